@@ -1,0 +1,32 @@
+FROM docker.io/library/rust:1.95-slim-bookworm AS build
+WORKDIR /build
+
+# The dependencies, built against empty sources, so that this layer outlives a change to the code.
+# Cargo refuses a manifest whose benches have no files, so each one gets a stub too.
+COPY Cargo.toml Cargo.lock ./
+RUN mkdir src benches \
+    && touch src/lib.rs \
+    && echo 'fn main() {}' > src/main.rs \
+    && for bench in $(sed -n '/^\[\[bench\]\]/,/^name/s/^name *= *"\([^"]*\)".*/\1/p' Cargo.toml); do \
+        cp src/main.rs "benches/$bench.rs"; \
+    done \
+    && cargo build --release --locked \
+    && cargo clean --release --package turnkeep \
+    && rm -r src benches
+
+COPY . .
+RUN cargo build --release --locked
+
+FROM docker.io/library/debian:bookworm-slim
+# A new volume takes its owner from the folder that it covers.
+RUN groupadd --gid 10001 turnkeep \
+    && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /data --shell /usr/sbin/nologin turnkeep \
+    && install -d -o 10001 -g 10001 /data
+COPY --from=build /build/target/release/turnkeep /usr/local/bin/turnkeep
+USER 10001:10001
+WORKDIR /data
+VOLUME /data
+ENV TURNKEEP_BIND=0.0.0.0:8080 TURNKEEP_DATABASE=/data/turnkeep.db
+EXPOSE 8080
+ENTRYPOINT ["turnkeep"]
+CMD ["serve"]

@@ -1,0 +1,11 @@
+services:
+  turnkeep:
+    build: .
+    ports:
+      - "8080:8080"
+    volumes:
+      - data:/data
+    restart: unless-stopped
+
+volumes:
+  data:
