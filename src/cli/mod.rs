@@ -1,0 +1,89 @@
+//! The command line, for `turnkeep` itself and for programs that serve other games.
+
+mod history;
+mod serve;
+mod verify;
+
+use std::process::ExitCode;
+use std::sync::Arc;
+use std::time::Duration;
+
+use clap::{Parser, Subcommand};
+use indicatif::{ProgressBar, ProgressStyle};
+
+use crate::engine::{Catalog, Kind};
+use crate::games::Twenty48;
+use crate::service::Service;
+use crate::store::{Access, Store};
+
+/// The games that `turnkeep` serves.
+pub fn built_in_games() -> Catalog {
+    Catalog::new().with(Kind::<Twenty48>::new())
+}
+
+/// Any failure, to be printed as one line.
+type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+
+/// A durable server for turn-based games. Without a command, it serves.
+#[derive(Parser)]
+#[command(version, args_conflicts_with_subcommands = true)]
+struct Arguments {
+    #[command(subcommand)]
+    command: Option<Command>,
+    #[command(flatten)]
+    serve: serve::Serve,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Create or migrate the database, and serve
+    Serve(serve::Serve),
+    /// Replay an exported game, or every stored game, and check it against the rules
+    Verify(verify::Verify),
+    /// Print a stored game's history, one entry to a line
+    History(history::History),
+}
+
+/// Runs the command in this process's arguments, with the games of `catalog`.
+pub fn run(catalog: Catalog) -> ExitCode {
+    let Arguments { command, serve } = Arguments::parse();
+    let work = async {
+        match command.unwrap_or(Command::Serve(serve)) {
+            Command::Serve(command) => command.run(catalog).await,
+            Command::Verify(command) => command.run(catalog).await,
+            Command::History(command) => command.run(catalog).await,
+        }
+    };
+    let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
+        let outcome = runtime.block_on(work);
+        runtime.shutdown_timeout(Duration::from_millis(500));
+        outcome
+    });
+    match outcome {
+        Ok(()) => ExitCode::SUCCESS,
+        Err(error) => {
+            eprintln!("turnkeep: {error}");
+            ExitCode::FAILURE
+        }
+    }
+}
+
+/// The flag that most commands share.
+#[derive(clap::Args)]
+struct Database {
+    /// A path, a sqlite: URL or a postgres:// URL
+    #[arg(long, env = "TURNKEEP_DATABASE", default_value = "turnkeep.db", hide_env_values = true)]
+    database: String,
+}
+
+/// Opens a database for reading, beside any server that has it.
+async fn inspect(catalog: Catalog, database: &str) -> Outcome<Arc<Service>> {
+    Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?))
+}
+
+/// A bar on standard error, which shows only on a terminal.
+fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
+    let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left")
+        .expect("the template is valid");
+    ProgressBar::new(length).with_style(style).with_message(unit)
+}

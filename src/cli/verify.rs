@@ -1,0 +1,83 @@
+use std::io::Read;
+use std::path::{Path, PathBuf};
+use std::time::Instant;
+
+use super::{Database, Outcome, inspect, progress_bar};
+use crate::engine::json::word;
+use crate::engine::verify::verify_export;
+use crate::engine::{Catalog, Seed};
+use crate::service::Finding;
+
+#[derive(clap::Args)]
+pub(super) struct Verify {
+    /// An export, or - for standard input. Without one, the whole database is checked
+    file: Option<PathBuf>,
+    /// The game's seed_hash as it was seen at the start
+    #[arg(long, env = "TURNKEEP_SEED_HASH", requires = "file", value_parser = read_hash)]
+    seed_hash: Option<Seed>,
+    #[command(flatten)]
+    database: Database,
+}
+
+fn read_hash(text: &str) -> Result<Seed, &'static str> {
+    Seed::from_hex(text.trim()).ok_or("a seed hash is 64 hex digits")
+}
+
+impl Verify {
+    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+        match &self.file {
+            Some(file) => verify_file(&catalog, file, self.seed_hash),
+            None => verify_database(catalog, &self.database.database).await,
+        }
+    }
+}
+
+fn verify_file(catalog: &Catalog, file: &Path, promised: Option<Seed>) -> Outcome {
+    let mut bytes = Vec::new();
+    let read = if file == Path::new("-") {
+        std::io::stdin().read_to_end(&mut bytes)
+    } else {
+        std::fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
+    };
+    read.map_err(|error| format!("cannot read {}: {error}", file.display()))?;
+    let end = verify_export(catalog, &bytes, promised)?;
+    let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
+    let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
+    println!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
+    match promised {
+        Some(_) => println!("Its seed is the one that was promised."),
+        None => println!(
+            "This proves only that the file agrees with itself. To tie it to the game as it began, pass --seed-hash."
+        ),
+    }
+    Ok(())
+}
+
+async fn verify_database(catalog: Catalog, database: &str) -> Outcome {
+    let service = inspect(catalog, database).await?;
+    let (bar, started) = (progress_bar(service.store.count_games().await?, "games"), Instant::now());
+    let (mut games, mut entries, mut faults) = (0_u64, 0_u64, 0_u64);
+    let report = |finding| {
+        bar.inc(1);
+        match finding {
+            Finding::Sound(length) => (games, entries) = (games + 1, entries + u64::from(length)),
+            Finding::Fault(fault) => {
+                faults += 1;
+                bar.suspend(|| println!("{fault}"));
+            }
+        }
+    };
+    let audited = service.audit(report).await;
+    bar.finish_and_clear();
+    service.store.close().await;
+    audited?;
+    println!(
+        "Games that hold: {games}. Moves and other entries replayed: {entries}, at {:.0} a second.",
+        entries as f64 / started.elapsed().as_secs_f64()
+    );
+    if faults > 0 {
+        return Err(format!("faults found: {faults}").into());
+    }
+    println!("Every leaderboard entry follows from them.");
+    Ok(())
+}

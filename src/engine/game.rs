@@ -1,0 +1,46 @@
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::erased::AnySetup;
+use super::{About, AnyKind, Chance, Invalid, Seed, Timestamp};
+
+/// What is settled when a game is created, apart from its kind and options.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) id: Uuid,
+    pub(crate) seed: Seed,
+    pub(crate) seed_chosen: bool,
+    pub(crate) creator: Uuid,
+    pub(crate) created_at: Timestamp,
+}
+
+/// The part of a game that never changes. With its history, it gives every position.
+pub(crate) struct Game {
+    pub(crate) origin: Origin,
+    pub(crate) kind: Arc<dyn AnyKind>,
+    pub(crate) setup: Arc<dyn AnySetup>,
+    /// The options with their defaults, written once for all answers.
+    pub(crate) options: Box<RawValue>,
+    pub(crate) seed_hash: Seed,
+}
+
+impl Game {
+    pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str, origin: Origin) -> Result<Arc<Self>, Invalid> {
+        let setup = kind.set_up(options)?;
+        Ok(Arc::new(Self { options: setup.options(), seed_hash: origin.seed.hash(), origin, kind, setup }))
+    }
+
+    pub(crate) fn about(&self) -> &About {
+        self.kind.about()
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.setup.seats()
+    }
+
+    pub(super) fn chance(&self, step: u32) -> Chance {
+        Chance::new(self.origin.seed.0, step.into())
+    }
+}

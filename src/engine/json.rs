@@ -1,0 +1,86 @@
+//! Reading JSON so that a refusal names its cause, and small helpers for writing it.
+
+use serde::de::{DeserializeOwned, IgnoredAny, IntoDeserializer, value};
+use serde::{Deserialize, Deserializer, Serialize, de};
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+/// How much of a client's text an error repeats.
+const QUOTED_CHARS: usize = 40;
+const MESSAGE_CHARS: usize = 300;
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum JsonError {
+    #[error("not JSON: {0}")]
+    Syntax(serde_json::Error),
+    #[error("{0}")]
+    Shape(String),
+}
+
+/// Reads a JSON object. A byte-order mark is ignored, and no text at all is `{}`.
+pub(crate) fn read_object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, JsonError> {
+    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = if bytes.trim_ascii().is_empty() { b"{}" } else { bytes };
+    // Serde would fill a struct from an array, by position.
+    let is_object = bytes.trim_ascii_start().starts_with(b"{");
+    if is_object && let Ok(value) = serde_json::from_slice(bytes) {
+        return Ok(value);
+    }
+    // Only a failure pays for the slower readings that explain it.
+    serde_json::from_slice::<IgnoredAny>(bytes).map_err(JsonError::Syntax)?;
+    if !is_object {
+        return Err(JsonError::Shape("expected a JSON object, as in {\"field\": \"value\"}".into()));
+    }
+    read_shape(&mut serde_json::Deserializer::from_slice(bytes)).map_err(JsonError::Shape)
+}
+
+/// Deserialises, and on failure names the field at fault.
+pub(crate) fn read_shape<'de, T: Deserialize<'de>, D: Deserializer<'de>>(source: D) -> Result<T, String> {
+    serde_path_to_error::deserialize(source).map_err(|error| {
+        let message = error.inner().to_string();
+        let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
+        match error.path().iter().next() {
+            Some(_) => format!(
+                "{}: {}",
+                shortened(&error.path().to_string(), QUOTED_CHARS * 2),
+                shortened(message, MESSAGE_CHARS)
+            ),
+            None => shortened(message, MESSAGE_CHARS),
+        }
+    })
+}
+
+/// For `#[serde(deserialize_with)]`: reads an enum's value in any letter case, and trimmed.
+pub(crate) fn any_case<'de, T: DeserializeOwned, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
+    let word = String::deserialize(source)?.trim().to_lowercase();
+    T::deserialize(word.into_deserializer()).map_err(|error: value::Error| de::Error::custom(error))
+}
+
+/// A client's text for an error message: in quotes, escaped, and not too long.
+pub(crate) fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text, QUOTED_CHARS))
+}
+
+fn shortened(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
+}
+
+pub(crate) fn raw(value: &impl Serialize) -> Box<RawValue> {
+    serde_json::value::to_raw_value(value).expect("a game's options, views and events can be written as JSON")
+}
+
+/// The word by which JSON spells an enum's value.
+pub(crate) fn word(value: &impl Serialize) -> String {
+    raw(value).get().trim_matches('"').to_owned()
+}
+
+/// A JSON Schema that stands alone: the types it refers to are inside it.
+pub(super) fn schema_of<T: utoipa::ToSchema>() -> Value {
+    let mut parts = Vec::new();
+    T::schemas(&mut parts);
+    let mut schema = json!(T::schema());
+    if !parts.is_empty() {
+        schema["components"] = json!({"schemas": parts.into_iter().collect::<std::collections::BTreeMap<_, _>>()});
+    }
+    schema
+}

@@ -1,0 +1,89 @@
+//! Run lengths and groups, as in `3l2(ur)`, which both moves and boards are written in.
+
+const MAX_DEPTH: usize = 64;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum RunError {
+    #[error("its run lengths expand too far")]
+    TooLong,
+    #[error("its brackets do not match")]
+    Unbalanced,
+    #[error("its brackets nest more than {MAX_DEPTH} deep")]
+    TooDeep,
+    #[error("a number has nothing after it to repeat")]
+    DanglingCount,
+    #[error("a run length is 0")]
+    ZeroCount,
+}
+
+/// Expands `text` to at most `limit` marks. A run that would pass it is refused unexpanded.
+pub(crate) fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, RunError> {
+    let mut marks = Vec::new();
+    let mut open_groups = Vec::new();
+    let mut count: Option<usize> = None;
+    for &mark in text {
+        if mark.is_ascii_digit() {
+            count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add((mark - b'0').into()));
+            continue;
+        }
+        match (mark, count.take()) {
+            (_, Some(0)) => return Err(RunError::ZeroCount),
+            (b'(', _) if open_groups.len() == MAX_DEPTH => return Err(RunError::TooDeep),
+            (b'(', times) => open_groups.push((marks.len(), times.unwrap_or(1))),
+            (b')', Some(_)) => return Err(RunError::DanglingCount),
+            (b')', None) => {
+                let (start, times) = open_groups.pop().ok_or(RunError::Unbalanced)?;
+                repeat(&mut marks, start, times, limit)?;
+            }
+            (_, times) => {
+                let start = marks.len();
+                marks.push(mark);
+                repeat(&mut marks, start, times.unwrap_or(1), limit)?;
+            }
+        }
+    }
+    match (count, open_groups.is_empty()) {
+        (Some(_), _) => Err(RunError::DanglingCount),
+        (None, false) => Err(RunError::Unbalanced),
+        (None, true) => Ok(marks),
+    }
+}
+
+/// Makes the marks from `start` on stand `times` in all.
+fn repeat(marks: &mut Vec<u8>, start: usize, times: usize, limit: usize) -> Result<(), RunError> {
+    let end = marks.len();
+    let total = (end - start).saturating_mul(times).saturating_add(start);
+    if total > limit {
+        return Err(RunError::TooLong);
+    }
+    while marks.len() < total {
+        marks.extend_from_within(start..end);
+    }
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn groups_nest() {
+        assert_eq!(expand(b"a2(b3(c)d)", 11).unwrap(), b"abcccdbcccd");
+        assert_eq!(expand(b"99999999999999999999999()a", 1).unwrap(), b"a");
+    }
+
+    #[test]
+    fn each_fault_has_its_name() {
+        for (text, error) in [
+            ("999999999(999999999(lr))", RunError::TooLong),
+            ("2(l", RunError::Unbalanced),
+            ("l)", RunError::Unbalanced),
+            ("l2", RunError::DanglingCount),
+            ("(l2)", RunError::DanglingCount),
+            ("0l", RunError::ZeroCount),
+            (&"(".repeat(65), RunError::TooDeep),
+        ] {
+            assert_eq!(expand(text.as_bytes(), 100), Err(error), "{text}");
+        }
+    }
+}

@@ -1,0 +1,33 @@
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+/// The 32 bytes from which all of a game's chance follows, or their hash. Written in hex.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) struct Seed(#[serde(with = "hex")] pub(crate) [u8; 32]);
+
+impl Seed {
+    /// 64 hex digits are the bytes themselves; any other text stands for its hash.
+    pub(crate) fn from_text(text: &str) -> Self {
+        Self::from_hex(text).unwrap_or_else(|| Self(Sha256::digest(text).into()))
+    }
+
+    pub(crate) fn from_hex(text: &str) -> Option<Self> {
+        hex::FromHex::from_hex(text).ok().map(Self)
+    }
+
+    /// What is shown while the seed is secret.
+    pub(crate) fn hash(&self) -> Self {
+        Self(Sha256::digest(self.0).into())
+    }
+
+    pub(crate) fn to_hex(self) -> String {
+        hex::encode(self.0)
+    }
+}
+
+// A seed in a log line would give the game away.
+impl std::fmt::Debug for Seed {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str("Seed(..)")
+    }
+}

@@ -1,0 +1,200 @@
+//! The tests that every game must pass, for use in a game's own tests.
+
+use std::collections::BTreeSet;
+use std::fmt::Write;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::export::{ExportWriter, Seated};
+use super::verify::verify_export;
+use super::{
+    Act, Action, By, Catalog, Chance, Game, Kind, MoveText, Origin, Position, Replay, Rules, Seat, Seed, Status,
+    Timestamp, json,
+};
+
+const GAMES: u32 = 12;
+const STEPS: usize = 200;
+
+/// Plays seeded random games with `options` (JSON), and checks what the server relies on.
+///
+/// - A move is listed as legal exactly when it applies, and a refused one changes nothing.
+/// - Moves, notation, options and snapshots read back as they were written.
+/// - Undo and redo restore the state, and every past version replays to the state it had.
+/// - The export verifies, and each result has the metrics that its leaderboards name.
+///
+/// # Panics
+/// If any of that fails.
+pub fn check<R: Rules>(options: &str) {
+    let catalog = Catalog::new().with(Kind::<R>::new());
+    let mut known_moves = BTreeSet::new();
+    for number in 0..GAMES {
+        let mut trial = Trial::new(&catalog, options, number);
+        let mut line = vec![saved(trial.now())];
+        let mut past = vec![trial.now().snapshot()];
+        let first_version = trial.now().version();
+        while trial.now().status() == Status::Active && past.len() < STEPS {
+            known_moves.extend(trial.legal_moves());
+            check_moves(trial.now(), &known_moves);
+            trial.wander(&mut line);
+            assert_eq!(
+                saved(trial.now()),
+                line[trial.now().move_count() as usize],
+                "undo or redo did not restore the state"
+            );
+            past.push(trial.now().snapshot());
+            if line.len() == 1 {
+                break;
+            }
+        }
+        for (snapshot, version) in past.iter().zip(first_version..) {
+            assert_eq!(
+                &trial.replay.position_at(version).snapshot(),
+                snapshot,
+                "version {version} replays to another state"
+            );
+        }
+        if trial.now().status() == Status::Active {
+            trial.perform(Action::Resign);
+        }
+        check_export(&catalog, &trial.replay);
+        check_metrics(trial.now());
+    }
+}
+
+/// One seeded random game as text, with each move's events and the drawn board, for a test to
+/// freeze: stored games replay correctly only as long as it stays the same.
+pub fn playthrough<R: Rules>(options: &str, max_moves: usize) -> String {
+    let mut trial = Trial::new(&Catalog::new().with(Kind::<R>::new()), options, 0);
+    let names: Vec<_> = (0..trial.now().game().seats()).map(|seat| format!("seat {seat}")).collect();
+    let names: Vec<_> = names.iter().map(String::as_str).collect();
+    let mut text = format!("{}\n\n{}\n", trial.now().game().options, trial.now().drawing(Some(0), &names));
+    for _ in 0..max_moves {
+        let Some(step) = trial.random_move() else { break };
+        trial.perform(Action::Move(step.clone()));
+        let _ = writeln!(text, "{step} {}", trial.now().events(Some(0)));
+    }
+    let end = trial.now();
+    let (outcome, snapshot) = (json::word(&end.outcome()), hex::encode(end.snapshot()));
+    format!(
+        "{text}\n{}\n{}\noutcome {outcome}\nsnapshot {snapshot}\n",
+        end.drawing(Some(0), &names),
+        json::raw(&end.state(Some(0)))
+    )
+}
+
+/// A game with every seat taken, and the dice that choose its moves.
+struct Trial {
+    replay: Replay,
+    dice: Chance,
+}
+
+impl Trial {
+    fn new(catalog: &Catalog, options: &str, number: u32) -> Self {
+        let kind = catalog.current().next().expect("the catalog holds the game under test");
+        let seed = Seed::from_text(&number.to_string());
+        let origin =
+            Origin { id: Uuid::nil(), seed, seed_chosen: false, creator: Uuid::max(), created_at: Timestamp(0) };
+        let game = Game::new(Arc::clone(kind), options, origin.clone()).expect("the options are refused");
+        let again =
+            Game::new(Arc::clone(kind), game.options.get(), origin).expect("the game's own options are refused");
+        assert_eq!(again.options.get(), game.options.get(), "the options change when they are sent again");
+        let mut trial = Self { replay: Replay::new(game), dice: Chance::new(seed.hash().0, 0) };
+        for seat in 1..trial.now().game().seats() {
+            trial.perform_as(seat, Action::Join(Some(Uuid::from_u128(seat as u128))));
+        }
+        trial
+    }
+
+    fn now(&self) -> &Position {
+        self.replay.now()
+    }
+
+    fn legal_moves(&self) -> Vec<MoveText> {
+        self.now().legal_moves(self.now().turn())
+    }
+
+    fn random_move(&mut self) -> Option<MoveText> {
+        let mut moves = self.legal_moves();
+        (!moves.is_empty()).then(|| moves.swap_remove(self.dice.below(moves.len())))
+    }
+
+    /// Moves, undoes or redoes. `line` holds the state after each move, undone ones too.
+    fn wander(&mut self, line: &mut Vec<Vec<u8>>) {
+        let (played, undone) = (self.now().move_count() as usize, self.now().redo_count() as usize);
+        let can_undo = self.now().game().seats() == 1 && played > 0;
+        match (self.dice.below(12), self.random_move()) {
+            (0, _) | (_, None) if can_undo => {
+                let count = 1 + self.dice.below(played);
+                self.perform(Action::Undo(count as u32));
+            }
+            (1..=4, _) if undone > 0 => {
+                let count = 1 + self.dice.below(undone);
+                self.perform(Action::Redo(count as u32));
+            }
+            (_, Some(step)) => {
+                self.perform(Action::Move(step));
+                line.truncate(played + 1);
+                line.push(saved(self.now()));
+            }
+            (_, None) => assert_eq!(self.now().game().seats(), 1, "the table is stuck: no outcome and no legal move"),
+        }
+    }
+
+    fn perform(&mut self, action: Action) {
+        self.perform_as(self.now().turn().unwrap_or(0), action);
+    }
+
+    fn perform_as(&mut self, seat: Seat, action: Action) {
+        if let Err(refusal) = self.replay.perform(act(seat, action.clone())) {
+            panic!("{action:?} is refused: {refusal}");
+        }
+    }
+}
+
+fn act(seat: Seat, action: Action) -> Act {
+    Act { action, seat: Some(seat), by: By::Player, at: Timestamp(0) }
+}
+
+fn saved(position: &Position) -> Vec<u8> {
+    position.table().map(|table| table.save()).unwrap_or_default()
+}
+
+fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
+    let legal = position.legal_moves(position.turn());
+    for step in known_moves {
+        assert_eq!(position.game().kind.read_move(step).as_ref(), Ok(step), "a move does not read back");
+        let mut after = position.fork();
+        let applies = after.record(act(position.turn().unwrap_or(0), Action::Move(step.clone())), None).is_ok();
+        assert_eq!(applies, legal.contains(step), "`play` and `legal_moves` disagree on {step}");
+        assert!(applies || after.snapshot() == position.snapshot(), "the refused move {step} changed the state");
+    }
+}
+
+fn check_export(catalog: &Catalog, replay: &Replay) {
+    let end = replay.now();
+    let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false };
+    let mut writer = ExportWriter::default();
+    let head = ExportWriter::head(end, end.occupants().enumerate().map(seated).collect());
+    let file = [head, writer.log(replay.entries()), writer.tail(end.game())].concat();
+    assert_eq!(verify_export(catalog, &file, None).map(|verified| saved(&verified)), Ok(saved(end)));
+    let export: super::export::Export = json::read_object(&file).expect("a verified export can be read");
+    assert_eq!(end.game().kind.read_moves(&export.notation), Ok(export.moves), "the notation does not read back");
+}
+
+fn check_metrics(end: &Position) {
+    let (Some(table), Some(outcome)) = (end.table(), end.outcome()) else { return };
+    let ending = super::Ending { outcome, moves: end.move_count().into() };
+    for id in end.plays_for().unwrap_or_default() {
+        assert!(
+            id.starts_with(end.game().about().id) && !id.contains('/'),
+            "{id} is no id for this game's leaderboard"
+        );
+        let board = end.game().kind.leaderboard(&id).unwrap_or_else(|| panic!("`leaderboard` does not know {id}"));
+        for named in (0..end.game().seats()).filter_map(|seat| table.metrics(seat, ending)) {
+            for metric in board.metrics {
+                assert!(named.iter().any(|(name, _)| *name == metric.name()), "`metrics` lacks {}", metric.name());
+            }
+        }
+    }
+}

@@ -1,0 +1,121 @@
+//! Writing answers, as JSON or as a drawn game.
+
+use std::fmt::Write;
+
+use axum::body::Body;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{Params, any_case_option};
+use crate::engine::json::word;
+use crate::service::{Error, GameView};
+
+pub(super) const JSON: &str = "application/json";
+pub(super) const TEXT: &str = "text/plain; charset=utf-8";
+
+pub(crate) fn with_body(content_type: &'static str, body: impl Into<Body>) -> Response {
+    let mut response = Response::new(body.into());
+    response.headers_mut().insert(header::CONTENT_TYPE, HeaderValue::from_static(content_type));
+    response
+}
+
+/// JSON with a line end after it, so that a shell's prompt starts on a line of its own.
+pub(super) fn json_line(value: &impl Serialize) -> Vec<u8> {
+    let mut text = Vec::with_capacity(1024);
+    serde_json::to_writer(&mut text, value).expect("every answer can be written as JSON");
+    text.push(b'\n');
+    text
+}
+
+pub(super) struct Json<T>(pub(super) T);
+
+impl<T: Serialize> IntoResponse for Json<T> {
+    fn into_response(self) -> Response {
+        with_body(JSON, json_line(&self.0))
+    }
+}
+
+pub(super) fn created(location: String, body: impl IntoResponse) -> Response {
+    (StatusCode::CREATED, [(header::LOCATION, location)], body).into_response()
+}
+
+/// How an answer is written.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Format {
+    Json,
+    Text,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct FormatParams {
+    /// `text` gives plain text, as `Accept: text/plain` does.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+impl Format {
+    /// Text only for a client that likes it better than JSON; many libraries list both.
+    pub(super) fn accepted(headers: &HeaderMap) -> Self {
+        let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let (mut best, mut best_weight) = (Self::Json, 0.0);
+        for offer in accept.split(',') {
+            let mut parts = offer.split(';').map(str::trim);
+            let format = match parts.next() {
+                Some(name) if name.eq_ignore_ascii_case("text/plain") => Self::Text,
+                Some(name) if name.eq_ignore_ascii_case(JSON) => Self::Json,
+                _ => continue,
+            };
+            let weight = parts.find_map(|part| part.strip_prefix("q=")?.parse().ok()).unwrap_or(1.0);
+            if weight > best_weight {
+                (best, best_weight) = (format, weight);
+            }
+        }
+        best
+    }
+
+    pub(super) fn show(self, game: &GameView) -> Response {
+        match self {
+            Self::Json => Json(game).into_response(),
+            Self::Text => with_body(TEXT, drawn(game)),
+        }
+    }
+}
+
+/// For routes whose only parameter is `format`.
+impl<S: Send + Sync> FromRequestParts<S> for Format {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self, Error> {
+        let Params(FormatParams { format }) = Params::from_request_parts(parts, state).await?;
+        Ok(format.unwrap_or_else(|| Self::accepted(&parts.headers)))
+    }
+}
+
+/// The board, then one `name: value` line for each fact, which a shell script can pick out.
+fn drawn(game: &GameView) -> String {
+    let rejected = game.rejected.as_ref().and_then(Option::as_ref);
+    let facts = [
+        ("id", Some(game.id.to_string())),
+        ("token", game.token.clone()),
+        ("version", Some(game.version.to_string())),
+        ("status", Some(word(&game.status))),
+        ("outcome", game.outcome.map(|outcome| word(&outcome))),
+        ("score", game.score.map(|score| score.to_string())),
+        ("applied", game.applied.map(|applied| applied.to_string())),
+        ("rejected", rejected.map(|rejected| format!("at index {}, {}", rejected.index, rejected.detail))),
+        ("legal moves", Some(game.legal_moves.join(" ")).filter(|moves| !moves.is_empty())),
+    ];
+    let mut text = game.drawing();
+    for (name, value) in facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))) {
+        let _ = writeln!(text, "{name}: {value}");
+    }
+    text
+}

@@ -1,0 +1,145 @@
+//! Reading a request's path, query and body, so that each fault is a problem document.
+
+use std::time::Duration;
+
+use axum::body::{Body, Bytes, HttpBody};
+use axum::extract::{FromRequestParts, Path, Query};
+use axum::http::request::Parts;
+use http_body_util::{BodyExt, LengthLimitError, Limited};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Deserializer, de};
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use crate::engine::json::{self, JsonError, quoted};
+use crate::service::{Error, Result};
+
+const JSON_BYTES: usize = 1 << 20;
+const BODY_TIME_PER_MIB: Duration = Duration::from_secs(15);
+
+/// The one variable of a route's path.
+pub(crate) struct Segment(pub(crate) String);
+
+impl<S: Send + Sync> FromRequestParts<S> for Segment {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let Path(text) = Path::from_request_parts(parts, state)
+            .await
+            .map_err(|_| Error::BadRequest("the path is not UTF-8".into()))?;
+        refuse_nul(parts.uri.path())?;
+        Ok(Self(text))
+    }
+}
+
+/// The UUID in a route's path.
+pub(crate) struct Id(pub(crate) Uuid);
+
+impl<S: Send + Sync> FromRequestParts<S> for Id {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let Segment(text) = Segment::from_request_parts(parts, state).await?;
+        text.trim()
+            .parse()
+            .map(Self)
+            .map_err(|_| Error::BadRequest(format!("the id {} in the path is no UUID", quoted(&text))))
+    }
+}
+
+pub(crate) struct Params<T>(pub(crate) T);
+
+impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        refuse_nul(parts.uri.query().unwrap_or_default())?;
+        let refusal = |error: axum::extract::rejection::QueryRejection| {
+            Error::BadRequest(
+                error
+                    .body_text()
+                    .replace("Failed to deserialize query string", "the query")
+                    .chars()
+                    .take(400)
+                    .collect(),
+            )
+        };
+        Query::try_from_uri(&parts.uri).map(|Query(params)| Self(params)).map_err(refusal)
+    }
+}
+
+/// No name holds one, and not every database takes it as text.
+fn refuse_nul(encoded: &str) -> Result<()> {
+    if encoded.contains("%00") { Err(Error::BadRequest("the address holds a NUL character".into())) } else { Ok(()) }
+}
+
+/// The most items on a page.
+#[derive(Clone, Copy, ToSchema)]
+#[schema(value_type = u32, default = 20)]
+pub(super) struct Limit(pub(super) usize);
+
+impl Default for Limit {
+    fn default() -> Self {
+        Self(20)
+    }
+}
+
+impl<'de> Deserialize<'de> for Limit {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let limit = String::deserialize(source)?.trim().parse().ok().filter(|limit| (1..=1000).contains(limit));
+        limit.map(Self).ok_or_else(|| de::Error::custom("must be a number from 1 to 1000"))
+    }
+}
+
+/// [`json::any_case`] for a value that may be left out.
+pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+    source: D,
+) -> Result<Option<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(bound = "T: DeserializeOwned")]
+    struct AnyCase<T>(#[serde(deserialize_with = "json::any_case")] T);
+    Ok(Option::deserialize(source)?.map(|AnyCase(value)| value))
+}
+
+/// Reads a query's `true` or `false` in any letter case; `1` and `0` will do too.
+pub(super) fn flag<'de, D: Deserializer<'de>>(source: D) -> Result<bool, D::Error> {
+    match String::deserialize(source)?.trim().to_lowercase().as_str() {
+        "true" | "1" => Ok(true),
+        "false" | "0" => Ok(false),
+        _ => Err(de::Error::custom("must be true or false")),
+    }
+}
+
+/// A JSON string's text, or an integer's digits however many there are.
+pub(super) fn text_of(field: &str, value: &RawValue) -> Result<String> {
+    let digits = value.get().strip_prefix('-').unwrap_or(value.get());
+    if digits.bytes().all(|mark| mark.is_ascii_digit()) {
+        return Ok(value.get().to_owned());
+    }
+    serde_json::from_str(value.get()).map_err(|_| Error::invalid(format!("{field} must be a string or an integer")))
+}
+
+/// Reads a body as JSON, whatever its content type. Handlers call it after they have checked who
+/// is asking for what, since those refusals come first.
+pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
+    json::read_object(&read_bytes(body, JSON_BYTES).await?).map_err(|error| match error {
+        JsonError::Syntax(_) => Error::BadRequest(format!("the body is {error}")),
+        JsonError::Shape(cause) => Error::invalid(cause),
+    })
+}
+
+pub(super) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes> {
+    let mebibytes = limit >> 20;
+    let too_large = || Error::TooLarge(format!("the body is larger than {mebibytes} MiB"));
+    if body.size_hint().lower() > limit as u64 {
+        return Err(too_large());
+    }
+    let patience = BODY_TIME_PER_MIB * mebibytes as u32;
+    match tokio::time::timeout(patience, Limited::new(body, limit).collect()).await {
+        Ok(Ok(collected)) => Ok(collected.to_bytes()),
+        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
+        Ok(Err(_)) => Err(Error::BadRequest("the body broke off before its end".into())),
+        Err(_) => Err(Error::TimedOut(patience)),
+    }
+}

@@ -1,0 +1,34 @@
+//! A durable server for turn-based games over plain HTTP.
+//!
+//! To serve a game of your own, implement [`Rules`], list it in a [`Catalog`], and hand that to
+//! [`cli::run`] for the whole command line, or to [`Server`] to serve from your own program. The
+//! game gets storage, undo, replay, exports and leaderboards from the server.
+//!
+//! ```no_run
+//! use turnkeep::{Catalog, Kind, games::Twenty48};
+//!
+//! fn main() -> std::process::ExitCode {
+//!     turnkeep::cli::run(Catalog::new().with(Kind::<Twenty48>::new()))
+//! }
+//! ```
+
+pub mod cli;
+mod engine;
+pub mod games;
+mod http;
+mod server;
+mod service;
+mod store;
+
+pub use engine::{
+    About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,
+    Unranked, grid, testkit,
+};
+pub use server::{Server, Settings, StartError};
+
+/// Settings for property tests that try the same cases on every run.
+#[cfg(test)]
+fn seeded(cases: u32) -> proptest::test_runner::Config {
+    use proptest::test_runner::{Config, RngSeed};
+    Config { cases, rng_seed: RngSeed::Fixed(2048), failure_persistence: None, ..Config::default() }
+}

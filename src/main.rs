@@ -1,0 +1,5 @@
+//! The `turnkeep` command.
+
+fn main() -> std::process::ExitCode {
+    turnkeep::cli::run(turnkeep::cli::built_in_games())
+}

@@ -1,0 +1,83 @@
+//! The games in play, kept in a bounded cache.
+
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+use quick_cache::sync::Cache;
+use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::Result;
+use crate::engine::Position;
+
+pub(super) const DEFAULT_BYTES: u64 = 110 << 20;
+/// What a game takes in memory apart from its options, roughly.
+const BYTES_PER_GAME: u64 = 800;
+
+/// A game that is in memory. It never shows more than is on disk.
+pub(crate) struct LiveGame {
+    pub(super) room: Option<String>,
+    pub(super) level: Option<Box<RawValue>>,
+    now: Mutex<Arc<Position>>,
+    /// Held from reading the position until its successor is published.
+    pub(super) pen: Arc<tokio::sync::Mutex<()>>,
+}
+
+impl LiveGame {
+    pub(super) fn new(position: Position, room: Option<String>, level: Option<Box<RawValue>>) -> Arc<Self> {
+        Arc::new(Self { room, level, now: Mutex::new(Arc::new(position)), pen: Arc::default() })
+    }
+
+    pub(crate) fn now(&self) -> Arc<Position> {
+        self.now.lock().clone()
+    }
+
+    /// Shows a position that is on disk, unless a later one is shown already.
+    pub(super) fn publish(&self, position: &Arc<Position>) {
+        let mut now = self.now.lock();
+        if position.version() > now.version() {
+            *now = position.clone();
+        }
+    }
+}
+
+pub(super) struct GameCache(Cache<Uuid, Arc<LiveGame>, Policy, DefaultHashBuilder, Policy>);
+
+impl GameCache {
+    pub(super) fn new(bytes: u64) -> Self {
+        Self(Cache::with((bytes / BYTES_PER_GAME) as usize, bytes, Policy, DefaultHashBuilder::default(), Policy))
+    }
+
+    pub(super) fn get(&self, id: Uuid) -> Option<Arc<LiveGame>> {
+        self.0.get(&id)
+    }
+
+    /// Of several callers at once, only one loads the game.
+    pub(super) async fn get_or_load(
+        &self,
+        id: Uuid,
+        load: impl Future<Output = Result<Arc<LiveGame>>>,
+    ) -> Result<Arc<LiveGame>> {
+        self.0.get_or_insert_async(&id, load).await
+    }
+}
+
+#[derive(Clone)]
+struct Policy;
+
+impl Weighter<Uuid, Arc<LiveGame>> for Policy {
+    fn weight(&self, _: &Uuid, live: &Arc<LiveGame>) -> u64 {
+        // A map is held as JSON, as the rules read it, and in part in the state.
+        BYTES_PER_GAME + 3 * live.now().game().options.get().len() as u64
+    }
+}
+
+impl Lifecycle<Uuid, Arc<LiveGame>> for Policy {
+    type RequestState = ();
+
+    /// A game in use stays, or a second copy could be loaded that misses the first one's write.
+    fn is_pinned(&self, _: &Uuid, live: &Arc<LiveGame>) -> bool {
+        Arc::strong_count(live) > 1
+    }
+}

@@ -1,0 +1,124 @@
+//! A write in the making: entries played on a copy of the game, which nobody sees until it is stored.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Result, blocking};
+use crate::engine::{
+    Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Position, Refusal, Seat, Timestamp,
+};
+use crate::store::{Append, Summary};
+
+/// A longer batch is played off the threads that serve requests.
+const QUICK_MOVES: usize = 200;
+
+/// Moves that have been read, and are all moves of the game, whether or not they will be legal.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch(pub(super) Arc<[MoveText]>);
+
+impl Batch {
+    pub(crate) fn from_list(kind: &dyn AnyKind, moves: &[impl AsRef<str>]) -> Result<Self, Invalid> {
+        if moves.len() > MAX_BATCH {
+            return Err(Invalid::too_many_moves());
+        }
+        moves.iter().map(|text| kind.read_move(text.as_ref())).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(crate) fn from_notation(kind: &dyn AnyKind, notation: &str) -> Result<Self, Invalid> {
+        Ok(Self(kind.read_moves(notation)?.into()))
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// How many moves an undo or redo covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Count {
+    Moves(u32),
+    All,
+}
+
+impl Count {
+    pub(super) fn of(self, available: u32) -> u32 {
+        match self {
+            Self::Moves(count) => count,
+            Self::All => available,
+        }
+    }
+}
+
+/// The move at which a batch stopped.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Rejected {
+    pub(crate) index: usize,
+    #[schema(examples("illegal_move"))]
+    pub(crate) code: &'static str,
+    pub(crate) detail: String,
+}
+
+pub(super) struct Draft {
+    pub(super) position: Position,
+    pub(super) entries: Vec<Entry>,
+    /// Why the batch stopped before its end.
+    pub(super) refusal: Option<Refusal>,
+    at: Timestamp,
+}
+
+impl Draft {
+    pub(super) fn new(position: Position, at: Timestamp) -> Self {
+        Self { position, entries: Vec::new(), refusal: None, at }
+    }
+
+    pub(super) fn record(
+        &mut self,
+        action: Action,
+        seat: Option<Seat>,
+        by: By,
+        landing: Option<Position>,
+    ) -> Result<(), Refusal> {
+        self.entries.push(self.position.record(Act { action, seat, by, at: self.at }, landing)?);
+        Ok(())
+    }
+
+    /// Plays up to the first move that is refused. What came before it stays played.
+    pub(super) async fn play(mut self, batch: &Batch, seat: Seat, by: By) -> Result<Self> {
+        let moves = batch.0.clone();
+        let play = move || {
+            self.refusal =
+                moves.iter().try_for_each(|step| self.record(Action::Move(step.clone()), Some(seat), by, None)).err();
+            self
+        };
+        if batch.len() <= QUICK_MOVES { Ok(play()) } else { blocking(play).await }
+    }
+
+    pub(super) fn rejected(&self) -> Option<Rejected> {
+        self.refusal.as_ref().map(|refusal| Rejected {
+            index: self.entries.len(),
+            code: refusal.code(),
+            detail: refusal.to_string(),
+        })
+    }
+
+    /// What to store, given how the game was listed before.
+    pub(super) fn into_append(self, before: Option<Summary>) -> (Append, Position) {
+        let Self { position, entries, .. } = self;
+        let append = Append {
+            game: position.game().origin.id,
+            after: position.version() - entries.len() as u32,
+            entries,
+            updated_at: position.updated_at(),
+            summary: Some(summary(&position)).filter(|&summary| Some(summary) != before),
+            finishes: position.finishes(),
+            newcomer: None,
+        };
+        (append, position)
+    }
+}
+
+pub(super) fn summary(position: &Position) -> Summary {
+    Summary { status: position.status(), wake_at: None }
+}

@@ -1,0 +1,101 @@
+//! A game's past: pages of its history, and its export.
+
+use std::sync::Arc;
+
+use futures_util::{Stream, StreamExt, stream};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use tokio::sync::Semaphore;
+use utoipa::ToSchema;
+
+use super::{Error, LiveGame, PAGE_BYTES, Page, Result, Service, blocking, cursor};
+use crate::engine::export::{ExportWriter, LogEntry};
+use crate::engine::{Version, json};
+use crate::store::Player;
+
+const EXPORT_PAGE: Version = 4096;
+/// An export holds its game's moves in memory, so only a few long ones run at once.
+static LONG_EXPORTS: Semaphore = Semaphore::const_new(8);
+const LONG_EXPORT_ENTRIES: Version = 50_000;
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct HistoryItem {
+    #[serde(flatten)]
+    entry: LogEntry,
+    #[schema(value_type = Vec<Object>)]
+    events: Box<RawValue>,
+    /// With `states=true`: the state after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    state: Option<Box<RawValue>>,
+    /// With `states=true`: the score after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
+    score: Option<Option<i64>>,
+}
+
+impl Service {
+    /// The entries after version `after`, as `viewer` may see them.
+    pub(crate) async fn history(
+        &self,
+        live: &LiveGame,
+        viewer: Option<&Player>,
+        after: u64,
+        limit: usize,
+        with_states: bool,
+    ) -> Result<Page<HistoryItem>> {
+        // More than an item takes beside its events and state.
+        const ITEM_BYTES: usize = 200;
+        let now = live.now();
+        let (game, seat) = (now.game(), viewer.and_then(|viewer| now.seat_of(viewer.id)));
+        let after = after.min(now.version().into()) as Version;
+        let mut position = self.rebuild(game, after).await?;
+        let (mut items, mut bytes) = (Vec::new(), 0);
+        for entry in self.store.entries(game.origin.id, after + 1..=now.version().min(after + limit as Version)).await?
+        {
+            position.replay(&entry)?;
+            let state = with_states.then(|| position.state(seat).unwrap_or_else(|| json::raw(&())));
+            let item = HistoryItem {
+                entry: (&entry).into(),
+                events: position.events(seat),
+                state,
+                score: with_states.then(|| position.score()),
+            };
+            bytes += ITEM_BYTES + item.events.get().len() + item.state.as_ref().map_or(0, |state| state.get().len());
+            if bytes > PAGE_BYTES && !items.is_empty() {
+                break;
+            }
+            items.push(item);
+        }
+        let last = after + items.len() as Version;
+        Ok(Page { items, next_cursor: (last < now.version()).then(|| cursor::write("history", &last)) })
+    }
+
+    /// The game's export, in pieces. A fault in the first pages is an error before any piece.
+    pub(crate) async fn export(
+        self: &Arc<Self>,
+        live: &LiveGame,
+    ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
+        let end = live.now();
+        let busy = |_| Error::Unavailable("too many long games are being exported".into());
+        let permit =
+            (end.version() > LONG_EXPORT_ENTRIES).then(|| LONG_EXPORTS.try_acquire()).transpose().map_err(busy)?;
+        let mut head = ExportWriter::head(&end, self.seated(&end, None).await?);
+        let mut writer = ExportWriter::default();
+        head.extend(writer.log(&self.store.entries(end.game().origin.id, 1..=end.version().min(EXPORT_PAGE)).await?));
+        let service = self.clone();
+        let rest = stream::try_unfold(Some((writer, EXPORT_PAGE, permit)), move |progress| {
+            let (service, end) = (service.clone(), end.clone());
+            async move {
+                let Some((mut writer, written, permit)) = progress else { return Ok(None) };
+                if written >= end.version() {
+                    return Ok(Some((blocking(move || writer.tail(end.game())).await?, None)));
+                }
+                let page = written + 1..=end.version().min(written + EXPORT_PAGE);
+                let text = writer.log(&service.store.entries(end.game().origin.id, page).await?);
+                Ok(Some((text, Some((writer, written + EXPORT_PAGE, permit)))))
+            }
+        });
+        Ok(stream::iter([Ok(head)]).chain(rest))
+    }
+}

@@ -1,0 +1,87 @@
+//! What the server does, whoever asks: games in play, players and leaderboards.
+
+mod audit;
+mod cache;
+mod create;
+pub(crate) mod cursor;
+mod draft;
+mod error;
+mod history;
+mod leaderboards;
+mod names;
+mod play;
+mod players;
+mod reading;
+#[cfg(test)]
+mod tests;
+mod view;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub(crate) use audit::Finding;
+pub(crate) use cache::LiveGame;
+pub(crate) use create::GameRequest;
+pub(crate) use draft::{Batch, Count};
+pub(crate) use error::Error;
+pub(crate) use history::HistoryItem;
+pub(crate) use leaderboards::{BoardInfo, BoardPage, BoardQuery, Start};
+pub(crate) use play::Command;
+pub(crate) use players::{Identity, Newcomer, PlayerView};
+pub(crate) use view::GameView;
+
+use crate::engine::{Catalog, Timestamp};
+use crate::store::Store;
+use cache::GameCache;
+
+pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
+
+/// A page of a list ends early once it is this long.
+const PAGE_BYTES: usize = 4 << 20;
+
+/// One page of a list.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Page<T> {
+    pub(crate) items: Vec<T>,
+    /// Send it as `cursor` for the next page; null on the last.
+    pub(crate) next_cursor: Option<String>,
+}
+
+impl<T> Page<T> {
+    /// A page from up to `limit + 1` items, of which the last only shows that there are more.
+    pub(crate) fn cut(mut items: Vec<T>, limit: usize, cursor_after: impl FnOnce(&T) -> String) -> Self {
+        let has_more = items.len() > limit;
+        items.truncate(limit);
+        Self { next_cursor: items.last().filter(|_| has_more).map(cursor_after), items }
+    }
+}
+
+type Clock = Box<dyn Fn() -> Timestamp + Send + Sync>;
+
+pub(crate) struct Service {
+    pub(crate) catalog: Catalog,
+    pub(crate) store: Store,
+    games: GameCache,
+    clock: Clock,
+}
+
+impl Service {
+    pub(crate) fn new(catalog: Catalog, store: Store) -> Arc<Self> {
+        Self::with(catalog, store, cache::DEFAULT_BYTES, Box::new(|| time::OffsetDateTime::now_utc().into()))
+    }
+
+    fn with(catalog: Catalog, store: Store, cache_bytes: u64, clock: Clock) -> Arc<Self> {
+        Arc::new(Self { catalog, store, games: GameCache::new(cache_bytes), clock })
+    }
+
+    pub(crate) fn now(&self) -> Timestamp {
+        (self.clock)()
+    }
+}
+
+/// Runs work that would hold up other requests on a thread of its own.
+async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
+    Ok(tokio::task::spawn_blocking(work).await?)
+}

@@ -1,0 +1,99 @@
+//! Finding games, and their positions at any version.
+
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, cursor};
+use crate::engine::{Damaged, Game, Position, Version, window_of};
+use crate::store::{GameFilter, GameRecord, Player};
+
+impl Service {
+    pub(crate) async fn game(&self, id: Uuid) -> Result<Arc<LiveGame>> {
+        match self.games.get(id) {
+            Some(live) => Ok(live),
+            None => Box::pin(self.games.get_or_load(id, self.load(id))).await,
+        }
+    }
+
+    /// A game for one look, which does not push games in play out of the cache.
+    pub(super) async fn glance(&self, id: Uuid) -> Result<Arc<LiveGame>> {
+        match self.games.get(id) {
+            Some(live) => Ok(live),
+            None => self.load(id).await,
+        }
+    }
+
+    async fn load(&self, id: Uuid) -> Result<Arc<LiveGame>> {
+        let (record, version) = self.record(id).await?;
+        let position = self.rebuild(&self.set_up(&record)?, version).await?;
+        let level =
+            record.level.map(RawValue::from_string).transpose().map_err(|_| Damaged("its level is not JSON".into()))?;
+        Ok(LiveGame::new(position, record.room, level))
+    }
+
+    pub(super) async fn record(&self, id: Uuid) -> Result<(GameRecord, Version)> {
+        self.store.game(id).await?.ok_or_else(|| Error::NotFound(format!("there is no game {id}")))
+    }
+
+    pub(super) fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
+        let kind =
+            self.catalog.version(&record.kind, record.rules).map_err(|error| Error::Internal(error.to_string()))?;
+        Ok(Game::new(kind.clone(), &record.options, record.origin.clone())
+            .map_err(|error| Damaged(error.to_string()))?)
+    }
+
+    /// Catches up with what is stored, and says whether that was ahead.
+    pub(super) async fn reload(&self, live: &LiveGame) -> Result<bool> {
+        let known = live.now();
+        let (_, version) = self.record(known.game().origin.id).await?;
+        if version > known.version() {
+            live.publish(&Arc::new(self.rebuild(known.game(), version).await?));
+        }
+        Ok(version > known.version())
+    }
+
+    /// The position at a version that the game is known to have.
+    pub(super) async fn rebuild(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
+        Ok(Position::rebuild(game, &self.store.entries(game.origin.id, window_of(version)).await?)?)
+    }
+
+    /// The game as it stood at `version`.
+    pub(crate) async fn position_at(&self, live: &LiveGame, version: u64) -> Result<Arc<Position>> {
+        let now = live.now();
+        match Version::try_from(version) {
+            Ok(version) if version == now.version() => Ok(now),
+            Ok(version) if version < now.version() => Ok(Arc::new(self.rebuild(now.game(), version).await?)),
+            _ => Err(Error::NotFound(format!("the game has no version {version}; it is at version {}", now.version()))),
+        }
+    }
+
+    pub(crate) async fn list_games(
+        &self,
+        filter: &GameFilter,
+        viewer: Option<&Player>,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<GameView>> {
+        let ids = self.store.game_ids(filter, cursor::read("games", cursor)?, limit + 1).await?;
+        let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
+        while looked_at < ids.len().min(limit) && bytes < PAGE_BYTES {
+            let id = ids[looked_at];
+            looked_at += 1;
+            match self.glance(id).await {
+                Ok(live) => {
+                    let view = self.view(&live, live.now(), viewer).await?;
+                    bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
+                    items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));
+                }
+                // One damaged game must not take the list with it.
+                Err(Error::Damaged(cause) | Error::Internal(cause)) => {
+                    tracing::error!(game = %id, cause, "left out of a list")
+                }
+                Err(error) => return Err(error),
+            }
+        }
+        Ok(Page { items, next_cursor: (looked_at < ids.len()).then(|| cursor::write("games", &ids[looked_at - 1])) })
+    }
+}

@@ -1,0 +1,108 @@
+//! What needs a small cache or a clock that tests can set.
+
+use std::sync::atomic::{AtomicI64, Ordering};
+
+use time::macros::{date, datetime};
+
+use super::*;
+use crate::store::scratch::Scratch;
+use crate::store::{Access, Per, Span};
+
+struct Rig {
+    service: Arc<Service>,
+    clock: Arc<AtomicI64>,
+    player: Identity,
+    _scratch: Scratch,
+}
+
+impl Rig {
+    async fn new(cache_bytes: u64) -> Self {
+        let (scratch, clock) = (Scratch::new().await, Arc::new(AtomicI64::new(0)));
+        let time = clock.clone();
+        let read_clock = Box::new(move || Timestamp(time.load(Ordering::Relaxed)));
+        let service =
+            Service::with(crate::cli::built_in_games(), scratch.open(Access::Serve).await, cache_bytes, read_clock);
+        let newcomer = Newcomer::new(None, false).unwrap();
+        service.sign_up(&newcomer).await.unwrap();
+        Self { service, clock, player: Identity::Known(Arc::new(newcomer.player)), _scratch: scratch }
+    }
+
+    fn set_clock(&self, time: time::OffsetDateTime) {
+        self.clock.store(Timestamp::from(time).0, Ordering::Relaxed);
+    }
+
+    async fn new_game(&self) -> GameView {
+        let request = GameRequest {
+            kind: self.service.catalog.find("2048").unwrap().clone(),
+            options: None,
+            seed: None,
+            moves: None,
+        };
+        self.service.create_game(&self.player, &request).await.unwrap()
+    }
+
+    async fn run(&self, game: &GameView, command: Command) -> GameView {
+        let live = self.service.game(game.id).await.unwrap();
+        self.service.command(&live, self.player.player(), command, Some(game.version.into())).await.unwrap()
+    }
+
+    async fn step(&self, game: &GameView) -> GameView {
+        self.run(game, Command::Moves(Batch(game.legal_moves[..1].into()))).await
+    }
+
+    async fn game_with_a_score(&self) -> GameView {
+        let mut game = self.new_game().await;
+        while game.score == Some(0) {
+            game = self.step(&game).await;
+        }
+        game
+    }
+
+    async fn entries(&self, span: Span, date: time::Date) -> u64 {
+        let query = BoardQuery { per: Per::Game, span, date: Some(date), start: Start::Top, limit: 1 };
+        self.service.board_page("2048-4x4", query).await.unwrap().total
+    }
+
+    async fn assert_sound(&self) {
+        let report = |finding| {
+            if let Finding::Fault(fault) = finding {
+                panic!("{fault}");
+            }
+        };
+        self.service.audit(report).await.unwrap();
+    }
+}
+
+#[tokio::test]
+async fn games_play_on_when_they_are_evicted_and_loaded_again() {
+    let rig = Rig::new(4000).await;
+    let mut games = Vec::new();
+    for _ in 0..20 {
+        games.push(rig.new_game().await);
+    }
+    for round in 1..=12 {
+        let rig = &rig;
+        let turn = async |game| {
+            if round % 4 == 0 { rig.run(game, Command::Undo(Count::Moves(2))).await } else { rig.step(game).await }
+        };
+        games = futures_util::future::join_all(games.iter().map(turn)).await;
+    }
+    assert!(games.iter().all(|game| (game.version, game.move_count) == (12, 3)));
+    rig.new_game().await;
+    assert!(games.iter().any(|game| rig.service.games.get(game.id).is_none()));
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_week_that_spans_new_year_is_one_leaderboard() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    for time in
+        [datetime!(2026-12-27 23:59:59.999 UTC), datetime!(2026-12-28 0:00 UTC), datetime!(2027-01-03 23:59:59.999 UTC)]
+    {
+        rig.set_clock(time);
+        rig.run(&rig.game_with_a_score().await, Command::Resign).await;
+    }
+    assert_eq!(rig.entries(Span::Week, date!(2027 - 01 - 01)).await, 2);
+    assert_eq!(rig.entries(Span::Week, date!(2026 - 12 - 27)).await, 1);
+    assert_eq!(rig.entries(Span::Month, date!(2027 - 01 - 31)).await, 1);
+}

@@ -1,0 +1,49 @@
+use crate::engine::Damaged;
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum StoreError {
+    /// The game is not at the version that the write builds on, or the room has a game already.
+    #[error("another write came first")]
+    Conflict,
+    #[error("the name is taken")]
+    NameTaken,
+    #[error("there is nothing to change")]
+    Missing,
+    /// A cause that passes, such as a full disk or a lock.
+    #[error("{0}")]
+    Unavailable(String),
+    #[error("{0}")]
+    Damaged(String),
+    #[error("the database refused a statement: {0}")]
+    Failed(String),
+}
+
+impl StoreError {
+    /// Whether the write was turned down cleanly, so that the rest of its group can go on.
+    pub(super) fn is_refusal(&self) -> bool {
+        matches!(self, Self::Conflict | Self::NameTaken | Self::Missing)
+    }
+}
+
+impl From<sqlx::Error> for StoreError {
+    fn from(error: sqlx::Error) -> Self {
+        use sqlx::Error::{ColumnDecode, Database, Decode};
+        match &error {
+            Database(refusal) if !super::sqlite::will_pass(&**refusal) => Self::Failed(refusal.message().to_owned()),
+            Database(refusal) => Self::Unavailable(refusal.message().to_owned()),
+            ColumnDecode { .. } | Decode(_) => Self::Damaged(error.to_string()),
+            _ => Self::Unavailable(format!("the database does not answer: {error}")),
+        }
+    }
+}
+
+impl From<Damaged> for StoreError {
+    fn from(Damaged(cause): Damaged) -> Self {
+        Self::Damaged(cause)
+    }
+}
+
+/// Why a database cannot be used, in one line that names it and says what to do.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct OpenError(pub(super) String);

@@ -1,0 +1,222 @@
+use std::ops::RangeInclusive;
+
+use uuid::Uuid;
+
+use super::chunk::Chunk;
+use super::link::{Arg, Link, args};
+use super::{Player, Result, Store, StoreError, players, ranks};
+use crate::engine::{Action, Entry, Finish, Origin, Seed, Status, Timestamp, Version, json};
+
+/// Bounds what must be read to reach one entry.
+const CHUNK_ENTRIES: usize = 256;
+
+/// What is stored of a game when it is created.
+#[derive(Clone, Debug)]
+pub(crate) struct GameRecord {
+    pub(crate) origin: Origin,
+    pub(crate) kind: String,
+    pub(crate) rules: u32,
+    pub(crate) options: String,
+    pub(crate) room: Option<String>,
+    /// JSON.
+    pub(crate) level: Option<String>,
+}
+
+/// What lists and timers need to know of a game without replaying it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub(crate) status: Status,
+    /// When the server must next act by itself.
+    pub(crate) wake_at: Option<Timestamp>,
+}
+
+/// Adds entries to a game's history, if the game is at version `after`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Append {
+    pub(crate) game: Uuid,
+    pub(crate) after: Version,
+    pub(crate) entries: Vec<Entry>,
+    /// The time of the game's last entry, these included.
+    pub(crate) updated_at: Timestamp,
+    /// `None` if it is as before.
+    pub(crate) summary: Option<Summary>,
+    pub(crate) finishes: Vec<Finish>,
+    /// A player who comes into being with this write.
+    pub(crate) newcomer: Option<Box<Player>>,
+}
+
+impl Append {
+    pub(super) fn version(&self) -> Version {
+        self.after + self.entries.len() as Version
+    }
+
+    /// Whether it is a few entries and nothing else, as most moves are.
+    pub(super) fn is_plain(&self) -> bool {
+        (1..CHUNK_ENTRIES / 2).contains(&self.entries.len())
+            && self.summary.is_none()
+            && self.finishes.is_empty()
+            && self.newcomer.is_none()
+            && self.joiners().next().is_none()
+    }
+
+    fn joiners(&self) -> impl Iterator<Item = Uuid> {
+        self.entries.iter().filter_map(|entry| match entry.act.action {
+            Action::Join(player) => player,
+            _ => None,
+        })
+    }
+}
+
+/// Creates a game, unless its room has an unfinished one.
+#[derive(Clone, Debug)]
+pub(crate) struct NewGame {
+    pub(crate) record: GameRecord,
+    pub(crate) summary: Summary,
+    pub(crate) first: Append,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameFilter {
+    pub(crate) kind: Option<&'static str>,
+    pub(crate) status: Option<Status>,
+    pub(crate) player: Option<Uuid>,
+    pub(crate) room: Option<String>,
+}
+
+impl Store {
+    /// The ids of games older than `before`, newest first.
+    pub(crate) async fn game_ids(&self, filter: &GameFilter, before: Option<Uuid>, limit: usize) -> Result<Vec<Uuid>> {
+        let status = filter.status.map(|status| json::word(&status));
+        let mut args = args![before.unwrap_or(Uuid::max()), limit].to_vec();
+        let (source, order) = match filter.player {
+            Some(_) => ("seats CROSS JOIN games WHERE id = game AND", "game"),
+            None => ("games WHERE", "id"),
+        };
+        // A player or a room narrows the search most, so other filters are kept off their indexes.
+        let unindexed = if filter.player.is_some() || filter.room.is_some() { " || ''" } else { "" };
+        let mut sql = format!("SELECT id FROM {source} {order} < $1");
+        for (column, value) in [
+            ("player".to_owned(), filter.player.map(Arg::from)),
+            ("room".to_owned(), filter.room.as_ref().map(Arg::from)),
+            (format!("kind{unindexed}"), filter.kind.map(Arg::from)),
+            (format!("status{unindexed}"), status.as_ref().map(Arg::from)),
+        ] {
+            if let Some(value) = value {
+                args.push(value);
+                sql += &format!(" AND {column} = ${}", args.len());
+            }
+        }
+        self.link().await?.column(&format!("{sql} ORDER BY {order} DESC LIMIT $2"), &args).await
+    }
+
+    /// The status under which a game is listed, and whether its entries were struck off.
+    pub(crate) async fn listing(&self, id: Uuid) -> Result<(String, bool)> {
+        self.link()
+            .await?
+            .first("SELECT status, struck FROM games WHERE id = $1", &args![id])
+            .await?
+            .ok_or(StoreError::Missing)
+    }
+
+    pub(crate) async fn count_games(&self) -> Result<u64> {
+        let count = self.link().await?.first::<(i64,)>("SELECT count(*) FROM games", &[]).await?;
+        Ok(count.map_or(0, |(count,)| count as u64))
+    }
+}
+
+pub(super) async fn read(link: &mut Link, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
+    type Row = (i64, String, i64, String, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
+    let sql = "SELECT version, kind, rules, options, seed, seed_chosen, creator, created_at, room, level FROM games WHERE id = $1";
+    let Some((version, kind, rules, options, seed, seed_chosen, creator, created_at, room, level)) =
+        link.first::<Row>(sql, &args![id]).await?
+    else {
+        return Ok(None);
+    };
+    let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
+    let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
+    Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, level }, version as Version)))
+}
+
+pub(super) async fn read_chunks(
+    link: &mut Link,
+    game: Uuid,
+    versions: RangeInclusive<Version>,
+) -> Result<Vec<Vec<u8>>> {
+    let sql = "SELECT entries FROM chunks WHERE game = $1 AND first_version <= $3
+        AND first_version >= (SELECT max(first_version) FROM chunks WHERE game = $1 AND first_version <= $2)
+        ORDER BY first_version";
+    link.column(sql, &args![game, *versions.start(), *versions.end()]).await
+}
+
+pub(super) async fn create(link: &mut Link, NewGame { record, summary, first }: &NewGame) -> Result<()> {
+    let GameRecord { origin, kind, rules, options, room, level } = record;
+    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) ON CONFLICT DO NOTHING";
+    let status = json::word(&summary.status);
+    let state = args![origin.id, first.version(), first.updated_at, &status, summary.wake_at];
+    let constants = args![
+        kind,
+        *rules,
+        &origin.seed.0,
+        origin.seed_chosen,
+        origin.creator,
+        origin.created_at,
+        room.as_ref(),
+        level.as_ref(),
+        options
+    ];
+    claim(link, first, sql, &[&state[..], &constants].concat()).await?;
+    store_parts(link, first, None, Some(origin.creator)).await
+}
+
+/// `unfolded` holds the entries up to `append.after` that are in no chunk yet.
+pub(super) async fn append(link: &mut Link, append: &Append, unfolded: Option<Chunk>) -> Result<()> {
+    let folded = unfolded.as_ref().map_or(append.after, |chunk| chunk.first_version() - 1);
+    let status = append.summary.map(|summary| json::word(&summary.status));
+    let mut args = args![append.game, folded, append.version(), append.updated_at].to_vec();
+    let mut summary = "";
+    if let Some(Summary { wake_at, .. }) = append.summary {
+        summary = ", status = $5, wake_at = $6";
+        args.extend(args![status.as_ref(), wake_at]);
+    }
+    let sql = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
+    claim(link, append, &sql, &args).await?;
+    store_parts(link, append, unfolded, None).await
+}
+
+/// Runs the two statements of a game's write that can be refused, so that both hold or neither.
+async fn claim(link: &mut Link, append: &Append, sql: &str, args: &[Arg<'_>]) -> Result<()> {
+    if let Some(newcomer) = &append.newcomer {
+        players::create(link, newcomer).await?;
+    }
+    if link.run(sql, args).await? {
+        return Ok(());
+    }
+    if let Some(newcomer) = &append.newcomer {
+        players::uncreate(link, newcomer.id).await?;
+    }
+    Err(StoreError::Conflict)
+}
+
+async fn store_parts(link: &mut Link, append: &Append, unfolded: Option<Chunk>, creator: Option<Uuid>) -> Result<()> {
+    let mut runs = append.entries.chunks(CHUNK_ENTRIES);
+    let first = unfolded.map(|mut chunk| {
+        chunk.extend(runs.next().unwrap_or_default());
+        chunk
+    });
+    let chunks: Vec<_> = first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (append.game, chunk)).collect();
+    insert_chunks(link, &chunks).await?;
+    let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
+    link.run_rows("INSERT INTO seats (player, game) VALUES {rows}", &seats).await?;
+    for finish in &append.finishes {
+        ranks::add(link, finish).await?;
+    }
+    Ok(())
+}
+
+pub(super) async fn insert_chunks(link: &mut Link, chunks: &[(Uuid, Chunk)]) -> Result<()> {
+    let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
+    let rows: Vec<_> =
+        sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();
+    link.run_rows("INSERT INTO chunks (game, first_version, entries) VALUES {rows}", &rows).await
+}

@@ -1,0 +1,139 @@
+//! Storage, in the domain's words. This is the only place that holds SQL.
+//!
+//! The statements beside this file run on any database. A [`Backend`] adds what differs: how
+//! writes are committed in groups, and what may be answered from memory.
+
+mod chunk;
+mod error;
+mod games;
+mod link;
+mod period;
+mod players;
+mod queue;
+mod ranks;
+#[cfg(test)]
+pub(crate) mod scratch;
+mod sqlite;
+#[cfg(test)]
+mod tests;
+mod write;
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use async_trait::async_trait;
+use uuid::Uuid;
+
+pub(crate) use error::{OpenError, StoreError};
+pub(crate) use games::{Append, GameFilter, GameRecord, NewGame, Summary};
+pub(crate) use period::{Period, Span};
+pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
+pub(crate) use ranks::{List, Per, RankRow};
+pub(crate) use write::Write;
+
+use crate::engine::{Entry, Version};
+use link::Link;
+
+type Result<T, E = StoreError> = std::result::Result<T, E>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Access {
+    /// Creates and migrates the database, and writes to it.
+    Serve,
+    /// Changes nothing, and may run beside a server.
+    Inspect,
+}
+
+#[async_trait]
+trait Backend: Send + Sync {
+    /// A connection for reading.
+    async fn link(&self) -> Result<Link>;
+    /// Returns once the write is on disk.
+    async fn write(&self, write: Write) -> Result<()>;
+    async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
+    /// A game's entries that are on disk but in no chunk yet.
+    fn unfolded(&self, game: Uuid) -> Option<chunk::Chunk>;
+    /// Finishes the writes under way.
+    async fn close(&self);
+}
+
+#[derive(Clone)]
+pub(crate) struct Store {
+    backend: Arc<dyn Backend>,
+}
+
+impl Store {
+    /// Opens the database at a path or `sqlite:` URL.
+    pub(crate) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
+        Ok(Self { backend: Arc::new(sqlite::Sqlite::open(location, access).await?) })
+    }
+
+    /// Makes the whole write durable, or none of it.
+    pub(crate) async fn write(&self, write: impl Into<Write>) -> Result<()> {
+        self.backend.write(write.into()).await
+    }
+
+    pub(crate) async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
+        self.backend.player(id).await
+    }
+
+    /// A game and its version.
+    pub(crate) async fn game(&self, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
+        // Memory first: if a fold comes in between, the row is the newer of the two.
+        let unfolded = self.backend.unfolded(id).map_or(0, |tail| tail.last_version());
+        let found = games::read(&mut self.link().await?, id).await?;
+        Ok(found.map(|(record, folded)| (record, folded.max(unfolded))))
+    }
+
+    /// Entries that the game is known to have.
+    pub(crate) async fn entries(&self, game: Uuid, versions: RangeInclusive<Version>) -> Result<Vec<Entry>> {
+        let (first, last) = (*versions.start(), *versions.end());
+        let tail = self.backend.unfolded(game);
+        let last_folded = tail.as_ref().map_or(last, |tail| last.min(tail.first_version() - 1));
+        let mut entries = Vec::new();
+        if first <= last_folded {
+            for sealed in games::read_chunks(&mut self.link().await?, game, first..=last_folded).await? {
+                chunk::read(&sealed, first..=last_folded, &mut entries)?;
+            }
+        }
+        if let Some(tail) = tail {
+            tail.read(versions.clone(), &mut entries)?;
+        }
+        match versions
+            .zip(0..)
+            .find(|&(version, index)| entries.get(index).is_none_or(|entry: &Entry| entry.version != version))
+        {
+            Some((version, _)) => Err(StoreError::Damaged(format!("version {version} is missing"))),
+            None => Ok(entries),
+        }
+    }
+
+    /// Succeeds if the database answers.
+    pub(crate) async fn ping(&self) -> Result<()> {
+        self.link().await?.run("SELECT 1 FROM players LIMIT 1", &[]).await.map(drop)
+    }
+
+    pub(crate) async fn close(&self) {
+        self.backend.close().await;
+    }
+
+    async fn link(&self) -> Result<Link> {
+        self.backend.link().await
+    }
+}
+
+/// Refuses a database whose last migration, `stored`, this build cannot work with.
+fn check_schema(stored: i64, migrations: &sqlx::migrate::Migrator, access: Access) -> Result<(), String> {
+    let known = migrations.iter().map(|migration| migration.version).max().unwrap_or(0);
+    if stored > known {
+        return Err(format!(
+            "it was written by a newer turnkeep (schema {stored}, and this build knows {known}); upgrade turnkeep"
+        ));
+    }
+    if stored < known && access == Access::Inspect {
+        return Err(format!(
+            "it has the older schema {stored}; run `turnkeep serve` on it once to migrate it to {known}"
+        ));
+    }
+    Ok(())
+}

@@ -1,0 +1,119 @@
+use uuid::Uuid;
+
+use super::link::{Arg, Link, args};
+use super::{Result, StoreError, ranks};
+
+pub(crate) type TokenHash = [u8; 32];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Name {
+    pub(crate) shown: String,
+    /// The form in which no two players may agree.
+    pub(crate) key: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Player {
+    pub(crate) id: Uuid,
+    pub(crate) name: Name,
+    pub(crate) bot: bool,
+    pub(crate) banned: bool,
+    /// `None` once the player has left.
+    pub(crate) token: Option<TokenHash>,
+    pub(crate) next_token: Option<TokenHash>,
+}
+
+impl Player {
+    /// What stands for a player who has left.
+    pub(crate) const DELETED_NAME: &str = "deleted player";
+
+    pub(crate) fn has_left(&self) -> bool {
+        self.token.is_none()
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum PlayerChange {
+    Edit {
+        name: Option<Name>,
+        banned: Option<bool>,
+    },
+    /// A token that will replace the present one when it is first used.
+    OfferToken(TokenHash),
+    /// The offered token has been used.
+    AdoptToken(TokenHash),
+    /// Ends all other tokens at once.
+    #[expect(dead_code)]
+    ResetToken(TokenHash),
+    Leave,
+}
+
+pub(super) async fn read(link: &mut Link, ids: &[Uuid]) -> Result<Vec<Player>> {
+    type Row = (Uuid, String, Option<String>, bool, bool, Option<Vec<u8>>, Option<Vec<u8>>);
+    let sql = "SELECT id, name, name_key, bot, banned, token_hash, next_token_hash FROM players";
+    let hash = |bytes: Option<Vec<u8>>| bytes?.try_into().ok();
+    let player = |(id, shown, key, bot, banned, token, next_token): Row| {
+        let name = Name { shown, key: key.unwrap_or_default() };
+        Player { id, name, bot, banned, token: hash(token), next_token: hash(next_token) }
+    };
+    Ok(link.all_by_id(sql, ids).await?.into_iter().map(player).collect())
+}
+
+pub(super) async fn create(link: &mut Link, player: &Player) -> Result<()> {
+    let Player { id, name, bot, token, .. } = player;
+    let sql =
+        "INSERT INTO players (id, name, name_key, bot, token_hash) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+    let is_new = link.run(sql, &args![*id, &name.shown, &name.key, *bot, token.as_ref()]).await?;
+    if is_new { Ok(()) } else { Err(StoreError::NameTaken) }
+}
+
+/// Takes back a player made for a write that was then refused.
+pub(super) async fn uncreate(link: &mut Link, id: Uuid) -> Result<()> {
+    link.run("DELETE FROM players WHERE id = $1", &args![id]).await.map(drop)
+}
+
+pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> Result<()> {
+    match change {
+        PlayerChange::Edit { name, banned } => {
+            if let Some(name) = name {
+                if link
+                    .first::<(Uuid,)>("SELECT id FROM players WHERE name_key = $2 AND id <> $1", &args![id, &name.key])
+                    .await?
+                    .is_some()
+                {
+                    return Err(StoreError::NameTaken);
+                }
+                update(link, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
+            }
+            if let Some(banned) = *banned {
+                update(link, "banned = $2", "", &args![id, banned]).await?;
+                ranks::set_hidden(link, id, banned).await?;
+            }
+            Ok(())
+        }
+        PlayerChange::OfferToken(hash) => update(link, "next_token_hash = $2", "", &args![id, hash]).await,
+        PlayerChange::AdoptToken(hash) => {
+            // Several first uses may race, and all of them are right.
+            let set = "token_hash = $2, next_token_hash = NULLIF(next_token_hash, $2)";
+            update(link, set, "AND $2 IN (token_hash, next_token_hash)", &args![id, hash]).await
+        }
+        PlayerChange::ResetToken(hash) => {
+            update(link, "token_hash = $2, next_token_hash = NULL", "", &args![id, hash]).await
+        }
+        PlayerChange::Leave => {
+            update(
+                link,
+                "name = $2, name_key = NULL, token_hash = NULL, next_token_hash = NULL",
+                "",
+                &args![id, Player::DELETED_NAME],
+            )
+            .await?;
+            ranks::remove_player(link, id).await
+        }
+    }
+}
+
+async fn update(link: &mut Link, set: &str, condition: &str, args: &[Arg<'_>]) -> Result<()> {
+    let sql = format!("UPDATE players SET {set} WHERE id = $1 AND token_hash IS NOT NULL {condition}");
+    if link.run(&sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
+}

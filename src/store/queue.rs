@@ -1,0 +1,87 @@
+//! The bounded queue from which a backend's writer takes its groups.
+
+use std::collections::HashSet;
+
+use tokio::sync::mpsc::error::TrySendError;
+use tokio::sync::{mpsc, oneshot};
+
+use super::{Result, StoreError, Write};
+
+const CAPACITY: usize = 8192;
+const GROUP_WRITES: usize = 512;
+/// A group closes once it holds this many entries, so that large batches do not delay all others.
+const GROUP_ENTRIES: usize = 20_000;
+
+pub(super) struct Job {
+    pub(super) write: Write,
+    done: oneshot::Sender<Result<()>>,
+}
+
+impl Job {
+    pub(super) fn answer(self, result: Result<()>) {
+        // Nobody may be waiting any more, which changes nothing about the write.
+        let _ = self.done.send(result);
+    }
+}
+
+pub(super) fn channel() -> (Queue, Groups) {
+    let (sender, jobs) = mpsc::channel(CAPACITY);
+    (Queue(sender), Groups { jobs, held_over: None })
+}
+
+/// `None` asks the writer to stop once all that came before it is done.
+pub(super) struct Queue(mpsc::Sender<Option<Job>>);
+
+impl Queue {
+    pub(super) async fn submit(&self, write: Write) -> Result<()> {
+        let closed = || StoreError::Unavailable("the database is closed".into());
+        let (done, result) = oneshot::channel();
+        self.0.try_send(Some(Job { write, done })).map_err(|error| match error {
+            TrySendError::Full(_) => StoreError::Unavailable("too many writes are waiting".into()),
+            TrySendError::Closed(_) => closed(),
+        })?;
+        result.await.map_err(|_| closed())?
+    }
+
+    /// Returns once the writer has dropped its [`Groups`].
+    pub(super) async fn close(&self) {
+        let _ = self.0.send(None).await;
+        self.0.closed().await;
+    }
+}
+
+pub(super) struct Groups {
+    jobs: mpsc::Receiver<Option<Job>>,
+    held_over: Option<Option<Job>>,
+}
+
+impl Groups {
+    /// Waits for a write, and takes those waiting behind it, at most one for each game. `None`
+    /// once the queue is closed. Cancelling it loses nothing.
+    pub(super) async fn next(&mut self) -> Option<Vec<Job>> {
+        let first = match self.held_over.take() {
+            Some(held) => held?,
+            None => self.jobs.recv().await??,
+        };
+        let (mut group, mut games, mut entries) = (Vec::new(), HashSet::new(), 0);
+        let mut next = Some(first);
+        loop {
+            let append = next.as_ref().and_then(|job| job.write.append());
+            let fits = group.len() < GROUP_WRITES
+                && entries < GROUP_ENTRIES
+                && append.is_none_or(|append| games.insert(append.game));
+            entries += append.map_or(0, |append| append.entries.len());
+            match next {
+                Some(job) if fits => group.push(job),
+                other => {
+                    self.held_over = Some(other);
+                    return Some(group);
+                }
+            }
+            match self.jobs.try_recv() {
+                Ok(job) => next = job,
+                Err(_) => return Some(group),
+            }
+        }
+    }
+}

@@ -1,0 +1,95 @@
+//! Reads the stored leaderboards row by row, for checking them against the games.
+
+use std::collections::BTreeMap;
+
+use uuid::Uuid;
+
+use super::{Per, Standing, lists_of};
+use crate::engine::{Finish, Leaderboard};
+use crate::store::link::args;
+use crate::store::{Result, Store};
+
+/// What one player's stored entries should be, given their finished games.
+#[derive(Default)]
+pub(crate) struct RankAudit {
+    /// The entries of the lists of games that no finish has accounted for yet.
+    unexplained: BTreeMap<(Uuid, String), Standing>,
+    stored_overall: BTreeMap<String, Standing>,
+    expected_overall: BTreeMap<String, Standing>,
+}
+
+impl Store {
+    /// The ids after `after` of the players who have entries.
+    pub(crate) async fn ranked_players(&self, after: Uuid, limit: usize) -> Result<Vec<Uuid>> {
+        let sql = "SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2";
+        self.link().await?.column(sql, &args![after, limit]).await
+    }
+
+    pub(crate) async fn audit_ranks(&self, player: Uuid) -> Result<RankAudit> {
+        let mut audit = RankAudit::default();
+        let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1";
+        for (list, key, metrics) in self.link().await?.all::<(String, Vec<u8>, Vec<u8>)>(sql, &args![player]).await? {
+            let standing = Standing::read(key, &metrics)?;
+            if list.ends_with("/g") {
+                audit.unexplained.insert((standing.game, list), standing);
+            } else {
+                audit.stored_overall.insert(list, standing);
+            }
+        }
+        Ok(audit)
+    }
+
+    /// Whether every list of games that the finish counts for has its entry.
+    pub(crate) async fn is_ranked(&self, finish: &Finish) -> Result<bool> {
+        let (lists, key) = (lists_of(finish, Per::Game), Standing::of(finish).key);
+        let sql = "SELECT list FROM ranks WHERE list IN ($2, $3, $4, $5) AND hidden IN (FALSE, TRUE) AND key = $1";
+        let args = args![&key, lists.first(), lists.get(1), lists.get(2), lists.get(3)];
+        Ok(self.link().await?.column::<String>(sql, &args).await?.len() == lists.len())
+    }
+
+    /// The lists whose stored counts, from which ranks are worked out, are wrong.
+    pub(crate) async fn miscounted_lists(&self) -> Result<Vec<String>> {
+        let sql = "SELECT DISTINCT list FROM (
+                SELECT list, start, size, lead(start, 1, $1) OVER (PARTITION BY list, level ORDER BY start) AS next FROM spans
+            ) AS span WHERE size <> (
+                SELECT count(*) FROM ranks WHERE list = span.list AND hidden = FALSE AND key >= start AND key < next)";
+        self.link().await?.column(sql, &args![super::spans::PAST_EVERY_KEY]).await
+    }
+}
+
+impl RankAudit {
+    /// The games that the entries name.
+    pub(crate) fn games(&self) -> Vec<Uuid> {
+        let mut games: Vec<_> = self.unexplained.keys().map(|(game, _)| *game).collect();
+        games.dedup();
+        games
+    }
+
+    /// Accounts for the entries that a finish of this player has earned.
+    pub(crate) fn explain(&mut self, finish: &Finish) {
+        let standing = Standing::of(finish);
+        for (games, players) in lists_of(finish, Per::Game).into_iter().zip(lists_of(finish, Per::Player)) {
+            let place = (finish.game, games);
+            if self.unexplained.get(&place) == Some(&standing) {
+                self.unexplained.remove(&place);
+                self.count_overall(players, &standing, &finish.board);
+            }
+        }
+    }
+
+    fn count_overall(&mut self, list: String, standing: &Standing, board: &Leaderboard) {
+        let overall =
+            self.expected_overall.get(&list).map_or_else(|| standing.clone(), |so_far| so_far.with(standing, board));
+        self.expected_overall.insert(list, overall);
+    }
+
+    /// The first entry that the games do not bear out.
+    pub(crate) fn fault(&self) -> Option<String> {
+        if let Some((game, list)) = self.unexplained.keys().next() {
+            return Some(format!("the entry for game {game} on {list} is not what that game earned"));
+        }
+        let mut lists = self.stored_overall.keys().chain(self.expected_overall.keys());
+        let list = lists.find(|list| self.stored_overall.get(*list) != self.expected_overall.get(*list))?;
+        Some(format!("the entry on {list} does not follow from the player's games"))
+    }
+}

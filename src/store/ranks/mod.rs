@@ -1,0 +1,136 @@
+//! Leaderboards. Each board has, for each period, a list of all games and a list of players.
+
+mod audit;
+mod pages;
+pub(super) mod spans;
+mod standing;
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+pub(crate) use pages::RankRow;
+use standing::Standing;
+
+use super::link::{Link, args, placeholders};
+use super::{Period, Result, Span};
+use crate::engine::Finish;
+
+/// Whether a leaderboard has one entry for each player or for each game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Per {
+    #[default]
+    Player,
+    Game,
+}
+
+/// One ordered list of entries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct List<'a> {
+    pub(crate) board: &'a str,
+    pub(crate) period: Period,
+    pub(crate) per: Per,
+}
+
+impl List<'_> {
+    fn name(self) -> String {
+        format!("{}/{}/{}", self.board, self.period.label(), if self.per == Per::Game { 'g' } else { 'p' })
+    }
+}
+
+/// The names of the lists that a finish counts for, all time first.
+fn lists_of(finish: &Finish, per: Per) -> Vec<String> {
+    let spans = if finish.all_time_only { &Span::ALL[..1] } else { &Span::ALL };
+    let date = finish.at.to_utc().date();
+    spans.iter().map(|span| List { board: &finish.board_id, period: span.around(date), per }.name()).collect()
+}
+
+pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
+    let (standing, player_lists) = (Standing::of(finish), lists_of(finish, Per::Player));
+    let sql = format!(
+        "SELECT banned, list, key, metrics FROM players LEFT JOIN ranks ON player = id AND list IN ({})
+        WHERE id = $1 AND token_hash IS NOT NULL",
+        placeholders(2, player_lists.len())
+    );
+    let args: Vec<_> = std::iter::once(finish.player.into()).chain(player_lists.iter().map(Into::into)).collect();
+    let found: Vec<(bool, Option<String>, Option<Vec<u8>>, Option<Vec<u8>>)> = link.all(&sql, &args).await?;
+    // A player who has left gets no entries.
+    let Some(&(hidden, ref any_list, ..)) = found.first() else { return Ok(()) };
+    if any_list.is_none() {
+        link.run(
+            "INSERT INTO boards (id, kind) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+            &args![&finish.board_id, finish.kind],
+        )
+        .await?;
+    }
+
+    let mut rows: Vec<_> = lists_of(finish, Per::Game).into_iter().map(|list| (list, standing.clone())).collect();
+    let mut outdated = Vec::new();
+    for list in player_lists {
+        let before = match found.iter().find(|row| row.1.as_ref() == Some(&list)) {
+            Some((_, _, Some(key), Some(metrics))) => Some(Standing::read(key.clone(), metrics)?),
+            _ => None,
+        };
+        let after = before.as_ref().map_or_else(|| standing.clone(), |before| before.with(&standing, &finish.board));
+        if before.as_ref() != Some(&after) {
+            outdated.extend(before.map(|_| list.clone()));
+            rows.push((list, after));
+        }
+    }
+    delete_from_lists(link, finish.player, &outdated).await?;
+    insert(link, hidden, &rows).await
+}
+
+pub(super) async fn strike(link: &mut Link, game: Uuid, finishes: &[Finish]) -> Result<()> {
+    link.run("UPDATE games SET struck = TRUE WHERE id = $1", &args![game]).await?;
+    for finish in finishes {
+        let (key, player) = (Standing::of(finish).key, finish.player);
+        for (games, players) in lists_of(finish, Per::Game).into_iter().zip(lists_of(finish, Per::Player)) {
+            let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2 RETURNING hidden";
+            let Some((hidden,)) = link.first(sql, &args![&games, &key]).await? else { continue };
+            let needed = if finish.board.sums_games { i64::MAX } else { 1 };
+            let sql = "SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 ORDER BY hidden, key LIMIT $3";
+            let mut overall: Option<Standing> = None;
+            for (key, metrics) in link.all::<(Vec<u8>, Vec<u8>)>(sql, &args![player, &games, needed]).await? {
+                let standing = Standing::read(key, &metrics)?;
+                overall =
+                    Some(overall.map_or_else(|| standing.clone(), |so_far| so_far.with(&standing, &finish.board)));
+            }
+            delete_from_lists(link, player, std::slice::from_ref(&players)).await?;
+            insert(link, hidden, overall.map(|standing| (players, standing)).as_slice()).await?;
+        }
+    }
+    Ok(())
+}
+
+pub(super) async fn set_hidden(link: &mut Link, player: Uuid, hidden: bool) -> Result<()> {
+    let copy = "INSERT INTO ranks (list, hidden, key, player, metrics)
+        SELECT list, $2, key, player, metrics FROM ranks WHERE player = $1 AND hidden <> $2";
+    link.run(copy, &args![player, hidden]).await?;
+    link.run("DELETE FROM ranks WHERE player = $1 AND hidden <> $2", &args![player, hidden]).await.map(drop)
+}
+
+pub(super) async fn remove_player(link: &mut Link, player: Uuid) -> Result<()> {
+    link.run("DELETE FROM ranks WHERE player = $1", &args![player]).await.map(drop)
+}
+
+async fn delete_from_lists(link: &mut Link, player: Uuid, lists: &[String]) -> Result<()> {
+    if lists.is_empty() {
+        return Ok(());
+    }
+    let args: Vec<_> = std::iter::once(player.into()).chain(lists.iter().map(Into::into)).collect();
+    link.run(&format!("DELETE FROM ranks WHERE player = $1 AND list IN ({})", placeholders(2, lists.len())), &args)
+        .await
+        .map(drop)
+}
+
+async fn insert(link: &mut Link, hidden: bool, rows: &[(String, Standing)]) -> Result<()> {
+    let metrics: Vec<_> = rows.iter().map(|(_, standing)| standing.metrics()).collect();
+    let rows: Vec<_> = rows
+        .iter()
+        .zip(&metrics)
+        .map(|((list, standing), metrics)| args![list, hidden, &standing.key, standing.player, metrics])
+        .collect();
+    link.run_rows("INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}", &rows).await
+}

@@ -1,0 +1,64 @@
+use uuid::Uuid;
+
+use crate::engine::{Finish, Leaderboard, Metric, Timestamp};
+use crate::store::{Result, StoreError, chunk};
+
+/// Flipping it makes signed numbers sort as their big-endian bytes do.
+const SIGN_BIT: i64 = i64::MIN;
+
+/// One entry of a list.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Standing {
+    /// Bytes that sort in the list's order: the deciding metrics, the finish, the game, the player.
+    pub(crate) key: Vec<u8>,
+    /// One for each of the board's metrics.
+    pub(crate) values: Vec<i64>,
+    pub(crate) at: Timestamp,
+    pub(crate) game: Uuid,
+    pub(crate) player: Uuid,
+}
+
+impl Standing {
+    pub(crate) fn of(finish: &Finish) -> Self {
+        Self::new(&finish.board, finish.values.clone(), finish.at, finish.game, finish.player)
+    }
+
+    fn new(board: &Leaderboard, values: Vec<i64>, at: Timestamp, game: Uuid, player: Uuid) -> Self {
+        let deciding = board.metrics.iter().zip(&values).filter_map(|(metric, &value)| match metric {
+            Metric::More(_) => Some(!value),
+            Metric::Fewer(_) => Some(value),
+            Metric::Shown(_) => None,
+        });
+        let mut key: Vec<u8> = deciding.chain([at.0]).flat_map(|number| (number ^ SIGN_BIT).to_be_bytes()).collect();
+        key.extend(game.as_bytes().iter().chain(player.as_bytes()));
+        Self { key, values, at, game, player }
+    }
+
+    pub(super) fn read(key: Vec<u8>, metrics: &[u8]) -> Result<Self> {
+        let parts = || {
+            let (rest, player) = key.split_last_chunk()?;
+            let (rest, game) = rest.split_last_chunk()?;
+            let at = Timestamp(i64::from_be_bytes(*rest.last_chunk()?) ^ SIGN_BIT);
+            Some((postcard::from_bytes(metrics).ok()?, at, Uuid::from_bytes(*game), Uuid::from_bytes(*player)))
+        };
+        let (values, at, game, player) =
+            parts().ok_or_else(|| StoreError::Damaged("a leaderboard entry cannot be read".into()))?;
+        Ok(Self { key, values, at, game, player })
+    }
+
+    pub(super) fn metrics(&self) -> Vec<u8> {
+        let mut bytes = Vec::new();
+        chunk::append(&mut bytes, &self.values);
+        bytes
+    }
+
+    /// A player's entry once `other` counts too: the better of the two, or their sum.
+    pub(crate) fn with(&self, other: &Self, board: &Leaderboard) -> Self {
+        if !board.sums_games {
+            return if other.key < self.key { other } else { self }.clone();
+        }
+        let sums = self.values.iter().zip(&other.values).map(|(ours, theirs)| ours.saturating_add(*theirs));
+        let (at, game) = (self.at, self.game).max((other.at, other.game));
+        Self::new(board, sums.collect(), at, game, self.player)
+    }
+}

@@ -1,0 +1,144 @@
+//! Finding, checking, locking and migrating the database file.
+
+use std::fmt::Display;
+use std::fs::{self, File, TryLockError};
+use std::path::PathBuf;
+use std::time::Duration;
+
+use sqlx::migrate::Migrator;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqlitePool};
+
+use crate::store::{Access, OpenError, check_schema};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+
+/// Marks the file as ours: "tkep".
+const APPLICATION_ID: i64 = 0x746b_6570;
+const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
+/// The size to which the write-ahead log shrinks again after a long reader has let it grow.
+const WAL_BYTES_KEPT: u32 = 16 << 20;
+
+pub(super) struct DatabaseFile {
+    path: PathBuf,
+}
+
+impl DatabaseFile {
+    pub(super) fn at(location: &str) -> Result<Self, OpenError> {
+        let path = match location.split_once(':') {
+            Some(("sqlite", _)) if !location.contains(":memory:") && !location.contains("mode=memory") => {
+                let options: SqliteConnectOptions =
+                    location.parse().map_err(|error| OpenError(format!("{location} is no SQLite URL: {error}")))?;
+                options.get_filename().to_owned()
+            }
+            Some(("sqlite", _) | ("", "memory:")) => {
+                return Err(OpenError("a database in memory would lose its games; give --database a path".into()));
+            }
+            Some((scheme, rest)) if rest.starts_with("//") => {
+                return Err(OpenError(format!(
+                    "--database takes a path, a sqlite: URL or a postgres:// URL, not a {scheme}:// URL"
+                )));
+            }
+            _ => location.into(),
+        };
+        // Resolved, so that a link to the file leads to the same lock.
+        let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
+        Ok(Self { path: path.map_err(|error| OpenError(format!("{location:?} is no path for a database: {error}")))? })
+    }
+
+    pub(super) fn error(&self, cause: impl Display) -> OpenError {
+        OpenError(format!("{}: {cause}", self.path.display()))
+    }
+
+    /// Refuses a file that is not ours or is too new, without changing it.
+    pub(super) async fn check(&self, access: Access) -> Result<(), OpenError> {
+        match fs::metadata(&self.path) {
+            Ok(found) if found.is_dir() => return Err(self.error("this is a folder; name a file in it")),
+            Ok(found) if found.len() > 0 => {}
+            _ if access == Access::Serve => return Ok(()),
+            _ => return Err(self.error("there is no database here")),
+        }
+        let not_ours = |why: &dyn Display| {
+            self.error(format!("this is not a turnkeep database ({why}); give --database another path"))
+        };
+        // Immutable, or SQLite would put files of its own beside somebody else's.
+        match self.number(self.options().immutable(true), "PRAGMA application_id").await {
+            Ok(APPLICATION_ID) => {}
+            Ok(_) => return Err(not_ours(&"it belongs to another program")),
+            Err(sqlx::Error::Database(error)) if error.message().contains("not a database") => {
+                return Err(not_ours(&"it is no SQLite file"));
+            }
+            Err(error) => return Err(self.error(error)),
+        }
+        let has_migrations = "SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'";
+        let stored = match self.number(self.options(), has_migrations).await.map_err(|error| self.error(error))? {
+            0 => Ok(0),
+            _ => self.number(self.options(), "SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
+        };
+        check_schema(stored.map_err(|error| self.error(error))?, &MIGRATIONS, access).map_err(|cause| self.error(cause))
+    }
+
+    pub(super) fn lock(&self) -> Result<File, OpenError> {
+        let mut name = self.path.clone().into_os_string();
+        name.push("-lock");
+        let unwritable = |error| {
+            self.error(format!("cannot write to its folder ({error}); create the folder, or give --database a path in one that is writable"))
+        };
+        let lock = File::options().create(true).write(true).truncate(false).open(name).map_err(unwritable)?;
+        match lock.try_lock() {
+            Ok(()) => Ok(lock),
+            Err(TryLockError::WouldBlock) => {
+                Err(self.error("another turnkeep is serving this file; stop it, or give --database another path"))
+            }
+            Err(TryLockError::Error(error)) => Err(self.error(format!("cannot lock it: {error}"))),
+        }
+    }
+
+    /// Creates or migrates the database, and gives a pool of the one connection that writes.
+    pub(super) async fn prepare(&self) -> Result<SqlitePool, OpenError> {
+        let options = self.options().read_only(false).create_if_missing(true).synchronous(SqliteSynchronous::Full);
+        let options = options
+            .pragma("journal_size_limit", WAL_BYTES_KEPT.to_string())
+            .pragma("cache_size", "-16000")
+            .pragma("temp_store", "memory");
+        let pool = pool_options(1).connect_lazy_with(options.statement_cache_capacity(300));
+        let prepared = async {
+            // The mark goes in before the log is turned on, so that it is in the main file.
+            let (mark,): (i64,) = sqlx::query_as("PRAGMA application_id").fetch_one(&pool).await?;
+            if mark != APPLICATION_ID {
+                sqlx::query(AssertSqlSafe(format!("PRAGMA application_id = {APPLICATION_ID}"))).execute(&pool).await?;
+            }
+            sqlx::query("PRAGMA journal_mode = WAL").execute(&pool).await?;
+            MIGRATIONS.run(&pool).await.map_err(sqlx::Error::from)
+        };
+        prepared.await.map_err(|error| {
+            self.error(format!("cannot set it up ({error}); check that it is writable and that the disk has room"))
+        })?;
+        Ok(pool)
+    }
+
+    pub(super) fn readers(&self) -> SqlitePool {
+        let cores = std::thread::available_parallelism().map_or(2, usize::from);
+        pool_options(cores.clamp(4, 16) as u32).connect_lazy_with(self.options())
+    }
+
+    fn options(&self) -> SqliteConnectOptions {
+        SqliteConnectOptions::new()
+            .filename(&self.path)
+            .read_only(true)
+            .busy_timeout(BUSY_TIMEOUT)
+            .disable_statement_logging()
+    }
+
+    async fn number(&self, options: SqliteConnectOptions, sql: &'static str) -> sqlx::Result<i64> {
+        let mut connection = options.connect().await?;
+        let number = sqlx::query_scalar(sql).fetch_one(&mut connection).await;
+        connection.close().await?;
+        number
+    }
+}
+
+fn pool_options(connections: u32) -> SqlitePoolOptions {
+    let options = SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
+    options.idle_timeout(None).max_lifetime(None).acquire_timeout(BUSY_TIMEOUT * 2)
+}

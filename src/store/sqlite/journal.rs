@@ -1,0 +1,96 @@
+//! The journal: each group's moves in one new row, later folded into each game's own chunks.
+//!
+//! A row is a sequence of pieces: a game, the version that the piece leads to, and a sealed chunk.
+
+use uuid::Uuid;
+
+use super::tails::{RowNumber, Tails};
+use crate::engine::Version;
+use crate::store::chunk::{self, Chunk};
+use crate::store::link::{Link, args};
+use crate::store::{Append, Result, StoreError, games};
+
+pub(super) async fn write(link: &mut Link, row: RowNumber, appends: &[&Append]) -> Result<()> {
+    let mut pieces = Vec::new();
+    for append in appends {
+        chunk::append(&mut pieces, &(append.game, append.version(), Chunk::of(&append.entries).seal()));
+    }
+    link.run("INSERT INTO journal (number, pieces) VALUES ($1, $2)", &args![row as i64, &pieces]).await.map(drop)
+}
+
+/// Writes tails as chunks.
+pub(super) async fn fold(link: &mut Link, mut tails: Vec<(Uuid, Chunk)>) -> Result<()> {
+    let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
+    let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM (VALUES {rows}) WHERE id = column1";
+    link.run_rows(sql, &rows).await?;
+    tails.retain(|(_, tail)| tail.len() > 0);
+    games::insert_chunks(link, &tails).await
+}
+
+pub(super) async fn drop_rows_before(link: &mut Link, row: i64) -> Result<()> {
+    link.run("DELETE FROM journal WHERE number < $1", &args![row]).await.map(drop)
+}
+
+/// The entries that the journal holds and the chunks do not.
+pub(super) async fn read(link: &mut Link) -> Result<Tails> {
+    // One transaction, since a server may be folding meanwhile.
+    link.run("BEGIN", &[]).await?;
+    let tails = read_rows(link).await;
+    link.run("COMMIT", &[]).await?;
+    tails
+}
+
+async fn read_rows(link: &mut Link) -> Result<Tails> {
+    let mut tails = Tails::default();
+    let mut last_number = 0_i64;
+    loop {
+        let sql = "SELECT number, pieces FROM journal WHERE number > $1 ORDER BY number LIMIT 1000";
+        let rows: Vec<(i64, Vec<u8>)> = link.all(sql, &args![last_number]).await?;
+        let Some(last) = rows.last() else { break };
+        last_number = last.0;
+        for (number, pieces) in &rows {
+            read_pieces(pieces, &mut tails).map_err(|_| {
+                StoreError::Damaged(format!("row {number} of its journal cannot be read; restore a backup"))
+            })?;
+        }
+    }
+    for games in tails.games().chunks(256) {
+        for (game, folded) in link.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await? {
+            forget_folded(&mut tails, game, folded as Version)?;
+        }
+    }
+    Ok(tails)
+}
+
+fn read_pieces(mut pieces: &[u8], tails: &mut Tails) -> postcard::Result<()> {
+    while !pieces.is_empty() {
+        let (game, version, sealed): (Uuid, Version, &[u8]);
+        ((game, version, sealed), pieces) = postcard::take_from_bytes(pieces)?;
+        let mut entries = Vec::new();
+        if chunk::read(sealed, 1..=version, &mut entries).is_err() {
+            // The game keeps its version and gets a gap, so that the damage shows.
+            entries.clear();
+        }
+        let after = version - entries.len() as Version;
+        if tails.get(game).is_some_and(|tail| tail.last_version() != after) {
+            // A larger write went straight into chunks, and took the earlier pieces with it.
+            tails.remove(game);
+        }
+        tails.extend(tails.next_row(), game, after, &entries);
+    }
+    Ok(())
+}
+
+fn forget_folded(tails: &mut Tails, game: Uuid, folded: Version) -> Result<()> {
+    let Some(tail) = tails.get(game).filter(|tail| tail.first_version() <= folded || tail.last_version() == folded)
+    else {
+        return Ok(());
+    };
+    let mut rest = Vec::new();
+    tail.read(folded.saturating_add(1)..=tail.last_version(), &mut rest)?;
+    tails.remove(game);
+    if !rest.is_empty() {
+        tails.extend(tails.next_row(), game, folded, &rest);
+    }
+    Ok(())
+}

@@ -1,0 +1,91 @@
+//! The journal's entries by game, which the journal itself has no index for, and when to fold them.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::time::{Duration, Instant};
+
+use uuid::Uuid;
+
+use crate::engine::{Entry, Version};
+use crate::store::chunk::Chunk;
+
+/// A tail this long is worth a chunk.
+const FULL: usize = 128;
+const MAX_AGE: Duration = Duration::from_secs(60);
+/// Bounds the memory of the tails, and the work of a start after a crash.
+const MAX_JOURNAL_ENTRIES: u64 = 1_500_000;
+/// Rows can only be dropped oldest first, so one quiet game could keep many folded ones alive.
+const MAX_FOLDED_ENTRIES: u64 = 20_000;
+
+/// A journal row's number: one more than the count of entries that were journalled before it.
+pub(super) type RowNumber = u64;
+
+struct Tail {
+    chunk: Chunk,
+    first_row: RowNumber,
+}
+
+#[derive(Default)]
+pub(super) struct Tails {
+    by_game: HashMap<Uuid, Tail>,
+    by_age: BTreeMap<(RowNumber, Uuid), Instant>,
+    full: BTreeSet<Uuid>,
+    unfolded_entries: u64,
+    journalled_entries: u64,
+}
+
+impl Tails {
+    pub(super) fn get(&self, game: Uuid) -> Option<&Chunk> {
+        self.by_game.get(&game).map(|tail| &tail.chunk)
+    }
+
+    pub(super) fn games(&self) -> Vec<Uuid> {
+        self.by_age.keys().map(|&(_, game)| game).collect()
+    }
+
+    pub(super) fn next_row(&self) -> RowNumber {
+        self.journalled_entries + 1
+    }
+
+    /// Adds entries from the journal's `row` that follow the game's version `after`.
+    pub(super) fn extend(&mut self, row: RowNumber, game: Uuid, after: Version, entries: &[Entry]) {
+        let tail = self.by_game.entry(game).or_insert_with(|| {
+            self.by_age.insert((row, game), Instant::now());
+            Tail { chunk: Chunk::after(after), first_row: row }
+        });
+        tail.chunk.extend(entries);
+        if tail.chunk.len() >= FULL {
+            self.full.insert(game);
+        }
+        self.unfolded_entries += entries.len() as u64;
+        self.journalled_entries += entries.len() as u64;
+    }
+
+    pub(super) fn remove(&mut self, game: Uuid) {
+        if let Some(tail) = self.by_game.remove(&game) {
+            self.by_age.remove(&(tail.first_row, game));
+            self.full.remove(&game);
+            self.unfolded_entries -= tail.chunk.len() as u64;
+        }
+    }
+
+    /// The first row that is still needed once the `folded` games' tails are in chunks.
+    pub(super) fn first_row_without(&self, folded: &[Uuid]) -> RowNumber {
+        self.by_age.keys().find(|(_, game)| !folded.contains(game)).map_or(self.next_row(), |&(row, _)| row)
+    }
+
+    /// Whether some tail should not wait for others to share its fold.
+    pub(super) fn is_overfull(&self) -> bool {
+        self.full.iter().any(|game| self.by_game[game].chunk.len() >= 2 * FULL)
+    }
+
+    /// Up to `limit` games whose tails are full, old, or keep the journal too long.
+    pub(super) fn due(&self, limit: usize) -> Vec<Uuid> {
+        let longest_journal = MAX_JOURNAL_ENTRIES.min(MAX_FOLDED_ENTRIES + 3 * self.unfolded_entries);
+        let old = self
+            .by_age
+            .iter()
+            .take_while(|((row, _), since)| self.next_row() - row > longest_journal || since.elapsed() > MAX_AGE);
+        let old = old.map(|(&(_, game), _)| game).filter(|game| !self.full.contains(game));
+        self.full.iter().copied().chain(old).take(limit).collect()
+    }
+}

@@ -1,0 +1,233 @@
+//! The one task that writes: it commits all waiting writes together, and only then answers them.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use quick_cache::unsync::Cache;
+use sqlx::SqlitePool;
+use uuid::Uuid;
+
+use super::tails::Tails;
+use super::{Memory, journal};
+use crate::engine::Version;
+use crate::store::chunk::Chunk;
+use crate::store::link::{Link, args};
+use crate::store::queue::{Groups, Job};
+use crate::store::ranks::spans;
+use crate::store::{Append, Result, StoreError, Write, games};
+
+/// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
+const FOLDS_AT_ONCE: usize = 16;
+const FOLD_INTERVAL: Duration = Duration::from_secs(1);
+const FOLDS_WHEN_NOT_SERVING: usize = 4096;
+const CACHED_VERSIONS: usize = 120_000;
+
+pub(super) struct Writer {
+    pool: SqlitePool,
+    link: Link,
+    memory: Arc<Memory>,
+    /// The versions in the `games` table, to spare a query for each game that has no tail.
+    folded_versions: Cache<Uuid, Version>,
+    /// The journal holds no row before this one.
+    first_row: u64,
+    last_fold: Instant,
+    /// False after a failed fold, until `FOLD_INTERVAL` has passed.
+    can_fold: bool,
+}
+
+impl Writer {
+    /// Folds what a crash left in the journal.
+    pub(super) async fn recover(pool: SqlitePool, memory: Arc<Memory>) -> Result<Self> {
+        let link = Link::Sqlite(pool.acquire().await?);
+        let mut writer = Self {
+            pool,
+            link,
+            memory,
+            folded_versions: Cache::new(CACHED_VERSIONS),
+            first_row: 1,
+            last_fold: Instant::now(),
+            can_fold: true,
+        };
+        writer.empty_journal().await?;
+        Ok(writer)
+    }
+
+    pub(super) async fn run(mut self, mut groups: Groups, readers: SqlitePool) {
+        loop {
+            let has_backlog = self.can_fold && self.memory.tails.lock().due(FOLDS_AT_ONCE).len() == FOLDS_AT_ONCE;
+            let patience = if has_backlog { Duration::ZERO } else { FOLD_INTERVAL };
+            match tokio::time::timeout(patience, groups.next()).await {
+                Ok(Some(group)) => self.write_group(group).await,
+                Ok(None) => break,
+                Err(_) => self.write_group(Vec::new()).await,
+            }
+        }
+        if let Err(error) = self.empty_journal().await {
+            tracing::warn!(%error, "the journal is left for the next start to fold");
+        }
+        // The last connection to close moves the log into the main file, if it may write.
+        readers.close().await;
+        drop(self.link);
+        self.pool.close().await;
+    }
+
+    async fn empty_journal(&mut self) -> Result<()> {
+        let tails = std::mem::take(&mut *self.memory.tails.lock());
+        for games in tails.games().chunks(FOLDS_WHEN_NOT_SERVING) {
+            self.link.run("BEGIN IMMEDIATE", &[]).await?;
+            journal::fold(&mut self.link, copies(&tails, games)).await?;
+            self.link.run("COMMIT", &[]).await?;
+        }
+        journal::drop_rows_before(&mut self.link, i64::MAX).await
+    }
+
+    async fn write_group(&mut self, group: Vec<Job>) {
+        let folds = self.folds_to_join(&group);
+        let error = match self.commit(&group, &folds).await {
+            Ok(results) => return group.into_iter().zip(results).for_each(|(job, result)| job.answer(result)),
+            Err(error) => error,
+        };
+        tracing::error!(%error, writes = group.len(), "a commit failed");
+        self.can_fold &= folds.is_empty();
+        for job in group {
+            // One write or fold that the database will never take must not fail the others.
+            let result = match &error {
+                StoreError::Unavailable(_) => Err(error.clone()),
+                _ => self.commit(std::slice::from_ref(&job), &[]).await.and_then(|mut results| results.remove(0)),
+            };
+            job.answer(result);
+        }
+    }
+
+    fn folds_to_join(&mut self, group: &[Job]) -> Vec<Uuid> {
+        let tails = self.memory.tails.lock();
+        let mut due = tails.due(FOLDS_AT_ONCE.max(group.len() / 4));
+        let is_worth_it = self.can_fold && (due.len() >= FOLDS_AT_ONCE || tails.is_overfull());
+        if !is_worth_it && self.last_fold.elapsed() < FOLD_INTERVAL {
+            return Vec::new();
+        }
+        (self.last_fold, self.can_fold) = (Instant::now(), true);
+        // A write that is not plain folds its own game.
+        due.retain(|&game| {
+            !group.iter().any(|job| job.write.append().is_some_and(|append| append.game == game && !append.is_plain()))
+        });
+        due
+    }
+
+    /// Gives each write's result, or the error that undid them all.
+    async fn commit(&mut self, group: &[Job], folds: &[Uuid]) -> Result<Vec<Result<()>>> {
+        // A group of plain moves is one statement, which is its own transaction.
+        let needs_transaction = !folds.is_empty() || group.iter().any(|job| plain(&job.write).is_none());
+        let outcome = async {
+            if needs_transaction {
+                self.link.run("BEGIN IMMEDIATE", &[]).await?;
+            }
+            let results = self.execute(group, folds).await?;
+            if needs_transaction {
+                self.link.run("COMMIT", &[]).await?;
+            }
+            Ok(results)
+        };
+        let outcome = outcome.await;
+        match &outcome {
+            Ok(results) => self.remember(
+                group.iter().zip(results).filter(|(_, result)| result.is_ok()).map(|(job, _)| &job.write),
+                folds,
+            ),
+            // SQLite has often rolled back by itself, and then refuses this.
+            Err(_) => drop(self.link.run("ROLLBACK", &[]).await),
+        }
+        outcome
+    }
+
+    async fn execute(&mut self, group: &[Job], folds: &[Uuid]) -> Result<Vec<Result<()>>> {
+        let (mut results, mut journalled) = (Vec::with_capacity(group.len()), Vec::with_capacity(group.len()));
+        for Job { write, .. } in group {
+            let result = match write {
+                Write::Append(append) if self.version_of(append.game).await? != Some(append.after) => {
+                    Err(StoreError::Conflict)
+                }
+                Write::Append(append) if append.is_plain() => {
+                    journalled.push(append);
+                    Ok(())
+                }
+                Write::Append(append) => {
+                    let tail = self.memory.tails.lock().get(append.game).cloned();
+                    games::append(&mut self.link, append, tail).await
+                }
+                other => other.apply(&mut self.link).await,
+            };
+            results.push(match result {
+                Err(error) if !error.is_refusal() => return Err(error),
+                result => result,
+            });
+        }
+        if group.iter().any(|job| job.write.changes_ranks()) {
+            spans::split_overfull(&mut self.link).await?;
+        }
+        let (row, tails, first_needed) = {
+            let tails = self.memory.tails.lock();
+            (tails.next_row(), copies(&tails, folds), tails.first_row_without(folds))
+        };
+        // Left for a group that is more than one statement anyway, or for an idle moment.
+        if !folds.is_empty() || journalled.is_empty() || results.len() > journalled.len() {
+            journal::fold(&mut self.link, tails).await?;
+            self.drop_folded_rows(first_needed).await?;
+        }
+        if !journalled.is_empty() {
+            journal::write(&mut self.link, row, &journalled).await?;
+        }
+        Ok(results)
+    }
+
+    async fn drop_folded_rows(&mut self, first_needed: u64) -> Result<()> {
+        if first_needed > self.first_row {
+            journal::drop_rows_before(&mut self.link, first_needed as i64).await?;
+            // If the commit fails after all, a later call drops these rows too.
+            self.first_row = first_needed;
+        }
+        Ok(())
+    }
+
+    async fn version_of(&mut self, game: Uuid) -> Result<Option<Version>> {
+        let unfolded = self.memory.tails.lock().get(game).map(|tail| tail.last_version());
+        if let Some(version) = unfolded.or_else(|| self.folded_versions.get(&game).copied()) {
+            return Ok(Some(version));
+        }
+        let stored = self.link.column::<i64>("SELECT version FROM games WHERE id = $1", &args![game]).await?;
+        Ok(stored.first().map(|&version| version as Version))
+    }
+
+    /// Brings memory up to what has just been committed.
+    fn remember<'a>(&mut self, writes: impl Iterator<Item = &'a Write>, folds: &[Uuid]) {
+        let mut tails = self.memory.tails.lock();
+        let row = tails.next_row();
+        for &game in folds {
+            if let Some(tail) = tails.get(game) {
+                self.folded_versions.insert(game, tail.last_version());
+            }
+            tails.remove(game);
+        }
+        for write in writes {
+            if let Some(append) = plain(write) {
+                tails.extend(row, append.game, append.after, &append.entries);
+            } else if let Some(append) = write.append() {
+                tails.remove(append.game);
+                self.folded_versions.insert(append.game, append.version());
+            } else if let Write::Player(id, _) = write {
+                self.memory.players.remove(id);
+            }
+        }
+    }
+}
+
+fn plain(write: &Write) -> Option<&Append> {
+    match write {
+        Write::Append(append) if append.is_plain() => Some(append),
+        _ => None,
+    }
+}
+
+fn copies(tails: &Tails, games: &[Uuid]) -> Vec<(Uuid, Chunk)> {
+    games.iter().filter_map(|&game| Some((game, tails.get(game)?.clone()))).collect()
+}

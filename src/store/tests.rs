@@ -1,0 +1,175 @@
+//! What every backend must do.
+
+use futures_util::future::join_all;
+
+use super::scratch::Scratch;
+use super::*;
+use crate::engine::{Act, Action, By, Chance, Finish, Leaderboard, Metric, Origin, Seed, Status, Timestamp};
+
+const METRICS: &[Metric] = &[Metric::More("points")];
+
+fn player(number: u128) -> Player {
+    let name = Name { shown: number.to_string(), key: number.to_string() };
+    Player { id: Uuid::from_u128(number), name, bot: false, banned: false, token: Some([1; 32]), next_token: None }
+}
+
+fn entry(version: Version) -> Entry {
+    let act = Act {
+        action: Action::Move(version.to_string().into()),
+        seat: Some(0),
+        by: By::Player,
+        at: Timestamp(version.into()),
+    };
+    Entry { version, act, snapshot: None }
+}
+
+fn append(game: u128, after: Version, count: u32) -> Append {
+    let (entries, updated_at) = ((after + 1..=after + count).map(entry).collect(), Timestamp((after + count).into()));
+    Append { game: Uuid::from_u128(game), after, entries, updated_at, ..Append::default() }
+}
+
+fn new_game(first: Append, room: Option<&str>) -> Write {
+    let origin = Origin {
+        id: first.game,
+        seed: Seed([0; 32]),
+        seed_chosen: false,
+        creator: Uuid::max(),
+        created_at: Timestamp(0),
+    };
+    let record = GameRecord {
+        origin,
+        kind: "test".into(),
+        rules: 1,
+        options: "{}".into(),
+        room: room.map(Into::into),
+        level: None,
+    };
+    Write::NewGame(Box::new(NewGame { record, summary: Summary { status: Status::Active, wake_at: None }, first }))
+}
+
+fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
+    let (player, game) = (Uuid::from_u128(player), Uuid::from_u128(game));
+    Finish {
+        kind: "test",
+        board_id: "test".into(),
+        board,
+        player,
+        game,
+        values: vec![points],
+        at: Timestamp(0),
+        all_time_only: true,
+    }
+}
+
+fn all_time(per: Per) -> List<'static> {
+    List { board: "test", period: Span::All.around(time::Date::MIN), per }
+}
+
+async fn write_all(store: &Store, writes: impl IntoIterator<Item = Write>) {
+    join_all(writes.into_iter().map(|write| store.write(write))).await.into_iter().for_each(Result::unwrap);
+}
+
+#[tokio::test]
+async fn sqlite_is_new_enough_to_keep_a_wal_database_safe() {
+    const { assert!(libsqlite3_sys::SQLITE_VERSION_NUMBER >= 3_051_003) };
+    let mut link = <sqlx::SqliteConnection as sqlx::Connection>::connect("sqlite::memory:").await.unwrap();
+    let linked: String = sqlx::query_scalar("SELECT sqlite_version()").fetch_one(&mut link).await.unwrap();
+    assert_eq!(linked, libsqlite3_sys::SQLITE_VERSION.to_str().unwrap());
+}
+
+#[tokio::test]
+async fn one_of_two_appends_at_a_version_wins_and_its_group_goes_on() {
+    let scratch = Scratch::new().await;
+    let store = scratch.open(Access::Serve).await;
+    write_all(&store, [1, 2].map(|game| new_game(append(game, 0, 0), None))).await;
+    let writes = [append(1, 0, 2), append(2, 7, 1), append(1, 0, 300), append(2, 0, 300), append(3, 0, 1)];
+    let results = join_all(writes.map(|write| store.write(write))).await;
+    assert_eq!(
+        results,
+        [Ok(()), Err(StoreError::Conflict), Err(StoreError::Conflict), Ok(()), Err(StoreError::Conflict)]
+    );
+    assert_eq!(store.game(Uuid::from_u128(1)).await.unwrap().unwrap().1, 2);
+}
+
+#[tokio::test]
+async fn entries_read_back_wherever_they_lie() {
+    let scratch = Scratch::new().await;
+    let store = scratch.open(Access::Serve).await;
+    write_all(&store, (0..20).map(|game| new_game(append(game, 0, 0), None))).await;
+    let (mut dice, mut versions) = (Chance::new([3; 32], 0), [0; 20]);
+    for _ in 0..60 {
+        let writes = versions.iter_mut().zip(0..).map(|(version, game)| {
+            let count = [1, 1, 2, 40, 90, 90, 300][dice.below(7)];
+            *version += count;
+            append(game, *version - count, count).into()
+        });
+        write_all(&store, writes.collect::<Vec<_>>()).await;
+    }
+    let mut check = async |store: &Store| {
+        for (&version, game) in versions.iter().zip((0..).map(Uuid::from_u128)) {
+            assert_eq!(store.game(game).await.unwrap().unwrap().1, version);
+            let first = 1 + dice.below(version as usize) as Version;
+            for range in [1..=version, first..=version.min(first + 70)] {
+                assert_eq!(store.entries(game, range.clone()).await.unwrap(), range.map(entry).collect::<Vec<_>>());
+            }
+        }
+    };
+    check(&store).await;
+    check(&scratch.open(Access::Inspect).await).await;
+    store.close().await;
+    check(&scratch.open(Access::Serve).await).await;
+}
+
+#[tokio::test]
+async fn a_refused_game_leaves_no_newcomer_behind() {
+    let scratch = Scratch::new().await;
+    let store = scratch.open(Access::Serve).await;
+    store.write(new_game(append(1, 0, 0), Some("blue"))).await.unwrap();
+    let second = Append { newcomer: Some(Box::new(player(5))), ..append(2, 0, 0) };
+    assert_eq!(store.write(new_game(second, Some("blue"))).await, Err(StoreError::Conflict));
+    assert_eq!(store.player(player(5).id).await, Ok(None));
+}
+
+#[tokio::test]
+async fn ranks_stay_right_as_spans_split_and_empty() {
+    let scratch = Scratch::new().await;
+    let store = scratch.open(Access::Serve).await;
+    write_all(&store, (0..3).map(|number| Write::NewPlayer(player(number)))).await;
+    // Enough for both levels to split. Player 0 has all the best entries, which fill whole spans.
+    let finishes: Vec<_> = (0..17_000)
+        .map(|game| finish(Leaderboard::of_games("", METRICS), game, game % 3, (game % 3 == 0).into()))
+        .collect();
+    for (finishes, game) in finishes.chunks(500).zip(0..) {
+        store.write(new_game(Append { finishes: finishes.to_vec(), ..append(game, 0, 0) }, None)).await.unwrap();
+    }
+    for (banned, total) in [(false, 17_000), (true, 11_333), (false, 17_000)] {
+        store
+            .write(Write::Player(player(0).id, PlayerChange::Edit { name: None, banned: Some(banned) }))
+            .await
+            .unwrap();
+        let (rows, counted) = store.ranks(all_time(Per::Game), &[], 20_000).await.unwrap();
+        assert_eq!((rows.len() as u64, counted), (total, total));
+        for row in rows.iter().step_by(331) {
+            assert_eq!(store.ranks(all_time(Per::Game), &row.standing.key, 1).await.unwrap().0[0].rank, row.rank);
+        }
+        assert_eq!(store.miscounted_lists().await.unwrap(), [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn striking_a_game_restores_the_best_or_the_total_without_it() {
+    for (board, with, without) in
+        [(Leaderboard::of_games("", METRICS), 9, 5), (Leaderboard::of_totals("", METRICS), 12, 3)]
+    {
+        let scratch = Scratch::new().await;
+        let store = scratch.open(Access::Serve).await;
+        store.write(Write::NewPlayer(player(1))).await.unwrap();
+        let finishes = [(1, 5), (2, 9), (3, -2)].map(|(game, points)| finish(board.clone(), game, 1, points));
+        store.write(new_game(Append { finishes: finishes.to_vec(), ..append(2, 0, 0) }, None)).await.unwrap();
+        let points =
+            async || store.ranks(all_time(Per::Player), &[], 9).await.unwrap().0.pop().unwrap().standing.values;
+        assert_eq!(points().await, [with]);
+        store.write(Write::Strike(finishes[1].game, finishes[1..2].to_vec())).await.unwrap();
+        assert_eq!(points().await, [without]);
+    }
+}

@@ -1,0 +1,51 @@
+use uuid::Uuid;
+
+use super::link::Link;
+use super::{Append, NewGame, Player, PlayerChange, Result, games, players, ranks};
+use crate::engine::Finish;
+
+/// Something to store, whole or not at all.
+#[derive(Clone, Debug)]
+pub(crate) enum Write {
+    Append(Append),
+    NewGame(Box<NewGame>),
+    NewPlayer(Player),
+    Player(Uuid, PlayerChange),
+    /// Takes a finished game's entries off their leaderboards.
+    #[cfg_attr(not(test), expect(dead_code))]
+    Strike(Uuid, Vec<Finish>),
+}
+
+impl From<Append> for Write {
+    fn from(append: Append) -> Self {
+        Self::Append(append)
+    }
+}
+
+impl Write {
+    pub(super) fn append(&self) -> Option<&Append> {
+        match self {
+            Self::Append(append) => Some(append),
+            Self::NewGame(new) => Some(&new.first),
+            _ => None,
+        }
+    }
+
+    pub(super) fn changes_ranks(&self) -> bool {
+        matches!(
+            self,
+            Self::Strike(..) | Self::Player(_, PlayerChange::Edit { banned: Some(_), .. } | PlayerChange::Leave)
+        ) || self.append().is_some_and(|append| !append.finishes.is_empty())
+    }
+
+    /// Runs inside its group's transaction. After a refusal, nothing has changed.
+    pub(super) async fn apply(&self, link: &mut Link) -> Result<()> {
+        match self {
+            Self::Append(append) => games::append(link, append, None).await,
+            Self::NewGame(new) => games::create(link, new).await,
+            Self::NewPlayer(player) => players::create(link, player).await,
+            Self::Player(id, change) => players::change(link, *id, change).await,
+            Self::Strike(game, finishes) => ranks::strike(link, *game, finishes).await,
+        }
+    }
+}

@@ -1,0 +1,77 @@
+use serde_json::{Value, json};
+
+use crate::support::{TestServer, text};
+
+const BOARD: &str = "/v1/leaderboards/2048-2x2";
+
+#[test]
+fn ties_keep_one_order_across_pages() {
+    let server = TestServer::start();
+    let players: Vec<_> = (0..9).map(|number| server.player(&format!("player {number}")).0).collect();
+    let mut games: Vec<_> = (0..60)
+        .map(|number| players[number % 9].twenty48(2).play_out().now)
+        .filter(|game| game["score"] != 0)
+        .collect();
+    games.sort_by_key(|game| {
+        (
+            -game["score"].as_i64().unwrap(),
+            game["move_count"].as_i64(),
+            game["updated_at"].to_string(),
+            game["id"].to_string(),
+        )
+    });
+    let ranking = |games: &[Value]| {
+        games.iter().zip(1..).map(|(game, rank)| (json!(rank), game["id"].clone())).collect::<Vec<_>>()
+    };
+    let listed = |path: &str, limit| {
+        server
+            .items(path, limit)
+            .into_iter()
+            .map(|entry| (entry["rank"].clone(), entry["game_id"].clone()))
+            .collect::<Vec<_>>()
+    };
+    assert_eq!(listed(&format!("{BOARD}?per=game"), 1), ranking(&games));
+
+    let mut seen = std::collections::HashSet::new();
+    games.retain(|game| seen.insert(game["players"][0]["id"].to_string()));
+    assert_eq!(listed(BOARD, 4), ranking(&games));
+    let page = server.get(&format!("{BOARD}?limit=3&around={}", text(&games[5]["players"][0]["id"]))).ok();
+    assert_eq!((&page["items"], &page["total"]), (&json!(server.items(BOARD, 20)[4..7]), &json!(9)));
+    assert_eq!(server.get(&format!("{BOARD}?around={}", server.player("new").1)).ok()["items"], json!([]));
+}
+
+#[test]
+fn an_undo_moves_a_game_to_the_assisted_board_and_a_chosen_seed_to_none() {
+    let server = TestServer::start();
+    server.game(json!({"kind": "2048", "seed": 1, "options": {"width": 3, "height": 3}})).play_out();
+    let mut undone = server.twenty48(3);
+    undone.step();
+    undone.act("undo", json!({}));
+    let undone = undone.play_out();
+    let boards = server.items("/v1/leaderboards?kind=2048", 1);
+    assert_eq!(
+        boards,
+        [
+            json!({"id": "2048-3x3-assisted", "kind": "2048", "title": "2048 on 3 × 3, assisted", "order": ["-score", "moves"]})
+        ]
+    );
+    let day = &text(&undone["updated_at"])[..10];
+    let page = server.get(&format!("/v1/leaderboards/2048-3x3-assisted?period=day&date={day}")).ok();
+    assert_eq!(
+        (&page["items"][0]["game_id"], text(&page["period_start"])),
+        (&undone["id"], &*format!("{day}T00:00:00.000Z"))
+    );
+}
+
+#[test]
+fn a_name_in_a_sheet_is_never_a_formula() {
+    let server = TestServer::start();
+    server.player("=1+1,\"x\"").0.twenty48(3).play_out();
+    let sheet = server.get("/v1/leaderboards/2048-3x3?format=csv").body;
+    assert!(
+        sheet.starts_with(
+            "\u{feff}rank,name,bot,score,moves,max_tile,finished_at,player_id,game_id\n1,\"'=1+1,\"\"x\"\"\",false,"
+        ),
+        "{sheet}"
+    );
+}

@@ -1,0 +1,10 @@
+//! The server as its users meet it: over real HTTP, on a real database.
+
+mod durability;
+mod exports;
+mod leaderboards;
+mod players;
+mod playing;
+mod readme;
+mod refusals;
+mod support;

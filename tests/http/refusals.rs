@@ -1,0 +1,72 @@
+use serde_json::json;
+
+use crate::support::TestServer;
+
+#[test]
+fn bad_bodies_name_their_cause_and_store_nothing() {
+    let server = TestServer::start();
+    for (body, status, code, cause) in [
+        ("{kind", 400, "bad_request", "not JSON"),
+        (r#"{"knid": "#, 400, "bad_request", "not JSON"),
+        (&"[".repeat(100_000), 400, "bad_request", "not JSON"),
+        (r#"["2048"]"#, 422, "invalid", "object"),
+        ("", 422, "invalid", "kind is missing"),
+        (r#"{"kind": "chess"}"#, 422, "invalid", "2048"),
+        (r#"{"kind": "2048", "score": 9}"#, 422, "invalid", "score"),
+        (r#"{"kind": "2048", "seed": 1.5}"#, 422, "invalid", "seed"),
+        (r#"{"kind": "2048", "moves": 4}"#, 422, "invalid", "moves"),
+        (r#"{"kind": "2048", "moves": "999999999(999999999(lr))"}"#, 422, "invalid", "100000"),
+        (r#"{"kind": "2048", "options": []}"#, 422, "invalid", "options"),
+        (r#"{"kind": "2048", "name": "ada", "options": {"widht": 5}}"#, 422, "invalid", "widht"),
+        (r#"{"kind": "2048", "options": {"height": "tall"}}"#, 422, "invalid", "height"),
+        (r#"{"kind": "2048", "name": "a\u0000b"}"#, 422, "invalid", "name"),
+    ] {
+        server.send("POST", "/v1/games", body).problem(status, code, cause);
+    }
+    server.with_header("expect", "100-continue").send("POST", "/v1/games", " ".repeat((1 << 20) + 1)).problem(
+        413,
+        "too_large",
+        "1 MiB",
+    );
+    assert_eq!(server.items("/v1/games", 20).len(), 0);
+    server.send("POST", "/v1/games", "\u{feff}{\"kind\": \"2048\", \"name\": \"ada\"}\r\n").ok();
+}
+
+#[test]
+fn bad_addresses_are_problem_documents() {
+    let server = TestServer::start();
+    for (path, cause) in [
+        ("/v1/games/seven", "seven"),
+        ("/v1/games/%ff", "UTF-8"),
+        ("/v1/games?cursor=!!", "cursor"),
+        ("/v1/games?limit=1001", "limit"),
+        ("/v1/games?status=over", "status"),
+        ("/v1/games?stauts=active", "stauts"),
+        ("/v1/leaderboards/2048-4x4?period=day&date=2026-02-30", "date"),
+    ] {
+        server.get(path).problem(400, "bad_request", cause);
+    }
+    server.get("/v1/nothing").problem(404, "not_found", "/v1/nothing");
+    server.get("/v1/leaderboards/2048-9x9").problem(404, "not_found", "2048-9x9");
+    let wrong_method = server.send("PUT", "/v1/games", "{}");
+    wrong_method.problem(405, "method_not_allowed", "PUT");
+    assert!(wrong_method.header("allow").contains("POST"));
+    server.send("POST", "/healthz", "").problem(405, "method_not_allowed", "POST");
+}
+
+#[test]
+fn of_several_faults_the_first_in_the_documented_order_wins() {
+    let server = TestServer::start();
+    let mut game = server.twenty48(4);
+    game.act("resign", json!({}));
+    let (stranger, _) = server.player("stranger");
+    let (moves, missing) = (format!("{}/moves", game.path), "/v1/games/00000000-0000-7000-8000-000000000000/moves");
+    let nonsense = json!({"move": "sideways", "version": 9});
+    server.with_token("wrong").get("/v1/nothing").problem(401, "unauthorized", "token");
+    server.post(missing, nonsense.clone()).problem(401, "unauthorized", "Bearer");
+    stranger.post(missing, nonsense.clone()).problem(404, "not_found", "no game");
+    stranger.post(&moves, nonsense.clone()).problem(403, "forbidden", "seat");
+    game.attempt("moves", nonsense).problem(422, "invalid", "sideways");
+    game.attempt("moves", json!({"move": "up", "version": 9})).problem(409, "version_conflict", "1");
+    game.attempt("moves", json!({"move": "up", "version": 1})).problem(409, "game_finished", "finished");
+}

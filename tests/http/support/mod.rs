@@ -1,0 +1,115 @@
+//! A real server on a real database, and a client that talks to it as curl would.
+
+mod client;
+mod process;
+
+use std::net::SocketAddr;
+use std::ops::Deref;
+use std::thread::JoinHandle;
+
+use tempfile::TempDir;
+use tokio::sync::oneshot;
+use turnkeep::{Catalog, Server, Settings};
+
+pub use client::{Client, Game, text};
+pub use process::{Process, turnkeep};
+
+/// An empty database that is removed with this value.
+pub struct Database {
+    pub location: String,
+    pub folder: TempDir,
+}
+
+impl Database {
+    pub fn new() -> Self {
+        Self::sqlite()
+    }
+
+    pub fn sqlite() -> Self {
+        let folder = TempDir::new().unwrap();
+        Self { location: folder.path().join("games.db").to_str().unwrap().into(), folder }
+    }
+
+    /// Changes an SQLite database behind the server's back.
+    pub fn execute(&self, sql: &str) {
+        use sqlx::Connection;
+        tokio::runtime::Runtime::new().unwrap().block_on(async {
+            let mut link =
+                sqlx::SqliteConnection::connect(&format!("sqlite:{}?mode=rwc", self.location)).await.unwrap();
+            sqlx::raw_sql(sqlx::AssertSqlSafe(sql)).execute(&mut link).await.unwrap();
+            link.close().await.unwrap();
+        });
+    }
+}
+
+/// A server in this process, which stops when it is dropped.
+pub struct Running {
+    client: Client,
+    stop: Option<(oneshot::Sender<()>, JoinHandle<()>)>,
+}
+
+impl Running {
+    pub fn start(catalog: Catalog, settings: Settings) -> Self {
+        let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
+        let server = runtime.block_on(Server::open(catalog, settings)).unwrap();
+        let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
+        let address: SocketAddr = listener.local_addr().unwrap();
+        let (stop, stopped) = oneshot::channel();
+        let thread = std::thread::spawn(move || runtime.block_on(server.serve(listener, async { _ = stopped.await })));
+        Self { client: Client::new(address), stop: Some((stop, thread)) }
+    }
+}
+
+impl Drop for Running {
+    fn drop(&mut self) {
+        let (stop, thread) = self.stop.take().unwrap();
+        drop(stop);
+        thread.join().unwrap();
+    }
+}
+
+impl Deref for Running {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        &self.client
+    }
+}
+
+/// A server with a database of its own.
+pub struct TestServer {
+    running: Option<Running>,
+    pub database: Database,
+    catalog: Catalog,
+    settings: Settings,
+}
+
+impl TestServer {
+    pub fn start() -> Self {
+        Self::with(turnkeep::cli::built_in_games(), Database::new(), |_| ())
+    }
+
+    pub fn with(catalog: Catalog, database: Database, adjust: impl FnOnce(&mut Settings)) -> Self {
+        let mut settings = Settings::new(&database.location);
+        adjust(&mut settings);
+        Self { running: Some(Running::start(catalog.clone(), settings.clone())), database, catalog, settings }
+    }
+
+    /// Stops the server, runs `meanwhile`, and starts it again. Its games follow it to its new port.
+    pub fn restart(&mut self, meanwhile: impl FnOnce(&Database)) {
+        let before = self.running.take().unwrap().clone();
+        meanwhile(&self.database);
+        let mut running = Running::start(self.catalog.clone(), self.settings.clone());
+        before.redirect_to(running.address());
+        running.client = before;
+        self.running = Some(running);
+    }
+}
+
+impl Deref for TestServer {
+    type Target = Client;
+
+    fn deref(&self) -> &Client {
+        self.running.as_ref().unwrap()
+    }
+}
