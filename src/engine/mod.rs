@@ -11,6 +11,7 @@ pub(crate) mod export;
 mod game;
 pub mod grid;
 pub(crate) mod json;
+pub mod levels;
 mod line;
 mod position;
 mod ranking;

@@ -65,17 +65,23 @@ pub struct Leaderboard {
     pub(crate) title: String,
     pub(crate) metrics: &'static [Metric],
     pub(crate) sums_games: bool,
+    pub(crate) level: Option<String>,
 }
 
 impl Leaderboard {
     /// A board of single games, ordered by `metrics`, the weightiest first.
     pub fn of_games(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
-        Self { title: title.into(), metrics, sums_games: false }
+        Self { title: title.into(), metrics, sums_games: false, level: None }
     }
 
     /// A board of players, ordered by the sums of `metrics` over their games.
     pub fn of_totals(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
-        Self { title: title.into(), metrics, sums_games: true }
+        Self { sums_games: true, ..Self::of_games(title, metrics) }
+    }
+
+    /// Says that the board is that of one level, whose name the server then adds to the title.
+    pub fn for_level(self, id: impl Into<String>) -> Self {
+        Self { level: Some(id.into()), ..self }
     }
 
     /// The order as the API spells it, such as `["-score", "moves"]`.

@@ -1,0 +1,159 @@
+//! What a level file holds, and the JSON form that every game with levels can read.
+
+use std::fmt;
+
+use serde::de::{self, SeqAccess, Visitor};
+use serde::{Deserialize, Deserializer, Serialize};
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::MAX_LEVELS;
+use crate::engine::{Invalid, json};
+
+/// As much as a request may hold, so that any map that can be played can be imported.
+const MAX_LEVEL_BYTES: usize = 1 << 20;
+
+/// A level file. The server trims names and titles, and cuts them to one line of 200 characters.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct LevelFile<M> {
+    /// The collection's name.
+    pub name: Option<String>,
+    /// The collection's author.
+    pub author: Option<String>,
+    /// Every level in the file, unusable ones too; at most [`MAX_LEVELS`].
+    pub levels: Vec<FileLevel<M>>,
+}
+
+/// One level of a file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct FileLevel<M> {
+    /// The line on which it starts, from 1.
+    pub line: usize,
+    /// Its title.
+    pub title: Option<String>,
+    /// Its own author. Without one, it has the collection's.
+    pub author: Option<String>,
+    /// Its map, or why it cannot be played.
+    pub map: Result<M, Invalid>,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields)]
+struct JsonPack<'a> {
+    name: Option<String>,
+    author: Option<String>,
+    #[serde(borrow)]
+    levels: JsonLevels<'a>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+struct JsonLevel<T, M> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    title: Option<T>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    author: Option<T>,
+    map: M,
+}
+
+impl<M> LevelFile<M> {
+    /// Reads `{"name", "author", "levels": [{"title", "author", "map"}]}`, or a bare array of maps.
+    pub fn from_json(text: &str, read_map: impl Fn(&Value) -> Result<M, Invalid>) -> Result<Self, Invalid> {
+        serde_json::from_str::<de::IgnoredAny>(text)
+            .map_err(|error| Invalid::new(format!("the file is not JSON: {error}")))?;
+        let source = &mut serde_json::Deserializer::from_str(text);
+        let is_bare = text.trim_start().starts_with('[');
+        let pack = if is_bare {
+            json::read_shape(source).map(|levels| JsonPack { name: None, author: None, levels })
+        } else {
+            json::read_shape(source)
+        };
+        let JsonPack { name, author, levels } =
+            pack.map_err(|cause| Invalid::new(format!("the file is no JSON pack file: {cause}")))?;
+        let (mut line, mut counted) = (1, 0);
+        let levels = levels.0.into_iter().map(|level| {
+            let offset = level.get().as_ptr().addr() - text.as_ptr().addr();
+            line += text[counted..offset].matches('\n').count();
+            counted = offset;
+            read_level(level, is_bare, line, &read_map)
+        });
+        Ok(Self { name, author, levels: levels.collect() })
+    }
+
+    /// Writes the JSON pack file, with one level to a line.
+    pub fn to_json(&self) -> String
+    where
+        M: Serialize,
+    {
+        let levels = self.levels.iter().filter_map(|FileLevel { title, author, map, .. }| {
+            Some(
+                json::raw(&JsonLevel { title: title.as_ref(), author: author.as_ref(), map: map.as_ref().ok()? })
+                    .to_string(),
+            )
+        });
+        let levels = levels.collect::<Vec<_>>().join(",\n");
+        format!(
+            "{{\"name\":{},\"author\":{},\"levels\":[\n{levels}\n]}}\n",
+            json::raw(&self.name),
+            json::raw(&self.author)
+        )
+    }
+}
+
+fn read_level<M>(
+    level: &RawValue,
+    is_bare: bool,
+    line: usize,
+    read_map: impl Fn(&Value) -> Result<M, Invalid>,
+) -> FileLevel<M> {
+    let unusable = |title, reason| FileLevel { line, title, author: None, map: Err(Invalid::new(reason)) };
+    if level.get().len() > MAX_LEVEL_BYTES {
+        return unusable(None, "the level is larger than 1 MiB".into());
+    }
+    let value: Value = match serde_json::from_str(level.get()) {
+        Ok(value) => value,
+        Err(error) => return unusable(None, error.to_string()),
+    };
+    if is_bare && value.get("map").is_none() {
+        return FileLevel { line, title: None, author: None, map: read_map(&value) };
+    }
+    // People number their levels without quotes, too.
+    let text_of = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
+    match json::read_shape::<JsonLevel<Value, Value>, _>(&value) {
+        Ok(JsonLevel { title, author, map }) if value.is_object() => FileLevel {
+            line,
+            title: title.as_ref().map(text_of),
+            author: author.as_ref().map(text_of),
+            map: read_map(&map),
+        },
+        Err(cause) if value.is_object() => unusable(value.get("title").map(text_of), cause),
+        _ => unusable(None, "expected an object with a `map`".into()),
+    }
+}
+
+/// The unread levels of a file. Reading stops at the limit, before memory is spent on the rest.
+struct JsonLevels<'a>(Vec<&'a RawValue>);
+
+impl<'a, 'de: 'a> Deserialize<'de> for JsonLevels<'a> {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        source.deserialize_seq(Self(Vec::new()))
+    }
+}
+
+impl<'a, 'de: 'a> Visitor<'de> for JsonLevels<'a> {
+    type Value = Self;
+
+    fn expecting(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        out.write_str("an array of levels")
+    }
+
+    fn visit_seq<A: SeqAccess<'de>>(mut self, mut levels: A) -> Result<Self, A::Error> {
+        while let Some(level) = levels.next_element()? {
+            if self.0.len() == MAX_LEVELS {
+                return Err(de::Error::custom(format!("a file holds at most {MAX_LEVELS} levels")));
+            }
+            self.0.push(level);
+        }
+        Ok(self)
+    }
+}

@@ -1,0 +1,55 @@
+//! Puzzles: games that are played on a map, which come in packs and files.
+
+mod file;
+mod puzzle;
+
+use serde::Serialize;
+use serde_json::Value;
+use sha2::{Digest, Sha256};
+
+pub use file::{FileLevel, LevelFile};
+pub use puzzle::{Puzzle, PuzzleOptions};
+
+use super::{Invalid, Rules, json, text};
+
+/// The most levels in one file.
+pub const MAX_LEVELS: usize = 10_000;
+/// The most squares along a map's side.
+pub const MAX_SIDE: usize = 100;
+const ID_DIGITS: usize = 20;
+
+/// A game that has levels. Its options are [`PuzzleOptions`]; the server fills in a level's map.
+pub trait Levels: Rules<Options = PuzzleOptions> {
+    /// A checked map. Its JSON is the normal form from which a level's id is made, so two
+    /// spellings of one puzzle must serialise alike, and that must never change.
+    type Map: Serialize;
+
+    /// The level file of the built-in pack, `KIND-starter`.
+    const STARTER: &'static str;
+
+    /// Checks and normalises a map, however a client or a JSON file spells it.
+    fn read_map(map: &Value) -> Result<Self::Map, Invalid>;
+
+    /// A map's width and height.
+    fn size(map: &Self::Map) -> (usize, usize);
+
+    /// Reads a level file as it is on disk. By default that is the JSON pack file.
+    fn read_file(bytes: &[u8]) -> Result<LevelFile<Self::Map>, Invalid> {
+        LevelFile::from_json(&text::decode(bytes), Self::read_map)
+    }
+
+    /// Writes a file that [`Levels::read_file`] reads back with the same maps, titles and authors.
+    fn write_file(file: &LevelFile<Self::Map>) -> String {
+        file.to_json()
+    }
+}
+
+/// A level's id: the start of the SHA-256 of its kind, a line feed, and its map as compact JSON.
+pub(crate) fn level_id(kind: &str, map: &impl Serialize) -> String {
+    hex::encode(&Sha256::digest(format!("{kind}\n{}", json::raw(map)))[..ID_DIGITS / 2])
+}
+
+/// Whether `text` is written as a level's id is.
+pub fn is_level_id(text: &str) -> bool {
+    text.len() == ID_DIGITS && text.bytes().all(|digit| matches!(digit, b'0'..=b'9' | b'a'..=b'f'))
+}
