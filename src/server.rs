@@ -40,7 +40,12 @@ impl Server {
     pub async fn open(catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
-        Ok(Self { app: Arc::new(Context { service: Service::new(catalog, store) }) })
+        let service = Service::new(catalog, store);
+        service
+            .install_starters()
+            .await
+            .map_err(|error| StartError(format!("cannot store the built-in levels: {error}")))?;
+        Ok(Self { app: Arc::new(Context { service }) })
     }
 
     /// Serves until `shutdown` completes, then finishes the writes under way and closes the database.

@@ -2,17 +2,27 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 use super::json::quoted;
+use super::levels::{AnyLevels, Levels, LevelsOf};
 use super::{AnyKind, Invalid, Leaderboard, Rules};
 
 /// A game as it is offered by a server.
 pub struct Kind<R: Rules> {
     rules: PhantomData<fn() -> R>,
+    pub(super) levels: Option<Box<dyn AnyLevels>>,
 }
 
 impl<R: Rules> Kind<R> {
     /// The game with the rules `R`.
     pub fn new() -> Self {
-        Self { rules: PhantomData }
+        Self { rules: PhantomData, levels: None }
+    }
+
+    /// Offers the game's levels too: packs, level files and its built-in pack.
+    pub fn with_levels(self) -> Self
+    where
+        R: Levels,
+    {
+        Self { levels: Some(Box::new(LevelsOf::<R>(PhantomData))), ..self }
     }
 }
 

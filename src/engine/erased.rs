@@ -7,6 +7,7 @@ use compact_str::ToCompactString;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::levels::AnyLevels;
 use super::{
     About, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, MoveText, Outcome, Rules, Seat,
     Unranked, json,
@@ -21,6 +22,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn read_move(&self, text: &str) -> Result<MoveText, Invalid>;
     fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;
     fn leaderboard(&self, id: &str) -> Option<Leaderboard>;
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid>;
 }
 
 /// A kind with its options.
@@ -66,9 +68,7 @@ impl<R: Rules> AnyKind for Kind<R> {
     }
 
     fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid> {
-        let options =
-            json::read_object(options.as_bytes()).map_err(|error| Invalid::new(format!("options: {error}")))?;
-        Ok(Arc::new(Setup(R::new(options)?)))
+        Ok(Arc::new(Setup(R::new(json::read_options(options)?)?)))
     }
 
     fn read_move(&self, text: &str) -> Result<MoveText, Invalid> {
@@ -85,6 +85,10 @@ impl<R: Rules> AnyKind for Kind<R> {
 
     fn leaderboard(&self, id: &str) -> Option<Leaderboard> {
         R::leaderboard(id)
+    }
+
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
+        self.levels.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no levels", R::ABOUT.id)))
     }
 }
 

@@ -5,6 +5,8 @@ use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
+use super::Invalid;
+
 /// How much of a client's text an error repeats.
 const QUOTED_CHARS: usize = 40;
 const MESSAGE_CHARS: usize = 300;
@@ -32,6 +34,10 @@ pub(crate) fn read_object<T: DeserializeOwned>(bytes: &[u8]) -> Result<T, JsonEr
         return Err(JsonError::Shape("expected a JSON object, as in {\"field\": \"value\"}".into()));
     }
     read_shape(&mut serde_json::Deserializer::from_slice(bytes)).map_err(JsonError::Shape)
+}
+
+pub(crate) fn read_options<T: DeserializeOwned>(options: &str) -> Result<T, Invalid> {
+    read_object(options.as_bytes()).map_err(|error| Invalid::new(format!("options: {error}")))
 }
 
 /// Deserialises, and on failure names the field at fault.

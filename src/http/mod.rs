@@ -8,6 +8,7 @@ mod games;
 mod history;
 mod kinds;
 mod leaderboards;
+mod levels;
 mod moves;
 mod operations;
 mod players;
@@ -41,6 +42,7 @@ pub(crate) fn router(app: App) -> Router {
         moves::routes(),
         history::routes(),
         leaderboards::routes(),
+        levels::routes(),
     ];
     let (api, _) = api.into_iter().fold(Routes::new(), Routes::merge).split_for_parts();
     let (operations, _) = operations::routes().split_for_parts();

@@ -5,28 +5,35 @@ use std::sync::Arc;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
-use serde_json::value::RawValue;
+
 use uuid::Uuid;
 
 use super::Result;
 use crate::engine::Position;
+use crate::store::LevelPlace;
 
 pub(super) const DEFAULT_BYTES: u64 = 110 << 20;
 /// What a game takes in memory apart from its options, roughly.
 const BYTES_PER_GAME: u64 = 800;
 
+/// Where a game is played, which its rules know nothing of.
+#[derive(Clone, Default)]
+pub(super) struct Venue {
+    pub(super) room: Option<String>,
+    pub(super) level: Option<Box<LevelPlace>>,
+}
+
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
-    pub(super) room: Option<String>,
-    pub(super) level: Option<Box<RawValue>>,
+    pub(super) venue: Venue,
     now: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
     pub(super) pen: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl LiveGame {
-    pub(super) fn new(position: Position, room: Option<String>, level: Option<Box<RawValue>>) -> Arc<Self> {
-        Arc::new(Self { room, level, now: Mutex::new(Arc::new(position)), pen: Arc::default() })
+    pub(super) fn new(position: Position, venue: Venue) -> Arc<Self> {
+        Arc::new(Self { venue, now: Mutex::new(Arc::new(position)), pen: Arc::default() })
     }
 
     pub(crate) fn now(&self) -> Arc<Position> {

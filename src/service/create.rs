@@ -3,9 +3,10 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 use uuid::Uuid;
 
+use super::cache::Venue;
 use super::draft::{Draft, summary};
 use super::{Batch, Error, GameView, Identity, LiveGame, Result, Service};
-use crate::engine::{AnyKind, By, Game, Origin, Position, Seed};
+use crate::engine::{AnyKind, By, Game, Origin, Position, Seed, json};
 use crate::store::{GameRecord, NewGame, Write};
 
 pub(crate) struct GameRequest {
@@ -32,29 +33,30 @@ impl Service {
             creator: creator.player().id,
             created_at: self.now(),
         };
-        let options = request.options.as_deref().map_or("{}", RawValue::get);
-        let game = Game::new(request.kind.clone(), options, origin.clone())?;
+        let (options, level) = self.with_level(&*request.kind, request.options.as_deref()).await?;
+        let venue = Venue { room: None, level: level.map(Box::new) };
+        let game = Game::new(request.kind.clone(), &options, origin.clone())?;
         let mut draft = Draft::new(Position::new(game.clone()), origin.created_at);
         if let Some(batch) = &request.moves {
             draft = draft.play(batch, 0, By::Player).await?;
         }
         let (applied, rejected) = (draft.entries.len(), draft.rejected());
-        let (mut first, position) = draft.into_append(None);
+        let (mut first, position) = draft.into_append(None, &venue);
         first.newcomer = creator.newcomer().map(|newcomer| Box::new(newcomer.player.clone()));
         let record = GameRecord {
             origin,
             kind: about.id.into(),
             rules: about.version,
             options: game.options.get().into(),
-            room: None,
-            level: None,
+            room: venue.room.clone(),
+            level: venue.level.as_ref().map(|level| json::raw(level).to_string()),
         };
         let new_game = Write::NewGame(Box::new(NewGame { record, summary: summary(&position), first }));
 
         // Loading the game is storing it, so whoever finds it in a list meanwhile gets this copy.
         let stored = async {
             self.store.write(new_game).await?;
-            Ok(LiveGame::new(position, None, None))
+            Ok(LiveGame::new(position, venue))
         };
         let live = self.games.get_or_load(game.origin.id, stored).await?;
         let mut view = self.view(&live, live.now(), Some(creator.player())).await?;

@@ -5,9 +5,10 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::cache::Venue;
 use super::{Result, blocking};
 use crate::engine::{
-    Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Position, Refusal, Seat, Timestamp,
+    Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Outcome, Position, Refusal, Seat, Timestamp,
 };
 use crate::store::{Append, Summary};
 
@@ -104,8 +105,9 @@ impl Draft {
     }
 
     /// What to store, given how the game was listed before.
-    pub(super) fn into_append(self, before: Option<Summary>) -> (Append, Position) {
+    pub(super) fn into_append(self, before: Option<Summary>, venue: &Venue) -> (Append, Position) {
         let Self { position, entries, .. } = self;
+        let won_level = venue.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
         let append = Append {
             game: position.game().origin.id,
             after: position.version() - entries.len() as u32,
@@ -113,6 +115,7 @@ impl Draft {
             updated_at: position.updated_at(),
             summary: Some(summary(&position)).filter(|&summary| Some(summary) != before),
             finishes: position.finishes(),
+            solved: won_level.map(|level| (position.game().origin.creator, level.id.clone())),
             newcomer: None,
         };
         (append, position)

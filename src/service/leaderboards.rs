@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::{Error, Page, PlayerView, Result, Service, cursor};
 use crate::engine::json::quoted;
 use crate::engine::{Leaderboard, Timestamp};
-use crate::store::{List, Per, RankRow, Span};
+use crate::store::{Level, LevelPlace, List, Per, RankRow, Span};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]
@@ -19,6 +19,9 @@ pub(crate) struct BoardInfo {
     /// The deciding metrics; with a `-`, more is better.
     #[schema(examples(json!(["-score", "moves"])))]
     pub(crate) order: Vec<String>,
+    /// On a level's board: that level.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) level: Option<LevelPlace>,
     #[serde(skip)]
     pub(crate) board: Leaderboard,
 }
@@ -76,7 +79,23 @@ impl Service {
             ))
         };
         let (kind, board) = self.catalog.leaderboard(&id).ok_or_else(unknown)?;
-        Ok(BoardInfo { id, kind, title: board.title.clone(), order: board.order(), board })
+        let level = match &board.level {
+            Some(level) => self.find_level(level).await?,
+            None => None,
+        };
+        let title = match &level {
+            Some(Level { pack_name, place, .. }) => {
+                let title = place.title.as_ref().filter(|title| **title != place.number.to_string());
+                format!(
+                    "{}: {pack_name} {}{}",
+                    board.title,
+                    place.number,
+                    title.map(|title| format!(", {title}")).unwrap_or_default()
+                )
+            }
+            None => board.title.clone(),
+        };
+        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(|level| level.place), board })
     }
 
     pub(crate) async fn list_boards(

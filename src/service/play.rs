@@ -73,7 +73,7 @@ impl Service {
             }
             let draft = self.draft(&before, seat, command).await?;
             let (applied, rejected) = (draft.entries.len(), draft.rejected());
-            let (append, position) = draft.into_append(Some(summary(&before)));
+            let (append, position) = draft.into_append(Some(summary(&before)), &live.venue);
             match self.store.write(append).await {
                 Err(StoreError::Conflict) if Box::pin(self.reload(live)).await? => continue,
                 stored => stored?,

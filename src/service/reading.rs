@@ -2,9 +2,9 @@
 
 use std::sync::Arc;
 
-use serde_json::value::RawValue;
 use uuid::Uuid;
 
+use super::cache::Venue;
 use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, cursor};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
 use crate::store::{GameFilter, GameRecord, Player};
@@ -28,9 +28,13 @@ impl Service {
     async fn load(&self, id: Uuid) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
         let position = self.rebuild(&self.set_up(&record)?, version).await?;
-        let level =
-            record.level.map(RawValue::from_string).transpose().map_err(|_| Damaged("its level is not JSON".into()))?;
-        Ok(LiveGame::new(position, record.room, level))
+        let level = record
+            .level
+            .as_deref()
+            .map(serde_json::from_str)
+            .transpose()
+            .map_err(|_| Damaged("its level is not JSON".into()))?;
+        Ok(LiveGame::new(position, Venue { room: record.room, level }))
     }
 
     pub(super) async fn record(&self, id: Uuid) -> Result<(GameRecord, Version)> {

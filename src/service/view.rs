@@ -11,7 +11,7 @@ use super::draft::Rejected;
 use super::{LiveGame, Result, Service};
 use crate::engine::export::Seated;
 use crate::engine::{MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked};
-use crate::store::Player;
+use crate::store::{LevelPlace, Player};
 
 /// A game as one viewer sees it.
 #[derive(Debug, Serialize, ToSchema)]
@@ -45,9 +45,8 @@ pub(crate) struct GameView {
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
     pub(crate) room: Option<String>,
-    /// A puzzle's `{id, pack, number, title, next}`; null for a playtest and for other games.
-    #[schema(value_type = Option<Object>)]
-    pub(crate) level: Option<Box<RawValue>>,
+    /// Null for a playtest, and for games without levels.
+    pub(crate) level: Option<Box<LevelPlace>>,
     /// The leaderboards that the game plays for.
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
@@ -114,8 +113,8 @@ impl Service {
             can_redo: has_undo && position.redo_count() > 0,
             turn: position.turn(),
             you,
-            room: live.room.clone(),
-            level: live.level.clone(),
+            room: live.venue.room.clone(),
+            level: live.venue.level.clone(),
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
             seed: position.open_seed(),

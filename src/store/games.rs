@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::chunk::Chunk;
 use super::link::{Arg, Link, args};
-use super::{Player, Result, Store, StoreError, players, ranks};
+use super::{Player, Result, Store, StoreError, packs, players, ranks};
 use crate::engine::{Action, Entry, Finish, Origin, Seed, Status, Timestamp, Version, json};
 
 /// Bounds what must be read to reach one entry.
@@ -41,6 +41,8 @@ pub(crate) struct Append {
     /// `None` if it is as before.
     pub(crate) summary: Option<Summary>,
     pub(crate) finishes: Vec<Finish>,
+    /// A player, and the level that they have just won.
+    pub(crate) solved: Option<(Uuid, String)>,
     /// A player who comes into being with this write.
     pub(crate) newcomer: Option<Box<Player>>,
 }
@@ -55,6 +57,7 @@ impl Append {
         (1..CHUNK_ENTRIES / 2).contains(&self.entries.len())
             && self.summary.is_none()
             && self.finishes.is_empty()
+            && self.solved.is_none()
             && self.newcomer.is_none()
             && self.joiners().next().is_none()
     }
@@ -208,6 +211,9 @@ async fn store_parts(link: &mut Link, append: &Append, unfolded: Option<Chunk>, 
     insert_chunks(link, &chunks).await?;
     let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
     link.run_rows("INSERT INTO seats (player, game) VALUES {rows}", &seats).await?;
+    if let Some((player, level)) = &append.solved {
+        packs::mark_solved(link, *player, level).await?;
+    }
     for finish in &append.finishes {
         ranks::add(link, finish).await?;
     }

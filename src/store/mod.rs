@@ -7,6 +7,7 @@ mod chunk;
 mod error;
 mod games;
 mod link;
+mod packs;
 mod period;
 mod players;
 mod queue;
@@ -26,6 +27,7 @@ use uuid::Uuid;
 
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::{Append, GameFilter, GameRecord, NewGame, Summary};
+pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
 pub(crate) use period::{Period, Span};
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
 pub(crate) use ranks::{List, Per, RankRow};

@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
 use super::link::Link;
-use super::{Append, NewGame, Player, PlayerChange, Result, games, players, ranks};
+use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Result, games, packs, players, ranks};
 use crate::engine::Finish;
 
 /// Something to store, whole or not at all.
@@ -11,6 +11,9 @@ pub(crate) enum Write {
     NewGame(Box<NewGame>),
     NewPlayer(Player),
     Player(Uuid, PlayerChange),
+    PutPack(Box<Pack>, Vec<PackLevel>),
+    #[expect(dead_code)]
+    DeletePack(String),
     /// Takes a finished game's entries off their leaderboards.
     #[cfg_attr(not(test), expect(dead_code))]
     Strike(Uuid, Vec<Finish>),
@@ -45,6 +48,8 @@ impl Write {
             Self::NewGame(new) => games::create(link, new).await,
             Self::NewPlayer(player) => players::create(link, player).await,
             Self::Player(id, change) => players::change(link, *id, change).await,
+            Self::PutPack(pack, levels) => packs::put(link, pack, levels).await,
+            Self::DeletePack(pack) => packs::delete(link, pack).await,
             Self::Strike(game, finishes) => ranks::strike(link, *game, finishes).await,
         }
     }

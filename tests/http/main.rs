@@ -3,6 +3,7 @@
 mod durability;
 mod exports;
 mod leaderboards;
+mod levels;
 mod players;
 mod playing;
 mod readme;

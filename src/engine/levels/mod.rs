@@ -1,5 +1,6 @@
 //! Puzzles: games that are played on a map, which come in packs and files.
 
+mod erased;
 mod file;
 mod puzzle;
 
@@ -7,6 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+pub(super) use erased::LevelsOf;
+pub(crate) use erased::{AnyLevels, AnyMap};
 pub use file::{FileLevel, LevelFile};
 pub use puzzle::{Puzzle, PuzzleOptions};
 

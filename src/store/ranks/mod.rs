@@ -47,6 +47,7 @@ fn lists_of(finish: &Finish, per: Per) -> Vec<String> {
 }
 
 pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
+    type Row = (bool, Option<String>, Option<Vec<u8>>, Option<Vec<u8>>);
     let (standing, player_lists) = (Standing::of(finish), lists_of(finish, Per::Player));
     let sql = format!(
         "SELECT banned, list, key, metrics FROM players LEFT JOIN ranks ON player = id AND list IN ({})
@@ -54,7 +55,7 @@ pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
         placeholders(2, player_lists.len())
     );
     let args: Vec<_> = std::iter::once(finish.player.into()).chain(player_lists.iter().map(Into::into)).collect();
-    let found: Vec<(bool, Option<String>, Option<Vec<u8>>, Option<Vec<u8>>)> = link.all(&sql, &args).await?;
+    let found: Vec<Row> = link.all(&sql, &args).await?;
     // A player who has left gets no entries.
     let Some(&(hidden, ref any_list, ..)) = found.first() else { return Ok(()) };
     if any_list.is_none() {

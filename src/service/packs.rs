@@ -1,0 +1,147 @@
+//! Level files in and out.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use tokio::sync::Semaphore;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::{Error, Page, Result, Service, blocking, cursor};
+use crate::engine::json::quoted;
+use crate::engine::levels::{AnyMap, FileLevel, LevelFile, MAX_LEVELS};
+use crate::engine::text::is_unprintable;
+use crate::engine::{AnyKind, Timestamp};
+use crate::store::{Pack, PackLevel, Write};
+
+const LABEL_CHARS: usize = 200;
+/// A whole file takes several times its size in memory, so only a few are worked on at once.
+static FILE_WORK: Semaphore = Semaphore::const_new(2);
+
+/// A level of an uploaded file that cannot be played.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Skipped {
+    number: u32,
+    line: usize,
+    title: Option<String>,
+    reason: String,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Imported {
+    #[serde(flatten)]
+    pub(crate) pack: Pack,
+    skipped: Vec<Skipped>,
+}
+
+pub(crate) fn starter_id(kind: &str) -> String {
+    format!("{kind}-starter")
+}
+
+impl Service {
+    /// Stores each game's built-in pack, unless it is stored as this build has it.
+    pub(crate) async fn install_starters(&self) -> Result<()> {
+        for kind in self.catalog.current() {
+            let Ok(levels) = kind.levels() else { continue };
+            let id = starter_id(kind.about().id);
+            let (Imported { pack, .. }, levels) = read_pack(&**kind, levels.starter().as_bytes(), None, id)?;
+            let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None).await?;
+            if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
+                || !stored.iter().map(|(level, _)| level).eq(&levels)
+            {
+                self.store.write(Write::PutPack(Box::new(pack), levels)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn import_pack(
+        &self,
+        kind: Arc<dyn AnyKind>,
+        name: Option<String>,
+        file: impl AsRef<[u8]> + Send + 'static,
+        uploader: Uuid,
+    ) -> Result<Imported> {
+        let turn = FILE_WORK.acquire().await;
+        // The turn goes with the work, which outlives a client that hangs up.
+        let (read, _turn) =
+            blocking(move || (read_pack(&*kind, file.as_ref(), name, Uuid::now_v7().to_string()), turn)).await?;
+        let (Imported { pack, skipped }, levels) = read?;
+        let pack = Pack { uploader: Some(uploader), created_at: self.now(), ..pack };
+        self.store.write(Write::PutPack(Box::new(pack.clone()), levels)).await?;
+        Ok(Imported { pack, skipped })
+    }
+
+    pub(crate) async fn pack(&self, id: &str) -> Result<Pack> {
+        let unknown = || Error::NotFound(format!("there is no pack {}; GET /v1/packs lists them", quoted(id)));
+        self.store.pack(&id.trim().to_lowercase()).await?.ok_or_else(unknown)
+    }
+
+    pub(crate) async fn list_packs(
+        &self,
+        kind: Option<&str>,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<Pack>> {
+        let (time, id): (i64, String) = cursor::read("packs", cursor)?.unwrap_or((i64::MIN, String::new()));
+        let packs = self.store.packs(kind, (Timestamp(time), &id), limit + 1).await?;
+        Ok(Page::cut(packs, limit, |last| cursor::write("packs", &(last.created_at.0, &last.id))))
+    }
+
+    /// A file that imports again.
+    pub(crate) async fn export_pack(&self, pack: Pack) -> Result<String> {
+        let kind = self.catalog.find(&pack.kind)?.clone();
+        let turn = FILE_WORK.acquire().await;
+        let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None).await?;
+        let levels = stored.into_iter().map(|(PackLevel { title, author, map, .. }, _)| FileLevel {
+            line: 0,
+            title,
+            author,
+            map: Ok(map),
+        });
+        let file = LevelFile { levels: levels.collect(), name: Some(pack.name), author: pack.author };
+        Ok(blocking(move || (kind.levels().map(|levels| levels.write_file(file)), turn)).await?.0?)
+    }
+}
+
+/// The pack in a file, as if it were built in.
+fn read_pack(kind: &dyn AnyKind, bytes: &[u8], name: Option<String>, id: String) -> Result<(Imported, Vec<PackLevel>)> {
+    let file: LevelFile<AnyMap> = kind.levels()?.read_file(bytes)?;
+    if file.levels.len() > MAX_LEVELS {
+        return Err(Error::invalid(format!("a file holds at most {MAX_LEVELS} levels")));
+    }
+    let (mut levels, mut skipped) = (Vec::new(), Vec::new());
+    for (FileLevel { line, title, author, map }, number) in file.levels.into_iter().zip(1..) {
+        match map {
+            Ok(map) => levels.push(PackLevel { number, title: label(title), author: label(author), map }),
+            Err(reason) => skipped.push(Skipped { number, line, title: label(title), reason: reason.to_string() }),
+        }
+    }
+    if levels.is_empty() {
+        let why = skipped
+            .first()
+            .map(|first| format!("; the first of {}, at line {}: {}", skipped.len(), first.line, first.reason));
+        return Err(Error::invalid(format!(
+            "the file holds no usable {} level{}",
+            kind.about().name,
+            why.unwrap_or_default()
+        )));
+    }
+    let pack = Pack {
+        id,
+        kind: kind.about().id.into(),
+        name: label(name).or_else(|| label(file.name)).unwrap_or_else(|| "Untitled pack".into()),
+        author: label(file.author),
+        level_count: levels.len() as u32,
+        uploader: None,
+        created_at: Timestamp(0),
+    };
+    Ok((Imported { pack, skipped }, levels))
+}
+
+/// A name or title as one printable line.
+fn label(text: Option<String>) -> Option<String> {
+    let line: String =
+        text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();
+    Some(line.trim().to_owned()).filter(|line| !line.is_empty())
+}

@@ -1,0 +1,117 @@
+use serde_json::{Value, json};
+
+use crate::support::{Client, TestServer, text};
+
+const CORRIDOR: &str = "#####\n#@$.#\n#####";
+const ROOM: &str = "######\n#    #\n#@$ .#\n######";
+
+/// Uploads a Sokoban file, and gives its pack and levels.
+fn upload(player: &Client, file: impl AsRef<[u8]>) -> (Value, Vec<Value>) {
+    let pack = player.send("POST", "/v1/packs?kind=Sokoban", file).ok();
+    let levels = player.items(&format!("/v1/packs/{}/levels", text(&pack["id"])), 1);
+    (pack, levels)
+}
+
+#[test]
+fn a_bad_level_is_skipped_and_next_passes_over_it() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let (pack, levels) = upload(&ada, format!("; One\n{CORRIDOR}\n\n; Two\n#####\n# $.#\n#####\n\n; Three\n{ROOM}"));
+    let (id, skipped) = (text(&pack["id"]), &pack["skipped"][0]);
+    assert_eq!(
+        (&pack["level_count"], &skipped["number"], &skipped["line"], &skipped["title"]),
+        (&json!(2), &json!(2), &json!(7), &json!("Two"))
+    );
+    let first = ada.game(json!({"kind": "sokoban", "options": {"level": format!("{id}/1")}, "moves": "R"}));
+    assert_eq!(
+        first["level"],
+        json!({"id": levels[0]["id"], "pack": id, "number": 1, "title": "One", "next": format!("{id}/3")})
+    );
+    let solved: Vec<_> =
+        ada.items(&format!("/v1/packs/{id}/levels"), 20).iter().map(|level| level["solved"].clone()).collect();
+    assert_eq!(solved, [true, false]);
+    assert_eq!(server.items(&format!("/v1/packs/{id}/levels"), 20)[0].get("solved"), None);
+    server
+        .post("/v1/games", json!({"kind": "sokoban", "options": {"level": format!("{id}/2")}}))
+        .problem(422, "invalid", "level");
+    first.assert_verifies();
+}
+
+#[test]
+fn one_puzzle_has_one_leaderboard_and_the_oldest_pack_names_it() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let (older, levels) =
+        upload(&ada, json!({"name": "Older", "levels": [{"title": "Hall\n", "map": ROOM}]}).to_string());
+    let (newer, _) = upload(&ada, "  6#|  #4-#|  #@$-.#|  6#");
+    let slow = server
+        .game(json!({"kind": "sokoban", "options": {"level": format!("{}/1", text(&newer["id"]))}, "moves": "udRR"}));
+    let quick = server.game(json!({"kind": "sokoban", "options": {"level": levels[0]["id"]}, "moves": "2r"}));
+    assert_eq!(quick["level"]["pack"], older["id"]);
+    let board = server.get(&format!("/v1/leaderboards/{}", text(&quick["leaderboards"][0]))).ok();
+    assert_eq!((&board["items"][0]["game_id"], &board["items"][1]["game_id"]), (&quick["id"], &slow["id"]));
+    assert_eq!(board["title"], "Sokoban: Older 1, Hall");
+}
+
+#[test]
+fn options_can_be_sent_again_but_a_map_cannot_pose_as_a_level() {
+    let server = TestServer::start();
+    for kind in ["sokoban", "dunslip"] {
+        let game = server.game(json!({"kind": kind}));
+        assert_eq!(game["level"]["next"], format!("{kind}-starter/2"));
+        assert_eq!(
+            server.game(json!({"kind": kind, "options": game["options"], "seed": 1}))["leaderboards"],
+            game["leaderboards"]
+        );
+        let playtest = server.game(json!({"kind": kind, "options": {"map": game["options"]["map"]}}));
+        assert_eq!((&playtest["unranked"], &playtest["level"]), (&json!("custom_start"), &Value::Null));
+        let posing = json!({"level": format!("{kind}-starter/2"), "map": game["options"]["map"]});
+        server.post("/v1/games", json!({"kind": kind, "options": posing})).problem(422, "invalid", "map");
+    }
+    server.post("/v1/games", json!({"kind": "dunslip", "options": {"level": "sokoban-starter/1"}})).problem(
+        422,
+        "invalid",
+        "no dunslip level",
+    );
+}
+
+#[test]
+fn the_built_in_packs_are_stored_once_and_export_whole() {
+    let mut server = TestServer::start();
+    server.restart(|_| ());
+    let (ada, _) = server.player("ada");
+    let packs = server.items("/v1/packs", 1);
+    assert_eq!(packs.iter().map(|pack| text(&pack["id"])).collect::<Vec<_>>(), ["dunslip-starter", "sokoban-starter"]);
+    for pack in &packs {
+        let path = format!("/v1/packs/{}", text(&pack["id"]));
+        let copy = ada.send(
+            "POST",
+            &format!("/v1/packs?kind={}", text(&pack["kind"])),
+            server.get(&format!("{path}?format=text")).body,
+        );
+        assert_eq!((&copy.ok()["name"], &copy.ok()["author"]), (&pack["name"], &pack["author"]));
+        let levels = server.items(&format!("{path}/levels"), 100);
+        assert!(levels.len() >= 20);
+        assert_eq!(server.items(&format!("{}/levels", copy.header("location")), 100), levels);
+    }
+}
+
+#[test]
+fn a_file_that_cannot_be_used_stores_nothing() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    server.send("POST", "/v1/packs?kind=sokoban", CORRIDOR).problem(401, "unauthorized", "token");
+    for (query, file, cause) in [
+        ("", CORRIDOR.into(), "kind is missing"),
+        ("kind=2048", CORRIDOR.into(), "has no levels"),
+        ("kind=sokoban", "#####\n# $.#\n#####".into(), "player"),
+        ("kind=sokoban", format!("{CORRIDOR}\n\n").repeat(10_001), "10000"),
+        ("kind=dunslip", CORRIDOR.into(), "not JSON"),
+    ] {
+        ada.send("POST", &format!("/v1/packs?{query}"), file).problem(422, "invalid", cause);
+    }
+    ada.with_header("expect", "100-continue")
+        .send("POST", "/v1/packs?kind=sokoban", vec![b' '; (8 << 20) + 1])
+        .problem(413, "too_large", "8 MiB");
+    assert_eq!(server.items("/v1/packs", 20).len(), 2);
+}
