@@ -1,0 +1,31 @@
+//! The built-in pack and its solutions.
+
+use std::collections::BTreeSet;
+
+use super::*;
+
+/// One line for each level, in order: a shortest solution, a space, and the title.
+const SOLUTIONS: &str = include_str!("../starter-solutions.txt");
+
+fn solutions() -> impl Iterator<Item = (&'static str, &'static str)> {
+    SOLUTIONS.lines().map(|line| line.split_once(' ').unwrap())
+}
+
+#[test]
+fn each_stored_solution_wins_its_level() {
+    let pack = Dunslip::read_file(Dunslip::STARTER.as_bytes()).unwrap();
+    assert_eq!(pack.levels.len(), solutions().count());
+    for (level, (moves, title)) in pack.levels.into_iter().zip(solutions()) {
+        assert_eq!(level.title.as_deref(), Some(title));
+        assert!(play(json!(level.map.unwrap()), moves).is_won(), "{title}");
+    }
+}
+
+#[test]
+fn the_pack_has_distinct_levels_and_ends_with_long_ones() {
+    let pack = Dunslip::read_file(Dunslip::STARTER.as_bytes()).unwrap();
+    let ids: BTreeSet<_> = pack.levels.iter().map(|level| level_id("dunslip", level.map.as_ref().unwrap())).collect();
+    assert!(ids.len() >= 20 && ids.len() == pack.levels.len());
+    assert!(ids.contains(&level_id("dunslip", &Dunslip::read_map(&worked_puzzle()).unwrap())));
+    assert!(solutions().skip(ids.len() - 6).all(|(moves, _)| moves.len() >= 12));
+}
