@@ -1,0 +1,148 @@
+//! A map in its normal form, and the checks that it has passed.
+
+use serde::{Serialize, Serializer};
+use serde_json::Value;
+
+use crate::engine::Invalid;
+use crate::engine::levels::MAX_SIDE;
+
+pub(super) const PLAYERS: &[u8] = b"@+";
+pub(super) const BOXES: &[u8] = b"$*";
+pub(super) const GOALS: &[u8] = b".*+";
+const MARK_OF_NUMBER: &[u8] = b" #.$@*+";
+const TAB_STOP: usize = 8;
+
+/// A playable map: XSB rows with floor as a space, and no shared indentation or trailing floor.
+// The rows stay ragged and in one string, so that a pack takes no more memory than its file.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Map(String);
+
+impl Map {
+    /// Reads one string, an array of strings, or an array of rows of numbers.
+    pub(super) fn from_json(map: &Value) -> Result<Self, Invalid> {
+        match map {
+            Value::String(text) => Self::from_rows(with_line_feeds(text).lines()),
+            Value::Array(rows) => {
+                let rows = rows.iter().map(row_from_json).collect::<Result<Vec<_>, _>>()?;
+                Self::from_rows(rows.iter().map(String::as_str))
+            }
+            _ => Err(Invalid::new("expected XSB text, an array of XSB rows, or rows of numbers")),
+        }
+    }
+
+    pub(super) fn from_rows<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Self, Invalid> {
+        let rows = normalised(rows)?;
+        let player = check_pieces(&rows)?;
+        check_walls(&rows, player)?;
+        Ok(Self(rows.join("\n")))
+    }
+
+    pub(super) fn rows(&self) -> impl Iterator<Item = &str> {
+        self.0.split('\n')
+    }
+
+    /// The width and the height.
+    pub(super) fn size(&self) -> (usize, usize) {
+        self.rows().fold((0, 0), |(width, height), row| (width.max(row.len()), height + 1))
+    }
+}
+
+impl Serialize for Map {
+    fn serialize<S: Serializer>(&self, out: S) -> Result<S::Ok, S::Error> {
+        out.collect_seq(self.rows())
+    }
+}
+
+/// Web pages and word processors turn spaces into other white space.
+pub(super) fn is_floor(mark: char) -> bool {
+    matches!(mark, '-' | '_') || (mark.is_whitespace() && mark != '\n')
+}
+
+/// Makes every line end a line feed. CR CR LF is what converting a file twice leaves.
+pub(super) fn with_line_feeds(text: &str) -> String {
+    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+}
+
+fn row_from_json(row: &Value) -> Result<String, Invalid> {
+    let mark = |number: &Value| {
+        let mark = number.as_u64().and_then(|number| MARK_OF_NUMBER.get(usize::try_from(number).ok()?));
+        mark.map(|&mark| char::from(mark)).ok_or_else(|| Invalid::new("a square must be a number from 0 to 6"))
+    };
+    match row {
+        Value::String(row) => Ok(row.trim_end().to_owned()),
+        Value::Array(numbers) => numbers.iter().map(mark).collect(),
+        _ => Err(Invalid::new("a row must be a string or an array of numbers")),
+    }
+}
+
+fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Invalid> {
+    let too_large = |side| Invalid::new(format!("the board is more than {MAX_SIDE} squares {side}"));
+    let mut kept = Vec::new();
+    for (y, row) in rows.map(|row| row.trim_end_matches(is_floor)).skip_while(|row| row.is_empty()).enumerate() {
+        if row.is_empty() {
+            continue;
+        }
+        if y >= MAX_SIDE {
+            return Err(too_large("high"));
+        }
+        kept.resize(y, String::new());
+        kept.push(plain_row(row, y)?);
+    }
+    let indent = kept.iter().filter_map(|row| row.find(|mark| mark != ' ')).min();
+    let indent = indent.ok_or_else(|| Invalid::new("the board is empty"))?;
+    for row in &mut kept {
+        row.drain(..indent.min(row.len()));
+    }
+    if kept.iter().any(|row| row.len() > MAX_SIDE) { Err(too_large("wide")) } else { Ok(kept) }
+}
+
+fn plain_row(row: &str, y: usize) -> Result<String, Invalid> {
+    let mut plain = String::with_capacity(row.len());
+    for mark in row.chars() {
+        match mark {
+            '#' | '@' | '+' | '$' | '*' | '.' | ' ' => plain.push(mark),
+            '\t' => plain.push_str(&" ".repeat(TAB_STOP - plain.len() % TAB_STOP)),
+            _ if is_floor(mark) => plain.push(' '),
+            _ => return Err(Invalid::new(format!("row {} holds {mark:?}, which is no Sokoban square", y + 1))),
+        }
+    }
+    Ok(plain)
+}
+
+/// Returns the player's square.
+fn check_pieces(rows: &[String]) -> Result<(usize, usize), Invalid> {
+    let (mut players, mut boxes, mut goals, mut placed) = (Vec::new(), 0, 0, 0);
+    for (y, row) in rows.iter().enumerate() {
+        for (x, mark) in row.bytes().enumerate().filter(|(_, mark)| !matches!(mark, b' ' | b'#')) {
+            players.extend(PLAYERS.contains(&mark).then_some((x, y)));
+            boxes += usize::from(BOXES.contains(&mark));
+            goals += usize::from(GOALS.contains(&mark));
+            placed += usize::from(mark == b'*');
+        }
+    }
+    Err(Invalid::new(match players[..] {
+        [] => "the board has no player".into(),
+        [_, _, ..] => format!("the board has {} players, and needs exactly one", players.len()),
+        _ if boxes != goals => format!("the board needs as many boxes as goals, and has {boxes} and {goals}"),
+        _ if boxes == 0 => "the board has no box".into(),
+        _ if boxes == placed => "every box is already on a goal".into(),
+        [player] => return Ok(player),
+    }))
+}
+
+/// Floods the board from the player, through boxes too, since they can be pushed aside.
+fn check_walls(rows: &[String], player: (usize, usize)) -> Result<(), Invalid> {
+    let mut unvisited: Vec<Vec<bool>> = rows.iter().map(|row| row.bytes().map(|mark| mark != b'#').collect()).collect();
+    let mut pending = vec![player];
+    while let Some((x, y)) = pending.pop() {
+        for (next_x, next_y) in [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)] {
+            let Some(is_new) = unvisited.get_mut(next_y).and_then(|row| row.get_mut(next_x)) else {
+                return Err(Invalid::new(format!("the walls are open: the player can walk out at [{x}, {y}]")));
+            };
+            if std::mem::take(is_new) {
+                pending.push((next_x, next_y));
+            }
+        }
+    }
+    Ok(())
+}
