@@ -12,13 +12,16 @@ use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Catalog, Kind};
-use crate::games::Twenty48;
+use crate::games::{Dunslip, Sokoban, Twenty48};
 use crate::service::Service;
 use crate::store::{Access, Store};
 
 /// The games that `turnkeep` serves.
 pub fn built_in_games() -> Catalog {
-    Catalog::new().with(Kind::<Twenty48>::new())
+    Catalog::new()
+        .with(Kind::<Twenty48>::new())
+        .with(Kind::<Sokoban>::new().with_levels())
+        .with(Kind::<Dunslip>::new().with_levels())
 }
 
 /// Any failure, to be printed as one line.
