@@ -1,5 +1,7 @@
 //! The tests that every game must pass, for use in a game's own tests.
 
+mod secrets;
+
 use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
@@ -12,6 +14,8 @@ use super::{
     Act, Action, By, Catalog, Chance, Game, Kind, MoveText, Origin, Position, Replay, Rules, Seat, Seed, Status,
     Timestamp, json,
 };
+
+pub use secrets::check_secrets;
 
 const GAMES: u32 = 12;
 const STEPS: usize = 200;
