@@ -45,17 +45,21 @@ impl Server {
             .install_starters()
             .await
             .map_err(|error| StartError(format!("cannot store the built-in levels: {error}")))?;
-        Ok(Self { app: Arc::new(Context { service }) })
+        Ok(Self { app: Arc::new(Context { service, stopping: CancellationToken::new() }) })
     }
 
     /// Serves until `shutdown` completes, then finishes the writes under way and closes the database.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        let stopping = CancellationToken::new();
+        let Context { service, stopping, .. } = &*self.app;
         let stop = async {
             shutdown.await;
             stopping.cancel();
         };
-        tokio::join!(http::connections::serve(listener, http::router(self.app.clone()), stopping.clone()), stop);
-        self.app.service.store.close().await;
+        tokio::join!(
+            http::connections::serve(listener, http::router(self.app.clone()), stopping.clone()),
+            stopping.run_until_cancelled(service.run_timers()),
+            stop
+        );
+        service.store.close().await;
     }
 }

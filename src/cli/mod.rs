@@ -12,7 +12,7 @@ use clap::{Parser, Subcommand};
 use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Catalog, Kind};
-use crate::games::{Dunslip, Sokoban, Twenty48};
+use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::service::Service;
 use crate::store::{Access, Store};
 
@@ -22,6 +22,7 @@ pub fn built_in_games() -> Catalog {
         .with(Kind::<Twenty48>::new())
         .with(Kind::<Sokoban>::new().with_levels())
         .with(Kind::<Dunslip>::new().with_levels())
+        .with(Kind::<SchwarzerPeter>::new())
 }
 
 /// Any failure, to be printed as one line.

@@ -19,6 +19,8 @@ impl Serve {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
         let shutdown = shutdown_signal()?;
+        // Each stream is an open file, and the usual soft limit is 1,024.
+        let _ = rlimit::increase_nofile_limit(u64::MAX);
         let first_kind = catalog.current().next().map_or("KIND", |kind| kind.about().id);
         let listener = TcpListener::bind(&self.bind).await.map_err(|error| {
             format!("cannot listen on {}: {error}; choose another ADDRESS:PORT with --bind", self.bind)

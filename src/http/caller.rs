@@ -4,33 +4,31 @@ use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
-use axum::http::{HeaderMap, header};
+use axum::http::{HeaderValue, header};
 use axum::middleware::Next;
 use axum::response::Response;
 
 use super::App;
-use crate::service::{Error, Identity, Newcomer, Result};
+use crate::service::{Error, Identity, Newcomer, Result, Service};
 use crate::store::Player;
 
 #[derive(Clone, Default)]
 pub(crate) struct Caller {
     player: Option<Arc<Player>>,
+    authorization: Option<HeaderValue>,
 }
 
 /// Runs before every route of the API, so that a wrong token is refused everywhere, and first.
 pub(super) async fn identify(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
-    let player = match bearer(request.headers())? {
-        Some(token) => Some(app.service.authenticate(token).await?),
-        None => None,
-    };
-    request.extensions_mut().insert(Caller { player });
+    let mut caller = Caller { player: None, authorization: request.headers_mut().remove(header::AUTHORIZATION) };
+    caller.player = caller.recheck(&app.service).await?;
+    request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }
 
-fn bearer(headers: &HeaderMap) -> Result<Option<&str>> {
-    let Some(value) = headers.get(header::AUTHORIZATION) else { return Ok(None) };
+fn bearer(value: &HeaderValue) -> Result<&str> {
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(Some(token.trim())),
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
         _ => Err(Error::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
     }
 }
@@ -44,6 +42,12 @@ impl<S: Send + Sync> FromRequestParts<S> for Caller {
 }
 
 impl Caller {
+    /// The player that the token stands for at this moment.
+    pub(super) async fn recheck(&self, service: &Service) -> Result<Option<Arc<Player>>> {
+        let Some(value) = &self.authorization else { return Ok(None) };
+        service.authenticate(bearer(value)?).await.map(Some)
+    }
+
     pub(super) fn viewer(&self) -> Option<&Player> {
         self.player.as_deref()
     }

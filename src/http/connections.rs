@@ -14,6 +14,8 @@ use tokio_util::task::TaskTracker;
 /// Also how long an idle connection stays open.
 const HEADER_TIME: Duration = Duration::from_secs(20);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
+/// Bounds a request's headers, and what is held for a stream whose reader is slow.
+const BUFFER_BYTES: usize = 32 << 10;
 
 /// Serves until `stopping` is cancelled, then lets the requests under way finish.
 pub(crate) async fn serve(listener: TcpListener, router: Router, stopping: CancellationToken) {
@@ -35,7 +37,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, stopping: Cance
 async fn converse(socket: TcpStream, router: Router, stopping: CancellationToken) {
     let _ = socket.set_nodelay(true);
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME);
+    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER_BYTES);
     let mut connection = pin!(builder.serve_connection(TokioIo::new(socket), TowerToHyperService::new(router)));
     if stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
         connection.as_mut().graceful_shutdown();

@@ -1,3 +1,5 @@
+use std::time::Duration;
+
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
@@ -14,8 +16,10 @@ use super::extract::{Id, Limit, Params, any_case_option, read_json, text_of};
 use super::moves::Moves;
 use super::{App, Routes};
 use crate::engine::{Seed, Status};
-use crate::service::{GameRequest, GameView, Page, Result};
+use crate::service::{Error, GameRequest, GameView, Page, Result, room_key};
 use crate::store::GameFilter;
+
+const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(create_game, list_games)).routes(routes!(get_game))
@@ -61,6 +65,11 @@ struct ListParams {
 struct GameParams {
     /// The game as it stood at this version.
     version: Option<u64>,
+    /// With `wait`: wait for a version above this one. The default is the present version.
+    after: Option<u64>,
+    /// The most seconds to wait. The game is the answer either way.
+    #[param(minimum = 0, maximum = 60)]
+    wait: Option<f64>,
     /// `text` gives a drawn board, as `Accept: text/plain` does.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
@@ -95,7 +104,7 @@ async fn list_games(
         kind: app.kind_filter(params.kind.as_deref())?,
         status: params.status,
         player: params.player,
-        room: params.room,
+        room: params.room.as_deref().map(room_key).transpose()?,
     };
     Ok(Json(app.service.list_games(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
 }
@@ -111,10 +120,21 @@ async fn get_game(
     headers: HeaderMap,
 ) -> Result<Response> {
     let live = app.service.game(id).await?;
+    if let Some(seconds) = params.wait {
+        let patience = Duration::try_from_secs_f64(seconds).ok().filter(|patience| *patience <= MAX_WAIT);
+        let patience = patience.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
+        let now = live.now();
+        if now.outcome().is_none() {
+            let change = tokio::time::timeout(patience, live.beyond(params.after.unwrap_or(now.version().into())));
+            app.stopping.run_until_cancelled(change).await;
+        }
+    }
     let position = match params.version {
         Some(version) => app.service.position_at(&live, version).await?,
         None => live.now(),
     };
-    let game = app.service.view(&live, position, caller.viewer()).await?;
+    let viewer =
+        if params.wait.is_some() { caller.recheck(&app.service).await? } else { caller.player().ok().cloned() };
+    let game = app.service.view(&live, position, viewer.as_deref()).await?;
     Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&game))
 }

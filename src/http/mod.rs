@@ -3,6 +3,7 @@
 mod answer;
 mod caller;
 pub(crate) mod connections;
+mod events;
 mod extract;
 mod games;
 mod history;
@@ -13,6 +14,7 @@ mod moves;
 mod operations;
 mod players;
 mod problem;
+mod rooms;
 
 use std::sync::Arc;
 
@@ -20,6 +22,7 @@ use axum::Router;
 use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
 use axum::response::IntoResponse;
+use tokio_util::sync::CancellationToken;
 use tower_http::catch_panic::CatchPanicLayer;
 use utoipa_axum::router::OpenApiRouter;
 
@@ -29,6 +32,8 @@ use crate::service::{Error, Service};
 /// What every handler can reach.
 pub(crate) struct Context {
     pub(crate) service: Arc<Service>,
+    /// Cancelled when the server shuts down, which ends streams and waits.
+    pub(crate) stopping: CancellationToken,
 }
 
 pub(crate) type App = Arc<Context>;
@@ -40,7 +45,9 @@ pub(crate) fn router(app: App) -> Router {
         kinds::routes(),
         games::routes(),
         moves::routes(),
+        rooms::routes(),
         history::routes(),
+        events::routes(),
         leaderboards::routes(),
         levels::routes(),
     ];

@@ -40,6 +40,7 @@ impl Error {
             Self::TimedOut(_) => (StatusCode::REQUEST_TIMEOUT, "timeout"),
             Self::VersionConflict(_) => (StatusCode::CONFLICT, "version_conflict"),
             Self::NameTaken => (StatusCode::CONFLICT, "name_taken"),
+            Self::RoomMismatch(_) => (StatusCode::CONFLICT, "room_mismatch"),
             Self::Refused(refusal @ Refusal::Illegal { .. }) => (StatusCode::UNPROCESSABLE_ENTITY, refusal.code()),
             Self::Refused(refusal) => (StatusCode::CONFLICT, refusal.code()),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),

@@ -6,9 +6,9 @@ use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
 
+use tokio::sync::Notify;
 use uuid::Uuid;
 
-use super::Result;
 use crate::engine::Position;
 use crate::store::LevelPlace;
 
@@ -29,11 +29,12 @@ pub(crate) struct LiveGame {
     now: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
     pub(super) pen: Arc<tokio::sync::Mutex<()>>,
+    changed: Notify,
 }
 
 impl LiveGame {
-    pub(super) fn new(position: Position, venue: Venue) -> Arc<Self> {
-        Arc::new(Self { venue, now: Mutex::new(Arc::new(position)), pen: Arc::default() })
+    pub(super) fn new(position: Arc<Position>, venue: Venue) -> Arc<Self> {
+        Arc::new(Self { venue, now: Mutex::new(position), pen: Arc::default(), changed: Notify::new() })
     }
 
     pub(crate) fn now(&self) -> Arc<Position> {
@@ -45,6 +46,21 @@ impl LiveGame {
         let mut now = self.now.lock();
         if position.version() > now.version() {
             *now = position.clone();
+        }
+        drop(now);
+        self.changed.notify_waiters();
+    }
+
+    /// Waits until the game is past `version`.
+    pub(crate) async fn beyond(&self, version: u64) -> Arc<Position> {
+        loop {
+            // Made before the look, so that a change between the two still wakes it.
+            let changed = self.changed.notified();
+            let now = self.now();
+            if u64::from(now.version()) > version {
+                return now;
+            }
+            changed.await;
         }
     }
 }
@@ -61,11 +77,11 @@ impl GameCache {
     }
 
     /// Of several callers at once, only one loads the game.
-    pub(super) async fn get_or_load(
+    pub(super) async fn get_or_load<E>(
         &self,
         id: Uuid,
-        load: impl Future<Output = Result<Arc<LiveGame>>>,
-    ) -> Result<Arc<LiveGame>> {
+        load: impl Future<Output = Result<Arc<LiveGame>, E>>,
+    ) -> Result<Arc<LiveGame>, E> {
         self.0.get_or_insert_async(&id, load).await
     }
 }

@@ -4,10 +4,11 @@ use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::cache::Venue;
-use super::draft::{Draft, summary};
+use super::draft::Draft;
+use super::timers::summary;
 use super::{Batch, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{AnyKind, By, Game, Origin, Position, Seed, json};
-use crate::store::{GameRecord, NewGame, Write};
+use crate::store::{GameRecord, NewGame, StoreError, Write};
 
 pub(crate) struct GameRequest {
     pub(crate) kind: Arc<dyn AnyKind>,
@@ -19,6 +20,12 @@ pub(crate) struct GameRequest {
 
 impl Service {
     pub(crate) async fn create_game(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
+        let (game, venue) = self.plan_game(creator, request).await?;
+        self.open_game(creator, game, venue, request.moves.as_ref()).await?.ok_or_else(|| StoreError::Conflict.into())
+    }
+
+    /// Checks a request, and gives the game that it describes.
+    pub(super) async fn plan_game(&self, creator: &Identity, request: &GameRequest) -> Result<(Arc<Game>, Venue)> {
         let about = request.kind.about();
         if request.seed.is_some() && about.has_secrets {
             return Err(Error::invalid(format!(
@@ -26,6 +33,7 @@ impl Service {
                 about.id
             )));
         }
+        let (options, level) = self.with_level(&*request.kind, request.options.as_deref()).await?;
         let origin = Origin {
             id: Uuid::now_v7(),
             seed: request.seed.unwrap_or_else(|| Seed(rand::random())),
@@ -33,36 +41,42 @@ impl Service {
             creator: creator.player().id,
             created_at: self.now(),
         };
-        let (options, level) = self.with_level(&*request.kind, request.options.as_deref()).await?;
-        let venue = Venue { room: None, level: level.map(Box::new) };
-        let game = Game::new(request.kind.clone(), &options, origin.clone())?;
-        let mut draft = Draft::new(Position::new(game.clone()), origin.created_at);
-        if let Some(batch) = &request.moves {
+        Ok((Game::new(request.kind.clone(), &options, origin)?, Venue { room: None, level: level.map(Box::new) }))
+    }
+
+    /// Stores a planned game; `None` if its room has a game already.
+    pub(super) async fn open_game(
+        &self,
+        creator: &Identity,
+        game: Arc<Game>,
+        venue: Venue,
+        moves: Option<&Batch>,
+    ) -> Result<Option<GameView>> {
+        let mut draft = Draft::new(Position::new(game.clone()), game.origin.created_at);
+        draft.admit(creator);
+        if let Some(batch) = moves {
             draft = draft.play(batch, 0, By::Player).await?;
         }
         let (applied, rejected) = (draft.entries.len(), draft.rejected());
-        let (mut first, position) = draft.into_append(None, &venue);
-        first.newcomer = creator.newcomer().map(|newcomer| Box::new(newcomer.player.clone()));
+        let (first, position) = draft.into_append(None, &venue);
         let record = GameRecord {
-            origin,
-            kind: about.id.into(),
-            rules: about.version,
+            origin: game.origin.clone(),
+            kind: game.about().id.into(),
+            rules: game.about().version,
             options: game.options.get().into(),
             room: venue.room.clone(),
             level: venue.level.as_ref().map(|level| json::raw(level).to_string()),
         };
         let new_game = Write::NewGame(Box::new(NewGame { record, summary: summary(&position), first }));
 
-        // Loading the game is storing it, so whoever finds it in a list meanwhile gets this copy.
-        let stored = async {
-            self.store.write(new_game).await?;
-            Ok(LiveGame::new(position, venue))
+        // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
+        let position = Arc::new(position);
+        let stored = async { self.store.write(new_game).await.map(|()| LiveGame::new(position.clone(), venue)) };
+        let live = match self.games.get_or_load(game.origin.id, stored).await {
+            Err(StoreError::Conflict) => return Ok(None),
+            live => live?,
         };
-        let live = self.games.get_or_load(game.origin.id, stored).await?;
-        let mut view = self.view(&live, live.now(), Some(creator.player())).await?;
-        if request.moves.is_some() {
-            view = GameView { applied: Some(applied), rejected: Some(rejected), ..view.with_events() };
-        }
-        Ok(GameView { token: creator.newcomer().map(|newcomer| newcomer.token.clone()), ..view })
+        let view = self.view(&live, position, Some(creator.player())).await?.with_token_of(creator);
+        Ok(Some(if moves.is_some() { view.with_batch(applied, rejected) } else { view }))
     }
 }

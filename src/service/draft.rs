@@ -6,11 +6,12 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::cache::Venue;
-use super::{Result, blocking};
+use super::timers::summary;
+use super::{Identity, Result, blocking};
 use crate::engine::{
     Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Outcome, Position, Refusal, Seat, Timestamp,
 };
-use crate::store::{Append, Summary};
+use crate::store::{Append, Player, Summary};
 
 /// A longer batch is played off the threads that serve requests.
 const QUICK_MOVES: usize = 200;
@@ -66,12 +67,13 @@ pub(super) struct Draft {
     pub(super) entries: Vec<Entry>,
     /// Why the batch stopped before its end.
     pub(super) refusal: Option<Refusal>,
+    newcomer: Option<Box<Player>>,
     at: Timestamp,
 }
 
 impl Draft {
     pub(super) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, at }
+        Self { position, entries: Vec::new(), refusal: None, newcomer: None, at }
     }
 
     pub(super) fn record(
@@ -83,6 +85,25 @@ impl Draft {
     ) -> Result<(), Refusal> {
         self.entries.push(self.position.record(Act { action, seat, by, at: self.at }, landing)?);
         Ok(())
+    }
+
+    /// Has a player who is new stored with this write.
+    pub(super) fn admit(&mut self, identity: &Identity) {
+        self.newcomer = identity.newcomer().map(|newcomer| Box::new(newcomer.player.clone()));
+    }
+
+    /// Gives the next seat to a player, or with `None` to a server bot.
+    pub(super) fn seat(&mut self, joiner: Option<&Identity>) -> Result<(), Refusal> {
+        let seat = Some(self.position.occupants().count());
+        let Some(joiner) = joiner else { return self.record(Action::Join(None), seat, By::Bot, None) };
+        self.admit(joiner);
+        self.record(Action::Join(Some(joiner.player().id)), seat, By::Player, None)
+    }
+
+    /// Ends the game as of its last entry.
+    pub(super) fn abandon(&mut self) -> Result<(), Refusal> {
+        self.at = self.position.updated_at();
+        self.record(Action::Abandon, None, By::Timeout, None)
     }
 
     /// Plays up to the first move that is refused. What came before it stays played.
@@ -106,7 +127,7 @@ impl Draft {
 
     /// What to store, given how the game was listed before.
     pub(super) fn into_append(self, before: Option<Summary>, venue: &Venue) -> (Append, Position) {
-        let Self { position, entries, .. } = self;
+        let Self { position, entries, newcomer, .. } = self;
         let won_level = venue.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
         let append = Append {
             game: position.game().origin.id,
@@ -116,12 +137,8 @@ impl Draft {
             summary: Some(summary(&position)).filter(|&summary| Some(summary) != before),
             finishes: position.finishes(),
             solved: won_level.map(|level| (position.game().origin.creator, level.id.clone())),
-            newcomer: None,
+            newcomer,
         };
         (append, position)
     }
-}
-
-pub(super) fn summary(position: &Position) -> Summary {
-    Summary { status: position.status(), wake_at: None }
 }

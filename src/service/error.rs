@@ -29,6 +29,8 @@ pub(crate) enum Error {
     VersionConflict(Box<GameView>),
     #[error("another player has that name, or one that differs only in case; choose another")]
     NameTaken,
+    #[error("{0}")]
+    RoomMismatch(String),
     #[error("{0}; try again shortly")]
     Unavailable(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]

@@ -14,9 +14,12 @@ mod packs;
 mod play;
 mod players;
 mod reading;
+mod rooms;
 #[cfg(test)]
 mod tests;
+mod timers;
 mod view;
+mod watch;
 
 use std::sync::Arc;
 
@@ -31,10 +34,12 @@ pub(crate) use error::Error;
 pub(crate) use history::HistoryItem;
 pub(crate) use leaderboards::{BoardInfo, BoardPage, BoardQuery, Start};
 pub(crate) use levels::LevelItem;
+pub(crate) use names::room_key;
 pub(crate) use packs::Imported;
 pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView};
 pub(crate) use view::GameView;
+pub(crate) use watch::Follower;
 
 use crate::engine::{Catalog, Timestamp};
 use crate::store::Store;

@@ -13,6 +13,11 @@ pub(super) fn player_name(text: &str) -> Result<Name, Invalid> {
     checked("name", text, 1, MAX_CHARS)
 }
 
+/// A room's name, as it is stored and shown.
+pub(crate) fn room_key(text: &str) -> Result<String, Invalid> {
+    Ok(checked("the room's name", text, 3, 15)?.key)
+}
+
 pub(super) fn guest_name() -> Name {
     let letters = b"abcdefghjkmnpqrstuvwxyz23456789"
         .choose_iter(&mut rand::rng())

@@ -2,8 +2,9 @@
 
 use std::sync::Arc;
 
-use super::draft::{Draft, Rejected, summary};
-use super::{Batch, Count, Error, GameView, LiveGame, Result, Service};
+use super::draft::{Draft, Rejected};
+use super::timers::summary;
+use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{Action, By, Position, Seat};
 use crate::store::{Player, StoreError};
 
@@ -14,10 +15,29 @@ pub(crate) enum Command {
     Undo(Count),
     Redo(Count),
     Resign,
+    AddBot,
+}
+
+/// Any reason to write to a game.
+pub(super) enum Order {
+    Seated(Seat, Command),
+    Join(Identity),
+    /// Whatever the game's timers call for.
+    Tick,
+}
+
+impl Order {
+    fn is_moot(&self, position: &Position) -> bool {
+        match self {
+            Self::Seated(..) => false,
+            Self::Join(joiner) => position.seat_of(joiner.player().id).is_some(),
+            Self::Tick => position.outcome().is_some(),
+        }
+    }
 }
 
 /// What came of a write.
-enum Written {
+pub(super) enum Written {
     Done {
         position: Arc<Position>,
         applied: usize,
@@ -42,38 +62,68 @@ impl Service {
         command: Command,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        let (seat, is_batch) = (live.seat_of(player)?, matches!(command, Command::Moves(_)));
-        let pen = live.pen.clone().lock_owned().await;
-        let (service, game) = (self.clone(), live.clone());
-        // A task of its own, since a client that disconnects drops this future.
-        let written = tokio::spawn(async move {
-            let _pen = pen;
-            service.write(&game, seat, &command, expected).await
-        });
-        match written.await?? {
+        let is_batch = matches!(command, Command::Moves(_));
+        let written = self.carry_out(live, Order::Seated(live.seat_of(player)?, command), expected).await?;
+        self.answer(live, written, player, is_batch).await
+    }
+
+    pub(super) async fn answer(
+        &self,
+        live: &LiveGame,
+        written: Written,
+        player: &Player,
+        is_batch: bool,
+    ) -> Result<GameView> {
+        match written {
             Written::MovedOn(position) => {
                 Err(Error::VersionConflict(Box::new(self.view(live, position, Some(player)).await?)))
             }
             Written::Done { position, applied, rejected } => {
                 let view = self.view(live, position, Some(player)).await?;
-                Ok(if is_batch {
-                    GameView { applied: Some(applied), rejected: Some(rejected), ..view.with_events() }
-                } else {
-                    view
-                })
+                Ok(if is_batch { view.with_batch(applied, rejected) } else { view })
             }
         }
     }
 
-    async fn write(&self, live: &LiveGame, seat: Seat, command: &Command, expected: Option<u64>) -> Result<Written> {
+    pub(super) async fn carry_out(
+        self: &Arc<Self>,
+        live: &Arc<LiveGame>,
+        order: Order,
+        expected: Option<u64>,
+    ) -> Result<Written> {
+        let pen = live.pen.clone().lock_owned().await;
+        let (service, live) = (self.clone(), live.clone());
+        // A task of its own, since a client that disconnects drops this future.
+        let written = tokio::spawn(async move {
+            let _pen = pen;
+            service.write(&live, &order, expected).await
+        });
+        written.await?
+    }
+
+    async fn write(&self, live: &LiveGame, order: &Order, expected: Option<u64>) -> Result<Written> {
         loop {
             let before = live.now();
             if expected.is_some_and(|expected| expected != u64::from(before.version())) {
                 return Ok(Written::MovedOn(before));
             }
-            let draft = self.draft(&before, seat, command).await?;
+            if order.is_moot(&before) {
+                return Ok(Written::Done { position: before, applied: 0, rejected: None });
+            }
+            let mut draft = Draft::new(before.fork(), self.now());
+            let mut listed_as = Some(summary(&before));
+            match order {
+                Order::Seated(seat, command) => draft = self.obey(draft, *seat, command).await?,
+
+                Order::Join(joiner) => draft.seat(Some(joiner))?,
+                Order::Tick => {
+                    self.tick(&mut draft)?;
+                    // Stored even if nothing was due, so that the timers stop finding the game.
+                    listed_as = None;
+                }
+            }
             let (applied, rejected) = (draft.entries.len(), draft.rejected());
-            let (append, position) = draft.into_append(Some(summary(&before)), &live.venue);
+            let (append, position) = draft.into_append(listed_as, &live.venue);
             match self.store.write(append).await {
                 Err(StoreError::Conflict) if Box::pin(self.reload(live)).await? => continue,
                 stored => stored?,
@@ -84,21 +134,24 @@ impl Service {
         }
     }
 
-    async fn draft(&self, before: &Position, seat: Seat, command: &Command) -> Result<Draft> {
-        let mut draft = Draft::new(before.fork(), self.now());
+    async fn obey(&self, mut draft: Draft, seat: Seat, command: &Command) -> Result<Draft> {
         let action = match command {
             Command::Moves(batch) => {
                 let mut draft = draft.play(batch, seat, By::Player).await?;
-                return match draft.refusal.take_if(|_| draft.entries.is_empty()) {
-                    Some(refusal) => Err(refusal.into()),
-                    None => Ok(draft),
-                };
+                return draft
+                    .refusal
+                    .take_if(|_| draft.entries.is_empty())
+                    .map_or(Ok(draft), |refusal| Err(refusal.into()));
             }
-            Command::Undo(count) => Action::Undo(count.of(before.move_count())),
-            Command::Redo(count) => Action::Redo(count.of(before.redo_count())),
+            Command::AddBot => {
+                draft.seat(None)?;
+                return Ok(draft);
+            }
+            Command::Undo(count) => Action::Undo(count.of(draft.position.move_count())),
+            Command::Redo(count) => Action::Redo(count.of(draft.position.redo_count())),
             Command::Resign => Action::Resign,
         };
-        let landing = Box::pin(self.landing(before, &action)).await?;
+        let landing = Box::pin(self.landing(&draft.position, &action)).await?;
         draft.record(action, Some(seat), By::Player, landing)?;
         Ok(draft)
     }

@@ -34,7 +34,7 @@ impl Service {
             .map(serde_json::from_str)
             .transpose()
             .map_err(|_| Damaged("its level is not JSON".into()))?;
-        Ok(LiveGame::new(position, Venue { room: record.room, level }))
+        Ok(LiveGame::new(Arc::new(position), Venue { room: record.room, level }))
     }
 
     pub(super) async fn record(&self, id: Uuid) -> Result<(GameRecord, Version)> {

@@ -1,10 +1,12 @@
 //! What needs a small cache or a clock that tests can set.
 
 use std::sync::atomic::{AtomicI64, Ordering};
+use std::time::Duration;
 
 use time::macros::{date, datetime};
 
 use super::*;
+use crate::engine::Outcome;
 use crate::store::scratch::Scratch;
 use crate::store::{Access, Per, Span};
 
@@ -31,9 +33,29 @@ impl Rig {
         self.clock.store(Timestamp::from(time).0, Ordering::Relaxed);
     }
 
+    async fn sweep(&self) {
+        self.service.sweep(&mut Default::default()).await.unwrap();
+    }
+
+    /// A card game under way, and the player on turn.
+    async fn table(&self) -> (GameView, Identity) {
+        loop {
+            let live = self.service.game(self.create("schwarzer-peter").await.id).await.unwrap();
+            let guest = Identity::New(Box::new(Newcomer::new(None, false).unwrap()));
+            let game = self.service.join(&live, &guest, None).await.unwrap();
+            if let Some(turn) = game.turn {
+                return (game, if turn == 0 { self.player.clone() } else { guest });
+            }
+        }
+    }
+
     async fn new_game(&self) -> GameView {
+        self.create("2048").await
+    }
+
+    async fn create(&self, kind: &str) -> GameView {
         let request = GameRequest {
-            kind: self.service.catalog.find("2048").unwrap().clone(),
+            kind: self.service.catalog.find(kind).unwrap().clone(),
             options: None,
             seed: None,
             moves: None,
@@ -105,4 +127,41 @@ async fn a_week_that_spans_new_year_is_one_leaderboard() {
     assert_eq!(rig.entries(Span::Week, date!(2027 - 01 - 01)).await, 2);
     assert_eq!(rig.entries(Span::Week, date!(2026 - 12 - 27)).await, 1);
     assert_eq!(rig.entries(Span::Month, date!(2027 - 01 - 31)).await, 1);
+}
+
+#[tokio::test]
+async fn a_move_and_the_clock_that_come_together_draw_once() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    for round in 0..20 {
+        let (game, on_turn) = rig.table().await;
+        let live = rig.service.game(game.id).await.unwrap();
+        rig.clock.store(game.turn_deadline.unwrap().0, Ordering::Relaxed);
+        let draw = async {
+            tokio::time::sleep(Duration::from_millis(round % 4)).await;
+            rig.service.command(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
+        };
+        let _ = tokio::join!(draw, rig.sweep());
+        rig.service.carry_out(&live, play::Order::Tick, None).await.unwrap();
+        assert_eq!(live.now().move_count(), 1);
+    }
+}
+
+#[tokio::test]
+async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let id = rig.create("schwarzer-peter").await.id;
+    for (millis, outcome) in [(3_599_999, None), (3_600_000, Some(Outcome::Abandoned))] {
+        rig.clock.store(millis, Ordering::Relaxed);
+        rig.sweep().await;
+        assert_eq!(rig.service.game(id).await.unwrap().now().outcome(), outcome);
+    }
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let live = rig.service.game(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
+    rig.service.carry_out(&live, play::Order::Tick, None).await.unwrap();
+    assert_eq!(rig.entries(Span::All, date!(1970 - 01 - 01)).await, 1);
 }

@@ -8,7 +8,8 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::draft::Rejected;
-use super::{LiveGame, Result, Service};
+use super::timers::turn_deadline;
+use super::{Identity, LiveGame, Result, Service};
 use crate::engine::export::Seated;
 use crate::engine::{MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked};
 use crate::store::{LevelPlace, Player};
@@ -41,6 +42,8 @@ pub(crate) struct GameView {
     /// The seat on turn.
     #[schema(value_type = Option<u32>)]
     pub(crate) turn: Option<Seat>,
+    /// When the server will move for that seat, in a game with a turn clock.
+    pub(crate) turn_deadline: Option<Timestamp>,
     /// The viewer's seat.
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
@@ -80,6 +83,14 @@ impl GameView {
         Self { events: Some(self.position.events(self.you)), ..self }
     }
 
+    pub(super) fn with_batch(self, applied: usize, rejected: Option<Rejected>) -> Self {
+        Self { applied: Some(applied), rejected: Some(rejected), ..self.with_events() }
+    }
+
+    pub(super) fn with_token_of(self, identity: &Identity) -> Self {
+        Self { token: identity.newcomer().map(|newcomer| newcomer.token.clone()), ..self }
+    }
+
     pub(crate) fn drawing(&self) -> String {
         let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
         self.position.drawing(self.you, &names)
@@ -112,6 +123,7 @@ impl Service {
             can_undo: has_undo && position.move_count() > 0,
             can_redo: has_undo && position.redo_count() > 0,
             turn: position.turn(),
+            turn_deadline: turn_deadline(&position),
             you,
             room: live.venue.room.clone(),
             level: live.venue.level.clone(),

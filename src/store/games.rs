@@ -112,6 +112,18 @@ impl Store {
         self.link().await?.column(&format!("{sql} ORDER BY {order} DESC LIMIT $2"), &args).await
     }
 
+    /// The room's unfinished game.
+    pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<Uuid>> {
+        let sql = "SELECT id FROM games WHERE room = $1 AND status <> 'finished'";
+        Ok(self.link().await?.column(sql, &args![room]).await?.pop())
+    }
+
+    /// Games in which the server should have acted by `now`, the most overdue first.
+    pub(crate) async fn due_games(&self, now: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
+        let sql = "SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
+        self.link().await?.column(sql, &args![now, limit]).await
+    }
+
     /// The status under which a game is listed, and whether its entries were struck off.
     pub(crate) async fn listing(&self, id: Uuid) -> Result<(String, bool)> {
         self.link()

@@ -1,3 +1,4 @@
+use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::ops::Index;
 use std::sync::{Arc, Mutex};
@@ -116,6 +117,21 @@ impl Client {
             let Some(cursor) = page["next_cursor"].as_str() else { return items };
             path = format!("{first_page}&cursor={cursor}");
         }
+    }
+
+    /// Opens an event stream now, and gives each event's game as it comes.
+    pub fn stream(&self, path: &str) -> impl Iterator<Item = Value> + use<> {
+        let response = self.open("GET", path, &[]).unwrap();
+        assert_eq!(response.headers()["content-type"], "text/event-stream");
+        let mut id = String::new();
+        BufReader::new(response.into_body().into_reader()).lines().map_while(Result::ok).filter_map(move |line| {
+            if let Some(rest) = line.strip_prefix("id: ") {
+                id = rest.into();
+            }
+            let game: Value = serde_json::from_str(line.strip_prefix("data: ")?).unwrap();
+            assert_eq!(game["version"].to_string(), id);
+            Some(game)
+        })
     }
 
     /// A new player's client and id.

@@ -11,7 +11,7 @@ use tempfile::TempDir;
 use tokio::sync::oneshot;
 use turnkeep::{Catalog, Server, Settings};
 
-pub use client::{Client, Game, text};
+pub use client::{Client, Game, Reply, text};
 pub use process::{Process, turnkeep};
 
 /// An empty database that is removed with this value.

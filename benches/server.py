@@ -1,0 +1,59 @@
+"""A turnkeep process on loopback for the benchmarks to measure."""
+
+import http.client
+import json
+import os
+import re
+import subprocess
+import tempfile
+import time
+from pathlib import Path
+from typing import Any
+
+Json = Any
+
+
+class Server:
+    """Serves `database`, or else a temporary one, for the length of a `with` block."""
+
+    def __init__(self, binary: str, database: str | None = None) -> None:
+        self.folder = tempfile.TemporaryDirectory()
+        self.database = database or f"{self.folder.name}/bench.db"
+        command = [binary, "serve", "--bind", "127.0.0.1:0", "--database", self.database]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"TURNKEEP_RATE_LIMIT": "0"})
+        assert self.process.stdout
+        self.url = self.process.stdout.readline().decode().split()[-1]
+        self.port = int(self.url.rsplit(":", 1)[1])
+        self.link = http.client.HTTPConnection("127.0.0.1", self.port)
+        self.last_used = time.monotonic()
+
+    def __enter__(self) -> "Server":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.process.terminate()
+        self.process.wait()
+        self.folder.cleanup()
+
+    def fetch(self, path: str, body: Json = None, token: str | None = None) -> bytes:
+        """POSTs `body`, or without one GETs."""
+        if time.monotonic() - self.last_used > 10:
+            self.link.close()  # before the server does
+        headers = {"Authorization": f"Bearer {token}"} if token else {}
+        sent = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
+        self.link.request("GET" if body is None else "POST", path, sent, headers)
+        answer = self.link.getresponse()
+        received = answer.read()
+        self.last_used = time.monotonic()
+        assert answer.status < 300, f"{path}: {answer.status} {received[:300]!r}"
+        return received
+
+    def call(self, path: str, body: Json = None, token: str | None = None) -> Json:
+        return json.loads(self.fetch(path, body, token))
+
+    def megabytes(self, field: str = "VmRSS") -> float:
+        status = Path(f"/proc/{self.process.pid}/status").read_text()
+        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / 1e6
+
+    def open_files(self) -> int:
+        return len(os.listdir(f"/proc/{self.process.pid}/fd"))

@@ -1,0 +1,103 @@
+//! What the server does by itself. Every deadline follows from a game's history and is stored with
+//! it, so one sweep serves all games, and a restart forgets nothing.
+
+use std::collections::HashMap;
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use futures_util::{StreamExt, stream};
+use rand::seq::IndexedRandom;
+use uuid::Uuid;
+
+use super::draft::Draft;
+use super::play::Order;
+use super::{Error, Result, Service};
+use crate::engine::{Action, By, Position, Status, Timestamp};
+use crate::store::Summary;
+
+const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
+const GAMES_PER_SWEEP: usize = 512;
+/// Long enough for people to follow what a bot does.
+const BOT_PAUSE: Duration = Duration::from_millis(400);
+const WAITING_TIME: Duration = Duration::from_secs(3600);
+/// How long a game whose timer failed is left alone, so that it does not hold up the others.
+const RETRY_AFTER_FAULT: Duration = Duration::from_secs(600);
+
+pub(super) fn summary(position: &Position) -> Summary {
+    Summary { status: position.status(), wake_at: next_act(position).map(|(time, _)| time) }
+}
+
+/// When the server will move for the seat on turn, unless its player does.
+pub(super) fn turn_deadline(position: &Position) -> Option<Timestamp> {
+    position.turn().and(position.game().setup.turn_time()).map(|time| position.updated_at() + time)
+}
+
+/// When the server next acts in a game, and as whom.
+fn next_act(position: &Position) -> Option<(Timestamp, By)> {
+    if position.status() == Status::Waiting {
+        return Some((position.game().origin.created_at + WAITING_TIME, By::Timeout));
+    }
+    match position.occupants().nth(position.turn()?)? {
+        None => Some((position.updated_at() + BOT_PAUSE, By::Bot)),
+        Some(_) => Some((turn_deadline(position)?, By::Timeout)),
+    }
+}
+
+impl Service {
+    /// Runs until it is dropped.
+    pub(crate) async fn run_timers(self: &Arc<Self>) {
+        let mut faulty = HashMap::new();
+        loop {
+            match self.sweep(&mut faulty).await {
+                Ok(GAMES_PER_SWEEP..) => {}
+                Ok(_) => tokio::time::sleep(SWEEP_INTERVAL).await,
+                Err(error) => {
+                    tracing::warn!(%error, "the timers are held up");
+                    tokio::time::sleep(5 * SWEEP_INTERVAL).await;
+                }
+            }
+        }
+    }
+
+    /// Acts in the games that are due, and says how many there were.
+    pub(super) async fn sweep(self: &Arc<Self>, faulty: &mut HashMap<Uuid, Instant>) -> Result<usize> {
+        faulty.retain(|_, since| since.elapsed() < RETRY_AFTER_FAULT);
+        let mut due = self.store.due_games(self.now(), GAMES_PER_SWEEP + faulty.len()).await?;
+        due.retain(|id| !faulty.contains_key(id));
+        let count = due.len();
+        // Loading runs a game's rules too, so it gets a task in which they may panic.
+        let wake = |id| {
+            let service = self.clone();
+            let woken =
+                tokio::spawn(async move { service.carry_out(&service.game(id).await?, Order::Tick, None).await });
+            async move { (id, woken.await.unwrap_or_else(|panic| Err(panic.into()))) }
+        };
+        let mut woken = stream::iter(due).map(wake).buffer_unordered(128);
+        while let Some((id, result)) = woken.next().await {
+            match result {
+                Ok(_) => {}
+                Err(error @ Error::Unavailable(_)) => return Err(error),
+                Err(error) => {
+                    tracing::error!(game = %id, %error, "a game's timer failed");
+                    faulty.insert(id, Instant::now());
+                }
+            }
+        }
+        Ok(count)
+    }
+
+    /// Does what is due. The game may have moved on since the sweep found it, so it is asked again.
+    pub(super) fn tick(&self, draft: &mut Draft) -> Result<()> {
+        let Some((_, by)) = next_act(&draft.position).filter(|&(time, _)| time <= self.now()) else { return Ok(()) };
+        let seat = draft.position.turn();
+        let moved = draft
+            .position
+            .legal_moves(seat)
+            .choose(&mut rand::rng())
+            .map(|step| draft.record(Action::Move(step.clone()), seat, by, None));
+        if !matches!(moved, Some(Ok(()))) {
+            draft.abandon()?;
+        }
+        Ok(())
+    }
+}
