@@ -42,8 +42,11 @@ async def measure(server: Server, count: int) -> bool:
     print(f"peak: {server.megabytes('VmHWM'):.0f} MB, {server.open_files()} open files")
     for writer in writers:
         writer.close()
-    await asyncio.sleep(15)
-    print(f"15 s after they close: {server.megabytes():.0f} MB, {server.open_files()} open files")
+    for _ in range(10):  # The allocator gives memory back as it is used, not while it is idle.
+        await asyncio.sleep(1)
+        for _ in range(500):
+            server.call(path)
+    print(f"10 s and 5,000 requests after they close: {server.megabytes():.0f} MB, {server.open_files()} open files")
     return whole == count
 
 

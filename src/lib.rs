@@ -22,7 +22,7 @@ mod store;
 
 pub use engine::{
     About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,
-    Unranked, grid, levels, testkit,
+    Unranked, grid, levels, search, testkit,
 };
 pub use server::{Server, Settings, StartError};
 

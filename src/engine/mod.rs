@@ -19,6 +19,7 @@ mod refusal;
 mod replay;
 mod rules;
 pub(crate) mod runs;
+pub mod search;
 mod seed;
 mod sight;
 pub mod testkit;
