@@ -21,7 +21,7 @@ pub fn built_in_games() -> Catalog {
     Catalog::new()
         .with(Kind::<Twenty48>::new())
         .with(Kind::<Sokoban>::new().with_levels())
-        .with(Kind::<Dunslip>::new().with_levels())
+        .with(Kind::<Dunslip>::new().with_levels().with_search())
         .with(Kind::<SchwarzerPeter>::new())
 }
 

@@ -1,20 +1,31 @@
 use std::marker::PhantomData;
 use std::sync::Arc;
 
+use super::erased::{AnySearch, SearchOf};
 use super::json::quoted;
 use super::levels::{AnyLevels, Levels, LevelsOf};
+use super::search::Search;
 use super::{AnyKind, Invalid, Leaderboard, Rules};
 
 /// A game as it is offered by a server.
 pub struct Kind<R: Rules> {
     rules: PhantomData<fn() -> R>,
     pub(super) levels: Option<Box<dyn AnyLevels>>,
+    pub(super) search: Option<Box<dyn AnySearch>>,
 }
 
 impl<R: Rules> Kind<R> {
     /// The game with the rules `R`.
     pub fn new() -> Self {
-        Self { rules: PhantomData, levels: None }
+        Self { rules: PhantomData, levels: None, search: None }
+    }
+
+    /// Offers hints and the `best` autoplay too, and with levels the solver.
+    pub fn with_search(self) -> Self
+    where
+        R: Search,
+    {
+        Self { search: Some(Box::new(SearchOf::<R>(PhantomData))), ..self }
     }
 
     /// Offers the game's levels too: packs, level files and its built-in pack.

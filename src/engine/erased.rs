@@ -1,5 +1,7 @@
 //! The one adapter from a game's own types to the text and JSON that the rest of the server uses.
 
+use std::any::Any;
+use std::marker::PhantomData;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -8,6 +10,7 @@ use serde_json::Value;
 use serde_json::value::RawValue;
 
 use super::levels::AnyLevels;
+use super::search::{Budget, Found, Optimize, Search};
 use super::{
     About, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, MoveText, Outcome, Rules, Seat,
     Unranked, json,
@@ -23,6 +26,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;
     fn leaderboard(&self, id: &str) -> Option<Leaderboard>;
     fn levels(&self) -> Result<&dyn AnyLevels, Invalid>;
+    fn search(&self) -> Result<&dyn AnySearch, Invalid>;
 }
 
 /// A kind with its options.
@@ -36,7 +40,7 @@ pub(crate) trait AnySetup: Send + Sync {
 }
 
 /// A game's state, and the events of the move that led to it.
-pub(crate) trait AnyTable: Send + Sync {
+pub(crate) trait AnyTable: Any + Send + Sync {
     /// A copy of the state, without the events.
     fn fork(&self) -> Box<dyn AnyTable>;
     fn save(&self) -> Vec<u8>;
@@ -89,6 +93,10 @@ impl<R: Rules> AnyKind for Kind<R> {
 
     fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
         self.levels.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no levels", R::ABOUT.id)))
+    }
+
+    fn search(&self) -> Result<&dyn AnySearch, Invalid> {
+        self.search.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no solver", R::ABOUT.id)))
     }
 }
 
@@ -193,5 +201,30 @@ impl<R: Rules> AnyTable for Table<R> {
 
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {
         self.setup.0.metrics(&self.state, seat, ending)
+    }
+}
+
+pub(crate) trait AnySearch: Send + Sync {
+    fn optimizes(&self) -> &'static [Optimize];
+    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText>;
+}
+
+pub(super) struct SearchOf<R>(pub(super) PhantomData<fn() -> R>);
+
+impl<R: Search> AnySearch for SearchOf<R> {
+    fn optimizes(&self) -> &'static [Optimize] {
+        R::OPTIMIZES
+    }
+
+    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText> {
+        let table: &Table<R> = (table as &dyn Any).downcast_ref().expect("a kind searches only its own games");
+        match table.setup.0.search(&table.state, optimize, budget) {
+            Found::Move(step) => Found::Move(step.to_compact_string()),
+            Found::Solution { moves, optimal } => {
+                Found::Solution { moves: moves.iter().map(ToCompactString::to_compact_string).collect(), optimal }
+            }
+            Found::Unsolvable => Found::Unsolvable,
+            Found::Unknown => Found::Unknown,
+        }
     }
 }

@@ -111,6 +111,7 @@ fn drawn(game: &GameView) -> String {
         ("score", game.score.map(|score| score.to_string())),
         ("applied", game.applied.map(|applied| applied.to_string())),
         ("rejected", rejected.map(|rejected| format!("at index {}, {}", rejected.index, rejected.detail))),
+        ("hint", game.hint.as_ref().map(ToString::to_string)),
         ("legal moves", Some(game.legal_moves.join(" ")).filter(|moves| !moves.is_empty())),
     ];
     let mut text = game.drawing();

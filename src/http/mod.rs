@@ -6,6 +6,7 @@ pub(crate) mod connections;
 mod events;
 mod extract;
 mod games;
+mod help;
 mod history;
 mod kinds;
 mod leaderboards;
@@ -46,6 +47,7 @@ pub(crate) fn router(app: App) -> Router {
         games::routes(),
         moves::routes(),
         rooms::routes(),
+        help::routes(),
         history::routes(),
         events::routes(),
         leaderboards::routes(),

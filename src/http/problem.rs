@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::answer::{json_line, with_body};
 use crate::engine::{MoveText, Refusal};
-use crate::service::{Error, GameView};
+use crate::service::{Error, GameView, NoHint};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -27,6 +27,9 @@ pub(super) struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<String>>)]
     legal_moves: Option<Vec<MoveText>>,
+    /// With `no_hint`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    reason: Option<NoHint>,
 }
 
 impl Error {
@@ -41,6 +44,7 @@ impl Error {
             Self::VersionConflict(_) => (StatusCode::CONFLICT, "version_conflict"),
             Self::NameTaken => (StatusCode::CONFLICT, "name_taken"),
             Self::RoomMismatch(_) => (StatusCode::CONFLICT, "room_mismatch"),
+            Self::NoHint(_) => (StatusCode::CONFLICT, "no_hint"),
             Self::Refused(refusal @ Refusal::Illegal { .. }) => (StatusCode::UNPROCESSABLE_ENTITY, refusal.code()),
             Self::Refused(refusal) => (StatusCode::CONFLICT, refusal.code()),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
@@ -56,12 +60,20 @@ impl IntoResponse for Error {
     fn into_response(self) -> Response {
         let (status, code) = self.status_and_code();
         let title = status.canonical_reason().unwrap_or_default();
-        let mut problem =
-            Problem { status: status.as_u16(), code, title, detail: self.to_string(), game: None, legal_moves: None };
+        let mut problem = Problem {
+            status: status.as_u16(),
+            code,
+            title,
+            detail: self.to_string(),
+            game: None,
+            legal_moves: None,
+            reason: None,
+        };
         let mut advice = None;
         match self {
             Self::VersionConflict(game) => problem.game = Some(game),
             Self::Refused(Refusal::Illegal { legal_moves, .. }) => problem.legal_moves = Some(legal_moves),
+            Self::NoHint(reason) => problem.reason = Some(reason),
             Self::Unauthorized(_) => advice = Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             Self::Unavailable(_) => advice = Some((header::RETRY_AFTER, 1.into())),
             Self::Damaged(_) | Self::Internal(_) => tracing::error!(detail = problem.detail, "a request failed"),

@@ -11,7 +11,7 @@ use super::{Identity, Result, blocking};
 use crate::engine::{
     Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Outcome, Position, Refusal, Seat, Timestamp,
 };
-use crate::store::{Append, Player, Summary};
+use crate::store::{Append, Plan, Player, Summary};
 
 /// A longer batch is played off the threads that serve requests.
 const QUICK_MOVES: usize = 200;
@@ -67,13 +67,14 @@ pub(super) struct Draft {
     pub(super) entries: Vec<Entry>,
     /// Why the batch stopped before its end.
     pub(super) refusal: Option<Refusal>,
+    pub(super) plan: Option<Plan>,
     newcomer: Option<Box<Player>>,
     at: Timestamp,
 }
 
 impl Draft {
     pub(super) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, newcomer: None, at }
+        Self { position, entries: Vec::new(), refusal: None, plan: None, newcomer: None, at }
     }
 
     pub(super) fn record(
@@ -117,6 +118,12 @@ impl Draft {
         if batch.len() <= QUICK_MOVES { Ok(play()) } else { blocking(play).await }
     }
 
+    /// As [`Draft::play`], but a first move that is refused is an error.
+    pub(super) async fn play_some(self, batch: &Batch, seat: Seat, by: By) -> Result<Self> {
+        let mut draft = self.play(batch, seat, by).await?;
+        draft.refusal.take_if(|_| draft.entries.is_empty()).map_or(Ok(draft), |refusal| Err(refusal.into()))
+    }
+
     pub(super) fn rejected(&self) -> Option<Rejected> {
         self.refusal.as_ref().map(|refusal| Rejected {
             index: self.entries.len(),
@@ -127,7 +134,7 @@ impl Draft {
 
     /// What to store, given how the game was listed before.
     pub(super) fn into_append(self, before: Option<Summary>, venue: &Venue) -> (Append, Position) {
-        let Self { position, entries, newcomer, .. } = self;
+        let Self { position, entries, newcomer, plan, .. } = self;
         let won_level = venue.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
         let append = Append {
             game: position.game().origin.id,
@@ -136,6 +143,7 @@ impl Draft {
             updated_at: position.updated_at(),
             summary: Some(summary(&position)).filter(|&summary| Some(summary) != before),
             finishes: position.finishes(),
+            plan: if position.outcome().is_some() && position.help().assisted { Some(Plan::default()) } else { plan },
             solved: won_level.map(|level| (position.game().origin.creator, level.id.clone())),
             newcomer,
         };

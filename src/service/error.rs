@@ -1,6 +1,6 @@
 use std::time::Duration;
 
-use super::GameView;
+use super::{GameView, NoHint};
 use crate::engine::{Damaged, Invalid, Refusal};
 use crate::store::StoreError;
 
@@ -31,6 +31,8 @@ pub(crate) enum Error {
     NameTaken,
     #[error("{0}")]
     RoomMismatch(String),
+    #[error(transparent)]
+    NoHint(#[from] NoHint),
     #[error("{0}; try again shortly")]
     Unavailable(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]

@@ -6,6 +6,7 @@ mod create;
 pub(crate) mod cursor;
 mod draft;
 mod error;
+mod help;
 mod history;
 mod leaderboards;
 mod levels;
@@ -13,8 +14,10 @@ mod names;
 mod packs;
 mod play;
 mod players;
+mod pool;
 mod reading;
 mod rooms;
+mod solve;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -31,6 +34,7 @@ pub(crate) use cache::LiveGame;
 pub(crate) use create::GameRequest;
 pub(crate) use draft::{Batch, Count};
 pub(crate) use error::Error;
+pub(crate) use help::{HelpRequest, NoHint, Strategy};
 pub(crate) use history::HistoryItem;
 pub(crate) use leaderboards::{BoardInfo, BoardPage, BoardQuery, Start};
 pub(crate) use levels::LevelItem;
@@ -38,12 +42,14 @@ pub(crate) use names::room_key;
 pub(crate) use packs::Imported;
 pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView};
+pub(crate) use solve::Solved;
 pub(crate) use view::GameView;
 pub(crate) use watch::Follower;
 
 use crate::engine::{Catalog, Timestamp};
 use crate::store::Store;
 use cache::GameCache;
+use pool::SearchPool;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -73,6 +79,7 @@ pub(crate) struct Service {
     pub(crate) catalog: Catalog,
     pub(crate) store: Store,
     games: GameCache,
+    searches: SearchPool,
     clock: Clock,
 }
 
@@ -82,7 +89,13 @@ impl Service {
     }
 
     fn with(catalog: Catalog, store: Store, cache_bytes: u64, clock: Clock) -> Arc<Self> {
-        Arc::new(Self { catalog, store, games: GameCache::new(cache_bytes), clock })
+        Arc::new(Self {
+            catalog,
+            store,
+            games: GameCache::new(cache_bytes),
+            searches: SearchPool::for_this_machine(),
+            clock,
+        })
     }
 
     pub(crate) fn now(&self) -> Timestamp {

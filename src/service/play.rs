@@ -3,10 +3,11 @@
 use std::sync::Arc;
 
 use super::draft::{Draft, Rejected};
+use super::help::Advice;
 use super::timers::summary;
 use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{Action, By, Position, Seat};
-use crate::store::{Player, StoreError};
+use crate::store::{Plan, Player, StoreError};
 
 /// What a seated player asks for.
 #[derive(Clone)]
@@ -22,6 +23,8 @@ pub(crate) enum Command {
 pub(super) enum Order {
     Seated(Seat, Command),
     Join(Identity),
+    Hint(Option<Plan>),
+    Autoplay(Advice),
     /// Whatever the game's timers call for.
     Tick,
 }
@@ -29,7 +32,7 @@ pub(super) enum Order {
 impl Order {
     fn is_moot(&self, position: &Position) -> bool {
         match self {
-            Self::Seated(..) => false,
+            Self::Seated(..) | Self::Hint(_) | Self::Autoplay(_) => false,
             Self::Join(joiner) => position.seat_of(joiner.player().id).is_some(),
             Self::Tick => position.outcome().is_some(),
         }
@@ -116,6 +119,14 @@ impl Service {
                 Order::Seated(seat, command) => draft = self.obey(draft, *seat, command).await?,
 
                 Order::Join(joiner) => draft.seat(Some(joiner))?,
+                Order::Hint(plan) => {
+                    draft.plan.clone_from(plan);
+                    draft.record(Action::Assist, Some(0), By::Player, None)?;
+                }
+                Order::Autoplay(Advice { moves, plan }) => {
+                    draft.plan.clone_from(plan);
+                    draft = draft.play_some(moves, 0, By::Autoplay).await?;
+                }
                 Order::Tick => {
                     self.tick(&mut draft)?;
                     // Stored even if nothing was due, so that the timers stop finding the game.
@@ -136,13 +147,7 @@ impl Service {
 
     async fn obey(&self, mut draft: Draft, seat: Seat, command: &Command) -> Result<Draft> {
         let action = match command {
-            Command::Moves(batch) => {
-                let mut draft = draft.play(batch, seat, By::Player).await?;
-                return draft
-                    .refusal
-                    .take_if(|_| draft.entries.is_empty())
-                    .map_or(Ok(draft), |refusal| Err(refusal.into()));
-            }
+            Command::Moves(batch) => return draft.play_some(batch, seat, By::Player).await,
             Command::AddBot => {
                 draft.seat(None)?;
                 return Ok(draft);

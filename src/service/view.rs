@@ -71,6 +71,10 @@ pub(crate) struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Object>>)]
     pub(crate) events: Option<Box<RawValue>>,
+    /// After a hint: the move that it advises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub(crate) hint: Option<MoveText>,
     /// The token of the player that this request made. It is shown only this once.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) token: Option<String>,
@@ -136,6 +140,7 @@ impl Service {
             applied: None,
             rejected: None,
             events: None,
+            hint: None,
             token: None,
             position,
         })

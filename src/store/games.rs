@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use super::chunk::Chunk;
 use super::link::{Arg, Link, args};
-use super::{Player, Result, Store, StoreError, packs, players, ranks};
+use super::{Plan, Player, Result, Store, StoreError, packs, plans, players, ranks};
 use crate::engine::{Action, Entry, Finish, Origin, Seed, Status, Timestamp, Version, json};
 
 /// Bounds what must be read to reach one entry.
@@ -43,6 +43,7 @@ pub(crate) struct Append {
     pub(crate) finishes: Vec<Finish>,
     /// A player, and the level that they have just won.
     pub(crate) solved: Option<(Uuid, String)>,
+    pub(crate) plan: Option<Plan>,
     /// A player who comes into being with this write.
     pub(crate) newcomer: Option<Box<Player>>,
 }
@@ -58,6 +59,7 @@ impl Append {
             && self.summary.is_none()
             && self.finishes.is_empty()
             && self.solved.is_none()
+            && self.plan.is_none()
             && self.newcomer.is_none()
             && self.joiners().next().is_none()
     }
@@ -225,6 +227,9 @@ async fn store_parts(link: &mut Link, append: &Append, unfolded: Option<Chunk>, 
     link.run_rows("INSERT INTO seats (player, game) VALUES {rows}", &seats).await?;
     if let Some((player, level)) = &append.solved {
         packs::mark_solved(link, *player, level).await?;
+    }
+    if let Some(plan) = &append.plan {
+        plans::put(link, append.game, plan).await?;
     }
     for finish in &append.finishes {
         ranks::add(link, finish).await?;

@@ -2,6 +2,7 @@
 
 mod durability;
 mod exports;
+mod help;
 mod leaderboards;
 mod levels;
 mod live;

@@ -4,6 +4,7 @@ mod drawing;
 mod dungeon;
 mod map;
 mod reading;
+mod solver;
 mod squares;
 mod state;
 #[cfg(test)]

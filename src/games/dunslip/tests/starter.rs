@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 
 use super::*;
+use crate::engine::search::{Budget, Found, Optimize, Search};
 
 /// One line for each level, in order: a shortest solution, a space, and the title.
 const SOLUTIONS: &str = include_str!("../starter-solutions.txt");
@@ -28,4 +29,30 @@ fn the_pack_has_distinct_levels_and_ends_with_long_ones() {
     assert!(ids.len() >= 20 && ids.len() == pack.levels.len());
     assert!(ids.contains(&level_id("dunslip", &Dunslip::read_map(&worked_puzzle()).unwrap())));
     assert!(solutions().skip(ids.len() - 6).all(|(moves, _)| moves.len() >= 12));
+}
+
+fn solve(map: Value, bytes: usize) -> Found<Direction> {
+    let rules = Dunslip::new(serde_json::from_value(json!({"map": map})).unwrap()).unwrap();
+    rules.search(&rules.start(&mut Chance::new([0; 32], 0)), Optimize::Moves, &Budget::new(bytes, &|| 0.0))
+}
+
+#[test]
+fn no_level_has_a_short_cut() {
+    let pack = Dunslip::read_file(Dunslip::STARTER.as_bytes()).unwrap();
+    for (level, (moves, title)) in pack.levels.into_iter().zip(solutions()) {
+        let shortest = Found::Solution { moves: read_directions(moves).unwrap(), optimal: true };
+        assert_eq!(solve(json!(level.map.unwrap()), 1 << 26), shortest, "{title}");
+    }
+}
+
+#[test]
+fn the_solver_minds_the_turn_limit_and_claims_nothing_without_room() {
+    let limited = |turns| {
+        let mut map = worked_puzzle();
+        map["turn_limit"] = json!(turns);
+        map
+    };
+    assert!(matches!(solve(limited(7), 1 << 20), Found::Solution { .. }));
+    assert_eq!(solve(limited(6), 1 << 20), Found::Unsolvable);
+    assert_eq!(solve(limited(6), 1000), Found::Unknown);
 }
