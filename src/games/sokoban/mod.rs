@@ -2,6 +2,7 @@
 
 mod files;
 mod map;
+mod solver;
 #[cfg(test)]
 mod tests;
 mod warehouse;
@@ -12,6 +13,7 @@ use utoipa::ToSchema;
 
 use crate::engine::grid::{Direction, Square, read_directions};
 use crate::engine::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
+use crate::engine::search::{Budget, Found, Optimize, Search};
 use crate::engine::{
     About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked,
 };
@@ -142,6 +144,14 @@ impl Rules for Sokoban {
 
     fn metrics(&self, state: &State, _: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {
         (ending.outcome == Outcome::Won).then(|| vec![("moves", ending.moves), ("pushes", state.pushes.into())])
+    }
+}
+
+impl Search for Sokoban {
+    const OPTIMIZES: &'static [Optimize] = &[Optimize::Moves, Optimize::Pushes];
+
+    fn search(&self, state: &State, optimize: Optimize, budget: &Budget) -> Found<Direction> {
+        solver::solve(&self.warehouse.rows(state), optimize, budget)
     }
 }
 

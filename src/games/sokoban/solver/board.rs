@@ -1,0 +1,95 @@
+//! The player's part of a map, as numbered squares and their neighbours.
+
+use crate::engine::grid::Direction;
+
+/// The number of a floor square, or [`WALL`].
+pub type Spot = usize;
+/// Every wall, and its own neighbour on all sides, so that no step needs a check.
+pub const WALL: Spot = 0;
+/// A way is an index into this.
+pub const WAYS: [Direction; 4] = [Direction::Up, Direction::Right, Direction::Down, Direction::Left];
+
+pub fn opposite(way: usize) -> usize {
+    way ^ 2
+}
+
+/// Whether a search pushes boxes from the start, or pulls them back from the goals.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Motion {
+    Push,
+    Pull,
+}
+
+impl Motion {
+    pub fn reversed(self) -> Self {
+        if self == Self::Push { Self::Pull } else { Self::Push }
+    }
+}
+
+pub struct Board {
+    neighbours: Vec<[u16; 4]>,
+    pub player: Spot,
+    pub boxes: Vec<Spot>,
+    pub goals: Vec<Spot>,
+}
+
+impl Board {
+    /// Reads XSB rows. `None` if a loose box or an empty goal is walled off from the player.
+    pub fn read(rows: &[String]) -> Option<Self> {
+        let marks = || rows.iter().enumerate().flat_map(|(y, row)| row.bytes().enumerate().map(move |m| (y, m)));
+        let (y, (x, _)) = marks().find(|(_, (_, mark))| b"@+".contains(mark))?;
+        let mut spots: Vec<Vec<u16>> = rows.iter().map(|row| vec![0; row.len()]).collect();
+        let mut board = Self { neighbours: vec![[0; 4]], player: 1, boxes: Vec::new(), goals: Vec::new() };
+        let mut found = vec![(x, y)];
+        spots[y][x] = 1;
+        while let Some(&(x, y)) = found.get(board.neighbours.len() - 1) {
+            let (spot, mark) = (board.neighbours.len(), rows[y].as_bytes()[x]);
+            board.boxes.extend(b"$*".contains(&mark).then_some(spot));
+            board.goals.extend(b".*+".contains(&mark).then_some(spot));
+            let around = [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)];
+            board.neighbours.push(around.map(|(x, y)| {
+                if matches!(rows.get(y).and_then(|row| row.as_bytes().get(x)), None | Some(b'#')) {
+                    return WALL as u16;
+                }
+                if spots[y][x] == 0 {
+                    found.push((x, y));
+                    spots[y][x] = found.len() as u16;
+                }
+                spots[y][x]
+            }));
+        }
+        let stranded = marks().any(|(y, (x, mark))| spots[y][x] == 0 && b"$.".contains(&mark));
+        (!stranded && board.boxes.len() == board.goals.len()).then_some(board)
+    }
+
+    /// How many spots there are, with the wall.
+    pub fn size(&self) -> usize {
+        self.neighbours.len()
+    }
+
+    pub fn beside(&self, spot: Spot, way: usize) -> Spot {
+        self.neighbours[spot][way].into()
+    }
+
+    pub fn around(&self, spot: Spot) -> [Spot; 4] {
+        self.neighbours[spot].map(Spot::from)
+    }
+
+    /// Where the boxes must end up.
+    pub fn targets(&self, motion: Motion) -> &[Spot] {
+        if motion == Motion::Push { &self.goals } else { &self.boxes }
+    }
+
+    /// Where a box that moves one square lands, and the other square that the player needs for it.
+    pub fn shift(&self, from: Spot, way: usize, motion: Motion) -> (Spot, Spot) {
+        let to = self.beside(from, way);
+        (to, if motion == Motion::Push { self.beside(from, opposite(way)) } else { self.beside(to, way) })
+    }
+
+    /// For each spot, whether it is one of these.
+    pub fn mask(&self, spots: &[Spot]) -> Vec<bool> {
+        let mut mask = vec![false; self.size()];
+        spots.iter().for_each(|&spot| mask[spot] = true);
+        mask
+    }
+}

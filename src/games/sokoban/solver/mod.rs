@@ -1,0 +1,52 @@
+//! Finds solutions by searching over pushes; the walks between them are filled in at the end.
+
+mod board;
+mod bound;
+mod corral;
+mod explore;
+mod floor;
+mod freeze;
+mod haul;
+mod meter;
+mod optimal;
+mod packing;
+mod pages;
+mod queue;
+mod route;
+mod store;
+#[cfg(test)]
+mod tests;
+
+use crate::engine::grid::Direction;
+use crate::engine::search::{Budget, Found, Optimize};
+use board::Board;
+use meter::{Meter, Spent};
+
+/// A generous allowance for all the working tables that have an entry for each square.
+const SCRATCH_BYTES_PER_SQUARE: usize = 400;
+
+/// Solves a board given as XSB rows.
+pub(super) fn solve(rows: &[String], optimize: Optimize, budget: &Budget) -> Found<Direction> {
+    try_solve(rows, optimize, budget).unwrap_or(Found::Unknown)
+}
+
+fn try_solve(rows: &[String], optimize: Optimize, budget: &Budget) -> Result<Found<Direction>, Spent> {
+    let fresh_meter = || Meter::new(budget, rows.iter().map(String::len).sum::<usize>() * SCRATCH_BYTES_PER_SQUARE);
+    let meter = fresh_meter()?;
+    let Some(board) = Board::read(rows) else { return Ok(Found::Unsolvable) };
+
+    // Any solution comes first: it is far cheaper than the best one, and is the answer if that is out of reach.
+    let Some(path) = explore::search(&board, &meter)? else { return Ok(Found::Unsolvable) };
+    let moves = route::moves(&board, path, &meter)?;
+    if optimize != Optimize::None {
+        let best = || {
+            let meter = fresh_meter()?;
+            meter.claim(moves.capacity())?;
+            optimal::search(&board, optimize, &meter)?.map(|path| route::moves(&board, path, &meter)).transpose()
+        };
+        if let Ok(Some(moves)) = best() {
+            return Ok(Found::Solution { moves, optimal: true });
+        }
+    }
+    Ok(Found::Solution { moves, optimal: false })
+}

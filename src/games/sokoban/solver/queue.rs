@@ -1,0 +1,100 @@
+//! Positions that wait for a visit, sorted into cells and by rank within a cell.
+
+use std::collections::BTreeMap;
+
+use super::board::Spot;
+use super::meter::{Meter, Spent};
+use super::pages::Pages;
+use super::store::{NO_PARENT, Position, Store};
+
+const END: u32 = u32::MAX;
+/// A key's share of a tree whose nodes are at their emptiest.
+const BYTES_PER_KEY: usize = 48;
+
+/// A position, written as a change to a visited one.
+#[derive(Clone, Copy)]
+pub struct Candidate {
+    pub parent: u32,
+    pub cost: u32,
+    from: u16,
+    to: u16,
+    player: u16,
+}
+
+impl Candidate {
+    pub fn new(parent: u32, cost: u32, (from, to): (Spot, Spot), player: Spot) -> Self {
+        Self { parent, cost, from: from as u16, to: to as u16, player: player as u16 }
+    }
+
+    /// A position where the search begins.
+    pub fn root(player: Spot) -> Self {
+        Self::new(NO_PARENT, 0, (0, 0), player)
+    }
+
+    pub fn position(&self, store: &Store, root_boxes: &[Spot]) -> Position {
+        let boxes = if self.parent == NO_PARENT { root_boxes.to_vec() } else { store.load(self.parent).boxes };
+        let mut position = Position { boxes, player: self.player.into() };
+        position.move_box(self.from.into(), self.to.into());
+        position
+    }
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Key {
+    pub cell: u32,
+    pub rank: u32,
+}
+
+/// A linked stack for each key.
+pub struct Queue {
+    tops: BTreeMap<Key, u32>,
+    links: Pages<(Candidate, u32)>,
+    unused: u32,
+}
+
+impl Queue {
+    pub fn new() -> Self {
+        Self { tops: BTreeMap::new(), links: Pages::new(1), unused: END }
+    }
+
+    pub fn push(&mut self, key: Key, candidate: Candidate, meter: &Meter) -> Result<(), Spent> {
+        let top = self.tops.entry(key).or_insert(END);
+        if *top == END {
+            meter.claim(BYTES_PER_KEY)?;
+        }
+        let link = (candidate, *top);
+        if self.unused == END {
+            *top = self.links.push([link], meter)?;
+        } else {
+            *top = self.unused;
+            (_, self.unused) = std::mem::replace(&mut self.links.row_mut(*top)[0], link);
+        }
+        Ok(())
+    }
+
+    /// Takes the lowest rank of the first cell from this one on, going round at the end.
+    pub fn pop(&mut self, cell: u32, meter: &Meter) -> Option<(Key, Candidate)> {
+        let (&key, _) = self.tops.range(Key { cell, rank: 0 }..).next().or_else(|| self.tops.first_key_value())?;
+        Some((key, self.take(key, meter)?))
+    }
+
+    /// Forgets one of the worst candidates of a cell, unless the next push already has a place. Tells if it did.
+    pub fn make_room(&mut self, cell: u32, meter: &Meter) -> bool {
+        if self.unused != END {
+            return false;
+        }
+        let worst = self.tops.range(Key { cell, rank: 0 }..=Key { cell, rank: u32::MAX }).next_back();
+        worst.map(|(&key, _)| key).and_then(|key| self.take(key, meter)).is_some()
+    }
+
+    fn take(&mut self, key: Key, meter: &Meter) -> Option<Candidate> {
+        let top = self.tops.get_mut(&key)?;
+        let (candidate, below) = &mut self.links.row_mut(*top)[0];
+        (*top, *below, self.unused) = (*below, self.unused, *top);
+        if *top == END {
+            self.tops.remove(&key);
+            meter.release(BYTES_PER_KEY);
+        }
+        Some(*candidate)
+    }
+}

@@ -1,0 +1,68 @@
+//! Turns a path of positions, each one haul from the last, into the player's moves.
+
+use super::board::{Board, Motion, Spot, WAYS, opposite};
+use super::floor::Floor;
+use super::haul::{Haul, Landing};
+use super::meter::{Meter, Spent};
+use super::store::Position;
+use crate::engine::grid::Direction;
+
+pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
+    let (mut floor, mut haul) = (Floor::new(board), Haul::default());
+    let (mut moves, mut steps, mut player) = (Vec::new(), Vec::new(), board.player);
+    for (before, after) in path.iter().zip(path.iter().skip(1)) {
+        for (from, way) in pushes_between(before, after, &mut floor, &mut haul, meter)? {
+            let (to, footing) = board.shift(from, way, Motion::Push);
+            meter.work(2 * board.size())?;
+            floor.measure_walks(footing, &mut steps);
+            // Three times over, since the list doubles.
+            meter.claim(3 * (steps[player] as usize + 1) * size_of::<Direction>())?;
+            while let Some(way) = (0..4).find(|&way| steps[board.beside(player, way)] < steps[player]) {
+                moves.push(WAYS[way]);
+                player = board.beside(player, way);
+            }
+            moves.push(WAYS[way]);
+            floor.lift(from);
+            floor.put(to);
+            player = from;
+        }
+    }
+    Ok(moves)
+}
+
+/// The fewest pushes of one box that lead from one position to the other, each as a spot and a way.
+/// Leaves the floor set out as before them.
+fn pushes_between(
+    before: &Position,
+    after: &Position,
+    floor: &mut Floor,
+    haul: &mut Haul,
+    meter: &Meter,
+) -> Result<Vec<(Spot, usize)>, Spent> {
+    let board = floor.board;
+    floor.arrange(&after.boxes);
+    let finish = floor.flood(after.player);
+    let vacated = before.boxes.iter().copied().find(|&spot| floor.is_free(spot));
+    floor.arrange(&before.boxes);
+    let start = floor.flood(before.player);
+    let filled = after.boxes.iter().copied().find(|&spot| floor.is_free(spot));
+
+    // A box may also come back to where it was, having let the player through.
+    for &from in before.boxes.iter().filter(|&&spot| vacated.is_none_or(|vacated| vacated == spot)) {
+        floor.lift(from);
+        haul.explore(floor, (from, start), Motion::Push, |_| true, meter)?;
+        floor.put(from);
+        let arrives = |landing: &Landing| landing.spot == filled.unwrap_or(from) && landing.anchor == finish;
+        if let Some(mut index) = haul.landings.iter().position(arrives) {
+            let mut pushes = Vec::new();
+            while index != 0 {
+                let Landing { spot, previous, way, .. } = haul.landings[index];
+                pushes.push((board.beside(spot, opposite(way)), way));
+                index = previous;
+            }
+            pushes.reverse();
+            return Ok(pushes);
+        }
+    }
+    Err(Spent)
+}
