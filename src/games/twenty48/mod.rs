@@ -1,5 +1,6 @@
 //! 2048: slide the tiles, and merge equal ones.
 
+mod ai;
 mod board;
 mod drawing;
 mod options;
