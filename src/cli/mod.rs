@@ -19,8 +19,8 @@ use crate::store::{Access, Store};
 /// The games that `turnkeep` serves.
 pub fn built_in_games() -> Catalog {
     Catalog::new()
-        .with(Kind::<Twenty48>::new())
-        .with(Kind::<Sokoban>::new().with_levels())
+        .with(Kind::<Twenty48>::new().with_search())
+        .with(Kind::<Sokoban>::new().with_levels().with_search())
         .with(Kind::<Dunslip>::new().with_levels().with_search())
         .with(Kind::<SchwarzerPeter>::new())
 }
