@@ -5,6 +5,7 @@ Usage: benches/searches.py BINARY     Exits 1 if searches make a move more than 
 """
 
 import json
+import select
 import socket
 import statistics
 import sys
@@ -12,7 +13,7 @@ import time
 
 from server import Server
 
-# Too many treasures for the search ever to end by itself.
+# Too many treasures for the search to end before its memory does.
 TREASURES = [[number % 20 * 2, number // 20 * 2 + 1] for number in range(400)]
 ENDLESS = {"width": 41, "height": 41, "player": [0, 0], "exit": [40, 40], "treasures": TREASURES, "exit_opens": "all"}
 
@@ -41,7 +42,9 @@ if __name__ == "__main__":
         idle = median_move_seconds(running)
         searches = [start_search(running) for _ in range(70)]
         busy = median_move_seconds(running)
-        assert b" 503 " in searches[-1].recv(100), "the queue was not full"
+        answered, _, _ = select.select(searches, [], [], 0)
+        assert any(b" 503 " in search.recv(100) for search in answered), "the queue was never full"
+        assert len(searches) - len(answered) >= 2, "the searches ended too soon"
         time.sleep(3)
         print(f"a move takes {idle * 1e3:.2f} ms idle and {busy * 1e3:.2f} ms beside searches: {busy / idle:.1f} times")
         print(f"peak memory: {running.megabytes('VmHWM'):.0f} MB")

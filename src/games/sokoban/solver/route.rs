@@ -10,6 +10,8 @@ use crate::engine::grid::Direction;
 pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
     let (mut floor, mut haul) = (Floor::new(board), Haul::default());
     let (mut moves, mut steps, mut player) = (Vec::new(), Vec::new(), board.player);
+    let is_goal = |spot| usize::from(board.goals.contains(&spot));
+    let mut packed: usize = board.boxes.iter().copied().map(is_goal).sum();
     for (before, after) in path.iter().zip(path.iter().skip(1)) {
         for (from, way) in pushes_between(before, after, &mut floor, &mut haul, meter)? {
             let (to, footing) = board.shift(from, way, Motion::Push);
@@ -25,6 +27,11 @@ pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Di
             floor.lift(from);
             floor.put(to);
             player = from;
+            // The path may go on through the solved position, to end with the player in another region.
+            packed = packed + is_goal(to) - is_goal(from);
+            if packed == board.goals.len() {
+                return Ok(moves);
+            }
         }
     }
     Ok(moves)

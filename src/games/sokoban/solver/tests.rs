@@ -126,3 +126,9 @@ fn the_starter_levels_have_no_short_cuts() {
     }
     assert!(long_levels >= 5);
 }
+
+#[test]
+fn a_solution_stops_at_the_first_solved_position() {
+    let rules = rules(json!("#######\n# @ # #\n# $## #\n# .   #\n##    #\n#######")).unwrap();
+    assert!(solved_cost(&rules, Optimize::None).is_some());
+}
