@@ -14,6 +14,8 @@
 
 pub mod cli;
 mod engine;
+#[cfg(any(fuzzing, test))]
+pub mod fuzzing;
 pub mod games;
 mod http;
 mod server;
@@ -24,7 +26,8 @@ pub use engine::{
     About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,
     Unranked, grid, levels, search, testkit,
 };
-pub use server::{Server, Settings, StartError};
+pub use http::Settings;
+pub use server::{Server, StartError};
 
 /// Settings for property tests that try the same cases on every run.
 #[cfg(test)]

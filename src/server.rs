@@ -1,29 +1,16 @@
 //! The whole server, for the command line and for programs that embed it.
 
-use std::sync::Arc;
+use std::time::Duration;
 
 use tokio::net::TcpListener;
-use tokio_util::sync::CancellationToken;
 
 use crate::engine::Catalog;
-use crate::http::{self, App, Context};
+use crate::http::{self, App, Context, Policy, Settings};
 use crate::service::Service;
 use crate::store::{Access, Store};
 
-/// How a [`Server`] runs. Start from [`Settings::new`], and change the fields that you need.
-#[derive(Clone)]
-#[non_exhaustive]
-pub struct Settings {
-    /// A path or a `sqlite:` URL.
-    pub database: String,
-}
-
-impl Settings {
-    /// The defaults of `turnkeep serve`, with this database.
-    pub fn new(database: impl Into<String>) -> Self {
-        Self { database: database.into() }
-    }
-}
+/// What is acknowledged is on disk already, so a database that hangs need not hold up the exit.
+const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 /// Why a server cannot start, in one line that says what to do.
 #[derive(Debug, thiserror::Error)]
@@ -33,11 +20,13 @@ pub struct StartError(String);
 /// A server whose database is open.
 pub struct Server {
     app: App,
+    idle_expiry: Duration,
 }
 
 impl Server {
     /// Creates or migrates the database, and makes ready to serve the games of `catalog`.
     pub async fn open(catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
+        let policy = Policy::new(&settings).map_err(StartError)?;
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
         let service = Service::new(catalog, store);
@@ -45,21 +34,19 @@ impl Server {
             .install_starters()
             .await
             .map_err(|error| StartError(format!("cannot store the built-in levels: {error}")))?;
-        Ok(Self { app: Arc::new(Context { service, stopping: CancellationToken::new() }) })
+        Ok(Self { app: Context::new(service, policy), idle_expiry: settings.idle_expiry })
     }
 
-    /// Serves until `shutdown` completes, then finishes the writes under way and closes the database.
+    /// Serves until `shutdown` completes. Then it ends streams, finishes the writes under way and
+    /// closes the database, all within 8 seconds.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
         let Context { service, stopping, .. } = &*self.app;
         let stop = async {
             shutdown.await;
             stopping.cancel();
         };
-        tokio::join!(
-            http::connections::serve(listener, http::router(self.app.clone()), stopping.clone()),
-            stopping.run_until_cancelled(service.run_timers()),
-            stop
-        );
-        service.store.close().await;
+        let timers = stopping.run_until_cancelled(service.run_timers(self.idle_expiry));
+        tokio::join!(http::connections::serve(listener, http::router(&self.app), &self.app), timers, stop);
+        let _ = tokio::time::timeout(CLOSING_TIME, service.store.close()).await;
     }
 }

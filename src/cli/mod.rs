@@ -1,6 +1,10 @@
 //! The command line, for `turnkeep` itself and for programs that serve other games.
 
+mod backup;
+mod client;
+mod healthcheck;
 mod history;
+mod logging;
 mod serve;
 mod verify;
 
@@ -46,16 +50,38 @@ enum Command {
     Verify(verify::Verify),
     /// Print a stored game's history, one entry to a line
     History(history::History),
+    /// Write a consistent copy of an SQLite database, even while it is served
+    Backup(backup::Backup),
+    /// Exit with 0 if the server on --bind is ready
+    Healthcheck(serve::Bind),
 }
 
 /// Runs the command in this process's arguments, with the games of `catalog`.
 pub fn run(catalog: Catalog) -> ExitCode {
-    let Arguments { command, serve } = Arguments::parse();
+    let Arguments { command, serve } = match Arguments::try_parse() {
+        Ok(arguments) => arguments,
+        Err(error) if error.use_stderr() => {
+            // One line, so that it is whole in a container's log.
+            let explanation = error.to_string();
+            let lines = explanation
+                .lines()
+                .map(str::trim)
+                .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
+            eprintln!(
+                "turnkeep: {} (see --help)",
+                lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").trim_start_matches("error: ")
+            );
+            return ExitCode::from(2);
+        }
+        Err(help) => help.exit(),
+    };
     let work = async {
         match command.unwrap_or(Command::Serve(serve)) {
             Command::Serve(command) => command.run(catalog).await,
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => command.run(catalog).await,
+            Command::Backup(command) => command.run().await,
+            Command::Healthcheck(bind) => healthcheck::run(&bind).await,
         }
     };
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {

@@ -1,38 +1,128 @@
-use std::io::IsTerminal;
 use std::net::{Ipv4Addr, SocketAddr};
+use std::path::PathBuf;
+use std::time::Duration;
 
-use tokio::net::TcpListener;
+use tokio::net::{TcpListener, TcpSocket};
 
+use super::logging::Logging;
 use super::{Database, Outcome};
+use crate::engine::text;
 use crate::{Catalog, Server, Settings};
+
+/// Open files that are kept free of connections, for the database and for refusals.
+const SPARE_FILES: u64 = 400;
+
+#[derive(clap::Args)]
+pub(super) struct Bind {
+    /// The server's address and port
+    #[arg(long, env = "TURNKEEP_BIND", default_value = "127.0.0.1:8080", value_name = "ADDRESS:PORT")]
+    bind: String,
+}
+
+impl Bind {
+    pub(super) async fn address(&self) -> Outcome<SocketAddr> {
+        let found =
+            tokio::net::lookup_host(&self.bind).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+        Ok(found.ok_or_else(|| format!("--bind takes ADDRESS:PORT, such as 127.0.0.1:8080, not {:?}", self.bind))?)
+    }
+}
 
 #[derive(clap::Args)]
 pub(super) struct Serve {
-    /// The address and port to listen on
-    #[arg(long, env = "TURNKEEP_BIND", default_value = "127.0.0.1:8080")]
-    bind: String,
+    #[command(flatten)]
+    bind: Bind,
     #[command(flatten)]
     database: Database,
+    /// Requests a second for one player, or one address without a token; 0 turns every rate limit off
+    #[arg(long, env = "TURNKEEP_RATE_LIMIT", default_value_t = Settings::RATE_LIMIT)]
+    rate_limit: u32,
+    /// New players a minute from one address; 0 is no limit
+    #[arg(long, env = "TURNKEEP_SIGNUP_LIMIT", default_value_t = Settings::SIGNUP_LIMIT)]
+    signup_limit: u32,
+    /// The proxies whose X-Forwarded-For is believed, with commas between
+    #[arg(long, env = "TURNKEEP_TRUSTED_PROXY", value_delimiter = ',', value_name = "CIDR")]
+    trusted_proxy: Vec<String>,
+    /// The origins whose pages may call the API, with commas between [default: any]
+    #[arg(long, env = "TURNKEEP_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN")]
+    cors_origin: Vec<String>,
+    /// The bearer token of the admin routes; without one there are none
+    #[arg(long, env = "TURNKEEP_ADMIN_TOKEN", hide_env_values = true)]
+    admin_token: Option<String>,
+    /// A file that holds the admin token; it overrides --admin-token
+    #[arg(long, env = "TURNKEEP_ADMIN_TOKEN_FILE")]
+    admin_token_file: Option<PathBuf>,
+    /// How long a game may lie idle before it finishes as abandoned
+    #[arg(long, env = "TURNKEEP_IDLE_EXPIRY", default_value = "30d", value_parser = read_duration)]
+    idle_expiry: Duration,
+    /// The most open connections
+    #[arg(long, env = "TURNKEEP_MAX_CONNECTIONS", default_value_t = Settings::MAX_CONNECTIONS, value_parser = clap::value_parser!(u32).range(1..))]
+    max_connections: u32,
+    /// The most event streams and waiting requests together
+    #[arg(long, env = "TURNKEEP_MAX_STREAMS", default_value_t = Settings::MAX_STREAMS)]
+    max_streams: u32,
+    #[command(flatten)]
+    logging: Logging,
+}
+
+pub(super) fn read_duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(&text.trim().to_lowercase())
+        .map_err(|_| "write a number and its unit, such as 90s, 12h or 30d")
 }
 
 impl Serve {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
-        tracing_subscriber::fmt().with_writer(std::io::stderr).with_ansi(std::io::stderr().is_terminal()).init();
-        let shutdown = shutdown_signal()?;
-        // Each stream is an open file, and the usual soft limit is 1,024.
-        let _ = rlimit::increase_nofile_limit(u64::MAX);
-        let first_kind = catalog.current().next().map_or("KIND", |kind| kind.about().id);
-        let listener = TcpListener::bind(&self.bind).await.map_err(|error| {
-            format!("cannot listen on {}: {error}; choose another ADDRESS:PORT with --bind", self.bind)
+        self.logging.start();
+        let (settings, shutdown, address) = (self.settings()?, shutdown_signal()?, self.bind.address().await?);
+        let listener = listen(address).map_err(|error| {
+            format!("cannot listen on {address}: {error}; stop what uses it, or choose another with --bind")
         })?;
-        let server = Server::open(catalog, Settings::new(self.database.database)).await?;
+        let first_kind = catalog.current().next().map_or("KIND", |kind| kind.about().id);
+        let server = Server::open(catalog, settings).await?;
         let url = format!("http://{}", reachable(listener.local_addr()?));
-        println!(
-            "turnkeep is serving on {url}\nStart a game:\n  curl '{url}/v1/games?format=text' -d '{{\"kind\": \"{first_kind}\"}}'"
-        );
+        let first_request = format!("curl '{url}/v1/games?format=text' -d '{{\"kind\": \"{first_kind}\"}}'");
+        if self.logging.is_json() {
+            println!("{}", serde_json::json!({"message": "serving", "url": url, "first_request": first_request}));
+        } else {
+            println!("turnkeep is serving on {url}\nStart a game:\n  {first_request}");
+        }
         server.serve(listener, shutdown).await;
+        tracing::info!("stopped");
         Ok(())
     }
+
+    fn settings(&self) -> Outcome<Settings> {
+        let admin_token = match &self.admin_token_file {
+            Some(path) => {
+                let bytes = std::fs::read(path)
+                    .map_err(|error| format!("cannot read --admin-token-file {}: {error}", path.display()))?;
+                Some(text::decode(&bytes).trim().to_owned())
+            }
+            // Compose passes a variable that is not set as an empty one.
+            None => self.admin_token.as_deref().map(str::trim).filter(|token| !token.is_empty()).map(Into::into),
+        };
+        // Each connection is an open file, and the usual soft limit is 1,024.
+        let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
+        let room = files.saturating_sub(SPARE_FILES).max(files / 2).try_into().unwrap_or(u32::MAX);
+        Ok(Settings {
+            database: self.database.database.clone(),
+            rate_limit: self.rate_limit,
+            signup_limit: self.signup_limit,
+            trusted_proxies: self.trusted_proxy.clone(),
+            cors_origins: self.cors_origin.clone(),
+            admin_token,
+            idle_expiry: self.idle_expiry,
+            max_connections: self.max_connections.min(room),
+            max_streams: self.max_streams.min(room / 10 * 9),
+        })
+    }
+}
+
+fn listen(address: SocketAddr) -> std::io::Result<TcpListener> {
+    let socket = if address.is_ipv4() { TcpSocket::new_v4() } else { TcpSocket::new_v6() }?;
+    socket.set_reuseaddr(cfg!(unix))?;
+    socket.bind(address)?;
+    // The default backlog of 128 drops connections when a crowd comes at once.
+    socket.listen(4096)
 }
 
 /// Where this machine reaches a server that listens on `address`.
@@ -43,6 +133,9 @@ pub(super) fn reachable(address: SocketAddr) -> SocketAddr {
 #[cfg(unix)]
 fn shutdown_signal() -> std::io::Result<impl Future<Output = ()>> {
     use tokio::signal::unix::{SignalKind, signal};
+    // Once handled, a file that reaches its size limit is a failed write rather than the end.
+    #[cfg(target_os = "linux")]
+    drop(signal(SignalKind::from_raw(rustix::process::Signal::XFSZ.as_raw()))?);
     let (mut terminate, mut interrupt) = (signal(SignalKind::terminate())?, signal(SignalKind::interrupt())?);
     Ok(async move {
         tokio::select! {

@@ -1,6 +1,8 @@
-//! Who is asking.
+//! Who is asking, and whether they may.
 
+use std::net::IpAddr;
 use std::sync::Arc;
+use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request, State};
 use axum::http::request::Parts;
@@ -9,19 +11,45 @@ use axum::middleware::Next;
 use axum::response::Response;
 
 use super::App;
-use crate::service::{Error, Identity, Newcomer, Result, Service};
+use super::connections::Peer;
+use super::limiter::Client;
+use crate::service::{Error, Identity, Newcomer, Result};
 use crate::store::Player;
 
-#[derive(Clone, Default)]
+/// A batch counts as one more request for each this many moves.
+const MOVES_PER_REQUEST: usize = 50;
+
+#[derive(Clone)]
+enum Role {
+    Spectator,
+    Player(Arc<Player>),
+    Admin,
+}
+
+#[derive(Clone)]
 pub(crate) struct Caller {
-    player: Option<Arc<Player>>,
+    app: App,
+    role: Role,
+    address: IpAddr,
     authorization: Option<HeaderValue>,
 }
 
-/// Runs before every route of the API, so that a wrong token is refused everywhere, and first.
-pub(super) async fn identify(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
-    let mut caller = Caller { player: None, authorization: request.headers_mut().remove(header::AUTHORIZATION) };
-    caller.player = caller.recheck(&app.service).await?;
+/// Runs before every route that reads or writes games, so that a wrong token is refused first.
+pub(super) async fn admit(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
+    let peer = request.extensions().get().map_or([0; 4].into(), |&Peer(address)| address);
+    let address = app.policy.client_address(peer, request.headers());
+    let mut caller = Caller {
+        app,
+        role: Role::Spectator,
+        address,
+        authorization: request.headers_mut().remove(header::AUTHORIZATION),
+    };
+    let identified = caller.identify().await;
+    // A wrong token counts against its address, which slows guessing.
+    if !matches!(caller.role, Role::Admin) {
+        caller.app.policy.requests.admit(caller.client(), Instant::now())?;
+    }
+    identified?;
     request.extensions_mut().insert(caller);
     Ok(next.run(request).await)
 }
@@ -42,20 +70,39 @@ impl<S: Send + Sync> FromRequestParts<S> for Caller {
 }
 
 impl Caller {
-    /// The player that the token stands for at this moment.
-    pub(super) async fn recheck(&self, service: &Service) -> Result<Option<Arc<Player>>> {
-        let Some(value) = &self.authorization else { return Ok(None) };
-        service.authenticate(bearer(value)?).await.map(Some)
+    /// Finds whom the token stands for at this moment.
+    pub(super) async fn identify(&mut self) -> Result<()> {
+        let Some(token) = self.authorization.as_ref().map(bearer).transpose()? else { return Ok(()) };
+        self.role = match self.app.service.authenticate(token).await {
+            Err(Error::Unauthorized(_)) if self.app.policy.is_admin(token) => Role::Admin,
+            player => Role::Player(player?),
+        };
+        Ok(())
+    }
+
+    fn client(&self) -> Client {
+        self.viewer().map_or(Client::Address(self.address), |player| Client::Player(player.id))
+    }
+
+    pub(super) fn charge_for_moves(&self, moves: usize) {
+        if moves >= MOVES_PER_REQUEST {
+            self.app.policy.requests.charge(self.client(), (moves / MOVES_PER_REQUEST) as u32, Instant::now());
+        }
     }
 
     pub(super) fn viewer(&self) -> Option<&Player> {
-        self.player.as_deref()
+        self.player().ok().map(Arc::as_ref)
     }
 
     /// The player behind the token that this route needs.
     pub(super) fn player(&self) -> Result<&Arc<Player>> {
-        let needed = "this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token";
-        self.player.as_ref().ok_or(Error::Unauthorized(needed))
+        match &self.role {
+            Role::Player(player) => Ok(player),
+            Role::Spectator => Err(Error::Unauthorized(
+                "this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token",
+            )),
+            Role::Admin => Err(Error::Forbidden("the admin token is no player's; send a player's token")),
+        }
     }
 
     /// The same, for a route that changes something.
@@ -72,15 +119,25 @@ impl Caller {
         }
     }
 
+    pub(super) fn check_admin(&self) -> Result<()> {
+        match self.role {
+            Role::Admin => Ok(()),
+            Role::Player(_) => Err(Error::Forbidden("this needs the admin token, not a player's")),
+            Role::Spectator => Err(Error::Unauthorized("this needs `Authorization: Bearer ADMIN_TOKEN`")),
+        }
+    }
+
     /// The token's player, or without a token a new one called `name`.
     pub(super) fn identity(&self, name: Option<&str>) -> Result<Identity> {
-        Ok(match &self.player {
-            Some(player) => Identity::Known(player.clone()),
-            None => Identity::New(Box::new(self.newcomer(name, false)?)),
+        Ok(match self.role {
+            Role::Spectator => Identity::New(Box::new(self.newcomer(name, false)?)),
+            _ => Identity::Known(self.player()?.clone()),
         })
     }
 
     pub(super) fn newcomer(&self, name: Option<&str>, bot: bool) -> Result<Newcomer> {
-        Newcomer::new(name, bot)
+        let newcomer = Newcomer::new(name, bot)?;
+        self.app.policy.signups.admit(Client::Address(self.address), Instant::now())?;
+        Ok(newcomer)
     }
 }

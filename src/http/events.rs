@@ -9,6 +9,7 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use serde::Deserialize;
+use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::sync::CancellationToken;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -52,7 +53,8 @@ async fn stream_events(
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader { stopping: app.stopping.child_token(), app, caller, follower };
+    let reader =
+        Reader { _place: app.policy.streams.take()?, stopping: app.stopping.child_token(), app, caller, follower };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -69,6 +71,7 @@ struct Reader {
     caller: Caller,
     follower: Follower,
     stopping: CancellationToken,
+    _place: OwnedSemaphorePermit,
 }
 
 impl Reader {
@@ -83,8 +86,8 @@ impl Reader {
             return Some(b": heartbeat\n\n".into());
         };
         // A token that has been replaced must not go on showing a hand.
-        let viewer = self.caller.recheck(service).await.ok()?;
-        let game = service.view(self.follower.live(), position.ok()?, viewer.as_deref()).await.ok()?.with_events();
+        self.caller.identify().await.ok()?;
+        let game = service.view(self.follower.live(), position.ok()?, self.caller.viewer()).await.ok()?.with_events();
         Some([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
     }
 }

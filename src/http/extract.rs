@@ -9,6 +9,7 @@ use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
+use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -17,6 +18,9 @@ use crate::service::{Error, Result};
 
 const JSON_BYTES: usize = 1 << 20;
 const BODY_TIME_PER_MIB: Duration = Duration::from_secs(15);
+/// Larger bodies share one allowance while they arrive; smaller ones are bounded by the connections.
+const SMALL_BODY_BYTES: usize = 16 << 10;
+static ROOM_FOR_BODIES: Semaphore = Semaphore::const_new(256 << 20);
 
 /// The one variable of a route's path.
 pub(crate) struct Segment(pub(crate) String);
@@ -135,6 +139,12 @@ pub(super) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes> {
     if body.size_hint().lower() > limit as u64 {
         return Err(too_large());
     }
+    let expected = body.size_hint().upper().map_or(limit, |bytes| bytes as usize);
+    let busy = |_| Error::Unavailable("too many large bodies are arriving".into());
+    let _room = (expected > SMALL_BODY_BYTES)
+        .then(|| ROOM_FOR_BODIES.try_acquire_many(expected as u32))
+        .transpose()
+        .map_err(busy)?;
     let patience = BODY_TIME_PER_MIB * mebibytes as u32;
     match tokio::time::timeout(patience, Limited::new(body, limit).collect()).await {
         Ok(Ok(collected)) => Ok(collected.to_bytes()),

@@ -16,7 +16,7 @@ use super::extract::{Id, Limit, Params, any_case_option, read_json, text_of};
 use super::moves::Moves;
 use super::{App, Routes};
 use crate::engine::{Seed, Status};
-use crate::service::{Error, GameRequest, GameView, Page, Result, room_key};
+use crate::service::{Batch, Error, GameRequest, GameView, Page, Result, room_key};
 use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -87,6 +87,7 @@ async fn create_game(State(app): State<App>, caller: Caller, format: Format, bod
     let kind = app.kind_named(new.kind.as_deref())?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
     let moves = new.moves.map(|moves| moves.read(&*kind)).transpose()?;
+    caller.charge_for_moves(moves.as_ref().map_or(0, Batch::len));
     let request = GameRequest { kind, options: new.options, seed, moves };
     let game = app.service.create_game(&caller.identity(new.name.as_deref())?, &request).await?;
     Ok(created(format!("/v1/games/{}", game.id), format.show(&game)))
@@ -114,7 +115,7 @@ async fn list_games(
     responses((status = 200, description = "The game", body = GameView)))]
 async fn get_game(
     State(app): State<App>,
-    caller: Caller,
+    mut caller: Caller,
     Id(id): Id,
     Params(params): Params<GameParams>,
     headers: HeaderMap,
@@ -126,15 +127,16 @@ async fn get_game(
         let now = live.now();
         if now.outcome().is_none() {
             let change = tokio::time::timeout(patience, live.beyond(params.after.unwrap_or(now.version().into())));
+            let _place = app.policy.streams.take()?;
             app.stopping.run_until_cancelled(change).await;
+            // The token may have been replaced meanwhile.
+            caller.identify().await?;
         }
     }
     let position = match params.version {
         Some(version) => app.service.position_at(&live, version).await?,
         None => live.now(),
     };
-    let viewer =
-        if params.wait.is_some() { caller.recheck(&app.service).await? } else { caller.player().ok().cloned() };
-    let game = app.service.view(&live, position, viewer.as_deref()).await?;
+    let game = app.service.view(&live, position, caller.viewer()).await?;
     Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&game))
 }

@@ -60,7 +60,9 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 
 impl AtTable {
     async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
-        Ok(self.format.show(&self.app.service.help(&self.live, self.caller.player()?, request, version).await?))
+        let game = self.app.service.help(&self.live, self.caller.player()?, request, version).await?;
+        self.caller.charge_for_moves(game.applied.unwrap_or(0));
+        Ok(self.format.show(&game))
     }
 }
 

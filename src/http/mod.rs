@@ -1,5 +1,6 @@
 //! The HTTP API: a file for each resource, and what they share.
 
+mod admin;
 mod answer;
 mod caller;
 pub(crate) mod connections;
@@ -11,37 +12,54 @@ mod history;
 mod kinds;
 mod leaderboards;
 mod levels;
+mod limiter;
+mod metrics;
 mod moves;
+mod observe;
+mod openapi;
 mod operations;
 mod players;
+mod policy;
 mod problem;
 mod rooms;
+mod settings;
 
 use std::sync::Arc;
 
 use axum::Router;
 use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
-use axum::response::IntoResponse;
 use tokio_util::sync::CancellationToken;
-use tower_http::catch_panic::CatchPanicLayer;
+use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
+
+pub(crate) use policy::Policy;
+pub use settings::Settings;
 
 use crate::engine::json::quoted;
 use crate::service::{Error, Service};
+use metrics::Metrics;
 
 /// What every handler can reach.
 pub(crate) struct Context {
     pub(crate) service: Arc<Service>,
     /// Cancelled when the server shuts down, which ends streams and waits.
     pub(crate) stopping: CancellationToken,
+    policy: Policy,
+    metrics: Metrics,
 }
 
 pub(crate) type App = Arc<Context>;
 type Routes = OpenApiRouter<App>;
 
-pub(crate) fn router(app: App) -> Router {
-    let api = [
+impl Context {
+    pub(crate) fn new(service: Arc<Service>, policy: Policy) -> App {
+        Arc::new(Self { service, stopping: CancellationToken::new(), policy, metrics: Metrics::new() })
+    }
+}
+
+pub(crate) fn router(app: &App) -> Router {
+    let resources = [
         players::routes(),
         kinds::routes(),
         games::routes(),
@@ -53,14 +71,26 @@ pub(crate) fn router(app: App) -> Router {
         leaderboards::routes(),
         levels::routes(),
     ];
-    let (api, _) = api.into_iter().fold(Routes::new(), Routes::merge).split_for_parts();
-    let (operations, _) = operations::routes().split_for_parts();
-    api.method_not_allowed_fallback(wrong_method)
+    let (mut api, mut document) =
+        resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
+    let ((admin, admin_document), (operations, operations_document)) =
+        (admin::routes().split_for_parts(), operations::routes().split_for_parts());
+    document.merge(admin_document);
+    document.merge(operations_document);
+    if app.policy.has_admin() {
+        api = api.merge(admin);
+    }
+    let admitted = api
+        .method_not_allowed_fallback(wrong_method)
         .fallback(no_route)
-        .layer(from_fn_with_state(app.clone(), caller::identify))
+        .layer(from_fn_with_state(app.clone(), caller::admit));
+    let described = Router::from(openapi::routes(&document)).method_not_allowed_fallback(wrong_method);
+    admitted
+        .merge(described)
+        .layer(app.policy.cors.clone())
         .merge(operations.method_not_allowed_fallback(wrong_method))
-        .layer(CatchPanicLayer::custom(|_| Error::panicked().into_response()))
-        .with_state(app)
+        .layer(from_fn_with_state(app.clone(), observe::observe))
+        .with_state(app.clone())
 }
 
 async fn no_route(uri: Uri) -> Error {

@@ -11,6 +11,10 @@ use crate::service::{Error, GameView, NoHint};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 
+/// The cause of a 5xx, on its way to the request's log line.
+#[derive(Clone)]
+pub(super) struct Fault(pub(super) String);
+
 /// Why a request was refused.
 #[derive(Serialize, ToSchema)]
 pub(super) struct Problem {
@@ -49,6 +53,7 @@ impl Error {
             Self::Refused(refusal) => (StatusCode::CONFLICT, refusal.code()),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
             Self::Invalid(_) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid"),
+            Self::RateLimited { .. } => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
             Self::Damaged(_) => (StatusCode::INTERNAL_SERVER_ERROR, "damaged"),
             Self::Internal(_) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
             Self::Unavailable(_) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
@@ -76,12 +81,15 @@ impl IntoResponse for Error {
             Self::NoHint(reason) => problem.reason = Some(reason),
             Self::Unauthorized(_) => advice = Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer"))),
             Self::Unavailable(_) => advice = Some((header::RETRY_AFTER, 1.into())),
-            Self::Damaged(_) | Self::Internal(_) => tracing::error!(detail = problem.detail, "a request failed"),
+            Self::RateLimited { retry_after, .. } => advice = Some((header::RETRY_AFTER, retry_after.into())),
             _ => {}
         }
         let mut response = with_body(PROBLEM_JSON, json_line(&problem));
         *response.status_mut() = status;
         response.headers_mut().extend(advice);
+        if status.is_server_error() {
+            response.extensions_mut().insert(Fault(problem.detail));
+        }
         response
     }
 }

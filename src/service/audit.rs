@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 use uuid::Uuid;
 
-use super::{Error, Result, Service, blocking};
+use super::{Error, Result, Service};
 use crate::engine::{Damaged, Entry, Game, Position, Replay, json};
 use crate::store::GameFilter;
 
@@ -59,7 +59,7 @@ impl Service {
         let (listed_as, _) = self.store.listing(id).await?;
         let (record, version) = self.record(id).await?;
         let (game, entries) = (self.set_up(&record)?, self.store.entries(id, 1..=version).await?);
-        let end = blocking(move || replay(game, entries)).await??;
+        let end = tokio::task::spawn_blocking(move || replay(game, entries)).await??;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, is_struck) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {

@@ -72,6 +72,10 @@ impl GameCache {
         Self(Cache::with((bytes / BYTES_PER_GAME) as usize, bytes, Policy, DefaultHashBuilder::default(), Policy))
     }
 
+    pub(super) fn len(&self) -> usize {
+        self.0.len()
+    }
+
     pub(super) fn get(&self, id: Uuid) -> Option<Arc<LiveGame>> {
         self.0.get(&id)
     }

@@ -76,6 +76,7 @@ impl Service {
             Err(StoreError::Conflict) => return Ok(None),
             live => live?,
         };
+        self.tally.count(applied, &position);
         let view = self.view(&live, position, Some(creator.player())).await?.with_token_of(creator);
         Ok(Some(if moves.is_some() { view.with_batch(applied, rejected) } else { view }))
     }

@@ -33,6 +33,8 @@ pub(crate) enum Error {
     RoomMismatch(String),
     #[error(transparent)]
     NoHint(#[from] NoHint),
+    #[error("too many {what}; try again in {retry_after} s")]
+    RateLimited { what: &'static str, retry_after: u64 },
     #[error("{0}; try again shortly")]
     Unavailable(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]

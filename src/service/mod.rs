@@ -10,6 +10,7 @@ mod help;
 mod history;
 mod leaderboards;
 mod levels;
+mod moderation;
 mod names;
 mod packs;
 mod play;
@@ -18,6 +19,7 @@ mod pool;
 mod reading;
 mod rooms;
 mod solve;
+mod tally;
 #[cfg(test)]
 mod tests;
 mod timers;
@@ -27,6 +29,7 @@ mod watch;
 use std::sync::Arc;
 
 use serde::Serialize;
+use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
 pub(crate) use audit::Finding;
@@ -41,7 +44,7 @@ pub(crate) use levels::LevelItem;
 pub(crate) use names::room_key;
 pub(crate) use packs::Imported;
 pub(crate) use play::Command;
-pub(crate) use players::{Identity, Newcomer, PlayerView};
+pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};
 pub(crate) use solve::Solved;
 pub(crate) use view::GameView;
 pub(crate) use watch::Follower;
@@ -80,6 +83,7 @@ pub(crate) struct Service {
     pub(crate) store: Store,
     games: GameCache,
     searches: SearchPool,
+    tally: tally::Tally,
     clock: Clock,
 }
 
@@ -94,6 +98,7 @@ impl Service {
             store,
             games: GameCache::new(cache_bytes),
             searches: SearchPool::for_this_machine(),
+            tally: tally::Tally::default(),
             clock,
         })
     }
@@ -105,5 +110,14 @@ impl Service {
 
 /// Runs work that would hold up other requests on a thread of its own.
 async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    Ok(tokio::task::spawn_blocking(work).await?)
+    // Each may hold a full batch, so there is a bound on both those that run and those that wait.
+    static PLACES: Semaphore = Semaphore::const_new(128);
+    static THREADS: Semaphore = Semaphore::const_new(8);
+    let place = PLACES.try_acquire().map_err(|_| Error::Unavailable("too many large requests are waiting".into()))?;
+    let permits = (place, THREADS.acquire().await);
+    Ok(tokio::task::spawn_blocking(move || {
+        let _permits = permits;
+        work()
+    })
+    .await?)
 }

@@ -6,7 +6,7 @@ use super::draft::{Draft, Rejected};
 use super::help::Advice;
 use super::timers::summary;
 use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
-use crate::engine::{Action, By, Position, Seat};
+use crate::engine::{Action, By, Position, Seat, Timestamp};
 use crate::store::{Plan, Player, StoreError};
 
 /// What a seated player asks for.
@@ -26,7 +26,9 @@ pub(super) enum Order {
     Hint(Option<Plan>),
     Autoplay(Advice),
     /// Whatever the game's timers call for.
-    Tick,
+    Tick {
+        idle_since: Timestamp,
+    },
 }
 
 impl Order {
@@ -34,7 +36,7 @@ impl Order {
         match self {
             Self::Seated(..) | Self::Hint(_) | Self::Autoplay(_) => false,
             Self::Join(joiner) => position.seat_of(joiner.player().id).is_some(),
-            Self::Tick => position.outcome().is_some(),
+            Self::Tick { .. } => position.outcome().is_some(),
         }
     }
 }
@@ -127,8 +129,8 @@ impl Service {
                     draft.plan.clone_from(plan);
                     draft = draft.play_some(moves, 0, By::Autoplay).await?;
                 }
-                Order::Tick => {
-                    self.tick(&mut draft)?;
+                Order::Tick { idle_since } => {
+                    self.tick(&mut draft, *idle_since)?;
                     // Stored even if nothing was due, so that the timers stop finding the game.
                     listed_as = None;
                 }
@@ -141,6 +143,7 @@ impl Service {
             }
             let position = Arc::new(position);
             live.publish(&position);
+            self.tally.count(applied, &position);
             return Ok(Written::Done { position, applied, rejected });
         }
     }

@@ -11,7 +11,7 @@ use super::{Error, Result, Service, names};
 use crate::store::{Name, Player, PlayerChange, StoreError, TokenHash, Write};
 
 /// Lets secret scanners, and people, know a token when they see one.
-const TOKEN_PREFIX: &str = "tk_";
+pub(crate) const TOKEN_PREFIX: &str = "tk_";
 const WRONG_TOKEN: &str = "this token is unknown or has been replaced; POST /v1/players makes a new player";
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

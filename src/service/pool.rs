@@ -37,6 +37,11 @@ impl SearchPool {
         Self { worker_count, workers: Arc::new(Semaphore::new(worker_count)), places, shares: Mutex::default() }
     }
 
+    /// The searches that run or wait.
+    pub(super) fn len(&self) -> usize {
+        self.worker_count * PLACES_PER_WORKER - self.places.available_permits()
+    }
+
     /// Runs `work` with `time` to spend. Dropping the future spends its budget at once.
     pub(super) async fn run<T: Send + 'static>(
         &self,

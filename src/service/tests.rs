@@ -10,6 +10,9 @@ use crate::engine::Outcome;
 use crate::store::scratch::Scratch;
 use crate::store::{Access, Per, Span};
 
+const IDLE_EXPIRY: Duration = Duration::from_hours(48);
+const TICK: play::Order = play::Order::Tick { idle_since: Timestamp(-1) };
+
 struct Rig {
     service: Arc<Service>,
     clock: Arc<AtomicI64>,
@@ -34,7 +37,7 @@ impl Rig {
     }
 
     async fn sweep(&self) {
-        self.service.sweep(&mut Default::default()).await.unwrap();
+        self.service.sweep(IDLE_EXPIRY, &mut Default::default()).await.unwrap();
     }
 
     /// A card game under way, and the player on turn.
@@ -141,7 +144,7 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
             rig.service.command(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
         };
         let _ = tokio::join!(draw, rig.sweep());
-        rig.service.carry_out(&live, play::Order::Tick, None).await.unwrap();
+        rig.service.carry_out(&live, TICK, None).await.unwrap();
         assert_eq!(live.now().move_count(), 1);
     }
 }
@@ -162,6 +165,41 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
     let rig = Rig::new(cache::DEFAULT_BYTES).await;
     let live = rig.service.game(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
-    rig.service.carry_out(&live, play::Order::Tick, None).await.unwrap();
+    rig.service.carry_out(&live, TICK, None).await.unwrap();
     assert_eq!(rig.entries(Span::All, date!(1970 - 01 - 01)).await, 1);
+}
+
+#[tokio::test]
+async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    rig.set_clock(datetime!(2026-03-01 0:00 UTC));
+    let game = rig.game_with_a_score().await;
+    rig.set_clock(datetime!(2026-03-02 0:00 UTC));
+    let game = rig.step(&game).await;
+    let live = rig.service.game(game.id).await.unwrap();
+    for (time, outcome) in
+        [(datetime!(2026-03-03 23:59 UTC), None), (datetime!(2026-03-04 0:00 UTC), Some(Outcome::Abandoned))]
+    {
+        rig.set_clock(time);
+        rig.sweep().await;
+        assert_eq!((live.now().outcome(), live.now().updated_at()), (outcome, game.updated_at));
+        assert_eq!(rig.service.sweep(IDLE_EXPIRY, &mut Default::default()).await.unwrap(), 0);
+    }
+    let day = date!(2026 - 03 - 02);
+    assert_eq!((rig.entries(Span::All, day).await, rig.entries(Span::Month, day).await), (1, 0));
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
+    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    rig.set_clock(datetime!(2026-03-10 0:00 UTC));
+    let (before, (table, _)) = (rig.game_with_a_score().await, rig.table().await);
+    rig.set_clock(datetime!(2026-03-01 0:00 UTC));
+    rig.sweep().await;
+    let after = rig.run(&rig.step(&before).await, Command::Resign).await;
+    assert_eq!((after.updated_at, after.outcome), (before.updated_at, Some(Outcome::Resigned)));
+    assert_eq!(rig.service.game(table.id).await.unwrap().now().version(), table.version);
+    assert_eq!(rig.entries(Span::Day, date!(2026 - 03 - 10)).await, 1);
+    rig.assert_sound().await;
 }

@@ -45,10 +45,10 @@ fn next_act(position: &Position) -> Option<(Timestamp, By)> {
 
 impl Service {
     /// Runs until it is dropped.
-    pub(crate) async fn run_timers(self: &Arc<Self>) {
+    pub(crate) async fn run_timers(self: &Arc<Self>, idle_expiry: Duration) {
         let mut faulty = HashMap::new();
         loop {
-            match self.sweep(&mut faulty).await {
+            match self.sweep(idle_expiry, &mut faulty).await {
                 Ok(GAMES_PER_SWEEP..) => {}
                 Ok(_) => tokio::time::sleep(SWEEP_INTERVAL).await,
                 Err(error) => {
@@ -60,16 +60,22 @@ impl Service {
     }
 
     /// Acts in the games that are due, and says how many there were.
-    pub(super) async fn sweep(self: &Arc<Self>, faulty: &mut HashMap<Uuid, Instant>) -> Result<usize> {
+    pub(super) async fn sweep(
+        self: &Arc<Self>,
+        idle_expiry: Duration,
+        faulty: &mut HashMap<Uuid, Instant>,
+    ) -> Result<usize> {
         faulty.retain(|_, since| since.elapsed() < RETRY_AFTER_FAULT);
-        let mut due = self.store.due_games(self.now(), GAMES_PER_SWEEP + faulty.len()).await?;
+        let idle_since = self.now() - idle_expiry;
+        let mut due = self.store.due_games(self.now(), idle_since, GAMES_PER_SWEEP + faulty.len()).await?;
         due.retain(|id| !faulty.contains_key(id));
         let count = due.len();
         // Loading runs a game's rules too, so it gets a task in which they may panic.
         let wake = |id| {
             let service = self.clone();
-            let woken =
-                tokio::spawn(async move { service.carry_out(&service.game(id).await?, Order::Tick, None).await });
+            let woken = tokio::spawn(async move {
+                service.carry_out(&service.game(id).await?, Order::Tick { idle_since }, None).await
+            });
             async move { (id, woken.await.unwrap_or_else(|panic| Err(panic.into()))) }
         };
         let mut woken = stream::iter(due).map(wake).buffer_unordered(128);
@@ -87,7 +93,10 @@ impl Service {
     }
 
     /// Does what is due. The game may have moved on since the sweep found it, so it is asked again.
-    pub(super) fn tick(&self, draft: &mut Draft) -> Result<()> {
+    pub(super) fn tick(&self, draft: &mut Draft, idle_since: Timestamp) -> Result<()> {
+        if draft.position.updated_at() <= idle_since {
+            return Ok(draft.abandon()?);
+        }
         let Some((_, by)) = next_act(&draft.position).filter(|&(time, _)| time <= self.now()) else { return Ok(()) };
         let seat = draft.position.turn();
         let moved = draft

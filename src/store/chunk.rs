@@ -121,6 +121,16 @@ pub(super) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
     postcard::to_io(value, bytes).expect("writing to memory cannot fail");
 }
 
+/// Whatever can be read from `sealed` must survive being stored again.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn check_chunk(sealed: &[u8]) {
+    let (mut entries, mut again) = (Vec::new(), Vec::new());
+    if read(sealed, 1..=Version::MAX - 1, &mut entries).is_ok() {
+        assert!(read(&Chunk::of(&entries).seal(), 1..=Version::MAX, &mut again).is_ok());
+        assert_eq!(again, entries);
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;

@@ -120,10 +120,13 @@ impl Store {
         Ok(self.link().await?.column(sql, &args![room]).await?.pop())
     }
 
-    /// Games in which the server should have acted by `now`, the most overdue first.
-    pub(crate) async fn due_games(&self, now: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
-        let sql = "SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $2";
-        self.link().await?.column(sql, &args![now, limit]).await
+    /// Games in which the server should have acted by `now`, or that seem idle since `idle_since`.
+    pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
+        let sql = "SELECT id FROM (SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $3) AS woken
+            UNION SELECT id FROM (
+                SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 ORDER BY updated_at LIMIT $3
+            ) AS idle";
+        self.link().await?.column(sql, &args![now, idle_since, limit]).await
     }
 
     /// The status under which a game is listed, and whether its entries were struck off.

@@ -26,6 +26,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use uuid::Uuid;
 
+#[cfg(any(fuzzing, test))]
+pub(crate) use chunk::check_chunk;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::{Append, GameFilter, GameRecord, NewGame, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
@@ -33,6 +35,7 @@ pub(crate) use period::{Period, Span};
 pub(crate) use plans::Plan;
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
 pub(crate) use ranks::{List, Per, RankRow};
+pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, Version};
@@ -57,6 +60,7 @@ trait Backend: Send + Sync {
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
     fn unfolded(&self, game: Uuid) -> Option<chunk::Chunk>;
+    fn queued_writes(&self) -> usize;
     /// Finishes the writes under way.
     async fn close(&self);
 }
@@ -115,6 +119,10 @@ impl Store {
     /// Succeeds if the database answers.
     pub(crate) async fn ping(&self) -> Result<()> {
         self.link().await?.run("SELECT 1 FROM players LIMIT 1", &[]).await.map(drop)
+    }
+
+    pub(crate) fn queued_writes(&self) -> usize {
+        self.backend.queued_writes()
     }
 
     pub(crate) async fn close(&self) {

@@ -43,7 +43,6 @@ pub(crate) enum PlayerChange {
     /// The offered token has been used.
     AdoptToken(TokenHash),
     /// Ends all other tokens at once.
-    #[expect(dead_code)]
     ResetToken(TokenHash),
     Leave,
 }

@@ -43,6 +43,10 @@ impl Queue {
         result.await.map_err(|_| closed())?
     }
 
+    pub(super) fn len(&self) -> usize {
+        CAPACITY - self.0.capacity()
+    }
+
     /// Returns once the writer has dropped its [`Groups`].
     pub(super) async fn close(&self) {
         let _ = self.0.send(None).await;

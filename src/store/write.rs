@@ -12,10 +12,9 @@ pub(crate) enum Write {
     NewPlayer(Player),
     Player(Uuid, PlayerChange),
     PutPack(Box<Pack>, Vec<PackLevel>),
-    #[expect(dead_code)]
+
     DeletePack(String),
     /// Takes a finished game's entries off their leaderboards.
-    #[cfg_attr(not(test), expect(dead_code))]
     Strike(Uuid, Vec<Finish>),
 }
 

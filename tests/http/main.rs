@@ -2,7 +2,9 @@
 
 mod durability;
 mod exports;
+mod faults;
 mod help;
+mod hosting;
 mod leaderboards;
 mod levels;
 mod live;

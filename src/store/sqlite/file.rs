@@ -34,6 +34,9 @@ impl DatabaseFile {
             Some(("sqlite", _) | ("", "memory:")) => {
                 return Err(OpenError("a database in memory would lose its games; give --database a path".into()));
             }
+            Some(("postgres" | "postgresql", _)) => {
+                return Err(OpenError("this command needs an SQLite database; back PostgreSQL up with pg_dump".into()));
+            }
             Some((scheme, rest)) if rest.starts_with("//") => {
                 return Err(OpenError(format!(
                     "--database takes a path, a sqlite: URL or a postgres:// URL, not a {scheme}:// URL"
@@ -50,13 +53,13 @@ impl DatabaseFile {
         OpenError(format!("{}: {cause}", self.path.display()))
     }
 
-    /// Refuses a file that is not ours or is too new, without changing it.
-    pub(super) async fn check(&self, access: Access) -> Result<(), OpenError> {
-        match fs::metadata(&self.path) {
-            Ok(found) if found.is_dir() => return Err(self.error("this is a folder; name a file in it")),
-            Ok(found) if found.len() > 0 => {}
-            _ if access == Access::Serve => return Ok(()),
-            _ => return Err(self.error("there is no database here")),
+    /// Refuses a file that is missing or not ours, without changing it.
+    pub(super) async fn check_ours(&self) -> Result<(), OpenError> {
+        if self.path.is_dir() {
+            return Err(self.error("this is a folder; name a file in it"));
+        }
+        if self.is_blank() {
+            return Err(self.error("there is no database here"));
         }
         let not_ours = |why: &dyn Display| {
             self.error(format!("this is not a turnkeep database ({why}); give --database another path"))
@@ -70,6 +73,19 @@ impl DatabaseFile {
             }
             Err(error) => return Err(self.error(error)),
         }
+        Ok(())
+    }
+
+    fn is_blank(&self) -> bool {
+        !fs::metadata(&self.path).is_ok_and(|found| found.is_dir() || found.len() > 0)
+    }
+
+    /// Also refuses a file that is too new. A server may start from none at all.
+    pub(super) async fn check(&self, access: Access) -> Result<(), OpenError> {
+        if access == Access::Serve && self.is_blank() {
+            return Ok(());
+        }
+        self.check_ours().await?;
         let has_migrations = "SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'";
         let stored = match self.number(self.options(), has_migrations).await.map_err(|error| self.error(error))? {
             0 => Ok(0),
@@ -122,7 +138,7 @@ impl DatabaseFile {
         pool_options(cores.clamp(4, 16) as u32).connect_lazy_with(self.options())
     }
 
-    fn options(&self) -> SqliteConnectOptions {
+    pub(super) fn options(&self) -> SqliteConnectOptions {
         SqliteConnectOptions::new()
             .filename(&self.path)
             .read_only(true)

@@ -1,5 +1,6 @@
 //! SQLite: one server, one writer, and a journal that makes a move cost no page of its own.
 
+mod backup;
 mod file;
 mod journal;
 mod tails;
@@ -14,6 +15,8 @@ use quick_cache::sync::Cache;
 use sqlx::SqlitePool;
 use sqlx::error::DatabaseError;
 use uuid::Uuid;
+
+pub(crate) use backup::back_up;
 
 use super::chunk::Chunk;
 use super::link::Link;
@@ -85,6 +88,10 @@ impl Backend for Sqlite {
 
     fn unfolded(&self, game: Uuid) -> Option<Chunk> {
         self.memory.tails.lock().get(game).cloned()
+    }
+
+    fn queued_writes(&self) -> usize {
+        self.queue.len()
     }
 
     async fn close(&self) {

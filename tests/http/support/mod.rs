@@ -91,6 +91,7 @@ impl TestServer {
 
     pub fn with(catalog: Catalog, database: Database, adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings::new(&database.location);
+        settings.rate_limit = 0;
         adjust(&mut settings);
         Self { running: Some(Running::start(catalog.clone(), settings.clone())), database, catalog, settings }
     }

@@ -32,10 +32,24 @@ impl Process {
     }
 
     pub fn spawn(command: &mut Command) -> Self {
-        let mut child = command.stdout(Stdio::piped()).spawn().unwrap();
+        let mut child = command
+            .env("TURNKEEP_RATE_LIMIT", "0")
+            .env("TURNKEEP_LOG_LEVEL", "error")
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let mut banner = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut banner).unwrap();
-        let address = banner.trim().rsplit_once("http://").expect("the server did not start").1.parse().unwrap();
+        let address = banner
+            .split("http://")
+            .nth(1)
+            .expect("the server did not start")
+            .trim_end()
+            .split('"')
+            .next()
+            .unwrap()
+            .parse()
+            .unwrap();
         Self { child, client: Client::new(address) }
     }
 }

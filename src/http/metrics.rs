@@ -1,0 +1,69 @@
+//! Prometheus metrics. Requests are labelled by route pattern, so the number of series is fixed.
+
+use std::time::Duration;
+
+use prometheus_client::encoding::EncodeLabelSet;
+use prometheus_client::encoding::text::encode;
+use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::family::Family;
+use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
+use prometheus_client::registry::{Registry, Unit};
+
+use super::Context;
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
+struct Labels {
+    method: &'static str,
+    route: String,
+    status: u16,
+}
+
+pub(crate) struct Metrics {
+    requests: Family<Labels, Counter>,
+    durations: Family<Labels, Histogram>,
+}
+
+impl Metrics {
+    pub(crate) fn new() -> Self {
+        Self {
+            requests: Family::default(),
+            durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_25, 4.0, 9))),
+        }
+    }
+
+    pub(super) fn count_request(&self, method: &'static str, route: &str, status: u16, took: Duration) {
+        let labels = Labels { method, route: route.into(), status };
+        self.requests.get_or_create(&labels).inc();
+        self.durations.get_or_create(&labels).observe(took.as_secs_f64());
+    }
+}
+
+impl Context {
+    /// Every metric, in the OpenMetrics text format.
+    pub(super) fn scrape(&self) -> String {
+        let (mut registry, load) = (Registry::with_prefix("turnkeep"), self.service.load_figures());
+        registry.register("http_requests", "Requests answered", self.metrics.requests.clone());
+        registry.register_with_unit(
+            "http_request_duration",
+            "Time to an answer's headers",
+            Unit::Seconds,
+            self.metrics.durations.clone(),
+        );
+        registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(load.entries_stored));
+        registry.register("games_finished", "Games finished", ConstCounter::new(load.games_finished));
+        for (name, help, value) in [
+            ("connections", "Open connections", self.policy.connections.taken()),
+            ("streams", "Open event streams and waiting requests", self.policy.streams.taken()),
+            ("cached_games", "Games in memory", load.cached_games),
+            ("searches", "Searches that run or wait", load.searches),
+            ("queued_writes", "Writes that wait for a commit", load.queued_writes),
+            ("tasks", "Tasks of the runtime", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
+        ] {
+            registry.register(name, help, ConstGauge::new(value as i64));
+        }
+        let mut text = String::new();
+        encode(&mut text, &registry).expect("writing to a string cannot fail");
+        text
+    }
+}

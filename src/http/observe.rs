@@ -1,0 +1,73 @@
+//! What happens around every request: its id, its log line, its metrics, and a net for panics.
+
+use std::panic::AssertUnwindSafe;
+use std::time::Instant;
+
+use axum::extract::{MatchedPath, Request, State};
+use axum::http::{HeaderName, HeaderValue, Method, header};
+use axum::middleware::Next;
+use axum::response::{IntoResponse, Response};
+use futures_util::FutureExt;
+use tracing::Level;
+
+use super::App;
+use super::problem::Fault;
+use crate::service::{Error, TOKEN_PREFIX};
+
+const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
+/// Their successes are logged only at the debug level: moves are in their games' histories anyway.
+const QUIET_ROUTES: [&str; 4] = ["/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
+
+pub(super) async fn observe(State(app): State<App>, request: Request, next: Next) -> Response {
+    let (started, id, method, uri) =
+        (Instant::now(), request_id(&request), method_label(request.method()), request.uri().clone());
+    let pattern = request.extensions().get::<MatchedPath>().cloned();
+    let mut response =
+        AssertUnwindSafe(next.run(request)).catch_unwind().await.unwrap_or_else(|_| Error::panicked().into_response());
+    let (route, status, took) =
+        (pattern.as_ref().map_or("unmatched", MatchedPath::as_str), response.status(), started.elapsed());
+    app.metrics.count_request(method, route, status.as_u16(), took);
+
+    macro_rules! log {
+        ($level:expr) => {
+            tracing::event!(
+                $level,
+                request_id = id.to_str().ok(),
+                method,
+                // Never the query, nor a path into which someone has pasted a token.
+                path = if pattern.is_none() || uri.path().contains(TOKEN_PREFIX) { route } else { uri.path() },
+                status = status.as_u16(),
+                micros = took.as_micros() as u64,
+                fault = response.extensions().get().map(|Fault(cause)| cause.as_str()),
+                "request"
+            )
+        };
+    }
+    match status.as_u16() {
+        500 => log!(Level::ERROR),
+        501.. => log!(Level::WARN),
+        // A flood of refusals must not fill the disk through the log.
+        429 => log!(Level::DEBUG),
+        _ if QUIET_ROUTES.contains(&route) && status.is_success() => log!(Level::DEBUG),
+        _ => log!(Level::INFO),
+    }
+    response.headers_mut().insert(REQUEST_ID, id);
+    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
+    response
+}
+
+/// A proxy's id for the request if it is plain, or else a new one.
+fn request_id(request: &Request) -> HeaderValue {
+    let is_plain =
+        |id: &[u8]| (1..=64).contains(&id.len()) && id.iter().all(|&mark| mark.is_ascii_alphanumeric() || mark == b'-');
+    let given = request.headers().get(REQUEST_ID).filter(|id| is_plain(id.as_bytes())).cloned();
+    given.unwrap_or_else(|| hex::encode(rand::random::<[u8; 8]>()).try_into().expect("hex digits make a header value"))
+}
+
+/// Clients can make methods up, and each would be a new series.
+fn method_label(method: &Method) -> &'static str {
+    ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"]
+        .into_iter()
+        .find(|known| method == known)
+        .unwrap_or("OTHER")
+}

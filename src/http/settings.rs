@@ -1,0 +1,47 @@
+use std::time::Duration;
+
+/// How a [`Server`](crate::Server) runs. Start from [`Settings::new`], and change what you need.
+#[derive(Clone)]
+#[non_exhaustive]
+pub struct Settings {
+    /// A path, a `sqlite:` URL or a `postgres://` URL.
+    pub database: String,
+    /// Requests a second for one player, or one address without a token. 0 turns every rate limit off.
+    pub rate_limit: u32,
+    /// New players a minute from one address. 0 is no limit.
+    pub signup_limit: u32,
+    /// The addresses or CIDR ranges whose `X-Forwarded-For` is believed.
+    pub trusted_proxies: Vec<String>,
+    /// The origins whose pages may call the API. With none listed, any may.
+    pub cors_origins: Vec<String>,
+    /// The bearer token of the admin routes, of 16 characters or more. Without it there are none.
+    pub admin_token: Option<String>,
+    /// How long a game may lie idle before it finishes as abandoned.
+    pub idle_expiry: Duration,
+    /// The most open connections.
+    pub max_connections: u32,
+    /// The most event streams and waiting requests together.
+    pub max_streams: u32,
+}
+
+impl Settings {
+    pub(crate) const RATE_LIMIT: u32 = 500;
+    pub(crate) const SIGNUP_LIMIT: u32 = 300;
+    pub(crate) const MAX_CONNECTIONS: u32 = 20_000;
+    pub(crate) const MAX_STREAMS: u32 = 10_000;
+
+    /// The defaults of `turnkeep serve`, with this database.
+    pub fn new(database: impl Into<String>) -> Self {
+        Self {
+            database: database.into(),
+            rate_limit: Self::RATE_LIMIT,
+            signup_limit: Self::SIGNUP_LIMIT,
+            trusted_proxies: Vec::new(),
+            cors_origins: Vec::new(),
+            admin_token: None,
+            idle_expiry: Duration::from_hours(30 * 24),
+            max_connections: Self::MAX_CONNECTIONS,
+            max_streams: Self::MAX_STREAMS,
+        }
+    }
+}
