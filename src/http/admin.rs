@@ -9,8 +9,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::answer::Json;
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{Id, Segment, read_json};
+use super::extract::{Id, Segment};
 use super::players::{Nothing, Token};
 use super::{App, Routes};
 use crate::service::{Error, PlayerView, Result};

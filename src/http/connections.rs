@@ -1,7 +1,7 @@
 //! Accepts connections. `axum::serve` has no header timeout, no bound, and no deadline to stop by.
 
 use std::net::IpAddr;
-use std::pin::pin;
+use std::pin::Pin;
 use std::time::Duration;
 
 use axum::Router;
@@ -22,7 +22,7 @@ const HEADER_TIME: Duration = Duration::from_secs(20);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
 /// Bounds a request's headers, and what is held for a stream whose reader is slow.
 const BUFFER_BYTES: usize = 32 << 10;
-/// Connections past the bound are told so for this long, and at most this many at once.
+/// How long a refused client has to finish sending and read its answer.
 const REFUSAL_TIME: Duration = Duration::from_secs(1);
 const MAX_REFUSALS: usize = 256;
 
@@ -55,7 +55,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &Context) 
     connections.wait().await;
 }
 
-async fn converse(socket: TcpStream, peer: Peer, router: Router, stopping: CancellationToken) {
+async fn converse(mut socket: TcpStream, peer: Peer, router: Router, stopping: CancellationToken) {
     let _ = socket.set_nodelay(true);
     // Frees the place of a client that has vanished, or that never reads its answer.
     #[cfg(target_os = "linux")]
@@ -67,11 +67,15 @@ async fn converse(socket: TcpStream, peer: Peer, router: Router, stopping: Cance
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER_BYTES);
-    let mut connection = pin!(builder.serve_connection(TokioIo::new(socket), service));
-    if stopping.run_until_cancelled(connection.as_mut()).await.is_none() {
-        connection.as_mut().graceful_shutdown();
+    let mut connection = builder.serve_connection(TokioIo::new(&mut socket), service);
+    if stopping.run_until_cancelled(&mut connection).await.is_none() {
+        Pin::new(&mut connection).graceful_shutdown();
         let _ = tokio::time::timeout(SHUTDOWN_TIME, connection).await;
+        return;
     }
+    drop(connection);
+    // Closing with a refused body unread would reset the connection, and lose the client its answer.
+    let _ = tokio::time::timeout(REFUSAL_TIME, tokio::io::copy(&mut socket, &mut tokio::io::sink())).await;
 }
 
 async fn refuse(socket: TcpStream) {

@@ -11,8 +11,9 @@ use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::answer::{Format, FormatParams, Json, created};
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{Id, Limit, Params, any_case_option, read_json, text_of};
+use super::extract::{Id, Limit, Params, any_case_option, text_of};
 use super::moves::Moves;
 use super::{App, Routes};
 use crate::engine::{Seed, Status};

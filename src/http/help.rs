@@ -13,8 +13,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::answer::{FormatParams, Json};
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{any_case_option, read_json};
+use super::extract::any_case_option;
 use super::moves::{AtTable, VersionBody};
 use super::{App, Routes};
 use crate::engine::json::any_case;

@@ -7,8 +7,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::answer::{Format, FormatParams, Json, TEXT, created, with_body};
+use super::body::read_bytes;
 use super::caller::Caller;
-use super::extract::{Params, Segment, read_bytes};
+use super::extract::{Params, Segment};
 use super::kinds::{OfKindParams, PageParams};
 use super::{App, Routes};
 use crate::engine::json::quoted;

@@ -2,6 +2,7 @@
 
 mod admin;
 mod answer;
+mod body;
 mod caller;
 pub(crate) mod connections;
 mod events;

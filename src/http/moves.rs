@@ -13,8 +13,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::answer::{Format, FormatParams};
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{Id, read_json, text_of};
+use super::extract::{Id, text_of};
 use super::{App, Routes};
 use crate::engine::{AnyKind, MoveText};
 use crate::service::{Batch, Command, Count, Error, GameView, LiveGame, Result};

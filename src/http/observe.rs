@@ -11,6 +11,7 @@ use futures_util::FutureExt;
 use tracing::Level;
 
 use super::App;
+use super::body::run_keeping_connection;
 use super::problem::Fault;
 use crate::service::{Error, TOKEN_PREFIX};
 
@@ -22,8 +23,10 @@ pub(super) async fn observe(State(app): State<App>, request: Request, next: Next
     let (started, id, method, uri) =
         (Instant::now(), request_id(&request), method_label(request.method()), request.uri().clone());
     let pattern = request.extensions().get::<MatchedPath>().cloned();
-    let mut response =
-        AssertUnwindSafe(next.run(request)).catch_unwind().await.unwrap_or_else(|_| Error::panicked().into_response());
+    let mut response = AssertUnwindSafe(run_keeping_connection(request, next))
+        .catch_unwind()
+        .await
+        .unwrap_or_else(|_| Error::panicked().into_response());
     let (route, status, took) =
         (pattern.as_ref().map_or("unmatched", MatchedPath::as_str), response.status(), started.elapsed());
     app.metrics.count_request(method, route, status.as_u16(), took);

@@ -49,10 +49,10 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
     (503, &["unavailable"], "database or disk is full; try again shortly"),
 ];
 
-/// Serves the document at `/openapi.json`, and a page for it at `/docs` that needs no other host.
+/// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
 pub(super) fn routes(from_routes: &utoipa::openapi::OpenApi) -> SwaggerUi {
     let config = Config::new(["/openapi.json"]).use_base_layout().validator_url("none");
-    SwaggerUi::new("/docs").external_url_unchecked("/openapi.json", complete(json!(from_routes))).config(config)
+    SwaggerUi::new("/docs/ui").external_url_unchecked("/openapi.json", complete(json!(from_routes))).config(config)
 }
 
 fn complete(mut document: Value) -> Value {

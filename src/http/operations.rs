@@ -1,7 +1,8 @@
 //! What an operator's tools ask.
 
 use axum::extract::State;
-use axum::response::Response;
+use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::response::{Html, IntoResponse, Response};
 use utoipa_axum::routes;
 
 use super::answer::with_body;
@@ -9,7 +10,7 @@ use super::{App, Routes};
 use crate::service::{Error, Result};
 
 pub(super) fn routes() -> Routes {
-    Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics))
+    Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
 }
 
 /// Whether the process is up
@@ -30,4 +31,11 @@ async fn readyz(State(app): State<App>) -> Result<&'static str> {
     responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
 async fn metrics(State(app): State<App>) -> Response {
     with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.scrape())
+}
+
+/// This document as a page
+#[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
+async fn docs() -> impl IntoResponse {
+    let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
+    ([(CONTENT_SECURITY_POLICY, policy)], Html(include_str!("docs.html")))
 }

@@ -7,8 +7,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::answer::{Json, created};
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{Id, read_json};
+use super::extract::Id;
 use super::{App, Routes};
 use crate::service::{PlayerView, Result};
 use crate::store::PlayerChange;

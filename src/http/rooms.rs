@@ -7,8 +7,9 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::answer::{Format, FormatParams};
+use super::body::read_json;
 use super::caller::Caller;
-use super::extract::{Id, Segment, read_json};
+use super::extract::{Id, Segment};
 use super::{App, Routes};
 use crate::service::{Command, GameRequest, GameView, Result};
 

@@ -44,7 +44,7 @@ fn what_was_acknowledged_survives_a_kill() {
 
 #[test]
 fn a_failed_commit_leaves_the_game_as_it_was() {
-    let server = TestServer::with(turnkeep::cli::built_in_games(), Database::sqlite(), |_| ());
+    let server = TestServer::on_sqlite();
     let mut game = server.twenty48(4);
     game.step();
     let before = game.fetch().clone();
@@ -62,7 +62,7 @@ fn a_failed_commit_leaves_the_game_as_it_was() {
 
 #[test]
 fn a_second_server_keeps_off_the_file() {
-    let server = TestServer::with(turnkeep::cli::built_in_games(), Database::sqlite(), |_| ());
+    let server = TestServer::on_sqlite();
     let url = format!("sqlite://{}", server.database.location);
     let (started, output) = turnkeep(&["serve", "--bind", "127.0.0.1:0", "--database", &url], b"");
     assert!(!started && output.contains("games.db: another turnkeep"), "{output}");
@@ -94,7 +94,7 @@ fn verify_names_what_was_tampered_with() {
         ("UPDATE ranks SET metrics = x'03020202' WHERE list LIKE '%/all/g'", "not what that game earned"),
         ("UPDATE spans SET size = 7", "counts"),
     ] {
-        let server = TestServer::with(turnkeep::cli::built_in_games(), Database::sqlite(), |_| ());
+        let server = TestServer::on_sqlite();
         server.twenty48(3).play_out();
         server.database.execute(tampering);
         let (holds, output) = turnkeep(&["verify", "--database", &server.database.location], b"");

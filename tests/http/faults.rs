@@ -9,10 +9,6 @@ use sqlx::{Connection, SqliteConnection};
 
 use crate::support::{Client, Database, Game, Process, TestServer, text, turnkeep};
 
-fn on_sqlite() -> TestServer {
-    TestServer::with(turnkeep::cli::built_in_games(), Database::sqlite(), |_| ())
-}
-
 /// Runs `meanwhile` while another connection has run `sql` and not yet ended its transaction.
 fn holding<T>(database: &Database, sql: &'static str, meanwhile: impl FnOnce() -> T) -> T {
     let runtime = tokio::runtime::Runtime::new().unwrap();
@@ -57,7 +53,7 @@ fn a_full_disk_stops_writes_but_not_reads_until_there_is_room() {
 
 #[test]
 fn a_write_waits_out_the_lock_of_another_process() {
-    let server = on_sqlite();
+    let server = TestServer::on_sqlite();
     let mut game = server.twenty48(4);
     let waiting = holding(&server.database, "BEGIN IMMEDIATE", || {
         let mut mover = game.clone();
@@ -74,7 +70,7 @@ fn a_write_waits_out_the_lock_of_another_process() {
 
 #[test]
 fn the_log_grows_behind_a_long_backup_and_shrinks_afterwards() {
-    let server = on_sqlite();
+    let server = TestServer::on_sqlite();
     let log_bytes = || std::fs::metadata(format!("{}-wal", server.database.location)).unwrap().len();
     let play = || pacing(&server).attempt("moves", json!({"moves": "100(rl)"})).ok();
     // A backup is one long read, as this is.
@@ -88,7 +84,7 @@ fn the_log_grows_behind_a_long_backup_and_shrinks_afterwards() {
 
 #[test]
 fn a_backup_under_load_is_whole_and_overwrites_nothing() {
-    let server = on_sqlite();
+    let server = TestServer::on_sqlite();
     let mut game = pacing(&server);
     let acknowledged = game.act("moves", json!({"moves": "rl"}))["version"].as_u64();
     let copy = Database::sqlite();
@@ -109,7 +105,7 @@ fn a_backup_under_load_is_whole_and_overwrites_nothing() {
 
 #[test]
 fn one_damaged_game_says_so_and_the_rest_play_on() {
-    let mut server = on_sqlite();
+    let mut server = TestServer::on_sqlite();
     let [mut damaged, mut sound] = [(); 2].map(|()| server.twenty48(4));
     damaged.step();
     sound.step();

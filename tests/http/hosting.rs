@@ -170,14 +170,16 @@ fn the_openapi_document_has_every_route_of_the_manual_and_no_other() {
     }
     let in_tables =
         include_str!("../../docs/api.md").lines().filter_map(|line| line.strip_prefix("| `")?.split(['`', '?']).next());
-    let documented =
-        in_tables.filter(|cell| cell.contains(" /") && !cell.contains("/docs") && !cell.contains("/openapi"));
+    let documented = in_tables.filter(|cell| cell.contains(" /") && !cell.contains("/openapi"));
     assert_eq!(described, documented.map(String::from).collect());
     for reference in document.to_string().split("\"$ref\":\"#").skip(1) {
         let pointer = reference.split('"').next().unwrap();
         assert!(document.pointer(pointer).is_some(), "{pointer}");
     }
-    assert!(server.get("/docs/swagger-initializer.js").body.contains("\"validatorUrl\": \"none\""));
+    for file in server.get("/docs").body.split('"').filter(|part| part.starts_with('/')) {
+        assert_eq!(server.get(file).status, 200, "{file}");
+    }
+    assert!(server.get("/docs/ui/swagger-initializer.js").body.contains("\"validatorUrl\": \"none\""));
 }
 
 #[test]

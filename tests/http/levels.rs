@@ -110,8 +110,6 @@ fn a_file_that_cannot_be_used_stores_nothing() {
     ] {
         ada.send("POST", &format!("/v1/packs?{query}"), file).problem(422, "invalid", cause);
     }
-    ada.with_header("expect", "100-continue")
-        .send("POST", "/v1/packs?kind=sokoban", vec![b' '; (8 << 20) + 1])
-        .problem(413, "too_large", "8 MiB");
+    ada.send("POST", "/v1/packs?kind=sokoban", vec![b' '; (8 << 20) + 1]).problem(413, "too_large", "8 MiB");
     assert_eq!(server.items("/v1/packs", 20).len(), 2);
 }

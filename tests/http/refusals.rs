@@ -1,3 +1,6 @@
+use std::io::Write;
+use std::net::TcpStream;
+
 use serde_json::json;
 
 use crate::support::TestServer;
@@ -23,11 +26,7 @@ fn bad_bodies_name_their_cause_and_store_nothing() {
     ] {
         server.send("POST", "/v1/games", body).problem(status, code, cause);
     }
-    server.with_header("expect", "100-continue").send("POST", "/v1/games", " ".repeat((1 << 20) + 1)).problem(
-        413,
-        "too_large",
-        "1 MiB",
-    );
+    server.send("POST", "/v1/games", " ".repeat((1 << 20) + 1)).problem(413, "too_large", "1 MiB");
     assert_eq!(server.items("/v1/games", 20).len(), 0);
     server.send("POST", "/v1/games", "\u{feff}{\"kind\": \"2048\", \"name\": \"ada\"}\r\n").ok();
 }
@@ -69,4 +68,16 @@ fn of_several_faults_the_first_in_the_documented_order_wins() {
     game.attempt("moves", nonsense).problem(422, "invalid", "sideways");
     game.attempt("moves", json!({"move": "up", "version": 9})).problem(409, "version_conflict", "1");
     game.attempt("moves", json!({"move": "up", "version": 1})).problem(409, "game_finished", "finished");
+}
+
+#[test]
+fn a_refusal_before_the_body_is_in_keeps_the_connection_or_says_that_it_closes() {
+    let server = TestServer::start();
+    let mut socket = TcpStream::connect(server.address()).unwrap();
+    socket.write_all(b"POST /v1/solve HTTP/1.1\r\nHost: test\r\nContent-Length: 2\r\n\r\n").unwrap();
+    std::thread::sleep(std::time::Duration::from_millis(100));
+    socket.write_all(b"{}GET /healthz HTTP/1.1\r\nHost: test\r\nConnection: close\r\n\r\n").unwrap();
+    let answers = std::io::read_to_string(socket).unwrap();
+    assert!(answers.starts_with("HTTP/1.1 401") && answers.ends_with("ok\n"), "{answers}");
+    assert_eq!(server.send("POST", "/v1/solve", " ".repeat(900_000)).header("connection"), "close");
 }

@@ -91,7 +91,7 @@ impl Client {
         Ok(Reply {
             status: head.status.as_u16(),
             headers: head.headers,
-            body: body.into_with_config().read_to_string()?,
+            body: body.into_with_config().read_to_vec().map(|bytes| String::from_utf8_lossy(&bytes).into_owned())?,
         })
     }
 

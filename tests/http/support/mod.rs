@@ -89,6 +89,11 @@ impl TestServer {
         Self::with(turnkeep::cli::built_in_games(), Database::new(), |_| ())
     }
 
+    /// For what only SQLite does.
+    pub fn on_sqlite() -> Self {
+        Self::with(turnkeep::cli::built_in_games(), Database::sqlite(), |_| ())
+    }
+
     pub fn with(catalog: Catalog, database: Database, adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings::new(&database.location);
         settings.rate_limit = 0;
