@@ -3,10 +3,12 @@
 mod durability;
 mod exports;
 mod faults;
+mod fixtures;
 mod help;
 mod hosting;
 mod leaderboards;
 mod levels;
+mod library;
 mod live;
 mod players;
 mod playing;

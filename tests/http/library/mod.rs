@@ -1,0 +1,6 @@
+//! Games of an author's own, written against the public API only.
+
+mod guide;
+mod panics;
+mod served;
+mod tic_tac_toe;
