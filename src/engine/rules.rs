@@ -82,6 +82,11 @@ impl About {
         }
     }
 
+    /// The game's `kind` in the API.
+    pub const fn id(&self) -> &'static str {
+        self.id
+    }
+
     /// Sets the rules version. A stored game is replayed by the version it began with, so changed
     /// rules are a new type with a higher version, served beside the old one.
     pub const fn version(self, version: u32) -> Self {

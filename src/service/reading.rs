@@ -1,7 +1,9 @@
 //! Finding games, and their positions at any version.
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use uuid::Uuid;
 
 use super::cache::Venue;
@@ -85,13 +87,16 @@ impl Service {
         while looked_at < ids.len().min(limit) && bytes < PAGE_BYTES {
             let id = ids[looked_at];
             looked_at += 1;
-            match self.glance(id).await {
-                Ok(live) => {
-                    let view = self.view(&live, live.now(), viewer).await?;
+            let shown = async {
+                let live = self.glance(id).await?;
+                self.view(&live, live.now(), viewer).await
+            };
+            match AssertUnwindSafe(shown).catch_unwind().await.unwrap_or_else(|_| Err(Error::panicked())) {
+                Ok(view) => {
                     bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
                     items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));
                 }
-                // One damaged game must not take the list with it.
+                // One game that is damaged, or whose rules panic, must not take the list with it.
                 Err(Error::Damaged(cause) | Error::Internal(cause)) => {
                     tracing::error!(game = %id, cause, "left out of a list")
                 }

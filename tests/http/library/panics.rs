@@ -126,3 +126,13 @@ fn a_panic_in_view_spoils_only_the_answers_that_show_that_state() {
     }
     assert_eq!(game.step()["state"], 3);
 }
+
+#[test]
+fn a_game_that_cannot_be_shown_is_left_out_of_lists_and_can_be_undone() {
+    let server = serve();
+    let other = server.twenty48(4);
+    let mut game = server.game(json!({"kind": "brittle", "options": {"unviewable": 1}}));
+    game.attempt("moves", json!({"move": "1"})).problem(500, "internal", "");
+    assert_eq!(server.items("/v1/games", 1).iter().map(|listed| &listed["id"]).collect::<Vec<_>>(), [&other["id"]]);
+    assert_eq!(game.act("undo", json!({}))["state"], 0);
+}
