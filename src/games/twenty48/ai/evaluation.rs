@@ -1,6 +1,7 @@
-//! How bad a position looks: the sum of a cost for each row and each column.
+//! How bad a position looks: the large tiles belong in one corner, with every row and column falling away from it.
 
 use std::array;
+use std::ops::Add;
 use std::sync::LazyLock;
 
 use super::super::board::Power;
@@ -8,66 +9,86 @@ use super::super::board::Power;
 /// Tiles are 64-bit numbers, so no power reaches this.
 const POWERS: usize = 64;
 
-pub(super) static EVALUATION: LazyLock<Evaluation> = LazyLock::new(|| Evaluation::new(&TUNED));
+// The weights were chosen by self-play on 4 × 4, over the last stretch before 8192.
 
-/// A cost that grows with a tile: its value on an 8 tile, and the exponent that the tile's power is raised to.
+/// For each tile. It less than doubles as the tile does, so that merging pays.
+const BULK: Curve = Curve { at_sixteen: 80.0, growth: 1.85 };
+/// How tall a tile stands when it is compared with its neighbours.
+const HEIGHT: Curve = Curve { at_sixteen: 16.0, growth: 2.05 };
+/// For each unit of height gained by a step away from the corner.
+const CLIMB: f32 = 7.0;
+/// For each unit of height of the tile that such a step shuts in.
+const SHUT_IN: f32 = 1.6;
+/// For each unit of height and each square between it and the head of its line.
+const DISTANCE: f32 = 0.02;
+/// For unequal tiles that a slide would bring together.
+const MISMATCH: f32 = 8.0;
+
+pub(super) static EVALUATION: LazyLock<Evaluation> =
+    LazyLock::new(|| Evaluation { bulk: BULK.by_power(), height: HEIGHT.by_power() });
+
+/// A weight that is multiplied by `growth` whenever the tile doubles.
 struct Curve {
-    at_eight: f32,
-    steepness: f32,
+    at_sixteen: f32,
+    growth: f32,
 }
 
 impl Curve {
     fn by_power(&self) -> [f32; POWERS] {
-        array::from_fn(|power| self.at_eight * (power as f32 / 3.0).powf(self.steepness))
+        array::from_fn(|power| if power == 0 { 0.0 } else { self.at_sixteen * self.growth.powi(power as i32 - 4) })
     }
 }
 
-struct Weights {
-    /// For each tile, so that merging large ones pays.
-    bulk: Curve,
-    /// For a line that both climbs and falls, by the lesser of the two.
-    zigzag: Curve,
-    /// For unequal tiles that a slide would bring together.
-    mismatch: f32,
+/// The cost of some parallel lines, for either end that the corner could be at.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Slopes {
+    from_start: f32,
+    from_end: f32,
 }
 
-/// Found by an evolution strategy over shallow 4 × 4 games, then adjusted on the last stretch before 8192.
-const TUNED: Weights = Weights {
-    bulk: Curve { at_eight: 65.0, steepness: 2.8 },
-    zigzag: Curve { at_eight: 280.0, steepness: 2.6 },
-    mismatch: 28.0,
-};
+impl Slopes {
+    /// The lines must agree on an end. Rows and columns choose one each, which picks the corner that suits the board.
+    #[inline]
+    pub(super) fn cost(self) -> f32 {
+        self.from_start.min(self.from_end)
+    }
+}
 
-/// The weights, worked out for every tile.
+impl Add for Slopes {
+    type Output = Self;
+
+    #[inline]
+    fn add(self, other: Self) -> Self {
+        Self { from_start: self.from_start + other.from_start, from_end: self.from_end + other.from_end }
+    }
+}
+
+/// The curves, worked out for every tile.
 pub(super) struct Evaluation {
     bulk: [f32; POWERS],
-    zigzag: [f32; POWERS],
-    mismatch: f32,
+    height: [f32; POWERS],
 }
 
 impl Evaluation {
-    fn new(weights: &Weights) -> Self {
-        Self { bulk: weights.bulk.by_power(), zigzag: weights.zigzag.by_power(), mismatch: weights.mismatch }
+    /// The costs of a row or a column, which are never negative.
+    pub(super) fn slopes(&self, line: impl DoubleEndedIterator<Item = Power> + Clone) -> Slopes {
+        Slopes { from_start: self.cost_from_head(line.clone()), from_end: self.cost_from_head(line.rev()) }
     }
 
-    /// The cost of a row or a column, which is never negative.
-    pub(super) fn line_cost(&self, line: impl Iterator<Item = Power>) -> f32 {
-        let (mut cost, mut climb, mut fall) = (0.0, 0.0f32, 0.0f32);
+    /// The cost of a line that should fall all the way from its first square.
+    fn cost_from_head(&self, line: impl Iterator<Item = Power>) -> f32 {
+        let mut cost = 0.0;
         let (mut last_height, mut last_tile) = (None::<f32>, None);
-        for tile in line.map(usize::from) {
-            let height = self.zigzag[tile];
-            if let Some(last) = last_height.replace(height) {
-                climb += (height - last).max(0.0);
-                fall += (last - height).max(0.0);
+        for (distance, tile) in line.map(usize::from).enumerate() {
+            let height = self.height[tile];
+            cost += self.bulk[tile] + DISTANCE * distance as f32 * height;
+            if let Some(last) = last_height.replace(height).filter(|&last| last < height) {
+                cost += CLIMB * (height - last) + SHUT_IN * last;
             }
-            if tile == 0 {
-                continue;
-            }
-            cost += self.bulk[tile];
-            if last_tile.replace(tile).is_some_and(|last| last != tile) {
-                cost += self.mismatch;
+            if tile != 0 && last_tile.replace(tile).is_some_and(|last| last != tile) {
+                cost += MISMATCH;
             }
         }
-        cost + climb.min(fall)
+        cost
     }
 }

@@ -12,8 +12,8 @@ const LEAST_ODDS: f32 = 1e-4;
 /// Where 4s have lower odds than this, they are left out of unlikely lines, which halves the work there.
 const RARE: f32 = 0.25;
 const LEAST_ODDS_OF_A_FOUR: f32 = 1e-3;
-/// A pass that has begun may overrun the allowance by this factor before it is given up.
-const OVERRUN: u32 = 10;
+/// A pass that has begun may overrun even the allowance for danger by this factor before it is given up.
+const OVERRUN: u32 = 5;
 const WORK_BETWEEN_CLOCK_READINGS: u32 = 30_000;
 /// A live position counts for at most this many times the cost of the worst first slide.
 const CEILING: f32 = 3.0;
@@ -23,6 +23,10 @@ const JAM: f32 = 2.0;
 const OUT_OF_CONTENTION: f32 = 1.05;
 /// A slide without a rival is checked with the allowance divided by this.
 const UNRIVALLED_SAVING: u32 = 6;
+/// Danger is when even the best slide is expected to cost this many times as much as the position does now.
+const DANGER: f32 = 1.04;
+/// Danger multiplies the allowance by this.
+const DANGER_SPENDING: u32 = 6;
 /// Shallower passes are too short-sighted to rule a slide out, and cheap anyway.
 const FULL_WIDTH_DEPTH: u8 = 2;
 
@@ -33,7 +37,7 @@ struct Choice<P> {
     cost: f32,
 }
 
-/// The best slide that about `allowance` of work finds, unless the board is jammed.
+/// The best slide that about `allowance` of work finds, or more in danger, unless the board is jammed.
 pub(super) fn best_way<P: Position>(
     position: &P,
     four_chance: u8,
@@ -44,13 +48,21 @@ pub(super) fn best_way<P: Position>(
     let mut choices: Vec<_> = Direction::ALL.into_iter().filter_map(choice).collect();
     put_best_first(&mut choices);
     let mut search = Expectimax::new(four_chance, CEILING * choices.last()?.cost, allowance, budget);
+    let alarming_cost = DANGER * position.cost();
     for depth in 1..=DEEPEST {
         if choices.len() == 1 || search.deepen(&mut choices, depth).is_none() {
             break;
         }
         put_best_first(&mut choices);
         let is_unrivalled = depth >= FULL_WIDTH_DEPTH && choices[1].cost > OUT_OF_CONTENTION * choices[0].cost;
-        if search.work >= if is_unrivalled { allowance / UNRIVALLED_SAVING } else { allowance } {
+        let enough = if choices[0].cost > alarming_cost {
+            allowance * DANGER_SPENDING
+        } else if is_unrivalled {
+            allowance / UNRIVALLED_SAVING
+        } else {
+            allowance
+        };
+        if search.work >= enough {
             break;
         }
     }
@@ -78,11 +90,11 @@ impl<'a> Expectimax<'a> {
         Self {
             four_odds: f32::from(four_chance) / 100.0,
             ceiling,
-            memo: Memo::new(allowance as usize / 2, budget.bytes()),
+            memo: Memo::new(allowance as usize, budget.bytes()),
             budget,
             work: 0,
             next_check: 0,
-            most_work: OVERRUN * allowance,
+            most_work: OVERRUN * DANGER_SPENDING * allowance,
         }
     }
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::{array, iter};
 
 use super::super::board::{Board, Power, value};
-use super::evaluation::{EVALUATION, Evaluation};
+use super::evaluation::{EVALUATION, Evaluation, Slopes};
 use super::position::Position;
 use crate::engine::grid::Direction;
 
@@ -19,7 +19,7 @@ static TABLES: LazyLock<Tables> = LazyLock::new(|| Tables::new(&EVALUATION));
 struct Tables {
     left: Box<[u16; ROWS]>,
     right: Box<[u16; ROWS]>,
-    cost: Box<[f32; ROWS]>,
+    slopes: Box<[Slopes; ROWS]>,
 }
 
 impl Tables {
@@ -32,14 +32,14 @@ impl Tables {
         Self {
             left: tabulate(|tiles| slide(tiles, Direction::Left)),
             right: tabulate(|tiles| slide(tiles, Direction::Right)),
-            cost: tabulate(|tiles| evaluation.line_cost(tiles.into_iter())),
+            slopes: tabulate(|tiles| evaluation.slopes(tiles.into_iter())),
         }
     }
 
     #[inline]
     fn rows_cost(&self, squares: u64) -> f32 {
         let [top, upper, lower, bottom] = rows(squares);
-        self.cost[top] + self.cost[upper] + self.cost[lower] + self.cost[bottom]
+        (self.slopes[top] + self.slopes[upper] + self.slopes[lower] + self.slopes[bottom]).cost()
     }
 }
 

@@ -1,9 +1,10 @@
 //! What the search needs from a board, and how a board of any size provides it.
 
 use std::hash::{DefaultHasher, Hash, Hasher};
+use std::ops::Add;
 
 use super::super::board::{Board, Power};
-use super::evaluation::EVALUATION;
+use super::evaluation::{EVALUATION, Slopes};
 use crate::engine::grid::Direction;
 
 pub(super) trait Position: Sized {
@@ -48,9 +49,9 @@ impl Position for Board {
 
     fn cost(&self) -> f32 {
         let width = usize::from(self.width);
-        let rows = self.tiles.chunks(width).map(|row| EVALUATION.line_cost(row.iter().copied()));
-        let columns = (0..width).map(|x| EVALUATION.line_cost(self.tiles[x..].iter().copied().step_by(width)));
-        rows.sum::<f32>() + columns.sum::<f32>()
+        let rows = self.tiles.chunks(width).map(|row| EVALUATION.slopes(row.iter().copied()));
+        let columns = (0..width).map(|x| EVALUATION.slopes(self.tiles[x..].iter().copied().step_by(width)));
+        rows.fold(Slopes::default(), Slopes::add).cost() + columns.fold(Slopes::default(), Slopes::add).cost()
     }
 
     fn key(&self) -> u64 {
@@ -60,6 +61,6 @@ impl Position for Board {
     }
 
     fn work(&self) -> u32 {
-        8 + self.tiles.len() as u32
+        8 + 2 * self.tiles.len() as u32
     }
 }
