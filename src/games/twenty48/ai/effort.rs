@@ -3,9 +3,9 @@
 use super::super::board::Board;
 
 /// The work allowed on a board that is neither easy nor hard.
-const USUAL_WORK: f32 = 4_000.0;
-const LEAST_WORK: f32 = 1_500.0;
-const MOST_WORK: f32 = 60_000.0;
+const USUAL_WORK: f32 = 6_000.0;
+const LEAST_WORK: f32 = 2_250.0;
+const MOST_WORK: f32 = 90_000.0;
 /// The share of the squares that unlike tiles take up on such a board.
 const USUAL_VARIETY: f32 = 0.5;
 /// Each further share of this size doubles the work.
