@@ -101,7 +101,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
 /// The flag that most commands share.
 #[derive(clap::Args)]
 struct Database {
-    /// A path, a sqlite: URL or a postgres:// URL
+    /// A path or a sqlite: URL
     #[arg(long, env = "TURNKEEP_DATABASE", default_value = "turnkeep.db", hide_env_values = true)]
     database: String,
 }

@@ -114,3 +114,16 @@ fn history_prints_moves_that_are_still_in_the_journal() {
         "{output}"
     );
 }
+
+#[cfg(unix)]
+#[test]
+fn only_its_owner_can_read_a_new_database() {
+    use std::os::unix::fs::PermissionsExt;
+    let server = TestServer::on_sqlite();
+    for suffix in ["", "-wal"] {
+        assert_eq!(
+            std::fs::metadata(format!("{}{suffix}", server.database.location)).unwrap().permissions().mode() & 0o777,
+            0o600
+        );
+    }
+}

@@ -34,13 +34,9 @@ impl DatabaseFile {
             Some(("sqlite", _) | ("", "memory:")) => {
                 return Err(OpenError("a database in memory would lose its games; give --database a path".into()));
             }
-            Some(("postgres" | "postgresql", _)) => {
-                return Err(OpenError("this command needs an SQLite database; back PostgreSQL up with pg_dump".into()));
-            }
+
             Some((scheme, rest)) if rest.starts_with("//") => {
-                return Err(OpenError(format!(
-                    "--database takes a path, a sqlite: URL or a postgres:// URL, not a {scheme}:// URL"
-                )));
+                return Err(OpenError(format!("--database takes a path or a sqlite: URL, not a {scheme}:// URL")));
             }
             _ => location.into(),
         };
@@ -112,6 +108,10 @@ impl DatabaseFile {
 
     /// Creates or migrates the database, and gives a pool of the one connection that writes.
     pub(super) async fn prepare(&self) -> Result<SqlitePool, OpenError> {
+        // It will hold secret seeds, so a new file is its owner's alone; SQLite's other files follow it.
+        #[cfg(unix)]
+        let _ = std::os::unix::fs::OpenOptionsExt::mode(File::options().write(true).create_new(true), 0o600)
+            .open(&self.path);
         let options = self.options().read_only(false).create_if_missing(true).synchronous(SqliteSynchronous::Full);
         let options = options
             .pragma("journal_size_limit", WAL_BYTES_KEPT.to_string())
