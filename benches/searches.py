@@ -14,8 +14,8 @@ import time
 from server import Server
 
 # Too many treasures for the search to end before its memory does.
-TREASURES = [[number % 20 * 2, number // 20 * 2 + 1] for number in range(400)]
-ENDLESS = {"width": 41, "height": 41, "player": [0, 0], "exit": [40, 40], "treasures": TREASURES, "exit_opens": "all"}
+TREASURES = [[number % 20, number // 20] for number in range(1, 399)]
+ENDLESS = {"width": 20, "height": 20, "player": [0, 0], "exit": [19, 19], "treasures": TREASURES, "exit_opens": "all"}
 
 
 def median_move_seconds(server: Server) -> float:

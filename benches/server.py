@@ -20,7 +20,8 @@ class Server:
         self.folder = tempfile.TemporaryDirectory()
         self.database = database or f"{self.folder.name}/bench.db"
         command = [binary, "serve", "--bind", "127.0.0.1:0", "--database", self.database]
-        self.process = subprocess.Popen(command, stdout=subprocess.PIPE, env=os.environ | {"TURNKEEP_RATE_LIMIT": "0"})
+        command += ["--rate-limit", "0", "--log-level", "error"]
+        self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         self.url = self.process.stdout.readline().decode().split()[-1]
         self.port = int(self.url.rsplit(":", 1)[1])

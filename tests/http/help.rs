@@ -83,8 +83,8 @@ fn the_solver_says_only_what_it_has_proved() {
         solve(json!({"kind": "sokoban", "map": "#####\n#$@.#\n#####"})).ok(),
         json!({"status": "unsolvable", "moves": null, "optimal": false})
     );
-    let treasures: Vec<Value> = (0..400).map(|number| json!([number % 20 * 2, number / 20 * 2 + 1])).collect();
-    let vast = json!({"width": 41, "height": 41, "player": [0, 0], "exit": [40, 40], "treasures": treasures, "exit_opens": "all"});
+    let treasures: Vec<Value> = (1..399).map(|number| json!([number % 20, number / 20])).collect();
+    let vast = json!({"width": 20, "height": 20, "player": [0, 0], "exit": [19, 19], "treasures": treasures, "exit_opens": "all"});
     assert_eq!(solve(json!({"kind": "dunslip", "map": vast, "time_ms": 20})).ok()["status"], "unknown");
     for (body, cause) in [
         (json!({"kind": "2048", "level": "x"}), "no levels"),
