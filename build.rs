@@ -1,5 +1,6 @@
-//! The migrations are embedded, so a new file among them must cause a new build.
+//! Migrations and assets are embedded, so a new file among them must cause a new build.
 
 fn main() {
     println!("cargo:rerun-if-changed=migrations");
+    println!("cargo:rerun-if-changed=src/web/assets");
 }

@@ -21,6 +21,7 @@ mod http;
 mod server;
 mod service;
 mod store;
+mod web;
 
 pub use engine::{
     About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,

@@ -8,6 +8,7 @@ use crate::engine::Catalog;
 use crate::http::{self, App, Context, Policy, Settings};
 use crate::service::Service;
 use crate::store::{Access, Store};
+use crate::web;
 
 /// What is acknowledged is on disk already, so a database that hangs need not hold up the exit.
 const CLOSING_TIME: Duration = Duration::from_secs(3);
@@ -46,7 +47,11 @@ impl Server {
             stopping.cancel();
         };
         let timers = stopping.run_until_cancelled(service.run_timers(self.idle_expiry));
-        tokio::join!(http::connections::serve(listener, http::router(&self.app), &self.app), timers, stop);
+        tokio::join!(
+            http::connections::serve(listener, http::router(&self.app, web::pages()), &self.app),
+            timers,
+            stop
+        );
         let _ = tokio::time::timeout(CLOSING_TIME, service.store.close()).await;
     }
 }

@@ -83,7 +83,7 @@ impl Serve {
         if self.logging.is_json() {
             println!("{}", serde_json::json!({"message": "serving", "url": url, "first_request": first_request}));
         } else {
-            println!("turnkeep is serving on {url}\nStart a game:\n  {first_request}");
+            println!("turnkeep is serving on {url}\nOpen that in a browser, or start a game here:\n  {first_request}");
         }
         server.serve(listener, shutdown).await;
         tracing::info!("stopped");

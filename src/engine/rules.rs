@@ -109,7 +109,7 @@ impl About {
         Self { has_secrets: true, ..self }
     }
 
-    /// Sets how a move is written, and the rules in a few sentences.
+    /// Sets how a move is written, and the rules in a few sentences, of which the home page shows the first.
     pub const fn help(self, move_help: &'static str, rules_text: &'static str) -> Self {
         Self { move_help, rules_text, ..self }
     }

@@ -5,6 +5,8 @@ use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
+use time::Date;
+use time::macros::format_description;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -111,4 +113,11 @@ pub(super) fn text_of(field: &str, value: &RawValue) -> Result<String> {
         return Ok(value.get().to_owned());
     }
     serde_json::from_str(value.get()).map_err(|_| Error::invalid(format!("{field} must be a string or an integer")))
+}
+
+pub(crate) fn read_date(text: &str) -> Result<Date> {
+    let date = Date::parse(text.trim(), format_description!("[year]-[month]-[day]"))
+        .ok()
+        .filter(|date| (1..9999).contains(&date.year()));
+    date.ok_or_else(|| Error::BadRequest(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
 }

@@ -44,7 +44,7 @@ impl Context {
     }
 
     /// The id of the kind that a list is filtered by.
-    pub(super) fn kind_filter(&self, kind: Option<&str>) -> Result<Option<&'static str>> {
+    pub(crate) fn kind_filter(&self, kind: Option<&str>) -> Result<Option<&'static str>> {
         Ok(kind.map(|kind| self.service.catalog.find(kind)).transpose()?.map(|kind| kind.about().id))
     }
 }

@@ -2,17 +2,14 @@ use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use time::Date;
-use time::macros::format_description;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 use uuid::Uuid;
 
 use super::answer::{Json, with_body};
-use super::extract::{Limit, Params, Segment, any_case_option};
+use super::extract::{Limit, Params, Segment, any_case_option, read_date};
 use super::kinds::OfKindParams;
 use super::{App, Routes};
-use crate::engine::json::quoted;
 use crate::service::{BoardInfo, BoardPage, BoardQuery, Error, Page, Result, Start};
 use crate::store::{Per, Span};
 
@@ -49,13 +46,6 @@ struct BoardParams {
     #[serde(default)]
     limit: Limit,
     cursor: Option<String>,
-}
-
-pub(crate) fn read_date(text: &str) -> Result<Date> {
-    let date = Date::parse(text.trim(), format_description!("[year]-[month]-[day]"))
-        .ok()
-        .filter(|date| (1..9999).contains(&date.year()));
-    date.ok_or_else(|| Error::BadRequest(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
 }
 
 /// List the leaderboards that have entries

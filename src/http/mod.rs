@@ -6,7 +6,7 @@ mod body;
 mod caller;
 pub(crate) mod connections;
 mod events;
-mod extract;
+pub(crate) mod extract;
 mod games;
 mod help;
 mod history;
@@ -59,7 +59,14 @@ impl Context {
     }
 }
 
-pub(crate) fn router(app: &App) -> Router {
+/// What is served beside the API.
+pub(crate) struct Pages {
+    /// They count against rate limits as the API does, and answer unknown addresses too.
+    pub(crate) pages: Router<App>,
+    pub(crate) assets: Router<App>,
+}
+
+pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
     let resources = [
         players::routes(),
         kinds::routes(),
@@ -82,19 +89,19 @@ pub(crate) fn router(app: &App) -> Router {
         api = api.merge(admin);
     }
     let admitted = api
+        .merge(pages)
         .method_not_allowed_fallback(wrong_method)
-        .fallback(no_route)
         .layer(from_fn_with_state(app.clone(), caller::admit));
     let described = Router::from(openapi::routes(&document)).method_not_allowed_fallback(wrong_method);
     admitted
         .merge(described)
         .layer(app.policy.cors.clone())
-        .merge(operations.method_not_allowed_fallback(wrong_method))
+        .merge(operations.merge(assets).method_not_allowed_fallback(wrong_method))
         .layer(from_fn_with_state(app.clone(), observe::observe))
         .with_state(app.clone())
 }
 
-async fn no_route(uri: Uri) -> Error {
+pub(crate) async fn no_route(uri: Uri) -> Error {
     Error::NotFound(format!("there is no route {}; /docs lists them all", quoted(uri.path())))
 }
 

@@ -17,7 +17,7 @@ use crate::service::{Error, TOKEN_PREFIX};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Their successes are logged only at the debug level: moves are in their games' histories anyway.
-const QUIET_ROUTES: [&str; 4] = ["/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
+const QUIET_ROUTES: [&str; 5] = ["/assets/{*path}", "/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
 
 pub(super) async fn observe(State(app): State<App>, request: Request, next: Next) -> Response {
     let (started, id, method, uri) =
@@ -51,7 +51,7 @@ pub(super) async fn observe(State(app): State<App>, request: Request, next: Next
         501.. => log!(Level::WARN),
         // A flood of refusals must not fill the disk through the log.
         429 => log!(Level::DEBUG),
-        _ if QUIET_ROUTES.contains(&route) && status.is_success() => log!(Level::DEBUG),
+        _ if QUIET_ROUTES.contains(&route) && status.as_u16() < 400 => log!(Level::DEBUG),
         _ => log!(Level::INFO),
     }
     response.headers_mut().insert(REQUEST_ID, id);

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{Error, Page, PlayerView, Result, Service, cursor};
 use crate::engine::json::quoted;
-use crate::engine::{Leaderboard, Timestamp};
+use crate::engine::{AnyKind, Help, Leaderboard, Timestamp};
 use crate::store::{Level, LevelPlace, List, Per, RankRow, Span};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -31,6 +31,8 @@ pub(crate) struct BoardInfo {
 pub(crate) enum Start<'a> {
     Top,
     Cursor(&'a str),
+    /// So that the page ends where this `previous_cursor` points.
+    Before(&'a str),
     /// So that the player's best entry is in the middle.
     Around(Uuid),
 }
@@ -43,6 +45,13 @@ pub(crate) struct BoardQuery<'a> {
     pub(crate) date: Option<Date>,
     pub(crate) start: Start<'a>,
     pub(crate) limit: usize,
+}
+
+impl<'a> BoardQuery<'a> {
+    /// Each player's best game ever.
+    pub(crate) fn all_time(start: Start<'a>, limit: usize) -> Self {
+        Self { per: Per::Player, span: Span::All, date: None, start, limit }
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -62,6 +71,8 @@ pub(crate) struct BoardPage {
     pub(crate) info: BoardInfo,
     pub(crate) items: Vec<BoardEntry>,
     pub(crate) next_cursor: Option<String>,
+    #[serde(skip)]
+    pub(crate) previous_cursor: Option<String>,
     pub(crate) total: u64,
     /// Null for all time.
     pub(crate) period_start: Option<Timestamp>,
@@ -86,9 +97,10 @@ impl Service {
         let title = match &level {
             Some(Level { pack_name, place, .. }) => {
                 let title = place.title.as_ref().filter(|title| **title != place.number.to_string());
+                let prefix =
+                    if pack_name.starts_with(&board.title) { String::new() } else { format!("{}: ", board.title) };
                 format!(
-                    "{}: {pack_name} {}{}",
-                    board.title,
+                    "{prefix}{pack_name} {}{}",
                     place.number,
                     title.map(|title| format!(", {title}")).unwrap_or_default()
                 )
@@ -96,6 +108,24 @@ impl Service {
             None => board.title.clone(),
         };
         Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(|level| level.place), board })
+    }
+
+    /// The leaderboard that a game of this kind plays for if its player chooses nothing.
+    pub(crate) async fn main_board(&self, kind: &dyn AnyKind) -> Option<String> {
+        let (options, _) = self.with_level(kind, None).await.ok()?;
+        kind.set_up(&options).ok()?.plays_for(Help::default()).ok()?.into_iter().next()
+    }
+
+    /// A page of one entry for each of the first `limit` leaderboards that the player is on.
+    pub(crate) async fn best_results(&self, player: Uuid, limit: usize) -> Result<Vec<BoardPage>> {
+        let mut pages = Vec::new();
+        for id in self.store.boards_of(player, limit).await? {
+            match self.board_page(&id, BoardQuery::all_time(Start::Around(player), 1)).await {
+                Err(Error::NotFound(_)) => {}
+                page => pages.extend(Some(page?).filter(|page| !page.items.is_empty())),
+            }
+        }
+        Ok(pages)
     }
 
     pub(crate) async fn list_boards(
@@ -125,6 +155,10 @@ impl Service {
         let (from, limit) = match query.start {
             Start::Top => (Vec::new(), query.limit + 1),
             Start::Cursor(text) => (cursor::read(&info.id, Some(text))?.unwrap_or_default(), query.limit + 1),
+            Start::Before(text) => {
+                let end: Vec<u8> = cursor::read(&info.id, Some(text))?.unwrap_or_default();
+                (self.store.key_above(list, &end, query.limit).await?.unwrap_or_default(), query.limit + 1)
+            }
             Start::Around(player) => match self.store.best_key(list, player).await? {
                 Some(best) => {
                     (self.store.key_above(list, &best, query.limit / 2).await?.unwrap_or(best), query.limit + 1)
@@ -133,6 +167,8 @@ impl Service {
             },
         };
         let (rows, total) = self.store.ranks(list, &from, limit).await?;
+        let previous_cursor =
+            rows.first().filter(|first| first.rank > 1).map(|first| cursor::write(&info.id, &first.standing.key));
         // A key with a zero after it comes before every greater key.
         let page =
             Page::cut(rows, query.limit, |last| cursor::write(&info.id, &[&last.standing.key[..], &[0]].concat()));
@@ -141,6 +177,7 @@ impl Service {
             info,
             items,
             next_cursor: page.next_cursor,
+            previous_cursor,
             total,
             period_start: period.start(),
             period_end: period.end(),

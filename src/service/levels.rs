@@ -24,6 +24,9 @@ pub(crate) struct LevelItem {
     /// With a token: whether its player has won this level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) solved: Option<bool>,
+    /// JSON, for the pages' miniatures.
+    #[serde(skip)]
+    pub(crate) map: String,
 }
 
 impl Service {
@@ -45,6 +48,7 @@ impl Service {
                 width: map.width,
                 height: map.height,
                 solved: viewer.and(Some(solved)),
+                map: map.json,
             }
         };
         let items = self.store.pack_levels(&pack.id, after, limit + 1, viewer).await?.into_iter().map(item).collect();

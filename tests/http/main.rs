@@ -10,6 +10,7 @@ mod leaderboards;
 mod levels;
 mod library;
 mod live;
+mod pages;
 mod players;
 mod playing;
 mod readme;

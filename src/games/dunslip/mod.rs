@@ -58,7 +58,8 @@ impl Dunslip {
 impl Rules for Dunslip {
     const ABOUT: About = About::new("dunslip", "Dunslip").help(
         "up, right, down or left, or u, r, d, l. A batch may have run lengths and groups: l2(ur)",
-        "Reach the open exit. You slide until you hit a wall, a treasure, which you take, or a goblin, which you \
+        "Slide through a dungeon to its exit, past treasures, goblins and pits. \
+          You slide until you hit a wall, a treasure, which you take, or a goblin, which you \
          kill. Goblins next to you or to a kill run away. A pit swallows whoever enters it. Some exits open only \
          once the treasures or goblins are gone, and some levels limit your turns.",
     );

@@ -57,7 +57,8 @@ impl Rules for SchwarzerPeter {
     const ABOUT: About =
         About::new("schwarzer-peter", "Schwarzer Peter").seats(2, 4).with_chance().with_secrets().help(
             "draw:I, or just I, takes card number I, counted from 0, of the shuffled hand on offer",
-            "On your turn, draw a card unseen from the nearest seat before you that has cards. \
+            "Old Maid for two to four: pair off your cards, and do not be left with Peter. \
+             On your turn, draw a card unseen from the nearest seat before you that has cards. \
              Two cards of one rank are laid down at once, and an empty hand is safe. \
              Whoever is left with Peter, the jack of spades, loses.",
         );

@@ -53,8 +53,8 @@ pub enum Event {
 impl Rules for Sokoban {
     const ABOUT: About = About::new("sokoban", "Sokoban").help(
         "up, right, down or left, or u, r, d, l. A batch may be LURD, with run lengths and groups: 3l2(uR)",
-        "Walk (@) through the warehouse and push every box ($) onto a goal (.). \
-         You can push one box at a time, and never pull. Undo is free.",
+        "Push every box in the warehouse onto a goal. You can push one box at a time, and never pull. \
+         Undo is free. On a board drawn as text, you are @, a box is $ and a goal is a dot.",
     );
 
     type Options = PuzzleOptions;

@@ -71,7 +71,8 @@ impl Twenty48 {
 impl Rules for Twenty48 {
     const ABOUT: About = About::new("2048", "2048").with_chance().help(
         "up, right, down or left, or u, r, d, l. A batch may have run lengths and groups: 3l2(ur)",
-        "Slide all tiles one way. Two equal tiles that meet become one, and you score its value. \
+        "Slide the tiles together, and merge your way up to 2048. \
+         A move slides all tiles one way. Two equal tiles that meet become one, and you score its value. \
          A new tile appears after every move. Reach the goal tile before the board jams.",
     );
 

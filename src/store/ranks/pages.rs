@@ -59,6 +59,19 @@ impl Store {
         Ok(self.link().await?.column(sql, &args![&list.name(), key, places]).await?.pop())
     }
 
+    /// The first `limit` boards that the player has entries on.
+    pub(crate) async fn boards_of(&self, player: Uuid, limit: usize) -> Result<Vec<String>> {
+        let (mut link, mut boards) = (self.link().await?, Vec::<String>::new());
+        while boards.len() < limit {
+            // `0` comes just after `/`, so this jumps over the board's other entries, however many.
+            let past = boards.last().map(|board| format!("{board}0")).unwrap_or_default();
+            let sql = "SELECT list FROM ranks WHERE player = $1 AND list >= $2 ORDER BY list LIMIT 1";
+            let Some(list) = link.column::<String>(sql, &args![player, &past]).await?.pop() else { break };
+            boards.extend(list.split('/').next().map(String::from));
+        }
+        Ok(boards)
+    }
+
     /// The ids after `after` of the boards that have entries.
     pub(crate) async fn board_ids(&self, kind: Option<&str>, after: &str, limit: usize) -> Result<Vec<String>> {
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };

@@ -1,0 +1,117 @@
+// The public API, as the visitor's player.
+
+import { pause } from "./dom.js";
+import { keep, recall } from "./storage.js";
+
+/** @typedef {{id: string, name: string, token: string}} Me */
+
+/** A refusal by the server. Any other error of `call` means that no answer came. */
+export class Problem extends Error {
+  /** @param {{status: number, code: string, detail: string, [field: string]: any}} document */
+  constructor(document) {
+    super(document.detail);
+    this.document = document;
+    this.status = document.status;
+    this.code = document.code;
+  }
+}
+
+/** @returns {Me | null} The player whose token this browser has. */
+export function me() {
+  return recall("me");
+}
+
+/** @param {Me | null} player */
+export function setMe(player) {
+  keep("me", player);
+  dispatchEvent(new Event("playerchange"));
+}
+
+/**
+ * @param {string} path
+ * @param {RequestInit} request
+ * @param {string | undefined} token
+ */
+async function send(path, request, token) {
+  const response = await fetch(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  if (response.ok) return response;
+  // The player has left, or the token was replaced on another device.
+  if (response.status === 401 && token && token === me()?.token) setMe(null);
+  // A proxy's error page is no JSON, and so counts as no answer.
+  throw new Problem(await response.json());
+}
+
+/**
+ * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {string} path
+ * @param {object} [body] A file is sent as it is, and anything else as JSON.
+ * @param {{signal?: AbortSignal, token?: string}} [extras]
+ * @returns {Promise<any>}
+ */
+export async function call(method, path, body, { signal, token = me()?.token } = {}) {
+  const request = { method, signal, body: body instanceof Blob ? body : JSON.stringify(body) };
+  try {
+    const response = await send(path, request, token);
+    return response.status === 204 ? null : await response.json();
+  } catch (error) {
+    const canReadAsVisitor = method === "GET" && token && !me() && !path.endsWith("/me");
+    if (error instanceof Problem && error.status === 401 && canReadAsVisitor) return call(method, path, body, { signal });
+    throw error;
+  }
+}
+
+/**
+ * The visitor's player, who is made or renamed if need be.
+ * @param {string} [name]
+ * @returns {Promise<Me>}
+ */
+export async function ensurePlayer(name) {
+  const known = me();
+  if (known && (!name || name === known.name)) return known;
+  const answer = known ? await call("PATCH", "/v1/players/me", { name }) : await call("POST", "/v1/players", { name: name || undefined });
+  const player = { id: answer.id, name: answer.name, token: answer.token ?? known?.token };
+  setMe(player);
+  return player;
+}
+
+/**
+ * Yields each version of a game after `after`, up to its finish, and reconnects by itself.
+ * It reads the stream with `fetch`, since `EventSource` cannot send a token.
+ * @param {string} id
+ * @param {number} after
+ * @param {{signal?: AbortSignal, onConnection?: (isUp: boolean) => void}} [extras]
+ * @returns {AsyncGenerator<import("./types.js").Game>}
+ */
+export async function* follow(id, after, { signal, onConnection } = {}) {
+  while (!signal?.aborted) {
+    try {
+      const response = await send(`/v1/games/${id}/events?after=${after}`, { signal }, me()?.token);
+      onConnection?.(true);
+      if (response.status === 204 || !response.body) return;
+      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
+      let unfinished = "";
+      for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
+        const lines = (unfinished + piece.value).split("\n");
+        unfinished = lines.pop() ?? "";
+        for (const line of lines.filter((line) => line.startsWith("data: "))) {
+          const game = JSON.parse(line.slice("data: ".length));
+          after = game.version;
+          yield game;
+          if (game.status === "finished") return;
+        }
+      }
+    } catch {
+      if (!signal?.aborted) onConnection?.(false);
+    }
+    await pause(1000);
+  }
+}
+
+/**
+ * Words for the visitor about any error of `call`.
+ * @param {unknown} error
+ */
+export function explain(error) {
+  if (!(error instanceof Problem)) return "The server cannot be reached. Check your connection, and try again.";
+  return `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
+}

@@ -1,0 +1,70 @@
+// The shapes that the scripts share. This module has no code.
+
+/**
+ * The API's game object.
+ * @typedef {object} Game
+ * @property {string} id
+ * @property {string} kind
+ * @property {"waiting" | "active" | "finished"} status
+ * @property {string | null} outcome
+ * @property {number} version
+ * @property {number} move_count
+ * @property {number | null} score
+ * @property {any} options Each game's script knows its own.
+ * @property {any} state Likewise; null while the game is waiting.
+ * @property {string[]} legal_moves
+ * @property {boolean} can_undo
+ * @property {boolean} can_redo
+ * @property {{seat: number, id: string | null, name: string, bot: boolean, server_bot: boolean}[]} players
+ * @property {number | null} turn
+ * @property {string | null} turn_deadline
+ * @property {number | null} you
+ * @property {string | null} room
+ * @property {{id: string, pack: string, number: number, title: string | null, next: string | null} | null} level
+ * @property {string[]} leaderboards
+ * @property {string | null} unranked
+ * @property {string | null} seed
+ * @property {string} seed_hash
+ * @property {string} updated_at
+ * @property {any[]} [events]
+ * @property {string} [hint]
+ * @property {number} [applied]
+ */
+
+/**
+ * What a board can ask of the page, for a player who has a seat.
+ * @typedef {object} Actions
+ * @property {(move: string) => void} move
+ * @property {() => void} undo
+ * @property {() => void} addBot
+ */
+
+/**
+ * One game's picture.
+ * @typedef {object} Board
+ * @property {HTMLElement} element
+ * @property {(game: Game, events: any[]) => Promise<void>} show Draws `game`. With events, it is one move on from
+ *   what was shown, and the promise waits for their animation. A new call cuts a running animation short.
+ */
+
+/**
+ * What a form for a new game asks for. With a room, the player joins it.
+ * @typedef {object} NewGame
+ * @property {object} options
+ * @property {string} [room]
+ * @property {string} [name]
+ */
+
+/**
+ * The exports of `games/KIND/board.js`. A game without one gets `games/plain/board.js`.
+ * @typedef {object} GameScript
+ * @property {(game: Game, actions: Actions | null) => Board} createBoard Without actions, it is only watched.
+ * @property {(game: Game) => [string, string | number][]} facts Labels and values to show above the board.
+ * @property {boolean} [directional] Whether arrow keys, WASD, swipes and direction buttons are its moves.
+ * @property {boolean} [doubleTapUndoes]
+ * @property {{undo: string, redo: string}} [words] Its own names for these buttons.
+ * @property {(start: (request: NewGame) => void, current: Game | null) => HTMLFormElement} [createSetup]
+ * @property {(map: any) => SVGElement} [miniature] A small, still picture of a level.
+ */
+
+export {};

@@ -1,0 +1,82 @@
+use axum::extract::State;
+use maud::{Markup, html};
+
+use super::layout::Page;
+use super::{Result, assets, parts};
+use crate::engine::{AnyKind, Status};
+use crate::http::App;
+use crate::service::{BoardPage, BoardQuery, Start, starter_id};
+use crate::store::GameFilter;
+
+const LEADERS: usize = 3;
+const LISTED_GAMES: usize = 5;
+
+pub(super) async fn show(State(app): State<App>) -> Result<Page> {
+    let service = &app.service;
+    let mut cards = Vec::new();
+    for kind in service.catalog.current() {
+        let board = match service.main_board(&**kind).await {
+            Some(id) => Some(service.board_page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
+            None => None,
+        };
+        cards.push(card(&**kind, board.as_ref()));
+    }
+    let mut lists = Vec::new();
+    for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
+        let filter = GameFilter { status: Some(status), ..GameFilter::default() };
+        lists.push((heading, service.list_games(&filter, None, None, LISTED_GAMES).await?.items));
+    }
+    let body = html! {
+        div.hero {
+            h1 { "Your move." }
+            p.muted { "Pick a game and play at once, with no sign-up. Every result is ranked, and one click from its replay." }
+        }
+        div.games { @for card in cards { (card) } }
+        div.columns {
+            @for (heading, games) in lists.iter().filter(|(_, games)| !games.is_empty()) {
+                section.card.stack { h2 { (heading) } (parts::game_list(games)) }
+            }
+        }
+    };
+    Ok(Page::new("Play, rank, replay", body))
+}
+
+fn card(kind: &dyn AnyKind, board: Option<&BoardPage>) -> Markup {
+    let about = kind.about();
+    html! {
+        section.card.game-card {
+            img src=(assets::of_game_or_plain(about.id, "art.svg")) alt="" width="120" height="120";
+            div.stack {
+                h2 { (about.name) }
+                p.muted { (about.rules_text.split_inclusive(". ").next().unwrap_or_default()) }
+                p.row {
+                    a.button.primary href={ "/play/" (about.id) } aria-label={ "Play " (about.name) } { "Play" }
+                    @if kind.levels().is_ok() { a.button href={ "/packs/" (starter_id(about.id)) } aria-label={ "Levels of " (about.name) } { "Levels" } }
+                }
+            }
+            @if let Some(board) = board { (leaders(board)) }
+        }
+    }
+}
+
+fn leaders(board: &BoardPage) -> Markup {
+    let decisive = board.info.board.metrics.first().map_or("", |metric| metric.name());
+    html! {
+        div.leaders {
+            h3 { a href={ "/leaderboards/" (board.info.id) } { (board.info.title) } }
+            @if board.items.is_empty() { p.muted { "Nobody leads yet. Finish a game, and first place is yours." } }
+            @else {
+                ol.lines {
+                    @for entry in &board.items {
+                        li data-player=(entry.player.id) {
+                            (parts::rank(entry))
+                            div.who { (parts::player_link(entry)) }
+                            span.figure { b { (parts::metric(entry, decisive)) } " " span.muted { (decisive.replace('_', " ")) } }
+                            (parts::replay_link(entry))
+                        }
+                    }
+                }
+            }
+        }
+    }
+}

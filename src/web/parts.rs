@@ -1,0 +1,84 @@
+//! Pieces that several pages show.
+
+use maud::{Markup, html};
+use time::macros::format_description;
+
+use crate::engine::Timestamp;
+use crate::engine::json::word;
+use crate::service::{BoardEntry, GameView};
+
+/// `max_tile` as "Max tile".
+pub(super) fn sentence(text: &str) -> String {
+    let mut letters = text.chars();
+    letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
+}
+
+pub(super) fn label(name: &str) -> String {
+    sentence(&name.replace('_', " "))
+}
+
+/// 20480 as "20,480".
+pub(super) fn number(value: i64) -> String {
+    format!("{}{}", if value < 0 { "-" } else { "" }, indicatif::HumanCount(value.unsigned_abs()))
+}
+
+pub(super) fn day(time: Timestamp) -> Markup {
+    let shown = time.to_utc().format(format_description!("[day padding:none] [month repr:short] [year]"));
+    html! { time datetime=(time) title=(time) { (shown.unwrap_or_default()) } }
+}
+
+pub(super) fn metric(entry: &BoardEntry, name: &str) -> String {
+    number(entry.metrics.get(name).and_then(|value| value.as_i64()).unwrap_or(0))
+}
+
+pub(super) fn rank(entry: &BoardEntry) -> Markup {
+    html! { span.rank.podium[entry.rank <= 3] { (number(entry.rank as i64)) } }
+}
+
+pub(super) fn player_link(entry: &BoardEntry) -> Markup {
+    html! {
+        a.name href={ "/players/" (entry.player.id) } { bdi { (entry.player.name) } }
+        @if entry.player.bot { " " span.badge { "bot" } }
+    }
+}
+
+pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
+    html! { a.replay href={ "/games/" (entry.game_id) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
+}
+
+/// The kind's name, and a level's number and title.
+pub(super) fn game_title(game: &GameView) -> String {
+    let name = game.position.game().about().name;
+    match game.level.as_deref() {
+        Some(level) => match level.title.as_ref().filter(|title| **title != level.number.to_string()) {
+            Some(title) => format!("{name} {}: {title}", level.number),
+            None => format!("{name} {}", level.number),
+        },
+        None => name.into(),
+    }
+}
+
+pub(super) fn game_list(games: &[GameView]) -> Markup {
+    html! {
+        ul.lines {
+            @for game in games {
+                li {
+                    div {
+                        a href={ "/games/" (game.id) } { bdi { (game_title(game)) } }
+                        div.muted {
+                            @for (index, player) in game.players.iter().enumerate() { @if index > 0 { ", " } bdi { (player.name) } }
+                            " · " (number(game.move_count.into())) @if game.move_count == 1 { " move" } @else { " moves" }
+                            @if let Some(score) = game.score.filter(|_| game.level.is_none()) { " · score " (number(score)) }
+                        }
+                    }
+                    span.badge.strong[game.outcome.is_none()] { (game.outcome.map_or_else(|| word(&game.status), |outcome| word(&outcome))) }
+                }
+            }
+        }
+    }
+}
+
+/// One of a row of links, of which one is the page itself.
+pub(super) fn tab(text: &str, address: &str, is_current: bool) -> Markup {
+    html! { a.tab href=(address) aria-current=[is_current.then_some("page")] { (text) } }
+}

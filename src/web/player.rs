@@ -1,0 +1,60 @@
+use axum::extract::State;
+use maud::html;
+
+use super::layout::Page;
+use super::{Result, parts, plot};
+use crate::http::App;
+use crate::http::extract::Id;
+use crate::service;
+use crate::store::GameFilter;
+
+const BEST_RESULTS: usize = 40;
+const PLOTTED_GAMES: usize = 60;
+const LISTED_GAMES: usize = 10;
+const ACCOUNT_SCRIPT: &str = "/assets/account.js";
+
+pub(super) async fn show(State(app): State<App>, id: service::Result<Id>) -> Result<Page> {
+    let player = app.service.player(id?.0).await?;
+    let best = app.service.best_results(player.id, BEST_RESULTS).await?;
+    let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
+    let games = app.service.list_games(&filter, None, None, PLOTTED_GAMES).await?.items;
+    let body = html! {
+        div.row { h1 { bdi { (player.name.shown) } } @if player.bot { span.badge { "bot" } } }
+        div #account data-owner=(player.id) hidden {}
+        // A puzzle's score is not what it is ranked by.
+        @for kind in app.service.catalog.current().filter(|kind| kind.levels().is_err()) {
+            @let scores: Vec<_> = games.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();
+            @if !scores.is_empty() { section.card.stack { h2 { "Recent scores in " (kind.about().name) } (plot::scores(&scores)) } }
+        }
+        div.columns {
+            section.card.stack {
+                h2 { "Best results" }
+                @if best.is_empty() { p.muted { "No ranked game yet." } }
+                @else { ul.lines {
+                    @for page in &best { @for entry in &page.items {
+                        li {
+                            (parts::rank(entry))
+                            div.who {
+                                a href={ "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
+                                div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
+                            }
+                            (parts::replay_link(entry))
+                        }
+                    } }
+                } }
+            }
+            section.card.stack {
+                h2 { "Recent games" }
+                @if games.is_empty() { p.muted { "None yet. " a href="/" { "Choose a game" } "." } }
+                @else { (parts::game_list(&games[..games.len().min(LISTED_GAMES)])) }
+            }
+        }
+    };
+    Ok(Page::new(&player.name.shown, body).with_script(ACCOUNT_SCRIPT))
+}
+
+/// For a visitor whom the server cannot tell from any other: only their browser has their token.
+pub(super) async fn you() -> Page {
+    let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since your token is kept in your browser." } } } };
+    Page::new("You", body).with_script(ACCOUNT_SCRIPT)
+}

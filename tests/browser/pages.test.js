@@ -1,0 +1,72 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { useSite } from "./site.js";
+
+const site = useSite();
+
+/** A new player, with some finished games of 2048. */
+async function veteran(name, games) {
+  const player = await site.api("/v1/players", { name, bot: name.endsWith("bot") });
+  for (let count = 0; count < games; count++) {
+    let game = await site.api("/v1/games", { kind: "2048" }, player.token);
+    while (game.status === "active") {
+      game = await site.api(`/v1/games/${game.id}/moves`, { moves: `${game.legal_moves[0]} 50(ldrd)` }, player.token);
+    }
+  }
+  return player;
+}
+
+test("an empty server invites a first game, and a wrong address leads back", async () => {
+  const page = await site.visit("/", { expected: /404/ });
+  assert.equal(await page.getByText("first place is yours").count(), 4);
+  await site.look(page, "home-empty");
+  await page.goto("/no/such/page");
+  await site.look(page, "not-found");
+  await page.getByRole("link", { name: "See the leaderboards" }).click();
+  await page.getByRole("link", { name: "Play the first game" }).first().waitFor();
+});
+
+test("a token is carried to another device, whose visitor finds their rank and renames themselves", async () => {
+  const others = ["grace", "Zoë", "猫の手", "corner-bot", "<b>bold</b>", "a very long name of 32 letters!!"];
+  for (const name of others) await veteran(name, 1);
+  const ada = await veteran("ada", 8);
+  const page = await site.visit("/you", { expected: /401|409/ });
+  await site.look(page, "you");
+  await page.getByLabel("Your token").fill("tk_mistyped");
+  await page.keyboard.press("Enter");
+  await page.getByText("token is unknown").waitFor();
+  await page.getByLabel("Your token").fill(ada.token);
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Recent scores in 2048" }).waitFor();
+  await page.getByLabel("Your name").fill("GRACE");
+  await page.keyboard.press("Enter");
+  await page.getByText("Another player has that name").waitFor();
+  await page.getByLabel("Your name").fill("Ada L.");
+  await page.keyboard.press("Enter");
+  await page.getByRole("heading", { name: "Ada L." }).waitFor();
+  await site.look(page, "player");
+
+  await page.goto("/leaderboards/2048-4x4?period=month");
+  await page.getByRole("link", { name: "Where am I?" }).click();
+  await page.waitForURL(/around=/);
+  await page.locator("tr.here", { hasText: "Ada L." }).getByText("you", { exact: true }).waitFor();
+  await site.look(page, "leaderboard");
+  for (const [path, name] of [["/", "home"], ["/leaderboards", "leaderboards"], ["/packs", "packs"]]) {
+    await page.goto(path);
+    await site.look(page, name);
+  }
+});
+
+test("without scripts, an entry is one click from its game", async () => {
+  await veteran("no script", 1);
+  const page = await site.visit("/leaderboards/2048-4x4", { javaScriptEnabled: false });
+  await page.getByRole("link", { name: "Replay of no script" }).click();
+  await page.waitForURL(/\/games\//);
+  assert.match(await page.locator("#app pre").textContent(), /^\+-+\+/);
+});
+
+test("the API's page lists its routes with no other host", async () => {
+  const page = await site.visit("/docs");
+  await page.getByText("Play a move or a batch").waitFor();
+});

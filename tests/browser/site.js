@@ -1,0 +1,84 @@
+// A server on a database of its own, and Chromium to visit it.
+// TURNKEEP names the binary, CHROMIUM the browser, and SCREENSHOTS a folder for `look` to save into.
+
+import assert from "node:assert/strict";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { after, afterEach, before } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import axe from "axe-core";
+import { chromium } from "playwright-core";
+
+const BINARY = process.env.TURNKEEP ?? fileURLToPath(new URL("../../target/debug/turnkeep", import.meta.url));
+const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, height: 800 } };
+
+/** Call it once in a test file. A test fails if any of its pages logs an error or asks another host. */
+export function useSite() {
+  const folder = mkdtempSync(join(tmpdir(), "turnkeep-"));
+  let server, browser, errors = [];
+
+  const site = {
+    url: "",
+
+    /** GETs, or with a body POSTs. */
+    async api(path, body, token) {
+      const headers = token ? { Authorization: `Bearer ${token}` } : {};
+      const response = await fetch(site.url + path, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers });
+      assert.ok(response.ok, `${path}: ${await response.clone().text()}`);
+      return response.json();
+    },
+
+    /** Opens a page as a new visitor. `expected` matches console errors that the test causes on purpose. */
+    async visit(path, { expected, ...options } = {}) {
+      const context = await browser.newContext({ viewport: SIZES.laptop, baseURL: site.url, ...options });
+      const page = await context.newPage();
+      page.on("pageerror", (error) => errors.push(error.stack));
+      page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
+      page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(site.url) && errors.push(request.url()));
+      await page.goto(path);
+      return page;
+    },
+
+    /** Holds a page to axe-core and to the window's width: light on a laptop, and dark on a phone. */
+    async look(page, name) {
+      await page.evaluate(axe.source);
+      for (const [size, colorScheme] of [["phone", "dark"], ["laptop", "light"]]) {
+        await page.setViewportSize(SIZES[size]);
+        await page.emulateMedia({ colorScheme });
+        await page.evaluate(() => document.getAnimations().forEach((animation) => animation.effect.getComputedTiming().endTime < Infinity && animation.finish()));
+        if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${size}.png`), fullPage: true });
+        const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
+        const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
+        assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], `${name} on a ${size}`);
+        assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than a ${size}`);
+      }
+    },
+  };
+
+  before(async () => {
+    const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--rate-limit", "0", "--log-level", "error"];
+    server = spawn(BINARY, flags, { stdio: ["ignore", "pipe", "inherit"] });
+    [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);
+    browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false });
+  });
+
+  afterEach(async () => {
+    const seen = errors;
+    await Promise.all(browser.contexts().map((context) => context.close()));
+    errors = [];
+    assert.deepEqual(seen, []);
+  });
+
+  after(async () => {
+    await browser?.close();
+    server.kill();
+    await once(server, "exit");
+    rmSync(folder, { recursive: true });
+  });
+
+  return site;
+}
