@@ -1,0 +1,45 @@
+// What the designer asks of a game. This module has no code.
+// A map is in the API's form, but may be unfinished. It is never changed in place: each edit returns a new one.
+
+/** @typedef {"up" | "right" | "down" | "left"} Side */
+
+/**
+ * A square, or for a piece that stands between squares, one of its sides.
+ * @typedef {{x: number, y: number, side?: Side}} Spot
+ */
+
+/**
+ * @template M
+ * @typedef {object} Piece
+ * @property {string} name
+ * @property {M} sample A tiny, square map that shows it.
+ * @property {boolean} [onSides] Whether it stands on a side of a square.
+ * @property {(map: M, spot: Spot) => boolean} isAt
+ * @property {(map: M, spot: Spot) => M} place
+ * @property {(map: M, spot: Spot) => M} remove
+ */
+
+/**
+ * A field of the map that is on no square: one of `choices`, or else a whole number that may be left out.
+ * @typedef {object} Setting
+ * @property {string} field
+ * @property {string} label
+ * @property {Record<string, string>} [choices] Words for each value.
+ * @property {number} [max]
+ */
+
+/**
+ * The export `editor` of `games/KIND/editor.js`. A game without that file gets only the upload form.
+ * @template [M=any]
+ * @typedef {object} Editor
+ * @property {M} starter A small level that can be won.
+ * @property {string} advice What a level needs, in a sentence or two.
+ * @property {Piece<M>[]} pieces
+ * @property {Setting[]} settings
+ * @property {(map: M) => {width: number, height: number}} size
+ * @property {(map: M, width: number, height: number) => M} resize
+ * @property {(map: M) => SVGSVGElement} draw One unit to a square, without a margin.
+ * @property {(map: M, refusal: string) => string | null} reword Plainer words for the server's refusal, if any.
+ */
+
+export {};

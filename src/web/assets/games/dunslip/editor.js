@@ -1,0 +1,145 @@
+// What the designer knows of Dunslip. A draft is the API's map, except that its player and exit may be null.
+
+import { drawMap } from "./picture.js";
+
+/** @typedef {[number, number]} Square */
+/** @typedef {{at: Square, side: "right" | "down"}} Wall */
+/**
+ * @typedef {object} Dungeon
+ * @property {number} width
+ * @property {number} height
+ * @property {Square | null} player
+ * @property {Square | null} exit
+ * @property {Wall[]} walls
+ * @property {Square[]} treasures
+ * @property {Square[]} goblins
+ * @property {Square[]} pits
+ * @property {number | null} turn_limit
+ * @property {string} exit_opens
+ */
+/** @typedef {import("../../design/types.js").Spot} Spot */
+/** @typedef {import("../../design/types.js").Piece<Dungeon>} Piece */
+
+/** @type {Dungeon} */
+const EMPTY = {
+  width: 1, height: 1, player: null, exit: null, walls: [], treasures: [], goblins: [], pits: [],
+  turn_limit: null, exit_opens: "always",
+};
+
+/**
+ * @param {Square | null} square
+ * @param {Spot} spot
+ */
+function isOn(square, { x, y }) {
+  return square?.[0] === x && square[1] === y;
+}
+
+/**
+ * The map with only those occupants whose squares pass a test.
+ * @param {Dungeon} map
+ * @param {(square: Square) => boolean} stays
+ * @returns {Dungeon}
+ */
+function keeping(map, stays) {
+  return {
+    ...map,
+    player: map.player && stays(map.player) ? map.player : null,
+    exit: map.exit && stays(map.exit) ? map.exit : null,
+    treasures: map.treasures.filter(stays),
+    goblins: map.goblins.filter(stays),
+    pits: map.pits.filter(stays),
+  };
+}
+
+/**
+ * A piece that has a square to itself. There is one player and one exit, so placing either moves it.
+ * @param {string} name
+ * @param {"player" | "exit" | "treasures" | "goblins" | "pits"} field
+ * @returns {Piece}
+ */
+function occupant(name, field) {
+  const isSingle = field === "player" || field === "exit";
+  /** @type {Piece["remove"]} */
+  const vacate = (map, spot) => keeping(map, (square) => !isOn(square, spot));
+  /** @type {Piece["isAt"]} */
+  const isAt = (map, spot) => (isSingle ? [map[field]] : map[field]).some((square) => isOn(square, spot));
+  /** @type {Piece["place"]} */
+  const place = (map, spot) => {
+    const [rest, square] = [vacate(map, spot), [spot.x, spot.y]];
+    return { ...rest, [field]: isSingle ? square : [...rest[field], square] };
+  };
+  const sample = place(EMPTY, { x: 0, y: 0 });
+  return { name, sample, isAt, place, remove: (map, spot) => (isAt(map, spot) ? vacate(map, spot) : map) };
+}
+
+/**
+ * Each wall has one spelling: the right or lower side of a square.
+ * @param {Spot} spot
+ * @returns {Wall}
+ */
+function wallAt({ x, y, side }) {
+  if (side === "left" || side === "right") return { at: [side === "left" ? x - 1 : x, y], side: "right" };
+  return { at: [x, side === "up" ? y - 1 : y], side: "down" };
+}
+
+/**
+ * @param {Wall} one
+ * @param {Wall} other
+ */
+function isSameWall(one, other) {
+  return one.side === other.side && one.at[0] === other.at[0] && one.at[1] === other.at[1];
+}
+
+/**
+ * The map with those of some walls that stand between two of its squares. Its edge blocks by itself.
+ * @param {Dungeon} map
+ * @param {Wall[]} walls
+ */
+function withWalls(map, walls) {
+  const inner = walls.filter(({ at: [x, y], side }) =>
+    x >= 0 && y >= 0 && x + Number(side === "right") < map.width && y + Number(side === "down") < map.height);
+  return { ...map, walls: inner };
+}
+
+/** @type {Piece} */
+const wall = {
+  name: "Wall",
+  onSides: true,
+  sample: { ...EMPTY, width: 2, height: 2, walls: [{ at: [0, 0], side: "right" }, { at: [0, 0], side: "down" }] },
+  isAt: (map, spot) => map.walls.some((other) => isSameWall(other, wallAt(spot))),
+  place: (map, spot) => (wall.isAt(map, spot) ? map : withWalls(map, [...map.walls, wallAt(spot)])),
+  remove: (map, spot) => withWalls(map, map.walls.filter((other) => !isSameWall(other, wallAt(spot)))),
+};
+
+/** @type {import("../../design/types.js").Editor<Dungeon>} */
+export const editor = {
+  starter: {
+    ...EMPTY, width: 6, height: 5, player: [0, 0], exit: [3, 4], treasures: [[5, 2]],
+    walls: [{ at: [3, 0], side: "right" }],
+  },
+  advice: "A wall goes on the side of a square nearest to your click. A level needs a player and an exit.",
+  pieces: [
+    wall,
+    occupant("Treasure", "treasures"),
+    occupant("Goblin", "goblins"),
+    occupant("Pit", "pits"),
+    occupant("Exit", "exit"),
+    occupant("Player", "player"),
+  ],
+  settings: [
+    { field: "turn_limit", label: "Turn limit", max: 2 ** 32 - 1 },
+    {
+      field: "exit_opens",
+      label: "Exit opens",
+      choices: { always: "Always", treasures: "After treasures", goblins: "After goblins", all: "After both" },
+    },
+  ],
+  size: ({ width, height }) => ({ width, height }),
+  resize: (map, width, height) =>
+    withWalls(keeping({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
+  draw: drawMap,
+  reword({ player, exit }) {
+    const missing = [!player && "a player", !exit && "an exit"].filter(Boolean);
+    return missing.length > 0 ? `The level needs ${missing.join(" and ")}.` : null;
+  },
+};

@@ -1,0 +1,95 @@
+// What the designer knows of Sokoban. A draft is an array of XSB rows, all of one length.
+
+import { drawMap } from "./picture.js";
+
+/** @typedef {import("../../design/types.js").Spot} Spot */
+/** @typedef {import("../../design/types.js").Piece<string[]>} Piece */
+
+/**
+ * @param {string[]} rows
+ * @param {Spot} spot
+ * @param {Record<string, string>} changes The new mark for each old one. Other marks stay.
+ */
+function swap(rows, { x, y }, changes) {
+  const row = rows[y];
+  return rows.with(y, row.slice(0, x) + (changes[row[x]] ?? row[x]) + row.slice(x + 1));
+}
+
+/**
+ * @param {string} name
+ * @param {Record<string, string>} placing What each mark becomes when the piece is put on it.
+ * @param {Record<string, string>} removing What each mark that shows the piece becomes without it.
+ * @returns {Piece}
+ */
+function piece(name, placing, removing) {
+  return {
+    name,
+    sample: [placing[" "]],
+    isAt: (rows, { x, y }) => rows[y][x] in removing,
+    place: (rows, spot) => swap(rows, spot, placing),
+    remove: (rows, spot) => swap(rows, spot, removing),
+  };
+}
+
+const wall = piece("Wall", { " ": "#", ".": "#", $: "#", "*": "#", "@": "#", "+": "#" }, { "#": " " });
+const box = piece("Box", { " ": "$", "#": "$", "@": "$", ".": "*", "+": "*" }, { $: " ", "*": "." });
+const goal = piece("Goal", { " ": ".", "#": ".", $: "*", "@": "+" }, { ".": " ", "*": "$", "+": "@" });
+const player = piece("Player", { " ": "@", "#": "@", $: "@", ".": "+", "*": "+" }, { "@": " ", "+": "." });
+
+/** @param {string[]} rows */
+function withoutPlayer(rows) {
+  return rows.map((row) => row.replace("@", " ").replace("+", "."));
+}
+
+/**
+ * Cuts or pads a line of squares, or of rows. A wall that closes it moves with its end, so a closed room stays closed.
+ * @param {string[]} line
+ * @param {number} length
+ * @param {boolean} isClosed
+ * @param {string} filler
+ */
+function stretch(line, length, isClosed, filler) {
+  const end = isClosed ? line.slice(-1) : [];
+  const rest = line.slice(0, line.length - end.length);
+  return [...Array.from({ length: length - end.length }, (_, index) => rest[index] ?? filler), ...end];
+}
+
+/**
+ * @param {string[]} rows
+ * @param {number} width
+ * @param {number} height
+ */
+function resize(rows, width, height) {
+  const isSolid = (/** @type {string} */ row) => /^#+$/.test(row);
+  const isWalledRight = rows.every((row) => row.endsWith("#"));
+  const wide = rows.map((row) =>
+    stretch([...row], width, isWalledRight, isWalledRight && isSolid(row) ? "#" : " ").join(""));
+  const isWalledBelow = isSolid(wide[wide.length - 1]);
+  const emptyRow = isWalledBelow && width > 1 ? `#${" ".repeat(width - 2)}#` : " ".repeat(width);
+  return stretch(wide, height, isWalledBelow, emptyRow);
+}
+
+/**
+ * @param {string[]} rows
+ * @param {string} refusal
+ */
+function reword(rows, refusal) {
+  const count = (/** @type {RegExp} */ marks) => rows.join("").match(marks)?.length ?? 0;
+  const [boxes, goals] = [count(/[$*]/g), count(/[.*+]/g)];
+  if (count(/[@+]/g) === 0) return "The level needs a player.";
+  if (boxes !== goals) return `The level needs as many boxes as goals. Boxes: ${boxes}. Goals: ${goals}.`;
+  if (count(/\$/g) === 0) return "The level needs a box that is not on a goal yet.";
+  return refusal.includes("walls are open") ? "The walls have a gap, through which the player could walk out." : null;
+}
+
+/** @type {import("../../design/types.js").Editor<string[]>} */
+export const editor = {
+  starter: ["########", "#      #", "# @ $  #", "#    . #", "#      #", "########"],
+  advice: "A level needs one player, a goal for each box, and walls all around.",
+  pieces: [wall, box, goal, { ...player, place: (rows, spot) => player.place(withoutPlayer(rows), spot) }],
+  settings: [],
+  size: (rows) => ({ width: rows[0].length, height: rows.length }),
+  resize,
+  draw: drawMap,
+  reword,
+};
