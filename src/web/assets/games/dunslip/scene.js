@@ -1,0 +1,107 @@
+// The dungeon on its stage: a position at rest, and the events of a move acted out.
+
+import { createStage, on } from "../../grid/stage.js";
+import { createCrowd, isSame, stamp, without } from "../../grid/stamps.js";
+import { animate, svg } from "../../lib/dom.js";
+import { drawExit, drawGround, locksOf } from "./picture.js";
+import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
+
+/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @typedef {{player: Square, treasures: Square[], goblins: Square[], failed: string | null}} Position */
+/** @typedef {{type: string, from: Square, to: Square, at: Square}} Happening */
+
+/**
+ * Moves an actor, leaning into the run. A long way takes longer, but not in proportion.
+ * @param {SVGElement} actor
+ * @param {Happening} event
+ */
+function run(actor, { from, to }) {
+  const distance = Math.hypot(to[0] - from[0], to[1] - from[1]);
+  const lean = 12 * Math.sign(to[0] - from[0]);
+  const duration = Math.min(400, 60 + 70 * Math.sqrt(distance));
+  Object.assign(actor.style, on(to));
+  return animate(actor, [on(from), { ...on(to, 1, lean), offset: 0.85 }, on(to)], { duration, easing: "ease-in-out" });
+}
+
+/**
+ * Fades an actor out between two poses.
+ * @param {SVGElement} actor
+ * @param {Keyframe} first
+ * @param {Keyframe} last
+ * @param {number} duration
+ */
+async function vanish(actor, first, last, duration) {
+  await animate(actor, [first, { opacity: 1, offset: 0.6 }, { ...last, opacity: 0 }], { duration });
+  actor.remove();
+}
+
+/** @param {import("./picture.js").Dungeon & {exit: Square}} map */
+export function createScene(map) {
+  const [treasures, goblins] = [TREASURE, GOBLIN].map(createCrowd);
+  const exit = svg("g");
+  const pieces = [exit, treasures.element, goblins.element];
+  const stage = createStage("dunslip", map, { ground: drawGround(map), pieces });
+
+  /**
+   * Draws a position at rest, and returns the knight.
+   * @param {Position} position
+   */
+  function settle(position) {
+    const locks = locksOf(map, position);
+    if (exit.dataset.locks !== locks.join()) exit.replaceChildren(drawExit(map.exit, locks));
+    exit.dataset.locks = locks.join();
+    treasures.place(position.treasures);
+    goblins.place(position.goblins);
+    stage.clear();
+    stage.follow(position.player);
+    const knight = stage.enter(position.player, stamp(position.failed === "pit" ? FALLEN_KNIGHT : KNIGHT));
+    // A little smaller in the doorway, so that the exit still shows.
+    if (isSame(position.player, map.exit)) Object.assign(knight.style, on(position.player, 0.8));
+    return knight;
+  }
+
+  /**
+   * Acts the events out one after another, for as long as `isLatest` holds.
+   * @param {Position} before
+   * @param {Happening[]} events
+   * @param {() => boolean} isLatest
+   */
+  async function act(before, events, isLatest) {
+    const knight = settle(before);
+    let standing = before.goblins;
+    let runner = knight;
+
+    /** Turns a goblin into an actor. It may be one that has already run in this move. */
+    const rouse = (/** @type {Square} */ square) => {
+      if (runner !== knight) runner.remove();
+      standing = without(standing, square);
+      goblins.place(standing);
+      return stage.enter(square, stamp(GOBLIN));
+    };
+
+    for (const event of events) {
+      const { type, at } = event;
+      if (type === "slide") {
+        await run(knight, event);
+      } else if (type === "take") {
+        treasures.place(without(before.treasures, at));
+        await vanish(stage.enter(at, stamp(TREASURE)), on(at), on([at[0], at[1] - 0.5], 1.3), 200);
+      } else if (type === "kill") {
+        await Promise.all([
+          vanish(rouse(at), on(at), on(at, 0.4, 90), 220),
+          vanish(stage.enter(at, stamp(PUFF)), on(at, 0.2), on(at, 1.2, 30), 220),
+        ]);
+      } else if (type === "flee") {
+        runner = rouse(event.from);
+        standing = [...standing, event.to];
+        await run(runner, event);
+      } else if (type === "fall") {
+        standing = without(standing, at);
+        await vanish(runner, on(at), on(at, 0.1, 270), 300);
+      }
+      if (!isLatest()) return;
+    }
+  }
+
+  return { stage, settle, act };
+}

@@ -1,0 +1,43 @@
+// A position in words.
+
+import { choices, list, spell } from "../../grid/words.js";
+import { locksOf } from "./picture.js";
+
+/** @typedef {import("../../lib/types.js").Game} Game */
+
+/** @type {Record<string, string>} */
+const FAILURES = { pit: "You fell into a pit.", out_of_turns: "You ran out of turns." };
+
+/**
+ * What is left to do, or what went wrong.
+ * @param {Game} game
+ * @param {boolean} isPlayer Someone who only watches cannot rewind.
+ */
+export function advice({ state, options, outcome, status }, isPlayer) {
+  if (state.failed) {
+    const failure = FAILURES[state.failed] ?? "The attempt failed.";
+    return isPlayer && status === "active" ? `${failure} Rewind to try another way.` : failure;
+  }
+  if (outcome === "won") return "Out of the dungeon!";
+  const tasks = locksOf(options.map, state).map((sort) => {
+    const count = state[sort].length;
+    return `${sort === "goblins" ? "defeat" : "take"} ${count} ${count === 1 ? sort.slice(0, -1) : sort}`;
+  });
+  return tasks.length ? `To open the exit, ${tasks.join(" and ")}.` : "The exit is open. Slide to it.";
+}
+
+/** @param {Game} game */
+export function describe({ state, options: { map }, legal_moves }) {
+  /** @type {(side: string) => number[][]} */
+  const wallsOn = (side) => map.walls.flatMap((/** @type {any} */ wall) => (wall.side === side ? [wall.at] : []));
+  return [
+    `A dungeon of ${map.width} columns and ${map.height} rows. You are at ${spell(state.player)}.`,
+    choices(legal_moves),
+    `The ${state.exit_open ? "open" : "closed"} exit is at ${spell(map.exit)}.`,
+    list("Treasures", state.treasures, state.player),
+    list("Goblins", state.goblins, state.player),
+    list("Pits", map.pits, state.player),
+    list("Walls to the right of", wallsOn("right"), state.player),
+    list("Walls below", wallsOn("down"), state.player),
+  ];
+}

@@ -1,0 +1,90 @@
+// Sokoban's board.
+
+import { createStage, on } from "../../grid/stage.js";
+import { createCrowd, stamp, without } from "../../grid/stamps.js";
+import { choices, list, spell } from "../../grid/words.js";
+import { animate } from "../../lib/dom.js";
+import { drawGround, drawMap, find, sizeOf } from "./picture.js";
+import { BOX, GOAL_UNDERFOOT, STORED_BOX, drawKeeper } from "./pieces.js";
+
+/** @typedef {import("../../lib/types.js").Game} Game */
+/** @typedef {import("../../grid/stamps.js").Square} Square */
+
+const STEP = { duration: 110 };
+
+export const directional = true;
+export const doubleTapUndoes = true;
+export const miniature = drawMap;
+
+/** @type {import("../../lib/types.js").GameScript["facts"]} */
+export const facts = ({ move_count, score, state }) => [
+  ["Moves", move_count],
+  ["Pushes", state.pushes],
+  ["On goals", `${score} / ${state.goals.length}`],
+];
+
+/** @param {Game} game */
+function describe({ state: { rows, player }, legal_moves }) {
+  const { width, height } = sizeOf(rows);
+  return [
+    `A warehouse of ${width} columns and ${height} rows. You are at ${spell(player)}.`,
+    choices(legal_moves),
+    list("Boxes to store", find(rows, "$"), player) || "Every box is on a goal.",
+    list("Empty goals", find(rows, ".+"), player),
+    list("Boxes on goals", find(rows, "*"), player),
+    list("Walls", find(rows, "#"), player),
+  ];
+}
+
+/** @param {{from: Square, to: Square}} walk */
+function directionOf({ from, to }) {
+  if (from[0] === to[0]) return to[1] < from[1] ? "up" : "down";
+  return to[0] < from[0] ? "left" : "right";
+}
+
+/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+export function createBoard({ options: { map } }) {
+  const [loose, stored, underfoot] = [BOX, STORED_BOX, GOAL_UNDERFOOT].map(createCrowd);
+  const pieces = [underfoot.element, loose.element, stored.element];
+  const stage = createStage("sokoban", sizeOf(map), { ground: drawGround(map), pieces });
+
+  /**
+   * @param {string[]} rows
+   * @param {Square} moving The square of a box that is drawn as an actor instead.
+   */
+  function placeBoxes(rows, moving = [-1, -1]) {
+    loose.place(without(find(rows, "$"), moving));
+    stored.place(without(find(rows, "*"), moving));
+  }
+
+  /** @type {import("../../lib/types.js").Board["show"]} */
+  async function show(game, events) {
+    const isLatest = stage.begin(game.version, describe(game));
+    const { rows, player } = game.state;
+    const [walk, push] = ["walk", "push"].map((type) => events.find((event) => event.type === type));
+    stage.clear();
+    stage.follow(player);
+    placeBoxes(rows, push?.to);
+    underfoot.place(find(rows, "+"));
+    const box = push && stage.enter(push.to, stamp(BOX));
+    const keeper = stage.enter(player, drawKeeper(walk ? directionOf(walk) : "down"));
+    if (!walk) return;
+
+    await Promise.all([
+      animate(keeper, [on(walk.from), on(walk.to)], STEP),
+      box && animate(box, [on(push.from), on(push.to)], STEP),
+    ]);
+    if (!isLatest()) return;
+    // These flourishes are not waited for, so they never hold up the next move.
+    if (box && rows[push.to[1]][push.to[0]] === "*") {
+      box.replaceChildren(stamp(STORED_BOX));
+      animate(box, [on(push.to), on(push.to, 1.18), on(push.to)], { duration: 220 });
+    }
+    if (game.outcome === "won") {
+      keeper.replaceChildren(drawKeeper("up"));
+      animate(keeper, [on(player), on([player[0], player[1] - 0.3]), on(player)], { duration: 340, iterations: 3 });
+    }
+  }
+
+  return { element: stage.element, show };
+}

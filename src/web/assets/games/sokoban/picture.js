@@ -1,0 +1,66 @@
+// Draws a warehouse from its rows, which may be unfinished.
+
+import { stamp, still } from "../../grid/stamps.js";
+import { BOX, DARKER_TILE, FLOOR, GOAL, GOAL_UNDERFOOT, SHADE, STORED_BOX, WALL, drawKeeper } from "./pieces.js";
+
+/** @typedef {import("../../grid/stamps.js").Square} Square */
+
+/** @param {string[]} rows */
+export function sizeOf(rows) {
+  return { width: Math.max(1, ...rows.map((row) => row.length)), height: Math.max(1, rows.length) };
+}
+
+/**
+ * The squares that bear one of the marks.
+ * @param {string[]} rows
+ * @param {string} marks
+ */
+export function find(rows, marks) {
+  /** @type {Square[]} */
+  const squares = [];
+  rows.forEach((row, y) => [...row].forEach((mark, x) => marks.includes(mark) && squares.push([x, y])));
+  return squares;
+}
+
+/**
+ * The squares that walls cut off from the world outside.
+ * @param {string[]} rows
+ */
+function enclosed(rows) {
+  const { width } = sizeOf(rows);
+  // A ring of open ground lets one flood reach every side.
+  const ground = ["", ...rows, ""].map((row) => [...` ${row.padEnd(width)} `].map((mark) => mark !== "#"));
+  const flood = [[0, 0]];
+  for (const [x, y] of flood) {
+    if (!ground[y]?.[x]) continue;
+    ground[y][x] = false;
+    flood.push([x + 1, y], [x - 1, y], [x, y + 1], [x, y - 1]);
+  }
+  return ground.flatMap((row, y) => row.flatMap((isInside, x) => (isInside ? [[x - 1, y - 1]] : [])));
+}
+
+/**
+ * All that never moves.
+ * @param {string[]} rows
+ */
+export function drawGround(rows) {
+  const floor = enclosed(rows);
+  return [
+    stamp(FLOOR, floor),
+    stamp(DARKER_TILE, floor.filter(([x, y]) => (x + y) % 2)),
+    stamp(SHADE, floor.filter(([x, y]) => rows[y - 1][x] === "#")),
+    stamp(WALL, find(rows, "#")),
+    stamp(GOAL, find(rows, ".*+")),
+  ];
+}
+
+/** @param {string[]} rows */
+export function drawMap(rows) {
+  return still(sizeOf(rows), [
+    ...drawGround(rows),
+    stamp(GOAL_UNDERFOOT, find(rows, "+")),
+    stamp(BOX, find(rows, "$")),
+    stamp(STORED_BOX, find(rows, "*")),
+    drawKeeper("down", find(rows, "@+")),
+  ]);
+}
