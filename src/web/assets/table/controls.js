@@ -1,0 +1,96 @@
+// A player's buttons, and the keys that stand for them.
+
+import { html } from "../lib/dom.js";
+import { bindKeys } from "./input.js";
+import { kind, script, words } from "./kind.js";
+import { button, icon, keyLegend, setAvailable } from "./parts.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+export const DIRECTIONS = /** @type {const} */ ([
+  { move: "up", label: "Up", letter: "w" },
+  { move: "left", label: "Left", letter: "a" },
+  { move: "down", label: "Down", letter: "s" },
+  { move: "right", label: "Right", letter: "d" },
+]);
+
+/**
+ * @param {import("./commands.js").Commands} commands
+ * @param {() => boolean} isBusy
+ */
+export function createControls(commands, isBusy) {
+  /** @type {Parameters<typeof bindKeys>[0]} */
+  const bindings = {};
+  /** @type {[string, string][]} */
+  const legend = [];
+
+  /**
+   * A held key repeats only as fast as the server answers, so that play stops when it is let go.
+   * @param {() => void} command
+   */
+  const repeating = (command) => (/** @type {KeyboardEvent} */ event) => !(event.repeat && isBusy()) && command();
+
+  /**
+   * @param {string} label
+   * @param {import("./parts.js").IconName} picture
+   * @param {() => void} command
+   * @param {{key?: string, repeats?: boolean}} [shortcut]
+   */
+  function tool(label, picture, command, { key, repeats } = {}) {
+    if (key) {
+      bindings[key.toLowerCase()] = repeats ? repeating(command) : (event) => event.repeat || command();
+      legend.push([key, label.toLowerCase()]);
+    }
+    const control = button(icon(picture), command, { "aria-keyshortcuts": key });
+    control.append(label);
+    return control;
+  }
+
+  const arrows = (script.directional ? DIRECTIONS : []).map(({ move, label, letter }) => {
+    bindings[letter] = bindings[`arrow${move}`] = repeating(() => commands.move(move));
+    return button(icon(move), () => commands.move(move), { "aria-label": label, "data-direction": move });
+  });
+  if (script.directional) legend.push(["Arrows", "or"], ["WASD", "move"]);
+
+  const solo = kind.isSolo ? {
+    undo: tool(words.undo, "undo", commands.undo, { key: "Z", repeats: true }),
+    redo: tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true }),
+    hint: tool("Hint", "hint", commands.hint, { key: "H" }),
+    autoplay: tool("Autoplay", "play", commands.autoplay, { key: "P" }),
+    restart: tool("Restart", "first", commands.restart, { key: "R" }),
+    newGame: tool("New game", "plus", commands.newGame, { key: "N" }),
+  } : null;
+  const resign = tool("Resign", "flag", commands.resign);
+  resign.classList.add("resign");
+  solo?.autoplay.setAttribute("aria-pressed", "false");
+  bindKeys(bindings);
+
+  const gestures = `Swipe on the board to move.${script.doubleTapUndoes ? " Tap it twice to undo." : ""}`;
+  return {
+    element: html("div", { class: "stage-controls stack" },
+      script.directional && html("div", { class: "direction-pad" }, ...arrows),
+      html("div", { class: "stage-tools" }, ...Object.values(solo ?? {}), resign),
+      legend.length > 0 && keyLegend(legend),
+      script.directional && html("p", { class: "gesture-legend muted" }, gestures)),
+
+    /** @param {Game} game */
+    update(game) {
+      if (!solo) return;
+      setAvailable(solo.undo, game.can_undo);
+      setAvailable(solo.restart, game.can_undo);
+      setAvailable(solo.redo, game.can_redo);
+    },
+
+    /** @param {string} [move] */
+    markHint(move) {
+      for (const arrow of arrows) arrow.classList.toggle("hinted", arrow.dataset.direction === move);
+    },
+
+    /** @param {boolean} isOn */
+    markAutoplay(isOn) {
+      if (!solo || solo.autoplay.ariaPressed === String(isOn)) return;
+      solo.autoplay.ariaPressed = String(isOn);
+      solo.autoplay.replaceChildren(icon(isOn ? "pause" : "play"), "Autoplay");
+    },
+  };
+}

@@ -1,0 +1,52 @@
+// Keys and gestures.
+
+const SWIPE_PIXELS = 24;
+const DOUBLE_TAP_MS = 350;
+
+/**
+ * Listens for keys, except while they belong to a field, a dialog or the browser.
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} bindings By `key`, in lower case.
+ */
+export function bindKeys(bindings) {
+  addEventListener("keydown", (event) => {
+    const action = bindings[event.key?.toLowerCase()];
+    if (!action || event.defaultPrevented || event.ctrlKey || event.metaKey || event.altKey) return;
+    // Space presses whatever has the focus.
+    const owners = event.key === " " ? "input, select, textarea, button, summary" : "input, select, textarea";
+    if (document.querySelector("dialog[open]") || document.activeElement?.matches(owners)) return;
+    event.preventDefault();
+    action(event);
+  });
+}
+
+/**
+ * @param {HTMLElement} surface
+ * @param {{onSwipe?: (direction: string) => void, onDoubleTap?: () => void}} listeners
+ */
+export function bindGestures(surface, { onSwipe, onDoubleTap }) {
+  /** @type {PointerEvent | null} */
+  let press = null;
+  let lastTapAt = -Infinity;
+
+  surface.classList.toggle("swiped", Boolean(onSwipe));
+  surface.addEventListener("pointerdown", (event) => {
+    press = event.isPrimary && event.button === 0 ? event : null;
+  });
+  addEventListener("pointermove", (event) => {
+    if (event.pointerId !== press?.pointerId) return;
+    const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
+    if (Math.hypot(across, down) < SWIPE_PIXELS) return;
+    press = null;
+    lastTapAt = -Infinity;
+    if (Math.abs(across) > Math.abs(down)) onSwipe?.(across > 0 ? "right" : "left");
+    else onSwipe?.(down > 0 ? "down" : "up");
+  });
+  addEventListener("pointerup", (event) => {
+    if (!press) return;
+    press = null;
+    const isSecond = event.timeStamp - lastTapAt < DOUBLE_TAP_MS;
+    lastTapAt = isSecond ? -Infinity : event.timeStamp;
+    if (isSecond) onDoubleTap?.();
+  });
+  addEventListener("pointercancel", () => (press = null));
+}

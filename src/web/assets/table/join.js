@@ -1,0 +1,28 @@
+// Lets a visitor take a free seat.
+
+import { call, ensurePlayer, explain, me } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+
+/** @param {import("../lib/types.js").Game} game */
+export function createJoinForm(game) {
+  const name = html("input", { value: me()?.name, maxlength: 32, autocomplete: "nickname", placeholder: "Optional" });
+  const problem = html("p", { class: "error", role: "alert", hidden: true });
+  const submit = html("button", { class: "primary" }, "Join the game");
+
+  /** @param {SubmitEvent} event */
+  async function onsubmit(event) {
+    event.preventDefault();
+    submit.disabled = true;
+    try {
+      await ensurePlayer(name.value.trim());
+      await call("POST", `/v1/games/${game.id}/join`);
+      location.replace(`/games/${game.id}`);
+    } catch (error) {
+      problem.textContent = explain(error);
+      problem.hidden = submit.disabled = false;
+    }
+  }
+
+  return html("form", { class: "card stack stage-join", onsubmit },
+    html("h2", {}, "A seat is free"), html("label", { class: "field" }, "Your name", name), submit, problem);
+}

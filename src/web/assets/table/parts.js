@@ -1,0 +1,73 @@
+// Small pieces that playing and replaying share.
+
+import { explain } from "../lib/api.js";
+import { html, svg } from "../lib/dom.js";
+import { app } from "./kind.js";
+
+/** Strokes on a 24 by 24 grid. */
+const ICONS = {
+  up: "M12 19V5M6 11l6-6 6 6",
+  right: "M5 12h14M13 6l6 6-6 6",
+  down: "M12 5v14M6 13l6 6 6-6",
+  left: "M19 12H5M11 6l-6 6 6 6",
+  undo: "M8 4 4 8l4 4M4 8h10a6 6 0 0 1 0 12H9",
+  redo: "m16 4 4 4-4 4M20 8H10a6 6 0 0 0 0 12h5",
+  first: "M6 5v14M18 5l-8 7 8 7z",
+  last: "M18 5v14M6 5l8 7-8 7z",
+  back: "m15 5-7 7 7 7",
+  forward: "m9 5 7 7-7 7",
+  play: "M7 4v16l13-8z",
+  pause: "M8 5v14M16 5v14",
+  hint: "M10 21h4M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8z",
+  flag: "M6 21V4h13l-3 4.5 3 4.5H6",
+  plus: "M12 5v14M5 12h14",
+};
+
+/** @typedef {keyof typeof ICONS} IconName */
+
+/** @param {IconName} name */
+export function icon(name) {
+  return svg("svg", { class: "stage-icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
+    svg("path", { d: ICONS[name] }));
+}
+
+/**
+ * @param {import("../lib/dom.js").Child} content
+ * @param {() => unknown} onclick
+ * @param {import("../lib/dom.js").Attributes} [attributes]
+ */
+export function button(content, onclick, attributes = {}) {
+  return html("button", { type: "button", onclick: () => onclick(), ...attributes }, content);
+}
+
+/**
+ * Dims a button. Unlike `disabled`, this does not take the keyboard's focus away from it.
+ * @param {HTMLElement} control
+ * @param {boolean} isAvailable
+ */
+export function setAvailable(control, isAvailable) {
+  control.setAttribute("aria-disabled", String(!isAvailable));
+}
+
+/** @param {[string, string][]} keys Each key, and what it does. */
+export function keyLegend(keys) {
+  return html("ul", { class: "key-legend muted", "aria-label": "Keys" },
+    ...keys.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), " ", meaning)));
+}
+
+/** @param {string | number} value */
+export function figure(value) {
+  return typeof value === "number" ? value.toLocaleString("en") : value;
+}
+
+/**
+ * Replaces the page's content with the reason why it could not open.
+ * @param {unknown} error
+ */
+export function showFailure(error) {
+  app.replaceChildren(html("div", { class: "card stack notice" },
+    html("p", { class: "error", role: "alert" }, explain(error)),
+    html("div", { class: "row" },
+      button("Try again", () => location.reload(), { class: "primary" }),
+      html("a", { class: "button", href: "/" }, "All games"))));
+}

@@ -1,0 +1,94 @@
+// The page of a player who has a seat in an unfinished game.
+
+import { explain, follow, Problem } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { createCommands } from "./commands.js";
+import { createControls, DIRECTIONS } from "./controls.js";
+import { bindGestures } from "./input.js";
+import { kind, script, words } from "./kind.js";
+import { icon } from "./parts.js";
+import { createResult } from "./result.js";
+import { Session } from "./session.js";
+import { Stage } from "./stage.js";
+import { PersonalBest, standingNote } from "./standing.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/** @param {unknown} error */
+function explainRefusal(error) {
+  if (!(error instanceof Problem)) return explain(error);
+  if (error.code === "version_conflict") return "The game had moved on, so that was not played. Here it is now.";
+  if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
+  if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";
+  return explain(error);
+}
+
+/** @param {Game} first */
+export function play(first) {
+  const session = new Session(first, {
+    onGame: show,
+    onConnection: (isUp) => stage.showConnection(isUp),
+    onError(error) {
+      commands.stopAutoplay();
+      stage.say(explainRefusal(error));
+    },
+  });
+  const commands = createCommands(session, {
+    onSearch: () => stage.say("Thinking…"),
+    onHint: showHint,
+    onAutoplay: (isOn) => controls.markAutoplay(isOn),
+  });
+  const controls = createControls(commands, () => session.isBusy);
+  const stage = new Stage(first, commands);
+  const best = new PersonalBest(showFacts);
+  const note = html("p", { class: "stage-note muted" });
+
+  function showFacts() {
+    stage.showFacts(session.game, best.facts(session.game));
+  }
+
+  /** @param {string} [move] */
+  function showHint(move) {
+    if (!move) return stage.say("The hint was lost on its way. Please ask again.");
+    const direction = DIRECTIONS.find((direction) => direction.move === move);
+    controls.markHint(move);
+    stage.say(html("strong", { class: "stage-hint" }, `Hint: ${move}`, direction && icon(direction.move)));
+  }
+
+  /**
+   * @param {Game} game
+   * @param {any[]} events
+   */
+  async function show(game, events) {
+    const isStuck = kind.isSolo && game.status === "active" && game.legal_moves.length === 0;
+    stage.say(isStuck ? `No move is left. ${words.undo} or restart.` : "");
+    showFacts();
+    controls.update(game);
+    controls.markHint();
+    const standing = html("p", {}, ...standingNote(game));
+    // Replacing a link that has not changed would take the focus from it.
+    if (standing.textContent !== note.textContent) note.replaceChildren(...standing.childNodes);
+    await stage.showBoard(game, events);
+    if (game.status !== "finished") return;
+    const result = createResult(game, { offersReplay: true });
+    stage.side.replaceChildren(result);
+    result.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    /** @type {HTMLElement | null} */ (result.querySelector(".primary"))?.focus();
+  }
+
+  async function followOthers() {
+    for await (const game of follow(first.id, first.version, { onConnection: stage.showConnection })) {
+      // Each move is seen to its end, however soon the next one follows.
+      await session.animation;
+      session.accept(game);
+    }
+  }
+
+  stage.side.append(controls.element, note);
+  bindGestures(stage.surface, {
+    onSwipe: script.directional ? commands.move : undefined,
+    onDoubleTap: script.doubleTapUndoes ? commands.undo : undefined,
+  });
+  show(first, []);
+  if (!kind.isSolo) followOthers();
+}

@@ -1,0 +1,109 @@
+// The page of a game that is only watched: its replay, or live while it is in play.
+
+import { follow } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { createJoinForm } from "./join.js";
+import { kind, words } from "./kind.js";
+import { figure } from "./parts.js";
+import { Playback } from "./playback.js";
+import { createResult } from "./result.js";
+import { ScorePlot } from "./score-plot.js";
+import { Stage } from "./stage.js";
+import { Timeline } from "./timeline.js";
+import { createTransport } from "./transport.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/** Browsers refuse a page that rewrites its address many times a second. */
+const ADDRESS_DELAY_MS = 350;
+
+/** @type {Record<string, string>} */
+const MOVED_BY = { autoplay: " (autoplay)", timeout: " (out of time)" };
+
+/**
+ * @param {Game} game
+ * @param {import("./timeline.js").Entry | null} entry
+ */
+function describe(game, entry) {
+  if (!entry) return game.status === "waiting" ? "Waiting for players" : "The start";
+  const name = kind.isSolo ? null : game.players.find(({ seat }) => seat === entry.seat)?.name;
+  const moves = entry.count === 1 ? "1 move" : `${figure(entry.count ?? "all")} moves`;
+  /** @type {Record<string, string>} */
+  const labels = {
+    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${entry.move}${MOVED_BY[entry.by] ?? ""}`,
+    undo: `${words.undo}: ${moves} taken back`,
+    redo: `${words.redo}: ${moves} played again`,
+    join: `${name} joined`,
+    assist: "Asked for a hint",
+    resign: name ? `${name} resigned` : "Resigned",
+    abandon: "Abandoned",
+  };
+  return labels[entry.type] ?? entry.type;
+}
+
+/** @param {Game} game */
+function credits({ players }) {
+  const names = players.map(({ id, name }) => html("bdi", {}, id ? html("a", { href: `/players/${id}` }, name) : name));
+  return ["Played by ", ...names.flatMap((name, index) => (index > 0 ? [", ", name] : [name]))];
+}
+
+/**
+ * @param {Game} opened The game as it stands.
+ * @param {number | null} version Where to begin, if not at the end.
+ */
+export function replay(opened, version) {
+  const timeline = new Timeline(opened);
+  const stage = new Stage(opened, null);
+  const plot = new ScorePlot();
+  const playback = new Playback(timeline, {
+    onConnection: stage.showConnection,
+    onChange: showPosition,
+    onFrame(game, entry, events) {
+      stage.showFacts(game);
+      stage.say(html("span", { class: "replay-entry", "data-type": entry?.type }, describe(game, entry)));
+      return stage.showBoard(game, events);
+    },
+  });
+  const transport = createTransport(playback);
+  const badge = html("span", { class: "badge" });
+  const players = html("p", { class: "replay-players" }, ...credits(opened));
+  const joinForm = opened.status === "waiting" && opened.you === null ? createJoinForm(opened) : null;
+  const wayBack = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
+  let addressTimer = 0;
+
+  function showPosition() {
+    const isLive = timeline.latest.status !== "finished" && playback.position === playback.end;
+    transport.element.hidden = timeline.latest.status === "waiting";
+    transport.update();
+    plot.mark(playback.position);
+    badge.textContent = isLive ? "Live" : "Replay";
+    badge.classList.toggle("strong", isLive);
+    addressTimer ||= setTimeout(updateAddress, ADDRESS_DELAY_MS);
+  }
+
+  function updateAddress() {
+    addressTimer = 0;
+    // The plain address stands for the end, so that a shared link to a game in play stays live.
+    const isPlain = playback.position === playback.end && (version === null || playback.end !== version);
+    history.replaceState(null, "", isPlain ? location.pathname : `?version=${playback.position}`);
+  }
+
+  async function followLive() {
+    for await (const game of follow(opened.id, opened.version, { onConnection: stage.showConnection })) {
+      if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
+      if (game.status !== "waiting") joinForm?.remove();
+      playback.extend(game);
+      plot.add([game]);
+    }
+  }
+
+  stage.side.append(html("div", { class: "card stack replay-panel" },
+    html("div", { class: "replay-heading" }, players, badge), plot.element, transport.element));
+  if (joinForm) stage.side.prepend(joinForm);
+  if (opened.you !== null && opened.status !== "finished") stage.side.append(wayBack);
+  playback.seek(version ?? opened.version).then(() => plot.load(opened));
+  (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {
+    wayBack.remove();
+    stage.side.append(createResult(timeline.latest, { offersReplay: false }));
+  });
+}

@@ -1,0 +1,90 @@
+// How a game ended, and where to go from there.
+
+import { explain } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { kind, script } from "./kind.js";
+import { offerNewGame, switchGame } from "./new-game.js";
+import { button, figure } from "./parts.js";
+import { fetchStanding, standingNote } from "./standing.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/** @param {Game} game */
+function headline({ outcome, you }) {
+  if (outcome === "won" && kind.hasLevels) return "Solved!";
+  if (outcome === "won") return you === null ? "Won!" : "You won!";
+  if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
+  return outcome[0].toUpperCase() + outcome.slice(1).replaceAll("_", " ");
+}
+
+/** @param {Game} game */
+function summary({ score, move_count }) {
+  const moves = `${figure(move_count)} ${move_count === 1 ? "move" : "moves"}`;
+  return score === null || kind.hasLevels ? `After ${moves}.` : `${figure(score)} points in ${moves}.`;
+}
+
+/**
+ * @param {Game} game
+ * @param {HTMLElement} line
+ */
+async function showRank(game, line) {
+  const [board] = game.leaderboards;
+  if (!board) return line.append(...standingNote(game));
+  const link = html("a", { href: `/leaderboards/${board}` }, "See the leaderboard");
+  line.append(link);
+  if (!kind.isSolo && game.you === null) return;
+  const standing = await fetchStanding(game);
+  const entry = standing?.items[0];
+  if (!standing || !entry) return;
+  const place = `${figure(entry.rank)} of ${figure(standing.total)}`;
+  const whose = game.you === null ? "Their" : "Your";
+  link.search = `around=${game.players[game.you ?? 0].id}`;
+  line.prepend(html("strong", {}, entry.game_id === game.id ? `Rank ${place}` : `${whose} best ranks ${place}`), " ");
+}
+
+/**
+ * @param {Game} game
+ * @param {(error: unknown) => void} onError
+ */
+function waysOn(game, onError) {
+  const link = (/** @type {string} */ label, /** @type {Record<string, string>} */ query) =>
+    html("a", { class: "button", href: `/play/${kind.id}?${new URLSearchParams(query)}`.replace(/\?$/, "") }, label);
+  const { level, room } = game;
+  if (game.you === null) {
+    return [level ? link("Play this level", { level: `${level.pack}/${level.number}` }) : link("Play this game", {})];
+  }
+  if (!kind.isSolo) return [link("Play again", room ? { room } : {})];
+
+  const again = button("Play again", async () => {
+    again.disabled = true;
+    await switchGame({ options: game.options }, null).catch(onError);
+    again.disabled = false;
+  });
+  return [
+    ...(game.outcome === "won" && level?.next ? [link("Next level", { level: level.next })] : []),
+    again,
+    ...(script.createSetup ? [button("New game", () => offerNewGame(game))] : []),
+    ...(level ? [html("a", { class: "button", href: `/packs/${level.pack}` }, "All levels")] : []),
+  ];
+}
+
+/**
+ * @param {Game} game A finished one.
+ * @param {{offersReplay: boolean}} choices
+ */
+export function createResult(game, { offersReplay }) {
+  const rank = html("p", { class: "result-rank" });
+  const problem = html("p", { class: "error", role: "alert", hidden: true });
+  const ways = waysOn(game, (error) => {
+    problem.textContent = explain(error);
+    problem.hidden = false;
+  });
+  ways[0].classList.add("primary");
+  if (offersReplay) ways.push(html("a", { class: "button", href: `/games/${game.id}?version=0` }, "Watch the replay"));
+  showRank(game, rank);
+  return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
+    html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game))),
+    rank,
+    html("div", { class: "result-ways" }, ...ways),
+    problem);
+}

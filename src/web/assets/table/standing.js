@@ -1,0 +1,93 @@
+// Where a game and its player stand on the leaderboards.
+
+import { call } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { figure } from "./parts.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/**
+ * @typedef {object} Standing
+ * @property {string} title
+ * @property {string[]} order
+ * @property {number} total
+ * @property {{rank: number, game_id: string, metrics: Record<string, number>}[]} items The player's best, if any.
+ */
+
+/** @type {Record<string, string>} */
+const WHY_UNRANKED = {
+  chosen_seed: "its seed was chosen",
+  custom_start: "it has a start of its own",
+  custom_rules: "it has rules of its own",
+  assisted: "the server helped",
+  too_few_players: "it takes two players who are not the server's bots",
+};
+
+/** @param {Game} game */
+export function isAssisted(game) {
+  return game.leaderboards.some((id) => id.endsWith("-assisted"));
+}
+
+/**
+ * The standing of the viewer, or else of the first seat, on the game's main leaderboard.
+ * @param {Game} game
+ * @returns {Promise<Standing | null>} Null if it cannot be had, which never stops play.
+ */
+export async function fetchStanding(game) {
+  const [board] = game.leaderboards;
+  const player = game.players[game.you ?? 0]?.id;
+  if (!board || !player) return null;
+  return call("GET", `/v1/leaderboards/${board}?around=${player}&limit=1`).catch(() => null);
+}
+
+/**
+ * A sentence on what the game plays for.
+ * @param {Game} game
+ * @returns {(string | Node)[]}
+ */
+export function standingNote(game) {
+  const [board] = game.leaderboards;
+  const reason = WHY_UNRANKED[game.unranked ?? ""];
+  if (game.status === "waiting") return [];
+  if (!board) return [reason ? `This game is unranked: ${reason}.` : "This game is unranked."];
+  const name = isAssisted(game) ? "assisted leaderboard" : "leaderboard";
+  return ["Playing for the ", html("a", { href: `/leaderboards/${board}` }, name), "."];
+}
+
+/** The player's best on whichever leaderboard their game plays for just now. */
+export class PersonalBest {
+  /** @type {Map<string, Standing | null>} */
+  #byBoard = new Map();
+  #onLoad;
+
+  /** @param {() => void} onLoad */
+  constructor(onLoad) {
+    this.#onLoad = onLoad;
+  }
+
+  /**
+   * @param {Game} game
+   * @returns {[string, string | number][]}
+   */
+  facts(game) {
+    const [board] = game.leaderboards;
+    if (!board || game.score === null) return [];
+    if (!this.#byBoard.has(board)) this.#load(board, game);
+    const standing = this.#byBoard.get(board);
+    if (!standing) return [];
+    const metric = standing.order[0].replace(/^-/, "");
+    const best = standing.items[0]?.metrics[metric];
+    if (metric === "score") return [["Best", Math.max(best ?? 0, game.score)]];
+    return best === undefined ? [] : [["Best", `${figure(best)} ${metric}`]];
+  }
+
+  /**
+   * @param {string} board
+   * @param {Game} game
+   */
+  async #load(board, game) {
+    this.#byBoard.set(board, null);
+    this.#byBoard.set(board, await fetchStanding(game));
+    this.#onLoad();
+  }
+}

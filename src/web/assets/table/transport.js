@@ -1,0 +1,54 @@
+// A replay's slider, buttons and keys.
+
+import { html } from "../lib/dom.js";
+import { bindKeys } from "./input.js";
+import { button, figure, icon, keyLegend, setAvailable } from "./parts.js";
+
+const SPEEDS = [0.5, 1, 2, 4, 8, 32, 256];
+
+/** @param {import("./playback.js").Playback} playback */
+export function createTransport(playback) {
+  /**
+   * @param {string} label
+   * @param {import("./parts.js").IconName} picture
+   * @param {() => number} target
+   */
+  const jump = (label, picture, target) =>
+    button(icon(picture), () => playback.seek(target()), { "aria-label": label, title: label });
+
+  const first = jump("To the start", "first", () => 0);
+  const back = jump("Step back", "back", () => playback.position - 1);
+  const forward = jump("Step forward", "forward", () => playback.position + 1);
+  const last = jump("To the end", "last", () => playback.end);
+  const toggle = button(null, () => playback.toggle(), { class: "primary" });
+  const counter = html("span", { class: "replay-counter" });
+  const slider = html("input", { type: "range", min: 0, "aria-label": "Version" });
+  slider.addEventListener("input", () => playback.seek(slider.valueAsNumber));
+  const speed = html("select", { "aria-label": "Speed" },
+    ...SPEEDS.map((value) => html("option", { value, selected: value === playback.speed }, `${value}×`)));
+  speed.addEventListener("change", () => (playback.speed = Number(speed.value)));
+
+  bindKeys({ arrowleft: () => back.click(), arrowright: () => forward.click(), " ": () => toggle.click() });
+
+  return {
+    element: html("div", { class: "replay-transport" },
+      slider,
+      html("div", { class: "replay-buttons" }, first, back, toggle, forward, last),
+      html("div", { class: "row spread" }, counter, speed),
+      keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
+
+    update() {
+      const { position, end, isPlaying } = playback;
+      slider.max = String(end);
+      slider.value = String(position);
+      counter.textContent = `Version ${figure(position)} of ${figure(end)}`;
+      for (const control of [first, back]) setAvailable(control, position > 0);
+      for (const control of [forward, last]) setAvailable(control, position < end);
+      const label = isPlaying ? "Pause" : "Play";
+      // Swapping the icon under a pressed pointer would swallow the click.
+      if (toggle.ariaLabel === label) return;
+      toggle.ariaLabel = toggle.title = label;
+      toggle.replaceChildren(icon(isPlaying ? "pause" : "play"));
+    },
+  };
+}
