@@ -1,0 +1,34 @@
+// The turn clock: a ring that empties around the time left.
+
+import { html } from "../../lib/dom.js";
+
+const URGENT_SECONDS = 10;
+
+/** @param {number} seconds */
+function written(seconds) {
+  if (seconds < 100) return `${seconds}s`;
+  return seconds < 6000 ? `${Math.round(seconds / 60)}m` : `${Math.round(seconds / 3600)}h`;
+}
+
+export function createClock() {
+  const element = html("div", { class: "turn-clock", role: "timer", "aria-label": "Time left to draw", hidden: true });
+  let timer = 0;
+
+  /**
+   * @param {string | null} deadline
+   * @param {number} turnSeconds
+   */
+  function set(deadline, turnSeconds) {
+    clearTimeout(timer);
+    element.hidden = !deadline;
+    if (!deadline) return;
+    // This device's clock may differ from the server's.
+    const left = Math.min(Math.max((Date.parse(deadline) - Date.now()) / 1000, 0), turnSeconds);
+    element.textContent = written(Math.ceil(left));
+    element.style.setProperty("--left", `${(100 * left) / turnSeconds}%`);
+    element.classList.toggle("urgent", left <= URGENT_SECONDS);
+    if (left > 0) timer = window.setTimeout(() => element.isConnected && set(deadline, turnSeconds), 250);
+  }
+
+  return { element, set };
+}

@@ -1,0 +1,41 @@
+// What happens at the table, in sentences.
+
+import { cardName, pairName } from "./cards.js";
+
+/** @typedef {import("../../lib/types.js").Game} Game */
+
+/**
+ * The marks around a name keep one in a right-to-left script from reordering the sentence.
+ * @param {Game} game
+ * @param {number} seat
+ * @param {string} you The word for the reader's own seat.
+ */
+function who(game, seat, you) {
+  return seat === game.you ? you : `\u2068${game.players[seat].name}\u2069`;
+}
+
+/**
+ * @param {Game} game
+ * @param {boolean} canDraw
+ */
+export function situation(game, canDraw) {
+  const { loser, draw_from: from } = game.state;
+  if (game.outcome === "completed") return `${who(game, loser, "You")} ended up with Peter!`;
+  if (game.outcome === "resigned") return `${who(game, loser, "You")} resigned.`;
+  if (game.turn === null) return "The game was abandoned.";
+  if (canDraw) return `Your turn: take a card from ${who(game, from, "you")}.`;
+  return `${who(game, game.turn, "You")} ${game.turn === game.you ? "draw" : "draws"} from ${who(game, from, "you")}.`;
+}
+
+/**
+ * @param {Game} game The game after the draw.
+ * @param {{seat: number, from: number, card: string | null}} draw
+ * @param {{cards: string[]} | undefined} pair
+ */
+export function story(game, { seat, from, card }, pair) {
+  const drew = `${who(game, seat, "You")} drew ${card ? cardName(card) : "a card"} from ${who(game, from, "you")}`;
+  const leavers = [from, seat]
+    .filter((seat) => game.state.hand_sizes[seat] === 0)
+    .map((seat) => ` ${who(game, seat, "You")} ${seat === game.you ? "are" : "is"} out, and safe.`);
+  return `${drew}${pair ? ` and laid down ${pairName(pair.cards)}` : ""}.${leavers.join("")}`;
+}

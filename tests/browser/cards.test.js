@@ -1,0 +1,96 @@
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { useSite } from "./site.js";
+
+const site = useSite();
+
+const gameOn = (page) => site.api(`/v1${new URL(page.url()).pathname}`);
+const shownAt = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
+const onOffer = (page) => page.getByRole("button", { name: /^Draw card/ });
+
+async function join(page, name) {
+  await page.getByLabel("Your name").fill(name);
+  await page.getByRole("button", { name: "Join the room" }).click();
+  await page.waitForURL(/\/games\//);
+  await page.locator(".board").waitFor();
+}
+
+/** A game can end at the deal, so this opens tables until one does not. */
+async function seatTwo() {
+  for (let attempt = 1; ; attempt++) {
+    const host = await site.visit(`/play/schwarzer-peter?room=den-${attempt}`);
+    await join(host, `Ada ${attempt}`);
+    await host.getByText("Waiting for 1 more player").waitFor();
+    const guest = await site.visit(await host.getByLabel("Link to share").inputValue(), { reducedMotion: "reduce" });
+    assert.equal(await guest.getByLabel("Room", { exact: true }).inputValue(), `den-${attempt}`);
+    await guest.getByLabel("Players").selectOption("3");
+    await join(guest, `<b>Bo</b> ${attempt}`);
+    if ((await gameOn(host)).status === "active") return [host, guest];
+  }
+}
+
+test("two browsers at one table play to the end, one by mouse and one by keyboard", async () => {
+  const pages = await seatTwo();
+  let game = await gameOn(pages[0]);
+  for (const [seat, page] of pages.entries()) {
+    await shownAt(page, game.version);
+    assert.equal(await page.locator(".south .face").count(), game.state.hand_sizes[seat]);
+    assert.equal(await page.locator(".north .back").count(), game.state.hand_sizes[1 - seat]);
+    assert.equal(await page.locator(".north bdi").textContent(), game.players[1 - seat].name);
+  }
+  const clock = pages[0].getByRole("timer");
+  await clock.filter({ hasNotText: await clock.textContent() }).waitFor();
+  await site.look(pages[game.turn], "cards-two");
+
+  while (game.status === "active") {
+    const page = pages[game.turn];
+    assert.equal(await onOffer(pages[1 - game.turn]).count(), 0);
+    if (game.turn === 0) {
+      await onOffer(page).last().click();
+    } else {
+      await onOffer(page).and(page.locator(":focus")).waitFor();
+      await page.keyboard.press("ArrowLeft");
+      await page.keyboard.press("Enter");
+    }
+    await Promise.all(pages.map((page) => shownAt(page, game.version + 1)));
+    assert.match(await page.locator(".table-talk p").last().textContent(), /^You drew (the|Peter)/);
+    game = await gameOn(page);
+  }
+
+  for (const page of pages) {
+    await page.locator(".result").waitFor();
+    await page.locator(".loser").getByRole("img", { name: "Peter" }).waitFor();
+    assert.equal(await page.getByRole("timer").count(), 0);
+  }
+  await pages[game.state.loser].getByText("You ended up with Peter!").waitFor();
+  await site.look(pages[game.state.loser], "cards-finished");
+});
+
+test("bots fill a table of four, and sit west, north and east", async () => {
+  const page = await site.visit("/play/schwarzer-peter", { permissions: ["clipboard-read", "clipboard-write"] });
+  await page.getByLabel("Room", { exact: true }).fill("parlour");
+  await page.getByLabel("Players").selectOption("4");
+  await site.look(page, "cards-setup");
+  await join(page, "Wilhelmina Featherstonehaugh");
+  await page.getByRole("button", { name: "Copy", exact: true }).click();
+  await page.getByText("Copied.").waitFor();
+  const copied = await page.evaluate(() => navigator.clipboard.readText());
+  assert.equal(copied, `${site.url}/play/schwarzer-peter?room=parlour`);
+  for (const missing of [3, 2, 1]) {
+    await page.getByText(`Waiting for ${missing} more`).waitFor();
+    if (missing === 2) await site.look(page, "cards-waiting");
+    await page.getByRole("button", { name: "Add a bot" }).click();
+  }
+
+  // The bots may take the player's last card, and then play on alone.
+  await onOffer(page).or(page.locator(".south .no-cards, .result")).first().waitFor();
+  await site.look(page, "cards-four");
+  const { id, players } = await gameOn(page);
+  const spectator = await site.visit(`/games/${id}`);
+  for (const [seat, point] of ["south", "west", "north", "east"].entries()) {
+    assert.equal(await page.locator(`.${point} bdi`).textContent(), players[seat].name);
+    assert.equal(await spectator.locator(`.${point} bdi`).textContent(), players[seat].name);
+  }
+  assert.equal(await spectator.locator(".hand .face:not(.peter), .hand button").count(), 0);
+});
