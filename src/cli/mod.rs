@@ -1,6 +1,7 @@
 //! The command line, for `turnkeep` itself and for programs that serve other games.
 
 mod backup;
+mod bench;
 mod client;
 mod healthcheck;
 mod history;
@@ -54,6 +55,8 @@ enum Command {
     Backup(backup::Backup),
     /// Exit with 0 if the server on --bind is ready
     Healthcheck(serve::Bind),
+    /// Play real games against a server over HTTP, and report its speed
+    Bench(bench::Bench),
 }
 
 /// Runs the command in this process's arguments, with the games of `catalog`.
@@ -81,6 +84,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => command.run(catalog).await,
             Command::Backup(command) => command.run().await,
+            Command::Bench(command) => command.run(catalog).await,
             Command::Healthcheck(bind) => healthcheck::run(&bind).await,
         }
     };

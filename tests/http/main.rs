@@ -1,5 +1,6 @@
 //! The server as its users meet it: over real HTTP, on a real database.
 
+mod bench;
 mod durability;
 mod exports;
 mod faults;

@@ -135,7 +135,7 @@ fn bots_and_clocks_go_on_after_a_restart() {
     let mut server = TestServer::start();
     let mut game = loop {
         let mut game = server.game(json!({"kind": KIND, "options": {"turn_seconds": 1}}));
-        if game.act("join", json!({"add_bot": true}))["state"]["hand_sizes"][0].as_u64() >= Some(4) {
+        if game.act("join", json!({"add_bot": true}))["state"]["hand_sizes"][0].as_u64() >= Some(5) {
             break game;
         }
     };

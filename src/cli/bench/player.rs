@@ -1,0 +1,80 @@
+use std::time::{Duration, Instant};
+
+use rand::seq::IndexedRandom;
+use serde::Deserialize;
+use serde_json::json;
+
+use super::report::Tally;
+use crate::cli::Outcome;
+use crate::cli::client::Client;
+use crate::engine::{MoveText, Status};
+
+/// So that a server which refuses everything is not asked in a tight loop.
+const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(10);
+
+#[derive(Deserialize)]
+struct Seen {
+    id: String,
+    status: Status,
+    legal_moves: Vec<MoveText>,
+}
+
+pub(super) struct Player {
+    client: Client,
+    token: String,
+    new_game: String,
+}
+
+impl Player {
+    pub(super) async fn sign_up(host: &str, kind: &str) -> Outcome<Self> {
+        let mut client = Client::connect(host).await?;
+        let (_, body) = client.send("/v1/players", None, Some(json!({"bot": true}).to_string())).await?;
+        let token = field(&body, "token").ok_or_else(|| {
+            format!("cannot sign up: {}", field(&body, "detail").unwrap_or_else(|| "this is no turnkeep".into()))
+        })?;
+        Ok(Self { client, token, new_game: json!({"kind": kind}).to_string() })
+    }
+
+    /// Plays random legal moves, game after game.
+    pub(super) async fn play(mut self, until: Instant) -> Outcome<Tally> {
+        let (mut tally, mut game) = (Tally::default(), None::<Seen>);
+        while Instant::now() < until {
+            let step = game
+                .as_ref()
+                .and_then(|game| game.legal_moves.choose(&mut rand::rng()))
+                .map(|step| json!({"move": step}).to_string());
+            let is_move = step.is_some();
+            let (path, body) = match (&game, step) {
+                (None, _) => ("/v1/games".into(), self.new_game.clone()),
+                (Some(game), Some(step)) => (format!("/v1/games/{}/moves", game.id), step),
+                (Some(game), None) => (format!("/v1/games/{}/resign", game.id), String::new()),
+            };
+            let sent = Instant::now();
+            let (status, answer) = self.client.send(&path, Some(&self.token), Some(body)).await?;
+            if status.is_success() {
+                tally.micros.extend(is_move.then(|| sent.elapsed().as_micros() as u32));
+                let seen: Seen = serde_json::from_slice(&answer)?;
+                if seen.status == Status::Waiting {
+                    return Err("--kind must be a game for one player".into());
+                }
+                tally.games_finished += u64::from(seen.status == Status::Finished);
+                game = Some(seen).filter(|seen| seen.status == Status::Active);
+            } else if game.is_none() && status == hyper::StatusCode::UNPROCESSABLE_ENTITY {
+                return Err(field(&answer, "detail").unwrap_or_default().into());
+            } else {
+                *tally
+                    .errors
+                    .entry(format!("{} {}", status.as_u16(), field(&answer, "code").unwrap_or_default()))
+                    .or_default() += 1;
+                // After any other error the game's position is in doubt.
+                game = game.filter(|_| status == hyper::StatusCode::TOO_MANY_REQUESTS);
+                tokio::time::sleep(PAUSE_AFTER_ERROR).await;
+            }
+        }
+        Ok(tally)
+    }
+}
+
+fn field(body: &[u8], name: &str) -> Option<String> {
+    serde_json::from_slice::<serde_json::Value>(body).ok()?.get(name)?.as_str().map(Into::into)
+}
