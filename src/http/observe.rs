@@ -1,19 +1,17 @@
 //! What happens around every request: its id, its log line, its metrics, and a net for panics.
 
-use std::panic::AssertUnwindSafe;
 use std::time::Instant;
 
 use axum::extract::{MatchedPath, Request, State};
 use axum::http::{HeaderName, HeaderValue, Method, header};
 use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
-use futures_util::FutureExt;
 use tracing::Level;
 
 use super::App;
 use super::body::run_keeping_connection;
 use super::problem::Fault;
-use crate::service::{Error, TOKEN_PREFIX};
+use crate::service::{TOKEN_PREFIX, catching_panics};
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Their successes are logged only at the debug level: moves are in their games' histories anyway.
@@ -23,10 +21,7 @@ pub(super) async fn observe(State(app): State<App>, request: Request, next: Next
     let (started, id, method, uri) =
         (Instant::now(), request_id(&request), method_label(request.method()), request.uri().clone());
     let pattern = request.extensions().get::<MatchedPath>().cloned();
-    let mut response = AssertUnwindSafe(run_keeping_connection(request, next))
-        .catch_unwind()
-        .await
-        .unwrap_or_else(|_| Error::panicked().into_response());
+    let mut response = catching_panics(run_keeping_connection(request, next)).await.into_response();
     let (route, status, took) =
         (pattern.as_ref().map_or("unmatched", MatchedPath::as_str), response.status(), started.elapsed());
     app.metrics.count_request(method, route, status.as_u16(), took);

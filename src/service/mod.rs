@@ -26,8 +26,10 @@ mod timers;
 mod view;
 mod watch;
 
+use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
+use futures_util::FutureExt;
 use serde::Serialize;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
@@ -120,4 +122,9 @@ async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
         work()
     })
     .await?)
+}
+
+/// Turns a panic in `work`, which may run a game's rules, into an error.
+pub(crate) async fn catching_panics<T>(work: impl Future<Output = T>) -> Result<T> {
+    AssertUnwindSafe(work).catch_unwind().await.map_err(|_| Error::panicked())
 }

@@ -1,13 +1,11 @@
 //! Finding games, and their positions at any version.
 
-use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use futures_util::FutureExt;
 use uuid::Uuid;
 
 use super::cache::Venue;
-use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, cursor};
+use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
 use crate::store::{GameFilter, GameRecord, Player};
 
@@ -91,7 +89,7 @@ impl Service {
                 let live = self.glance(id).await?;
                 self.view(&live, live.now(), viewer).await
             };
-            match AssertUnwindSafe(shown).catch_unwind().await.unwrap_or_else(|_| Err(Error::panicked())) {
+            match catching_panics(shown).await.flatten() {
                 Ok(view) => {
                     bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
                     items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));

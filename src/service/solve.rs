@@ -41,10 +41,10 @@ impl Service {
         time: Duration,
     ) -> Result<Solved> {
         kind.levels()?;
-        if optimize != Optimize::None && !kind.search()?.optimizes().contains(&optimize) {
+        let offered = kind.search()?.optimizes();
+        if optimize != Optimize::None && !offered.contains(&optimize) {
             return Err(Error::invalid(format!("optimize cannot be {} in {}", json::word(&optimize), kind.about().id)));
         }
-        kind.search()?;
         if puzzle.level.is_none() && puzzle.map.is_none() {
             return Err(Error::invalid("send `level` or `map`"));
         }
