@@ -12,6 +12,8 @@
 //! }
 //! ```
 
+#[cfg(feature = "benchmarks")]
+pub mod benchmarks;
 pub mod cli;
 mod engine;
 #[cfg(any(fuzzing, test))]

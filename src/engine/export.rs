@@ -161,7 +161,7 @@ impl ExportWriter {
             id: game.origin.id,
             kind: game.about().id.to_owned(),
             rules: game.about().version,
-            options: game.options.clone(),
+            options: (*game.options).to_owned(),
             seed: end.open_seed(),
             seed_hash: game.seed_hash,
             seed_chosen: game.origin.seed_chosen,

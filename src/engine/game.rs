@@ -16,20 +16,39 @@ pub(crate) struct Origin {
     pub(crate) created_at: Timestamp,
 }
 
+/// A kind with its options read. Games with the same options can share one.
+#[derive(Clone)]
+pub(crate) struct Variant {
+    kind: Arc<dyn AnyKind>,
+    setup: Arc<dyn AnySetup>,
+    options: Arc<RawValue>,
+}
+
+impl Variant {
+    pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str) -> Result<Self, Invalid> {
+        let setup = kind.set_up(options)?;
+        Ok(Self { options: setup.options().into(), kind, setup })
+    }
+
+    pub(crate) fn game(self, origin: Origin) -> Arc<Game> {
+        let Self { kind, setup, options } = self;
+        Arc::new(Game { seed_hash: origin.seed.hash(), origin, kind, setup, options })
+    }
+}
+
 /// The part of a game that never changes. With its history, it gives every position.
 pub(crate) struct Game {
     pub(crate) origin: Origin,
     pub(crate) kind: Arc<dyn AnyKind>,
     pub(crate) setup: Arc<dyn AnySetup>,
     /// The options with their defaults, written once for all answers.
-    pub(crate) options: Box<RawValue>,
+    pub(crate) options: Arc<RawValue>,
     pub(crate) seed_hash: Seed,
 }
 
 impl Game {
     pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str, origin: Origin) -> Result<Arc<Self>, Invalid> {
-        let setup = kind.set_up(options)?;
-        Ok(Arc::new(Self { options: setup.options(), seed_hash: origin.seed.hash(), origin, kind, setup }))
+        Ok(Variant::new(kind, options)?.game(origin))
     }
 
     pub(crate) fn about(&self) -> &About {

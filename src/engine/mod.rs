@@ -35,7 +35,7 @@ pub use rules::{About, Invalid, MAX_BATCH, Outcome, Rules, Seat};
 
 pub(crate) use entry::{Act, Action, By, Entry, MoveText, Version};
 pub(crate) use erased::AnyKind;
-pub(crate) use game::{Game, Origin};
+pub(crate) use game::{Game, Origin, Variant};
 pub(crate) use position::{Damaged, Position, window_of};
 pub(crate) use ranking::Finish;
 pub(crate) use refusal::Refusal;

@@ -1,8 +1,8 @@
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 
 /// The 32 bytes from which all of a game's chance follows, or their hash. Written in hex.
-#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 pub(crate) struct Seed(#[serde(with = "hex")] pub(crate) [u8; 32]);
 
 impl Seed {
@@ -22,6 +22,14 @@ impl Seed {
 
     pub(crate) fn to_hex(self) -> String {
         hex::encode(self.0)
+    }
+}
+
+impl Serialize for Seed {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut digits = [0; 64];
+        hex::encode_to_slice(self.0, &mut digits).expect("a byte takes two digits");
+        serializer.serialize_str(str::from_utf8(&digits).expect("hex digits are text"))
     }
 }
 

@@ -3,10 +3,6 @@
 use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
-use axum::extract::Request;
-use axum::http::{HeaderValue, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
 use http_body_util::{BodyExt, LengthLimitError, Limited};
 use serde::de::DeserializeOwned;
 use tokio::sync::Semaphore;
@@ -20,24 +16,17 @@ const TIME_PER_MIB: Duration = Duration::from_secs(15);
 const SMALL_BYTES: usize = 16 << 10;
 static ROOM_FOR_BODIES: Semaphore = Semaphore::const_new(256 << 20);
 
-/// Runs a request so that a refusal does not cut its client's connection without a word, as a body
-/// left unread would: a small body is read first, and after a large one the answer says so.
-pub(super) async fn run_keeping_connection(request: Request, next: Next) -> Response {
-    let mut response = match request.body().size_hint().upper() {
-        Some(0) => return next.run(request).await,
+/// Reads a small body ahead of its handler, so that a refusal need not end the connection. Says
+/// whether it was small.
+pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
+    match body.size_hint().upper() {
+        Some(0) => {}
         Some(bytes) if bytes <= SMALL_BYTES as u64 => {
-            let (head, body) = request.into_parts();
-            match read_bytes(body, JSON_BYTES).await {
-                Ok(body) => return next.run(Request::from_parts(head, body.into())).await,
-                Err(error) => error.into_response(),
-            }
+            *body = read_bytes(std::mem::take(body), JSON_BYTES).await?.into()
         }
-        _ => next.run(request).await,
-    };
-    if !response.status().is_success() {
-        response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
+        _ => return Ok(false),
     }
-    response
+    Ok(true)
 }
 
 /// Reads a body as JSON, whatever its content type. Handlers call it after they have checked who

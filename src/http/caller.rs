@@ -4,11 +4,9 @@ use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Instant;
 
-use axum::extract::{FromRequestParts, Request, State};
+use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
-use axum::middleware::Next;
-use axum::response::Response;
 
 use super::App;
 use super::connections::Peer;
@@ -35,11 +33,11 @@ pub(crate) struct Caller {
 }
 
 /// Runs before every route that reads or writes games, so that a wrong token is refused first.
-pub(super) async fn admit(State(app): State<App>, mut request: Request, next: Next) -> Result<Response> {
-    let peer = request.extensions().get().map_or([0; 4].into(), |&Peer(address)| address);
+pub(super) async fn admit(app: &App, request: &mut Request) -> Result<()> {
+    let peer = request.extensions_mut().remove().map_or([0; 4].into(), |Peer(address)| address);
     let address = app.policy.client_address(peer, request.headers());
     let mut caller = Caller {
-        app,
+        app: app.clone(),
         role: Role::Spectator,
         address,
         authorization: request.headers_mut().remove(header::AUTHORIZATION),
@@ -51,7 +49,7 @@ pub(super) async fn admit(State(app): State<App>, mut request: Request, next: Ne
     }
     identified?;
     request.extensions_mut().insert(caller);
-    Ok(next.run(request).await)
+    Ok(())
 }
 
 fn bearer(value: &HeaderValue) -> Result<&str> {

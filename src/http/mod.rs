@@ -7,6 +7,7 @@ mod caller;
 pub(crate) mod connections;
 mod events;
 pub(crate) mod extract;
+mod front;
 mod games;
 mod help;
 mod history;
@@ -39,6 +40,7 @@ pub use settings::Settings;
 
 use crate::engine::json::quoted;
 use crate::service::{Error, Service};
+use front::Zone;
 use metrics::Metrics;
 
 /// What every handler can reach.
@@ -88,16 +90,12 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
     if app.policy.has_admin() {
         api = api.merge(admin);
     }
-    let admitted = api
-        .merge(pages)
-        .method_not_allowed_fallback(wrong_method)
-        .layer(from_fn_with_state(app.clone(), caller::admit));
-    let described = Router::from(openapi::routes(&document)).method_not_allowed_fallback(wrong_method);
-    admitted
-        .merge(described)
-        .layer(app.policy.cors.clone())
-        .merge(operations.merge(assets).method_not_allowed_fallback(wrong_method))
-        .layer(from_fn_with_state(app.clone(), observe::observe))
+    let in_zone = |zone, routes: Router<App>| {
+        routes.method_not_allowed_fallback(wrong_method).layer(from_fn_with_state((app.clone(), zone), front::front))
+    };
+    in_zone(Zone::Guarded, api.merge(pages))
+        .merge(in_zone(Zone::Shared, openapi::routes(&document).into()))
+        .merge(in_zone(Zone::Open, operations.merge(assets)))
         .with_state(app.clone())
 }
 

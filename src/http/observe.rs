@@ -1,57 +1,71 @@
-//! What happens around every request: its id, its log line, its metrics, and a net for panics.
+//! What is recorded of every request: its id, its log line and its metrics.
 
 use std::time::Instant;
 
-use axum::extract::{MatchedPath, Request, State};
-use axum::http::{HeaderName, HeaderValue, Method, header};
-use axum::middleware::Next;
-use axum::response::{IntoResponse, Response};
+use axum::extract::{MatchedPath, Request};
+use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
+use axum::response::Response;
 use tracing::Level;
 
-use super::App;
-use super::body::run_keeping_connection;
+use super::metrics::Metrics;
 use super::problem::Fault;
-use crate::service::{TOKEN_PREFIX, catching_panics};
+use crate::service::TOKEN_PREFIX;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Their successes are logged only at the debug level: moves are in their games' histories anyway.
 const QUIET_ROUTES: [&str; 5] = ["/assets/{*path}", "/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
 
-pub(super) async fn observe(State(app): State<App>, request: Request, next: Next) -> Response {
-    let (started, id, method, uri) =
-        (Instant::now(), request_id(&request), method_label(request.method()), request.uri().clone());
-    let pattern = request.extensions().get::<MatchedPath>().cloned();
-    let mut response = catching_panics(run_keeping_connection(request, next)).await.into_response();
-    let (route, status, took) =
-        (pattern.as_ref().map_or("unmatched", MatchedPath::as_str), response.status(), started.elapsed());
-    app.metrics.count_request(method, route, status.as_u16(), took);
+pub(super) struct Observation {
+    started: Instant,
+    id: HeaderValue,
+    method: &'static str,
+    uri: Uri,
+    pattern: Option<MatchedPath>,
+}
 
-    macro_rules! log {
-        ($level:expr) => {
-            tracing::event!(
-                $level,
-                request_id = id.to_str().ok(),
-                method,
-                // Never the query, nor a path into which someone has pasted a token.
-                path = if pattern.is_none() || uri.path().contains(TOKEN_PREFIX) { route } else { uri.path() },
-                status = status.as_u16(),
-                micros = took.as_micros() as u64,
-                fault = response.extensions().get().map(|Fault(cause)| cause.as_str()),
-                "request"
-            )
-        };
+impl Observation {
+    pub(super) fn of(request: &Request) -> Self {
+        Self {
+            started: Instant::now(),
+            id: request_id(request),
+            method: method_label(request.method()),
+            uri: request.uri().clone(),
+            pattern: request.extensions().get().cloned(),
+        }
     }
-    match status.as_u16() {
-        500 => log!(Level::ERROR),
-        501.. => log!(Level::WARN),
-        // A flood of refusals must not fill the disk through the log.
-        429 => log!(Level::DEBUG),
-        _ if QUIET_ROUTES.contains(&route) && status.as_u16() < 400 => log!(Level::DEBUG),
-        _ => log!(Level::INFO),
+
+    pub(super) fn finish(self, metrics: &Metrics, response: &mut Response) {
+        let Self { started, id, method, uri, pattern } = self;
+        let (route, status, took) =
+            (pattern.as_ref().map_or("unmatched", MatchedPath::as_str), response.status(), started.elapsed());
+        metrics.count_request(method, route, status.as_u16(), took);
+
+        macro_rules! log {
+            ($level:expr) => {
+                tracing::event!(
+                    $level,
+                    request_id = id.to_str().ok(),
+                    method,
+                    // Never the query, nor a path into which someone has pasted a token.
+                    path = if pattern.is_none() || uri.path().contains(TOKEN_PREFIX) { route } else { uri.path() },
+                    status = status.as_u16(),
+                    micros = took.as_micros() as u64,
+                    fault = response.extensions().get().map(|Fault(cause)| cause.as_str()),
+                    "request"
+                )
+            };
+        }
+        match status.as_u16() {
+            500 => log!(Level::ERROR),
+            501.. => log!(Level::WARN),
+            // A flood of refusals must not fill the disk through the log.
+            429 => log!(Level::DEBUG),
+            _ if QUIET_ROUTES.contains(&route) && status.as_u16() < 400 => log!(Level::DEBUG),
+            _ => log!(Level::INFO),
+        }
+        response.headers_mut().insert(REQUEST_ID, id);
+        response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
     }
-    response.headers_mut().insert(REQUEST_ID, id);
-    response.headers_mut().insert(header::X_CONTENT_TYPE_OPTIONS, HeaderValue::from_static("nosniff"));
-    response
 }
 
 /// A proxy's id for the request if it is plain, or else a new one.

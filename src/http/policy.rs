@@ -140,8 +140,6 @@ fn cors(origins: &[String]) -> Result<CorsLayer, String> {
         .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, last_event_id, request_id.clone()])
         .expose_headers([header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
-        // The answer to a GET depends on the last two as well.
-        .vary([header::ORIGIN, header::ACCEPT, header::AUTHORIZATION])
         .max_age(Duration::from_hours(2)))
 }
 

@@ -18,7 +18,7 @@ const BYTES_PER_GAME: u64 = 800;
 
 /// Where a game is played, which its rules know nothing of.
 #[derive(Clone, Default)]
-pub(super) struct Venue {
+pub(crate) struct Venue {
     pub(super) room: Option<String>,
     pub(super) level: Option<Box<LevelPlace>>,
 }

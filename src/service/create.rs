@@ -41,7 +41,7 @@ impl Service {
             creator: creator.player().id,
             created_at: self.now(),
         };
-        Ok((Game::new(request.kind.clone(), &options, origin)?, Venue { room: None, level: level.map(Box::new) }))
+        Ok((self.variants.of(&request.kind, &options)?.game(origin), Venue { room: None, level: level.map(Box::new) }))
     }
 
     /// Stores a planned game; `None` if its room has a game already.

@@ -12,6 +12,7 @@ mod leaderboards;
 mod levels;
 mod moderation;
 mod names;
+mod outlive;
 mod packs;
 mod play;
 mod players;
@@ -23,6 +24,7 @@ mod tally;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod variants;
 mod view;
 mod watch;
 
@@ -36,6 +38,8 @@ use utoipa::ToSchema;
 
 pub(crate) use audit::Finding;
 pub(crate) use cache::LiveGame;
+#[cfg(feature = "benchmarks")]
+pub(crate) use cache::Venue;
 pub(crate) use create::GameRequest;
 pub(crate) use draft::{Batch, Count};
 pub(crate) use error::Error;
@@ -84,6 +88,7 @@ pub(crate) struct Service {
     pub(crate) catalog: Catalog,
     pub(crate) store: Store,
     games: GameCache,
+    variants: variants::Variants,
     searches: SearchPool,
     tally: tally::Tally,
     clock: Clock,
@@ -99,6 +104,7 @@ impl Service {
             catalog,
             store,
             games: GameCache::new(cache_bytes),
+            variants: variants::Variants::new(),
             searches: SearchPool::for_this_machine(),
             tally: tally::Tally::default(),
             clock,
@@ -125,6 +131,7 @@ async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
 }
 
 /// Turns a panic in `work`, which may run a game's rules, into an error.
-pub(crate) async fn catching_panics<T>(work: impl Future<Output = T>) -> Result<T> {
-    AssertUnwindSafe(work).catch_unwind().await.map_err(|_| Error::panicked())
+pub(crate) fn catching_panics<T>(work: impl Future<Output = T>) -> impl Future<Output = Result<T>> {
+    // An `async fn` would hold `work` twice over.
+    AssertUnwindSafe(work).catch_unwind().map(|caught| caught.map_err(|_| Error::panicked()))
 }

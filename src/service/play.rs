@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use super::draft::{Draft, Rejected};
 use super::help::Advice;
+use super::outlive::outliving;
 use super::timers::summary;
 use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{Action, By, Position, Seat, Timestamp};
@@ -98,8 +99,7 @@ impl Service {
     ) -> Result<Written> {
         let pen = live.pen.clone().lock_owned().await;
         let (service, live) = (self.clone(), live.clone());
-        // A task of its own, since a client that disconnects drops this future.
-        let written = tokio::spawn(async move {
+        let written = outliving(async move {
             let _pen = pen;
             service.write(&live, &order, expected).await
         });

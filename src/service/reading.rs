@@ -44,8 +44,8 @@ impl Service {
     pub(super) fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
         let kind =
             self.catalog.version(&record.kind, record.rules).map_err(|error| Error::Internal(error.to_string()))?;
-        Ok(Game::new(kind.clone(), &record.options, record.origin.clone())
-            .map_err(|error| Damaged(error.to_string()))?)
+        let variant = self.variants.of(kind, &record.options).map_err(|error| Damaged(error.to_string()))?;
+        Ok(variant.game(record.origin.clone()))
     }
 
     /// Catches up with what is stored, and says whether that was ahead.

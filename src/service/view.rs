@@ -7,6 +7,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::cache::Venue;
 use super::draft::Rejected;
 use super::timers::turn_deadline;
 use super::{Identity, LiveGame, Result, Service};
@@ -83,6 +84,44 @@ pub(crate) struct GameView {
 }
 
 impl GameView {
+    pub(crate) fn of(position: Arc<Position>, venue: &Venue, players: Vec<Seated>, you: Option<Seat>) -> Self {
+        let (game, boards) = (position.game(), position.plays_for());
+        let has_undo = game.seats() == 1 && position.outcome().is_none();
+        Self {
+            players,
+            id: game.origin.id,
+            kind: game.about().id,
+            status: position.status(),
+            outcome: position.outcome(),
+            version: position.version(),
+            move_count: position.move_count(),
+            undo_count: position.undo_count(),
+            score: position.score(),
+            options: (*game.options).to_owned(),
+            state: position.state(you),
+            legal_moves: position.legal_moves(you),
+            can_undo: has_undo && position.move_count() > 0,
+            can_redo: has_undo && position.redo_count() > 0,
+            turn: position.turn(),
+            turn_deadline: turn_deadline(&position),
+            you,
+            room: venue.room.clone(),
+            level: venue.level.clone(),
+            unranked: boards.as_ref().err().copied(),
+            leaderboards: boards.unwrap_or_default(),
+            seed: position.open_seed(),
+            seed_hash: game.seed_hash,
+            created_at: game.origin.created_at,
+            updated_at: position.updated_at(),
+            applied: None,
+            rejected: None,
+            events: None,
+            hint: None,
+            token: None,
+            position,
+        }
+    }
+
     pub(crate) fn with_events(self) -> Self {
         Self { events: Some(self.position.events(self.you)), ..self }
     }
@@ -108,47 +147,14 @@ impl Service {
         position: Arc<Position>,
         viewer: Option<&Player>,
     ) -> Result<GameView> {
-        let (game, boards) = (position.game(), position.plays_for());
-        let you = viewer.and_then(|viewer| position.seat_of(viewer.id));
-        let has_undo = game.seats() == 1 && position.outcome().is_none();
-        Ok(GameView {
-            players: self.seated(&position, viewer).await?,
-            id: game.origin.id,
-            kind: game.about().id,
-            status: position.status(),
-            outcome: position.outcome(),
-            version: position.version(),
-            move_count: position.move_count(),
-            undo_count: position.undo_count(),
-            score: position.score(),
-            options: game.options.clone(),
-            state: position.state(you),
-            legal_moves: position.legal_moves(you),
-            can_undo: has_undo && position.move_count() > 0,
-            can_redo: has_undo && position.redo_count() > 0,
-            turn: position.turn(),
-            turn_deadline: turn_deadline(&position),
-            you,
-            room: live.venue.room.clone(),
-            level: live.venue.level.clone(),
-            unranked: boards.as_ref().err().copied(),
-            leaderboards: boards.unwrap_or_default(),
-            seed: position.open_seed(),
-            seed_hash: game.seed_hash,
-            created_at: game.origin.created_at,
-            updated_at: position.updated_at(),
-            applied: None,
-            rejected: None,
-            events: None,
-            hint: None,
-            token: None,
-            position,
-        })
+        let (players, you) =
+            (self.seated(&position, viewer).await?, viewer.and_then(|viewer| position.seat_of(viewer.id)));
+        Ok(GameView::of(position, &live.venue, players, you))
     }
 
     /// The players at the table, under their present names. `known` spares looking one of them up.
     pub(super) async fn seated(&self, position: &Position, known: Option<&Player>) -> Result<Vec<Seated>> {
-        let mut seated = Vec::new();
+        let mut seated = Vec::with_capacity(position.game().seats());
         for (seat, id) in position.occupants().enumerate() {
             let details = |player: &Player| (player.name.shown.clone(), player.bot);
             let (name, bot) = match (id, known) {

@@ -119,7 +119,11 @@ impl Warehouse {
             (_, _, true) => '.',
             (_, _, false) => ' ',
         };
-        let row = |y| (0..self.width).map(|x| mark([x, y])).collect::<String>().trim_end().to_owned();
+        let row = |y| {
+            let mut row: String = (0..self.width).map(|x| mark([x, y])).collect();
+            row.truncate(row.trim_end().len());
+            row
+        };
         (0..self.height).map(row).collect()
     }
 

@@ -115,7 +115,7 @@ impl DatabaseFile {
         let options = self.options().read_only(false).create_if_missing(true).synchronous(SqliteSynchronous::Full);
         let options = options
             .pragma("journal_size_limit", WAL_BYTES_KEPT.to_string())
-            .pragma("cache_size", "-16000")
+            .pragma("cache_size", "-8000")
             .pragma("temp_store", "memory");
         let pool = pool_options(1).connect_lazy_with(options.statement_cache_capacity(300));
         let prepared = async {

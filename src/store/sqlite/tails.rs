@@ -12,7 +12,7 @@ use crate::store::chunk::Chunk;
 const FULL: usize = 128;
 const MAX_AGE: Duration = Duration::from_secs(60);
 /// Bounds the memory of the tails, and the work of a start after a crash.
-const MAX_JOURNAL_ENTRIES: u64 = 1_500_000;
+const MAX_JOURNAL_ENTRIES: u64 = 1_000_000;
 /// Rows can only be dropped oldest first, so one quiet game could keep many folded ones alive.
 const MAX_FOLDED_ENTRIES: u64 = 20_000;
 

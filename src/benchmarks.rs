@@ -1,0 +1,98 @@
+//! What `benches/engine.rs` times. It is here because all of it is private to the crate.
+
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use crate::engine::export::{ExportWriter, Seated};
+use crate::engine::levels::AnyLevels;
+use crate::engine::verify::verify_export;
+use crate::engine::{Act, Action, AnyKind, By, Catalog, Chance, Game, Origin, Position, Replay, Seed, Timestamp};
+use crate::service::{GameView, Venue};
+
+const MAX_ENTRIES: usize = 200;
+
+/// A game of seeded random moves.
+pub struct Sample {
+    catalog: Catalog,
+    played: Replay,
+    halfway: Arc<Position>,
+    players: Vec<Seated>,
+    export: Vec<u8>,
+}
+
+impl Sample {
+    /// One for each built-in game, with its default options or its first level.
+    pub fn all() -> Vec<Self> {
+        let catalog = crate::cli::built_in_games();
+        catalog.current().map(|kind| Self::of(&catalog, kind)).collect()
+    }
+
+    fn of(catalog: &Catalog, kind: &Arc<dyn AnyKind>) -> Self {
+        let played = play_at_random(kind);
+        let end = played.now();
+        let seated =
+            |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
+        let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
+        let mut writer = ExportWriter::default();
+        let export = [ExportWriter::head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
+        let halfway = Arc::new(played.position_at(end.version().div_ceil(2)));
+        Self { catalog: catalog.clone(), played, halfway, players, export: export.concat() }
+    }
+
+    /// The game's kind.
+    pub fn name(&self) -> &'static str {
+        self.halfway.game().about().id
+    }
+
+    /// The length of its history.
+    pub fn entries(&self) -> u64 {
+        self.played.entries().len() as u64
+    }
+
+    /// Plays the whole game through its rules, and lists the legal moves after each entry.
+    pub fn play(&self) -> usize {
+        let mut position = Position::new(self.halfway.game().clone());
+        let step = |entry| {
+            position.replay(entry).expect("what was played can be played again");
+            position.legal_moves(position.turn()).len()
+        };
+        self.played.entries().iter().map(step).sum()
+    }
+
+    /// Replays the game's export, as `turnkeep verify` does.
+    pub fn replay(&self) -> u32 {
+        verify_export(&self.catalog, &self.export, None).expect("the export holds").version()
+    }
+
+    /// Writes the answer to a move halfway through the game.
+    pub fn write(&self) -> Vec<u8> {
+        let view = GameView::of(self.halfway.clone(), &Venue::default(), self.players.clone(), Some(0));
+        serde_json::to_vec(&view.with_events()).expect("a game can be written as JSON")
+    }
+}
+
+fn play_at_random(kind: &Arc<dyn AnyKind>) -> Replay {
+    let first_map = |levels: &dyn AnyLevels| {
+        let map = levels.read_file(levels.starter().as_bytes()).ok()?.levels.remove(0).map.ok()?;
+        Some(format!(r#"{{"map": {}}}"#, map.json))
+    };
+    let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
+    let at = Timestamp(1_800_000_000_000);
+    let origin =
+        Origin { id: Uuid::max(), seed: Seed([7; 32]), seed_chosen: false, creator: Uuid::max(), created_at: at };
+    let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"));
+    let mut dice = Chance::new([1; 32], 0);
+    while played.now().outcome().is_none() {
+        let now = played.now();
+        let (moves, seat) = (now.legal_moves(now.turn()), now.turn().unwrap_or(now.occupants().count()));
+        let (action, seat) = match now.turn() {
+            None => (Action::Join(None), seat),
+            Some(_) if moves.is_empty() || played.entries().len() == MAX_ENTRIES - 1 => (Action::Resign, 0),
+            Some(_) => (Action::Move(moves[dice.below(moves.len())].clone()), seat),
+        };
+        let by = if seat == 0 { By::Player } else { By::Bot };
+        played.perform(Act { action, seat: Some(seat), by, at }).expect("the act is allowed");
+    }
+    played
+}
