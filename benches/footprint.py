@@ -1,71 +1,92 @@
 #!/usr/bin/env python3
 """What games take on disk and in memory.
 
-Usage: benches/footprint.py BINARY     Linux only. Exits 1 at 32 bytes a move, or at 200 MB.
+Usage: benches/footprint.py BINARY disk|memory [MINUTES]
+
+`disk` exits 1 at 32 bytes a move. `memory` needs Linux and wrk. It plays 100,000 games for MINUTES (10), and exits 1 at
+200 MB, or if the last third of the run takes 3% more than the one before. Both time `verify` on their games.
 """
 
+import os
 import subprocess
 import sys
 import tempfile
+import time
+from collections.abc import Iterable
 from concurrent.futures import ThreadPoolExecutor
-from copy import copy
-from http.client import HTTPConnection
+from functools import partial
+from itertools import pairwise
 from pathlib import Path
 
+import load
 from server import Server
 
-FINISHED_GAMES, MOVES, GAMES_IN_PLAY, CLIENTS = 48, 1000, 100_000, 8
+FINISHED_GAMES, MOVES, GAMES_IN_PLAY, THREADS = 64, 1000, 100_000, 8
 
 
-def with_own_connection(server: Server) -> Server:
-    client = copy(server)
-    client.link = HTTPConnection("127.0.0.1", server.port)
-    return client
+def merges(lines: Iterable[Iterable[int]]) -> int:
+    return sum(one == other for line in lines for one, other in pairwise(filter(None, line)))
 
 
-def finish_games(server: Server) -> int:
-    """Plays ranked games one move to a request, each as a new player. Gives the number of moves."""
-    moves = 0
-    for _ in range(FINISHED_GAMES // CLIENTS):
-        game = server.call("/v1/games", {"kind": "2048", "options": {"width": 5, "height": 5}})
-        path, token = f"/v1/games/{game['id']}", game["token"]
-        while game["status"] == "active" and game["move_count"] < MOVES:
-            game = server.call(f"{path}/moves", {"move": game["legal_moves"][0]}, token)
-        if game["status"] == "active":
-            server.call(f"{path}/resign", {}, token)
-        moves += game["move_count"]
-    return moves
+def finish_game(server: Server, _: int) -> int:
+    """Plays a ranked game one move to a request, as a new player. Gives the number of moves."""
+    client = server.with_own_connection()
+    game = client.call("/v1/games", {"kind": "2048", "options": {"width": 5, "height": 5}})
+    path, token = f"/v1/games/{game['id']}", game["token"]
+    while game["status"] == "active" and game["move_count"] < MOVES:
+        board = game["state"]["board"]
+        ways = ["left", "right", "up"] if merges(board) > merges(zip(*board, strict=True)) else ["up", "left", "right"]
+        move = next(way for way in [*ways, "down"] if way in game["legal_moves"])
+        game = client.call(f"{path}/moves", {"move": move}, token)
+    if game["status"] == "active":
+        client.call(f"{path}/resign", {}, token)
+    return int(game["move_count"])
 
 
-def open_games(server: Server) -> None:
-    """Starts games with a player of their own, and makes a move in each."""
-    for _ in range(GAMES_IN_PLAY // CLIENTS):
-        game = server.call("/v1/games", {"kind": "2048"})
-        server.call(f"/v1/games/{game['id']}/moves", {"move": game["legal_moves"][0]}, game["token"])
-
-
-def bytes_a_move(binary: str) -> float:
+def disk(binary: str) -> bool:
     with tempfile.TemporaryDirectory() as folder:
         database = Path(folder) / "games.db"
         with Server(binary, str(database)):
             pass
         empty = database.stat().st_size
-        with Server(binary, str(database)) as server, ThreadPoolExecutor(CLIENTS) as pool:
-            moves = sum(pool.map(finish_games, [with_own_connection(server) for _ in range(CLIENTS)]))
-        subprocess.run([binary, "verify", "--database", database], check=True)
-        cost = (sum(file.stat().st_size for file in Path(folder).glob("games.db*")) - empty) / moves
-    print(f"{cost:.1f} bytes a move, in {FINISHED_GAMES} finished games of {moves // FINISHED_GAMES} moves")
-    return cost
+        with Server(binary, str(database)) as server, ThreadPoolExecutor(THREADS) as pool:
+            moves = sum(pool.map(partial(finish_game, server), range(FINISHED_GAMES)))
+        size = sum(file.stat().st_size for file in Path(folder).glob("games.db*")) - empty
+        verify(binary, str(database))
+    print(f"{size / moves:.1f} bytes a move, in {FINISHED_GAMES} finished games of {moves // FINISHED_GAMES} moves")
+    return size / moves < 32
 
 
-def megabytes_in_play(binary: str) -> float:
-    with Server(binary) as server, ThreadPoolExecutor(CLIENTS) as pool:
-        list(pool.map(open_games, [with_own_connection(server) for _ in range(CLIENTS)]))
-        peak = server.megabytes("VmHWM")
-    print(f"{peak:.0f} MB at most, with {GAMES_IN_PLAY} games in play")
-    return peak
+def verify(binary: str, database: str) -> None:
+    before = os.times()
+    subprocess.run([binary, "verify", "--database", database], check=True)
+    user, system, elapsed = (late - early for early, late in zip(before[2:], os.times()[2:], strict=True))
+    print(f"verify kept {(user + system) / elapsed:.1f} of {os.cpu_count()} cores busy")
+
+
+def memory(binary: str, minutes: int) -> bool:
+    with Server(binary) as server, tempfile.TemporaryDirectory() as folder:
+        with ThreadPoolExecutor(THREADS) as pool:
+            clients = [server.with_own_connection() for _ in range(THREADS)]
+            shares = pool.map(partial(load.pacing, games=GAMES_IN_PLAY // THREADS), clients)
+        wrk, sizes = load.start(server.url, [step for share in shares for step in share], minutes * 60, folder), []
+        for _ in range(30):
+            time.sleep(minutes * 2)
+            sizes.append(server.megabytes())
+        run, peak = load.result(wrk), server.megabytes("VmHWM")
+        verify(binary, server.database)
+    thirds = [max(sizes[start : start + 10]) for start in (0, 10, 20)]
+    print(f"{GAMES_IN_PLAY} games at {run.rate:.0f} moves/s, {run.refused} refused")
+    print(f"median {run.p50_ms:.2f} ms, p99 {run.p99_ms:.2f} ms")
+    print(f"{peak:.0f} MB at most; in each third of the run:", ", ".join(f"{size:.0f} MB" for size in thirds))
+    return peak < 200 and thirds[2] < thirds[1] * 1.03
 
 
 if __name__ == "__main__":
-    disk, memory = bytes_a_move(sys.argv[1]), megabytes_in_play(sys.argv[1])
-    sys.exit(0 if disk < 32 and memory < 200 else 1)
+    match sys.argv[1:]:
+        case [binary, "disk"]:
+            sys.exit(0 if disk(binary) else 1)
+        case [binary, "memory", *minutes]:
+            sys.exit(0 if memory(binary, int(minutes[0]) if minutes else 10) else 1)
+        case _:
+            sys.exit(__doc__)

@@ -7,6 +7,7 @@ import re
 import subprocess
 import tempfile
 import time
+from copy import copy
 from pathlib import Path
 from typing import Any
 
@@ -35,6 +36,12 @@ class Server:
         self.process.terminate()
         self.process.wait()
         self.folder.cleanup()
+
+    def with_own_connection(self) -> "Server":
+        """The same server, for another thread."""
+        client = copy(self)
+        client.link = http.client.HTTPConnection("127.0.0.1", self.port)
+        return client
 
     def fetch(self, path: str, body: Json = None, token: str | None = None) -> bytes:
         """POSTs `body`, or without one GETs."""
