@@ -15,11 +15,13 @@ from server import Server
 
 RIVAL = Path(__file__).parent.parent / "tests" / "boardgame-io"
 SECONDS, ROUNDS = 8, 3
+# How many times as fast turnkeep should be. Undo is on by default, as it is in turnkeep.
+WANTED = {"memory": 5, "files": 20, "memory-without-undo": 0}
 
 
-def rival_rate(with_files: bool) -> float:
+def rival_rate(setting: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["env", "NODE_ENV=production", "node", "server.js", *([folder] if with_files else [])]
+        command = ["env", "NODE_ENV=production", "node", "server.js", setting, folder]
         with subprocess.Popen(command, cwd=RIVAL, stdout=subprocess.PIPE, text=True) as server:
             assert server.stdout
             clients = ["node", "clients.js", server.stdout.readline().strip(), str(CLIENTS), str(SECONDS)]
@@ -36,9 +38,9 @@ def own_rate(binary: str) -> float:
 
 if __name__ == "__main__":
     subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=RIVAL, check=True)
-    rounds = [(own_rate(sys.argv[1]), rival_rate(False), rival_rate(True)) for _ in range(ROUNDS)]
-    ours, in_memory, with_files = (statistics.median(rates) for rates in zip(*rounds, strict=True))
-    print(f"turnkeep, synced to disk:   {ours:6.0f} moves/s")
-    print(f"boardgame.io in memory:     {in_memory:6.0f} moves/s; turnkeep is {ours / in_memory:.1f} times as fast")
-    print(f"boardgame.io with FlatFile: {with_files:6.0f} moves/s; turnkeep is {ours / with_files:.1f} times as fast")
-    sys.exit(0 if ours >= 5 * in_memory and ours >= 20 * with_files else 1)
+    rounds = [(own_rate(sys.argv[1]), *map(rival_rate, WANTED)) for _ in range(ROUNDS)]
+    ours, *theirs = (statistics.median(rates) for rates in zip(*rounds, strict=True))
+    print(f"{'turnkeep, synced to disk':34} {ours:6.0f} moves/s")
+    for setting, rate in zip(WANTED, theirs, strict=True):
+        print(f"boardgame.io, {setting:20} {rate:6.0f} moves/s; turnkeep is {ours / rate:.1f} times as fast")
+    sys.exit(0 if all(ours >= times * rate for times, rate in zip(WANTED.values(), theirs, strict=True)) else 1)

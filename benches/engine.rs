@@ -6,7 +6,7 @@ use turnkeep::benchmarks::Sample;
 fn main() {
     let mut criterion = Criterion::default().configure_from_args();
     for sample in Sample::all() {
-        let mut group = criterion.benchmark_group(sample.name());
+        let mut group = criterion.benchmark_group(sample.kind());
         group.bench_function("game object", |timer| timer.iter(|| sample.write()));
         group.throughput(Throughput::Elements(sample.entries()));
         group.bench_function("rules", |timer| timer.iter(|| sample.play()));

@@ -41,7 +41,7 @@ impl Sample {
     }
 
     /// The game's kind.
-    pub fn name(&self) -> &'static str {
+    pub fn kind(&self) -> &'static str {
         self.halfway.game().about().id
     }
 

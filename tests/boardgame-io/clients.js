@@ -2,7 +2,7 @@
 const { randomUUID } = require("node:crypto");
 const { io } = require("socket.io-client");
 
-// FlatFile rewrites a match's whole log at every move, so short matches are to its advantage.
+// Its moves cost more as a match goes on, so short matches are to its advantage.
 const MOVES_PER_MATCH = 50;
 const WARM_UP_MS = 2000;
 const [port, clients, seconds] = process.argv.slice(2).map(Number);

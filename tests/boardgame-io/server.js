@@ -1,11 +1,12 @@
-// A boardgame.io server for benches/boardgame_io.py. Usage: node server.js [FOLDER]; a folder means FlatFile.
+// A boardgame.io server for benches/boardgame_io.py. Usage: node server.js memory|memory-without-undo|files FOLDER
 const { FlatFile, Server, SocketIO } = require("boardgame.io/server");
+
+const [setting, folder] = process.argv.slice(2);
 
 /** @type {import("boardgame.io").Game<{ x: number }>} */
 const pacing = {
   name: "pacing",
-  // With undo, its state would grow with every move.
-  disableUndo: true,
+  disableUndo: setting === "memory-without-undo",
   setup: () => ({ x: 0 }),
   moves: {
     step: ({ G }, /** @type {number} */ way) => {
@@ -15,8 +16,7 @@ const pacing = {
 };
 
 async function serve() {
-  const folder = process.argv[2];
-  const db = folder ? new FlatFile({ dir: folder }) : undefined;
+  const db = setting === "files" ? new FlatFile({ dir: folder }) : undefined;
   const { app } = Server({ games: [pacing], origins: false, db, transport: new SocketIO() });
   await db?.connect();
   // Its own `run` listens on every interface.
