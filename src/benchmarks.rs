@@ -12,7 +12,7 @@ use crate::service::{GameView, Venue};
 
 const MAX_ENTRIES: usize = 200;
 
-/// A game of seeded random moves.
+/// The longest of a hundred games of seeded random moves.
 pub struct Sample {
     catalog: Catalog,
     played: Replay,
@@ -29,7 +29,8 @@ impl Sample {
     }
 
     fn of(catalog: &Catalog, kind: &Arc<dyn AnyKind>) -> Self {
-        let played = play_at_random(kind);
+        let tries = (0..100).map(|seed| play_at_random(kind, seed));
+        let played = tries.max_by_key(|played| played.entries().len()).expect("there are tries");
         let end = played.now();
         let seated =
             |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
@@ -72,7 +73,7 @@ impl Sample {
     }
 }
 
-fn play_at_random(kind: &Arc<dyn AnyKind>) -> Replay {
+fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     let first_map = |levels: &dyn AnyLevels| {
         let map = levels.read_file(levels.starter().as_bytes()).ok()?.levels.remove(0).map.ok()?;
         Some(format!(r#"{{"map": {}}}"#, map.json))
@@ -80,9 +81,9 @@ fn play_at_random(kind: &Arc<dyn AnyKind>) -> Replay {
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
     let at = Timestamp(1_800_000_000_000);
     let origin =
-        Origin { id: Uuid::max(), seed: Seed([7; 32]), seed_chosen: false, creator: Uuid::max(), created_at: at };
+        Origin { id: Uuid::max(), seed: Seed([seed; 32]), seed_chosen: false, creator: Uuid::max(), created_at: at };
     let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"));
-    let mut dice = Chance::new([1; 32], 0);
+    let mut dice = Chance::new([!seed; 32], 0);
     while played.now().outcome().is_none() {
         let now = played.now();
         let (moves, seat) = (now.legal_moves(now.turn()), now.turn().unwrap_or(now.occupants().count()));

@@ -90,6 +90,12 @@ fn only_listed_origins_may_read_answers() {
             allowed
         );
     }
+    // Or a cache could hand this answer, which allows no origin, to a page.
+    assert!(server.get("/v1/kinds").header("vary").contains("origin"));
+    assert_eq!(
+        server.with_header("origin", "https://game.example").get("/metrics").header("access-control-allow-origin"),
+        ""
+    );
 }
 
 #[test]
