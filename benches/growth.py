@@ -15,7 +15,7 @@ from collections.abc import Callable, Mapping
 from functools import partial
 from pathlib import Path
 
-from load import ROOM, Request, repeat
+from load import ROOM, repeat, winning
 from server import Server
 
 Work = Mapping[str, Callable[[], object]]
@@ -68,17 +68,16 @@ def fill(server: Server, games: int) -> Work:
     for _ in range(20):
         server.call("/v1/games", {"kind": "2048"}, token)
     server.call("/v1/rooms/attic/join", {"kind": "schwarzer-peter"})
-    solved = server.call("/v1/solve", {"kind": "dunslip", "level": "dunslip-starter/1"}, token)
-    win = {"kind": "dunslip", "options": {"level": "dunslip-starter/1"}, "moves": solved["moves"]}
-    repeat(server.url, [Request("/v1/games", win)], games)
-    last = server.call("/v1/games", win)
+    win = winning(server)
+    repeat(server.url, [win], games)
+    last = server.call(win.path, win.body)
     assert last["outcome"] == "won"
     board = f"/v1/leaderboards/{last['leaderboards'][0]}"
     assert server.call(board)["total"] > games
     filters = ["", "kind=2048", "kind=dunslip", "status=active", "status=finished", "kind=2048&status=finished"]
     return {
         "two moves": partial(server.fetch, f"/v1/games/{oldest['id']}/moves", {"moves": "rl"}, token),
-        "a finish": partial(server.fetch, "/v1/games", win),
+        "a finish": partial(server.fetch, win.path, win.body),
         "the top page": partial(server.fetch, board),
         "around the last player": partial(server.fetch, f"{board}?around={last['players'][0]['id']}"),
         **{f"games?{query}": partial(server.fetch, f"/v1/games?{query}") for query in [*filters, "room=attic"]},

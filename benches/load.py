@@ -88,3 +88,10 @@ def pacing(server: Server, games: int) -> list[Request]:
         for way in ("right", "left")
         for game in made
     ]
+
+
+def winning(server: Server) -> Request:
+    """One request that makes a player, and has them win a ranked game."""
+    token = server.call("/v1/players", {})["token"]
+    moves = server.call("/v1/solve", {"kind": "dunslip", "level": "dunslip-starter/1"}, token)["moves"]
+    return Request("/v1/games", {"kind": "dunslip", "options": {"level": "dunslip-starter/1"}, "moves": moves})

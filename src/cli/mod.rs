@@ -3,9 +3,11 @@
 mod backup;
 mod bench;
 mod client;
+mod copy;
 mod healthcheck;
 mod history;
 mod logging;
+mod passwords;
 mod serve;
 mod verify;
 
@@ -53,6 +55,8 @@ enum Command {
     History(history::History),
     /// Write a consistent copy of an SQLite database, even while it is served
     Backup(backup::Backup),
+    /// Copy everything from an SQLite database into an empty PostgreSQL one
+    Copy(copy::Copy),
     /// Exit with 0 if the server on --bind is ready
     Healthcheck(serve::Bind),
     /// Play real games against a server over HTTP, and report its speed
@@ -65,7 +69,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
             // One line, so that it is whole in a container's log.
-            let explanation = error.to_string();
+            let explanation = without_passwords(&error);
             let lines = explanation
                 .lines()
                 .map(str::trim)
@@ -84,6 +88,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => command.run(catalog).await,
             Command::Backup(command) => command.run().await,
+            Command::Copy(command) => command.run().await,
             Command::Bench(command) => command.run(catalog).await,
             Command::Healthcheck(bind) => healthcheck::run(&bind).await,
         }
@@ -96,16 +101,20 @@ pub fn run(catalog: Catalog) -> ExitCode {
     match outcome {
         Ok(()) => ExitCode::SUCCESS,
         Err(error) => {
-            eprintln!("turnkeep: {error}");
+            eprintln!("turnkeep: {}", without_passwords(&error));
             ExitCode::FAILURE
         }
     }
 }
 
+fn without_passwords(error: &impl ToString) -> String {
+    passwords::hide(error.to_string(), std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()))
+}
+
 /// The flag that most commands share.
 #[derive(clap::Args)]
 struct Database {
-    /// A path or a sqlite: URL
+    /// A path, a sqlite: URL or a postgres:// URL
     #[arg(long, env = "TURNKEEP_DATABASE", default_value = "turnkeep.db", hide_env_values = true)]
     database: String,
 }

@@ -1,6 +1,7 @@
 //! Live updates, as server-sent events.
 
 use std::convert::Infallible;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -18,7 +19,8 @@ use super::answer::{json_line, with_body};
 use super::caller::Caller;
 use super::extract::{Id, Params};
 use super::{App, Routes};
-use crate::service::{Error, Follower, Result};
+use crate::engine::Position;
+use crate::service::{Error, Follower, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -53,8 +55,14 @@ async fn stream_events(
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader =
-        Reader { _place: app.policy.streams.take()?, stopping: app.stopping.child_token(), app, caller, follower };
+    let reader = Reader {
+        _place: app.policy.streams.take()?,
+        stopping: app.stopping.child_token(),
+        app,
+        caller,
+        follower,
+        unsent: None,
+    };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -70,24 +78,43 @@ struct Reader {
     app: App,
     caller: Caller,
     follower: Follower,
+    /// What the follower has given, until it is sent.
+    unsent: Option<Arc<Position>>,
     stopping: CancellationToken,
     _place: OwnedSemaphorePermit,
 }
 
 impl Reader {
-    /// The next message. After any fault the stream ends, and the client resumes where it was.
+    /// The next message. It waits out a database that is away. After any other fault the stream
+    /// ends, and the client resumes where it was.
     async fn next(&mut self) -> Option<Vec<u8>> {
-        if self.follower.has_seen_the_end() {
+        if self.follower.has_seen_the_end() && self.unsent.is_none() {
             return None;
         }
+        let stopping = self.stopping.clone();
+        let event = tokio::time::timeout(HEARTBEAT, async {
+            loop {
+                match self.next_event().await {
+                    Err(Error::Unavailable(_)) => {}
+                    event => return event.ok(),
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        });
+        stopping.run_until_cancelled(event).await?.unwrap_or_else(|_| Some(b": heartbeat\n\n".into()))
+    }
+
+    /// Cancelling this loses nothing.
+    async fn next_event(&mut self) -> Result<Vec<u8>> {
         let service = &self.app.service;
-        let next = tokio::time::timeout(HEARTBEAT, self.follower.next(service));
-        let Ok(position) = self.stopping.run_until_cancelled(next).await? else {
-            return Some(b": heartbeat\n\n".into());
+        let position = match &self.unsent {
+            Some(position) => position.clone(),
+            None => self.unsent.insert(self.follower.next(service).await?).clone(),
         };
         // A token that has been replaced must not go on showing a hand.
-        self.caller.identify().await.ok()?;
-        let game = service.view(self.follower.live(), position.ok()?, self.caller.viewer()).await.ok()?.with_events();
-        Some([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
+        self.caller.identify().await?;
+        let game = service.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
+        self.unsent = None;
+        Ok([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
     }
 }

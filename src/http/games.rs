@@ -127,11 +127,13 @@ async fn get_game(
         let patience = patience.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
         let now = live.now();
         if now.outcome().is_none() {
-            let change = tokio::time::timeout(patience, live.beyond(params.after.unwrap_or(now.version().into())));
+            let change =
+                tokio::time::timeout(patience, app.service.beyond(&live, params.after.unwrap_or(now.version().into())));
             let _place = app.policy.streams.take()?;
             app.stopping.run_until_cancelled(change).await;
             // The token may have been replaced meanwhile.
             caller.identify().await?;
+            app.service.catch_up(&live).await?;
         }
     }
     let position = match params.version {

@@ -4,7 +4,7 @@ use std::time::Duration;
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A path or a `sqlite:` URL.
+    /// A path, a `sqlite:` URL or a `postgres://` URL.
     pub database: String,
     /// Requests a second for one player, or one address without a token. 0 turns every rate limit off.
     pub rate_limit: u32,

@@ -51,8 +51,8 @@ impl LiveGame {
         self.changed.notify_waiters();
     }
 
-    /// Waits until the game is past `version`.
-    pub(crate) async fn beyond(&self, version: u64) -> Arc<Position> {
+    /// Waits until a position past `version` is published.
+    pub(super) async fn beyond(&self, version: u64) -> Arc<Position> {
         loop {
             // Made before the look, so that a change between the two still wakes it.
             let changed = self.changed.notified();

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use serde::de::DeserializeOwned;
 
 use super::{Error, Result};
@@ -25,6 +25,19 @@ pub(crate) fn read<K: DeserializeOwned>(list: &str, cursor: Option<&str>) -> Res
     cursor.filter(|cursor| !cursor.is_empty()).map(|cursor| key_in(cursor).ok_or_else(refusal)).transpose()
 }
 
+/// Text in a key. Anyone can make a cursor up, and not every database takes a NUL.
+#[derive(Default, Deserialize)]
+#[serde(try_from = "String")]
+pub(super) struct Text(pub(super) String);
+
+impl TryFrom<String> for Text {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        if text.contains('\0') { Err("it holds a NUL") } else { Ok(Self(text)) }
+    }
+}
+
 fn checksum(list: &str, key: &[u8]) -> [u8; 4] {
     crc32fast::hash(&[list.as_bytes(), key].concat()).to_le_bytes()
 }
@@ -34,6 +47,12 @@ mod tests {
     use proptest::prelude::*;
 
     use super::*;
+
+    #[test]
+    fn text_with_a_nul_is_refused() {
+        let is_read = |text| read::<Text>("boards", Some(&write("boards", &text))).is_ok();
+        assert!(is_read("2048-4x4") && !is_read("2048\0"));
+    }
 
     proptest! {
         #![proptest_config(crate::seeded(256))]

@@ -134,7 +134,7 @@ impl Service {
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<BoardInfo>> {
-        let after: String = cursor::read("boards", cursor)?.unwrap_or_default();
+        let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
         let ids =
             Page::cut(self.store.board_ids(kind, &after, limit + 1).await?, limit, |id| cursor::write("boards", id));
         let mut items = Vec::new();

@@ -53,7 +53,7 @@ pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};
 pub(crate) use solve::Solved;
 pub(crate) use view::GameView;
-pub(crate) use watch::Follower;
+pub(crate) use watch::{Follower, RETRY_PAUSE};
 
 use crate::engine::{Catalog, Timestamp};
 use crate::store::Store;

@@ -83,7 +83,7 @@ impl Service {
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<Pack>> {
-        let (time, id): (i64, String) = cursor::read("packs", cursor)?.unwrap_or((i64::MIN, String::new()));
+        let (time, cursor::Text(id)) = cursor::read("packs", cursor)?.unwrap_or((i64::MIN, Default::default()));
         let packs = self.store.packs(kind, (Timestamp(time), &id), limit + 1).await?;
         Ok(Page::cut(packs, limit, |last| cursor::write("packs", &(last.created_at.0, &last.id))))
     }

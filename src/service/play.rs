@@ -1,6 +1,7 @@
 //! Writes to a game: one at a time, and stored before they are shown.
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use super::draft::{Draft, Rejected};
 use super::help::Advice;
@@ -9,6 +10,9 @@ use super::timers::summary;
 use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{Action, By, Position, Seat, Timestamp};
 use crate::store::{Plan, Player, StoreError};
+
+/// How long a write that keeps losing to other servers is tried again.
+const RETRYING_TIME: Duration = Duration::from_secs(10);
 
 /// What a seated player asks for.
 #[derive(Clone)]
@@ -97,16 +101,17 @@ impl Service {
         order: Order,
         expected: Option<u64>,
     ) -> Result<Written> {
+        let started = Instant::now();
         let pen = live.pen.clone().lock_owned().await;
         let (service, live) = (self.clone(), live.clone());
         let written = outliving(async move {
             let _pen = pen;
-            service.write(&live, &order, expected).await
+            service.write(&live, &order, expected, started).await
         });
         written.await?
     }
 
-    async fn write(&self, live: &LiveGame, order: &Order, expected: Option<u64>) -> Result<Written> {
+    async fn write(&self, live: &LiveGame, order: &Order, expected: Option<u64>, started: Instant) -> Result<Written> {
         loop {
             let before = live.now();
             if expected.is_some_and(|expected| expected != u64::from(before.version())) {
@@ -138,7 +143,14 @@ impl Service {
             let (applied, rejected) = (draft.entries.len(), draft.rejected());
             let (append, position) = draft.into_append(listed_as, &live.venue);
             match self.store.write(append).await {
-                Err(StoreError::Conflict) if Box::pin(self.reload(live)).await? => continue,
+                // Another server came first, so the order is carried out on what that one wrote.
+                Err(StoreError::Conflict) => {
+                    Box::pin(self.catch_up(live)).await?;
+                    if live.now().version() > before.version() && started.elapsed() < RETRYING_TIME {
+                        continue;
+                    }
+                    return Err(StoreError::Conflict.into());
+                }
                 stored => stored?,
             }
             let position = Arc::new(position);

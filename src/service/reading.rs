@@ -7,20 +7,24 @@ use uuid::Uuid;
 use super::cache::Venue;
 use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
-use crate::store::{GameFilter, GameRecord, Player};
+use crate::store::{GameFilter, GameRecord, Newer, Player};
 
 impl Service {
+    /// A game, with every write that any server had stored when this was called.
     pub(crate) async fn game(&self, id: Uuid) -> Result<Arc<LiveGame>> {
-        match self.games.get(id) {
-            Some(live) => Ok(live),
-            None => Box::pin(self.games.get_or_load(id, self.load(id))).await,
-        }
+        let live = match self.games.get(id) {
+            Some(live) => live,
+            // This may join a load that began earlier, so it needs to catch up too.
+            None => Box::pin(self.games.get_or_load(id, self.load(id))).await?,
+        };
+        self.catch_up(&live).await?;
+        Ok(live)
     }
 
     /// A game for one look, which does not push games in play out of the cache.
     pub(super) async fn glance(&self, id: Uuid) -> Result<Arc<LiveGame>> {
         match self.games.get(id) {
-            Some(live) => Ok(live),
+            Some(live) => self.catch_up(&live).await.map(|()| live),
             None => self.load(id).await,
         }
     }
@@ -48,14 +52,20 @@ impl Service {
         Ok(variant.game(record.origin.clone()))
     }
 
-    /// Catches up with what is stored, and says whether that was ahead.
-    pub(super) async fn reload(&self, live: &LiveGame) -> Result<bool> {
+    /// Takes in what other servers have written to a game.
+    pub(crate) async fn catch_up(&self, live: &LiveGame) -> Result<()> {
         let known = live.now();
-        let (_, version) = self.record(known.game().origin.id).await?;
-        if version > known.version() {
-            live.publish(&Arc::new(self.rebuild(known.game(), version).await?));
-        }
-        Ok(version > known.version())
+        let position = match self.store.newer(known.game().origin.id, known.version()).await? {
+            Newer::Nothing => return Ok(()),
+            Newer::Entries(entries) => {
+                let mut position = known.fork();
+                entries.iter().try_for_each(|entry| position.replay(entry))?;
+                position
+            }
+            Newer::UpTo(version) => Box::pin(self.rebuild(known.game(), version)).await?,
+        };
+        live.publish(&Arc::new(position));
+        Ok(())
     }
 
     /// The position at a version that the game is known to have.

@@ -22,7 +22,7 @@ struct Rig {
 
 impl Rig {
     async fn new(cache_bytes: u64) -> Self {
-        let (scratch, clock) = (Scratch::new().await, Arc::new(AtomicI64::new(0)));
+        let (scratch, clock) = (Scratch::new(), Arc::new(AtomicI64::new(0)));
         let time = clock.clone();
         let read_clock = Box::new(move || Timestamp(time.load(Ordering::Relaxed)));
         let service =

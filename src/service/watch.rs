@@ -1,7 +1,9 @@
 //! Following a game as it is played.
 
 use std::collections::VecDeque;
+use std::convert::Infallible;
 use std::sync::Arc;
+use std::time::Duration;
 
 use super::{LiveGame, Result, Service};
 use crate::engine::{Entry, Position, Version};
@@ -9,6 +11,8 @@ use crate::engine::{Entry, Position, Version};
 /// A reader further behind than this skips to the present.
 const MAX_BEHIND: Version = 1000;
 const CATCH_UP_PAGE: Version = 64;
+/// Between attempts to reach a database that is away.
+pub(crate) const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 /// One reader's place in a game. The game queues nothing for it: a reader that falls behind
 /// catches up from the stored history.
@@ -20,6 +24,31 @@ pub(crate) struct Follower {
 }
 
 impl Service {
+    /// Waits until any server has taken the game past `version`. It outlasts a database that is away.
+    pub(crate) async fn beyond(&self, live: &LiveGame, version: u64) -> Arc<Position> {
+        tokio::select! {
+            biased;
+            now = live.beyond(version) => now,
+            never = self.keep_up(live) => match never {},
+        }
+    }
+
+    async fn keep_up(&self, live: &LiveGame) -> Infallible {
+        loop {
+            let (id, known) = (live.now().game().origin.id, live.now().version());
+            self.store.until_newer(id, known).await;
+            // Of all who wait on the game, only the first asks.
+            let pen = live.pen.lock().await;
+            if live.now().version() == known {
+                let _ = Box::pin(self.catch_up(live)).await;
+            }
+            drop(pen);
+            if live.now().version() == known {
+                Box::pin(tokio::time::sleep(RETRY_PAUSE)).await;
+            }
+        }
+    }
+
     /// A follower who starts after version `seen`, or else with the game as it stands.
     pub(crate) async fn follow(&self, live: Arc<LiveGame>, seen: Option<u64>) -> Result<Follower> {
         let seen = match seen.filter(|&seen| seen <= live.now().version().into()) {
@@ -42,7 +71,7 @@ impl Follower {
     /// Waits for the next position. Cancelling this loses nothing.
     pub(crate) async fn next(&mut self, service: &Service) -> Result<Arc<Position>> {
         let Some(seen) = &self.seen else { return Ok(self.seen.insert(self.live.now()).clone()) };
-        let now = self.live.beyond(seen.version().into()).await;
+        let now = service.beyond(&self.live, seen.version().into()).await;
         let behind = now.version() - seen.version();
         if behind == 1 || behind > MAX_BEHIND {
             self.backlog = VecDeque::new();

@@ -19,6 +19,10 @@ pub(crate) enum StoreError {
 }
 
 impl StoreError {
+    pub(super) fn closed() -> Self {
+        Self::Unavailable("the database is closed".into())
+    }
+
     /// Whether the write was turned down cleanly, so that the rest of its group can go on.
     pub(super) fn is_refusal(&self) -> bool {
         matches!(self, Self::Conflict | Self::NameTaken | Self::Missing)
@@ -29,12 +33,16 @@ impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{ColumnDecode, Database, Decode};
         match &error {
-            Database(refusal) if !super::sqlite::will_pass(&**refusal) => Self::Failed(refusal.message().to_owned()),
+            Database(refusal) if !will_pass(&**refusal) => Self::Failed(refusal.message().to_owned()),
             Database(refusal) => Self::Unavailable(refusal.message().to_owned()),
             ColumnDecode { .. } | Decode(_) => Self::Damaged(error.to_string()),
             _ => Self::Unavailable(format!("the database does not answer: {error}")),
         }
     }
+}
+
+fn will_pass(error: &dyn sqlx::error::DatabaseError) -> bool {
+    error.try_downcast_ref().map_or_else(|| super::sqlite::will_pass(error), super::postgres::will_pass)
 }
 
 impl From<Damaged> for StoreError {

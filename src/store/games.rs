@@ -55,8 +55,12 @@ impl Append {
 
     /// Whether it is a few entries and nothing else, as most moves are.
     pub(super) fn is_plain(&self) -> bool {
-        (1..CHUNK_ENTRIES / 2).contains(&self.entries.len())
-            && self.summary.is_none()
+        self.entries.len() < CHUNK_ENTRIES / 2 && self.summary.is_none() && self.is_one_chunk()
+    }
+
+    /// Whether it adds one chunk, and touches no other row but its game's.
+    pub(super) fn is_one_chunk(&self) -> bool {
+        (1..=CHUNK_ENTRIES).contains(&self.entries.len())
             && self.finishes.is_empty()
             && self.solved.is_none()
             && self.plan.is_none()
@@ -186,7 +190,8 @@ pub(super) async fn create(link: &mut Link, NewGame { record, summary, first }: 
         options
     ];
     claim(link, first, sql, &[&state[..], &constants].concat()).await?;
-    store_parts(link, first, None, Some(origin.creator)).await
+    insert_chunks(link, &chunks_of(first, None)).await?;
+    store_parts(link, first, Some(origin.creator)).await
 }
 
 /// `unfolded` holds the entries up to `append.after` that are in no chunk yet.
@@ -199,9 +204,18 @@ pub(super) async fn append(link: &mut Link, append: &Append, unfolded: Option<Ch
         summary = ", status = $5, wake_at = $6";
         args.extend(args![status.as_ref(), wake_at]);
     }
-    let sql = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
-    claim(link, append, &sql, &args).await?;
-    store_parts(link, append, unfolded, None).await
+    let update = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
+    if let Some(((_, first), rest)) = chunks_of(append, unfolded).split_first() {
+        // Its key decides a race between servers, so the chunk comes before the game's row.
+        let insert = "INSERT INTO chunks (game, first_version, entries)
+            SELECT id, version + 1, $3 FROM games WHERE id = $1 AND version = $2 ON CONFLICT DO NOTHING";
+        claim(link, append, insert, &args![append.game, folded, &first.seal()]).await?;
+        insert_chunks(link, rest).await?;
+        link.run(&update, &args).await?;
+    } else {
+        claim(link, append, &update, &args).await?;
+    }
+    store_parts(link, append, None).await
 }
 
 /// Runs the two statements of a game's write that can be refused, so that both hold or neither.
@@ -218,14 +232,17 @@ async fn claim(link: &mut Link, append: &Append, sql: &str, args: &[Arg<'_>]) ->
     Err(StoreError::Conflict)
 }
 
-async fn store_parts(link: &mut Link, append: &Append, unfolded: Option<Chunk>, creator: Option<Uuid>) -> Result<()> {
+fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
     let mut runs = append.entries.chunks(CHUNK_ENTRIES);
     let first = unfolded.map(|mut chunk| {
         chunk.extend(runs.next().unwrap_or_default());
         chunk
     });
-    let chunks: Vec<_> = first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (append.game, chunk)).collect();
-    insert_chunks(link, &chunks).await?;
+    first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (append.game, chunk)).collect()
+}
+
+/// All of a write but its chunks and its game's row.
+async fn store_parts(link: &mut Link, append: &Append, creator: Option<Uuid>) -> Result<()> {
     let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
     link.run_rows("INSERT INTO seats (player, game) VALUES {rows}", &seats).await?;
     if let Some((player, level)) = &append.solved {

@@ -3,11 +3,13 @@
 use std::fmt::Write;
 
 use sqlx::pool::PoolConnection;
+use sqlx::postgres::PgRow;
 use sqlx::sqlite::SqliteRow;
-use sqlx::{Arguments, AssertSqlSafe, FromRow, Sqlite};
+use sqlx::{AssertSqlSafe, FromRow, Sqlite};
 use uuid::Uuid;
 
 use super::Result;
+use super::postgres::Session;
 use crate::engine::Timestamp;
 
 /// Enough to spread the cost of a statement, and few enough that its variants stay prepared.
@@ -60,45 +62,35 @@ macro_rules! args {
 pub(super) use args;
 
 /// What a row can be read into.
-pub(super) trait Row: for<'r> FromRow<'r, SqliteRow> + Send + Unpin {}
-impl<T: for<'r> FromRow<'r, SqliteRow> + Send + Unpin> Row for T {}
+pub(super) trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
 
 pub(super) enum Link {
     Sqlite(PoolConnection<Sqlite>),
+    Postgres(Box<Session>),
 }
 
-/// Evaluates `$body` with the connection and bound parameters of whichever database this is.
-macro_rules! with_driver {
-    ($link:expr, $args:expr, |$connection:ident, $bound:ident| $body:expr) => {
-        match $link {
-            Link::Sqlite($connection) => {
-                let $bound = with_driver!(@bind sqlx::sqlite::SqliteArguments, $args);
-                $body
-            }
-        }
+/// Binds [`Arg`]s to a query of either database.
+macro_rules! bound {
+    ($query:expr, $args:expr) => {
+        $args.iter().fold($query, |query, arg| match *arg {
+            Arg::Flag(value) => query.bind(value),
+            Arg::Number(value) => query.bind(value),
+            Arg::Text(value) => query.bind(value),
+            Arg::Bytes(value) => query.bind(value),
+            Arg::Id(value) => query.bind(value),
+        })
     };
-    (@bind $arguments:ty, $args:expr) => {{
-        let mut bound = <$arguments>::default();
-        for arg in $args {
-            match *arg {
-                Arg::Flag(value) => bound.add(value),
-                Arg::Number(value) => bound.add(value),
-                Arg::Text(value) => bound.add(value),
-                Arg::Bytes(value) => bound.add(value),
-                Arg::Id(value) => bound.add(value),
-            }
-            .map_err(sqlx::Error::Encode)?;
-        }
-        bound
-    }};
 }
 
 // `sql` is put together from this module's own text alone; what users send is always a parameter.
 impl Link {
     pub(super) async fn all<T: Row>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
-        Ok(with_driver!(self, args, |connection, bound| {
-            sqlx::query_as_with(AssertSqlSafe(sql), bound).fetch_all(&mut **connection).await?
-        }))
+        let sql = AssertSqlSafe(sql);
+        match self {
+            Self::Sqlite(connection) => Ok(bound!(sqlx::query_as(sql), args).fetch_all(&mut **connection).await?),
+            Self::Postgres(session) => session.all(bound!(sqlx::query_as(sql), args)).await,
+        }
     }
 
     pub(super) async fn first<T: Row>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Option<T>> {
@@ -115,6 +107,9 @@ impl Link {
 
     /// The rows of `select` whose `id` is one of `ids`.
     pub(super) async fn all_by_id<T: Row>(&mut self, select: &str, ids: &[Uuid]) -> Result<Vec<T>> {
+        if let Self::Postgres(session) = self {
+            return session.all(sqlx::query_as(AssertSqlSafe(format!("{select} WHERE id = ANY ($1)"))).bind(ids)).await;
+        }
         // Padded, so that a few prepared statements serve every count.
         let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
         self.all(&format!("{select} WHERE id IN ({})", placeholders(1, padded.len())), &padded).await
@@ -122,9 +117,22 @@ impl Link {
 
     /// Runs a statement, and says whether it changed any row.
     pub(super) async fn run(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<bool> {
-        Ok(with_driver!(self, args, |connection, bound| {
-            sqlx::query_with(AssertSqlSafe(sql), bound).execute(&mut **connection).await?.rows_affected() > 0
-        }))
+        let sql = AssertSqlSafe(sql);
+        let changed = match self {
+            Self::Sqlite(connection) => {
+                bound!(sqlx::query(sql), args).execute(&mut **connection).await?.rows_affected()
+            }
+            Self::Postgres(session) => session.run(bound!(sqlx::query(sql), args)).await?,
+        };
+        Ok(changed > 0)
+    }
+
+    /// For the PostgreSQL backend's own statements, which take arrays.
+    pub(super) fn postgres(&mut self) -> &mut Session {
+        match self {
+            Self::Postgres(session) => session,
+            Self::Sqlite(_) => unreachable!("a backend gets only links to its own database"),
+        }
     }
 
     /// Runs a statement for many rows at once; they take the place of `{rows}` in it.

@@ -4,6 +4,7 @@
 //! writes are committed in groups, and what may be answered from memory.
 
 mod chunk;
+mod copy;
 mod error;
 mod games;
 mod link;
@@ -11,6 +12,7 @@ mod packs;
 mod period;
 mod plans;
 mod players;
+mod postgres;
 mod queue;
 mod ranks;
 #[cfg(test)]
@@ -28,6 +30,7 @@ use uuid::Uuid;
 
 #[cfg(any(fuzzing, test))]
 pub(crate) use chunk::check_chunk;
+pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::{Append, GameFilter, GameRecord, NewGame, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
@@ -51,6 +54,15 @@ pub(crate) enum Access {
     Inspect,
 }
 
+/// What a game has beyond the version that a server knows.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) enum Newer {
+    Nothing,
+    Entries(Vec<Entry>),
+    /// Too many entries to send along, the last of which has this version.
+    UpTo(Version),
+}
+
 #[async_trait]
 trait Backend: Send + Sync {
     /// A connection for reading.
@@ -60,6 +72,8 @@ trait Backend: Send + Sync {
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
     fn unfolded(&self, game: Uuid) -> Option<chunk::Chunk>;
+    async fn newer(&self, game: Uuid, version: Version) -> Result<Newer>;
+    async fn until_newer(&self, game: Uuid, version: Version);
     fn queued_writes(&self) -> usize;
     /// Finishes the writes under way.
     async fn close(&self);
@@ -71,9 +85,14 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens the database at a path or `sqlite:` URL.
+    /// Opens the database at a path, a `sqlite:` URL or a `postgres://` URL.
     pub(crate) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
-        Ok(Self { backend: Arc::new(sqlite::Sqlite::open(location, access).await?) })
+        let backend: Arc<dyn Backend> = if postgres::is_url(location) {
+            Arc::new(postgres::Postgres::open(location, access).await?)
+        } else {
+            Arc::new(sqlite::Sqlite::open(location, access).await?)
+        };
+        Ok(Self { backend })
     }
 
     /// Makes the whole write durable, or none of it.
@@ -91,6 +110,16 @@ impl Store {
         let unfolded = self.backend.unfolded(id).map_or(0, |tail| tail.last_version());
         let found = games::read(&mut self.link().await?, id).await?;
         Ok(found.map(|(record, folded)| (record, folded.max(unfolded))))
+    }
+
+    /// What other servers had added to a game after `version`, when this was called.
+    pub(crate) async fn newer(&self, game: Uuid, version: Version) -> Result<Newer> {
+        self.backend.newer(game, version).await
+    }
+
+    /// Waits until another server has taken a game past `version`. It may end for this server's writes too.
+    pub(crate) async fn until_newer(&self, game: Uuid, version: Version) {
+        self.backend.until_newer(game, version).await;
     }
 
     /// Entries that the game is known to have.

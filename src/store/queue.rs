@@ -34,13 +34,12 @@ pub(super) struct Queue(mpsc::Sender<Option<Job>>);
 
 impl Queue {
     pub(super) async fn submit(&self, write: Write) -> Result<()> {
-        let closed = || StoreError::Unavailable("the database is closed".into());
         let (done, result) = oneshot::channel();
         self.0.try_send(Some(Job { write, done })).map_err(|error| match error {
             TrySendError::Full(_) => StoreError::Unavailable("too many writes are waiting".into()),
-            TrySendError::Closed(_) => closed(),
+            TrySendError::Closed(_) => StoreError::closed(),
         })?;
-        result.await.map_err(|_| closed())?
+        result.await.map_err(|_| StoreError::closed())?
     }
 
     pub(super) fn len(&self) -> usize {

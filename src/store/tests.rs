@@ -79,21 +79,23 @@ async fn sqlite_is_new_enough_to_keep_a_wal_database_safe() {
 
 #[tokio::test]
 async fn one_of_two_appends_at_a_version_wins_and_its_group_goes_on() {
-    let scratch = Scratch::new().await;
+    let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     write_all(&store, [1, 2].map(|game| new_game(append(game, 0, 0), None))).await;
-    let writes = [append(1, 0, 2), append(2, 7, 1), append(1, 0, 300), append(2, 0, 300), append(3, 0, 1)];
+    let (won, lost) = (Ok(()), Err(StoreError::Conflict));
+    let writes = [append(1, 0, 2), append(2, 7, 1), append(1, 0, 200), append(2, 0, 300), append(3, 0, 1)];
     let results = join_all(writes.map(|write| store.write(write))).await;
-    assert_eq!(
-        results,
-        [Ok(()), Err(StoreError::Conflict), Err(StoreError::Conflict), Ok(()), Err(StoreError::Conflict)]
-    );
+    assert_eq!(results, [&won, &lost, &lost, &won, &lost].map(Clone::clone));
+    // Behind, inside a chunk, and ahead; with no entries, one chunk, and several.
+    for (after, count) in [0, 1, 3].into_iter().flat_map(|after| [(after, 0), (after, 1), (after, 300)]) {
+        assert_eq!(store.write(append(1, after, count)).await, lost);
+    }
     assert_eq!(store.game(Uuid::from_u128(1)).await.unwrap().unwrap().1, 2);
 }
 
 #[tokio::test]
 async fn entries_read_back_wherever_they_lie() {
-    let scratch = Scratch::new().await;
+    let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     write_all(&store, (0..20).map(|game| new_game(append(game, 0, 0), None))).await;
     let (mut dice, mut versions) = (Chance::new([3; 32], 0), [0; 20]);
@@ -122,7 +124,7 @@ async fn entries_read_back_wherever_they_lie() {
 
 #[tokio::test]
 async fn a_refused_game_leaves_no_newcomer_behind() {
-    let scratch = Scratch::new().await;
+    let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     store.write(new_game(append(1, 0, 0), Some("blue"))).await.unwrap();
     let second = Append { newcomer: Some(Box::new(player(5))), ..append(2, 0, 0) };
@@ -132,7 +134,7 @@ async fn a_refused_game_leaves_no_newcomer_behind() {
 
 #[tokio::test]
 async fn ranks_stay_right_as_spans_split_and_empty() {
-    let scratch = Scratch::new().await;
+    let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     write_all(&store, (0..3).map(|number| Write::NewPlayer(player(number)))).await;
     // Enough for both levels to split. Player 0 has all the best entries, which fill whole spans.
@@ -161,7 +163,7 @@ async fn striking_a_game_restores_the_best_or_the_total_without_it() {
     for (board, with, without) in
         [(Leaderboard::of_games("", METRICS), 9, 5), (Leaderboard::of_totals("", METRICS), 12, 3)]
     {
-        let scratch = Scratch::new().await;
+        let scratch = Scratch::new();
         let store = scratch.open(Access::Serve).await;
         store.write(Write::NewPlayer(player(1))).await.unwrap();
         let finishes = [(1, 5), (2, 9), (3, -2)].map(|(game, points)| finish(board.clone(), game, 1, points));
@@ -172,4 +174,46 @@ async fn striking_a_game_restores_the_best_or_the_total_without_it() {
         store.write(Write::Strike(finishes[1].game, finishes[1..2].to_vec())).await.unwrap();
         assert_eq!(points().await, [without]);
     }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_others() {
+    let scratch = Scratch::postgres();
+    let (one, other) = tokio::join!(scratch.open(Access::Serve), scratch.open(Access::Serve));
+    write_all(&one, (0..40).map(|game| new_game(append(game, 0, 0), None))).await;
+    for version in 0..20 {
+        // A plan makes a write part of a transaction, so both of a server's writers take part.
+        let write = |game, with_plan: bool| Append { plan: with_plan.then(Plan::default), ..append(game, version, 1) };
+        let (ours, theirs) = tokio::join!(
+            join_all((0..40).map(|game| one.write(write(game, game % 2 == 0)))),
+            join_all((0..40).rev().map(|game| other.write(write(game, game % 3 == 0)))),
+        );
+        for pair in ours.into_iter().zip(theirs.into_iter().rev()) {
+            assert!(
+                matches!(pair, (Ok(()), Err(StoreError::Conflict)) | (Err(StoreError::Conflict), Ok(()))),
+                "{pair:?}"
+            );
+        }
+    }
+    let newer = join_all([20, 18, 0].map(|known| other.newer(Uuid::from_u128(7), known))).await;
+    assert_eq!(newer, [Newer::Nothing, Newer::Entries(vec![entry(19), entry(20)]), Newer::UpTo(20)].map(Ok));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_copy_leaves_out_no_table_or_column() {
+    let columns = async |scratch: Scratch, sql| {
+        let store = scratch.open(Access::Serve).await;
+        let mut columns: Vec<(String, String)> = store.link().await.unwrap().all(sql, &[]).await.unwrap();
+        columns.retain(|(table, _)| table != "journal" && !table.ends_with("_migrations"));
+        columns.sort();
+        columns
+    };
+    let sql = "SELECT tbl_name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'";
+    let in_sqlite = columns(Scratch::sqlite(), sql).await;
+    let sql =
+        "SELECT table_name::text, column_name::text FROM information_schema.columns WHERE table_schema = 'public'";
+    assert_eq!(columns(Scratch::postgres(), sql).await, in_sqlite);
+    assert!(in_sqlite.iter().all(|(table, _)| copy::TABLES.contains(&table.as_str())));
 }

@@ -1,6 +1,7 @@
 //! The server as its users meet it: over real HTTP, on a real database.
 
 mod bench;
+mod cluster;
 mod durability;
 mod exports;
 mod faults;

@@ -4,12 +4,15 @@ use std::path::Path;
 use sqlx::{ConnectOptions, Connection};
 
 use super::file::DatabaseFile;
-use crate::store::OpenError;
+use crate::store::{OpenError, postgres};
 
 /// Copies a database as of one moment, even beside a server, and gives the size of the copy.
 ///
 /// Any schema will do, so a newer build can make the backup that comes before its own upgrade.
 pub(crate) async fn back_up(location: &str, out: &Path) -> Result<u64, OpenError> {
+    if postgres::is_url(location) {
+        return Err(OpenError("backup copies an SQLite file; for PostgreSQL, use pg_dump".into()));
+    }
     let source = DatabaseFile::at(location)?;
     source.check_ours().await?;
     let failure = |cause: &dyn std::fmt::Display| OpenError(format!("cannot write {}: {cause}", out.display()));

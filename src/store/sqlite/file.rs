@@ -21,6 +21,8 @@ const WAL_BYTES_KEPT: u32 = 16 << 20;
 
 pub(super) struct DatabaseFile {
     path: PathBuf,
+    /// Set where nothing can write to it, so that reading it leaves no files beside it.
+    pub(super) is_immutable: bool,
 }
 
 impl DatabaseFile {
@@ -35,14 +37,18 @@ impl DatabaseFile {
                 return Err(OpenError("a database in memory would lose its games; give --database a path".into()));
             }
 
-            Some((scheme, rest)) if rest.starts_with("//") => {
-                return Err(OpenError(format!("--database takes a path or a sqlite: URL, not a {scheme}:// URL")));
+            // Never repeated in an error, since a mistyped URL may hold a password.
+            _ if is_for_a_server(location) => {
+                return Err(OpenError(
+                    "a database is named by a path, a sqlite: URL or a postgres:// URL, and by no other".into(),
+                ));
             }
             _ => location.into(),
         };
         // Resolved, so that a link to the file leads to the same lock.
         let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
-        Ok(Self { path: path.map_err(|error| OpenError(format!("{location:?} is no path for a database: {error}")))? })
+        let path = path.map_err(|error| OpenError(format!("{location:?} is no path for a database: {error}")))?;
+        Ok(Self { path, is_immutable: false })
     }
 
     pub(super) fn error(&self, cause: impl Display) -> OpenError {
@@ -90,13 +96,19 @@ impl DatabaseFile {
         check_schema(stored.map_err(|error| self.error(error))?, &MIGRATIONS, access).map_err(|cause| self.error(cause))
     }
 
-    pub(super) fn lock(&self) -> Result<File, OpenError> {
+    /// One of the files beside the database.
+    pub(super) fn beside(&self, suffix: &str) -> PathBuf {
         let mut name = self.path.clone().into_os_string();
-        name.push("-lock");
+        name.push(suffix);
+        name.into()
+    }
+
+    pub(super) fn lock(&self) -> Result<File, OpenError> {
         let unwritable = |error| {
             self.error(format!("cannot write to its folder ({error}); create the folder, or give --database a path in one that is writable"))
         };
-        let lock = File::options().create(true).write(true).truncate(false).open(name).map_err(unwritable)?;
+        let lock =
+            File::options().create(true).write(true).truncate(false).open(self.beside("-lock")).map_err(unwritable)?;
         match lock.try_lock() {
             Ok(()) => Ok(lock),
             Err(TryLockError::WouldBlock) => {
@@ -142,6 +154,7 @@ impl DatabaseFile {
         SqliteConnectOptions::new()
             .filename(&self.path)
             .read_only(true)
+            .immutable(self.is_immutable)
             .busy_timeout(BUSY_TIMEOUT)
             .disable_statement_logging()
     }
@@ -152,6 +165,12 @@ impl DatabaseFile {
         connection.close().await?;
         number
     }
+}
+
+fn is_for_a_server(location: &str) -> bool {
+    // One letter before the colon is a drive.
+    let has_credentials = location.split_once(':').is_some_and(|(user, rest)| user.len() > 1 && rest.contains('@'));
+    has_credentials || ["://", "password=", "dbname="].iter().any(|sign| location.contains(sign))
 }
 
 fn pool_options(connections: u32) -> SqlitePoolOptions {

@@ -40,7 +40,8 @@ pub(super) async fn read(link: &mut Link) -> Result<Tails> {
     tails
 }
 
-async fn read_rows(link: &mut Link) -> Result<Tails> {
+/// The same, inside a transaction.
+pub(super) async fn read_rows(link: &mut Link) -> Result<Tails> {
     let mut tails = Tails::default();
     let mut last_number = 0_i64;
     loop {

@@ -3,6 +3,7 @@
 mod backup;
 mod file;
 mod journal;
+mod snapshot;
 mod tails;
 mod writer;
 
@@ -17,11 +18,13 @@ use sqlx::error::DatabaseError;
 use uuid::Uuid;
 
 pub(crate) use backup::back_up;
+pub(super) use snapshot::Snapshot;
 
 use super::chunk::Chunk;
 use super::link::Link;
 use super::queue::{self, Queue};
-use super::{Access, Backend, OpenError, Player, Result, Write, players};
+use super::{Access, Backend, Newer, OpenError, Player, Result, Write, players};
+use crate::engine::Version;
 use file::DatabaseFile;
 use tails::Tails;
 use writer::Writer;
@@ -88,6 +91,14 @@ impl Backend for Sqlite {
 
     fn unfolded(&self, game: Uuid) -> Option<Chunk> {
         self.memory.tails.lock().get(game).cloned()
+    }
+
+    async fn newer(&self, _: Uuid, _: Version) -> Result<Newer> {
+        Ok(Newer::Nothing)
+    }
+
+    async fn until_newer(&self, _: Uuid, _: Version) {
+        std::future::pending().await
     }
 
     fn queued_writes(&self) -> usize {

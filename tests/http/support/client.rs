@@ -64,6 +64,11 @@ impl Client {
         *self.address.lock().unwrap() = address;
     }
 
+    /// The same headers, to another server.
+    pub fn at(&self, address: SocketAddr) -> Self {
+        Self { address: Arc::new(address.into()), ..self.clone() }
+    }
+
     pub fn with_header(&self, name: &str, value: &str) -> Self {
         let mut client = self.clone();
         client.headers.retain(|(other, _)| other != name);

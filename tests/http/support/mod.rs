@@ -1,6 +1,8 @@
 //! A real server on a real database, and a client that talks to it as curl would.
 
 mod client;
+#[path = "../../../src/store/scratch/postgres.rs"]
+mod postgres;
 mod process;
 
 use std::net::SocketAddr;
@@ -12,27 +14,37 @@ use tokio::sync::oneshot;
 use turnkeep::{Catalog, Server, Settings};
 
 pub use client::{Client, Game, Reply, text};
+use postgres::ScratchPostgres;
 pub use process::{Process, turnkeep};
 
 /// An empty database that is removed with this value.
 pub struct Database {
     pub location: String,
     pub folder: TempDir,
+    postgres: Option<ScratchPostgres>,
 }
 
 impl Database {
     pub fn new() -> Self {
-        Self::sqlite()
+        if postgres::test_server().is_some() { Self::postgres() } else { Self::sqlite() }
+    }
+
+    pub fn postgres() -> Self {
+        let postgres = ScratchPostgres::new();
+        Self { location: postgres.url.clone(), folder: TempDir::new().unwrap(), postgres: Some(postgres) }
     }
 
     pub fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
-        Self { location: folder.path().join("games.db").to_str().unwrap().into(), folder }
+        Self { location: folder.path().join("games.db").to_str().unwrap().into(), folder, postgres: None }
     }
 
-    /// Changes an SQLite database behind the server's back.
+    /// Changes the database behind the server's back.
     pub fn execute(&self, sql: &str) {
         use sqlx::Connection;
+        if self.postgres.is_some() {
+            return postgres::execute(&self.location, sql);
+        }
         tokio::runtime::Runtime::new().unwrap().block_on(async {
             let mut link =
                 sqlx::SqliteConnection::connect(&format!("sqlite:{}?mode=rwc", self.location)).await.unwrap();

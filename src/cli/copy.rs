@@ -1,0 +1,29 @@
+use super::{Outcome, progress_bar};
+use crate::store;
+
+#[derive(clap::Args)]
+pub(super) struct Copy {
+    /// The SQLite database, which no server may be using
+    #[arg(long, env = "TURNKEEP_FROM", hide_env_values = true)]
+    from: String,
+    /// The postgres:// URL of an empty database
+    #[arg(long, env = "TURNKEEP_TO", hide_env_values = true)]
+    to: String,
+}
+
+impl Copy {
+    pub(super) async fn run(self) -> Outcome {
+        let bar = progress_bar(0, "rows written or checked");
+        let show = |done, total| {
+            bar.set_length(total);
+            bar.set_position(done);
+        };
+        let copied = store::copy(&self.from, &self.to, show).await;
+        bar.finish_and_clear();
+        let counts = copied?;
+        let rows_in = |wanted| counts.iter().find(|(table, _)| *table == wanted).map_or(0, |(_, rows)| *rows);
+        println!("Copied. Players: {}. Games: {}. Packs: {}.", rows_in("players"), rows_in("games"), rows_in("packs"));
+        println!("All {} rows read back as they were written.", counts.iter().map(|(_, rows)| rows).sum::<u64>());
+        Ok(())
+    }
+}

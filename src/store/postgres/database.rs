@@ -1,0 +1,163 @@
+//! Finding, checking and migrating the database. No error here repeats the URL, which may hold a password.
+
+use std::borrow::Cow;
+use std::fmt::Display;
+use std::time::Duration;
+
+use sqlx::migrate::Migrator;
+use sqlx::postgres::PgConnectOptions;
+use sqlx::{ConnectOptions, PgConnection};
+use tracing::subscriber::{NoSubscriber, with_default};
+
+use crate::store::{Access, OpenError, check_schema};
+
+const CONNECTING_TIME: Duration = Duration::from_secs(10);
+const URL_FORM: &str =
+    "write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with signs such as / ? # @ in the password percent-encoded";
+const PARAMETERS: [&str; 12] = [
+    "sslmode",
+    "sslrootcert",
+    "sslcert",
+    "sslkey",
+    "host",
+    "hostaddr",
+    "port",
+    "dbname",
+    "user",
+    "password",
+    "application_name",
+    "options",
+];
+
+/// Every statement is written for an index, and its plan may be kept from when the tables were
+/// empty. A server that vanishes in a transaction must not keep its locks.
+const SETTINGS: &str = "
+    SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
+    SET jit = off; SET client_min_messages = warning;
+    SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s';
+    SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'";
+
+pub(in crate::store) fn is_url(location: &str) -> bool {
+    let scheme = location.trim().split_once(':').map(|(scheme, _)| scheme.to_lowercase());
+    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
+}
+
+pub(in crate::store) struct Database {
+    pub(super) options: PgConnectOptions,
+}
+
+impl Database {
+    pub(in crate::store) fn at(url: &str) -> Result<Self, OpenError> {
+        let malformed = || OpenError(format!("the PostgreSQL URL cannot be read; {URL_FORM}"));
+        let (_, rest) = url.trim().split_once("://").ok_or_else(malformed)?;
+        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
+        let (authority, path) = place.split_once(['/', '#']).unwrap_or((place, ""));
+        // A password with a bare sign in it would be taken apart, and shown as a port or a name.
+        if path.contains('@') || query.contains('@') && !authority.contains('@') && !place.contains('/') {
+            return Err(malformed());
+        }
+        for (name, _) in query.split('&').filter_map(|pair| pair.split_once('=')) {
+            if !PARAMETERS.contains(&name) {
+                tracing::warn!(name, "the PostgreSQL URL has a parameter that turnkeep does not know");
+            }
+        }
+        // sqlx logs what it does not understand, passwords too.
+        let parsed = with_default(NoSubscriber::new(), || url.trim().parse::<PgConnectOptions>());
+        let options = parsed.map_err(|_| malformed())?;
+        let name = options.get_application_name().unwrap_or("turnkeep").to_owned();
+        // Poolers refuse `extra_float_digits`, and nothing here is a float.
+        let options = options.application_name(&name).extra_float_digits(None).statement_cache_capacity(300);
+        Ok(Self { options: options.disable_statement_logging() })
+    }
+
+    pub(in crate::store) fn error(&self, cause: impl Display) -> OpenError {
+        let Self { options } = self;
+        let host = options.get_socket().map_or(options.get_host().into(), |socket| socket.to_string_lossy());
+        let name = options.get_database().unwrap_or(options.get_username());
+        OpenError(format!("the PostgreSQL database {name} at {host}:{}: {cause}", options.get_port()))
+    }
+
+    /// Refuses a database that is not ours or too new, and migrates one that is to be served.
+    pub(in crate::store) async fn prepare(&self, access: Access) -> Result<PgConnection, OpenError> {
+        let connected = tokio::time::timeout(CONNECTING_TIME, self.options.connect()).await;
+        let advice = "check the URL, and that the database is running and has been created";
+        let mut connection = connected
+            .map_err(|_| self.error(format!("it does not answer; {advice}")))?
+            .map_err(|error| self.error(format!("cannot connect ({}); {advice}", cause_of(&error))))?;
+        self.check(&mut connection, access).await.map_err(|error| self.error(cause_of(&error)))??;
+        if access == Access::Serve {
+            // It holds a lock, so of servers that start together only the first migrates.
+            migrations().run_direct(None, &mut connection, false).await.map_err(|error| {
+                self.error(format!("cannot set it up ({error}); check that the user may create tables in it"))
+            })?;
+        }
+        Ok(connection)
+    }
+
+    async fn check(&self, connection: &mut PgConnection, access: Access) -> sqlx::Result<Result<(), OpenError>> {
+        configure(connection).await?;
+        let sql = "SELECT current_setting('server_encoding'), ARRAY(
+            SELECT relname::text FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relkind IN ('r', 'p')
+            AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = pg_class.oid AND deptype = 'e'))";
+        let (encoding, tables): (String, Vec<String>) = sqlx::query_as(sql).fetch_one(&mut *connection).await?;
+        let checked = if !matches!(encoding.as_str(), "UTF8" | "SQL_ASCII") {
+            Err(format!("its encoding {encoding} cannot hold every name; create one with ENCODING 'UTF8'"))
+        } else if tables.iter().any(|table| *table == migrations().table_name) {
+            let sql = "SELECT coalesce(max(version), 0) FROM turnkeep_migrations";
+            check_schema(sqlx::query_scalar(sql).fetch_one(connection).await?, &migrations(), access)
+        } else if let Some(table) = tables.first() {
+            Err(format!("it holds another program's data, such as the table {table}; name an empty database"))
+        } else if access == Access::Inspect {
+            Err("it is empty; `turnkeep serve` or `turnkeep copy` sets it up".into())
+        } else {
+            Ok(())
+        };
+        Ok(checked.map_err(|cause| self.error(cause)))
+    }
+}
+
+pub(super) async fn configure(connection: &mut PgConnection) -> sqlx::Result<()> {
+    sqlx::Executor::execute(connection, SETTINGS).await.map(drop)
+}
+
+/// The table's name marks the database as ours.
+fn migrations() -> Migrator {
+    let mut migrations = sqlx::migrate!("migrations/postgres");
+    migrations.dangerous_set_table_name("turnkeep_migrations");
+    migrations
+}
+
+fn cause_of(error: &sqlx::Error) -> Cow<'_, str> {
+    match error {
+        sqlx::Error::Database(refusal) => refusal.message().into(),
+        sqlx::Error::Io(cause) => cause.to_string().into(),
+        other => other.to_string().into(),
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn no_part_of_a_password_is_shown_however_the_url_is_written() {
+        for (url, is_read) in [
+            ("postgres://ada:123secret@db.example:6432/games", true),
+            (" POSTGRESQL://ada:123%2Fsecret@db.example/games?sslmode=require\n", true),
+            ("postgres://ada:se@cret@db.example/games", true),
+            ("postgres://db.example/games?user=ada&password=se@cret", true),
+            ("postgres://ada:123/secret@db.example/games", false),
+            ("postgres://ada:123#secret@db.example/games", false),
+            ("postgres://ada:123?secret@db.example/games", false),
+            ("postgres://ada:secret@db.example:port/games", false),
+            ("postgres://ada:secret/games", false),
+            ("postgres:/ada:secret@db.example/games", false),
+        ] {
+            assert!(is_url(url));
+            let database = Database::at(url);
+            assert_eq!(database.is_ok(), is_read, "{url}");
+            let shown = database.map_or_else(|error| error, |database| database.error("down")).to_string();
+            assert!(!shown.contains("cret") && !shown.contains("123"), "{shown}");
+        }
+    }
+}

@@ -1,0 +1,112 @@
+//! Commits waiting writes together, and only then answers them. After a lost connection nobody
+//! knows whether the commit happened, so such a write fails and is never tried again here.
+
+use std::collections::HashSet;
+use std::sync::Arc;
+
+use uuid::Uuid;
+
+use super::news::News;
+use super::one_chunk;
+use super::session::Line;
+use crate::engine::json::word;
+use crate::store::chunk::Chunk;
+use crate::store::link::Link;
+use crate::store::queue::{Groups, Job};
+use crate::store::ranks::spans;
+use crate::store::{Append, Result, StoreError, Write};
+
+/// Writes to rows that many games share take turns, on all servers, by this lock: "tkep".
+const TAKE_TURN: &str = "SELECT pg_advisory_xact_lock(1953195376)";
+
+/// The key of `chunks` decides which writes win; the others are left out, and fail nothing.
+const APPEND_ALL: &str = "
+    WITH new AS (SELECT * FROM unnest($1, $2, $3, $4, $5, $6) AS new (game, after, version, entries, status, wake_at)),
+    won AS (
+        INSERT INTO chunks (game, first_version, entries)
+        SELECT game, after + 1, entries FROM new WHERE after = (SELECT version FROM games WHERE id = game)
+        ON CONFLICT DO NOTHING RETURNING game)
+    UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
+        wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END
+    FROM new WHERE id = game AND game = ANY (ARRAY(SELECT game FROM won)) RETURNING id";
+
+pub(super) async fn run(mut groups: Groups, mut line: Line, news: Arc<News>) {
+    while let Some(mut group) = groups.next().await {
+        // Every server locks games in this order, so that their groups do not deadlock.
+        group.sort_by_key(|job| job.write.append().map(|append| append.game));
+        let results = match commit(&mut line, &group).await {
+            Ok(results) => results,
+            Err(error @ StoreError::Unavailable(_)) => vec![Err(error); group.len()],
+            Err(error) => {
+                tracing::warn!(%error, writes = group.len(), "a group was rolled back, and goes on one write at a time");
+                let mut results = Vec::new();
+                for alone in group.chunks(1) {
+                    results.push(commit(&mut line, alone).await.and_then(|mut results| results.remove(0)));
+                }
+                results
+            }
+        };
+        news.announce(group.iter().filter_map(|job| match &job.write {
+            Write::Append(append) => Some(append.game),
+            _ => None,
+        }));
+        group.into_iter().zip(results).for_each(|(job, result)| job.answer(result));
+    }
+}
+
+/// Gives each write's result, or the error that ended them all.
+async fn commit(line: &mut Line, group: &[Job]) -> Result<Vec<Result<()>>> {
+    let link = line.link().await?;
+    if let Some(appends) = group.iter().map(|job| one_chunk(&job.write)).collect::<Option<Vec<_>>>() {
+        return append_all(link, &appends).await;
+    }
+    let results = transact(link, group).await;
+    // After any other error the connection is closed, which rolls back too.
+    if results.as_ref().is_err_and(|error| !matches!(error, StoreError::Unavailable(_))) {
+        link.run("ROLLBACK", &[]).await?;
+    }
+    results
+}
+
+/// One statement, which is its own transaction.
+async fn append_all(link: &mut Link, appends: &[&Append]) -> Result<Vec<Result<()>>> {
+    fn column<T>(appends: &[&Append], value: impl Fn(&Append) -> T) -> Vec<T> {
+        appends.iter().map(|append| value(append)).collect()
+    }
+    let query = sqlx::query_as(APPEND_ALL)
+        .bind(column(appends, |append| append.game))
+        .bind(column(appends, |append| i64::from(append.after)))
+        .bind(column(appends, |append| i64::from(append.version())))
+        .bind(column(appends, |append| Chunk::of(&append.entries).seal()))
+        .bind(column(appends, |append| Some(word(&append.summary?.status))))
+        .bind(column(appends, |append| Some(append.summary?.wake_at?.0)));
+    let won: HashSet<(Uuid,)> = link.postgres().all(query).await?.into_iter().collect();
+    Ok(column(appends, |append| if won.contains(&(append.game,)) { Ok(()) } else { Err(StoreError::Conflict) }))
+}
+
+async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
+    link.run("BEGIN", &[]).await?;
+    if group.iter().any(|job| touches_shared_rows(&job.write)) {
+        link.run(TAKE_TURN, &[]).await?;
+    }
+    let mut results = Vec::with_capacity(group.len());
+    for job in group {
+        results.push(match job.write.apply(link).await {
+            Err(error) if !error.is_refusal() => return Err(error),
+            result => result,
+        });
+    }
+    if group.iter().any(|job| job.write.changes_ranks()) {
+        spans::split_overfull(link).await?;
+    }
+    link.run("COMMIT", &[]).await?;
+    Ok(results)
+}
+
+fn touches_shared_rows(write: &Write) -> bool {
+    match write {
+        Write::Append(_) | Write::NewPlayer(_) => write.changes_ranks(),
+        Write::NewGame(new) => write.changes_ranks() || new.record.room.is_some(),
+        Write::Player(..) | Write::PutPack(..) | Write::DeletePack(_) | Write::Strike(..) => true,
+    }
+}

@@ -1,0 +1,74 @@
+//! A whole database as of one moment, read as if its journal were folded. Nothing in it is changed.
+
+use std::fmt::Display;
+use std::fs::{File, TryLockError};
+
+use sqlx::SqliteConnection;
+use sqlx::sqlite::SqlitePoolOptions;
+
+use super::file::DatabaseFile;
+use super::journal;
+use crate::store::link::{Link, args};
+use crate::store::{Access, OpenError, Result};
+
+pub(in crate::store) struct Snapshot {
+    file: DatabaseFile,
+    link: Link,
+    _lock: Option<File>,
+}
+
+impl Snapshot {
+    /// Refuses a database that is being served, whose later moves the snapshot would miss.
+    pub(in crate::store) async fn of(location: &str) -> Result<Self, OpenError> {
+        let mut file = DatabaseFile::at(location)?;
+        let lock = File::open(file.beside("-lock")).ok();
+        if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
+            return Err(
+                file.error("a server is using this file, and its next moves would be left behind; stop it first")
+            );
+        }
+        file.is_immutable = lock.is_some() && !file.beside("-wal").exists();
+        file.check(Access::Inspect).await?;
+        let link = begin(&file).await.map_err(|error| file.error(error))?;
+        Ok(Self { file, link, _lock: lock })
+    }
+
+    pub(in crate::store) fn error(&self, cause: impl Display) -> OpenError {
+        self.file.error(cause)
+    }
+
+    pub(in crate::store) fn connection(&mut self) -> &mut SqliteConnection {
+        match &mut self.link {
+            Link::Sqlite(connection) => connection,
+            Link::Postgres(_) => unreachable!("a snapshot is of an SQLite file"),
+        }
+    }
+
+    /// The query for all rows of a table.
+    pub(in crate::store) fn select(table: &str, columns: &[&str]) -> String {
+        let column = |&name| match (table, name) {
+            ("games", "version") => "coalesce((SELECT last_version FROM tails WHERE game = id), version)",
+            _ => name,
+        };
+        let select = format!("SELECT {}", columns.iter().map(column).collect::<Vec<_>>().join(", "));
+        match table {
+            "chunks" => {
+                format!("{select} FROM chunks UNION ALL {select} FROM tails WHERE last_version >= first_version")
+            }
+            _ => format!("{select} FROM {table}"),
+        }
+    }
+}
+
+async fn begin(file: &DatabaseFile) -> Result<Link> {
+    let mut link = Link::Sqlite(SqlitePoolOptions::new().connect_lazy_with(file.options()).acquire().await?);
+    link.run("PRAGMA temp_store = memory", &[]).await?;
+    link.run("BEGIN", &[]).await?;
+    link.run("CREATE TEMP TABLE tails (game PRIMARY KEY, first_version, last_version, entries)", &[]).await?;
+    let tails = journal::read_rows(&mut link).await?;
+    for (game, tail) in tails.games().into_iter().filter_map(|game| Some((game, tails.get(game)?))) {
+        let sql = "INSERT INTO tails VALUES ($1, $2, $3, $4)";
+        link.run(sql, &args![game, tail.first_version(), tail.last_version(), &tail.seal()]).await?;
+    }
+    Ok(link)
+}

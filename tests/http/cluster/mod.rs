@@ -1,0 +1,64 @@
+//! Several servers on one PostgreSQL database.
+
+mod copy;
+mod faults;
+mod relay;
+mod sharing;
+
+use std::time::{Duration, Instant};
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Game, Process, turnkeep};
+
+const ROOM: [&str; 4] = ["#######", "#  @  #", "# $ . #", "#######"];
+
+/// Starts them together.
+fn two_servers(database: &str, flags: &[&str]) -> [Process; 2] {
+    at_once([(); 2], |()| Process::serve(database, flags))
+}
+
+fn at_once<T: Send, R: Send, const N: usize>(inputs: [T; N], work: impl Fn(T) -> R + Sync) -> [R; N] {
+    let (start, work) = (&std::sync::Barrier::new(N), &work);
+    std::thread::scope(|scope| {
+        let spawn = |input| {
+            scope.spawn(move || {
+                start.wait();
+                work(input)
+            })
+        };
+        inputs.map(spawn).map(|thread| thread.join().unwrap())
+    })
+}
+
+/// A game in which `lr` is always legal.
+fn pacing(server: &Client) -> Game {
+    server.game(json!({"kind": "sokoban", "options": {"map": ROOM}}))
+}
+
+fn pace() -> Value {
+    json!({"moves": "lr"})
+}
+
+/// The same player and game, through another server.
+fn via(server: &Client, game: &Game) -> Game {
+    Game { player: game.player.at(server.address()), ..game.clone() }
+}
+
+#[track_caller]
+fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
+
+#[track_caller]
+fn assert_sound(database: &str) {
+    let (holds, output) = turnkeep(&["verify", "--database", database], b"");
+    assert!(holds, "{output}");
+}
