@@ -64,13 +64,13 @@ def one_round(sqlite: Server, one: Server, two: Server, postmaster: int) -> dict
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
         url = subprocess.check_output([SCRIPT, "start", folder], text=True).strip() + "?sslmode=disable"
-        stack.callback(subprocess.run, [SCRIPT, "crash", folder], check=True)
+        stack.callback(lambda: subprocess.run([SCRIPT, "crash", folder], check=True))
         postmaster = int(Path(folder, "data", "postmaster.pid").read_text().split()[0])
         sqlite, one, two = (stack.enter_context(Server(sys.argv[1], database)) for database in (None, url, url))
         rounds = [one_round(sqlite, one, two, postmaster) for _ in range(ROUNDS)]
     rates = []
     for name in rounds[0]:
         rate, servers, database = map(statistics.median, zip(*(figures[name] for figures in rounds), strict=True))
-        print(f"{name:32} {rate:6.0f} a second; each takes {servers:4.0f} µs of turnkeep, {database:4.0f} of PostgreSQL")
+        print(f"{name:32} {rate:6.0f} a second, for {servers:4.0f} µs of turnkeep, {database:4.0f} of PostgreSQL")
         rates.append(rate)
     sys.exit(0 if min(rates[1:4]) >= rates[0] / 4 else 1)

@@ -80,6 +80,10 @@ impl GameCache {
         self.0.get(&id)
     }
 
+    pub(super) fn forget(&self, id: Uuid) {
+        self.0.remove(&id);
+    }
+
     /// Of several callers at once, only one loads the game.
     pub(super) async fn get_or_load<E>(
         &self,

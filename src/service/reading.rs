@@ -2,12 +2,16 @@
 
 use std::sync::Arc;
 
+use futures_util::{StreamExt, stream};
 use uuid::Uuid;
 
 use super::cache::Venue;
 use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
 use crate::store::{GameFilter, GameRecord, Newer, Player};
+
+/// Lets the games of a list share their trips to the database.
+const LOOKS_AT_ONCE: usize = 8;
 
 impl Service {
     /// A game, with every write that any server had stored when this was called.
@@ -57,6 +61,10 @@ impl Service {
         let known = live.now();
         let position = match self.store.newer(known.game().origin.id, known.version()).await? {
             Newer::Nothing => return Ok(()),
+            Newer::Lost => {
+                self.games.forget(known.game().origin.id);
+                return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
+            }
             Newer::Entries(entries) => {
                 let mut position = known.fork();
                 entries.iter().try_for_each(|entry| position.replay(entry))?;
@@ -92,14 +100,19 @@ impl Service {
     ) -> Result<Page<GameView>> {
         let ids = self.store.game_ids(filter, cursor::read("games", cursor)?, limit + 1).await?;
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
-        while looked_at < ids.len().min(limit) && bytes < PAGE_BYTES {
-            let id = ids[looked_at];
-            looked_at += 1;
+        let show = |id| async move {
             let shown = async {
                 let live = self.glance(id).await?;
                 self.view(&live, live.now(), viewer).await
             };
-            match catching_panics(shown).await.flatten() {
+            (id, catching_panics(shown).await.flatten())
+        };
+        let mut games = stream::iter(ids.clone()).take(limit).map(show).buffered(LOOKS_AT_ONCE);
+        while bytes < PAGE_BYTES
+            && let Some((id, shown)) = games.next().await
+        {
+            looked_at += 1;
+            match shown {
                 Ok(view) => {
                     bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
                     items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));

@@ -64,6 +64,7 @@ pub(crate) async fn copy(
     let mut copier = Copier { source, target, done: 0, total: 2 * total, progress };
     copier.run().await.map_err(|failure| match failure {
         Failure::Source(error) => copier.source.error(format!("cannot read it ({error}); nothing was copied")),
+        Failure::Served => copier.source.error("a server started on it meanwhile; stop that, and run the copy again"),
         Failure::Target(error) => database.error(format!("the copy broke off ({error}); run it again")),
         Failure::NotEmpty => {
             database.error("it holds players or games already, and a copy overwrites nothing; name an empty database")
@@ -76,6 +77,7 @@ pub(crate) async fn copy(
 
 enum Failure {
     Source(sqlx::Error),
+    Served,
     Target(sqlx::Error),
     NotEmpty,
     Differs(&'static str),
@@ -102,8 +104,7 @@ struct Copier<P> {
 
 impl<P: FnMut(u64, u64)> Copier<P> {
     async fn run(&mut self) -> Result<Vec<(&'static str, u64)>, Failure> {
-        self.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10min'; SET LOCAL statement_timeout = 0")
-            .await?;
+        self.execute("BEGIN; SET LOCAL idle_in_transaction_session_timeout = '10min'").await?;
         // Asked before the lock too, which would hold up the servers of a database in use.
         self.check_empty().await?;
         self.execute(&format!("LOCK TABLE {}", TABLES.join(", "))).await?;
@@ -125,7 +126,11 @@ impl<P: FnMut(u64, u64)> Copier<P> {
             }
             counts.push((table, written.rows));
         }
-        self.execute(&format!("ALTER TABLE ranks ENABLE TRIGGER USER; ANALYZE {}; COMMIT", TABLES.join(", "))).await?;
+        self.execute(&format!("ALTER TABLE ranks ENABLE TRIGGER USER; ANALYZE {}", TABLES.join(", "))).await?;
+        if self.source.may_have_been_served() {
+            return Err(Failure::Served);
+        }
+        self.execute("COMMIT").await?;
         Ok(counts)
     }
 

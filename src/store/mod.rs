@@ -61,6 +61,8 @@ pub(crate) enum Newer {
     Entries(Vec<Entry>),
     /// Too many entries to send along, the last of which has this version.
     UpTo(Version),
+    /// Not even that version is stored, as after a restore.
+    Lost,
 }
 
 #[async_trait]

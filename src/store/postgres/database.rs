@@ -33,7 +33,7 @@ const PARAMETERS: [&str; 12] = [
 /// empty. A server that vanishes in a transaction must not keep its locks.
 const SETTINGS: &str = "
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
-    SET jit = off; SET client_min_messages = warning;
+    SET jit = off; SET statement_timeout = 0; SET client_min_messages = warning;
     SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s';
     SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'";
 
@@ -51,15 +51,13 @@ impl Database {
         let malformed = || OpenError(format!("the PostgreSQL URL cannot be read; {URL_FORM}"));
         let (_, rest) = url.trim().split_once("://").ok_or_else(malformed)?;
         let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (authority, path) = place.split_once(['/', '#']).unwrap_or((place, ""));
-        // A password with a bare sign in it would be taken apart, and shown as a port or a name.
-        if path.contains('@') || query.contains('@') && !authority.contains('@') && !place.contains('/') {
+        let (_, path) = place.split_once(['/', '#']).unwrap_or_default();
+        // A password with a bare sign in it would be taken apart, and shown as a host or a name.
+        if path.contains(['@', '=']) || query.contains('@') {
             return Err(malformed());
         }
-        for (name, _) in query.split('&').filter_map(|pair| pair.split_once('=')) {
-            if !PARAMETERS.contains(&name) {
-                tracing::warn!(name, "the PostgreSQL URL has a parameter that turnkeep does not know");
-            }
+        if query.split('&').filter_map(|pair| pair.split_once('=')).any(|(name, _)| !PARAMETERS.contains(&name)) {
+            tracing::warn!(known = PARAMETERS.join(" "), "the PostgreSQL URL has an unknown parameter");
         }
         // sqlx logs what it does not understand, passwords too.
         let parsed = with_default(NoSubscriber::new(), || url.trim().parse::<PgConnectOptions>());
@@ -145,7 +143,9 @@ mod tests {
             ("postgres://ada:123secret@db.example:6432/games", true),
             (" POSTGRESQL://ada:123%2Fsecret@db.example/games?sslmode=require\n", true),
             ("postgres://ada:se@cret@db.example/games", true),
-            ("postgres://db.example/games?user=ada&password=se@cret", true),
+            ("postgres://db.example/games?user=ada&password=se%40cret", true),
+            ("postgres://db.example/games&password=secret", false),
+            ("postgres://ada:se@cret?x=y@db.example/games", false),
             ("postgres://ada:123/secret@db.example/games", false),
             ("postgres://ada:123#secret@db.example/games", false),
             ("postgres://ada:123?secret@db.example/games", false),

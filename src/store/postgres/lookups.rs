@@ -79,16 +79,22 @@ impl Question for EntriesAfter {
     type Answer = Newer;
 
     async fn answer_all(link: &mut Link, questions: &[Self]) -> Result<Vec<Newer>> {
-        let sql = "SELECT place, version, ARRAY(
+        let sql = "SELECT place, coalesce(version, -1), ARRAY(
                 SELECT entries FROM chunks WHERE game = id AND first_version > known AND version < known + $3 ORDER BY first_version)
-            FROM unnest($1, $2) WITH ORDINALITY AS asked (id, known, place) JOIN games USING (id) WHERE version > known";
+            FROM unnest($1, $2) WITH ORDINALITY AS asked (id, known, place) LEFT JOIN games USING (id)
+            WHERE version IS DISTINCT FROM known";
         let (games, known): (Vec<_>, Vec<_>) =
             questions.iter().map(|Self(game, known)| (*game, i64::from(*known))).unzip();
         let query = sqlx::query_as(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES));
         let found: Vec<(i64, i64, Vec<Vec<u8>>)> = link.postgres().all(query).await?;
         let mut answers = vec![Newer::Nothing; questions.len()];
         for (place, version, chunks) in found {
-            let (index, version, mut entries) = (place as usize - 1, version as Version, Vec::new());
+            let index = place as usize - 1;
+            if version < questions[index].1.into() {
+                answers[index] = Newer::Lost;
+                continue;
+            }
+            let (version, mut entries) = (version as Version, Vec::new());
             let missed = questions[index].1 + 1..=version;
             // Damage must not fail the other questions; loading the game will name it.
             let is_sound = chunks.iter().all(|sealed| chunk::read(sealed, missed.clone(), &mut entries).is_ok());

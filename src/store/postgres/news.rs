@@ -9,7 +9,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use parking_lot::Mutex;
-use sqlx::postgres::PgListener;
+use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::sync::{Notify, watch};
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 use uuid::Uuid;
@@ -83,7 +83,10 @@ impl News {
     }
 
     async fn listen(&self, connections: &Connections) -> sqlx::Result<()> {
-        let mut listener = PgListener::connect_with(&connections.pool).await?;
+        // Not from the common pool, where one that has fallen silent would never give its place back.
+        let own = PgPoolOptions::new().acquire_timeout(POLL_INTERVAL * 5);
+        let own = own.connect_lazy_with((*connections.pool.connect_options()).clone());
+        let mut listener = PgListener::connect_with(&own).await?;
         listener.eager_reconnect(false);
         let Ok(listening) = timeout(LONGEST_SILENCE, listener.listen(CHANNEL)).await else { return Ok(()) };
         listening?;

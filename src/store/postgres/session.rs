@@ -7,14 +7,15 @@ use std::time::{Duration, Instant};
 use sqlx::pool::PoolConnection;
 use sqlx::postgres::{PgArguments, PgDatabaseError, PgPoolOptions, PgRow};
 use sqlx::query::{Query, QueryAs};
-use sqlx::{FromRow, PgPool, Postgres};
+use sqlx::{AssertSqlSafe, Executor, FromRow, PgPool, Postgres};
+use tokio::time::timeout;
 
 use super::database::{Database, configure};
 use crate::store::link::Link;
 use crate::store::{Result, StoreError};
 
-/// Five of them are held by the writers, the look-ups and the listener.
-const CONNECTIONS: u32 = 12;
+/// The writers and the look-ups hold four of them. The listener has one more of its own.
+const CONNECTIONS: u32 = 11;
 /// How long a request waits for a database that is away.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
 /// A held connection that has been quiet for longer is exchanged for one that the pool has tested.
@@ -30,9 +31,23 @@ pub(super) struct Connections {
 
 impl Connections {
     pub(super) fn new(database: &Database, patience: Duration) -> Self {
-        let options = PgPoolOptions::new().max_connections(CONNECTIONS).acquire_timeout(WAIT_FOR_CONNECTION);
-        let options = options.after_connect(|connection, _| Box::pin(configure(connection)));
-        Self { pool: options.connect_lazy_with(database.options.clone()), patience, losses: Arc::default() }
+        let pool = PgPoolOptions::new()
+            .max_connections(CONNECTIONS)
+            .acquire_timeout(WAIT_FOR_CONNECTION)
+            .after_connect(move |connection, _| {
+                Box::pin(async move {
+                    configure(connection).await?;
+                    connection.execute(AssertSqlSafe(format!("SET {}", time_limit(patience)))).await.map(drop)
+                })
+            })
+            // Also a test with a time limit. The pool's own has none, and a silent connection would keep its place.
+            .after_release(|connection, _| {
+                Box::pin(async {
+                    let reset = timeout(WAIT_FOR_CONNECTION, connection.execute("RESET plan_cache_mode")).await;
+                    reset.map_err(std::io::Error::from)?.map(|_| true)
+                })
+            });
+        Self { pool: pool.connect_lazy_with(database.options.clone()), patience, losses: Arc::default() }
     }
 
     pub(super) async fn link(&self) -> Result<Link> {
@@ -62,7 +77,12 @@ impl Line {
         };
         let link = match self.held.take().filter(is_good) {
             Some((link, _)) => link,
-            None => self.connections.link().await?,
+            None => {
+                let mut link = self.connections.link().await?;
+                // Statements with arrays would be planned anew each time, at a third of their cost.
+                link.run("SET plan_cache_mode = force_generic_plan", &[]).await?;
+                link
+            }
         };
         Ok(&mut self.held.insert((link, Instant::now())).0)
     }
@@ -80,14 +100,21 @@ impl Session {
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        let answer = tokio::time::timeout(self.patience, query.fetch_all(&mut *self.connection)).await;
+        let answer = timeout(self.patience, query.fetch_all(&mut *self.connection)).await;
         self.judge(answer.ok())
     }
 
     /// Gives the number of rows changed.
     pub(in crate::store) async fn run(&mut self, query: Query<'_, Postgres, PgArguments>) -> Result<u64> {
-        let answer = tokio::time::timeout(self.patience, query.execute(&mut *self.connection)).await;
+        let answer = timeout(self.patience, query.execute(&mut *self.connection)).await;
         Ok(self.judge(answer.ok())?.rows_affected())
+    }
+
+    /// Begins a transaction whose statements get this session's patience.
+    pub(super) async fn begin(&mut self) -> Result<()> {
+        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}", time_limit(self.patience)));
+        let answer = timeout(self.patience, self.connection.execute(sql)).await;
+        self.judge(answer.ok()).map(drop)
     }
 
     fn judge<T>(&self, answer: Option<sqlx::Result<T>>) -> Result<T> {
@@ -107,11 +134,17 @@ impl Session {
 
 impl Drop for Session {
     fn drop(&mut self) {
-        // The pool would test it with no time limit.
+        // It may be in the middle of a transaction.
         if self.is_retired() {
             self.connection.close_on_drop();
         }
     }
+}
+
+/// The database gives up first. A statement that only this end had given up on would keep its
+/// connection there, and could commit long after its 503.
+fn time_limit(patience: Duration) -> String {
+    format!("statement_timeout = {}", patience.as_millis() * 4 / 5)
 }
 
 /// Whether an error is of the machine rather than of the statement. Only the classes listed here

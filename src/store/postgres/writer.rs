@@ -85,7 +85,7 @@ async fn append_all(link: &mut Link, appends: &[&Append]) -> Result<Vec<Result<(
 }
 
 async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
-    link.run("BEGIN", &[]).await?;
+    link.postgres().begin().await?;
     if group.iter().any(|job| touches_shared_rows(&job.write)) {
         link.run(TAKE_TURN, &[]).await?;
     }

@@ -21,7 +21,7 @@ const WAL_BYTES_KEPT: u32 = 16 << 20;
 
 pub(super) struct DatabaseFile {
     path: PathBuf,
-    /// Set where nothing can write to it, so that reading it leaves no files beside it.
+    /// Promises SQLite that nothing writes to it, so that reading it leaves no files beside it.
     pub(super) is_immutable: bool,
 }
 

@@ -14,7 +14,8 @@ use crate::store::{Access, OpenError, Result};
 pub(in crate::store) struct Snapshot {
     file: DatabaseFile,
     link: Link,
-    _lock: Option<File>,
+    /// `None` if no server has left a lock file.
+    lock: Option<File>,
 }
 
 impl Snapshot {
@@ -27,10 +28,14 @@ impl Snapshot {
                 file.error("a server is using this file, and its next moves would be left behind; stop it first")
             );
         }
-        file.is_immutable = lock.is_some() && !file.beside("-wal").exists();
+        file.is_immutable = !file.beside("-wal").exists();
         file.check(Access::Inspect).await?;
         let link = begin(&file).await.map_err(|error| file.error(error))?;
-        Ok(Self { file, link, _lock: lock })
+        Ok(Self { file, link, lock })
+    }
+
+    pub(in crate::store) fn may_have_been_served(&self) -> bool {
+        self.lock.is_none() && self.file.beside("-lock").exists()
     }
 
     pub(in crate::store) fn error(&self, cause: impl Display) -> OpenError {

@@ -70,6 +70,7 @@ fn a_copy_that_is_cut_off_or_altered_leaves_nothing_and_can_be_run_again() {
     let (source, target) = (Database::sqlite(), Database::postgres());
     std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/games.db"), &source.location).unwrap();
     drop(crate::support::Running::start(turnkeep::cli::built_in_games(), turnkeep::Settings::new(&source.location)));
+    std::fs::remove_file(format!("{}-lock", source.location)).unwrap();
     let (before, relay) = (files(&source), Relay::before(&target.location));
     relay.set(Fault::CutAt(b"sokoban-starter"));
     let (copied, output) = copy(&source, &relay.url);

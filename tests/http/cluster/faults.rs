@@ -156,6 +156,34 @@ fn a_database_that_falls_silent_is_a_503_until_it_is_back() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_move_that_takes_too_long_does_not_land_afterwards() {
+    let database = Database::postgres();
+    let server = Process::serve(&database.location, &[]);
+    let mut game = pacing(&server);
+    database.execute(
+        "CREATE FUNCTION dawdle() RETURNS trigger LANGUAGE plpgsql AS 'BEGIN PERFORM pg_sleep(12); RETURN new; END';
+        CREATE TRIGGER dawdling BEFORE INSERT ON chunks FOR EACH ROW EXECUTE FUNCTION dawdle()",
+    );
+    game.attempt("moves", pace()).problem(503, "unavailable", "");
+    // This waits for the statement, if it is still running.
+    database.execute("DROP FUNCTION dawdle CASCADE");
+    assert_eq!(game.fetch()["version"], 0);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_game_that_the_database_has_taken_back_is_loaded_again() {
+    let database = Database::postgres();
+    let server = Process::serve(&database.location, &[]);
+    let mut game = pacing(&server);
+    game.act("moves", pace());
+    database.execute("DELETE FROM chunks; UPDATE games SET version = 0");
+    game.get("").problem(503, "unavailable", "earlier state");
+    assert_eq!(game.act("moves", pace())["version"], 2);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_write_that_the_database_refuses_fails_no_other() {
     let database = Database::postgres();
     let server = Process::serve(&database.location, &[]);

@@ -104,7 +104,8 @@ fn a_room_and_a_name_go_to_those_who_fit() {
         assert_eq!(one.items(&format!("/v1/games?room=room{round}"), 9).len(), 1);
 
         let (name, (renamed, _)) = (json!({"name": format!("ada{round}")}), one.player(&format!("bea{round}")));
-        let claims = [(&renamed, "PATCH", "/v1/players/me"), (&*other, "POST", "/v1/players"), (&*one, "POST", "/v1/players")];
+        let claims =
+            [(&renamed, "PATCH", "/v1/players/me"), (&*other, "POST", "/v1/players"), (&*one, "POST", "/v1/players")];
         let claims = at_once(claims, |(client, method, path)| client.send(method, path, name.to_string()).status);
         assert_eq!(
             (
