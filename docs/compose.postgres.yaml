@@ -60,7 +60,8 @@ configs:
         reverse_proxy one:8080 two:8080 {
           lb_policy least_conn
           lb_try_duration 5s
-          fail_duration 2s
+          health_uri /readyz
+          health_interval 1s
           flush_interval -1
           transport http {
             keepalive 15s

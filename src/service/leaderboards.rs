@@ -4,7 +4,7 @@ use time::Date;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Error, Page, PlayerView, Result, Service, cursor};
+use super::{Error, Page, PlayerView, Result, Service, cursor, telling_title};
 use crate::engine::json::quoted;
 use crate::engine::{AnyKind, Help, Leaderboard, Timestamp};
 use crate::store::{Level, LevelPlace, List, Per, RankRow, Span};
@@ -96,7 +96,7 @@ impl Service {
         };
         let title = match &level {
             Some(Level { pack_name, place, .. }) => {
-                let title = place.title.as_ref().filter(|title| **title != place.number.to_string());
+                let title = telling_title(place.title.as_deref(), place.number);
                 let prefix =
                     if pack_name.starts_with(&board.title) { String::new() } else { format!("{}: ", board.title) };
                 format!(

@@ -29,6 +29,11 @@ pub(crate) struct LevelItem {
     pub(crate) map: String,
 }
 
+/// A level's title, unless it only repeats the level's number.
+pub(crate) fn telling_title(title: Option<&str>, number: u32) -> Option<&str> {
+    title.filter(|title| *title != number.to_string())
+}
+
 impl Service {
     pub(crate) async fn list_levels(
         &self,

@@ -3,6 +3,7 @@
 //! The statements beside this file run on any database. A [`Backend`] adds what differs: how
 //! writes are committed in groups, and what may be answered from memory.
 
+mod appends;
 mod chunk;
 mod copy;
 mod error;
@@ -28,11 +29,12 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use uuid::Uuid;
 
+pub(crate) use appends::{Append, NewGame};
 #[cfg(any(fuzzing, test))]
 pub(crate) use chunk::check_chunk;
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
-pub(crate) use games::{Append, GameFilter, GameRecord, NewGame, Summary};
+pub(crate) use games::{GameFilter, GameRecord, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
 pub(crate) use period::{Period, Span};
 pub(crate) use plans::Plan;

@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
 use super::link::Link;
-use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Result, games, packs, players, ranks};
+use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Result, appends, packs, players, ranks};
 use crate::engine::Finish;
 
 /// Something to store, whole or not at all.
@@ -43,8 +43,8 @@ impl Write {
     /// Runs inside its group's transaction. After a refusal, nothing has changed.
     pub(super) async fn apply(&self, link: &mut Link) -> Result<()> {
         match self {
-            Self::Append(append) => games::append(link, append, None).await,
-            Self::NewGame(new) => games::create(link, new).await,
+            Self::Append(append) => appends::append(link, append, None).await,
+            Self::NewGame(new) => appends::create(link, new).await,
             Self::NewPlayer(player) => players::create(link, player).await,
             Self::Player(id, change) => players::change(link, *id, change).await,
             Self::PutPack(pack, levels) => packs::put(link, pack, levels).await,

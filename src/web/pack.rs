@@ -7,6 +7,7 @@ use super::{Result, assets, game};
 use crate::http::App;
 use crate::http::extract::{Params, Segment};
 use crate::service;
+use crate::service::telling_title;
 
 const PACKS: usize = 40;
 const LEVELS: usize = 60;
@@ -58,7 +59,7 @@ pub(super) async fn show(
                 li data-number=(level.number) data-map=(level.map) {
                     a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
-                        span { b { (level.number) } " " @if let Some(title) = level.title.as_ref().filter(|title| **title != level.number.to_string()) { bdi { (title) } } }
+                        span { b { (level.number) } " " @if let Some(title) = telling_title(level.title.as_deref(), level.number) { bdi { (title) } } }
                     }
                 }
             }

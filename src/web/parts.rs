@@ -5,7 +5,7 @@ use time::macros::format_description;
 
 use crate::engine::Timestamp;
 use crate::engine::json::word;
-use crate::service::{BoardEntry, GameView};
+use crate::service::{BoardEntry, GameView, telling_title};
 
 /// `max_tile` as "Max tile".
 pub(super) fn sentence(text: &str) -> String {
@@ -50,7 +50,7 @@ pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
 pub(super) fn game_title(game: &GameView) -> String {
     let name = game.position.game().about().name;
     match game.level.as_deref() {
-        Some(level) => match level.title.as_ref().filter(|title| **title != level.number.to_string()) {
+        Some(level) => match telling_title(level.title.as_deref(), level.number) {
             Some(title) => format!("{name} {}: {title}", level.number),
             None => format!("{name} {}", level.number),
         },

@@ -4,7 +4,7 @@ use std::borrow::Cow;
 use std::fmt::Display;
 use std::time::Duration;
 
-use sqlx::migrate::Migrator;
+use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::PgConnectOptions;
 use sqlx::{ConnectOptions, PgConnection};
 use tracing::subscriber::{NoSubscriber, with_default};
@@ -86,7 +86,11 @@ impl Database {
         if access == Access::Serve {
             // It holds a lock, so of servers that start together only the first migrates.
             migrations().run_direct(None, &mut connection, false).await.map_err(|error| {
-                self.error(format!("cannot set it up ({error}); check that the user may create tables in it"))
+                let cause = match &error {
+                    MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => cause_of(error),
+                    other => other.to_string().into(),
+                };
+                self.error(format!("cannot set it up ({cause}); check that the user may create tables in it"))
             })?;
         }
         Ok(connection)

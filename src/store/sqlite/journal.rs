@@ -8,7 +8,7 @@ use super::tails::{RowNumber, Tails};
 use crate::engine::Version;
 use crate::store::chunk::{self, Chunk};
 use crate::store::link::{Link, args};
-use crate::store::{Append, Result, StoreError, games};
+use crate::store::{Append, Result, StoreError, appends};
 
 pub(super) async fn write(link: &mut Link, row: RowNumber, appends: &[&Append]) -> Result<()> {
     let mut pieces = Vec::new();
@@ -24,7 +24,7 @@ pub(super) async fn fold(link: &mut Link, mut tails: Vec<(Uuid, Chunk)>) -> Resu
     let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM (VALUES {rows}) WHERE id = column1";
     link.run_rows(sql, &rows).await?;
     tails.retain(|(_, tail)| tail.len() > 0);
-    games::insert_chunks(link, &tails).await
+    appends::insert_chunks(link, &tails).await
 }
 
 pub(super) async fn drop_rows_before(link: &mut Link, row: i64) -> Result<()> {

@@ -14,7 +14,7 @@ use crate::store::chunk::Chunk;
 use crate::store::link::{Link, args};
 use crate::store::queue::{Groups, Job};
 use crate::store::ranks::spans;
-use crate::store::{Append, Result, StoreError, Write, games};
+use crate::store::{Append, Result, StoreError, Write, appends};
 
 /// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
 const FOLDS_AT_ONCE: usize = 16;
@@ -153,7 +153,7 @@ impl Writer {
                 }
                 Write::Append(append) => {
                     let tail = self.memory.tails.lock().get(append.game).cloned();
-                    games::append(&mut self.link, append, tail).await
+                    appends::append(&mut self.link, append, tail).await
                 }
                 other => other.apply(&mut self.link).await,
             };
