@@ -1,5 +1,8 @@
 -- The tables of the SQLite schema, without its journal. Times are milliseconds since 1970. Text that
 -- is sorted has the collation "C", which orders it as SQLite does, whatever the database's locale.
+--
+-- `WHERE first_column IS NOT NULL` keeps an index from statements that do not name that column. While
+-- a table is small, the planner would otherwise scan it whole, and keep that plan as the table grows.
 
 CREATE TABLE players (
     id uuid PRIMARY KEY,
@@ -30,9 +33,9 @@ CREATE TABLE games (
     options text NOT NULL -- JSON
 ) WITH (fillfactor = 80);
 
-CREATE INDEX games_by_kind ON games (kind, id);
-CREATE INDEX games_by_status ON games (status, id);
-CREATE INDEX games_by_kind_and_status ON games (kind, status, id);
+CREATE INDEX games_by_kind ON games (kind, id) WHERE kind IS NOT NULL;
+CREATE INDEX games_by_status ON games (status, id) WHERE status IS NOT NULL;
+CREATE INDEX games_by_kind_and_status ON games (kind, status, id) WHERE kind IS NOT NULL;
 CREATE INDEX games_by_room ON games (room, id) WHERE room IS NOT NULL;
 CREATE UNIQUE INDEX games_open_in_room ON games (room) WHERE room IS NOT NULL AND status <> 'finished';
 CREATE INDEX games_by_idleness ON games (updated_at) WHERE status <> 'finished';
@@ -64,7 +67,7 @@ CREATE TABLE boards (
     kind text COLLATE "C" NOT NULL
 );
 
-CREATE INDEX boards_by_kind ON boards (kind, id);
+CREATE INDEX boards_by_kind ON boards (kind, id) WHERE kind IS NOT NULL;
 
 -- A list is one board, period and `per`. Rows are added and deleted, never updated.
 CREATE TABLE ranks (
@@ -76,7 +79,7 @@ CREATE TABLE ranks (
     PRIMARY KEY (list, hidden, key)
 );
 
-CREATE INDEX ranks_by_player ON ranks (player, list, hidden, key);
+CREATE INDEX ranks_by_player ON ranks (player, list, hidden, key) WHERE player IS NOT NULL;
 
 -- How many visible rows lie from `start` up to the next span of the same level, so that a rank is
 -- a short sum. Each span of level 1 starts where one of level 0 does.
@@ -132,7 +135,7 @@ CREATE TABLE packs (
 );
 
 CREATE INDEX packs_by_age ON packs (created_at, id);
-CREATE INDEX packs_by_kind ON packs (kind, created_at, id);
+CREATE INDEX packs_by_kind ON packs (kind, created_at, id) WHERE kind IS NOT NULL;
 
 -- A level is named by its content, so it is stored once however many packs hold it.
 CREATE TABLE levels (
@@ -153,7 +156,7 @@ CREATE TABLE pack_levels (
     PRIMARY KEY (pack, number)
 );
 
-CREATE INDEX pack_levels_by_level ON pack_levels (level, created_at, pack, number);
+CREATE INDEX pack_levels_by_level ON pack_levels (level, created_at, pack, number) WHERE level IS NOT NULL;
 
 CREATE TABLE solved (
     player uuid NOT NULL,

@@ -217,3 +217,15 @@ async fn a_copy_leaves_out_no_table_or_column() {
     assert_eq!(columns(Scratch::postgres(), sql).await, in_sqlite);
     assert!(in_sqlite.iter().all(|(table, _)| copy::TABLES.contains(&table.as_str())));
 }
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
+    let scratch = Scratch::postgres();
+    let store = scratch.open(Access::Serve).await;
+    let mut link = store.link().await.unwrap();
+    link.run("ANALYZE", &[]).await.unwrap();
+    let plan =
+        link.column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &link::args![Uuid::nil()]).await;
+    assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
+}
