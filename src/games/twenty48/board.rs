@@ -1,6 +1,6 @@
 use serde::{Deserialize, Serialize};
 
-use super::Event;
+use super::{Event, Tile};
 use crate::engine::grid::{Direction, Square};
 
 /// A tile as its power of two; 0 is an empty square.
@@ -92,7 +92,7 @@ impl Board {
                 }
                 if merges {
                     gained += value(tile + 1) as i64;
-                    tell(Event::Merge { at: self.square(to), value: value(tile + 1) });
+                    tell(Event::Merge { at: self.square(to), value: Tile(tile + 1) });
                 }
             }
         }

@@ -7,7 +7,7 @@ mod options;
 #[cfg(test)]
 mod tests;
 
-use serde::{Deserialize, Serialize};
+use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
 use crate::engine::grid::{Direction, Square, read_directions};
@@ -50,8 +50,18 @@ pub struct View {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     Slide { from: Square, to: Square },
-    Merge { at: Square, value: u64 },
-    Spawn { at: Square, value: u64 },
+    Merge { at: Square, value: Tile },
+    Spawn { at: Square, value: Tile },
+}
+
+/// Written as its value, and held as its power, since every game in memory keeps its last events.
+#[derive(Debug, PartialEq)]
+pub struct Tile(Power);
+
+impl Serialize for Tile {
+    fn serialize<S: Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.serialize_u64(board::value(self.0))
+    }
 }
 
 impl Twenty48 {
@@ -64,7 +74,7 @@ impl Twenty48 {
         let index = board.empty_squares().nth(chosen).expect("the choice is below the count");
         let power = if chance.below(100) < self.four_chance.into() { 2 } else { 1 };
         board.tiles[index] = power;
-        Event::Spawn { at: board.square(index), value: board::value(power) }
+        Event::Spawn { at: board.square(index), value: Tile(power) }
     }
 }
 

@@ -48,8 +48,8 @@ fn events_tell_each_slide_merge_and_spawn() {
     let (_, _, events) = after(json!({"board": [[2, 2], [4, 8]], "four_chance": 0}), Direction::Right);
     let expected = [
         Event::Slide { from: [0, 0], to: [1, 0] },
-        Event::Merge { at: [1, 0], value: 4 },
-        Event::Spawn { at: [0, 0], value: 2 },
+        Event::Merge { at: [1, 0], value: Tile(2) },
+        Event::Spawn { at: [0, 0], value: Tile(1) },
     ];
     assert!(events.seen_by(None).eq(&expected));
 }
