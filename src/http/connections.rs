@@ -79,8 +79,8 @@ async fn converse(mut socket: TcpStream, peer: Peer, router: Router, stopping: C
 }
 
 async fn refuse(socket: TcpStream) {
-    let service = service_fn(async |_| {
-        Ok::<_, Error>(Error::Unavailable("too many connections are open".into()).into_response())
+    let service = service_fn(|_| {
+        std::future::ready(Ok::<_, Error>(Error::Unavailable("too many connections are open".into()).into_response()))
     });
     let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(socket), service);
     let _ = tokio::time::timeout(REFUSAL_TIME, connection).await;
