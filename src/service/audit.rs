@@ -2,10 +2,10 @@
 
 use std::sync::Arc;
 
-use futures_util::{Stream, StreamExt, stream};
+use futures_util::StreamExt;
 use uuid::Uuid;
 
-use super::{Error, Result, Service};
+use super::{Error, Result, Service, each_in_a_task};
 use crate::engine::{Damaged, Entry, Game, Position, Replay, json};
 use crate::store::GameFilter;
 
@@ -20,9 +20,10 @@ pub(crate) enum Finding {
 impl Service {
     /// Tells `report` of each game, and of each fault in the leaderboards.
     pub(crate) async fn audit(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
+        let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);
         let mut games = self.store.game_ids(&GameFilter::default(), None, PAGE).await?;
         while let Some(&last) = games.last() {
-            let mut checks = in_parallel(games, |id| self.clone().audit_game(id));
+            let mut checks = each_in_a_task(games, at_once, |id| self.clone().audit_game(id));
             while let Some((id, checked)) = checks.next().await {
                 report(match checked {
                     Ok(entries) => Finding::Sound(entries),
@@ -34,7 +35,7 @@ impl Service {
 
         let mut players = self.store.ranked_players(Uuid::nil(), PAGE).await?;
         while let Some(&last) = players.last() {
-            let mut checks = in_parallel(players, |id| self.clone().audit_player(id));
+            let mut checks = each_in_a_task(players, at_once, |id| self.clone().audit_player(id));
             while let Some((id, checked)) = checks.next().await {
                 if let Err(error) = checked {
                     report(fault(&format!("player {id}"), error)?);
@@ -76,19 +77,6 @@ impl Service {
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }
-}
-
-/// Runs a check for each id, on every core.
-fn in_parallel<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
-    ids: Vec<Uuid>,
-    check: impl Fn(Uuid) -> F,
-) -> impl Stream<Item = (Uuid, Result<T>)> {
-    let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);
-    let start = move |id| {
-        let task = tokio::spawn(check(id));
-        async move { (id, task.await.unwrap_or_else(|panic| Err(panic.into()))) }
-    };
-    stream::iter(ids).map(start).buffer_unordered(at_once)
 }
 
 fn replay(game: Arc<Game>, entries: Vec<Entry>) -> Result<Position, Damaged> {

@@ -31,10 +31,11 @@ mod watch;
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
 
-use futures_util::FutureExt;
+use futures_util::{FutureExt, Stream, StreamExt, stream};
 use serde::Serialize;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
+use uuid::Uuid;
 
 pub(crate) use audit::Finding;
 pub(crate) use cache::LiveGame;
@@ -128,6 +129,19 @@ async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) 
         work()
     })
     .await?)
+}
+
+/// Does `work` for each id in a task of its own, so that it uses every core and a panic is only an error.
+fn each_in_a_task<T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
+    ids: Vec<Uuid>,
+    at_once: usize,
+    work: impl Fn(Uuid) -> F,
+) -> impl Stream<Item = (Uuid, Result<T>)> {
+    let start = move |id| {
+        let task = tokio::spawn(work(id));
+        async move { (id, task.await.unwrap_or_else(|panic| Err(panic.into()))) }
+    };
+    stream::iter(ids).map(start).buffer_unordered(at_once)
 }
 
 /// Turns a panic in `work`, which may run a game's rules, into an error.

@@ -5,13 +5,13 @@ use std::collections::HashMap;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use futures_util::{StreamExt, stream};
+use futures_util::StreamExt;
 use rand::seq::IndexedRandom;
 use uuid::Uuid;
 
 use super::draft::Draft;
 use super::play::Order;
-use super::{Error, Result, Service};
+use super::{Error, Result, Service, each_in_a_task};
 use crate::engine::{Action, By, Position, Status, Timestamp};
 use crate::store::Summary;
 
@@ -71,14 +71,10 @@ impl Service {
         due.retain(|id| !faulty.contains_key(id));
         let count = due.len();
         // Loading runs a game's rules too, so it gets a task in which they may panic.
-        let wake = |id| {
+        let mut woken = each_in_a_task(due, 128, |id| {
             let service = self.clone();
-            let woken = tokio::spawn(async move {
-                service.carry_out(&service.game(id).await?, Order::Tick { idle_since }, None).await
-            });
-            async move { (id, woken.await.unwrap_or_else(|panic| Err(panic.into()))) }
-        };
-        let mut woken = stream::iter(due).map(wake).buffer_unordered(128);
+            async move { service.carry_out(&service.game(id).await?, Order::Tick { idle_since }, None).await }
+        });
         while let Some((id, result)) = woken.next().await {
             match result {
                 Ok(_) => {}

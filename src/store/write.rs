@@ -33,6 +33,14 @@ impl Write {
         }
     }
 
+    /// What it adds to a game that exists already.
+    pub(super) fn addition(&self) -> Option<&Append> {
+        match self {
+            Self::Append(append) => Some(append),
+            _ => None,
+        }
+    }
+
     pub(super) fn changes_ranks(&self) -> bool {
         matches!(
             self,

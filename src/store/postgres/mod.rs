@@ -101,8 +101,5 @@ impl Backend for Postgres {
 }
 
 fn one_chunk(write: &Write) -> Option<&Append> {
-    match write {
-        Write::Append(append) if append.is_one_chunk() => Some(append),
-        _ => None,
-    }
+    write.addition().filter(|append| append.is_one_chunk())
 }

@@ -46,10 +46,7 @@ pub(super) async fn run(mut groups: Groups, mut line: Line, news: Arc<News>) {
                 results
             }
         };
-        news.announce(group.iter().filter_map(|job| match &job.write {
-            Write::Append(append) => Some(append.game),
-            _ => None,
-        }));
+        news.announce(group.iter().filter_map(|job| Some(job.write.addition()?.game)));
         group.into_iter().zip(results).for_each(|(job, result)| job.answer(result));
     }
 }

@@ -222,10 +222,7 @@ impl Writer {
 }
 
 fn plain(write: &Write) -> Option<&Append> {
-    match write {
-        Write::Append(append) if append.is_plain() => Some(append),
-        _ => None,
-    }
+    write.addition().filter(|append| append.is_plain())
 }
 
 fn copies(tails: &Tails, games: &[Uuid]) -> Vec<(Uuid, Chunk)> {
