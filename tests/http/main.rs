@@ -16,6 +16,7 @@ mod pages;
 mod players;
 mod playing;
 mod readme;
+mod recovery;
 mod refusals;
 mod support;
 mod tables;

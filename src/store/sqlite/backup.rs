@@ -14,7 +14,7 @@ pub(crate) async fn back_up(location: &str, out: &Path) -> Result<u64, OpenError
         return Err(OpenError("backup copies an SQLite file; for PostgreSQL, use pg_dump".into()));
     }
     let source = DatabaseFile::at(location)?;
-    source.check_ours().await?;
+    source.check_ours()?;
     let failure = |cause: &dyn std::fmt::Display| OpenError(format!("cannot write {}: {cause}", out.display()));
     // SQLite would replay a log of that name into the copy.
     let stray_log = format!("{}-wal", out.display());

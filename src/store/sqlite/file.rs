@@ -2,7 +2,9 @@
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::path::PathBuf;
+use std::io::{self, Read};
+use std::ops::Range;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use sqlx::migrate::Migrator;
@@ -14,7 +16,9 @@ use crate::store::{Access, OpenError, check_schema};
 static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 
 /// Marks the file as ours: "tkep".
-const APPLICATION_ID: i64 = 0x746b_6570;
+const APPLICATION_ID: i32 = 0x746b_6570;
+/// Where SQLite's header has it.
+const APPLICATION_ID_AT: Range<usize> = 68..72;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 /// The size to which the write-ahead log shrinks again after a long reader has let it grow.
 const WAL_BYTES_KEPT: u32 = 16 << 20;
@@ -56,26 +60,27 @@ impl DatabaseFile {
     }
 
     /// Refuses a file that is missing or not ours, without changing it.
-    pub(super) async fn check_ours(&self) -> Result<(), OpenError> {
+    ///
+    /// Call it before this process connects to the file: closing any handle drops all of SQLite's locks.
+    pub(super) fn check_ours(&self) -> Result<(), OpenError> {
         if self.path.is_dir() {
             return Err(self.error("this is a folder; name a file in it"));
         }
         if self.is_blank() {
             return Err(self.error("there is no database here"));
         }
-        let not_ours = |why: &dyn Display| {
-            self.error(format!("this is not a turnkeep database ({why}); give --database another path"))
+        // Not through SQLite, which would put files of its own beside somebody else's. Told to leave
+        // the log alone, it takes a file in the middle of a checkpoint for a damaged one.
+        let header = first_bytes(&self.path, APPLICATION_ID_AT.end)
+            .map_err(|error| self.error(format!("cannot read it: {error}")))?;
+        let why = if !header.starts_with(b"SQLite format 3\0") {
+            "it is no SQLite file"
+        } else if header.get(APPLICATION_ID_AT) != Some(&APPLICATION_ID.to_be_bytes()) {
+            "it belongs to another program"
+        } else {
+            return Ok(());
         };
-        // Immutable, or SQLite would put files of its own beside somebody else's.
-        match self.number(self.options().immutable(true), "PRAGMA application_id").await {
-            Ok(APPLICATION_ID) => {}
-            Ok(_) => return Err(not_ours(&"it belongs to another program")),
-            Err(sqlx::Error::Database(error)) if error.message().contains("not a database") => {
-                return Err(not_ours(&"it is no SQLite file"));
-            }
-            Err(error) => return Err(self.error(error)),
-        }
-        Ok(())
+        Err(self.error(format!("this is not a turnkeep database ({why}); give --database another path")))
     }
 
     fn is_blank(&self) -> bool {
@@ -87,11 +92,11 @@ impl DatabaseFile {
         if access == Access::Serve && self.is_blank() {
             return Ok(());
         }
-        self.check_ours().await?;
+        self.check_ours()?;
         let has_migrations = "SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'";
-        let stored = match self.number(self.options(), has_migrations).await.map_err(|error| self.error(error))? {
+        let stored = match self.number(has_migrations).await.map_err(|error| self.error(error))? {
             0 => Ok(0),
-            _ => self.number(self.options(), "SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
+            _ => self.number("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
         };
         check_schema(stored.map_err(|error| self.error(error))?, &MIGRATIONS, access).map_err(|cause| self.error(cause))
     }
@@ -132,7 +137,7 @@ impl DatabaseFile {
         let pool = pool_options(1).connect_lazy_with(options.statement_cache_capacity(300));
         let prepared = async {
             // The mark goes in before the log is turned on, so that it is in the main file.
-            let (mark,): (i64,) = sqlx::query_as("PRAGMA application_id").fetch_one(&pool).await?;
+            let (mark,): (i32,) = sqlx::query_as("PRAGMA application_id").fetch_one(&pool).await?;
             if mark != APPLICATION_ID {
                 sqlx::query(AssertSqlSafe(format!("PRAGMA application_id = {APPLICATION_ID}"))).execute(&pool).await?;
             }
@@ -159,12 +164,18 @@ impl DatabaseFile {
             .disable_statement_logging()
     }
 
-    async fn number(&self, options: SqliteConnectOptions, sql: &'static str) -> sqlx::Result<i64> {
-        let mut connection = options.connect().await?;
+    async fn number(&self, sql: &'static str) -> sqlx::Result<i64> {
+        let mut connection = self.options().connect().await?;
         let number = sqlx::query_scalar(sql).fetch_one(&mut connection).await;
         connection.close().await?;
         number
     }
+}
+
+fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    File::open(path)?.take(count as u64).read_to_end(&mut bytes)?;
+    Ok(bytes)
 }
 
 fn is_for_a_server(location: &str) -> bool {

@@ -48,9 +48,11 @@ pub(super) struct Sqlite {
 impl Sqlite {
     pub(super) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
         let file = DatabaseFile::at(location)?;
+        // Locked first if it has been served, since the check would undo the locks of a server in this process.
+        let lock = (access == Access::Serve && file.beside("-lock").exists()).then(|| file.lock()).transpose()?;
         file.check(access).await?;
         let (lock, writing) = match access {
-            Access::Serve => (Some(file.lock()?), Some(file.prepare().await?)),
+            Access::Serve => (Some(lock.map_or_else(|| file.lock(), Ok)?), Some(file.prepare().await?)),
             Access::Inspect => (None, None),
         };
         let readers = file.readers();
