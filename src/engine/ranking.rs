@@ -84,6 +84,16 @@ impl Leaderboard {
         Self { level: Some(id.into()), ..self }
     }
 
+    /// One value for each metric, or `None` if `result` lacks one that decides the order: any value
+    /// in its place could outrank a real one, or spoil a player's totals.
+    fn values_in(&self, result: &[(&str, i64)]) -> Option<Vec<i64>> {
+        let value_of = |metric: &Metric| {
+            let given = result.iter().find(|(name, _)| *name == metric.name()).map(|&(_, value)| value);
+            given.or(matches!(metric, Metric::Shown(_)).then_some(0))
+        };
+        self.metrics.iter().map(value_of).collect()
+    }
+
     /// The order as the API spells it, such as `["-score", "moves"]`.
     pub(crate) fn order(&self) -> Vec<String> {
         let spell = |metric: &Metric| match metric {
@@ -133,14 +143,12 @@ impl Position {
         let mut finishes = Vec::new();
         for (seat, player) in self.occupants().enumerate() {
             let (Some(player), Some(named)) = (player, table.metrics(seat, ending)) else { continue };
-            let value_of =
-                |metric: &Metric| named.iter().find(|(name, _)| *name == metric.name()).map_or(0, |pair| pair.1);
             finishes.extend(board_ids.iter().filter_map(|id| {
                 let board = self.game().kind.leaderboard(id)?;
                 Some(Finish {
                     kind: self.game().about().id,
                     board_id: id.clone(),
-                    values: board.metrics.iter().map(value_of).collect(),
+                    values: board.values_in(&named)?,
                     board,
                     player,
                     game: self.game().origin.id,
@@ -150,5 +158,19 @@ impl Position {
             }));
         }
         finishes
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_result_that_lacks_a_deciding_metric_earns_no_entry() {
+        let board = Leaderboard::of_games("", &[Metric::More("score"), Metric::Fewer("moves"), Metric::Shown("tile")]);
+        assert_eq!(board.values_in(&[("tile", 8), ("moves", 3), ("score", -5)]), Some(vec![-5, 3, 8]));
+        assert_eq!(board.values_in(&[("moves", 3), ("score", -5)]), Some(vec![-5, 3, 0]));
+        assert_eq!(board.values_in(&[("tile", 8), ("score", -5)]), None);
+        assert_eq!(board.values_in(&[("tile", 8), ("moves", 3)]), None);
     }
 }
