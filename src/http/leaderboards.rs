@@ -104,8 +104,17 @@ fn as_csv(page: &BoardPage) -> csv::Result<Vec<u8>> {
     Ok(text)
 }
 
-/// Keeps a spreadsheet from running a name as a formula.
+/// Keeps a spreadsheet from running any part of a name as a formula. One that splits at another
+/// separator than the comma ignores the quotes around the name, so a cell may start inside it.
 fn defused(name: &str) -> String {
-    let mark = if name.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']) { "'" } else { "" };
-    format!("{mark}{name}")
+    let (mut text, mut may_start_cell) = (String::new(), true);
+    for mark in name.chars() {
+        if may_start_cell && matches!(mark, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
+            text.push('\'');
+        }
+        text.push(mark);
+        // A spreadsheet may strip quotes and spaces from the start of a cell.
+        may_start_cell = matches!(mark, ',' | ';' | '\t') || may_start_cell && (mark == '"' || mark.is_whitespace());
+    }
+    text
 }

@@ -75,3 +75,23 @@ fn a_name_in_a_sheet_is_never_a_formula() {
         "{sheet}"
     );
 }
+
+#[test]
+fn no_separator_makes_a_formula_of_a_name_and_ordinary_names_are_kept() {
+    let server = TestServer::start();
+    let names = [
+        ("x;=1+1;", "x;'=1+1;"),
+        ("x,@a;-1;+1", "x,'@a;'-1;'+1"),
+        ("x; \"＝1", "x; \"'＝1"),
+        ("\"=1", "\"'=1"),
+        ("Jean-Luc + ada@home", "Jean-Luc + ada@home"),
+        ("O'Neil, Jr; a=b", "O'Neil, Jr; a=b"),
+    ];
+    let (player, _) = server.player("ada");
+    player.twenty48(3).play_out();
+    for (name, cell) in names {
+        player.send("PATCH", "/v1/players/me", json!({"name": name}).to_string()).ok();
+        let sheet = server.get("/v1/leaderboards/2048-3x3?format=csv").body;
+        assert_eq!(&csv::Reader::from_reader(sheet.as_bytes()).records().next().unwrap().unwrap()[1], cell);
+    }
+}
