@@ -35,7 +35,7 @@ impl Sample {
         let seated =
             |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
-        let mut writer = ExportWriter::default();
+        let mut writer = ExportWriter::new(end, None);
         let export = [ExportWriter::head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
         let halfway = Arc::new(played.position_at(end.version().div_ceil(2)));
         Self { catalog: catalog.clone(), played, halfway, players, export: export.concat() }

@@ -5,6 +5,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
+use super::sight::VisibleMoves;
 use super::{Action, By, Entry, Game, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Version};
 
 pub(crate) const FORMAT: u32 = 1;
@@ -42,6 +43,7 @@ pub(crate) struct LogEntry {
     #[schema(value_type = Option<u32>)]
     pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
+    /// Null unless the entry is a move, and for another seat's move while that is secret.
     #[schema(value_type = Option<String>)]
     pub(crate) r#move: Option<MoveText>,
     /// How many moves an undo or redo covers.
@@ -62,6 +64,16 @@ impl From<&Entry> for LogEntry {
             Action::Abandon => (EntryType::Abandon, None, None),
         };
         Self { version: *version, r#type, seat: act.seat, by: act.by, r#move, count, at: act.at }
+    }
+}
+
+impl LogEntry {
+    /// The entry, without its move unless that is `visible`.
+    pub(crate) fn new(entry: &Entry, visible: VisibleMoves) -> Self {
+        match visible {
+            VisibleMoves::OfSeat(seat) if seat != entry.act.seat => Self { r#move: None, ..entry.into() },
+            _ => entry.into(),
+        }
     }
 }
 
@@ -100,7 +112,7 @@ pub(crate) struct Export {
     pub(crate) result: GameResult,
     // `ExportWriter` relies on these three being last.
     pub(crate) log: Vec<LogEntry>,
-    /// The moves in effect.
+    /// The moves in effect; empty while other seats' moves are secret.
     #[schema(value_type = Vec<String>)]
     pub(crate) moves: Vec<MoveText>,
     /// The same moves as one string.
@@ -146,12 +158,17 @@ impl MovesInEffect {
 }
 
 /// Writes an export piece by piece, since a long game's log is too large to hold at once.
-#[derive(Default)]
 pub(crate) struct ExportWriter {
+    visible: VisibleMoves,
     line: MovesInEffect,
 }
 
 impl ExportWriter {
+    /// A writer of what `viewer` may see of the game that stands at `end`.
+    pub(crate) fn new(end: &Position, viewer: Option<Seat>) -> Self {
+        Self { visible: end.visible_moves(viewer), line: MovesInEffect::default() }
+    }
+
     /// Everything before the first entry of the log.
     pub(crate) fn head(end: &Position, players: Vec<Seated>) -> Vec<u8> {
         const EMPTY_REST: &str = r#"],"moves":[],"notation":""}"#;
@@ -183,8 +200,11 @@ impl ExportWriter {
     pub(crate) fn log(&mut self, entries: &[Entry]) -> Vec<u8> {
         let mut text = Vec::new();
         for entry in entries {
-            self.line.follow(&entry.act.action);
-            write(&mut text, if entry.version == 1 { "\n" } else { ",\n" }, &LogEntry::from(entry));
+            // One seat's moves alone are no line of play, and cannot be put into notation.
+            if self.visible == VisibleMoves::All {
+                self.line.follow(&entry.act.action);
+            }
+            write(&mut text, if entry.version == 1 { "\n" } else { ",\n" }, &LogEntry::new(entry, self.visible));
         }
         text
     }

@@ -61,6 +61,7 @@ pub struct About {
     pub(crate) max_seats: usize,
     pub(crate) has_chance: bool,
     pub(crate) has_secrets: bool,
+    pub(crate) has_secret_moves: bool,
     pub(crate) move_help: &'static str,
     pub(crate) rules_text: &'static str,
 }
@@ -77,6 +78,7 @@ impl About {
             max_seats: 1,
             has_chance: false,
             has_secrets: false,
+            has_secret_moves: false,
             move_help: "",
             rules_text: "",
         }
@@ -107,6 +109,12 @@ impl About {
     /// Says that viewers see different things, so that no client may choose the seed.
     pub const fn with_secrets(self) -> Self {
         Self { has_secrets: true, ..self }
+    }
+
+    /// Says that a move's text is a secret, as `place:a1` is in Battleship: until the game is
+    /// finished, only the seat that made a move is shown it. Implies [`About::with_secrets`].
+    pub const fn with_secret_moves(self) -> Self {
+        Self { has_secret_moves: true, ..self.with_secrets() }
     }
 
     /// Sets how a move is written, and the rules in a few sentences, of which the home page shows the first.
@@ -215,6 +223,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     }
 
     /// A seat's result, by the metric names of its leaderboards; `None` if it earns no entry.
+    /// It earns none on a board that is ordered by a metric which the result leaves out.
     fn metrics(&self, _state: &Self::State, _seat: Seat, _ending: Ending) -> Option<Vec<(&'static str, i64)>> {
         None
     }

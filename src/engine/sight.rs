@@ -15,6 +15,14 @@ pub(crate) enum Status {
     Finished,
 }
 
+/// Whose moves a viewer may read.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum VisibleMoves {
+    All,
+    /// A spectator has no seat, and so reads none.
+    OfSeat(Option<Seat>),
+}
+
 impl Position {
     pub(crate) fn status(&self) -> Status {
         match (self.outcome(), self.table()) {
@@ -41,6 +49,13 @@ impl Position {
     pub(crate) fn open_seed(&self) -> Option<Seed> {
         let origin = &self.game().origin;
         (origin.seed_chosen || self.outcome().is_some()).then_some(origin.seed)
+    }
+
+    /// Ask the game's latest position, since the finish uncovers the earlier moves too.
+    pub(crate) fn visible_moves(&self, viewer: Option<Seat>) -> VisibleMoves {
+        let are_secret = self.game().about().has_secret_moves && self.outcome().is_none();
+        let made_them_all = self.game().seats() == 1 && viewer.is_some();
+        if are_secret && !made_them_all { VisibleMoves::OfSeat(viewer) } else { VisibleMoves::All }
     }
 
     pub(crate) fn state(&self, viewer: Option<Seat>) -> Option<Box<RawValue>> {

@@ -50,8 +50,8 @@ async fn get_history(
 /// `turnkeep verify` checks the file offline.
 #[utoipa::path(get, path = "/v1/games/{id}/replay", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The export", body = Export)))]
-async fn export_game(State(app): State<App>, Id(id): Id) -> Result<Response> {
-    let pieces = app.service.export(&*app.service.game(id).await?).await?;
+async fn export_game(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Response> {
+    let pieces = app.service.export(&*app.service.game(id).await?, caller.viewer()).await?;
     Ok(with_body(
         JSON,
         Body::from_stream(pieces.inspect_err(move |error| tracing::error!(game = %id, %error, "an export broke off"))),

@@ -56,7 +56,7 @@ impl Service {
             position.replay(&entry)?;
             let state = with_states.then(|| position.state(seat).unwrap_or_else(|| json::raw(&())));
             let item = HistoryItem {
-                entry: (&entry).into(),
+                entry: LogEntry::new(&entry, now.visible_moves(seat)),
                 events: position.events(seat),
                 state,
                 score: with_states.then(|| position.score()),
@@ -75,13 +75,14 @@ impl Service {
     pub(crate) async fn export(
         self: &Arc<Self>,
         live: &LiveGame,
+        viewer: Option<&Player>,
     ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
         let end = live.now();
         let busy = |_| Error::Unavailable("too many long games are being exported".into());
         let permit =
             (end.version() > LONG_EXPORT_ENTRIES).then(|| LONG_EXPORTS.try_acquire()).transpose().map_err(busy)?;
         let mut head = ExportWriter::head(&end, self.seated(&end, None).await?);
-        let mut writer = ExportWriter::default();
+        let mut writer = ExportWriter::new(&end, viewer.and_then(|viewer| end.seat_of(viewer.id)));
         head.extend(writer.log(&self.store.entries(end.game().origin.id, 1..=end.version().min(EXPORT_PAGE)).await?));
         let service = self.clone();
         let rest = stream::try_unfold(Some((writer, EXPORT_PAGE, permit)), move |progress| {

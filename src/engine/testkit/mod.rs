@@ -178,7 +178,7 @@ fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
 fn check_export(catalog: &Catalog, replay: &Replay) {
     let end = replay.now();
     let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false };
-    let mut writer = ExportWriter::default();
+    let mut writer = ExportWriter::new(end, None);
     let head = ExportWriter::head(end, end.occupants().enumerate().map(seated).collect());
     let file = [head, writer.log(replay.entries()), writer.tail(end.game())].concat();
     assert_eq!(verify_export(catalog, &file, None).map(|verified| saved(&verified)), Ok(saved(end)));

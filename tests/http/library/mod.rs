@@ -2,5 +2,6 @@
 
 mod guide;
 mod panics;
+mod secret_moves;
 mod served;
 mod tic_tac_toe;

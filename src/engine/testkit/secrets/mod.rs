@@ -1,5 +1,6 @@
 //! The check that a game tells no viewer what that viewer may not know.
 
+mod moves;
 #[cfg(test)]
 mod tests;
 
@@ -20,8 +21,12 @@ use crate::engine::{Chance, Events, Invalid, Rules, Seat, Seed, json};
 /// - a move's events, whenever the views after it agree: a move may uncover a secret, but its
 ///   events must not tell more than the view does.
 ///
+/// Nor may a move give away what it hides. Where one move always puts one value into a part of the
+/// state, and `disguise` turns that into the value of another move, the game needs
+/// [secret moves](crate::About::with_secret_moves), and events that do not tell the two apart.
+///
 /// # Panics
-/// If any of them differ, or if `disguise` never changes a state.
+/// If any of that fails, or if `disguise` never changes a state.
 pub fn check_secrets<R: Rules>(options: &str, disguise: impl Fn(&mut R::State, Option<Seat>, &mut Chance)) {
     let rules = json::read_options(options).and_then(R::new).expect("the options are refused");
     // Moves that were legal elsewhere are the ones that provoke refusals here.
@@ -55,6 +60,7 @@ pub fn check_secrets<R: Rules>(options: &str, disguise: impl Fn(&mut R::State, O
         }
     }
     assert!(has_disguised, "the disguise never changed the state, so nothing was checked");
+    moves::check(&rules, disguise);
 }
 
 /// One viewer at one step of a game, trying to tell two states apart.
@@ -92,8 +98,7 @@ impl<R: Rules> Witness<'_, R> {
         if let [Ok((real, real_events)), Ok((disguised, disguised_events))] = &results
             && self.view(real) == self.view(disguised)
         {
-            let told = |events: &Events<_>| json::raw(&events.seen_by(self.viewer).collect::<Vec<_>>()).to_string();
-            self.agree(&format!("an event of {text}"), [real_events, disguised_events].map(told));
+            self.agree(&format!("an event of {text}"), [real_events, disguised_events].map(|events| self.told(events)));
         }
     }
 
@@ -105,9 +110,16 @@ impl<R: Rules> Witness<'_, R> {
         json::raw(&self.rules.view(state, self.viewer)).to_string()
     }
 
+    fn told(&self, events: &Events<R::Event>) -> String {
+        json::raw(&events.seen_by(self.viewer).collect::<Vec<_>>()).to_string()
+    }
+
+    fn name(&self) -> String {
+        self.viewer.map_or_else(|| "a spectator".to_owned(), |seat| format!("seat {seat}"))
+    }
+
     fn agree<T: PartialEq + std::fmt::Debug>(&self, what: &str, [real, disguised]: [T; 2]) {
-        let viewer = || self.viewer.map_or_else(|| "a spectator".to_owned(), |seat| format!("seat {seat}"));
-        assert_eq!(real, disguised, "{what} tells {} a secret, before move {}", viewer(), self.step);
+        assert_eq!(real, disguised, "{what} tells {} a secret, before move {}", self.name(), self.step);
     }
 }
 

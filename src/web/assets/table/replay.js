@@ -30,7 +30,7 @@ function describe(game, entry) {
   const moves = entry.count === 1 ? "1 move" : `${figure(entry.count ?? "all")} moves`;
   /** @type {Record<string, string>} */
   const labels = {
-    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${entry.move}${MOVED_BY[entry.by] ?? ""}`,
+    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${entry.move ?? "secret"}${MOVED_BY[entry.by] ?? ""}`,
     undo: `${words.undo}: ${moves} taken back`,
     redo: `${words.redo}: ${moves} played again`,
     join: `${name} joined`,
