@@ -75,7 +75,7 @@ impl Sample {
 
 fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     let first_map = |levels: &dyn AnyLevels| {
-        let map = levels.read_file(levels.starter().as_bytes()).ok()?.levels.remove(0).map.ok()?;
+        let map = levels.read_file(levels.starter().as_bytes(), None).ok()?.levels.remove(0).map.ok()?;
         Some(format!(r#"{{"map": {}}}"#, map.json))
     };
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());

@@ -26,8 +26,8 @@ pub fn level_file(input: &[u8]) {
     };
     for kind in crate::cli::built_in_games().current() {
         let Ok(levels) = kind.levels() else { continue };
-        if let Some(file) = levels.read_file(input).ok().filter(|file| !ids(file).is_empty()) {
-            let again = levels.read_file(levels.write_file(file.clone()).as_bytes());
+        if let Some(file) = levels.read_file(input, None).ok().filter(|file| !ids(file).is_empty()) {
+            let again = levels.read_file(levels.write_file(file.clone()).as_bytes(), None);
             assert_eq!(again.as_ref().map(ids), Ok(ids(&file)));
         }
     }

@@ -1,14 +1,17 @@
 use std::borrow::Cow;
 
-use encoding_rs::{Encoding, WINDOWS_1252};
+use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
+use encoding_rs::Encoding;
 
-/// Reads a file as people save them: by its byte-order mark, else as UTF-8, else as Windows-1252.
-pub(crate) fn decode(bytes: &[u8]) -> Cow<'_, str> {
-    match (Encoding::for_bom(bytes), str::from_utf8(bytes)) {
-        (Some((encoding, _)), _) => encoding.decode_with_bom_removal(bytes).0,
-        (None, Ok(text)) => text.into(),
-        (None, Err(_)) => WINDOWS_1252.decode_without_bom_handling(bytes).0,
-    }
+/// A file's text, and the encoding it was read in: that of its byte-order mark, else the given one, else a guess.
+pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, &'static Encoding) {
+    let guess = || {
+        let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
+        detector.feed(bytes, true);
+        detector.guess(None, Utf8Detection::Allow)
+    };
+    let (text, encoding, _) = encoding.unwrap_or_else(guess).decode(bytes);
+    (text, encoding)
 }
 
 /// Whether a character would steer the terminal, line or direction of the text around it.

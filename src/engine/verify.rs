@@ -50,7 +50,7 @@ fn read(file: &[u8]) -> Result<Export, String> {
         format: u32,
     }
     // Windows PowerShell saves a program's output as UTF-16.
-    let text = super::text::decode(file);
+    let (text, _) = super::text::decode(file, None);
     let not_an_export = |error| format!("this is not a whole turnkeep export: {error}");
     match json::read_object::<Envelope>(text.as_bytes()).map_err(not_an_export)?.format {
         FORMAT => json::read_object(text.as_bytes()).map_err(not_an_export),

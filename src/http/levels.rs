@@ -1,6 +1,7 @@
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
+use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
@@ -13,10 +14,9 @@ use super::extract::{Params, Segment};
 use super::kinds::{OfKindParams, PageParams};
 use super::{App, Routes};
 use crate::engine::json::quoted;
+use crate::engine::levels::MAX_FILE_BYTES;
 use crate::service::{Error, Imported, LevelItem, Page, Result};
 use crate::store::{Level, Pack};
-
-const FILE_BYTES: usize = 8 << 20;
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -34,6 +34,17 @@ struct UploadParams {
     kind: Option<String>,
     /// The pack's name, if not the one in the file.
     name: Option<String>,
+    /// The file's encoding, such as `utf-8` or `shift_jis`. Without it, the server guesses.
+    encoding: Option<String>,
+}
+
+fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        Error::BadRequest(format!(
+            "encoding {} is unknown; use a label such as utf-8, windows-1252 or shift_jis",
+            quoted(label)
+        ))
+    })
 }
 
 #[derive(Serialize, ToSchema)]
@@ -50,7 +61,7 @@ struct LevelView {
 
 /// Upload a level file
 ///
-/// The body is the file as it is on disk: at most 8 MiB and 10,000 levels.
+/// The body is the file as it is on disk: at most 8 MiB and 20,000 levels.
 #[utoipa::path(post, path = "/v1/packs", tag = "Levels", security(("token" = [])), params(UploadParams),
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 201, description = "The pack, and the levels that were skipped", body = Imported)))]
@@ -62,7 +73,9 @@ async fn upload_pack(
 ) -> Result<Response> {
     let (uploader, Params(params)) = (caller.writer()?.id, params?);
     let kind = app.service.catalog.find(&params.kind.unwrap_or_default())?.clone();
-    let imported = app.service.import_pack(kind, params.name, read_bytes(body, FILE_BYTES).await?, uploader).await?;
+    let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
+    let file = read_bytes(body, MAX_FILE_BYTES).await?;
+    let imported = app.service.import_pack(kind, params.name, encoding, file, uploader).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
 }
 

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use encoding_rs::Encoding;
 use serde::Serialize;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
@@ -9,12 +10,10 @@ use uuid::Uuid;
 
 use super::{Error, Page, Result, Service, blocking, cursor};
 use crate::engine::json::quoted;
-use crate::engine::levels::{AnyMap, FileLevel, LevelFile, MAX_LEVELS};
-use crate::engine::text::is_unprintable;
-use crate::engine::{AnyKind, Timestamp};
+use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
+use crate::engine::{AnyKind, Timestamp, text};
 use crate::store::{Pack, PackLevel, Write};
 
-const LABEL_CHARS: usize = 200;
 /// A whole file takes several times its size in memory, so only a few are worked on at once.
 static FILE_WORK: Semaphore = Semaphore::const_new(2);
 
@@ -31,6 +30,9 @@ pub(crate) struct Skipped {
 pub(crate) struct Imported {
     #[serde(flatten)]
     pub(crate) pack: Pack,
+    /// The encoding that the file was read in.
+    #[schema(example = "UTF-8")]
+    encoding: &'static str,
     skipped: Vec<Skipped>,
 }
 
@@ -44,7 +46,7 @@ impl Service {
         for kind in self.catalog.current() {
             let Ok(levels) = kind.levels() else { continue };
             let id = starter_id(kind.about().id);
-            let (Imported { pack, .. }, levels) = read_pack(&**kind, levels.starter().as_bytes(), None, id)?;
+            let (Imported { pack, .. }, levels) = read_pack(&**kind, levels.starter().as_bytes(), None, None, id)?;
             let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None).await?;
             if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
                 || !stored.iter().map(|(level, _)| level).eq(&levels)
@@ -59,17 +61,19 @@ impl Service {
         &self,
         kind: Arc<dyn AnyKind>,
         name: Option<String>,
+        encoding: Option<&'static Encoding>,
         file: impl AsRef<[u8]> + Send + 'static,
         uploader: Uuid,
     ) -> Result<Imported> {
         let turn = FILE_WORK.acquire().await;
         // The turn goes with the work, which outlives a client that hangs up.
         let (read, _turn) =
-            blocking(move || (read_pack(&*kind, file.as_ref(), name, Uuid::now_v7().to_string()), turn)).await?;
-        let (Imported { pack, skipped }, levels) = read?;
-        let pack = Pack { uploader: Some(uploader), created_at: self.now(), ..pack };
+            blocking(move || (read_pack(&*kind, file.as_ref(), name, encoding, Uuid::now_v7().to_string()), turn))
+                .await?;
+        let (imported, levels) = read?;
+        let pack = Pack { uploader: Some(uploader), created_at: self.now(), ..imported.pack };
         self.store.write(Write::PutPack(Box::new(pack.clone()), levels)).await?;
-        Ok(Imported { pack, skipped })
+        Ok(Imported { pack, ..imported })
     }
 
     pub(crate) async fn pack(&self, id: &str) -> Result<Pack> {
@@ -105,16 +109,22 @@ impl Service {
 }
 
 /// The pack in a file, as if it were built in.
-fn read_pack(kind: &dyn AnyKind, bytes: &[u8], name: Option<String>, id: String) -> Result<(Imported, Vec<PackLevel>)> {
-    let file: LevelFile<AnyMap> = kind.levels()?.read_file(bytes)?;
-    if file.levels.len() > MAX_LEVELS {
-        return Err(Error::invalid(format!("a file holds at most {MAX_LEVELS} levels")));
-    }
+fn read_pack(
+    kind: &dyn AnyKind,
+    bytes: &[u8],
+    name: Option<String>,
+    given: Option<&'static Encoding>,
+    id: String,
+) -> Result<(Imported, Vec<PackLevel>)> {
+    let (text, encoding) = text::decode(bytes, given);
+    // A game's own format need not be text, so its bytes are converted only on request.
+    let converted = given.and(Some(text));
+    let file = kind.levels()?.read_file(converted.as_deref().map_or(bytes, str::as_bytes), name)?;
     let (mut levels, mut skipped) = (Vec::new(), Vec::new());
     for (FileLevel { line, title, author, map }, number) in file.levels.into_iter().zip(1..) {
         match map {
-            Ok(map) => levels.push(PackLevel { number, title: label(title), author: label(author), map }),
-            Err(reason) => skipped.push(Skipped { number, line, title: label(title), reason: reason.to_string() }),
+            Ok(map) => levels.push(PackLevel { number, title, author, map }),
+            Err(reason) => skipped.push(Skipped { number, line, title, reason: reason.to_string() }),
         }
     }
     if levels.is_empty() {
@@ -130,18 +140,11 @@ fn read_pack(kind: &dyn AnyKind, bytes: &[u8], name: Option<String>, id: String)
     let pack = Pack {
         id,
         kind: kind.about().id.into(),
-        name: label(name).or_else(|| label(file.name)).unwrap_or_else(|| "Untitled pack".into()),
-        author: label(file.author),
+        name: file.name.unwrap_or_default(),
+        author: file.author,
         level_count: levels.len() as u32,
         uploader: None,
         created_at: Timestamp(0),
     };
-    Ok((Imported { pack, skipped }, levels))
-}
-
-/// A name or title as one printable line.
-fn label(text: Option<String>) -> Option<String> {
-    let line: String =
-        text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();
-    Some(line.trim().to_owned()).filter(|line| !line.is_empty())
+    Ok((Imported { pack, encoding: encoding.name(), skipped }, levels))
 }

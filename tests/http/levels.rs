@@ -97,6 +97,31 @@ fn the_built_in_packs_are_stored_once_and_export_whole() {
 }
 
 #[test]
+fn the_encoding_is_guessed_unless_it_is_given() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let file = |name: &str| format!("Collection: {name}\n\n{CORRIDOR}\n");
+    let read = |query: &str, file: &[u8]| {
+        let pack = ada.send("POST", &format!("/v1/packs?kind=sokoban{query}"), file).ok();
+        [text(&pack["name"]).to_owned(), text(&pack["encoding"]).to_owned()]
+    };
+    for (name, encoding) in [
+        ("Café", encoding_rs::UTF_8),
+        ("Café", encoding_rs::WINDOWS_1252),
+        ("Старый склад", encoding_rs::WINDOWS_1251),
+        ("ふるい倉庫のなか", encoding_rs::SHIFT_JIS),
+        ("推箱子的简单关卡", encoding_rs::GBK),
+    ] {
+        assert_eq!(read("", &encoding.encode(&file(name)).0), [name, encoding.name()]);
+    }
+    let damaged = [file("Jardín").as_bytes(), b"; \xc3\n"].concat();
+    assert_eq!(read("&encoding=utf8", &damaged), ["Jardín", "UTF-8"]);
+    let unmarked: Vec<_> = file("Jardín").encode_utf16().flat_map(u16::to_be_bytes).collect();
+    assert_eq!(read("&encoding=UTF-16BE", &unmarked), ["Jardín", "UTF-16BE"]);
+    ada.send("POST", "/v1/packs?kind=sokoban&encoding=morse", CORRIDOR).problem(400, "bad_request", "morse");
+}
+
+#[test]
 fn a_file_that_cannot_be_used_stores_nothing() {
     let server = TestServer::start();
     let (ada, _) = server.player("ada");
@@ -105,7 +130,7 @@ fn a_file_that_cannot_be_used_stores_nothing() {
         ("", CORRIDOR.into(), "kind is missing"),
         ("kind=2048", CORRIDOR.into(), "has no levels"),
         ("kind=sokoban", "#####\n# $.#\n#####".into(), "player"),
-        ("kind=sokoban", format!("{CORRIDOR}\n\n").repeat(10_001), "10000"),
+        ("kind=sokoban", format!("{CORRIDOR}\n\n").repeat(20_001), "20000"),
         ("kind=dunslip", CORRIDOR.into(), "not JSON"),
     ] {
         ada.send("POST", &format!("/v1/packs?{query}"), file).problem(422, "invalid", cause);

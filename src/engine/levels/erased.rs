@@ -2,8 +2,11 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use super::{FileLevel, LevelFile, Levels, level_id};
+use super::{FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, level_id};
+use crate::engine::text::is_unprintable;
 use crate::engine::{Invalid, json};
+
+const LABEL_CHARS: usize = 200;
 
 /// A checked map of any game.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -18,7 +21,8 @@ pub(crate) struct AnyMap {
 pub(crate) trait AnyLevels: Send + Sync {
     fn starter(&self) -> &'static str;
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid>;
-    fn read_file(&self, bytes: &[u8]) -> Result<LevelFile<AnyMap>, Invalid>;
+    /// A file as it is stored: with a name, which `name` overrides, and small enough to export and import again.
+    fn read_file(&self, bytes: &[u8], name: Option<String>) -> Result<LevelFile<AnyMap>, Invalid>;
     fn write_file(&self, file: LevelFile<AnyMap>) -> String;
 }
 
@@ -33,8 +37,23 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
         R::read_map(map).and_then(erase::<R>)
     }
 
-    fn read_file(&self, bytes: &[u8]) -> Result<LevelFile<AnyMap>, Invalid> {
-        Ok(convert(R::read_file(bytes)?, erase::<R>))
+    fn read_file(&self, bytes: &[u8], name: Option<String>) -> Result<LevelFile<AnyMap>, Invalid> {
+        let mut file = R::read_file(bytes)?;
+        if file.levels.len() > MAX_LEVELS {
+            return Err(Invalid::new(format!("a file holds at most {MAX_LEVELS} levels")));
+        }
+        file.name = label(name).or_else(|| label(file.name)).or_else(|| Some("Untitled pack".into()));
+        file.author = label(file.author);
+        for level in &mut file.levels {
+            (level.title, level.author) = (label(level.title.take()), label(level.author.take()));
+        }
+        if R::write_file(&file).len() > MAX_FILE_BYTES {
+            return Err(Invalid::new(format!(
+                "the pack's export would be larger than {} MiB, and could not be imported again; split the file",
+                MAX_FILE_BYTES >> 20
+            )));
+        }
+        Ok(convert(file, erase::<R>))
     }
 
     fn write_file(&self, file: LevelFile<AnyMap>) -> String {
@@ -55,4 +74,11 @@ fn convert<A, B>(file: LevelFile<A>, change: impl Fn(A) -> Result<B, Invalid>) -
         map: map.and_then(&change),
     };
     LevelFile { name: file.name, author: file.author, levels: file.levels.into_iter().map(level).collect() }
+}
+
+/// A name or title as one printable line.
+fn label(text: Option<String>) -> Option<String> {
+    let line: String =
+        text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();
+    Some(line.trim().to_owned()).filter(|line| !line.is_empty())
 }

@@ -16,9 +16,11 @@ pub use puzzle::{Puzzle, PuzzleOptions};
 use super::{Invalid, Rules, json, text};
 
 /// The most levels in one file.
-pub const MAX_LEVELS: usize = 10_000;
+pub const MAX_LEVELS: usize = 20_000;
 /// The most squares along a map's side.
 pub const MAX_SIDE: usize = 100;
+/// The size of the largest file that can be uploaded.
+pub(crate) const MAX_FILE_BYTES: usize = 8 << 20;
 const ID_DIGITS: usize = 20;
 
 /// A game that has levels. Its options are [`PuzzleOptions`]; the server fills in a level's map.
@@ -36,9 +38,10 @@ pub trait Levels: Rules<Options = PuzzleOptions> {
     /// A map's width and height.
     fn size(map: &Self::Map) -> (usize, usize);
 
-    /// Reads a level file as it is on disk. By default that is the JSON pack file.
+    /// Reads a level file as it is on disk, or converted to UTF-8 if the uploader named its encoding.
+    /// By default that is the JSON pack file.
     fn read_file(bytes: &[u8]) -> Result<LevelFile<Self::Map>, Invalid> {
-        LevelFile::from_json(&text::decode(bytes), Self::read_map)
+        LevelFile::from_json(&text::decode(bytes, None).0, Self::read_map)
     }
 
     /// Writes a file that [`Levels::read_file`] reads back with the same maps, titles and authors.

@@ -48,7 +48,7 @@ fn a_bare_array_holds_maps() {
 fn a_file_holds_a_limited_number_of_levels() {
     let file_of = |count| format!("[{}]", vec!["{}"; count].join(","));
     assert_eq!(Dunslip::read_file(file_of(MAX_LEVELS).as_bytes()).unwrap().levels.len(), MAX_LEVELS);
-    assert!(refusal(&file_of(MAX_LEVELS + 1)).contains("at most 10000 levels"));
+    assert!(refusal(&file_of(MAX_LEVELS + 1)).contains("at most 20000 levels"));
 }
 
 #[test]

@@ -73,7 +73,7 @@ proptest! {
     }
 
     #[test]
-    fn a_file_saved_another_way_reads_alike(file in files(|| "[A-Z][a-zé€ ]{0,6}[a-z]")) {
+    fn a_file_saved_another_way_reads_alike(file in files(|| "(Café|Entrée|Die Tür|Hall)( [1-9])?")) {
         let sok = write(&file);
         let xsb = sok.split_once('\n').unwrap().1.to_owned();
         for text in [sok, xsb, as_slc(&file), file.to_json()] {

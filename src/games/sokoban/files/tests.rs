@@ -98,7 +98,7 @@ fn the_header_names_the_collection() {
 }
 
 #[test]
-fn xml_is_read_in_its_declared_encoding() {
+fn xml_is_read_in_a_legacy_encoding() {
     let text = format!(
         "<?xml version='1.0' encoding='windows-1251'?>\n<a>\n<Level/>\n<Level Id='Склад &amp; 2'><L><![CDATA[{A}]]></L></Level></a>"
     );
@@ -111,8 +111,8 @@ fn xml_is_read_in_its_declared_encoding() {
 fn files_past_a_limit_or_past_reading_are_refused() {
     assert_eq!(file(&"{A}\n\n".repeat(MAX_LEVELS)).levels.len(), MAX_LEVELS);
     for (text, cause) in [
-        (format!("{A}\n\n").repeat(MAX_LEVELS + 1), "at most 10000 levels"),
-        (format!("<SokobanLevels>{}", "<Level/>".repeat(MAX_LEVELS + 1)), "at most 10000 levels"),
+        (format!("{A}\n\n").repeat(MAX_LEVELS + 1), "at most 20000 levels"),
+        (format!("<SokobanLevels>{}", "<Level/>".repeat(MAX_LEVELS + 1)), "at most 20000 levels"),
         ("99999(99999(99999#|))".into(), "8 MiB"),
         ("5000(1000#)|#\n\n".repeat(2), "8 MiB"),
         ("<!DOCTYPE a [<!ENTITY b 'c'>]><a>&b;</a>".into(), "entities"),
