@@ -58,7 +58,7 @@ pub(crate) async fn copy(
     if postgres::is_url(from) || !postgres::is_url(to) {
         return Err(OpenError("copy goes --from an SQLite file --to a postgres:// URL".into()));
     }
-    let (mut source, database) = (Snapshot::of(from).await?, postgres::Database::at(to)?);
+    let (mut source, mut database) = (Snapshot::of(from).await?, postgres::Database::at(to)?);
     let total = count_rows(&mut source).await.map_err(|error| source.error(error))?;
     let target = database.prepare(Access::Serve).await?;
     let mut copier = Copier { source, target, done: 0, total: 2 * total, progress };

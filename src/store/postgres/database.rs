@@ -5,29 +5,14 @@ use std::fmt::Display;
 use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
-use sqlx::postgres::PgConnectOptions;
+use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{ConnectOptions, PgConnection};
-use tracing::subscriber::{NoSubscriber, with_default};
 
+use super::parameters::Parameters;
+use super::tls;
 use crate::store::{Access, OpenError, check_schema};
 
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
-const URL_FORM: &str =
-    "write postgres://USER:PASSWORD@HOST:PORT/DATABASE, with signs such as / ? # @ in the password percent-encoded";
-const PARAMETERS: [&str; 12] = [
-    "sslmode",
-    "sslrootcert",
-    "sslcert",
-    "sslkey",
-    "host",
-    "hostaddr",
-    "port",
-    "dbname",
-    "user",
-    "password",
-    "application_name",
-    "options",
-];
 
 /// Every statement is written for an index, and its plan may be kept from when the tables were
 /// empty. A server that vanishes in a transaction must not keep its locks.
@@ -44,44 +29,41 @@ pub(in crate::store) fn is_url(location: &str) -> bool {
 
 pub(in crate::store) struct Database {
     pub(super) options: PgConnectOptions,
+    parameters: Parameters,
+    pub(super) target: Target,
 }
 
 impl Database {
     pub(in crate::store) fn at(url: &str) -> Result<Self, OpenError> {
-        let malformed = || OpenError(format!("the PostgreSQL URL cannot be read; {URL_FORM}"));
-        let (_, rest) = url.trim().split_once("://").ok_or_else(malformed)?;
-        let (place, query) = rest.split_once('?').unwrap_or((rest, ""));
-        let (_, path) = place.split_once(['/', '#']).unwrap_or_default();
-        // A password with a bare sign in it would be taken apart, and shown as a host or a name.
-        if path.contains(['@', '=']) || query.contains('@') {
-            return Err(malformed());
-        }
-        if query.split('&').filter_map(|pair| pair.split_once('=')).any(|(name, _)| !PARAMETERS.contains(&name)) {
-            tracing::warn!(known = PARAMETERS.join(" "), "the PostgreSQL URL has an unknown parameter");
-        }
-        // sqlx logs what it does not understand, passwords too.
-        let parsed = with_default(NoSubscriber::new(), || url.trim().parse::<PgConnectOptions>());
-        let options = parsed.map_err(|_| malformed())?;
+        Self::read(url).map_err(|cause| OpenError(format!("the PostgreSQL URL: {cause}")))
+    }
+
+    fn read(url: &str) -> Result<Self, String> {
+        let parameters = Parameters::read(url, |name| std::env::var(name).ok())?;
+        let folder = std::env::home_dir().map(|home| home.join(".postgresql"));
+        let options = tls::configure(&parameters, folder.as_deref())?;
         let name = options.get_application_name().unwrap_or("turnkeep").to_owned();
         // Poolers refuse `extra_float_digits`, and nothing here is a float.
         let options = options.application_name(&name).extra_float_digits(None).statement_cache_capacity(300);
-        Ok(Self { options: options.disable_statement_logging() })
+        Ok(Self { options: options.disable_statement_logging(), target: Target::of(&parameters)?, parameters })
     }
 
     pub(in crate::store) fn error(&self, cause: impl Display) -> OpenError {
-        let Self { options } = self;
+        let options = &self.options;
         let host = options.get_socket().map_or(options.get_host().into(), |socket| socket.to_string_lossy());
         let name = options.get_database().unwrap_or(options.get_username());
         OpenError(format!("the PostgreSQL database {name} at {host}:{}: {cause}", options.get_port()))
     }
 
     /// Refuses a database that is not ours or too new, and migrates one that is to be served.
-    pub(in crate::store) async fn prepare(&self, access: Access) -> Result<PgConnection, OpenError> {
-        let connected = tokio::time::timeout(CONNECTING_TIME, self.options.connect()).await;
+    pub(in crate::store) async fn prepare(&mut self, access: Access) -> Result<PgConnection, OpenError> {
+        let connected = tokio::time::timeout(CONNECTING_TIME, self.connect()).await;
         let advice = "check the URL, and that the database is running and has been created";
-        let mut connection = connected
-            .map_err(|_| self.error(format!("it does not answer; {advice}")))?
-            .map_err(|error| self.error(format!("cannot connect ({}); {advice}", cause_of(&error))))?;
+        let mut connection =
+            connected.map_err(|_| self.error(format!("it does not answer; {advice}")))?.map_err(|error| {
+                let cause = cause_of(&error);
+                self.error(format!("cannot connect ({cause}); {}", tls::advice(&cause).unwrap_or(advice)))
+            })?;
         self.check(&mut connection, access).await.map_err(|error| self.error(cause_of(&error)))??;
         if access == Access::Serve {
             // It holds a lock, so of servers that start together only the first migrates.
@@ -96,8 +78,19 @@ impl Database {
         Ok(connection)
     }
 
+    /// sqlx has no mode that checks a certificate and yet accepts a server without TLS.
+    async fn connect(&mut self) -> sqlx::Result<PgConnection> {
+        match self.options.connect().await {
+            Err(error) if tls::may_go_without(&self.parameters, &error) => {
+                self.options = self.options.clone().ssl_mode(PgSslMode::Disable);
+                self.options.connect().await
+            }
+            connected => connected,
+        }
+    }
+
     async fn check(&self, connection: &mut PgConnection, access: Access) -> sqlx::Result<Result<(), OpenError>> {
-        configure(connection).await?;
+        configure(connection, self.target).await?;
         let sql = "SELECT current_setting('server_encoding'), ARRAY(
             SELECT relname::text FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relkind IN ('r', 'p')
             AND NOT EXISTS (SELECT FROM pg_depend WHERE classid = 'pg_class'::regclass AND objid = pg_class.oid AND deptype = 'e'))";
@@ -118,7 +111,34 @@ impl Database {
     }
 }
 
-pub(super) async fn configure(connection: &mut PgConnection) -> sqlx::Result<()> {
+/// The query that says whether a server is of the sort that `target_session_attrs` asks for.
+#[derive(Clone, Copy)]
+pub(super) struct Target(Option<&'static str>);
+
+impl Target {
+    fn of(parameters: &Parameters) -> Result<Self, String> {
+        const NAME: &str = "target_session_attrs";
+        Ok(Self(match parameters.get(NAME) {
+            None | Some("any" | "prefer-standby") => None,
+            Some("read-write") => Some("SELECT current_setting('transaction_read_only') = 'off'"),
+            Some("read-only") => Some("SELECT current_setting('transaction_read_only') = 'on'"),
+            Some("primary") => Some("SELECT NOT pg_is_in_recovery()"),
+            Some("standby") => Some("SELECT pg_is_in_recovery()"),
+            Some(_) => {
+                let values = "any, read-write, read-only, primary, standby or prefer-standby";
+                return Err(format!("{} must be {values}", parameters.source(NAME)));
+            }
+        }))
+    }
+}
+
+pub(super) async fn configure(connection: &mut PgConnection, target: Target) -> sqlx::Result<()> {
+    if let Target(Some(is_wanted)) = target
+        && !sqlx::query_scalar::<_, bool>(is_wanted).fetch_one(&mut *connection).await?
+    {
+        let cause = "it is not what target_session_attrs asks for; name another host, or change that";
+        return Err(std::io::Error::other(cause).into());
+    }
     sqlx::Executor::execute(connection, SETTINGS).await.map(drop)
 }
 
@@ -155,6 +175,13 @@ mod tests {
             ("postgres://ada:123?secret@db.example/games", false),
             ("postgres://ada:secret@db.example:port/games", false),
             ("postgres://ada:secret/games", false),
+            ("postgres://ada:secret:5432/games", false),
+            ("postgres://ada:123secret@/games?host=/run/postgresql", true),
+            ("postgres://ada:123secret@one,two/games", false),
+            ("postgres://db.example/games?password=123&secret=x", false),
+            ("postgres://db.example/games?sslpassword=secret", false),
+            ("postgres://db.example/games?sslmode=require?password=secret", false),
+            ("postgres://db.example/games?sslrootcert=ca.crt?password=secret", false),
             ("postgres:/ada:secret@db.example/games", false),
         ] {
             assert!(is_url(url));

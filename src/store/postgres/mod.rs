@@ -3,7 +3,9 @@
 mod database;
 mod lookups;
 mod news;
+mod parameters;
 mod session;
+mod tls;
 mod writer;
 
 use std::sync::Arc;
@@ -44,7 +46,7 @@ pub(super) struct Postgres {
 
 impl Postgres {
     pub(super) async fn open(url: &str, access: Access) -> Result<Self, OpenError> {
-        let database = Database::at(url)?;
+        let mut database = Database::at(url)?;
         let _ = sqlx::Connection::close(database.prepare(access).await?).await;
         let patience = if access == Access::Serve { PATIENCE } else { PATIENCE_WHEN_NOT_SERVING };
         let (connections, news, mut tasks) =

@@ -31,12 +31,13 @@ pub(super) struct Connections {
 
 impl Connections {
     pub(super) fn new(database: &Database, patience: Duration) -> Self {
+        let target = database.target;
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
             .acquire_timeout(WAIT_FOR_CONNECTION)
             .after_connect(move |connection, _| {
                 Box::pin(async move {
-                    configure(connection).await?;
+                    configure(connection, target).await?;
                     connection.execute(AssertSqlSafe(format!("SET {}", time_limit(patience)))).await.map(drop)
                 })
             })

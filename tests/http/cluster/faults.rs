@@ -1,30 +1,11 @@
-use std::process::Command;
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
 use super::relay::{Fault, Relay};
-use super::{assert_sound, at_once, eventually, pace, pacing, two_servers, via};
+use super::{OwnPostgres, assert_sound, at_once, eventually, pace, pacing, two_servers, via};
 use crate::support::{Client, Database, Game, Process, turnkeep};
-
-/// A PostgreSQL that no other test uses.
-struct OwnPostgres(TempDir);
-
-impl OwnPostgres {
-    fn run(&self, action: &str) -> String {
-        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/postgres");
-        let output = Command::new(script).arg(action).arg(self.0.path()).output().unwrap();
-        assert!(output.status.success() || std::thread::panicking(), "{output:?}");
-        String::from_utf8(output.stdout).unwrap().trim().into()
-    }
-}
-
-impl Drop for OwnPostgres {
-    fn drop(&mut self) {
-        self.run("crash");
-    }
-}
 
 /// What a client was told of one game.
 struct Account {
@@ -193,17 +174,6 @@ fn a_write_that_the_database_refuses_fails_no_other() {
         let statuses = at_once(games.each_ref(), |game| game.attempt(action, body.clone()).status);
         assert_eq!(statuses, [200, 200, 200, 500, 200, 200, 200, 200]);
     }
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn tls_checks_the_certificate_when_asked_to() {
-    let postgres = OwnPostgres(TempDir::new().unwrap());
-    let url = postgres.run("start") + "?sslmode=verify-full";
-    let (started, output) = turnkeep(&["--bind", "127.0.0.1:0", "--database", &url], b"");
-    assert!(!started && output.contains("certificate"), "{output}");
-    let trusting = format!("{url}&sslrootcert={}/data/server.crt", postgres.0.path().display());
-    Process::serve(&trusting, &[]).twenty48(3).play_out();
 }
 
 #[test]

@@ -4,14 +4,35 @@ mod copy;
 mod faults;
 mod relay;
 mod sharing;
+mod urls;
 
+use std::process::Command;
 use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
+use tempfile::TempDir;
 
 use crate::support::{Client, Game, Process, turnkeep};
 
 const ROOM: [&str; 4] = ["#######", "#  @  #", "# $ . #", "#######"];
+
+/// A PostgreSQL that no other test uses.
+struct OwnPostgres(TempDir);
+
+impl OwnPostgres {
+    fn run(&self, action: &str) -> String {
+        let script = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/postgres");
+        let output = Command::new(script).arg(action).arg(self.0.path()).output().unwrap();
+        assert!(output.status.success() || std::thread::panicking(), "{output:?}");
+        String::from_utf8(output.stdout).unwrap().trim().into()
+    }
+}
+
+impl Drop for OwnPostgres {
+    fn drop(&mut self) {
+        self.run("crash");
+    }
+}
 
 /// Starts them together.
 fn two_servers(database: &str, flags: &[&str]) -> [Process; 2] {
