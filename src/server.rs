@@ -6,7 +6,7 @@ use tokio::net::TcpListener;
 
 use crate::engine::Catalog;
 use crate::http::{self, App, Context, Policy, Settings};
-use crate::service::Service;
+use crate::service::{Error, RETRY_PAUSE, Service};
 use crate::store::{Access, Store};
 use crate::web;
 
@@ -22,6 +22,8 @@ pub struct StartError(String);
 pub struct Server {
     app: App,
     idle_expiry: Duration,
+    /// The database could not take the built-in levels at the start, as on a full disk.
+    lacks_starters: bool,
 }
 
 impl Server {
@@ -31,11 +33,15 @@ impl Server {
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
         let service = Service::new(catalog, store);
-        service
-            .install_starters()
-            .await
-            .map_err(|error| StartError(format!("cannot store the built-in levels: {error}")))?;
-        Ok(Self { app: Context::new(service, policy), idle_expiry: settings.idle_expiry })
+        let lacks_starters = match service.install_starters().await {
+            Ok(()) => false,
+            Err(Error::Unavailable(cause)) => {
+                tracing::warn!(cause, "the built-in levels are left to be stored later");
+                true
+            }
+            Err(error) => return Err(StartError(format!("cannot store the built-in levels: {error}"))),
+        };
+        Ok(Self { app: Context::new(service, policy), idle_expiry: settings.idle_expiry, lacks_starters })
     }
 
     /// Serves until `shutdown` completes. Then it ends streams, finishes the writes under way and
@@ -47,9 +53,15 @@ impl Server {
             stopping.cancel();
         };
         let timers = stopping.run_until_cancelled(service.run_timers(self.idle_expiry));
+        let starters = stopping.run_until_cancelled(async {
+            while self.lacks_starters && service.install_starters().await.is_err() {
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        });
         tokio::join!(
             http::connections::serve(listener, http::router(&self.app, web::pages()), &self.app),
             timers,
+            starters,
             stop
         );
         let _ = tokio::time::timeout(CLOSING_TIME, service.store.close()).await;

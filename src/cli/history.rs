@@ -1,5 +1,7 @@
-use std::io::{BufWriter, ErrorKind, Write};
+use std::io::{ErrorKind, Write};
+use std::pin::pin;
 
+use futures_util::{StreamExt, TryStreamExt, stream};
 use uuid::Uuid;
 
 use super::{Database, Outcome, inspect};
@@ -19,20 +21,23 @@ impl History {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         let store = &inspect(catalog, &self.database.database).await?.store;
         let (_, version) = store.game(self.game).await?.ok_or_else(|| format!("there is no game {}", self.game))?;
-        match print(&store.entries(self.game, 1..=version).await?) {
-            Err(error) if error.kind() == ErrorKind::BrokenPipe => Ok(()),
-            printed => Ok(printed?),
+        let heading = stream::iter([Ok("version\tat\tseat\tby\ttype\tmove or count\n".to_owned())]);
+        let pages = store.entry_pages(self.game, version).map_ok(|page| page.iter().map(line).collect());
+        let mut texts = pin!(heading.chain(pages));
+        while let Some(text) = texts.try_next().await? {
+            // On another thread, so that a signal is heard while a pager takes no more.
+            match tokio::task::spawn_blocking(move || std::io::stdout().write_all(text.as_bytes())).await? {
+                Err(error) if error.kind() == ErrorKind::BrokenPipe => break,
+                printed => printed?,
+            }
         }
+        Ok(())
     }
 }
 
-fn print(entries: &[Entry]) -> std::io::Result<()> {
-    let mut out = BufWriter::new(std::io::stdout().lock());
-    writeln!(out, "version\tat\tseat\tby\ttype\tmove or count")?;
-    for LogEntry { version, r#type, seat, by, r#move, count, at } in entries.iter().map(LogEntry::from) {
-        let seat = seat.map(|seat| seat.to_string()).unwrap_or_default();
-        let detail = r#move.map(String::from).or(count.map(|count| count.to_string())).unwrap_or_default();
-        writeln!(out, "{version}\t{at}\t{seat}\t{}\t{}\t{detail}", word(&by), word(&r#type))?;
-    }
-    out.flush()
+fn line(entry: &Entry) -> String {
+    let LogEntry { version, r#type, seat, by, r#move, count, at } = entry.into();
+    let seat = seat.map(|seat| seat.to_string()).unwrap_or_default();
+    let detail = r#move.map(String::from).or(count.map(|count| count.to_string())).unwrap_or_default();
+    format!("{version}\t{at}\t{seat}\t{}\t{}\t{detail}\n", word(&by), word(&r#type))
 }

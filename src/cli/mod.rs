@@ -86,9 +86,9 @@ pub fn run(catalog: Catalog) -> ExitCode {
         match command.unwrap_or(Command::Serve(serve)) {
             Command::Serve(command) => command.run(catalog).await,
             Command::Verify(command) => command.run(catalog).await,
-            Command::History(command) => command.run(catalog).await,
-            Command::Backup(command) => command.run().await,
-            Command::Copy(command) => command.run().await,
+            Command::History(command) => until_signal(command.run(catalog)).await,
+            Command::Backup(command) => until_signal(command.run()).await,
+            Command::Copy(command) => until_signal(command.run()).await,
             Command::Bench(command) => command.run(catalog).await,
             Command::Healthcheck(bind) => healthcheck::run(&bind).await,
         }
@@ -122,6 +122,15 @@ struct Database {
 /// Opens a database for reading, beside any server that has it.
 async fn inspect(catalog: Catalog, database: &str) -> Outcome<Arc<Service>> {
     Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?))
+}
+
+/// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.
+async fn until_signal(work: impl Future<Output = Outcome>) -> Outcome {
+    let signal = serve::shutdown_signal()?;
+    tokio::select! {
+        outcome = work => outcome,
+        () = signal => Err("stopped by a signal before it was done".into()),
+    }
 }
 
 /// A bar on standard error, which shows only on a terminal.

@@ -2,7 +2,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use super::{Database, Outcome, inspect, progress_bar};
+use super::{Database, Outcome, inspect, progress_bar, until_signal};
 use crate::engine::json::word;
 use crate::engine::verify::verify_export;
 use crate::engine::{Catalog, Seed};
@@ -27,7 +27,7 @@ impl Verify {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         match &self.file {
             Some(file) => verify_file(&catalog, file, self.seed_hash),
-            None => verify_database(catalog, &self.database.database).await,
+            None => until_signal(verify_database(catalog, &self.database.database)).await,
         }
     }
 }

@@ -27,6 +27,7 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use async_trait::async_trait;
+use futures_util::{Stream, StreamExt, stream};
 use uuid::Uuid;
 
 pub(crate) use appends::{Append, NewGame};
@@ -45,6 +46,8 @@ pub(crate) use write::Write;
 
 use crate::engine::{Entry, Version};
 use link::Link;
+
+const ENTRIES_PER_PAGE: Version = 4096;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
 
@@ -129,7 +132,8 @@ impl Store {
     /// Entries that the game is known to have.
     pub(crate) async fn entries(&self, game: Uuid, versions: RangeInclusive<Version>) -> Result<Vec<Entry>> {
         let (first, last) = (*versions.start(), *versions.end());
-        let tail = self.backend.unfolded(game);
+        // A tail that ends too early was read beside a server, which has folded it since.
+        let tail = self.backend.unfolded(game).filter(|tail| tail.last_version() >= last);
         let last_folded = tail.as_ref().map_or(last, |tail| last.min(tail.first_version() - 1));
         let mut entries = Vec::new();
         if first <= last_folded {
@@ -147,6 +151,12 @@ impl Store {
             Some((version, _)) => Err(StoreError::Damaged(format!("version {version} is missing"))),
             None => Ok(entries),
         }
+    }
+
+    /// A game's entries up to `version`, in pages of bounded size.
+    pub(crate) fn entry_pages(&self, game: Uuid, version: Version) -> impl Stream<Item = Result<Vec<Entry>>> {
+        stream::iter((1..=version).step_by(ENTRIES_PER_PAGE as usize))
+            .then(move |first| self.entries(game, first..=version.min(first + ENTRIES_PER_PAGE - 1)))
     }
 
     /// Succeeds if the database answers.
@@ -167,18 +177,13 @@ impl Store {
     }
 }
 
-/// Refuses a database whose last migration, `stored`, this build cannot work with.
-fn check_schema(stored: i64, migrations: &sqlx::migrate::Migrator, access: Access) -> Result<(), String> {
+/// Whether a database whose last migration is `stored` needs more. Refuses one that is too new.
+fn is_outdated(stored: i64, migrations: &sqlx::migrate::Migrator) -> Result<bool, String> {
     let known = migrations.iter().map(|migration| migration.version).max().unwrap_or(0);
     if stored > known {
         return Err(format!(
             "it was written by a newer turnkeep (schema {stored}, and this build knows {known}); upgrade turnkeep"
         ));
     }
-    if stored < known && access == Access::Inspect {
-        return Err(format!(
-            "it has the older schema {stored}; run `turnkeep serve` on it once to migrate it to {known}"
-        ));
-    }
-    Ok(())
+    Ok(stored < known)
 }

@@ -1,6 +1,7 @@
 //! The bounded queue from which a backend's writer takes its groups.
 
 use std::collections::HashSet;
+use std::time::Duration;
 
 use tokio::sync::mpsc::error::TrySendError;
 use tokio::sync::{mpsc, oneshot};
@@ -59,6 +60,11 @@ pub(super) struct Groups {
 }
 
 impl Groups {
+    /// As [`next`](Self::next), but gives an empty group if no write comes in time.
+    pub(super) async fn next_within(&mut self, patience: Duration) -> Option<Vec<Job>> {
+        tokio::time::timeout(patience, self.next()).await.unwrap_or(Some(Vec::new()))
+    }
+
     /// Waits for a write, and takes those waiting behind it, at most one for each game. `None`
     /// once the queue is closed. Cancelling it loses nothing.
     pub(super) async fn next(&mut self) -> Option<Vec<Job>> {

@@ -123,6 +123,20 @@ async fn entries_read_back_wherever_they_lie() {
 }
 
 #[tokio::test]
+async fn a_reader_beside_a_server_finds_entries_that_were_folded_after_it_opened() {
+    let (scratch, game) = (Scratch::new(), Uuid::from_u128(1));
+    let server = scratch.open(Access::Serve).await;
+    server.write(new_game(append(1, 0, 0), None)).await.unwrap();
+    server.write(append(1, 0, 3)).await.unwrap();
+    let reader = scratch.open(Access::Inspect).await;
+    server.write(append(1, 3, 200)).await.unwrap();
+    assert_eq!(reader.game(game).await.unwrap().unwrap().1, 203);
+    for range in [1..=203, 2..=3, 3..=4] {
+        assert_eq!(reader.entries(game, range.clone()).await.unwrap(), range.map(entry).collect::<Vec<_>>());
+    }
+}
+
+#[tokio::test]
 async fn a_refused_game_leaves_no_newcomer_behind() {
     let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;

@@ -19,7 +19,7 @@ fn holding<T>(database: &Database, sql: &'static str, meanwhile: impl FnOnce() -
     result
 }
 
-fn pacing(server: &Client) -> Game {
+pub fn pacing(server: &Client) -> Game {
     server.game(json!({"kind": "sokoban", "options": {"map": "#######\n#@  $.#\n#######"}}))
 }
 

@@ -10,7 +10,7 @@ use sqlx::{ConnectOptions, PgConnection};
 
 use super::parameters::Parameters;
 use super::tls;
-use crate::store::{Access, OpenError, check_schema};
+use crate::store::{Access, OpenError, is_outdated};
 
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
 
@@ -99,7 +99,12 @@ impl Database {
             Err(format!("its encoding {encoding} cannot hold every name; create one with ENCODING 'UTF8'"))
         } else if tables.iter().any(|table| *table == migrations().table_name) {
             let sql = "SELECT coalesce(max(version), 0) FROM turnkeep_migrations";
-            check_schema(sqlx::query_scalar(sql).fetch_one(connection).await?, &migrations(), access)
+            match is_outdated(sqlx::query_scalar(sql).fetch_one(connection).await?, &migrations()) {
+                Ok(true) if access == Access::Inspect => {
+                    Err("it has an older schema; run `turnkeep serve` on it once to migrate it".into())
+                }
+                other => other.map(drop),
+            }
         } else if let Some(table) = tables.first() {
             Err(format!("it holds another program's data, such as the table {table}; name an empty database"))
         } else if access == Access::Inspect {

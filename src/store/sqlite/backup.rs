@@ -1,9 +1,12 @@
+//! A copy of a database in one file.
+
+use std::fmt::Display;
 use std::fs::File;
 use std::path::Path;
 
-use sqlx::{ConnectOptions, Connection};
-
 use super::file::DatabaseFile;
+use super::readers::Readers;
+use super::temporary::TemporaryFile;
 use crate::store::{OpenError, postgres};
 
 /// Copies a database as of one moment, even beside a server, and gives the size of the copy.
@@ -15,7 +18,9 @@ pub(crate) async fn back_up(location: &str, out: &Path) -> Result<u64, OpenError
     }
     let source = DatabaseFile::at(location)?;
     source.check_ours()?;
-    let failure = |cause: &dyn std::fmt::Display| OpenError(format!("cannot write {}: {cause}", out.display()));
+    let failure = |cause: &dyn Display| {
+        OpenError(format!("cannot write {}: {cause}; name a file in a writable folder that has room", out.display()))
+    };
     // SQLite would replay a log of that name into the copy.
     let stray_log = format!("{}-wal", out.display());
     if let Some(existing) = [out, Path::new(&stray_log)].into_iter().find(|path| path.symlink_metadata().is_ok()) {
@@ -27,15 +32,9 @@ pub(crate) async fn back_up(location: &str, out: &Path) -> Result<u64, OpenError
     // Under another name until it is whole, so that no half of a backup can pass for one.
     let out = std::path::absolute(out).map_err(|error| failure(&error))?;
     let folder = out.parent().unwrap_or(&out);
-    let partial =
-        tempfile::Builder::new().prefix(".turnkeep-partial-").tempfile_in(folder).map_err(|error| failure(&error))?;
-    let copied = async {
-        let mut connection = source.options().connect().await?;
-        sqlx::query("VACUUM INTO $1").bind(partial.path().to_string_lossy()).execute(&mut connection).await?;
-        connection.close().await
-    };
-    copied.await.map_err(|error| failure(&error))?;
-    let kept = partial.as_file().sync_all().and_then(|()| Ok(partial.persist_noclobber(&out)?.metadata()?.len()));
+    let partial = TemporaryFile::new_in(folder).map_err(|error| failure(&error))?;
+    Readers::open(&source).await?.write_copy(&partial, failure).await?;
+    let kept = partial.keep_as(&out);
     // Not every system can sync a folder.
     let _ = File::open(folder).and_then(|folder| folder.sync_all());
     kept.map_err(|error| failure(&error))

@@ -1,32 +1,35 @@
-//! Finding, checking, locking and migrating the database file.
+//! Finding, checking and locking the database file.
 
 use std::fmt::Display;
 use std::fs::{self, File, TryLockError};
-use std::io::{self, Read};
+use std::io::{self, ErrorKind, Read, Write};
 use std::ops::Range;
 use std::path::{Path, PathBuf};
-use std::time::Duration;
+use std::time::{Duration, SystemTime};
 
-use sqlx::migrate::Migrator;
-use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions, SqliteSynchronous};
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, SqlitePool};
+use sqlx::ConnectOptions;
+use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 
-use crate::store::{Access, OpenError, check_schema};
-
-static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+use super::codes::{self, DAMAGED, cause_of};
+use super::schema;
+use super::temporary::TemporaryFile;
+use crate::store::OpenError;
 
 /// Marks the file as ours: "tkep".
-const APPLICATION_ID: i32 = 0x746b_6570;
+pub(super) const APPLICATION_ID: i32 = 0x746b_6570;
 /// Where SQLite's header has it.
 const APPLICATION_ID_AT: Range<usize> = 68..72;
+const JOURNAL_MAGIC: &[u8] = b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
+/// Where a rollback journal has the number of pages that the file had before.
+const JOURNAL_PAGES_AT: Range<usize> = 16..20;
+const WAL_HEADER_BYTES: u64 = 32;
+/// Enough for the log's index and a first commit.
+const ROOM_TO_WRITE: usize = 128 << 10;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
-/// The size to which the write-ahead log shrinks again after a long reader has let it grow.
-const WAL_BYTES_KEPT: u32 = 16 << 20;
 
+#[derive(Clone)]
 pub(super) struct DatabaseFile {
     path: PathBuf,
-    /// Promises SQLite that nothing writes to it, so that reading it leaves no files beside it.
-    pub(super) is_immutable: bool,
 }
 
 impl DatabaseFile {
@@ -52,11 +55,24 @@ impl DatabaseFile {
         // Resolved, so that a link to the file leads to the same lock.
         let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
         let path = path.map_err(|error| OpenError(format!("{location:?} is no path for a database: {error}")))?;
-        Ok(Self { path, is_immutable: false })
+        Ok(Self { path })
+    }
+
+    pub(super) fn temporary(file: &TemporaryFile) -> Self {
+        Self { path: file.path().into() }
     }
 
     pub(super) fn error(&self, cause: impl Display) -> OpenError {
         OpenError(format!("{}: {cause}", self.path.display()))
+    }
+
+    pub(super) fn unreadable(&self, error: &sqlx::Error) -> OpenError {
+        let cause = cause_of(error);
+        self.error(if codes::is(error, DAMAGED) {
+            format!("it is damaged ({cause}); if its -wal file was moved away, put that back, or else restore a backup")
+        } else {
+            format!("cannot read it: {cause}")
+        })
     }
 
     /// Refuses a file that is missing or not ours, without changing it.
@@ -83,22 +99,21 @@ impl DatabaseFile {
         Err(self.error(format!("this is not a turnkeep database ({why}); give --database another path")))
     }
 
-    fn is_blank(&self) -> bool {
+    /// Whether nothing was ever committed to it: it is missing or empty, or its first write was cut off.
+    pub(super) fn is_blank(&self) -> bool {
+        let journal = first_bytes(&self.beside("-journal"), JOURNAL_PAGES_AT.end).unwrap_or_default();
         !fs::metadata(&self.path).is_ok_and(|found| found.is_dir() || found.len() > 0)
+            || journal.starts_with(JOURNAL_MAGIC) && journal.get(JOURNAL_PAGES_AT) == Some(&[0; 4])
     }
 
-    /// Also refuses a file that is too new. A server may start from none at all.
-    pub(super) async fn check(&self, access: Access) -> Result<(), OpenError> {
-        if access == Access::Serve && self.is_blank() {
-            return Ok(());
-        }
-        self.check_ours()?;
-        let has_migrations = "SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'";
-        let stored = match self.number(has_migrations).await.map_err(|error| self.error(error))? {
-            0 => Ok(0),
-            _ => self.number("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
-        };
-        check_schema(stored.map_err(|error| self.error(error))?, &MIGRATIONS, access).map_err(|cause| self.error(cause))
+    /// Whether the files beside it hold no part of the database.
+    pub(super) fn is_self_contained(&self) -> bool {
+        let size = |suffix| fs::metadata(self.beside(suffix)).map_or(0, |found| found.len());
+        size("-wal") <= WAL_HEADER_BYTES && size("-journal") == 0
+    }
+
+    pub(super) fn modified(&self) -> Option<SystemTime> {
+        fs::metadata(&self.path).and_then(|found| found.modified()).ok()
     }
 
     /// One of the files beside the database.
@@ -108,9 +123,34 @@ impl DatabaseFile {
         name.into()
     }
 
-    pub(super) fn lock(&self) -> Result<File, OpenError> {
+    /// Opens the database or a file beside it for writing. It will hold secret seeds, so a new one is
+    /// its owner's alone; the files that SQLite adds follow it.
+    pub(super) fn create(&self, suffix: &str) -> io::Result<File> {
+        let mut options = File::options();
+        #[cfg(unix)]
+        std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+        options.create(true).write(true).truncate(false).open(self.beside(suffix))
+    }
+
+    /// Checks the file for a server, which may start from none at all, and keeps other servers off it.
+    pub(super) fn claim(&self) -> Result<File, OpenError> {
+        // The check would drop the locks of a server in this process, so the lock comes first, unless
+        // that would put a lock file beside somebody else's database.
+        let lock = self.beside("-lock").exists().then(|| self.lock()).transpose()?;
+        if !self.is_blank() {
+            self.check_ours()?;
+        }
+        lock.map_or_else(|| self.lock(), Ok)
+    }
+
+    fn lock(&self) -> Result<File, OpenError> {
         let unwritable = |error| {
-            self.error(format!("cannot write to its folder ({error}); create the folder, or give --database a path in one that is writable"))
+            let cure = if is_full(&error) {
+                "make room on its disk"
+            } else {
+                "create the folder, or give --database a path in one that is writable"
+            };
+            self.error(format!("cannot write to its folder ({error}); {cure}"))
         };
         let lock =
             File::options().create(true).write(true).truncate(false).open(self.beside("-lock")).map_err(unwritable)?;
@@ -123,53 +163,36 @@ impl DatabaseFile {
         }
     }
 
-    /// Creates or migrates the database, and gives a pool of the one connection that writes.
-    pub(super) async fn prepare(&self) -> Result<SqlitePool, OpenError> {
-        // It will hold secret seeds, so a new file is its owner's alone; SQLite's other files follow it.
-        #[cfg(unix)]
-        let _ = std::os::unix::fs::OpenOptionsExt::mode(File::options().write(true).create_new(true), 0o600)
-            .open(&self.path);
-        let options = self.options().read_only(false).create_if_missing(true).synchronous(SqliteSynchronous::Full);
-        let options = options
-            .pragma("journal_size_limit", WAL_BYTES_KEPT.to_string())
-            .pragma("cache_size", "-8000")
-            .pragma("temp_store", "memory");
-        let pool = pool_options(1).connect_lazy_with(options.statement_cache_capacity(300));
-        let prepared = async {
-            // The mark goes in before the log is turned on, so that it is in the main file.
-            let (mark,): (i32,) = sqlx::query_as("PRAGMA application_id").fetch_one(&pool).await?;
-            if mark != APPLICATION_ID {
-                sqlx::query(AssertSqlSafe(format!("PRAGMA application_id = {APPLICATION_ID}"))).execute(&pool).await?;
-            }
-            sqlx::query("PRAGMA journal_mode = WAL").execute(&pool).await?;
-            MIGRATIONS.run(&pool).await.map_err(sqlx::Error::from)
-        };
-        prepared.await.map_err(|error| {
-            self.error(format!("cannot set it up ({error}); check that it is writable and that the disk has room"))
-        })?;
-        Ok(pool)
+    /// Has SQLite undo a write that was cut off before the log was turned on, which a reader may not.
+    pub(super) async fn roll_back(&self) {
+        if self.beside("-journal").exists() {
+            // If this fails, so does the next connection, which says why.
+            let _ = schema::stored(&self.options().read_only(false)).await;
+        }
     }
 
-    pub(super) fn readers(&self) -> SqlitePool {
-        let cores = std::thread::available_parallelism().map_or(2, usize::from);
-        pool_options(cores.clamp(4, 16) as u32).connect_lazy_with(self.options())
+    /// Fails if not even a small file can be written beside the database.
+    pub(super) fn check_room(&self) -> io::Result<()> {
+        tempfile::tempfile_in(self.path.parent().unwrap_or(&self.path))?.write_all(&vec![1; ROOM_TO_WRITE])
     }
 
     pub(super) fn options(&self) -> SqliteConnectOptions {
         SqliteConnectOptions::new()
             .filename(&self.path)
             .read_only(true)
-            .immutable(self.is_immutable)
             .busy_timeout(BUSY_TIMEOUT)
             .disable_statement_logging()
     }
 
-    async fn number(&self, sql: &'static str) -> sqlx::Result<i64> {
-        let mut connection = self.options().connect().await?;
-        let number = sqlx::query_scalar(sql).fetch_one(&mut connection).await;
-        connection.close().await?;
-        number
+    /// For a connection that keeps the log's index in memory, unless a server has written one.
+    pub(super) fn options_with_private_index(&self) -> SqliteConnectOptions {
+        let path = self.path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
+        self.options().filename(format!("file:{path}?readonly_shm=1"))
     }
+}
+
+pub(super) fn is_full(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::StorageFull | ErrorKind::QuotaExceeded | ErrorKind::FileTooLarge)
 }
 
 fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
@@ -184,7 +207,7 @@ fn is_for_a_server(location: &str) -> bool {
     has_credentials || ["://", "password=", "dbname="].iter().any(|sign| location.contains(sign))
 }
 
-fn pool_options(connections: u32) -> SqlitePoolOptions {
+pub(super) fn pool_options(connections: u32) -> SqlitePoolOptions {
     let options = SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
     options.idle_timeout(None).max_lifetime(None).acquire_timeout(BUSY_TIMEOUT * 2)
 }

@@ -50,7 +50,7 @@ pub(super) async fn read_rows(link: &mut Link) -> Result<Tails> {
         let Some(last) = rows.last() else { break };
         last_number = last.0;
         for (number, pieces) in &rows {
-            read_pieces(pieces, &mut tails).map_err(|_| {
+            read_pieces(*number as RowNumber, pieces, &mut tails).map_err(|_| {
                 StoreError::Damaged(format!("row {number} of its journal cannot be read; restore a backup"))
             })?;
         }
@@ -63,7 +63,7 @@ pub(super) async fn read_rows(link: &mut Link) -> Result<Tails> {
     Ok(tails)
 }
 
-fn read_pieces(mut pieces: &[u8], tails: &mut Tails) -> postcard::Result<()> {
+fn read_pieces(row: RowNumber, mut pieces: &[u8], tails: &mut Tails) -> postcard::Result<()> {
     while !pieces.is_empty() {
         let (game, version, sealed): (Uuid, Version, &[u8]);
         ((game, version, sealed), pieces) = postcard::take_from_bytes(pieces)?;
@@ -77,7 +77,7 @@ fn read_pieces(mut pieces: &[u8], tails: &mut Tails) -> postcard::Result<()> {
             // A larger write went straight into chunks, and took the earlier pieces with it.
             tails.remove(game);
         }
-        tails.extend(tails.next_row(), game, after, &entries);
+        tails.extend(row, game, after, &entries);
     }
     Ok(())
 }
@@ -89,9 +89,8 @@ fn forget_folded(tails: &mut Tails, game: Uuid, folded: Version) -> Result<()> {
     };
     let mut rest = Vec::new();
     tail.read(folded.saturating_add(1)..=tail.last_version(), &mut rest)?;
-    tails.remove(game);
-    if !rest.is_empty() {
-        tails.extend(tails.next_row(), game, folded, &rest);
+    if let Some(row) = tails.remove(game).filter(|_| !rest.is_empty()) {
+        tails.extend(row, game, folded, &rest);
     }
     Ok(())
 }

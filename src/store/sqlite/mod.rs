@@ -1,10 +1,15 @@
 //! SQLite: one server, one writer, and a journal that makes a move cost no page of its own.
 
 mod backup;
+mod codes;
 mod file;
 mod journal;
+mod readers;
+mod schema;
 mod snapshot;
+mod standby;
 mod tails;
+mod temporary;
 mod writer;
 
 use std::fs::File;
@@ -13,33 +18,48 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
-use sqlx::SqlitePool;
-use sqlx::error::DatabaseError;
+use tokio::sync::RwLock;
 use uuid::Uuid;
 
 pub(crate) use backup::back_up;
+pub(super) use codes::will_pass;
 pub(super) use snapshot::Snapshot;
 
 use super::chunk::Chunk;
 use super::link::Link;
-use super::queue::{self, Queue};
-use super::{Access, Backend, Newer, OpenError, Player, Result, Write, players};
+use super::queue::{self, Groups, Queue};
+use super::{Access, Backend, Newer, OpenError, Player, Result, StoreError, Write, players};
 use crate::engine::Version;
-use file::DatabaseFile;
+use codes::{DAMAGED, NO_ROOM, cause_of};
+use file::{DatabaseFile, is_full};
+use readers::Readers;
 use tails::Tails;
 use writer::Writer;
 
 const CACHED_PLAYERS: usize = 120_000;
 
-/// What is kept in memory. It is never stale, since no other process writes.
-struct Memory {
+/// What the writer shares with those who read.
+struct Shared {
+    /// Replaced only when a [`standby`] ends.
+    readers: RwLock<Readers>,
+    /// Never stale in a server, since no other process writes. Beside one, they are those of the start.
     tails: Mutex<Tails>,
     players: Cache<Uuid, Arc<Player>>,
 }
 
+impl Shared {
+    async fn load(file: &DatabaseFile, readers: Readers) -> Result<Arc<Self>, OpenError> {
+        let tails = async { journal::read(&mut readers.link().await?).await };
+        let tails = tails.await.map_err(|error| match error {
+            StoreError::Failed(_) => file.error(format!("{error}; restore a backup")),
+            _ => file.error(error),
+        })?;
+        Ok(Arc::new(Self { readers: readers.into(), tails: tails.into(), players: Cache::new(CACHED_PLAYERS) }))
+    }
+}
+
 pub(super) struct Sqlite {
-    readers: SqlitePool,
-    memory: Arc<Memory>,
+    shared: Arc<Shared>,
     queue: Queue,
     /// Keeps a second server off the file.
     lock: Mutex<Option<File>>,
@@ -48,30 +68,64 @@ pub(super) struct Sqlite {
 impl Sqlite {
     pub(super) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
         let file = DatabaseFile::at(location)?;
-        // Locked first if it has been served, since the check would undo the locks of a server in this process.
-        let lock = (access == Access::Serve && file.beside("-lock").exists()).then(|| file.lock()).transpose()?;
-        file.check(access).await?;
-        let (lock, writing) = match access {
-            Access::Serve => (Some(lock.map_or_else(|| file.lock(), Ok)?), Some(file.prepare().await?)),
-            Access::Inspect => (None, None),
-        };
-        let readers = file.readers();
-        let tails = async { journal::read(&mut Link::Sqlite(readers.acquire().await?)).await };
-        let tails = tails.await.map_err(|error| file.error(error))?;
-        let memory = Arc::new(Memory { tails: Mutex::new(tails), players: Cache::new(CACHED_PLAYERS) });
         let (queue, groups) = queue::channel();
-        if let Some(pool) = writing {
-            let writer = Writer::recover(pool, memory.clone()).await.map_err(|error| file.error(error))?;
-            tokio::spawn(writer.run(groups, readers.clone()));
-        }
-        Ok(Self { readers, memory, queue, lock: Mutex::new(lock) })
+        let (lock, shared) = match access {
+            Access::Serve => (Some(file.claim()?), start_writing(file, groups).await?),
+            Access::Inspect => {
+                file.check_ours()?;
+                (None, Shared::load(&file, Readers::open(&file).await?.migrated().await?).await?)
+            }
+        };
+        Ok(Self { shared, queue, lock: Mutex::new(lock) })
     }
+}
+
+/// Sets the database up, and starts the task that takes its writes.
+async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>, OpenError> {
+    file.roll_back().await;
+    if !file.is_blank() {
+        // Refuses a file that is too new or damaged, before anything writes to it.
+        Readers::open(&file).await?.is_outdated().await?;
+    }
+    match schema::prepare(&file).await {
+        Ok(connection) => {
+            let shared = Shared::load(&file, Readers::plain(&file)).await?;
+            let mut writer = Writer::new(connection, shared.clone());
+            writer.empty_journal().await.map_err(|error| file.error(error))?;
+            tokio::spawn(writer.run(groups));
+            Ok(shared)
+        }
+        Err(error) if codes::is(&error, DAMAGED) => Err(file.unreadable(&error)),
+        Err(error) if codes::is(&error, NO_ROOM) || file.check_room().is_err_and(|error| is_full(&error)) => {
+            start_without_room(file, groups, &cause_of(&error)).await
+        }
+        Err(error) => Err(file.error(format!("cannot set it up ({}); check that it is writable", cause_of(&error)))),
+    }
+}
+
+async fn start_without_room(file: DatabaseFile, groups: Groups, cause: &str) -> Result<Arc<Shared>, OpenError> {
+    let cannot = |verb| {
+        file.error(format!(
+            "cannot {verb} it, since its disk is full or failing ({cause}); nothing is lost, so make room and start again"
+        ))
+    };
+    if file.is_blank() {
+        return Err(cannot("create"));
+    }
+    let readers = Readers::open(&file).await?;
+    if readers.is_outdated().await? {
+        return Err(cannot("migrate"));
+    }
+    tracing::warn!(cause, "the database cannot be written; serving reads until its disk has room");
+    let shared = Shared::load(&file, readers).await?;
+    tokio::spawn(standby::run(file, shared.clone(), groups));
+    Ok(shared)
 }
 
 #[async_trait]
 impl Backend for Sqlite {
     async fn link(&self) -> Result<Link> {
-        Ok(Link::Sqlite(self.readers.acquire().await?))
+        self.shared.readers.read().await.link().await
     }
 
     async fn write(&self, write: Write) -> Result<()> {
@@ -79,7 +133,7 @@ impl Backend for Sqlite {
     }
 
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
-        let vacancy = match self.memory.players.get_value_or_guard_async(&id).await {
+        let vacancy = match self.shared.players.get_value_or_guard_async(&id).await {
             Ok(player) => return Ok(Some(player)),
             Err(vacancy) => vacancy,
         };
@@ -92,7 +146,7 @@ impl Backend for Sqlite {
     }
 
     fn unfolded(&self, game: Uuid) -> Option<Chunk> {
-        self.memory.tails.lock().get(game).cloned()
+        self.shared.tails.lock().get(game).cloned()
     }
 
     async fn newer(&self, _: Uuid, _: Version) -> Result<Newer> {
@@ -109,29 +163,7 @@ impl Backend for Sqlite {
 
     async fn close(&self) {
         self.queue.close().await;
-        self.readers.close().await;
+        self.shared.readers.read().await.close().await;
         self.lock.lock().take();
     }
-}
-
-/// Whether an error is of the machine rather than of the statement: a lock, no memory, no space.
-pub(super) fn will_pass(error: &dyn DatabaseError) -> bool {
-    use libsqlite3_sys::{
-        SQLITE_BUSY, SQLITE_CANTOPEN, SQLITE_FULL, SQLITE_IOERR, SQLITE_LOCKED, SQLITE_NOMEM, SQLITE_PROTOCOL,
-        SQLITE_READONLY,
-    };
-    let primary_code = error.code().and_then(|code| code.parse::<i32>().ok()).map(|code| code & 0xff);
-    matches!(
-        primary_code,
-        Some(
-            SQLITE_BUSY
-                | SQLITE_LOCKED
-                | SQLITE_NOMEM
-                | SQLITE_READONLY
-                | SQLITE_IOERR
-                | SQLITE_FULL
-                | SQLITE_CANTOPEN
-                | SQLITE_PROTOCOL
-        )
-    )
 }

@@ -4,16 +4,18 @@ use std::fmt::Display;
 use std::fs::{File, TryLockError};
 
 use sqlx::SqliteConnection;
-use sqlx::sqlite::SqlitePoolOptions;
 
 use super::file::DatabaseFile;
 use super::journal;
+use super::readers::Readers;
 use crate::store::link::{Link, args};
-use crate::store::{Access, OpenError, Result};
+use crate::store::{OpenError, Result};
 
 pub(in crate::store) struct Snapshot {
     file: DatabaseFile,
     link: Link,
+    /// Keeps the migrated copy, if `link` reads one.
+    _readers: Readers,
     /// `None` if no server has left a lock file.
     lock: Option<File>,
 }
@@ -21,17 +23,19 @@ pub(in crate::store) struct Snapshot {
 impl Snapshot {
     /// Refuses a database that is being served, whose later moves the snapshot would miss.
     pub(in crate::store) async fn of(location: &str) -> Result<Self, OpenError> {
-        let mut file = DatabaseFile::at(location)?;
+        let file = DatabaseFile::at(location)?;
         let lock = File::open(file.beside("-lock")).ok();
         if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
             return Err(
                 file.error("a server is using this file, and its next moves would be left behind; stop it first")
             );
         }
-        file.is_immutable = !file.beside("-wal").exists();
-        file.check(Access::Inspect).await?;
-        let link = begin(&file).await.map_err(|error| file.error(error))?;
-        Ok(Self { file, link, lock })
+        file.check_ours()?;
+        let readers =
+            if file.is_self_contained() { Readers::without_locks(&file) } else { Readers::open(&file).await? };
+        let readers = readers.migrated().await?;
+        let link = begin(&readers).await.map_err(|error| file.error(error))?;
+        Ok(Self { file, link, _readers: readers, lock })
     }
 
     pub(in crate::store) fn may_have_been_served(&self) -> bool {
@@ -65,8 +69,8 @@ impl Snapshot {
     }
 }
 
-async fn begin(file: &DatabaseFile) -> Result<Link> {
-    let mut link = Link::Sqlite(SqlitePoolOptions::new().connect_lazy_with(file.options()).acquire().await?);
+async fn begin(readers: &Readers) -> Result<Link> {
+    let mut link = readers.link().await?;
     link.run("PRAGMA temp_store = memory", &[]).await?;
     link.run("BEGIN", &[]).await?;
     link.run("CREATE TEMP TABLE tails (game PRIMARY KEY, first_version, last_version, entries)", &[]).await?;

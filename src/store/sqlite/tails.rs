@@ -16,7 +16,7 @@ const MAX_JOURNAL_ENTRIES: u64 = 1_000_000;
 /// Rows can only be dropped oldest first, so one quiet game could keep many folded ones alive.
 const MAX_FOLDED_ENTRIES: u64 = 20_000;
 
-/// A journal row's number: one more than the count of entries that were journalled before it.
+/// A journal row's number. It exceeds that of the row before by at least that row's count of entries.
 pub(super) type RowNumber = u64;
 
 struct Tail {
@@ -30,7 +30,8 @@ pub(super) struct Tails {
     by_age: BTreeMap<(RowNumber, Uuid), Instant>,
     full: BTreeSet<Uuid>,
     unfolded_entries: u64,
-    journalled_entries: u64,
+    /// The numbers up to this one are taken.
+    last_number: RowNumber,
 }
 
 impl Tails {
@@ -43,7 +44,7 @@ impl Tails {
     }
 
     pub(super) fn next_row(&self) -> RowNumber {
-        self.journalled_entries + 1
+        self.last_number + 1
     }
 
     /// Adds entries from the journal's `row` that follow the game's version `after`.
@@ -57,15 +58,16 @@ impl Tails {
             self.full.insert(game);
         }
         self.unfolded_entries += entries.len() as u64;
-        self.journalled_entries += entries.len() as u64;
+        self.last_number = self.last_number.max(row - 1) + entries.len().max(1) as u64;
     }
 
-    pub(super) fn remove(&mut self, game: Uuid) {
-        if let Some(tail) = self.by_game.remove(&game) {
-            self.by_age.remove(&(tail.first_row, game));
-            self.full.remove(&game);
-            self.unfolded_entries -= tail.chunk.len() as u64;
-        }
+    /// Gives the row in which the game's tail began.
+    pub(super) fn remove(&mut self, game: Uuid) -> Option<RowNumber> {
+        let tail = self.by_game.remove(&game)?;
+        self.by_age.remove(&(tail.first_row, game));
+        self.full.remove(&game);
+        self.unfolded_entries -= tail.chunk.len() as u64;
+        Some(tail.first_row)
     }
 
     /// The first row that is still needed once the `folded` games' tails are in chunks.

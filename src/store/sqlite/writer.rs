@@ -4,11 +4,12 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use quick_cache::unsync::Cache;
-use sqlx::SqlitePool;
+use sqlx::Sqlite;
+use sqlx::pool::PoolConnection;
 use uuid::Uuid;
 
 use super::tails::Tails;
-use super::{Memory, journal};
+use super::{Shared, journal};
 use crate::engine::Version;
 use crate::store::chunk::Chunk;
 use crate::store::link::{Link, args};
@@ -23,9 +24,8 @@ const FOLDS_WHEN_NOT_SERVING: usize = 4096;
 const CACHED_VERSIONS: usize = 120_000;
 
 pub(super) struct Writer {
-    pool: SqlitePool,
     link: Link,
-    memory: Arc<Memory>,
+    shared: Arc<Shared>,
     /// The versions in the `games` table, to spare a query for each game that has no tail.
     folded_versions: Cache<Uuid, Version>,
     /// The journal holds no row before this one.
@@ -36,52 +36,51 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    /// Folds what a crash left in the journal.
-    pub(super) async fn recover(pool: SqlitePool, memory: Arc<Memory>) -> Result<Self> {
-        let link = Link::Sqlite(pool.acquire().await?);
-        let mut writer = Self {
-            pool,
-            link,
-            memory,
+    pub(super) fn new(connection: PoolConnection<Sqlite>, shared: Arc<Shared>) -> Self {
+        Self {
+            link: Link::Sqlite(connection),
+            shared,
             folded_versions: Cache::new(CACHED_VERSIONS),
             first_row: 1,
             last_fold: Instant::now(),
             can_fold: true,
-        };
-        writer.empty_journal().await?;
-        Ok(writer)
+        }
     }
 
-    pub(super) async fn run(mut self, mut groups: Groups, readers: SqlitePool) {
+    pub(super) async fn run(mut self, mut groups: Groups) {
         loop {
-            let has_backlog = self.can_fold && self.memory.tails.lock().due(FOLDS_AT_ONCE).len() == FOLDS_AT_ONCE;
+            let has_backlog = self.can_fold && self.shared.tails.lock().due(FOLDS_AT_ONCE).len() == FOLDS_AT_ONCE;
             let patience = if has_backlog { Duration::ZERO } else { FOLD_INTERVAL };
-            match tokio::time::timeout(patience, groups.next()).await {
-                Ok(Some(group)) => self.write_group(group).await,
-                Ok(None) => break,
-                Err(_) => self.write_group(Vec::new()).await,
-            }
+            let Some(group) = groups.next_within(patience).await else { break };
+            self.write_group(group).await;
         }
         if let Err(error) = self.empty_journal().await {
-            tracing::warn!(%error, "the journal is left for the next start to fold");
+            tracing::error!(%error, "the journal cannot be folded");
         }
         // The last connection to close moves the log into the main file, if it may write.
-        readers.close().await;
-        drop(self.link);
-        self.pool.close().await;
-    }
-
-    async fn empty_journal(&mut self) -> Result<()> {
-        let tails = std::mem::take(&mut *self.memory.tails.lock());
-        for games in tails.games().chunks(FOLDS_WHEN_NOT_SERVING) {
-            self.link.run("BEGIN IMMEDIATE", &[]).await?;
-            journal::fold(&mut self.link, copies(&tails, games)).await?;
-            self.link.run("COMMIT", &[]).await?;
+        self.shared.readers.read().await.close().await;
+        if let Link::Sqlite(connection) = self.link {
+            let _ = connection.close().await;
         }
-        journal::drop_rows_before(&mut self.link, i64::MAX).await
     }
 
-    async fn write_group(&mut self, group: Vec<Job>) {
+    /// Folds every tail that there is room for.
+    pub(super) async fn empty_journal(&mut self) -> Result<()> {
+        let games = self.shared.tails.lock().games();
+        let folded = async {
+            for games in games.chunks(FOLDS_WHEN_NOT_SERVING) {
+                self.commit(&[], games).await?;
+            }
+            journal::drop_rows_before(&mut self.link, i64::MAX).await
+        };
+        match folded.await {
+            Err(StoreError::Unavailable(cause)) => tracing::warn!(cause, "the journal is left to be folded later"),
+            other => other?,
+        }
+        Ok(())
+    }
+
+    pub(super) async fn write_group(&mut self, group: Vec<Job>) {
         let folds = self.folds_to_join(&group);
         let error = match self.commit(&group, &folds).await {
             Ok(results) => return group.into_iter().zip(results).for_each(|(job, result)| job.answer(result)),
@@ -100,7 +99,7 @@ impl Writer {
     }
 
     fn folds_to_join(&mut self, group: &[Job]) -> Vec<Uuid> {
-        let tails = self.memory.tails.lock();
+        let tails = self.shared.tails.lock();
         let mut due = tails.due(FOLDS_AT_ONCE.max(group.len() / 4));
         let is_worth_it = self.can_fold && (due.len() >= FOLDS_AT_ONCE || tails.is_overfull());
         if !is_worth_it && self.last_fold.elapsed() < FOLD_INTERVAL {
@@ -152,7 +151,7 @@ impl Writer {
                     Ok(())
                 }
                 Write::Append(append) => {
-                    let tail = self.memory.tails.lock().get(append.game).cloned();
+                    let tail = self.shared.tails.lock().get(append.game).cloned();
                     appends::append(&mut self.link, append, tail).await
                 }
                 other => other.apply(&mut self.link).await,
@@ -166,7 +165,7 @@ impl Writer {
             spans::split_overfull(&mut self.link).await?;
         }
         let (row, tails, first_needed) = {
-            let tails = self.memory.tails.lock();
+            let tails = self.shared.tails.lock();
             (tails.next_row(), copies(&tails, folds), tails.first_row_without(folds))
         };
         // Left for a group that is more than one statement anyway, or for an idle moment.
@@ -190,7 +189,7 @@ impl Writer {
     }
 
     async fn version_of(&mut self, game: Uuid) -> Result<Option<Version>> {
-        let unfolded = self.memory.tails.lock().get(game).map(|tail| tail.last_version());
+        let unfolded = self.shared.tails.lock().get(game).map(|tail| tail.last_version());
         if let Some(version) = unfolded.or_else(|| self.folded_versions.get(&game).copied()) {
             return Ok(Some(version));
         }
@@ -200,7 +199,7 @@ impl Writer {
 
     /// Brings memory up to what has just been committed.
     fn remember<'a>(&mut self, writes: impl Iterator<Item = &'a Write>, folds: &[Uuid]) {
-        let mut tails = self.memory.tails.lock();
+        let mut tails = self.shared.tails.lock();
         let row = tails.next_row();
         for &game in folds {
             if let Some(tail) = tails.get(game) {
@@ -215,7 +214,7 @@ impl Writer {
                 tails.remove(append.game);
                 self.folded_versions.insert(append.game, append.version());
             } else if let Write::Player(id, _) = write {
-                self.memory.players.remove(id);
+                self.shared.players.remove(id);
             }
         }
     }

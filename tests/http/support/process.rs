@@ -32,6 +32,11 @@ impl Process {
     }
 
     pub fn spawn(command: &mut Command) -> Self {
+        Self::try_spawn(command).expect("the server did not start")
+    }
+
+    /// Gives the standard error, if that is piped, of a server that does not start.
+    pub fn try_spawn(command: &mut Command) -> Result<Self, String> {
         let mut child = command
             .env("TURNKEEP_RATE_LIMIT", "0")
             .env("TURNKEEP_LOG_LEVEL", "error")
@@ -40,17 +45,11 @@ impl Process {
             .unwrap();
         let mut banner = String::new();
         BufReader::new(child.stdout.as_mut().unwrap()).read_line(&mut banner).unwrap();
-        let address = banner
-            .split("http://")
-            .nth(1)
-            .expect("the server did not start")
-            .trim_end()
-            .split('"')
-            .next()
-            .unwrap()
-            .parse()
-            .unwrap();
-        Self { child, client: Client::new(address) }
+        let Some(url) = banner.split("http://").nth(1) else {
+            return Err(String::from_utf8(child.wait_with_output().unwrap().stderr).unwrap());
+        };
+        let address = url.trim_end().split('"').next().unwrap().parse().unwrap();
+        Ok(Self { child, client: Client::new(address) })
     }
 }
 

@@ -1,0 +1,61 @@
+//! Creating and migrating the database.
+
+use sqlx::migrate::{MigrateError, Migrator};
+use sqlx::pool::PoolConnection;
+use sqlx::sqlite::SqliteConnectOptions;
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, Sqlite, SqliteConnection};
+
+use super::file::{APPLICATION_ID, DatabaseFile, pool_options};
+
+static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+
+/// Without `fullfsync`, macOS leaves a commit in the drive's cache. `journal_size_limit` is the 16 MiB
+/// to which the log shrinks again after a long reader has let it grow.
+const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
+    PRAGMA cache_size = -8000; PRAGMA temp_store = memory";
+
+/// The last migration that a database has had, or 0.
+pub(super) async fn stored(options: &SqliteConnectOptions) -> sqlx::Result<i64> {
+    let mut connection = options.connect().await?;
+    let mut number = async |sql: &'static str| sqlx::query_scalar(sql).fetch_one(&mut connection).await;
+    let stored = match number("SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'").await {
+        Ok(1) => number("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
+        none => none,
+    };
+    connection.close().await?;
+    stored
+}
+
+pub(super) fn is_outdated(stored: i64) -> Result<bool, String> {
+    crate::store::is_outdated(stored, &MIGRATIONS)
+}
+
+/// Creates or migrates the database, and gives the one connection that writes.
+pub(super) async fn prepare(file: &DatabaseFile) -> sqlx::Result<PoolConnection<Sqlite>> {
+    if !file.beside("").exists() {
+        file.create("")?;
+    }
+    let options = file.options().read_only(false).statement_cache_capacity(300);
+    let mut connection = pool_options(1).connect_lazy_with(options).acquire().await?;
+    if let Err(error) = set_up(&mut connection).await {
+        // Closed before any other opens, which would share its way of reading the log's index.
+        connection.close().await?;
+        return Err(error);
+    }
+    Ok(connection)
+}
+
+async fn set_up(connection: &mut SqliteConnection) -> sqlx::Result<()> {
+    connection.execute(WRITER_SETTINGS).await?;
+    // The mark goes in before the log is turned on, so that it is in the main file.
+    if sqlx::query_scalar::<_, i32>("PRAGMA application_id").fetch_one(&mut *connection).await? != APPLICATION_ID {
+        connection.execute(AssertSqlSafe(format!("PRAGMA application_id = {APPLICATION_ID}"))).await?;
+    }
+    connection.execute("PRAGMA journal_mode = WAL").await?;
+    MIGRATIONS.run_direct(None, connection, false).await.map_err(|error| match error {
+        MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error,
+        other => other.into(),
+    })?;
+    // Fails if the file is read-only, and needs no room.
+    connection.execute("DELETE FROM journal WHERE FALSE").await.map(drop)
+}
