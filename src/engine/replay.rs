@@ -35,26 +35,7 @@ impl Replay {
 
     /// Performs an act from a history, after checking that the server could have recorded it so.
     pub(crate) fn perform_recorded(&mut self, act: Act) -> Result<&Entry, String> {
-        if act.at < self.now.updated_at() {
-            return Err("its time is before that of the entry before it".into());
-        }
-        let occupant = act.seat.and_then(|seat| self.now.occupants().nth(seat));
-        let is_plausible = match (&act.action, act.by) {
-            (Action::Abandon, by) => by == By::Timeout && act.seat.is_none(),
-            (Action::Join(player), by) => {
-                by == if player.is_some() { By::Player } else { By::Bot }
-                    && act.seat == Some(self.now.occupants().count())
-            }
-            (Action::Move(_), By::Bot) => occupant == Some(None),
-            (Action::Move(_), By::Timeout) => self.now.game().setup.turn_time().is_some(),
-            (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
-                self.now.game().seats() == 1 && act.seat == Some(0)
-            }
-            (_, by) => by == By::Player && occupant.flatten().is_some(),
-        };
-        if !is_plausible {
-            return Err("its `seat` and `by` do not fit its `type` and the table".into());
-        }
+        self.now.check_recorded(&act)?;
         self.perform(act).map_err(|refusal| refusal.to_string())
     }
 
@@ -62,5 +43,31 @@ impl Replay {
         let first = *window_of(version).start() as usize - 1;
         Position::rebuild(self.now.game(), &self.entries[first..version as usize])
             .expect("what was just played can be played again")
+    }
+}
+
+impl Position {
+    /// Refuses an act from a history that the server could not have recorded at this position.
+    pub(crate) fn check_recorded(&self, act: &Act) -> Result<(), String> {
+        if act.at < self.updated_at() {
+            return Err("its time is before that of the entry before it".into());
+        }
+        let occupant = act.seat.and_then(|seat| self.occupants().nth(seat));
+        let is_plausible = match (&act.action, act.by) {
+            (Action::Abandon, by) => by == By::Timeout && act.seat.is_none(),
+            (Action::Join(player), by) => {
+                by == if player.is_some() { By::Player } else { By::Bot } && act.seat == Some(self.occupants().count())
+            }
+            (Action::Move(_), By::Bot) => occupant == Some(None),
+            (Action::Move(_), By::Timeout) => self.game().setup.turn_time().is_some(),
+            (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
+                self.game().seats() == 1 && act.seat == Some(0)
+            }
+            (_, by) => by == By::Player && occupant.flatten().is_some(),
+        };
+        if !is_plausible {
+            return Err("its `seat` and `by` do not fit its `type` and the table".into());
+        }
+        Ok(())
     }
 }

@@ -1,12 +1,13 @@
 //! Checks a whole database: every game from its seed, then every leaderboard entry.
 
+use std::pin::pin;
 use std::sync::Arc;
 
-use futures_util::StreamExt;
+use futures_util::{StreamExt, TryStreamExt};
 use uuid::Uuid;
 
 use super::{Error, Result, Service, each_in_a_task};
-use crate::engine::{Damaged, Entry, Game, Position, Replay, json};
+use crate::engine::{Damaged, Entry, Game, Position, Version, json, window_of};
 use crate::store::GameFilter;
 
 const PAGE: usize = 1000;
@@ -52,21 +53,59 @@ impl Service {
     async fn audit_game(self: Arc<Self>, id: Uuid) -> Result<u32> {
         let (listed_as, _) = self.store.listing(id).await?;
         let (record, version) = self.record(id).await?;
-        let (game, entries) = (self.set_up(&record)?, self.store.entries(id, 1..=version).await?);
-        let end = tokio::task::spawn_blocking(move || replay(game, entries)).await??;
+        let end = self.replay_checking(&self.set_up(&record)?, version).await?;
         // Read again, since a server may be playing the game on meanwhile.
-        let (listed_now, is_struck) = self.store.listing(id).await?;
+        let (listed_now, _) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {
             return Err(Error::Internal(format!("it is listed as {listed_as}, but is {}", json::word(&end.status()))));
         }
-        for finish in end.finishes().iter().filter(|_| !is_struck) {
+        for finish in &end.finishes() {
+            // In this order, since the game may be struck off, or its player leave, at any moment.
             if !self.store.is_ranked(finish).await?
+                && matches!(self.store.listing(id).await?, (_, false))
                 && self.store.player(finish.player).await?.is_some_and(|player| !player.has_left())
             {
                 return Err(Error::Internal(format!("its entry on {} is missing or wrong", finish.board_id)));
             }
         }
         Ok(version)
+    }
+
+    /// Plays a game from its start, with one page of its history in memory, and checks each snapshot.
+    async fn replay_checking(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
+        let (mut now, mut pages) = (Position::new(game.clone()), pin!(self.store.entry_pages(game.origin.id, version)));
+        while let Some(page) = pages.try_next().await? {
+            for Entry { version, act, snapshot } in &page {
+                let damaged = |cause: String| Damaged(format!("version {version}: {cause}"));
+                now.check_recorded(act).map_err(damaged)?;
+                let landing = match now.rewind(&act.action).map_err(|refusal| damaged(refusal.to_string()))? {
+                    Some(rewind) => {
+                        let mut landing = self.checked_position(game, rewind.from, &page).await?;
+                        while let Some(earlier) = landing.toward(rewind) {
+                            landing = self.checked_position(game, earlier, &page).await?;
+                        }
+                        Some(landing)
+                    }
+                    None => None,
+                };
+                let played = now.record(act.clone(), landing).map_err(|refusal| damaged(refusal.to_string()))?;
+                if played.snapshot != *snapshot {
+                    return Err(
+                        Damaged(format!("the snapshot at version {version} is not what the moves lead to")).into()
+                    );
+                }
+            }
+        }
+        Ok(now)
+    }
+
+    /// The position at a version that the replay has passed, so that the snapshot it starts from is a checked one.
+    async fn checked_position(&self, game: &Arc<Game>, version: Version, page: &[Entry]) -> Result<Position> {
+        let window = window_of(version);
+        match window.start().checked_sub(page[0].version) {
+            Some(skipped) => Ok(Position::rebuild(game, &page[skipped as usize..][..window.count()])?),
+            None => self.rebuild(game, version).await,
+        }
     }
 
     async fn audit_player(self: Arc<Self>, player: Uuid) -> Result<()> {
@@ -77,19 +116,6 @@ impl Service {
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }
-}
-
-fn replay(game: Arc<Game>, entries: Vec<Entry>) -> Result<Position, Damaged> {
-    let mut replay = Replay::new(game);
-    for stored in entries {
-        let played = replay
-            .perform_recorded(stored.act)
-            .map_err(|cause| Damaged(format!("version {}: {cause}", stored.version)))?;
-        if played.snapshot != stored.snapshot {
-            return Err(Damaged(format!("the snapshot at version {} is not what the moves lead to", stored.version)));
-        }
-    }
-    Ok(replay.now().fork())
 }
 
 /// A database that is away ends the check; anything else is a fault of what is being checked.
