@@ -13,6 +13,7 @@ pub mod grid;
 pub(crate) mod json;
 pub mod levels;
 mod line;
+pub(crate) mod look_alike;
 mod position;
 mod ranking;
 mod refusal;

@@ -2,6 +2,8 @@ use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
+use icu_properties::props::GeneralCategory::{self, Control, LineSeparator, ParagraphSeparator};
+use icu_properties::props::{BidiControl, BinaryProperty, EnumeratedProperty};
 
 /// A file's text, and the encoding it was read in: that of its byte-order mark, else the given one, else a guess.
 pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, &'static Encoding) {
@@ -16,6 +18,6 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -
 
 /// Whether a character would steer the terminal, line or direction of the text around it.
 pub(crate) fn is_unprintable(mark: char) -> bool {
-    mark.is_control()
-        || matches!(mark, '\u{61c}' | '\u{200e}' | '\u{200f}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+    matches!(GeneralCategory::for_char(mark), Control | LineSeparator | ParagraphSeparator)
+        || BidiControl::for_char(mark)
 }

@@ -17,7 +17,7 @@ use super::extract::{Id, Limit, Params, any_case_option, text_of};
 use super::moves::Moves;
 use super::{App, Routes};
 use crate::engine::{Seed, Status};
-use crate::service::{Batch, Error, GameRequest, GameView, Page, Result, room_key};
+use crate::service::{Batch, Error, GameRequest, GameView, Page, Result};
 use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -106,7 +106,10 @@ async fn list_games(
         kind: app.kind_filter(params.kind.as_deref())?,
         status: params.status,
         player: params.player,
-        room: params.room.as_deref().map(room_key).transpose()?,
+        room: match &params.room {
+            Some(room) => Some(app.service.room_key(room).await?),
+            None => None,
+        },
     };
     Ok(Json(app.service.list_games(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
 }

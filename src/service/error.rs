@@ -27,7 +27,7 @@ pub(crate) enum Error {
     Refused(#[from] Refusal),
     #[error("the game has moved on to version {}, which `game` shows", .0.version)]
     VersionConflict(Box<GameView>),
-    #[error("another player has that name, or one that differs only in case; choose another")]
+    #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
     #[error("{0}")]
     RoomMismatch(String),

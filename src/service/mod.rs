@@ -48,7 +48,6 @@ pub(crate) use help::{HelpRequest, NoHint, Strategy};
 pub(crate) use history::HistoryItem;
 pub(crate) use leaderboards::{BoardEntry, BoardInfo, BoardPage, BoardQuery, Start};
 pub(crate) use levels::{LevelItem, telling_title};
-pub(crate) use names::room_key;
 pub(crate) use packs::{Imported, starter_id};
 pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};

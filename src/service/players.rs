@@ -94,7 +94,9 @@ impl Service {
     }
 
     pub(crate) async fn edit_player(&self, id: Uuid, name: Option<&str>, banned: Option<bool>) -> Result<Arc<Player>> {
-        let name = name.map(free_name).transpose()?;
+        // A player may keep a stored name that a new player could not take.
+        let present = self.player(id).await?;
+        let name = name.filter(|name| name.trim() != present.name.shown).map(free_name).transpose()?;
         self.store.write(Write::Player(id, PlayerChange::Edit { name, banned })).await?;
         self.player(id).await
     }
@@ -113,7 +115,7 @@ impl Service {
 
 fn free_name(text: &str) -> Result<Name> {
     let name = names::player_name(text)?;
-    if name.key == Player::DELETED_NAME { Err(Error::NameTaken) } else { Ok(name) }
+    if names::is_reserved(&name) { Err(Error::NameTaken) } else { Ok(name) }
 }
 
 /// A token is its player's id and 160 random bits, so checking one needs no index.

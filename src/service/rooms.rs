@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::cache::Venue;
 use super::play::Order;
-use super::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service, names};
+use super::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{Game, Refusal};
 
 /// Each further attempt follows a game that opened or ended in the room meanwhile.
@@ -30,7 +30,7 @@ impl Service {
         joiner: &Identity,
         request: &GameRequest,
     ) -> Result<GameView> {
-        let room = names::room_key(room)?;
+        let room = self.room_key(room).await?;
         let (wanted, venue) = self.plan_game(joiner, request).await?;
         for _ in 0..ATTEMPTS {
             let Some(id) = self.store.game_in_room(&room).await? else {

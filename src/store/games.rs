@@ -68,6 +68,12 @@ impl Store {
         Ok(self.link().await?.column(sql, &args![room]).await?.pop())
     }
 
+    /// Whether any game, finished or not, is stored with this room.
+    pub(crate) async fn has_room(&self, room: &str) -> Result<bool> {
+        let sql = "SELECT id FROM games WHERE room = $1 LIMIT 1";
+        Ok(self.link().await?.first::<(Uuid,)>(sql, &args![room]).await?.is_some())
+    }
+
     /// Games in which the server should have acted by `now`, or that seem idle since `idle_since`.
     pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
         let sql = "SELECT id FROM (SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $3) AS woken

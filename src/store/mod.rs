@@ -18,6 +18,7 @@ mod queue;
 mod ranks;
 #[cfg(test)]
 pub(crate) mod scratch;
+mod skeletons;
 mod sqlite;
 #[cfg(test)]
 mod tests;
@@ -89,6 +90,8 @@ trait Backend: Send + Sync {
 #[derive(Clone)]
 pub(crate) struct Store {
     backend: Arc<dyn Backend>,
+    /// Held for each step of [`Store::fill_in_skeletons`].
+    filling: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Store {
@@ -99,12 +102,22 @@ impl Store {
         } else {
             Arc::new(sqlite::Sqlite::open(location, access).await?)
         };
-        Ok(Self { backend })
+        let store = Self { backend, filling: Arc::default() };
+        if access == Access::Serve
+            && let Err(error) = store.fill_in_skeletons().await
+        {
+            tracing::warn!(%error, "the stored names are not all indexed; the next new name will try again");
+        }
+        Ok(store)
     }
 
     /// Makes the whole write durable, or none of it.
     pub(crate) async fn write(&self, write: impl Into<Write>) -> Result<()> {
-        self.backend.write(write.into()).await
+        let write = write.into();
+        if write.claims_a_name() {
+            self.fill_in_skeletons().await?;
+        }
+        self.backend.write(write).await
     }
 
     pub(crate) async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {

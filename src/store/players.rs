@@ -1,6 +1,7 @@
 use uuid::Uuid;
 
 use super::link::{Arg, Link, args};
+use super::skeletons::{self, Skeleton};
 use super::{Result, StoreError, ranks};
 
 pub(crate) type TokenHash = [u8; 32];
@@ -10,6 +11,11 @@ pub(crate) struct Name {
     pub(crate) shown: String,
     /// The form in which no two players may agree.
     pub(crate) key: String,
+}
+
+impl Name {
+    /// What the names that the server makes up start with.
+    pub(crate) const GUEST_PREFIX: &str = "guest-";
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -60,10 +66,12 @@ pub(super) async fn read(link: &mut Link, ids: &[Uuid]) -> Result<Vec<Player>> {
 
 pub(super) async fn create(link: &mut Link, player: &Player) -> Result<()> {
     let Player { id, name, bot, token, .. } = player;
-    let sql =
-        "INSERT INTO players (id, name, name_key, bot, token_hash) VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
-    let is_new = link.run(sql, &args![*id, &name.shown, &name.key, *bot, token.as_ref()]).await?;
-    if is_new { Ok(()) } else { Err(StoreError::NameTaken) }
+    let skeleton = Skeleton::of(*id, name.shown.clone());
+    skeleton.check_free(link).await?;
+    let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash)
+        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
+    let args = args![*id, &name.shown, &name.key, skeleton.text(), name.shown.is_ascii(), *bot, token.as_ref()];
+    if link.run(sql, &args).await? { Ok(()) } else { Err(StoreError::NameTaken) }
 }
 
 /// Takes back a player made for a write that was then refused.
@@ -75,14 +83,7 @@ pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> 
     match change {
         PlayerChange::Edit { name, banned } => {
             if let Some(name) = name {
-                if link
-                    .first::<(Uuid,)>("SELECT id FROM players WHERE name_key = $2 AND id <> $1", &args![id, &name.key])
-                    .await?
-                    .is_some()
-                {
-                    return Err(StoreError::NameTaken);
-                }
-                update(link, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
+                rename(link, id, name).await?;
             }
             if let Some(banned) = *banned {
                 update(link, "banned = $2", "", &args![id, banned]).await?;
@@ -102,7 +103,7 @@ pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> 
         PlayerChange::Leave => {
             update(
                 link,
-                "name = $2, name_key = NULL, token_hash = NULL, next_token_hash = NULL",
+                "name = $2, name_key = NULL, name_skeleton = NULL, token_hash = NULL, next_token_hash = NULL",
                 "",
                 &args![id, Player::DELETED_NAME],
             )
@@ -110,6 +111,19 @@ pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> 
             ranks::remove_player(link, id).await
         }
     }
+}
+
+async fn rename(link: &mut Link, id: Uuid, name: &Name) -> Result<()> {
+    let skeleton = Skeleton::of(id, name.shown.clone());
+    let sql = "SELECT id, name_skeleton FROM players WHERE name_key = $1";
+    match link.first::<(Uuid, Option<String>)>(sql, &args![&name.key]).await? {
+        Some((holder, _)) if holder != id => return Err(StoreError::NameTaken),
+        // A change of case makes the name no more like another than it is already.
+        Some((_, present)) if present.as_deref() == Some(skeleton.text()) => {}
+        _ => skeleton.check_free(link).await?,
+    }
+    update(link, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
+    skeletons::put(link, &[skeleton]).await
 }
 
 async fn update(link: &mut Link, set: &str, condition: &str, args: &[Arg<'_>]) -> Result<()> {

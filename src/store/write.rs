@@ -1,6 +1,7 @@
 use uuid::Uuid;
 
 use super::link::Link;
+use super::skeletons::{self, Skeleton};
 use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Result, appends, packs, players, ranks};
 use crate::engine::Finish;
 
@@ -11,6 +12,7 @@ pub(crate) enum Write {
     NewGame(Box<NewGame>),
     NewPlayer(Player),
     Player(Uuid, PlayerChange),
+    Skeletons(Vec<Skeleton>),
     PutPack(Box<Pack>, Vec<PackLevel>),
 
     DeletePack(String),
@@ -55,6 +57,7 @@ impl Write {
             Self::NewGame(new) => appends::create(link, new).await,
             Self::NewPlayer(player) => players::create(link, player).await,
             Self::Player(id, change) => players::change(link, *id, change).await,
+            Self::Skeletons(computed) => skeletons::put(link, computed).await,
             Self::PutPack(pack, levels) => packs::put(link, pack, levels).await,
             Self::DeletePack(pack) => packs::delete(link, pack).await,
             Self::Strike(game, finishes) => ranks::strike(link, *game, finishes).await,

@@ -83,7 +83,7 @@ async fn append_all(link: &mut Link, appends: &[&Append]) -> Result<Vec<Result<(
 
 async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
     link.postgres().begin().await?;
-    if group.iter().any(|job| touches_shared_rows(&job.write)) {
+    if group.iter().any(|job| touches_shared_rows(&job.write) || job.write.claims_a_name()) {
         link.run(TAKE_TURN, &[]).await?;
     }
     let mut results = Vec::with_capacity(group.len());
@@ -104,6 +104,6 @@ fn touches_shared_rows(write: &Write) -> bool {
     match write {
         Write::Append(_) | Write::NewPlayer(_) => write.changes_ranks(),
         Write::NewGame(new) => write.changes_ranks() || new.record.room.is_some(),
-        Write::Player(..) | Write::PutPack(..) | Write::DeletePack(_) | Write::Strike(..) => true,
+        Write::Player(..) | Write::Skeletons(_) | Write::PutPack(..) | Write::DeletePack(_) | Write::Strike(..) => true,
     }
 }

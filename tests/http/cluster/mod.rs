@@ -2,6 +2,7 @@
 
 mod copy;
 mod faults;
+mod names;
 mod relay;
 mod sharing;
 mod urls;
