@@ -9,13 +9,14 @@ mod squares;
 mod state;
 #[cfg(test)]
 mod tests;
+mod writing;
 
 use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::engine::grid::{Direction, Square, read_directions};
-use crate::engine::levels::{Levels, Puzzle, PuzzleOptions, is_level_id};
+use crate::engine::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
 use crate::engine::{
     About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked,
 };
@@ -162,5 +163,9 @@ impl Levels for Dunslip {
 
     fn size(map: &Map) -> (usize, usize) {
         (map.width.into(), map.height.into())
+    }
+
+    fn write_file(file: &LevelFile<Map>) -> String {
+        writing::write(file)
     }
 }

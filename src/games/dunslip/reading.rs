@@ -1,6 +1,6 @@
 //! Checks a map as a designer wrote it, and brings it into its normal form.
 
-use std::collections::HashMap;
+use std::fmt;
 
 use serde::Deserialize;
 use serde_json::Value;
@@ -45,15 +45,16 @@ pub(super) fn read_map(map: &Value) -> Result<Map, Invalid> {
     if !map.is_object() {
         return Err(Invalid::new("expected an object with width, height, player and exit"));
     }
-    let written: WrittenMap = json::read_shape(map).map_err(Invalid::new)?;
+    // Only a failure pays for the slower reading that names the field.
+    let written = WrittenMap::deserialize(map).or_else(|_| json::read_shape(map)).map_err(Invalid::new)?;
     let width = from_one_to(MAX_SIDE as u32, "width", written.width)? as u8;
     let height = from_one_to(MAX_SIDE as u32, "height", written.height)? as u8;
-    let mut board = Board { width, height, occupants: HashMap::new() };
+    let mut board = Board { width, height, occupants: vec![None; usize::from(width) * usize::from(height)] };
     Ok(Map {
         width,
         height,
-        player: board.place("player".into(), &written.player)?,
-        exit: board.place("exit".into(), &written.exit)?,
+        player: board.place(Field("player", None), &written.player)?,
+        exit: board.place(Field("exit", None), &written.exit)?,
         walls: board.walls(&written.walls.unwrap_or_default())?,
         treasures: board.place_all("treasures", &written.treasures.unwrap_or_default())?,
         goblins: board.place_all("goblins", &written.goblins.unwrap_or_default())?,
@@ -68,15 +69,28 @@ fn from_one_to(most: u32, field: &str, value: i64) -> Result<u32, Invalid> {
     checked.ok_or_else(|| Invalid::new(format!("{field} must be from 1 to {most}, not {value}")))
 }
 
+/// A field of the map, and the place in it if it is a list.
+#[derive(Clone, Copy)]
+struct Field(&'static str, Option<usize>);
+
+impl fmt::Display for Field {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self(name, Some(index)) => write!(out, "{name}[{index}]"),
+            Self(name, None) => out.write_str(name),
+        }
+    }
+}
+
 /// The board as it fills up, with the field that put something on each square.
 struct Board {
     width: u8,
     height: u8,
-    occupants: HashMap<Square, String>,
+    occupants: Vec<Option<Field>>,
 }
 
 impl Board {
-    fn square(&self, field: &str, written: &[i64]) -> Result<Square, Invalid> {
+    fn square(&self, field: impl fmt::Display, written: &[i64]) -> Result<Square, Invalid> {
         let &[x, y] = written else {
             return Err(Invalid::new(format!("{field} must be a square: two numbers, [x, y]")));
         };
@@ -87,17 +101,17 @@ impl Board {
         Ok([x as u8, y as u8])
     }
 
-    fn place(&mut self, field: String, written: &[i64]) -> Result<Square, Invalid> {
-        let square = self.square(&field, written)?;
-        if let Some(other) = self.occupants.get(&square) {
+    fn place(&mut self, field: Field, written: &[i64]) -> Result<Square, Invalid> {
+        let square = self.square(field, written)?;
+        let index = usize::from(square[1]) * usize::from(self.width) + usize::from(square[0]);
+        if let Some(other) = self.occupants[index].replace(field) {
             return Err(Invalid::new(format!("{field} is on {square:?}, as is {other}; each needs its own square")));
         }
-        self.occupants.insert(square, field);
         Ok(square)
     }
 
-    fn place_all(&mut self, field: &str, written: &[WrittenSquare]) -> Result<Vec<Square>, Invalid> {
-        let placed = written.iter().enumerate().map(|(index, square)| self.place(format!("{field}[{index}]"), square));
+    fn place_all(&mut self, field: &'static str, written: &[WrittenSquare]) -> Result<Vec<Square>, Invalid> {
+        let placed = written.iter().enumerate().map(|(index, square)| self.place(Field(field, Some(index)), square));
         let mut squares = placed.collect::<Result<Vec<_>, _>>()?;
         squares.sort_unstable();
         Ok(squares)
@@ -106,7 +120,7 @@ impl Board {
     fn walls(&self, written: &[WrittenWall]) -> Result<Vec<Wall>, Invalid> {
         let mut walls = Vec::new();
         for (index, wall) in written.iter().enumerate() {
-            let at = self.square(&format!("walls[{index}].at"), &wall.at)?;
+            let at = self.square(format_args!("walls[{index}].at"), &wall.at)?;
             walls.extend(Wall::beside(at, wall.side, self.width, self.height));
         }
         walls.sort_unstable();

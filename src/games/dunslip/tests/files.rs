@@ -1,7 +1,7 @@
 //! The JSON level file.
 
 use super::*;
-use crate::engine::levels::MAX_LEVELS;
+use crate::engine::levels::{MAX_FILE_BYTES, MAX_LEVELS};
 
 const PACK: &str = r#"{"name": "Caves", "author": "Zoë", "levels": [
   {"title": "Entrée", "map": {"width": 2, "height": 1, "player": [0, 0], "exit": [1, 0]}},
@@ -49,6 +49,16 @@ fn a_file_holds_a_limited_number_of_levels() {
     let file_of = |count| format!("[{}]", vec!["{}"; count].join(","));
     assert_eq!(Dunslip::read_file(file_of(MAX_LEVELS).as_bytes()).unwrap().levels.len(), MAX_LEVELS);
     assert!(refusal(&file_of(MAX_LEVELS + 1)).contains("at most 20000 levels"));
+}
+
+#[test]
+fn default_fields_are_left_out_of_an_export_that_would_be_too_large() {
+    let mut file = Dunslip::read_file(PACK.as_bytes()).unwrap();
+    let room = MAX_FILE_BYTES - Dunslip::write_file(&file).len();
+    assert!(Dunslip::write_file(&file).contains("turn_limit"));
+    file.name = Some(format!("Caves{}", "s".repeat(room + 1)));
+    let text = Dunslip::write_file(&file);
+    assert!(text.len() <= MAX_FILE_BYTES && !text.contains("turn_limit"));
 }
 
 #[test]

@@ -95,6 +95,8 @@ proptest! {
             FileLevel { line, title, author, map: Dunslip::read_map(&map) }
         });
         let file = LevelFile { name, author, levels: levels.collect() };
-        prop_assert_eq!(Dunslip::read_file(Dunslip::write_file(&file).as_bytes()).unwrap(), file);
+        for text in [Dunslip::write_file(&file), writing::write_short(&file)] {
+            prop_assert_eq!(&Dunslip::read_file(text.as_bytes()).unwrap(), &file);
+        }
     }
 }
