@@ -122,6 +122,17 @@ fn the_encoding_is_guessed_unless_it_is_given() {
 }
 
 #[test]
+fn a_pack_whose_export_could_not_be_imported_is_refused() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let map = json!({"width": 2, "height": 1, "player": [0, 0], "exit": [1, 0]});
+    let level = json!({"title": "t".repeat(200), "author": "a".repeat(200), "map": map}).to_string();
+    // The file fills the limit, and its export has a line feed more for each level.
+    let file = format!("[{}]", vec![&*level; ((8 << 20) - 1) / (level.len() + 1)].join(","));
+    ada.send("POST", "/v1/packs?kind=dunslip", file).problem(422, "invalid", "export would be larger than 8 MiB");
+}
+
+#[test]
 fn a_file_that_cannot_be_used_stores_nothing() {
     let server = TestServer::start();
     let (ada, _) = server.player("ada");

@@ -17,7 +17,7 @@ use super::{Invalid, Rules, json, text};
 
 /// The most levels in one file.
 pub const MAX_LEVELS: usize = 20_000;
-/// The most squares along a map's side.
+/// A limit for the squares along a map's side, which Dunslip keeps to. A game may set its own.
 pub const MAX_SIDE: usize = 100;
 /// The size of the largest file that can be uploaded.
 pub(crate) const MAX_FILE_BYTES: usize = 8 << 20;

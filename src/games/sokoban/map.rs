@@ -1,16 +1,21 @@
 //! A map in its normal form, and the checks that it has passed.
 
+use std::borrow::Cow;
+
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
 use crate::engine::Invalid;
-use crate::engine::levels::MAX_SIDE;
 
 pub(super) const PLAYERS: &[u8] = b"@+";
 pub(super) const BOXES: &[u8] = b"$*";
 pub(super) const GOALS: &[u8] = b".*+";
 const MARK_OF_NUMBER: &[u8] = b" #.$@*+";
 const TAB_STOP: usize = 8;
+/// A square's coordinates are bytes.
+const MAX_SIDE: usize = u8::MAX as usize;
+/// With its indentation. Tabs could otherwise make one row many times as large as its file.
+const MAX_WRITTEN_WIDTH: usize = 4 * MAX_SIDE;
 
 /// A playable map: XSB rows with floor as a space, and no shared indentation or trailing floor.
 // The rows stay ragged and in one string, so that a pack takes no more memory than its file.
@@ -59,8 +64,18 @@ pub(super) fn is_floor(mark: char) -> bool {
 }
 
 /// Makes every line end a line feed. CR CR LF is what converting a file twice leaves.
-pub(super) fn with_line_feeds(text: &str) -> String {
-    text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace('\r', "\n")
+pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
+    if !text.contains('\r') {
+        return text.into();
+    }
+    let mut lines = String::with_capacity(text.len());
+    for line in text.split_inclusive('\n') {
+        match line.strip_suffix("\r\r\n").or_else(|| line.strip_suffix("\r\n")) {
+            Some(line) => lines.extend([line, "\n"]),
+            None => lines += line,
+        }
+    }
+    lines.replace('\r', "\n").into()
 }
 
 fn row_from_json(row: &Value) -> Result<String, Invalid> {
@@ -76,7 +91,6 @@ fn row_from_json(row: &Value) -> Result<String, Invalid> {
 }
 
 fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Invalid> {
-    let too_large = |side| Invalid::new(format!("the board is more than {MAX_SIDE} squares {side}"));
     let mut kept = Vec::new();
     for (y, row) in rows.map(|row| row.trim_end_matches(is_floor)).skip_while(|row| row.is_empty()).enumerate() {
         if row.is_empty() {
@@ -96,10 +110,15 @@ fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, In
     if kept.iter().any(|row| row.len() > MAX_SIDE) { Err(too_large("wide")) } else { Ok(kept) }
 }
 
+fn too_large(side: &str) -> Invalid {
+    Invalid::new(format!("the board is more than {MAX_SIDE} squares {side}"))
+}
+
 fn plain_row(row: &str, y: usize) -> Result<String, Invalid> {
-    let mut plain = String::with_capacity(row.len());
+    let mut plain = String::with_capacity(row.len().min(MAX_WRITTEN_WIDTH));
     for mark in row.chars() {
         match mark {
+            _ if plain.len() >= MAX_WRITTEN_WIDTH => return Err(too_large("wide")),
             '#' | '@' | '+' | '$' | '*' | '.' | ' ' => plain.push(mark),
             '\t' => plain.push_str(&" ".repeat(TAB_STOP - plain.len() % TAB_STOP)),
             _ if is_floor(mark) => plain.push(' '),
@@ -111,13 +130,12 @@ fn plain_row(row: &str, y: usize) -> Result<String, Invalid> {
 
 /// Returns the player's square.
 fn check_pieces(rows: &[String]) -> Result<(usize, usize), Invalid> {
-    let (mut players, mut boxes, mut goals, mut placed) = (Vec::new(), 0, 0, 0);
+    let (mut players, mut boxes, mut goals) = (Vec::new(), 0, 0);
     for (y, row) in rows.iter().enumerate() {
         for (x, mark) in row.bytes().enumerate().filter(|(_, mark)| !matches!(mark, b' ' | b'#')) {
             players.extend(PLAYERS.contains(&mark).then_some((x, y)));
             boxes += usize::from(BOXES.contains(&mark));
             goals += usize::from(GOALS.contains(&mark));
-            placed += usize::from(mark == b'*');
         }
     }
     Err(Invalid::new(match players[..] {
@@ -125,7 +143,6 @@ fn check_pieces(rows: &[String]) -> Result<(usize, usize), Invalid> {
         [_, _, ..] => format!("the board has {} players, and needs exactly one", players.len()),
         _ if boxes != goals => format!("the board needs as many boxes as goals, and has {boxes} and {goals}"),
         _ if boxes == 0 => "the board has no box".into(),
-        _ if boxes == placed => "every box is already on a goal".into(),
         [player] => return Ok(player),
     }))
 }

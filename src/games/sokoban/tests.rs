@@ -55,9 +55,9 @@ fn bad_maps_are_named() {
         (json!("######\n#@$.@#\n######"), "2 players"),
         (json!("######\n#@$$.#\n######"), "has 2 and 1"),
         (json!("###\n#@#\n###"), "no box"),
-        (json!("####\n#@*#\n####"), "already on a goal"),
         (json!("#####\n#@$.*\n#####"), "walk out at [4, 1]"),
-        (json!("#\n".repeat(101)), "100 squares high"),
+        (json!("#\n".repeat(256)), "255 squares high"),
+        (json!("#".repeat(256)), "255 squares wide"),
     ] {
         assert!(Sokoban::read_map(&map).unwrap_err().to_string().contains(cause), "{cause}");
     }
@@ -81,6 +81,26 @@ fn decoration_counts_as_boxes_on_goals() {
     let rules = rules(json!({"map": "*#####\n #@$.#\n #####"}));
     let (state, ..) = after(&rules, "r").unwrap();
     assert_eq!((rules.outcome(&state), rules.score(&state)), (Some(Outcome::Won), Some(2)));
+}
+
+#[test]
+fn a_level_that_starts_on_its_goals_is_won_after_a_push() {
+    let rules = rules(json!({"map": ["#######", "#     #", "#@*   #", "#     #", "#######"]}));
+    for (moves, outcome) in [("", None), ("ud", None), ("r", None), ("rurrdl", Some(Outcome::Won))] {
+        assert_eq!(rules.outcome(&after(&rules, moves).unwrap().0), outcome, "{moves}");
+    }
+}
+
+#[test]
+fn the_largest_map_is_played_and_solved_in_its_far_corner() {
+    let mut rows = vec![format!("#{}#", "*".repeat(253)); 255];
+    (rows[0], rows[253], rows[254]) = ("#".repeat(255), format!("#{}@$.#", " ".repeat(250)), "#".repeat(255));
+    let rules = rules(json!({"map": rows}));
+    let (state, ..) = after(&rules, "r").unwrap();
+    assert_eq!((rules.outcome(&state), rules.score(&state)), (Some(Outcome::Won), Some(253 * 252 + 1)));
+    assert_eq!(rules.view(&state, None).boxes.last(), Some(&[253, 253]));
+    let found = rules.search(rules.warehouse.start(), Optimize::Moves, &Budget::new(64 << 20, &|| 0.0));
+    assert_eq!(found, Found::Solution { moves: vec![Direction::Right], optimal: true });
 }
 
 #[test]

@@ -75,8 +75,9 @@ impl Warehouse {
         state.boxes.get(self.index(square))
     }
 
+    /// A level may start with every box on a goal, so a win takes a push.
     pub(super) fn is_solved(&self, state: &State) -> bool {
-        state.boxes_on_goals == self.goal_count
+        state.boxes_on_goals == self.goal_count && state.pushes > 0
     }
 
     /// The next square in that direction, unless it is a wall.

@@ -1,5 +1,6 @@
 //! Sorts the lines of a text file by what they are.
 
+use super::margins;
 use super::rows::{Shape, shape_of};
 
 /// Keys of notes that are never titles. Any other `Key: value` line might be one.
@@ -8,10 +9,13 @@ const NOTE_KEYS: &str = "best boxes comment comments created creator date descri
                          saved size snapshot solution solver source time url version web website width";
 const SAVED_GAME_WORDS: [&str; 4] = ["solution", "save", "snapshot", "moves"];
 const MAX_KEY_BYTES: usize = 30;
+/// A longer line is prose, and not a name.
+pub(super) const MAX_NAME_CHARS: usize = 60;
+const MAX_NAME_WORDS: usize = 7;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Kind {
-    /// Blank lines, a ruled line or a `::` comment.
+    /// Blank lines, a ruled line, a Markdown fence or a `::` comment.
     Break,
     Row(Shape),
     /// A `;` line or a bare line: a title, or prose.
@@ -53,9 +57,36 @@ impl<'a> Line<'a> {
         !self.raw.trim_start().starts_with(';')
     }
 
-    /// Whether it is a bare `Key: value` line.
-    pub(super) fn may_be_note(&self) -> bool {
-        self.is_bare() && key_of(self.text()).is_some()
+    /// The key of a `Key: value` line.
+    pub(super) fn key(&self) -> Option<&'a str> {
+        let key = self.text().split_once(':')?.0.trim_end();
+        let is_words = key.chars().all(|mark| mark.is_alphabetic() || " -'/".contains(mark));
+        (is_words && (1..=MAX_KEY_BYTES).contains(&key.len())).then_some(key)
+    }
+
+    /// What the line shares with others of its sort: its key, or else all of it.
+    pub(super) fn stem(&self) -> &'a str {
+        self.key().unwrap_or(self.text())
+    }
+
+    /// What comes before its first number, unless that counts something, as in `12 moves`.
+    pub(super) fn numbering(&self) -> Option<&'a str> {
+        let line = self.raw.trim();
+        let (before, rest) = line.split_at(line.find(|mark: char| mark.is_ascii_digit())?);
+        let unit = rest.trim_start_matches(|mark: char| mark.is_ascii_digit()).strip_prefix(' ');
+        (!unit.is_some_and(|unit| unit.starts_with(char::is_lowercase))).then_some(before.trim_end())
+    }
+
+    pub(super) fn is_sentence(&self) -> bool {
+        let text = self.text();
+        let words = text.split_whitespace().filter(|word| word.contains(char::is_alphabetic)).count();
+        let has_full_stop = text.ends_with('.') && !text.ends_with("..");
+        text.chars().count() > MAX_NAME_CHARS || words > MAX_NAME_WORDS || (words > 2 && has_full_stop)
+    }
+
+    /// Whether it is a `Title:` or an `Author:`.
+    pub(super) fn is_credit(&self) -> bool {
+        matches!(self.kind, Kind::Field(Field::Title | Field::Author))
     }
 
     pub(super) fn shape(&self) -> Option<Shape> {
@@ -69,7 +100,7 @@ pub(super) fn sorted(text: &str) -> Vec<Line<'_>> {
     for (raw, number) in text.lines().zip(1..) {
         // Files that were joined into one keep their byte-order marks.
         let mut line = Line { raw: raw.trim_start_matches('\u{feff}'), number, kind: Kind::Break };
-        let key = key_of(line.text());
+        let key = line.key().map(str::to_lowercase);
         line.kind = kind_of(&line, key.as_deref());
         if ends_comment(line.text()) {
             line.kind = Kind::Note;
@@ -90,13 +121,14 @@ pub(super) fn sorted(text: &str) -> Vec<Line<'_>> {
             lines.push(line);
         }
     }
+    margins::mark_rows(&mut lines);
     mark_moves(&mut lines);
     lines
 }
 
 fn kind_of(line: &Line, key: Option<&str>) -> Kind {
     let trimmed = line.raw.trim();
-    if trimmed.is_empty() || trimmed.starts_with("::") {
+    if trimmed.is_empty() || trimmed.starts_with("::") || trimmed.starts_with("```") {
         return Kind::Break;
     }
     if line.is_bare()
@@ -115,13 +147,6 @@ fn kind_of(line: &Line, key: Option<&str>) -> Kind {
         _ if line.text().chars().all(|mark| "-=_~*#+;/ ".contains(mark)) => Kind::Break,
         _ => Kind::Text,
     }
-}
-
-/// The key of a `Key: value` line, in lower case.
-fn key_of(text: &str) -> Option<String> {
-    let key = text.split_once(':')?.0.trim_end();
-    let is_words = key.chars().all(|mark| mark.is_alphabetic() || " -'/".contains(mark));
-    (is_words && (1..=MAX_KEY_BYTES).contains(&key.len())).then(|| key.to_lowercase())
 }
 
 fn ends_comment(text: &str) -> bool {

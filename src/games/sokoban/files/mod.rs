@@ -1,7 +1,10 @@
 //! Level files: finds the format, and hands the text to its reader.
 
 mod boards;
+mod fields;
+mod gap;
 mod lines;
+mod margins;
 mod notes;
 #[cfg(test)]
 mod properties;
@@ -9,30 +12,95 @@ mod rows;
 mod slc;
 #[cfg(test)]
 mod tests;
+mod titles;
+mod writing;
 mod xsb;
+
+use std::cell::Cell;
 
 use super::map::{Map, with_line_feeds};
 use crate::engine::levels::{LevelFile, MAX_LEVELS};
 use crate::engine::{Invalid, text};
-pub(super) use xsb::write;
+pub(super) use writing::write;
 
 /// Ctrl-Z ends DOS files, and NULs pad some.
 const END_MARKS: [char; 2] = ['\u{1a}', '\0'];
+/// For all the maps of a file, with one more for each row. Run lengths and tabs make it more than the file's size.
+const MAX_SQUARES: usize = 16 << 20;
+
+#[derive(Clone, Copy)]
+enum Markup {
+    Json,
+    Xml,
+}
 
 pub(super) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
     let (text, _) = text::decode(bytes, None);
     let text = with_line_feeds(text.trim_end_matches(|mark: char| mark.is_whitespace() || END_MARKS.contains(&mark)));
+    let allowance = Allowance::default();
+    let file = match markup_at(&text) {
+        Some(Markup::Json) => LevelFile::from_json(&text, |map| allowance.spend_on(|| Map::from_json(map)))?,
+        Some(Markup::Xml) => slc::read(&text, &allowance)?,
+        None => {
+            Some(xsb::read(&text, &allowance)?).filter(|file| !file.levels.is_empty()).ok_or_else(|| no_board(&text))?
+        }
+    };
+    if allowance.is_spent() { Err(too_many_squares()) } else { Ok(file) }
+}
+
+fn markup_at(text: &str) -> Option<Markup> {
     let start = text.trim_start();
     // A text file may open with a title such as `[1]` or `<intro>`, so one mark is not enough.
-    let is_json =
-        start.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with(['"', '{', '[', ']', '}']));
-    if is_json {
-        LevelFile::from_json(&text, Map::from_json)
-    } else if ["<?xml", "<!", "<SokobanLevels", "<LevelCollection"].iter().any(|opening| start.starts_with(opening)) {
-        slc::read(&text)
-    } else {
-        xsb::read(&text)
+    if start.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with(['"', '{', '[', ']', '}'])) {
+        return Some(Markup::Json);
     }
+    ["<?xml", "<!", "<SokobanLevels", "<LevelCollection"]
+        .iter()
+        .any(|opening| start.starts_with(opening))
+        .then_some(Markup::Xml)
+}
+
+/// Why a file has no board. JSON or XML may be hidden behind a comment or a Markdown fence.
+fn no_board(text: &str) -> Invalid {
+    let (mut rest, mut first_written) = (text, None);
+    for (line, number) in text.split_inclusive('\n').zip(1..) {
+        if !line.trim().is_empty() {
+            let first = *first_written.get_or_insert(number);
+            if let Some(markup) = markup_at(rest) {
+                let format = if let Markup::Json = markup { "JSON" } else { "XML" };
+                return Invalid::new(format!(
+                    "line {first} is not {format}; remove all that is around the {format}, which starts on line {number}"
+                ));
+            }
+        }
+        rest = &rest[line.len()..];
+    }
+    Invalid::new("the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON")
+}
+
+/// Counts the squares of a file's maps, and stops making maps once there are too many.
+#[derive(Default)]
+struct Allowance {
+    squares: Cell<usize>,
+}
+
+impl Allowance {
+    fn spend_on(&self, read_map: impl FnOnce() -> Result<Map, Invalid>) -> Result<Map, Invalid> {
+        if self.is_spent() {
+            return Err(too_many_squares());
+        }
+        let map = read_map()?;
+        self.squares.set(self.squares.get() + map.rows().map(|row| row.len() + 1).sum::<usize>());
+        Ok(map)
+    }
+
+    fn is_spent(&self) -> bool {
+        self.squares.get() > MAX_SQUARES
+    }
+}
+
+fn too_many_squares() -> Invalid {
+    Invalid::new(format!("the file's boards expand to more than {} MiB", MAX_SQUARES >> 20))
 }
 
 fn too_many_levels() -> Invalid {

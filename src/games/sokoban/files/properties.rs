@@ -73,6 +73,11 @@ proptest! {
     }
 
     #[test]
+    fn run_lengths_change_no_map(map in maps()) {
+        prop_assert_eq!(read(writing::packed_board(&map).as_bytes()).unwrap().levels.remove(0).map, Ok(map));
+    }
+
+    #[test]
     fn a_file_saved_another_way_reads_alike(file in files(|| "(Café|Entrée|Die Tür|Hall)( [1-9])?")) {
         let sok = write(&file);
         let xsb = sok.split_once('\n').unwrap().1.to_owned();

@@ -46,11 +46,11 @@ pub(super) fn shape_of(line: &str) -> Option<Shape> {
     looks_damaged(line).then(|| Shape { is_damaged: true, ..measure(line) })
 }
 
-fn is_xsb(mark: char) -> bool {
+pub(super) fn is_xsb(mark: char) -> bool {
     matches!(mark, '#' | ' ' | '@' | '+' | '$' | '*' | '.') || is_floor(mark)
 }
 
-fn measure(line: &str) -> Shape {
+pub(super) fn measure(line: &str) -> Shape {
     let mut shape = Shape { is_solid: true, ..Shape::default() };
     for mark in line.trim_matches(is_floor).bytes() {
         shape.has_wall |= mark == b'#';

@@ -4,12 +4,12 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{too_many_levels, unless_blank};
+use super::{Allowance, too_many_levels, unless_blank};
 use crate::engine::Invalid;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
 use crate::games::sokoban::map::Map;
 
-pub(super) fn read(text: &str) -> Result<LevelFile<Map>, Invalid> {
+pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     let mut source = Source::new(text);
     let mut file = LevelFile { name: None, author: None, levels: Vec::new() };
     loop {
@@ -18,7 +18,7 @@ pub(super) fn read(text: &str) -> Result<LevelFile<Map>, Invalid> {
                 if file.levels.len() == MAX_LEVELS {
                     return Err(too_many_levels());
                 }
-                file.levels.push(read_level(&mut source, &tag)?);
+                file.levels.push(read_level(&mut source, &tag, allowance)?);
             }
             Event::Start(tag) if is_named(&tag, "Title") && file.name.is_none() => {
                 file.name = unless_blank(&source.content()?)
@@ -37,7 +37,7 @@ pub(super) fn read(text: &str) -> Result<LevelFile<Map>, Invalid> {
     }
 }
 
-fn read_level(source: &mut Source, tag: &BytesStart) -> Result<FileLevel<Map>, Invalid> {
+fn read_level(source: &mut Source, tag: &BytesStart, allowance: &Allowance) -> Result<FileLevel<Map>, Invalid> {
     let (line, depth) = (source.line, source.depth);
     let mut rows = String::new();
     while source.depth >= depth {
@@ -45,8 +45,10 @@ fn read_level(source: &mut Source, tag: &BytesStart) -> Result<FileLevel<Map>, I
             Event::Start(inner) if is_named(&inner, "L") => {
                 // Formatters may put a row on a line of its own between its tags.
                 let content = source.content()?;
-                rows += &content.lines().filter(|row| !row.trim().is_empty()).collect::<Vec<_>>().join("\n");
-                rows.push('\n');
+                if content.trim().is_empty() {
+                    rows.push('\n');
+                }
+                rows.extend(content.lines().filter(|row| !row.trim().is_empty()).flat_map(|row| [row, "\n"]));
             }
             Event::Start(inner) if is_named(&inner, "Level") => {
                 return Err(source.malformed("a Level is inside another"));
@@ -58,7 +60,7 @@ fn read_level(source: &mut Source, tag: &BytesStart) -> Result<FileLevel<Map>, I
         line,
         title: attribute(tag, "Id"),
         author: attribute(tag, "Copyright"),
-        map: Map::from_rows(rows.lines()),
+        map: allowance.spend_on(|| Map::from_rows(rows.lines())),
     })
 }
 

@@ -1,36 +1,46 @@
-//! Reads and writes text files: XSB, and SOK, which extends it.
+//! Reads text files: XSB, and SOK, which extends it.
 
+use super::gap::{Gap, Gaps};
 use super::lines::{self, Line};
-use super::{boards, notes, rows};
+use super::{Allowance, MAX_SQUARES, boards, margins, notes, rows, too_many_squares};
 use crate::engine::Invalid;
 use crate::engine::levels::{FileLevel, LevelFile};
 use crate::engine::runs::RunError;
 use crate::games::sokoban::map::Map;
 
-/// As much as a file without run lengths may hold.
-const MAX_EXPANDED_BYTES: usize = 8 << 20;
+/// Each line takes memory, however short it is.
+pub(super) const MAX_LINES: usize = 1_000_000;
 
-pub(super) fn read(text: &str) -> Result<LevelFile<Map>, Invalid> {
+/// The file has no levels if it has no board.
+pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
+    if text.lines().count() > MAX_LINES {
+        return Err(Invalid::new(format!("a text file has at most {MAX_LINES} lines")));
+    }
     let mut lines = lines::sorted(text);
     let boards = boards::find(&mut lines)?;
     if boards.is_empty() {
-        return Err(Invalid::new("the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON"));
+        return Ok(LevelFile { name: None, author: None, levels: Vec::new() });
     }
     let gap_starts = [0].into_iter().chain(boards.iter().map(|board| board.end));
     let gap_ends = boards.iter().map(|board| board.start).chain([lines.len()]);
-    let gaps: Vec<_> = gap_starts.zip(gap_ends).map(|(start, end)| &lines[start..end]).collect();
+    let gaps = gap_starts.zip(gap_ends).map(|(start, end)| Gap { lines: &lines[start..end], follows_board: start > 0 });
+    let gaps: Vec<_> = gaps.collect();
     let is_sok =
         text.lines().take(lines[boards[0].start].number as usize).any(|line| line.trim_start().starts_with("::"));
-    let (collection, credits) = notes::credits(&gaps, is_sok);
+    let (collection, credits) = notes::credits(Gaps(&gaps), is_sok);
 
-    let mut budget = MAX_EXPANDED_BYTES;
+    let mut budget = MAX_SQUARES;
     let mut levels = Vec::with_capacity(boards.len());
     for (board, credit) in boards.into_iter().zip(credits) {
         let board = &lines[board];
-        let map = match expanded(board, &mut budget) {
-            Ok(rows) => Map::from_rows(rows.lines()),
-            Err(RunError::TooLong) => return Err(Invalid::new("the file's run lengths expand to more than 8 MiB")),
-            Err(cause) => Err(Invalid::new(format!("the board cannot be read: {cause}"))),
+        let map = if let Some(Line { number, .. }) = margins::first_numbered(board) {
+            Err(Invalid::new(format!("the rows from line {number} on have numbers in the margin; remove them")))
+        } else {
+            match expanded(board, &mut budget) {
+                Ok(rows) => allowance.spend_on(|| Map::from_rows(rows.lines())),
+                Err(RunError::TooLong) => return Err(too_many_squares()),
+                Err(cause) => Err(Invalid::new(format!("the board cannot be read: {cause}"))),
+            }
         };
         levels.push(FileLevel { line: board[0].number as usize, title: credit.title, author: credit.author, map });
     }
@@ -44,31 +54,4 @@ fn expanded(board: &[Line], budget: &mut usize) -> Result<String, RunError> {
         text.push('\n');
     }
     Ok(text)
-}
-
-/// Writes SOK. Every title is a `Title:` field, so that none can pass for anything else.
-pub(in crate::games::sokoban) fn write(file: &LevelFile<Map>) -> String {
-    let field = |key: &str, value: &Option<String>| {
-        value.as_ref().map_or_else(String::new, |value| format!("{key}: {}\n", value.replace(char::is_control, " ")))
-    };
-    let mut text = format!(
-        ":: Sokoban levels in the SOK format\n{}{}",
-        field("Collection", &file.name),
-        field("Author", &file.author)
-    );
-    for level in &file.levels {
-        if let Ok(map) = &level.map {
-            text +=
-                &format!("\n{}\n{}{}", board_text(map), field("Title", &level.title), field("Author", &level.author));
-        }
-    }
-    text
-}
-
-/// One row to a line, unless the map has parts outside its walls that would then read as something else.
-fn board_text(map: &Map) -> String {
-    let rows: Vec<_> = map.rows().map(|row| if row.is_empty() { "-" } else { row }).collect();
-    let plain = rows.join("\n");
-    let is_whole = boards::find(&mut lines::sorted(&plain)).is_ok_and(|found| found.first() == Some(&(0..rows.len())));
-    if is_whole { plain } else { rows.join("|").replace(' ', "-") }
 }

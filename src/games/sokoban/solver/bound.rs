@@ -6,8 +6,8 @@ use super::meter::{Meter, Spent};
 /// Matching takes cubic time, so with more boxes than this each one counts its nearest target.
 const MOST_MATCHED: usize = 160;
 const UNREACHABLE: u16 = u16::MAX;
-/// Stands for an unreachable target, and outweighs any real matching.
-const FORBIDDEN: i32 = 1 << 22;
+/// Stands for an unreachable target, and is over twice any real matching: `MOST_MATCHED` distances of 16 bits.
+const FORBIDDEN: i32 = 1 << 25;
 const NOBODY: usize = usize::MAX;
 
 pub struct Bound<'a> {

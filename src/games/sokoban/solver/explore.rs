@@ -94,14 +94,17 @@ impl<'a> Front<'a> {
         while let Some((key, candidate)) = self.queue.pop(self.next_cell, meter) {
             meter.work(4 * board.size())?;
             let position = candidate.position(&self.store, board.targets(self.motion.reversed()));
-            if self.store.find(&position).is_some() {
+            // A start with every box on a goal is no win, but coming back to it is.
+            let has_moved = candidate.parent != NO_PARENT;
+            let is_won = has_moved && self.motion == Motion::Push && position.boxes == board.goals;
+            if !is_won && self.store.find(&position).is_some() {
                 continue;
             }
             let id = self.store.insert(&position, candidate.parent, meter)?;
-            if let Some(theirs) = other.find(&position) {
+            if has_moved && let Some(theirs) = other.find(&position) {
                 return Ok(Progress::Met { own: id, theirs });
             }
-            if self.motion == Motion::Push && position.boxes == board.goals {
+            if is_won {
                 return Ok(Progress::Met { own: id, theirs: NO_PARENT });
             }
             if !self.set_out(&position, meter)? {
@@ -163,7 +166,7 @@ impl<'a> Front<'a> {
                 child.boxes.clone_from(&position.boxes);
                 child.move_box(from, to);
                 child.player = landing.anchor;
-                if self.store.find(&child).is_some()
+                if (self.store.find(&child).is_some() && child.boxes != floor.board.goals)
                     || (*motion == Motion::Push && self.freeze.is_new_deadlock(floor, &child.boxes, to))
                 {
                     continue;

@@ -25,7 +25,7 @@ use meter::{Meter, Spent};
 /// A generous allowance for all the working tables that have an entry for each square.
 const SCRATCH_BYTES_PER_SQUARE: usize = 400;
 
-/// Solves a board given as XSB rows.
+/// Solves a board given as XSB rows. A solution has at least one push, even if every box is on a goal.
 pub(super) fn solve(rows: &[String], optimize: Optimize, budget: &Budget) -> Found<Direction> {
     try_solve(rows, optimize, budget).unwrap_or(Found::Unknown)
 }

@@ -7,7 +7,7 @@ use super::floor::Floor;
 use super::freeze::Freeze;
 use super::meter::{Meter, Spent};
 use super::queue::{Candidate, Key, Queue};
-use super::store::{Position, Store};
+use super::store::{NO_PARENT, Position, Store};
 use crate::engine::search::Optimize;
 
 /// The positions along a best solution, if there is one.
@@ -27,7 +27,9 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
         if !counts_walks {
             position.player = floor.flood(position.player);
         }
-        if store.find(&position).is_some() || freeze.is_deadlock(board, &position.boxes) {
+        // A start with every box on a goal is no win, but coming back to it is.
+        let is_won = candidate.parent != NO_PARENT && position.boxes == board.goals;
+        if (!is_won && store.find(&position).is_some()) || freeze.is_deadlock(board, &position.boxes) {
             continue;
         }
         let Some(left) = bound.estimate(&position.boxes, meter)? else { continue };
@@ -37,7 +39,7 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
             continue;
         }
         let id = store.insert(&position, candidate.parent, meter)?;
-        if left == 0 {
+        if is_won {
             let mut path = store.ancestry(id, meter)?;
             path.reverse();
             return Ok(Some(path));
@@ -53,7 +55,7 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
                 let (to, footing) = board.shift(from, way, Motion::Push);
                 if floor.is_reached(footing) && floor.is_free(to) && !bound.is_dead(to) {
                     let cost = candidate.cost + 1 + if counts_walks { steps[footing] } else { 0 };
-                    let left = bound.estimate_after(index, to).max(left - 1);
+                    let left = bound.estimate_after(index, to).max(left.saturating_sub(1));
                     queue.push(key(cost, left), Candidate::new(id, cost, (from, to), from), meter)?;
                 }
             }

@@ -10,10 +10,12 @@ use crate::engine::grid::Direction;
 pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
     let (mut floor, mut haul) = (Floor::new(board), Haul::default());
     let (mut moves, mut steps, mut player) = (Vec::new(), Vec::new(), board.player);
-    let is_goal = |spot| usize::from(board.goals.contains(&spot));
+    let goals = board.mask(&board.goals);
+    let is_goal = |spot: Spot| usize::from(goals[spot]);
     let mut packed: usize = board.boxes.iter().copied().map(is_goal).sum();
     for (before, after) in path.iter().zip(path.iter().skip(1)) {
-        for (from, way) in pushes_between(before, after, &mut floor, &mut haul, meter)? {
+        let must_push = packed == board.goals.len();
+        for (from, way) in pushes_between((before, after), must_push, &mut floor, &mut haul, meter)? {
             let (to, footing) = board.shift(from, way, Motion::Push);
             meter.work(2 * board.size())?;
             floor.measure_walks(footing, &mut steps);
@@ -40,8 +42,8 @@ pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Di
 /// The fewest pushes of one box that lead from one position to the other, each as a spot and a way.
 /// Leaves the floor set out as before them.
 fn pushes_between(
-    before: &Position,
-    after: &Position,
+    (before, after): (&Position, &Position),
+    must_push: bool,
     floor: &mut Floor,
     haul: &mut Haul,
     meter: &Meter,
@@ -60,7 +62,9 @@ fn pushes_between(
         haul.explore(floor, (from, start), Motion::Push, |_| true, meter)?;
         floor.put(from);
         let arrives = |landing: &Landing| landing.spot == filled.unwrap_or(from) && landing.anchor == finish;
-        if let Some(mut index) = haul.landings.iter().position(arrives) {
+        if let Some(mut index) =
+            (usize::from(must_push)..haul.landings.len()).find(|&index| arrives(&haul.landings[index]))
+        {
             let mut pushes = Vec::new();
             while index != 0 {
                 let Landing { spot, previous, way, .. } = haul.landings[index];

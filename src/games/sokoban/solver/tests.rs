@@ -62,11 +62,11 @@ fn least_cost(Sokoban { warehouse, .. }: &Sokoban, optimize: Optimize) -> Option
 }
 
 /// A room of 5 by 4. Boxes start off its edges, or few levels could be won.
-fn small_level() -> impl Strategy<Value = Sokoban> {
+fn small_level(starts_on_goals: bool) -> impl Strategy<Value = Sokoban> {
     let shuffled = |squares: Vec<usize>| Just(squares).prop_shuffle();
     let squares = (shuffled(vec![6, 7, 8, 11, 12, 13]), shuffled((0..20).collect()), shuffled((0..20).collect()));
-    (1..=3_usize, 0..6_usize, squares).prop_filter_map("not a level", |(count, walls, (boxes, goals, others))| {
-        let (boxes, goals) = (&boxes[..count], &goals[..count]);
+    (1..=3_usize, 0..6_usize, squares).prop_filter_map("not a level", move |(count, walls, (boxes, goals, others))| {
+        let (boxes, goals) = (&boxes[..count], if starts_on_goals { &boxes[..count] } else { &goals[..count] });
         let player = *others.iter().rfind(|square| !boxes.contains(square))?;
         let mark = |square| match (boxes.contains(&square), square == player, goals.contains(&square)) {
             (true, _, true) => '*',
@@ -83,10 +83,10 @@ fn small_level() -> impl Strategy<Value = Sokoban> {
 }
 
 proptest! {
-    #![proptest_config(crate::seeded(80))]
+    #![proptest_config(crate::seeded(160))]
 
     #[test]
-    fn agrees_with_a_plain_search(rules in small_level()) {
+    fn agrees_with_a_plain_search(rules in any::<bool>().prop_flat_map(small_level)) {
         let fewest_moves = least_cost(&rules, Optimize::Moves);
         prop_assert_eq!(solved_cost(&rules, Optimize::None).is_some(), fewest_moves.is_some());
         prop_assert_eq!(solved_cost(&rules, Optimize::Moves), fewest_moves);
@@ -110,6 +110,20 @@ fn boxes_out_of_reach_matter_only_when_they_are_loose() {
         [("#####\n#@$.#*\n#####", Some(1)), ("########\n#@$.#$.#\n########", None), ("#####\n#$@.#\n#####", None)]
     {
         assert_eq!(solved_cost(&rules(json!(map)).unwrap(), Optimize::Moves), moves, "{map}");
+    }
+}
+
+#[test]
+fn a_level_that_starts_on_its_goals_needs_a_push() {
+    for (map, pushes) in [
+        ("#######\n#     #\n#@*   #\n#     #\n#######", Some(2)),
+        ("#######\n#@*   #\n#######", None),
+        ("####\n#@*#\n####", None),
+        ("####\n#@ #*\n####", None),
+    ] {
+        let rules = rules(json!(map)).unwrap();
+        assert_eq!(solved_cost(&rules, Optimize::Pushes), pushes, "{map}");
+        assert_eq!(solved_cost(&rules, Optimize::None).is_some(), pushes.is_some(), "{map}");
     }
 }
 

@@ -98,7 +98,8 @@ export function createUploadForm(kind) {
 
   const upload = () => report.run("Uploading…", async () => {
     const pack = await createPack(kind, chooser.files?.[0] ?? new Blob(), name.value.trim());
-    return [published(pack), ...(pack.skipped.length > 0 ? skippedList(pack.skipped) : [])];
+    const guessed = pack.encoding === "UTF-8" ? [] : [html("p", { class: "muted" }, `Read as ${pack.encoding}.`)];
+    return [published(pack), ...guessed, ...(pack.skipped.length > 0 ? skippedList(pack.skipped) : [])];
   });
 
   return formCard("Upload a collection", upload,

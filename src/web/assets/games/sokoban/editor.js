@@ -78,7 +78,7 @@ function reword(rows, refusal) {
   const [boxes, goals] = [count(/[$*]/g), count(/[.*+]/g)];
   if (count(/[@+]/g) === 0) return "The level needs a player.";
   if (boxes !== goals) return `The level needs as many boxes as goals. Boxes: ${boxes}. Goals: ${goals}.`;
-  if (count(/\$/g) === 0) return "The level needs a box that is not on a goal yet.";
+  if (boxes === 0) return "The level needs a box and a goal.";
   return refusal.includes("walls are open") ? "The walls have a gap, through which the player could walk out." : null;
 }
 
