@@ -17,11 +17,11 @@ Json = Any
 class Server:
     """Serves `database`, or else a temporary one, for the length of a `with` block."""
 
-    def __init__(self, binary: str, database: str | None = None) -> None:
+    def __init__(self, binary: str, database: str | None = None, rate_limit: int = 0) -> None:
         self.folder = tempfile.TemporaryDirectory()
         self.database = database or f"{self.folder.name}/bench.db"
         command = [binary, "serve", "--bind", "127.0.0.1:0", "--database", self.database]
-        command += ["--rate-limit", "0", "--log-level", "error"]
+        command += ["--rate-limit", str(rate_limit), "--log-level", "error"]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         self.url = self.process.stdout.readline().decode().split()[-1]
@@ -44,7 +44,7 @@ class Server:
         return client
 
     def fetch(self, path: str, body: Json = None, token: str | None = None) -> bytes:
-        """POSTs `body`, or without one GETs."""
+        """POSTs `body`, or without one GETs. It waits out a rate limit."""
         if time.monotonic() - self.last_used > 10:
             self.link.close()  # before the server does
         headers = {"Authorization": f"Bearer {token}"} if token else {}
@@ -53,6 +53,9 @@ class Server:
         answer = self.link.getresponse()
         received = answer.read()
         self.last_used = time.monotonic()
+        if answer.status == 429:
+            time.sleep(int(answer.headers["Retry-After"]))
+            return self.fetch(path, body, token)
         assert answer.status < 300, f"{path}: {answer.status} {received[:300]!r}"
         return received
 

@@ -62,9 +62,8 @@ configs:
           lb_try_duration 5s
           health_uri /readyz
           health_interval 1s
-          flush_interval -1
           transport http {
-            keepalive 15s
+            keepalive 60s
           }
         }
       }

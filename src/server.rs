@@ -6,6 +6,7 @@ use tokio::net::TcpListener;
 
 use crate::engine::Catalog;
 use crate::http::{self, App, Context, Policy, Settings};
+use crate::service::limits::Limits;
 use crate::service::{Error, RETRY_PAUSE, Service};
 use crate::store::{Access, Store};
 use crate::web;
@@ -32,7 +33,7 @@ impl Server {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(catalog, store);
+        let service = Service::new(catalog, store, Limits::new(settings.limits()));
         let lacks_starters = match service.install_starters().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {
@@ -58,9 +59,11 @@ impl Server {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         });
+        let rank_updates = stopping.run_until_cancelled(service.run_rank_updates());
         tokio::join!(
             http::connections::serve(listener, http::router(&self.app, web::pages()), &self.app),
             timers,
+            rank_updates,
             starters,
             stop
         );

@@ -21,6 +21,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::service::Service;
+use crate::service::limits::{LimitSettings, Limits};
 use crate::store::{Access, Store};
 
 /// The games that `turnkeep` serves.
@@ -121,7 +122,7 @@ struct Database {
 
 /// Opens a database for reading, beside any server that has it.
 async fn inspect(catalog: Catalog, database: &str) -> Outcome<Arc<Service>> {
-    Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?))
+    Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?, Limits::new(LimitSettings::OFFLINE)))
 }
 
 /// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.

@@ -33,7 +33,7 @@ pub(super) struct Serve {
     bind: Bind,
     #[command(flatten)]
     database: Database,
-    /// Requests a second for one player, or one address without a token; 0 turns every rate limit off
+    /// Requests a second for one player, or one address without a token; 0 lifts every rate limit and share
     #[arg(long, env = "TURNKEEP_RATE_LIMIT", default_value_t = Settings::RATE_LIMIT)]
     rate_limit: u32,
     /// New players a minute from one address; 0 is no limit
@@ -57,6 +57,12 @@ pub(super) struct Serve {
     /// The most open connections
     #[arg(long, env = "TURNKEEP_MAX_CONNECTIONS", default_value_t = Settings::MAX_CONNECTIONS, value_parser = clap::value_parser!(u32).range(1..))]
     max_connections: u32,
+    /// The most open connections from one address, trusted proxies apart
+    #[arg(long, env = "TURNKEEP_MAX_CONNECTIONS_PER_ADDRESS", default_value_t = Settings::MAX_CONNECTIONS_PER_ADDRESS, value_parser = clap::value_parser!(u32).range(1..))]
+    max_connections_per_address: u32,
+    /// How long an idle connection stays open; keep it above the idle time of your proxy or load balancer
+    #[arg(long, env = "TURNKEEP_KEEP_ALIVE", default_value = "75s", value_parser = read_duration)]
+    keep_alive: Duration,
     /// The most event streams and waiting requests together
     #[arg(long, env = "TURNKEEP_MAX_STREAMS", default_value_t = Settings::MAX_STREAMS)]
     max_streams: u32,
@@ -112,6 +118,8 @@ impl Serve {
             admin_token,
             idle_expiry: self.idle_expiry,
             max_connections: self.max_connections.min(room),
+            max_connections_per_address: self.max_connections_per_address,
+            keep_alive: self.keep_alive,
             max_streams: self.max_streams.min(room / 10 * 9),
         })
     }

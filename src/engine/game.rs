@@ -16,23 +16,35 @@ pub(crate) struct Origin {
     pub(crate) created_at: Timestamp,
 }
 
+/// Roughly how many bytes a game takes, measured at its start.
+#[derive(Clone, Copy)]
+pub(crate) struct GameSize {
+    /// Its options and its state, as JSON.
+    pub(crate) shown: u32,
+    pub(crate) snapshot: u32,
+}
+
 /// A kind with its options read. Games with the same options can share one.
 #[derive(Clone)]
 pub(crate) struct Variant {
     kind: Arc<dyn AnyKind>,
-    setup: Arc<dyn AnySetup>,
+    pub(crate) setup: Arc<dyn AnySetup>,
     options: Arc<RawValue>,
+    pub(crate) size: GameSize,
 }
 
 impl Variant {
     pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str) -> Result<Self, Invalid> {
         let setup = kind.set_up(options)?;
-        Ok(Self { options: setup.options().into(), kind, setup })
+        let (options, start) = (setup.options(), setup.clone().start(&mut Chance::new([0; 32], 0)));
+        let shown = options.get().len() + start.view(None).get().len();
+        let size = GameSize { shown: shown as u32, snapshot: start.save().len() as u32 };
+        Ok(Self { kind, setup, options: options.into(), size })
     }
 
     pub(crate) fn game(self, origin: Origin) -> Arc<Game> {
-        let Self { kind, setup, options } = self;
-        Arc::new(Game { seed_hash: origin.seed.hash(), origin, kind, setup, options })
+        let Self { kind, setup, options, size } = self;
+        Arc::new(Game { seed_hash: origin.seed.hash(), origin, kind, setup, options, size })
     }
 }
 
@@ -44,6 +56,7 @@ pub(crate) struct Game {
     /// The options with their defaults, written once for all answers.
     pub(crate) options: Arc<RawValue>,
     pub(crate) seed_hash: Seed,
+    pub(crate) size: GameSize,
 }
 
 impl Game {

@@ -36,8 +36,8 @@ pub use rules::{About, Invalid, MAX_BATCH, Outcome, Rules, Seat};
 
 pub(crate) use entry::{Act, Action, By, Entry, MoveText, Version};
 pub(crate) use erased::AnyKind;
-pub(crate) use game::{Game, Origin, Variant};
-pub(crate) use position::{Damaged, Position, window_of};
+pub(crate) use game::{Game, GameSize, Origin, Variant};
+pub(crate) use position::{Damaged, Position, SNAPSHOT_EVERY, window_of};
 pub(crate) use ranking::Finish;
 pub(crate) use refusal::Refusal;
 pub(crate) use replay::Replay;

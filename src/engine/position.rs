@@ -11,7 +11,7 @@ use super::line::Line;
 use super::{Act, Action, By, Entry, Game, Help, Outcome, Refusal, Seat, Timestamp, Version};
 
 /// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
-const SNAPSHOT_EVERY: Version = 64;
+pub(crate) const SNAPSHOT_EVERY: Version = 64;
 pub(super) const MAX_ENTRIES: Version = 1_000_000;
 
 /// A stored history that cannot be replayed.

@@ -54,7 +54,7 @@ struct ModeratedPlayer {
 
 /// Take a finished game off the leaderboards
 ///
-/// The game itself stays. Each of its players is ranked by their other games.
+/// The game itself stays. Each of its players is ranked by their other games. An unfinished game is refused.
 #[utoipa::path(delete, path = "/v1/admin/games/{id}/entries", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 204, description = "The game has no entries")))]
 async fn strike_game(State(app): State<App>, _: Admin, Id(id): Id) -> Result<StatusCode> {
@@ -64,7 +64,7 @@ async fn strike_game(State(app): State<App>, _: Admin, Id(id): Id) -> Result<Sta
 
 /// Delete a pack
 ///
-/// Games of its levels go on, since each holds its own map.
+/// Games of its levels go on, since their options hold the map.
 #[utoipa::path(delete, path = "/v1/admin/packs/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The pack is gone")))]
 async fn delete_pack(State(app): State<App>, _: Admin, Segment(id): Segment) -> Result<StatusCode> {

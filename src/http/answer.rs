@@ -7,6 +7,8 @@ use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use mediatype::names::{self, _STAR, Q};
+use mediatype::{MediaTypeList, ReadParams};
 use serde::{Deserialize, Serialize};
 use utoipa::{IntoParams, ToSchema};
 
@@ -65,20 +67,20 @@ impl Format {
     /// Text only for a client that likes it better than JSON; many libraries list both.
     pub(super) fn accepted(headers: &HeaderMap) -> Self {
         let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
-        let (mut best, mut best_weight) = (Self::Json, 0.0);
-        for offer in accept.split(',') {
-            let mut parts = offer.split(';').map(str::trim);
-            let format = match parts.next() {
-                Some(name) if name.eq_ignore_ascii_case("text/plain") => Self::Text,
-                Some(name) if name.eq_ignore_ascii_case(JSON) => Self::Json,
-                _ => continue,
-            };
-            let weight = parts.find_map(|part| part.strip_prefix("q=")?.parse().ok()).unwrap_or(1.0);
-            if weight > best_weight {
-                (best, best_weight) = (format, weight);
-            }
+        // The weight of the range that names a type most exactly, and how exactly.
+        let liking = |ty, subty| {
+            let ranges = MediaTypeList::new(accept).flatten().filter_map(|range| {
+                let is_match = (range.ty == ty || range.ty == _STAR) && (range.subty == subty || range.subty == _STAR);
+                let weight = range.get_param(Q).and_then(|weight| weight.as_str().parse().ok()).unwrap_or(1.0_f32);
+                is_match.then_some((weight, u8::from(range.ty == ty) + u8::from(range.subty == subty)))
+            });
+            ranges.max_by_key(|&(_, exactness)| exactness).filter(|&(weight, _)| weight > 0.0)
+        };
+        if liking(names::TEXT, names::PLAIN) > liking(names::APPLICATION, names::JSON) {
+            Self::Text
+        } else {
+            Self::Json
         }
-        best
     }
 
     pub(super) fn show(self, game: &GameView) -> Response {

@@ -3,27 +3,33 @@
 use std::time::Duration;
 
 use axum::body::{Body, Bytes, HttpBody};
-use http_body_util::{BodyExt, LengthLimitError, Limited};
+use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
-use tokio::sync::Semaphore;
+use tokio::time::{Instant, timeout_at};
 
 use crate::engine::json::{self, JsonError};
-use crate::service::{Error, Result};
+use crate::service::{Error, Result, limits};
 
-const JSON_BYTES: usize = 1 << 20;
 const TIME_PER_MIB: Duration = Duration::from_secs(15);
-/// Larger bodies share one allowance while they arrive; smaller ones are bounded by the connections.
-const SMALL_BYTES: usize = 16 << 10;
-static ROOM_FOR_BODIES: Semaphore = Semaphore::const_new(256 << 20);
+/// Such a body is read before its client is known, so only the connections bound them.
+const SMALL_BYTES: u64 = 16 << 10;
+
+/// What a route takes as its body.
+#[derive(Clone, Copy)]
+pub(super) struct BodyLimit {
+    pub(super) mebibytes: u32,
+    /// How many times its length a body takes in memory, until its request is done with it.
+    pub(super) memory_factor: usize,
+}
+
+const JSON: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
 
 /// Reads a small body ahead of its handler, so that a refusal need not end the connection. Says
 /// whether it was small.
 pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
     match body.size_hint().upper() {
         Some(0) => {}
-        Some(bytes) if bytes <= SMALL_BYTES as u64 => {
-            *body = read_bytes(std::mem::take(body), JSON_BYTES).await?.into()
-        }
+        Some(..=SMALL_BYTES) => *body = read_bytes(std::mem::take(body), JSON).await?.into(),
         _ => return Ok(false),
     }
     Ok(true)
@@ -32,29 +38,40 @@ pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
 /// Reads a body as JSON, whatever its content type. Handlers call it after they have checked who
 /// is asking for what, since those refusals come first.
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
-    json::read_object(&read_bytes(body, JSON_BYTES).await?).map_err(|error| match error {
+    json::read_object(&read_bytes(body, JSON).await?).map_err(|error| match error {
         JsonError::Syntax(_) => Error::BadRequest(format!("the body is {error}")),
         JsonError::Shape(cause) => Error::invalid(cause),
     })
 }
 
-pub(super) async fn read_bytes(body: Body, limit: usize) -> Result<Bytes> {
-    let mebibytes = limit >> 20;
-    let too_large = || Error::TooLarge(format!("the body is larger than {mebibytes} MiB"));
-    if body.size_hint().lower() > limit as u64 {
-        return Err(too_large());
+/// Reserves memory for the announced length before it reads, and for a body without one as it arrives.
+pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes> {
+    let allowed = TIME_PER_MIB * limit.mebibytes;
+    let mut deadline = None;
+    let (mut bytes, mut reserved) = (Vec::new(), 0);
+    loop {
+        let expected = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX).saturating_add(bytes.len());
+        if expected > (limit.mebibytes as usize) << 20 {
+            return Err(Error::TooLarge(format!("the body is larger than {} MiB", limit.mebibytes)));
+        }
+        if expected > reserved {
+            limits::reserve((expected - reserved) * limit.memory_factor).await?;
+            bytes.reserve(expected - bytes.len());
+            reserved = expected;
+        }
+        if body.is_end_stream() {
+            break;
+        }
+        // A body that stalls gives its memory back long before the time for the whole is up.
+        let now = Instant::now();
+        let (whole, next_piece) = (*deadline.get_or_insert(now + allowed), now + TIME_PER_MIB);
+        let late = |_| Error::TimedOut(if whole <= next_piece { allowed } else { TIME_PER_MIB });
+        let Some(frame) = timeout_at(whole.min(next_piece), body.frame()).await.map_err(late)? else { break };
+        let frame = frame.map_err(|_| Error::BadRequest("the body broke off before its end".into()))?;
+        bytes.extend_from_slice(frame.data_ref().map_or(&[], |piece| piece));
     }
-    let expected = body.size_hint().upper().map_or(limit, |bytes| bytes as usize);
-    let busy = |_| Error::Unavailable("too many large bodies are arriving".into());
-    let _room = (expected > SMALL_BYTES)
-        .then(|| ROOM_FOR_BODIES.try_acquire_many(expected as u32))
-        .transpose()
-        .map_err(busy)?;
-    let patience = TIME_PER_MIB * mebibytes as u32;
-    match tokio::time::timeout(patience, Limited::new(body, limit).collect()).await {
-        Ok(Ok(collected)) => Ok(collected.to_bytes()),
-        Ok(Err(error)) if error.is::<LengthLimitError>() => Err(too_large()),
-        Ok(Err(_)) => Err(Error::BadRequest("the body broke off before its end".into())),
-        Err(_) => Err(Error::TimedOut(patience)),
-    }
+    // The client may have run up a debt since the headers were admitted.
+    limits::check_debt()?;
+    limits::charge_bytes(bytes.len());
+    Ok(bytes.into())
 }

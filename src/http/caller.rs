@@ -2,7 +2,6 @@
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Instant;
 
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
@@ -10,12 +9,9 @@ use axum::http::{HeaderValue, header};
 
 use super::App;
 use super::connections::Peer;
-use super::limiter::Client;
+use crate::service::limits::{Client, Meter};
 use crate::service::{Error, Identity, Newcomer, Result};
 use crate::store::Player;
-
-/// A batch counts as one more request for each this many moves.
-const MOVES_PER_REQUEST: usize = 50;
 
 #[derive(Clone)]
 enum Role {
@@ -32,24 +28,31 @@ pub(crate) struct Caller {
     authorization: Option<HeaderValue>,
 }
 
-/// Runs before every route that reads or writes games, so that a wrong token is refused first.
-pub(super) async fn admit(app: &App, request: &mut Request) -> Result<()> {
+/// Finds who is asking, counts the request against them, and gives its meter. Only the API takes tokens.
+pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>> {
     let peer = request.extensions_mut().remove().map_or([0; 4].into(), |Peer(address)| address);
-    let address = app.policy.client_address(peer, request.headers());
+    let takes_tokens = request.uri().path().starts_with("/v1/");
     let mut caller = Caller {
         app: app.clone(),
         role: Role::Spectator,
-        address,
-        authorization: request.headers_mut().remove(header::AUTHORIZATION),
+        address: app.policy.client_address(peer, request.headers()),
+        authorization: request
+            .headers_mut()
+            .remove(header::AUTHORIZATION)
+            .filter(|value| takes_tokens && !is_basic(value)),
     };
     let identified = caller.identify().await;
     // A wrong token counts against its address, which slows guessing.
-    if !matches!(caller.role, Role::Admin) {
-        caller.app.policy.requests.admit(caller.client(), Instant::now())?;
-    }
+    let meter = app.service.limits.meter(caller.client());
+    meter.admit()?;
     identified?;
     request.extensions_mut().insert(caller);
-    Ok(())
+    Ok(meter)
+}
+
+/// A proxy's own password, which browsers send along with every request of a page.
+fn is_basic(value: &HeaderValue) -> bool {
+    value.as_bytes().first_chunk::<6>().is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"basic "))
 }
 
 fn bearer(value: &HeaderValue) -> Result<&str> {
@@ -78,13 +81,11 @@ impl Caller {
         Ok(())
     }
 
-    fn client(&self) -> Client {
-        self.viewer().map_or(Client::Address(self.address), |player| Client::Player(player.id))
-    }
-
-    pub(super) fn charge_for_moves(&self, moves: usize) {
-        if moves >= MOVES_PER_REQUEST {
-            self.app.policy.requests.charge(self.client(), (moves / MOVES_PER_REQUEST) as u32, Instant::now());
+    fn client(&self) -> Option<Client> {
+        match &self.role {
+            Role::Spectator => Some(Client::Address(self.address)),
+            Role::Player(player) => Some(Client::Player(player.id)),
+            Role::Admin => None,
         }
     }
 
@@ -135,7 +136,7 @@ impl Caller {
 
     pub(super) fn newcomer(&self, name: Option<&str>, bot: bool) -> Result<Newcomer> {
         let newcomer = Newcomer::new(name, bot)?;
-        self.app.policy.signups.admit(Client::Address(self.address), Instant::now())?;
+        self.app.service.limits.admit_signup(self.address)?;
         Ok(newcomer)
     }
 }

@@ -1,15 +1,20 @@
 //! Accepts connections. `axum::serve` has no header timeout, no bound, and no deadline to stop by.
 
+use std::convert::Infallible;
 use std::net::IpAddr;
 use std::pin::Pin;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
 use std::time::Duration;
 
 use axum::Router;
 use axum::response::IntoResponse;
+use futures_util::FutureExt;
 use hyper::server::conn::http1;
 use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
+use parking_lot::Mutex;
+use tokio::io::AsyncWriteExt;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -17,8 +22,8 @@ use tokio_util::task::TaskTracker;
 use super::Context;
 use crate::service::Error;
 
-/// Also how long an idle connection stays open.
-const HEADER_TIME: Duration = Duration::from_secs(20);
+/// For a new connection. Later requests have the keep-alive time.
+const FIRST_REQUEST_TIME: Duration = Duration::from_secs(20);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
 /// Bounds a request's headers, and what is held for a stream whose reader is slow.
 const BUFFER_BYTES: usize = 32 << 10;
@@ -34,20 +39,22 @@ pub(super) struct Peer(pub(super) IpAddr);
 pub(crate) async fn serve(listener: TcpListener, router: Router, app: &Context) {
     let (connections, refusals) = (TaskTracker::new(), TaskTracker::new());
     while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
-        match (accepted, app.policy.connections.take()) {
-            (Ok((socket, peer)), Ok(place)) => {
-                let conversation = converse(socket, Peer(peer.ip()), router.clone(), app.stopping.child_token());
-                connections.spawn(async move {
-                    conversation.await;
-                    drop(place);
-                });
-            }
-            (Ok((socket, _)), Err(_)) if refusals.len() < MAX_REFUSALS => drop(refusals.spawn(refuse(socket))),
-            (Ok(_), Err(_)) => {}
-            (Err(error), _) => {
+        let (socket, peer) = match accepted {
+            Ok((socket, peer)) => (socket, peer.ip()),
+            Err(error) => {
                 tracing::warn!(%error, "cannot accept a connection");
                 tokio::time::sleep(Duration::from_millis(100)).await;
+                continue;
             }
+        };
+        match app.service.limits.admit_connection(app.policy.connection_address(peer)) {
+            Ok(permit) => {
+                let (keep_alive, stopping) = (app.policy.keep_alive, app.stopping.child_token());
+                let served = serve_connection(socket, Peer(peer), router.clone(), keep_alive, stopping);
+                connections.spawn(served.map(move |()| drop(permit)));
+            }
+            Err(refusal) if refusals.len() < MAX_REFUSALS => drop(refusals.spawn(refuse(socket, refusal))),
+            Err(_) => {}
         }
     }
     drop(listener);
@@ -55,33 +62,52 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &Context) 
     connections.wait().await;
 }
 
-async fn converse(mut socket: TcpStream, peer: Peer, router: Router, stopping: CancellationToken) {
+async fn serve_connection(
+    mut socket: TcpStream,
+    peer: Peer,
+    router: Router,
+    keep_alive: Duration,
+    stopping: CancellationToken,
+) {
     let _ = socket.set_nodelay(true);
-    // Frees the place of a client that has vanished, or that never reads its answer.
+    // Frees the permits of a client that has vanished, or that never reads its response.
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(120)));
-    let router = TowerToHyperService::new(router);
-    let service = service_fn(move |mut request| {
+    let (router, has_request) = (TowerToHyperService::new(router), AtomicBool::new(false));
+    let service = service_fn(|mut request| {
+        has_request.store(true, Relaxed);
         request.extensions_mut().insert(peer);
         router.call(request)
     });
     let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(HEADER_TIME).max_buf_size(BUFFER_BYTES);
+    builder.timer(TokioTimer::new()).header_read_timeout(keep_alive);
+    builder.max_header_size(BUFFER_BYTES).max_buf_size(BUFFER_BYTES);
     let mut connection = builder.serve_connection(TokioIo::new(&mut socket), service);
-    if stopping.run_until_cancelled(&mut connection).await.is_none() {
+    let served = async {
+        if tokio::time::timeout(FIRST_REQUEST_TIME, &mut connection).await.is_err() && has_request.load(Relaxed) {
+            let _ = (&mut connection).await;
+        }
+    };
+    if stopping.run_until_cancelled(served).await.is_none() {
         Pin::new(&mut connection).graceful_shutdown();
         let _ = tokio::time::timeout(SHUTDOWN_TIME, connection).await;
         return;
     }
     drop(connection);
-    // Closing with a refused body unread would reset the connection, and lose the client its answer.
-    let _ = tokio::time::timeout(REFUSAL_TIME, tokio::io::copy(&mut socket, &mut tokio::io::sink())).await;
+    close(socket).await;
 }
 
-async fn refuse(socket: TcpStream) {
-    let service = service_fn(|_| {
-        std::future::ready(Ok::<_, Error>(Error::Unavailable("too many connections are open".into()).into_response()))
-    });
-    let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(socket), service);
+async fn refuse(mut socket: TcpStream, refusal: Error) {
+    let response = Mutex::new(Some(refusal.into_response()));
+    let service = service_fn(|_| std::future::ready(Ok::<_, Infallible>(response.lock().take().unwrap_or_default())));
+    let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(&mut socket), service);
     let _ = tokio::time::timeout(REFUSAL_TIME, connection).await;
+    close(socket).await;
+}
+
+/// Tells the client first, so that it sends no further request. Then it reads on, since closing with a refused body
+/// unread would reset the connection, and lose the client its response.
+async fn close(mut socket: TcpStream) {
+    let _ = socket.shutdown().await;
+    let _ = tokio::time::timeout(REFUSAL_TIME, tokio::io::copy(&mut socket, &mut tokio::io::sink())).await;
 }

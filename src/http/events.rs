@@ -10,7 +10,6 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use serde::Deserialize;
-use tokio::sync::OwnedSemaphorePermit;
 use tokio_util::sync::CancellationToken;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -20,6 +19,7 @@ use super::caller::Caller;
 use super::extract::{Id, Params};
 use super::{App, Routes};
 use crate::engine::Position;
+use crate::service::limits::{Permit, Resource, permit};
 use crate::service::{Error, Follower, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -50,19 +50,13 @@ async fn stream_events(
     Params(params): Params<StreamParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
+    let permit = permit(Resource::Streams)?;
     let live = app.service.game(id).await?;
     let follower = app.service.follow(live, last_event_id(&headers)?.or(params.after)).await?;
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader {
-        _place: app.policy.streams.take()?,
-        stopping: app.stopping.child_token(),
-        app,
-        caller,
-        follower,
-        unsent: None,
-    };
+    let reader = Reader { _permit: permit, stopping: app.stopping.child_token(), app, caller, follower, unsent: None };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -81,7 +75,7 @@ struct Reader {
     /// What the follower has given, until it is sent.
     unsent: Option<Arc<Position>>,
     stopping: CancellationToken,
-    _place: OwnedSemaphorePermit,
+    _permit: Option<Permit>,
 }
 
 impl Reader {

@@ -11,18 +11,16 @@ use tower::{Layer, ServiceExt, service_fn};
 
 use super::body::read_if_small;
 use super::observe::Observation;
-use super::{App, caller};
+use super::{App, caller, metering};
 use crate::service::catching_panics;
 
 /// Who may use a route.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Zone {
-    /// Anyone, but no page of another origin.
+    /// Anyone, without limits, but no page of another origin.
     Open,
-    /// Pages of the allowed origins too.
-    Shared,
-    /// The same, with tokens checked and rates limited.
-    Guarded,
+    /// Pages of the allowed origins too, within the client's limits.
+    Metered,
 }
 
 pub(super) async fn front(State((app, zone)): State<(App, Zone)>, mut request: Request, next: Next) -> Response {
@@ -38,6 +36,8 @@ pub(super) async fn front(State((app, zone)): State<(App, Zone)>, mut request: R
     if zone != Zone::Open {
         response.headers_mut().insert(header::VARY, HeaderValue::from_static("origin, accept, authorization"));
     }
+    // A game changes and may show a secret, so only what says otherwise may be cached.
+    response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     // A body that is left unread ends its connection, and the client should hear of that.
     if may_leave_body && !response.status().is_success() {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
@@ -55,10 +55,11 @@ async fn enter_with_cors(app: &App, zone: Zone, request: Request, next: Next) ->
 }
 
 async fn enter(app: &App, zone: Zone, mut request: Request, next: Next) -> Response {
-    if zone == Zone::Guarded
-        && let Err(refusal) = caller::admit(app, &mut request).await
-    {
-        return refusal.into_response();
+    if zone == Zone::Open {
+        return catching_panics(next.run(request)).await.into_response();
     }
-    catching_panics(next.run(request)).await.into_response()
+    match caller::admit(app, &mut request).await {
+        Ok(meter) => metering::run(meter, request, next).await.into_response(),
+        Err(refusal) => refusal.into_response(),
+    }
 }

@@ -17,7 +17,8 @@ use super::extract::{Id, Limit, Params, any_case_option, text_of};
 use super::moves::Moves;
 use super::{App, Routes};
 use crate::engine::{Seed, Status};
-use crate::service::{Batch, Error, GameRequest, GameView, Page, Result};
+use crate::service::limits::{self, Resource};
+use crate::service::{Error, GameRequest, GameView, Page, Result};
 use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -87,8 +88,10 @@ async fn create_game(State(app): State<App>, caller: Caller, format: Format, bod
     let new: NewGame = read_json(body).await?;
     let kind = app.kind_named(new.kind.as_deref())?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
-    let moves = new.moves.map(|moves| moves.read(&*kind)).transpose()?;
-    caller.charge_for_moves(moves.as_ref().map_or(0, Batch::len));
+    let moves = match new.moves {
+        Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
+        None => None,
+    };
     let request = GameRequest { kind, options: new.options, seed, moves };
     let game = app.service.create_game(&caller.identity(new.name.as_deref())?, &request).await?;
     Ok(created(format!("/v1/games/{}", game.id), format.show(&game)))
@@ -132,7 +135,8 @@ async fn get_game(
         if now.outcome().is_none() {
             let change =
                 tokio::time::timeout(patience, app.service.beyond(&live, params.after.unwrap_or(now.version().into())));
-            let _place = app.policy.streams.take()?;
+            let _permit = limits::permit(Resource::Streams)?;
+            limits::end_read();
             app.stopping.run_until_cancelled(change).await;
             // The token may have been replaced meanwhile.
             caller.identify().await?;

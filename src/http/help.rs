@@ -7,7 +7,6 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
-use serde_json::Value;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -19,9 +18,8 @@ use super::extract::any_case_option;
 use super::moves::{AtTable, VersionBody};
 use super::{App, Routes};
 use crate::engine::json::any_case;
-use crate::engine::levels::PuzzleOptions;
 use crate::engine::search::Optimize;
-use crate::service::{Error, GameView, HelpRequest, Result, Solved, Strategy};
+use crate::service::{Error, GameView, HelpRequest, LevelChoice, Result, Solved, Strategy};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(hint)).routes(routes!(autoplay)).routes(routes!(solve))
@@ -47,7 +45,8 @@ struct SolveBody {
     kind: Option<Box<RawValue>>,
     /// `PACK/NUMBER` or a level's id.
     level: Option<String>,
-    map: Option<Value>,
+    #[schema(value_type = Option<Value>)]
+    map: Option<Box<RawValue>>,
     #[serde(default, deserialize_with = "any_case_option")]
     optimize: Option<Optimize>,
     #[schema(default = 2000, minimum = 1, maximum = 30_000)]
@@ -62,7 +61,6 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 impl AtTable {
     async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
         let game = self.app.service.help(&self.live, self.caller.player()?, request, version).await?;
-        self.caller.charge_for_moves(game.applied.unwrap_or(0));
         Ok(self.format.show(&game))
     }
 }
@@ -98,5 +96,5 @@ async fn solve(State(app): State<App>, caller: Caller, body: Body) -> Result<Jso
     let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
     let kind = app.kind_named(kind.as_deref())?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
-    Ok(Json(app.service.solve(player, kind, PuzzleOptions { level, map }, optimize.unwrap_or_default(), time).await?))
+    Ok(Json(app.service.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
 }

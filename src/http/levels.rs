@@ -8,7 +8,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::answer::{Format, FormatParams, Json, TEXT, created, with_body};
-use super::body::read_bytes;
+use super::body::{BodyLimit, read_bytes};
 use super::caller::Caller;
 use super::extract::{Params, Segment};
 use super::kinds::{OfKindParams, PageParams};
@@ -16,7 +16,9 @@ use super::{App, Routes};
 use crate::engine::json::quoted;
 use crate::engine::levels::MAX_FILE_BYTES;
 use crate::service::{Error, Imported, LevelItem, Page, Result};
-use crate::store::{Level, Pack};
+use crate::store::Pack;
+
+const LEVEL_FILE: BodyLimit = BodyLimit { mebibytes: (MAX_FILE_BYTES >> 20) as u32, memory_factor: 6 };
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -74,8 +76,8 @@ async fn upload_pack(
     let (uploader, Params(params)) = (caller.writer()?.id, params?);
     let kind = app.service.catalog.find(&params.kind.unwrap_or_default())?.clone();
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
-    let file = read_bytes(body, MAX_FILE_BYTES).await?;
-    let imported = app.service.import_pack(kind, params.name, encoding, file, uploader).await?;
+    let file = read_bytes(body, LEVEL_FILE).await?;
+    let imported = app.service.import_pack(&*kind, params.name, encoding, &file, uploader).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
 }
 
@@ -108,7 +110,7 @@ async fn list_levels(
     Params(params): Params<PageParams>,
 ) -> Result<Json<Page<LevelItem>>> {
     let (pack, viewer) = (app.service.pack(&id).await?, caller.viewer().map(|player| player.id));
-    Ok(Json(app.service.list_levels(&pack, viewer, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(app.service.list_levels(&pack, viewer, params.cursor.as_deref(), params.limit.0, 0).await?))
 }
 
 /// Read a level
@@ -116,7 +118,8 @@ async fn list_levels(
     responses((status = 200, description = "The level", body = LevelView)))]
 async fn get_level(State(app): State<App>, Segment(id): Segment) -> Result<Json<LevelView>> {
     let unknown = || Error::NotFound(format!("there is no level {}", quoted(&id)));
-    let Level { kind, map, .. } = app.service.find_level(&id).await?.ok_or_else(unknown)?;
+    let level = app.service.find_level(&id).await?.ok_or_else(unknown)?;
+    let map = app.service.level_map(&level).await?;
     let json = RawValue::from_string(map.json).map_err(|_| Error::Damaged("the level's map is not JSON".into()))?;
-    Ok(Json(LevelView { id: map.id, kind, map: json, width: map.width, height: map.height }))
+    Ok(Json(LevelView { id: map.id, kind: level.kind, map: json, width: map.width, height: map.height }))
 }

@@ -11,6 +11,7 @@ use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
 
 use super::Context;
+use crate::service::limits::Resource;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
 struct Labels {
@@ -52,11 +53,13 @@ impl Context {
         );
         registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(load.entries_stored));
         registry.register("games_finished", "Games finished", ConstCounter::new(load.games_finished));
+        let in_use = |resource| self.service.limits.in_use(resource);
         for (name, help, value) in [
-            ("connections", "Open connections", self.policy.connections.taken()),
-            ("streams", "Open event streams and waiting requests", self.policy.streams.taken()),
+            ("connections", "Open connections", in_use(Resource::Connections)),
+            ("streams", "Open event streams and waiting requests", in_use(Resource::Streams)),
+            ("reserved_bytes", "Memory that large requests hold", in_use(Resource::Memory)),
             ("cached_games", "Games in memory", load.cached_games),
-            ("searches", "Searches that run or wait", load.searches),
+            ("searches", "Searches that run or wait", in_use(Resource::Searches)),
             ("queued_writes", "Writes that wait for a commit", load.queued_writes),
             ("tasks", "Tasks of the runtime", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
         ] {

@@ -5,6 +5,7 @@ mod answer;
 mod body;
 mod caller;
 pub(crate) mod connections;
+mod cors;
 mod events;
 pub(crate) mod extract;
 mod front;
@@ -14,7 +15,7 @@ mod history;
 mod kinds;
 mod leaderboards;
 mod levels;
-mod limiter;
+mod metering;
 mod metrics;
 mod moves;
 mod observe;
@@ -93,8 +94,7 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
     let in_zone = |zone, routes: Router<App>| {
         routes.method_not_allowed_fallback(wrong_method).layer(from_fn_with_state((app.clone(), zone), front::front))
     };
-    in_zone(Zone::Guarded, api.merge(pages))
-        .merge(in_zone(Zone::Shared, openapi::routes(&document).into()))
+    in_zone(Zone::Metered, api.merge(pages).merge(openapi::routes(&document)))
         .merge(in_zone(Zone::Open, operations.merge(assets)))
         .with_state(app.clone())
 }

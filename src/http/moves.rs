@@ -129,8 +129,7 @@ async fn play_moves(table: AtTable, body: Body) -> Result<Response> {
     if batch.len() == 0 {
         return Err(Error::invalid("moves holds no move"));
     }
-    table.caller.charge_for_moves(batch.len());
-    table.run(Command::Moves(batch), body.version).await
+    table.run(Command::Moves(batch.paid_for().await?), body.version).await
 }
 
 /// Undo moves

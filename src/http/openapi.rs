@@ -29,6 +29,7 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
         &[
             "game_finished",
             "version_conflict",
+            "game_not_finished",
             "game_waiting",
             "not_your_turn",
             "nothing_to_undo",

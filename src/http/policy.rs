@@ -1,28 +1,21 @@
-//! The operator's settings, checked: who is let in, from where, and how often.
+//! The operator's settings, checked: who is let in, and from where.
 
 use std::net::{IpAddr, Ipv6Addr};
-use std::sync::Arc;
 use std::time::Duration;
 
-use axum::http::{HeaderMap, HeaderName, HeaderValue, Method, Uri, header};
+use axum::http::HeaderMap;
 use ipnet::IpNet;
 use sha2::{Digest, Sha256};
-use tokio::sync::{OwnedSemaphorePermit, Semaphore};
-use tower_http::cors::{AllowOrigin, CorsLayer};
+use tower_http::cors::CorsLayer;
 
-use super::Settings;
-use super::limiter::Limiter;
+use super::{Settings, cors};
 use crate::engine::json::quoted;
-use crate::service::{Error, Result};
 
 const MIN_ADMIN_TOKEN_CHARS: usize = 16;
 
 pub(crate) struct Policy {
-    pub(super) requests: Limiter,
-    pub(super) signups: Limiter,
     pub(super) cors: CorsLayer,
-    pub(super) connections: Places,
-    pub(super) streams: Places,
+    pub(super) keep_alive: Duration,
     trusted_proxies: Vec<IpNet>,
     admin_hash: Option<[u8; 32]>,
 }
@@ -40,13 +33,12 @@ impl Policy {
         if settings.idle_expiry < Duration::from_secs(1) {
             return Err("--idle-expiry must be a second or more, such as 90s, 12h or 30d".into());
         }
-        let (rate, signups) = (settings.rate_limit, if settings.rate_limit == 0 { 0 } else { settings.signup_limit });
+        if settings.keep_alive < Duration::from_secs(1) || settings.keep_alive > Duration::from_hours(24) {
+            return Err("--keep-alive must be from a second to a day, such as 75s or 11m".into());
+        }
         Ok(Self {
-            requests: Limiter::new("requests", rate, Duration::from_secs(1), rate.saturating_mul(2)),
-            signups: Limiter::new("new players from this address", signups, Duration::from_secs(60), signups),
-            cors: cors(&settings.cors_origins)?,
-            connections: Places::new("connections", settings.max_connections),
-            streams: Places::new("streams and waiting requests", settings.max_streams),
+            cors: cors::layer(&listed(&settings.cors_origins).collect::<Vec<_>>())?,
+            keep_alive: settings.keep_alive,
             trusted_proxies: listed(&settings.trusted_proxies).map(network).collect::<Result<_, _>>()?,
             admin_hash: admin_token.map(|token| Sha256::digest(token).into()),
         })
@@ -61,12 +53,21 @@ impl Policy {
         self.admin_hash.is_some_and(|hash| hash == <[u8; 32]>::from(Sha256::digest(token)))
     }
 
+    fn is_proxy(&self, address: IpAddr) -> bool {
+        self.trusted_proxies.iter().any(|proxy| proxy.contains(&address))
+    }
+
+    /// The address that a connection counts against; none for a trusted proxy, which speaks for many.
+    pub(super) fn connection_address(&self, peer: IpAddr) -> Option<IpAddr> {
+        (!self.is_proxy(peer.to_canonical())).then(|| self.client_address(peer, &HeaderMap::new()))
+    }
+
     /// The address that a request counts against: the nearest hop that is no trusted proxy.
     pub(super) fn client_address(&self, peer: IpAddr, headers: &HeaderMap) -> IpAddr {
         let forwarded = headers.get_all("x-forwarded-for").iter().rev();
         let mut hops = forwarded.flat_map(|value| value.as_bytes().rsplit(|&mark| mark == b',')).map(read_hop);
         let mut client = peer.to_canonical();
-        while self.trusted_proxies.iter().any(|proxy| proxy.contains(&client))
+        while self.is_proxy(client)
             && let Some(Some(hop)) = hops.next()
         {
             client = hop.to_canonical();
@@ -76,30 +77,6 @@ impl Policy {
             IpAddr::V6(address) => Ipv6Addr::from_bits(address.to_bits() >> 64 << 64).into(),
             address => address,
         }
-    }
-}
-
-/// A bounded number of things that are open at once.
-pub(super) struct Places {
-    what: &'static str,
-    count: usize,
-    free: Arc<Semaphore>,
-}
-
-impl Places {
-    fn new(what: &'static str, count: u32) -> Self {
-        Self { what, count: count as usize, free: Arc::new(Semaphore::new(count as usize)) }
-    }
-
-    pub(super) fn take(&self) -> Result<OwnedSemaphorePermit> {
-        self.free
-            .clone()
-            .try_acquire_owned()
-            .map_err(|_| Error::Unavailable(format!("too many {} are open", self.what)))
-    }
-
-    pub(super) fn taken(&self) -> usize {
-        self.count - self.free.available_permits()
     }
 }
 
@@ -115,32 +92,6 @@ fn read_hop(hop: &[u8]) -> Option<IpAddr> {
 fn network(text: &str) -> Result<IpNet, String> {
     let network = text.parse().or_else(|_| text.parse::<IpAddr>().map(IpNet::from));
     network.map_err(|_| format!("--trusted-proxy takes addresses or ranges such as 10.0.0.0/8, not {}", quoted(text)))
-}
-
-fn cors(origins: &[String]) -> Result<CorsLayer, String> {
-    let origin = |text: &str| {
-        let origin = text.trim_end_matches('/').to_lowercase();
-        let is_bare = origin
-            .parse::<Uri>()
-            .is_ok_and(|url| url.scheme().is_some() && url.path_and_query().is_none_or(|rest| rest == "/"));
-        let value = HeaderValue::from_str(&origin).ok().filter(|_| is_bare);
-        value.ok_or_else(|| {
-            format!("--cors-origin takes origins such as https://game.example, or *, not {}", quoted(text))
-        })
-    };
-    let allowed = if listed(origins).next().is_none() || listed(origins).any(|text| matches!(text, "*" | "any")) {
-        AllowOrigin::any()
-    } else {
-        AllowOrigin::list(listed(origins).map(origin).collect::<Result<Vec<_>, _>>()?)
-    };
-    let [last_event_id, request_id, next_cursor] =
-        ["last-event-id", "x-request-id", "x-next-cursor"].map(HeaderName::from_static);
-    Ok(CorsLayer::new()
-        .allow_origin(allowed)
-        .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
-        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, last_event_id, request_id.clone()])
-        .expose_headers([header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
-        .max_age(Duration::from_hours(2)))
 }
 
 #[cfg(test)]

@@ -47,6 +47,7 @@ impl Error {
             Self::TimedOut(_) => (StatusCode::REQUEST_TIMEOUT, "timeout"),
             Self::VersionConflict(_) => (StatusCode::CONFLICT, "version_conflict"),
             Self::NameTaken => (StatusCode::CONFLICT, "name_taken"),
+            Self::GameNotFinished => (StatusCode::CONFLICT, "game_not_finished"),
             Self::RoomMismatch(_) => (StatusCode::CONFLICT, "room_mismatch"),
             Self::NoHint(_) => (StatusCode::CONFLICT, "no_hint"),
             Self::Refused(refusal @ Refusal::Illegal { .. }) => (StatusCode::UNPROCESSABLE_ENTITY, refusal.code()),

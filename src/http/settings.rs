@@ -1,4 +1,8 @@
+//! The operator's settings.
+
 use std::time::Duration;
+
+use crate::service::limits::LimitSettings;
 
 /// How a [`Server`](crate::Server) runs. Start from [`Settings::new`], and change what you need.
 #[derive(Clone)]
@@ -6,7 +10,8 @@ use std::time::Duration;
 pub struct Settings {
     /// A path, a `sqlite:` URL or a `postgres://` URL.
     pub database: String,
-    /// Requests a second for one player, or one address without a token. 0 turns every rate limit off.
+    /// Requests a second for one player, or one address without a token. 0 lifts every rate limit,
+    /// and lets one client use the whole of each bound instead of a quarter.
     pub rate_limit: u32,
     /// New players a minute from one address. 0 is no limit.
     pub signup_limit: u32,
@@ -20,6 +25,10 @@ pub struct Settings {
     pub idle_expiry: Duration,
     /// The most open connections.
     pub max_connections: u32,
+    /// The most open connections from one address, trusted proxies apart.
+    pub max_connections_per_address: u32,
+    /// How long an idle connection stays open.
+    pub keep_alive: Duration,
     /// The most event streams and waiting requests together.
     pub max_streams: u32,
 }
@@ -28,6 +37,7 @@ impl Settings {
     pub(crate) const RATE_LIMIT: u32 = 500;
     pub(crate) const SIGNUP_LIMIT: u32 = 300;
     pub(crate) const MAX_CONNECTIONS: u32 = 20_000;
+    pub(crate) const MAX_CONNECTIONS_PER_ADDRESS: u32 = 2000;
     pub(crate) const MAX_STREAMS: u32 = 10_000;
 
     /// The defaults of `turnkeep serve`, with this database.
@@ -41,7 +51,14 @@ impl Settings {
             admin_token: None,
             idle_expiry: Duration::from_hours(30 * 24),
             max_connections: Self::MAX_CONNECTIONS,
+            max_connections_per_address: Self::MAX_CONNECTIONS_PER_ADDRESS,
+            keep_alive: Duration::from_secs(75),
             max_streams: Self::MAX_STREAMS,
         }
+    }
+
+    pub(crate) fn limits(&self) -> LimitSettings {
+        let Self { rate_limit, signup_limit, max_connections, max_connections_per_address, max_streams, .. } = *self;
+        LimitSettings { rate_limit, signup_limit, max_connections, max_connections_per_address, max_streams }
     }
 }

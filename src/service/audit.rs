@@ -53,7 +53,7 @@ impl Service {
     async fn audit_game(self: Arc<Self>, id: Uuid) -> Result<u32> {
         let (listed_as, _) = self.store.listing(id).await?;
         let (record, version) = self.record(id).await?;
-        let end = self.replay_checking(&self.set_up(&record)?, version).await?;
+        let end = self.replay_checking(&self.set_up(&record).await?, version).await?;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, _) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {

@@ -5,7 +5,9 @@ use uuid::Uuid;
 
 use super::cache::Venue;
 use super::draft::Draft;
+use super::limits::{Resource, permit};
 use super::timers::summary;
+use super::variants::stored_form;
 use super::{Batch, Error, GameView, Identity, LiveGame, Result, Service};
 use crate::engine::{AnyKind, By, Game, Origin, Position, Seed, json};
 use crate::store::{GameRecord, NewGame, StoreError, Write};
@@ -33,7 +35,7 @@ impl Service {
                 about.id
             )));
         }
-        let (options, level) = self.with_level(&*request.kind, request.options.as_deref()).await?;
+        let (variant, level) = self.variant_for(&request.kind, request.options.as_deref()).await?;
         let origin = Origin {
             id: Uuid::now_v7(),
             seed: request.seed.unwrap_or_else(|| Seed(rand::random())),
@@ -41,7 +43,7 @@ impl Service {
             creator: creator.player().id,
             created_at: self.now(),
         };
-        Ok((self.variants.of(&request.kind, &options)?.game(origin), Venue { room: None, level: level.map(Box::new) }))
+        Ok((variant.game(origin), Venue { room: None, level: level.map(Box::new) }))
     }
 
     /// Stores a planned game; `None` if its room has a game already.
@@ -52,6 +54,7 @@ impl Service {
         venue: Venue,
         moves: Option<&Batch>,
     ) -> Result<Option<GameView>> {
+        let _permit = permit(Resource::Writes)?;
         let mut draft = Draft::new(Position::new(game.clone()), game.origin.created_at);
         draft.admit(creator);
         if let Some(batch) = moves {
@@ -63,11 +66,16 @@ impl Service {
             origin: game.origin.clone(),
             kind: game.about().id.into(),
             rules: game.about().version,
-            options: game.options.get().into(),
+            options: stored_form(game.options.get()),
             room: venue.room.clone(),
             level: venue.level.as_ref().map(|level| json::raw(level).to_string()),
         };
-        let new_game = Write::NewGame(Box::new(NewGame { record, summary: summary(&position), first }));
+        let new_game = Write::NewGame(Box::new(NewGame {
+            record,
+            options: game.options.clone(),
+            summary: summary(&position),
+            first,
+        }));
 
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);

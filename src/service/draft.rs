@@ -7,14 +7,11 @@ use utoipa::ToSchema;
 
 use super::cache::Venue;
 use super::timers::summary;
-use super::{Identity, Result, blocking};
+use super::{Identity, Result, costs};
 use crate::engine::{
     Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Outcome, Position, Refusal, Seat, Timestamp,
 };
 use crate::store::{Append, Plan, Player, Summary};
-
-/// A longer batch is played off the threads that serve requests.
-const QUICK_MOVES: usize = 200;
 
 /// Moves that have been read, and are all moves of the game, whether or not they will be legal.
 #[derive(Clone, Debug)]
@@ -30,6 +27,11 @@ impl Batch {
 
     pub(crate) fn from_notation(kind: &dyn AnyKind, notation: &str) -> Result<Self, Invalid> {
         Ok(Self(kind.read_moves(notation)?.into()))
+    }
+
+    /// Charges the running request for it. Call it before any wait, since a short notation can make a large batch.
+    pub(crate) async fn paid_for(self) -> Result<Self> {
+        costs::pay_for_moves(self.len()).await.map(|()| self)
     }
 
     pub(crate) fn len(&self) -> usize {
@@ -109,13 +111,10 @@ impl Draft {
 
     /// Plays up to the first move that is refused. What came before it stays played.
     pub(super) async fn play(mut self, batch: &Batch, seat: Seat, by: By) -> Result<Self> {
-        let moves = batch.0.clone();
-        let play = move || {
-            self.refusal =
-                moves.iter().try_for_each(|step| self.record(Action::Move(step.clone()), Some(seat), by, None)).err();
-            self
-        };
-        if batch.len() <= QUICK_MOVES { Ok(play()) } else { blocking(play).await }
+        costs::reserve_snapshots(self.position.game().size, batch.len()).await?;
+        self.refusal =
+            batch.0.iter().try_for_each(|step| self.record(Action::Move(step.clone()), Some(seat), by, None)).err();
+        Ok(self)
     }
 
     /// As [`Draft::play`], but a first move that is refused is an error.

@@ -29,12 +29,14 @@ pub(crate) enum Error {
     VersionConflict(Box<GameView>),
     #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
+    #[error("the game is not finished, so it has no entries yet; ask again once it is, or ban its player")]
+    GameNotFinished,
     #[error("{0}")]
     RoomMismatch(String),
     #[error(transparent)]
     NoHint(#[from] NoHint),
-    #[error("too many {what}; try again in {retry_after} s")]
-    RateLimited { what: &'static str, retry_after: u64 },
+    #[error("{cause}; try again in {retry_after} s")]
+    RateLimited { cause: String, retry_after: u64 },
     #[error("{0}; try again shortly")]
     Unavailable(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::play::{Order, Written};
-use super::{Batch, GameView, LiveGame, Result, Service, blocking};
+use super::{Batch, GameView, LiveGame, Result, Service, costs, limits};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, MoveText, Position};
 use crate::store::{Plan, Player};
@@ -53,6 +53,23 @@ impl Service {
         request: HelpRequest,
         expected: Option<u64>,
     ) -> Result<GameView> {
+        let most_moves = match request {
+            HelpRequest::Hint => 0,
+            HelpRequest::Autoplay { max_moves, .. } => max_moves,
+        };
+        costs::pay_for_moves(most_moves).await?;
+        let helped = self.advise_and_write(live, player, request, expected).await;
+        costs::refund_moves(most_moves, helped.as_ref().ok().and_then(|game| game.applied).unwrap_or(0));
+        helped
+    }
+
+    async fn advise_and_write(
+        self: &Arc<Self>,
+        live: &Arc<LiveGame>,
+        player: &Player,
+        request: HelpRequest,
+        expected: Option<u64>,
+    ) -> Result<GameView> {
         let deadline = Instant::now() + SEARCH_TIME;
         loop {
             let before = live.now();
@@ -61,8 +78,7 @@ impl Service {
                 return self.answer(live, Written::MovedOn(before), player, false).await;
             }
             before.check_open(&Action::Assist)?;
-            let advice =
-                self.advise(before, player, request, deadline.saturating_duration_since(Instant::now())).await?;
+            let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             let order = if hint.is_some() { Order::Hint(advice.plan) } else { Order::Autoplay(advice) };
             match self.carry_out(live, order, Some(searched)).await? {
@@ -75,13 +91,7 @@ impl Service {
         }
     }
 
-    async fn advise(
-        &self,
-        position: Arc<Position>,
-        player: &Player,
-        request: HelpRequest,
-        time: Duration,
-    ) -> Result<Advice> {
+    async fn advise(&self, position: Arc<Position>, request: HelpRequest, time: Duration) -> Result<Advice> {
         let (strategy, limit) = match request {
             HelpRequest::Hint => (Strategy::Best, 1),
             HelpRequest::Autoplay { strategy, max_moves } => (strategy, max_moves),
@@ -93,21 +103,21 @@ impl Service {
             return Err(NoHint::Lost.into());
         }
         if strategy == Strategy::Random {
-            return Ok(Advice { moves: blocking(move || play_at_random(position.fork(), limit)).await?, plan: None });
+            return Ok(Advice { moves: play_at_random(position.fork(), limit), plan: None });
         }
         if let Some(moves) = self.planned(&position, limit).await? {
             return Ok(Advice { moves, plan: None });
         }
-        Ok(self.searches.run(player.id, time, move |budget| play_best(position.fork(), limit, budget)).await??)
+        Ok(limits::search(time, move |budget| play_best(position.fork(), limit, budget)).await??)
     }
 
     /// The next moves of the solution that earlier help came from, if the player is still on its way.
-    async fn planned(&self, position: &Arc<Position>, limit: usize) -> Result<Option<Batch>> {
+    async fn planned(&self, position: &Position, limit: usize) -> Result<Option<Batch>> {
         let plan = self.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
-        let (start, position) = (self.rebuild(position.game(), plan.version).await?, position.clone());
-        blocking(move || Some(Batch(position.rest_of(&start, &plan.moves)?.iter().take(limit).cloned().collect())))
-            .await
+        costs::reserve_moves(plan.moves.len()).await?;
+        let start = self.rebuild(position.game(), plan.version).await?;
+        Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
     }
 }
 

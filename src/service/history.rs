@@ -5,18 +5,14 @@ use std::sync::Arc;
 use futures_util::{Stream, StreamExt, stream};
 use serde::Serialize;
 use serde_json::value::RawValue;
-use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
-use super::{Error, LiveGame, PAGE_BYTES, Page, Result, Service, blocking, cursor};
+use super::{LiveGame, PAGE_BYTES, Page, Result, Service, costs, cursor, limits};
 use crate::engine::export::{ExportWriter, LogEntry};
 use crate::engine::{Version, json};
 use crate::store::Player;
 
-const EXPORT_PAGE: Version = 4096;
-/// An export holds its game's moves in memory, so only a few long ones run at once.
-static LONG_EXPORTS: Semaphore = Semaphore::const_new(8);
-const LONG_EXPORT_ENTRIES: Version = 50_000;
+const EXPORT_PAGE: Version = 1024;
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct HistoryItem {
@@ -49,10 +45,11 @@ impl Service {
         let now = live.now();
         let (game, seat) = (now.game(), viewer.and_then(|viewer| now.seat_of(viewer.id)));
         let after = after.min(now.version().into()) as Version;
+        let last = now.version().min(after + limit as Version);
+        costs::reserve_entries(game.size, (last - after) as usize).await?;
         let mut position = self.rebuild(game, after).await?;
         let (mut items, mut bytes) = (Vec::new(), 0);
-        for entry in self.store.entries(game.origin.id, after + 1..=now.version().min(after + limit as Version)).await?
-        {
+        for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
             position.replay(&entry)?;
             let state = with_states.then(|| position.state(seat).unwrap_or_else(|| json::raw(&())));
             let item = HistoryItem {
@@ -61,7 +58,9 @@ impl Service {
                 state,
                 score: with_states.then(|| position.score()),
             };
-            bytes += ITEM_BYTES + item.events.get().len() + item.state.as_ref().map_or(0, |state| state.get().len());
+            let json_bytes = item.events.get().len() + item.state.as_ref().map_or(0, |state| state.get().len());
+            limits::reserve(2 * json_bytes).await?;
+            bytes += ITEM_BYTES + json_bytes;
             if bytes > PAGE_BYTES && !items.is_empty() {
                 break;
             }
@@ -78,23 +77,21 @@ impl Service {
         viewer: Option<&Player>,
     ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
         let end = live.now();
-        let busy = |_| Error::Unavailable("too many long games are being exported".into());
-        let permit =
-            (end.version() > LONG_EXPORT_ENTRIES).then(|| LONG_EXPORTS.try_acquire()).transpose().map_err(busy)?;
+        costs::reserve_export(end.game().size, end.version() as usize, EXPORT_PAGE as usize).await?;
         let mut head = ExportWriter::head(&end, self.seated(&end, None).await?);
         let mut writer = ExportWriter::new(&end, viewer.and_then(|viewer| end.seat_of(viewer.id)));
         head.extend(writer.log(&self.store.entries(end.game().origin.id, 1..=end.version().min(EXPORT_PAGE)).await?));
         let service = self.clone();
-        let rest = stream::try_unfold(Some((writer, EXPORT_PAGE, permit)), move |progress| {
+        let rest = stream::try_unfold(Some((writer, EXPORT_PAGE)), move |progress| {
             let (service, end) = (service.clone(), end.clone());
             async move {
-                let Some((mut writer, written, permit)) = progress else { return Ok(None) };
+                let Some((mut writer, written)) = progress else { return Ok(None) };
                 if written >= end.version() {
-                    return Ok(Some((blocking(move || writer.tail(end.game())).await?, None)));
+                    return Ok(Some((writer.tail(end.game()), None)));
                 }
                 let page = written + 1..=end.version().min(written + EXPORT_PAGE);
                 let text = writer.log(&service.store.entries(end.game().origin.id, page).await?);
-                Ok(Some((text, Some((writer, written + EXPORT_PAGE, permit)))))
+                Ok(Some((text, Some((writer, written + EXPORT_PAGE)))))
             }
         });
         Ok(stream::iter([Ok(head)]).chain(rest))

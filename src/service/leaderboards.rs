@@ -1,10 +1,12 @@
+use std::sync::Arc;
+
 use serde::Serialize;
 use serde_json::{Map, Value};
 use time::Date;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Error, Page, PlayerView, Result, Service, cursor, telling_title};
+use super::{Error, Page, PlayerView, Result, Service, costs, cursor, telling_title};
 use crate::engine::json::quoted;
 use crate::engine::{AnyKind, Help, Leaderboard, Timestamp};
 use crate::store::{Level, LevelPlace, List, Per, RankRow, Span};
@@ -111,9 +113,9 @@ impl Service {
     }
 
     /// The leaderboard that a game of this kind plays for if its player chooses nothing.
-    pub(crate) async fn main_board(&self, kind: &dyn AnyKind) -> Option<String> {
-        let (options, _) = self.with_level(kind, None).await.ok()?;
-        kind.set_up(&options).ok()?.plays_for(Help::default()).ok()?.into_iter().next()
+    pub(crate) async fn main_board(&self, kind: &Arc<dyn AnyKind>) -> Option<String> {
+        let (variant, _) = self.variant_for(kind, None).await.ok()?;
+        variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
     }
 
     /// A page of one entry for each of the first `limit` leaderboards that the player is on.
@@ -135,6 +137,7 @@ impl Service {
         limit: usize,
     ) -> Result<Page<BoardInfo>> {
         let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
+        costs::reserve_items(limit).await?;
         let ids =
             Page::cut(self.store.board_ids(kind, &after, limit + 1).await?, limit, |id| cursor::write("boards", id));
         let mut items = Vec::new();
@@ -150,6 +153,7 @@ impl Service {
 
     pub(crate) async fn board_page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
         let info = self.board_info(id).await?;
+        costs::reserve_items(query.limit).await?;
         let period = query.span.around(query.date.unwrap_or_else(|| self.now().to_utc().date()));
         let list = List { board: &info.id, period, per: if info.board.sums_games { Per::Player } else { query.per } };
         let (from, limit) = match query.start {

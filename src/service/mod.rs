@@ -2,6 +2,7 @@
 
 mod audit;
 mod cache;
+mod costs;
 mod create;
 pub(crate) mod cursor;
 mod draft;
@@ -10,13 +11,14 @@ mod help;
 mod history;
 mod leaderboards;
 mod levels;
+pub(crate) mod limits;
 mod moderation;
 mod names;
 mod outlive;
 mod packs;
 mod play;
 mod players;
-mod pool;
+mod rank_updates;
 mod reading;
 mod rooms;
 mod solve;
@@ -33,7 +35,6 @@ use std::sync::Arc;
 
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 use serde::Serialize;
-use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -47,7 +48,7 @@ pub(crate) use error::Error;
 pub(crate) use help::{HelpRequest, NoHint, Strategy};
 pub(crate) use history::HistoryItem;
 pub(crate) use leaderboards::{BoardEntry, BoardInfo, BoardPage, BoardQuery, Start};
-pub(crate) use levels::{LevelItem, telling_title};
+pub(crate) use levels::{LevelChoice, LevelItem, telling_title};
 pub(crate) use packs::{Imported, starter_id};
 pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};
@@ -58,7 +59,7 @@ pub(crate) use watch::{Follower, RETRY_PAUSE};
 use crate::engine::{Catalog, Timestamp};
 use crate::store::Store;
 use cache::GameCache;
-use pool::SearchPool;
+use limits::Limits;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -87,25 +88,25 @@ type Clock = Box<dyn Fn() -> Timestamp + Send + Sync>;
 pub(crate) struct Service {
     pub(crate) catalog: Catalog,
     pub(crate) store: Store,
+    pub(crate) limits: Arc<Limits>,
     games: GameCache,
     variants: variants::Variants,
-    searches: SearchPool,
     tally: tally::Tally,
     clock: Clock,
 }
 
 impl Service {
-    pub(crate) fn new(catalog: Catalog, store: Store) -> Arc<Self> {
-        Self::with(catalog, store, cache::DEFAULT_BYTES, Box::new(|| time::OffsetDateTime::now_utc().into()))
+    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>) -> Arc<Self> {
+        Self::with(catalog, store, limits, cache::DEFAULT_BYTES, Box::new(|| time::OffsetDateTime::now_utc().into()))
     }
 
-    fn with(catalog: Catalog, store: Store, cache_bytes: u64, clock: Clock) -> Arc<Self> {
+    fn with(catalog: Catalog, store: Store, limits: Arc<Limits>, cache_bytes: u64, clock: Clock) -> Arc<Self> {
         Arc::new(Self {
             catalog,
             store,
+            limits,
             games: GameCache::new(cache_bytes),
             variants: variants::Variants::new(),
-            searches: SearchPool::for_this_machine(),
             tally: tally::Tally::default(),
             clock,
         })
@@ -114,20 +115,6 @@ impl Service {
     pub(crate) fn now(&self) -> Timestamp {
         (self.clock)()
     }
-}
-
-/// Runs work that would hold up other requests on a thread of its own.
-async fn blocking<T: Send + 'static>(work: impl FnOnce() -> T + Send + 'static) -> Result<T> {
-    // Each may hold a full batch, so there is a bound on both those that run and those that wait.
-    static PLACES: Semaphore = Semaphore::const_new(128);
-    static THREADS: Semaphore = Semaphore::const_new(8);
-    let place = PLACES.try_acquire().map_err(|_| Error::Unavailable("too many large requests are waiting".into()))?;
-    let permits = (place, THREADS.acquire().await);
-    Ok(tokio::task::spawn_blocking(move || {
-        let _permits = permits;
-        work()
-    })
-    .await?)
 }
 
 /// Does `work` for each id in a task of its own, so that it uses every core and a panic is only an error.

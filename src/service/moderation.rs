@@ -8,11 +8,8 @@ use crate::store::Write;
 impl Service {
     pub(crate) async fn strike_game(&self, id: Uuid) -> Result<()> {
         let end = self.game(id).await?.now();
-        // An unfinished game has no entries, and is still owed those that it earns.
-        if end.outcome().is_some() {
-            self.store.write(Write::Strike(id, end.finishes())).await?;
-        }
-        Ok(())
+        end.outcome().ok_or(Error::GameNotFinished)?;
+        Ok(self.store.write(Write::Strike(id, end.finishes())).await?)
     }
 
     pub(crate) async fn delete_pack(&self, id: &str) -> Result<()> {

@@ -5,10 +5,10 @@ use std::task::{Context, Poll, ready};
 
 use tokio::runtime::Handle;
 
-use super::{Result, catching_panics};
+use super::{Result, catching_panics, limits};
 
 /// Runs `work` in the caller's task, which spares two trips through the scheduler. If the caller is
-/// dropped, the work goes on in a task of its own.
+/// dropped, the work goes on in a task of its own, which keeps the request's permits.
 pub(super) fn outliving<T: 'static>(work: impl Future<Output = T> + Send + 'static) -> impl Future<Output = Result<T>> {
     Outliving(Some(Box::pin(catching_panics(work))))
 }
@@ -30,7 +30,13 @@ impl<F: Future + Send + 'static> Drop for Outliving<F> {
         if let Some(work) = self.0.take()
             && let Ok(runtime) = Handle::try_current()
         {
-            runtime.spawn(async move { _ = work.await });
+            let (meter, work) = (limits::current(), async move { _ = work.await });
+            runtime.spawn(async move {
+                match meter {
+                    Some(meter) => _ = meter.run(work).await,
+                    None => work.await,
+                }
+            });
         }
     }
 }
@@ -50,5 +56,16 @@ mod tests {
         });
         assert!(work.now_or_never().is_none());
         assert_eq!(is_done.await, Ok("stored"));
+    }
+
+    #[tokio::test]
+    async fn it_keeps_the_meter_of_its_request() {
+        let (done, is_done) = tokio::sync::oneshot::channel();
+        let work = outliving(async {
+            tokio::task::yield_now().await;
+            done.send(limits::current().is_some())
+        });
+        assert!(limits::Limits::new(limits::LimitSettings::OFFLINE).meter(None).run(work).now_or_never().is_none());
+        assert_eq!(is_done.await, Ok(true));
     }
 }

@@ -1,21 +1,15 @@
 //! Level files in and out.
 
-use std::sync::Arc;
-
 use encoding_rs::Encoding;
 use serde::Serialize;
-use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::{Error, Page, Result, Service, blocking, cursor};
+use super::{Error, Page, Result, Service, costs, cursor, limits};
 use crate::engine::json::quoted;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
 use crate::engine::{AnyKind, Timestamp, text};
 use crate::store::{Pack, PackLevel, Write};
-
-/// A whole file takes several times its size in memory, so only a few are worked on at once.
-static FILE_WORK: Semaphore = Semaphore::const_new(2);
 
 /// A level of an uploaded file that cannot be played.
 #[derive(Debug, Serialize, ToSchema)]
@@ -47,7 +41,7 @@ impl Service {
             let Ok(levels) = kind.levels() else { continue };
             let id = starter_id(kind.about().id);
             let (Imported { pack, .. }, levels) = read_pack(&**kind, levels.starter().as_bytes(), None, None, id)?;
-            let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None).await?;
+            let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
             if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
                 || !stored.iter().map(|(level, _)| level).eq(&levels)
             {
@@ -59,18 +53,17 @@ impl Service {
 
     pub(crate) async fn import_pack(
         &self,
-        kind: Arc<dyn AnyKind>,
+        kind: &dyn AnyKind,
         name: Option<String>,
         encoding: Option<&'static Encoding>,
-        file: impl AsRef<[u8]> + Send + 'static,
+        file: &[u8],
         uploader: Uuid,
     ) -> Result<Imported> {
-        let turn = FILE_WORK.acquire().await;
-        // The turn goes with the work, which outlives a client that hangs up.
-        let (read, _turn) =
-            blocking(move || (read_pack(&*kind, file.as_ref(), name, encoding, Uuid::now_v7().to_string()), turn))
-                .await?;
-        let (imported, levels) = read?;
+        // Run lengths can make much work of a short file, so none is read on a request's thread.
+        limits::reserve(limits::SMALL_REQUEST_BYTES).await?;
+        let (imported, levels) = read_pack(kind, file, name, encoding, Uuid::now_v7().to_string())?;
+        let map_bytes = levels.iter().map(|level| level.map.json.len()).sum();
+        costs::pay_for_pack(levels.len() + imported.skipped.len(), map_bytes).await?;
         let pack = Pack { uploader: Some(uploader), created_at: self.now(), ..imported.pack };
         self.store.write(Write::PutPack(Box::new(pack.clone()), levels)).await?;
         Ok(Imported { pack, ..imported })
@@ -88,15 +81,16 @@ impl Service {
         limit: usize,
     ) -> Result<Page<Pack>> {
         let (time, cursor::Text(id)) = cursor::read("packs", cursor)?.unwrap_or((i64::MIN, Default::default()));
+        costs::reserve_items(limit).await?;
         let packs = self.store.packs(kind, (Timestamp(time), &id), limit + 1).await?;
         Ok(Page::cut(packs, limit, |last| cursor::write("packs", &(last.created_at.0, &last.id))))
     }
 
     /// A file that imports again.
     pub(crate) async fn export_pack(&self, pack: Pack) -> Result<String> {
-        let kind = self.catalog.find(&pack.kind)?.clone();
-        let turn = FILE_WORK.acquire().await;
-        let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None).await?;
+        let kind = self.catalog.find(&pack.kind)?;
+        costs::reserve_pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?).await?;
+        let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
         let levels = stored.into_iter().map(|(PackLevel { title, author, map, .. }, _)| FileLevel {
             line: 0,
             title,
@@ -104,7 +98,7 @@ impl Service {
             map: Ok(map),
         });
         let file = LevelFile { levels: levels.collect(), name: Some(pack.name), author: pack.author };
-        Ok(blocking(move || (kind.levels().map(|levels| levels.write_file(file)), turn)).await?.0?)
+        Ok(kind.levels()?.write_file(file))
     }
 }
 

@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 
 use super::draft::{Draft, Rejected};
 use super::help::Advice;
+use super::limits::{Resource, permit};
 use super::outlive::outliving;
 use super::timers::summary;
 use super::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
@@ -102,10 +103,10 @@ impl Service {
         expected: Option<u64>,
     ) -> Result<Written> {
         let started = Instant::now();
-        let pen = live.pen.clone().lock_owned().await;
+        let permits = (permit(Resource::Writes)?, live.pen.clone().lock_owned().await);
         let (service, live) = (self.clone(), live.clone());
         let written = outliving(async move {
-            let _pen = pen;
+            let _permits = permits;
             service.write(&live, &order, expected, started).await
         });
         written.await?

@@ -1,4 +1,5 @@
 use std::sync::Arc;
+use std::time::Duration;
 
 use base64::Engine;
 use base64::engine::general_purpose::URL_SAFE_NO_PAD;
@@ -13,6 +14,8 @@ use crate::store::{Name, Player, PlayerChange, StoreError, TokenHash, Write};
 /// Lets secret scanners, and people, know a token when they see one.
 pub(crate) const TOKEN_PREFIX: &str = "tk_";
 const WRONG_TOKEN: &str = "this token is unknown or has been replaced; POST /v1/players makes a new player";
+/// How long lifting a ban waits for the entries to return. Any that are left follow in the background.
+const RESTORING_TIME: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct PlayerView {
@@ -76,6 +79,8 @@ impl Service {
         if player.next_token == Some(hash) {
             match self.store.write(Write::Player(player.id, PlayerChange::AdoptToken(hash))).await {
                 Err(StoreError::Missing) => return Err(wrong()),
+                // The token is good all the same, and a later use ends the old one.
+                Err(StoreError::Unavailable(_)) => {}
                 other => other?,
             }
         } else if player.token != Some(hash) {
@@ -98,6 +103,9 @@ impl Service {
         let present = self.player(id).await?;
         let name = name.filter(|name| name.trim() != present.name.shown).map(free_name).transpose()?;
         self.store.write(Write::Player(id, PlayerChange::Edit { name, banned })).await?;
+        if banned == Some(false) {
+            let _ = tokio::time::timeout(RESTORING_TIME, self.finish_rank_update(id)).await;
+        }
         self.player(id).await
     }
 

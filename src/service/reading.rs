@@ -6,9 +6,9 @@ use futures_util::{StreamExt, stream};
 use uuid::Uuid;
 
 use super::cache::Venue;
-use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
+use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, costs, cursor, limits};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
-use crate::store::{GameFilter, GameRecord, Newer, Player};
+use crate::store::{GameFilter, GameRecord, Newer, Player, StoredOptions};
 
 /// Lets the games of a list share their trips to the database.
 const LOOKS_AT_ONCE: usize = 8;
@@ -21,21 +21,27 @@ impl Service {
             // This may join a load that began earlier, so it needs to catch up too.
             None => Box::pin(self.games.get_or_load(id, self.load(id))).await?,
         };
-        self.catch_up(&live).await?;
-        Ok(live)
+        self.take_up(live).await
     }
 
     /// A game for one look, which does not push games in play out of the cache.
     pub(super) async fn glance(&self, id: Uuid) -> Result<Arc<LiveGame>> {
         match self.games.get(id) {
-            Some(live) => self.catch_up(&live).await.map(|()| live),
+            Some(live) => self.take_up(live).await,
             None => self.load(id).await,
         }
     }
 
+    async fn take_up(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
+        let size = live.now().game().size;
+        costs::reserve_game(size).await?;
+        self.catch_up(&live).await?;
+        Ok(live)
+    }
+
     async fn load(&self, id: Uuid) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
-        let position = self.rebuild(&self.set_up(&record)?, version).await?;
+        let position = self.rebuild(&self.set_up(&record).await?, version).await?;
         let level = record
             .level
             .as_deref()
@@ -49,11 +55,22 @@ impl Service {
         self.store.game(id).await?.ok_or_else(|| Error::NotFound(format!("there is no game {id}")))
     }
 
-    pub(super) fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
+    pub(super) async fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
         let kind =
             self.catalog.version(&record.kind, record.rules).map_err(|error| Error::Internal(error.to_string()))?;
-        let variant = self.variants.of(kind, &record.options).map_err(|error| Damaged(error.to_string()))?;
-        Ok(variant.game(record.origin.clone()))
+        let variant = match &record.options {
+            StoredOptions::Inline(options) => {
+                limits::reserve(options.len()).await?;
+                self.variants.of(kind, options).await
+            }
+            StoredOptions::Shared(hash) => {
+                self.variants.get_or_parse(kind, *hash, async { Ok(self.store.shared_options(hash).await?) }).await
+            }
+        };
+        match variant {
+            Err(Error::Invalid(cause)) => Err(Error::Damaged(cause.to_string())),
+            variant => Ok(variant?.game(record.origin.clone())),
+        }
     }
 
     /// Takes in what other servers have written to a game.

@@ -6,8 +6,9 @@ use serde_json::{Map, Value};
 
 use super::cache::Venue;
 use super::play::Order;
-use super::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service};
+use super::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service, catching_panics};
 use crate::engine::{Game, Refusal};
+use crate::store::Write;
 
 /// Each further attempt follows a game that opened or ended in the room meanwhile.
 const ATTEMPTS: usize = 20;
@@ -42,7 +43,14 @@ impl Service {
                     None => continue,
                 }
             };
-            let live = self.game(id).await?;
+            let live = match catching_panics(self.game(id)).await.flatten() {
+                Err(Error::Damaged(cause) | Error::Internal(cause)) => {
+                    tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
+                    self.store.write(Write::FreeRoom(id)).await?;
+                    continue;
+                }
+                live => live?,
+            };
             check_match(live.now().game(), &wanted, request)?;
             match self.join(&live, joiner, None).await {
                 Err(Error::Refused(Refusal::Finished)) => {}

@@ -6,8 +6,7 @@ use std::time::Duration;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Error, GameRequest, Identity, Result, Service};
-use crate::engine::levels::PuzzleOptions;
+use super::{Error, GameRequest, Identity, LevelChoice, Result, Service, limits};
 use crate::engine::search::{Found, Optimize};
 use crate::engine::{AnyKind, MoveText, Position, json};
 use crate::store::Player;
@@ -36,7 +35,7 @@ impl Service {
         &self,
         player: &Arc<Player>,
         kind: Arc<dyn AnyKind>,
-        puzzle: PuzzleOptions,
+        puzzle: LevelChoice,
         optimize: Optimize,
         time: Duration,
     ) -> Result<Solved> {
@@ -50,15 +49,12 @@ impl Service {
         }
         let request = GameRequest { kind, options: Some(json::raw(&puzzle)), seed: None, moves: None };
         let (game, _) = self.plan_game(&Identity::Known(player.clone()), &request).await?;
-        Ok(
-            match self.searches.run(player.id, time, move |budget| Position::new(game).search(optimize, budget)).await?
-            {
-                Some(Found::Solution { moves, optimal }) => {
-                    Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }
-                }
-                Some(Found::Unsolvable) => Solved { status: SolveStatus::Unsolvable, moves: None, optimal: false },
-                _ => Solved { status: SolveStatus::Unknown, moves: None, optimal: false },
-            },
-        )
+        Ok(match limits::search(time, move |budget| Position::new(game).search(optimize, budget)).await? {
+            Some(Found::Solution { moves, optimal }) => {
+                Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }
+            }
+            Some(Found::Unsolvable) => Solved { status: SolveStatus::Unsolvable, moves: None, optimal: false },
+            _ => Solved { status: SolveStatus::Unknown, moves: None, optimal: false },
+        })
     }
 }

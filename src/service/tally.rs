@@ -23,7 +23,6 @@ pub(crate) struct LoadFigures {
     pub(crate) entries_stored: u64,
     pub(crate) games_finished: u64,
     pub(crate) cached_games: usize,
-    pub(crate) searches: usize,
     pub(crate) queued_writes: usize,
 }
 
@@ -33,7 +32,6 @@ impl Service {
             entries_stored: self.tally.entries_stored.load(Relaxed),
             games_finished: self.tally.games_finished.load(Relaxed),
             cached_games: self.games.len(),
-            searches: self.searches.len(),
             queued_writes: self.store.queued_writes(),
         }
     }

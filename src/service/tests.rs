@@ -25,8 +25,13 @@ impl Rig {
         let (scratch, clock) = (Scratch::new(), Arc::new(AtomicI64::new(0)));
         let time = clock.clone();
         let read_clock = Box::new(move || Timestamp(time.load(Ordering::Relaxed)));
-        let service =
-            Service::with(crate::cli::built_in_games(), scratch.open(Access::Serve).await, cache_bytes, read_clock);
+        let service = Service::with(
+            crate::cli::built_in_games(),
+            scratch.open(Access::Serve).await,
+            Limits::new(limits::LimitSettings::OFFLINE),
+            cache_bytes,
+            read_clock,
+        );
         let newcomer = Newcomer::new(None, false).unwrap();
         service.sign_up(&newcomer).await.unwrap();
         Self { service, clock, player: Identity::Known(Arc::new(newcomer.player)), _scratch: scratch }
@@ -37,7 +42,7 @@ impl Rig {
     }
 
     async fn sweep(&self) {
-        self.service.sweep(IDLE_EXPIRY, &mut Default::default()).await.unwrap();
+        self.service.sweep(IDLE_EXPIRY).await.unwrap();
     }
 
     /// A card game under way, and the player on turn.
@@ -183,7 +188,7 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
         rig.set_clock(time);
         rig.sweep().await;
         assert_eq!((live.now().outcome(), live.now().updated_at()), (outcome, game.updated_at));
-        assert_eq!(rig.service.sweep(IDLE_EXPIRY, &mut Default::default()).await.unwrap(), 0);
+        assert_eq!(rig.service.sweep(IDLE_EXPIRY).await.unwrap(), 0);
     }
     let day = date!(2026 - 03 - 02);
     assert_eq!((rig.entries(Span::All, day).await, rig.entries(Span::Month, day).await), (1, 0));

@@ -1,19 +1,19 @@
 //! What the server does by itself. Every deadline follows from a game's history and is stored with
 //! it, so one sweep serves all games, and a restart forgets nothing.
 
-use std::collections::HashMap;
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use futures_util::StreamExt;
 use rand::seq::IndexedRandom;
 use uuid::Uuid;
 
 use super::draft::Draft;
+use super::limits::Client;
 use super::play::Order;
 use super::{Error, Result, Service, each_in_a_task};
 use crate::engine::{Action, By, Position, Status, Timestamp};
-use crate::store::Summary;
+use crate::store::{Postponement, Summary, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
 const GAMES_PER_SWEEP: usize = 512;
@@ -22,6 +22,8 @@ const BOT_PAUSE: Duration = Duration::from_millis(400);
 const WAITING_TIME: Duration = Duration::from_secs(3600);
 /// How long a game whose timer failed is left alone, so that it does not hold up the others.
 const RETRY_AFTER_FAULT: Duration = Duration::from_secs(600);
+/// The same once it has expired, in case its kind or its data comes back.
+const RETRY_EXPIRED: Duration = Duration::from_hours(24);
 
 pub(super) fn summary(position: &Position) -> Summary {
     Summary { status: position.status(), wake_at: next_act(position).map(|(time, _)| time) }
@@ -46,9 +48,8 @@ fn next_act(position: &Position) -> Option<(Timestamp, By)> {
 impl Service {
     /// Runs until it is dropped.
     pub(crate) async fn run_timers(self: &Arc<Self>, idle_expiry: Duration) {
-        let mut faulty = HashMap::new();
         loop {
-            match self.sweep(idle_expiry, &mut faulty).await {
+            match self.sweep(idle_expiry).await {
                 Ok(GAMES_PER_SWEEP..) => {}
                 Ok(_) => tokio::time::sleep(SWEEP_INTERVAL).await,
                 Err(error) => {
@@ -60,32 +61,33 @@ impl Service {
     }
 
     /// Acts in the games that are due, and says how many there were.
-    pub(super) async fn sweep(
-        self: &Arc<Self>,
-        idle_expiry: Duration,
-        faulty: &mut HashMap<Uuid, Instant>,
-    ) -> Result<usize> {
-        faulty.retain(|_, since| since.elapsed() < RETRY_AFTER_FAULT);
+    pub(super) async fn sweep(self: &Arc<Self>, idle_expiry: Duration) -> Result<usize> {
         let idle_since = self.now() - idle_expiry;
-        let mut due = self.store.due_games(self.now(), idle_since, GAMES_PER_SWEEP + faulty.len()).await?;
-        due.retain(|id| !faulty.contains_key(id));
-        let count = due.len();
-        // Loading runs a game's rules too, so it gets a task in which they may panic.
-        let mut woken = each_in_a_task(due, 128, |id| {
-            let service = self.clone();
-            async move { service.carry_out(&service.game(id).await?, Order::Tick { idle_since }, None).await }
-        });
-        while let Some((id, result)) = woken.next().await {
-            match result {
-                Ok(_) => {}
-                Err(error @ Error::Unavailable(_)) => return Err(error),
-                Err(error) => {
-                    tracing::error!(game = %id, %error, "a game's timer failed");
-                    faulty.insert(id, Instant::now());
-                }
+        let due = self.store.due_games(self.now(), idle_since, GAMES_PER_SWEEP).await?;
+        let mut swept = Ok(due.len());
+        let mut woken = each_in_a_task(due, 128, |id| self.clone().wake(id, idle_since));
+        while let Some((_, result)) = woken.next().await {
+            swept = result.and(swept);
+        }
+        swept
+    }
+
+    async fn wake(self: Arc<Self>, game: Uuid, idle_since: Timestamp) -> Result<()> {
+        let service = self.clone();
+        let tick = async move { service.carry_out(&service.game(game).await?, Order::Tick { idle_since }, None).await };
+        match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
+            // Past the timers' share, a large game waits for the next sweep.
+            Ok(_) | Err(Error::RateLimited { .. }) => Ok(()),
+            Err(error @ Error::Unavailable(_)) => Err(error),
+            Err(error) => {
+                tracing::error!(%game, %error, "a game's timer failed");
+                let (retry_at, retry_expired_at) = (self.now() + RETRY_AFTER_FAULT, self.now() + RETRY_EXPIRED);
+                Ok(self
+                    .store
+                    .write(Write::Postpone(Postponement { game, retry_at, idle_since, retry_expired_at }))
+                    .await?)
             }
         }
-        Ok(count)
     }
 
     /// Does what is due. The game may have moved on since the sweep found it, so it is asked again.

@@ -1,32 +1,66 @@
-//! The options that games were lately set up with. Most games have the same as many others, and
-//! sharing them saves a quarter of a game's memory.
+//! The options that games were lately set up with. Games with the same options share them, so a large map is
+//! parsed once and held once.
 
 use std::sync::Arc;
 
-use quick_cache::Weighter;
-use quick_cache::sync::Cache;
+use quick_cache::sync::{Cache, DefaultLifecycle};
+use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use sha2::{Digest, Sha256};
 
-use crate::engine::{AnyKind, Invalid, Variant};
+use super::{Result, costs};
+use crate::engine::{AnyKind, Variant};
+use crate::store::{OptionsHash, StoredOptions};
 
-const BYTES: u64 = 4 << 20;
+const BYTES: u64 = 24 << 20;
 const BYTES_PER_VARIANT: u64 = 1000;
+/// Longer options are stored once for all games that have them.
+const MAX_INLINE_BYTES: usize = 2048;
 
-/// A kind's id and rules version, and options as they were written.
-type Key = (&'static str, u32, String);
+/// A kind's id and rules version, and what stands for the options.
+type Key = (&'static str, u32, OptionsHash);
+
+pub(super) fn hash_of(options: &str) -> OptionsHash {
+    Sha256::digest(options).into()
+}
+
+pub(super) fn stored_form(options: &str) -> StoredOptions {
+    if options.len() > MAX_INLINE_BYTES {
+        StoredOptions::Shared(hash_of(options))
+    } else {
+        StoredOptions::Inline(options.into())
+    }
+}
 
 pub(super) struct Variants(Cache<Key, Variant, BySize>);
 
 impl Variants {
     pub(super) fn new() -> Self {
-        Self(Cache::with_weighter((BYTES / BYTES_PER_VARIANT) as usize, BYTES, BySize))
+        // One shard, since none takes an item that is larger than itself.
+        let options = OptionsBuilder::new().shards(1).estimated_items_capacity(1000).weight_capacity(BYTES).build();
+        let options = options.expect("both capacities are given");
+        Self(Cache::with_options(options, BySize, DefaultHashBuilder::default(), DefaultLifecycle::default()))
     }
 
-    pub(super) fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant, Invalid> {
-        let key = (kind.about().id, kind.about().version, options.to_owned());
-        if let Some(known) = self.0.get(&key) {
-            return Ok(known);
-        }
-        Variant::new(kind.clone(), options).inspect(|variant| self.0.insert(key, variant.clone()))
+    pub(super) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
+        self.get_or_parse(kind, hash_of(options), async { Ok(options) }).await
+    }
+
+    /// Asks for the `options` only if nothing is known under `key`.
+    pub(super) async fn get_or_parse(
+        &self,
+        kind: &Arc<dyn AnyKind>,
+        key: OptionsHash,
+        options: impl Future<Output = Result<impl AsRef<str>>>,
+    ) -> Result<Variant> {
+        let parse = async {
+            let options = options.await?;
+            costs::reserve_to_parse(options.as_ref()).await?;
+            Ok(Variant::new(kind.clone(), options.as_ref())?)
+        };
+        let variant: Result<_> = self.0.get_or_insert_async(&(kind.about().id, kind.about().version, key), parse).await;
+        let variant = variant?;
+        costs::reserve_game(variant.size).await?;
+        Ok(variant)
     }
 }
 
@@ -34,7 +68,7 @@ impl Variants {
 struct BySize;
 
 impl Weighter<Key, Variant> for BySize {
-    fn weight(&self, (_, _, options): &Key, _: &Variant) -> u64 {
-        BYTES_PER_VARIANT + 3 * options.len() as u64
+    fn weight(&self, _: &Key, variant: &Variant) -> u64 {
+        BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)
     }
 }

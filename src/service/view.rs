@@ -31,7 +31,7 @@ pub(crate) struct GameView {
     pub(crate) undo_count: u32,
     pub(crate) score: Option<i64>,
     #[schema(value_type = Object)]
-    pub(crate) options: Box<RawValue>,
+    pub(crate) options: Arc<RawValue>,
     /// As the kind's `state_schema` says; null while the game is waiting.
     #[schema(value_type = Option<Object>)]
     pub(crate) state: Option<Box<RawValue>>,
@@ -97,7 +97,7 @@ impl GameView {
             move_count: position.move_count(),
             undo_count: position.undo_count(),
             score: position.score(),
-            options: (*game.options).to_owned(),
+            options: game.options.clone(),
             state: position.state(you),
             legal_moves: position.legal_moves(you),
             can_undo: has_undo && position.move_count() > 0,

@@ -1,10 +1,13 @@
 //! Writing games: creating one, and adding to its history.
 
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
 use uuid::Uuid;
 
 use super::chunk::Chunk;
 use super::link::{Arg, Link, args};
-use super::{GameRecord, Plan, Player, Result, StoreError, Summary, packs, plans, players, ranks};
+use super::{GameRecord, Plan, Player, Result, StoreError, StoredOptions, Summary, packs, plans, players, ranks};
 use crate::engine::{Action, Entry, Finish, Timestamp, Version, json};
 
 /// Bounds what must be read to reach one entry.
@@ -60,14 +63,20 @@ impl Append {
 #[derive(Clone, Debug)]
 pub(crate) struct NewGame {
     pub(crate) record: GameRecord,
+    /// The options themselves, of which the record may hold only the key.
+    pub(crate) options: Arc<RawValue>,
     pub(crate) summary: Summary,
     pub(crate) first: Append,
 }
 
-pub(super) async fn create(link: &mut Link, NewGame { record, summary, first }: &NewGame) -> Result<()> {
+pub(super) async fn create(link: &mut Link, NewGame { record, options: json, summary, first }: &NewGame) -> Result<()> {
     let GameRecord { origin, kind, rules, options, room, level } = record;
-    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14) ON CONFLICT DO NOTHING";
+    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT DO NOTHING";
+    let (inline, hash) = match options {
+        StoredOptions::Inline(inline) => (inline.as_str(), None),
+        StoredOptions::Shared(hash) => ("", Some(hash)),
+    };
     let status = json::word(&summary.status);
     let state = args![origin.id, first.version(), first.updated_at, &status, summary.wake_at];
     let constants = args![
@@ -79,9 +88,17 @@ pub(super) async fn create(link: &mut Link, NewGame { record, summary, first }: 
         origin.created_at,
         room.as_ref(),
         level.as_ref(),
-        options
+        inline,
+        hash
     ];
     claim(link, first, sql, &[&state[..], &constants].concat()).await?;
+    // Asked first, so that long options are not sent to the database again.
+    if hash.is_some()
+        && link.column::<Vec<u8>>("SELECT hash FROM shared_options WHERE hash = $1", &args![hash]).await?.is_empty()
+    {
+        let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        link.run(sql, &args![hash, json.get()]).await?;
+    }
     insert_chunks(link, &chunks_of(first, None)).await?;
     store_parts(link, first, Some(origin.creator)).await
 }
@@ -136,7 +153,9 @@ fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
 /// All of a write but its chunks and its game's row.
 async fn store_parts(link: &mut Link, append: &Append, creator: Option<Uuid>) -> Result<()> {
     let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
-    link.run_rows("INSERT INTO seats (player, game) VALUES {rows}", &seats).await?;
+    let sql = "INSERT INTO seats (player, game, kind, status)
+        SELECT column1, id, kind, status FROM (VALUES {rows}) AS taken CROSS JOIN games WHERE id = column2";
+    link.run_rows(sql, &seats).await?;
     if let Some((player, level)) = &append.solved {
         packs::mark_solved(link, *player, level).await?;
     }

@@ -10,8 +10,9 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 12] = [
+pub(super) const TABLES: [&str; 14] = [
     "players",
+    "shared_options",
     "games",
     "seats",
     "chunks",
@@ -19,6 +20,7 @@ pub(super) const TABLES: [&str; 12] = [
     "boards",
     "ranks",
     "spans",
+    "rank_updates",
     "packs",
     "levels",
     "pack_levels",

@@ -14,10 +14,20 @@ pub(crate) struct GameRecord {
     pub(crate) origin: Origin,
     pub(crate) kind: String,
     pub(crate) rules: u32,
-    pub(crate) options: String,
+    pub(crate) options: StoredOptions,
     pub(crate) room: Option<String>,
     /// JSON.
     pub(crate) level: Option<String>,
+}
+
+/// The SHA-256 of options as JSON.
+pub(crate) type OptionsHash = [u8; 32];
+
+/// A game's options: their JSON, or the key of long ones that are stored once for all games.
+#[derive(Clone, Debug)]
+pub(crate) enum StoredOptions {
+    Inline(String),
+    Shared(OptionsHash),
 }
 
 /// What lists and timers need to know of a game without replaying it.
@@ -41,25 +51,41 @@ impl Store {
     pub(crate) async fn game_ids(&self, filter: &GameFilter, before: Option<Uuid>, limit: usize) -> Result<Vec<Uuid>> {
         let status = filter.status.map(|status| json::word(&status));
         let mut args = args![before.unwrap_or(Uuid::max()), limit].to_vec();
-        let (source, order) = match filter.player {
-            Some(_) => ("seats CROSS JOIN games WHERE id = game AND", "game"),
-            None => ("games WHERE", "id"),
+        let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
+        // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
+        let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
+            (None, None) => ("games WHERE", "id", "kind", "status"),
+            (None, Some(_)) if is_unfinished => {
+                ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
+            }
+            (None, Some(_)) => ("games WHERE", "id", "kind || ''", "status || ''"),
+            (Some(_), Some(_)) => {
+                ("games CROSS JOIN seats WHERE game = id AND", "id", "games.kind || ''", "games.status || ''")
+            }
+            (Some(_), None) if is_unfinished || filter.kind.is_none() => {
+                ("seats WHERE", "game", "kind || ''", "status")
+            }
+            (Some(_), None) => ("seats WHERE", "game", "kind", "status || ''"),
         };
-        // A player or a room narrows the search most, so other filters are kept off their indexes.
-        let unindexed = if filter.player.is_some() || filter.room.is_some() { " || ''" } else { "" };
-        let mut sql = format!("SELECT id FROM {source} {order} < $1");
+        let mut sql = format!("SELECT {id} FROM {source} {id} < $1");
         for (column, value) in [
-            ("player".to_owned(), filter.player.map(Arg::from)),
-            ("room".to_owned(), filter.room.as_ref().map(Arg::from)),
-            (format!("kind{unindexed}"), filter.kind.map(Arg::from)),
-            (format!("status{unindexed}"), status.as_ref().map(Arg::from)),
+            ("player", filter.player.map(Arg::from)),
+            ("room", filter.room.as_ref().map(Arg::from)),
+            (kind_column, filter.kind.map(Arg::from)),
+            (status_column, status.as_ref().map(Arg::from)),
         ] {
             if let Some(value) = value {
                 args.push(value);
                 sql += &format!(" AND {column} = ${}", args.len());
             }
         }
-        self.link().await?.column(&format!("{sql} ORDER BY {order} DESC LIMIT $2"), &args).await
+        self.link().await?.column(&format!("{sql} ORDER BY {id} DESC LIMIT $2"), &args).await
+    }
+
+    pub(crate) async fn shared_options(&self, hash: &OptionsHash) -> Result<String> {
+        let sql = "SELECT options FROM shared_options WHERE hash = $1";
+        let found = self.link().await?.column(sql, &args![hash]).await?.pop();
+        found.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
     }
 
     /// The room's unfinished game.
@@ -99,14 +125,18 @@ impl Store {
 }
 
 pub(super) async fn read(link: &mut Link, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
-    type Row = (i64, String, i64, String, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
-    let sql = "SELECT version, kind, rules, options, seed, seed_chosen, creator, created_at, room, level FROM games WHERE id = $1";
-    let Some((version, kind, rules, options, seed, seed_chosen, creator, created_at, room, level)) =
+    type Row = (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
+    let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level
+        FROM games WHERE id = $1";
+    let Some((version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level)) =
         link.first::<Row>(sql, &args![id]).await?
     else {
         return Ok(None);
     };
     let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
+    let options = options_hash
+        .and_then(|hash| hash.try_into().ok())
+        .map_or(StoredOptions::Inline(options), StoredOptions::Shared);
     let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
     Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, level }, version as Version)))
 }

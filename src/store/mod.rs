@@ -18,6 +18,7 @@ mod queue;
 mod ranks;
 #[cfg(test)]
 pub(crate) mod scratch;
+mod set_aside;
 mod skeletons;
 mod sqlite;
 #[cfg(test)]
@@ -36,12 +37,13 @@ pub(crate) use appends::{Append, NewGame};
 pub(crate) use chunk::check_chunk;
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
-pub(crate) use games::{GameFilter, GameRecord, Summary};
+pub(crate) use games::{GameFilter, GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
 pub(crate) use period::{Period, Span};
 pub(crate) use plans::Plan;
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
 pub(crate) use ranks::{List, Per, RankRow};
+pub(crate) use set_aside::Postponement;
 pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 

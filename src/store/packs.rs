@@ -45,7 +45,6 @@ pub(crate) struct Level {
     pub(crate) kind: String,
     pub(crate) pack_name: String,
     pub(crate) place: LevelPlace,
-    pub(crate) map: AnyMap,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -86,39 +85,60 @@ impl Store {
             .collect())
     }
 
-    /// The levels after number `after`, each with whether `player` has solved it.
+    /// The levels after number `after`, each with whether `player` has solved it. A map that is longer than
+    /// `map_bytes` is left empty.
     pub(crate) async fn pack_levels(
         &self,
         pack: &str,
         after: u32,
         limit: usize,
         player: Option<Uuid>,
+        map_bytes: u32,
     ) -> Result<Vec<(PackLevel, bool)>> {
         type Row = (i64, Option<String>, Option<String>, String, String, i64, i64, bool);
-        let sql = "SELECT number, title, author, id, map, width, height, EXISTS (SELECT 1 FROM solved WHERE player = $4 AND solved.level = id)
+        let sql =
+            "SELECT number, title, author, id, CASE WHEN octet_length(map) <= $5 THEN map ELSE '' END, width, height,
+                EXISTS (SELECT 1 FROM solved WHERE player = $4 AND solved.level = id)
             FROM pack_levels JOIN levels ON id = level WHERE pack = $1 AND number > $2 ORDER BY number LIMIT $3";
         let level = |(number, title, author, id, json, width, height, solved): Row| {
             (PackLevel { number: number as u32, title, author, map: map_of(id, json, width, height) }, solved)
         };
-        Ok(self.link().await?.all(sql, &args![pack, after, limit, player]).await?.into_iter().map(level).collect())
+        Ok(self
+            .link()
+            .await?
+            .all(sql, &args![pack, after, limit, player, map_bytes])
+            .await?
+            .into_iter()
+            .map(level)
+            .collect())
+    }
+
+    /// The length of all of a pack's maps together.
+    pub(crate) async fn pack_map_bytes(&self, pack: &str) -> Result<usize> {
+        let sql = "SELECT CAST(coalesce(sum(octet_length(map)), 0) AS BIGINT) FROM pack_levels JOIN levels ON id = level WHERE pack = $1";
+        Ok(self.link().await?.column::<i64>(sql, &args![pack]).await?.pop().unwrap_or(0) as usize)
+    }
+
+    pub(crate) async fn level_map(&self, id: &str) -> Result<AnyMap> {
+        let found = self.link().await?.first("SELECT map, width, height FROM levels WHERE id = $1", &args![id]).await?;
+        found.map(|(json, width, height)| map_of(id.into(), json, width, height)).ok_or(StoreError::Missing)
     }
 
     pub(crate) async fn level(&self, which: LevelRef<'_>) -> Result<Option<Level>> {
-        type Row = (String, String, i64, i64, String, String, String, i64, Option<String>, Option<i64>);
+        type Row = (String, String, String, String, i64, Option<String>, Option<i64>);
         let (condition, args) = match which {
             LevelRef::Id(id) => ("level = $1 ORDER BY created_at, pack, number LIMIT 1", args![id].to_vec()),
             LevelRef::InPack(pack, number) => ("pack = $1 AND number = $2", args![pack, number].to_vec()),
         };
         let sql = format!(
-            "SELECT level, map, width, height, levels.kind, pack, name, number, title,
+            "SELECT level, kind, pack, name, number, title,
                 (SELECT min(number) FROM pack_levels WHERE pack = place.pack AND number > place.number)
             FROM (SELECT pack, number, level, title FROM pack_levels WHERE {condition}) AS place
-            JOIN levels ON levels.id = level JOIN packs ON packs.id = pack"
+            JOIN packs ON packs.id = pack"
         );
-        let level = |(id, json, width, height, kind, pack, pack_name, number, title, next): Row| {
+        let level = |(id, kind, pack, pack_name, number, title, next): Row| {
             let next = next.map(|number| format!("{pack}/{number}"));
-            let place = LevelPlace { id: id.clone(), pack, number: number as u32, title, next };
-            Level { kind, pack_name, place, map: map_of(id, json, width, height) }
+            Level { kind, pack_name, place: LevelPlace { id, pack, number: number as u32, title, next } }
         };
         Ok(self.link().await?.first(&sql, &args).await?.map(level))
     }
@@ -150,7 +170,7 @@ pub(super) async fn delete(link: &mut Link, pack: &str) -> Result<()> {
     empty(link, pack).await
 }
 
-/// Removes a pack's levels, and the maps that no other pack holds. Games keep their own copies.
+/// Removes a pack's levels, and the maps that no other pack holds. Games have their maps in their options.
 async fn empty(link: &mut Link, pack: &str) -> Result<()> {
     let orphans = "DELETE FROM levels WHERE id IN (SELECT level FROM pack_levels WHERE pack = $1)
         AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE level = id AND pack <> $1)";

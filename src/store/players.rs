@@ -1,8 +1,9 @@
 use uuid::Uuid;
 
 use super::link::{Arg, Link, args};
+use super::ranks::updates::{self, RankUpdate};
 use super::skeletons::{self, Skeleton};
-use super::{Result, StoreError, ranks};
+use super::{Result, StoreError};
 
 pub(crate) type TokenHash = [u8; 32];
 
@@ -87,7 +88,7 @@ pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> 
             }
             if let Some(banned) = *banned {
                 update(link, "banned = $2", "", &args![id, banned]).await?;
-                ranks::set_hidden(link, id, banned).await?;
+                updates::begin(link, id, if banned { RankUpdate::Hide } else { RankUpdate::Show }).await?;
             }
             Ok(())
         }
@@ -108,7 +109,7 @@ pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> 
                 &args![id, Player::DELETED_NAME],
             )
             .await?;
-            ranks::remove_player(link, id).await
+            updates::begin(link, id, RankUpdate::Delete).await
         }
     }
 }

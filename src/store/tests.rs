@@ -40,11 +40,16 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
         origin,
         kind: "test".into(),
         rules: 1,
-        options: "{}".into(),
+        options: StoredOptions::Inline("{}".into()),
         room: room.map(Into::into),
         level: None,
     };
-    Write::NewGame(Box::new(NewGame { record, summary: Summary { status: Status::Active, wake_at: None }, first }))
+    Write::NewGame(Box::new(NewGame {
+        record,
+        options: crate::engine::json::raw(&()).into(),
+        summary: Summary { status: Status::Active, wake_at: None },
+        first,
+    }))
 }
 
 fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
@@ -67,6 +72,12 @@ fn all_time(per: Per) -> List<'static> {
 
 async fn write_all(store: &Store, writes: impl IntoIterator<Item = Write>) {
     join_all(writes.into_iter().map(|write| store.write(write))).await.into_iter().for_each(Result::unwrap);
+}
+
+async fn finish_rank_updates(store: &Store) {
+    while let Some(player) = store.pending_rank_update().await.unwrap() {
+        store.write(Write::RankUpdate(player)).await.unwrap();
+    }
 }
 
 #[tokio::test]
@@ -163,12 +174,46 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
             .write(Write::Player(player(0).id, PlayerChange::Edit { name: None, banned: Some(banned) }))
             .await
             .unwrap();
+        finish_rank_updates(&store).await;
         let (rows, counted) = store.ranks(all_time(Per::Game), &[], 20_000).await.unwrap();
         assert_eq!((rows.len() as u64, counted), (total, total));
         for row in rows.iter().step_by(331) {
             assert_eq!(store.ranks(all_time(Per::Game), &row.standing.key, 1).await.unwrap().0[0].rank, row.rank);
         }
         assert_eq!(store.miscounted_lists().await.unwrap(), [""; 0]);
+    }
+}
+
+#[tokio::test]
+async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
+    for (change, rows_left) in
+        [(PlayerChange::Edit { name: None, banned: Some(true) }, 1001), (PlayerChange::Leave, 501)]
+    {
+        let scratch = Scratch::new();
+        let store = scratch.open(Access::Serve).await;
+        write_all(&store, (0..2).map(|number| Write::NewPlayer(player(number)))).await;
+        let finishes: Vec<_> =
+            (0..1000).map(|game| finish(Leaderboard::of_games("", METRICS), game, game % 2, -(game as i64))).collect();
+        store.write(new_game(Append { finishes: finishes.clone(), ..append(0, 0, 0) }, None)).await.unwrap();
+        let assert_gone = async |store: &Store| {
+            let (rows, total) = store.ranks(all_time(Per::Game), &[], 2000).await.unwrap();
+            assert!(total == 500 && rows.iter().map(|row| row.standing.game.as_u128()).eq((1..1000).step_by(2)));
+            let last = &rows[499].standing.key;
+            assert_eq!(store.ranks(all_time(Per::Game), last, 1).await.unwrap().0[0].rank, 500);
+            assert_eq!(store.key_above(all_time(Per::Game), last, 9).await.unwrap().unwrap(), rows[490].standing.key);
+            assert_eq!(store.ranks(all_time(Per::Player), &[], 9).await.unwrap().1, 1);
+        };
+        store.write(Write::Player(player(0).id, change)).await.unwrap();
+        assert_eq!(store.pending_rank_update().await, Ok(Some(player(0).id)));
+        assert_gone(&store).await;
+        store.write(Write::Strike(finishes[0].game, finishes[..1].to_vec())).await.unwrap();
+        store.close().await;
+
+        let store = scratch.open(Access::Serve).await;
+        finish_rank_updates(&store).await;
+        assert_gone(&store).await;
+        let stored = store.link().await.unwrap().column::<i64>("SELECT count(*) FROM ranks", &[]).await;
+        assert_eq!((stored, store.miscounted_lists().await), (Ok(vec![rows_left]), Ok(Vec::new())));
     }
 }
 

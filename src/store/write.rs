@@ -2,7 +2,10 @@ use uuid::Uuid;
 
 use super::link::Link;
 use super::skeletons::{self, Skeleton};
-use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Result, appends, packs, players, ranks};
+use super::{
+    Append, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, appends, packs, players, ranks,
+    set_aside,
+};
 use crate::engine::Finish;
 
 /// Something to store, whole or not at all.
@@ -13,11 +16,15 @@ pub(crate) enum Write {
     NewPlayer(Player),
     Player(Uuid, PlayerChange),
     Skeletons(Vec<Skeleton>),
+    /// The next step in hiding, showing or deleting a player's entries.
+    RankUpdate(Uuid),
     PutPack(Box<Pack>, Vec<PackLevel>),
-
     DeletePack(String),
     /// Takes a finished game's entries off their leaderboards.
     Strike(Uuid, Vec<Finish>),
+    Postpone(Postponement),
+    /// Takes a game out of its room.
+    FreeRoom(Uuid),
 }
 
 impl From<Append> for Write {
@@ -46,7 +53,9 @@ impl Write {
     pub(super) fn changes_ranks(&self) -> bool {
         matches!(
             self,
-            Self::Strike(..) | Self::Player(_, PlayerChange::Edit { banned: Some(_), .. } | PlayerChange::Leave)
+            Self::Strike(..)
+                | Self::RankUpdate(_)
+                | Self::Player(_, PlayerChange::Edit { banned: Some(_), .. } | PlayerChange::Leave)
         ) || self.append().is_some_and(|append| !append.finishes.is_empty())
     }
 
@@ -58,6 +67,9 @@ impl Write {
             Self::NewPlayer(player) => players::create(link, player).await,
             Self::Player(id, change) => players::change(link, *id, change).await,
             Self::Skeletons(computed) => skeletons::put(link, computed).await,
+            Self::RankUpdate(player) => ranks::updates::step(link, *player).await,
+            Self::Postpone(postponement) => set_aside::postpone(link, postponement).await,
+            Self::FreeRoom(game) => set_aside::free_room(link, *game).await,
             Self::PutPack(pack, levels) => packs::put(link, pack, levels).await,
             Self::DeletePack(pack) => packs::delete(link, pack).await,
             Self::Strike(game, finishes) => ranks::strike(link, *game, finishes).await,

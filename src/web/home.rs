@@ -15,7 +15,7 @@ pub(super) async fn show(State(app): State<App>) -> Result<Page> {
     let service = &app.service;
     let mut cards = Vec::new();
     for kind in service.catalog.current() {
-        let board = match service.main_board(&**kind).await {
+        let board = match service.main_board(kind).await {
             Some(id) => Some(service.board_page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };

@@ -11,6 +11,8 @@ use crate::service::telling_title;
 
 const PACKS: usize = 40;
 const LEVELS: usize = 60;
+/// A longer map gets no miniature, in which nothing of it could be made out.
+const MINIATURE_BYTES: u32 = 16 << 10;
 
 #[derive(Deserialize)]
 pub(super) struct Paging {
@@ -49,14 +51,16 @@ pub(super) async fn show(
     paging: service::Result<Params<Paging>>,
 ) -> Result<Page> {
     let (pack, cursor) = (app.service.pack(&id?.0).await?, paging?.0.cursor);
-    let (kind, levels) =
-        (app.service.catalog.find(&pack.kind)?, app.service.list_levels(&pack, None, cursor.as_deref(), LEVELS).await?);
+    let (kind, levels) = (
+        app.service.catalog.find(&pack.kind)?,
+        app.service.list_levels(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?,
+    );
     let source =
         format!("/v1/packs/{}/levels?limit={LEVELS}&cursor={}", pack.id, cursor.as_deref().unwrap_or_default());
     let grid = html! {
         ol.levels data-source=(source) {
             @for level in &levels.items {
-                li data-number=(level.number) data-map=(level.map) {
+                li data-number=(level.number) data-map=[&level.map] {
                     a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
                         span { b { (level.number) } " " @if let Some(title) = telling_title(level.title.as_deref(), level.number) { bdi { (title) } } }

@@ -7,7 +7,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 use sqlx::{Connection, SqliteConnection};
 
-use crate::support::{Client, Database, Game, Process, TestServer, text, turnkeep};
+use crate::support::{Database, Process, TestServer, pacing, text, turnkeep};
 
 /// Runs `meanwhile` while another connection has run `sql` and not yet ended its transaction.
 fn holding<T>(database: &Database, sql: &'static str, meanwhile: impl FnOnce() -> T) -> T {
@@ -17,10 +17,6 @@ fn holding<T>(database: &Database, sql: &'static str, meanwhile: impl FnOnce() -
     let result = meanwhile();
     runtime.block_on(other.close()).unwrap();
     result
-}
-
-pub fn pacing(server: &Client) -> Game {
-    server.game(json!({"kind": "sokoban", "options": {"map": "#######\n#@  $.#\n#######"}}))
 }
 
 #[cfg(target_os = "linux")]
@@ -33,6 +29,7 @@ fn a_full_disk_stops_writes_but_not_reads_until_there_is_room() {
             .unwrap()
     };
     let mut game = pacing(&server);
+    let unused = server.with_token(text(&game.player.post("/v1/players/me/token", json!({})).ok()["token"]));
     limit_files_to(std::fs::metadata(format!("{}-wal", database.location)).unwrap().len() + 50_000);
     let refusal = loop {
         let reply = game.attempt("moves", json!({"moves": "rl"}));
@@ -43,6 +40,8 @@ fn a_full_disk_stops_writes_but_not_reads_until_there_is_room() {
     };
     refusal.problem(503, "unavailable", "try again");
     server.post("/v1/games", json!({"kind": "2048"})).problem(503, "unavailable", "try again");
+    limit_files_to(0);
+    unused.get(&game.path).ok();
     let acknowledged = game.version();
     assert_eq!((game.fetch()["version"].as_u64(), server.items("/v1/games", 20).len()), (Some(acknowledged), 1));
     limit_files_to(rlimit::INFINITY);

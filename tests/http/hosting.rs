@@ -130,6 +130,11 @@ fn an_admin_removes_entries_and_packs_and_the_games_stay() {
     assert_eq!(admin.send("DELETE", &format!("/v1/admin/packs/{}", text(&pack["id"])), "").status, 204);
     admin.send("DELETE", "/v1/admin/packs/sokoban-starter", "").problem(403, "forbidden", "built-in");
     server.get(&format!("/v1/levels/{}", text(&best["level"]["id"]))).problem(404, "not_found", "level");
+    admin.send("DELETE", &format!("/v1/admin/games/{}/entries", text(&other["id"])), "").problem(
+        409,
+        "game_not_finished",
+        "not finished",
+    );
     other.act("moves", json!({"move": "r"}));
     assert_eq!(admin.send("DELETE", &format!("/v1/admin/games/{}/entries", text(&best["id"])), "").status, 204);
     assert_eq!(
@@ -211,6 +216,8 @@ fn a_bad_setting_stops_the_start_with_one_line() {
         ("--log-format", "xml", "json"),
         ("--trusted-proxy", "10.0.0.0/33", "10.0.0.0/8"),
         ("--cors-origin", "game.example", "https://"),
+        ("--cors-origin", "https://*.game.example", "list each"),
+        ("--keep-alive", "0s", "75s"),
         ("--admin-token", "secret", "16 or more"),
         ("--admin-token-file", missing.to_str().unwrap(), "cannot read"),
     ] {

@@ -145,6 +145,11 @@ fn a_game_is_drawn_for_clients_that_prefer_text() {
         ("text/plain", "text/plain"),
         ("application/json, text/plain, */*", "application/json"),
         ("application/json;q=0.5, text/plain", "text/plain"),
+        ("text/plain, application/json, */*", "application/json"),
+        ("text/plain;q=0.1, */*", "application/json"),
+        ("text/plain;q=0", "application/json"),
+        ("TEXT/Plain; charset=utf-8, */*", "text/plain"),
+        ("text/html, image/gif, *; q=.2, */*; q=.2", "application/json"),
     ] {
         assert!(
             server

@@ -5,8 +5,7 @@ use std::fs;
 
 use serde_json::json;
 
-use crate::faults::pacing;
-use crate::support::{Database, Game, Process, TestServer, text, turnkeep};
+use crate::support::{Database, Game, Process, TestServer, pacing, text, turnkeep};
 
 const PAGE: usize = 4096;
 const FIXTURE_ENTRIES: u64 = 173;

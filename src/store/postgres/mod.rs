@@ -29,7 +29,7 @@ use session::Connections;
 
 /// How long a statement may take before its connection counts as lost.
 const PATIENCE: Duration = Duration::from_secs(10);
-/// A ban moves all of a player's entries in one statement, and others wait their turn behind it.
+/// A transaction may wait behind those of every other server.
 const PATIENCE_IN_TRANSACTIONS: Duration = Duration::from_secs(60);
 const PATIENCE_WHEN_NOT_SERVING: Duration = Duration::from_hours(6);
 
@@ -50,7 +50,7 @@ impl Postgres {
         let _ = sqlx::Connection::close(database.prepare(access).await?).await;
         let patience = if access == Access::Serve { PATIENCE } else { PATIENCE_WHEN_NOT_SERVING };
         let (connections, news, mut tasks) =
-            (Connections::new(&database, patience), Arc::<News>::default(), JoinSet::new());
+            (Connections::new(&database, patience, access), Arc::<News>::default(), JoinSet::new());
         let ((moves, move_groups), (other_writes, other_groups)) = (queue::channel(), queue::channel());
         if access == Access::Serve {
             tasks.spawn(writer::run(move_groups, connections.line(PATIENCE), news.clone()));

@@ -12,12 +12,14 @@ use tokio::time::timeout;
 
 use super::database::{Database, configure};
 use crate::store::link::Link;
-use crate::store::{Result, StoreError};
+use crate::store::{Access, Result, StoreError};
 
 /// The writers and the look-ups hold four of them. The listener has one more of its own.
 const CONNECTIONS: u32 = 11;
 /// How long a request waits for a database that is away.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
+/// Nobody waits on `verify`, whose own queries keep every connection busy.
+const COMMAND_WAIT_FOR_CONNECTION: Duration = Duration::from_secs(60);
 /// A held connection that has been quiet for longer is exchanged for one that the pool has tested.
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 
@@ -30,11 +32,12 @@ pub(super) struct Connections {
 }
 
 impl Connections {
-    pub(super) fn new(database: &Database, patience: Duration) -> Self {
+    pub(super) fn new(database: &Database, patience: Duration, access: Access) -> Self {
         let target = database.target;
+        let wait = if access == Access::Serve { WAIT_FOR_CONNECTION } else { COMMAND_WAIT_FOR_CONNECTION };
         let pool = PgPoolOptions::new()
             .max_connections(CONNECTIONS)
-            .acquire_timeout(WAIT_FOR_CONNECTION)
+            .acquire_timeout(wait)
             .after_connect(move |connection, _| {
                 Box::pin(async move {
                     configure(connection, target).await?;

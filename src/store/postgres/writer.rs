@@ -102,8 +102,14 @@ async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
 
 fn touches_shared_rows(write: &Write) -> bool {
     match write {
-        Write::Append(_) | Write::NewPlayer(_) => write.changes_ranks(),
+        Write::Append(_) | Write::NewPlayer(_) | Write::Postpone(_) => write.changes_ranks(),
         Write::NewGame(new) => write.changes_ranks() || new.record.room.is_some(),
-        Write::Player(..) | Write::Skeletons(_) | Write::PutPack(..) | Write::DeletePack(_) | Write::Strike(..) => true,
+        Write::Player(..)
+        | Write::Skeletons(_)
+        | Write::RankUpdate(_)
+        | Write::FreeRoom(_)
+        | Write::PutPack(..)
+        | Write::DeletePack(_)
+        | Write::Strike(..) => true,
     }
 }

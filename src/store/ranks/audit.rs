@@ -27,7 +27,9 @@ impl Store {
 
     pub(crate) async fn audit_ranks(&self, player: Uuid) -> Result<RankAudit> {
         let mut audit = RankAudit::default();
-        let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1";
+        // An erasure under way has left only some of them, which no page shows.
+        let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1
+            AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action = 'delete')";
         for (list, key, metrics) in self.link().await?.all::<(String, Vec<u8>, Vec<u8>)>(sql, &args![player]).await? {
             let standing = Standing::read(key, &metrics)?;
             if list.ends_with("/g") {

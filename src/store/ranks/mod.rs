@@ -4,6 +4,7 @@ mod audit;
 mod pages;
 pub(super) mod spans;
 mod standing;
+pub(super) mod updates;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -15,6 +16,8 @@ use standing::Standing;
 use super::link::{Link, args, placeholders};
 use super::{Period, Result, Span};
 use crate::engine::Finish;
+
+const INSERT_ENTRIES: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}";
 
 /// Whether a leaderboard has one entry for each player or for each game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -87,11 +90,18 @@ pub(super) async fn strike(link: &mut Link, game: Uuid, finishes: &[Finish]) -> 
     link.run("UPDATE games SET struck = TRUE WHERE id = $1", &args![game]).await?;
     for finish in finishes {
         let (key, player) = (Standing::of(finish).key, finish.player);
+        let sql = "SELECT banned FROM players WHERE id = $1 AND token_hash IS NOT NULL";
+        // The entries of a player who has left are gone, or on their way out.
+        let Some((hidden,)) = link.first(sql, &args![player]).await? else { continue };
         for (games, players) in lists_of(finish, Per::Game).into_iter().zip(lists_of(finish, Per::Player)) {
-            let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2 RETURNING hidden";
-            let Some((hidden,)) = link.first(sql, &args![&games, &key]).await? else { continue };
+            let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";
+            if !link.run(sql, &args![&games, &key]).await? {
+                continue;
+            }
             let needed = if finish.board.sums_games { i64::MAX } else { 1 };
-            let sql = "SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 ORDER BY hidden, key LIMIT $3";
+            // While a ban is being imposed or lifted, some entries are hidden and some are not.
+            let sql = "SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = FALSE ORDER BY key LIMIT $3) AS shown
+                UNION ALL SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = TRUE ORDER BY key LIMIT $3) AS hidden";
             let mut overall: Option<Standing> = None;
             for (key, metrics) in link.all::<(Vec<u8>, Vec<u8>)>(sql, &args![player, &games, needed]).await? {
                 let standing = Standing::read(key, &metrics)?;
@@ -103,17 +113,6 @@ pub(super) async fn strike(link: &mut Link, game: Uuid, finishes: &[Finish]) -> 
         }
     }
     Ok(())
-}
-
-pub(super) async fn set_hidden(link: &mut Link, player: Uuid, hidden: bool) -> Result<()> {
-    let copy = "INSERT INTO ranks (list, hidden, key, player, metrics)
-        SELECT list, $2, key, player, metrics FROM ranks WHERE player = $1 AND hidden <> $2";
-    link.run(copy, &args![player, hidden]).await?;
-    link.run("DELETE FROM ranks WHERE player = $1 AND hidden <> $2", &args![player, hidden]).await.map(drop)
-}
-
-pub(super) async fn remove_player(link: &mut Link, player: Uuid) -> Result<()> {
-    link.run("DELETE FROM ranks WHERE player = $1", &args![player]).await.map(drop)
 }
 
 async fn delete_from_lists(link: &mut Link, player: Uuid, lists: &[String]) -> Result<()> {
@@ -133,5 +132,5 @@ async fn insert(link: &mut Link, hidden: bool, rows: &[(String, Standing)]) -> R
         .zip(&metrics)
         .map(|((list, standing), metrics)| args![list, hidden, &standing.key, standing.player, metrics])
         .collect();
-    link.run_rows("INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}", &rows).await
+    link.run_rows(INSERT_ENTRIES, &rows).await
 }

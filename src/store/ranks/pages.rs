@@ -1,7 +1,10 @@
 //! Reading leaderboards. Pages are found by key, and their ranks from the spans' counts.
 
+use std::sync::LazyLock;
+
 use uuid::Uuid;
 
+use super::updates::WITHDRAWN;
 use super::{List, Per, Standing};
 use crate::store::link::args;
 use crate::store::{Result, Store};
@@ -16,26 +19,32 @@ pub(crate) struct RankRow {
 }
 
 // One statement, so that the page, its first rank and the total are of the same moment.
-const PAGE: &str = "
+static PAGE: LazyLock<String> = LazyLock::new(|| {
+    format!("
     WITH starts AS MATERIALIZED (SELECT
         (SELECT start FROM spans WHERE list = $1 AND level = 1 AND start <= $2 ORDER BY start DESC LIMIT 1) AS wide,
         (SELECT start FROM spans WHERE list = $1 AND level = 0 AND start <= $2 ORDER BY start DESC LIMIT 1) AS narrow),
+    withdrawn AS MATERIALIZED (SELECT key FROM ({WITHDRAWN}) AS players CROSS JOIN ranks
+        WHERE ranks.player = players.player AND list = $1 AND hidden = FALSE),
     counts AS MATERIALIZED (SELECT
-        (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 1) AS total,
+        (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 1) - (SELECT count(*) FROM withdrawn) AS total,
         (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 1 AND start < wide)
         + (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 0 AND start >= wide AND start < narrow)
-        + (SELECT count(*) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= narrow AND key < $2) AS ahead
+        + (SELECT count(*) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= narrow AND key < $2)
+        - (SELECT count(*) FROM withdrawn WHERE key < $2) AS ahead
         FROM starts),
     page AS MATERIALIZED (
-        SELECT key, player, metrics FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2 ORDER BY key LIMIT $3)
+        SELECT key, player, metrics FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2
+        AND player NOT IN ({WITHDRAWN}) ORDER BY key LIMIT $3)
     SELECT CAST(total AS BIGINT), CAST(ahead AS BIGINT), key, metrics, name, bot
-    FROM counts LEFT JOIN page ON TRUE LEFT JOIN players ON id = player ORDER BY key";
+    FROM counts LEFT JOIN page ON TRUE LEFT JOIN players ON id = player ORDER BY key")
+});
 
 impl Store {
     /// The entries from the key `from` on, and the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
         type Row = (i64, i64, Option<Vec<u8>>, Option<Vec<u8>>, Option<String>, Option<bool>);
-        let found: Vec<Row> = self.link().await?.all(PAGE, &args![&list.name(), from, limit]).await?;
+        let found: Vec<Row> = self.link().await?.all(&PAGE, &args![&list.name(), from, limit]).await?;
         let total = found.first().map_or(0, |row| row.0 as u64);
         let mut rows = Vec::new();
         for (row, place) in found.into_iter().zip(1..) {
@@ -48,14 +57,18 @@ impl Store {
 
     /// The key of the player's best entry.
     pub(crate) async fn best_key(&self, list: List<'_>, player: Uuid) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden";
+        let sql = &format!(
+            "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({WITHDRAWN})"
+        );
         Ok(self.link().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
     }
 
     /// The key `places` entries above `key`, or as near as the list allows; `None` at the top.
     pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], places: usize) -> Result<Option<Vec<u8>>> {
-        let sql = "SELECT key FROM (SELECT key FROM ranks WHERE list = $1 AND hidden = FALSE AND key < $2 ORDER BY key DESC LIMIT $3) AS above
-            ORDER BY key LIMIT 1";
+        let sql = &format!(
+            "SELECT key FROM (SELECT key FROM ranks WHERE list = $1 AND hidden = FALSE AND key < $2
+                AND player NOT IN ({WITHDRAWN}) ORDER BY key DESC LIMIT $3) AS above ORDER BY key LIMIT 1"
+        );
         Ok(self.link().await?.column(sql, &args![&list.name(), key, places]).await?.pop())
     }
 
@@ -77,7 +90,8 @@ impl Store {
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
         let sql = format!(
             "SELECT id FROM boards WHERE {of_kind} AND id > $1
-            AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE) ORDER BY id LIMIT $2"
+            AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({WITHDRAWN}))
+            ORDER BY id LIMIT $2"
         );
         self.link().await?.column(&sql, &args![after, limit, kind]).await
     }

@@ -9,7 +9,7 @@ const list = /** @type {HTMLElement} */ (app.querySelector(".levels"));
 const { miniature } = await import(app.dataset.script ?? "");
 
 for (const level of list.querySelectorAll("li")) {
-  if (miniature) level.querySelector(".miniature")?.append(miniature(JSON.parse(level.dataset.map ?? "")));
+  if (miniature && level.dataset.map) level.querySelector(".miniature")?.append(miniature(JSON.parse(level.dataset.map)));
 }
 if (me()) {
   const { items } = await call("GET", list.dataset.source ?? "");

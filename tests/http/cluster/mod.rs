@@ -8,12 +8,11 @@ mod sharing;
 mod urls;
 
 use std::process::Command;
-use std::time::{Duration, Instant};
 
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Client, Game, Process, turnkeep};
+use crate::support::{Client, Game, Process, eventually, turnkeep};
 
 const ROOM: [&str; 4] = ["#######", "#  @  #", "# $ . #", "#######"];
 
@@ -65,18 +64,6 @@ fn pace() -> Value {
 /// The same player and game, through another server.
 fn via(server: &Client, game: &Game) -> Game {
     Game { player: game.player.at(server.address()), ..game.clone() }
-}
-
-#[track_caller]
-fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
-    let deadline = Instant::now() + Duration::from_secs(60);
-    loop {
-        if let Some(found) = attempt() {
-            return found;
-        }
-        assert!(Instant::now() < deadline, "it never happened");
-        std::thread::sleep(Duration::from_millis(50));
-    }
 }
 
 #[track_caller]

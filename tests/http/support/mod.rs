@@ -8,6 +8,7 @@ mod process;
 use std::net::SocketAddr;
 use std::ops::Deref;
 use std::thread::JoinHandle;
+use std::time::{Duration, Instant};
 
 use tempfile::TempDir;
 use tokio::sync::oneshot;
@@ -16,6 +17,23 @@ use turnkeep::{Catalog, Server, Settings};
 pub use client::{Client, Game, Reply, text};
 use postgres::ScratchPostgres;
 pub use process::{Process, turnkeep};
+
+/// A game in which `rl` is always legal.
+pub fn pacing(server: &Client) -> Game {
+    server.game(serde_json::json!({"kind": "sokoban", "options": {"map": "#######\n#@  $.#\n#######"}}))
+}
+
+#[track_caller]
+pub fn eventually<T>(mut attempt: impl FnMut() -> Option<T>) -> T {
+    let deadline = Instant::now() + Duration::from_secs(60);
+    loop {
+        if let Some(found) = attempt() {
+            return found;
+        }
+        assert!(Instant::now() < deadline, "it never happened");
+        std::thread::sleep(Duration::from_millis(50));
+    }
+}
 
 /// An empty database that is removed with this value.
 pub struct Database {
@@ -37,6 +55,22 @@ impl Database {
     pub fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
         Self { location: folder.path().join("games.db").to_str().unwrap().into(), folder, postgres: None }
+    }
+
+    /// The one whole number that a query gives.
+    pub fn number(&self, sql: &'static str) -> i64 {
+        use sqlx::Connection;
+        let number = async {
+            if self.postgres.is_some() {
+                return sqlx::query_scalar(sql)
+                    .fetch_one(&mut sqlx::PgConnection::connect(&self.location).await?)
+                    .await;
+            }
+            let mut connection = sqlx::SqliteConnection::connect(&format!("sqlite:{}", self.location)).await?;
+            let number = sqlx::query_scalar(sql).fetch_one(&mut connection).await;
+            connection.close().await.and(number)
+        };
+        tokio::runtime::Runtime::new().unwrap().block_on(number).unwrap()
     }
 
     /// Changes the database behind the server's back.

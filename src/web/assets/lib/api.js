@@ -3,6 +3,8 @@
 import { pause } from "./dom.js";
 import { keep, recall } from "./storage.js";
 
+const LONGEST_RETRY_SECONDS = 3;
+
 /** @typedef {{id: string, name: string, token: string}} Me */
 
 /** A refusal by the server. Any other error of `call` means that no answer came. */
@@ -31,10 +33,18 @@ export function setMe(player) {
  * @param {string} path
  * @param {RequestInit} request
  * @param {string | undefined} token
+ * @param {number} [retries]
+ * @returns {Promise<Response>}
  */
-async function send(path, request, token) {
+async function send(path, request, token, retries = 2) {
   const response = await fetch(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
   if (response.ok) return response;
+  // A large game costs much, and after a 429 nothing has changed, so a short debt is waited out.
+  const seconds = Number(response.headers.get("Retry-After"));
+  if (response.status === 429 && retries > 0 && seconds <= LONGEST_RETRY_SECONDS) {
+    await pause(seconds * 1000);
+    return send(path, request, token, retries - 1);
+  }
   // The player has left, or the token was replaced on another device.
   if (response.status === 401 && token && token === me()?.token) setMe(null);
   // A proxy's error page is no JSON, and so counts as no answer.

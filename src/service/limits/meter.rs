@@ -1,0 +1,220 @@
+//! One request's use of the limits: its memory, the thread that it runs on, and its cost.
+//!
+//! A cost is a time that the client owes: that of the work itself, or a price for bytes and moves.
+
+use std::future::poll_fn;
+use std::pin::Pin;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll};
+use std::time::{Duration, Instant};
+
+use parking_lot::Mutex;
+
+use super::{Holder, Permit, Resource, SMALL_REQUEST_BYTES};
+use crate::service::{Result, catching_panics};
+
+const BYTES_PER_SECOND: f64 = (32 << 20) as f64;
+/// Work that takes no longer is covered by the price of a request.
+const ORDINARY_WORK: Duration = Duration::from_micros(500);
+/// A read that takes longer has more likely met a database that is away.
+const HIGHEST_READ_COST: Duration = Duration::from_millis(500);
+const LONGEST_WAIT_TO_READ: Duration = Duration::from_secs(5);
+
+tokio::task_local! {
+    static CURRENT: Arc<Meter>;
+}
+
+pub(crate) struct Meter {
+    pub(super) holder: Holder,
+    memory: Mutex<Memory>,
+    /// The request has outgrown the threads that serve everyone.
+    needs_worker: AtomicBool,
+    has_moved_to_worker: AtomicBool,
+    /// A read's permit, and since when it is held.
+    reading: Mutex<Option<(Permit, Instant)>>,
+}
+
+#[derive(Default)]
+struct Memory {
+    reserved: usize,
+    /// `None` while the request is small.
+    permit: Option<Permit>,
+}
+
+impl Meter {
+    pub(super) fn new(holder: Holder) -> Arc<Self> {
+        Arc::new(Self {
+            holder,
+            memory: Mutex::default(),
+            needs_worker: false.into(),
+            has_moved_to_worker: false.into(),
+            reading: Mutex::default(),
+        })
+    }
+
+    /// Counts one request against the client's rate.
+    pub(crate) fn admit(&self) -> Result<()> {
+        let Holder { limits, account: Some(account) } = &self.holder else { return Ok(()) };
+        account.requests.admit(&limits.requests, Instant::now())
+    }
+
+    /// Waits for a permit to read. All the time that it is held is charged, which covers the database's work too.
+    pub(crate) async fn begin_read(&self) -> Result<()> {
+        let permit = self.holder.wait_at_most(Resource::Reads, LONGEST_WAIT_TO_READ).await?;
+        // The reads that it waited for may have used up the credit.
+        self.spend(Duration::ZERO)?;
+        *self.reading.lock() = Some((permit, Instant::now()));
+        Ok(())
+    }
+
+    pub(crate) fn end_read(&self) {
+        if let Some((_permit, since)) = self.reading.lock().take() {
+            self.charge_work(since.elapsed().min(HIGHEST_READ_COST));
+        }
+    }
+
+    /// Runs `work` under this meter, and turns a panic into an error. It starts in the caller's task, and moves
+    /// to a worker once it has reserved more than a small request may.
+    pub(crate) async fn run<T: Send + 'static>(
+        self: &Arc<Self>,
+        work: impl Future<Output = T> + Send + 'static,
+    ) -> Result<T> {
+        let mut work = Box::pin(CURRENT.scope(self.clone(), catching_panics(work)));
+        let while_small = poll_fn(|context| {
+            if !self.needs_worker.load(Relaxed)
+                && let Poll::Ready(output) = self.poll_charged(work.as_mut(), context)
+            {
+                return Poll::Ready(Some(output));
+            }
+            if self.needs_worker.load(Relaxed) { Poll::Ready(None) } else { Poll::Pending }
+        });
+        match while_small.await {
+            Some(output) => output,
+            None => {
+                self.has_moved_to_worker.store(true, Relaxed);
+                self.holder.limits.workers.run(self.clone(), work).await?
+            }
+        }
+    }
+
+    pub(super) fn poll_charged<F: Future>(&self, work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
+        let started = (self.holder.account.is_some() && self.reading.lock().is_none()).then(Instant::now);
+        let poll = work.poll(context);
+        started.inspect(|started| self.charge_work(started.elapsed()));
+        poll
+    }
+
+    /// Holds just `bytes` of memory from here on.
+    pub(crate) fn keep_only(&self, bytes: usize) -> Result<()> {
+        self.resize(&mut self.memory.lock(), bytes)
+    }
+
+    fn resize(&self, memory: &mut Memory, bytes: usize) -> Result<()> {
+        // Capped, so that any request can run at least alone.
+        let amount = bytes.min(self.holder.limits.bound(Resource::Memory).share);
+        match &mut memory.permit {
+            _ if bytes <= SMALL_REQUEST_BYTES => memory.permit = None,
+            Some(permit) => permit.resize(amount)?,
+            None => memory.permit = Some(self.holder.take(Resource::Memory, amount)?),
+        }
+        memory.reserved = bytes;
+        Ok(())
+    }
+
+    /// Charges for bytes that are read or sent, and says how long a stream should pause before it sends more.
+    pub(crate) fn charge_bytes(&self, bytes: usize) -> Duration {
+        let Holder { limits, account: Some(account) } = &self.holder else { return Duration::ZERO };
+        let owed = account.requests.charge(Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND), Instant::now());
+        // Half of the credit is left for the client's other requests.
+        owed.saturating_sub(limits.requests.credit / 2)
+    }
+
+    fn charge_work(&self, time: Duration) {
+        if let Some(account) = self.holder.account.as_ref().filter(|_| time > ORDINARY_WORK) {
+            account.requests.charge(time - ORDINARY_WORK, Instant::now());
+        }
+    }
+
+    fn spend(&self, cost: Duration) -> Result<()> {
+        let Holder { limits, account: Some(account) } = &self.holder else { return Ok(()) };
+        account.requests.spend(&limits.requests, cost, Instant::now())
+    }
+
+    fn price_of(&self, requests: usize) -> Duration {
+        self.holder.limits.requests.price * requests as u32
+    }
+}
+
+impl Drop for Meter {
+    fn drop(&mut self) {
+        // A client who hangs up pays too.
+        self.end_read();
+    }
+}
+
+/// The meter of the running request. The commands that serve nobody have none, and so no limits.
+pub(in crate::service) fn current() -> Option<Arc<Meter>> {
+    CURRENT.try_with(Arc::clone).ok()
+}
+
+/// Adds `bytes` to the memory of the running request, before they are used. Work grows with memory, so once
+/// the request is no longer small, this returns on a worker thread.
+pub(crate) async fn reserve(bytes: usize) -> Result<()> {
+    let add = |meter: &Arc<Meter>| {
+        let mut memory = meter.memory.lock();
+        let total = memory.reserved.saturating_add(bytes);
+        meter.needs_worker.fetch_or(total > SMALL_REQUEST_BYTES, Relaxed);
+        meter.resize(&mut memory, total)
+    };
+    CURRENT.try_with(add).unwrap_or(Ok(()))?;
+    let must_move = |meter: &Arc<Meter>| meter.needs_worker.load(Relaxed) && !meter.has_moved_to_worker.load(Relaxed);
+    while CURRENT.try_with(must_move).unwrap_or(false) {
+        tokio::task::yield_now().await;
+    }
+    Ok(())
+}
+
+/// One of `resource` for the running request, or a refusal at once.
+pub(crate) fn permit(resource: Resource) -> Result<Option<Permit>> {
+    CURRENT.try_with(|meter| meter.holder.take(resource, 1)).ok().transpose()
+}
+
+pub(in crate::service) async fn wait_for_permit(resource: Resource, timeout: Duration) -> Result<Option<Permit>> {
+    let Some(meter) = current() else { return Ok(None) };
+    meter.holder.wait_at_most(resource, timeout).await.map(Some)
+}
+
+/// Pays ahead for work that counts as this many more requests, however far into debt that leads. A client who
+/// is past their credit already is refused.
+pub(crate) fn spend(requests: usize) -> Result<()> {
+    CURRENT.try_with(|meter| meter.spend(meter.price_of(requests))).unwrap_or(Ok(()))
+}
+
+/// Refuses a client who has run past their credit since this request was admitted.
+pub(crate) fn check_debt() -> Result<()> {
+    spend(0)
+}
+
+/// Gives back what was spent on work that was not done.
+pub(crate) fn refund(requests: usize) {
+    let _ = CURRENT.try_with(|meter| {
+        meter.holder.account.as_ref().inspect(|account| account.requests.refund(meter.price_of(requests)));
+    });
+}
+
+/// For a read that is about to wait, which costs nothing.
+pub(crate) fn end_read() {
+    let _ = CURRENT.try_with(|meter| meter.end_read());
+}
+
+pub(crate) fn charge_bytes(bytes: usize) {
+    let _ = CURRENT.try_with(|meter| meter.charge_bytes(bytes));
+}
+
+/// Counts work as this many more requests, when it is too late to refuse it.
+pub(crate) fn charge(requests: usize) {
+    let _ = CURRENT.try_with(|meter| {
+        meter.holder.account.as_ref().map(|account| account.requests.charge(meter.price_of(requests), Instant::now()))
+    });
+}

@@ -1,0 +1,118 @@
+//! Shares and bounds, as requests meet them.
+
+use futures_util::FutureExt;
+
+use super::*;
+use crate::engine::search::Budget;
+
+const HOUR: Duration = Duration::from_secs(3600);
+
+fn limits(rate_limit: u32) -> Arc<Limits> {
+    Limits::new(LimitSettings {
+        rate_limit,
+        signup_limit: 0,
+        max_connections: 400,
+        max_connections_per_address: 7,
+        max_streams: 40,
+    })
+}
+
+fn player(number: usize) -> Option<Client> {
+    Some(Client::Player(Uuid::from_u128(number as u128)))
+}
+
+fn thread_name() -> Option<String> {
+    std::thread::current().name().map(Into::into)
+}
+
+#[test]
+fn a_client_gets_its_share_and_all_together_the_bound() {
+    let limits = limits(500);
+    for resource in Resource::ALL {
+        let Bound { total, share, .. } = *limits.bound(resource);
+        assert!(share == 1 || share <= total / 4, "{resource:?}");
+        let take = |number, amount| limits.holder(player(number)).take(resource, amount);
+        let own = take(0, share).unwrap();
+        assert!(matches!(take(0, 1), Err(Error::RateLimited { .. })), "{resource:?}");
+        let rest = limits.holder(None).take(resource, total - share).unwrap();
+        assert!(matches!(take(1, 1), Err(Error::Unavailable(_))), "{resource:?}");
+        drop((own, rest));
+        assert!(limits.in_use(resource) == 0 && take(1, share).is_ok(), "{resource:?}");
+    }
+}
+
+#[test]
+fn without_a_rate_limit_there_are_no_shares() {
+    assert!(limits(0).holder(player(0)).take(Resource::Streams, 40).is_ok());
+}
+
+#[tokio::test]
+async fn a_request_moves_to_a_worker_once_it_is_large_and_keeps_its_memory_to_the_end() {
+    let limits = limits(500);
+    let meter = limits.meter(player(0));
+    let threads = meter.run(async {
+        reserve(SMALL_REQUEST_BYTES).await.unwrap();
+        let while_small = thread_name();
+        reserve(1).await.unwrap();
+        tokio::time::sleep(Duration::from_millis(1)).await;
+        [while_small, thread_name()]
+    });
+    assert_eq!(threads.await.unwrap(), [thread_name(), Some("worker".into())]);
+    assert_eq!(limits.in_use(Resource::Memory), SMALL_REQUEST_BYTES + 1);
+    drop(meter);
+    assert_eq!(limits.in_use(Resource::Memory), 0);
+}
+
+#[tokio::test]
+async fn the_largest_request_runs_alone_and_leaves_room_for_others() {
+    let limits = limits(500);
+    let [first, second, other] = [0, 0, 1].map(|number| limits.meter(player(number)));
+    first.run(reserve(usize::MAX)).await.unwrap().unwrap();
+    assert!(matches!(second.run(reserve(1 << 20)).await.unwrap(), Err(Error::RateLimited { .. })));
+    other.run(reserve(usize::MAX)).await.unwrap().unwrap();
+}
+
+#[tokio::test]
+async fn work_is_charged_by_its_time() {
+    let limits = limits(500);
+    let meter = limits.meter(player(0));
+    meter.run(async { std::thread::sleep(Duration::from_millis(20)) }).await.unwrap();
+    let start = Instant::now() - Duration::from_millis(20);
+    let owed = meter.holder.account.as_ref().unwrap().requests.charge(Duration::ZERO, start);
+    assert!(owed >= Duration::from_millis(30), "{owed:?}");
+}
+
+#[tokio::test]
+async fn one_player_leaves_room_for_the_searches_of_others_and_a_full_queue_refuses() {
+    fn endless(budget: &Budget) {
+        while !budget.is_spent() {
+            std::thread::sleep(Duration::from_millis(1));
+        }
+    }
+    let limits = limits(500);
+    let Bound { total, share, .. } = *limits.bound(Resource::Searches);
+    let quick = async |number| limits.meter(player(number)).run(search(HOUR, |_| 7)).await.flatten();
+    let mut searches = Vec::new();
+    let mut start = |number| {
+        let meter = limits.meter(player(number));
+        searches.push_mut(Box::pin(async move { meter.run(search(HOUR, endless)).await.flatten() })).now_or_never()
+    };
+    assert!((0..share).all(|_| start(0).is_none()));
+    assert!(matches!(start(0), Some(Err(Error::RateLimited { .. }))));
+    assert_eq!(quick(1).await.unwrap(), 7);
+    assert!((1..=total - share).all(|number| start(number).is_none()));
+    assert!(matches!(start(total), Some(Err(Error::Unavailable(_)))));
+
+    // Their clients go, which frees the threads long before the hour is up.
+    drop(searches);
+    assert_eq!(quick(0).await.unwrap(), 7);
+}
+
+#[tokio::test]
+async fn a_search_that_panics_frees_its_thread() {
+    let limits = limits(500);
+    for _ in 0..10 {
+        let searched = limits.meter(player(0)).run(search(HOUR, |_| panic!("a faulty solver"))).await.flatten();
+        assert!(matches!(searched, Err::<(), _>(Error::Internal(_))));
+    }
+}
