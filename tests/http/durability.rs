@@ -1,11 +1,11 @@
-use std::time::Duration;
+use std::sync::mpsc::{self, Sender};
 
 use serde_json::json;
 
 use crate::support::{Client, Database, Game, Process, TestServer, text, turnkeep};
 
-/// Plays until the server is gone, and gives each game as it was last acknowledged.
-fn play_until_cut_off(client: &Client) -> Vec<Game> {
+/// Plays until the server is gone, and gives each game as it was last acknowledged. `moves` hears of each move.
+fn play_until_cut_off(client: &Client, moves: &Sender<()>) -> Vec<Game> {
     let mut games = Vec::new();
     while let Ok(made) = client.try_send("POST", "/v1/games", r#"{"kind": "2048", "options": {"width": 3}}"#) {
         let game = games.push_mut(client.seat_in(made.ok()));
@@ -13,6 +13,7 @@ fn play_until_cut_off(client: &Client) -> Vec<Game> {
             let body = json!({"move": game.some_move()}).to_string();
             let Ok(moved) = game.player.try_send("POST", &format!("{}/moves", game.path), body) else { return games };
             game.now = moved.ok();
+            moves.send(()).unwrap();
         }
     }
     games
@@ -24,11 +25,13 @@ fn what_was_acknowledged_survives_a_kill() {
     let mut acknowledged = Vec::new();
     while acknowledged.iter().map(Game::version).sum::<u64>() < 1000 {
         let server = Process::serve(&database.location, &[]);
+        let (moves, moved) = mpsc::channel();
         let players: Vec<_> = (0..6)
-            .map(|_| server.clone())
-            .map(|client| std::thread::spawn(move || play_until_cut_off(&client)))
+            .map(|_| (server.clone(), moves.clone()))
+            .map(|(client, moves)| std::thread::spawn(move || play_until_cut_off(&client, &moves)))
             .collect();
-        std::thread::sleep(Duration::from_millis(400));
+        drop(moves);
+        assert_eq!(moved.iter().take(250).count(), 250);
         drop(server);
         acknowledged.extend(players.into_iter().flat_map(|player| player.join().unwrap()));
     }
