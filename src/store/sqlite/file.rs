@@ -108,8 +108,11 @@ impl DatabaseFile {
 
     /// Whether the files beside it hold no part of the database.
     pub(super) fn is_self_contained(&self) -> bool {
-        let size = |suffix| fs::metadata(self.beside(suffix)).map_or(0, |found| found.len());
-        size("-wal") <= WAL_HEADER_BYTES && size("-journal") == 0
+        self.size_of("-wal") <= WAL_HEADER_BYTES && self.size_of("-journal") == 0
+    }
+
+    fn size_of(&self, suffix: &str) -> u64 {
+        fs::metadata(self.beside(suffix)).map_or(0, |found| found.len())
     }
 
     pub(super) fn modified(&self) -> Option<SystemTime> {
@@ -185,9 +188,11 @@ impl DatabaseFile {
     }
 
     /// For a connection that keeps the log's index in memory, unless a server has written one.
-    pub(super) fn options_with_private_index(&self) -> SqliteConnectOptions {
+    /// `None` if the log is only a header, which SQLite would try to read for ten seconds, in vain.
+    pub(super) fn options_with_private_index(&self) -> Option<SqliteConnectOptions> {
         let path = self.path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
-        self.options().filename(format!("file:{path}?readonly_shm=1"))
+        (self.size_of("-wal") != WAL_HEADER_BYTES)
+            .then(|| self.options().filename(format!("file:{path}?readonly_shm=1")))
     }
 }
 

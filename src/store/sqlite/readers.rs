@@ -33,7 +33,7 @@ impl Readers {
 
     /// Finds a way to read the file, whatever its schema.
     pub(super) async fn open(file: &DatabaseFile) -> Result<Self, OpenError> {
-        for options in [file.options(), file.options_with_private_index()] {
+        for options in [Some(file.options()), file.options_with_private_index()].into_iter().flatten() {
             match schema::stored(&options).await {
                 Ok(_) => return Ok(Self::with(file, options)),
                 Err(error) if codes::is(&error, UNWRITABLE) => {}

@@ -69,8 +69,8 @@ fn a_copy_of_a_killed_server_holds_all_that_it_had() {
 fn a_copy_that_is_cut_off_or_altered_leaves_nothing_and_can_be_run_again() {
     let (source, target) = (Database::sqlite(), Database::postgres());
     std::fs::copy(concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v1/games.db"), &source.location).unwrap();
-    drop(crate::support::Running::start(turnkeep::cli::built_in_games(), turnkeep::Settings::new(&source.location)));
-    std::fs::remove_file(format!("{}-lock", source.location)).unwrap();
+    // An older schema, which the copy must migrate without changing the file.
+    source.execute("DROP TABLE plans; DELETE FROM _sqlx_migrations WHERE version = 3");
     let (before, relay) = (files(&source), Relay::before(&target.location));
     relay.set(Fault::CutAt(b"sokoban-starter"));
     let (copied, output) = copy(&source, &relay.url);
