@@ -70,3 +70,10 @@ pub(super) async fn pay_for_pack(levels: usize, map_bytes: usize) -> Result<()> 
     charge_bytes(map_bytes);
     Ok(())
 }
+
+/// Storing an entry on a leaderboard takes many times as long as storing a move.
+pub(super) fn charge_for_entries(count: usize) {
+    if count > 0 {
+        charge(count);
+    }
+}

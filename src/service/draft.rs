@@ -135,13 +135,15 @@ impl Draft {
     pub(super) fn into_append(self, before: Option<Summary>, venue: &Venue) -> (Append, Position) {
         let Self { position, entries, newcomer, plan, .. } = self;
         let won_level = venue.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
+        let finishes = position.finishes();
+        costs::charge_for_entries(finishes.len());
         let append = Append {
             game: position.game().origin.id,
             after: position.version() - entries.len() as u32,
             entries,
             updated_at: position.updated_at(),
             summary: Some(summary(&position)).filter(|&summary| Some(summary) != before),
-            finishes: position.finishes(),
+            finishes,
             plan: if position.outcome().is_some() && position.help().assisted { Some(Plan::default()) } else { plan },
             solved: won_level.map(|level| (position.game().origin.creator, level.id.clone())),
             newcomer,
