@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use crate::engine::export::verify::verify_export;
 use crate::engine::export::{ExportWriter, Seated};
 use crate::engine::levels::AnyLevels;
-use crate::engine::verify::verify_export;
 use crate::engine::{Act, Action, AnyKind, By, Catalog, Chance, Game, Origin, Position, Replay, Seed, Timestamp};
 use crate::service::{GameView, Venue};
 

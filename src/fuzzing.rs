@@ -1,8 +1,8 @@
 //! Each parser of the project's own, with what must hold of it. The fuzz targets under
 //! `tests/fuzz` and the seeded property tests below both call these.
 
+use crate::engine::export::verify::verify_export;
 use crate::engine::levels::{AnyMap, LevelFile};
-use crate::engine::verify::verify_export;
 use crate::engine::{MAX_BATCH, json};
 use crate::service::cursor;
 

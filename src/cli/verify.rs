@@ -3,8 +3,8 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use super::{Database, Outcome, inspect, progress_bar, until_signal};
+use crate::engine::export::verify::verify_export;
 use crate::engine::json::word;
-use crate::engine::verify::verify_export;
 use crate::engine::{Catalog, Seed};
 use crate::service::Finding;
 

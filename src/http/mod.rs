@@ -1,30 +1,15 @@
 //! The HTTP API: a file for each resource, and what they share.
 
-mod admin;
-mod answer;
 mod body;
-mod caller;
 pub(crate) mod connections;
 mod cors;
-mod events;
 pub(crate) mod extract;
-mod front;
-mod games;
-mod help;
-mod history;
-mod kinds;
-mod leaderboards;
-mod levels;
-mod metering;
 mod metrics;
-mod moves;
-mod observe;
-mod openapi;
-mod operations;
-mod players;
+mod middleware;
 mod policy;
 mod problem;
-mod rooms;
+mod response;
+mod routes;
 mod settings;
 
 use std::sync::Arc;
@@ -41,8 +26,11 @@ pub use settings::Settings;
 
 use crate::engine::json::quoted;
 use crate::service::{Error, Service};
-use front::Zone;
 use metrics::Metrics;
+use middleware::Zone;
+use routes::{
+    admin, events, games, help, history, kinds, leaderboards, levels, moves, openapi, operations, players, rooms,
+};
 
 /// What every handler can reach.
 pub(crate) struct Context {
@@ -92,7 +80,9 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
         api = api.merge(admin);
     }
     let in_zone = |zone, routes: Router<App>| {
-        routes.method_not_allowed_fallback(wrong_method).layer(from_fn_with_state((app.clone(), zone), front::front))
+        routes
+            .method_not_allowed_fallback(wrong_method)
+            .layer(from_fn_with_state((app.clone(), zone), middleware::front))
     };
     in_zone(Zone::Metered, api.merge(pages).merge(openapi::routes(&document)))
         .merge(in_zone(Zone::Open, operations.merge(assets)))

@@ -5,7 +5,7 @@ use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::answer::{json_line, with_body};
+use super::response::{json_line, with_body};
 use crate::engine::{MoveText, Refusal};
 use crate::service::{Error, GameView, NoHint};
 

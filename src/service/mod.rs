@@ -1,34 +1,20 @@
 //! What the server does, whoever asks: games in play, players and leaderboards.
 
 mod audit;
-mod cache;
-mod costs;
-mod create;
+mod bots;
 pub(crate) mod cursor;
-mod draft;
 mod error;
-mod help;
+mod games;
 mod history;
-mod leaderboards;
 mod levels;
 pub(crate) mod limits;
 mod moderation;
-mod names;
-mod outlive;
-mod packs;
-mod play;
 mod players;
-mod rank_updates;
-mod reading;
-mod rooms;
-mod solve;
-mod tally;
+mod ranking;
+mod timers;
+
 #[cfg(test)]
 mod tests;
-mod timers;
-mod variants;
-mod view;
-mod watch;
 
 use std::panic::AssertUnwindSafe;
 use std::sync::Arc;
@@ -39,26 +25,26 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 pub(crate) use audit::Finding;
-pub(crate) use cache::LiveGame;
-#[cfg(feature = "benchmarks")]
-pub(crate) use cache::Venue;
-pub(crate) use create::GameRequest;
-pub(crate) use draft::{Batch, Count};
+pub(crate) use bots::solve::Solved;
+pub(crate) use bots::{HelpRequest, NoHint, Strategy};
 pub(crate) use error::Error;
-pub(crate) use help::{HelpRequest, NoHint, Strategy};
+pub(crate) use games::cache::LiveGame;
+#[cfg(feature = "benchmarks")]
+pub(crate) use games::cache::Venue;
+pub(crate) use games::commands::Command;
+pub(crate) use games::create::GameRequest;
+pub(crate) use games::draft::{Batch, Count};
+pub(crate) use games::view::GameView;
 pub(crate) use history::HistoryItem;
-pub(crate) use leaderboards::{BoardEntry, BoardInfo, BoardPage, BoardQuery, Start};
+pub(crate) use history::follower::{Follower, RETRY_PAUSE};
+pub(crate) use levels::packs::{Imported, starter_id};
 pub(crate) use levels::{LevelChoice, LevelItem, telling_title};
-pub(crate) use packs::{Imported, starter_id};
-pub(crate) use play::Command;
 pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};
-pub(crate) use solve::Solved;
-pub(crate) use view::GameView;
-pub(crate) use watch::{Follower, RETRY_PAUSE};
+pub(crate) use ranking::{BoardEntry, BoardInfo, BoardPage, BoardQuery, Start};
 
 use crate::engine::{Catalog, Timestamp};
 use crate::store::Store;
-use cache::GameCache;
+use games::cache::GameCache;
 use limits::Limits;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
@@ -90,14 +76,20 @@ pub(crate) struct Service {
     pub(crate) store: Store,
     pub(crate) limits: Arc<Limits>,
     games: GameCache,
-    variants: variants::Variants,
-    tally: tally::Tally,
+    variants: games::variants::Variants,
+    tally: games::counters::Tally,
     clock: Clock,
 }
 
 impl Service {
     pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>) -> Arc<Self> {
-        Self::with(catalog, store, limits, cache::DEFAULT_BYTES, Box::new(|| time::OffsetDateTime::now_utc().into()))
+        Self::with(
+            catalog,
+            store,
+            limits,
+            games::cache::DEFAULT_BYTES,
+            Box::new(|| time::OffsetDateTime::now_utc().into()),
+        )
     }
 
     fn with(catalog: Catalog, store: Store, limits: Arc<Limits>, cache_bytes: u64, clock: Clock) -> Arc<Self> {
@@ -106,8 +98,8 @@ impl Service {
             store,
             limits,
             games: GameCache::new(cache_bytes),
-            variants: variants::Variants::new(),
-            tally: tally::Tally::default(),
+            variants: games::variants::Variants::new(),
+            tally: games::counters::Tally::default(),
             clock,
         })
     }

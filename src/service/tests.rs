@@ -11,7 +11,7 @@ use crate::store::scratch::Scratch;
 use crate::store::{Access, Per, Span};
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
-const TICK: play::Order = play::Order::Tick { idle_since: Timestamp(-1) };
+const TICK: games::commands::Order = games::commands::Order::Tick { idle_since: Timestamp(-1) };
 
 struct Rig {
     service: Arc<Service>,
@@ -125,7 +125,7 @@ async fn games_play_on_when_they_are_evicted_and_loaded_again() {
 
 #[tokio::test]
 async fn a_week_that_spans_new_year_is_one_leaderboard() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     for time in
         [datetime!(2026-12-27 23:59:59.999 UTC), datetime!(2026-12-28 0:00 UTC), datetime!(2027-01-03 23:59:59.999 UTC)]
     {
@@ -139,7 +139,7 @@ async fn a_week_that_spans_new_year_is_one_leaderboard() {
 
 #[tokio::test]
 async fn a_move_and_the_clock_that_come_together_draw_once() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     for round in 0..20 {
         let (game, on_turn) = rig.table().await;
         let live = rig.service.game(game.id).await.unwrap();
@@ -156,7 +156,7 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
 
 #[tokio::test]
 async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     let id = rig.create("schwarzer-peter").await.id;
     for (millis, outcome) in [(3_599_999, None), (3_600_000, Some(Outcome::Abandoned))] {
         rig.clock.store(millis, Ordering::Relaxed);
@@ -168,7 +168,7 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
 
 #[tokio::test]
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     let live = rig.service.game(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
     rig.service.carry_out(&live, TICK, None).await.unwrap();
     assert_eq!(rig.entries(Span::All, date!(1970 - 01 - 01)).await, 1);
@@ -176,7 +176,7 @@ async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
 
 #[tokio::test]
 async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     rig.set_clock(datetime!(2026-03-01 0:00 UTC));
     let game = rig.game_with_a_score().await;
     rig.set_clock(datetime!(2026-03-02 0:00 UTC));
@@ -197,7 +197,7 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
 
 #[tokio::test]
 async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
-    let rig = Rig::new(cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     rig.set_clock(datetime!(2026-03-10 0:00 UTC));
     let (before, (table, _)) = (rig.game_with_a_score().await, rig.table().await);
     rig.set_clock(datetime!(2026-03-01 0:00 UTC));

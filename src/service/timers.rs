@@ -8,9 +8,9 @@ use futures_util::StreamExt;
 use rand::seq::IndexedRandom;
 use uuid::Uuid;
 
-use super::draft::Draft;
+use super::games::commands::Order;
+use super::games::draft::Draft;
 use super::limits::Client;
-use super::play::Order;
 use super::{Error, Result, Service, each_in_a_task};
 use crate::engine::{Action, By, Position, Status, Timestamp};
 use crate::store::{Postponement, Summary, Write};

@@ -3,27 +3,22 @@
 //! The statements beside this file run on any database. A [`Backend`] adds what differs: how
 //! writes are committed in groups, and what may be answered from memory.
 
-mod appends;
-mod chunk;
+mod connection;
 mod copy;
 mod error;
 mod games;
-mod link;
 mod packs;
-mod period;
-mod plans;
 mod players;
 mod postgres;
 mod queue;
 mod ranks;
+mod sqlite;
+mod write;
+
 #[cfg(test)]
 pub(crate) mod scratch;
-mod set_aside;
-mod skeletons;
-mod sqlite;
 #[cfg(test)]
 mod tests;
-mod write;
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
@@ -32,23 +27,24 @@ use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 use uuid::Uuid;
 
-pub(crate) use appends::{Append, NewGame};
-#[cfg(any(fuzzing, test))]
-pub(crate) use chunk::check_chunk;
+pub(crate) use crate::engine::{Period, Span};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
+pub(crate) use games::appends::{Append, NewGame};
+#[cfg(any(fuzzing, test))]
+pub(crate) use games::chunk::check_chunk;
+pub(crate) use games::plans::Plan;
+pub(crate) use games::set_aside::Postponement;
 pub(crate) use games::{GameFilter, GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
-pub(crate) use period::{Period, Span};
-pub(crate) use plans::Plan;
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
 pub(crate) use ranks::{List, Per, RankRow};
-pub(crate) use set_aside::Postponement;
 pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, Version};
-use link::Link;
+use connection::Link;
+use games::chunk;
 
 const ENTRIES_PER_PAGE: Version = 4096;
 
@@ -81,7 +77,7 @@ trait Backend: Send + Sync {
     async fn write(&self, write: Write) -> Result<()>;
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
-    fn unfolded(&self, game: Uuid) -> Option<chunk::Chunk>;
+    fn unfolded(&self, game: Uuid) -> Option<games::chunk::Chunk>;
     async fn newer(&self, game: Uuid, version: Version) -> Result<Newer>;
     async fn until_newer(&self, game: Uuid, version: Version);
     fn queued_writes(&self) -> usize;

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::link::{Link, args};
+use super::connection::{Link, args};
 use super::{Result, Store, StoreError};
 use crate::engine::Timestamp;
 use crate::engine::levels::AnyMap;
@@ -145,7 +145,7 @@ impl Store {
 }
 
 /// Stores a pack, in the place of any that has its id.
-pub(super) async fn put(link: &mut Link, pack: &Pack, levels: &[PackLevel]) -> Result<()> {
+pub(crate) async fn put(link: &mut Link, pack: &Pack, levels: &[PackLevel]) -> Result<()> {
     let Pack { id, kind, name, author, level_count, uploader, created_at } = pack;
     let sql = "INSERT INTO packs (id, kind, name, author, level_count, uploader, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
         ON CONFLICT (id) DO UPDATE SET name = $3, author = $4, level_count = $5";

@@ -19,7 +19,7 @@ pub(super) struct Job {
 }
 
 impl Job {
-    pub(super) fn answer(self, result: Result<()>) {
+    pub(crate) fn answer(self, result: Result<()>) {
         // Nobody may be waiting any more, which changes nothing about the write.
         let _ = self.done.send(result);
     }
@@ -43,7 +43,7 @@ impl Queue {
         result.await.map_err(|_| StoreError::closed())?
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         CAPACITY - self.0.capacity()
     }
 

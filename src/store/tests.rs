@@ -285,6 +285,6 @@ async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
     let mut link = store.link().await.unwrap();
     link.run("ANALYZE", &[]).await.unwrap();
     let plan =
-        link.column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &link::args![Uuid::nil()]).await;
+        link.column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![Uuid::nil()]).await;
     assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
 }

@@ -1,11 +1,10 @@
 use uuid::Uuid;
 
-use super::link::Link;
-use super::skeletons::{self, Skeleton};
-use super::{
-    Append, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, appends, packs, players, ranks,
-    set_aside,
-};
+use super::connection::Link;
+use super::games::{appends, set_aside};
+use super::players;
+use super::players::skeletons::{self, Skeleton};
+use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, packs, ranks};
 use crate::engine::Finish;
 
 /// Something to store, whole or not at all.
@@ -34,7 +33,7 @@ impl From<Append> for Write {
 }
 
 impl Write {
-    pub(super) fn append(&self) -> Option<&Append> {
+    pub(crate) fn append(&self) -> Option<&Append> {
         match self {
             Self::Append(append) => Some(append),
             Self::NewGame(new) => Some(&new.first),

@@ -15,7 +15,7 @@ pub(super) struct Page {
 }
 
 impl Page {
-    pub(super) fn new(title: impl Into<String>, body: Markup) -> Self {
+    pub(crate) fn new(title: impl Into<String>, body: Markup) -> Self {
         Self {
             title: title.into(),
             body,

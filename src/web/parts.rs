@@ -13,7 +13,7 @@ pub(super) fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-pub(super) fn label(name: &str) -> String {
+pub(crate) fn label(name: &str) -> String {
     sentence(&name.replace('_', " "))
 }
 

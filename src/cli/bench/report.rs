@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// What one player did.
 #[derive(Default)]
-pub(super) struct Tally {
+pub(crate) struct Tally {
     /// One for each move that was applied.
     pub(super) micros: Vec<u32>,
     pub(super) games_finished: u64,
@@ -26,7 +26,7 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(super) fn of(tallies: Vec<Tally>, took: Duration) -> Self {
+    pub(crate) fn of(tallies: Vec<Tally>, took: Duration) -> Self {
         let mut all = Tally::default();
         for tally in tallies {
             all.micros.extend(tally.micros);

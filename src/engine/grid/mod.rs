@@ -1,6 +1,7 @@
 //! What games on a square grid share: four directions, and a notation for runs of them.
 
 mod notation;
+pub(crate) mod run_lengths;
 
 use std::fmt;
 use std::str::FromStr;

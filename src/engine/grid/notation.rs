@@ -1,5 +1,5 @@
+use super::run_lengths::{self, RunError};
 use super::{Direction, no_move};
-use crate::engine::runs::{self, RunError};
 use crate::engine::{Invalid, MAX_BATCH};
 
 /// Reads directions from lower-case words or letters, with run lengths and groups.
@@ -26,7 +26,7 @@ pub fn read_directions(text: &str) -> Result<Vec<Direction>, Invalid> {
             letters.push(mark);
         }
     }
-    let letters = runs::expand(&letters, MAX_BATCH).map_err(|error| match error {
+    let letters = run_lengths::expand(&letters, MAX_BATCH).map_err(|error| match error {
         RunError::TooLong => Invalid::too_many_moves(),
         other => Invalid::new(format!("the moves cannot be read: {other}")),
     })?;

@@ -1,6 +1,6 @@
 //! Puzzles: games that are played on a map, which come in packs and files.
 
-mod erased;
+mod dynamic;
 mod file;
 mod puzzle;
 
@@ -8,8 +8,8 @@ use serde::Serialize;
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-pub(super) use erased::LevelsOf;
-pub(crate) use erased::{AnyLevels, AnyMap};
+pub(super) use dynamic::LevelsOf;
+pub(crate) use dynamic::{AnyLevels, AnyMap};
 pub use file::{FileLevel, LevelFile};
 pub use puzzle::{Puzzle, PuzzleOptions};
 

@@ -1,7 +1,5 @@
 //! Players that think: what hints, autoplay and the solver ask of a game.
 
-mod advice;
-
 use serde::{Deserialize, Serialize};
 
 use super::Rules;

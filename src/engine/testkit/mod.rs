@@ -8,8 +8,8 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
+use super::export::verify::verify_export;
 use super::export::{ExportWriter, Seated};
-use super::verify::verify_export;
 use super::{
     Act, Action, By, Catalog, Chance, Game, Kind, MoveText, Origin, Position, Replay, Rules, Seat, Seed, Status,
     Timestamp, json,

@@ -16,7 +16,7 @@ pub(super) struct Dungeon {
 }
 
 impl Dungeon {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(crate) fn new(map: &Map) -> Self {
         let &Map { width, height, exit, exit_opens, .. } = map;
         let walled =
             |side| SquareSet::new(width, height, map.walls.iter().filter(|wall| wall.side == side).map(|wall| wall.at));
@@ -32,7 +32,7 @@ impl Dungeon {
     }
 
     /// The next square that way, unless a wall or the board's edge comes first.
-    pub(super) fn beyond(&self, from: Square, way: Direction) -> Option<Square> {
+    pub(crate) fn beyond(&self, from: Square, way: Direction) -> Option<Square> {
         let to = way.step(from, self.width, self.height)?;
         let is_walled = match way {
             Direction::Up => self.walled_below.contains(to),

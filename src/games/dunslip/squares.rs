@@ -13,14 +13,14 @@ pub(super) struct SquareSet {
 }
 
 impl SquareSet {
-    pub(super) fn new(width: u8, height: u8, squares: impl IntoIterator<Item = Square>) -> Self {
+    pub(crate) fn new(width: u8, height: u8, squares: impl IntoIterator<Item = Square>) -> Self {
         let bytes = (usize::from(width) * usize::from(height)).div_ceil(8);
         let mut set = Self { height, len: 0, bits: vec![0; bytes] };
         squares.into_iter().for_each(|square| set.insert(square));
         set
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.len.into()
     }
 

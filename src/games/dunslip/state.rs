@@ -38,7 +38,7 @@ pub enum Event {
 }
 
 impl State {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(crate) fn new(map: &Map) -> Self {
         let set_of = |squares: &[Square]| SquareSet::new(map.width, map.height, squares.iter().copied());
         Self {
             player: map.player,

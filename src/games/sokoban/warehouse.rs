@@ -33,7 +33,7 @@ pub(super) struct Step {
 }
 
 impl Warehouse {
-    pub(super) fn new(map: &Map) -> Self {
+    pub(crate) fn new(map: &Map) -> Self {
         let (width, height) = map.size();
         let empty = Bits(vec![0; (width * height).div_ceil(8)]);
         let (mut walls, mut goals, mut goal_count) = (empty.clone(), empty.clone(), 0);

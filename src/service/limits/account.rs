@@ -26,12 +26,12 @@ pub(super) struct Account {
 pub(super) struct Accounts(Cache<Client, Arc<Account>, UnitWeighter, DefaultHashBuilder, KeepInUse>);
 
 impl Accounts {
-    pub(super) fn new() -> Self {
+    pub(crate) fn new() -> Self {
         let capacity = REMEMBERED_CLIENTS;
         Self(Cache::with(capacity, capacity as u64, UnitWeighter, DefaultHashBuilder::default(), KeepInUse))
     }
 
-    pub(super) fn of(&self, client: Client, shares: impl FnOnce() -> PerResource<usize>) -> Arc<Account> {
+    pub(crate) fn of(&self, client: Client, shares: impl FnOnce() -> PerResource<usize>) -> Arc<Account> {
         let open = || {
             let [requests, signups] = [(); 2].map(|()| Debt::new(Instant::now()));
             Ok::<_, std::convert::Infallible>(Arc::new(Account {
@@ -66,7 +66,7 @@ pub(super) struct Rate {
 }
 
 impl Rate {
-    pub(super) fn new(what: &'static str, count: u32, period: Duration, credit: Duration) -> Self {
+    pub(crate) fn new(what: &'static str, count: u32, period: Duration, credit: Duration) -> Self {
         Self { what, price: period.checked_div(count).unwrap_or_default(), credit }
     }
 

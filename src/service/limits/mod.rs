@@ -4,6 +4,8 @@
 //! about to use much calls [`reserve`], [`permit`] or [`spend`], which find the meter of the running request.
 
 mod account;
+pub(super) mod cancel_safe;
+pub(super) mod costs;
 mod meter;
 mod searches;
 #[cfg(test)]

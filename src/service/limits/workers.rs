@@ -21,7 +21,7 @@ pub(super) struct Workers {
 }
 
 impl Workers {
-    pub(super) fn new(threads: usize) -> Self {
+    pub(crate) fn new(threads: usize) -> Self {
         Self { threads, runtime: OnceLock::new() }
     }
 

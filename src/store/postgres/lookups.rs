@@ -8,10 +8,11 @@ use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
 use uuid::Uuid;
 
-use super::session::Line;
+use super::pool::Line;
 use crate::engine::Version;
-use crate::store::link::Link;
-use crate::store::{Newer, Player, Result, StoreError, chunk, players};
+use crate::store::connection::Link;
+use crate::store::games::chunk;
+use crate::store::{Newer, Player, Result, StoreError, players};
 
 const QUESTIONS_AT_ONCE: usize = 1024;
 /// A game that is this many entries behind is quicker to load from a snapshot.

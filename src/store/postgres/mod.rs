@@ -2,9 +2,9 @@
 
 mod database;
 mod lookups;
-mod news;
+mod notifications;
 mod parameters;
-mod session;
+mod pool;
 mod tls;
 mod writer;
 
@@ -17,15 +17,15 @@ use tokio::task::JoinSet;
 use uuid::Uuid;
 
 pub(super) use database::{Database, is_url};
-pub(super) use session::{Session, will_pass};
+pub(super) use pool::{Session, will_pass};
 
-use super::link::Link;
+use super::connection::Link;
 use super::queue::{self, Queue};
 use super::{Access, Append, Backend, Newer, OpenError, Player, Result, Write};
 use crate::engine::Version;
 use lookups::{EntriesAfter, Lookups, PlayerById};
-use news::News;
-use session::Connections;
+use notifications::News;
+use pool::Connections;
 
 /// How long a statement may take before its connection counts as lost.
 const PATIENCE: Duration = Duration::from_secs(10);
@@ -78,7 +78,7 @@ impl Backend for Postgres {
         self.players.ask(PlayerById(id)).await
     }
 
-    fn unfolded(&self, _: Uuid) -> Option<super::chunk::Chunk> {
+    fn unfolded(&self, _: Uuid) -> Option<super::games::chunk::Chunk> {
         None
     }
 

@@ -89,7 +89,7 @@ pub(super) struct Parameters {
 
 impl Parameters {
     /// Refuses what libpq refuses, and what it would enforce but sqlx cannot.
-    pub(super) fn read(url: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
+    pub(crate) fn read(url: &str, variable: impl Fn(&str) -> Option<String>) -> Result<Self, String> {
         let with_variables = PARAMETERS.iter().filter(|(_, variable_name, _)| !variable_name.is_empty());
         let mut in_environment: BTreeMap<_, _> =
             with_variables.filter_map(|(name, variable_name, _)| Some((*name, variable(variable_name)?))).collect();
@@ -115,7 +115,7 @@ impl Parameters {
     }
 
     /// The URL's value, or else the variable's. An empty one counts as none.
-    pub(super) fn get(&self, name: &str) -> Option<&str> {
+    pub(crate) fn get(&self, name: &str) -> Option<&str> {
         self.in_url.get(name).or(self.in_environment.get(name)).map(String::as_str).filter(|value| !value.is_empty())
     }
 

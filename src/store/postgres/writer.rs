@@ -6,14 +6,14 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::news::News;
+use super::notifications::News;
 use super::one_chunk;
-use super::session::Line;
+use super::pool::Line;
 use crate::engine::json::word;
-use crate::store::chunk::Chunk;
-use crate::store::link::Link;
+use crate::store::connection::Link;
+use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
-use crate::store::ranks::spans;
+use crate::store::ranks::counting;
 use crate::store::{Append, Result, StoreError, Write};
 
 /// Writes to rows that many games share take turns, on all servers, by this lock: "tkep".
@@ -94,7 +94,7 @@ async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
         });
     }
     if group.iter().any(|job| job.write.changes_ranks()) {
-        spans::split_overfull(link).await?;
+        counting::split_overfull(link).await?;
     }
     link.run("COMMIT", &[]).await?;
     Ok(results)

@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::{Per, Standing, lists_of};
 use crate::engine::{Finish, Leaderboard};
-use crate::store::link::args;
+use crate::store::connection::args;
 use crate::store::{Result, Store};
 
 /// What one player's stored entries should be, given their finished games.
@@ -55,7 +55,7 @@ impl Store {
                 SELECT list, start, size, lead(start, 1, $1) OVER (PARTITION BY list, level ORDER BY start) AS next FROM spans
             ) AS span WHERE size <> (
                 SELECT count(*) FROM ranks WHERE list = span.list AND hidden = FALSE AND key >= start AND key < next)";
-        self.link().await?.column(sql, &args![super::spans::PAST_EVERY_KEY]).await
+        self.link().await?.column(sql, &args![super::counting::PAST_EVERY_KEY]).await
     }
 }
 

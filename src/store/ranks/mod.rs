@@ -1,8 +1,8 @@
 //! Leaderboards. Each board has, for each period, a list of all games and a list of players.
 
 mod audit;
+pub(super) mod counting;
 mod pages;
-pub(super) mod spans;
 mod standing;
 pub(super) mod updates;
 
@@ -13,7 +13,7 @@ use uuid::Uuid;
 pub(crate) use pages::RankRow;
 use standing::Standing;
 
-use super::link::{Link, args, placeholders};
+use super::connection::{Link, args, placeholders};
 use super::{Period, Result, Span};
 use crate::engine::Finish;
 

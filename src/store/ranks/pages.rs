@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use super::updates::WITHDRAWN;
 use super::{List, Per, Standing};
-use crate::store::link::args;
+use crate::store::connection::args;
 use crate::store::{Result, Store};
 
 /// An entry with its rank and its player's details.

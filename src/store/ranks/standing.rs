@@ -1,7 +1,8 @@
 use uuid::Uuid;
 
 use crate::engine::{Finish, Leaderboard, Metric, Timestamp};
-use crate::store::{Result, StoreError, chunk};
+use crate::store::games::chunk;
+use crate::store::{Result, StoreError};
 
 /// Flipping it makes signed numbers sort as their big-endian bytes do.
 const SIGN_BIT: i64 = i64::MIN;
@@ -34,7 +35,7 @@ impl Standing {
         Self { key, values, at, game, player }
     }
 
-    pub(super) fn read(key: Vec<u8>, metrics: &[u8]) -> Result<Self> {
+    pub(crate) fn read(key: Vec<u8>, metrics: &[u8]) -> Result<Self> {
         let parts = || {
             let (rest, player) = key.split_last_chunk()?;
             let (rest, game) = rest.split_last_chunk()?;

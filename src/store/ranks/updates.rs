@@ -5,7 +5,7 @@
 
 use uuid::Uuid;
 
-use crate::store::link::{Link, args};
+use crate::store::connection::{Link, args};
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;

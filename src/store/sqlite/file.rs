@@ -128,7 +128,7 @@ impl DatabaseFile {
 
     /// Opens the database or a file beside it for writing. It will hold secret seeds, so a new one is
     /// its owner's alone; the files that SQLite adds follow it.
-    pub(super) fn create(&self, suffix: &str) -> io::Result<File> {
+    pub(crate) fn create(&self, suffix: &str) -> io::Result<File> {
         let mut options = File::options();
         #[cfg(unix)]
         std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);

@@ -6,9 +6,10 @@ use uuid::Uuid;
 
 use super::tails::{RowNumber, Tails};
 use crate::engine::Version;
-use crate::store::chunk::{self, Chunk};
-use crate::store::link::{Link, args};
-use crate::store::{Append, Result, StoreError, appends};
+use crate::store::connection::{Link, args};
+use crate::store::games::appends;
+use crate::store::games::chunk::{self, Chunk};
+use crate::store::{Append, Result, StoreError};
 
 pub(super) async fn write(link: &mut Link, row: RowNumber, appends: &[&Append]) -> Result<()> {
     let mut pieces = Vec::new();
@@ -32,7 +33,7 @@ pub(super) async fn drop_rows_before(link: &mut Link, row: i64) -> Result<()> {
 }
 
 /// The entries that the journal holds and the chunks do not.
-pub(super) async fn read(link: &mut Link) -> Result<Tails> {
+pub(crate) async fn read(link: &mut Link) -> Result<Tails> {
     // One transaction, since a server may be folding meanwhile.
     link.run("BEGIN", &[]).await?;
     let tails = read_rows(link).await;

@@ -25,8 +25,8 @@ pub(crate) use backup::back_up;
 pub(super) use codes::will_pass;
 pub(super) use snapshot::Snapshot;
 
-use super::chunk::Chunk;
-use super::link::Link;
+use super::connection::Link;
+use super::games::chunk::Chunk;
 use super::queue::{self, Groups, Queue};
 use super::{Access, Backend, Newer, OpenError, Player, Result, StoreError, Write, players};
 use crate::engine::Version;

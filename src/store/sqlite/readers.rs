@@ -13,7 +13,7 @@ use super::codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
 use super::file::{DatabaseFile, pool_options};
 use super::schema;
 use super::temporary::TemporaryFile;
-use crate::store::link::Link;
+use crate::store::connection::Link;
 use crate::store::{OpenError, Result, StoreError};
 
 pub(super) struct Readers {

@@ -8,7 +8,7 @@ use sqlx::SqliteConnection;
 use super::file::DatabaseFile;
 use super::journal;
 use super::readers::Readers;
-use crate::store::link::{Link, args};
+use crate::store::connection::{Link, args};
 use crate::store::{OpenError, Result};
 
 pub(in crate::store) struct Snapshot {

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use uuid::Uuid;
 
 use crate::engine::{Entry, Version};
-use crate::store::chunk::Chunk;
+use crate::store::games::chunk::Chunk;
 
 /// A tail this long is worth a chunk.
 const FULL: usize = 128;
@@ -35,7 +35,7 @@ pub(super) struct Tails {
 }
 
 impl Tails {
-    pub(super) fn get(&self, game: Uuid) -> Option<&Chunk> {
+    pub(crate) fn get(&self, game: Uuid) -> Option<&Chunk> {
         self.by_game.get(&game).map(|tail| &tail.chunk)
     }
 
@@ -48,7 +48,7 @@ impl Tails {
     }
 
     /// Adds entries from the journal's `row` that follow the game's version `after`.
-    pub(super) fn extend(&mut self, row: RowNumber, game: Uuid, after: Version, entries: &[Entry]) {
+    pub(crate) fn extend(&mut self, row: RowNumber, game: Uuid, after: Version, entries: &[Entry]) {
         let tail = self.by_game.entry(game).or_insert_with(|| {
             self.by_age.insert((row, game), Instant::now());
             Tail { chunk: Chunk::after(after), first_row: row }

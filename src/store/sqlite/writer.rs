@@ -11,11 +11,12 @@ use uuid::Uuid;
 use super::tails::Tails;
 use super::{Shared, journal};
 use crate::engine::Version;
-use crate::store::chunk::Chunk;
-use crate::store::link::{Link, args};
+use crate::store::connection::{Link, args};
+use crate::store::games::appends;
+use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
-use crate::store::ranks::spans;
-use crate::store::{Append, Result, StoreError, Write, appends};
+use crate::store::ranks::counting;
+use crate::store::{Append, Result, StoreError, Write};
 
 /// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
 const FOLDS_AT_ONCE: usize = 16;
@@ -36,7 +37,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(super) fn new(connection: PoolConnection<Sqlite>, shared: Arc<Shared>) -> Self {
+    pub(crate) fn new(connection: PoolConnection<Sqlite>, shared: Arc<Shared>) -> Self {
         Self {
             link: Link::Sqlite(connection),
             shared,
@@ -162,7 +163,7 @@ impl Writer {
             });
         }
         if group.iter().any(|job| job.write.changes_ranks()) {
-            spans::split_overfull(&mut self.link).await?;
+            counting::split_overfull(&mut self.link).await?;
         }
         let (row, tails, first_needed) = {
             let tails = self.shared.tails.lock();

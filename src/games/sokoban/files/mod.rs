@@ -34,7 +34,7 @@ enum Markup {
     Xml,
 }
 
-pub(super) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
+pub(crate) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
     let (text, _) = text::decode(bytes, None);
     let text = with_line_feeds(text.trim_end_matches(|mark: char| mark.is_whitespace() || END_MARKS.contains(&mark)));
     let allowance = Allowance::default();

@@ -2,7 +2,7 @@
 
 use std::borrow::Cow;
 
-use crate::engine::runs::{self, RunError};
+use crate::engine::grid::run_lengths::{self, RunError};
 use crate::games::sokoban::map::is_floor;
 
 /// What a line that may belong to a board looks like.
@@ -80,7 +80,7 @@ fn outline(line: &str) -> Result<String, RunError> {
     for chunk in line.as_bytes().chunk_by(|left, right| left.is_ascii_digit() && right.is_ascii_digit()) {
         once.push(if chunk.iter().any(|mark| matches!(mark, b'1'..=b'9')) { b'1' } else { chunk[0] });
     }
-    Ok(String::from_utf8_lossy(&runs::expand(&once, usize::MAX)?).into_owned())
+    Ok(String::from_utf8_lossy(&run_lengths::expand(&once, usize::MAX)?).into_owned())
 }
 
 /// A board's line as XSB, with line feeds between rows. What run lengths yield comes off `budget`.
@@ -93,7 +93,7 @@ pub(super) fn expand<'a>(line: &'a str, budget: &mut usize) -> Result<Cow<'a, st
     let indent = if rest.contains('|') && !rest.trim_end().contains(' ') { "" } else { indent };
     let rest: String = rest.trim_end().chars().map(xsb_mark).collect();
     outline(&rest)?;
-    let marks = runs::expand(rest.as_bytes(), *budget)?;
+    let marks = run_lengths::expand(rest.as_bytes(), *budget)?;
     *budget -= marks.len();
     let rows = String::from_utf8_lossy(&marks);
     Ok(format!("{indent}{}", rows.strip_suffix('\n').unwrap_or(&rows)).into())

@@ -9,7 +9,7 @@ use crate::engine::Invalid;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
 use crate::games::sokoban::map::Map;
 
-pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
+pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     let mut source = Source::new(text);
     let mut file = LevelFile { name: None, author: None, levels: Vec::new() };
     loop {

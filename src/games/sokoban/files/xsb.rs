@@ -4,15 +4,15 @@ use super::gap::{Gap, Gaps};
 use super::lines::{self, Line};
 use super::{Allowance, MAX_SQUARES, boards, margins, notes, rows, too_many_squares};
 use crate::engine::Invalid;
+use crate::engine::grid::run_lengths::RunError;
 use crate::engine::levels::{FileLevel, LevelFile};
-use crate::engine::runs::RunError;
 use crate::games::sokoban::map::Map;
 
 /// Each line takes memory, however short it is.
 pub(super) const MAX_LINES: usize = 1_000_000;
 
 /// The file has no levels if it has no board.
-pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
+pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     if text.lines().count() > MAX_LINES {
         return Err(Invalid::new(format!("a text file has at most {MAX_LINES} lines")));
     }

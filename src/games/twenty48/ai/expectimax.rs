@@ -86,7 +86,7 @@ pub(super) struct Expectimax<'a> {
 }
 
 impl<'a> Expectimax<'a> {
-    pub(super) fn new(four_chance: u8, ceiling: f32, allowance: u32, budget: &'a Budget<'a>) -> Self {
+    pub(crate) fn new(four_chance: u8, ceiling: f32, allowance: u32, budget: &'a Budget<'a>) -> Self {
         Self {
             four_odds: f32::from(four_chance) / 100.0,
             ceiling,

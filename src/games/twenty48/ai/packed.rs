@@ -79,7 +79,7 @@ pub(super) struct Packed(u64);
 
 impl Packed {
     /// The board in one word, if it fits and will go on fitting throughout a search.
-    pub(super) fn new(board: &Board) -> Option<Self> {
+    pub(crate) fn new(board: &Board) -> Option<Self> {
         let sum = || board.tiles.iter().copied().map(value).sum::<u64>();
         (board.width == 4 && board.height == 4 && sum() < SUM_LIMIT).then(|| Self(pack(&board.tiles)))
     }

@@ -1,0 +1,95 @@
+use std::marker::PhantomData;
+use std::sync::Arc;
+
+use super::{AnySearch, SearchOf};
+use crate::engine::json::quoted;
+use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
+use crate::engine::search::Search;
+use crate::engine::{AnyKind, Invalid, Leaderboard, Rules};
+
+/// A game as it is offered by a server.
+pub struct Kind<R: Rules> {
+    rules: PhantomData<fn() -> R>,
+    pub(super) levels: Option<Box<dyn AnyLevels>>,
+    pub(super) search: Option<Box<dyn AnySearch>>,
+}
+
+impl<R: Rules> Kind<R> {
+    /// The game with the rules `R`.
+    pub fn new() -> Self {
+        Self { rules: PhantomData, levels: None, search: None }
+    }
+
+    /// Offers hints and the `best` autoplay too, and with levels the solver.
+    pub fn with_search(self) -> Self
+    where
+        R: Search,
+    {
+        Self { search: Some(Box::new(SearchOf::<R>(PhantomData))), ..self }
+    }
+
+    /// Offers the game's levels too: packs, level files and its built-in pack.
+    pub fn with_levels(self) -> Self
+    where
+        R: Levels,
+    {
+        Self { levels: Some(Box::new(LevelsOf::<R>(PhantomData))), ..self }
+    }
+}
+
+impl<R: Rules> Default for Kind<R> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+/// The games that a server offers.
+#[derive(Clone, Default)]
+pub struct Catalog {
+    kinds: Vec<Arc<dyn AnyKind>>,
+}
+
+impl Catalog {
+    /// No games yet.
+    pub fn new() -> Self {
+        Self::default()
+    }
+
+    /// Adds a game. Of several rules versions, new games get the highest.
+    ///
+    /// # Panics
+    /// If the catalog already has this version of this game.
+    pub fn with<R: Rules>(mut self, kind: Kind<R>) -> Self {
+        assert!(self.version(R::ABOUT.id, R::ABOUT.version).is_err(), "{} is listed twice", R::ABOUT.id);
+        self.kinds.push(Arc::new(kind));
+        self
+    }
+
+    /// The newest version of each game.
+    pub(crate) fn current(&self) -> impl Iterator<Item = &Arc<dyn AnyKind>> {
+        self.kinds.iter().filter(|kind| {
+            let this = kind.about();
+            !self.kinds.iter().any(|other| other.about().id == this.id && other.about().version > this.version)
+        })
+    }
+
+    /// The game that a client names, in any letter case.
+    pub(crate) fn find(&self, id: &str) -> Result<&Arc<dyn AnyKind>, Invalid> {
+        self.current().find(|kind| kind.about().id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
+            let known: Vec<_> = self.current().map(|kind| kind.about().id).collect();
+            let fault = if id.is_empty() { "kind is missing".into() } else { format!("unknown kind {}", quoted(id)) };
+            Invalid::new(format!("{fault}; the kinds are {}", known.join(", ")))
+        })
+    }
+
+    /// The rules that a stored game began with.
+    pub(crate) fn version(&self, id: &str, version: u32) -> Result<&Arc<dyn AnyKind>, Invalid> {
+        let found = self.kinds.iter().find(|kind| kind.about().id == id && kind.about().version == version);
+        found.ok_or_else(|| Invalid::new(format!("this build has no rules version {version} of kind {}", quoted(id))))
+    }
+
+    /// A leaderboard, and the id of the game that it belongs to.
+    pub(crate) fn leaderboard(&self, id: &str) -> Option<(&'static str, Leaderboard)> {
+        self.kinds.iter().find_map(|kind| Some((kind.about().id, kind.leaderboard(id)?)))
+    }
+}

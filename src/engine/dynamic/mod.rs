@@ -1,0 +1,232 @@
+//! The one adapter from a game's own types to the text and JSON that the rest of the server uses.
+
+pub(super) mod catalog;
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Duration;
+
+use compact_str::ToCompactString;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::levels::AnyLevels;
+use super::search::{Budget, Found, Optimize, Search};
+use super::{
+    About, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, MoveText, Outcome, Rules, Seat,
+    Unranked, json,
+};
+
+/// A kind of game.
+pub(crate) trait AnyKind: Send + Sync {
+    fn about(&self) -> &About;
+    fn options_schema(&self) -> Value;
+    fn state_schema(&self) -> Value;
+    fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid>;
+    fn read_move(&self, text: &str) -> Result<MoveText, Invalid>;
+    fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;
+    fn leaderboard(&self, id: &str) -> Option<Leaderboard>;
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid>;
+    fn search(&self) -> Result<&dyn AnySearch, Invalid>;
+}
+
+/// A kind with its options.
+pub(crate) trait AnySetup: Send + Sync {
+    fn options(&self) -> Box<RawValue>;
+    fn seats(&self) -> usize;
+    fn turn_time(&self) -> Option<Duration>;
+    fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyTable>;
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyTable>>;
+}
+
+/// A game's state, and the events of the move that led to it.
+pub(crate) trait AnyTable: Any + Send + Sync {
+    /// A copy of the state, without the events.
+    fn fork(&self) -> Box<dyn AnyTable>;
+    fn save(&self) -> Vec<u8>;
+    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid>;
+    fn resign(&mut self, seat: Seat) -> Option<Outcome>;
+    fn forget_events(&mut self);
+    fn legal_moves(&self) -> Vec<MoveText>;
+    fn outcome(&self) -> Option<Outcome>;
+    fn turn(&self) -> Seat;
+    fn score(&self) -> Option<i64>;
+    fn view(&self, viewer: Option<Seat>) -> Box<RawValue>;
+    fn events(&self, viewer: Option<Seat>) -> Box<RawValue>;
+    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> String;
+    fn write_move(&self, step: &str, notation: &mut String);
+    fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>>;
+}
+
+impl<R: Rules> AnyKind for Kind<R> {
+    fn about(&self) -> &About {
+        &R::ABOUT
+    }
+
+    fn options_schema(&self) -> Value {
+        json::schema_of::<R::Options>()
+    }
+
+    fn state_schema(&self) -> Value {
+        json::schema_of::<R::View>()
+    }
+
+    fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid> {
+        Ok(Arc::new(Setup(R::new(json::read_options(options)?)?)))
+    }
+
+    fn read_move(&self, text: &str) -> Result<MoveText, Invalid> {
+        Ok(text.trim().to_lowercase().parse::<R::Move>()?.to_compact_string())
+    }
+
+    fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid> {
+        let moves = R::read_moves(&notation.to_lowercase())?;
+        if moves.len() > MAX_BATCH {
+            return Err(Invalid::too_many_moves());
+        }
+        Ok(moves.iter().map(ToCompactString::to_compact_string).collect())
+    }
+
+    fn leaderboard(&self, id: &str) -> Option<Leaderboard> {
+        R::leaderboard(id)
+    }
+
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
+        self.levels.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no levels", R::ABOUT.id)))
+    }
+
+    fn search(&self) -> Result<&dyn AnySearch, Invalid> {
+        self.search.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no solver", R::ABOUT.id)))
+    }
+}
+
+struct Setup<R>(R);
+
+impl<R: Rules> Setup<R> {
+    fn table(self: Arc<Self>, state: R::State) -> Box<dyn AnyTable> {
+        Box::new(Table { setup: self, state, events: Events::default() })
+    }
+}
+
+impl<R: Rules> AnySetup for Setup<R> {
+    fn options(&self) -> Box<RawValue> {
+        json::raw(&self.0.options())
+    }
+
+    fn seats(&self) -> usize {
+        self.0.seats()
+    }
+
+    fn turn_time(&self) -> Option<Duration> {
+        self.0.turn_time()
+    }
+
+    fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked> {
+        self.0.plays_for(help)
+    }
+
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyTable> {
+        let state = self.0.start(chance);
+        self.table(state)
+    }
+
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyTable>> {
+        Some(self.table(postcard::from_bytes(saved).ok()?))
+    }
+}
+
+struct Table<R: Rules> {
+    setup: Arc<Setup<R>>,
+    state: R::State,
+    events: Events<R::Event>,
+}
+
+impl<R: Rules> AnyTable for Table<R> {
+    fn fork(&self) -> Box<dyn AnyTable> {
+        self.setup.clone().table(self.state.clone())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&self.state).expect("a game's state can be serialised")
+    }
+
+    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid> {
+        let mut events = Events::default();
+        self.setup.0.play(&mut self.state, step.parse()?, chance, &mut events)?;
+        self.events = events;
+        Ok(())
+    }
+
+    fn resign(&mut self, seat: Seat) -> Option<Outcome> {
+        self.setup.0.resign(&mut self.state, seat)
+    }
+
+    fn forget_events(&mut self) {
+        self.events = Events::default();
+    }
+
+    fn legal_moves(&self) -> Vec<MoveText> {
+        self.setup.0.legal_moves(&self.state).iter().map(ToCompactString::to_compact_string).collect()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.setup.0.outcome(&self.state)
+    }
+
+    fn turn(&self) -> Seat {
+        self.setup.0.turn(&self.state)
+    }
+
+    fn score(&self) -> Option<i64> {
+        self.setup.0.score(&self.state)
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> Box<RawValue> {
+        json::raw(&self.setup.0.view(&self.state, viewer))
+    }
+
+    fn events(&self, viewer: Option<Seat>) -> Box<RawValue> {
+        json::raw(&self.events.seen_by(viewer).collect::<Vec<_>>())
+    }
+
+    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> String {
+        self.setup.0.draw(&self.setup.0.view(&self.state, viewer), viewer, names)
+    }
+
+    fn write_move(&self, step: &str, notation: &mut String) {
+        if let Ok(step) = step.parse() {
+            self.setup.0.write_move(&self.state, &step, notation);
+        }
+    }
+
+    fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {
+        self.setup.0.metrics(&self.state, seat, ending)
+    }
+}
+
+pub(crate) trait AnySearch: Send + Sync {
+    fn optimizes(&self) -> &'static [Optimize];
+    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText>;
+}
+
+pub(super) struct SearchOf<R>(pub(super) PhantomData<fn() -> R>);
+
+impl<R: Search> AnySearch for SearchOf<R> {
+    fn optimizes(&self) -> &'static [Optimize] {
+        R::OPTIMIZES
+    }
+
+    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText> {
+        let table: &Table<R> = (table as &dyn Any).downcast_ref().expect("a kind searches only its own games");
+        match table.setup.0.search(&table.state, optimize, budget) {
+            Found::Move(step) => Found::Move(step.to_compact_string()),
+            Found::Solution { moves, optimal } => {
+                Found::Solution { moves: moves.iter().map(ToCompactString::to_compact_string).collect(), optimal }
+            }
+            Found::Unsolvable => Found::Unsolvable,
+            Found::Unknown => Found::Unknown,
+        }
+    }
+}

@@ -1,0 +1,106 @@
+//! Checks an export against the rules, with nothing but the file.
+
+use serde::{Deserialize, Serialize};
+
+use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
+use crate::engine::{Act, Action, Catalog, Game, Origin, Position, Replay, Seed, Timestamp, json};
+
+/// Replays an export, and gives its last position or the first thing that differs.
+pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Option<Seed>) -> Result<Position, String> {
+    let export = read(file)?;
+    let seed = export
+        .seed
+        .ok_or("the seed is still secret, so the game cannot be checked yet; export it again once it is finished")?;
+    same("seed_hash", &export.seed_hash, &seed.hash())?;
+    if let Some(promised) = promised_hash.filter(|promised| *promised != export.seed_hash) {
+        return Err(format!("`seed_hash` is {}, but {} was promised", export.seed_hash.to_hex(), promised.to_hex()));
+    }
+    let kind = catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?;
+    if export.seed_chosen && kind.about().has_secrets {
+        return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
+    }
+    let creator = export.players.first().and_then(|first| first.id).ok_or("`players` lacks the game's creator")?;
+    let origin =
+        Origin { id: export.id, seed, seed_chosen: export.seed_chosen, creator, created_at: Timestamp(i64::MIN) };
+    let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
+
+    let (mut replay, mut line) = (Replay::new(game.clone()), MovesInEffect::default());
+    for (logged, version) in export.log.iter().zip(1..) {
+        same("version", &logged.version, &version)
+            .and_then(|()| act_of(logged, &export.players))
+            .and_then(|act| replay.perform_recorded(act))
+            .map(|entry| line.follow(&entry.act.action))
+            .map_err(|cause| format!("entry {version} of `log`: {cause}"))?;
+    }
+    let end = replay.now();
+    same_moves(&export, &line, &game)?;
+    same_players(&export.players, end)?;
+    same("result", &export.result, &GameResult::from(end))?;
+    same("unranked", &export.unranked, &end.plays_for().err())?;
+    same("leaderboards", &export.leaderboards, &end.plays_for().unwrap_or_default())?;
+    if end.open_seed().is_none() {
+        return Err("`seed` is shown, but the game is not finished and its seed was not chosen".into());
+    }
+    Ok(end.fork())
+}
+
+fn read(file: &[u8]) -> Result<Export, String> {
+    #[derive(Deserialize)]
+    struct Envelope {
+        format: u32,
+    }
+    // Windows PowerShell saves a program's output as UTF-16.
+    let (text, _) = crate::engine::text::decode(file, None);
+    let not_an_export = |error| format!("this is not a whole turnkeep export: {error}");
+    match json::read_object::<Envelope>(text.as_bytes()).map_err(not_an_export)?.format {
+        FORMAT => json::read_object(text.as_bytes()).map_err(not_an_export),
+        other => Err(format!(
+            "the export has `format` {other}, and this build reads format {FORMAT}; a newer turnkeep may read it"
+        )),
+    }
+}
+
+fn act_of(logged: &LogEntry, players: &[Seated]) -> Result<Act, String> {
+    let action = match (logged.r#type, &logged.r#move, logged.count) {
+        (EntryType::Move, Some(step), None) => Action::Move(step.clone()),
+        (EntryType::Undo, None, Some(count)) => Action::Undo(count),
+        (EntryType::Redo, None, Some(count)) => Action::Redo(count),
+        (EntryType::Join, None, None) => {
+            Action::Join(logged.seat.and_then(|seat| players.get(seat)).ok_or("its seat is not in `players`")?.id)
+        }
+        (EntryType::Assist, None, None) => Action::Assist,
+        (EntryType::Resign, None, None) => Action::Resign,
+        (EntryType::Abandon, None, None) => Action::Abandon,
+        _ => return Err("its `move` and `count` do not fit its `type`".into()),
+    };
+    Ok(Act { action, seat: logged.seat, by: logged.by, at: logged.at })
+}
+
+fn same_moves(export: &Export, line: &MovesInEffect, game: &Game) -> Result<(), String> {
+    for index in 0..export.moves.len().max(line.moves().len()) {
+        let (claimed, played) = (export.moves.get(index), line.moves().get(index));
+        if claimed != played {
+            return same(&format!("moves[{index}]"), &claimed, &played);
+        }
+    }
+    if export.notation != line.notation(game) {
+        return Err("`notation` does not spell the moves in effect".into());
+    }
+    Ok(())
+}
+
+fn same_players(players: &[Seated], end: &Position) -> Result<(), String> {
+    let claimed: Vec<_> = players.iter().map(|player| (player.seat, player.server_bot)).collect();
+    let seated: Vec<_> = end.occupants().map(|occupant| occupant.is_none()).enumerate().collect();
+    if claimed != seated {
+        return Err("the seats and server bots in `players` are not those of the log".into());
+    }
+    Ok(())
+}
+
+fn same<T: PartialEq + Serialize>(field: &str, claimed: &T, replayed: &T) -> Result<(), String> {
+    if claimed == replayed {
+        return Ok(());
+    }
+    Err(format!("`{field}` is {}, but the replay gives {}", json::raw(claimed), json::raw(replayed)))
+}

@@ -1,0 +1,78 @@
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use crate::engine::dynamic::AnySetup;
+use crate::engine::{About, AnyKind, Chance, Invalid, Seed, Timestamp};
+
+/// What is settled when a game is created, apart from its kind and options.
+#[derive(Clone, Debug)]
+pub(crate) struct Origin {
+    pub(crate) id: Uuid,
+    pub(crate) seed: Seed,
+    pub(crate) seed_chosen: bool,
+    pub(crate) creator: Uuid,
+    pub(crate) created_at: Timestamp,
+}
+
+/// Roughly how many bytes a game takes, measured at its start.
+#[derive(Clone, Copy)]
+pub(crate) struct GameSize {
+    /// Its options and its state, as JSON.
+    pub(crate) shown: u32,
+    pub(crate) snapshot: u32,
+}
+
+/// A kind with its options read. Games with the same options can share one.
+#[derive(Clone)]
+pub(crate) struct Variant {
+    kind: Arc<dyn AnyKind>,
+    pub(crate) setup: Arc<dyn AnySetup>,
+    options: Arc<RawValue>,
+    pub(crate) size: GameSize,
+}
+
+impl Variant {
+    pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str) -> Result<Self, Invalid> {
+        let setup = kind.set_up(options)?;
+        let (options, start) = (setup.options(), setup.clone().start(&mut Chance::new([0; 32], 0)));
+        let shown = options.get().len() + start.view(None).get().len();
+        let size = GameSize { shown: shown as u32, snapshot: start.save().len() as u32 };
+        Ok(Self { kind, setup, options: options.into(), size })
+    }
+
+    pub(crate) fn game(self, origin: Origin) -> Arc<Game> {
+        let Self { kind, setup, options, size } = self;
+        Arc::new(Game { seed_hash: origin.seed.hash(), origin, kind, setup, options, size })
+    }
+}
+
+/// The part of a game that never changes. With its history, it gives every position.
+pub(crate) struct Game {
+    pub(crate) origin: Origin,
+    pub(crate) kind: Arc<dyn AnyKind>,
+    pub(crate) setup: Arc<dyn AnySetup>,
+    /// The options with their defaults, written once for all answers.
+    pub(crate) options: Arc<RawValue>,
+    pub(crate) seed_hash: Seed,
+    pub(crate) size: GameSize,
+}
+
+impl Game {
+    pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str, origin: Origin) -> Result<Arc<Self>, Invalid> {
+        Ok(Variant::new(kind, options)?.game(origin))
+    }
+
+    pub(crate) fn about(&self) -> &About {
+        self.kind.about()
+    }
+
+    pub(crate) fn seats(&self) -> usize {
+        self.setup.seats()
+    }
+
+    pub(crate) fn chance(&self, step: u32) -> Chance {
+        Chance::new(self.origin.seed.0, step.into())
+    }
+}

@@ -1,0 +1,11 @@
+//! A game's history: its entries, the positions that they lead to, undo, and what a viewer may see of them.
+
+mod advice;
+pub(super) mod entry;
+pub(super) mod game;
+pub(super) mod position;
+pub(super) mod refusal;
+pub(super) mod replay;
+pub(super) mod seed;
+mod undo_index;
+pub(super) mod visibility;

@@ -1,0 +1,273 @@
+//! A game at one version, and how each kind of entry changes it.
+
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use uuid::Uuid;
+
+use super::undo_index::Line;
+use crate::engine::dynamic::AnyTable;
+use crate::engine::{Act, Action, By, Entry, Game, Help, Outcome, Refusal, Seat, Timestamp, Version};
+
+/// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
+pub(crate) const SNAPSHOT_EVERY: Version = 64;
+pub(super) const MAX_ENTRIES: Version = 1_000_000;
+
+/// A stored history that cannot be replayed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Damaged(pub(crate) String);
+
+/// Where an undo or redo leads: to the line of the position at `from`, cut to `length` moves.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Rewind {
+    pub(crate) from: Version,
+    pub(crate) length: u32,
+}
+
+/// What the engine tracks beside the game's own state. Snapshots store it field by field.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+struct Progress {
+    line: Line,
+    /// The version at which the redo line was last played to its end, and its length then.
+    redo_end: Option<(Version, u32)>,
+    undo_count: u32,
+    assisted: bool,
+    /// The seats after the creator's; `None` is a server bot.
+    joined: Vec<Option<Uuid>>,
+    outcome: Option<Outcome>,
+}
+
+/// A game as it stands at one version. Its size does not grow with the history.
+pub(crate) struct Position {
+    game: Arc<Game>,
+    version: Version,
+    updated_at: Timestamp,
+    progress: Progress,
+    /// `None` until every seat is taken.
+    table: Option<Box<dyn AnyTable>>,
+}
+
+/// The entries that [`Position::rebuild`] needs to reach `version`.
+pub(crate) fn window_of(version: Version) -> RangeInclusive<Version> {
+    // Never a snapshot at `version` alone, since the last move is played again for its events.
+    (version.saturating_sub(1) / SNAPSHOT_EVERY * SNAPSHOT_EVERY).max(1)..=version
+}
+
+impl Position {
+    /// Version 0.
+    pub(crate) fn new(game: Arc<Game>) -> Self {
+        let updated_at = game.origin.created_at;
+        let mut position = Self { game, version: 0, updated_at, progress: Progress::default(), table: None };
+        position.start_if_full();
+        position
+    }
+
+    /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
+    pub(crate) fn rebuild(game: &Arc<Game>, window: &[Entry]) -> Result<Self, Damaged> {
+        let earlier = &window[..window.len().saturating_sub(1)];
+        let (mut position, rest) = match earlier.iter().rposition(|entry| entry.snapshot.is_some()) {
+            Some(index) => (Self::from_snapshot(game, &window[index])?, &window[index + 1..]),
+            None => (Self::new(game.clone()), window),
+        };
+        rest.iter().try_for_each(|entry| position.replay(entry))?;
+        Ok(position)
+    }
+
+    fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, Damaged> {
+        let unreadable = || Damaged(format!("the snapshot at version {} cannot be read", entry.version));
+        let saved = entry.snapshot.as_deref().ok_or_else(unreadable)?;
+        let (progress, state): (Progress, Option<&[u8]>) = postcard::from_bytes(saved).map_err(|_| unreadable())?;
+        let table = state.map(|state| game.setup.clone().restore(state).ok_or_else(unreadable)).transpose()?;
+        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.act.at, progress, table })
+    }
+
+    /// A copy to play on, without the last move's events.
+    pub(crate) fn fork(&self) -> Self {
+        let table = self.table().map(AnyTable::fork);
+        Self { game: self.game.clone(), progress: self.progress.clone(), table, ..*self }
+    }
+
+    /// Steps through a stored entry.
+    pub(crate) fn replay(&mut self, entry: &Entry) -> Result<(), Damaged> {
+        if entry.version != self.version + 1 {
+            return Err(Damaged(format!("version {} is missing", self.version + 1)));
+        }
+        if matches!(entry.act.action, Action::Undo(_) | Action::Redo(_)) {
+            *self = Self::from_snapshot(&self.game, entry)?;
+            return Ok(());
+        }
+        self.apply(&entry.act, None).map_err(|refusal| Damaged(format!("version {}: {refusal}", entry.version)))
+    }
+
+    /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
+    /// its [`Rewind`] leads to as `landing`.
+    pub(crate) fn record(&mut self, mut act: Act, landing: Option<Self>) -> Result<Entry, Refusal> {
+        // The history's times never run backwards, even if the clock does.
+        act.at = act.at.max(self.updated_at);
+        let has_jumped = landing.is_some();
+        self.apply(&act, landing)?;
+        let snapshot = (has_jumped || self.version.is_multiple_of(SNAPSHOT_EVERY)).then(|| self.snapshot());
+        Ok(Entry { version: self.version, act, snapshot })
+    }
+
+    pub(crate) fn snapshot(&self) -> Box<[u8]> {
+        let parts = (&self.progress, self.table().map(AnyTable::save));
+        postcard::to_stdvec(&parts).expect("plain numbers can be serialised").into()
+    }
+
+    /// Checks an undo or redo, and says where it leads. Any other action leads nowhere.
+    pub(crate) fn rewind(&self, action: &Action) -> Result<Option<Rewind>, Refusal> {
+        let (moves, undone) = (self.move_count(), self.redo_count());
+        let rewind = match *action {
+            Action::Undo(count) if (1..=moves).contains(&count) => {
+                Ok(Rewind { from: self.version, length: moves - count })
+            }
+            Action::Undo(_) => Err(Refusal::NothingToUndo(moves)),
+            Action::Redo(count) => match self.progress.redo_end {
+                Some((from, _)) if (1..=undone).contains(&count) => Ok(Rewind { from, length: moves + count }),
+                _ => Err(Refusal::NothingToRedo(undone)),
+            },
+            _ => return Ok(None),
+        };
+        self.check_open(action)?;
+        if self.game.seats() > 1 {
+            return Err(Refusal::UndoNotAllowed);
+        }
+        rewind.map(Some)
+    }
+
+    /// The next version to look at on the way to `rewind`, or `None` once this position is it.
+    pub(crate) fn toward(&self, rewind: Rewind) -> Option<Version> {
+        self.progress.line.toward(rewind.length)
+    }
+
+    /// Refuses an action that the game would refuse from anyone, whatever the rules say.
+    pub(crate) fn check_open(&self, action: &Action) -> Result<(), Refusal> {
+        if self.outcome().is_some() {
+            return Err(Refusal::Finished);
+        }
+        if self.version >= MAX_ENTRIES && !matches!(action, Action::Resign | Action::Abandon) {
+            return Err(Refusal::LogFull);
+        }
+        Ok(())
+    }
+
+    fn apply(&mut self, act: &Act, landing: Option<Self>) -> Result<(), Refusal> {
+        self.check_open(&act.action)?;
+        match &act.action {
+            Action::Move(step) => self.play(step, act)?,
+            Action::Undo(_) | Action::Redo(_) => self.land(landing.expect("an undo or redo comes with its landing")),
+            Action::Join(player) => self.seat(*player)?,
+            Action::Assist => self.progress.assisted = true,
+            Action::Resign => self.resign(act.seat)?,
+            Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
+        }
+        if let Some(table) = self.table.as_mut().filter(|_| !matches!(act.action, Action::Move(_))) {
+            table.forget_events();
+        }
+        self.version += 1;
+        self.updated_at = act.at;
+        Ok(())
+    }
+
+    fn play(&mut self, step: &str, act: &Act) -> Result<(), Refusal> {
+        let mut chance = self.game.chance(self.move_count() + 1);
+        let table = self.table.as_mut().ok_or(Refusal::Waiting)?;
+        if act.seat != Some(table.turn()) {
+            return Err(Refusal::NotYourTurn(table.turn()));
+        }
+        table
+            .play(step, &mut chance)
+            .map_err(|reason| Refusal::Illegal { reason, legal_moves: table.legal_moves() })?;
+        self.progress.outcome = table.outcome();
+        self.progress.line.push(self.version + 1);
+        self.progress.redo_end = None;
+        self.progress.assisted |= act.by == By::Autoplay;
+        Ok(())
+    }
+
+    fn land(&mut self, landing: Self) {
+        if landing.move_count() < self.move_count() {
+            self.progress.redo_end.get_or_insert((self.version, self.progress.line.length()));
+            self.progress.undo_count += 1;
+        }
+        self.progress.line = landing.progress.line;
+        self.table = landing.table;
+    }
+
+    fn seat(&mut self, player: Option<Uuid>) -> Result<(), Refusal> {
+        if self.table.is_some() {
+            return Err(Refusal::RoomFull);
+        }
+        self.progress.joined.push(player);
+        self.start_if_full();
+        Ok(())
+    }
+
+    fn start_if_full(&mut self) {
+        if self.occupants().count() == self.game.seats() {
+            let table = self.game.setup.clone().start(&mut self.game.chance(0));
+            self.progress.outcome = table.outcome();
+            self.table = Some(table);
+        }
+    }
+
+    fn resign(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
+        self.progress.outcome = Some(match &mut self.table {
+            Some(table) => seat.and_then(|seat| table.resign(seat)).ok_or(Refusal::SeatIsOut)?,
+            None => Outcome::Abandoned,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn game(&self) -> &Arc<Game> {
+        &self.game
+    }
+
+    pub(crate) fn table(&self) -> Option<&(dyn AnyTable + 'static)> {
+        self.table.as_deref()
+    }
+
+    pub(crate) fn version(&self) -> Version {
+        self.version
+    }
+
+    pub(crate) fn updated_at(&self) -> Timestamp {
+        self.updated_at
+    }
+
+    pub(crate) fn outcome(&self) -> Option<Outcome> {
+        self.progress.outcome
+    }
+
+    pub(crate) fn move_count(&self) -> u32 {
+        self.progress.line.length()
+    }
+
+    pub(crate) fn undo_count(&self) -> u32 {
+        self.progress.undo_count
+    }
+
+    /// How many undone moves could be played again.
+    pub(crate) fn redo_count(&self) -> u32 {
+        self.progress.redo_end.map_or(0, |(_, length)| length - self.move_count())
+    }
+
+    pub(crate) fn help(&self) -> Help {
+        Help { undone: self.progress.undo_count > 0, assisted: self.progress.assisted }
+    }
+
+    /// Who sits in each seat that is taken; `None` is a server bot.
+    pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<Uuid>> {
+        std::iter::once(Some(self.game.origin.creator)).chain(self.progress.joined.iter().copied())
+    }
+}
+
+// A state may hold secrets, which must not reach a log.
+impl std::fmt::Debug for Position {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "game {} at version {}", self.game.origin.id, self.version)
+    }
+}

@@ -1,0 +1,44 @@
+use super::position::MAX_ENTRIES;
+use crate::engine::{Invalid, MoveText, Seat};
+
+/// Why a position does not allow an act.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+pub(crate) enum Refusal {
+    #[error("the game is finished, and never changes again")]
+    Finished,
+    #[error("the game is still waiting for players; have another join, or add a bot")]
+    Waiting,
+    #[error("it is the turn of seat {0}")]
+    NotYourTurn(Seat),
+    #[error("your seat is already out of this game")]
+    SeatIsOut,
+    #[error("cannot undo that many moves: {0} are in effect")]
+    NothingToUndo(u32),
+    #[error("cannot redo that many moves: {0} were undone")]
+    NothingToRedo(u32),
+    #[error("a game for several players has no undo or redo")]
+    UndoNotAllowed,
+    #[error("every seat is taken")]
+    RoomFull,
+    #[error("the history holds its limit of {MAX_ENTRIES} entries; the game can still be resigned")]
+    LogFull,
+    #[error("{reason}")]
+    Illegal { reason: Invalid, legal_moves: Vec<MoveText> },
+}
+
+impl Refusal {
+    /// Its name in the API.
+    pub(crate) fn code(&self) -> &'static str {
+        match self {
+            Self::Finished => "game_finished",
+            Self::Waiting => "game_waiting",
+            Self::NotYourTurn(_) | Self::SeatIsOut => "not_your_turn",
+            Self::NothingToUndo(_) => "nothing_to_undo",
+            Self::NothingToRedo(_) => "nothing_to_redo",
+            Self::UndoNotAllowed => "undo_not_allowed",
+            Self::RoomFull => "room_full",
+            Self::LogFull => "log_full",
+            Self::Illegal { .. } => "illegal_move",
+        }
+    }
+}

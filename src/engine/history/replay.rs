@@ -1,0 +1,73 @@
+use std::sync::Arc;
+
+use crate::engine::{Act, Action, By, Entry, Game, Position, Refusal, Version, window_of};
+
+/// A game played from its start with its whole history in memory, trusting no stored snapshot.
+pub(crate) struct Replay {
+    entries: Vec<Entry>,
+    now: Position,
+}
+
+impl Replay {
+    pub(crate) fn new(game: Arc<Game>) -> Self {
+        Self { entries: Vec::new(), now: Position::new(game) }
+    }
+
+    pub(crate) fn now(&self) -> &Position {
+        &self.now
+    }
+
+    pub(crate) fn entries(&self) -> &[Entry] {
+        &self.entries
+    }
+
+    pub(crate) fn perform(&mut self, act: Act) -> Result<&Entry, Refusal> {
+        let landing = self.now.rewind(&act.action)?.map(|rewind| {
+            let mut landing = self.position_at(rewind.from);
+            while let Some(version) = landing.toward(rewind) {
+                landing = self.position_at(version);
+            }
+            landing
+        });
+        let entry = self.now.record(act, landing)?;
+        Ok(self.entries.push_mut(entry))
+    }
+
+    /// Performs an act from a history, after checking that the server could have recorded it so.
+    pub(crate) fn perform_recorded(&mut self, act: Act) -> Result<&Entry, String> {
+        self.now.check_recorded(&act)?;
+        self.perform(act).map_err(|refusal| refusal.to_string())
+    }
+
+    pub(crate) fn position_at(&self, version: Version) -> Position {
+        let first = *window_of(version).start() as usize - 1;
+        Position::rebuild(self.now.game(), &self.entries[first..version as usize])
+            .expect("what was just played can be played again")
+    }
+}
+
+impl Position {
+    /// Refuses an act from a history that the server could not have recorded at this position.
+    pub(crate) fn check_recorded(&self, act: &Act) -> Result<(), String> {
+        if act.at < self.updated_at() {
+            return Err("its time is before that of the entry before it".into());
+        }
+        let occupant = act.seat.and_then(|seat| self.occupants().nth(seat));
+        let is_plausible = match (&act.action, act.by) {
+            (Action::Abandon, by) => by == By::Timeout && act.seat.is_none(),
+            (Action::Join(player), by) => {
+                by == if player.is_some() { By::Player } else { By::Bot } && act.seat == Some(self.occupants().count())
+            }
+            (Action::Move(_), By::Bot) => occupant == Some(None),
+            (Action::Move(_), By::Timeout) => self.game().setup.turn_time().is_some(),
+            (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
+                self.game().seats() == 1 && act.seat == Some(0)
+            }
+            (_, by) => by == By::Player && occupant.flatten().is_some(),
+        };
+        if !is_plausible {
+            return Err("its `seat` and `by` do not fit its `type` and the table".into());
+        }
+        Ok(())
+    }
+}

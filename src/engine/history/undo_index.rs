@@ -1,0 +1,74 @@
+use serde::{Deserialize, Serialize};
+
+use crate::engine::Version;
+
+/// The moves in effect, in at most 20 numbers however many there are.
+///
+/// Undo must find the version at which the line was `n` moves long. For each prefix of its length
+/// in binary, the line remembers the version of that move: at length 13 (`1101`), those of moves
+/// 8, 12 and 13. The position just before move 12 remembers moves 8, 10 and 11, and so on, so
+/// each look into the past settles at least one more bit of `n`.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Line {
+    length: u32,
+    milestones: Vec<Version>,
+}
+
+impl Line {
+    pub(super) fn length(&self) -> u32 {
+        self.length
+    }
+
+    /// Adds the move made at `version`.
+    pub(super) fn push(&mut self, version: Version) {
+        self.length += 1;
+        self.milestones.truncate(self.length.count_ones() as usize - 1);
+        self.milestones.push(version);
+    }
+
+    /// An earlier version on this line that is nearer to `length` moves, or `None` if this is it.
+    pub(super) fn toward(&self, length: u32) -> Option<Version> {
+        if length >= self.length {
+            return None;
+        }
+        if length == 0 {
+            return Some(0);
+        }
+        let mut prefix = self.length;
+        let mut nearest = None;
+        for &version in self.milestones.iter().rev() {
+            if prefix < length {
+                break;
+            }
+            nearest = Some(if prefix == length { version } else { version - 1 });
+            prefix &= prefix - 1;
+        }
+        nearest
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn every_length_is_found_in_a_few_looks() {
+        // Odd versions are entries that leave the line alone, such as hints.
+        let mut line = Line::default();
+        let mut past = vec![line.clone()];
+        for version in 1..=10_000 {
+            if version % 2 == 0 {
+                line.push(version);
+            }
+            past.push(line.clone());
+        }
+        for length in 0..=line.length() {
+            let (mut found, mut looks) = (&line, 0);
+            while let Some(version) = found.toward(length) {
+                (found, looks) = (&past[version as usize], looks + 1);
+            }
+            assert_eq!(found.length(), length);
+            assert!(looks <= 13, "{looks} looks for {length}");
+        }
+    }
+}

@@ -1,0 +1,84 @@
+use serde::{Deserialize, Serialize};
+use time::{Date, Duration};
+use utoipa::ToSchema;
+
+use super::Timestamp;
+
+/// How much time a leaderboard covers, in UTC. Weeks are ISO weeks, from Monday.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Span {
+    #[default]
+    All,
+    Day,
+    Week,
+    Month,
+}
+
+impl Span {
+    pub(crate) const ALL: [Self; 4] = [Self::All, Self::Day, Self::Week, Self::Month];
+
+    /// The period of this length that holds `date`.
+    pub(crate) fn around(self, date: Date) -> Period {
+        let (days_before, days) = match self {
+            Self::All => return Period { span: self, days: None },
+            Self::Day => (0, 1),
+            Self::Week => (date.weekday().number_days_from_monday(), 7),
+            Self::Month => (date.day() - 1, date.month().length(date.year())),
+        };
+        let start = date.saturating_sub(Duration::days(days_before.into()));
+        Period { span: self, days: Some((start, start.saturating_add(Duration::days(days.into())))) }
+    }
+}
+
+/// One day, week or month, or all time.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Period {
+    pub(crate) span: Span,
+    /// Its first day, and the day after its last.
+    pub(crate) days: Option<(Date, Date)>,
+}
+
+impl Period {
+    pub(crate) fn start(self) -> Option<Timestamp> {
+        self.days.map(|(start, _)| start.midnight().assume_utc().into())
+    }
+
+    pub(crate) fn end(self) -> Option<Timestamp> {
+        self.days.map(|(_, end)| end.midnight().assume_utc().into())
+    }
+
+    /// Its part of a stored list's name.
+    pub(crate) fn label(self) -> String {
+        let letter = match self.span {
+            Span::All => "all",
+            Span::Day => "d",
+            Span::Week => "w",
+            Span::Month => "m",
+        };
+        self.days.map_or_else(|| letter.to_owned(), |(start, _)| format!("{letter}{start}"))
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use time::macros::date;
+
+    use super::*;
+
+    #[test]
+    fn a_week_spans_new_year() {
+        let week = Span::Week.around(date!(2026 - 12 - 31));
+        assert_eq!(week, Span::Week.around(date!(2027 - 01 - 03)));
+        assert_eq!(week.days, Some((date!(2026 - 12 - 28), date!(2027 - 01 - 04))));
+        assert_eq!(week.label(), "w2026-12-28");
+    }
+
+    #[test]
+    fn a_month_knows_leap_years() {
+        assert_eq!(
+            Span::Month.around(date!(2028 - 02 - 29)).days,
+            Some((date!(2028 - 02 - 01), date!(2028 - 03 - 01)))
+        );
+    }
+}

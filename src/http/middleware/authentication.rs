@@ -1,0 +1,142 @@
+//! Who is asking, and whether they may.
+
+use std::net::IpAddr;
+use std::sync::Arc;
+
+use axum::extract::{FromRequestParts, Request};
+use axum::http::request::Parts;
+use axum::http::{HeaderValue, header};
+
+use crate::http::App;
+use crate::http::connections::Peer;
+use crate::service::limits::{Client, Meter};
+use crate::service::{Error, Identity, Newcomer, Result};
+use crate::store::Player;
+
+#[derive(Clone)]
+enum Role {
+    Spectator,
+    Player(Arc<Player>),
+    Admin,
+}
+
+#[derive(Clone)]
+pub(crate) struct Caller {
+    app: App,
+    role: Role,
+    address: IpAddr,
+    authorization: Option<HeaderValue>,
+}
+
+/// Finds who is asking, counts the request against them, and gives its meter. Only the API takes tokens.
+pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>> {
+    let peer = request.extensions_mut().remove().map_or([0; 4].into(), |Peer(address)| address);
+    let takes_tokens = request.uri().path().starts_with("/v1/");
+    let mut caller = Caller {
+        app: app.clone(),
+        role: Role::Spectator,
+        address: app.policy.client_address(peer, request.headers()),
+        authorization: request
+            .headers_mut()
+            .remove(header::AUTHORIZATION)
+            .filter(|value| takes_tokens && !is_basic(value)),
+    };
+    let identified = caller.identify().await;
+    // A wrong token counts against its address, which slows guessing.
+    let meter = app.service.limits.meter(caller.client());
+    meter.admit()?;
+    identified?;
+    request.extensions_mut().insert(caller);
+    Ok(meter)
+}
+
+/// A proxy's own password, which browsers send along with every request of a page.
+fn is_basic(value: &HeaderValue) -> bool {
+    value.as_bytes().first_chunk::<6>().is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"basic "))
+}
+
+fn bearer(value: &HeaderValue) -> Result<&str> {
+    match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
+        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
+        _ => Err(Error::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
+    }
+}
+
+impl<S: Send + Sync> FromRequestParts<S> for Caller {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
+        parts.extensions.remove().ok_or_else(|| Error::Internal("this route does not know who is asking".into()))
+    }
+}
+
+impl Caller {
+    /// Finds whom the token stands for at this moment.
+    pub(crate) async fn identify(&mut self) -> Result<()> {
+        let Some(token) = self.authorization.as_ref().map(bearer).transpose()? else { return Ok(()) };
+        self.role = match self.app.service.authenticate(token).await {
+            Err(Error::Unauthorized(_)) if self.app.policy.is_admin(token) => Role::Admin,
+            player => Role::Player(player?),
+        };
+        Ok(())
+    }
+
+    fn client(&self) -> Option<Client> {
+        match &self.role {
+            Role::Spectator => Some(Client::Address(self.address)),
+            Role::Player(player) => Some(Client::Player(player.id)),
+            Role::Admin => None,
+        }
+    }
+
+    pub(crate) fn viewer(&self) -> Option<&Player> {
+        self.player().ok().map(Arc::as_ref)
+    }
+
+    /// The player behind the token that this route needs.
+    pub(crate) fn player(&self) -> Result<&Arc<Player>> {
+        match &self.role {
+            Role::Player(player) => Ok(player),
+            Role::Spectator => Err(Error::Unauthorized(
+                "this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token",
+            )),
+            Role::Admin => Err(Error::Forbidden("the admin token is no player's; send a player's token")),
+        }
+    }
+
+    /// The same, for a route that changes something.
+    pub(crate) fn writer(&self) -> Result<&Arc<Player>> {
+        self.check_not_banned()?;
+        self.player()
+    }
+
+    pub(crate) fn check_not_banned(&self) -> Result<()> {
+        if self.viewer().is_some_and(|player| player.banned) {
+            Err(Error::Forbidden("this player is banned"))
+        } else {
+            Ok(())
+        }
+    }
+
+    pub(crate) fn check_admin(&self) -> Result<()> {
+        match self.role {
+            Role::Admin => Ok(()),
+            Role::Player(_) => Err(Error::Forbidden("this needs the admin token, not a player's")),
+            Role::Spectator => Err(Error::Unauthorized("this needs `Authorization: Bearer ADMIN_TOKEN`")),
+        }
+    }
+
+    /// The token's player, or without a token a new one called `name`.
+    pub(crate) fn identity(&self, name: Option<&str>) -> Result<Identity> {
+        Ok(match self.role {
+            Role::Spectator => Identity::New(Box::new(self.newcomer(name, false)?)),
+            _ => Identity::Known(self.player()?.clone()),
+        })
+    }
+
+    pub(crate) fn newcomer(&self, name: Option<&str>, bot: bool) -> Result<Newcomer> {
+        let newcomer = Newcomer::new(name, bot)?;
+        self.app.service.limits.admit_signup(self.address)?;
+        Ok(newcomer)
+    }
+}

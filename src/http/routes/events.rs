@@ -1,0 +1,114 @@
+//! Live updates, as server-sent events.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use futures_util::stream;
+use serde::Deserialize;
+use tokio_util::sync::CancellationToken;
+use utoipa::IntoParams;
+use utoipa_axum::routes;
+
+use crate::engine::Position;
+use crate::http::extract::{Id, Params};
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{json_line, with_body};
+use crate::http::{App, Routes};
+use crate::service::limits::{Permit, Resource, permit};
+use crate::service::{Error, Follower, RETRY_PAUSE, Result};
+
+const HEARTBEAT: Duration = Duration::from_secs(15);
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(stream_events))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct StreamParams {
+    /// Start after this version. `Last-Event-ID` overrides it.
+    after: Option<u64>,
+}
+
+/// Follow a game
+///
+/// Each `game` event has the version as its `id`, and the game with `events` as its `data`. The stream ends after the finish.
+#[utoipa::path(get, path = "/v1/games/{id}/events", tag = "Games",
+    params(("id" = uuid::Uuid, Path), StreamParams, ("Last-Event-ID" = Option<u64>, Header, nullable = false, description = "The last version that you saw")),
+    responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = String),
+        (status = 204, description = "You have seen the finish")))]
+async fn stream_events(
+    State(app): State<App>,
+    caller: Caller,
+    Id(id): Id,
+    Params(params): Params<StreamParams>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let permit = permit(Resource::Streams)?;
+    let live = app.service.game(id).await?;
+    let follower = app.service.follow(live, last_event_id(&headers)?.or(params.after)).await?;
+    if follower.has_seen_the_end() {
+        return Ok(StatusCode::NO_CONTENT.into_response());
+    }
+    let reader = Reader { _permit: permit, stopping: app.stopping.child_token(), app, caller, follower, unsent: None };
+    let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
+    let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
+    Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
+}
+
+fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
+    let Some(value) = headers.get("last-event-id").filter(|value| !value.is_empty()) else { return Ok(None) };
+    let version = value.to_str().ok().and_then(|text| text.trim().parse().ok());
+    version.map(Some).ok_or_else(|| Error::BadRequest("Last-Event-ID must be a version".into()))
+}
+
+struct Reader {
+    app: App,
+    caller: Caller,
+    follower: Follower,
+    /// What the follower has given, until it is sent.
+    unsent: Option<Arc<Position>>,
+    stopping: CancellationToken,
+    _permit: Option<Permit>,
+}
+
+impl Reader {
+    /// The next message. It waits out a database that is away. After any other fault the stream
+    /// ends, and the client resumes where it was.
+    async fn next(&mut self) -> Option<Vec<u8>> {
+        if self.follower.has_seen_the_end() && self.unsent.is_none() {
+            return None;
+        }
+        let stopping = self.stopping.clone();
+        let event = tokio::time::timeout(HEARTBEAT, async {
+            loop {
+                match self.next_event().await {
+                    Err(Error::Unavailable(_)) => {}
+                    event => return event.ok(),
+                }
+                tokio::time::sleep(RETRY_PAUSE).await;
+            }
+        });
+        stopping.run_until_cancelled(event).await?.unwrap_or_else(|_| Some(b": heartbeat\n\n".into()))
+    }
+
+    /// Cancelling this loses nothing.
+    async fn next_event(&mut self) -> Result<Vec<u8>> {
+        let service = &self.app.service;
+        let position = match &self.unsent {
+            Some(position) => position.clone(),
+            None => self.unsent.insert(self.follower.next(service).await?).clone(),
+        };
+        // A token that has been replaced must not go on showing a hand.
+        self.caller.identify().await?;
+        let game = service.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
+        self.unsent = None;
+        Ok([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
+    }
+}

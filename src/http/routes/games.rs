@@ -1,0 +1,152 @@
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+use uuid::Uuid;
+
+use super::moves::Moves;
+use crate::engine::{Seed, Status};
+use crate::http::body::read_json;
+use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{Format, FormatParams, Json, created};
+use crate::http::{App, Routes};
+use crate::service::limits::{self, Resource};
+use crate::service::{Error, GameRequest, GameView, Page, Result};
+use crate::store::GameFilter;
+
+const MAX_WAIT: Duration = Duration::from_secs(60);
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(create_game, list_games)).routes(routes!(get_game))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"kind": "2048", "options": {"width": 5, "height": 5}})))]
+struct NewGame {
+    /// An `id` from `/v1/kinds`.
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    /// As the kind's `options_schema` says.
+    #[schema(value_type = Option<Object>)]
+    options: Option<Box<RawValue>>,
+    /// A string or an integer. A game with chance and a chosen seed is unranked.
+    #[schema(value_type = Option<Value>)]
+    seed: Option<Box<RawValue>>,
+    /// A first batch.
+    moves: Option<Moves>,
+    /// Without a token: the name of the player that this request makes.
+    name: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ListParams {
+    kind: Option<String>,
+    #[serde(default, deserialize_with = "any_case_option")]
+    status: Option<Status>,
+    /// Only games in which this player has a seat.
+    player: Option<Uuid>,
+    room: Option<String>,
+    #[serde(default)]
+    limit: Limit,
+    cursor: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct GameParams {
+    /// The game as it stood at this version.
+    version: Option<u64>,
+    /// With `wait`: wait for a version above this one. The default is the present version.
+    after: Option<u64>,
+    /// The most seconds to wait. The game is the answer either way.
+    #[param(minimum = 0, maximum = 60)]
+    wait: Option<f64>,
+    /// `text` gives a drawn board, as `Accept: text/plain` does.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+/// Create a game
+///
+/// Without a token this also makes a player, and the answer carries their `token`.
+#[utoipa::path(post, path = "/v1/games", tag = "Games", params(FormatParams), request_body = NewGame,
+    responses((status = 201, description = "The new game", body = GameView)))]
+async fn create_game(State(app): State<App>, caller: Caller, format: Format, body: Body) -> Result<Response> {
+    caller.check_not_banned()?;
+    let new: NewGame = read_json(body).await?;
+    let kind = app.kind_named(new.kind.as_deref())?;
+    let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
+    let moves = match new.moves {
+        Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
+        None => None,
+    };
+    let request = GameRequest { kind, options: new.options, seed, moves };
+    let game = app.service.create_game(&caller.identity(new.name.as_deref())?, &request).await?;
+    Ok(created(format!("/v1/games/{}", game.id), format.show(&game)))
+}
+
+/// List games, newest first
+#[utoipa::path(get, path = "/v1/games", tag = "Games", params(ListParams),
+    responses((status = 200, description = "A page of games", body = Page<GameView>)))]
+async fn list_games(
+    State(app): State<App>,
+    caller: Caller,
+    Params(params): Params<ListParams>,
+) -> Result<Json<Page<GameView>>> {
+    let filter = GameFilter {
+        kind: app.kind_filter(params.kind.as_deref())?,
+        status: params.status,
+        player: params.player,
+        room: match &params.room {
+            Some(room) => Some(app.service.room_key(room).await?),
+            None => None,
+        },
+    };
+    Ok(Json(app.service.list_games(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
+}
+
+/// Fetch a game
+#[utoipa::path(get, path = "/v1/games/{id}", tag = "Games", params(("id" = Uuid, Path), GameParams),
+    responses((status = 200, description = "The game", body = GameView)))]
+async fn get_game(
+    State(app): State<App>,
+    mut caller: Caller,
+    Id(id): Id,
+    Params(params): Params<GameParams>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let live = app.service.game(id).await?;
+    if let Some(seconds) = params.wait {
+        let patience = Duration::try_from_secs_f64(seconds).ok().filter(|patience| *patience <= MAX_WAIT);
+        let patience = patience.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
+        let now = live.now();
+        if now.outcome().is_none() {
+            let change =
+                tokio::time::timeout(patience, app.service.beyond(&live, params.after.unwrap_or(now.version().into())));
+            let _permit = limits::permit(Resource::Streams)?;
+            limits::end_read();
+            app.stopping.run_until_cancelled(change).await;
+            // The token may have been replaced meanwhile.
+            caller.identify().await?;
+            app.service.catch_up(&live).await?;
+        }
+    }
+    let position = match params.version {
+        Some(version) => app.service.position_at(&live, version).await?,
+        None => live.now(),
+    };
+    let game = app.service.view(&live, position, caller.viewer()).await?;
+    Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&game))
+}

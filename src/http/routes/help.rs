@@ -1,0 +1,100 @@
+//! Hints, autoplay and the solver.
+
+use std::ops::RangeInclusive;
+use std::time::Duration;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::moves::{AtTable, VersionBody};
+use crate::engine::json::any_case;
+use crate::engine::search::Optimize;
+use crate::http::body::read_json;
+use crate::http::extract::any_case_option;
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{FormatParams, Json};
+use crate::http::{App, Routes};
+use crate::service::{Error, GameView, HelpRequest, LevelChoice, Result, Solved, Strategy};
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(hint)).routes(routes!(autoplay)).routes(routes!(solve))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"strategy": "best", "max_moves": 50})))]
+struct AutoplayBody {
+    #[serde(deserialize_with = "any_case")]
+    strategy: Strategy,
+    #[schema(default = 100, minimum = 1, maximum = 10_000)]
+    max_moves: Option<u64>,
+    /// The version that you saw.
+    version: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"kind": "sokoban", "level": "sokoban-starter/5", "optimize": "pushes"})))]
+struct SolveBody {
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    /// `PACK/NUMBER` or a level's id.
+    level: Option<String>,
+    #[schema(value_type = Option<Value>)]
+    map: Option<Box<RawValue>>,
+    #[serde(default, deserialize_with = "any_case_option")]
+    optimize: Option<Optimize>,
+    #[schema(default = 2000, minimum = 1, maximum = 30_000)]
+    time_ms: Option<u64>,
+}
+
+fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
+    let refusal = || Error::invalid(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()));
+    range.contains(&value).then_some(value).ok_or_else(refusal)
+}
+
+impl AtTable {
+    async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
+        let game = self.app.service.help(&self.live, self.caller.player()?, request, version).await?;
+        Ok(self.format.show(&game))
+    }
+}
+
+/// Ask for a hint
+///
+/// The hint goes on the game's record, and takes it off the unassisted leaderboard.
+#[utoipa::path(post, path = "/v1/games/{id}/hint", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
+    responses((status = 200, description = "The game, with `hint`", body = GameView)))]
+async fn hint(table: AtTable, body: Body) -> Result<Response> {
+    let VersionBody { version } = read_json(body).await?;
+    table.help(HelpRequest::Hint, version).await
+}
+
+/// Let the server play
+///
+/// It stops early if the game ends or 10 seconds pass. The game leaves the unassisted leaderboard.
+#[utoipa::path(post, path = "/v1/games/{id}/autoplay", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = AutoplayBody,
+    responses((status = 200, description = "The game, with `applied`", body = GameView)))]
+async fn autoplay(table: AtTable, body: Body) -> Result<Response> {
+    let AutoplayBody { strategy, max_moves, version } = read_json(body).await?;
+    let max_moves = within("max_moves", max_moves.unwrap_or(100), 1..=10_000)? as usize;
+    table.help(HelpRequest::Autoplay { strategy, max_moves }, version).await
+}
+
+/// Solve a level or a map
+#[utoipa::path(post, path = "/v1/solve", tag = "Levels", security(("token" = [])), request_body = SolveBody,
+    responses((status = 200, description = "What the search found", body = Solved)))]
+async fn solve(State(app): State<App>, caller: Caller, body: Body) -> Result<Json<Solved>> {
+    let player = caller.writer()?;
+    let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
+    let kind = app.kind_named(kind.as_deref())?;
+    let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
+    Ok(Json(app.service.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
+}

@@ -1,0 +1,160 @@
+//! What a seated player does to a game.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use crate::engine::{AnyKind, MoveText};
+use crate::http::body::read_json;
+use crate::http::extract::{Id, text_of};
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{Format, FormatParams};
+use crate::http::{App, Routes};
+use crate::service::{Batch, Command, Count, Error, GameView, LiveGame, Result};
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(play_moves)).routes(routes!(undo)).routes(routes!(redo)).routes(routes!(resign))
+}
+
+/// A request by a player to a game in which they have a seat.
+pub(super) struct AtTable {
+    pub(super) app: App,
+    pub(super) caller: Caller,
+    pub(super) live: Arc<LiveGame>,
+    pub(super) format: Format,
+}
+
+impl FromRequestParts<App> for AtTable {
+    type Rejection = Error;
+
+    // The order of the checks is the API's: 401, 404, 403.
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        let caller = Caller::from_request_parts(parts, app).await?;
+        caller.player()?;
+        let live = app.service.game(Id::from_request_parts(parts, app).await?.0).await?;
+        live.seat_of(caller.writer()?)?;
+        Ok(Self { app: app.clone(), caller, live, format: Format::from_request_parts(parts, app).await? })
+    }
+}
+
+impl AtTable {
+    async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
+        Ok(self.format.show(&self.app.service.command(&self.live, self.caller.player()?, command, version).await?))
+    }
+}
+
+/// An array of moves, or one string in the game's notation. At most 100,000 moves.
+#[derive(Deserialize, ToSchema)]
+#[serde(untagged, expecting = "expected an array of strings, or one string in the game's notation")]
+pub(super) enum Moves {
+    #[schema(value_type = Vec<String>)]
+    List(Vec<MoveText>),
+    Notation(String),
+}
+
+impl Moves {
+    pub(crate) fn read(&self, kind: &dyn AnyKind) -> Result<Batch> {
+        let batch = match self {
+            Self::List(moves) => Batch::from_list(kind, moves),
+            Self::Notation(text) => Batch::from_notation(kind, text),
+        };
+        batch.map_err(|error| Error::invalid(format!("moves: {error}")))
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"move": "left"}), json!({"moves": "3l2(ur)", "version": 12})))]
+struct MovesBody {
+    #[schema(value_type = Option<String>)]
+    r#move: Option<Box<RawValue>>,
+    moves: Option<Moves>,
+    /// The version that you saw. If the game has moved on, nothing is played.
+    version: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"count": 2}), json!({"count": "all"})))]
+struct CountBody {
+    /// A number of moves, or `"all"`. The default is 1.
+    count: Option<Value>,
+    /// The version that you saw.
+    version: Option<u64>,
+}
+
+impl CountBody {
+    fn count(&self) -> Result<Count> {
+        match &self.count {
+            None => Ok(Count::Moves(1)),
+            Some(Value::String(word)) if word.trim().eq_ignore_ascii_case("all") => Ok(Count::All),
+            Some(number) => match number.as_u64() {
+                Some(count @ 1..) => Ok(Count::Moves(count.try_into().unwrap_or(u32::MAX))),
+                _ => Err(Error::invalid("count must be a whole number from 1, or \"all\"")),
+            },
+        }
+    }
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"version": 12})))]
+pub(super) struct VersionBody {
+    /// The version that you saw.
+    pub(super) version: Option<u64>,
+}
+
+/// Play a move or a batch
+///
+/// A batch is played up to the first move that is not allowed, and what came before stays played.
+#[utoipa::path(post, path = "/v1/games/{id}/moves", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = MovesBody,
+    responses((status = 200, description = "The game, with `applied`, `rejected` and `events`", body = GameView)))]
+async fn play_moves(table: AtTable, body: Body) -> Result<Response> {
+    let body: MovesBody = read_json(body).await?;
+    let kind = table.live.now().game().kind.clone();
+    let batch = match (body.r#move, body.moves) {
+        (Some(step), None) => Batch::from_list(&*kind, &[text_of("move", &step)?])?,
+        (None, Some(moves)) => moves.read(&*kind)?,
+        _ => return Err(Error::invalid(format!("send either `move` or `moves`: {}", kind.about().move_help))),
+    };
+    if batch.len() == 0 {
+        return Err(Error::invalid("moves holds no move"));
+    }
+    table.run(Command::Moves(batch.paid_for().await?), body.version).await
+}
+
+/// Undo moves
+#[utoipa::path(post, path = "/v1/games/{id}/undo", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<CountBody>,
+    responses((status = 200, description = "The game", body = GameView)))]
+async fn undo(table: AtTable, body: Body) -> Result<Response> {
+    let body: CountBody = read_json(body).await?;
+    table.run(Command::Undo(body.count()?), body.version).await
+}
+
+/// Redo moves that were undone
+#[utoipa::path(post, path = "/v1/games/{id}/redo", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<CountBody>,
+    responses((status = 200, description = "The game", body = GameView)))]
+async fn redo(table: AtTable, body: Body) -> Result<Response> {
+    let body: CountBody = read_json(body).await?;
+    table.run(Command::Redo(body.count()?), body.version).await
+}
+
+/// Resign
+#[utoipa::path(post, path = "/v1/games/{id}/resign", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
+    responses((status = 200, description = "The finished game", body = GameView)))]
+async fn resign(table: AtTable, body: Body) -> Result<Response> {
+    let VersionBody { version } = read_json(body).await?;
+    table.run(Command::Resign, version).await
+}

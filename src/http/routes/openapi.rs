@@ -1,0 +1,110 @@
+//! The OpenAPI document. Routes describe their own successes; this adds what they have in common.
+
+use serde_json::{Value, json};
+use utoipa::OpenApi;
+use utoipa_swagger_ui::{Config, SwaggerUi};
+
+use crate::http::problem::{PROBLEM_JSON, Problem};
+
+#[derive(OpenApi)]
+#[openapi(
+    info(
+        title = "turnkeep",
+        description = "A durable server for turn-based games. Bodies are read as JSON whatever their \
+        content type. After a 2xx a write is on disk, and after a 4xx nothing has changed."
+    ),
+    components(schemas(Problem, crate::http::extract::Limit))
+)]
+pub(crate) struct Base;
+
+/// Each status that is an error, with its codes and an example of a detail.
+const ERRORS: [(u16, &[&str], &str); 11] = [
+    (400, &["bad_request"], "the body is not JSON: key must be a string at line 1 column 2"),
+    (401, &["unauthorized"], "the Authorization header must read `Bearer TOKEN`"),
+    (403, &["forbidden"], "you have no seat in this game"),
+    (404, &["not_found"], "there is no pack \"tutorial\"; GET /v1/packs lists them"),
+    (408, &["timeout"], "the body did not arrive within 15 s"),
+    (
+        409,
+        &[
+            "game_finished",
+            "version_conflict",
+            "game_not_finished",
+            "game_waiting",
+            "not_your_turn",
+            "nothing_to_undo",
+            "nothing_to_redo",
+            "undo_not_allowed",
+            "room_full",
+            "room_mismatch",
+            "name_taken",
+            "log_full",
+            "no_hint",
+        ],
+        "the game is finished, and never changes again",
+    ),
+    (413, &["too_large"], "the body is larger than 1 MiB"),
+    (422, &["invalid", "illegal_move"], "width must be from 2 to 16, not 1"),
+    (429, &["rate_limited"], "too many requests; try again in 1 s"),
+    (500, &["internal", "damaged"], "a fault in the server stopped the request"),
+    (503, &["unavailable"], "database or disk is full; try again shortly"),
+];
+
+/// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
+pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi) -> SwaggerUi {
+    let config = Config::new(["/openapi.json"]).use_base_layout().validator_url("none");
+    SwaggerUi::new("/docs/ui").external_url_unchecked("/openapi.json", complete(json!(from_routes))).config(config)
+}
+
+fn complete(mut document: Value) -> Value {
+    let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
+    document["components"]["securitySchemes"] =
+        json!({"token": bearer("A player's token"), "admin": bearer("The server's --admin-token")});
+    for (status, codes, detail) in ERRORS {
+        let title = axum::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
+        let example = json!({"status": status, "code": codes[0], "title": title, "detail": detail});
+        let mut response = json!({
+            "description": format!("`{}`", codes.join("`, `")),
+            "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}, "example": example}},
+        });
+        if matches!(status, 429 | 503) {
+            response["headers"] =
+                json!({"Retry-After": {"description": "Seconds to wait", "schema": {"type": "integer"}}});
+        }
+        document["components"]["responses"][status.to_string()] = response;
+    }
+    for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
+        for (method, operation) in item.as_object_mut().into_iter().flatten() {
+            complete_operation(path, method, operation);
+        }
+    }
+    document
+}
+
+fn complete_operation(path: &str, method: &str, operation: &mut Value) {
+    let parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
+    let has_parameter = |name: &str| parameters.iter().any(|parameter| parameter["name"] == name);
+    let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "patch"));
+    let can_answer = |status| match status {
+        400 | 401 | 429 | 500 => is_api,
+        403 => is_api && (method != "get" || path.ends_with("/me")),
+        404 => path.contains('{') || path.contains("/me"),
+        408 | 413 => has_body,
+        409 => {
+            has_body && !path.ends_with("/token") && !matches!(path, "/v1/packs" | "/v1/solve")
+                || path.ends_with("/entries")
+        }
+        422 => has_body || has_parameter("kind"),
+        _ => true,
+    };
+    for (status, ..) in ERRORS.into_iter().filter(|(status, ..)| can_answer(*status)) {
+        operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{status}")});
+    }
+    if is_api && operation.get("security").is_none() {
+        operation["security"] = json!([{}, {"token": []}]);
+    }
+    if has_parameter("format") && !path.starts_with("/v1/leaderboards") {
+        let success = if operation["responses"].get("201").is_some() { "201" } else { "200" };
+        operation["responses"][success]["content"]["text/plain"] = json!({"schema": {"type": "string"}});
+    }
+}

@@ -1,0 +1,41 @@
+//! What an operator's tools ask.
+
+use axum::extract::State;
+use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::response::{Html, IntoResponse, Response};
+use utoipa_axum::routes;
+
+use crate::http::response::with_body;
+use crate::http::{App, Routes};
+use crate::service::{Error, Result};
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
+}
+
+/// Whether the process is up
+#[utoipa::path(get, path = "/healthz", tag = "Operations", responses((status = 200, description = "It is", body = str)))]
+async fn healthz() -> &'static str {
+    "ok\n"
+}
+
+/// Whether the database answers
+#[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "It does", body = str)))]
+async fn readyz(State(app): State<App>) -> Result<&'static str> {
+    app.service.store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
+    Ok("ready\n")
+}
+
+/// Metrics, for Prometheus
+#[utoipa::path(get, path = "/metrics", tag = "Operations",
+    responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
+async fn metrics(State(app): State<App>) -> Response {
+    with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.scrape())
+}
+
+/// This document as a page
+#[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
+async fn docs() -> impl IntoResponse {
+    let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
+    ([(CONTENT_SECURITY_POLICY, policy)], Html(include_str!("docs.html")))
+}

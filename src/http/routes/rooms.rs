@@ -1,0 +1,78 @@
+use axum::body::Body;
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use crate::http::body::read_json;
+use crate::http::extract::{Id, Segment};
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{Format, FormatParams};
+use crate::http::{App, Routes};
+use crate::service::{Command, GameRequest, GameView, Result};
+
+pub(crate) fn routes() -> Routes {
+    Routes::new().routes(routes!(join_game)).routes(routes!(join_room))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "grace"}), json!({"add_bot": true})))]
+struct JoinBody {
+    /// From a seated player: fills the next seat with a server bot.
+    add_bot: Option<bool>,
+    /// Without a token: the name of the player that this request makes.
+    name: Option<String>,
+    /// The version that you saw.
+    version: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
+struct RoomBody {
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    /// Those that you give must agree with the room's game.
+    #[schema(value_type = Option<Object>)]
+    options: Option<Box<RawValue>>,
+    /// Without a token: the name of the player that this request makes.
+    name: Option<String>,
+}
+
+/// Take a seat, or add a bot
+///
+/// Joining twice is harmless. Without a token this also makes a player.
+#[utoipa::path(post, path = "/v1/games/{id}/join", tag = "Play", params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<JoinBody>,
+    responses((status = 200, description = "The game", body = GameView)))]
+async fn join_game(State(app): State<App>, caller: Caller, Id(id): Id, format: Format, body: Body) -> Result<Response> {
+    let live = app.service.game(id).await?;
+    caller.check_not_banned()?;
+    let JoinBody { add_bot, name, version } = read_json(body).await?;
+    let game = match add_bot {
+        Some(true) => app.service.command(&live, caller.player()?, Command::AddBot, version).await?,
+        _ => app.service.join(&live, &caller.identity(name.as_deref())?, version).await?,
+    };
+    Ok(format.show(&game))
+}
+
+/// Join a room
+///
+/// Takes a seat in the room's unfinished game, or opens one. Without a token this also makes a player.
+#[utoipa::path(post, path = "/v1/rooms/{name}/join", tag = "Play",
+    params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
+    responses((status = 200, description = "The room's game", body = GameView)))]
+async fn join_room(
+    State(app): State<App>,
+    caller: Caller,
+    Segment(room): Segment,
+    format: Format,
+    body: Body,
+) -> Result<Response> {
+    caller.check_not_banned()?;
+    let RoomBody { kind, options, name } = read_json(body).await?;
+    let request = GameRequest { kind: app.kind_named(kind.as_deref())?, options, seed: None, moves: None };
+    Ok(format.show(&app.service.join_room(&room, &caller.identity(name.as_deref())?, &request).await?))
+}

@@ -1,0 +1,151 @@
+//! Hints and autoplay. They search a copy of the game, and write only if it has not moved on.
+
+pub(super) mod solve;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use rand::seq::IndexedRandom;
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::games::commands::{Order, Written};
+use super::limits::{self, costs};
+use super::{Batch, GameView, LiveGame, Result, Service};
+use crate::engine::search::{Budget, Found, Optimize};
+use crate::engine::{Action, MoveText, Position};
+use crate::store::{Plan, Player};
+
+const SEARCH_TIME: Duration = Duration::from_secs(10);
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Strategy {
+    Random,
+    Best,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum HelpRequest {
+    Hint,
+    Autoplay { strategy: Strategy, max_moves: usize },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NoHint {
+    #[error("this position cannot be won; undo, or restart")]
+    Lost,
+    #[error("the search ran out of time or memory, so the position may still be won")]
+    Unknown,
+    #[error("this kind of game offers no such help")]
+    NotOffered,
+}
+
+/// At least one move, and the solution that they come from if it is new.
+pub(super) struct Advice {
+    pub(super) moves: Batch,
+    pub(super) plan: Option<Plan>,
+}
+
+impl Service {
+    pub(crate) async fn help(
+        self: &Arc<Self>,
+        live: &Arc<LiveGame>,
+        player: &Player,
+        request: HelpRequest,
+        expected: Option<u64>,
+    ) -> Result<GameView> {
+        let most_moves = match request {
+            HelpRequest::Hint => 0,
+            HelpRequest::Autoplay { max_moves, .. } => max_moves,
+        };
+        costs::pay_for_moves(most_moves).await?;
+        let helped = self.advise_and_write(live, player, request, expected).await;
+        costs::refund_moves(most_moves, helped.as_ref().ok().and_then(|game| game.applied).unwrap_or(0));
+        helped
+    }
+
+    async fn advise_and_write(
+        self: &Arc<Self>,
+        live: &Arc<LiveGame>,
+        player: &Player,
+        request: HelpRequest,
+        expected: Option<u64>,
+    ) -> Result<GameView> {
+        let deadline = Instant::now() + SEARCH_TIME;
+        loop {
+            let before = live.now();
+            let searched = u64::from(before.version());
+            if expected.is_some_and(|expected| expected != searched) {
+                return self.answer(live, Written::MovedOn(before), player, false).await;
+            }
+            before.check_open(&Action::Assist)?;
+            let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
+            let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
+            let order = if hint.is_some() { Order::Hint(advice.plan) } else { Order::Autoplay(advice) };
+            match self.carry_out(live, order, Some(searched)).await? {
+                Written::MovedOn(_) if expected.is_none() && Instant::now() < deadline => {}
+                written => {
+                    let game = self.answer(live, written, player, hint.is_none()).await?;
+                    return Ok(GameView { hint, ..game });
+                }
+            }
+        }
+    }
+
+    async fn advise(&self, position: Arc<Position>, request: HelpRequest, time: Duration) -> Result<Advice> {
+        let (strategy, limit) = match request {
+            HelpRequest::Hint => (Strategy::Best, 1),
+            HelpRequest::Autoplay { strategy, max_moves } => (strategy, max_moves),
+        };
+        if position.game().seats() > 1 || strategy == Strategy::Best && position.game().kind.search().is_err() {
+            return Err(NoHint::NotOffered.into());
+        }
+        if position.legal_moves(Some(0)).is_empty() {
+            return Err(NoHint::Lost.into());
+        }
+        if strategy == Strategy::Random {
+            return Ok(Advice { moves: play_at_random(position.fork(), limit), plan: None });
+        }
+        if let Some(moves) = self.planned(&position, limit).await? {
+            return Ok(Advice { moves, plan: None });
+        }
+        Ok(limits::search(time, move |budget| play_best(position.fork(), limit, budget)).await??)
+    }
+
+    /// The next moves of the solution that earlier help came from, if the player is still on its way.
+    async fn planned(&self, position: &Position, limit: usize) -> Result<Option<Batch>> {
+        let plan = self.store.plan(position.game().origin.id).await?;
+        let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
+        costs::reserve_moves(plan.moves.len()).await?;
+        let start = self.rebuild(position.game(), plan.version).await?;
+        Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
+    }
+}
+
+fn play_at_random(mut position: Position, limit: usize) -> Batch {
+    let next =
+        || position.legal_moves(Some(0)).choose(&mut rand::rng()).cloned().inspect(|step| _ = position.try_move(step));
+    Batch(std::iter::from_fn(next).take(limit).collect())
+}
+
+fn play_best(mut position: Position, limit: usize, budget: &Budget) -> Result<Advice, NoHint> {
+    let mut moves: Vec<MoveText> = Vec::new();
+    let mut why_not = NoHint::Unknown;
+    // The first search always runs, so that even a late one gives a move where it can.
+    while moves.is_empty() || moves.len() < limit && position.outcome().is_none() && !budget.is_spent() {
+        match position.search(Optimize::None, budget) {
+            Some(Found::Move(step)) if position.try_move(&step) => moves.push(step),
+            Some(Found::Solution { moves: solution, .. }) => {
+                let plan = moves.is_empty().then(|| Plan { version: position.version(), moves: solution.clone() });
+                return Ok(Advice { moves: Batch(moves.into_iter().chain(solution).take(limit).collect()), plan });
+            }
+            found => {
+                why_not = if found == Some(Found::Unsolvable) { NoHint::Lost } else { why_not };
+                break;
+            }
+        }
+    }
+    if moves.is_empty() { Err(why_not) } else { Ok(Advice { moves: Batch(moves.into()), plan: None }) }
+}

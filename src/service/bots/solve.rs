@@ -1,0 +1,60 @@
+//! Whether a level can be won, and how.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::engine::search::{Found, Optimize};
+use crate::engine::{AnyKind, MoveText, Position, json};
+use crate::service::{Error, GameRequest, Identity, LevelChoice, Result, Service, limits};
+use crate::store::Player;
+
+#[derive(Clone, Copy, Debug, Serialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum SolveStatus {
+    Solved,
+    /// Proved.
+    Unsolvable,
+    /// The time or memory ran out.
+    Unknown,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Solved {
+    status: SolveStatus,
+    #[schema(value_type = Option<Vec<String>>)]
+    moves: Option<Vec<MoveText>>,
+    /// Whether it is proved that no solution is better.
+    optimal: bool,
+}
+
+impl Service {
+    pub(crate) async fn solve(
+        &self,
+        player: &Arc<Player>,
+        kind: Arc<dyn AnyKind>,
+        puzzle: LevelChoice,
+        optimize: Optimize,
+        time: Duration,
+    ) -> Result<Solved> {
+        kind.levels()?;
+        let offered = kind.search()?.optimizes();
+        if optimize != Optimize::None && !offered.contains(&optimize) {
+            return Err(Error::invalid(format!("optimize cannot be {} in {}", json::word(&optimize), kind.about().id)));
+        }
+        if puzzle.level.is_none() && puzzle.map.is_none() {
+            return Err(Error::invalid("send `level` or `map`"));
+        }
+        let request = GameRequest { kind, options: Some(json::raw(&puzzle)), seed: None, moves: None };
+        let (game, _) = self.plan_game(&Identity::Known(player.clone()), &request).await?;
+        Ok(match limits::search(time, move |budget| Position::new(game).search(optimize, budget)).await? {
+            Some(Found::Solution { moves, optimal }) => {
+                Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }
+            }
+            Some(Found::Unsolvable) => Solved { status: SolveStatus::Unsolvable, moves: None, optimal: false },
+            _ => Solved { status: SolveStatus::Unknown, moves: None, optimal: false },
+        })
+    }
+}

@@ -1,0 +1,38 @@
+//! Figures for the operator's metrics.
+
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+
+use crate::engine::Position;
+use crate::service::Service;
+
+#[derive(Default)]
+pub(crate) struct Tally {
+    entries_stored: AtomicU64,
+    games_finished: AtomicU64,
+}
+
+impl Tally {
+    /// Counts a write that has led to `position`.
+    pub(super) fn count(&self, entries: usize, position: &Position) {
+        self.entries_stored.fetch_add(entries as u64, Relaxed);
+        self.games_finished.fetch_add(position.outcome().is_some().into(), Relaxed);
+    }
+}
+
+pub(crate) struct LoadFigures {
+    pub(crate) entries_stored: u64,
+    pub(crate) games_finished: u64,
+    pub(crate) cached_games: usize,
+    pub(crate) queued_writes: usize,
+}
+
+impl Service {
+    pub(crate) fn load_figures(&self) -> LoadFigures {
+        LoadFigures {
+            entries_stored: self.tally.entries_stored.load(Relaxed),
+            games_finished: self.tally.games_finished.load(Relaxed),
+            cached_games: self.games.len(),
+            queued_writes: self.store.queued_writes(),
+        }
+    }
+}

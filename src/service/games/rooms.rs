@@ -1,0 +1,82 @@
+//! Taking a seat, in a game or in a named room.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::cache::Venue;
+use super::commands::Order;
+use crate::engine::{Game, Refusal};
+use crate::service::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service, catching_panics};
+use crate::store::Write;
+
+/// Each further attempt follows a game that opened or ended in the room meanwhile.
+const ATTEMPTS: usize = 20;
+
+impl Service {
+    pub(crate) async fn join(
+        self: &Arc<Self>,
+        live: &Arc<LiveGame>,
+        joiner: &Identity,
+        expected: Option<u64>,
+    ) -> Result<GameView> {
+        let written = self.carry_out(live, Order::Join(joiner.clone()), expected).await?;
+        Ok(self.answer(live, written, joiner.player(), false).await?.with_token_of(joiner))
+    }
+
+    /// Joins the room's unfinished game, or opens one.
+    pub(crate) async fn join_room(
+        self: &Arc<Self>,
+        room: &str,
+        joiner: &Identity,
+        request: &GameRequest,
+    ) -> Result<GameView> {
+        let room = self.room_key(room).await?;
+        let (wanted, venue) = self.plan_game(joiner, request).await?;
+        for _ in 0..ATTEMPTS {
+            let Some(id) = self.store.game_in_room(&room).await? else {
+                match self
+                    .open_game(joiner, wanted.clone(), Venue { room: Some(room.clone()), ..venue.clone() }, None)
+                    .await?
+                {
+                    Some(opened) => return Ok(opened),
+                    None => continue,
+                }
+            };
+            let live = match catching_panics(self.game(id)).await.flatten() {
+                Err(Error::Damaged(cause) | Error::Internal(cause)) => {
+                    tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
+                    self.store.write(Write::FreeRoom(id)).await?;
+                    continue;
+                }
+                live => live?,
+            };
+            check_match(live.now().game(), &wanted, request)?;
+            match self.join(&live, joiner, None).await {
+                Err(Error::Refused(Refusal::Finished)) => {}
+                joined => return joined,
+            }
+        }
+        Err(Error::Unavailable("the room's games are changing too fast".into()))
+    }
+}
+
+/// Only the options that the request gives must agree, and in their normal form.
+fn check_match(playing: &Game, wanted: &Game, request: &GameRequest) -> Result<()> {
+    let mismatch = |what: String| {
+        Err(Error::RoomMismatch(format!("this room's game has {what}; ask for the same, or choose another room")))
+    };
+    if playing.about().id != wanted.about().id {
+        return mismatch(format!("the kind {}", playing.about().id));
+    }
+    let fields = |options: &str| serde_json::from_str::<Map<String, Value>>(options).unwrap_or_default();
+    let (theirs, ours) = (fields(playing.options.get()), fields(wanted.options.get()));
+    let given = request.options.as_ref().map(|options| fields(options.get())).unwrap_or_default();
+    match given.iter().find(|(name, value)| !value.is_null() && theirs.get(*name) != ours.get(*name)) {
+        Some((name, _)) => match theirs.get(name).filter(|value| !value.is_array() && !value.is_object()) {
+            Some(value) => mismatch(format!("`{name}` set to {value}")),
+            None => mismatch(format!("another `{name}`")),
+        },
+        None => Ok(()),
+    }
+}

@@ -1,0 +1,75 @@
+//! The options that games were lately set up with. Games with the same options share them, so a large map is
+//! parsed once and held once.
+
+use std::sync::Arc;
+
+use quick_cache::sync::{Cache, DefaultLifecycle};
+use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
+use sha2::{Digest, Sha256};
+
+use crate::engine::{AnyKind, Variant};
+use crate::service::Result;
+use crate::service::limits::costs;
+use crate::store::{OptionsHash, StoredOptions};
+
+const BYTES: u64 = 24 << 20;
+const BYTES_PER_VARIANT: u64 = 1000;
+/// Longer options are stored once for all games that have them.
+const MAX_INLINE_BYTES: usize = 2048;
+
+/// A kind's id and rules version, and what stands for the options.
+type Key = (&'static str, u32, OptionsHash);
+
+pub(crate) fn hash_of(options: &str) -> OptionsHash {
+    Sha256::digest(options).into()
+}
+
+pub(super) fn stored_form(options: &str) -> StoredOptions {
+    if options.len() > MAX_INLINE_BYTES {
+        StoredOptions::Shared(hash_of(options))
+    } else {
+        StoredOptions::Inline(options.into())
+    }
+}
+
+pub(crate) struct Variants(Cache<Key, Variant, BySize>);
+
+impl Variants {
+    pub(crate) fn new() -> Self {
+        // One shard, since none takes an item that is larger than itself.
+        let options = OptionsBuilder::new().shards(1).estimated_items_capacity(1000).weight_capacity(BYTES).build();
+        let options = options.expect("both capacities are given");
+        Self(Cache::with_options(options, BySize, DefaultHashBuilder::default(), DefaultLifecycle::default()))
+    }
+
+    pub(crate) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
+        self.get_or_parse(kind, hash_of(options), async { Ok(options) }).await
+    }
+
+    /// Asks for the `options` only if nothing is known under `key`.
+    pub(crate) async fn get_or_parse(
+        &self,
+        kind: &Arc<dyn AnyKind>,
+        key: OptionsHash,
+        options: impl Future<Output = Result<impl AsRef<str>>>,
+    ) -> Result<Variant> {
+        let parse = async {
+            let options = options.await?;
+            costs::reserve_to_parse(options.as_ref()).await?;
+            Ok(Variant::new(kind.clone(), options.as_ref())?)
+        };
+        let variant: Result<_> = self.0.get_or_insert_async(&(kind.about().id, kind.about().version, key), parse).await;
+        let variant = variant?;
+        costs::reserve_game(variant.size).await?;
+        Ok(variant)
+    }
+}
+
+#[derive(Clone)]
+struct BySize;
+
+impl Weighter<Key, Variant> for BySize {
+    fn weight(&self, _: &Key, variant: &Variant) -> u64 {
+        BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)
+    }
+}

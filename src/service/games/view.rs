@@ -1,0 +1,171 @@
+//! The game object: what one viewer is shown of one version.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::cache::Venue;
+use super::draft::Rejected;
+use crate::engine::export::Seated;
+use crate::engine::{MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked};
+use crate::service::timers::turn_deadline;
+use crate::service::{Identity, LiveGame, Result, Service};
+use crate::store::{LevelPlace, Player};
+
+/// A game as one viewer sees it.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = Game)]
+pub(crate) struct GameView {
+    pub(crate) id: Uuid,
+    #[schema(examples("2048"))]
+    pub(crate) kind: &'static str,
+    pub(crate) status: Status,
+    pub(crate) outcome: Option<Outcome>,
+    /// The number of entries in the history.
+    pub(crate) version: u32,
+    /// The number of moves in effect.
+    pub(crate) move_count: u32,
+    pub(crate) undo_count: u32,
+    pub(crate) score: Option<i64>,
+    #[schema(value_type = Object)]
+    pub(crate) options: Arc<RawValue>,
+    /// As the kind's `state_schema` says; null while the game is waiting.
+    #[schema(value_type = Option<Object>)]
+    pub(crate) state: Option<Box<RawValue>>,
+    #[schema(value_type = Vec<String>, examples(json!(["up", "left"])))]
+    pub(crate) legal_moves: Vec<MoveText>,
+    pub(crate) can_undo: bool,
+    pub(crate) can_redo: bool,
+    pub(crate) players: Vec<Seated>,
+    /// The seat on turn.
+    #[schema(value_type = Option<u32>)]
+    pub(crate) turn: Option<Seat>,
+    /// When the server will move for that seat, in a game with a turn clock.
+    pub(crate) turn_deadline: Option<Timestamp>,
+    /// The viewer's seat.
+    #[schema(value_type = Option<u32>)]
+    pub(crate) you: Option<Seat>,
+    pub(crate) room: Option<String>,
+    /// Null for a playtest, and for games without levels.
+    pub(crate) level: Option<Box<LevelPlace>>,
+    /// The leaderboards that the game plays for.
+    pub(crate) leaderboards: Vec<String>,
+    pub(crate) unranked: Option<Unranked>,
+    /// Null until the game is finished, unless the client chose it.
+    #[schema(value_type = Option<String>)]
+    pub(crate) seed: Option<Seed>,
+    #[schema(value_type = String)]
+    pub(crate) seed_hash: Seed,
+    pub(crate) created_at: Timestamp,
+    pub(crate) updated_at: Timestamp,
+    /// After moves or autoplay: how many were played.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) applied: Option<usize>,
+    /// After moves: the one that ended the batch early, or null.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Rejected>)]
+    pub(crate) rejected: Option<Option<Rejected>>,
+    /// After moves, and in a stream: what the last move did.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<Object>>)]
+    pub(crate) events: Option<Box<RawValue>>,
+    /// After a hint: the move that it advises.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<String>)]
+    pub(crate) hint: Option<MoveText>,
+    /// The token of the player that this request made. It is shown only this once.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) token: Option<String>,
+    #[serde(skip)]
+    pub(crate) position: Arc<Position>,
+}
+
+impl GameView {
+    pub(crate) fn of(position: Arc<Position>, venue: &Venue, players: Vec<Seated>, you: Option<Seat>) -> Self {
+        let (game, boards) = (position.game(), position.plays_for());
+        let has_undo = game.seats() == 1 && position.outcome().is_none();
+        Self {
+            players,
+            id: game.origin.id,
+            kind: game.about().id,
+            status: position.status(),
+            outcome: position.outcome(),
+            version: position.version(),
+            move_count: position.move_count(),
+            undo_count: position.undo_count(),
+            score: position.score(),
+            options: game.options.clone(),
+            state: position.state(you),
+            legal_moves: position.legal_moves(you),
+            can_undo: has_undo && position.move_count() > 0,
+            can_redo: has_undo && position.redo_count() > 0,
+            turn: position.turn(),
+            turn_deadline: turn_deadline(&position),
+            you,
+            room: venue.room.clone(),
+            level: venue.level.clone(),
+            unranked: boards.as_ref().err().copied(),
+            leaderboards: boards.unwrap_or_default(),
+            seed: position.open_seed(),
+            seed_hash: game.seed_hash,
+            created_at: game.origin.created_at,
+            updated_at: position.updated_at(),
+            applied: None,
+            rejected: None,
+            events: None,
+            hint: None,
+            token: None,
+            position,
+        }
+    }
+
+    pub(crate) fn with_events(self) -> Self {
+        Self { events: Some(self.position.events(self.you)), ..self }
+    }
+
+    pub(super) fn with_batch(self, applied: usize, rejected: Option<Rejected>) -> Self {
+        Self { applied: Some(applied), rejected: Some(rejected), ..self.with_events() }
+    }
+
+    pub(super) fn with_token_of(self, identity: &Identity) -> Self {
+        Self { token: identity.newcomer().map(|newcomer| newcomer.token.clone()), ..self }
+    }
+
+    pub(crate) fn drawing(&self) -> String {
+        let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
+        self.position.drawing(self.you, &names)
+    }
+}
+
+impl Service {
+    pub(crate) async fn view(
+        &self,
+        live: &LiveGame,
+        position: Arc<Position>,
+        viewer: Option<&Player>,
+    ) -> Result<GameView> {
+        let (players, you) =
+            (self.seated(&position, viewer).await?, viewer.and_then(|viewer| position.seat_of(viewer.id)));
+        Ok(GameView::of(position, &live.venue, players, you))
+    }
+
+    /// The players at the table, under their present names. `known` spares looking one of them up.
+    pub(crate) async fn seated(&self, position: &Position, known: Option<&Player>) -> Result<Vec<Seated>> {
+        let mut seated = Vec::with_capacity(position.game().seats());
+        for (seat, id) in position.occupants().enumerate() {
+            let details = |player: &Player| (player.name.shown.clone(), player.bot);
+            let (name, bot) = match (id, known) {
+                (None, _) => (format!("bot {seat}"), true),
+                (Some(id), Some(known)) if id == known.id => details(known),
+                (Some(id), _) => {
+                    self.store.player(id).await?.as_deref().map_or((Player::DELETED_NAME.into(), false), details)
+                }
+            };
+            seated.push(Seated { seat, id, name, bot, server_bot: id.is_none() });
+        }
+        Ok(seated)
+    }
+}

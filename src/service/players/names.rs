@@ -1,0 +1,113 @@
+//! The names of players and rooms: which are allowed, and the keys by which they are compared.
+
+use rand::seq::IndexedRandom;
+use unicode_normalization::UnicodeNormalization;
+
+use crate::engine::Invalid;
+use crate::engine::look_alike::{is_invisible, look_alike, skeleton};
+use crate::engine::text::is_unprintable;
+use crate::service::Service;
+use crate::store::{Name, Player};
+
+const MAX_CHARS: usize = 32;
+/// No character decomposes into more, so longer text is refused before it is normalised.
+const MAX_BYTES: usize = MAX_CHARS * 4 * 4;
+
+pub(super) fn player_name(text: &str) -> Result<Name, Invalid> {
+    visible("name", printable("name", text, 1, MAX_CHARS)?)
+}
+
+/// Whether a name could be taken for the one that stands for players who have left.
+pub(super) fn is_reserved(name: &Name) -> bool {
+    name.key == Player::DELETED_NAME || look_alike(&name.shown, Player::DELETED_NAME)
+}
+
+impl Service {
+    /// A room's name, as it is stored and shown.
+    pub(crate) async fn room_key(&self, text: &str) -> super::Result<String> {
+        const FIELD: &str = "the room's name";
+        let name = printable(FIELD, text, 3, 15)?;
+        let (verbatim, key) = (folded(&name), visible(FIELD, name).map(|name| name.key));
+        // A stored room's name may hold invisible characters, or nothing else.
+        if key.as_ref() != Ok(&verbatim) && self.store.has_room(&verbatim).await? {
+            return Ok(verbatim);
+        }
+        Ok(key?)
+    }
+}
+
+pub(super) fn guest_name() -> Name {
+    let letters = b"abcdefghjkmnpqrstuvwxyz23456789"
+        .choose_iter(&mut rand::rng())
+        .into_iter()
+        .flatten()
+        .take(9)
+        .copied()
+        .collect::<Vec<_>>();
+    let shown = format!("{}{}", Name::GUEST_PREFIX, String::from_utf8_lossy(&letters));
+    Name { key: shown.clone(), shown }
+}
+
+fn printable(field: &str, text: &str, min_chars: usize, max_chars: usize) -> Result<String, Invalid> {
+    let text = text.trim();
+    let shown: String = if text.len() <= MAX_BYTES { text.nfc().collect() } else { String::new() };
+    if !(min_chars..=max_chars).contains(&shown.chars().count()) {
+        return Err(Invalid::new(format!("{field} must have {min_chars} to {max_chars} characters")));
+    }
+    if let Some(mark) = shown.chars().find(|&mark| is_unprintable(mark)) {
+        return Err(Invalid::new(format!("{field} holds U+{:04X}, a control or direction character", u32::from(mark))));
+    }
+    Ok(shown)
+}
+
+fn visible(field: &str, shown: String) -> Result<Name, Invalid> {
+    if skeleton(&shown).is_empty() {
+        return Err(Invalid::new(format!("{field} has no visible character")));
+    }
+    Ok(Name { key: folded(&shown.replace(is_invisible, "")), shown })
+}
+
+fn folded(text: &str) -> String {
+    caseless::default_case_fold_str(text.nfkc().collect::<String>().trim()).nfkc().collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn names_that_read_alike_share_a_key() {
+        for (one, other) in [("Zoe\u{308}", "ZOË"), ("Straße", "STRASSE"), ("ａｄａ", " Ada "), ("ada", "a\u{200b}da")]
+        {
+            assert_eq!(player_name(one).unwrap().key, player_name(other).unwrap().key);
+        }
+        assert_eq!(player_name(" Zoe\u{308} ").unwrap().shown, "Zoë");
+    }
+
+    #[test]
+    fn a_character_that_shows_nothing_is_no_name_and_makes_no_other() {
+        let blanks = "\u{2800}\u{17b4}\u{180b}\u{2065}\u{206a}\u{fff0}\u{fff9}\u{1d173}\u{e0020}\u{ad}\u{115f}\u{fe0f}";
+        for mark in blanks.chars() {
+            assert_eq!(player_name(&mark.to_string()), Err(Invalid::new("name has no visible character")), "{mark:?}");
+            assert!(look_alike(&player_name(&format!("ada{mark}")).unwrap().shown, "ada"), "{mark:?}");
+        }
+    }
+
+    #[test]
+    fn only_control_line_and_direction_characters_are_unprintable() {
+        let others: String =
+            (char::MIN..=char::MAX).filter(|&mark| is_unprintable(mark) != mark.is_control()).collect();
+        assert_eq!(
+            others,
+            "\u{61c}\u{200e}\u{200f}\u{2028}\u{2029}\u{202a}\u{202b}\u{202c}\u{202d}\u{202e}\u{2066}\u{2067}\u{2068}\u{2069}"
+        );
+    }
+
+    #[test]
+    fn length_is_counted_in_composed_characters() {
+        assert!(player_name(&"e\u{301}".repeat(32)).is_ok());
+        for name in ["", "  ", &"猫".repeat(33), "a\u{202e}b", "a\u{2028}b", "a\tb", "\u{200b}", "\u{3164}"] {
+            assert!(player_name(name).is_err(), "{name:?}");
+        }
+    }
+}

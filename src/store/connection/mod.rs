@@ -1,0 +1,154 @@
+//! A connection that runs the shared statements, whose parameters are written `$1`, `$2` and so on.
+
+use std::fmt::Write;
+
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::PgRow;
+use sqlx::sqlite::SqliteRow;
+use sqlx::{AssertSqlSafe, FromRow, Sqlite};
+use uuid::Uuid;
+
+use super::Result;
+use super::postgres::Session;
+use crate::engine::Timestamp;
+
+/// Enough to spread the cost of a statement, and few enough that its variants stay prepared.
+const ROWS_PER_STATEMENT: usize = 32;
+
+/// A statement's parameter. Even a null has its type.
+#[derive(Clone, Copy, Debug)]
+pub(super) enum Arg<'a> {
+    Flag(Option<bool>),
+    Number(Option<i64>),
+    Text(Option<&'a str>),
+    Bytes(Option<&'a [u8]>),
+    Id(Option<Uuid>),
+}
+
+macro_rules! arg_from {
+    ($($source:ty => $variant:ident $convert:expr;)*) => {$(
+        impl<'a> From<$source> for Arg<'a> {
+            fn from(value: $source) -> Self {
+                Some(value).into()
+            }
+        }
+
+        impl<'a> From<Option<$source>> for Arg<'a> {
+            fn from(value: Option<$source>) -> Self {
+                Self::$variant(value.map($convert))
+            }
+        }
+    )*};
+}
+
+arg_from! {
+    bool => Flag bool::from;
+    i64 => Number i64::from;
+    u32 => Number i64::from;
+    usize => Number |count| count as i64;
+    Timestamp => Number |time| time.0;
+    &'a str => Text |text| text;
+    &'a String => Text String::as_str;
+    &'a [u8] => Bytes |bytes| bytes;
+    &'a Vec<u8> => Bytes Vec::as_slice;
+    &'a [u8; 32] => Bytes |bytes| &bytes[..];
+    Uuid => Id Uuid::from;
+}
+
+/// An array of [`Arg`]s.
+macro_rules! args {
+    ($($value:expr),* $(,)?) => { [$($crate::store::connection::Arg::from($value)),*] };
+}
+pub(super) use args;
+
+/// What a row can be read into.
+pub(super) trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
+impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
+
+pub(super) enum Link {
+    Sqlite(PoolConnection<Sqlite>),
+    Postgres(Box<Session>),
+}
+
+/// Binds [`Arg`]s to a query of either database.
+macro_rules! bound {
+    ($query:expr, $args:expr) => {
+        $args.iter().fold($query, |query, arg| match *arg {
+            Arg::Flag(value) => query.bind(value),
+            Arg::Number(value) => query.bind(value),
+            Arg::Text(value) => query.bind(value),
+            Arg::Bytes(value) => query.bind(value),
+            Arg::Id(value) => query.bind(value),
+        })
+    };
+}
+
+// `sql` is put together from this module's own text alone; what users send is always a parameter.
+impl Link {
+    pub(super) async fn all<T: Row>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
+        let sql = AssertSqlSafe(sql);
+        match self {
+            Self::Sqlite(connection) => Ok(bound!(sqlx::query_as(sql), args).fetch_all(&mut **connection).await?),
+            Self::Postgres(session) => session.all(bound!(sqlx::query_as(sql), args)).await,
+        }
+    }
+
+    pub(super) async fn first<T: Row>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Option<T>> {
+        Ok(self.all(sql, args).await?.into_iter().next())
+    }
+
+    /// The values of a query with one column.
+    pub(super) async fn column<T>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>>
+    where
+        (T,): Row,
+    {
+        Ok(self.all(sql, args).await?.into_iter().map(|(value,)| value).collect())
+    }
+
+    /// The rows of `select` whose `id` is one of `ids`.
+    pub(super) async fn all_by_id<T: Row>(&mut self, select: &str, ids: &[Uuid]) -> Result<Vec<T>> {
+        if let Self::Postgres(session) = self {
+            return session.all(sqlx::query_as(AssertSqlSafe(format!("{select} WHERE id = ANY ($1)"))).bind(ids)).await;
+        }
+        // Padded, so that a few prepared statements serve every count.
+        let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
+        self.all(&format!("{select} WHERE id IN ({})", placeholders(1, padded.len())), &padded).await
+    }
+
+    /// Runs a statement, and says whether it changed any row.
+    pub(super) async fn run(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<bool> {
+        let sql = AssertSqlSafe(sql);
+        let changed = match self {
+            Self::Sqlite(connection) => {
+                bound!(sqlx::query(sql), args).execute(&mut **connection).await?.rows_affected()
+            }
+            Self::Postgres(session) => session.run(bound!(sqlx::query(sql), args)).await?,
+        };
+        Ok(changed > 0)
+    }
+
+    /// For the PostgreSQL backend's own statements, which take arrays.
+    pub(super) fn postgres(&mut self) -> &mut Session {
+        match self {
+            Self::Postgres(session) => session,
+            Self::Sqlite(_) => unreachable!("a backend gets only links to its own database"),
+        }
+    }
+
+    /// Runs a statement for many rows at once; they take the place of `{rows}` in it.
+    pub(super) async fn run_rows<const N: usize>(&mut self, sql: &str, rows: &[[Arg<'_>; N]]) -> Result<()> {
+        for rows in rows.chunks(ROWS_PER_STATEMENT) {
+            let tuples: Vec<_> = (0..rows.len()).map(|row| format!("({})", placeholders(row * N + 1, N))).collect();
+            self.run(&sql.replace("{rows}", &tuples.join(",")), rows.as_flattened()).await?;
+        }
+        Ok(())
+    }
+}
+
+/// `$first,$first+1,…`
+pub(super) fn placeholders(first: usize, count: usize) -> String {
+    (first..first + count).fold(String::new(), |mut text, number| {
+        let _ = write!(text, "{}${number}", if number == first { "" } else { "," });
+        text
+    })
+}

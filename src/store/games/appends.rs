@@ -1,0 +1,177 @@
+//! Writing games: creating one, and adding to its history.
+
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+use uuid::Uuid;
+
+use super::chunk::Chunk;
+use super::plans;
+use crate::engine::{Action, Entry, Finish, Timestamp, Version, json};
+use crate::store::connection::{Arg, Link, args};
+use crate::store::{GameRecord, Plan, Player, Result, StoreError, StoredOptions, Summary, packs, players, ranks};
+
+/// Bounds what must be read to reach one entry.
+const CHUNK_ENTRIES: usize = 256;
+
+/// Adds entries to a game's history, if the game is at version `after`.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Append {
+    pub(crate) game: Uuid,
+    pub(crate) after: Version,
+    pub(crate) entries: Vec<Entry>,
+    /// The time of the game's last entry, these included.
+    pub(crate) updated_at: Timestamp,
+    /// `None` if it is as before.
+    pub(crate) summary: Option<Summary>,
+    pub(crate) finishes: Vec<Finish>,
+    /// A player, and the level that they have just won.
+    pub(crate) solved: Option<(Uuid, String)>,
+    pub(crate) plan: Option<Plan>,
+    /// A player who comes into being with this write.
+    pub(crate) newcomer: Option<Box<Player>>,
+}
+
+impl Append {
+    pub(crate) fn version(&self) -> Version {
+        self.after + self.entries.len() as Version
+    }
+
+    /// Whether it is a few entries and nothing else, as most moves are.
+    pub(crate) fn is_plain(&self) -> bool {
+        self.entries.len() < CHUNK_ENTRIES / 2 && self.summary.is_none() && self.is_one_chunk()
+    }
+
+    /// Whether it adds one chunk, and touches no other row but its game's.
+    pub(crate) fn is_one_chunk(&self) -> bool {
+        (1..=CHUNK_ENTRIES).contains(&self.entries.len())
+            && self.finishes.is_empty()
+            && self.solved.is_none()
+            && self.plan.is_none()
+            && self.newcomer.is_none()
+            && self.joiners().next().is_none()
+    }
+
+    fn joiners(&self) -> impl Iterator<Item = Uuid> {
+        self.entries.iter().filter_map(|entry| match entry.act.action {
+            Action::Join(player) => player,
+            _ => None,
+        })
+    }
+}
+
+/// Creates a game, unless its room has an unfinished one.
+#[derive(Clone, Debug)]
+pub(crate) struct NewGame {
+    pub(crate) record: GameRecord,
+    /// The options themselves, of which the record may hold only the key.
+    pub(crate) options: Arc<RawValue>,
+    pub(crate) summary: Summary,
+    pub(crate) first: Append,
+}
+
+pub(crate) async fn create(link: &mut Link, NewGame { record, options: json, summary, first }: &NewGame) -> Result<()> {
+    let GameRecord { origin, kind, rules, options, room, level } = record;
+    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT DO NOTHING";
+    let (inline, hash) = match options {
+        StoredOptions::Inline(inline) => (inline.as_str(), None),
+        StoredOptions::Shared(hash) => ("", Some(hash)),
+    };
+    let status = json::word(&summary.status);
+    let state = args![origin.id, first.version(), first.updated_at, &status, summary.wake_at];
+    let constants = args![
+        kind,
+        *rules,
+        &origin.seed.0,
+        origin.seed_chosen,
+        origin.creator,
+        origin.created_at,
+        room.as_ref(),
+        level.as_ref(),
+        inline,
+        hash
+    ];
+    claim(link, first, sql, &[&state[..], &constants].concat()).await?;
+    // Asked first, so that long options are not sent to the database again.
+    if hash.is_some()
+        && link.column::<Vec<u8>>("SELECT hash FROM shared_options WHERE hash = $1", &args![hash]).await?.is_empty()
+    {
+        let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        link.run(sql, &args![hash, json.get()]).await?;
+    }
+    insert_chunks(link, &chunks_of(first, None)).await?;
+    store_parts(link, first, Some(origin.creator)).await
+}
+
+/// `unfolded` holds the entries up to `append.after` that are in no chunk yet.
+pub(crate) async fn append(link: &mut Link, append: &Append, unfolded: Option<Chunk>) -> Result<()> {
+    let folded = unfolded.as_ref().map_or(append.after, |chunk| chunk.first_version() - 1);
+    let status = append.summary.map(|summary| json::word(&summary.status));
+    let mut args = args![append.game, folded, append.version(), append.updated_at].to_vec();
+    let mut summary = "";
+    if let Some(Summary { wake_at, .. }) = append.summary {
+        summary = ", status = $5, wake_at = $6";
+        args.extend(args![status.as_ref(), wake_at]);
+    }
+    let update = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
+    if let Some(((_, first), rest)) = chunks_of(append, unfolded).split_first() {
+        // Its key decides a race between servers, so the chunk comes before the game's row.
+        let insert = "INSERT INTO chunks (game, first_version, entries)
+            SELECT id, version + 1, $3 FROM games WHERE id = $1 AND version = $2 ON CONFLICT DO NOTHING";
+        claim(link, append, insert, &args![append.game, folded, &first.seal()]).await?;
+        insert_chunks(link, rest).await?;
+        link.run(&update, &args).await?;
+    } else {
+        claim(link, append, &update, &args).await?;
+    }
+    store_parts(link, append, None).await
+}
+
+/// Runs the two statements of a game's write that can be refused, so that both hold or neither.
+async fn claim(link: &mut Link, append: &Append, sql: &str, args: &[Arg<'_>]) -> Result<()> {
+    if let Some(newcomer) = &append.newcomer {
+        players::create(link, newcomer).await?;
+    }
+    if link.run(sql, args).await? {
+        return Ok(());
+    }
+    if let Some(newcomer) = &append.newcomer {
+        players::uncreate(link, newcomer.id).await?;
+    }
+    Err(StoreError::Conflict)
+}
+
+fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
+    let mut runs = append.entries.chunks(CHUNK_ENTRIES);
+    let first = unfolded.map(|mut chunk| {
+        chunk.extend(runs.next().unwrap_or_default());
+        chunk
+    });
+    first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (append.game, chunk)).collect()
+}
+
+/// All of a write but its chunks and its game's row.
+async fn store_parts(link: &mut Link, append: &Append, creator: Option<Uuid>) -> Result<()> {
+    let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
+    let sql = "INSERT INTO seats (player, game, kind, status)
+        SELECT column1, id, kind, status FROM (VALUES {rows}) AS taken CROSS JOIN games WHERE id = column2";
+    link.run_rows(sql, &seats).await?;
+    if let Some((player, level)) = &append.solved {
+        packs::mark_solved(link, *player, level).await?;
+    }
+    if let Some(plan) = &append.plan {
+        plans::put(link, append.game, plan).await?;
+    }
+    for finish in &append.finishes {
+        ranks::add(link, finish).await?;
+    }
+    Ok(())
+}
+
+pub(crate) async fn insert_chunks(link: &mut Link, chunks: &[(Uuid, Chunk)]) -> Result<()> {
+    let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
+    let rows: Vec<_> =
+        sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();
+    link.run_rows("INSERT INTO chunks (game, first_version, entries) VALUES {rows}", &rows).await
+}

@@ -1,0 +1,158 @@
+//! Reading and listing games.
+
+pub(super) mod appends;
+pub(super) mod chunk;
+pub(super) mod plans;
+pub(super) mod set_aside;
+
+use std::ops::RangeInclusive;
+
+use uuid::Uuid;
+
+use super::connection::{Arg, Link, args};
+use super::{Result, Store, StoreError};
+use crate::engine::{Origin, Seed, Status, Timestamp, Version, json};
+
+/// What is stored of a game when it is created.
+#[derive(Clone, Debug)]
+pub(crate) struct GameRecord {
+    pub(crate) origin: Origin,
+    pub(crate) kind: String,
+    pub(crate) rules: u32,
+    pub(crate) options: StoredOptions,
+    pub(crate) room: Option<String>,
+    /// JSON.
+    pub(crate) level: Option<String>,
+}
+
+/// The SHA-256 of options as JSON.
+pub(crate) type OptionsHash = [u8; 32];
+
+/// A game's options: their JSON, or the key of long ones that are stored once for all games.
+#[derive(Clone, Debug)]
+pub(crate) enum StoredOptions {
+    Inline(String),
+    Shared(OptionsHash),
+}
+
+/// What lists and timers need to know of a game without replaying it.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct Summary {
+    pub(crate) status: Status,
+    /// When the server must next act by itself.
+    pub(crate) wake_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameFilter {
+    pub(crate) kind: Option<&'static str>,
+    pub(crate) status: Option<Status>,
+    pub(crate) player: Option<Uuid>,
+    pub(crate) room: Option<String>,
+}
+
+impl Store {
+    /// The ids of games older than `before`, newest first.
+    pub(crate) async fn game_ids(&self, filter: &GameFilter, before: Option<Uuid>, limit: usize) -> Result<Vec<Uuid>> {
+        let status = filter.status.map(|status| json::word(&status));
+        let mut args = args![before.unwrap_or(Uuid::max()), limit].to_vec();
+        let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
+        // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
+        let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
+            (None, None) => ("games WHERE", "id", "kind", "status"),
+            (None, Some(_)) if is_unfinished => {
+                ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
+            }
+            (None, Some(_)) => ("games WHERE", "id", "kind || ''", "status || ''"),
+            (Some(_), Some(_)) => {
+                ("games CROSS JOIN seats WHERE game = id AND", "id", "games.kind || ''", "games.status || ''")
+            }
+            (Some(_), None) if is_unfinished || filter.kind.is_none() => {
+                ("seats WHERE", "game", "kind || ''", "status")
+            }
+            (Some(_), None) => ("seats WHERE", "game", "kind", "status || ''"),
+        };
+        let mut sql = format!("SELECT {id} FROM {source} {id} < $1");
+        for (column, value) in [
+            ("player", filter.player.map(Arg::from)),
+            ("room", filter.room.as_ref().map(Arg::from)),
+            (kind_column, filter.kind.map(Arg::from)),
+            (status_column, status.as_ref().map(Arg::from)),
+        ] {
+            if let Some(value) = value {
+                args.push(value);
+                sql += &format!(" AND {column} = ${}", args.len());
+            }
+        }
+        self.link().await?.column(&format!("{sql} ORDER BY {id} DESC LIMIT $2"), &args).await
+    }
+
+    pub(crate) async fn shared_options(&self, hash: &OptionsHash) -> Result<String> {
+        let sql = "SELECT options FROM shared_options WHERE hash = $1";
+        let found = self.link().await?.column(sql, &args![hash]).await?.pop();
+        found.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
+    }
+
+    /// The room's unfinished game.
+    pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<Uuid>> {
+        let sql = "SELECT id FROM games WHERE room = $1 AND status <> 'finished'";
+        Ok(self.link().await?.column(sql, &args![room]).await?.pop())
+    }
+
+    /// Whether any game, finished or not, is stored with this room.
+    pub(crate) async fn has_room(&self, room: &str) -> Result<bool> {
+        let sql = "SELECT id FROM games WHERE room = $1 LIMIT 1";
+        Ok(self.link().await?.first::<(Uuid,)>(sql, &args![room]).await?.is_some())
+    }
+
+    /// Games in which the server should have acted by `now`, or that seem idle since `idle_since`.
+    pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
+        let sql = "SELECT id FROM (SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $3) AS woken
+            UNION SELECT id FROM (
+                SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 ORDER BY updated_at LIMIT $3
+            ) AS idle";
+        self.link().await?.column(sql, &args![now, idle_since, limit]).await
+    }
+
+    /// The status under which a game is listed, and whether its entries were struck off.
+    pub(crate) async fn listing(&self, id: Uuid) -> Result<(String, bool)> {
+        self.link()
+            .await?
+            .first("SELECT status, struck FROM games WHERE id = $1", &args![id])
+            .await?
+            .ok_or(StoreError::Missing)
+    }
+
+    pub(crate) async fn count_games(&self) -> Result<u64> {
+        let count = self.link().await?.first::<(i64,)>("SELECT count(*) FROM games", &[]).await?;
+        Ok(count.map_or(0, |(count,)| count as u64))
+    }
+}
+
+pub(crate) async fn read(link: &mut Link, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
+    type Row = (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
+    let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level
+        FROM games WHERE id = $1";
+    let Some((version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level)) =
+        link.first::<Row>(sql, &args![id]).await?
+    else {
+        return Ok(None);
+    };
+    let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
+    let options = options_hash
+        .and_then(|hash| hash.try_into().ok())
+        .map_or(StoredOptions::Inline(options), StoredOptions::Shared);
+    let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
+    Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, level }, version as Version)))
+}
+
+pub(super) async fn read_chunks(
+    link: &mut Link,
+    game: Uuid,
+    versions: RangeInclusive<Version>,
+) -> Result<Vec<Vec<u8>>> {
+    let sql = "SELECT entries FROM chunks WHERE game = $1 AND first_version <= $3
+        AND first_version >= (SELECT max(first_version) FROM chunks WHERE game = $1 AND first_version <= $2)
+        ORDER BY first_version";
+    link.column(sql, &args![game, *versions.start(), *versions.end()]).await
+}

@@ -1,0 +1,35 @@
+use uuid::Uuid;
+
+use crate::engine::{MoveText, Version};
+use crate::store::connection::{Link, args};
+use crate::store::{Result, Store};
+
+/// The solution that a game's hints follow. One without moves takes the stored one away.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Plan {
+    /// Where it starts.
+    pub(crate) version: Version,
+    pub(crate) moves: Vec<MoveText>,
+}
+
+impl Store {
+    pub(crate) async fn plan(&self, game: Uuid) -> Result<Option<Plan>> {
+        let found = self
+            .link()
+            .await?
+            .first::<(i64, String)>("SELECT version, moves FROM plans WHERE game = $1", &args![game])
+            .await?;
+        Ok(found.map(|(version, moves)| Plan {
+            version: version as Version,
+            moves: moves.lines().map(Into::into).collect(),
+        }))
+    }
+}
+
+pub(crate) async fn put(link: &mut Link, game: Uuid, plan: &Plan) -> Result<()> {
+    if plan.moves.is_empty() {
+        return link.run("DELETE FROM plans WHERE game = $1", &args![game]).await.map(drop);
+    }
+    let sql = "INSERT INTO plans (game, version, moves) VALUES ($1, $2, $3) ON CONFLICT (game) DO UPDATE SET version = $2, moves = $3";
+    link.run(sql, &args![game, plan.version, &plan.moves.join("\n")]).await.map(drop)
+}

@@ -1,0 +1,157 @@
+//! Tells those who wait on a game that another server has written to it.
+//!
+//! A notice only says where to look, and may be lost, so every watched game is polled as well.
+//! `NOTIFY` takes one lock for the whole database, so notices go in batches, apart from any move.
+
+use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
+use std::sync::Arc;
+use std::time::Duration;
+
+use parking_lot::Mutex;
+use sqlx::postgres::{PgListener, PgPoolOptions};
+use tokio::sync::{Notify, watch};
+use tokio::time::{MissedTickBehavior, sleep, timeout};
+use uuid::Uuid;
+
+use super::pool::Connections;
+use crate::engine::Version;
+use crate::store::Result;
+use crate::store::connection::args;
+
+const CHANNEL: &str = "turnkeep";
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
+/// A notice holds less than 8,000 bytes.
+const GAMES_PER_NOTICE: usize = 200;
+/// A listener cannot tell silence from a connection that is gone, so after this long it starts over.
+const LONGEST_SILENCE: Duration = Duration::from_secs(60);
+
+#[derive(Default)]
+pub(super) struct News {
+    /// The last version found of each game that someone waits on.
+    watched: Mutex<HashMap<Uuid, watch::Sender<Version>>>,
+    to_check: Pending,
+    to_announce: Pending,
+}
+
+impl News {
+    pub(super) fn announce(&self, games: impl IntoIterator<Item = Uuid>) {
+        self.to_announce.add(games);
+    }
+
+    pub(super) async fn until_past(&self, game: Uuid, version: Version) {
+        let mut found = match self.watched.lock().entry(game) {
+            Entry::Occupied(watched) => watched.get().subscribe(),
+            Entry::Vacant(place) => {
+                // Its notice may have come just before.
+                self.to_check.add([game]);
+                place.insert(watch::Sender::new(0)).subscribe()
+            }
+        };
+        let _ = found.wait_for(|&found| found > version).await;
+    }
+
+    /// Runs until it is dropped. Whatever fails here, the next poll makes up for it.
+    pub(super) async fn run(self: Arc<Self>, connections: Connections) {
+        let sending = async {
+            loop {
+                let _ = send(&connections, &self.to_announce.take().await).await;
+                sleep(PAUSE_BETWEEN_BATCHES).await;
+            }
+        };
+        let listening = async {
+            loop {
+                if let Err(error) = self.listen(&connections).await {
+                    tracing::debug!(%error, "cannot listen for other servers' moves");
+                    sleep(POLL_INTERVAL).await;
+                }
+            }
+        };
+        let checking = async {
+            let mut poll = tokio::time::interval(POLL_INTERVAL);
+            poll.set_missed_tick_behavior(MissedTickBehavior::Delay);
+            loop {
+                let games = tokio::select! {
+                    games = self.to_check.take() => games,
+                    _ = poll.tick() => self.still_watched(),
+                };
+                let _ = self.check(&connections, &games).await;
+            }
+        };
+        tokio::join!(sending, listening, checking);
+    }
+
+    async fn listen(&self, connections: &Connections) -> sqlx::Result<()> {
+        // Not from the common pool, where one that has fallen silent would never give its place back.
+        let own = PgPoolOptions::new().acquire_timeout(POLL_INTERVAL * 5);
+        let own = own.connect_lazy_with((*connections.pool.connect_options()).clone());
+        let mut listener = PgListener::connect_with(&own).await?;
+        listener.eager_reconnect(false);
+        let Ok(listening) = timeout(LONGEST_SILENCE, listener.listen(CHANNEL)).await else { return Ok(()) };
+        listening?;
+        self.to_check.add(self.still_watched());
+        while let Ok(received) = timeout(LONGEST_SILENCE, listener.try_recv()).await
+            && let Some(notice) = received?
+        {
+            let watched = self.watched.lock();
+            let games = notice.payload().split(' ').filter_map(|id| id.parse().ok());
+            self.to_check.add(games.filter(|game| watched.contains_key(game)));
+        }
+        Ok(())
+    }
+
+    fn still_watched(&self) -> Vec<Uuid> {
+        let mut watched = self.watched.lock();
+        watched.retain(|_, found| !found.is_closed());
+        watched.keys().copied().collect()
+    }
+
+    async fn check(&self, connections: &Connections, games: &[Uuid]) -> Result<()> {
+        if games.is_empty() {
+            return Ok(());
+        }
+        let stored = connections.link().await?.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await?;
+        let watched = self.watched.lock();
+        for (game, version) in stored {
+            if let Some(found) = watched.get(&game).filter(|found| *found.borrow() < version as Version) {
+                found.send_replace(version as Version);
+            }
+        }
+        Ok(())
+    }
+}
+
+async fn send(connections: &Connections, games: &[Uuid]) -> Result<()> {
+    let mut link = connections.link().await?;
+    for games in games.chunks(GAMES_PER_NOTICE) {
+        let ids: Vec<_> = games.iter().map(Uuid::to_string).collect();
+        link.run("SELECT pg_notify($1, $2)", &args![CHANNEL, &ids.join(" ")]).await?;
+    }
+    Ok(())
+}
+
+/// Games that one task has yet to deal with.
+#[derive(Default)]
+struct Pending {
+    games: Mutex<HashSet<Uuid>>,
+    added: Notify,
+}
+
+impl Pending {
+    fn add(&self, games: impl IntoIterator<Item = Uuid>) {
+        let mut pending = self.games.lock();
+        pending.extend(games);
+        if !pending.is_empty() {
+            self.added.notify_one();
+        }
+    }
+
+    /// Waits until there are some. Cancelling it loses nothing.
+    async fn take(&self) -> Vec<Uuid> {
+        while self.games.lock().is_empty() {
+            self.added.notified().await;
+        }
+        self.games.lock().drain().collect()
+    }
+}
