@@ -8,7 +8,7 @@ use crate::engine::export::verify::verify_export;
 use crate::engine::export::{ExportWriter, Seated};
 use crate::engine::levels::AnyLevels;
 use crate::engine::{Act, Action, AnyKind, By, Catalog, Chance, Game, Origin, Position, Replay, Seed, Timestamp};
-use crate::service::{GameView, Venue};
+use crate::service::{GameView, RoomAndLevel};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -68,7 +68,7 @@ impl Sample {
 
     /// Writes the answer to a move halfway through the game.
     pub fn write(&self) -> Vec<u8> {
-        let view = GameView::of(self.halfway.clone(), &Venue::default(), self.players.clone(), Some(0));
+        let view = GameView::of(self.halfway.clone(), &RoomAndLevel::default(), self.players.clone(), Some(0));
         serde_json::to_vec(&view.with_events()).expect("a game can be written as JSON")
     }
 }

@@ -36,7 +36,7 @@ pub fn level_file(input: &[u8]) {
 /// An export is refused, or leads to a position that can be shown.
 pub fn export(input: &[u8]) {
     if let Ok(end) = verify_export(&crate::cli::built_in_games(), input, None) {
-        assert!(json::raw(&end.state(Some(0))).get().starts_with(['{', 'n']));
+        assert!(json::raw(&end.state_json(Some(0))).get().starts_with(['{', 'n']));
     }
 }
 

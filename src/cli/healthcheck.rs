@@ -4,12 +4,12 @@ use super::Outcome;
 use super::client::Client;
 use super::serve::{Bind, reachable};
 
-const PATIENCE: Duration = Duration::from_secs(4);
+const TIMEOUT: Duration = Duration::from_secs(4);
 
 pub(super) async fn run(bind: &Bind) -> Outcome {
     let host = reachable(bind.address().await?).to_string();
     let ask = async { Client::connect(&host).await?.send("/readyz", None, None).await };
-    let (status, body) = tokio::time::timeout(PATIENCE, ask).await.map_err(|_| format!("{host} does not answer"))??;
+    let (status, body) = tokio::time::timeout(TIMEOUT, ask).await.map_err(|_| format!("{host} does not answer"))??;
     if !status.is_success() {
         return Err(format!("{host} is not ready: {}", String::from_utf8_lossy(&body).trim()).into());
     }

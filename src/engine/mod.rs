@@ -30,6 +30,6 @@ pub(crate) use history::refusal::Refusal;
 pub(crate) use history::replay::Replay;
 pub(crate) use history::seed::Seed;
 pub(crate) use history::visibility::Status;
-pub(crate) use period::{Period, Span};
+pub(crate) use period::{Period, PeriodLength};
 pub(crate) use rules::leaderboard::Finish;
 pub(crate) use timestamp::Timestamp;

@@ -7,7 +7,7 @@ use super::Timestamp;
 /// How much time a leaderboard covers, in UTC. Weeks are ISO weeks, from Monday.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Span {
+pub(crate) enum PeriodLength {
     #[default]
     All,
     Day,
@@ -15,26 +15,26 @@ pub(crate) enum Span {
     Month,
 }
 
-impl Span {
+impl PeriodLength {
     pub(crate) const ALL: [Self; 4] = [Self::All, Self::Day, Self::Week, Self::Month];
 
     /// The period of this length that holds `date`.
     pub(crate) fn around(self, date: Date) -> Period {
         let (days_before, days) = match self {
-            Self::All => return Period { span: self, days: None },
+            Self::All => return Period { length: self, days: None },
             Self::Day => (0, 1),
             Self::Week => (date.weekday().number_days_from_monday(), 7),
             Self::Month => (date.day() - 1, date.month().length(date.year())),
         };
         let start = date.saturating_sub(Duration::days(days_before.into()));
-        Period { span: self, days: Some((start, start.saturating_add(Duration::days(days.into())))) }
+        Period { length: self, days: Some((start, start.saturating_add(Duration::days(days.into())))) }
     }
 }
 
 /// One day, week or month, or all time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
-    pub(crate) span: Span,
+    pub(crate) length: PeriodLength,
     /// Its first day, and the day after its last.
     pub(crate) days: Option<(Date, Date)>,
 }
@@ -50,11 +50,11 @@ impl Period {
 
     /// Its part of a stored list's name.
     pub(crate) fn label(self) -> String {
-        let letter = match self.span {
-            Span::All => "all",
-            Span::Day => "d",
-            Span::Week => "w",
-            Span::Month => "m",
+        let letter = match self.length {
+            PeriodLength::All => "all",
+            PeriodLength::Day => "d",
+            PeriodLength::Week => "w",
+            PeriodLength::Month => "m",
         };
         self.days.map_or_else(|| letter.to_owned(), |(start, _)| format!("{letter}{start}"))
     }
@@ -68,8 +68,8 @@ mod tests {
 
     #[test]
     fn a_week_spans_new_year() {
-        let week = Span::Week.around(date!(2026 - 12 - 31));
-        assert_eq!(week, Span::Week.around(date!(2027 - 01 - 03)));
+        let week = PeriodLength::Week.around(date!(2026 - 12 - 31));
+        assert_eq!(week, PeriodLength::Week.around(date!(2027 - 01 - 03)));
         assert_eq!(week.days, Some((date!(2026 - 12 - 28), date!(2027 - 01 - 04))));
         assert_eq!(week.label(), "w2026-12-28");
     }
@@ -77,7 +77,7 @@ mod tests {
     #[test]
     fn a_month_knows_leap_years() {
         assert_eq!(
-            Span::Month.around(date!(2028 - 02 - 29)).days,
+            PeriodLength::Month.around(date!(2028 - 02 - 29)).days,
             Some((date!(2028 - 02 - 01), date!(2028 - 03 - 01)))
         );
     }

@@ -82,7 +82,7 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
     let in_zone = |zone, routes: Router<App>| {
         routes
             .method_not_allowed_fallback(wrong_method)
-            .layer(from_fn_with_state((app.clone(), zone), middleware::front))
+            .layer(from_fn_with_state((app.clone(), zone), middleware::handle))
     };
     in_zone(Zone::Metered, api.merge(pages).merge(openapi::routes(&document)))
         .merge(in_zone(Zone::Open, operations.merge(assets)))

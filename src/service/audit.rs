@@ -78,17 +78,17 @@ impl Service {
             for Entry { version, act, snapshot } in &page {
                 let damaged = |cause: String| Damaged(format!("version {version}: {cause}"));
                 now.check_recorded(act).map_err(damaged)?;
-                let landing = match now.rewind(&act.action).map_err(|refusal| damaged(refusal.to_string()))? {
+                let target = match now.rewind(&act.action).map_err(|refusal| damaged(refusal.to_string()))? {
                     Some(rewind) => {
-                        let mut landing = self.checked_position(game, rewind.from, &page).await?;
-                        while let Some(earlier) = landing.toward(rewind) {
-                            landing = self.checked_position(game, earlier, &page).await?;
+                        let mut target = self.checked_position(game, rewind.from, &page).await?;
+                        while let Some(earlier) = target.toward(rewind) {
+                            target = self.checked_position(game, earlier, &page).await?;
                         }
-                        Some(landing)
+                        Some(target)
                     }
                     None => None,
                 };
-                let played = now.record(act.clone(), landing).map_err(|refusal| damaged(refusal.to_string()))?;
+                let played = now.record(act.clone(), target).map_err(|refusal| damaged(refusal.to_string()))?;
                 if played.snapshot != *snapshot {
                     return Err(
                         Damaged(format!("the snapshot at version {version} is not what the moves lead to")).into()
@@ -111,7 +111,7 @@ impl Service {
     async fn audit_player(self: Arc<Self>, player: Uuid) -> Result<()> {
         let mut audit = self.store.audit_ranks(player).await?;
         for game in audit.games() {
-            let end = self.glance(game).await?.now();
+            let end = self.load_uncached(game).await?.now();
             end.finishes().iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))

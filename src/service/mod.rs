@@ -30,7 +30,7 @@ pub(crate) use bots::{HelpRequest, NoHint, Strategy};
 pub(crate) use error::Error;
 pub(crate) use games::cache::LiveGame;
 #[cfg(feature = "benchmarks")]
-pub(crate) use games::cache::Venue;
+pub(crate) use games::cache::RoomAndLevel;
 pub(crate) use games::commands::Command;
 pub(crate) use games::create::GameRequest;
 pub(crate) use games::draft::{Batch, Count};
@@ -39,7 +39,7 @@ pub(crate) use history::HistoryItem;
 pub(crate) use history::follower::{Follower, RETRY_PAUSE};
 pub(crate) use levels::packs::{Imported, starter_id};
 pub(crate) use levels::{LevelChoice, LevelItem, telling_title};
-pub(crate) use players::{Identity, Newcomer, PlayerView, TOKEN_PREFIX};
+pub(crate) use players::{Identity, PlayerView, TOKEN_PREFIX, UnsavedPlayer};
 pub(crate) use ranking::{BoardEntry, BoardInfo, BoardPage, BoardQuery, Start};
 
 use crate::engine::{Catalog, Timestamp};
@@ -77,7 +77,7 @@ pub(crate) struct Service {
     pub(crate) limits: Arc<Limits>,
     games: GameCache,
     variants: games::variants::Variants,
-    tally: games::counters::Tally,
+    counters: games::counters::Counters,
     clock: Clock,
 }
 
@@ -99,7 +99,7 @@ impl Service {
             limits,
             games: GameCache::new(cache_bytes),
             variants: games::variants::Variants::new(),
-            tally: games::counters::Tally::default(),
+            counters: games::counters::Counters::default(),
             clock,
         })
     }

@@ -8,7 +8,7 @@ use time::macros::{date, datetime};
 use super::*;
 use crate::engine::Outcome;
 use crate::store::scratch::Scratch;
-use crate::store::{Access, Per, Span};
+use crate::store::{Access, Per, PeriodLength};
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
 const TICK: games::commands::Order = games::commands::Order::Tick { idle_since: Timestamp(-1) };
@@ -32,9 +32,9 @@ impl Rig {
             cache_bytes,
             read_clock,
         );
-        let newcomer = Newcomer::new(None, false).unwrap();
-        service.sign_up(&newcomer).await.unwrap();
-        Self { service, clock, player: Identity::Known(Arc::new(newcomer.player)), _scratch: scratch }
+        let unsaved = UnsavedPlayer::new(None, false).unwrap();
+        service.sign_up(&unsaved).await.unwrap();
+        Self { service, clock, player: Identity::Known(Arc::new(unsaved.player)), _scratch: scratch }
     }
 
     fn set_clock(&self, time: time::OffsetDateTime) {
@@ -49,7 +49,7 @@ impl Rig {
     async fn table(&self) -> (GameView, Identity) {
         loop {
             let live = self.service.game(self.create("schwarzer-peter").await.id).await.unwrap();
-            let guest = Identity::New(Box::new(Newcomer::new(None, false).unwrap()));
+            let guest = Identity::New(Box::new(UnsavedPlayer::new(None, false).unwrap()));
             let game = self.service.join(&live, &guest, None).await.unwrap();
             if let Some(turn) = game.turn {
                 return (game, if turn == 0 { self.player.clone() } else { guest });
@@ -88,8 +88,8 @@ impl Rig {
         game
     }
 
-    async fn entries(&self, span: Span, date: time::Date) -> u64 {
-        let query = BoardQuery { per: Per::Game, span, date: Some(date), start: Start::Top, limit: 1 };
+    async fn entries(&self, length: PeriodLength, date: time::Date) -> u64 {
+        let query = BoardQuery { per: Per::Game, length, date: Some(date), start: Start::Top, limit: 1 };
         self.service.board_page("2048-4x4", query).await.unwrap().total
     }
 
@@ -132,9 +132,9 @@ async fn a_week_that_spans_new_year_is_one_leaderboard() {
         rig.set_clock(time);
         rig.run(&rig.game_with_a_score().await, Command::Resign).await;
     }
-    assert_eq!(rig.entries(Span::Week, date!(2027 - 01 - 01)).await, 2);
-    assert_eq!(rig.entries(Span::Week, date!(2026 - 12 - 27)).await, 1);
-    assert_eq!(rig.entries(Span::Month, date!(2027 - 01 - 31)).await, 1);
+    assert_eq!(rig.entries(PeriodLength::Week, date!(2027 - 01 - 01)).await, 2);
+    assert_eq!(rig.entries(PeriodLength::Week, date!(2026 - 12 - 27)).await, 1);
+    assert_eq!(rig.entries(PeriodLength::Month, date!(2027 - 01 - 31)).await, 1);
 }
 
 #[tokio::test]
@@ -149,7 +149,7 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
             rig.service.command(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
         };
         let _ = tokio::join!(draw, rig.sweep());
-        rig.service.carry_out(&live, TICK, None).await.unwrap();
+        rig.service.run_command(&live, TICK, None).await.unwrap();
         assert_eq!(live.now().move_count(), 1);
     }
 }
@@ -170,8 +170,8 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
     let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
     let live = rig.service.game(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
-    rig.service.carry_out(&live, TICK, None).await.unwrap();
-    assert_eq!(rig.entries(Span::All, date!(1970 - 01 - 01)).await, 1);
+    rig.service.run_command(&live, TICK, None).await.unwrap();
+    assert_eq!(rig.entries(PeriodLength::All, date!(1970 - 01 - 01)).await, 1);
 }
 
 #[tokio::test]
@@ -191,7 +191,7 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
         assert_eq!(rig.service.sweep(IDLE_EXPIRY).await.unwrap(), 0);
     }
     let day = date!(2026 - 03 - 02);
-    assert_eq!((rig.entries(Span::All, day).await, rig.entries(Span::Month, day).await), (1, 0));
+    assert_eq!((rig.entries(PeriodLength::All, day).await, rig.entries(PeriodLength::Month, day).await), (1, 0));
     rig.assert_sound().await;
 }
 
@@ -205,6 +205,6 @@ async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
     let after = rig.run(&rig.step(&before).await, Command::Resign).await;
     assert_eq!((after.updated_at, after.outcome), (before.updated_at, Some(Outcome::Resigned)));
     assert_eq!(rig.service.game(table.id).await.unwrap().now().version(), table.version);
-    assert_eq!(rig.entries(Span::Day, date!(2026 - 03 - 10)).await, 1);
+    assert_eq!(rig.entries(PeriodLength::Day, date!(2026 - 03 - 10)).await, 1);
     rig.assert_sound().await;
 }

@@ -74,7 +74,8 @@ impl Service {
 
     async fn wake(self: Arc<Self>, game: Uuid, idle_since: Timestamp) -> Result<()> {
         let service = self.clone();
-        let tick = async move { service.carry_out(&service.game(game).await?, Order::Tick { idle_since }, None).await };
+        let tick =
+            async move { service.run_command(&service.game(game).await?, Order::Tick { idle_since }, None).await };
         match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
             // Past the timers' share, a large game waits for the next sweep.
             Ok(_) | Err(Error::RateLimited { .. }) => Ok(()),

@@ -33,7 +33,7 @@ impl From<sqlx::Error> for StoreError {
     fn from(error: sqlx::Error) -> Self {
         use sqlx::Error::{ColumnDecode, Database, Decode};
         match &error {
-            Database(refusal) if !will_pass(&**refusal) => Self::Failed(refusal.message().to_owned()),
+            Database(refusal) if !is_transient(&**refusal) => Self::Failed(refusal.message().to_owned()),
             Database(refusal) => Self::Unavailable(refusal.message().to_owned()),
             ColumnDecode { .. } | Decode(_) => Self::Damaged(error.to_string()),
             _ => Self::Unavailable(format!("the database does not answer: {error}")),
@@ -41,8 +41,8 @@ impl From<sqlx::Error> for StoreError {
     }
 }
 
-fn will_pass(error: &dyn sqlx::error::DatabaseError) -> bool {
-    error.try_downcast_ref().map_or_else(|| super::sqlite::will_pass(error), super::postgres::will_pass)
+fn is_transient(error: &dyn sqlx::error::DatabaseError) -> bool {
+    error.try_downcast_ref().map_or_else(|| super::sqlite::is_transient(error), super::postgres::is_transient)
 }
 
 impl From<Damaged> for StoreError {

@@ -27,7 +27,7 @@ use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 use uuid::Uuid;
 
-pub(crate) use crate::engine::{Period, Span};
+pub(crate) use crate::engine::{Period, PeriodLength};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
@@ -43,7 +43,7 @@ pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, Version};
-use connection::Link;
+use connection::Connection;
 use games::chunk;
 
 const ENTRIES_PER_PAGE: Version = 4096;
@@ -72,14 +72,14 @@ pub(crate) enum Newer {
 #[async_trait]
 trait Backend: Send + Sync {
     /// A connection for reading.
-    async fn link(&self) -> Result<Link>;
+    async fn connection(&self) -> Result<Connection>;
     /// Returns once the write is on disk.
     async fn write(&self, write: Write) -> Result<()>;
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
     fn unfolded(&self, game: Uuid) -> Option<games::chunk::Chunk>;
     async fn newer(&self, game: Uuid, version: Version) -> Result<Newer>;
-    async fn until_newer(&self, game: Uuid, version: Version);
+    async fn wait_for_newer(&self, game: Uuid, version: Version);
     fn queued_writes(&self) -> usize;
     /// Finishes the writes under way.
     async fn close(&self);
@@ -126,7 +126,7 @@ impl Store {
     pub(crate) async fn game(&self, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
         // Memory first: if a fold comes in between, the row is the newer of the two.
         let unfolded = self.backend.unfolded(id).map_or(0, |tail| tail.last_version());
-        let found = games::read(&mut self.link().await?, id).await?;
+        let found = games::read(&mut self.connection().await?, id).await?;
         Ok(found.map(|(record, folded)| (record, folded.max(unfolded))))
     }
 
@@ -136,8 +136,8 @@ impl Store {
     }
 
     /// Waits until another server has taken a game past `version`. It may end for this server's writes too.
-    pub(crate) async fn until_newer(&self, game: Uuid, version: Version) {
-        self.backend.until_newer(game, version).await;
+    pub(crate) async fn wait_for_newer(&self, game: Uuid, version: Version) {
+        self.backend.wait_for_newer(game, version).await;
     }
 
     /// Entries that the game is known to have.
@@ -148,7 +148,7 @@ impl Store {
         let last_folded = tail.as_ref().map_or(last, |tail| last.min(tail.first_version() - 1));
         let mut entries = Vec::new();
         if first <= last_folded {
-            for sealed in games::read_chunks(&mut self.link().await?, game, first..=last_folded).await? {
+            for sealed in games::read_chunks(&mut self.connection().await?, game, first..=last_folded).await? {
                 chunk::read(&sealed, first..=last_folded, &mut entries)?;
             }
         }
@@ -172,7 +172,7 @@ impl Store {
 
     /// Succeeds if the database answers.
     pub(crate) async fn ping(&self) -> Result<()> {
-        self.link().await?.run("SELECT 1 FROM players LIMIT 1", &[]).await.map(drop)
+        self.connection().await?.run("SELECT 1 FROM players LIMIT 1", &[]).await.map(drop)
     }
 
     pub(crate) fn queued_writes(&self) -> usize {
@@ -183,8 +183,8 @@ impl Store {
         self.backend.close().await;
     }
 
-    async fn link(&self) -> Result<Link> {
-        self.backend.link().await
+    async fn connection(&self) -> Result<Connection> {
+        self.backend.connection().await
     }
 }
 

@@ -2,7 +2,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::connection::{Link, args};
+use super::connection::{Connection, args};
 use super::{Result, Store, StoreError};
 use crate::engine::Timestamp;
 use crate::engine::levels::AnyMap;
@@ -67,7 +67,7 @@ fn map_of(id: String, json: String, width: i64, height: i64) -> AnyMap {
 
 impl Store {
     pub(crate) async fn pack(&self, id: &str) -> Result<Option<Pack>> {
-        Ok(self.link().await?.first(&format!("{SELECT_PACKS} WHERE id = $1"), &args![id]).await?.map(pack_of))
+        Ok(self.connection().await?.first(&format!("{SELECT_PACKS} WHERE id = $1"), &args![id]).await?.map(pack_of))
     }
 
     /// The packs after the one with this time and id, oldest first.
@@ -76,7 +76,7 @@ impl Store {
         let sql =
             format!("{SELECT_PACKS} WHERE {of_kind} AND (created_at, id) > ($1, $2) ORDER BY created_at, id LIMIT $3");
         Ok(self
-            .link()
+            .connection()
             .await?
             .all(&sql, &args![after.0, after.1, limit, kind])
             .await?
@@ -104,7 +104,7 @@ impl Store {
             (PackLevel { number: number as u32, title, author, map: map_of(id, json, width, height) }, solved)
         };
         Ok(self
-            .link()
+            .connection()
             .await?
             .all(sql, &args![pack, after, limit, player, map_bytes])
             .await?
@@ -116,11 +116,12 @@ impl Store {
     /// The length of all of a pack's maps together.
     pub(crate) async fn pack_map_bytes(&self, pack: &str) -> Result<usize> {
         let sql = "SELECT CAST(coalesce(sum(octet_length(map)), 0) AS BIGINT) FROM pack_levels JOIN levels ON id = level WHERE pack = $1";
-        Ok(self.link().await?.column::<i64>(sql, &args![pack]).await?.pop().unwrap_or(0) as usize)
+        Ok(self.connection().await?.column::<i64>(sql, &args![pack]).await?.pop().unwrap_or(0) as usize)
     }
 
     pub(crate) async fn level_map(&self, id: &str) -> Result<AnyMap> {
-        let found = self.link().await?.first("SELECT map, width, height FROM levels WHERE id = $1", &args![id]).await?;
+        let found =
+            self.connection().await?.first("SELECT map, width, height FROM levels WHERE id = $1", &args![id]).await?;
         found.map(|(json, width, height)| map_of(id.into(), json, width, height)).ok_or(StoreError::Missing)
     }
 
@@ -140,46 +141,49 @@ impl Store {
             let next = next.map(|number| format!("{pack}/{number}"));
             Level { kind, pack_name, place: LevelPlace { id, pack, number: number as u32, title, next } }
         };
-        Ok(self.link().await?.first(&sql, &args).await?.map(level))
+        Ok(self.connection().await?.first(&sql, &args).await?.map(level))
     }
 }
 
 /// Stores a pack, in the place of any that has its id.
-pub(crate) async fn put(link: &mut Link, pack: &Pack, levels: &[PackLevel]) -> Result<()> {
+pub(crate) async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel]) -> Result<()> {
     let Pack { id, kind, name, author, level_count, uploader, created_at } = pack;
     let sql = "INSERT INTO packs (id, kind, name, author, level_count, uploader, created_at) VALUES ($1, $2, $3, $4, $5, $6, $7)
         ON CONFLICT (id) DO UPDATE SET name = $3, author = $4, level_count = $5";
-    link.run(sql, &args![id, kind, name, author.as_ref(), *level_count, *uploader, *created_at]).await?;
-    empty(link, id).await?;
+    connection.run(sql, &args![id, kind, name, author.as_ref(), *level_count, *uploader, *created_at]).await?;
+    empty(connection, id).await?;
     let maps: Vec<_> =
         levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
-    link.run_rows("INSERT INTO levels (id, kind, width, height, map) VALUES {rows} ON CONFLICT DO NOTHING", &maps)
+    connection
+        .run_rows("INSERT INTO levels (id, kind, width, height, map) VALUES {rows} ON CONFLICT DO NOTHING", &maps)
         .await?;
     let places: Vec<_> = levels
         .iter()
         .map(|level| args![id, level.number, &level.map.id, level.title.as_ref(), level.author.as_ref(), *created_at])
         .collect();
-    link.run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) VALUES {rows}", &places)
+    connection
+        .run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) VALUES {rows}", &places)
         .await
 }
 
-pub(super) async fn delete(link: &mut Link, pack: &str) -> Result<()> {
-    if !link.run("DELETE FROM packs WHERE id = $1", &args![pack]).await? {
+pub(super) async fn delete(connection: &mut Connection, pack: &str) -> Result<()> {
+    if !connection.run("DELETE FROM packs WHERE id = $1", &args![pack]).await? {
         return Err(StoreError::Missing);
     }
-    empty(link, pack).await
+    empty(connection, pack).await
 }
 
 /// Removes a pack's levels, and the maps that no other pack holds. Games have their maps in their options.
-async fn empty(link: &mut Link, pack: &str) -> Result<()> {
+async fn empty(connection: &mut Connection, pack: &str) -> Result<()> {
     let orphans = "DELETE FROM levels WHERE id IN (SELECT level FROM pack_levels WHERE pack = $1)
         AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE level = id AND pack <> $1)";
-    link.run(orphans, &args![pack]).await?;
-    link.run("DELETE FROM pack_levels WHERE pack = $1", &args![pack]).await.map(drop)
+    connection.run(orphans, &args![pack]).await?;
+    connection.run("DELETE FROM pack_levels WHERE pack = $1", &args![pack]).await.map(drop)
 }
 
-pub(super) async fn mark_solved(link: &mut Link, player: Uuid, level: &str) -> Result<()> {
-    link.run("INSERT INTO solved (player, level) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![player, level])
+pub(super) async fn mark_solved(connection: &mut Connection, player: Uuid, level: &str) -> Result<()> {
+    connection
+        .run("INSERT INTO solved (player, level) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![player, level])
         .await
         .map(drop)
 }

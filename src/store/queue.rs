@@ -61,8 +61,8 @@ pub(super) struct Groups {
 
 impl Groups {
     /// As [`next`](Self::next), but gives an empty group if no write comes in time.
-    pub(super) async fn next_within(&mut self, patience: Duration) -> Option<Vec<Job>> {
-        tokio::time::timeout(patience, self.next()).await.unwrap_or(Some(Vec::new()))
+    pub(super) async fn next_within(&mut self, max_wait: Duration) -> Option<Vec<Job>> {
+        tokio::time::timeout(max_wait, self.next()).await.unwrap_or(Some(Vec::new()))
     }
 
     /// Waits for a write, and takes those waiting behind it, at most one for each game. `None`

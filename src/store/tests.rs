@@ -67,7 +67,7 @@ fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
 }
 
 fn all_time(per: Per) -> List<'static> {
-    List { board: "test", period: Span::All.around(time::Date::MIN), per }
+    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per }
 }
 
 async fn write_all(store: &Store, writes: impl IntoIterator<Item = Write>) {
@@ -83,8 +83,8 @@ async fn finish_rank_updates(store: &Store) {
 #[tokio::test]
 async fn sqlite_is_new_enough_to_keep_a_wal_database_safe() {
     const { assert!(libsqlite3_sys::SQLITE_VERSION_NUMBER >= 3_051_003) };
-    let mut link = <sqlx::SqliteConnection as sqlx::Connection>::connect("sqlite::memory:").await.unwrap();
-    let linked: String = sqlx::query_scalar("SELECT sqlite_version()").fetch_one(&mut link).await.unwrap();
+    let mut connection = <sqlx::SqliteConnection as sqlx::Connection>::connect("sqlite::memory:").await.unwrap();
+    let linked: String = sqlx::query_scalar("SELECT sqlite_version()").fetch_one(&mut connection).await.unwrap();
     assert_eq!(linked, libsqlite3_sys::SQLITE_VERSION.to_str().unwrap());
 }
 
@@ -152,7 +152,7 @@ async fn a_refused_game_leaves_no_newcomer_behind() {
     let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     store.write(new_game(append(1, 0, 0), Some("blue"))).await.unwrap();
-    let second = Append { newcomer: Some(Box::new(player(5))), ..append(2, 0, 0) };
+    let second = Append { unsaved: Some(Box::new(player(5))), ..append(2, 0, 0) };
     assert_eq!(store.write(new_game(second, Some("blue"))).await, Err(StoreError::Conflict));
     assert_eq!(store.player(player(5).id).await, Ok(None));
 }
@@ -212,7 +212,7 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         let store = scratch.open(Access::Serve).await;
         finish_rank_updates(&store).await;
         assert_gone(&store).await;
-        let stored = store.link().await.unwrap().column::<i64>("SELECT count(*) FROM ranks", &[]).await;
+        let stored = store.connection().await.unwrap().column::<i64>("SELECT count(*) FROM ranks", &[]).await;
         assert_eq!((stored, store.miscounted_lists().await), (Ok(vec![rows_left]), Ok(Vec::new())));
     }
 }
@@ -264,7 +264,7 @@ async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_ot
 async fn a_copy_leaves_out_no_table_or_column() {
     let columns = async |scratch: Scratch, sql| {
         let store = scratch.open(Access::Serve).await;
-        let mut columns: Vec<(String, String)> = store.link().await.unwrap().all(sql, &[]).await.unwrap();
+        let mut columns: Vec<(String, String)> = store.connection().await.unwrap().all(sql, &[]).await.unwrap();
         columns.retain(|(table, _)| table != "journal" && !table.ends_with("_migrations"));
         columns.sort();
         columns
@@ -282,9 +282,10 @@ async fn a_copy_leaves_out_no_table_or_column() {
 async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
     let scratch = Scratch::postgres();
     let store = scratch.open(Access::Serve).await;
-    let mut link = store.link().await.unwrap();
-    link.run("ANALYZE", &[]).await.unwrap();
-    let plan =
-        link.column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![Uuid::nil()]).await;
+    let mut connection = store.connection().await.unwrap();
+    connection.run("ANALYZE", &[]).await.unwrap();
+    let plan = connection
+        .column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![Uuid::nil()])
+        .await;
     assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
 }

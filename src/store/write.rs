@@ -1,6 +1,6 @@
 use uuid::Uuid;
 
-use super::connection::Link;
+use super::connection::Connection;
 use super::games::{appends, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
@@ -59,19 +59,19 @@ impl Write {
     }
 
     /// Runs inside its group's transaction. After a refusal, nothing has changed.
-    pub(super) async fn apply(&self, link: &mut Link) -> Result<()> {
+    pub(super) async fn apply(&self, connection: &mut Connection) -> Result<()> {
         match self {
-            Self::Append(append) => appends::append(link, append, None).await,
-            Self::NewGame(new) => appends::create(link, new).await,
-            Self::NewPlayer(player) => players::create(link, player).await,
-            Self::Player(id, change) => players::change(link, *id, change).await,
-            Self::Skeletons(computed) => skeletons::put(link, computed).await,
-            Self::RankUpdate(player) => ranks::updates::step(link, *player).await,
-            Self::Postpone(postponement) => set_aside::postpone(link, postponement).await,
-            Self::FreeRoom(game) => set_aside::free_room(link, *game).await,
-            Self::PutPack(pack, levels) => packs::put(link, pack, levels).await,
-            Self::DeletePack(pack) => packs::delete(link, pack).await,
-            Self::Strike(game, finishes) => ranks::strike(link, *game, finishes).await,
+            Self::Append(append) => appends::append(connection, append, None).await,
+            Self::NewGame(new) => appends::create(connection, new).await,
+            Self::NewPlayer(player) => players::create(connection, player).await,
+            Self::Player(id, change) => players::change(connection, *id, change).await,
+            Self::Skeletons(computed) => skeletons::put(connection, computed).await,
+            Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
+            Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
+            Self::FreeRoom(game) => set_aside::free_room(connection, *game).await,
+            Self::PutPack(pack, levels) => packs::put(connection, pack, levels).await,
+            Self::DeletePack(pack) => packs::delete(connection, pack).await,
+            Self::Strike(game, finishes) => ranks::strike(connection, *game, finishes).await,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::engine::json::word;
 use crate::http::App;
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
 use crate::service::{self, BoardPage, BoardQuery, Start};
-use crate::store::{Per, Span};
+use crate::store::{Per, PeriodLength};
 
 const ROWS: usize = 25;
 const BOARDS: usize = 30;
@@ -49,7 +49,7 @@ pub(super) struct BoardParams {
     #[serde(default, deserialize_with = "any_case_option")]
     per: Option<Per>,
     #[serde(default, deserialize_with = "any_case_option")]
-    period: Option<Span>,
+    period: Option<PeriodLength>,
     date: Option<String>,
     around: Option<Uuid>,
     cursor: Option<String>,
@@ -57,11 +57,11 @@ pub(super) struct BoardParams {
 }
 
 /// The query string that chooses a list.
-fn choice(per: Per, span: Span, date: Option<Date>) -> String {
+fn choice(per: Per, length: PeriodLength, date: Option<Date>) -> String {
     format!(
         "?per={}&period={}{}",
         word(&per),
-        word(&span),
+        word(&length),
         date.map(|date| format!("&date={date}")).unwrap_or_default()
     )
 }
@@ -72,25 +72,25 @@ pub(super) async fn show(
     params: service::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (Segment(id), Params(params)) = (id?, params?);
-    let (per, span, date) = (
+    let (per, length, date) = (
         params.per.unwrap_or_default(),
         params.period.unwrap_or_default(),
         params.date.as_deref().map(read_date).transpose()?,
     );
     let paged = params.cursor.as_deref().map(Start::Cursor).or(params.before.as_deref().map(Start::Before));
     let start = paged.or(params.around.map(Start::Around)).unwrap_or(Start::Top);
-    let page = app.service.board_page(&id, BoardQuery { per, span, date, start, limit: ROWS }).await?;
-    let (info, here) = (&page.info, choice(per, span, date));
+    let page = app.service.board_page(&id, BoardQuery { per, length, date, start, limit: ROWS }).await?;
+    let (info, here) = (&page.info, choice(per, length, date));
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
     let body = html! {
         div.row.spread { h1 { (info.title) } a.button.primary href={ "/play/" (info.kind) (level) } { "Play" } }
         div.row.spread {
             nav.tabs aria-label="Period" {
-                @for (other, text) in Span::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) { (parts::tab(text, &choice(per, other, None), other == span)) }
+                @for (other, text) in PeriodLength::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) { (parts::tab(text, &choice(per, other, None), other == length)) }
             }
             @if !info.board.sums_games {
                 nav.tabs aria-label="Entries" {
-                    @for (other, text) in [(Per::Player, "Each player's best"), (Per::Game, "Every game")] { (parts::tab(text, &choice(other, span, date), other == per)) }
+                    @for (other, text) in [(Per::Player, "Each player's best"), (Per::Game, "Every game")] { (parts::tab(text, &choice(other, length, date), other == per)) }
                 }
             }
         }
@@ -98,9 +98,9 @@ pub(super) async fn show(
             @if let (Some(start), Some(end)) = (page.period_start, page.period_end) {
                 @let (first, after) = (start.to_utc().date(), end.to_utc().date());
                 div.row.spread {
-                    a href=(choice(per, span, first.previous_day())) { "← Earlier" }
-                    b { (parts::day(start)) @if span != Span::Day { " to " (parts::day(end - std::time::Duration::from_secs(1))) } " (UTC)" }
-                    @if end <= app.service.now() { a href=(choice(per, span, Some(after))) { "Later →" } } @else { span {} }
+                    a href=(choice(per, length, first.previous_day())) { "← Earlier" }
+                    b { (parts::day(start)) @if length != PeriodLength::Day { " to " (parts::day(end - std::time::Duration::from_secs(1))) } " (UTC)" }
+                    @if end <= app.service.now() { a href=(choice(per, length, Some(after))) { "Later →" } } @else { span {} }
                 }
             }
             @if !page.items.is_empty() { (table(&page, params.around)) }

@@ -80,12 +80,12 @@ impl Bench {
                 tokio::time::sleep(Duration::from_millis(250)).await;
             }
         };
-        let tallies = tokio::select! {
-            tallies = playing => tallies,
+        let all_counts = tokio::select! {
+            all_counts = playing => all_counts,
             () = ticking => Err(format!("{host} stopped answering").into()),
         };
         bar.finish_and_clear();
-        Ok(Report::of(tallies?, started.elapsed()))
+        Ok(Report::of(all_counts?, started.elapsed()))
     }
 }
 

@@ -4,7 +4,7 @@ use rand::seq::IndexedRandom;
 use serde::Deserialize;
 use serde_json::json;
 
-use super::report::Tally;
+use super::report::Counts;
 use crate::cli::Outcome;
 use crate::cli::client::Client;
 use crate::engine::{MoveText, Status};
@@ -36,8 +36,8 @@ impl Player {
     }
 
     /// Plays random legal moves, game after game.
-    pub(super) async fn play(mut self, until: Instant) -> Outcome<Tally> {
-        let (mut tally, mut game) = (Tally::default(), None::<Seen>);
+    pub(super) async fn play(mut self, until: Instant) -> Outcome<Counts> {
+        let (mut counts, mut game) = (Counts::default(), None::<Seen>);
         while Instant::now() < until {
             let step = game
                 .as_ref()
@@ -52,17 +52,17 @@ impl Player {
             let sent = Instant::now();
             let (status, answer) = self.client.send(&path, Some(&self.token), Some(body)).await?;
             if status.is_success() {
-                tally.micros.extend(is_move.then(|| sent.elapsed().as_micros() as u32));
+                counts.micros.extend(is_move.then(|| sent.elapsed().as_micros() as u32));
                 let seen: Seen = serde_json::from_slice(&answer)?;
                 if seen.status == Status::Waiting {
                     return Err("--kind must be a game for one player".into());
                 }
-                tally.games_finished += u64::from(seen.status == Status::Finished);
+                counts.games_finished += u64::from(seen.status == Status::Finished);
                 game = Some(seen).filter(|seen| seen.status == Status::Active);
             } else if game.is_none() && status == hyper::StatusCode::UNPROCESSABLE_ENTITY {
                 return Err(field(&answer, "detail").unwrap_or_default().into());
             } else {
-                *tally
+                *counts
                     .errors
                     .entry(format!("{} {}", status.as_u16(), field(&answer, "code").unwrap_or_default()))
                     .or_default() += 1;
@@ -71,7 +71,7 @@ impl Player {
                 tokio::time::sleep(PAUSE_AFTER_ERROR).await;
             }
         }
-        Ok(tally)
+        Ok(counts)
     }
 }
 

@@ -6,7 +6,7 @@ use serde::Serialize;
 
 /// What one player did.
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counts {
     /// One for each move that was applied.
     pub(super) micros: Vec<u32>,
     pub(super) games_finished: u64,
@@ -26,12 +26,12 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(crate) fn of(tallies: Vec<Tally>, took: Duration) -> Self {
-        let mut all = Tally::default();
-        for tally in tallies {
-            all.micros.extend(tally.micros);
-            all.games_finished += tally.games_finished;
-            tally.errors.into_iter().for_each(|(error, count)| *all.errors.entry(error).or_default() += count);
+    pub(crate) fn of(all_counts: Vec<Counts>, took: Duration) -> Self {
+        let mut all = Counts::default();
+        for counts in all_counts {
+            all.micros.extend(counts.micros);
+            all.games_finished += counts.games_finished;
+            counts.errors.into_iter().for_each(|(error, count)| *all.errors.entry(error).or_default() += count);
         }
         all.micros.sort_unstable();
         let (moves, seconds) = (all.micros.len(), took.as_secs_f64());

@@ -37,14 +37,14 @@ pub(crate) trait AnySetup: Send + Sync {
     fn seats(&self) -> usize;
     fn turn_time(&self) -> Option<Duration>;
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyTable>;
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyTable>>;
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyState>;
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>>;
 }
 
 /// A game's state, and the events of the move that led to it.
-pub(crate) trait AnyTable: Any + Send + Sync {
+pub(crate) trait AnyState: Any + Send + Sync {
     /// A copy of the state, without the events.
-    fn fork(&self) -> Box<dyn AnyTable>;
+    fn fork(&self) -> Box<dyn AnyState>;
     fn save(&self) -> Vec<u8>;
     fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid>;
     fn resign(&mut self, seat: Seat) -> Option<Outcome>;
@@ -74,7 +74,7 @@ impl<R: Rules> AnyKind for Kind<R> {
     }
 
     fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid> {
-        Ok(Arc::new(Setup(R::new(json::read_options(options)?)?)))
+        Ok(Arc::new(TypedSetup(R::new(json::read_options(options)?)?)))
     }
 
     fn read_move(&self, text: &str) -> Result<MoveText, Invalid> {
@@ -102,15 +102,15 @@ impl<R: Rules> AnyKind for Kind<R> {
     }
 }
 
-struct Setup<R>(R);
+struct TypedSetup<R>(R);
 
-impl<R: Rules> Setup<R> {
-    fn table(self: Arc<Self>, state: R::State) -> Box<dyn AnyTable> {
-        Box::new(Table { setup: self, state, events: Events::default() })
+impl<R: Rules> TypedSetup<R> {
+    fn with_state(self: Arc<Self>, state: R::State) -> Box<dyn AnyState> {
+        Box::new(TypedState { setup: self, state, events: Events::default() })
     }
 }
 
-impl<R: Rules> AnySetup for Setup<R> {
+impl<R: Rules> AnySetup for TypedSetup<R> {
     fn options(&self) -> Box<RawValue> {
         json::raw(&self.0.options())
     }
@@ -127,25 +127,25 @@ impl<R: Rules> AnySetup for Setup<R> {
         self.0.plays_for(help)
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyTable> {
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyState> {
         let state = self.0.start(chance);
-        self.table(state)
+        self.with_state(state)
     }
 
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyTable>> {
-        Some(self.table(postcard::from_bytes(saved).ok()?))
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>> {
+        Some(self.with_state(postcard::from_bytes(saved).ok()?))
     }
 }
 
-struct Table<R: Rules> {
-    setup: Arc<Setup<R>>,
+struct TypedState<R: Rules> {
+    setup: Arc<TypedSetup<R>>,
     state: R::State,
     events: Events<R::Event>,
 }
 
-impl<R: Rules> AnyTable for Table<R> {
-    fn fork(&self) -> Box<dyn AnyTable> {
-        self.setup.clone().table(self.state.clone())
+impl<R: Rules> AnyState for TypedState<R> {
+    fn fork(&self) -> Box<dyn AnyState> {
+        self.setup.clone().with_state(self.state.clone())
     }
 
     fn save(&self) -> Vec<u8> {
@@ -208,7 +208,7 @@ impl<R: Rules> AnyTable for Table<R> {
 
 pub(crate) trait AnySearch: Send + Sync {
     fn optimizes(&self) -> &'static [Optimize];
-    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText>;
+    fn search(&self, game: &dyn AnyState, optimize: Optimize, budget: &Budget) -> Found<MoveText>;
 }
 
 pub(super) struct SearchOf<R>(pub(super) PhantomData<fn() -> R>);
@@ -218,9 +218,9 @@ impl<R: Search> AnySearch for SearchOf<R> {
         R::OPTIMIZES
     }
 
-    fn search(&self, table: &dyn AnyTable, optimize: Optimize, budget: &Budget) -> Found<MoveText> {
-        let table: &Table<R> = (table as &dyn Any).downcast_ref().expect("a kind searches only its own games");
-        match table.setup.0.search(&table.state, optimize, budget) {
+    fn search(&self, game: &dyn AnyState, optimize: Optimize, budget: &Budget) -> Found<MoveText> {
+        let game: &TypedState<R> = (game as &dyn Any).downcast_ref().expect("a kind searches only its own games");
+        match game.setup.0.search(&game.state, optimize, budget) {
             Found::Move(step) => Found::Move(step.to_compact_string()),
             Found::Solution { moves, optimal } => {
                 Found::Solution { moves: moves.iter().map(ToCompactString::to_compact_string).collect(), optimal }

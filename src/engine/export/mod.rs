@@ -147,11 +147,11 @@ impl MovesInEffect {
     }
 
     pub(super) fn notation(&self, game: &Game) -> String {
-        let mut table = game.setup.clone().start(&mut game.chance(0));
+        let mut state = game.setup.clone().start(&mut game.chance(0));
         let mut notation = String::new();
         for (step, number) in self.moves().iter().zip(1..) {
-            table.write_move(step, &mut notation);
-            if table.play(step, &mut game.chance(number)).is_err() {
+            state.write_move(step, &mut notation);
+            if state.play(step, &mut game.chance(number)).is_err() {
                 break;
             }
         }

@@ -9,9 +9,9 @@ impl Position {
     /// # Panics
     /// If the search claims a solution that does not win, which is a fault of the game.
     pub(crate) fn search(&self, optimize: Optimize, budget: &Budget) -> Option<Found<MoveText>> {
-        let found = self.game().kind.search().ok()?.search(self.table()?, optimize, budget);
+        let found = self.game().kind.search().ok()?.search(self.state()?, optimize, budget);
         if let Found::Solution { moves, .. } = &found {
-            let mut end = self.table()?.fork();
+            let mut end = self.state()?.fork();
             let is_legal = moves.iter().zip(self.move_count() + 1..).all(|(step, number)| {
                 end.outcome().is_none() && end.play(step, &mut self.game().chance(number)).is_ok()
             });
@@ -33,14 +33,14 @@ impl Position {
 
     /// What is left of a solution from `start`, if this position lies on its way.
     pub(crate) fn rest_of<'a>(&self, start: &Self, solution: &'a [MoveText]) -> Option<&'a [MoveText]> {
-        let (here, mut table) = (self.table()?.save(), start.table()?.fork());
+        let (here, mut state) = (self.state()?.save(), start.state()?.fork());
         let mut rest = None;
         for (played, step) in solution.iter().enumerate() {
             // The last visit counts, so that a loop in the solution is left out.
-            if table.save() == here {
+            if state.save() == here {
                 rest = Some(&solution[played..]);
             }
-            table.play(step, &mut self.game().chance(start.move_count() + 1 + played as u32)).ok()?;
+            state.play(step, &mut self.game().chance(start.move_count() + 1 + played as u32)).ok()?;
         }
         rest
     }

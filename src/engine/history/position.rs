@@ -6,8 +6,8 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use uuid::Uuid;
 
-use super::undo_index::Line;
-use crate::engine::dynamic::AnyTable;
+use super::undo_index::UndoIndex;
+use crate::engine::dynamic::AnyState;
 use crate::engine::{Act, Action, By, Entry, Game, Help, Outcome, Refusal, Seat, Timestamp, Version};
 
 /// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
@@ -29,7 +29,7 @@ pub(crate) struct Rewind {
 /// What the engine tracks beside the game's own state. Snapshots store it field by field.
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Progress {
-    line: Line,
+    undo_index: UndoIndex,
     /// The version at which the redo line was last played to its end, and its length then.
     redo_end: Option<(Version, u32)>,
     undo_count: u32,
@@ -46,7 +46,7 @@ pub(crate) struct Position {
     updated_at: Timestamp,
     progress: Progress,
     /// `None` until every seat is taken.
-    table: Option<Box<dyn AnyTable>>,
+    state: Option<Box<dyn AnyState>>,
 }
 
 /// The entries that [`Position::rebuild`] needs to reach `version`.
@@ -59,7 +59,7 @@ impl Position {
     /// Version 0.
     pub(crate) fn new(game: Arc<Game>) -> Self {
         let updated_at = game.origin.created_at;
-        let mut position = Self { game, version: 0, updated_at, progress: Progress::default(), table: None };
+        let mut position = Self { game, version: 0, updated_at, progress: Progress::default(), state: None };
         position.start_if_full();
         position
     }
@@ -78,15 +78,16 @@ impl Position {
     fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, Damaged> {
         let unreadable = || Damaged(format!("the snapshot at version {} cannot be read", entry.version));
         let saved = entry.snapshot.as_deref().ok_or_else(unreadable)?;
-        let (progress, state): (Progress, Option<&[u8]>) = postcard::from_bytes(saved).map_err(|_| unreadable())?;
-        let table = state.map(|state| game.setup.clone().restore(state).ok_or_else(unreadable)).transpose()?;
-        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.act.at, progress, table })
+        let (progress, saved_state): (Progress, Option<&[u8]>) =
+            postcard::from_bytes(saved).map_err(|_| unreadable())?;
+        let state = saved_state.map(|saved| game.setup.clone().restore(saved).ok_or_else(unreadable)).transpose()?;
+        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.act.at, progress, state })
     }
 
     /// A copy to play on, without the last move's events.
     pub(crate) fn fork(&self) -> Self {
-        let table = self.table().map(AnyTable::fork);
-        Self { game: self.game.clone(), progress: self.progress.clone(), table, ..*self }
+        let state = self.state().map(AnyState::fork);
+        Self { game: self.game.clone(), progress: self.progress.clone(), state, ..*self }
     }
 
     /// Steps through a stored entry.
@@ -103,17 +104,17 @@ impl Position {
 
     /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
     /// its [`Rewind`] leads to as `landing`.
-    pub(crate) fn record(&mut self, mut act: Act, landing: Option<Self>) -> Result<Entry, Refusal> {
+    pub(crate) fn record(&mut self, mut act: Act, target: Option<Self>) -> Result<Entry, Refusal> {
         // The history's times never run backwards, even if the clock does.
         act.at = act.at.max(self.updated_at);
-        let has_jumped = landing.is_some();
-        self.apply(&act, landing)?;
+        let has_jumped = target.is_some();
+        self.apply(&act, target)?;
         let snapshot = (has_jumped || self.version.is_multiple_of(SNAPSHOT_EVERY)).then(|| self.snapshot());
         Ok(Entry { version: self.version, act, snapshot })
     }
 
     pub(crate) fn snapshot(&self) -> Box<[u8]> {
-        let parts = (&self.progress, self.table().map(AnyTable::save));
+        let parts = (&self.progress, self.state().map(AnyState::save));
         postcard::to_stdvec(&parts).expect("plain numbers can be serialised").into()
     }
 
@@ -140,7 +141,7 @@ impl Position {
 
     /// The next version to look at on the way to `rewind`, or `None` once this position is it.
     pub(crate) fn toward(&self, rewind: Rewind) -> Option<Version> {
-        self.progress.line.toward(rewind.length)
+        self.progress.undo_index.toward(rewind.length)
     }
 
     /// Refuses an action that the game would refuse from anyone, whatever the rules say.
@@ -154,18 +155,18 @@ impl Position {
         Ok(())
     }
 
-    fn apply(&mut self, act: &Act, landing: Option<Self>) -> Result<(), Refusal> {
+    fn apply(&mut self, act: &Act, target: Option<Self>) -> Result<(), Refusal> {
         self.check_open(&act.action)?;
         match &act.action {
             Action::Move(step) => self.play(step, act)?,
-            Action::Undo(_) | Action::Redo(_) => self.land(landing.expect("an undo or redo comes with its landing")),
+            Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its landing")),
             Action::Join(player) => self.seat(*player)?,
             Action::Assist => self.progress.assisted = true,
             Action::Resign => self.resign(act.seat)?,
             Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
         }
-        if let Some(table) = self.table.as_mut().filter(|_| !matches!(act.action, Action::Move(_))) {
-            table.forget_events();
+        if let Some(state) = self.state.as_mut().filter(|_| !matches!(act.action, Action::Move(_))) {
+            state.forget_events();
         }
         self.version += 1;
         self.updated_at = act.at;
@@ -174,31 +175,31 @@ impl Position {
 
     fn play(&mut self, step: &str, act: &Act) -> Result<(), Refusal> {
         let mut chance = self.game.chance(self.move_count() + 1);
-        let table = self.table.as_mut().ok_or(Refusal::Waiting)?;
-        if act.seat != Some(table.turn()) {
-            return Err(Refusal::NotYourTurn(table.turn()));
+        let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
+        if act.seat != Some(state.turn()) {
+            return Err(Refusal::NotYourTurn(state.turn()));
         }
-        table
+        state
             .play(step, &mut chance)
-            .map_err(|reason| Refusal::Illegal { reason, legal_moves: table.legal_moves() })?;
-        self.progress.outcome = table.outcome();
-        self.progress.line.push(self.version + 1);
+            .map_err(|reason| Refusal::Illegal { reason, legal_moves: state.legal_moves() })?;
+        self.progress.outcome = state.outcome();
+        self.progress.undo_index.push(self.version + 1);
         self.progress.redo_end = None;
         self.progress.assisted |= act.by == By::Autoplay;
         Ok(())
     }
 
-    fn land(&mut self, landing: Self) {
-        if landing.move_count() < self.move_count() {
-            self.progress.redo_end.get_or_insert((self.version, self.progress.line.length()));
+    fn jump_to(&mut self, target: Self) {
+        if target.move_count() < self.move_count() {
+            self.progress.redo_end.get_or_insert((self.version, self.progress.undo_index.length()));
             self.progress.undo_count += 1;
         }
-        self.progress.line = landing.progress.line;
-        self.table = landing.table;
+        self.progress.undo_index = target.progress.undo_index;
+        self.state = target.state;
     }
 
     fn seat(&mut self, player: Option<Uuid>) -> Result<(), Refusal> {
-        if self.table.is_some() {
+        if self.state.is_some() {
             return Err(Refusal::RoomFull);
         }
         self.progress.joined.push(player);
@@ -208,15 +209,15 @@ impl Position {
 
     fn start_if_full(&mut self) {
         if self.occupants().count() == self.game.seats() {
-            let table = self.game.setup.clone().start(&mut self.game.chance(0));
-            self.progress.outcome = table.outcome();
-            self.table = Some(table);
+            let state = self.game.setup.clone().start(&mut self.game.chance(0));
+            self.progress.outcome = state.outcome();
+            self.state = Some(state);
         }
     }
 
     fn resign(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
-        self.progress.outcome = Some(match &mut self.table {
-            Some(table) => seat.and_then(|seat| table.resign(seat)).ok_or(Refusal::SeatIsOut)?,
+        self.progress.outcome = Some(match &mut self.state {
+            Some(state) => seat.and_then(|seat| state.resign(seat)).ok_or(Refusal::SeatIsOut)?,
             None => Outcome::Abandoned,
         });
         Ok(())
@@ -226,8 +227,8 @@ impl Position {
         &self.game
     }
 
-    pub(crate) fn table(&self) -> Option<&(dyn AnyTable + 'static)> {
-        self.table.as_deref()
+    pub(crate) fn state(&self) -> Option<&(dyn AnyState + 'static)> {
+        self.state.as_deref()
     }
 
     pub(crate) fn version(&self) -> Version {
@@ -243,7 +244,7 @@ impl Position {
     }
 
     pub(crate) fn move_count(&self) -> u32 {
-        self.progress.line.length()
+        self.progress.undo_index.length()
     }
 
     pub(crate) fn undo_count(&self) -> u32 {

@@ -22,14 +22,14 @@ impl Replay {
     }
 
     pub(crate) fn perform(&mut self, act: Act) -> Result<&Entry, Refusal> {
-        let landing = self.now.rewind(&act.action)?.map(|rewind| {
-            let mut landing = self.position_at(rewind.from);
-            while let Some(version) = landing.toward(rewind) {
-                landing = self.position_at(version);
+        let target = self.now.rewind(&act.action)?.map(|rewind| {
+            let mut target = self.position_at(rewind.from);
+            while let Some(version) = target.toward(rewind) {
+                target = self.position_at(version);
             }
-            landing
+            target
         });
-        let entry = self.now.record(act, landing)?;
+        let entry = self.now.record(act, target)?;
         Ok(self.entries.push_mut(entry))
     }
 

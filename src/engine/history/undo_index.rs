@@ -9,12 +9,12 @@ use crate::engine::Version;
 /// 8, 12 and 13. The position just before move 12 remembers moves 8, 10 and 11, and so on, so
 /// each look into the past settles at least one more bit of `n`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub(super) struct Line {
+pub(super) struct UndoIndex {
     length: u32,
-    milestones: Vec<Version>,
+    versions: Vec<Version>,
 }
 
-impl Line {
+impl UndoIndex {
     pub(super) fn length(&self) -> u32 {
         self.length
     }
@@ -22,8 +22,8 @@ impl Line {
     /// Adds the move made at `version`.
     pub(super) fn push(&mut self, version: Version) {
         self.length += 1;
-        self.milestones.truncate(self.length.count_ones() as usize - 1);
-        self.milestones.push(version);
+        self.versions.truncate(self.length.count_ones() as usize - 1);
+        self.versions.push(version);
     }
 
     /// An earlier version on this line that is nearer to `length` moves, or `None` if this is it.
@@ -36,7 +36,7 @@ impl Line {
         }
         let mut prefix = self.length;
         let mut nearest = None;
-        for &version in self.milestones.iter().rev() {
+        for &version in self.versions.iter().rev() {
             if prefix < length {
                 break;
             }
@@ -54,16 +54,16 @@ mod tests {
     #[test]
     fn every_length_is_found_in_a_few_looks() {
         // Odd versions are entries that leave the line alone, such as hints.
-        let mut line = Line::default();
-        let mut past = vec![line.clone()];
+        let mut undo_index = UndoIndex::default();
+        let mut past = vec![undo_index.clone()];
         for version in 1..=10_000 {
             if version % 2 == 0 {
-                line.push(version);
+                undo_index.push(version);
             }
-            past.push(line.clone());
+            past.push(undo_index.clone());
         }
-        for length in 0..=line.length() {
-            let (mut found, mut looks) = (&line, 0);
+        for length in 0..=undo_index.length() {
+            let (mut found, mut looks) = (&undo_index, 0);
             while let Some(version) = found.toward(length) {
                 (found, looks) = (&past[version as usize], looks + 1);
             }

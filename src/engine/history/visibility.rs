@@ -25,7 +25,7 @@ pub(crate) enum VisibleMoves {
 
 impl Position {
     pub(crate) fn status(&self) -> Status {
-        match (self.outcome(), self.table()) {
+        match (self.outcome(), self.state()) {
             (Some(_), _) => Status::Finished,
             (None, Some(_)) => Status::Active,
             (None, None) => Status::Waiting,
@@ -38,11 +38,11 @@ impl Position {
 
     /// The seat on turn, while the game is active.
     pub(crate) fn turn(&self) -> Option<Seat> {
-        self.table().filter(|_| self.outcome().is_none()).map(|table| table.turn())
+        self.state().filter(|_| self.outcome().is_none()).map(|state| state.turn())
     }
 
     pub(crate) fn score(&self) -> Option<i64> {
-        self.table()?.score()
+        self.state()?.score()
     }
 
     /// The seed, unless it is still secret.
@@ -58,27 +58,27 @@ impl Position {
         if are_secret && !made_them_all { VisibleMoves::OfSeat(viewer) } else { VisibleMoves::All }
     }
 
-    pub(crate) fn state(&self, viewer: Option<Seat>) -> Option<Box<RawValue>> {
-        self.table().map(|table| table.view(viewer))
+    pub(crate) fn state_json(&self, viewer: Option<Seat>) -> Option<Box<RawValue>> {
+        self.state().map(|state| state.view(viewer))
     }
 
     /// What the last entry did, if it was a move.
     pub(crate) fn events(&self, viewer: Option<Seat>) -> Box<RawValue> {
-        self.table().map_or_else(|| json::raw(&[(); 0]), |table| table.events(viewer))
+        self.state().map_or_else(|| json::raw(&[(); 0]), |state| state.events(viewer))
     }
 
     /// With several players, the list could betray a hand, so only the seat on turn gets it.
     pub(crate) fn legal_moves(&self, viewer: Option<Seat>) -> Vec<MoveText> {
-        match (self.table(), self.turn()) {
-            (Some(table), Some(turn)) if self.game().seats() == 1 || viewer == Some(turn) => table.legal_moves(),
+        match (self.state(), self.turn()) {
+            (Some(state), Some(turn)) if self.game().seats() == 1 || viewer == Some(turn) => state.legal_moves(),
             _ => Vec::new(),
         }
     }
 
     /// The board as plain text.
     pub(crate) fn drawing(&self, viewer: Option<Seat>, names: &[&str]) -> String {
-        match self.table() {
-            Some(table) => table.draw(viewer, names),
+        match self.state() {
+            Some(state) => state.draw(viewer, names),
             None => format!("{} of {} seats taken: {}\n", names.len(), self.game().seats(), names.join(", ")),
         }
     }

@@ -137,12 +137,12 @@ impl Position {
 
     /// The leaderboard entries that the game has earned; none until it is finished.
     pub(crate) fn finishes(&self) -> Vec<Finish> {
-        let (Some(outcome), Some(table)) = (self.outcome(), self.table()) else { return Vec::new() };
+        let (Some(outcome), Some(state)) = (self.outcome(), self.state()) else { return Vec::new() };
         let ending = Ending { outcome, moves: self.move_count().into() };
         let board_ids = self.plays_for().unwrap_or_default();
         let mut finishes = Vec::new();
         for (seat, player) in self.occupants().enumerate() {
-            let (Some(player), Some(named)) = (player, table.metrics(seat, ending)) else { continue };
+            let (Some(player), Some(named)) = (player, state.metrics(seat, ending)) else { continue };
             finishes.extend(board_ids.iter().filter_map(|id| {
                 let board = self.game().kind.leaderboard(id)?;
                 Some(Finish {

@@ -83,7 +83,7 @@ pub fn playthrough<R: Rules>(options: &str, max_moves: usize) -> String {
     format!(
         "{text}\n{}\n{}\noutcome {outcome}\nsnapshot {snapshot}\n",
         end.drawing(Some(0), &names),
-        json::raw(&end.state(Some(0)))
+        json::raw(&end.state_json(Some(0)))
     )
 }
 
@@ -161,7 +161,7 @@ fn act(seat: Seat, action: Action) -> Act {
 }
 
 fn saved(position: &Position) -> Vec<u8> {
-    position.table().map(|table| table.save()).unwrap_or_default()
+    position.state().map(|state| state.save()).unwrap_or_default()
 }
 
 fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
@@ -187,7 +187,7 @@ fn check_export(catalog: &Catalog, replay: &Replay) {
 }
 
 fn check_metrics(end: &Position) {
-    let (Some(table), Some(outcome)) = (end.table(), end.outcome()) else { return };
+    let (Some(state), Some(outcome)) = (end.state(), end.outcome()) else { return };
     let ending = super::Ending { outcome, moves: end.move_count().into() };
     for id in end.plays_for().unwrap_or_default() {
         assert!(
@@ -195,7 +195,7 @@ fn check_metrics(end: &Position) {
             "{id} is no id for this game's leaderboard"
         );
         let board = end.game().kind.leaderboard(&id).unwrap_or_else(|| panic!("`leaderboard` does not know {id}"));
-        for named in (0..end.game().seats()).filter_map(|seat| table.metrics(seat, ending)) {
+        for named in (0..end.game().seats()).filter_map(|seat| state.metrics(seat, ending)) {
             for metric in board.metrics {
                 assert!(named.iter().any(|(name, _)| *name == metric.name()), "`metrics` lacks {}", metric.name());
             }

@@ -10,7 +10,7 @@ use axum::http::{HeaderValue, header};
 use crate::http::App;
 use crate::http::connections::Peer;
 use crate::service::limits::{Client, Meter};
-use crate::service::{Error, Identity, Newcomer, Result};
+use crate::service::{Error, Identity, Result, UnsavedPlayer};
 use crate::store::Player;
 
 #[derive(Clone)]
@@ -129,14 +129,14 @@ impl Caller {
     /// The token's player, or without a token a new one called `name`.
     pub(crate) fn identity(&self, name: Option<&str>) -> Result<Identity> {
         Ok(match self.role {
-            Role::Spectator => Identity::New(Box::new(self.newcomer(name, false)?)),
+            Role::Spectator => Identity::New(Box::new(self.unsaved(name, false)?)),
             _ => Identity::Known(self.player()?.clone()),
         })
     }
 
-    pub(crate) fn newcomer(&self, name: Option<&str>, bot: bool) -> Result<Newcomer> {
-        let newcomer = Newcomer::new(name, bot)?;
+    pub(crate) fn unsaved(&self, name: Option<&str>, bot: bool) -> Result<UnsavedPlayer> {
+        let unsaved = UnsavedPlayer::new(name, bot)?;
         self.app.service.limits.admit_signup(self.address)?;
-        Ok(newcomer)
+        Ok(unsaved)
     }
 }

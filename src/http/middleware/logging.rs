@@ -15,7 +15,7 @@ const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Their successes are logged only at the debug level: moves are in their games' histories anyway.
 const QUIET_ROUTES: [&str; 5] = ["/assets/{*path}", "/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
 
-pub(super) struct Observation {
+pub(super) struct RequestLog {
     started: Instant,
     id: HeaderValue,
     method: &'static str,
@@ -23,7 +23,7 @@ pub(super) struct Observation {
     pattern: Option<MatchedPath>,
 }
 
-impl Observation {
+impl RequestLog {
     pub(crate) fn of(request: &Request) -> Self {
         Self {
             started: Instant::now(),

@@ -15,7 +15,7 @@ use tower::{Layer, ServiceExt, service_fn};
 
 use super::App;
 use super::body::read_if_small;
-use super::middleware::logging::Observation;
+use super::middleware::logging::RequestLog;
 use crate::service::catching_panics;
 
 /// Who may use a route.
@@ -27,8 +27,8 @@ pub(super) enum Zone {
     Metered,
 }
 
-pub(super) async fn front(State((app, zone)): State<(App, Zone)>, mut request: Request, next: Next) -> Response {
-    let observation = Observation::of(&request);
+pub(super) async fn handle(State((app, zone)): State<(App, Zone)>, mut request: Request, next: Next) -> Response {
+    let log = RequestLog::of(&request);
     let is_cross_origin = request.headers().contains_key(header::ORIGIN) || request.method() == Method::OPTIONS;
     let was_read = read_if_small(request.body_mut()).await;
     let may_leave_body = !matches!(was_read, Ok(true));
@@ -46,7 +46,7 @@ pub(super) async fn front(State((app, zone)): State<(App, Zone)>, mut request: R
     if may_leave_body && !response.status().is_success() {
         response.headers_mut().insert(header::CONNECTION, HeaderValue::from_static("close"));
     }
-    observation.finish(&app.metrics, &mut response);
+    log.finish(&app.metrics, &mut response);
     response
 }
 

@@ -129,12 +129,14 @@ async fn get_game(
 ) -> Result<Response> {
     let live = app.service.game(id).await?;
     if let Some(seconds) = params.wait {
-        let patience = Duration::try_from_secs_f64(seconds).ok().filter(|patience| *patience <= MAX_WAIT);
-        let patience = patience.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
+        let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
+        let max_wait = max_wait.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
         let now = live.now();
         if now.outcome().is_none() {
-            let change =
-                tokio::time::timeout(patience, app.service.beyond(&live, params.after.unwrap_or(now.version().into())));
+            let change = tokio::time::timeout(
+                max_wait,
+                app.service.wait_for_version(&live, params.after.unwrap_or(now.version().into())),
+            );
             let _permit = limits::permit(Resource::Streams)?;
             limits::end_read();
             app.stopping.run_until_cancelled(change).await;

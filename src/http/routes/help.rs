@@ -11,7 +11,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::moves::{AtTable, VersionBody};
+use super::moves::{SeatedPlayer, VersionBody};
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
 use crate::http::body::read_json;
@@ -58,7 +58,7 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
     range.contains(&value).then_some(value).ok_or_else(refusal)
 }
 
-impl AtTable {
+impl SeatedPlayer {
     async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
         let game = self.app.service.help(&self.live, self.caller.player()?, request, version).await?;
         Ok(self.format.show(&game))
@@ -71,9 +71,9 @@ impl AtTable {
 #[utoipa::path(post, path = "/v1/games/{id}/hint", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
     responses((status = 200, description = "The game, with `hint`", body = GameView)))]
-async fn hint(table: AtTable, body: Body) -> Result<Response> {
+async fn hint(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let VersionBody { version } = read_json(body).await?;
-    table.help(HelpRequest::Hint, version).await
+    seated.help(HelpRequest::Hint, version).await
 }
 
 /// Let the server play
@@ -82,10 +82,10 @@ async fn hint(table: AtTable, body: Body) -> Result<Response> {
 #[utoipa::path(post, path = "/v1/games/{id}/autoplay", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = AutoplayBody,
     responses((status = 200, description = "The game, with `applied`", body = GameView)))]
-async fn autoplay(table: AtTable, body: Body) -> Result<Response> {
+async fn autoplay(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let AutoplayBody { strategy, max_moves, version } = read_json(body).await?;
     let max_moves = within("max_moves", max_moves.unwrap_or(100), 1..=10_000)? as usize;
-    table.help(HelpRequest::Autoplay { strategy, max_moves }, version).await
+    seated.help(HelpRequest::Autoplay { strategy, max_moves }, version).await
 }
 
 /// Solve a level or a map

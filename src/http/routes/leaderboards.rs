@@ -11,7 +11,7 @@ use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
 use crate::http::{App, Routes};
 use crate::service::{BoardInfo, BoardPage, BoardQuery, Error, Page, Result, Start};
-use crate::store::{Per, Span};
+use crate::store::{Per, PeriodLength};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_leaderboards)).routes(routes!(get_leaderboard))
@@ -34,7 +34,7 @@ struct BoardParams {
     per: Option<Per>,
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
-    period: Option<Span>,
+    period: Option<PeriodLength>,
     /// A day in the period, for a past one.
     #[param(format = Date)]
     date: Option<String>,
@@ -69,7 +69,7 @@ async fn get_leaderboard(
 ) -> Result<Response> {
     let query = BoardQuery {
         per: params.per.unwrap_or_default(),
-        span: params.period.unwrap_or_default(),
+        length: params.period.unwrap_or_default(),
         date: params.date.as_deref().map(read_date).transpose()?,
         start: params.cursor.as_deref().map(Start::Cursor).or(params.around.map(Start::Around)).unwrap_or(Start::Top),
         limit: params.limit.0,

@@ -25,14 +25,14 @@ pub(crate) fn routes() -> Routes {
 }
 
 /// A request by a player to a game in which they have a seat.
-pub(super) struct AtTable {
+pub(super) struct SeatedPlayer {
     pub(super) app: App,
     pub(super) caller: Caller,
     pub(super) live: Arc<LiveGame>,
     pub(super) format: Format,
 }
 
-impl FromRequestParts<App> for AtTable {
+impl FromRequestParts<App> for SeatedPlayer {
     type Rejection = Error;
 
     // The order of the checks is the API's: 401, 404, 403.
@@ -45,7 +45,7 @@ impl FromRequestParts<App> for AtTable {
     }
 }
 
-impl AtTable {
+impl SeatedPlayer {
     async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
         Ok(self.format.show(&self.app.service.command(&self.live, self.caller.player()?, command, version).await?))
     }
@@ -118,9 +118,9 @@ pub(super) struct VersionBody {
 #[utoipa::path(post, path = "/v1/games/{id}/moves", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = MovesBody,
     responses((status = 200, description = "The game, with `applied`, `rejected` and `events`", body = GameView)))]
-async fn play_moves(table: AtTable, body: Body) -> Result<Response> {
+async fn play_moves(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let body: MovesBody = read_json(body).await?;
-    let kind = table.live.now().game().kind.clone();
+    let kind = seated.live.now().game().kind.clone();
     let batch = match (body.r#move, body.moves) {
         (Some(step), None) => Batch::from_list(&*kind, &[text_of("move", &step)?])?,
         (None, Some(moves)) => moves.read(&*kind)?,
@@ -129,32 +129,32 @@ async fn play_moves(table: AtTable, body: Body) -> Result<Response> {
     if batch.len() == 0 {
         return Err(Error::invalid("moves holds no move"));
     }
-    table.run(Command::Moves(batch.paid_for().await?), body.version).await
+    seated.run(Command::Moves(batch.paid_for().await?), body.version).await
 }
 
 /// Undo moves
 #[utoipa::path(post, path = "/v1/games/{id}/undo", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<CountBody>,
     responses((status = 200, description = "The game", body = GameView)))]
-async fn undo(table: AtTable, body: Body) -> Result<Response> {
+async fn undo(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let body: CountBody = read_json(body).await?;
-    table.run(Command::Undo(body.count()?), body.version).await
+    seated.run(Command::Undo(body.count()?), body.version).await
 }
 
 /// Redo moves that were undone
 #[utoipa::path(post, path = "/v1/games/{id}/redo", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<CountBody>,
     responses((status = 200, description = "The game", body = GameView)))]
-async fn redo(table: AtTable, body: Body) -> Result<Response> {
+async fn redo(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let body: CountBody = read_json(body).await?;
-    table.run(Command::Redo(body.count()?), body.version).await
+    seated.run(Command::Redo(body.count()?), body.version).await
 }
 
 /// Resign
 #[utoipa::path(post, path = "/v1/games/{id}/resign", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
     responses((status = 200, description = "The finished game", body = GameView)))]
-async fn resign(table: AtTable, body: Body) -> Result<Response> {
+async fn resign(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let VersionBody { version } = read_json(body).await?;
-    table.run(Command::Resign, version).await
+    seated.run(Command::Resign, version).await
 }

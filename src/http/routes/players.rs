@@ -64,9 +64,9 @@ struct PlayerWithToken {
 async fn create_player(State(app): State<App>, caller: Caller, body: Body) -> Result<Response> {
     caller.check_not_banned()?;
     let NewPlayer { name, bot } = read_json(body).await?;
-    let newcomer = caller.newcomer(name.as_deref(), bot.unwrap_or(false))?;
-    app.service.sign_up(&newcomer).await?;
-    let answer = PlayerWithToken { player: (&newcomer.player).into(), token: newcomer.token };
+    let unsaved = caller.unsaved(name.as_deref(), bot.unwrap_or(false))?;
+    app.service.sign_up(&unsaved).await?;
+    let answer = PlayerWithToken { player: (&unsaved.player).into(), token: unsaved.token };
     Ok(created(format!("/v1/players/{}", answer.player.id), Json(answer)))
 }
 

@@ -43,7 +43,7 @@ pub(crate) enum NoHint {
 }
 
 /// At least one move, and the solution that they come from if it is new.
-pub(super) struct Advice {
+pub(crate) struct Advice {
     pub(super) moves: Batch,
     pub(super) plan: Option<Plan>,
 }
@@ -84,7 +84,7 @@ impl Service {
             let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             let order = if hint.is_some() { Order::Hint(advice.plan) } else { Order::Autoplay(advice) };
-            match self.carry_out(live, order, Some(searched)).await? {
+            match self.run_command(live, order, Some(searched)).await? {
                 Written::MovedOn(_) if expected.is_none() && Instant::now() < deadline => {}
                 written => {
                     let game = self.answer(live, written, player, hint.is_none()).await?;

@@ -18,23 +18,23 @@ const BYTES_PER_GAME: u64 = 800;
 
 /// Where a game is played, which its rules know nothing of.
 #[derive(Clone, Default)]
-pub(crate) struct Venue {
+pub(crate) struct RoomAndLevel {
     pub(super) room: Option<String>,
     pub(super) level: Option<Box<LevelPlace>>,
 }
 
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
-    pub(super) venue: Venue,
+    pub(super) place: RoomAndLevel,
     now: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
-    pub(crate) pen: Arc<tokio::sync::Mutex<()>>,
+    pub(crate) write_lock: Arc<tokio::sync::Mutex<()>>,
     changed: Notify,
 }
 
 impl LiveGame {
-    pub(crate) fn new(position: Arc<Position>, venue: Venue) -> Arc<Self> {
-        Arc::new(Self { venue, now: Mutex::new(position), pen: Arc::default(), changed: Notify::new() })
+    pub(crate) fn new(position: Arc<Position>, place: RoomAndLevel) -> Arc<Self> {
+        Arc::new(Self { place, now: Mutex::new(position), write_lock: Arc::default(), changed: Notify::new() })
     }
 
     pub(crate) fn now(&self) -> Arc<Position> {
@@ -52,7 +52,7 @@ impl LiveGame {
     }
 
     /// Waits until a position past `version` is published.
-    pub(crate) async fn beyond(&self, version: u64) -> Arc<Position> {
+    pub(crate) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
         loop {
             // Made before the look, so that a change between the two still wakes it.
             let changed = self.changed.notified();

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::draft::{Draft, Rejected};
 use crate::engine::{Action, By, Position, Seat, Timestamp};
 use crate::service::bots::Advice;
-use crate::service::limits::cancel_safe::outliving;
+use crate::service::limits::cancel_safe::cancel_safe;
 use crate::service::limits::{Resource, permit};
 use crate::service::timers::summary;
 use crate::service::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
@@ -74,7 +74,7 @@ impl Service {
         expected: Option<u64>,
     ) -> Result<GameView> {
         let is_batch = matches!(command, Command::Moves(_));
-        let written = self.carry_out(live, Order::Seated(live.seat_of(player)?, command), expected).await?;
+        let written = self.run_command(live, Order::Seated(live.seat_of(player)?, command), expected).await?;
         self.answer(live, written, player, is_batch).await
     }
 
@@ -96,16 +96,16 @@ impl Service {
         }
     }
 
-    pub(crate) async fn carry_out(
+    pub(crate) async fn run_command(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
         order: Order,
         expected: Option<u64>,
     ) -> Result<Written> {
         let started = Instant::now();
-        let permits = (permit(Resource::Writes)?, live.pen.clone().lock_owned().await);
+        let permits = (permit(Resource::Writes)?, live.write_lock.clone().lock_owned().await);
         let (service, live) = (self.clone(), live.clone());
-        let written = outliving(async move {
+        let written = cancel_safe(async move {
             let _permits = permits;
             service.write(&live, &order, expected, started).await
         });
@@ -124,7 +124,7 @@ impl Service {
             let mut draft = Draft::new(before.fork(), self.now());
             let mut listed_as = Some(summary(&before));
             match order {
-                Order::Seated(seat, command) => draft = self.obey(draft, *seat, command).await?,
+                Order::Seated(seat, command) => draft = self.apply_command(draft, *seat, command).await?,
 
                 Order::Join(joiner) => draft.seat(Some(joiner))?,
                 Order::Hint(plan) => {
@@ -142,7 +142,7 @@ impl Service {
                 }
             }
             let (applied, rejected) = (draft.entries.len(), draft.rejected());
-            let (append, position) = draft.into_append(listed_as, &live.venue);
+            let (append, position) = draft.into_append(listed_as, &live.place);
             match self.store.write(append).await {
                 // Another server came first, so the order is carried out on what that one wrote.
                 Err(StoreError::Conflict) => {
@@ -156,12 +156,12 @@ impl Service {
             }
             let position = Arc::new(position);
             live.publish(&position);
-            self.tally.count(applied, &position);
+            self.counters.count(applied, &position);
             return Ok(Written::Done { position, applied, rejected });
         }
     }
 
-    async fn obey(&self, mut draft: Draft, seat: Seat, command: &Command) -> Result<Draft> {
+    async fn apply_command(&self, mut draft: Draft, seat: Seat, command: &Command) -> Result<Draft> {
         let action = match command {
             Command::Moves(batch) => return draft.play_some(batch, seat, By::Player).await,
             Command::AddBot => {
@@ -172,22 +172,22 @@ impl Service {
             Command::Redo(count) => Action::Redo(count.of(draft.position.redo_count())),
             Command::Resign => Action::Resign,
         };
-        let landing = Box::pin(self.landing(&draft.position, &action)).await?;
-        draft.record(action, Some(seat), By::Player, landing)?;
+        let target = Box::pin(self.target(&draft.position, &action)).await?;
+        draft.record(action, Some(seat), By::Player, target)?;
         Ok(draft)
     }
 
     /// The past position that an undo or redo leads to.
-    async fn landing(&self, before: &Position, action: &Action) -> Result<Option<Position>> {
+    async fn target(&self, before: &Position, action: &Action) -> Result<Option<Position>> {
         let Some(rewind) = before.rewind(action)? else { return Ok(None) };
-        let mut landing = if rewind.from == before.version() {
+        let mut target = if rewind.from == before.version() {
             before.fork()
         } else {
             self.rebuild(before.game(), rewind.from).await?
         };
-        while let Some(version) = landing.toward(rewind) {
-            landing = self.rebuild(before.game(), version).await?;
+        while let Some(version) = target.toward(rewind) {
+            target = self.rebuild(before.game(), version).await?;
         }
-        Ok(Some(landing))
+        Ok(Some(target))
     }
 }

@@ -6,12 +6,12 @@ use crate::engine::Position;
 use crate::service::Service;
 
 #[derive(Default)]
-pub(crate) struct Tally {
+pub(crate) struct Counters {
     entries_stored: AtomicU64,
     games_finished: AtomicU64,
 }
 
-impl Tally {
+impl Counters {
     /// Counts a write that has led to `position`.
     pub(super) fn count(&self, entries: usize, position: &Position) {
         self.entries_stored.fetch_add(entries as u64, Relaxed);
@@ -29,8 +29,8 @@ pub(crate) struct LoadFigures {
 impl Service {
     pub(crate) fn load_figures(&self) -> LoadFigures {
         LoadFigures {
-            entries_stored: self.tally.entries_stored.load(Relaxed),
-            games_finished: self.tally.games_finished.load(Relaxed),
+            entries_stored: self.counters.entries_stored.load(Relaxed),
+            games_finished: self.counters.games_finished.load(Relaxed),
             cached_games: self.games.len(),
             queued_writes: self.store.queued_writes(),
         }

@@ -3,7 +3,7 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 use uuid::Uuid;
 
-use super::cache::Venue;
+use super::cache::RoomAndLevel;
 use super::draft::Draft;
 use super::variants::stored_form;
 use crate::engine::{AnyKind, By, Game, Origin, Position, Seed, json};
@@ -22,12 +22,16 @@ pub(crate) struct GameRequest {
 
 impl Service {
     pub(crate) async fn create_game(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
-        let (game, venue) = self.plan_game(creator, request).await?;
-        self.open_game(creator, game, venue, request.moves.as_ref()).await?.ok_or_else(|| StoreError::Conflict.into())
+        let (game, place) = self.plan_game(creator, request).await?;
+        self.open_game(creator, game, place, request.moves.as_ref()).await?.ok_or_else(|| StoreError::Conflict.into())
     }
 
     /// Checks a request, and gives the game that it describes.
-    pub(crate) async fn plan_game(&self, creator: &Identity, request: &GameRequest) -> Result<(Arc<Game>, Venue)> {
+    pub(crate) async fn plan_game(
+        &self,
+        creator: &Identity,
+        request: &GameRequest,
+    ) -> Result<(Arc<Game>, RoomAndLevel)> {
         let about = request.kind.about();
         if request.seed.is_some() && about.has_secrets {
             return Err(Error::invalid(format!(
@@ -43,7 +47,7 @@ impl Service {
             creator: creator.player().id,
             created_at: self.now(),
         };
-        Ok((variant.game(origin), Venue { room: None, level: level.map(Box::new) }))
+        Ok((variant.game(origin), RoomAndLevel { room: None, level: level.map(Box::new) }))
     }
 
     /// Stores a planned game; `None` if its room has a game already.
@@ -51,7 +55,7 @@ impl Service {
         &self,
         creator: &Identity,
         game: Arc<Game>,
-        venue: Venue,
+        place: RoomAndLevel,
         moves: Option<&Batch>,
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
@@ -61,14 +65,14 @@ impl Service {
             draft = draft.play(batch, 0, By::Player).await?;
         }
         let (applied, rejected) = (draft.entries.len(), draft.rejected());
-        let (first, position) = draft.into_append(None, &venue);
+        let (first, position) = draft.into_append(None, &place);
         let record = GameRecord {
             origin: game.origin.clone(),
             kind: game.about().id.into(),
             rules: game.about().version,
             options: stored_form(game.options.get()),
-            room: venue.room.clone(),
-            level: venue.level.as_ref().map(|level| json::raw(level).to_string()),
+            room: place.room.clone(),
+            level: place.level.as_ref().map(|level| json::raw(level).to_string()),
         };
         let new_game = Write::NewGame(Box::new(NewGame {
             record,
@@ -79,12 +83,12 @@ impl Service {
 
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);
-        let stored = async { self.store.write(new_game).await.map(|()| LiveGame::new(position.clone(), venue)) };
+        let stored = async { self.store.write(new_game).await.map(|()| LiveGame::new(position.clone(), place)) };
         let live = match self.games.get_or_load(game.origin.id, stored).await {
             Err(StoreError::Conflict) => return Ok(None),
             live => live?,
         };
-        self.tally.count(applied, &position);
+        self.counters.count(applied, &position);
         let view = self.view(&live, position, Some(creator.player())).await?.with_token_of(creator);
         Ok(Some(if moves.is_some() { view.with_batch(applied, rejected) } else { view }))
     }

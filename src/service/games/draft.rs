@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::cache::Venue;
+use super::cache::RoomAndLevel;
 use crate::engine::{
     Act, Action, AnyKind, By, Entry, Invalid, MAX_BATCH, MoveText, Outcome, Position, Refusal, Seat, Timestamp,
 };
@@ -71,13 +71,13 @@ pub(crate) struct Draft {
     /// Why the batch stopped before its end.
     pub(super) refusal: Option<Refusal>,
     pub(super) plan: Option<Plan>,
-    newcomer: Option<Box<Player>>,
+    unsaved: Option<Box<Player>>,
     at: Timestamp,
 }
 
 impl Draft {
     pub(crate) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, plan: None, newcomer: None, at }
+        Self { position, entries: Vec::new(), refusal: None, plan: None, unsaved: None, at }
     }
 
     pub(crate) fn record(
@@ -85,15 +85,15 @@ impl Draft {
         action: Action,
         seat: Option<Seat>,
         by: By,
-        landing: Option<Position>,
+        target: Option<Position>,
     ) -> Result<(), Refusal> {
-        self.entries.push(self.position.record(Act { action, seat, by, at: self.at }, landing)?);
+        self.entries.push(self.position.record(Act { action, seat, by, at: self.at }, target)?);
         Ok(())
     }
 
     /// Has a player who is new stored with this write.
     pub(super) fn admit(&mut self, identity: &Identity) {
-        self.newcomer = identity.newcomer().map(|newcomer| Box::new(newcomer.player.clone()));
+        self.unsaved = identity.unsaved().map(|unsaved| Box::new(unsaved.player.clone()));
     }
 
     /// Gives the next seat to a player, or with `None` to a server bot.
@@ -133,9 +133,9 @@ impl Draft {
     }
 
     /// What to store, given how the game was listed before.
-    pub(super) fn into_append(self, before: Option<Summary>, venue: &Venue) -> (Append, Position) {
-        let Self { position, entries, newcomer, plan, .. } = self;
-        let won_level = venue.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
+    pub(super) fn into_append(self, before: Option<Summary>, place: &RoomAndLevel) -> (Append, Position) {
+        let Self { position, entries, unsaved, plan, .. } = self;
+        let won_level = place.level.as_ref().filter(|_| position.outcome() == Some(Outcome::Won));
         let finishes = position.finishes();
         costs::charge_for_entries(finishes.len());
         let append = Append {
@@ -147,7 +147,7 @@ impl Draft {
             finishes,
             plan: if position.outcome().is_some() && position.help().assisted { Some(Plan::default()) } else { plan },
             solved: won_level.map(|level| (position.game().origin.creator, level.id.clone())),
-            newcomer,
+            unsaved,
         };
         (append, position)
     }

@@ -14,7 +14,7 @@ use std::sync::Arc;
 use futures_util::{StreamExt, stream};
 use uuid::Uuid;
 
-use super::games::cache::Venue;
+use super::games::cache::RoomAndLevel;
 use super::limits::{self, costs};
 use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
 use crate::engine::{Damaged, Game, Position, Version, window_of};
@@ -31,18 +31,18 @@ impl Service {
             // This may join a load that began earlier, so it needs to catch up too.
             None => Box::pin(self.games.get_or_load(id, self.load(id))).await?,
         };
-        self.take_up(live).await
+        self.refresh_for_request(live).await
     }
 
     /// A game for one look, which does not push games in play out of the cache.
-    pub(super) async fn glance(&self, id: Uuid) -> Result<Arc<LiveGame>> {
+    pub(super) async fn load_uncached(&self, id: Uuid) -> Result<Arc<LiveGame>> {
         match self.games.get(id) {
-            Some(live) => self.take_up(live).await,
+            Some(live) => self.refresh_for_request(live).await,
             None => self.load(id).await,
         }
     }
 
-    async fn take_up(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
+    async fn refresh_for_request(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
         let size = live.now().game().size;
         costs::reserve_game(size).await?;
         self.catch_up(&live).await?;
@@ -58,7 +58,7 @@ impl Service {
             .map(serde_json::from_str)
             .transpose()
             .map_err(|_| Damaged("its level is not JSON".into()))?;
-        Ok(LiveGame::new(Arc::new(position), Venue { room: record.room, level }))
+        Ok(LiveGame::new(Arc::new(position), RoomAndLevel { room: record.room, level }))
     }
 
     pub(crate) async fn record(&self, id: Uuid) -> Result<(GameRecord, Version)> {
@@ -129,7 +129,7 @@ impl Service {
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
             let shown = async {
-                let live = self.glance(id).await?;
+                let live = self.load_uncached(id).await?;
                 self.view(&live, live.now(), viewer).await
             };
             (id, catching_panics(shown).await.flatten())

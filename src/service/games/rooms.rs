@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::cache::Venue;
+use super::cache::RoomAndLevel;
 use super::commands::Order;
 use crate::engine::{Game, Refusal};
 use crate::service::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service, catching_panics};
@@ -20,7 +20,7 @@ impl Service {
         joiner: &Identity,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        let written = self.carry_out(live, Order::Join(joiner.clone()), expected).await?;
+        let written = self.run_command(live, Order::Join(joiner.clone()), expected).await?;
         Ok(self.answer(live, written, joiner.player(), false).await?.with_token_of(joiner))
     }
 
@@ -32,11 +32,11 @@ impl Service {
         request: &GameRequest,
     ) -> Result<GameView> {
         let room = self.room_key(room).await?;
-        let (wanted, venue) = self.plan_game(joiner, request).await?;
+        let (wanted, place) = self.plan_game(joiner, request).await?;
         for _ in 0..ATTEMPTS {
             let Some(id) = self.store.game_in_room(&room).await? else {
                 match self
-                    .open_game(joiner, wanted.clone(), Venue { room: Some(room.clone()), ..venue.clone() }, None)
+                    .open_game(joiner, wanted.clone(), RoomAndLevel { room: Some(room.clone()), ..place.clone() }, None)
                     .await?
                 {
                     Some(opened) => return Ok(opened),

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
-use super::cache::Venue;
+use super::cache::RoomAndLevel;
 use super::draft::Rejected;
 use crate::engine::export::Seated;
 use crate::engine::{MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked};
@@ -84,7 +84,7 @@ pub(crate) struct GameView {
 }
 
 impl GameView {
-    pub(crate) fn of(position: Arc<Position>, venue: &Venue, players: Vec<Seated>, you: Option<Seat>) -> Self {
+    pub(crate) fn of(position: Arc<Position>, place: &RoomAndLevel, players: Vec<Seated>, you: Option<Seat>) -> Self {
         let (game, boards) = (position.game(), position.plays_for());
         let has_undo = game.seats() == 1 && position.outcome().is_none();
         Self {
@@ -98,15 +98,15 @@ impl GameView {
             undo_count: position.undo_count(),
             score: position.score(),
             options: game.options.clone(),
-            state: position.state(you),
+            state: position.state_json(you),
             legal_moves: position.legal_moves(you),
             can_undo: has_undo && position.move_count() > 0,
             can_redo: has_undo && position.redo_count() > 0,
             turn: position.turn(),
             turn_deadline: turn_deadline(&position),
             you,
-            room: venue.room.clone(),
-            level: venue.level.clone(),
+            room: place.room.clone(),
+            level: place.level.clone(),
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
             seed: position.open_seed(),
@@ -131,7 +131,7 @@ impl GameView {
     }
 
     pub(super) fn with_token_of(self, identity: &Identity) -> Self {
-        Self { token: identity.newcomer().map(|newcomer| newcomer.token.clone()), ..self }
+        Self { token: identity.unsaved().map(|unsaved| unsaved.token.clone()), ..self }
     }
 
     pub(crate) fn drawing(&self) -> String {
@@ -149,7 +149,7 @@ impl Service {
     ) -> Result<GameView> {
         let (players, you) =
             (self.seated(&position, viewer).await?, viewer.and_then(|viewer| position.seat_of(viewer.id)));
-        Ok(GameView::of(position, &live.venue, players, you))
+        Ok(GameView::of(position, &live.place, players, you))
     }
 
     /// The players at the table, under their present names. `known` spares looking one of them up.

@@ -25,24 +25,24 @@ pub(crate) struct Follower {
 
 impl Service {
     /// Waits until any server has taken the game past `version`. It outlasts a database that is away.
-    pub(crate) async fn beyond(&self, live: &LiveGame, version: u64) -> Arc<Position> {
+    pub(crate) async fn wait_for_version(&self, live: &LiveGame, version: u64) -> Arc<Position> {
         tokio::select! {
             biased;
-            now = live.beyond(version) => now,
-            never = self.keep_up(live) => match never {},
+            now = live.wait_for_version(version) => now,
+            never = self.load_others_writes(live) => match never {},
         }
     }
 
-    async fn keep_up(&self, live: &LiveGame) -> Infallible {
+    async fn load_others_writes(&self, live: &LiveGame) -> Infallible {
         loop {
             let (id, known) = (live.now().game().origin.id, live.now().version());
-            self.store.until_newer(id, known).await;
+            self.store.wait_for_newer(id, known).await;
             // Of all who wait on the game, only the first asks.
-            let pen = live.pen.lock().await;
+            let write_lock = live.write_lock.lock().await;
             if live.now().version() == known {
                 let _ = Box::pin(self.catch_up(live)).await;
             }
-            drop(pen);
+            drop(write_lock);
             if live.now().version() == known {
                 Box::pin(tokio::time::sleep(RETRY_PAUSE)).await;
             }
@@ -71,7 +71,7 @@ impl Follower {
     /// Waits for the next position. Cancelling this loses nothing.
     pub(crate) async fn next(&mut self, service: &Service) -> Result<Arc<Position>> {
         let Some(seen) = &self.seen else { return Ok(self.seen.insert(self.live.now()).clone()) };
-        let now = service.beyond(&self.live, seen.version().into()).await;
+        let now = service.wait_for_version(&self.live, seen.version().into()).await;
         let behind = now.version() - seen.version();
         if behind == 1 || behind > MAX_BEHIND {
             self.backlog = VecDeque::new();

@@ -54,7 +54,7 @@ impl Service {
         let (mut items, mut bytes) = (Vec::new(), 0);
         for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
             position.replay(&entry)?;
-            let state = with_states.then(|| position.state(seat).unwrap_or_else(|| json::raw(&())));
+            let state = with_states.then(|| position.state_json(seat).unwrap_or_else(|| json::raw(&())));
             let item = HistoryItem {
                 entry: LogEntry::new(&entry, now.visible_moves(seat)),
                 events: position.events(seat),

@@ -9,13 +9,15 @@ use crate::service::{Result, catching_panics, limits};
 
 /// Runs `work` in the caller's task, which spares two trips through the scheduler. If the caller is
 /// dropped, the work goes on in a task of its own, which keeps the request's permits.
-pub(crate) fn outliving<T: 'static>(work: impl Future<Output = T> + Send + 'static) -> impl Future<Output = Result<T>> {
-    Outliving(Some(Box::pin(catching_panics(work))))
+pub(crate) fn cancel_safe<T: 'static>(
+    work: impl Future<Output = T> + Send + 'static,
+) -> impl Future<Output = Result<T>> {
+    CancelSafe(Some(Box::pin(catching_panics(work))))
 }
 
-struct Outliving<F: Future + Send + 'static>(Option<Pin<Box<F>>>);
+struct CancelSafe<F: Future + Send + 'static>(Option<Pin<Box<F>>>);
 
-impl<F: Future + Send + 'static> Future for Outliving<F> {
+impl<F: Future + Send + 'static> Future for CancelSafe<F> {
     type Output = F::Output;
 
     fn poll(mut self: Pin<&mut Self>, context: &mut Context) -> Poll<F::Output> {
@@ -25,7 +27,7 @@ impl<F: Future + Send + 'static> Future for Outliving<F> {
     }
 }
 
-impl<F: Future + Send + 'static> Drop for Outliving<F> {
+impl<F: Future + Send + 'static> Drop for CancelSafe<F> {
     fn drop(&mut self) {
         if let Some(work) = self.0.take()
             && let Ok(runtime) = Handle::try_current()
@@ -50,7 +52,7 @@ mod tests {
     #[tokio::test]
     async fn work_that_is_dropped_halfway_still_ends() {
         let (done, is_done) = tokio::sync::oneshot::channel();
-        let work = outliving(async {
+        let work = cancel_safe(async {
             tokio::task::yield_now().await;
             done.send("stored")
         });
@@ -61,7 +63,7 @@ mod tests {
     #[tokio::test]
     async fn it_keeps_the_meter_of_its_request() {
         let (done, is_done) = tokio::sync::oneshot::channel();
-        let work = outliving(async {
+        let work = cancel_safe(async {
             tokio::task::yield_now().await;
             done.send(limits::current().is_some())
         });

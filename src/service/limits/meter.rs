@@ -43,7 +43,7 @@ struct Memory {
 }
 
 impl Meter {
-    pub(crate) fn new(holder: Holder) -> Arc<Self> {
+    pub(super) fn new(holder: Holder) -> Arc<Self> {
         Arc::new(Self {
             holder,
             memory: Mutex::default(),

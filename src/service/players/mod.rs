@@ -37,12 +37,12 @@ impl From<&Player> for PlayerView {
 
 /// A player who is not stored yet, and the only copy of their token.
 #[derive(Clone)]
-pub(crate) struct Newcomer {
+pub(crate) struct UnsavedPlayer {
     pub(crate) player: Player,
     pub(crate) token: String,
 }
 
-impl Newcomer {
+impl UnsavedPlayer {
     pub(crate) fn new(name: Option<&str>, bot: bool) -> Result<Self> {
         let (id, name) = (Uuid::now_v7(), name.map_or_else(|| Ok(names::guest_name()), free_name)?);
         let (token, hash) = new_token(id);
@@ -54,21 +54,21 @@ impl Newcomer {
 #[derive(Clone)]
 pub(crate) enum Identity {
     Known(Arc<Player>),
-    New(Box<Newcomer>),
+    New(Box<UnsavedPlayer>),
 }
 
 impl Identity {
     pub(crate) fn player(&self) -> &Player {
         match self {
             Self::Known(player) => player,
-            Self::New(newcomer) => &newcomer.player,
+            Self::New(unsaved) => &unsaved.player,
         }
     }
 
-    pub(crate) fn newcomer(&self) -> Option<&Newcomer> {
+    pub(crate) fn unsaved(&self) -> Option<&UnsavedPlayer> {
         match self {
             Self::Known(_) => None,
-            Self::New(newcomer) => Some(newcomer),
+            Self::New(unsaved) => Some(unsaved),
         }
     }
 }
@@ -92,8 +92,8 @@ impl Service {
         Ok(player)
     }
 
-    pub(crate) async fn sign_up(&self, newcomer: &Newcomer) -> Result<()> {
-        Ok(self.store.write(Write::NewPlayer(newcomer.player.clone())).await?)
+    pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
+        Ok(self.store.write(Write::NewPlayer(unsaved.player.clone())).await?)
     }
 
     pub(crate) async fn player(&self, id: Uuid) -> Result<Arc<Player>> {

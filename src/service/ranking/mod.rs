@@ -10,7 +10,7 @@ use super::limits::costs;
 use super::{Error, Page, PlayerView, Result, Service, cursor, telling_title};
 use crate::engine::json::quoted;
 use crate::engine::{AnyKind, Help, Leaderboard, Timestamp};
-use crate::store::{Level, LevelPlace, List, Per, RankRow, Span};
+use crate::store::{Level, LevelPlace, List, Per, PeriodLength, RankRow};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]
@@ -43,7 +43,7 @@ pub(crate) enum Start<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BoardQuery<'a> {
     pub(crate) per: Per,
-    pub(crate) span: Span,
+    pub(crate) length: PeriodLength,
     /// A day in the period; today if none.
     pub(crate) date: Option<Date>,
     pub(crate) start: Start<'a>,
@@ -53,7 +53,7 @@ pub(crate) struct BoardQuery<'a> {
 impl<'a> BoardQuery<'a> {
     /// Each player's best game ever.
     pub(crate) fn all_time(start: Start<'a>, limit: usize) -> Self {
-        Self { per: Per::Player, span: Span::All, date: None, start, limit }
+        Self { per: Per::Player, length: PeriodLength::All, date: None, start, limit }
     }
 }
 
@@ -155,7 +155,7 @@ impl Service {
     pub(crate) async fn board_page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
         let info = self.board_info(id).await?;
         costs::reserve_items(query.limit).await?;
-        let period = query.span.around(query.date.unwrap_or_else(|| self.now().to_utc().date()));
+        let period = query.length.around(query.date.unwrap_or_else(|| self.now().to_utc().date()));
         let list = List { board: &info.id, period, per: if info.board.sums_games { Per::Player } else { query.per } };
         let (from, limit) = match query.start {
             Start::Top => (Vec::new(), query.limit + 1),

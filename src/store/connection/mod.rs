@@ -9,7 +9,7 @@ use sqlx::{AssertSqlSafe, FromRow, Sqlite};
 use uuid::Uuid;
 
 use super::Result;
-use super::postgres::Session;
+use super::postgres::PostgresConnection;
 use crate::engine::Timestamp;
 
 /// Enough to spread the cost of a statement, and few enough that its variants stay prepared.
@@ -65,9 +65,9 @@ pub(super) use args;
 pub(super) trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}
 
-pub(super) enum Link {
+pub(super) enum Connection {
     Sqlite(PoolConnection<Sqlite>),
-    Postgres(Box<Session>),
+    Postgres(Box<PostgresConnection>),
 }
 
 /// Binds [`Arg`]s to a query of either database.
@@ -84,7 +84,7 @@ macro_rules! bound {
 }
 
 // `sql` is put together from this module's own text alone; what users send is always a parameter.
-impl Link {
+impl Connection {
     pub(super) async fn all<T: Row>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
         let sql = AssertSqlSafe(sql);
         match self {
@@ -128,10 +128,10 @@ impl Link {
     }
 
     /// For the PostgreSQL backend's own statements, which take arrays.
-    pub(super) fn postgres(&mut self) -> &mut Session {
+    pub(super) fn postgres(&mut self) -> &mut PostgresConnection {
         match self {
             Self::Postgres(session) => session,
-            Self::Sqlite(_) => unreachable!("a backend gets only links to its own database"),
+            Self::Sqlite(_) => unreachable!("a backend gets only connections to its own database"),
         }
     }
 

@@ -8,7 +8,7 @@ use uuid::Uuid;
 use super::chunk::Chunk;
 use super::plans;
 use crate::engine::{Action, Entry, Finish, Timestamp, Version, json};
-use crate::store::connection::{Arg, Link, args};
+use crate::store::connection::{Arg, Connection, args};
 use crate::store::{GameRecord, Plan, Player, Result, StoreError, StoredOptions, Summary, packs, players, ranks};
 
 /// Bounds what must be read to reach one entry.
@@ -29,7 +29,7 @@ pub(crate) struct Append {
     pub(crate) solved: Option<(Uuid, String)>,
     pub(crate) plan: Option<Plan>,
     /// A player who comes into being with this write.
-    pub(crate) newcomer: Option<Box<Player>>,
+    pub(crate) unsaved: Option<Box<Player>>,
 }
 
 impl Append {
@@ -48,7 +48,7 @@ impl Append {
             && self.finishes.is_empty()
             && self.solved.is_none()
             && self.plan.is_none()
-            && self.newcomer.is_none()
+            && self.unsaved.is_none()
             && self.joiners().next().is_none()
     }
 
@@ -70,7 +70,10 @@ pub(crate) struct NewGame {
     pub(crate) first: Append,
 }
 
-pub(crate) async fn create(link: &mut Link, NewGame { record, options: json, summary, first }: &NewGame) -> Result<()> {
+pub(crate) async fn create(
+    connection: &mut Connection,
+    NewGame { record, options: json, summary, first }: &NewGame,
+) -> Result<()> {
     let GameRecord { origin, kind, rules, options, room, level } = record;
     let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash)
         VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT DO NOTHING";
@@ -92,20 +95,23 @@ pub(crate) async fn create(link: &mut Link, NewGame { record, options: json, sum
         inline,
         hash
     ];
-    claim(link, first, sql, &[&state[..], &constants].concat()).await?;
+    claim(connection, first, sql, &[&state[..], &constants].concat()).await?;
     // Asked first, so that long options are not sent to the database again.
     if hash.is_some()
-        && link.column::<Vec<u8>>("SELECT hash FROM shared_options WHERE hash = $1", &args![hash]).await?.is_empty()
+        && connection
+            .column::<Vec<u8>>("SELECT hash FROM shared_options WHERE hash = $1", &args![hash])
+            .await?
+            .is_empty()
     {
         let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-        link.run(sql, &args![hash, json.get()]).await?;
+        connection.run(sql, &args![hash, json.get()]).await?;
     }
-    insert_chunks(link, &chunks_of(first, None)).await?;
-    store_parts(link, first, Some(origin.creator)).await
+    insert_chunks(connection, &chunks_of(first, None)).await?;
+    store_parts(connection, first, Some(origin.creator)).await
 }
 
 /// `unfolded` holds the entries up to `append.after` that are in no chunk yet.
-pub(crate) async fn append(link: &mut Link, append: &Append, unfolded: Option<Chunk>) -> Result<()> {
+pub(crate) async fn append(connection: &mut Connection, append: &Append, unfolded: Option<Chunk>) -> Result<()> {
     let folded = unfolded.as_ref().map_or(append.after, |chunk| chunk.first_version() - 1);
     let status = append.summary.map(|summary| json::word(&summary.status));
     let mut args = args![append.game, folded, append.version(), append.updated_at].to_vec();
@@ -119,25 +125,25 @@ pub(crate) async fn append(link: &mut Link, append: &Append, unfolded: Option<Ch
         // Its key decides a race between servers, so the chunk comes before the game's row.
         let insert = "INSERT INTO chunks (game, first_version, entries)
             SELECT id, version + 1, $3 FROM games WHERE id = $1 AND version = $2 ON CONFLICT DO NOTHING";
-        claim(link, append, insert, &args![append.game, folded, &first.seal()]).await?;
-        insert_chunks(link, rest).await?;
-        link.run(&update, &args).await?;
+        claim(connection, append, insert, &args![append.game, folded, &first.seal()]).await?;
+        insert_chunks(connection, rest).await?;
+        connection.run(&update, &args).await?;
     } else {
-        claim(link, append, &update, &args).await?;
+        claim(connection, append, &update, &args).await?;
     }
-    store_parts(link, append, None).await
+    store_parts(connection, append, None).await
 }
 
 /// Runs the two statements of a game's write that can be refused, so that both hold or neither.
-async fn claim(link: &mut Link, append: &Append, sql: &str, args: &[Arg<'_>]) -> Result<()> {
-    if let Some(newcomer) = &append.newcomer {
-        players::create(link, newcomer).await?;
+async fn claim(connection: &mut Connection, append: &Append, sql: &str, args: &[Arg<'_>]) -> Result<()> {
+    if let Some(unsaved) = &append.unsaved {
+        players::create(connection, unsaved).await?;
     }
-    if link.run(sql, args).await? {
+    if connection.run(sql, args).await? {
         return Ok(());
     }
-    if let Some(newcomer) = &append.newcomer {
-        players::uncreate(link, newcomer.id).await?;
+    if let Some(unsaved) = &append.unsaved {
+        players::delete_unused(connection, unsaved.id).await?;
     }
     Err(StoreError::Conflict)
 }
@@ -152,26 +158,26 @@ fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
 }
 
 /// All of a write but its chunks and its game's row.
-async fn store_parts(link: &mut Link, append: &Append, creator: Option<Uuid>) -> Result<()> {
+async fn store_parts(connection: &mut Connection, append: &Append, creator: Option<Uuid>) -> Result<()> {
     let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
     let sql = "INSERT INTO seats (player, game, kind, status)
         SELECT column1, id, kind, status FROM (VALUES {rows}) AS taken CROSS JOIN games WHERE id = column2";
-    link.run_rows(sql, &seats).await?;
+    connection.run_rows(sql, &seats).await?;
     if let Some((player, level)) = &append.solved {
-        packs::mark_solved(link, *player, level).await?;
+        packs::mark_solved(connection, *player, level).await?;
     }
     if let Some(plan) = &append.plan {
-        plans::put(link, append.game, plan).await?;
+        plans::put(connection, append.game, plan).await?;
     }
     for finish in &append.finishes {
-        ranks::add(link, finish).await?;
+        ranks::add(connection, finish).await?;
     }
     Ok(())
 }
 
-pub(crate) async fn insert_chunks(link: &mut Link, chunks: &[(Uuid, Chunk)]) -> Result<()> {
+pub(crate) async fn insert_chunks(connection: &mut Connection, chunks: &[(Uuid, Chunk)]) -> Result<()> {
     let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
     let rows: Vec<_> =
         sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();
-    link.run_rows("INSERT INTO chunks (game, first_version, entries) VALUES {rows}", &rows).await
+    connection.run_rows("INSERT INTO chunks (game, first_version, entries) VALUES {rows}", &rows).await
 }

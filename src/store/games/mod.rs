@@ -9,7 +9,7 @@ use std::ops::RangeInclusive;
 
 use uuid::Uuid;
 
-use super::connection::{Arg, Link, args};
+use super::connection::{Arg, Connection, args};
 use super::{Result, Store, StoreError};
 use crate::engine::{Origin, Seed, Status, Timestamp, Version, json};
 
@@ -84,25 +84,25 @@ impl Store {
                 sql += &format!(" AND {column} = ${}", args.len());
             }
         }
-        self.link().await?.column(&format!("{sql} ORDER BY {id} DESC LIMIT $2"), &args).await
+        self.connection().await?.column(&format!("{sql} ORDER BY {id} DESC LIMIT $2"), &args).await
     }
 
     pub(crate) async fn shared_options(&self, hash: &OptionsHash) -> Result<String> {
         let sql = "SELECT options FROM shared_options WHERE hash = $1";
-        let found = self.link().await?.column(sql, &args![hash]).await?.pop();
+        let found = self.connection().await?.column(sql, &args![hash]).await?.pop();
         found.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
     }
 
     /// The room's unfinished game.
     pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<Uuid>> {
         let sql = "SELECT id FROM games WHERE room = $1 AND status <> 'finished'";
-        Ok(self.link().await?.column(sql, &args![room]).await?.pop())
+        Ok(self.connection().await?.column(sql, &args![room]).await?.pop())
     }
 
     /// Whether any game, finished or not, is stored with this room.
     pub(crate) async fn has_room(&self, room: &str) -> Result<bool> {
         let sql = "SELECT id FROM games WHERE room = $1 LIMIT 1";
-        Ok(self.link().await?.first::<(Uuid,)>(sql, &args![room]).await?.is_some())
+        Ok(self.connection().await?.first::<(Uuid,)>(sql, &args![room]).await?.is_some())
     }
 
     /// Games in which the server should have acted by `now`, or that seem idle since `idle_since`.
@@ -111,12 +111,12 @@ impl Store {
             UNION SELECT id FROM (
                 SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 ORDER BY updated_at LIMIT $3
             ) AS idle";
-        self.link().await?.column(sql, &args![now, idle_since, limit]).await
+        self.connection().await?.column(sql, &args![now, idle_since, limit]).await
     }
 
     /// The status under which a game is listed, and whether its entries were struck off.
     pub(crate) async fn listing(&self, id: Uuid) -> Result<(String, bool)> {
-        self.link()
+        self.connection()
             .await?
             .first("SELECT status, struck FROM games WHERE id = $1", &args![id])
             .await?
@@ -124,17 +124,17 @@ impl Store {
     }
 
     pub(crate) async fn count_games(&self) -> Result<u64> {
-        let count = self.link().await?.first::<(i64,)>("SELECT count(*) FROM games", &[]).await?;
+        let count = self.connection().await?.first::<(i64,)>("SELECT count(*) FROM games", &[]).await?;
         Ok(count.map_or(0, |(count,)| count as u64))
     }
 }
 
-pub(crate) async fn read(link: &mut Link, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
+pub(crate) async fn read(connection: &mut Connection, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
     type Row = (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
     let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level
         FROM games WHERE id = $1";
     let Some((version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level)) =
-        link.first::<Row>(sql, &args![id]).await?
+        connection.first::<Row>(sql, &args![id]).await?
     else {
         return Ok(None);
     };
@@ -147,12 +147,12 @@ pub(crate) async fn read(link: &mut Link, id: Uuid) -> Result<Option<(GameRecord
 }
 
 pub(super) async fn read_chunks(
-    link: &mut Link,
+    connection: &mut Connection,
     game: Uuid,
     versions: RangeInclusive<Version>,
 ) -> Result<Vec<Vec<u8>>> {
     let sql = "SELECT entries FROM chunks WHERE game = $1 AND first_version <= $3
         AND first_version >= (SELECT max(first_version) FROM chunks WHERE game = $1 AND first_version <= $2)
         ORDER BY first_version";
-    link.column(sql, &args![game, *versions.start(), *versions.end()]).await
+    connection.column(sql, &args![game, *versions.start(), *versions.end()]).await
 }

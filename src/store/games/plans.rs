@@ -1,7 +1,7 @@
 use uuid::Uuid;
 
 use crate::engine::{MoveText, Version};
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
 
 /// The solution that a game's hints follow. One without moves takes the stored one away.
@@ -15,7 +15,7 @@ pub(crate) struct Plan {
 impl Store {
     pub(crate) async fn plan(&self, game: Uuid) -> Result<Option<Plan>> {
         let found = self
-            .link()
+            .connection()
             .await?
             .first::<(i64, String)>("SELECT version, moves FROM plans WHERE game = $1", &args![game])
             .await?;
@@ -26,10 +26,10 @@ impl Store {
     }
 }
 
-pub(crate) async fn put(link: &mut Link, game: Uuid, plan: &Plan) -> Result<()> {
+pub(crate) async fn put(connection: &mut Connection, game: Uuid, plan: &Plan) -> Result<()> {
     if plan.moves.is_empty() {
-        return link.run("DELETE FROM plans WHERE game = $1", &args![game]).await.map(drop);
+        return connection.run("DELETE FROM plans WHERE game = $1", &args![game]).await.map(drop);
     }
     let sql = "INSERT INTO plans (game, version, moves) VALUES ($1, $2, $3) ON CONFLICT (game) DO UPDATE SET version = $2, moves = $3";
-    link.run(sql, &args![game, plan.version, &plan.moves.join("\n")]).await.map(drop)
+    connection.run(sql, &args![game, plan.version, &plan.moves.join("\n")]).await.map(drop)
 }

@@ -4,7 +4,7 @@ use uuid::Uuid;
 
 use crate::engine::Timestamp;
 use crate::store::Result;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 
 /// Puts off a game's timer after it has failed. Its history is left as it is.
 #[derive(Clone, Debug)]
@@ -16,15 +16,15 @@ pub(crate) struct Postponement {
     pub(crate) retry_expired_at: Timestamp,
 }
 
-pub(crate) async fn postpone(link: &mut Link, postponement: &Postponement) -> Result<()> {
+pub(crate) async fn postpone(connection: &mut Connection, postponement: &Postponement) -> Result<()> {
     let &Postponement { game, retry_at, idle_since, retry_expired_at } = postponement;
     let sql = "UPDATE games SET
             wake_at = CASE WHEN updated_at <= $3 THEN $4 ELSE $2 END,
             status = CASE WHEN updated_at <= $3 THEN 'finished' ELSE status END
         WHERE id = $1 AND (status <> 'finished' OR wake_at IS NOT NULL)";
-    link.run(sql, &args![game, retry_at, idle_since, retry_expired_at]).await.map(drop)
+    connection.run(sql, &args![game, retry_at, idle_since, retry_expired_at]).await.map(drop)
 }
 
-pub(crate) async fn free_room(link: &mut Link, game: Uuid) -> Result<()> {
-    link.run("UPDATE games SET room = NULL WHERE id = $1", &args![game]).await.map(drop)
+pub(crate) async fn free_room(connection: &mut Connection, game: Uuid) -> Result<()> {
+    connection.run("UPDATE games SET room = NULL WHERE id = $1", &args![game]).await.map(drop)
 }

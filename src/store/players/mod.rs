@@ -2,7 +2,7 @@ pub(super) mod skeletons;
 
 use uuid::Uuid;
 
-use super::connection::{Arg, Link, args};
+use super::connection::{Arg, Connection, args};
 use super::players::skeletons::Skeleton;
 use super::ranks::updates::{self, RankUpdate};
 use super::{Result, StoreError};
@@ -56,7 +56,7 @@ pub(crate) enum PlayerChange {
     Leave,
 }
 
-pub(crate) async fn read(link: &mut Link, ids: &[Uuid]) -> Result<Vec<Player>> {
+pub(crate) async fn read(connection: &mut Connection, ids: &[Uuid]) -> Result<Vec<Player>> {
     type Row = (Uuid, String, Option<String>, bool, bool, Option<Vec<u8>>, Option<Vec<u8>>);
     let sql = "SELECT id, name, name_key, bot, banned, token_hash, next_token_hash FROM players";
     let hash = |bytes: Option<Vec<u8>>| bytes?.try_into().ok();
@@ -64,72 +64,72 @@ pub(crate) async fn read(link: &mut Link, ids: &[Uuid]) -> Result<Vec<Player>> {
         let name = Name { shown, key: key.unwrap_or_default() };
         Player { id, name, bot, banned, token: hash(token), next_token: hash(next_token) }
     };
-    Ok(link.all_by_id(sql, ids).await?.into_iter().map(player).collect())
+    Ok(connection.all_by_id(sql, ids).await?.into_iter().map(player).collect())
 }
 
-pub(crate) async fn create(link: &mut Link, player: &Player) -> Result<()> {
+pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Result<()> {
     let Player { id, name, bot, token, .. } = player;
     let skeleton = Skeleton::of(*id, name.shown.clone());
-    skeleton.check_free(link).await?;
+    skeleton.check_free(connection).await?;
     let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash)
         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
     let args = args![*id, &name.shown, &name.key, skeleton.text(), name.shown.is_ascii(), *bot, token.as_ref()];
-    if link.run(sql, &args).await? { Ok(()) } else { Err(StoreError::NameTaken) }
+    if connection.run(sql, &args).await? { Ok(()) } else { Err(StoreError::NameTaken) }
 }
 
 /// Takes back a player made for a write that was then refused.
-pub(super) async fn uncreate(link: &mut Link, id: Uuid) -> Result<()> {
-    link.run("DELETE FROM players WHERE id = $1", &args![id]).await.map(drop)
+pub(super) async fn delete_unused(connection: &mut Connection, id: Uuid) -> Result<()> {
+    connection.run("DELETE FROM players WHERE id = $1", &args![id]).await.map(drop)
 }
 
-pub(super) async fn change(link: &mut Link, id: Uuid, change: &PlayerChange) -> Result<()> {
+pub(super) async fn change(connection: &mut Connection, id: Uuid, change: &PlayerChange) -> Result<()> {
     match change {
         PlayerChange::Edit { name, banned } => {
             if let Some(name) = name {
-                rename(link, id, name).await?;
+                rename(connection, id, name).await?;
             }
             if let Some(banned) = *banned {
-                update(link, "banned = $2", "", &args![id, banned]).await?;
-                updates::begin(link, id, if banned { RankUpdate::Hide } else { RankUpdate::Show }).await?;
+                update(connection, "banned = $2", "", &args![id, banned]).await?;
+                updates::begin(connection, id, if banned { RankUpdate::Hide } else { RankUpdate::Show }).await?;
             }
             Ok(())
         }
-        PlayerChange::OfferToken(hash) => update(link, "next_token_hash = $2", "", &args![id, hash]).await,
+        PlayerChange::OfferToken(hash) => update(connection, "next_token_hash = $2", "", &args![id, hash]).await,
         PlayerChange::AdoptToken(hash) => {
             // Several first uses may race, and all of them are right.
             let set = "token_hash = $2, next_token_hash = NULLIF(next_token_hash, $2)";
-            update(link, set, "AND $2 IN (token_hash, next_token_hash)", &args![id, hash]).await
+            update(connection, set, "AND $2 IN (token_hash, next_token_hash)", &args![id, hash]).await
         }
         PlayerChange::ResetToken(hash) => {
-            update(link, "token_hash = $2, next_token_hash = NULL", "", &args![id, hash]).await
+            update(connection, "token_hash = $2, next_token_hash = NULL", "", &args![id, hash]).await
         }
         PlayerChange::Leave => {
             update(
-                link,
+                connection,
                 "name = $2, name_key = NULL, name_skeleton = NULL, token_hash = NULL, next_token_hash = NULL",
                 "",
                 &args![id, Player::DELETED_NAME],
             )
             .await?;
-            updates::begin(link, id, RankUpdate::Delete).await
+            updates::begin(connection, id, RankUpdate::Delete).await
         }
     }
 }
 
-async fn rename(link: &mut Link, id: Uuid, name: &Name) -> Result<()> {
+async fn rename(connection: &mut Connection, id: Uuid, name: &Name) -> Result<()> {
     let skeleton = Skeleton::of(id, name.shown.clone());
     let sql = "SELECT id, name_skeleton FROM players WHERE name_key = $1";
-    match link.first::<(Uuid, Option<String>)>(sql, &args![&name.key]).await? {
+    match connection.first::<(Uuid, Option<String>)>(sql, &args![&name.key]).await? {
         Some((holder, _)) if holder != id => return Err(StoreError::NameTaken),
         // A change of case makes the name no more like another than it is already.
         Some((_, present)) if present.as_deref() == Some(skeleton.text()) => {}
-        _ => skeleton.check_free(link).await?,
+        _ => skeleton.check_free(connection).await?,
     }
-    update(link, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
-    skeletons::put(link, &[skeleton]).await
+    update(connection, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
+    skeletons::put(connection, &[skeleton]).await
 }
 
-async fn update(link: &mut Link, set: &str, condition: &str, args: &[Arg<'_>]) -> Result<()> {
+async fn update(connection: &mut Connection, set: &str, condition: &str, args: &[Arg<'_>]) -> Result<()> {
     let sql = format!("UPDATE players SET {set} WHERE id = $1 AND token_hash IS NOT NULL {condition}");
-    if link.run(&sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
+    if connection.run(&sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
 }

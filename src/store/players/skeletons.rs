@@ -3,7 +3,7 @@
 use uuid::Uuid;
 
 use crate::engine::look_alike::skeleton;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::{Name, Result, Store, StoreError, Write};
 
 const NAMES_PER_WRITE: usize = 512;
@@ -26,22 +26,22 @@ impl Skeleton {
     }
 
     /// Refuses the name if another player's [looks like it](crate::engine::look_alike::look_alike).
-    pub(super) async fn check_free(&self, link: &mut Link) -> Result<()> {
+    pub(super) async fn check_free(&self, connection: &mut Connection) -> Result<()> {
         let sql = "SELECT id FROM players
             WHERE name_key IS NOT NULL AND name_skeleton = $2 AND name_is_ascii IN (FALSE, $3) AND id <> $1 LIMIT 1";
-        let other = link.first::<(Uuid,)>(sql, &args![self.player, &self.text, !self.name.is_ascii()]).await?;
+        let other = connection.first::<(Uuid,)>(sql, &args![self.player, &self.text, !self.name.is_ascii()]).await?;
         other.map_or(Ok(()), |_| Err(StoreError::NameTaken))
     }
 }
 
 /// Leaves out a player who has been renamed meanwhile.
-pub(crate) async fn put(link: &mut Link, skeletons: &[Skeleton]) -> Result<()> {
+pub(crate) async fn put(connection: &mut Connection, skeletons: &[Skeleton]) -> Result<()> {
     let sql = "WITH computed (player, shown, skeleton, is_ascii) AS (VALUES {rows})
         UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
         FROM computed WHERE id = player AND name = shown";
     let rows: Vec<_> =
         skeletons.iter().map(|Skeleton { player, name, text }| args![*player, name, text, name.is_ascii()]).collect();
-    link.run_rows(sql, &rows).await
+    connection.run_rows(sql, &rows).await
 }
 
 impl Write {
@@ -51,7 +51,7 @@ impl Write {
         let name = match self {
             Self::NewPlayer(player) => Some(&player.name),
             Self::Player(_, super::PlayerChange::Edit { name, .. }) => name.as_ref(),
-            _ => self.append().and_then(|append| Some(&append.newcomer.as_ref()?.name)),
+            _ => self.append().and_then(|append| Some(&append.unsaved.as_ref()?.name)),
         };
         name.is_some_and(|Name { shown, .. }| !(shown.is_ascii() && shown.starts_with(Name::GUEST_PREFIX)))
     }
@@ -73,6 +73,6 @@ impl Store {
 
     async fn names_without_skeletons(&self, limit: usize) -> Result<Vec<(Uuid, String)>> {
         let sql = "SELECT id, name FROM players WHERE name_key IS NOT NULL AND name_skeleton IS NULL LIMIT $1";
-        self.link().await?.all(sql, &args![limit]).await
+        self.connection().await?.all(sql, &args![limit]).await
     }
 }

@@ -17,30 +17,30 @@ use tokio::task::JoinSet;
 use uuid::Uuid;
 
 pub(super) use database::{Database, is_url};
-pub(super) use pool::{Session, will_pass};
+pub(super) use pool::{PostgresConnection, is_transient};
 
-use super::connection::Link;
+use super::connection::Connection;
 use super::queue::{self, Queue};
 use super::{Access, Append, Backend, Newer, OpenError, Player, Result, Write};
 use crate::engine::Version;
-use lookups::{EntriesAfter, Lookups, PlayerById};
-use notifications::News;
-use pool::Connections;
+use lookups::{EntriesAfter, LookupQueue, PlayerById};
+use notifications::Notifications;
+use pool::Pool;
 
 /// How long a statement may take before its connection counts as lost.
-const PATIENCE: Duration = Duration::from_secs(10);
+const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
 /// A transaction may wait behind those of every other server.
-const PATIENCE_IN_TRANSACTIONS: Duration = Duration::from_secs(60);
-const PATIENCE_WHEN_NOT_SERVING: Duration = Duration::from_hours(6);
+const TRANSACTION_TIMEOUT: Duration = Duration::from_secs(60);
+const OFFLINE_TIMEOUT: Duration = Duration::from_hours(6);
 
 pub(super) struct Postgres {
-    connections: Connections,
+    connections: Pool,
     /// Writes that are one chunk. They have a writer of their own, so that they wait for no lock.
     moves: Queue,
     other_writes: Queue,
-    players: Lookups<PlayerById>,
-    entries: Lookups<EntriesAfter>,
-    news: Arc<News>,
+    players: LookupQueue<PlayerById>,
+    entries: LookupQueue<EntriesAfter>,
+    notifications: Arc<Notifications>,
     tasks: Mutex<JoinSet<()>>,
 }
 
@@ -48,25 +48,33 @@ impl Postgres {
     pub(super) async fn open(url: &str, access: Access) -> Result<Self, OpenError> {
         let mut database = Database::at(url)?;
         let _ = sqlx::Connection::close(database.prepare(access).await?).await;
-        let patience = if access == Access::Serve { PATIENCE } else { PATIENCE_WHEN_NOT_SERVING };
-        let (connections, news, mut tasks) =
-            (Connections::new(&database, patience, access), Arc::<News>::default(), JoinSet::new());
+        let max_wait = if access == Access::Serve { STATEMENT_TIMEOUT } else { OFFLINE_TIMEOUT };
+        let (connections, notifications, mut tasks) =
+            (Pool::new(&database, max_wait, access), Arc::<Notifications>::default(), JoinSet::new());
         let ((moves, move_groups), (other_writes, other_groups)) = (queue::channel(), queue::channel());
         if access == Access::Serve {
-            tasks.spawn(writer::run(move_groups, connections.line(PATIENCE), news.clone()));
-            tasks.spawn(writer::run(other_groups, connections.line(PATIENCE_IN_TRANSACTIONS), news.clone()));
-            tasks.spawn(news.clone().run(connections.clone()));
+            tasks.spawn(writer::run(
+                move_groups,
+                connections.held_connection(STATEMENT_TIMEOUT),
+                notifications.clone(),
+            ));
+            tasks.spawn(writer::run(
+                other_groups,
+                connections.held_connection(TRANSACTION_TIMEOUT),
+                notifications.clone(),
+            ));
+            tasks.spawn(notifications.clone().run(connections.clone()));
         }
-        let players = Lookups::start(connections.line(patience), &mut tasks);
-        let entries = Lookups::start(connections.line(patience), &mut tasks);
-        Ok(Self { connections, moves, other_writes, players, entries, news, tasks: Mutex::new(tasks) })
+        let players = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
+        let entries = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
+        Ok(Self { connections, moves, other_writes, players, entries, notifications, tasks: Mutex::new(tasks) })
     }
 }
 
 #[async_trait]
 impl Backend for Postgres {
-    async fn link(&self) -> Result<Link> {
-        self.connections.link().await
+    async fn connection(&self) -> Result<Connection> {
+        self.connections.connection().await
     }
 
     async fn write(&self, write: Write) -> Result<()> {
@@ -75,7 +83,7 @@ impl Backend for Postgres {
     }
 
     async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
-        self.players.ask(PlayerById(id)).await
+        self.players.submit(PlayerById(id)).await
     }
 
     fn unfolded(&self, _: Uuid) -> Option<super::games::chunk::Chunk> {
@@ -83,11 +91,11 @@ impl Backend for Postgres {
     }
 
     async fn newer(&self, game: Uuid, version: Version) -> Result<Newer> {
-        self.entries.ask(EntriesAfter(game, version)).await
+        self.entries.submit(EntriesAfter(game, version)).await
     }
 
-    async fn until_newer(&self, game: Uuid, version: Version) {
-        self.news.until_past(game, version).await;
+    async fn wait_for_newer(&self, game: Uuid, version: Version) {
+        self.notifications.wait_for_newer(game, version).await;
     }
 
     fn queued_writes(&self) -> usize {

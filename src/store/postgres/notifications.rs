@@ -14,7 +14,7 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 use uuid::Uuid;
 
-use super::pool::Connections;
+use super::pool::Pool;
 use crate::engine::Version;
 use crate::store::Result;
 use crate::store::connection::args;
@@ -28,19 +28,19 @@ const GAMES_PER_NOTICE: usize = 200;
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
-pub(super) struct News {
+pub(super) struct Notifications {
     /// The last version found of each game that someone waits on.
     watched: Mutex<HashMap<Uuid, watch::Sender<Version>>>,
     to_check: Pending,
     to_announce: Pending,
 }
 
-impl News {
+impl Notifications {
     pub(super) fn announce(&self, games: impl IntoIterator<Item = Uuid>) {
         self.to_announce.add(games);
     }
 
-    pub(super) async fn until_past(&self, game: Uuid, version: Version) {
+    pub(super) async fn wait_for_newer(&self, game: Uuid, version: Version) {
         let mut found = match self.watched.lock().entry(game) {
             Entry::Occupied(watched) => watched.get().subscribe(),
             Entry::Vacant(place) => {
@@ -53,7 +53,7 @@ impl News {
     }
 
     /// Runs until it is dropped. Whatever fails here, the next poll makes up for it.
-    pub(super) async fn run(self: Arc<Self>, connections: Connections) {
+    pub(super) async fn run(self: Arc<Self>, connections: Pool) {
         let sending = async {
             loop {
                 let _ = send(&connections, &self.to_announce.take().await).await;
@@ -82,7 +82,7 @@ impl News {
         tokio::join!(sending, listening, checking);
     }
 
-    async fn listen(&self, connections: &Connections) -> sqlx::Result<()> {
+    async fn listen(&self, connections: &Pool) -> sqlx::Result<()> {
         // Not from the common pool, where one that has fallen silent would never give its place back.
         let own = PgPoolOptions::new().acquire_timeout(POLL_INTERVAL * 5);
         let own = own.connect_lazy_with((*connections.pool.connect_options()).clone());
@@ -107,11 +107,12 @@ impl News {
         watched.keys().copied().collect()
     }
 
-    async fn check(&self, connections: &Connections, games: &[Uuid]) -> Result<()> {
+    async fn check(&self, connections: &Pool, games: &[Uuid]) -> Result<()> {
         if games.is_empty() {
             return Ok(());
         }
-        let stored = connections.link().await?.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await?;
+        let stored =
+            connections.connection().await?.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await?;
         let watched = self.watched.lock();
         for (game, version) in stored {
             if let Some(found) = watched.get(&game).filter(|found| *found.borrow() < version as Version) {
@@ -122,11 +123,11 @@ impl News {
     }
 }
 
-async fn send(connections: &Connections, games: &[Uuid]) -> Result<()> {
-    let mut link = connections.link().await?;
+async fn send(connections: &Pool, games: &[Uuid]) -> Result<()> {
+    let mut connection = connections.connection().await?;
     for games in games.chunks(GAMES_PER_NOTICE) {
         let ids: Vec<_> = games.iter().map(Uuid::to_string).collect();
-        link.run("SELECT pg_notify($1, $2)", &args![CHANNEL, &ids.join(" ")]).await?;
+        connection.run("SELECT pg_notify($1, $2)", &args![CHANNEL, &ids.join(" ")]).await?;
     }
     Ok(())
 }

@@ -11,7 +11,7 @@ use sqlx::{AssertSqlSafe, Executor, FromRow, PgPool, Postgres};
 use tokio::time::timeout;
 
 use super::database::{Database, configure};
-use crate::store::connection::Link;
+use crate::store::connection::Connection;
 use crate::store::{Access, Result, StoreError};
 
 /// The writers and the look-ups hold four of them. The listener has one more of its own.
@@ -24,15 +24,15 @@ const COMMAND_WAIT_FOR_CONNECTION: Duration = Duration::from_secs(60);
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
-pub(super) struct Connections {
+pub(super) struct Pool {
     pub(super) pool: PgPool,
-    patience: Duration,
+    max_wait: Duration,
     /// Connections are seldom lost alone, so each loss retires all that were in use at the time.
     losses: Arc<AtomicU64>,
 }
 
-impl Connections {
-    pub(crate) fn new(database: &Database, patience: Duration, access: Access) -> Self {
+impl Pool {
+    pub(crate) fn new(database: &Database, max_wait: Duration, access: Access) -> Self {
         let target = database.target;
         let wait = if access == Access::Serve { WAIT_FOR_CONNECTION } else { COMMAND_WAIT_FOR_CONNECTION };
         let pool = PgPoolOptions::new()
@@ -41,7 +41,7 @@ impl Connections {
             .after_connect(move |connection, _| {
                 Box::pin(async move {
                     configure(connection, target).await?;
-                    connection.execute(AssertSqlSafe(format!("SET {}", time_limit(patience)))).await.map(drop)
+                    connection.execute(AssertSqlSafe(format!("SET {}", time_limit(max_wait)))).await.map(drop)
                 })
             })
             // Also a test with a time limit. The pool's own has none, and a silent connection would keep its place.
@@ -51,79 +51,84 @@ impl Connections {
                     reset.map_err(std::io::Error::from)?.map(|_| true)
                 })
             });
-        Self { pool: pool.connect_lazy_with(database.options.clone()), patience, losses: Arc::default() }
+        Self { pool: pool.connect_lazy_with(database.options.clone()), max_wait, losses: Arc::default() }
     }
 
-    pub(super) async fn link(&self) -> Result<Link> {
+    pub(super) async fn connection(&self) -> Result<Connection> {
         let connection = self.pool.acquire().await.map_err(|error| match error {
             sqlx::Error::PoolTimedOut => StoreError::Unavailable("the database is away, or too busy".into()),
             other => other.into(),
         })?;
-        let (patience, losses) = (self.patience, self.losses.clone());
-        Ok(Link::Postgres(Box::new(Session { connection, patience, losses_before: losses.load(Relaxed), losses })))
+        let (max_wait, losses) = (self.max_wait, self.losses.clone());
+        Ok(Connection::Postgres(Box::new(PostgresConnection {
+            connection,
+            max_wait,
+            losses_before: losses.load(Relaxed),
+            losses,
+        })))
     }
 
-    pub(super) fn line(&self, patience: Duration) -> Line {
-        Line { connections: Self { patience, ..self.clone() }, held: None }
+    pub(super) fn held_connection(&self, max_wait: Duration) -> HeldConnection {
+        HeldConnection { connections: Self { max_wait, ..self.clone() }, held: None }
     }
 }
 
 /// A connection that one task keeps while it is busy, which spares two round trips for each use.
-pub(super) struct Line {
-    connections: Connections,
-    held: Option<(Link, Instant)>,
+pub(super) struct HeldConnection {
+    connections: Pool,
+    held: Option<(Connection, Instant)>,
 }
 
-impl Line {
-    pub(super) async fn link(&mut self) -> Result<&mut Link> {
-        let is_good = |(link, used): &(Link, Instant)| {
-            used.elapsed() < TRUSTED_FOR && matches!(link, Link::Postgres(session) if !session.is_retired())
+impl HeldConnection {
+    pub(super) async fn connection(&mut self) -> Result<&mut Connection> {
+        let is_good = |(connection, used): &(Connection, Instant)| {
+            used.elapsed() < TRUSTED_FOR && matches!(connection, Connection::Postgres(session) if !session.is_retired())
         };
-        let link = match self.held.take().filter(is_good) {
-            Some((link, _)) => link,
+        let connection = match self.held.take().filter(is_good) {
+            Some((connection, _)) => connection,
             None => {
-                let mut link = self.connections.link().await?;
+                let mut connection = self.connections.connection().await?;
                 // Statements with arrays would be planned anew each time, at a third of their cost.
-                link.run("SET plan_cache_mode = force_generic_plan", &[]).await?;
-                link
+                connection.run("SET plan_cache_mode = force_generic_plan", &[]).await?;
+                connection
             }
         };
-        Ok(&mut self.held.insert((link, Instant::now())).0)
+        Ok(&mut self.held.insert((connection, Instant::now())).0)
     }
 }
 
-pub(in crate::store) struct Session {
+pub(in crate::store) struct PostgresConnection {
     connection: PoolConnection<Postgres>,
-    patience: Duration,
+    max_wait: Duration,
     losses: Arc<AtomicU64>,
     losses_before: u64,
 }
 
-impl Session {
+impl PostgresConnection {
     pub(in crate::store) async fn all<T>(&mut self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Vec<T>>
     where
         T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
     {
-        let answer = timeout(self.patience, query.fetch_all(&mut *self.connection)).await;
-        self.judge(answer.ok())
+        let answer = timeout(self.max_wait, query.fetch_all(&mut *self.connection)).await;
+        self.note_losses(answer.ok())
     }
 
     /// Gives the number of rows changed.
     pub(in crate::store) async fn run(&mut self, query: Query<'_, Postgres, PgArguments>) -> Result<u64> {
-        let answer = timeout(self.patience, query.execute(&mut *self.connection)).await;
-        Ok(self.judge(answer.ok())?.rows_affected())
+        let answer = timeout(self.max_wait, query.execute(&mut *self.connection)).await;
+        Ok(self.note_losses(answer.ok())?.rows_affected())
     }
 
     /// Begins a transaction whose statements get this session's patience.
     pub(super) async fn begin(&mut self) -> Result<()> {
-        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}", time_limit(self.patience)));
-        let answer = timeout(self.patience, self.connection.execute(sql)).await;
-        self.judge(answer.ok()).map(drop)
+        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}", time_limit(self.max_wait)));
+        let answer = timeout(self.max_wait, self.connection.execute(sql)).await;
+        self.note_losses(answer.ok()).map(drop)
     }
 
-    fn judge<T>(&self, answer: Option<sqlx::Result<T>>) -> Result<T> {
+    fn note_losses<T>(&self, answer: Option<sqlx::Result<T>>) -> Result<T> {
         let silence =
-            || StoreError::Unavailable(format!("the database did not answer in {} s", self.patience.as_secs()));
+            || StoreError::Unavailable(format!("the database did not answer in {} s", self.max_wait.as_secs()));
         let result = answer.map_or_else(|| Err(silence()), |answer| Ok(answer?));
         if matches!(result, Err(StoreError::Unavailable(_))) && !self.is_retired() {
             self.losses.fetch_add(1, Relaxed);
@@ -136,7 +141,7 @@ impl Session {
     }
 }
 
-impl Drop for Session {
+impl Drop for PostgresConnection {
     fn drop(&mut self) {
         // It may be in the middle of a transaction.
         if self.is_retired() {
@@ -147,13 +152,13 @@ impl Drop for Session {
 
 /// The database gives up first. A statement that only this end had given up on would keep its
 /// connection there, and could commit long after its 503.
-fn time_limit(patience: Duration) -> String {
-    format!("statement_timeout = {}", patience.as_millis() * 4 / 5)
+fn time_limit(max_wait: Duration) -> String {
+    format!("statement_timeout = {}", max_wait.as_millis() * 4 / 5)
 }
 
 /// Whether an error is of the machine rather than of the statement. Only the classes listed here
 /// prove that nothing was committed, so only they let a write be tried again.
-pub(in crate::store) fn will_pass(error: &PgDatabaseError) -> bool {
+pub(in crate::store) fn is_transient(error: &PgDatabaseError) -> bool {
     const OF_THE_STATEMENT: [&str; 8] = ["0A", "21", "22", "23", "40", "42", "54", "P0"];
     !OF_THE_STATEMENT.iter().any(|class| error.code().starts_with(class))
 }

@@ -6,18 +6,18 @@ use std::sync::Arc;
 
 use uuid::Uuid;
 
-use super::notifications::News;
+use super::notifications::Notifications;
 use super::one_chunk;
-use super::pool::Line;
+use super::pool::HeldConnection;
 use crate::engine::json::word;
-use crate::store::connection::Link;
+use crate::store::connection::Connection;
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
 use crate::store::ranks::counting;
 use crate::store::{Append, Result, StoreError, Write};
 
 /// Writes to rows that many games share take turns, on all servers, by this lock: "tkep".
-const TAKE_TURN: &str = "SELECT pg_advisory_xact_lock(1953195376)";
+const LOCK_SHARED_ROWS: &str = "SELECT pg_advisory_xact_lock(1953195376)";
 
 /// The key of `chunks` decides which writes win; the others are left out, and fail nothing.
 const APPEND_ALL: &str = "
@@ -30,43 +30,43 @@ const APPEND_ALL: &str = "
         wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END
     FROM new WHERE id = game AND game = ANY (ARRAY(SELECT game FROM won)) RETURNING id";
 
-pub(super) async fn run(mut groups: Groups, mut line: Line, news: Arc<News>) {
+pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection, notifications: Arc<Notifications>) {
     while let Some(mut group) = groups.next().await {
         // Every server locks games in this order, so that their groups do not deadlock.
         group.sort_by_key(|job| job.write.append().map(|append| append.game));
-        let results = match commit(&mut line, &group).await {
+        let results = match commit(&mut held_connection, &group).await {
             Ok(results) => results,
             Err(error @ StoreError::Unavailable(_)) => vec![Err(error); group.len()],
             Err(error) => {
                 tracing::warn!(%error, writes = group.len(), "a group was rolled back, and goes on one write at a time");
                 let mut results = Vec::new();
                 for alone in group.chunks(1) {
-                    results.push(commit(&mut line, alone).await.and_then(|mut results| results.remove(0)));
+                    results.push(commit(&mut held_connection, alone).await.and_then(|mut results| results.remove(0)));
                 }
                 results
             }
         };
-        news.announce(group.iter().filter_map(|job| Some(job.write.addition()?.game)));
+        notifications.announce(group.iter().filter_map(|job| Some(job.write.addition()?.game)));
         group.into_iter().zip(results).for_each(|(job, result)| job.answer(result));
     }
 }
 
 /// Gives each write's result, or the error that ended them all.
-async fn commit(line: &mut Line, group: &[Job]) -> Result<Vec<Result<()>>> {
-    let link = line.link().await?;
+async fn commit(held_connection: &mut HeldConnection, group: &[Job]) -> Result<Vec<Result<()>>> {
+    let connection = held_connection.connection().await?;
     if let Some(appends) = group.iter().map(|job| one_chunk(&job.write)).collect::<Option<Vec<_>>>() {
-        return append_all(link, &appends).await;
+        return append_all(connection, &appends).await;
     }
-    let results = transact(link, group).await;
+    let results = transact(connection, group).await;
     // After any other error the connection is closed, which rolls back too.
     if results.as_ref().is_err_and(|error| !matches!(error, StoreError::Unavailable(_))) {
-        link.run("ROLLBACK", &[]).await?;
+        connection.run("ROLLBACK", &[]).await?;
     }
     results
 }
 
 /// One statement, which is its own transaction.
-async fn append_all(link: &mut Link, appends: &[&Append]) -> Result<Vec<Result<()>>> {
+async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<Vec<Result<()>>> {
     fn column<T>(appends: &[&Append], value: impl Fn(&Append) -> T) -> Vec<T> {
         appends.iter().map(|append| value(append)).collect()
     }
@@ -77,26 +77,26 @@ async fn append_all(link: &mut Link, appends: &[&Append]) -> Result<Vec<Result<(
         .bind(column(appends, |append| Chunk::of(&append.entries).seal()))
         .bind(column(appends, |append| Some(word(&append.summary?.status))))
         .bind(column(appends, |append| Some(append.summary?.wake_at?.0)));
-    let won: HashSet<(Uuid,)> = link.postgres().all(query).await?.into_iter().collect();
+    let won: HashSet<(Uuid,)> = connection.postgres().all(query).await?.into_iter().collect();
     Ok(column(appends, |append| if won.contains(&(append.game,)) { Ok(()) } else { Err(StoreError::Conflict) }))
 }
 
-async fn transact(link: &mut Link, group: &[Job]) -> Result<Vec<Result<()>>> {
-    link.postgres().begin().await?;
+async fn transact(connection: &mut Connection, group: &[Job]) -> Result<Vec<Result<()>>> {
+    connection.postgres().begin().await?;
     if group.iter().any(|job| touches_shared_rows(&job.write) || job.write.claims_a_name()) {
-        link.run(TAKE_TURN, &[]).await?;
+        connection.run(LOCK_SHARED_ROWS, &[]).await?;
     }
     let mut results = Vec::with_capacity(group.len());
     for job in group {
-        results.push(match job.write.apply(link).await {
+        results.push(match job.write.apply(connection).await {
             Err(error) if !error.is_refusal() => return Err(error),
             result => result,
         });
     }
     if group.iter().any(|job| job.write.changes_ranks()) {
-        counting::split_overfull(link).await?;
+        counting::split_overfull(connection).await?;
     }
-    link.run("COMMIT", &[]).await?;
+    connection.run("COMMIT", &[]).await?;
     Ok(results)
 }
 

@@ -22,7 +22,7 @@ impl Store {
     /// The ids after `after` of the players who have entries.
     pub(crate) async fn ranked_players(&self, after: Uuid, limit: usize) -> Result<Vec<Uuid>> {
         let sql = "SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2";
-        self.link().await?.column(sql, &args![after, limit]).await
+        self.connection().await?.column(sql, &args![after, limit]).await
     }
 
     pub(crate) async fn audit_ranks(&self, player: Uuid) -> Result<RankAudit> {
@@ -30,7 +30,9 @@ impl Store {
         // An erasure under way has left only some of them, which no page shows.
         let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1
             AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action = 'delete')";
-        for (list, key, metrics) in self.link().await?.all::<(String, Vec<u8>, Vec<u8>)>(sql, &args![player]).await? {
+        for (list, key, metrics) in
+            self.connection().await?.all::<(String, Vec<u8>, Vec<u8>)>(sql, &args![player]).await?
+        {
             let standing = Standing::read(key, &metrics)?;
             if list.ends_with("/g") {
                 audit.unexplained.insert((standing.game, list), standing);
@@ -46,7 +48,7 @@ impl Store {
         let (lists, key) = (lists_of(finish, Per::Game), Standing::of(finish).key);
         let sql = "SELECT list FROM ranks WHERE list IN ($2, $3, $4, $5) AND hidden IN (FALSE, TRUE) AND key = $1";
         let args = args![&key, lists.first(), lists.get(1), lists.get(2), lists.get(3)];
-        Ok(self.link().await?.column::<String>(sql, &args).await?.len() == lists.len())
+        Ok(self.connection().await?.column::<String>(sql, &args).await?.len() == lists.len())
     }
 
     /// The lists whose stored counts, from which ranks are worked out, are wrong.
@@ -55,7 +57,7 @@ impl Store {
                 SELECT list, start, size, lead(start, 1, $1) OVER (PARTITION BY list, level ORDER BY start) AS next FROM spans
             ) AS span WHERE size <> (
                 SELECT count(*) FROM ranks WHERE list = span.list AND hidden = FALSE AND key >= start AND key < next)";
-        self.link().await?.column(sql, &args![super::counting::PAST_EVERY_KEY]).await
+        self.connection().await?.column(sql, &args![super::counting::PAST_EVERY_KEY]).await
     }
 }
 

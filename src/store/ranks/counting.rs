@@ -1,21 +1,21 @@
 //! Keeps the counted spans of each list small. The database's triggers do the counting.
 
 use crate::store::Result;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 
 pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
 
 /// Splits each span that has outgrown its capacity into spans about half full.
-pub(in crate::store) async fn split_overfull(link: &mut Link) -> Result<()> {
+pub(in crate::store) async fn split_overfull(connection: &mut Connection) -> Result<()> {
     let sql = "SELECT list, level, start, size, capacity FROM spans WHERE size > capacity ORDER BY level";
-    for (list, level, start, size, capacity) in link.all::<(String, i64, Vec<u8>, i64, i64)>(sql, &[]).await? {
+    for (list, level, start, size, capacity) in connection.all::<(String, i64, Vec<u8>, i64, i64)>(sql, &[]).await? {
         let parts: Vec<(Vec<u8>, i64)> = if level == 0 {
             let sql = "SELECT key, CAST(1 AS BIGINT) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2 ORDER BY key LIMIT $3";
-            link.all(sql, &args![&list, &start, size]).await?
+            connection.all(sql, &args![&list, &start, size]).await?
         } else {
             let sql = "SELECT start, size FROM spans WHERE list = $1 AND level = 0 AND start >= $2 AND start < coalesce(
                 (SELECT start FROM spans WHERE list = $1 AND level = 1 AND start > $2 ORDER BY start LIMIT 1), $3) ORDER BY start";
-            link.all(sql, &args![&list, &start, PAST_EVERY_KEY]).await?
+            connection.all(sql, &args![&list, &start, PAST_EVERY_KEY]).await?
         };
         let mut spans = vec![(start, 0)];
         for (part_start, part_size) in parts {
@@ -27,7 +27,7 @@ pub(in crate::store) async fn split_overfull(link: &mut Link) -> Result<()> {
         let rows: Vec<_> = spans.iter().map(|(start, size)| args![&list, level, start, *size, capacity]).collect();
         let sql = "INSERT INTO spans (list, level, start, size, capacity) VALUES {rows}
             ON CONFLICT (list, level, start) DO UPDATE SET size = excluded.size";
-        link.run_rows(sql, &rows).await?;
+        connection.run_rows(sql, &rows).await?;
     }
     Ok(())
 }

@@ -13,8 +13,8 @@ use uuid::Uuid;
 pub(crate) use pages::RankRow;
 use standing::Standing;
 
-use super::connection::{Link, args, placeholders};
-use super::{Period, Result, Span};
+use super::connection::{Connection, args, placeholders};
+use super::{Period, PeriodLength, Result};
 use crate::engine::Finish;
 
 const INSERT_ENTRIES: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}";
@@ -44,12 +44,12 @@ impl List<'_> {
 
 /// The names of the lists that a finish counts for, all time first.
 fn lists_of(finish: &Finish, per: Per) -> Vec<String> {
-    let spans = if finish.all_time_only { &Span::ALL[..1] } else { &Span::ALL };
+    let lengths = if finish.all_time_only { &PeriodLength::ALL[..1] } else { &PeriodLength::ALL };
     let date = finish.at.to_utc().date();
-    spans.iter().map(|span| List { board: &finish.board_id, period: span.around(date), per }.name()).collect()
+    lengths.iter().map(|length| List { board: &finish.board_id, period: length.around(date), per }.name()).collect()
 }
 
-pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
+pub(super) async fn add(connection: &mut Connection, finish: &Finish) -> Result<()> {
     type Row = (bool, Option<String>, Option<Vec<u8>>, Option<Vec<u8>>);
     let (standing, player_lists) = (Standing::of(finish), lists_of(finish, Per::Player));
     let sql = format!(
@@ -58,15 +58,16 @@ pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
         placeholders(2, player_lists.len())
     );
     let args: Vec<_> = std::iter::once(finish.player.into()).chain(player_lists.iter().map(Into::into)).collect();
-    let found: Vec<Row> = link.all(&sql, &args).await?;
+    let found: Vec<Row> = connection.all(&sql, &args).await?;
     // A player who has left gets no entries.
     let Some(&(hidden, ref any_list, ..)) = found.first() else { return Ok(()) };
     if any_list.is_none() {
-        link.run(
-            "INSERT INTO boards (id, kind) VALUES ($1, $2) ON CONFLICT DO NOTHING",
-            &args![&finish.board_id, finish.kind],
-        )
-        .await?;
+        connection
+            .run(
+                "INSERT INTO boards (id, kind) VALUES ($1, $2) ON CONFLICT DO NOTHING",
+                &args![&finish.board_id, finish.kind],
+            )
+            .await?;
     }
 
     let mut rows: Vec<_> = lists_of(finish, Per::Game).into_iter().map(|list| (list, standing.clone())).collect();
@@ -82,20 +83,20 @@ pub(super) async fn add(link: &mut Link, finish: &Finish) -> Result<()> {
             rows.push((list, after));
         }
     }
-    delete_from_lists(link, finish.player, &outdated).await?;
-    insert(link, hidden, &rows).await
+    delete_from_lists(connection, finish.player, &outdated).await?;
+    insert(connection, hidden, &rows).await
 }
 
-pub(super) async fn strike(link: &mut Link, game: Uuid, finishes: &[Finish]) -> Result<()> {
-    link.run("UPDATE games SET struck = TRUE WHERE id = $1", &args![game]).await?;
+pub(super) async fn strike(connection: &mut Connection, game: Uuid, finishes: &[Finish]) -> Result<()> {
+    connection.run("UPDATE games SET struck = TRUE WHERE id = $1", &args![game]).await?;
     for finish in finishes {
         let (key, player) = (Standing::of(finish).key, finish.player);
         let sql = "SELECT banned FROM players WHERE id = $1 AND token_hash IS NOT NULL";
         // The entries of a player who has left are gone, or on their way out.
-        let Some((hidden,)) = link.first(sql, &args![player]).await? else { continue };
+        let Some((hidden,)) = connection.first(sql, &args![player]).await? else { continue };
         for (games, players) in lists_of(finish, Per::Game).into_iter().zip(lists_of(finish, Per::Player)) {
             let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";
-            if !link.run(sql, &args![&games, &key]).await? {
+            if !connection.run(sql, &args![&games, &key]).await? {
                 continue;
             }
             let needed = if finish.board.sums_games { i64::MAX } else { 1 };
@@ -103,34 +104,35 @@ pub(super) async fn strike(link: &mut Link, game: Uuid, finishes: &[Finish]) -> 
             let sql = "SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = FALSE ORDER BY key LIMIT $3) AS shown
                 UNION ALL SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = TRUE ORDER BY key LIMIT $3) AS hidden";
             let mut overall: Option<Standing> = None;
-            for (key, metrics) in link.all::<(Vec<u8>, Vec<u8>)>(sql, &args![player, &games, needed]).await? {
+            for (key, metrics) in connection.all::<(Vec<u8>, Vec<u8>)>(sql, &args![player, &games, needed]).await? {
                 let standing = Standing::read(key, &metrics)?;
                 overall =
                     Some(overall.map_or_else(|| standing.clone(), |so_far| so_far.with(&standing, &finish.board)));
             }
-            delete_from_lists(link, player, std::slice::from_ref(&players)).await?;
-            insert(link, hidden, overall.map(|standing| (players, standing)).as_slice()).await?;
+            delete_from_lists(connection, player, std::slice::from_ref(&players)).await?;
+            insert(connection, hidden, overall.map(|standing| (players, standing)).as_slice()).await?;
         }
     }
     Ok(())
 }
 
-async fn delete_from_lists(link: &mut Link, player: Uuid, lists: &[String]) -> Result<()> {
+async fn delete_from_lists(connection: &mut Connection, player: Uuid, lists: &[String]) -> Result<()> {
     if lists.is_empty() {
         return Ok(());
     }
     let args: Vec<_> = std::iter::once(player.into()).chain(lists.iter().map(Into::into)).collect();
-    link.run(&format!("DELETE FROM ranks WHERE player = $1 AND list IN ({})", placeholders(2, lists.len())), &args)
+    connection
+        .run(&format!("DELETE FROM ranks WHERE player = $1 AND list IN ({})", placeholders(2, lists.len())), &args)
         .await
         .map(drop)
 }
 
-async fn insert(link: &mut Link, hidden: bool, rows: &[(String, Standing)]) -> Result<()> {
+async fn insert(connection: &mut Connection, hidden: bool, rows: &[(String, Standing)]) -> Result<()> {
     let metrics: Vec<_> = rows.iter().map(|(_, standing)| standing.metrics()).collect();
     let rows: Vec<_> = rows
         .iter()
         .zip(&metrics)
         .map(|((list, standing), metrics)| args![list, hidden, &standing.key, standing.player, metrics])
         .collect();
-    link.run_rows(INSERT_ENTRIES, &rows).await
+    connection.run_rows(INSERT_ENTRIES, &rows).await
 }

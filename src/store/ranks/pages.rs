@@ -44,7 +44,7 @@ impl Store {
     /// The entries from the key `from` on, and the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
         type Row = (i64, i64, Option<Vec<u8>>, Option<Vec<u8>>, Option<String>, Option<bool>);
-        let found: Vec<Row> = self.link().await?.all(&PAGE, &args![&list.name(), from, limit]).await?;
+        let found: Vec<Row> = self.connection().await?.all(&PAGE, &args![&list.name(), from, limit]).await?;
         let total = found.first().map_or(0, |row| row.0 as u64);
         let mut rows = Vec::new();
         for (row, place) in found.into_iter().zip(1..) {
@@ -60,7 +60,7 @@ impl Store {
         let sql = &format!(
             "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({WITHDRAWN})"
         );
-        Ok(self.link().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
+        Ok(self.connection().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
     }
 
     /// The key `places` entries above `key`, or as near as the list allows; `None` at the top.
@@ -69,17 +69,17 @@ impl Store {
             "SELECT key FROM (SELECT key FROM ranks WHERE list = $1 AND hidden = FALSE AND key < $2
                 AND player NOT IN ({WITHDRAWN}) ORDER BY key DESC LIMIT $3) AS above ORDER BY key LIMIT 1"
         );
-        Ok(self.link().await?.column(sql, &args![&list.name(), key, places]).await?.pop())
+        Ok(self.connection().await?.column(sql, &args![&list.name(), key, places]).await?.pop())
     }
 
     /// The first `limit` boards that the player has entries on.
     pub(crate) async fn boards_of(&self, player: Uuid, limit: usize) -> Result<Vec<String>> {
-        let (mut link, mut boards) = (self.link().await?, Vec::<String>::new());
+        let (mut connection, mut boards) = (self.connection().await?, Vec::<String>::new());
         while boards.len() < limit {
             // `0` comes just after `/`, so this jumps over the board's other entries, however many.
             let past = boards.last().map(|board| format!("{board}0")).unwrap_or_default();
             let sql = "SELECT list FROM ranks WHERE player = $1 AND list >= $2 ORDER BY list LIMIT 1";
-            let Some(list) = link.column::<String>(sql, &args![player, &past]).await?.pop() else { break };
+            let Some(list) = connection.column::<String>(sql, &args![player, &past]).await?.pop() else { break };
             boards.extend(list.split('/').next().map(String::from));
         }
         Ok(boards)
@@ -93,6 +93,6 @@ impl Store {
             AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({WITHDRAWN}))
             ORDER BY id LIMIT $2"
         );
-        self.link().await?.column(&sql, &args![after, limit, kind]).await
+        self.connection().await?.column(&sql, &args![after, limit, kind]).await
     }
 }

@@ -5,7 +5,7 @@
 
 use uuid::Uuid;
 
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
@@ -23,12 +23,12 @@ pub(in crate::store) enum RankUpdate {
 impl Store {
     /// A player whose entries still need steps.
     pub(crate) async fn pending_rank_update(&self) -> Result<Option<Uuid>> {
-        Ok(self.link().await?.column("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await?.pop())
+        Ok(self.connection().await?.column("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await?.pop())
     }
 }
 
 /// Replaces any update under way, and takes the first step, which is the only one for most players.
-pub(in crate::store) async fn begin(link: &mut Link, player: Uuid, update: RankUpdate) -> Result<()> {
+pub(in crate::store) async fn begin(connection: &mut Connection, player: Uuid, update: RankUpdate) -> Result<()> {
     let action = match update {
         RankUpdate::Hide => "hide",
         RankUpdate::Show => "show",
@@ -36,31 +36,32 @@ pub(in crate::store) async fn begin(link: &mut Link, player: Uuid, update: RankU
     };
     let sql = "INSERT INTO rank_updates (player, action, from_list) VALUES ($1, $2, '')
         ON CONFLICT (player) DO UPDATE SET action = $2, from_list = ''";
-    link.run(sql, &args![player, action]).await?;
-    step(link, player).await
+    connection.run(sql, &args![player, action]).await?;
+    step(connection, player).await
 }
 
 /// Refused as missing if nothing is left to do.
-pub(in crate::store) async fn step(link: &mut Link, player: Uuid) -> Result<()> {
+pub(in crate::store) async fn step(connection: &mut Connection, player: Uuid) -> Result<()> {
     let sql = "SELECT action, from_list FROM rank_updates WHERE player = $1";
-    let (action, from_list): (String, String) = link.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
+    let (action, from_list): (String, String) =
+        connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
     let (was_hidden, is_kept) = (action == "show", action != "delete");
     let sql = "DELETE FROM ranks WHERE (list, hidden, key) IN (
             SELECT list, hidden, key FROM ranks WHERE player = $1 AND (list, hidden) >= ($2, $3) AND (hidden = $3 OR NOT $4)
             ORDER BY list, hidden, key LIMIT $5)
         RETURNING list, key, metrics";
     let taken: Vec<(String, Vec<u8>, Vec<u8>)> =
-        link.all(sql, &args![player, &from_list, was_hidden, is_kept, ENTRIES_PER_STEP]).await?;
+        connection.all(sql, &args![player, &from_list, was_hidden, is_kept, ENTRIES_PER_STEP]).await?;
     if is_kept {
         let rows: Vec<_> =
             taken.iter().map(|(list, key, metrics)| args![list, !was_hidden, key, player, metrics]).collect();
-        link.run_rows(super::INSERT_ENTRIES, &rows).await?;
+        connection.run_rows(super::INSERT_ENTRIES, &rows).await?;
     }
     match taken.iter().map(|(list, ..)| list).max().filter(|_| taken.len() == ENTRIES_PER_STEP) {
         Some(list) => {
-            link.run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, list]).await?
+            connection.run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, list]).await?
         }
-        None => link.run("DELETE FROM rank_updates WHERE player = $1", &args![player]).await?,
+        None => connection.run("DELETE FROM rank_updates WHERE player = $1", &args![player]).await?,
     };
     Ok(())
 }

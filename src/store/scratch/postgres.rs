@@ -33,9 +33,9 @@ impl Drop for ScratchPostgres {
 pub(crate) fn execute(url: &str, sql: &str) {
     let run = || {
         tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {
-            let mut link = PgConnection::connect(url).await.unwrap();
-            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut link).await.unwrap();
-            link.close().await.unwrap();
+            let mut connection = PgConnection::connect(url).await.unwrap();
+            sqlx::raw_sql(AssertSqlSafe(sql)).execute(&mut connection).await.unwrap();
+            connection.close().await.unwrap();
         });
     };
     std::thread::scope(|scope| scope.spawn(run).join().unwrap());

@@ -17,7 +17,7 @@ pub(super) fn is(error: &sqlx::Error, codes: &[i32]) -> bool {
 }
 
 /// Whether an error is of the machine rather than of the statement: a lock, no memory, no space.
-pub(in crate::store) fn will_pass(error: &dyn DatabaseError) -> bool {
+pub(in crate::store) fn is_transient(error: &dyn DatabaseError) -> bool {
     has_code(error, UNWRITABLE) || has_code(error, &[SQLITE_BUSY, SQLITE_LOCKED, SQLITE_NOMEM])
 }
 

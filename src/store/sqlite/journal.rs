@@ -6,48 +6,48 @@ use uuid::Uuid;
 
 use super::tails::{RowNumber, Tails};
 use crate::engine::Version;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::games::appends;
 use crate::store::games::chunk::{self, Chunk};
 use crate::store::{Append, Result, StoreError};
 
-pub(super) async fn write(link: &mut Link, row: RowNumber, appends: &[&Append]) -> Result<()> {
+pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: &[&Append]) -> Result<()> {
     let mut pieces = Vec::new();
     for append in appends {
         chunk::append(&mut pieces, &(append.game, append.version(), Chunk::of(&append.entries).seal()));
     }
-    link.run("INSERT INTO journal (number, pieces) VALUES ($1, $2)", &args![row as i64, &pieces]).await.map(drop)
+    connection.run("INSERT INTO journal (number, pieces) VALUES ($1, $2)", &args![row as i64, &pieces]).await.map(drop)
 }
 
 /// Writes tails as chunks.
-pub(super) async fn fold(link: &mut Link, mut tails: Vec<(Uuid, Chunk)>) -> Result<()> {
+pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(Uuid, Chunk)>) -> Result<()> {
     let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
     let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM (VALUES {rows}) WHERE id = column1";
-    link.run_rows(sql, &rows).await?;
+    connection.run_rows(sql, &rows).await?;
     tails.retain(|(_, tail)| tail.len() > 0);
-    appends::insert_chunks(link, &tails).await
+    appends::insert_chunks(connection, &tails).await
 }
 
-pub(super) async fn drop_rows_before(link: &mut Link, row: i64) -> Result<()> {
-    link.run("DELETE FROM journal WHERE number < $1", &args![row]).await.map(drop)
+pub(super) async fn drop_rows_before(connection: &mut Connection, row: i64) -> Result<()> {
+    connection.run("DELETE FROM journal WHERE number < $1", &args![row]).await.map(drop)
 }
 
 /// The entries that the journal holds and the chunks do not.
-pub(crate) async fn read(link: &mut Link) -> Result<Tails> {
+pub(crate) async fn read(connection: &mut Connection) -> Result<Tails> {
     // One transaction, since a server may be folding meanwhile.
-    link.run("BEGIN", &[]).await?;
-    let tails = read_rows(link).await;
-    link.run("COMMIT", &[]).await?;
+    connection.run("BEGIN", &[]).await?;
+    let tails = read_rows(connection).await;
+    connection.run("COMMIT", &[]).await?;
     tails
 }
 
 /// The same, inside a transaction.
-pub(super) async fn read_rows(link: &mut Link) -> Result<Tails> {
+pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
     let mut tails = Tails::default();
     let mut last_number = 0_i64;
     loop {
         let sql = "SELECT number, pieces FROM journal WHERE number > $1 ORDER BY number LIMIT 1000";
-        let rows: Vec<(i64, Vec<u8>)> = link.all(sql, &args![last_number]).await?;
+        let rows: Vec<(i64, Vec<u8>)> = connection.all(sql, &args![last_number]).await?;
         let Some(last) = rows.last() else { break };
         last_number = last.0;
         for (number, pieces) in &rows {
@@ -57,7 +57,7 @@ pub(super) async fn read_rows(link: &mut Link) -> Result<Tails> {
         }
     }
     for games in tails.games().chunks(256) {
-        for (game, folded) in link.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await? {
+        for (game, folded) in connection.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await? {
             forget_folded(&mut tails, game, folded as Version)?;
         }
     }

@@ -22,10 +22,10 @@ use tokio::sync::RwLock;
 use uuid::Uuid;
 
 pub(crate) use backup::back_up;
-pub(super) use codes::will_pass;
+pub(super) use codes::is_transient;
 pub(super) use snapshot::Snapshot;
 
-use super::connection::Link;
+use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::queue::{self, Groups, Queue};
 use super::{Access, Backend, Newer, OpenError, Player, Result, StoreError, Write, players};
@@ -49,7 +49,7 @@ struct Shared {
 
 impl Shared {
     async fn load(file: &DatabaseFile, readers: Readers) -> Result<Arc<Self>, OpenError> {
-        let tails = async { journal::read(&mut readers.link().await?).await };
+        let tails = async { journal::read(&mut readers.connection().await?).await };
         let tails = tails.await.map_err(|error| match error {
             StoreError::Failed(_) => file.error(format!("{error}; restore a backup")),
             _ => file.error(error),
@@ -124,8 +124,8 @@ async fn start_without_room(file: DatabaseFile, groups: Groups, cause: &str) -> 
 
 #[async_trait]
 impl Backend for Sqlite {
-    async fn link(&self) -> Result<Link> {
-        self.shared.readers.read().await.link().await
+    async fn connection(&self) -> Result<Connection> {
+        self.shared.readers.read().await.connection().await
     }
 
     async fn write(&self, write: Write) -> Result<()> {
@@ -137,7 +137,7 @@ impl Backend for Sqlite {
             Ok(player) => return Ok(Some(player)),
             Err(vacancy) => vacancy,
         };
-        let player = players::read(&mut self.link().await?, &[id]).await?.pop().map(Arc::new);
+        let player = players::read(&mut self.connection().await?, &[id]).await?.pop().map(Arc::new);
         if let Some(player) = &player {
             // Refused if the player was changed meanwhile, so an old row is never cached.
             let _ = vacancy.insert(player.clone());
@@ -153,7 +153,7 @@ impl Backend for Sqlite {
         Ok(Newer::Nothing)
     }
 
-    async fn until_newer(&self, _: Uuid, _: Version) {
+    async fn wait_for_newer(&self, _: Uuid, _: Version) {
         std::future::pending().await
     }
 

@@ -13,7 +13,7 @@ use super::codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
 use super::file::{DatabaseFile, pool_options};
 use super::schema;
 use super::temporary::TemporaryFile;
-use crate::store::connection::Link;
+use crate::store::connection::Connection;
 use crate::store::{OpenError, Result, StoreError};
 
 pub(super) struct Readers {
@@ -115,9 +115,9 @@ impl Readers {
         }
     }
 
-    pub(super) async fn link(&self) -> Result<Link> {
+    pub(super) async fn connection(&self) -> Result<Connection> {
         self.check_unchanged()?;
-        Ok(Link::Sqlite(self.pool.acquire().await?))
+        Ok(Connection::Sqlite(self.pool.acquire().await?))
     }
 
     fn check_unchanged(&self) -> Result<()> {

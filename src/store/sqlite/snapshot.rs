@@ -8,12 +8,12 @@ use sqlx::SqliteConnection;
 use super::file::DatabaseFile;
 use super::journal;
 use super::readers::Readers;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::{OpenError, Result};
 
 pub(in crate::store) struct Snapshot {
     file: DatabaseFile,
-    link: Link,
+    connection: Connection,
     /// Keeps the migrated copy, if `link` reads one.
     _readers: Readers,
     /// `None` if no server has left a lock file.
@@ -34,8 +34,8 @@ impl Snapshot {
         let readers =
             if file.is_self_contained() { Readers::without_locks(&file) } else { Readers::open(&file).await? };
         let readers = readers.migrated().await?;
-        let link = begin(&readers).await.map_err(|error| file.error(error))?;
-        Ok(Self { file, link, _readers: readers, lock })
+        let connection = begin(&readers).await.map_err(|error| file.error(error))?;
+        Ok(Self { file, connection, _readers: readers, lock })
     }
 
     pub(in crate::store) fn may_have_been_served(&self) -> bool {
@@ -47,9 +47,9 @@ impl Snapshot {
     }
 
     pub(in crate::store) fn connection(&mut self) -> &mut SqliteConnection {
-        match &mut self.link {
-            Link::Sqlite(connection) => connection,
-            Link::Postgres(_) => unreachable!("a snapshot is of an SQLite file"),
+        match &mut self.connection {
+            Connection::Sqlite(connection) => connection,
+            Connection::Postgres(_) => unreachable!("a snapshot is of an SQLite file"),
         }
     }
 
@@ -69,15 +69,15 @@ impl Snapshot {
     }
 }
 
-async fn begin(readers: &Readers) -> Result<Link> {
-    let mut link = readers.link().await?;
-    link.run("PRAGMA temp_store = memory", &[]).await?;
-    link.run("BEGIN", &[]).await?;
-    link.run("CREATE TEMP TABLE tails (game PRIMARY KEY, first_version, last_version, entries)", &[]).await?;
-    let tails = journal::read_rows(&mut link).await?;
+async fn begin(readers: &Readers) -> Result<Connection> {
+    let mut connection = readers.connection().await?;
+    connection.run("PRAGMA temp_store = memory", &[]).await?;
+    connection.run("BEGIN", &[]).await?;
+    connection.run("CREATE TEMP TABLE tails (game PRIMARY KEY, first_version, last_version, entries)", &[]).await?;
+    let tails = journal::read_rows(&mut connection).await?;
     for (game, tail) in tails.games().into_iter().filter_map(|game| Some((game, tails.get(game)?))) {
         let sql = "INSERT INTO tails VALUES ($1, $2, $3, $4)";
-        link.run(sql, &args![game, tail.first_version(), tail.last_version(), &tail.seal()]).await?;
+        connection.run(sql, &args![game, tail.first_version(), tail.last_version(), &tail.seal()]).await?;
     }
-    Ok(link)
+    Ok(connection)
 }

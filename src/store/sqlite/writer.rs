@@ -11,7 +11,7 @@ use uuid::Uuid;
 use super::tails::Tails;
 use super::{Shared, journal};
 use crate::engine::Version;
-use crate::store::connection::{Link, args};
+use crate::store::connection::{Connection, args};
 use crate::store::games::appends;
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
@@ -25,7 +25,7 @@ const FOLDS_WHEN_NOT_SERVING: usize = 4096;
 const CACHED_VERSIONS: usize = 120_000;
 
 pub(super) struct Writer {
-    link: Link,
+    connection: Connection,
     shared: Arc<Shared>,
     /// The versions in the `games` table, to spare a query for each game that has no tail.
     folded_versions: Cache<Uuid, Version>,
@@ -39,7 +39,7 @@ pub(super) struct Writer {
 impl Writer {
     pub(crate) fn new(connection: PoolConnection<Sqlite>, shared: Arc<Shared>) -> Self {
         Self {
-            link: Link::Sqlite(connection),
+            connection: Connection::Sqlite(connection),
             shared,
             folded_versions: Cache::new(CACHED_VERSIONS),
             first_row: 1,
@@ -51,8 +51,8 @@ impl Writer {
     pub(super) async fn run(mut self, mut groups: Groups) {
         loop {
             let has_backlog = self.can_fold && self.shared.tails.lock().due(FOLDS_AT_ONCE).len() == FOLDS_AT_ONCE;
-            let patience = if has_backlog { Duration::ZERO } else { FOLD_INTERVAL };
-            let Some(group) = groups.next_within(patience).await else { break };
+            let max_wait = if has_backlog { Duration::ZERO } else { FOLD_INTERVAL };
+            let Some(group) = groups.next_within(max_wait).await else { break };
             self.write_group(group).await;
         }
         if let Err(error) = self.empty_journal().await {
@@ -60,7 +60,7 @@ impl Writer {
         }
         // The last connection to close moves the log into the main file, if it may write.
         self.shared.readers.read().await.close().await;
-        if let Link::Sqlite(connection) = self.link {
+        if let Connection::Sqlite(connection) = self.connection {
             let _ = connection.close().await;
         }
     }
@@ -72,7 +72,7 @@ impl Writer {
             for games in games.chunks(FOLDS_WHEN_NOT_SERVING) {
                 self.commit(&[], games).await?;
             }
-            journal::drop_rows_before(&mut self.link, i64::MAX).await
+            journal::drop_rows_before(&mut self.connection, i64::MAX).await
         };
         match folded.await {
             Err(StoreError::Unavailable(cause)) => tracing::warn!(cause, "the journal is left to be folded later"),
@@ -120,11 +120,11 @@ impl Writer {
         let needs_transaction = !folds.is_empty() || group.iter().any(|job| plain(&job.write).is_none());
         let outcome = async {
             if needs_transaction {
-                self.link.run("BEGIN IMMEDIATE", &[]).await?;
+                self.connection.run("BEGIN IMMEDIATE", &[]).await?;
             }
             let results = self.execute(group, folds).await?;
             if needs_transaction {
-                self.link.run("COMMIT", &[]).await?;
+                self.connection.run("COMMIT", &[]).await?;
             }
             Ok(results)
         };
@@ -135,7 +135,7 @@ impl Writer {
                 folds,
             ),
             // SQLite has often rolled back by itself, and then refuses this.
-            Err(_) => drop(self.link.run("ROLLBACK", &[]).await),
+            Err(_) => drop(self.connection.run("ROLLBACK", &[]).await),
         }
         outcome
     }
@@ -153,9 +153,9 @@ impl Writer {
                 }
                 Write::Append(append) => {
                     let tail = self.shared.tails.lock().get(append.game).cloned();
-                    appends::append(&mut self.link, append, tail).await
+                    appends::append(&mut self.connection, append, tail).await
                 }
-                other => other.apply(&mut self.link).await,
+                other => other.apply(&mut self.connection).await,
             };
             results.push(match result {
                 Err(error) if !error.is_refusal() => return Err(error),
@@ -163,7 +163,7 @@ impl Writer {
             });
         }
         if group.iter().any(|job| job.write.changes_ranks()) {
-            counting::split_overfull(&mut self.link).await?;
+            counting::split_overfull(&mut self.connection).await?;
         }
         let (row, tails, first_needed) = {
             let tails = self.shared.tails.lock();
@@ -171,18 +171,18 @@ impl Writer {
         };
         // Left for a group that is more than one statement anyway, or for an idle moment.
         if !folds.is_empty() || journalled.is_empty() || results.len() > journalled.len() {
-            journal::fold(&mut self.link, tails).await?;
+            journal::fold(&mut self.connection, tails).await?;
             self.drop_folded_rows(first_needed).await?;
         }
         if !journalled.is_empty() {
-            journal::write(&mut self.link, row, &journalled).await?;
+            journal::write(&mut self.connection, row, &journalled).await?;
         }
         Ok(results)
     }
 
     async fn drop_folded_rows(&mut self, first_needed: u64) -> Result<()> {
         if first_needed > self.first_row {
-            journal::drop_rows_before(&mut self.link, first_needed as i64).await?;
+            journal::drop_rows_before(&mut self.connection, first_needed as i64).await?;
             // If the commit fails after all, a later call drops these rows too.
             self.first_row = first_needed;
         }
@@ -194,7 +194,7 @@ impl Writer {
         if let Some(version) = unfolded.or_else(|| self.folded_versions.get(&game).copied()) {
             return Ok(Some(version));
         }
-        let stored = self.link.column::<i64>("SELECT version FROM games WHERE id = $1", &args![game]).await?;
+        let stored = self.connection.column::<i64>("SELECT version FROM games WHERE id = $1", &args![game]).await?;
         Ok(stored.first().map(|&version| version as Version))
     }
 
