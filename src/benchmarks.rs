@@ -2,13 +2,14 @@
 
 use std::sync::Arc;
 
-use uuid::Uuid;
-
+use crate::engine::export::Seated;
 use crate::engine::export::verify::verify_export;
-use crate::engine::export::{ExportWriter, Seated};
 use crate::engine::levels::AnyLevels;
-use crate::engine::{Act, Action, AnyKind, By, Catalog, Chance, Game, Origin, Position, Replay, Seed, Timestamp};
-use crate::service::{GameView, RoomAndLevel};
+use crate::engine::{
+    Action, AnyKind, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Origin, PlayerId, Position, Replay, Seed,
+    Timestamp, Visibility,
+};
+use crate::service::games::{GameView, RoomAndLevel};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -35,8 +36,8 @@ impl Sample {
         let seated =
             |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
-        let mut writer = ExportWriter::new(end, None);
-        let export = [ExportWriter::head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
+        let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
+        let export = [writer.head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
         let halfway = Arc::new(played.position_at(end.version().div_ceil(2)));
         Self { catalog: catalog.clone(), played, halfway, players, export: export.concat() }
     }
@@ -56,7 +57,7 @@ impl Sample {
         let mut position = Position::new(self.halfway.game().clone());
         let step = |entry| {
             position.replay(entry).expect("what was played can be played again");
-            position.legal_moves(position.turn()).len()
+            position.legal_moves().len()
         };
         self.played.entries().iter().map(step).sum()
     }
@@ -68,7 +69,12 @@ impl Sample {
 
     /// Writes the answer to a move halfway through the game.
     pub fn write(&self) -> Vec<u8> {
-        let view = GameView::of(self.halfway.clone(), &RoomAndLevel::default(), self.players.clone(), Some(0));
+        let view = GameView::of(
+            self.halfway.clone(),
+            &RoomAndLevel::default(),
+            self.players.clone(),
+            Visibility::of_seat(&self.halfway, Some(0)),
+        );
         serde_json::to_vec(&view.with_events()).expect("a game can be written as JSON")
     }
 }
@@ -80,20 +86,25 @@ fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     };
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
     let at = Timestamp(1_800_000_000_000);
-    let origin =
-        Origin { id: Uuid::max(), seed: Seed([seed; 32]), seed_chosen: false, creator: Uuid::max(), created_at: at };
+    let origin = Origin {
+        id: GameId::default(),
+        seed: Seed([seed; 32]),
+        seed_chosen: false,
+        creator: PlayerId::from_u128(u128::MAX),
+        created_at: at,
+    };
     let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"));
     let mut dice = Chance::new([!seed; 32], 0);
     while played.now().outcome().is_none() {
         let now = played.now();
-        let (moves, seat) = (now.legal_moves(now.turn()), now.turn().unwrap_or(now.occupants().count()));
+        let (moves, seat) = (now.legal_moves(), now.turn().unwrap_or(now.occupants().count()));
         let (action, seat) = match now.turn() {
             None => (Action::Join(None), seat),
             Some(_) if moves.is_empty() || played.entries().len() == MAX_ENTRIES - 1 => (Action::Resign, 0),
             Some(_) => (Action::Move(moves[dice.below(moves.len())].clone()), seat),
         };
         let by = if seat == 0 { By::Player } else { By::Bot };
-        played.perform(Act { action, seat: Some(seat), by, at }).expect("the act is allowed");
+        played.perform(Entry::new(action, Some(seat), by, at)).expect("the entry is allowed");
     }
     played
 }

@@ -3,7 +3,7 @@
 
 use crate::engine::export::verify::verify_export;
 use crate::engine::levels::{AnyMap, LevelFile};
-use crate::engine::{MAX_BATCH, json};
+use crate::engine::{MAX_BATCH, Visibility, json};
 use crate::service::cursor;
 
 /// Moves that can be read are within the limit, and read alike when they are written out again.
@@ -36,7 +36,7 @@ pub fn level_file(input: &[u8]) {
 /// An export is refused, or leads to a position that can be shown.
 pub fn export(input: &[u8]) {
     if let Ok(end) = verify_export(&crate::cli::built_in_games(), input, None) {
-        assert!(json::raw(&end.state_json(Some(0))).get().starts_with(['{', 'n']));
+        assert!(json::raw(&Visibility::of_seat(&end, Some(0)).state(&end)).get().starts_with(['{', 'n']));
     }
 }
 
@@ -50,7 +50,7 @@ pub fn chunk(input: &[u8]) {
 /// Any text is refused as a cursor or read, and a cursor of another shape is never misread.
 pub fn cursor(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
-    let _ = cursor::read::<uuid::Uuid>("games", Some(&text));
+    let _ = cursor::read::<crate::engine::GameId>("games", Some(&text));
     let written = cursor::write("packs", &input);
     assert_eq!(cursor::read::<Vec<u8>>("packs", Some(&written)).ok(), Some(Some(input.to_vec())));
     let _ = cursor::read::<(i64, String)>("packs", Some(&written));

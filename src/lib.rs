@@ -27,7 +27,7 @@ mod web;
 
 pub use engine::{
     About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,
-    Unranked, grid, levels, search, testkit,
+    Unranked, Verified, VerifyError, grid, json, levels, search, testkit, text, verify,
 };
 pub use http::Settings;
 pub use server::{Server, StartError};

@@ -5,7 +5,7 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 
 use crate::engine::Catalog;
-use crate::http::{self, App, Context, Policy, Settings};
+use crate::http::{self, App, Policy, Settings};
 use crate::service::limits::Limits;
 use crate::service::{Error, RETRY_PAUSE, Service};
 use crate::store::{Access, Store};
@@ -20,6 +20,16 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 pub struct StartError(String);
 
 /// A server whose database is open.
+///
+/// ```no_run
+/// use turnkeep::{Server, Settings};
+///
+/// # async fn serve() -> Result<(), Box<dyn std::error::Error>> {
+/// let server = Server::open(turnkeep::cli::built_in_games(), Settings::new("games.db")).await?;
+/// let listener = tokio::net::TcpListener::bind("127.0.0.1:8080").await?;
+/// server.serve(listener, async { _ = tokio::signal::ctrl_c().await }).await;
+/// # Ok(()) }
+/// ```
 pub struct Server {
     app: App,
     idle_expiry: Duration,
@@ -29,12 +39,15 @@ pub struct Server {
 
 impl Server {
     /// Creates or migrates the database, and makes ready to serve the games of `catalog`.
+    ///
+    /// # Errors
+    /// If a setting is wrong, or the database cannot be opened, is in use, or is not turnkeep's.
     pub async fn open(catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
         let service = Service::new(catalog, store, Limits::new(settings.limits()));
-        let lacks_starters = match service.install_starters().await {
+        let lacks_starters = match service.levels.install_starters().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {
                 tracing::warn!(cause, "the built-in levels are left to be stored later");
@@ -42,24 +55,24 @@ impl Server {
             }
             Err(error) => return Err(StartError(format!("cannot store the built-in levels: {error}"))),
         };
-        Ok(Self { app: Context::new(service, policy), idle_expiry: settings.idle_expiry, lacks_starters })
+        Ok(Self { app: App::new(service, policy), idle_expiry: settings.idle_expiry, lacks_starters })
     }
 
     /// Serves until `shutdown` completes. Then it ends streams, finishes the writes under way and
     /// closes the database, all within 8 seconds.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
-        let Context { service, stopping, .. } = &*self.app;
+        let (service, stopping) = (&self.app.service, &self.app.stopping);
         let stop = async {
             shutdown.await;
             stopping.cancel();
         };
-        let timers = stopping.run_until_cancelled(service.run_timers(self.idle_expiry));
+        let timers = stopping.run_until_cancelled(service.timers(self.idle_expiry).run());
         let starters = stopping.run_until_cancelled(async {
-            while self.lacks_starters && service.install_starters().await.is_err() {
+            while self.lacks_starters && service.levels.install_starters().await.is_err() {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         });
-        let rank_updates = stopping.run_until_cancelled(service.run_rank_updates());
+        let rank_updates = stopping.run_until_cancelled(service.players.run_rank_updates());
         tokio::join!(
             http::connections::serve(listener, http::router(&self.app, web::pages()), &self.app),
             timers,

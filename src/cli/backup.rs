@@ -1,3 +1,5 @@
+//! `turnkeep backup`: copies an SQLite database.
+
 use std::path::PathBuf;
 
 use super::{Database, Outcome};

@@ -1,3 +1,5 @@
+//! `turnkeep copy`: moves a database from SQLite to PostgreSQL.
+
 use super::{Outcome, progress_bar};
 use crate::store;
 

@@ -1,3 +1,5 @@
+//! `turnkeep healthcheck`: asks a server whether it is ready.
+
 use std::time::Duration;
 
 use super::Outcome;

@@ -1,18 +1,19 @@
+//! `turnkeep history`: prints a stored game's entries.
+
 use std::io::{ErrorKind, Write};
 use std::pin::pin;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
-use uuid::Uuid;
 
 use super::{Database, Outcome, inspect};
 use crate::engine::export::LogEntry;
 use crate::engine::json::word;
-use crate::engine::{Catalog, Entry};
+use crate::engine::{Catalog, Entry, GameId};
 
 #[derive(clap::Args)]
 pub(super) struct History {
     /// The game's id
-    game: Uuid,
+    game: GameId,
     #[command(flatten)]
     database: Database,
 }

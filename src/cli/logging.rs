@@ -1,3 +1,5 @@
+//! The log's flags, and its set-up.
+
 use std::io::IsTerminal;
 
 use tracing::Level;

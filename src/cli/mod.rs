@@ -12,7 +12,6 @@ mod serve;
 mod verify;
 
 use std::process::ExitCode;
-use std::sync::Arc;
 use std::time::Duration;
 
 use clap::{Parser, Subcommand};
@@ -121,7 +120,7 @@ struct Database {
 }
 
 /// Opens a database for reading, beside any server that has it.
-async fn inspect(catalog: Catalog, database: &str) -> Outcome<Arc<Service>> {
+async fn inspect(catalog: Catalog, database: &str) -> Outcome<Service> {
     Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?, Limits::new(LimitSettings::OFFLINE)))
 }
 

@@ -1,3 +1,5 @@
+//! `turnkeep serve`: its flags, its socket and its signals.
+
 use std::net::{Ipv4Addr, SocketAddr};
 use std::path::PathBuf;
 use std::time::Duration;
@@ -101,7 +103,7 @@ impl Serve {
             Some(path) => {
                 let bytes = std::fs::read(path)
                     .map_err(|error| format!("cannot read --admin-token-file {}: {error}", path.display()))?;
-                Some(text::decode(&bytes, None).0.trim().to_owned())
+                Some(text::decode(&bytes).trim().to_owned())
             }
             // Compose passes a variable that is not set as an empty one.
             None => self.admin_token.as_deref().map(str::trim).filter(|token| !token.is_empty()).map(Into::into),

@@ -1,3 +1,5 @@
+//! `turnkeep verify`: checks an export, or a whole database.
+
 use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
@@ -67,7 +69,7 @@ async fn verify_database(catalog: Catalog, database: &str) -> Outcome {
             }
         }
     };
-    let audited = service.audit(report).await;
+    let audited = service.audit().run(report).await;
     bar.finish_and_clear();
     service.store.close().await;
     audited?;

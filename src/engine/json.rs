@@ -6,9 +6,9 @@ use serde_json::value::RawValue;
 use serde_json::{Value, json};
 
 use super::Invalid;
+use super::text::shortened;
 
-/// How much of a client's text an error repeats.
-const QUOTED_CHARS: usize = 40;
+const PATH_CHARS: usize = 80;
 const MESSAGE_CHARS: usize = 300;
 
 #[derive(Debug, thiserror::Error)]
@@ -41,34 +41,34 @@ pub(crate) fn read_options<T: DeserializeOwned>(options: &str) -> Result<T, Inva
 }
 
 /// Deserialises, and on failure names the field at fault.
-pub(crate) fn read_shape<'de, T: Deserialize<'de>, D: Deserializer<'de>>(source: D) -> Result<T, String> {
+///
+/// ```
+/// let rows = serde_json::json!([[1], ["two"]]);
+/// assert!(turnkeep::json::read_shape::<Vec<Vec<u8>>, _>(&rows).unwrap_err().starts_with("[1][0]: "));
+/// ```
+///
+/// # Errors
+/// If `source` is no `T`. The text is short enough for an [`Invalid`].
+pub fn read_shape<'de, T: Deserialize<'de>, D: Deserializer<'de>>(source: D) -> Result<T, String> {
     serde_path_to_error::deserialize(source).map_err(|error| {
         let message = error.inner().to_string();
         let message = message.rsplit_once(" at line ").map_or(&*message, |(message, _)| message);
         match error.path().iter().next() {
-            Some(_) => format!(
-                "{}: {}",
-                shortened(&error.path().to_string(), QUOTED_CHARS * 2),
-                shortened(message, MESSAGE_CHARS)
-            ),
+            Some(_) => {
+                format!("{}: {}", shortened(&error.path().to_string(), PATH_CHARS), shortened(message, MESSAGE_CHARS))
+            }
             None => shortened(message, MESSAGE_CHARS),
         }
     })
 }
 
 /// For `#[serde(deserialize_with)]`: reads an enum's value in any letter case, and trimmed.
-pub(crate) fn any_case<'de, T: DeserializeOwned, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
+///
+/// # Errors
+/// If the value is no string, or names no variant.
+pub fn any_case<'de, T: DeserializeOwned, D: Deserializer<'de>>(source: D) -> Result<T, D::Error> {
     let word = String::deserialize(source)?.trim().to_lowercase();
     T::deserialize(word.into_deserializer()).map_err(|error: value::Error| de::Error::custom(error))
-}
-
-/// A client's text for an error message: in quotes, escaped, and not too long.
-pub(crate) fn quoted(text: &str) -> String {
-    format!("{:?}", shortened(text, QUOTED_CHARS))
-}
-
-fn shortened(text: &str, chars: usize) -> String {
-    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }
 
 pub(crate) fn raw(value: &impl Serialize) -> Box<RawValue> {

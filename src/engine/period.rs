@@ -1,3 +1,5 @@
+//! The days, weeks and months that leaderboards cover.
+
 use serde::{Deserialize, Serialize};
 use time::{Date, Duration};
 use utoipa::ToSchema;
@@ -47,17 +49,6 @@ impl Period {
     pub(crate) fn end(self) -> Option<Timestamp> {
         self.days.map(|(_, end)| end.midnight().assume_utc().into())
     }
-
-    /// Its part of a stored list's name.
-    pub(crate) fn label(self) -> String {
-        let letter = match self.length {
-            PeriodLength::All => "all",
-            PeriodLength::Day => "d",
-            PeriodLength::Week => "w",
-            PeriodLength::Month => "m",
-        };
-        self.days.map_or_else(|| letter.to_owned(), |(start, _)| format!("{letter}{start}"))
-    }
 }
 
 #[cfg(test)]
@@ -71,7 +62,6 @@ mod tests {
         let week = PeriodLength::Week.around(date!(2026 - 12 - 31));
         assert_eq!(week, PeriodLength::Week.around(date!(2027 - 01 - 03)));
         assert_eq!(week.days, Some((date!(2026 - 12 - 28), date!(2027 - 01 - 04))));
-        assert_eq!(week.label(), "w2026-12-28");
     }
 
     #[test]

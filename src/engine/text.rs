@@ -1,3 +1,5 @@
+//! Reading files as text, and repeating a client's text in an error.
+
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
@@ -5,8 +7,20 @@ use encoding_rs::Encoding;
 use icu_properties::props::GeneralCategory::{self, Control, LineSeparator, ParagraphSeparator};
 use icu_properties::props::{BidiControl, BinaryProperty, EnumeratedProperty};
 
+/// How much of a client's text an error repeats.
+const QUOTED_CHARS: usize = 40;
+
+/// A file's text, in the encoding of its byte-order mark, or else in the one that its bytes suggest.
+///
+/// ```
+/// assert_eq!(turnkeep::text::decode(b"\xff\xfeH\0i\0"), "Hi");
+/// ```
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    decode_as(bytes, None).0
+}
+
 /// A file's text, and the encoding it was read in: that of its byte-order mark, else the given one, else a guess.
-pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, &'static Encoding) {
+pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, &'static Encoding) {
     let guess = || {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
         detector.feed(bytes, true);
@@ -20,4 +34,17 @@ pub(crate) fn decode<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -
 pub(crate) fn is_unprintable(mark: char) -> bool {
     matches!(GeneralCategory::for_char(mark), Control | LineSeparator | ParagraphSeparator)
         || BidiControl::for_char(mark)
+}
+
+/// A client's text for an error message: in quotes, escaped, and not too long.
+///
+/// ```
+/// assert_eq!(turnkeep::text::quoted("up\n"), r#""up\n""#);
+/// ```
+pub fn quoted(text: &str) -> String {
+    format!("{:?}", shortened(text, QUOTED_CHARS))
+}
+
+pub(super) fn shortened(text: &str, chars: usize) -> String {
+    text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

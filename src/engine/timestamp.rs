@@ -1,3 +1,5 @@
+//! Moments in time, as they are stored and shown.
+
 use std::fmt;
 use std::ops::{Add, Sub};
 use std::time::Duration;
@@ -5,6 +7,7 @@ use std::time::Duration;
 use serde::{Deserialize, Deserializer, Serialize, Serializer, de};
 use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
+use time::macros::format_description;
 
 /// Milliseconds since 1970, written as RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, utoipa::ToSchema)]
@@ -41,27 +44,9 @@ impl Sub<Duration> for Timestamp {
 
 impl fmt::Display for Timestamp {
     fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
-        // Always three decimals, so that times sort as text. Spelt out, since every answer holds two.
-        let moment = self.to_utc();
-        let ((year, month, day), (hour, minute, second, milli)) = (moment.to_calendar_date(), moment.to_hms_milli());
-        let fields = [
-            year.unsigned_abs(),
-            u8::from(month).into(),
-            day.into(),
-            hour.into(),
-            minute.into(),
-            second.into(),
-            milli.into(),
-        ];
-        let mut text = *b"0000-00-00T00:00:00.000Z";
-        for (digits, mut number) in text.split_mut(|mark| *mark != b'0').zip(fields) {
-            for digit in digits.iter_mut().rev() {
-                *digit += (number % 10) as u8;
-                number /= 10;
-            }
-        }
-        out.write_str(if year < 0 { "-" } else { "" })?;
-        out.write_str(str::from_utf8(&text).map_err(|_| fmt::Error)?)
+        // Always three decimals, so that times sort as text.
+        let layout = format_description!("[year]-[month]-[day]T[hour]:[minute]:[second].[subsecond digits:3]Z");
+        out.write_str(&self.to_utc().format(layout).map_err(|_| fmt::Error)?)
     }
 }
 
@@ -80,17 +65,11 @@ impl<'de> Deserialize<'de> for Timestamp {
 
 #[cfg(test)]
 mod tests {
-    use proptest::prelude::*;
-
     use super::*;
 
-    proptest! {
-        #![proptest_config(crate::seeded(256))]
-
-        #[test]
-        fn a_time_is_written_as_the_time_crate_would(millis in -300_000_000_000_000..300_000_000_000_000_i64) {
-            let layout = time::macros::format_description!("[year]-[month]-[day]T[hour]:[minute]:[second].[subsecond digits:3]Z");
-            prop_assert_eq!(Timestamp(millis).to_string(), Timestamp(millis).to_utc().format(layout).unwrap());
-        }
+    #[test]
+    fn a_time_has_three_decimals() {
+        assert_eq!(Timestamp(1_798_192_809_000).to_string(), "2026-12-25T10:00:09.000Z");
+        assert_eq!(Timestamp(-1).to_string(), "1969-12-31T23:59:59.999Z");
     }
 }

@@ -7,8 +7,9 @@ use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
+use super::{ApiError, Result};
 use crate::engine::json::{self, JsonError};
-use crate::service::{Error, Result, limits};
+use crate::service::limits;
 
 const TIME_PER_MIB: Duration = Duration::from_secs(15);
 /// Such a body is read before its client is known, so only the connections bound them.
@@ -39,8 +40,8 @@ pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
 /// is asking for what, since those refusals come first.
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
     json::read_object(&read_bytes(body, JSON).await?).map_err(|error| match error {
-        JsonError::Syntax(_) => Error::BadRequest(format!("the body is {error}")),
-        JsonError::Shape(cause) => Error::invalid(cause),
+        JsonError::Syntax(_) => ApiError::BadRequest(format!("the body is {error}")),
+        JsonError::Shape(cause) => ApiError::invalid(cause),
     })
 }
 
@@ -52,7 +53,7 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
     loop {
         let expected = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX).saturating_add(bytes.len());
         if expected > (limit.mebibytes as usize) << 20 {
-            return Err(Error::TooLarge(format!("the body is larger than {} MiB", limit.mebibytes)));
+            return Err(ApiError::TooLarge(format!("the body is larger than {} MiB", limit.mebibytes)));
         }
         if expected > reserved {
             limits::reserve((expected - reserved) * limit.memory_factor).await?;
@@ -65,9 +66,9 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
         // A body that stalls gives its memory back long before the time for the whole is up.
         let now = Instant::now();
         let (whole, next_piece) = (*deadline.get_or_insert(now + allowed), now + TIME_PER_MIB);
-        let late = |_| Error::TimedOut(if whole <= next_piece { allowed } else { TIME_PER_MIB });
+        let late = |_| ApiError::TimedOut(if whole <= next_piece { allowed } else { TIME_PER_MIB });
         let Some(frame) = timeout_at(whole.min(next_piece), body.frame()).await.map_err(late)? else { break };
-        let frame = frame.map_err(|_| Error::BadRequest("the body broke off before its end".into()))?;
+        let frame = frame.map_err(|_| ApiError::BadRequest("the body broke off before its end".into()))?;
         bytes.extend_from_slice(frame.data_ref().map_or(&[], |piece| piece));
     }
     // The client may have run up a debt since the headers were admitted.

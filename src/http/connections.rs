@@ -19,7 +19,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::Context;
+use super::{ApiError, App};
 use crate::service::Error;
 
 /// For a new connection. Later requests have the keep-alive time.
@@ -36,7 +36,7 @@ const MAX_REFUSALS: usize = 256;
 pub(super) struct Peer(pub(super) IpAddr);
 
 /// Serves until the server is stopping, then lets the requests under way finish.
-pub(crate) async fn serve(listener: TcpListener, router: Router, app: &Context) {
+pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
     let (connections, refusals) = (TaskTracker::new(), TaskTracker::new());
     while let Some(accepted) = app.stopping.run_until_cancelled(listener.accept()).await {
         let (socket, peer) = match accepted {
@@ -98,7 +98,7 @@ async fn serve_connection(
 }
 
 async fn refuse(mut socket: TcpStream, refusal: Error) {
-    let response = Mutex::new(Some(refusal.into_response()));
+    let response = Mutex::new(Some(ApiError::from(refusal).into_response()));
     let service = service_fn(|_| std::future::ready(Ok::<_, Infallible>(response.lock().take().unwrap_or_default())));
     let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(&mut socket), service);
     let _ = tokio::time::timeout(REFUSAL_TIME, connection).await;

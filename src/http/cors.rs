@@ -6,7 +6,7 @@ use axum::http::{HeaderName, HeaderValue, Method, header};
 use tower_http::cors::{AllowOrigin, CorsLayer};
 use url::{Position, Url};
 
-use crate::engine::json::quoted;
+use crate::engine::text::quoted;
 
 /// With no origins listed, any may.
 pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {

@@ -8,50 +8,50 @@ use serde_json::value::RawValue;
 use time::Date;
 use time::macros::format_description;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use crate::engine::json::{self, quoted};
-use crate::service::{Error, Result};
+use super::{ApiError, Result};
+use crate::engine::json;
+use crate::engine::text::quoted;
 
 /// The one variable of a route's path.
 pub(crate) struct Segment(pub(crate) String);
 
 impl<S: Send + Sync> FromRequestParts<S> for Segment {
-    type Rejection = Error;
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Path(text) = Path::from_request_parts(parts, state)
             .await
-            .map_err(|_| Error::BadRequest("the path is not UTF-8".into()))?;
+            .map_err(|_| ApiError::BadRequest("the path is not UTF-8".into()))?;
         refuse_nul(parts.uri.path())?;
         Ok(Self(text))
     }
 }
 
-/// The UUID in a route's path.
-pub(crate) struct Id(pub(crate) Uuid);
+/// The game's or player's id in a route's path.
+pub(crate) struct Id<T>(pub(crate) T);
 
-impl<S: Send + Sync> FromRequestParts<S> for Id {
-    type Rejection = Error;
+impl<S: Send + Sync, T: std::str::FromStr> FromRequestParts<S> for Id<T> {
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Segment(text) = Segment::from_request_parts(parts, state).await?;
         text.trim()
             .parse()
             .map(Self)
-            .map_err(|_| Error::BadRequest(format!("the id {} in the path is no UUID", quoted(&text))))
+            .map_err(|_| ApiError::BadRequest(format!("the id {} in the path is no UUID", quoted(&text))))
     }
 }
 
 pub(crate) struct Params<T>(pub(crate) T);
 
 impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
-    type Rejection = Error;
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         refuse_nul(parts.uri.query().unwrap_or_default())?;
         let refusal = |error: axum::extract::rejection::QueryRejection| {
-            Error::BadRequest(
+            ApiError::BadRequest(
                 error
                     .body_text()
                     .replace("Failed to deserialize query string", "the query")
@@ -66,7 +66,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
 
 /// No name holds one, and not every database takes it as text.
 fn refuse_nul(encoded: &str) -> Result<()> {
-    if encoded.contains("%00") { Err(Error::BadRequest("the address holds a NUL character".into())) } else { Ok(()) }
+    if encoded.contains("%00") { Err(ApiError::BadRequest("the address holds a NUL character".into())) } else { Ok(()) }
 }
 
 /// The most items on a page.
@@ -112,12 +112,12 @@ pub(super) fn text_of(field: &str, value: &RawValue) -> Result<String> {
     if digits.bytes().all(|mark| mark.is_ascii_digit()) {
         return Ok(value.get().to_owned());
     }
-    serde_json::from_str(value.get()).map_err(|_| Error::invalid(format!("{field} must be a string or an integer")))
+    serde_json::from_str(value.get()).map_err(|_| ApiError::invalid(format!("{field} must be a string or an integer")))
 }
 
 pub(crate) fn read_date(text: &str) -> Result<Date> {
     let date = Date::parse(text.trim(), format_description!("[year]-[month]-[day]"))
         .ok()
         .filter(|date| (1..9999).contains(&date.year()));
-    date.ok_or_else(|| Error::BadRequest(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
+    date.ok_or_else(|| ApiError::BadRequest(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
 }

@@ -10,7 +10,7 @@ use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
 
-use super::Context;
+use crate::service::Service;
 use crate::service::limits::Resource;
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, EncodeLabelSet)]
@@ -26,7 +26,7 @@ pub(crate) struct Metrics {
 }
 
 impl Metrics {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         Self {
             requests: Family::default(),
             durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_25, 4.0, 9))),
@@ -38,29 +38,27 @@ impl Metrics {
         self.requests.get_or_create(&labels).inc();
         self.durations.get_or_create(&labels).observe(took.as_secs_f64());
     }
-}
 
-impl Context {
     /// Every metric, in the OpenMetrics text format.
-    pub(super) fn scrape(&self) -> String {
-        let (mut registry, load) = (Registry::with_prefix("turnkeep"), self.service.load_figures());
-        registry.register("http_requests", "Requests answered", self.metrics.requests.clone());
+    pub(super) fn scrape(&self, service: &Service) -> String {
+        let (mut registry, games) = (Registry::with_prefix("turnkeep"), service.games.counts());
+        registry.register("http_requests", "Requests answered", self.requests.clone());
         registry.register_with_unit(
             "http_request_duration",
             "Time to an answer's headers",
             Unit::Seconds,
-            self.metrics.durations.clone(),
+            self.durations.clone(),
         );
-        registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(load.entries_stored));
-        registry.register("games_finished", "Games finished", ConstCounter::new(load.games_finished));
-        let in_use = |resource| self.service.limits.in_use(resource);
+        registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(games.entries_stored));
+        registry.register("games_finished", "Games finished", ConstCounter::new(games.games_finished));
+        let in_use = |resource| service.limits.in_use(resource);
         for (name, help, value) in [
             ("connections", "Open connections", in_use(Resource::Connections)),
             ("streams", "Open event streams and waiting requests", in_use(Resource::Streams)),
             ("reserved_bytes", "Memory that large requests hold", in_use(Resource::Memory)),
-            ("cached_games", "Games in memory", load.cached_games),
+            ("cached_games", "Games in memory", games.cached_games),
             ("searches", "Searches that run or wait", in_use(Resource::Searches)),
-            ("queued_writes", "Writes that wait for a commit", load.queued_writes),
+            ("queued_writes", "Writes that wait for a commit", service.store.queued_writes()),
             ("tasks", "Tasks of the runtime", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
         ] {
             registry.register(name, help, ConstGauge::new(value as i64));

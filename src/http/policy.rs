@@ -9,7 +9,7 @@ use sha2::{Digest, Sha256};
 use tower_http::cors::CorsLayer;
 
 use super::{Settings, cors};
-use crate::engine::json::quoted;
+use crate::engine::text::quoted;
 
 const MIN_ADMIN_TOKEN_CHARS: usize = 16;
 

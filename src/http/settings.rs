@@ -5,6 +5,11 @@ use std::time::Duration;
 use crate::service::limits::LimitSettings;
 
 /// How a [`Server`](crate::Server) runs. Start from [`Settings::new`], and change what you need.
+///
+/// ```
+/// let mut settings = turnkeep::Settings::new("games.db");
+/// settings.rate_limit = 50;
+/// ```
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {

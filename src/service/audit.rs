@@ -4,11 +4,12 @@ use std::pin::pin;
 use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt};
-use uuid::Uuid;
 
-use super::{Error, Result, Service, each_in_a_task};
-use crate::engine::{Damaged, Entry, Game, Position, Version, json, window_of};
-use crate::store::GameFilter;
+use super::games::Games;
+use super::tasks::each_in_a_task;
+use super::{Error, Result};
+use crate::engine::{Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
+use crate::store::{GameFilter, Store};
 
 const PAGE: usize = 1000;
 
@@ -18,9 +19,19 @@ pub(crate) enum Finding {
     Fault(String),
 }
 
-impl Service {
+/// What `turnkeep verify --database` runs.
+pub(crate) struct Audit {
+    games: Arc<Games>,
+    store: Store,
+}
+
+impl Audit {
+    pub(super) fn new(games: Arc<Games>, store: Store) -> Self {
+        Self { games, store }
+    }
+
     /// Tells `report` of each game, and of each fault in the leaderboards.
-    pub(crate) async fn audit(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
+    pub(crate) async fn run(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
         let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);
         let mut games = self.store.game_ids(&GameFilter::default(), None, PAGE).await?;
         while let Some(&last) = games.last() {
@@ -34,7 +45,7 @@ impl Service {
             games = self.store.game_ids(&GameFilter::default(), Some(last), PAGE).await?;
         }
 
-        let mut players = self.store.ranked_players(Uuid::nil(), PAGE).await?;
+        let mut players = self.store.ranked_players(PlayerId::default(), PAGE).await?;
         while let Some(&last) = players.last() {
             let mut checks = each_in_a_task(players, at_once, |id| self.clone().audit_player(id));
             while let Some((id, checked)) = checks.next().await {
@@ -50,10 +61,10 @@ impl Service {
         Ok(())
     }
 
-    async fn audit_game(self: Arc<Self>, id: Uuid) -> Result<u32> {
+    async fn audit_game(self: Arc<Self>, id: GameId) -> Result<u32> {
         let (listed_as, _) = self.store.listing(id).await?;
-        let (record, version) = self.record(id).await?;
-        let end = self.replay_checking(&self.set_up(&record).await?, version).await?;
+        let (record, version) = self.games.record(id).await?;
+        let end = self.replay_checking(&self.games.set_up(&record).await?, version).await?;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, _) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {
@@ -75,10 +86,10 @@ impl Service {
     async fn replay_checking(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
         let (mut now, mut pages) = (Position::new(game.clone()), pin!(self.store.entry_pages(game.origin.id, version)));
         while let Some(page) = pages.try_next().await? {
-            for Entry { version, act, snapshot } in &page {
+            for entry @ Entry { version, action, snapshot, .. } in &page {
                 let damaged = |cause: String| Damaged(format!("version {version}: {cause}"));
-                now.check_recorded(act).map_err(damaged)?;
-                let target = match now.rewind(&act.action).map_err(|refusal| damaged(refusal.to_string()))? {
+                now.check_recorded(entry).map_err(damaged)?;
+                let target = match now.rewind(action).map_err(|refusal| damaged(refusal.to_string()))? {
                     Some(rewind) => {
                         let mut target = self.checked_position(game, rewind.from, &page).await?;
                         while let Some(earlier) = target.toward(rewind) {
@@ -88,7 +99,7 @@ impl Service {
                     }
                     None => None,
                 };
-                let played = now.record(act.clone(), target).map_err(|refusal| damaged(refusal.to_string()))?;
+                let played = now.record(entry.clone(), target).map_err(|refusal| damaged(refusal.to_string()))?;
                 if played.snapshot != *snapshot {
                     return Err(
                         Damaged(format!("the snapshot at version {version} is not what the moves lead to")).into()
@@ -104,14 +115,14 @@ impl Service {
         let window = window_of(version);
         match window.start().checked_sub(page[0].version) {
             Some(skipped) => Ok(Position::rebuild(game, &page[skipped as usize..][..window.count()])?),
-            None => self.rebuild(game, version).await,
+            None => self.games.rebuild(game, version).await,
         }
     }
 
-    async fn audit_player(self: Arc<Self>, player: Uuid) -> Result<()> {
+    async fn audit_player(self: Arc<Self>, player: PlayerId) -> Result<()> {
         let mut audit = self.store.audit_ranks(player).await?;
         for game in audit.games() {
-            let end = self.load_uncached(game).await?.now();
+            let end = self.games.load_uncached(game).await?.position();
             end.finishes().iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))

@@ -20,9 +20,7 @@ pub(crate) fn read<K: DeserializeOwned>(list: &str, cursor: Option<&str>) -> Res
         let (key, _) = bytes.split_last_chunk().filter(|(key, sum)| checksum(list, key) == **sum)?;
         postcard::from_bytes(key).ok()
     };
-    let refusal =
-        || Error::BadRequest("cursor is not a `next_cursor` of this list; leave it out to start from the top".into());
-    cursor.filter(|cursor| !cursor.is_empty()).map(|cursor| key_in(cursor).ok_or_else(refusal)).transpose()
+    cursor.filter(|cursor| !cursor.is_empty()).map(|cursor| key_in(cursor).ok_or(Error::BadCursor)).transpose()
 }
 
 /// Text in a key. Anyone can make a cursor up, and not every database takes a NUL.

@@ -1,32 +1,37 @@
+//! Every way in which the service can fail. The text is written for the client who asked.
+
 use std::time::Duration;
 
-use super::{GameView, NoHint};
-use crate::engine::{Damaged, Invalid, Refusal};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use crate::engine::text::quoted;
+use crate::engine::{Damaged, GameId, Invalid, PlayerId, Refusal, Version};
 use crate::store::StoreError;
 
-/// Every way in which a request can fail. The text is the `detail` that the client reads.
+/// Between attempts after [`Error::Unavailable`].
+pub(crate) const RETRY_PAUSE: Duration = Duration::from_millis(250);
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("{0}")]
-    BadRequest(String),
-    #[error("{0}")]
-    Unauthorized(&'static str),
-    #[error("{0}")]
-    Forbidden(&'static str),
-    #[error("{0}")]
-    NotFound(String),
-    #[error("{0}")]
-    MethodNotAllowed(String),
-    #[error("the body did not arrive within {} s", .0.as_secs())]
-    TimedOut(Duration),
-    #[error("{0}")]
-    TooLarge(String),
+    #[error("cursor is not a `next_cursor` of this list; leave it out to start from the top")]
+    BadCursor,
+    #[error("this token is unknown or has been replaced")]
+    UnknownToken,
+    #[error("you have no seat in this game")]
+    NoSeat,
+    #[error("a built-in pack cannot be deleted")]
+    BuiltInPack,
+    #[error(transparent)]
+    NotFound(#[from] Missing),
     #[error(transparent)]
     Invalid(#[from] Invalid),
     #[error(transparent)]
     Refused(#[from] Refusal),
-    #[error("the game has moved on to version {}, which `game` shows", .0.version)]
-    VersionConflict(Box<GameView>),
+    /// `game` is the game as it stands, as the client may see it.
+    #[error("the game has moved on to version {version}")]
+    VersionConflict { version: Version, game: Box<RawValue> },
     #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
     #[error("the game is not finished, so it has no entries yet; ask again once it is, or ban its player")]
@@ -45,6 +50,36 @@ pub(crate) enum Error {
     Internal(String),
 }
 
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum Missing {
+    #[error("there is no game {0}")]
+    Game(GameId),
+    #[error("the game has no version {wanted}; it is at version {latest}")]
+    Version { wanted: u64, latest: Version },
+    #[error("there is no player {0}")]
+    Player(PlayerId),
+    #[error("there is no leaderboard {}", quoted(.0))]
+    Leaderboard(String),
+    #[error("there is no pack {}", quoted(.0))]
+    Pack(String),
+    #[error("there is no level {}", quoted(.0))]
+    Level(String),
+    /// It went while the request was under way.
+    #[error("it no longer exists")]
+    Deleted,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, thiserror::Error)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum NoHint {
+    #[error("this position cannot be won; undo, or restart")]
+    Lost,
+    #[error("the search ran out of time or memory, so the position may still be won")]
+    Unknown,
+    #[error("this kind of game offers no such help")]
+    NotOffered,
+}
+
 impl Error {
     pub(crate) fn invalid(reason: impl Into<String>) -> Self {
         Invalid::new(reason).into()
@@ -61,7 +96,7 @@ impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::NameTaken => Self::NameTaken,
-            StoreError::Missing => Self::NotFound("it no longer exists".into()),
+            StoreError::Missing => Missing::Deleted.into(),
             StoreError::Conflict | StoreError::Unavailable(_) => Self::Unavailable(error.to_string()),
             StoreError::Damaged(cause) => Self::Damaged(cause),
             StoreError::Failed(_) => Self::Internal(error.to_string()),

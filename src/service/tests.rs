@@ -5,16 +5,19 @@ use std::time::Duration;
 
 use time::macros::{date, datetime};
 
+use super::games::{Batch, Command, Count, GameRequest, GameView};
+use super::players::{Identity, UnsavedPlayer};
+use super::ranking::{BoardQuery, Start};
 use super::*;
-use crate::engine::Outcome;
+use crate::engine::{Outcome, Per, PeriodLength, Timestamp};
+use crate::store::Access;
 use crate::store::scratch::Scratch;
-use crate::store::{Access, Per, PeriodLength};
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
-const TICK: games::commands::Order = games::commands::Order::Tick { idle_since: Timestamp(-1) };
+const TICK: Command = Command::Tick { idle_since: Timestamp(-1) };
 
 struct Rig {
-    service: Arc<Service>,
+    service: Service,
     clock: Arc<AtomicI64>,
     player: Identity,
     _scratch: Scratch,
@@ -24,7 +27,7 @@ impl Rig {
     async fn new(cache_bytes: u64) -> Self {
         let (scratch, clock) = (Scratch::new(), Arc::new(AtomicI64::new(0)));
         let time = clock.clone();
-        let read_clock = Box::new(move || Timestamp(time.load(Ordering::Relaxed)));
+        let read_clock = Clock(Arc::new(move || Timestamp(time.load(Ordering::Relaxed))));
         let service = Service::with(
             crate::cli::built_in_games(),
             scratch.open(Access::Serve).await,
@@ -33,7 +36,7 @@ impl Rig {
             read_clock,
         );
         let unsaved = UnsavedPlayer::new(None, false).unwrap();
-        service.sign_up(&unsaved).await.unwrap();
+        service.players.sign_up(&unsaved).await.unwrap();
         Self { service, clock, player: Identity::Known(Arc::new(unsaved.player)), _scratch: scratch }
     }
 
@@ -42,15 +45,15 @@ impl Rig {
     }
 
     async fn sweep(&self) {
-        self.service.sweep(IDLE_EXPIRY).await.unwrap();
+        self.service.timers(IDLE_EXPIRY).sweep().await.unwrap();
     }
 
     /// A card game under way, and the player on turn.
-    async fn table(&self) -> (GameView, Identity) {
+    async fn card_game(&self) -> (GameView, Identity) {
         loop {
-            let live = self.service.game(self.create("schwarzer-peter").await.id).await.unwrap();
+            let live = self.service.games.get(self.create("schwarzer-peter").await.id).await.unwrap();
             let guest = Identity::New(Box::new(UnsavedPlayer::new(None, false).unwrap()));
-            let game = self.service.join(&live, &guest, None).await.unwrap();
+            let game = self.service.games.join(&live, &guest, None).await.unwrap();
             if let Some(turn) = game.turn {
                 return (game, if turn == 0 { self.player.clone() } else { guest });
             }
@@ -68,12 +71,12 @@ impl Rig {
             seed: None,
             moves: None,
         };
-        self.service.create_game(&self.player, &request).await.unwrap()
+        self.service.games.create(&self.player, &request).await.unwrap()
     }
 
     async fn run(&self, game: &GameView, command: Command) -> GameView {
-        let live = self.service.game(game.id).await.unwrap();
-        self.service.command(&live, self.player.player(), command, Some(game.version.into())).await.unwrap()
+        let live = self.service.games.get(game.id).await.unwrap();
+        self.service.games.run(&live, self.player.player(), command, Some(game.version.into())).await.unwrap()
     }
 
     async fn step(&self, game: &GameView) -> GameView {
@@ -90,7 +93,7 @@ impl Rig {
 
     async fn entries(&self, length: PeriodLength, date: time::Date) -> u64 {
         let query = BoardQuery { per: Per::Game, length, date: Some(date), start: Start::Top, limit: 1 };
-        self.service.board_page("2048-4x4", query).await.unwrap().total
+        self.service.rankings.page("2048-4x4", query).await.unwrap().total
     }
 
     async fn assert_sound(&self) {
@@ -99,7 +102,7 @@ impl Rig {
                 panic!("{fault}");
             }
         };
-        self.service.audit(report).await.unwrap();
+        self.service.audit().run(report).await.unwrap();
     }
 }
 
@@ -119,13 +122,13 @@ async fn games_play_on_when_they_are_evicted_and_loaded_again() {
     }
     assert!(games.iter().all(|game| (game.version, game.move_count) == (12, 3)));
     rig.new_game().await;
-    assert!(games.iter().any(|game| rig.service.games.get(game.id).is_none()));
+    assert!(games.iter().any(|game| rig.service.games.cache.get(game.id).is_none()));
     rig.assert_sound().await;
 }
 
 #[tokio::test]
 async fn a_week_that_spans_new_year_is_one_leaderboard() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::CACHE_BYTES).await;
     for time in
         [datetime!(2026-12-27 23:59:59.999 UTC), datetime!(2026-12-28 0:00 UTC), datetime!(2027-01-03 23:59:59.999 UTC)]
     {
@@ -139,56 +142,56 @@ async fn a_week_that_spans_new_year_is_one_leaderboard() {
 
 #[tokio::test]
 async fn a_move_and_the_clock_that_come_together_draw_once() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::CACHE_BYTES).await;
     for round in 0..20 {
-        let (game, on_turn) = rig.table().await;
-        let live = rig.service.game(game.id).await.unwrap();
+        let (game, on_turn) = rig.card_game().await;
+        let live = rig.service.games.get(game.id).await.unwrap();
         rig.clock.store(game.turn_deadline.unwrap().0, Ordering::Relaxed);
         let draw = async {
             tokio::time::sleep(Duration::from_millis(round % 4)).await;
-            rig.service.command(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
+            rig.service.games.run(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
         };
         let _ = tokio::join!(draw, rig.sweep());
-        rig.service.run_command(&live, TICK, None).await.unwrap();
-        assert_eq!(live.now().move_count(), 1);
+        rig.service.games.write(&live, None, TICK, None).await.unwrap();
+        assert_eq!(live.position().move_count(), 1);
     }
 }
 
 #[tokio::test]
 async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::CACHE_BYTES).await;
     let id = rig.create("schwarzer-peter").await.id;
     for (millis, outcome) in [(3_599_999, None), (3_600_000, Some(Outcome::Abandoned))] {
         rig.clock.store(millis, Ordering::Relaxed);
         rig.sweep().await;
-        assert_eq!(rig.service.game(id).await.unwrap().now().outcome(), outcome);
+        assert_eq!(rig.service.games.get(id).await.unwrap().position().outcome(), outcome);
     }
     rig.assert_sound().await;
 }
 
 #[tokio::test]
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
-    let live = rig.service.game(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
-    rig.service.run_command(&live, TICK, None).await.unwrap();
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let live = rig.service.games.get(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
+    rig.service.games.write(&live, None, TICK, None).await.unwrap();
     assert_eq!(rig.entries(PeriodLength::All, date!(1970 - 01 - 01)).await, 1);
 }
 
 #[tokio::test]
 async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::CACHE_BYTES).await;
     rig.set_clock(datetime!(2026-03-01 0:00 UTC));
     let game = rig.game_with_a_score().await;
     rig.set_clock(datetime!(2026-03-02 0:00 UTC));
     let game = rig.step(&game).await;
-    let live = rig.service.game(game.id).await.unwrap();
+    let live = rig.service.games.get(game.id).await.unwrap();
     for (time, outcome) in
         [(datetime!(2026-03-03 23:59 UTC), None), (datetime!(2026-03-04 0:00 UTC), Some(Outcome::Abandoned))]
     {
         rig.set_clock(time);
         rig.sweep().await;
-        assert_eq!((live.now().outcome(), live.now().updated_at()), (outcome, game.updated_at));
-        assert_eq!(rig.service.sweep(IDLE_EXPIRY).await.unwrap(), 0);
+        assert_eq!((live.position().outcome(), live.position().updated_at()), (outcome, game.updated_at));
+        assert_eq!(rig.service.timers(IDLE_EXPIRY).sweep().await.unwrap(), 0);
     }
     let day = date!(2026 - 03 - 02);
     assert_eq!((rig.entries(PeriodLength::All, day).await, rig.entries(PeriodLength::Month, day).await), (1, 0));
@@ -197,14 +200,14 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
 
 #[tokio::test]
 async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
-    let rig = Rig::new(games::cache::DEFAULT_BYTES).await;
+    let rig = Rig::new(games::CACHE_BYTES).await;
     rig.set_clock(datetime!(2026-03-10 0:00 UTC));
-    let (before, (table, _)) = (rig.game_with_a_score().await, rig.table().await);
+    let (before, (table, _)) = (rig.game_with_a_score().await, rig.card_game().await);
     rig.set_clock(datetime!(2026-03-01 0:00 UTC));
     rig.sweep().await;
     let after = rig.run(&rig.step(&before).await, Command::Resign).await;
     assert_eq!((after.updated_at, after.outcome), (before.updated_at, Some(Outcome::Resigned)));
-    assert_eq!(rig.service.game(table.id).await.unwrap().now().version(), table.version);
+    assert_eq!(rig.service.games.get(table.id).await.unwrap().position().version(), table.version);
     assert_eq!(rig.entries(PeriodLength::Day, date!(2026 - 03 - 10)).await, 1);
     rig.assert_sound().await;
 }

@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection, QueryBuilder, Row};
 use uuid::Uuid;
 
 use super::sqlite::Snapshot;
-use super::{Access, OpenError, postgres};
+use super::{Access, OpenError, is_postgres_url, postgres};
 
 pub(super) const TABLES: [&str; 14] = [
     "players",
@@ -51,13 +51,13 @@ macro_rules! values {
     }};
 }
 
-/// Gives the number of rows in each table. `progress` hears how many are written or read back, and of how many.
+/// Gives the number of rows in each table. `progress` is told how many are written or read back, and of how many.
 pub(crate) async fn copy(
     from: &str,
     to: &str,
     progress: impl FnMut(u64, u64),
 ) -> Result<Vec<(&'static str, u64)>, OpenError> {
-    if postgres::is_url(from) || !postgres::is_url(to) {
+    if is_postgres_url(from) || !is_postgres_url(to) {
         return Err(OpenError("copy goes --from an SQLite file --to a postgres:// URL".into()));
     }
     let (mut source, mut database) = (Snapshot::of(from).await?, postgres::Database::at(to)?);

@@ -1,3 +1,5 @@
+//! The store's errors, and which of a database's are transient.
+
 use crate::engine::Damaged;
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -9,7 +11,7 @@ pub(crate) enum StoreError {
     NameTaken,
     #[error("there is nothing to change")]
     Missing,
-    /// A cause that passes, such as a full disk or a lock.
+    /// A transient cause, such as a full disk or a lock.
     #[error("{0}")]
     Unavailable(String),
     #[error("{0}")]
@@ -42,7 +44,14 @@ impl From<sqlx::Error> for StoreError {
 }
 
 fn is_transient(error: &dyn sqlx::error::DatabaseError) -> bool {
-    error.try_downcast_ref().map_or_else(|| super::sqlite::is_transient(error), super::postgres::is_transient)
+    error.try_downcast_ref().map_or_else(|| super::sqlite_codes::is_transient(error), is_transient_in_postgres)
+}
+
+/// Whether an error is caused by the machine rather than by the statement. Only the classes listed here
+/// prove that nothing was committed, so only they let a write be tried again.
+fn is_transient_in_postgres(error: &sqlx::postgres::PgDatabaseError) -> bool {
+    const OF_THE_STATEMENT: [&str; 8] = ["0A", "21", "22", "23", "40", "42", "54", "P0"];
+    !OF_THE_STATEMENT.iter().any(|class| error.code().starts_with(class))
 }
 
 impl From<Damaged> for StoreError {

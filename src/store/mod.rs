@@ -7,12 +7,14 @@ mod connection;
 mod copy;
 mod error;
 mod games;
+mod name_backfill;
 mod packs;
 mod players;
 mod postgres;
 mod queue;
 mod ranks;
 mod sqlite;
+mod sqlite_codes;
 mod write;
 
 #[cfg(test)]
@@ -25,24 +27,23 @@ use std::sync::Arc;
 
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
-use uuid::Uuid;
 
-pub(crate) use crate::engine::{Period, PeriodLength};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
 #[cfg(any(fuzzing, test))]
 pub(crate) use games::chunk::check_chunk;
+pub(crate) use games::effects::Effect;
 pub(crate) use games::plans::Plan;
 pub(crate) use games::set_aside::Postponement;
 pub(crate) use games::{GameFilter, GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
-pub(crate) use ranks::{List, Per, RankRow};
+pub(crate) use ranks::{List, RankRow};
 pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 
-use crate::engine::{Entry, Version};
+use crate::engine::{Entry, GameId, PlayerId, Version};
 use connection::Connection;
 use games::chunk;
 
@@ -75,11 +76,11 @@ trait Backend: Send + Sync {
     async fn connection(&self) -> Result<Connection>;
     /// Returns once the write is on disk.
     async fn write(&self, write: Write) -> Result<()>;
-    async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>>;
+    async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
-    fn unfolded(&self, game: Uuid) -> Option<games::chunk::Chunk>;
-    async fn newer(&self, game: Uuid, version: Version) -> Result<Newer>;
-    async fn wait_for_newer(&self, game: Uuid, version: Version);
+    fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
+    async fn newer(&self, game: GameId, version: Version) -> Result<Newer>;
+    async fn wait_for_newer(&self, game: GameId, version: Version);
     fn queued_writes(&self) -> usize;
     /// Finishes the writes under way.
     async fn close(&self);
@@ -95,7 +96,7 @@ pub(crate) struct Store {
 impl Store {
     /// Opens the database at a path, a `sqlite:` URL or a `postgres://` URL.
     pub(crate) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
-        let backend: Arc<dyn Backend> = if postgres::is_url(location) {
+        let backend: Arc<dyn Backend> = if is_postgres_url(location) {
             Arc::new(postgres::Postgres::open(location, access).await?)
         } else {
             Arc::new(sqlite::Sqlite::open(location, access).await?)
@@ -118,12 +119,12 @@ impl Store {
         self.backend.write(write).await
     }
 
-    pub(crate) async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
+    pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {
         self.backend.player(id).await
     }
 
     /// A game and its version.
-    pub(crate) async fn game(&self, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
+    pub(crate) async fn game(&self, id: GameId) -> Result<Option<(GameRecord, Version)>> {
         // Memory first: if a fold comes in between, the row is the newer of the two.
         let unfolded = self.backend.unfolded(id).map_or(0, |tail| tail.last_version());
         let found = games::read(&mut self.connection().await?, id).await?;
@@ -131,17 +132,17 @@ impl Store {
     }
 
     /// What other servers had added to a game after `version`, when this was called.
-    pub(crate) async fn newer(&self, game: Uuid, version: Version) -> Result<Newer> {
+    pub(crate) async fn newer(&self, game: GameId, version: Version) -> Result<Newer> {
         self.backend.newer(game, version).await
     }
 
     /// Waits until another server has taken a game past `version`. It may end for this server's writes too.
-    pub(crate) async fn wait_for_newer(&self, game: Uuid, version: Version) {
+    pub(crate) async fn wait_for_newer(&self, game: GameId, version: Version) {
         self.backend.wait_for_newer(game, version).await;
     }
 
     /// Entries that the game is known to have.
-    pub(crate) async fn entries(&self, game: Uuid, versions: RangeInclusive<Version>) -> Result<Vec<Entry>> {
+    pub(crate) async fn entries(&self, game: GameId, versions: RangeInclusive<Version>) -> Result<Vec<Entry>> {
         let (first, last) = (*versions.start(), *versions.end());
         // A tail that ends too early was read beside a server, which has folded it since.
         let tail = self.backend.unfolded(game).filter(|tail| tail.last_version() >= last);
@@ -165,7 +166,7 @@ impl Store {
     }
 
     /// A game's entries up to `version`, in pages of bounded size.
-    pub(crate) fn entry_pages(&self, game: Uuid, version: Version) -> impl Stream<Item = Result<Vec<Entry>>> {
+    pub(crate) fn entry_pages(&self, game: GameId, version: Version) -> impl Stream<Item = Result<Vec<Entry>>> {
         stream::iter((1..=version).step_by(ENTRIES_PER_PAGE as usize))
             .then(move |first| self.entries(game, first..=version.min(first + ENTRIES_PER_PAGE - 1)))
     }
@@ -186,6 +187,11 @@ impl Store {
     async fn connection(&self) -> Result<Connection> {
         self.backend.connection().await
     }
+}
+
+fn is_postgres_url(location: &str) -> bool {
+    let scheme = location.trim().split_once(':').map(|(scheme, _)| scheme.to_lowercase());
+    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
 }
 
 /// Whether a database whose last migration is `stored` needs more. Refuses one that is too new.

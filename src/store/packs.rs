@@ -1,23 +1,21 @@
+//! Packs, levels, and who has solved them.
+
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use uuid::Uuid;
 
 use super::connection::{Connection, args};
 use super::{Result, Store, StoreError};
-use crate::engine::Timestamp;
 use crate::engine::levels::AnyMap;
+use crate::engine::{PlayerId, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Pack {
-    #[schema(examples("sokoban-starter"))]
     pub(crate) id: String,
     pub(crate) kind: String,
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) level_count: u32,
-    /// The player who uploaded it; null for a built-in pack.
-    pub(crate) uploader: Option<Uuid>,
-    #[serde(skip)]
+    /// The player who uploaded it; `None` for a built-in pack.
+    pub(crate) uploader: Option<PlayerId>,
     pub(crate) created_at: Timestamp,
 }
 
@@ -29,8 +27,8 @@ pub(crate) struct PackLevel {
     pub(crate) map: AnyMap,
 }
 
-/// A level's place in a pack.
-#[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
+/// A level's place in a pack. Games store it as JSON, so its fields are part of the format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub(crate) struct LevelPlace {
     pub(crate) id: String,
     pub(crate) pack: String,
@@ -54,7 +52,7 @@ pub(crate) enum LevelRef<'a> {
     InPack(&'a str, u32),
 }
 
-type PackRow = (String, String, String, Option<String>, i64, Option<Uuid>, i64);
+type PackRow = (String, String, String, Option<String>, i64, Option<PlayerId>, i64);
 const SELECT_PACKS: &str = "SELECT id, kind, name, author, level_count, uploader, created_at FROM packs";
 
 fn pack_of((id, kind, name, author, level_count, uploader, created_at): PackRow) -> Pack {
@@ -92,7 +90,7 @@ impl Store {
         pack: &str,
         after: u32,
         limit: usize,
-        player: Option<Uuid>,
+        player: Option<PlayerId>,
         map_bytes: u32,
     ) -> Result<Vec<(PackLevel, bool)>> {
         type Row = (i64, Option<String>, Option<String>, String, String, i64, i64, bool);
@@ -181,7 +179,7 @@ async fn empty(connection: &mut Connection, pack: &str) -> Result<()> {
     connection.run("DELETE FROM pack_levels WHERE pack = $1", &args![pack]).await.map(drop)
 }
 
-pub(super) async fn mark_solved(connection: &mut Connection, player: Uuid, level: &str) -> Result<()> {
+pub(super) async fn mark_solved(connection: &mut Connection, player: PlayerId, level: &str) -> Result<()> {
     connection
         .run("INSERT INTO solved (player, level) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![player, level])
         .await

@@ -19,7 +19,7 @@ pub(super) struct Job {
 }
 
 impl Job {
-    pub(crate) fn answer(self, result: Result<()>) {
+    pub(crate) fn complete(self, result: Result<()>) {
         // Nobody may be waiting any more, which changes nothing about the write.
         let _ = self.done.send(result);
     }

@@ -4,28 +4,25 @@ use futures_util::future::join_all;
 
 use super::scratch::Scratch;
 use super::*;
-use crate::engine::{Act, Action, By, Chance, Finish, Leaderboard, Metric, Origin, Seed, Status, Timestamp};
+use crate::engine::{
+    Action, By, Chance, Finish, Leaderboard, Metric, Origin, Per, PeriodLength, Seed, Status, Timestamp,
+};
 
 const METRICS: &[Metric] = &[Metric::More("points")];
 
 fn player(number: u128) -> Player {
     let name = Name { shown: number.to_string(), key: number.to_string() };
-    Player { id: Uuid::from_u128(number), name, bot: false, banned: false, token: Some([1; 32]), next_token: None }
+    Player { id: PlayerId::from_u128(number), name, bot: false, banned: false, token: Some([1; 32]), next_token: None }
 }
 
 fn entry(version: Version) -> Entry {
-    let act = Act {
-        action: Action::Move(version.to_string().into()),
-        seat: Some(0),
-        by: By::Player,
-        at: Timestamp(version.into()),
-    };
-    Entry { version, act, snapshot: None }
+    let action = Action::Move(version.to_string().into());
+    Entry { version, ..Entry::new(action, Some(0), By::Player, Timestamp(version.into())) }
 }
 
 fn append(game: u128, after: Version, count: u32) -> Append {
     let (entries, updated_at) = ((after + 1..=after + count).map(entry).collect(), Timestamp((after + count).into()));
-    Append { game: Uuid::from_u128(game), after, entries, updated_at, ..Append::default() }
+    Append { game: GameId::from_u128(game), after, entries, updated_at, ..Append::default() }
 }
 
 fn new_game(first: Append, room: Option<&str>) -> Write {
@@ -33,7 +30,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
         id: first.game,
         seed: Seed([0; 32]),
         seed_chosen: false,
-        creator: Uuid::max(),
+        creator: PlayerId::from_u128(u128::MAX),
         created_at: Timestamp(0),
     };
     let record = GameRecord {
@@ -53,7 +50,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
 }
 
 fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
-    let (player, game) = (Uuid::from_u128(player), Uuid::from_u128(game));
+    let (player, game) = (PlayerId::from_u128(player), GameId::from_u128(game));
     Finish {
         kind: "test",
         board_id: "test".into(),
@@ -64,6 +61,10 @@ fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
         at: Timestamp(0),
         all_time_only: true,
     }
+}
+
+fn ranking(finishes: &[Finish]) -> Vec<Effect> {
+    finishes.iter().cloned().map(Effect::Rank).collect()
 }
 
 fn all_time(per: Per) -> List<'static> {
@@ -101,7 +102,7 @@ async fn one_of_two_appends_at_a_version_wins_and_its_group_goes_on() {
     for (after, count) in [0, 1, 3].into_iter().flat_map(|after| [(after, 0), (after, 1), (after, 300)]) {
         assert_eq!(store.write(append(1, after, count)).await, lost);
     }
-    assert_eq!(store.game(Uuid::from_u128(1)).await.unwrap().unwrap().1, 2);
+    assert_eq!(store.game(GameId::from_u128(1)).await.unwrap().unwrap().1, 2);
 }
 
 #[tokio::test]
@@ -119,7 +120,7 @@ async fn entries_read_back_wherever_they_lie() {
         write_all(&store, writes.collect::<Vec<_>>()).await;
     }
     let mut check = async |store: &Store| {
-        for (&version, game) in versions.iter().zip((0..).map(Uuid::from_u128)) {
+        for (&version, game) in versions.iter().zip((0..).map(GameId::from_u128)) {
             assert_eq!(store.game(game).await.unwrap().unwrap().1, version);
             let first = 1 + dice.below(version as usize) as Version;
             for range in [1..=version, first..=version.min(first + 70)] {
@@ -135,7 +136,7 @@ async fn entries_read_back_wherever_they_lie() {
 
 #[tokio::test]
 async fn a_reader_beside_a_server_finds_entries_that_were_folded_after_it_opened() {
-    let (scratch, game) = (Scratch::new(), Uuid::from_u128(1));
+    let (scratch, game) = (Scratch::new(), GameId::from_u128(1));
     let server = scratch.open(Access::Serve).await;
     server.write(new_game(append(1, 0, 0), None)).await.unwrap();
     server.write(append(1, 0, 3)).await.unwrap();
@@ -148,11 +149,11 @@ async fn a_reader_beside_a_server_finds_entries_that_were_folded_after_it_opened
 }
 
 #[tokio::test]
-async fn a_refused_game_leaves_no_newcomer_behind() {
+async fn a_refused_game_leaves_no_new_player_behind() {
     let scratch = Scratch::new();
     let store = scratch.open(Access::Serve).await;
     store.write(new_game(append(1, 0, 0), Some("blue"))).await.unwrap();
-    let second = Append { unsaved: Some(Box::new(player(5))), ..append(2, 0, 0) };
+    let second = Append { effects: vec![Effect::NewPlayer(Box::new(player(5)))], ..append(2, 0, 0) };
     assert_eq!(store.write(new_game(second, Some("blue"))).await, Err(StoreError::Conflict));
     assert_eq!(store.player(player(5).id).await, Ok(None));
 }
@@ -167,7 +168,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
         .map(|game| finish(Leaderboard::of_games("", METRICS), game, game % 3, (game % 3 == 0).into()))
         .collect();
     for (finishes, game) in finishes.chunks(500).zip(0..) {
-        store.write(new_game(Append { finishes: finishes.to_vec(), ..append(game, 0, 0) }, None)).await.unwrap();
+        store.write(new_game(Append { effects: ranking(finishes), ..append(game, 0, 0) }, None)).await.unwrap();
     }
     for (banned, total) in [(false, 17_000), (true, 11_333), (false, 17_000)] {
         store
@@ -194,10 +195,10 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         write_all(&store, (0..2).map(|number| Write::NewPlayer(player(number)))).await;
         let finishes: Vec<_> =
             (0..1000).map(|game| finish(Leaderboard::of_games("", METRICS), game, game % 2, -(game as i64))).collect();
-        store.write(new_game(Append { finishes: finishes.clone(), ..append(0, 0, 0) }, None)).await.unwrap();
+        store.write(new_game(Append { effects: ranking(&finishes), ..append(0, 0, 0) }, None)).await.unwrap();
         let assert_gone = async |store: &Store| {
             let (rows, total) = store.ranks(all_time(Per::Game), &[], 2000).await.unwrap();
-            assert!(total == 500 && rows.iter().map(|row| row.standing.game.as_u128()).eq((1..1000).step_by(2)));
+            assert!(total == 500 && rows.iter().map(|row| row.standing.game.0.as_u128()).eq((1..1000).step_by(2)));
             let last = &rows[499].standing.key;
             assert_eq!(store.ranks(all_time(Per::Game), last, 1).await.unwrap().0[0].rank, 500);
             assert_eq!(store.key_above(all_time(Per::Game), last, 9).await.unwrap().unwrap(), rows[490].standing.key);
@@ -226,7 +227,7 @@ async fn striking_a_game_restores_the_best_or_the_total_without_it() {
         let store = scratch.open(Access::Serve).await;
         store.write(Write::NewPlayer(player(1))).await.unwrap();
         let finishes = [(1, 5), (2, 9), (3, -2)].map(|(game, points)| finish(board.clone(), game, 1, points));
-        store.write(new_game(Append { finishes: finishes.to_vec(), ..append(2, 0, 0) }, None)).await.unwrap();
+        store.write(new_game(Append { effects: ranking(&finishes), ..append(2, 0, 0) }, None)).await.unwrap();
         let points =
             async || store.ranks(all_time(Per::Player), &[], 9).await.unwrap().0.pop().unwrap().standing.values;
         assert_eq!(points().await, [with]);
@@ -243,7 +244,10 @@ async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_ot
     write_all(&one, (0..40).map(|game| new_game(append(game, 0, 0), None))).await;
     for version in 0..20 {
         // A plan makes a write part of a transaction, so both of a server's writers take part.
-        let write = |game, with_plan: bool| Append { plan: with_plan.then(Plan::default), ..append(game, version, 1) };
+        let write = |game, with_plan: bool| Append {
+            effects: Vec::from_iter(with_plan.then(|| Effect::Plan(Plan::default()))),
+            ..append(game, version, 1)
+        };
         let (ours, theirs) = tokio::join!(
             join_all((0..40).map(|game| one.write(write(game, game % 2 == 0)))),
             join_all((0..40).rev().map(|game| other.write(write(game, game % 3 == 0)))),
@@ -255,7 +259,7 @@ async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_ot
             );
         }
     }
-    let newer = join_all([20, 18, 0].map(|known| other.newer(Uuid::from_u128(7), known))).await;
+    let newer = join_all([20, 18, 0].map(|known| other.newer(GameId::from_u128(7), known))).await;
     assert_eq!(newer, [Newer::Nothing, Newer::Entries(vec![entry(19), entry(20)]), Newer::UpTo(20)].map(Ok));
 }
 
@@ -285,7 +289,7 @@ async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
     let mut connection = store.connection().await.unwrap();
     connection.run("ANALYZE", &[]).await.unwrap();
     let plan = connection
-        .column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![Uuid::nil()])
+        .column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![GameId::default()])
         .await;
     assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
 }

@@ -1,11 +1,11 @@
-use uuid::Uuid;
+//! Every kind of write, and the statements that each runs.
 
 use super::connection::Connection;
 use super::games::{appends, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
-use super::{Append, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, packs, ranks};
-use crate::engine::Finish;
+use super::{Append, Effect, Name, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, packs, ranks};
+use crate::engine::{Finish, GameId, PlayerId};
 
 /// Something to store, whole or not at all.
 #[derive(Clone, Debug)]
@@ -13,17 +13,17 @@ pub(crate) enum Write {
     Append(Append),
     NewGame(Box<NewGame>),
     NewPlayer(Player),
-    Player(Uuid, PlayerChange),
+    Player(PlayerId, PlayerChange),
     Skeletons(Vec<Skeleton>),
     /// The next step in hiding, showing or deleting a player's entries.
-    RankUpdate(Uuid),
+    RankUpdate(PlayerId),
     PutPack(Box<Pack>, Vec<PackLevel>),
     DeletePack(String),
     /// Takes a finished game's entries off their leaderboards.
-    Strike(Uuid, Vec<Finish>),
+    Strike(GameId, Vec<Finish>),
     Postpone(Postponement),
     /// Takes a game out of its room.
-    FreeRoom(Uuid),
+    FreeRoom(GameId),
 }
 
 impl From<Append> for Write {
@@ -55,7 +55,18 @@ impl Write {
             Self::Strike(..)
                 | Self::RankUpdate(_)
                 | Self::Player(_, PlayerChange::Edit { banned: Some(_), .. } | PlayerChange::Leave)
-        ) || self.append().is_some_and(|append| !append.finishes.is_empty())
+        ) || self.append().is_some_and(|append| append.effects.iter().any(Effect::changes_ranks))
+    }
+
+    /// Whether it stores a name that has to be compared with every other, on all servers. A guest's
+    /// is random, so nobody can have imitated it beforehand.
+    pub(super) fn claims_a_name(&self) -> bool {
+        let name = match self {
+            Self::NewPlayer(player) => Some(&player.name),
+            Self::Player(_, PlayerChange::Edit { name, .. }) => name.as_ref(),
+            _ => self.append().and_then(|append| Some(&append.new_player()?.name)),
+        };
+        name.is_some_and(|Name { shown, .. }| !(shown.is_ascii() && shown.starts_with(Name::GUEST_PREFIX)))
     }
 
     /// Runs inside its group's transaction. After a refusal, nothing has changed.

@@ -7,14 +7,14 @@ use maud::{Markup, html};
 
 use super::layout::Page;
 use super::{Result, assets, parts};
-use crate::engine::AnyKind;
 use crate::engine::json::word;
-use crate::http::App;
+use crate::engine::{AnyKind, Catalog, GameId};
+use crate::http::ApiError;
 use crate::http::extract::{Id, Segment};
-use crate::service::{self, Error};
+use crate::service::games::Games;
 
-fn kind_in_path(app: &App, id: service::Result<Segment>) -> Result<Arc<dyn AnyKind>> {
-    Ok(app.service.catalog.find(&id?.0).map_err(|unknown| Error::NotFound(unknown.to_string()))?.clone())
+fn kind_in_path(catalog: &Catalog, id: crate::http::Result<Segment>) -> Result<Arc<dyn AnyKind>> {
+    Ok(catalog.find(&id?.0).map_err(|unknown| ApiError::NotFound(unknown.to_string()))?.clone())
 }
 
 /// Where a page's script puts its work, with what it needs to know of the kind.
@@ -28,7 +28,7 @@ pub(super) fn mount(kind: &dyn AnyKind, game: Option<String>, without_script: Ma
     }
 }
 
-fn table_page(kind: &dyn AnyKind, title: String, body: Markup, script: &'static str) -> Page {
+fn game_page(kind: &dyn AnyKind, title: String, body: Markup, script: &'static str) -> Page {
     let body = html! { (body) details.card { summary { "How to play " (kind.about().name) } p { (kind.about().rules_text) } } };
     let styles = ["/assets/table/table.css".into(), assets::of_game_or_plain(kind.about().id, "board.css")];
     Page::new(title, body).with_styles(styles).with_script(script)
@@ -38,9 +38,9 @@ fn needs_script() -> Markup {
     html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href="/docs" { "plain HTTP" } "." } } }
 }
 
-pub(super) async fn show(State(app): State<App>, id: service::Result<Id>) -> Result<Page> {
-    let live = app.service.game(id?.0).await?;
-    let game = app.service.view(&live, live.now(), None).await?;
+pub(super) async fn show(State(games): State<Arc<Games>>, id: crate::http::Result<Id<GameId>>) -> Result<Page> {
+    let live = games.get(id?.0).await?;
+    let game = games.view(&live, live.position(), None).await?;
     let (kind, title) = (&*game.position.game().kind, parts::game_title(&game));
     let drawn = html! { noscript {
         div.card.stack {
@@ -63,19 +63,19 @@ pub(super) async fn show(State(app): State<App>, id: service::Result<Id>) -> Res
             }
         }
     };
-    Ok(table_page(kind, title, body, "/assets/table/game-page.js"))
+    Ok(game_page(kind, title, body, "/assets/table/game-page.js"))
 }
 
-pub(super) async fn play(State(app): State<App>, id: service::Result<Segment>) -> Result<Page> {
-    let kind = kind_in_path(&app, id)?;
+pub(super) async fn play(State(catalog): State<Arc<Catalog>>, id: crate::http::Result<Segment>) -> Result<Page> {
+    let kind = kind_in_path(&catalog, id)?;
     let body = html! { h1 { (kind.about().name) } (mount(&*kind, None, needs_script())) };
-    Ok(table_page(&*kind, format!("Play {}", kind.about().name), body, "/assets/table/play-page.js"))
+    Ok(game_page(&*kind, format!("Play {}", kind.about().name), body, "/assets/table/play-page.js"))
 }
 
-pub(super) async fn design(State(app): State<App>, id: service::Result<Segment>) -> Result<Page> {
-    let kind = kind_in_path(&app, id)?;
-    kind.levels().map_err(|none| Error::NotFound(none.to_string()))?;
+pub(super) async fn design(State(catalog): State<Arc<Catalog>>, id: crate::http::Result<Segment>) -> Result<Page> {
+    let kind = kind_in_path(&catalog, id)?;
+    kind.levels().map_err(|none| ApiError::NotFound(none.to_string()))?;
     let title = format!("Design a {} level", kind.about().name);
     let body = html! { h1 { (title) } (mount(&*kind, None, needs_script())) };
-    Ok(table_page(&*kind, title, body, "/assets/design/design-page.js").with_styles(["/assets/design/design.css"]))
+    Ok(game_page(&*kind, title, body, "/assets/design/design-page.js").with_styles(["/assets/design/design.css"]))
 }

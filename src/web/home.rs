@@ -1,22 +1,30 @@
+//! The home page.
+
+use std::sync::Arc;
+
 use axum::extract::State;
 use maud::{Markup, html};
 
 use super::layout::Page;
 use super::{Result, assets, parts};
-use crate::engine::{AnyKind, Status};
-use crate::http::App;
-use crate::service::{BoardPage, BoardQuery, Start, starter_id};
+use crate::engine::{AnyKind, Catalog, Status};
+use crate::service::games::Games;
+use crate::service::levels::starter_id;
+use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
 use crate::store::GameFilter;
 
 const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
-pub(super) async fn show(State(app): State<App>) -> Result<Page> {
-    let service = &app.service;
+pub(super) async fn show(
+    State(catalog): State<Arc<Catalog>>,
+    State(games): State<Arc<Games>>,
+    State(rankings): State<Arc<Rankings>>,
+) -> Result<Page> {
     let mut cards = Vec::new();
-    for kind in service.catalog.current() {
-        let board = match service.main_board(kind).await {
-            Some(id) => Some(service.board_page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
+    for kind in catalog.current() {
+        let board = match games.main_board(kind).await {
+            Some(id) => Some(rankings.page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };
         cards.push(card(&**kind, board.as_ref()));
@@ -24,7 +32,7 @@ pub(super) async fn show(State(app): State<App>) -> Result<Page> {
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        lists.push((heading, service.list_games(&filter, None, None, LISTED_GAMES).await?.items));
+        lists.push((heading, games.list(&filter, None, None, LISTED_GAMES).await?.items));
     }
     let body = html! {
         div.hero {
@@ -33,8 +41,8 @@ pub(super) async fn show(State(app): State<App>) -> Result<Page> {
         }
         div.games { @for card in cards { (card) } }
         div.columns {
-            @for (heading, games) in lists.iter().filter(|(_, games)| !games.is_empty()) {
-                section.card.stack { h2 { (heading) } (parts::game_list(games)) }
+            @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
+                section.card.stack { h2 { (heading) } (parts::game_list(listed)) }
             }
         }
     };

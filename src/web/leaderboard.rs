@@ -1,16 +1,20 @@
+//! The pages of leaderboards.
+
+use std::sync::Arc;
+
 use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 use time::Date;
-use uuid::Uuid;
 
 use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::json::word;
-use crate::http::App;
+use crate::engine::{Catalog, Per, PeriodLength, PlayerId};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
-use crate::service::{self, BoardPage, BoardQuery, Start};
-use crate::store::{Per, PeriodLength};
+use crate::http::kind_filter;
+use crate::service::Clock;
+use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
 
 const ROWS: usize = 25;
 const BOARDS: usize = 30;
@@ -21,14 +25,16 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(State(app): State<App>, params: service::Result<Params<IndexParams>>) -> Result<Page> {
+pub(super) async fn index(
+    State(catalog): State<Arc<Catalog>>,
+    State(rankings): State<Arc<Rankings>>,
+    params: crate::http::Result<Params<IndexParams>>,
+) -> Result<Page> {
     let Params(IndexParams { kind, cursor }) = params?;
-    let wanted = app.kind_filter(kind.as_deref())?;
+    let wanted = kind_filter(&catalog, kind.as_deref())?;
     let mut sections = Vec::new();
-    for about in
-        app.service.catalog.current().map(|kind| kind.about()).filter(|about| wanted.is_none_or(|id| id == about.id))
-    {
-        let boards = app.service.list_boards(Some(about.id), wanted.and(cursor.as_deref()), BOARDS).await?;
+    for about in catalog.current().map(|kind| kind.about()).filter(|about| wanted.is_none_or(|id| id == about.id)) {
+        let boards = rankings.list(Some(about.id), wanted.and(cursor.as_deref()), BOARDS).await?;
         sections.push(html! {
             section.card.stack {
                 h2 { (about.name) }
@@ -51,7 +57,7 @@ pub(super) struct BoardParams {
     #[serde(default, deserialize_with = "any_case_option")]
     period: Option<PeriodLength>,
     date: Option<String>,
-    around: Option<Uuid>,
+    around: Option<PlayerId>,
     cursor: Option<String>,
     before: Option<String>,
 }
@@ -67,9 +73,10 @@ fn choice(per: Per, length: PeriodLength, date: Option<Date>) -> String {
 }
 
 pub(super) async fn show(
-    State(app): State<App>,
-    id: service::Result<Segment>,
-    params: service::Result<Params<BoardParams>>,
+    State(rankings): State<Arc<Rankings>>,
+    State(clock): State<Clock>,
+    id: crate::http::Result<Segment>,
+    params: crate::http::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (Segment(id), Params(params)) = (id?, params?);
     let (per, length, date) = (
@@ -79,7 +86,7 @@ pub(super) async fn show(
     );
     let paged = params.cursor.as_deref().map(Start::Cursor).or(params.before.as_deref().map(Start::Before));
     let start = paged.or(params.around.map(Start::Around)).unwrap_or(Start::Top);
-    let page = app.service.board_page(&id, BoardQuery { per, length, date, start, limit: ROWS }).await?;
+    let page = rankings.page(&id, BoardQuery { per, length, date, start, limit: ROWS }).await?;
     let (info, here) = (&page.info, choice(per, length, date));
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
     let body = html! {
@@ -100,7 +107,7 @@ pub(super) async fn show(
                 div.row.spread {
                     a href=(choice(per, length, first.previous_day())) { "← Earlier" }
                     b { (parts::day(start)) @if length != PeriodLength::Day { " to " (parts::day(end - std::time::Duration::from_secs(1))) } " (UTC)" }
-                    @if end <= app.service.now() { a href=(choice(per, length, Some(after))) { "Later →" } } @else { span {} }
+                    @if end <= clock.now() { a href=(choice(per, length, Some(after))) { "Later →" } } @else { span {} }
                 }
             }
             @if !page.items.is_empty() { (table(&page, params.around)) }
@@ -123,7 +130,7 @@ pub(super) async fn show(
     Ok(Page::new(&info.title, body))
 }
 
-fn table(page: &BoardPage, around: Option<Uuid>) -> Markup {
+fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
     let metrics = || page.info.board.metrics.iter().map(|metric| metric.name()).enumerate();
     html! {
         table.ranks {

@@ -16,8 +16,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use maud::html;
 
-use crate::http::{App, Pages, no_route};
-use crate::service::Error;
+use crate::http::{ApiError, App, Pages, no_route};
 use layout::Page;
 
 pub(crate) fn pages() -> Pages {
@@ -39,9 +38,9 @@ pub(crate) fn pages() -> Pages {
 type Result<T> = std::result::Result<T, ErrorPage>;
 
 /// Any error, shown as a page.
-struct ErrorPage(Error);
+struct ErrorPage(ApiError);
 
-impl<E: Into<Error>> From<E> for ErrorPage {
+impl<E: Into<ApiError>> From<E> for ErrorPage {
     fn from(error: E) -> Self {
         Self(error.into())
     }
@@ -57,7 +56,7 @@ impl IntoResponse for ErrorPage {
         let body = html! {
             section.card.stack.notice {
                 h1 { (title) }
-                p { (parts::sentence(detail.split("; GET ").next().unwrap_or_default())) "." }
+                p { (parts::sentence(&detail)) "." }
                 p.row { a.button.primary href="/" { "Choose a game" } a.button href="/leaderboards" { "See the leaderboards" } }
             }
         };
@@ -74,7 +73,7 @@ async fn unknown_address(uri: Uri, headers: HeaderMap) -> Response {
         .and_then(|accept| accept.to_str().ok())
         .is_some_and(|accept| accept.contains("text/html"));
     if accepts_pages && !uri.path().starts_with("/v1/") {
-        return ErrorPage(Error::NotFound("the link may be mistyped or cut short".into())).into_response();
+        return ErrorPage(ApiError::NotFound("the link may be mistyped or cut short".into())).into_response();
     }
     no_route(uri).await.into_response()
 }

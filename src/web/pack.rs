@@ -1,13 +1,16 @@
+//! The pages of level packs.
+
+use std::sync::Arc;
+
 use axum::extract::State;
 use maud::html;
 use serde::Deserialize;
 
 use super::layout::Page;
 use super::{Result, assets, game};
-use crate::http::App;
+use crate::engine::Catalog;
 use crate::http::extract::{Params, Segment};
-use crate::service;
-use crate::service::telling_title;
+use crate::service::levels::{Levels, telling_title};
 
 const PACKS: usize = 40;
 const LEVELS: usize = 60;
@@ -19,9 +22,12 @@ pub(super) struct Paging {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(State(app): State<App>, paging: service::Result<Params<Paging>>) -> Result<Page> {
-    let packs = app.service.list_packs(None, paging?.0.cursor.as_deref(), PACKS).await?;
-    let catalog = &app.service.catalog;
+pub(super) async fn index(
+    State(catalog): State<Arc<Catalog>>,
+    State(levels): State<Arc<Levels>>,
+    paging: crate::http::Result<Params<Paging>>,
+) -> Result<Page> {
+    let packs = levels.list_packs(None, paging?.0.cursor.as_deref(), PACKS).await?;
     let body = html! {
         div.row.spread {
             h1 { "Level packs" }
@@ -46,20 +52,19 @@ pub(super) async fn index(State(app): State<App>, paging: service::Result<Params
 }
 
 pub(super) async fn show(
-    State(app): State<App>,
-    id: service::Result<Segment>,
-    paging: service::Result<Params<Paging>>,
+    State(catalog): State<Arc<Catalog>>,
+    State(levels): State<Arc<Levels>>,
+    id: crate::http::Result<Segment>,
+    paging: crate::http::Result<Params<Paging>>,
 ) -> Result<Page> {
-    let (pack, cursor) = (app.service.pack(&id?.0).await?, paging?.0.cursor);
-    let (kind, levels) = (
-        app.service.catalog.find(&pack.kind)?,
-        app.service.list_levels(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?,
-    );
+    let (pack, cursor) = (levels.pack(&id?.0).await?, paging?.0.cursor);
+    let (kind, page) =
+        (catalog.find(&pack.kind)?, levels.list(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?);
     let source =
         format!("/v1/packs/{}/levels?limit={LEVELS}&cursor={}", pack.id, cursor.as_deref().unwrap_or_default());
     let grid = html! {
         ol.levels data-source=(source) {
-            @for level in &levels.items {
+            @for level in &page.items {
                 li data-number=(level.number) data-map=[&level.map] {
                     a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
@@ -83,7 +88,7 @@ pub(super) async fn show(
         (game::mount(&**kind, None, grid))
         p.row {
             @if cursor.is_some() { a.button href={ "/packs/" (pack.id) } { "First levels" } }
-            @if let Some(cursor) = levels.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
+            @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };
     Ok(Page::new(&pack.name, body)

@@ -5,7 +5,9 @@ use time::macros::format_description;
 
 use crate::engine::Timestamp;
 use crate::engine::json::word;
-use crate::service::{BoardEntry, GameView, telling_title};
+use crate::service::games::GameView;
+use crate::service::levels::telling_title;
+use crate::service::ranking::BoardEntry;
 
 /// `max_tile` as "Max tile".
 pub(super) fn sentence(text: &str) -> String {
@@ -49,7 +51,7 @@ pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
 /// The kind's name, and a level's number and title.
 pub(super) fn game_title(game: &GameView) -> String {
     let name = game.position.game().about().name;
-    match game.level.as_deref() {
+    match &game.level {
         Some(level) => match telling_title(level.title.as_deref(), level.number) {
             Some(title) => format!("{name} {}: {title}", level.number),
             None => format!("{name} {}", level.number),

@@ -1,11 +1,17 @@
+//! A player's page.
+
+use std::sync::Arc;
+
 use axum::extract::State;
 use maud::html;
 
 use super::layout::Page;
 use super::{Result, parts, plot};
-use crate::http::App;
+use crate::engine::{Catalog, PlayerId};
 use crate::http::extract::Id;
-use crate::service;
+use crate::service::games::Games;
+use crate::service::players::Players;
+use crate::service::ranking::Rankings;
 use crate::store::GameFilter;
 
 const BEST_RESULTS: usize = 40;
@@ -13,17 +19,23 @@ const PLOTTED_GAMES: usize = 60;
 const LISTED_GAMES: usize = 10;
 const ACCOUNT_SCRIPT: &str = "/assets/account.js";
 
-pub(super) async fn show(State(app): State<App>, id: service::Result<Id>) -> Result<Page> {
-    let player = app.service.player(id?.0).await?;
-    let best = app.service.best_results(player.id, BEST_RESULTS).await?;
+pub(super) async fn show(
+    State(catalog): State<Arc<Catalog>>,
+    State(players): State<Arc<Players>>,
+    State(games): State<Arc<Games>>,
+    State(rankings): State<Arc<Rankings>>,
+    id: crate::http::Result<Id<PlayerId>>,
+) -> Result<Page> {
+    let player = players.get(id?.0).await?;
+    let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
-    let games = app.service.list_games(&filter, None, None, PLOTTED_GAMES).await?.items;
+    let recent = games.list(&filter, None, None, PLOTTED_GAMES).await?.items;
     let body = html! {
         div.row { h1 { bdi { (player.name.shown) } } @if player.bot { span.badge { "bot" } } }
         div #account data-owner=(player.id) hidden {}
         // A puzzle's score is not what it is ranked by.
-        @for kind in app.service.catalog.current().filter(|kind| kind.levels().is_err()) {
-            @let scores: Vec<_> = games.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();
+        @for kind in catalog.current().filter(|kind| kind.levels().is_err()) {
+            @let scores: Vec<_> = recent.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();
             @if !scores.is_empty() { section.card.stack { h2 { "Recent scores in " (kind.about().name) } (plot::scores(&scores)) } }
         }
         div.columns {
@@ -45,8 +57,8 @@ pub(super) async fn show(State(app): State<App>, id: service::Result<Id>) -> Res
             }
             section.card.stack {
                 h2 { "Recent games" }
-                @if games.is_empty() { p.muted { "None yet. " a href="/" { "Choose a game" } "." } }
-                @else { (parts::game_list(&games[..games.len().min(LISTED_GAMES)])) }
+                @if recent.is_empty() { p.muted { "None yet. " a href="/" { "Choose a game" } "." } }
+                @else { (parts::game_list(&recent[..recent.len().min(LISTED_GAMES)])) }
             }
         }
     };

@@ -1,3 +1,5 @@
+//! The plot of a player's scores.
+
 use maud::{Markup, html};
 
 use super::parts::number;

@@ -1,3 +1,5 @@
+// Schwarzer Peter, played by several browsers.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

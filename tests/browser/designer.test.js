@@ -1,3 +1,5 @@
+// The level designer.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

@@ -1,3 +1,5 @@
+// The linter's rules for all JavaScript in the repository.
+
 import js from "@eslint/js";
 import globals from "globals";
 

@@ -1,3 +1,5 @@
+// The pages that the server renders.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

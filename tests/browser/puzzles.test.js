@@ -1,3 +1,5 @@
+// Sokoban and Dunslip in the browser.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

@@ -1,3 +1,5 @@
+// 2048 in the browser.
+
 import assert from "node:assert/strict";
 import { test } from "node:test";
 

@@ -1,3 +1,5 @@
+//! `turnkeep bench`.
+
 use serde_json::Value;
 
 use crate::support::{Database, TestServer, turnkeep};

@@ -1,3 +1,5 @@
+//! What is acknowledged stays stored, and what is tampered with shows.
+
 use std::sync::mpsc::{self, Sender};
 
 use serde_json::json;

@@ -1,3 +1,5 @@
+//! Exports, and `turnkeep verify` on them.
+
 use serde_json::{Value, json};
 
 use crate::support::{TestServer, text, turnkeep};

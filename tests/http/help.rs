@@ -1,3 +1,5 @@
+//! Hints, autoplay and the solver.
+
 use serde_json::{Value, json};
 
 use crate::support::{TestServer, text};

@@ -1,3 +1,5 @@
+//! Ranks, pages, periods and CSV.
+
 use serde_json::{Value, json};
 
 use crate::support::{TestServer, text};

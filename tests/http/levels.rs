@@ -1,3 +1,5 @@
+//! Uploading, exporting and playing packs.
+
 use serde_json::{Value, json};
 
 use crate::support::{Client, TestServer, text};

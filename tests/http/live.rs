@@ -1,3 +1,5 @@
+//! Streams and waiting requests.
+
 use std::time::Duration;
 
 use serde_json::{Value, json};

@@ -1,3 +1,5 @@
+//! Names and tokens.
+
 use serde_json::json;
 
 use crate::support::{Client, Reply, TestServer, text};

@@ -1,3 +1,5 @@
+//! Moves, undo, history and lists.
+
 use std::io::Write;
 use std::net::TcpStream;
 

@@ -1,3 +1,5 @@
+//! The README's commands, as they are written.
+
 use std::process::Command;
 
 use crate::support::TestServer;

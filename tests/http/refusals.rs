@@ -1,3 +1,5 @@
+//! Bad requests, and their errors.
+
 use std::io::Write;
 use std::net::TcpStream;
 

@@ -1,3 +1,5 @@
+//! Games for several players.
+
 use std::process::{Command, Stdio};
 
 use serde_json::{Value, json};

@@ -1,3 +1,5 @@
+//! One of the benchmark's players.
+
 use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;

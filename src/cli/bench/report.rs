@@ -1,3 +1,5 @@
+//! The benchmark's figures.
+
 use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
@@ -26,7 +28,7 @@ pub(super) struct Report {
 }
 
 impl Report {
-    pub(crate) fn of(all_counts: Vec<Counts>, took: Duration) -> Self {
+    pub(super) fn of(all_counts: Vec<Counts>, took: Duration) -> Self {
         let mut all = Counts::default();
         for counts in all_counts {
             all.micros.extend(counts.micros);

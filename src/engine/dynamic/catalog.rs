@@ -1,49 +1,19 @@
-use std::marker::PhantomData;
+//! The list of the games that a server offers.
+
 use std::sync::Arc;
 
-use super::{AnySearch, SearchOf};
-use crate::engine::json::quoted;
-use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
-use crate::engine::search::Search;
+use super::kind::Kind;
+use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Invalid, Leaderboard, Rules};
 
-/// A game as it is offered by a server.
-pub struct Kind<R: Rules> {
-    rules: PhantomData<fn() -> R>,
-    pub(super) levels: Option<Box<dyn AnyLevels>>,
-    pub(super) search: Option<Box<dyn AnySearch>>,
-}
-
-impl<R: Rules> Kind<R> {
-    /// The game with the rules `R`.
-    pub fn new() -> Self {
-        Self { rules: PhantomData, levels: None, search: None }
-    }
-
-    /// Offers hints and the `best` autoplay too, and with levels the solver.
-    pub fn with_search(self) -> Self
-    where
-        R: Search,
-    {
-        Self { search: Some(Box::new(SearchOf::<R>(PhantomData))), ..self }
-    }
-
-    /// Offers the game's levels too: packs, level files and its built-in pack.
-    pub fn with_levels(self) -> Self
-    where
-        R: Levels,
-    {
-        Self { levels: Some(Box::new(LevelsOf::<R>(PhantomData))), ..self }
-    }
-}
-
-impl<R: Rules> Default for Kind<R> {
-    fn default() -> Self {
-        Self::new()
-    }
-}
-
 /// The games that a server offers.
+///
+/// ```
+/// use turnkeep::games::{Sokoban, Twenty48};
+/// use turnkeep::{Catalog, Kind};
+///
+/// let catalog = Catalog::new().with(Kind::<Twenty48>::new()).with(Kind::<Sokoban>::new().with_levels());
+/// ```
 #[derive(Clone, Default)]
 pub struct Catalog {
     kinds: Vec<Arc<dyn AnyKind>>,

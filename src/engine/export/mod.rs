@@ -1,14 +1,16 @@
 //! The self-contained record of a game. It is a stored format: fields may be added, never changed.
 
 pub(crate) mod verify;
+pub(super) mod writer;
 
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use super::history::visibility::VisibleMoves;
-use super::{Action, By, Entry, Game, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Version};
+use super::{
+    Action, By, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, Seat, Seed, Status, Timestamp, Unranked,
+    Version, Visibility,
+};
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -18,7 +20,8 @@ pub(crate) struct Seated {
     #[schema(value_type = u32)]
     pub(crate) seat: Seat,
     /// Null for a server bot.
-    pub(crate) id: Option<Uuid>,
+    #[schema(value_type = Option<uuid::Uuid>)]
+    pub(crate) id: Option<PlayerId>,
     pub(crate) name: String,
     pub(crate) bot: bool,
     pub(crate) server_bot: bool,
@@ -55,8 +58,8 @@ pub(crate) struct LogEntry {
 }
 
 impl From<&Entry> for LogEntry {
-    fn from(Entry { version, act, .. }: &Entry) -> Self {
-        let (r#type, r#move, count) = match &act.action {
+    fn from(entry: &Entry) -> Self {
+        let (r#type, r#move, count) = match &entry.action {
             Action::Move(step) => (EntryType::Move, Some(step.clone()), None),
             Action::Undo(count) => (EntryType::Undo, None, Some(*count)),
             Action::Redo(count) => (EntryType::Redo, None, Some(*count)),
@@ -65,17 +68,14 @@ impl From<&Entry> for LogEntry {
             Action::Resign => (EntryType::Resign, None, None),
             Action::Abandon => (EntryType::Abandon, None, None),
         };
-        Self { version: *version, r#type, seat: act.seat, by: act.by, r#move, count, at: act.at }
+        Self { version: entry.version, r#type, seat: entry.seat, by: entry.by, r#move, count, at: entry.at }
     }
 }
 
 impl LogEntry {
-    /// The entry, without its move unless that is `visible`.
-    pub(crate) fn new(entry: &Entry, visible: VisibleMoves) -> Self {
-        match visible {
-            VisibleMoves::OfSeat(seat) if seat != entry.act.seat => Self { r#move: None, ..entry.into() },
-            _ => entry.into(),
-        }
+    /// The entry as a viewer may see it.
+    pub(crate) fn new(entry: &Entry, visibility: Visibility) -> Self {
+        if visibility.shows_move(entry) { entry.into() } else { Self { r#move: None, ..entry.into() } }
     }
 }
 
@@ -96,7 +96,8 @@ impl From<&Position> for GameResult {
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Export {
     pub(crate) format: u32,
-    pub(crate) id: Uuid,
+    #[schema(value_type = uuid::Uuid)]
+    pub(crate) id: GameId,
     pub(crate) kind: String,
     /// The rules version.
     pub(crate) rules: u32,
@@ -124,7 +125,7 @@ pub(crate) struct Export {
 /// Follows a history to find the moves in effect at its end.
 #[derive(Default)]
 pub(super) struct MovesInEffect {
-    with_redo_line: Vec<MoveText>,
+    with_undone: Vec<MoveText>,
     length: usize,
 }
 
@@ -132,18 +133,18 @@ impl MovesInEffect {
     pub(super) fn follow(&mut self, action: &Action) {
         match action {
             Action::Move(step) => {
-                self.with_redo_line.truncate(self.length);
-                self.with_redo_line.push(step.clone());
+                self.with_undone.truncate(self.length);
+                self.with_undone.push(step.clone());
                 self.length += 1;
             }
             Action::Undo(count) => self.length = self.length.saturating_sub(*count as usize),
-            Action::Redo(count) => self.length = self.with_redo_line.len().min(self.length + *count as usize),
+            Action::Redo(count) => self.length = self.with_undone.len().min(self.length + *count as usize),
             _ => {}
         }
     }
 
     pub(super) fn moves(&self) -> &[MoveText] {
-        &self.with_redo_line[..self.length]
+        &self.with_undone[..self.length]
     }
 
     pub(super) fn notation(&self, game: &Game) -> String {
@@ -157,71 +158,4 @@ impl MovesInEffect {
         }
         notation
     }
-}
-
-/// Writes an export piece by piece, since a long game's log is too large to hold at once.
-pub(crate) struct ExportWriter {
-    visible: VisibleMoves,
-    line: MovesInEffect,
-}
-
-impl ExportWriter {
-    /// A writer of what `viewer` may see of the game that stands at `end`.
-    pub(crate) fn new(end: &Position, viewer: Option<Seat>) -> Self {
-        Self { visible: end.visible_moves(viewer), line: MovesInEffect::default() }
-    }
-
-    /// Everything before the first entry of the log.
-    pub(crate) fn head(end: &Position, players: Vec<Seated>) -> Vec<u8> {
-        const EMPTY_REST: &str = r#"],"moves":[],"notation":""}"#;
-        let (game, boards) = (end.game(), end.plays_for());
-        let export = Export {
-            format: FORMAT,
-            id: game.origin.id,
-            kind: game.about().id.to_owned(),
-            rules: game.about().version,
-            options: (*game.options).to_owned(),
-            seed: end.open_seed(),
-            seed_hash: game.seed_hash,
-            seed_chosen: game.origin.seed_chosen,
-            players,
-            unranked: boards.clone().err(),
-            leaderboards: boards.unwrap_or_default(),
-            result: end.into(),
-            log: Vec::new(),
-            moves: Vec::new(),
-            notation: String::new(),
-        };
-        let mut head = Vec::new();
-        write(&mut head, "", &export);
-        head.truncate(head.len() - EMPTY_REST.len());
-        head
-    }
-
-    /// The next entries of the log, one to a line.
-    pub(crate) fn log(&mut self, entries: &[Entry]) -> Vec<u8> {
-        let mut text = Vec::new();
-        for entry in entries {
-            // One seat's moves alone are no line of play, and cannot be put into notation.
-            if self.visible == VisibleMoves::All {
-                self.line.follow(&entry.act.action);
-            }
-            write(&mut text, if entry.version == 1 { "\n" } else { ",\n" }, &LogEntry::new(entry, self.visible));
-        }
-        text
-    }
-
-    /// Everything after the log.
-    pub(crate) fn tail(self, game: &Game) -> Vec<u8> {
-        let mut text = Vec::new();
-        write(&mut text, "\n],\"moves\":", &self.line.moves());
-        write(&mut text, ",\"notation\":", &self.line.notation(game));
-        text.extend(b"}\n");
-        text
-    }
-}
-
-fn write(text: &mut Vec<u8>, before: &str, value: &impl Serialize) {
-    text.extend(before.as_bytes());
-    serde_json::to_writer(text, value).expect("an export can be written as JSON");
 }

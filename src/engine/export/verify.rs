@@ -3,7 +3,59 @@
 use serde::{Deserialize, Serialize};
 
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
-use crate::engine::{Act, Action, Catalog, Game, Origin, Position, Replay, Seed, Timestamp, json};
+use crate::engine::{
+    Action, Catalog, Entry, Game, Origin, Outcome, Position, Replay, Seed, Timestamp, Visibility, json,
+};
+
+/// A game whose export holds.
+#[derive(Debug)]
+pub struct Verified(Position);
+
+impl Verified {
+    /// The game's `kind`.
+    pub fn kind(&self) -> &str {
+        self.0.game().about().id
+    }
+
+    /// How it ended; `None` if it is unfinished, which only a game with an open seed can be.
+    pub fn outcome(&self) -> Option<Outcome> {
+        self.0.outcome()
+    }
+
+    /// Its score, if its kind has one.
+    pub fn score(&self) -> Option<i64> {
+        self.0.score()
+    }
+
+    /// The number of moves in effect.
+    pub fn move_count(&self) -> u32 {
+        self.0.move_count()
+    }
+}
+
+/// The first thing in an export that cannot be read or does not hold.
+#[derive(Debug, thiserror::Error)]
+#[error("{0}")]
+pub struct VerifyError(String);
+
+/// Replays an export against the rules in `catalog`, as `turnkeep verify` does. `seed_hash` is the one that the
+/// game showed at its start, in hex; without it, the file is only shown to agree with itself.
+///
+/// ```
+/// let export = std::fs::read("tests/fixtures/v1/sokoban.json")?;
+/// let game = turnkeep::verify(&turnkeep::cli::built_in_games(), &export, None)?;
+/// assert_eq!(game.kind(), "sokoban");
+/// # Ok::<(), Box<dyn std::error::Error>>(())
+/// ```
+///
+/// # Errors
+/// If the file is no export, its kind or rules version is not in `catalog`, its seed is still secret or is not the
+/// promised one, or any of its claims differs from the replay.
+pub fn verify(catalog: &Catalog, export: &[u8], seed_hash: Option<&str>) -> Result<Verified, VerifyError> {
+    let read_hash = |text: &str| Seed::from_hex(text.trim()).ok_or_else(|| "a seed hash is 64 hex digits".to_owned());
+    let promised = seed_hash.map(read_hash).transpose();
+    promised.and_then(|promised| verify_export(catalog, export, promised)).map(Verified).map_err(VerifyError)
+}
 
 /// Replays an export, and gives its last position or the first thing that differs.
 pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Option<Seed>) -> Result<Position, String> {
@@ -24,21 +76,21 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
         Origin { id: export.id, seed, seed_chosen: export.seed_chosen, creator, created_at: Timestamp(i64::MIN) };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
-    let (mut replay, mut line) = (Replay::new(game.clone()), MovesInEffect::default());
+    let (mut replay, mut in_effect) = (Replay::new(game.clone()), MovesInEffect::default());
     for (logged, version) in export.log.iter().zip(1..) {
         same("version", &logged.version, &version)
-            .and_then(|()| act_of(logged, &export.players))
-            .and_then(|act| replay.perform_recorded(act))
-            .map(|entry| line.follow(&entry.act.action))
+            .and_then(|()| entry_of(logged, &export.players))
+            .and_then(|entry| replay.perform_recorded(entry))
+            .map(|entry| in_effect.follow(&entry.action))
             .map_err(|cause| format!("entry {version} of `log`: {cause}"))?;
     }
     let end = replay.now();
-    same_moves(&export, &line, &game)?;
+    same_moves(&export, &in_effect, &game)?;
     same_players(&export.players, end)?;
     same("result", &export.result, &GameResult::from(end))?;
     same("unranked", &export.unranked, &end.plays_for().err())?;
     same("leaderboards", &export.leaderboards, &end.plays_for().unwrap_or_default())?;
-    if end.open_seed().is_none() {
+    if Visibility::of(end, None).seed.is_none() {
         return Err("`seed` is shown, but the game is not finished and its seed was not chosen".into());
     }
     Ok(end.fork())
@@ -50,7 +102,7 @@ fn read(file: &[u8]) -> Result<Export, String> {
         format: u32,
     }
     // Windows PowerShell saves a program's output as UTF-16.
-    let (text, _) = crate::engine::text::decode(file, None);
+    let text = crate::engine::text::decode(file);
     let not_an_export = |error| format!("this is not a whole turnkeep export: {error}");
     match json::read_object::<Envelope>(text.as_bytes()).map_err(not_an_export)?.format {
         FORMAT => json::read_object(text.as_bytes()).map_err(not_an_export),
@@ -60,7 +112,7 @@ fn read(file: &[u8]) -> Result<Export, String> {
     }
 }
 
-fn act_of(logged: &LogEntry, players: &[Seated]) -> Result<Act, String> {
+fn entry_of(logged: &LogEntry, players: &[Seated]) -> Result<Entry, String> {
     let action = match (logged.r#type, &logged.r#move, logged.count) {
         (EntryType::Move, Some(step), None) => Action::Move(step.clone()),
         (EntryType::Undo, None, Some(count)) => Action::Undo(count),
@@ -73,17 +125,17 @@ fn act_of(logged: &LogEntry, players: &[Seated]) -> Result<Act, String> {
         (EntryType::Abandon, None, None) => Action::Abandon,
         _ => return Err("its `move` and `count` do not fit its `type`".into()),
     };
-    Ok(Act { action, seat: logged.seat, by: logged.by, at: logged.at })
+    Ok(Entry::new(action, logged.seat, logged.by, logged.at))
 }
 
-fn same_moves(export: &Export, line: &MovesInEffect, game: &Game) -> Result<(), String> {
-    for index in 0..export.moves.len().max(line.moves().len()) {
-        let (claimed, played) = (export.moves.get(index), line.moves().get(index));
+fn same_moves(export: &Export, in_effect: &MovesInEffect, game: &Game) -> Result<(), String> {
+    for index in 0..export.moves.len().max(in_effect.moves().len()) {
+        let (claimed, played) = (export.moves.get(index), in_effect.moves().get(index));
         if claimed != played {
             return same(&format!("moves[{index}]"), &claimed, &played);
         }
     }
-    if export.notation != line.notation(game) {
+    if export.notation != in_effect.notation(game) {
         return Err("`notation` does not spell the moves in effect".into());
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! What games on a square grid share: four directions, and a notation for runs of them.
 
 mod notation;
-pub(crate) mod run_lengths;
+pub mod run_lengths;
 
 use std::fmt;
 use std::str::FromStr;
@@ -11,7 +11,7 @@ use serde::{Deserialize, Serialize};
 pub use notation::read_directions;
 
 use super::Invalid;
-use super::json::quoted;
+use super::text::quoted;
 
 /// A square as `[x, y]`, from the top left, with y growing downwards.
 pub type Square = [u8; 2];

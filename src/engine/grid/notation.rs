@@ -1,3 +1,5 @@
+//! Reading a batch of directions.
+
 use super::run_lengths::{self, RunError};
 use super::{Direction, no_move};
 use crate::engine::{Invalid, MAX_BATCH};
@@ -12,6 +14,9 @@ use crate::engine::{Invalid, MAX_BATCH};
 /// assert_eq!(read_directions("left, 2(ur)")?, [Left, Up, Right, Up, Right]);
 /// # Ok::<(), turnkeep::Invalid>(())
 /// ```
+///
+/// # Errors
+/// If a word is no direction, or there are more than [`MAX_BATCH`] of them.
 pub fn read_directions(text: &str) -> Result<Vec<Direction>, Invalid> {
     let mut letters = Vec::with_capacity(text.len());
     for word in text.split(|mark: char| mark.is_whitespace() || mark == ',') {

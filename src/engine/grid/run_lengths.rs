@@ -2,22 +2,36 @@
 
 const MAX_DEPTH: usize = 64;
 
+/// Why text with run lengths cannot be expanded.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-pub(crate) enum RunError {
+#[non_exhaustive]
+pub enum RunError {
+    /// Its run lengths expand too far.
     #[error("its run lengths expand too far")]
     TooLong,
+    /// Its brackets do not match.
     #[error("its brackets do not match")]
     Unbalanced,
+    /// Its brackets nest more than 64 deep.
     #[error("its brackets nest more than {MAX_DEPTH} deep")]
     TooDeep,
+    /// A number has nothing after it to repeat.
     #[error("a number has nothing after it to repeat")]
     DanglingCount,
+    /// A run length is 0.
     #[error("a run length is 0")]
     ZeroCount,
 }
 
-/// Expands `text` to at most `limit` marks. A run that would pass it is refused unexpanded.
-pub(crate) fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, RunError> {
+/// Expands run lengths and groups, to at most `limit` bytes.
+///
+/// ```
+/// assert_eq!(turnkeep::grid::run_lengths::expand(b"3#2(ab)", 100).unwrap(), b"###abab");
+/// ```
+///
+/// # Errors
+/// If a count or a bracket is misplaced, or the result would pass `limit`. No memory is spent on the excess.
+pub fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, RunError> {
     let mut marks = Vec::new();
     let mut open_groups = Vec::new();
     let mut count: Option<usize> = None;

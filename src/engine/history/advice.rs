@@ -1,7 +1,8 @@
 //! Searches on a position of any game, with their answers checked against the rules.
 
+use super::entry::Entry;
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Act, Action, By, MoveText, Outcome, Position};
+use crate::engine::{Action, By, MoveText, Outcome, Position};
 
 impl Position {
     /// `None` if the game offers no search.
@@ -26,9 +27,8 @@ impl Position {
 
     /// Plays a move for the seat on turn on this copy of the game, and says whether it was allowed.
     pub(crate) fn try_move(&mut self, step: &MoveText) -> bool {
-        let act =
-            Act { action: Action::Move(step.clone()), seat: self.turn(), by: By::Autoplay, at: self.updated_at() };
-        self.record(act, None).is_ok()
+        let entry = Entry::new(Action::Move(step.clone()), self.turn(), By::Autoplay, self.updated_at());
+        self.record(entry, None).is_ok()
     }
 
     /// What is left of a solution from `start`, if this position lies on its way.

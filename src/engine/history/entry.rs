@@ -1,14 +1,14 @@
+//! The entries of which a history is made.
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use crate::engine::{Seat, Timestamp};
+use crate::engine::{MoveText, PlayerId, Seat, Timestamp};
 
 /// The number of entries in a game's history.
 pub(crate) type Version = u32;
 
-/// A move as its game displays it. Short ones need no allocation.
-pub(crate) type MoveText = compact_str::CompactString;
+pub(super) const MAX_ENTRIES: Version = 1_000_000;
 
 /// Who made an entry.
 // Chunks store the variants by number: add new ones at the end.
@@ -21,6 +21,7 @@ pub(crate) enum By {
     Timeout,
 }
 
+/// What an entry does.
 // Chunks store the variants by number: add new ones at the end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Action {
@@ -28,27 +29,28 @@ pub(crate) enum Action {
     Undo(u32),
     Redo(u32),
     /// A player takes the next seat, or with `None` a server bot does.
-    Join(Option<Uuid>),
+    Join(Option<PlayerId>),
     Assist,
     Resign,
     Abandon,
 }
 
-/// Something done to a game.
+/// One item of a game's history.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Act {
+pub(crate) struct Entry {
+    pub(crate) version: Version,
     pub(crate) action: Action,
     /// `None` only when the server abandons the game.
     pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
     pub(crate) at: Timestamp,
+    /// The position after this entry. It can be derived again, and spares replaying from the start.
+    pub(crate) snapshot: Option<Box<[u8]>>,
 }
 
-/// An act in its place in the history.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Entry {
-    pub(crate) version: Version,
-    pub(crate) act: Act,
-    /// The position after the act. It can be derived again, and spares replaying from the start.
-    pub(crate) snapshot: Option<Box<[u8]>>,
+impl Entry {
+    /// An entry that gets its version and snapshot when a position records it.
+    pub(crate) fn new(action: Action, seat: Option<Seat>, by: By, at: Timestamp) -> Self {
+        Self { version: 0, action, seat, by, at, snapshot: None }
+    }
 }

@@ -1,18 +1,19 @@
+//! The parts of a game that never change.
+
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
-use uuid::Uuid;
 
 use crate::engine::dynamic::AnySetup;
-use crate::engine::{About, AnyKind, Chance, Invalid, Seed, Timestamp};
+use crate::engine::{About, AnyKind, Chance, GameId, Invalid, PlayerId, Seed, Timestamp};
 
 /// What is settled when a game is created, apart from its kind and options.
 #[derive(Clone, Debug)]
 pub(crate) struct Origin {
-    pub(crate) id: Uuid,
+    pub(crate) id: GameId,
     pub(crate) seed: Seed,
     pub(crate) seed_chosen: bool,
-    pub(crate) creator: Uuid,
+    pub(crate) creator: PlayerId,
     pub(crate) created_at: Timestamp,
 }
 
@@ -53,7 +54,7 @@ pub(crate) struct Game {
     pub(crate) origin: Origin,
     pub(crate) kind: Arc<dyn AnyKind>,
     pub(crate) setup: Arc<dyn AnySetup>,
-    /// The options with their defaults, written once for all answers.
+    /// The options with their defaults, written once for all responses.
     pub(crate) options: Arc<RawValue>,
     pub(crate) seed_hash: Seed,
     pub(crate) size: GameSize,

@@ -2,10 +2,12 @@
 
 mod advice;
 pub(super) mod entry;
+pub(super) mod finishes;
 pub(super) mod game;
 pub(super) mod position;
 pub(super) mod refusal;
 pub(super) mod replay;
 pub(super) mod seed;
+pub(super) mod status;
 mod undo_index;
 pub(super) mod visibility;

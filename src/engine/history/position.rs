@@ -4,22 +4,21 @@ use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
-use uuid::Uuid;
 
+use super::entry::MAX_ENTRIES;
 use super::undo_index::UndoIndex;
 use crate::engine::dynamic::AnyState;
-use crate::engine::{Act, Action, By, Entry, Game, Help, Outcome, Refusal, Seat, Timestamp, Version};
+use crate::engine::{Action, By, Entry, Game, Help, Outcome, PlayerId, Refusal, Seat, Timestamp, Version};
 
 /// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
 pub(crate) const SNAPSHOT_EVERY: Version = 64;
-pub(super) const MAX_ENTRIES: Version = 1_000_000;
 
 /// A stored history that cannot be replayed.
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Damaged(pub(crate) String);
 
-/// Where an undo or redo leads: to the line of the position at `from`, cut to `length` moves.
+/// Where an undo or redo leads: to the first `length` of the moves in effect at version `from`.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Rewind {
     pub(crate) from: Version,
@@ -30,12 +29,12 @@ pub(crate) struct Rewind {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 struct Progress {
     undo_index: UndoIndex,
-    /// The version at which the redo line was last played to its end, and its length then.
+    /// The last version at which every move that can be redone was in effect, and their number then.
     redo_end: Option<(Version, u32)>,
     undo_count: u32,
     assisted: bool,
     /// The seats after the creator's; `None` is a server bot.
-    joined: Vec<Option<Uuid>>,
+    joined: Vec<Option<PlayerId>>,
     outcome: Option<Outcome>,
 }
 
@@ -81,7 +80,7 @@ impl Position {
         let (progress, saved_state): (Progress, Option<&[u8]>) =
             postcard::from_bytes(saved).map_err(|_| unreadable())?;
         let state = saved_state.map(|saved| game.setup.clone().restore(saved).ok_or_else(unreadable)).transpose()?;
-        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.act.at, progress, state })
+        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.at, progress, state })
     }
 
     /// A copy to play on, without the last move's events.
@@ -95,22 +94,22 @@ impl Position {
         if entry.version != self.version + 1 {
             return Err(Damaged(format!("version {} is missing", self.version + 1)));
         }
-        if matches!(entry.act.action, Action::Undo(_) | Action::Redo(_)) {
+        if matches!(entry.action, Action::Undo(_) | Action::Redo(_)) {
             *self = Self::from_snapshot(&self.game, entry)?;
             return Ok(());
         }
-        self.apply(&entry.act, None).map_err(|refusal| Damaged(format!("version {}: {refusal}", entry.version)))
+        self.apply(entry, None).map_err(|refusal| Damaged(format!("version {}: {refusal}", entry.version)))
     }
 
     /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
-    /// its [`Rewind`] leads to as `landing`.
-    pub(crate) fn record(&mut self, mut act: Act, target: Option<Self>) -> Result<Entry, Refusal> {
+    /// its [`Rewind`] leads to as `target`.
+    pub(crate) fn record(&mut self, mut entry: Entry, target: Option<Self>) -> Result<Entry, Refusal> {
         // The history's times never run backwards, even if the clock does.
-        act.at = act.at.max(self.updated_at);
+        entry.at = entry.at.max(self.updated_at);
         let has_jumped = target.is_some();
-        self.apply(&act, target)?;
+        self.apply(&entry, target)?;
         let snapshot = (has_jumped || self.version.is_multiple_of(SNAPSHOT_EVERY)).then(|| self.snapshot());
-        Ok(Entry { version: self.version, act, snapshot })
+        Ok(Entry { version: self.version, snapshot, ..entry })
     }
 
     pub(crate) fn snapshot(&self) -> Box<[u8]> {
@@ -155,28 +154,28 @@ impl Position {
         Ok(())
     }
 
-    fn apply(&mut self, act: &Act, target: Option<Self>) -> Result<(), Refusal> {
-        self.check_open(&act.action)?;
-        match &act.action {
-            Action::Move(step) => self.play(step, act)?,
-            Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its landing")),
+    fn apply(&mut self, entry: &Entry, target: Option<Self>) -> Result<(), Refusal> {
+        self.check_open(&entry.action)?;
+        match &entry.action {
+            Action::Move(step) => self.play(step, entry)?,
+            Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
             Action::Join(player) => self.seat(*player)?,
             Action::Assist => self.progress.assisted = true,
-            Action::Resign => self.resign(act.seat)?,
+            Action::Resign => self.resign(entry.seat)?,
             Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
         }
-        if let Some(state) = self.state.as_mut().filter(|_| !matches!(act.action, Action::Move(_))) {
+        if let Some(state) = self.state.as_mut().filter(|_| !matches!(entry.action, Action::Move(_))) {
             state.forget_events();
         }
         self.version += 1;
-        self.updated_at = act.at;
+        self.updated_at = entry.at;
         Ok(())
     }
 
-    fn play(&mut self, step: &str, act: &Act) -> Result<(), Refusal> {
+    fn play(&mut self, step: &str, entry: &Entry) -> Result<(), Refusal> {
         let mut chance = self.game.chance(self.move_count() + 1);
         let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
-        if act.seat != Some(state.turn()) {
+        if entry.seat != Some(state.turn()) {
             return Err(Refusal::NotYourTurn(state.turn()));
         }
         state
@@ -185,7 +184,7 @@ impl Position {
         self.progress.outcome = state.outcome();
         self.progress.undo_index.push(self.version + 1);
         self.progress.redo_end = None;
-        self.progress.assisted |= act.by == By::Autoplay;
+        self.progress.assisted |= entry.by == By::Autoplay;
         Ok(())
     }
 
@@ -198,7 +197,7 @@ impl Position {
         self.state = target.state;
     }
 
-    fn seat(&mut self, player: Option<Uuid>) -> Result<(), Refusal> {
+    fn seat(&mut self, player: Option<PlayerId>) -> Result<(), Refusal> {
         if self.state.is_some() {
             return Err(Refusal::RoomFull);
         }
@@ -261,7 +260,7 @@ impl Position {
     }
 
     /// Who sits in each seat that is taken; `None` is a server bot.
-    pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<Uuid>> {
+    pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<PlayerId>> {
         std::iter::once(Some(self.game.origin.creator)).chain(self.progress.joined.iter().copied())
     }
 }

@@ -1,7 +1,9 @@
-use super::position::MAX_ENTRIES;
+//! Why a position does not allow an entry.
+
+use super::entry::MAX_ENTRIES;
 use crate::engine::{Invalid, MoveText, Seat};
 
-/// Why a position does not allow an act.
+/// Why a position does not allow an entry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
     #[error("the game is finished, and never changes again")]

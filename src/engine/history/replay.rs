@@ -1,6 +1,8 @@
+//! Playing a whole history again, for checks.
+
 use std::sync::Arc;
 
-use crate::engine::{Act, Action, By, Entry, Game, Position, Refusal, Version, window_of};
+use crate::engine::{Action, By, Entry, Game, Position, Refusal, Version, window_of};
 
 /// A game played from its start with its whole history in memory, trusting no stored snapshot.
 pub(crate) struct Replay {
@@ -21,22 +23,22 @@ impl Replay {
         &self.entries
     }
 
-    pub(crate) fn perform(&mut self, act: Act) -> Result<&Entry, Refusal> {
-        let target = self.now.rewind(&act.action)?.map(|rewind| {
+    pub(crate) fn perform(&mut self, entry: Entry) -> Result<&Entry, Refusal> {
+        let target = self.now.rewind(&entry.action)?.map(|rewind| {
             let mut target = self.position_at(rewind.from);
             while let Some(version) = target.toward(rewind) {
                 target = self.position_at(version);
             }
             target
         });
-        let entry = self.now.record(act, target)?;
+        let entry = self.now.record(entry, target)?;
         Ok(self.entries.push_mut(entry))
     }
 
-    /// Performs an act from a history, after checking that the server could have recorded it so.
-    pub(crate) fn perform_recorded(&mut self, act: Act) -> Result<&Entry, String> {
-        self.now.check_recorded(&act)?;
-        self.perform(act).map_err(|refusal| refusal.to_string())
+    /// Performs an entry from a history, after checking that the server could have recorded it so.
+    pub(crate) fn perform_recorded(&mut self, entry: Entry) -> Result<&Entry, String> {
+        self.now.check_recorded(&entry)?;
+        self.perform(entry).map_err(|refusal| refusal.to_string())
     }
 
     pub(crate) fn position_at(&self, version: Version) -> Position {
@@ -47,21 +49,22 @@ impl Replay {
 }
 
 impl Position {
-    /// Refuses an act from a history that the server could not have recorded at this position.
-    pub(crate) fn check_recorded(&self, act: &Act) -> Result<(), String> {
-        if act.at < self.updated_at() {
+    /// Refuses an entry from a history that the server could not have recorded at this position.
+    pub(crate) fn check_recorded(&self, entry: &Entry) -> Result<(), String> {
+        if entry.at < self.updated_at() {
             return Err("its time is before that of the entry before it".into());
         }
-        let occupant = act.seat.and_then(|seat| self.occupants().nth(seat));
-        let is_plausible = match (&act.action, act.by) {
-            (Action::Abandon, by) => by == By::Timeout && act.seat.is_none(),
+        let occupant = entry.seat.and_then(|seat| self.occupants().nth(seat));
+        let is_plausible = match (&entry.action, entry.by) {
+            (Action::Abandon, by) => by == By::Timeout && entry.seat.is_none(),
             (Action::Join(player), by) => {
-                by == if player.is_some() { By::Player } else { By::Bot } && act.seat == Some(self.occupants().count())
+                by == if player.is_some() { By::Player } else { By::Bot }
+                    && entry.seat == Some(self.occupants().count())
             }
             (Action::Move(_), By::Bot) => occupant == Some(None),
             (Action::Move(_), By::Timeout) => self.game().setup.turn_time().is_some(),
             (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
-                self.game().seats() == 1 && act.seat == Some(0)
+                self.game().seats() == 1 && entry.seat == Some(0)
             }
             (_, by) => by == By::Player && occupant.flatten().is_some(),
         };

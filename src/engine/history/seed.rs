@@ -1,3 +1,5 @@
+//! A game's seed, and its hash.
+
 use serde::{Deserialize, Serialize, Serializer};
 use sha2::{Digest, Sha256};
 

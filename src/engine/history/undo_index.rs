@@ -1,13 +1,15 @@
+//! Finds the version that an undo or redo leads to, in a few steps however long the game is.
+
 use serde::{Deserialize, Serialize};
 
 use crate::engine::Version;
 
 /// The moves in effect, in at most 20 numbers however many there are.
 ///
-/// Undo must find the version at which the line was `n` moves long. For each prefix of its length
-/// in binary, the line remembers the version of that move: at length 13 (`1101`), those of moves
+/// Undo must find the version at which `n` moves were in effect. For each prefix of their number
+/// in binary, the index holds the version of that move: at length 13 (`1101`), those of moves
 /// 8, 12 and 13. The position just before move 12 remembers moves 8, 10 and 11, and so on, so
-/// each look into the past settles at least one more bit of `n`.
+/// each earlier position that is loaded settles at least one more bit of `n`.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub(super) struct UndoIndex {
     length: u32,
@@ -26,7 +28,7 @@ impl UndoIndex {
         self.versions.push(version);
     }
 
-    /// An earlier version on this line that is nearer to `length` moves, or `None` if this is it.
+    /// An earlier version that is nearer to `length` moves, or `None` if this is it.
     pub(super) fn toward(&self, length: u32) -> Option<Version> {
         if length >= self.length {
             return None;
@@ -53,7 +55,7 @@ mod tests {
 
     #[test]
     fn every_length_is_found_in_a_few_looks() {
-        // Odd versions are entries that leave the line alone, such as hints.
+        // Odd versions are entries that are no moves, such as hints.
         let mut undo_index = UndoIndex::default();
         let mut past = vec![undo_index.clone()];
         for version in 1..=10_000 {

@@ -1,3 +1,5 @@
+//! Levels with their types erased, as the server stores and serves them.
+
 use std::marker::PhantomData;
 
 use serde_json::Value;

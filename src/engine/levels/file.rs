@@ -58,6 +58,9 @@ struct JsonLevel<T, M> {
 
 impl<M> LevelFile<M> {
     /// Reads `{"name", "author", "levels": [{"title", "author", "map"}]}`, or a bare array of maps.
+    ///
+    /// # Errors
+    /// If the text is neither, or holds more than [`MAX_LEVELS`] levels. A bad map is an error of its level alone.
     pub fn from_json(text: &str, read_map: impl Fn(&Value) -> Result<M, Invalid>) -> Result<Self, Invalid> {
         serde_json::from_str::<de::IgnoredAny>(text)
             .map_err(|error| Invalid::new(format!("the file is not JSON: {error}")))?;

@@ -20,7 +20,7 @@ pub const MAX_LEVELS: usize = 20_000;
 /// A limit for the squares along a map's side, which Dunslip keeps to. A game may set its own.
 pub const MAX_SIDE: usize = 100;
 /// The size of the largest file that can be uploaded.
-pub(crate) const MAX_FILE_BYTES: usize = 8 << 20;
+pub const MAX_FILE_BYTES: usize = 8 << 20;
 const ID_DIGITS: usize = 20;
 
 /// A game that has levels. Its options are [`PuzzleOptions`]; the server fills in a level's map.
@@ -33,6 +33,9 @@ pub trait Levels: Rules<Options = PuzzleOptions> {
     const STARTER: &'static str;
 
     /// Checks and normalises a map, however a client or a JSON file spells it.
+    ///
+    /// # Errors
+    /// If it cannot be played. In a file, that level is skipped with this reason.
     fn read_map(map: &Value) -> Result<Self::Map, Invalid>;
 
     /// A map's width and height.
@@ -40,8 +43,11 @@ pub trait Levels: Rules<Options = PuzzleOptions> {
 
     /// Reads a level file as it is on disk, or converted to UTF-8 if the uploader named its encoding.
     /// By default that is the JSON pack file.
+    ///
+    /// # Errors
+    /// If the file as a whole cannot be read.
     fn read_file(bytes: &[u8]) -> Result<LevelFile<Self::Map>, Invalid> {
-        LevelFile::from_json(&text::decode(bytes, None).0, Self::read_map)
+        LevelFile::from_json(&text::decode(bytes), Self::read_map)
     }
 
     /// Writes a file that [`Levels::read_file`] reads back with the same maps, titles and authors.

@@ -1,3 +1,5 @@
+//! The options that all games with levels share.
+
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use utoipa::ToSchema;
@@ -27,6 +29,9 @@ pub struct Puzzle<M> {
 
 impl<M: Serialize> Puzzle<M> {
     /// For [`Rules::new`](crate::Rules::new).
+    ///
+    /// # Errors
+    /// If the map is missing or cannot be played, or is not that of the level.
     pub fn new<R: Levels<Map = M>>(options: PuzzleOptions) -> Result<Self, Invalid> {
         let map = options.map.ok_or_else(|| Invalid::new("options has no map"))?;
         let map = R::read_map(&map).map_err(|error| Invalid::new(format!("map: {error}")))?;
@@ -45,8 +50,10 @@ impl<M: Serialize> Puzzle<M> {
         }
     }
 
-    /// For [`Rules::plays_for`](crate::Rules::plays_for): the level's id, unless the game is a
-    /// playtest or the server has helped.
+    /// For [`Rules::plays_for`](crate::Rules::plays_for): the level's id.
+    ///
+    /// # Errors
+    /// If the game is a playtest, or the server has helped.
     pub fn ranked_level(&self, help: Help) -> Result<&str, Unranked> {
         let (_, id) = self.level.as_ref().ok_or(Unranked::CustomStart)?;
         if help.assisted { Err(Unranked::Assisted) } else { Ok(id) }

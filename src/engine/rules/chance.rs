@@ -1,3 +1,5 @@
+//! The random numbers of a game, which follow from its seed.
+
 use rand::rngs::ChaCha20Rng;
 use rand::{Rng, SeedableRng};
 

@@ -1,6 +1,14 @@
+//! What a move did, and who is told of it.
+
 use crate::engine::Seat;
 
 /// What one move did, in order, and who may know of it.
+///
+/// ```
+/// let mut events = turnkeep::Events::default();
+/// events.push_secret(&[1], "drew the ace", "drew a card");
+/// assert!(events.seen_by(Some(1)).eq(&["drew the ace"]) && events.seen_by(None).eq(&["drew a card"]));
+/// ```
 #[derive(Debug)]
 pub struct Events<E>(Vec<(Audience, E)>);
 

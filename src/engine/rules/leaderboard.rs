@@ -1,8 +1,9 @@
+//! How a game describes its leaderboards, and why it may play for none.
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use crate::engine::{Outcome, Position, Timestamp};
+use crate::engine::Outcome;
 
 /// Why a game plays for no leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -60,6 +61,12 @@ impl Metric {
 }
 
 /// How one leaderboard is titled and ordered. Once it has entries, its metrics must not change.
+///
+/// ```
+/// use turnkeep::{Leaderboard, Metric};
+///
+/// let board = Leaderboard::of_games("Pig", &[Metric::More("score"), Metric::Fewer("moves")]);
+/// ```
 #[derive(Clone, Debug)]
 pub struct Leaderboard {
     pub(crate) title: String,
@@ -69,7 +76,7 @@ pub struct Leaderboard {
 }
 
 impl Leaderboard {
-    /// A board of single games, ordered by `metrics`, the weightiest first.
+    /// A board of single games, ordered by `metrics`, the most important first.
     pub fn of_games(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
         Self { title: title.into(), metrics, sums_games: false, level: None }
     }
@@ -86,7 +93,7 @@ impl Leaderboard {
 
     /// One value for each metric, or `None` if `result` lacks one that decides the order: any value
     /// in its place could outrank a real one, or spoil a player's totals.
-    fn values_in(&self, result: &[(&str, i64)]) -> Option<Vec<i64>> {
+    pub(crate) fn values_in(&self, result: &[(&str, i64)]) -> Option<Vec<i64>> {
         let value_of = |metric: &Metric| {
             let given = result.iter().find(|(name, _)| *name == metric.name()).map(|&(_, value)| value);
             given.or(matches!(metric, Metric::Shown(_)).then_some(0))
@@ -105,60 +112,13 @@ impl Leaderboard {
     }
 }
 
-/// What one player's finished game adds to one leaderboard.
-#[derive(Clone, Debug)]
-pub(crate) struct Finish {
-    pub(crate) kind: &'static str,
-    pub(crate) board_id: String,
-    pub(crate) board: Leaderboard,
-    pub(crate) player: Uuid,
-    pub(crate) game: Uuid,
-    /// One value for each of the board's metrics.
-    pub(crate) values: Vec<i64>,
-    pub(crate) at: Timestamp,
-    /// An abandoned game counts for no day, week or month, since those may be over by then.
-    pub(crate) all_time_only: bool,
-}
-
-impl Position {
-    /// The leaderboards that the game plays for, or the first reason why there are none.
-    pub(crate) fn plays_for(&self) -> Result<Vec<String>, Unranked> {
-        let game = self.game();
-        if game.origin.seed_chosen && game.about().has_chance {
-            return Err(Unranked::ChosenSeed);
-        }
-        let boards = game.setup.plays_for(self.help())?;
-        let server_bots = self.occupants().filter(Option::is_none).count();
-        if game.seats() > 1 && game.seats() - server_bots < 2 {
-            return Err(Unranked::TooFewPlayers);
-        }
-        Ok(boards)
-    }
-
-    /// The leaderboard entries that the game has earned; none until it is finished.
-    pub(crate) fn finishes(&self) -> Vec<Finish> {
-        let (Some(outcome), Some(state)) = (self.outcome(), self.state()) else { return Vec::new() };
-        let ending = Ending { outcome, moves: self.move_count().into() };
-        let board_ids = self.plays_for().unwrap_or_default();
-        let mut finishes = Vec::new();
-        for (seat, player) in self.occupants().enumerate() {
-            let (Some(player), Some(named)) = (player, state.metrics(seat, ending)) else { continue };
-            finishes.extend(board_ids.iter().filter_map(|id| {
-                let board = self.game().kind.leaderboard(id)?;
-                Some(Finish {
-                    kind: self.game().about().id,
-                    board_id: id.clone(),
-                    values: board.values_in(&named)?,
-                    board,
-                    player,
-                    game: self.game().origin.id,
-                    at: self.updated_at(),
-                    all_time_only: outcome == Outcome::Abandoned,
-                })
-            }));
-        }
-        finishes
-    }
+/// Whether a leaderboard has one entry for each player or for each game.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Per {
+    #[default]
+    Player,
+    Game,
 }
 
 #[cfg(test)]

@@ -1,136 +1,67 @@
+//! The traits and types that a game implements and uses.
+
+pub(super) mod about;
 pub(super) mod chance;
 pub(super) mod events;
+pub(super) mod invalid;
 pub(super) mod leaderboard;
+pub(super) mod outcome;
 
 use std::fmt::{Display, Write};
 use std::str::FromStr;
 use std::time::Duration;
 
+use serde::Serialize;
 use serde::de::DeserializeOwned;
-use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::rules::about::About;
+use super::rules::invalid::{Invalid, MAX_BATCH};
+use super::rules::outcome::Outcome;
 use super::{Chance, Ending, Events, Help, Leaderboard, Unranked};
 
-/// A place at the table, counted from 0 in joining order.
+/// A player's place in a game, counted from 0 in joining order.
 pub type Seat = usize;
-
-/// The most moves that one request may hold.
-pub const MAX_BATCH: usize = 100_000;
-
-/// Why an option, a level or a move is refused, in words for whoever sent it.
-#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
-#[error("{0}")]
-pub struct Invalid(String);
-
-impl Invalid {
-    /// A refusal that names the cause and, where it can, the cure.
-    pub fn new(reason: impl Into<String>) -> Self {
-        Self(reason.into())
-    }
-
-    pub(crate) fn too_many_moves() -> Self {
-        Self(format!("a batch holds at most {MAX_BATCH} moves"))
-    }
-}
-
-/// How a game ended.
-// Snapshots store the variants by number: add new ones at the end.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-#[non_exhaustive]
-pub enum Outcome {
-    /// The player reached the goal.
-    Won,
-    /// The player reached the goal, and played on until no move was left.
-    Overvictory,
-    /// No move was left before the goal.
-    Lost,
-    /// A game for several players was played to its end.
-    Completed,
-    /// A player gave up.
-    Resigned,
-    /// Nobody moved for too long, or the table never filled.
-    Abandoned,
-}
-
-/// What is true of a game whatever its options. Start from [`About::new`].
-#[derive(Clone, Copy, Debug)]
-#[non_exhaustive]
-pub struct About {
-    pub(crate) id: &'static str,
-    pub(crate) name: &'static str,
-    pub(crate) version: u32,
-    pub(crate) min_seats: usize,
-    pub(crate) max_seats: usize,
-    pub(crate) has_chance: bool,
-    pub(crate) has_secrets: bool,
-    pub(crate) has_secret_moves: bool,
-    pub(crate) move_help: &'static str,
-    pub(crate) rules_text: &'static str,
-}
-
-impl About {
-    /// A one-player game without chance or secrets, at rules version 1. `id` is its `kind` in the
-    /// API: lower-case letters, digits and hyphens.
-    pub const fn new(id: &'static str, name: &'static str) -> Self {
-        Self {
-            id,
-            name,
-            version: 1,
-            min_seats: 1,
-            max_seats: 1,
-            has_chance: false,
-            has_secrets: false,
-            has_secret_moves: false,
-            move_help: "",
-            rules_text: "",
-        }
-    }
-
-    /// The game's `kind` in the API.
-    pub const fn id(&self) -> &'static str {
-        self.id
-    }
-
-    /// Sets the rules version. A stored game is replayed by the version it began with, so changed
-    /// rules are a new type with a higher version, served beside the old one.
-    pub const fn version(self, version: u32) -> Self {
-        Self { version, ..self }
-    }
-
-    /// Sets the fewest and the most players, at most 16.
-    pub const fn seats(self, min_seats: usize, max_seats: usize) -> Self {
-        assert!(1 <= min_seats && min_seats <= max_seats && max_seats <= 16);
-        Self { min_seats, max_seats, ..self }
-    }
-
-    /// Says that the game uses [`Chance`], so that a chosen seed leaves it unranked.
-    pub const fn with_chance(self) -> Self {
-        Self { has_chance: true, ..self }
-    }
-
-    /// Says that viewers see different things, so that no client may choose the seed.
-    pub const fn with_secrets(self) -> Self {
-        Self { has_secrets: true, ..self }
-    }
-
-    /// Says that a move's text is a secret, as `place:a1` is in Battleship: until the game is
-    /// finished, only the seat that made a move is shown it. Implies [`About::with_secrets`].
-    pub const fn with_secret_moves(self) -> Self {
-        Self { has_secret_moves: true, ..self.with_secrets() }
-    }
-
-    /// Sets how a move is written, and the rules in a few sentences, of which the home page shows the first.
-    pub const fn help(self, move_help: &'static str, rules_text: &'static str) -> Self {
-        Self { move_help, rules_text, ..self }
-    }
-}
 
 /// A game. A value of the implementing type is one checked set of options.
 ///
 /// Every method must be a pure function of its arguments: the server replays games to load them.
 /// [`testkit::check`](crate::testkit::check) tests what the server relies on.
+///
+/// ```
+/// use turnkeep::grid::Direction;
+/// use turnkeep::{About, Chance, Events, Invalid, Outcome, Rules, Seat};
+///
+/// /// Three steps up to the top.
+/// #[derive(Clone, serde::Serialize, serde::Deserialize, utoipa::ToSchema)]
+/// struct Ladder {}
+///
+/// impl Rules for Ladder {
+///     const ABOUT: About = About::new("ladder", "Ladder");
+///     type Options = Self;
+///     type State = u8;
+///     type Move = Direction;
+///     type Event = ();
+///     type View = u8;
+///
+///     fn new(options: Self) -> Result<Self, Invalid> { Ok(options) }
+///     fn options(&self) -> Self { self.clone() }
+///     fn start(&self, _: &mut Chance) -> u8 { 0 }
+///     fn legal_moves(&self, _: &u8) -> Vec<Direction> { vec![Direction::Up] }
+///     fn play(&self, rung: &mut u8, way: Direction, _: &mut Chance, _: &mut Events<()>) -> Result<(), Invalid> {
+///         if way != Direction::Up {
+///             return Err(Invalid::new("the only way is up"));
+///         }
+///         *rung += 1;
+///         Ok(())
+///     }
+///     fn outcome(&self, rung: &u8) -> Option<Outcome> { (*rung == 3).then_some(Outcome::Won) }
+///     fn view(&self, rung: &u8, _: Option<Seat>) -> u8 { *rung }
+///     fn draw(&self, rung: &u8, _: Option<Seat>, _: &[&str]) -> String { format!("rung {rung}\n") }
+/// }
+///
+/// turnkeep::testkit::check::<Ladder>("{}");
+/// ```
 pub trait Rules: Sized + Send + Sync + 'static {
     /// The game's id, name and nature.
     const ABOUT: About;
@@ -148,6 +79,9 @@ pub trait Rules: Sized + Send + Sync + 'static {
     type View: Serialize + ToSchema;
 
     /// Checks the options.
+    ///
+    /// # Errors
+    /// If they describe no game. The client gets the reason as 422 `invalid`.
     fn new(options: Self::Options) -> Result<Self, Invalid>;
 
     /// The options with their defaults filled in; [`Rules::new`] must accept them again.
@@ -159,7 +93,10 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// Every move that [`Rules::play`] would accept. Not asked of a finished game.
     fn legal_moves(&self, state: &Self::State) -> Vec<Self::Move>;
 
-    /// Plays a move for the seat on turn, or refuses it and leaves `state` as it was.
+    /// Plays a move for the seat on turn.
+    ///
+    /// # Errors
+    /// If the move is not allowed. `state` must then be as it was, and the client gets 422 `illegal_move`.
     fn play(
         &self,
         state: &mut Self::State,
@@ -197,13 +134,16 @@ pub trait Rules: Sized + Send + Sync + 'static {
         None
     }
 
-    /// Ends the game because `seat` gives up; `None` if that seat has no more say.
+    /// Ends the game because `seat` gives up; `None` if that seat is out already.
     fn resign(&self, _state: &mut Self::State, _seat: Seat) -> Option<Outcome> {
         Some(Outcome::Resigned)
     }
 
     /// Reads a batch of at most [`MAX_BATCH`] moves from lower-case text. By default they stand
     /// between spaces or commas.
+    ///
+    /// # Errors
+    /// If any part of the text is no move.
     fn read_moves(text: &str) -> Result<Vec<Self::Move>, Invalid> {
         let words = text.split(|mark: char| mark.is_whitespace() || mark == ',');
         words.filter(|word| !word.is_empty()).take(MAX_BATCH + 1).map(str::parse).collect()

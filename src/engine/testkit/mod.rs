@@ -6,13 +6,11 @@ use std::collections::BTreeSet;
 use std::fmt::Write;
 use std::sync::Arc;
 
-use uuid::Uuid;
-
+use super::export::Seated;
 use super::export::verify::verify_export;
-use super::export::{ExportWriter, Seated};
 use super::{
-    Act, Action, By, Catalog, Chance, Game, Kind, MoveText, Origin, Position, Replay, Rules, Seat, Seed, Status,
-    Timestamp, json,
+    Action, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Kind, MoveText, Origin, PlayerId, Position, Replay,
+    Rules, Seat, Seed, Status, Timestamp, Visibility, json,
 };
 
 pub use secrets::check_secrets;
@@ -72,18 +70,19 @@ pub fn playthrough<R: Rules>(options: &str, max_moves: usize) -> String {
     let mut trial = Trial::new(&Catalog::new().with(Kind::<R>::new()), options, 0);
     let names: Vec<_> = (0..trial.now().game().seats()).map(|seat| format!("seat {seat}")).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
-    let mut text = format!("{}\n\n{}\n", trial.now().game().options, trial.now().drawing(Some(0), &names));
+    let mut text =
+        format!("{}\n\n{}\n", trial.now().game().options, first_seat(trial.now()).drawing(trial.now(), &names));
     for _ in 0..max_moves {
         let Some(step) = trial.random_move() else { break };
         trial.perform(Action::Move(step.clone()));
-        let _ = writeln!(text, "{step} {}", trial.now().events(Some(0)));
+        let _ = writeln!(text, "{step} {}", first_seat(trial.now()).events(trial.now()));
     }
     let end = trial.now();
     let (outcome, snapshot) = (json::word(&end.outcome()), hex::encode(end.snapshot()));
     format!(
         "{text}\n{}\n{}\noutcome {outcome}\nsnapshot {snapshot}\n",
-        end.drawing(Some(0), &names),
-        json::raw(&end.state_json(Some(0)))
+        first_seat(end).drawing(end, &names),
+        json::raw(&first_seat(end).state(end))
     )
 }
 
@@ -97,15 +96,20 @@ impl Trial {
     fn new(catalog: &Catalog, options: &str, number: u32) -> Self {
         let kind = catalog.current().next().expect("the catalog holds the game under test");
         let seed = Seed::from_text(&number.to_string());
-        let origin =
-            Origin { id: Uuid::nil(), seed, seed_chosen: false, creator: Uuid::max(), created_at: Timestamp(0) };
+        let origin = Origin {
+            id: GameId::default(),
+            seed,
+            seed_chosen: false,
+            creator: PlayerId::from_u128(u128::MAX),
+            created_at: Timestamp(0),
+        };
         let game = Game::new(Arc::clone(kind), options, origin.clone()).expect("the options are refused");
         let again =
             Game::new(Arc::clone(kind), game.options.get(), origin).expect("the game's own options are refused");
         assert_eq!(again.options.get(), game.options.get(), "the options change when they are sent again");
         let mut trial = Self { replay: Replay::new(game), dice: Chance::new(seed.hash().0, 0) };
         for seat in 1..trial.now().game().seats() {
-            trial.perform_as(seat, Action::Join(Some(Uuid::from_u128(seat as u128))));
+            trial.perform_as(seat, Action::Join(Some(PlayerId::from_u128(seat as u128))));
         }
         trial
     }
@@ -115,7 +119,7 @@ impl Trial {
     }
 
     fn legal_moves(&self) -> Vec<MoveText> {
-        self.now().legal_moves(self.now().turn())
+        self.now().legal_moves()
     }
 
     fn random_move(&mut self) -> Option<MoveText> {
@@ -150,14 +154,18 @@ impl Trial {
     }
 
     fn perform_as(&mut self, seat: Seat, action: Action) {
-        if let Err(refusal) = self.replay.perform(act(seat, action.clone())) {
+        if let Err(refusal) = self.replay.perform(entry(seat, action.clone())) {
             panic!("{action:?} is refused: {refusal}");
         }
     }
 }
 
-fn act(seat: Seat, action: Action) -> Act {
-    Act { action, seat: Some(seat), by: By::Player, at: Timestamp(0) }
+fn entry(seat: Seat, action: Action) -> Entry {
+    Entry::new(action, Some(seat), By::Player, Timestamp(0))
+}
+
+fn first_seat(position: &Position) -> Visibility {
+    Visibility::of_seat(position, Some(0))
 }
 
 fn saved(position: &Position) -> Vec<u8> {
@@ -165,11 +173,11 @@ fn saved(position: &Position) -> Vec<u8> {
 }
 
 fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
-    let legal = position.legal_moves(position.turn());
+    let legal = position.legal_moves();
     for step in known_moves {
         assert_eq!(position.game().kind.read_move(step).as_ref(), Ok(step), "a move does not read back");
         let mut after = position.fork();
-        let applies = after.record(act(position.turn().unwrap_or(0), Action::Move(step.clone())), None).is_ok();
+        let applies = after.record(entry(position.turn().unwrap_or(0), Action::Move(step.clone())), None).is_ok();
         assert_eq!(applies, legal.contains(step), "`play` and `legal_moves` disagree on {step}");
         assert!(applies || after.snapshot() == position.snapshot(), "the refused move {step} changed the state");
     }
@@ -178,8 +186,8 @@ fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
 fn check_export(catalog: &Catalog, replay: &Replay) {
     let end = replay.now();
     let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false };
-    let mut writer = ExportWriter::new(end, None);
-    let head = ExportWriter::head(end, end.occupants().enumerate().map(seated).collect());
+    let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
+    let head = writer.head(end, end.occupants().enumerate().map(seated).collect());
     let file = [head, writer.log(replay.entries()), writer.tail(end.game())].concat();
     assert_eq!(verify_export(catalog, &file, None).map(|verified| saved(&verified)), Ok(saved(end)));
     let export: super::export::Export = json::read_object(&file).expect("a verified export can be read");

@@ -4,7 +4,7 @@ use super::View;
 use super::dungeon::Dungeon;
 use super::map::ExitOpens;
 use super::state::Failure;
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 const LEGEND: &str = "@ you  E open exit  X closed exit  $ treasure  g goblin  O pit  | and --- walls\n";
 

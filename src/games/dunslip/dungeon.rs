@@ -2,7 +2,7 @@
 
 use super::map::{ExitOpens, Map};
 use super::squares::SquareSet;
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 #[derive(Clone, Debug)]
 pub(super) struct Dungeon {
@@ -16,7 +16,7 @@ pub(super) struct Dungeon {
 }
 
 impl Dungeon {
-    pub(crate) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map) -> Self {
         let &Map { width, height, exit, exit_opens, .. } = map;
         let walled =
             |side| SquareSet::new(width, height, map.walls.iter().filter(|wall| wall.side == side).map(|wall| wall.at));

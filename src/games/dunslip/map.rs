@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 /// A checked map, with sorted lists. Level ids are hashes of its JSON, so the names and the order of
 /// its fields must never change.

@@ -15,11 +15,9 @@ use serde::Serialize;
 use serde_json::Value;
 use utoipa::ToSchema;
 
-use crate::engine::grid::{Direction, Square, read_directions};
-use crate::engine::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
-use crate::engine::{
-    About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked,
-};
+use crate::grid::{Direction, Square, read_directions};
+use crate::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
+use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked};
 use dungeon::Dungeon;
 use map::Map;
 use state::{Event, Failure, State};

@@ -6,9 +6,9 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::map::{ExitOpens, Map, Wall};
-use crate::engine::grid::{Direction, Square};
-use crate::engine::levels::MAX_SIDE;
-use crate::engine::{Invalid, json};
+use crate::grid::{Direction, Square};
+use crate::levels::MAX_SIDE;
+use crate::{Invalid, json};
 
 /// A list of any length and sign, so that a refusal can speak of squares and the board.
 type WrittenSquare = Vec<i64>;

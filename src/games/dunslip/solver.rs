@@ -4,8 +4,8 @@ use indexmap::IndexMap;
 
 use super::Dunslip;
 use super::state::State;
-use crate::engine::grid::Direction;
-use crate::engine::search::{Budget, Found, Optimize, Search};
+use crate::grid::Direction;
+use crate::search::{Budget, Found, Optimize, Search};
 
 const POSITIONS_BETWEEN_LOOKS_AT_THE_CLOCK: usize = 256;
 /// Each position that has been reached, in that order, with the position and move that led to it.

@@ -2,7 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::grid::Square;
+use crate::grid::Square;
 
 /// One bit for each square of a board, column by column, which is the order in which squares sort.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -13,14 +13,14 @@ pub(super) struct SquareSet {
 }
 
 impl SquareSet {
-    pub(crate) fn new(width: u8, height: u8, squares: impl IntoIterator<Item = Square>) -> Self {
+    pub(super) fn new(width: u8, height: u8, squares: impl IntoIterator<Item = Square>) -> Self {
         let bytes = (usize::from(width) * usize::from(height)).div_ceil(8);
         let mut set = Self { height, len: 0, bits: vec![0; bytes] };
         squares.into_iter().for_each(|square| set.insert(square));
         set
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.len.into()
     }
 

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::dungeon::Dungeon;
 use super::map::{ExitOpens, Map};
 use super::squares::SquareSet;
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 /// Equal positions have equal states, so a search can use them as keys.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -38,7 +38,7 @@ pub enum Event {
 }
 
 impl State {
-    pub(crate) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map) -> Self {
         let set_of = |squares: &[Square]| SquareSet::new(map.width, map.height, squares.iter().copied());
         Self {
             player: map.player,

@@ -3,8 +3,8 @@
 use serde::Serialize;
 
 use super::map::{ExitOpens, Map, Wall};
-use crate::engine::grid::Square;
-use crate::engine::levels::{FileLevel, LevelFile, MAX_FILE_BYTES};
+use crate::grid::Square;
+use crate::levels::{FileLevel, LevelFile, MAX_FILE_BYTES};
 
 /// A map in its shortest spelling.
 #[derive(Serialize)]

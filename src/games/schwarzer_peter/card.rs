@@ -1,3 +1,5 @@
+//! The cards.
+
 use serde::{Deserialize, Serialize};
 
 /// In deck order. The jack of hearts is left out, so that Peter, the jack of spades, has no twin.

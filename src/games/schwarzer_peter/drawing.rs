@@ -1,5 +1,7 @@
+//! Draws a view as text.
+
 use super::View;
-use crate::engine::Seat;
+use crate::Seat;
 
 /// Goes round the table from the seat after the viewer's, which puts the viewer at the bottom.
 pub(super) fn draw(view: &View, viewer: Option<Seat>, names: &[&str]) -> String {

@@ -1,10 +1,12 @@
+//! The options, and their limits.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::SchwarzerPeter;
-use crate::engine::Invalid;
+use crate::Invalid;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]

@@ -1,8 +1,10 @@
+//! The one move: drawing a card from the next hand.
+
 use std::fmt;
 use std::str::FromStr;
 
-use crate::engine::Invalid;
-use crate::engine::json::quoted;
+use crate::Invalid;
+use crate::text::quoted;
 
 /// The move `draw:I`: take the card at index I of the hand on offer.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

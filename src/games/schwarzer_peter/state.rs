@@ -1,7 +1,9 @@
+//! The hands, and whose turn it is.
+
 use serde::{Deserialize, Serialize};
 
 use super::card::Card;
-use crate::engine::{Chance, Seat};
+use crate::{Chance, Seat};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {

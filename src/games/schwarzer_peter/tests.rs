@@ -1,3 +1,5 @@
+//! The rules, and that no hand shows.
+
 use serde_json::json;
 
 use super::*;

@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
-use crate::engine::Invalid;
+use crate::Invalid;
 
 pub(super) const PLAYERS: &[u8] = b"@+";
 pub(super) const BOXES: &[u8] = b"$*";

@@ -1,3 +1,5 @@
+//! The rules, and the starter levels.
+
 use serde_json::json;
 
 use super::*;

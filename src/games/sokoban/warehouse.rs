@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::map::{BOXES, GOALS, Map, PLAYERS};
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 /// What never moves, and where the rest begins.
 #[derive(Clone, Debug)]
@@ -33,7 +33,7 @@ pub(super) struct Step {
 }
 
 impl Warehouse {
-    pub(crate) fn new(map: &Map) -> Self {
+    pub(super) fn new(map: &Map) -> Self {
         let (width, height) = map.size();
         let empty = Bits(vec![0; (width * height).div_ceil(8)]);
         let (mut walls, mut goals, mut goal_count) = (empty.clone(), empty.clone(), 0);

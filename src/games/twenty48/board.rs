@@ -1,7 +1,9 @@
+//! The board, and how its tiles slide and merge.
+
 use serde::{Deserialize, Serialize};
 
 use super::{Event, Tile};
-use crate::engine::grid::{Direction, Square};
+use crate::grid::{Direction, Square};
 
 /// A tile as its power of two; 0 is an empty square.
 pub(super) type Power = u8;

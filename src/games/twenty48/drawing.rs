@@ -1,3 +1,5 @@
+//! Draws a view as text.
+
 use super::View;
 
 pub(super) fn draw(view: &View) -> String {

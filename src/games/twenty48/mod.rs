@@ -10,10 +10,8 @@ mod tests;
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use crate::engine::grid::{Direction, Square, read_directions};
-use crate::engine::{
-    About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked,
-};
+use crate::grid::{Direction, Square, read_directions};
+use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked};
 use board::{Board, Power};
 use options::{DEFAULT_FOUR_CHANCE, Options};
 

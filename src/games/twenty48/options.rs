@@ -1,3 +1,5 @@
+//! The options, and their limits.
+
 use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
@@ -5,7 +7,7 @@ use utoipa::ToSchema;
 
 use super::Twenty48;
 use super::board::{self, Board, Power};
-use crate::engine::Invalid;
+use crate::Invalid;
 
 pub(super) const DEFAULT_FOUR_CHANCE: u8 = 10;
 const SIDES: RangeInclusive<u64> = 2..=16;

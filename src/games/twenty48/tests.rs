@@ -1,3 +1,5 @@
+//! The rules.
+
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

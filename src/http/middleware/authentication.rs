@@ -1,4 +1,4 @@
-//! Who is asking, and whether they may.
+//! Checks a request's token, and tells a handler who is asking and whether they may.
 
 use std::net::IpAddr;
 use std::sync::Arc;
@@ -7,10 +7,11 @@ use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
 
-use crate::http::App;
 use crate::http::connections::Peer;
+use crate::http::{ApiError, App, Result};
+use crate::service::Error;
 use crate::service::limits::{Client, Meter};
-use crate::service::{Error, Identity, Result, UnsavedPlayer};
+use crate::service::players::{Identity, UnsavedPlayer};
 use crate::store::Player;
 
 #[derive(Clone)]
@@ -58,15 +59,15 @@ fn is_basic(value: &HeaderValue) -> bool {
 fn bearer(value: &HeaderValue) -> Result<&str> {
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
-        _ => Err(Error::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
+        _ => Err(ApiError::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
     }
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Caller {
-    type Rejection = Error;
+    type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        parts.extensions.remove().ok_or_else(|| Error::Internal("this route does not know who is asking".into()))
+        parts.extensions.remove().ok_or_else(|| Error::Internal("this route does not know who is asking".into()).into())
     }
 }
 
@@ -74,8 +75,8 @@ impl Caller {
     /// Finds whom the token stands for at this moment.
     pub(crate) async fn identify(&mut self) -> Result<()> {
         let Some(token) = self.authorization.as_ref().map(bearer).transpose()? else { return Ok(()) };
-        self.role = match self.app.service.authenticate(token).await {
-            Err(Error::Unauthorized(_)) if self.app.policy.is_admin(token) => Role::Admin,
+        self.role = match self.app.service.players.authenticate(token).await {
+            Err(Error::UnknownToken) if self.app.policy.is_admin(token) => Role::Admin,
             player => Role::Player(player?),
         };
         Ok(())
@@ -97,10 +98,10 @@ impl Caller {
     pub(crate) fn player(&self) -> Result<&Arc<Player>> {
         match &self.role {
             Role::Player(player) => Ok(player),
-            Role::Spectator => Err(Error::Unauthorized(
+            Role::Spectator => Err(ApiError::Unauthorized(
                 "this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token",
             )),
-            Role::Admin => Err(Error::Forbidden("the admin token is no player's; send a player's token")),
+            Role::Admin => Err(ApiError::Forbidden("the admin token is no player's; send a player's token")),
         }
     }
 
@@ -112,7 +113,7 @@ impl Caller {
 
     pub(crate) fn check_not_banned(&self) -> Result<()> {
         if self.viewer().is_some_and(|player| player.banned) {
-            Err(Error::Forbidden("this player is banned"))
+            Err(ApiError::Forbidden("this player is banned"))
         } else {
             Ok(())
         }
@@ -121,8 +122,8 @@ impl Caller {
     pub(crate) fn check_admin(&self) -> Result<()> {
         match self.role {
             Role::Admin => Ok(()),
-            Role::Player(_) => Err(Error::Forbidden("this needs the admin token, not a player's")),
-            Role::Spectator => Err(Error::Unauthorized("this needs `Authorization: Bearer ADMIN_TOKEN`")),
+            Role::Player(_) => Err(ApiError::Forbidden("this needs the admin token, not a player's")),
+            Role::Spectator => Err(ApiError::Unauthorized("this needs `Authorization: Bearer ADMIN_TOKEN`")),
         }
     }
 

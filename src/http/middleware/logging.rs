@@ -7,9 +7,9 @@ use axum::http::{HeaderName, HeaderValue, Method, Uri, header};
 use axum::response::Response;
 use tracing::Level;
 
+use crate::http::error::Fault;
 use crate::http::metrics::Metrics;
-use crate::http::problem::Fault;
-use crate::service::TOKEN_PREFIX;
+use crate::service::players::TOKEN_PREFIX;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// Their successes are logged only at the debug level: moves are in their games' histories anyway.
@@ -24,7 +24,7 @@ pub(super) struct RequestLog {
 }
 
 impl RequestLog {
-    pub(crate) fn of(request: &Request) -> Self {
+    pub(super) fn of(request: &Request) -> Self {
         Self {
             started: Instant::now(),
             id: request_id(request),

@@ -14,13 +14,16 @@ use tokio_util::sync::CancellationToken;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use crate::engine::Position;
+use super::Routes;
+use crate::engine::{GameId, Position};
 use crate::http::extract::{Id, Params};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
-use crate::http::{App, Routes};
+use crate::http::{ApiError, Result};
+use crate::service::games::Games;
+use crate::service::history::{Follower, Histories};
 use crate::service::limits::{Permit, Resource, permit};
-use crate::service::{Error, Follower, RETRY_PAUSE, Result};
+use crate::service::{Error, RETRY_PAUSE};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -44,19 +47,21 @@ struct StreamParams {
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = String),
         (status = 204, description = "You have seen the finish")))]
 async fn stream_events(
-    State(app): State<App>,
+    State(games): State<Arc<Games>>,
+    State(histories): State<Arc<Histories>>,
+    State(stopping): State<CancellationToken>,
     caller: Caller,
-    Id(id): Id,
+    Id(id): Id<GameId>,
     Params(params): Params<StreamParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let permit = permit(Resource::Streams)?;
-    let live = app.service.game(id).await?;
-    let follower = app.service.follow(live, last_event_id(&headers)?.or(params.after)).await?;
+    let live = games.get(id).await?;
+    let follower = histories.follow(live, last_event_id(&headers)?.or(params.after)).await?;
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader { _permit: permit, stopping: app.stopping.child_token(), app, caller, follower, unsent: None };
+    let reader = Reader { _permit: permit, stopping: stopping.child_token(), games, caller, follower, unsent: None };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -65,11 +70,11 @@ async fn stream_events(
 fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
     let Some(value) = headers.get("last-event-id").filter(|value| !value.is_empty()) else { return Ok(None) };
     let version = value.to_str().ok().and_then(|text| text.trim().parse().ok());
-    version.map(Some).ok_or_else(|| Error::BadRequest("Last-Event-ID must be a version".into()))
+    version.map(Some).ok_or_else(|| ApiError::BadRequest("Last-Event-ID must be a version".into()))
 }
 
 struct Reader {
-    app: App,
+    games: Arc<Games>,
     caller: Caller,
     follower: Follower,
     /// What the follower has given, until it is sent.
@@ -89,7 +94,7 @@ impl Reader {
         let event = tokio::time::timeout(HEARTBEAT, async {
             loop {
                 match self.next_event().await {
-                    Err(Error::Unavailable(_)) => {}
+                    Err(ApiError::Service(Error::Unavailable(_))) => {}
                     event => return event.ok(),
                 }
                 tokio::time::sleep(RETRY_PAUSE).await;
@@ -100,14 +105,13 @@ impl Reader {
 
     /// Cancelling this loses nothing.
     async fn next_event(&mut self) -> Result<Vec<u8>> {
-        let service = &self.app.service;
         let position = match &self.unsent {
             Some(position) => position.clone(),
-            None => self.unsent.insert(self.follower.next(service).await?).clone(),
+            None => self.unsent.insert(self.follower.next().await?).clone(),
         };
         // A token that has been replaced must not go on showing a hand.
         self.caller.identify().await?;
-        let game = service.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
+        let game = self.games.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
         self.unsent = None;
         Ok([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
     }

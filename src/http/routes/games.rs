@@ -1,3 +1,6 @@
+//! Creating, listing and fetching games.
+
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -6,19 +9,23 @@ use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::value::RawValue;
+use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
-use uuid::Uuid;
 
+use super::Routes;
+use super::kinds::{kind_filter, kind_named};
 use super::moves::Moves;
-use crate::engine::{Seed, Status};
+use crate::engine::{Catalog, GameId, PlayerId, Seed, Status};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
+use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Format, FormatParams, Json, created};
-use crate::http::{App, Routes};
+use crate::http::response::{Json, created};
+use crate::http::{ApiError, Result};
+use crate::service::Page;
+use crate::service::games::{GameRequest, GameView, Games};
 use crate::service::limits::{self, Resource};
-use crate::service::{Error, GameRequest, GameView, Page, Result};
 use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -54,7 +61,8 @@ struct ListParams {
     #[serde(default, deserialize_with = "any_case_option")]
     status: Option<Status>,
     /// Only games in which this player has a seat.
-    player: Option<Uuid>,
+    #[param(value_type = Option<uuid::Uuid>)]
+    player: Option<PlayerId>,
     room: Option<String>,
     #[serde(default)]
     limit: Limit,
@@ -83,17 +91,23 @@ struct GameParams {
 /// Without a token this also makes a player, and the answer carries their `token`.
 #[utoipa::path(post, path = "/v1/games", tag = "Games", params(FormatParams), request_body = NewGame,
     responses((status = 201, description = "The new game", body = GameView)))]
-async fn create_game(State(app): State<App>, caller: Caller, format: Format, body: Body) -> Result<Response> {
+async fn create_game(
+    State(catalog): State<Arc<Catalog>>,
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    format: Format,
+    body: Body,
+) -> Result<Response> {
     caller.check_not_banned()?;
     let new: NewGame = read_json(body).await?;
-    let kind = app.kind_named(new.kind.as_deref())?;
+    let kind = kind_named(&catalog, new.kind.as_deref())?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
     let moves = match new.moves {
         Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
         None => None,
     };
     let request = GameRequest { kind, options: new.options, seed, moves };
-    let game = app.service.create_game(&caller.identity(new.name.as_deref())?, &request).await?;
+    let game = games.create(&caller.identity(new.name.as_deref())?, &request).await?;
     Ok(created(format!("/v1/games/{}", game.id), format.show(&game)))
 }
 
@@ -101,54 +115,56 @@ async fn create_game(State(app): State<App>, caller: Caller, format: Format, bod
 #[utoipa::path(get, path = "/v1/games", tag = "Games", params(ListParams),
     responses((status = 200, description = "A page of games", body = Page<GameView>)))]
 async fn list_games(
-    State(app): State<App>,
+    State(catalog): State<Arc<Catalog>>,
+    State(games): State<Arc<Games>>,
     caller: Caller,
     Params(params): Params<ListParams>,
 ) -> Result<Json<Page<GameView>>> {
     let filter = GameFilter {
-        kind: app.kind_filter(params.kind.as_deref())?,
+        kind: kind_filter(&catalog, params.kind.as_deref())?,
         status: params.status,
         player: params.player,
         room: match &params.room {
-            Some(room) => Some(app.service.room_key(room).await?),
+            Some(room) => Some(games.room_key(room).await?),
             None => None,
         },
     };
-    Ok(Json(app.service.list_games(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(games.list(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Fetch a game
-#[utoipa::path(get, path = "/v1/games/{id}", tag = "Games", params(("id" = Uuid, Path), GameParams),
+#[utoipa::path(get, path = "/v1/games/{id}", tag = "Games", params(("id" = uuid::Uuid, Path), GameParams),
     responses((status = 200, description = "The game", body = GameView)))]
 async fn get_game(
-    State(app): State<App>,
+    State(games): State<Arc<Games>>,
+    State(stopping): State<CancellationToken>,
     mut caller: Caller,
-    Id(id): Id,
+    Id(id): Id<GameId>,
     Params(params): Params<GameParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let live = app.service.game(id).await?;
+    let live = games.get(id).await?;
     if let Some(seconds) = params.wait {
         let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
-        let max_wait = max_wait.ok_or_else(|| Error::BadRequest("wait must be from 0 to 60 seconds".into()))?;
-        let now = live.now();
+        let max_wait = max_wait.ok_or_else(|| ApiError::BadRequest("wait must be from 0 to 60 seconds".into()))?;
+        let now = live.position();
         if now.outcome().is_none() {
             let change = tokio::time::timeout(
                 max_wait,
-                app.service.wait_for_version(&live, params.after.unwrap_or(now.version().into())),
+                games.wait_for_version(&live, params.after.unwrap_or(now.version().into())),
             );
             let _permit = limits::permit(Resource::Streams)?;
             limits::end_read();
-            app.stopping.run_until_cancelled(change).await;
+            stopping.run_until_cancelled(change).await;
             // The token may have been replaced meanwhile.
             caller.identify().await?;
-            app.service.catch_up(&live).await?;
+            games.catch_up(&live).await?;
         }
     }
     let position = match params.version {
-        Some(version) => app.service.position_at(&live, version).await?,
-        None => live.now(),
+        Some(version) => games.position_at(&live, version).await?,
+        None => live.position(),
     };
-    let game = app.service.view(&live, position, caller.viewer()).await?;
+    let game = games.view(&live, position, caller.viewer()).await?;
     Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&game))
 }

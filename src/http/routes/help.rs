@@ -1,6 +1,7 @@
 //! Hints, autoplay and the solver.
 
 use std::ops::RangeInclusive;
+use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
@@ -11,15 +12,20 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::kinds::kind_named;
 use super::moves::{SeatedPlayer, VersionBody};
+use crate::engine::Catalog;
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
 use crate::http::body::read_json;
 use crate::http::extract::any_case_option;
+use crate::http::format::FormatParams;
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{FormatParams, Json};
-use crate::http::{App, Routes};
-use crate::service::{Error, GameView, HelpRequest, LevelChoice, Result, Solved, Strategy};
+use crate::http::response::Json;
+use crate::http::{ApiError, Result};
+use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
+use crate::service::games::{GameView, LevelChoice};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(hint)).routes(routes!(autoplay)).routes(routes!(solve))
@@ -54,13 +60,14 @@ struct SolveBody {
 }
 
 fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
-    let refusal = || Error::invalid(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()));
+    let refusal =
+        || ApiError::invalid(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()));
     range.contains(&value).then_some(value).ok_or_else(refusal)
 }
 
 impl SeatedPlayer {
-    async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
-        let game = self.app.service.help(&self.live, self.caller.player()?, request, version).await?;
+    async fn help(&self, bots: &Bots, request: HelpRequest, version: Option<u64>) -> Result<Response> {
+        let game = bots.help(&self.live, self.caller.player()?, request, version).await?;
         Ok(self.format.show(&game))
     }
 }
@@ -71,9 +78,9 @@ impl SeatedPlayer {
 #[utoipa::path(post, path = "/v1/games/{id}/hint", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
     responses((status = 200, description = "The game, with `hint`", body = GameView)))]
-async fn hint(seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn hint(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
     let VersionBody { version } = read_json(body).await?;
-    seated.help(HelpRequest::Hint, version).await
+    seated.help(&bots, HelpRequest::Hint, version).await
 }
 
 /// Let the server play
@@ -82,19 +89,24 @@ async fn hint(seated: SeatedPlayer, body: Body) -> Result<Response> {
 #[utoipa::path(post, path = "/v1/games/{id}/autoplay", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = AutoplayBody,
     responses((status = 200, description = "The game, with `applied`", body = GameView)))]
-async fn autoplay(seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn autoplay(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
     let AutoplayBody { strategy, max_moves, version } = read_json(body).await?;
     let max_moves = within("max_moves", max_moves.unwrap_or(100), 1..=10_000)? as usize;
-    seated.help(HelpRequest::Autoplay { strategy, max_moves }, version).await
+    seated.help(&bots, HelpRequest::Autoplay { strategy, max_moves }, version).await
 }
 
 /// Solve a level or a map
 #[utoipa::path(post, path = "/v1/solve", tag = "Levels", security(("token" = [])), request_body = SolveBody,
     responses((status = 200, description = "What the search found", body = Solved)))]
-async fn solve(State(app): State<App>, caller: Caller, body: Body) -> Result<Json<Solved>> {
+async fn solve(
+    State(catalog): State<Arc<Catalog>>,
+    State(bots): State<Arc<Bots>>,
+    caller: Caller,
+    body: Body,
+) -> Result<Json<Solved>> {
     let player = caller.writer()?;
     let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
-    let kind = app.kind_named(kind.as_deref())?;
+    let kind = kind_named(&catalog, kind.as_deref())?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
-    Ok(Json(app.service.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
+    Ok(Json(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
 }

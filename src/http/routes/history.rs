@@ -1,3 +1,7 @@
+//! A game's history, and its export.
+
+use std::sync::Arc;
+
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
@@ -6,12 +10,16 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
+use super::Routes;
+use crate::engine::GameId;
 use crate::engine::export::Export;
+use crate::http::Result;
 use crate::http::extract::{Id, Limit, Params, flag};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{JSON, Json, with_body};
-use crate::http::{App, Routes};
-use crate::service::{HistoryItem, Page, Result, cursor};
+use crate::service::games::Games;
+use crate::service::history::{Histories, HistoryItem};
+use crate::service::{Page, cursor};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(get_history)).routes(routes!(export_game))
@@ -35,14 +43,15 @@ struct HistoryParams {
 #[utoipa::path(get, path = "/v1/games/{id}/history", tag = "Games", params(("id" = uuid::Uuid, Path), HistoryParams),
     responses((status = 200, description = "A page of entries, which ends early at 4 MiB", body = Page<HistoryItem>)))]
 async fn get_history(
-    State(app): State<App>,
+    State(games): State<Arc<Games>>,
+    State(histories): State<Arc<Histories>>,
     caller: Caller,
-    Id(id): Id,
+    Id(id): Id<GameId>,
     Params(params): Params<HistoryParams>,
 ) -> Result<Json<Page<HistoryItem>>> {
-    let live = app.service.game(id).await?;
+    let live = games.get(id).await?;
     let after = cursor::read("history", params.cursor.as_deref())?.max(params.after).unwrap_or(0);
-    Ok(Json(app.service.history(&live, caller.viewer(), after, params.limit.0, params.states).await?))
+    Ok(Json(histories.page(&live, caller.viewer(), after, params.limit.0, params.states).await?))
 }
 
 /// Export a game
@@ -50,8 +59,13 @@ async fn get_history(
 /// `turnkeep verify` checks the file offline.
 #[utoipa::path(get, path = "/v1/games/{id}/replay", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The export", body = Export)))]
-async fn export_game(State(app): State<App>, caller: Caller, Id(id): Id) -> Result<Response> {
-    let pieces = app.service.export(&*app.service.game(id).await?, caller.viewer()).await?;
+async fn export_game(
+    State(games): State<Arc<Games>>,
+    State(histories): State<Arc<Histories>>,
+    caller: Caller,
+    Id(id): Id<GameId>,
+) -> Result<Response> {
+    let pieces = histories.export(&*games.get(id).await?, caller.viewer()).await?;
     Ok(with_body(
         JSON,
         Body::from_stream(pieces.inspect_err(move |error| tracing::error!(game = %id, %error, "an export broke off"))),

@@ -1,3 +1,5 @@
+//! The kinds of game.
+
 use std::sync::Arc;
 
 use axum::extract::State;
@@ -7,11 +9,12 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use crate::engine::AnyKind;
+use super::Routes;
+use crate::engine::{AnyKind, Catalog};
+use crate::http::Result;
 use crate::http::extract::{Limit, Params, text_of};
 use crate::http::response::Json;
-use crate::http::{App, Context, Routes};
-use crate::service::{Page, Result, cursor};
+use crate::service::{Page, cursor};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_kinds))
@@ -36,17 +39,15 @@ pub(super) struct OfKindParams {
     pub(super) cursor: Option<String>,
 }
 
-impl Context {
-    /// The kind in a body. `2048` is understood without its quotes, too.
-    pub(super) fn kind_named(&self, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
-        let id = kind.map(|kind| text_of("kind", kind)).transpose()?;
-        Ok(self.service.catalog.find(&id.unwrap_or_default())?.clone())
-    }
+/// The kind in a body. `2048` is understood without its quotes, too.
+pub(super) fn kind_named(catalog: &Catalog, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
+    let id = kind.map(|kind| text_of("kind", kind)).transpose()?;
+    Ok(catalog.find(&id.unwrap_or_default())?.clone())
+}
 
-    /// The id of the kind that a list is filtered by.
-    pub(crate) fn kind_filter(&self, kind: Option<&str>) -> Result<Option<&'static str>> {
-        Ok(kind.map(|kind| self.service.catalog.find(kind)).transpose()?.map(|kind| kind.about().id))
-    }
+/// The id of the kind that a list is filtered by.
+pub(crate) fn kind_filter(catalog: &Catalog, kind: Option<&str>) -> Result<Option<&'static str>> {
+    Ok(kind.map(|kind| catalog.find(kind)).transpose()?.map(|kind| kind.about().id))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -75,9 +76,12 @@ struct KindView {
 /// List the kinds of game
 #[utoipa::path(get, path = "/v1/kinds", tag = "Games", params(PageParams),
     responses((status = 200, description = "A page of kinds", body = Page<KindView>)))]
-async fn list_kinds(State(app): State<App>, Params(params): Params<PageParams>) -> Result<Json<Page<KindView>>> {
+async fn list_kinds(
+    State(catalog): State<Arc<Catalog>>,
+    Params(params): Params<PageParams>,
+) -> Result<Json<Page<KindView>>> {
     let skipped: usize = cursor::read("kinds", params.cursor.as_deref())?.unwrap_or(0);
-    let kinds = app.service.catalog.current().skip(skipped).map(|kind| {
+    let kinds = catalog.current().skip(skipped).map(|kind| {
         let about = kind.about();
         KindView {
             id: about.id,

@@ -1,17 +1,22 @@
+//! Leaderboards, as JSON and as CSV.
+
+use std::sync::Arc;
+
 use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
-use uuid::Uuid;
 
-use super::kinds::OfKindParams;
+use super::Routes;
+use super::kinds::{OfKindParams, kind_filter};
+use crate::engine::{Catalog, Per, PeriodLength, PlayerId};
+use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
-use crate::http::{App, Routes};
-use crate::service::{BoardInfo, BoardPage, BoardQuery, Error, Page, Result, Start};
-use crate::store::{Per, PeriodLength};
+use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
+use crate::service::{Error, Page};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_leaderboards)).routes(routes!(get_leaderboard))
@@ -39,7 +44,8 @@ struct BoardParams {
     #[param(format = Date)]
     date: Option<String>,
     /// A player's id: the page is centred on their best entry.
-    around: Option<Uuid>,
+    #[param(value_type = Option<uuid::Uuid>)]
+    around: Option<PlayerId>,
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Sheet>,
@@ -52,18 +58,19 @@ struct BoardParams {
 #[utoipa::path(get, path = "/v1/leaderboards", tag = "Leaderboards", params(OfKindParams),
     responses((status = 200, description = "A page of leaderboards", body = Page<BoardInfo>)))]
 async fn list_leaderboards(
-    State(app): State<App>,
+    State(catalog): State<Arc<Catalog>>,
+    State(rankings): State<Arc<Rankings>>,
     Params(params): Params<OfKindParams>,
 ) -> Result<Json<Page<BoardInfo>>> {
-    let kind = app.kind_filter(params.kind.as_deref())?;
-    Ok(Json(app.service.list_boards(kind, params.cursor.as_deref(), params.limit.0).await?))
+    let kind = kind_filter(&catalog, params.kind.as_deref())?;
+    Ok(Json(rankings.list(kind, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a leaderboard
 #[utoipa::path(get, path = "/v1/leaderboards/{id}", tag = "Leaderboards", params(("id" = String, Path, example = "2048-4x4"), BoardParams),
     responses((status = 200, description = "A page of entries", content((BoardPage = "application/json"), (String = "text/csv")))))]
 async fn get_leaderboard(
-    State(app): State<App>,
+    State(rankings): State<Arc<Rankings>>,
     Segment(id): Segment,
     Params(params): Params<BoardParams>,
 ) -> Result<Response> {
@@ -74,7 +81,7 @@ async fn get_leaderboard(
         start: params.cursor.as_deref().map(Start::Cursor).or(params.around.map(Start::Around)).unwrap_or(Start::Top),
         limit: params.limit.0,
     };
-    let page = app.service.board_page(&id, query).await?;
+    let page = rankings.page(&id, query).await?;
     if params.format != Some(Sheet::Csv) {
         return Ok(Json(page).into_response());
     }

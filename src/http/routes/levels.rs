@@ -1,3 +1,7 @@
+//! Packs and their levels.
+
+use std::sync::Arc;
+
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::{IntoResponse, Response};
@@ -7,16 +11,19 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::kinds::{OfKindParams, PageParams};
-use crate::engine::json::quoted;
+use super::Routes;
+use super::kinds::{OfKindParams, PageParams, kind_filter};
+use crate::engine::Catalog;
 use crate::engine::levels::MAX_FILE_BYTES;
+use crate::engine::text::quoted;
 use crate::http::body::{BodyLimit, read_bytes};
 use crate::http::extract::{Params, Segment};
+use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Format, FormatParams, Json, TEXT, created, with_body};
-use crate::http::{App, Routes};
-use crate::service::{Error, Imported, LevelItem, Page, Result};
-use crate::store::Pack;
+use crate::http::response::{Json, TEXT, created, with_body};
+use crate::http::{ApiError, Result};
+use crate::service::levels::{Imported, LevelItem, Levels, PackView};
+use crate::service::{Error, Missing, Page};
 
 const LEVEL_FILE: BodyLimit = BodyLimit { mebibytes: (MAX_FILE_BYTES >> 20) as u32, memory_factor: 6 };
 
@@ -42,7 +49,7 @@ struct UploadParams {
 
 fn encoding_named(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        Error::BadRequest(format!(
+        ApiError::BadRequest(format!(
             "encoding {} is unknown; use a label such as utf-8, windows-1252 or shift_jis",
             quoted(label)
         ))
@@ -68,35 +75,40 @@ struct LevelView {
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 201, description = "The pack, and the levels that were skipped", body = Imported)))]
 async fn upload_pack(
-    State(app): State<App>,
+    State(catalog): State<Arc<Catalog>>,
+    State(levels): State<Arc<Levels>>,
     caller: Caller,
     params: Result<Params<UploadParams>>,
     body: Body,
 ) -> Result<Response> {
     let (uploader, Params(params)) = (caller.writer()?.id, params?);
-    let kind = app.service.catalog.find(&params.kind.unwrap_or_default())?.clone();
+    let kind = catalog.find(&params.kind.unwrap_or_default())?.clone();
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
     let file = read_bytes(body, LEVEL_FILE).await?;
-    let imported = app.service.import_pack(&*kind, params.name, encoding, &file, uploader).await?;
+    let imported = levels.import_pack(&*kind, params.name, encoding, &file, uploader).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
 }
 
 /// List packs, oldest first
 #[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(OfKindParams),
-    responses((status = 200, description = "A page of packs", body = Page<Pack>)))]
-async fn list_packs(State(app): State<App>, Params(params): Params<OfKindParams>) -> Result<Json<Page<Pack>>> {
-    let kind = app.kind_filter(params.kind.as_deref())?;
-    Ok(Json(app.service.list_packs(kind, params.cursor.as_deref(), params.limit.0).await?))
+    responses((status = 200, description = "A page of packs", body = Page<PackView>)))]
+async fn list_packs(
+    State(catalog): State<Arc<Catalog>>,
+    State(levels): State<Arc<Levels>>,
+    Params(params): Params<OfKindParams>,
+) -> Result<Json<Page<PackView>>> {
+    let kind = kind_filter(&catalog, params.kind.as_deref())?;
+    Ok(Json(levels.list_packs(kind, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read or export a pack
 #[utoipa::path(get, path = "/v1/packs/{id}", tag = "Levels", params(("id" = String, Path, example = "sokoban-starter"), FormatParams),
-    responses((status = 200, description = "The pack, or as text a file that imports again", body = Pack)))]
-async fn get_pack(State(app): State<App>, Segment(id): Segment, format: Format) -> Result<Response> {
-    let pack = app.service.pack(&id).await?;
+    responses((status = 200, description = "The pack, or as text a file that imports again", body = PackView)))]
+async fn get_pack(State(levels): State<Arc<Levels>>, Segment(id): Segment, format: Format) -> Result<Response> {
+    let pack = levels.pack(&id).await?;
     Ok(match format {
         Format::Json => Json(pack).into_response(),
-        Format::Text => with_body(TEXT, app.service.export_pack(pack).await?),
+        Format::Text => with_body(TEXT, levels.export_pack(pack).await?),
     })
 }
 
@@ -104,22 +116,22 @@ async fn get_pack(State(app): State<App>, Segment(id): Segment, format: Format) 
 #[utoipa::path(get, path = "/v1/packs/{id}/levels", tag = "Levels", params(("id" = String, Path, example = "sokoban-starter"), PageParams),
     responses((status = 200, description = "A page of levels", body = Page<LevelItem>)))]
 async fn list_levels(
-    State(app): State<App>,
+    State(levels): State<Arc<Levels>>,
     caller: Caller,
     Segment(id): Segment,
     Params(params): Params<PageParams>,
 ) -> Result<Json<Page<LevelItem>>> {
-    let (pack, viewer) = (app.service.pack(&id).await?, caller.viewer().map(|player| player.id));
-    Ok(Json(app.service.list_levels(&pack, viewer, params.cursor.as_deref(), params.limit.0, 0).await?))
+    let (pack, viewer) = (levels.pack(&id).await?, caller.viewer().map(|player| player.id));
+    Ok(Json(levels.list(&pack, viewer, params.cursor.as_deref(), params.limit.0, 0).await?))
 }
 
 /// Read a level
 #[utoipa::path(get, path = "/v1/levels/{id}", tag = "Levels", params(("id" = String, Path)),
     responses((status = 200, description = "The level", body = LevelView)))]
-async fn get_level(State(app): State<App>, Segment(id): Segment) -> Result<Json<LevelView>> {
-    let unknown = || Error::NotFound(format!("there is no level {}", quoted(&id)));
-    let level = app.service.find_level(&id).await?.ok_or_else(unknown)?;
-    let map = app.service.level_map(&level).await?;
+async fn get_level(State(levels): State<Arc<Levels>>, Segment(id): Segment) -> Result<Json<LevelView>> {
+    let unknown = || Missing::Level(id.clone());
+    let level = levels.find(&id).await?.ok_or_else(unknown)?;
+    let map = levels.map(&level).await?;
     let json = RawValue::from_string(map.json).map_err(|_| Error::Damaged("the level's map is not JSON".into()))?;
     Ok(Json(LevelView { id: map.id, kind: level.kind, map: json, width: map.width, height: map.height }))
 }

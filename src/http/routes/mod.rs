@@ -1,15 +1,56 @@
 //! The API's handlers, in a file for each resource.
 
-pub(super) mod admin;
-pub(super) mod events;
-pub(super) mod games;
-pub(super) mod help;
-pub(super) mod history;
+mod admin;
+mod events;
+mod games;
+mod help;
+mod history;
 pub(super) mod kinds;
-pub(super) mod leaderboards;
-pub(super) mod levels;
-pub(super) mod moves;
-pub(super) mod openapi;
-pub(super) mod operations;
-pub(super) mod players;
-pub(super) mod rooms;
+mod leaderboards;
+mod levels;
+mod moves;
+mod openapi;
+mod operations;
+mod players;
+mod rooms;
+
+use axum::Router;
+use utoipa::OpenApi;
+use utoipa_axum::router::OpenApiRouter;
+
+use super::App;
+
+type Routes = OpenApiRouter<App>;
+
+pub(super) struct Routers {
+    pub(super) api: Router<App>,
+    /// Health checks and metrics.
+    pub(super) operations: Router<App>,
+    /// The OpenAPI document of both, and the files of its page.
+    pub(super) document: Router<App>,
+}
+
+pub(super) fn routers(has_admin: bool) -> Routers {
+    let resources = [
+        players::routes(),
+        kinds::routes(),
+        games::routes(),
+        moves::routes(),
+        rooms::routes(),
+        help::routes(),
+        history::routes(),
+        events::routes(),
+        leaderboards::routes(),
+        levels::routes(),
+    ];
+    let (mut api, mut document) =
+        resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
+    let ((admin, admin_document), (operations, operations_document)) =
+        (admin::routes().split_for_parts(), operations::routes().split_for_parts());
+    document.merge(admin_document);
+    document.merge(operations_document);
+    if has_admin {
+        api = api.merge(admin);
+    }
+    Routers { api, operations, document: openapi::routes(&document).into() }
+}

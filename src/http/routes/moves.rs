@@ -12,13 +12,15 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use crate::engine::{AnyKind, MoveText};
+use super::Routes;
+use crate::engine::{AnyKind, GameId, MoveText};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, text_of};
+use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Format, FormatParams};
-use crate::http::{App, Routes};
-use crate::service::{Batch, Command, Count, Error, GameView, LiveGame, Result};
+use crate::http::{ApiError, App, Result};
+use crate::service::Error;
+use crate::service::games::{Batch, Command, Count, GameView, Games, LiveGame};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(play_moves)).routes(routes!(undo)).routes(routes!(redo)).routes(routes!(resign))
@@ -26,28 +28,33 @@ pub(crate) fn routes() -> Routes {
 
 /// A request by a player to a game in which they have a seat.
 pub(super) struct SeatedPlayer {
-    pub(super) app: App,
+    games: Arc<Games>,
     pub(super) caller: Caller,
     pub(super) live: Arc<LiveGame>,
     pub(super) format: Format,
 }
 
 impl FromRequestParts<App> for SeatedPlayer {
-    type Rejection = Error;
+    type Rejection = ApiError;
 
     // The order of the checks is the API's: 401, 404, 403.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         caller.player()?;
-        let live = app.service.game(Id::from_request_parts(parts, app).await?.0).await?;
-        live.seat_of(caller.writer()?)?;
-        Ok(Self { app: app.clone(), caller, live, format: Format::from_request_parts(parts, app).await? })
+        let live = app.service.games.get(Id::<GameId>::from_request_parts(parts, app).await?.0).await?;
+        live.position().seat_of(caller.writer()?.id).ok_or(Error::NoSeat)?;
+        Ok(Self {
+            games: app.service.games.clone(),
+            caller,
+            live,
+            format: Format::from_request_parts(parts, app).await?,
+        })
     }
 }
 
 impl SeatedPlayer {
     async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
-        Ok(self.format.show(&self.app.service.command(&self.live, self.caller.player()?, command, version).await?))
+        Ok(self.format.show(&self.games.run(&self.live, self.caller.player()?, command, version).await?))
     }
 }
 
@@ -61,12 +68,12 @@ pub(super) enum Moves {
 }
 
 impl Moves {
-    pub(crate) fn read(&self, kind: &dyn AnyKind) -> Result<Batch> {
+    pub(super) fn read(&self, kind: &dyn AnyKind) -> Result<Batch> {
         let batch = match self {
             Self::List(moves) => Batch::from_list(kind, moves),
             Self::Notation(text) => Batch::from_notation(kind, text),
         };
-        batch.map_err(|error| Error::invalid(format!("moves: {error}")))
+        batch.map_err(|error| ApiError::invalid(format!("moves: {error}")))
     }
 }
 
@@ -98,7 +105,7 @@ impl CountBody {
             Some(Value::String(word)) if word.trim().eq_ignore_ascii_case("all") => Ok(Count::All),
             Some(number) => match number.as_u64() {
                 Some(count @ 1..) => Ok(Count::Moves(count.try_into().unwrap_or(u32::MAX))),
-                _ => Err(Error::invalid("count must be a whole number from 1, or \"all\"")),
+                _ => Err(ApiError::invalid("count must be a whole number from 1, or \"all\"")),
             },
         }
     }
@@ -120,14 +127,14 @@ pub(super) struct VersionBody {
     responses((status = 200, description = "The game, with `applied`, `rejected` and `events`", body = GameView)))]
 async fn play_moves(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let body: MovesBody = read_json(body).await?;
-    let kind = seated.live.now().game().kind.clone();
+    let kind = seated.live.position().game().kind.clone();
     let batch = match (body.r#move, body.moves) {
         (Some(step), None) => Batch::from_list(&*kind, &[text_of("move", &step)?])?,
         (None, Some(moves)) => moves.read(&*kind)?,
-        _ => return Err(Error::invalid(format!("send either `move` or `moves`: {}", kind.about().move_help))),
+        _ => return Err(ApiError::invalid(format!("send either `move` or `moves`: {}", kind.about().move_help))),
     };
     if batch.len() == 0 {
-        return Err(Error::invalid("moves holds no move"));
+        return Err(ApiError::invalid("moves holds no move"));
     }
     seated.run(Command::Moves(batch.paid_for().await?), body.version).await
 }

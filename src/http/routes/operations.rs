@@ -5,9 +5,11 @@ use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
 use utoipa_axum::routes;
 
+use super::Routes;
 use crate::http::response::with_body;
-use crate::http::{App, Routes};
-use crate::service::{Error, Result};
+use crate::http::{App, Result};
+use crate::service::Error;
+use crate::store::Store;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
@@ -21,8 +23,8 @@ async fn healthz() -> &'static str {
 
 /// Whether the database answers
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "It does", body = str)))]
-async fn readyz(State(app): State<App>) -> Result<&'static str> {
-    app.service.store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
+async fn readyz(State(store): State<Store>) -> Result<&'static str> {
+    store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
     Ok("ready\n")
 }
 
@@ -30,7 +32,7 @@ async fn readyz(State(app): State<App>) -> Result<&'static str> {
 #[utoipa::path(get, path = "/metrics", tag = "Operations",
     responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
 async fn metrics(State(app): State<App>) -> Response {
-    with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.scrape())
+    with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service))
 }
 
 /// This document as a page

@@ -1,3 +1,7 @@
+//! Taking a seat, in a game or in a room.
+
+use std::sync::Arc;
+
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
@@ -6,12 +10,15 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use super::Routes;
+use super::kinds::kind_named;
+use crate::engine::{Catalog, GameId};
+use crate::http::Result;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Segment};
+use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Format, FormatParams};
-use crate::http::{App, Routes};
-use crate::service::{Command, GameRequest, GameView, Result};
+use crate::service::games::{Command, GameRequest, GameView, Games};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(join_game)).routes(routes!(join_room))
@@ -47,13 +54,19 @@ struct RoomBody {
 /// Joining twice is harmless. Without a token this also makes a player.
 #[utoipa::path(post, path = "/v1/games/{id}/join", tag = "Play", params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<JoinBody>,
     responses((status = 200, description = "The game", body = GameView)))]
-async fn join_game(State(app): State<App>, caller: Caller, Id(id): Id, format: Format, body: Body) -> Result<Response> {
-    let live = app.service.game(id).await?;
+async fn join_game(
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    Id(id): Id<GameId>,
+    format: Format,
+    body: Body,
+) -> Result<Response> {
+    let live = games.get(id).await?;
     caller.check_not_banned()?;
     let JoinBody { add_bot, name, version } = read_json(body).await?;
     let game = match add_bot {
-        Some(true) => app.service.command(&live, caller.player()?, Command::AddBot, version).await?,
-        _ => app.service.join(&live, &caller.identity(name.as_deref())?, version).await?,
+        Some(true) => games.run(&live, caller.player()?, Command::AddBot, version).await?,
+        _ => games.join(&live, &caller.identity(name.as_deref())?, version).await?,
     };
     Ok(format.show(&game))
 }
@@ -65,7 +78,8 @@ async fn join_game(State(app): State<App>, caller: Caller, Id(id): Id, format: F
     params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
-    State(app): State<App>,
+    State(catalog): State<Arc<Catalog>>,
+    State(games): State<Arc<Games>>,
     caller: Caller,
     Segment(room): Segment,
     format: Format,
@@ -73,6 +87,6 @@ async fn join_room(
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let RoomBody { kind, options, name } = read_json(body).await?;
-    let request = GameRequest { kind: app.kind_named(kind.as_deref())?, options, seed: None, moves: None };
-    Ok(format.show(&app.service.join_room(&room, &caller.identity(name.as_deref())?, &request).await?))
+    let request = GameRequest { kind: kind_named(&catalog, kind.as_deref())?, options, seed: None, moves: None };
+    Ok(format.show(&games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?))
 }

@@ -1,20 +1,22 @@
 //! Hints and autoplay. They search a copy of the game, and write only if it has not moved on.
 
-pub(super) mod solve;
+mod solve;
+
+pub(crate) use solve::Solved;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rand::seq::IndexedRandom;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::games::commands::{Order, Written};
+use super::games::{Batch, Command, GameView, Games, LiveGame, Written};
 use super::limits::{self, costs};
-use super::{Batch, GameView, LiveGame, Result, Service};
+use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, MoveText, Position};
-use crate::store::{Plan, Player};
+use crate::store::{Plan, Player, Store};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 
@@ -31,26 +33,25 @@ pub(crate) enum HelpRequest {
     Autoplay { strategy: Strategy, max_moves: usize },
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, ToSchema, thiserror::Error)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum NoHint {
-    #[error("this position cannot be won; undo, or restart")]
-    Lost,
-    #[error("the search ran out of time or memory, so the position may still be won")]
-    Unknown,
-    #[error("this kind of game offers no such help")]
-    NotOffered,
-}
-
 /// At least one move, and the solution that they come from if it is new.
-pub(crate) struct Advice {
-    pub(super) moves: Batch,
-    pub(super) plan: Option<Plan>,
+struct Advice {
+    moves: Batch,
+    plan: Option<Plan>,
 }
 
-impl Service {
+/// The server's own players: hints, autoplay and the solver.
+pub(crate) struct Bots {
+    games: Arc<Games>,
+    store: Store,
+}
+
+impl Bots {
+    pub(super) fn new(games: Arc<Games>, store: Store) -> Self {
+        Self { games, store }
+    }
+
     pub(crate) async fn help(
-        self: &Arc<Self>,
+        &self,
         live: &Arc<LiveGame>,
         player: &Player,
         request: HelpRequest,
@@ -67,7 +68,7 @@ impl Service {
     }
 
     async fn advise_and_write(
-        self: &Arc<Self>,
+        &self,
         live: &Arc<LiveGame>,
         player: &Player,
         request: HelpRequest,
@@ -75,20 +76,22 @@ impl Service {
     ) -> Result<GameView> {
         let deadline = Instant::now() + SEARCH_TIME;
         loop {
-            let before = live.now();
+            let before = live.position();
             let searched = u64::from(before.version());
             if expected.is_some_and(|expected| expected != searched) {
-                return self.answer(live, Written::MovedOn(before), player, false).await;
+                return self.games.view_after(live, Written::MovedOn(before), player).await;
             }
             before.check_open(&Action::Assist)?;
             let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
-            let order = if hint.is_some() { Order::Hint(advice.plan) } else { Order::Autoplay(advice) };
-            match self.run_command(live, order, Some(searched)).await? {
+            let command =
+                if hint.is_some() { Command::Hint(advice.plan) } else { Command::Autoplay(advice.moves, advice.plan) };
+            match self.games.write(live, Some(player.id), command, Some(searched)).await? {
                 Written::MovedOn(_) if expected.is_none() && Instant::now() < deadline => {}
                 written => {
-                    let game = self.answer(live, written, player, hint.is_none()).await?;
-                    return Ok(GameView { hint, ..game });
+                    let mut game = self.games.view_after(live, written, player).await?;
+                    game.hint = hint;
+                    return Ok(game);
                 }
             }
         }
@@ -102,7 +105,7 @@ impl Service {
         if position.game().seats() > 1 || strategy == Strategy::Best && position.game().kind.search().is_err() {
             return Err(NoHint::NotOffered.into());
         }
-        if position.legal_moves(Some(0)).is_empty() {
+        if position.legal_moves().is_empty() {
             return Err(NoHint::Lost.into());
         }
         if strategy == Strategy::Random {
@@ -119,14 +122,13 @@ impl Service {
         let plan = self.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
         costs::reserve_moves(plan.moves.len()).await?;
-        let start = self.rebuild(position.game(), plan.version).await?;
+        let start = self.games.rebuild(position.game(), plan.version).await?;
         Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
     }
 }
 
 fn play_at_random(mut position: Position, limit: usize) -> Batch {
-    let next =
-        || position.legal_moves(Some(0)).choose(&mut rand::rng()).cloned().inspect(|step| _ = position.try_move(step));
+    let next = || position.legal_moves().choose(&mut rand::rng()).cloned().inspect(|step| _ = position.try_move(step));
     Batch(std::iter::from_fn(next).take(limit).collect())
 }
 

@@ -6,9 +6,12 @@ use std::time::Duration;
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::Bots;
 use crate::engine::search::{Found, Optimize};
 use crate::engine::{AnyKind, MoveText, Position, json};
-use crate::service::{Error, GameRequest, Identity, LevelChoice, Result, Service, limits};
+use crate::service::games::{GameRequest, LevelChoice};
+use crate::service::players::Identity;
+use crate::service::{Error, Result, limits};
 use crate::store::Player;
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -30,7 +33,7 @@ pub(crate) struct Solved {
     optimal: bool,
 }
 
-impl Service {
+impl Bots {
     pub(crate) async fn solve(
         &self,
         player: &Arc<Player>,
@@ -48,7 +51,7 @@ impl Service {
             return Err(Error::invalid("send `level` or `map`"));
         }
         let request = GameRequest { kind, options: Some(json::raw(&puzzle)), seed: None, moves: None };
-        let (game, _) = self.plan_game(&Identity::Known(player.clone()), &request).await?;
+        let (game, _) = self.games.plan_game(&Identity::Known(player.clone()), &request).await?;
         Ok(match limits::search(time, move |budget| Position::new(game).search(optimize, budget)).await? {
             Some(Found::Solution { moves, optimal }) => {
                 Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }

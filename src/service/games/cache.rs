@@ -7,12 +7,11 @@ use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
 
 use tokio::sync::Notify;
-use uuid::Uuid;
 
-use crate::engine::Position;
+use crate::engine::{GameId, Position};
 use crate::store::LevelPlace;
 
-pub(crate) const DEFAULT_BYTES: u64 = 110 << 20;
+pub(crate) const CACHE_BYTES: u64 = 110 << 20;
 /// What a game takes in memory apart from its options, roughly.
 const BYTES_PER_GAME: u64 = 800;
 
@@ -26,24 +25,24 @@ pub(crate) struct RoomAndLevel {
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
     pub(super) place: RoomAndLevel,
-    now: Mutex<Arc<Position>>,
+    position: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
-    pub(crate) write_lock: Arc<tokio::sync::Mutex<()>>,
+    pub(super) write_lock: Arc<tokio::sync::Mutex<()>>,
     changed: Notify,
 }
 
 impl LiveGame {
-    pub(crate) fn new(position: Arc<Position>, place: RoomAndLevel) -> Arc<Self> {
-        Arc::new(Self { place, now: Mutex::new(position), write_lock: Arc::default(), changed: Notify::new() })
+    pub(super) fn new(position: Arc<Position>, place: RoomAndLevel) -> Arc<Self> {
+        Arc::new(Self { place, position: Mutex::new(position), write_lock: Arc::default(), changed: Notify::new() })
     }
 
-    pub(crate) fn now(&self) -> Arc<Position> {
-        self.now.lock().clone()
+    pub(crate) fn position(&self) -> Arc<Position> {
+        self.position.lock().clone()
     }
 
     /// Shows a position that is on disk, unless a later one is shown already.
     pub(super) fn publish(&self, position: &Arc<Position>) {
-        let mut now = self.now.lock();
+        let mut now = self.position.lock();
         if position.version() > now.version() {
             *now = position.clone();
         }
@@ -52,11 +51,11 @@ impl LiveGame {
     }
 
     /// Waits until a position past `version` is published.
-    pub(crate) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
+    pub(super) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
         loop {
-            // Made before the look, so that a change between the two still wakes it.
+            // Made before the position is read, so that a change between the two still wakes it.
             let changed = self.changed.notified();
-            let now = self.now();
+            let now = self.position();
             if u64::from(now.version()) > version {
                 return now;
             }
@@ -65,29 +64,29 @@ impl LiveGame {
     }
 }
 
-pub(crate) struct GameCache(Cache<Uuid, Arc<LiveGame>, Policy, DefaultHashBuilder, Policy>);
+pub(crate) struct GameCache(Cache<GameId, Arc<LiveGame>, Eviction, DefaultHashBuilder, Eviction>);
 
 impl GameCache {
-    pub(crate) fn new(bytes: u64) -> Self {
-        Self(Cache::with((bytes / BYTES_PER_GAME) as usize, bytes, Policy, DefaultHashBuilder::default(), Policy))
+    pub(super) fn new(bytes: u64) -> Self {
+        Self(Cache::with((bytes / BYTES_PER_GAME) as usize, bytes, Eviction, DefaultHashBuilder::default(), Eviction))
     }
 
-    pub(crate) fn len(&self) -> usize {
+    pub(super) fn len(&self) -> usize {
         self.0.len()
     }
 
-    pub(crate) fn get(&self, id: Uuid) -> Option<Arc<LiveGame>> {
+    pub(crate) fn get(&self, id: GameId) -> Option<Arc<LiveGame>> {
         self.0.get(&id)
     }
 
-    pub(super) fn forget(&self, id: Uuid) {
+    pub(super) fn forget(&self, id: GameId) {
         self.0.remove(&id);
     }
 
     /// Of several callers at once, only one loads the game.
     pub(super) async fn get_or_load<E>(
         &self,
-        id: Uuid,
+        id: GameId,
         load: impl Future<Output = Result<Arc<LiveGame>, E>>,
     ) -> Result<Arc<LiveGame>, E> {
         self.0.get_or_insert_async(&id, load).await
@@ -95,20 +94,20 @@ impl GameCache {
 }
 
 #[derive(Clone)]
-struct Policy;
+struct Eviction;
 
-impl Weighter<Uuid, Arc<LiveGame>> for Policy {
-    fn weight(&self, _: &Uuid, live: &Arc<LiveGame>) -> u64 {
+impl Weighter<GameId, Arc<LiveGame>> for Eviction {
+    fn weight(&self, _: &GameId, live: &Arc<LiveGame>) -> u64 {
         // A map is held as JSON, as the rules read it, and in part in the state.
-        BYTES_PER_GAME + 3 * live.now().game().options.get().len() as u64
+        BYTES_PER_GAME + 3 * live.position().game().options.get().len() as u64
     }
 }
 
-impl Lifecycle<Uuid, Arc<LiveGame>> for Policy {
+impl Lifecycle<GameId, Arc<LiveGame>> for Eviction {
     type RequestState = ();
 
     /// A game in use stays, or a second copy could be loaded that misses the first one's write.
-    fn is_pinned(&self, _: &Uuid, live: &Arc<LiveGame>) -> bool {
+    fn is_pinned(&self, _: &GameId, live: &Arc<LiveGame>) -> bool {
         Arc::strong_count(live) > 1
     }
 }

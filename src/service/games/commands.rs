@@ -1,153 +1,144 @@
-//! Writes to a game: one at a time, and stored before they are shown.
+//! Commands to a game: one at a time, and stored before they are shown.
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::draft::{Draft, Rejected};
-use crate::engine::{Action, By, Position, Seat, Timestamp};
-use crate::service::bots::Advice;
-use crate::service::limits::cancel_safe::cancel_safe;
-use crate::service::limits::{Resource, permit};
-use crate::service::timers::summary;
-use crate::service::{Batch, Count, Error, GameView, Identity, LiveGame, Result, Service};
-use crate::store::{Plan, Player, StoreError};
+use super::batch::{Batch, Rejected};
+use super::draft::Draft;
+use super::expiry_and_clocks::{summary, tick};
+use super::{GameView, Games, LiveGame};
+use crate::engine::{Action, By, PlayerId, Position, Seat, Timestamp, json};
+use crate::service::limits::{Resource, cancel_safe, permit};
+use crate::service::players::Identity;
+use crate::service::{Error, Result};
+use crate::store::{Effect, Plan, Player, StoreError};
 
 /// How long a write that keeps losing to other servers is tried again.
 const RETRYING_TIME: Duration = Duration::from_secs(10);
 
-/// What a seated player asks for.
-#[derive(Clone)]
+/// Any reason to write to a game that exists.
 pub(crate) enum Command {
     Moves(Batch),
     Undo(Count),
     Redo(Count),
     Resign,
-    AddBot,
-}
-
-/// Any reason to write to a game.
-pub(crate) enum Order {
-    Seated(Seat, Command),
     Join(Identity),
+    AddBot,
+    /// Records a hint, with the solution that it comes from if that is new.
     Hint(Option<Plan>),
-    Autoplay(Advice),
-    /// Whatever the game's timers call for.
+    Autoplay(Batch, Option<Plan>),
+    /// Whatever the game's deadlines call for.
     Tick {
         idle_since: Timestamp,
     },
 }
 
-impl Order {
-    fn is_moot(&self, position: &Position) -> bool {
+/// How many moves an undo or redo covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Count {
+    Moves(u32),
+    All,
+}
+
+impl Count {
+    fn of(self, available: u32) -> u32 {
         match self {
-            Self::Seated(..) | Self::Hint(_) | Self::Autoplay(_) => false,
-            Self::Join(joiner) => position.seat_of(joiner.player().id).is_some(),
-            Self::Tick { .. } => position.outcome().is_some(),
+            Self::Moves(count) => count,
+            Self::All => available,
         }
     }
 }
 
-/// What came of a write.
+/// What came of a command.
 pub(crate) enum Written {
     Done {
         position: Arc<Position>,
-        applied: usize,
-        rejected: Option<Rejected>,
+        /// After moves: how many were played, and the one that ended the batch early.
+        batch: Option<(usize, Option<Rejected>)>,
     },
     /// The game is not at the version that the client saw.
     MovedOn(Arc<Position>),
 }
 
-impl LiveGame {
-    pub(crate) fn seat_of(&self, player: &Player) -> Result<Seat> {
-        self.now().seat_of(player.id).ok_or(Error::Forbidden("you have no seat in this game"))
-    }
-}
-
-impl Service {
-    /// Carries out a command, if the game is at the `expected` version or the client names none.
-    pub(crate) async fn command(
+impl Games {
+    /// Runs a player's command, if the game is at the `expected` version or the client names none.
+    pub(crate) async fn run(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
         player: &Player,
         command: Command,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        let is_batch = matches!(command, Command::Moves(_));
-        let written = self.run_command(live, Order::Seated(live.seat_of(player)?, command), expected).await?;
-        self.answer(live, written, player, is_batch).await
+        let written = self.write(live, Some(player.id), command, expected).await?;
+        self.view_after(live, written, player).await
     }
 
-    pub(crate) async fn answer(
+    pub(in crate::service) async fn view_after(
         &self,
         live: &LiveGame,
         written: Written,
         player: &Player,
-        is_batch: bool,
     ) -> Result<GameView> {
         match written {
             Written::MovedOn(position) => {
-                Err(Error::VersionConflict(Box::new(self.view(live, position, Some(player)).await?)))
+                let game = self.view(live, position, Some(player)).await?;
+                Err(Error::VersionConflict { version: game.version, game: json::raw(&game) })
             }
-            Written::Done { position, applied, rejected } => {
-                let view = self.view(live, position, Some(player)).await?;
-                Ok(if is_batch { view.with_batch(applied, rejected) } else { view })
-            }
+            Written::Done { position, batch } => Ok(self.view(live, position, Some(player)).await?.with_batch(batch)),
         }
     }
 
-    pub(crate) async fn run_command(
+    /// Takes the game's lock, and from there on finishes even if the caller is dropped.
+    pub(in crate::service) async fn write(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
-        order: Order,
+        player: Option<PlayerId>,
+        command: Command,
         expected: Option<u64>,
     ) -> Result<Written> {
-        let started = Instant::now();
+        let deadline = Instant::now() + RETRYING_TIME;
         let permits = (permit(Resource::Writes)?, live.write_lock.clone().lock_owned().await);
-        let (service, live) = (self.clone(), live.clone());
+        let (games, live) = (self.clone(), live.clone());
         let written = cancel_safe(async move {
             let _permits = permits;
-            service.write(&live, &order, expected, started).await
+            games.write_locked(&live, player, &command, expected, deadline).await
         });
         written.await?
     }
 
-    async fn write(&self, live: &LiveGame, order: &Order, expected: Option<u64>, started: Instant) -> Result<Written> {
+    async fn write_locked(
+        &self,
+        live: &LiveGame,
+        player: Option<PlayerId>,
+        command: &Command,
+        expected: Option<u64>,
+        deadline: Instant,
+    ) -> Result<Written> {
         loop {
-            let before = live.now();
+            let before = live.position();
+            let seat = player.and_then(|player| before.seat_of(player));
+            let is_done_already = match command {
+                Command::Join(_) => seat.is_some(),
+                Command::Tick { .. } => before.outcome().is_some(),
+                _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
+            };
             if expected.is_some_and(|expected| expected != u64::from(before.version())) {
                 return Ok(Written::MovedOn(before));
             }
-            if order.is_moot(&before) {
-                return Ok(Written::Done { position: before, applied: 0, rejected: None });
+            if is_done_already {
+                return Ok(Written::Done { position: before, batch: None });
             }
-            let mut draft = Draft::new(before.fork(), self.now());
-            let mut listed_as = Some(summary(&before));
-            match order {
-                Order::Seated(seat, command) => draft = self.apply_command(draft, *seat, command).await?,
-
-                Order::Join(joiner) => draft.seat(Some(joiner))?,
-                Order::Hint(plan) => {
-                    draft.plan.clone_from(plan);
-                    draft.record(Action::Assist, Some(0), By::Player, None)?;
-                }
-                Order::Autoplay(Advice { moves, plan }) => {
-                    draft.plan.clone_from(plan);
-                    draft = draft.play_some(moves, 0, By::Autoplay).await?;
-                }
-                Order::Tick { idle_since } => {
-                    self.tick(&mut draft, *idle_since)?;
-                    // Stored even if nothing was due, so that the timers stop finding the game.
-                    listed_as = None;
-                }
-            }
-            let (applied, rejected) = (draft.entries.len(), draft.rejected());
-            let (append, position) = draft.into_append(listed_as, &live.place);
+            let mut draft = Draft::new(before.fork(), self.clock.now());
+            self.apply_command(&mut draft, seat, command).await?;
+            let (applied, rejected, listing) = (draft.entries.len(), draft.rejected(), summary(&draft.position));
+            // A tick is stored even if nothing was due, so that the timers stop finding the game.
+            let is_relisted = matches!(command, Command::Tick { .. }) || listing != summary(&before);
+            let (append, position) = draft.into_append(is_relisted.then_some(listing), &live.place);
             match self.store.write(append).await {
-                // Another server came first, so the order is carried out on what that one wrote.
+                // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
                     Box::pin(self.catch_up(live)).await?;
-                    if live.now().version() > before.version() && started.elapsed() < RETRYING_TIME {
+                    if live.position().version() > before.version() && Instant::now() < deadline {
                         continue;
                     }
                     return Err(StoreError::Conflict.into());
@@ -157,24 +148,28 @@ impl Service {
             let position = Arc::new(position);
             live.publish(&position);
             self.counters.count(applied, &position);
-            return Ok(Written::Done { position, applied, rejected });
+            let is_batch = matches!(command, Command::Moves(_) | Command::Autoplay(..));
+            return Ok(Written::Done { position, batch: is_batch.then_some((applied, rejected)) });
         }
     }
 
-    async fn apply_command(&self, mut draft: Draft, seat: Seat, command: &Command) -> Result<Draft> {
+    async fn apply_command(&self, draft: &mut Draft, seat: Option<Seat>, command: &Command) -> Result<()> {
+        if let Command::Hint(Some(plan)) | Command::Autoplay(_, Some(plan)) = command {
+            draft.effects.push(Effect::Plan(plan.clone()));
+        }
         let action = match command {
             Command::Moves(batch) => return draft.play_some(batch, seat, By::Player).await,
-            Command::AddBot => {
-                draft.seat(None)?;
-                return Ok(draft);
-            }
+            Command::Autoplay(batch, _) => return draft.play_some(batch, seat, By::Autoplay).await,
+            Command::Join(joiner) => return Ok(draft.seat(Some(joiner))?),
+            Command::AddBot => return Ok(draft.seat(None)?),
+            Command::Tick { idle_since } => return Ok(tick(draft, self.clock.now(), *idle_since)?),
             Command::Undo(count) => Action::Undo(count.of(draft.position.move_count())),
             Command::Redo(count) => Action::Redo(count.of(draft.position.redo_count())),
             Command::Resign => Action::Resign,
+            Command::Hint(_) => Action::Assist,
         };
         let target = Box::pin(self.target(&draft.position, &action)).await?;
-        draft.record(action, Some(seat), By::Player, target)?;
-        Ok(draft)
+        Ok(draft.record(action, seat, By::Player, target)?)
     }
 
     /// The past position that an undo or redo leads to.

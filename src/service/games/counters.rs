@@ -2,11 +2,11 @@
 
 use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 
+use super::Games;
 use crate::engine::Position;
-use crate::service::Service;
 
 #[derive(Default)]
-pub(crate) struct Counters {
+pub(super) struct Counters {
     entries_stored: AtomicU64,
     games_finished: AtomicU64,
 }
@@ -19,20 +19,18 @@ impl Counters {
     }
 }
 
-pub(crate) struct LoadFigures {
+pub(crate) struct GameCounts {
     pub(crate) entries_stored: u64,
     pub(crate) games_finished: u64,
     pub(crate) cached_games: usize,
-    pub(crate) queued_writes: usize,
 }
 
-impl Service {
-    pub(crate) fn load_figures(&self) -> LoadFigures {
-        LoadFigures {
+impl Games {
+    pub(crate) fn counts(&self) -> GameCounts {
+        GameCounts {
             entries_stored: self.counters.entries_stored.load(Relaxed),
             games_finished: self.counters.games_finished.load(Relaxed),
-            cached_games: self.games.len(),
-            queued_writes: self.store.queued_writes(),
+            cached_games: self.cache.len(),
         }
     }
 }

@@ -1,15 +1,20 @@
+//! Creating a game.
+
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
-use uuid::Uuid;
 
-use super::cache::RoomAndLevel;
+use super::Games;
+use super::batch::Batch;
+use super::cache::{LiveGame, RoomAndLevel};
 use super::draft::Draft;
+use super::expiry_and_clocks::summary;
 use super::variants::stored_form;
-use crate::engine::{AnyKind, By, Game, Origin, Position, Seed, json};
+use super::view::GameView;
+use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
 use crate::service::limits::{Resource, permit};
-use crate::service::timers::summary;
-use crate::service::{Batch, Error, GameView, Identity, LiveGame, Result, Service};
+use crate::service::players::Identity;
+use crate::service::{Error, Result};
 use crate::store::{GameRecord, NewGame, StoreError, Write};
 
 pub(crate) struct GameRequest {
@@ -20,14 +25,14 @@ pub(crate) struct GameRequest {
     pub(crate) moves: Option<Batch>,
 }
 
-impl Service {
-    pub(crate) async fn create_game(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
+impl Games {
+    pub(crate) async fn create(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
         let (game, place) = self.plan_game(creator, request).await?;
         self.open_game(creator, game, place, request.moves.as_ref()).await?.ok_or_else(|| StoreError::Conflict.into())
     }
 
     /// Checks a request, and gives the game that it describes.
-    pub(crate) async fn plan_game(
+    pub(in crate::service) async fn plan_game(
         &self,
         creator: &Identity,
         request: &GameRequest,
@@ -41,11 +46,11 @@ impl Service {
         }
         let (variant, level) = self.variant_for(&request.kind, request.options.as_deref()).await?;
         let origin = Origin {
-            id: Uuid::now_v7(),
+            id: GameId::generate(),
             seed: request.seed.unwrap_or_else(|| Seed(rand::random())),
             seed_chosen: request.seed.is_some(),
             creator: creator.player().id,
-            created_at: self.now(),
+            created_at: self.clock.now(),
         };
         Ok((variant.game(origin), RoomAndLevel { room: None, level: level.map(Box::new) }))
     }
@@ -60,9 +65,9 @@ impl Service {
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let mut draft = Draft::new(Position::new(game.clone()), game.origin.created_at);
-        draft.admit(creator);
+        draft.add_player(creator);
         if let Some(batch) = moves {
-            draft = draft.play(batch, 0, By::Player).await?;
+            draft.play(batch, Some(0), By::Player).await?;
         }
         let (applied, rejected) = (draft.entries.len(), draft.rejected());
         let (first, position) = draft.into_append(None, &place);
@@ -72,7 +77,7 @@ impl Service {
             rules: game.about().version,
             options: stored_form(game.options.get()),
             room: place.room.clone(),
-            level: place.level.as_ref().map(|level| json::raw(level).to_string()),
+            level: place.level.clone(),
         };
         let new_game = Write::NewGame(Box::new(NewGame {
             record,
@@ -84,12 +89,12 @@ impl Service {
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);
         let stored = async { self.store.write(new_game).await.map(|()| LiveGame::new(position.clone(), place)) };
-        let live = match self.games.get_or_load(game.origin.id, stored).await {
+        let live = match self.cache.get_or_load(game.origin.id, stored).await {
             Err(StoreError::Conflict) => return Ok(None),
             live => live?,
         };
         self.counters.count(applied, &position);
         let view = self.view(&live, position, Some(creator.player())).await?.with_token_of(creator);
-        Ok(Some(if moves.is_some() { view.with_batch(applied, rejected) } else { view }))
+        Ok(Some(view.with_batch(moves.map(|_| (applied, rejected)))))
     }
 }

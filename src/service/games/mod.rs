@@ -1,68 +1,95 @@
-//! Finding games, and their positions at any version.
+//! Games in play: finding them in the cache or the store, and their positions at any version.
 
-pub(super) mod cache;
-pub(super) mod commands;
-pub(super) mod counters;
-pub(super) mod create;
-pub(super) mod draft;
+mod batch;
+mod cache;
+mod commands;
+mod counters;
+mod create;
+mod draft;
+mod expiry_and_clocks;
+mod listing;
+mod options;
 mod rooms;
-pub(super) mod variants;
-pub(super) mod view;
+mod variants;
+mod view;
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
-use futures_util::{StreamExt, stream};
-use uuid::Uuid;
+pub(crate) use batch::Batch;
+pub(super) use cache::CACHE_BYTES;
+pub(crate) use cache::{LiveGame, RoomAndLevel};
+pub(super) use commands::Written;
+pub(crate) use commands::{Command, Count};
+pub(crate) use create::GameRequest;
+pub(crate) use options::LevelChoice;
+pub(crate) use view::GameView;
 
-use super::games::cache::RoomAndLevel;
+use super::levels::Levels;
 use super::limits::{self, costs};
-use super::{Error, GameView, LiveGame, PAGE_BYTES, Page, Result, Service, catching_panics, cursor};
-use crate::engine::{Damaged, Game, Position, Version, window_of};
-use crate::store::{GameFilter, GameRecord, Newer, Player, StoredOptions};
+use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
+use crate::engine::{Catalog, Game, GameId, Position, Version, window_of};
+use crate::store::{GameRecord, Newer, Store, StoredOptions};
+use cache::GameCache;
+use counters::Counters;
+use variants::Variants;
 
-/// Lets the games of a list share their trips to the database.
-const LOOKS_AT_ONCE: usize = 8;
+/// Creates games, loads them, and runs commands on them.
+pub(crate) struct Games {
+    catalog: Arc<Catalog>,
+    store: Store,
+    levels: Arc<Levels>,
+    clock: Clock,
+    pub(super) cache: GameCache,
+    variants: Variants,
+    counters: Counters,
+}
 
-impl Service {
+impl Games {
+    pub(super) fn new(
+        catalog: Arc<Catalog>,
+        store: Store,
+        levels: Arc<Levels>,
+        clock: Clock,
+        cache_bytes: u64,
+    ) -> Self {
+        let (cache, variants) = (GameCache::new(cache_bytes), Variants::new());
+        Self { catalog, store, levels, clock, cache, variants, counters: Counters::default() }
+    }
+
     /// A game, with every write that any server had stored when this was called.
-    pub(crate) async fn game(&self, id: Uuid) -> Result<Arc<LiveGame>> {
-        let live = match self.games.get(id) {
+    pub(crate) async fn get(&self, id: GameId) -> Result<Arc<LiveGame>> {
+        let live = match self.cache.get(id) {
             Some(live) => live,
             // This may join a load that began earlier, so it needs to catch up too.
-            None => Box::pin(self.games.get_or_load(id, self.load(id))).await?,
+            None => Box::pin(self.cache.get_or_load(id, self.load(id))).await?,
         };
         self.refresh_for_request(live).await
     }
 
-    /// A game for one look, which does not push games in play out of the cache.
-    pub(super) async fn load_uncached(&self, id: Uuid) -> Result<Arc<LiveGame>> {
-        match self.games.get(id) {
+    /// A game for one use, without pushing games in play out of the cache.
+    pub(super) async fn load_uncached(&self, id: GameId) -> Result<Arc<LiveGame>> {
+        match self.cache.get(id) {
             Some(live) => self.refresh_for_request(live).await,
             None => self.load(id).await,
         }
     }
 
     async fn refresh_for_request(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
-        let size = live.now().game().size;
+        let size = live.position().game().size;
         costs::reserve_game(size).await?;
         self.catch_up(&live).await?;
         Ok(live)
     }
 
-    async fn load(&self, id: Uuid) -> Result<Arc<LiveGame>> {
+    async fn load(&self, id: GameId) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
         let position = self.rebuild(&self.set_up(&record).await?, version).await?;
-        let level = record
-            .level
-            .as_deref()
-            .map(serde_json::from_str)
-            .transpose()
-            .map_err(|_| Damaged("its level is not JSON".into()))?;
-        Ok(LiveGame::new(Arc::new(position), RoomAndLevel { room: record.room, level }))
+        Ok(LiveGame::new(Arc::new(position), RoomAndLevel { room: record.room, level: record.level }))
     }
 
-    pub(crate) async fn record(&self, id: Uuid) -> Result<(GameRecord, Version)> {
-        self.store.game(id).await?.ok_or_else(|| Error::NotFound(format!("there is no game {id}")))
+    pub(super) async fn record(&self, id: GameId) -> Result<(GameRecord, Version)> {
+        self.store.game(id).await?.ok_or_else(|| Missing::Game(id).into())
     }
 
     pub(super) async fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
@@ -83,13 +110,13 @@ impl Service {
         }
     }
 
-    /// Takes in what other servers have written to a game.
+    /// Applies what other servers have written to a game.
     pub(crate) async fn catch_up(&self, live: &LiveGame) -> Result<()> {
-        let known = live.now();
+        let known = live.position();
         let position = match self.store.newer(known.game().origin.id, known.version()).await? {
             Newer::Nothing => return Ok(()),
             Newer::Lost => {
-                self.games.forget(known.game().origin.id);
+                self.cache.forget(known.game().origin.id);
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
             }
             Newer::Entries(entries) => {
@@ -110,47 +137,36 @@ impl Service {
 
     /// The game as it stood at `version`.
     pub(crate) async fn position_at(&self, live: &LiveGame, version: u64) -> Result<Arc<Position>> {
-        let now = live.now();
+        let now = live.position();
         match Version::try_from(version) {
             Ok(version) if version == now.version() => Ok(now),
             Ok(version) if version < now.version() => Ok(Arc::new(self.rebuild(now.game(), version).await?)),
-            _ => Err(Error::NotFound(format!("the game has no version {version}; it is at version {}", now.version()))),
+            _ => Err(Missing::Version { wanted: version, latest: now.version() }.into()),
         }
     }
 
-    pub(crate) async fn list_games(
-        &self,
-        filter: &GameFilter,
-        viewer: Option<&Player>,
-        cursor: Option<&str>,
-        limit: usize,
-    ) -> Result<Page<GameView>> {
-        let ids = self.store.game_ids(filter, cursor::read("games", cursor)?, limit + 1).await?;
-        let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
-        let show = |id| async move {
-            let shown = async {
-                let live = self.load_uncached(id).await?;
-                self.view(&live, live.now(), viewer).await
-            };
-            (id, catching_panics(shown).await.flatten())
-        };
-        let mut games = stream::iter(ids.clone()).take(limit).map(show).buffered(LOOKS_AT_ONCE);
-        while bytes < PAGE_BYTES
-            && let Some((id, shown)) = games.next().await
-        {
-            looked_at += 1;
-            match shown {
-                Ok(view) => {
-                    bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
-                    items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));
-                }
-                // One game that is damaged, or whose rules panic, must not take the list with it.
-                Err(Error::Damaged(cause) | Error::Internal(cause)) => {
-                    tracing::error!(game = %id, cause, "left out of a list")
-                }
-                Err(error) => return Err(error),
+    /// Waits until any server has taken the game past `version`. It goes on waiting for a database that is away.
+    pub(crate) async fn wait_for_version(&self, live: &LiveGame, version: u64) -> Arc<Position> {
+        tokio::select! {
+            biased;
+            now = live.wait_for_version(version) => now,
+            never = self.load_others_writes(live) => match never {},
+        }
+    }
+
+    async fn load_others_writes(&self, live: &LiveGame) -> Infallible {
+        loop {
+            let (id, known) = (live.position().game().origin.id, live.position().version());
+            self.store.wait_for_newer(id, known).await;
+            // Of all who wait on the game, only the first asks.
+            let write_lock = live.write_lock.lock().await;
+            if live.position().version() == known {
+                let _ = Box::pin(self.catch_up(live)).await;
+            }
+            drop(write_lock);
+            if live.position().version() == known {
+                Box::pin(tokio::time::sleep(RETRY_PAUSE)).await;
             }
         }
-        Ok(Page { items, next_cursor: (looked_at < ids.len()).then(|| cursor::write("games", &ids[looked_at - 1])) })
     }
 }

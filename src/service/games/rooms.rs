@@ -4,24 +4,37 @@ use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
-use super::cache::RoomAndLevel;
-use super::commands::Order;
+use super::Games;
+use super::cache::{LiveGame, RoomAndLevel};
+use super::commands::Command;
+use super::create::GameRequest;
+use super::view::GameView;
 use crate::engine::{Game, Refusal};
-use crate::service::{Error, GameRequest, GameView, Identity, LiveGame, Result, Service, catching_panics};
+use crate::service::players::Identity;
+use crate::service::{Error, Result, catching_panics};
 use crate::store::Write;
 
 /// Each further attempt follows a game that opened or ended in the room meanwhile.
 const ATTEMPTS: usize = 20;
 
-impl Service {
+impl Games {
+    /// A room's name, as it is stored and shown.
+    pub(crate) async fn room_key(&self, text: &str) -> Result<String> {
+        let (verbatim, key) = crate::service::players::names::room_keys(text)?;
+        // A stored room's name may hold invisible characters, or nothing else.
+        if key.as_ref() != Ok(&verbatim) && self.store.has_room(&verbatim).await? {
+            return Ok(verbatim);
+        }
+        Ok(key?)
+    }
+
     pub(crate) async fn join(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
         joiner: &Identity,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        let written = self.run_command(live, Order::Join(joiner.clone()), expected).await?;
-        Ok(self.answer(live, written, joiner.player(), false).await?.with_token_of(joiner))
+        Ok(self.run(live, joiner.player(), Command::Join(joiner.clone()), expected).await?.with_token_of(joiner))
     }
 
     /// Joins the room's unfinished game, or opens one.
@@ -43,7 +56,7 @@ impl Service {
                     None => continue,
                 }
             };
-            let live = match catching_panics(self.game(id)).await.flatten() {
+            let live = match catching_panics(self.get(id)).await.flatten() {
                 Err(Error::Damaged(cause) | Error::Internal(cause)) => {
                     tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
                     self.store.write(Write::FreeRoom(id)).await?;
@@ -51,7 +64,7 @@ impl Service {
                 }
                 live => live?,
             };
-            check_match(live.now().game(), &wanted, request)?;
+            check_match(live.position().game(), &wanted, request)?;
             match self.join(&live, joiner, None).await {
                 Err(Error::Refused(Refusal::Finished)) => {}
                 joined => return joined,

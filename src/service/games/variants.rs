@@ -20,7 +20,7 @@ const MAX_INLINE_BYTES: usize = 2048;
 /// A kind's id and rules version, and what stands for the options.
 type Key = (&'static str, u32, OptionsHash);
 
-pub(crate) fn hash_of(options: &str) -> OptionsHash {
+pub(super) fn hash_of(options: &str) -> OptionsHash {
     Sha256::digest(options).into()
 }
 
@@ -32,22 +32,22 @@ pub(super) fn stored_form(options: &str) -> StoredOptions {
     }
 }
 
-pub(crate) struct Variants(Cache<Key, Variant, BySize>);
+pub(super) struct Variants(Cache<Key, Variant, BySize>);
 
 impl Variants {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         // One shard, since none takes an item that is larger than itself.
         let options = OptionsBuilder::new().shards(1).estimated_items_capacity(1000).weight_capacity(BYTES).build();
         let options = options.expect("both capacities are given");
         Self(Cache::with_options(options, BySize, DefaultHashBuilder::default(), DefaultLifecycle::default()))
     }
 
-    pub(crate) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
+    pub(super) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
         self.get_or_parse(kind, hash_of(options), async { Ok(options) }).await
     }
 
     /// Asks for the `options` only if nothing is known under `key`.
-    pub(crate) async fn get_or_parse(
+    pub(super) async fn get_or_parse(
         &self,
         kind: &Arc<dyn AnyKind>,
         key: OptionsHash,

@@ -5,21 +5,24 @@ use std::sync::Arc;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use super::cache::RoomAndLevel;
-use super::draft::Rejected;
+use super::Games;
+use super::batch::Rejected;
+use super::cache::{LiveGame, RoomAndLevel};
+use super::expiry_and_clocks::turn_deadline;
 use crate::engine::export::Seated;
-use crate::engine::{MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked};
-use crate::service::timers::turn_deadline;
-use crate::service::{Identity, LiveGame, Result, Service};
-use crate::store::{LevelPlace, Player};
+use crate::engine::{GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility};
+use crate::service::Result;
+use crate::service::levels::PlaceView;
+use crate::service::players::Identity;
+use crate::store::Player;
 
 /// A game as one viewer sees it.
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Game)]
 pub(crate) struct GameView {
-    pub(crate) id: Uuid,
+    #[schema(value_type = uuid::Uuid)]
+    pub(crate) id: GameId,
     #[schema(examples("2048"))]
     pub(crate) kind: &'static str,
     pub(crate) status: Status,
@@ -50,7 +53,7 @@ pub(crate) struct GameView {
     pub(crate) you: Option<Seat>,
     pub(crate) room: Option<String>,
     /// Null for a playtest, and for games without levels.
-    pub(crate) level: Option<Box<LevelPlace>>,
+    pub(crate) level: Option<PlaceView>,
     /// The leaderboards that the game plays for.
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
@@ -81,10 +84,17 @@ pub(crate) struct GameView {
     pub(crate) token: Option<String>,
     #[serde(skip)]
     pub(crate) position: Arc<Position>,
+    #[serde(skip)]
+    visibility: Visibility,
 }
 
 impl GameView {
-    pub(crate) fn of(position: Arc<Position>, place: &RoomAndLevel, players: Vec<Seated>, you: Option<Seat>) -> Self {
+    pub(crate) fn of(
+        position: Arc<Position>,
+        place: &RoomAndLevel,
+        players: Vec<Seated>,
+        visibility: Visibility,
+    ) -> Self {
         let (game, boards) = (position.game(), position.plays_for());
         let has_undo = game.seats() == 1 && position.outcome().is_none();
         Self {
@@ -98,18 +108,18 @@ impl GameView {
             undo_count: position.undo_count(),
             score: position.score(),
             options: game.options.clone(),
-            state: position.state_json(you),
-            legal_moves: position.legal_moves(you),
+            state: visibility.state(&position),
+            legal_moves: visibility.legal_moves(&position),
             can_undo: has_undo && position.move_count() > 0,
             can_redo: has_undo && position.redo_count() > 0,
             turn: position.turn(),
             turn_deadline: turn_deadline(&position),
-            you,
+            you: visibility.seat,
             room: place.room.clone(),
-            level: place.level.clone(),
+            level: place.level.as_deref().cloned().map(PlaceView::from),
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
-            seed: position.open_seed(),
+            seed: visibility.seed,
             seed_hash: game.seed_hash,
             created_at: game.origin.created_at,
             updated_at: position.updated_at(),
@@ -119,14 +129,16 @@ impl GameView {
             hint: None,
             token: None,
             position,
+            visibility,
         }
     }
 
     pub(crate) fn with_events(self) -> Self {
-        Self { events: Some(self.position.events(self.you)), ..self }
+        Self { events: Some(self.visibility.events(&self.position)), ..self }
     }
 
-    pub(super) fn with_batch(self, applied: usize, rejected: Option<Rejected>) -> Self {
+    pub(super) fn with_batch(self, batch: Option<(usize, Option<Rejected>)>) -> Self {
+        let Some((applied, rejected)) = batch else { return self };
         Self { applied: Some(applied), rejected: Some(rejected), ..self.with_events() }
     }
 
@@ -136,24 +148,24 @@ impl GameView {
 
     pub(crate) fn drawing(&self) -> String {
         let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
-        self.position.drawing(self.you, &names)
+        self.visibility.drawing(&self.position, &names)
     }
 }
 
-impl Service {
+impl Games {
     pub(crate) async fn view(
         &self,
         live: &LiveGame,
         position: Arc<Position>,
         viewer: Option<&Player>,
     ) -> Result<GameView> {
-        let (players, you) =
-            (self.seated(&position, viewer).await?, viewer.and_then(|viewer| position.seat_of(viewer.id)));
-        Ok(GameView::of(position, &live.place, players, you))
+        let visibility = Visibility::of(&position, viewer.map(|viewer| viewer.id));
+        let players = self.seated(&position, viewer).await?;
+        Ok(GameView::of(position, &live.place, players, visibility))
     }
 
-    /// The players at the table, under their present names. `known` spares looking one of them up.
-    pub(crate) async fn seated(&self, position: &Position, known: Option<&Player>) -> Result<Vec<Seated>> {
+    /// The players in the game, under their present names. `known` spares looking one of them up.
+    pub(in crate::service) async fn seated(&self, position: &Position, known: Option<&Player>) -> Result<Vec<Seated>> {
         let mut seated = Vec::with_capacity(position.game().seats());
         for (seat, id) in position.occupants().enumerate() {
             let details = |player: &Player| (player.name.shown.clone(), player.bot);

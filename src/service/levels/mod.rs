@@ -1,29 +1,38 @@
-//! Finding levels, for lists and for new games.
+//! Puzzles' levels, and the packs that hold them.
 
-pub(super) mod packs;
+mod import;
+mod packs;
 
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-use serde_json::value::RawValue;
+use serde::Serialize;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
-use super::games::variants::hash_of;
-use super::levels::packs::starter_id;
+pub(crate) use import::Imported;
+pub(crate) use packs::{PackView, starter_id};
+
 use super::limits::{self, costs};
-use super::{Error, Page, Result, Service, cursor};
-use crate::engine::json::{self, quoted};
+use super::{Clock, Page, Result, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
-use crate::engine::{AnyKind, Damaged, Variant};
-use crate::store::{Level, LevelPlace, LevelRef, Pack, PackLevel};
+use crate::engine::{Catalog, PlayerId};
+use crate::store::{Level, LevelPlace, LevelRef, PackLevel, Store};
 
-/// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.
-#[derive(Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct LevelChoice {
-    pub(crate) level: Option<String>,
-    pub(crate) map: Option<Box<RawValue>>,
+/// A level's place in a pack.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = LevelPlace)]
+pub(crate) struct PlaceView {
+    pub(crate) id: String,
+    pub(crate) pack: String,
+    pub(crate) number: u32,
+    pub(crate) title: Option<String>,
+    /// The next level, as `PACK/NUMBER`.
+    pub(crate) next: Option<String>,
+}
+
+impl From<LevelPlace> for PlaceView {
+    fn from(LevelPlace { id, pack, number, title, next }: LevelPlace) -> Self {
+        Self { id, pack, number, title, next }
+    }
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -48,12 +57,23 @@ pub(crate) fn telling_title(title: Option<&str>, number: u32) -> Option<&str> {
     title.filter(|title| *title != number.to_string())
 }
 
-impl Service {
+/// Finds levels, and imports, lists and exports their packs.
+pub(crate) struct Levels {
+    catalog: Arc<Catalog>,
+    store: Store,
+    clock: Clock,
+}
+
+impl Levels {
+    pub(super) fn new(catalog: Arc<Catalog>, store: Store, clock: Clock) -> Self {
+        Self { catalog, store, clock }
+    }
+
     /// With each level's map, if that is no longer than `map_bytes`.
-    pub(crate) async fn list_levels(
+    pub(crate) async fn list(
         &self,
-        pack: &Pack,
-        viewer: Option<Uuid>,
+        pack: &PackView,
+        viewer: Option<PlayerId>,
         cursor: Option<&str>,
         limit: usize,
         map_bytes: u32,
@@ -85,7 +105,7 @@ impl Service {
     }
 
     /// The level that `PACK/NUMBER` or an id names.
-    pub(crate) async fn find_level(&self, named: &str) -> Result<Option<Level>> {
+    pub(crate) async fn find(&self, named: &str) -> Result<Option<Level>> {
         let named = named.trim().to_lowercase();
         let which = match named.rsplit_once('/') {
             Some((pack, number)) if !pack.contains('\0') => {
@@ -97,58 +117,9 @@ impl Service {
         Ok(self.store.level(which).await?)
     }
 
-    pub(crate) async fn level_map(&self, level: &Level) -> Result<AnyMap> {
+    pub(crate) async fn map(&self, level: &Level) -> Result<AnyMap> {
         let map = self.store.level_map(&level.place.id).await?;
         limits::reserve(2 * map.json.len()).await?;
         Ok(map)
     }
-
-    /// The variant that a client's options describe, and its level.
-    pub(super) async fn variant_for(
-        &self,
-        kind: &Arc<dyn AnyKind>,
-        options: Option<&RawValue>,
-    ) -> Result<(Variant, Option<LevelPlace>)> {
-        let given = options.map_or("{}", RawValue::get);
-        let Ok(levels) = kind.levels() else { return Ok((self.variants.of(kind, given).await?, None)) };
-        let LevelChoice { level, map } = json::read_options(given)?;
-        let named = match (level, &map) {
-            (Some(named), _) => normal_name(&named),
-            (None, Some(_)) => return Ok((self.variants.of(kind, given).await?, None)),
-            (None, None) => format!("{}/1", starter_id(kind.about().id)),
-        };
-        let unknown = || {
-            Error::invalid(format!(
-                "level {} is no {} level; name one as PACK/NUMBER or by its id",
-                quoted(&named),
-                kind.about().id
-            ))
-        };
-        let level = self.find_level(&named).await?.filter(|level| level.kind == kind.about().id).ok_or_else(unknown)?;
-        if let Some(map) = map {
-            costs::reserve_to_parse(map.get()).await?;
-            let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
-            if map.map_err(|error| Error::invalid(format!("map: {error}")))?.id != level.place.id {
-                return Err(Error::invalid(format!(
-                    "map is not the map of level {}; send one or the other",
-                    quoted(&named)
-                )));
-            }
-        }
-        let with_map = async {
-            let map = RawValue::from_string(self.level_map(&level).await?.json);
-            let map = map.map_err(|_| Damaged("the level's map is not JSON".into()))?;
-            Ok(json::raw(&LevelChoice { level: Some(named.clone()), map: Some(map) }).to_string())
-        };
-        let key = hash_of(&format!("{} as {named}", level.place.id));
-        Ok((self.variants.get_or_parse(kind, key, with_map).await?, Some(level.place)))
-    }
-}
-
-/// One spelling for each way to name a level, since its games share their options by their text.
-fn normal_name(named: &str) -> String {
-    let named = named.trim().to_lowercase();
-    let in_pack =
-        named.rsplit_once('/').and_then(|(pack, number)| Some(format!("{pack}/{}", number.parse::<u32>().ok()?)));
-    in_pack.unwrap_or(named)
 }

@@ -26,12 +26,12 @@ pub(super) struct Account {
 pub(super) struct Accounts(Cache<Client, Arc<Account>, UnitWeighter, DefaultHashBuilder, KeepInUse>);
 
 impl Accounts {
-    pub(crate) fn new() -> Self {
+    pub(super) fn new() -> Self {
         let capacity = REMEMBERED_CLIENTS;
         Self(Cache::with(capacity, capacity as u64, UnitWeighter, DefaultHashBuilder::default(), KeepInUse))
     }
 
-    pub(crate) fn of(&self, client: Client, shares: impl FnOnce() -> PerResource<usize>) -> Arc<Account> {
+    pub(super) fn of(&self, client: Client, shares: impl FnOnce() -> PerResource<usize>) -> Arc<Account> {
         let open = || {
             let [requests, signups] = [(); 2].map(|()| Debt::new(Instant::now()));
             Ok::<_, std::convert::Infallible>(Arc::new(Account {
@@ -66,7 +66,7 @@ pub(super) struct Rate {
 }
 
 impl Rate {
-    pub(crate) fn new(what: &'static str, count: u32, period: Duration, credit: Duration) -> Self {
+    pub(super) fn new(what: &'static str, count: u32, period: Duration, credit: Duration) -> Self {
         Self { what, price: period.checked_div(count).unwrap_or_default(), credit }
     }
 
@@ -120,9 +120,9 @@ impl Debt {
 
 #[cfg(test)]
 mod tests {
-    use uuid::Uuid;
 
     use super::*;
+    use crate::engine::PlayerId;
 
     #[test]
     fn a_burst_then_the_rate_and_a_debt_must_be_paid_off_first() {
@@ -141,7 +141,7 @@ mod tests {
     #[test]
     fn their_memory_is_bounded_but_an_account_in_use_is_kept() {
         let accounts = Accounts::new();
-        let account = |number| accounts.of(Client::Player(Uuid::from_u128(number)), || [1; _]);
+        let account = |number| accounts.of(Client::Player(PlayerId::from_u128(number)), || [1; _]);
         let in_use = account(0);
         (1..REMEMBERED_CLIENTS as u128 * 3 / 2).for_each(|number| drop(account(number)));
         assert!(accounts.0.len() <= REMEMBERED_CLIENTS + 100);

@@ -10,6 +10,7 @@ use std::task::{Context, Poll};
 use std::time::{Duration, Instant};
 
 use parking_lot::Mutex;
+use tokio::runtime::Handle;
 
 use super::{Holder, Permit, Resource, SMALL_REQUEST_BYTES};
 use crate::service::{Result, catching_panics};
@@ -93,12 +94,29 @@ impl Meter {
             Some(output) => output,
             None => {
                 self.has_moved_to_worker.store(true, Relaxed);
-                self.holder.limits.workers.run(self.clone(), work).await?
+                self.holder.limits.workers.run(self.clone().run_in_turns(work, Handle::current())).await?
             }
         }
     }
 
-    pub(super) fn poll_charged<F: Future>(&self, work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
+    /// Holds a worker's permit only while `work` is polled, never while it waits.
+    async fn run_in_turns<F: Future>(self: Arc<Self>, mut work: Pin<Box<F>>, main_runtime: Handle) -> F::Output {
+        loop {
+            let permit = self.holder.wait_for(Resource::Workers).await;
+            let poll_once = poll_fn(|context| {
+                // Sockets and tasks that it opens may serve other requests, so they must not get a low priority.
+                let _entered = main_runtime.enter();
+                Poll::Ready(self.poll_charged(work.as_mut(), context))
+            });
+            if let Poll::Ready(output) = poll_once.await {
+                return output;
+            }
+            drop(permit);
+            futures_util::pending!();
+        }
+    }
+
+    fn poll_charged<F: Future>(&self, work: Pin<&mut F>, context: &mut Context) -> Poll<F::Output> {
         let started = (self.holder.account.is_some() && self.reading.lock().is_none()).then(Instant::now);
         let poll = work.poll(context);
         started.inspect(|started| self.charge_work(started.elapsed()));

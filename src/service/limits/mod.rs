@@ -4,7 +4,7 @@
 //! about to use much calls [`reserve`], [`permit`] or [`spend`], which find the meter of the running request.
 
 mod account;
-pub(super) mod cancel_safe;
+mod cancel_safe;
 pub(super) mod costs;
 mod meter;
 mod searches;
@@ -17,13 +17,14 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
-use uuid::Uuid;
 
+pub(super) use cancel_safe::cancel_safe;
 pub(crate) use meter::{Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, spend};
 pub(super) use meter::{current, wait_for_permit};
 pub(super) use searches::search;
 
 use super::{Error, Result};
+use crate::engine::PlayerId;
 use account::{Account, Accounts, Rate};
 use workers::Workers;
 
@@ -56,7 +57,7 @@ impl LimitSettings {
 /// Whom a share and a rate belong to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Client {
-    Player(Uuid),
+    Player(PlayerId),
     Address(IpAddr),
     /// The server's own timers.
     Timers,

@@ -18,7 +18,7 @@ fn limits(rate_limit: u32) -> Arc<Limits> {
 }
 
 fn player(number: usize) -> Option<Client> {
-    Some(Client::Player(Uuid::from_u128(number as u128)))
+    Some(Client::Player(PlayerId::from_u128(number as u128)))
 }
 
 fn thread_name() -> Option<String> {

@@ -1,15 +1,10 @@
 //! The threads of low priority on which large requests run, so that they never delay small ones.
 
-use std::future::poll_fn;
-use std::pin::Pin;
-use std::sync::{Arc, OnceLock};
-use std::task::Poll;
+use std::sync::OnceLock;
 
-use futures_util::pending;
-use tokio::runtime::{Builder, Handle, Runtime};
+use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
-use super::{Meter, Resource};
 use crate::service::Result;
 
 /// Low, but enough to make progress on a machine that is busy with play.
@@ -21,32 +16,13 @@ pub(super) struct Workers {
 }
 
 impl Workers {
-    pub(crate) fn new(threads: usize) -> Self {
+    pub(super) fn new(threads: usize) -> Self {
         Self { threads, runtime: OnceLock::new() }
     }
 
-    /// Runs `work` to its end. It holds a permit only while it is polled, never while it waits.
-    pub(super) async fn run<F>(&self, meter: Arc<Meter>, mut work: Pin<Box<F>>) -> Result<F::Output>
-    where
-        F: Future<Output: Send> + Send + 'static,
-    {
-        let home = Handle::current();
-        let task = self.runtime().spawn(async move {
-            loop {
-                let permit = meter.holder.wait_for(Resource::Workers).await;
-                let poll_once = poll_fn(|context| {
-                    // Sockets and tasks that it opens belong with the others, as they may serve other requests.
-                    let _home = home.enter();
-                    Poll::Ready(meter.poll_charged(work.as_mut(), context))
-                });
-                if let Poll::Ready(output) = poll_once.await {
-                    return output;
-                }
-                drop(permit);
-                pending!();
-            }
-        });
-        Ok(AbortOnDropHandle::new(task).await?)
+    /// Runs `task` to its end, or until this future is dropped.
+    pub(super) async fn run<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) -> Result<T> {
+        Ok(AbortOnDropHandle::new(self.runtime().spawn(task)).await?)
     }
 
     fn runtime(&self) -> &Runtime {

@@ -6,7 +6,6 @@ use unicode_normalization::UnicodeNormalization;
 use crate::engine::Invalid;
 use crate::engine::look_alike::{is_invisible, look_alike, skeleton};
 use crate::engine::text::is_unprintable;
-use crate::service::Service;
 use crate::store::{Name, Player};
 
 const MAX_CHARS: usize = 32;
@@ -22,18 +21,11 @@ pub(super) fn is_reserved(name: &Name) -> bool {
     name.key == Player::DELETED_NAME || look_alike(&name.shown, Player::DELETED_NAME)
 }
 
-impl Service {
-    /// A room's name, as it is stored and shown.
-    pub(crate) async fn room_key(&self, text: &str) -> super::Result<String> {
-        const FIELD: &str = "the room's name";
-        let name = printable(FIELD, text, 3, 15)?;
-        let (verbatim, key) = (folded(&name), visible(FIELD, name).map(|name| name.key));
-        // A stored room's name may hold invisible characters, or nothing else.
-        if key.as_ref() != Ok(&verbatim) && self.store.has_room(&verbatim).await? {
-            return Ok(verbatim);
-        }
-        Ok(key?)
-    }
+/// A room's name with any invisible characters, as older rooms are stored, and the key of a new room.
+pub(in crate::service) fn room_keys(text: &str) -> Result<(String, Result<String, Invalid>), Invalid> {
+    const FIELD: &str = "the room's name";
+    let name = printable(FIELD, text, 3, 15)?;
+    Ok((folded(&name), visible(FIELD, name).map(|name| name.key)))
 }
 
 pub(super) fn guest_name() -> Name {

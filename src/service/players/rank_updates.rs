@@ -2,14 +2,14 @@
 
 use std::time::{Duration, Instant};
 
-use uuid::Uuid;
-
-use crate::service::{Result, Service};
+use super::Players;
+use crate::engine::PlayerId;
+use crate::service::Result;
 use crate::store::{StoreError, Write};
 
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 
-impl Service {
+impl Players {
     /// Runs until it is dropped.
     pub(crate) async fn run_rank_updates(&self) {
         loop {
@@ -27,7 +27,7 @@ impl Service {
         Ok(())
     }
 
-    pub(super) async fn finish_rank_update(&self, player: Uuid) -> Result<()> {
+    pub(super) async fn finish_rank_update(&self, player: PlayerId) -> Result<()> {
         loop {
             let started = Instant::now();
             match self.store.write(Write::RankUpdate(player)).await {

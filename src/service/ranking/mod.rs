@@ -1,16 +1,18 @@
+//! Leaderboards as clients read them.
+
 use std::sync::Arc;
 
 use serde::Serialize;
 use serde_json::{Map, Value};
 use time::Date;
 use utoipa::ToSchema;
-use uuid::Uuid;
 
+use super::levels::{Levels, PlaceView, telling_title};
 use super::limits::costs;
-use super::{Error, Page, PlayerView, Result, Service, cursor, telling_title};
-use crate::engine::json::quoted;
-use crate::engine::{AnyKind, Help, Leaderboard, Timestamp};
-use crate::store::{Level, LevelPlace, List, Per, PeriodLength, RankRow};
+use super::players::PlayerView;
+use super::{Clock, Error, Missing, Page, Result, cursor};
+use crate::engine::{Catalog, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp};
+use crate::store::{Level, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]
@@ -24,7 +26,7 @@ pub(crate) struct BoardInfo {
     pub(crate) order: Vec<String>,
     /// On a level's board: that level.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) level: Option<LevelPlace>,
+    pub(crate) level: Option<PlaceView>,
     #[serde(skip)]
     pub(crate) board: Leaderboard,
 }
@@ -37,7 +39,7 @@ pub(crate) enum Start<'a> {
     /// So that the page ends where this `previous_cursor` points.
     Before(&'a str),
     /// So that the player's best entry is in the middle.
-    Around(Uuid),
+    Around(PlayerId),
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -62,7 +64,8 @@ pub(crate) struct BoardEntry {
     pub(crate) rank: u64,
     pub(crate) player: PlayerView,
     /// On a board of totals, the player's latest game.
-    pub(crate) game_id: Uuid,
+    #[schema(value_type = uuid::Uuid)]
+    pub(crate) game_id: GameId,
     #[schema(value_type = HashMap<String, i64>, examples(json!({"score": 20480, "moves": 1011, "max_tile": 2048})))]
     pub(crate) metrics: Map<String, Value>,
     pub(crate) finished_at: Timestamp,
@@ -83,18 +86,24 @@ pub(crate) struct BoardPage {
     pub(crate) period_end: Option<Timestamp>,
 }
 
-impl Service {
-    pub(crate) async fn board_info(&self, id: &str) -> Result<BoardInfo> {
+/// Reads leaderboards, and strikes games from them. Entries are added by the write that finishes their game.
+pub(crate) struct Rankings {
+    catalog: Arc<Catalog>,
+    store: Store,
+    levels: Arc<Levels>,
+    clock: Clock,
+}
+
+impl Rankings {
+    pub(super) fn new(catalog: Arc<Catalog>, store: Store, levels: Arc<Levels>, clock: Clock) -> Self {
+        Self { catalog, store, levels, clock }
+    }
+
+    async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let id = id.trim().to_lowercase();
-        let unknown = || {
-            Error::NotFound(format!(
-                "there is no leaderboard {}; GET /v1/leaderboards lists those with entries",
-                quoted(&id)
-            ))
-        };
-        let (kind, board) = self.catalog.leaderboard(&id).ok_or_else(unknown)?;
+        let (kind, board) = self.catalog.leaderboard(&id).ok_or_else(|| Missing::Leaderboard(id.clone()))?;
         let level = match &board.level {
-            Some(level) => self.find_level(level).await?,
+            Some(level) => self.levels.find(level).await?,
             None => None,
         };
         let title = match &level {
@@ -110,20 +119,20 @@ impl Service {
             }
             None => board.title.clone(),
         };
-        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(|level| level.place), board })
+        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(|level| level.place.into()), board })
     }
 
-    /// The leaderboard that a game of this kind plays for if its player chooses nothing.
-    pub(crate) async fn main_board(&self, kind: &Arc<dyn AnyKind>) -> Option<String> {
-        let (variant, _) = self.variant_for(kind, None).await.ok()?;
-        variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
+    /// Takes a finished game's entries off their leaderboards, for good.
+    pub(crate) async fn strike(&self, end: &Position) -> Result<()> {
+        end.outcome().ok_or(Error::GameNotFinished)?;
+        Ok(self.store.write(Write::Strike(end.game().origin.id, end.finishes())).await?)
     }
 
     /// A page of one entry for each of the first `limit` leaderboards that the player is on.
-    pub(crate) async fn best_results(&self, player: Uuid, limit: usize) -> Result<Vec<BoardPage>> {
+    pub(crate) async fn best_results(&self, player: PlayerId, limit: usize) -> Result<Vec<BoardPage>> {
         let mut pages = Vec::new();
         for id in self.store.boards_of(player, limit).await? {
-            match self.board_page(&id, BoardQuery::all_time(Start::Around(player), 1)).await {
+            match self.page(&id, BoardQuery::all_time(Start::Around(player), 1)).await {
                 Err(Error::NotFound(_)) => {}
                 page => pages.extend(Some(page?).filter(|page| !page.items.is_empty())),
             }
@@ -131,12 +140,7 @@ impl Service {
         Ok(pages)
     }
 
-    pub(crate) async fn list_boards(
-        &self,
-        kind: Option<&str>,
-        cursor: Option<&str>,
-        limit: usize,
-    ) -> Result<Page<BoardInfo>> {
+    pub(crate) async fn list(&self, kind: Option<&str>, cursor: Option<&str>, limit: usize) -> Result<Page<BoardInfo>> {
         let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
         costs::reserve_items(limit).await?;
         let ids =
@@ -152,10 +156,10 @@ impl Service {
         Ok(Page { items, next_cursor: ids.next_cursor })
     }
 
-    pub(crate) async fn board_page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
+    pub(crate) async fn page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
         let info = self.board_info(id).await?;
         costs::reserve_items(query.limit).await?;
-        let period = query.length.around(query.date.unwrap_or_else(|| self.now().to_utc().date()));
+        let period = query.length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
         let list = List { board: &info.id, period, per: if info.board.sums_games { Per::Player } else { query.per } };
         let (from, limit) = match query.start {
             Start::Top => (Vec::new(), query.limit + 1),

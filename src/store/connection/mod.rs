@@ -1,5 +1,8 @@
 //! A connection that runs the shared statements, whose parameters are written `$1`, `$2` and so on.
 
+mod arg;
+pub(super) mod postgres;
+
 use std::fmt::Write;
 
 use sqlx::pool::PoolConnection;
@@ -9,51 +12,11 @@ use sqlx::{AssertSqlSafe, FromRow, Sqlite};
 use uuid::Uuid;
 
 use super::Result;
-use super::postgres::PostgresConnection;
-use crate::engine::Timestamp;
+pub(super) use arg::Arg;
+use postgres::PostgresConnection;
 
 /// Enough to spread the cost of a statement, and few enough that its variants stay prepared.
 const ROWS_PER_STATEMENT: usize = 32;
-
-/// A statement's parameter. Even a null has its type.
-#[derive(Clone, Copy, Debug)]
-pub(super) enum Arg<'a> {
-    Flag(Option<bool>),
-    Number(Option<i64>),
-    Text(Option<&'a str>),
-    Bytes(Option<&'a [u8]>),
-    Id(Option<Uuid>),
-}
-
-macro_rules! arg_from {
-    ($($source:ty => $variant:ident $convert:expr;)*) => {$(
-        impl<'a> From<$source> for Arg<'a> {
-            fn from(value: $source) -> Self {
-                Some(value).into()
-            }
-        }
-
-        impl<'a> From<Option<$source>> for Arg<'a> {
-            fn from(value: Option<$source>) -> Self {
-                Self::$variant(value.map($convert))
-            }
-        }
-    )*};
-}
-
-arg_from! {
-    bool => Flag bool::from;
-    i64 => Number i64::from;
-    u32 => Number i64::from;
-    usize => Number |count| count as i64;
-    Timestamp => Number |time| time.0;
-    &'a str => Text |text| text;
-    &'a String => Text String::as_str;
-    &'a [u8] => Bytes |bytes| bytes;
-    &'a Vec<u8> => Bytes Vec::as_slice;
-    &'a [u8; 32] => Bytes |bytes| &bytes[..];
-    Uuid => Id Uuid::from;
-}
 
 /// An array of [`Arg`]s.
 macro_rules! args {
@@ -89,7 +52,7 @@ impl Connection {
         let sql = AssertSqlSafe(sql);
         match self {
             Self::Sqlite(connection) => Ok(bound!(sqlx::query_as(sql), args).fetch_all(&mut **connection).await?),
-            Self::Postgres(session) => session.all(bound!(sqlx::query_as(sql), args)).await,
+            Self::Postgres(postgres) => postgres.all(bound!(sqlx::query_as(sql), args)).await,
         }
     }
 
@@ -106,9 +69,12 @@ impl Connection {
     }
 
     /// The rows of `select` whose `id` is one of `ids`.
-    pub(super) async fn all_by_id<T: Row>(&mut self, select: &str, ids: &[Uuid]) -> Result<Vec<T>> {
-        if let Self::Postgres(session) = self {
-            return session.all(sqlx::query_as(AssertSqlSafe(format!("{select} WHERE id = ANY ($1)"))).bind(ids)).await;
+    pub(super) async fn all_by_id<T: Row>(&mut self, select: &str, ids: &[impl Into<Uuid> + Copy]) -> Result<Vec<T>> {
+        let ids: Vec<Uuid> = ids.iter().map(|&id| id.into()).collect();
+        if let Self::Postgres(postgres) = self {
+            return postgres
+                .all(sqlx::query_as(AssertSqlSafe(format!("{select} WHERE id = ANY ($1)"))).bind(ids))
+                .await;
         }
         // Padded, so that a few prepared statements serve every count.
         let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
@@ -122,7 +88,7 @@ impl Connection {
             Self::Sqlite(connection) => {
                 bound!(sqlx::query(sql), args).execute(&mut **connection).await?.rows_affected()
             }
-            Self::Postgres(session) => session.run(bound!(sqlx::query(sql), args)).await?,
+            Self::Postgres(postgres) => postgres.run(bound!(sqlx::query(sql), args)).await?,
         };
         Ok(changed > 0)
     }
@@ -130,7 +96,7 @@ impl Connection {
     /// For the PostgreSQL backend's own statements, which take arrays.
     pub(super) fn postgres(&mut self) -> &mut PostgresConnection {
         match self {
-            Self::Postgres(session) => session,
+            Self::Postgres(postgres) => postgres,
             Self::Sqlite(_) => unreachable!("a backend gets only connections to its own database"),
         }
     }

@@ -3,13 +3,12 @@
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
-use uuid::Uuid;
 
 use super::chunk::Chunk;
-use super::plans;
-use crate::engine::{Action, Entry, Finish, Timestamp, Version, json};
+use super::effects::Effect;
+use crate::engine::{Entry, GameId, Timestamp, Version, json};
 use crate::store::connection::{Arg, Connection, args};
-use crate::store::{GameRecord, Plan, Player, Result, StoreError, StoredOptions, Summary, packs, players, ranks};
+use crate::store::{GameRecord, Player, Result, StoreError, StoredOptions, Summary, players};
 
 /// Bounds what must be read to reach one entry.
 const CHUNK_ENTRIES: usize = 256;
@@ -17,19 +16,14 @@ const CHUNK_ENTRIES: usize = 256;
 /// Adds entries to a game's history, if the game is at version `after`.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Append {
-    pub(crate) game: Uuid,
+    pub(crate) game: GameId,
     pub(crate) after: Version,
     pub(crate) entries: Vec<Entry>,
     /// The time of the game's last entry, these included.
     pub(crate) updated_at: Timestamp,
     /// `None` if it is as before.
     pub(crate) summary: Option<Summary>,
-    pub(crate) finishes: Vec<Finish>,
-    /// A player, and the level that they have just won.
-    pub(crate) solved: Option<(Uuid, String)>,
-    pub(crate) plan: Option<Plan>,
-    /// A player who comes into being with this write.
-    pub(crate) unsaved: Option<Box<Player>>,
+    pub(crate) effects: Vec<Effect>,
 }
 
 impl Append {
@@ -44,19 +38,11 @@ impl Append {
 
     /// Whether it adds one chunk, and touches no other row but its game's.
     pub(crate) fn is_one_chunk(&self) -> bool {
-        (1..=CHUNK_ENTRIES).contains(&self.entries.len())
-            && self.finishes.is_empty()
-            && self.solved.is_none()
-            && self.plan.is_none()
-            && self.unsaved.is_none()
-            && self.joiners().next().is_none()
+        (1..=CHUNK_ENTRIES).contains(&self.entries.len()) && self.effects.is_empty()
     }
 
-    fn joiners(&self) -> impl Iterator<Item = Uuid> {
-        self.entries.iter().filter_map(|entry| match entry.act.action {
-            Action::Join(player) => player,
-            _ => None,
-        })
+    pub(crate) fn new_player(&self) -> Option<&Player> {
+        self.effects.iter().find_map(Effect::new_player)
     }
 }
 
@@ -81,7 +67,7 @@ pub(crate) async fn create(
         StoredOptions::Inline(inline) => (inline.as_str(), None),
         StoredOptions::Shared(hash) => ("", Some(hash)),
     };
-    let status = json::word(&summary.status);
+    let (status, level) = (json::word(&summary.status), level.as_ref().map(|level| json::raw(level).to_string()));
     let state = args![origin.id, first.version(), first.updated_at, &status, summary.wake_at];
     let constants = args![
         kind,
@@ -91,7 +77,7 @@ pub(crate) async fn create(
         origin.creator,
         origin.created_at,
         room.as_ref(),
-        level.as_ref(),
+        level.as_deref(),
         inline,
         hash
     ];
@@ -107,7 +93,7 @@ pub(crate) async fn create(
         connection.run(sql, &args![hash, json.get()]).await?;
     }
     insert_chunks(connection, &chunks_of(first, None)).await?;
-    store_parts(connection, first, Some(origin.creator)).await
+    apply_effects(connection, first).await
 }
 
 /// `unfolded` holds the entries up to `append.after` that are in no chunk yet.
@@ -131,24 +117,24 @@ pub(crate) async fn append(connection: &mut Connection, append: &Append, unfolde
     } else {
         claim(connection, append, &update, &args).await?;
     }
-    store_parts(connection, append, None).await
+    apply_effects(connection, append).await
 }
 
 /// Runs the two statements of a game's write that can be refused, so that both hold or neither.
 async fn claim(connection: &mut Connection, append: &Append, sql: &str, args: &[Arg<'_>]) -> Result<()> {
-    if let Some(unsaved) = &append.unsaved {
-        players::create(connection, unsaved).await?;
+    if let Some(player) = append.new_player() {
+        players::create(connection, player).await?;
     }
     if connection.run(sql, args).await? {
         return Ok(());
     }
-    if let Some(unsaved) = &append.unsaved {
-        players::delete_unused(connection, unsaved.id).await?;
+    if let Some(player) = append.new_player() {
+        players::delete_unused(connection, player.id).await?;
     }
     Err(StoreError::Conflict)
 }
 
-fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
+fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(GameId, Chunk)> {
     let mut runs = append.entries.chunks(CHUNK_ENTRIES);
     let first = unfolded.map(|mut chunk| {
         chunk.extend(runs.next().unwrap_or_default());
@@ -157,25 +143,14 @@ fn chunks_of(append: &Append, unfolded: Option<Chunk>) -> Vec<(Uuid, Chunk)> {
     first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (append.game, chunk)).collect()
 }
 
-/// All of a write but its chunks and its game's row.
-async fn store_parts(connection: &mut Connection, append: &Append, creator: Option<Uuid>) -> Result<()> {
-    let seats: Vec<_> = creator.into_iter().chain(append.joiners()).map(|player| args![player, append.game]).collect();
-    let sql = "INSERT INTO seats (player, game, kind, status)
-        SELECT column1, id, kind, status FROM (VALUES {rows}) AS taken CROSS JOIN games WHERE id = column2";
-    connection.run_rows(sql, &seats).await?;
-    if let Some((player, level)) = &append.solved {
-        packs::mark_solved(connection, *player, level).await?;
-    }
-    if let Some(plan) = &append.plan {
-        plans::put(connection, append.game, plan).await?;
-    }
-    for finish in &append.finishes {
-        ranks::add(connection, finish).await?;
+async fn apply_effects(connection: &mut Connection, append: &Append) -> Result<()> {
+    for effect in &append.effects {
+        effect.apply(connection, append.game).await?;
     }
     Ok(())
 }
 
-pub(crate) async fn insert_chunks(connection: &mut Connection, chunks: &[(Uuid, Chunk)]) -> Result<()> {
+pub(crate) async fn insert_chunks(connection: &mut Connection, chunks: &[(GameId, Chunk)]) -> Result<()> {
     let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
     let rows: Vec<_> =
         sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();

@@ -7,7 +7,7 @@ use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
-use crate::engine::{Act, Action, By, Damaged, Entry, Seat, Timestamp, Version};
+use crate::engine::{Action, By, Damaged, Entry, Seat, Timestamp, Version};
 
 const FORMAT: u8 = 1;
 
@@ -44,12 +44,11 @@ impl Chunk {
 
     /// Adds the entries that follow those in the chunk.
     pub(crate) fn extend(&mut self, entries: &[Entry]) {
-        for Entry { act, snapshot, .. } in entries {
-            let delay = act.at.0.wrapping_sub(self.last_at.0);
-            let record =
-                Record { delay, seat: act.seat, by: act.by, action: &act.action, snapshot: snapshot.as_deref() };
+        for Entry { action, seat, by, at, snapshot, .. } in entries {
+            let delay = at.0.wrapping_sub(self.last_at.0);
+            let record = Record { delay, seat: *seat, by: *by, action, snapshot: snapshot.as_deref() };
             append(&mut self.records, &record);
-            self.last_at = act.at;
+            self.last_at = *at;
             self.count += 1;
         }
     }
@@ -111,7 +110,7 @@ fn read_records(
             postcard::take_from_bytes(records).map_err(|_| Damaged(format!("version {version} cannot be read")))?;
         at.0 = at.0.wrapping_add(delay);
         if wanted.contains(&version) {
-            entries.push(Entry { version, act: Act { action, seat, by, at }, snapshot: snapshot.map(Box::from) });
+            entries.push(Entry { version, action, seat, by, at, snapshot: snapshot.map(Box::from) });
         }
     }
     Ok(())
@@ -147,14 +146,17 @@ mod tests {
         let action = prop_oneof![
             ".{0,30}".prop_map(|text| Action::Move(text.into())),
             any::<u32>().prop_map(Action::Undo),
-            any::<Option<u128>>().prop_map(|id| Action::Join(id.map(uuid::Uuid::from_u128))),
+            any::<Option<u128>>().prop_map(|id| Action::Join(id.map(crate::engine::PlayerId::from_u128))),
             Just(Action::Resign),
         ];
         let parts = (action, any::<Option<Seat>>(), any::<i64>(), any::<Option<Box<[u8]>>>());
         prop::collection::vec(parts, 1..20).prop_map(|parts| {
             let entry = |((action, seat, at, snapshot), version)| Entry {
                 version,
-                act: Act { action, seat, by: By::Bot, at: Timestamp(at) },
+                action,
+                seat,
+                by: By::Bot,
+                at: Timestamp(at),
                 snapshot,
             };
             parts.into_iter().zip(120..).map(entry).collect()
@@ -163,8 +165,8 @@ mod tests {
 
     #[test]
     fn the_format_is_frozen() {
-        let act = Act { action: Action::Move("up".into()), seat: Some(1), by: By::Timeout, at: Timestamp(5) };
-        let sealed = Chunk::of(&[Entry { version: 3, act, snapshot: Some([9].into()) }]).seal();
+        let entry = Entry::new(Action::Move("up".into()), Some(1), By::Timeout, Timestamp(5));
+        let sealed = Chunk::of(&[Entry { version: 3, snapshot: Some([9].into()), ..entry }]).seal();
         assert_eq!(sealed[..sealed.len() - 4], [1, 3, 10, 1, 1, 3, 0, 2, b'u', b'p', 1, 1, 9]);
     }
 

@@ -2,16 +2,15 @@
 
 pub(super) mod appends;
 pub(super) mod chunk;
+pub(super) mod effects;
 pub(super) mod plans;
 pub(super) mod set_aside;
 
 use std::ops::RangeInclusive;
 
-use uuid::Uuid;
-
 use super::connection::{Arg, Connection, args};
-use super::{Result, Store, StoreError};
-use crate::engine::{Origin, Seed, Status, Timestamp, Version, json};
+use super::{LevelPlace, Result, Store, StoreError};
+use crate::engine::{GameId, Origin, PlayerId, Seed, Status, Timestamp, Version, json};
 
 /// What is stored of a game when it is created.
 #[derive(Clone, Debug)]
@@ -21,8 +20,7 @@ pub(crate) struct GameRecord {
     pub(crate) rules: u32,
     pub(crate) options: StoredOptions,
     pub(crate) room: Option<String>,
-    /// JSON.
-    pub(crate) level: Option<String>,
+    pub(crate) level: Option<Box<LevelPlace>>,
 }
 
 /// The SHA-256 of options as JSON.
@@ -47,15 +45,20 @@ pub(crate) struct Summary {
 pub(crate) struct GameFilter {
     pub(crate) kind: Option<&'static str>,
     pub(crate) status: Option<Status>,
-    pub(crate) player: Option<Uuid>,
+    pub(crate) player: Option<PlayerId>,
     pub(crate) room: Option<String>,
 }
 
 impl Store {
     /// The ids of games older than `before`, newest first.
-    pub(crate) async fn game_ids(&self, filter: &GameFilter, before: Option<Uuid>, limit: usize) -> Result<Vec<Uuid>> {
+    pub(crate) async fn game_ids(
+        &self,
+        filter: &GameFilter,
+        before: Option<GameId>,
+        limit: usize,
+    ) -> Result<Vec<GameId>> {
         let status = filter.status.map(|status| json::word(&status));
-        let mut args = args![before.unwrap_or(Uuid::max()), limit].to_vec();
+        let mut args = args![before.unwrap_or(GameId::from_u128(u128::MAX)), limit].to_vec();
         let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
         // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
         let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
@@ -94,7 +97,7 @@ impl Store {
     }
 
     /// The room's unfinished game.
-    pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<Uuid>> {
+    pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE room = $1 AND status <> 'finished'";
         Ok(self.connection().await?.column(sql, &args![room]).await?.pop())
     }
@@ -102,11 +105,11 @@ impl Store {
     /// Whether any game, finished or not, is stored with this room.
     pub(crate) async fn has_room(&self, room: &str) -> Result<bool> {
         let sql = "SELECT id FROM games WHERE room = $1 LIMIT 1";
-        Ok(self.connection().await?.first::<(Uuid,)>(sql, &args![room]).await?.is_some())
+        Ok(self.connection().await?.first::<(GameId,)>(sql, &args![room]).await?.is_some())
     }
 
     /// Games in which the server should have acted by `now`, or that seem idle since `idle_since`.
-    pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<Uuid>> {
+    pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM (SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $3) AS woken
             UNION SELECT id FROM (
                 SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 ORDER BY updated_at LIMIT $3
@@ -115,7 +118,7 @@ impl Store {
     }
 
     /// The status under which a game is listed, and whether its entries were struck off.
-    pub(crate) async fn listing(&self, id: Uuid) -> Result<(String, bool)> {
+    pub(crate) async fn listing(&self, id: GameId) -> Result<(String, bool)> {
         self.connection()
             .await?
             .first("SELECT status, struck FROM games WHERE id = $1", &args![id])
@@ -129,8 +132,9 @@ impl Store {
     }
 }
 
-pub(crate) async fn read(connection: &mut Connection, id: Uuid) -> Result<Option<(GameRecord, Version)>> {
-    type Row = (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, Uuid, i64, Option<String>, Option<String>);
+pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Option<(GameRecord, Version)>> {
+    type Row =
+        (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, PlayerId, i64, Option<String>, Option<String>);
     let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level
         FROM games WHERE id = $1";
     let Some((version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level)) =
@@ -142,13 +146,15 @@ pub(crate) async fn read(connection: &mut Connection, id: Uuid) -> Result<Option
     let options = options_hash
         .and_then(|hash| hash.try_into().ok())
         .map_or(StoredOptions::Inline(options), StoredOptions::Shared);
+    let level = level.as_deref().map(serde_json::from_str).transpose();
+    let level = level.map_err(|_| StoreError::Damaged("its level is not JSON".into()))?;
     let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
     Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, level }, version as Version)))
 }
 
 pub(super) async fn read_chunks(
     connection: &mut Connection,
-    game: Uuid,
+    game: GameId,
     versions: RangeInclusive<Version>,
 ) -> Result<Vec<Vec<u8>>> {
     let sql = "SELECT entries FROM chunks WHERE game = $1 AND first_version <= $3

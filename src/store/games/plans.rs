@@ -1,6 +1,6 @@
-use uuid::Uuid;
+//! The solutions that puzzles' hints follow.
 
-use crate::engine::{MoveText, Version};
+use crate::engine::{GameId, MoveText, Version};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
 
@@ -13,7 +13,7 @@ pub(crate) struct Plan {
 }
 
 impl Store {
-    pub(crate) async fn plan(&self, game: Uuid) -> Result<Option<Plan>> {
+    pub(crate) async fn plan(&self, game: GameId) -> Result<Option<Plan>> {
         let found = self
             .connection()
             .await?
@@ -26,7 +26,7 @@ impl Store {
     }
 }
 
-pub(crate) async fn put(connection: &mut Connection, game: Uuid, plan: &Plan) -> Result<()> {
+pub(crate) async fn put(connection: &mut Connection, game: GameId, plan: &Plan) -> Result<()> {
     if plan.moves.is_empty() {
         return connection.run("DELETE FROM plans WHERE game = $1", &args![game]).await.map(drop);
     }

@@ -1,15 +1,13 @@
 //! Writes to a game that cannot be loaded, so that it holds up neither its room nor the timers.
 
-use uuid::Uuid;
-
-use crate::engine::Timestamp;
+use crate::engine::{GameId, Timestamp};
 use crate::store::Result;
 use crate::store::connection::{Connection, args};
 
 /// Puts off a game's timer after it has failed. Its history is left as it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Postponement {
-    pub(crate) game: Uuid,
+    pub(crate) game: GameId,
     pub(crate) retry_at: Timestamp,
     /// A game that has been idle since then is listed as finished, and is tried again at `retry_expired_at`.
     pub(crate) idle_since: Timestamp,
@@ -25,6 +23,6 @@ pub(crate) async fn postpone(connection: &mut Connection, postponement: &Postpon
     connection.run(sql, &args![game, retry_at, idle_since, retry_expired_at]).await.map(drop)
 }
 
-pub(crate) async fn free_room(connection: &mut Connection, game: Uuid) -> Result<()> {
+pub(crate) async fn free_room(connection: &mut Connection, game: GameId) -> Result<()> {
     connection.run("UPDATE games SET room = NULL WHERE id = $1", &args![game]).await.map(drop)
 }

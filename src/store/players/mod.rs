@@ -1,11 +1,12 @@
-pub(super) mod skeletons;
+//! Players: their names, tokens and bans.
 
-use uuid::Uuid;
+pub(super) mod skeletons;
 
 use super::connection::{Arg, Connection, args};
 use super::players::skeletons::Skeleton;
 use super::ranks::updates::{self, RankUpdate};
 use super::{Result, StoreError};
+use crate::engine::PlayerId;
 
 pub(crate) type TokenHash = [u8; 32];
 
@@ -23,7 +24,7 @@ impl Name {
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Player {
-    pub(crate) id: Uuid,
+    pub(crate) id: PlayerId,
     pub(crate) name: Name,
     pub(crate) bot: bool,
     pub(crate) banned: bool,
@@ -56,8 +57,8 @@ pub(crate) enum PlayerChange {
     Leave,
 }
 
-pub(crate) async fn read(connection: &mut Connection, ids: &[Uuid]) -> Result<Vec<Player>> {
-    type Row = (Uuid, String, Option<String>, bool, bool, Option<Vec<u8>>, Option<Vec<u8>>);
+pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Result<Vec<Player>> {
+    type Row = (PlayerId, String, Option<String>, bool, bool, Option<Vec<u8>>, Option<Vec<u8>>);
     let sql = "SELECT id, name, name_key, bot, banned, token_hash, next_token_hash FROM players";
     let hash = |bytes: Option<Vec<u8>>| bytes?.try_into().ok();
     let player = |(id, shown, key, bot, banned, token, next_token): Row| {
@@ -78,11 +79,11 @@ pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Resu
 }
 
 /// Takes back a player made for a write that was then refused.
-pub(super) async fn delete_unused(connection: &mut Connection, id: Uuid) -> Result<()> {
+pub(super) async fn delete_unused(connection: &mut Connection, id: PlayerId) -> Result<()> {
     connection.run("DELETE FROM players WHERE id = $1", &args![id]).await.map(drop)
 }
 
-pub(super) async fn change(connection: &mut Connection, id: Uuid, change: &PlayerChange) -> Result<()> {
+pub(super) async fn change(connection: &mut Connection, id: PlayerId, change: &PlayerChange) -> Result<()> {
     match change {
         PlayerChange::Edit { name, banned } => {
             if let Some(name) = name {
@@ -116,10 +117,10 @@ pub(super) async fn change(connection: &mut Connection, id: Uuid, change: &Playe
     }
 }
 
-async fn rename(connection: &mut Connection, id: Uuid, name: &Name) -> Result<()> {
+async fn rename(connection: &mut Connection, id: PlayerId, name: &Name) -> Result<()> {
     let skeleton = Skeleton::of(id, name.shown.clone());
     let sql = "SELECT id, name_skeleton FROM players WHERE name_key = $1";
-    match connection.first::<(Uuid, Option<String>)>(sql, &args![&name.key]).await? {
+    match connection.first::<(PlayerId, Option<String>)>(sql, &args![&name.key]).await? {
         Some((holder, _)) if holder != id => return Err(StoreError::NameTaken),
         // A change of case makes the name no more like another than it is already.
         Some((_, present)) if present.as_deref() == Some(skeleton.text()) => {}

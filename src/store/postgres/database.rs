@@ -22,11 +22,6 @@ const SETTINGS: &str = "
     SET default_transaction_isolation = 'read committed'; SET idle_in_transaction_session_timeout = '10s';
     SELECT set_config('synchronous_commit', 'on', FALSE) WHERE current_setting('synchronous_commit') = 'off'";
 
-pub(in crate::store) fn is_url(location: &str) -> bool {
-    let scheme = location.trim().split_once(':').map(|(scheme, _)| scheme.to_lowercase());
-    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
-}
-
 pub(in crate::store) struct Database {
     pub(super) options: PgConnectOptions,
     parameters: Parameters,
@@ -165,6 +160,7 @@ fn cause_of(error: &sqlx::Error) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
+    use crate::store::is_postgres_url;
 
     #[test]
     fn no_part_of_a_password_is_shown_however_the_url_is_written() {
@@ -189,7 +185,7 @@ mod tests {
             ("postgres://db.example/games?sslrootcert=ca.crt?password=secret", false),
             ("postgres:/ada:secret@db.example/games", false),
         ] {
-            assert!(is_url(url));
+            assert!(is_postgres_url(url));
             let database = Database::at(url);
             assert_eq!(database.is_ok(), is_read, "{url}");
             let shown = database.map_or_else(|error| error, |database| database.error("down")).to_string();

@@ -6,10 +6,9 @@ use std::sync::Arc;
 
 use tokio::sync::{mpsc, oneshot};
 use tokio::task::JoinSet;
-use uuid::Uuid;
 
 use super::pool::HeldConnection;
-use crate::engine::Version;
+use crate::engine::{GameId, PlayerId, Version};
 use crate::store::connection::Connection;
 use crate::store::games::chunk;
 use crate::store::{Newer, Player, Result, StoreError, players};
@@ -62,7 +61,7 @@ async fn serve<Q: Lookup>(mut pending: mpsc::Receiver<Pending<Q>>, mut held_conn
     }
 }
 
-pub(super) struct PlayerById(pub(super) Uuid);
+pub(super) struct PlayerById(pub(super) PlayerId);
 
 impl Lookup for PlayerById {
     type Output = Option<Arc<Player>>;
@@ -75,7 +74,7 @@ impl Lookup for PlayerById {
     }
 }
 
-pub(super) struct EntriesAfter(pub(super) Uuid, pub(super) Version);
+pub(super) struct EntriesAfter(pub(super) GameId, pub(super) Version);
 
 impl Lookup for EntriesAfter {
     type Output = Newer;
@@ -86,7 +85,7 @@ impl Lookup for EntriesAfter {
             FROM unnest($1, $2) WITH ORDINALITY AS asked (id, known, place) LEFT JOIN games USING (id)
             WHERE version IS DISTINCT FROM known";
         let (games, known): (Vec<_>, Vec<_>) =
-            lookups.iter().map(|Self(game, known)| (*game, i64::from(*known))).unzip();
+            lookups.iter().map(|Self(game, known)| (game.0, i64::from(*known))).unzip();
         let query = sqlx::query_as(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES));
         let found: Vec<(i64, i64, Vec<Vec<u8>>)> = connection.postgres().all(query).await?;
         let mut answers = vec![Newer::Nothing; lookups.len()];

@@ -14,15 +14,13 @@ use std::time::Duration;
 use async_trait::async_trait;
 use parking_lot::Mutex;
 use tokio::task::JoinSet;
-use uuid::Uuid;
 
-pub(super) use database::{Database, is_url};
-pub(super) use pool::{PostgresConnection, is_transient};
+pub(super) use database::Database;
 
 use super::connection::Connection;
 use super::queue::{self, Queue};
 use super::{Access, Append, Backend, Newer, OpenError, Player, Result, Write};
-use crate::engine::Version;
+use crate::engine::{GameId, PlayerId, Version};
 use lookups::{EntriesAfter, LookupQueue, PlayerById};
 use notifications::Notifications;
 use pool::Pool;
@@ -82,19 +80,19 @@ impl Backend for Postgres {
         queue.submit(write).await
     }
 
-    async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
+    async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {
         self.players.submit(PlayerById(id)).await
     }
 
-    fn unfolded(&self, _: Uuid) -> Option<super::games::chunk::Chunk> {
+    fn unfolded(&self, _: GameId) -> Option<super::games::chunk::Chunk> {
         None
     }
 
-    async fn newer(&self, game: Uuid, version: Version) -> Result<Newer> {
+    async fn newer(&self, game: GameId, version: Version) -> Result<Newer> {
         self.entries.submit(EntriesAfter(game, version)).await
     }
 
-    async fn wait_for_newer(&self, game: Uuid, version: Version) {
+    async fn wait_for_newer(&self, game: GameId, version: Version) {
         self.notifications.wait_for_newer(game, version).await;
     }
 

@@ -1,7 +1,7 @@
 //! Tells those who wait on a game that another server has written to it.
 //!
-//! A notice only says where to look, and may be lost, so every watched game is polled as well.
-//! `NOTIFY` takes one lock for the whole database, so notices go in batches, apart from any move.
+//! A notification only names a game, and may be lost, so every watched game is polled as well.
+//! `NOTIFY` takes one lock for the whole database, so notifications go in batches, apart from any move.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
@@ -12,39 +12,38 @@ use parking_lot::Mutex;
 use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::sync::{Notify, watch};
 use tokio::time::{MissedTickBehavior, sleep, timeout};
-use uuid::Uuid;
 
 use super::pool::Pool;
-use crate::engine::Version;
+use crate::engine::{GameId, Version};
 use crate::store::Result;
 use crate::store::connection::args;
 
 const CHANNEL: &str = "turnkeep";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
-/// A notice holds less than 8,000 bytes.
-const GAMES_PER_NOTICE: usize = 200;
+/// A notification holds less than 8,000 bytes.
+const GAMES_PER_NOTIFICATION: usize = 200;
 /// A listener cannot tell silence from a connection that is gone, so after this long it starts over.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
 pub(super) struct Notifications {
     /// The last version found of each game that someone waits on.
-    watched: Mutex<HashMap<Uuid, watch::Sender<Version>>>,
+    watched: Mutex<HashMap<GameId, watch::Sender<Version>>>,
     to_check: Pending,
     to_announce: Pending,
 }
 
 impl Notifications {
-    pub(super) fn announce(&self, games: impl IntoIterator<Item = Uuid>) {
+    pub(super) fn announce(&self, games: impl IntoIterator<Item = GameId>) {
         self.to_announce.add(games);
     }
 
-    pub(super) async fn wait_for_newer(&self, game: Uuid, version: Version) {
+    pub(super) async fn wait_for_newer(&self, game: GameId, version: Version) {
         let mut found = match self.watched.lock().entry(game) {
             Entry::Occupied(watched) => watched.get().subscribe(),
             Entry::Vacant(place) => {
-                // Its notice may have come just before.
+                // Its notification may have come just before.
                 self.to_check.add([game]);
                 place.insert(watch::Sender::new(0)).subscribe()
             }
@@ -83,7 +82,7 @@ impl Notifications {
     }
 
     async fn listen(&self, connections: &Pool) -> sqlx::Result<()> {
-        // Not from the common pool, where one that has fallen silent would never give its place back.
+        // Not from the common pool, where one that has fallen silent would never be given back.
         let own = PgPoolOptions::new().acquire_timeout(POLL_INTERVAL * 5);
         let own = own.connect_lazy_with((*connections.pool.connect_options()).clone());
         let mut listener = PgListener::connect_with(&own).await?;
@@ -92,27 +91,27 @@ impl Notifications {
         listening?;
         self.to_check.add(self.still_watched());
         while let Ok(received) = timeout(LONGEST_SILENCE, listener.try_recv()).await
-            && let Some(notice) = received?
+            && let Some(notification) = received?
         {
             let watched = self.watched.lock();
-            let games = notice.payload().split(' ').filter_map(|id| id.parse().ok());
+            let games = notification.payload().split(' ').filter_map(|id| id.parse().ok());
             self.to_check.add(games.filter(|game| watched.contains_key(game)));
         }
         Ok(())
     }
 
-    fn still_watched(&self) -> Vec<Uuid> {
+    fn still_watched(&self) -> Vec<GameId> {
         let mut watched = self.watched.lock();
         watched.retain(|_, found| !found.is_closed());
         watched.keys().copied().collect()
     }
 
-    async fn check(&self, connections: &Pool, games: &[Uuid]) -> Result<()> {
+    async fn check(&self, connections: &Pool, games: &[GameId]) -> Result<()> {
         if games.is_empty() {
             return Ok(());
         }
         let stored =
-            connections.connection().await?.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await?;
+            connections.connection().await?.all_by_id::<(GameId, i64)>("SELECT id, version FROM games", games).await?;
         let watched = self.watched.lock();
         for (game, version) in stored {
             if let Some(found) = watched.get(&game).filter(|found| *found.borrow() < version as Version) {
@@ -123,10 +122,10 @@ impl Notifications {
     }
 }
 
-async fn send(connections: &Pool, games: &[Uuid]) -> Result<()> {
+async fn send(connections: &Pool, games: &[GameId]) -> Result<()> {
     let mut connection = connections.connection().await?;
-    for games in games.chunks(GAMES_PER_NOTICE) {
-        let ids: Vec<_> = games.iter().map(Uuid::to_string).collect();
+    for games in games.chunks(GAMES_PER_NOTIFICATION) {
+        let ids: Vec<_> = games.iter().map(GameId::to_string).collect();
         connection.run("SELECT pg_notify($1, $2)", &args![CHANNEL, &ids.join(" ")]).await?;
     }
     Ok(())
@@ -135,12 +134,12 @@ async fn send(connections: &Pool, games: &[Uuid]) -> Result<()> {
 /// Games that one task has yet to deal with.
 #[derive(Default)]
 struct Pending {
-    games: Mutex<HashSet<Uuid>>,
+    games: Mutex<HashSet<GameId>>,
     added: Notify,
 }
 
 impl Pending {
-    fn add(&self, games: impl IntoIterator<Item = Uuid>) {
+    fn add(&self, games: impl IntoIterator<Item = GameId>) {
         let mut pending = self.games.lock();
         pending.extend(games);
         if !pending.is_empty() {
@@ -149,7 +148,7 @@ impl Pending {
     }
 
     /// Waits until there are some. Cancelling it loses nothing.
-    async fn take(&self) -> Vec<Uuid> {
+    async fn take(&self) -> Vec<GameId> {
         while self.games.lock().is_empty() {
             self.added.notified().await;
         }

@@ -4,11 +4,10 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use uuid::Uuid;
-
 use super::notifications::Notifications;
 use super::one_chunk;
 use super::pool::HeldConnection;
+use crate::engine::GameId;
 use crate::engine::json::word;
 use crate::store::connection::Connection;
 use crate::store::games::chunk::Chunk;
@@ -47,7 +46,7 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
             }
         };
         notifications.announce(group.iter().filter_map(|job| Some(job.write.addition()?.game)));
-        group.into_iter().zip(results).for_each(|(job, result)| job.answer(result));
+        group.into_iter().zip(results).for_each(|(job, result)| job.complete(result));
     }
 }
 
@@ -71,13 +70,13 @@ async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<
         appends.iter().map(|append| value(append)).collect()
     }
     let query = sqlx::query_as(APPEND_ALL)
-        .bind(column(appends, |append| append.game))
+        .bind(column(appends, |append| append.game.0))
         .bind(column(appends, |append| i64::from(append.after)))
         .bind(column(appends, |append| i64::from(append.version())))
         .bind(column(appends, |append| Chunk::of(&append.entries).seal()))
         .bind(column(appends, |append| Some(word(&append.summary?.status))))
         .bind(column(appends, |append| Some(append.summary?.wake_at?.0)));
-    let won: HashSet<(Uuid,)> = connection.postgres().all(query).await?.into_iter().collect();
+    let won: HashSet<(GameId,)> = connection.postgres().all(query).await?.into_iter().collect();
     Ok(column(appends, |append| if won.contains(&(append.game,)) { Ok(()) } else { Err(StoreError::Conflict) }))
 }
 

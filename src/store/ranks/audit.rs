@@ -2,10 +2,8 @@
 
 use std::collections::BTreeMap;
 
-use uuid::Uuid;
-
-use super::{Per, Standing, lists_of};
-use crate::engine::{Finish, Leaderboard};
+use super::{Standing, lists_of};
+use crate::engine::{Finish, GameId, Leaderboard, Per, PlayerId};
 use crate::store::connection::args;
 use crate::store::{Result, Store};
 
@@ -13,19 +11,19 @@ use crate::store::{Result, Store};
 #[derive(Default)]
 pub(crate) struct RankAudit {
     /// The entries of the lists of games that no finish has accounted for yet.
-    unexplained: BTreeMap<(Uuid, String), Standing>,
+    unexplained: BTreeMap<(GameId, String), Standing>,
     stored_overall: BTreeMap<String, Standing>,
     expected_overall: BTreeMap<String, Standing>,
 }
 
 impl Store {
     /// The ids after `after` of the players who have entries.
-    pub(crate) async fn ranked_players(&self, after: Uuid, limit: usize) -> Result<Vec<Uuid>> {
+    pub(crate) async fn ranked_players(&self, after: PlayerId, limit: usize) -> Result<Vec<PlayerId>> {
         let sql = "SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2";
         self.connection().await?.column(sql, &args![after, limit]).await
     }
 
-    pub(crate) async fn audit_ranks(&self, player: Uuid) -> Result<RankAudit> {
+    pub(crate) async fn audit_ranks(&self, player: PlayerId) -> Result<RankAudit> {
         let mut audit = RankAudit::default();
         // An erasure under way has left only some of them, which no page shows.
         let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1
@@ -63,7 +61,7 @@ impl Store {
 
 impl RankAudit {
     /// The games that the entries name.
-    pub(crate) fn games(&self) -> Vec<Uuid> {
+    pub(crate) fn games(&self) -> Vec<GameId> {
         let mut games: Vec<_> = self.unexplained.keys().map(|(game, _)| *game).collect();
         games.dedup();
         games

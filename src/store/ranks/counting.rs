@@ -1,4 +1,5 @@
-//! Keeps the counted spans of each list small. The database's triggers do the counting.
+//! Counts the entries ahead of a key in few steps, by keeping each list divided into small spans. The
+//! database's triggers keep the spans' sizes.
 
 use crate::store::Result;
 use crate::store::connection::{Connection, args};

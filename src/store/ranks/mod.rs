@@ -6,27 +6,14 @@ mod pages;
 mod standing;
 pub(super) mod updates;
 
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
-use uuid::Uuid;
-
 pub(crate) use pages::RankRow;
 use standing::Standing;
 
+use super::Result;
 use super::connection::{Connection, args, placeholders};
-use super::{Period, PeriodLength, Result};
-use crate::engine::Finish;
+use crate::engine::{Finish, GameId, Per, Period, PeriodLength, PlayerId};
 
 const INSERT_ENTRIES: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}";
-
-/// Whether a leaderboard has one entry for each player or for each game.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
-#[serde(rename_all = "snake_case")]
-pub(crate) enum Per {
-    #[default]
-    Player,
-    Game,
-}
 
 /// One ordered list of entries.
 #[derive(Clone, Copy, Debug)]
@@ -38,7 +25,7 @@ pub(crate) struct List<'a> {
 
 impl List<'_> {
     fn name(self) -> String {
-        format!("{}/{}/{}", self.board, self.period.label(), if self.per == Per::Game { 'g' } else { 'p' })
+        format!("{}/{}/{}", self.board, label(self.period), if self.per == Per::Game { 'g' } else { 'p' })
     }
 }
 
@@ -87,7 +74,7 @@ pub(super) async fn add(connection: &mut Connection, finish: &Finish) -> Result<
     insert(connection, hidden, &rows).await
 }
 
-pub(super) async fn strike(connection: &mut Connection, game: Uuid, finishes: &[Finish]) -> Result<()> {
+pub(super) async fn strike(connection: &mut Connection, game: GameId, finishes: &[Finish]) -> Result<()> {
     connection.run("UPDATE games SET struck = TRUE WHERE id = $1", &args![game]).await?;
     for finish in finishes {
         let (key, player) = (Standing::of(finish).key, finish.player);
@@ -116,7 +103,7 @@ pub(super) async fn strike(connection: &mut Connection, game: Uuid, finishes: &[
     Ok(())
 }
 
-async fn delete_from_lists(connection: &mut Connection, player: Uuid, lists: &[String]) -> Result<()> {
+async fn delete_from_lists(connection: &mut Connection, player: PlayerId, lists: &[String]) -> Result<()> {
     if lists.is_empty() {
         return Ok(());
     }
@@ -135,4 +122,27 @@ async fn insert(connection: &mut Connection, hidden: bool, rows: &[(String, Stan
         .map(|((list, standing), metrics)| args![list, hidden, &standing.key, standing.player, metrics])
         .collect();
     connection.run_rows(INSERT_ENTRIES, &rows).await
+}
+
+/// A period's part of a stored list's name.
+fn label(period: Period) -> String {
+    let letter = match period.length {
+        PeriodLength::All => "all",
+        PeriodLength::Day => "d",
+        PeriodLength::Week => "w",
+        PeriodLength::Month => "m",
+    };
+    period.days.map_or_else(|| letter.to_owned(), |(start, _)| format!("{letter}{start}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use time::macros::date;
+
+    use super::*;
+
+    #[test]
+    fn a_week_is_labelled_by_its_monday() {
+        assert_eq!(label(PeriodLength::Week.around(date!(2026 - 12 - 31))), "w2026-12-28");
+    }
 }

@@ -2,10 +2,9 @@
 
 use std::sync::LazyLock;
 
-use uuid::Uuid;
-
 use super::updates::WITHDRAWN;
-use super::{List, Per, Standing};
+use super::{List, Standing};
+use crate::engine::{Per, PlayerId};
 use crate::store::connection::args;
 use crate::store::{Result, Store};
 
@@ -56,24 +55,24 @@ impl Store {
     }
 
     /// The key of the player's best entry.
-    pub(crate) async fn best_key(&self, list: List<'_>, player: Uuid) -> Result<Option<Vec<u8>>> {
+    pub(crate) async fn best_key(&self, list: List<'_>, player: PlayerId) -> Result<Option<Vec<u8>>> {
         let sql = &format!(
             "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({WITHDRAWN})"
         );
         Ok(self.connection().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
     }
 
-    /// The key `places` entries above `key`, or as near as the list allows; `None` at the top.
-    pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], places: usize) -> Result<Option<Vec<u8>>> {
+    /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
+    pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], count: usize) -> Result<Option<Vec<u8>>> {
         let sql = &format!(
             "SELECT key FROM (SELECT key FROM ranks WHERE list = $1 AND hidden = FALSE AND key < $2
                 AND player NOT IN ({WITHDRAWN}) ORDER BY key DESC LIMIT $3) AS above ORDER BY key LIMIT 1"
         );
-        Ok(self.connection().await?.column(sql, &args![&list.name(), key, places]).await?.pop())
+        Ok(self.connection().await?.column(sql, &args![&list.name(), key, count]).await?.pop())
     }
 
     /// The first `limit` boards that the player has entries on.
-    pub(crate) async fn boards_of(&self, player: Uuid, limit: usize) -> Result<Vec<String>> {
+    pub(crate) async fn boards_of(&self, player: PlayerId, limit: usize) -> Result<Vec<String>> {
         let (mut connection, mut boards) = (self.connection().await?, Vec::<String>::new());
         while boards.len() < limit {
             // `0` comes just after `/`, so this jumps over the board's other entries, however many.

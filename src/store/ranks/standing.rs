@@ -1,7 +1,6 @@
-use uuid::Uuid;
+//! One entry of a leaderboard, and the key by which it sorts.
 
-use crate::engine::{Finish, Leaderboard, Metric, Timestamp};
-use crate::store::games::chunk;
+use crate::engine::{Finish, GameId, Leaderboard, Metric, PlayerId, Timestamp};
 use crate::store::{Result, StoreError};
 
 /// Flipping it makes signed numbers sort as their big-endian bytes do.
@@ -15,8 +14,8 @@ pub(crate) struct Standing {
     /// One for each of the board's metrics.
     pub(crate) values: Vec<i64>,
     pub(crate) at: Timestamp,
-    pub(crate) game: Uuid,
-    pub(crate) player: Uuid,
+    pub(crate) game: GameId,
+    pub(crate) player: PlayerId,
 }
 
 impl Standing {
@@ -24,14 +23,14 @@ impl Standing {
         Self::new(&finish.board, finish.values.clone(), finish.at, finish.game, finish.player)
     }
 
-    fn new(board: &Leaderboard, values: Vec<i64>, at: Timestamp, game: Uuid, player: Uuid) -> Self {
+    fn new(board: &Leaderboard, values: Vec<i64>, at: Timestamp, game: GameId, player: PlayerId) -> Self {
         let deciding = board.metrics.iter().zip(&values).filter_map(|(metric, &value)| match metric {
             Metric::More(_) => Some(!value),
             Metric::Fewer(_) => Some(value),
             Metric::Shown(_) => None,
         });
         let mut key: Vec<u8> = deciding.chain([at.0]).flat_map(|number| (number ^ SIGN_BIT).to_be_bytes()).collect();
-        key.extend(game.as_bytes().iter().chain(player.as_bytes()));
+        key.extend(game.0.as_bytes().iter().chain(player.0.as_bytes()));
         Self { key, values, at, game, player }
     }
 
@@ -40,7 +39,12 @@ impl Standing {
             let (rest, player) = key.split_last_chunk()?;
             let (rest, game) = rest.split_last_chunk()?;
             let at = Timestamp(i64::from_be_bytes(*rest.last_chunk()?) ^ SIGN_BIT);
-            Some((postcard::from_bytes(metrics).ok()?, at, Uuid::from_bytes(*game), Uuid::from_bytes(*player)))
+            Some((
+                postcard::from_bytes(metrics).ok()?,
+                at,
+                GameId(uuid::Uuid::from_bytes(*game)),
+                PlayerId(uuid::Uuid::from_bytes(*player)),
+            ))
         };
         let (values, at, game, player) =
             parts().ok_or_else(|| StoreError::Damaged("a leaderboard entry cannot be read".into()))?;
@@ -48,9 +52,7 @@ impl Standing {
     }
 
     pub(super) fn metrics(&self) -> Vec<u8> {
-        let mut bytes = Vec::new();
-        chunk::append(&mut bytes, &self.values);
-        bytes
+        postcard::to_stdvec(&self.values).expect("numbers can be serialised")
     }
 
     /// A player's entry once `other` counts too: the better of the two, or their sum.

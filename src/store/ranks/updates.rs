@@ -3,8 +3,7 @@
 //! The row in `rank_updates` is written with the ban or the erasure. While it is there, pages leave out the
 //! entries that are still to be hidden or deleted.
 
-use uuid::Uuid;
-
+use crate::engine::PlayerId;
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError};
 
@@ -22,13 +21,13 @@ pub(in crate::store) enum RankUpdate {
 
 impl Store {
     /// A player whose entries still need steps.
-    pub(crate) async fn pending_rank_update(&self) -> Result<Option<Uuid>> {
+    pub(crate) async fn pending_rank_update(&self) -> Result<Option<PlayerId>> {
         Ok(self.connection().await?.column("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await?.pop())
     }
 }
 
 /// Replaces any update under way, and takes the first step, which is the only one for most players.
-pub(in crate::store) async fn begin(connection: &mut Connection, player: Uuid, update: RankUpdate) -> Result<()> {
+pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerId, update: RankUpdate) -> Result<()> {
     let action = match update {
         RankUpdate::Hide => "hide",
         RankUpdate::Show => "show",
@@ -41,7 +40,7 @@ pub(in crate::store) async fn begin(connection: &mut Connection, player: Uuid, u
 }
 
 /// Refused as missing if nothing is left to do.
-pub(in crate::store) async fn step(connection: &mut Connection, player: Uuid) -> Result<()> {
+pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId) -> Result<()> {
     let sql = "SELECT action, from_list FROM rank_updates WHERE player = $1";
     let (action, from_list): (String, String) =
         connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;

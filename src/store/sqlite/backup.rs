@@ -7,13 +7,13 @@ use std::path::Path;
 use super::file::DatabaseFile;
 use super::readers::Readers;
 use super::temporary::TemporaryFile;
-use crate::store::{OpenError, postgres};
+use crate::store::{OpenError, is_postgres_url};
 
 /// Copies a database as of one moment, even beside a server, and gives the size of the copy.
 ///
 /// Any schema will do, so a newer build can make the backup that comes before its own upgrade.
 pub(crate) async fn back_up(location: &str, out: &Path) -> Result<u64, OpenError> {
-    if postgres::is_url(location) {
+    if is_postgres_url(location) {
         return Err(OpenError("backup copies an SQLite file; for PostgreSQL, use pg_dump".into()));
     }
     let source = DatabaseFile::at(location)?;

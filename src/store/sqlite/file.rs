@@ -10,10 +10,9 @@ use std::time::{Duration, SystemTime};
 use sqlx::ConnectOptions;
 use sqlx::sqlite::{SqliteConnectOptions, SqlitePoolOptions};
 
-use super::codes::{self, DAMAGED, cause_of};
-use super::schema;
 use super::temporary::TemporaryFile;
 use crate::store::OpenError;
+use crate::store::sqlite_codes::{self, DAMAGED, cause_of};
 
 /// Marks the file as ours: "tkep".
 pub(super) const APPLICATION_ID: i32 = 0x746b_6570;
@@ -68,7 +67,7 @@ impl DatabaseFile {
 
     pub(super) fn unreadable(&self, error: &sqlx::Error) -> OpenError {
         let cause = cause_of(error);
-        self.error(if codes::is(error, DAMAGED) {
+        self.error(if sqlite_codes::is(error, DAMAGED) {
             format!("it is damaged ({cause}); if its -wal file was moved away, put that back, or else restore a backup")
         } else {
             format!("cannot read it: {cause}")
@@ -170,7 +169,7 @@ impl DatabaseFile {
     pub(super) async fn roll_back(&self) {
         if self.beside("-journal").exists() {
             // If this fails, so does the next connection, which says why.
-            let _ = schema::stored(&self.options().read_only(false)).await;
+            let _ = schema_version(&self.options().read_only(false)).await;
         }
     }
 
@@ -215,4 +214,16 @@ fn is_for_a_server(location: &str) -> bool {
 pub(super) fn pool_options(connections: u32) -> SqlitePoolOptions {
     let options = SqlitePoolOptions::new().max_connections(connections).test_before_acquire(false);
     options.idle_timeout(None).max_lifetime(None).acquire_timeout(BUSY_TIMEOUT * 2)
+}
+
+/// The last migration that a database has had, or 0.
+pub(super) async fn schema_version(options: &SqliteConnectOptions) -> sqlx::Result<i64> {
+    let mut connection = options.connect().await?;
+    let mut number = async |sql: &'static str| sqlx::query_scalar(sql).fetch_one(&mut connection).await;
+    let stored = match number("SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'").await {
+        Ok(1) => number("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
+        none => none,
+    };
+    sqlx::Connection::close(connection).await?;
+    stored
 }

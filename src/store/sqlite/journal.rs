@@ -2,10 +2,8 @@
 //!
 //! A row is a sequence of pieces: a game, the version that the piece leads to, and a sealed chunk.
 
-use uuid::Uuid;
-
 use super::tails::{RowNumber, Tails};
-use crate::engine::Version;
+use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
 use crate::store::games::appends;
 use crate::store::games::chunk::{self, Chunk};
@@ -20,7 +18,7 @@ pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: 
 }
 
 /// Writes tails as chunks.
-pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(Uuid, Chunk)>) -> Result<()> {
+pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(GameId, Chunk)>) -> Result<()> {
     let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
     let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM (VALUES {rows}) WHERE id = column1";
     connection.run_rows(sql, &rows).await?;
@@ -57,7 +55,7 @@ pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
         }
     }
     for games in tails.games().chunks(256) {
-        for (game, folded) in connection.all_by_id::<(Uuid, i64)>("SELECT id, version FROM games", games).await? {
+        for (game, folded) in connection.all_by_id::<(GameId, i64)>("SELECT id, version FROM games", games).await? {
             forget_folded(&mut tails, game, folded as Version)?;
         }
     }
@@ -66,7 +64,7 @@ pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
 
 fn read_pieces(row: RowNumber, mut pieces: &[u8], tails: &mut Tails) -> postcard::Result<()> {
     while !pieces.is_empty() {
-        let (game, version, sealed): (Uuid, Version, &[u8]);
+        let (game, version, sealed): (GameId, Version, &[u8]);
         ((game, version, sealed), pieces) = postcard::take_from_bytes(pieces)?;
         let mut entries = Vec::new();
         if chunk::read(sealed, 1..=version, &mut entries).is_err() {
@@ -83,7 +81,7 @@ fn read_pieces(row: RowNumber, mut pieces: &[u8], tails: &mut Tails) -> postcard
     Ok(())
 }
 
-fn forget_folded(tails: &mut Tails, game: Uuid, folded: Version) -> Result<()> {
+fn forget_folded(tails: &mut Tails, game: GameId, folded: Version) -> Result<()> {
     let Some(tail) = tails.get(game).filter(|tail| tail.first_version() <= folded || tail.last_version() == folded)
     else {
         return Ok(());

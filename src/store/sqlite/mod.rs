@@ -1,7 +1,6 @@
 //! SQLite: one server, one writer, and a journal that makes a move cost no page of its own.
 
 mod backup;
-mod codes;
 mod file;
 mod journal;
 mod readers;
@@ -19,18 +18,16 @@ use async_trait::async_trait;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use tokio::sync::RwLock;
-use uuid::Uuid;
 
 pub(crate) use backup::back_up;
-pub(super) use codes::is_transient;
 pub(super) use snapshot::Snapshot;
 
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::queue::{self, Groups, Queue};
+use super::sqlite_codes::{self, DAMAGED, NO_ROOM, cause_of};
 use super::{Access, Backend, Newer, OpenError, Player, Result, StoreError, Write, players};
-use crate::engine::Version;
-use codes::{DAMAGED, NO_ROOM, cause_of};
+use crate::engine::{GameId, PlayerId, Version};
 use file::{DatabaseFile, is_full};
 use readers::Readers;
 use tails::Tails;
@@ -44,7 +41,7 @@ struct Shared {
     readers: RwLock<Readers>,
     /// Never stale in a server, since no other process writes. Beside one, they are those of the start.
     tails: Mutex<Tails>,
-    players: Cache<Uuid, Arc<Player>>,
+    players: Cache<PlayerId, Arc<Player>>,
 }
 
 impl Shared {
@@ -95,8 +92,8 @@ async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>
             tokio::spawn(writer.run(groups));
             Ok(shared)
         }
-        Err(error) if codes::is(&error, DAMAGED) => Err(file.unreadable(&error)),
-        Err(error) if codes::is(&error, NO_ROOM) || file.check_room().is_err_and(|error| is_full(&error)) => {
+        Err(error) if sqlite_codes::is(&error, DAMAGED) => Err(file.unreadable(&error)),
+        Err(error) if sqlite_codes::is(&error, NO_ROOM) || file.check_room().is_err_and(|error| is_full(&error)) => {
             start_without_room(file, groups, &cause_of(&error)).await
         }
         Err(error) => Err(file.error(format!("cannot set it up ({}); check that it is writable", cause_of(&error)))),
@@ -132,7 +129,7 @@ impl Backend for Sqlite {
         self.queue.submit(write).await
     }
 
-    async fn player(&self, id: Uuid) -> Result<Option<Arc<Player>>> {
+    async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {
         let vacancy = match self.shared.players.get_value_or_guard_async(&id).await {
             Ok(player) => return Ok(Some(player)),
             Err(vacancy) => vacancy,
@@ -145,15 +142,15 @@ impl Backend for Sqlite {
         Ok(player)
     }
 
-    fn unfolded(&self, game: Uuid) -> Option<Chunk> {
+    fn unfolded(&self, game: GameId) -> Option<Chunk> {
         self.shared.tails.lock().get(game).cloned()
     }
 
-    async fn newer(&self, _: Uuid, _: Version) -> Result<Newer> {
+    async fn newer(&self, _: GameId, _: Version) -> Result<Newer> {
         Ok(Newer::Nothing)
     }
 
-    async fn wait_for_newer(&self, _: Uuid, _: Version) {
+    async fn wait_for_newer(&self, _: GameId, _: Version) {
         std::future::pending().await
     }
 

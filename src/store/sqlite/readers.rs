@@ -9,11 +9,11 @@ use std::{fs, io};
 use sqlx::SqlitePool;
 use sqlx::sqlite::SqliteConnectOptions;
 
-use super::codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
-use super::file::{DatabaseFile, pool_options};
+use super::file::{DatabaseFile, pool_options, schema_version};
 use super::schema;
 use super::temporary::TemporaryFile;
 use crate::store::connection::Connection;
+use crate::store::sqlite_codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
 use crate::store::{OpenError, Result, StoreError};
 
 pub(super) struct Readers {
@@ -34,9 +34,9 @@ impl Readers {
     /// Finds a way to read the file, whatever its schema.
     pub(super) async fn open(file: &DatabaseFile) -> Result<Self, OpenError> {
         for options in [Some(file.options()), file.options_with_private_index()].into_iter().flatten() {
-            match schema::stored(&options).await {
+            match schema_version(&options).await {
                 Ok(_) => return Ok(Self::with(file, options)),
-                Err(error) if codes::is(&error, UNWRITABLE) => {}
+                Err(error) if sqlite_codes::is(&error, UNWRITABLE) => {}
                 Err(error) => return Err(file.unreadable(&error)),
             }
         }
@@ -78,7 +78,7 @@ impl Readers {
     /// Whether migrations are pending. Refuses a schema that is too new.
     pub(super) async fn is_outdated(&self) -> Result<bool, OpenError> {
         let stored =
-            schema::stored(&self.pool.connect_options()).await.map_err(|error| self.file.unreadable(&error))?;
+            schema_version(&self.pool.connect_options()).await.map_err(|error| self.file.unreadable(&error))?;
         schema::is_outdated(stored).map_err(|cause| self.file.error(cause))
     }
 
@@ -107,8 +107,8 @@ impl Readers {
         self.check_unchanged().map_err(|error| self.file.error(error))?;
         match copied {
             Ok(_) => Ok(()),
-            Err(error) if codes::is(&error, DAMAGED) => Err(self.file.unreadable(&error)),
-            Err(error) if codes::is(&error, NO_ROOM) => {
+            Err(error) if sqlite_codes::is(&error, DAMAGED) => Err(self.file.unreadable(&error)),
+            Err(error) if sqlite_codes::is(&error, NO_ROOM) => {
                 Err(unwritable(&format!("the disk is full or failing ({})", cause_of(&error))))
             }
             Err(error) => Err(unwritable(&cause_of(&error))),

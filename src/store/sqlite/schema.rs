@@ -2,8 +2,7 @@
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::pool::PoolConnection;
-use sqlx::sqlite::SqliteConnectOptions;
-use sqlx::{AssertSqlSafe, ConnectOptions, Connection, Executor, Sqlite, SqliteConnection};
+use sqlx::{AssertSqlSafe, Executor, Sqlite, SqliteConnection};
 
 use super::file::{APPLICATION_ID, DatabaseFile, pool_options};
 
@@ -13,18 +12,6 @@ static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
 /// to which the log shrinks again after a long reader has let it grow.
 const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
     PRAGMA cache_size = -8000; PRAGMA temp_store = memory";
-
-/// The last migration that a database has had, or 0.
-pub(super) async fn stored(options: &SqliteConnectOptions) -> sqlx::Result<i64> {
-    let mut connection = options.connect().await?;
-    let mut number = async |sql: &'static str| sqlx::query_scalar(sql).fetch_one(&mut connection).await;
-    let stored = match number("SELECT count(*) FROM sqlite_schema WHERE name = '_sqlx_migrations'").await {
-        Ok(1) => number("SELECT coalesce(max(version), 0) FROM _sqlx_migrations").await,
-        none => none,
-    };
-    connection.close().await?;
-    stored
-}
 
 pub(super) fn is_outdated(stored: i64) -> Result<bool, String> {
     crate::store::is_outdated(stored, &MIGRATIONS)

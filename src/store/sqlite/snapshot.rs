@@ -14,7 +14,7 @@ use crate::store::{OpenError, Result};
 pub(in crate::store) struct Snapshot {
     file: DatabaseFile,
     connection: Connection,
-    /// Keeps the migrated copy, if `link` reads one.
+    /// Keeps the migrated copy, if `connection` reads one.
     _readers: Readers,
     /// `None` if no server has left a lock file.
     lock: Option<File>,

@@ -24,7 +24,7 @@ pub(super) async fn run(file: DatabaseFile, shared: Arc<Shared>, mut groups: Gro
                 writer.write_group(group).await;
                 return writer.run(groups).await;
             }
-            Err(error) => group.into_iter().for_each(|job| job.answer(Err(error.clone()))),
+            Err(error) => group.into_iter().for_each(|job| job.complete(Err(error.clone()))),
         }
     }
 }

@@ -3,9 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::time::{Duration, Instant};
 
-use uuid::Uuid;
-
-use crate::engine::{Entry, Version};
+use crate::engine::{Entry, GameId, Version};
 use crate::store::games::chunk::Chunk;
 
 /// A tail this long is worth a chunk.
@@ -26,20 +24,20 @@ struct Tail {
 
 #[derive(Default)]
 pub(super) struct Tails {
-    by_game: HashMap<Uuid, Tail>,
-    by_age: BTreeMap<(RowNumber, Uuid), Instant>,
-    full: BTreeSet<Uuid>,
+    by_game: HashMap<GameId, Tail>,
+    by_age: BTreeMap<(RowNumber, GameId), Instant>,
+    full: BTreeSet<GameId>,
     unfolded_entries: u64,
     /// The numbers up to this one are taken.
     last_number: RowNumber,
 }
 
 impl Tails {
-    pub(crate) fn get(&self, game: Uuid) -> Option<&Chunk> {
+    pub(crate) fn get(&self, game: GameId) -> Option<&Chunk> {
         self.by_game.get(&game).map(|tail| &tail.chunk)
     }
 
-    pub(super) fn games(&self) -> Vec<Uuid> {
+    pub(super) fn games(&self) -> Vec<GameId> {
         self.by_age.keys().map(|&(_, game)| game).collect()
     }
 
@@ -48,7 +46,7 @@ impl Tails {
     }
 
     /// Adds entries from the journal's `row` that follow the game's version `after`.
-    pub(crate) fn extend(&mut self, row: RowNumber, game: Uuid, after: Version, entries: &[Entry]) {
+    pub(crate) fn extend(&mut self, row: RowNumber, game: GameId, after: Version, entries: &[Entry]) {
         let tail = self.by_game.entry(game).or_insert_with(|| {
             self.by_age.insert((row, game), Instant::now());
             Tail { chunk: Chunk::after(after), first_row: row }
@@ -62,7 +60,7 @@ impl Tails {
     }
 
     /// Gives the row in which the game's tail began.
-    pub(super) fn remove(&mut self, game: Uuid) -> Option<RowNumber> {
+    pub(super) fn remove(&mut self, game: GameId) -> Option<RowNumber> {
         let tail = self.by_game.remove(&game)?;
         self.by_age.remove(&(tail.first_row, game));
         self.full.remove(&game);
@@ -71,7 +69,7 @@ impl Tails {
     }
 
     /// The first row that is still needed once the `folded` games' tails are in chunks.
-    pub(super) fn first_row_without(&self, folded: &[Uuid]) -> RowNumber {
+    pub(super) fn first_row_without(&self, folded: &[GameId]) -> RowNumber {
         self.by_age.keys().find(|(_, game)| !folded.contains(game)).map_or(self.next_row(), |&(row, _)| row)
     }
 
@@ -81,7 +79,7 @@ impl Tails {
     }
 
     /// Up to `limit` games whose tails are full, old, or keep the journal too long.
-    pub(super) fn due(&self, limit: usize) -> Vec<Uuid> {
+    pub(super) fn due(&self, limit: usize) -> Vec<GameId> {
         let longest_journal = MAX_JOURNAL_ENTRIES.min(MAX_FOLDED_ENTRIES + 3 * self.unfolded_entries);
         let old = self
             .by_age

@@ -6,11 +6,10 @@ use std::time::{Duration, Instant};
 use quick_cache::unsync::Cache;
 use sqlx::Sqlite;
 use sqlx::pool::PoolConnection;
-use uuid::Uuid;
 
 use super::tails::Tails;
 use super::{Shared, journal};
-use crate::engine::Version;
+use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
 use crate::store::games::appends;
 use crate::store::games::chunk::Chunk;
@@ -28,7 +27,7 @@ pub(super) struct Writer {
     connection: Connection,
     shared: Arc<Shared>,
     /// The versions in the `games` table, to spare a query for each game that has no tail.
-    folded_versions: Cache<Uuid, Version>,
+    folded_versions: Cache<GameId, Version>,
     /// The journal holds no row before this one.
     first_row: u64,
     last_fold: Instant,
@@ -84,7 +83,7 @@ impl Writer {
     pub(super) async fn write_group(&mut self, group: Vec<Job>) {
         let folds = self.folds_to_join(&group);
         let error = match self.commit(&group, &folds).await {
-            Ok(results) => return group.into_iter().zip(results).for_each(|(job, result)| job.answer(result)),
+            Ok(results) => return group.into_iter().zip(results).for_each(|(job, result)| job.complete(result)),
             Err(error) => error,
         };
         tracing::error!(%error, writes = group.len(), "a commit failed");
@@ -95,11 +94,11 @@ impl Writer {
                 StoreError::Unavailable(_) => Err(error.clone()),
                 _ => self.commit(std::slice::from_ref(&job), &[]).await.and_then(|mut results| results.remove(0)),
             };
-            job.answer(result);
+            job.complete(result);
         }
     }
 
-    fn folds_to_join(&mut self, group: &[Job]) -> Vec<Uuid> {
+    fn folds_to_join(&mut self, group: &[Job]) -> Vec<GameId> {
         let tails = self.shared.tails.lock();
         let mut due = tails.due(FOLDS_AT_ONCE.max(group.len() / 4));
         let is_worth_it = self.can_fold && (due.len() >= FOLDS_AT_ONCE || tails.is_overfull());
@@ -115,7 +114,7 @@ impl Writer {
     }
 
     /// Gives each write's result, or the error that undid them all.
-    async fn commit(&mut self, group: &[Job], folds: &[Uuid]) -> Result<Vec<Result<()>>> {
+    async fn commit(&mut self, group: &[Job], folds: &[GameId]) -> Result<Vec<Result<()>>> {
         // A group of plain moves is one statement, which is its own transaction.
         let needs_transaction = !folds.is_empty() || group.iter().any(|job| plain(&job.write).is_none());
         let outcome = async {
@@ -140,7 +139,7 @@ impl Writer {
         outcome
     }
 
-    async fn execute(&mut self, group: &[Job], folds: &[Uuid]) -> Result<Vec<Result<()>>> {
+    async fn execute(&mut self, group: &[Job], folds: &[GameId]) -> Result<Vec<Result<()>>> {
         let (mut results, mut journalled) = (Vec::with_capacity(group.len()), Vec::with_capacity(group.len()));
         for Job { write, .. } in group {
             let result = match write {
@@ -189,7 +188,7 @@ impl Writer {
         Ok(())
     }
 
-    async fn version_of(&mut self, game: Uuid) -> Result<Option<Version>> {
+    async fn version_of(&mut self, game: GameId) -> Result<Option<Version>> {
         let unfolded = self.shared.tails.lock().get(game).map(|tail| tail.last_version());
         if let Some(version) = unfolded.or_else(|| self.folded_versions.get(&game).copied()) {
             return Ok(Some(version));
@@ -199,7 +198,7 @@ impl Writer {
     }
 
     /// Brings memory up to what has just been committed.
-    fn remember<'a>(&mut self, writes: impl Iterator<Item = &'a Write>, folds: &[Uuid]) {
+    fn remember<'a>(&mut self, writes: impl Iterator<Item = &'a Write>, folds: &[GameId]) {
         let mut tails = self.shared.tails.lock();
         let row = tails.next_row();
         for &game in folds {
@@ -225,6 +224,6 @@ fn plain(write: &Write) -> Option<&Append> {
     write.addition().filter(|append| append.is_plain())
 }
 
-fn copies(tails: &Tails, games: &[Uuid]) -> Vec<(Uuid, Chunk)> {
+fn copies(tails: &Tails, games: &[GameId]) -> Vec<(GameId, Chunk)> {
     games.iter().filter_map(|&game| Some((game, tails.get(game)?.clone()))).collect()
 }

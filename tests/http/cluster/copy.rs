@@ -1,3 +1,5 @@
+//! `turnkeep copy`.
+
 use std::collections::BTreeMap;
 
 use serde_json::json;

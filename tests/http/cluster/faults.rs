@@ -1,3 +1,5 @@
+//! Servers, connections and a database that fail.
+
 use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 
 use serde_json::{Value, json};

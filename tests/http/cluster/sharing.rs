@@ -1,3 +1,5 @@
+//! Two servers that act as one.
+
 use serde_json::json;
 
 use super::{assert_sound, at_once, eventually, pace, pacing, two_servers, via};

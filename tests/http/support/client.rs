@@ -1,3 +1,5 @@
+//! A client that talks to the server as curl would.
+
 use std::io::{BufRead, BufReader};
 use std::net::SocketAddr;
 use std::ops::Index;

@@ -1,3 +1,5 @@
+//! The `turnkeep` binary, in a process of its own.
+
 use std::io::{BufRead, BufReader, Write};
 use std::ops::Deref;
 use std::process::{Child, Command, Stdio};

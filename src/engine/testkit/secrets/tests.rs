@@ -1,3 +1,5 @@
+//! Games that leak in each way, which the check must catch.
+
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 

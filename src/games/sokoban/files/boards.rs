@@ -5,8 +5,8 @@ use std::ops::Range;
 use super::lines::{Kind, Line};
 use super::rows::Shape;
 use super::too_many_levels;
-use crate::engine::Invalid;
-use crate::engine::levels::MAX_LEVELS;
+use crate::Invalid;
+use crate::levels::MAX_LEVELS;
 
 /// The lines of each board, broken ones too. Rows that are part of none become breaks or text.
 pub(super) fn find(lines: &mut [Line]) -> Result<Vec<Range<usize>>, Invalid> {

@@ -15,7 +15,7 @@ pub(super) struct Fields {
 }
 
 impl Fields {
-    pub(crate) fn of(gaps: Gaps, is_sok: bool) -> Self {
+    pub(super) fn of(gaps: Gaps, is_sok: bool) -> Self {
         let titles = || gaps.between().iter().filter_map(|gap| Some((gap, gap.last_of(TITLE)?)));
         Self {
             are_above: are_above(gaps, is_sok),

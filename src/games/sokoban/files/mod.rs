@@ -1,6 +1,7 @@
 //! Level files: finds the format, and hands the text to its reader.
 
 mod boards;
+mod classify;
 mod fields;
 mod gap;
 mod lines;
@@ -19,8 +20,8 @@ mod xsb;
 use std::cell::Cell;
 
 use super::map::{Map, with_line_feeds};
-use crate::engine::levels::{LevelFile, MAX_LEVELS};
-use crate::engine::{Invalid, text};
+use crate::levels::{LevelFile, MAX_LEVELS};
+use crate::{Invalid, text};
 pub(super) use writing::write;
 
 /// Ctrl-Z ends DOS files, and NULs pad some.
@@ -34,8 +35,8 @@ enum Markup {
     Xml,
 }
 
-pub(crate) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
-    let (text, _) = text::decode(bytes, None);
+pub(super) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
+    let text = text::decode(bytes);
     let text = with_line_feeds(text.trim_end_matches(|mark: char| mark.is_whitespace() || END_MARKS.contains(&mark)));
     let allowance = Allowance::default();
     let file = match markup_at(&text) {

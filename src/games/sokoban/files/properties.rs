@@ -1,3 +1,5 @@
+//! Level files in random layouts, which must read back as they were written.
+
 use proptest::prelude::*;
 use proptest::{collection, option, sample};
 

@@ -2,8 +2,8 @@
 
 use std::borrow::Cow;
 
-use crate::engine::grid::run_lengths::{self, RunError};
 use crate::games::sokoban::map::is_floor;
+use crate::grid::run_lengths::{self, RunError};
 
 /// What a line that may belong to a board looks like.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]

@@ -5,11 +5,11 @@ use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
 use super::{Allowance, too_many_levels, unless_blank};
-use crate::engine::Invalid;
-use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
+use crate::Invalid;
 use crate::games::sokoban::map::Map;
+use crate::levels::{FileLevel, LevelFile, MAX_LEVELS};
 
-pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
+pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     let mut source = Source::new(text);
     let mut file = LevelFile { name: None, author: None, levels: Vec::new() };
     loop {

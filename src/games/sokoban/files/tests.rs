@@ -1,3 +1,5 @@
+//! Level files as people write them.
+
 use super::*;
 
 const A: &str = "#####\n#@$.#\n#####";

@@ -39,7 +39,7 @@ pub(super) struct Titles<'a> {
 }
 
 impl<'a> Titles<'a> {
-    pub(crate) fn of(gaps: Gaps<'a>, is_sok: bool, fields_are_above: bool) -> Self {
+    pub(super) fn of(gaps: Gaps<'a>, is_sok: bool, fields_are_above: bool) -> Self {
         let footer = &gaps.footer().lines[..gaps.footer().lines.len().min(SAMPLED_FOOTER_LINES)];
         let lone_lines = footer.split(|line| line.kind == Kind::Break).filter(|lines| lines.len() == 1).flatten();
         // Paragraphs above every board, and none below the last, are headings and not notes.

@@ -1,9 +1,9 @@
 //! Writes a pack as SOK.
 
 use super::xsb::MAX_LINES;
-use super::{boards, lines};
-use crate::engine::levels::{LevelFile, MAX_FILE_BYTES};
+use super::{boards, classify};
 use crate::games::sokoban::map::Map;
+use crate::levels::{LevelFile, MAX_FILE_BYTES};
 
 /// Writes plain rows, unless only run lengths make the file small enough to import.
 pub(in crate::games::sokoban) fn write(file: &LevelFile<Map>) -> String {
@@ -33,7 +33,8 @@ fn write_with(file: &LevelFile<Map>, board: fn(&Map) -> String) -> String {
 fn plain_board(map: &Map) -> String {
     let rows: Vec<_> = map.rows().map(|row| if row.is_empty() { "-" } else { row }).collect();
     let plain = rows.join("\n");
-    let is_whole = boards::find(&mut lines::sorted(&plain)).is_ok_and(|found| found.first() == Some(&(0..rows.len())));
+    let is_whole =
+        boards::find(&mut classify::lines(&plain)).is_ok_and(|found| found.first() == Some(&(0..rows.len())));
     if is_whole { plain } else { packed_board(map) }
 }
 

@@ -1,12 +1,12 @@
 //! Reads text files: XSB, and SOK, which extends it.
 
 use super::gap::{Gap, Gaps};
-use super::lines::{self, Line};
-use super::{Allowance, MAX_SQUARES, boards, margins, notes, rows, too_many_squares};
-use crate::engine::Invalid;
-use crate::engine::grid::run_lengths::RunError;
-use crate::engine::levels::{FileLevel, LevelFile};
+use super::lines::Line;
+use super::{Allowance, MAX_SQUARES, boards, classify, margins, notes, rows, too_many_squares};
+use crate::Invalid;
 use crate::games::sokoban::map::Map;
+use crate::grid::run_lengths::RunError;
+use crate::levels::{FileLevel, LevelFile};
 
 /// Each line takes memory, however short it is.
 pub(super) const MAX_LINES: usize = 1_000_000;
@@ -16,7 +16,7 @@ pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, 
     if text.lines().count() > MAX_LINES {
         return Err(Invalid::new(format!("a text file has at most {MAX_LINES} lines")));
     }
-    let mut lines = lines::sorted(text);
+    let mut lines = classify::lines(text);
     let boards = boards::find(&mut lines)?;
     if boards.is_empty() {
         return Ok(LevelFile { name: None, author: None, levels: Vec::new() });

@@ -1,6 +1,6 @@
 //! The player's part of a map, as numbered squares and their neighbours.
 
-use crate::engine::grid::Direction;
+use crate::grid::Direction;
 
 /// The number of a floor square, or [`WALL`].
 pub type Spot = usize;

@@ -2,7 +2,7 @@
 
 use std::cell::Cell;
 
-use crate::engine::search::Budget;
+use crate::search::Budget;
 
 /// Well under a millisecond, where a unit of work is about one look at a square.
 const WORK_BETWEEN_CLOCK_READS: usize = 20_000;

@@ -17,8 +17,8 @@ mod store;
 #[cfg(test)]
 mod tests;
 
-use crate::engine::grid::Direction;
-use crate::engine::search::{Budget, Found, Optimize};
+use crate::grid::Direction;
+use crate::search::{Budget, Found, Optimize};
 use board::Board;
 use meter::{Meter, Spent};
 

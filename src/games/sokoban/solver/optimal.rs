@@ -8,7 +8,7 @@ use super::freeze::Freeze;
 use super::meter::{Meter, Spent};
 use super::queue::{Candidate, Key, Queue};
 use super::store::{NO_PARENT, Position, Store};
-use crate::engine::search::Optimize;
+use crate::search::Optimize;
 
 /// The positions along a best solution, if there is one.
 pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option<Vec<Position>>, Spent> {

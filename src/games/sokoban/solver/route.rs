@@ -5,7 +5,7 @@ use super::floor::Floor;
 use super::haul::{Haul, Landing};
 use super::meter::{Meter, Spent};
 use super::store::Position;
-use crate::engine::grid::Direction;
+use crate::grid::Direction;
 
 pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
     let (mut floor, mut haul) = (Floor::new(board), Haul::default());

@@ -1,3 +1,5 @@
+//! The solver, against a plain search.
+
 use std::collections::{HashSet, VecDeque};
 
 use proptest::prelude::*;

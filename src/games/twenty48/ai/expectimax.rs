@@ -1,10 +1,10 @@
 //! The search: the player takes the cheapest slide, and spawns are averaged by their odds.
 
-use super::super::board::Power;
 use super::memo::Memo;
 use super::position::Position;
-use crate::engine::grid::Direction;
-use crate::engine::search::Budget;
+use crate::games::twenty48::board::Power;
+use crate::grid::Direction;
+use crate::search::Budget;
 
 const DEEPEST: u8 = 12;
 /// A line of play less likely than this is judged as it stands.
@@ -86,7 +86,7 @@ pub(super) struct Expectimax<'a> {
 }
 
 impl<'a> Expectimax<'a> {
-    pub(crate) fn new(four_chance: u8, ceiling: f32, allowance: u32, budget: &'a Budget<'a>) -> Self {
+    pub(super) fn new(four_chance: u8, ceiling: f32, allowance: u32, budget: &'a Budget<'a>) -> Self {
         Self {
             four_odds: f32::from(four_chance) / 100.0,
             ceiling,

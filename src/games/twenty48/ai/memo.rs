@@ -21,14 +21,14 @@ pub(super) struct Memo {
 
 impl Memo {
     /// A table for about `positions`, of at most `bytes` unless that is next to nothing.
-    pub(crate) fn new(positions: usize, bytes: usize) -> Self {
+    pub(super) fn new(positions: usize, bytes: usize) -> Self {
         let count = positions.min(bytes / size_of::<Entry>()).clamp(FEWEST_SLOTS, MOST_SLOTS);
         Self { slots: vec![Entry::default(); count] }
     }
 
     /// The cost of a position, if it was searched at least `depth` deep, which is 1 or more.
     #[inline]
-    pub(crate) fn get(&self, key: u64, depth: u8) -> Option<f32> {
+    pub(super) fn get(&self, key: u64, depth: u8) -> Option<f32> {
         let entry = self.slots[self.slot(key)];
         (entry.key == key && entry.depth >= depth).then_some(entry.cost)
     }

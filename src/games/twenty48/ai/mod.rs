@@ -10,8 +10,8 @@ mod position;
 mod tests;
 
 use super::{State, Twenty48};
-use crate::engine::grid::Direction;
-use crate::engine::search::{Budget, Found, Optimize, Search};
+use crate::grid::Direction;
+use crate::search::{Budget, Found, Optimize, Search};
 use expectimax::best_way;
 use packed::Packed;
 

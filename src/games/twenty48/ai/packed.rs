@@ -3,10 +3,10 @@
 use std::sync::LazyLock;
 use std::{array, iter};
 
-use super::super::board::{Board, Power, value};
 use super::evaluation::{EVALUATION, Evaluation, Slopes};
 use super::position::Position;
-use crate::engine::grid::Direction;
+use crate::games::twenty48::board::{Board, Power, value};
+use crate::grid::Direction;
 
 const ROWS: usize = 1 << 16;
 /// Below this sum of tiles, no search looks far enough to make a 65,536, which four bits cannot hold.
@@ -79,7 +79,7 @@ pub(super) struct Packed(u64);
 
 impl Packed {
     /// The board in one word, if it fits and will go on fitting throughout a search.
-    pub(crate) fn new(board: &Board) -> Option<Self> {
+    pub(super) fn new(board: &Board) -> Option<Self> {
         let sum = || board.tiles.iter().copied().map(value).sum::<u64>();
         (board.width == 4 && board.height == 4 && sum() < SUM_LIMIT).then(|| Self(pack(&board.tiles)))
     }

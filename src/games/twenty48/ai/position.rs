@@ -3,9 +3,9 @@
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::ops::Add;
 
-use super::super::board::{Board, Power};
 use super::evaluation::{EVALUATION, Slopes};
-use crate::engine::grid::Direction;
+use crate::games::twenty48::board::{Board, Power};
+use crate::grid::Direction;
 
 pub(super) trait Position: Sized {
     /// The position after a slide and before the spawn, if the slide is legal.

@@ -1,3 +1,5 @@
+//! The search, and its packed boards.
+
 use proptest::collection::vec;
 use proptest::prelude::*;
 use serde_json::json;

@@ -16,8 +16,8 @@ pub(super) fn is(error: &sqlx::Error, codes: &[i32]) -> bool {
     error.as_database_error().is_some_and(|error| has_code(error, codes))
 }
 
-/// Whether an error is of the machine rather than of the statement: a lock, no memory, no space.
-pub(in crate::store) fn is_transient(error: &dyn DatabaseError) -> bool {
+/// Whether an error is caused by the machine rather than by the statement: a lock, no memory, no space.
+pub(super) fn is_transient(error: &dyn DatabaseError) -> bool {
     has_code(error, UNWRITABLE) || has_code(error, &[SQLITE_BUSY, SQLITE_LOCKED, SQLITE_NOMEM])
 }
 

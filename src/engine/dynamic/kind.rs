@@ -1,0 +1,223 @@
+//! The adapter from a Rust game's own types to the traits that hide them.
+
+use std::any::Any;
+use std::marker::PhantomData;
+use std::sync::Arc;
+use std::time::Duration;
+
+use compact_str::ToCompactString;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText};
+use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
+use crate::engine::search::{Budget, Found, Optimize, Search};
+use crate::engine::{
+    About, Chance, Ending, Events, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, Seat, Unranked, json,
+};
+
+/// A game as it is offered by a server: its rules, and what it adds to them.
+///
+/// ```
+/// let kind = turnkeep::Kind::<turnkeep::games::Sokoban>::new().with_levels().with_search();
+/// ```
+pub struct Kind<R: Rules> {
+    rules: PhantomData<fn() -> R>,
+    levels: Option<Box<dyn AnyLevels>>,
+    search: Option<Box<dyn AnySearch>>,
+}
+
+impl<R: Rules> Kind<R> {
+    /// The game with the rules `R`.
+    pub fn new() -> Self {
+        Self { rules: PhantomData, levels: None, search: None }
+    }
+
+    /// Offers hints and the `best` autoplay too, and with levels the solver.
+    pub fn with_search(self) -> Self
+    where
+        R: Search,
+    {
+        Self { search: Some(Box::new(SearchOf::<R>(PhantomData))), ..self }
+    }
+
+    /// Offers the game's levels too: packs, level files and its built-in pack.
+    pub fn with_levels(self) -> Self
+    where
+        R: Levels,
+    {
+        Self { levels: Some(Box::new(LevelsOf::<R>(PhantomData))), ..self }
+    }
+}
+
+impl<R: Rules> Default for Kind<R> {
+    fn default() -> Self {
+        Self::new()
+    }
+}
+
+impl<R: Rules> AnyKind for Kind<R> {
+    fn about(&self) -> &About {
+        &R::ABOUT
+    }
+
+    fn options_schema(&self) -> Value {
+        json::schema_of::<R::Options>()
+    }
+
+    fn state_schema(&self) -> Value {
+        json::schema_of::<R::View>()
+    }
+
+    fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid> {
+        Ok(Arc::new(TypedSetup(R::new(json::read_options(options)?)?)))
+    }
+
+    fn read_move(&self, text: &str) -> Result<MoveText, Invalid> {
+        Ok(text.trim().to_lowercase().parse::<R::Move>()?.to_compact_string())
+    }
+
+    fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid> {
+        let moves = R::read_moves(&notation.to_lowercase())?;
+        if moves.len() > MAX_BATCH {
+            return Err(Invalid::too_many_moves());
+        }
+        Ok(moves.iter().map(ToCompactString::to_compact_string).collect())
+    }
+
+    fn leaderboard(&self, id: &str) -> Option<Leaderboard> {
+        R::leaderboard(id)
+    }
+
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
+        self.levels.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no levels", R::ABOUT.id)))
+    }
+
+    fn search(&self) -> Result<&dyn AnySearch, Invalid> {
+        self.search.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no solver", R::ABOUT.id)))
+    }
+}
+
+struct TypedSetup<R>(R);
+
+impl<R: Rules> TypedSetup<R> {
+    fn with_state(self: Arc<Self>, state: R::State) -> Box<dyn AnyState> {
+        Box::new(TypedState { setup: self, state, events: Events::default() })
+    }
+}
+
+impl<R: Rules> AnySetup for TypedSetup<R> {
+    fn options(&self) -> Box<RawValue> {
+        json::raw(&self.0.options())
+    }
+
+    fn seats(&self) -> usize {
+        self.0.seats()
+    }
+
+    fn turn_time(&self) -> Option<Duration> {
+        self.0.turn_time()
+    }
+
+    fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked> {
+        self.0.plays_for(help)
+    }
+
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyState> {
+        let state = self.0.start(chance);
+        self.with_state(state)
+    }
+
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>> {
+        Some(self.with_state(postcard::from_bytes(saved).ok()?))
+    }
+}
+
+struct TypedState<R: Rules> {
+    setup: Arc<TypedSetup<R>>,
+    state: R::State,
+    events: Events<R::Event>,
+}
+
+impl<R: Rules> AnyState for TypedState<R> {
+    fn fork(&self) -> Box<dyn AnyState> {
+        self.setup.clone().with_state(self.state.clone())
+    }
+
+    fn save(&self) -> Vec<u8> {
+        postcard::to_stdvec(&self.state).expect("a game's state can be serialised")
+    }
+
+    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid> {
+        let mut events = Events::default();
+        self.setup.0.play(&mut self.state, step.parse()?, chance, &mut events)?;
+        self.events = events;
+        Ok(())
+    }
+
+    fn resign(&mut self, seat: Seat) -> Option<Outcome> {
+        self.setup.0.resign(&mut self.state, seat)
+    }
+
+    fn forget_events(&mut self) {
+        self.events = Events::default();
+    }
+
+    fn legal_moves(&self) -> Vec<MoveText> {
+        self.setup.0.legal_moves(&self.state).iter().map(ToCompactString::to_compact_string).collect()
+    }
+
+    fn outcome(&self) -> Option<Outcome> {
+        self.setup.0.outcome(&self.state)
+    }
+
+    fn turn(&self) -> Seat {
+        self.setup.0.turn(&self.state)
+    }
+
+    fn score(&self) -> Option<i64> {
+        self.setup.0.score(&self.state)
+    }
+
+    fn view(&self, viewer: Option<Seat>) -> Box<RawValue> {
+        json::raw(&self.setup.0.view(&self.state, viewer))
+    }
+
+    fn events(&self, viewer: Option<Seat>) -> Box<RawValue> {
+        json::raw(&self.events.seen_by(viewer).collect::<Vec<_>>())
+    }
+
+    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> String {
+        self.setup.0.draw(&self.setup.0.view(&self.state, viewer), viewer, names)
+    }
+
+    fn write_move(&self, step: &str, notation: &mut String) {
+        if let Ok(step) = step.parse() {
+            self.setup.0.write_move(&self.state, &step, notation);
+        }
+    }
+
+    fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {
+        self.setup.0.metrics(&self.state, seat, ending)
+    }
+}
+
+struct SearchOf<R>(PhantomData<fn() -> R>);
+
+impl<R: Search> AnySearch for SearchOf<R> {
+    fn optimizes(&self) -> &'static [Optimize] {
+        R::OPTIMIZES
+    }
+
+    fn search(&self, game: &dyn AnyState, optimize: Optimize, budget: &Budget) -> Found<MoveText> {
+        let game: &TypedState<R> = (game as &dyn Any).downcast_ref().expect("a kind searches only its own games");
+        match game.setup.0.search(&game.state, optimize, budget) {
+            Found::Move(step) => Found::Move(step.to_compact_string()),
+            Found::Solution { moves, optimal } => {
+                Found::Solution { moves: moves.iter().map(ToCompactString::to_compact_string).collect(), optimal }
+            }
+            Found::Unsolvable => Found::Unsolvable,
+            Found::Unknown => Found::Unknown,
+        }
+    }
+}

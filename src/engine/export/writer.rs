@@ -1,0 +1,72 @@
+//! Writes a game's export.
+
+use serde::Serialize;
+
+use super::{Export, FORMAT, LogEntry, MovesInEffect, Seated};
+use crate::engine::{Entry, Game, Position, Visibility};
+
+/// Writes an export piece by piece, since a long game's log is too large to hold at once.
+pub(crate) struct ExportWriter {
+    visibility: Visibility,
+    in_effect: MovesInEffect,
+}
+
+impl ExportWriter {
+    pub(crate) fn new(visibility: Visibility) -> Self {
+        Self { visibility, in_effect: MovesInEffect::default() }
+    }
+
+    /// Everything before the first entry of the log.
+    pub(crate) fn head(&self, end: &Position, players: Vec<Seated>) -> Vec<u8> {
+        const EMPTY_REST: &str = r#"],"moves":[],"notation":""}"#;
+        let (game, boards) = (end.game(), end.plays_for());
+        let export = Export {
+            format: FORMAT,
+            id: game.origin.id,
+            kind: game.about().id.to_owned(),
+            rules: game.about().version,
+            options: (*game.options).to_owned(),
+            seed: self.visibility.seed,
+            seed_hash: game.seed_hash,
+            seed_chosen: game.origin.seed_chosen,
+            players,
+            unranked: boards.clone().err(),
+            leaderboards: boards.unwrap_or_default(),
+            result: end.into(),
+            log: Vec::new(),
+            moves: Vec::new(),
+            notation: String::new(),
+        };
+        let mut head = Vec::new();
+        write(&mut head, "", &export);
+        head.truncate(head.len() - EMPTY_REST.len());
+        head
+    }
+
+    /// The next entries of the log, one to a in_effect.
+    pub(crate) fn log(&mut self, entries: &[Entry]) -> Vec<u8> {
+        let mut text = Vec::new();
+        for entry in entries {
+            // One seat's moves alone are no line of play, and cannot be put into notation.
+            if self.visibility.shows_all_moves {
+                self.in_effect.follow(&entry.action);
+            }
+            write(&mut text, if entry.version == 1 { "\n" } else { ",\n" }, &LogEntry::new(entry, self.visibility));
+        }
+        text
+    }
+
+    /// Everything after the log.
+    pub(crate) fn tail(self, game: &Game) -> Vec<u8> {
+        let mut text = Vec::new();
+        write(&mut text, "\n],\"moves\":", &self.in_effect.moves());
+        write(&mut text, ",\"notation\":", &self.in_effect.notation(game));
+        text.extend(b"}\n");
+        text
+    }
+}
+
+fn write(text: &mut Vec<u8>, before: &str, value: &impl Serialize) {
+    text.extend(before.as_bytes());
+    serde_json::to_writer(text, value).expect("an export can be written as JSON");
+}

@@ -1,0 +1,43 @@
+//! What anyone may know of a position, and what the server itself needs to play on from it.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::position::Position;
+use crate::engine::{MoveText, PlayerId, Seat};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Status {
+    Waiting,
+    Active,
+    Finished,
+}
+
+impl Position {
+    pub(crate) fn status(&self) -> Status {
+        match (self.outcome(), self.state()) {
+            (Some(_), _) => Status::Finished,
+            (None, Some(_)) => Status::Active,
+            (None, None) => Status::Waiting,
+        }
+    }
+
+    pub(crate) fn seat_of(&self, player: PlayerId) -> Option<Seat> {
+        self.occupants().position(|occupant| occupant == Some(player))
+    }
+
+    /// The seat on turn, while the game is active.
+    pub(crate) fn turn(&self) -> Option<Seat> {
+        self.state().filter(|_| self.outcome().is_none()).map(|state| state.turn())
+    }
+
+    pub(crate) fn score(&self) -> Option<i64> {
+        self.state()?.score()
+    }
+
+    /// The moves of the seat on turn.
+    pub(crate) fn legal_moves(&self) -> Vec<MoveText> {
+        self.state().filter(|_| self.outcome().is_none()).map_or_else(Vec::new, |state| state.legal_moves())
+    }
+}

@@ -1,0 +1,84 @@
+//! A game's id, name and nature.
+
+/// What is true of a game whatever its options. Start from [`About::new`].
+///
+/// ```
+/// use turnkeep::About;
+///
+/// const ABOUT: About = About::new("pig", "Pig").seats(2, 6).with_chance().help("roll or hold", "Roll, but never a 1.");
+/// assert_eq!(ABOUT.id(), "pig");
+/// ```
+#[derive(Clone, Copy, Debug)]
+#[non_exhaustive]
+pub struct About {
+    pub(crate) id: &'static str,
+    pub(crate) name: &'static str,
+    pub(crate) version: u32,
+    pub(crate) min_seats: usize,
+    pub(crate) max_seats: usize,
+    pub(crate) has_chance: bool,
+    pub(crate) has_secrets: bool,
+    pub(crate) has_secret_moves: bool,
+    pub(crate) move_help: &'static str,
+    pub(crate) rules_text: &'static str,
+}
+
+impl About {
+    /// A one-player game without chance or secrets, at rules version 1. `id` is its `kind` in the
+    /// API: lower-case letters, digits and hyphens.
+    pub const fn new(id: &'static str, name: &'static str) -> Self {
+        Self {
+            id,
+            name,
+            version: 1,
+            min_seats: 1,
+            max_seats: 1,
+            has_chance: false,
+            has_secrets: false,
+            has_secret_moves: false,
+            move_help: "",
+            rules_text: "",
+        }
+    }
+
+    /// The game's `kind` in the API.
+    pub const fn id(&self) -> &'static str {
+        self.id
+    }
+
+    /// Sets the rules version. A stored game is replayed by the version it began with, so changed
+    /// rules are a new type with a higher version, served beside the old one.
+    pub const fn version(self, version: u32) -> Self {
+        Self { version, ..self }
+    }
+
+    /// Sets the fewest and the most players, at most 16.
+    ///
+    /// # Panics
+    /// Unless `1 <= min_seats <= max_seats <= 16`.
+    pub const fn seats(self, min_seats: usize, max_seats: usize) -> Self {
+        assert!(1 <= min_seats && min_seats <= max_seats && max_seats <= 16);
+        Self { min_seats, max_seats, ..self }
+    }
+
+    /// Says that the game uses [`Chance`], so that a chosen seed leaves it unranked.
+    pub const fn with_chance(self) -> Self {
+        Self { has_chance: true, ..self }
+    }
+
+    /// Says that viewers see different things, so that no client may choose the seed.
+    pub const fn with_secrets(self) -> Self {
+        Self { has_secrets: true, ..self }
+    }
+
+    /// Says that a move's text is a secret, as `place:a1` is in Battleship: until the game is
+    /// finished, only the seat that made a move is shown it. Implies [`About::with_secrets`].
+    pub const fn with_secret_moves(self) -> Self {
+        Self { has_secret_moves: true, ..self.with_secrets() }
+    }
+
+    /// Sets how a move is written, and the rules in a few sentences, of which the home page shows the first.
+    pub const fn help(self, move_help: &'static str, rules_text: &'static str) -> Self {
+        Self { move_help, rules_text, ..self }
+    }
+}

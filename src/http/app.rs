@@ -1,0 +1,67 @@
+//! The router's state, and the parts of it that a handler can take with `State`.
+
+use std::ops::Deref;
+use std::sync::Arc;
+
+use axum::extract::FromRef;
+use tokio_util::sync::CancellationToken;
+
+use super::metrics::Metrics;
+use super::policy::Policy;
+use crate::engine::Catalog;
+use crate::service::bots::Bots;
+use crate::service::games::Games;
+use crate::service::history::Histories;
+use crate::service::levels::Levels;
+use crate::service::players::Players;
+use crate::service::ranking::Rankings;
+use crate::service::{Clock, Service};
+use crate::store::Store;
+
+#[derive(Clone)]
+pub(crate) struct App(Arc<Shared>);
+
+pub(crate) struct Shared {
+    pub(crate) service: Service,
+    /// Cancelled when the server shuts down, which ends streams and waits.
+    pub(crate) stopping: CancellationToken,
+    pub(super) policy: Policy,
+    pub(super) metrics: Metrics,
+}
+
+impl App {
+    pub(crate) fn new(service: Service, policy: Policy) -> Self {
+        Self(Arc::new(Shared { service, stopping: CancellationToken::new(), policy, metrics: Metrics::new() }))
+    }
+}
+
+impl Deref for App {
+    type Target = Shared;
+
+    fn deref(&self) -> &Shared {
+        &self.0
+    }
+}
+
+macro_rules! parts {
+    ($($part:ty => $($field:ident).+;)*) => {$(
+        impl FromRef<App> for $part {
+            fn from_ref(app: &App) -> Self {
+                app.$($field).+.clone()
+            }
+        }
+    )*};
+}
+
+parts! {
+    Arc<Catalog> => service.catalog;
+    Arc<Players> => service.players;
+    Arc<Levels> => service.levels;
+    Arc<Rankings> => service.rankings;
+    Arc<Games> => service.games;
+    Arc<Histories> => service.histories;
+    Arc<Bots> => service.bots;
+    Clock => service.clock;
+    Store => service.store;
+    CancellationToken => stopping;
+}

@@ -1,0 +1,96 @@
+//! Whether a client wants a game as JSON or drawn as text, and writing it so.
+
+use std::fmt::Write;
+
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Response};
+use mediatype::names::{self, _STAR, Q};
+use mediatype::{MediaTypeList, ReadParams};
+use serde::Deserialize;
+use utoipa::{IntoParams, ToSchema};
+
+use super::extract::{Params, any_case_option};
+use super::response::{Json, TEXT, with_body};
+use super::{ApiError, Result};
+use crate::engine::json::word;
+use crate::service::games::GameView;
+
+/// How an answer is written.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Format {
+    Json,
+    Text,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct FormatParams {
+    /// `text` gives plain text, as `Accept: text/plain` does.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    format: Option<Format>,
+}
+
+impl Format {
+    /// Text only for a client that likes it better than JSON; many libraries list both.
+    pub(super) fn accepted(headers: &HeaderMap) -> Self {
+        let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        // The weight of the range that names a type most exactly, and how exactly.
+        let liking = |ty, subty| {
+            let ranges = MediaTypeList::new(accept).flatten().filter_map(|range| {
+                let is_match = (range.ty == ty || range.ty == _STAR) && (range.subty == subty || range.subty == _STAR);
+                let weight = range.get_param(Q).and_then(|weight| weight.as_str().parse().ok()).unwrap_or(1.0_f32);
+                is_match.then_some((weight, u8::from(range.ty == ty) + u8::from(range.subty == subty)))
+            });
+            ranges.max_by_key(|&(_, exactness)| exactness).filter(|&(weight, _)| weight > 0.0)
+        };
+        if liking(names::TEXT, names::PLAIN) > liking(names::APPLICATION, names::JSON) {
+            Self::Text
+        } else {
+            Self::Json
+        }
+    }
+
+    pub(super) fn show(self, game: &GameView) -> Response {
+        match self {
+            Self::Json => Json(game).into_response(),
+            Self::Text => with_body(TEXT, drawn(game)),
+        }
+    }
+}
+
+/// For routes whose only parameter is `format`.
+impl<S: Send + Sync> FromRequestParts<S> for Format {
+    type Rejection = ApiError;
+
+    async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
+        let Params(FormatParams { format }) = Params::from_request_parts(parts, state).await?;
+        Ok(format.unwrap_or_else(|| Self::accepted(&parts.headers)))
+    }
+}
+
+/// The board, then one `name: value` line for each fact, which a shell script can pick out.
+fn drawn(game: &GameView) -> String {
+    let rejected = game.rejected.as_ref().and_then(Option::as_ref);
+    let facts = [
+        ("id", Some(game.id.to_string())),
+        ("token", game.token.clone()),
+        ("version", Some(game.version.to_string())),
+        ("status", Some(word(&game.status))),
+        ("outcome", game.outcome.map(|outcome| word(&outcome))),
+        ("score", game.score.map(|score| score.to_string())),
+        ("applied", game.applied.map(|applied| applied.to_string())),
+        ("rejected", rejected.map(|rejected| format!("at index {}, {}", rejected.index, rejected.detail))),
+        ("hint", game.hint.as_ref().map(ToString::to_string)),
+        ("legal moves", Some(game.legal_moves.join(" ")).filter(|moves| !moves.is_empty())),
+    ];
+    let mut text = game.drawing();
+    for (name, value) in facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))) {
+        let _ = writeln!(text, "{name}: {value}");
+    }
+    text
+}

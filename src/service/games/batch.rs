@@ -1,0 +1,45 @@
+//! A batch of moves, read but not yet played.
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use crate::engine::{AnyKind, Invalid, MAX_BATCH, MoveText};
+use crate::service::Result;
+use crate::service::limits::costs;
+
+/// Moves that have been read, and are all moves of the game, whether or not they will be legal.
+#[derive(Clone, Debug)]
+pub(crate) struct Batch(pub(crate) Arc<[MoveText]>);
+
+impl Batch {
+    pub(crate) fn from_list(kind: &dyn AnyKind, moves: &[impl AsRef<str>]) -> Result<Self, Invalid> {
+        if moves.len() > MAX_BATCH {
+            return Err(Invalid::too_many_moves());
+        }
+        moves.iter().map(|text| kind.read_move(text.as_ref())).collect::<Result<_, _>>().map(Self)
+    }
+
+    pub(crate) fn from_notation(kind: &dyn AnyKind, notation: &str) -> Result<Self, Invalid> {
+        Ok(Self(kind.read_moves(notation)?.into()))
+    }
+
+    /// Charges the running request for it. Call it before any wait, since a short notation can make a large batch.
+    pub(crate) async fn paid_for(self) -> Result<Self> {
+        costs::pay_for_moves(self.len()).await.map(|()| self)
+    }
+
+    pub(crate) fn len(&self) -> usize {
+        self.0.len()
+    }
+}
+
+/// The move at which a batch stopped.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Rejected {
+    pub(crate) index: usize,
+    #[schema(examples("illegal_move"))]
+    pub(crate) code: &'static str,
+    pub(crate) detail: String,
+}

@@ -1,0 +1,81 @@
+//! Turns the options that a client sends into a variant, with a named level's map filled in.
+
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use super::Games;
+use super::variants::hash_of;
+use crate::engine::text::quoted;
+use crate::engine::{AnyKind, Damaged, Help, Variant, json};
+use crate::service::levels::starter_id;
+use crate::service::limits::costs;
+use crate::service::{Error, Result};
+use crate::store::LevelPlace;
+
+/// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.
+#[derive(Serialize, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(crate) struct LevelChoice {
+    pub(crate) level: Option<String>,
+    pub(crate) map: Option<Box<RawValue>>,
+}
+
+impl Games {
+    /// The leaderboard that a game of this kind plays for if its player chooses nothing.
+    pub(crate) async fn main_board(&self, kind: &Arc<dyn AnyKind>) -> Option<String> {
+        let (variant, _) = self.variant_for(kind, None).await.ok()?;
+        variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
+    }
+
+    /// The variant that a client's options describe, and its level.
+    pub(super) async fn variant_for(
+        &self,
+        kind: &Arc<dyn AnyKind>,
+        options: Option<&RawValue>,
+    ) -> Result<(Variant, Option<LevelPlace>)> {
+        let given = options.map_or("{}", RawValue::get);
+        let Ok(levels) = kind.levels() else { return Ok((self.variants.of(kind, given).await?, None)) };
+        let LevelChoice { level, map } = json::read_options(given)?;
+        let named = match (level, &map) {
+            (Some(named), _) => normal_name(&named),
+            (None, Some(_)) => return Ok((self.variants.of(kind, given).await?, None)),
+            (None, None) => format!("{}/1", starter_id(kind.about().id)),
+        };
+        let unknown = || {
+            Error::invalid(format!(
+                "level {} is no {} level; name one as PACK/NUMBER or by its id",
+                quoted(&named),
+                kind.about().id
+            ))
+        };
+        let level =
+            self.levels.find(&named).await?.filter(|level| level.kind == kind.about().id).ok_or_else(unknown)?;
+        if let Some(map) = map {
+            costs::reserve_to_parse(map.get()).await?;
+            let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
+            if map.map_err(|error| Error::invalid(format!("map: {error}")))?.id != level.place.id {
+                return Err(Error::invalid(format!(
+                    "map is not the map of level {}; send one or the other",
+                    quoted(&named)
+                )));
+            }
+        }
+        let with_map = async {
+            let map = RawValue::from_string(self.levels.map(&level).await?.json);
+            let map = map.map_err(|_| Damaged("the level's map is not JSON".into()))?;
+            Ok(json::raw(&LevelChoice { level: Some(named.clone()), map: Some(map) }).to_string())
+        };
+        let key = hash_of(&format!("{} as {named}", level.place.id));
+        Ok((self.variants.get_or_parse(kind, key, with_map).await?, Some(level.place)))
+    }
+}
+
+/// One spelling for each way to name a level, since its games share their options by their text.
+fn normal_name(named: &str) -> String {
+    let named = named.trim().to_lowercase();
+    let in_pack =
+        named.rsplit_once('/').and_then(|(pack, number)| Some(format!("{pack}/{}", number.parse::<u32>().ok()?)));
+    in_pack.unwrap_or(named)
+}

@@ -1,0 +1,118 @@
+//! Importing a level file as a pack.
+
+use encoding_rs::Encoding;
+use serde::Serialize;
+use utoipa::ToSchema;
+use uuid::Uuid;
+
+use super::Levels;
+use super::packs::{PackView, starter_id};
+use crate::engine::levels::{FileLevel, MAX_LEVELS};
+use crate::engine::{AnyKind, PlayerId, Timestamp, text};
+use crate::service::limits::{self, costs};
+use crate::service::{Error, Result};
+use crate::store::{Pack, PackLevel, Write};
+
+/// A level of an uploaded file that cannot be played.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Skipped {
+    number: u32,
+    line: usize,
+    title: Option<String>,
+    reason: String,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Imported {
+    #[serde(flatten)]
+    pub(crate) pack: PackView,
+    /// The encoding that the file was read in.
+    #[schema(example = "UTF-8")]
+    encoding: &'static str,
+    skipped: Vec<Skipped>,
+}
+
+impl Levels {
+    /// Stores each game's built-in pack, unless it is stored as this build has it.
+    pub(crate) async fn install_starters(&self) -> Result<()> {
+        for kind in self.catalog.current() {
+            let Ok(levels) = kind.levels() else { continue };
+            let id = starter_id(kind.about().id);
+            let ReadPack { pack, levels, .. } = read_pack(&**kind, levels.starter().as_bytes(), None, None, id)?;
+            let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
+            if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
+                || !stored.iter().map(|(level, _)| level).eq(&levels)
+            {
+                self.store.write(Write::PutPack(Box::new(pack), levels)).await?;
+            }
+        }
+        Ok(())
+    }
+
+    pub(crate) async fn import_pack(
+        &self,
+        kind: &dyn AnyKind,
+        name: Option<String>,
+        encoding: Option<&'static Encoding>,
+        file: &[u8],
+        uploader: PlayerId,
+    ) -> Result<Imported> {
+        // Run lengths can make much work of a short file, so none is read on a request's thread.
+        limits::reserve(limits::SMALL_REQUEST_BYTES).await?;
+        let ReadPack { pack, levels, encoding, skipped } =
+            read_pack(kind, file, name, encoding, Uuid::now_v7().to_string())?;
+        let map_bytes = levels.iter().map(|level| level.map.json.len()).sum();
+        costs::pay_for_pack(levels.len() + skipped.len(), map_bytes).await?;
+        let pack = Pack { uploader: Some(uploader), created_at: self.clock.now(), ..pack };
+        self.store.write(Write::PutPack(Box::new(pack.clone()), levels)).await?;
+        Ok(Imported { pack: pack.into(), encoding, skipped })
+    }
+}
+
+struct ReadPack {
+    pack: Pack,
+    levels: Vec<PackLevel>,
+    encoding: &'static str,
+    skipped: Vec<Skipped>,
+}
+
+/// The pack in a file, as if it were built in.
+fn read_pack(
+    kind: &dyn AnyKind,
+    bytes: &[u8],
+    name: Option<String>,
+    given: Option<&'static Encoding>,
+    id: String,
+) -> Result<ReadPack> {
+    let (text, encoding) = text::decode_as(bytes, given);
+    // A game's own format need not be text, so its bytes are converted only on request.
+    let converted = given.and(Some(text));
+    let file = kind.levels()?.read_file(converted.as_deref().map_or(bytes, str::as_bytes), name)?;
+    let (mut levels, mut skipped) = (Vec::new(), Vec::new());
+    for (FileLevel { line, title, author, map }, number) in file.levels.into_iter().zip(1..) {
+        match map {
+            Ok(map) => levels.push(PackLevel { number, title, author, map }),
+            Err(reason) => skipped.push(Skipped { number, line, title, reason: reason.to_string() }),
+        }
+    }
+    if levels.is_empty() {
+        let why = skipped
+            .first()
+            .map(|first| format!("; the first of {}, at line {}: {}", skipped.len(), first.line, first.reason));
+        return Err(Error::invalid(format!(
+            "the file holds no usable {} level{}",
+            kind.about().name,
+            why.unwrap_or_default()
+        )));
+    }
+    let pack = Pack {
+        id,
+        kind: kind.about().id.into(),
+        name: file.name.unwrap_or_default(),
+        author: file.author,
+        level_count: levels.len() as u32,
+        uploader: None,
+        created_at: Timestamp(0),
+    };
+    Ok(ReadPack { pack, levels, encoding: encoding.name(), skipped })
+}

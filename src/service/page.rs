@@ -1,0 +1,28 @@
+//! Pages of lists.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+/// A page of a list ends early once it is this long.
+pub(super) const PAGE_BYTES: usize = 4 << 20;
+
+/// One page of a list.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Page<T> {
+    pub(crate) items: Vec<T>,
+    /// Send it as `cursor` for the next page; null on the last.
+    pub(crate) next_cursor: Option<String>,
+}
+
+impl<T> Page<T> {
+    pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
+        Page { items: self.items.into_iter().map(convert).collect(), next_cursor: self.next_cursor }
+    }
+
+    /// A page from up to `limit + 1` items, of which the last only shows that there are more.
+    pub(crate) fn cut(mut items: Vec<T>, limit: usize, cursor_after: impl FnOnce(&T) -> String) -> Self {
+        let has_more = items.len() > limit;
+        items.truncate(limit);
+        Self { next_cursor: items.last().filter(|_| has_more).map(cursor_after), items }
+    }
+}

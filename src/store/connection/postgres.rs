@@ -1,0 +1,82 @@
+//! A PostgreSQL connection whose every statement has a time limit, since it may be lost without a word.
+
+use std::sync::Arc;
+use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::time::Duration;
+
+use sqlx::pool::PoolConnection;
+use sqlx::postgres::{PgArguments, PgRow};
+use sqlx::query::{Query, QueryAs};
+use sqlx::{AssertSqlSafe, Executor, FromRow, Postgres};
+use tokio::time::timeout;
+
+use crate::store::{Result, StoreError};
+
+pub(in crate::store) struct PostgresConnection {
+    connection: PoolConnection<Postgres>,
+    max_wait: Duration,
+    losses: Arc<AtomicU64>,
+    losses_before: u64,
+}
+
+impl PostgresConnection {
+    /// `losses` counts the lost connections of its pool.
+    pub(in crate::store) fn new(
+        connection: PoolConnection<Postgres>,
+        max_wait: Duration,
+        losses: Arc<AtomicU64>,
+    ) -> Self {
+        Self { connection, max_wait, losses_before: losses.load(Relaxed), losses }
+    }
+
+    pub(in crate::store) async fn all<T>(&mut self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Vec<T>>
+    where
+        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
+    {
+        let answer = timeout(self.max_wait, query.fetch_all(&mut *self.connection)).await;
+        self.note_losses(answer.ok())
+    }
+
+    /// Gives the number of rows changed.
+    pub(in crate::store) async fn run(&mut self, query: Query<'_, Postgres, PgArguments>) -> Result<u64> {
+        let answer = timeout(self.max_wait, query.execute(&mut *self.connection)).await;
+        Ok(self.note_losses(answer.ok())?.rows_affected())
+    }
+
+    /// Begins a transaction whose statements get this connection's time limit.
+    pub(in crate::store) async fn begin(&mut self) -> Result<()> {
+        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}", time_limit(self.max_wait)));
+        let answer = timeout(self.max_wait, self.connection.execute(sql)).await;
+        self.note_losses(answer.ok()).map(drop)
+    }
+
+    fn note_losses<T>(&self, answer: Option<sqlx::Result<T>>) -> Result<T> {
+        let silence =
+            || StoreError::Unavailable(format!("the database did not answer in {} s", self.max_wait.as_secs()));
+        let result = answer.map_or_else(|| Err(silence()), |answer| Ok(answer?));
+        if matches!(result, Err(StoreError::Unavailable(_))) && !self.is_retired() {
+            self.losses.fetch_add(1, Relaxed);
+        }
+        result
+    }
+
+    /// Whether some connection has been lost since this one was taken.
+    pub(in crate::store) fn is_retired(&self) -> bool {
+        self.losses.load(Relaxed) != self.losses_before
+    }
+}
+
+impl Drop for PostgresConnection {
+    fn drop(&mut self) {
+        // It may be in the middle of a transaction.
+        if self.is_retired() {
+            self.connection.close_on_drop();
+        }
+    }
+}
+
+/// The database gives up first. A statement that only this end had given up on would keep its
+/// connection there, and could commit long after its 503.
+pub(in crate::store) fn time_limit(max_wait: Duration) -> String {
+    format!("statement_timeout = {}", max_wait.as_millis() * 4 / 5)
+}

@@ -1,0 +1,28 @@
+//! Computes the skeletons of names that an earlier release stored without one.
+
+use super::connection::args;
+use super::players::skeletons::Skeleton;
+use super::{Result, Store, Write};
+use crate::engine::PlayerId;
+
+const NAMES_PER_WRITE: usize = 512;
+
+impl Store {
+    /// Computes the skeletons that stored names lack. Each step is a write of its own, so whatever
+    /// stops this, the next call goes on from there.
+    pub(super) async fn fill_in_skeletons(&self) -> Result<()> {
+        while !self.names_without_skeletons(1).await?.is_empty() {
+            // Requests that come together must not all compute the same ones.
+            let _alone = self.filling.lock().await;
+            let names = self.names_without_skeletons(NAMES_PER_WRITE).await?;
+            let skeletons = names.into_iter().map(|(player, name)| Skeleton::of(player, name));
+            self.backend.write(Write::Skeletons(skeletons.collect())).await?;
+        }
+        Ok(())
+    }
+
+    async fn names_without_skeletons(&self, limit: usize) -> Result<Vec<(PlayerId, String)>> {
+        let sql = "SELECT id, name FROM players WHERE name_key IS NOT NULL AND name_skeleton IS NULL LIMIT $1";
+        self.connection().await?.all(sql, &args![limit]).await
+    }
+}
