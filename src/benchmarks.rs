@@ -38,7 +38,7 @@ impl Sample {
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
         let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
         let export = [writer.head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
-        let halfway = Arc::new(played.position_at(end.version().div_ceil(2)));
+        let halfway = Arc::new(played.position_at(end.version().div_ceil(2)).expect("it was just played"));
         Self { catalog: catalog.clone(), played, halfway, players, export: export.concat() }
     }
 
@@ -54,7 +54,7 @@ impl Sample {
 
     /// Plays the whole game through its rules, and lists the legal moves after each entry.
     pub fn play(&self) -> usize {
-        let mut position = Position::new(self.halfway.game().clone());
+        let mut position = Position::new(self.halfway.game().clone()).expect("the game starts");
         let step = |entry| {
             position.replay(entry).expect("what was played can be played again");
             position.legal_moves().len()
@@ -93,7 +93,8 @@ fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
         creator: PlayerId::from_u128(u128::MAX),
         created_at: at,
     };
-    let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"));
+    let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"))
+        .expect("the game starts");
     let mut dice = Chance::new([!seed; 32], 0);
     while played.now().outcome().is_none() {
         let now = played.now();

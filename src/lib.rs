@@ -20,6 +20,8 @@ mod engine;
 pub mod fuzzing;
 pub mod games;
 mod http;
+mod priority;
+mod scripts;
 mod server;
 mod service;
 mod store;

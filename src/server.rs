@@ -1,11 +1,14 @@
 //! The whole server, for the command line and for programs that embed it.
 
+use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
 
 use crate::engine::Catalog;
 use crate::http::{self, App, Policy, Settings};
+use crate::scripts::Mode;
+use crate::service::kinds::Kinds;
 use crate::service::limits::Limits;
 use crate::service::{Error, RETRY_PAUSE, Service};
 use crate::store::{Access, Store};
@@ -43,10 +46,14 @@ impl Server {
     /// # Errors
     /// If a setting is wrong, or the database cannot be opened, is in use, or is not turnkeep's.
     pub async fn open(catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
+        Self::open_in(Mode::Serve, catalog, settings).await
+    }
+
+    pub(crate) async fn open_in(mode: Mode, catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(catalog, store, Limits::new(settings.limits()));
+        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode);
         let lacks_starters = match service.levels.install_starters().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {
@@ -56,6 +63,10 @@ impl Server {
             Err(error) => return Err(StartError(format!("cannot store the built-in levels: {error}"))),
         };
         Ok(Self { app: App::new(service, policy), idle_expiry: settings.idle_expiry, lacks_starters })
+    }
+
+    pub(crate) fn kinds(&self) -> Arc<Kinds> {
+        self.app.service.kinds.clone()
     }
 
     /// Serves until `shutdown` completes. Then it ends streams, finishes the writes under way and

@@ -8,6 +8,7 @@ use futures_util::{StreamExt, TryStreamExt, stream};
 use super::{Database, Outcome, inspect};
 use crate::engine::export::LogEntry;
 use crate::engine::json::word;
+use crate::engine::text::is_unprintable;
 use crate::engine::{Catalog, Entry, GameId};
 
 #[derive(clap::Args)]
@@ -39,6 +40,9 @@ impl History {
 fn line(entry: &Entry) -> String {
     let LogEntry { version, r#type, seat, by, r#move, count, at } = entry.into();
     let seat = seat.map(|seat| seat.to_string()).unwrap_or_default();
-    let detail = r#move.map(String::from).or(count.map(|count| count.to_string())).unwrap_or_default();
+    let detail = r#move
+        .map(|step| step.replace(is_unprintable, "\u{fffd}"))
+        .or(count.map(|count| count.to_string()))
+        .unwrap_or_default();
     format!("{version}\t{at}\t{seat}\t{}\t{}\t{detail}\n", word(&by), word(&r#type))
 }

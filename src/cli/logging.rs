@@ -25,6 +25,9 @@ pub(super) struct Logging {
 }
 
 impl Logging {
+    /// For a person at a terminal, who wants to hear only of what goes wrong.
+    pub(super) const FAULTS_ONLY: Self = Self { log_format: Format::Text, log_level: Level::WARN };
+
     pub(super) fn is_json(&self) -> bool {
         self.log_format == Format::Json
     }

@@ -1,5 +1,7 @@
 //! The command line, for `turnkeep` itself and for programs that serve other games.
 
+mod admin_token;
+mod author;
 mod backup;
 mod bench;
 mod client;
@@ -19,6 +21,7 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
+use crate::scripts::Mode;
 use crate::service::Service;
 use crate::service::limits::{LimitSettings, Limits};
 use crate::store::{Access, Store};
@@ -49,6 +52,14 @@ struct Arguments {
 enum Command {
     /// Create or migrate the database, and serve
     Serve(serve::Serve),
+    /// Write a small game in JavaScript into a folder, to start from
+    New(author::New),
+    /// Serve a game's folder on a temporary database, and reload it on every save
+    Dev(author::Dev),
+    /// Play random games of a game's folder, and report its mistakes
+    Check(author::Check),
+    /// Check a game's folder, and upload it to a server
+    Publish(author::Publish),
     /// Replay an exported game, or every stored game, and check it against the rules
     Verify(verify::Verify),
     /// Print a stored game's history, one entry to a line
@@ -85,6 +96,10 @@ pub fn run(catalog: Catalog) -> ExitCode {
     let work = async {
         match command.unwrap_or(Command::Serve(serve)) {
             Command::Serve(command) => command.run(catalog).await,
+            Command::New(command) => command.run(&catalog),
+            Command::Dev(command) => command.run(catalog).await,
+            Command::Check(command) => command.run(&catalog).await,
+            Command::Publish(command) => command.run().await,
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => until_signal(command.run(catalog)).await,
             Command::Backup(command) => until_signal(command.run()).await,
@@ -121,7 +136,12 @@ struct Database {
 
 /// Opens a database for reading, beside any server that has it.
 async fn inspect(catalog: Catalog, database: &str) -> Outcome<Service> {
-    Ok(Service::new(catalog, Store::open(database, Access::Inspect).await?, Limits::new(LimitSettings::OFFLINE)))
+    Ok(Service::new(
+        catalog,
+        Store::open(database, Access::Inspect).await?,
+        Limits::new(LimitSettings::OFFLINE),
+        Mode::Serve,
+    ))
 }
 
 /// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.

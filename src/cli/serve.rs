@@ -6,9 +6,10 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
 
+use super::admin_token::AdminToken;
+use super::author::GameFolder;
 use super::logging::Logging;
 use super::{Database, Outcome};
-use crate::engine::text;
 use crate::{Catalog, Server, Settings};
 
 /// Open files that are kept free of connections, for the database and for refusals.
@@ -26,6 +27,13 @@ impl Bind {
         let found =
             tokio::net::lookup_host(&self.bind).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
         Ok(found.ok_or_else(|| format!("--bind takes ADDRESS:PORT, such as 127.0.0.1:8080, not {:?}", self.bind))?)
+    }
+
+    pub(super) async fn listen(&self) -> Outcome<TcpListener> {
+        let address = self.address().await?;
+        Ok(listen(address).map_err(|error| {
+            format!("cannot listen on {address}: {error}; stop what uses it, or choose another with --bind")
+        })?)
     }
 }
 
@@ -47,12 +55,11 @@ pub(super) struct Serve {
     /// The origins whose pages may call the API, with commas between [default: any]
     #[arg(long, env = "TURNKEEP_CORS_ORIGIN", value_delimiter = ',', value_name = "ORIGIN")]
     cors_origin: Vec<String>,
-    /// The bearer token of the admin routes; without one there are none
-    #[arg(long, env = "TURNKEEP_ADMIN_TOKEN", hide_env_values = true)]
-    admin_token: Option<String>,
-    /// A file that holds the admin token; it overrides --admin-token
-    #[arg(long, env = "TURNKEEP_ADMIN_TOKEN_FILE")]
-    admin_token_file: Option<PathBuf>,
+    #[command(flatten)]
+    admin_token: AdminToken,
+    /// A game's folder, or a folder of such folders, to install at the start as an upload would
+    #[arg(long, env = "TURNKEEP_GAMES", value_name = "FOLDER")]
+    games: Option<PathBuf>,
     /// How long a game may lie idle before it finishes as abandoned
     #[arg(long, env = "TURNKEEP_IDLE_EXPIRY", default_value = "30d", value_parser = read_duration)]
     idle_expiry: Duration,
@@ -80,12 +87,11 @@ pub(super) fn read_duration(text: &str) -> Result<Duration, &'static str> {
 impl Serve {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         self.logging.start();
-        let (settings, shutdown, address) = (self.settings()?, shutdown_signal()?, self.bind.address().await?);
-        let listener = listen(address).map_err(|error| {
-            format!("cannot listen on {address}: {error}; stop what uses it, or choose another with --bind")
-        })?;
+        let (settings, shutdown, listener) = (self.settings()?, shutdown_signal()?, self.bind.listen().await?);
+        let games = self.games.as_deref().map(GameFolder::all_in).transpose()?.unwrap_or_default();
         let first_kind = catalog.current().next().map_or("KIND", |kind| kind.about().id);
         let server = Server::open(catalog, settings).await?;
+        GameFolder::install_all(&games, &server.kinds()).await?;
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let first_request = format!("curl '{url}/v1/games?format=text' -d '{{\"kind\": \"{first_kind}\"}}'");
         if self.logging.is_json() {
@@ -99,15 +105,6 @@ impl Serve {
     }
 
     fn settings(&self) -> Outcome<Settings> {
-        let admin_token = match &self.admin_token_file {
-            Some(path) => {
-                let bytes = std::fs::read(path)
-                    .map_err(|error| format!("cannot read --admin-token-file {}: {error}", path.display()))?;
-                Some(text::decode(&bytes).trim().to_owned())
-            }
-            // Compose passes a variable that is not set as an empty one.
-            None => self.admin_token.as_deref().map(str::trim).filter(|token| !token.is_empty()).map(Into::into),
-        };
         // Each connection is an open file, and the usual soft limit is 1,024.
         let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
         let room = files.saturating_sub(SPARE_FILES).max(files / 2).try_into().unwrap_or(u32::MAX);
@@ -117,7 +114,7 @@ impl Serve {
             signup_limit: self.signup_limit,
             trusted_proxies: self.trusted_proxy.clone(),
             cors_origins: self.cors_origin.clone(),
-            admin_token,
+            admin_token: self.admin_token.read()?,
             idle_expiry: self.idle_expiry,
             max_connections: self.max_connections.min(room),
             max_connections_per_address: self.max_connections_per_address,

@@ -2,12 +2,16 @@
 
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::Instant;
 
+use super::author::GameFolder;
 use super::{Database, Outcome, inspect, progress_bar, until_signal};
-use crate::engine::export::verify::verify_export;
+use crate::engine::export::Export;
+use crate::engine::export::verify::{self, verify_export};
 use crate::engine::json::word;
-use crate::engine::{Catalog, Seed};
+use crate::engine::{AnyKind, Catalog, Position, Seed};
+use crate::scripts::{self, Job, Mode, Pool, Purpose, Source};
 use crate::service::Finding;
 
 #[derive(clap::Args)]
@@ -17,6 +21,9 @@ pub(super) struct Verify {
     /// The game's seed_hash as it was seen at the start
     #[arg(long, env = "TURNKEEP_SEED_HASH", requires = "file", value_parser = read_hash)]
     seed_hash: Option<Seed>,
+    /// For a game in JavaScript: the rules.js that it was played by, or its folder
+    #[arg(long, requires = "file", value_name = "PATH")]
+    rules: Option<PathBuf>,
     #[command(flatten)]
     database: Database,
 }
@@ -28,13 +35,13 @@ fn read_hash(text: &str) -> Result<Seed, &'static str> {
 impl Verify {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         match &self.file {
-            Some(file) => verify_file(&catalog, file, self.seed_hash),
+            Some(file) => verify_file(&catalog, file, self.rules.as_deref(), self.seed_hash).await,
             None => until_signal(verify_database(catalog, &self.database.database)).await,
         }
     }
 }
 
-fn verify_file(catalog: &Catalog, file: &Path, promised: Option<Seed>) -> Outcome {
+async fn verify_file(catalog: &Catalog, file: &Path, rules: Option<&Path>, promised: Option<Seed>) -> Outcome {
     let mut bytes = Vec::new();
     let read = if file == Path::new("-") {
         std::io::stdin().read_to_end(&mut bytes)
@@ -42,7 +49,10 @@ fn verify_file(catalog: &Catalog, file: &Path, promised: Option<Seed>) -> Outcom
         std::fs::File::open(file).and_then(|mut file| file.read_to_end(&mut bytes))
     };
     read.map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-    let end = verify_export(catalog, &bytes, promised)?;
+    let end = match rules {
+        Some(rules) => verify_scripted(verify::read(&bytes)?, rules, promised).await?,
+        None => verify_export(catalog, &bytes, promised)?,
+    };
     let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
     let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
     println!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
@@ -53,6 +63,24 @@ fn verify_file(catalog: &Catalog, file: &Path, promised: Option<Seed>) -> Outcom
         ),
     }
     Ok(())
+}
+
+async fn verify_scripted(export: Export, rules: &Path, promised: Option<Seed>) -> Outcome<Position> {
+    let wanted =
+        export.rules_hash.ok_or("the export has no `rules_hash`, so its game is no script; leave --rules out")?;
+    let source = Source::new(&GameFolder::read(rules)?.rules)?;
+    if source.hash != wanted {
+        let route = verify::rules_route(&export);
+        return Err(format!(
+            "`rules_hash` is {wanted}, but --rules has the hash {}; fetch {route} from the game's server",
+            source.hash
+        )
+        .into());
+    }
+    let pool = Pool::new(Mode::Serve);
+    let kind: Arc<dyn AnyKind> = Arc::new(scripts::load(&pool, &source).await?.with_version(export.rules));
+    let job = Job { kind: kind.about().id, client: None, source, purpose: Purpose::Replay };
+    Ok(pool.run(job, move || verify::check(&kind, &export, promised)).await?.0?)
 }
 
 async fn verify_database(catalog: Catalog, database: &str) -> Outcome {

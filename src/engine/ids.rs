@@ -1,9 +1,10 @@
-//! The ids of games and players, as types that cannot be mixed up.
+//! The ids of games, players and scripts.
 
 use std::fmt;
 use std::str::FromStr;
 
 use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 macro_rules! id {
@@ -47,3 +48,19 @@ macro_rules! id {
 
 id!(GameId);
 id!(PlayerId);
+
+/// The SHA-256 of a script's `rules.js`. Written in hex.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(crate) struct RulesHash(#[serde(with = "hex")] pub(crate) [u8; 32]);
+
+impl RulesHash {
+    pub(crate) fn of(file: &[u8]) -> Self {
+        Self(Sha256::digest(file).into())
+    }
+}
+
+impl std::fmt::Display for RulesHash {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        out.write_str(&hex::encode(self.0))
+    }
+}

@@ -45,6 +45,6 @@ pub fn quoted(text: &str) -> String {
     format!("{:?}", shortened(text, QUOTED_CHARS))
 }
 
-pub(super) fn shortened(text: &str, chars: usize) -> String {
+pub(crate) fn shortened(text: &str, chars: usize) -> String {
     text.char_indices().nth(chars).map_or_else(|| text.to_owned(), |(end, _)| format!("{}…", &text[..end]))
 }

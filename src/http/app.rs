@@ -12,6 +12,7 @@ use crate::engine::Catalog;
 use crate::service::bots::Bots;
 use crate::service::games::Games;
 use crate::service::history::Histories;
+use crate::service::kinds::Kinds;
 use crate::service::levels::Levels;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
@@ -55,6 +56,7 @@ macro_rules! parts {
 
 parts! {
     Arc<Catalog> => service.catalog;
+    Arc<Kinds> => service.kinds;
     Arc<Players> => service.players;
     Arc<Levels> => service.levels;
     Arc<Rankings> => service.rankings;

@@ -98,8 +98,11 @@ impl ApiError {
             Self::Service(Error::Invalid(_)) => (StatusCode::UNPROCESSABLE_ENTITY, "invalid"),
             Self::Service(Error::RateLimited { .. }) => (StatusCode::TOO_MANY_REQUESTS, "rate_limited"),
             Self::Service(Error::Damaged(_)) => (StatusCode::INTERNAL_SERVER_ERROR, "damaged"),
+            Self::Service(Error::ScriptFailed(_)) => (StatusCode::INTERNAL_SERVER_ERROR, "script_failed"),
             Self::Service(Error::Internal(_)) => (StatusCode::INTERNAL_SERVER_ERROR, "internal"),
-            Self::Service(Error::Unavailable(_)) => (StatusCode::SERVICE_UNAVAILABLE, "unavailable"),
+            Self::Service(Error::Unavailable(_) | Error::ScriptBusy(_)) => {
+                (StatusCode::SERVICE_UNAVAILABLE, "unavailable")
+            }
         }
     }
 
@@ -107,6 +110,7 @@ impl ApiError {
     fn api_hint(&self) -> &'static str {
         match self {
             Self::Service(Error::UnknownToken) => "; POST /v1/players makes a new player",
+            Self::Service(Error::NotFound(Missing::Kind(_))) => "; GET /v1/kinds lists them",
             Self::Service(Error::NotFound(Missing::Pack(_))) => "; GET /v1/packs lists them",
             Self::Service(Error::NotFound(Missing::Leaderboard(_))) => {
                 "; GET /v1/leaderboards lists those with entries"
@@ -131,7 +135,9 @@ impl IntoResponse for ApiError {
                 problem.legal_moves = Some(legal_moves)
             }
             Self::Service(Error::NoHint(reason)) => problem.reason = Some(reason),
-            Self::Service(Error::Unavailable(_)) => advice = Some((header::RETRY_AFTER, 1.into())),
+            Self::Service(Error::Unavailable(_) | Error::ScriptBusy(_)) => {
+                advice = Some((header::RETRY_AFTER, 1.into()))
+            }
             Self::Service(Error::RateLimited { retry_after, .. }) => {
                 advice = Some((header::RETRY_AFTER, retry_after.into()))
             }

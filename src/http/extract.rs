@@ -14,9 +14,9 @@ use crate::engine::json;
 use crate::engine::text::quoted;
 
 /// The one variable of a route's path.
-pub(crate) struct Segment(pub(crate) String);
+pub(crate) struct Segment<T = String>(pub(crate) T);
 
-impl<S: Send + Sync> FromRequestParts<S> for Segment {
+impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segment<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
@@ -35,7 +35,7 @@ impl<S: Send + Sync, T: std::str::FromStr> FromRequestParts<S> for Id<T> {
     type Rejection = ApiError;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let Segment(text) = Segment::from_request_parts(parts, state).await?;
+        let Segment(text) = <Segment>::from_request_parts(parts, state).await?;
         text.trim()
             .parse()
             .map(Self)

@@ -15,7 +15,7 @@ use super::extract::{Params, any_case_option};
 use super::response::{Json, TEXT, with_body};
 use super::{ApiError, Result};
 use crate::engine::json::word;
-use crate::service::games::GameView;
+use crate::service::games::{GameView, Games};
 
 /// How an answer is written.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
@@ -55,10 +55,11 @@ impl Format {
         }
     }
 
-    pub(super) fn show(self, game: &GameView) -> Response {
+    /// For the answer to a write, which has succeeded even if its board cannot be drawn.
+    pub(super) async fn show(self, games: &Games, game: &GameView) -> Response {
         match self {
             Self::Json => Json(game).into_response(),
-            Self::Text => with_body(TEXT, drawn(game)),
+            Self::Text => with_facts(Box::pin(games.text_or_state(game)).await, game),
         }
     }
 }
@@ -74,7 +75,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Format {
 }
 
 /// The board, then one `name: value` line for each fact, which a shell script can pick out.
-fn drawn(game: &GameView) -> String {
+pub(super) fn with_facts(mut text: String, game: &GameView) -> Response {
     let rejected = game.rejected.as_ref().and_then(Option::as_ref);
     let facts = [
         ("id", Some(game.id.to_string())),
@@ -82,15 +83,18 @@ fn drawn(game: &GameView) -> String {
         ("version", Some(game.version.to_string())),
         ("status", Some(word(&game.status))),
         ("outcome", game.outcome.map(|outcome| word(&outcome))),
+        (
+            "places",
+            game.places.as_ref().map(|places| places.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
+        ),
         ("score", game.score.map(|score| score.to_string())),
         ("applied", game.applied.map(|applied| applied.to_string())),
         ("rejected", rejected.map(|rejected| format!("at index {}, {}", rejected.index, rejected.detail))),
         ("hint", game.hint.as_ref().map(ToString::to_string)),
         ("legal moves", Some(game.legal_moves.join(" ")).filter(|moves| !moves.is_empty())),
     ];
-    let mut text = game.drawing();
     for (name, value) in facts.iter().filter_map(|(name, value)| Some((name, value.as_ref()?))) {
         let _ = writeln!(text, "{name}: {value}");
     }
-    text
+    with_body(TEXT, text)
 }

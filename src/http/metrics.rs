@@ -1,12 +1,13 @@
-//! Prometheus metrics. Requests are labelled by route pattern, so the number of series is fixed.
+//! Prometheus metrics. Requests are labelled by route pattern, so no client can add a series.
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::ConstGauge;
+use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
 
@@ -49,14 +50,41 @@ impl Metrics {
             Unit::Seconds,
             self.durations.clone(),
         );
-        registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(games.entries_stored));
-        registry.register("games_finished", "Games finished", ConstCounter::new(games.games_finished));
+        let (entries, finished): (u64, u64) = (
+            games.values().map(|kind| kind.entries_stored).sum(),
+            games.values().map(|kind| kind.games_finished).sum(),
+        );
+        registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(entries));
+        registry.register("games_finished", "Games finished", ConstCounter::new(finished));
+        let scripts = service.kinds.script_usage();
+        registry.register(
+            "kind_entries",
+            "Entries stored, by kind",
+            by_kind(&games, |kind, counter: &Counter| _ = counter.inc_by(kind.entries_stored)),
+        );
+        registry.register(
+            "kind_finishes",
+            "Games finished, by kind",
+            by_kind(&games, |kind, counter: &Counter| _ = counter.inc_by(kind.games_finished)),
+        );
+        registry.register(
+            "script_faults",
+            "Calls to a script that failed",
+            by_kind(&scripts, |usage, counter: &Counter| _ = counter.inc_by(usage.faults)),
+        );
+        registry.register(
+            "script_stuck_threads",
+            "Threads that a script does not give back",
+            by_kind(&scripts, |usage, gauge: &Gauge| _ = gauge.set(usage.stuck as i64)),
+        );
+        let times = by_kind(&scripts, |usage, counter: &Counter<f64>| _ = counter.inc_by(usage.time.as_secs_f64()));
+        registry.register_with_unit("script_time", "Time that a script has run", Unit::Seconds, times);
         let in_use = |resource| service.limits.in_use(resource);
         for (name, help, value) in [
             ("connections", "Open connections", in_use(Resource::Connections)),
             ("streams", "Open event streams and waiting requests", in_use(Resource::Streams)),
             ("reserved_bytes", "Memory that large requests hold", in_use(Resource::Memory)),
-            ("cached_games", "Games in memory", games.cached_games),
+            ("cached_games", "Games in memory", service.games.cached_games()),
             ("searches", "Searches that run or wait", in_use(Resource::Searches)),
             ("queued_writes", "Writes that wait for a commit", service.store.queued_writes()),
             ("tasks", "Tasks of the runtime", tokio::runtime::Handle::current().metrics().num_alive_tasks()),
@@ -67,4 +95,14 @@ impl Metrics {
         encode(&mut text, &registry).expect("writing to a string cannot fail");
         text
     }
+}
+
+/// One series for each kind, which `set` fills from that kind's figures.
+fn by_kind<T, M: Default>(
+    figures: &BTreeMap<&'static str, T>,
+    set: impl Fn(&T, &M),
+) -> Family<[(&'static str, &'static str); 1], M> {
+    let family = Family::default();
+    figures.iter().for_each(|(&kind, figures)| set(figures, &family.get_or_create(&[("kind", kind)])));
+    family
 }

@@ -21,6 +21,7 @@ use axum::middleware::from_fn_with_state;
 pub(crate) use app::App;
 pub(crate) use error::{ApiError, Result};
 pub(crate) use policy::Policy;
+pub(crate) use response::revalidated;
 pub(crate) use routes::kinds::kind_filter;
 pub use settings::Settings;
 

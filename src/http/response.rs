@@ -1,7 +1,7 @@
 //! Building responses.
 
 use axum::body::Body;
-use axum::http::{HeaderValue, StatusCode, header};
+use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 
@@ -32,4 +32,19 @@ impl<T: Serialize> IntoResponse for Json<T> {
 
 pub(super) fn created(location: String, body: impl IntoResponse) -> Response {
     (StatusCode::CREATED, [(header::LOCATION, location)], body).into_response()
+}
+
+/// A file that browsers ask about each time, so that they never have a mixture of old and new ones.
+pub(crate) fn revalidated(
+    request: &HeaderMap,
+    sha256: [u8; 32],
+    content_type: &str,
+    content: impl Into<Body>,
+) -> Response {
+    let tag = format!("\"{}\"", hex::encode(&sha256[..12]));
+    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
+    if request.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes().ends_with(tag.as_bytes())) {
+        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    }
+    (caching, [(header::CONTENT_TYPE, content_type)], content.into()).into_response()
 }

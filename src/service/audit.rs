@@ -1,4 +1,4 @@
-//! Checks a whole database: every game from its seed, then every leaderboard entry.
+//! Checks a whole database: every script, every game from its seed, then every leaderboard entry.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -9,6 +9,7 @@ use super::games::Games;
 use super::tasks::each_in_a_task;
 use super::{Error, Result};
 use crate::engine::{Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
+use crate::scripts::Purpose;
 use crate::store::{GameFilter, Store};
 
 const PAGE: usize = 1000;
@@ -30,9 +31,16 @@ impl Audit {
         Self { games, store }
     }
 
-    /// Tells `report` of each game, and of each fault in the leaderboards.
+    /// Tells `report` of each game, and of each fault in the scripts and leaderboards.
     pub(crate) async fn run(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
         let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);
+        for script in self.store.scripts().await? {
+            for version in 1..=script.version {
+                if let Err(error) = self.games.kinds.audit(&script.id, version).await {
+                    report(fault(&format!("version {version} of {}", script.id), error)?);
+                }
+            }
+        }
         let mut games = self.store.game_ids(&GameFilter::default(), None, PAGE).await?;
         while let Some(&last) = games.last() {
             let mut checks = each_in_a_task(games, at_once, |id| self.clone().audit_game(id));
@@ -84,7 +92,8 @@ impl Audit {
 
     /// Plays a game from its start, with one page of its history in memory, and checks each snapshot.
     async fn replay_checking(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
-        let (mut now, mut pages) = (Position::new(game.clone()), pin!(self.store.entry_pages(game.origin.id, version)));
+        let (mut now, mut pages) =
+            (self.games.rebuild_from(game, Vec::new()).await?, pin!(self.store.entry_pages(game.origin.id, version)));
         while let Some(page) = pages.try_next().await? {
             for entry @ Entry { version, action, snapshot, .. } in &page {
                 let damaged = |cause: String| Damaged(format!("version {version}: {cause}"));
@@ -99,7 +108,14 @@ impl Audit {
                     }
                     None => None,
                 };
-                let played = now.record(entry.clone(), target).map_err(|refusal| damaged(refusal.to_string()))?;
+                let again = entry.clone();
+                let record = move || now.record(again, target).map(|played| (played, now));
+                let played;
+                (played, now) =
+                    self.games.kinds.run(&*game.kind, Purpose::Replay, record).await.map_err(|error| match error {
+                        Error::Refused(_) | Error::ScriptFailed(_) => damaged(error.to_string()).into(),
+                        error => error,
+                    })?;
                 if played.snapshot != *snapshot {
                     return Err(
                         Damaged(format!("the snapshot at version {version} is not what the moves lead to")).into()
@@ -114,7 +130,7 @@ impl Audit {
     async fn checked_position(&self, game: &Arc<Game>, version: Version, page: &[Entry]) -> Result<Position> {
         let window = window_of(version);
         match window.start().checked_sub(page[0].version) {
-            Some(skipped) => Ok(Position::rebuild(game, &page[skipped as usize..][..window.count()])?),
+            Some(skipped) => self.games.rebuild_from(game, page[skipped as usize..][..window.count()].to_vec()).await,
             None => self.games.rebuild(game, version).await,
         }
     }

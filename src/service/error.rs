@@ -7,7 +7,8 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::engine::text::quoted;
-use crate::engine::{Damaged, GameId, Invalid, PlayerId, Refusal, Version};
+use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, Version};
+use crate::scripts::{LoadError, PoolError};
 use crate::store::StoreError;
 
 /// Between attempts after [`Error::Unavailable`].
@@ -28,7 +29,9 @@ pub(crate) enum Error {
     #[error(transparent)]
     Invalid(#[from] Invalid),
     #[error(transparent)]
-    Refused(#[from] Refusal),
+    Refused(Refusal),
+    #[error(transparent)]
+    ScriptFailed(#[from] Fault),
     /// `game` is the game as it stands, as the client may see it.
     #[error("the game has moved on to version {version}")]
     VersionConflict { version: Version, game: Box<RawValue> },
@@ -44,6 +47,9 @@ pub(crate) enum Error {
     RateLimited { cause: String, retry_after: u64 },
     #[error("{0}; try again shortly")]
     Unavailable(String),
+    /// Unlike [`Error::Unavailable`], it concerns one kind alone.
+    #[error("{0}; try again shortly")]
+    ScriptBusy(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]
     Damaged(String),
     #[error("{0}")]
@@ -64,6 +70,16 @@ pub(crate) enum Missing {
     Pack(String),
     #[error("there is no level {}", quoted(.0))]
     Level(String),
+    #[error("there is no kind {}", quoted(.0))]
+    Kind(String),
+    #[error("there is no game in JavaScript with the id {}", quoted(.0))]
+    Script(String),
+    #[error("the kind has no rules version {wanted}; its newest is {newest}")]
+    Rules { wanted: u32, newest: u32 },
+    #[error("a game has no file {}; its optional files are board.js, board.css and art.svg", quoted(.0))]
+    FileName(String),
+    #[error("this game has no {0}")]
+    File(&'static str),
     /// It went while the request was under way.
     #[error("it no longer exists")]
     Deleted,
@@ -107,6 +123,43 @@ impl From<StoreError> for Error {
 impl From<Damaged> for Error {
     fn from(damaged: Damaged) -> Self {
         StoreError::from(damaged).into()
+    }
+}
+
+impl From<Refusal> for Error {
+    fn from(refusal: Refusal) -> Self {
+        match refusal {
+            Refusal::Fault(fault) => fault.into(),
+            refusal => Self::Refused(refusal),
+        }
+    }
+}
+
+impl From<ReplayError> for Error {
+    fn from(error: ReplayError) -> Self {
+        match error {
+            ReplayError::Damaged(damaged) => damaged.into(),
+            ReplayError::Fault(fault) => fault.into(),
+        }
+    }
+}
+
+impl From<PoolError> for Error {
+    fn from(error: PoolError) -> Self {
+        match error {
+            PoolError::Stuck(fault) => fault.into(),
+            PoolError::Busy(_) | PoolError::TooManyStuck(_) => Self::ScriptBusy(error.to_string()),
+            PoolError::Panicked => Self::panicked(),
+        }
+    }
+}
+
+impl From<LoadError> for Error {
+    fn from(error: LoadError) -> Self {
+        match error {
+            LoadError::Invalid(invalid) => invalid.into(),
+            LoadError::Pool(error) => error.into(),
+        }
     }
 }
 

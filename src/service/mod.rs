@@ -7,6 +7,7 @@ pub(crate) mod cursor;
 mod error;
 pub(crate) mod games;
 pub(crate) mod history;
+pub(crate) mod kinds;
 pub(crate) mod levels;
 pub(crate) mod limits;
 mod page;
@@ -27,10 +28,12 @@ pub(crate) use tasks::catching_panics;
 pub(crate) use timers::Timers;
 
 use crate::engine::Catalog;
+use crate::scripts::{Mode, Pool};
 use crate::store::Store;
 use bots::Bots;
 use games::Games;
 use history::Histories;
+use kinds::Kinds;
 use levels::Levels;
 use limits::Limits;
 use players::Players;
@@ -41,6 +44,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 /// Every part of the service, wired together. A handler takes only the parts that it uses.
 pub(crate) struct Service {
     pub(crate) catalog: Arc<Catalog>,
+    pub(crate) kinds: Arc<Kinds>,
     pub(crate) store: Store,
     pub(crate) clock: Clock,
     pub(crate) limits: Arc<Limits>,
@@ -53,20 +57,22 @@ pub(crate) struct Service {
 }
 
 impl Service {
-    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>) -> Self {
-        Self::with(catalog, store, limits, games::CACHE_BYTES, Clock::system())
+    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode) -> Self {
+        Self::with(catalog, store, limits, mode, games::CACHE_BYTES, Clock::system())
     }
 
-    fn with(catalog: Catalog, store: Store, limits: Arc<Limits>, cache_bytes: u64, clock: Clock) -> Self {
+    fn with(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode, cache_bytes: u64, clock: Clock) -> Self {
         let catalog = Arc::new(catalog);
+        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode)));
         let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone()));
-        let games = Arc::new(Games::new(catalog.clone(), store.clone(), levels.clone(), clock.clone(), cache_bytes));
+        let games = Arc::new(Games::new(kinds.clone(), store.clone(), levels.clone(), clock.clone(), cache_bytes));
         Self {
             players: Arc::new(Players::new(store.clone())),
-            rankings: Arc::new(Rankings::new(catalog.clone(), store.clone(), levels.clone(), clock.clone())),
+            rankings: Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), clock.clone())),
             histories: Arc::new(Histories::new(games.clone(), store.clone())),
             bots: Arc::new(Bots::new(games.clone(), store.clone())),
             catalog,
+            kinds,
             store,
             clock,
             limits,

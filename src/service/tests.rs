@@ -32,6 +32,7 @@ impl Rig {
             crate::cli::built_in_games(),
             scratch.open(Access::Serve).await,
             Limits::new(limits::LimitSettings::OFFLINE),
+            Mode::Serve,
             cache_bytes,
             read_clock,
         );

@@ -69,8 +69,8 @@ impl Timers {
         let games = self.games.clone();
         let tick = async move { games.write(&games.get(game).await?, None, Command::Tick { idle_since }, None).await };
         match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
-            // Past the timers' share, a large game waits for the next sweep.
-            Ok(_) | Err(Error::RateLimited { .. }) => Ok(()),
+            // Past the timers' share, a large game or a busy script waits for the next sweep.
+            Ok(_) | Err(Error::RateLimited { .. } | Error::ScriptBusy(_)) => Ok(()),
             Err(error @ Error::Unavailable(_)) => Err(error),
             Err(error) => {
                 tracing::error!(%game, %error, "a game's timer failed");

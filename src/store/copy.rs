@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 14] = [
+pub(super) const TABLES: [&str; 18] = [
     "players",
     "shared_options",
     "games",
@@ -25,8 +25,16 @@ pub(super) const TABLES: [&str; 14] = [
     "levels",
     "pack_levels",
     "solved",
+    "script_sources",
+    "script_versions",
+    "script_kinds",
+    "script_files",
 ];
-const ROWS_PER_STATEMENT: usize = 500;
+
+/// A script's files are up to 1 MiB each.
+fn rows_per_statement(table: &str) -> usize {
+    if table.starts_with("script_") { 16 } else { 500 }
+}
 
 #[derive(Hash)]
 enum Value {
@@ -68,9 +76,8 @@ pub(crate) async fn copy(
         Failure::Source(error) => copier.source.error(format!("cannot read it ({error}); nothing was copied")),
         Failure::Served => copier.source.error("a server started on it meanwhile; stop that, and run the copy again"),
         Failure::Target(error) => database.error(format!("the copy broke off ({error}); run it again")),
-        Failure::NotEmpty => {
-            database.error("it holds players or games already, and a copy overwrites nothing; name an empty database")
-        }
+        Failure::NotEmpty => database
+            .error("it holds players, games or scripts already, and a copy overwrites nothing; name an empty database"),
         Failure::Differs(table) => {
             database.error(format!("{table} reads back other than it was written; nothing was copied"))
         }
@@ -141,13 +148,15 @@ impl<P: FnMut(u64, u64)> Copier<P> {
     }
 
     async fn check_empty(&mut self) -> Result<(), Failure> {
-        let sql = "SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM games)";
+        let sql =
+            "SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM games) OR EXISTS (SELECT FROM script_kinds)";
         if sqlx::query_scalar(sql).fetch_one(&mut self.target).await? { Err(Failure::NotEmpty) } else { Ok(()) }
     }
 
     async fn write(&mut self, table: &str, names: &[&str], types: &[&str]) -> Result<Digest, Failure> {
         let rows = sqlx::query(AssertSqlSafe(Snapshot::select(table, names))).fetch(self.source.connection());
-        let mut batches = rows.and_then(|row| std::future::ready(values!(row, types))).try_chunks(ROWS_PER_STATEMENT);
+        let mut batches =
+            rows.and_then(|row| std::future::ready(values!(row, types))).try_chunks(rows_per_statement(table));
         let mut digest = Digest::default();
         while let Some(batch) = batches.try_next().await.map_err(|stopped| Failure::Source(stopped.1))? {
             let mut insert = QueryBuilder::new(format!("INSERT INTO {table} "));

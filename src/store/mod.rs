@@ -13,6 +13,7 @@ mod players;
 mod postgres;
 mod queue;
 mod ranks;
+mod scripts;
 mod sqlite;
 mod sqlite_codes;
 mod write;
@@ -40,6 +41,7 @@ pub(crate) use games::{GameFilter, GameRecord, OptionsHash, StoredOptions, Summa
 pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
 pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
 pub(crate) use ranks::{List, RankRow};
+pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
 pub(crate) use sqlite::back_up;
 pub(crate) use write::Write;
 

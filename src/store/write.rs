@@ -4,7 +4,10 @@ use super::connection::Connection;
 use super::games::{appends, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
-use super::{Append, Effect, Name, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, packs, ranks};
+use super::{
+    Append, Effect, Name, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, ScriptChange, packs,
+    ranks, scripts,
+};
 use crate::engine::{Finish, GameId, PlayerId};
 
 /// Something to store, whole or not at all.
@@ -24,6 +27,8 @@ pub(crate) enum Write {
     Postpone(Postponement),
     /// Takes a game out of its room.
     FreeRoom(GameId),
+    /// Changes the script with this id.
+    Script(String, ScriptChange),
 }
 
 impl From<Append> for Write {
@@ -80,6 +85,7 @@ impl Write {
             Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
             Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
             Self::FreeRoom(game) => set_aside::free_room(connection, *game).await,
+            Self::Script(kind, change) => scripts::change(connection, kind, change).await,
             Self::PutPack(pack, levels) => packs::put(connection, pack, levels).await,
             Self::DeletePack(pack) => packs::delete(connection, pack).await,
             Self::Strike(game, finishes) => ranks::strike(connection, *game, finishes).await,

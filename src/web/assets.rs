@@ -1,10 +1,11 @@
 //! Scripts, styles and pictures, from inside the binary.
 
-use axum::body::Body;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, Uri};
 use axum::response::{IntoResponse, Response};
 
-use crate::http::no_route;
+use crate::engine::AnyKind;
+use crate::http::{no_route, revalidated};
+use crate::service::kinds::{Kinds, PageFile};
 
 #[derive(rust_embed::Embed)]
 #[folder = "src/web/assets"]
@@ -14,22 +15,46 @@ pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
     let Some(file) = uri.path().strip_prefix("/assets/").and_then(Assets::get) else {
         return no_route(uri).await.into_response();
     };
-    let tag = format!("\"{}\"", hex::encode(&file.metadata.sha256_hash()[..12]));
-    // Browsers ask each time, so an upgrade never leaves them with a mixture of old and new scripts.
-    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
-    if headers.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes().ends_with(tag.as_bytes())) {
-        return (StatusCode::NOT_MODIFIED, caching).into_response();
+    revalidated(&headers, file.metadata.sha256_hash(), file.metadata.mimetype(), file.data)
+}
+
+/// Where the files of one kind's pages are.
+pub(super) struct GameFiles {
+    kind: &'static str,
+    /// `None` for a game in Rust, whose files are in the binary.
+    uploaded: Option<Vec<PageFile>>,
+}
+
+impl GameFiles {
+    pub(super) fn in_binary(kind: &'static str) -> Self {
+        Self { kind, uploaded: None }
     }
-    (caching, [(header::CONTENT_TYPE, file.metadata.mimetype().to_owned())], Body::from(file.data)).into_response()
-}
 
-/// The address of one of a game's own files, if it has that file.
-pub(super) fn of_game(kind: &str, file: &str) -> Option<String> {
-    let path = format!("games/{kind}/{file}");
-    Assets::get(&path).map(|_| format!("/assets/{path}"))
-}
+    pub(super) async fn of(kinds: &Kinds, kind: &dyn AnyKind) -> crate::service::Result<Self> {
+        let uploaded =
+            if kind.rules_hash().is_some() { Some(kinds.uploaded_files(kind.about().id).await?) } else { None };
+        Ok(Self { kind: kind.about().id, uploaded })
+    }
 
-/// The same, or else the address of the file that serves for any game.
-pub(super) fn of_game_or_plain(kind: &str, file: &str) -> String {
-    of_game(kind, file).unwrap_or_else(|| format!("/assets/games/plain/{file}"))
+    /// The address of one of the game's own files, if it has that file.
+    pub(super) fn own(&self, name: &str) -> Option<String> {
+        let Self { kind, uploaded } = self;
+        match uploaded {
+            Some(files) => {
+                files.iter().any(|file| file.name() == name).then(|| format!("/v1/kinds/{kind}/files/{name}"))
+            }
+            None => Assets::get(&format!("games/{kind}/{name}")).map(|_| format!("/assets/games/{kind}/{name}")),
+        }
+    }
+
+    /// The same, or else the address of the file that serves for any game.
+    pub(super) fn own_or_plain(&self, name: &str) -> String {
+        self.own(name).unwrap_or_else(|| format!("/assets/games/plain/{name}"))
+    }
+
+    /// A game with styles but no script of its own restyles the plain board.
+    pub(super) fn styles(&self) -> impl Iterator<Item = String> + use<> {
+        let plain = self.own("board.js").is_none().then(|| "/assets/games/plain/board.css".into());
+        ["/assets/table/table.css".into()].into_iter().chain(plain).chain(self.own("board.css"))
+    }
 }

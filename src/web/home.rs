@@ -5,10 +5,12 @@ use std::sync::Arc;
 use axum::extract::State;
 use maud::{Markup, html};
 
+use super::assets::GameFiles;
 use super::layout::Page;
-use super::{Result, assets, parts};
-use crate::engine::{AnyKind, Catalog, Status};
+use super::{Result, parts};
+use crate::engine::{AnyKind, Status};
 use crate::service::games::Games;
+use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
 use crate::store::GameFilter;
@@ -17,17 +19,17 @@ const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
 pub(super) async fn show(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
 ) -> Result<Page> {
     let mut cards = Vec::new();
-    for kind in catalog.current() {
+    for kind in &kinds.current().await? {
         let board = match games.main_board(kind).await {
             Some(id) => Some(rankings.page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };
-        cards.push(card(&**kind, board.as_ref()));
+        cards.push(card(&**kind, &GameFiles::of(&kinds, &**kind).await?, board.as_ref()));
     }
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
@@ -49,11 +51,11 @@ pub(super) async fn show(
     Ok(Page::new("Play, rank, replay", body))
 }
 
-fn card(kind: &dyn AnyKind, board: Option<&BoardPage>) -> Markup {
+fn card(kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardPage>) -> Markup {
     let about = kind.about();
     html! {
         section.card.game-card {
-            img src=(assets::of_game_or_plain(about.id, "art.svg")) alt="" width="120" height="120";
+            img src=(files.own_or_plain("art.svg")) alt="" width="120" height="120";
             div.stack {
                 h2 { (about.name) }
                 p.muted { (about.rules_text.split_inclusive(". ").next().unwrap_or_default()) }

@@ -10,10 +10,11 @@ use time::Date;
 use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::json::word;
-use crate::engine::{Catalog, Per, PeriodLength, PlayerId};
+use crate::engine::{Per, PeriodLength, PlayerId};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
 use crate::http::kind_filter;
 use crate::service::Clock;
+use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
 
 const ROWS: usize = 25;
@@ -26,14 +27,18 @@ pub(super) struct IndexParams {
 }
 
 pub(super) async fn index(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(rankings): State<Arc<Rankings>>,
     params: crate::http::Result<Params<IndexParams>>,
 ) -> Result<Page> {
     let Params(IndexParams { kind, cursor }) = params?;
-    let wanted = kind_filter(&catalog, kind.as_deref())?;
+    let wanted = kind_filter(&kinds, kind.as_deref()).await?;
+    let listed = match wanted {
+        Some(id) => vec![kinds.find_played(id).await?],
+        None => kinds.current().await?,
+    };
     let mut sections = Vec::new();
-    for about in catalog.current().map(|kind| kind.about()).filter(|about| wanted.is_none_or(|id| id == about.id)) {
+    for about in listed.iter().map(|kind| kind.about()) {
         let boards = rankings.list(Some(about.id), wanted.and(cursor.as_deref()), BOARDS).await?;
         sections.push(html! {
             section.card.stack {

@@ -6,8 +6,9 @@ use axum::extract::State;
 use maud::html;
 use serde::Deserialize;
 
+use super::assets::GameFiles;
 use super::layout::Page;
-use super::{Result, assets, game};
+use super::{Result, game};
 use crate::engine::Catalog;
 use crate::http::extract::{Params, Segment};
 use crate::service::levels::{Levels, telling_title};
@@ -60,6 +61,7 @@ pub(super) async fn show(
     let (pack, cursor) = (levels.pack(&id?.0).await?, paging?.0.cursor);
     let (kind, page) =
         (catalog.find(&pack.kind)?, levels.list(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?);
+    let files = GameFiles::in_binary(kind.about().id);
     let source =
         format!("/v1/packs/{}/levels?limit={LEVELS}&cursor={}", pack.id, cursor.as_deref().unwrap_or_default());
     let grid = html! {
@@ -85,13 +87,11 @@ pub(super) async fn show(
                 a.button href={ "/design/" (pack.kind) } { "Design your own" }
             }
         }
-        (game::mount(&**kind, None, grid))
+        (game::mount(&**kind, &files, None, grid))
         p.row {
             @if cursor.is_some() { a.button href={ "/packs/" (pack.id) } { "First levels" } }
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };
-    Ok(Page::new(&pack.name, body)
-        .with_styles(assets::of_game(&pack.kind, "board.css"))
-        .with_script("/assets/pack-page.js"))
+    Ok(Page::new(&pack.name, body).with_styles(files.own("board.css")).with_script("/assets/pack-page.js"))
 }

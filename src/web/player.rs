@@ -7,9 +7,10 @@ use maud::html;
 
 use super::layout::Page;
 use super::{Result, parts, plot};
-use crate::engine::{Catalog, PlayerId};
+use crate::engine::PlayerId;
 use crate::http::extract::Id;
 use crate::service::games::Games;
+use crate::service::kinds::Kinds;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
 use crate::store::GameFilter;
@@ -20,7 +21,7 @@ const LISTED_GAMES: usize = 10;
 const ACCOUNT_SCRIPT: &str = "/assets/account.js";
 
 pub(super) async fn show(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(players): State<Arc<Players>>,
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
@@ -30,11 +31,12 @@ pub(super) async fn show(
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
     let recent = games.list(&filter, None, None, PLOTTED_GAMES).await?.items;
+    let kinds = kinds.current().await?;
     let body = html! {
         div.row { h1 { bdi { (player.name.shown) } } @if player.bot { span.badge { "bot" } } }
         div #account data-owner=(player.id) hidden {}
         // A puzzle's score is not what it is ranked by.
-        @for kind in catalog.current().filter(|kind| kind.levels().is_err()) {
+        @for kind in kinds.iter().filter(|kind| kind.levels().is_err()) {
             @let scores: Vec<_> = recent.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();
             @if !scores.is_empty() { section.card.stack { h2 { "Recent scores in " (kind.about().name) } (plot::scores(&scores)) } }
         }

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::kind::Kind;
-use crate::engine::text::quoted;
+use crate::engine::text::{quoted, shortened};
 use crate::engine::{AnyKind, Invalid, Leaderboard, Rules};
 
 /// The games that a server offers.
@@ -45,11 +45,21 @@ impl Catalog {
 
     /// The game that a client names, in any letter case.
     pub(crate) fn find(&self, id: &str) -> Result<&Arc<dyn AnyKind>, Invalid> {
-        self.current().find(|kind| kind.about().id.eq_ignore_ascii_case(id.trim())).ok_or_else(|| {
-            let known: Vec<_> = self.current().map(|kind| kind.about().id).collect();
-            let fault = if id.is_empty() { "kind is missing".into() } else { format!("unknown kind {}", quoted(id)) };
-            Invalid::new(format!("{fault}; the kinds are {}", known.join(", ")))
-        })
+        let found = self.current().find(|kind| kind.about().id.eq_ignore_ascii_case(id.trim()));
+        found.ok_or_else(|| Self::unknown_kind(id, self.ids()))
+    }
+
+    pub(crate) fn ids(&self) -> impl Iterator<Item = &'static str> {
+        self.current().map(|kind| kind.about().id)
+    }
+
+    pub(crate) fn unknown_kind<'a>(id: &str, known: impl Iterator<Item = &'a str>) -> Invalid {
+        const LISTED_CHARS: usize = 500;
+        let fault = if id.is_empty() { "kind is missing".into() } else { format!("unknown kind {}", quoted(id)) };
+        Invalid::new(format!(
+            "{fault}; the kinds are {}",
+            shortened(&known.collect::<Vec<_>>().join(", "), LISTED_CHARS)
+        ))
     }
 
     /// The rules that a stored game began with.

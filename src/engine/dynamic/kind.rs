@@ -9,11 +9,14 @@ use compact_str::ToCompactString;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText};
+use super::drawing::Drawing;
+use super::fault::{Fault, NotPlayed};
+use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText, lacks};
 use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
 use crate::engine::search::{Budget, Found, Optimize, Search};
 use crate::engine::{
-    About, Chance, Ending, Events, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, Seat, Unranked, json,
+    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, Seat, Seed,
+    Unranked, json,
 };
 
 /// A game as it is offered by a server: its rules, and what it adds to them.
@@ -90,11 +93,11 @@ impl<R: Rules> AnyKind for Kind<R> {
     }
 
     fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
-        self.levels.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no levels", R::ABOUT.id)))
+        self.levels.as_deref().ok_or_else(|| lacks(&R::ABOUT, "levels"))
     }
 
     fn search(&self) -> Result<&dyn AnySearch, Invalid> {
-        self.search.as_deref().ok_or_else(|| Invalid::new(format!("kind {} has no solver", R::ABOUT.id)))
+        self.search.as_deref().ok_or_else(|| lacks(&R::ABOUT, "solver"))
     }
 }
 
@@ -123,13 +126,30 @@ impl<R: Rules> AnySetup for TypedSetup<R> {
         self.0.plays_for(help)
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyState> {
-        let state = self.0.start(chance);
-        self.with_state(state)
+    fn size(self: Arc<Self>) -> GameSize {
+        let start = self.clone().with_state(self.0.start(&mut Chance::new([0; 32], 0)));
+        let shown = self.options().get().len() + start.view(None).get().len();
+        GameSize { shown: shown as u32, snapshot: start.save().len() as u32 }
     }
 
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>> {
-        Some(self.with_state(postcard::from_bytes(saved).ok()?))
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault> {
+        let state = self.0.start(chance);
+        Ok(self.with_state(state))
+    }
+
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault> {
+        Ok(postcard::from_bytes(saved).ok().map(|state| self.with_state(state)))
+    }
+
+    fn notation(&self, moves: &[MoveText], seed: Seed) -> String {
+        let (mut state, mut notation) = (self.0.start(&mut Chance::new(seed.0, 0)), String::new());
+        for (step, number) in moves.iter().map_while(|step| step.parse().ok()).zip(1..) {
+            self.0.write_move(&state, &step, &mut notation);
+            if self.0.play(&mut state, step, &mut Chance::new(seed.0, number), &mut Events::default()).is_err() {
+                break;
+            }
+        }
+        notation
     }
 }
 
@@ -148,7 +168,7 @@ impl<R: Rules> AnyState for TypedState<R> {
         postcard::to_stdvec(&self.state).expect("a game's state can be serialised")
     }
 
-    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid> {
+    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed> {
         let mut events = Events::default();
         self.setup.0.play(&mut self.state, step.parse()?, chance, &mut events)?;
         self.events = events;
@@ -171,6 +191,10 @@ impl<R: Rules> AnyState for TypedState<R> {
         self.setup.0.outcome(&self.state)
     }
 
+    fn places(&self) -> Option<Vec<u64>> {
+        Some(self.setup.0.places(&self.state)?.into_iter().map(u64::from).collect())
+    }
+
     fn turn(&self) -> Seat {
         self.setup.0.turn(&self.state)
     }
@@ -187,14 +211,8 @@ impl<R: Rules> AnyState for TypedState<R> {
         json::raw(&self.events.seen_by(viewer).collect::<Vec<_>>())
     }
 
-    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> String {
-        self.setup.0.draw(&self.setup.0.view(&self.state, viewer), viewer, names)
-    }
-
-    fn write_move(&self, step: &str, notation: &mut String) {
-        if let Ok(step) = step.parse() {
-            self.setup.0.write_move(&self.state, &step, notation);
-        }
+    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> Result<Drawing, Fault> {
+        Ok(Drawing::of_text(self.setup.0.draw(&self.setup.0.view(&self.state, viewer), viewer, names)))
     }
 
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {

@@ -1,6 +1,8 @@
 //! Games with their types erased: the traits, in text and JSON, through which the rest of the server plays any game.
 
 pub(super) mod catalog;
+pub(super) mod drawing;
+pub(super) mod fault;
 pub(super) mod kind;
 
 use std::any::Any;
@@ -12,7 +14,10 @@ use serde_json::value::RawValue;
 
 use super::levels::AnyLevels;
 use super::search::{Budget, Found, Optimize};
-use super::{About, Chance, Ending, Help, Invalid, Leaderboard, Outcome, Seat, Unranked};
+use super::{
+    About, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesHash, Seat,
+    Seed, Unranked,
+};
 
 /// A move as its game displays it. Short ones need no allocation.
 pub(crate) type MoveText = compact_str::CompactString;
@@ -26,8 +31,23 @@ pub(crate) trait AnyKind: Send + Sync {
     fn read_move(&self, text: &str) -> Result<MoveText, Invalid>;
     fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;
     fn leaderboard(&self, id: &str) -> Option<Leaderboard>;
-    fn levels(&self) -> Result<&dyn AnyLevels, Invalid>;
-    fn search(&self) -> Result<&dyn AnySearch, Invalid>;
+
+    /// `None` unless the rules are a script.
+    fn rules_hash(&self) -> Option<RulesHash> {
+        None
+    }
+
+    fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
+        Err(lacks(self.about(), "levels"))
+    }
+
+    fn search(&self) -> Result<&dyn AnySearch, Invalid> {
+        Err(lacks(self.about(), "solver"))
+    }
+}
+
+fn lacks(about: &About, what: &str) -> Invalid {
+    Invalid::new(format!("kind {} has no {what}", about.id))
 }
 
 /// A kind with its options.
@@ -36,8 +56,13 @@ pub(crate) trait AnySetup: Send + Sync {
     fn seats(&self) -> usize;
     fn turn_time(&self) -> Option<Duration>;
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Box<dyn AnyState>;
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>>;
+    /// Of its games, unless their states say otherwise.
+    fn size(self: Arc<Self>) -> GameSize;
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault>;
+    /// `None` if `saved` is no state.
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
+    /// The moves of a game with this seed, as one text.
+    fn notation(&self, moves: &[MoveText], seed: Seed) -> String;
 }
 
 /// A game's state, and the events of the move that led to it.
@@ -45,18 +70,29 @@ pub(crate) trait AnyState: Any + Send + Sync {
     /// A copy of the state, without the events.
     fn fork(&self) -> Box<dyn AnyState>;
     fn save(&self) -> Vec<u8>;
-    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), Invalid>;
+    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed>;
     fn resign(&mut self, seat: Seat) -> Option<Outcome>;
     fn forget_events(&mut self);
     fn legal_moves(&self) -> Vec<MoveText>;
     fn outcome(&self) -> Option<Outcome>;
+    /// One number for each seat, of which the lowest is best.
+    fn places(&self) -> Option<Vec<u64>>;
     fn turn(&self) -> Seat;
     fn score(&self) -> Option<i64>;
     fn view(&self, viewer: Option<Seat>) -> Box<RawValue>;
     fn events(&self, viewer: Option<Seat>) -> Box<RawValue>;
-    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> String;
-    fn write_move(&self, step: &str, notation: &mut String);
+    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> Result<Drawing, Fault>;
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>>;
+
+    /// For a state whose size does not follow from its options.
+    fn size(&self) -> Option<GameSize> {
+        None
+    }
+
+    /// What the rules' own bot would play for the seat on turn, if they have one.
+    fn bot_move(&self, _chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
+        Ok(None)
+    }
 }
 
 /// A kind's search for good moves.

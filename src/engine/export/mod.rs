@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::{
-    Action, By, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, Seat, Seed, Status, Timestamp, Unranked,
-    Version, Visibility,
+    Action, By, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, RulesHash, Seat, Seed, Status, Timestamp,
+    Unranked, Version, Visibility,
 };
 
 pub(crate) const FORMAT: u32 = 1;
@@ -101,6 +101,9 @@ pub(crate) struct Export {
     pub(crate) kind: String,
     /// The rules version.
     pub(crate) rules: u32,
+    /// The SHA-256 of the game's `rules.js`; null for a game in Rust.
+    #[schema(value_type = Option<String>)]
+    pub(crate) rules_hash: Option<RulesHash>,
     #[schema(value_type = Object)]
     pub(crate) options: Box<RawValue>,
     /// Null while the seed is secret.
@@ -148,14 +151,6 @@ impl MovesInEffect {
     }
 
     pub(super) fn notation(&self, game: &Game) -> String {
-        let mut state = game.setup.clone().start(&mut game.chance(0));
-        let mut notation = String::new();
-        for (step, number) in self.moves().iter().zip(1..) {
-            state.write_move(step, &mut notation);
-            if state.play(step, &mut game.chance(number)).is_err() {
-                break;
-            }
-        }
-        notation
+        game.setup.notation(self.moves(), game.origin.seed)
     }
 }

@@ -1,10 +1,12 @@
 //! Checks an export against the rules, with nothing but the file.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
-    Action, Catalog, Entry, Game, Origin, Outcome, Position, Replay, Seed, Timestamp, Visibility, json,
+    Action, AnyKind, Catalog, Entry, Game, Origin, Outcome, Position, Replay, Seed, Timestamp, Visibility, json,
 };
 
 /// A game whose export holds.
@@ -60,6 +62,23 @@ pub fn verify(catalog: &Catalog, export: &[u8], seed_hash: Option<&str>) -> Resu
 /// Replays an export, and gives its last position or the first thing that differs.
 pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Option<Seed>) -> Result<Position, String> {
     let export = read(file)?;
+    if export.rules_hash.is_some() {
+        return Err(format!(
+            "the game's rules are a script, which an export never carries; fetch {} from its server, and pass that file as --rules",
+            rules_route(&export)
+        ));
+    }
+    check(catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?, &export, promised_hash)
+}
+
+/// Where a server has the script that an export was played by.
+pub(crate) fn rules_route(export: &Export) -> String {
+    format!("/v1/kinds/{}/rules/{}", export.kind.escape_debug(), export.rules)
+}
+
+/// As [`verify_export`], with the rules at hand.
+pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Option<Seed>) -> Result<Position, String> {
+    same("kind", &&*export.kind, &kind.about().id)?;
     let seed = export
         .seed
         .ok_or("the seed is still secret, so the game cannot be checked yet; export it again once it is finished")?;
@@ -67,7 +86,6 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
     if let Some(promised) = promised_hash.filter(|promised| *promised != export.seed_hash) {
         return Err(format!("`seed_hash` is {}, but {} was promised", export.seed_hash.to_hex(), promised.to_hex()));
     }
-    let kind = catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?;
     if export.seed_chosen && kind.about().has_secrets {
         return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
     }
@@ -76,7 +94,8 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
         Origin { id: export.id, seed, seed_chosen: export.seed_chosen, creator, created_at: Timestamp(i64::MIN) };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
-    let (mut replay, mut in_effect) = (Replay::new(game.clone()), MovesInEffect::default());
+    let (mut replay, mut in_effect) =
+        (Replay::new(game.clone()).map_err(|fault| fault.to_string())?, MovesInEffect::default());
     for (logged, version) in export.log.iter().zip(1..) {
         same("version", &logged.version, &version)
             .and_then(|()| entry_of(logged, &export.players))
@@ -85,7 +104,7 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
             .map_err(|cause| format!("entry {version} of `log`: {cause}"))?;
     }
     let end = replay.now();
-    same_moves(&export, &in_effect, &game)?;
+    same_moves(export, &in_effect, &game)?;
     same_players(&export.players, end)?;
     same("result", &export.result, &GameResult::from(end))?;
     same("unranked", &export.unranked, &end.plays_for().err())?;
@@ -96,7 +115,7 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
     Ok(end.fork())
 }
 
-fn read(file: &[u8]) -> Result<Export, String> {
+pub(crate) fn read(file: &[u8]) -> Result<Export, String> {
     #[derive(Deserialize)]
     struct Envelope {
         format: u32,

@@ -25,6 +25,7 @@ impl ExportWriter {
             id: game.origin.id,
             kind: game.about().id.to_owned(),
             rules: game.about().version,
+            rules_hash: game.kind.rules_hash(),
             options: (*game.options).to_owned(),
             seed: self.visibility.seed,
             seed_hash: game.seed_hash,
@@ -43,7 +44,7 @@ impl ExportWriter {
         head
     }
 
-    /// The next entries of the log, one to a in_effect.
+    /// The next entries of the log, one to a line.
     pub(crate) fn log(&mut self, entries: &[Entry]) -> Vec<u8> {
         let mut text = Vec::new();
         for entry in entries {

@@ -1,8 +1,9 @@
 //! Searches on a position of any game, with their answers checked against the rules.
 
 use super::entry::Entry;
+use super::refusal::Refusal;
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, By, MoveText, Outcome, Position};
+use crate::engine::{Action, By, Chance, Fault, MoveText, Outcome, Position};
 
 impl Position {
     /// `None` if the game offers no search.
@@ -25,10 +26,22 @@ impl Position {
         Some(found)
     }
 
-    /// Plays a move for the seat on turn on this copy of the game, and says whether it was allowed.
-    pub(crate) fn try_move(&mut self, step: &MoveText) -> bool {
+    /// Any legal move; `None` if none is listed.
+    pub(crate) fn random_move(&self, chance: &mut Chance) -> Option<MoveText> {
+        let mut moves = self.legal_moves();
+        (!moves.is_empty()).then(|| moves.swap_remove(chance.below(moves.len())))
+    }
+
+    /// The move of the rules' own bot, or without one any legal move.
+    pub(crate) fn bot_move(&self, chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
+        let Some(state) = self.state().filter(|_| self.outcome().is_none()) else { return Ok(None) };
+        Ok(state.bot_move(chance)?.or_else(|| self.random_move(chance)))
+    }
+
+    /// Plays a move for the seat on turn on this copy of the game.
+    pub(crate) fn try_move(&mut self, step: &MoveText) -> Result<(), Refusal> {
         let entry = Entry::new(Action::Move(step.clone()), self.turn(), By::Autoplay, self.updated_at());
-        self.record(entry, None).is_ok()
+        self.record(entry, None).map(drop)
     }
 
     /// What is left of a solution from `start`, if this position lies on its way.

@@ -4,8 +4,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use crate::engine::dynamic::AnySetup;
-use crate::engine::{About, AnyKind, Chance, GameId, Invalid, PlayerId, Seed, Timestamp};
+use crate::engine::{About, AnyKind, AnySetup, Chance, GameId, Invalid, PlayerId, Seed, Timestamp};
 
 /// What is settled when a game is created, apart from its kind and options.
 #[derive(Clone, Debug)]
@@ -17,7 +16,7 @@ pub(crate) struct Origin {
     pub(crate) created_at: Timestamp,
 }
 
-/// Roughly how many bytes a game takes, measured at its start.
+/// Roughly how many bytes a game takes.
 #[derive(Clone, Copy)]
 pub(crate) struct GameSize {
     /// Its options and its state, as JSON.
@@ -37,10 +36,7 @@ pub(crate) struct Variant {
 impl Variant {
     pub(crate) fn new(kind: Arc<dyn AnyKind>, options: &str) -> Result<Self, Invalid> {
         let setup = kind.set_up(options)?;
-        let (options, start) = (setup.options(), setup.clone().start(&mut Chance::new([0; 32], 0)));
-        let shown = options.get().len() + start.view(None).get().len();
-        let size = GameSize { shown: shown as u32, snapshot: start.save().len() as u32 };
-        Ok(Self { kind, setup, options: options.into(), size })
+        Ok(Self { kind, options: setup.options().into(), size: setup.clone().size(), setup })
     }
 
     pub(crate) fn game(self, origin: Origin) -> Arc<Game> {
@@ -71,6 +67,14 @@ impl Game {
 
     pub(crate) fn seats(&self) -> usize {
         self.setup.seats()
+    }
+
+    pub(crate) fn has_undo(&self) -> bool {
+        self.seats() == 1 && self.about().allows_help
+    }
+
+    pub(crate) fn is_scripted(&self) -> bool {
+        self.kind.rules_hash().is_some()
     }
 
     pub(crate) fn chance(&self, step: u32) -> Chance {

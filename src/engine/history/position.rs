@@ -7,8 +7,9 @@ use serde::{Deserialize, Serialize};
 
 use super::entry::MAX_ENTRIES;
 use super::undo_index::UndoIndex;
-use crate::engine::dynamic::AnyState;
-use crate::engine::{Action, By, Entry, Game, Help, Outcome, PlayerId, Refusal, Seat, Timestamp, Version};
+use crate::engine::{
+    Action, AnyState, By, Entry, Fault, Game, Help, NotPlayed, Outcome, PlayerId, Refusal, Seat, Timestamp, Version,
+};
 
 /// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
 pub(crate) const SNAPSHOT_EVERY: Version = 64;
@@ -17,6 +18,15 @@ pub(crate) const SNAPSHOT_EVERY: Version = 64;
 #[derive(Clone, Debug, thiserror::Error)]
 #[error("{0}")]
 pub(crate) struct Damaged(pub(crate) String);
+
+/// Why a stored history did not lead to a position.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReplayError {
+    #[error(transparent)]
+    Damaged(#[from] Damaged),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
 
 /// Where an undo or redo leads: to the first `length` of the moves in effect at version `from`.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +56,8 @@ pub(crate) struct Position {
     progress: Progress,
     /// `None` until every seat is taken.
     state: Option<Box<dyn AnyState>>,
+    /// No snapshot needs it, since a game's last entry is always played again.
+    resigner: Option<Seat>,
 }
 
 /// The entries that [`Position::rebuild`] needs to reach `version`.
@@ -56,31 +68,35 @@ pub(crate) fn window_of(version: Version) -> RangeInclusive<Version> {
 
 impl Position {
     /// Version 0.
-    pub(crate) fn new(game: Arc<Game>) -> Self {
+    pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
         let updated_at = game.origin.created_at;
-        let mut position = Self { game, version: 0, updated_at, progress: Progress::default(), state: None };
-        position.start_if_full();
-        position
+        let mut position =
+            Self { game, version: 0, updated_at, progress: Progress::default(), state: None, resigner: None };
+        position.start_if_full()?;
+        Ok(position)
     }
 
     /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
-    pub(crate) fn rebuild(game: &Arc<Game>, window: &[Entry]) -> Result<Self, Damaged> {
+    pub(crate) fn rebuild(game: &Arc<Game>, window: &[Entry]) -> Result<Self, ReplayError> {
         let earlier = &window[..window.len().saturating_sub(1)];
         let (mut position, rest) = match earlier.iter().rposition(|entry| entry.snapshot.is_some()) {
             Some(index) => (Self::from_snapshot(game, &window[index])?, &window[index + 1..]),
-            None => (Self::new(game.clone()), window),
+            None => (Self::new(game.clone())?, window),
         };
         rest.iter().try_for_each(|entry| position.replay(entry))?;
         Ok(position)
     }
 
-    fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, Damaged> {
+    fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, ReplayError> {
         let unreadable = || Damaged(format!("the snapshot at version {} cannot be read", entry.version));
         let saved = entry.snapshot.as_deref().ok_or_else(unreadable)?;
         let (progress, saved_state): (Progress, Option<&[u8]>) =
             postcard::from_bytes(saved).map_err(|_| unreadable())?;
-        let state = saved_state.map(|saved| game.setup.clone().restore(saved).ok_or_else(unreadable)).transpose()?;
-        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.at, progress, state })
+        let state = match saved_state {
+            Some(saved) => Some(game.setup.clone().restore(saved)?.ok_or_else(unreadable)?),
+            None => None,
+        };
+        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.at, progress, state, resigner: None })
     }
 
     /// A copy to play on, without the last move's events.
@@ -90,15 +106,18 @@ impl Position {
     }
 
     /// Steps through a stored entry.
-    pub(crate) fn replay(&mut self, entry: &Entry) -> Result<(), Damaged> {
+    pub(crate) fn replay(&mut self, entry: &Entry) -> Result<(), ReplayError> {
         if entry.version != self.version + 1 {
-            return Err(Damaged(format!("version {} is missing", self.version + 1)));
+            return Err(Damaged(format!("version {} is missing", self.version + 1)).into());
         }
         if matches!(entry.action, Action::Undo(_) | Action::Redo(_)) {
             *self = Self::from_snapshot(&self.game, entry)?;
             return Ok(());
         }
-        self.apply(entry, None).map_err(|refusal| Damaged(format!("version {}: {refusal}", entry.version)))
+        self.apply(entry, None).map_err(|refusal| match refusal {
+            Refusal::Fault(fault) => fault.into(),
+            refusal => Damaged(format!("version {}: {refusal}", entry.version)).into(),
+        })
     }
 
     /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
@@ -132,7 +151,7 @@ impl Position {
             _ => return Ok(None),
         };
         self.check_open(action)?;
-        if self.game.seats() > 1 {
+        if !self.game.has_undo() {
             return Err(Refusal::UndoNotAllowed);
         }
         rewind.map(Some)
@@ -178,9 +197,10 @@ impl Position {
         if entry.seat != Some(state.turn()) {
             return Err(Refusal::NotYourTurn(state.turn()));
         }
-        state
-            .play(step, &mut chance)
-            .map_err(|reason| Refusal::Illegal { reason, legal_moves: state.legal_moves() })?;
+        state.play(step, &mut chance).map_err(|not_played| match not_played {
+            NotPlayed::Illegal(reason) => Refusal::Illegal { reason, legal_moves: state.legal_moves() },
+            NotPlayed::Fault(fault) => fault.into(),
+        })?;
         self.progress.outcome = state.outcome();
         self.progress.undo_index.push(self.version + 1);
         self.progress.redo_end = None;
@@ -202,16 +222,16 @@ impl Position {
             return Err(Refusal::RoomFull);
         }
         self.progress.joined.push(player);
-        self.start_if_full();
-        Ok(())
+        Ok(self.start_if_full().inspect_err(|_| _ = self.progress.joined.pop())?)
     }
 
-    fn start_if_full(&mut self) {
+    fn start_if_full(&mut self) -> Result<(), Fault> {
         if self.occupants().count() == self.game.seats() {
-            let state = self.game.setup.clone().start(&mut self.game.chance(0));
+            let state = self.game.setup.clone().start(&mut self.game.chance(0))?;
             self.progress.outcome = state.outcome();
             self.state = Some(state);
         }
+        Ok(())
     }
 
     fn resign(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
@@ -219,6 +239,7 @@ impl Position {
             Some(state) => seat.and_then(|seat| state.resign(seat)).ok_or(Refusal::SeatIsOut)?,
             None => Outcome::Abandoned,
         });
+        self.resigner = seat;
         Ok(())
     }
 
@@ -240,6 +261,10 @@ impl Position {
 
     pub(crate) fn outcome(&self) -> Option<Outcome> {
         self.progress.outcome
+    }
+
+    pub(super) fn resigner(&self) -> Option<Seat> {
+        self.resigner
     }
 
     pub(crate) fn move_count(&self) -> u32 {

@@ -1,7 +1,7 @@
 //! Why a position does not allow an entry.
 
 use super::entry::MAX_ENTRIES;
-use crate::engine::{Invalid, MoveText, Seat};
+use crate::engine::{Fault, Invalid, MoveText, Seat};
 
 /// Why a position does not allow an entry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
@@ -18,12 +18,16 @@ pub(crate) enum Refusal {
     NothingToUndo(u32),
     #[error("cannot redo that many moves: {0} were undone")]
     NothingToRedo(u32),
-    #[error("a game for several players has no undo or redo")]
+    #[error("this game has no undo or redo, as it is for several players or has secrets")]
     UndoNotAllowed,
     #[error("every seat is taken")]
     RoomFull,
     #[error("the history holds its limit of {MAX_ENTRIES} entries; the game can still be resigned")]
     LogFull,
+    #[error("the batch ran out of time; send the rest again")]
+    OutOfTime,
+    #[error(transparent)]
+    Fault(#[from] Fault),
     #[error("{reason}")]
     Illegal { reason: Invalid, legal_moves: Vec<MoveText> },
 }
@@ -40,6 +44,8 @@ impl Refusal {
             Self::UndoNotAllowed => "undo_not_allowed",
             Self::RoomFull => "room_full",
             Self::LogFull => "log_full",
+            Self::OutOfTime => "out_of_time",
+            Self::Fault(_) => "script_failed",
             Self::Illegal { .. } => "illegal_move",
         }
     }

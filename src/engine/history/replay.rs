@@ -2,7 +2,8 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Action, By, Entry, Game, Position, Refusal, Version, window_of};
+use super::position::Rewind;
+use crate::engine::{Action, By, Entry, Fault, Game, Position, Refusal, Version, window_of};
 
 /// A game played from its start with its whole history in memory, trusting no stored snapshot.
 pub(crate) struct Replay {
@@ -11,8 +12,8 @@ pub(crate) struct Replay {
 }
 
 impl Replay {
-    pub(crate) fn new(game: Arc<Game>) -> Self {
-        Self { entries: Vec::new(), now: Position::new(game) }
+    pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
+        Ok(Self { entries: Vec::new(), now: Position::new(game)? })
     }
 
     pub(crate) fn now(&self) -> &Position {
@@ -24,15 +25,17 @@ impl Replay {
     }
 
     pub(crate) fn perform(&mut self, entry: Entry) -> Result<&Entry, Refusal> {
-        let target = self.now.rewind(&entry.action)?.map(|rewind| {
-            let mut target = self.position_at(rewind.from);
-            while let Some(version) = target.toward(rewind) {
-                target = self.position_at(version);
-            }
-            target
-        });
+        let target = self.now.rewind(&entry.action)?.map(|rewind| self.target_of(rewind)).transpose()?;
         let entry = self.now.record(entry, target)?;
         Ok(self.entries.push_mut(entry))
+    }
+
+    fn target_of(&self, rewind: Rewind) -> Result<Position, Fault> {
+        let mut target = self.position_at(rewind.from)?;
+        while let Some(version) = target.toward(rewind) {
+            target = self.position_at(version)?;
+        }
+        Ok(target)
     }
 
     /// Performs an entry from a history, after checking that the server could have recorded it so.
@@ -41,10 +44,10 @@ impl Replay {
         self.perform(entry).map_err(|refusal| refusal.to_string())
     }
 
-    pub(crate) fn position_at(&self, version: Version) -> Position {
+    pub(crate) fn position_at(&self, version: Version) -> Result<Position, Fault> {
         let first = *window_of(version).start() as usize - 1;
         Position::rebuild(self.now.game(), &self.entries[first..version as usize])
-            .expect("what was just played can be played again")
+            .map_err(|error| Fault::new(format!("what was just played cannot be played again: {error}")))
     }
 }
 
@@ -62,9 +65,17 @@ impl Position {
                     && entry.seat == Some(self.occupants().count())
             }
             (Action::Move(_), By::Bot) => occupant == Some(None),
-            (Action::Move(_), By::Timeout) => self.game().setup.turn_time().is_some(),
+            (Action::Move(_), By::Timeout) => {
+                self.game().setup.turn_time().is_some() && !self.game().about().forfeits_on_timeout
+            }
+            (Action::Resign, By::Timeout) => {
+                self.game().is_scripted()
+                    && self.game().seats() > 1
+                    && entry.seat.is_some()
+                    && entry.seat == self.turn()
+            }
             (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
-                self.game().seats() == 1 && entry.seat == Some(0)
+                self.game().has_undo() && entry.seat == Some(0)
             }
             (_, by) => by == By::Player && occupant.flatten().is_some(),
         };

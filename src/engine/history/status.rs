@@ -3,8 +3,9 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
+use super::game::GameSize;
 use super::position::Position;
-use crate::engine::{MoveText, PlayerId, Seat};
+use crate::engine::{MoveText, Outcome, PlayerId, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -34,6 +35,21 @@ impl Position {
 
     pub(crate) fn score(&self) -> Option<i64> {
         self.state()?.score()
+    }
+
+    /// For a finished game of several players: each seat's place, from 1. Seats that tie share the better number.
+    pub(crate) fn places(&self) -> Option<Vec<usize>> {
+        let seats = self.game().seats();
+        self.outcome().filter(|&outcome| seats > 1 && outcome != Outcome::Abandoned)?;
+        let order = match self.resigner() {
+            Some(resigner) => (0..seats).map(|seat| u64::from(seat == resigner)).collect(),
+            None => self.state()?.places().filter(|order| order.len() == seats)?,
+        };
+        Some(order.iter().map(|own| 1 + order.iter().filter(|other| *other < own).count()).collect())
+    }
+
+    pub(crate) fn size(&self) -> GameSize {
+        self.state().and_then(|state| state.size()).unwrap_or(self.game().size)
     }
 
     /// The moves of the seat on turn.

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::entry::Entry;
 use super::position::Position;
 use super::seed::Seed;
-use crate::engine::{MoveText, PlayerId, Seat, json};
+use crate::engine::{Drawing, Fault, MoveText, PlayerId, Seat, json};
 
 /// What one viewer may see of a game, as of one position.
 #[derive(Clone, Copy, Debug)]
@@ -29,7 +29,7 @@ impl Visibility {
         let made_every_move = game.seats() == 1 && seat.is_some();
         Self {
             seat,
-            seed: (game.origin.seed_chosen || is_finished).then_some(game.origin.seed),
+            seed: (game.origin.seed_chosen || game.about().has_open_seed || is_finished).then_some(game.origin.seed),
             shows_all_moves: !game.about().has_secret_moves || is_finished || made_every_move,
         }
     }
@@ -47,16 +47,21 @@ impl Visibility {
         position.state().map_or_else(|| json::raw(&[(); 0]), |state| state.events(self.seat))
     }
 
-    /// With several players, the list could give a hand away, so only the seat on turn gets it.
+    /// The list could give a hand or a secret move away, so in such games only the seat on turn gets it.
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<MoveText> {
-        if position.game().seats() == 1 || self.seat == position.turn() { position.legal_moves() } else { Vec::new() }
+        let is_public = position.game().seats() == 1 && self.shows_all_moves;
+        if is_public || self.seat == position.turn() { position.legal_moves() } else { Vec::new() }
     }
 
-    /// The board as plain text.
-    pub(crate) fn drawing(self, position: &Position, names: &[&str]) -> String {
+    pub(crate) fn drawing(self, position: &Position, names: &[&str]) -> Result<Drawing, Fault> {
         match position.state() {
             Some(state) => state.draw(self.seat, names),
-            None => format!("{} of {} seats taken: {}\n", names.len(), position.game().seats(), names.join(", ")),
+            None => Ok(Drawing::of_text(format!(
+                "{} of {} seats taken: {}\n",
+                names.len(),
+                position.game().seats(),
+                names.join(", ")
+            ))),
         }
     }
 }

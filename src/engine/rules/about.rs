@@ -19,6 +19,16 @@ pub struct About {
     pub(crate) has_chance: bool,
     pub(crate) has_secrets: bool,
     pub(crate) has_secret_moves: bool,
+    /// The server's seed shows from the start.
+    pub(crate) has_open_seed: bool,
+    /// Whether a player who is alone may undo, and ask for hints and autoplay.
+    pub(crate) allows_help: bool,
+    /// Whether the legal moves are listed.
+    pub(crate) lists_moves: bool,
+    /// The rules bring a player of their own.
+    pub(crate) has_bot: bool,
+    /// A seat that is late resigns, and gets no move played for it.
+    pub(crate) forfeits_on_timeout: bool,
     pub(crate) move_help: &'static str,
     pub(crate) rules_text: &'static str,
 }
@@ -36,6 +46,11 @@ impl About {
             has_chance: false,
             has_secrets: false,
             has_secret_moves: false,
+            has_open_seed: false,
+            allows_help: true,
+            lists_moves: true,
+            has_bot: false,
+            forfeits_on_timeout: false,
             move_help: "",
             rules_text: "",
         }
@@ -44,6 +59,11 @@ impl About {
     /// The game's `kind` in the API.
     pub const fn id(&self) -> &'static str {
         self.id
+    }
+
+    /// Whether the server can find a move for a seat.
+    pub(crate) fn can_play_itself(&self) -> bool {
+        self.lists_moves || self.has_bot
     }
 
     /// Sets the rules version. A stored game is replayed by the version it began with, so changed

@@ -50,7 +50,7 @@ impl Chance {
         }
     }
 
-    fn next_word(&mut self) -> u32 {
+    pub(crate) fn next_word(&mut self) -> u32 {
         let words = self.words.get_or_insert_with(|| {
             let mut words = ChaCha20Rng::from_seed(self.seed);
             words.set_stream(self.step);

@@ -43,7 +43,7 @@ pub struct Ending {
 }
 
 /// One column of a leaderboard.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Metric {
     /// More of it ranks higher.
     More(&'static str),

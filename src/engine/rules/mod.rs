@@ -139,6 +139,12 @@ pub trait Rules: Sized + Send + Sync + 'static {
         Some(Outcome::Resigned)
     }
 
+    /// For a game of several players that play has ended: one number for each seat, of which the lowest is best
+    /// and equal ones are a tie. Not asked after a resignation, which puts that seat last.
+    fn places(&self, _state: &Self::State) -> Option<Vec<u32>> {
+        None
+    }
+
     /// Reads a batch of at most [`MAX_BATCH`] moves from lower-case text. By default they stand
     /// between spaces or commas.
     ///

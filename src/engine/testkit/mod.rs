@@ -51,7 +51,7 @@ pub fn check<R: Rules>(options: &str) {
         }
         for (snapshot, version) in past.iter().zip(first_version..) {
             assert_eq!(
-                &trial.replay.position_at(version).snapshot(),
+                &trial.replay.position_at(version).expect("a past version can be rebuilt").snapshot(),
                 snapshot,
                 "version {version} replays to another state"
             );
@@ -70,8 +70,7 @@ pub fn playthrough<R: Rules>(options: &str, max_moves: usize) -> String {
     let mut trial = Trial::new(&Catalog::new().with(Kind::<R>::new()), options, 0);
     let names: Vec<_> = (0..trial.now().game().seats()).map(|seat| format!("seat {seat}")).collect();
     let names: Vec<_> = names.iter().map(String::as_str).collect();
-    let mut text =
-        format!("{}\n\n{}\n", trial.now().game().options, first_seat(trial.now()).drawing(trial.now(), &names));
+    let mut text = format!("{}\n\n{}\n", trial.now().game().options, drawn(trial.now(), &names));
     for _ in 0..max_moves {
         let Some(step) = trial.random_move() else { break };
         trial.perform(Action::Move(step.clone()));
@@ -81,7 +80,7 @@ pub fn playthrough<R: Rules>(options: &str, max_moves: usize) -> String {
     let (outcome, snapshot) = (json::word(&end.outcome()), hex::encode(end.snapshot()));
     format!(
         "{text}\n{}\n{}\noutcome {outcome}\nsnapshot {snapshot}\n",
-        first_seat(end).drawing(end, &names),
+        drawn(end, &names),
         json::raw(&first_seat(end).state(end))
     )
 }
@@ -107,7 +106,10 @@ impl Trial {
         let again =
             Game::new(Arc::clone(kind), game.options.get(), origin).expect("the game's own options are refused");
         assert_eq!(again.options.get(), game.options.get(), "the options change when they are sent again");
-        let mut trial = Self { replay: Replay::new(game), dice: Chance::new(seed.hash().0, 0) };
+        let mut trial = Self {
+            replay: Replay::new(game).expect("rules in Rust give no fault"),
+            dice: Chance::new(seed.hash().0, 0),
+        };
         for seat in 1..trial.now().game().seats() {
             trial.perform_as(seat, Action::Join(Some(PlayerId::from_u128(seat as u128))));
         }
@@ -181,6 +183,10 @@ fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
         assert_eq!(applies, legal.contains(step), "`play` and `legal_moves` disagree on {step}");
         assert!(applies || after.snapshot() == position.snapshot(), "the refused move {step} changed the state");
     }
+}
+
+fn drawn(position: &Position, names: &[&str]) -> String {
+    first_seat(position).drawing(position, names).expect("rules in Rust give no fault").text
 }
 
 fn check_export(catalog: &Catalog, replay: &Replay) {

@@ -143,6 +143,10 @@ impl Rules for SchwarzerPeter {
         Some(Outcome::Resigned)
     }
 
+    fn places(&self, state: &State) -> Option<Vec<u32>> {
+        state.loser().map(|loser| (0..self.players).map(|seat| u32::from(seat == loser)).collect())
+    }
+
     fn plays_for(&self, _: Help) -> Result<Vec<String>, Unranked> {
         Ok(vec![Self::ABOUT.id.to_owned()])
     }

@@ -33,7 +33,7 @@ pub(crate) fn routes() -> Routes {
 }
 
 /// Proof that the request has the admin token.
-struct Admin;
+pub(super) struct Admin;
 
 impl FromRequestParts<App> for Admin {
     type Rejection = ApiError;

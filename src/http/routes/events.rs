@@ -94,7 +94,7 @@ impl Reader {
         let event = tokio::time::timeout(HEARTBEAT, async {
             loop {
                 match self.next_event().await {
-                    Err(ApiError::Service(Error::Unavailable(_))) => {}
+                    Err(ApiError::Service(Error::Unavailable(_) | Error::ScriptBusy(_))) => {}
                     event => return event.ok(),
                 }
                 tokio::time::sleep(RETRY_PAUSE).await;

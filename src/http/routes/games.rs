@@ -6,8 +6,8 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
-use axum::response::Response;
-use serde::Deserialize;
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
@@ -16,22 +16,23 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::{kind_filter, kind_named};
 use super::moves::Moves;
-use crate::engine::{Catalog, GameId, PlayerId, Seed, Status};
+use crate::engine::{Drawing, GameId, PlayerId, Seed, Status};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
-use crate::http::format::{Format, FormatParams};
+use crate::http::format::{Format, FormatParams, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
 use crate::http::{ApiError, Result};
 use crate::service::Page;
 use crate::service::games::{GameRequest, GameView, Games};
+use crate::service::kinds::Kinds;
 use crate::service::limits::{self, Resource};
 use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(create_game, list_games)).routes(routes!(get_game))
+    Routes::new().routes(routes!(create_game, list_games)).routes(routes!(get_game)).routes(routes!(get_drawing))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -92,7 +93,7 @@ struct GameParams {
 #[utoipa::path(post, path = "/v1/games", tag = "Games", params(FormatParams), request_body = NewGame,
     responses((status = 201, description = "The new game", body = GameView)))]
 async fn create_game(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     caller: Caller,
     format: Format,
@@ -100,7 +101,7 @@ async fn create_game(
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let new: NewGame = read_json(body).await?;
-    let kind = kind_named(&catalog, new.kind.as_deref())?;
+    let kind = kind_named(&kinds, new.kind.as_deref()).await?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
     let moves = match new.moves {
         Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
@@ -108,20 +109,20 @@ async fn create_game(
     };
     let request = GameRequest { kind, options: new.options, seed, moves };
     let game = games.create(&caller.identity(new.name.as_deref())?, &request).await?;
-    Ok(created(format!("/v1/games/{}", game.id), format.show(&game)))
+    Ok(created(format!("/v1/games/{}", game.id), format.show(&games, &game).await))
 }
 
 /// List games, newest first
 #[utoipa::path(get, path = "/v1/games", tag = "Games", params(ListParams),
     responses((status = 200, description = "A page of games", body = Page<GameView>)))]
 async fn list_games(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     caller: Caller,
     Params(params): Params<ListParams>,
 ) -> Result<Json<Page<GameView>>> {
     let filter = GameFilter {
-        kind: kind_filter(&catalog, params.kind.as_deref())?,
+        kind: kind_filter(&kinds, params.kind.as_deref()).await?,
         status: params.status,
         player: params.player,
         room: match &params.room {
@@ -161,10 +162,42 @@ async fn get_game(
             games.catch_up(&live).await?;
         }
     }
-    let position = match params.version {
-        Some(version) => games.position_at(&live, version).await?,
-        None => live.position(),
-    };
+    let position = games.position_at(&live, params.version).await?;
     let game = games.view(&live, position, caller.viewer()).await?;
-    Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&game))
+    Ok(match params.format.unwrap_or_else(|| Format::accepted(&headers)) {
+        Format::Json => Json(game).into_response(),
+        Format::Text => with_facts(Box::pin(games.drawing(&game)).await?.text, &game),
+    })
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct DrawingParams {
+    /// The board as it stood at this version.
+    version: Option<u64>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct DrawnGame {
+    version: u32,
+    #[serde(flatten)]
+    drawing: Drawing,
+}
+
+/// Draw a game's board
+///
+/// As you may see it: in text, and in cells if the game draws those.
+#[utoipa::path(get, path = "/v1/games/{id}/drawing", tag = "Games", params(("id" = uuid::Uuid, Path), DrawingParams),
+    responses((status = 200, description = "The board", body = DrawnGame)))]
+async fn get_drawing(
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    Id(id): Id<GameId>,
+    Params(params): Params<DrawingParams>,
+) -> Result<Json<DrawnGame>> {
+    let live = games.get(id).await?;
+    let position = games.position_at(&live, params.version).await?;
+    let game = games.view(&live, position, caller.viewer()).await?;
+    Ok(Json(DrawnGame { version: game.version, drawing: games.drawing(&game).await? }))
 }

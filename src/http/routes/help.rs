@@ -15,7 +15,6 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::kind_named;
 use super::moves::{SeatedPlayer, VersionBody};
-use crate::engine::Catalog;
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
 use crate::http::body::read_json;
@@ -26,6 +25,7 @@ use crate::http::response::Json;
 use crate::http::{ApiError, Result};
 use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
 use crate::service::games::{GameView, LevelChoice};
+use crate::service::kinds::Kinds;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(hint)).routes(routes!(autoplay)).routes(routes!(solve))
@@ -68,7 +68,7 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 impl SeatedPlayer {
     async fn help(&self, bots: &Bots, request: HelpRequest, version: Option<u64>) -> Result<Response> {
         let game = bots.help(&self.live, self.caller.player()?, request, version).await?;
-        Ok(self.format.show(&game))
+        Ok(self.format.show(&self.games, &game).await)
     }
 }
 
@@ -99,14 +99,14 @@ async fn autoplay(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Bod
 #[utoipa::path(post, path = "/v1/solve", tag = "Levels", security(("token" = [])), request_body = SolveBody,
     responses((status = 200, description = "What the search found", body = Solved)))]
 async fn solve(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(bots): State<Arc<Bots>>,
     caller: Caller,
     body: Body,
 ) -> Result<Json<Solved>> {
     let player = caller.writer()?;
     let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
-    let kind = kind_named(&catalog, kind.as_deref())?;
+    let kind = kind_named(&kinds, kind.as_deref()).await?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
     Ok(Json(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
 }

@@ -10,14 +10,15 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::engine::{AnyKind, Catalog};
+use crate::engine::{AnyKind, RulesHash};
 use crate::http::Result;
-use crate::http::extract::{Limit, Params, text_of};
+use crate::http::extract::{Limit, Params, Segment, text_of};
 use crate::http::response::Json;
+use crate::service::kinds::Kinds;
 use crate::service::{Page, cursor};
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(list_kinds))
+    Routes::new().routes(routes!(list_kinds)).routes(routes!(get_kind))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -40,14 +41,15 @@ pub(super) struct OfKindParams {
 }
 
 /// The kind in a body. `2048` is understood without its quotes, too.
-pub(super) fn kind_named(catalog: &Catalog, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
+pub(super) async fn kind_named(kinds: &Kinds, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
     let id = kind.map(|kind| text_of("kind", kind)).transpose()?;
-    Ok(catalog.find(&id.unwrap_or_default())?.clone())
+    Ok(kinds.find(&id.unwrap_or_default()).await?)
 }
 
 /// The id of the kind that a list is filtered by.
-pub(crate) fn kind_filter(catalog: &Catalog, kind: Option<&str>) -> Result<Option<&'static str>> {
-    Ok(kind.map(|kind| catalog.find(kind)).transpose()?.map(|kind| kind.about().id))
+pub(crate) async fn kind_filter(kinds: &Kinds, kind: Option<&str>) -> Result<Option<&'static str>> {
+    let Some(kind) = kind else { return Ok(None) };
+    Ok(Some(kinds.find_played(kind).await?.about().id))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -58,7 +60,7 @@ struct PlayerRange {
 
 #[derive(Serialize, ToSchema)]
 #[schema(as = Kind)]
-struct KindView {
+pub(super) struct KindView {
     #[schema(examples("2048"))]
     id: &'static str,
     name: &'static str,
@@ -71,19 +73,17 @@ struct KindView {
     state_schema: Value,
     move_help: &'static str,
     rules_text: &'static str,
+    /// The newest version of its rules, which new games get.
+    rules: u32,
+    /// The SHA-256 of that version's `rules.js`; null for a game in Rust.
+    #[schema(value_type = Option<String>)]
+    rules_hash: Option<RulesHash>,
 }
 
-/// List the kinds of game
-#[utoipa::path(get, path = "/v1/kinds", tag = "Games", params(PageParams),
-    responses((status = 200, description = "A page of kinds", body = Page<KindView>)))]
-async fn list_kinds(
-    State(catalog): State<Arc<Catalog>>,
-    Params(params): Params<PageParams>,
-) -> Result<Json<Page<KindView>>> {
-    let skipped: usize = cursor::read("kinds", params.cursor.as_deref())?.unwrap_or(0);
-    let kinds = catalog.current().skip(skipped).map(|kind| {
+impl From<&Arc<dyn AnyKind>> for KindView {
+    fn from(kind: &Arc<dyn AnyKind>) -> Self {
         let about = kind.about();
-        KindView {
+        Self {
             id: about.id,
             name: about.name,
             players: PlayerRange { min: about.min_seats, max: about.max_seats },
@@ -91,7 +91,27 @@ async fn list_kinds(
             state_schema: kind.state_schema(),
             move_help: about.move_help,
             rules_text: about.rules_text,
+            rules: about.version,
+            rules_hash: kind.rules_hash(),
         }
-    });
-    Ok(Json(Page::cut(kinds.collect(), params.limit.0, |_| cursor::write("kinds", &(skipped + params.limit.0)))))
+    }
+}
+
+/// List the kinds of game
+#[utoipa::path(get, path = "/v1/kinds", tag = "Games", params(PageParams),
+    responses((status = 200, description = "A page of kinds", body = Page<KindView>)))]
+async fn list_kinds(
+    State(kinds): State<Arc<Kinds>>,
+    Params(params): Params<PageParams>,
+) -> Result<Json<Page<KindView>>> {
+    let skipped: usize = cursor::read("kinds", params.cursor.as_deref())?.unwrap_or(0);
+    let items = kinds.current().await?.iter().skip(skipped).take(params.limit.0 + 1).map(KindView::from).collect();
+    Ok(Json(Page::cut(items, params.limit.0, |_| cursor::write("kinds", &(skipped + params.limit.0)))))
+}
+
+/// Fetch a kind of game
+#[utoipa::path(get, path = "/v1/kinds/{id}", tag = "Games", params(("id" = String, Path, example = "2048")),
+    responses((status = 200, description = "The kind", body = KindView)))]
+async fn get_kind(State(kinds): State<Arc<Kinds>>, Segment(id): Segment) -> Result<Json<KindView>> {
+    Ok(Json((&kinds.get(&id).await?).into()))
 }

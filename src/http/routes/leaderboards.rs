@@ -11,10 +11,11 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::{OfKindParams, kind_filter};
-use crate::engine::{Catalog, Per, PeriodLength, PlayerId};
+use crate::engine::{Per, PeriodLength, PlayerId};
 use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
+use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
 use crate::service::{Error, Page};
 
@@ -58,11 +59,11 @@ struct BoardParams {
 #[utoipa::path(get, path = "/v1/leaderboards", tag = "Leaderboards", params(OfKindParams),
     responses((status = 200, description = "A page of leaderboards", body = Page<BoardInfo>)))]
 async fn list_leaderboards(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(rankings): State<Arc<Rankings>>,
     Params(params): Params<OfKindParams>,
 ) -> Result<Json<Page<BoardInfo>>> {
-    let kind = kind_filter(&catalog, params.kind.as_deref())?;
+    let kind = kind_filter(&kinds, params.kind.as_deref()).await?;
     Ok(Json(rankings.list(kind, params.cursor.as_deref(), params.limit.0).await?))
 }
 

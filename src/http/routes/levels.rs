@@ -13,7 +13,6 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::{OfKindParams, PageParams, kind_filter};
-use crate::engine::Catalog;
 use crate::engine::levels::MAX_FILE_BYTES;
 use crate::engine::text::quoted;
 use crate::http::body::{BodyLimit, read_bytes};
@@ -22,6 +21,7 @@ use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, TEXT, created, with_body};
 use crate::http::{ApiError, Result};
+use crate::service::kinds::Kinds;
 use crate::service::levels::{Imported, LevelItem, Levels, PackView};
 use crate::service::{Error, Missing, Page};
 
@@ -75,14 +75,14 @@ struct LevelView {
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 201, description = "The pack, and the levels that were skipped", body = Imported)))]
 async fn upload_pack(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(levels): State<Arc<Levels>>,
     caller: Caller,
     params: Result<Params<UploadParams>>,
     body: Body,
 ) -> Result<Response> {
     let (uploader, Params(params)) = (caller.writer()?.id, params?);
-    let kind = catalog.find(&params.kind.unwrap_or_default())?.clone();
+    let kind = kinds.find(&params.kind.unwrap_or_default()).await?;
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
     let file = read_bytes(body, LEVEL_FILE).await?;
     let imported = levels.import_pack(&*kind, params.name, encoding, &file, uploader).await?;
@@ -93,11 +93,11 @@ async fn upload_pack(
 #[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(OfKindParams),
     responses((status = 200, description = "A page of packs", body = Page<PackView>)))]
 async fn list_packs(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(levels): State<Arc<Levels>>,
     Params(params): Params<OfKindParams>,
 ) -> Result<Json<Page<PackView>>> {
-    let kind = kind_filter(&catalog, params.kind.as_deref())?;
+    let kind = kind_filter(&kinds, params.kind.as_deref()).await?;
     Ok(Json(levels.list_packs(kind, params.cursor.as_deref(), params.limit.0).await?))
 }
 

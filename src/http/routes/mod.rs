@@ -13,6 +13,7 @@ mod openapi;
 mod operations;
 mod players;
 mod rooms;
+mod scripts;
 
 use axum::Router;
 use utoipa::OpenApi;
@@ -42,11 +43,12 @@ pub(super) fn routers(has_admin: bool) -> Routers {
         events::routes(),
         leaderboards::routes(),
         levels::routes(),
+        scripts::routes(),
     ];
     let (mut api, mut document) =
         resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
     let ((admin, admin_document), (operations, operations_document)) =
-        (admin::routes().split_for_parts(), operations::routes().split_for_parts());
+        (admin::routes().merge(scripts::admin_routes()).split_for_parts(), operations::routes().split_for_parts());
     document.merge(admin_document);
     document.merge(operations_document);
     if has_admin {

@@ -28,7 +28,7 @@ pub(crate) fn routes() -> Routes {
 
 /// A request by a player to a game in which they have a seat.
 pub(super) struct SeatedPlayer {
-    games: Arc<Games>,
+    pub(super) games: Arc<Games>,
     pub(super) caller: Caller,
     pub(super) live: Arc<LiveGame>,
     pub(super) format: Format,
@@ -54,7 +54,8 @@ impl FromRequestParts<App> for SeatedPlayer {
 
 impl SeatedPlayer {
     async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
-        Ok(self.format.show(&self.games.run(&self.live, self.caller.player()?, command, version).await?))
+        let game = self.games.run(&self.live, self.caller.player()?, command, version).await?;
+        Ok(self.format.show(&self.games, &game).await)
     }
 }
 

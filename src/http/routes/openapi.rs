@@ -46,7 +46,7 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
     (413, &["too_large"], "the body is larger than 1 MiB"),
     (422, &["invalid", "illegal_move"], "width must be from 2 to 16, not 1"),
     (429, &["rate_limited"], "too many requests; try again in 1 s"),
-    (500, &["internal", "damaged"], "a fault in the server stopped the request"),
+    (500, &["internal", "damaged", "script_failed"], "a fault in the server stopped the request"),
     (503, &["unavailable"], "database or disk is full; try again shortly"),
 ];
 
@@ -84,14 +84,14 @@ fn complete(mut document: Value) -> Value {
 fn complete_operation(path: &str, method: &str, operation: &mut Value) {
     let parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     let has_parameter = |name: &str| parameters.iter().any(|parameter| parameter["name"] == name);
-    let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "patch"));
+    let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "put" | "patch"));
     let can_answer = |status| match status {
         400 | 401 | 429 | 500 => is_api,
         403 => is_api && (method != "get" || path.ends_with("/me")),
         404 => path.contains('{') || path.contains("/me"),
         408 | 413 => has_body,
         409 => {
-            has_body && !path.ends_with("/token") && !matches!(path, "/v1/packs" | "/v1/solve")
+            has_body && method != "put" && !path.ends_with("/token") && !matches!(path, "/v1/packs" | "/v1/solve")
                 || path.ends_with("/entries")
         }
         422 => has_body || has_parameter("kind"),

@@ -12,13 +12,14 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::kind_named;
-use crate::engine::{Catalog, GameId};
+use crate::engine::GameId;
 use crate::http::Result;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Segment};
 use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
 use crate::service::games::{Command, GameRequest, GameView, Games};
+use crate::service::kinds::Kinds;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(join_game)).routes(routes!(join_room))
@@ -68,7 +69,7 @@ async fn join_game(
         Some(true) => games.run(&live, caller.player()?, Command::AddBot, version).await?,
         _ => games.join(&live, &caller.identity(name.as_deref())?, version).await?,
     };
-    Ok(format.show(&game))
+    Ok(format.show(&games, &game).await)
 }
 
 /// Join a room
@@ -78,7 +79,7 @@ async fn join_game(
     params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     caller: Caller,
     Segment(room): Segment,
@@ -87,6 +88,7 @@ async fn join_room(
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let RoomBody { kind, options, name } = read_json(body).await?;
-    let request = GameRequest { kind: kind_named(&catalog, kind.as_deref())?, options, seed: None, moves: None };
-    Ok(format.show(&games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?))
+    let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
+    let game = games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
+    Ok(format.show(&games, &game).await)
 }

@@ -7,15 +7,15 @@ pub(crate) use solve::Solved;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use rand::seq::IndexedRandom;
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::games::{Batch, Command, GameView, Games, LiveGame, Written};
+use super::games::{Batch, Command, GameView, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
 use super::limits::{self, costs};
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, MoveText, Position};
+use crate::engine::{Action, Chance, Fault, MoveText, Position, Refusal};
+use crate::scripts::Purpose;
 use crate::store::{Plan, Player, Store};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
@@ -102,14 +102,20 @@ impl Bots {
             HelpRequest::Hint => (Strategy::Best, 1),
             HelpRequest::Autoplay { strategy, max_moves } => (strategy, max_moves),
         };
-        if position.game().seats() > 1 || strategy == Strategy::Best && position.game().kind.search().is_err() {
+        let (game, about) = (position.game().clone(), position.game().about());
+        let is_offered = match strategy {
+            Strategy::Random => about.lists_moves,
+            Strategy::Best => about.has_bot || game.kind.search().is_ok(),
+        };
+        if !is_offered || !game.has_undo() {
             return Err(NoHint::NotOffered.into());
         }
-        if position.legal_moves().is_empty() {
+        if about.lists_moves && position.legal_moves().is_empty() {
             return Err(NoHint::Lost.into());
         }
-        if strategy == Strategy::Random {
-            return Ok(Advice { moves: play_at_random(position.fork(), limit), plan: None });
+        if strategy == Strategy::Random || about.has_bot {
+            let play = move || play_without_search(position.fork(), strategy, limit);
+            return Ok(Advice { moves: self.games.kinds.run(&*game.kind, Purpose::Play, play).await?, plan: None });
         }
         if let Some(moves) = self.planned(&position, limit).await? {
             return Ok(Advice { moves, plan: None });
@@ -127,9 +133,25 @@ impl Bots {
     }
 }
 
-fn play_at_random(mut position: Position, limit: usize) -> Batch {
-    let next = || position.legal_moves().choose(&mut rand::rng()).cloned().inspect(|step| _ = position.try_move(step));
-    Batch(std::iter::from_fn(next).take(limit).collect())
+/// Random moves, or those of a script's own bot.
+fn play_without_search(mut position: Position, strategy: Strategy, limit: usize) -> Result<Batch> {
+    let (mut chance, mut moves, started) = (Chance::new(rand::random(), 0), Vec::new(), Instant::now());
+    while moves.len() < limit && (moves.is_empty() || started.elapsed() < SCRIPT_BATCH_TIME) {
+        let chosen = match strategy {
+            Strategy::Random => position.random_move(&mut chance),
+            Strategy::Best => position.bot_move(&mut chance)?,
+        };
+        let Some(step) = chosen else { break };
+        match position.try_move(&step) {
+            Ok(()) => moves.push(step),
+            Err(Refusal::Fault(fault)) => return Err(fault.into()),
+            Err(_) => break,
+        }
+    }
+    if moves.is_empty() {
+        return Err(Fault::new("`play` refused a move that `legalMoves` or `bot` gave".into()).into());
+    }
+    Ok(Batch(moves.into()))
 }
 
 fn play_best(mut position: Position, limit: usize, budget: &Budget) -> Result<Advice, NoHint> {
@@ -138,7 +160,7 @@ fn play_best(mut position: Position, limit: usize, budget: &Budget) -> Result<Ad
     // The first search always runs, so that even a late one gives a move where it can.
     while moves.is_empty() || moves.len() < limit && position.outcome().is_none() && !budget.is_spent() {
         match position.search(Optimize::None, budget) {
-            Some(Found::Move(step)) if position.try_move(&step) => moves.push(step),
+            Some(Found::Move(step)) if position.try_move(&step).is_ok() => moves.push(step),
             Some(Found::Solution { moves: solution, .. }) => {
                 let plan = moves.is_empty().then(|| Plan { version: position.version(), moves: solution.clone() });
                 return Ok(Advice { moves: Batch(moves.into_iter().chain(solution).take(limit).collect()), plan });

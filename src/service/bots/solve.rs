@@ -52,7 +52,7 @@ impl Bots {
         }
         let request = GameRequest { kind, options: Some(json::raw(&puzzle)), seed: None, moves: None };
         let (game, _) = self.games.plan_game(&Identity::Known(player.clone()), &request).await?;
-        Ok(match limits::search(time, move |budget| Position::new(game).search(optimize, budget)).await? {
+        Ok(match limits::search(time, move |budget| Position::new(game).ok()?.search(optimize, budget)).await? {
             Some(Found::Solution { moves, optimal }) => {
                 Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }
             }

@@ -40,8 +40,7 @@ impl LiveGame {
         self.position.lock().clone()
     }
 
-    /// Shows a position that is on disk, unless a later one is shown already.
-    pub(super) fn publish(&self, position: &Arc<Position>) {
+    fn publish(&self, position: &Arc<Position>) {
         let mut now = self.position.lock();
         if position.version() > now.version() {
             *now = position.clone();
@@ -64,7 +63,26 @@ impl LiveGame {
     }
 }
 
-pub(crate) struct GameCache(Cache<GameId, Arc<LiveGame>, Eviction, DefaultHashBuilder, Eviction>);
+/// The cache needs a weight that stays the same for as long as it holds an item.
+#[derive(Clone)]
+struct Cached {
+    live: Arc<LiveGame>,
+    weight: u64,
+}
+
+impl Cached {
+    fn new(live: Arc<LiveGame>) -> Self {
+        Self { weight: weight_of(&live.position()), live }
+    }
+}
+
+fn weight_of(position: &Position) -> u64 {
+    let own_size = position.state().and_then(|state| state.size()).map_or(0, |size| size.shown);
+    // A map is held as JSON, as the rules read it, and in part in the state.
+    BYTES_PER_GAME + 3 * position.game().options.get().len() as u64 + u64::from(own_size)
+}
+
+pub(crate) struct GameCache(Cache<GameId, Cached, Eviction, DefaultHashBuilder, Eviction>);
 
 impl GameCache {
     pub(super) fn new(bytes: u64) -> Self {
@@ -76,7 +94,7 @@ impl GameCache {
     }
 
     pub(crate) fn get(&self, id: GameId) -> Option<Arc<LiveGame>> {
-        self.0.get(&id)
+        self.0.get(&id).map(|cached| cached.live)
     }
 
     pub(super) fn forget(&self, id: GameId) {
@@ -89,25 +107,36 @@ impl GameCache {
         id: GameId,
         load: impl Future<Output = Result<Arc<LiveGame>, E>>,
     ) -> Result<Arc<LiveGame>, E> {
-        self.0.get_or_insert_async(&id, load).await
+        Ok(self.0.get_or_insert_async(&id, async { load.await.map(Cached::new) }).await?.live)
+    }
+
+    /// Shows a position that is on disk, unless a later one is shown already.
+    pub(super) fn publish(&self, live: &LiveGame, position: &Arc<Position>) {
+        live.publish(position);
+        let id = position.game().origin.id;
+        // Only a script's state can outgrow the weight that its game was given.
+        if position.game().is_scripted()
+            && let Some(cached) = self.0.peek(&id).filter(|cached| weight_of(position) > cached.weight * 3 / 2)
+        {
+            let _ = self.0.replace(id, Cached::new(cached.live), true);
+        }
     }
 }
 
 #[derive(Clone)]
 struct Eviction;
 
-impl Weighter<GameId, Arc<LiveGame>> for Eviction {
-    fn weight(&self, _: &GameId, live: &Arc<LiveGame>) -> u64 {
-        // A map is held as JSON, as the rules read it, and in part in the state.
-        BYTES_PER_GAME + 3 * live.position().game().options.get().len() as u64
+impl Weighter<GameId, Cached> for Eviction {
+    fn weight(&self, _: &GameId, cached: &Cached) -> u64 {
+        cached.weight
     }
 }
 
-impl Lifecycle<GameId, Arc<LiveGame>> for Eviction {
+impl Lifecycle<GameId, Cached> for Eviction {
     type RequestState = ();
 
     /// A game in use stays, or a second copy could be loaded that misses the first one's write.
-    fn is_pinned(&self, _: &GameId, live: &Arc<LiveGame>) -> bool {
-        Arc::strong_count(live) > 1
+    fn is_pinned(&self, _: &GameId, cached: &Cached) -> bool {
+        Arc::strong_count(&cached.live) > 1
     }
 }

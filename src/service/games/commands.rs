@@ -5,10 +5,11 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Rejected};
 use super::draft::Draft;
-use super::expiry_and_clocks::{summary, tick};
+use super::expiry_and_clocks::summary;
 use super::{GameView, Games, LiveGame};
-use crate::engine::{Action, By, PlayerId, Position, Seat, Timestamp, json};
-use crate::service::limits::{Resource, cancel_safe, permit};
+use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
+use crate::scripts::Purpose;
+use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
 use crate::store::{Effect, Plan, Player, StoreError};
@@ -128,8 +129,7 @@ impl Games {
             if is_done_already {
                 return Ok(Written::Done { position: before, batch: None });
             }
-            let mut draft = Draft::new(before.fork(), self.clock.now());
-            self.apply_command(&mut draft, seat, command).await?;
+            let draft = self.apply_command(&before, seat, command).await?;
             let (applied, rejected, listing) = (draft.entries.len(), draft.rejected(), summary(&draft.position));
             // A tick is stored even if nothing was due, so that the timers stop finding the game.
             let is_relisted = matches!(command, Command::Tick { .. }) || listing != summary(&before);
@@ -146,30 +146,52 @@ impl Games {
                 stored => stored?,
             }
             let position = Arc::new(position);
-            live.publish(&position);
+            self.cache.publish(live, &position);
             self.counters.count(applied, &position);
             let is_batch = matches!(command, Command::Moves(_) | Command::Autoplay(..));
             return Ok(Written::Done { position, batch: is_batch.then_some((applied, rejected)) });
         }
     }
 
-    async fn apply_command(&self, draft: &mut Draft, seat: Option<Seat>, command: &Command) -> Result<()> {
+    async fn apply_command(&self, before: &Position, seat: Option<Seat>, command: &Command) -> Result<Draft> {
+        let mut draft = Draft::new(before.fork(), self.clock.now());
         if let Command::Hint(Some(plan)) | Command::Autoplay(_, Some(plan)) = command {
             draft.effects.push(Effect::Plan(plan.clone()));
         }
         let action = match command {
-            Command::Moves(batch) => return draft.play_some(batch, seat, By::Player).await,
-            Command::Autoplay(batch, _) => return draft.play_some(batch, seat, By::Autoplay).await,
-            Command::Join(joiner) => return Ok(draft.seat(Some(joiner))?),
-            Command::AddBot => return Ok(draft.seat(None)?),
-            Command::Tick { idle_since } => return Ok(tick(draft, self.clock.now(), *idle_since)?),
-            Command::Undo(count) => Action::Undo(count.of(draft.position.move_count())),
-            Command::Redo(count) => Action::Redo(count.of(draft.position.redo_count())),
+            Command::Moves(batch) | Command::Autoplay(batch, _) => {
+                costs::reserve_snapshots(before.size(), batch.len()).await?;
+                let (batch, by) =
+                    (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
+                return self.run_rules(draft, move |draft| draft.play_some(&batch, seat, by)).await;
+            }
+            Command::Join(joiner) => {
+                let joiner = joiner.clone();
+                return Box::pin(self.run_rules(draft, move |draft| draft.seat(Some(&joiner)))).await;
+            }
+            Command::AddBot if !before.game().about().can_play_itself() => {
+                return Err(Error::invalid("add_bot: this game's rules give the server no way to choose a move"));
+            }
+            Command::AddBot => return Box::pin(self.run_rules(draft, |draft| draft.seat(None))).await,
+            Command::Tick { idle_since } => return Box::pin(self.tick(draft, *idle_since)).await,
+            Command::Undo(count) => Action::Undo(count.of(before.move_count())),
+            Command::Redo(count) => Action::Redo(count.of(before.redo_count())),
             Command::Resign => Action::Resign,
             Command::Hint(_) => Action::Assist,
         };
-        let target = Box::pin(self.target(&draft.position, &action)).await?;
-        Ok(draft.record(action, seat, By::Player, target)?)
+        let target = Box::pin(self.target(before, &action)).await?;
+        draft.record(action, seat, By::Player, target)?;
+        Ok(draft)
+    }
+
+    /// Adds entries to a draft that may start the game or play moves.
+    pub(super) async fn run_rules(
+        &self,
+        mut draft: Draft,
+        add: impl FnOnce(&mut Draft) -> Result<(), Refusal> + Send + 'static,
+    ) -> Result<Draft> {
+        let kind = draft.position.game().kind.clone();
+        self.kinds.run(&*kind, Purpose::Play, move || add(&mut draft).map(|()| draft)).await
     }
 
     /// The past position that an undo or redo leads to.

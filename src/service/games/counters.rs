@@ -1,36 +1,37 @@
 //! Figures for the operator's metrics.
 
-use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
+use std::collections::BTreeMap;
+
+use parking_lot::Mutex;
 
 use super::Games;
 use crate::engine::Position;
 
-#[derive(Default)]
-pub(super) struct Counters {
-    entries_stored: AtomicU64,
-    games_finished: AtomicU64,
+#[derive(Clone, Copy, Default)]
+pub(crate) struct KindCounts {
+    pub(crate) entries_stored: u64,
+    pub(crate) games_finished: u64,
 }
+
+#[derive(Default)]
+pub(super) struct Counters(Mutex<BTreeMap<&'static str, KindCounts>>);
 
 impl Counters {
     /// Counts a write that has led to `position`.
     pub(super) fn count(&self, entries: usize, position: &Position) {
-        self.entries_stored.fetch_add(entries as u64, Relaxed);
-        self.games_finished.fetch_add(position.outcome().is_some().into(), Relaxed);
+        let mut by_kind = self.0.lock();
+        let counts = by_kind.entry(position.game().about().id).or_default();
+        counts.entries_stored += entries as u64;
+        counts.games_finished += u64::from(position.outcome().is_some());
     }
 }
 
-pub(crate) struct GameCounts {
-    pub(crate) entries_stored: u64,
-    pub(crate) games_finished: u64,
-    pub(crate) cached_games: usize,
-}
-
 impl Games {
-    pub(crate) fn counts(&self) -> GameCounts {
-        GameCounts {
-            entries_stored: self.counters.entries_stored.load(Relaxed),
-            games_finished: self.counters.games_finished.load(Relaxed),
-            cached_games: self.cache.len(),
-        }
+    pub(crate) fn counts(&self) -> BTreeMap<&'static str, KindCounts> {
+        self.counters.0.lock().clone()
+    }
+
+    pub(crate) fn cached_games(&self) -> usize {
+        self.cache.len()
     }
 }

@@ -12,7 +12,8 @@ use super::expiry_and_clocks::summary;
 use super::variants::stored_form;
 use super::view::GameView;
 use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
-use crate::service::limits::{Resource, permit};
+use crate::scripts::Purpose;
+use crate::service::limits::{Resource, costs, permit};
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
 use crate::store::{GameRecord, NewGame, StoreError, Write};
@@ -64,10 +65,13 @@ impl Games {
         moves: Option<&Batch>,
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
-        let mut draft = Draft::new(Position::new(game.clone()), game.origin.created_at);
+        let started = game.clone();
+        let start = self.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
+        let mut draft = Draft::new(start, game.origin.created_at);
         draft.add_player(creator);
-        if let Some(batch) = moves {
-            draft.play(batch, Some(0), By::Player).await?;
+        if let Some(batch) = moves.cloned() {
+            costs::reserve_snapshots(draft.position.size(), batch.len()).await?;
+            draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
         let (applied, rejected) = (draft.entries.len(), draft.rejected());
         let (first, position) = draft.into_append(None, &place);

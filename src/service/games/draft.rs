@@ -1,12 +1,16 @@
 //! A write in the making: entries played on a copy of the game, which nobody sees until it is stored.
 
+use std::time::{Duration, Instant};
+
 use super::batch::{Batch, Rejected};
 use super::cache::RoomAndLevel;
-use crate::engine::{Action, By, Entry, Outcome, Position, Refusal, Seat, Timestamp};
-use crate::service::Result;
+use crate::engine::{Action, By, Entry, MoveText, Outcome, Position, Refusal, Seat, Timestamp};
 use crate::service::limits::costs;
 use crate::service::players::Identity;
 use crate::store::{Append, Effect, Plan, Summary};
+
+/// How long a script may work on one batch. Rules in Rust play the largest in far less.
+pub(in crate::service) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Draft {
     pub(super) position: Position,
@@ -55,17 +59,21 @@ impl Draft {
     }
 
     /// Plays up to the first move that is refused. What came before it stays played.
-    pub(super) async fn play(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<()> {
-        costs::reserve_snapshots(self.position.game().size, batch.len()).await?;
-        self.refusal =
-            batch.0.iter().try_for_each(|step| self.record(Action::Move(step.clone()), seat, by, None)).err();
-        Ok(())
+    /// A script's fault is an error, since nothing may be stored of a request that it fails.
+    pub(super) fn play(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
+        let deadline = self.position.game().is_scripted().then(|| Instant::now() + SCRIPT_BATCH_TIME);
+        let play = |step: &MoveText| match deadline {
+            Some(deadline) if Instant::now() > deadline && self.position.outcome().is_none() => Err(Refusal::OutOfTime),
+            _ => self.record(Action::Move(step.clone()), seat, by, None),
+        };
+        self.refusal = batch.0.iter().try_for_each(play).err();
+        self.refusal.take_if(|refusal| matches!(refusal, Refusal::Fault(_))).map_or(Ok(()), Err)
     }
 
     /// As [`Draft::play`], but a first move that is refused is an error.
-    pub(super) async fn play_some(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<()> {
-        self.play(batch, seat, by).await?;
-        self.refusal.take_if(|_| self.entries.is_empty()).map_or(Ok(()), |refusal| Err(refusal.into()))
+    pub(super) fn play_some(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
+        self.play(batch, seat, by)?;
+        self.refusal.take_if(|_| self.entries.is_empty()).map_or(Ok(()), Err)
     }
 
     pub(super) fn rejected(&self) -> Option<Rejected> {

@@ -3,10 +3,10 @@
 
 use std::time::Duration;
 
-use rand::seq::IndexedRandom;
-
+use super::Games;
 use super::draft::Draft;
-use crate::engine::{Action, By, Position, Refusal, Status, Timestamp};
+use crate::engine::{Action, By, Chance, Position, Refusal, Status, Timestamp};
+use crate::service::{Error, Result};
 use crate::store::Summary;
 
 /// Long enough for people to follow what a bot does.
@@ -18,7 +18,7 @@ pub(super) fn summary(position: &Position) -> Summary {
     Summary { status: position.status(), wake_at: next_deadline(position).map(|(time, _)| time) }
 }
 
-/// When the server will move for the seat on turn, unless its player does.
+/// When the server will act for the seat on turn, unless its player moves.
 pub(super) fn turn_deadline(position: &Position) -> Option<Timestamp> {
     position.turn().and(position.game().setup.turn_time()).map(|time| position.updated_at() + time)
 }
@@ -34,15 +34,32 @@ fn next_deadline(position: &Position) -> Option<(Timestamp, By)> {
     }
 }
 
-/// Does what is due at `now`, which may be nothing, since the game may have moved on after the sweep found it.
-pub(super) fn tick(draft: &mut Draft, now: Timestamp, idle_since: Timestamp) -> Result<(), Refusal> {
-    if draft.position.updated_at() <= idle_since {
-        return draft.abandon();
+impl Games {
+    /// Does what is due, which may be nothing, since the game may have moved on after the sweep found it.
+    pub(super) async fn tick(&self, mut draft: Draft, idle_since: Timestamp) -> Result<Draft> {
+        let (before, now) = (draft.position.fork(), self.clock.now());
+        if before.updated_at() <= idle_since {
+            return Ok(draft.abandon().map(|()| draft)?);
+        }
+        let Some((_, by)) = next_deadline(&before).filter(|&(time, _)| time <= now) else { return Ok(draft) };
+        if by == By::Bot || !before.game().about().forfeits_on_timeout {
+            match self.run_rules(draft, move |draft| play_for_seat(draft, by)).await {
+                Err(Error::Refused(_) | Error::ScriptFailed(_)) => {}
+                played => return played,
+            }
+        }
+        // A script's seat forfeits. In Rust, a game in which no move can be made is nobody's loss.
+        let forfeiter = before.turn().filter(|_| before.game().is_scripted());
+        let mut draft = Draft::new(before, now);
+        match forfeiter {
+            Some(seat) => draft.record(Action::Resign, Some(seat), By::Timeout, None)?,
+            None => draft.abandon()?,
+        }
+        Ok(draft)
     }
-    let Some((_, by)) = next_deadline(&draft.position).filter(|&(time, _)| time <= now) else { return Ok(()) };
-    let (seat, moves) = (draft.position.turn(), draft.position.legal_moves());
-    match moves.choose(&mut rand::rng()).map(|step| draft.record(Action::Move(step.clone()), seat, by, None)) {
-        Some(Ok(())) => Ok(()),
-        _ => draft.abandon(),
-    }
+}
+
+fn play_for_seat(draft: &mut Draft, by: By) -> Result<(), Refusal> {
+    let step = draft.position.bot_move(&mut Chance::new(rand::random(), 0))?.ok_or(Refusal::Waiting)?;
+    draft.record(Action::Move(step), draft.position.turn(), by, None)
 }

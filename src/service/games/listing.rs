@@ -42,6 +42,8 @@ impl Games {
                 Err(Error::Damaged(cause) | Error::Internal(cause)) => {
                     tracing::error!(game = %id, cause, "left out of a list")
                 }
+                // Nor must a script that fails or is overloaded.
+                Err(Error::ScriptFailed(_) | Error::ScriptBusy(_)) => {}
                 Err(error) => return Err(error),
             }
         }

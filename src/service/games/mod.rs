@@ -22,13 +22,16 @@ pub(crate) use cache::{LiveGame, RoomAndLevel};
 pub(super) use commands::Written;
 pub(crate) use commands::{Command, Count};
 pub(crate) use create::GameRequest;
+pub(super) use draft::SCRIPT_BATCH_TIME;
 pub(crate) use options::LevelChoice;
 pub(crate) use view::GameView;
 
+use super::kinds::Kinds;
 use super::levels::Levels;
 use super::limits::{self, costs};
 use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
-use crate::engine::{Catalog, Game, GameId, Position, Version, window_of};
+use crate::engine::{Entry, Game, GameId, Position, Version, window_of};
+use crate::scripts::Purpose;
 use crate::store::{GameRecord, Newer, Store, StoredOptions};
 use cache::GameCache;
 use counters::Counters;
@@ -36,7 +39,7 @@ use variants::Variants;
 
 /// Creates games, loads them, and runs commands on them.
 pub(crate) struct Games {
-    catalog: Arc<Catalog>,
+    pub(super) kinds: Arc<Kinds>,
     store: Store,
     levels: Arc<Levels>,
     clock: Clock,
@@ -46,15 +49,9 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    pub(super) fn new(
-        catalog: Arc<Catalog>,
-        store: Store,
-        levels: Arc<Levels>,
-        clock: Clock,
-        cache_bytes: u64,
-    ) -> Self {
+    pub(super) fn new(kinds: Arc<Kinds>, store: Store, levels: Arc<Levels>, clock: Clock, cache_bytes: u64) -> Self {
         let (cache, variants) = (GameCache::new(cache_bytes), Variants::new());
-        Self { catalog, store, levels, clock, cache, variants, counters: Counters::default() }
+        Self { kinds, store, levels, clock, cache, variants, counters: Counters::default() }
     }
 
     /// A game, with every write that any server had stored when this was called.
@@ -76,7 +73,7 @@ impl Games {
     }
 
     async fn refresh_for_request(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
-        let size = live.position().game().size;
+        let size = live.position().size();
         costs::reserve_game(size).await?;
         self.catch_up(&live).await?;
         Ok(live)
@@ -93,8 +90,7 @@ impl Games {
     }
 
     pub(super) async fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
-        let kind =
-            self.catalog.version(&record.kind, record.rules).map_err(|error| Error::Internal(error.to_string()))?;
+        let kind = &self.kinds.version(&record.kind, record.rules).await?;
         let variant = match &record.options {
             StoredOptions::Inline(options) => {
                 limits::reserve(options.len()).await?;
@@ -119,25 +115,38 @@ impl Games {
                 self.cache.forget(known.game().origin.id);
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
             }
-            Newer::Entries(entries) => {
-                let mut position = known.fork();
-                entries.iter().try_for_each(|entry| position.replay(entry))?;
-                position
-            }
+            Newer::Entries(entries) => Box::pin(self.replay(known.fork(), entries)).await?,
             Newer::UpTo(version) => Box::pin(self.rebuild(known.game(), version)).await?,
         };
-        live.publish(&Arc::new(position));
+        self.cache.publish(live, &Arc::new(position));
         Ok(())
     }
 
     /// The position at a version that the game is known to have.
     pub(super) async fn rebuild(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
-        Ok(Position::rebuild(game, &self.store.entries(game.origin.id, window_of(version)).await?)?)
+        self.rebuild_from(game, self.store.entries(game.origin.id, window_of(version)).await?).await
     }
 
-    /// The game as it stood at `version`.
-    pub(crate) async fn position_at(&self, live: &LiveGame, version: u64) -> Result<Arc<Position>> {
+    pub(super) async fn rebuild_from(&self, game: &Arc<Game>, window: Vec<Entry>) -> Result<Position> {
+        let rebuilt = game.clone();
+        self.kinds.run(&*game.kind, Purpose::Replay, move || Position::rebuild(&rebuilt, &window)).await
+    }
+
+    /// Steps through stored entries.
+    pub(super) async fn replay(
+        &self,
+        mut position: Position,
+        entries: impl AsRef<[Entry]> + Send + 'static,
+    ) -> Result<Position> {
+        let kind = position.game().kind.clone();
+        let replay = move || entries.as_ref().iter().try_for_each(|entry| position.replay(entry)).map(|()| position);
+        self.kinds.run(&*kind, Purpose::Replay, replay).await
+    }
+
+    /// The game as it stood at `version`, or without one as it stands.
+    pub(crate) async fn position_at(&self, live: &LiveGame, version: Option<u64>) -> Result<Arc<Position>> {
         let now = live.position();
+        let version = version.unwrap_or(now.version().into());
         match Version::try_from(version) {
             Ok(version) if version == now.version() => Ok(now),
             Ok(version) if version < now.version() => Ok(Arc::new(self.rebuild(now.game(), version).await?)),

@@ -11,7 +11,10 @@ use super::batch::Rejected;
 use super::cache::{LiveGame, RoomAndLevel};
 use super::expiry_and_clocks::turn_deadline;
 use crate::engine::export::Seated;
-use crate::engine::{GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility};
+use crate::engine::{
+    Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
+};
+use crate::scripts::Purpose;
 use crate::service::Result;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
@@ -25,8 +28,12 @@ pub(crate) struct GameView {
     pub(crate) id: GameId,
     #[schema(examples("2048"))]
     pub(crate) kind: &'static str,
+    /// The version of the kind's rules that the game keeps for life.
+    pub(crate) rules: u32,
     pub(crate) status: Status,
     pub(crate) outcome: Option<Outcome>,
+    /// In a finished game for several players: each seat's place. 1 is best, and ties share the better number.
+    pub(crate) places: Option<Vec<usize>>,
     /// The number of entries in the history.
     pub(crate) version: u32,
     /// The number of moves in effect.
@@ -46,7 +53,7 @@ pub(crate) struct GameView {
     /// The seat on turn.
     #[schema(value_type = Option<u32>)]
     pub(crate) turn: Option<Seat>,
-    /// When the server will move for that seat, in a game with a turn clock.
+    /// When the server will move for that seat or have it forfeit, in a game with a turn clock.
     pub(crate) turn_deadline: Option<Timestamp>,
     /// The viewer's seat.
     #[schema(value_type = Option<u32>)]
@@ -57,7 +64,7 @@ pub(crate) struct GameView {
     /// The leaderboards that the game plays for.
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
-    /// Null until the game is finished, unless the client chose it.
+    /// Null until the game is finished, unless the client chose it or the kind has an open seed.
     #[schema(value_type = Option<String>)]
     pub(crate) seed: Option<Seed>,
     #[schema(value_type = String)]
@@ -96,11 +103,13 @@ impl GameView {
         visibility: Visibility,
     ) -> Self {
         let (game, boards) = (position.game(), position.plays_for());
-        let has_undo = game.seats() == 1 && position.outcome().is_none();
+        let has_undo = game.has_undo() && position.outcome().is_none();
         Self {
             players,
             id: game.origin.id,
             kind: game.about().id,
+            rules: game.about().version,
+            places: position.places(),
             status: position.status(),
             outcome: position.outcome(),
             version: position.version(),
@@ -145,14 +154,22 @@ impl GameView {
     pub(super) fn with_token_of(self, identity: &Identity) -> Self {
         Self { token: identity.unsaved().map(|unsaved| unsaved.token.clone()), ..self }
     }
-
-    pub(crate) fn drawing(&self) -> String {
-        let names: Vec<_> = self.players.iter().map(|player| player.name.as_str()).collect();
-        self.visibility.drawing(&self.position, &names)
-    }
 }
 
 impl Games {
+    pub(crate) async fn drawing(&self, game: &GameView) -> Result<Drawing> {
+        let (position, visibility) = (game.position.clone(), game.visibility);
+        let names: Vec<_> = game.players.iter().map(|player| player.name.clone()).collect();
+        let draw = move || visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        self.kinds.run(&*game.position.game().kind, Purpose::Play, draw).await
+    }
+
+    /// The board as text, or if a script cannot draw it, the state and why.
+    pub(crate) async fn text_or_state(&self, game: &GameView) -> String {
+        let state = game.state.as_deref().map_or("", RawValue::get);
+        self.drawing(game).await.map_or_else(|error| format!("{state}\nnot drawn: {error}\n"), |drawing| drawing.text)
+    }
+
     pub(crate) async fn view(
         &self,
         live: &LiveGame,

@@ -26,7 +26,7 @@ impl Histories {
     /// A follower who starts after version `seen`, or else with the game as it stands.
     pub(crate) async fn follow(self: &Arc<Self>, live: Arc<LiveGame>, seen: Option<u64>) -> Result<Follower> {
         let seen = match seen.filter(|&seen| seen <= live.position().version().into()) {
-            Some(version) => Some(self.games.position_at(&live, version).await?),
+            Some(version) => Some(self.games.position_at(&live, Some(version)).await?),
             None => None,
         };
         Ok(Follower { histories: self.clone(), live, seen, backlog: VecDeque::new() })
@@ -55,10 +55,8 @@ impl Follower {
             let page = seen.version() + 1..=seen.version() + behind.min(CATCH_UP_PAGE);
             self.backlog = Box::pin(self.histories.store.entries(now.game().origin.id, page)).await?.into();
         }
-        let mut next = seen.fork();
-        if let Some(entry) = self.backlog.pop_front() {
-            next.replay(&entry)?;
-        }
+        let next = Box::pin(self.histories.games.replay(seen.fork(), [self.backlog[0].clone()])).await?;
+        self.backlog.pop_front();
         Ok(self.seen.insert(Arc::new(next)).clone())
     }
 }

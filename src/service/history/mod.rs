@@ -6,6 +6,7 @@ mod follower;
 pub(crate) use follower::Follower;
 
 use std::sync::Arc;
+use std::time::{Duration, Instant};
 
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -16,8 +17,17 @@ use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Page, Result, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{Version, Visibility, json};
+use crate::engine::{Position, Version, Visibility, json};
 use crate::store::{Player, Store};
+
+/// A page ends early once a script has worked on it for this long.
+const SCRIPT_PAGE_TIME: Duration = Duration::from_secs(5);
+
+/// How many entries to read at once, each of which may be an undo with its snapshot.
+fn entries_at_once(end: &Position, wanted: Version) -> Version {
+    const SNAPSHOT_BYTES: u32 = 16 << 20;
+    wanted.min((SNAPSHOT_BYTES / end.size().snapshot.max(1)).max(1))
+}
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct HistoryItem {
@@ -60,15 +70,16 @@ impl Histories {
         let now = live.position();
         let (game, visibility) = (now.game(), Visibility::of(&now, viewer.map(|viewer| viewer.id)));
         let after = after.min(now.version().into()) as Version;
-        let last = now.version().min(after + limit as Version);
-        costs::reserve_entries(game.size, (last - after) as usize).await?;
+        let last = now.version().min(after + entries_at_once(&now, limit as Version));
+        costs::reserve_entries(now.size(), (last - after) as usize).await?;
         let mut position = self.games.rebuild(game, after).await?;
-        let (mut items, mut bytes) = (Vec::new(), 0);
+        let (mut items, mut bytes, started) = (Vec::new(), 0, Instant::now());
         for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
-            position.replay(&entry)?;
+            let logged = LogEntry::new(&entry, visibility);
+            position = self.games.replay(position, [entry]).await?;
             let state = with_states.then(|| visibility.state(&position).unwrap_or_else(|| json::raw(&())));
             let item = HistoryItem {
-                entry: LogEntry::new(&entry, visibility),
+                entry: logged,
                 events: visibility.events(&position),
                 state,
                 score: with_states.then(|| position.score()),
@@ -76,7 +87,7 @@ impl Histories {
             let json_bytes = item.events.get().len() + item.state.as_ref().map_or(0, |state| state.get().len());
             limits::reserve(2 * json_bytes).await?;
             bytes += ITEM_BYTES + json_bytes;
-            if bytes > PAGE_BYTES && !items.is_empty() {
+            if (bytes > PAGE_BYTES || game.is_scripted() && started.elapsed() > SCRIPT_PAGE_TIME) && !items.is_empty() {
                 break;
             }
             items.push(item);

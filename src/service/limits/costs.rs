@@ -2,6 +2,7 @@
 
 use super::{charge, charge_bytes, refund, reserve, spend};
 use crate::engine::{GameSize, SNAPSHOT_EVERY};
+use crate::scripts::Source;
 use crate::service::Result;
 
 /// A batch counts as one more request for each this many moves.
@@ -24,6 +25,11 @@ pub(crate) async fn reserve_game(size: GameSize) -> Result<()> {
 
 pub(crate) async fn reserve_to_parse(json: &str) -> Result<()> {
     reserve(PARSING_FACTOR * json.len()).await
+}
+
+/// To read one of a script's files, whose length is not known beforehand.
+pub(crate) async fn reserve_script_file() -> Result<()> {
+    reserve(2 * Source::MAX_BYTES).await
 }
 
 pub(crate) async fn reserve_items(count: usize) -> Result<()> {

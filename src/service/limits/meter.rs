@@ -226,6 +226,16 @@ pub(crate) fn end_read() {
     let _ = CURRENT.try_with(|meter| meter.end_read());
 }
 
+/// For work that another thread did for the running request.
+pub(in crate::service) fn charge_work(time: Duration) {
+    let _ = CURRENT.try_with(|meter| meter.charge_work(time));
+}
+
+/// Tells the running request's client from any other, if they have only a share.
+pub(in crate::service) fn client_key() -> Option<usize> {
+    CURRENT.try_with(|meter| Some(Arc::as_ptr(meter.holder.account.as_ref()?).addr())).ok()?
+}
+
 pub(crate) fn charge_bytes(bytes: usize) {
     let _ = CURRENT.try_with(|meter| meter.charge_bytes(bytes));
 }

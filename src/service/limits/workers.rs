@@ -5,10 +5,8 @@ use std::sync::OnceLock;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
+use crate::priority::{Priority, ThreadId};
 use crate::service::Result;
-
-/// Low, but enough to make progress on a machine that is busy with play.
-const NICENESS: i32 = 10;
 
 pub(super) struct Workers {
     threads: usize,
@@ -28,7 +26,10 @@ impl Workers {
     fn runtime(&self) -> &Runtime {
         self.runtime.get_or_init(|| {
             let mut builder = Builder::new_multi_thread();
-            builder.worker_threads(self.threads).thread_name("worker").on_thread_start(|| lower_priority(NICENESS));
+            builder
+                .worker_threads(self.threads)
+                .thread_name("worker")
+                .on_thread_start(|| ThreadId::current().lower_priority(Priority::Low));
             builder.enable_all().build().expect("the system can start a few threads")
         })
     }
@@ -41,10 +42,4 @@ impl Drop for Workers {
             runtime.shutdown_background();
         }
     }
-}
-
-/// Only on Linux does each thread have a priority of its own.
-pub(super) fn lower_priority(_niceness: i32) {
-    #[cfg(target_os = "linux")]
-    let _ = rustix::process::nice(_niceness);
 }

@@ -7,11 +7,12 @@ use serde_json::{Map, Value};
 use time::Date;
 use utoipa::ToSchema;
 
+use super::kinds::Kinds;
 use super::levels::{Levels, PlaceView, telling_title};
 use super::limits::costs;
 use super::players::PlayerView;
 use super::{Clock, Error, Missing, Page, Result, cursor};
-use crate::engine::{Catalog, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp};
+use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp};
 use crate::store::{Level, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -88,20 +89,20 @@ pub(crate) struct BoardPage {
 
 /// Reads leaderboards, and strikes games from them. Entries are added by the write that finishes their game.
 pub(crate) struct Rankings {
-    catalog: Arc<Catalog>,
+    kinds: Arc<Kinds>,
     store: Store,
     levels: Arc<Levels>,
     clock: Clock,
 }
 
 impl Rankings {
-    pub(super) fn new(catalog: Arc<Catalog>, store: Store, levels: Arc<Levels>, clock: Clock) -> Self {
-        Self { catalog, store, levels, clock }
+    pub(super) fn new(kinds: Arc<Kinds>, store: Store, levels: Arc<Levels>, clock: Clock) -> Self {
+        Self { kinds, store, levels, clock }
     }
 
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let id = id.trim().to_lowercase();
-        let (kind, board) = self.catalog.leaderboard(&id).ok_or_else(|| Missing::Leaderboard(id.clone()))?;
+        let (kind, board) = self.kinds.leaderboard(&id).await?.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
         let level = match &board.level {
             Some(level) => self.levels.find(level).await?,
             None => None,

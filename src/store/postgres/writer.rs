@@ -109,6 +109,7 @@ fn touches_shared_rows(write: &Write) -> bool {
         | Write::FreeRoom(_)
         | Write::PutPack(..)
         | Write::DeletePack(_)
+        | Write::Script(..)
         | Write::Strike(..) => true,
     }
 }

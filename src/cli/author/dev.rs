@@ -1,0 +1,76 @@
+//! `turnkeep dev`: serves a game's folder while its author works on it.
+
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use super::GameFolder;
+use crate::cli::Outcome;
+use crate::cli::logging::Logging;
+use crate::cli::serve::{Bind, reachable, shutdown_signal};
+use crate::scripts::Mode;
+use crate::service::kinds::Kinds;
+use crate::{Catalog, Server, Settings};
+
+/// The files are read and compared, which works with every editor's way of saving and on every file system.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Dev {
+    /// The game's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    #[command(flatten)]
+    bind: Bind,
+}
+
+impl Dev {
+    pub(in crate::cli) async fn run(self, catalog: Catalog) -> Outcome {
+        Logging::FAULTS_ONLY.start();
+        let (game, shutdown, listener) =
+            (GameFolder::read(&self.folder)?, shutdown_signal()?, self.bind.listen().await?);
+        let database = tempfile::tempdir()?;
+        let mut settings = Settings::new(database.path().join("dev.db").to_string_lossy());
+        (settings.rate_limit, settings.signup_limit) = (0, 0);
+        let server = Server::open_in(Mode::Develop, catalog, settings).await?;
+        let (kinds, url) = (server.kinds(), format!("http://{}", reachable(listener.local_addr()?)));
+        let first = Ok(game);
+        let loaded = load(&first, &kinds, &url).await;
+        println!("turnkeep is serving on {url} until Ctrl-C, and then forgets every game.\n{loaded}");
+        tokio::select! {
+            () = server.serve(listener, shutdown) => {}
+            () = reload_on_save(&self.folder, first, &kinds, &url) => {}
+        }
+        Ok(())
+    }
+}
+
+type Reading = Result<GameFolder, String>;
+
+async fn reload_on_save(folder: &Path, mut loaded: Reading, kinds: &Kinds, url: &str) {
+    let mut unsettled = None;
+    loop {
+        tokio::time::sleep(POLL_INTERVAL).await;
+        let reading = GameFolder::read(folder).map_err(|error| error.to_string());
+        // Only what reads the same twice is loaded, since an editor may be halfway through saving.
+        if unsettled.take().is_some_and(|before| before == reading) {
+            println!("{}", load(&reading, kinds, url).await);
+            loaded = reading;
+        } else if reading != loaded {
+            unsettled = Some(reading);
+        }
+    }
+}
+
+/// Says what came of it.
+async fn load(reading: &Reading, kinds: &Kinds, url: &str) -> String {
+    let installed = match reading {
+        Ok(game) => game.install(kinds).await.map_err(|error| error.to_string()),
+        Err(error) => Err(error.clone()),
+    };
+    match installed.map(|upload| *upload.kind.about()) {
+        Ok(about) => {
+            format!("Loaded version {} of {}. New games get it: {url}/play/{}", about.version, about.id, about.id)
+        }
+        Err(error) => format!("Not loaded: {error}\nCorrect that, and save again."),
+    }
+}

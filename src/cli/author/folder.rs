@@ -1,0 +1,91 @@
+//! A game's folder: its `rules.js`, and the optional files beside it.
+
+use std::collections::HashMap;
+use std::fs::File;
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+
+use crate::cli::Outcome;
+use crate::engine::AnyKind;
+use crate::scripts::Source;
+use crate::service::kinds::{Kinds, PageFile, Upload};
+
+pub(super) const RULES: &str = "rules.js";
+
+/// As it was read at one moment.
+#[derive(PartialEq)]
+pub(in crate::cli) struct GameFolder {
+    /// Of `rules.js`.
+    pub(super) path: PathBuf,
+    pub(in crate::cli) rules: Vec<u8>,
+    /// Every optional file, with its content if the folder has it.
+    pub(super) files: Vec<(PageFile, Option<Vec<u8>>)>,
+}
+
+fn read_if_there(path: &Path) -> Outcome<Option<Vec<u8>>> {
+    let mut bytes = Vec::new();
+    match File::open(path).and_then(|file| file.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
+        Ok(..=Source::MAX_BYTES) => Ok(Some(bytes)),
+        Ok(_) => Err(format!("{} is larger than 1 MiB; minify it, or leave something out", path.display()).into()),
+        Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
+        Err(error) => Err(format!("cannot read {}: {error}", path.display()).into()),
+    }
+}
+
+impl GameFolder {
+    /// `path` is the folder, or the file with its rules.
+    pub(in crate::cli) fn read(path: &Path) -> Outcome<Self> {
+        let path = if path.is_dir() { path.join(RULES) } else { path.to_owned() };
+        let missing = || format!("there is no {}; `turnkeep new FOLDER` writes a game to start from", path.display());
+        let rules = read_if_there(&path)?.ok_or_else(missing)?;
+        let files = PageFile::ALL.into_iter().map(|file| Ok((file, read_if_there(&path.with_file_name(file.name()))?)));
+        Ok(Self { files: files.collect::<Outcome<_>>()?, path, rules })
+    }
+
+    /// The game in `folder`, or else those in its sub-folders.
+    pub(in crate::cli) fn all_in(folder: &Path) -> Outcome<Vec<Self>> {
+        if folder.is_file() || folder.join(RULES).exists() {
+            return Ok(vec![Self::read(folder)?]);
+        }
+        let listed = folder
+            .read_dir()
+            .and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect::<io::Result<Vec<_>>>());
+        let mut games = listed.map_err(|error| format!("cannot read --games {}: {error}", folder.display()))?;
+        games.retain(|game| game.join(RULES).exists());
+        games.sort();
+        if games.is_empty() {
+            return Err(format!("--games {} has no {RULES}, and no sub-folder with one", folder.display()).into());
+        }
+        games.iter().map(|game| Self::read(game)).collect()
+    }
+
+    /// Says which file an error is about.
+    pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
+        format!("{}: {error}", self.path.display())
+    }
+
+    pub(super) async fn install(&self, kinds: &Kinds) -> Outcome<Upload> {
+        let upload = kinds.install(None, &self.rules).await.map_err(|error| self.blame(error))?;
+        for (file, content) in &self.files {
+            kinds.set_file(upload.kind.about().id, *file, content.as_deref()).await?;
+        }
+        Ok(upload)
+    }
+
+    /// Installs none unless each loads and has an id of its own.
+    pub(in crate::cli) async fn install_all(games: &[Self], kinds: &Kinds) -> Outcome {
+        let mut paths = HashMap::new();
+        for game in games {
+            let id = kinds.try_out(&game.rules).await.map_err(|error| game.blame(error))?.about().id;
+            if let Some(other) = paths.insert(id, &game.path) {
+                return Err(game
+                    .blame(format!("id: {} has the id {id} too; change one of them", other.display()))
+                    .into());
+            }
+        }
+        for game in games {
+            game.install(kinds).await?;
+        }
+        Ok(())
+    }
+}

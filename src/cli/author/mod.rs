@@ -1,0 +1,13 @@
+//! The commands for the author of a game in JavaScript.
+
+mod check;
+mod dev;
+mod folder;
+mod new;
+mod publish;
+
+pub(super) use check::Check;
+pub(super) use dev::Dev;
+pub(super) use folder::GameFolder;
+pub(super) use new::New;
+pub(super) use publish::Publish;

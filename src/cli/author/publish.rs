@@ -1,0 +1,98 @@
+//! `turnkeep publish`: checks a game and uploads it.
+
+use std::path::PathBuf;
+use std::time::Duration;
+
+use serde_json::Value;
+use ureq::http::{Method, Request, StatusCode, header};
+use ureq::tls::TlsConfig;
+use url::Url;
+
+use super::GameFolder;
+use super::check::check;
+use crate::Catalog;
+use crate::cli::Outcome;
+use crate::cli::admin_token::AdminToken;
+
+const TIMEOUT: Duration = Duration::from_secs(60);
+
+#[derive(clap::Args)]
+pub(in crate::cli) struct Publish {
+    /// The game's folder
+    #[arg(default_value = ".")]
+    folder: PathBuf,
+    /// The server, such as https://games.example.org
+    #[arg(long, env = "TURNKEEP_URL", value_parser = read_url)]
+    url: String,
+    #[command(flatten)]
+    admin_token: AdminToken,
+}
+
+fn read_url(text: &str) -> Result<String, &'static str> {
+    let url = Url::parse(text).ok().filter(|url| matches!(url.scheme(), "http" | "https"));
+    Ok(url.ok_or("write it with http:// or https://")?.as_str().trim_end_matches('/').to_owned())
+}
+
+impl Publish {
+    pub(in crate::cli) async fn run(self) -> Outcome {
+        let token = self
+            .admin_token
+            .read()?
+            .ok_or("give the server's admin token with --admin-token or TURNKEEP_ADMIN_TOKEN")?;
+        let game = GameFolder::read(&self.folder)?;
+        // Which ids are taken is for that server to say.
+        let id = check(&game, &Catalog::new()).await?;
+        tokio::task::spawn_blocking(move || Remote::new(self.url, token).upload(id, &game)).await?
+    }
+}
+
+struct Remote {
+    agent: ureq::Agent,
+    url: String,
+    token: String,
+}
+
+impl Remote {
+    fn new(url: String, token: String) -> Self {
+        #[expect(deprecated, reason = "sqlx uses ring already; it lacks only post-quantum key exchange")]
+        let tls =
+            TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
+        // A redirect is not followed, since it would lose the method or carry the token elsewhere.
+        let config =
+            ureq::config::Config::builder().tls_config(tls.build()).http_status_as_error(false).max_redirects(0);
+        Self { agent: config.timeout_global(Some(TIMEOUT)).build().into(), url, token }
+    }
+
+    fn upload(&self, id: &str, game: &GameFolder) -> Outcome {
+        let (status, kind) = self.send(id, Some(&game.rules))?;
+        for (file, content) in &game.files {
+            self.send(&format!("{id}/files/{}", file.name()), content.as_deref())
+                .map_err(|error| format!("the rules are published, but {} is not: {error}", file.name()))?;
+        }
+        let verb = if status == StatusCode::CREATED { "is published as" } else { "was published already, as" };
+        println!("{id} {verb} version {}: {}/play/{id}", kind["rules"], self.url);
+        Ok(())
+    }
+
+    /// Puts `content` at a path under the admin's kinds, or with `None` deletes what is there.
+    fn send(&self, path: &str, content: Option<&[u8]>) -> Outcome<(StatusCode, Value)> {
+        let url = &self.url;
+        let request = Request::builder()
+            .method(if content.is_some() { Method::PUT } else { Method::DELETE })
+            .uri(format!("{url}/v1/admin/kinds/{path}"))
+            .header(header::AUTHORIZATION, format!("Bearer {}", self.token));
+        let sent = self.agent.run(request.body(content.unwrap_or_default())?);
+        let mut response = sent.map_err(|error| format!("cannot reach {url}: {error}"))?;
+        let (status, body) = (response.status(), response.body_mut().read_to_vec().unwrap_or_default());
+        let answer: Value = serde_json::from_slice(&body).unwrap_or_default();
+        let cause = match (status, answer["detail"].as_str()) {
+            (StatusCode::NO_CONTENT, _) => return Ok((status, answer)),
+            _ if status.is_success() && answer["rules"].is_u64() => return Ok((status, answer)),
+            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => "that is not its admin token".into(),
+            (StatusCode::NOT_FOUND, Some(_)) => "it takes no uploads; start it with --admin-token".into(),
+            (_, Some(detail)) => detail.into(),
+            (_, None) => format!("it answered {status}, and not as turnkeep does; check --url"),
+        };
+        Err(format!("{url} refused the upload: {cause}").into())
+    }
+}

@@ -1,0 +1,50 @@
+//! A view of a game, drawn for people.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use crate::engine::MoveText;
+
+/// A column is padded to its widest cell, up to this many characters.
+const MAX_PADDING: usize = 12;
+
+/// One square of a drawn board.
+#[derive(Debug, Serialize, Deserialize, ToSchema)]
+pub(crate) struct Cell {
+    text: String,
+    /// What a click on it plays.
+    #[schema(value_type = Option<String>)]
+    pub(crate) r#move: Option<MoveText>,
+    /// What a screen reader says of it.
+    label: Option<String>,
+    /// Picks a colour of the theme.
+    #[schema(maximum = 7)]
+    tone: Option<u8>,
+}
+
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Drawing {
+    /// The board as plain text.
+    pub(crate) text: String,
+    /// The same board as rows of cells, if the game draws it so.
+    pub(crate) cells: Option<Vec<Vec<Cell>>>,
+}
+
+impl Drawing {
+    pub(crate) fn of_text(text: String) -> Self {
+        Self { text, cells: None }
+    }
+
+    pub(crate) fn of_cells(rows: Vec<Vec<Cell>>) -> Self {
+        let mut widths = vec![1; rows.iter().map(Vec::len).max().unwrap_or(0)];
+        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+            widths[column] = cell.text.chars().count().clamp(widths[column], MAX_PADDING);
+        }
+        let line = |row: &Vec<Cell>| {
+            let padded: Vec<_> =
+                row.iter().zip(&widths).map(|(cell, &width)| format!("{:width$}", cell.text)).collect();
+            format!("{}\n", padded.join(" ").trim_end())
+        };
+        Self { text: rows.iter().map(line).collect(), cells: Some(rows) }
+    }
+}

@@ -1,0 +1,125 @@
+//! Games in JavaScript: uploading them, and fetching their files.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode, header};
+use axum::response::{IntoResponse, Response};
+use sha2::{Digest, Sha256};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::admin::Admin;
+use super::kinds::KindView;
+use crate::engine::text::quoted;
+use crate::http::body::{BodyLimit, read_bytes};
+use crate::http::extract::Segment;
+use crate::http::response::{Json, created, revalidated};
+use crate::http::{ApiError, Result};
+use crate::service::kinds::{Kinds, PageFile};
+
+const FILE: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
+const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
+/// An SVG that is opened by itself could otherwise run a script with this origin's tokens in reach.
+const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(get_rules)).routes(routes!(get_file))
+}
+
+pub(super) fn admin_routes() -> Routes {
+    Routes::new().routes(routes!(put_kind, delete_kind)).routes(routes!(put_file, delete_file))
+}
+
+fn file_response(request: &HeaderMap, content_type: &str, content: Vec<u8>) -> Response {
+    let safety = [(header::CONTENT_SECURITY_POLICY, FILE_POLICY), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
+    (safety, revalidated(request, Sha256::digest(&content).into(), content_type, content)).into_response()
+}
+
+/// Fetch a version of a game's rules.js
+///
+/// Byte for byte, as `turnkeep verify --rules` needs it.
+#[utoipa::path(get, path = "/v1/kinds/{id}/rules/{version}", tag = "Scripts", params(("id" = String, Path), ("version" = u32, Path)),
+    responses((status = 200, description = "The file", content_type = "text/javascript", body = String)))]
+async fn get_rules(
+    State(kinds): State<Arc<Kinds>>,
+    Segment((id, version)): Segment<(String, String)>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let no_number =
+        |_| ApiError::BadRequest(format!("the version {} in the path is no whole number", quoted(&version)));
+    Ok(file_response(&headers, JAVASCRIPT, kinds.rules_file(&id, version.parse().map_err(no_number)?).await?))
+}
+
+/// Fetch a game's board.js, board.css or art.svg
+#[utoipa::path(get, path = "/v1/kinds/{id}/files/{name}", tag = "Scripts", params(("id" = String, Path), ("name" = String, Path, example = "board.js")),
+    responses((status = 200, description = "The file", content((String = "text/javascript"), (String = "text/css"), (String = "image/svg+xml")))))]
+async fn get_file(
+    State(kinds): State<Arc<Kinds>>,
+    Segment((id, name)): Segment<(String, String)>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let file = name.parse()?;
+    let content_type = match file {
+        PageFile::Script => JAVASCRIPT,
+        PageFile::Style => "text/css; charset=utf-8",
+        PageFile::Art => "image/svg+xml",
+    };
+    Ok(file_response(&headers, content_type, kinds.file(&id, file).await?))
+}
+
+/// Upload a game's rules.js
+///
+/// It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs.
+#[utoipa::path(put, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path)),
+    request_body(content = String, content_type = "text/javascript", description = "An ES module of up to 1 MiB, with no imports"),
+    responses((status = 201, description = "The kind, at its next rules version", body = KindView),
+        (status = 200, description = "The kind, whose newest version has these bytes already", body = KindView)))]
+async fn put_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
+    let upload = kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
+    let kind = Json(KindView::from(&upload.kind));
+    Ok(if upload.is_new {
+        created(format!("/v1/kinds/{}", upload.kind.about().id), kind)
+    } else {
+        kind.into_response()
+    })
+}
+
+/// Retire a game
+///
+/// It takes no new games until its next upload. Its games go on, and they and its leaderboards stay readable.
+#[utoipa::path(delete, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path)),
+    responses((status = 204, description = "The kind is retired")))]
+async fn delete_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Segment) -> Result<StatusCode> {
+    kinds.retire(&id).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Upload a game's board.js, board.css or art.svg
+#[utoipa::path(put, path = "/v1/admin/kinds/{id}/files/{name}", tag = "Scripts", security(("admin" = [])),
+    params(("id" = String, Path), ("name" = String, Path, example = "board.js")),
+    request_body(content = String, content_type = "text/plain", description = "The file, of up to 1 MiB"),
+    responses((status = 204, description = "The file is stored")))]
+async fn put_file(
+    State(kinds): State<Arc<Kinds>>,
+    _: Admin,
+    Segment((id, name)): Segment<(String, String)>,
+    body: Body,
+) -> Result<StatusCode> {
+    kinds.set_file(&id, name.parse()?, Some(&read_bytes(body, FILE).await?)).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Delete a game's board.js, board.css or art.svg
+#[utoipa::path(delete, path = "/v1/admin/kinds/{id}/files/{name}", tag = "Scripts", security(("admin" = [])),
+    params(("id" = String, Path), ("name" = String, Path, example = "board.js")),
+    responses((status = 204, description = "The game has no such file")))]
+async fn delete_file(
+    State(kinds): State<Arc<Kinds>>,
+    _: Admin,
+    Segment((id, name)): Segment<(String, String)>,
+) -> Result<StatusCode> {
+    kinds.set_file(&id, name.parse()?, None).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

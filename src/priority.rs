@@ -1,0 +1,27 @@
+//! Lowers the priority of threads whose work must never delay a move. Only on Linux has each thread its own.
+
+#[derive(Clone, Copy)]
+pub(crate) enum Priority {
+    /// Enough to make progress on a machine that is busy with play.
+    Low = 10,
+    Lowest = 19,
+}
+
+/// A thread, as the system knows it.
+#[derive(Clone, Copy)]
+pub(crate) struct ThreadId(#[cfg(target_os = "linux")] rustix::thread::Pid);
+
+impl ThreadId {
+    pub(crate) fn current() -> Self {
+        Self(
+            #[cfg(target_os = "linux")]
+            rustix::thread::gettid(),
+        )
+    }
+
+    /// It cannot be raised again.
+    pub(crate) fn lower_priority(self, _priority: Priority) {
+        #[cfg(target_os = "linux")]
+        let _ = rustix::process::setpriority_process(Some(self.0), _priority as i32);
+    }
+}

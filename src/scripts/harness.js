@@ -1,0 +1,379 @@
+// Runs inside QuickJS, around a game's rules.js. It gives the rules their `ctx`, checks what they return, and answers
+// the server with JSON text, so that a move takes one call.
+
+/**
+ * @typedef {object} Host
+ * @property {(name: string) => void} enter Says which of the rules' functions runs, for a fault to name.
+ * @property {() => number} word The next 32 bits of this call's chance.
+ * @property {(text: string) => number} bytes The length of a text in UTF-8.
+ * @property {(text: string) => void} log
+ */
+/** @typedef {{options: Readonly<Record<string, unknown>>, players: number, random: object}} Context */
+/** @typedef {{path: string, what: string}} Flaw */
+
+const MAX_BYTES = 256 * 1024;
+const MAX_DEPTH = 100;
+const MAX_MOVE_CHARS = 256;
+const MAX_REASON_CHARS = 1000;
+const WORDS = 2 ** 32;
+const { parse, stringify } = JSON;
+const { isArray } = Array;
+const { isSafeInteger } = Number;
+
+/** @type {Host} */
+let host;
+/** @type {Record<string, any>} The default export of rules.js, whose shape the server has checked. */
+let rules;
+let hasChance = true;
+
+/**
+ * Throws an error whose message holds no secret, and so may be shown to a client.
+ * @param {string} message
+ * @returns {never}
+ */
+function fail(message) {
+  throw Object.assign(new Error(message), { isPublic: true });
+}
+
+/** @returns {number} */
+function word() {
+  return hasChance ? host.word() : fail("only start, play and bot have chance; draw there, and keep it in the state");
+}
+
+const random = Object.freeze({
+  /** @param {number} n */
+  below(n) {
+    if (!isSafeInteger(n) || n < 1 || n > WORDS) fail("random.below takes a whole number from 1 to 2^32");
+    for (;;) {
+      const drawn = word();
+      if (drawn < WORDS - (WORDS % n)) return drawn % n;
+    }
+  },
+  /** @param {unknown[]} items */
+  shuffle(items) {
+    if (!isArray(items) && !ArrayBuffer.isView(items)) fail("random.shuffle takes an array");
+    for (let last = items.length - 1; last > 0; last--) {
+      const other = random.below(last + 1);
+      [items[last], items[other]] = [items[other], items[last]];
+    }
+    return items;
+  },
+});
+
+/**
+ * Takes away all that could differ between a game and its replay. It runs before rules.js is loaded.
+ * @param {Host} given
+ */
+export function prepare(given) {
+  host = given;
+  const noClock = () => fail("a game has no clock, since its replay must come out the same; count moves instead");
+  Math.random = () => word() / WORDS;
+  Date.now = noClock;
+  Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
+    apply: noClock,
+    construct: (target, args, subclass) => (args.length ? Reflect.construct(target, args, subclass) : noClock()),
+  });
+  for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
+  /** @param {unknown} value */
+  const shown = (value) => (typeof value === "object" && !flawIn(value, 0) ? stringify(value) : String(value));
+  /** @param {unknown[]} values */
+  const log = (...values) => host.log(values.map(shown).join(" ").toWellFormed());
+  Object.assign(globalThis, { console: { log, debug: log, info: log, warn: log, error: log } });
+}
+
+/**
+ * @param {unknown} exported The default export of rules.js.
+ */
+export function adopt(exported) {
+  if (!isObject(exported)) fail("its default export must be an object, as in `export default { id, name, ... }`");
+  rules = exported;
+}
+
+/** @returns {string} The rules' fields, with `{"function": true}` for each function. */
+export function manifest() {
+  return stringify(rules, (_, value) => (typeof value === "function" ? { function: true } : value));
+}
+
+/**
+ * @param {unknown} value
+ * @returns {value is Record<string, any>}
+ */
+function isObject(value) {
+  return typeof value === "object" && value !== null && !isArray(value);
+}
+
+/**
+ * The first part of a value that JSON would lose or change.
+ * @param {any} value
+ * @param {number} depth
+ * @returns {Flaw | null}
+ */
+function flawIn(value, depth) {
+  const type = typeof value;
+  if (type === "number") return value - value === 0 ? null : { path: "", what: `is ${value}` };
+  if (type === "string" || type === "boolean" || value === null) return null;
+  if (type !== "object") return { path: "", what: type === "undefined" ? "is undefined" : `is a ${type}` };
+  if (depth > MAX_DEPTH) return { path: "", what: `contains itself, or nests more than ${MAX_DEPTH} deep` };
+  const prototype = Object.getPrototypeOf(value);
+  if (prototype === Array.prototype) {
+    for (let index = 0; index < value.length; index++) {
+      const item = value[index];
+      // Most items are small whole numbers, and a call for each would take most of a move's time.
+      if (typeof item === "number" && item - item === 0) continue;
+      const flaw = flawIn(item, depth + 1);
+      if (flaw) return { ...flaw, path: `[${index}]${flaw.path}` };
+    }
+  } else if (prototype === Object.prototype || prototype === null) {
+    for (const key in value) {
+      const flaw = value[key] === undefined ? null : flawIn(value[key], depth + 1);
+      if (flaw) return { ...flaw, path: `.${key}${flaw.path}` };
+    }
+  } else {
+    return { path: "", what: `is an instance of ${value.constructor?.name}` };
+  }
+  return null;
+}
+
+/**
+ * @param {string} text
+ * @param {string} name
+ */
+function withinLimit(text, name) {
+  const isLong = text.length > MAX_BYTES || (3 * text.length > MAX_BYTES && host.bytes(text) > MAX_BYTES);
+  return isLong ? fail(`${name} passed the limit of ${MAX_BYTES / 1024} KiB of JSON`) : text;
+}
+
+/**
+ * @param {unknown} value
+ * @param {string} name What a fault calls the value.
+ */
+function toJson(value, name) {
+  const flaw = flawIn(value, 0);
+  if (flaw) fail(`${name}${flaw.path.slice(0, 100)} ${flaw.what}; use only what plain JSON can hold`);
+  return withinLimit(stringify(value), name);
+}
+
+/**
+ * Calls one of the rules' functions.
+ * @param {string} name
+ * @param {unknown[]} args
+ * @returns {any}
+ */
+function call(name, ...args) {
+  host.enter(name);
+  hasChance = name === "start" || name === "play" || name === "bot";
+  const result = rules[name](...args);
+  hasChance = false;
+  return result instanceof Promise ? fail("it must not be async") : result;
+}
+
+/**
+ * @param {string} options As JSON.
+ * @returns {Context}
+ */
+function contextOf(options) {
+  const values = Object.freeze(parse(options));
+  return Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random });
+}
+
+function takesTurns() {
+  return (isArray(rules.players) ? rules.players[1] : rules.players) > 1;
+}
+
+/**
+ * @param {unknown} seat
+ * @param {Context} ctx
+ * @returns {seat is number}
+ */
+function isSeat(seat, ctx) {
+  return typeof seat === "number" && isSafeInteger(seat) && seat >= 0 && seat < ctx.players;
+}
+
+/**
+ * @param {unknown} move
+ * @returns {move is string}
+ */
+function isMove(move) {
+  if (typeof move !== "string" || move === "" || move !== move.trim() || !move.isWellFormed()) return false;
+  return move.length <= MAX_MOVE_CHARS || [...move].length <= MAX_MOVE_CHARS;
+}
+
+/**
+ * @param {string} state
+ * @param {Context} ctx
+ * @returns {{won: boolean} | {places: number[]} | null}
+ */
+function resultOf(state, ctx) {
+  const result = call("result", parse(state), ctx) ?? null;
+  if (result === null) return null;
+  if (ctx.players === 1 && typeof result.won === "boolean") return { won: result.won };
+  if (!takesTurns()) fail("it must return null while play goes on, and then { won: true } or { won: false }");
+  const { winners, places } = result;
+  if (isArray(winners) && winners.every((seat) => isSeat(seat, ctx))) {
+    if (ctx.players === 1) return { won: winners.length > 0 };
+    return { places: Array.from({ length: ctx.players }, (_, seat) => (winners.includes(seat) ? 1 : 2)) };
+  }
+  if (isArray(places) && places.length === ctx.players && [...places].every((at) => isSafeInteger(at) && at >= 1)) {
+    return ctx.players === 1 ? { won: true } : { places };
+  }
+  return fail("it must return null, { winners: [seats] }, or { places: [a whole number from 1 for each seat] }");
+}
+
+/**
+ * @param {string} state
+ * @param {Context} ctx
+ */
+function legalMovesOf(state, ctx) {
+  const moves = call("legalMoves", parse(state), ctx);
+  if (!isArray(moves)) fail("it must return an array of strings");
+  const wrong = moves.findIndex((move) => !isMove(move));
+  if (wrong >= 0) fail(`item ${wrong} is no move, which is a trimmed string of 1 to ${MAX_MOVE_CHARS} characters`);
+  return withinLimit(stringify(moves), "the list");
+}
+
+/**
+ * @param {string} state
+ * @param {Context} ctx
+ * @returns {Record<string, number>}
+ */
+function metricsOf(state, ctx) {
+  host.enter("leaderboard.metrics");
+  const metrics = rules.leaderboard.metrics(parse(state), ctx);
+  const names = rules.leaderboard.order.map((/** @type {string} */ name) => name.replace("-", ""));
+  /** @param {string} name */
+  const entry = (name) => [name, isSafeInteger(metrics?.[name]) ? metrics[name] : fail(`${name} is no whole number`)];
+  return Object.fromEntries(names.filter((/** @type {string} */ name) => !/^(score|moves)$/.test(name)).map(entry));
+}
+
+/**
+ * @param {string} state
+ * @param {Context} ctx
+ * @param {any} result
+ */
+function metricsIfRanked(state, ctx, result) {
+  if (!rules.leaderboard?.metrics || (rules.leaderboard.wonOnly && !result?.won)) return {};
+  if (result) return metricsOf(state, ctx);
+  // A game may be resigned at any state, but an author thinks of `metrics` for finished ones.
+  try {
+    return metricsOf(state, ctx);
+  } catch {
+    return {};
+  }
+}
+
+/**
+ * All that the server may ask of a state. Each function gets a copy of its own, so that only `play` can change it.
+ * @param {string} state
+ * @param {Context} ctx
+ */
+function factsOf(state, ctx) {
+  const result = resultOf(state, ctx);
+  const turn = rules.turn && !result ? call("turn", parse(state), ctx) : 0;
+  if (!isSeat(turn, ctx)) fail(`it must return a seat, from 0 to ${ctx.players - 1}`);
+  const moves = rules.legalMoves && !result ? legalMovesOf(state, ctx) : "[]";
+  const score = rules.score ? call("score", parse(state), ctx) : null;
+  if (rules.score && !isSafeInteger(score)) fail("it must return a whole number");
+  const viewers = rules.view ? [null, ...Array(ctx.players).keys()] : [];
+  const views = viewers.map((seat) => toJson(call("view", parse(state), seat, ctx), "view"));
+  const metrics = stringify(metricsIfRanked(state, ctx, result));
+  return `{"state":${state},"views":[${views}],"legal_moves":${moves},"turn":${turn},"score":${score},` +
+    `"result":${stringify(result)},"metrics":${metrics}}`;
+}
+
+/** @param {string} options */
+export function start(options) {
+  const ctx = contextOf(options);
+  const state = call("start", ctx);
+  if (!isObject(state)) fail("it must return the state, as an object");
+  return factsOf(toJson(state, "state"), ctx);
+}
+
+/**
+ * @param {string} options
+ * @param {string} state
+ */
+export function restore(options, state) {
+  return factsOf(state, contextOf(options));
+}
+
+/**
+ * @param {unknown} seats
+ * @param {Context} ctx
+ * @returns {unknown}
+ */
+function audienceOf(seats, ctx) {
+  if (seats === undefined) return null;
+  if (!rules.secrets) fail("emit takes seats only in a game with `secrets: true`");
+  return isArray(seats) && seats.every((seat) => isSeat(seat, ctx)) ? seats : fail("emit takes an array of seats");
+}
+
+/**
+ * @param {string} options
+ * @param {string} before The state.
+ * @param {string} move
+ * @param {string} seat
+ */
+export function play(options, before, move, seat) {
+  const ctx = contextOf(options);
+  /** @type {string[]} */
+  const events = [];
+  /** @type {string | undefined} */
+  let refusal;
+  /** @param {unknown} reason */
+  const refuse = (reason = "that move is not allowed") => {
+    refusal = String(reason).slice(0, MAX_REASON_CHARS).toWellFormed();
+    throw new Error(refusal);
+  };
+  /** @type {(event: unknown, seats?: unknown) => void} */
+  const emit = (event, seats) => void events.push(`[${toJson(event, "event")},${stringify(audienceOf(seats, ctx))}]`);
+  const state = parse(before);
+  let returned;
+  try {
+    returned = call("play", state, move, { options: ctx.options, players: ctx.players, random, seat: +seat, refuse, emit });
+  } catch (error) {
+    if (refusal === undefined) throw error;
+  }
+  // A refusal stands even if the rules catch it, since they may have changed half of the state by then.
+  if (refusal !== undefined) return stringify({ refused: refusal });
+  const after = toJson(state, "state");
+  const emitted = withinLimit(`[${events}]`, "the events");
+  const isReturned = isObject(returned) && returned !== state && after === before;
+  return `{"played":{"events":${emitted},"returned_state":${isReturned},"facts":${factsOf(after, ctx)}}}`;
+}
+
+/**
+ * @param {any} cell
+ * @param {string} place
+ */
+function cellOf(cell, place) {
+  const { text, move, label, tone = null, ...unknown } = isObject(cell) ? cell : /** @type {any} */ ({ text: cell });
+  if (typeof text !== "string" && typeof text !== "number") fail(`${place} must be a string, or have one as its text`);
+  if (move && !isMove(move)) fail(`${place}.move must be a move, as a string`);
+  if (tone !== null && !(isSafeInteger(tone) && tone >= 0 && tone <= 7)) fail(`${place}.tone must be from 0 to 7`);
+  for (const field of Object.keys(unknown)) fail(`${place} has the unknown field ${field}`);
+  const cleaned = (/** @type {unknown} */ value) => String(value).toWellFormed();
+  return { text: cleaned(text), move: move || undefined, label: label ? cleaned(label) : undefined, tone: tone ?? undefined };
+}
+
+/**
+ * @param {string} options
+ * @param {string} view
+ */
+export function draw(options, view) {
+  const drawn = rules.draw ? call("draw", parse(view), contextOf(options)) : view;
+  if (typeof drawn === "string") return stringify(rules.draw ? withinLimit(drawn.toWellFormed(), "the text") : drawn);
+  if (!isArray(drawn) || ![...drawn].every(isArray)) fail("it must return text, or an array of rows that are arrays of cells");
+  const rows = drawn.map((row, y) => Array.from(row, (cell, x) => cellOf(cell, `cell [${y}][${x}]`)));
+  return withinLimit(stringify(rows), "the cells");
+}
+
+/**
+ * @param {string} options
+ * @param {string} view
+ * @param {string} legalMoves
+ */
+export function bot(options, view, legalMoves) {
+  const move = call("bot", parse(view), parse(legalMoves), contextOf(options));
+  if (!isMove(move)) fail("it must return a move, as a string");
+  return rules.legalMoves && !parse(legalMoves).includes(move) ? fail("its move is not among legalMoves") : stringify(move);
+}

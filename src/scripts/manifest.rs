@@ -1,0 +1,150 @@
+//! The fields of a script's default export, and what makes them fit together.
+
+use indexmap::IndexMap;
+use serde::de::Error;
+use serde::{Deserialize, Deserializer};
+use serde_json::{Value, json};
+
+use super::options::Declaration;
+use crate::engine::json;
+use crate::engine::text::{is_unprintable, quoted};
+
+const MAX_ID_CHARS: usize = 32;
+const MAX_NAME_CHARS: usize = 60;
+const MAX_TEXT_CHARS: usize = 4000;
+const MAX_PLAYERS: usize = 16;
+pub(super) const ID_FORM: &str = "1 to 32 lower-case letters, digits and hyphens";
+
+/// Stands for a function, as the harness writes one.
+pub(super) struct Function;
+
+impl<'de> Deserialize<'de> for Function {
+    fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
+        let is_function = Value::deserialize(source)? == json!({"function": true});
+        is_function.then_some(Self).ok_or_else(|| D::Error::custom("must be a function"))
+    }
+}
+
+#[derive(Clone, Copy, Deserialize)]
+#[serde(untagged, expecting = "must be a number of players, or [min, max]")]
+enum Players {
+    Exactly(usize),
+    Between(usize, usize),
+}
+
+#[derive(Clone, Copy, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum OnTimeout {
+    #[default]
+    Forfeit,
+    Move,
+}
+
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object with an `order`")]
+pub(super) struct Ranking {
+    pub(super) order: Vec<String>,
+    pub(super) metrics: Option<Function>,
+    #[serde(default)]
+    pub(super) won_only: bool,
+    pub(super) season: Option<Value>,
+}
+
+/// It is stored with each version, so what it once accepted it must accept for good.
+#[derive(Deserialize)]
+#[serde(deny_unknown_fields, rename_all = "camelCase")]
+pub(super) struct Manifest {
+    pub(super) id: String,
+    pub(super) name: String,
+    #[serde(default)]
+    pub(super) description: String,
+    #[serde(default)]
+    pub(super) move_help: String,
+    players: Option<Players>,
+    #[serde(default)]
+    pub(super) options: IndexMap<String, Declaration>,
+    #[serde(rename = "start")]
+    _start: Function,
+    #[serde(rename = "play")]
+    _play: Function,
+    #[serde(rename = "result")]
+    _result: Function,
+    pub(super) legal_moves: Option<Function>,
+    turn: Option<Function>,
+    pub(super) score: Option<Function>,
+    view: Option<Function>,
+    #[serde(rename = "draw")]
+    _draw: Option<Function>,
+    #[serde(default)]
+    pub(super) secrets: bool,
+    #[serde(default)]
+    pub(super) open_seed: bool,
+    pub(super) leaderboard: Option<Ranking>,
+    #[serde(default)]
+    pub(super) on_timeout: OnTimeout,
+    pub(super) bot: Option<Function>,
+}
+
+pub(super) fn is_id(text: &str) -> bool {
+    (1..=MAX_ID_CHARS).contains(&text.len())
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// Whether a name of an option or a metric can stand as it is in a form, a column's heading and JavaScript.
+pub(super) fn is_name(text: &str) -> bool {
+    text.len() <= MAX_ID_CHARS
+        && text.starts_with(|mark: char| mark.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
+}
+
+/// Refuses an id that a script cannot have beside the Rust games `taken`, whose leaderboards start with their ids.
+pub(crate) fn check_id<'a>(id: &str, taken: impl IntoIterator<Item = &'a str>) -> Result<(), String> {
+    if !is_id(id) {
+        return Err(format!("id: {} is not {ID_FORM}", quoted(id)));
+    }
+    let is_under = |other: &&str| id.strip_prefix(other).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
+    match taken.into_iter().chain(["contest"]).find(is_under) {
+        Some(other) => Err(format!("id: {other} and all that starts with \"{other}-\" is taken; choose another")),
+        None => Ok(()),
+    }
+}
+
+impl Manifest {
+    /// An error starts with the field at fault, if that is there.
+    pub(super) fn read(text: &str) -> Result<Self, String> {
+        let manifest: Self = json::read_shape(&mut serde_json::Deserializer::from_str(text))?;
+        check_id(&manifest.id, [])?;
+        manifest.flaw().map_or(Ok(manifest), |flaw| Err(flaw.into()))
+    }
+
+    /// The fewest and the most players.
+    pub(super) fn seats(&self) -> (usize, usize) {
+        match self.players.unwrap_or(Players::Exactly(1)) {
+            Players::Exactly(count) => (count, count),
+            Players::Between(min, max) => (min, max),
+        }
+    }
+
+    fn flaw(&self) -> Option<&'static str> {
+        let ((min, max), name) = (self.seats(), self.name.trim());
+        let is_long = |text: &str, limit| text.chars().count() > limit;
+        let flaws = [
+            (
+                name.is_empty() || is_long(name, MAX_NAME_CHARS) || name.contains(is_unprintable),
+                "name: must be one line of 1 to 60 characters",
+            ),
+            (is_long(&self.description, MAX_TEXT_CHARS), "description: holds at most 4,000 characters"),
+            (is_long(&self.move_help, MAX_TEXT_CHARS), "moveHelp: holds at most 4,000 characters"),
+            (min < 1 || min > max || max > MAX_PLAYERS, "players: must be from 1 to 16, with the lower number first"),
+            (max > 1 && self.turn.is_none(), "players: with several, add `turn(state)`, which gives the seat to move"),
+            (self.secrets && self.view.is_none(), "secrets: add `view(state, seat)`, which leaves them out"),
+            (self.open_seed && (self.secrets || max > 1), "openSeed: is only for one player, without `secrets`"),
+            (self.leaderboard.is_some() && max > 1, "leaderboard: is only for one player"),
+            (
+                self.on_timeout == OnTimeout::Move && self.bot.is_none() && self.legal_moves.is_none(),
+                "onTimeout: \"move\" needs `bot` or `legalMoves`",
+            ),
+        ];
+        flaws.into_iter().find_map(|(is_flawed, flaw)| is_flawed.then_some(flaw))
+    }
+}

@@ -1,0 +1,114 @@
+//! Games in JavaScript: their versions, their sources and the files of their pages.
+
+use super::connection::{Connection, args};
+use super::{Result, Store, StoreError};
+use crate::engine::RulesHash;
+
+/// A kind, as of its newest version.
+#[derive(Debug)]
+pub(crate) struct Installed {
+    pub(crate) id: String,
+    pub(crate) version: u32,
+    /// It takes no new games.
+    pub(crate) is_retired: bool,
+}
+
+impl From<(String, i64, bool)> for Installed {
+    fn from((id, version, is_retired): (String, i64, bool)) -> Self {
+        Self { id, version: version as u32, is_retired }
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct NewVersion {
+    pub(crate) version: u32,
+    pub(crate) source: Vec<u8>,
+    pub(crate) manifest: String,
+    pub(crate) boards: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ScriptChange {
+    /// A conflict if another server has added that version first.
+    AddVersion(Box<NewVersion>),
+    SetRetired(bool),
+    PutFile(&'static str, Vec<u8>),
+    DeleteFile(&'static str),
+}
+
+pub(super) async fn change(connection: &mut Connection, kind: &str, change: &ScriptChange) -> Result<()> {
+    match change {
+        ScriptChange::AddVersion(new) => return add_version(connection, kind, new).await,
+        ScriptChange::SetRetired(is_retired) => {
+            connection.run("UPDATE script_kinds SET retired = $2 WHERE kind = $1", &args![kind, *is_retired]).await
+        }
+        ScriptChange::PutFile(name, content) => {
+            let sql = "INSERT INTO script_files VALUES ($1, $2, $3)
+                ON CONFLICT (kind, name) DO UPDATE SET content = excluded.content";
+            connection.run(sql, &args![kind, *name, content]).await
+        }
+        ScriptChange::DeleteFile(name) => {
+            connection.run("DELETE FROM script_files WHERE kind = $1 AND name = $2", &args![kind, *name]).await
+        }
+    }
+    .map(drop)
+}
+
+async fn add_version(connection: &mut Connection, kind: &str, new: &NewVersion) -> Result<()> {
+    let RulesHash(hash) = RulesHash::of(&new.source);
+    let sql = "INSERT INTO script_versions VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
+    if !connection.run(sql, &args![kind, new.version, &hash, new.boards.as_ref(), &new.manifest]).await? {
+        return Err(StoreError::Conflict);
+    }
+    connection
+        .run("INSERT INTO script_sources VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![&hash, &new.source])
+        .await?;
+    let sql = "INSERT INTO script_kinds VALUES ($1, $2, $3)
+        ON CONFLICT (kind) DO UPDATE SET version = excluded.version, retired = excluded.retired";
+    connection.run(sql, &args![kind, new.version, false]).await.map(drop)
+}
+
+impl Store {
+    pub(crate) async fn script(&self, kind: &str) -> Result<Option<Installed>> {
+        let sql = "SELECT kind, version, retired FROM script_kinds WHERE kind = $1";
+        Ok(self.connection().await?.first::<(_, _, _)>(sql, &args![kind]).await?.map(Into::into))
+    }
+
+    /// In the order of their ids.
+    pub(crate) async fn scripts(&self) -> Result<Vec<Installed>> {
+        let sql = "SELECT kind, version, retired FROM script_kinds ORDER BY kind";
+        Ok(self.connection().await?.all::<(_, _, _)>(sql, &[]).await?.into_iter().map(Into::into).collect())
+    }
+
+    /// A version's hash and manifest.
+    pub(crate) async fn script_version(&self, kind: &str, version: u32) -> Result<Option<(RulesHash, String)>> {
+        let sql = "SELECT hash, manifest FROM script_versions WHERE kind = $1 AND version = $2";
+        let row: Option<(Vec<u8>, String)> = self.connection().await?.first(sql, &args![kind, version]).await?;
+        let Some((hash, manifest)) = row else { return Ok(None) };
+        let hash = hash.try_into().map_err(|_| StoreError::Damaged(format!("the hash of {kind} is not 32 bytes")))?;
+        Ok(Some((RulesHash(hash), manifest)))
+    }
+
+    pub(crate) async fn script_source(&self, hash: RulesHash) -> Result<Vec<u8>> {
+        let sql = "SELECT source FROM script_sources WHERE hash = $1";
+        let source: Option<Vec<u8>> = self.connection().await?.column(sql, &args![&hash.0]).await?.pop();
+        let source = source.filter(|source| RulesHash::of(source) == hash);
+        source.ok_or_else(|| StoreError::Damaged(format!("the rules.js with the hash {hash} is missing or changed")))
+    }
+
+    /// Each way in which a version of this kind has named and ordered its leaderboards.
+    pub(crate) async fn script_boards(&self, kind: &str) -> Result<Vec<String>> {
+        let sql = "SELECT boards FROM script_versions WHERE kind = $1 AND boards IS NOT NULL
+            GROUP BY boards ORDER BY max(version) DESC";
+        self.connection().await?.column(sql, &args![kind]).await
+    }
+
+    pub(crate) async fn script_file_names(&self, kind: &str) -> Result<Vec<String>> {
+        self.connection().await?.column("SELECT name FROM script_files WHERE kind = $1", &args![kind]).await
+    }
+
+    pub(crate) async fn script_file(&self, kind: &str, name: &str) -> Result<Option<Vec<u8>>> {
+        let sql = "SELECT content FROM script_files WHERE kind = $1 AND name = $2";
+        Ok(self.connection().await?.column(sql, &args![kind, name]).await?.pop())
+    }
+}
