@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import Any
 
 Json = Any
+ADMIN = "the-admin-of-a-benchmark"
 
 
 class Server:
@@ -21,7 +22,7 @@ class Server:
         self.folder = tempfile.TemporaryDirectory()
         self.database = database or f"{self.folder.name}/bench.db"
         command = [binary, "serve", "--bind", "127.0.0.1:0", "--database", self.database]
-        command += ["--rate-limit", str(rate_limit), "--log-level", "error"]
+        command += ["--rate-limit", str(rate_limit), "--log-level", "error", "--admin-token", ADMIN]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         self.url = self.process.stdout.readline().decode().split()[-1]
@@ -61,6 +62,12 @@ class Server:
 
     def call(self, path: str, body: Json = None, token: str | None = None) -> Json:
         return json.loads(self.fetch(path, body, token))
+
+    def install(self, kind: str, rules: str) -> None:
+        self.link.request("PUT", f"/v1/admin/kinds/{kind}", rules.encode(), {"Authorization": f"Bearer {ADMIN}"})
+        answer = self.link.getresponse()
+        received = answer.read()
+        assert answer.status < 300, received
 
     def megabytes(self, field: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

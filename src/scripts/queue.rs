@@ -203,3 +203,63 @@ impl Queue {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::scripts::{Purpose, Source};
+
+    type Replied = oneshot::Receiver<Result<Duration, PoolError>>;
+
+    fn push(queue: &mut Queue, kind: &'static str, client: Option<usize>) -> Result<Replied, PoolError> {
+        let job = Job { kind, client, source: Source::new(kind.as_bytes()).unwrap(), purpose: Purpose::Play };
+        let (reply, replied) = oneshot::channel();
+        queue.push(Task { job, watch: Arc::default(), work: Box::new(|| ()) }, reply).map(|()| replied)
+    }
+
+    fn next(queue: &mut Queue) -> Option<Task> {
+        queue.admit();
+        queue.take_ready()
+    }
+
+    #[test]
+    fn neither_a_client_nor_a_kind_gets_every_thread() {
+        let mut queue = Queue::new(2);
+        let asked = [("slow", 1), ("slow", 1), ("slow", 2), ("slow", 3), ("quick", 1)];
+        let _replies = asked.map(|(kind, client)| push(&mut queue, kind, Some(client)).unwrap());
+        let running: Vec<_> = std::iter::from_fn(|| next(&mut queue)).collect();
+        let who = |task: &Task| (task.job.kind, task.job.client.unwrap());
+        assert!(running.iter().map(who).eq([("slow", 1), ("slow", 2), ("quick", 1)]));
+        queue.finish(&running[1].job, &running[1].watch, Duration::ZERO).unwrap();
+        assert_eq!(next(&mut queue).as_ref().map(who), Some(("slow", 3)));
+    }
+
+    #[test]
+    fn a_kind_has_only_so_many_jobs_waiting_and_only_for_so_long() {
+        let mut queue = Queue::new(2);
+        let mut replies: Vec<_> = std::iter::from_fn(|| push(&mut queue, "slow", None).ok()).collect();
+        assert_eq!(replies.len(), WAITING_PER_KIND);
+        assert!(push(&mut queue, "quick", None).is_ok());
+        queue.expire_waiting(Instant::now() + 2 * LONGEST_WAIT);
+        assert!(matches!(replies[0].try_recv(), Ok(Err(PoolError::Busy("slow")))));
+    }
+
+    #[test]
+    fn a_script_that_keeps_getting_stuck_is_refused_until_a_thread_comes_back() {
+        let (mut queue, now) = (Queue::new(2), Instant::now());
+        let get_stuck = |queue: &mut Queue| {
+            let mut replied = push(queue, "stuck", None).ok()?;
+            let task = next(queue).unwrap();
+            task.watch.begin_call(now);
+            task.watch.enter("play".into());
+            queue.give_up_stuck(now + 2 * GRACE);
+            assert_eq!(replied.try_recv().unwrap().unwrap_err().to_string(), "`play` passed the limit of 2 s");
+            Some(task)
+        };
+        let stuck: Vec<_> = std::iter::from_fn(|| get_stuck(&mut queue)).collect();
+        assert_eq!((stuck.len(), queue.threads_needed()), (8, 0));
+        assert!(push(&mut queue, "other", None).is_ok());
+        assert!(queue.finish(&stuck[0].job, &stuck[0].watch, Duration::ZERO).is_none());
+        assert!(push(&mut queue, "stuck", None).is_ok());
+    }
+}

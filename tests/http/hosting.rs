@@ -173,7 +173,7 @@ fn the_openapi_document_has_every_route_of_the_manual_and_no_other() {
     assert_eq!(document["openapi"], "3.1.0");
     let mut described = std::collections::BTreeSet::new();
     for (path, item) in document["paths"].as_object().unwrap() {
-        for method in ["GET", "POST", "PATCH", "DELETE"] {
+        for method in ["GET", "POST", "PUT", "PATCH", "DELETE"] {
             let served = server.send(method, &path.replace(['{', '}'], ""), "").status != 405;
             assert_eq!(served, item.get(method.to_lowercase()).is_some(), "{method} {path}");
             described.extend(served.then(|| format!("{method} {path}")));

@@ -20,6 +20,7 @@ mod proxies;
 mod readme;
 mod recovery;
 mod refusals;
+mod scripts;
 mod set_aside;
 mod support;
 mod tables;

@@ -35,7 +35,7 @@ impl Dev {
         let (kinds, url) = (server.kinds(), format!("http://{}", reachable(listener.local_addr()?)));
         let first = Ok(game);
         let loaded = load(&first, &kinds, &url).await;
-        println!("turnkeep is serving on {url} until Ctrl-C, and then forgets every game.\n{loaded}");
+        println!("turnkeep is serving on {url}\nIt forgets every game when you stop it with Ctrl-C.\n{loaded}");
         tokio::select! {
             () = server.serve(listener, shutdown) => {}
             () = reload_on_save(&self.folder, first, &kinds, &url) => {}

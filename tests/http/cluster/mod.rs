@@ -4,6 +4,7 @@ mod copy;
 mod faults;
 mod names;
 mod relay;
+mod scripts;
 mod sharing;
 mod urls;
 

@@ -1,0 +1,77 @@
+//! A script that goes wrong costs its own request, and nothing else.
+
+use serde_json::json;
+
+use super::{ADMIN, assert_sound, counter, new_game, nim, serving, upload};
+use crate::support::{Database, Process, pacing};
+
+#[test]
+fn a_fault_stores_nothing_of_its_batch_and_the_game_goes_on() {
+    let server = serving(&counter("", "state.n += 1; if (move === 'bad') throw new Error('swordfish')"));
+    let mut game = new_game(&server);
+    let problem =
+        game.attempt("moves", json!({"moves": "go bad"})).problem(500, "script_failed", "`play` threw at rules.js:3");
+    assert!(!problem.to_string().contains("swordfish"));
+    server.post("/v1/games", json!({"kind": "counter", "moves": "bad"})).problem(500, "script_failed", "play");
+    assert_eq!(server.items("/v1/games", 9).len(), 1);
+    assert_eq!(game.act("moves", json!({"move": "go"}))["state"], json!({"n": 1}));
+    game.attempt("moves", json!({"move": "é".repeat(257)})).problem(422, "invalid", "256 characters");
+    assert!(server.get("/metrics").body.contains("turnkeep_script_faults_total{kind=\"counter\"} 2\n"));
+}
+
+#[test]
+fn a_start_that_fails_seats_nobody() {
+    let server = serving(&nim("start: (ctx) => ({ left: 5 / (3 - ctx.players), turn: 0 }),"));
+    let mut host = server.game(json!({"kind": "counter", "options": {"players": 3}}));
+    host.act("join", json!({"add_bot": true}));
+    host.attempt("join", json!({"add_bot": true})).problem(500, "script_failed", "state.left is Infinity");
+    assert_eq!(host.fetch()["players"].as_array().unwrap().len(), 2);
+}
+
+#[test]
+fn a_move_that_cannot_be_drawn_is_still_played_and_says_so() {
+    let server = serving(&counter("draw: ({ n }) => (n ? null.x : 'start'),", "state.n += 1"));
+    let game = new_game(&server);
+    let reply = game.attempt("moves?format=text", json!({"move": "go"}));
+    assert!(
+        reply.status == 200 && reply.body.starts_with("{\"n\":1}\nnot drawn: `draw` threw at rules.js:2\n"),
+        "{}",
+        reply.body
+    );
+    game.get("/drawing").problem(500, "script_failed", "draw");
+}
+
+#[test]
+fn a_slow_batch_stops_in_time_and_keeps_what_it_played() {
+    let server = serving(&counter("result: () => null,", "for (let i = 0; i < 2e5; i++); state.n += 1"));
+    let mut game = new_game(&server);
+    game.act("moves", json!({"moves": "go ".repeat(100_000)}));
+    assert_eq!(game["rejected"]["code"], "out_of_time");
+    assert_eq!([&game["rejected"]["index"], &game["score"]], [&game["applied"]; 2]);
+}
+
+#[test]
+fn the_largest_states_are_stored_and_exported() {
+    let mut server = serving(&counter("result: () => null,", "state.n += 1; state.text = move.repeat(262000)"));
+    let mut game = server.game(json!({"kind": "counter", "moves": "a b"}));
+    for action in ["undo", "redo"].repeat(4) {
+        game.act(action, json!({}));
+    }
+    server.restart(|_| ());
+    assert_eq!(game.fetch()["state"]["text"], "b".repeat(262_000));
+    assert_eq!(game.get("/replay").ok()["log"].as_array().unwrap().len(), 10);
+    assert_sound(&server.database);
+}
+
+#[test]
+fn a_script_that_is_stuck_in_a_built_in_is_given_up() {
+    // In a process of its own, since the thread goes on running.
+    let database = Database::new();
+    let server = Process::serve(&database.location, &["--admin-token", ADMIN]);
+    upload(&server, &counter("", "if (move === 'stuck') Array(4e9).join(''); state.n += 1")).ok();
+    let mut game = new_game(&server);
+    game.attempt("moves", json!({"move": "stuck"})).problem(500, "script_failed", "`play` passed the limit of 2 s");
+    assert_eq!(game.act("moves", json!({"move": "go"}))["score"], 1);
+    assert_eq!(pacing(&server).act("moves", json!({"moves": "rl"}))["applied"], 2);
+    assert!(server.get("/metrics").body.contains("turnkeep_script_stuck_threads{kind=\"counter\"} 1\n"));
+}
