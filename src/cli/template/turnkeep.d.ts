@@ -1,0 +1,136 @@
+// The types of a turnkeep game, for your editor. The server never reads this file.
+//
+// In rules.js, above `export default`:  /** @type {import("./turnkeep.js").Rules<State>} */
+
+/**
+ * The default export of `rules.js`. No function may be `async`, or keep anything between calls outside the state.
+ * @template State All that changes in play: an object of plain JSON.
+ * @template View What `view` makes of the state.
+ * @template Options The values of the game's options, by name.
+ */
+export interface Rules<State, View = State, Options = Record<string, any>> {
+  /** The game's `kind` in the API: 1 to 32 lower-case letters, digits and hyphens. */
+  id: string;
+  /** The name that players see, of up to 60 characters. */
+  name: string;
+  /** How to play, in up to 4,000 characters. */
+  description?: string;
+  /** How a move is written. */
+  moveHelp?: string;
+  /** The number of seats, or the least and the most; up to 16. The default is 1. */
+  players?: number | [min: number, max: number];
+  /** What a player can choose for a new game. The values arrive checked, in `ctx.options`. */
+  options?: { [Name in keyof Options]: Option<Options[Name]> };
+  /** Whether `view` hides something. Moves are then private until the finish, and there is no undo, help or chosen seed. */
+  secrets?: boolean;
+  /** Shows the seed from the start and still ranks the game, so that a client can run the rules too. For one player, without `secrets`. */
+  openSeed?: boolean;
+  /** How a game for one player is ranked. A game with `score` has `{ order: ["-score", "moves"] }` by default. */
+  leaderboard?: Leaderboard<State, Options>;
+  /** What happens to a seat that runs out of time: it loses (the default), or the server moves for it, which needs `bot` or `legalMoves`. */
+  onTimeout?: "forfeit" | "move";
+
+  /** Makes the first state. */
+  start(ctx: StartContext<Options>): State;
+  /** Plays a move by changing `state` in place. `move` is trimmed, and in the letter case that was sent. */
+  play(state: State, move: string, ctx: PlayContext<Options>): void;
+  /** How the game ended, or null while it goes on. */
+  result(state: State, ctx: Context<Options>): Result | null | undefined;
+  /** Every move that is allowed; the server refuses the rest. Without it, `play` must check the move. */
+  legalMoves?(state: State, ctx: Context<Options>): string[];
+  /** The seat to move, from 0. A game for several players must have it. */
+  turn?(state: State, ctx: Context<Options>): number;
+  /** A whole number that everyone sees. */
+  score?(state: State, ctx: Context<Options>): number;
+  /** What a seat may see; `seat` is null for a spectator. Without it, everyone sees the whole state. */
+  view?(state: State, seat: number | null, ctx: Context<Options>): View;
+  /** The board, as text or as rows of cells. Without it, the view is shown as JSON. */
+  draw?(view: View, ctx: Context<Options>): string | Cell[][];
+  /** Chooses a move for a server bot or a hint. */
+  bot?(view: View, legalMoves: string[], ctx: StartContext<Options>): string;
+}
+
+/** One option, which is a whole number, a boolean or a string, as its default is. */
+export interface Option<Value> {
+  /** The value when a player gives none. */
+  default: Value;
+  /** The least value, or a string's least length. */
+  min?: number;
+  /** The greatest value, or a string's greatest length. */
+  max?: number;
+  /** The only values allowed. Each has a leaderboard of its own, so write strings like ids. */
+  oneOf?: Value[];
+}
+
+/** How finished games for one player are ranked. */
+export interface Leaderboard<State, Options = Record<string, any>> {
+  /** The metrics that decide, the weightiest first, with `-` where more is better. `score` and `moves` are built in. */
+  order: string[];
+  /** A whole number for each other metric in `order`. It is also asked about a game that was resigned midway. */
+  metrics?(state: State, ctx: Context<Options>): Record<string, number>;
+  /** Leaves out games that were not won. */
+  wonOnly?: boolean;
+  /** Ends the boards' ids, so a new season starts empty boards. Written like an id, or a whole number. */
+  season?: string | number;
+}
+
+/** How a game ended. */
+export type Result =
+  | {
+      /** For one player: whether they won. */
+      won: boolean;
+    }
+  | {
+      /** For several players: the seats that won. An empty list is a draw. */
+      winners: number[];
+    }
+  | {
+      /** For several players: each seat's place, where 1 is best. */
+      places: number[];
+    };
+
+/** One square of a drawn board. A string is a cell with only text. */
+export type Cell =
+  | string
+  | {
+      /** What the cell shows. */
+      text: string;
+      /** The move that a click plays. */
+      move?: string;
+      /** What a screen reader says. */
+      label?: string;
+      /** A colour of the theme, from 0 to 7. */
+      tone?: number;
+    };
+
+/** What every function is told. */
+export interface Context<Options = Record<string, any>> {
+  /** This game's options, with the defaults filled in. */
+  readonly options: Readonly<Options>;
+  /** The number of seats in this game. */
+  readonly players: number;
+}
+
+/** The context of a function that may use chance. */
+export interface StartContext<Options = Record<string, any>> extends Context<Options> {
+  /** Chance from the game's seed, which `Math.random()` draws on too. A bot has its own, unrelated to the seed. */
+  readonly random: Random;
+}
+
+/** The context of `play`. */
+export interface PlayContext<Options = Record<string, any>> extends StartContext<Options> {
+  /** The seat that moves, from 0. */
+  readonly seat: number;
+  /** Ends `play` and leaves the state as it was. The player gets `illegal_move`, with `reason`. */
+  refuse(reason: string): never;
+  /** Adds plain JSON to the move's `events`. In a game with `secrets`, `seats` names the only seats that see it. */
+  emit(event: object, seats?: number[]): void;
+}
+
+/** Random numbers that a replay repeats. */
+export interface Random {
+  /** A whole number from 0 to `n - 1`. */
+  below(n: number): number;
+  /** Shuffles `items` in place, and returns it. */
+  shuffle<Item>(items: Item[]): Item[];
+}
