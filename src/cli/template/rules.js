@@ -49,10 +49,11 @@ export default {
 
   // Rows of cells make the board, in the browser and in the terminal. A click on a cell plays its `move`.
   draw(state) {
+    const reachable = targets(state);
     const cells = SQUARES.map((square) => {
       if (square === state.knight) return { text: "N", label: "Your knight", tone: 1 };
       const text = String(state.coins[square] || ".");
-      if (!targets(state).includes(square)) return text;
+      if (!reachable.includes(square)) return text;
       return { text, move: NAMES[square], label: `Take ${text} on ${NAMES[square]}`, tone: 2 };
     });
     return Array.from({ length: SIZE }, (_, y) => cells.slice(y * SIZE, (y + 1) * SIZE));

@@ -1,6 +1,7 @@
 // The types of a turnkeep game, for your editor. The server never reads this file.
 //
 // In rules.js, above `export default`:  /** @type {import("./turnkeep.js").Rules<State>} */
+// In board.js, above `createBoard`:     /** @type {import("./turnkeep.js").BoardScript<View>["createBoard"]} */
 
 /**
  * The default export of `rules.js`. No function may be `async`, or keep anything between calls outside the state.
@@ -133,4 +134,96 @@ export interface Random {
   below(n: number): number;
   /** Shuffles `items` in place, and returns it. */
   shuffle<Item>(items: Item[]): Item[];
+}
+
+/** The exports of `board.js`, an optional module that draws the game in the browser. */
+export interface BoardScript<View, Options = Record<string, any>> {
+  /** Called once, when the game has begun. `actions` is null for a spectator and in a replay. */
+  createBoard(game: Game<View, Options>, actions: Actions | null): Board<View, Options>;
+  /** Labels and values to show above the board. Without it, the page shows the score and the number of moves. */
+  facts?(game: Game<View, Options>): [label: string, value: string | number][];
+  /** Whether the moves are `up`, `down`, `left` and `right`, which keys, swipes and four buttons then play. */
+  directional?: boolean;
+  /** Whether a double tap on the board is an undo. */
+  doubleTapUndoes?: boolean;
+  /** Whether the board shows the players, the turn and its clock, so that the page need not. */
+  drawsSeats?: boolean;
+  /** Other names for the Undo and Redo buttons. */
+  words?: { undo: string; redo: string };
+  /** Makes the form for a new game, which calls `start`. `current` is the game on the page. */
+  createSetup?(start: (request: NewGame<Options>) => void, current: Game<View | null, Options> | null): HTMLFormElement;
+  /** Makes what is shown while seats are free. */
+  createWaitingRoom?(game: Game<null, Options>, actions: Actions | null): Board<null, Options>;
+}
+
+/** One game's picture. */
+export interface Board<View, Options = Record<string, any>> {
+  /** What the page shows. */
+  element: HTMLElement;
+  /** Draws `game`. `events` is empty unless the game is one move on from the last call. Return a promise to animate. */
+  show(game: Game<View, Options>, events: any[]): Promise<void> | void;
+  /** Points out a move until the next `show`. */
+  showHint?(move: string): void;
+}
+
+/** What a seated player's board can do. */
+export interface Actions {
+  /** Plays a move, and resolves to whether it was played. */
+  move(move: string): Promise<boolean>;
+  /** Takes a move back. */
+  undo(): void;
+  /** Gives the next free seat to a server bot. */
+  addBot(): void;
+}
+
+/** What a form for a new game asks for. */
+export interface NewGame<Options = Record<string, any>> {
+  /** The options that differ from their defaults. */
+  options: Partial<Options>;
+  /** A room to join or open. */
+  room?: string;
+  /** The player's name. */
+  name?: string;
+}
+
+/** The parts of the API's game object that a board draws from. */
+export interface Game<View, Options = Record<string, any>> {
+  /** The game's UUID. */
+  id: string;
+  /** The version of `rules.js` that it began with. */
+  rules: number;
+  /** Its options, with the defaults filled in. */
+  options: Options;
+  /** `waiting` while seats are free. */
+  status: "waiting" | "active" | "finished";
+  /** Null until the finish; then `won`, `lost`, `completed`, `resigned` or `abandoned`. */
+  outcome: string | null;
+  /** The number of entries in its history. */
+  version: number;
+  /** The moves played and not undone. */
+  move_count: number;
+  /** What `view` gives this visitor. */
+  state: View;
+  /** What `score` gives. */
+  score: number | null;
+  /** The moves that this visitor can play. */
+  legal_moves: string[];
+  /** Whether there is a move to take back. */
+  can_undo: boolean;
+  /** Whether there is a move to restore. */
+  can_redo: boolean;
+  /** The seats that are taken. Show a name as text, never as HTML. */
+  players: { seat: number; id: string | null; name: string; bot: boolean; server_bot: boolean }[];
+  /** Each seat's place in a finished game for several, where 1 is best. */
+  places: number[] | null;
+  /** The seat to move. */
+  turn: number | null;
+  /** When that seat's time runs out, in RFC 3339. */
+  turn_deadline: string | null;
+  /** This visitor's seat. */
+  you: number | null;
+  /** The room's name. */
+  room: string | null;
+  /** The seed in hex, once it is public. */
+  seed: string | null;
 }
