@@ -71,14 +71,24 @@ export function prepare(given) {
   Date.now = noClock;
   Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
     apply: noClock,
-    construct: (target, args, subclass) => (args.length ? Reflect.construct(target, args, subclass) : noClock()),
+    construct: (target, args, subclass) =>
+      args.length === 0
+        ? noClock()
+        : Reflect.construct(target, args.length > 1 ? [Reflect.apply(Date.UTC, Date, args)] : args, subclass),
   });
+  // Local time is UTC, whatever the machine's zone is.
+  for (const name of Object.getOwnPropertyNames(Date.prototype).filter((name) => /^.etUTC/.test(name))) {
+    Reflect.set(Date.prototype, name.replace("UTC", ""), Reflect.get(Date.prototype, name));
+  }
+  Date.prototype.getTimezoneOffset = () => 0;
   for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
   /** @param {unknown} value */
   const shown = (value) => (typeof value === "object" && !flawIn(value, 0) ? stringify(value) : String(value));
   /** @param {unknown[]} values */
   const log = (...values) => host.log(values.map(shown).join(" ").toWellFormed());
   Object.assign(globalThis, { console: { log, debug: log, info: log, warn: log, error: log } });
+  // The usual way for a bot to try a move on a copy.
+  Object.assign(globalThis, { structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
 }
 
 /**
@@ -149,7 +159,7 @@ function withinLimit(text, name) {
  */
 function toJson(value, name) {
   const flaw = flawIn(value, 0);
-  if (flaw) fail(`${name}${flaw.path.slice(0, 100)} ${flaw.what}; use only what plain JSON can hold`);
+  if (flaw) fail(`${name}${flaw.path.replace(/^(.{60}).+/s, "$1…")} ${flaw.what}; use plain objects, arrays, strings, finite numbers, booleans and null`);
   return withinLimit(stringify(value), name);
 }
 
@@ -164,7 +174,7 @@ function call(name, ...args) {
   hasChance = name === "start" || name === "play" || name === "bot";
   const result = rules[name](...args);
   hasChance = false;
-  return result instanceof Promise ? fail("it must not be async") : result;
+  return result instanceof Promise ? fail("it must not be async; a game has nothing to wait for") : result;
 }
 
 /**
@@ -272,7 +282,7 @@ function factsOf(state, ctx) {
   if (!isSeat(turn, ctx)) fail(`it must return a seat, from 0 to ${ctx.players - 1}`);
   const moves = rules.legalMoves && !result ? legalMovesOf(state, ctx) : "[]";
   const score = rules.score ? call("score", parse(state), ctx) : null;
-  if (rules.score && !isSafeInteger(score)) fail("it must return a whole number");
+  if (rules.score && !isSafeInteger(score)) fail("it must return a whole number; try Math.round");
   const viewers = rules.view ? [null, ...Array(ctx.players).keys()] : [];
   const views = viewers.map((seat) => toJson(call("view", parse(state), seat, ctx), "view"));
   const metrics = stringify(metricsIfRanked(state, ctx, result));
@@ -350,7 +360,7 @@ function cellOf(cell, place) {
   if (typeof text !== "string" && typeof text !== "number") fail(`${place} must be a string, or have one as its text`);
   if (move && !isMove(move)) fail(`${place}.move must be a move, as a string`);
   if (tone !== null && !(isSafeInteger(tone) && tone >= 0 && tone <= 7)) fail(`${place}.tone must be from 0 to 7`);
-  for (const field of Object.keys(unknown)) fail(`${place} has the unknown field ${field}`);
+  for (const field of Object.keys(unknown)) fail(`${place} has the unknown field ${field}; use text, move, label, tone`);
   const cleaned = (/** @type {unknown} */ value) => String(value).toWellFormed();
   return { text: cleaned(text), move: move || undefined, label: label ? cleaned(label) : undefined, tone: tone ?? undefined };
 }

@@ -73,6 +73,14 @@ impl Call {
     }
 }
 
+/// Under which conditions a script is loaded or called.
+#[derive(Clone, Copy)]
+pub(super) struct Terms<'a> {
+    pub(super) source: &'a Source,
+    pub(super) limits: Limits,
+    pub(super) watch: &'a Arc<Watch>,
+}
+
 pub(super) struct Instance {
     // First, since it has to be dropped before its runtime.
     harness: Option<Persistent<Object<'static>>>,
@@ -83,7 +91,7 @@ pub(super) struct Instance {
 }
 
 impl Instance {
-    pub(super) fn load(source: &Source, mode: Mode, limits: Limits, watch: &Arc<Watch>) -> Result<Self, Fault> {
+    pub(super) fn load(terms @ Terms { source, watch, .. }: Terms, mode: Mode) -> Result<Self, Fault> {
         let context = Runtime::new().and_then(|runtime| Context::full(&runtime));
         let context = context.map_err(|error| Fault::new(format!("JavaScript cannot start: {error}")))?;
         let call = Rc::new(Call {
@@ -98,7 +106,7 @@ impl Instance {
             interrupted.is_over()
         })));
         let mut instance = Self { harness: None, context, call: call.clone(), is_spoilt: false };
-        let harness = instance.limited(limits, watch, |ctx| {
+        let harness = instance.limited(terms, |ctx| {
             let harness = evaluate(ctx, "harness.js", HARNESS)?;
             harness.get::<_, Function>("prepare")?.call::<_, ()>((host(ctx, &call, mode)?,))?;
             let rules: Value = evaluate(ctx, FILE, &source.text)?.get("default")?;
@@ -115,20 +123,18 @@ impl Instance {
         entry: &str,
         args: &[&str],
         chance: Option<&mut Chance>,
-        limits: Limits,
-        watch: &Arc<Watch>,
+        terms: Terms,
     ) -> Result<String, Fault> {
         if let Some(chance) = chance {
             std::mem::swap(chance, &mut self.call.chance.borrow_mut());
         }
         let harness = self.harness.clone().expect("an instance is loaded before it is called");
-        self.limited(limits, watch, |ctx| harness.restore(ctx)?.get::<_, Function>(entry)?.call((Rest(args.to_vec()),)))
+        self.limited(terms, |ctx| harness.restore(ctx)?.get::<_, Function>(entry)?.call((Rest(args.to_vec()),)))
     }
 
     fn limited<T>(
         &mut self,
-        limits: Limits,
-        watch: &Arc<Watch>,
+        Terms { source, limits, watch }: Terms,
         work: impl FnOnce(&Ctx) -> rquickjs::Result<T>,
     ) -> Result<T, Fault> {
         let (runtime, call) = (self.context.runtime(), &self.call);
@@ -146,7 +152,9 @@ impl Instance {
         });
         let function = watch.end_call();
         self.is_spoilt = runtime.is_job_pending();
-        result.map_err(|thrown| {
+        result.map_err(|mut thrown| {
+            // What a function returns is checked once it has left the stack.
+            thrown.line = thrown.line.or_else(|| source.line_of_field(function.trim_matches('`')));
             let limit = thrown.limit(call, limits);
             self.is_spoilt |= limit.is_some();
             thrown.into_fault(&function, limit)
@@ -180,7 +188,7 @@ fn host<'js>(ctx: &Ctx<'js>, call: &Rc<Call>, mode: Mode) -> rquickjs::Result<Ob
 struct Thrown {
     name: String,
     message: String,
-    line: Option<u32>,
+    line: Option<usize>,
     /// The harness wrote the message, so it holds no secret.
     is_public: bool,
 }
@@ -232,7 +240,8 @@ impl Thrown {
 
 /// Adds the cure for the usual ways in which a module fails to load.
 fn with_advice(fault: Fault, source: &Source) -> Fault {
-    const BUNDLE: &str = "make one file with `esbuild main.js --bundle --format=esm --outfile=rules.js`";
+    const BUNDLE: &str =
+        "rename the file to main.js, and bundle it: `esbuild main.js --bundle --format=esm --outfile=rules.js`";
     match fault.message.as_deref().unwrap_or_default() {
         message if message.contains("could not load module") => {
             Fault::new(format!("{}: a game can import nothing; {BUNDLE}", source.place_of("import")))

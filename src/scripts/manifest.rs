@@ -104,7 +104,7 @@ pub(crate) fn check_id<'a>(id: &str, taken: impl IntoIterator<Item = &'a str>) -
     }
     let is_under = |other: &&str| id.strip_prefix(other).is_some_and(|rest| rest.is_empty() || rest.starts_with('-'));
     match taken.into_iter().chain(["contest"]).find(is_under) {
-        Some(other) => Err(format!("id: {other} and all that starts with \"{other}-\" is taken; choose another")),
+        Some(other) => Err(format!("id: {other} is taken, as is any id that starts with {other}-; choose another")),
         None => Ok(()),
     }
 }

@@ -19,7 +19,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 const MAX_STUCK: usize = 8;
 /// Lets a script that can be interrupted stop by itself first.
 const GRACE: Duration = Duration::from_millis(250);
-const OUTSIDE_FUNCTIONS: &str = "rules.js";
+const OUTSIDE_FUNCTIONS: &str = "the module";
 
 /// What a running job tells other threads.
 #[derive(Default)]

@@ -20,13 +20,22 @@ impl Source {
         Ok(Arc::new(Self { hash: RulesHash::of(bytes), text: text::decode(bytes).into_owned() }))
     }
 
-    /// `rules.js:3` for the first line on which `word` stands as a whole word outside a comment, else `rules.js`.
+    /// The first line that starts with a field of this name, as `name:` or `name(`.
+    pub(super) fn line_of_field(&self, name: &str) -> Option<usize> {
+        let defines = |line: &str| {
+            let line = line.trim_start().trim_start_matches("async ");
+            line.strip_prefix(name).is_some_and(|rest| rest.starts_with([':', '(']))
+        };
+        Some(1 + self.text.lines().position(defines)?)
+    }
+
+    /// `rules.js:3` for the line of that field, or else for the first on which `word` stands outside a comment.
     pub(super) fn place_of(&self, word: &str) -> String {
         let has_word = |line: &str| {
             !line.trim_start().starts_with(['/', '*'])
                 && line.split(|mark: char| !mark.is_alphanumeric() && mark != '_').any(|other| other == word)
         };
-        let index = self.text.lines().position(has_word).filter(|_| !word.is_empty());
-        index.map_or_else(|| "rules.js".into(), |index| format!("rules.js:{}", index + 1))
+        let line = self.line_of_field(word).or_else(|| Some(1 + self.text.lines().position(has_word)?));
+        line.filter(|_| !word.is_empty()).map_or_else(|| "rules.js".into(), |line| format!("rules.js:{line}"))
     }
 }

@@ -55,13 +55,13 @@ async fn a_script_that_cannot_be_served_is_refused_with_its_field_and_line() {
         ("leaderboard: { order: ['time'] },", "\"time\" needs the function `leaderboard.metrics`"),
         ("leaderboard: { order: ['moves', '-moves'] },", "stands twice"),
         ("leaderboard: { order: ['moves'], season: 'Spring' },", "season: must be 1 to 32"),
-        ("start: () => [],", "`start` failed: it must return the state"),
+        ("start: () => [],", "`start` failed at rules.js:2: it must return the state"),
         ("start: (ctx) => ctx.nothing.here,", "`start` threw at rules.js:2: TypeError"),
-        ("result: () => ({ winners: [0] }),", "`result` failed: it must return null"),
-        ("legalMoves: () => ['a', 1],", "`legalMoves` failed: item 1 is no move"),
-        ("score: () => 0.5,", "`score` failed: it must return a whole number"),
+        ("result: () => ({ winners: [0] }),", "`result` failed at rules.js:2: it must return null"),
+        ("legalMoves: () => ['a', 1],", "`legalMoves` failed at rules.js:2: item 1 is no move"),
+        ("score: () => 0.5,", "`score` failed at rules.js:2: it must return a whole number"),
         ("score: () => Math.random(),", "`score` failed at rules.js:2: only start, play and bot have chance"),
-        ("view() {},", "`view` failed: view is undefined"),
+        ("view() {},", "`view` failed at rules.js:2: view is undefined"),
         ("players: 2, turn: () => 2,", "`turn` failed: it must return a seat, from 0 to 1"),
         ("draw: () => [[{ text: 'x', tone: 8 }]],", "cell [0][0].tone must be from 0 to 7"),
         ("draw: () => [['x', { text: 'x', colour: 1 }]],", "cell [0][1] has the unknown field colour"),
@@ -86,20 +86,20 @@ async fn a_script_that_cannot_be_served_is_refused_with_its_field_and_line() {
 async fn a_fault_names_the_function_and_the_line_or_the_limit_and_keeps_what_was_thrown_apart() {
     for (play, summary) in [
         ("throw new Error('swordfish')", "`play` threw at rules.js:3"),
-        ("throw 'swordfish'", "`play` threw"),
+        ("throw 'swordfish'", "`play` threw at rules.js:3"),
         ("for (;;) try { for (;;); } catch {}", "`play` passed the limit of 20 million steps"),
         ("for (const all = []; ; ) all.push(new Uint8Array(1e7))", "`play` passed the limit of 64 MiB of memory"),
         ("(function again() { again() })()", "`play` passed the limit of the call stack"),
-        ("state.text = 'é'.repeat(140000)", "`play` failed: state passed the limit of 256 KiB"),
+        ("state.text = 'é'.repeat(140000)", "`play` failed at rules.js:3: state passed the limit of 256 KiB"),
         ("state.n = Date.now()", "`play` failed at rules.js:3: a game has no clock"),
         ("state.n = +new Date()", "`play` failed at rules.js:3: a game has no clock"),
-        ("state.seen = { by: new Map() }", "`play` failed: state.seen.by is an instance of Map"),
-        ("state.row = [1, undefined]", "`play` failed: state.row[1] is undefined"),
-        ("state.row = [[NaN]]", "`play` failed: state.row[0][0] is NaN"),
-        ("state.me = state", "`play` failed: state.me.me"),
+        ("state.seen = { by: new Map() }", "`play` failed at rules.js:3: state.seen.by is an instance of Map"),
+        ("state.row = [1, undefined]", "`play` failed at rules.js:3: state.row[1] is undefined"),
+        ("state.row = [[NaN]]", "`play` failed at rules.js:3: state.row[0][0] is NaN"),
+        ("state.me = state", "`play` failed at rules.js:3: state.me.me"),
         ("ctx.emit({}, [0])", "`play` failed at rules.js:3: emit takes seats only in a game with `secrets: true`"),
         ("ctx.random.below(0)", "`play` failed at rules.js:3: random.below takes a whole number"),
-        ("return Promise.resolve()", "`play` failed: it must not be async"),
+        ("return Promise.resolve()", "`play` failed at rules.js:3: it must not be async"),
     ] {
         let Err(NotPlayed::Fault(fault)) = played(game("", play)).await else { panic!("{play} gave no fault") };
         assert!(fault.summary.starts_with(summary) && !fault.summary.contains("swordfish"), "{play} gave {fault:?}");
@@ -117,6 +117,12 @@ async fn chance_is_that_of_the_engine() {
     assert_eq!(state_after(game("", play)).await, expected);
     let at_load = format!("const luck = Math.random() * 2 ** 32; {}", game("", "state.n = luck"));
     assert_eq!(state_after(at_load).await, r#"{"n":2917185654}"#);
+}
+
+#[tokio::test]
+async fn a_copy_and_a_given_date_need_no_platform() {
+    let play = "const day = new Date(2030, 0, 2, 3); state.n = structuredClone([day.getTime() / 36e5, day.getHours()])";
+    assert_eq!(state_after(game("", play)).await, r#"{"n":[525987,3]}"#);
 }
 
 #[tokio::test]

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use indexmap::IndexMap;
 use serde::de::DeserializeOwned;
 
-use super::instance::Instance;
+use super::instance::{Instance, Terms};
 use super::pool::Job;
 use super::queue::Watch;
 use crate::engine::{Chance, Fault, RulesHash};
@@ -41,11 +41,17 @@ pub(super) fn run(job: Job, mode: Mode, watch: Arc<Watch>, work: impl FnOnce()) 
     RUNNING.set(None);
 }
 
-/// Runs `work` with the script loaded anew, and then goes back to the instance from before.
+/// Runs `work` with the script loaded anew and its `console.log` silent, and then goes back to the instance from before.
 pub(super) fn in_fresh_instance<T>(work: impl FnOnce() -> T) -> T {
-    let before = INSTANCES.take();
+    let set_mode = |mode| {
+        RUNNING.with_borrow_mut(|running| {
+            running.as_mut().map_or(mode, |running| std::mem::replace(&mut running.mode, mode))
+        })
+    };
+    let (instances, mode) = (INSTANCES.take(), set_mode(Mode::Serve));
     let result = work();
-    INSTANCES.set(before);
+    INSTANCES.set(instances);
+    set_mode(mode);
     result
 }
 
@@ -71,13 +77,14 @@ pub(super) fn call<T: DeserializeOwned>(
 
 impl Running {
     fn call(&self, entry: &str, args: &[&str], chance: Option<&mut Chance>) -> Result<String, Fault> {
-        let (source, limits) = (&self.job.source, self.job.purpose.limits());
+        let source = &self.job.source;
+        let terms = Terms { source, limits: self.job.purpose.limits(), watch: &self.watch };
         INSTANCES.with_borrow_mut(|instances| {
             let mut instance = match instances.shift_remove(&source.hash) {
                 Some(instance) => instance,
-                None => Instance::load(source, self.mode, limits, &self.watch)?,
+                None => Instance::load(terms, self.mode)?,
             };
-            let answer = instance.call(entry, args, chance, limits, &self.watch);
+            let answer = instance.call(entry, args, chance, terms);
             if !instance.is_spoilt {
                 instances.drain(..(instances.len() + 1).saturating_sub(INSTANCES_PER_THREAD));
                 instances.insert(source.hash, instance);

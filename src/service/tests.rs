@@ -46,7 +46,9 @@ impl Rig {
     }
 
     async fn sweep(&self) {
-        self.service.timers(IDLE_EXPIRY).sweep().await.unwrap();
+        let mut woken = timers::Woken::default();
+        self.service.timers(IDLE_EXPIRY).sweep(&mut woken).await.unwrap();
+        woken.finish().await.unwrap();
     }
 
     /// A card game under way, and the player on turn.
@@ -192,7 +194,7 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
         rig.set_clock(time);
         rig.sweep().await;
         assert_eq!((live.position().outcome(), live.position().updated_at()), (outcome, game.updated_at));
-        assert_eq!(rig.service.timers(IDLE_EXPIRY).sweep().await.unwrap(), 0);
+        assert_eq!(rig.service.timers(IDLE_EXPIRY).sweep(&mut timers::Woken::default()).await.unwrap(), 0);
     }
     let day = date!(2026 - 03 - 02);
     assert_eq!((rig.entries(PeriodLength::All, day).await, rig.entries(PeriodLength::Month, day).await), (1, 0));

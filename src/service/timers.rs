@@ -1,23 +1,45 @@
 //! Finds the games whose expiry, turn clock or bot is due, and has each do what is due.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 use std::time::Duration;
 
-use futures_util::StreamExt;
+use tokio::task::JoinSet;
+use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::games::{Command, Games};
 use super::limits::{Client, Limits};
-use super::tasks::each_in_a_task;
-use super::{Clock, Error, Result};
+use super::{Clock, Error, Result, catching_panics};
 use crate::engine::{GameId, Timestamp};
 use crate::store::{Postponement, Store, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
-const GAMES_PER_SWEEP: usize = 512;
+const GAMES_PER_SWEEP: usize = 256;
+const MOST_UNDER_WAY: usize = 2000;
 /// How long a game whose timer failed is left alone, so that it does not hold up the others.
 const RETRY_AFTER_FAULT: Duration = Duration::from_secs(600);
 /// The same once it has expired, in case its kind or its data comes back.
 const RETRY_EXPIRED: Duration = Duration::from_hours(24);
+
+/// The games in which the timers are acting.
+#[derive(Default)]
+pub(super) struct Woken {
+    games: HashSet<GameId>,
+    tasks: JoinSet<(GameId, Result<()>)>,
+}
+
+impl Woken {
+    /// Waits for all of them. Cancelling this loses nothing but an error.
+    pub(super) async fn finish(&mut self) -> Result<()> {
+        let mut result = Ok(());
+        while let Some(finished) = self.tasks.join_next().await {
+            let (game, acted) = finished?;
+            self.games.remove(&game);
+            result = result.and(acted);
+        }
+        result
+    }
+}
 
 /// Sweeps the store for games that are due, so that an idle game costs no task.
 pub(crate) struct Timers {
@@ -39,30 +61,35 @@ impl Timers {
         Self { games, store, limits, clock, idle_expiry }
     }
 
-    /// Runs until it is dropped.
+    /// Runs until it is dropped. A game that is slow to act goes on beside later sweeps.
     pub(crate) async fn run(self: Arc<Self>) {
+        let mut woken = Woken::default();
         loop {
-            match self.sweep().await {
+            let swept = self.sweep(&mut woken).await;
+            let next_sweep = Instant::now() + SWEEP_INTERVAL;
+            match timeout_at(next_sweep, woken.finish()).await.unwrap_or(Ok(())).and(swept) {
                 Ok(GAMES_PER_SWEEP..) => {}
-                Ok(_) => tokio::time::sleep(SWEEP_INTERVAL).await,
+                Ok(_) => sleep_until(next_sweep).await,
                 Err(error) => {
                     tracing::warn!(%error, "the timers are held up");
-                    tokio::time::sleep(5 * SWEEP_INTERVAL).await;
+                    sleep_until(next_sweep + 4 * SWEEP_INTERVAL).await;
                 }
             }
         }
     }
 
-    /// Acts in the games that are due, and says how many there were.
-    pub(super) async fn sweep(self: &Arc<Self>) -> Result<usize> {
-        let idle_since = self.clock.now() - self.idle_expiry;
-        let due = self.store.due_games(self.clock.now(), idle_since, GAMES_PER_SWEEP).await?;
-        let mut swept = Ok(due.len());
-        let mut woken = each_in_a_task(due, 128, |id| self.clone().wake(id, idle_since));
-        while let Some((_, result)) = woken.next().await {
-            swept = result.and(swept);
+    /// Starts to act in the games that are due, and says how many there are.
+    pub(super) async fn sweep(self: &Arc<Self>, woken: &mut Woken) -> Result<usize> {
+        let (idle_since, before) = (self.clock.now() - self.idle_expiry, woken.games.len());
+        // Those that are under way are still due.
+        let limit = (before + GAMES_PER_SWEEP).min(MOST_UNDER_WAY);
+        for game in self.store.due_games(self.clock.now(), idle_since, limit).await? {
+            if woken.games.len() < MOST_UNDER_WAY && woken.games.insert(game) {
+                let acted = catching_panics(self.clone().wake(game, idle_since));
+                woken.tasks.spawn(async move { (game, acted.await.flatten()) });
+            }
         }
-        swept
+        Ok(woken.games.len() - before)
     }
 
     async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {

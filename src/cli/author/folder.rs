@@ -59,9 +59,10 @@ impl GameFolder {
         games.iter().map(|game| Self::read(game)).collect()
     }
 
-    /// Says which file an error is about.
+    /// Says which file an error is about, as a path that an editor can open.
     pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
-        format!("{}: {error}", self.path.display())
+        let (error, place) = (error.to_string(), format!("{}:", self.path.display()));
+        if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
     }
 
     pub(super) async fn install(&self, kinds: &Kinds) -> Outcome<Upload> {

@@ -38,7 +38,7 @@ impl Publish {
         let token = self
             .admin_token
             .read()?
-            .ok_or("give the server's admin token with --admin-token or TURNKEEP_ADMIN_TOKEN")?;
+            .ok_or("give the server's admin token with --admin-token, --admin-token-file or TURNKEEP_ADMIN_TOKEN")?;
         let game = GameFolder::read(&self.folder)?;
         // Which ids are taken is for that server to say.
         let id = check(&game, &Catalog::new()).await?;
@@ -82,14 +82,20 @@ impl Remote {
             .uri(format!("{url}/v1/admin/kinds/{path}"))
             .header(header::AUTHORIZATION, format!("Bearer {}", self.token));
         let sent = self.agent.run(request.body(content.unwrap_or_default())?);
-        let mut response = sent.map_err(|error| format!("cannot reach {url}: {error}"))?;
+        let mut response = sent.map_err(|error| {
+            format!("cannot reach {url} ({error}); check that it runs, and whether it is http or https")
+        })?;
         let (status, body) = (response.status(), response.body_mut().read_to_vec().unwrap_or_default());
         let answer: Value = serde_json::from_slice(&body).unwrap_or_default();
         let cause = match (status, answer["detail"].as_str()) {
             (StatusCode::NO_CONTENT, _) => return Ok((status, answer)),
             _ if status.is_success() && answer["rules"].is_u64() => return Ok((status, answer)),
-            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => "that is not its admin token".into(),
-            (StatusCode::NOT_FOUND, Some(_)) => "it takes no uploads; start it with --admin-token".into(),
+            (StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN, _) => {
+                "that is not its admin token, or it was started without --admin-token".into()
+            }
+            (StatusCode::NOT_FOUND, Some(_)) => {
+                "it has no such route; give the server's address without a page's path".into()
+            }
             (_, Some(detail)) => detail.into(),
             (_, None) => format!("it answered {status}, and not as turnkeep does; check --url"),
         };
