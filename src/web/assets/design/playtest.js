@@ -18,7 +18,7 @@ const CHEVRONS = { Left: "M15 5l-7 7 7 7", Up: "M5 15l7-7 7 7", Down: "M5 9l7 7 
  * @param {{solution?: string[], restart: () => void, leave: () => void}} extras
  */
 export function createPlaytest(script, game, { solution, restart, leave }) {
-  let queue = Promise.resolve();
+  let queue = Promise.resolve(false);
   let waiting = 0;
   let isOver = false;
 
@@ -51,7 +51,7 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
 
   /** @param {any[]} events */
   async function show(events) {
-    facts.replaceChildren(...script.facts(game).map(([label, value]) =>
+    facts.replaceChildren(...(script.facts?.(game) ?? []).map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", {}, value))));
     undoButton.setAttribute("aria-disabled", String(!game.can_undo));
     const drawn = board.show(game, events);
@@ -75,19 +75,21 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
   /**
    * @param {"moves" | "undo"} route
    * @param {string} [step]
+   * @returns {Promise<boolean>} Whether the game moved on.
    */
   async function write(route, step) {
-    if (isOver || game.status !== "active" || !(step ? game.legal_moves.includes(step) : game.can_undo)) return;
+    if (isOver || game.status !== "active" || !(step ? game.legal_moves.includes(step) : game.can_undo)) return false;
     try {
       game = await call("POST", `/v1/games/${game.id}/${route}`, { move: step, version: game.version });
     } catch (error) {
       if (!(error instanceof Problem && error.code === "version_conflict")) {
         message.textContent = explain(error);
-        return;
+        return false;
       }
       game = error.document.game;
     }
     await show(game.events ?? []);
+    return true;
   }
 
   /** @param {KeyboardEvent} event */

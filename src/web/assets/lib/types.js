@@ -16,6 +16,7 @@
  * @property {boolean} can_undo
  * @property {boolean} can_redo
  * @property {{seat: number, id: string | null, name: string, bot: boolean, server_bot: boolean}[]} players
+ * @property {number[] | null} places For each seat of a finished game for several; 1 is best.
  * @property {number | null} turn
  * @property {string | null} turn_deadline
  * @property {number | null} you
@@ -34,7 +35,7 @@
 /**
  * What a board can ask of the page, for a player who has a seat.
  * @typedef {object} Actions
- * @property {(move: string) => void} move
+ * @property {(move: string) => Promise<boolean>} move Resolves to whether it was played.
  * @property {() => void} undo
  * @property {() => void} addBot
  */
@@ -43,8 +44,9 @@
  * One game's picture.
  * @typedef {object} Board
  * @property {HTMLElement} element
- * @property {(game: Game, events: any[]) => Promise<void>} show Draws `game`. With events, it is one move on from
+ * @property {(game: Game, events: any[]) => Promise<void> | void} show Draws `game`. With events, it is one move on from
  *   what was shown, and the promise waits for their animation. A new call cuts a running animation short.
+ * @property {(move: string) => void} [showHint] Points out a move, until the next `show`.
  */
 
 /**
@@ -56,12 +58,14 @@
  */
 
 /**
- * The exports of `games/KIND/board.js`. A game without one gets `games/plain/board.js`.
+ * The exports of a game's `board.js`. They are public: docs/boards.md describes them.
  * @typedef {object} GameScript
  * @property {(game: Game, actions: Actions | null) => Board} createBoard Without actions, it is only watched.
- * @property {(game: Game) => [string, string | number][]} facts Labels and values to show above the board.
+ * @property {(game: Game) => [string, string | number][]} [facts] Labels and values to show above the board.
  * @property {boolean} [directional] Whether arrow keys, WASD, swipes and direction buttons are its moves.
  * @property {boolean} [doubleTapUndoes]
+ * @property {boolean} [drawsSeats] Whether the board itself shows the players, the turn and its clock.
+ * @property {(game: Game, actions: Actions | null) => Board} [createWaitingRoom] Shown while `state` is null.
  * @property {{undo: string, redo: string}} [words] Its own names for these buttons.
  * @property {(start: (request: NewGame) => void, current: Game | null) => HTMLFormElement} [createSetup]
  * @property {(map: any) => SVGElement} [miniature] A small, still picture of a level.

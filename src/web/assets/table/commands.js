@@ -2,8 +2,9 @@
 
 import { pause } from "../lib/dom.js";
 import { confirm } from "./dialogs.js";
-import { kind, words } from "./kind.js";
+import { canPlay, kind } from "./kind.js";
 import { offerNewGame } from "./new-game.js";
+import { words } from "./script.js";
 import { isAssisted } from "./standing.js";
 
 /** Keeps autoplay watchable when there is no animation to wait for. */
@@ -38,7 +39,7 @@ export function createCommands(session, { onSearch, onHint, onAutoplay }) {
   /** @param {() => unknown} task */
   function takeOver(task) {
     stopAutoplay();
-    session.enqueue(task);
+    return session.enqueue(task);
   }
 
   /**
@@ -61,8 +62,11 @@ export function createCommands(session, { onSearch, onHint, onAutoplay }) {
 
   return {
     stopAutoplay,
-    /** @param {string} move */
-    move: (move) => takeOver(() => session.game.legal_moves.includes(move) && session.write("moves", { move })),
+    /**
+     * @param {string} move
+     * @returns {Promise<boolean>} Whether it was played.
+     */
+    move: (move) => takeOver(() => canPlay(session.game, move) && session.write("moves", { move })).then(Boolean),
     undo: () => takeOver(() => takeBack(words.undo, 1)),
     redo: () => takeOver(() => session.game.can_redo && session.write("redo")),
     restart: () => takeOver(() => takeBack("Restart", "all")),

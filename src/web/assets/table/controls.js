@@ -2,8 +2,9 @@
 
 import { html } from "../lib/dom.js";
 import { bindKeys } from "./input.js";
-import { kind, script, words } from "./kind.js";
+import { kind } from "./kind.js";
 import { button, icon, keyLegend, setAvailable } from "./parts.js";
+import { script, words } from "./script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -52,33 +53,31 @@ export function createControls(commands, isBusy) {
   });
   if (script.directional) legend.push(["Arrows", "or"], ["WASD", "move"]);
 
-  const solo = kind.isSolo ? {
-    undo: tool(words.undo, "undo", commands.undo, { key: "Z", repeats: true }),
-    redo: tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true }),
-    hint: tool("Hint", "hint", commands.hint, { key: "H" }),
-    autoplay: tool("Autoplay", "play", commands.autoplay, { key: "P" }),
-    restart: tool("Restart", "first", commands.restart, { key: "R" }),
-    newGame: tool("New game", "plus", commands.newGame, { key: "N" }),
-  } : null;
+  const [hasUndo, hasHints] = [kind.isSolo && kind.hasUndo, kind.isSolo && kind.hasHints];
+  const undo = hasUndo && tool(words.undo, "undo", commands.undo, { key: "Z", repeats: true });
+  const redo = hasUndo && tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true });
+  const hint = hasHints && tool("Hint", "hint", commands.hint, { key: "H" });
+  const autoplay = hasHints && tool("Autoplay", "play", commands.autoplay, { key: "P" });
+  const restart = hasUndo && tool("Restart", "first", commands.restart, { key: "R" });
+  const newGame = kind.isSolo && tool("New game", "plus", commands.newGame, { key: "N" });
   const resign = tool("Resign", "flag", commands.resign);
   resign.classList.add("resign");
-  solo?.autoplay.setAttribute("aria-pressed", "false");
+  if (autoplay) autoplay.ariaPressed = "false";
   bindKeys(bindings);
 
   const gestures = `Swipe on the board to move.${script.doubleTapUndoes ? " Tap it twice to undo." : ""}`;
   return {
     element: html("div", { class: "stage-controls stack" },
       script.directional && html("div", { class: "direction-pad" }, ...arrows),
-      html("div", { class: "stage-tools" }, ...Object.values(solo ?? {}), resign),
+      html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame, resign),
       legend.length > 0 && keyLegend(legend),
       script.directional && html("p", { class: "gesture-legend muted" }, gestures)),
 
     /** @param {Game} game */
     update(game) {
-      if (!solo) return;
-      setAvailable(solo.undo, game.can_undo);
-      setAvailable(solo.restart, game.can_undo);
-      setAvailable(solo.redo, game.can_redo);
+      if (undo) setAvailable(undo, game.can_undo);
+      if (restart) setAvailable(restart, game.can_undo);
+      if (redo) setAvailable(redo, game.can_redo);
     },
 
     /** @param {string} [move] */
@@ -88,9 +87,9 @@ export function createControls(commands, isBusy) {
 
     /** @param {boolean} isOn */
     markAutoplay(isOn) {
-      if (!solo || solo.autoplay.ariaPressed === String(isOn)) return;
-      solo.autoplay.ariaPressed = String(isOn);
-      solo.autoplay.replaceChildren(icon(isOn ? "pause" : "play"), "Autoplay");
+      if (!autoplay || autoplay.ariaPressed === String(isOn)) return;
+      autoplay.ariaPressed = String(isOn);
+      autoplay.replaceChildren(icon(isOn ? "pause" : "play"), "Autoplay");
     },
   };
 }

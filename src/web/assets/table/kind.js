@@ -1,14 +1,38 @@
-// What the server's page says about the kind of game, and that kind's script.
+// What the server's page says about the kind of game.
+
+/** @typedef {import("../lib/types.js").Game} Game */
 
 export const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 
 export const kind = {
   id: app.dataset.kind ?? "",
+  mostSeats: Number(app.dataset.seats),
   isSolo: app.dataset.seats === "1",
   hasLevels: "levels" in app.dataset,
+  hasUndo: !("noUndo" in app.dataset),
+  hasHints: "search" in app.dataset && !("noUndo" in app.dataset),
+  hasBots: !("noBots" in app.dataset),
+  /** Whether its moves are too many to list, so that only the server can tell if one is legal. */
+  hasFreeMoves: "freeMoves" in app.dataset,
+  /** @type {Record<string, import("./option-fields.js").OptionSchema>} Empty for a game in Rust. */
+  options: JSON.parse(app.dataset.options ?? "{}").properties ?? {},
 };
 
-/** @type {import("../lib/types.js").GameScript} */
-export const script = await import(app.dataset.script ?? "");
+/** @param {Game} game */
+export function isYourTurn({ status, turn, you }) {
+  return status === "active" && you !== null && (kind.isSolo || turn === you);
+}
 
-export const words = script.words ?? { undo: "Undo", redo: "Redo" };
+/**
+ * Whether a move is worth sending.
+ * @param {Game} game
+ * @param {string} move
+ */
+export function canPlay(game, move) {
+  return kind.hasFreeMoves ? isYourTurn(game) : game.legal_moves.includes(move);
+}
+
+/** @param {Game} game */
+export function seatCount(game) {
+  return Number(game.options.players ?? kind.mostSeats);
+}

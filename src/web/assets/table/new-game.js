@@ -3,7 +3,9 @@
 import { call, ensurePlayer, explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { confirm, openDialog } from "./dialogs.js";
-import { kind, script } from "./kind.js";
+import { kind } from "./kind.js";
+import { button } from "./parts.js";
+import { guarded, script } from "./script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 /** @typedef {import("../lib/types.js").NewGame} NewGame */
@@ -52,7 +54,8 @@ export function setupForm(current) {
     isStarting = false;
   }
 
-  return html("div", { class: "stack" }, script.createSetup?.(start, current), problem);
+  const bareForm = () => button("Start", () => start({ options: {} }), { class: "primary" });
+  return html("div", { class: "stack" }, guarded(() => script.createSetup?.(start, current)) ?? bareForm(), problem);
 }
 
 /** @param {Game} current */

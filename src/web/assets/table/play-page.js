@@ -2,9 +2,10 @@
 
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { app, kind, script } from "./kind.js";
+import { app, kind } from "./kind.js";
 import { createGame, setupForm } from "./new-game.js";
 import { showFailure } from "./parts.js";
+import { script } from "./script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 

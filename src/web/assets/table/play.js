@@ -5,9 +5,10 @@ import { html } from "../lib/dom.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
 import { bindGestures } from "./input.js";
-import { kind, script, words } from "./kind.js";
+import { kind } from "./kind.js";
 import { icon } from "./parts.js";
 import { createResult } from "./result.js";
+import { script, words } from "./script.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { PersonalBest, standingNote } from "./standing.js";
@@ -18,6 +19,7 @@ import { PersonalBest, standingNote } from "./standing.js";
 function explainRefusal(error) {
   if (!(error instanceof Problem)) return explain(error);
   if (error.code === "version_conflict") return "The game had moved on, so that was not played. Here it is now.";
+  if (error.code === "script_failed") return `The game's rules failed, so nothing has changed. ${explain(error)}`;
   if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
   if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";
   return explain(error);
@@ -39,7 +41,7 @@ export function play(first) {
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
   });
   const controls = createControls(commands, () => session.isBusy);
-  const stage = new Stage(first, commands);
+  const stage = new Stage(first, { move: commands.move, undo: commands.undo, addBot: commands.addBot });
   const best = new PersonalBest(showFacts);
   const note = html("p", { class: "stage-note muted" });
 
@@ -52,6 +54,7 @@ export function play(first) {
     if (!move) return stage.say("The hint was lost on its way. Please ask again.");
     const direction = DIRECTIONS.find((direction) => direction.move === move);
     controls.markHint(move);
+    stage.surface.showHint(move);
     stage.say(html("strong", { class: "stage-hint" }, `Hint: ${move}`, direction && icon(direction.move)));
   }
 
@@ -60,8 +63,8 @@ export function play(first) {
    * @param {any[]} events
    */
   async function show(game, events) {
-    const isStuck = kind.isSolo && game.status === "active" && game.legal_moves.length === 0;
-    stage.say(isStuck ? `No move is left. ${words.undo} or restart.` : "");
+    const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
+    stage.say(isStuck ? `No move is left. ${kind.hasUndo ? `${words.undo} or restart` : "Start a new game"}.` : "");
     showFacts();
     controls.update(game);
     controls.markHint();
@@ -85,7 +88,7 @@ export function play(first) {
   }
 
   stage.side.append(controls.element, note);
-  bindGestures(stage.surface, {
+  bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes ? commands.undo : undefined,
   });

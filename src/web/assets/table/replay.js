@@ -3,11 +3,12 @@
 import { follow } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createJoinForm } from "./join.js";
-import { kind, words } from "./kind.js";
+import { kind } from "./kind.js";
 import { figure } from "./parts.js";
 import { Playback } from "./playback.js";
 import { createResult } from "./result.js";
 import { ScorePlot } from "./score-plot.js";
+import { words } from "./script.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
@@ -35,7 +36,7 @@ function describe(game, entry) {
     redo: `${words.redo}: ${moves} played again`,
     join: `${name} joined`,
     assist: "Asked for a hint",
-    resign: name ? `${name} resigned` : "Resigned",
+    resign: name ? `${name} ${entry.by === "timeout" ? "ran out of time" : "resigned"}` : "Resigned",
     abandon: "Abandoned",
   };
   return labels[entry.type] ?? entry.type;

@@ -2,15 +2,31 @@
 
 import { explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { kind, script } from "./kind.js";
+import { kind } from "./kind.js";
 import { offerNewGame, switchGame } from "./new-game.js";
 import { button, figure } from "./parts.js";
+import { script } from "./script.js";
 import { fetchStanding, standingNote } from "./standing.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
+/**
+ * @param {Game} game
+ * @param {number[]} places
+ */
+function winnersHeadline({ players, you }, places) {
+  const winners = players.filter(({ seat }) => places[seat] === 1);
+  if (winners.length === players.length) return "A draw";
+  // The marks keep a name in a right-to-left script from reordering the sentence.
+  const others = winners.filter(({ seat }) => seat !== you).map(({ name }) => `\u2068${name}\u2069`);
+  const haveYouWon = others.length < winners.length;
+  return `${new Intl.ListFormat("en").format(haveYouWon ? ["You", ...others] : others)} won${haveYouWon ? "!" : ""}`;
+}
+
 /** @param {Game} game */
-function headline({ outcome, you }) {
+function headline(game) {
+  const { outcome, you, places } = game;
+  if (places) return winnersHeadline(game, places);
   if (outcome === "won" && kind.hasLevels) return "Solved!";
   if (outcome === "won") return you === null ? "Won!" : "You won!";
   if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
@@ -18,8 +34,9 @@ function headline({ outcome, you }) {
 }
 
 /** @param {Game} game */
-function summary({ score, move_count }) {
+function summary({ score, move_count, outcome, places }) {
   const moves = `${figure(move_count)} ${move_count === 1 ? "move" : "moves"}`;
+  if (places && outcome === "resigned") return `A player resigned or ran out of time, after ${moves}.`;
   return score === null || kind.hasLevels ? `After ${moves}.` : `${figure(score)} points in ${moves}.`;
 }
 

@@ -19,7 +19,7 @@ const FIRST_RETRY_MS = 400;
 const LONGEST_RETRY_MS = 4000;
 
 export class Session {
-  /** @type {(() => unknown)[]} The first is running. */
+  /** @type {{task: () => unknown, resolve: (result?: unknown) => void}[]} The first is running. */
   #queue = [];
   #listener;
   animation = Promise.resolve();
@@ -40,23 +40,32 @@ export class Session {
   /**
    * Runs a task after those before it. None waits for an animation, so the next answer cuts that short.
    * @param {() => unknown} task
+   * @returns {Promise<unknown>} Its result, or undefined if it failed or was dropped.
    */
-  async enqueue(task) {
-    if (this.#queue.push(task) > 1) return;
+  enqueue(task) {
+    return new Promise((resolve) => {
+      if (this.#queue.push({ task, resolve }) === 1) this.#runQueue();
+    });
+  }
+
+  async #runQueue() {
     while (this.isBusy) {
+      const [{ task, resolve }] = this.#queue;
+      let result;
       try {
-        if (this.game.status !== "finished") await this.#queue[0]();
+        if (this.game.status !== "finished") result = await task();
       } catch (error) {
         this.dropWaiting();
         this.#listener.onError(error);
       }
       this.#queue.shift();
+      resolve(result);
     }
   }
 
   /** Forgets tasks that were meant for a position that will not come about. */
   dropWaiting() {
-    this.#queue.splice(1);
+    for (const { resolve } of this.#queue.splice(1)) resolve();
   }
 
   /** @param {Game} game Ignored unless it is news, since an answer and the stream may both bring it. */

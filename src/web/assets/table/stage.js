@@ -1,16 +1,29 @@
-// The frame around a board: facts above it, a line of news below, and a column for controls.
+// The frame around a board: facts and players above it, a line of news below, and a column for controls.
 
 import { html } from "../lib/dom.js";
-import { app, script } from "./kind.js";
+import { app, kind, seatCount } from "./kind.js";
 import { figure } from "./parts.js";
+import { guarded, script } from "./script.js";
+import { createSeats } from "./seats.js";
+import { Surface } from "./surface.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
+
+/**
+ * @param {Game} game
+ * @returns {[string, string | number][]}
+ */
+function factsOf(game) {
+  if (game.state !== null) return script.facts(game);
+  const seated = `${game.players.length} of ${seatCount(game)}`;
+  return game.room ? [["Room", game.room], ["Seated", seated]] : [["Seated", seated]];
+}
 
 export class Stage {
   #facts = html("dl", { class: "facts" });
   #news = html("p", { class: "stage-news", role: "status" });
   #connection = html("div", { class: "stage-connection", role: "alert" });
-  #board;
+  #seats = createSeats();
   side = html("div", { class: "stage-side stack" });
 
   /**
@@ -18,9 +31,8 @@ export class Stage {
    * @param {import("../lib/types.js").Actions | null} actions
    */
   constructor(game, actions) {
-    this.#board = script.createBoard(game, actions);
-    this.surface = html("div", { class: "stage-surface" }, this.#board.element);
-    const main = html("div", { class: "stage-main" }, this.#facts, this.surface, this.#news);
+    this.surface = new Surface(game, actions);
+    const main = html("div", { class: "stage-main" }, this.#facts, this.#seats.element, this.surface.element, this.#news);
     app.replaceChildren(html("div", { class: "stage" }, main, this.side), this.#connection);
   }
 
@@ -29,7 +41,9 @@ export class Stage {
    * @param {any[]} events
    */
   showBoard(game, events) {
-    return this.#board.show(game, events);
+    this.#seats.element.hidden = kind.isSolo || Boolean(script.drawsSeats) || game.state === null;
+    if (!this.#seats.element.hidden) this.#seats.show(game);
+    return this.surface.show(game, events);
   }
 
   /**
@@ -37,10 +51,10 @@ export class Stage {
    * @param {[string, string | number][]} [more] Facts that the page adds to the script's.
    */
   showFacts(game, more = []) {
-    const facts = [...script.facts(game), ...more];
-    this.#facts.hidden = facts.length === 0;
-    this.#facts.replaceChildren(...facts.map(([label, value]) =>
+    const facts = guarded(() => [...factsOf(game), ...more].map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", {}, figure(value)))));
+    this.#facts.hidden = facts.length === 0;
+    this.#facts.replaceChildren(...facts);
   }
 
   /** @param {...(Node | string)} news None clears the line. */

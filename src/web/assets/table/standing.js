@@ -25,7 +25,7 @@ const WHY_UNRANKED = {
 
 /** @param {Game} game */
 export function isAssisted(game) {
-  return game.leaderboards.some((id) => id.endsWith("-assisted"));
+  return game.leaderboards.some((id) => id.endsWith(id.includes(".") ? ".assisted" : "-assisted"));
 }
 
 /**

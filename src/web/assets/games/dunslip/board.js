@@ -9,7 +9,7 @@ export const directional = true;
 export const words = { undo: "Rewind", redo: "Fast-forward" };
 export const miniature = drawMap;
 
-/** @type {import("../../lib/types.js").GameScript["facts"]} */
+/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
 export function facts({ move_count, score, state, options: { map } }) {
   /** @type {[string, string | number][]} */
   const shown = [["Moves", move_count]];

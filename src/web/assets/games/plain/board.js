@@ -1,54 +1,88 @@
-// The board of a game that has no script: the server's drawing, and a button for each legal move.
+// The board of a game that has no board.js: the server's drawing, as cells or as text, and the moves that it leaves out.
 
-import { me } from "../../lib/api.js";
+import { call, explain } from "../../lib/api.js";
 import { html } from "../../lib/dom.js";
+import { canPlay, kind } from "../../table/kind.js";
+import { createCellGrid } from "./cells.js";
+import { createMoveButtons, createMoveField } from "./moves.js";
 
 /** @typedef {import("../../lib/types.js").Game} Game */
+/** @typedef {{text: string, cells: import("./cells.js").Cell[][] | null}} Drawing */
 
-/** @param {Game} game */
-async function fetchDrawing({ id, version }) {
-  const token = me()?.token;
-  const response = await fetch(`/v1/games/${id}?version=${version}&format=text`, {
-    headers: token ? { Authorization: `Bearer ${token}` } : {},
-  });
-  if (!response.ok) throw new Error(response.statusText);
-  const text = await response.text();
-  // The lines from the id on repeat what the page shows already.
-  return text.slice(0, text.lastIndexOf(`\nid: ${id}`));
+function createTextView() {
+  const element = html("pre", { tabindex: 0, role: "group", "aria-label": "The board" });
+
+  /** @param {string} text */
+  function show(text) {
+    const lines = text.split("\n");
+    element.textContent = text;
+    element.style.setProperty("--columns", String(lines.reduce((most, line) => Math.max(most, line.length), 1)));
+    element.style.setProperty("--rows", String(lines.length));
+  }
+
+  return { element, show };
 }
 
 /** @type {import("../../lib/types.js").GameScript["createBoard"]} */
 export function createBoard(_game, actions) {
-  const drawing = html("pre", { tabindex: 0, role: "group", "aria-label": "The board" });
-  const moves = html("div", { class: "row plain-moves", role: "group", "aria-label": "Moves", hidden: !actions });
-  const element = html("div", { class: "board plain-board stack" }, drawing, moves);
-  /** @type {Game | undefined} */
-  let wanted;
+  const grid = createCellGrid(actions);
+  const text = createTextView();
+  const problem = html("p", { class: "error", role: "alert", hidden: true });
+  const buttons = actions && createMoveButtons(actions);
+  const field = actions && kind.hasFreeMoves ? createMoveField(actions) : null;
+  const element = html("div", { class: "board plain-board stack" },
+    problem, grid.element, text.element, buttons?.element, field?.element);
+  grid.element.hidden = text.element.hidden = true;
+  let asked = 0;
+  let drawn = 0;
+  /** @type {string | null} */
+  let hint = null;
 
-  /** @param {Game} game */
-  function showMoves(game) {
-    const focused = moves.contains(document.activeElement) ? document.activeElement?.textContent : null;
-    const buttons = game.status === "waiting"
-      ? [html("button", { onclick: () => actions?.addBot() }, "Add a bot")]
-      : game.legal_moves.map((move) => html("button", { onclick: () => actions?.move(move) }, move));
-    moves.replaceChildren(...buttons);
-    if (focused) (buttons.find((button) => button.textContent === focused) ?? buttons[0] ?? drawing).focus();
+  /**
+   * @param {Game} game
+   * @param {Drawing | null} drawing Without one, the moves can still be played.
+   */
+  function draw(game, drawing) {
+    const cells = drawing?.cells;
+    grid.element.hidden = !cells;
+    text.element.hidden = !drawing || Boolean(cells);
+    if (cells) grid.show(cells, (move) => canPlay(game, move));
+    else if (drawing) text.show(drawing.text);
+    const offered = new Set(cells?.flat().map(({ move }) => move));
+    buttons?.show(game.legal_moves.filter((move) => !offered.has(move)));
+    field?.show(game);
+    markHint();
+    element.dataset.version = String(game.version);
+  }
+
+  function markHint() {
+    for (const button of element.querySelectorAll("button")) button.classList.toggle("hinted", button.dataset.move === hint);
+    element.querySelector(".hinted")?.scrollIntoView({ block: "nearest" });
   }
 
   return {
     element,
     async show(game) {
-      wanted = game;
-      const text = await fetchDrawing(game).catch(() => "The board could not be fetched. Reload the page to see it.");
-      if (wanted !== game) return;
-      drawing.textContent = text;
-      showMoves(game);
-      element.dataset.version = String(game.version);
+      const request = ++asked;
+      hint = null;
+      const answer = await call("GET", `/v1/games/${game.id}/drawing?version=${game.version}`).catch((error) => ({ error }));
+      // Only an overtaken answer is dropped, so that a fast replay on a slow connection still moves.
+      if (request < drawn) return;
+      drawn = request;
+      problem.hidden = !answer.error;
+      problem.textContent = answer.error ? `The board cannot be drawn. ${explain(answer.error)}` : "";
+      draw(game, answer.error ? null : answer);
+    },
+    showHint(move) {
+      hint = move;
+      markHint();
+      field?.suggest(move);
     },
   };
 }
 
-/** @type {import("../../lib/types.js").GameScript["facts"]} */
+/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
 export function facts({ score, move_count }) {
-  return score === null ? [["Moves", move_count]] : [["Score", score], ["Moves", move_count]];
+  if (score !== null) return [["Score", score], ["Moves", move_count]];
+  return kind.isSolo ? [["Moves", move_count]] : [];
 }

@@ -1,44 +1,30 @@
-// Schwarzer Peter's board: the waiting room until the deal, and then the card table.
+// Schwarzer Peter's board: the card table, and its own look for the waiting room.
 
 import { html } from "../../lib/dom.js";
-import { createTable } from "./table.js";
-import { createWaitingRoom } from "./waiting.js";
+import { createRoomForm } from "../../table/room-form.js";
+import { createWaitingRoom as createPlainWaitingRoom } from "../../table/waiting-room.js";
+import { PETER, cardFace } from "./cards.js";
 
-export { createSetup } from "./setup.js";
+export { createBoard } from "./table.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @typedef {Required<import("../../lib/types.js").GameScript>} GameScript */
 
-/**
- * @param {Game} game
- * @returns {[string, string | number][]}
- */
+export const drawsSeats = true;
+
+/** @type {GameScript["facts"]} */
 export function facts(game) {
   /** @type {[string, string | number][]} */
   const room = game.room ? [["Room", game.room]] : [];
-  if (!game.state) return [...room, ["Seated", `${game.players.length} of ${game.options.players}`]];
   return [...room, ["Draws", game.move_count], ["Pairs", `${game.state.pairs.flat().length} of 8`]];
 }
 
-/**
- * @param {Game} first
- * @param {import("../../lib/types.js").Actions | null} actions
- * @returns {import("../../lib/types.js").Board}
- */
-export function createBoard(first, actions) {
-  const waitingRoom = createWaitingRoom(first, actions);
-  const table = createTable(actions);
-  const element = html("div", { class: "board peter-board" }, waitingRoom.element, table.element);
+/** @type {GameScript["createSetup"]} */
+export function createSetup(start, current) {
+  return createRoomForm(start, current, { players: { type: "integer", default: 2, minimum: 2, maximum: 4 } });
+}
 
-  /** @type {import("../../lib/types.js").Board["show"]} */
-  async function show(game, events) {
-    const focusIsLost = Boolean(game.state) && waitingRoom.element.contains(document.activeElement);
-    waitingRoom.element.hidden = Boolean(game.state);
-    table.element.hidden = !game.state;
-    if (focusIsLost) table.element.focus({ preventScroll: true });
-    element.dataset.version = String(game.version);
-    await (game.state ? table : waitingRoom).show(game, events);
-  }
-
-  show(first, []);
-  return { element, show };
+/** @type {GameScript["createWaitingRoom"]} */
+export function createWaitingRoom(first, actions) {
+  const fan = html("div", { class: "fan", "aria-hidden": "true" }, ...["QH", "QS", PETER].map(cardFace));
+  return createPlainWaitingRoom(first, actions, html("div", { class: "felt lobby" }, fan));
 }

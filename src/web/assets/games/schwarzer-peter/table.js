@@ -1,7 +1,7 @@
 // The card table, from the deal to the loser.
 
 import { html } from "../../lib/dom.js";
-import { createClock } from "./clock.js";
+import { createClock } from "../../table/clock.js";
 import { flyDraw, flyPair } from "./flight.js";
 import { drawSeat } from "./seat.js";
 import { situation, story } from "./words.js";
@@ -12,18 +12,15 @@ const LINES_TOLD = 2;
 /** A second click this soon is a slip. A later one is a retry. */
 const SLIP_MS = 1500;
 
-/**
- * @param {import("../../lib/types.js").Actions | null} actions
- * @returns {import("../../lib/types.js").Board}
- */
-export function createTable(actions) {
+/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+export function createBoard(_game, actions) {
   const clock = createClock();
   const prompt = html("p", { role: "status" });
   const seats = html("div", { class: "seats" });
   const air = html("div", { class: "air", "aria-hidden": "true" });
   const log = html("div", { class: "table-talk", role: "log" });
   const felt = html("div", { class: "felt" }, html("div", { class: "middle" }, clock.element, prompt), seats, air);
-  const element = html("div", { class: "card-table", tabindex: -1, onkeydown }, felt, log);
+  const element = html("div", { class: "board card-table", tabindex: -1, onkeydown }, felt, log);
   const offered = () => [...seats.querySelectorAll("button")];
   const focusedCard = () => offered().findIndex((card) => card === document.activeElement);
   let version = -1;
@@ -65,6 +62,7 @@ export function createTable(actions) {
     const words = situation(game, canDraw);
     air.replaceChildren();
     replaceSeats(places.map((place) => place.element));
+    element.dataset.version = String(game.version);
     felt.dataset.seats = String(places.length);
     if (prompt.textContent !== words) prompt.textContent = words;
     clock.set(actions && game.status === "active" ? game.turn_deadline : null, game.options.turn_seconds);

@@ -16,7 +16,7 @@ export const directional = true;
 export const doubleTapUndoes = true;
 export const miniature = drawMap;
 
-/** @type {import("../../lib/types.js").GameScript["facts"]} */
+/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
 export const facts = ({ move_count, score, state }) => [
   ["Moves", move_count],
   ["Pushes", state.pushes],

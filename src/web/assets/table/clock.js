@@ -1,6 +1,6 @@
 // The turn clock: a ring that empties around the time left.
 
-import { html } from "../../lib/dom.js";
+import { html } from "../lib/dom.js";
 
 const URGENT_SECONDS = 10;
 
@@ -11,23 +11,24 @@ function written(seconds) {
 }
 
 export function createClock() {
-  const element = html("div", { class: "turn-clock", role: "timer", "aria-label": "Time left to draw", hidden: true });
+  const element = html("div", { class: "turn-clock", role: "timer", "aria-label": "Time left for this turn", hidden: true });
   let timer = 0;
 
   /**
    * @param {string | null} deadline
-   * @param {number} turnSeconds
+   * @param {number} [turnSeconds] Without it, the ring starts full.
    */
   function set(deadline, turnSeconds) {
     clearTimeout(timer);
     element.hidden = !deadline;
     if (!deadline) return;
     // This device's clock may differ from the server's.
-    const left = Math.min(Math.max((Date.parse(deadline) - Date.now()) / 1000, 0), turnSeconds);
+    const left = Math.min(Math.max((Date.parse(deadline) - Date.now()) / 1000, 0), turnSeconds ?? Infinity);
+    const whole = turnSeconds ?? left;
     element.textContent = written(Math.ceil(left));
-    element.style.setProperty("--left", `${(100 * left) / turnSeconds}%`);
+    element.style.setProperty("--left", `${(100 * left) / whole}%`);
     element.classList.toggle("urgent", left <= URGENT_SECONDS);
-    if (left > 0) timer = window.setTimeout(() => element.isConnected && set(deadline, turnSeconds), 250);
+    if (left > 0) timer = window.setTimeout(() => element.isConnected && set(deadline, whole), 250);
   }
 
   return { element, set };

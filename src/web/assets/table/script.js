@@ -1,0 +1,68 @@
+// The kind's board.js, with a default for all that it leaves out, and the plain board in its place if it fails.
+
+import * as plain from "../games/plain/board.js";
+import { html } from "../lib/dom.js";
+import { app, kind } from "./kind.js";
+import { createOptionsForm } from "./option-fields.js";
+import { createRoomForm } from "./room-form.js";
+import { createWaitingRoom } from "./waiting-room.js";
+
+/** @typedef {import("../lib/types.js").GameScript} GameScript */
+
+const address = new URL(app.dataset.script ?? "", location.href).href;
+const defaultForm = kind.isSolo ? createOptionsForm : createRoomForm;
+const defaults = {
+  createBoard: plain.createBoard,
+  facts: plain.facts,
+  createWaitingRoom,
+  createSetup: Object.keys(kind.options).length > 0 ? defaultForm : undefined,
+};
+
+/** @type {GameScript & Omit<typeof defaults, "createSetup">} */
+export let script = defaults;
+
+/** Announces, with a `fallback` event, that `script` has become the defaults. */
+export const scriptEvents = new EventTarget();
+
+let hasFailed = false;
+
+/**
+ * Gives up the game's own script, and says so.
+ * @param {unknown} error
+ */
+export function fallBack(error) {
+  console.error("board.js failed:", error);
+  if (hasFailed) return;
+  hasFailed = true;
+  script = defaults;
+  document.head.append(html("link", { rel: "stylesheet", href: "/assets/games/plain/board.css" }));
+  app.before(html("p", { class: "script-fault", role: "alert" },
+    "This game's own board failed, so here is a plain one. ", html("small", {}, String(error))));
+  scriptEvents.dispatchEvent(new Event("fallback"));
+}
+
+/**
+ * Runs something that calls `script`, and if that throws, runs it again with the defaults.
+ * @template T
+ * @param {() => T} use
+ */
+export function guarded(use) {
+  try {
+    return use();
+  } catch (error) {
+    fallBack(error);
+    return use();
+  }
+}
+
+try {
+  const own = await import(address);
+  if (typeof own.createBoard !== "function") throw new TypeError("board.js does not export createBoard");
+  script = { ...defaults, ...own };
+} catch (error) {
+  fallBack(error);
+}
+// The page is not the caller of a board's own listeners and timers.
+addEventListener("error", (event) => event.filename === address && fallBack(event.error));
+
+export const words = { undo: "Undo", redo: "Redo", ...script.words };

@@ -1,0 +1,67 @@
+// A game before it begins: who is seated, and how to fill the other seats.
+
+import { html } from "../lib/dom.js";
+import { kind, seatCount } from "./kind.js";
+import { nameTag } from "./seats.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/** @param {Game} game */
+function createInvitation({ id, room }) {
+  const path = room ? `/play/${kind.id}?room=${encodeURIComponent(room)}` : `/games/${id}`;
+  const link = html("input", { readonly: true, value: location.origin + path });
+  link.addEventListener("focus", () => link.select());
+  const note = html("p", { class: "muted", role: "status" });
+
+  async function copy() {
+    try {
+      await navigator.clipboard.writeText(link.value);
+      note.textContent = "Copied. Send it to a friend.";
+    } catch {
+      // There is no clipboard over plain HTTP, or without permission.
+      link.focus();
+      note.textContent = "The link is selected, ready for you to copy.";
+    }
+  }
+
+  return html("div", { class: "field-and-button" },
+    html("label", { class: "field" }, "Link to share", link),
+    html("button", { type: "button", onclick: copy }, "Copy"),
+    note);
+}
+
+/**
+ * @param {Game} game
+ * @param {number} seat
+ */
+function drawChair(game, seat) {
+  return game.players[seat] ? html("li", {}, ...nameTag(game, seat)) : html("li", { class: "free" }, "Free seat");
+}
+
+/**
+ * @param {Game} first
+ * @param {import("../lib/types.js").Actions | null} actions
+ * @param {HTMLElement} [panel] What the title and the seats are added to.
+ * @returns {import("../lib/types.js").Board}
+ */
+export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
+  const title = html("h2", { "aria-live": "polite" });
+  const chairs = html("ol", { class: "chairs" });
+  const offers = html("div", { class: "stack" },
+    createInvitation(first),
+    actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: () => actions.addBot() }, "Add a bot"));
+  const element = html("div", { class: "board stack" }, panel, offers);
+  panel.append(title, chairs);
+
+  /** @param {Game} game */
+  async function show(game) {
+    const missing = seatCount(game) - game.players.length;
+    offers.hidden = game.status !== "waiting";
+    title.textContent = offers.hidden
+      ? "The table closed before the game began"
+      : `Waiting for ${missing} more ${missing === 1 ? "player" : "players"}`;
+    chairs.replaceChildren(...Array.from({ length: seatCount(game) }, (_, seat) => drawChair(game, seat)));
+  }
+
+  return { element, show };
+}
