@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { atVersion, gameOn, useSite } from "./site.js";
 
 const site = useSite();
 
-const gameOn = (page) => site.api(`/v1${new URL(page.url()).pathname}`);
-const shownAt = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
 const onOffer = (page) => page.getByRole("button", { name: /^Draw card/ });
 
 async function join(page, name) {
@@ -36,7 +34,7 @@ test("two browsers at one table play to the end, one by mouse and one by keyboar
   const pages = await seatTwo();
   let game = await gameOn(pages[0]);
   for (const [seat, page] of pages.entries()) {
-    await shownAt(page, game.version);
+    await atVersion(page, game.version);
     assert.equal(await page.locator(".south .face").count(), game.state.hand_sizes[seat]);
     assert.equal(await page.locator(".north .back").count(), game.state.hand_sizes[1 - seat]);
     assert.equal(await page.locator(".north bdi").textContent(), game.players[1 - seat].name);
@@ -55,7 +53,7 @@ test("two browsers at one table play to the end, one by mouse and one by keyboar
       await page.keyboard.press("ArrowLeft");
       await page.keyboard.press("Enter");
     }
-    await Promise.all(pages.map((page) => shownAt(page, game.version + 1)));
+    await Promise.all(pages.map((page) => atVersion(page, game.version + 1)));
     assert.match(await page.locator(".table-talk p").last().textContent(), /^You drew (the|Peter)/);
     game = await gameOn(page);
   }

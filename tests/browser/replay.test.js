@@ -3,14 +3,12 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { atVersion, press, useSite } from "./site.js";
 
 const site = useSite();
 
 const CORRIDOR = { kind: "sokoban", options: { map: ["########", "#@   $.#", "########"] } };
 
-const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const write = (game, route, body = {}) => site.api(`/v1/games/${game.id}/${route}`, body, game.token);
 
 /** Two moves, an undo, and three moves that win. */

@@ -16,8 +16,20 @@ import { chromium } from "playwright-core";
 const BINARY = process.env.TURNKEEP ?? fileURLToPath(new URL("../../target/debug/turnkeep", import.meta.url));
 const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, height: 800 } };
 
-/** Call it once in a test file. A test fails if any of its pages logs an error or asks another host. */
-export function useSite() {
+export const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
+export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
+
+/** The game that a page shows, as a spectator sees it. */
+export async function gameOn(page) {
+  const { origin, pathname } = new URL(page.url());
+  return (await fetch(`${origin}/v1${pathname}`)).json();
+}
+
+/**
+ * Call it once in a test file. A test fails if any of its pages logs an error or asks another host.
+ * @param {string[]} [moreFlags] For the server.
+ */
+export function useSite(moreFlags = []) {
   const folder = mkdtempSync(join(tmpdir(), "turnkeep-"));
   let server, browser, errors = [];
 
@@ -61,7 +73,7 @@ export function useSite() {
 
   before(async () => {
     const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--rate-limit", "0", "--log-level", "error"];
-    server = spawn(BINARY, flags, { stdio: ["ignore", "pipe", "inherit"] });
+    server = spawn(BINARY, [...flags, ...moreFlags], { stdio: ["ignore", "pipe", "inherit"] });
     [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);
     browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false });
   });

@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { atVersion, press, useSite } from "./site.js";
 
 const site = useSite();
 
-const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const gamePath = (page) => `/v1${new URL(page.url()).pathname}`;
 const playedMoves = async (page) => (await site.api(`${gamePath(page)}/replay`)).moves;
 

@@ -3,13 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { atVersion, gameOn, useSite } from "./site.js";
 
 const site = useSite();
 const KEYS = { up: "ArrowUp", right: "ArrowRight", down: "ArrowDown", left: "ArrowLeft" };
-
-const shownAt = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
-const gameOn = (page) => site.api(`/v1${new URL(page.url()).pathname}`);
 
 /** Plays legal moves by keyboard, each time comparing the tiles with the server's. */
 async function playUntil(page, isDone) {
@@ -20,7 +17,7 @@ async function playUntil(page, isDone) {
     assert.deepEqual(await page.locator(".tile").allTextContents(), values);
     if (isDone(game)) return game;
     await page.keyboard.press(KEYS[game.legal_moves[game.version % game.legal_moves.length]]);
-    await shownAt(page, game.version + 1);
+    await atVersion(page, game.version + 1);
   }
 }
 
@@ -35,7 +32,7 @@ async function openAsPlayer({ id, token, players: [player] }) {
 
 test("a player chooses a size and a goal, wins, keeps going and plays to the end", async () => {
   const page = await site.visit("/play/2048", { reducedMotion: "reduce" });
-  await shownAt(page, 0);
+  await atVersion(page, 0);
   await page.getByRole("button", { name: "New game" }).click();
   await page.getByLabel("Width").selectOption("6");
   await page.getByText("Unranked: only boards up to 5 × 5").waitFor();
@@ -69,7 +66,7 @@ test("tiles slide and merge in a game that is well under way", async () => {
     ({ version, status } = await site.api(`/v1/games/${game.id}/autoplay`, request, game.token));
   }
   const page = await openAsPlayer(game);
-  await shownAt(page, version);
+  await atVersion(page, version);
   await site.look(page, "2048-midgame");
   await playUntil(page, (game) => game.version === version + 4 || game.status === "finished");
 });
@@ -80,7 +77,7 @@ test("every value fits its tile, on the smallest board and the largest", async (
   const largest = Array.from({ length: 16 }, (_, y) => everyValue(y));
   for (const [name, board] of Object.entries({ smallest, largest })) {
     const page = await openAsPlayer(await site.api("/v1/games", { kind: "2048", options: { board } }));
-    await shownAt(page, 0);
+    await atVersion(page, 0);
     await site.look(page, `2048-${name}`);
     await page.setViewportSize({ width: 360, height: 740 });
     const overflowing = await page.locator(".tile > span").evaluateAll((faces) =>

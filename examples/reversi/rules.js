@@ -1,0 +1,96 @@
+// Reversi: two players and a board of cells. The page supplies the seats, the waiting room and the clock.
+
+/** @typedef {{board: (number | null)[], turn: number}} State Each square, in rows from a1, holds a seat's disc or null. */
+/** @typedef {State & {you: number | null}} View */
+
+const DISCS = [{ text: "●", tone: 1, colour: "blue" }, { text: "◆", tone: 5, colour: "orange" }];
+const NAMES = Array.from({ length: 64 }, (_, square) => "abcdefgh"[square % 8] + (Math.floor(square / 8) + 1));
+
+/** For each square, the lines that lead from it to the edge and are long enough to trap a disc. */
+const RAYS = NAMES.map((_, square) =>
+  [[1, 0], [1, 1], [0, 1], [-1, 1], [-1, 0], [-1, -1], [0, -1], [1, -1]].map(([dx, dy]) => {
+    const ray = [];
+    for (let x = (square % 8) + dx, y = Math.floor(square / 8) + dy; x >= 0 && x < 8 && y >= 0 && y < 8; x += dx, y += dy) {
+      ray.push(y * 8 + x);
+    }
+    return ray;
+  }).filter((ray) => ray.length > 1));
+
+/** @type {(board: State["board"], ray: number[], seat: number) => number} How many discs the seat would turn along a ray. */
+function trapped(board, ray, seat) {
+  let count = 0;
+  while (count < ray.length - 1 && board[ray[count]] === 1 - seat) count += 1;
+  return board[ray[count]] === seat ? count : 0;
+}
+
+/** @type {(board: State["board"], square: number, seat: number) => boolean} */
+function canPlace(board, square, seat) {
+  if (board[square] !== null) return false;
+  const rays = RAYS[square];
+  // Bots call this most, so a ray that begins with no opposing disc costs no call.
+  for (let n = 0; n < rays.length; n++) {
+    if (board[rays[n][0]] === 1 - seat && trapped(board, rays[n], seat) > 0) return true;
+  }
+  return false;
+}
+
+/** @type {(board: State["board"], seat: number) => boolean} */
+const canMove = (board, seat) => board.some((_, square) => canPlace(board, square, seat));
+
+/** @type {(board: State["board"]) => number[]} */
+const discCounts = (board) => [0, 1].map((seat) => board.filter((disc) => disc === seat).length);
+
+/** @type {import("../../src/cli/template/turnkeep.js").Rules<State, View>} */
+export default {
+  id: "reversi",
+  name: "Reversi",
+  description: "Place a disc so that it traps a straight line of the other colour against one of yours, and that line becomes yours. " +
+    "Blue begins. A player who cannot trap anything is skipped. When neither can, whoever has more discs wins.",
+  moveHelp: "A square from a1, at the top left, to h8.",
+  players: 2,
+  onTimeout: "move",
+
+  start() {
+    const board = Array(64).fill(null);
+    board[28] = board[35] = 0;
+    board[27] = board[36] = 1;
+    return { board, turn: 0 };
+  },
+
+  turn: (state) => state.turn,
+  legalMoves: ({ board, turn }) => NAMES.filter((_, square) => canPlace(board, square, turn)),
+
+  play(state, move, { seat }) {
+    const { board } = state;
+    const square = NAMES.indexOf(move);
+    board[square] = seat;
+    for (const ray of RAYS[square]) {
+      for (let n = trapped(board, ray, seat) - 1; n >= 0; n--) board[ray[n]] = seat;
+    }
+    if (canMove(board, 1 - seat)) state.turn = 1 - seat;
+  },
+
+  // `play` passes the turn only to a seat that can move, so if the seat on turn cannot, neither can.
+  result({ board, turn }) {
+    if (canMove(board, turn)) return null;
+    const [blue, orange] = discCounts(board);
+    return { winners: blue === orange ? [] : [blue > orange ? 0 : 1] };
+  },
+
+  // Nothing is hidden. The view only tells `draw` who is looking.
+  view: (state, seat) => ({ ...state, you: seat }),
+
+  draw({ board, you }) {
+    const tally = discCounts(board).map((count, seat) => {
+      const { text, tone, colour } = DISCS[seat];
+      const suffix = seat === you ? " (you)" : "";
+      return { text: `${text} ${count}${suffix}`, tone, label: `${colour}${suffix} has ${count}` };
+    });
+    const cells = board.map((disc, square) => {
+      if (disc === null) return { text: "·", move: NAMES[square], label: `${NAMES[square]}: empty` };
+      const { text, tone, colour } = DISCS[disc];
+      return { text, tone, label: `${NAMES[square]}: ${colour}` };
+    });
+    return [tally, ...Array.from({ length: 8 }, (_, y) => cells.slice(y * 8, y * 8 + 8))];
+  },
+};

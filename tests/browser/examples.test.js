@@ -1,0 +1,121 @@
+// The games in examples/, each played to its end by clicks.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+import { fileURLToPath } from "node:url";
+
+import { atVersion, gameOn, press, useSite } from "./site.js";
+
+const site = useSite(["--games", fileURLToPath(new URL("../../examples", import.meta.url))]);
+
+const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+const square = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
+const toolNames = (page) => page.locator(".stage-tools button").allTextContents();
+
+test("Mines is played by touch on a phone, and replayed", async () => {
+  const page = await site.visit("/play/mines", PHONE);
+  await atVersion(page, 0);
+  assert.deepEqual(await toolNames(page), ["New game", "Resign"]);
+  await page.getByRole("button", { name: "New game" }).tap();
+  await page.getByLabel("Difficulty").selectOption("hard");
+  await page.getByRole("button", { name: "Start" }).tap();
+  await square(page, "l13").waitFor();
+  const { x, y, width, height } = await page.getByRole("grid").boundingBox();
+  assert.ok(x >= 0 && x + width <= 390 && y + height <= 720, "the largest field fits the screen");
+
+  await page.getByRole("button", { name: "Switch to flagging" }).tap();
+  await atVersion(page, 1);
+  await square(page, "a1").tap();
+  await page.getByRole("button", { name: "Switch to digging" }).tap();
+  await atVersion(page, 3);
+  assert.equal(await square(page, "a1").getAttribute("aria-disabled"), "true");
+  await square(page, "f7").tap();
+  await atVersion(page, 4);
+  assert.equal(await square(page, "f7").getAttribute("aria-label"), "f7: 0");
+  await site.look(page, "mines");
+
+  let game = await gameOn(page);
+  while (game.status === "active") {
+    await page.getByRole("button", { name: /: covered$/ }).first().tap();
+    await atVersion(page, game.version + 1);
+    game = await gameOn(page);
+  }
+  await page.locator(".result").getByText("Rank 1 of 1").waitFor();
+  await site.look(page, "mines-over");
+
+  await page.getByRole("link", { name: "Watch the replay" }).tap();
+  await page.waitForURL(/version=0/);
+  await atVersion(page, 0);
+  assert.equal(await page.getByRole("img", { name: /: covered$/ }).count(), 12 * 13);
+  for (const version of [1, 2]) {
+    await press(page, "Step forward");
+    await atVersion(page, version);
+  }
+  await page.getByText("Move 2: a1").waitFor();
+  await page.locator(".changed").and(page.getByRole("img", { name: "a1: flag" })).waitFor();
+  await site.look(page, "mines-replay");
+});
+
+test("two browsers meet in a room, and play Reversi to a winner", async () => {
+  const host = await site.visit("/play/reversi");
+  await host.getByLabel("Your name").fill("Ada");
+  await host.getByLabel("Turn seconds").fill("90");
+  await site.look(host, "reversi-setup");
+  await press(host, "Join the room");
+  await host.getByText("Waiting for 1 more player").waitFor();
+  await site.look(host, "reversi-waiting");
+  const guest = await site.visit(await host.getByLabel("Link to share").inputValue());
+  await guest.getByLabel("Your name").fill("<b>Bo</b>");
+  await press(guest, "Join the room");
+  await guest.waitForURL(/\/games\//);
+
+  const pages = [host, guest];
+  const playable = (page) => page.getByRole("grid").getByRole("button", { disabled: false });
+  let game = await gameOn(host);
+  await Promise.all(pages.map((page) => atVersion(page, game.version)));
+  assert.equal(game.options.turn_seconds, 90);
+  assert.deepEqual([await playable(host).count(), await playable(guest).count()], [4, 0]);
+  assert.match(await host.locator("[aria-current]").textContent(), /^Ada.*Your turn$/);
+  assert.equal(await guest.locator("[aria-current]").textContent(), "AdaTo move");
+  assert.match(await guest.getByRole("timer").textContent(), /^\d+s$/);
+
+  // One of the shortest games there are: orange has no disc left after nine moves.
+  for (const [index, move] of ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].entries()) {
+    if (index === 6) await site.look(host, "reversi");
+    await square(pages[index % 2], move).click();
+    await Promise.all(pages.map((page) => atVersion(page, game.version + index + 1)));
+  }
+  await host.getByRole("heading", { name: "You won!" }).waitFor();
+  await guest.getByRole("heading", { name: /^.Ada. won$/ }).waitFor();
+  game = await gameOn(host);
+  assert.deepEqual(game.places, [1, 2]);
+  assert.deepEqual(await host.locator(".stage-seats bdi").allTextContents(), ["Ada", "<b>Bo</b>"]);
+  await site.look(guest, "reversi-over");
+});
+
+test("Flood is won on its own board by following the hints", async () => {
+  const page = await site.visit("/play/flood");
+  const hinted = page.locator(".flood .hinted");
+  await press(page, "Hint");
+  await press(page, "Continue");
+  await hinted.waitFor();
+  await page.getByRole("link", { name: "assisted leaderboard" }).waitFor();
+  await site.look(page, "flood");
+
+  let game;
+  do {
+    if (game) await press(page, "Hint");
+    await hinted.click();
+    await hinted.waitFor({ state: "detached" });
+    game = await gameOn(page);
+  } while (game.status === "active");
+  await page.getByRole("heading", { name: "You won!" }).waitFor();
+  assert.deepEqual(game.leaderboards, ["flood.small.assisted"]);
+
+  await page.getByRole("link", { name: "Watch the replay" }).click();
+  await page.getByText("The start", { exact: true }).waitFor();
+  await site.look(page, "flood-replay");
+  assert.equal(await page.locator(".flood").getByRole("button").count(), 0);
+  await press(page, "To the end");
+  await page.getByRole("img", { name: /covers 81 of 81/ }).waitFor();
+});

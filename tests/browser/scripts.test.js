@@ -1,0 +1,146 @@
+// The pages of uploaded games: the plain board, the forms, and scripts that go wrong.
+
+import assert from "node:assert/strict";
+import { readFileSync } from "node:fs";
+import { test } from "node:test";
+
+import { atVersion, gameOn, press, useSite } from "./site.js";
+
+const ADMIN_TOKEN = "a-token-for-browser-tests";
+const site = useSite(["--admin-token", ADMIN_TOKEN]);
+
+const news = (page) => page.locator(".stage-news");
+const markupIn = (page) => page.locator("main :is(b, i, u)").count();
+
+/** Uploads one of games/, and with a board.js under an id of its own. Returns the address to play it at. */
+async function upload(name, { id = name, board } = {}) {
+  const rules = readFileSync(new URL(`games/${name}.js`, import.meta.url), "utf8").replace(`id: "${name}"`, `id: "${id}"`);
+  for (const [path, body] of [["", rules], ...(board ? [["/files/board.js", board]] : [])]) {
+    const headers = { Authorization: `Bearer ${ADMIN_TOKEN}` };
+    const response = await fetch(`${site.url}/v1/admin/kinds/${id}${path}`, { method: "PUT", body, headers });
+    assert.ok(response.ok, await response.text());
+  }
+  return `/play/${id}`;
+}
+
+async function type(page, move) {
+  await page.getByLabel("Your move").fill(move);
+  await page.keyboard.press("Enter");
+}
+
+test("a typed move is played, and one that is refused or fails says why and stays in the field", async () => {
+  const page = await site.visit(await upload("password"), { expected: /422|500/ });
+  await type(page, "Please");
+  await atVersion(page, 1);
+  assert.equal(await page.getByLabel("Your move").inputValue(), "");
+  assert.equal(await page.locator(".board pre").textContent(), "<u>Who goes there?</u>\nPlease");
+  assert.equal(await news(page).textContent(), "");
+  assert.equal(await page.getByRole("button", { name: /Hint|Autoplay/ }).count(), 0);
+
+  await type(page, "Please");
+  await news(page).getByText(/<b>Please<\/b> was tried already!$/).waitFor();
+  assert.equal(await page.getByLabel("Your move").inputValue(), "Please");
+  assert.equal(await markupIn(page), 0);
+  await site.look(page, "plain-text");
+
+  await type(page, "crash");
+  await news(page).getByText("The game's rules failed, so nothing has changed.").waitFor();
+  await site.look(page, "plain-failed");
+  await type(page, "Sesame");
+  await page.getByRole("heading", { name: "You won!" }).waitFor();
+});
+
+test("the form has a field for each option, and says which choices are unranked", async () => {
+  const page = await site.visit(await upload("password"));
+  await atVersion(page, 0);
+  await press(page, "New game");
+  await page.getByLabel("Door").selectOption("iron");
+  await page.getByText("Changing Word, Max tries, or Loud makes the game unranked.").waitFor();
+  await page.getByLabel("Word", { exact: true }).fill("Mellon");
+  await page.getByLabel("Loud").check();
+  await page.getByText('Unranked: a game is ranked only if Word is "Sesame" and Loud is off.').waitFor();
+  await page.getByLabel("Max tries").fill("10");
+  assert.equal(await page.locator("input:invalid").count(), 1);
+  await page.getByLabel("Max tries").fill("5");
+  await site.look(page, "plain-options");
+  await press(page, "Start");
+  await page.getByText("This game is unranked").waitFor();
+  assert.deepEqual((await gameOn(page)).options, { word: "Mellon", maxTries: 5, loud: true, door: "iron" });
+  await press(page, "New game");
+  assert.equal(await page.getByLabel("Door").inputValue(), "iron");
+});
+
+test("cells are played by keyboard, and hundreds of other moves are found by name", async () => {
+  const page = await site.visit(await upload("lottery"), { expected: /500/ });
+  const buttons = page.getByRole("group", { name: "Moves" }).getByRole("button");
+  const first = page.getByRole("button", { name: "<i>first</i>" });
+  await atVersion(page, 0);
+  assert.equal(await first.textContent(), "<b>0</b>");
+  assert.equal(await markupIn(page), 0);
+  assert.equal(await buttons.first().textContent(), "2");
+  await page.getByText("60 of 498 shown").waitFor();
+  await press(page, "Hint");
+  await first.and(page.locator(".hinted")).waitFor();
+  await site.look(page, "plain-cells");
+
+  await first.focus();
+  // The second Enter finds a move that is not legal any more, and a request for it would log a 422.
+  for (const key of ["ArrowDown", "ArrowRight", "ArrowUp", "Enter", "Enter"]) await page.keyboard.press(key);
+  await atVersion(page, 2);
+  assert.deepEqual(await page.locator(".changed").allTextContents(), ["1"]);
+  assert.equal(await page.locator(".hinted").count(), 0);
+
+  await page.getByLabel("Find a move").fill("49");
+  assert.equal(await buttons.count(), 15);
+  await press(page, "499");
+  await atVersion(page, 3);
+  await page.getByLabel("Find a move").fill("13");
+  await page.keyboard.press("Enter");
+  await page.getByText("The board cannot be drawn.").waitFor();
+  await press(page, "0");
+  await first.waitFor();
+  assert.deepEqual((await gameOn(page)).state.drawn, ["1", "499", "13", "0"]);
+});
+
+test("a board.js with only createBoard gets the form, the waiting room, the seats and the result", async () => {
+  const board = `export function createBoard({ state }, actions) {
+    const element = document.createElement("button");
+    element.textContent = "Run against " + (state.steps.length - 1);
+    element.onclick = () => actions.move("step");
+    return { element, show() {} };
+  }`;
+  const page = await site.visit(await upload("race", { board }));
+  await page.getByLabel("Players").selectOption("3");
+  await press(page, "Join the room");
+  for (const missing of [2, 1]) {
+    await page.getByText(`Waiting for ${missing} more`).waitFor();
+    await press(page, "Add a bot");
+  }
+  await page.locator("[aria-current]").getByText("Your turn").waitFor();
+  await site.look(page, "own-board-seats");
+  await press(page, "Run against 2");
+  await page.locator("[aria-current]").getByText("To move").waitFor();
+  await press(page, "Resign");
+  await press(page, "Yes, resign");
+  await page.getByRole("heading", { name: / and .* won$/ }).waitFor();
+  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["3rd", "1st", "1st"]);
+});
+
+const WORKING = 'export const createBoard = () => ({ element: document.createElement("div"), show() {} });';
+const BROKEN_BOARDS = {
+  "has a syntax error": ["export function createBoard( {", /SyntaxError/],
+  "lacks createBoard": ["export default {};", /does not export createBoard/],
+  "returns no element": ["export const createBoard = () => ({});", /must return \{element, show\}/],
+  "throws in show": [WORKING.replace("show() {}", 'async show() { throw new Error("<b>late</b>"); }'), /<b>late<\/b>/],
+  "throws in facts": [`${WORKING} export const facts = () => { throw new Error("no facts"); };`, /no facts/],
+};
+
+for (const [index, [fault, [board, message]]] of Object.entries(BROKEN_BOARDS).entries()) {
+  test(`a board.js that ${fault} gives way to the plain board`, async () => {
+    const page = await site.visit(await upload("lottery", { id: `broken-${index}`, board }), { expected: /^board.js failed/ });
+    await press(page, "<i>first</i>");
+    await atVersion(page, 1);
+    assert.match(await page.getByRole("alert").filter({ hasText: "own board failed" }).textContent(), message);
+    if (fault === "throws in show") await site.look(page, "own-board-broken");
+  });
+}
