@@ -113,8 +113,8 @@ export default {
     });
     const unflagged = field.mines - squares.filter((square) => square === "flag").length;
     const tools = [
-      tool === "dig" ? { text: "● Dig", tone: 6 } : { text: "○ Dig", move: "dig", label: "Switch to digging" },
-      tool === "flag" ? { text: "● Flag", tone: 7 } : { text: "○ Flag", move: "flag", label: "Switch to flagging" },
+      tool === "dig" ? { text: "● Dig", tone: 6 } : { text: "○ Dig", move: "dig", label: "Switch to Dig" },
+      tool === "flag" ? { text: "● Flag", tone: 7 } : { text: "○ Flag", move: "flag", label: "Switch to Flag" },
       { text: `✹ ${unflagged}`, label: `${unflagged} mines without a flag` },
     ];
     return [...Array.from({ length: field.height }, (_, y) => cells.slice(y * field.width, (y + 1) * field.width)), tools];

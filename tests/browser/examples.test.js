@@ -8,7 +8,7 @@ import { atVersion, gameOn, press, useSite } from "./site.js";
 
 const site = useSite(["--games", fileURLToPath(new URL("../../examples", import.meta.url))]);
 
-const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true };
 const square = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
 const toolNames = (page) => page.locator(".stage-tools button").allTextContents();
 
@@ -23,10 +23,10 @@ test("Mines is played by touch on a phone, and replayed", async () => {
   const { x, y, width, height } = await page.getByRole("grid").boundingBox();
   assert.ok(x >= 0 && x + width <= 390 && y + height <= 720, "the largest field fits the screen");
 
-  await page.getByRole("button", { name: "Switch to flagging" }).tap();
+  await page.getByRole("button", { name: "Switch to Flag" }).tap();
   await atVersion(page, 1);
   await square(page, "a1").tap();
-  await page.getByRole("button", { name: "Switch to digging" }).tap();
+  await page.getByRole("button", { name: "Switch to Dig" }).tap();
   await atVersion(page, 3);
   assert.equal(await square(page, "a1").getAttribute("aria-disabled"), "true");
   await square(page, "f7").tap();

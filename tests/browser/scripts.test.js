@@ -43,6 +43,10 @@ test("a typed move is played, and one that is refused or fails says why and stay
   assert.equal(await markupIn(page), 0);
   await site.look(page, "plain-text");
 
+  await type(page, "A sentence wraps, even if it is far too long for one line on a phone or a laptop");
+  await atVersion(page, 2);
+  assert.ok(await page.locator(".board pre").evaluate((text) => text.scrollWidth <= text.clientWidth));
+
   await type(page, "crash");
   await news(page).getByText("The game's rules failed, so nothing has changed.").waitFor();
   await site.look(page, "plain-failed");
@@ -60,7 +64,7 @@ test("the form has a field for each option, and says which choices are unranked"
   await page.getByLabel("Loud").check();
   await page.getByText('Unranked: a game is ranked only if Word is "Sesame" and Loud is off.').waitFor();
   await page.getByLabel("Max tries").fill("10");
-  assert.equal(await page.locator("input:invalid").count(), 1);
+  assert.equal(await page.locator("dialog input:invalid").count(), 1);
   await page.getByLabel("Max tries").fill("5");
   await site.look(page, "plain-options");
   await press(page, "Start");
@@ -73,7 +77,7 @@ test("the form has a field for each option, and says which choices are unranked"
 test("cells are played by keyboard, and hundreds of other moves are found by name", async () => {
   const page = await site.visit(await upload("lottery"), { expected: /500/ });
   const buttons = page.getByRole("group", { name: "Moves" }).getByRole("button");
-  const first = page.getByRole("button", { name: "<i>first</i>" });
+  const first = page.getByRole("button", { name: "<b>0</b> is first" });
   await atVersion(page, 0);
   assert.equal(await first.textContent(), "<b>0</b>");
   assert.equal(await markupIn(page), 0);
@@ -123,7 +127,15 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
   await press(page, "Resign");
   await press(page, "Yes, resign");
   await page.getByRole("heading", { name: / and .* won$/ }).waitFor();
-  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["3rd", "1st", "1st"]);
+  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["You: 3rd", "1st", "1st"]);
+});
+
+test("a game without draw shows its view, field by field", async () => {
+  const page = await site.visit(await upload("race", { id: "bare-race" }));
+  await press(page, "Join the room");
+  await press(page, "Add a bot");
+  await page.getByRole("button", { name: "step" }).waitFor();
+  assert.equal(await page.locator(".board pre").textContent(), "steps: [0,0]\nturn: 0\n");
 });
 
 const WORKING = 'export const createBoard = () => ({ element: document.createElement("div"), show() {} });';
@@ -138,7 +150,7 @@ const BROKEN_BOARDS = {
 for (const [index, [fault, [board, message]]] of Object.entries(BROKEN_BOARDS).entries()) {
   test(`a board.js that ${fault} gives way to the plain board`, async () => {
     const page = await site.visit(await upload("lottery", { id: `broken-${index}`, board }), { expected: /^board.js failed/ });
-    await press(page, "<i>first</i>");
+    await press(page, "<b>0</b> is first");
     await atVersion(page, 1);
     assert.match(await page.getByRole("alert").filter({ hasText: "own board failed" }).textContent(), message);
     if (fault === "throws in show") await site.look(page, "own-board-broken");

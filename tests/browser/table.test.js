@@ -153,7 +153,7 @@ test("a visitor joins a waiting game from its link", async () => {
 
 test("a game without a script is played from its drawing and its legal moves", async () => {
   const { page } = await openCorridor();
-  await page.route("**/games/sokoban/board.*", async (route) => {
+  await page.route("**/games/sokoban/*", async (route) => {
     const response = await route.fetch({ url: route.request().url().replace("sokoban", "plain") });
     await route.fulfill({ response });
   });

@@ -13,7 +13,7 @@ export default {
   draw({ drawn }) {
     if (drawn.at(-1) === "13") throw new Error("on purpose");
     const tones = [0, 1, 2, 3, 4, 5, 6, 7].map((tone) => ({ text: `tone ${tone}`, tone }));
-    const first = { text: "<b>0</b>", move: "0", label: "<i>first</i>" };
+    const first = { text: "<b>0</b>", move: "0", label: "<b>0</b> is first" };
     return [[first, { text: "1", move: "1" }, "drawn", drawn.at(-1) ?? ""], tones.slice(0, 4), tones.slice(4)];
   },
 };

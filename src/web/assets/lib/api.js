@@ -123,7 +123,5 @@ export async function* follow(id, after, { signal, onConnection } = {}) {
  */
 export function explain(error) {
   if (!(error instanceof Problem)) return "The server cannot be reached. Check your connection, and try again.";
-  // A game's reason for a refusal may be a whole sentence already.
-  const stop = /[.!?…]$/.test(error.message) ? "" : ".";
-  return `${error.message.charAt(0).toUpperCase()}${error.message.slice(1)}${stop}`;
+  return `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
 }

@@ -19,6 +19,8 @@ import { PersonalBest, standingNote } from "./standing.js";
 function explainRefusal(error) {
   if (!(error instanceof Problem)) return explain(error);
   if (error.code === "version_conflict") return "The game had moved on, so that was not played. Here it is now.";
+  // A game's own reason is shown as it was written, since it may begin with a move.
+  if (error.code === "illegal_move") return error.message || "That move is not allowed.";
   if (error.code === "script_failed") return `The game's rules failed, so nothing has changed. ${explain(error)}`;
   if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
   if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";

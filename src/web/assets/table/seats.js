@@ -10,17 +10,6 @@ function ordinal(place) {
   return `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 }
 
-/**
- * A player's name, with a badge for the reader's own and for a program's.
- * @param {Game} game
- * @param {number} seat
- */
-export function nameTag(game, seat) {
-  const { name, bot, server_bot } = game.players[seat];
-  const badge = seat === game.you ? "you" : bot && !server_bot && "bot";
-  return [html("bdi", { title: name }, name), badge && html("span", { class: "badge" }, badge)];
-}
-
 /** @param {Game} game */
 function whoseTurn({ turn, you, players }) {
   if (turn === null) return [];
@@ -40,9 +29,11 @@ export function createSeats() {
   function drawSeat(game, seat) {
     const place = game.places?.[seat];
     const isOnTurn = game.status === "active" && game.turn === seat;
-    const standing = isOnTurn ? (seat === game.you ? "Your turn" : "To move") : place && ordinal(place);
+    const { name } = game.players[seat];
+    const turn = seat === game.you ? "Your turn" : "To move";
+    const standing = isOnTurn ? turn : [seat === game.you && "You", place && ordinal(place)].filter(Boolean).join(": ");
     return html("li", { "aria-current": isOnTurn && "true", "data-place": place },
-      html("span", {}, ...nameTag(game, seat)), html("small", {}, standing || "\u00a0"));
+      html("bdi", { title: name }, name), html("small", {}, standing));
   }
 
   /** @param {Game} game */

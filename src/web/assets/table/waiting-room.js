@@ -2,7 +2,6 @@
 
 import { html } from "../lib/dom.js";
 import { kind, seatCount } from "./kind.js";
-import { nameTag } from "./seats.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -35,7 +34,10 @@ function createInvitation({ id, room }) {
  * @param {number} seat
  */
 function drawChair(game, seat) {
-  return game.players[seat] ? html("li", {}, ...nameTag(game, seat)) : html("li", { class: "free" }, "Free seat");
+  const player = game.players[seat];
+  if (!player) return html("li", { class: "free" }, "Free seat");
+  const badge = seat === game.you ? "you" : player.bot && !player.server_bot && "bot";
+  return html("li", {}, html("bdi", {}, player.name), badge && html("span", { class: "badge" }, badge));
 }
 
 /**

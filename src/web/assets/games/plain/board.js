@@ -5,23 +5,10 @@ import { html } from "../../lib/dom.js";
 import { canPlay, kind } from "../../table/kind.js";
 import { createCellGrid } from "./cells.js";
 import { createMoveButtons, createMoveField } from "./moves.js";
+import { createTextView } from "./text.js";
 
 /** @typedef {import("../../lib/types.js").Game} Game */
 /** @typedef {{text: string, cells: import("./cells.js").Cell[][] | null}} Drawing */
-
-function createTextView() {
-  const element = html("pre", { tabindex: 0, role: "group", "aria-label": "The board" });
-
-  /** @param {string} text */
-  function show(text) {
-    const lines = text.split("\n");
-    element.textContent = text;
-    element.style.setProperty("--columns", String(lines.reduce((most, line) => Math.max(most, line.length), 1)));
-    element.style.setProperty("--rows", String(lines.length));
-  }
-
-  return { element, show };
-}
 
 /** @type {import("../../lib/types.js").GameScript["createBoard"]} */
 export function createBoard(_game, actions) {

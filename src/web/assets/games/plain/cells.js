@@ -101,6 +101,7 @@ export function createCellGrid(actions) {
       square.dataset.tone = String(cell.tone ?? "");
       square.style.setProperty("--length", String(lengthOf(cell)));
       square.classList.toggle("worded", lengthOf(cell) > 1);
+      square.classList.toggle("blank", isBlank);
       // A dot marks a playable cell only where nothing else tells it from one that is not.
       square.classList.toggle("dotted", Boolean(move) && isBlank && idleLooks.has(lookOf(cell)));
     });
