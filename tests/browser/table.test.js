@@ -3,12 +3,10 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { atVersion, press, useSite } from "./site.js";
 
 const site = useSite();
 
-const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
-const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 const gamePath = (page) => `/v1${new URL(page.url()).pathname}`;
 const playedMoves = async (page) => (await site.api(`${gamePath(page)}/replay`)).moves;
 
@@ -155,7 +153,7 @@ test("a visitor joins a waiting game from its link", async () => {
 
 test("a game without a script is played from its drawing and its legal moves", async () => {
   const { page } = await openCorridor();
-  await page.route("**/games/sokoban/board.*", async (route) => {
+  await page.route("**/games/sokoban/*", async (route) => {
     const response = await route.fetch({ url: route.request().url().replace("sokoban", "plain") });
     await route.fulfill({ response });
   });

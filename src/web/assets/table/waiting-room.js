@@ -1,13 +1,13 @@
-// The table before the deal: who is seated, and how to fill the other seats.
+// A game before it begins: who is seated, and how to fill the other seats.
 
-import { html } from "../../lib/dom.js";
-import { PETER, cardFace } from "./cards.js";
+import { html } from "../lib/dom.js";
+import { kind, seatCount } from "./kind.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @typedef {import("../lib/types.js").Game} Game */
 
 /** @param {Game} game */
-function createInvitation({ id, kind, room }) {
-  const path = room ? `/play/${kind}?room=${encodeURIComponent(room)}` : `/games/${id}`;
+function createInvitation({ id, room }) {
+  const path = room ? `/play/${kind.id}?room=${encodeURIComponent(room)}` : `/games/${id}`;
   const link = html("input", { readonly: true, value: location.origin + path });
   link.addEventListener("focus", () => link.select());
   const note = html("p", { class: "muted", role: "status" });
@@ -23,7 +23,7 @@ function createInvitation({ id, kind, room }) {
     }
   }
 
-  return html("div", { class: "invitation" },
+  return html("div", { class: "field-and-button" },
     html("label", { class: "field" }, "Link to share", link),
     html("button", { type: "button", onclick: copy }, "Copy"),
     note);
@@ -42,26 +42,27 @@ function drawChair(game, seat) {
 
 /**
  * @param {Game} first
- * @param {import("../../lib/types.js").Actions | null} actions
- * @returns {import("../../lib/types.js").Board}
+ * @param {import("../lib/types.js").Actions | null} actions
+ * @param {HTMLElement} [panel] What the title and the seats are added to.
+ * @returns {import("../lib/types.js").Board}
  */
-export function createWaitingRoom(first, actions) {
+export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
   const title = html("h2", { "aria-live": "polite" });
   const chairs = html("ol", { class: "chairs" });
-  const fan = html("div", { class: "fan", "aria-hidden": "true" }, ...["QH", "QS", PETER].map(cardFace));
   const offers = html("div", { class: "stack" },
     createInvitation(first),
-    actions && html("button", { type: "button", class: "primary", onclick: () => actions.addBot() }, "Add a bot"));
-  const element = html("div", { class: "stack" }, html("div", { class: "felt lobby" }, fan, title, chairs), offers);
+    actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: () => actions.addBot() }, "Add a bot"));
+  const element = html("div", { class: "board stack" }, panel, offers);
+  panel.append(title, chairs);
 
   /** @param {Game} game */
   async function show(game) {
-    const missing = game.options.players - game.players.length;
+    const missing = seatCount(game) - game.players.length;
     offers.hidden = game.status !== "waiting";
     title.textContent = offers.hidden
-      ? "The table closed before the deal"
+      ? "The table closed before the game began"
       : `Waiting for ${missing} more ${missing === 1 ? "player" : "players"}`;
-    chairs.replaceChildren(...Array.from({ length: game.options.players }, (_, seat) => drawChair(game, seat)));
+    chairs.replaceChildren(...Array.from({ length: seatCount(game) }, (_, seat) => drawChair(game, seat)));
   }
 
   return { element, show };
