@@ -25,6 +25,8 @@ let host;
 /** @type {Record<string, any>} The default export of rules.js, whose shape the server has checked. */
 let rules;
 let hasChance = true;
+/** @type {{options: string, ctx: Context} | undefined} Most games in a row have the same options. */
+let last;
 
 /**
  * Throws an error whose message holds no secret, and so may be shown to a client.
@@ -182,8 +184,11 @@ function call(name, ...args) {
  * @returns {Context}
  */
 function contextOf(options) {
-  const values = Object.freeze(parse(options));
-  return Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random });
+  if (last?.options !== options) {
+    const values = Object.freeze(parse(options));
+    last = { options, ctx: Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random }) };
+  }
+  return last.ctx;
 }
 
 function takesTurns() {

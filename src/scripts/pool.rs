@@ -113,7 +113,7 @@ impl Shared {
 
     fn work(self: &Arc<Self>) {
         let thread = ThreadId::current();
-        thread.lower_priority(Priority::Low);
+        thread.lower_priority(Priority::Reduced);
         let mut state = self.state.lock();
         let mut has_idled = false;
         loop {

@@ -5,6 +5,7 @@
  * @typedef {object} Game
  * @property {string} id
  * @property {string} kind
+ * @property {number} rules
  * @property {"waiting" | "active" | "finished"} status
  * @property {string | null} outcome
  * @property {number} version
