@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """What one client, within the default limits, costs another: each route at its dearest, on 16 connections.
 
-Usage: benches/neighbours.py BINARY [--database URL] [CASE ...]     Needs Linux. A URL names an empty PostgreSQL database.
+Usage: benches/neighbours.py BINARY [--database URL] [CASE ...]
+Needs Linux. A URL names an empty PostgreSQL database.
 Exits 1 if the other player's median move takes over 10 times its idle time, or the server over 400 MB.
 """
 
@@ -43,7 +44,8 @@ def small_levels(count: int) -> bytes:
 
 def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
     def game(kind: str, options: Json, moves: str | None = None, times: int = 1) -> str:
-        made = [server.call("/v1/games", {"kind": kind, "options": options, "moves": moves}, token) for _ in range(times)]
+        wanted = {"kind": kind, "options": options, "moves": moves}
+        made = [server.call("/v1/games", wanted, token) for _ in range(times)]
         return f"/v1/games/{made[0]['id']}"
 
     def pack(kind: str, file: Json) -> str:
@@ -141,7 +143,8 @@ def measure(server: Server, name: str) -> bool:
             time.sleep(0.02)
         return took
 
-    other, token = server.call("/v1/games", {"kind": "sokoban", "options": CORRIDOR}), server.call("/v1/players", {})["token"]
+    other = server.call("/v1/games", {"kind": "sokoban", "options": CORRIDOR})
+    token = server.call("/v1/players", {})["token"]
     flood, rested = cases(server, token)[name](), time.monotonic() + 1
     idle = statistics.median(move_seconds(lambda: time.monotonic() < rested))
     server.fetch("/v1/players/me", token=token)  # waits out the debt of setting up
@@ -152,7 +155,8 @@ def measure(server: Server, name: str) -> bool:
     for link in unread:
         link.close()
     median, slowest, peak = statistics.median(busy) / idle, max(busy) / idle, server.megabytes("VmHWM")
-    print(f"{name:15} median {median:4.1f}x, slowest {slowest:4.0f}x, {peak:3.0f} MB; {dict(flooding.result())}", flush=True)
+    figures = f"median {median:4.1f}x, slowest {slowest:4.0f}x, {peak:3.0f} MB"
+    print(f"{name:15} {figures}; {dict(flooding.result())}", flush=True)
     return median <= 10 and peak <= 400
 
 

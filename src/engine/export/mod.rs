@@ -101,7 +101,8 @@ pub(crate) struct Export {
     pub(crate) kind: String,
     /// The rules version.
     pub(crate) rules: u32,
-    /// The SHA-256 of the game's `rules.js`; null for a game in Rust.
+    /// The SHA-256 of the game's `rules.js`; left out for a game in Rust.
+    #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
     pub(crate) rules_hash: Option<RulesHash>,
     #[schema(value_type = Object)]
