@@ -9,7 +9,7 @@ use crate::engine::{
     Action, AnyKind, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Origin, PlayerId, Position, Replay, Seed,
     Timestamp, Visibility,
 };
-use crate::service::games::{GameView, RoomAndLevel};
+use crate::service::games::{GameView, Placement};
 
 const MAX_ENTRIES: usize = 200;
 
@@ -71,7 +71,7 @@ impl Sample {
     pub fn write(&self) -> Vec<u8> {
         let view = GameView::of(
             self.halfway.clone(),
-            &RoomAndLevel::default(),
+            &Placement::default(),
             self.players.clone(),
             Visibility::of_seat(&self.halfway, Some(0)),
         );

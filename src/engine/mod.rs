@@ -11,6 +11,7 @@ pub mod json;
 pub mod levels;
 pub(crate) mod look_alike;
 mod period;
+pub(crate) mod ratings;
 mod rules;
 pub mod search;
 pub mod testkit;

@@ -79,7 +79,7 @@ impl ApiError {
         match self {
             Self::BadRequest(_) | Self::Service(Error::BadCursor) => (StatusCode::BAD_REQUEST, "bad_request"),
             Self::Unauthorized(_) | Self::Service(Error::UnknownToken) => (StatusCode::UNAUTHORIZED, "unauthorized"),
-            Self::Forbidden(_) | Self::Service(Error::NoSeat | Error::BuiltInPack) => {
+            Self::Forbidden(_) | Self::Service(Error::NoSeat | Error::NotAllowed(_) | Error::BuiltInPack) => {
                 (StatusCode::FORBIDDEN, "forbidden")
             }
             Self::NotFound(_) | Self::Service(Error::NotFound(_)) => (StatusCode::NOT_FOUND, "not_found"),
@@ -88,7 +88,7 @@ impl ApiError {
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
             Self::Service(Error::VersionConflict { .. }) => (StatusCode::CONFLICT, "version_conflict"),
             Self::Service(Error::NameTaken) => (StatusCode::CONFLICT, "name_taken"),
-            Self::Service(Error::GameNotFinished) => (StatusCode::CONFLICT, "game_not_finished"),
+            Self::Service(Error::GameNotFinished(_)) => (StatusCode::CONFLICT, "game_not_finished"),
             Self::Service(Error::RoomMismatch(_)) => (StatusCode::CONFLICT, "room_mismatch"),
             Self::Service(Error::NoHint(_)) => (StatusCode::CONFLICT, "no_hint"),
             Self::Service(Error::Refused(refusal @ Refusal::Illegal { .. })) => {

@@ -7,7 +7,7 @@ use super::interned;
 use super::manifest::{ID_FORM, Manifest, is_id, is_name};
 use super::options::{Options, spelling};
 use crate::engine::text::quoted;
-use crate::engine::{Help, Leaderboard, Metric, Unranked};
+use crate::engine::{Help, Leaderboard, Metric, Unranked, ratings};
 
 pub(super) const SCORE: &str = "score";
 pub(super) const MOVES: &str = "moves";
@@ -58,7 +58,13 @@ impl Boards {
             .options
             .iter()
             .filter_map(|(name, option)| Some((name.clone(), option.one_of.as_ref()?.iter().map(spelling).collect())));
-        Ok(Some(Self { choices: choices.collect(), season, order }))
+        let boards = Self { choices: choices.collect(), season, order };
+        if boards.has_an_id_like(&[vec![&ratings::BOARD_SUFFIX[1..]]]) {
+            return Err(
+                "leaderboard: the id ID.rating is kept for ratings; rename the season or the option's value".into()
+            );
+        }
+        Ok(Some(boards))
     }
 
     /// The id of the board that a game of `kind` with the options `chosen` plays for.

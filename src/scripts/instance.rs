@@ -23,9 +23,11 @@ const MESSAGE_CHARS: usize = 500;
 pub(super) const THREAD_STACK_BYTES: usize = 3 * Purpose::Play.limits().stack_bytes;
 
 /// Why a script is called, which decides its limits.
-#[derive(Clone, Copy)]
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Purpose {
     Play,
+    /// The server chooses a move for a seat. Such jobs have threads of their own, so that no player waits for one.
+    Think,
     /// It gets more of everything, so that what was once accepted loads on a slower or busier machine.
     Replay,
 }
@@ -41,7 +43,7 @@ pub(super) struct Limits {
 impl Purpose {
     pub(super) const fn limits(self) -> Limits {
         let (work, memory) = match self {
-            Self::Play => (1, 1),
+            Self::Play | Self::Think => (1, 1),
             Self::Replay => (10, 2),
         };
         Limits {

@@ -16,7 +16,7 @@ use super::state::ScriptState;
 use super::{interned, worker};
 use crate::engine::{
     About, AnyKind, AnySetup, AnyState, Chance, Fault, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, MoveText,
-    RulesHash, Seed, Unranked, json,
+    RulesHash, Seed, Unranked, json, ratings,
 };
 
 const MAX_MOVE_CHARS: usize = 256;
@@ -82,6 +82,7 @@ impl ScriptKind {
             has_chance: true,
             has_secrets: manifest.secrets,
             has_secret_moves: manifest.secrets,
+            has_ratings: max_seats > 1,
             has_open_seed: manifest.open_seed,
             allows_help: !manifest.secrets,
             lists_moves: manifest.legal_moves.is_some(),
@@ -186,6 +187,9 @@ impl AnySetup for ScriptSetup {
     }
 
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked> {
+        if self.seats() > 1 {
+            return Ok(vec![ratings::board_id(self.kind.about.id)]);
+        }
         let Declared { options, boards, .. } = &*self.kind.rules;
         boards.iter().map(|boards| boards.id_for(self.kind.about.id, options, &self.chosen, help)).collect()
     }

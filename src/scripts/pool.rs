@@ -30,6 +30,17 @@ pub(crate) struct Job {
     pub(crate) purpose: Purpose,
 }
 
+impl Job {
+    pub(super) fn is_thinking(&self) -> bool {
+        self.purpose == Purpose::Think
+    }
+
+    /// Whether the two compete for the same threads.
+    pub(super) fn is_in_line_with(&self, other: &Self) -> bool {
+        self.kind == other.kind && self.is_thinking() == other.is_thinking()
+    }
+}
+
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PoolError {
     #[error(transparent)]

@@ -118,7 +118,7 @@ impl Queue {
     pub(super) fn push(&mut self, task: Task, reply: Reply) -> Result<(), PoolError> {
         let kind = task.job.kind;
         self.check_stuck(&task.job)?;
-        if self.waiting.iter().filter(|other| other.task.job.kind == kind).count() >= WAITING_PER_KIND {
+        if self.waiting.iter().filter(|other| other.task.job.is_in_line_with(&task.job)).count() >= WAITING_PER_KIND {
             return Err(PoolError::Busy(kind));
         }
         self.waiting.push_back(Waiting { task, reply, since: Instant::now() });
@@ -133,19 +133,17 @@ impl Queue {
     }
 
     fn has_room_for(&self, job: &Job) -> bool {
-        let of_kind = || self.admitted.iter().filter(|other| other.job.kind == job.kind);
-        of_kind().count() < self.per_kind
+        let alike = || self.admitted.iter().filter(|other| other.job.is_thinking() == job.is_thinking());
+        let of_kind = || alike().filter(|other| other.job.kind == job.kind);
+        alike().count() < BUSY_KINDS * self.per_kind
+            && of_kind().count() < self.per_kind
             && (job.client.is_none()
                 || of_kind().filter(|other| other.job.client == job.client).count() < self.per_kind / 2)
     }
 
     /// Makes the first job ready that may run, and says whether there was one.
     pub(super) fn admit(&mut self) -> bool {
-        let has_room = self.admitted.len() < BUSY_KINDS * self.per_kind;
-        let next = self
-            .waiting
-            .iter()
-            .position(|next| has_room && !next.reply.is_closed() && self.has_room_for(&next.task.job));
+        let next = self.waiting.iter().position(|next| !next.reply.is_closed() && self.has_room_for(&next.task.job));
         let Some(Waiting { task, reply, .. }) = next.and_then(|index| self.waiting.remove(index)) else { return false };
         self.admitted.push(Admitted { job: task.job.clone(), watch: task.watch.clone(), reply });
         self.ready.push_back(task);

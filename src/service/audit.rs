@@ -1,4 +1,4 @@
-//! Checks a whole database: every script, every game from its seed, then every leaderboard entry.
+//! Checks a whole database: every script, every game from its seed, then every leaderboard entry and rating.
 
 use std::pin::pin;
 use std::sync::Arc;
@@ -6,11 +6,12 @@ use std::sync::Arc;
 use futures_util::{StreamExt, TryStreamExt};
 
 use super::games::Games;
+use super::ranking::ratings::audit_chain;
 use super::tasks::each_in_a_task;
 use super::{Error, Result};
 use crate::engine::{Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
 use crate::scripts::Purpose;
-use crate::store::{GameFilter, Store};
+use crate::store::{GameFilter, RatingChange, Store};
 
 const PAGE: usize = 1000;
 
@@ -78,6 +79,17 @@ impl Audit {
         if listed_as == listed_now && listed_as != json::word(&end.status()) {
             return Err(Error::Internal(format!("it is listed as {listed_as}, but is {}", json::word(&end.status()))));
         }
+        // A game that finished before there were ratings has no changes.
+        let changes = if end.game().seats() > 1 && end.outcome().is_some() {
+            self.store.rating_changes(id).await?
+        } else {
+            Vec::new()
+        };
+        let places = end.rated().map(|rated| rated.places).unwrap_or_default();
+        let is_placed = |change: &RatingChange| places.contains(&(change.player, change.place));
+        if !changes.is_empty() && (changes.len() != places.len() || !changes.iter().all(is_placed)) {
+            return Err(Error::Internal("its players were rated by other places than it ended with".into()));
+        }
         for finish in &end.finishes() {
             // In this order, since the game may be struck off, or its player leave, at any moment.
             if !self.store.is_ranked(finish).await?
@@ -136,7 +148,21 @@ impl Audit {
     }
 
     async fn audit_player(self: Arc<Self>, player: PlayerId) -> Result<()> {
-        let mut audit = self.store.audit_ranks(player).await?;
+        let ratings = || self.store.ratings(player, "", u32::MAX as usize);
+        // Read until the two agree in time, since a server may be rating the player meanwhile.
+        let (mut audit, ratings, is_listed) = loop {
+            let (before, audit) = (ratings().await?, self.store.audit_ranks(player).await?);
+            let is_listed = self.store.player(player).await?.is_some_and(|player| !player.has_left());
+            if ratings().await?.iter().map(|last| last.game).eq(before.iter().map(|last| last.game)) {
+                break (audit, before, is_listed);
+            }
+        };
+        for last in &ratings {
+            audit_chain(&self.store, last).await?;
+            if is_listed {
+                audit.explain_rating(last);
+            }
+        }
         for game in audit.games() {
             let end = self.games.load_uncached(game).await?.position();
             end.finishes().iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));

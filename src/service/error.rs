@@ -22,6 +22,9 @@ pub(crate) enum Error {
     UnknownToken,
     #[error("you have no seat in this game")]
     NoSeat,
+    /// The player may not do that at this table.
+    #[error("{0}")]
+    NotAllowed(&'static str),
     #[error("a built-in pack cannot be deleted")]
     BuiltInPack,
     #[error(transparent)]
@@ -37,8 +40,9 @@ pub(crate) enum Error {
     VersionConflict { version: Version, game: Box<RawValue> },
     #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
-    #[error("the game is not finished, so it has no entries yet; ask again once it is, or ban its player")]
-    GameNotFinished,
+    /// With what follows from that.
+    #[error("the game is not finished, so {0}")]
+    GameNotFinished(&'static str),
     #[error("{0}")]
     RoomMismatch(String),
     #[error(transparent)]
@@ -70,6 +74,8 @@ pub(crate) enum Missing {
     Pack(String),
     #[error("there is no level {}", quoted(.0))]
     Level(String),
+    #[error("nobody has asked for a rematch of this game")]
+    Rematch,
     #[error("there is no kind {}", quoted(.0))]
     Kind(String),
     #[error("there is no game in JavaScript with the id {}", quoted(.0))]

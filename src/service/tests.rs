@@ -14,7 +14,6 @@ use crate::store::Access;
 use crate::store::scratch::Scratch;
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
-const TICK: Command = Command::Tick { idle_since: Timestamp(-1) };
 
 struct Rig {
     service: Service,
@@ -155,7 +154,7 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
             rig.service.games.run(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
         };
         let _ = tokio::join!(draw, rig.sweep());
-        rig.service.games.write(&live, None, TICK, None).await.unwrap();
+        rig.service.games.write(&live, None, Command::DEADLINES, None).await.unwrap();
         assert_eq!(live.position().move_count(), 1);
     }
 }
@@ -176,7 +175,7 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let live = rig.service.games.get(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
-    rig.service.games.write(&live, None, TICK, None).await.unwrap();
+    rig.service.games.write(&live, None, Command::DEADLINES, None).await.unwrap();
     assert_eq!(rig.entries(PeriodLength::All, date!(1970 - 01 - 01)).await, 1);
 }
 

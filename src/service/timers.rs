@@ -7,7 +7,7 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::games::{Command, Games};
+use super::games::Games;
 use super::limits::{Client, Limits};
 use super::{Clock, Error, Result, catching_panics};
 use crate::engine::{GameId, Timestamp};
@@ -71,6 +71,7 @@ impl Timers {
                 Ok(GAMES_PER_SWEEP..) => {}
                 Ok(_) => sleep_until(next_sweep).await,
                 Err(error) => {
+                    self.games.deadlines.note_outage(self.clock.now() + 5 * SWEEP_INTERVAL);
                     tracing::warn!(%error, "the timers are held up");
                     sleep_until(next_sweep + 4 * SWEEP_INTERVAL).await;
                 }
@@ -93,8 +94,7 @@ impl Timers {
     }
 
     async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {
-        let games = self.games.clone();
-        let tick = async move { games.write(&games.get(game).await?, None, Command::Tick { idle_since }, None).await };
+        let tick = self.games.clone().act_if_due(game, idle_since);
         match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
             // Past the timers' share, a large game or a busy script waits for the next sweep.
             Ok(_) | Err(Error::RateLimited { .. } | Error::ScriptBusy(_)) => Ok(()),

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 18] = [
+pub(super) const TABLES: [&str; 21] = [
     "players",
     "shared_options",
     "games",
@@ -29,6 +29,9 @@ pub(super) const TABLES: [&str; 18] = [
     "script_versions",
     "script_kinds",
     "script_files",
+    "match_seats",
+    "rating_changes",
+    "ratings",
 ];
 
 /// A script's files are up to 1 MiB each.
@@ -40,6 +43,8 @@ fn rows_per_statement(table: &str) -> usize {
 enum Value {
     Flag(Option<bool>),
     Number(Option<i64>),
+    /// As its bits, which can be hashed.
+    Real(Option<u64>),
     Text(Option<String>),
     Bytes(Option<Vec<u8>>),
     Id(Option<Uuid>),
@@ -51,6 +56,7 @@ macro_rules! values {
         let value = |(index, &kind): (usize, &&str)| match kind {
             "boolean" => $row.try_get(index).map(Value::Flag),
             "bigint" => $row.try_get(index).map(Value::Number),
+            "double precision" => $row.try_get(index).map(|real: Option<f64>| Value::Real(real.map(f64::to_bits))),
             "bytea" => $row.try_get(index).map(Value::Bytes),
             "uuid" => $row.try_get(index).map(Value::Id),
             _ => $row.try_get(index).map(Value::Text),
@@ -166,6 +172,7 @@ impl<P: FnMut(u64, u64)> Copier<P> {
                     match value {
                         Value::Flag(value) => row.push_bind(value),
                         Value::Number(value) => row.push_bind(value),
+                        Value::Real(bits) => row.push_bind(bits.map(f64::from_bits)),
                         Value::Text(value) => row.push_bind(value),
                         Value::Bytes(value) => row.push_bind(value),
                         Value::Id(value) => row.push_bind(value),

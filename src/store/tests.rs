@@ -34,6 +34,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
         created_at: Timestamp(0),
     };
     let record = GameRecord {
+        seating: Seating::Open,
         origin,
         kind: "test".into(),
         rules: 1,

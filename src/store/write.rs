@@ -1,14 +1,14 @@
 //! Every kind of write, and the statements that each runs.
 
 use super::connection::Connection;
-use super::games::{appends, set_aside};
+use super::games::{appends, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
     Append, Effect, Name, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, ScriptChange, packs,
     ranks, scripts,
 };
-use crate::engine::{Finish, GameId, PlayerId};
+use crate::engine::{Finish, GameId, PlayerId, Timestamp};
 
 /// Something to store, whole or not at all.
 #[derive(Clone, Debug)]
@@ -25,7 +25,9 @@ pub(crate) enum Write {
     /// Takes a finished game's entries off their leaderboards.
     Strike(GameId, Vec<Finish>),
     Postpone(Postponement),
-    /// Takes a game out of its room.
+    /// A matched player has asked again, at that time.
+    RenewMatchSeat(GameId, PlayerId, Timestamp),
+    /// Takes a game out of its room, its match or its rematch.
     FreeRoom(GameId),
     /// Changes the script with this id.
     Script(String, ScriptChange),
@@ -84,6 +86,7 @@ impl Write {
             Self::Skeletons(computed) => skeletons::put(connection, computed).await,
             Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
             Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
+            Self::RenewMatchSeat(game, player, at) => seating::renew_match_seat(connection, *game, *player, *at).await,
             Self::FreeRoom(game) => set_aside::free_room(connection, *game).await,
             Self::Script(kind, change) => scripts::change(connection, kind, change).await,
             Self::PutPack(pack, levels) => packs::put(connection, pack, levels).await,

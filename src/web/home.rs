@@ -41,6 +41,7 @@ pub(super) async fn show(
             h1 { "Your move." }
             p.muted { "Pick a game and play at once, with no sign-up. Every result is ranked, and one click from its replay." }
         }
+        div #your-games hidden {}
         div.games { @for card in cards { (card) } }
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
@@ -48,7 +49,7 @@ pub(super) async fn show(
             }
         }
     };
-    Ok(Page::new("Play, rank, replay", body))
+    Ok(Page::new("Play, rank, replay", body).with_script("/assets/home-page.js"))
 }
 
 fn card(kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardPage>) -> Markup {

@@ -97,8 +97,10 @@ pub(super) async fn show(
     let body = html! {
         div.row.spread { h1 { (info.title) } a.button.primary href={ "/play/" (info.kind) (level) } { "Play" } }
         div.row.spread {
-            nav.tabs aria-label="Period" {
-                @for (other, text) in PeriodLength::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) { (parts::tab(text, &choice(per, other, None), other == length)) }
+            @if !info.board.is_all_time_only {
+                nav.tabs aria-label="Period" {
+                    @for (other, text) in PeriodLength::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) { (parts::tab(text, &choice(per, other, None), other == length)) }
+                }
             }
             @if !info.board.sums_games {
                 nav.tabs aria-label="Entries" {

@@ -31,10 +31,19 @@ pub(super) async fn show(
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
     let recent = games.list(&filter, None, None, PLOTTED_GAMES).await?.items;
-    let kinds = kinds.current().await?;
+    let (kinds, mut rated) = (kinds.current().await?, Vec::new());
+    for now in rankings.ratings(player.id, None, LISTED_GAMES).await?.items {
+        let points = rankings.recent_points(player.id, &now, PLOTTED_GAMES as u32).await?;
+        rated.extend(
+            kinds.iter().find(|kind| kind.about().id == now.kind).map(|kind| (kind.about().name, now.rating, points)),
+        );
+    }
     let body = html! {
         div.row { h1 { bdi { (player.name.shown) } } @if player.bot { span.badge { "bot" } } }
         div #account data-owner=(player.id) hidden {}
+        @for (name, rating, points) in &rated {
+            section.card.stack { h2 { "Rating in " (name) ": " (parts::number(*rating)) } (plot::ratings(points)) }
+        }
         // A puzzle's score is not what it is ranked by.
         @for kind in kinds.iter().filter(|kind| kind.levels().is_err()) {
             @let scores: Vec<_> = recent.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();

@@ -37,6 +37,7 @@ pub(crate) enum EntryType {
     Assist,
     Resign,
     Abandon,
+    Leave,
 }
 
 /// One entry of a game's history.
@@ -64,6 +65,7 @@ impl From<&Entry> for LogEntry {
             Action::Undo(count) => (EntryType::Undo, None, Some(*count)),
             Action::Redo(count) => (EntryType::Redo, None, Some(*count)),
             Action::Join(_) => (EntryType::Join, None, None),
+            Action::Leave => (EntryType::Leave, None, None),
             Action::Assist => (EntryType::Assist, None, None),
             Action::Resign => (EntryType::Resign, None, None),
             Action::Abandon => (EntryType::Abandon, None, None),

@@ -6,7 +6,8 @@ use serde::{Deserialize, Serialize};
 
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
-    Action, AnyKind, Catalog, Entry, Game, Origin, Outcome, Position, Replay, Seed, Timestamp, Visibility, json,
+    Action, AnyKind, By, Catalog, Entry, Game, Origin, Outcome, PlayerId, Position, Replay, Seed, Timestamp,
+    Visibility, json,
 };
 
 /// A game whose export holds.
@@ -89,7 +90,8 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
     if export.seed_chosen && kind.about().has_secrets {
         return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
     }
-    let creator = export.players.first().and_then(|first| first.id).ok_or("`players` lacks the game's creator")?;
+    // The log names nobody, and whoever has left is not in `players`, so every player gets the same id.
+    let creator = PlayerId::default();
     let origin =
         Origin { id: export.id, seed, seed_chosen: export.seed_chosen, creator, created_at: Timestamp(i64::MIN) };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
@@ -98,7 +100,7 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
         (Replay::new(game.clone()).map_err(|fault| fault.to_string())?, MovesInEffect::default());
     for (logged, version) in export.log.iter().zip(1..) {
         same("version", &logged.version, &version)
-            .and_then(|()| entry_of(logged, &export.players))
+            .and_then(|()| entry_of(logged))
             .and_then(|entry| replay.perform_recorded(entry))
             .map(|entry| in_effect.follow(&entry.action))
             .map_err(|cause| format!("entry {version} of `log`: {cause}"))?;
@@ -131,14 +133,13 @@ pub(crate) fn read(file: &[u8]) -> Result<Export, String> {
     }
 }
 
-fn entry_of(logged: &LogEntry, players: &[Seated]) -> Result<Entry, String> {
+fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
     let action = match (logged.r#type, &logged.r#move, logged.count) {
         (EntryType::Move, Some(step), None) => Action::Move(step.clone()),
         (EntryType::Undo, None, Some(count)) => Action::Undo(count),
         (EntryType::Redo, None, Some(count)) => Action::Redo(count),
-        (EntryType::Join, None, None) => {
-            Action::Join(logged.seat.and_then(|seat| players.get(seat)).ok_or("its seat is not in `players`")?.id)
-        }
+        (EntryType::Join, None, None) => Action::Join((logged.by != By::Bot).then(PlayerId::default)),
+        (EntryType::Leave, None, None) => Action::Leave,
         (EntryType::Assist, None, None) => Action::Assist,
         (EntryType::Resign, None, None) => Action::Resign,
         (EntryType::Abandon, None, None) => Action::Abandon,
@@ -163,7 +164,7 @@ fn same_moves(export: &Export, in_effect: &MovesInEffect, game: &Game) -> Result
 fn same_players(players: &[Seated], end: &Position) -> Result<(), String> {
     let claimed: Vec<_> = players.iter().map(|player| (player.seat, player.server_bot)).collect();
     let seated: Vec<_> = end.occupants().map(|occupant| occupant.is_none()).enumerate().collect();
-    if claimed != seated {
+    if claimed != seated || players.iter().any(|player| player.id.is_none() != player.server_bot) {
         return Err("the seats and server bots in `players` are not those of the log".into());
     }
     Ok(())

@@ -33,6 +33,8 @@ pub(crate) enum Action {
     Assist,
     Resign,
     Abandon,
+    /// The entry's seat at a waiting table is freed, and the later ones move up.
+    Leave,
 }
 
 /// One item of a game's history.

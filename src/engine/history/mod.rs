@@ -9,5 +9,6 @@ pub(super) mod refusal;
 pub(super) mod replay;
 pub(super) mod seed;
 pub(super) mod status;
+mod tree_search;
 mod undo_index;
 pub(super) mod visibility;

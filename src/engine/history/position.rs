@@ -56,8 +56,12 @@ pub(crate) struct Position {
     progress: Progress,
     /// `None` until every seat is taken.
     state: Option<Box<dyn AnyState>>,
+    /// A snapshot ends with a 1 if so.
+    has_creator_left: bool,
     /// No snapshot needs it, since a game's last entry is always played again.
     resigner: Option<Seat>,
+    /// One bit for each seat that has moved since the snapshot that this was rebuilt from.
+    movers: u16,
 }
 
 /// The entries that [`Position::rebuild`] needs to reach `version`.
@@ -70,8 +74,16 @@ impl Position {
     /// Version 0.
     pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
         let updated_at = game.origin.created_at;
-        let mut position =
-            Self { game, version: 0, updated_at, progress: Progress::default(), state: None, resigner: None };
+        let mut position = Self {
+            game,
+            version: 0,
+            updated_at,
+            progress: Progress::default(),
+            state: None,
+            has_creator_left: false,
+            resigner: None,
+            movers: 0,
+        };
         position.start_if_full()?;
         Ok(position)
     }
@@ -90,13 +102,22 @@ impl Position {
     fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, ReplayError> {
         let unreadable = || Damaged(format!("the snapshot at version {} cannot be read", entry.version));
         let saved = entry.snapshot.as_deref().ok_or_else(unreadable)?;
-        let (progress, saved_state): (Progress, Option<&[u8]>) =
-            postcard::from_bytes(saved).map_err(|_| unreadable())?;
+        let ((progress, saved_state), ending): ((Progress, Option<&[u8]>), _) =
+            postcard::take_from_bytes(saved).map_err(|_| unreadable())?;
         let state = match saved_state {
             Some(saved) => Some(game.setup.clone().restore(saved)?.ok_or_else(unreadable)?),
             None => None,
         };
-        Ok(Self { game: game.clone(), version: entry.version, updated_at: entry.at, progress, state, resigner: None })
+        Ok(Self {
+            game: game.clone(),
+            version: entry.version,
+            updated_at: entry.at,
+            progress,
+            state,
+            has_creator_left: ending == [1],
+            resigner: None,
+            movers: 0,
+        })
     }
 
     /// A copy to play on, without the last move's events.
@@ -133,7 +154,9 @@ impl Position {
 
     pub(crate) fn snapshot(&self) -> Box<[u8]> {
         let parts = (&self.progress, self.state().map(AnyState::save));
-        postcard::to_stdvec(&parts).expect("plain numbers can be serialised").into()
+        let mut snapshot = postcard::to_stdvec(&parts).expect("plain numbers can be serialised");
+        snapshot.extend(self.has_creator_left.then_some(1));
+        snapshot.into()
     }
 
     /// Checks an undo or redo, and says where it leads. Any other action leads nowhere.
@@ -179,6 +202,7 @@ impl Position {
             Action::Move(step) => self.play(step, entry)?,
             Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
             Action::Join(player) => self.seat(*player)?,
+            Action::Leave => self.free_seat(entry.seat)?,
             Action::Assist => self.progress.assisted = true,
             Action::Resign => self.resign(entry.seat)?,
             Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
@@ -203,6 +227,7 @@ impl Position {
         })?;
         self.progress.outcome = state.outcome();
         self.progress.undo_index.push(self.version + 1);
+        self.movers |= entry.seat.map_or(0, |seat| 1 << seat);
         self.progress.redo_end = None;
         self.progress.assisted |= entry.by == By::Autoplay;
         Ok(())
@@ -223,6 +248,21 @@ impl Position {
         }
         self.progress.joined.push(player);
         Ok(self.start_if_full().inspect_err(|_| _ = self.progress.joined.pop())?)
+    }
+
+    fn free_seat(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
+        if self.state.is_some() {
+            return Err(Refusal::Started);
+        }
+        let seat = seat.filter(|&seat| seat < self.occupants().count()).ok_or(Refusal::SeatIsOut)?;
+        match seat.checked_sub(usize::from(!self.has_creator_left)) {
+            Some(index) => _ = self.progress.joined.remove(index),
+            None => self.has_creator_left = true,
+        }
+        if self.occupants().flatten().count() == 0 {
+            self.progress.outcome = Some(Outcome::Abandoned);
+        }
+        Ok(())
     }
 
     fn start_if_full(&mut self) -> Result<(), Fault> {
@@ -263,8 +303,13 @@ impl Position {
         self.progress.outcome
     }
 
-    pub(super) fn resigner(&self) -> Option<Seat> {
+    pub(crate) fn resigner(&self) -> Option<Seat> {
         self.resigner
+    }
+
+    /// Taken to be so in a game that is past its first snapshot, which does not say who has moved.
+    pub(crate) fn has_every_seat_moved(&self) -> bool {
+        self.version > SNAPSHOT_EVERY || self.movers.count_ones() as usize == self.game.seats()
     }
 
     pub(crate) fn move_count(&self) -> u32 {
@@ -286,7 +331,8 @@ impl Position {
 
     /// Who sits in each seat that is taken; `None` is a server bot.
     pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<PlayerId>> {
-        std::iter::once(Some(self.game.origin.creator)).chain(self.progress.joined.iter().copied())
+        let creator = (!self.has_creator_left).then_some(Some(self.game.origin.creator));
+        creator.into_iter().chain(self.progress.joined.iter().copied())
     }
 }
 

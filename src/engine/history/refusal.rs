@@ -20,6 +20,8 @@ pub(crate) enum Refusal {
     NothingToRedo(u32),
     #[error("this game has no undo or redo, as it is for several players or has secrets")]
     UndoNotAllowed,
+    #[error("the game has started, so nobody can leave it; resign instead")]
+    Started,
     #[error("every seat is taken")]
     RoomFull,
     #[error("the history holds its limit of {MAX_ENTRIES} entries; the game can still be resigned")]
@@ -42,6 +44,7 @@ impl Refusal {
             Self::NothingToUndo(_) => "nothing_to_undo",
             Self::NothingToRedo(_) => "nothing_to_redo",
             Self::UndoNotAllowed => "undo_not_allowed",
+            Self::Started => "game_started",
             Self::RoomFull => "room_full",
             Self::LogFull => "log_full",
             Self::OutOfTime => "out_of_time",

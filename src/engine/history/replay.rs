@@ -64,6 +64,7 @@ impl Position {
                 by == if player.is_some() { By::Player } else { By::Bot }
                     && entry.seat == Some(self.occupants().count())
             }
+            (Action::Leave, by) => matches!(by, By::Player | By::Timeout) && occupant.is_some(),
             (Action::Move(_), By::Bot) => occupant == Some(None),
             (Action::Move(_), By::Timeout) => {
                 self.game().setup.turn_time().is_some() && !self.game().about().forfeits_on_timeout

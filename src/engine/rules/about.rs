@@ -19,6 +19,7 @@ pub struct About {
     pub(crate) has_chance: bool,
     pub(crate) has_secrets: bool,
     pub(crate) has_secret_moves: bool,
+    pub(crate) has_ratings: bool,
     /// The server's seed shows from the start.
     pub(crate) has_open_seed: bool,
     /// Whether a player who is alone may undo, and ask for hints and autoplay.
@@ -46,6 +47,7 @@ impl About {
             has_chance: false,
             has_secrets: false,
             has_secret_moves: false,
+            has_ratings: false,
             has_open_seed: false,
             allows_help: true,
             lists_moves: true,
@@ -95,6 +97,12 @@ impl About {
     /// finished, only the seat that made a move is shown it. Implies [`About::with_secrets`].
     pub const fn with_secret_moves(self) -> Self {
         Self { has_secret_moves: true, ..self.with_secrets() }
+    }
+
+    /// Has the players of a game for several rated by its [`Rules::places`](crate::Rules::places), on the
+    /// leaderboard `ID.rating`.
+    pub const fn with_ratings(self) -> Self {
+        Self { has_ratings: true, ..self }
     }
 
     /// Sets how a move is written, and the rules in a few sentences, of which the home page shows the first.

@@ -72,13 +72,14 @@ pub struct Leaderboard {
     pub(crate) title: String,
     pub(crate) metrics: &'static [Metric],
     pub(crate) sums_games: bool,
+    pub(crate) is_all_time_only: bool,
     pub(crate) level: Option<String>,
 }
 
 impl Leaderboard {
     /// A board of single games, ordered by `metrics`, the most important first.
     pub fn of_games(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
-        Self { title: title.into(), metrics, sums_games: false, level: None }
+        Self { title: title.into(), metrics, sums_games: false, is_all_time_only: false, level: None }
     }
 
     /// A board of players, ordered by the sums of `metrics` over their games.

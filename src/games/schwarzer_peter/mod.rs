@@ -53,7 +53,7 @@ pub enum Event {
 
 impl Rules for SchwarzerPeter {
     const ABOUT: About =
-        About::new("schwarzer-peter", "Schwarzer Peter").seats(2, 4).with_chance().with_secrets().help(
+        About::new("schwarzer-peter", "Schwarzer Peter").seats(2, 4).with_chance().with_secrets().with_ratings().help(
             "draw:I, or just I, takes card number I, counted from 0, of the shuffled hand on offer",
             "Old Maid for two to four: pair off your cards, and do not be left with Peter. \
              On your turn, draw a card unseen from the nearest seat before you that has cards. \

@@ -12,8 +12,10 @@ mod moves;
 mod openapi;
 mod operations;
 mod players;
+mod ratings;
 mod rooms;
 mod scripts;
+mod tables;
 
 use axum::Router;
 use utoipa::OpenApi;
@@ -38,10 +40,12 @@ pub(super) fn routers(has_admin: bool) -> Routers {
         games::routes(),
         moves::routes(),
         rooms::routes(),
+        tables::routes(),
         help::routes(),
         history::routes(),
         events::routes(),
         leaderboards::routes(),
+        ratings::routes(),
         levels::routes(),
         scripts::routes(),
     ];

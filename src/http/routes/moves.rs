@@ -53,7 +53,7 @@ impl FromRequestParts<App> for SeatedPlayer {
 }
 
 impl SeatedPlayer {
-    async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
+    pub(super) async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
         let game = self.games.run(&self.live, self.caller.player()?, command, version).await?;
         Ok(self.format.show(&self.games, &game).await)
     }

@@ -31,6 +31,7 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
             "version_conflict",
             "game_not_finished",
             "game_waiting",
+            "game_started",
             "not_your_turn",
             "nothing_to_undo",
             "nothing_to_redo",

@@ -9,7 +9,7 @@ use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
 use tokio::sync::Notify;
 
 use crate::engine::{GameId, Position};
-use crate::store::LevelPlace;
+use crate::store::{LevelPlace, Seating};
 
 pub(crate) const CACHE_BYTES: u64 = 110 << 20;
 /// What a game takes in memory apart from its options, roughly.
@@ -17,14 +17,15 @@ const BYTES_PER_GAME: u64 = 800;
 
 /// Where a game is played, which its rules know nothing of.
 #[derive(Clone, Default)]
-pub(crate) struct RoomAndLevel {
+pub(crate) struct Placement {
     pub(super) room: Option<String>,
+    pub(super) seating: Seating,
     pub(super) level: Option<Box<LevelPlace>>,
 }
 
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
-    pub(super) place: RoomAndLevel,
+    pub(super) place: Placement,
     position: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
     pub(super) write_lock: Arc<tokio::sync::Mutex<()>>,
@@ -32,7 +33,7 @@ pub(crate) struct LiveGame {
 }
 
 impl LiveGame {
-    pub(super) fn new(position: Arc<Position>, place: RoomAndLevel) -> Arc<Self> {
+    pub(super) fn new(position: Arc<Position>, place: Placement) -> Arc<Self> {
         Arc::new(Self { place, position: Mutex::new(position), write_lock: Arc::default(), changed: Notify::new() })
     }
 

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Rejected};
 use super::draft::Draft;
-use super::expiry_and_clocks::summary;
-use super::{GameView, Games, LiveGame};
+use super::server_moves::Choice;
+use super::{GameView, Games, LiveGame, Placement};
 use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
 use crate::scripts::Purpose;
 use crate::service::limits::{Resource, cancel_safe, costs, permit};
@@ -15,7 +15,7 @@ use crate::service::{Error, Result};
 use crate::store::{Effect, Plan, Player, StoreError};
 
 /// How long a write that keeps losing to other servers is tried again.
-const RETRYING_TIME: Duration = Duration::from_secs(10);
+pub(super) const RETRYING_TIME: Duration = Duration::from_secs(10);
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
@@ -25,13 +25,21 @@ pub(crate) enum Command {
     Resign,
     Join(Identity),
     AddBot,
+    /// Frees that seat at a waiting table, or else the player's own.
+    Leave(Option<u64>),
     /// Records a hint, with the solution that it comes from if that is new.
     Hint(Option<Plan>),
     Autoplay(Batch, Option<Plan>),
     /// Whatever the game's deadlines call for.
     Tick {
         idle_since: Timestamp,
+        choice: Option<Choice>,
     },
+}
+
+impl Command {
+    /// A tick that neither expires the game nor brings a move.
+    pub(in crate::service) const DEADLINES: Self = Self::Tick { idle_since: Timestamp(i64::MIN), choice: None };
 }
 
 /// How many moves an undo or redo covers.
@@ -70,6 +78,10 @@ impl Games {
         command: Command,
         expected: Option<u64>,
     ) -> Result<GameView> {
+        // So that a late move finds the game forfeited, whether or not the timers have come by.
+        if self.deadlines.is_past_forfeit(&live.position(), || self.clock.now()) {
+            Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
+        }
         let written = self.write(live, Some(player.id), command, expected).await?;
         self.view_after(live, written, player).await
     }
@@ -129,10 +141,12 @@ impl Games {
             if is_done_already {
                 return Ok(Written::Done { position: before, batch: None });
             }
-            let draft = self.apply_command(&before, seat, command).await?;
-            let (applied, rejected, listing) = (draft.entries.len(), draft.rejected(), summary(&draft.position));
+            let draft = self.apply_command(&before, &live.place, seat, command).await?;
+            let (applied, rejected, listing) =
+                (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
             // A tick is stored even if nothing was due, so that the timers stop finding the game.
-            let is_relisted = matches!(command, Command::Tick { .. }) || listing != summary(&before);
+            let is_relisted =
+                matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
             let (append, position) = draft.into_append(is_relisted.then_some(listing), &live.place);
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
@@ -153,7 +167,13 @@ impl Games {
         }
     }
 
-    async fn apply_command(&self, before: &Position, seat: Option<Seat>, command: &Command) -> Result<Draft> {
+    async fn apply_command(
+        &self,
+        before: &Position,
+        place: &Placement,
+        seat: Option<Seat>,
+        command: &Command,
+    ) -> Result<Draft> {
         let mut draft = Draft::new(before.fork(), self.clock.now());
         if let Command::Hint(Some(plan)) | Command::Autoplay(_, Some(plan)) = command {
             draft.effects.push(Effect::Plan(plan.clone()));
@@ -173,7 +193,10 @@ impl Games {
                 return Err(Error::invalid("add_bot: this game's rules give the server no way to choose a move"));
             }
             Command::AddBot => return Box::pin(self.run_rules(draft, |draft| draft.seat(None))).await,
-            Command::Tick { idle_since } => return Box::pin(self.tick(draft, *idle_since)).await,
+            Command::Tick { idle_since, choice } => {
+                return Box::pin(self.tick(draft, place, *idle_since, choice.as_ref())).await;
+            }
+            Command::Leave(wanted) => return super::seats::leave(draft, place, seat, *wanted),
             Command::Undo(count) => Action::Undo(count.of(before.move_count())),
             Command::Redo(count) => Action::Redo(count.of(before.redo_count())),
             Command::Resign => Action::Resign,

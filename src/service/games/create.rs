@@ -6,9 +6,9 @@ use serde_json::value::RawValue;
 
 use super::Games;
 use super::batch::Batch;
-use super::cache::{LiveGame, RoomAndLevel};
+use super::cache::{LiveGame, Placement};
 use super::draft::Draft;
-use super::expiry_and_clocks::summary;
+use super::matching::SEAT_LAPSE;
 use super::variants::stored_form;
 use super::view::GameView;
 use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
@@ -16,7 +16,7 @@ use crate::scripts::Purpose;
 use crate::service::limits::{Resource, costs, permit};
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
-use crate::store::{GameRecord, NewGame, StoreError, Write};
+use crate::store::{GameRecord, NewGame, Seating, StoreError, Write};
 
 pub(crate) struct GameRequest {
     pub(crate) kind: Arc<dyn AnyKind>,
@@ -29,7 +29,9 @@ pub(crate) struct GameRequest {
 impl Games {
     pub(crate) async fn create(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
         let (game, place) = self.plan_game(creator, request).await?;
-        self.open_game(creator, game, place, request.moves.as_ref()).await?.ok_or_else(|| StoreError::Conflict.into())
+        self.open_game(creator, game, place, request.moves.as_ref(), 0)
+            .await?
+            .ok_or_else(|| StoreError::Conflict.into())
     }
 
     /// Checks a request, and gives the game that it describes.
@@ -37,7 +39,7 @@ impl Games {
         &self,
         creator: &Identity,
         request: &GameRequest,
-    ) -> Result<(Arc<Game>, RoomAndLevel)> {
+    ) -> Result<(Arc<Game>, Placement)> {
         let about = request.kind.about();
         if request.seed.is_some() && about.has_secrets {
             return Err(Error::invalid(format!(
@@ -53,27 +55,33 @@ impl Games {
             creator: creator.player().id,
             created_at: self.clock.now(),
         };
-        Ok((variant.game(origin), RoomAndLevel { room: None, level: level.map(Box::new) }))
+        Ok((variant.game(origin), Placement { level: level.map(Box::new), ..Placement::default() }))
     }
 
-    /// Stores a planned game; `None` if its room has a game already.
+    /// Stores a planned game; `None` if its room, its match or its rematch has a game already.
     pub(super) async fn open_game(
         &self,
         creator: &Identity,
         game: Arc<Game>,
-        place: RoomAndLevel,
+        place: Placement,
         moves: Option<&Batch>,
+        bots: usize,
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
         let start = self.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
         draft.add_player(creator);
+        if bots > 0 {
+            draft = Box::pin(self.run_rules(draft, move |draft| (0..bots).try_for_each(|_| draft.seat(None)))).await?;
+        }
+        draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
         if let Some(batch) = moves.cloned() {
             costs::reserve_snapshots(draft.position.size(), batch.len()).await?;
             draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
-        let (applied, rejected) = (draft.entries.len(), draft.rejected());
+        let (applied, rejected, summary) =
+            (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
         let (first, position) = draft.into_append(None, &place);
         let record = GameRecord {
             origin: game.origin.clone(),
@@ -81,14 +89,10 @@ impl Games {
             rules: game.about().version,
             options: stored_form(game.options.get()),
             room: place.room.clone(),
+            seating: place.seating,
             level: place.level.clone(),
         };
-        let new_game = Write::NewGame(Box::new(NewGame {
-            record,
-            options: game.options.clone(),
-            summary: summary(&position),
-            first,
-        }));
+        let new_game = Write::NewGame(Box::new(NewGame { record, options: game.options.clone(), summary, first }));
 
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);

@@ -3,11 +3,11 @@
 use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Rejected};
-use super::cache::RoomAndLevel;
+use super::cache::Placement;
 use crate::engine::{Action, By, Entry, MoveText, Outcome, Position, Refusal, Seat, Timestamp};
 use crate::service::limits::costs;
 use crate::service::players::Identity;
-use crate::store::{Append, Effect, Plan, Summary};
+use crate::store::{Append, Effect, Plan, Seating, Summary};
 
 /// How long a script may work on one batch. Rules in Rust play the largest in far less.
 pub(in crate::service) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
@@ -18,12 +18,14 @@ pub(super) struct Draft {
     /// Why the batch stopped before its end.
     refusal: Option<Refusal>,
     pub(super) effects: Vec<Effect>,
+    /// At a matched table that waits: when its next seat lapses, which its history does not tell.
+    pub(super) next_lapse: Option<Timestamp>,
     at: Timestamp,
 }
 
 impl Draft {
     pub(super) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), at }
+        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at }
     }
 
     /// Adds an entry. An undo or redo needs the position that it leads to as `target`.
@@ -50,6 +52,14 @@ impl Draft {
         let Some(joiner) = joiner else { return self.record(Action::Join(None), seat, By::Bot, None) };
         self.add_player(joiner);
         self.record(Action::Join(Some(joiner.player().id)), seat, By::Player, None)
+    }
+
+    /// Frees a seat at a waiting table.
+    pub(super) fn free_seat(&mut self, seat: Seat, by: By) -> Result<(), Refusal> {
+        let player = self.position.occupants().nth(seat).flatten();
+        self.record(Action::Leave, Some(seat), by, None)?;
+        self.effects.extend(player.map(Effect::FreeSeat));
+        Ok(())
     }
 
     /// Ends the game as of its last entry.
@@ -86,16 +96,22 @@ impl Draft {
     }
 
     /// What to store. `summary` is `None` if the game is listed as before.
-    pub(super) fn into_append(self, summary: Option<Summary>, place: &RoomAndLevel) -> (Append, Position) {
-        let Self { position, entries, mut effects, .. } = self;
+    pub(super) fn into_append(self, summary: Option<Summary>, place: &Placement) -> (Append, Position) {
+        let Self { position, entries, mut effects, at, .. } = self;
+        if let Seating::Match(key) = place.seating {
+            let seated =
+                effects.iter().find_map(|effect| if let Effect::Seat(player) = effect { Some(*player) } else { None });
+            effects.extend(seated.map(|player| Effect::MatchSeat(player, key, at)));
+            effects.extend(position.outcome().map(|_| Effect::EndMatch));
+        }
         if let Some(outcome) = position.outcome() {
             let won_level = place.level.as_ref().filter(|_| outcome == Outcome::Won);
             let player = position.game().origin.creator;
             effects.extend(won_level.map(|level| Effect::Solved { player, level: level.id.clone() }));
             effects.extend(position.help().assisted.then(|| Effect::Plan(Plan::default())));
-            let finishes = position.finishes();
-            costs::charge_for_entries(finishes.len());
-            effects.extend(finishes.into_iter().map(Effect::Rank));
+            let (finishes, rated) = (position.finishes(), position.rated());
+            costs::charge_for_entries(finishes.len() + rated.as_ref().map_or(0, |rated| rated.places.len()));
+            effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));
         }
         let (game, after) = (position.game().origin.id, position.version() - entries.len() as u32);
         (Append { game, after, entries, updated_at: position.updated_at(), summary, effects }, position)

@@ -1,65 +1,114 @@
 //! When the server acts in a game by itself, and what it does: expiry, turn clocks and bots' moves. Every
-//! deadline follows from the game's history and is stored with it, so a restart forgets none.
+//! deadline is stored with its game, so a restart forgets none.
 
+use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
-use super::Games;
 use super::draft::Draft;
-use crate::engine::{Action, By, Chance, Position, Refusal, Status, Timestamp};
+use super::server_moves::Choice;
+use super::{Games, Placement};
+use crate::engine::{Action, By, Chance, Position, Status, Timestamp};
 use crate::service::{Error, Result};
-use crate::store::Summary;
+use crate::store::{Seating, Summary};
 
 /// Long enough for people to follow what a bot does.
 const BOT_PAUSE: Duration = Duration::from_millis(400);
 /// How long a game waits for its seats to be taken.
 const WAITING_TIME: Duration = Duration::from_secs(3600);
 
-pub(super) fn summary(position: &Position) -> Summary {
-    Summary { status: position.status(), wake_at: next_deadline(position).map(|(time, _)| time) }
+/// What the server next does in a game.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Duty {
+    Abandon,
+    Forfeit,
+    Move(By),
 }
 
-/// When the server will act for the seat on turn, unless its player moves.
+pub(crate) struct Deadlines {
+    /// Since when this server has been able to take moves.
+    available_since: AtomicI64,
+}
+
+impl Deadlines {
+    pub(super) fn since(start: Timestamp) -> Self {
+        Self { available_since: start.0.into() }
+    }
+
+    /// Says that no move could have been stored just before `now`.
+    pub(in crate::service) fn note_outage(&self, now: Timestamp) {
+        self.available_since.fetch_max(now.0, Relaxed);
+    }
+
+    pub(super) fn summary(&self, position: &Position, next_lapse: Option<Timestamp>) -> Summary {
+        let next_lapse = next_lapse.filter(|_| position.status() == Status::Waiting);
+        let wake_at = self.next(position).map(|(time, _)| time).into_iter().chain(next_lapse).min();
+        Summary { status: position.status(), wake_at }
+    }
+
+    /// The end of the turn under way. A seat that would have forfeited while the server was away gets a full turn.
+    pub(super) fn end_of_turn(&self, position: &Position) -> Option<Timestamp> {
+        let (deadline, since) = (turn_deadline(position)?, Timestamp(self.available_since.load(Relaxed)));
+        let is_excused = position.game().about().forfeits_on_timeout && deadline <= since;
+        Some(if is_excused { since + position.game().setup.turn_time()? } else { deadline })
+    }
+
+    pub(super) fn is_past_forfeit(&self, position: &Position, now: impl FnOnce() -> Timestamp) -> bool {
+        matches!(self.next(position), Some((time, Duty::Forfeit)) if time <= now())
+    }
+
+    pub(super) fn due(&self, position: &Position, now: Timestamp) -> Option<Duty> {
+        self.next(position).filter(|&(time, _)| time <= now).map(|(_, duty)| duty)
+    }
+
+    fn next(&self, position: &Position) -> Option<(Timestamp, Duty)> {
+        if position.status() == Status::Waiting {
+            return Some((position.game().origin.created_at + WAITING_TIME, Duty::Abandon));
+        }
+        match position.occupants().nth(position.turn()?)? {
+            None => Some((position.updated_at() + BOT_PAUSE, Duty::Move(By::Bot))),
+            Some(_) if position.game().about().forfeits_on_timeout => {
+                Some((self.end_of_turn(position)?, Duty::Forfeit))
+            }
+            Some(_) => Some((self.end_of_turn(position)?, Duty::Move(By::Timeout))),
+        }
+    }
+}
+
+/// The end of a position's turn, by its history alone.
 pub(super) fn turn_deadline(position: &Position) -> Option<Timestamp> {
     position.turn().and(position.game().setup.turn_time()).map(|time| position.updated_at() + time)
 }
 
-/// When the server next acts in a game, and as whom.
-fn next_deadline(position: &Position) -> Option<(Timestamp, By)> {
-    if position.status() == Status::Waiting {
-        return Some((position.game().origin.created_at + WAITING_TIME, By::Timeout));
-    }
-    match position.occupants().nth(position.turn()?)? {
-        None => Some((position.updated_at() + BOT_PAUSE, By::Bot)),
-        Some(_) => Some((turn_deadline(position)?, By::Timeout)),
-    }
-}
-
 impl Games {
     /// Does what is due, which may be nothing, since the game may have moved on after the sweep found it.
-    pub(super) async fn tick(&self, mut draft: Draft, idle_since: Timestamp) -> Result<Draft> {
+    pub(super) async fn tick(
+        &self,
+        mut draft: Draft,
+        place: &Placement,
+        idle_since: Timestamp,
+        choice: Option<&Choice>,
+    ) -> Result<Draft> {
         let (before, now) = (draft.position.fork(), self.clock.now());
-        if before.updated_at() <= idle_since {
-            return Ok(draft.abandon().map(|()| draft)?);
-        }
-        let Some((_, by)) = next_deadline(&before).filter(|&(time, _)| time <= now) else { return Ok(draft) };
-        if by == By::Bot || !before.game().about().forfeits_on_timeout {
-            match self.run_rules(draft, move |draft| play_for_seat(draft, by)).await {
+        let (seat, is_scripted) = (before.turn(), before.game().is_scripted());
+        let duty =
+            if before.updated_at() <= idle_since { Some(Duty::Abandon) } else { self.deadlines.due(&before, now) };
+        let (step, by) = match (duty, choice) {
+            (None, _) if matches!(place.seating, Seating::Match(_)) => return self.free_lapsed_seats(draft).await,
+            (Some(Duty::Abandon), _) => return Ok(draft.abandon().map(|()| draft)?),
+            (Some(Duty::Forfeit), _) => (None, By::Timeout),
+            (Some(Duty::Move(by)), _) if !is_scripted => (before.random_move(&mut Chance::new(rand::random(), 0)), by),
+            (Some(Duty::Move(by)), Some(choice)) if choice.version == before.version() => (choice.step.clone(), by),
+            _ => return Ok(draft),
+        };
+        if let Some(step) = step {
+            match self.run_rules(draft, move |draft| draft.record(Action::Move(step), seat, by, None)).await {
                 Err(Error::Refused(_) | Error::ScriptFailed(_)) => {}
                 played => return played,
             }
         }
         // A script's seat forfeits. In Rust, a game in which no move can be made is nobody's loss.
-        let forfeiter = before.turn().filter(|_| before.game().is_scripted());
         let mut draft = Draft::new(before, now);
-        match forfeiter {
-            Some(seat) => draft.record(Action::Resign, Some(seat), By::Timeout, None)?,
-            None => draft.abandon()?,
-        }
+        if is_scripted { draft.record(Action::Resign, seat, By::Timeout, None) } else { draft.abandon() }?;
         Ok(draft)
     }
-}
-
-fn play_for_seat(draft: &mut Draft, by: By) -> Result<(), Refusal> {
-    let step = draft.position.bot_move(&mut Chance::new(rand::random(), 0))?.ok_or(Refusal::Waiting)?;
-    draft.record(Action::Move(step), draft.position.turn(), by, None)
 }

@@ -8,8 +8,12 @@ mod create;
 mod draft;
 mod expiry_and_clocks;
 mod listing;
+mod matching;
 mod options;
+mod rematch;
 mod rooms;
+mod seats;
+mod server_moves;
 mod variants;
 mod view;
 
@@ -18,7 +22,7 @@ use std::sync::Arc;
 
 pub(crate) use batch::Batch;
 pub(super) use cache::CACHE_BYTES;
-pub(crate) use cache::{LiveGame, RoomAndLevel};
+pub(crate) use cache::{LiveGame, Placement};
 pub(super) use commands::Written;
 pub(crate) use commands::{Command, Count};
 pub(crate) use create::GameRequest;
@@ -35,6 +39,8 @@ use crate::scripts::Purpose;
 use crate::store::{GameRecord, Newer, Store, StoredOptions};
 use cache::GameCache;
 use counters::Counters;
+use expiry_and_clocks::Deadlines;
+use matching::MatchLocks;
 use variants::Variants;
 
 /// Creates games, loads them, and runs commands on them.
@@ -46,12 +52,15 @@ pub(crate) struct Games {
     pub(super) cache: GameCache,
     variants: Variants,
     counters: Counters,
+    pub(super) deadlines: Deadlines,
+    match_locks: MatchLocks,
 }
 
 impl Games {
     pub(super) fn new(kinds: Arc<Kinds>, store: Store, levels: Arc<Levels>, clock: Clock, cache_bytes: u64) -> Self {
         let (cache, variants) = (GameCache::new(cache_bytes), Variants::new());
-        Self { kinds, store, levels, clock, cache, variants, counters: Counters::default() }
+        let (deadlines, match_locks) = (Deadlines::since(clock.now()), MatchLocks::default());
+        Self { kinds, store, levels, clock, deadlines, match_locks, cache, variants, counters: Counters::default() }
     }
 
     /// A game, with every write that any server had stored when this was called.
@@ -82,7 +91,10 @@ impl Games {
     async fn load(&self, id: GameId) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
         let position = self.rebuild(&self.set_up(&record).await?, version).await?;
-        Ok(LiveGame::new(Arc::new(position), RoomAndLevel { room: record.room, level: record.level }))
+        Ok(LiveGame::new(
+            Arc::new(position),
+            Placement { room: record.room, seating: record.seating, level: record.level },
+        ))
     }
 
     pub(super) async fn record(&self, id: GameId) -> Result<(GameRecord, Version)> {

@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::Games;
 use super::variants::hash_of;
 use crate::engine::text::quoted;
-use crate::engine::{AnyKind, Damaged, Help, Variant, json};
+use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
 use crate::service::levels::starter_id;
 use crate::service::limits::costs;
 use crate::service::{Error, Result};
@@ -25,6 +25,9 @@ pub(crate) struct LevelChoice {
 impl Games {
     /// The leaderboard that a game of this kind plays for if its player chooses nothing.
     pub(crate) async fn main_board(&self, kind: &Arc<dyn AnyKind>) -> Option<String> {
+        if kind.about().has_ratings {
+            return Some(ratings::board_id(kind.about().id));
+        }
         let (variant, _) = self.variant_for(kind, None).await.ok()?;
         variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
     }

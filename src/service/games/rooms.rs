@@ -1,18 +1,16 @@
-//! Taking a seat, in a game or in a named room.
+//! Named rooms, each of which has one unfinished game at a time.
 
 use std::sync::Arc;
 
 use serde_json::{Map, Value};
 
 use super::Games;
-use super::cache::{LiveGame, RoomAndLevel};
-use super::commands::Command;
+use super::cache::Placement;
 use super::create::GameRequest;
 use super::view::GameView;
 use crate::engine::{Game, Refusal};
 use crate::service::players::Identity;
-use crate::service::{Error, Result, catching_panics};
-use crate::store::Write;
+use crate::service::{Error, Result};
 
 /// Each further attempt follows a game that opened or ended in the room meanwhile.
 const ATTEMPTS: usize = 20;
@@ -28,15 +26,6 @@ impl Games {
         Ok(key?)
     }
 
-    pub(crate) async fn join(
-        self: &Arc<Self>,
-        live: &Arc<LiveGame>,
-        joiner: &Identity,
-        expected: Option<u64>,
-    ) -> Result<GameView> {
-        Ok(self.run(live, joiner.player(), Command::Join(joiner.clone()), expected).await?.with_token_of(joiner))
-    }
-
     /// Joins the room's unfinished game, or opens one.
     pub(crate) async fn join_room(
         self: &Arc<Self>,
@@ -49,21 +38,14 @@ impl Games {
         for _ in 0..ATTEMPTS {
             let Some(id) = self.store.game_in_room(&room).await? else {
                 match self
-                    .open_game(joiner, wanted.clone(), RoomAndLevel { room: Some(room.clone()), ..place.clone() }, None)
+                    .open_game(joiner, wanted.clone(), Placement { room: Some(room.clone()), ..place.clone() }, None, 0)
                     .await?
                 {
                     Some(opened) => return Ok(opened),
                     None => continue,
                 }
             };
-            let live = match catching_panics(self.get(id)).await.flatten() {
-                Err(Error::Damaged(cause) | Error::Internal(cause)) => {
-                    tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
-                    self.store.write(Write::FreeRoom(id)).await?;
-                    continue;
-                }
-                live => live?,
-            };
+            let Some(live) = self.get_table(id).await? else { continue };
             check_match(live.position().game(), &wanted, request)?;
             match self.join(&live, joiner, None).await {
                 Err(Error::Refused(Refusal::Finished)) => {}

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::Games;
 use super::batch::Rejected;
-use super::cache::{LiveGame, RoomAndLevel};
+use super::cache::{LiveGame, Placement};
 use super::expiry_and_clocks::turn_deadline;
 use crate::engine::export::Seated;
 use crate::engine::{
@@ -18,7 +18,7 @@ use crate::scripts::Purpose;
 use crate::service::Result;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
-use crate::store::Player;
+use crate::store::{Player, Seating};
 
 /// A game as one viewer sees it.
 #[derive(Debug, Serialize, ToSchema)]
@@ -59,6 +59,9 @@ pub(crate) struct GameView {
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
     pub(crate) room: Option<String>,
+    /// Who may take its free seats: anyone, those who are matched, or the players of the game before.
+    #[schema(value_type = String, examples("open", "match", "rematch"))]
+    seating: &'static str,
     /// Null for a playtest, and for games without levels.
     pub(crate) level: Option<PlaceView>,
     /// The leaderboards that the game plays for.
@@ -96,12 +99,7 @@ pub(crate) struct GameView {
 }
 
 impl GameView {
-    pub(crate) fn of(
-        position: Arc<Position>,
-        place: &RoomAndLevel,
-        players: Vec<Seated>,
-        visibility: Visibility,
-    ) -> Self {
+    pub(crate) fn of(position: Arc<Position>, place: &Placement, players: Vec<Seated>, visibility: Visibility) -> Self {
         let (game, boards) = (position.game(), position.plays_for());
         let has_undo = game.has_undo() && position.outcome().is_none();
         Self {
@@ -125,6 +123,11 @@ impl GameView {
             turn_deadline: turn_deadline(&position),
             you: visibility.seat,
             room: place.room.clone(),
+            seating: match place.seating {
+                Seating::Open => "open",
+                Seating::Match(_) => "match",
+                Seating::Rematch(_) => "rematch",
+            },
             level: place.level.as_deref().cloned().map(PlaceView::from),
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
@@ -178,7 +181,11 @@ impl Games {
     ) -> Result<GameView> {
         let visibility = Visibility::of(&position, viewer.map(|viewer| viewer.id));
         let players = self.seated(&position, viewer).await?;
-        Ok(GameView::of(position, &live.place, players, visibility))
+        let mut game = GameView::of(position, &live.place, players, visibility);
+        if game.turn_deadline.is_some() && game.version == live.position().version() {
+            game.turn_deadline = self.deadlines.end_of_turn(&game.position);
+        }
+        Ok(game)
     }
 
     /// The players in the game, under their present names. `known` spares looking one of them up.

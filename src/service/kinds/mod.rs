@@ -13,7 +13,7 @@ pub(crate) use files::PageFile;
 pub(crate) use install::Upload;
 
 use super::{Error, Missing, Result};
-use crate::engine::{AnyKind, Catalog, Leaderboard};
+use crate::engine::{AnyKind, Catalog, Leaderboard, ratings};
 use crate::scripts::{Boards, Pool, ScriptKind};
 use crate::store::{Installed, Store};
 use run::Sources;
@@ -115,6 +115,13 @@ impl Kinds {
     pub(super) async fn leaderboard(&self, id: &str) -> Result<Option<(&'static str, Leaderboard)>> {
         if let Some(found) = self.catalog.leaderboard(id) {
             return Ok(Some(found));
+        }
+        if let Some(kind) = id.strip_suffix(ratings::BOARD_SUFFIX) {
+            let about = match self.find_played(kind).await {
+                Err(Error::Invalid(_)) => return Ok(None),
+                found => *found?.about(),
+            };
+            return Ok((about.has_ratings && about.id == kind).then(|| (about.id, ratings::board(about.name))));
         }
         let parts: Vec<_> = id.split('.').collect();
         let Some(script) = self.installed(parts[0]).await?.filter(|script| script.id == parts[0]) else {

@@ -51,7 +51,9 @@ impl Kinds {
                 Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
             };
             let source = self.sources.0.get_or_insert_async(&hash, load).await?;
-            let job = Job { kind: kind.about().id, client: limits::client_key(), source, purpose };
+            // All thinking is for the timers, who have nobody to share those threads with.
+            let client = limits::client_key().filter(|_| purpose != Purpose::Think);
+            let job = Job { kind: kind.about().id, client, source, purpose };
             let ran = self.pool.run(job, work).await;
             limits::charge_work(match &ran {
                 Ok((_, took)) => *took,

@@ -1,5 +1,7 @@
 //! Leaderboards as clients read them.
 
+pub(crate) mod ratings;
+
 use std::sync::Arc;
 
 use serde::Serialize;
@@ -125,7 +127,8 @@ impl Rankings {
 
     /// Takes a finished game's entries off their leaderboards, for good.
     pub(crate) async fn strike(&self, end: &Position) -> Result<()> {
-        end.outcome().ok_or(Error::GameNotFinished)?;
+        end.outcome()
+            .ok_or(Error::GameNotFinished("it has no entries yet; ask again once it is, or ban its player"))?;
         Ok(self.store.write(Write::Strike(end.game().origin.id, end.finishes())).await?)
     }
 
@@ -160,7 +163,8 @@ impl Rankings {
     pub(crate) async fn page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
         let info = self.board_info(id).await?;
         costs::reserve_items(query.limit).await?;
-        let period = query.length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
+        let length = if info.board.is_all_time_only { PeriodLength::All } else { query.length };
+        let period = length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
         let list = List { board: &info.id, period, per: if info.board.sums_games { Per::Player } else { query.per } };
         let (from, limit) = match query.start {
             Start::Top => (Vec::new(), query.limit + 1),

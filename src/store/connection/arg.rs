@@ -5,12 +5,14 @@ use sqlx::{Database, Decode, Type};
 use uuid::Uuid;
 
 use crate::engine::{GameId, PlayerId, Timestamp};
+use crate::store::MatchKey;
 
 /// A statement's parameter. Even a null has its type.
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Arg<'a> {
     Flag(Option<bool>),
     Number(Option<i64>),
+    Real(Option<f64>),
     Text(Option<&'a str>),
     Bytes(Option<&'a [u8]>),
     Id(Option<Uuid>),
@@ -35,6 +37,7 @@ macro_rules! arg_from {
 arg_from! {
     bool => Flag bool::from;
     i64 => Number i64::from;
+    f64 => Real f64::from;
     u32 => Number i64::from;
     usize => Number |count| count as i64;
     Timestamp => Number |time| time.0;
@@ -43,6 +46,7 @@ arg_from! {
     &'a [u8] => Bytes |bytes| bytes;
     &'a Vec<u8> => Bytes Vec::as_slice;
     &'a [u8; 32] => Bytes |bytes| &bytes[..];
+    &'a MatchKey => Bytes |bytes| &bytes[..];
     GameId => Id Uuid::from;
     PlayerId => Id Uuid::from;
 }

@@ -39,6 +39,7 @@ macro_rules! bound {
         $args.iter().fold($query, |query, arg| match *arg {
             Arg::Flag(value) => query.bind(value),
             Arg::Number(value) => query.bind(value),
+            Arg::Real(value) => query.bind(value),
             Arg::Text(value) => query.bind(value),
             Arg::Bytes(value) => query.bind(value),
             Arg::Id(value) => query.bind(value),

@@ -6,6 +6,7 @@ use serde_json::value::RawValue;
 
 use super::chunk::Chunk;
 use super::effects::Effect;
+use super::seating::{self, Seating};
 use crate::engine::{Entry, GameId, Timestamp, Version, json};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{GameRecord, Player, Result, StoreError, StoredOptions, Summary, players};
@@ -46,7 +47,7 @@ impl Append {
     }
 }
 
-/// Creates a game, unless its room has an unfinished one.
+/// Creates a game, unless its room, its match or its rematch has one already.
 #[derive(Clone, Debug)]
 pub(crate) struct NewGame {
     pub(crate) record: GameRecord,
@@ -60,9 +61,19 @@ pub(crate) async fn create(
     connection: &mut Connection,
     NewGame { record, options: json, summary, first }: &NewGame,
 ) -> Result<()> {
-    let GameRecord { origin, kind, rules, options, room, level } = record;
-    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15) ON CONFLICT DO NOTHING";
+    let GameRecord { origin, kind, rules, options, room, seating, level } = record;
+    let (match_key, rematch_of) = match seating {
+        Seating::Open => (None, None),
+        Seating::Match(key) => (Some(key), None),
+        Seating::Rematch(game) => (None, Some(*game)),
+    };
+    if let Some(key) = match_key
+        && seating::matched_game(connection, origin.creator, key).await?.is_some()
+    {
+        return Err(StoreError::Conflict);
+    }
+    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash, match_key, rematch_of)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT DO NOTHING";
     let (inline, hash) = match options {
         StoredOptions::Inline(inline) => (inline.as_str(), None),
         StoredOptions::Shared(hash) => ("", Some(hash)),
@@ -79,7 +90,9 @@ pub(crate) async fn create(
         room.as_ref(),
         level.as_deref(),
         inline,
-        hash
+        hash,
+        match_key,
+        rematch_of
     ];
     claim(connection, first, sql, &[&state[..], &constants].concat()).await?;
     // Asked first, so that long options are not sent to the database again.

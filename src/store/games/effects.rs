@@ -2,7 +2,9 @@
 //! be forgotten.
 
 use super::plans::{self, Plan};
-use crate::engine::{Finish, GameId, PlayerId};
+use super::seating::{self, MatchKey};
+use crate::engine::ratings::RatedGame;
+use crate::engine::{Finish, GameId, PlayerId, Timestamp};
 use crate::store::connection::{Connection, args};
 use crate::store::{Player, Result, packs, ranks};
 
@@ -12,12 +14,19 @@ pub(crate) enum Effect {
     NewPlayer(Box<Player>),
     /// The game is now listed among this player's.
     Seat(PlayerId),
+    /// It no longer is.
+    FreeSeat(PlayerId),
+    /// Matching has seated the player, who asked at that time.
+    MatchSeat(PlayerId, MatchKey, Timestamp),
+    /// Its players can be matched anew.
+    EndMatch,
     Solved {
         player: PlayerId,
         level: String,
     },
     Plan(Plan),
     Rank(Finish),
+    Rate(RatedGame),
 }
 
 impl Effect {
@@ -25,14 +34,27 @@ impl Effect {
     pub(crate) fn new_player(&self) -> Option<&Player> {
         match self {
             Self::NewPlayer(player) => Some(player),
-            Self::Seat(_) | Self::Solved { .. } | Self::Plan(_) | Self::Rank(_) => None,
+            Self::Seat(_)
+            | Self::Solved { .. }
+            | Self::FreeSeat(_)
+            | Self::MatchSeat(..)
+            | Self::EndMatch
+            | Self::Plan(_)
+            | Self::Rank(_)
+            | Self::Rate(_) => None,
         }
     }
 
     pub(crate) fn changes_ranks(&self) -> bool {
         match self {
-            Self::Rank(_) => true,
-            Self::NewPlayer(_) | Self::Seat(_) | Self::Solved { .. } | Self::Plan(_) => false,
+            Self::Rank(_) | Self::Rate(_) => true,
+            Self::NewPlayer(_)
+            | Self::Seat(_)
+            | Self::Solved { .. }
+            | Self::FreeSeat(_)
+            | Self::MatchSeat(..)
+            | Self::EndMatch
+            | Self::Plan(_) => false,
         }
     }
 
@@ -44,6 +66,10 @@ impl Effect {
                 let sql = "INSERT INTO seats (player, game, kind, status) SELECT $1, id, kind, status FROM games WHERE id = $2";
                 connection.run(sql, &args![*player, game]).await.map(drop)
             }
+            Self::FreeSeat(player) => seating::free_seat(connection, game, *player).await,
+            Self::MatchSeat(player, key, at) => seating::add_match_seat(connection, game, *player, key, *at).await,
+            Self::EndMatch => seating::end_match(connection, game).await,
+            Self::Rate(rated) => ranks::ratings::apply(connection, rated).await,
             Self::Solved { player, level } => packs::mark_solved(connection, *player, level).await,
             Self::Plan(plan) => plans::put(connection, game, plan).await,
             Self::Rank(finish) => ranks::add(connection, finish).await,

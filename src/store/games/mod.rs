@@ -4,12 +4,13 @@ pub(super) mod appends;
 pub(super) mod chunk;
 pub(super) mod effects;
 pub(super) mod plans;
+pub(super) mod seating;
 pub(super) mod set_aside;
 
 use std::ops::RangeInclusive;
 
 use super::connection::{Arg, Connection, args};
-use super::{LevelPlace, Result, Store, StoreError};
+use super::{LevelPlace, Result, Seating, Store, StoreError};
 use crate::engine::{GameId, Origin, PlayerId, Seed, Status, Timestamp, Version, json};
 
 /// What is stored of a game when it is created.
@@ -20,6 +21,7 @@ pub(crate) struct GameRecord {
     pub(crate) rules: u32,
     pub(crate) options: StoredOptions,
     pub(crate) room: Option<String>,
+    pub(crate) seating: Seating,
     pub(crate) level: Option<Box<LevelPlace>>,
 }
 
@@ -133,15 +135,42 @@ impl Store {
 }
 
 pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Option<(GameRecord, Version)>> {
-    type Row =
-        (i64, String, i64, String, Option<Vec<u8>>, Vec<u8>, bool, PlayerId, i64, Option<String>, Option<String>);
-    let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level
-        FROM games WHERE id = $1";
-    let Some((version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level)) =
-        connection.first::<Row>(sql, &args![id]).await?
-    else {
-        return Ok(None);
-    };
+    type Bytes = Vec<u8>;
+    type Row = (
+        i64,
+        String,
+        i64,
+        String,
+        Option<Bytes>,
+        Bytes,
+        bool,
+        PlayerId,
+        i64,
+        Option<String>,
+        Option<String>,
+        Option<Bytes>,
+        Option<GameId>,
+    );
+    let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level,
+        match_key, rematch_of FROM games WHERE id = $1";
+    let Some(row) = connection.first::<Row>(sql, &args![id]).await? else { return Ok(None) };
+    let (
+        version,
+        kind,
+        rules,
+        options,
+        options_hash,
+        seed,
+        seed_chosen,
+        creator,
+        created_at,
+        room,
+        level,
+        match_key,
+        rematch_of,
+    ) = row;
+    let matched = match_key.and_then(|key| key.try_into().ok()).map(Seating::Match);
+    let seating = matched.or(rematch_of.map(Seating::Rematch)).unwrap_or_default();
     let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
     let options = options_hash
         .and_then(|hash| hash.try_into().ok())
@@ -149,7 +178,7 @@ pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Opti
     let level = level.as_deref().map(serde_json::from_str).transpose();
     let level = level.map_err(|_| StoreError::Damaged("its level is not JSON".into()))?;
     let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
-    Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, level }, version as Version)))
+    Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, seating, level }, version as Version)))
 }
 
 pub(super) async fn read_chunks(

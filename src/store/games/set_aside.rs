@@ -24,5 +24,9 @@ pub(crate) async fn postpone(connection: &mut Connection, postponement: &Postpon
 }
 
 pub(crate) async fn free_room(connection: &mut Connection, game: GameId) -> Result<()> {
-    connection.run("UPDATE games SET room = NULL WHERE id = $1", &args![game]).await.map(drop)
+    super::seating::end_match(connection, game).await?;
+    connection
+        .run("UPDATE games SET room = NULL, match_key = NULL, rematch_of = NULL WHERE id = $1", &args![game])
+        .await
+        .map(drop)
 }

@@ -13,7 +13,7 @@ use crate::store::connection::Connection;
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
 use crate::store::ranks::counting;
-use crate::store::{Append, Result, StoreError, Write};
+use crate::store::{Append, Result, Seating, StoreError, Write};
 
 /// Writes to rows that many games share take turns, on all servers, by this lock: "tkep".
 const LOCK_SHARED_ROWS: &str = "SELECT pg_advisory_xact_lock(1953195376)";
@@ -101,8 +101,12 @@ async fn transact(connection: &mut Connection, group: &[Job]) -> Result<Vec<Resu
 
 fn touches_shared_rows(write: &Write) -> bool {
     match write {
-        Write::Append(_) | Write::NewPlayer(_) | Write::Postpone(_) => write.changes_ranks(),
-        Write::NewGame(new) => write.changes_ranks() || new.record.room.is_some(),
+        Write::Append(_) | Write::NewPlayer(_) | Write::Postpone(_) | Write::RenewMatchSeat(..) => {
+            write.changes_ranks()
+        }
+        Write::NewGame(new) => {
+            write.changes_ranks() || new.record.room.is_some() || new.record.seating != Seating::Open
+        }
         Write::Player(..)
         | Write::Skeletons(_)
         | Write::RankUpdate(_)

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::{Standing, lists_of};
 use crate::engine::{Finish, GameId, Leaderboard, Per, PlayerId};
 use crate::store::connection::args;
-use crate::store::{Result, Store};
+use crate::store::{RatingChange, Result, Store};
 
 /// What one player's stored entries should be, given their finished games.
 #[derive(Default)]
@@ -17,9 +17,11 @@ pub(crate) struct RankAudit {
 }
 
 impl Store {
-    /// The ids after `after` of the players who have entries.
+    /// The ids after `after` of the players who have entries or ratings.
     pub(crate) async fn ranked_players(&self, after: PlayerId, limit: usize) -> Result<Vec<PlayerId>> {
-        let sql = "SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2";
+        let sql = "SELECT player FROM (SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2) AS ranked
+            UNION SELECT player FROM (SELECT DISTINCT player FROM ratings WHERE player > $1 ORDER BY player LIMIT $2) AS rated
+            ORDER BY player LIMIT $2";
         self.connection().await?.column(sql, &args![after, limit]).await
     }
 
@@ -77,6 +79,11 @@ impl RankAudit {
                 self.count_overall(players, &standing, &finish.board);
             }
         }
+    }
+
+    /// Accounts for the player's entry on a rating board.
+    pub(crate) fn explain_rating(&mut self, last: &RatingChange) {
+        self.expected_overall.extend([last.entry()]);
     }
 
     fn count_overall(&mut self, list: String, standing: &Standing, board: &Leaderboard) {

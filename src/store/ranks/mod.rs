@@ -3,6 +3,7 @@
 mod audit;
 pub(super) mod counting;
 mod pages;
+pub(super) mod ratings;
 mod standing;
 pub(super) mod updates;
 

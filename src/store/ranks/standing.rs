@@ -23,7 +23,7 @@ impl Standing {
         Self::new(&finish.board, finish.values.clone(), finish.at, finish.game, finish.player)
     }
 
-    fn new(board: &Leaderboard, values: Vec<i64>, at: Timestamp, game: GameId, player: PlayerId) -> Self {
+    pub(super) fn new(board: &Leaderboard, values: Vec<i64>, at: Timestamp, game: GameId, player: PlayerId) -> Self {
         let deciding = board.metrics.iter().zip(&values).filter_map(|(metric, &value)| match metric {
             Metric::More(_) => Some(!value),
             Metric::Fewer(_) => Some(value),

@@ -1,0 +1,47 @@
+//! Ratings, by player and by game. Their boards are leaderboards like any other.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::kinds::PageParams;
+use crate::engine::{GameId, PlayerId};
+use crate::http::Result;
+use crate::http::extract::{Id, Params};
+use crate::http::response::Json;
+use crate::service::Page;
+use crate::service::games::Games;
+use crate::service::players::Players;
+use crate::service::ranking::Rankings;
+use crate::service::ranking::ratings::{ChangeView, RatingView};
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(list_ratings)).routes(routes!(list_rating_changes))
+}
+
+/// List a player's ratings
+#[utoipa::path(get, path = "/v1/players/{id}/ratings", tag = "Players", params(("id" = uuid::Uuid, Path), PageParams),
+    responses((status = 200, description = "One for each kind in which they have a rated game", body = Page<RatingView>)))]
+async fn list_ratings(
+    State(players): State<Arc<Players>>,
+    State(rankings): State<Arc<Rankings>>,
+    Id(id): Id<PlayerId>,
+    Params(params): Params<PageParams>,
+) -> Result<Json<Page<RatingView>>> {
+    players.get(id).await?;
+    Ok(Json(rankings.ratings(id, params.cursor.as_deref(), params.limit.0).await?))
+}
+
+/// List what a game did to its players' ratings
+#[utoipa::path(get, path = "/v1/games/{id}/ratings", tag = "Games", params(("id" = uuid::Uuid, Path)),
+    responses((status = 200, description = "Best place first; none if the game is not rated", body = Page<ChangeView>)))]
+async fn list_rating_changes(
+    State(games): State<Arc<Games>>,
+    State(rankings): State<Arc<Rankings>>,
+    Id(id): Id<GameId>,
+) -> Result<Json<Page<ChangeView>>> {
+    games.get(id).await?;
+    Ok(Json(rankings.rating_changes(id).await?))
+}

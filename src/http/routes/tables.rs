@@ -1,0 +1,105 @@
+//! Being matched, leaving a table, and playing again.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::kinds::kind_named;
+use super::moves::SeatedPlayer;
+use super::players::Nothing;
+use crate::engine::GameId;
+use crate::http::Result;
+use crate::http::body::read_json;
+use crate::http::extract::Id;
+use crate::http::format::{Format, FormatParams};
+use crate::http::middleware::authentication::Caller;
+use crate::service::games::{Command, GameRequest, GameView, Games};
+use crate::service::kinds::Kinds;
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(find_match)).routes(routes!(leave)).routes(routes!(ask_for_rematch, get_rematch))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
+struct MatchBody {
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    /// You meet those whose options are the same once the defaults are filled in.
+    #[schema(value_type = Option<Object>)]
+    options: Option<Box<RawValue>>,
+    /// Without a token: the name of the player that this request makes.
+    name: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({}), json!({"seat": 2})))]
+struct LeaveBody {
+    /// From the table's first player: the seat to free. The default is your own.
+    seat: Option<u64>,
+    /// The version that you saw.
+    version: Option<u64>,
+}
+
+/// Find opponents
+///
+/// Asking again gives the same game until it is finished. While it waits, ask at least once a minute to keep your seat.
+#[utoipa::path(post, path = "/v1/match", tag = "Play", params(FormatParams), request_body = MatchBody,
+    responses((status = 200, description = "Your game", body = GameView)))]
+async fn find_match(
+    State(kinds): State<Arc<Kinds>>,
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    format: Format,
+    body: Body,
+) -> Result<Response> {
+    caller.check_not_banned()?;
+    let MatchBody { kind, options, name } = read_json(body).await?;
+    let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
+    let game = games.find_match(&caller.identity(name.as_deref())?, &request).await?;
+    Ok(format.show(&games, &game).await)
+}
+
+/// Leave a waiting table, or free a seat
+///
+/// Later seats move up. When no player is left, the game is abandoned.
+#[utoipa::path(post, path = "/v1/games/{id}/leave", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<LeaveBody>,
+    responses((status = 200, description = "The game", body = GameView)))]
+async fn leave(seated: SeatedPlayer, body: Body) -> Result<Response> {
+    let LeaveBody { seat, version } = read_json(body).await?;
+    seated.run(Command::Leave(seat), version).await
+}
+
+/// Ask for a rematch
+///
+/// Takes a seat in a new game with the same kind, options and bots. The first to ask opens it.
+#[utoipa::path(post, path = "/v1/games/{id}/rematch", tag = "Play", security(("token" = [])),
+    params(("id" = uuid::Uuid, Path), FormatParams), responses((status = 200, description = "The new game", body = GameView)))]
+async fn ask_for_rematch(seated: SeatedPlayer, body: Body) -> Result<Response> {
+    let Nothing {} = read_json(body).await?;
+    let game = seated.games.ask_for_rematch(&seated.live.position(), &seated.caller.identity(None)?).await?;
+    Ok(seated.format.show(&seated.games, &game).await)
+}
+
+/// Fetch a game's rematch
+#[utoipa::path(get, path = "/v1/games/{id}/rematch", tag = "Games", params(("id" = uuid::Uuid, Path), FormatParams),
+    responses((status = 200, description = "The new game", body = GameView)))]
+async fn get_rematch(
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    Id(id): Id<GameId>,
+    format: Format,
+) -> Result<Response> {
+    let game = games.rematch(&*games.get(id).await?, caller.viewer()).await?;
+    Ok(format.show(&games, &game).await)
+}

@@ -1,0 +1,102 @@
+//! Seats strangers together who ask for the same kind and options.
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use tokio::sync::Mutex;
+
+use super::commands::RETRYING_TIME;
+use super::draft::Draft;
+use super::variants::hash_of;
+use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
+use crate::engine::{By, Refusal, Status};
+use crate::service::limits::{Resource, permit};
+use crate::service::players::Identity;
+use crate::service::{Error, Result};
+use crate::store::{MatchKey, Seating, StoreError, Write};
+
+/// How long a seat at a waiting table is kept after its player last asked.
+pub(super) const SEAT_LAPSE: Duration = Duration::from_secs(60);
+
+/// Those who ask for the same take turns on each server, since all but one would lose each race. The database
+/// decides the races between servers.
+pub(super) struct MatchLocks(Box<[Mutex<()>; 256]>);
+
+impl Default for MatchLocks {
+    fn default() -> Self {
+        Self(Box::new(std::array::from_fn(|_| Mutex::new(()))))
+    }
+}
+
+impl Games {
+    /// The player's unfinished game of this kind and options, or else a seat at the table that waits, or a new table.
+    pub(crate) async fn find_match(self: &Arc<Self>, seeker: &Identity, request: &GameRequest) -> Result<GameView> {
+        let (wanted, _) = self.plan_game(seeker, request).await?;
+        if wanted.seats() == 1 {
+            return Err(Error::invalid("that game is for one player, so there is nobody to match; create it instead"));
+        }
+        let hash = hash_of(&format!("{}\n{}", wanted.about().id, wanted.options));
+        let key: MatchKey = *hash.first_chunk().expect("a hash is longer than a key");
+        let _permits = (permit(Resource::Writes)?, self.match_locks.0[usize::from(key[0])].lock().await);
+        let deadline = Instant::now() + RETRYING_TIME;
+        while Instant::now() < deadline {
+            if let Some(game) = self.try_match(seeker, request, key).await? {
+                return Ok(game);
+            }
+        }
+        Err(StoreError::Conflict.into())
+    }
+
+    /// `None` if another request came first.
+    async fn try_match(
+        self: &Arc<Self>,
+        seeker: &Identity,
+        request: &GameRequest,
+        key: MatchKey,
+    ) -> Result<Option<GameView>> {
+        let player = seeker.player();
+        // In this order: if another request has just seated the player at a table that is gone by now, that shows.
+        let waiting = self.store.waiting_table(&key).await?;
+        if let Some(own) = self.store.matched_game(player.id, &key).await? {
+            let Some(live) = self.get_table(own).await? else { return Ok(None) };
+            if live.position().status() == Status::Waiting {
+                self.store.write(Write::RenewMatchSeat(own, player.id, self.clock.now())).await?;
+            }
+            let game = self.view(&live, live.position(), Some(player)).await?;
+            return Ok(Some(game).filter(|game| game.you.is_some()));
+        }
+        let Some(waiting) = waiting else {
+            let (game, place) = self.plan_game(seeker, request).await?;
+            return self.open_game(seeker, game, Placement { seating: Seating::Match(key), ..place }, None, 0).await;
+        };
+        let Some(live) = self.get_table(waiting).await? else { return Ok(None) };
+        self.drop_those_who_have_gone(&live).await?;
+        match self.take_seat(&live, seeker, None).await {
+            Err(Error::Refused(Refusal::Finished | Refusal::RoomFull)) => Ok(None),
+            seated => seated.map(Some),
+        }
+    }
+
+    /// The timers do so too, but may be behind, as after a restart.
+    async fn drop_those_who_have_gone(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
+        let asked = self.store.last_asked(live.position().game().origin.id).await?;
+        if asked.iter().any(|&(_, at)| at + SEAT_LAPSE <= self.clock.now()) {
+            self.write(live, None, Command::DEADLINES, None).await?;
+        }
+        Ok(())
+    }
+
+    pub(super) async fn free_lapsed_seats(&self, mut draft: Draft) -> Result<Draft> {
+        if draft.position.status() != Status::Waiting {
+            return Ok(draft);
+        }
+        for (player, asked_at) in self.store.last_asked(draft.position.game().origin.id).await? {
+            let lapse = asked_at + SEAT_LAPSE;
+            match draft.position.seat_of(player) {
+                Some(seat) if lapse <= self.clock.now() => draft.free_seat(seat, By::Timeout)?,
+                _ => draft.next_lapse = Some(draft.next_lapse.map_or(lapse, |other| other.min(lapse))),
+            }
+        }
+        Ok(draft)
+    }
+}

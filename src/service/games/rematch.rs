@@ -1,0 +1,58 @@
+//! Another game for the players of one that is finished.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use super::commands::RETRYING_TIME;
+use super::{GameRequest, GameView, Games, LiveGame, Placement};
+use crate::engine::{Position, Refusal};
+use crate::service::players::Identity;
+use crate::service::{Error, Missing, Result};
+use crate::store::{Player, Seating, StoreError};
+
+impl Games {
+    /// Seats a player of `earlier` at its rematch, which the first to ask opens.
+    pub(crate) async fn ask_for_rematch(self: &Arc<Self>, earlier: &Position, asker: &Identity) -> Result<GameView> {
+        if earlier.game().seats() == 1 {
+            return Err(Error::invalid("a game for one player has no rematch; create a new game"));
+        }
+        earlier.outcome().ok_or(Error::GameNotFinished("it has no rematch yet"))?;
+        let deadline = Instant::now() + RETRYING_TIME;
+        while Instant::now() < deadline {
+            if let Some(game) = self.try_rematch(earlier, asker).await? {
+                return Ok(game);
+            }
+        }
+        Err(StoreError::Conflict.into())
+    }
+
+    /// `None` if another request came first.
+    async fn try_rematch(self: &Arc<Self>, earlier: &Position, asker: &Identity) -> Result<Option<GameView>> {
+        let game = earlier.game();
+        let opened = match self.store.rematch_of(game.origin.id).await? {
+            Some(id) => self.get_table(id).await?,
+            None => None,
+        };
+        // One that was given up before its deal makes way for another.
+        let Some(live) = opened.filter(|live| live.position().outcome().is_none() || live.position().state().is_some())
+        else {
+            let kind = self.kinds.find(game.about().id).await?;
+            let bots =
+                earlier.occupants().filter(|occupant| occupant.is_none() && kind.about().can_play_itself()).count();
+            let request = GameRequest { kind, options: Some((*game.options).to_owned()), seed: None, moves: None };
+            let (again, place) = self.plan_game(asker, &request).await?;
+            let place = Placement { seating: Seating::Rematch(game.origin.id), ..place };
+            return self.open_game(asker, again, place, None, bots).await;
+        };
+        match self.take_seat(&live, asker, None).await {
+            Err(Error::Refused(Refusal::Finished)) if live.position().state().is_none() => Ok(None),
+            seated => seated.map(Some),
+        }
+    }
+
+    pub(crate) async fn rematch(&self, earlier: &LiveGame, viewer: Option<&Player>) -> Result<GameView> {
+        let id = self.store.rematch_of(earlier.position().game().origin.id).await?.ok_or(Missing::Rematch)?;
+        let live = self.get(id).await?;
+        self.view(&live, live.position(), viewer).await
+    }
+}

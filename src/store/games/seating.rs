@@ -1,0 +1,95 @@
+//! Tables that were opened by matching or as a rematch.
+
+use crate::engine::{GameId, PlayerId, Timestamp};
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store};
+
+/// Stands for a kind and its options.
+pub(crate) type MatchKey = [u8; 16];
+
+/// Who may take a game's free seats.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Seating {
+    #[default]
+    Open,
+    /// Whoever asks to be matched with this key.
+    Match(MatchKey),
+    /// The players of that game.
+    Rematch(GameId),
+}
+
+const MATCHED_GAME: &str = "SELECT game FROM match_seats JOIN games ON id = game
+    WHERE player = $1 AND match_seats.match_key = $2 AND status || '' <> 'finished'";
+
+impl Store {
+    /// There is never more than one.
+    pub(crate) async fn waiting_table(&self, key: &MatchKey) -> Result<Option<GameId>> {
+        let sql = "SELECT id FROM games WHERE match_key = $1 AND status = 'waiting'";
+        Ok(self.connection().await?.column(sql, &args![key]).await?.pop())
+    }
+
+    /// The unfinished game that matching has seated the player in.
+    pub(crate) async fn matched_game(&self, player: PlayerId, key: &MatchKey) -> Result<Option<GameId>> {
+        matched_game(&mut self.connection().await?, player, key).await
+    }
+
+    /// When each player at a matched table last asked.
+    pub(crate) async fn last_asked(&self, game: GameId) -> Result<Vec<(PlayerId, Timestamp)>> {
+        let rows = self
+            .connection()
+            .await?
+            .all("SELECT player, asked_at FROM match_seats WHERE game = $1", &args![game])
+            .await?;
+        Ok(rows.into_iter().map(|(player, at)| (player, Timestamp(at))).collect())
+    }
+
+    /// The last that was opened.
+    pub(crate) async fn rematch_of(&self, game: GameId) -> Result<Option<GameId>> {
+        let sql = "SELECT id FROM games WHERE rematch_of = $1 ORDER BY id DESC LIMIT 1";
+        Ok(self.connection().await?.column(sql, &args![game]).await?.pop())
+    }
+
+    pub(crate) async fn has_seat(&self, player: PlayerId, game: GameId) -> Result<bool> {
+        let sql = "SELECT game FROM seats WHERE player = $1 AND game = $2";
+        Ok(self.connection().await?.first::<(GameId,)>(sql, &args![player, game]).await?.is_some())
+    }
+}
+
+pub(super) async fn matched_game(
+    connection: &mut Connection,
+    player: PlayerId,
+    key: &MatchKey,
+) -> Result<Option<GameId>> {
+    Ok(connection.column(MATCHED_GAME, &args![player, key]).await?.pop())
+}
+
+pub(super) async fn add_match_seat(
+    connection: &mut Connection,
+    game: GameId,
+    player: PlayerId,
+    key: &MatchKey,
+    at: Timestamp,
+) -> Result<()> {
+    let sql = "INSERT INTO match_seats VALUES ($1, $2, $3, $4)
+        ON CONFLICT (player, match_key) DO UPDATE SET game = excluded.game, asked_at = excluded.asked_at";
+    connection.run(sql, &args![player, key, game, at]).await.map(drop)
+}
+
+pub(in crate::store) async fn renew_match_seat(
+    connection: &mut Connection,
+    game: GameId,
+    player: PlayerId,
+    at: Timestamp,
+) -> Result<()> {
+    let sql = "UPDATE match_seats SET asked_at = $3 WHERE game = $1 AND player = $2";
+    connection.run(sql, &args![game, player, at]).await.map(drop)
+}
+
+pub(super) async fn free_seat(connection: &mut Connection, game: GameId, player: PlayerId) -> Result<()> {
+    connection.run("DELETE FROM seats WHERE game = $1 AND player = $2", &args![game, player]).await?;
+    connection.run("DELETE FROM match_seats WHERE game = $1 AND player = $2", &args![game, player]).await.map(drop)
+}
+
+pub(super) async fn end_match(connection: &mut Connection, game: GameId) -> Result<()> {
+    connection.run("DELETE FROM match_seats WHERE game = $1", &args![game]).await.map(drop)
+}

@@ -1,0 +1,118 @@
+//! Ratings: a row for each change, and each player's latest on the kind's rating board.
+
+use super::{List, Standing, delete_from_lists, insert};
+use crate::engine::ratings::{self, RatedGame, Rating};
+use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
+use crate::store::connection::{Arg, Connection, args};
+use crate::store::{Result, Store};
+
+/// What one game did to one player's rating.
+#[derive(Debug)]
+pub(crate) struct RatingChange {
+    pub(crate) player: PlayerId,
+    pub(crate) kind: String,
+    /// The player's rated games of this kind, this one included.
+    pub(crate) number: u32,
+    pub(crate) game: GameId,
+    at: Timestamp,
+    pub(crate) place: u32,
+    pub(crate) before: Rating,
+    pub(crate) after: Rating,
+}
+
+impl RatingChange {
+    /// The list of the kind's rating board, and the entry there that this change leads to.
+    pub(super) fn entry(&self) -> (String, Standing) {
+        let list = List {
+            board: &ratings::board_id(&self.kind),
+            period: PeriodLength::All.around(self.at.to_utc().date()),
+            per: Per::Player,
+        }
+        .name();
+        let values = vec![self.after.points(), self.number.into()];
+        (list, Standing::new(&ratings::board(""), values, self.at, self.game, self.player))
+    }
+}
+
+/// `rest` follows `FROM rating_changes`.
+async fn changes(connection: &mut Connection, rest: &str, args: &[Arg<'_>]) -> Result<Vec<RatingChange>> {
+    type Row = (PlayerId, String, i64, GameId, i64, i64, f64, f64, f64, f64);
+    let change = |(player, kind, number, game, at, place, mu_before, sigma_before, mu, sigma): Row| RatingChange {
+        player,
+        kind,
+        number: number as u32,
+        game,
+        at: Timestamp(at),
+        place: place as u32,
+        before: Rating { mu: mu_before, sigma: sigma_before },
+        after: Rating { mu, sigma },
+    };
+    let columns = "player, kind, number, game, finished_at, place, mu_before, sigma_before, mu, sigma";
+    Ok(connection
+        .all(&format!("SELECT {columns} FROM rating_changes {rest}"), args)
+        .await?
+        .into_iter()
+        .map(change)
+        .collect())
+}
+
+/// Runs in the transaction that finishes the game. Such transactions take turns, so each reads the last one's ratings.
+pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGame) -> Result<()> {
+    let (mut placed, mut numbers) = (Vec::new(), Vec::new());
+    for &(player, place) in &game.places {
+        let rest = "WHERE player = $1 AND kind = $2 ORDER BY number DESC LIMIT 1";
+        let last = changes(connection, rest, &args![player, game.kind]).await?.pop();
+        placed.push((last.as_ref().map_or(Rating::NEW, |last| last.after), place));
+        numbers.push(last.map_or(1, |last| last.number + 1));
+    }
+    let sql = "INSERT INTO boards (id, kind) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    connection.run(sql, &args![&ratings::board_id(game.kind), game.kind]).await?;
+    for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
+        let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
+        let change =
+            RatingChange { player, kind: game.kind.into(), number, game: game.id, at: game.at, place, before, after };
+        put(connection, &change).await?;
+    }
+    Ok(())
+}
+
+async fn put(connection: &mut Connection, change: &RatingChange) -> Result<()> {
+    let &RatingChange { player, ref kind, number, game, at, place, before, after } = change;
+    let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma];
+    connection.run_rows("INSERT INTO rating_changes VALUES {rows}", &[row]).await?;
+    let sql =
+        "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
+    connection.run(sql, &args![player, kind, number]).await?;
+    let sql = "SELECT banned FROM players WHERE id = $1 AND token_hash IS NOT NULL";
+    // A player who has left is on no board.
+    let Some((hidden,)) = connection.first(sql, &args![player]).await? else { return Ok(()) };
+    let entry = change.entry();
+    delete_from_lists(connection, player, std::slice::from_ref(&entry.0)).await?;
+    insert(connection, hidden, &[entry]).await
+}
+
+impl Store {
+    /// A player's last change in each kind after `after_kind`.
+    pub(crate) async fn ratings(&self, player: PlayerId, after_kind: &str, limit: usize) -> Result<Vec<RatingChange>> {
+        let rest = "WHERE (player, kind, number) IN (
+            SELECT player, kind, number FROM ratings WHERE player = $1 AND kind > $2 ORDER BY kind LIMIT $3) ORDER BY kind";
+        changes(&mut self.connection().await?, rest, &args![player, after_kind, limit]).await
+    }
+
+    /// A player's changes in one kind after the one numbered `after`, oldest first.
+    pub(crate) async fn rating_history(
+        &self,
+        player: PlayerId,
+        kind: &str,
+        after: u32,
+        limit: usize,
+    ) -> Result<Vec<RatingChange>> {
+        let rest = "WHERE player = $1 AND kind = $2 AND number > $3 ORDER BY number LIMIT $4";
+        changes(&mut self.connection().await?, rest, &args![player, kind, after, limit]).await
+    }
+
+    /// None if the game was not rated.
+    pub(crate) async fn rating_changes(&self, game: GameId) -> Result<Vec<RatingChange>> {
+        changes(&mut self.connection().await?, "WHERE game = $1 ORDER BY place, player", &args![game]).await
+    }
+}
