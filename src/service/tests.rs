@@ -15,6 +15,10 @@ use crate::store::scratch::Scratch;
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
 
+fn stranger() -> Identity {
+    Identity::New(Box::new(UnsavedPlayer::new(None, false).unwrap()))
+}
+
 struct Rig {
     service: Service,
     clock: Arc<AtomicI64>,
@@ -54,12 +58,21 @@ impl Rig {
     async fn card_game(&self) -> (GameView, Identity) {
         loop {
             let live = self.service.games.get(self.create("schwarzer-peter").await.id).await.unwrap();
-            let guest = Identity::New(Box::new(UnsavedPlayer::new(None, false).unwrap()));
+            let guest = stranger();
             let game = self.service.games.join(&live, &guest, None).await.unwrap();
             if let Some(turn) = game.turn {
                 return (game, if turn == 0 { self.player.clone() } else { guest });
             }
         }
+    }
+
+    /// A request for a script of two seats that never ends.
+    async fn endless_duel(&self) -> GameRequest {
+        let rules =
+            "export default { id: 'duel', name: 'Duel', players: 2, start: () => ({ turn: 0 }), result: () => null,
+            turn: (state) => state.turn, play(state) { state.turn = 1 - state.turn } };";
+        let kind = self.service.kinds.install(None, rules.as_bytes()).await.unwrap().kind;
+        GameRequest { kind, options: None, seed: None, moves: None }
     }
 
     async fn new_game(&self) -> GameView {
@@ -212,4 +225,40 @@ async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
     assert_eq!(rig.service.games.get(table.id).await.unwrap().position().version(), table.version);
     assert_eq!(rig.entries(PeriodLength::Day, date!(2026 - 03 - 10)).await, 1);
     rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_matched_seat_lapses_a_minute_after_its_player_last_asked() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let (games, duel) = (&rig.service.games, rig.endless_duel().await);
+    let first = games.find_match(&rig.player, &duel).await.unwrap();
+    rig.clock.store(50_000, Ordering::Relaxed);
+    assert_eq!(games.find_match(&rig.player, &duel).await.unwrap().id, first.id);
+    for (millis, outcome) in [(109_999, None), (110_000, Some(Outcome::Abandoned))] {
+        rig.clock.store(millis, Ordering::Relaxed);
+        rig.sweep().await;
+        assert_eq!(games.get(first.id).await.unwrap().position().outcome(), outcome);
+    }
+    let second = games.find_match(&rig.player, &duel).await.unwrap();
+    rig.clock.store(170_000, Ordering::Relaxed);
+    assert_ne!(games.find_match(&stranger(), &duel).await.unwrap().id, second.id, "even before the timers come by");
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_late_move_saves_nothing_unless_the_server_was_away_at_the_deadline() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let (games, duel) = (&rig.service.games, rig.endless_duel().await);
+    for (is_away, late_by, is_played) in
+        [(false, -1, true), (false, 0, false), (true, 59_999, true), (true, 60_000, false)]
+    {
+        let live = games.get(games.create(&rig.player, &duel).await.unwrap().id).await.unwrap();
+        let deadline = games.join(&live, &stranger(), None).await.unwrap().turn_deadline.unwrap();
+        if is_away {
+            games.deadlines.note_outage(deadline);
+        }
+        rig.clock.store(deadline.0 + late_by, Ordering::Relaxed);
+        let moved = games.run(&live, rig.player.player(), Command::Moves(Batch(["go".into()].into())), None).await;
+        assert_eq!((moved.is_ok(), live.position().places()), (is_played, (!is_played).then(|| vec![2, 1])));
+    }
 }

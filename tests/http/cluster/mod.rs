@@ -6,6 +6,7 @@ mod names;
 mod relay;
 mod scripts;
 mod sharing;
+mod tables;
 mod urls;
 
 use std::process::Command;

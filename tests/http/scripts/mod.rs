@@ -6,6 +6,8 @@ mod playing;
 mod seats;
 mod uploads;
 
+pub use seats::table;
+
 use crate::support::{Client, Database, Game, Reply, TestServer, turnkeep};
 
 pub const ADMIN: &str = "the-admins-own-token";
