@@ -34,7 +34,10 @@ pub(super) async fn show(
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        lists.push((heading, games.list(&filter, None, None, LISTED_GAMES).await?.items));
+        let mut listed = games.list(&filter, None, None, LISTED_GAMES).await?.items;
+        // A table that was given up before its deal has nothing to show.
+        listed.retain(|game| game.state.is_some());
+        lists.push((heading, listed));
     }
     let body = html! {
         div.hero {
