@@ -1,6 +1,7 @@
 // The public API, as the visitor's player.
 
 import { pause } from "./dom.js";
+import { noteServerTime } from "./server-time.js";
 import { keep, recall } from "./storage.js";
 
 const LONGEST_RETRY_SECONDS = 3;
@@ -38,6 +39,7 @@ export function setMe(player) {
  */
 async function send(path, request, token, retries = 2) {
   const response = await fetch(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  noteServerTime(response);
   if (response.ok) return response;
   // A large game costs much, and after a 429 nothing has changed, so a short debt is waited out.
   const seconds = Number(response.headers.get("Retry-After"));
@@ -82,6 +84,25 @@ export async function ensurePlayer(name) {
   const player = { id: answer.id, name: answer.name, token: answer.token ?? known?.token };
   setMe(player);
   return player;
+}
+
+/**
+ * Does something as the visitor's player under a name, which is taken back if it fails.
+ * The name comes first so that the other players see it, and a name that is taken stops the rest.
+ * @template T
+ * @param {string | undefined} name
+ * @param {() => Promise<T>} attempt
+ */
+export async function underName(name, attempt) {
+  const former = me()?.name;
+  await ensurePlayer(name);
+  try {
+    return await attempt();
+  } catch (error) {
+    // The attempt's error is the one to show.
+    if (me()) await ensurePlayer(former).catch(() => {});
+    throw error;
+  }
 }
 
 /**

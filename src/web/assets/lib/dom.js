@@ -53,6 +53,14 @@ export async function animate(element, keyframes, options) {
   await element.animate(keyframes, { easing: "ease-out", ...options }).finished.catch(() => {});
 }
 
+/**
+ * A name for use in plain text, marked so that one in a right-to-left script does not reorder the sentence.
+ * @param {string} name
+ */
+export function isolated(name) {
+  return `\u2068${name}\u2069`;
+}
+
 /** @param {number} milliseconds */
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));

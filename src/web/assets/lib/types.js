@@ -22,6 +22,7 @@
  * @property {string | null} turn_deadline
  * @property {number | null} you
  * @property {string | null} room
+ * @property {"open" | "match" | "rematch"} seating Only at an open table can anyone take a seat.
  * @property {{id: string, pack: string, number: number, title: string | null, next: string | null} | null} level
  * @property {string[]} leaderboards
  * @property {string | null} unranked
@@ -39,14 +40,16 @@
  * @property {(move: string) => Promise<boolean>} move Resolves to whether it was played.
  * @property {() => void} undo
  * @property {() => void} addBot
+ * @property {(seat: number) => void} freeSeat For the player in seat 0 of a waiting table that is not matched.
  */
 
 /**
  * One game's picture.
  * @typedef {object} Board
  * @property {HTMLElement} element
- * @property {(game: Game, events: any[]) => Promise<void> | void} show Draws `game`. With events, it is one move on from
- *   what was shown, and the promise waits for their animation. A new call cuts a running animation short.
+ * @property {(game: Game, events: any[], timedOut?: boolean) => Promise<void> | void} show Draws `game`. With events, it is one
+ *   move on from what was shown, and the promise waits for their animation. A new call cuts a running animation short.
+ *   `timedOut` says that the turn clock made that move.
  * @property {(move: string) => void} [showHint] Points out a move, until the next `show`.
  */
 
@@ -55,6 +58,7 @@
  * @typedef {object} NewGame
  * @property {object} options
  * @property {string} [room]
+ * @property {"anyone" | "bots"} [against] Who fills the other seats, without a room.
  * @property {string} [name]
  */
 
@@ -67,6 +71,8 @@
  * @property {boolean} [doubleTapUndoes]
  * @property {boolean} [drawsSeats] Whether the board itself shows the players, the turn and its clock.
  * @property {(game: Game, actions: Actions | null) => Board} [createWaitingRoom] Shown while `state` is null.
+ * @property {(game: Game) => boolean} [canResign] Whether the rules let the viewer's seat resign.
+ * @property {(move: string) => string} [describeMove] A move in words, for the replay.
  * @property {{undo: string, redo: string}} [words] Its own names for these buttons.
  * @property {(start: (request: NewGame) => void, current: Game | null) => HTMLFormElement} [createSetup]
  * @property {(map: any) => SVGElement} [miniature] A small, still picture of a level.

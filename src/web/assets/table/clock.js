@@ -1,6 +1,7 @@
 // The turn clock: a ring that empties around the time left.
 
 import { html } from "../lib/dom.js";
+import { serverNow } from "../lib/server-time.js";
 
 const URGENT_SECONDS = 10;
 
@@ -22,8 +23,8 @@ export function createClock() {
     clearTimeout(timer);
     element.hidden = !deadline;
     if (!deadline) return;
-    // This device's clock may differ from the server's.
-    const left = Math.min(Math.max((Date.parse(deadline) - Date.now()) / 1000, 0), turnSeconds ?? Infinity);
+    // The server's time is known only to a second or so.
+    const left = Math.min(Math.max((Date.parse(deadline) - serverNow()) / 1000, 0), turnSeconds ?? Infinity);
     const whole = turnSeconds ?? left;
     element.textContent = written(Math.ceil(left));
     element.style.setProperty("--left", `${(100 * left) / whole}%`);

@@ -10,11 +10,17 @@ import { isAssisted } from "./standing.js";
 /** Keeps autoplay watchable when there is no animation to wait for. */
 const SHORTEST_AUTOPLAY_STEP_MS = 120;
 
+/** @param {import("../lib/types.js").Game} game */
+function costOfResigning({ leaderboards }) {
+  if (kind.isSolo) return "This ends the game, and cannot be undone.";
+  return `This ends the game for everyone, and puts you last.${leaderboards.length > 0 ? " It counts as a ranked loss." : ""}`;
+}
+
 /**
  * @param {import("./session.js").Session} session
- * @param {{onSearch: () => void, onHint: (move?: string) => void, onAutoplay: (isOn: boolean) => void}} listener
+ * @param {{onSearch: () => void, onHint: (move?: string) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void}} listener
  */
-export function createCommands(session, { onSearch, onHint, onAutoplay }) {
+export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }) {
   let wasWarned = false;
   /** @type {symbol | null} Tells this run of autoplay from one that was stopped. */
   let autoplayRun = null;
@@ -71,6 +77,13 @@ export function createCommands(session, { onSearch, onHint, onAutoplay }) {
     redo: () => takeOver(() => session.game.can_redo && session.write("redo")),
     restart: () => takeOver(() => takeBack("Restart", "all")),
     addBot: () => takeOver(() => session.game.status === "waiting" && session.write("join", { add_bot: true })),
+    leave: () => takeOver(() => session.game.status === "waiting" && session.write("leave").then(onLeft)),
+    /** @param {number} seat */
+    freeSeat(seat) {
+      // Seats move up when one is freed, so the number holds only for the version on show.
+      const { version } = session.game;
+      takeOver(() => session.game.version === version && session.write("leave", { seat }));
+    },
     newGame: () => takeOver(() => offerNewGame(session.game)),
     hint: () => takeOver(async () => {
       if (!(await mayUse("A hint"))) return;
@@ -78,8 +91,7 @@ export function createCommands(session, { onSearch, onHint, onAutoplay }) {
       onHint((await session.write("hint")).hint);
     }),
     resign: () => takeOver(async () => {
-      const consequence = "This ends the game, and cannot be undone.";
-      if (await confirm("Resign this game?", consequence, "Yes, resign")) await session.write("resign");
+      if (await confirm("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
     }),
     autoplay() {
       if (autoplayRun) return stopAutoplay();

@@ -2,9 +2,9 @@
 
 import { html } from "../lib/dom.js";
 import { bindKeys } from "./input.js";
-import { kind } from "./kind.js";
+import { ANOTHER_TABLE, kind } from "./kind.js";
 import { button, icon, keyLegend, setAvailable } from "./parts.js";
-import { script, words } from "./script.js";
+import { guarded, script, words } from "./script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -62,6 +62,8 @@ export function createControls(commands, isBusy) {
   const newGame = kind.isSolo && tool("New game", "plus", commands.newGame, { key: "N" });
   const resign = tool("Resign", "flag", commands.resign);
   resign.classList.add("resign");
+  const leave = !kind.isSolo && tool("Leave", "leave", commands.leave);
+  const another = !kind.isSolo && html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
   if (autoplay) autoplay.ariaPressed = "false";
   bindKeys(bindings);
 
@@ -69,12 +71,16 @@ export function createControls(commands, isBusy) {
   return {
     element: html("div", { class: "stage-controls stack" },
       script.directional && html("div", { class: "direction-pad" }, ...arrows),
-      html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame, resign),
+      html("div", { class: kind.isSolo ? "stage-tools" : "stage-tools for-several" }, undo, redo, hint, autoplay, restart, newGame, leave, resign, another),
       legend.length > 0 && keyLegend(legend),
       script.directional && html("p", { class: "gesture-legend muted" }, gestures)),
 
     /** @param {Game} game */
     update(game) {
+      const isWaiting = game.status === "waiting";
+      resign.hidden = game.state === null || !guarded(() => script.canResign(game));
+      if (leave) leave.hidden = !isWaiting;
+      if (another) another.hidden = isWaiting;
       if (undo) setAvailable(undo, game.can_undo);
       if (restart) setAvailable(restart, game.can_undo);
       if (redo) setAvailable(redo, game.can_redo);

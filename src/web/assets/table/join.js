@@ -1,7 +1,9 @@
 // Lets a visitor take a free seat.
 
-import { call, ensurePlayer, explain, me } from "../lib/api.js";
+import { call, explain, me, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { withNotice } from "./notices.js";
+import { isRefusal } from "./seating.js";
 
 /** @param {import("../lib/types.js").Game} game */
 export function createJoinForm(game) {
@@ -14,10 +16,10 @@ export function createJoinForm(game) {
     event.preventDefault();
     submit.disabled = true;
     try {
-      await ensurePlayer(name.value.trim());
-      await call("POST", `/v1/games/${game.id}/join`);
+      await underName(name.value.trim(), () => call("POST", `/v1/games/${game.id}/join`));
       location.replace(`/games/${game.id}`);
     } catch (error) {
+      if (isRefusal(error, "room_full")) return location.replace(withNotice(game.id, "full"));
       problem.textContent = explain(error);
       problem.hidden = submit.disabled = false;
     }

@@ -18,6 +18,9 @@ export const kind = {
   options: JSON.parse(app.dataset.options ?? "{}").properties ?? {},
 };
 
+/** The form for a game for several, even for someone who has such a game unfinished. */
+export const ANOTHER_TABLE = `/play/${kind.id}?new`;
+
 /** @param {Game} game */
 export function isYourTurn({ status, turn, you }) {
   return status === "active" && you !== null && (kind.isSolo || turn === you);

@@ -1,11 +1,13 @@
 // Starting a game, from a form or from the game before it.
 
-import { call, ensurePlayer, explain } from "../lib/api.js";
+import { call, explain, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { confirm, openDialog } from "./dialogs.js";
 import { kind } from "./kind.js";
+import { withNotice } from "./notices.js";
 import { button } from "./parts.js";
 import { guarded, script } from "./script.js";
+import { fillWithBots, findOpponent, isRefusal, joinRoom, tableIn } from "./seating.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 /** @typedef {import("../lib/types.js").NewGame} NewGame */
@@ -16,9 +18,13 @@ const ENDS_THE_GAME = "This resigns the game that you are playing.";
  * @param {NewGame} request
  * @returns {Promise<Game>}
  */
-export async function createGame({ options, room, name }) {
-  await ensurePlayer(name);
-  return call("POST", room ? `/v1/rooms/${encodeURIComponent(room)}/join` : "/v1/games", { kind: kind.id, options });
+export function createGame({ options, room, against, name }) {
+  return underName(name, async () => {
+    if (room) return joinRoom(room, options);
+    if (against === "anyone") return findOpponent(options);
+    const game = await call("POST", "/v1/games", { kind: kind.id, options });
+    return against === "bots" ? fillWithBots(game) : game;
+  });
 }
 
 /**
@@ -48,8 +54,10 @@ export function setupForm(current) {
     try {
       await switchGame(request, current);
     } catch (error) {
-      problem.textContent = explain(error);
-      problem.hidden = false;
+      const full = request.room && isRefusal(error, "room_full") && (await tableIn(request.room).catch(() => null));
+      if (full) location.assign(withNotice(full.id, "full"));
+      problem.textContent = isRefusal(error, "room_mismatch") ? "Another game is being played in that room." : explain(error);
+      problem.hidden = Boolean(full);
     }
     isStarting = false;
   }

@@ -20,6 +20,7 @@ const ICONS = {
   pause: "M8 5v14M16 5v14",
   hint: "M10 21h4M9 17c0-3-3-4-3-8a6 6 0 0 1 12 0c0 4-3 5-3 8z",
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
+  leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   plus: "M12 5v14M5 12h14",
 };
 

@@ -2,23 +2,19 @@
 
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { unfinishedGames } from "../lib/unfinished.js";
 import { app, kind } from "./kind.js";
 import { createGame, setupForm } from "./new-game.js";
+import { withNotice } from "./notices.js";
 import { showFailure } from "./parts.js";
-import { script } from "./script.js";
-
-/** @typedef {import("../lib/types.js").Game} Game */
+import { tableIn } from "./seating.js";
 
 const query = new URLSearchParams(location.search);
 
 /** @param {string | null} wanted A level's id or PACK/NUMBER, or null for any. */
 async function unfinishedGame(wanted) {
-  const player = me();
-  if (!player) return undefined;
-  /** @type {{items: Game[]}} */
-  const { items } = await call("GET", `/v1/games?kind=${kind.id}&status=active&player=${player.id}&limit=100`);
-  // The token may just have been refused, and a playtest is no level to come back to.
-  return items.filter((game) => game.you !== null).find(({ level }) => {
+  // A playtest is no level to come back to.
+  return (await unfinishedGames({ kind: kind.id })).find(({ level }) => {
     if (!kind.hasLevels) return true;
     return level && [null, level.id, `${level.pack}/${level.number}`].includes(wanted);
   });
@@ -33,17 +29,28 @@ async function firstUnsolvedLevel() {
   return level && `${pack}/${level.number}`;
 }
 
-async function findOrCreateGame() {
-  const level = query.get("level") || null;
-  const unfinished = await unfinishedGame(level);
-  if (unfinished) return unfinished;
-  const options = kind.hasLevels ? { level: level ?? (await firstUnsolvedLevel()) } : {};
-  return createGame({ options, room: (!kind.isSolo && query.get("room")) || undefined });
+/** The address of the table that the visitor is invited to or seated at, if there is one. */
+async function knownTable() {
+  const room = query.get("room");
+  if (!room && query.has("new")) return undefined;
+  // The form explains a room's name that is refused.
+  const game = room ? await tableIn(room).catch(() => undefined) : await unfinishedGame(null);
+  if (game?.kind !== kind.id) return undefined;
+  return game.you === null && game.status === "active" ? withNotice(game.id, "full") : `/games/${game.id}`;
 }
 
-if (!kind.isSolo && script.createSetup) {
-  app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
-} else {
-  app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));
-  findOrCreateGame().then((game) => location.replace(`/games/${game.id}`), showFailure);
+async function openTable() {
+  const address = await knownTable();
+  if (address) location.replace(address);
+  else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
+
+async function openSoloGame() {
+  const level = query.get("level") || null;
+  const newOptions = async () => (kind.hasLevels ? { level: level ?? (await firstUnsolvedLevel()) } : {});
+  const game = (await unfinishedGame(level)) ?? (await createGame({ options: await newOptions() }));
+  location.replace(`/games/${game.id}`);
+}
+
+app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));
+(kind.isSolo ? openSoloGame() : openTable()).catch(showFailure);

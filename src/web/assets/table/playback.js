@@ -43,6 +43,10 @@ export class Playback {
     return this.#run !== null;
   }
 
+  get start() {
+    return this.#timeline.start;
+  }
+
   get end() {
     return this.#timeline.latest.version;
   }
@@ -57,7 +61,7 @@ export class Playback {
     if (this.isPlaying) return this.seek(this.position);
     const run = (this.#run = Symbol());
     const startsOver = this.position === this.end;
-    await this.#goTo(startsOver ? 0 : this.position);
+    await this.#goTo(startsOver ? this.start : this.position);
     if (startsOver) await pause(STEP_MS);
     while (run === this.#run) {
       const stride = Math.ceil(this.speed / FASTEST_DRAWN);
@@ -77,7 +81,7 @@ export class Playback {
   extend(game) {
     const wasAtEnd = this.position === this.end;
     this.#timeline.latest = game;
-    if (wasAtEnd) this.#goTo(game.version);
+    if (wasAtEnd || this.position < this.start) this.#goTo(game.version);
     else this.#screen.onChange();
   }
 
@@ -91,7 +95,7 @@ export class Playback {
 
   /** @param {number} version */
   #goTo(version) {
-    this.position = Math.max(0, Math.min(version, this.end));
+    this.position = Math.max(this.start, Math.min(version, this.end));
     this.#screen.onChange();
     return (this.#drawing = this.#drawing.then(() => this.#catchUp()));
   }

@@ -1,14 +1,15 @@
 // The page of a game that is only watched: its replay, or live while it is in play.
 
-import { follow } from "../lib/api.js";
+import { follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createJoinForm } from "./join.js";
 import { kind } from "./kind.js";
+import { askedNotice, createNotice } from "./notices.js";
 import { figure } from "./parts.js";
 import { Playback } from "./playback.js";
 import { createResult } from "./result.js";
 import { ScorePlot } from "./score-plot.js";
-import { words } from "./script.js";
+import { guarded, script, words } from "./script.js";
 import { Stage } from "./stage.js";
 import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
@@ -29,12 +30,15 @@ function describe(game, entry) {
   if (!entry) return game.status === "waiting" ? "Waiting for players" : "The start";
   const name = kind.isSolo ? null : game.players.find(({ seat }) => seat === entry.seat)?.name;
   const moves = entry.count === 1 ? "1 move" : `${figure(entry.count ?? "all")} moves`;
+  const { move } = entry;
+  const played = move ? guarded(() => script.describeMove(move)) : "secret";
   /** @type {Record<string, string>} */
   const labels = {
-    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${entry.move ?? "secret"}${MOVED_BY[entry.by] ?? ""}`,
+    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${played}${MOVED_BY[entry.by] ?? ""}`,
     undo: `${words.undo}: ${moves} taken back`,
     redo: `${words.redo}: ${moves} played again`,
     join: `${name} joined`,
+    leave: "A seat was freed",
     assist: "Asked for a hint",
     resign: name ? `${name} ${entry.by === "timeout" ? "ran out of time" : "resigned"}` : "Resigned",
     abandon: "Abandoned",
@@ -44,6 +48,7 @@ function describe(game, entry) {
 
 /** @param {Game} game */
 function credits({ players }) {
+  if (players.length === 0) return ["Nobody is seated"];
   const names = players.map(({ id, name }) => html("bdi", {}, id ? html("a", { href: `/players/${id}` }, name) : name));
   return ["Played by ", ...names.flatMap((name, index) => (index > 0 ? [", ", name] : [name]))];
 }
@@ -62,13 +67,14 @@ export function replay(opened, version) {
     onFrame(game, entry, events) {
       stage.showFacts(game);
       stage.say(html("span", { class: "replay-entry", "data-type": entry?.type }, describe(game, entry)));
-      return stage.showBoard(game, events);
+      return stage.showBoard(game, events, entry?.type === "move" && entry.by === "timeout");
     },
   });
   const transport = createTransport(playback);
   const badge = html("span", { class: "badge" });
   const players = html("p", { class: "replay-players" }, ...credits(opened));
-  const joinForm = opened.status === "waiting" && opened.you === null ? createJoinForm(opened) : null;
+  const notice = opened.you === null ? askedNotice() : null;
+  const joinForm = opened.status === "waiting" && opened.seating === "open" && opened.you === null ? createJoinForm(opened) : null;
   const wayBack = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
   let addressTimer = 0;
 
@@ -92,7 +98,8 @@ export function replay(opened, version) {
   async function followLive() {
     for await (const game of follow(opened.id, opened.version, { onConnection: stage.showConnection })) {
       if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
-      if (game.status !== "waiting") joinForm?.remove();
+      const isShutOut = game.status === "active" && !game.players.some(({ id }) => id === me()?.id);
+      if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice("full") : "");
       playback.extend(game);
       plot.add([game]);
     }
@@ -101,6 +108,7 @@ export function replay(opened, version) {
   stage.side.append(html("div", { class: "card stack replay-panel" },
     html("div", { class: "replay-heading" }, players, badge), plot.element, transport.element));
   if (joinForm) stage.side.prepend(joinForm);
+  if (notice) stage.side.prepend(notice);
   if (opened.you !== null && opened.status !== "finished") stage.side.append(wayBack);
   playback.seek(version ?? opened.version).then(() => plot.load(opened));
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {

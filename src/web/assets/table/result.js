@@ -1,10 +1,11 @@
 // How a game ended, and where to go from there.
 
-import { explain } from "../lib/api.js";
-import { html } from "../lib/dom.js";
-import { kind } from "./kind.js";
+import { call, explain } from "../lib/api.js";
+import { html, isolated } from "../lib/dom.js";
+import { ANOTHER_TABLE, kind } from "./kind.js";
 import { offerNewGame, switchGame } from "./new-game.js";
 import { button, figure } from "./parts.js";
+import { ratingLines } from "./ratings.js";
 import { script } from "./script.js";
 import { fetchStanding, standingNote } from "./standing.js";
 
@@ -14,11 +15,12 @@ import { fetchStanding, standingNote } from "./standing.js";
  * @param {Game} game
  * @param {number[]} places
  */
-function winnersHeadline({ players, you }, places) {
+function placesHeadline({ players, you }, places) {
   const winners = players.filter(({ seat }) => places[seat] === 1);
   if (winners.length === players.length) return "A draw";
-  // The marks keep a name in a right-to-left script from reordering the sentence.
-  const others = winners.filter(({ seat }) => seat !== you).map(({ name }) => `\u2068${name}\u2069`);
+  const losers = players.filter(({ seat }) => places[seat] !== 1);
+  if (losers.length === 1 && winners.length > 1) return `${losers[0].seat === you ? "You" : isolated(losers[0].name)} lost`;
+  const others = winners.filter(({ seat }) => seat !== you).map(({ name }) => isolated(name));
   const haveYouWon = others.length < winners.length;
   return `${new Intl.ListFormat("en").format(haveYouWon ? ["You", ...others] : others)} won${haveYouWon ? "!" : ""}`;
 }
@@ -26,7 +28,7 @@ function winnersHeadline({ players, you }, places) {
 /** @param {Game} game */
 function headline(game) {
   const { outcome, you, places } = game;
-  if (places) return winnersHeadline(game, places);
+  if (places) return placesHeadline(game, places);
   if (outcome === "won" && kind.hasLevels) return "Solved!";
   if (outcome === "won") return you === null ? "Won!" : "You won!";
   if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
@@ -46,17 +48,28 @@ function summary({ score, move_count, outcome, places }) {
  */
 async function showRank(game, line) {
   const [board] = game.leaderboards;
+  if (game.state === null) return;
   if (!board) return line.append(...standingNote(game));
   const link = html("a", { href: `/leaderboards/${board}` }, "See the leaderboard");
   line.append(link);
-  if (!kind.isSolo && game.you === null) return;
+  const player = game.players[game.you ?? 0]?.id;
+  if (!kind.isSolo && game.you !== null) link.search = `around=${player}`;
+  // A rank on the leaderboard would read as a place at this table.
+  if (!kind.isSolo) return line.prepend(...(await ratingLines(game)));
   const standing = await fetchStanding(game);
   const entry = standing?.items[0];
   if (!standing || !entry) return;
   const place = `${figure(entry.rank)} of ${figure(standing.total)}`;
   const whose = game.you === null ? "Their" : "Your";
-  link.search = `around=${game.players[game.you ?? 0].id}`;
+  link.search = `around=${player}`;
   line.prepend(html("strong", {}, entry.game_id === game.id ? `Rank ${place}` : `${whose} best ranks ${place}`), " ");
+}
+
+/** @param {Game} game */
+async function playAgain({ id, options }) {
+  if (kind.isSolo) return switchGame({ options }, null);
+  const rematch = await call("POST", `/v1/games/${id}/rematch`);
+  location.assign(`/games/${rematch.id}`);
 }
 
 /**
@@ -66,17 +79,19 @@ async function showRank(game, line) {
 function waysOn(game, onError) {
   const link = (/** @type {string} */ label, /** @type {Record<string, string>} */ query) =>
     html("a", { class: "button", href: `/play/${kind.id}?${new URLSearchParams(query)}`.replace(/\?$/, "") }, label);
-  const { level, room } = game;
+  const { level } = game;
   if (game.you === null) {
     return [level ? link("Play this level", { level: `${level.pack}/${level.number}` }) : link("Play this game", {})];
   }
-  if (!kind.isSolo) return [link("Play again", room ? { room } : {})];
+  const another = html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
+  if (game.state === null) return [another];
 
   const again = button("Play again", async () => {
     again.disabled = true;
-    await switchGame({ options: game.options }, null).catch(onError);
+    await playAgain(game).catch(onError);
     again.disabled = false;
   });
+  if (!kind.isSolo) return [again, another];
   return [
     ...(game.outcome === "won" && level?.next ? [link("Next level", { level: level.next })] : []),
     again,
@@ -97,7 +112,7 @@ export function createResult(game, { offersReplay }) {
     problem.hidden = false;
   });
   ways[0].classList.add("primary");
-  if (offersReplay) ways.push(html("a", { class: "button", href: `/games/${game.id}?version=0` }, "Watch the replay"));
+  if (offersReplay && game.state !== null) ways.push(html("a", { class: "button", href: `/games/${game.id}?version=0` }, "Watch the replay"));
   showRank(game, rank);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
     html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game))),

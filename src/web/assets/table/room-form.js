@@ -1,6 +1,6 @@
-// The form for taking a seat in a room.
+// The form for a game for several: against whoever is looking too, against bots, or with friends in a room.
 
-import { call, me } from "../lib/api.js";
+import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
@@ -13,23 +13,13 @@ function freshRoom() {
   return `table-${number.toString(36).slice(-5)}`;
 }
 
-/** @param {string} room */
-async function hasTable(room) {
-  try {
-    const { items } = await call("GET", `/v1/games?${new URLSearchParams({ room, limit: "1" })}`);
-    return items.length > 0 && items[0].status !== "finished";
-  } catch {
-    // Joining will meet the same trouble, and the page explains it then.
-    return false;
-  }
-}
-
 /**
  * The number of players as a list to choose from, unless there is only one choice.
- * @param {OptionSchema} players
+ * @param {OptionSchema | undefined} players
  * @returns {Record<string, OptionSchema>}
  */
 function sizeChoice(players) {
+  if (!players) return {};
   const { minimum = 2, maximum = minimum } = players;
   const sizes = Array.from({ length: maximum - minimum + 1 }, (_, index) => minimum + index);
   return sizes.length > 1 ? { players: { ...players, enum: sizes } } : {};
@@ -44,22 +34,37 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
   const invitedTo = new URLSearchParams(location.search).get("room");
   const name = html("input", { name: "name", value: me()?.name, maxlength: 32, autocomplete: "nickname" });
   const room = html("input", {
-    name: "room", value: invitedTo ?? current?.room ?? freshRoom(), required: true, minlength: 3, maxlength: 15,
-    autocomplete: "off", autocapitalize: "none", spellcheck: "false",
+    name: "room", value: invitedTo ?? current?.room ?? freshRoom(), minlength: 3, maxlength: 15,
+    autocomplete: "off", autocapitalize: "none", spellcheck: "false", onkeydown: submitRoomOnEnter,
   });
   const options = createOptionFields({ ...sizeChoice(players), ...others }, current?.options);
+  const withAnyone = html("button", { class: "primary" }, "Find an opponent");
+  const withBots = html("button", {}, "Play a bot");
+  const withFriends = invitedTo ? html("button", { class: "primary" }, "Join the room") : html("button", {}, "Invite friends");
+
+  /**
+   * Enter would otherwise press the form's first button.
+   * @param {KeyboardEvent} event
+   */
+  function submitRoomOnEnter(event) {
+    if (event.key !== "Enter" || event.isComposing) return;
+    event.preventDefault();
+    withFriends.click();
+  }
 
   /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
+  function onsubmit(event) {
     event.preventDefault();
-    const request = { room: room.value.trim(), name: name.value.trim() || undefined };
-    // A guest cannot know the options of the host's table, and wrong ones would be refused.
-    start({ ...request, options: (await hasTable(request.room)) ? {} : options.read() });
+    const request = { options: options.read(), name: name.value.trim() || undefined };
+    if (event.submitter === withFriends) start({ ...request, room: room.value.trim() || freshRoom() });
+    else start({ ...request, against: event.submitter === withBots ? "bots" : "anyone" });
   }
 
   return html("form", { class: "stack", onsubmit },
-    html("label", { class: "field" }, "Your name", name),
-    html("div", { class: "option-fields" }, html("label", { class: "field" }, "Room", room), ...options.labels),
-    html("p", { class: "muted" }, "Friends who enter the same room sit at your table. The first one in sets it up."),
-    html("button", { class: "primary" }, "Join the room"));
+    html("div", { class: "option-fields" }, html("label", { class: "field whole-row" }, "Your name", name), ...options.labels),
+    !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
+    html("div", { class: "field-and-button setup-room" },
+      html("label", { class: "field" }, "Room", room),
+      withFriends,
+      html("p", { class: "muted" }, "Friends who enter the same room sit at your table. The first one in sets it up.")));
 }

@@ -15,7 +15,9 @@ const defaults = {
   createBoard: plain.createBoard,
   facts: plain.facts,
   createWaitingRoom,
-  createSetup: Object.keys(kind.options).length > 0 ? defaultForm : undefined,
+  canResign: /** @type {NonNullable<GameScript["canResign"]>} */ (() => true),
+  describeMove: (/** @type {string} */ move) => move,
+  createSetup: !kind.isSolo || Object.keys(kind.options).length > 0 ? defaultForm : undefined,
 };
 
 /** @type {GameScript & Omit<typeof defaults, "createSetup">} */

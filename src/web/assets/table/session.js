@@ -7,7 +7,7 @@ import { pause } from "../lib/dom.js";
 
 /**
  * @typedef {object} Listener
- * @property {(game: Game, events: any[]) => Promise<void>} onGame Resolves when the animation is over.
+ * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Resolves when the animation is over.
  * @property {(isUp: boolean) => void} onConnection
  * @property {(error: unknown) => void} onError
  */
@@ -68,12 +68,15 @@ export class Session {
     for (const { resolve } of this.#queue.splice(1)) resolve();
   }
 
-  /** @param {Game} game Ignored unless it is news, since an answer and the stream may both bring it. */
-  accept(game) {
+  /**
+   * @param {Game} game Ignored unless it is news, since an answer and the stream may both bring it.
+   * @param {boolean} [timedOut] Whether the turn clock made its last move.
+   */
+  accept(game, timedOut = false) {
     if (game.version <= this.game.version) return;
     const events = game.version === this.game.version + 1 ? (game.events ?? []) : [];
     this.game = game;
-    this.animation = this.#listener.onGame(game, events);
+    this.animation = this.#listener.onGame(game, events, timedOut);
   }
 
   /**

@@ -39,11 +39,12 @@ export class Stage {
   /**
    * @param {Game} game
    * @param {any[]} events
+   * @param {boolean} timedOut Whether the turn clock made the move.
    */
-  showBoard(game, events) {
+  showBoard(game, events, timedOut) {
     this.#seats.element.hidden = kind.isSolo || Boolean(script.drawsSeats) || game.state === null;
     if (!this.#seats.element.hidden) this.#seats.show(game);
-    return this.surface.show(game, events);
+    return this.surface.show(game, events, timedOut);
   }
 
   /**

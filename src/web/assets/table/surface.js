@@ -30,11 +30,12 @@ export class Surface {
   /**
    * @param {Game} game
    * @param {any[]} events
+   * @param {boolean} [timedOut]
    */
-  async show(game, events) {
+  async show(game, events, timedOut = false) {
     this.#game = game;
     try {
-      await this.#mount().show(game, events);
+      await this.#mount().show(game, events, timedOut);
     } catch (error) {
       fallBack(error);
     }

@@ -1,6 +1,7 @@
 // Any version of a game, fetched when it is wanted, so that the length of the game does not matter.
 
 import { call } from "../lib/api.js";
+import { kind } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -28,6 +29,13 @@ export class Timeline {
     this.latest = latest;
   }
 
+  /** The version of the deal. After it, a game for several has only moves, and perhaps an entry that ends it early. */
+  get start() {
+    const { state, version, move_count, outcome } = this.latest;
+    if (kind.isSolo || state === null) return 0;
+    return version - move_count - (outcome === "resigned" || outcome === "abandoned" ? 1 : 0);
+  }
+
   /**
    * The game at a version, and the entry that led to it.
    * @param {number} version
@@ -36,7 +44,7 @@ export class Timeline {
   async frame(version) {
     const [game, entry] = await Promise.all([
       version === this.latest.version ? this.latest : this.#fetch(`?version=${version}`),
-      version === 0 ? null : this.#entry(version),
+      version <= this.start ? null : this.#entry(version),
     ]);
     // A clock that ran out long ago is not worth showing.
     return { game: game === this.latest ? game : { ...game, turn_deadline: null }, entry };

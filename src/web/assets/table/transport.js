@@ -16,13 +16,13 @@ export function createTransport(playback) {
   const jump = (label, picture, target) =>
     button(icon(picture), () => playback.seek(target()), { "aria-label": label, title: label });
 
-  const first = jump("To the start", "first", () => 0);
+  const first = jump("To the start", "first", () => playback.start);
   const back = jump("Step back", "back", () => playback.position - 1);
   const forward = jump("Step forward", "forward", () => playback.position + 1);
   const last = jump("To the end", "last", () => playback.end);
   const toggle = button(null, () => playback.toggle(), { class: "primary" });
   const counter = html("span", { class: "replay-counter" });
-  const slider = html("input", { type: "range", min: 0, "aria-label": "Version" });
+  const slider = html("input", { type: "range", "aria-label": "Version" });
   slider.addEventListener("input", () => playback.seek(slider.valueAsNumber));
   const speed = html("select", { "aria-label": "Speed" },
     ...SPEEDS.map((value) => html("option", { value, selected: value === playback.speed }, `${value}×`)));
@@ -38,11 +38,12 @@ export function createTransport(playback) {
       keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
 
     update() {
-      const { position, end, isPlaying } = playback;
+      const { position, start, end, isPlaying } = playback;
+      slider.min = String(start);
       slider.max = String(end);
       slider.value = String(position);
       counter.textContent = `Version ${figure(position)} of ${figure(end)}`;
-      for (const control of [first, back]) setAvailable(control, position > 0);
+      for (const control of [first, back]) setAvailable(control, position > start);
       for (const control of [forward, last]) setAvailable(control, position < end);
       const label = isPlaying ? "Pause" : "Play";
       // Swapping the icon under a pressed pointer would swallow the click.

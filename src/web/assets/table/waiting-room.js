@@ -5,6 +5,11 @@ import { kind, seatCount } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
+const WHO_MAY_SIT = {
+  match: "The next to look for an opponent with the same options is seated here. Keep this page open to keep your seat.",
+  rematch: "The seats are kept for the players of the last game, who take them with “Play again”.",
+};
+
 /** @param {Game} game */
 function createInvitation({ id, room }) {
   const path = room ? `/play/${kind.id}?room=${encodeURIComponent(room)}` : `/games/${id}`;
@@ -30,14 +35,28 @@ function createInvitation({ id, room }) {
 }
 
 /**
+ * A listener that ignores the second click of a double click, which would add or remove one player more.
+ * @param {() => void} action
+ */
+function onSingleClick(action) {
+  return (/** @type {MouseEvent} */ event) => event.detail <= 1 && action();
+}
+
+/**
  * @param {Game} game
  * @param {number} seat
+ * @param {import("../lib/types.js").Actions | null} actions
  */
-function drawChair(game, seat) {
+function drawChair(game, seat, actions) {
   const player = game.players[seat];
   if (!player) return html("li", { class: "free" }, "Free seat");
   const badge = seat === game.you ? "you" : player.bot && !player.server_bot && "bot";
-  return html("li", {}, html("bdi", {}, player.name), badge && html("span", { class: "badge" }, badge));
+  const canFree = actions && game.status === "waiting" && game.seating !== "match" && game.you === 0 && seat > 0;
+  const label = `Free the seat of ${player.name}`;
+  return html("li", {},
+    html("bdi", {}, player.name),
+    badge && html("span", { class: "badge" }, badge),
+    canFree && html("button", { type: "button", "aria-label": label, title: label, onclick: onSingleClick(() => actions.freeSeat(seat)) }, "×"));
 }
 
 /**
@@ -50,8 +69,8 @@ export function createWaitingRoom(first, actions, panel = html("div", { class: "
   const title = html("h2", { "aria-live": "polite" });
   const chairs = html("ol", { class: "chairs" });
   const offers = html("div", { class: "stack" },
-    createInvitation(first),
-    actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: () => actions.addBot() }, "Add a bot"));
+    first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]),
+    actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot"));
   const element = html("div", { class: "board stack" }, panel, offers);
   panel.append(title, chairs);
 
@@ -62,7 +81,7 @@ export function createWaitingRoom(first, actions, panel = html("div", { class: "
     title.textContent = offers.hidden
       ? "The table closed before the game began"
       : `Waiting for ${missing} more ${missing === 1 ? "player" : "players"}`;
-    chairs.replaceChildren(...Array.from({ length: seatCount(game) }, (_, seat) => drawChair(game, seat)));
+    chairs.replaceChildren(...Array.from({ length: seatCount(game) }, (_, seat) => drawChair(game, seat, actions)));
   }
 
   return { element, show };

@@ -18,6 +18,16 @@ export function facts(game) {
   return [...room, ["Draws", game.move_count], ["Pairs", `${game.state.pairs.flat().length} of 8`]];
 }
 
+/** @type {GameScript["canResign"]} */
+export function canResign({ state, you }) {
+  return you !== null && state.hand_sizes[you] > 0;
+}
+
+/** @type {GameScript["describeMove"]} */
+export function describeMove(move) {
+  return `drew card ${Number(move.replace("draw:", "")) + 1}`;
+}
+
 /** @type {GameScript["createSetup"]} */
 export function createSetup(start, current) {
   return createRoomForm(start, current, { players: { type: "integer", default: 2, minimum: 2, maximum: 4 } });

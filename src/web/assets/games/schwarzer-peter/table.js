@@ -55,7 +55,7 @@ export function createBoard(_game, actions) {
   }
 
   /** @type {import("../../lib/types.js").Board["show"]} */
-  async function show(game, events) {
+  async function show(game, events, timedOut = false) {
     const canDraw = Boolean(actions) && game.legal_moves.length > 0;
     const takeFrom = (/** @type {number} */ seat) => (canDraw && seat === game.state.draw_from ? take : null);
     const places = game.players.map(({ seat }) => drawSeat(game, seat, takeFrom(seat)));
@@ -65,7 +65,7 @@ export function createBoard(_game, actions) {
     element.dataset.version = String(game.version);
     felt.dataset.seats = String(places.length);
     if (prompt.textContent !== words) prompt.textContent = words;
-    clock.set(actions && game.status === "active" ? game.turn_deadline : null, game.options.turn_seconds);
+    clock.set(game.status === "active" ? game.turn_deadline : null, game.options.turn_seconds);
     if (game.version === version) return;
 
     const [draw, pair] = ["draw", "pair"].map((wanted) => events.find(({ type }) => type === wanted));
@@ -75,7 +75,7 @@ export function createBoard(_game, actions) {
     if (game.move_count === 0) log.append(html("p", {}, "The cards are dealt."));
     if (!draw) return;
 
-    log.append(html("p", {}, story(game, draw, pair)));
+    log.append(html("p", {}, story(game, draw, pair, timedOut)));
     if (log.children.length > LINES_TOLD) log.firstElementChild?.remove();
     const [giver, taker] = [places[draw.from], places[draw.seat]];
     if (!pair) return flyDraw(air, giver, taker, draw.card);

@@ -1,17 +1,17 @@
 // What happens at the table, in sentences.
 
+import { isolated } from "../../lib/dom.js";
 import { cardName, pairName } from "./cards.js";
 
 /** @typedef {import("../../lib/types.js").Game} Game */
 
 /**
- * The marks around a name keep one in a right-to-left script from reordering the sentence.
  * @param {Game} game
  * @param {number} seat
  * @param {string} you The word for the reader's own seat.
  */
 function who(game, seat, you) {
-  return seat === game.you ? you : `\u2068${game.players[seat].name}\u2069`;
+  return seat === game.you ? you : isolated(game.players[seat].name);
 }
 
 /**
@@ -31,9 +31,11 @@ export function situation(game, canDraw) {
  * @param {Game} game The game after the draw.
  * @param {{seat: number, from: number, card: string | null}} draw
  * @param {{cards: string[]} | undefined} pair
+ * @param {boolean} timedOut
  */
-export function story(game, { seat, from, card }, pair) {
-  const drew = `${who(game, seat, "You")} drew ${card ? cardName(card) : "a card"} from ${who(game, from, "you")}`;
+export function story(game, { seat, from, card }, pair, timedOut) {
+  const drawer = timedOut ? `${who(game, seat, "You")} ran out of time, so the clock` : who(game, seat, "You");
+  const drew = `${drawer} drew ${card ? cardName(card) : "a card"} from ${who(game, from, "you")}`;
   const leavers = [from, seat]
     .filter((seat) => game.state.hand_sizes[seat] === 0)
     .map((seat) => ` ${who(game, seat, "You")} ${seat === game.you ? "are" : "is"} out, and safe.`);

@@ -1,0 +1,65 @@
+// The home page: the visitor's own unfinished games, above all else.
+
+import { call } from "./lib/api.js";
+import { html } from "./lib/dom.js";
+import { unfinishedGames } from "./lib/unfinished.js";
+
+/** @typedef {import("./lib/types.js").Game} Game */
+
+const MOST_SHOWN = 6;
+
+/** @param {Game} game */
+function hasCompany({ status, players }) {
+  return status === "waiting" || players.length > 1;
+}
+
+/**
+ * A game that was only opened, or a playtest, is nothing to come back to.
+ * @param {Game} game
+ */
+function isWorthResuming(game) {
+  return hasCompany(game) || (game.move_count > 0 && game.unranked !== "custom_start");
+}
+
+/**
+ * Lower for games in which others wait for the visitor.
+ * @param {Game} game
+ */
+function patience(game) {
+  if (!hasCompany(game)) return 2;
+  return game.turn === game.you ? 0 : 1;
+}
+
+/**
+ * @param {Game} game
+ * @param {string} kindName
+ */
+function drawGame(game, kindName) {
+  const { id, level, players, you, turn, status, move_count } = game;
+  const others = players.filter(({ seat }) => seat !== you).flatMap(({ name }, index) => [index ? ", " : "With ", html("bdi", {}, name)]);
+  const moves = `${move_count.toLocaleString("en")} ${move_count === 1 ? "move" : "moves"}`;
+  const standing = status === "waiting" ? "Waiting for players" : turn === you ? "Your turn" : "In play";
+  return html("li", {},
+    html("div", {},
+      html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
+      html("div", { class: "muted" }, ...others, others.length > 0 && " · ", moves)),
+    hasCompany(game) && html("span", { class: turn === you ? "badge strong" : "badge" }, standing));
+}
+
+/** @param {HTMLElement} place */
+async function showYourGames(place) {
+  const games = (await unfinishedGames())
+    .filter(isWorthResuming)
+    .sort((a, b) => patience(a) - patience(b) || Date.parse(b.updated_at) - Date.parse(a.updated_at))
+    .slice(0, MOST_SHOWN);
+  const kinds = await Promise.all([...new Set(games.map(({ kind }) => kind))].map((id) => call("GET", `/v1/kinds/${id}`).catch(() => ({ id, name: id }))));
+  const names = new Map(kinds.map(({ id, name }) => [id, name]));
+  place.replaceChildren(html("section", { class: "card stack" },
+    html("h2", {}, "Your games"),
+    html("ul", { class: "lines" }, ...games.map((game) => drawGame(game, names.get(game.kind))))));
+  place.hidden = games.length === 0;
+}
+
+const place = document.getElementById("your-games");
+// The page is whole without the list, so a failure is not worth an alert.
+if (place) addEventListener("pageshow", () => showYourGames(place).catch(() => {}));

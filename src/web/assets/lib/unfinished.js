@@ -1,0 +1,17 @@
+// The games that the visitor can come back to.
+
+import { call, me } from "./api.js";
+
+/**
+ * Those in play and then those that wait for players, each newest first.
+ * @param {Record<string, string>} [filter] More of the list's query, such as `kind`.
+ * @returns {Promise<import("./types.js").Game[]>}
+ */
+export async function unfinishedGames(filter = {}) {
+  const player = me()?.id;
+  if (!player) return [];
+  const lists = await Promise.all(["active", "waiting"].map((status) =>
+    call("GET", `/v1/games?${new URLSearchParams({ ...filter, status, player, limit: "100" })}`)));
+  // The token may just have been refused.
+  return lists.flatMap(({ items }) => items).filter(({ you }) => you !== null);
+}

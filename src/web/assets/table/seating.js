@@ -1,0 +1,88 @@
+// Taking a seat in a game for several: in a room, with whoever else is looking, or among bots.
+
+import { call, Problem } from "../lib/api.js";
+import { kind } from "./kind.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/** A seat at a matched table lapses 60 seconds after its player last asked. */
+const ASK_AGAIN_MS = 20_000;
+
+/**
+ * @param {unknown} error
+ * @param {string} code
+ */
+export function isRefusal(error, code) {
+  return error instanceof Problem && error.code === code;
+}
+
+/**
+ * @param {string} room
+ * @returns {Promise<Game | undefined>} Its unfinished game.
+ */
+export async function tableIn(room) {
+  /** @type {{items: Game[]}} */
+  const { items } = await call("GET", `/v1/games?${new URLSearchParams({ room, limit: "1" })}`);
+  return items.find(({ status }) => status !== "finished");
+}
+
+/**
+ * The options count only for the first one in.
+ * @param {string} room
+ * @param {object} options
+ * @returns {Promise<Game>}
+ */
+export function joinRoom(room, options) {
+  const path = `/v1/rooms/${encodeURIComponent(room)}/join`;
+  return call("POST", path, { kind: kind.id, options }).catch((error) => {
+    if (!isRefusal(error, "room_mismatch")) throw error;
+    return call("POST", path, { kind: kind.id });
+  });
+}
+
+/**
+ * @param {object} options
+ * @param {AbortSignal} [signal]
+ * @returns {Promise<Game>}
+ */
+export function findOpponent(options, signal) {
+  return call("POST", "/v1/match", { kind: kind.id, options }, { signal });
+}
+
+/**
+ * @param {Game} game One that waits for players.
+ * @returns {Promise<Game>}
+ */
+export async function fillWithBots(game) {
+  try {
+    while (game.status === "waiting") game = await call("POST", `/v1/games/${game.id}/join`, { add_bot: true });
+  } catch {
+    // The seat is taken by now, and the waiting room offers "Add a bot".
+  }
+  return game;
+}
+
+/**
+ * Keeps the player's seat at a matched table while it waits.
+ * @param {import("./session.js").Session} session
+ * @param {(game: Game) => void} onMoved The server has seated them at another table.
+ */
+export function keepAskingForMatch(session, onMoved) {
+  const isLooking = () => session.game.seating === "match" && session.game.status === "waiting" && session.game.you !== null;
+
+  async function ask() {
+    if (!isLooking()) return;
+    // The stream reports a lost connection, and the next attempt may still be in time.
+    const game = await findOpponent(session.game.options, AbortSignal.timeout(ASK_AGAIN_MS / 2)).catch(() => session.game);
+    if (game.id !== session.game.id) onMoved(game);
+  }
+
+  /** Asks through the queue, so that a request never overtakes Leave and takes a new seat. */
+  function repeat() {
+    if (!isLooking()) return;
+    session.enqueue(ask);
+    setTimeout(repeat, ASK_AGAIN_MS);
+  }
+
+  repeat();
+}
