@@ -61,7 +61,8 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
   }
 
   return html("form", { class: "stack", onsubmit },
-    html("div", { class: "option-fields" }, html("label", { class: "field whole-row" }, "Your name", name), ...options.labels),
+    html("label", { class: "field" }, "Your name", name),
+    html("div", { class: "option-fields" }, ...options.labels),
     !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
     html("div", { class: "field-and-button setup-room" },
       html("label", { class: "field" }, "Room", room),
