@@ -3,29 +3,37 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, useSite } from "./site.js";
+import { atVersion, gameOn, press, useSite } from "./site.js";
 
 const site = useSite();
 
 const onOffer = (page) => page.getByRole("button", { name: /^Draw card/ });
 
-async function join(page, name) {
+async function join(page, name, way) {
   await page.getByLabel("Your name").fill(name);
-  await page.getByRole("button", { name: "Join the room" }).click();
-  await page.waitForURL(/\/games\//);
-  await page.locator(".board").waitFor();
+  await press(page, way);
+  await page.locator(".stage-tools, .result").waitFor();
+}
+
+/** A table with at least three pairs still to be made, and its tokens. It may take several deals. */
+async function dealt(options) {
+  const game = await site.api("/v1/games", { kind: "schwarzer-peter", options });
+  const tokens = [game.token];
+  while (tokens.length < options.players) tokens.push((await site.api(`/v1/games/${game.id}/join`, {})).token);
+  const now = await site.api(`/v1/games/${game.id}`);
+  return now.state.pairs.flat().length <= 5 ? { game: now, tokens } : dealt(options);
 }
 
 /** A game can end at the deal, so this opens tables until one does not. */
 async function seatTwo() {
   for (let attempt = 1; ; attempt++) {
     const host = await site.visit(`/play/schwarzer-peter?room=den-${attempt}`);
-    await join(host, `Ada ${attempt}`);
+    await join(host, `Ada ${attempt}`, "Join the room");
     await host.getByText("Waiting for 1 more player").waitFor();
     const guest = await site.visit(await host.getByLabel("Link to share").inputValue(), { reducedMotion: "reduce" });
-    assert.equal(await guest.getByLabel("Room", { exact: true }).inputValue(), `den-${attempt}`);
-    await guest.getByLabel("Players").selectOption("3");
-    await join(guest, `<b>Bo</b> ${attempt}`);
+    await guest.getByText("Waiting for 1 more player").waitFor();
+    assert.equal(await guest.getByRole("combobox", { name: "Players" }).count(), 0);
+    await join(guest, `<b>Bo</b> ${attempt}`, "Join the game");
     if ((await gameOn(host)).status === "active") return [host, guest];
   }
 }
@@ -72,7 +80,7 @@ test("bots fill a table of four, and sit west, north and east", async () => {
   await page.getByLabel("Room", { exact: true }).fill("parlour");
   await page.getByLabel("Players").selectOption("4");
   await site.look(page, "cards-setup");
-  await join(page, "Wilhelmina Featherstonehaugh");
+  await join(page, "Wilhelmina Featherstonehaugh", "Invite friends");
   await page.getByRole("button", { name: "Copy", exact: true }).click();
   await page.getByText("Copied.").waitFor();
   const copied = await page.evaluate(() => navigator.clipboard.readText());
@@ -93,4 +101,32 @@ test("bots fill a table of four, and sit west, north and east", async () => {
     assert.equal(await spectator.locator(`.${point} bdi`).textContent(), players[seat].name);
   }
   assert.equal(await spectator.locator(".hand .face:not(.peter), .hand button").count(), 0);
+});
+
+test("a spectator sees the clock and that it drew, and the replay starts at the deal, in words", async () => {
+  const { game } = await dealt({ players: 2, turn_seconds: 2 });
+  const page = await site.visit(`/games/${game.id}`);
+  await page.getByRole("timer").waitFor();
+  await page.getByText(/ran out of time, so the clock drew a card/).first().waitFor();
+  await press(page, "To the start");
+  await page.getByText("The cards are dealt.").waitFor();
+  await press(page, "Step forward");
+  await page.getByText(/^Move 1 by .*: drew card \d+ \(out of time\)$/).waitFor();
+});
+
+test("a player who is safe is not offered Resign, and is told who lost", async () => {
+  let game, tokens;
+  const write = (seat, route, body) => site.api(`/v1/games/${game.id}/${route}`, body, tokens[seat]);
+  while (game?.status !== "active" || !game.state.hand_sizes.includes(0)) {
+    if (game?.status === "active") game = await write(game.turn, "moves", { move: "draw:0" });
+    else ({ game, tokens } = await dealt({ players: 4 }));
+  }
+  const seat = game.state.hand_sizes.indexOf(0);
+  const value = JSON.stringify({ ...game.players[seat], token: tokens[seat] });
+  const storageState = { cookies: [], origins: [{ origin: site.url, localStorage: [{ name: "turnkeep.me", value }] }] };
+  const page = await site.visit(`/games/${game.id}`, { storageState });
+  await page.getByRole("link", { name: "Another table" }).waitFor();
+  assert.equal(await page.getByRole("button", { name: "Resign" }).count(), 0);
+  await write(game.turn, "resign", {});
+  await page.getByRole("heading", { name: new RegExp(`^.${game.players[game.turn].name}. lost$`) }).waitFor();
 });

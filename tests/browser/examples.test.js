@@ -61,13 +61,13 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   await host.getByLabel("Your name").fill("Ada");
   await host.getByLabel("Turn seconds").fill("90");
   await site.look(host, "reversi-setup");
-  await press(host, "Join the room");
+  await press(host, "Invite friends");
   await host.getByText("Waiting for 1 more player").waitFor();
   await site.look(host, "reversi-waiting");
   const guest = await site.visit(await host.getByLabel("Link to share").inputValue());
   await guest.getByLabel("Your name").fill("<b>Bo</b>");
-  await press(guest, "Join the room");
-  await guest.waitForURL(/\/games\//);
+  await press(guest, "Join the game");
+  await guest.locator(".stage-tools").waitFor();
 
   const pages = [host, guest];
   const playable = (page) => page.getByRole("grid").getByRole("button", { disabled: false });

@@ -115,7 +115,7 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
   }`;
   const page = await site.visit(await upload("race", { board }));
   await page.getByLabel("Players").selectOption("3");
-  await press(page, "Join the room");
+  await press(page, "Invite friends");
   for (const missing of [2, 1]) {
     await page.getByText(`Waiting for ${missing} more`).waitFor();
     await press(page, "Add a bot");
@@ -125,15 +125,15 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
   await press(page, "Run against 2");
   await page.locator("[aria-current]").getByText("To move").waitFor();
   await press(page, "Resign");
+  await page.getByText("This ends the game for everyone, and puts you last.").waitFor();
   await press(page, "Yes, resign");
-  await page.getByRole("heading", { name: / and .* won$/ }).waitFor();
+  await page.getByRole("heading", { name: "You lost" }).waitFor();
   assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["You: 3rd", "1st", "1st"]);
 });
 
 test("a game without draw shows its view, field by field", async () => {
   const page = await site.visit(await upload("race", { id: "bare-race" }));
-  await press(page, "Join the room");
-  await press(page, "Add a bot");
+  await press(page, "Play a bot");
   await page.getByRole("button", { name: "step" }).waitFor();
   assert.equal(await page.locator(".board pre").textContent(), "steps: [0,0]\nturn: 0\n");
 });
