@@ -1,5 +1,6 @@
 // The visitor's name, and carrying their token from one device to another.
 
+import { visit } from "./lib/address.js";
 import { call, ensurePlayer, explain, me, setMe } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 
@@ -18,7 +19,7 @@ function oneFieldForm(label, button, value, act) {
     event.preventDefault();
     try {
       await act(input.value.trim());
-      location.assign(`/players/${me()?.id}`);
+      visit(`/players/${me()?.id}`);
     } catch (cause) {
       error.textContent = explain(cause);
     }

@@ -1,5 +1,6 @@
 // Marks the visitor's own place on pages that the server renders alike for everyone.
 
+import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 
@@ -7,7 +8,7 @@ function showName() {
   const link = /** @type {HTMLAnchorElement} */ (document.getElementById("you"));
   const player = me();
   link.textContent = player?.name ?? "You";
-  link.href = player ? `/players/${player.id}` : "/you";
+  link.href = sitePath(player ? `/players/${player.id}` : "/you");
 }
 
 /** @param {string} id */

@@ -1,5 +1,6 @@
 // The public API, as the visitor's player.
 
+import { sitePath } from "./address.js";
 import { pause } from "./dom.js";
 import { noteServerTime } from "./server-time.js";
 import { keep, recall } from "./storage.js";
@@ -38,7 +39,7 @@ export function setMe(player) {
  * @returns {Promise<Response>}
  */
 async function send(path, request, token, retries = 2) {
-  const response = await fetch(path, { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
+  const response = await fetch(sitePath(path), { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
   noteServerTime(response);
   if (response.ok) return response;
   // A large game costs much, and after a 429 nothing has changed, so a short debt is waited out.

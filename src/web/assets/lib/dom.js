@@ -1,18 +1,21 @@
 // Builds elements. Text is only ever added as text, so names and titles cannot become markup.
 
+import { sitePath } from "./address.js";
+
 /** @typedef {Node | string | number | null | undefined | false} Child */
 /** @typedef {Record<string, string | number | boolean | null | undefined | ((event: any) => unknown)>} Attributes */
 
 /**
  * @template {Element} E
  * @param {E} element
- * @param {Attributes} attributes A function listens to the event of its name: `{onclick}`.
+ * @param {Attributes} attributes A function listens to the event of its name: `{onclick}`. `href` and `src` may be paths of the site.
  * @param {Child[]} children
  * @returns {E}
  */
 function filled(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
+    else if (typeof value === "string" && (name === "href" || name === "src")) element.setAttribute(name, sitePath(value));
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
   }
   for (const child of children) {

@@ -1,5 +1,6 @@
 // Lets a visitor take a free seat.
 
+import { redirect } from "../lib/address.js";
 import { call, explain, me, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { withNotice } from "./notices.js";
@@ -17,9 +18,9 @@ export function createJoinForm(game) {
     submit.disabled = true;
     try {
       await underName(name.value.trim(), () => call("POST", `/v1/games/${game.id}/join`));
-      location.replace(`/games/${game.id}`);
+      redirect(`/games/${game.id}`);
     } catch (error) {
-      if (isRefusal(error, "room_full")) return location.replace(withNotice(game.id, "full"));
+      if (isRefusal(error, "room_full")) return redirect(withNotice(game.id, "full"));
       problem.textContent = explain(error);
       problem.hidden = submit.disabled = false;
     }

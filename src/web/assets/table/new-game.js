@@ -1,5 +1,6 @@
 // Starting a game, from a form or from the game before it.
 
+import { visit } from "../lib/address.js";
 import { call, explain, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { confirm, openDialog } from "./dialogs.js";
@@ -36,7 +37,7 @@ export async function switchGame(request, old) {
   const game = await createGame(request);
   // Should this fail, the old game is merely left open.
   if (old?.status === "active") await call("POST", `/v1/games/${old.id}/resign`).catch(() => {});
-  location.assign(`/games/${game.id}`);
+  visit(`/games/${game.id}`);
 }
 
 /**
@@ -55,7 +56,7 @@ export function setupForm(current) {
       await switchGame(request, current);
     } catch (error) {
       const full = request.room && isRefusal(error, "room_full") && (await tableIn(request.room).catch(() => null));
-      if (full) location.assign(withNotice(full.id, "full"));
+      if (full) visit(withNotice(full.id, "full"));
       problem.textContent = isRefusal(error, "room_mismatch") ? "Another game is being played in that room." : explain(error);
       problem.hidden = Boolean(full);
     }

@@ -1,5 +1,6 @@
 // /play/KIND: finds or makes the visitor's game, and goes to it.
 
+import { redirect } from "../lib/address.js";
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { unfinishedGames } from "../lib/unfinished.js";
@@ -41,7 +42,7 @@ async function knownTable() {
 
 async function openTable() {
   const address = await knownTable();
-  if (address) location.replace(address);
+  if (address) redirect(address);
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
@@ -49,7 +50,7 @@ async function openSoloGame() {
   const level = query.get("level") || null;
   const newOptions = async () => (kind.hasLevels ? { level: level ?? (await firstUnsolvedLevel()) } : {});
   const game = (await unfinishedGame(level)) ?? (await createGame({ options: await newOptions() }));
-  location.replace(`/games/${game.id}`);
+  redirect(`/games/${game.id}`);
 }
 
 app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));

@@ -1,5 +1,6 @@
 // The page of a player who has a seat in an unfinished game.
 
+import { redirect } from "../lib/address.js";
 import { explain, follow, Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createCommands } from "./commands.js";
@@ -57,7 +58,7 @@ export function play(first) {
 
   /** @param {string} address The first one holds. */
   function goTo(address) {
-    if (!isGoing) location.replace(address);
+    if (!isGoing) redirect(address);
     isGoing = true;
   }
 

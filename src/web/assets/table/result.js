@@ -1,5 +1,6 @@
 // How a game ended, and where to go from there.
 
+import { visit } from "../lib/address.js";
 import { call, explain } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { ANOTHER_TABLE, kind } from "./kind.js";
@@ -69,7 +70,7 @@ async function showRank(game, line) {
 async function playAgain({ id, options }) {
   if (kind.isSolo) return switchGame({ options }, null);
   const rematch = await call("POST", `/v1/games/${id}/rematch`);
-  location.assign(`/games/${rematch.id}`);
+  visit(`/games/${rematch.id}`);
 }
 
 /**

@@ -1,5 +1,6 @@
 // The kind's board.js, with a default for all that it leaves out, and the plain board in its place if it fails.
 
+import { sitePath } from "../lib/address.js";
 import * as plain from "../games/plain/board.js";
 import { html } from "../lib/dom.js";
 import { app, kind } from "./kind.js";
@@ -9,7 +10,7 @@ import { createWaitingRoom } from "./waiting-room.js";
 
 /** @typedef {import("../lib/types.js").GameScript} GameScript */
 
-const address = new URL(app.dataset.script ?? "", location.href).href;
+const address = new URL(sitePath(app.dataset.script ?? ""), location.href).href;
 const defaultForm = kind.isSolo ? createOptionsForm : createRoomForm;
 const defaults = {
   createBoard: plain.createBoard,

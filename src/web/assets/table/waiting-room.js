@@ -1,5 +1,6 @@
 // A game before it begins: who is seated, and how to fill the other seats.
 
+import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { kind, seatCount } from "./kind.js";
 
@@ -13,7 +14,7 @@ const WHO_MAY_SIT = {
 /** @param {Game} game */
 function createInvitation({ id, room }) {
   const path = room ? `/play/${kind.id}?room=${encodeURIComponent(room)}` : `/games/${id}`;
-  const link = html("input", { readonly: true, value: location.origin + path });
+  const link = html("input", { readonly: true, value: location.origin + sitePath(path) });
   link.addEventListener("focus", () => link.select());
   const note = html("p", { class: "muted", role: "status" });
 
