@@ -37,9 +37,11 @@ impl Sample {
             |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
         let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
-        let export = [writer.head(end, players.clone()), writer.log(played.entries()), writer.tail(end.game())];
+        let mut export = writer.head(end, players.clone());
+        played.entries().iter().for_each(|entry| writer.log(&mut export, entry, None));
+        export.extend(writer.tail(end.game()));
         let halfway = Arc::new(played.position_at(end.version().div_ceil(2)).expect("it was just played"));
-        Self { catalog: catalog.clone(), played, halfway, players, export: export.concat() }
+        Self { catalog: catalog.clone(), played, halfway, players, export: export }
     }
 
     /// The game's kind.
@@ -81,7 +83,7 @@ impl Sample {
 
 fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     let first_map = |levels: &dyn AnyLevels| {
-        let map = levels.read_file(levels.starter().as_bytes(), None).ok()?.levels.remove(0).map.ok()?;
+        let map = levels.read_file(levels.starter().as_bytes(), Default::default()).ok()?.levels.remove(0).map.ok()?;
         Some(format!(r#"{{"map": {}}}"#, map.json))
     };
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());

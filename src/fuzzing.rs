@@ -26,8 +26,8 @@ pub fn level_file(input: &[u8]) {
     };
     for kind in crate::cli::built_in_games().current() {
         let Ok(levels) = kind.levels() else { continue };
-        if let Some(file) = levels.read_file(input, None).ok().filter(|file| !ids(file).is_empty()) {
-            let again = levels.read_file(levels.write_file(file.clone()).as_bytes(), None);
+        if let Some(file) = levels.read_file(input, Default::default()).ok().filter(|file| !ids(file).is_empty()) {
+            let again = levels.read_file(levels.write_file(file.clone()).as_bytes(), Default::default());
             assert_eq!(again.as_ref().map(ids), Ok(ids(&file)));
         }
     }
@@ -35,7 +35,7 @@ pub fn level_file(input: &[u8]) {
 
 /// An export is refused, or leads to a position that can be shown.
 pub fn export(input: &[u8]) {
-    if let Ok(end) = verify_export(&crate::cli::built_in_games(), input, None) {
+    if let Ok(end) = verify_export(&crate::cli::built_in_games(), input, Default::default()) {
         assert!(json::raw(&Visibility::of_seat(&end, Some(0)).state(&end)).get().starts_with(['{', 'n']));
     }
 }

@@ -20,6 +20,7 @@ mod engine;
 pub mod fuzzing;
 pub mod games;
 mod http;
+mod outbound;
 mod priority;
 mod scripts;
 mod server;
@@ -31,7 +32,7 @@ pub use engine::{
     About, Catalog, Chance, Ending, Events, Help, Invalid, Kind, Leaderboard, MAX_BATCH, Metric, Outcome, Rules, Seat,
     Unranked, Verified, VerifyError, grid, json, levels, search, testkit, text, verify,
 };
-pub use http::Settings;
+pub use http::{Settings, Signups};
 pub use server::{Server, StartError};
 
 /// Settings for property tests that try the same cases on every run.

@@ -6,7 +6,7 @@ use std::time::Duration;
 use tokio::net::TcpListener;
 
 use crate::engine::Catalog;
-use crate::http::{self, App, Policy, Settings};
+use crate::http::{self, App, Policy, Settings, Site};
 use crate::scripts::Mode;
 use crate::service::kinds::Kinds;
 use crate::service::limits::Limits;
@@ -36,8 +36,9 @@ pub struct StartError(String);
 pub struct Server {
     app: App,
     idle_expiry: Duration,
-    /// The database could not take the built-in levels at the start, as on a full disk.
-    lacks_starters: bool,
+    keep_unranked: Option<Duration>,
+    /// The database could not take what is built in at the start, as on a full disk.
+    is_unprepared: bool,
 }
 
 impl Server {
@@ -51,10 +52,11 @@ impl Server {
 
     pub(crate) async fn open_in(mode: Mode, catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
         let policy = Policy::new(&settings).map_err(StartError)?;
+        let site = Site::new(&settings).map_err(StartError)?;
         let store =
             Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode);
-        let lacks_starters = match service.levels.install_starters().await {
+        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.offer());
+        let is_unprepared = match service.prepare().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {
                 tracing::warn!(cause, "the built-in levels are left to be stored later");
@@ -62,7 +64,12 @@ impl Server {
             }
             Err(error) => return Err(StartError(format!("cannot store the built-in levels: {error}"))),
         };
-        Ok(Self { app: App::new(service, policy), idle_expiry: settings.idle_expiry, lacks_starters })
+        Ok(Self {
+            app: App::new(service, policy, site),
+            idle_expiry: settings.idle_expiry,
+            keep_unranked: settings.keep_unranked,
+            is_unprepared,
+        })
     }
 
     pub(crate) fn kinds(&self) -> Arc<Kinds> {
@@ -77,20 +84,14 @@ impl Server {
             shutdown.await;
             stopping.cancel();
         };
-        let timers = stopping.run_until_cancelled(service.timers(self.idle_expiry).run());
-        let starters = stopping.run_until_cancelled(async {
-            while self.lacks_starters && service.levels.install_starters().await.is_err() {
+        let jobs = stopping.run_until_cancelled(service.run_jobs(self.idle_expiry, self.keep_unranked));
+        let preparing = stopping.run_until_cancelled(async {
+            while self.is_unprepared && service.prepare().await.is_err() {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         });
-        let rank_updates = stopping.run_until_cancelled(service.players.run_rank_updates());
-        tokio::join!(
-            http::connections::serve(listener, http::router(&self.app, web::pages()), &self.app),
-            timers,
-            rank_updates,
-            starters,
-            stop
-        );
+        let router = http::router(&self.app, web::pages(&self.app));
+        tokio::join!(http::connections::serve(listener, router, &self.app), jobs, preparing, stop);
         let _ = tokio::time::timeout(CLOSING_TIME, service.store.close()).await;
     }
 }

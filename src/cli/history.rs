@@ -38,7 +38,7 @@ impl History {
 }
 
 fn line(entry: &Entry) -> String {
-    let LogEntry { version, r#type, seat, by, r#move, count, at } = entry.into();
+    let LogEntry { version, r#type, seat, by, r#move, count, at, .. } = entry.into();
     let seat = seat.map(|seat| seat.to_string()).unwrap_or_default();
     let detail = r#move
         .map(|step| step.replace(is_unprintable, "\u{fffd}"))

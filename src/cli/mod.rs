@@ -1,6 +1,5 @@
 //! The command line, for `turnkeep` itself and for programs that serve other games.
 
-mod admin_token;
 mod author;
 mod backup;
 mod bench;
@@ -10,7 +9,9 @@ mod healthcheck;
 mod history;
 mod logging;
 mod passwords;
+mod secrets;
 mod serve;
+mod site;
 mod verify;
 
 use std::process::ExitCode;
@@ -22,8 +23,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::scripts::Mode;
-use crate::service::Service;
 use crate::service::limits::{LimitSettings, Limits};
+use crate::service::{Offer, Service};
 use crate::store::{Access, Store};
 
 /// The games that `turnkeep` serves.
@@ -141,6 +142,7 @@ async fn inspect(catalog: Catalog, database: &str) -> Outcome<Service> {
         Store::open(database, Access::Inspect).await?,
         Limits::new(LimitSettings::OFFLINE),
         Mode::Serve,
+        Offer::default(),
     ))
 }
 

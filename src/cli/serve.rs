@@ -6,9 +6,9 @@ use std::time::Duration;
 
 use tokio::net::{TcpListener, TcpSocket};
 
-use super::admin_token::AdminToken;
 use super::author::GameFolder;
 use super::logging::Logging;
+use super::secrets::AdminToken;
 use super::{Database, Outcome};
 use crate::{Catalog, Server, Settings};
 
@@ -76,6 +76,8 @@ pub(super) struct Serve {
     #[arg(long, env = "TURNKEEP_MAX_STREAMS", default_value_t = Settings::MAX_STREAMS)]
     max_streams: u32,
     #[command(flatten)]
+    site: super::site::SiteFlags,
+    #[command(flatten)]
     logging: Logging,
 }
 
@@ -89,9 +91,14 @@ impl Serve {
         self.logging.start();
         let (settings, shutdown, listener) = (self.settings()?, shutdown_signal()?, self.bind.listen().await?);
         let games = self.games.as_deref().map(GameFolder::all_in).transpose()?.unwrap_or_default();
-        let first_kind = catalog.current().next().map_or("KIND", |kind| kind.about().id);
+        let wanted = settings.offer().kinds;
         let server = Server::open(catalog, settings).await?;
         GameFolder::install_all(&games, &server.kinds()).await?;
+        let offered: Vec<_> = server.kinds().current().await?.iter().map(|kind| kind.about().id).collect();
+        for id in wanted.iter().filter(|id| !offered.contains(&id.as_str())) {
+            tracing::warn!(kind = id, "--kinds names a kind that is neither built in nor uploaded");
+        }
+        let first_kind = offered.first().unwrap_or(&"KIND");
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let first_request = format!("curl '{url}/v1/games?format=text' -d '{{\"kind\": \"{first_kind}\"}}'");
         if self.logging.is_json() {
@@ -108,8 +115,7 @@ impl Serve {
         // Each connection is an open file, and the usual soft limit is 1,024.
         let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
         let room = files.saturating_sub(SPARE_FILES).max(files / 2).try_into().unwrap_or(u32::MAX);
-        Ok(Settings {
-            database: self.database.database.clone(),
+        self.site.apply_to(Settings {
             rate_limit: self.rate_limit,
             signup_limit: self.signup_limit,
             trusted_proxies: self.trusted_proxy.clone(),
@@ -120,6 +126,7 @@ impl Serve {
             max_connections_per_address: self.max_connections_per_address,
             keep_alive: self.keep_alive,
             max_streams: self.max_streams.min(room / 10 * 9),
+            ..Settings::new(&self.database.database)
         })
     }
 }

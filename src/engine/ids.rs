@@ -1,4 +1,4 @@
-//! The ids of games, players and scripts.
+//! The ids of games, players, sessions and scripts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -6,6 +6,11 @@ use std::str::FromStr;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 use uuid::Uuid;
+
+use super::Timestamp;
+
+/// The 48 bits above these hold the time, in milliseconds.
+const TIME_SHIFT: u32 = 80;
 
 macro_rules! id {
     ($name:ident) => {
@@ -19,6 +24,7 @@ macro_rules! id {
                 Self(Uuid::now_v7())
             }
 
+            #[allow(dead_code, reason = "not every sort of id is made from a number")]
             pub(crate) const fn from_u128(number: u128) -> Self {
                 Self(Uuid::from_u128(number))
             }
@@ -48,6 +54,19 @@ macro_rules! id {
 
 id!(GameId);
 id!(PlayerId);
+id!(SessionId);
+
+/// When an id was generated.
+pub(crate) fn time_of(id: impl Into<Uuid>) -> Timestamp {
+    Timestamp((id.into().as_u128() >> TIME_SHIFT) as i64)
+}
+
+impl PlayerId {
+    /// Sorts before every id that was generated at `time` or later, and after all others.
+    pub(crate) fn first_at(time: Timestamp) -> Self {
+        Self::from_u128((time.0.clamp(0, (1 << 48) - 1) as u128) << TIME_SHIFT)
+    }
+}
 
 /// The SHA-256 of a script's `rules.js`. Written in hex.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]

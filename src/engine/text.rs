@@ -6,6 +6,7 @@ use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use encoding_rs::Encoding;
 use icu_properties::props::GeneralCategory::{self, Control, LineSeparator, ParagraphSeparator};
 use icu_properties::props::{BidiControl, BinaryProperty, EnumeratedProperty};
+use unicode_normalization::UnicodeNormalization;
 
 /// How much of a client's text an error repeats.
 const QUOTED_CHARS: usize = 40;
@@ -28,6 +29,11 @@ pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>
     };
     let (text, encoding, _) = encoding.unwrap_or_else(guess).decode(bytes);
     (text, encoding)
+}
+
+/// The form in which names are compared: without letter case, and with one spelling for equivalent characters.
+pub(crate) fn folded(text: &str) -> String {
+    caseless::default_case_fold_str(text.nfkc().collect::<String>().trim()).nfkc().collect()
 }
 
 /// Whether a character would steer the terminal, line or direction of the text around it.

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use tokio_util::sync::CancellationToken;
 
+use super::Site;
 use super::metrics::Metrics;
 use super::policy::Policy;
 use crate::engine::Catalog;
@@ -16,7 +17,7 @@ use crate::service::kinds::Kinds;
 use crate::service::levels::Levels;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
-use crate::service::{Clock, Service};
+use crate::service::{Clock, Deletions, Service};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -27,12 +28,19 @@ pub(crate) struct Shared {
     /// Cancelled when the server shuts down, which ends streams and waits.
     pub(crate) stopping: CancellationToken,
     pub(super) policy: Policy,
+    pub(crate) site: Arc<Site>,
     pub(super) metrics: Metrics,
 }
 
 impl App {
-    pub(crate) fn new(service: Service, policy: Policy) -> Self {
-        Self(Arc::new(Shared { service, stopping: CancellationToken::new(), policy, metrics: Metrics::new() }))
+    pub(crate) fn new(service: Service, policy: Policy, site: Site) -> Self {
+        Self(Arc::new(Shared {
+            service,
+            stopping: CancellationToken::new(),
+            policy,
+            site: Arc::new(site),
+            metrics: Metrics::new(),
+        }))
     }
 }
 
@@ -63,6 +71,8 @@ parts! {
     Arc<Games> => service.games;
     Arc<Histories> => service.histories;
     Arc<Bots> => service.bots;
+    Arc<Deletions> => service.deletions;
+    Arc<Site> => site;
     Clock => service.clock;
     Store => service.store;
     CancellationToken => stopping;

@@ -19,7 +19,7 @@ pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
         ["last-event-id", "x-request-id", "x-next-cursor"].map(HeaderName::from_static);
     Ok(CorsLayer::new()
         .allow_origin(allowed)
-        .allow_methods([Method::GET, Method::POST, Method::PATCH, Method::DELETE])
+        .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, last_event_id, request_id.clone()])
         .expose_headers([header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
         .max_age(Duration::from_hours(2)))

@@ -78,11 +78,15 @@ impl ApiError {
     fn status_and_code(&self) -> (StatusCode, &'static str) {
         match self {
             Self::BadRequest(_) | Self::Service(Error::BadCursor) => (StatusCode::BAD_REQUEST, "bad_request"),
-            Self::Unauthorized(_) | Self::Service(Error::UnknownToken) => (StatusCode::UNAUTHORIZED, "unauthorized"),
+            Self::Unauthorized(_) | Self::Service(Error::UnknownToken | Error::NotSignedIn(_)) => {
+                (StatusCode::UNAUTHORIZED, "unauthorized")
+            }
             Self::Forbidden(_) | Self::Service(Error::NoSeat | Error::NotAllowed(_) | Error::BuiltInPack) => {
                 (StatusCode::FORBIDDEN, "forbidden")
             }
             Self::NotFound(_) | Self::Service(Error::NotFound(_)) => (StatusCode::NOT_FOUND, "not_found"),
+            Self::Service(Error::SignupsClosed(_)) => (StatusCode::FORBIDDEN, "signups_closed"),
+            Self::Service(Error::QuotaExceeded) => (StatusCode::CONFLICT, "quota_exceeded"),
             Self::MethodNotAllowed(_) => (StatusCode::METHOD_NOT_ALLOWED, "method_not_allowed"),
             Self::TimedOut(_) => (StatusCode::REQUEST_TIMEOUT, "timeout"),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
@@ -121,28 +125,36 @@ impl ApiError {
     }
 }
 
-impl IntoResponse for ApiError {
-    fn into_response(self) -> Response {
-        let (status, code) = self.status_and_code();
-        let (title, detail) = (status.canonical_reason().unwrap_or_default(), format!("{self}{}", self.api_hint()));
+impl From<ApiError> for Problem {
+    fn from(error: ApiError) -> Self {
+        let (status, code) = error.status_and_code();
+        let (title, detail) = (status.canonical_reason().unwrap_or_default(), format!("{error}{}", error.api_hint()));
         let mut problem =
-            Problem { status: status.as_u16(), code, title, detail, game: None, legal_moves: None, reason: None };
-        let mut advice = (status == StatusCode::UNAUTHORIZED)
-            .then(|| (header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")));
-        match self {
-            Self::Service(Error::VersionConflict { game, .. }) => problem.game = Some(game),
-            Self::Service(Error::Refused(Refusal::Illegal { legal_moves, .. })) => {
+            Self { status: status.as_u16(), code, title, detail, game: None, legal_moves: None, reason: None };
+        match error {
+            ApiError::Service(Error::VersionConflict { game, .. }) => problem.game = Some(game),
+            ApiError::Service(Error::Refused(Refusal::Illegal { legal_moves, .. })) => {
                 problem.legal_moves = Some(legal_moves)
             }
-            Self::Service(Error::NoHint(reason)) => problem.reason = Some(reason),
-            Self::Service(Error::Unavailable(_) | Error::ScriptBusy(_)) => {
-                advice = Some((header::RETRY_AFTER, 1.into()))
-            }
-            Self::Service(Error::RateLimited { retry_after, .. }) => {
-                advice = Some((header::RETRY_AFTER, retry_after.into()))
-            }
+            ApiError::Service(Error::NoHint(reason)) => problem.reason = Some(reason),
             _ => {}
         }
+        problem
+    }
+}
+
+impl IntoResponse for ApiError {
+    fn into_response(self) -> Response {
+        let (status, _) = self.status_and_code();
+        let advice = match self {
+            _ if status == StatusCode::UNAUTHORIZED => {
+                Some((header::WWW_AUTHENTICATE, HeaderValue::from_static("Bearer")))
+            }
+            Self::Service(Error::Unavailable(_) | Error::ScriptBusy(_)) => Some((header::RETRY_AFTER, 1.into())),
+            Self::Service(Error::RateLimited { retry_after, .. }) => Some((header::RETRY_AFTER, retry_after.into())),
+            _ => None,
+        };
+        let problem = Problem::from(self);
         let mut response = with_body(PROBLEM_JSON, json_line(&problem));
         *response.status_mut() = status;
         response.headers_mut().extend(advice);

@@ -5,13 +5,14 @@ use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Deserializer, de};
 use serde_json::value::RawValue;
-use time::Date;
+use time::format_description::well_known::Rfc3339;
 use time::macros::format_description;
+use time::{Date, OffsetDateTime};
 use utoipa::ToSchema;
 
 use super::{ApiError, Result};
-use crate::engine::json;
 use crate::engine::text::quoted;
+use crate::engine::{Timestamp, json};
 
 /// The one variable of a route's path.
 pub(crate) struct Segment<T = String>(pub(crate) T);
@@ -28,7 +29,7 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segment
     }
 }
 
-/// The game's or player's id in a route's path.
+/// The UUID in a route's path.
 pub(crate) struct Id<T>(pub(crate) T);
 
 impl<S: Send + Sync, T: std::str::FromStr> FromRequestParts<S> for Id<T> {
@@ -74,6 +75,12 @@ fn refuse_nul(encoded: &str) -> Result<()> {
 #[schema(value_type = u32, default = 20)]
 pub(super) struct Limit(pub(super) usize);
 
+impl Limit {
+    pub(super) fn read(text: &str) -> Option<Self> {
+        text.trim().parse().ok().filter(|limit| (1..=1000).contains(limit)).map(Self)
+    }
+}
+
 impl Default for Limit {
     fn default() -> Self {
         Self(20)
@@ -82,8 +89,7 @@ impl Default for Limit {
 
 impl<'de> Deserialize<'de> for Limit {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
-        let limit = String::deserialize(source)?.trim().parse().ok().filter(|limit| (1..=1000).contains(limit));
-        limit.map(Self).ok_or_else(|| de::Error::custom("must be a number from 1 to 1000"))
+        Self::read(&String::deserialize(source)?).ok_or_else(|| de::Error::custom("must be a number from 1 to 1000"))
     }
 }
 
@@ -95,6 +101,24 @@ pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
     #[serde(bound = "T: DeserializeOwned")]
     struct AnyCase<T>(#[serde(deserialize_with = "json::any_case")] T);
     Ok(Option::deserialize(source)?.map(|AnyCase(value)| value))
+}
+
+/// Tells a field that is null from one that is left out.
+pub(super) fn nullable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
+    source: D,
+) -> Result<Option<Option<T>>, D::Error> {
+    Option::deserialize(source).map(Some)
+}
+
+/// A moment in a query: in RFC 3339, or a day for its start in UTC.
+pub(super) fn moment<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Timestamp>, D::Error> {
+    // An offset's `+` arrives as a space unless the client has escaped it.
+    let text = String::deserialize(source)?.trim().replace(' ', "+");
+    let day = || read_date(&text).ok().map(|day| day.midnight().assume_utc());
+    let moment = OffsetDateTime::parse(&text, &Rfc3339).ok().or_else(day);
+    moment
+        .map(|moment| Some(moment.into()))
+        .ok_or_else(|| de::Error::custom("must be a time such as 2026-12-25T10:00:00Z, or a day"))
 }
 
 /// Reads a query's `true` or `false` in any letter case; `1` and `0` will do too.

@@ -4,15 +4,18 @@ mod app;
 mod body;
 pub(crate) mod connections;
 mod cors;
+mod csv;
 mod error;
 pub(crate) mod extract;
 mod format;
 mod metrics;
 mod middleware;
+mod ndjson;
 mod policy;
 mod response;
 mod routes;
 mod settings;
+mod site;
 
 use axum::Router;
 use axum::http::{Method, Uri};
@@ -20,10 +23,12 @@ use axum::middleware::from_fn_with_state;
 
 pub(crate) use app::App;
 pub(crate) use error::{ApiError, Result};
+pub(crate) use middleware::authentication::Caller;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;
 pub(crate) use routes::kinds::kind_filter;
-pub use settings::Settings;
+pub use settings::{Settings, Signups};
+pub(crate) use site::Site;
 
 use crate::engine::text::quoted;
 use middleware::Zone;
@@ -36,7 +41,7 @@ pub(crate) struct Pages {
 }
 
 pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
-    let routes::Routers { api, operations, document } = routes::routers(app.policy.has_admin());
+    let routes::Routers { api, operations, document } = routes::routers(&app.site);
     let in_zone = |zone, routes: Router<App>| {
         routes
             .method_not_allowed_fallback(wrong_method)

@@ -33,6 +33,11 @@ impl Policy {
         if settings.idle_expiry < Duration::from_secs(1) {
             return Err("--idle-expiry must be a second or more, such as 90s, 12h or 30d".into());
         }
+        if settings.keep_unranked.is_some_and(|time| time < Duration::from_secs(1)) {
+            return Err(
+                "--keep-unranked must be a second or more, such as 30d; leave it out to keep games for ever".into()
+            );
+        }
         if settings.keep_alive < Duration::from_secs(1) || settings.keep_alive > Duration::from_hours(24) {
             return Err("--keep-alive must be from a second to a day, such as 75s or 11m".into());
         }
@@ -42,10 +47,6 @@ impl Policy {
             trusted_proxies: listed(&settings.trusted_proxies).map(network).collect::<Result<_, _>>()?,
             admin_hash: admin_token.map(|token| Sha256::digest(token).into()),
         })
-    }
-
-    pub(super) fn has_admin(&self) -> bool {
-        self.admin_hash.is_some()
     }
 
     /// Hashes are compared, so the time that this takes tells nothing about the token.

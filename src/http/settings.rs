@@ -2,7 +2,21 @@
 
 use std::time::Duration;
 
+use crate::service::Offer;
 use crate::service::limits::LimitSettings;
+
+/// Who can become a player.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
+#[non_exhaustive]
+pub enum Signups {
+    /// Anyone.
+    #[default]
+    Open,
+    /// Those whom the OpenID provider or the admin sends.
+    SignedIn,
+    /// Those whom the admin makes.
+    Closed,
+}
 
 /// How a [`Server`](crate::Server) runs. Start from [`Settings::new`], and change what you need.
 ///
@@ -36,6 +50,26 @@ pub struct Settings {
     pub keep_alive: Duration,
     /// The most event streams and waiting requests together.
     pub max_streams: u32,
+    /// Who can become a player.
+    pub signups: Signups,
+    /// The URL of an OpenID Connect provider, which adds "Sign in" to the pages.
+    pub oidc_issuer: Option<String>,
+    /// This server's id at that provider.
+    pub oidc_client_id: Option<String>,
+    /// Its secret there, unless it is a public client.
+    pub oidc_client_secret: Option<String>,
+    /// How long a finished game that is on no leaderboard is kept. `None` is for ever.
+    pub keep_unranked: Option<Duration>,
+    /// The most bytes of packs for one player.
+    pub pack_quota: u64,
+    /// The ids of the kinds that take new games. With none listed, all do.
+    pub kinds: Vec<String>,
+    /// What the pages call the site.
+    pub site_name: String,
+    /// The text and the URL of each link at the foot of the pages.
+    pub footer_links: Vec<(String, String)>,
+    /// Where people reach the server, such as `https://example.org/games`. A proxy has to strip its path.
+    pub public_url: Option<String>,
 }
 
 impl Settings {
@@ -59,7 +93,22 @@ impl Settings {
             max_connections_per_address: Self::MAX_CONNECTIONS_PER_ADDRESS,
             keep_alive: Duration::from_secs(75),
             max_streams: Self::MAX_STREAMS,
+            signups: Signups::Open,
+            oidc_issuer: None,
+            oidc_client_id: None,
+            oidc_client_secret: None,
+            keep_unranked: None,
+            pack_quota: 64 << 20,
+            kinds: Vec::new(),
+            site_name: "turnkeep".into(),
+            footer_links: Vec::new(),
+            public_url: None,
         }
+    }
+
+    pub(crate) fn offer(&self) -> Offer {
+        let kinds = self.kinds.iter().map(|id| id.trim().to_lowercase()).filter(|id| !id.is_empty());
+        Offer { kinds: kinds.collect(), pack_quota: self.pack_quota }
     }
 
     pub(crate) fn limits(&self) -> LimitSettings {

@@ -8,7 +8,7 @@ use futures_util::{StreamExt, TryStreamExt};
 use super::games::Games;
 use super::ranking::ratings::audit_chain;
 use super::tasks::each_in_a_task;
-use super::{Error, Result};
+use super::{Error, Result, catching_panics};
 use crate::engine::{Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
 use crate::scripts::Purpose;
 use crate::store::{GameFilter, RatingChange, Store};
@@ -46,10 +46,12 @@ impl Audit {
         while let Some(&last) = games.last() {
             let mut checks = each_in_a_task(games, at_once, |id| self.clone().audit_game(id));
             while let Some((id, checked)) = checks.next().await {
-                report(match checked {
-                    Ok(entries) => Finding::Sound(entries),
-                    Err(error) => fault(&format!("game {id}"), error)?,
-                });
+                match self.games.unless_deleted(id, checked).await {
+                    Ok(entries) => report(Finding::Sound(entries)),
+                    // A server has deleted it meanwhile.
+                    Err(Error::NotFound(_)) => {}
+                    Err(error) => report(fault(&format!("game {id}"), error)?),
+                }
             }
             games = self.store.game_ids(&GameFilter::default(), Some(last), PAGE).await?;
         }
@@ -58,7 +60,10 @@ impl Audit {
         while let Some(&last) = players.last() {
             let mut checks = each_in_a_task(players, at_once, |id| self.clone().audit_player(id));
             while let Some((id, checked)) = checks.next().await {
-                if let Err(error) = checked {
+                // Checked once more, since a server may have deleted one of the player's games meanwhile.
+                if checked.is_err()
+                    && let Err(error) = catching_panics(self.clone().audit_player(id)).await.flatten()
+                {
                     report(fault(&format!("player {id}"), error)?);
                 }
             }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::engine::text::quoted;
-use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, Version};
+use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Version};
 use crate::scripts::{LoadError, PoolError};
 use crate::store::StoreError;
 
@@ -22,11 +22,20 @@ pub(crate) enum Error {
     UnknownToken,
     #[error("you have no seat in this game")]
     NoSeat,
-    /// The player may not do that at this table.
+    /// The player may not do that.
     #[error("{0}")]
     NotAllowed(&'static str),
-    #[error("a built-in pack cannot be deleted")]
+    #[error("a built-in pack cannot be changed or deleted")]
     BuiltInPack,
+    /// A link code, an ID token or a sign-in that does not hold.
+    #[error("{0}")]
+    NotSignedIn(String),
+    #[error("this server takes no new players; {0}")]
+    SignupsClosed(&'static str),
+    #[error(
+        "your packs together would take more room than this server gives one player; delete one, or make this one smaller"
+    )]
+    QuotaExceeded,
     #[error(transparent)]
     NotFound(#[from] Missing),
     #[error(transparent)]
@@ -68,6 +77,8 @@ pub(crate) enum Missing {
     Version { wanted: u64, latest: Version },
     #[error("there is no player {0}")]
     Player(PlayerId),
+    #[error("you have no session {0}")]
+    Session(SessionId),
     #[error("there is no leaderboard {}", quoted(.0))]
     Leaderboard(String),
     #[error("there is no pack {}", quoted(.0))]
@@ -118,6 +129,7 @@ impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
             StoreError::NameTaken => Self::NameTaken,
+            StoreError::OverQuota => Self::QuotaExceeded,
             StoreError::Missing => Missing::Deleted.into(),
             StoreError::Conflict | StoreError::Unavailable(_) => Self::Unavailable(error.to_string()),
             StoreError::Damaged(cause) => Self::Damaged(cause),

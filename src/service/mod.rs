@@ -4,9 +4,11 @@ mod audit;
 pub(crate) mod bots;
 mod clock;
 pub(crate) mod cursor;
+mod deletions;
 mod error;
 pub(crate) mod games;
 pub(crate) mod history;
+mod keyed_hash;
 pub(crate) mod kinds;
 pub(crate) mod levels;
 pub(crate) mod limits;
@@ -17,15 +19,20 @@ mod tasks;
 #[cfg(test)]
 mod tests;
 mod timers;
+mod viewer;
+mod weighted_cache;
 
 use std::sync::Arc;
+use std::time::Duration;
 
 pub(crate) use audit::{Audit, Finding};
 pub(crate) use clock::Clock;
+pub(crate) use deletions::Deletions;
 pub(crate) use error::{Error, Missing, NoHint, RETRY_PAUSE};
 pub(crate) use page::Page;
 pub(crate) use tasks::catching_panics;
 pub(crate) use timers::Timers;
+pub(crate) use viewer::Viewer;
 
 use crate::engine::Catalog;
 use crate::scripts::{Mode, Pool};
@@ -41,6 +48,14 @@ use ranking::Rankings;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
+/// What the operator offers players.
+#[derive(Default)]
+pub(crate) struct Offer {
+    /// The ids of the kinds that take new games; empty for all.
+    pub(crate) kinds: Vec<String>,
+    pub(crate) pack_quota: u64,
+}
+
 /// Every part of the service, wired together. A handler takes only the parts that it uses.
 pub(crate) struct Service {
     pub(crate) catalog: Arc<Catalog>,
@@ -54,21 +69,32 @@ pub(crate) struct Service {
     pub(crate) games: Arc<Games>,
     pub(crate) histories: Arc<Histories>,
     pub(crate) bots: Arc<Bots>,
+    pub(crate) deletions: Arc<Deletions>,
 }
 
 impl Service {
-    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode) -> Self {
-        Self::with(catalog, store, limits, mode, games::CACHE_BYTES, Clock::system())
+    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode, offer: Offer) -> Self {
+        Self::with(catalog, store, limits, mode, offer, games::CACHE_BYTES, Clock::system())
     }
 
-    fn with(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode, cache_bytes: u64, clock: Clock) -> Self {
+    fn with(
+        catalog: Catalog,
+        store: Store,
+        limits: Arc<Limits>,
+        mode: Mode,
+        offer: Offer,
+        cache_bytes: u64,
+        clock: Clock,
+    ) -> Self {
         let catalog = Arc::new(catalog);
-        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode)));
-        let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone()));
+        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), offer.kinds));
+        let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), offer.pack_quota));
         let games = Arc::new(Games::new(kinds.clone(), store.clone(), levels.clone(), clock.clone(), cache_bytes));
+        let rankings = Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), clock.clone()));
         Self {
-            players: Arc::new(Players::new(store.clone())),
-            rankings: Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), clock.clone())),
+            players: Arc::new(Players::new(store.clone(), clock.clone())),
+            deletions: Arc::new(Deletions::new(games.clone(), rankings.clone(), store.clone(), clock.clone())),
+            rankings,
             histories: Arc::new(Histories::new(games.clone(), store.clone())),
             bots: Arc::new(Bots::new(games.clone(), store.clone())),
             catalog,
@@ -81,11 +107,33 @@ impl Service {
         }
     }
 
+    /// Stores what is built in, and what an earlier release left out. It can be run again.
+    pub(crate) async fn prepare(&self) -> Result<()> {
+        self.levels.install_starters().await?;
+        self.levels.index_pack_names().await
+    }
+
+    /// All that the server does by itself, until this is dropped.
+    pub(crate) async fn run_jobs(&self, idle_expiry: Duration, keep_unranked: Option<Duration>) {
+        const PAUSE: Duration = Duration::from_secs(1);
+        let retention = async {
+            if let Some(kept_for) = keep_unranked {
+                tasks::repeat("retention", PAUSE, || self.deletions.discard_old_games(kept_for)).await;
+            }
+        };
+        tokio::join!(
+            self.timers(idle_expiry).run(),
+            tasks::repeat("a change to a player's entries", PAUSE, || self.players.finish_rank_updates()),
+            tasks::repeat("an erasure", PAUSE, || self.deletions.finish_erasures()),
+            retention
+        );
+    }
+
     pub(crate) fn audit(&self) -> Arc<Audit> {
         Arc::new(Audit::new(self.games.clone(), self.store.clone()))
     }
 
-    pub(crate) fn timers(&self, idle_expiry: std::time::Duration) -> Arc<Timers> {
+    fn timers(&self, idle_expiry: Duration) -> Arc<Timers> {
         Arc::new(Timers::new(
             self.games.clone(),
             self.store.clone(),

@@ -3,6 +3,8 @@
 use serde::Serialize;
 use utoipa::ToSchema;
 
+use super::{Result, cursor};
+
 /// A page of a list ends early once it is this long.
 pub(super) const PAGE_BYTES: usize = 4 << 20;
 
@@ -17,6 +19,19 @@ pub(crate) struct Page<T> {
 impl<T> Page<T> {
     pub(crate) fn map<U>(self, convert: impl FnMut(T) -> U) -> Page<U> {
         Page { items: self.items.into_iter().map(convert).collect(), next_cursor: self.next_cursor }
+    }
+
+    /// A page of a short list that is read whole each time.
+    pub(crate) fn among(
+        all: impl IntoIterator<Item = T>,
+        list: &str,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Self> {
+        let skipped: usize = cursor::read(list, cursor)?.unwrap_or(0);
+        Ok(Self::cut(all.into_iter().skip(skipped).take(limit + 1).collect(), limit, |_| {
+            cursor::write(list, &(skipped + limit))
+        }))
     }
 
     /// A page from up to `limit + 1` items, of which the last only shows that there are more.

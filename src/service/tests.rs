@@ -36,6 +36,7 @@ impl Rig {
             scratch.open(Access::Serve).await,
             Limits::new(limits::LimitSettings::OFFLINE),
             Mode::Serve,
+            Offer::default(),
             cache_bytes,
             read_clock,
         );
@@ -107,7 +108,7 @@ impl Rig {
     }
 
     async fn entries(&self, length: PeriodLength, date: time::Date) -> u64 {
-        let query = BoardQuery { per: Per::Game, length, date: Some(date), start: Start::Top, limit: 1 };
+        let query = BoardQuery { per: Per::Game, who: crate::engine::Who::All, length, date: Some(date), start: Start::Top, limit: 1 };
         self.service.rankings.page("2048-4x4", query).await.unwrap().total
     }
 

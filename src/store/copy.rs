@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 21] = [
+pub(super) const TABLES: [&str; 28] = [
     "players",
     "shared_options",
     "games",
@@ -32,6 +32,13 @@ pub(super) const TABLES: [&str; 21] = [
     "match_seats",
     "rating_changes",
     "ratings",
+    "sessions",
+    "link_codes",
+    "identities",
+    "used_sign_ins",
+    "server_values",
+    "erasures",
+    "former_levels",
 ];
 
 /// A script's files are up to 1 MiB each.
@@ -126,7 +133,8 @@ impl<P: FnMut(u64, u64)> Copier<P> {
         self.check_empty().await?;
         // A server that was tried on the target has left its built-in packs. The spans are copied, not counted anew.
         self.execute(
-            "DELETE FROM packs; DELETE FROM levels; DELETE FROM pack_levels; ALTER TABLE ranks DISABLE TRIGGER USER",
+            "DELETE FROM packs; DELETE FROM levels; DELETE FROM pack_levels; DELETE FROM server_values; DELETE FROM used_sign_ins;
+             ALTER TABLE ranks DISABLE TRIGGER USER",
         )
         .await?;
         let mut counts = Vec::new();

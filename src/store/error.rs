@@ -9,6 +9,8 @@ pub(crate) enum StoreError {
     Conflict,
     #[error("the name is taken")]
     NameTaken,
+    #[error("the uploader's packs would be over their quota")]
+    OverQuota,
     #[error("there is nothing to change")]
     Missing,
     /// A transient cause, such as a full disk or a lock.
@@ -27,7 +29,7 @@ impl StoreError {
 
     /// Whether the write was turned down cleanly, so that the rest of its group can go on.
     pub(super) fn is_refusal(&self) -> bool {
-        matches!(self, Self::Conflict | Self::NameTaken | Self::Missing)
+        matches!(self, Self::Conflict | Self::NameTaken | Self::OverQuota | Self::Missing)
     }
 }
 

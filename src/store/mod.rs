@@ -7,6 +7,7 @@ mod connection;
 mod copy;
 mod error;
 mod games;
+mod migrations;
 mod name_backfill;
 mod packs;
 mod players;
@@ -14,6 +15,7 @@ mod postgres;
 mod queue;
 mod ranks;
 mod scripts;
+mod server_values;
 mod sqlite;
 mod sqlite_codes;
 mod write;
@@ -34,14 +36,21 @@ pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
 #[cfg(any(fuzzing, test))]
 pub(crate) use games::chunk::check_chunk;
+pub(crate) use games::deletion::Deletion;
 pub(crate) use games::effects::Effect;
+pub(crate) use games::listing::{GameFilter, GameOutline};
 pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
 pub(crate) use games::set_aside::Postponement;
-pub(crate) use games::{GameFilter, GameRecord, OptionsHash, StoredOptions, Summary};
-pub(crate) use packs::{Level, LevelPlace, LevelRef, Pack, PackLevel};
-pub(crate) use players::{Name, Player, PlayerChange, TokenHash};
+pub(crate) use games::{GameRecord, OptionsHash, StoredOptions, Summary};
+pub(crate) use packs::changes::PackChange;
+pub(crate) use packs::levels::{Level, LevelPlace, LevelRef, PackLevel};
+pub(crate) use packs::{Pack, PackFilter};
+pub(crate) use players::identities::{ExternalId, IdentityOwner, UsedSignIn};
+pub(crate) use players::sessions::{Session, SessionChange, TokenHash};
+pub(crate) use players::{Name, Player, PlayerChange, PlayerEdit};
 pub(crate) use ranks::ratings::RatingChange;
+pub(crate) use ranks::removal::GameEntry;
 pub(crate) use ranks::{List, RankRow};
 pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
 pub(crate) use sqlite::back_up;
@@ -72,6 +81,7 @@ pub(crate) enum Newer {
     UpTo(Version),
     /// Not even that version is stored, as after a restore.
     Lost,
+    Deleted,
 }
 
 #[async_trait]
@@ -85,6 +95,7 @@ trait Backend: Send + Sync {
     fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
     async fn newer(&self, game: GameId, version: Version) -> Result<Newer>;
     async fn wait_for_newer(&self, game: GameId, version: Version);
+    async fn revision(&self) -> Result<u64>;
     fn queued_writes(&self) -> usize;
     /// Finishes the writes under way.
     async fn close(&self);
@@ -125,6 +136,12 @@ impl Store {
 
     pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {
         self.backend.player(id).await
+    }
+
+    /// A number that changes with every write, on any server, to packs and contests. What is read of them after
+    /// this was called can be cached under it.
+    pub(crate) async fn revision(&self) -> Result<u64> {
+        self.backend.revision().await
     }
 
     /// A game and its version.
@@ -196,15 +213,4 @@ impl Store {
 fn is_postgres_url(location: &str) -> bool {
     let scheme = location.trim().split_once(':').map(|(scheme, _)| scheme.to_lowercase());
     matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
-}
-
-/// Whether a database whose last migration is `stored` needs more. Refuses one that is too new.
-fn is_outdated(stored: i64, migrations: &sqlx::migrate::Migrator) -> Result<bool, String> {
-    let known = migrations.iter().map(|migration| migration.version).max().unwrap_or(0);
-    if stored > known {
-        return Err(format!(
-            "it was written by a newer turnkeep (schema {stored}, and this build knows {known}); upgrade turnkeep"
-        ));
-    }
-    Ok(stored < known)
 }

@@ -78,7 +78,7 @@ impl Groups {
             let append = next.as_ref().and_then(|job| job.write.append());
             let fits = group.len() < GROUP_WRITES
                 && entries < GROUP_ENTRIES
-                && append.is_none_or(|append| games.insert(append.game));
+                && next.iter().flat_map(|job| job.write.games()).all(|&game| games.insert(game));
             entries += append.map_or(0, |append| append.entries.len());
             match next {
                 Some(job) if fits => group.push(job),

@@ -12,7 +12,11 @@ const METRICS: &[Metric] = &[Metric::More("points")];
 
 fn player(number: u128) -> Player {
     let name = Name { shown: number.to_string(), key: number.to_string() };
-    Player { id: PlayerId::from_u128(number), name, bot: false, banned: false, token: Some([1; 32]), next_token: None }
+    Player::new(PlayerId::from_u128(number), name, false, [1; 32])
+}
+
+fn ban(banned: bool) -> PlayerChange {
+    PlayerChange::Edit(PlayerEdit { banned: Some(banned), ..PlayerEdit::default() })
 }
 
 fn entry(version: Version) -> Entry {
@@ -69,7 +73,7 @@ fn ranking(finishes: &[Finish]) -> Vec<Effect> {
 }
 
 fn all_time(per: Per) -> List<'static> {
-    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per }
+    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per, who: crate::engine::Who::All }
 }
 
 async fn write_all(store: &Store, writes: impl IntoIterator<Item = Write>) {
@@ -173,7 +177,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
     }
     for (banned, total) in [(false, 17_000), (true, 11_333), (false, 17_000)] {
         store
-            .write(Write::Player(player(0).id, PlayerChange::Edit { name: None, banned: Some(banned) }))
+            .write(Write::Player(player(0).id, ban(banned)))
             .await
             .unwrap();
         finish_rank_updates(&store).await;
@@ -189,7 +193,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
 #[tokio::test]
 async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
     for (change, rows_left) in
-        [(PlayerChange::Edit { name: None, banned: Some(true) }, 1001), (PlayerChange::Leave, 501)]
+        [(ban(true), 1001), (PlayerChange::Erase { purge: false }, 501)]
     {
         let scratch = Scratch::new();
         let store = scratch.open(Access::Serve).await;
@@ -208,7 +212,7 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         store.write(Write::Player(player(0).id, change)).await.unwrap();
         assert_eq!(store.pending_rank_update().await, Ok(Some(player(0).id)));
         assert_gone(&store).await;
-        store.write(Write::Strike(finishes[0].game, finishes[..1].to_vec())).await.unwrap();
+        store.write(Write::Strike(finishes[0].game, GameEntry::all_of(&finishes[0]).collect())).await.unwrap();
         store.close().await;
 
         let store = scratch.open(Access::Serve).await;
@@ -232,7 +236,7 @@ async fn striking_a_game_restores_the_best_or_the_total_without_it() {
         let points =
             async || store.ranks(all_time(Per::Player), &[], 9).await.unwrap().0.pop().unwrap().standing.values;
         assert_eq!(points().await, [with]);
-        store.write(Write::Strike(finishes[1].game, finishes[1..2].to_vec())).await.unwrap();
+        store.write(Write::Strike(finishes[1].game, GameEntry::all_of(&finishes[1]).collect())).await.unwrap();
         assert_eq!(points().await, [without]);
     }
 }
@@ -270,7 +274,7 @@ async fn a_copy_leaves_out_no_table_or_column() {
     let columns = async |scratch: Scratch, sql| {
         let store = scratch.open(Access::Serve).await;
         let mut columns: Vec<(String, String)> = store.connection().await.unwrap().all(sql, &[]).await.unwrap();
-        columns.retain(|(table, _)| table != "journal" && !table.ends_with("_migrations"));
+        columns.retain(|(table, _)| !matches!(&**table, "journal" | "revision") && !table.ends_with("_migrations"));
         columns.sort();
         columns
     };

@@ -1,12 +1,12 @@
 //! Every kind of write, and the statements that each runs.
 
 use super::connection::Connection;
-use super::games::{appends, seating, set_aside};
+use super::games::{appends, deletion, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, Effect, Name, NewGame, Pack, PackLevel, Player, PlayerChange, Postponement, Result, ScriptChange, packs,
-    ranks, scripts,
+    Append, Deletion, Effect, ExternalId, GameEntry, Name, NewGame, Pack, PackChange, PackLevel, Player, PlayerChange,
+    Postponement, Result, ScriptChange, UsedSignIn, packs, ranks, scripts,
 };
 use crate::engine::{Finish, GameId, PlayerId, Timestamp};
 
@@ -16,19 +16,25 @@ pub(crate) enum Write {
     Append(Append),
     NewGame(Box<NewGame>),
     NewPlayer(Player),
+    NewSignedInPlayer(Box<(Player, ExternalId)>),
+    UseSignIn(UsedSignIn),
+    /// All that an erasure had left to do is done.
+    EndErasure(PlayerId),
+    /// Changes nothing if there is a value of that name.
+    ServerValue(&'static str, Vec<u8>),
     Player(PlayerId, PlayerChange),
     Skeletons(Vec<Skeleton>),
-    /// The next step in hiding, showing or deleting a player's entries.
+    /// The next step in hiding, showing, moving or deleting a player's entries.
     RankUpdate(PlayerId),
-    PutPack(Box<Pack>, Vec<PackLevel>),
-    DeletePack(String),
+    Pack(PackChange),
+    DeleteGames(Deletion),
     /// Takes a finished game's entries off their leaderboards.
-    Strike(GameId, Vec<Finish>),
+    Strike(GameId, Vec<GameEntry>),
     Postpone(Postponement),
     /// A matched player has asked again, at that time.
     RenewMatchSeat(GameId, PlayerId, Timestamp),
     /// Takes a game out of its room, its match or its rematch.
-    FreeRoom(GameId),
+    GiveWay(GameId),
     /// Changes the script with this id.
     Script(String, ScriptChange),
 }
@@ -56,13 +62,30 @@ impl Write {
         }
     }
 
+    /// The games whose history it adds to or deletes.
+    pub(super) fn games(&self) -> &[GameId] {
+        match self {
+            Self::DeleteGames(deletion) => &deletion.games,
+            _ => self.append().map_or(&[], |append| std::slice::from_ref(&append.game)),
+        }
+    }
+
     pub(super) fn changes_ranks(&self) -> bool {
-        matches!(
-            self,
-            Self::Strike(..)
-                | Self::RankUpdate(_)
-                | Self::Player(_, PlayerChange::Edit { banned: Some(_), .. } | PlayerChange::Leave)
-        ) || self.append().is_some_and(|append| append.effects.iter().any(Effect::changes_ranks))
+        match self {
+            Self::Strike(..) | Self::RankUpdate(_) => true,
+            Self::DeleteGames(deletion) => !deletion.entries.is_empty(),
+            Self::Player(_, change) => change.changes_listings(),
+            _ => self.append().is_some_and(|append| append.effects.iter().any(Effect::changes_ranks)),
+        }
+    }
+
+    /// Whether it changes the [revision](super::Store::revision).
+    pub(super) fn revises(&self) -> bool {
+        match self {
+            Self::Pack(_) => true,
+            Self::Player(_, change) => change.changes_listings(),
+            _ => false,
+        }
     }
 
     /// Whether it stores a name that has to be compared with every other, on all servers. A guest's
@@ -70,7 +93,8 @@ impl Write {
     pub(super) fn claims_a_name(&self) -> bool {
         let name = match self {
             Self::NewPlayer(player) => Some(&player.name),
-            Self::Player(_, PlayerChange::Edit { name, .. }) => name.as_ref(),
+            Self::NewSignedInPlayer(new) => Some(&new.0.name),
+            Self::Player(_, PlayerChange::Edit(edit)) => edit.name.as_ref(),
             _ => self.append().and_then(|append| Some(&append.new_player()?.name)),
         };
         name.is_some_and(|Name { shown, .. }| !(shown.is_ascii() && shown.starts_with(Name::GUEST_PREFIX)))
@@ -87,11 +111,15 @@ impl Write {
             Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
             Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
             Self::RenewMatchSeat(game, player, at) => seating::renew_match_seat(connection, *game, *player, *at).await,
-            Self::FreeRoom(game) => set_aside::free_room(connection, *game).await,
+            Self::GiveWay(game) => set_aside::give_way(connection, *game).await,
             Self::Script(kind, change) => scripts::change(connection, kind, change).await,
-            Self::PutPack(pack, levels) => packs::put(connection, pack, levels).await,
-            Self::DeletePack(pack) => packs::delete(connection, pack).await,
-            Self::Strike(game, finishes) => ranks::strike(connection, *game, finishes).await,
+            Self::NewSignedInPlayer(new) => players::identities::create_player(connection, &new.0, &new.1).await,
+            Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,
+            Self::EndErasure(player) => players::erasure::end(connection, *player).await,
+            Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
+            Self::Pack(change) => packs::changes::apply(connection, change).await,
+            Self::DeleteGames(deleted) => deletion::apply(connection, deleted).await,
+            Self::Strike(game, entries) => ranks::removal::strike(connection, *game, entries).await,
         }
     }
 }

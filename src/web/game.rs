@@ -12,6 +12,7 @@ use crate::engine::json::word;
 use crate::engine::{AnyKind, GameId};
 use crate::http::ApiError;
 use crate::http::extract::{Id, Segment};
+use crate::service::Viewer;
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
 
@@ -47,7 +48,7 @@ pub(super) async fn show(
     id: crate::http::Result<Id<GameId>>,
 ) -> Result<Page> {
     let live = games.get(id?.0).await?;
-    let game = games.view(&live, live.position(), None).await?;
+    let game = games.view(&live, live.position(), Viewer::Anyone).await?;
     let (kind, title) = (&*game.position.game().kind, parts::game_title(&game));
     let (files, text) = (GameFiles::of(&kinds, kind).await?, games.text_or_state(&game).await);
     let drawn = html! { noscript {
@@ -92,7 +93,7 @@ pub(super) async fn design(State(kinds): State<Arc<Kinds>>, id: crate::http::Res
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
     kind.levels().map_err(|none| ApiError::NotFound(none.to_string()))?;
-    let title = format!("Design a {} level", kind.about().name);
+    let title = format!("Design {} levels", kind.about().name);
     let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script())) };
     Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")
         .with_styles(["/assets/design/design.css"]))

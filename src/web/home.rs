@@ -9,6 +9,7 @@ use super::assets::GameFiles;
 use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
+use crate::service::Viewer;
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
@@ -34,7 +35,7 @@ pub(super) async fn show(
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        let mut listed = games.list(&filter, None, None, LISTED_GAMES).await?.items;
+        let mut listed = games.list(&filter, Viewer::Anyone, None, LISTED_GAMES).await?.items;
         // A table that was given up before its deal has nothing to show.
         listed.retain(|game| game.state.is_some());
         lists.push((heading, listed));

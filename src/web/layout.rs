@@ -1,17 +1,26 @@
 //! The frame around every page.
 
+use std::sync::Arc;
+
+use axum::Extension;
+use axum::extract::State;
 use axum::http::header;
-use axum::response::{Html, IntoResponse, Response};
-use maud::{DOCTYPE, Markup, html};
+use axum::response::{IntoResponse, Response};
+use maud::{DOCTYPE, Markup, PreEscaped, html};
+
+use crate::http::{Signups, Site};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
-    connect-src 'self'; form-action 'self'; base-uri 'none'; frame-ancestors 'none'";
+    connect-src 'self'; form-action 'self'; base-uri 'none'";
 
+/// Its links and sources are written as if the site were at the root.
+#[derive(Clone)]
 pub(super) struct Page {
     title: String,
     body: Markup,
     styles: Vec<String>,
     script: Option<&'static str>,
+    is_embedded: bool,
 }
 
 impl Page {
@@ -21,6 +30,7 @@ impl Page {
             body,
             styles: vec!["/assets/site.css".into(), "/assets/pages.css".into()],
             script: None,
+            is_embedded: false,
         }
     }
 
@@ -32,37 +42,84 @@ impl Page {
     pub(super) fn with_script(self, script: &'static str) -> Self {
         Self { script: Some(script), ..self }
     }
-}
 
-impl IntoResponse for Page {
-    fn into_response(self) -> Response {
-        let page = html! {
+    /// For another site's frame: without the site's navigation, and without scripts.
+    pub(super) fn embedded(self) -> Self {
+        Self { is_embedded: true, ..self }
+    }
+
+    fn head(&self, site: &Site) -> Markup {
+        html! {
+            meta charset="utf-8";
+            meta name="viewport" content="width=device-width, initial-scale=1";
+            title { (self.title) " · " (site.name) }
+            link rel="icon" href="/assets/logo.svg";
+            @for style in &self.styles { link rel="stylesheet" href=(style); }
+            @if self.is_embedded { base target="_blank"; } @else { script type="module" src="/assets/site.js" {} }
+            @if let Some(script) = self.script { script type="module" src=(script) {} }
+        }
+    }
+
+    fn html(self, site: &Site) -> Markup {
+        let rooted = |markup: Markup| PreEscaped(site.rooted(markup.into_string()));
+        let signups = match site.signups {
+            Signups::Open => "open",
+            Signups::SignedIn => "signed-in",
+            Signups::Closed => "closed",
+        };
+        html! {
             (DOCTYPE)
             html lang="en" {
-                head {
-                    meta charset="utf-8";
-                    meta name="viewport" content="width=device-width, initial-scale=1";
-                    title { (self.title) " · turnkeep" }
-                    link rel="icon" href="/assets/logo.svg";
-                    @for style in &self.styles { link rel="stylesheet" href=(style); }
-                    script type="module" src="/assets/site.js" {}
-                    @if let Some(script) = self.script { script type="module" src=(script) {} }
-                }
-                body {
-                    a.skip href="#main" { "Skip to the content" }
-                    header.masthead {
-                        a.brand href="/" { img src="/assets/logo.svg" alt="" width="28" height="28"; span { "turnkeep" } }
-                        nav aria-label="Site" { a href="/leaderboards" { "Ranks" } a href="/packs" { "Levels" } a #you href="/you" { "You" } }
-                    }
-                    main #main { (self.body) }
-                    footer.colophon {
-                        "The server plays every move itself, so any result can be replayed and checked. "
-                        a href="/docs" { "Write a bot with the API" } "."
+                head { (rooted(self.head(site))) }
+                body data-signups=(signups) {
+                    @if !self.is_embedded { (rooted(masthead(site))) }
+                    main #main { (rooted(self.body)) }
+                    @if !self.is_embedded {
+                        footer.colophon {
+                            "The server plays every move itself, so any result can be replayed and checked. "
+                            (rooted(html! { a href="/docs" { "Write a bot with the API" } })) "."
+                            // The operator's links are left as they were given.
+                            @for (text, url) in &site.footer_links { " · " a href=(url) { (text) } }
+                        }
                     }
                 }
             }
-        };
-        let headers = [(header::CONTENT_SECURITY_POLICY, CONTENT_SECURITY_POLICY), (header::CACHE_CONTROL, "no-cache")];
-        (headers, Html(page.into_string())).into_response()
+        }
     }
+}
+
+fn masthead(site: &Site) -> Markup {
+    html! {
+        a.skip href="#main" { "Skip to the content" }
+        header.masthead {
+            a.brand href="/" { img src="/assets/logo.svg" alt="" width="28" height="28"; span { (site.name) } }
+            nav aria-label="Site" {
+                a href="/leaderboards" { "Ranks" }
+                a href="/contests" { "Contests" }
+                a href="/packs" { "Levels" }
+                a #you href="/you" { "You" }
+                @if site.provider.is_some() { a #sign-in href="/sign-in" { "Sign in" } }
+            }
+        }
+    }
+}
+
+/// Only [`render`] knows the site, so the page travels there in the response.
+impl IntoResponse for Page {
+    fn into_response(self) -> Response {
+        Extension(self).into_response()
+    }
+}
+
+pub(super) async fn render(State(site): State<Arc<Site>>, response: Response) -> Response {
+    let (mut head, body) = response.into_parts();
+    let Some(page) = head.extensions.remove::<Page>() else { return Response::from_parts(head, body) };
+    let framing = if page.is_embedded { "" } else { "; frame-ancestors 'none'" };
+    head.headers.entry(header::CACHE_CONTROL).or_insert(header::HeaderValue::from_static("no-cache"));
+    head.headers.remove(header::CONTENT_LENGTH);
+    let headers = [
+        (header::CONTENT_SECURITY_POLICY, format!("{CONTENT_SECURITY_POLICY}{framing}")),
+        (header::CONTENT_TYPE, "text/html; charset=utf-8".into()),
+    ];
+    (headers, Response::from_parts(head, axum::body::Body::from(page.html(&site).into_string()))).into_response()
 }

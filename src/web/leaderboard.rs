@@ -10,7 +10,7 @@ use time::Date;
 use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::json::word;
-use crate::engine::{Per, PeriodLength, PlayerId};
+use crate::engine::{Per, PeriodLength, PlayerId, Timestamp, Who};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
 use crate::http::kind_filter;
 use crate::service::Clock;
@@ -64,17 +64,30 @@ pub(super) struct BoardParams {
     date: Option<String>,
     around: Option<PlayerId>,
     cursor: Option<String>,
-    before: Option<String>,
+    #[serde(default, deserialize_with = "any_case_option")]
+    who: Option<Who>,
+    limit: Option<usize>,
+}
+
+impl BoardParams {
+    pub(super) fn query(&self) -> crate::http::Result<BoardQuery<'_>> {
+        let (per, length) = (self.per.unwrap_or_default(), self.period.unwrap_or_default());
+        Ok(BoardQuery {
+            per,
+            who: self.who.filter(|_| per == Per::Player).unwrap_or_default(),
+            length,
+            date: self.date.as_deref().map(read_date).transpose()?,
+            start: self.cursor.as_deref().map(Start::Cursor).or(self.around.map(Start::Around)).unwrap_or(Start::Top),
+            limit: self.limit.unwrap_or(ROWS).clamp(1, 1000),
+        })
+    }
 }
 
 /// The query string that chooses a list.
-fn choice(per: Per, length: PeriodLength, date: Option<Date>) -> String {
-    format!(
-        "?per={}&period={}{}",
-        word(&per),
-        word(&length),
-        date.map(|date| format!("&date={date}")).unwrap_or_default()
-    )
+fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
+    let date = date.map(|date| format!("&date={date}")).unwrap_or_default();
+    let who = if who == Who::All { String::new() } else { format!("&who={}", word(&who)) };
+    format!("?per={}&period={}{date}{who}", word(&per), word(&length))
 }
 
 pub(super) async fn show(
@@ -84,60 +97,110 @@ pub(super) async fn show(
     params: crate::http::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (Segment(id), Params(params)) = (id?, params?);
-    let (per, length, date) = (
-        params.per.unwrap_or_default(),
-        params.period.unwrap_or_default(),
-        params.date.as_deref().map(read_date).transpose()?,
-    );
-    let paged = params.cursor.as_deref().map(Start::Cursor).or(params.before.as_deref().map(Start::Before));
-    let start = paged.or(params.around.map(Start::Around)).unwrap_or(Start::Top);
-    let page = rankings.page(&id, BoardQuery { per, length, date, start, limit: ROWS }).await?;
-    let (info, here) = (&page.info, choice(per, length, date));
+    let query = params.query()?;
+    let page = rankings.page(&id, query).await?;
+    let info = &page.info;
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
+    let play = format!("/play/{}{level}", info.kind);
     let body = html! {
-        div.row.spread { h1 { (info.title) } a.button.primary href={ "/play/" (info.kind) (level) } { "Play" } }
-        div.row.spread {
-            @if !info.board.is_all_time_only {
-                nav.tabs aria-label="Period" {
-                    @for (other, text) in PeriodLength::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) { (parts::tab(text, &choice(per, other, None), other == length)) }
-                }
-            }
-            @if !info.board.sums_games {
-                nav.tabs aria-label="Entries" {
-                    @for (other, text) in [(Per::Player, "Each player's best"), (Per::Game, "Every game")] { (parts::tab(text, &choice(other, length, date), other == per)) }
-                }
-            }
-        }
+        div.row.spread { h1 { (info.title) } a.button.primary href=(play) { "Play" } }
+        (tabs(&page, query, ""))
         section.card.stack {
-            @if let (Some(start), Some(end)) = (page.period_start, page.period_end) {
-                @let (first, after) = (start.to_utc().date(), end.to_utc().date());
-                div.row.spread {
-                    a href=(choice(per, length, first.previous_day())) { "← Earlier" }
-                    b { (parts::day(start)) @if length != PeriodLength::Day { " to " (parts::day(end - std::time::Duration::from_secs(1))) } " (UTC)" }
-                    @if end <= clock.now() { a href=(choice(per, length, Some(after))) { "Later →" } } @else { span {} }
-                }
+            (period_links(&page, query, clock.now()))
+            @if page.total == 0 {
+                p.notice { "Nobody is on this leaderboard yet. " a href=(play) { "Take first place" } "." }
             }
-            @if !page.items.is_empty() { (table(&page, params.around)) }
-            @else if page.total > 0 { p.notice { "That player has no entry here yet. " a href=(here) { "See the top" } "." } }
-            @else { p.notice { "Nobody is on this leaderboard yet. " a href={ "/play/" (info.kind) (level) } { "Take first place" } "." } }
-            div.row.spread {
-                div.row {
-                    @if let Some(cursor) = &page.previous_cursor { a.button href={ (here) "&before=" (cursor) } { "Previous" } }
-                    @if let Some(cursor) = &page.next_cursor { a.button href={ (here) "&cursor=" (cursor) } { "Next" } }
-                    @if page.total > 0 { a.button #find-me hidden href=(here) { "Where am I?" } }
-                }
-                p.muted {
-                    (parts::number(page.total as i64)) " ranked · "
-                    a href={ "/v1/leaderboards/" (info.id) (here) "&format=csv&limit=1000" } title="The top 1,000" { "CSV" } " · "
-                    a href={ "/leaderboards?kind=" (info.kind) } { "Other leaderboards" }
-                }
-            }
+            (entries(&page, query, ""))
         }
     };
     Ok(Page::new(&info.title, body))
 }
 
+pub(super) async fn embed(
+    State(rankings): State<Arc<Rankings>>,
+    id: crate::http::Result<Segment>,
+    params: crate::http::Result<Params<BoardParams>>,
+) -> Result<Page> {
+    let (Segment(id), Params(params)) = (id?, params?);
+    let query = params.query()?;
+    let page = rankings.page(&id, query).await?;
+    let body = html! {
+        section.stack {
+            h1.embedded { a href={ "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
+            @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(&page, params.around)) }
+        }
+    };
+    Ok(Page::new(&page.info.title, body).embedded())
+}
+
+/// `kept` is what else each link's query has to keep.
+pub(super) fn tabs(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
+    let tab = |text, other, is_current| parts::tab(text, &(choice(other) + kept), is_current);
+    html! {
+        div.row.spread {
+            @if !page.info.board.is_all_time_only {
+                nav.tabs aria-label="Period" {
+                    @for (length, text) in PeriodLength::ALL.into_iter().zip(["All time", "Day", "Week", "Month"]) {
+                        (tab(text, BoardQuery { length, date: None, ..query }, length == query.length))
+                    }
+                }
+            }
+            @if query.per == Per::Player {
+                nav.tabs aria-label="Players" {
+                    @for (who, text) in [(Who::All, "Everyone"), (Who::People, "People"), (Who::Bots, "Programs")] {
+                        (tab(text, BoardQuery { who, ..query }, who == query.who))
+                    }
+                }
+            }
+            @if !page.info.board.sums_games {
+                nav.tabs aria-label="Entries" {
+                    @for (per, text) in [(Per::Player, "Each player's best"), (Per::Game, "Every game")] {
+                        (tab(text, BoardQuery { per, who: Who::All, ..query }, per == query.per))
+                    }
+                }
+            }
+        }
+    }
+}
+
+fn period_links(page: &BoardPage, query: BoardQuery, now: Timestamp) -> Markup {
+    let Some((start, end)) = page.period_start.zip(page.period_end) else { return html! {} };
+    html! {
+        div.row.spread {
+            a href=(choice(BoardQuery { date: start.to_utc().date().previous_day(), ..query })) { "← Earlier" }
+            b { (parts::day(start)) @if query.length != PeriodLength::Day { " to " (parts::day(end - std::time::Duration::from_secs(1))) } " (UTC)" }
+            @if end <= now { a href=(choice(BoardQuery { date: Some(end.to_utc().date()), ..query })) { "Later →" } } @else { span {} }
+        }
+    }
+}
+
+/// The table, and the links to the rest of the board.
+pub(super) fn entries(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
+    let here = choice(query) + kept;
+    let around = if let Start::Around(player) = query.start { Some(player) } else { None };
+    html! {
+        @if !page.items.is_empty() {
+            (table(page, around))
+        } @else if page.total > 0 {
+            p.notice { "That player has no entry here yet. " a href=(here) { "See the top" } "." }
+        }
+        div.row.spread {
+            div.row {
+                @if let Some(cursor) = &page.previous_cursor { a.button href={ (here) "&cursor=" (cursor) } { "Previous" } }
+                @if let Some(cursor) = &page.next_cursor { a.button href={ (here) "&cursor=" (cursor) } { "Next" } }
+                @if page.total > 0 { a.button #find-me hidden href=(here) { "Where am I?" } }
+            }
+            p.muted {
+                (parts::number(page.total as i64)) " ranked · "
+                a href={ "/v1/leaderboards/" (page.info.id) (choice(query)) "&format=csv&limit=all" } { "CSV" }
+                " · " a href={ "/leaderboards?kind=" (page.info.kind) } { "Other leaderboards" }
+            }
+        }
+    }
+}
+
 fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
+    let own_best = page.items.iter().find(|entry| around == Some(entry.player.id)).map(|entry| entry.rank);
     let metrics = || page.info.board.metrics.iter().map(|metric| metric.name()).enumerate();
     html! {
         table.ranks {
@@ -150,7 +213,7 @@ fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
             } }
             tbody {
                 @for entry in &page.items {
-                    tr.here[around == Some(entry.player.id)] data-player=(entry.player.id) {
+                    tr.here[around == Some(entry.player.id)] id=[(own_best == Some(entry.rank)).then_some("here")] data-player=(entry.player.id) {
                         td { (parts::rank(entry)) }
                         td.who { (parts::player_link(entry)) }
                         @for (index, name) in metrics() { td.figure.decisive[index == 0].wide[index > 1] { (parts::metric(entry, name)) } }

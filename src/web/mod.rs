@@ -1,5 +1,6 @@
 //! The pages. They are rendered here, and their scripts use only the public API.
 
+mod admin;
 mod assets;
 mod game;
 mod home;
@@ -9,17 +10,20 @@ mod pack;
 mod parts;
 mod player;
 mod plot;
+mod sign_in;
 
 use axum::Router;
+use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, Uri, header};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use maud::html;
 
 use crate::http::{ApiError, App, Pages, no_route};
+use crate::service::Error;
 use layout::Page;
 
-pub(crate) fn pages() -> Pages {
+pub(crate) fn pages(app: &App) -> Pages {
     let pages = Router::<App>::new()
         .route("/", get(home::show))
         .route("/leaderboards", get(leaderboard::index))
@@ -31,7 +35,12 @@ pub(crate) fn pages() -> Pages {
         .route("/packs/{id}", get(pack::show))
         .route("/players/{id}", get(player::show))
         .route("/you", get(player::you))
-        .fallback(unknown_address);
+        .route("/embed/leaderboards/{id}", get(leaderboard::embed))
+        .route("/sign-in", get(sign_in::start))
+        .route(sign_in::CALLBACK, get(sign_in::finish))
+        .route("/admin", get(admin::show))
+        .fallback(unknown_address)
+        .layer(axum::middleware::map_response_with_state(app.clone(), layout::render));
     Pages { pages, assets: Router::new().route("/assets/{*path}", get(assets::serve)) }
 }
 
@@ -48,11 +57,16 @@ impl<E: Into<ApiError>> From<E> for ErrorPage {
 
 impl IntoResponse for ErrorPage {
     fn into_response(self) -> Response {
-        let detail = self.0.to_string();
+        let detail = in_plain_words(&self.0);
         // The problem document's status and headers stand; only its body is replaced.
         let (mut head, _) = self.0.into_response().into_parts();
-        let is_lost = matches!(head.status, StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST);
-        let title = if is_lost { "There is nothing at this address" } else { "This page cannot be shown just now" };
+        let title = match head.status {
+            StatusCode::NOT_FOUND | StatusCode::BAD_REQUEST | StatusCode::UNPROCESSABLE_ENTITY => {
+                "There is nothing at this address"
+            }
+            StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "You are not signed in",
+            _ => "This page cannot be shown just now",
+        };
         let body = html! {
             section.card.stack.notice {
                 h1 { (title) }
@@ -60,9 +74,19 @@ impl IntoResponse for ErrorPage {
                 p.row { a.button.primary href="/" { "Choose a game" } a.button href="/leaderboards" { "See the leaderboards" } }
             }
         };
-        let (page, body) = Page::new(title, body).into_response().into_parts();
-        head.headers.extend(page.headers);
-        Response::from_parts(head, body)
+        head.extensions.insert(Page::new(title, body));
+        Response::from_parts(head, Body::empty())
+    }
+}
+
+/// What a visitor is told. Messages that are written for programs and operators are replaced.
+fn in_plain_words(error: &ApiError) -> String {
+    match error {
+        ApiError::BadRequest(_) | ApiError::Service(Error::BadCursor) => "the link may be mistyped or cut short".into(),
+        ApiError::Service(Error::Damaged(_) | Error::Internal(_) | Error::ScriptFailed(_)) => {
+            "something is wrong on the server, and its log says what".into()
+        }
+        other => other.to_string(),
     }
 }
 

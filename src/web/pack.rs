@@ -9,10 +9,15 @@ use serde::Deserialize;
 use super::assets::GameFiles;
 use super::layout::Page;
 use super::{Result, game};
-use crate::engine::Catalog;
+use crate::engine::text::folded;
+use crate::engine::{Catalog, PlayerId};
 use crate::http::extract::{Params, Segment};
-use crate::service::levels::{Levels, telling_title};
+use crate::service::Viewer;
+use crate::service::kinds::Kinds;
+use crate::service::levels::{Levels, starter_id, telling_title};
+use crate::store::PackFilter;
 
+const STYLE: &str = "/assets/packs/packs.css";
 const PACKS: usize = 40;
 const LEVELS: usize = 60;
 /// A longer map gets no miniature, in which nothing of it could be made out.
@@ -23,18 +28,56 @@ pub(super) struct Paging {
     cursor: Option<String>,
 }
 
+#[derive(Deserialize)]
+pub(super) struct IndexParams {
+    name: Option<String>,
+    uploader: Option<PlayerId>,
+    cursor: Option<String>,
+}
+
 pub(super) async fn index(
-    State(catalog): State<Arc<Catalog>>,
+    State(kinds): State<Arc<Kinds>>,
     State(levels): State<Arc<Levels>>,
-    paging: crate::http::Result<Params<Paging>>,
+    params: crate::http::Result<Params<IndexParams>>,
 ) -> Result<Page> {
-    let packs = levels.list_packs(None, paging?.0.cursor.as_deref(), PACKS).await?;
+    let Params(IndexParams { name, uploader, cursor }) = params?;
+    let name = name.filter(|name| !name.trim().is_empty());
+    let filter =
+        PackFilter { name: name.as_deref().map(folded), uploader, newest_first: true, ..PackFilter::default() };
+    let mut packs = levels.list_packs(&filter, cursor.as_deref(), PACKS).await?;
+    let mut puzzles = kinds.current().await?;
+    puzzles.retain(|kind| kind.levels().is_ok());
+    let name_of =
+        |id: &str| puzzles.iter().map(|kind| kind.about()).find(|about| about.id == id).map(|about| about.name);
+    // The built-in packs are the oldest, but the best to start with.
+    if name.is_none() && uploader.is_none() {
+        packs.items.retain(|pack| pack.id != starter_id(&pack.kind));
+        for kind in puzzles.iter().rev().filter(|_| cursor.is_none()) {
+            packs.items.insert(0, levels.pack(&starter_id(kind.about().id), Viewer::Anyone).await?);
+        }
+    }
+    packs.items.retain(|pack| name_of(&pack.kind).is_some());
+    let more = packs.next_cursor.map(|cursor| {
+        let fields =
+            [("name", name.clone()), ("uploader", uploader.map(|id| id.to_string())), ("cursor", Some(cursor))];
+        form_urlencoded::Serializer::new(String::new())
+            .extend_pairs(fields.into_iter().filter_map(|(key, value)| Some((key, value?))))
+            .finish()
+    });
+    let tools: serde_json::Value =
+        puzzles.iter().map(|kind| serde_json::json!({"id": kind.about().id, "name": kind.about().name})).collect();
     let body = html! {
         div.row.spread {
             h1 { "Level packs" }
-            div.row { @for kind in catalog.current().filter(|kind| kind.levels().is_ok()) { a.button href={ "/design/" (kind.about().id) } { "Design for " (kind.about().name) } } }
+            div.row { @for kind in &puzzles { a.button href={ "/design/" (kind.about().id) } { "Design for " (kind.about().name) } } }
         }
+        div #pack-tools data-kinds=(tools) {}
         section.card.stack {
+            form.row.search role="search" action="/packs" {
+                input type="search" name="name" value=[&name] aria-label="The start of a pack's name" placeholder="Name starts with…";
+                button { "Find" }
+            }
+            @if packs.items.is_empty() { p.muted { "No pack was found. " a href="/packs" { "See all packs" } "." } }
             ul.lines {
                 @for pack in &packs.items {
                     li {
@@ -42,14 +85,14 @@ pub(super) async fn index(
                             a href={ "/packs/" (pack.id) } { bdi { (pack.name) } }
                             div.muted { "Levels: " (pack.level_count) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
                         }
-                        span.badge { (catalog.find(&pack.kind).map_or(&*pack.kind, |kind| kind.about().name)) }
+                        span.badge { (name_of(&pack.kind).unwrap_or_default()) }
                     }
                 }
             }
-            @if let Some(cursor) = packs.next_cursor { p { a.button href={ "?cursor=" (cursor) } { "More packs" } } }
+            @if let Some(more) = more { p { a.button href={ "?" (more) } { "More packs" } } }
         }
     };
-    Ok(Page::new("Level packs", body))
+    Ok(Page::new("Level packs", body).with_styles([STYLE]).with_script("/assets/packs/packs-page.js"))
 }
 
 pub(super) async fn show(
@@ -58,7 +101,7 @@ pub(super) async fn show(
     id: crate::http::Result<Segment>,
     paging: crate::http::Result<Params<Paging>>,
 ) -> Result<Page> {
-    let (pack, cursor) = (levels.pack(&id?.0).await?, paging?.0.cursor);
+    let (pack, cursor) = (levels.pack(&id?.0, Viewer::Anyone).await?, paging?.0.cursor);
     let (kind, page) =
         (catalog.find(&pack.kind)?, levels.list(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?);
     let files = GameFiles::in_binary(kind.about().id);
@@ -67,7 +110,7 @@ pub(super) async fn show(
     let grid = html! {
         ol.levels data-source=(source) {
             @for level in &page.items {
-                li data-number=(level.number) data-map=[&level.map] {
+                li data-number=(level.number) data-map=[level.map.as_deref()] {
                     a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
                         span { b { (level.number) } " " @if let Some(title) = telling_title(level.title.as_deref(), level.number) { bdi { (title) } } }
@@ -87,11 +130,15 @@ pub(super) async fn show(
                 a.button href={ "/design/" (pack.kind) } { "Design your own" }
             }
         }
+        div #owner-tools data-pack=(pack.id) data-uploader=[pack.uploader] hidden {}
         (game::mount(&**kind, &files, None, grid))
         p.row {
             @if cursor.is_some() { a.button href={ "/packs/" (pack.id) } { "First levels" } }
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };
-    Ok(Page::new(&pack.name, body).with_styles(files.own("board.css")).with_script("/assets/pack-page.js"))
+    Ok(Page::new(&pack.name, body)
+        .with_styles([STYLE])
+        .with_styles(files.own("board.css"))
+        .with_script("/assets/pack-page.js"))
 }

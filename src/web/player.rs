@@ -9,6 +9,7 @@ use super::layout::Page;
 use super::{Result, parts, plot};
 use crate::engine::PlayerId;
 use crate::http::extract::Id;
+use crate::service::Viewer;
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
 use crate::service::players::Players;
@@ -18,7 +19,8 @@ use crate::store::GameFilter;
 const BEST_RESULTS: usize = 40;
 const PLOTTED_GAMES: usize = 60;
 const LISTED_GAMES: usize = 10;
-const ACCOUNT_SCRIPT: &str = "/assets/account.js";
+const ACCOUNT_SCRIPT: &str = "/assets/account/account-page.js";
+const ACCOUNT_STYLE: &str = "/assets/account/account.css";
 
 pub(super) async fn show(
     State(kinds): State<Arc<Kinds>>,
@@ -28,9 +30,10 @@ pub(super) async fn show(
     id: crate::http::Result<Id<PlayerId>>,
 ) -> Result<Page> {
     let player = players.get(id?.0).await?;
+    let name = Viewer::Anyone.name_of(&player);
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
-    let recent = games.list(&filter, None, None, PLOTTED_GAMES).await?.items;
+    let recent = games.list(&filter, Viewer::Anyone, None, PLOTTED_GAMES).await?.items;
     let (kinds, mut rated) = (kinds.current().await?, Vec::new());
     for now in rankings.ratings(player.id, None, LISTED_GAMES).await?.items {
         let points = rankings.recent_points(player.id, &now, PLOTTED_GAMES as u32).await?;
@@ -39,7 +42,7 @@ pub(super) async fn show(
         );
     }
     let body = html! {
-        div.row { h1 { bdi { (player.name.shown) } } @if player.bot { span.badge { "bot" } } }
+        div.row { h1 { bdi { (name) } } @if player.bot { span.badge { "bot" } } }
         div #account data-owner=(player.id) hidden {}
         @for (name, rating, points) in &rated {
             section.card.stack { h2 { "Rating in " (name) ": " (parts::number(*rating)) } (plot::ratings(points)) }
@@ -73,11 +76,11 @@ pub(super) async fn show(
             }
         }
     };
-    Ok(Page::new(&player.name.shown, body).with_script(ACCOUNT_SCRIPT))
+    Ok(Page::new(name, body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT))
 }
 
 /// For a visitor whom the server cannot tell from any other: only their browser has their token.
 pub(super) async fn you() -> Page {
     let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since your token is kept in your browser." } } } };
-    Page::new("You", body).with_script(ACCOUNT_SCRIPT)
+    Page::new("You", body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT)
 }

@@ -12,7 +12,7 @@ use super::GameFolder;
 use super::check::check;
 use crate::Catalog;
 use crate::cli::Outcome;
-use crate::cli::admin_token::AdminToken;
+use crate::cli::secrets::AdminToken;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 
@@ -54,13 +54,7 @@ struct Remote {
 
 impl Remote {
     fn new(url: String, token: String) -> Self {
-        #[expect(deprecated, reason = "sqlx uses ring already; it lacks only post-quantum key exchange")]
-        let tls =
-            TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());
-        // A redirect is not followed, since it would lose the method or carry the token elsewhere.
-        let config =
-            ureq::config::Config::builder().tls_config(tls.build()).http_status_as_error(false).max_redirects(0);
-        Self { agent: config.timeout_global(Some(TIMEOUT)).build().into(), url, token }
+        Self { agent: crate::outbound::config(TIMEOUT).build().into(), url, token }
     }
 
     fn upload(&self, id: &str, game: &GameFolder) -> Outcome {

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::{
     Action, By, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, RulesHash, Seat, Seed, Status, Timestamp,
-    Unranked, Version, Visibility,
+    Unranked, Version, Visibility, json,
 };
 
 pub(crate) const FORMAT: u32 = 1;
@@ -56,6 +56,14 @@ pub(crate) struct LogEntry {
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
     pub(crate) at: Timestamp,
+    /// With `states=true`: the state after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub(crate) state: Option<Box<RawValue>>,
+    /// With `states=true`: the score after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
+    pub(crate) score: Option<Option<i64>>,
 }
 
 impl From<&Entry> for LogEntry {
@@ -70,7 +78,17 @@ impl From<&Entry> for LogEntry {
             Action::Resign => (EntryType::Resign, None, None),
             Action::Abandon => (EntryType::Abandon, None, None),
         };
-        Self { version: entry.version, r#type, seat: entry.seat, by: entry.by, r#move, count, at: entry.at }
+        Self {
+            version: entry.version,
+            r#type,
+            seat: entry.seat,
+            by: entry.by,
+            r#move,
+            count,
+            at: entry.at,
+            state: None,
+            score: None,
+        }
     }
 }
 
@@ -78,6 +96,15 @@ impl LogEntry {
     /// The entry as a viewer may see it.
     pub(crate) fn new(entry: &Entry, visibility: Visibility) -> Self {
         if visibility.shows_move(entry) { entry.into() } else { Self { r#move: None, ..entry.into() } }
+    }
+
+    /// With the state and score of the position that it leads to.
+    pub(crate) fn with_state(self, after: &Position, visibility: Visibility) -> Self {
+        Self {
+            state: Some(visibility.state(after).unwrap_or_else(|| json::raw(&()))),
+            score: Some(after.score()),
+            ..self
+        }
     }
 }
 

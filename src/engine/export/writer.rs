@@ -9,11 +9,18 @@ use crate::engine::{Entry, Game, Position, Visibility};
 pub(crate) struct ExportWriter {
     visibility: Visibility,
     in_effect: MovesInEffect,
+    /// What goes between the entries of the log.
+    line_end: &'static str,
 }
 
 impl ExportWriter {
     pub(crate) fn new(visibility: Visibility) -> Self {
-        Self { visibility, in_effect: MovesInEffect::default() }
+        Self { visibility, in_effect: MovesInEffect::default(), line_end: "\n" }
+    }
+
+    /// For a file of many exports.
+    pub(crate) fn on_one_line(self) -> Self {
+        Self { line_end: "", ..self }
     }
 
     /// Everything before the first entry of the log.
@@ -44,23 +51,25 @@ impl ExportWriter {
         head
     }
 
-    /// The next entries of the log, one to a line.
-    pub(crate) fn log(&mut self, entries: &[Entry]) -> Vec<u8> {
-        let mut text = Vec::new();
-        for entry in entries {
-            // One seat's moves alone are no line of play, and cannot be put into notation.
-            if self.visibility.shows_all_moves {
-                self.in_effect.follow(&entry.action);
-            }
-            write(&mut text, if entry.version == 1 { "\n" } else { ",\n" }, &LogEntry::new(entry, self.visibility));
+    /// Adds the next entry of the log to `text`, with the state `after` it if that is given.
+    pub(crate) fn log(&mut self, text: &mut Vec<u8>, entry: &Entry, after: Option<&Position>) {
+        // One seat's moves alone are no line of play, and cannot be put into notation.
+        if self.visibility.shows_all_moves {
+            self.in_effect.follow(&entry.action);
         }
-        text
+        let mut logged = LogEntry::new(entry, self.visibility);
+        if let Some(after) = after {
+            logged = logged.with_state(after, self.visibility);
+        }
+        text.extend((entry.version > 1).then_some(b','));
+        write(text, self.line_end, &logged);
     }
 
     /// Everything after the log.
     pub(crate) fn tail(self, game: &Game) -> Vec<u8> {
         let mut text = Vec::new();
-        write(&mut text, "\n],\"moves\":", &self.in_effect.moves());
+        text.extend(self.line_end.as_bytes());
+        write(&mut text, "],\"moves\":", &self.in_effect.moves());
         write(&mut text, ",\"notation\":", &self.in_effect.notation(game));
         text.extend(b"}\n");
         text

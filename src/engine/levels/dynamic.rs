@@ -20,11 +20,20 @@ pub(crate) struct AnyMap {
     pub(crate) height: usize,
 }
 
+/// What a pack is called, beside what its file says.
+#[derive(Default)]
+pub(crate) struct Naming {
+    /// Overrides the file's.
+    pub(crate) name: Option<String>,
+    pub(crate) fallback_name: Option<String>,
+    pub(crate) fallback_author: Option<String>,
+}
+
 pub(crate) trait AnyLevels: Send + Sync {
     fn starter(&self) -> &'static str;
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid>;
-    /// A file as it is stored: with a name, which `name` overrides, and small enough to export and import again.
-    fn read_file(&self, bytes: &[u8], name: Option<String>) -> Result<LevelFile<AnyMap>, Invalid>;
+    /// A file as it is stored: with a name, and small enough to export and import again.
+    fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid>;
     fn write_file(&self, file: LevelFile<AnyMap>) -> String;
 }
 
@@ -39,13 +48,14 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
         R::read_map(map).and_then(erase::<R>)
     }
 
-    fn read_file(&self, bytes: &[u8], name: Option<String>) -> Result<LevelFile<AnyMap>, Invalid> {
+    fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid> {
         let mut file = R::read_file(bytes)?;
         if file.levels.len() > MAX_LEVELS {
             return Err(Invalid::new(format!("a file holds at most {MAX_LEVELS} levels")));
         }
-        file.name = label(name).or_else(|| label(file.name)).or_else(|| Some("Untitled pack".into()));
-        file.author = label(file.author);
+        file.name =
+            [naming.name, file.name, naming.fallback_name, Some("Untitled pack".into())].into_iter().find_map(label);
+        file.author = label(file.author).or(naming.fallback_author);
         for level in &mut file.levels {
             (level.title, level.author) = (label(level.title.take()), label(level.author.take()));
         }
@@ -79,7 +89,7 @@ fn convert<A, B>(file: LevelFile<A>, change: impl Fn(A) -> Result<B, Invalid>) -
 }
 
 /// A name or title as one printable line.
-fn label(text: Option<String>) -> Option<String> {
+pub(crate) fn label(text: Option<String>) -> Option<String> {
     let line: String =
         text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();
     Some(line.trim().to_owned()).filter(|line| !line.is_empty())

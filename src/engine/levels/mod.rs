@@ -9,7 +9,7 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 pub(super) use dynamic::LevelsOf;
-pub(crate) use dynamic::{AnyLevels, AnyMap};
+pub(crate) use dynamic::{AnyLevels, AnyMap, Naming, label};
 pub use file::{FileLevel, LevelFile};
 pub use puzzle::{Puzzle, PuzzleOptions};
 

@@ -113,6 +113,16 @@ impl Leaderboard {
     }
 }
 
+/// Which players a leaderboard ranks.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Who {
+    #[default]
+    All,
+    People,
+    Bots,
+}
+
 /// Whether a leaderboard has one entry for each player or for each game.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

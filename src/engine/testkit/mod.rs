@@ -193,8 +193,9 @@ fn check_export(catalog: &Catalog, replay: &Replay) {
     let end = replay.now();
     let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false };
     let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
-    let head = writer.head(end, end.occupants().enumerate().map(seated).collect());
-    let file = [head, writer.log(replay.entries()), writer.tail(end.game())].concat();
+    let mut file = writer.head(end, end.occupants().enumerate().map(seated).collect());
+    replay.entries().iter().for_each(|entry| writer.log(&mut file, entry, None));
+    file.extend(writer.tail(end.game()));
     assert_eq!(verify_export(catalog, &file, None).map(|verified| saved(&verified)), Ok(saved(end)));
     let export: super::export::Export = json::read_object(&file).expect("a verified export can be read");
     assert_eq!(end.game().kind.read_moves(&export.notation), Ok(export.moves), "the notation does not read back");

@@ -7,11 +7,12 @@ use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
 
+use crate::engine::SessionId;
 use crate::http::connections::Peer;
-use crate::http::{ApiError, App, Result};
-use crate::service::Error;
+use crate::http::{ApiError, App, Result, Signups};
 use crate::service::limits::{Client, Meter};
-use crate::service::players::{Identity, UnsavedPlayer};
+use crate::service::players::{Identity, UnsavedPlayer, session_of};
+use crate::service::{Error, Viewer};
 use crate::store::Player;
 
 #[derive(Clone)]
@@ -90,8 +91,18 @@ impl Caller {
         }
     }
 
-    pub(crate) fn viewer(&self) -> Option<&Player> {
-        self.player().ok().map(Arc::as_ref)
+    pub(crate) fn viewer(&self) -> Viewer {
+        match &self.role {
+            Role::Spectator => Viewer::Anyone,
+            Role::Player(player) => Viewer::Player(player.id),
+            Role::Admin => Viewer::Admin,
+        }
+    }
+
+    /// The session of the token that this route needs.
+    pub(crate) fn session(&self) -> Result<SessionId> {
+        let token = self.authorization.as_ref().map(bearer).transpose()?.unwrap_or_default();
+        Ok(session_of(self.player()?, token)?)
     }
 
     /// The player behind the token that this route needs.
@@ -112,7 +123,7 @@ impl Caller {
     }
 
     pub(crate) fn check_not_banned(&self) -> Result<()> {
-        if self.viewer().is_some_and(|player| player.banned) {
+        if self.player().is_ok_and(|player| player.banned) {
             Err(ApiError::Forbidden("this player is banned"))
         } else {
             Ok(())
@@ -135,9 +146,30 @@ impl Caller {
         })
     }
 
-    pub(crate) fn unsaved(&self, name: Option<&str>, bot: bool) -> Result<UnsavedPlayer> {
+    /// A new guest, if this caller may make one.
+    pub(crate) fn unsaved(&self, name: Option<&str>, bot: bool) -> crate::service::Result<UnsavedPlayer> {
+        let cure = match (self.app.site.signups, &self.app.site.provider) {
+            _ if self.viewer().is_admin() => return UnsavedPlayer::new(name, bot),
+            (Signups::Open, _) => None,
+            (Signups::SignedIn, Some(_)) => Some("sign in first"),
+            _ => Some("ask its admin for a token"),
+        };
+        cure.map_or(Ok(()), |cure| Err(Error::SignupsClosed(cure)))?;
         let unsaved = UnsavedPlayer::new(name, bot)?;
-        self.app.service.limits.admit_signup(self.address)?;
-        Ok(unsaved)
+        self.admit_signup().map(|()| unsaved)
+    }
+
+    /// A new player for someone whom the provider vouches for.
+    pub(crate) fn unsaved_from_provider(&self) -> crate::service::Result<UnsavedPlayer> {
+        if self.app.site.signups == Signups::Closed {
+            return Err(Error::SignupsClosed("ask its admin for a token"));
+        }
+        self.admit_signup()?;
+        UnsavedPlayer::new(None, false)
+    }
+
+    /// Counts a new player, or a sign-in, against the caller's address.
+    pub(crate) fn admit_signup(&self) -> crate::service::Result<()> {
+        self.app.service.limits.admit_signup(self.address)
     }
 }

@@ -46,8 +46,13 @@ impl RequestLog {
                     $level,
                     request_id = id.to_str().ok(),
                     method,
-                    // Never the query, nor a path into which someone has pasted a token.
-                    path = if pattern.is_none() || uri.path().contains(TOKEN_PREFIX) { route } else { uri.path() },
+                    // Never the query, a path into which someone has pasted a token, or another site's id for a person.
+                    path = if pattern.is_none() || uri.path().contains(TOKEN_PREFIX) || route.ends_with("{external_id}")
+                    {
+                        route
+                    } else {
+                        uri.path()
+                    },
                     status = status.as_u16(),
                     micros = took.as_micros() as u64,
                     fault = response.extensions().get().map(|Fault(cause)| cause.as_str()),

@@ -40,6 +40,13 @@ pub(super) async fn handle(State((app, zone)): State<(App, Zone)>, mut request: 
     if zone != Zone::Open {
         response.headers_mut().insert(header::VARY, HeaderValue::from_static("origin, accept, authorization"));
     }
+    if !app.site.root.is_empty()
+        && let Some(location) =
+            response.headers_mut().get_mut(header::LOCATION).filter(|location| location.as_bytes().starts_with(b"/"))
+        && let Ok(rooted) = HeaderValue::from_bytes(&[app.site.root.as_bytes(), location.as_bytes()].concat())
+    {
+        *location = rooted;
+    }
     // A game changes and may show a secret, so only what says otherwise may be cached.
     response.headers_mut().entry(header::CACHE_CONTROL).or_insert(HeaderValue::from_static("no-store"));
     // A body that is left unread ends its connection, and the client should hear of that.

@@ -1,4 +1,4 @@
-//! Moderation. These routes exist only when the server has an admin token.
+//! What the admin does to games and packs. These routes exist only when the server has an admin token.
 
 use std::sync::Arc;
 
@@ -22,14 +22,11 @@ use crate::service::games::Games;
 use crate::service::levels::Levels;
 use crate::service::players::{PlayerView, Players};
 use crate::service::ranking::Rankings;
+use crate::service::{Deletions, Viewer};
 use crate::store::PlayerChange;
 
 pub(crate) fn routes() -> Routes {
-    Routes::new()
-        .routes(routes!(strike_game))
-        .routes(routes!(delete_pack))
-        .routes(routes!(edit_player))
-        .routes(routes!(reset_token))
+    Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))
 }
 
 /// Proof that the request has the admin token.
@@ -43,20 +40,22 @@ impl FromRequestParts<App> for Admin {
     }
 }
 
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"banned": true})))]
-struct PlayerEdit {
-    name: Option<String>,
-    /// A banned player cannot write, and is on no leaderboard until the ban is lifted.
-    banned: Option<bool>,
+impl Admin {
+    /// Records an act that has succeeded. `subject` is an id, and never what a user wrote.
+    pub(super) fn log(&self, act: &str, subject: impl std::fmt::Display) {
+        tracing::info!(act, subject = subject.to_string(), "admin");
+    }
 }
 
-#[derive(Serialize, ToSchema)]
-struct ModeratedPlayer {
-    #[serde(flatten)]
-    player: PlayerView,
-    banned: bool,
+/// Delete a game
+///
+/// With its leaderboard entries, even if it cannot be loaded. The ratings that it changed stay.
+#[utoipa::path(delete, path = "/v1/admin/games/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
+    responses((status = 204, description = "The game is gone")))]
+async fn delete_game(State(deletions): State<Arc<Deletions>>, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
+    deletions.delete_game(id).await?;
+    admin.log("delete game", id);
+    Ok(StatusCode::NO_CONTENT)
 }
 
 /// Take a finished game off the leaderboards
@@ -67,10 +66,11 @@ struct ModeratedPlayer {
 async fn strike_game(
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
-    _: Admin,
+    admin: Admin,
     Id(id): Id<GameId>,
 ) -> Result<StatusCode> {
     rankings.strike(&games.get(id).await?.position()).await?;
+    admin.log("strike game", id);
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -79,38 +79,8 @@ async fn strike_game(
 /// Games of its levels go on, since their options hold the map.
 #[utoipa::path(delete, path = "/v1/admin/packs/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The pack is gone")))]
-async fn delete_pack(State(levels): State<Arc<Levels>>, _: Admin, Segment(id): Segment) -> Result<StatusCode> {
-    levels.delete_pack(&id).await?;
+async fn delete_pack(State(levels): State<Arc<Levels>>, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
+    levels.delete_pack(levels.pack_to_change(&id, Viewer::Admin).await?).await?;
+    admin.log("delete pack", id.trim());
     Ok(StatusCode::NO_CONTENT)
-}
-
-/// Rename, ban or unban a player
-#[utoipa::path(patch, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)), request_body = PlayerEdit,
-    responses((status = 200, description = "The player", body = ModeratedPlayer)))]
-async fn edit_player(
-    State(players): State<Arc<Players>>,
-    _: Admin,
-    Id(id): Id<PlayerId>,
-    body: Body,
-) -> Result<Json<ModeratedPlayer>> {
-    players.get(id).await?;
-    let PlayerEdit { name, banned } = read_json(body).await?;
-    let player = players.edit(id, name.as_deref(), banned).await?;
-    Ok(Json(ModeratedPlayer { player: player.as_ref().into(), banned: player.banned }))
-}
-
-/// Give a player a new token
-///
-/// For a token that is lost or stolen: all their others stop at once.
-#[utoipa::path(post, path = "/v1/admin/players/{id}/token", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
-    responses((status = 200, description = "The new token", body = Token)))]
-async fn reset_token(
-    State(players): State<Arc<Players>>,
-    _: Admin,
-    Id(id): Id<PlayerId>,
-    body: Body,
-) -> Result<Json<Token>> {
-    players.get(id).await?;
-    let Nothing {} = read_json(body).await?;
-    Ok(Json(Token { token: players.issue_token(id, PlayerChange::ResetToken).await? }))
 }

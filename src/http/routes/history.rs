@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
-use futures_util::TryStreamExt;
+use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
@@ -19,7 +19,7 @@ use crate::http::middleware::authentication::Caller;
 use crate::http::response::{JSON, Json, with_body};
 use crate::service::games::Games;
 use crate::service::history::{Histories, HistoryItem};
-use crate::service::{Page, cursor};
+use crate::service::{Error, Page, cursor};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(get_history)).routes(routes!(export_game))
@@ -65,9 +65,12 @@ async fn export_game(
     caller: Caller,
     Id(id): Id<GameId>,
 ) -> Result<Response> {
-    let pieces = histories.export(&*games.get(id).await?, caller.viewer()).await?;
-    Ok(with_body(
-        JSON,
-        Body::from_stream(pieces.inspect_err(move |error| tracing::error!(game = %id, %error, "an export broke off"))),
-    ))
+    let mut export = histories.export(&*games.get(id).await?, caller.viewer()).await?;
+    // A fault in the first page is an error before any byte is sent.
+    let first = stream::iter(games.unless_deleted(id, export.next_piece().await).await?.map(Ok));
+    let rest = stream::try_unfold(export, async |mut export| {
+        Ok::<_, Error>(export.next_piece().await?.map(|piece| (piece, export)))
+    });
+    let pieces = first.chain(rest).inspect_err(move |error| tracing::error!(game = %id, %error, "an export broke off"));
+    Ok(with_body(JSON, Body::from_stream(pieces)))
 }

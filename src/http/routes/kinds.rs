@@ -104,9 +104,8 @@ async fn list_kinds(
     State(kinds): State<Arc<Kinds>>,
     Params(params): Params<PageParams>,
 ) -> Result<Json<Page<KindView>>> {
-    let skipped: usize = cursor::read("kinds", params.cursor.as_deref())?.unwrap_or(0);
-    let items = kinds.current().await?.iter().skip(skipped).take(params.limit.0 + 1).map(KindView::from).collect();
-    Ok(Json(Page::cut(items, params.limit.0, |_| cursor::write("kinds", &(skipped + params.limit.0)))))
+    let page = Page::among(kinds.current().await?, "kinds", params.cursor.as_deref(), params.limit.0)?;
+    Ok(Json(page.map(|kind| KindView::from(&kind))))
 }
 
 /// Fetch a kind of game

@@ -11,10 +11,10 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::{OfKindParams, kind_filter};
-use crate::engine::{Per, PeriodLength, PlayerId};
-use crate::http::Result;
+use crate::engine::{Per, PeriodLength, PlayerId, Who};
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
+use crate::http::{ApiError, Result, csv};
 use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
 use crate::service::{Error, Page};
@@ -28,6 +28,14 @@ pub(crate) fn routes() -> Routes {
 enum Sheet {
     Json,
     Csv,
+}
+
+#[derive(ToSchema)]
+#[serde(untagged)]
+#[expect(dead_code, reason = "it only describes a parameter")]
+enum RowLimit {
+    Rows(u32),
+    All(String),
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -50,8 +58,14 @@ struct BoardParams {
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Sheet>,
-    #[serde(default)]
-    limit: Limit,
+    /// Ranks only people or only programs, from 1. It needs `per=player`.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    who: Option<Who>,
+    /// From 1 to 1000, or with `format=csv` also `all`. The default is 20.
+    #[param(value_type = Option<RowLimit>, inline)]
+    limit: Option<String>,
+    /// A `next_cursor` or a `previous_cursor`.
     cursor: Option<String>,
 }
 
@@ -75,54 +89,31 @@ async fn get_leaderboard(
     Segment(id): Segment,
     Params(params): Params<BoardParams>,
 ) -> Result<Response> {
+    let is_whole = params.format == Some(Sheet::Csv)
+        && params.limit.as_deref().is_some_and(|limit| limit.trim().eq_ignore_ascii_case("all"));
+    let limit = || {
+        let limit = params.limit.as_deref().map_or(Some(Limit::default()), Limit::read);
+        limit.ok_or_else(|| {
+            ApiError::BadRequest("the query: limit: must be a number from 1 to 1000, or with format=csv `all`".into())
+        })
+    };
     let query = BoardQuery {
         per: params.per.unwrap_or_default(),
+        who: params.who.unwrap_or_default(),
         length: params.period.unwrap_or_default(),
         date: params.date.as_deref().map(read_date).transpose()?,
         start: params.cursor.as_deref().map(Start::Cursor).or(params.around.map(Start::Around)).unwrap_or(Start::Top),
-        limit: params.limit.0,
+        limit: if is_whole { csv::ROWS_AT_ONCE } else { limit()?.0 },
     };
+    if query.who != Who::All && query.per == Per::Game {
+        return Err(ApiError::BadRequest("who ranks players, so it cannot go with per=game".into()));
+    }
     let page = rankings.page(&id, query).await?;
     if params.format != Some(Sheet::Csv) {
         return Ok(Json(page).into_response());
     }
-    let sheet = as_csv(&page).map_err(|error| Error::Internal(error.to_string()))?;
     let download = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.csv\"", page.info.id))];
-    let next = page.next_cursor.map(|cursor| [("x-next-cursor", cursor)]);
-    Ok((download, next, with_body("text/csv; charset=utf-8", sheet)).into_response())
-}
-
-fn as_csv(page: &BoardPage) -> csv::Result<Vec<u8>> {
-    // Without the byte-order mark, Excel reads names in a legacy encoding.
-    let mut text = "\u{feff}".as_bytes().to_vec();
-    let mut sheet = csv::Writer::from_writer(&mut text);
-    let metrics = page.info.board.metrics.iter().map(|metric| metric.name());
-    sheet.write_record(["rank", "name", "bot"].into_iter().chain(metrics).chain([
-        "finished_at",
-        "player_id",
-        "game_id",
-    ]))?;
-    for entry in &page.items {
-        let who = [entry.rank.to_string(), defused(&entry.player.name), entry.player.bot.to_string()];
-        let when = [entry.finished_at.to_string(), entry.player.id.to_string(), entry.game_id.to_string()];
-        sheet.write_record(who.into_iter().chain(entry.metrics.values().map(ToString::to_string)).chain(when))?;
-    }
-    sheet.flush()?;
-    drop(sheet);
-    Ok(text)
-}
-
-/// Keeps a spreadsheet from running any part of a name as a formula. One that splits at another
-/// separator than the comma ignores the quotes around the name, so a cell may start inside it.
-fn defused(name: &str) -> String {
-    let (mut text, mut may_start_cell) = (String::new(), true);
-    for mark in name.chars() {
-        if may_start_cell && matches!(mark, '=' | '+' | '-' | '@' | '＝' | '＋' | '－' | '＠') {
-            text.push('\'');
-        }
-        text.push(mark);
-        // A spreadsheet may strip quotes and spaces from the start of a cell.
-        may_start_cell = matches!(mark, ',' | ';' | '\t') || may_start_cell && (mark == '"' || mark.is_whitespace());
-    }
-    text
+    let next = page.next_cursor.clone().filter(|_| !is_whole).map(|cursor| [("x-next-cursor", cursor)]);
+    let body = if is_whole { csv::whole_board(rankings, query, page)? } else { csv::one_page(&page)?.into() };
+    Ok((download, next, with_body("text/csv; charset=utf-8", body)).into_response())
 }

@@ -1,5 +1,6 @@
 //! The API's handlers, in a file for each resource.
 
+mod accounts;
 mod admin;
 mod events;
 mod games;
@@ -8,9 +9,11 @@ mod history;
 pub(super) mod kinds;
 mod leaderboards;
 mod levels;
+mod moderation;
 mod moves;
 mod openapi;
 mod operations;
+mod packs;
 mod players;
 mod ratings;
 mod rooms;
@@ -21,7 +24,7 @@ use axum::Router;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::App;
+use super::{App, Site};
 
 type Routes = OpenApiRouter<App>;
 
@@ -33,9 +36,10 @@ pub(super) struct Routers {
     pub(super) document: Router<App>,
 }
 
-pub(super) fn routers(has_admin: bool) -> Routers {
+pub(super) fn routers(site: &Site) -> Routers {
     let resources = [
         players::routes(),
+        accounts::routes(),
         kinds::routes(),
         games::routes(),
         moves::routes(),
@@ -46,17 +50,20 @@ pub(super) fn routers(has_admin: bool) -> Routers {
         events::routes(),
         leaderboards::routes(),
         ratings::routes(),
+        packs::routes(),
         levels::routes(),
         scripts::routes(),
     ];
     let (mut api, mut document) =
         resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
-    let ((admin, admin_document), (operations, operations_document)) =
-        (admin::routes().merge(scripts::admin_routes()).split_for_parts(), operations::routes().split_for_parts());
+    let ((admin, admin_document), (operations, operations_document)) = (
+        admin::routes().merge(moderation::routes()).merge(scripts::admin_routes()).split_for_parts(),
+        operations::routes().split_for_parts(),
+    );
     document.merge(admin_document);
     document.merge(operations_document);
-    if has_admin {
+    if site.has_admin {
         api = api.merge(admin);
     }
-    Routers { api, operations, document: openapi::routes(&document).into() }
+    Routers { api, operations, document: openapi::routes(&document, &site.root).into() }
 }

@@ -21,7 +21,7 @@ pub(crate) struct Base;
 const ERRORS: [(u16, &[&str], &str); 11] = [
     (400, &["bad_request"], "the body is not JSON: key must be a string at line 1 column 2"),
     (401, &["unauthorized"], "the Authorization header must read `Bearer TOKEN`"),
-    (403, &["forbidden"], "you have no seat in this game"),
+    (403, &["forbidden", "signups_closed"], "you have no seat in this game"),
     (404, &["not_found"], "there is no pack \"tutorial\"; GET /v1/packs lists them"),
     (408, &["timeout"], "the body did not arrive within 15 s"),
     (
@@ -41,6 +41,7 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
             "name_taken",
             "log_full",
             "no_hint",
+            "quota_exceeded",
         ],
         "the game is finished, and never changes again",
     ),
@@ -52,9 +53,13 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
 ];
 
 /// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
-pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi) -> SwaggerUi {
-    let config = Config::new(["/openapi.json"]).use_base_layout().validator_url("none");
-    SwaggerUi::new("/docs/ui").external_url_unchecked("/openapi.json", complete(json!(from_routes))).config(config)
+pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str) -> SwaggerUi {
+    let config = Config::new([format!("{root}/openapi.json")]).use_base_layout().validator_url("none");
+    let mut document = complete(json!(from_routes));
+    if !root.is_empty() {
+        document["servers"] = json!([{"url": root}]);
+    }
+    SwaggerUi::new("/docs/ui").external_url_unchecked("/openapi.json", document).config(config)
 }
 
 fn complete(mut document: Value) -> Value {

@@ -1,5 +1,7 @@
 //! What an operator's tools ask.
 
+use std::sync::Arc;
+
 use axum::extract::State;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
@@ -7,7 +9,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::http::response::with_body;
-use crate::http::{App, Result};
+use crate::http::{App, Result, Site};
 use crate::service::Error;
 use crate::store::Store;
 
@@ -37,7 +39,7 @@ async fn metrics(State(app): State<App>) -> Response {
 
 /// This document as a page
 #[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
-async fn docs() -> impl IntoResponse {
+async fn docs(State(site): State<Arc<Site>>) -> impl IntoResponse {
     let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
-    ([(CONTENT_SECURITY_POLICY, policy)], Html(include_str!("docs.html")))
+    ([(CONTENT_SECURITY_POLICY, policy)], Html(site.rooted(include_str!("docs.html").into())))
 }

@@ -1,30 +1,33 @@
-//! Players and their tokens.
+//! Making, reading, renaming and erasing players.
 
 use std::sync::Arc;
 
+use super::Routes;
+use crate::engine::PlayerId;
+use crate::http::body::read_json;
+use crate::http::extract::{Id, Params, flag};
+use crate::http::middleware::authentication::Caller;
+use crate::http::response::{Json, created};
+use crate::http::{Result, ndjson};
+use crate::service::history::Histories;
+use crate::service::players::{AccountView, PlayerView, Players};
+use crate::service::{Deletions, Viewer};
+use crate::store::PlayerChange;
 use axum::body::Body;
 use axum::extract::State;
+use axum::http::HeaderMap;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
+use tokio_util::sync::CancellationToken;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
-
-use super::Routes;
-use crate::engine::PlayerId;
-use crate::http::Result;
-use crate::http::body::read_json;
-use crate::http::extract::Id;
-use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Json, created};
-use crate::service::players::{PlayerView, Players};
-use crate::store::PlayerChange;
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_player))
         .routes(routes!(get_me, rename_me, delete_me))
-        .routes(routes!(replace_token))
+        .routes(routes!(export_me))
         .routes(routes!(get_player))
 }
 
@@ -43,6 +46,15 @@ struct NewPlayer {
 #[schema(examples(json!({"name": "grace"})))]
 struct Rename {
     name: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+pub(super) struct ErasureParams {
+    /// Also deletes the player's one-player games and packs.
+    #[serde(default, deserialize_with = "flag")]
+    pub(super) purge: bool,
 }
 
 /// A body that has no fields.
@@ -72,50 +84,64 @@ async fn create_player(State(players): State<Arc<Players>>, caller: Caller, body
     let NewPlayer { name, bot } = read_json(body).await?;
     let unsaved = caller.unsaved(name.as_deref(), bot.unwrap_or(false))?;
     players.sign_up(&unsaved).await?;
-    let answer = PlayerWithToken { player: (&unsaved.player).into(), token: unsaved.token };
+    if caller.viewer().is_admin() {
+        super::admin::Admin.log("create player", unsaved.player.id);
+    }
+    let answer = PlayerWithToken { player: PlayerView::of(&unsaved.player, Viewer::Anyone), token: unsaved.token };
     Ok(created(format!("/v1/players/{}", answer.player.id), Json(answer)))
 }
 
 /// Read yourself
 #[utoipa::path(get, path = "/v1/players/me", tag = "Players", security(("token" = [])),
-    responses((status = 200, description = "The token's player", body = PlayerView)))]
-async fn get_me(caller: Caller) -> Result<Json<PlayerView>> {
-    Ok(Json(caller.player()?.as_ref().into()))
+    responses((status = 200, description = "The token's player", body = AccountView)))]
+async fn get_me(caller: Caller) -> Result<Json<AccountView>> {
+    Ok(Json(AccountView::of(caller.player()?, caller.viewer())))
 }
 
 /// Rename yourself
 #[utoipa::path(patch, path = "/v1/players/me", tag = "Players", security(("token" = [])), request_body = Rename,
-    responses((status = 200, description = "The renamed player", body = PlayerView)))]
-async fn rename_me(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<PlayerView>> {
-    let id = caller.writer()?.id;
+    responses((status = 200, description = "The renamed player", body = AccountView)))]
+async fn rename_me(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<AccountView>> {
+    let player = caller.writer()?;
     let Rename { name } = read_json(body).await?;
-    Ok(Json(players.edit(id, name.as_deref(), None).await?.as_ref().into()))
+    Ok(Json(AccountView::of(&*players.rename(player, name.as_deref()).await?, caller.viewer())))
 }
 
 /// Leave
 ///
-/// Your leaderboard entries go. Your games stay, under "deleted player".
-#[utoipa::path(delete, path = "/v1/players/me", tag = "Players", security(("token" = [])),
+/// Erases your name, sessions, identities and leaderboard entries. Without `purge`, your games stay, under "deleted player".
+#[utoipa::path(delete, path = "/v1/players/me", tag = "Players", security(("token" = [])), params(ErasureParams),
     responses((status = 204, description = "The player is gone")))]
-async fn delete_me(State(players): State<Arc<Players>>, caller: Caller) -> Result<StatusCode> {
-    players.remove(caller.writer()?.id).await?;
+async fn delete_me(
+    State(deletions): State<Arc<Deletions>>,
+    caller: Caller,
+    params: Result<Params<ErasureParams>>,
+) -> Result<StatusCode> {
+    deletions.erase(caller.player()?.id, params?.0.purge).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Replace your token
+/// Download all that is stored about you
 ///
-/// The old token stops working when the new one is first used, so a lost answer locks nobody out.
-#[utoipa::path(post, path = "/v1/players/me/token", tag = "Players", security(("token" = [])),
-    responses((status = 200, description = "The new token", body = Token)))]
-async fn replace_token(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<Token>> {
-    let id = caller.writer()?.id;
-    let Nothing {} = read_json(body).await?;
-    Ok(Json(Token { token: players.issue_token(id, PlayerChange::OfferToken).await? }))
+/// One JSON object to a line: you, then each game's export, then each pack.
+#[utoipa::path(get, path = "/v1/players/me/export", tag = "Players", security(("token" = [])),
+    responses((status = 200, description = "The lines", content_type = "application/x-ndjson", body = String)))]
+async fn export_me(
+    State(histories): State<Arc<Histories>>,
+    State(stopping): State<CancellationToken>,
+    caller: Caller,
+    headers: HeaderMap,
+) -> Result<Response> {
+    ndjson::stream(&headers, stopping, histories.personal_data(caller.player()?).await?)
 }
 
 /// Read a player
 #[utoipa::path(get, path = "/v1/players/{id}", tag = "Players", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The player", body = PlayerView)))]
-async fn get_player(State(players): State<Arc<Players>>, Id(id): Id<PlayerId>) -> Result<Json<PlayerView>> {
-    Ok(Json(players.get(id).await?.as_ref().into()))
+async fn get_player(
+    State(players): State<Arc<Players>>,
+    caller: Caller,
+    Id(id): Id<PlayerId>,
+) -> Result<Json<PlayerView>> {
+    Ok(Json(PlayerView::of(&*players.get(id).await?, caller.viewer())))
 }

@@ -40,14 +40,14 @@ struct JoinBody {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
-struct RoomBody {
+pub(super) struct TableBody {
     #[schema(value_type = String, required)]
-    kind: Option<Box<RawValue>>,
-    /// Those that you give must agree with the room's game.
+    pub(super) kind: Option<Box<RawValue>>,
+    /// In a room, those that you give must agree with its game. A match needs all the same, defaults included.
     #[schema(value_type = Option<Object>)]
-    options: Option<Box<RawValue>>,
+    pub(super) options: Option<Box<RawValue>>,
     /// Without a token: the name of the player that this request makes.
-    name: Option<String>,
+    pub(super) name: Option<String>,
 }
 
 /// Take a seat, or add a bot
@@ -76,7 +76,7 @@ async fn join_game(
 ///
 /// Takes a seat in the room's unfinished game, or opens one. Without a token this also makes a player.
 #[utoipa::path(post, path = "/v1/rooms/{name}/join", tag = "Play",
-    params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
+    params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = TableBody,
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
     State(kinds): State<Arc<Kinds>>,
@@ -87,7 +87,7 @@ async fn join_room(
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
-    let RoomBody { kind, options, name } = read_json(body).await?;
+    let TableBody { kind, options, name } = read_json(body).await?;
     let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
     let game = games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&games, &game).await)

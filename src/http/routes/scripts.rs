@@ -6,17 +6,20 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use serde::Serialize;
 use sha2::{Digest, Sha256};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::admin::Admin;
-use super::kinds::KindView;
+use super::kinds::{KindView, PageParams};
 use crate::engine::text::quoted;
 use crate::http::body::{BodyLimit, read_bytes};
-use crate::http::extract::Segment;
+use crate::http::extract::{Params, Segment};
 use crate::http::response::{Json, created, revalidated};
 use crate::http::{ApiError, Result};
+use crate::service::Page;
 use crate::service::kinds::{Kinds, PageFile};
 
 const FILE: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
@@ -29,7 +32,10 @@ pub(super) fn routes() -> Routes {
 }
 
 pub(super) fn admin_routes() -> Routes {
-    Routes::new().routes(routes!(put_kind, delete_kind)).routes(routes!(put_file, delete_file))
+    Routes::new()
+        .routes(routes!(list_scripts))
+        .routes(routes!(put_kind, delete_kind))
+        .routes(routes!(put_file, delete_file))
 }
 
 fn file_response(request: &HeaderMap, content_type: &str, content: Vec<u8>) -> Response {
@@ -69,6 +75,33 @@ async fn get_file(
     Ok(file_response(&headers, content_type, kinds.file(&id, file).await?))
 }
 
+#[derive(Serialize, ToSchema)]
+#[schema(as = Script)]
+struct ScriptView {
+    id: &'static str,
+    name: &'static str,
+    /// Its newest version.
+    rules: u32,
+    retired: bool,
+}
+
+/// List the games in JavaScript, retired ones too
+#[utoipa::path(get, path = "/v1/admin/kinds", tag = "Scripts", security(("admin" = [])), params(PageParams),
+    responses((status = 200, description = "A page of them", body = Page<ScriptView>)))]
+async fn list_scripts(
+    State(kinds): State<Arc<Kinds>>,
+    _: Admin,
+    Params(params): Params<PageParams>,
+) -> Result<Json<Page<ScriptView>>> {
+    let page = Page::among(kinds.scripts().await?, "scripts", params.cursor.as_deref(), params.limit.0)?;
+    Ok(Json(page.map(|(kind, retired)| ScriptView {
+        id: kind.about().id,
+        name: kind.about().name,
+        rules: kind.about().version,
+        retired,
+    })))
+}
+
 /// Upload a game's rules.js
 ///
 /// It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs.
@@ -76,8 +109,9 @@ async fn get_file(
     request_body(content = String, content_type = "text/javascript", description = "An ES module of up to 1 MiB, with no imports"),
     responses((status = 201, description = "The kind, at its next rules version", body = KindView),
         (status = 200, description = "The kind, whose newest version has these bytes already", body = KindView)))]
-async fn put_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
+async fn put_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
     let upload = kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
+    admin.log("upload rules", upload.kind.about().id);
     let kind = Json(KindView::from(&upload.kind));
     Ok(if upload.is_new {
         created(format!("/v1/kinds/{}", upload.kind.about().id), kind)
@@ -91,8 +125,9 @@ async fn put_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Segmen
 /// It takes no new games until its next upload. Its games go on, and they and its leaderboards stay readable.
 #[utoipa::path(delete, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The kind is retired")))]
-async fn delete_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Segment) -> Result<StatusCode> {
+async fn delete_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
     kinds.retire(&id).await?;
+    admin.log("retire kind", id.trim());
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -103,11 +138,12 @@ async fn delete_kind(State(kinds): State<Arc<Kinds>>, _: Admin, Segment(id): Seg
     responses((status = 204, description = "The file is stored")))]
 async fn put_file(
     State(kinds): State<Arc<Kinds>>,
-    _: Admin,
+    admin: Admin,
     Segment((id, name)): Segment<(String, String)>,
     body: Body,
 ) -> Result<StatusCode> {
     kinds.set_file(&id, name.parse()?, Some(&read_bytes(body, FILE).await?)).await?;
+    admin.log("upload file", format!("{}/{name}", id.trim()));
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -117,9 +153,10 @@ async fn put_file(
     responses((status = 204, description = "The game has no such file")))]
 async fn delete_file(
     State(kinds): State<Arc<Kinds>>,
-    _: Admin,
+    admin: Admin,
     Segment((id, name)): Segment<(String, String)>,
 ) -> Result<StatusCode> {
     kinds.set_file(&id, name.parse()?, None).await?;
+    admin.log("delete file", format!("{}/{name}", id.trim()));
     Ok(StatusCode::NO_CONTENT)
 }

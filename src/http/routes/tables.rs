@@ -14,6 +14,7 @@ use super::Routes;
 use super::kinds::kind_named;
 use super::moves::SeatedPlayer;
 use super::players::Nothing;
+use super::rooms::TableBody;
 use crate::engine::GameId;
 use crate::http::Result;
 use crate::http::body::read_json;
@@ -29,19 +30,6 @@ pub(super) fn routes() -> Routes {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
-struct MatchBody {
-    #[schema(value_type = String, required)]
-    kind: Option<Box<RawValue>>,
-    /// You meet those whose options are the same once the defaults are filled in.
-    #[schema(value_type = Option<Object>)]
-    options: Option<Box<RawValue>>,
-    /// Without a token: the name of the player that this request makes.
-    name: Option<String>,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
 #[schema(examples(json!({}), json!({"seat": 2})))]
 struct LeaveBody {
     /// From the table's first player: the seat to free. The default is your own.
@@ -53,7 +41,7 @@ struct LeaveBody {
 /// Find opponents
 ///
 /// Asking again gives the same game until it is finished. While it waits, ask at least once a minute to keep your seat.
-#[utoipa::path(post, path = "/v1/match", tag = "Play", params(FormatParams), request_body = MatchBody,
+#[utoipa::path(post, path = "/v1/match", tag = "Play", params(FormatParams), request_body = TableBody,
     responses((status = 200, description = "Your game", body = GameView)))]
 async fn find_match(
     State(kinds): State<Arc<Kinds>>,
@@ -63,7 +51,7 @@ async fn find_match(
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
-    let MatchBody { kind, options, name } = read_json(body).await?;
+    let TableBody { kind, options, name } = read_json(body).await?;
     let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
     let game = games.find_match(&caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&games, &game).await)

@@ -1,6 +1,8 @@
 //! The games in play, kept in a bounded cache.
 
 use std::sync::Arc;
+use std::sync::atomic::AtomicBool;
+use std::sync::atomic::Ordering::SeqCst;
 
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
@@ -9,6 +11,7 @@ use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
 use tokio::sync::Notify;
 
 use crate::engine::{GameId, Position};
+use crate::service::Missing;
 use crate::store::{LevelPlace, Seating};
 
 pub(crate) const CACHE_BYTES: u64 = 110 << 20;
@@ -30,15 +33,27 @@ pub(crate) struct LiveGame {
     /// Held from reading the position until its successor is published.
     pub(super) write_lock: Arc<tokio::sync::Mutex<()>>,
     changed: Notify,
+    is_deleted: AtomicBool,
 }
 
 impl LiveGame {
     pub(super) fn new(position: Arc<Position>, place: Placement) -> Arc<Self> {
-        Arc::new(Self { place, position: Mutex::new(position), write_lock: Arc::default(), changed: Notify::new() })
+        Arc::new(Self {
+            place,
+            position: Mutex::new(position),
+            write_lock: Arc::default(),
+            changed: Notify::new(),
+            is_deleted: false.into(),
+        })
     }
 
     pub(crate) fn position(&self) -> Arc<Position> {
         self.position.lock().clone()
+    }
+
+    pub(super) fn mark_deleted(&self) {
+        self.is_deleted.store(true, SeqCst);
+        self.changed.notify_waiters();
     }
 
     fn publish(&self, position: &Arc<Position>) {
@@ -50,13 +65,17 @@ impl LiveGame {
         self.changed.notify_waiters();
     }
 
-    /// Waits until a position past `version` is published.
+    pub(in crate::service) fn check_exists(&self) -> Result<(), Missing> {
+        if self.is_deleted.load(SeqCst) { Err(Missing::Game(self.position().game().origin.id)) } else { Ok(()) }
+    }
+
+    /// Waits until a position past `version` is published, or the game is deleted.
     pub(super) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
         loop {
             // Made before the position is read, so that a change between the two still wakes it.
             let changed = self.changed.notified();
             let now = self.position();
-            if u64::from(now.version()) > version {
+            if u64::from(now.version()) > version || self.is_deleted.load(SeqCst) {
                 return now;
             }
             changed.await;
@@ -100,6 +119,13 @@ impl GameCache {
 
     pub(super) fn forget(&self, id: GameId) {
         self.0.remove(&id);
+    }
+
+    /// Also tells those who still hold the game.
+    pub(super) fn forget_deleted(&self, id: GameId) {
+        if let Some((_, Cached { live, .. })) = self.0.remove(&id) {
+            live.mark_deleted();
+        }
     }
 
     /// Of several callers at once, only one loads the game.

@@ -11,11 +11,9 @@ use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, js
 use crate::scripts::Purpose;
 use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
+use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result};
 use crate::store::{Effect, Plan, Player, StoreError};
-
-/// How long a write that keeps losing to other servers is tried again.
-pub(super) const RETRYING_TIME: Duration = Duration::from_secs(10);
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
@@ -94,10 +92,10 @@ impl Games {
     ) -> Result<GameView> {
         match written {
             Written::MovedOn(position) => {
-                let game = self.view(live, position, Some(player)).await?;
+                let game = self.own_view(live, position, player).await?;
                 Err(Error::VersionConflict { version: game.version, game: json::raw(&game) })
             }
-            Written::Done { position, batch } => Ok(self.view(live, position, Some(player)).await?.with_batch(batch)),
+            Written::Done { position, batch } => Ok(self.own_view(live, position, player).await?.with_batch(batch)),
         }
     }
 

@@ -102,7 +102,7 @@ impl Games {
             live => live?,
         };
         self.counters.count(applied, &position);
-        let view = self.view(&live, position, Some(creator.player())).await?.with_token_of(creator);
+        let view = self.own_view(&live, position, creator.player()).await?.with_token_of(creator);
         Ok(Some(view.with_batch(moves.map(|_| (applied, rejected)))))
     }
 }

@@ -5,7 +5,7 @@ use futures_util::{StreamExt, stream};
 use super::Games;
 use super::view::GameView;
 use crate::service::page::PAGE_BYTES;
-use crate::service::{Error, Page, Result, catching_panics, cursor};
+use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
 use crate::store::{GameFilter, Player};
 
 /// Lets the games of a list share their round trips to the database.
@@ -15,7 +15,7 @@ impl Games {
     pub(crate) async fn list(
         &self,
         filter: &GameFilter,
-        viewer: Option<&Player>,
+        viewer: Viewer,
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<GameView>> {
@@ -44,6 +44,8 @@ impl Games {
                 }
                 // Nor must a script that fails or is overloaded.
                 Err(Error::ScriptFailed(_) | Error::ScriptBusy(_)) => {}
+                // It has just been deleted.
+                Err(Error::NotFound(_)) => {}
                 Err(error) => return Err(error),
             }
         }

@@ -5,13 +5,13 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Mutex;
 
-use super::commands::RETRYING_TIME;
 use super::draft::Draft;
 use super::variants::hash_of;
 use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
-use crate::engine::{By, Refusal, Status};
+use crate::engine::{By, Game, Refusal, Status};
 use crate::service::limits::{Resource, permit};
 use crate::service::players::Identity;
+use crate::service::tasks::until_won;
 use crate::service::{Error, Result};
 use crate::store::{MatchKey, Seating, StoreError, Write};
 
@@ -31,27 +31,22 @@ impl Default for MatchLocks {
 impl Games {
     /// The player's unfinished game of this kind and options, or else a seat at the table that waits, or a new table.
     pub(crate) async fn find_match(self: &Arc<Self>, seeker: &Identity, request: &GameRequest) -> Result<GameView> {
-        let (wanted, _) = self.plan_game(seeker, request).await?;
+        let (wanted, place) = self.plan_game(seeker, request).await?;
         if wanted.seats() == 1 {
             return Err(Error::invalid("that game is for one player, so there is nobody to match; create it instead"));
         }
         let hash = hash_of(&format!("{}\n{}", wanted.about().id, wanted.options));
         let key: MatchKey = *hash.first_chunk().expect("a hash is longer than a key");
         let _permits = (permit(Resource::Writes)?, self.match_locks.0[usize::from(key[0])].lock().await);
-        let deadline = Instant::now() + RETRYING_TIME;
-        while Instant::now() < deadline {
-            if let Some(game) = self.try_match(seeker, request, key).await? {
-                return Ok(game);
-            }
-        }
-        Err(StoreError::Conflict.into())
+        until_won(|| self.try_match(seeker, &wanted, &place, key)).await
     }
 
     /// `None` if another request came first.
     async fn try_match(
         self: &Arc<Self>,
         seeker: &Identity,
-        request: &GameRequest,
+        wanted: &Arc<Game>,
+        place: &Placement,
         key: MatchKey,
     ) -> Result<Option<GameView>> {
         let player = seeker.player();
@@ -62,12 +57,13 @@ impl Games {
             if live.position().status() == Status::Waiting {
                 self.store.write(Write::RenewMatchSeat(own, player.id, self.clock.now())).await?;
             }
-            let game = self.view(&live, live.position(), Some(player)).await?;
+            let game = self.own_view(&live, live.position(), player).await?;
             return Ok(Some(game).filter(|game| game.you.is_some()));
         }
         let Some(waiting) = waiting else {
-            let (game, place) = self.plan_game(seeker, request).await?;
-            return self.open_game(seeker, game, Placement { seating: Seating::Match(key), ..place }, None, 0).await;
+            return self
+                .open_game(seeker, wanted.clone(), Placement { seating: Seating::Match(key), ..place.clone() }, None, 0)
+                .await;
         };
         let Some(live) = self.get_table(waiting).await? else { return Ok(None) };
         self.drop_those_who_have_gone(&live).await?;

@@ -36,7 +36,7 @@ use super::limits::{self, costs};
 use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
 use crate::engine::{Entry, Game, GameId, Position, Version, window_of};
 use crate::scripts::Purpose;
-use crate::store::{GameRecord, Newer, Store, StoredOptions};
+use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
 use cache::GameCache;
 use counters::Counters;
 use expiry_and_clocks::Deadlines;
@@ -90,11 +90,20 @@ impl Games {
 
     async fn load(&self, id: GameId) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
-        let position = self.rebuild(&self.set_up(&record).await?, version).await?;
+        let position = async { self.rebuild(&self.set_up(&record).await?, version).await };
+        let position = self.unless_deleted(id, position.await).await?;
         Ok(LiveGame::new(
             Arc::new(position),
             Placement { room: record.room, seating: record.seating, level: record.level },
         ))
+    }
+
+    /// A game that is deleted while it is read looks damaged.
+    pub(crate) async fn unless_deleted<T>(&self, id: GameId, read: Result<T>) -> Result<T> {
+        if matches!(read, Err(Error::Damaged(_) | Error::Internal(_))) {
+            self.record(id).await?;
+        }
+        read
     }
 
     pub(super) async fn record(&self, id: GameId) -> Result<(GameRecord, Version)> {
@@ -118,11 +127,29 @@ impl Games {
         }
     }
 
+    /// Finishes even if the caller is dropped, so that the cache never keeps a deleted game.
+    pub(super) async fn delete(self: &Arc<Self>, deletion: Deletion) -> Result<Result<(), StoreError>> {
+        let games = self.clone();
+        limits::cancel_safe(async move {
+            let ids = deletion.games.clone();
+            games.store.write(Write::DeleteGames(deletion)).await?;
+            ids.into_iter().for_each(|id| games.cache.forget_deleted(id));
+            Ok(())
+        })
+        .await
+    }
+
     /// Applies what other servers have written to a game.
     pub(crate) async fn catch_up(&self, live: &LiveGame) -> Result<()> {
+        live.check_exists()?;
         let known = live.position();
         let position = match self.store.newer(known.game().origin.id, known.version()).await? {
             Newer::Nothing => return Ok(()),
+            Newer::Deleted => {
+                self.cache.forget(known.game().origin.id);
+                live.mark_deleted();
+                return Ok(live.check_exists()?);
+            }
             Newer::Lost => {
                 self.cache.forget(known.game().origin.id);
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
@@ -166,7 +193,7 @@ impl Games {
         }
     }
 
-    /// Waits until any server has taken the game past `version`. It goes on waiting for a database that is away.
+    /// Waits until any server has taken the game past `version`, or deleted it. It goes on waiting for a database that is away.
     pub(crate) async fn wait_for_version(&self, live: &LiveGame, version: u64) -> Arc<Position> {
         tokio::select! {
             biased;

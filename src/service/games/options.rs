@@ -11,7 +11,7 @@ use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
 use crate::service::levels::starter_id;
 use crate::service::limits::costs;
-use crate::service::{Error, Result};
+use crate::service::{Error, Result, Viewer};
 use crate::store::LevelPlace;
 
 /// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.
@@ -46,25 +46,31 @@ impl Games {
             (None, Some(_)) => return Ok((self.variants.of(kind, given).await?, None)),
             (None, None) => format!("{}/1", starter_id(kind.about().id)),
         };
-        let unknown = || {
+        let level = self.levels.find(&named, Viewer::Anyone).await?.filter(|level| level.kind == kind.about().id);
+        if let Some(map) = map {
+            costs::reserve_to_parse(map.get()).await?;
+            let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
+            let map = map.map_err(|error| Error::invalid(format!("map: {error}")))?;
+            if level.as_ref().is_none_or(|level| level.place.id != map.id) {
+                if let Some(place) = self.levels.former_place(&named, &map.id).await? {
+                    let options = LevelChoice { level: Some(named), map: RawValue::from_string(map.json).ok() };
+                    return Ok((self.variants.of(kind, json::raw(&options).get()).await?, Some(place)));
+                }
+                if level.is_some() {
+                    return Err(Error::invalid(format!(
+                        "map is not the map of level {}; send one or the other",
+                        quoted(&named)
+                    )));
+                }
+            }
+        }
+        let level = level.ok_or_else(|| {
             Error::invalid(format!(
                 "level {} is no {} level; name one as PACK/NUMBER or by its id",
                 quoted(&named),
                 kind.about().id
             ))
-        };
-        let level =
-            self.levels.find(&named).await?.filter(|level| level.kind == kind.about().id).ok_or_else(unknown)?;
-        if let Some(map) = map {
-            costs::reserve_to_parse(map.get()).await?;
-            let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
-            if map.map_err(|error| Error::invalid(format!("map: {error}")))?.id != level.place.id {
-                return Err(Error::invalid(format!(
-                    "map is not the map of level {}; send one or the other",
-                    quoted(&named)
-                )));
-            }
-        }
+        })?;
         let with_map = async {
             let map = RawValue::from_string(self.levels.map(&level).await?.json);
             let map = map.map_err(|_| Damaged("the level's map is not JSON".into()))?;

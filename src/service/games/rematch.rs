@@ -3,11 +3,11 @@
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::commands::RETRYING_TIME;
 use super::{GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{Position, Refusal};
 use crate::service::players::Identity;
-use crate::service::{Error, Missing, Result};
+use crate::service::tasks::until_won;
+use crate::service::{Error, Missing, Result, Viewer};
 use crate::store::{Player, Seating, StoreError};
 
 impl Games {
@@ -17,13 +17,7 @@ impl Games {
             return Err(Error::invalid("a game for one player has no rematch; create a new game"));
         }
         earlier.outcome().ok_or(Error::GameNotFinished("it has no rematch yet"))?;
-        let deadline = Instant::now() + RETRYING_TIME;
-        while Instant::now() < deadline {
-            if let Some(game) = self.try_rematch(earlier, asker).await? {
-                return Ok(game);
-            }
-        }
-        Err(StoreError::Conflict.into())
+        until_won(|| self.try_rematch(earlier, asker)).await
     }
 
     /// `None` if another request came first.
@@ -50,7 +44,7 @@ impl Games {
         }
     }
 
-    pub(crate) async fn rematch(&self, earlier: &LiveGame, viewer: Option<&Player>) -> Result<GameView> {
+    pub(crate) async fn rematch(&self, earlier: &LiveGame, viewer: Viewer) -> Result<GameView> {
         let id = self.store.rematch_of(earlier.position().game().origin.id).await?.ok_or(Missing::Rematch)?;
         let live = self.get(id).await?;
         self.view(&live, live.position(), viewer).await

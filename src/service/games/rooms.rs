@@ -10,10 +10,8 @@ use super::create::GameRequest;
 use super::view::GameView;
 use crate::engine::{Game, Refusal};
 use crate::service::players::Identity;
+use crate::service::tasks::until_won;
 use crate::service::{Error, Result};
-
-/// Each further attempt follows a game that opened or ended in the room meanwhile.
-const ATTEMPTS: usize = 20;
 
 impl Games {
     /// A room's name, as it is stored and shown.
@@ -35,24 +33,19 @@ impl Games {
     ) -> Result<GameView> {
         let room = self.room_key(room).await?;
         let (wanted, place) = self.plan_game(joiner, request).await?;
-        for _ in 0..ATTEMPTS {
+        let place = Placement { room: Some(room.clone()), ..place };
+        until_won(|| async {
             let Some(id) = self.store.game_in_room(&room).await? else {
-                match self
-                    .open_game(joiner, wanted.clone(), Placement { room: Some(room.clone()), ..place.clone() }, None, 0)
-                    .await?
-                {
-                    Some(opened) => return Ok(opened),
-                    None => continue,
-                }
+                return self.open_game(joiner, wanted.clone(), place.clone(), None, 0).await;
             };
-            let Some(live) = self.get_table(id).await? else { continue };
+            let Some(live) = self.get_table(id).await? else { return Ok(None) };
             check_match(live.position().game(), &wanted, request)?;
             match self.join(&live, joiner, None).await {
-                Err(Error::Refused(Refusal::Finished)) => {}
-                joined => return joined,
+                Err(Error::Refused(Refusal::Finished)) => Ok(None),
+                joined => joined.map(Some),
             }
-        }
-        Err(Error::Unavailable("the room's games are changing too fast".into()))
+        })
+        .await
     }
 }
 

@@ -3,13 +3,12 @@
 
 use std::sync::Arc;
 
-use quick_cache::sync::{Cache, DefaultLifecycle};
-use quick_cache::{DefaultHashBuilder, OptionsBuilder, Weighter};
 use sha2::{Digest, Sha256};
 
 use crate::engine::{AnyKind, Variant};
 use crate::service::Result;
 use crate::service::limits::costs;
+use crate::service::weighted_cache::{WeightedCache, weighted_cache};
 use crate::store::{OptionsHash, StoredOptions};
 
 const BYTES: u64 = 24 << 20;
@@ -32,14 +31,11 @@ pub(super) fn stored_form(options: &str) -> StoredOptions {
     }
 }
 
-pub(super) struct Variants(Cache<Key, Variant, BySize>);
+pub(super) struct Variants(WeightedCache<Key, Variant>);
 
 impl Variants {
     pub(super) fn new() -> Self {
-        // One shard, since none takes an item that is larger than itself.
-        let options = OptionsBuilder::new().shards(1).estimated_items_capacity(1000).weight_capacity(BYTES).build();
-        let options = options.expect("both capacities are given");
-        Self(Cache::with_options(options, BySize, DefaultHashBuilder::default(), DefaultLifecycle::default()))
+        Self(weighted_cache(BYTES, |variant| BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)))
     }
 
     pub(super) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
@@ -62,14 +58,5 @@ impl Variants {
         let variant = variant?;
         costs::reserve_game(variant.size).await?;
         Ok(variant)
-    }
-}
-
-#[derive(Clone)]
-struct BySize;
-
-impl Weighter<Key, Variant> for BySize {
-    fn weight(&self, _: &Key, variant: &Variant) -> u64 {
-        BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)
     }
 }

@@ -15,9 +15,9 @@ use crate::engine::{
     Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
 };
 use crate::scripts::Purpose;
-use crate::service::Result;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
+use crate::service::{Result, Viewer};
 use crate::store::{Player, Seating};
 
 /// A game as one viewer sees it.
@@ -128,7 +128,7 @@ impl GameView {
                 Seating::Match(_) => "match",
                 Seating::Rematch(_) => "rematch",
             },
-            level: place.level.as_deref().cloned().map(PlaceView::from),
+            level: None,
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
             seed: visibility.seed,
@@ -173,26 +173,44 @@ impl Games {
         self.drawing(game).await.map_or_else(|error| format!("{state}\nnot drawn: {error}\n"), |drawing| drawing.text)
     }
 
-    pub(crate) async fn view(
+    pub(crate) async fn view(&self, live: &LiveGame, position: Arc<Position>, viewer: Viewer) -> Result<GameView> {
+        self.view_knowing(live, position, viewer, None).await
+    }
+
+    /// The same for a player who need not be looked up.
+    pub(super) async fn own_view(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Result<GameView> {
+        self.view_knowing(live, position, Viewer::Player(player.id), Some(player)).await
+    }
+
+    async fn view_knowing(
         &self,
         live: &LiveGame,
         position: Arc<Position>,
-        viewer: Option<&Player>,
+        viewer: Viewer,
+        known: Option<&Player>,
     ) -> Result<GameView> {
-        let visibility = Visibility::of(&position, viewer.map(|viewer| viewer.id));
-        let players = self.seated(&position, viewer).await?;
+        let visibility = Visibility::of(&position, viewer.player());
+        let players = self.seated(&position, viewer, known).await?;
         let mut game = GameView::of(position, &live.place, players, visibility);
         if game.turn_deadline.is_some() && game.version == live.position().version() {
             game.turn_deadline = self.deadlines.end_of_turn(&game.position);
+        }
+        if let Some(level) = &live.place.level {
+            game.level = Some(self.levels.place_now(level, viewer).await?);
         }
         Ok(game)
     }
 
     /// The players in the game, under their present names. `known` spares looking one of them up.
-    pub(in crate::service) async fn seated(&self, position: &Position, known: Option<&Player>) -> Result<Vec<Seated>> {
+    pub(in crate::service) async fn seated(
+        &self,
+        position: &Position,
+        viewer: Viewer,
+        known: Option<&Player>,
+    ) -> Result<Vec<Seated>> {
         let mut seated = Vec::with_capacity(position.game().seats());
         for (seat, id) in position.occupants().enumerate() {
-            let details = |player: &Player| (player.name.shown.clone(), player.bot);
+            let details = |player: &Player| (viewer.name_of(player).to_owned(), player.bot);
             let (name, bot) = match (id, known) {
                 (None, _) => (format!("bot {seat}"), true),
                 (Some(id), Some(known)) if id == known.id => details(known),

@@ -1,42 +1,82 @@
 //! A game's export, written a page of entries at a time.
 
-use futures_util::{Stream, StreamExt, stream};
+use std::sync::Arc;
 
 use super::{Histories, entries_at_once};
-use crate::engine::{ExportWriter, Version, Visibility};
-use crate::service::Result;
+use crate::engine::{ExportWriter, Position, Version, Visibility};
 use crate::service::games::LiveGame;
-use crate::service::limits::costs;
-use crate::store::Player;
+use crate::service::limits::{self, costs};
+use crate::service::page::PAGE_BYTES;
+use crate::service::{Result, Viewer};
 
 const EXPORT_PAGE: Version = 1024;
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Layout {
+    /// One entry to a line.
+    File,
+    OneLine,
+    OneLineWithStates,
+}
+
+/// An export under way.
+pub(crate) struct GameExport {
+    histories: Arc<Histories>,
+    end: Arc<Position>,
+    /// `None` once all is written.
+    writer: Option<ExportWriter>,
+    head: Vec<u8>,
+    written: Version,
+    page_length: Version,
+    /// The position after what is written, if states are wanted.
+    replayed: Option<Position>,
+}
+
 impl Histories {
-    /// The game's export, in pieces. A fault in the first pages is an error before any piece.
-    pub(crate) async fn export(
-        &self,
-        live: &LiveGame,
-        viewer: Option<&Player>,
-    ) -> Result<impl Stream<Item = Result<Vec<u8>>> + use<>> {
-        let end = live.position();
-        let page_length = entries_at_once(&end, EXPORT_PAGE);
+    pub(crate) async fn export(self: &Arc<Self>, live: &LiveGame, viewer: Viewer) -> Result<GameExport> {
+        self.export_as(live.position(), viewer, Layout::File).await
+    }
+
+    pub(super) async fn export_as(
+        self: &Arc<Self>,
+        end: Arc<Position>,
+        viewer: Viewer,
+        layout: Layout,
+    ) -> Result<GameExport> {
+        let writer = ExportWriter::new(Visibility::of(&end, viewer.player()));
+        let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
+        let (mut page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
+        if layout == Layout::OneLineWithStates {
+            // A script's states may have been of any size on the way, so they are written one at a time.
+            let at_once = if end.game().is_scripted() { 1 } else { PAGE_BYTES as u32 / 4 / end.size().shown.max(1) };
+            page_length = page_length.min(at_once.max(1));
+            limits::reserve(2 * (page_length.min(end.version()) * end.size().shown) as usize).await?;
+            replayed = Some(self.games.rebuild(end.game(), 0).await?);
+        }
         costs::reserve_export(end.size(), end.version() as usize, page_length as usize).await?;
-        let mut writer = ExportWriter::new(Visibility::of(&end, viewer.map(|viewer| viewer.id)));
-        let mut head = writer.head(&end, self.games.seated(&end, None).await?);
-        head.extend(writer.log(&self.store.entries(end.game().origin.id, 1..=end.version().min(page_length)).await?));
-        let store = self.store.clone();
-        let rest = stream::try_unfold(Some((writer, page_length)), move |progress| {
-            let (store, end) = (store.clone(), end.clone());
-            async move {
-                let Some((mut writer, written)) = progress else { return Ok(None) };
-                if written >= end.version() {
-                    return Ok(Some((writer.tail(end.game()), None)));
-                }
-                let page = written + 1..=end.version().min(written + page_length);
-                let text = writer.log(&store.entries(end.game().origin.id, page).await?);
-                Ok(Some((text, Some((writer, written + page_length)))))
+        let head = writer.head(&end, self.games.seated(&end, viewer, None).await?);
+        Ok(GameExport { histories: self.clone(), end, writer: Some(writer), head, written: 0, page_length, replayed })
+    }
+}
+
+impl GameExport {
+    /// `None` after the last.
+    pub(crate) async fn next_piece(&mut self) -> Result<Option<Vec<u8>>> {
+        let Some(mut writer) = self.writer.take() else { return Ok(None) };
+        let (Histories { games, store }, mut text) = (&*self.histories, std::mem::take(&mut self.head));
+        let last = self.end.version().min(self.written + self.page_length);
+        for entry in store.entries(self.end.game().origin.id, self.written + 1..=last).await? {
+            if let Some(before) = self.replayed.take() {
+                self.replayed = Some(games.replay(before, [entry.clone()]).await?);
             }
-        });
-        Ok(stream::iter([Ok(head)]).chain(rest))
+            writer.log(&mut text, &entry, self.replayed.as_ref());
+        }
+        self.written = last;
+        if last == self.end.version() {
+            text.extend(writer.tail(self.end.game()));
+        } else {
+            self.writer = Some(writer);
+        }
+        Ok(Some(text))
     }
 }

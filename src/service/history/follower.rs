@@ -46,6 +46,7 @@ impl Follower {
     pub(crate) async fn next(&mut self) -> Result<Arc<Position>> {
         let Some(seen) = &self.seen else { return Ok(self.seen.insert(self.live.position()).clone()) };
         let now = self.histories.games.wait_for_version(&self.live, seen.version().into()).await;
+        self.live.check_exists()?;
         let behind = now.version() - seen.version();
         if behind == 1 || behind > MAX_BEHIND {
             self.backlog = VecDeque::new();

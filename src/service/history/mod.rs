@@ -1,8 +1,11 @@
 //! A game's past.
 
+mod bulk;
 mod export;
 mod follower;
+mod personal_data;
 
+pub(crate) use bulk::{ExportFilter, Lines};
 pub(crate) use follower::Follower;
 
 use std::sync::Arc;
@@ -15,7 +18,7 @@ use utoipa::ToSchema;
 use super::games::{Games, LiveGame};
 use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
-use super::{Page, Result, cursor};
+use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
 use crate::engine::{Position, Version, Visibility, json};
 use crate::store::{Player, Store};
@@ -35,14 +38,6 @@ pub(crate) struct HistoryItem {
     entry: LogEntry,
     #[schema(value_type = Vec<Object>)]
     events: Box<RawValue>,
-    /// With `states=true`: the state after this entry.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Object>)]
-    state: Option<Box<RawValue>>,
-    /// With `states=true`: the score after this entry.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<i64>)]
-    score: Option<Option<i64>>,
 }
 
 /// Reads games' pasts: as pages, as exports, and entry by entry for a stream.
@@ -60,7 +55,7 @@ impl Histories {
     pub(crate) async fn page(
         &self,
         live: &LiveGame,
-        viewer: Option<&Player>,
+        viewer: Viewer,
         after: u64,
         limit: usize,
         with_states: bool,
@@ -68,7 +63,7 @@ impl Histories {
         // More than an item takes beside its events and state.
         const ITEM_BYTES: usize = 200;
         let now = live.position();
-        let (game, visibility) = (now.game(), Visibility::of(&now, viewer.map(|viewer| viewer.id)));
+        let (game, visibility) = (now.game(), Visibility::of(&now, viewer.player()));
         let after = after.min(now.version().into()) as Version;
         let last = now.version().min(after + entries_at_once(&now, limit as Version));
         costs::reserve_entries(now.size(), (last - after) as usize).await?;
@@ -77,14 +72,9 @@ impl Histories {
         for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
             let logged = LogEntry::new(&entry, visibility);
             position = self.games.replay(position, [entry]).await?;
-            let state = with_states.then(|| visibility.state(&position).unwrap_or_else(|| json::raw(&())));
-            let item = HistoryItem {
-                entry: logged,
-                events: visibility.events(&position),
-                state,
-                score: with_states.then(|| position.score()),
-            };
-            let json_bytes = item.events.get().len() + item.state.as_ref().map_or(0, |state| state.get().len());
+            let entry = if with_states { logged.with_state(&position, visibility) } else { logged };
+            let item = HistoryItem { entry, events: visibility.events(&position) };
+            let json_bytes = item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());
             limits::reserve(2 * json_bytes).await?;
             bytes += ITEM_BYTES + json_bytes;
             if (bytes > PAGE_BYTES || game.is_scripted() && started.elapsed() > SCRIPT_PAGE_TIME) && !items.is_empty() {

@@ -12,25 +12,43 @@ use quick_cache::sync::Cache;
 pub(crate) use files::PageFile;
 pub(crate) use install::Upload;
 
+use super::weighted_cache::{WeightedCache, weighted_cache};
 use super::{Error, Missing, Result};
-use crate::engine::{AnyKind, Catalog, Leaderboard, ratings};
-use crate::scripts::{Boards, Pool, ScriptKind};
+use crate::engine::{AnyKind, Catalog, Leaderboard, RulesHash, ratings};
+use crate::scripts::{Boards, Pool, ScriptKind, Source};
 use crate::store::{Installed, Store};
-use run::Sources;
 
 const CACHED_VERSIONS: usize = 1000;
+const SOURCE_BYTES: u64 = 32 << 20;
 
 pub(crate) struct Kinds {
     catalog: Arc<Catalog>,
     store: Store,
     pool: Pool,
     versions: Cache<(String, u32), Arc<ScriptKind>>,
-    sources: Sources,
+    /// The scripts that were called lately.
+    sources: WeightedCache<RulesHash, Arc<Source>>,
+    /// The ids of the kinds that take new games; empty for all.
+    offered: Vec<String>,
 }
 
 impl Kinds {
-    pub(super) fn new(catalog: Arc<Catalog>, store: Store, pool: Pool) -> Self {
-        Self { catalog, store, pool, versions: Cache::new(CACHED_VERSIONS), sources: Sources::new() }
+    pub(super) fn new(catalog: Arc<Catalog>, store: Store, pool: Pool, offered: Vec<String>) -> Self {
+        let sources = weighted_cache(SOURCE_BYTES, |source: &Arc<Source>| source.text.len() as u64);
+        Self { catalog, store, pool, versions: Cache::new(CACHED_VERSIONS), sources, offered }
+    }
+
+    pub(crate) fn is_offered(&self, id: &str) -> bool {
+        self.offered.is_empty() || self.offered.iter().any(|offered| offered == id)
+    }
+
+    /// The newest version of every script, and whether it is retired.
+    pub(crate) async fn scripts(&self) -> Result<Vec<(Arc<dyn AnyKind>, bool)>> {
+        let mut scripts = Vec::new();
+        for script in self.store.scripts().await? {
+            scripts.push((self.version(&script.id, script.version).await?, script.is_retired));
+        }
+        Ok(scripts)
     }
 
     /// The newest version of each kind that takes new games: those in Rust, and then the scripts.
@@ -39,14 +57,15 @@ impl Kinds {
         for script in self.store.scripts().await?.iter().filter(|script| !script.is_retired) {
             kinds.push(self.version(&script.id, script.version).await?);
         }
+        kinds.retain(|kind| self.is_offered(kind.about().id));
         Ok(kinds)
     }
 
     /// The kind that a client names for a new game, in any letter case.
     pub(crate) async fn find(&self, id: &str) -> Result<Arc<dyn AnyKind>> {
         match self.find_with_status(id).await? {
-            (kind, false) => Ok(kind),
-            (kind, true) => Err(Error::invalid(format!("kind {} takes no new games", kind.about().id))),
+            (kind, false) if self.is_offered(kind.about().id) => Ok(kind),
+            (kind, _) => Err(Error::invalid(format!("kind {} takes no new games", kind.about().id))),
         }
     }
 
@@ -74,7 +93,11 @@ impl Kinds {
             }
             let scripts = self.store.scripts().await?;
             let ids = scripts.iter().filter(|script| !script.is_retired).map(|script| &*script.id);
-            Err(Catalog::unknown_kind(id, self.catalog.ids().map(|id| id as &str).chain(ids)).into())
+            Err(Catalog::unknown_kind(
+                id,
+                self.catalog.ids().map(|id| id as &str).chain(ids).filter(|id| self.is_offered(id)),
+            )
+            .into())
         })
         .await
     }

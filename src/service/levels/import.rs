@@ -7,11 +7,11 @@ use uuid::Uuid;
 
 use super::Levels;
 use super::packs::{PackView, starter_id};
-use crate::engine::levels::{FileLevel, MAX_LEVELS};
+use crate::engine::levels::{FileLevel, MAX_LEVELS, Naming};
 use crate::engine::{AnyKind, PlayerId, Timestamp, text};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
-use crate::store::{Pack, PackLevel, Write};
+use crate::store::{Pack, PackChange, PackLevel, Write};
 
 /// A level of an uploaded file that cannot be played.
 #[derive(Debug, Serialize, ToSchema)]
@@ -32,18 +32,32 @@ pub(crate) struct Imported {
     skipped: Vec<Skipped>,
 }
 
+/// A level file as it was sent.
+pub(crate) struct PackFile<'a> {
+    pub(crate) bytes: &'a [u8],
+    /// Without one, it is guessed.
+    pub(crate) encoding: Option<&'static Encoding>,
+    pub(crate) naming: Naming,
+}
+
 impl Levels {
     /// Stores each game's built-in pack, unless it is stored as this build has it.
     pub(crate) async fn install_starters(&self) -> Result<()> {
         for kind in self.catalog.current() {
             let Ok(levels) = kind.levels() else { continue };
             let id = starter_id(kind.about().id);
-            let ReadPack { pack, levels, .. } = read_pack(&**kind, levels.starter().as_bytes(), None, None, id)?;
+            let ReadPack { pack, levels, .. } = read_pack(
+                &**kind,
+                PackFile { bytes: levels.starter().as_bytes(), encoding: None, naming: Naming::default() },
+                id,
+            )?;
             let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
             if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
                 || !stored.iter().map(|(level, _)| level).eq(&levels)
             {
-                self.store.write(Write::PutPack(Box::new(pack), levels)).await?;
+                self.store
+                    .write(Write::Pack(PackChange::Put { pack: Box::new(pack), levels, quota: 0, must_exist: false }))
+                    .await?;
             }
         }
         Ok(())
@@ -52,19 +66,46 @@ impl Levels {
     pub(crate) async fn import_pack(
         &self,
         kind: &dyn AnyKind,
-        name: Option<String>,
-        encoding: Option<&'static Encoding>,
-        file: &[u8],
+        file: PackFile<'_>,
         uploader: PlayerId,
     ) -> Result<Imported> {
+        self.store_file(kind, file, uploader, None).await
+    }
+
+    /// Replaces a pack's levels. It keeps its name and author where the file has none.
+    pub(crate) async fn replace_pack(
+        &self,
+        old: PackView,
+        mut file: PackFile<'_>,
+        uploader: PlayerId,
+    ) -> Result<Imported> {
+        (file.naming.fallback_name, file.naming.fallback_author) = (Some(old.name), old.author);
+        self.store_file(&**self.catalog.find(&old.kind)?, file, uploader, Some((old.id, old.created_at))).await
+    }
+
+    async fn store_file(
+        &self,
+        kind: &dyn AnyKind,
+        file: PackFile<'_>,
+        uploader: PlayerId,
+        replaced: Option<(String, Timestamp)>,
+    ) -> Result<Imported> {
+        let must_exist = replaced.is_some();
+        let (id, created_at) = replaced.unwrap_or_else(|| (Uuid::now_v7().to_string(), self.clock.now()));
         // Run lengths can make much work of a short file, so none is read on a request's thread.
         limits::reserve(limits::SMALL_REQUEST_BYTES).await?;
-        let ReadPack { pack, levels, encoding, skipped } =
-            read_pack(kind, file, name, encoding, Uuid::now_v7().to_string())?;
+        let ReadPack { pack, levels, encoding, skipped } = read_pack(kind, file, id)?;
         let map_bytes = levels.iter().map(|level| level.map.json.len()).sum();
         costs::pay_for_pack(levels.len() + skipped.len(), map_bytes).await?;
-        let pack = Pack { uploader: Some(uploader), created_at: self.clock.now(), ..pack };
-        self.store.write(Write::PutPack(Box::new(pack.clone()), levels)).await?;
+        let pack = Pack { uploader: Some(uploader), created_at, ..pack };
+        self.store
+            .write(Write::Pack(PackChange::Put {
+                pack: Box::new(pack.clone()),
+                levels,
+                quota: self.pack_quota,
+                must_exist,
+            }))
+            .await?;
         Ok(Imported { pack: pack.into(), encoding, skipped })
     }
 }
@@ -79,15 +120,13 @@ struct ReadPack {
 /// The pack in a file, as if it were built in.
 fn read_pack(
     kind: &dyn AnyKind,
-    bytes: &[u8],
-    name: Option<String>,
-    given: Option<&'static Encoding>,
+    PackFile { bytes, encoding: given, naming }: PackFile,
     id: String,
 ) -> Result<ReadPack> {
     let (text, encoding) = text::decode_as(bytes, given);
     // A game's own format need not be text, so its bytes are converted only on request.
     let converted = given.and(Some(text));
-    let file = kind.levels()?.read_file(converted.as_deref().map_or(bytes, str::as_bytes), name)?;
+    let file = kind.levels()?.read_file(converted.as_deref().map_or(bytes, str::as_bytes), naming)?;
     let (mut levels, mut skipped) = (Vec::new(), Vec::new());
     for (FileLevel { line, title, author, map }, number) in file.levels.into_iter().zip(1..) {
         match map {
@@ -113,6 +152,7 @@ fn read_pack(
         level_count: levels.len() as u32,
         uploader: None,
         created_at: Timestamp(0),
+        hidden: false,
     };
     Ok(ReadPack { pack, levels, encoding: encoding.name(), skipped })
 }

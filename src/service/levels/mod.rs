@@ -2,38 +2,24 @@
 
 mod import;
 mod packs;
+mod places;
 
 use std::sync::Arc;
 
 use serde::Serialize;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-pub(crate) use import::Imported;
+pub(crate) use import::{Imported, PackFile};
 pub(crate) use packs::{PackView, starter_id};
+pub(crate) use places::PlaceView;
 
 use super::limits::{self, costs};
-use super::{Clock, Page, Result, cursor};
+use super::page::PAGE_BYTES;
+use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
 use crate::engine::{Catalog, PlayerId};
 use crate::store::{Level, LevelPlace, LevelRef, PackLevel, Store};
-
-/// A level's place in a pack.
-#[derive(Debug, Serialize, ToSchema)]
-#[schema(as = LevelPlace)]
-pub(crate) struct PlaceView {
-    pub(crate) id: String,
-    pub(crate) pack: String,
-    pub(crate) number: u32,
-    pub(crate) title: Option<String>,
-    /// The next level, as `PACK/NUMBER`.
-    pub(crate) next: Option<String>,
-}
-
-impl From<LevelPlace> for PlaceView {
-    fn from(LevelPlace { id, pack, number, title, next }: LevelPlace) -> Self {
-        Self { id, pack, number, title, next }
-    }
-}
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct LevelItem {
@@ -47,9 +33,10 @@ pub(crate) struct LevelItem {
     /// With a token: whether its player has won this level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) solved: Option<bool>,
-    /// JSON, for the pages' miniatures; none for a long map.
-    #[serde(skip)]
-    pub(crate) map: Option<String>,
+    /// With `maps=true`.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Value>)]
+    pub(crate) map: Option<Box<RawValue>>,
 }
 
 /// A level's title, unless it only repeats the level's number.
@@ -62,11 +49,14 @@ pub(crate) struct Levels {
     catalog: Arc<Catalog>,
     store: Store,
     clock: Clock,
+    /// The most bytes of packs for one player.
+    pack_quota: u64,
+    places: places::PlaceCache,
 }
 
 impl Levels {
-    pub(super) fn new(catalog: Arc<Catalog>, store: Store, clock: Clock) -> Self {
-        Self { catalog, store, clock }
+    pub(super) fn new(catalog: Arc<Catalog>, store: Store, clock: Clock, pack_quota: u64) -> Self {
+        Self { catalog, store, clock, pack_quota, places: places::new_cache() }
     }
 
     /// With each level's map, if that is no longer than `map_bytes`.
@@ -91,7 +81,7 @@ impl Levels {
                 width: map.width,
                 height: map.height,
                 solved: viewer.and(Some(solved)),
-                map: Some(map.json).filter(|json| !json.is_empty()),
+                map: RawValue::from_string(map.json).ok(),
             }
         };
         let items = self
@@ -104,8 +94,21 @@ impl Levels {
         Ok(Page::cut(items, limit, |last| cursor::write("levels", &last.number)))
     }
 
+    /// With every map, in a page that is as short as the largest of them needs.
+    pub(crate) async fn list_with_maps(
+        &self,
+        pack: &PackView,
+        viewer: Option<PlayerId>,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<LevelItem>> {
+        let after = cursor::read("levels", cursor)?.unwrap_or(0);
+        let largest = self.store.largest_map(&pack.id, after, limit).await?.max(1);
+        self.list(pack, viewer, cursor, limit.min(PAGE_BYTES / largest as usize).max(1), largest).await
+    }
+
     /// The level that `PACK/NUMBER` or an id names.
-    pub(crate) async fn find(&self, named: &str) -> Result<Option<Level>> {
+    pub(crate) async fn find(&self, named: &str, viewer: Viewer) -> Result<Option<Level>> {
         let named = named.trim().to_lowercase();
         let which = match named.rsplit_once('/') {
             Some((pack, number)) if !pack.contains('\0') => {
@@ -114,7 +117,7 @@ impl Levels {
             _ => is_level_id(&named).then_some(LevelRef::Id(&named)),
         };
         let Some(which) = which else { return Ok(None) };
-        Ok(self.store.level(which).await?)
+        Ok(self.store.level(which, viewer.is_admin()).await?)
     }
 
     pub(crate) async fn map(&self, level: &Level) -> Result<AnyMap> {

@@ -1,14 +1,15 @@
-//! Reading, listing, exporting and deleting packs.
+//! Reading, listing, exporting, editing and deleting packs.
 
+use futures_util::future::try_join_all;
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Levels;
-use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS};
+use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS, label};
 use crate::engine::{PlayerId, Timestamp};
 use crate::service::limits::costs;
-use crate::service::{Error, Missing, Page, Result, cursor};
-use crate::store::{Pack, PackLevel, Write};
+use crate::service::{Error, Missing, Page, Result, Viewer, cursor};
+use crate::store::{Pack, PackChange, PackFilter, PackLevel, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Pack)]
@@ -19,42 +20,83 @@ pub(crate) struct PackView {
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) level_count: u32,
-    /// The player who uploaded it; null for a built-in pack.
+    /// The player who uploaded it; null for a built-in pack, and once that player is erased.
     #[schema(value_type = Option<uuid::Uuid>)]
     pub(crate) uploader: Option<PlayerId>,
+    /// The start of 1970 for a built-in pack.
+    pub(crate) created_at: Timestamp,
 }
 
 impl From<Pack> for PackView {
-    fn from(Pack { id, kind, name, author, level_count, uploader, .. }: Pack) -> Self {
-        Self { id, kind, name, author, level_count, uploader }
+    fn from(Pack { id, kind, name, author, level_count, uploader, created_at, .. }: Pack) -> Self {
+        Self { id, kind, name, author, level_count, uploader, created_at }
     }
 }
 
 pub(crate) fn starter_id(kind: &str) -> String {
-    format!("{kind}-starter")
+    format!("{kind}{}", Pack::BUILT_IN_SUFFIX)
 }
 
 impl Levels {
-    pub(crate) async fn pack(&self, id: &str) -> Result<PackView> {
-        Ok(self.store.pack(&id.trim().to_lowercase()).await?.ok_or_else(|| Missing::Pack(id.into()))?.into())
+    pub(crate) async fn pack(&self, id: &str, viewer: Viewer) -> Result<PackView> {
+        let pack = self.store.pack(&id.trim().to_lowercase()).await?.filter(|pack| !pack.hidden || viewer.is_admin());
+        Ok(pack.ok_or_else(|| Missing::Pack(id.into()))?.into())
     }
 
-    pub(crate) async fn delete_pack(&self, id: &str) -> Result<()> {
-        let pack = self.pack(id).await?;
-        pack.uploader.ok_or(Error::BuiltInPack)?;
-        Ok(self.store.write(Write::DeletePack(pack.id)).await?)
+    /// A pack that `editor` may change: their own, or for the admin any that was uploaded.
+    pub(crate) async fn pack_to_change(&self, id: &str, editor: Viewer) -> Result<PackView> {
+        let pack = self.pack(id, editor).await?;
+        if Pack::is_built_in(&pack.id) {
+            return Err(Error::BuiltInPack);
+        }
+        let may = editor.is_admin() || pack.uploader.is_some_and(|uploader| editor == Viewer::Player(uploader));
+        may.then_some(pack).ok_or(Error::NotAllowed("only the player who uploaded a pack can change it"))
+    }
+
+    /// What is `None` stays as it is.
+    pub(crate) async fn edit_pack(
+        &self,
+        pack: PackView,
+        name: Option<String>,
+        author: Option<Option<String>>,
+    ) -> Result<PackView> {
+        let name = name
+            .map(|name| label(Some(name)).ok_or_else(|| Error::invalid("name has no visible character")))
+            .transpose()?;
+        self.store
+            .write(Write::Pack(PackChange::Edit { id: pack.id.clone(), name, author: author.map(label) }))
+            .await?;
+        self.pack(&pack.id, Viewer::Admin).await
+    }
+
+    pub(crate) async fn delete_pack(&self, pack: PackView) -> Result<()> {
+        Ok(self.store.write(Write::Pack(PackChange::Delete(pack.id))).await?)
+    }
+
+    /// Lets a search by name find the packs that an earlier release stored.
+    pub(in crate::service) async fn index_pack_names(&self) -> Result<()> {
+        loop {
+            let ids = self.store.packs_without_keys(64).await?;
+            if ids.is_empty() {
+                return Ok(());
+            }
+            let touch = |id| self.store.write(Write::Pack(PackChange::Edit { id, name: None, author: None }));
+            try_join_all(ids.into_iter().map(touch)).await?;
+        }
     }
 
     pub(crate) async fn list_packs(
         &self,
-        kind: Option<&str>,
+        filter: &PackFilter,
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<PackView>> {
-        let (time, cursor::Text(id)) = cursor::read("packs", cursor)?.unwrap_or((i64::MIN, Default::default()));
+        let list = if filter.newest_first { "newest packs" } else { "packs" };
+        let last: Option<(i64, cursor::Text)> = cursor::read(list, cursor)?;
         costs::reserve_items(limit).await?;
-        let packs = self.store.packs(kind, (Timestamp(time), &id), limit + 1).await?;
-        Ok(Page::cut(packs, limit, |last| cursor::write("packs", &(last.created_at.0, &last.id))).map(PackView::from))
+        let packs =
+            self.store.packs(filter, last.as_ref().map(|(time, id)| (Timestamp(*time), &*id.0)), limit + 1).await?;
+        Ok(Page::cut(packs, limit, |last| cursor::write(list, &(last.created_at.0, &last.id))).map(PackView::from))
     }
 
     /// A file that imports again.

@@ -193,6 +193,12 @@ pub(crate) async fn reserve(bytes: usize) -> Result<()> {
     Ok(())
 }
 
+/// Gives back all that the running request has reserved, and reserves `bytes`. For a stream, between its items.
+pub(crate) async fn reserve_anew(bytes: usize) -> Result<()> {
+    CURRENT.try_with(|meter| meter.keep_only(bytes)).unwrap_or(Ok(()))?;
+    reserve(0).await
+}
+
 /// One of `resource` for the running request, or a refusal at once.
 pub(crate) fn permit(resource: Resource) -> Result<Option<Permit>> {
     CURRENT.try_with(|meter| meter.holder.take(resource, 1)).ok().transpose()

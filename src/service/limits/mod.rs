@@ -19,7 +19,9 @@ use std::time::{Duration, Instant};
 use tokio::sync::Semaphore;
 
 pub(super) use cancel_safe::cancel_safe;
-pub(crate) use meter::{Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, spend};
+pub(crate) use meter::{
+    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend,
+};
 pub(super) use meter::{charge_work, client_key, current, wait_for_permit};
 pub(super) use searches::search;
 

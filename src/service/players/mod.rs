@@ -1,24 +1,33 @@
-//! Players: who they are, their tokens and their names.
+//! Players: who they are, their sessions and their names.
 
+mod attempt;
+mod identities;
 pub(super) mod names;
+mod provider;
 mod rank_updates;
+mod sessions;
 mod tokens;
 
 use std::sync::Arc;
 use std::time::Duration;
 
+use futures_util::future::join_all;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-pub(crate) use tokens::TOKEN_PREFIX;
+pub(crate) use attempt::SignInAttempt;
+pub(crate) use identities::SignedIn;
+pub(crate) use provider::{Provider, ProviderSettings};
+pub(crate) use sessions::SessionView;
+pub(crate) use tokens::{TOKEN_PREFIX, session_of};
 
-use super::{Error, Missing, Result};
-use crate::engine::PlayerId;
-use crate::store::{Name, Player, PlayerChange, Store, Write};
+use super::limits::costs;
+use super::tasks::{for_a_while, paced};
+use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
+use crate::engine::text::folded;
+use crate::engine::{PlayerId, Timestamp, time_of};
+use crate::store::{Name, Player, PlayerChange, PlayerEdit, Store, StoreError, Write};
 use tokens::new_token;
-
-/// How long lifting a ban waits for the entries to return. Any that are left follow in the background.
-const RESTORING_TIME: Duration = Duration::from_secs(20);
 
 #[derive(Clone, Debug, Serialize, ToSchema)]
 pub(crate) struct PlayerView {
@@ -30,9 +39,30 @@ pub(crate) struct PlayerView {
     pub(crate) bot: bool,
 }
 
-impl From<&Player> for PlayerView {
-    fn from(player: &Player) -> Self {
-        Self { id: player.id, name: player.name.shown.clone(), bot: player.bot }
+impl PlayerView {
+    pub(crate) fn of(player: &Player, viewer: Viewer) -> Self {
+        Self { id: player.id, name: viewer.name_of(player).into(), bot: player.bot }
+    }
+}
+
+/// A player as they themselves or the admin see them.
+#[derive(Serialize, ToSchema)]
+#[schema(as = Account)]
+pub(crate) struct AccountView {
+    #[serde(flatten)]
+    player: PlayerView,
+    banned: bool,
+    /// Only the admin can rename the player.
+    name_locked: bool,
+    /// Has an identity, from the server's OpenID provider or its operator's own site.
+    signed_in: bool,
+    created_at: Timestamp,
+}
+
+impl AccountView {
+    pub(crate) fn of(player: &Player, viewer: Viewer) -> Self {
+        let &Player { id, banned, name_locked, signed_in, .. } = player;
+        Self { player: PlayerView::of(player, viewer), banned, name_locked, signed_in, created_at: time_of(id) }
     }
 }
 
@@ -47,7 +77,7 @@ impl UnsavedPlayer {
     pub(crate) fn new(name: Option<&str>, bot: bool) -> Result<Self> {
         let (id, name) = (PlayerId::generate(), name.map_or_else(|| Ok(names::guest_name()), free_name)?);
         let (token, hash) = new_token(id);
-        Ok(Self { player: Player { id, name, bot, banned: false, token: Some(hash), next_token: None }, token })
+        Ok(Self { player: Player::new(id, name, bot, hash), token })
     }
 }
 
@@ -74,14 +104,15 @@ impl Identity {
     }
 }
 
-/// Signs players up, checks their tokens, and changes or removes them.
+/// Signs players up and in, checks their tokens, and changes them.
 pub(crate) struct Players {
     store: Store,
+    clock: Clock,
 }
 
 impl Players {
-    pub(super) fn new(store: Store) -> Self {
-        Self { store }
+    pub(super) fn new(store: Store, clock: Clock) -> Self {
+        Self { store, clock }
     }
 
     pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
@@ -93,19 +124,61 @@ impl Players {
         player.ok_or_else(|| Missing::Player(id).into())
     }
 
-    pub(crate) async fn edit(&self, id: PlayerId, name: Option<&str>, banned: Option<bool>) -> Result<Arc<Player>> {
+    /// Newest first, for the admin. The times are exclusive.
+    pub(crate) async fn find(
+        &self,
+        name: &str,
+        (after, before): (Option<Timestamp>, Option<Timestamp>),
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<AccountView>> {
+        let start = after.map_or_else(PlayerId::default, |after| PlayerId::first_at(after + Duration::from_millis(1)));
+        let end = cursor::read("players", cursor)?.into_iter().chain(before.map(PlayerId::first_at)).min();
+        costs::reserve_items(limit).await?;
+        let found = self
+            .store
+            .find_players(&folded(name), start..end.unwrap_or(PlayerId::from_u128(u128::MAX)), limit + 1)
+            .await?;
+        Ok(Page::cut(found, limit, |last| cursor::write("players", &last.id))
+            .map(|player| AccountView::of(&player, Viewer::Admin)))
+    }
+
+    pub(crate) async fn rename(&self, player: &Player, name: Option<&str>) -> Result<Arc<Player>> {
+        if player.name_locked && name.is_some() {
+            return Err(Error::NotAllowed("the admin has locked your name"));
+        }
+        self.edit(player.id, name, PlayerEdit::default()).await
+    }
+
+    pub(crate) async fn edit(&self, id: PlayerId, name: Option<&str>, edit: PlayerEdit) -> Result<Arc<Player>> {
         // A player may keep a stored name that a new player could not take.
         let present = self.get(id).await?;
         let name = name.filter(|name| name.trim() != present.name.shown).map(free_name).transpose()?;
-        self.store.write(Write::Player(id, PlayerChange::Edit { name, banned })).await?;
-        if banned == Some(false) {
-            let _ = tokio::time::timeout(RESTORING_TIME, self.finish_rank_update(id)).await;
+        let moves_entries = edit.banned == Some(false) || edit.bot.is_some();
+        self.change(id, PlayerChange::Edit(PlayerEdit { name, ..edit })).await?;
+        if moves_entries {
+            for_a_while(self.finish_rank_update(id)).await;
         }
         self.get(id).await
     }
 
-    pub(crate) async fn remove(&self, id: PlayerId) -> Result<()> {
-        Ok(self.store.write(Write::Player(id, PlayerChange::Leave)).await?)
+    /// Makes one change to many players, a few at a time. Says of each whether they exist.
+    pub(crate) async fn change_all(&self, ids: &[PlayerId], change: &PlayerChange) -> Result<Vec<bool>> {
+        const AT_ONCE: usize = 16;
+        let mut found = Vec::new();
+        for some in ids.chunks(AT_ONCE) {
+            for changed in paced(join_all(some.iter().map(|&id| self.change(id, change.clone())))).await {
+                found.push(match changed {
+                    Err(StoreError::Missing) => false,
+                    changed => changed.map(|()| true)?,
+                });
+            }
+        }
+        Ok(found)
+    }
+
+    async fn change(&self, id: PlayerId, change: PlayerChange) -> Result<(), StoreError> {
+        self.store.write(Write::Player(id, change)).await
     }
 }
 

@@ -5,7 +5,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::Invalid;
 use crate::engine::look_alike::{is_invisible, look_alike, skeleton};
-use crate::engine::text::is_unprintable;
+use crate::engine::text::{folded, is_unprintable};
 use crate::store::{Name, Player};
 
 const MAX_CHARS: usize = 32;
@@ -16,9 +16,11 @@ pub(super) fn player_name(text: &str) -> Result<Name, Invalid> {
     visible("name", printable("name", text, 1, MAX_CHARS)?)
 }
 
-/// Whether a name could be taken for the one that stands for players who have left.
+/// Whether a name could be taken for one that stands for players who have left or are banned.
 pub(super) fn is_reserved(name: &Name) -> bool {
-    name.key == Player::DELETED_NAME || look_alike(&name.shown, Player::DELETED_NAME)
+    [Player::DELETED_NAME, Player::BANNED_NAME]
+        .into_iter()
+        .any(|reserved| name.key == reserved || look_alike(&name.shown, reserved))
 }
 
 /// A room's name with any invisible characters, as older rooms are stored, and the key of a new room.
@@ -57,10 +59,6 @@ fn visible(field: &str, shown: String) -> Result<Name, Invalid> {
         return Err(Invalid::new(format!("{field} has no visible character")));
     }
     Ok(Name { key: folded(&shown.replace(is_invisible, "")), shown })
-}
-
-fn folded(text: &str) -> String {
-    caseless::default_case_fold_str(text.nfkc().collect::<String>().trim()).nfkc().collect()
 }
 
 #[cfg(test)]

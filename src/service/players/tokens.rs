@@ -8,9 +8,9 @@ use sha2::{Digest, Sha256};
 use uuid::Uuid;
 
 use super::Players;
-use crate::engine::PlayerId;
+use crate::engine::{PlayerId, SessionId};
 use crate::service::{Error, Result};
-use crate::store::{Player, PlayerChange, StoreError, TokenHash, Write};
+use crate::store::{Player, PlayerChange, Session, SessionChange, StoreError, TokenHash, Write};
 
 /// Lets secret scanners, and people, know a token when they see one.
 pub(crate) const TOKEN_PREFIX: &str = "tk_";
@@ -20,27 +20,36 @@ impl Players {
     pub(crate) async fn authenticate(&self, token: &str) -> Result<Arc<Player>> {
         let player =
             self.store.player(owner_of(token).ok_or(Error::UnknownToken)?).await?.ok_or(Error::UnknownToken)?;
-        // Hashes are compared, so the time that this takes tells nothing about a token.
         let hash = Sha256::digest(token).into();
-        if player.next_token == Some(hash) {
-            match self.store.write(Write::Player(player.id, PlayerChange::AdoptToken(hash))).await {
+        let session = session_with(&player, hash)?;
+        if session.next_token == Some(hash) {
+            match self.change(player.id, PlayerChange::Session(SessionChange::AdoptToken(session.id, hash))).await {
                 Err(StoreError::Missing) => return Err(Error::UnknownToken),
                 // The token is good all the same, and a later use ends the old one.
                 Err(StoreError::Unavailable(_)) => {}
                 other => other?,
             }
-        } else if player.token != Some(hash) {
-            return Err(Error::UnknownToken);
         }
         Ok(player)
     }
 
-    /// Makes a token, and stores its hash by `change`.
-    pub(crate) async fn issue_token(&self, id: PlayerId, change: fn(TokenHash) -> PlayerChange) -> Result<String> {
+    /// A token that replaces the session's when it is first used.
+    pub(crate) async fn offer_token(&self, id: PlayerId, session: SessionId) -> Result<String> {
         let (token, hash) = new_token(id);
-        self.store.write(Write::Player(id, change(hash))).await?;
+        self.change(id, PlayerChange::Session(SessionChange::OfferToken(session, hash))).await?;
         Ok(token)
     }
+}
+
+/// Which of a player's sessions a token belongs to.
+pub(crate) fn session_of(player: &Player, token: &str) -> Result<SessionId> {
+    Ok(session_with(player, Sha256::digest(token).into())?.id)
+}
+
+/// Hashes are compared, so the time that this takes tells nothing about a token.
+fn session_with(player: &Player, hash: TokenHash) -> Result<&Session> {
+    let found = player.sessions.iter().find(|session| session.token == hash || session.next_token == Some(hash));
+    found.ok_or(Error::UnknownToken)
 }
 
 /// A token is its player's id and 160 random bits, so checking one needs no index.

@@ -13,9 +13,9 @@ use super::kinds::Kinds;
 use super::levels::{Levels, PlaceView, telling_title};
 use super::limits::costs;
 use super::players::PlayerView;
-use super::{Clock, Error, Missing, Page, Result, cursor};
-use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp};
-use crate::store::{Level, List, RankRow, Store, Write};
+use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
+use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who};
+use crate::store::{GameEntry, Level, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]
@@ -38,9 +38,8 @@ pub(crate) struct BoardInfo {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Start<'a> {
     Top,
+    /// A `next_cursor` or a `previous_cursor`.
     Cursor(&'a str),
-    /// So that the page ends where this `previous_cursor` points.
-    Before(&'a str),
     /// So that the player's best entry is in the middle.
     Around(PlayerId),
 }
@@ -48,6 +47,7 @@ pub(crate) enum Start<'a> {
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct BoardQuery<'a> {
     pub(crate) per: Per,
+    pub(crate) who: Who,
     pub(crate) length: PeriodLength,
     /// A day in the period; today if none.
     pub(crate) date: Option<Date>,
@@ -58,7 +58,7 @@ pub(crate) struct BoardQuery<'a> {
 impl<'a> BoardQuery<'a> {
     /// Each player's best game ever.
     pub(crate) fn all_time(start: Start<'a>, limit: usize) -> Self {
-        Self { per: Per::Player, length: PeriodLength::All, date: None, start, limit }
+        Self { per: Per::Player, who: Who::All, length: PeriodLength::All, date: None, start, limit }
     }
 }
 
@@ -80,7 +80,7 @@ pub(crate) struct BoardPage {
     pub(crate) info: BoardInfo,
     pub(crate) items: Vec<BoardEntry>,
     pub(crate) next_cursor: Option<String>,
-    #[serde(skip)]
+    /// Send it as `cursor` for the entries before these; null at the top.
     pub(crate) previous_cursor: Option<String>,
     pub(crate) total: u64,
     /// Null for all time.
@@ -102,11 +102,16 @@ impl Rankings {
         Self { kinds, store, levels, clock }
     }
 
+    /// How a board is ordered, and the id of its kind.
+    pub(super) async fn definition(&self, id: &str) -> Result<Option<(&'static str, Leaderboard)>> {
+        self.kinds.leaderboard(id).await
+    }
+
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let id = id.trim().to_lowercase();
-        let (kind, board) = self.kinds.leaderboard(&id).await?.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
+        let (kind, board) = self.definition(&id).await?.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
         let level = match &board.level {
-            Some(level) => self.levels.find(level).await?,
+            Some(level) => self.levels.find(level, Viewer::Anyone).await?,
             None => None,
         };
         let title = match &level {
@@ -122,14 +127,17 @@ impl Rankings {
             }
             None => board.title.clone(),
         };
-        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(|level| level.place.into()), board })
+        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(PlaceView::from), board })
     }
 
     /// Takes a finished game's entries off their leaderboards, for good.
     pub(crate) async fn strike(&self, end: &Position) -> Result<()> {
         end.outcome()
             .ok_or(Error::GameNotFinished("it has no entries yet; ask again once it is, or ban its player"))?;
-        Ok(self.store.write(Write::Strike(end.game().origin.id, end.finishes())).await?)
+        Ok(self
+            .store
+            .write(Write::Strike(end.game().origin.id, end.finishes().iter().flat_map(GameEntry::all_of).collect()))
+            .await?)
     }
 
     /// A page of one entry for each of the first `limit` leaderboards that the player is on.
@@ -165,37 +173,58 @@ impl Rankings {
         costs::reserve_items(query.limit).await?;
         let length = if info.board.is_all_time_only { PeriodLength::All } else { query.length };
         let period = length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
-        let list = List { board: &info.id, period, per: if info.board.sums_games { Per::Player } else { query.per } };
-        let (from, limit) = match query.start {
-            Start::Top => (Vec::new(), query.limit + 1),
-            Start::Cursor(text) => (cursor::read(&info.id, Some(text))?.unwrap_or_default(), query.limit + 1),
-            Start::Before(text) => {
-                let end: Vec<u8> = cursor::read(&info.id, Some(text))?.unwrap_or_default();
-                (self.store.key_above(list, &end, query.limit).await?.unwrap_or_default(), query.limit + 1)
-            }
-            Start::Around(player) => match self.store.best_key(list, player).await? {
-                Some(best) => {
-                    (self.store.key_above(list, &best, query.limit / 2).await?.unwrap_or(best), query.limit + 1)
+        let per = if info.board.sums_games { Per::Player } else { query.per };
+        let list = List { board: &info.id, period, per, who: query.who };
+        let backwards = format!("before {}", info.id);
+        let (rows, total) = match query.start {
+            Start::Top => self.store.ranks(list, &[], query.limit).await?,
+            Start::Cursor(text) => match cursor::read::<Vec<u8>>(&backwards, Some(text)) {
+                Ok(Some(end)) => self.rows_before(list, &end, query.limit).await?,
+                _ => {
+                    self.store
+                        .ranks(list, &cursor::read::<Vec<u8>>(&info.id, Some(text))?.unwrap_or_default(), query.limit)
+                        .await?
                 }
-                None => (Vec::new(), 0),
             },
+            Start::Around(player) => self.rows_around(list, player, query.limit).await?,
         };
-        let (rows, total) = self.store.ranks(list, &from, limit).await?;
         let previous_cursor =
-            rows.first().filter(|first| first.rank > 1).map(|first| cursor::write(&info.id, &first.standing.key));
+            rows.first().filter(|first| first.rank > 1).map(|first| cursor::write(&backwards, &first.standing.key));
         // A key with a zero after it comes before every greater key.
-        let page =
-            Page::cut(rows, query.limit, |last| cursor::write(&info.id, &[&last.standing.key[..], &[0]].concat()));
-        let items = page.items.into_iter().map(|row| entry(&info.board, row)).collect();
+        let next_cursor = rows
+            .last()
+            .filter(|last| last.rank < total)
+            .map(|last| cursor::write(&info.id, &[&last.standing.key[..], &[0]].concat()));
+        let items = rows.into_iter().map(|row| entry(&info.board, row)).collect();
         Ok(BoardPage {
             info,
             items,
-            next_cursor: page.next_cursor,
+            next_cursor,
             previous_cursor,
             total,
             period_start: period.start(),
             period_end: period.end(),
         })
+    }
+
+    async fn rows_before(&self, list: List<'_>, end: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
+        let from = self.store.key_above(list, end, limit).await?.unwrap_or_default();
+        let (mut rows, total) = self.store.ranks(list, &from, limit).await?;
+        rows.retain(|row| *row.standing.key < *end);
+        Ok((rows, total))
+    }
+
+    /// With the player's best entry in the middle, or as near to it as leaves the page full.
+    async fn rows_around(&self, list: List<'_>, player: PlayerId, limit: usize) -> Result<(Vec<RankRow>, u64)> {
+        let Some(best) = self.store.best_key(list, player).await? else {
+            return Ok(self.store.ranks(list, &[], 0).await?);
+        };
+        let from = self.store.key_above(list, &best, limit / 2).await?.unwrap_or(best);
+        let (rows, total) = self.store.ranks(list, &from, limit).await?;
+        let earlier =
+            if rows.len() < limit { self.store.key_above(list, &from, limit - rows.len()).await? } else { None };
+        let Some(earlier) = earlier else { return Ok((rows, total)) };
+        Ok(self.store.ranks(list, &earlier, limit).await?)
     }
 }
 

@@ -24,6 +24,12 @@ pub(crate) struct RatingView {
     pub(crate) games: u32,
 }
 
+impl From<RatingChange> for RatingView {
+    fn from(RatingChange { kind, number, after, .. }: RatingChange) -> Self {
+        Self { kind, rating: after.points(), mu: after.mu, sigma: after.sigma, games: number }
+    }
+}
+
 /// What a game did to one player's `rating`.
 #[derive(Serialize, ToSchema)]
 #[schema(as = RatingChange)]
@@ -45,15 +51,7 @@ impl Rankings {
         let cursor::Text(after) = cursor::read("ratings", cursor)?.unwrap_or_default();
         costs::reserve_items(limit).await?;
         let latest = self.store.ratings(player, &after, limit + 1).await?;
-        Ok(Page::cut(latest, limit, |last| cursor::write("ratings", &last.kind)).map(
-            |RatingChange { kind, number, after, .. }| RatingView {
-                kind,
-                rating: after.points(),
-                mu: after.mu,
-                sigma: after.sigma,
-                games: number,
-            },
-        ))
+        Ok(Page::cut(latest, limit, |last| cursor::write("ratings", &last.kind)).map(RatingView::from))
     }
 
     /// A player's `rating` after each of their last `count` games, oldest first.

@@ -4,7 +4,7 @@ use sqlx::error::BoxDynError;
 use sqlx::{Database, Decode, Type};
 use uuid::Uuid;
 
-use crate::engine::{GameId, PlayerId, Timestamp};
+use crate::engine::{GameId, PlayerId, SessionId, Timestamp};
 use crate::store::MatchKey;
 
 /// A statement's parameter. Even a null has its type.
@@ -49,6 +49,7 @@ arg_from! {
     &'a MatchKey => Bytes |bytes| &bytes[..];
     GameId => Id Uuid::from;
     PlayerId => Id Uuid::from;
+    SessionId => Id Uuid::from;
 }
 
 macro_rules! decode_as_uuid {
@@ -71,4 +72,4 @@ macro_rules! decode_as_uuid {
     )*};
 }
 
-decode_as_uuid!(GameId, PlayerId);
+decode_as_uuid!(GameId, PlayerId, SessionId);

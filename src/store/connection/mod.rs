@@ -77,9 +77,19 @@ impl Connection {
                 .all(sqlx::query_as(AssertSqlSafe(format!("{select} WHERE id = ANY ($1)"))).bind(ids))
                 .await;
         }
-        // Padded, so that a few prepared statements serve every count.
-        let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
-        self.all(&format!("{select} WHERE id IN ({})", placeholders(1, padded.len())), &padded).await
+        let (list, padded) = id_list(&ids);
+        self.all(&format!("{select} WHERE id IN {list}"), &padded).await
+    }
+
+    /// Runs a statement in which `{ids}` stands for a list of these ids.
+    pub(super) async fn run_for_ids(&mut self, sql: &str, ids: &[impl Into<Uuid> + Copy]) -> Result<()> {
+        let (list, padded) = id_list(&ids.iter().map(|&id| id.into()).collect::<Vec<_>>());
+        self.run(&sql.replace("{ids}", &list), &padded).await.map(drop)
+    }
+
+    /// Whether a query gives any row. It starts at `FROM`.
+    pub(super) async fn exists(&mut self, from: &str, args: &[Arg<'_>]) -> Result<bool> {
+        Ok(self.column(&format!("SELECT EXISTS (SELECT 1 {from})"), args).await?.pop().unwrap_or(false))
     }
 
     /// Runs a statement, and says whether it changed any row.
@@ -118,4 +128,15 @@ pub(super) fn placeholders(first: usize, count: usize) -> String {
         let _ = write!(text, "{}${number}", if number == first { "" } else { "," });
         text
     })
+}
+
+/// Padded, so that a few prepared statements serve every count.
+fn id_list(ids: &[Uuid]) -> (String, Vec<Arg<'static>>) {
+    let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
+    (format!("({})", placeholders(1, padded.len())), padded)
+}
+
+/// The least text that is greater than all that start with `prefix`, near enough.
+pub(super) fn past_prefix(prefix: &str) -> String {
+    format!("{prefix}{}", char::MAX)
 }

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::chunk::Chunk;
 use super::effects::Effect;
 use super::seating::{self, Seating};
-use crate::engine::{Entry, GameId, Timestamp, Version, json};
+use crate::engine::{Entry, GameId, Status, Timestamp, Version, json};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{GameRecord, Player, Result, StoreError, StoredOptions, Summary, players};
 
@@ -42,6 +42,12 @@ impl Append {
         (1..=CHUNK_ENTRIES).contains(&self.entries.len()) && self.effects.is_empty()
     }
 
+    /// From when retention counts, if this finishes a game that earns nothing.
+    pub(in crate::store) fn unranked_since(&self, summary: Option<Summary>) -> Option<Timestamp> {
+        (summary?.status == Status::Finished && !self.effects.iter().any(Effect::changes_ranks))
+            .then_some(self.updated_at)
+    }
+
     pub(crate) fn new_player(&self) -> Option<&Player> {
         self.effects.iter().find_map(Effect::new_player)
     }
@@ -72,13 +78,14 @@ pub(crate) async fn create(
     {
         return Err(StoreError::Conflict);
     }
-    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash, match_key, rematch_of)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17) ON CONFLICT DO NOTHING";
+    let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash, match_key, rematch_of,
+                                  unranked_since)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18) ON CONFLICT DO NOTHING";
     let (inline, hash) = match options {
         StoredOptions::Inline(inline) => (inline.as_str(), None),
         StoredOptions::Shared(hash) => ("", Some(hash)),
     };
-    let (status, level) = (json::word(&summary.status), level.as_ref().map(|level| json::raw(level).to_string()));
+    let (status, level) = (json::word(&summary.status), level.as_ref().map(|level| level.stored_form()));
     let state = args![origin.id, first.version(), first.updated_at, &status, summary.wake_at];
     let constants = args![
         kind,
@@ -92,16 +99,12 @@ pub(crate) async fn create(
         inline,
         hash,
         match_key,
-        rematch_of
+        rematch_of,
+        first.unranked_since(Some(*summary))
     ];
     claim(connection, first, sql, &[&state[..], &constants].concat()).await?;
     // Asked first, so that long options are not sent to the database again.
-    if hash.is_some()
-        && connection
-            .column::<Vec<u8>>("SELECT hash FROM shared_options WHERE hash = $1", &args![hash])
-            .await?
-            .is_empty()
-    {
+    if hash.is_some() && !connection.exists("FROM shared_options WHERE hash = $1", &args![hash]).await? {
         let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";
         connection.run(sql, &args![hash, json.get()]).await?;
     }
@@ -116,8 +119,8 @@ pub(crate) async fn append(connection: &mut Connection, append: &Append, unfolde
     let mut args = args![append.game, folded, append.version(), append.updated_at].to_vec();
     let mut summary = "";
     if let Some(Summary { wake_at, .. }) = append.summary {
-        summary = ", status = $5, wake_at = $6";
-        args.extend(args![status.as_ref(), wake_at]);
+        summary = ", status = $5, wake_at = $6, unranked_since = coalesce(unranked_since, $7)";
+        args.extend(args![status.as_ref(), wake_at, append.unranked_since(append.summary)]);
     }
     let update = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
     if let Some(((_, first), rest)) = chunks_of(append, unfolded).split_first() {

@@ -69,8 +69,17 @@ impl Effect {
             Self::FreeSeat(player) => seating::free_seat(connection, game, *player).await,
             Self::MatchSeat(player, key, at) => seating::add_match_seat(connection, game, *player, key, *at).await,
             Self::EndMatch => seating::end_match(connection, game).await,
-            Self::Rate(rated) => ranks::ratings::apply(connection, rated).await,
-            Self::Solved { player, level } => packs::mark_solved(connection, *player, level).await,
+            Self::Rate(rated) => {
+                // The entries that came before it may have let the game go, if its players have all left.
+                connection
+                    .run(
+                        "UPDATE games SET unranked_since = NULL WHERE id = $1 AND unranked_since IS NOT NULL",
+                        &args![game],
+                    )
+                    .await?;
+                ranks::ratings::apply(connection, rated).await
+            }
+            Self::Solved { player, level } => packs::levels::mark_solved(connection, *player, level).await,
             Self::Plan(plan) => plans::put(connection, game, plan).await,
             Self::Rank(finish) => ranks::add(connection, finish).await,
         }

@@ -1,9 +1,12 @@
-//! Reading and listing games.
+//! Reading games.
 
 pub(super) mod appends;
 pub(super) mod chunk;
+pub(super) mod deletion;
 pub(super) mod effects;
+pub(super) mod listing;
 pub(super) mod plans;
+pub(super) mod retention;
 pub(super) mod seating;
 pub(super) mod set_aside;
 
@@ -43,55 +46,7 @@ pub(crate) struct Summary {
     pub(crate) wake_at: Option<Timestamp>,
 }
 
-#[derive(Clone, Debug, Default)]
-pub(crate) struct GameFilter {
-    pub(crate) kind: Option<&'static str>,
-    pub(crate) status: Option<Status>,
-    pub(crate) player: Option<PlayerId>,
-    pub(crate) room: Option<String>,
-}
-
 impl Store {
-    /// The ids of games older than `before`, newest first.
-    pub(crate) async fn game_ids(
-        &self,
-        filter: &GameFilter,
-        before: Option<GameId>,
-        limit: usize,
-    ) -> Result<Vec<GameId>> {
-        let status = filter.status.map(|status| json::word(&status));
-        let mut args = args![before.unwrap_or(GameId::from_u128(u128::MAX)), limit].to_vec();
-        let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
-        // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
-        let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
-            (None, None) => ("games WHERE", "id", "kind", "status"),
-            (None, Some(_)) if is_unfinished => {
-                ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
-            }
-            (None, Some(_)) => ("games WHERE", "id", "kind || ''", "status || ''"),
-            (Some(_), Some(_)) => {
-                ("games CROSS JOIN seats WHERE game = id AND", "id", "games.kind || ''", "games.status || ''")
-            }
-            (Some(_), None) if is_unfinished || filter.kind.is_none() => {
-                ("seats WHERE", "game", "kind || ''", "status")
-            }
-            (Some(_), None) => ("seats WHERE", "game", "kind", "status || ''"),
-        };
-        let mut sql = format!("SELECT {id} FROM {source} {id} < $1");
-        for (column, value) in [
-            ("player", filter.player.map(Arg::from)),
-            ("room", filter.room.as_ref().map(Arg::from)),
-            (kind_column, filter.kind.map(Arg::from)),
-            (status_column, status.as_ref().map(Arg::from)),
-        ] {
-            if let Some(value) = value {
-                args.push(value);
-                sql += &format!(" AND {column} = ${}", args.len());
-            }
-        }
-        self.connection().await?.column(&format!("{sql} ORDER BY {id} DESC LIMIT $2"), &args).await
-    }
-
     pub(crate) async fn shared_options(&self, hash: &OptionsHash) -> Result<String> {
         let sql = "SELECT options FROM shared_options WHERE hash = $1";
         let found = self.connection().await?.column(sql, &args![hash]).await?.pop();

@@ -1,19 +1,22 @@
-//! Players: their names, tokens and bans.
+//! Players: their names and bans, and finding them.
 
+pub(super) mod erasure;
+pub(super) mod identities;
+pub(super) mod sessions;
 pub(super) mod skeletons;
 
-use super::connection::{Arg, Connection, args};
-use super::players::skeletons::Skeleton;
-use super::ranks::updates::{self, RankUpdate};
-use super::{Result, StoreError};
-use crate::engine::PlayerId;
-
-pub(crate) type TokenHash = [u8; 32];
+use super::connection::{Arg, Connection, args, past_prefix};
+use super::ranks::updates;
+use super::{Result, Store, StoreError};
+use crate::engine::{PlayerId, SessionId};
+use identities::ExternalId;
+use sessions::{Session, SessionChange};
+use skeletons::Skeleton;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {
     pub(crate) shown: String,
-    /// The form in which no two players may agree.
+    /// The form in which no two players may agree. It is empty once the player has left.
     pub(crate) key: String,
 }
 
@@ -28,53 +31,124 @@ pub(crate) struct Player {
     pub(crate) name: Name,
     pub(crate) bot: bool,
     pub(crate) banned: bool,
-    /// `None` once the player has left.
-    pub(crate) token: Option<TokenHash>,
-    pub(crate) next_token: Option<TokenHash>,
+    pub(crate) name_locked: bool,
+    /// Has an identity, from the provider or the operator's backend.
+    pub(crate) signed_in: bool,
+    pub(crate) sessions: Vec<Session>,
 }
 
 impl Player {
     /// What stands for a player who has left.
     pub(crate) const DELETED_NAME: &str = "deleted player";
+    pub(crate) const BANNED_NAME: &str = "banned player";
+
+    /// A guest with one session.
+    pub(crate) fn new(id: PlayerId, name: Name, bot: bool, token: sessions::TokenHash) -> Self {
+        let sessions = vec![Session { id: SessionId(id.0), token, next_token: None }];
+        Self { id, name, bot, banned: false, name_locked: false, signed_in: false, sessions }
+    }
 
     pub(crate) fn has_left(&self) -> bool {
-        self.token.is_none()
+        self.name.key.is_empty()
     }
+}
+
+/// What is `None` stays as it is.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PlayerEdit {
+    pub(crate) name: Option<Name>,
+    pub(crate) banned: Option<bool>,
+    pub(crate) bot: Option<bool>,
+    pub(crate) name_locked: Option<bool>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum PlayerChange {
-    Edit {
-        name: Option<Name>,
-        banned: Option<bool>,
+    Edit(PlayerEdit),
+    Session(SessionChange),
+    /// Gives a guest an identity, and a new session.
+    Attach(ExternalId, Session),
+    Erase {
+        purge: bool,
     },
-    /// A token that will replace the present one when it is first used.
-    OfferToken(TokenHash),
-    /// The offered token has been used.
-    AdoptToken(TokenHash),
-    /// Ends all other tokens at once.
-    ResetToken(TokenHash),
-    Leave,
 }
 
+impl PlayerChange {
+    /// Whether the player's entries and packs may be hidden, shown, moved or deleted by it.
+    pub(super) fn changes_listings(&self) -> bool {
+        match self {
+            Self::Edit(edit) => edit.banned.is_some() || edit.bot.is_some(),
+            Self::Erase { .. } => true,
+            Self::Session(_) | Self::Attach(..) => false,
+        }
+    }
+}
+
+impl Store {
+    /// The players with ids in this range whose name's key starts with `prefix`, newest first.
+    pub(crate) async fn find_players(
+        &self,
+        prefix: &str,
+        ids: std::ops::Range<PlayerId>,
+        limit: usize,
+    ) -> Result<Vec<Player>> {
+        let (mut connection, past) = (self.connection().await?, past_prefix(prefix));
+        let mut args = args![ids.start, ids.end, limit].to_vec();
+        // `|| ''` keeps the search off the index of names, and the subquery keeps it off that of ids.
+        let source = if prefix.is_empty() {
+            "players WHERE name_key || '' <> '' AND"
+        } else {
+            args.extend(args![prefix, &past, i64::MAX]);
+            "(SELECT id FROM players WHERE name_key >= $4 AND name_key < $5 LIMIT $6) AS named WHERE"
+        };
+        let sql = format!("SELECT id FROM {source} id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3");
+        let ids = connection.column(&sql, &args).await?;
+        let mut players = read(&mut connection, &ids).await?;
+        players.reverse();
+        Ok(players)
+    }
+}
+
+/// In the order of their ids.
 pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Result<Vec<Player>> {
-    type Row = (PlayerId, String, Option<String>, bool, bool, Option<Vec<u8>>, Option<Vec<u8>>);
-    let sql = "SELECT id, name, name_key, bot, banned, token_hash, next_token_hash FROM players";
-    let hash = |bytes: Option<Vec<u8>>| bytes?.try_into().ok();
-    let player = |(id, shown, key, bot, banned, token, next_token): Row| {
-        let name = Name { shown, key: key.unwrap_or_default() };
-        Player { id, name, bot, banned, token: hash(token), next_token: hash(next_token) }
-    };
-    Ok(connection.all_by_id(sql, ids).await?.into_iter().map(player).collect())
+    type Hash = Option<Vec<u8>>;
+    type Row = (PlayerId, String, Option<String>, bool, bool, bool, bool, Hash, Hash, Option<SessionId>, Hash, Hash);
+    let sql =
+        "SELECT id, name, name_key, bot, banned, name_locked, signed_in, players.token_hash, players.next_token_hash,
+                      session, sessions.token_hash, sessions.next_token_hash
+               FROM players LEFT JOIN sessions ON player = id";
+    let mut rows: Vec<Row> = connection.all_by_id(sql, ids).await?;
+    rows.sort_unstable_by_key(|row| (row.0, row.9));
+    let mut players = Vec::<Player>::new();
+    for (id, shown, key, bot, banned, name_locked, signed_in, first_token, first_next, session, token, next) in rows {
+        let player = match players.last_mut() {
+            Some(player) if player.id == id => player,
+            _ => {
+                let name = Name { shown, key: key.unwrap_or_default() };
+                let sessions = Session::read(SessionId(id.0), first_token, first_next).into_iter().collect();
+                players.push_mut(Player { id, name, bot, banned, name_locked, signed_in, sessions })
+            }
+        };
+        player.sessions.extend(session.and_then(|session| Session::read(session, token, next)));
+    }
+    Ok(players)
 }
 
 pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Result<()> {
-    let Player { id, name, bot, token, .. } = player;
+    let Player { id, name, bot, sessions, .. } = player;
     let skeleton = Skeleton::of(*id, name.shown.clone());
     skeleton.check_free(connection).await?;
     let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash)
         VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
-    let args = args![*id, &name.shown, &name.key, skeleton.text(), name.shown.is_ascii(), *bot, token.as_ref()];
+    let args = args![
+        *id,
+        &name.shown,
+        &name.key,
+        skeleton.text(),
+        name.shown.is_ascii(),
+        *bot,
+        sessions.first().map(|first| &first.token)
+    ];
     if connection.run(sql, &args).await? { Ok(()) } else { Err(StoreError::NameTaken) }
 }
 
@@ -84,37 +158,33 @@ pub(super) async fn delete_unused(connection: &mut Connection, id: PlayerId) -> 
 }
 
 pub(super) async fn change(connection: &mut Connection, id: PlayerId, change: &PlayerChange) -> Result<()> {
-    match change {
-        PlayerChange::Edit { name, banned } => {
-            if let Some(name) = name {
-                rename(connection, id, name).await?;
-            }
-            if let Some(banned) = *banned {
-                update(connection, "banned = $2", "", &args![id, banned]).await?;
-                updates::begin(connection, id, if banned { RankUpdate::Hide } else { RankUpdate::Show }).await?;
-            }
-            Ok(())
-        }
-        PlayerChange::OfferToken(hash) => update(connection, "next_token_hash = $2", "", &args![id, hash]).await,
-        PlayerChange::AdoptToken(hash) => {
-            // Several first uses may race, and all of them are right.
-            let set = "token_hash = $2, next_token_hash = NULLIF(next_token_hash, $2)";
-            update(connection, set, "AND $2 IN (token_hash, next_token_hash)", &args![id, hash]).await
-        }
-        PlayerChange::ResetToken(hash) => {
-            update(connection, "token_hash = $2, next_token_hash = NULL", "", &args![id, hash]).await
-        }
-        PlayerChange::Leave => {
-            update(
-                connection,
-                "name = $2, name_key = NULL, name_skeleton = NULL, token_hash = NULL, next_token_hash = NULL",
-                "",
-                &args![id, Player::DELETED_NAME],
-            )
-            .await?;
-            updates::begin(connection, id, RankUpdate::Delete).await
-        }
+    if !connection.exists("FROM players WHERE id = $1 AND name_key IS NOT NULL", &args![id]).await? {
+        return Err(StoreError::Missing);
     }
+    match change {
+        PlayerChange::Edit(fields) => edit(connection, id, fields).await?,
+        PlayerChange::Session(change) => sessions::change(connection, id, change).await?,
+        PlayerChange::Attach(identity, session) => {
+            identities::check_free(connection, identity).await?;
+            identities::attach(connection, id, identity).await?;
+            sessions::open(connection, id, session).await?;
+        }
+        PlayerChange::Erase { purge } => erasure::begin(connection, id, *purge).await?,
+    }
+    if change.changes_listings() { updates::begin(connection, id).await } else { Ok(()) }
+}
+
+async fn edit(connection: &mut Connection, id: PlayerId, edit: &PlayerEdit) -> Result<()> {
+    if let Some(name) = &edit.name {
+        rename(connection, id, name).await?;
+    }
+    let sql = "UPDATE players SET banned = coalesce($2, banned), bot = coalesce($3, bot), name_locked = coalesce($4, name_locked)
+               WHERE id = $1";
+    connection.run(sql, &args![id, edit.banned, edit.bot, edit.name_locked]).await?;
+    if let Some(banned) = edit.banned {
+        connection.run("UPDATE packs SET hidden = $2 WHERE uploader = $1", &args![id, banned]).await?;
+    }
+    Ok(())
 }
 
 async fn rename(connection: &mut Connection, id: PlayerId, name: &Name) -> Result<()> {
@@ -126,11 +196,8 @@ async fn rename(connection: &mut Connection, id: PlayerId, name: &Name) -> Resul
         Some((_, present)) if present.as_deref() == Some(skeleton.text()) => {}
         _ => skeleton.check_free(connection).await?,
     }
-    update(connection, "name = $2, name_key = $3", "", &args![id, &name.shown, &name.key]).await?;
+    connection
+        .run("UPDATE players SET name = $2, name_key = $3 WHERE id = $1", &args![id, &name.shown, &name.key])
+        .await?;
     skeletons::put(connection, &[skeleton]).await
-}
-
-async fn update(connection: &mut Connection, set: &str, condition: &str, args: &[Arg<'_>]) -> Result<()> {
-    let sql = format!("UPDATE players SET {set} WHERE id = $1 AND token_hash IS NOT NULL {condition}");
-    if connection.run(&sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
 }

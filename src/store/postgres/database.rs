@@ -10,7 +10,7 @@ use sqlx::{ConnectOptions, PgConnection};
 
 use super::parameters::Parameters;
 use super::tls;
-use crate::store::{Access, OpenError, is_outdated};
+use crate::store::{Access, OpenError};
 
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
 
@@ -94,7 +94,10 @@ impl Database {
             Err(format!("its encoding {encoding} cannot hold every name; create one with ENCODING 'UTF8'"))
         } else if tables.iter().any(|table| *table == migrations().table_name) {
             let sql = "SELECT coalesce(max(version), 0) FROM turnkeep_migrations";
-            match is_outdated(sqlx::query_scalar(sql).fetch_one(connection).await?, &migrations()) {
+            match crate::store::migrations::is_outdated(
+                sqlx::query_scalar(sql).fetch_one(connection).await?,
+                &migrations(),
+            ) {
                 Ok(true) if access == Access::Inspect => {
                     Err("it has an older schema; run `turnkeep serve` on it once to migrate it".into())
                 }
@@ -144,7 +147,7 @@ pub(super) async fn configure(connection: &mut PgConnection, target: Target) -> 
 
 /// The table's name marks the database as ours.
 fn migrations() -> Migrator {
-    let mut migrations = sqlx::migrate!("migrations/postgres");
+    let mut migrations = crate::store::migrations::of("postgres");
     migrations.dangerous_set_table_name("turnkeep_migrations");
     migrations
 }

@@ -74,6 +74,20 @@ impl Lookup for PlayerById {
     }
 }
 
+pub(super) struct Revision;
+
+impl Lookup for Revision {
+    type Output = u64;
+
+    async fn run_all(connection: &mut Connection, lookups: &[Self]) -> Result<Vec<u64>> {
+        let number = connection.column::<i64>("SELECT number FROM revision WHERE id = 1", &[]).await?.pop();
+        Ok(vec![
+            number.ok_or_else(|| StoreError::Damaged("the table `revision` is empty".into()))? as u64;
+            lookups.len()
+        ])
+    }
+}
+
 pub(super) struct EntriesAfter(pub(super) GameId, pub(super) Version);
 
 impl Lookup for EntriesAfter {
@@ -92,7 +106,7 @@ impl Lookup for EntriesAfter {
         for (place, version, chunks) in found {
             let index = place as usize - 1;
             if version < lookups[index].1.into() {
-                answers[index] = Newer::Lost;
+                answers[index] = if version < 0 { Newer::Deleted } else { Newer::Lost };
                 continue;
             }
             let (version, mut entries) = (version as Version, Vec::new());

@@ -38,6 +38,7 @@ pub(super) struct Postgres {
     other_writes: Queue,
     players: LookupQueue<PlayerById>,
     entries: LookupQueue<EntriesAfter>,
+    revision: LookupQueue<lookups::Revision>,
     notifications: Arc<Notifications>,
     tasks: Mutex<JoinSet<()>>,
 }
@@ -65,7 +66,17 @@ impl Postgres {
         }
         let players = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
         let entries = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
-        Ok(Self { connections, moves, other_writes, players, entries, notifications, tasks: Mutex::new(tasks) })
+        let revision = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
+        Ok(Self {
+            connections,
+            moves,
+            other_writes,
+            players,
+            entries,
+            revision,
+            notifications,
+            tasks: Mutex::new(tasks),
+        })
     }
 }
 
@@ -94,6 +105,10 @@ impl Backend for Postgres {
 
     async fn wait_for_newer(&self, game: GameId, version: Version) {
         self.notifications.wait_for_newer(game, version).await;
+    }
+
+    async fn revision(&self) -> Result<u64> {
+        self.revision.submit(lookups::Revision).await
     }
 
     fn queued_writes(&self) -> usize {

@@ -110,12 +110,13 @@ impl Notifications {
         if games.is_empty() {
             return Ok(());
         }
-        let stored =
-            connections.connection().await?.all_by_id::<(GameId, i64)>("SELECT id, version FROM games", games).await?;
-        let watched = self.watched.lock();
-        for (game, version) in stored {
-            if let Some(found) = watched.get(&game).filter(|found| *found.borrow() < version as Version) {
-                found.send_replace(version as Version);
+        let stored = connections.connection().await?.all_by_id("SELECT id, version FROM games", games).await?;
+        let (stored, watched) = (HashMap::<GameId, i64>::from_iter(stored), self.watched.lock());
+        for game in games {
+            // Those who wait on a deleted game are woken too, and find it gone.
+            let version = stored.get(game).map_or(Version::MAX, |&version| version as Version);
+            if let Some(found) = watched.get(game).filter(|found| *found.borrow() < version) {
+                found.send_replace(version);
             }
         }
         Ok(())

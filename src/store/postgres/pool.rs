@@ -13,7 +13,7 @@ use crate::store::connection::Connection;
 use crate::store::connection::postgres::{PostgresConnection, time_limit};
 use crate::store::{Access, Result, StoreError};
 
-/// The writers and the lookups hold four of them. The listener has one more of its own.
+/// The writers and the lookups hold up to five of them. The listener has one more of its own.
 const CONNECTIONS: u32 = 11;
 /// How long a request waits for a database that is away.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);

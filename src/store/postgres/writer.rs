@@ -13,26 +13,27 @@ use crate::store::connection::Connection;
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
 use crate::store::ranks::counting;
-use crate::store::{Append, Result, Seating, StoreError, Write};
+use crate::store::{Append, GameRecord, Result, Seating, StoreError, StoredOptions, Write};
 
 /// Writes to rows that many games share take turns, on all servers, by this lock: "tkep".
 const LOCK_SHARED_ROWS: &str = "SELECT pg_advisory_xact_lock(1953195376)";
 
 /// The key of `chunks` decides which writes win; the others are left out, and fail nothing.
 const APPEND_ALL: &str = "
-    WITH new AS (SELECT * FROM unnest($1, $2, $3, $4, $5, $6) AS new (game, after, version, entries, status, wake_at)),
+    WITH new AS (SELECT * FROM unnest($1, $2, $3, $4, $5, $6, $7) AS new (game, after, version, entries, status, wake_at, finished_at)),
     won AS (
         INSERT INTO chunks (game, first_version, entries)
         SELECT game, after + 1, entries FROM new WHERE after = (SELECT version FROM games WHERE id = game)
         ON CONFLICT DO NOTHING RETURNING game)
     UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
-        wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END
+        wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
+        updated_at = coalesce(new.finished_at, updated_at), unranked_since = new.finished_at
     FROM new WHERE id = game AND game = ANY (ARRAY(SELECT game FROM won)) RETURNING id";
 
 pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection, notifications: Arc<Notifications>) {
     while let Some(mut group) = groups.next().await {
         // Every server locks games in this order, so that their groups do not deadlock.
-        group.sort_by_key(|job| job.write.append().map(|append| append.game));
+        group.sort_by_key(|job| job.write.games().first().copied());
         let results = match commit(&mut held_connection, &group).await {
             Ok(results) => results,
             Err(error @ StoreError::Unavailable(_)) => vec![Err(error); group.len()],
@@ -45,7 +46,13 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
                 results
             }
         };
-        notifications.announce(group.iter().filter_map(|job| Some(job.write.addition()?.game)));
+        notifications.announce(
+            group
+                .iter()
+                .filter(|job| !matches!(job.write, Write::NewGame(_)))
+                .flat_map(|job| job.write.games())
+                .copied(),
+        );
         group.into_iter().zip(results).for_each(|(job, result)| job.complete(result));
     }
 }
@@ -75,7 +82,8 @@ async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<
         .bind(column(appends, |append| i64::from(append.version())))
         .bind(column(appends, |append| Chunk::of(&append.entries).seal()))
         .bind(column(appends, |append| Some(word(&append.summary?.status))))
-        .bind(column(appends, |append| Some(append.summary?.wake_at?.0)));
+        .bind(column(appends, |append| Some(append.summary?.wake_at?.0)))
+        .bind(column(appends, |append| Some(append.unranked_since(append.summary)?.0)));
     let won: HashSet<(GameId,)> = connection.postgres().all(query).await?.into_iter().collect();
     Ok(column(appends, |append| if won.contains(&(append.game,)) { Ok(()) } else { Err(StoreError::Conflict) }))
 }
@@ -95,24 +103,36 @@ async fn transact(connection: &mut Connection, group: &[Job]) -> Result<Vec<Resu
     if group.iter().any(|job| job.write.changes_ranks()) {
         counting::split_overfull(connection).await?;
     }
+    if group.iter().any(|job| job.write.revises()) {
+        connection.run("UPDATE revision SET number = number + 1 WHERE id = 1", &[]).await?;
+    }
     connection.run("COMMIT", &[]).await?;
     Ok(results)
 }
 
 fn touches_shared_rows(write: &Write) -> bool {
     match write {
-        Write::Append(_) | Write::NewPlayer(_) | Write::Postpone(_) | Write::RenewMatchSeat(..) => {
-            write.changes_ranks()
-        }
+        Write::Append(_)
+        | Write::NewPlayer(_)
+        | Write::UseSignIn(_)
+        | Write::EndErasure(_)
+        | Write::Postpone(_)
+        | Write::RenewMatchSeat(..) => write.changes_ranks(),
         Write::NewGame(new) => {
-            write.changes_ranks() || new.record.room.is_some() || new.record.seating != Seating::Open
+            let GameRecord { room, seating, options, .. } = &new.record;
+            write.changes_ranks()
+                || room.is_some()
+                || *seating != Seating::Open
+                || matches!(options, StoredOptions::Shared(_))
         }
         Write::Player(..)
+        | Write::NewSignedInPlayer(_)
+        | Write::ServerValue(..)
         | Write::Skeletons(_)
         | Write::RankUpdate(_)
-        | Write::FreeRoom(_)
-        | Write::PutPack(..)
-        | Write::DeletePack(_)
+        | Write::GiveWay(_)
+        | Write::Pack(_)
+        | Write::DeleteGames(_)
         | Write::Script(..)
         | Write::Strike(..) => true,
     }

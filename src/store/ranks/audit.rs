@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::{Standing, lists_of};
+use super::{Standing, lists_of, sibling, twin_letter};
 use crate::engine::{Finish, GameId, Leaderboard, Per, PlayerId};
 use crate::store::connection::args;
 use crate::store::{RatingChange, Result, Store};
@@ -14,6 +14,9 @@ pub(crate) struct RankAudit {
     unexplained: BTreeMap<(GameId, String), Standing>,
     stored_overall: BTreeMap<String, Standing>,
     expected_overall: BTreeMap<String, Standing>,
+    /// The entries among people or programs, by the list of all players that they should repeat.
+    twins: BTreeMap<String, Standing>,
+    in_wrong_twin: Option<String>,
 }
 
 impl Store {
@@ -28,16 +31,22 @@ impl Store {
     pub(crate) async fn audit_ranks(&self, player: PlayerId) -> Result<RankAudit> {
         let mut audit = RankAudit::default();
         // An erasure under way has left only some of them, which no page shows.
-        let sql = "SELECT list, key, metrics FROM ranks WHERE player = $1
+        let sql = "SELECT list, key, metrics, bot, EXISTS (SELECT 1 FROM rank_updates WHERE player = $1)
+                   FROM ranks JOIN players ON id = player WHERE player = $1
             AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action = 'delete')";
-        for (list, key, metrics) in
-            self.connection().await?.all::<(String, Vec<u8>, Vec<u8>)>(sql, &args![player]).await?
+        for (list, key, metrics, bot, is_moving) in
+            self.connection().await?.all::<(String, Vec<u8>, Vec<u8>, bool, bool)>(sql, &args![player]).await?
         {
             let standing = Standing::read(key, &metrics)?;
             if list.ends_with("/g") {
                 audit.unexplained.insert((standing.game, list), standing);
-            } else {
+            } else if list.ends_with("/p") {
                 audit.stored_overall.insert(list, standing);
+            } else {
+                audit.twins.insert(sibling(&list, 'p'), standing);
+                if !is_moving && !list.ends_with(twin_letter(bot)) {
+                    audit.in_wrong_twin = Some(list);
+                }
             }
         }
         Ok(audit)
@@ -97,8 +106,14 @@ impl RankAudit {
         if let Some((game, list)) = self.unexplained.keys().next() {
             return Some(format!("the entry for game {game} on {list} is not what that game earned"));
         }
-        let mut lists = self.stored_overall.keys().chain(self.expected_overall.keys());
-        let list = lists.find(|list| self.stored_overall.get(*list) != self.expected_overall.get(*list))?;
-        Some(format!("the entry on {list} does not follow from the player's games"))
+        let first_difference = |other: &BTreeMap<String, Standing>| {
+            let mut lists = self.stored_overall.keys().chain(other.keys());
+            lists.find(|list| self.stored_overall.get(*list) != other.get(*list)).cloned()
+        };
+        if let Some(list) = first_difference(&self.expected_overall) {
+            return Some(format!("the entry on {list} does not follow from the player's games"));
+        }
+        let list = first_difference(&self.twins).or_else(|| self.in_wrong_twin.clone())?;
+        Some(format!("the entry on {list} is missing or wrong among people or programs"))
     }
 }

@@ -1,8 +1,8 @@
 //! Ratings: a row for each change, and each player's latest on the kind's rating board.
 
-use super::{List, Standing, delete_from_lists, insert};
+use super::{List, Listing, Standing, add_board, delete_from_lists, insert};
 use crate::engine::ratings::{self, RatedGame, Rating};
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
+use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp, Who};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{Result, Store};
 
@@ -27,6 +27,7 @@ impl RatingChange {
             board: &ratings::board_id(&self.kind),
             period: PeriodLength::All.around(self.at.to_utc().date()),
             per: Per::Player,
+            who: Who::All,
         }
         .name();
         let values = vec![self.after.points(), self.number.into()];
@@ -65,8 +66,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGam
         placed.push((last.as_ref().map_or(Rating::NEW, |last| last.after), place));
         numbers.push(last.map_or(1, |last| last.number + 1));
     }
-    let sql = "INSERT INTO boards (id, kind) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-    connection.run(sql, &args![&ratings::board_id(game.kind), game.kind]).await?;
+    add_board(connection, &ratings::board_id(game.kind), game.kind).await?;
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
         let change =
@@ -83,12 +83,10 @@ async fn put(connection: &mut Connection, change: &RatingChange) -> Result<()> {
     let sql =
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
-    let sql = "SELECT banned FROM players WHERE id = $1 AND token_hash IS NOT NULL";
-    // A player who has left is on no board.
-    let Some((hidden,)) = connection.first(sql, &args![player]).await? else { return Ok(()) };
+    let Some(listing) = Listing::of(connection, player).await? else { return Ok(()) };
     let entry = change.entry();
     delete_from_lists(connection, player, std::slice::from_ref(&entry.0)).await?;
-    insert(connection, hidden, &[entry]).await
+    insert(connection, listing, vec![entry]).await
 }
 
 impl Store {

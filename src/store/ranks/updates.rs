@@ -1,23 +1,20 @@
-//! Hides, shows or deletes all of a player's entries in small steps, so that no other write waits long.
+//! Brings a player's entries into line with a ban, its end, a change of `bot` or an erasure. It takes small steps, so
+//! that no other write waits long.
 //!
-//! The row in `rank_updates` is written with the ban or the erasure. While it is there, pages leave out the
-//! entries that are still to be hidden or deleted.
+//! The row in `rank_updates` is written with the change. While it is there, pages leave out the entries that are still
+//! to be hidden or deleted.
 
+use super::standing::Standing;
+use super::{sibling, twin_letter};
 use crate::engine::PlayerId;
 use crate::store::connection::{Connection, args};
+use crate::store::games::retention;
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
 
 /// The players whose entries count as gone, wherever they still are.
 pub(super) const WITHDRAWN: &str = "SELECT player FROM rank_updates WHERE action <> 'show'";
-
-#[derive(Clone, Copy)]
-pub(in crate::store) enum RankUpdate {
-    Hide,
-    Show,
-    Delete,
-}
 
 impl Store {
     /// A player whose entries still need steps.
@@ -27,34 +24,39 @@ impl Store {
 }
 
 /// Replaces any update under way, and takes the first step, which is the only one for most players.
-pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerId, update: RankUpdate) -> Result<()> {
-    let action = match update {
-        RankUpdate::Hide => "hide",
-        RankUpdate::Show => "show",
-        RankUpdate::Delete => "delete",
-    };
-    let sql = "INSERT INTO rank_updates (player, action, from_list) VALUES ($1, $2, '')
-        ON CONFLICT (player) DO UPDATE SET action = $2, from_list = ''";
-    connection.run(sql, &args![player, action]).await?;
+pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerId) -> Result<()> {
+    let sql = "INSERT INTO rank_updates (player, action, from_list)
+               SELECT id, CASE WHEN name_key IS NULL THEN 'delete' WHEN banned THEN 'hide' ELSE 'show' END, '' FROM players WHERE id = $1
+               ON CONFLICT (player) DO UPDATE SET action = excluded.action, from_list = ''";
+    connection.run(sql, &args![player]).await?;
     step(connection, player).await
 }
 
 /// Refused as missing if nothing is left to do.
 pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId) -> Result<()> {
-    let sql = "SELECT action, from_list FROM rank_updates WHERE player = $1";
-    let (action, from_list): (String, String) =
+    let sql = "SELECT action, from_list, bot FROM rank_updates JOIN players ON id = player WHERE player = $1";
+    let (action, from_list, bot): (String, String, bool) =
         connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
-    let (was_hidden, is_kept) = (action == "show", action != "delete");
+    let (was_hidden, is_kept, wrong_twin) = (action == "show", action != "delete", format!("/{}", twin_letter(!bot)));
     let sql = "DELETE FROM ranks WHERE (list, hidden, key) IN (
-            SELECT list, hidden, key FROM ranks WHERE player = $1 AND (list, hidden) >= ($2, $3) AND (hidden = $3 OR NOT $4)
-            ORDER BY list, hidden, key LIMIT $5)
-        RETURNING list, key, metrics";
+                   SELECT list, hidden, key FROM ranks WHERE player = $1 AND (list, hidden) >= ($2, $3)
+                       AND (hidden = $3 OR NOT $4 OR list LIKE '%' || $6)
+                   ORDER BY list, hidden, key LIMIT $5)
+               RETURNING list, key, metrics";
     let taken: Vec<(String, Vec<u8>, Vec<u8>)> =
-        connection.all(sql, &args![player, &from_list, was_hidden, is_kept, ENTRIES_PER_STEP]).await?;
+        connection.all(sql, &args![player, &from_list, was_hidden, is_kept, ENTRIES_PER_STEP, &wrong_twin]).await?;
     if is_kept {
+        let right_list =
+            |list: &String| if list.ends_with(&wrong_twin) { sibling(list, twin_letter(bot)) } else { list.clone() };
+        let moved: Vec<_> = taken.iter().map(|(list, key, metrics)| (right_list(list), key, metrics)).collect();
         let rows: Vec<_> =
-            taken.iter().map(|(list, key, metrics)| args![list, !was_hidden, key, player, metrics]).collect();
+            moved.iter().map(|(list, key, metrics)| args![list, !was_hidden, *key, player, *metrics]).collect();
         connection.run_rows(super::INSERT_ENTRIES, &rows).await?;
+    } else {
+        let of_games = taken.iter().filter(|(list, ..)| list.ends_with("/all/g"));
+        let games: Vec<_> =
+            of_games.filter_map(|(_, key, metrics)| Some(Standing::read(key.clone(), metrics).ok()?.game)).collect();
+        retention::release(connection, &games).await?;
     }
     match taken.iter().map(|(list, ..)| list).max().filter(|_| taken.len() == ENTRIES_PER_STEP) {
         Some(list) => {

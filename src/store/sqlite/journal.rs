@@ -2,6 +2,8 @@
 //!
 //! A row is a sequence of pieces: a game, the version that the piece leads to, and a sealed chunk.
 
+use std::collections::HashMap;
+
 use super::tails::{RowNumber, Tails};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
@@ -55,8 +57,14 @@ pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
         }
     }
     for games in tails.games().chunks(256) {
-        for (game, folded) in connection.all_by_id::<(GameId, i64)>("SELECT id, version FROM games", games).await? {
-            forget_folded(&mut tails, game, folded as Version)?;
+        let stored: HashMap<GameId, i64> =
+            connection.all_by_id("SELECT id, version FROM games", games).await?.into_iter().collect();
+        for game in games {
+            match stored.get(game) {
+                Some(&folded) => forget_folded(&mut tails, *game, folded as Version)?,
+                // It was deleted before these rows could be dropped.
+                None => _ = tails.remove(*game),
+            }
         }
     }
     Ok(tails)

@@ -13,6 +13,8 @@ mod writer;
 
 use std::fs::File;
 use std::sync::Arc;
+use std::sync::atomic::AtomicU64;
+use std::sync::atomic::Ordering::SeqCst;
 
 use async_trait::async_trait;
 use parking_lot::Mutex;
@@ -42,6 +44,7 @@ struct Shared {
     /// Never stale in a server, since no other process writes. Beside one, they are those of the start.
     tails: Mutex<Tails>,
     players: Cache<PlayerId, Arc<Player>>,
+    revision: AtomicU64,
 }
 
 impl Shared {
@@ -51,7 +54,12 @@ impl Shared {
             StoreError::Failed(_) => file.error(format!("{error}; restore a backup")),
             _ => file.error(error),
         })?;
-        Ok(Arc::new(Self { readers: readers.into(), tails: tails.into(), players: Cache::new(CACHED_PLAYERS) }))
+        Ok(Arc::new(Self {
+            readers: readers.into(),
+            tails: tails.into(),
+            players: Cache::new(CACHED_PLAYERS),
+            revision: AtomicU64::new(0),
+        }))
     }
 }
 
@@ -152,6 +160,10 @@ impl Backend for Sqlite {
 
     async fn wait_for_newer(&self, _: GameId, _: Version) {
         std::future::pending().await
+    }
+
+    async fn revision(&self) -> Result<u64> {
+        Ok(self.shared.revision.load(SeqCst))
     }
 
     fn queued_writes(&self) -> usize {

@@ -1,20 +1,25 @@
 //! Creating and migrating the database.
 
+use std::sync::LazyLock;
+
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, Executor, Sqlite, SqliteConnection};
 
 use super::file::{APPLICATION_ID, DatabaseFile, pool_options};
+use crate::store::migrations;
 
-static MIGRATIONS: Migrator = sqlx::migrate!("migrations/sqlite");
+static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| migrations::of("sqlite"));
 
 /// Without `fullfsync`, macOS leaves a commit in the drive's cache. `journal_size_limit` is the 16 MiB
-/// to which the log shrinks again after a long reader has let it grow.
+/// to which the log shrinks again after a long reader has let it grow. `secure_delete` overwrites what is deleted
+/// wherever that costs no further write.
 const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
-    PRAGMA cache_size = -8000; PRAGMA temp_store = memory";
+    PRAGMA cache_size = -8000; PRAGMA temp_store = memory;
+    PRAGMA secure_delete = FAST";
 
 pub(super) fn is_outdated(stored: i64) -> Result<bool, String> {
-    crate::store::is_outdated(stored, &MIGRATIONS)
+    migrations::is_outdated(stored, &MIGRATIONS)
 }
 
 /// Creates or migrates the database, and gives the one connection that writes.

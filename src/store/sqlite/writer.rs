@@ -1,6 +1,7 @@
 //! The one task that writes: it commits all waiting writes together, and only then answers them.
 
 use std::sync::Arc;
+use std::sync::atomic::Ordering::SeqCst;
 use std::time::{Duration, Instant};
 
 use quick_cache::unsync::Cache;
@@ -106,10 +107,8 @@ impl Writer {
             return Vec::new();
         }
         (self.last_fold, self.can_fold) = (Instant::now(), true);
-        // A write that is not plain folds its own game.
-        due.retain(|&game| {
-            !group.iter().any(|job| job.write.append().is_some_and(|append| append.game == game && !append.is_plain()))
-        });
+        // A write that is not plain folds its own game, or deletes it.
+        due.retain(|game| !group.iter().any(|job| plain(&job.write).is_none() && job.write.games().contains(game)));
         due
     }
 
@@ -215,6 +214,14 @@ impl Writer {
                 self.folded_versions.insert(append.game, append.version());
             } else if let Write::Player(id, _) = write {
                 self.shared.players.remove(id);
+            } else if let Write::DeleteGames(deletion) = write {
+                for game in &deletion.games {
+                    tails.remove(*game);
+                    self.folded_versions.remove(game);
+                }
+            }
+            if write.revises() {
+                self.shared.revision.fetch_add(1, SeqCst);
             }
         }
     }

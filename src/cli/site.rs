@@ -1,0 +1,96 @@
+//! The flags of `turnkeep serve` for accounts, retention and the site's own looks. An empty value is no value.
+
+use std::path::Path;
+
+use bytesize::ByteSize;
+use clap::ValueEnum;
+
+use super::Outcome;
+use super::secrets::{given, read_secret};
+use super::serve::read_duration;
+use crate::engine::text::quoted;
+use crate::{Settings, Signups};
+
+#[derive(clap::Args)]
+pub(super) struct SiteFlags {
+    /// Who can become a player: open, signed-in or closed [default: open]
+    #[arg(long, env = "TURNKEEP_SIGNUPS", value_name = "WHO")]
+    signups: Option<String>,
+    /// An OpenID Connect provider, which adds "Sign in" to the pages
+    #[arg(long, env = "TURNKEEP_OIDC_ISSUER", value_name = "URL")]
+    oidc_issuer: Option<String>,
+    /// This server's id at that provider
+    #[arg(long, env = "TURNKEEP_OIDC_CLIENT_ID", value_name = "ID")]
+    oidc_client_id: Option<String>,
+    /// Its secret there
+    #[arg(long, env = "TURNKEEP_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
+    oidc_client_secret: Option<String>,
+    /// A file that holds that secret; it overrides --oidc-client-secret
+    #[arg(long, env = "TURNKEEP_OIDC_CLIENT_SECRET_FILE", value_name = "FILE")]
+    oidc_client_secret_file: Option<String>,
+    /// How long a finished game that is on no leaderboard is kept, such as 30d [default: for ever]
+    #[arg(long, env = "TURNKEEP_KEEP_UNRANKED", value_name = "TIME")]
+    keep_unranked: Option<String>,
+    /// The most room that one player's packs take [default: 64MiB]
+    #[arg(long, env = "TURNKEEP_PACK_QUOTA", value_name = "SIZE")]
+    pack_quota: Option<String>,
+    /// The kinds that take new games, with commas between [default: all]
+    #[arg(long, env = "TURNKEEP_KINDS", value_delimiter = ',', value_name = "KIND")]
+    kinds: Vec<String>,
+    /// What the pages call the site [default: turnkeep]
+    #[arg(long, env = "TURNKEEP_SITE_NAME", value_name = "NAME")]
+    site_name: Option<String>,
+    /// A link at the foot of every page; repeat it, or put commas between
+    #[arg(long, env = "TURNKEEP_FOOTER_LINK", value_name = "TEXT=URL")]
+    footer_link: Vec<String>,
+    /// Where people reach the server, such as https://example.org/games; the proxy strips its path
+    #[arg(long, env = "TURNKEEP_PUBLIC_URL", value_name = "URL")]
+    public_url: Option<String>,
+}
+
+impl SiteFlags {
+    pub(super) fn apply_to(&self, defaults: Settings) -> Outcome<Settings> {
+        let text = |value: &Option<String>| given(value.as_deref()).map(String::from);
+        let secret_file = given(self.oidc_client_secret_file.as_deref()).map(Path::new);
+        Ok(Settings {
+            signups: read(&self.signups, "--signups takes open, signed-in or closed", |text| {
+                Signups::from_str(&text.replace('_', "-"), true).ok()
+            })?
+            .unwrap_or_default(),
+            oidc_issuer: text(&self.oidc_issuer),
+            oidc_client_id: text(&self.oidc_client_id),
+            oidc_client_secret: read_secret("--oidc-client-secret", self.oidc_client_secret.as_deref(), secret_file)?,
+            keep_unranked: read(&self.keep_unranked, "--keep-unranked takes a time such as 12h or 30d", |text| {
+                read_duration(text).ok()
+            })?,
+            pack_quota: read(&self.pack_quota, "--pack-quota takes a size such as 500KiB or 64MiB", |text| {
+                text.parse().ok()
+            })?
+            .map_or(defaults.pack_quota, |size: ByteSize| size.0),
+            kinds: self.kinds.clone(),
+            site_name: text(&self.site_name).unwrap_or_else(|| defaults.site_name.clone()),
+            footer_links: self.footer_link.iter().map(|links| read_links(links)).collect::<Outcome<Vec<_>>>()?.concat(),
+            public_url: text(&self.public_url),
+            ..defaults
+        })
+    }
+}
+
+fn read<T>(value: &Option<String>, rule: &str, parse: impl FnOnce(&str) -> Option<T>) -> Outcome<Option<T>> {
+    let parsed = given(value.as_deref()).map(|text| parse(text).ok_or_else(|| format!("{rule}, not {}", quoted(text))));
+    Ok(parsed.transpose()?)
+}
+
+/// A link's text may hold commas, and its URL equals signs.
+fn read_links(mut text: &str) -> Outcome<Vec<(String, String)>> {
+    let mut links = Vec::new();
+    while !text.trim().is_empty() {
+        let (words, rest) = text.split_once('=').ok_or_else(|| {
+            format!("--footer-link takes TEXT=URL, not {}; write a comma in a URL as %2C", quoted(text))
+        })?;
+        let url;
+        (url, text) = rest.split_once(',').unwrap_or((rest, ""));
+        links.push((words.trim().into(), url.trim().into()));
+    }
+    Ok(links)
+}

@@ -1,0 +1,151 @@
+//! Sessions: one for each device, and the ways to open another.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::kinds::PageParams;
+use super::players::{Nothing, Token};
+use crate::engine::{SessionId, Timestamp};
+use crate::http::body::read_json;
+use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
+use crate::http::response::{Json, created, with_body};
+use crate::http::{ApiError, Caller, Result, Site};
+use crate::service::players::{AccountView, Players, SessionView, SignedIn};
+use crate::service::{Error, Page, Viewer};
+
+use qrcodegen::{QrCode, QrCodeEcc};
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(replace_token))
+        .routes(routes!(create_link))
+        .routes(routes!(create_session))
+        .routes(routes!(list_sessions))
+        .routes(routes!(delete_session))
+}
+
+#[derive(Serialize, ToSchema)]
+struct LinkCode {
+    #[schema(examples("7GQ2M9XK4T"))]
+    code: String,
+    expires_at: Timestamp,
+    /// The page that takes the code.
+    url: String,
+    /// The QR code of `url`, as rows of `0` and `1`, without the margin that it needs.
+    qr: Vec<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"code": "7GQ2M9XK4T"})))]
+struct SessionBody {
+    /// A link code from another device.
+    code: Option<String>,
+    /// An ID token from the server's OpenID provider.
+    id_token: Option<String>,
+}
+
+#[derive(Serialize, ToSchema)]
+pub(super) struct NewSession {
+    player: AccountView,
+    /// It is shown only this once.
+    token: String,
+}
+
+impl NewSession {
+    pub(super) fn of(SignedIn { player, token, .. }: SignedIn, viewer: Viewer) -> Self {
+        Self { player: AccountView::of(&player, viewer), token }
+    }
+}
+
+/// Replace your token
+///
+/// The old token stops working when the new one is first used, so a lost answer locks nobody out. Your other sessions go on.
+#[utoipa::path(post, path = "/v1/players/me/token", tag = "Players", security(("token" = [])),
+    responses((status = 200, description = "The new token", body = Token)))]
+async fn replace_token(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<Token>> {
+    let id = caller.writer()?.id;
+    let Nothing {} = read_json(body).await?;
+    Ok(Json(Token { token: players.offer_token(id, caller.session()?).await? }))
+}
+
+/// Get a code that signs another device in
+///
+/// It is good once, for 10 minutes, and cancels your last one.
+#[utoipa::path(post, path = "/v1/players/me/link", tag = "Players", security(("token" = [])),
+    responses((status = 200, description = "The code", body = LinkCode)))]
+async fn create_link(
+    State(players): State<Arc<Players>>,
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    headers: HeaderMap,
+    body: Body,
+) -> Result<Json<LinkCode>> {
+    let id = caller.writer()?.id;
+    let Nothing {} = read_json(body).await?;
+    let page = site.url(&headers, "/you")?;
+    let (code, expires_at) = players.offer_link(id, caller.session()?).await?;
+    // A fragment is sent to no server, so the code reaches no log.
+    let url = format!("{page}#link={code}");
+    Ok(Json(LinkCode { qr: qr_rows(&url), code, expires_at, url }))
+}
+
+/// None for a text that is too long for a QR code.
+fn qr_rows(text: &str) -> Vec<String> {
+    let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Medium) else { return Vec::new() };
+    (0..code.size())
+        .map(|y| (0..code.size()).map(|x| if code.get_module(x, y) { '1' } else { '0' }).collect())
+        .collect()
+}
+
+/// Sign in
+///
+/// With a link code or an ID token. A new identity makes a player, or with a guest's token becomes that guest's.
+#[utoipa::path(post, path = "/v1/sessions", tag = "Players", request_body = SessionBody,
+    responses((status = 201, description = "The player, and the new session's token", body = NewSession)))]
+async fn create_session(
+    State(players): State<Arc<Players>>,
+    State(site): State<Arc<Site>>,
+    caller: Caller,
+    body: Body,
+) -> Result<Response> {
+    let signed_in = match read_json(body).await? {
+        SessionBody { code: Some(code), id_token: None } => players.redeem_link(&code).await?,
+        SessionBody { code: None, id_token: Some(id_token) } => {
+            let provider =
+                site.provider.as_ref().ok_or(ApiError::Unauthorized("this server has no sign-in provider"))?;
+            let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, None).await?).await?;
+            players.sign_in(&identity, caller.player().ok().map(Arc::as_ref), || caller.unsaved_from_provider()).await?
+        }
+        _ => return Err(ApiError::invalid("send either `code` or `id_token`")),
+    };
+    Ok(created("/v1/players/me/sessions".into(), Json(NewSession::of(signed_in, Viewer::Anyone))))
+}
+
+/// List your sessions, oldest first
+#[utoipa::path(get, path = "/v1/players/me/sessions", tag = "Players", security(("token" = [])), params(PageParams),
+    responses((status = 200, description = "A page of sessions", body = Page<SessionView>)))]
+async fn list_sessions(caller: Caller, params: Result<Params<PageParams>>) -> Result<Json<Page<SessionView>>> {
+    let (sessions, Params(params)) = (SessionView::all_of(caller.player()?, Some(caller.session()?)), params?);
+    Ok(Json(Page::among(sessions, "sessions", params.cursor.as_deref(), params.limit.0)?))
+}
+
+/// Sign one of your sessions out
+#[utoipa::path(delete, path = "/v1/players/me/sessions/{id}", tag = "Players", security(("token" = [])), params(("id" = uuid::Uuid, Path)),
+    responses((status = 204, description = "Its token no longer works")))]
+async fn delete_session(
+    State(players): State<Arc<Players>>,
+    caller: Caller,
+    id: Result<Id<SessionId>>,
+) -> Result<StatusCode> {
+    players.end_session(caller.player()?.id, id?.0).await?;
+    Ok(StatusCode::NO_CONTENT)
+}

@@ -1,0 +1,246 @@
+//! What the admin does to players.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::accounts::NewSession;
+use super::admin::Admin;
+use super::players::{ErasureParams, Nothing, Token};
+use crate::engine::json::any_case;
+use crate::engine::text::is_unprintable;
+use crate::engine::{PlayerId, Timestamp};
+use crate::http::body::read_json;
+use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
+use crate::http::response::{Json, created, with_body};
+use crate::http::{ApiError, Caller, Result, ndjson};
+use crate::service::history::Histories;
+use crate::service::players::{AccountView, Players, UnsavedPlayer};
+use crate::service::{Deletions, Error, Page, Viewer};
+use crate::store::{self, PlayerChange};
+
+const MAX_BULK: usize = 1000;
+const MAX_EXTERNAL_ID_BYTES: usize = 255;
+
+pub(super) fn routes() -> Routes {
+    Routes::new()
+        .routes(routes!(find_players))
+        .routes(routes!(edit_player, erase_player))
+        .routes(routes!(moderate_players))
+        .routes(routes!(export_player))
+        .routes(routes!(reset_token))
+        .routes(routes!(put_identity))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct FindParams {
+    /// What the name starts with, in any letter case.
+    name: Option<String>,
+    #[serde(default, deserialize_with = "moment")]
+    created_after: Option<Timestamp>,
+    #[serde(default, deserialize_with = "moment")]
+    created_before: Option<Timestamp>,
+    #[serde(default)]
+    limit: Limit,
+    cursor: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"banned": true})))]
+struct PlayerEdit {
+    name: Option<String>,
+    /// A banned player cannot write. Their name, packs and entries are hidden until the ban is lifted.
+    banned: Option<bool>,
+    bot: Option<bool>,
+    /// Keeps the player from renaming themselves.
+    name_locked: Option<bool>,
+}
+
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum BulkAction {
+    Ban,
+    Purge,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BulkBody {
+    #[schema(value_type = Vec<uuid::Uuid>, max_items = 1000)]
+    ids: Vec<PlayerId>,
+    #[serde(deserialize_with = "any_case")]
+    action: BulkAction,
+}
+
+#[derive(Default, Serialize, ToSchema)]
+struct BulkResult {
+    #[schema(value_type = Vec<uuid::Uuid>)]
+    done: Vec<PlayerId>,
+    /// Those who do not exist, or are erased already.
+    #[schema(value_type = Vec<uuid::Uuid>)]
+    missing: Vec<PlayerId>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "ada"})))]
+struct IdentityBody {
+    /// For a new player. Without one, they get a guest's name.
+    name: Option<String>,
+    /// For a new player.
+    bot: Option<bool>,
+}
+
+/// Find players, newest first
+#[utoipa::path(get, path = "/v1/admin/players", tag = "Admin", security(("admin" = [])), params(FindParams),
+    responses((status = 200, description = "A page of players", body = Page<AccountView>)))]
+async fn find_players(
+    State(players): State<Arc<Players>>,
+    _: Admin,
+    Params(params): Params<FindParams>,
+) -> Result<Json<Page<AccountView>>> {
+    let FindParams { name, created_after, created_before, limit, cursor } = params;
+    Ok(Json(
+        players.find(&name.unwrap_or_default(), (created_after, created_before), cursor.as_deref(), limit.0).await?,
+    ))
+}
+
+/// Change, ban or unban a player
+#[utoipa::path(patch, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)), request_body = PlayerEdit,
+    responses((status = 200, description = "The player", body = AccountView)))]
+async fn edit_player(
+    State(players): State<Arc<Players>>,
+    admin: Admin,
+    Id(id): Id<PlayerId>,
+    body: Body,
+) -> Result<Json<AccountView>> {
+    players.get(id).await?;
+    let PlayerEdit { name, banned, bot, name_locked } = read_json(body).await?;
+    let player = players.edit(id, name.as_deref(), store::PlayerEdit { name: None, banned, bot, name_locked }).await?;
+    let acts = [
+        name.map(|_| "rename player"),
+        banned.map(|is| if is { "ban player" } else { "unban player" }),
+        bot.map(|is| if is { "mark player as a program" } else { "mark player as a person" }),
+        name_locked.map(|is| if is { "lock name" } else { "unlock name" }),
+    ];
+    acts.into_iter().flatten().for_each(|act| admin.log(act, id));
+    Ok(Json(AccountView::of(&player, Viewer::Admin)))
+}
+
+/// Erase a player
+#[utoipa::path(delete, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path), ErasureParams),
+    responses((status = 204, description = "The player is gone")))]
+async fn erase_player(
+    State(deletions): State<Arc<Deletions>>,
+    admin: Admin,
+    Id(id): Id<PlayerId>,
+    Params(ErasureParams { purge }): Params<ErasureParams>,
+) -> Result<StatusCode> {
+    deletions.erase(id, purge).await?;
+    admin.log(if purge { "purge player" } else { "erase player" }, id);
+    Ok(StatusCode::NO_CONTENT)
+}
+
+/// Ban or purge up to 1,000 players
+///
+/// It can be sent again, if its answer is lost.
+#[utoipa::path(post, path = "/v1/admin/players/bulk", tag = "Admin", security(("admin" = [])), request_body = BulkBody,
+    responses((status = 200, description = "Who was found", body = BulkResult)))]
+async fn moderate_players(
+    State(players): State<Arc<Players>>,
+    State(deletions): State<Arc<Deletions>>,
+    admin: Admin,
+    body: Body,
+) -> Result<Json<BulkResult>> {
+    let BulkBody { ids, action } = read_json(body).await?;
+    if ids.len() > MAX_BULK {
+        return Err(ApiError::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
+    }
+    let ids: Vec<_> = ids.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    let (act, change) = match action {
+        BulkAction::Ban => {
+            ("ban player", PlayerChange::Edit(store::PlayerEdit { banned: Some(true), ..Default::default() }))
+        }
+        BulkAction::Purge => ("purge player", PlayerChange::Erase { purge: true }),
+    };
+    let mut result = BulkResult::default();
+    for (found, id) in players.change_all(&ids, &change).await?.into_iter().zip(ids) {
+        if found { &mut result.done } else { &mut result.missing }.push(id);
+    }
+    result.done.iter().for_each(|id| admin.log(act, id));
+    if let BulkAction::Purge = action {
+        deletions.wait_for_erasures().await;
+    }
+    Ok(Json(result))
+}
+
+/// Download all that is stored about a player
+#[utoipa::path(get, path = "/v1/admin/players/{id}/export", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
+    responses((status = 200, description = "As the player's own export", content_type = "application/x-ndjson", body = String)))]
+async fn export_player(
+    State(players): State<Arc<Players>>,
+    State(histories): State<Arc<Histories>>,
+    State(stopping): State<CancellationToken>,
+    admin: Admin,
+    Id(id): Id<PlayerId>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let data = histories.personal_data(&*players.get(id).await?).await?;
+    admin.log("export player", id);
+    ndjson::stream(&headers, stopping, data)
+}
+
+/// Give a player a new token
+///
+/// For a token that is lost or stolen: all their sessions end at once.
+#[utoipa::path(post, path = "/v1/admin/players/{id}/token", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
+    responses((status = 200, description = "The new token", body = Token)))]
+async fn reset_token(
+    State(players): State<Arc<Players>>,
+    admin: Admin,
+    Id(id): Id<PlayerId>,
+    body: Body,
+) -> Result<Json<Token>> {
+    players.get(id).await?;
+    let Nothing {} = read_json(body).await?;
+    let token = players.reset_sessions(id).await?.token;
+    admin.log("reset token", id);
+    Ok(Json(Token { token }))
+}
+
+/// Sign in a user of your own site
+///
+/// Call it from your backend, with your own id for that user, and hand the token to their device.
+#[utoipa::path(put, path = "/v1/admin/identities/{external_id}", tag = "Admin", security(("admin" = [])),
+    params(("external_id" = String, Path, example = "user-7")), request_body = Option<IdentityBody>,
+    responses((status = 201, description = "A new player", body = NewSession), (status = 200, description = "A new session of the same player", body = NewSession)))]
+async fn put_identity(
+    State(players): State<Arc<Players>>,
+    admin: Admin,
+    Segment(subject): Segment,
+    body: Body,
+) -> Result<Response> {
+    if subject.len() > MAX_EXTERNAL_ID_BYTES || subject.contains(is_unprintable) {
+        return Err(ApiError::invalid(format!(
+            "the id must be printable, and at most {MAX_EXTERNAL_ID_BYTES} bytes long"
+        )));
+    }
+    let IdentityBody { name, bot } = read_json(body).await?;
+    let new_player = || UnsavedPlayer::new(name.as_deref(), bot.unwrap_or(false));
+    let signed_in = players.sign_in(&players.external_id("", &subject).await?, None, new_player).await?;
+    let (id, is_new) = (signed_in.player.id, signed_in.is_new);
+    admin.log(if is_new { "create player" } else { "open session" }, id);
+    let session = Json(NewSession::of(signed_in, Viewer::Admin));
+    Ok(if is_new { created(format!("/v1/players/{id}"), session) } else { session.into_response() })
+}

@@ -1,0 +1,215 @@
+//! Packs: uploading, finding, changing and deleting them.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
+use serde::{Deserialize, Serialize};
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::kinds::kind_filter;
+use crate::engine::PlayerId;
+use crate::engine::levels::{MAX_FILE_BYTES, Naming};
+use crate::engine::text::{folded, quoted};
+use crate::http::body::{BodyLimit, read_bytes, read_json};
+use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
+use crate::http::format::{Format, FormatParams};
+use crate::http::response::{Json, TEXT, created, with_body};
+use crate::http::{ApiError, Caller, Result};
+use crate::service::kinds::Kinds;
+use crate::service::levels::{Imported, Levels, PackFile, PackView};
+use crate::service::{Error, Page, Viewer};
+use crate::store::PackFilter;
+
+use encoding_rs::Encoding;
+
+const LEVEL_FILE: BodyLimit = BodyLimit { mebibytes: (MAX_FILE_BYTES >> 20) as u32, memory_factor: 6 };
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(upload_pack, list_packs)).routes(routes!(
+        get_pack,
+        replace_pack,
+        edit_pack,
+        withdraw_pack
+    ))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct UploadParams {
+    #[param(value_type = String, required, example = "sokoban")]
+    kind: Option<String>,
+    /// The pack's name, if not the one in the file.
+    name: Option<String>,
+    /// Its name if it has no other, such as that of the file.
+    fallback_name: Option<String>,
+    /// The file's encoding, such as `utf-8` or `shift_jis`. Without it, the server guesses.
+    encoding: Option<String>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ReplaceParams {
+    /// The pack's new name, if not the one in the file.
+    name: Option<String>,
+    /// The file's encoding. Without it, the server guesses.
+    encoding: Option<String>,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum PackOrder {
+    Oldest,
+    Newest,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ListParams {
+    kind: Option<String>,
+    #[param(value_type = Option<uuid::Uuid>)]
+    uploader: Option<PlayerId>,
+    /// What the name starts with, in any letter case.
+    name: Option<String>,
+    /// The default is `oldest`.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    sort: Option<PackOrder>,
+    #[serde(default)]
+    limit: Limit,
+    cursor: Option<String>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"name": "First steps", "author": "Ada"})))]
+struct PackEdit {
+    name: Option<String>,
+    /// Null or empty for none.
+    #[serde(default, deserialize_with = "nullable")]
+    #[schema(value_type = Option<String>)]
+    author: Option<Option<String>>,
+}
+
+fn encoding_named(label: &str) -> Result<&'static Encoding> {
+    Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
+        ApiError::BadRequest(format!(
+            "encoding {} is unknown; use a label such as utf-8, windows-1252 or shift_jis",
+            quoted(label)
+        ))
+    })
+}
+
+/// Upload a level file
+///
+/// The body is the file as it is on disk: at most 8 MiB and 20,000 levels.
+#[utoipa::path(post, path = "/v1/packs", tag = "Levels", security(("token" = [])), params(UploadParams),
+    request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
+    responses((status = 201, description = "The pack, and the levels that were skipped", body = Imported)))]
+async fn upload_pack(
+    State(kinds): State<Arc<Kinds>>,
+    State(levels): State<Arc<Levels>>,
+    caller: Caller,
+    params: Result<Params<UploadParams>>,
+    body: Body,
+) -> Result<Response> {
+    let (uploader, Params(params)) = (caller.writer()?.id, params?);
+    let kind = kinds.find(&params.kind.unwrap_or_default()).await?;
+    let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
+    let naming = Naming { name: params.name, fallback_name: params.fallback_name, fallback_author: None };
+    let file = PackFile { bytes: &read_bytes(body, LEVEL_FILE).await?, encoding, naming };
+    let imported = levels.import_pack(&*kind, file, uploader).await?;
+    Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
+}
+
+/// List packs
+#[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(ListParams), responses((status = 200, description = "A page of packs", body = Page<PackView>)))]
+async fn list_packs(
+    State(kinds): State<Arc<Kinds>>,
+    State(levels): State<Arc<Levels>>,
+    caller: Caller,
+    Params(params): Params<ListParams>,
+) -> Result<Json<Page<PackView>>> {
+    let filter = PackFilter {
+        kind: kind_filter(&kinds, params.kind.as_deref()).await?,
+        uploader: params.uploader,
+        name: params.name.as_deref().map(folded),
+        with_hidden: caller.viewer().is_admin(),
+        newest_first: params.sort == Some(PackOrder::Newest),
+    };
+    Ok(Json(levels.list_packs(&filter, params.cursor.as_deref(), params.limit.0).await?))
+}
+
+/// Read or export a pack
+#[utoipa::path(get, path = "/v1/packs/{id}", tag = "Levels", params(("id" = String, Path, example = "sokoban-starter"), FormatParams),
+    responses((status = 200, description = "The pack, or as text a file that imports again", body = PackView)))]
+async fn get_pack(
+    State(levels): State<Arc<Levels>>,
+    caller: Caller,
+    Segment(id): Segment,
+    format: Format,
+) -> Result<Response> {
+    let pack = levels.pack(&id, caller.viewer()).await?;
+    Ok(match format {
+        Format::Json => Json(pack).into_response(),
+        Format::Text => with_body(TEXT, levels.export_pack(pack).await?),
+    })
+}
+
+/// Replace the levels of your pack
+///
+/// The body is a level file, as for an upload. A level that stays keeps its id, its leaderboards and its games.
+#[utoipa::path(put, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path), ReplaceParams),
+    request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
+    responses((status = 200, description = "The pack, and the levels that were skipped", body = Imported)))]
+async fn replace_pack(
+    State(levels): State<Arc<Levels>>,
+    caller: Caller,
+    Segment(id): Segment,
+    params: Result<Params<ReplaceParams>>,
+    body: Body,
+) -> Result<Json<Imported>> {
+    let (pack, Params(params)) = (own_pack(&levels, &caller, &id).await?, params?);
+    let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
+    let file = PackFile {
+        bytes: &read_bytes(body, LEVEL_FILE).await?,
+        encoding,
+        naming: Naming { name: params.name, ..Naming::default() },
+    };
+    Ok(Json(levels.replace_pack(pack, file, caller.player()?.id).await?))
+}
+
+/// Change the name or author of your pack
+#[utoipa::path(patch, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path)), request_body = PackEdit,
+    responses((status = 200, description = "The pack", body = PackView)))]
+async fn edit_pack(
+    State(levels): State<Arc<Levels>>,
+    caller: Caller,
+    Segment(id): Segment,
+    body: Body,
+) -> Result<Json<PackView>> {
+    let pack = own_pack(&levels, &caller, &id).await?;
+    let PackEdit { name, author } = read_json(body).await?;
+    Ok(Json(levels.edit_pack(pack, name, author).await?))
+}
+
+/// Delete your pack
+///
+/// Games of its levels go on, without its name and titles.
+#[utoipa::path(delete, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path)),
+    responses((status = 204, description = "The pack is gone")))]
+async fn withdraw_pack(State(levels): State<Arc<Levels>>, caller: Caller, Segment(id): Segment) -> Result<StatusCode> {
+    levels.delete_pack(own_pack(&levels, &caller, &id).await?).await?;
+    Ok(StatusCode::NO_CONTENT)
+}
+
+async fn own_pack(levels: &Levels, caller: &Caller, id: &str) -> Result<PackView> {
+    Ok(levels.pack_to_change(id, Viewer::Player(caller.writer()?.id)).await?)
+}

@@ -1,0 +1,164 @@
+//! Deleting games and erasing players. Long jobs take small steps, on whichever server finds them.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use futures_util::future::try_join_all;
+
+use super::games::{Command, Games};
+use super::ranking::Rankings;
+use super::tasks::{for_a_while, paced, until_won};
+use super::{Clock, Error, Missing, Result, catching_panics};
+use crate::engine::{GameId, PlayerId, Status, Version, json};
+use crate::store::{Deletion, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write};
+
+const GAMES_PER_STEP: usize = 64;
+/// A step ends early once its games have this many entries.
+const ENTRIES_PER_STEP: Version = 20_000;
+const ERASURES_AT_ONCE: usize = 8;
+
+pub(crate) struct Deletions {
+    games: Arc<Games>,
+    rankings: Arc<Rankings>,
+    store: Store,
+    clock: Clock,
+    /// Held while pending erasures are worked on, so that one server does not do each twice.
+    erasing: tokio::sync::Mutex<()>,
+}
+
+impl Deletions {
+    pub(super) fn new(games: Arc<Games>, rankings: Arc<Rankings>, store: Store, clock: Clock) -> Self {
+        Self { games, rankings, store, clock, erasing: tokio::sync::Mutex::new(()) }
+    }
+
+    /// Deletes a game and its entries without loading it, so that a damaged one can go too.
+    pub(crate) async fn delete_game(&self, id: GameId) -> Result<()> {
+        until_won(|| self.try_delete(id, "")).await
+    }
+
+    /// All of the game's boards have ids that start with `boards`. `None` if it has finished meanwhile.
+    async fn try_delete(&self, id: GameId, boards: &str) -> Result<Option<()>> {
+        let (status, _) = match self.store.listing(id).await {
+            Err(StoreError::Missing) => return Err(Missing::Game(id).into()),
+            listed => listed?,
+        };
+        let mut entries = self.store.entries_of_game(id, boards).await?;
+        for entry in &mut entries {
+            entry.board = self.rankings.definition(entry.board_id()).await?.map(|(_, board)| board);
+        }
+        let unfinished = (status != json::word(&Status::Finished)).then_some(id);
+        match self.games.delete(Deletion { games: vec![id], entries, unfinished }).await? {
+            Err(StoreError::Conflict) => Ok(None),
+            deleted => Ok(Some(deleted?)),
+        }
+    }
+
+    /// Deletes the unranked games that finished longer than `kept_for` ago.
+    pub(super) async fn discard_old_games(&self, kept_for: Duration) -> Result<()> {
+        loop {
+            let games = self.store.discardable_games(self.clock.now() - kept_for, GAMES_PER_STEP).await?;
+            if games.is_empty() {
+                return Ok(());
+            }
+            self.delete_unranked(&games).await?;
+        }
+    }
+
+    /// For games that have no entries, and can earn none.
+    async fn delete_unranked(&self, mut games: &[(GameId, Version)]) -> Result<()> {
+        while !games.is_empty() {
+            let mut entries = 0;
+            let fits = |&&(_, version): &&(GameId, Version)| {
+                entries += version;
+                entries - version < ENTRIES_PER_STEP
+            };
+            let step: Vec<_> = games.iter().take_while(fits).map(|&(id, _)| id).collect();
+            games = &games[step.len()..];
+            paced(self.games.delete(Deletion { games: step, ..Deletion::default() })).await??;
+        }
+        Ok(())
+    }
+
+    /// With `purge`, the player's one-player games and packs go too.
+    pub(crate) async fn erase(&self, player: PlayerId, purge: bool) -> Result<()> {
+        match self.store.write(Write::Player(player, PlayerChange::Erase { purge })).await {
+            Err(StoreError::Missing) => return Err(Missing::Player(player).into()),
+            erased => erased?,
+        }
+        for_a_while(self.finish_erasure(player, purge)).await;
+        Ok(())
+    }
+
+    pub(crate) async fn wait_for_erasures(&self) {
+        for_a_while(self.finish_erasures()).await;
+    }
+
+    pub(super) async fn finish_erasures(&self) -> Result<()> {
+        let _alone = self.erasing.lock().await;
+        loop {
+            let pending = self.store.pending_erasures(ERASURES_AT_ONCE).await?;
+            if pending.is_empty() {
+                return Ok(());
+            }
+            try_join_all(pending.into_iter().map(|(player, purge)| self.finish_erasure(player, purge))).await?;
+        }
+    }
+
+    async fn finish_erasure(&self, player: PlayerId, purge: bool) -> Result<()> {
+        self.free_seats(player).await?;
+        if purge {
+            self.purge_games(player).await?;
+            self.purge_packs(player).await?;
+        }
+        Ok(self.store.write(Write::EndErasure(player)).await?)
+    }
+
+    async fn free_seats(&self, player: PlayerId) -> Result<()> {
+        let (filter, mut last) =
+            (GameFilter { player: Some(player), status: Some(Status::Waiting), ..GameFilter::default() }, None);
+        while let Some(id) = self.store.game_ids(&filter, last, 1).await?.pop() {
+            let leave =
+                async { self.games.write(&self.games.get(id).await?, Some(player), Command::Leave(None), None).await };
+            // A table that has been dealt meanwhile, or cannot be loaded, keeps the seat.
+            if let Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. })) =
+                catching_panics(leave).await.flatten()
+            {
+                return Err(error);
+            }
+            last = Some(id);
+        }
+        Ok(())
+    }
+
+    async fn purge_games(&self, player: PlayerId) -> Result<()> {
+        let mut last = GameId::default();
+        loop {
+            let unshared = self.store.unshared_games(player, last, GAMES_PER_STEP).await?;
+            let Some(&(newest, _)) = unshared.last() else { return Ok(()) };
+            let mut games = Vec::new();
+            for (id, version) in unshared {
+                let seats =
+                    catching_panics(async { Ok(self.games.set_up(&self.games.record(id).await?.0).await?.seats()) });
+                match seats.await.flatten() {
+                    Ok(2..) => {}
+                    Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. })) => return Err(error),
+                    // One that cannot be loaded is of no use to anybody else either.
+                    _ => games.push((id, version)),
+                }
+            }
+            self.delete_unranked(&games).await?;
+            last = newest;
+        }
+    }
+
+    async fn purge_packs(&self, player: PlayerId) -> Result<()> {
+        let filter = PackFilter { uploader: Some(player), with_hidden: true, ..PackFilter::default() };
+        while let Some(pack) = self.store.packs(&filter, None, 1).await?.pop() {
+            match paced(self.store.write(Write::Pack(PackChange::Delete(pack.id)))).await {
+                Err(StoreError::Missing) => {}
+                deleted => deleted?,
+            }
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,102 @@
+//! All that is stored about one player: the player, then each game's export, then each pack.
+
+use std::sync::Arc;
+
+use serde_json::json;
+use serde_json::value::RawValue;
+
+use super::bulk::BulkExport;
+use super::{ExportFilter, Histories, Lines};
+use crate::engine::levels::MAX_LEVELS;
+use crate::engine::{GameId, Timestamp, json};
+use crate::service::levels::PackView;
+use crate::service::limits::{self, costs};
+use crate::service::players::{AccountView, SessionView};
+use crate::service::ranking::ratings::RatingView;
+use crate::service::{Result, Viewer};
+use crate::store::{GameFilter, PackFilter, PackLevel, Player, Store};
+
+pub(crate) struct PersonalData {
+    store: Store,
+    player: Option<Vec<u8>>,
+    games: Option<BulkExport>,
+    packs: PackFilter,
+    last_pack: Option<(Timestamp, String)>,
+}
+
+#[derive(serde::Serialize)]
+struct PackLine {
+    #[serde(flatten)]
+    pack: PackView,
+    levels: Vec<LevelLine>,
+}
+
+#[derive(serde::Serialize)]
+struct LevelLine {
+    number: u32,
+    title: Option<String>,
+    author: Option<String>,
+    map: Option<Box<RawValue>>,
+}
+
+impl Histories {
+    pub(crate) async fn personal_data(self: &Arc<Self>, player: &Player) -> Result<PersonalData> {
+        let (store, id) = (&self.store, player.id);
+        let identity = |(issuer, subject): (String, String)| json!({"issuer": (!issuer.is_empty()).then_some(issuer), "subject": subject});
+        let mut account = json!(AccountView::of(player, Viewer::Admin));
+        account["sessions"] = json!(SessionView::all_of(player, None));
+        account["identities"] = store.identities(id).await?.into_iter().map(identity).collect();
+        account["ratings"] = store
+            .ratings(id, "", u32::MAX as usize)
+            .await?
+            .into_iter()
+            .map(|last| json!(RatingView::from(last)))
+            .collect();
+        account["solved_levels"] = store.solved_levels(id).await?.into();
+        let games =
+            ExportFilter { games: GameFilter { player: Some(id), ..GameFilter::default() }, ..ExportFilter::default() };
+        Ok(PersonalData {
+            store: store.clone(),
+            player: Some(line(&account)),
+            games: Some(self.export_all(games, Viewer::Player(id))),
+            packs: PackFilter { uploader: Some(id), with_hidden: true, ..PackFilter::default() },
+            last_pack: None,
+        })
+    }
+}
+
+impl Lines for PersonalData {
+    async fn next_text(&mut self) -> Result<Option<Vec<u8>>> {
+        if let Some(player) = self.player.take() {
+            return Ok(Some(player));
+        }
+        if let Some(games) = &mut self.games
+            && let Some(text) = games.next_text().await?
+        {
+            return Ok(Some(text));
+        }
+        self.games = None;
+        let last = self.last_pack.as_ref().map(|(time, id)| (*time, &**id));
+        let Some(pack) = self.store.packs(&self.packs, last, 1).await?.pop() else { return Ok(None) };
+        self.last_pack = Some((pack.created_at, pack.id.clone()));
+        limits::reserve_anew(0).await?;
+        costs::reserve_pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?).await?;
+        let level = |(PackLevel { number, title, author, map }, _)| LevelLine {
+            number,
+            title,
+            author,
+            map: RawValue::from_string(map.json).ok(),
+        };
+        let levels =
+            self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?.into_iter().map(level).collect();
+        Ok(Some(line(&PackLine { pack: pack.into(), levels })))
+    }
+
+    fn game(&self) -> Option<GameId> {
+        self.games.as_ref()?.game()
+    }
+}
+
+fn line(value: &impl serde::Serialize) -> Vec<u8> {
+    format!("{}\n", json::raw(value)).into_bytes()
+}

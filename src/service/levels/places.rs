@@ -1,0 +1,65 @@
+//! Where a game's level is in its pack, which its owner may have changed or deleted since.
+
+use quick_cache::sync::Cache;
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::Levels;
+use crate::service::{Result, Viewer};
+use crate::store::{Level, LevelPlace, LevelRef, Pack};
+
+/// By the store's revision, and the level's id, pack and number.
+pub(super) type PlaceCache = Cache<(u64, String, String, u32), Option<Level>>;
+
+pub(super) fn new_cache() -> PlaceCache {
+    Cache::new(4000)
+}
+
+/// A level's place in a pack.
+#[derive(Debug, Serialize, ToSchema)]
+#[schema(as = LevelPlace)]
+pub(crate) struct PlaceView {
+    pub(crate) id: String,
+    pub(crate) pack: String,
+    pub(crate) number: u32,
+    /// Null too once the pack no longer has the level, as are `next` and `pack_name`.
+    pub(crate) title: Option<String>,
+    /// The next level, as `PACK/NUMBER`.
+    pub(crate) next: Option<String>,
+    pub(crate) pack_name: Option<String>,
+}
+
+impl From<Level> for PlaceView {
+    fn from(Level { place: LevelPlace { id, pack, number, title, next }, pack_name, .. }: Level) -> Self {
+        Self { id, pack, number, title, next, pack_name: Some(pack_name) }
+    }
+}
+
+impl Levels {
+    /// A game's place as it began, with the words that its pack has for the level now.
+    pub(in crate::service) async fn place_now(&self, began: &LevelPlace, viewer: Viewer) -> Result<PlaceView> {
+        let LevelPlace { id, pack, number, .. } = began.clone();
+        let look_up = || Box::pin(self.store.level(LevelRef::Formerly(began), viewer.is_admin()));
+        let now = if viewer.is_admin() {
+            look_up().await?
+        } else {
+            // A built-in pack changes only with a new build.
+            let revision = if Pack::is_built_in(&pack) { 0 } else { self.store.revision().await? };
+            self.places
+                .get_or_insert_async(&(revision, id.clone(), pack.clone(), number), async { look_up().await })
+                .await?
+        };
+        Ok(match now {
+            Some(level) => PlaceView { number, ..level.into() },
+            None => PlaceView { id, pack, number, title: None, next: None, pack_name: None },
+        })
+    }
+
+    /// `named` as the place of this level, if it is a `PACK/NUMBER` that once held it.
+    pub(in crate::service) async fn former_place(&self, named: &str, level: &str) -> Result<Option<LevelPlace>> {
+        let place = named.rsplit_once('/').and_then(|(pack, number)| Some((pack, number.parse().ok()?)));
+        let Some((pack, number)) = place.filter(|(pack, _)| !pack.contains('\0')) else { return Ok(None) };
+        let place = LevelPlace { id: level.into(), pack: pack.into(), number, title: None, next: None };
+        Ok(self.store.once_held(pack, number, level).await?.then_some(place))
+    }
+}

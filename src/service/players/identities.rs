@@ -1,0 +1,87 @@
+//! Signing in as who one is elsewhere: at the OpenID provider, or on the operator's own site.
+
+use std::sync::Arc;
+use std::time::Duration;
+
+use super::{Players, SignInAttempt, UnsavedPlayer};
+use crate::service::keyed_hash::keyed_hash;
+use crate::service::tasks::until_won;
+use crate::service::{Error, Result};
+use crate::store::{ExternalId, IdentityOwner, Player, PlayerChange, SessionChange, StoreError, UsedSignIn, Write};
+
+/// How far apart two servers' clocks may be, at the worst.
+const CLOCK_SKEW: Duration = Duration::from_hours(1);
+
+/// A new session.
+pub(crate) struct SignedIn {
+    pub(crate) player: Arc<Player>,
+    pub(crate) token: String,
+    /// The player was made for it.
+    pub(crate) is_new: bool,
+}
+
+impl Players {
+    /// `issuer` is empty for the operator's own site.
+    pub(crate) async fn external_id(&self, issuer: &str, subject: &str) -> Result<ExternalId> {
+        let hash = keyed_hash(&self.store.secret("identities").await?, &format!("{issuer}\n{subject}"));
+        Ok(ExternalId { hash, issuer: issuer.into(), subject: subject.into() })
+    }
+
+    pub(crate) async fn owner_of(&self, identity: &ExternalId) -> Result<Option<Arc<Player>>> {
+        match self.store.identity_owner(identity).await? {
+            IdentityOwner::Nobody => Ok(None),
+            IdentityOwner::Player(id) => Ok(self.store.player(id).await?),
+            IdentityOwner::Barred => Err(Error::NotAllowed("this account was banned, and cannot sign in again")),
+        }
+    }
+
+    /// Opens a session of the identity's player. One that has none is given to `guest`, or else to `new_player`.
+    pub(crate) async fn sign_in(
+        &self,
+        identity: &ExternalId,
+        guest: Option<&Player>,
+        new_player: impl Fn() -> Result<UnsavedPlayer> + Sync,
+    ) -> Result<SignedIn> {
+        until_won(|| async {
+            match (self.owner_of(identity).await?, guest.filter(|guest| !guest.signed_in)) {
+                (Some(owner), _) => {
+                    self.open_session(owner.id, |session| PlayerChange::Session(SessionChange::Open(session))).await
+                }
+                (None, Some(guest)) if guest.banned => Err(Error::NotAllowed("this player is banned")),
+                (None, Some(guest)) => {
+                    self.open_session(self.get(guest.id).await?.id, |session| {
+                        PlayerChange::Attach(identity.clone(), session)
+                    })
+                    .await
+                }
+                (None, None) => self.sign_up_as(identity, new_player()?).await,
+            }
+        })
+        .await
+    }
+
+    async fn sign_up_as(
+        &self,
+        identity: &ExternalId,
+        UnsavedPlayer { player, token }: UnsavedPlayer,
+    ) -> Result<Option<SignedIn>> {
+        match self.store.write(Write::NewSignedInPlayer(Box::new((player.clone(), identity.clone())))).await {
+            Err(StoreError::Conflict) => return Ok(None),
+            stored => stored?,
+        }
+        Ok(Some(SignedIn { player: Arc::new(Player { signed_in: true, ..player }), token, is_new: true }))
+    }
+
+    /// Refuses an attempt that is too old, is not the one that `state` names, or has come back before.
+    pub(crate) async fn use_attempt(&self, attempt: Option<SignInAttempt>, state: &str) -> Result<SignInAttempt> {
+        let refusal =
+            || Error::NotSignedIn("this sign-in is over, or was begun in another browser; sign in again".into());
+        let now = self.clock.now();
+        let attempt = attempt.filter(|attempt| attempt.holds(state, now)).ok_or_else(refusal)?;
+        let used = UsedSignIn { state: state.into(), expires_at: attempt.expires_at, forget_before: now - CLOCK_SKEW };
+        match self.store.write(Write::UseSignIn(used)).await {
+            Err(StoreError::Conflict) => Err(refusal()),
+            stored => Ok(stored.map(|()| attempt)?),
+        }
+    }
+}

@@ -1,0 +1,26 @@
+//! Who is looking.
+
+use crate::engine::PlayerId;
+use crate::store::Player;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Viewer {
+    Anyone,
+    Player(PlayerId),
+    /// Sees what is hidden from the public, but no game's secrets.
+    Admin,
+}
+
+impl Viewer {
+    pub(crate) fn player(self) -> Option<PlayerId> {
+        if let Self::Player(id) = self { Some(id) } else { None }
+    }
+
+    pub(crate) fn is_admin(self) -> bool {
+        self == Self::Admin
+    }
+
+    pub(crate) fn name_of(self, player: &Player) -> &str {
+        if player.banned && !player.has_left() && !self.is_admin() { Player::BANNED_NAME } else { &player.name.shown }
+    }
+}

@@ -1,0 +1,95 @@
+//! Lists of games.
+
+use crate::engine::{GameId, PlayerId, Status, Timestamp, Version, json};
+use crate::store::connection::{Arg, args};
+use crate::store::{Result, Store};
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct GameFilter {
+    pub(crate) kind: Option<&'static str>,
+    pub(crate) status: Option<Status>,
+    pub(crate) player: Option<PlayerId>,
+    pub(crate) room: Option<String>,
+}
+
+/// What a game's row tells without its history.
+pub(crate) struct GameOutline {
+    pub(crate) id: GameId,
+    /// Exact in a finished game.
+    pub(crate) version: Version,
+    /// Its last entry is no earlier than this.
+    pub(crate) updated_at: Timestamp,
+    /// If it is finished, its last entry is no later than this.
+    pub(crate) finished_by: Timestamp,
+}
+
+impl Store {
+    /// In the order of their ids.
+    pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
+        let select = "SELECT id, version, updated_at, coalesce(unranked_since, updated_at) FROM games";
+        let mut rows: Vec<(GameId, i64, i64, i64)> = self.connection().await?.all_by_id(select, ids).await?;
+        rows.sort_unstable();
+        let outline = |(id, version, updated_at, finished_by)| GameOutline {
+            id,
+            version: version as Version,
+            updated_at: Timestamp(updated_at),
+            finished_by: Timestamp(finished_by),
+        };
+        Ok(rows.into_iter().map(outline).collect())
+    }
+
+    /// The ids of games older than `before`, newest first.
+    pub(crate) async fn game_ids(
+        &self,
+        filter: &GameFilter,
+        before: Option<GameId>,
+        limit: usize,
+    ) -> Result<Vec<GameId>> {
+        self.ids_from(filter, before.unwrap_or(GameId::from_u128(u128::MAX)), ("<", "DESC"), limit).await
+    }
+
+    /// The ids of games newer than `after`, oldest first.
+    pub(crate) async fn game_ids_after(&self, filter: &GameFilter, after: GameId, limit: usize) -> Result<Vec<GameId>> {
+        self.ids_from(filter, after, (">", "ASC"), limit).await
+    }
+
+    async fn ids_from(
+        &self,
+        filter: &GameFilter,
+        start: GameId,
+        (beyond, order): (&str, &str),
+        limit: usize,
+    ) -> Result<Vec<GameId>> {
+        let status = filter.status.map(|status| json::word(&status));
+        let mut args = args![start, limit].to_vec();
+        let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
+        // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
+        let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
+            (None, None) => ("games WHERE", "id", "kind", "status"),
+            (None, Some(_)) if is_unfinished => {
+                ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
+            }
+            (None, Some(_)) => ("games WHERE", "id", "kind || ''", "status || ''"),
+            (Some(_), Some(_)) => {
+                ("games CROSS JOIN seats WHERE game = id AND", "id", "games.kind || ''", "games.status || ''")
+            }
+            (Some(_), None) if is_unfinished || filter.kind.is_none() => {
+                ("seats WHERE", "game", "kind || ''", "status")
+            }
+            (Some(_), None) => ("seats WHERE", "game", "kind", "status || ''"),
+        };
+        let mut sql = format!("SELECT {id} FROM {source} {id} {beyond} $1");
+        for (column, value) in [
+            ("player", filter.player.map(Arg::from)),
+            ("room", filter.room.as_ref().map(Arg::from)),
+            (kind_column, filter.kind.map(Arg::from)),
+            (status_column, status.as_ref().map(Arg::from)),
+        ] {
+            if let Some(value) = value {
+                args.push(value);
+                sql += &format!(" AND {column} = ${}", args.len());
+            }
+        }
+        self.connection().await?.column(&format!("{sql} ORDER BY {id} {order} LIMIT $2"), &args).await
+    }
+}

@@ -1,0 +1,25 @@
+//! Which finished games may be discarded: those on no leaderboard that changed no rating.
+
+use crate::engine::{GameId, Timestamp, Version};
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store};
+
+impl Store {
+    /// The oldest of those that finished by `time`, with their versions.
+    pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
+        let sql = "SELECT id, version FROM games WHERE unranked_since <= $1 ORDER BY unranked_since LIMIT $2";
+        let rows: Vec<(GameId, i64)> = self.connection().await?.all(sql, &args![time, limit]).await?;
+        Ok(rows.into_iter().map(|(id, version)| (id, version as Version)).collect())
+    }
+}
+
+/// For finished games of which a player has left: lets go of those that no other player and no rating keeps.
+pub(in crate::store) async fn release(connection: &mut Connection, games: &[GameId]) -> Result<()> {
+    if games.is_empty() {
+        return Ok(());
+    }
+    let sql = "UPDATE games SET unranked_since = updated_at WHERE id IN {ids}
+               AND NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = games.id)
+               AND NOT EXISTS (SELECT 1 FROM seats JOIN players ON players.id = player WHERE game = games.id AND name_key IS NOT NULL)";
+    connection.run_for_ids(sql, games).await
+}

@@ -1,0 +1,126 @@
+//! Storing, editing and deleting packs.
+
+use super::Pack;
+use super::levels::PackLevel;
+use crate::engine::text::folded;
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, StoreError};
+
+/// What a level counts towards a quota beside its text, and what one that was replaced goes on counting.
+const BYTES_PER_LEVEL: usize = 100;
+
+#[derive(Clone, Debug)]
+pub(crate) enum PackChange {
+    /// Stores a pack, in the place of any that has its id. Its uploader's packs may take `quota` bytes together.
+    Put {
+        pack: Box<Pack>,
+        levels: Vec<PackLevel>,
+        quota: u64,
+        must_exist: bool,
+    },
+    /// What is `None` stays as it is.
+    Edit {
+        id: String,
+        name: Option<String>,
+        author: Option<Option<String>>,
+    },
+    Delete(String),
+}
+
+pub(in crate::store) async fn apply(connection: &mut Connection, change: &PackChange) -> Result<()> {
+    match change {
+        PackChange::Put { pack, levels, quota, must_exist } => {
+            if *must_exist && !connection.exists("FROM packs WHERE id = $1", &args![&pack.id]).await? {
+                return Err(StoreError::Missing);
+            }
+            put(connection, pack, levels, *quota).await
+        }
+        PackChange::Edit { id, name, author } => {
+            let stored = connection.first("SELECT name, author FROM packs WHERE id = $1", &args![id]).await?;
+            let (old_name, old_author): (String, Option<String>) = stored.ok_or(StoreError::Missing)?;
+            let (name, author) = (name.as_ref().unwrap_or(&old_name), author.as_ref().unwrap_or(&old_author));
+            let sql = "UPDATE packs SET name = $2, name_key = $3, author = $4 WHERE id = $1";
+            connection.run(sql, &args![id, name, &folded(name), author.as_ref()]).await.map(drop)
+        }
+        PackChange::Delete(id) => {
+            if !connection.run("DELETE FROM packs WHERE id = $1", &args![id]).await? {
+                return Err(StoreError::Missing);
+            }
+            connection.run("DELETE FROM former_levels WHERE pack = $1", &args![id]).await?;
+            empty(connection, id).await
+        }
+    }
+}
+
+async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quota: u64) -> Result<()> {
+    let Pack { id, kind, name, author, level_count, uploader, created_at, .. } = pack;
+    let replaced = replaced_levels(connection, id, levels).await?;
+    let sql = "SELECT count(*) FROM former_levels WHERE pack = $1";
+    let former = connection.column::<i64>(sql, &args![id]).await?.pop().unwrap_or(0) as usize + replaced.len();
+    let bytes = levels.iter().map(bytes_of).sum::<usize>() + former * BYTES_PER_LEVEL;
+    let hidden = check_uploader(connection, pack, bytes as u64, quota).await?;
+
+    let sql = "INSERT INTO packs (id, kind, name, author, level_count, uploader, created_at, name_key, bytes, hidden)
+               VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10)
+               ON CONFLICT (id) DO UPDATE SET name = $3, author = $4, level_count = $5, name_key = $8, bytes = $9";
+    let key = folded(name);
+    connection
+        .run(sql, &args![id, kind, name, author.as_ref(), *level_count, *uploader, *created_at, &key, bytes, hidden])
+        .await?;
+    let rows: Vec<_> = replaced.iter().map(|(number, level)| args![id, *number, level]).collect();
+    connection
+        .run_rows("INSERT INTO former_levels (pack, number, level) VALUES {rows} ON CONFLICT DO NOTHING", &rows)
+        .await?;
+    empty(connection, id).await?;
+    let maps: Vec<_> =
+        levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
+    connection
+        .run_rows("INSERT INTO levels (id, kind, width, height, map) VALUES {rows} ON CONFLICT DO NOTHING", &maps)
+        .await?;
+    let places: Vec<_> = levels
+        .iter()
+        .map(|level| args![id, level.number, &level.map.id, level.title.as_ref(), level.author.as_ref(), *created_at])
+        .collect();
+    connection
+        .run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) VALUES {rows}", &places)
+        .await
+}
+
+fn bytes_of(PackLevel { title, author, map, .. }: &PackLevel) -> usize {
+    BYTES_PER_LEVEL + map.json.len() + [title, author].into_iter().flatten().map(String::len).sum::<usize>()
+}
+
+/// The stored levels, by number and id, whose numbers will hold another level or none.
+async fn replaced_levels(connection: &mut Connection, pack: &str, levels: &[PackLevel]) -> Result<Vec<(i64, String)>> {
+    let mut stored: Vec<(i64, String)> =
+        connection.all("SELECT number, level FROM pack_levels WHERE pack = $1", &args![pack]).await?;
+    stored.retain(|(number, id)| {
+        let place = levels.binary_search_by_key(number, |level| level.number.into());
+        !place.is_ok_and(|index| levels[index].map.id == *id)
+    });
+    Ok(stored)
+}
+
+/// Refuses an uploader who has left or would pass their quota, and says whether they are banned.
+async fn check_uploader(connection: &mut Connection, pack: &Pack, bytes: u64, quota: u64) -> Result<bool> {
+    let Some(uploader) = pack.uploader else { return Ok(false) };
+    let sql = "SELECT banned, CAST((SELECT coalesce(sum(bytes), 0) FROM packs WHERE uploader = $1) AS BIGINT),
+                      coalesce((SELECT bytes FROM packs WHERE id = $2), 0)
+               FROM players WHERE id = $1 AND name_key IS NOT NULL";
+    let (banned, used, before): (bool, i64, i64) =
+        connection.first(sql, &args![uploader, &pack.id]).await?.ok_or(StoreError::Missing)?;
+    // Whoever is over a quota that was lowered can still make a pack smaller.
+    if bytes > before as u64 && (used - before) as u64 + bytes > quota {
+        Err(StoreError::OverQuota)
+    } else {
+        Ok(banned)
+    }
+}
+
+/// Removes a pack's levels, and the maps that no other pack holds. Games have their maps in their options.
+async fn empty(connection: &mut Connection, pack: &str) -> Result<()> {
+    let orphans = "DELETE FROM levels WHERE id IN (SELECT level FROM pack_levels WHERE pack = $1)
+        AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE level = id AND pack <> $1)";
+    connection.run(orphans, &args![pack]).await?;
+    connection.run("DELETE FROM pack_levels WHERE pack = $1", &args![pack]).await.map(drop)
+}

@@ -1,0 +1,36 @@
+//! Erasing a player. What names them goes at once; a row in `erasures` stands for the rest until that is done.
+
+use super::{Player, sessions};
+use crate::engine::PlayerId;
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store};
+
+impl Store {
+    /// Erasures that are not complete, each with whether it purges.
+    pub(crate) async fn pending_erasures(&self, limit: usize) -> Result<Vec<(PlayerId, bool)>> {
+        self.connection().await?.all("SELECT player, purge FROM erasures ORDER BY player LIMIT $1", &args![limit]).await
+    }
+}
+
+pub(super) async fn begin(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
+    sessions::end_all(connection, player).await?;
+    let sql = "UPDATE players SET name = $2, name_key = NULL, name_skeleton = NULL, signed_in = FALSE WHERE id = $1";
+    connection.run(sql, &args![player, Player::DELETED_NAME]).await?;
+    for sql in [
+        "UPDATE identities SET player = NULL, issuer = NULL, subject = NULL,
+             was_banned = (SELECT banned FROM players WHERE id = $1) WHERE player = $1",
+        "DELETE FROM solved WHERE player = $1",
+        if purge {
+            "UPDATE packs SET hidden = TRUE WHERE uploader = $1"
+        } else {
+            "UPDATE packs SET uploader = NULL WHERE uploader = $1"
+        },
+    ] {
+        connection.run(sql, &args![player]).await?;
+    }
+    connection.run("INSERT INTO erasures (player, purge) VALUES ($1, $2)", &args![player, purge]).await.map(drop)
+}
+
+pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId) -> Result<()> {
+    connection.run("DELETE FROM erasures WHERE player = $1", &args![player]).await.map(drop)
+}

@@ -1,0 +1,82 @@
+//! Who a player is elsewhere: at the OpenID provider, or on the operator's own site.
+
+use super::Player;
+use crate::engine::{PlayerId, Timestamp};
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store, StoreError};
+
+#[derive(Clone, Debug)]
+pub(crate) struct ExternalId {
+    /// A keyed hash of the other two, which outlives an erasure.
+    pub(crate) hash: [u8; 32],
+    /// Empty for the operator's own site.
+    pub(crate) issuer: String,
+    pub(crate) subject: String,
+}
+
+/// What is known of an identity.
+pub(crate) enum IdentityOwner {
+    Nobody,
+    Player(PlayerId),
+    /// Its player was erased while banned.
+    Barred,
+}
+
+impl Store {
+    pub(crate) async fn identity_owner(&self, identity: &ExternalId) -> Result<IdentityOwner> {
+        owner(&mut self.connection().await?, identity).await
+    }
+
+    /// Each with its issuer and subject.
+    pub(crate) async fn identities(&self, player: PlayerId) -> Result<Vec<(String, String)>> {
+        self.connection().await?.all("SELECT issuer, subject FROM identities WHERE player = $1", &args![player]).await
+    }
+}
+
+async fn owner(connection: &mut Connection, identity: &ExternalId) -> Result<IdentityOwner> {
+    let sql = "SELECT player, was_banned FROM identities WHERE hash = $1";
+    Ok(match connection.first(sql, &args![&identity.hash]).await? {
+        Some((Some(player), _)) => IdentityOwner::Player(player),
+        Some((None, true)) => IdentityOwner::Barred,
+        _ => IdentityOwner::Nobody,
+    })
+}
+
+pub(super) async fn check_free(connection: &mut Connection, identity: &ExternalId) -> Result<()> {
+    matches!(owner(connection, identity).await?, IdentityOwner::Nobody).then_some(()).ok_or(StoreError::Conflict)
+}
+
+pub(super) async fn attach(connection: &mut Connection, player: PlayerId, identity: &ExternalId) -> Result<()> {
+    let sql = "INSERT INTO identities (hash, player, issuer, subject, was_banned) VALUES ($1, $2, $3, $4, FALSE)
+               ON CONFLICT (hash) DO UPDATE SET player = $2, issuer = $3, subject = $4";
+    connection.run(sql, &args![&identity.hash, player, &identity.issuer, &identity.subject]).await?;
+    connection.run("UPDATE players SET signed_in = TRUE WHERE id = $1", &args![player]).await.map(drop)
+}
+
+pub(in crate::store) async fn create_player(
+    connection: &mut Connection,
+    player: &Player,
+    identity: &ExternalId,
+) -> Result<()> {
+    check_free(connection, identity).await?;
+    super::create(connection, player).await?;
+    attach(connection, player.id, identity).await
+}
+
+/// A sign-in that has come back from the provider.
+#[derive(Clone, Debug)]
+pub(crate) struct UsedSignIn {
+    pub(crate) state: String,
+    pub(crate) expires_at: Timestamp,
+    /// Those that expired before this are forgotten.
+    pub(crate) forget_before: Timestamp,
+}
+
+/// A conflict if it has come back before.
+pub(in crate::store) async fn use_sign_in(connection: &mut Connection, used: &UsedSignIn) -> Result<()> {
+    let sql = "INSERT INTO used_sign_ins (expires_at, state) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    if !connection.run(sql, &args![used.expires_at, &used.state]).await? {
+        return Err(StoreError::Conflict);
+    }
+    connection.run("DELETE FROM used_sign_ins WHERE expires_at < $1", &args![used.forget_before]).await.map(drop)
+}

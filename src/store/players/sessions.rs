@@ -1,0 +1,136 @@
+//! A player's sessions, one for each device, and the codes that link another device.
+
+use crate::engine::{PlayerId, SessionId, Timestamp};
+use crate::store::connection::{Arg, Connection, args};
+use crate::store::{Result, Store, StoreError};
+
+/// Every request reads them all, so the oldest makes way for a new one.
+const MAX_SESSIONS: usize = 50;
+
+pub(crate) type TokenHash = [u8; 32];
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Session {
+    pub(crate) id: SessionId,
+    pub(crate) token: TokenHash,
+    /// Replaces `token` when it is first used.
+    pub(crate) next_token: Option<TokenHash>,
+}
+
+impl Session {
+    pub(super) fn read(id: SessionId, token: Option<Vec<u8>>, next_token: Option<Vec<u8>>) -> Option<Self> {
+        Some(Self { id, token: token?.try_into().ok()?, next_token: next_token.and_then(|hash| hash.try_into().ok()) })
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum SessionChange {
+    Open(Session),
+    /// Opens it in exchange for the link code with this hash.
+    Redeem(TokenHash, Session),
+    /// Opens it, and ends all others.
+    Reset(Session),
+    End(SessionId),
+    OfferToken(SessionId, TokenHash),
+    /// The offered token has been used.
+    AdoptToken(SessionId, TokenHash),
+    /// Replaces the player's link code.
+    OfferLink {
+        session: SessionId,
+        hash: TokenHash,
+        expires_at: Timestamp,
+    },
+}
+
+impl Store {
+    /// Whose link code has this hash, and is still good at `now`.
+    pub(crate) async fn link_owner(&self, hash: &TokenHash, now: Timestamp) -> Result<Option<PlayerId>> {
+        let sql = "SELECT player FROM link_codes WHERE hash = $1 AND expires_at > $2";
+        Ok(self.connection().await?.column(sql, &args![hash, now]).await?.pop())
+    }
+}
+
+pub(super) async fn change(connection: &mut Connection, player: PlayerId, change: &SessionChange) -> Result<()> {
+    match change {
+        SessionChange::Open(session) => open(connection, player, session).await,
+        SessionChange::Redeem(code, session) => {
+            require(connection, "DELETE FROM link_codes WHERE player = $1 AND hash = $2", &args![player, code]).await?;
+            open(connection, player, session).await
+        }
+        SessionChange::Reset(session) => {
+            end_all(connection, player).await?;
+            open(connection, player, session).await
+        }
+        SessionChange::End(session) => end(connection, player, *session).await,
+        SessionChange::OfferToken(session, hash) => {
+            let (table, row) = place_of(player, *session);
+            require(
+                connection,
+                &format!("UPDATE {table} SET next_token_hash = $3 WHERE {row}"),
+                &args![player, *session, hash],
+            )
+            .await
+        }
+        SessionChange::AdoptToken(session, hash) => {
+            let (table, row) = place_of(player, *session);
+            // Several first uses may race, and all of them are right.
+            let sql = format!(
+                "UPDATE {table} SET token_hash = $3, next_token_hash = NULLIF(next_token_hash, $3)
+                 WHERE {row} AND $3 IN (token_hash, next_token_hash)"
+            );
+            require(connection, &sql, &args![player, *session, hash]).await
+        }
+        SessionChange::OfferLink { session, hash, expires_at } => {
+            let (table, row) = place_of(player, *session);
+            let sql = format!(
+                "INSERT INTO link_codes (player, session, hash, expires_at) SELECT $1, $2, $3, $4 FROM {table} WHERE {row}
+                 ON CONFLICT (player) DO UPDATE SET session = $2, hash = $3, expires_at = $4"
+            );
+            require(connection, &sql, &args![player, *session, hash, *expires_at]).await
+        }
+    }
+}
+
+pub(super) async fn open(connection: &mut Connection, player: PlayerId, session: &Session) -> Result<()> {
+    let stored = super::read(connection, &[player]).await?.pop().ok_or(StoreError::Missing)?.sessions;
+    if stored.len() >= MAX_SESSIONS {
+        end(connection, player, stored[0].id).await?;
+    }
+    let sql = "INSERT INTO sessions (player, session, token_hash) VALUES ($1, $2, $3)";
+    connection.run(sql, &args![player, session.id, &session.token]).await.map(drop)
+}
+
+async fn end(connection: &mut Connection, player: PlayerId, session: SessionId) -> Result<()> {
+    let sql = match place_of(player, session) {
+        ("players", row) => format!("UPDATE players SET token_hash = NULL, next_token_hash = NULL WHERE {row}"),
+        (table, row) => format!("DELETE FROM {table} WHERE {row}"),
+    };
+    require(connection, &sql, &args![player, session]).await?;
+    connection.run("DELETE FROM link_codes WHERE player = $1 AND session = $2", &args![player, session]).await.map(drop)
+}
+
+pub(super) async fn end_all(connection: &mut Connection, player: PlayerId) -> Result<()> {
+    for sql in [
+        "UPDATE players SET token_hash = NULL, next_token_hash = NULL WHERE id = $1",
+        "DELETE FROM sessions WHERE player = $1",
+        "DELETE FROM link_codes WHERE player = $1",
+    ] {
+        connection.run(sql, &args![player]).await?;
+    }
+    Ok(())
+}
+
+/// The table that holds a session, and the condition for its row, where `$1` is the player and `$2` the session.
+/// The first is in the player's own row, so that a guest costs one row.
+fn place_of(player: PlayerId, session: SessionId) -> (&'static str, &'static str) {
+    if session.0 == player.0 {
+        ("players", "id = $1 AND id = $2 AND token_hash IS NOT NULL")
+    } else {
+        ("sessions", "player = $1 AND session = $2")
+    }
+}
+
+/// Runs a statement that has to find its row.
+async fn require(connection: &mut Connection, sql: &str, args: &[Arg<'_>]) -> Result<()> {
+    if connection.run(sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
+}

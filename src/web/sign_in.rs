@@ -1,0 +1,84 @@
+//! OpenID Connect's code flow: the way to the provider, and the way back.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use axum::http::{HeaderMap, header};
+use axum::response::{IntoResponse, Redirect, Response};
+use cookie::{Cookie, SameSite};
+use maud::html;
+use serde::Deserialize;
+use url::Url;
+
+use super::Result;
+use super::layout::Page;
+use crate::http::extract::Params;
+use crate::http::{ApiError, Caller, Site};
+use crate::service::players::{Players, Provider, SignInAttempt};
+use crate::service::{Clock, Viewer, limits};
+
+pub(super) const CALLBACK: &str = "/sign-in/callback";
+const COOKIE: &str = "turnkeep_sign_in";
+
+fn provider_of(site: &Site) -> Result<&Provider> {
+    Ok(site.provider.as_ref().ok_or_else(|| ApiError::NotFound("this site needs no signing in".into()))?)
+}
+
+fn cookie_for(callback: &Url, value: String, life: std::time::Duration) -> String {
+    let cookie = Cookie::build((COOKIE, value)).path(callback.path()).http_only(true).same_site(SameSite::Lax);
+    cookie.secure(callback.scheme() == "https").max_age(life.try_into().unwrap_or_default()).to_string()
+}
+
+pub(super) async fn start(
+    State(site): State<Arc<Site>>,
+    State(clock): State<Clock>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (provider, callback, attempt) =
+        (provider_of(&site)?, site.url(&headers, CALLBACK)?, SignInAttempt::new(clock.now()));
+    limits::end_read();
+    let cookie = cookie_for(&callback, attempt.write(), SignInAttempt::LIFE);
+    let url = provider.authorization_url(attempt, callback).await?;
+    Ok(([(header::SET_COOKIE, cookie)], Redirect::to(url.as_str())).into_response())
+}
+
+#[derive(Deserialize)]
+pub(super) struct CallbackParams {
+    state: Option<String>,
+    code: Option<String>,
+}
+
+/// Hands the ID token to the page's script, which alone knows whether this browser has a guest.
+pub(super) async fn finish(
+    State(site): State<Arc<Site>>,
+    State(players): State<Arc<Players>>,
+    caller: Caller,
+    params: crate::http::Result<Params<CallbackParams>>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let (provider, callback, Params(params)) = (provider_of(&site)?, site.url(&headers, CALLBACK)?, params?);
+    limits::end_read();
+    caller.admit_signup()?;
+    let lines = headers.get_all(header::COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
+    let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE);
+    let attempt = cookie.and_then(|cookie| SignInAttempt::read(cookie.value()));
+    let attempt = players.use_attempt(attempt, &params.state.unwrap_or_default()).await?;
+    let code = params.code.ok_or(ApiError::Unauthorized("the sign-in was cancelled, or the provider refused it"))?;
+    let spent = cookie_for(&callback, String::new(), std::time::Duration::ZERO);
+    let id_token = provider.exchange(attempt, code, callback).await?;
+    let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, Some(attempt)).await?).await?;
+    let owner = players.owner_of(&identity).await?;
+    let body = html! {
+        h1 { "Sign in" }
+        div #signing-in data-id-token=(id_token) data-player-id=[owner.as_ref().map(|player| player.id)]
+            data-player-name=[owner.as_ref().map(|player| Viewer::Anyone.name_of(player))] {
+            noscript { p.card { "Signing in needs JavaScript." } }
+        }
+    };
+    let page = Page::new("Sign in", body)
+        .with_styles(["/assets/account/account.css"])
+        .with_script("/assets/account/sign-in-page.js");
+    let private =
+        [(header::SET_COOKIE, &*spent), (header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
+    Ok((private, page).into_response())
+}
