@@ -12,7 +12,7 @@ const onOffer = (page) => page.getByRole("button", { name: /^Draw card/ });
 async function join(page, name, way) {
   await page.getByLabel("Your name").fill(name);
   await press(page, way);
-  await page.locator(".stage-tools, .result").waitFor();
+  await page.locator(".stage-exits, .result").waitFor();
 }
 
 /** A table with at least three pairs still to be made, and its tokens. It may take several deals. */

@@ -10,7 +10,7 @@ const site = useSite(["--games", fileURLToPath(new URL("../../examples", import.
 
 const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true };
 const square = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
-const toolNames = (page) => page.locator(".stage-tools button").allTextContents();
+const toolNames = (page) => page.locator(".stage-controls button").allTextContents();
 
 test("Mines is played by touch on a phone, and replayed", async () => {
   const page = await site.visit("/play/mines", PHONE);
@@ -67,7 +67,7 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   const guest = await site.visit(await host.getByLabel("Link to share").inputValue());
   await guest.getByLabel("Your name").fill("<b>Bo</b>");
   await press(guest, "Join the game");
-  await guest.locator(".stage-tools").waitFor();
+  await guest.locator(".stage-exits").waitFor();
 
   const pages = [host, guest];
   const playable = (page) => page.getByRole("grid").getByRole("button", { disabled: false });

@@ -19,6 +19,35 @@ const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, heigh
 export const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** For `site.visit`: a phone held upright, with a touch screen. */
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+/** Puts a finger down at the first of some points `{x, y}` of the window, draws it through the others, and lifts it. */
+export async function touch(page, first, ...others) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first] });
+  for (const point of others) await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await devtools.detach();
+}
+
+async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Taps the middle of an element with a finger. */
+export async function tap(locator) {
+  await touch(locator.page(), await middleOf(locator));
+}
+
+/** Swipes with a finger from the middle of an element: "up", "down", "left" or "right". */
+export async function swipe(locator, direction) {
+  const { x, y } = await middleOf(locator);
+  const [across, down] = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[direction];
+  await touch(locator.page(), ...[0, 30, 60].map((length) => ({ x: x + across * length, y: y + down * length })));
+}
+
 /** The game that a page shows, as a spectator sees it. */
 export async function gameOn(page) {
   const { origin, pathname } = new URL(page.url());

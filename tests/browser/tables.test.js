@@ -26,7 +26,7 @@ async function sit(path, name, way, { players, ...options } = {}) {
   await page.getByLabel("Your name").fill(name);
   if (players) await page.getByLabel("Players").selectOption(String(players));
   await press(page, way);
-  await page.locator(".stage-tools, .result").waitFor();
+  await page.locator(".stage-exits, .result").waitFor();
   return page;
 }
 
@@ -58,7 +58,7 @@ test("three browsers finish a game, see their ratings, and play another with one
   const [ada, bo, cy] = pages;
   for (const page of [cy, ada, bo]) {
     await press(page, "Play again");
-    await page.locator(".stage-tools").waitFor();
+    await page.locator(".stage-exits").waitFor();
     if (page !== cy) continue;
     await heading(cy, "Waiting for 2 more players");
     assert.equal(await cy.getByLabel("Link to share").count(), 0);

@@ -24,7 +24,7 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
 
   const move = (/** @type {string} */ step) => enqueue("moves", step);
   const undo = () => enqueue("undo");
-  const board = script.createBoard(game, solution ? null : { move, undo, addBot() {}, freeSeat() {} });
+  const board = script.createBoard(game, solution ? null : { move, moves: async () => false, undo, addBot() {}, freeSeat() {} });
   const facts = html("dl", { class: "facts" });
   const message = html("p", { class: "design-message", role: "status" });
   const title = solution ? "The solution" : "Playtest";

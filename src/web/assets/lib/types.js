@@ -38,6 +38,8 @@
  * What a board can ask of the page, for a player who has a seat.
  * @typedef {object} Actions
  * @property {(move: string) => Promise<boolean>} move Resolves to whether it was played.
+ * @property {(plan: (game: Game) => string[]) => Promise<boolean>} moves Plays several in a row. `plan` is called once
+ *   the moves before them are played. It stops at one that is not legal, and resolves to whether all were played.
  * @property {() => void} undo
  * @property {() => void} addBot
  * @property {(seat: number) => void} freeSeat For the player in seat 0 of a waiting table that is not matched.
@@ -69,6 +71,8 @@
  * @property {(game: Game) => [string, string | number][]} [facts] Labels and values to show above the board.
  * @property {boolean} [directional] Whether arrow keys, WASD, swipes and direction buttons are its moves.
  * @property {boolean} [doubleTapUndoes]
+ * @property {string} [touchHelp] A line on a directional board's gestures, for touch screens.
+ * @property {(game: Game) => number} [shape] Its picture's width over its height. With it, the board gets a box to fill.
  * @property {boolean} [drawsSeats] Whether the board itself shows the players, the turn and its clock.
  * @property {(game: Game, actions: Actions | null) => Board} [createWaitingRoom] Shown while `state` is null.
  * @property {(game: Game) => boolean} [canResign] Whether the rules let the viewer's seat resign.

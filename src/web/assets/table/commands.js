@@ -73,6 +73,14 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
      * @returns {Promise<boolean>} Whether it was played.
      */
     move: (move) => takeOver(() => canPlay(session.game, move) && session.write("moves", { move })).then(Boolean),
+    /** @type {import("../lib/types.js").Actions["moves"]} */
+    moves: (plan) => takeOver(async () => {
+      for (const move of plan(session.game)) {
+        if (!canPlay(session.game, move)) return false;
+        await session.write("moves", { move });
+      }
+      return true;
+    }).then(Boolean),
     undo: () => takeOver(() => takeBack(words.undo, 1)),
     redo: () => takeOver(() => session.game.can_redo && session.write("redo")),
     restart: () => takeOver(() => takeBack("Restart", "all")),

@@ -67,13 +67,16 @@ export function createControls(commands, isBusy) {
   if (autoplay) autoplay.ariaPressed = "false";
   bindKeys(bindings);
 
-  const gestures = `Swipe on the board to move.${script.doubleTapUndoes ? " Tap it twice to undo." : ""}`;
+  const atHand = html("div", { class: "stage-at-hand stack" },
+    script.directional && html("div", { class: "direction-pad" }, ...arrows),
+    html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame));
   return {
+    /** Those that belong on the first screen. */
+    atHand,
     element: html("div", { class: "stage-controls stack" },
-      script.directional && html("div", { class: "direction-pad" }, ...arrows),
-      html("div", { class: kind.isSolo ? "stage-tools" : "stage-tools for-several" }, undo, redo, hint, autoplay, restart, newGame, leave, resign, another),
-      legend.length > 0 && keyLegend(legend),
-      script.directional && html("p", { class: "gesture-legend muted" }, gestures)),
+      atHand,
+      html("div", { class: "stage-exits" }, leave, resign, another),
+      legend.length > 0 && keyLegend(legend)),
 
     /** @param {Game} game */
     update(game) {

@@ -27,17 +27,22 @@ export function bindGestures(surface, { onSwipe, onDoubleTap }) {
   /** @type {PointerEvent | null} */
   let press = null;
   let lastTapAt = -Infinity;
+  let wasSwipe = false;
 
   surface.classList.toggle("swiped", Boolean(onSwipe));
   surface.addEventListener("pointerdown", (event) => {
     press = event.isPrimary && event.button === 0 ? event : null;
+    wasSwipe = false;
   });
+  // A drag with the mouse ends in a click, which a board must not take for a tap.
+  surface.addEventListener("click", (event) => wasSwipe && event.detail > 0 && event.stopPropagation(), { capture: true });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
     const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
     if (Math.hypot(across, down) < SWIPE_PIXELS) return;
     press = null;
     lastTapAt = -Infinity;
+    wasSwipe = Boolean(onSwipe);
     if (Math.abs(across) > Math.abs(down)) onSwipe?.(across > 0 ? "right" : "left");
     else onSwipe?.(down > 0 ? "down" : "up");
   });

@@ -49,8 +49,8 @@ export function play(first) {
     onLeft: () => goTo(ANOTHER_TABLE),
   });
   const controls = createControls(commands, () => session.isBusy);
-  const { move, undo, addBot, freeSeat } = commands;
-  const stage = new Stage(first, { move, undo, addBot, freeSeat });
+  const { move, moves, undo, addBot, freeSeat } = commands;
+  const stage = new Stage(first, { move, moves, undo, addBot, freeSeat });
   const timeoutNews = new TimeoutNews();
   const best = new PersonalBest(showFacts);
   const note = html("p", { class: "stage-note muted" });
@@ -119,6 +119,7 @@ export function play(first) {
     onDoubleTap: script.doubleTapUndoes ? commands.undo : undefined,
   });
   show(first, [], false);
+  stage.leaveRoomFor(controls.atHand);
   if (!kind.isSolo) followOthers();
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));
 }

@@ -110,6 +110,7 @@ export function replay(opened, version) {
   if (joinForm) stage.side.prepend(joinForm);
   if (notice) stage.side.prepend(notice);
   if (opened.you !== null && opened.status !== "finished") stage.side.append(wayBack);
+  stage.leaveRoomFor(transport.atHand);
   playback.seek(version ?? opened.version).then(() => plot.load(opened));
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {
     wayBack.remove();

@@ -19,11 +19,25 @@ function factsOf(game) {
   return game.room ? [["Room", game.room], ["Seated", seated]] : [["Seated", seated]];
 }
 
+function touchHelp() {
+  return script.touchHelp ?? (script.doubleTapUndoes ? "Swipe to move. Tap twice to undo." : "Swipe on the board to move.");
+}
+
+/**
+ * @param {string} variable One that layout.css reads.
+ * @param {string} value
+ */
+function setLayout(variable, value) {
+  document.body.style.setProperty(variable, value);
+}
+
 export class Stage {
   #facts = html("dl", { class: "facts" });
   #news = html("p", { class: "stage-news", role: "status" });
   #connection = html("div", { class: "stage-connection", role: "alert" });
   #seats = createSeats();
+  #line = html("div", { class: "stage-line" }, this.#news);
+  #element = html("div", { class: "stage" });
   side = html("div", { class: "stage-side stack" });
 
   /**
@@ -32,8 +46,26 @@ export class Stage {
    */
   constructor(game, actions) {
     this.surface = new Surface(game, actions);
-    const main = html("div", { class: "stage-main" }, this.#facts, this.#seats.element, this.surface.element, this.#news);
-    app.replaceChildren(html("div", { class: "stage" }, main, this.side), this.#connection);
+    const head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
+    this.#element.append(head, this.surface.element, this.#line, this.side);
+    app.replaceChildren(this.#element, this.#connection);
+    if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp()));
+  }
+
+  /**
+   * Keeps the board so low that these controls share the first screen with it.
+   * @param {HTMLElement} controls
+   */
+  leaveRoomFor(controls) {
+    const measure = () => {
+      setLayout("--above-board", `${Math.ceil(this.surface.element.getBoundingClientRect().top + scrollY)}px`);
+      // The board keeps its size when the result takes their place.
+      if (controls.isConnected) setLayout("--controls-height", `${controls.offsetHeight}px`);
+    };
+    // Resizing from within an observer's own call would be reported as a loop.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+    for (const element of [document.body, controls, this.#facts, this.#seats.element]) observer.observe(element);
+    measure();
   }
 
   /**
@@ -44,6 +76,9 @@ export class Stage {
   showBoard(game, events, timedOut) {
     this.#seats.element.hidden = kind.isSolo || Boolean(script.drawsSeats) || game.state === null;
     if (!this.#seats.element.hidden) this.#seats.show(game);
+    const shape = game.state === null ? undefined : guarded(() => script.shape?.(game));
+    this.#element.classList.toggle("boxed", Boolean(shape));
+    setLayout("--board-shape", String(shape ?? 1));
     return this.surface.show(game, events, timedOut);
   }
 

@@ -30,10 +30,12 @@ export function createTransport(playback) {
 
   bindKeys({ arrowleft: () => back.click(), arrowright: () => forward.click(), " ": () => toggle.click() });
 
+  const atHand = html("div", { class: "replay-at-hand" }, slider, html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
   return {
+    /** Those that belong on the first screen. */
+    atHand,
     element: html("div", { class: "replay-transport" },
-      slider,
-      html("div", { class: "replay-buttons" }, first, back, toggle, forward, last),
+      atHand,
       html("div", { class: "row spread" }, counter, speed),
       keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
 
