@@ -1,7 +1,6 @@
 // Modal dialogs, which leave the page when they close.
 
 import { html } from "../lib/dom.js";
-import { button } from "./parts.js";
 
 /**
  * @param {string} title
@@ -18,8 +17,8 @@ export function openDialog(title, content, agreement) {
       resolve(isAgreed);
     }
     const buttons = html("div", { class: "dialog-buttons" },
-      button("Cancel", () => close(false)),
-      agreement && button(agreement, () => close(true), { class: "primary" }));
+      html("button", { type: "button", onclick: () => close(false) }, "Cancel"),
+      agreement && html("button", { type: "button", class: "primary", onclick: () => close(true) }, agreement));
     const dialog = html("dialog", { "aria-label": title, class: "stage-dialog", onclose: () => close(false) },
       html("div", { class: "stack" }, html("h2", {}, title), ...content, buttons));
     document.body.append(dialog);
