@@ -48,14 +48,14 @@ async function send(path, request, token, retries = 2) {
     await pause(seconds * 1000);
     return send(path, request, token, retries - 1);
   }
-  // The player has left, or the token was replaced on another device.
-  if (response.status === 401 && token && token === me()?.token) setMe(null);
+  // The player has left, or the token was replaced on another device. A refused sign-in says nothing about the token.
+  if (response.status === 401 && token && token === me()?.token && path !== "/v1/sessions") setMe(null);
   // A proxy's error page is no JSON, and so counts as no answer.
   throw new Problem(await response.json());
 }
 
 /**
- * @param {"GET" | "POST" | "PATCH" | "DELETE"} method
+ * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
  * @param {string} path
  * @param {object} [body] A file is sent as it is, and anything else as JSON.
  * @param {{signal?: AbortSignal, token?: string}} [extras]
@@ -79,10 +79,11 @@ export async function call(method, path, body, { signal, token = me()?.token } =
  * @returns {Promise<Me>}
  */
 export async function ensurePlayer(name) {
-  const known = me();
-  if (known && (!name || name === known.name)) return known;
-  const answer = known ? await call("PATCH", "/v1/players/me", { name }) : await call("POST", "/v1/players", { name: name || undefined });
-  const player = { id: answer.id, name: answer.name, token: answer.token ?? known?.token };
+  // The name comes second, so that a lost answer cannot leave it with a player whose token nobody has.
+  if (!me()) setMe(await call("POST", "/v1/players", {}).then(({ id, name, token }) => ({ id, name, token })));
+  const known = /** @type {Me} */ (me());
+  if (!name || name === known.name) return known;
+  const player = { ...known, name: (await call("PATCH", "/v1/players/me", { name })).name };
   setMe(player);
   return player;
 }
