@@ -7,7 +7,7 @@ export default [
   js.configs.recommended,
   { rules: { "prefer-const": "error", "no-var": "error", eqeqeq: ["error", "always", { null: "ignore" }] } },
   {
-    files: ["src/**", "examples/*/board.js"],
+    files: ["src/**", "clients/js/**", "examples/*/board.js"],
     languageOptions: { globals: globals.browser },
     rules: {
       "no-restricted-properties": [

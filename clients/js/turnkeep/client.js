@@ -1,0 +1,149 @@
+// The API's routes by name.
+
+import { Connection } from "./connection.js";
+import { exportGames, follow } from "./streams.js";
+import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
+
+/** @import { CallOptions, RequestOptions } from "./connection.js" */
+/** @import { FollowOptions } from "./streams.js" */
+/** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
+/** @import { WriteRoute } from "./writes.js" */
+
+/** @typedef {{kind: string, options?: object, name?: string}} Table */
+
+const escaped = encodeURIComponent;
+
+/** One player's client for one server. Without a token, it keeps that of the first player that it makes. */
+export class Client extends Connection {
+  /**
+   * A POST that makes a player if there is no token.
+   * @param {string} path
+   * @param {object} body
+   * @param {RequestOptions} [options]
+   */
+  async #postAsPlayer(path, body, options = {}) {
+    const token = options.token === undefined ? this.token : options.token;
+    const hasToken = Boolean(typeof token === "function" ? token() : token);
+    const answer = await this.request("POST", path, { repeatable: hasToken, ...options, body });
+    this.token ||= answer.token;
+    return answer;
+  }
+
+  /** @type {(player?: {name?: string, bot?: boolean}, options?: CallOptions) => Promise<Schemas["PlayerWithToken"]>} */
+  createPlayer = (player = {}, options) => this.#postAsPlayer("/v1/players", player, { ...options, repeatable: !player.name });
+
+  /** @type {(id?: string, options?: CallOptions) => Promise<Schemas["PlayerView"]>} Without an id, the token's player. */
+  player = (id = "me", options) => this.request("GET", `/v1/players/${id}`, options);
+
+  /** @type {(name: string, options?: CallOptions) => Promise<Schemas["PlayerView"]>} */
+  rename = (name, options) => this.request("PATCH", "/v1/players/me", { ...options, body: { name } });
+
+  /** @type {(player: string, options?: CallOptions) => AsyncGenerator<Schemas["Rating"]>} */
+  ratings = (player, options) => this.list(`/v1/players/${player}/ratings`, {}, options);
+
+  /** @type {(options?: CallOptions) => AsyncGenerator<Schemas["Kind"]>} */
+  kinds = (options) => this.list("/v1/kinds", {}, options);
+
+  /**
+   * After a lost answer it asks again, which can leave a spare game that nobody plays.
+   * @type {(game: Table & {seed?: string | number}, options?: CallOptions) => Promise<Game>}
+   */
+  createGame = (game, options) => this.#postAsPlayer("/v1/games", game, "moves" in game ? { ...options, repeatable: false } : options);
+
+  /** @type {(id: string, query?: {version?: number}, options?: CallOptions) => Promise<Game>} */
+  game = (id, query, options) => this.request("GET", `/v1/games/${id}`, { ...options, query });
+
+  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Game>} Newest first. */
+  games = (filters, options) => this.list("/v1/games", filters, options);
+
+  /** @type {(id: string, query?: {after?: number, states?: boolean}, options?: CallOptions) => AsyncGenerator<HistoryEntry>} */
+  history = (id, query, options) => this.list(`/v1/games/${id}/history`, query, options);
+
+  /**
+   * Sends a write with the game's version, so that it is applied at most once however often it is retried.
+   * @type {(game: GameVersion, route: WriteRoute, fields?: object, options?: CallOptions) => Promise<Game>}
+   */
+  write = (game, route, fields = {}, options = {}) => write(this, game, route, fields, options);
+
+  /** @type {(game: GameVersion, move: string, options?: CallOptions) => Promise<Game>} */
+  move = (game, move, options) => this.write(game, "moves", { move }, options);
+
+  /** @type {(game: GameVersion, moves: string[] | string, options?: CallOptions) => Promise<Game>} See `applied` and `rejected`. */
+  moves = (game, moves, options) => this.write(game, "moves", { moves }, options);
+
+  /** @type {(game: GameVersion, count?: number | "all", options?: CallOptions) => Promise<Game>} */
+  undo = (game, count, options) => this.write(game, "undo", { count }, options);
+
+  /** @type {(game: GameVersion, count?: number | "all", options?: CallOptions) => Promise<Game>} */
+  redo = (game, count, options) => this.write(game, "redo", { count }, options);
+
+  /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} */
+  resign = (game, options) => this.write(game, "resign", {}, options);
+
+  /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} The game, with `hint`. */
+  hint = (game, options) => this.write(game, "hint", {}, options);
+
+  /** @type {(game: GameVersion, how: {strategy: "random" | "best", max_moves?: number}, options?: CallOptions) => Promise<Game>} */
+  autoplay = (game, how, options) => this.write(game, "autoplay", how, options);
+
+  /**
+   * One move in each of many games. A game's refusal is that result's `error`, and is not thrown.
+   * @param {{game: string, move: string, version: number}[]} moves
+   * @param {CallOptions} [options]
+   */
+  moveMany = (moves, options = {}) => moveMany(this, moves, options);
+
+  /**
+   * Yields each version of a game up to its finish, and reconnects for as long as it takes. An abort ends it quietly.
+   * @type {(id: string, options?: FollowOptions) => AsyncGenerator<Game>}
+   */
+  follow = (id, options = {}) => follow(this, id, options);
+
+  /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
+  join = (id, options) => this.#postAsPlayer(`/v1/games/${id}/join`, {}, options);
+
+  /** @type {(room: string, table: Table, options?: CallOptions) => Promise<Game>} */
+  joinRoom = (room, table, options) => this.#postAsPlayer(`/v1/rooms/${escaped(room)}/join`, table, options);
+
+  /** @type {(table: Table, options?: CallOptions) => Promise<Game>} While the game waits, ask again once a minute. */
+  match = (table, options) => this.#postAsPlayer("/v1/match", table, options);
+
+  /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} */
+  addBot = (game, options) => this.write(game, "join", { add_bot: true }, options);
+
+  /** @type {(game: GameVersion, seat?: number, options?: CallOptions) => Promise<Game>} */
+  leave = (game, seat, options) => this.write(game, "leave", { seat }, options);
+
+  /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
+  rematch = (id, options) => this.#postAsPlayer(`/v1/games/${id}/rematch`, {}, options);
+
+  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<any>} */
+  contests = (filters, options) => this.list("/v1/contests", filters, options);
+
+  /** @type {(id: string, options?: CallOptions) => Promise<any>} */
+  contest = (id, options) => this.request("GET", `/v1/contests/${escaped(id)}`, options);
+
+  /** @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>} */
+  enterContest = (id, entry = {}, options) => this.#postAsPlayer(`/v1/contests/${escaped(id)}/games`, entry, options);
+
+  /** @type {(id: string, query?: Query, options?: CallOptions) => AsyncGenerator<Schemas["BoardEntry"]>} Best first. */
+  leaderboard = (id, query, options) => this.list(`/v1/leaderboards/${escaped(id)}`, query, options);
+
+  /** @type {(kind: string, file: Blob, query?: Query, options?: CallOptions) => Promise<Schemas["Imported"]>} */
+  uploadPack = (kind, file, query, options) => this.request("POST", "/v1/packs", { ...options, query: { kind, ...query }, body: file });
+
+  /** @type {(pack: string, options?: CallOptions) => AsyncGenerator<Schemas["LevelItem"]>} */
+  levels = (pack, options) => this.list(`/v1/packs/${escaped(pack)}/levels`, {}, options);
+
+  /** @type {(puzzle: Schemas["SolveBody"], options?: CallOptions) => Promise<Schemas["Solved"]>} */
+  solve = (puzzle, options) => this.request("POST", "/v1/solve", { timeoutMs: SEARCH_TIMEOUT_MS, ...options, body: puzzle, repeatable: true });
+
+  /** @type {(id: string, options?: CallOptions) => Promise<Schemas["Export"]>} */
+  exportGame = (id, options) => this.request("GET", `/v1/games/${id}/replay`, options);
+
+  /**
+   * Yields the export of each finished game. It resumes a broken download, and throws if it cannot.
+   * @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Schemas["Export"]>}
+   */
+  exportGames = (filters = {}, options = {}) => exportGames(this, filters, options);
+}

@@ -1,0 +1,64 @@
+// The one error that the library throws.
+
+/** @import { Problem } from "./types.js" */
+
+/** These say that the server did nothing, and may do it later. */
+const TRY_LATER = [408, 429];
+/** These 500s come again however often one asks. */
+const LASTING_FAULTS = ["damaged", "script_failed"];
+
+export class TurnkeepError extends Error {
+  name = "TurnkeepError";
+  /** @type {number | undefined} The seconds in the answer's `Retry-After`. */
+  retryAfter;
+  /** @type {string | undefined} The game at which an export broke off. */
+  gameId;
+
+  /**
+   * @param {string} message
+   * @param {{code: string, status?: number, problem?: Problem, cause?: unknown}} details
+   */
+  constructor(message, { code, status, problem, cause }) {
+    super(message, cause === undefined ? {} : { cause });
+    /** The problem's code; or `gateway` if something else answered in the server's place, or `no_answer`. */
+    this.code = code;
+    /** The HTTP status, if there was an answer. */
+    this.status = status;
+    /** The server's problem document, if it was the server that answered. */
+    this.problem = problem;
+    const isRefusal = LASTING_FAULTS.includes(code) || (status !== undefined && status >= 400 && status < 500);
+    /** Whether the same request may succeed later. */
+    this.isTemporary = !isRefusal || TRY_LATER.includes(status ?? 0);
+    /** Whether this attempt, or an earlier one of the same call, may have taken effect. */
+    this.mayHaveApplied = !isRefusal;
+  }
+}
+
+/** @param {Problem} problem */
+export function problemError(problem) {
+  return new TurnkeepError(problem.detail, { code: problem.code, status: problem.status, problem });
+}
+
+/** @param {Response} response */
+export function gatewayError({ status, url }) {
+  const message = `the answer from ${url} (HTTP ${status}) is not turnkeep's; check the URL, and any gateway in between`;
+  return new TurnkeepError(message, { code: "gateway", status });
+}
+
+/**
+ * @param {string} url
+ * @param {unknown} cause
+ */
+export function noAnswerError(url, cause) {
+  const reason = cause instanceof Error ? (cause.cause instanceof Error && cause.cause.message) || cause.message : cause;
+  return new TurnkeepError(`no answer from ${url}: ${reason}`, { code: "no_answer", cause });
+}
+
+/** @param {Response} response One that is not 2xx. */
+export async function responseError(response) {
+  const body = await response.json().catch(() => null);
+  const isProblem = body?.status === response.status && typeof body.code === "string" && typeof body.detail === "string";
+  const error = isProblem ? problemError(body) : gatewayError(response);
+  error.retryAfter = Number(response.headers.get("Retry-After")) || undefined;
+  return error;
+}

@@ -1,0 +1,64 @@
+// When a failed attempt is made again, and how long to wait before it.
+
+import { TurnkeepError } from "./error.js";
+
+const FIRST_DELAY_MS = 250;
+const LONGEST_DELAY_MS = 4000;
+
+/**
+ * @typedef {object} RetryOptions
+ * @property {number} [retries] How often to try again. 5 by default; `Infinity` goes on until there is an answer.
+ * @property {number} [longestWaitMs] A longer `Retry-After` is thrown, not waited out. 30,000 by default.
+ * @property {(error: TurnkeepError) => void} [onRetry] Called before each wait.
+ * @property {AbortSignal} [signal] Ends the call, which then throws the signal's reason.
+ */
+
+/**
+ * @param {number} ms
+ * @param {AbortSignal} [signal] Ends the wait early.
+ * @returns {Promise<void>}
+ */
+export function sleep(ms, signal) {
+  return new Promise((resolve) => {
+    const wake = () => {
+      clearTimeout(timer);
+      signal?.removeEventListener("abort", wake);
+      resolve();
+    };
+    const timer = setTimeout(wake, signal?.aborted ? 0 : ms);
+    signal?.addEventListener("abort", wake);
+  });
+}
+
+/** The failures of one call. */
+export class Backoff {
+  #failures = 0;
+  #options;
+
+  /** @param {RetryOptions} options */
+  constructor(options) {
+    this.#options = options;
+  }
+
+  /** Says that the call has made progress, so that earlier failures do not count. */
+  reset() {
+    this.#failures = 0;
+  }
+
+  /**
+   * Waits for the next attempt, or throws the error if there is to be none.
+   * @param {unknown} error
+   */
+  async wait(error) {
+    const { retries = 5, longestWaitMs = 30_000, onRetry, signal } = this.#options;
+    signal?.throwIfAborted();
+    if (!(error instanceof TurnkeepError) || !error.isTemporary || this.#failures >= retries) throw error;
+    const askedMs = (error.retryAfter ?? 0) * 1000;
+    if (askedMs > longestWaitMs) throw error;
+    onRetry?.(error);
+    // The random part keeps the clients of a restarted server from returning all at once.
+    const delayMs = Math.min(FIRST_DELAY_MS * 2 ** this.#failures++, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2);
+    await sleep(Math.max(askedMs, delayMs), signal);
+    signal?.throwIfAborted();
+  }
+}

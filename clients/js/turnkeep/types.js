@@ -1,0 +1,28 @@
+// The API's shapes, from the types that are generated from its OpenAPI document. This module has no code.
+
+/** @typedef {import("../openapi.js").components["schemas"]} Schemas */
+
+/** @typedef {"token" | "applied" | "rejected" | "events" | "hint"} OccasionalField */
+
+/**
+ * A game. Name its kind's types to have them checked, as in `Game<Schemas["SokobanState"]>`.
+ * @template [State=any]
+ * @template [Options=any]
+ * @template [Event=any]
+ * @typedef {Required<Omit<Schemas["Game"], OccasionalField | "state" | "options">>
+ *   & Pick<Schemas["Game"], Exclude<OccasionalField, "events">>
+ *   & {state: State, options: Options, events?: Event[]}} Game
+ */
+
+/** @typedef {{id: string, version: number}} GameVersion As much of a game as a write needs. */
+/** @typedef {Omit<Schemas["HistoryItem"], "events" | "state"> & {events: any[], state?: any}} HistoryEntry */
+/** @typedef {Omit<Schemas["Problem"], "game"> & {game?: Game, [field: string]: any}} Problem */
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query Null and undefined are left out. */
+
+/**
+ * One game's part of the answer to `moveMany`.
+ * @typedef {(Pick<Game, "version" | "status" | "outcome" | "score" | "state" | "legal_moves"> & {game: string, error?: undefined})
+ *   | {game: string, error: Problem}} MoveResult
+ */
+
+export {};
