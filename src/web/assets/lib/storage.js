@@ -18,6 +18,7 @@ export function recall(key) {
 /**
  * @param {string} key
  * @param {unknown} value
+ * @returns {boolean} Whether it will outlast the page.
  */
 export function keep(key, value) {
   try {
@@ -25,5 +26,25 @@ export function keep(key, value) {
     fallback.delete(key);
   } catch {
     fallback.set(key, value);
+  }
+  return !fallback.has(key);
+}
+
+/** @param {string} key */
+export function forget(key) {
+  fallback.delete(key);
+  if (storedKeys().includes(key)) localStorage.removeItem(`turnkeep.${key}`);
+}
+
+/** @param {string} prefix */
+export function keysStartingWith(prefix) {
+  return [...new Set([...fallback.keys(), ...storedKeys()])].filter((key) => key.startsWith(prefix));
+}
+
+function storedKeys() {
+  try {
+    return Object.keys(localStorage).filter((key) => key.startsWith("turnkeep.")).map((key) => key.slice("turnkeep.".length));
+  } catch {
+    return [];
   }
 }
