@@ -1,0 +1,102 @@
+// Forms and buttons that send one request at a time, and say why it failed.
+
+import { explain } from "./api.js";
+import { html } from "./dom.js";
+
+/** @typedef {import("./dom.js").Child} Child */
+
+/** Input that the page itself refuses. Its message is for the visitor. */
+export class Mistake extends Error {}
+
+/** @param {unknown} error */
+export function explainFailure(error) {
+  return error instanceof Mistake ? error.message : explain(error);
+}
+
+/**
+ * @param {string} label
+ * @param {HTMLElement} control
+ */
+export function field(label, control) {
+  return html("label", { class: "field" }, label, control);
+}
+
+/**
+ * @param {Child} label
+ * @param {HTMLInputElement} checkbox
+ */
+export function choice(label, checkbox) {
+  return html("label", { class: "choice" }, checkbox, label);
+}
+
+/**
+ * A field for a name, a code or an id, which the browser should neither correct nor remember.
+ * @param {import("./dom.js").Attributes} [attributes]
+ */
+export function exactInput(attributes = {}) {
+  return html("input", { autocomplete: "off", autocapitalize: "none", spellcheck: "false", ...attributes });
+}
+
+/**
+ * A line for the outcome of the last act, with the forms and buttons that report to it.
+ * An act may resolve to words on its success. While one is under way, others are ignored.
+ */
+export function createOutcome() {
+  const element = html("p", { role: "status", hidden: true });
+  let isBusy = false;
+
+  /**
+   * @param {string} text
+   * @param {boolean} [isError]
+   */
+  function say(text, isError = false) {
+    element.hidden = !text;
+    element.classList.toggle("error", isError);
+    element.textContent = text;
+  }
+
+  /** @param {() => unknown} act */
+  async function run(act) {
+    if (isBusy) return;
+    isBusy = true;
+    say("");
+    try {
+      const words = await act();
+      say(typeof words === "string" ? words : "");
+    } catch (error) {
+      say(explainFailure(error), true);
+    } finally {
+      isBusy = false;
+    }
+    if (!element.hidden) element.scrollIntoView({ block: "nearest" });
+  }
+
+  return {
+    element,
+    say,
+    run,
+
+    /**
+     * @param {string} label
+     * @param {() => unknown} act
+     * @param {import("./dom.js").Attributes} [attributes]
+     */
+    button: (label, act, attributes = {}) => html("button", { type: "button", onclick: () => run(act), ...attributes }, label),
+
+    /**
+     * @param {"fields" | "stack"} layout
+     * @param {() => unknown} act
+     * @param {...Child} children
+     */
+    form(layout, act, ...children) {
+      /** @param {SubmitEvent} event */
+      const onsubmit = (event) => {
+        event.preventDefault();
+        run(act);
+      };
+      return html("form", { class: layout, onsubmit }, ...children);
+    },
+  };
+}
+
+/** @typedef {ReturnType<typeof createOutcome>} Outcome */
