@@ -65,21 +65,21 @@ export function useSite(moreFlags = []) {
   const site = {
     url: "",
 
-    /** GETs, or with a body POSTs. */
-    async api(path, body, token) {
+    /** GETs, or with a body POSTs, unless `method` says otherwise. */
+    async api(path, body, token, method = body ? "POST" : "GET") {
       const headers = token ? { Authorization: `Bearer ${token}` } : {};
-      const response = await fetch(site.url + path, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers });
+      const response = await fetch(site.url + path, { method, body: JSON.stringify(body), headers });
       assert.ok(response.ok, `${path}: ${await response.clone().text()}`);
       return response.json();
     },
 
-    /** Opens a page as a new visitor. `expected` matches console errors that the test causes on purpose. */
-    async visit(path, { expected, ...options } = {}) {
+    /** Opens a page as a new visitor. `expected` matches console errors that the test causes on purpose, and `alsoFrom` is another origin that it may ask. */
+    async visit(path, { expected, alsoFrom = site.url, ...options } = {}) {
       const context = await browser.newContext({ viewport: SIZES.laptop, baseURL: site.url, ...options });
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
-      page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(site.url) && errors.push(request.url()));
+      page.on("request", (request) => /^http/.test(request.url()) && ![site.url, alsoFrom].some((url) => request.url().startsWith(url)) && errors.push(request.url()));
       await page.goto(path);
       return page;
     },

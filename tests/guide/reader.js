@@ -2,7 +2,7 @@
 //
 // ```sh          is run by bash, and keeps its variables for the next block.
 // ```sh server   runs on a free port until the next such block; later blocks reach it as localhost:8080.
-// ```js, ```ts   is saved as the file that its first line names in a comment.
+// ```js, ```ts   is saved as the file that its first line names in a comment, as is ```python.
 // ```diff        changes the file that its first line names.
 // ```text        is all that the block before it printed (after a diff: the server). `…` stands for any text.
 
@@ -69,7 +69,7 @@ export class Reader {
     this.#serverIsPrinting = kind === "diff";
     if (kind === "sh") this.#printed = this.run(code);
     else if (kind === "sh server") await this.serve(code);
-    else if (kind === "js" || kind === "ts") this.#save(code);
+    else if (["js", "ts", "python"].includes(kind)) this.#save(code);
     else if (kind === "diff") this.#edit(code);
     else assert.fail(`a block of the kind "${kind}" cannot be run`);
   }
@@ -117,7 +117,7 @@ export class Reader {
 
   /** @param {string} code */
   #save(code) {
-    const [, name] = code.match(/^\/\/ (\S+)\n/) ?? assert.fail("the first line must name the file");
+    const [, name] = code.match(/^(?:\/\/|#) (\S+)\n/) ?? assert.fail("the first line must name the file");
     const path = join(this.folder, name);
     mkdirSync(dirname(path), { recursive: true });
     writeFileSync(path, code);
