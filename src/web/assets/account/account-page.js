@@ -1,0 +1,102 @@
+// The visitor's account, on /you and on their own player's page.
+
+import { redirect } from "../lib/address.js";
+import { call, ensurePlayer, explain, me } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { createDataTools } from "./data.js";
+import { createDevices } from "./devices.js";
+import { adopt, refreshProfile } from "./profile.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./signups.js";
+import { createSwitchForm } from "./switching.js";
+
+/** @typedef {import("./profile.js").Profile} Profile */
+/** @typedef {import("../lib/dom.js").Child} Child */
+
+const panel = /** @type {HTMLElement} */ (document.getElementById("account"));
+
+function goToOwnPage() {
+  redirect(`/players/${me()?.id}`);
+}
+
+/** @param {Profile | null} player */
+function createNameForm(player) {
+  const outcome = createOutcome();
+  const input = exactInput({ value: player?.name, required: true, autocapitalize: "words" });
+
+  async function rename() {
+    const name = input.value.trim();
+    if (!name) throw new Mistake("A name needs more than spaces.");
+    const { token } = await ensurePlayer();
+    adopt({ player: await call("PATCH", "/v1/players/me", { name }), token });
+    goToOwnPage();
+  }
+
+  return html("div", { class: "stack" },
+    outcome.form("fields", rename, field("Your name", input), html("button", {}, player ? "Rename" : "Take this name")),
+    outcome.element);
+}
+
+/**
+ * @param {string | null} code
+ * @returns {Child[]}
+ */
+function forStranger(code) {
+  return [
+    isOpenToGuests ? createNameForm(null) : html("p", {}, explainSignups()),
+    html("h2", {}, "Played here before, or been given a token?"),
+    hasProvider && html("p", {}, signInLink()),
+    html("p", { class: "muted" }, "For a link code, open your own page on the device where you have played, and choose “Your devices”."),
+    createSwitchForm(goToOwnPage, code),
+  ];
+}
+
+/**
+ * @param {Profile} player
+ * @param {string} token
+ * @param {string | null} code
+ * @returns {Child[]}
+ */
+function forPlayer(player, token, code) {
+  const fixedName = player.banned ? html("p", { class: "error" }, "You are banned from this site, so you cannot play, and others do not see your name.")
+    : player.name_locked && html("p", {}, "Only the people who run this site can change your name.");
+  return [
+    fixedName || createNameForm(player),
+    html("p", { class: "muted" }, player.signed_in
+      ? "You are signed in."
+      : `You are a guest, known only to the devices that you link.${hasProvider ? " Sign in to keep your results wherever you play." : ""}`),
+    createDevices(player, token),
+    html("details", { open: code !== null }, html("summary", {}, "Switch to another player"), createSwitchForm(goToOwnPage, code)),
+    createDataTools(player, token),
+  ];
+}
+
+/** @param {Child[]} content */
+function showPanel(content) {
+  panel.replaceChildren(html("div", { class: "card stack" }, ...content));
+  panel.hidden = false;
+}
+
+/** @param {URLSearchParams} asked What the address held after its `#`. */
+async function show(asked) {
+  const owner = panel.dataset.owner;
+  if (owner && owner !== me()?.id) return;
+  try {
+    const player = await refreshProfile();
+    const token = me()?.token;
+    if (player && token) showPanel(forPlayer(player, token, asked.get("link")));
+    else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...forStranger(asked.get("link"))]);
+  } catch (error) {
+    showPanel([html("p", { class: "error", role: "alert" }, explain(error)), html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))]);
+  }
+}
+
+/** Reads the address's `#`, and takes it out of the address bar and the history, since it may hold a link code. */
+function takeFragment() {
+  const asked = new URLSearchParams(location.hash.slice(1));
+  history.replaceState(history.state, "", location.pathname + location.search);
+  return asked;
+}
+
+addEventListener("hashchange", () => /^#(link=|erased)/.test(location.hash) && show(takeFragment()));
+show(takeFragment());

@@ -1,0 +1,32 @@
+// What the server stores about the visitor: downloading it, and erasing it.
+
+import { visit } from "../lib/address.js";
+import { call, setMe } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { createOutcome } from "../lib/forms.js";
+import { download } from "../lib/save.js";
+import { askToErase } from "./erasure.js";
+
+/**
+ * @param {import("./profile.js").Profile} player
+ * @param {string} token
+ */
+export function createDataTools(player, token) {
+  const outcome = createOutcome();
+
+  async function erase() {
+    const answer = await askToErase(player.name);
+    if (!answer) return;
+    await call("DELETE", `/v1/players/me?purge=${answer.purge}`);
+    setMe(null);
+    visit("/you#erased");
+  }
+
+  return html("details", {}, html("summary", {}, "Your data"),
+    html("div", { class: "stack" },
+      html("p", {}, "The download holds all that is stored about you: your player, games and level packs, as a line of JSON each."),
+      html("div", { class: "row" },
+        outcome.button("Download my data", () => download(`player-${player.id}.ndjson`, "/v1/players/me/export", token)),
+        outcome.button("Erase me", erase, { class: "danger" })),
+      outcome.element));
+}

@@ -1,0 +1,107 @@
+// A player's sessions: linking another device, a token for a program, and signing out.
+
+import { visit } from "../lib/address.js";
+import { call, setMe } from "../lib/api.js";
+import { copyable } from "../lib/copy.js";
+import { html } from "../lib/dom.js";
+import { createOutcome } from "../lib/forms.js";
+import { serverNow } from "../lib/server-time.js";
+import { localTime } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+import { drawQrCode } from "./qr.js";
+import { anotherSession } from "./switching.js";
+
+/** @typedef {{id: string, created_at: string, current: boolean}} Session */
+
+const LINK_POLL_MS = 3000;
+
+/** @param {{code: string, url: string, qr: string[]}} link */
+function drawLink({ code, url, qr }) {
+  return html("div", { class: "device-link" },
+    drawQrCode(qr, "QR code of the link"),
+    html("div", { class: "stack" },
+      html("p", {}, "On the other device, scan this, open the link, or open “You” and type the code."),
+      html("p", { class: "link-code" }, `${code.slice(0, 5)}-${code.slice(5)}`),
+      copyable(url, "Copy the link"),
+      html("p", { class: "muted" }, "It works once, within 10 minutes. Whoever uses it can play as you.")));
+}
+
+/**
+ * @param {import("./profile.js").Profile} player
+ * @param {string} token This device's.
+ */
+export function createDevices(player, token) {
+  const outcome = createOutcome();
+  const list = html("ul", { class: "lines", "aria-label": "Sessions" });
+  const offer = html("div", { class: "stack", hidden: true });
+  /** @type {Session[]} */
+  let sessions = [];
+
+  /** @param {...Node} content */
+  function showOffer(...content) {
+    offer.replaceChildren(...content);
+    offer.hidden = content.length === 0;
+  }
+
+  /** @param {Session} session */
+  function drawSession(session) {
+    const since = localTime(session.created_at);
+    return html("li", {},
+      html("div", {}, session.current ? "This device" : "Another device or a token", html("div", { class: "muted" }, `Since ${since}`)),
+      outcome.button("Sign out", () => signOut(session), { "aria-label": `Sign out ${session.current ? "this device" : `the session of ${since}`}` }));
+  }
+
+  async function load() {
+    const { items } = await call("GET", "/v1/players/me/sessions?limit=1000");
+    // Drawing the same list again would take the focus from its buttons.
+    if (JSON.stringify(items) !== JSON.stringify(sessions)) list.replaceChildren(...items.map(drawSession));
+    sessions = items;
+  }
+
+  /** @param {Session} session */
+  async function signOut({ id, current }) {
+    await load();
+    const isLastKey = sessions.length === 1 && !player.signed_in;
+    const cost = !current ? "The device or program that uses this session can no longer play as you."
+      : isLastKey ? "This is your only session. Without it you cannot get back to your games, ranks and levels."
+      : "This browser forgets you. Your games, ranks and levels stay.";
+    if (!(await confirm("Sign out?", cost, "Sign out"))) return;
+    await call("DELETE", `/v1/players/me/sessions/${id}`);
+    if (!current) return load();
+    setMe(null);
+    visit("/you");
+  }
+
+  async function linkDevice() {
+    await load();
+    const known = new Set(sessions.map(({ id }) => id));
+    const link = await call("POST", "/v1/players/me/link", {});
+    const shown = drawLink(link);
+    showOffer(shown);
+    const timer = setInterval(async () => {
+      if (!document.hidden) await load().catch(() => {});
+      if (!shown.isConnected) return clearInterval(timer);
+      const isUsed = sessions.some(({ id }) => !known.has(id));
+      if (!isUsed && serverNow() < Date.parse(link.expires_at)) return;
+      showOffer();
+      outcome.say(isUsed ? "The other device is linked." : "The code has run out. Ask for a new one.");
+    }, LINK_POLL_MS);
+  }
+
+  async function makeToken() {
+    showOffer();
+    const session = await anotherSession(token);
+    showOffer(
+      html("p", {}, "Give this token to a program of yours, or keep it in case this browser forgets you. It is shown once, and whoever has it can play as you."),
+      copyable(session.token, "Copy the token"));
+    await load();
+  }
+
+  /** @param {ToggleEvent} event */
+  const ontoggle = ({ newState }) => newState === "open" && load().catch(() => outcome.run(load));
+  return html("details", { ontoggle }, html("summary", {}, "Your devices"),
+    html("div", { class: "stack" },
+      !player.banned && html("div", { class: "row" },
+        outcome.button("Link another device", linkDevice, { class: "primary" }), outcome.button("Make a token", makeToken)),
+      outcome.element, offer, list));
+}

@@ -1,0 +1,14 @@
+// Marks the visitor's own rows in the boards that the server renders.
+
+import { me } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+
+/** @param {ParentNode} root */
+export function markOwnEntries(root) {
+  const player = me();
+  if (!player) return;
+  for (const entry of root.querySelectorAll(`[data-player="${CSS.escape(player.id)}"]`)) {
+    entry.classList.add("here");
+    entry.querySelector(".who")?.append(" ", html("span", { class: "badge strong" }, "you"));
+  }
+}

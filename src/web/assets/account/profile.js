@@ -1,0 +1,44 @@
+// The visitor's player as the server has it, which another device or the admin may have changed.
+
+import { call, me, Problem, setMe } from "../lib/api.js";
+import { keep, recall } from "../lib/storage.js";
+
+/** @typedef {{id: string, name: string, signed_in: boolean, banned: boolean, name_locked: boolean}} Profile */
+
+/** @type {Promise<Profile | null> | null} */
+let underWay = null;
+
+export function isSignedIn() {
+  const player = me();
+  return player !== null && recall("signed-in") === player.id;
+}
+
+/**
+ * Makes this browser play as a session's player.
+ * @param {{player: Profile, token: string}} session
+ */
+export function adopt({ player: { id, name, signed_in }, token }) {
+  keep("signed-in", signed_in ? id : null);
+  setMe({ id, name, token });
+}
+
+async function fetchProfile() {
+  const known = me();
+  if (!known) return null;
+  try {
+    /** @type {Profile} */
+    const player = await call("GET", "/v1/players/me");
+    const isOvertaken = me()?.token !== known.token || me()?.name !== known.name;
+    if (!isOvertaken && (player.name !== known.name || player.signed_in !== isSignedIn())) adopt({ player, token: known.token });
+    return player;
+  } catch (error) {
+    if (error instanceof Problem && error.status === 401) return null;
+    throw error;
+  }
+}
+
+/** Asks the server, and brings what the browser keeps up to date. Null without a token that works. */
+export function refreshProfile() {
+  underWay ??= fetchProfile().finally(() => (underWay = null));
+  return underWay;
+}

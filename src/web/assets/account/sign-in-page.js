@@ -1,0 +1,70 @@
+// The provider's callback: turns its ID token into a session in this browser.
+
+import { redirect, sitePath } from "../lib/address.js";
+import { call, explain, me, Problem } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { adopt, refreshProfile } from "./profile.js";
+import { explainSignups } from "./signups.js";
+import { costOfLeaving } from "./switching.js";
+
+const place = /** @type {HTMLElement} */ (document.getElementById("signing-in"));
+const { idToken, playerId, playerName } = place.dataset;
+
+/** @param {...import("../lib/dom.js").Child} content */
+function show(...content) {
+  place.replaceChildren(html("div", { class: "card stack" }, ...content));
+}
+
+/** @param {string} guestToken That of the guest whom a new identity is attached to, or "". */
+async function signIn(guestToken) {
+  const session = await call("POST", "/v1/sessions", { id_token: idToken }, { token: guestToken });
+  adopt(session);
+  redirect(`/players/${session.player.id}`);
+}
+
+/**
+ * @param {import("./profile.js").Profile} current
+ * @param {string | null} cost
+ */
+function askToSwitch(current, cost) {
+  const name = html("bdi", {}, playerName ?? "a new player");
+  show(
+    html("h2", {}, playerId ? "This account has a player already" : "This account has no player yet"),
+    html("p", {}, "Signing in makes you ", html("b", {}, name), "."),
+    html("p", {}, cost ?? "The player that this browser has is not merged with it, and has no games or levels to lose."),
+    html("div", { class: "row" },
+      html("button", { class: "primary", onclick: () => attempt(() => signIn("")) }, "Sign in"),
+      html("a", { class: "button", href: `/players/${current.id}` }, html("span", {}, "Stay ", html("bdi", {}, current.name)))));
+}
+
+async function begin() {
+  const current = await refreshProfile();
+  if (!current || current.id === playerId) await signIn("");
+  else if (!playerId && !current.signed_in) await signIn(me()?.token ?? "");
+  else askToSwitch(current, await costOfLeaving(current));
+}
+
+/** @param {unknown} error */
+function showFailure(error) {
+  const code = error instanceof Problem ? error.code : null;
+  const isExpired = code === "unauthorized";
+  const words = isExpired ? "This sign-in has run out." : code === "signups_closed" ? explainSignups() : explain(error);
+  show(
+    html("p", { class: "error", role: "alert" }, words),
+    html("div", { class: "row" },
+      isExpired
+        ? html("a", { class: "button primary", href: "/sign-in" }, "Sign in again")
+        : html("button", { class: "primary", onclick: () => attempt(begin) }, "Try again"),
+      html("a", { class: "button", href: "/" }, "All games")));
+}
+
+/** @param {() => Promise<void>} step */
+function attempt(step) {
+  show(html("p", { role: "status" }, "Signing you in…"));
+  step().catch(showFailure);
+}
+
+// The address holds the provider's code, and a reload of it would be refused.
+history.replaceState(history.state, "", sitePath("/you"));
+delete place.dataset.idToken;
+attempt(begin);

@@ -1,0 +1,74 @@
+// Becoming a player that exists already, by a link code or a token.
+
+import { call, Problem } from "../lib/api.js";
+import { html, isolated } from "../lib/dom.js";
+import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { confirm } from "../table/dialogs.js";
+import { adopt, refreshProfile } from "./profile.js";
+
+/** @typedef {import("./profile.js").Profile} Profile */
+
+const TOKEN = /tk_[\w-]*/;
+const WRONG_TOKEN = "That token is unknown. Check that you have all of it, and that it has not been replaced.";
+const WRONG_CODE = "That code is wrong, used or over 10 minutes old. Get a new one on your other device.";
+
+/**
+ * @param {string} code
+ * @returns {Promise<{player: Profile, token: string}>}
+ */
+function redeem(code) {
+  return call("POST", "/v1/sessions", { code }, { token: "" });
+}
+
+/**
+ * Another session of a token's player. Signing one of them out leaves the other working.
+ * @param {string} token
+ */
+export async function anotherSession(token) {
+  const { code } = await call("POST", "/v1/players/me/link", {}, { token });
+  return redeem(code);
+}
+
+/**
+ * What it costs to stop playing as someone in this browser, in words; null if they have no game or pack.
+ * @param {Profile} player
+ */
+export async function costOfLeaving({ id, name, signed_in }) {
+  const lists = await Promise.all([`/v1/games?player=${id}&limit=1`, `/v1/packs?uploader=${id}&limit=1`].map((path) => call("GET", path)));
+  if (lists.every(({ items }) => items.length === 0)) return null;
+  const wayBack = signed_in ? "Sign in again to get back to them." : "Without another device or a token, you cannot get back to them.";
+  return `This browser plays as ${isolated(name)}. That player's games, ranks and levels stay behind, and are not merged. ${wayBack}`;
+}
+
+/**
+ * Asks first if results would be left behind, and resolves to whether the visitor went on.
+ * @param {string} text A link code, the link that holds one, or a token.
+ */
+async function switchPlayer(text) {
+  const token = text.match(TOKEN)?.[0];
+  const code = text.replace(/.*#link=/, "").trim();
+  if (!code) throw new Mistake("Type a link code, or paste a token.");
+  const current = await refreshProfile();
+  const cost = current && (await costOfLeaving(current));
+  if (cost && !(await confirm("Switch to another player?", cost, "Switch"))) return false;
+  try {
+    adopt(await (token ? anotherSession(token) : redeem(code)));
+    return true;
+  } catch (error) {
+    throw error instanceof Problem && error.status === 401 ? new Mistake(token ? WRONG_TOKEN : WRONG_CODE) : error;
+  }
+}
+
+/**
+ * @param {() => void} onSwitched
+ * @param {string | null} [code] One to submit at once.
+ */
+export function createSwitchForm(onSwitched, code) {
+  const outcome = createOutcome();
+  const input = exactInput({ required: true, value: code });
+  const submit = async () => (await switchPlayer(input.value)) && onSwitched();
+  if (code) outcome.run(submit);
+  return html("div", { class: "stack" },
+    outcome.form("fields", submit, field("Link code or token", input), html("button", {}, "Continue")),
+    outcome.element);
+}
