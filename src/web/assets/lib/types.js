@@ -25,6 +25,7 @@
  * @property {"open" | "match" | "rematch"} seating Only at an open table can anyone take a seat.
  * @property {{id: string, pack: string, number: number, title: string | null, next: string | null} | null} level
  * @property {string[]} leaderboards
+ * @property {{id: string, deal: number} | null} contest
  * @property {string | null} unranked
  * @property {string | null} seed
  * @property {string} seed_hash

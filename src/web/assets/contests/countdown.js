@@ -1,0 +1,40 @@
+// Counts down to the openings and deadlines on a page, by the server's time.
+
+import { sitePath } from "../lib/address.js";
+import { noteServerTime, serverNow } from "../lib/server-time.js";
+
+/** The server's time is known to within this. */
+const MARGIN_SECONDS = 2;
+
+/** @param {number} seconds */
+function inWords(seconds) {
+  if (seconds <= 0) return "now";
+  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
+  if (days > 0) return `in ${days} d ${hours} h`;
+  if (hours > 0) return `in ${hours} h ${minutes} min`;
+  return minutes > 0 ? `in ${minutes} min ${seconds % 60} s` : `in ${seconds} s`;
+}
+
+/** @param {HTMLTimeElement} time */
+function secondsUntil(time) {
+  return Math.ceil((Date.parse(time.dateTime) - serverNow()) / 1000);
+}
+
+/** Once one of the times has passed, the page is out of date, and is loaded again. */
+export async function startCountdowns() {
+  const all = /** @type {HTMLTimeElement[]} */ ([...document.querySelectorAll("time[data-countdown]")]);
+  if (all.length === 0) return;
+  // Without an answer, the device's own clock serves.
+  await fetch(sitePath("/healthz")).then(noteServerTime, () => {});
+  const isAhead = (/** @type {HTMLTimeElement} */ time) => secondsUntil(time) > -MARGIN_SECONDS;
+  const times = all.filter(isAhead);
+  const timer = setInterval(() => {
+    for (const time of times) {
+      const words = inWords(secondsUntil(time));
+      if (time.textContent !== words) time.textContent = words;
+    }
+    if (times.every(isAhead) || !navigator.onLine) return;
+    clearInterval(timer);
+    location.reload();
+  }, 1000);
+}

@@ -1,0 +1,56 @@
+// The buttons that take the visitor to their game of a contest.
+
+import { hasProvider } from "../account/signups.js";
+import { visit } from "../lib/address.js";
+import { call, ensurePlayer, me, Problem } from "../lib/api.js";
+import { createOutcome, Mistake } from "../lib/forms.js";
+import { ownGames } from "./result.js";
+
+/** @typedef {import("./result.js").Contest} Contest */
+
+const NOT_ENTITLED = {
+  listed: "This contest is for listed players only. If you were given a token for it, use it on the contest's page.",
+  signed_in: `This contest is for players who are signed in${hasProvider ? ", so sign in first" : ""}.`,
+};
+
+/**
+ * @param {string} id
+ * @param {number} [deal] Without it, the visitor's unfinished game, or else their next deal.
+ */
+export async function enter(id, deal) {
+  /** @type {Contest} */
+  const { entry } = await call("GET", `/v1/contests/${id}`);
+  if (entry !== "open" && !me()) throw new Mistake(NOT_ENTITLED[entry]);
+  // The player comes first, so that asking again after a lost answer finds the same game.
+  await ensurePlayer();
+  try {
+    visit(`/games/${(await call("POST", `/v1/contests/${id}/games`, { deal })).id}`);
+  } catch (error) {
+    if (!(error instanceof Problem)) throw error;
+    if (error.code === "no_deals_left") throw new Mistake("You have played every deal of this contest.");
+    throw error.code === "forbidden" && entry !== "open" ? new Mistake(NOT_ENTITLED[entry]) : error;
+  }
+}
+
+/** @param {HTMLElement} button */
+async function labelByProgress(button) {
+  const id = button.dataset.enter ?? "";
+  const games = await ownGames(id);
+  if (games.length === 0) return;
+  /** @type {Contest} */
+  const { deals } = await call("GET", `/v1/contests/${id}`);
+  const isPlaying = games.some(({ status }) => status === "active");
+  button.hidden = !isPlaying && games.length === deals;
+  button.textContent = isPlaying ? "Continue" : "Play the next deal";
+  button.removeAttribute("aria-label");
+}
+
+export function connectPlayButtons() {
+  for (const button of /** @type {NodeListOf<HTMLElement>} */ (document.querySelectorAll("button[data-enter]"))) {
+    const outcome = createOutcome();
+    button.parentElement?.after(outcome.element);
+    button.addEventListener("click", () => outcome.run(() => enter(button.dataset.enter ?? "")));
+    // "Play" leads to the same game, so a failure here is not worth an alert.
+    addEventListener("pageshow", () => labelByProgress(button).catch(() => {}));
+  }
+}

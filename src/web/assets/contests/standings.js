@@ -1,0 +1,45 @@
+// Keeps a contest's standings up to date, from fresh copies of its page.
+
+import { markOwnEntries } from "../account/own-entries.js";
+import { pause } from "../lib/dom.js";
+
+const REFRESH_MS = 10_000;
+
+/**
+ * What the rest of the page depends on, and the admin can change.
+ * @param {Document} page
+ */
+function schedule(page) {
+  return [page.getElementById("progress")?.dataset.status, page.querySelector("time[data-countdown]")?.getAttribute("datetime")].join();
+}
+
+/**
+ * @param {HTMLElement} standings
+ * @param {() => unknown} onChange
+ */
+async function refresh(standings, onChange) {
+  const response = await fetch(location.href);
+  if (!response.ok && response.status !== 404) return;
+  const page = new DOMParser().parseFromString(await response.text(), "text/html");
+  const fresh = page.getElementById("standings");
+  if (!fresh || schedule(page) !== schedule(document)) return location.reload();
+  markOwnEntries(fresh);
+  standings.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
+  if (fresh.textContent === standings.textContent) return;
+  const focused = standings.querySelector("a:focus")?.getAttribute("href");
+  standings.replaceChildren(...fresh.childNodes);
+  if (focused) [...standings.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
+  await onChange();
+}
+
+/**
+ * @param {HTMLElement} standings
+ * @param {() => unknown} onChange
+ */
+export async function followStandings(standings, onChange) {
+  while (standings.hasAttribute("data-live")) {
+    await pause(REFRESH_MS);
+    // After a failure, the next round tries again.
+    if (!document.hidden) await refresh(standings, onChange).catch(() => {});
+  }
+}
