@@ -1,0 +1,130 @@
+// The forms that put players on a contest's list: new ones from pasted names, and those who exist.
+
+import { html, isolated } from "../lib/dom.js";
+import { choice, exactInput, field, Mistake } from "../lib/forms.js";
+import { counted } from "../lib/words.js";
+import { admin, allItems } from "./client.js";
+import { idIn } from "./parts.js";
+import { changeEntrants, keepRoster, rosterOf } from "./roster.js";
+import { readNames } from "./spreadsheet.js";
+
+/** @typedef {import("../lib/forms.js").Outcome} Outcome */
+
+/**
+ * What the forms need of the table of entrants.
+ * @typedef {object} Table
+ * @property {() => string[]} names Of those who are listed already.
+ * @property {() => Promise<void>} complete Enters the roster's new lines, and shows them.
+ * @property {() => Promise<void>} load
+ */
+
+const MOST_NAMES = 1000;
+const PREVIEWED_NAMES = 3;
+
+/**
+ * Each known name cancels one that was pasted, so a list can be pasted again, and two entrants can share a name.
+ * @param {string[]} pasted
+ * @param {string[]} known
+ */
+function newNames(pasted, known) {
+  const left = [...known];
+  return pasted.filter((name) => {
+    const index = left.indexOf(name);
+    if (index >= 0) left.splice(index, 1);
+    return index < 0;
+  });
+}
+
+/**
+ * @param {string} series
+ * @param {Outcome} outcome
+ * @param {Table} table
+ */
+function createNamesForm(series, outcome, table) {
+  const text = html("textarea", { rows: 6, required: true, spellcheck: "false", oninput: showPreview });
+  const preview = html("p", { class: "muted", role: "status" });
+  const [bot, locked] = [html("input", { type: "checkbox" }), html("input", { type: "checkbox", checked: true })];
+
+  function showPreview() {
+    const pasted = readNames(text.value);
+    const names = newNames(pasted, table.names());
+    const some = [...names.slice(0, PREVIEWED_NAMES).map(isolated), ...(names.length > PREVIEWED_NAMES ? ["…"] : [])].join(" · ");
+    preview.textContent = pasted.length === 0
+      ? "Paste a column from a spreadsheet. Columns side by side, such as first and last name, make one name."
+      : [counted(names.length, "new name"), some && `: ${some}`, names.length < pasted.length ? ` (${pasted.length - names.length} on the list already)` : ""].join("");
+  }
+
+  async function submit() {
+    await table.load();
+    const names = newNames(readNames(text.value), table.names());
+    if (names.length === 0) throw new Mistake("There is no new name to add.");
+    if (names.length > MOST_NAMES) throw new Mistake(`Paste at most ${counted(MOST_NAMES, "name")} at a time.`);
+    const settings = { bot: bot.checked, name_locked: locked.checked };
+    keepRoster(series, [...rosterOf(series), ...names.map((listed) => ({ listed, settings }))]);
+    text.value = "";
+    showPreview();
+    await table.complete();
+    return `Added ${counted(names.length, "player")}.`;
+  }
+
+  showPreview();
+  return outcome.form("stack", submit,
+    field("Names, one a line", text), preview,
+    html("div", {}, choice("They cannot change their names", locked), choice("They enter programs, so mark them as bots", bot)),
+    html("p", {}, html("button", { class: "primary" }, "Make their tokens")));
+}
+
+/**
+ * The id of the player with that name or id.
+ * @param {string} text
+ * @returns {Promise<string>}
+ */
+async function findPlayer(text) {
+  const id = idIn(text);
+  if (id) return (await admin("GET", `/v1/players/${id}`)).id;
+  const matches = (await allItems("/v1/admin/players", { name: text })).filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+  if (matches.length === 0) throw new Mistake(`No player is called ${isolated(text)}.`);
+  return matches[0].id;
+}
+
+/**
+ * @param {string} series
+ * @param {Outcome} outcome
+ * @param {Table} table
+ */
+function createExistingForms(series, outcome, table) {
+  const player = exactInput({ required: true, pattern: ".*\\S.*" });
+  const contest = html("select", { required: true });
+
+  /** @param {string[]} added */
+  async function add(added) {
+    await changeEntrants(series, (ids) => [...ids, ...added]);
+    await table.load();
+    player.value = "";
+  }
+
+  async function listContests() {
+    const others = (await allItems("/v1/contests")).filter((other) => other.entry === "listed" && other.series !== series);
+    const names = new Map(others.map((other) => [other.series, other.name]));
+    contest.replaceChildren(...[...names].map(([value, name]) => html("option", { value }, name)));
+    copying.hidden = names.size === 0;
+  }
+
+  const copy = async () => add((await admin("GET", `/v1/contests/${contest.value}`)).entrants ?? []);
+  const copying = outcome.form("fields", copy, field("Everyone from another contest", contest), html("button", {}, "Add them"));
+  copying.hidden = true;
+  return html("details", { ontoggle: (event) => event.newState === "open" && outcome.run(listContests) },
+    html("summary", {}, "Players who have a token already"),
+    html("div", { class: "stack" },
+      outcome.form("fields", async () => add([await findPlayer(player.value.trim())]), field("A player's name or id", player), html("button", {}, "Add")),
+      copying));
+}
+
+/**
+ * @param {string} series
+ * @param {Outcome} outcome
+ * @param {Table} table
+ */
+export function createEntrantForms(series, outcome, table) {
+  return [html("h2", {}, "Add entrants"), createNamesForm(series, outcome, table), createExistingForms(series, outcome, table)];
+}

@@ -1,0 +1,87 @@
+// One contest: changing, closing and deleting it.
+
+import { html, isolated } from "../lib/dom.js";
+import { createOutcome, field } from "../lib/forms.js";
+import { counted, localTime } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+import { admin } from "./client.js";
+import { createEntrants } from "./entrants.js";
+import { card, filledIn, readTime, timeInput } from "./parts.js";
+import { forgetRoster } from "./roster.js";
+
+/** @typedef {import("../contests/result.js").Contest} Contest */
+
+const ENTRY = { open: "open to anyone", signed_in: "for those signed in", listed: "for listed players" };
+
+/** @param {Contest} contest */
+export function describeContest({ kind, deals, entry, repeat, status, opens_at, closes_at }) {
+  const time = status === "upcoming" ? `opens ${localTime(opens_at)}` : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
+  return [kind, counted(deals, "deal"), ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
+}
+
+/**
+ * @param {Contest} contest
+ * @param {import("../lib/forms.js").Outcome} outcome
+ * @param {(changes: object) => Promise<string>} change
+ */
+function createChangeForm(contest, outcome, change) {
+  const name = html("input", { value: contest.name, required: true });
+  const closes = timeInput(contest.closes_at);
+  const shownDeadline = closes.value;
+  // The field has no seconds, so a deadline that was left alone is not sent back.
+  const save = () => change(filledIn({ name: name.value.trim(), closes_at: closes.value === shownDeadline ? null : readTime(closes) }));
+  return outcome.form("fields", save, field("Name", name), !contest.repeat && field("Closes", closes), html("button", {}, "Save"));
+}
+
+/** @param {string} id */
+export function createContestPanel(id) {
+  const outcome = createOutcome();
+  const panel = html("div", { class: "stack" }, card(outcome.element));
+
+  /** @param {Contest} contest */
+  function draw(contest) {
+    const { series, name, status, repeat, leaderboard } = contest;
+    const path = `/v1/admin/contests/${series}`;
+
+    /** @param {object} changes */
+    async function change(changes) {
+      await admin("PATCH", path, changes);
+      await load();
+      return "Saved.";
+    }
+
+    async function close() {
+      const cost = "Unfinished games count as they stand, and every game becomes public. It cannot be opened again.";
+      if (await confirm(`Close ${isolated(name)} now?`, cost, "Close it")) await change({ closes_at: "now" });
+    }
+
+    async function remove() {
+      const cost = `Its standings and games are gone for good${repeat ? `, those of every past ${repeat} too, and it does not come again` : ""}. Its players stay.`;
+      if (!(await confirm(`Delete ${isolated(name)}?`, cost, "Delete"))) return;
+      await admin("DELETE", path);
+      forgetRoster(series);
+      location.hash = "contests";
+    }
+
+    panel.replaceChildren(
+      card(
+        html("div", { class: "row" }, html("h2", {}, html("bdi", {}, name)), html("span", { class: "badge" }, status)),
+        html("p", { class: "muted" }, describeContest(contest)),
+        html("p", { class: "admin-links" },
+          html("a", { href: `/contests/${contest.id}` }, "Its page"),
+          html("a", { href: `/v1/leaderboards/${leaderboard}?format=csv&limit=all`, download: `${contest.id}.csv` }, "Standings as CSV")),
+        status !== "closed" && createChangeForm(contest, outcome, change),
+        html("div", { class: "row" },
+          status === "open" && !repeat && outcome.button("Close now", close),
+          outcome.button("Delete", remove, { class: "danger" })),
+        outcome.element),
+      ...(contest.entry === "listed" ? createEntrants(contest) : []));
+  }
+
+  async function load() {
+    draw(await admin("GET", `/v1/contests/${id}`));
+  }
+
+  outcome.run(load);
+  return panel;
+}

@@ -1,0 +1,23 @@
+// The admin's list of contests.
+
+import { html } from "../lib/dom.js";
+import { createContestPanel, describeContest } from "./contest.js";
+import { createList } from "./list.js";
+import { createContestForm } from "./new-contest.js";
+import { card, row } from "./parts.js";
+
+/** @param {import("../contests/result.js").Contest} contest */
+function drawContest(contest) {
+  return row(
+    [html("a", { href: `#contests/${contest.id}` }, html("bdi", {}, contest.name)), html("span", { class: "badge" }, contest.status)],
+    [describeContest(contest)],
+    []);
+}
+
+/** @param {string} [id] That of one contest, to show in place of the list. */
+export function createContests(id) {
+  if (id) return [createContestPanel(id)];
+  const list = createList("/v1/contests", drawContest, "There are no contests.");
+  list.load();
+  return [card(html("details", {}, html("summary", {}, "Make a contest"), createContestForm())), card(html("h2", {}, "Contests"), list.element)];
+}

@@ -1,0 +1,122 @@
+// A listed contest's entrants, and the table of their tokens.
+
+import { Problem } from "../lib/api.js";
+import { html, isolated } from "../lib/dom.js";
+import { createOutcome } from "../lib/forms.js";
+import { saveFile } from "../lib/save.js";
+import { counted } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+import { createEntrantForms } from "./add-entrants.js";
+import { admin } from "./client.js";
+import { card } from "./parts.js";
+import { askForNewToken } from "./player.js";
+import { changeEntrants, completeRoster, keepRoster, rosterOf } from "./roster.js";
+import { writeCsv } from "./spreadsheet.js";
+
+/** @typedef {import("./roster.js").Line & {id: string, name: string}} Entrant */
+
+/** Each name takes a request. Entrants whose token this tab has are shown beyond it. */
+const MOST_LOOKED_UP = 500;
+
+/**
+ * @param {string} series
+ * @returns {Promise<{total: number, entrants: Entrant[]}>}
+ */
+async function fetchEntrants(series) {
+  /** @type {string[]} */
+  const ids = (await admin("GET", `/v1/contests/${series}`)).entrants ?? [];
+  const lines = new Map(rosterOf(series).map((line) => [line.id, line]));
+  const found = await Promise.all(ids.filter((id, index) => index < MOST_LOOKED_UP || lines.has(id)).map(async (id) => {
+    try {
+      const { name } = await admin("GET", `/v1/players/${id}`);
+      return [{ listed: name, ...lines.get(id), id, name }];
+    } catch (error) {
+      // The player has been erased.
+      if (error instanceof Problem && error.status === 404) return [];
+      throw error;
+    }
+  }));
+  const entrants = found.flat().sort((a, b) => a.listed.localeCompare(b.listed) || a.name.localeCompare(b.name));
+  return { total: ids.length - (found.length - entrants.length), entrants };
+}
+
+/** @param {import("../contests/result.js").Contest} contest */
+export function createEntrants({ series, status }) {
+  const outcome = createOutcome();
+  const heading = html("h2", {}, "Entrants");
+  const place = html("div", { class: "stack" });
+  const unfinished = html("p", { class: "row", hidden: true });
+  /** @type {Entrant[]} */
+  let entrants = [];
+
+  /** @param {Entrant} entrant */
+  async function replaceToken(entrant) {
+    const token = await askForNewToken(entrant);
+    if (!token) return;
+    keepRoster(series, [...rosterOf(series).filter(({ id }) => id !== entrant.id), { ...entrant, token, isEntered: true }]);
+    await load();
+  }
+
+  /** @param {Entrant} entrant */
+  async function remove({ id, name }) {
+    if (!(await confirm(`Take ${isolated(name)} off the list?`, "They can begin no more deals. The player and their games stay.", "Remove"))) return;
+    await changeEntrants(series, (ids) => ids.filter((other) => other !== id));
+    keepRoster(series, rosterOf(series).filter((line) => line.id !== id));
+    await load();
+  }
+
+  /** @param {Entrant} entrant */
+  function drawEntrant(entrant) {
+    const { listed, name, token, note } = entrant;
+    return html("tr", {},
+      html("th", { scope: "row" }, html("bdi", {}, name),
+        listed !== name && html("div", { class: "muted" }, "Listed as ", html("bdi", {}, listed), note && `; ${note}`)),
+      html("td", {}, token ? html("code", {}, token) : html("span", { class: "muted" }, "Not in this tab")),
+      html("td", {}, html("div", { class: "row" },
+        outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),
+        status !== "closed" && outcome.button("Remove", () => remove(entrant), { "aria-label": `Remove ${name}` }))));
+  }
+
+  function saveTokens() {
+    const rows = entrants.map(({ listed, name, id, token }) => [listed, name, id, token ?? ""]);
+    saveFile(`${series}-tokens.csv`, new Blob([writeCsv([["listed_as", "name", "player_id", "token"], ...rows])], { type: "text/csv" }));
+  }
+
+  function showUnfinished() {
+    const count = rosterOf(series).filter(({ isEntered }) => !isEntered).length;
+    unfinished.hidden = count === 0 || status === "closed";
+    unfinished.replaceChildren(`${counted(count, "name")} not entered yet.`, outcome.button("Enter the rest", complete, { class: "primary" }));
+  }
+
+  async function load() {
+    showUnfinished();
+    const fetched = await fetchEntrants(series);
+    ({ entrants } = fetched);
+    heading.textContent = counted(fetched.total, "entrant");
+    const headings = [html("th", { scope: "col" }, "Player"), html("th", { scope: "col" }, "Token"), html("td", {})];
+    place.replaceChildren(entrants.length === 0 ? html("p", { class: "muted" }, "Nobody is on the list.") : html("div", { class: "stack" },
+      entrants.some(({ token }) => token) && html("p", { class: "row" },
+        outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
+        html("span", { class: "muted" }, "Only this tab has them. Each entrant pastes theirs on the contest's page, or gives it to their program.")),
+      html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...entrants.map(drawEntrant))),
+      fetched.total > entrants.length && html("p", { class: "muted" }, `The first ${MOST_LOOKED_UP} are shown.`)));
+  }
+
+  async function complete() {
+    unfinished.hidden = true;
+    try {
+      await completeRoster(series, (done, all) => outcome.say(`Making player ${done + 1} of ${all}…`));
+    } finally {
+      showUnfinished();
+    }
+    await load();
+  }
+
+  /** The names of those who are on the list, or on their way to it. */
+  const names = () => [...entrants, ...rosterOf(series).filter(({ isEntered }) => !isEntered)].map(({ listed }) => listed);
+  outcome.run(load);
+  return [
+    ...(status === "closed" ? [] : [card(...createEntrantForms(series, outcome, { names, complete, load }))]),
+    card(heading, outcome.element, unfinished, place),
+  ];
+}

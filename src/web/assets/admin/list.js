@@ -1,0 +1,48 @@
+// A list of the API, shown a page at a time.
+
+import { explain } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { admin } from "./client.js";
+
+const PAGE_SIZE = "25";
+
+/**
+ * @param {string} path
+ * @param {(item: any) => HTMLLIElement} drawItem
+ * @param {string} noneText
+ */
+export function createList(path, drawItem, noneText) {
+  const rows = html("ul", { class: "admin-rows" });
+  const foot = html("div", { class: "row" });
+  /** @type {Record<string, string>} */
+  let query = {};
+  let requests = 0;
+
+  /** @param {string} [cursor] */
+  async function loadPage(cursor) {
+    const request = ++requests;
+    foot.replaceChildren(html("p", { class: "muted" }, "Loading…"));
+    const address = `${path}?${new URLSearchParams({ ...query, limit: PAGE_SIZE, ...(cursor && { cursor }) })}`;
+    const page = await admin("GET", address).catch((error) => ({ error }));
+    // A later search has taken over.
+    if (request !== requests) return;
+    if (page.error) {
+      foot.replaceChildren(html("p", { class: "error", role: "alert" }, explain(page.error)), html("button", { onclick: () => loadPage(cursor) }, "Try again"));
+      return;
+    }
+    rows.append(...page.items.map(drawItem));
+    if (page.next_cursor) foot.replaceChildren(html("button", { onclick: () => loadPage(page.next_cursor) }, "Show more"));
+    else foot.replaceChildren(rows.hasChildNodes() ? "" : html("p", { class: "muted", role: "status" }, noneText));
+  }
+
+  return {
+    element: html("div", { class: "stack" }, rows, foot),
+
+    /** @param {Record<string, string>} [asked] The list's query; without it, the last one. */
+    load(asked = query) {
+      query = asked;
+      rows.replaceChildren();
+      return loadPage();
+    },
+  };
+}

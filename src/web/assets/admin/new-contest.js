@@ -1,0 +1,98 @@
+// The form that makes a contest.
+
+import { Problem } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { admin, allItems } from "./client.js";
+import { filledIn, readTime, select, timeInput } from "./parts.js";
+
+const LONGEST_SUGGESTED_ID = 24;
+const WEEK_MS = 7 * 24 * 3600 * 1000;
+
+/**
+ * "Class 9b: Zoë's cup" gives "class-9b-zoe-s-cup".
+ * @param {string} name
+ */
+function suggestId(name) {
+  const words = name.normalize("NFKD").replace(/\p{M}/gu, "").toLowerCase().match(/[a-z\d]+/g) ?? [];
+  return words.join("-").slice(0, LONGEST_SUGGESTED_ID).replace(/-$/, "");
+}
+
+/** @param {string} text */
+function readOptions(text) {
+  try {
+    return text.trim() ? JSON.parse(text) : undefined;
+  } catch {
+    throw new Mistake('The options are not JSON. Write them as in {"width": 5, "height": 5}.');
+  }
+}
+
+/**
+ * The fields that say what is played. A puzzle's deals are levels of a pack, one after another.
+ * @param {import("../lib/forms.js").Outcome} outcome
+ */
+function createDealFields(outcome) {
+  const [kind, pack] = [html("select", { required: true, onchange: showPacks }), html("select", {})];
+  const count = html("input", { type: "number", value: 1, min: 1, max: 1000, required: true });
+  const first = html("input", { type: "number", value: 1, min: 1 });
+  const options = exactInput({ placeholder: "{}" });
+  const levelFields = html("div", { class: "fields", hidden: true }, field("Pack", pack), field("From level", first));
+  /** @type {{id: string, kind: string, name: string}[]} */
+  let packs = [];
+
+  function showPacks() {
+    pack.replaceChildren(...packs.filter((each) => each.kind === kind.value).map(({ id, name }) => html("option", { value: id }, name)));
+    levelFields.hidden = pack.length === 0;
+  }
+
+  async function load() {
+    const kinds = (await allItems("/v1/kinds")).filter(({ players }) => players.max === 1);
+    packs = await allItems("/v1/packs");
+    kind.replaceChildren(...kinds.map(({ id, name }) => html("option", { value: id }, name)));
+    showPacks();
+  }
+
+  async function levelDeals() {
+    const levels = (await allItems(`/v1/packs/${pack.value}/levels`)).filter(({ number }) => number >= (first.valueAsNumber || 1));
+    if (levels.length < count.valueAsNumber) throw new Mistake(`From that level on, the pack has enough for ${levels.length} of the deals.`);
+    return levels.slice(0, count.valueAsNumber).map(({ number }) => ({ level: `${pack.value}/${number}` }));
+  }
+
+  outcome.run(load);
+  return {
+    elements: [html("div", { class: "fields" }, field("Game", kind), field("Deals", count), field("Options, as JSON", options)), levelFields],
+    read: async () => ({ kind: kind.value, options: readOptions(options.value), deals: levelFields.hidden ? count.valueAsNumber : await levelDeals() }),
+  };
+}
+
+export function createContestForm() {
+  const outcome = createOutcome();
+  const name = html("input", { required: true });
+  const id = exactInput({ required: true });
+  // A field shows its default only until someone types in it.
+  name.addEventListener("input", () => (id.defaultValue = suggestId(name.value)));
+  const deals = createDealFields(outcome);
+  const entry = select({ listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" });
+  const repeat = select({ "": "Never", day: "Every day (UTC)", week: "Every week (UTC)" });
+  const [opens, closes] = [timeInput(), timeInput(new Date(Date.now() + WEEK_MS).toISOString())];
+  closes.required = true;
+  repeat.addEventListener("change", () => (closes.disabled = repeat.value !== ""));
+
+  async function submit() {
+    const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
+    const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, ...filledIn(times), ...(await deals.read()) };
+    const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
+      throw error instanceof Problem && error.code === "name_taken" ? new Mistake("A contest has that id already. Choose another, or reload to see the list.") : error;
+    });
+    location.hash = `contests/${contest.series}`;
+  }
+
+  return outcome.form("stack", submit,
+    html("div", { class: "fields" }, field("Name", name), field("Id, for its address", id)),
+    ...deals.elements,
+    html("div", { class: "fields" }, field("Who may enter", entry), field("Repeats", repeat)),
+    html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)),
+    html("p", { class: "muted" }, "Times are in your own time zone. Each player gets one try at each deal."),
+    outcome.element,
+    html("p", {}, html("button", { class: "primary" }, "Make the contest")));
+}

@@ -1,0 +1,74 @@
+// Pieces that the sections of the admin's page share.
+
+import { html } from "../lib/dom.js";
+
+/** @typedef {import("../lib/dom.js").Child} Child */
+
+/**
+ * The id in what was typed, which may be a page's whole address.
+ * @param {string} text
+ */
+export function idIn(text) {
+  return text.match(/[\da-f]{8}(-[\da-f]{4}){3}-[\da-f]{12}/i)?.[0];
+}
+
+/**
+ * The entries that have a value, as a query or a body.
+ * @param {Record<string, string | null | undefined>} entries
+ */
+export function filledIn(entries) {
+  return /** @type {Record<string, string>} */ (Object.fromEntries(Object.entries(entries).filter(([, value]) => value)));
+}
+
+/**
+ * A field for a time in the admin's own zone.
+ * @param {string} [time] In RFC 3339.
+ */
+export function timeInput(time) {
+  const input = html("input", { type: "datetime-local" });
+  if (time) input.valueAsNumber = Math.floor(Date.parse(time) / 60_000 - new Date(time).getTimezoneOffset()) * 60_000;
+  return input;
+}
+
+/**
+ * In RFC 3339; undefined if the field is empty.
+ * @param {HTMLInputElement} input
+ */
+export function readTime(input) {
+  return input.value ? new Date(input.value).toISOString() : undefined;
+}
+
+/** @param {Record<string, string>} labels By value. */
+export function select(labels) {
+  return html("select", {}, ...Object.entries(labels).map(([value, label]) => html("option", { value }, label)));
+}
+
+/** @param {...Child} content */
+export function card(...content) {
+  return html("section", { class: "card stack" }, ...content);
+}
+
+/**
+ * A row of a list: what it is, then what can be done to it.
+ * @param {Child[]} title
+ * @param {Child[]} details
+ * @param {Child[]} buttons
+ * @param {import("../lib/forms.js").Outcome} [outcome] That of the buttons.
+ */
+export function row(title, details, buttons, outcome) {
+  return html("li", {},
+    html("div", { class: "admin-subject" }, html("div", { class: "row" }, ...title), html("div", { class: "muted" }, ...details)),
+    html("div", { class: "row" }, ...buttons),
+    outcome?.element);
+}
+
+/**
+ * Leaves words in the place of a row whose subject is gone.
+ * @param {HTMLElement} item
+ * @param {string} words
+ */
+export function markGone(item, words) {
+  const note = html("p", { class: "muted", role: "status", tabindex: -1 }, words);
+  item.replaceChildren(note);
+  note.focus();
+}

@@ -1,0 +1,86 @@
+// One player in the admin's list, with all that can be done to them.
+
+import { askToErase } from "../account/erasure.js";
+import { copyable } from "../lib/copy.js";
+import { html, isolated } from "../lib/dom.js";
+import { createOutcome, exactInput, field } from "../lib/forms.js";
+import { localTime } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+import { admin, downloadAsAdmin } from "./client.js";
+import { markGone } from "./parts.js";
+
+/** @typedef {{id: string, name: string, bot: boolean, banned: boolean, name_locked: boolean, signed_in: boolean, created_at: string}} Player */
+
+/** @type {{flag: "banned" | "name_locked" | "bot", badge: string, set: string, clear: string}[]} */
+const FLAGS = [
+  { flag: "banned", badge: "banned", set: "Ban", clear: "Lift the ban" },
+  { flag: "name_locked", badge: "name locked", set: "Lock the name", clear: "Unlock the name" },
+  { flag: "bot", badge: "bot", set: "Mark as a bot", clear: "Mark as a person" },
+];
+
+/**
+ * @param {{id: string, name: string}} player
+ * @returns {Promise<string | null>} Null if it was cancelled.
+ */
+export async function askForNewToken({ id, name }) {
+  const isAgreed = await confirm(`A new token for ${isolated(name)}?`, "Their other tokens stop working, and all their devices are signed out.", "New token");
+  return isAgreed ? (await admin("POST", `/v1/admin/players/${id}/token`)).token : null;
+}
+
+/**
+ * @param {Player} player
+ * @param {HTMLInputElement} checkbox Selects them for an act on many.
+ */
+export function drawPlayer(player, checkbox) {
+  const path = `/v1/admin/players/${player.id}`;
+  const outcome = createOutcome();
+  const summary = html("summary", {});
+  const name = exactInput({ value: player.name, required: true });
+  const toggles = FLAGS.map(({ flag }) => outcome.button("", () => change({ [flag]: !player[flag] })));
+  const newToken = html("div", { hidden: true });
+
+  function refresh() {
+    const badges = [...FLAGS.filter(({ flag }) => player[flag]).map(({ badge }) => badge), ...(player.signed_in ? ["signed in"] : [])];
+    summary.replaceChildren(
+      html("bdi", {}, player.name),
+      ...badges.flatMap((badge) => [" ", html("span", { class: "badge" }, badge)]),
+      " ", html("span", { class: "muted" }, localTime(player.created_at)));
+    FLAGS.forEach(({ flag, set, clear }, index) => (toggles[index].textContent = player[flag] ? clear : set));
+  }
+
+  /** @param {Partial<Player>} changes */
+  async function change(changes) {
+    player = await admin("PATCH", path, changes);
+    refresh();
+  }
+
+  async function replaceToken() {
+    const token = await askForNewToken(player);
+    if (!token) return;
+    newToken.replaceChildren(copyable(token, "Copy the token"));
+    newToken.hidden = false;
+  }
+
+  async function erase() {
+    const answer = await askToErase(player.name);
+    if (!answer) return;
+    await admin("DELETE", `${path}?purge=${answer.purge}`);
+    if (checkbox.checked) checkbox.click();
+    markGone(item, `${isolated(player.name)} is ${answer.purge ? "purged" : "erased"}.`);
+  }
+
+  const tools = html("div", { class: "stack" },
+    outcome.form("fields", () => change({ name: name.value }), field("Name", name), html("button", {}, "Rename")),
+    html("div", { class: "row" }, ...toggles,
+      outcome.button("New token", replaceToken),
+      outcome.button("Export", () => downloadAsAdmin(`player-${player.id}.ndjson`, `${path}/export`)),
+      outcome.button("Erase", erase, { class: "danger" })),
+    outcome.element, newToken,
+    html("p", { class: "admin-links" },
+      html("a", { href: `#games/${player.id}` }, "Their games"),
+      html("a", { href: `#packs/${player.id}` }, "Their packs"),
+      html("a", { href: `/players/${player.id}` }, "Public page")));
+  const item = html("li", { class: "admin-player" }, checkbox, html("details", {}, summary, tools));
+  refresh();
+  return item;
+}

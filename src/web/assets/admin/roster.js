@@ -1,0 +1,109 @@
+// Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
+
+import { Problem } from "../lib/api.js";
+import { admin, keepInTab, recallInTab } from "./client.js";
+
+const LONGEST_NAME = 32;
+const MOST_NAMESAKES = 50;
+
+/**
+ * One line of the list. The server cannot show a token again, so the tab keeps each from the moment that it arrives.
+ * @typedef {object} Line
+ * @property {string} listed The name as it was pasted.
+ * @property {{bot: boolean, name_locked: boolean}} [settings] Until the player has them, and their name.
+ * @property {string} [id]
+ * @property {string} [name]
+ * @property {string} [token]
+ * @property {string} [note] Why `name` is not `listed`.
+ * @property {boolean} [isEntered]
+ */
+
+/** @returns {Record<string, Line[]>} By the contest's series. */
+function rosters() {
+  return recallInTab("rosters") ?? {};
+}
+
+/** @param {string} series */
+export function rosterOf(series) {
+  return Object.hasOwn(rosters(), series) ? rosters()[series] : [];
+}
+
+/**
+ * @param {string} series
+ * @param {Line[]} lines
+ */
+export function keepRoster(series, lines) {
+  keepInTab("rosters", { ...rosters(), [series]: lines });
+}
+
+/** @param {string} series */
+export function forgetRoster(series) {
+  keepRoster(series, []);
+}
+
+export function hasTokensInTab() {
+  return Object.values(rosters()).flat().some(({ token }) => token);
+}
+
+/**
+ * Changes the list as the server has it now, since another tab may have changed it too.
+ * @param {string} series
+ * @param {(ids: string[]) => string[]} change
+ */
+export async function changeEntrants(series, change) {
+  const { entrants } = await admin("GET", `/v1/contests/${series}`);
+  await admin("PATCH", `/v1/admin/contests/${series}`, { entrants: [...new Set(change(entrants ?? []))] });
+}
+
+/**
+ * The listed name, cut to length, and from the second on with its number.
+ * @param {string} listed
+ * @param {number} number
+ */
+function numbered(listed, number) {
+  const suffix = number > 1 ? ` ${number}` : "";
+  return [...listed].slice(0, LONGEST_NAME - suffix.length).join("").trim() + suffix;
+}
+
+/**
+ * Gives the player the nearest name that is free. If the server takes none, they keep their guest's name.
+ * @param {Line} line
+ * @returns {Promise<{name: string, note?: string}>}
+ */
+async function giveName({ id, listed, settings }) {
+  const path = `/v1/admin/players/${id}`;
+  let refusal = "";
+  for (let number = 1; number <= MOST_NAMESAKES; number++) {
+    try {
+      const { name } = await admin("PATCH", path, { ...settings, name: numbered(listed, number) });
+      return { name, note: number > 1 ? "another player has that name" : name === listed ? undefined : `a name has at most ${LONGEST_NAME} characters` };
+    } catch (error) {
+      if (!(error instanceof Problem && ["name_taken", "invalid"].includes(error.code))) throw error;
+      refusal = error.message;
+      if (error.code === "invalid") break;
+    }
+  }
+  return { name: (await admin("PATCH", path, settings)).name, note: refusal };
+}
+
+/**
+ * Takes every step that the roster still lacks.
+ * @param {string} series
+ * @param {(done: number, all: number) => void} onProgress
+ */
+export async function completeRoster(series, onProgress) {
+  const lines = rosterOf(series).filter(({ isEntered }) => !isEntered);
+  /** @type {(line: Line, changes: Partial<Line>) => void} */
+  const update = (line, changes) => {
+    Object.assign(line, changes);
+    keepRoster(series, rosterOf(series));
+  };
+  for (const [index, line] of lines.entries()) {
+    onProgress(index, lines.length);
+    // The name comes second, so that a lost answer cannot leave it with a player whose token nobody has.
+    if (!line.id) update(line, await admin("POST", "/v1/players", {}).then(({ id, name, token }) => ({ id, name, token })));
+    if (line.settings) update(line, { ...(await giveName(line)), settings: undefined });
+  }
+  await changeEntrants(series, (ids) => [...ids, ...lines.flatMap(({ id }) => id ?? [])]);
+  for (const line of lines) update(line, { isEntered: true });
+}
