@@ -122,11 +122,10 @@ test("a player who is safe is not offered Resign, and is told who lost", async (
     else ({ game, tokens } = await dealt({ players: 4 }));
   }
   const seat = game.state.hand_sizes.indexOf(0);
-  const value = JSON.stringify({ ...game.players[seat], token: tokens[seat] });
-  const storageState = { cookies: [], origins: [{ origin: site.url, localStorage: [{ name: "turnkeep.me", value }] }] };
-  const page = await site.visit(`/games/${game.id}`, { storageState });
+  const page = await site.visitAs({ ...game.players[seat], token: tokens[seat] }, `/games/${game.id}`);
   await page.getByRole("link", { name: "Another table" }).waitFor();
   assert.equal(await page.getByRole("button", { name: "Resign" }).count(), 0);
   await write(game.turn, "resign", {});
   await page.getByRole("heading", { name: new RegExp(`^.${game.players[game.turn].name}. lost$`) }).waitFor();
+  assert.match(await page.getByRole("link", { name: "See the ratings" }).getAttribute("href"), /^\/leaderboards\/schwarzer-peter\.rating\?/);
 });

@@ -84,6 +84,21 @@ export function useSite(moreFlags = []) {
       return page;
     },
 
+    /** Opens a page in a browser that has a player's `{id, name, token}`. */
+    visitAs({ id, name, token }, path, options) {
+      const localStorage = [{ name: "turnkeep.me", value: JSON.stringify({ id, name, token }) }];
+      return site.visit(path, { storageState: { cookies: [], origins: [{ origin: new URL(site.url).origin, localStorage }] }, ...options });
+    },
+
+    /** Makes a player and a game of theirs, and opens its page. `write` acts as that player on another device. */
+    async play(request, options) {
+      const game = await site.api("/v1/games", request);
+      const player = { ...game.players[0], token: game.token };
+      const page = await site.visitAs(player, `/games/${game.id}`, options);
+      await atVersion(page, game.version);
+      return { page, game, player, write: (route, body = {}) => site.api(`/v1/games/${game.id}/${route}`, body, game.token) };
+    },
+
     /** Holds a page to axe-core and to the window's width: light on a laptop, and dark on a phone. */
     async look(page, name) {
       await page.evaluate(axe.source);

@@ -11,15 +11,8 @@ const gamePath = (page) => `/v1${new URL(page.url()).pathname}`;
 const playedMoves = async (page) => (await site.api(`${gamePath(page)}/replay`)).moves;
 
 /** Opens a corridor as its player. Six steps to the right win it. */
-async function openCorridor(options) {
-  const map = ["##########", "#@     $.#", "##########"];
-  const game = await site.api("/v1/games", { kind: "sokoban", options: { map } });
-  const page = await site.visit("/", options);
-  const player = { ...game.players[0], token: game.token };
-  await page.evaluate(async (player) => (await import("/assets/lib/api.js")).setMe(player), player);
-  await page.goto(`/games/${game.id}`);
-  await atVersion(page, 0);
-  return { page, game };
+function openCorridor(options) {
+  return site.play({ kind: "sokoban", options: { map: ["##########", "#@     $.#", "##########"] } }, options);
 }
 
 async function playAnyMove(page) {
@@ -39,19 +32,6 @@ test("quick keys are all played in order, and illegal ones are dropped", async (
   assert.deepEqual(await playedMoves(page), ["right", "right", "left", "right"]);
 });
 
-test("a swipe moves, and a double tap undoes", async () => {
-  const { page } = await openCorridor();
-  const { x, y } = await page.locator(".board").boundingBox();
-  await page.mouse.move(x + 50, y + 30);
-  await page.mouse.down();
-  await page.mouse.move(x + 200, y + 40, { steps: 4 });
-  await page.mouse.up();
-  await atVersion(page, 1);
-  await page.locator(".board").dblclick();
-  await atVersion(page, 2);
-  assert.deepEqual(await playedMoves(page), []);
-});
-
 test("a reload resumes the game, and so does coming back to play", async () => {
   const page = await site.visit("/play/2048");
   await atVersion(page, 0);
@@ -66,32 +46,6 @@ test("a reload resumes the game, and so does coming back to play", async () => {
   await site.look(page, "table-playing");
   const { y, height } = await page.locator(".stage").boundingBox();
   assert.ok(y + height <= 800, "the board and its controls fit a laptop");
-});
-
-test("a lost answer shows, and its move is not played twice", async () => {
-  const { page } = await openCorridor({ expected: /ERR_FAILED|409/ });
-  let isDown = true;
-  await page.route("**/moves", async (route) => {
-    if (!isDown) return route.continue();
-    await route.fetch();
-    await route.abort();
-  });
-  await page.keyboard.press("d");
-  await page.keyboard.press("a");
-  await page.getByText("Connection lost").waitFor();
-  isDown = false;
-  await atVersion(page, 2);
-  await page.getByText("Connection lost").waitFor({ state: "hidden" });
-  assert.deepEqual(await playedMoves(page), ["right", "left"]);
-});
-
-test("a move meant for a position that another window has left is not played", async () => {
-  const { page, game } = await openCorridor({ expected: /409/ });
-  await site.api(`${gamePath(page)}/moves`, { move: "right" }, game.token);
-  await page.keyboard.press("d");
-  await page.getByText("The game had moved on").waitFor();
-  await atVersion(page, 1);
-  assert.deepEqual(await playedMoves(page), ["right"]);
 });
 
 test("help warns once before it takes a game off the unassisted leaderboard", async () => {
@@ -123,7 +77,7 @@ test("help warns once before it takes a game off the unassisted leaderboard", as
   await atVersion(page, 0);
 });
 
-test("a solved level shows its rank, and the next visit opens the next level", async () => {
+test("a solved level shows its rank, and Play opens the next level, not one that was only looked at", async () => {
   const page = await site.visit("/play/sokoban");
   await atVersion(page, 0);
   const { token } = await site.api("/v1/players", {});
@@ -132,6 +86,8 @@ test("a solved level shows its rank, and the next visit opens the next level", a
   await page.locator(".result").getByText("Rank 1 of 1").waitFor();
   await page.getByRole("link", { name: "Next level" }).waitFor();
   await site.look(page, "table-result");
+  await page.goto("/play/sokoban?level=sokoban-starter/5");
+  await atVersion(page, 0);
   await page.goto("/play/sokoban");
   await atVersion(page, 0);
   assert.equal((await site.api(gamePath(page))).level.number, 2);
@@ -139,6 +95,40 @@ test("a solved level shows its rank, and the next visit opens the next level", a
   await press(page, "Autoplay");
   await press(page, "Continue");
   await page.locator(".result").getByText("unranked: the server helped").waitFor();
+});
+
+test("the last level of a pack says so", async () => {
+  const player = await site.api("/v1/players", {});
+  const upload = { method: "POST", body: "#####\n#@$.#\n#####", headers: { Authorization: `Bearer ${player.token}` } };
+  const pack = await (await fetch(`${site.url}/v1/packs?kind=sokoban&name=Tiny`, upload)).json();
+  const page = await site.visitAs(player, `/play/sokoban?level=${pack.id}/1`);
+  await press(page, "Right");
+  await page.getByText("That was the last level of Tiny.").waitFor();
+  assert.equal(await page.getByRole("link", { name: "Next level" }).count(), 0);
+});
+
+test("refusals are put in players' words, and a page whose scripts do not arrive says so", async () => {
+  const page = await site.visit("/", { expected: /40[014]|413|422|ERR_FAILED/ });
+  const sentences = await page.evaluate(async () => {
+    const { call, ensurePlayer, explain } = await import("/assets/lib/api.js");
+    const refused = (...request) => call(...request).catch(explain);
+    const asVisitor = [await refused("GET", "/v1/players/me"), await refused("GET", "/v1/players/me", undefined, { token: "tk_wrong" })];
+    await ensurePlayer();
+    return [
+      ...asVisitor,
+      await refused("GET", "/v1/packs/none"),
+      await refused("POST", "/v1/games", new Blob(["{"])),
+      await refused("POST", "/v1/games", { kind: "2048", colour: "red" }),
+      await refused("POST", "/v1/packs?kind=dunslip", new Blob(["levels"])),
+      await refused("PATCH", "/v1/players/me", { name: "x".repeat(33) }),
+    ];
+  });
+  for (const sentence of sentences) assert.doesNotMatch(sentence, /\/v1|`|Authorization|column \d|cannot be reached/);
+  assert.match(sentences.at(-1), /32/);
+
+  await page.route("**/table/kind.js", (route) => route.abort());
+  await page.goto("/play/2048");
+  assert.match(await page.locator("#app").evaluate((app) => getComputedStyle(app, "::before").content), /load the page again/);
 });
 
 test("a visitor joins a waiting game from its link", async () => {

@@ -62,6 +62,7 @@ test("three browsers finish a game, see their ratings, and play another with one
     if (page !== cy) continue;
     await heading(cy, "Waiting for 2 more players");
     assert.equal(await cy.getByLabel("Link to share").count(), 0);
+    await ada.getByText(/^.Cy. wants to play again\.$/).waitFor();
     const stranger = await site.visit(cy.url());
     await heading(stranger, "Waiting for 2 more players");
     assert.equal(await buttons(stranger, "Join the game"), 0);

@@ -22,12 +22,8 @@ async function playUntil(page, isDone) {
 }
 
 /** Opens a game that was made through the API, as its player. */
-async function openAsPlayer({ id, token, players: [player] }) {
-  const page = await site.visit("/");
-  const me = JSON.stringify({ id: player.id, name: player.name, token });
-  await page.evaluate((me) => localStorage.setItem("turnkeep.me", me), me);
-  await page.goto(`/games/${id}`);
-  return page;
+function openAsPlayer({ id, token, players: [player] }) {
+  return site.visitAs({ ...player, token }, `/games/${id}`);
 }
 
 test("a player chooses a size and a goal, wins, keeps going and plays to the end", async () => {
@@ -52,7 +48,7 @@ test("a player chooses a size and a goal, wins, keeps going and plays to the end
 
   const game = await playUntil(page, (game) => game.status === "finished");
   assert.equal(game.outcome, "overvictory");
-  await page.locator(".result").waitFor();
+  await page.locator(".result").getByRole("heading", { name: "You won!" }).waitFor();
   await site.look(page, "2048-finished");
 });
 

@@ -1,5 +1,7 @@
 // The site may be served under a path, so every address that a script builds goes through here.
 
+import { unkeptState } from "./storage.js";
+
 const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
 
 /**
@@ -12,7 +14,8 @@ export function sitePath(path) {
 
 /** @param {string} path */
 export function visit(path) {
-  location.assign(sitePath(path));
+  if (unkeptState()) redirect(path);
+  else location.assign(sitePath(path));
 }
 
 /**
@@ -20,5 +23,9 @@ export function visit(path) {
  * @param {string} path
  */
 export function redirect(path) {
-  location.replace(sitePath(path));
+  const state = unkeptState();
+  if (!state) return location.replace(sitePath(path));
+  // Only a reload keeps a history entry's state.
+  history.replaceState(state, "", sitePath(path));
+  location.reload();
 }

@@ -1,24 +1,19 @@
-// The public API, as the visitor's player.
+// The client library, as the visitor's player.
 
+import { Client, TurnkeepError } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
-import { pause } from "./dom.js";
+import { isRefusal, Problem } from "./problem.js";
 import { noteServerTime } from "./server-time.js";
 import { keep, recall } from "./storage.js";
 
-const LONGEST_RETRY_SECONDS = 3;
+export { explain, isRefusal, Problem } from "./problem.js";
 
 /** @typedef {{id: string, name: string, token: string}} Me */
+/** @typedef {import("./types.js").Game} Game */
+/** @typedef {import("../turnkeep/connection.js").RequestOptions} RequestOptions */
 
-/** A refusal by the server. Any other error of `call` means that no answer came. */
-export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string, [field: string]: any}} document */
-  constructor(document) {
-    super(document.detail);
-    this.document = document;
-    this.status = document.status;
-    this.code = document.code;
-  }
-}
+/** A search, an upload or an admin's purge can take this long. */
+const SLOWEST_WRITE_MS = 150_000;
 
 /** @returns {Me | null} The player whose token this browser has. */
 export function me() {
@@ -31,46 +26,77 @@ export function setMe(player) {
   dispatchEvent(new Event("playerchange"));
 }
 
+// Someone is waiting for the answer, so it gives up sooner than a program would.
+export const client = new Client(location.origin + sitePath("/"), {
+  token: () => me()?.token,
+  retries: 2,
+  longestWaitMs: 3000,
+  onResponse(response, token) {
+    noteServerTime(response);
+    // The player has left, or the token was replaced on another device. A refused sign-in says nothing about the token.
+    if (response.status === 401 && token && token === me()?.token && !response.url.endsWith("/v1/sessions")) setMe(null);
+  },
+});
+
 /**
- * @param {string} path
- * @param {RequestInit} request
- * @param {string | undefined} token
- * @param {number} [retries]
- * @returns {Promise<Response>}
+ * Makes a `Problem` of a refusal, so that any other error means that the server did not answer.
+ * @param {unknown} error
+ * @returns {never}
  */
-async function send(path, request, token, retries = 2) {
-  const response = await fetch(sitePath(path), { ...request, headers: token ? { Authorization: `Bearer ${token}` } : {} });
-  noteServerTime(response);
-  if (response.ok) return response;
-  // A large game costs much, and after a 429 nothing has changed, so a short debt is waited out.
-  const seconds = Number(response.headers.get("Retry-After"));
-  if (response.status === 429 && retries > 0 && seconds <= LONGEST_RETRY_SECONDS) {
-    await pause(seconds * 1000);
-    return send(path, request, token, retries - 1);
-  }
-  // The player has left, or the token was replaced on another device. A refused sign-in says nothing about the token.
-  if (response.status === 401 && token && token === me()?.token && path !== "/v1/sessions") setMe(null);
-  // A proxy's error page is no JSON, and so counts as no answer.
-  throw new Problem(await response.json());
+function rethrow(error) {
+  throw error instanceof TurnkeepError && error.problem ? new Problem(error.problem) : error;
 }
 
 /**
- * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
+ * @param {import("../turnkeep/connection.js").Method} method
  * @param {string} path
  * @param {object} [body] A file is sent as it is, and anything else as JSON.
- * @param {{signal?: AbortSignal, token?: string}} [extras]
+ * @param {RequestOptions} [options]
  * @returns {Promise<any>}
  */
-export async function call(method, path, body, { signal, token = me()?.token } = {}) {
-  const request = { method, signal, body: body instanceof Blob ? body : JSON.stringify(body) };
+export async function call(method, path, body, options = {}) {
+  const hadPlayer = me() !== null;
   try {
-    const response = await send(path, request, token);
-    return response.status === 204 ? null : await response.json();
+    return await client.request(method, path, { timeoutMs: method === "GET" ? undefined : SLOWEST_WRITE_MS, ...options, body }).catch(rethrow);
   } catch (error) {
-    const canReadAsVisitor = method === "GET" && token && !me() && !path.endsWith("/me");
-    if (error instanceof Problem && error.status === 401 && canReadAsVisitor) return call(method, path, body, { signal });
+    const canReadAsVisitor = method === "GET" && hadPlayer && !me() && !path.startsWith("/v1/players/me");
+    if (isRefusal(error, "unauthorized") && canReadAsVisitor) return call(method, path, body, { ...options, token: null });
     throw error;
   }
+}
+
+/**
+ * A write to a game, which is applied at that version or not at all.
+ * @param {{id: string, version: number}} game
+ * @param {import("../turnkeep/writes.js").WriteRoute} route
+ * @param {object} [fields]
+ * @param {RequestOptions} [options]
+ * @returns {Promise<Game>}
+ */
+export function write(game, route, fields, options) {
+  return /** @type {Promise<any>} */ (client.write(game, route, fields, options).catch(rethrow));
+}
+
+/**
+ * Yields each version of a game up to its finish, and reconnects by itself.
+ * @param {string} id
+ * @param {import("../turnkeep/streams.js").FollowOptions} options
+ * @returns {AsyncGenerator<Game>}
+ */
+export async function* follow(id, options) {
+  try {
+    yield* /** @type {AsyncGenerator<any>} */ (client.follow(id, options));
+  } catch (error) {
+    rethrow(error);
+  }
+}
+
+/** @type {Promise<void> | null} Shared, so that two callers at once do not make two players. */
+let signingUp = null;
+
+async function signUp() {
+  const { id, name, token } = await client.createPlayer().catch(rethrow);
+  setMe({ id, name, token });
 }
 
 /**
@@ -80,10 +106,10 @@ export async function call(method, path, body, { signal, token = me()?.token } =
  */
 export async function ensurePlayer(name) {
   // The name comes second, so that a lost answer cannot leave it with a player whose token nobody has.
-  if (!me()) setMe(await call("POST", "/v1/players", {}).then(({ id, name, token }) => ({ id, name, token })));
+  if (!me()) await (signingUp ??= signUp().finally(() => (signingUp = null)));
   const known = /** @type {Me} */ (me());
   if (!name || name === known.name) return known;
-  const player = { ...known, name: (await call("PATCH", "/v1/players/me", { name })).name };
+  const player = { ...known, name: (await client.rename(name).catch(rethrow)).name };
   setMe(player);
   return player;
 }
@@ -105,46 +131,4 @@ export async function underName(name, attempt) {
     if (me()) await ensurePlayer(former).catch(() => {});
     throw error;
   }
-}
-
-/**
- * Yields each version of a game after `after`, up to its finish, and reconnects by itself.
- * It reads the stream with `fetch`, since `EventSource` cannot send a token.
- * @param {string} id
- * @param {number} after
- * @param {{signal?: AbortSignal, onConnection?: (isUp: boolean) => void}} [extras]
- * @returns {AsyncGenerator<import("./types.js").Game>}
- */
-export async function* follow(id, after, { signal, onConnection } = {}) {
-  while (!signal?.aborted) {
-    try {
-      const response = await send(`/v1/games/${id}/events?after=${after}`, { signal }, me()?.token);
-      onConnection?.(true);
-      if (response.status === 204 || !response.body) return;
-      const reader = response.body.pipeThrough(new TextDecoderStream()).getReader();
-      let unfinished = "";
-      for (let piece = await reader.read(); !piece.done; piece = await reader.read()) {
-        const lines = (unfinished + piece.value).split("\n");
-        unfinished = lines.pop() ?? "";
-        for (const line of lines.filter((line) => line.startsWith("data: "))) {
-          const game = JSON.parse(line.slice("data: ".length));
-          after = game.version;
-          yield game;
-          if (game.status === "finished") return;
-        }
-      }
-    } catch {
-      if (!signal?.aborted) onConnection?.(false);
-    }
-    await pause(1000);
-  }
-}
-
-/**
- * Words for the visitor about any error of `call`.
- * @param {unknown} error
- */
-export function explain(error) {
-  if (!(error instanceof Problem)) return "The server cannot be reached. Check your connection, and try again.";
-  return `${error.message[0].toUpperCase()}${error.message.slice(1)}.`;
 }

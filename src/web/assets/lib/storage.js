@@ -1,7 +1,8 @@
-// What the browser keeps. Where it refuses to keep anything, values last as long as the page.
+// What the browser keeps. Where it refuses to keep anything, values last as long as the page,
+// and those that its scripts go on to.
 
 /** @type {Map<string, unknown>} */
-const fallback = new Map();
+const fallback = new Map(history.state?.unkept);
 
 /**
  * @param {string} key
@@ -39,6 +40,19 @@ export function forget(key) {
 /** @param {string} prefix */
 export function keysStartingWith(prefix) {
   return [...new Set([...fallback.keys(), ...storedKeys()])].filter((key) => key.startsWith(prefix));
+}
+
+/**
+ * Whether the browser has refused to keep a value.
+ * @param {string} key
+ */
+export function isUnkept(key) {
+  return fallback.has(key);
+}
+
+/** What the browser has refused to keep, as the state of a history entry, which only this site can read. Null if there is nothing. */
+export function unkeptState() {
+  return fallback.size > 0 ? { unkept: [...fallback] } : null;
 }
 
 function storedKeys() {

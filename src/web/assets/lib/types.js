@@ -10,6 +10,7 @@
  * @property {string | null} outcome
  * @property {number} version
  * @property {number} move_count
+ * @property {number} undo_count
  * @property {number | null} score
  * @property {any} options Each game's script knows its own.
  * @property {any} state Likewise; null while the game is waiting.
@@ -23,7 +24,8 @@
  * @property {number | null} you
  * @property {string | null} room
  * @property {"open" | "match" | "rematch"} seating Only at an open table can anyone take a seat.
- * @property {{id: string, pack: string, number: number, title: string | null, next: string | null} | null} level
+ * @property {{id: string, pack: string, number: number, pack_name: string | null, title: string | null, next: string | null} | null} level
+ * @property {{id: string, deal: number} | null} contest
  * @property {string[]} leaderboards
  * @property {{id: string, deal: number} | null} contest
  * @property {string | null} unranked

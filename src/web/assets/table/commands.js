@@ -1,20 +1,18 @@
 // What a player can ask for. Each request is judged when its turn comes, on the position that it then meets.
 
 import { pause } from "../lib/dom.js";
+import { goToNextDeal } from "./contest.js";
+import { costOfHelp, costOfResigning, costOfRestarting } from "./costs.js";
 import { confirm } from "./dialogs.js";
-import { canPlay, kind } from "./kind.js";
+import { canPlay, kind, offersUndo } from "./kind.js";
 import { offerNewGame } from "./new-game.js";
 import { words } from "./script.js";
 import { isAssisted } from "./standing.js";
 
+/** @typedef {import("./waiting-steps.js").Step} Step */
+
 /** Keeps autoplay watchable when there is no animation to wait for. */
 const SHORTEST_AUTOPLAY_STEP_MS = 120;
-
-/** @param {import("../lib/types.js").Game} game */
-function costOfResigning({ leaderboards }) {
-  if (kind.isSolo) return "This ends the game, and cannot be undone.";
-  return `This ends the game for everyone, and puts you last.${leaderboards.length > 0 ? " It counts as a ranked loss." : ""}`;
-}
 
 /**
  * @param {import("./session.js").Session} session
@@ -25,65 +23,89 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
   /** @type {symbol | null} Tells this run of autoplay from one that was stopped. */
   let autoplayRun = null;
 
+  /** @type {typeof confirm} */
+  async function ask(question, consequence, agreement) {
+    const isAgreed = await confirm(question, consequence, agreement);
+    // A second press of the same key should not ask again.
+    if (!isAgreed) session.dropWaiting();
+    return isAgreed;
+  }
+
+  const helpCostsRank = () => !wasWarned && session.game.leaderboards.length > 0 && !isAssisted(session.game);
+
   /** @param {string} help Its name, as on its button. */
   async function mayUse(help) {
-    if (wasWarned || session.game.leaderboards.length === 0 || isAssisted(session.game)) return true;
-    const consequence = kind.hasLevels
-      ? `${help} takes this game off the leaderboard. You can play the level again later for a rank.`
-      : `${help} takes this game off the unassisted leaderboard for good. It is then ranked with assisted games.`;
-    wasWarned = await confirm("Play on with help?", consequence, "Continue");
-    // A second press of the same key should not ask again.
-    if (!wasWarned) session.dropWaiting();
-    return wasWarned;
+    return !helpCostsRank() || (wasWarned = await ask("Play on with help?", costOfHelp(help), "Continue"));
   }
 
   function stopAutoplay() {
     autoplayRun = null;
+    session.callOffSearch();
     onAutoplay(false);
   }
 
-  /** @param {() => unknown} task */
-  function takeOver(task) {
+  /** @type {typeof session.enqueue} */
+  function takeOver(task, steps) {
     stopAutoplay();
-    return session.enqueue(task);
+    return session.enqueue(task, steps);
   }
 
-  /**
-   * @param {string} name
-   * @param {number | "all"} count
-   */
-  async function takeBack(name, count) {
-    if (session.game.can_undo && (kind.hasLevels || (await mayUse(name)))) await session.write("undo", { count });
+  /** @param {string} move */
+  const move = (move) => takeOver(() => canPlay(session.game, move) && session.write("moves", { move }), [{ type: "move", move }]).then(Boolean);
+
+  /** @type {import("../lib/types.js").Actions["moves"]} */
+  function moves(plan) {
+    /** @type {{type: "move", move: string}[]} */
+    const steps = [];
+    return takeOver(async () => {
+      const planned = plan(session.game);
+      steps.push(...planned.map((move) => /** @type {const} */ ({ type: "move", move })));
+      let played = 0;
+      for (; steps.length > 0 && canPlay(session.game, steps[0].move); played++) {
+        await session.write("moves", { move: steps[0].move });
+        steps.shift();
+      }
+      return played === planned.length;
+    }, steps).then(Boolean);
   }
+
+  const undo = () => takeOver(async () => {
+    if (!offersUndo(session.game) || !session.game.can_undo) return;
+    if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
+  }, [{ type: "undo", count: 1 }]);
+
+  const redo = () => takeOver(() => session.game.can_redo && session.write("redo"), [{ type: "redo", count: 1 }]);
+
+  const restart = () => takeOver(async () => {
+    if (!session.game.can_undo) return;
+    const rank = !kind.hasLevels && helpCostsRank() ? ` ${costOfHelp("It also")}` : "";
+    if (await ask("Restart this game?", costOfRestarting(session.game) + rank, "Yes, restart")) await session.write("undo", { count: "all" });
+  }, [{ type: "undo", count: "all" }]);
 
   /** @param {symbol} run */
   async function autoplayStep(run) {
     if (run !== autoplayRun) return;
     if (!(await mayUse("Autoplay"))) return stopAutoplay();
-    await session.write("autoplay", { strategy: "best", max_moves: 1 });
+    await session.search("autoplay", { strategy: "best", max_moves: 1 });
     // The wait is outside the queue, so that the player can step in at once.
     Promise.all([session.animation, pause(SHORTEST_AUTOPLAY_STEP_MS)])
-      .then(() => session.enqueue(() => autoplayStep(run)));
+      .then(() => run === autoplayRun && session.enqueue(() => autoplayStep(run)));
   }
 
   return {
     stopAutoplay,
-    /**
-     * @param {string} move
-     * @returns {Promise<boolean>} Whether it was played.
-     */
-    move: (move) => takeOver(() => canPlay(session.game, move) && session.write("moves", { move })).then(Boolean),
-    /** @type {import("../lib/types.js").Actions["moves"]} */
-    moves: (plan) => takeOver(async () => {
-      for (const move of plan(session.game)) {
-        if (!canPlay(session.game, move)) return false;
-        await session.write("moves", { move });
-      }
-      return true;
-    }).then(Boolean),
-    undo: () => takeOver(() => takeBack(words.undo, 1)),
-    redo: () => takeOver(() => session.game.can_redo && session.write("redo")),
-    restart: () => takeOver(() => takeBack("Restart", "all")),
+    move,
+    moves,
+    undo,
+    redo,
+    restart,
+    /** @param {Step} step One that an earlier page left waiting. */
+    resume(step) {
+      if (step.type === "move") move(step.move);
+      else if (step.type === "redo") redo();
+      else if (step.count === "all") restart();
+      else undo();
+    },
     addBot: () => takeOver(() => session.game.status === "waiting" && session.write("join", { add_bot: true })),
     leave: () => takeOver(() => session.game.status === "waiting" && session.write("leave").then(onLeft)),
     /** @param {number} seat */
@@ -93,16 +115,18 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
       takeOver(() => session.game.version === version && session.write("leave", { seat }));
     },
     newGame: () => takeOver(() => offerNewGame(session.game)),
+    nextDeal: () => takeOver(() => goToNextDeal(session.game)),
     hint: () => takeOver(async () => {
       if (!(await mayUse("A hint"))) return;
       onSearch();
-      onHint((await session.write("hint")).hint);
+      onHint((await session.search("hint"))?.hint);
     }),
     resign: () => takeOver(async () => {
-      if (await confirm("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
+      if (await ask("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
     }),
     autoplay() {
       if (autoplayRun) return stopAutoplay();
+      session.callOffSearch();
       const run = (autoplayRun = Symbol());
       onAutoplay(true);
       session.enqueue(() => autoplayStep(run));

@@ -1,8 +1,9 @@
 // A player's buttons, and the keys that stand for them.
 
 import { html } from "../lib/dom.js";
+import { nextDeal } from "./contest.js";
 import { bindKeys } from "./input.js";
-import { ANOTHER_TABLE, kind } from "./kind.js";
+import { ANOTHER_TABLE, kind, offersUndo } from "./kind.js";
 import { button, icon, keyLegend, setAvailable } from "./parts.js";
 import { guarded, script, words } from "./script.js";
 
@@ -16,10 +17,11 @@ export const DIRECTIONS = /** @type {const} */ ([
 ]);
 
 /**
+ * @param {Game} first
  * @param {import("./commands.js").Commands} commands
  * @param {() => boolean} isBusy
  */
-export function createControls(commands, isBusy) {
+export function createControls(first, commands, isBusy) {
   /** @type {Parameters<typeof bindKeys>[0]} */
   const bindings = {};
   /** @type {[string, string][]} */
@@ -53,13 +55,20 @@ export function createControls(commands, isBusy) {
   });
   if (script.directional) legend.push(["Arrows", "or"], ["WASD", "move"]);
 
-  const [hasUndo, hasHints] = [kind.isSolo && kind.hasUndo, kind.isSolo && kind.hasHints];
+  const hasUndo = offersUndo(first);
+  const hasHints = hasUndo && kind.hasHints;
   const undo = hasUndo && tool(words.undo, "undo", commands.undo, { key: "Z", repeats: true });
   const redo = hasUndo && tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true });
   const hint = hasHints && tool("Hint", "hint", commands.hint, { key: "H" });
   const autoplay = hasHints && tool("Autoplay", "play", commands.autoplay, { key: "P" });
   const restart = hasUndo && tool("Restart", "first", commands.restart, { key: "R" });
-  const newGame = kind.isSolo && tool("New game", "plus", commands.newGame, { key: "N" });
+  const newGame = kind.isSolo && !first.contest && tool("New game", "plus", commands.newGame, { key: "N" });
+  const next = first.contest && tool("Next deal", "forward", commands.nextDeal);
+  if (next) {
+    next.hidden = true;
+    // Without an answer, the contest's page has the same button.
+    nextDeal(first).then((deal) => (next.hidden = !deal), () => {});
+  }
   const resign = tool("Resign", "flag", commands.resign);
   resign.classList.add("resign");
   const leave = !kind.isSolo && tool("Leave", "leave", commands.leave);
@@ -75,7 +84,7 @@ export function createControls(commands, isBusy) {
     atHand,
     element: html("div", { class: "stage-controls stack" },
       atHand,
-      html("div", { class: "stage-exits" }, leave, resign, another),
+      html("div", { class: "stage-exits" }, next, leave, resign, another),
       legend.length > 0 && keyLegend(legend)),
 
     /** @param {Game} game */

@@ -1,10 +1,11 @@
 // /games/ID: a player gets their game, and everyone else its replay.
 
-import { call } from "../lib/api.js";
+import { call, isRefusal } from "../lib/api.js";
 import { app } from "./kind.js";
 import { showFailure } from "./parts.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
+import { keepSteps, takeSteps } from "./waiting-steps.js";
 
 const asked = new URLSearchParams(location.search).get("version") ?? "";
 const version = /^\d+$/.test(asked) ? Number(asked) : null;
@@ -12,9 +13,13 @@ const version = /^\d+$/.test(asked) ? Number(asked) : null;
 // A page restored by the Back button would show a position that may be long gone.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
-/** @type {import("../lib/types.js").Game | void} */
-const game = await call("GET", `/v1/games/${app.dataset.game}`).catch(showFailure);
-if (game) {
-  if (game.you !== null && game.status !== "finished" && version === null) play(game);
+async function open() {
+  /** @type {import("../lib/types.js").Game} */
+  const game = await call("GET", `/v1/games/${app.dataset.game}`);
+  if (game.status === "finished") keepSteps(game, []);
+  if (game.you !== null && game.status !== "finished" && version === null) play(game, await takeSteps(game));
   else replay(game, version);
 }
+
+// The server's page says when a sealed game opens.
+open().catch((error) => (isRefusal(error, "sealed") && "sealed" in app.dataset) || showFailure(error));

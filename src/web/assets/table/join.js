@@ -1,15 +1,15 @@
 // Lets a visitor take a free seat.
 
 import { redirect } from "../lib/address.js";
-import { call, explain, me, underName } from "../lib/api.js";
+import { call, isRefusal, me, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { withNotice } from "./notices.js";
-import { isRefusal } from "./seating.js";
+import { createProblemLine } from "./parts.js";
 
 /** @param {import("../lib/types.js").Game} game */
 export function createJoinForm(game) {
   const name = html("input", { value: me()?.name, maxlength: 32, autocomplete: "nickname", placeholder: "Optional" });
-  const problem = html("p", { class: "error", role: "alert", hidden: true });
+  const problem = createProblemLine();
   const submit = html("button", { class: "primary" }, "Join the game");
 
   /** @param {SubmitEvent} event */
@@ -21,11 +21,11 @@ export function createJoinForm(game) {
       redirect(`/games/${game.id}`);
     } catch (error) {
       if (isRefusal(error, "room_full")) return redirect(withNotice(game.id, "full"));
-      problem.textContent = explain(error);
-      problem.hidden = submit.disabled = false;
+      problem.show(error);
+      submit.disabled = false;
     }
   }
 
   return html("form", { class: "card stack stage-join", onsubmit },
-    html("h2", {}, "A seat is free"), html("label", { class: "field" }, "Your name", name), submit, problem);
+    html("h2", {}, "A seat is free"), html("label", { class: "field" }, "Your name", name), submit, problem.element);
 }

@@ -36,6 +36,11 @@ export function canPlay(game, move) {
 }
 
 /** @param {Game} game */
+export function offersUndo({ contest }) {
+  return kind.isSolo && kind.hasUndo && !contest;
+}
+
+/** @param {Game} game */
 export function seatCount(game) {
   return Number(game.options.players ?? kind.mostSeats);
 }

@@ -1,19 +1,18 @@
 // Starting a game, from a form or from the game before it.
 
 import { visit } from "../lib/address.js";
-import { call, explain, underName } from "../lib/api.js";
+import { call, isRefusal, underName, write } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { costOfNewGame, hasProgress } from "./costs.js";
 import { confirm, openDialog } from "./dialogs.js";
 import { kind } from "./kind.js";
 import { withNotice } from "./notices.js";
-import { button } from "./parts.js";
+import { button, createProblemLine } from "./parts.js";
 import { guarded, script } from "./script.js";
-import { fillWithBots, findOpponent, isRefusal, joinRoom, tableIn } from "./seating.js";
+import { fillWithBots, findOpponent, joinRoom, tableIn } from "./seating.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 /** @typedef {import("../lib/types.js").NewGame} NewGame */
-
-const ENDS_THE_GAME = "This resigns the game that you are playing.";
 
 /**
  * @param {NewGame} request
@@ -30,22 +29,28 @@ export function createGame({ options, room, against, name }) {
 
 /**
  * Goes to a new game. The old one is resigned, so that its score counts and it is not resumed later.
+ * That comes second, so that options which are refused cost nothing.
  * @param {NewGame} request
- * @param {Game | null} old
+ * @param {Game | null} old As the player saw it. If it has moved on since, this throws `version_conflict`.
  */
 export async function switchGame(request, old) {
   const game = await createGame(request);
-  // Should this fail, the old game is merely left open.
-  if (old?.status === "active") await call("POST", `/v1/games/${old.id}/resign`).catch(() => {});
+  if (old?.status === "active") {
+    await write(old, "resign").catch((error) => {
+      if (!isRefusal(error, "version_conflict") || error.document.game.status !== "finished") throw error;
+    });
+  }
   visit(`/games/${game.id}`);
 }
 
 /**
  * The script's form, with a line for the server's objections.
  * @param {Game | null} current
+ * @param {(conflict: unknown) => void} [onMovedOn] The current game was not resigned, since it has changed.
  */
-export function setupForm(current) {
-  const problem = html("p", { class: "error", role: "alert", hidden: true });
+export function setupForm(current, onMovedOn) {
+  const problem = createProblemLine();
+  // It stays set after a success, while the next page loads.
   let isStarting = false;
 
   /** @param {NewGame} request */
@@ -56,24 +61,35 @@ export function setupForm(current) {
       await switchGame(request, current);
     } catch (error) {
       const full = request.room && isRefusal(error, "room_full") && (await tableIn(request.room).catch(() => null));
-      if (full) visit(withNotice(full.id, "full"));
-      problem.textContent = isRefusal(error, "room_mismatch") ? "Another game is being played in that room." : explain(error);
-      problem.hidden = Boolean(full);
+      if (full) return visit(withNotice(full.id, "full"));
+      if (isRefusal(error, "version_conflict")) onMovedOn?.(error);
+      problem.show(error);
+      isStarting = false;
     }
-    isStarting = false;
   }
 
   const bareForm = () => button("Start", () => start({ options: {} }), { class: "primary" });
-  return html("div", { class: "stack" }, guarded(() => script.createSetup?.(start, current)) ?? bareForm(), problem);
+  return html("div", { class: "stack" }, guarded(() => script.createSetup?.(start, current)) ?? bareForm(), problem.element);
+}
+
+/**
+ * @param {Game} current
+ * @returns {Promise<unknown>}
+ */
+function askForOptions(current) {
+  return new Promise((resolve, reject) => {
+    const form = setupForm(current, (conflict) => {
+      reject(conflict);
+      form.closest("dialog")?.close();
+    });
+    openDialog("New game", [hasProgress(current) && html("p", {}, costOfNewGame(current)), form], null).then(resolve);
+  });
 }
 
 /** @param {Game} current */
 export async function offerNewGame(current) {
-  const isUnderWay = current.status === "active" && current.move_count > 0;
-  if (script.createSetup) {
-    const caution = isUnderWay && html("p", { class: "muted" }, ENDS_THE_GAME);
-    await openDialog("New game", [caution, setupForm(current)], null);
-  } else if (!isUnderWay || (await confirm("Start afresh?", ENDS_THE_GAME, "Start afresh"))) {
+  if (script.createSetup) await askForOptions(current);
+  else if (!hasProgress(current) || (await confirm("Start afresh?", costOfNewGame(current), "Start afresh"))) {
     await switchGame({ options: current.options }, current);
   }
 }

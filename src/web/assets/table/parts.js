@@ -1,6 +1,7 @@
 // Small pieces that playing and replaying share.
 
-import { explain } from "../lib/api.js";
+import { explainSignups, hasProvider } from "../account/signups.js";
+import { explain, isRefusal } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
 import { app } from "./kind.js";
 
@@ -62,13 +63,52 @@ export function figure(value) {
 }
 
 /**
+ * An error from a game's own code, folded away from its players.
+ * @param {string} text
+ */
+export function authorsNote(text) {
+  return html("details", { class: "authors-note" }, html("summary", {}, "For the game's author"), text);
+}
+
+/** Where someone who may not play as a guest gets in. */
+function wayIn() {
+  return hasProvider ? { href: "/sign-in", label: "Sign in" } : { href: "/you", label: "Use a code or a token" };
+}
+
+/** A line for what went wrong in a form, with the way to sign in if that is what it takes. */
+export function createProblemLine() {
+  const element = html("p", { class: "error", role: "alert", hidden: true });
+  return {
+    element,
+    /** @param {unknown} error */
+    show(error) {
+      const { href, label } = wayIn();
+      element.replaceChildren(explain(error), " ", isRefusal(error, "signups_closed") ? html("a", { href }, label) : "");
+      element.hidden = false;
+    },
+  };
+}
+
+/** Replaces the page's content with why the visitor cannot play as a guest. */
+export function showWayIn() {
+  const { href, label } = wayIn();
+  showInstead(html("p", { role: "alert" }, explainSignups()), html("a", { class: "button primary", href }, label));
+}
+
+/**
  * Replaces the page's content with the reason why it could not open.
  * @param {unknown} error
  */
 export function showFailure(error) {
+  if (isRefusal(error, "signups_closed")) return showWayIn();
+  showInstead(html("p", { class: "error", role: "alert" }, explain(error)), button("Try again", () => location.reload(), { class: "primary" }));
+}
+
+/**
+ * @param {HTMLElement} reason
+ * @param {HTMLElement} wayOn
+ */
+function showInstead(reason, wayOn) {
   app.replaceChildren(html("div", { class: "card stack notice" },
-    html("p", { class: "error", role: "alert" }, explain(error)),
-    html("div", { class: "row" },
-      button("Try again", () => location.reload(), { class: "primary" }),
-      html("a", { class: "button", href: "/" }, "All games"))));
+    reason, html("div", { class: "row" }, wayOn, html("a", { class: "button", href: "/" }, "All games"))));
 }

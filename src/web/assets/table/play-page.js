@@ -1,33 +1,31 @@
 // /play/KIND: finds or makes the visitor's game, and goes to it.
 
+import { isOpenToGuests } from "../account/signups.js";
 import { redirect } from "../lib/address.js";
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { unfinishedGames } from "../lib/unfinished.js";
+import { hasProgress } from "./costs.js";
 import { app, kind } from "./kind.js";
 import { createGame, setupForm } from "./new-game.js";
 import { withNotice } from "./notices.js";
-import { showFailure } from "./parts.js";
+import { showFailure, showWayIn } from "./parts.js";
 import { tableIn } from "./seating.js";
 
 const query = new URLSearchParams(location.search);
 
-/** @param {string | null} wanted A level's id or PACK/NUMBER, or null for any. */
-async function unfinishedGame(wanted) {
-  // A playtest is no level to come back to.
-  return (await unfinishedGames({ kind: kind.id })).find(({ level }) => {
-    if (!kind.hasLevels) return true;
-    return level && [null, level.id, `${level.pack}/${level.number}`].includes(wanted);
-  });
+/** The visitor's unfinished games of this kind, last played first. A contest's game is reached through its contest. */
+async function ownGames() {
+  const games = (await unfinishedGames({ kind: kind.id })).filter(({ contest }) => !contest);
+  return kind.isSolo ? games.sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)) : games;
 }
 
 async function firstUnsolvedLevel() {
-  if (!me()) return undefined;
   const pack = `${kind.id}-starter`;
+  if (!me()) return `${pack}/1`;
   /** @type {{items: {number: number, solved?: boolean}[]}} */
   const { items } = await call("GET", `/v1/packs/${pack}/levels?limit=1000`);
-  const level = items.find(({ solved }) => !solved);
-  return level && `${pack}/${level.number}`;
+  return `${pack}/${(items.find(({ solved }) => !solved) ?? items[0]).number}`;
 }
 
 /** The address of the table that the visitor is invited to or seated at, if there is one. */
@@ -35,7 +33,7 @@ async function knownTable() {
   const room = query.get("room");
   if (!room && query.has("new")) return undefined;
   // The form explains a room's name that is refused.
-  const game = room ? await tableIn(room).catch(() => undefined) : await unfinishedGame(null);
+  const game = room ? await tableIn(room).catch(() => undefined) : (await ownGames())[0];
   if (game?.kind !== kind.id) return undefined;
   return game.you === null && game.status === "active" ? withNotice(game.id, "full") : `/games/${game.id}`;
 }
@@ -43,15 +41,32 @@ async function knownTable() {
 async function openTable() {
   const address = await knownTable();
   if (address) redirect(address);
+  else if (!me() && !isOpenToGuests) showWayIn();
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
-async function openSoloGame() {
-  const level = query.get("level") || null;
-  const newOptions = async () => (kind.hasLevels ? { level: level ?? (await firstUnsolvedLevel()) } : {});
-  const game = (await unfinishedGame(level)) ?? (await createGame({ options: await newOptions() }));
-  redirect(`/games/${game.id}`);
+async function levelGame() {
+  // A playtest is no level to come back to.
+  const games = (await ownGames()).filter(({ level }) => level);
+  const asked = query.get("level");
+  const resumed = !asked && games.find(hasProgress);
+  if (resumed) return resumed;
+  const wanted = asked || (await firstUnsolvedLevel());
+  const opened = games.filter(({ level }) => level && [level.id, `${level.pack}/${level.number}`].includes(wanted));
+  return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: wanted } });
 }
 
+async function soloGame() {
+  const games = await ownGames();
+  return games.find(hasProgress) ?? games[0] ?? createGame({ options: {} });
+}
+
+async function openSoloGame() {
+  if (!me() && !isOpenToGuests) return showWayIn();
+  redirect(`/games/${(await (kind.hasLevels ? levelGame() : soloGame())).id}`);
+}
+
+// A form restored by the Back button has been used.
+addEventListener("pageshow", (event) => event.persisted && location.reload());
 app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));
 (kind.isSolo ? openSoloGame() : openTable()).catch(showFailure);

@@ -1,46 +1,65 @@
 // The page of a player who has a seat in an unfinished game.
 
 import { redirect } from "../lib/address.js";
-import { explain, follow, Problem } from "../lib/api.js";
+import { explain, isRefusal, Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { isUnkept } from "../lib/storage.js";
+import { counted } from "../lib/words.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
 import { bindGestures } from "./input.js";
-import { ANOTHER_TABLE, kind } from "./kind.js";
+import { ANOTHER_TABLE, app, kind, offersUndo } from "./kind.js";
+import { followGame } from "./live.js";
 import { withNotice } from "./notices.js";
-import { icon } from "./parts.js";
+import { authorsNote, icon } from "./parts.js";
 import { createResult } from "./result.js";
 import { script, words } from "./script.js";
 import { keepAskingForMatch } from "./seating.js";
 import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { PersonalBest, standingNote } from "./standing.js";
-import { TimeoutNews, wasTimeout } from "./timeouts.js";
+import { TimeoutNews } from "./timeouts.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
+
+const NO_STORAGE = "This browser lets the site store nothing, so the game is yours only until you leave this page.";
 
 /** @param {unknown} error */
 function explainRefusal(error) {
   if (!(error instanceof Problem)) return explain(error);
-  if (error.code === "version_conflict") return "The game had moved on, so that was not played. Here it is now.";
   // A game's own reason is shown as it was written, since it may begin with a move.
   if (error.code === "illegal_move") return error.message || "That move is not allowed.";
-  if (error.code === "game_started") return "The game has just begun.";
-  if (error.code === "script_failed") return `The game's rules failed, so nothing has changed. ${explain(error)}`;
+  if (error.code === "unauthorized") return "This device has been signed out, so it cannot play on. Sign it in again under “You”.";
   if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
   if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";
   return explain(error);
 }
 
-/** @param {Game} first */
-export function play(first) {
+/** @param {number} dropped */
+function explainMovedOn(dropped) {
+  if (dropped > 1) return `The game had moved on, so your ${counted(dropped, "waiting move")} were dropped.`;
+  return `The game had moved on, so ${dropped === 1 ? "your move was not played" : "nothing was done"}.`;
+}
+
+/** @param {Game} game One with no move left. */
+function wayOut(game) {
+  if (offersUndo(game)) return `${words.undo} or restart`;
+  return game.contest ? "Resign to end it" : "Start a new game";
+}
+
+/**
+ * @param {Game} first
+ * @param {{steps: import("./waiting-steps.js").Step[], dropped: number}} left What an earlier page left waiting.
+ */
+export function play(first, left) {
   const session = new Session(first, {
     onGame: show,
-    onConnection: (isUp) => stage.showConnection(isUp),
-    onError(error) {
+    onConnection: (isUp, waiting) => stage.showConnection(isUp, waiting),
+    onMovedOn(dropped) {
       commands.stopAutoplay();
-      stage.say(explainRefusal(error));
+      stage.say(explainMovedOn(dropped));
     },
+    onError: showError,
   });
   const commands = createCommands(session, {
     onSearch: () => stage.say("Thinking…"),
@@ -48,7 +67,7 @@ export function play(first) {
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
     onLeft: () => goTo(ANOTHER_TABLE),
   });
-  const controls = createControls(commands, () => session.isBusy);
+  const controls = createControls(first, commands, () => session.isBusy);
   const { move, moves, undo, addBot, freeSeat } = commands;
   const stage = new Stage(first, { move, moves, undo, addBot, freeSeat });
   const timeoutNews = new TimeoutNews();
@@ -68,13 +87,19 @@ export function play(first) {
     goTo(withNotice(first.id, first.seating === "match" ? "lapsed" : "freed"));
   }
 
+  /** @param {unknown} error */
+  function showError(error) {
+    commands.stopAutoplay();
+    stage.say(explainRefusal(error), isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
+  }
+
   function showFacts() {
     stage.showFacts(session.game, best.facts(session.game));
   }
 
   /** @param {string} [move] */
   function showHint(move) {
-    if (!move) return stage.say("The hint was lost on its way. Please ask again.");
+    if (!move) return stage.say();
     const direction = DIRECTIONS.find((direction) => direction.move === move);
     controls.markHint(move);
     stage.surface.showHint(move);
@@ -90,7 +115,7 @@ export function play(first) {
     if (game.you === null) return reportFreedSeat();
     const news = script.drawsSeats ? "" : timeoutNews.after(game, timedOut);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
-    stage.say(isStuck ? `No move is left. ${kind.hasUndo ? `${words.undo} or restart` : "Start a new game"}.` : news);
+    stage.say(isStuck ? `No move is left. ${wayOut(game)}.` : news);
     showFacts();
     controls.update(game);
     controls.markHint();
@@ -101,25 +126,20 @@ export function play(first) {
     if (game.status !== "finished") return;
     const result = createResult(game, { offersReplay: true });
     stage.side.replaceChildren(result);
-    result.querySelector("h2")?.scrollIntoView({ block: "nearest" });
+    result.querySelector(".result-ways")?.scrollIntoView({ block: "nearest" });
     /** @type {HTMLElement | null} */ (result.querySelector(".primary"))?.focus();
   }
 
-  async function followOthers() {
-    for await (const game of follow(first.id, first.version, { onConnection: stage.showConnection })) {
-      // Each move is seen to its end, however soon the next one follows.
-      await session.animation;
-      session.accept(game, await wasTimeout(session.game, game));
-    }
-  }
-
+  if (isUnkept("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
   stage.side.append(controls.element, note);
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
-    onDoubleTap: script.doubleTapUndoes ? commands.undo : undefined,
+    onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,
   });
   show(first, [], false);
   stage.leaveRoomFor(controls.atHand);
-  if (!kind.isSolo) followOthers();
+  if (left.dropped > 0) stage.say(explainMovedOn(left.dropped));
+  left.steps.forEach(commands.resume);
+  followGame(session, showError);
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));
 }

@@ -1,6 +1,6 @@
 // The page of a game that is only watched: its replay, or live while it is in play.
 
-import { follow, me } from "../lib/api.js";
+import { explain, follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createJoinForm } from "./join.js";
 import { kind } from "./kind.js";
@@ -92,11 +92,11 @@ export function replay(opened, version) {
     addressTimer = 0;
     // The plain address stands for the end, so that a shared link to a game in play stays live.
     const isPlain = playback.position === playback.end && (version === null || playback.end !== version);
-    history.replaceState(null, "", isPlain ? location.pathname : `?version=${playback.position}`);
+    history.replaceState(history.state, "", isPlain ? location.pathname : `?version=${playback.position}`);
   }
 
   async function followLive() {
-    for await (const game of follow(opened.id, opened.version, { onConnection: stage.showConnection })) {
+    for await (const game of follow(opened.id, { after: opened.version, onConnection: stage.showConnection })) {
       if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
       const isShutOut = game.status === "active" && !game.players.some(({ id }) => id === me()?.id);
       if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice("full") : "");
@@ -115,5 +115,5 @@ export function replay(opened, version) {
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {
     wayBack.remove();
     stage.side.append(createResult(timeline.latest, { offersReplay: false }));
-  });
+  }, (error) => stage.say(explain(error)));
 }

@@ -1,12 +1,15 @@
 // How a game ended, and where to go from there.
 
 import { visit } from "../lib/address.js";
-import { call, explain } from "../lib/api.js";
+import { call } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
+import { counted } from "../lib/words.js";
+import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
 import { ANOTHER_TABLE, kind } from "./kind.js";
 import { offerNewGame, switchGame } from "./new-game.js";
-import { button, figure } from "./parts.js";
+import { button, createProblemLine, figure } from "./parts.js";
 import { ratingLines } from "./ratings.js";
+import { announceRematch } from "./rematch.js";
 import { script } from "./script.js";
 import { fetchStanding, standingNote } from "./standing.js";
 
@@ -31,16 +34,17 @@ function headline(game) {
   const { outcome, you, places } = game;
   if (places) return placesHeadline(game, places);
   if (outcome === "won" && kind.hasLevels) return "Solved!";
-  if (outcome === "won") return you === null ? "Won!" : "You won!";
+  if (outcome === "abandoned" && game.contest) return "Time is up";
+  if (outcome === "won" || outcome === "overvictory") return you === null ? "Won!" : "You won!";
   if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
   return outcome[0].toUpperCase() + outcome.slice(1).replaceAll("_", " ");
 }
 
 /** @param {Game} game */
 function summary({ score, move_count, outcome, places }) {
-  const moves = `${figure(move_count)} ${move_count === 1 ? "move" : "moves"}`;
+  const moves = counted(move_count, "move");
   if (places && outcome === "resigned") return `A player resigned or ran out of time, after ${moves}.`;
-  return score === null || kind.hasLevels ? `After ${moves}.` : `${figure(score)} points in ${moves}.`;
+  return score === null || kind.hasLevels ? `After ${moves}.` : `${counted(score, "point")} in ${moves}.`;
 }
 
 /**
@@ -49,20 +53,27 @@ function summary({ score, move_count, outcome, places }) {
  */
 async function showRank(game, line) {
   const [board] = game.leaderboards;
-  if (game.state === null) return;
+  // A contest's rank is of all its deals, and is in the text to share.
+  if (game.state === null || game.contest) return;
   if (!board) return line.append(...standingNote(game));
-  const link = html("a", { href: `/leaderboards/${board}` }, "See the leaderboard");
-  line.append(link);
   const player = game.players[game.you ?? 0]?.id;
-  if (!kind.isSolo && game.you !== null) link.search = `around=${player}`;
-  // A rank on the leaderboard would read as a place at this table.
-  if (!kind.isSolo) return line.prepend(...(await ratingLines(game)));
+  const ownRow = `?around=${player}#here`;
+  if (!kind.isSolo) {
+    const ratings = `${kind.id}.rating`;
+    const boards = game.places ? new Set([ratings, board]) : [board];
+    for (const id of boards) {
+      line.append(html("a", { href: `/leaderboards/${id}${game.you === null ? "" : ownRow}` }, id === ratings ? "See the ratings" : "See the leaderboard"));
+    }
+    // A rank on the leaderboard would read as a place at this table.
+    return line.prepend(...(await ratingLines(game)));
+  }
+  const link = line.appendChild(html("a", { href: `/leaderboards/${board}` }, "See the leaderboard"));
   const standing = await fetchStanding(game);
   const entry = standing?.items[0];
   if (!standing || !entry) return;
   const place = `${figure(entry.rank)} of ${figure(standing.total)}`;
   const whose = game.you === null ? "Their" : "Your";
-  link.search = `around=${player}`;
+  link.href += ownRow;
   line.prepend(html("strong", {}, entry.game_id === game.id ? `Rank ${place}` : `${whose} best ranks ${place}`), " ");
 }
 
@@ -74,31 +85,79 @@ async function playAgain({ id, options }) {
 }
 
 /**
- * @param {Game} game
+ * A button that leaves the page, and so stays disabled unless that fails.
+ * @param {string} label
+ * @param {() => Promise<void>} leave
  * @param {(error: unknown) => void} onError
  */
+function wayOut(label, leave, onError) {
+  const control = button(label, () => {
+    control.disabled = true;
+    leave().catch((error) => {
+      control.disabled = false;
+      onError(error);
+    });
+  });
+  return control;
+}
+
+/**
+ * @param {string} label
+ * @param {string} href
+ */
+const link = (label, href) => html("a", { class: "button", href }, label);
+
+/** @param {string} level Its id, or PACK/NUMBER. */
+const addressOfLevel = (level) => `/play/${kind.id}?${new URLSearchParams({ level })}`;
+
+/**
+ * The contest's page, and ahead of it the next deal, once it is known that there is one.
+ * @param {Game} game
+ * @param {string} contest Its id.
+ * @param {(error: unknown) => void} onError
+ */
+function contestWays(game, contest, onError) {
+  const page = link("See the contest", `/contests/${contest}`);
+  if (game.you === null) return [page];
+  // The contest's page has the same button.
+  nextDeal(game).then((deal) => {
+    if (!deal) return;
+    const next = wayOut("Next deal", () => goToNextDeal(game), onError);
+    page.classList.remove("primary");
+    next.classList.add("primary");
+    page.before(next);
+    if (document.activeElement === page) next.focus();
+  }, () => {});
+  return [page];
+}
+
+/**
+ * @param {Game} game
+ * @param {(error: unknown) => void} onError
+ * @returns {HTMLElement[]} The main one first.
+ */
 function waysOn(game, onError) {
-  const link = (/** @type {string} */ label, /** @type {Record<string, string>} */ query) =>
-    html("a", { class: "button", href: `/play/${kind.id}?${new URLSearchParams(query)}`.replace(/\?$/, "") }, label);
-  const { level } = game;
-  if (game.you === null) {
-    return [level ? link("Play this level", { level: `${level.pack}/${level.number}` }) : link("Play this game", {})];
-  }
-  const another = html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
+  const { level, contest } = game;
+  if (contest) return contestWays(game, contest.id, onError);
+  if (game.you === null) return [level ? link("Play this level", addressOfLevel(level.pack_name ? `${level.pack}/${level.number}` : level.id)) : link("Play this game", `/play/${kind.id}`)];
+  const another = link("Another table", ANOTHER_TABLE);
   if (game.state === null) return [another];
 
-  const again = button("Play again", async () => {
-    again.disabled = true;
-    await playAgain(game).catch(onError);
-    again.disabled = false;
-  });
+  const again = wayOut("Play again", () => playAgain(game), onError);
   if (!kind.isSolo) return [again, another];
+  const onward = level?.next ? link("Next level", addressOfLevel(level.next)) : link("More levels", "/packs");
   return [
-    ...(game.outcome === "won" && level?.next ? [link("Next level", { level: level.next })] : []),
+    ...(game.outcome === "won" && level ? [onward] : []),
     again,
     ...(script.createSetup ? [button("New game", () => offerNewGame(game))] : []),
-    ...(level ? [html("a", { class: "button", href: `/packs/${level.pack}` }, "All levels")] : []),
+    ...(level?.pack_name ? [link("All levels", `/packs/${level.pack}`)] : []),
   ];
+}
+
+/** @param {Game} game */
+function endOfPack({ outcome, level, you, contest }) {
+  const isLast = outcome === "won" && you !== null && !contest && level?.pack_name && !level.next;
+  return isLast ? html("p", {}, "That was the last level of ", html("bdi", {}, level.pack_name), ".") : null;
 }
 
 /**
@@ -107,17 +166,18 @@ function waysOn(game, onError) {
  */
 export function createResult(game, { offersReplay }) {
   const rank = html("p", { class: "result-rank" });
-  const problem = html("p", { class: "error", role: "alert", hidden: true });
-  const ways = waysOn(game, (error) => {
-    problem.textContent = explain(error);
-    problem.hidden = false;
-  });
+  const problem = createProblemLine();
+  const rematch = !kind.isSolo && game.you !== null && game.state !== null && html("p", { class: "result-rematch", role: "status" });
+  const ways = waysOn(game, problem.show);
   ways[0].classList.add("primary");
-  if (offersReplay && game.state !== null) ways.push(html("a", { class: "button", href: `/games/${game.id}?version=0` }, "Watch the replay"));
+  if (offersReplay && game.state !== null) ways.push(link("Watch the replay", `/games/${game.id}?version=0`));
   showRank(game, rank);
+  if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
-    html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game))),
-    rank,
+    html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game)), endOfPack(game)),
+    !game.contest && rank,
+    rematch,
     html("div", { class: "result-ways" }, ...ways),
-    problem);
+    problem.element,
+    game.contest && game.you !== null && createShareBox(game.contest.id));
 }

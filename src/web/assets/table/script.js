@@ -5,6 +5,7 @@ import * as plain from "../games/plain/board.js";
 import { html } from "../lib/dom.js";
 import { app, kind } from "./kind.js";
 import { createOptionsForm } from "./option-fields.js";
+import { authorsNote } from "./parts.js";
 import { createRoomForm } from "./room-form.js";
 import { createWaitingRoom } from "./waiting-room.js";
 
@@ -39,8 +40,8 @@ export function fallBack(error) {
   hasFailed = true;
   script = defaults;
   document.head.append(html("link", { rel: "stylesheet", href: "/assets/games/plain/board.css" }));
-  app.before(html("p", { class: "script-fault", role: "alert" },
-    "This game's own board failed, so here is a plain one. ", html("small", {}, String(error))));
+  app.before(html("div", { class: "script-fault", role: "alert" },
+    "This game's own board failed, so here is a plain one. ", authorsNote(String(error))));
   scriptEvents.dispatchEvent(new Event("fallback"));
 }
 

@@ -1,20 +1,12 @@
 // Taking a seat in a game for several: in a room, with whoever else is looking, or among bots.
 
-import { call, Problem } from "../lib/api.js";
+import { call, isRefusal, write } from "../lib/api.js";
 import { kind } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
 /** A seat at a matched table lapses 60 seconds after its player last asked. */
 const ASK_AGAIN_MS = 20_000;
-
-/**
- * @param {unknown} error
- * @param {string} code
- */
-export function isRefusal(error, code) {
-  return error instanceof Problem && error.code === code;
-}
 
 /**
  * @param {string} room
@@ -55,7 +47,7 @@ export function findOpponent(options, signal) {
  */
 export async function fillWithBots(game) {
   try {
-    while (game.status === "waiting") game = await call("POST", `/v1/games/${game.id}/join`, { add_bot: true });
+    while (game.status === "waiting") game = await write(game, "join", { add_bot: true });
   } catch {
     // The seat is taken by now, and the waiting room offers "Add a bot".
   }

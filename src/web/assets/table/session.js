@@ -1,27 +1,43 @@
 // A player's side of a game: the newest version, and the queue of what they have asked for.
 
-import { call, Problem } from "../lib/api.js";
-import { pause } from "../lib/dom.js";
+import { call, isRefusal, write } from "../lib/api.js";
+import { kind } from "./kind.js";
+import { keepSteps } from "./waiting-steps.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
+/** @typedef {import("./waiting-steps.js").Step} Step */
+/** @typedef {import("../turnkeep/writes.js").WriteRoute} WriteRoute */
 
 /**
  * @typedef {object} Listener
  * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Resolves when the animation is over.
- * @property {(isUp: boolean) => void} onConnection
+ * @property {(isUp: boolean, waiting: number) => void} onConnection With the number of steps that wait.
+ * @property {(dropped: number) => void} onMovedOn The game changed elsewhere, so what was asked for is not done.
  * @property {(error: unknown) => void} onError
  */
 
-const PASSING_STATUSES = [408, 429, 503];
-const ANSWER_WAIT_MS = 10_000;
-const SEARCH_WAIT_MS = 45_000;
-const FIRST_RETRY_MS = 400;
-const LONGEST_RETRY_MS = 4000;
+/** A fault in the server that comes this often in a row would hold up the queue for ever. */
+const MOST_SERVER_FAULTS = 5;
+
+/**
+ * Whether all that has happened in a game for one is a hint.
+ * @param {Game} before
+ * @param {Game} game
+ */
+function isSamePosition(before, game) {
+  return kind.isSolo && game.status === "active" && game.move_count === before.move_count && game.undo_count === before.undo_count;
+}
 
 export class Session {
-  /** @type {{task: () => unknown, resolve: (result?: unknown) => void}[]} The first is running. */
+  /** @type {{task: () => unknown, steps: Step[], resolve: (result?: unknown) => void}[]} The first is running. */
   #queue = [];
   #listener;
+  /** The version that the queue is meant for. In a game for one, a change that the queue did not make leaves it behind. */
+  #base;
+  /** @type {AbortController | null} */
+  #search = null;
+  #isWriteStalled = false;
+  #isStreamDown = false;
   animation = Promise.resolve();
 
   /**
@@ -29,7 +45,7 @@ export class Session {
    * @param {Listener} listener
    */
   constructor(game, listener) {
-    this.game = game;
+    this.game = this.#base = game;
     this.#listener = listener;
   }
 
@@ -37,35 +53,69 @@ export class Session {
     return this.#queue.length > 0;
   }
 
+  /** The steps that another page could play in this one's place: those before any task that is not made of steps. */
+  get #waiting() {
+    const end = this.#queue.findIndex(({ steps }) => steps.length === 0);
+    return this.#queue.slice(0, end < 0 ? undefined : end).flatMap(({ steps }) => steps);
+  }
+
   /**
    * Runs a task after those before it. None waits for an animation, so the next answer cuts that short.
    * @param {() => unknown} task
+   * @param {Step[]} [steps] What it has yet to play. A task that writes more than once keeps them up to date.
    * @returns {Promise<unknown>} Its result, or undefined if it failed or was dropped.
    */
-  enqueue(task) {
+  enqueue(task, steps = []) {
     return new Promise((resolve) => {
-      if (this.#queue.push({ task, resolve }) === 1) this.#runQueue();
+      if (this.#queue.push({ task, steps, resolve }) === 1) this.#runQueue();
+      else this.#noteWaiting();
     });
   }
 
   async #runQueue() {
+    this.#base = this.game;
     while (this.isBusy) {
       const [{ task, resolve }] = this.#queue;
       let result;
       try {
         if (this.game.status !== "finished") result = await task();
       } catch (error) {
-        this.dropWaiting();
-        this.#listener.onError(error);
+        this.#fail(error);
       }
       this.#queue.shift();
+      this.#noteWaiting();
       resolve(result);
     }
   }
 
-  /** Forgets tasks that were meant for a position that will not come about. */
+  /** @param {unknown} error */
+  #fail(error) {
+    const dropped = this.#waiting.length;
+    this.dropWaiting();
+    if (!isRefusal(error, "version_conflict")) return this.#listener.onError(error);
+    this.accept(error.document.game);
+    this.#listener.onMovedOn(dropped);
+  }
+
+  /** Forgets what was meant for a position that will not come about: all but the step under way. */
   dropWaiting() {
+    this.#queue[0]?.steps.splice(1);
     for (const { resolve } of this.#queue.splice(1)) resolve();
+  }
+
+  #noteWaiting() {
+    keepSteps(this.#base, this.#waiting);
+    this.#reportConnection();
+  }
+
+  #reportConnection() {
+    this.#listener.onConnection(!this.#isWriteStalled && !this.#isStreamDown, this.#waiting.length);
+  }
+
+  /** @param {boolean} isUp */
+  noteStream(isUp) {
+    this.#isStreamDown = !isUp;
+    this.#reportConnection();
   }
 
   /**
@@ -80,36 +130,84 @@ export class Session {
   }
 
   /**
-   * Sends a write until it is answered. Each attempt names the same version, so at most one is applied.
-   * @param {string} route
+   * Sends a write until it is answered. It is for a task to call.
+   * @param {WriteRoute} route
    * @param {object} [fields]
+   * @param {AbortSignal} [signal]
    * @returns {Promise<Game>}
    */
-  async write(route, fields = {}) {
-    const { id, version } = this.game;
-    const wait = ["hint", "autoplay"].includes(route) ? SEARCH_WAIT_MS : ANSWER_WAIT_MS;
-    for (let attempt = 0; ; attempt++) {
-      let answer;
-      try {
-        const signal = AbortSignal.timeout(wait);
-        answer = await call("POST", `/v1/games/${id}/${route}`, { ...fields, version }, { signal });
-      } catch (error) {
-        if (!(error instanceof Problem) || PASSING_STATUSES.includes(error.status)) {
-          this.#listener.onConnection(false);
-          await pause(Math.min(FIRST_RETRY_MS * 2 ** attempt, LONGEST_RETRY_MS));
-          continue;
-        }
-        answer = error.document.game;
-        // One version on after a lost answer is this very write, which did arrive.
-        if (attempt === 0 || answer?.version !== version + 1) {
-          this.#listener.onConnection(true);
-          if (answer) this.accept(answer);
-          throw error;
-        }
-      }
-      this.#listener.onConnection(true);
-      this.accept(answer);
-      return answer;
+  async write(route, fields = {}, signal) {
+    if (!kind.isSolo) this.#base = this.game;
+    this.#noteWaiting();
+    const answer = await this.#send(route, fields, signal);
+    const overtaken = answer.version > this.#base.version + 1 ? this.#waiting.length - 1 : 0;
+    this.#base = answer;
+    this.accept(answer);
+    if (overtaken > 0) {
+      this.dropWaiting();
+      this.#listener.onMovedOn(overtaken);
     }
+    return answer;
+  }
+
+  /**
+   * @param {WriteRoute} route
+   * @param {object} fields
+   * @param {AbortSignal} [signal]
+   * @returns {Promise<Game>}
+   */
+  async #send(route, fields, signal) {
+    let faults = 0;
+    /** @param {import("../turnkeep/index.js").TurnkeepError} error */
+    const onRetry = (error) => {
+      if (error.code === "internal" && ++faults === MOST_SERVER_FAULTS) throw error;
+      this.#isWriteStalled = true;
+      this.#reportConnection();
+    };
+    try {
+      const answer = await write(this.#base, route, fields, { retries: Infinity, longestWaitMs: Infinity, onRetry, signal });
+      this.#isStreamDown = false;
+      return answer;
+    } catch (error) {
+      // A hint that was called off can still have been recorded.
+      if (!isRefusal(error, "version_conflict") || !isSamePosition(this.#base, error.document.game)) throw error;
+      this.#base = error.document.game;
+      this.accept(this.#base);
+      this.#noteWaiting();
+      return await this.#send(route, fields, signal);
+    } finally {
+      this.#isWriteStalled = false;
+    }
+  }
+
+  /**
+   * A write that makes the server think, and that gives way to whatever the player does next.
+   * @param {"hint" | "autoplay"} route
+   * @param {object} [fields]
+   * @returns {Promise<Game | null>} Null if it gave way.
+   */
+  async search(route, fields) {
+    if (this.#queue.length > 1) return null;
+    const { signal } = (this.#search = new AbortController());
+    try {
+      return await this.write(route, fields, signal);
+    } catch (error) {
+      if (!signal.aborted) throw error;
+      if (route === "autoplay") await this.#catchUp();
+      return null;
+    } finally {
+      this.#search = null;
+    }
+  }
+
+  callOffSearch() {
+    this.#search?.abort();
+  }
+
+  /** Takes in a move that autoplay made as it was called off. */
+  async #catchUp() {
+    // Without an answer, the next write finds out.
+    this.#base = await call("GET", `/v1/games/${this.game.id}`, undefined, { retries: 0 }).catch(() => this.#base);
+    this.accept(this.#base);
   }
 }

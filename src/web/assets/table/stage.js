@@ -1,7 +1,9 @@
 // The frame around a board: facts and players above it, a line of news below, and a column for controls.
 
 import { html } from "../lib/dom.js";
-import { app, kind, seatCount } from "./kind.js";
+import { counted } from "../lib/words.js";
+import { createContestLine } from "./contest.js";
+import { app, kind, offersUndo, seatCount } from "./kind.js";
 import { figure } from "./parts.js";
 import { guarded, script } from "./script.js";
 import { createSeats } from "./seats.js";
@@ -19,8 +21,10 @@ function factsOf(game) {
   return game.room ? [["Room", game.room], ["Seated", seated]] : [["Seated", seated]];
 }
 
-function touchHelp() {
-  return script.touchHelp ?? (script.doubleTapUndoes ? "Swipe to move. Tap twice to undo." : "Swipe on the board to move.");
+/** @param {Game} game */
+function touchHelp(game) {
+  const help = script.touchHelp ?? "Swipe on the board to move.";
+  return script.doubleTapUndoes && offersUndo(game) ? `${help} Tap twice to undo.` : help;
 }
 
 /**
@@ -33,9 +37,10 @@ function setLayout(variable, value) {
 
 export class Stage {
   #facts = html("dl", { class: "facts" });
-  #news = html("p", { class: "stage-news", role: "status" });
+  #news = html("div", { class: "stage-news", role: "status" });
   #connection = html("div", { class: "stage-connection", role: "alert" });
   #seats = createSeats();
+  #head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
   #line = html("div", { class: "stage-line" }, this.#news);
   #element = html("div", { class: "stage" });
   side = html("div", { class: "stage-side stack" });
@@ -46,10 +51,10 @@ export class Stage {
    */
   constructor(game, actions) {
     this.surface = new Surface(game, actions);
-    const head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
-    this.#element.append(head, this.surface.element, this.#line, this.side);
+    if (game.contest) this.#head.prepend(createContestLine(game.contest));
+    this.#element.append(this.#head, this.surface.element, this.#line, this.side);
     app.replaceChildren(this.#element, this.#connection);
-    if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp()));
+    if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp(game)));
   }
 
   /**
@@ -64,7 +69,7 @@ export class Stage {
     };
     // Resizing from within an observer's own call would be reported as a loop.
     const observer = new ResizeObserver(() => requestAnimationFrame(measure));
-    for (const element of [document.body, controls, this.#facts, this.#seats.element]) observer.observe(element);
+    for (const element of [document.body, controls, this.#head]) observer.observe(element);
     measure();
   }
 
@@ -98,9 +103,13 @@ export class Stage {
     this.#news.replaceChildren(...news);
   }
 
-  /** @param {boolean} isUp */
-  showConnection = (isUp) => {
-    const text = isUp ? "" : "Connection lost. Trying again…";
+  /**
+   * @param {boolean} isUp
+   * @param {number} [waiting] The moves that are yet to be sent.
+   */
+  showConnection = (isUp, waiting = 0) => {
+    const kept = waiting > 0 ? ` ${counted(waiting, "move")} ${waiting === 1 ? "is" : "are"} waiting.` : "";
+    const text = isUp ? "" : `Connection lost.${kept} Trying again…`;
     if (this.#connection.textContent !== text) this.#connection.textContent = text;
   };
 }

@@ -49,6 +49,7 @@ export function standingNote(game) {
   const [board] = game.leaderboards;
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
+  if (game.contest) return ["Everyone gets this deal, once, with no undo and no hints. Nobody else sees your moves until the contest closes."];
   if (!board) return [reason ? `This game is unranked: ${reason}.` : "This game is unranked."];
   const name = isAssisted(game) ? "assisted leaderboard" : "leaderboard";
   return ["Playing for the ", html("a", { href: `/leaderboards/${board}` }, name), "."];
@@ -71,7 +72,7 @@ export class PersonalBest {
    */
   facts(game) {
     const [board] = game.leaderboards;
-    if (!board || game.score === null) return [];
+    if (!board || game.score === null || game.contest) return [];
     if (!this.#byBoard.has(board)) this.#load(board, game);
     const standing = this.#byBoard.get(board);
     if (!standing) return [];

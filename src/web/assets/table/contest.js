@@ -1,0 +1,70 @@
+// What a game's page adds for a deal of a contest.
+
+import { enter } from "../contests/enter.js";
+import { ownGames } from "../contests/result.js";
+import { createShare, shareText } from "../contests/share.js";
+import { visit } from "../lib/address.js";
+import { call } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { localTime } from "../lib/words.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+/** @typedef {import("../contests/result.js").Contest} Contest */
+
+/**
+ * @param {string} id
+ * @returns {Promise<Contest>}
+ */
+const fetchContest = (id) => call("GET", `/v1/contests/${id}`);
+
+/**
+ * The first deal after this game's that the visitor has not finished, going round. Null if none can be played.
+ * @param {Game} game
+ */
+export async function nextDeal({ contest }) {
+  if (!contest) return null;
+  const [{ status, deals }, games] = await Promise.all([fetchContest(contest.id), ownGames(contest.id)]);
+  const finished = new Set(games.filter((game) => game.status === "finished").map(({ deal }) => deal));
+  const others = Array.from({ length: deals - 1 }, (_, index) => ((contest.deal + index) % deals) + 1);
+  return status === "open" ? (others.find((deal) => !finished.has(deal)) ?? null) : null;
+}
+
+/**
+ * Goes to the next deal, or to the contest's page if there is none. The game stays as it is, to come back to.
+ * @param {Game} game
+ */
+export async function goToNextDeal(game) {
+  if (!game.contest) return;
+  const deal = await nextDeal(game);
+  if (deal) await enter(game.contest.id, deal);
+  else visit(`/contests/${game.contest.id}`);
+}
+
+/**
+ * Which contest and deal it is, and until when it can be played.
+ * @param {NonNullable<Game["contest"]>} contest
+ */
+export function createContestLine({ id, deal }) {
+  const name = html("bdi", {}, "Contest");
+  const details = html("span", {}, `Deal ${deal}`);
+  // The line is true without the answer.
+  fetchContest(id).then((contest) => {
+    name.textContent = contest.name;
+    details.textContent = `Deal ${deal} of ${contest.deals} · ${contest.status === "closed" ? "closed" : "closes"} ${localTime(contest.closes_at)}`;
+  }, () => {});
+  return html("p", { class: "stage-contest" }, html("a", { href: `/contests/${id}` }, name), details);
+}
+
+/**
+ * The visitor's result as a text to share, once it has come.
+ * @param {string} id The contest's.
+ */
+export function createShareBox(id) {
+  const box = html("div", { class: "result-share", hidden: true });
+  // The contest's page has the same text.
+  shareText(id).then((text) => {
+    if (text) box.append(createShare(text));
+    box.hidden = !text;
+  }, () => {});
+  return box;
+}

@@ -1,0 +1,46 @@
+// What a player stands to lose, for the questions that come before it.
+
+import { counted } from "../lib/words.js";
+import { kind } from "./kind.js";
+import { words } from "./script.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+/**
+ * Such as "40 moves and 312 points".
+ * @param {Game} game
+ */
+function progress({ move_count, score }) {
+  return counted(move_count, "move") + (score && !kind.hasLevels ? ` and ${counted(score, "point")}` : "");
+}
+
+/** @param {Game} game */
+export function hasProgress({ status, move_count, can_redo }) {
+  return status === "active" && (move_count > 0 || can_redo);
+}
+
+/** @param {Game} game */
+export function costOfRestarting(game) {
+  return `This takes back your ${progress(game)}. ${words.redo} can bring them back, until you make a new move.`;
+}
+
+/** @param {Game} game */
+export function costOfNewGame(game) {
+  return game.move_count > 0
+    ? `This resigns the game that you are playing, after ${progress(game)}.`
+    : "This resigns the game that you are playing, with the moves that you took back.";
+}
+
+/** @param {Game} game */
+export function costOfResigning(game) {
+  if (game.contest) return `This ends the game after ${progress(game)}, and you cannot play this deal again.`;
+  if (kind.isSolo) return `This ends the game after ${progress(game)}, and cannot be undone.`;
+  return `This ends the game for everyone, and puts you last.${game.leaderboards.length > 0 ? " It counts as a ranked loss." : ""}`;
+}
+
+/** @param {string} help Its name, as on its button. */
+export function costOfHelp(help) {
+  return kind.hasLevels
+    ? `${help} takes this game off the leaderboard. You can play the level again later for a rank.`
+    : `${help} takes this game off the unassisted leaderboard for good. It is then ranked with assisted games.`;
+}

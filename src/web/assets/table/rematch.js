@@ -1,0 +1,48 @@
+// Tells the players of a finished game who has asked for another.
+
+import { call } from "../lib/api.js";
+import { isolated, pause } from "../lib/dom.js";
+import { serverNow } from "../lib/server-time.js";
+
+/** @typedef {import("../lib/types.js").Game} Game */
+
+const LOOK_AGAIN_MS = 3000;
+/** How long after the finish the page keeps looking. */
+const PATIENCE_MS = 10 * 60_000;
+
+/**
+ * Those who wait at the game's rematch.
+ * @param {Game} game
+ * @param {Game["players"]} others
+ */
+async function waitingPlayers(game, others) {
+  // Asking for a rematch that does not exist would put an error in the browser's console each time.
+  for (const { id } of others) {
+    /** @type {{items: Game[]}} */
+    const { items } = await call("GET", `/v1/games?kind=${game.kind}&status=waiting&player=${id}`);
+    if (!items.some(({ seating }) => seating === "rematch")) continue;
+    /** @type {Game} */
+    const rematch = await call("GET", `/v1/games/${game.id}/rematch`);
+    return rematch.status === "waiting" ? others.filter((other) => rematch.players.some(({ id }) => id === other.id)) : [];
+  }
+  return [];
+}
+
+/**
+ * @param {Game} game A finished one, in which the visitor had a seat.
+ * @param {HTMLElement} line
+ */
+export async function announceRematch(game, line) {
+  const others = game.players.filter(({ id, seat }) => id !== null && seat !== game.you);
+  if (others.length === 0) return;
+  do {
+    // "Play again" works without it, so a failure is not worth an alert.
+    const waiting = document.hidden ? null : await waitingPlayers(game, others).catch(() => null);
+    if (waiting) {
+      const names = new Intl.ListFormat("en").format(waiting.map(({ name }) => isolated(name)));
+      const text = names && `${names} ${waiting.length === 1 ? "wants" : "want"} to play again.`;
+      if (line.textContent !== text) line.textContent = text;
+    }
+    await pause(LOOK_AGAIN_MS);
+  } while (serverNow() - Date.parse(game.updated_at) < PATIENCE_MS);
+}
