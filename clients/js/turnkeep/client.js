@@ -1,10 +1,13 @@
 // The API's routes by name.
 
 import { Connection } from "./connection.js";
+import { LocalGame } from "./local-game.js";
 import { exportGames, follow } from "./streams.js";
 import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 
 /** @import { CallOptions, RequestOptions } from "./connection.js" */
+/** @import { LocalOptions } from "./local-game.js" */
+/** @import { Rules } from "./local-rules.js" */
 /** @import { FollowOptions } from "./streams.js" */
 /** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
 /** @import { WriteRoute } from "./writes.js" */
@@ -98,6 +101,12 @@ export class Client extends Connection {
    * @type {(id: string, options?: FollowOptions) => AsyncGenerator<Game>}
    */
   follow = (id, options = {}) => follow(this, id, options);
+
+  /**
+   * Runs a game's rules here, so that a move shows at once, and sends the moves in batches.
+   * @type {(rules: Rules, game: Game, options?: LocalOptions) => Promise<LocalGame>}
+   */
+  playLocally = (rules, game, options = {}) => LocalGame.open(this, rules, game, options);
 
   /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
   join = (id, options) => this.#postAsPlayer(`/v1/games/${id}/join`, {}, options);

@@ -4,8 +4,8 @@
 
 /** These say that the server did nothing, and may do it later. */
 const TRY_LATER = [408, 429];
-/** These 500s come again however often one asks. */
-const LASTING_FAULTS = ["damaged", "script_failed"];
+/** These come again however often one asks. */
+const LASTING_FAULTS = ["damaged", "script_failed", "rules_differ"];
 
 export class TurnkeepError extends Error {
   name = "TurnkeepError";
@@ -20,7 +20,7 @@ export class TurnkeepError extends Error {
    */
   constructor(message, { code, status, problem, cause }) {
     super(message, cause === undefined ? {} : { cause });
-    /** The problem's code; or `gateway` if something else answered in the server's place, or `no_answer`. */
+    /** The problem's code, or `no_answer`, `gateway` if something else answered in the server's place, or `rules_differ`. */
     this.code = code;
     /** The HTTP status, if there was an answer. */
     this.status = status;

@@ -14,6 +14,7 @@
  *   & {state: State, options: Options, events?: Event[]}} Game
  */
 
+/** @typedef {import("./local-game.js").LocalGame} LocalGame */
 /** @typedef {{id: string, version: number}} GameVersion As much of a game as a write needs. */
 /** @typedef {Omit<Schemas["HistoryItem"], "events" | "state"> & {events: any[], state?: any}} HistoryEntry */
 /** @typedef {Omit<Schemas["Problem"], "game"> & {game?: Game, [field: string]: any}} Problem */

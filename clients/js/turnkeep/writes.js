@@ -22,7 +22,7 @@ const DIRECTIONAL_KINDS = ["2048", "sokoban", "dunslip"];
  * @param {HistoryEntry} entry
  * @param {string} sent
  */
-function isOwnMove(game, { type, seat, by, move }, sent) {
+export function isOwnMove(game, { type, seat, by, move }, sent) {
   if (type !== "move" || by !== "player" || seat !== game.you) return false;
   const text = sent.trim();
   if (DIRECTIONAL_KINDS.includes(game.kind)) return move?.[0] === text.charAt(0).toLowerCase();
@@ -43,6 +43,12 @@ export async function readHistory(connection, id, { after, count }, options) {
     if (entries.push(entry) === count) break;
   }
   return entries;
+}
+
+/** @type {(connection: Connection, id: string, route: WriteRoute, body: Fields, options: CallOptions) => Promise<Game>} */
+function send(connection, id, route, body, options) {
+  const patience = route === "hint" || route === "autoplay" ? { timeoutMs: SEARCH_TIMEOUT_MS } : {};
+  return connection.request("POST", `/v1/games/${id}/${route}`, { ...patience, ...options, body });
 }
 
 /**
@@ -75,8 +81,8 @@ async function recover(connection, game, route, body, options) {
     case "resign":
       return isOwn && first.type === "resign" ? game : null;
     case "hint":
-      // The history does not hold the advice, and asking twice costs nothing more.
-      return added === 1 && first.type === "assist" ? write(connection, game, "hint", {}, options) : null;
+      // The history does not hold the advice, and a second hint costs the player nothing more.
+      return added === 1 && first.type === "assist" ? send(connection, game.id, "hint", { version: game.version }, options) : null;
     case "join":
       return first.type === "join" && (body.add_bot ? game.players[first.seat ?? -1]?.server_bot : isOwn) ? game : null;
     case "leave":
@@ -95,9 +101,8 @@ async function recover(connection, game, route, body, options) {
 export async function write(connection, { id, version }, route, fields, options) {
   if (!id || !Number.isInteger(version)) throw new TypeError("a write takes the game, or its `id` and `version`");
   const body = { ...fields, version };
-  const patience = route === "hint" || route === "autoplay" ? { timeoutMs: SEARCH_TIMEOUT_MS } : {};
   try {
-    return await connection.request("POST", `/v1/games/${id}/${route}`, { ...patience, ...options, body });
+    return await send(connection, id, route, body, options);
   } catch (error) {
     if (!(error instanceof TurnkeepError && error.mayHaveApplied && error.problem?.game)) throw error;
     // If the history cannot be read, the conflict stands, and says that the write may have been applied.
