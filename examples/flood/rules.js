@@ -1,4 +1,5 @@
-// Flood: a puzzle that hides nothing, so its seed is open. `bot` gives the hints, and board.js draws it.
+// Flood: a puzzle that hides nothing, so its seed is open, and its page runs these rules too, through `playLocally`.
+// `bot` gives the hints, and board.js draws it.
 
 /** @typedef {{size: keyof typeof SIDES, colours: number}} Options */
 /** @typedef {{side: number, squares: string[], movesLeft: number}} State Each square's colour, in rows from the top left. */

@@ -119,3 +119,49 @@ test("Flood is won on its own board by following the hints", async () => {
   await press(page, "To the end");
   await page.getByRole("img", { name: /covers 81 of 81/ }).waitFor();
 });
+
+test("Flood plays on without a network, and its moves outlive a reload", async () => {
+  const page = await site.visit("/play/flood", { expected: /ERR_|409/ });
+  const colour = page.locator(".flood-palette").getByRole("button", { disabled: false }).first();
+  const onServer = async (id, version) => (await site.api(`/v1/games/${id}?after=${version - 1}&wait=10`)).version;
+  await colour.waitFor();
+  const { id, state: { movesLeft } } = await gameOn(page);
+  const atMove = (count) => page.locator("dt:text('Moves left') + dd").getByText(String(movesLeft - count), { exact: true }).waitFor();
+  async function playOn(...counts) {
+    for (const count of counts) {
+      await colour.click();
+      await atMove(count);
+    }
+  }
+  await playOn(1);
+  assert.equal(await onServer(id, 1), 1);
+
+  await page.route("**/moves", (route) => route.abort());
+  await playOn(2, 3, 4);
+  await page.getByText("3 moves are waiting").waitFor();
+  await page.reload();
+  await atMove(4);
+  assert.equal((await gameOn(page)).version, 1);
+  await page.unroute("**/moves");
+  assert.equal(await onServer(id, 4), 4);
+  await page.getByText("Connection lost").waitFor({ state: "detached" });
+
+  // Another device moves first, so the page goes back to its game.
+  await page.route("**/moves", (route) => route.abort());
+  await playOn(5, 6);
+  const { token } = await page.evaluate(() => JSON.parse(localStorage.getItem("turnkeep.me")));
+  const { legal_moves } = await gameOn(page);
+  await site.api(`/v1/games/${id}/moves`, { move: legal_moves.at(-1) }, token);
+  await page.unroute("**/moves");
+  await page.getByText("your 2 waiting moves were dropped").waitFor();
+  await atMove(5);
+  await playOn(6);
+  assert.equal(await onServer(id, 6), 6);
+
+  await site.api(`/v1/games/${id}/undo`, {}, token);
+  await atMove(5);
+  await playOn(6);
+  assert.equal(await onServer(id, 8), 8);
+  const { state } = await gameOn(page);
+  assert.deepEqual(await page.locator(".flood-field span").evaluateAll((squares) => squares.map(({ dataset }) => dataset.colour)), state.squares);
+});

@@ -7,7 +7,6 @@ import { isOwnMove, readHistory } from "./writes.js";
 /** @import { Client } from "./client.js" */
 /** @import { Position, Rules } from "./local-rules.js" */
 /** @import { Game, Schemas } from "./types.js" */
-/** @import { WriteRoute } from "./writes.js" */
 
 /**
  * @typedef {object} LocalOptions
@@ -53,7 +52,7 @@ export class LocalGame {
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
   #batchSize = MAX_BATCH;
-  /** False once the rules have given another state here than on the server. From then on, only `write` can move. */
+  /** False once the rules have given another state here than on the server. From then on, `move` throws. */
   agrees = true;
 
   /**
@@ -110,19 +109,14 @@ export class LocalGame {
   }
 
   /**
-   * Sends the unsent moves, and then a write that only the server can do, such as an undo. Wait for it before you move again.
-   * @param {WriteRoute} route
-   * @param {object} [fields]
+   * Goes on from a game that came from the server some other way, such as the answer to an undo. An older one is ignored.
+   * @param {Game} game
    */
-  write(route, fields) {
+  async accept(game) {
+    if (game.version <= this.game.version) return this.game;
     return this.#inTurn(async () => {
-      const before = await this.#sendAll();
-      const answer = await this.#client.write(before, route, fields, this.#persistently).catch(async (error) => {
-        if (error.problem?.game) await this.#catchUp(error.problem.game, before.version);
-        throw error;
-      });
-      await this.#catchUp(answer, before.version);
-      return answer;
+      if (game.version > this.game.version) await this.#catchUp(game, this.#confirmed.game.version);
+      return this.game;
     });
   }
 
@@ -243,8 +237,9 @@ export class LocalGame {
     if (arrived === added) for (const move of moves.slice(arrived)) this.#push(move);
     this.#save();
     if (arrived === added || arrived === moves.length) return;
-    const detail = `the game has moved on elsewhere, so these moves were not played: ${moves.slice(arrived).join(" ")}`;
-    throw problemError({ status: 409, code: "version_conflict", title: "Conflict", detail, game });
+    const dropped = moves.slice(arrived);
+    const detail = `the game has moved on elsewhere, so these moves were not played: ${dropped.join(" ")}`;
+    throw problemError({ status: 409, code: "version_conflict", title: "Conflict", detail, game, dropped });
   }
 
   /** @param {Game} game */

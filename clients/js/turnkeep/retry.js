@@ -2,12 +2,12 @@
 
 import { TurnkeepError } from "./error.js";
 
-const FIRST_DELAY_MS = 250;
 const LONGEST_DELAY_MS = 4000;
 
 /**
  * @typedef {object} RetryOptions
  * @property {number} [retries] How often to try again. 5 by default; `Infinity` goes on until there is an answer.
+ * @property {number} [firstDelayMs] The longest wait before the first retry, 250 by default. It doubles with each, up to 4,000.
  * @property {number} [longestWaitMs] A longer `Retry-After` is thrown, not waited out. 30,000 by default.
  * @property {(error: TurnkeepError) => void} [onRetry] Called before each wait.
  * @property {AbortSignal} [signal] Ends the call, which then throws the signal's reason.
@@ -50,14 +50,14 @@ export class Backoff {
    * @param {unknown} error
    */
   async wait(error) {
-    const { retries = 5, longestWaitMs = 30_000, onRetry, signal } = this.#options;
+    const { retries = 5, firstDelayMs = 250, longestWaitMs = 30_000, onRetry, signal } = this.#options;
     signal?.throwIfAborted();
     if (!(error instanceof TurnkeepError) || !error.isTemporary || this.#failures >= retries) throw error;
     const askedMs = (error.retryAfter ?? 0) * 1000;
     if (askedMs > longestWaitMs) throw error;
     onRetry?.(error);
     // The random part keeps the clients of a restarted server from returning all at once.
-    const delayMs = Math.min(FIRST_DELAY_MS * 2 ** this.#failures++, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2);
+    const delayMs = Math.min(firstDelayMs * 2 ** this.#failures++, LONGEST_DELAY_MS) * (0.5 + Math.random() / 2);
     await sleep(Math.max(askedMs, delayMs), signal);
     signal?.throwIfAborted();
   }

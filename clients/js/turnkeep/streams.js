@@ -17,6 +17,18 @@ import { Backoff } from "./retry.js";
 const DATE_SLACK_MS = 2000;
 
 /**
+ * @param {string} line
+ * @param {Connection} connection
+ */
+function parseLine(line, { url }) {
+  try {
+    return JSON.parse(line);
+  } catch {
+    throw noAnswerError(url, "a line of the stream is no JSON");
+  }
+}
+
+/**
  * @param {Connection} connection
  * @param {string} id
  * @param {FollowOptions} options
@@ -39,7 +51,7 @@ export async function* follow(connection, id, { after, onConnection, ...options 
         for await (const line of connection.lines(path, "text/event-stream", { ...settings, onResponse, query: { after } })) {
           backoff.reset();
           if (!line.startsWith("data:")) continue;
-          const game = JSON.parse(line.slice("data:".length));
+          const game = parseLine(line.slice("data:".length), connection);
           after = game.version;
           yield game;
           if (game.status === "finished") return;
@@ -77,7 +89,7 @@ export async function* exportGames(connection, filters, options) {
     const { after } = query;
     try {
       for await (const line of connection.lines("/v1/exports", "application/x-ndjson", { ...settings, onResponse, query })) {
-        const item = JSON.parse(line);
+        const item = parseLine(line, connection);
         if (item.error) throw Object.assign(problemError(item.error), { gameId: item.game ?? undefined });
         query.after = item.id;
         backoff.reset();

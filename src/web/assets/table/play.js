@@ -10,12 +10,12 @@ import { createControls, DIRECTIONS } from "./controls.js";
 import { bindGestures } from "./input.js";
 import { ANOTHER_TABLE, app, kind, offersUndo } from "./kind.js";
 import { followGame } from "./live.js";
+import { createSession } from "./local-session.js";
 import { withNotice } from "./notices.js";
 import { authorsNote, icon } from "./parts.js";
 import { createResult } from "./result.js";
 import { script, words } from "./script.js";
 import { keepAskingForMatch } from "./seating.js";
-import { Session } from "./session.js";
 import { Stage } from "./stage.js";
 import { PersonalBest, standingNote } from "./standing.js";
 import { TimeoutNews } from "./timeouts.js";
@@ -52,7 +52,7 @@ function wayOut(game) {
  * @param {{steps: import("./waiting-steps.js").Step[], dropped: number}} left What an earlier page left waiting.
  */
 export function play(first, left) {
-  const session = new Session(first, {
+  const session = createSession(first, {
     onGame: show,
     onConnection: (isUp, waiting) => stage.showConnection(isUp, waiting),
     onMovedOn(dropped) {

@@ -39,6 +39,8 @@ export class Session {
   #isWriteStalled = false;
   #isStreamDown = false;
   animation = Promise.resolve();
+  /** How a write reaches the server. */
+  transmit = write;
 
   /**
    * @param {Game} game
@@ -129,6 +131,12 @@ export class Session {
     this.animation = this.#listener.onGame(game, events, timedOut);
   }
 
+  /** @param {Game} game It is shown and played on, even if it is older than what was. */
+  replace(game) {
+    this.game = this.#base = game;
+    this.animation = this.#listener.onGame(game, [], false);
+  }
+
   /**
    * Sends a write until it is answered. It is for a task to call.
    * @param {WriteRoute} route
@@ -165,7 +173,7 @@ export class Session {
       this.#reportConnection();
     };
     try {
-      const answer = await write(this.#base, route, fields, { retries: Infinity, longestWaitMs: Infinity, onRetry, signal });
+      const answer = await this.transmit(this.#base, route, fields, { retries: Infinity, longestWaitMs: Infinity, onRetry, signal });
       this.#isStreamDown = false;
       return answer;
     } catch (error) {
