@@ -1,0 +1,18 @@
+"""A client for the turnkeep game server. `turnkeep.gym` has the Gymnasium environments."""
+
+from turnkeep.client import Client
+from turnkeep.error import TurnkeepError
+from turnkeep.server import LocalServer
+from turnkeep.shapes import Game, HistoryEntry, Move, MoveRefusal, Position, Problem
+
+__all__ = [
+    "Client",
+    "Game",
+    "HistoryEntry",
+    "LocalServer",
+    "Move",
+    "MoveRefusal",
+    "Position",
+    "Problem",
+    "TurnkeepError",
+]

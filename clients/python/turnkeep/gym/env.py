@@ -1,0 +1,66 @@
+"""One game at a time, as a Gymnasium environment."""
+
+from typing import Any
+
+import gymnasium
+import numpy as np
+from gymnasium.error import ResetNeeded
+from gymnasium.spaces import Discrete
+
+from turnkeep.gym.episode import METADATA, Episode, Session
+from turnkeep.gym.tasks import ACTIONS, Observation
+from turnkeep.shapes import Json
+
+
+class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
+    """An episode is a game on the server at `url`, or on a temporary one. `settings` go to the kind's task."""
+
+    metadata = METADATA
+
+    def __init__(
+        self,
+        kind: str,
+        url: str | None = None,
+        token: str | None = None,
+        render_mode: str | None = None,
+        **settings: Any,
+    ) -> None:
+        self._session = Session(kind, url, token, render_mode, **settings)
+        self._episode: Episode | None = None
+        self.client = self._session.client
+        self.render_mode = render_mode
+        self.observation_space = self._session.task.observation_space
+        self.action_space = Discrete(len(ACTIONS))
+
+    @property
+    def game_id(self) -> str:
+        """The id of the episode's game."""
+        return self._running().game_id
+
+    def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observation, Json]:
+        super().reset(seed=seed)
+        task = self._session.task
+        self._episode = Episode(task, task.start(self.np_random, options or {}))
+        return self._episode.observation(), self._info()
+
+    def step(self, action: int | np.integer[Any]) -> tuple[Observation, float, bool, bool, Json]:
+        episode = self._running()
+        move = episode.move_for(action)
+        game = self.client.move({"id": move["game"], "version": move["version"]}, move["move"]) if move else None
+        reward = episode.advance(game)
+        return episode.observation(), reward, episode.is_over, False, self._info()
+
+    def render(self) -> Any:
+        return self.client.drawing(self.game_id) if self.render_mode else None
+
+    def close(self) -> None:
+        self._session.close()
+
+    def _running(self) -> Episode:
+        if self._episode is None:
+            raise ResetNeeded("call reset() first")
+        return self._episode
+
+    def _info(self) -> Json:
+        episode = self._running()
+        return {"action_mask": np.array(episode.action_mask(), np.int8), "score": episode.position["score"]}

@@ -1,0 +1,66 @@
+"""What the single and the vector environment share: a task on a server, and one game of it."""
+
+from contextlib import ExitStack
+from typing import Any
+
+import numpy as np
+
+from turnkeep.client import Client
+from turnkeep.gym.tasks import ACTIONS, TASKS, Observation, Task
+from turnkeep.server import LocalServer
+from turnkeep.shapes import Game, Move, Position
+
+METADATA = {"render_modes": ["ansi"], "render_fps": 4}
+
+
+class Session:
+    """A player and their task, on the server at `url`, or on one that lasts until `close`."""
+
+    def __init__(self, kind: str, url: str | None, token: str | None, render_mode: str | None, **settings: Any) -> None:
+        if kind not in TASKS:
+            raise ValueError(f"there is no environment for {kind!r}, only for {', '.join(TASKS)}")
+        if render_mode not in (None, "ansi"):
+            raise ValueError(f"the only render mode is 'ansi', not {render_mode!r}")
+        if token and not url:
+            raise ValueError("a token needs the `url` of its server")
+        with ExitStack() as resources:
+            self.client = Client(url, token) if url else resources.enter_context(LocalServer()).client()
+            resources.enter_context(self.client)
+            if not token:
+                self.client.create_player(bot=True)
+            self.task = TASKS[kind](self.client, **settings)
+            self.close = resources.pop_all().close
+
+
+class Episode:
+    def __init__(self, task: Task, game: Game) -> None:
+        self.task = task
+        self.game_id = game["id"]
+        self.options = game["options"]
+        self.position: Position = game
+        self.steps = 0
+
+    @property
+    def is_over(self) -> bool:
+        """A failed attempt leaves a puzzle active, but without a move. One that starts so ends at its first step."""
+        return self.steps > 0 and not self.position["legal_moves"]
+
+    def move_for(self, action: int | np.integer[Any]) -> Move | None:
+        """None for an illegal action, which needs no request, since it changes nothing."""
+        if not 0 <= action < len(ACTIONS):
+            raise ValueError(f"an action is a whole number from 0 to {len(ACTIONS) - 1}, not {action!r}")
+        if ACTIONS[action] not in self.position["legal_moves"]:
+            return None
+        return {"game": self.game_id, "move": ACTIONS[action], "version": self.position["version"]}
+
+    def advance(self, position: Position | None) -> float:
+        """Takes what a step led to, or None after an illegal action, and gives the step's reward."""
+        before, self.position = self.position, position or self.position
+        self.steps += 1
+        return self.task.reward(before, self.position)
+
+    def observation(self) -> Observation:
+        return self.task.observe(self.options, self.position["state"])
+
+    def action_mask(self) -> list[bool]:
+        return [move in self.position["legal_moves"] for move in ACTIONS]

@@ -1,0 +1,140 @@
+"""Each kind of game as a task: how an episode starts, what is observed, and what is rewarded."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Collection
+from os import PathLike
+from typing import Any
+
+import numpy as np
+from gymnasium.spaces import Box, Space
+from numpy.typing import NDArray
+
+from turnkeep.client import Client
+from turnkeep.shapes import Game, Json, Position
+
+Observation = NDArray[np.uint8]
+
+ACTIONS = ("up", "right", "down", "left")
+
+
+class Task(ABC):
+    observation_space: Space[Any]
+
+    @abstractmethod
+    def start(self, random: np.random.Generator, options: Json) -> Game:
+        """Creates an episode's game. `options` are those of `reset`."""
+
+    @abstractmethod
+    def observe(self, options: Json, state: Any) -> Observation:
+        """`options` are the game's."""
+
+    def reward(self, before: Position, after: Position) -> float:
+        return float((after["score"] or 0) - (before["score"] or 0))
+
+
+class Twenty48(Task):
+    """Takes the game's options, such as `width=5`."""
+
+    # Above the highest tile that any play reaches from the highest that a start may have.
+    MAX_EXPONENT = 63
+
+    def __init__(self, client: Client, **options: Any) -> None:
+        self.client = client
+        self.options = options
+        # The server checks the options, and knows their defaults.
+        shape = np.shape(client.create_game("2048", options, seed=0)["state"]["board"])
+        self.observation_space = Box(0, self.MAX_EXPONENT, shape, np.uint8)
+
+    def start(self, random: np.random.Generator, options: Json) -> Game:
+        if options:
+            raise ValueError(f"2048 takes no options at a reset, and got {', '.join(options)}")
+        return self.client.create_game("2048", self.options, seed=random.bytes(32).hex())
+
+    def observe(self, options: Json, state: Any) -> Observation:
+        return np.array([[(tile >> 1).bit_length() for tile in row] for row in state["board"]], np.uint8)
+
+
+class Puzzle(Task):
+    """Takes a `pack` on the server or a `level_file` to upload, and may keep to some `levels` of it, by number."""
+
+    STEP_REWARD = -0.1
+    WIN_REWARD = 10
+    FAILURE_REWARD = -10
+
+    kind: str
+
+    def __init__(
+        self,
+        client: Client,
+        pack: str | None = None,
+        level_file: str | PathLike[str] | None = None,
+        levels: Collection[int] | None = None,
+    ) -> None:
+        if pack and level_file:
+            raise ValueError("give `pack` or `level_file`, not both")
+        self.client = client
+        self.pack = client.upload_pack(self.kind, level_file)["id"] if level_file else pack or f"{self.kind}-starter"
+        if (kind := client.pack(self.pack)["kind"]) != self.kind:
+            raise ValueError(f"the pack {self.pack} holds levels of {kind}")
+        listed = {level["number"]: level for level in client.levels(self.pack)}
+        self.numbers = list(listed) if levels is None else [int(number) for number in levels]
+        if not self.numbers:
+            raise ValueError("`levels` is empty")
+        if missing := [number for number in self.numbers if number not in listed]:
+            raise ValueError(f"the pack has no playable level {missing[0]}")
+        height, width = (max(listed[number][side] for number in self.numbers) for side in ("height", "width"))
+        self.size = (height, width)
+
+    def start(self, random: np.random.Generator, options: Json) -> Game:
+        if unknown := options.keys() - {"level"}:
+            raise ValueError(f"a reset takes only the option `level`, and got {', '.join(unknown)}")
+        number = options.get("level", self.numbers[random.integers(len(self.numbers))])
+        if number not in self.numbers:
+            raise ValueError(f"level {number!r} is not among this environment's levels")
+        return self.client.create_game(self.kind, {"level": f"{self.pack}/{number}"})
+
+    def reward(self, before: Position, after: Position) -> float:
+        ending = self.WIN_REWARD if after["outcome"] == "won" else 0 if after["legal_moves"] else self.FAILURE_REWARD
+        return super().reward(before, after) + self.STEP_REWARD + ending
+
+
+class Sokoban(Puzzle):
+    kind = "sokoban"
+    # Each mark stands at its number in a map.
+    MARKS = b" #.$@*+"
+    NUMBERS = bytes.maketrans(MARKS, bytes(range(len(MARKS))))
+
+    def __init__(self, client: Client, **settings: Any) -> None:
+        super().__init__(client, **settings)
+        self.observation_space = Box(0, len(self.MARKS) - 1, self.size, np.uint8)
+
+    def observe(self, options: Json, state: Any) -> Observation:
+        height, width = self.size
+        marks = "".join(row.ljust(width, "#") for row in state["rows"]).ljust(height * width, "#")
+        return np.frombuffer(bytearray(marks, "ascii").translate(self.NUMBERS), np.uint8).reshape(self.size)
+
+
+class Dunslip(Puzzle):
+    kind = "dunslip"
+    PLANES = ("player", "closed exit", "open exit", "treasure", "goblin", "pit", "wall right", "wall below")
+
+    def __init__(self, client: Client, **settings: Any) -> None:
+        super().__init__(client, **settings)
+        self.observation_space = Box(0, 1, (len(self.PLANES), *self.size), np.uint8)
+
+    def observe(self, options: Json, state: Any) -> Observation:
+        level = options["map"]
+        width, height = level["width"], level["height"]
+        exits = [[], [level["exit"]]] if state["exit_open"] else [[level["exit"]], []]
+        walls = [[wall["at"] for wall in level["walls"] if wall["side"] == side] for side in ("right", "down")]
+        squares = [[state["player"]], *exits, state["treasures"], state["goblins"], level["pits"], *walls]
+        planes = np.zeros((len(self.PLANES), *self.size), np.uint8)
+        for plane, marked in zip(planes, squares, strict=True):
+            for x, y in marked:
+                plane[y, x] = 1
+        # The edge of a level is a wall, which shows where a small one ends.
+        planes[-2, :height, width - 1] = planes[-1, height - 1, :width] = 1
+        return planes
+
+
+TASKS: dict[str, Callable[..., Task]] = {"2048": Twenty48, "sokoban": Sokoban, "dunslip": Dunslip}

@@ -1,0 +1,62 @@
+"""A server of one's own, for training and tests."""
+
+import os
+import shutil
+import subprocess
+import tempfile
+import weakref
+from typing import Self
+
+import httpx
+
+from turnkeep.client import Client
+
+
+class LocalServer:
+    """Runs `turnkeep` on a free port, with a temporary database and no rate limit, until it is closed.
+
+    Args:
+        flags: More flags for `turnkeep serve`, such as `"--games", "examples"`.
+        binary: The program's path, or its name on the `PATH`.
+    """
+
+    def __init__(self, *flags: str, binary: str = "turnkeep") -> None:
+        program = shutil.which(binary)
+        if program is None:
+            raise FileNotFoundError(f"cannot find the program {binary!r}; put it on the PATH, or use a server's URL")
+        folder = tempfile.mkdtemp(prefix="turnkeep-")
+        # The settings of a real server must not reach this one. As variables, these yield to `flags`.
+        environment = {name: value for name, value in os.environ.items() if not name.startswith("TURNKEEP_")} | {
+            "TURNKEEP_BIND": "127.0.0.1:0",
+            "TURNKEEP_DATABASE": os.path.join(folder, "games.db"),
+            "TURNKEEP_RATE_LIMIT": "0",
+            "TURNKEEP_SIGNUP_LIMIT": "0",
+            "TURNKEEP_LOG_LEVEL": "error",
+        }
+        process = subprocess.Popen([program, "serve", *flags], stdout=subprocess.PIPE, env=environment, text=True)
+        self._stop = weakref.finalize(self, stop, process, folder)
+        greeting = process.stdout.readline().split() if process.stdout else []
+        if not greeting:
+            self.close()
+            raise RuntimeError(f"{program} did not start, and ended with status {process.returncode}")
+        self.url: str = greeting[-1]
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.close()
+
+    def client(self) -> Client:
+        """A new client for this server, which passes by any proxy that the environment names."""
+        return Client(self.url, http=httpx.Client(trust_env=False))
+
+    def close(self) -> None:
+        """Stops the server, and deletes its database."""
+        self._stop()
+
+
+def stop(process: subprocess.Popen[str], folder: str) -> None:
+    process.kill()
+    process.communicate()
+    shutil.rmtree(folder)
