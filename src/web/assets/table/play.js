@@ -126,8 +126,10 @@ export function play(first, left) {
     if (game.status !== "finished") return;
     const result = createResult(game, { offersReplay: true });
     stage.side.replaceChildren(result);
-    result.querySelector(".result-ways")?.scrollIntoView({ block: "nearest" });
-    /** @type {HTMLElement | null} */ (result.querySelector(".primary"))?.focus();
+    const wayOn = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));
+    wayOn().focus({ preventScroll: true });
+    // Ranks and ratings come later, and push the button down.
+    new ResizeObserver(() => wayOn().scrollIntoView({ block: "nearest" })).observe(result);
   }
 
   if (isUnkept("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
