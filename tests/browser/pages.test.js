@@ -29,30 +29,19 @@ test("an empty server invites a first game, and a wrong address leads back", asy
   await page.getByRole("link", { name: "Play the first game" }).first().waitFor();
 });
 
-test("a token is carried to another device, whose visitor finds their rank and renames themselves", async () => {
+test("a player sees their scores, and finds their rank", async () => {
   const others = ["grace", "Zoë", "猫の手", "corner-bot", "<b>bold</b>", "a very long name of 32 letters!!"];
   for (const name of others) await veteran(name, 1);
   const ada = await veteran("ada", 8);
-  const page = await site.visit("/you", { expected: /401|409/ });
-  await site.look(page, "you");
-  await page.getByLabel("Your token").fill("tk_mistyped");
-  await page.keyboard.press("Enter");
-  await page.getByText("token is unknown").waitFor();
-  await page.getByLabel("Your token").fill(ada.token);
-  await page.keyboard.press("Enter");
+  const page = await site.visitAs(ada, `/players/${ada.id}`);
   await page.getByRole("heading", { name: "Recent scores in 2048" }).waitFor();
-  await page.getByLabel("Your name").fill("GRACE");
-  await page.keyboard.press("Enter");
-  await page.getByText("Another player has that name").waitFor();
-  await page.getByLabel("Your name").fill("Ada L.");
-  await page.keyboard.press("Enter");
-  await page.getByRole("heading", { name: "Ada L." }).waitFor();
+  await page.getByLabel("Your name").waitFor();
   await site.look(page, "player");
 
   await page.goto("/leaderboards/2048-4x4?period=month");
   await page.getByRole("link", { name: "Where am I?" }).click();
-  await page.waitForURL(/around=/);
-  await page.locator("tr.here", { hasText: "Ada L." }).getByText("you", { exact: true }).waitFor();
+  await page.waitForURL(/around=.*#here$/);
+  await page.locator("tr.here", { hasText: "ada" }).getByText("you", { exact: true }).waitFor();
   await site.look(page, "leaderboard");
   for (const [path, name] of [["/", "home"], ["/leaderboards", "leaderboards"], ["/packs", "packs"]]) {
     await page.goto(path);

@@ -1,8 +1,13 @@
-// The home page: the visitor's own unfinished games, above all else.
+// The home page: the visitor's own unfinished games above all else, and where they stand in today's challenges.
 
-import { call } from "./lib/api.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./account/signups.js";
+import { startCountdowns } from "./contests/countdown.js";
+import { connectPlayButtons } from "./contests/enter.js";
+import { describeResult } from "./contests/result.js";
+import { call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 import { unfinishedGames } from "./lib/unfinished.js";
+import { counted } from "./lib/words.js";
 
 /** @typedef {import("./lib/types.js").Game} Game */
 
@@ -35,14 +40,14 @@ function patience(game) {
  * @param {string} kindName
  */
 function drawGame(game, kindName) {
-  const { id, level, players, you, turn, status, move_count } = game;
+  const { id, level, players, you, turn, status, move_count, contest } = game;
   const others = players.filter(({ seat }) => seat !== you).flatMap(({ name }, index) => [index ? ", " : "With ", html("bdi", {}, name)]);
-  const moves = `${move_count.toLocaleString("en")} ${move_count === 1 ? "move" : "moves"}`;
   const standing = status === "waiting" ? "Waiting for players" : turn === you ? "Your turn" : "In play";
   return html("li", {},
     html("div", {},
       html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
-      html("div", { class: "muted" }, ...others, others.length > 0 && " · ", moves)),
+      html("div", { class: "muted" }, ...others, others.length > 0 && " · ", counted(move_count, "move"))),
+    contest && html("a", { class: "badge", href: `/contests/${contest.id}` }, "Contest"),
     hasCompany(game) && html("span", { class: turn === you ? "badge strong" : "badge" }, standing));
 }
 
@@ -60,6 +65,27 @@ async function showYourGames(place) {
   place.hidden = games.length === 0;
 }
 
-const place = document.getElementById("your-games");
-// The page is whole without the list, so a failure is not worth an alert.
-if (place) addEventListener("pageshow", () => showYourGames(place).catch(() => {}));
+/** @param {HTMLElement} place */
+function showHowToJoin(place) {
+  place.replaceChildren(html("section", { class: "card stack" },
+    html("p", {}, explainSignups()),
+    html("p", { class: "row" }, hasProvider && signInLink(), html("a", { class: "button", href: "/you" }, "Use a link code or token"))));
+  place.hidden = false;
+}
+
+/** @param {HTMLElement} place */
+async function showOwnResult(place) {
+  const result = await describeResult(await call("GET", `/v1/contests/${place.dataset.ownResult}`));
+  place.textContent = result && `You: ${result}`;
+}
+
+const yourGames = /** @type {HTMLElement} */ (document.getElementById("your-games"));
+const ownResults = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("[data-own-result]")]);
+
+startCountdowns();
+connectPlayButtons();
+addEventListener("pageshow", () => {
+  // The page is whole without these, so a failure is not worth an alert.
+  if (me()) Promise.allSettled([showYourGames(yourGames), ...ownResults.map(showOwnResult)]);
+  else if (!isOpenToGuests) showHowToJoin(yourGames);
+});

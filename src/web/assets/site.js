@@ -1,30 +1,33 @@
-// Marks the visitor's own place on pages that the server renders alike for everyone.
+// Shows who the visitor is, on pages that the server renders alike for everyone.
 
+import { markOwnEntries } from "./account/own-entries.js";
+import { isSignedIn, refreshProfile } from "./account/profile.js";
 import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
-import { html } from "./lib/dom.js";
 
-function showName() {
-  const link = /** @type {HTMLAnchorElement} */ (document.getElementById("you"));
+function showNavigation() {
   const player = me();
+  const link = /** @type {HTMLAnchorElement} */ (document.getElementById("you"));
   link.textContent = player?.name ?? "You";
   link.href = sitePath(player ? `/players/${player.id}` : "/you");
+  document.getElementById("sign-in")?.toggleAttribute("hidden", isSignedIn());
 }
 
 /** @param {string} id */
-function markEntries(id) {
-  for (const entry of document.querySelectorAll(`[data-player="${CSS.escape(id)}"]`)) {
-    entry.classList.add("here");
-    entry.querySelector(".who")?.append(" ", html("span", { class: "badge strong" }, "you"));
-  }
+function offerOwnRank(id) {
   const finder = document.getElementById("find-me");
-  if (finder instanceof HTMLAnchorElement) {
-    finder.href += `&around=${id}`;
-    finder.hidden = false;
-  }
+  if (!(finder instanceof HTMLAnchorElement)) return;
+  const address = new URL(finder.href);
+  address.searchParams.set("around", id);
+  address.hash = "here";
+  finder.href = address.href;
+  finder.hidden = false;
 }
 
-addEventListener("playerchange", showName);
-showName();
+addEventListener("playerchange", showNavigation);
+showNavigation();
+markOwnEntries(document);
 const player = me();
-if (player) markEntries(player.id);
+if (player) offerOwnRank(player.id);
+// The name that the browser has kept serves until an answer comes.
+refreshProfile().catch(() => {});

@@ -67,7 +67,7 @@ function forPlayer(player, token, code) {
       : `You are a guest, known only to the devices that you link.${hasProvider ? " Sign in to keep your results wherever you play." : ""}`),
     createDevices(player, token),
     html("details", { open: code !== null }, html("summary", {}, "Switch to another player"), createSwitchForm(goToOwnPage, code)),
-    createDataTools(player, token),
+    createDataTools(player),
   ];
 }
 

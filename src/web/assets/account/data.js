@@ -4,15 +4,16 @@ import { visit } from "../lib/address.js";
 import { call, setMe } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createOutcome } from "../lib/forms.js";
-import { download } from "../lib/save.js";
+import { saveFile } from "../lib/save.js";
 import { askToErase } from "./erasure.js";
 
-/**
- * @param {import("./profile.js").Profile} player
- * @param {string} token
- */
-export function createDataTools(player, token) {
+/** @param {import("./profile.js").Profile} player */
+export function createDataTools(player) {
   const outcome = createOutcome();
+
+  async function download() {
+    saveFile(`player-${player.id}.ndjson`, await call("GET", "/v1/players/me/export", undefined, { as: "blob" }));
+  }
 
   async function erase() {
     const answer = await askToErase(player.name);
@@ -26,7 +27,7 @@ export function createDataTools(player, token) {
     html("div", { class: "stack" },
       html("p", {}, "The download holds all that is stored about you: your player, games and level packs, as a line of JSON each."),
       html("div", { class: "row" },
-        outcome.button("Download my data", () => download(`player-${player.id}.ndjson`, "/v1/players/me/export", token)),
+        outcome.button("Download my data", download),
         outcome.button("Erase me", erase, { class: "danger" })),
       outcome.element));
 }

@@ -1,6 +1,6 @@
 // The visitor's player as the server has it, which another device or the admin may have changed.
 
-import { call, me, Problem, setMe } from "../lib/api.js";
+import { call, isRefusal, me, setMe } from "../lib/api.js";
 import { keep, recall } from "../lib/storage.js";
 
 /** @typedef {{id: string, name: string, signed_in: boolean, banned: boolean, name_locked: boolean}} Profile */
@@ -32,7 +32,7 @@ async function fetchProfile() {
     if (!isOvertaken && (player.name !== known.name || player.signed_in !== isSignedIn())) adopt({ player, token: known.token });
     return player;
   } catch (error) {
-    if (error instanceof Problem && error.status === 401) return null;
+    if (isRefusal(error, "unauthorized")) return null;
     throw error;
   }
 }

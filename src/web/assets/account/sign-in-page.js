@@ -1,10 +1,9 @@
 // The provider's callback: turns its ID token into a session in this browser.
 
 import { redirect, sitePath } from "../lib/address.js";
-import { call, explain, me, Problem } from "../lib/api.js";
+import { call, explain, isRefusal, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { adopt, refreshProfile } from "./profile.js";
-import { explainSignups } from "./signups.js";
 import { costOfLeaving } from "./switching.js";
 
 const place = /** @type {HTMLElement} */ (document.getElementById("signing-in"));
@@ -15,7 +14,7 @@ function show(...content) {
   place.replaceChildren(html("div", { class: "card stack" }, ...content));
 }
 
-/** @param {string} guestToken That of the guest whom a new identity is attached to, or "". */
+/** @param {string | null} guestToken That of the guest whom a new identity is attached to. */
 async function signIn(guestToken) {
   const session = await call("POST", "/v1/sessions", { id_token: idToken }, { token: guestToken });
   adopt(session);
@@ -33,24 +32,22 @@ function askToSwitch(current, cost) {
     html("p", {}, "Signing in makes you ", html("b", {}, name), "."),
     html("p", {}, cost ?? "The player that this browser has is not merged with it, and has no games or levels to lose."),
     html("div", { class: "row" },
-      html("button", { class: "primary", onclick: () => attempt(() => signIn("")) }, "Sign in"),
+      html("button", { class: "primary", onclick: () => attempt(() => signIn(null)) }, "Sign in"),
       html("a", { class: "button", href: `/players/${current.id}` }, html("span", {}, "Stay ", html("bdi", {}, current.name)))));
 }
 
 async function begin() {
   const current = await refreshProfile();
-  if (!current || current.id === playerId) await signIn("");
-  else if (!playerId && !current.signed_in) await signIn(me()?.token ?? "");
+  if (!current || current.id === playerId) await signIn(null);
+  else if (!playerId && !current.signed_in) await signIn(me()?.token ?? null);
   else askToSwitch(current, await costOfLeaving(current));
 }
 
 /** @param {unknown} error */
 function showFailure(error) {
-  const code = error instanceof Problem ? error.code : null;
-  const isExpired = code === "unauthorized";
-  const words = isExpired ? "This sign-in has run out." : code === "signups_closed" ? explainSignups() : explain(error);
+  const isExpired = isRefusal(error, "unauthorized");
   show(
-    html("p", { class: "error", role: "alert" }, words),
+    html("p", { class: "error", role: "alert" }, isExpired ? "This sign-in has run out." : explain(error)),
     html("div", { class: "row" },
       isExpired
         ? html("a", { class: "button primary", href: "/sign-in" }, "Sign in again")

@@ -1,6 +1,6 @@
 // Becoming a player that exists already, by a link code or a token.
 
-import { call, Problem } from "../lib/api.js";
+import { call, isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
 import { confirm } from "../table/dialogs.js";
@@ -17,7 +17,7 @@ const WRONG_CODE = "That code is wrong, used or over 10 minutes old. Get a new o
  * @returns {Promise<{player: Profile, token: string}>}
  */
 function redeem(code) {
-  return call("POST", "/v1/sessions", { code }, { token: "" });
+  return call("POST", "/v1/sessions", { code }, { token: null });
 }
 
 /**
@@ -55,7 +55,7 @@ async function switchPlayer(text) {
     adopt(await (token ? anotherSession(token) : redeem(code)));
     return true;
   } catch (error) {
-    throw error instanceof Problem && error.status === 401 ? new Mistake(token ? WRONG_TOKEN : WRONG_CODE) : error;
+    throw isRefusal(error, "unauthorized") ? new Mistake(token ? WRONG_TOKEN : WRONG_CODE) : error;
   }
 }
 

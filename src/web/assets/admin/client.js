@@ -1,7 +1,7 @@
 // The API as the admin. The token, and all else that this page keeps, lasts as long as the tab.
 
-import { call, Problem } from "../lib/api.js";
-import { download } from "../lib/save.js";
+import { call, isRefusal } from "../lib/api.js";
+import { Mistake } from "../lib/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
 
@@ -58,16 +58,19 @@ export function lock() {
 }
 
 /**
- * @param {"GET" | "POST" | "PUT" | "PATCH" | "DELETE"} method
+ * Input that the server finds invalid is a `Mistake` in the server's own words, which `explain` would shorten for players.
+ * @param {import("../turnkeep/connection.js").Method} method
  * @param {string} path
  * @param {object} [body]
+ * @param {import("../lib/api.js").RequestOptions} [options]
  */
-export async function admin(method, path, body) {
+export async function admin(method, path, body, options) {
   try {
-    return await call(method, path, body, { token: kept.token ?? "" });
+    return await call(method, path, body, { ...options, token: kept.token ?? null });
   } catch (error) {
+    if (isRefusal(error, "invalid")) throw new Mistake(`Refused: ${error.message}`);
     // The server has another admin token. Players' tokens in this tab are kept for when that one is given.
-    if (error instanceof Problem && error.status === 401 && isUnlocked()) {
+    if (isRefusal(error, "unauthorized") && isUnlocked()) {
       keepInTab("token", undefined);
       dispatchEvent(new Event("adminlock"));
     }
@@ -85,17 +88,9 @@ export async function allItems(path, query = {}) {
   const items = [];
   let cursor = null;
   do {
-    const page = await admin("GET", `${path}?${new URLSearchParams({ ...query, limit: "1000", ...(cursor && { cursor }) })}`);
+    const page = await admin("GET", path, undefined, { query: { ...query, limit: 1000, cursor } });
     items.push(...page.items);
     cursor = page.next_cursor;
   } while (cursor);
   return items;
-}
-
-/**
- * @param {string} name
- * @param {string} path
- */
-export function downloadAsAdmin(name, path) {
-  return download(name, path, kept.token ?? "");
 }

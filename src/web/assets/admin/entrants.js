@@ -1,6 +1,6 @@
 // A listed contest's entrants, and the table of their tokens.
 
-import { Problem } from "../lib/api.js";
+import { isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { createOutcome } from "../lib/forms.js";
 import { saveFile } from "../lib/save.js";
@@ -32,7 +32,7 @@ async function fetchEntrants(series) {
       return [{ listed: name, ...lines.get(id), id, name }];
     } catch (error) {
       // The player has been erased.
-      if (error instanceof Problem && error.status === 404) return [];
+      if (isRefusal(error, "not_found")) return [];
       throw error;
     }
   }));
@@ -70,7 +70,7 @@ export function createEntrants({ series, status }) {
     const { listed, name, token, note } = entrant;
     return html("tr", {},
       html("th", { scope: "row" }, html("bdi", {}, name),
-        listed !== name && html("div", { class: "muted" }, "Listed as ", html("bdi", {}, listed), note && `; ${note}`)),
+        listed !== name && html("div", { class: "muted" }, "Listed as ", html("bdi", {}, listed), note && `. ${note}.`)),
       html("td", {}, token ? html("code", {}, token) : html("span", { class: "muted" }, "Not in this tab")),
       html("td", {}, html("div", { class: "row" },
         outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),

@@ -1,10 +1,10 @@
 // A list of the API, shown a page at a time.
 
-import { explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explainFailure } from "../lib/forms.js";
 import { admin } from "./client.js";
 
-const PAGE_SIZE = "25";
+const PAGE_SIZE = 25;
 
 /**
  * @param {string} path
@@ -22,12 +22,11 @@ export function createList(path, drawItem, noneText) {
   async function loadPage(cursor) {
     const request = ++requests;
     foot.replaceChildren(html("p", { class: "muted" }, "Loading…"));
-    const address = `${path}?${new URLSearchParams({ ...query, limit: PAGE_SIZE, ...(cursor && { cursor }) })}`;
-    const page = await admin("GET", address).catch((error) => ({ error }));
+    const page = await admin("GET", path, undefined, { query: { ...query, limit: PAGE_SIZE, cursor } }).catch((error) => ({ error }));
     // A later search has taken over.
     if (request !== requests) return;
     if (page.error) {
-      foot.replaceChildren(html("p", { class: "error", role: "alert" }, explain(page.error)), html("button", { onclick: () => loadPage(cursor) }, "Try again"));
+      foot.replaceChildren(html("p", { class: "error", role: "alert" }, explainFailure(page.error)), html("button", { onclick: () => loadPage(cursor) }, "Try again"));
       return;
     }
     rows.append(...page.items.map(drawItem));

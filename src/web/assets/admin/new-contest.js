@@ -1,6 +1,6 @@
 // The form that makes a contest.
 
-import { Problem } from "../lib/api.js";
+import { isRefusal } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
 import { admin, allItems } from "./client.js";
@@ -82,7 +82,7 @@ export function createContestForm() {
     const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
     const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, ...filledIn(times), ...(await deals.read()) };
     const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
-      throw error instanceof Problem && error.code === "name_taken" ? new Mistake("A contest has that id already. Choose another, or reload to see the list.") : error;
+      throw isRefusal(error, "name_taken") ? new Mistake("A contest has that id already. Choose another, or reload to see the list.") : error;
     });
     location.hash = `contests/${contest.series}`;
   }

@@ -4,9 +4,10 @@ import { askToErase } from "../account/erasure.js";
 import { copyable } from "../lib/copy.js";
 import { html, isolated } from "../lib/dom.js";
 import { createOutcome, exactInput, field } from "../lib/forms.js";
+import { saveFile } from "../lib/save.js";
 import { localTime } from "../lib/words.js";
 import { confirm } from "../table/dialogs.js";
-import { admin, downloadAsAdmin } from "./client.js";
+import { admin } from "./client.js";
 import { markGone } from "./parts.js";
 
 /** @typedef {{id: string, name: string, bot: boolean, banned: boolean, name_locked: boolean, signed_in: boolean, created_at: string}} Player */
@@ -61,6 +62,10 @@ export function drawPlayer(player, checkbox) {
     newToken.hidden = false;
   }
 
+  async function download() {
+    saveFile(`player-${player.id}.ndjson`, await admin("GET", `${path}/export`, undefined, { as: "blob" }));
+  }
+
   async function erase() {
     const answer = await askToErase(player.name);
     if (!answer) return;
@@ -73,7 +78,7 @@ export function drawPlayer(player, checkbox) {
     outcome.form("fields", () => change({ name: name.value }), field("Name", name), html("button", {}, "Rename")),
     html("div", { class: "row" }, ...toggles,
       outcome.button("New token", replaceToken),
-      outcome.button("Export", () => downloadAsAdmin(`player-${player.id}.ndjson`, `${path}/export`)),
+      outcome.button("Export", download),
       outcome.button("Erase", erase, { class: "danger" })),
     outcome.element, newToken,
     html("p", { class: "admin-links" },

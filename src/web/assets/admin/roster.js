@@ -1,10 +1,12 @@
 // Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
 
-import { Problem } from "../lib/api.js";
+import { isRefusal } from "../lib/api.js";
+import { Mistake } from "../lib/forms.js";
 import { admin, keepInTab, recallInTab } from "./client.js";
 
 const LONGEST_NAME = 32;
 const MOST_NAMESAKES = 50;
+const TAKEN = "Another player has that name";
 
 /**
  * One line of the list. The server cannot show a token again, so the tab keeps each from the moment that it arrives.
@@ -72,15 +74,16 @@ function numbered(listed, number) {
  */
 async function giveName({ id, listed, settings }) {
   const path = `/v1/admin/players/${id}`;
-  let refusal = "";
+  let refusal = TAKEN;
   for (let number = 1; number <= MOST_NAMESAKES; number++) {
     try {
       const { name } = await admin("PATCH", path, { ...settings, name: numbered(listed, number) });
-      return { name, note: number > 1 ? "another player has that name" : name === listed ? undefined : `a name has at most ${LONGEST_NAME} characters` };
+      return { name, note: number > 1 ? TAKEN : name === listed ? undefined : `A name has at most ${LONGEST_NAME} characters` };
     } catch (error) {
-      if (!(error instanceof Problem && ["name_taken", "invalid"].includes(error.code))) throw error;
+      if (isRefusal(error, "name_taken")) continue;
+      if (!(error instanceof Mistake)) throw error;
       refusal = error.message;
-      if (error.code === "invalid") break;
+      break;
     }
   }
   return { name: (await admin("PATCH", path, settings)).name, note: refusal };

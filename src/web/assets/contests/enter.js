@@ -2,7 +2,7 @@
 
 import { hasProvider } from "../account/signups.js";
 import { visit } from "../lib/address.js";
-import { call, ensurePlayer, me, Problem } from "../lib/api.js";
+import { call, ensurePlayer, isRefusal, me } from "../lib/api.js";
 import { createOutcome, Mistake } from "../lib/forms.js";
 import { ownGames } from "./result.js";
 
@@ -26,9 +26,7 @@ export async function enter(id, deal) {
   try {
     visit(`/games/${(await call("POST", `/v1/contests/${id}/games`, { deal })).id}`);
   } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-    if (error.code === "no_deals_left") throw new Mistake("You have played every deal of this contest.");
-    throw error.code === "forbidden" && entry !== "open" ? new Mistake(NOT_ENTITLED[entry]) : error;
+    throw isRefusal(error, "forbidden") && entry !== "open" ? new Mistake(NOT_ENTITLED[entry]) : error;
   }
 }
 
