@@ -1,0 +1,28 @@
+// The admin's names from a spreadsheet, and tokens for one. It needs no browser.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { readNames, writeCsv } from "../../src/web/assets/admin/spreadsheet.js";
+
+test("names read alike however they were copied", () => {
+  for (const pasted of [
+    "Ada Lovelace\nZoë O'Neil",
+    "\ufeffName\r\nAda Lovelace\r\nZoë O'Neil\r\n",
+    "First name\tSurname\t\rAda\tLovelace\t\r\t\t\rZoe\u0308\tO'Neil\t",
+    '\n Ada\u00a0 Lovelace \n\n"Zoë\nO\'Neil"\n',
+  ]) {
+    assert.deepEqual(readNames(pasted), ["Ada Lovelace", "Zoë O'Neil"], JSON.stringify(pasted));
+  }
+});
+
+test("commas, quotes, namesakes and a heading below the first row are names", () => {
+  const pasted = 'Lovelace, Ada\n"Bo ""B"" Li"\n"Cy" Young\n"Di\nEd\nEd\nName';
+  assert.deepEqual(readNames(pasted), ["Lovelace, Ada", 'Bo "B" Li', '"Cy" Young', '"Di', "Ed", "Ed", "Name"]);
+  assert.deepEqual(readNames(" \r\n\t\n"), []);
+});
+
+test("no part of a cell can start a formula", () => {
+  const cells = ["=1+1", ' "@a', "x;=1", "x, -1", "＋1", "Anne-Marie"];
+  assert.equal(writeCsv([cells]), `\ufeff"'=1+1"," ""'@a","x;'=1","x, '-1","'＋1","Anne-Marie"\r\n`);
+});
