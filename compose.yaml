@@ -3,11 +3,18 @@ services:
     build: .
     ports:
       - "8080:8080"
+    # Any TURNKEEP_* setting of docs/cli.md.
+    env_file:
+      - path: .env
+        required: false
     environment:
+      # These two may also come from the shell.
       TURNKEEP_ADMIN_TOKEN: ${TURNKEEP_ADMIN_TOKEN:-}
       TURNKEEP_TRUSTED_PROXY: ${TURNKEEP_TRUSTED_PROXY:-}
     volumes:
       - data:/data
+      # To serve a folder of games in JavaScript, mount it, and put TURNKEEP_GAMES=/games in .env.
+      # - ./examples:/games:ro
     restart: unless-stopped
     # The server needs at most 8 seconds.
     stop_grace_period: 10s
