@@ -21,5 +21,8 @@ async function open() {
   else replay(game, version);
 }
 
-// The server's page says when a sealed game opens.
-open().catch((error) => (isRefusal(error, "sealed") && "sealed" in app.dataset) || showFailure(error));
+open().catch((error) => {
+  // The server's page says when a sealed game opens.
+  if (isRefusal(error, "sealed") && "sealed" in app.dataset) delete app.dataset.sealed;
+  else showFailure(error);
+});

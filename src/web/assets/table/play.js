@@ -90,6 +90,7 @@ export function play(first, left) {
   /** @param {unknown} error */
   function showError(error) {
     commands.stopAutoplay();
+    if (first.contest && isRefusal(error, "game_finished")) return stage.say("The contest has closed, so that move came too late.");
     stage.say(explainRefusal(error), isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
   }
 
