@@ -51,19 +51,21 @@ test("a second device is linked after a question, sees a rename, and is signed o
   const drawn = await laptop.locator(".qr-code path").evaluate((path, rows) =>
     rows.map((row, y) => [...row].map((_, x) => Number(path.isPointInFill({ x: x + 0.5, y: y + 0.5 }))).join("")), qr);
   assert.deepEqual(drawn, qr);
-  const shownCode = await laptop.locator(".link-code").textContent();
-  assert.equal(shownCode.replace("-", ""), code);
+  const shownCode = laptop.locator(".link-code");
+  const usedCode = await shownCode.textContent();
+  assert.equal(usedCode.replace("-", ""), code);
   await site.look(laptop, "account");
 
   const phone = await site.visitAs(other, url, { expected: /401/ });
-  await phone.getByRole("dialog").getByText(/Left behind.*stay behind/).waitFor();
+  await phone.getByRole("dialog", { name: /Switch to .Bo/ }).getByText(/Left behind.*stay behind/).waitFor();
   assert.equal(phone.url(), `${site.url}/you`);
-  await answer(phone, "Cancel");
-  await submit(phone, "Link code or token", "00000-00000");
-  await answer(phone, "Switch");
-  await phone.getByText("That code is wrong").waitFor();
+  await Promise.all([phone.waitForResponse("**/sessions/*"), answer(phone, "Cancel")]);
+  assert.equal((await site.api("/v1/players/me/sessions", undefined, bo.token)).items.length, 1);
+  await press(phone, "Continue");
+  await phone.getByText("That code is wrong, used").waitFor();
   assert.equal((await playerOn(phone)).id, other.id);
-  await submit(phone, "Link code or token", shownCode.toLowerCase());
+  await press(laptop, "Link another device");
+  await submit(phone, "Link code or token", (await shownCode.filter({ hasNotText: usedCode }).textContent()).toLowerCase());
   await answer(phone, "Switch");
   await heading(phone, "Bo");
   await laptop.clock.runFor(3000);
@@ -93,6 +95,10 @@ test("a token outlives the browser that used it, whose player downloads their da
   await answer(page, "Sign out");
   await page.getByRole("button", { name: "Take this name" }).waitFor();
   await submit(page, "Link code or token", cy.token);
+  await heading(page, "Cy");
+  await page.goto((await site.api("/v1/players/me/link", {}, cy.token)).url);
+  await heading(page, "Cy");
+  assert.equal((await site.api("/v1/players/me/sessions", undefined, cy.token)).items.length, 2);
 
   await page.getByText("Your data").click();
   const lines = (await savedBy(page, "Download my data")).trim().split("\n");

@@ -29,6 +29,13 @@ export async function anotherSession(token) {
   return redeem(code);
 }
 
+/** @param {string} token */
+async function endSession(token) {
+  /** @type {{items: {id: string, current: boolean}[]}} */
+  const { items } = await call("GET", "/v1/players/me/sessions?limit=1000", undefined, { token });
+  await call("DELETE", `/v1/players/me/sessions/${items.find(({ current }) => current)?.id}`, undefined, { token });
+}
+
 /**
  * What it costs to stop playing as someone in this browser, in words; null if they have no game or pack.
  * @param {Profile} player
@@ -49,14 +56,16 @@ async function switchPlayer(text) {
   const code = text.replace(/.*#link=/, "").trim();
   if (!code) throw new Mistake("Type a link code, or paste a token.");
   const current = await refreshProfile();
-  const cost = current && (await costOfLeaving(current));
-  if (cost && !(await confirm("Switch to another player?", cost, "Switch"))) return false;
-  try {
-    adopt(await (token ? anotherSession(token) : redeem(code)));
-    return true;
-  } catch (error) {
+  // Only the new session says whose the code is.
+  const session = await (token ? anotherSession(token) : redeem(code)).catch((error) => {
     throw isRefusal(error, "unauthorized") ? new Mistake(token ? WRONG_TOKEN : WRONG_CODE) : error;
-  }
+  });
+  const isSamePlayer = current?.id === session.player.id;
+  const cost = current && !isSamePlayer && (await costOfLeaving(current));
+  const isAgreed = !cost || (await confirm(`Switch to ${isolated(session.player.name)}?`, cost, "Switch"));
+  if (isAgreed && !isSamePlayer) adopt(session);
+  else await endSession(session.token);
+  return isAgreed;
 }
 
 /**
