@@ -19,6 +19,35 @@ const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, heigh
 export const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** For `site.visit`: a phone held upright, with a touch screen. */
+export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
+
+/** Puts a finger down at the first of some points `{x, y}` of the window, draws it through the others, and lifts it. */
+export async function touch(page, first, ...others) {
+  const devtools = await page.context().newCDPSession(page);
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: [first] });
+  for (const point of others) await devtools.send("Input.dispatchTouchEvent", { type: "touchMove", touchPoints: [point] });
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  await devtools.detach();
+}
+
+async function middleOf(locator) {
+  const { x, y, width, height } = await locator.boundingBox();
+  return { x: x + width / 2, y: y + height / 2 };
+}
+
+/** Taps the middle of an element with a finger. */
+export async function tap(locator) {
+  await touch(locator.page(), await middleOf(locator));
+}
+
+/** Swipes with a finger from the middle of an element: "up", "down", "left" or "right". */
+export async function swipe(locator, direction) {
+  const { x, y } = await middleOf(locator);
+  const [across, down] = { up: [0, -1], down: [0, 1], left: [-1, 0], right: [1, 0] }[direction];
+  await touch(locator.page(), ...[0, 30, 60].map((length) => ({ x: x + across * length, y: y + down * length })));
+}
+
 /** The game that a page shows, as a spectator sees it. */
 export async function gameOn(page) {
   const { origin, pathname } = new URL(page.url());
@@ -36,23 +65,38 @@ export function useSite(moreFlags = []) {
   const site = {
     url: "",
 
-    /** GETs, or with a body POSTs. */
-    async api(path, body, token) {
+    /** GETs, or with a body POSTs, unless `method` says otherwise. */
+    async api(path, body, token, method = body ? "POST" : "GET") {
       const headers = token ? { Authorization: `Bearer ${token}` } : {};
-      const response = await fetch(site.url + path, { method: body ? "POST" : "GET", body: JSON.stringify(body), headers });
+      const response = await fetch(site.url + path, { method, body: JSON.stringify(body), headers });
       assert.ok(response.ok, `${path}: ${await response.clone().text()}`);
       return response.json();
     },
 
-    /** Opens a page as a new visitor. `expected` matches console errors that the test causes on purpose. */
-    async visit(path, { expected, ...options } = {}) {
+    /** Opens a page as a new visitor. `expected` matches console errors that the test causes on purpose, and `alsoFrom` is another origin that it may ask. */
+    async visit(path, { expected, alsoFrom = site.url, ...options } = {}) {
       const context = await browser.newContext({ viewport: SIZES.laptop, baseURL: site.url, ...options });
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
-      page.on("request", (request) => /^http/.test(request.url()) && !request.url().startsWith(site.url) && errors.push(request.url()));
+      page.on("request", (request) => /^http/.test(request.url()) && ![site.url, alsoFrom].some((url) => request.url().startsWith(url)) && errors.push(request.url()));
       await page.goto(path);
       return page;
+    },
+
+    /** Opens a page in a browser that has a player's `{id, name, token}`. */
+    visitAs({ id, name, token }, path, options) {
+      const localStorage = [{ name: "turnkeep.me", value: JSON.stringify({ id, name, token }) }];
+      return site.visit(path, { storageState: { cookies: [], origins: [{ origin: new URL(site.url).origin, localStorage }] }, ...options });
+    },
+
+    /** Makes a player and a game of theirs, and opens its page. `write` acts as that player on another device. */
+    async play(request, options) {
+      const game = await site.api("/v1/games", request);
+      const player = { ...game.players[0], token: game.token };
+      const page = await site.visitAs(player, `/games/${game.id}`, options);
+      await atVersion(page, game.version);
+      return { page, game, player, write: (route, body = {}) => site.api(`/v1/games/${game.id}/${route}`, body, game.token) };
     },
 
     /** Holds a page to axe-core and to the window's width: light on a laptop, and dark on a phone. */

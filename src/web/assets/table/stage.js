@@ -1,7 +1,9 @@
 // The frame around a board: facts and players above it, a line of news below, and a column for controls.
 
 import { html } from "../lib/dom.js";
-import { app, kind, seatCount } from "./kind.js";
+import { counted } from "../lib/words.js";
+import { createContestLine } from "./contest.js";
+import { app, kind, offersUndo, seatCount } from "./kind.js";
 import { figure } from "./parts.js";
 import { guarded, script } from "./script.js";
 import { createSeats } from "./seats.js";
@@ -19,11 +21,28 @@ function factsOf(game) {
   return game.room ? [["Room", game.room], ["Seated", seated]] : [["Seated", seated]];
 }
 
+/** @param {Game} game */
+function touchHelp(game) {
+  const help = script.touchHelp ?? "Swipe on the board to move.";
+  return script.doubleTapUndoes && offersUndo(game) ? `${help} Tap twice to undo.` : help;
+}
+
+/**
+ * @param {string} variable One that layout.css reads.
+ * @param {string} value
+ */
+function setLayout(variable, value) {
+  document.body.style.setProperty(variable, value);
+}
+
 export class Stage {
   #facts = html("dl", { class: "facts" });
-  #news = html("p", { class: "stage-news", role: "status" });
+  #news = html("div", { class: "stage-news", role: "status" });
   #connection = html("div", { class: "stage-connection", role: "alert" });
   #seats = createSeats();
+  #head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
+  #line = html("div", { class: "stage-line" }, this.#news);
+  #element = html("div", { class: "stage" });
   side = html("div", { class: "stage-side stack" });
 
   /**
@@ -32,8 +51,26 @@ export class Stage {
    */
   constructor(game, actions) {
     this.surface = new Surface(game, actions);
-    const main = html("div", { class: "stage-main" }, this.#facts, this.#seats.element, this.surface.element, this.#news);
-    app.replaceChildren(html("div", { class: "stage" }, main, this.side), this.#connection);
+    if (game.contest) this.#head.prepend(createContestLine(game.contest));
+    this.#element.append(this.#head, this.surface.element, this.#line, this.side);
+    app.replaceChildren(this.#element, this.#connection);
+    if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp(game)));
+  }
+
+  /**
+   * Keeps the board so low that these controls share the first screen with it.
+   * @param {HTMLElement} controls
+   */
+  leaveRoomFor(controls) {
+    const measure = () => {
+      setLayout("--above-board", `${Math.ceil(this.surface.element.getBoundingClientRect().top + scrollY)}px`);
+      // The board keeps its size when the result takes their place.
+      if (controls.isConnected) setLayout("--controls-height", `${controls.offsetHeight}px`);
+    };
+    // Resizing from within an observer's own call would be reported as a loop.
+    const observer = new ResizeObserver(() => requestAnimationFrame(measure));
+    for (const element of [document.body, controls, this.#head]) observer.observe(element);
+    measure();
   }
 
   /**
@@ -44,6 +81,9 @@ export class Stage {
   showBoard(game, events, timedOut) {
     this.#seats.element.hidden = kind.isSolo || Boolean(script.drawsSeats) || game.state === null;
     if (!this.#seats.element.hidden) this.#seats.show(game);
+    const shape = game.state === null ? undefined : guarded(() => script.shape?.(game));
+    this.#element.classList.toggle("boxed", Boolean(shape));
+    setLayout("--board-shape", String(shape ?? 1));
     return this.surface.show(game, events, timedOut);
   }
 
@@ -63,9 +103,13 @@ export class Stage {
     this.#news.replaceChildren(...news);
   }
 
-  /** @param {boolean} isUp */
-  showConnection = (isUp) => {
-    const text = isUp ? "" : "Connection lost. Trying again…";
+  /**
+   * @param {boolean} isUp
+   * @param {number} [waiting] The moves that are yet to be sent.
+   */
+  showConnection = (isUp, waiting = 0) => {
+    const kept = waiting > 0 ? ` ${counted(waiting, "move")} ${waiting === 1 ? "is" : "are"} waiting.` : "";
+    const text = isUp ? "" : `Connection lost.${kept} Trying again…`;
     if (this.#connection.textContent !== text) this.#connection.textContent = text;
   };
 }

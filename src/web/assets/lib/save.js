@@ -1,0 +1,13 @@
+// Files for the visitor to keep.
+
+import { html } from "./dom.js";
+
+/**
+ * @param {string} name
+ * @param {Blob} content
+ */
+export function saveFile(name, content) {
+  const href = URL.createObjectURL(content);
+  html("a", { href, download: name }).click();
+  URL.revokeObjectURL(href);
+}
