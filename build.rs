@@ -3,4 +3,5 @@
 fn main() {
     println!("cargo:rerun-if-changed=migrations");
     println!("cargo:rerun-if-changed=src/web/assets");
+    println!("cargo:rerun-if-changed=clients/js/turnkeep");
 }

@@ -89,6 +89,7 @@ fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
     let at = Timestamp(1_800_000_000_000);
     let origin = Origin {
+        contest: None,
         id: GameId::default(),
         seed: Seed([seed; 32]),
         seed_chosen: false,

@@ -81,7 +81,7 @@ pub(crate) fn word(value: &impl Serialize) -> String {
 }
 
 /// A JSON Schema that stands alone: the types it refers to are inside it.
-pub(super) fn schema_of<T: utoipa::ToSchema>() -> Value {
+pub(crate) fn schema_of<T: utoipa::ToSchema>() -> Value {
     let mut parts = Vec::new();
     T::schemas(&mut parts);
     let mut schema = json!(T::schema());

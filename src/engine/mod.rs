@@ -2,11 +2,13 @@
 //!
 //! Nothing here knows of a runtime, a database or a clock.
 
+pub(crate) mod contests;
 mod dynamic;
 pub(crate) mod export;
 pub mod grid;
 mod history;
 mod ids;
+pub(crate) mod interned;
 pub mod json;
 pub mod levels;
 pub(crate) mod look_alike;
@@ -29,6 +31,7 @@ pub use rules::leaderboard::{Ending, Help, Leaderboard, Metric, Unranked};
 pub use rules::outcome::Outcome;
 pub use rules::{Rules, Seat};
 
+pub(crate) use contests::ContestDeal;
 pub(crate) use dynamic::drawing::{Cell, Drawing};
 pub(crate) use dynamic::fault::{Fault, NotPlayed};
 pub(crate) use dynamic::{AnyKind, AnySetup, AnyState, MoveText};

@@ -11,6 +11,7 @@ use super::metrics::Metrics;
 use super::policy::Policy;
 use crate::engine::Catalog;
 use crate::service::bots::Bots;
+use crate::service::contests::Contests;
 use crate::service::games::Games;
 use crate::service::history::Histories;
 use crate::service::kinds::Kinds;
@@ -72,6 +73,7 @@ parts! {
     Arc<Histories> => service.histories;
     Arc<Bots> => service.bots;
     Arc<Deletions> => service.deletions;
+    Arc<Contests> => service.contests;
     Arc<Site> => site;
     Clock => service.clock;
     Store => service.store;

@@ -9,7 +9,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::response::{json_line, with_body};
-use crate::engine::{MoveText, Refusal};
+use crate::engine::{MoveText, Refusal, Timestamp};
 use crate::service::games::GameView;
 use crate::service::{Error, Missing, NoHint};
 
@@ -68,6 +68,9 @@ pub(super) struct Problem {
     /// With `no_hint`.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<NoHint>,
+    /// With `sealed`: when anyone can see the game.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    opens_at: Option<Timestamp>,
 }
 
 impl ApiError {
@@ -91,7 +94,10 @@ impl ApiError {
             Self::TimedOut(_) => (StatusCode::REQUEST_TIMEOUT, "timeout"),
             Self::TooLarge(_) => (StatusCode::PAYLOAD_TOO_LARGE, "too_large"),
             Self::Service(Error::VersionConflict { .. }) => (StatusCode::CONFLICT, "version_conflict"),
-            Self::Service(Error::NameTaken) => (StatusCode::CONFLICT, "name_taken"),
+            Self::Service(Error::Sealed { .. }) => (StatusCode::FORBIDDEN, "sealed"),
+            Self::Service(Error::ContestNotOpen(_)) => (StatusCode::CONFLICT, "contest_not_open"),
+            Self::Service(Error::NoDealsLeft) => (StatusCode::CONFLICT, "no_deals_left"),
+            Self::Service(Error::NameTaken | Error::ContestIdTaken) => (StatusCode::CONFLICT, "name_taken"),
             Self::Service(Error::GameNotFinished(_)) => (StatusCode::CONFLICT, "game_not_finished"),
             Self::Service(Error::RoomMismatch(_)) => (StatusCode::CONFLICT, "room_mismatch"),
             Self::Service(Error::NoHint(_)) => (StatusCode::CONFLICT, "no_hint"),
@@ -129,13 +135,22 @@ impl From<ApiError> for Problem {
     fn from(error: ApiError) -> Self {
         let (status, code) = error.status_and_code();
         let (title, detail) = (status.canonical_reason().unwrap_or_default(), format!("{error}{}", error.api_hint()));
-        let mut problem =
-            Self { status: status.as_u16(), code, title, detail, game: None, legal_moves: None, reason: None };
+        let mut problem = Self {
+            status: status.as_u16(),
+            code,
+            title,
+            detail,
+            game: None,
+            legal_moves: None,
+            reason: None,
+            opens_at: None,
+        };
         match error {
             ApiError::Service(Error::VersionConflict { game, .. }) => problem.game = Some(game),
             ApiError::Service(Error::Refused(Refusal::Illegal { legal_moves, .. })) => {
                 problem.legal_moves = Some(legal_moves)
             }
+            ApiError::Service(Error::Sealed { opens_at }) => problem.opens_at = Some(opens_at),
             ApiError::Service(Error::NoHint(reason)) => problem.reason = Some(reason),
             _ => {}
         }

@@ -11,6 +11,7 @@ mod format;
 mod metrics;
 mod middleware;
 mod ndjson;
+mod openapi;
 mod policy;
 mod response;
 mod routes;

@@ -3,11 +3,10 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::interned;
 use super::manifest::{ID_FORM, Manifest, is_id, is_name};
 use super::options::{Options, spelling};
 use crate::engine::text::quoted;
-use crate::engine::{Help, Leaderboard, Metric, Unranked, ratings};
+use crate::engine::{Help, Leaderboard, Metric, Unranked, interned, ratings};
 
 pub(super) const SCORE: &str = "score";
 pub(super) const MOVES: &str = "moves";

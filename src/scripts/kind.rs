@@ -13,10 +13,10 @@ use super::options::{Options, PLAYERS, TURN_SECONDS};
 use super::pool::{Job, Pool, PoolError};
 use super::source::Source;
 use super::state::ScriptState;
-use super::{interned, worker};
+use super::worker;
 use crate::engine::{
     About, AnyKind, AnySetup, AnyState, Chance, Fault, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, MoveText,
-    RulesHash, Seed, Unranked, json, ratings,
+    RulesHash, Seed, Unranked, interned, json, ratings,
 };
 
 const MAX_MOVE_CHARS: usize = 256;

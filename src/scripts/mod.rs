@@ -6,7 +6,6 @@
 mod boards;
 mod check;
 mod instance;
-mod interned;
 mod kind;
 mod manifest;
 mod options;

@@ -9,13 +9,12 @@ use serde::de::DeserializeOwned;
 use serde_json::value::RawValue;
 
 use super::boards::{MOVES, SCORE};
-use super::interned;
 use super::kind::ScriptSetup;
 use super::worker;
 use crate::engine::text::quoted;
 use crate::engine::{
     AnyKind, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Invalid, MoveText, NotPlayed, Outcome, Seat,
-    json,
+    interned, json,
 };
 
 /// An export holds every move in effect at once.

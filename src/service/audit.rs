@@ -5,11 +5,12 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt};
 
+use super::contests::seed_of;
 use super::games::Games;
 use super::ranking::ratings::audit_chain;
 use super::tasks::each_in_a_task;
 use super::{Error, Result, catching_panics};
-use crate::engine::{Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
+use crate::engine::{ContestDeal, Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
 use crate::scripts::Purpose;
 use crate::store::{GameFilter, RatingChange, Store};
 
@@ -78,6 +79,16 @@ impl Audit {
     async fn audit_game(self: Arc<Self>, id: GameId) -> Result<u32> {
         let (listed_as, _) = self.store.listing(id).await?;
         let (record, version) = self.games.record(id).await?;
+        if let Some(ContestDeal { id, deal }) = record.origin.contest.as_deref() {
+            let contest =
+                self.store.contest(id).await?.ok_or_else(|| Error::Damaged(format!("its contest {id} is missing")))?;
+            if seed_of(&contest, *deal) != record.origin.seed
+                || contest.rules != Some(record.rules)
+                || *deal > contest.deals
+            {
+                return Err(Error::Damaged(format!("its seed or rules are not those of deal {deal} of {id}")));
+            }
+        }
         let end = self.replay_checking(&self.games.set_up(&record).await?, version).await?;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, _) = self.store.listing(id).await?;

@@ -1,20 +1,24 @@
-//! Deleting games and erasing players. Long jobs take small steps, on whichever server finds them.
+//! Deleting games and contests, and erasing players. Long jobs take small steps, on whichever server finds them.
 
 use std::sync::Arc;
 use std::time::Duration;
-
-use futures_util::future::try_join_all;
 
 use super::games::{Command, Games};
 use super::ranking::Rankings;
 use super::tasks::{for_a_while, paced, until_won};
 use super::{Clock, Error, Missing, Result, catching_panics};
+use crate::engine::contests::board_id;
 use crate::engine::{GameId, PlayerId, Status, Version, json};
-use crate::store::{Deletion, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write};
+use crate::store::{
+    ContestChange, Deletion, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write,
+};
+use futures_util::future::{join_all, try_join_all};
+use tokio::sync::Mutex;
 
 const GAMES_PER_STEP: usize = 64;
 /// A step ends early once its games have this many entries.
 const ENTRIES_PER_STEP: Version = 20_000;
+const RANKED_GAMES_PER_STEP: usize = 16;
 const ERASURES_AT_ONCE: usize = 8;
 
 pub(crate) struct Deletions {
@@ -23,12 +27,13 @@ pub(crate) struct Deletions {
     store: Store,
     clock: Clock,
     /// Held while pending erasures are worked on, so that one server does not do each twice.
-    erasing: tokio::sync::Mutex<()>,
+    erasing: Mutex<()>,
+    deleting_contests: Mutex<()>,
 }
 
 impl Deletions {
     pub(super) fn new(games: Arc<Games>, rankings: Arc<Rankings>, store: Store, clock: Clock) -> Self {
-        Self { games, rankings, store, clock, erasing: tokio::sync::Mutex::new(()) }
+        Self { games, rankings, store, clock, erasing: Mutex::new(()), deleting_contests: Mutex::new(()) }
     }
 
     /// Deletes a game and its entries without loading it, so that a damaged one can go too.
@@ -51,6 +56,39 @@ impl Deletions {
             Err(StoreError::Conflict) => Ok(None),
             deleted => Ok(Some(deleted?)),
         }
+    }
+
+    /// Takes a contest away at once, and then deletes its games and leaderboards.
+    pub(crate) async fn delete_contest(&self, series: &str) -> Result<()> {
+        self.store.write(Write::Contest(series.into(), ContestChange::BeginDeleting)).await?;
+        for_a_while(self.finish_contest_deletions()).await;
+        Ok(())
+    }
+
+    pub(super) async fn finish_contest_deletions(&self) -> Result<()> {
+        let _alone = self.deleting_contests.lock().await;
+        for contest in self.store.contests_to_delete().await? {
+            let (filter, boards) = (
+                GameFilter { contest: Some(contest.id.clone()), ..GameFilter::default() },
+                board_id(&contest.id, None),
+            );
+            loop {
+                let games = self.store.game_ids(&filter, None, RANKED_GAMES_PER_STEP).await?;
+                // Asked after the games, which could otherwise be those of a new contest with the same id.
+                if games.is_empty()
+                    || self.store.contest(&contest.id).await?.is_none_or(|now| now.secret != contest.secret)
+                {
+                    break;
+                }
+                for deleted in paced(join_all(games.into_iter().map(|id| self.try_delete(id, &boards)))).await {
+                    if !matches!(deleted, Err(Error::NotFound(_))) {
+                        deleted?;
+                    }
+                }
+            }
+            self.store.write(Write::Contest(contest.id, ContestChange::Remove)).await?;
+        }
+        Ok(())
     }
 
     /// Deletes the unranked games that finished longer than `kept_for` ago.

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use crate::engine::text::quoted;
-use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Version};
+use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Timestamp, Version};
 use crate::scripts::{LoadError, PoolError};
 use crate::store::StoreError;
 
@@ -49,6 +49,14 @@ pub(crate) enum Error {
     VersionConflict { version: Version, game: Box<RawValue> },
     #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
+    #[error("a contest has that id, or one that its days would share; choose another")]
+    ContestIdTaken,
+    #[error("this game is sealed until its contest closes, at {opens_at}")]
+    Sealed { opens_at: Timestamp },
+    #[error("{0}")]
+    ContestNotOpen(String),
+    #[error("you have played every deal of this contest")]
+    NoDealsLeft,
     /// With what follows from that.
     #[error("the game is not finished, so {0}")]
     GameNotFinished(&'static str),
@@ -81,6 +89,8 @@ pub(crate) enum Missing {
     Session(SessionId),
     #[error("there is no leaderboard {}", quoted(.0))]
     Leaderboard(String),
+    #[error("there is no contest {}", quoted(.0))]
+    Contest(String),
     #[error("there is no pack {}", quoted(.0))]
     Pack(String),
     #[error("there is no level {}", quoted(.0))]
@@ -109,7 +119,7 @@ pub(crate) enum NoHint {
     Lost,
     #[error("the search ran out of time or memory, so the position may still be won")]
     Unknown,
-    #[error("this kind of game offers no such help")]
+    #[error("this game offers no such help")]
     NotOffered,
 }
 

@@ -3,6 +3,7 @@
 mod audit;
 pub(crate) mod bots;
 mod clock;
+pub(crate) mod contests;
 pub(crate) mod cursor;
 mod deletions;
 mod error;
@@ -15,6 +16,7 @@ pub(crate) mod limits;
 mod page;
 pub(crate) mod players;
 pub(crate) mod ranking;
+mod schedule;
 mod tasks;
 #[cfg(test)]
 mod tests;
@@ -38,6 +40,7 @@ use crate::engine::Catalog;
 use crate::scripts::{Mode, Pool};
 use crate::store::Store;
 use bots::Bots;
+use contests::Contests;
 use games::Games;
 use history::Histories;
 use kinds::Kinds;
@@ -70,6 +73,7 @@ pub(crate) struct Service {
     pub(crate) histories: Arc<Histories>,
     pub(crate) bots: Arc<Bots>,
     pub(crate) deletions: Arc<Deletions>,
+    pub(crate) contests: Arc<Contests>,
 }
 
 impl Service {
@@ -89,11 +93,21 @@ impl Service {
         let catalog = Arc::new(catalog);
         let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), offer.kinds));
         let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), offer.pack_quota));
-        let games = Arc::new(Games::new(kinds.clone(), store.clone(), levels.clone(), clock.clone(), cache_bytes));
-        let rankings = Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), clock.clone()));
+        let schedule = Arc::new(schedule::Schedule::new(store.clone(), clock.clone()));
+        let games = Arc::new(Games::new(
+            kinds.clone(),
+            store.clone(),
+            levels.clone(),
+            schedule.clone(),
+            clock.clone(),
+            cache_bytes,
+        ));
+        let rankings =
+            Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), schedule.clone(), clock.clone()));
         Self {
             players: Arc::new(Players::new(store.clone(), clock.clone())),
             deletions: Arc::new(Deletions::new(games.clone(), rankings.clone(), store.clone(), clock.clone())),
+            contests: Arc::new(Contests::new(schedule, games.clone(), store.clone(), clock.clone())),
             rankings,
             histories: Arc::new(Histories::new(games.clone(), store.clone())),
             bots: Arc::new(Bots::new(games.clone(), store.clone())),
@@ -110,6 +124,7 @@ impl Service {
     /// Stores what is built in, and what an earlier release left out. It can be run again.
     pub(crate) async fn prepare(&self) -> Result<()> {
         self.levels.install_starters().await?;
+        self.contests.start_daily_challenge().await?;
         self.levels.index_pack_names().await
     }
 
@@ -121,8 +136,11 @@ impl Service {
                 tasks::repeat("retention", PAUSE, || self.deletions.discard_old_games(kept_for)).await;
             }
         };
+        let timers = self.timers(idle_expiry);
         tokio::join!(
-            self.timers(idle_expiry).run(),
+            timers.clone().run(),
+            tasks::repeat("closing a contest", PAUSE / 2, || self.contests.close_overdue(&timers)),
+            tasks::repeat("deleting a contest", PAUSE, || self.deletions.finish_contest_deletions()),
             tasks::repeat("a change to a player's entries", PAUSE, || self.players.finish_rank_updates()),
             tasks::repeat("an erasure", PAUSE, || self.deletions.finish_erasures()),
             retention

@@ -108,7 +108,14 @@ impl Rig {
     }
 
     async fn entries(&self, length: PeriodLength, date: time::Date) -> u64 {
-        let query = BoardQuery { per: Per::Game, who: crate::engine::Who::All, length, date: Some(date), start: Start::Top, limit: 1 };
+        let query = BoardQuery {
+            per: Per::Game,
+            who: crate::engine::Who::All,
+            length,
+            date: Some(date),
+            start: Start::Top,
+            limit: 1,
+        };
         self.service.rankings.page("2048-4x4", query).await.unwrap().total
     }
 

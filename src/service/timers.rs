@@ -9,7 +9,7 @@ use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::games::Games;
 use super::limits::{Client, Limits};
-use super::{Clock, Error, Result, catching_panics};
+use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::{GameId, Timestamp};
 use crate::store::{Postponement, Store, Write};
 
@@ -93,11 +93,17 @@ impl Timers {
         Ok(woken.games.len() - before)
     }
 
+    /// Ends a game as if it had lain idle for too long.
+    pub(super) async fn abandon(self: Arc<Self>, game: GameId) -> Result<()> {
+        self.wake(game, Timestamp(i64::MAX)).await
+    }
+
     async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {
         let tick = self.games.clone().act_if_due(game, idle_since);
         match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
             // Past the timers' share, a large game or a busy script waits for the next sweep.
             Ok(_) | Err(Error::RateLimited { .. } | Error::ScriptBusy(_)) => Ok(()),
+            Err(Error::NotFound(Missing::Game(_))) => Ok(()),
             Err(error @ Error::Unavailable(_)) => Err(error),
             Err(error) => {
                 tracing::error!(%game, %error, "a game's timer failed");

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 28] = [
+pub(super) const TABLES: [&str; 32] = [
     "players",
     "shared_options",
     "games",
@@ -39,11 +39,15 @@ pub(super) const TABLES: [&str; 28] = [
     "server_values",
     "erasures",
     "former_levels",
+    "contests",
+    "contest_deals",
+    "contest_entrants",
+    "erased_entrants",
 ];
 
-/// A script's files are up to 1 MiB each.
+/// A script's files and a deal's options are up to 1 MiB each.
 fn rows_per_statement(table: &str) -> usize {
-    if table.starts_with("script_") { 16 } else { 500 }
+    if table.starts_with("script_") || table == "contest_deals" { 16 } else { 500 }
 }
 
 #[derive(Hash)]
@@ -90,7 +94,7 @@ pub(crate) async fn copy(
         Failure::Served => copier.source.error("a server started on it meanwhile; stop that, and run the copy again"),
         Failure::Target(error) => database.error(format!("the copy broke off ({error}); run it again")),
         Failure::NotEmpty => database
-            .error("it holds players, games or scripts already, and a copy overwrites nothing; name an empty database"),
+            .error("it holds players, games, scripts or contests already, and a copy overwrites nothing; name an empty database"),
         Failure::Differs(table) => {
             database.error(format!("{table} reads back other than it was written; nothing was copied"))
         }
@@ -131,9 +135,10 @@ impl<P: FnMut(u64, u64)> Copier<P> {
         self.check_empty().await?;
         self.execute(&format!("LOCK TABLE {}", TABLES.join(", "))).await?;
         self.check_empty().await?;
-        // A server that was tried on the target has left its built-in packs. The spans are copied, not counted anew.
+        // A server that was tried on the target has left what is built in. The spans are copied, not counted anew.
         self.execute(
             "DELETE FROM packs; DELETE FROM levels; DELETE FROM pack_levels; DELETE FROM server_values; DELETE FROM used_sign_ins;
+             DELETE FROM contests; DELETE FROM contest_deals;
              ALTER TABLE ranks DISABLE TRIGGER USER",
         )
         .await?;
@@ -163,7 +168,8 @@ impl<P: FnMut(u64, u64)> Copier<P> {
 
     async fn check_empty(&mut self) -> Result<(), Failure> {
         let sql =
-            "SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM games) OR EXISTS (SELECT FROM script_kinds)";
+            "SELECT EXISTS (SELECT FROM players) OR EXISTS (SELECT FROM games) OR EXISTS (SELECT FROM script_kinds)
+                   OR EXISTS (SELECT FROM contests WHERE id <> 'daily-2048')";
         if sqlx::query_scalar(sql).fetch_one(&mut self.target).await? { Err(Failure::NotEmpty) } else { Ok(()) }
     }
 

@@ -4,6 +4,7 @@
 //! writes are committed in groups, and what may be answered from memory.
 
 mod connection;
+mod contests;
 mod copy;
 mod error;
 mod games;
@@ -31,6 +32,8 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 
+pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
+pub(crate) use contests::{Admission, Contest, ContestStatus, Deal, Repeat, Stage};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
@@ -88,8 +91,8 @@ pub(crate) enum Newer {
 trait Backend: Send + Sync {
     /// A connection for reading.
     async fn connection(&self) -> Result<Connection>;
-    /// Returns once the write is on disk.
-    async fn write(&self, write: Write) -> Result<()>;
+    /// The queue of the writer that takes this write.
+    fn queue_for(&self, write: &Write) -> &queue::Queue;
     async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>>;
     /// A game's entries that are on disk but in no chunk yet.
     fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
@@ -131,7 +134,18 @@ impl Store {
         if write.claims_a_name() {
             self.fill_in_skeletons().await?;
         }
-        self.backend.write(write).await
+        self.backend.queue_for(&write).submit(write).await
+    }
+
+    /// Each append holds or fails by itself. They are queued at once, so that they share their commits.
+    pub(crate) async fn write_all(&self, appends: Vec<Append>) -> Vec<Result<()>> {
+        let queued: Vec<_> =
+            appends.into_iter().map(Write::from).map(|write| self.backend.queue_for(&write).submit(write)).collect();
+        let mut results = Vec::with_capacity(queued.len());
+        for committed in queued {
+            results.push(committed.await);
+        }
+        results
     }
 
     pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {

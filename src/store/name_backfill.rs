@@ -16,7 +16,8 @@ impl Store {
             let _alone = self.filling.lock().await;
             let names = self.names_without_skeletons(NAMES_PER_WRITE).await?;
             let skeletons = names.into_iter().map(|(player, name)| Skeleton::of(player, name));
-            self.backend.write(Write::Skeletons(skeletons.collect())).await?;
+            let write = Write::Skeletons(skeletons.collect());
+            self.backend.queue_for(&write).submit(write).await?;
         }
         Ok(())
     }

@@ -34,13 +34,17 @@ pub(super) fn channel() -> (Queue, Groups) {
 pub(super) struct Queue(mpsc::Sender<Option<Job>>);
 
 impl Queue {
-    pub(super) async fn submit(&self, write: Write) -> Result<()> {
+    /// Queues the write at once. The future ends when it is on disk.
+    pub(super) fn submit(&self, write: Write) -> impl Future<Output = Result<()>> + use<> {
         let (done, result) = oneshot::channel();
-        self.0.try_send(Some(Job { write, done })).map_err(|error| match error {
+        let queued = self.0.try_send(Some(Job { write, done })).map_err(|error| match error {
             TrySendError::Full(_) => StoreError::Unavailable("too many writes are waiting".into()),
             TrySendError::Closed(_) => StoreError::closed(),
-        })?;
-        result.await.map_err(|_| StoreError::closed())?
+        });
+        async move {
+            queued?;
+            result.await.map_err(|_| StoreError::closed())?
+        }
     }
 
     pub(crate) fn len(&self) -> usize {

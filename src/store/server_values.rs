@@ -13,7 +13,7 @@ impl Store {
         self.server_value(name).await?.ok_or(StoreError::Missing)
     }
 
-    pub(crate) async fn server_value(&self, name: &str) -> Result<Option<Vec<u8>>> {
+    pub(super) async fn server_value(&self, name: &str) -> Result<Option<Vec<u8>>> {
         Ok(self
             .connection()
             .await?

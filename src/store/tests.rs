@@ -31,6 +31,7 @@ fn append(game: u128, after: Version, count: u32) -> Append {
 
 fn new_game(first: Append, room: Option<&str>) -> Write {
     let origin = Origin {
+        contest: None,
         id: first.game,
         seed: Seed([0; 32]),
         seed_chosen: false,
@@ -51,6 +52,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
         options: crate::engine::json::raw(&()).into(),
         summary: Summary { status: Status::Active, wake_at: None },
         first,
+        entering: None,
     }))
 }
 
@@ -176,10 +178,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
         store.write(new_game(Append { effects: ranking(finishes), ..append(game, 0, 0) }, None)).await.unwrap();
     }
     for (banned, total) in [(false, 17_000), (true, 11_333), (false, 17_000)] {
-        store
-            .write(Write::Player(player(0).id, ban(banned)))
-            .await
-            .unwrap();
+        store.write(Write::Player(player(0).id, ban(banned))).await.unwrap();
         finish_rank_updates(&store).await;
         let (rows, counted) = store.ranks(all_time(Per::Game), &[], 20_000).await.unwrap();
         assert_eq!((rows.len() as u64, counted), (total, total));
@@ -192,9 +191,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
 
 #[tokio::test]
 async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
-    for (change, rows_left) in
-        [(ban(true), 1001), (PlayerChange::Erase { purge: false }, 501)]
-    {
+    for (change, rows_left) in [(ban(true), 1003), (PlayerChange::Erase { purge: false }, 502)] {
         let scratch = Scratch::new();
         let store = scratch.open(Access::Serve).await;
         write_all(&store, (0..2).map(|number| Write::NewPlayer(player(number)))).await;

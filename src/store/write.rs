@@ -5,10 +5,10 @@ use super::games::{appends, deletion, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, Deletion, Effect, ExternalId, GameEntry, Name, NewGame, Pack, PackChange, PackLevel, Player, PlayerChange,
+    Append, ContestChange, Deletion, Effect, ExternalId, GameEntry, Name, NewGame, PackChange, Player, PlayerChange,
     Postponement, Result, ScriptChange, UsedSignIn, packs, ranks, scripts,
 };
-use crate::engine::{Finish, GameId, PlayerId, Timestamp};
+use crate::engine::{GameId, PlayerId, Timestamp};
 
 /// Something to store, whole or not at all.
 #[derive(Clone, Debug)]
@@ -27,6 +27,8 @@ pub(crate) enum Write {
     /// The next step in hiding, showing, moving or deleting a player's entries.
     RankUpdate(PlayerId),
     Pack(PackChange),
+    /// Changes the contest with this id.
+    Contest(String, ContestChange),
     DeleteGames(Deletion),
     /// Takes a finished game's entries off their leaderboards.
     Strike(GameId, Vec<GameEntry>),
@@ -82,7 +84,8 @@ impl Write {
     /// Whether it changes the [revision](super::Store::revision).
     pub(super) fn revises(&self) -> bool {
         match self {
-            Self::Pack(_) => true,
+            Self::Pack(_) | Self::Contest(..) => true,
+            Self::NewGame(new) => new.entering.as_ref().is_some_and(|entering| entering.is_first),
             Self::Player(_, change) => change.changes_listings(),
             _ => false,
         }
@@ -117,6 +120,7 @@ impl Write {
             Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,
             Self::EndErasure(player) => players::erasure::end(connection, *player).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
+            Self::Contest(id, change) => super::contests::changes::apply(connection, id, change).await,
             Self::Pack(change) => packs::changes::apply(connection, change).await,
             Self::DeleteGames(deleted) => deletion::apply(connection, deleted).await,
             Self::Strike(game, entries) => ranks::removal::strike(connection, *game, entries).await,

@@ -11,8 +11,16 @@ use crate::service::kinds::{Kinds, PageFile};
 #[folder = "src/web/assets"]
 struct Assets;
 
+/// The JavaScript library, which the pages use as anyone would.
+#[derive(rust_embed::Embed)]
+#[folder = "clients/js/turnkeep"]
+#[prefix = "turnkeep/"]
+struct Library;
+
 pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
-    let Some(file) = uri.path().strip_prefix("/assets/").and_then(Assets::get) else {
+    let Some(file) =
+        uri.path().strip_prefix("/assets/").and_then(|path| Assets::get(path).or_else(|| Library::get(path)))
+    else {
         return no_route(uri).await.into_response();
     };
     revalidated(&headers, file.metadata.sha256_hash(), file.metadata.mimetype(), file.data)

@@ -7,20 +7,30 @@ use maud::{Markup, html};
 
 use super::assets::GameFiles;
 use super::layout::Page;
-use super::{Result, parts};
+use super::{Result, contest, parts};
 use crate::engine::json::word;
-use crate::engine::{AnyKind, GameId};
+use crate::engine::{AnyKind, Game, GameId, Timestamp};
 use crate::http::ApiError;
 use crate::http::extract::{Id, Segment};
-use crate::service::Viewer;
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
+use crate::service::{Clock, Error, Viewer};
 
 /// Where a page's script puts its work, with what it needs to know of the kind.
 pub(super) fn mount(kind: &dyn AnyKind, files: &GameFiles, game: Option<String>, without_script: Markup) -> Markup {
+    mount_as(kind, files, game, false, without_script)
+}
+
+fn mount_as(
+    kind: &dyn AnyKind,
+    files: &GameFiles,
+    game: Option<String>,
+    is_sealed: bool,
+    without_script: Markup,
+) -> Markup {
     let about = kind.about();
     html! {
-        div #app data-kind=(about.id) data-name=(about.name) data-game=[game] data-seats=(about.max_seats)
+        div #app data-kind=(about.id) data-name=(about.name) data-game=[game] data-sealed[is_sealed] data-seats=(about.max_seats)
             data-levels[kind.levels().is_ok()] data-search[about.allows_help && (about.has_bot || kind.search().is_ok())]
             data-no-undo[!about.allows_help] data-free-moves[!about.lists_moves] data-no-bots[!about.can_play_itself()]
             data-options=[kind.rules_hash().map(|_| kind.options_schema().to_string())]
@@ -45,10 +55,16 @@ fn needs_script() -> Markup {
 pub(super) async fn show(
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
+    State(clock): State<Clock>,
     id: crate::http::Result<Id<GameId>>,
 ) -> Result<Page> {
     let live = games.get(id?.0).await?;
-    let game = games.view(&live, live.position(), Viewer::Anyone).await?;
+    let game = match games.view(&live, live.position(), Viewer::Anyone).await {
+        Err(Error::Sealed { opens_at }) => {
+            return sealed(&kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at).await;
+        }
+        game => game?,
+    };
     let (kind, title) = (&*game.position.game().kind, parts::game_title(&game));
     let (files, text) = (GameFiles::of(&kinds, kind).await?, games.text_or_state(&game).await);
     let drawn = html! { noscript {
@@ -63,6 +79,9 @@ pub(super) async fn show(
     let rules_file = kind.rules_hash().map(|_| format!("{}-rules-{}.js", game.kind, game.rules));
     let body = html! {
         h1 { bdi { (title) } }
+        @if let Some((level, name)) = game.level.as_ref().and_then(|level| Some((level, level.pack_name.as_ref()?))) {
+            p.muted.pack-name { "From " a href={ "/packs/" (level.pack) } { bdi { (name) } } }
+        }
         (mount(kind, &files, Some(game.id.to_string()), drawn))
         details.card {
             summary { "Check this game yourself" }
@@ -80,6 +99,21 @@ pub(super) async fn show(
         }
     };
     Ok(game_page(kind, &files, title, body, "/assets/table/game-page.js"))
+}
+
+/// It tells nothing of the game but its kind and contest. The script shows the game to its own player.
+async fn sealed(kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timestamp) -> Result<Page> {
+    let (kind, name) = (&*game.kind, game.about().name);
+    let files = GameFiles::of(kinds, kind).await?;
+    let notice = html! {
+        section #sealed .card.stack {
+            h2 { "This game is sealed" }
+            p { "It is part of a contest, and opens to everyone " (countdown) ", on " (parts::day(opens_at)) "." }
+            @if let Some(contest) = &game.origin.contest { p { a.button href={ "/contests/" (contest.id) } { "See the standings" } } }
+        }
+    };
+    let body = html! { h1 { (name) } (mount_as(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
+    Ok(game_page(kind, &files, name.into(), body, "/assets/table/game-page.js"))
 }
 
 pub(super) async fn play(State(kinds): State<Arc<Kinds>>, id: crate::http::Result<Segment>) -> Result<Page> {

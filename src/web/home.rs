@@ -9,11 +9,13 @@ use super::assets::GameFiles;
 use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
-use crate::service::Viewer;
-use crate::service::games::Games;
+use crate::http::{Signups, Site};
+use crate::service::contests::Contests;
+use crate::service::games::{GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
+use crate::service::{Clock, Viewer};
 use crate::store::GameFilter;
 
 const LEADERS: usize = 3;
@@ -23,6 +25,9 @@ pub(super) async fn show(
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
+    State(contests): State<Arc<Contests>>,
+    State(clock): State<Clock>,
+    State(site): State<Arc<Site>>,
 ) -> Result<Page> {
     let mut cards = Vec::new();
     for kind in &kinds.current().await? {
@@ -35,25 +40,32 @@ pub(super) async fn show(
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        let mut listed = games.list(&filter, Viewer::Anyone, None, LISTED_GAMES).await?.items;
-        // A table that was given up before its deal has nothing to show.
-        listed.retain(|game| game.state.is_some());
+        let mut listed = games.list(&filter, Viewer::Anyone, None, 4 * LISTED_GAMES).await?.items;
+        listed.retain(is_worth_showing);
+        listed.truncate(LISTED_GAMES);
         lists.push((heading, listed));
     }
     let body = html! {
         div.hero {
             h1 { "Your move." }
-            p.muted { "Pick a game and play at once, with no sign-up. Every result is ranked, and one click from its replay." }
+            p.muted { @if site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
         }
         div #your-games hidden {}
         div.games { @for card in cards { (card) } }
+        (super::contest::challenges(&kinds, &contests, &rankings, clock.now()).await?)
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
                 section.card.stack { h2 { (heading) } (parts::game_list(listed)) }
             }
         }
     };
-    Ok(Page::new("Play, rank, replay", body).with_script("/assets/home-page.js"))
+    Ok(Page::new("Play, rank, replay", body).with_styles([super::contest::STYLE]).with_script("/assets/home-page.js"))
+}
+
+/// Leaves out games without a move, and the playtests and solver runs of a designer's drafts.
+fn is_worth_showing(game: &GameView) -> bool {
+    let is_playtest = game.level.is_none() && game.position.game().kind.levels().is_ok();
+    game.move_count > 0 && !is_playtest
 }
 
 fn card(kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardPage>) -> Markup {

@@ -5,10 +5,10 @@ use std::sync::Arc;
 use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
-use time::Date;
 
 use super::layout::Page;
 use super::{Result, parts};
+use crate::engine::contests::read_board_id;
 use crate::engine::json::word;
 use crate::engine::{Per, PeriodLength, PlayerId, Timestamp, Who};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
@@ -39,7 +39,7 @@ pub(super) async fn index(
     };
     let mut sections = Vec::new();
     for about in listed.iter().map(|kind| kind.about()) {
-        let boards = rankings.list(Some(about.id), wanted.and(cursor.as_deref()), BOARDS).await?;
+        let boards = rankings.list(Some(about.id), false, wanted.and(cursor.as_deref()), BOARDS).await?;
         sections.push(html! {
             section.card.stack {
                 h2 { (about.name) }
@@ -101,7 +101,8 @@ pub(super) async fn show(
     let page = rankings.page(&id, query).await?;
     let info = &page.info;
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
-    let play = format!("/play/{}{level}", info.kind);
+    let contest = read_board_id(&info.id).map(|(contest, _)| format!("/contests/{contest}"));
+    let play = contest.unwrap_or_else(|| format!("/play/{}{level}", info.kind));
     let body = html! {
         div.row.spread { h1 { (info.title) } a.button.primary href=(play) { "Play" } }
         (tabs(&page, query, ""))

@@ -2,6 +2,7 @@
 
 mod admin;
 mod assets;
+mod contest;
 mod game;
 mod home;
 mod layout;
@@ -38,6 +39,8 @@ pub(crate) fn pages(app: &App) -> Pages {
         .route("/embed/leaderboards/{id}", get(leaderboard::embed))
         .route("/sign-in", get(sign_in::start))
         .route(sign_in::CALLBACK, get(sign_in::finish))
+        .route("/contests", get(contest::index))
+        .route("/contests/{id}", get(contest::show))
         .route("/admin", get(admin::show))
         .fallback(unknown_address)
         .layer(axum::middleware::map_response_with_state(app.clone(), layout::render));

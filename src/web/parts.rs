@@ -60,6 +60,21 @@ pub(super) fn game_title(game: &GameView) -> String {
     }
 }
 
+/// What sets a game apart from others of its kind: its contest, the board that its options play for, or why it has none.
+pub(super) fn variant_of(game: &GameView) -> Option<String> {
+    let (kind, help) = (&game.position.game().kind, game.position.help());
+    match (&game.contest, game.leaderboards.first().filter(|_| game.level.is_none())) {
+        (Some(_), _) => Some("contest".into()),
+        (_, Some(id)) => {
+            let title = kind.leaderboard(id)?.title;
+            Some(title.strip_prefix(kind.about().name).unwrap_or(&title).trim_start_matches([',', ':', ' ']).to_owned())
+                .filter(|rest| !rest.is_empty())
+        }
+        _ if help.assisted => Some("with help".into()),
+        _ => game.unranked.map(|_| "unranked".into()),
+    }
+}
+
 pub(super) fn game_list(games: &[GameView]) -> Markup {
     html! {
         ul.lines {
@@ -69,6 +84,7 @@ pub(super) fn game_list(games: &[GameView]) -> Markup {
                         a href={ "/games/" (game.id) } { bdi { (game_title(game)) } }
                         div.muted {
                             @for (index, player) in game.players.iter().enumerate() { @if index > 0 { ", " } bdi { (player.name) } }
+                            @if let Some(variant) = variant_of(game) { " · " (variant) }
                             " · " (number(game.move_count.into())) @if game.move_count == 1 { " move" } @else { " moves" }
                             @if let Some(score) = game.score.filter(|_| game.level.is_none()) { " · score " (number(score)) }
                         }

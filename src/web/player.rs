@@ -49,8 +49,11 @@ pub(super) async fn show(
         }
         // A puzzle's score is not what it is ranked by.
         @for kind in kinds.iter().filter(|kind| kind.levels().is_err()) {
-            @let scores: Vec<_> = recent.iter().rev().filter(|game| game.kind == kind.about().id && game.outcome.is_some()).filter_map(|game| game.score).collect();
-            @if !scores.is_empty() { section.card.stack { h2 { "Recent scores in " (kind.about().name) } (plot::scores(&scores)) } }
+            @let finished = || recent.iter().filter(|game| game.kind == kind.about().id && game.outcome.is_some() && game.unranked.is_none());
+            // Scores compare only on one board, so the plot keeps to that of the latest game.
+            @let variant = finished().next().and_then(parts::variant_of);
+            @let scores: Vec<_> = finished().rev().filter(|game| parts::variant_of(game) == variant).filter_map(|game| game.score).collect();
+            @if !scores.is_empty() { section.card.stack { h2 { "Recent scores in " (kind.about().name) @if let Some(variant) = &variant { " (" (variant) ")" } } (plot::scores(&scores)) } }
         }
         div.columns {
             section.card.stack {

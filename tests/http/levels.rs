@@ -27,7 +27,7 @@ fn a_bad_level_is_skipped_and_next_passes_over_it() {
     let first = ada.game(json!({"kind": "sokoban", "options": {"level": format!("{id}/1")}, "moves": "R"}));
     assert_eq!(
         first["level"],
-        json!({"id": levels[0]["id"], "pack": id, "number": 1, "title": "One", "next": format!("{id}/3")})
+        json!({"id": levels[0]["id"], "pack": id, "number": 1, "title": "One", "next": format!("{id}/3"), "pack_name": "Untitled pack"})
     );
     let solved: Vec<_> =
         ada.items(&format!("/v1/packs/{id}/levels"), 20).iter().map(|level| level["solved"].clone()).collect();

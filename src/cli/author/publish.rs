@@ -5,7 +5,6 @@ use std::time::Duration;
 
 use serde_json::Value;
 use ureq::http::{Method, Request, StatusCode, header};
-use ureq::tls::TlsConfig;
 use url::Url;
 
 use super::GameFolder;

@@ -8,8 +8,8 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::{
-    Action, By, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, RulesHash, Seat, Seed, Status, Timestamp,
-    Unranked, Version, Visibility, json,
+    Action, By, ContestDeal, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, RulesHash, Seat, Seed, Status,
+    Timestamp, Unranked, Version, Visibility, json,
 };
 
 pub(crate) const FORMAT: u32 = 1;
@@ -142,6 +142,9 @@ pub(crate) struct Export {
     #[schema(value_type = String)]
     pub(crate) seed_hash: Seed,
     pub(crate) seed_chosen: bool,
+    /// Left out unless the game is a contest's.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) contest: Option<ContestDeal>,
     pub(crate) players: Vec<Seated>,
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
@@ -62,14 +63,22 @@ pub fn verify(catalog: &Catalog, export: &[u8], seed_hash: Option<&str>) -> Resu
 
 /// Replays an export, and gives its last position or the first thing that differs.
 pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Option<Seed>) -> Result<Position, String> {
-    let export = read(file)?;
+    check_built_in(catalog, &read(file)?, promised_hash)
+}
+
+/// The same for an export that has been read.
+pub(crate) fn check_built_in(
+    catalog: &Catalog,
+    export: &Export,
+    promised_hash: Option<Seed>,
+) -> Result<Position, String> {
     if export.rules_hash.is_some() {
         return Err(format!(
             "the game's rules are a script, which an export never carries; fetch {} from its server, and pass that file as --rules",
-            rules_route(&export)
+            rules_route(export)
         ));
     }
-    check(catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?, &export, promised_hash)
+    check(catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?, export, promised_hash)
 }
 
 /// Where a server has the script that an export was played by.
@@ -82,18 +91,24 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
     same("kind", &&*export.kind, &kind.about().id)?;
     let seed = export
         .seed
-        .ok_or("the seed is still secret, so the game cannot be checked yet; export it again once it is finished")?;
+        .ok_or("the seed is still secret, so the game cannot be checked yet; export it again once it is finished, and any contest of it closed")?;
     same("seed_hash", &export.seed_hash, &seed.hash())?;
     if let Some(promised) = promised_hash.filter(|promised| *promised != export.seed_hash) {
         return Err(format!("`seed_hash` is {}, but {} was promised", export.seed_hash.to_hex(), promised.to_hex()));
     }
-    if export.seed_chosen && kind.about().has_secrets {
+    if export.seed_chosen && (kind.about().has_secrets || export.contest.is_some()) {
         return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
     }
     // The log names nobody, and whoever has left is not in `players`, so every player gets the same id.
     let creator = PlayerId::default();
-    let origin =
-        Origin { id: export.id, seed, seed_chosen: export.seed_chosen, creator, created_at: Timestamp(i64::MIN) };
+    let origin = Origin {
+        id: export.id,
+        seed,
+        seed_chosen: export.seed_chosen,
+        creator,
+        created_at: Timestamp(i64::MIN),
+        contest: export.contest.clone().map(Box::new),
+    };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
     let (mut replay, mut in_effect) =
@@ -103,6 +118,7 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
             .and_then(|()| entry_of(logged))
             .and_then(|entry| replay.perform_recorded(entry))
             .map(|entry| in_effect.follow(&entry.action))
+            .and_then(|()| same_state(logged, replay.now()))
             .map_err(|cause| format!("entry {version} of `log`: {cause}"))?;
     }
     let end = replay.now();
@@ -117,13 +133,16 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
     Ok(end.fork())
 }
 
-pub(crate) fn read(file: &[u8]) -> Result<Export, String> {
+fn read(file: &[u8]) -> Result<Export, String> {
+    // Windows PowerShell saves a program's output as UTF-16.
+    read_text(&crate::engine::text::decode(file))
+}
+
+pub(crate) fn read_text(text: &str) -> Result<Export, String> {
     #[derive(Deserialize)]
     struct Envelope {
         format: u32,
     }
-    // Windows PowerShell saves a program's output as UTF-16.
-    let text = crate::engine::text::decode(file);
     let not_an_export = |error| format!("this is not a whole turnkeep export: {error}");
     match json::read_object::<Envelope>(text.as_bytes()).map_err(not_an_export)?.format {
         FORMAT => json::read_object(text.as_bytes()).map_err(not_an_export),
@@ -146,6 +165,19 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
         _ => return Err("its `move` and `count` do not fit its `type`".into()),
     };
     Ok(Entry::new(action, logged.seat, logged.by, logged.at))
+}
+
+/// For an entry that was exported with its state.
+fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
+    let as_value = |state: &RawValue| serde_json::from_str::<serde_json::Value>(state.get()).ok();
+    let is_seen_by = |seat| Visibility::of_seat(after, seat).state(after).and_then(|state| as_value(&state));
+    let mut viewers = [None].into_iter().chain((0..after.game().seats()).map(Some));
+    if let Some(state) = logged.state.as_deref().map(as_value)
+        && !viewers.any(|seat| is_seen_by(seat) == state)
+    {
+        return Err("its `state` is not what the replay gives".into());
+    }
+    logged.score.map_or(Ok(()), |score| same("score", &score, &after.score()))
 }
 
 fn same_moves(export: &Export, in_effect: &MovesInEffect, game: &Game) -> Result<(), String> {

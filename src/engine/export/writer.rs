@@ -37,6 +37,7 @@ impl ExportWriter {
             seed: self.visibility.seed,
             seed_hash: game.seed_hash,
             seed_chosen: game.origin.seed_chosen,
+            contest: game.origin.contest.as_deref().cloned(),
             players,
             unranked: boards.clone().err(),
             leaderboards: boards.unwrap_or_default(),

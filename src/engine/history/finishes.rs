@@ -1,7 +1,7 @@
 //! Which leaderboards a game plays for, and the entries that it earns on them.
 
 use super::position::Position;
-use crate::engine::{Ending, GameId, Leaderboard, Outcome, PlayerId, Timestamp, Unranked};
+use crate::engine::{Ending, GameId, Leaderboard, Outcome, PlayerId, Timestamp, Unranked, contests};
 
 /// What one player's finished game adds to one leaderboard.
 #[derive(Clone, Debug)]
@@ -22,6 +22,9 @@ impl Position {
     /// The leaderboards that the game plays for, or the first reason why there are none.
     pub(crate) fn plays_for(&self) -> Result<Vec<String>, Unranked> {
         let game = self.game();
+        if let Some(contest) = &game.origin.contest {
+            return Ok(vec![contests::board_id(&contest.id, None)]);
+        }
         if game.origin.seed_chosen && game.about().has_chance {
             return Err(Unranked::ChosenSeed);
         }
@@ -37,24 +40,37 @@ impl Position {
     pub(crate) fn finishes(&self) -> Vec<Finish> {
         let (Some(outcome), Some(state)) = (self.outcome(), self.state()) else { return Vec::new() };
         let ending = Ending { outcome, moves: self.move_count().into() };
-        let board_ids = self.plays_for().unwrap_or_default();
+        let (game, boards) = (self.game(), self.boards());
         let mut finishes = Vec::new();
         for (seat, player) in self.occupants().enumerate() {
-            let (Some(player), Some(named)) = (player, state.metrics(seat, ending)) else { continue };
-            finishes.extend(board_ids.iter().filter_map(|id| {
-                let board = self.game().kind.leaderboard(id)?;
+            let (Some(player), Some(mut named)) = (player, state.metrics(seat, ending)) else { continue };
+            named.extend(game.origin.contest.as_ref().map(|_| (contests::DEALS.name(), 1)));
+            finishes.extend(boards.iter().filter_map(|(id, board)| {
                 Some(Finish {
-                    kind: self.game().about().id,
+                    kind: game.about().id,
                     board_id: id.clone(),
                     values: board.values_in(&named)?,
-                    board,
+                    board: board.clone(),
                     player,
-                    game: self.game().origin.id,
+                    game: game.origin.id,
                     at: self.updated_at(),
-                    all_time_only: outcome == Outcome::Abandoned,
+                    all_time_only: outcome == Outcome::Abandoned || game.origin.contest.is_some(),
                 })
             }));
         }
         finishes
+    }
+
+    /// Those that it plays for, and in a contest its deal's too.
+    fn boards(&self) -> Vec<(String, Leaderboard)> {
+        let game = self.game();
+        if let Some(contest) = &game.origin.contest {
+            let Some(first) = game.first_board() else { return Vec::new() };
+            let board =
+                |deal| (contests::board_id(&contest.id, deal), contests::board(&contest.id, first.metrics, deal));
+            return vec![board(None), board(Some(contest.deal))];
+        }
+        let with_board = |id: String| game.kind.leaderboard(&id).map(|board| (id, board));
+        self.plays_for().unwrap_or_default().into_iter().filter_map(with_board).collect()
     }
 }

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use crate::engine::{About, AnyKind, AnySetup, Chance, GameId, Invalid, PlayerId, Seed, Timestamp};
+use crate::engine::{About, AnyKind, AnySetup, Chance, ContestDeal, GameId, Invalid, PlayerId, Seed, Timestamp};
 
 /// What is settled when a game is created, apart from its kind and options.
 #[derive(Clone, Debug)]
@@ -14,6 +14,7 @@ pub(crate) struct Origin {
     pub(crate) seed_chosen: bool,
     pub(crate) creator: PlayerId,
     pub(crate) created_at: Timestamp,
+    pub(crate) contest: Option<Box<ContestDeal>>,
 }
 
 /// Roughly how many bytes a game takes.
@@ -70,7 +71,7 @@ impl Game {
     }
 
     pub(crate) fn has_undo(&self) -> bool {
-        self.seats() == 1 && self.about().allows_help
+        self.seats() == 1 && self.about().allows_help && self.origin.contest.is_none()
     }
 
     pub(crate) fn is_scripted(&self) -> bool {

@@ -18,7 +18,7 @@ pub(crate) enum Refusal {
     NothingToUndo(u32),
     #[error("cannot redo that many moves: {0} were undone")]
     NothingToRedo(u32),
-    #[error("this game has no undo or redo, as it is for several players or has secrets")]
+    #[error("this game has no undo or redo, as it is for several players, has secrets or is a contest's")]
     UndoNotAllowed,
     #[error("the game has started, so nobody can leave it; resign instead")]
     Started,

@@ -24,6 +24,14 @@ impl Visibility {
         Self::of_seat(position, viewer.and_then(|viewer| position.seat_of(viewer)))
     }
 
+    /// For a game of a contest that has not closed, whose seed is other players' too. `None` if the viewer may see
+    /// nothing of it.
+    pub(crate) fn while_sealed(position: &Position, viewer: Option<PlayerId>, is_admin: bool) -> Option<Self> {
+        let open = Self::of(position, viewer);
+        (open.seat.is_some() || is_admin)
+            .then_some(Self { seed: open.seed.filter(|_| position.game().about().has_open_seed), ..open })
+    }
+
     pub(crate) fn of_seat(position: &Position, seat: Option<Seat>) -> Self {
         let (game, is_finished) = (position.game(), position.outcome().is_some());
         let made_every_move = game.seats() == 1 && seat.is_some();

@@ -96,6 +96,7 @@ impl Trial {
         let kind = catalog.current().next().expect("the catalog holds the game under test");
         let seed = Seed::from_text(&number.to_string());
         let origin = Origin {
+            contest: None,
             id: GameId::default(),
             seed,
             seed_chosen: false,

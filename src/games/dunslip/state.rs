@@ -27,14 +27,33 @@ pub(super) enum Failure {
     OutOfTurns,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Slide { from: Square, to: Square },
-    Flee { from: Square, to: Square },
-    Take { at: Square },
-    Kill { at: Square },
-    Fall { at: Square },
+    Slide {
+        #[schema(value_type = [u32; 2])]
+        from: Square,
+        #[schema(value_type = [u32; 2])]
+        to: Square,
+    },
+    Flee {
+        #[schema(value_type = [u32; 2])]
+        from: Square,
+        #[schema(value_type = [u32; 2])]
+        to: Square,
+    },
+    Take {
+        #[schema(value_type = [u32; 2])]
+        at: Square,
+    },
+    Kill {
+        #[schema(value_type = [u32; 2])]
+        at: Square,
+    },
+    Fall {
+        #[schema(value_type = [u32; 2])]
+        at: Square,
+    },
 }
 
 impl State {

@@ -44,11 +44,21 @@ pub struct View {
     loser: Option<Seat>,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Draw { seat: Seat, from: Seat, card: Option<&'static str> },
-    Pair { seat: Seat, cards: [&'static str; 2] },
+    Draw {
+        #[schema(value_type = u32)]
+        seat: Seat,
+        #[schema(value_type = u32)]
+        from: Seat,
+        card: Option<&'static str>,
+    },
+    Pair {
+        #[schema(value_type = u32)]
+        seat: Seat,
+        cards: [&'static str; 2],
+    },
 }
 
 impl Rules for SchwarzerPeter {

@@ -41,11 +41,21 @@ pub struct View {
     pushes: u32,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Walk { from: Square, to: Square },
-    Push { from: Square, to: Square },
+    Walk {
+        #[schema(value_type = [u32; 2])]
+        from: Square,
+        #[schema(value_type = [u32; 2])]
+        to: Square,
+    },
+    Push {
+        #[schema(value_type = [u32; 2])]
+        from: Square,
+        #[schema(value_type = [u32; 2])]
+        to: Square,
+    },
 }
 
 impl Rules for Sokoban {

@@ -44,12 +44,27 @@ pub struct View {
     won: bool,
 }
 
-#[derive(Debug, PartialEq, Serialize)]
+#[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Slide { from: Square, to: Square },
-    Merge { at: Square, value: Tile },
-    Spawn { at: Square, value: Tile },
+    Slide {
+        #[schema(value_type = [u32; 2])]
+        from: Square,
+        #[schema(value_type = [u32; 2])]
+        to: Square,
+    },
+    Merge {
+        #[schema(value_type = [u32; 2])]
+        at: Square,
+        #[schema(value_type = u64)]
+        value: Tile,
+    },
+    Spawn {
+        #[schema(value_type = [u32; 2])]
+        at: Square,
+        #[schema(value_type = u64)]
+        value: Tile,
+    },
 }
 
 /// Written as its value, and held as its power, since every game in memory keeps its last events.

@@ -5,9 +5,9 @@ use std::sync::Arc;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
-use axum::response::{IntoResponse, Response};
+use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use utoipa::{IntoParams, ToSchema};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -15,11 +15,11 @@ use super::kinds::PageParams;
 use super::players::{Nothing, Token};
 use crate::engine::{SessionId, Timestamp};
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
-use crate::http::response::{Json, created, with_body};
+use crate::http::extract::{Id, Params};
+use crate::http::response::{Json, created};
 use crate::http::{ApiError, Caller, Result, Site};
 use crate::service::players::{AccountView, Players, SessionView, SignedIn};
-use crate::service::{Error, Page, Viewer};
+use crate::service::{Page, Viewer};
 
 use qrcodegen::{QrCode, QrCodeEcc};
 

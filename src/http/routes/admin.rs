@@ -2,28 +2,20 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::{FromRequestParts, State};
 use axum::http::StatusCode;
 use axum::http::request::Parts;
-use serde::{Deserialize, Serialize};
-use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::players::{Nothing, Token};
-use crate::engine::{GameId, PlayerId};
-use crate::http::body::read_json;
+use crate::engine::GameId;
 use crate::http::extract::{Id, Segment};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::Json;
 use crate::http::{ApiError, App, Result};
 use crate::service::games::Games;
 use crate::service::levels::Levels;
-use crate::service::players::{PlayerView, Players};
 use crate::service::ranking::Rankings;
 use crate::service::{Deletions, Viewer};
-use crate::store::PlayerChange;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))

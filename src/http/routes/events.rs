@@ -56,7 +56,7 @@ async fn stream_events(
     headers: HeaderMap,
 ) -> Result<Response> {
     let permit = permit(Resource::Streams)?;
-    let live = games.get(id).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
     let follower = histories.follow(live, last_event_id(&headers)?.or(params.after)).await?;
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());

@@ -125,6 +125,7 @@ async fn list_games(
         kind: kind_filter(&kinds, params.kind.as_deref()).await?,
         status: params.status,
         player: params.player,
+        contest: None,
         room: match &params.room {
             Some(room) => Some(games.room_key(room).await?),
             None => None,
@@ -144,7 +145,7 @@ async fn get_game(
     Params(params): Params<GameParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let live = games.get(id).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
     if let Some(seconds) = params.wait {
         let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
         let max_wait = max_wait.ok_or_else(|| ApiError::BadRequest("wait must be from 0 to 60 seconds".into()))?;
@@ -196,7 +197,7 @@ async fn get_drawing(
     Id(id): Id<GameId>,
     Params(params): Params<DrawingParams>,
 ) -> Result<Json<DrawnGame>> {
-    let live = games.get(id).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
     let position = games.position_at(&live, params.version).await?;
     let game = games.view(&live, position, caller.viewer()).await?;
     Ok(Json(DrawnGame { version: game.version, drawing: games.drawing(&game).await? }))

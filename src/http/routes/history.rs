@@ -49,7 +49,7 @@ async fn get_history(
     Id(id): Id<GameId>,
     Params(params): Params<HistoryParams>,
 ) -> Result<Json<Page<HistoryItem>>> {
-    let live = games.get(id).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
     let after = cursor::read("history", params.cursor.as_deref())?.max(params.after).unwrap_or(0);
     Ok(Json(histories.page(&live, caller.viewer(), after, params.limit.0, params.states).await?))
 }
@@ -65,7 +65,7 @@ async fn export_game(
     caller: Caller,
     Id(id): Id<GameId>,
 ) -> Result<Response> {
-    let mut export = histories.export(&*games.get(id).await?, caller.viewer()).await?;
+    let mut export = histories.export(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await?;
     // A fault in the first page is an error before any byte is sent.
     let first = stream::iter(games.unless_deleted(id, export.next_piece().await).await?.map(Ok));
     let rest = stream::try_unfold(export, async |mut export| {

@@ -14,8 +14,8 @@ use crate::engine::{AnyKind, RulesHash};
 use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, text_of};
 use crate::http::response::Json;
+use crate::service::Page;
 use crate::service::kinds::Kinds;
-use crate::service::{Page, cursor};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_kinds)).routes(routes!(get_kind))

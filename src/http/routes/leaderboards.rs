@@ -15,9 +15,9 @@ use crate::engine::{Per, PeriodLength, PlayerId, Who};
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
 use crate::http::{ApiError, Result, csv};
+use crate::service::Page;
 use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
-use crate::service::{Error, Page};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_leaderboards)).routes(routes!(get_leaderboard))
@@ -55,6 +55,7 @@ struct BoardParams {
     /// A player's id: the page is centred on their best entry.
     #[param(value_type = Option<uuid::Uuid>)]
     around: Option<PlayerId>,
+    /// `csv` gives a spreadsheet, as `text/csv`.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Sheet>,
@@ -78,12 +79,12 @@ async fn list_leaderboards(
     Params(params): Params<OfKindParams>,
 ) -> Result<Json<Page<BoardInfo>>> {
     let kind = kind_filter(&kinds, params.kind.as_deref()).await?;
-    Ok(Json(rankings.list(kind, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(rankings.list(kind, true, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a leaderboard
 #[utoipa::path(get, path = "/v1/leaderboards/{id}", tag = "Leaderboards", params(("id" = String, Path, example = "2048-4x4"), BoardParams),
-    responses((status = 200, description = "A page of entries", content((BoardPage = "application/json"), (String = "text/csv")))))]
+    responses((status = 200, description = "A page of entries", body = BoardPage)))]
 async fn get_leaderboard(
     State(rankings): State<Arc<Rankings>>,
     Segment(id): Segment,

@@ -2,27 +2,18 @@
 
 use std::sync::Arc;
 
-use axum::body::Body;
 use axum::extract::State;
-use axum::response::{IntoResponse, Response};
-use encoding_rs::Encoding;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::kinds::{OfKindParams, PageParams, kind_filter};
-use crate::engine::levels::MAX_FILE_BYTES;
-use crate::engine::text::quoted;
-use crate::http::body::{BodyLimit, read_bytes};
+use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, flag};
-use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::response::{Json, TEXT, created, with_body};
-use crate::http::{ApiError, Result};
-use crate::service::kinds::Kinds;
-use crate::service::levels::{Imported, LevelItem, Levels, PackView};
+use crate::http::response::Json;
+use crate::service::levels::{LevelItem, Levels};
 use crate::service::{Error, Missing, Page};
 
 pub(crate) fn routes() -> Routes {

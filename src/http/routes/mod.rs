@@ -2,6 +2,8 @@
 
 mod accounts;
 mod admin;
+mod bulk;
+mod contests;
 mod events;
 mod games;
 mod help;
@@ -11,7 +13,6 @@ mod leaderboards;
 mod levels;
 mod moderation;
 mod moves;
-mod openapi;
 mod operations;
 mod packs;
 mod players;
@@ -24,7 +25,7 @@ use axum::Router;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{App, Site};
+use super::{App, Site, openapi};
 
 type Routes = OpenApiRouter<App>;
 
@@ -50,6 +51,8 @@ pub(super) fn routers(site: &Site) -> Routers {
         events::routes(),
         leaderboards::routes(),
         ratings::routes(),
+        contests::routes(),
+        bulk::routes(),
         packs::routes(),
         levels::routes(),
         scripts::routes(),
@@ -57,7 +60,11 @@ pub(super) fn routers(site: &Site) -> Routers {
     let (mut api, mut document) =
         resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
     let ((admin, admin_document), (operations, operations_document)) = (
-        admin::routes().merge(moderation::routes()).merge(scripts::admin_routes()).split_for_parts(),
+        admin::routes()
+            .merge(moderation::routes())
+            .merge(contests::admin_routes())
+            .merge(scripts::admin_routes())
+            .split_for_parts(),
         operations::routes().split_for_parts(),
     );
     document.merge(admin_document);

@@ -19,12 +19,12 @@ use crate::engine::json::any_case;
 use crate::engine::text::is_unprintable;
 use crate::engine::{PlayerId, Timestamp};
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
-use crate::http::response::{Json, created, with_body};
-use crate::http::{ApiError, Caller, Result, ndjson};
+use crate::http::extract::{Id, Limit, Params, Segment, moment};
+use crate::http::response::{Json, created};
+use crate::http::{ApiError, Result, ndjson};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, Players, UnsavedPlayer};
-use crate::service::{Deletions, Error, Page, Viewer};
+use crate::service::{Deletions, Page, Viewer};
 use crate::store::{self, PlayerChange};
 
 const MAX_BULK: usize = 1000;

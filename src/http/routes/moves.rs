@@ -41,7 +41,8 @@ impl FromRequestParts<App> for SeatedPlayer {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         caller.player()?;
-        let live = app.service.games.get(Id::<GameId>::from_request_parts(parts, app).await?.0).await?;
+        let live =
+            app.service.games.get_for(Id::<GameId>::from_request_parts(parts, app).await?.0, caller.viewer()).await?;
         live.position().seat_of(caller.writer()?.id).ok_or(Error::NoSeat)?;
         Ok(Self {
             games: app.service.games.clone(),
@@ -80,7 +81,7 @@ impl Moves {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"move": "left"}), json!({"moves": "3l2(ur)", "version": 12})))]
+#[schema(examples(json!({"move": "left"}), json!({"moves": "3l2(ur)"})))]
 struct MovesBody {
     #[schema(value_type = Option<String>)]
     r#move: Option<Box<RawValue>>,
@@ -91,7 +92,7 @@ struct MovesBody {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"count": 2}), json!({"count": "all"})))]
+#[schema(examples(json!({"count": 1}), json!({"count": "all"})))]
 struct CountBody {
     /// A number of moves, or `"all"`. The default is 1.
     count: Option<Value>,
@@ -114,7 +115,7 @@ impl CountBody {
 
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
-#[schema(examples(json!({"version": 12})))]
+#[schema(examples(json!({})))]
 pub(super) struct VersionBody {
     /// The version that you saw.
     pub(super) version: Option<u64>,

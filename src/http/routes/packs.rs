@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -16,13 +16,13 @@ use crate::engine::PlayerId;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
 use crate::engine::text::{folded, quoted};
 use crate::http::body::{BodyLimit, read_bytes, read_json};
-use crate::http::extract::{Id, Limit, Params, Segment, any_case_option, flag, moment, nullable};
+use crate::http::extract::{Limit, Params, Segment, any_case_option, nullable};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
 use crate::http::{ApiError, Caller, Result};
 use crate::service::kinds::Kinds;
 use crate::service::levels::{Imported, Levels, PackFile, PackView};
-use crate::service::{Error, Page, Viewer};
+use crate::service::{Page, Viewer};
 use crate::store::PackFilter;
 
 use encoding_rs::Encoding;

@@ -12,7 +12,6 @@ use crate::http::{Result, ndjson};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, PlayerView, Players};
 use crate::service::{Deletions, Viewer};
-use crate::store::PlayerChange;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;

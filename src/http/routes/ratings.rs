@@ -8,9 +8,9 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::PageParams;
 use crate::engine::{GameId, PlayerId};
-use crate::http::Result;
 use crate::http::extract::{Id, Params};
 use crate::http::response::Json;
+use crate::http::{Caller, Result};
 use crate::service::Page;
 use crate::service::games::Games;
 use crate::service::players::Players;
@@ -40,8 +40,9 @@ async fn list_ratings(
 async fn list_rating_changes(
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
+    caller: Caller,
     Id(id): Id<GameId>,
 ) -> Result<Json<Page<ChangeView>>> {
-    games.get(id).await?;
+    games.get_for(id, caller.viewer()).await?;
     Ok(Json(rankings.rating_changes(id).await?))
 }

@@ -62,7 +62,7 @@ async fn join_game(
     format: Format,
     body: Body,
 ) -> Result<Response> {
-    let live = games.get(id).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
     caller.check_not_banned()?;
     let JoinBody { add_bot, name, version } = read_json(body).await?;
     let game = match add_bot {

@@ -6,7 +6,6 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
-use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
@@ -88,6 +87,6 @@ async fn get_rematch(
     Id(id): Id<GameId>,
     format: Format,
 ) -> Result<Response> {
-    let game = games.rematch(&*games.get(id).await?, caller.viewer()).await?;
+    let game = games.rematch(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await?;
     Ok(format.show(&games, &game).await)
 }

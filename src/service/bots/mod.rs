@@ -82,6 +82,7 @@ impl Bots {
                 return self.games.view_after(live, Written::MovedOn(before), player).await;
             }
             before.check_open(&Action::Assist)?;
+            self.games.check_in_time(before.game()).await?;
             let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             let command =

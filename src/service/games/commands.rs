@@ -1,7 +1,7 @@
 //! Commands to a game: one at a time, and stored before they are shown.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Instant;
 
 use super::batch::{Batch, Rejected};
 use super::draft::Draft;
@@ -13,7 +13,7 @@ use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result};
-use crate::store::{Effect, Plan, Player, StoreError};
+use crate::store::{Append, Effect, Plan, Player, StoreError};
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
@@ -67,6 +67,20 @@ pub(crate) enum Written {
     MovedOn(Arc<Position>),
 }
 
+/// A command that has been applied to a copy of its game.
+pub(super) enum Prepared {
+    /// There is nothing to store.
+    Settled(Written),
+    Unstored(Append, Unpublished),
+}
+
+/// What a command leads to, once it is stored.
+pub(super) struct Unpublished {
+    position: Position,
+    entries: usize,
+    batch: Option<(usize, Option<Rejected>)>,
+}
+
 impl Games {
     /// Runs a player's command, if the game is at the `expected` version or the client names none.
     pub(crate) async fn run(
@@ -76,12 +90,17 @@ impl Games {
         command: Command,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        // So that a late move finds the game forfeited, whether or not the timers have come by.
+        self.forfeit_if_late(live).await?;
+        let written = self.write(live, Some(player.id), command, expected).await?;
+        self.view_after(live, written, player).await
+    }
+
+    /// So that a late move finds the game forfeited, whether or not the timers have come by.
+    pub(super) async fn forfeit_if_late(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
         if self.deadlines.is_past_forfeit(&live.position(), || self.clock.now()) {
             Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
         }
-        let written = self.write(live, Some(player.id), command, expected).await?;
-        self.view_after(live, written, player).await
+        Ok(())
     }
 
     pub(in crate::service) async fn view_after(
@@ -91,12 +110,14 @@ impl Games {
         player: &Player,
     ) -> Result<GameView> {
         match written {
-            Written::MovedOn(position) => {
-                let game = self.own_view(live, position, player).await?;
-                Err(Error::VersionConflict { version: game.version, game: json::raw(&game) })
-            }
+            Written::MovedOn(position) => Err(self.version_conflict(live, position, player).await),
             Written::Done { position, batch } => Ok(self.own_view(live, position, player).await?.with_batch(batch)),
         }
+    }
+
+    pub(super) async fn version_conflict(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Error {
+        let game = self.own_view(live, position, player).await;
+        game.map_or_else(|error| error, |game| Error::VersionConflict { version: game.version, game: json::raw(&game) })
     }
 
     /// Takes the game's lock, and from there on finishes even if the caller is dropped.
@@ -117,7 +138,7 @@ impl Games {
         written.await?
     }
 
-    async fn write_locked(
+    pub(super) async fn write_locked(
         &self,
         live: &LiveGame,
         player: Option<PlayerId>,
@@ -126,43 +147,62 @@ impl Games {
         deadline: Instant,
     ) -> Result<Written> {
         loop {
-            let before = live.position();
-            let seat = player.and_then(|player| before.seat_of(player));
-            let is_done_already = match command {
-                Command::Join(_) => seat.is_some(),
-                Command::Tick { .. } => before.outcome().is_some(),
-                _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
+            let (append, result) = match self.prepare(live, player, command, expected).await? {
+                Prepared::Settled(written) => return Ok(written),
+                Prepared::Unstored(append, result) => (append, result),
             };
-            if expected.is_some_and(|expected| expected != u64::from(before.version())) {
-                return Ok(Written::MovedOn(before));
-            }
-            if is_done_already {
-                return Ok(Written::Done { position: before, batch: None });
-            }
-            let draft = self.apply_command(&before, &live.place, seat, command).await?;
-            let (applied, rejected, listing) =
-                (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
-            // A tick is stored even if nothing was due, so that the timers stop finding the game.
-            let is_relisted =
-                matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
-            let (append, position) = draft.into_append(is_relisted.then_some(listing), &live.place);
+            let built_on = append.after;
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
                     Box::pin(self.catch_up(live)).await?;
-                    if live.position().version() > before.version() && Instant::now() < deadline {
-                        continue;
+                    if live.position().version() <= built_on || Instant::now() >= deadline {
+                        return Err(StoreError::Conflict.into());
                     }
-                    return Err(StoreError::Conflict.into());
                 }
-                stored => stored?,
+                stored => return Ok(stored.map(|()| self.publish(live, result))?),
             }
-            let position = Arc::new(position);
-            self.cache.publish(live, &position);
-            self.counters.count(applied, &position);
-            let is_batch = matches!(command, Command::Moves(_) | Command::Autoplay(..));
-            return Ok(Written::Done { position, batch: is_batch.then_some((applied, rejected)) });
         }
+    }
+
+    /// The caller holds the game's lock.
+    pub(super) async fn prepare(
+        &self,
+        live: &LiveGame,
+        player: Option<PlayerId>,
+        command: &Command,
+        expected: Option<u64>,
+    ) -> Result<Prepared> {
+        let before = live.position();
+        let seat = player.and_then(|player| before.seat_of(player));
+        let is_done_already = match command {
+            Command::Join(_) => seat.is_some(),
+            Command::Tick { .. } => before.outcome().is_some(),
+            _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
+        };
+        if expected.is_some_and(|expected| expected != u64::from(before.version())) {
+            return Ok(Prepared::Settled(Written::MovedOn(before)));
+        }
+        if is_done_already {
+            return Ok(Prepared::Settled(Written::Done { position: before, batch: None }));
+        }
+        if player.is_some() {
+            self.check_in_time(before.game()).await?;
+        }
+        let draft = self.apply_command(&before, &live.place, seat, command).await?;
+        let (entries, listing) = (draft.entries.len(), self.deadlines.summary(&draft.position, draft.next_lapse));
+        let batch = matches!(command, Command::Moves(_) | Command::Autoplay(..)).then(|| (entries, draft.rejected()));
+        // A tick is stored even if nothing was due, so that the timers stop finding the game.
+        let is_relisted = matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
+        let (append, position) = draft.into_append(is_relisted.then_some(listing), &live.place);
+        Ok(Prepared::Unstored(append, Unpublished { position, entries, batch }))
+    }
+
+    pub(super) fn publish(&self, live: &LiveGame, Unpublished { position, entries, batch }: Unpublished) -> Written {
+        let position = Arc::new(position);
+        self.cache.publish(live, &position);
+        self.counters.count(entries, &position);
+        Written::Done { position, batch }
     }
 
     async fn apply_command(

@@ -16,7 +16,7 @@ use crate::scripts::Purpose;
 use crate::service::limits::{Resource, costs, permit};
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
-use crate::store::{GameRecord, NewGame, Seating, StoreError, Write};
+use crate::store::{Deal, Entering, GameRecord, NewGame, Seating, StoreError, Write};
 
 pub(crate) struct GameRequest {
     pub(crate) kind: Arc<dyn AnyKind>,
@@ -26,10 +26,18 @@ pub(crate) struct GameRequest {
     pub(crate) moves: Option<Batch>,
 }
 
+/// What a new game starts with.
+#[derive(Default)]
+pub(in crate::service) struct Opening {
+    pub(in crate::service) moves: Option<Batch>,
+    pub(in crate::service) bots: usize,
+    pub(in crate::service) entering: Option<Entering>,
+}
+
 impl Games {
     pub(crate) async fn create(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
         let (game, place) = self.plan_game(creator, request).await?;
-        self.open_game(creator, game, place, request.moves.as_ref(), 0)
+        self.open_game(creator, game, place, Opening { moves: request.moves.clone(), ..Opening::default() })
             .await?
             .ok_or_else(|| StoreError::Conflict.into())
     }
@@ -49,6 +57,7 @@ impl Games {
         }
         let (variant, level) = self.variant_for(&request.kind, request.options.as_deref()).await?;
         let origin = Origin {
+            contest: None,
             id: GameId::generate(),
             seed: request.seed.unwrap_or_else(|| Seed(rand::random())),
             seed_chosen: request.seed.is_some(),
@@ -58,14 +67,24 @@ impl Games {
         Ok((variant.game(origin), Placement { level: level.map(Box::new), ..Placement::default() }))
     }
 
-    /// Stores a planned game; `None` if its room, its match or its rematch has a game already.
-    pub(super) async fn open_game(
+    /// The game of a contest's deal, whose options hold all that it needs.
+    pub(in crate::service) async fn plan_deal(
+        &self,
+        kind: &Arc<dyn AnyKind>,
+        deal: Deal,
+        origin: Origin,
+    ) -> Result<(Arc<Game>, Placement)> {
+        let game = self.variants.of(kind, &deal.options).await?.game(origin);
+        Ok((game, Placement { level: deal.level.map(Box::new), ..Placement::default() }))
+    }
+
+    /// Stores a planned game; `None` if its room, its match, its rematch or its deal has a game already.
+    pub(in crate::service) async fn open_game(
         &self,
         creator: &Identity,
         game: Arc<Game>,
         place: Placement,
-        moves: Option<&Batch>,
-        bots: usize,
+        Opening { moves, bots, entering }: Opening,
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
@@ -76,7 +95,7 @@ impl Games {
             draft = Box::pin(self.run_rules(draft, move |draft| (0..bots).try_for_each(|_| draft.seat(None)))).await?;
         }
         draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
-        if let Some(batch) = moves.cloned() {
+        if let Some(batch) = moves.clone() {
             costs::reserve_snapshots(draft.position.size(), batch.len()).await?;
             draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
@@ -92,7 +111,8 @@ impl Games {
             seating: place.seating,
             level: place.level.clone(),
         };
-        let new_game = Write::NewGame(Box::new(NewGame { record, options: game.options.clone(), summary, first }));
+        let new_game =
+            Write::NewGame(Box::new(NewGame { record, options: game.options.clone(), summary, first, entering }));
 
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);

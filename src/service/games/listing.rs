@@ -1,15 +1,20 @@
 //! Lists of games.
 
+use std::collections::HashMap;
+
 use futures_util::{StreamExt, stream};
 
 use super::Games;
 use super::view::GameView;
+use crate::engine::GameId;
 use crate::service::page::PAGE_BYTES;
 use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
-use crate::store::{GameFilter, Player};
+use crate::store::GameFilter;
 
 /// Lets the games of a list share their round trips to the database.
 const LOADS_AT_ONCE: usize = 8;
+/// A page ends early once it has passed over this many sealed games.
+const MOST_SKIPPED: usize = 1000;
 
 impl Games {
     pub(crate) async fn list(
@@ -19,7 +24,7 @@ impl Games {
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<GameView>> {
-        let ids = self.store.game_ids(filter, cursor::read("games", cursor)?, limit + 1).await?;
+        let (ids, more_after) = self.ids_to_show(filter, viewer, cursor::read("games", cursor)?, limit).await?;
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
             let shown = async {
@@ -28,7 +33,7 @@ impl Games {
             };
             (id, catching_panics(shown).await.flatten())
         };
-        let mut games = stream::iter(ids.clone()).take(limit).map(show).buffered(LOADS_AT_ONCE);
+        let mut games = stream::iter(ids.clone()).map(show).buffered(LOADS_AT_ONCE);
         while bytes < PAGE_BYTES
             && let Some((id, shown)) = games.next().await
         {
@@ -44,11 +49,55 @@ impl Games {
                 }
                 // Nor must a script that fails or is overloaded.
                 Err(Error::ScriptFailed(_) | Error::ScriptBusy(_)) => {}
-                // It has just been deleted.
-                Err(Error::NotFound(_)) => {}
+                // It may just have been deleted.
+                Err(Error::NotFound(_) | Error::Sealed { .. }) => {}
                 Err(error) => return Err(error),
             }
         }
-        Ok(Page { items, next_cursor: (looked_at < ids.len()).then(|| cursor::write("games", &ids[looked_at - 1])) })
+        let last = if looked_at < ids.len() { Some(ids[looked_at - 1]) } else { more_after };
+        Ok(Page { items, next_cursor: last.map(|last| cursor::write("games", &last)) })
+    }
+
+    /// Up to `limit` ids, and if the list goes on, the id after which it does. It passes over sealed games without
+    /// loading them, so that a busy contest does not empty every page.
+    async fn ids_to_show(
+        &self,
+        filter: &GameFilter,
+        viewer: Viewer,
+        before: Option<GameId>,
+        limit: usize,
+    ) -> Result<(Vec<GameId>, Option<GameId>)> {
+        let (mut shown, mut skipped, mut last) = (Vec::new(), 0, before);
+        let mut is_sealed = HashMap::new();
+        while skipped < MOST_SKIPPED {
+            let wanted = if skipped == 0 { limit + 1 } else { MOST_SKIPPED / 4 };
+            let ids = self.store.game_ids(filter, last, wanted).await?;
+            for game in self.store.outlines(&ids).await?.into_iter().rev() {
+                if let Some(contest) =
+                    game.contest.filter(|_| !viewer.is_admin() && viewer != Viewer::Player(game.creator))
+                {
+                    if !is_sealed.contains_key(&contest) {
+                        is_sealed.insert(
+                            contest.clone(),
+                            self.schedule.stored(&contest).await?.is_none_or(|contest| contest.is_sealed()),
+                        );
+                    }
+                    if is_sealed[&contest] {
+                        skipped += 1;
+                        continue;
+                    }
+                }
+                if shown.len() == limit {
+                    let last = shown.last().copied();
+                    return Ok((shown, last));
+                }
+                shown.push(game.id);
+            }
+            if ids.len() < wanted {
+                return Ok((shown, None));
+            }
+            last = ids.last().copied();
+        }
+        Ok((shown, last))
     }
 }

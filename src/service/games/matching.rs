@@ -1,10 +1,11 @@
 //! Seats strangers together who ask for the same kind and options.
 
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::Duration;
 
 use tokio::sync::Mutex;
 
+use super::create::Opening;
 use super::draft::Draft;
 use super::variants::hash_of;
 use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
@@ -13,7 +14,7 @@ use crate::service::limits::{Resource, permit};
 use crate::service::players::Identity;
 use crate::service::tasks::until_won;
 use crate::service::{Error, Result};
-use crate::store::{MatchKey, Seating, StoreError, Write};
+use crate::store::{MatchKey, Seating, Write};
 
 /// How long a seat at a waiting table is kept after its player last asked.
 pub(super) const SEAT_LAPSE: Duration = Duration::from_secs(60);
@@ -62,7 +63,12 @@ impl Games {
         }
         let Some(waiting) = waiting else {
             return self
-                .open_game(seeker, wanted.clone(), Placement { seating: Seating::Match(key), ..place.clone() }, None, 0)
+                .open_game(
+                    seeker,
+                    wanted.clone(),
+                    Placement { seating: Seating::Match(key), ..place.clone() },
+                    Opening::default(),
+                )
                 .await;
         };
         let Some(live) = self.get_table(waiting).await? else { return Ok(None) };

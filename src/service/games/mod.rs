@@ -1,6 +1,7 @@
 //! Games in play: finding them in the cache or the store, and their positions at any version.
 
 mod batch;
+mod bulk_moves;
 mod cache;
 mod commands;
 mod counters;
@@ -12,6 +13,7 @@ mod matching;
 mod options;
 mod rematch;
 mod rooms;
+mod sealing;
 mod seats;
 mod server_moves;
 mod variants;
@@ -21,11 +23,13 @@ use std::convert::Infallible;
 use std::sync::Arc;
 
 pub(crate) use batch::Batch;
+pub(crate) use bulk_moves::{GameMove, MoveResult};
 pub(super) use cache::CACHE_BYTES;
 pub(crate) use cache::{LiveGame, Placement};
 pub(super) use commands::Written;
 pub(crate) use commands::{Command, Count};
 pub(crate) use create::GameRequest;
+pub(super) use create::Opening;
 pub(super) use draft::SCRIPT_BATCH_TIME;
 pub(crate) use options::LevelChoice;
 pub(crate) use view::GameView;
@@ -33,6 +37,7 @@ pub(crate) use view::GameView;
 use super::kinds::Kinds;
 use super::levels::Levels;
 use super::limits::{self, costs};
+use super::schedule::Schedule;
 use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
 use crate::engine::{Entry, Game, GameId, Position, Version, window_of};
 use crate::scripts::Purpose;
@@ -48,6 +53,7 @@ pub(crate) struct Games {
     pub(super) kinds: Arc<Kinds>,
     store: Store,
     levels: Arc<Levels>,
+    schedule: Arc<Schedule>,
     clock: Clock,
     pub(super) cache: GameCache,
     variants: Variants,
@@ -57,10 +63,28 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    pub(super) fn new(kinds: Arc<Kinds>, store: Store, levels: Arc<Levels>, clock: Clock, cache_bytes: u64) -> Self {
+    pub(super) fn new(
+        kinds: Arc<Kinds>,
+        store: Store,
+        levels: Arc<Levels>,
+        schedule: Arc<Schedule>,
+        clock: Clock,
+        cache_bytes: u64,
+    ) -> Self {
         let (cache, variants) = (GameCache::new(cache_bytes), Variants::new());
         let (deadlines, match_locks) = (Deadlines::since(clock.now()), MatchLocks::default());
-        Self { kinds, store, levels, clock, deadlines, match_locks, cache, variants, counters: Counters::default() }
+        Self {
+            kinds,
+            store,
+            levels,
+            schedule,
+            clock,
+            deadlines,
+            match_locks,
+            cache,
+            variants,
+            counters: Counters::default(),
+        }
     }
 
     /// A game, with every write that any server had stored when this was called.

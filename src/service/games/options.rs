@@ -33,7 +33,7 @@ impl Games {
     }
 
     /// The variant that a client's options describe, and its level.
-    pub(super) async fn variant_for(
+    pub(in crate::service) async fn variant_for(
         &self,
         kind: &Arc<dyn AnyKind>,
         options: Option<&RawValue>,

@@ -1,14 +1,14 @@
 //! Another game for the players of one that is finished.
 
 use std::sync::Arc;
-use std::time::Instant;
 
+use super::create::Opening;
 use super::{GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{Position, Refusal};
 use crate::service::players::Identity;
 use crate::service::tasks::until_won;
 use crate::service::{Error, Missing, Result, Viewer};
-use crate::store::{Player, Seating, StoreError};
+use crate::store::Seating;
 
 impl Games {
     /// Seats a player of `earlier` at its rematch, which the first to ask opens.
@@ -36,7 +36,7 @@ impl Games {
             let request = GameRequest { kind, options: Some((*game.options).to_owned()), seed: None, moves: None };
             let (again, place) = self.plan_game(asker, &request).await?;
             let place = Placement { seating: Seating::Rematch(game.origin.id), ..place };
-            return self.open_game(asker, again, place, None, bots).await;
+            return self.open_game(asker, again, place, Opening { bots, ..Opening::default() }).await;
         };
         match self.take_seat(&live, asker, None).await {
             Err(Error::Refused(Refusal::Finished)) if live.position().state().is_none() => Ok(None),

@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::Games;
 use super::cache::Placement;
-use super::create::GameRequest;
+use super::create::{GameRequest, Opening};
 use super::view::GameView;
 use crate::engine::{Game, Refusal};
 use crate::service::players::Identity;
@@ -36,7 +36,7 @@ impl Games {
         let place = Placement { room: Some(room.clone()), ..place };
         until_won(|| async {
             let Some(id) = self.store.game_in_room(&room).await? else {
-                return self.open_game(joiner, wanted.clone(), place.clone(), None, 0).await;
+                return self.open_game(joiner, wanted.clone(), place.clone(), Opening::default()).await;
             };
             let Some(live) = self.get_table(id).await? else { return Ok(None) };
             check_match(live.position().game(), &wanted, request)?;

@@ -1,5 +1,6 @@
 //! Chooses the move of a script's bot or late seat. It thinks on a copy, and holds no lock meanwhile.
 
+use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
@@ -12,6 +13,9 @@ use crate::service::{Error, Result};
 /// Counted from when the move is due, so that many bots at once think less and do not fall behind.
 const THINKING_TIME: Duration = Duration::from_millis(300);
 const LEAST_THINKING_TIME: Duration = Duration::from_millis(20);
+/// On a machine so busy that the time passes in fewer steps, the search goes on, up to the longest time.
+const LEAST_STEPS: u32 = 100;
+const LONGEST_THINKING_TIME: Duration = Duration::from_secs(1);
 
 /// What the server would play at one version of a game.
 pub(crate) struct Choice {
@@ -47,7 +51,9 @@ fn think(position: &Position, by: By, asked: Instant) -> Result<Option<MoveText>
     let deadline = (asked + THINKING_TIME).max(Instant::now() + LEAST_THINKING_TIME);
     // A player who is late gets no search, which would reward being away.
     let searches = by == By::Bot && !about.has_bot && !about.has_secrets;
-    match searches.then(|| position.tree_search(&mut chance, || Instant::now() >= deadline)).flatten() {
+    let (steps, latest) = (Cell::new(0), Instant::now() + LONGEST_THINKING_TIME);
+    let is_time_up = || Instant::now() >= if steps.replace(steps.get() + 1) < LEAST_STEPS { latest } else { deadline };
+    match searches.then(|| position.tree_search(&mut chance, is_time_up)).flatten() {
         Some(step) => Ok(Some(step)),
         None => position.bot_move(&mut chance),
     }

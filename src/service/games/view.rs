@@ -12,7 +12,7 @@ use super::cache::{LiveGame, Placement};
 use super::expiry_and_clocks::turn_deadline;
 use crate::engine::export::Seated;
 use crate::engine::{
-    Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
+    ContestDeal, Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
 };
 use crate::scripts::Purpose;
 use crate::service::levels::PlaceView;
@@ -64,10 +64,11 @@ pub(crate) struct GameView {
     seating: &'static str,
     /// Null for a playtest, and for games without levels.
     pub(crate) level: Option<PlaceView>,
+    pub(crate) contest: Option<ContestDeal>,
     /// The leaderboards that the game plays for.
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
-    /// Null until the game is finished, unless the client chose it or the kind has an open seed.
+    /// Null until the game is finished and any contest of it has closed, unless the client chose it or the kind has an open seed.
     #[schema(value_type = Option<String>)]
     pub(crate) seed: Option<Seed>,
     #[schema(value_type = String)]
@@ -129,6 +130,7 @@ impl GameView {
                 Seating::Rematch(_) => "rematch",
             },
             level: None,
+            contest: game.origin.contest.as_deref().cloned(),
             unranked: boards.as_ref().err().copied(),
             leaderboards: boards.unwrap_or_default(),
             seed: visibility.seed,
@@ -178,7 +180,12 @@ impl Games {
     }
 
     /// The same for a player who need not be looked up.
-    pub(super) async fn own_view(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Result<GameView> {
+    pub(in crate::service) async fn own_view(
+        &self,
+        live: &LiveGame,
+        position: Arc<Position>,
+        player: &Player,
+    ) -> Result<GameView> {
         self.view_knowing(live, position, Viewer::Player(player.id), Some(player)).await
     }
 
@@ -189,7 +196,7 @@ impl Games {
         viewer: Viewer,
         known: Option<&Player>,
     ) -> Result<GameView> {
-        let visibility = Visibility::of(&position, viewer.player());
+        let visibility = self.visibility(&position, viewer).await?;
         let players = self.seated(&position, viewer, known).await?;
         let mut game = GameView::of(position, &live.place, players, visibility);
         if game.turn_deadline.is_some() && game.version == live.position().version() {

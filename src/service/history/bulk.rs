@@ -36,7 +36,7 @@ impl ExportFilter {
     /// Spares loading most of the games that are not wanted.
     fn may_want(&self, game: &GameOutline) -> bool {
         game.version >= self.min_moves
-            && self.since.is_none_or(|since| game.finished_by >= since)
+            && self.since.is_none_or(|since| game.finished_by >= since || game.contest.is_some())
             && self.until.is_none_or(|until| game.updated_at < until)
     }
 }
@@ -68,8 +68,8 @@ impl Lines for BulkExport {
         limits::reserve_anew(STREAM_BYTES).await?;
         let Some(id) = self.game else { return Ok(self.read_ids().await?.then(Vec::new)) };
         match self.begin(id).await {
-            // It has been deleted since it was listed.
-            Err(Error::NotFound(_)) => Ok(Some(Vec::new())),
+            // It may have been deleted since it was listed.
+            Err(Error::NotFound(_) | Error::Sealed { .. }) => Ok(Some(Vec::new())),
             piece => piece.map(Some),
         }
     }
@@ -94,7 +94,9 @@ impl BulkExport {
     async fn begin(&mut self, id: GameId) -> Result<Vec<u8>> {
         let (games, filter) = (&self.histories.games, &self.filter);
         let end = games.load_uncached(id).await?.position();
-        let time = end.updated_at();
+        let unsealed_at =
+            games.contest_of(end.game()).await?.filter(|contest| !contest.is_sealed()).map(|contest| contest.closes_at);
+        let time = end.updated_at().max(unsealed_at.unwrap_or_default());
         let is_in_time =
             filter.since.is_none_or(|since| time >= since) && filter.until.is_none_or(|until| time < until);
         if !is_in_time

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Histories, entries_at_once};
-use crate::engine::{ExportWriter, Position, Version, Visibility};
+use crate::engine::{ExportWriter, Position, Version};
 use crate::service::games::LiveGame;
 use crate::service::limits::{self, costs};
 use crate::service::page::PAGE_BYTES;
@@ -43,7 +43,7 @@ impl Histories {
         viewer: Viewer,
         layout: Layout,
     ) -> Result<GameExport> {
-        let writer = ExportWriter::new(Visibility::of(&end, viewer.player()));
+        let writer = ExportWriter::new(self.games.visibility(&end, viewer).await?);
         let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
         let (mut page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
         if layout == Layout::OneLineWithStates {

@@ -20,8 +20,8 @@ use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{Position, Version, Visibility, json};
-use crate::store::{Player, Store};
+use crate::engine::{Position, Version};
+use crate::store::Store;
 
 /// A page ends early once a script has worked on it for this long.
 const SCRIPT_PAGE_TIME: Duration = Duration::from_secs(5);
@@ -63,7 +63,7 @@ impl Histories {
         // More than an item takes beside its events and state.
         const ITEM_BYTES: usize = 200;
         let now = live.position();
-        let (game, visibility) = (now.game(), Visibility::of(&now, viewer.player()));
+        let (game, visibility) = (now.game(), self.games.visibility(&now, viewer).await?);
         let after = after.min(now.version().into()) as Version;
         let last = now.version().min(after + entries_at_once(&now, limit as Version));
         costs::reserve_entries(now.size(), (last - after) as usize).await?;

@@ -1,10 +1,9 @@
 //! Runs a game's rules: those in Rust at once, and a script's on its pool.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
 
 use super::Kinds;
-use crate::engine::{AnyKind, RulesHash};
+use crate::engine::AnyKind;
 use crate::scripts::{Job, Purpose, Source, Usage};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};

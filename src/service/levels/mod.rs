@@ -19,7 +19,7 @@ use super::page::PAGE_BYTES;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
 use crate::engine::{Catalog, PlayerId};
-use crate::store::{Level, LevelPlace, LevelRef, PackLevel, Store};
+use crate::store::{Level, LevelRef, PackLevel, Store};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct LevelItem {
@@ -39,9 +39,14 @@ pub(crate) struct LevelItem {
     pub(crate) map: Option<Box<RawValue>>,
 }
 
-/// A level's title, unless it only repeats the level's number.
+/// A level's title without the level's number, which many titles repeat or start with.
 pub(crate) fn telling_title(title: Option<&str>, number: u32) -> Option<&str> {
-    title.filter(|title| *title != number.to_string())
+    let after_number = title?
+        .strip_prefix(&number.to_string())
+        .filter(|rest| rest.is_empty() || rest.starts_with([' ', ':']) || rest.starts_with(". "));
+    let title = after_number.map_or(title?, |rest| rest.trim_start_matches([' ', '.', ':', '-']));
+    let unquoted = title.strip_prefix('\'').and_then(|rest| rest.strip_suffix('\'')).filter(|_| after_number.is_some());
+    Some(unquoted.unwrap_or(title)).filter(|title| !title.is_empty())
 }
 
 /// Finds levels, and imports, lists and exports their packs.

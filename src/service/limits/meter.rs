@@ -201,7 +201,11 @@ pub(crate) async fn reserve_anew(bytes: usize) -> Result<()> {
 
 /// One of `resource` for the running request, or a refusal at once.
 pub(crate) fn permit(resource: Resource) -> Result<Option<Permit>> {
-    CURRENT.try_with(|meter| meter.holder.take(resource, 1)).ok().transpose()
+    permits(resource, 1)
+}
+
+pub(in crate::service) fn permits(resource: Resource, amount: usize) -> Result<Option<Permit>> {
+    CURRENT.try_with(|meter| meter.holder.take(resource, amount)).ok().transpose()
 }
 
 pub(in crate::service) async fn wait_for_permit(resource: Resource, timeout: Duration) -> Result<Option<Permit>> {

@@ -18,7 +18,6 @@ use tokio::sync::{Mutex, Semaphore};
 use url::{Host, Url};
 
 use super::SignInAttempt;
-use crate::engine::Timestamp;
 use crate::engine::text::{quoted, shortened};
 use crate::service::{Error, Result};
 

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::Players;
 use crate::engine::{PlayerId, SessionId};
 use crate::service::{Error, Result};
-use crate::store::{Player, PlayerChange, Session, SessionChange, StoreError, TokenHash, Write};
+use crate::store::{Player, PlayerChange, Session, SessionChange, StoreError, TokenHash};
 
 /// Lets secret scanners, and people, know a token when they see one.
 pub(crate) const TOKEN_PREFIX: &str = "tk_";

@@ -13,8 +13,9 @@ use super::kinds::Kinds;
 use super::levels::{Levels, PlaceView, telling_title};
 use super::limits::costs;
 use super::players::PlayerView;
+use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
-use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who};
+use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
 use crate::store::{GameEntry, Level, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -94,21 +95,56 @@ pub(crate) struct Rankings {
     kinds: Arc<Kinds>,
     store: Store,
     levels: Arc<Levels>,
+    schedule: Arc<Schedule>,
     clock: Clock,
 }
 
 impl Rankings {
-    pub(super) fn new(kinds: Arc<Kinds>, store: Store, levels: Arc<Levels>, clock: Clock) -> Self {
-        Self { kinds, store, levels, clock }
+    pub(super) fn new(
+        kinds: Arc<Kinds>,
+        store: Store,
+        levels: Arc<Levels>,
+        schedule: Arc<Schedule>,
+        clock: Clock,
+    ) -> Self {
+        Self { kinds, store, levels, schedule, clock }
     }
 
     /// How a board is ordered, and the id of its kind.
     pub(super) async fn definition(&self, id: &str) -> Result<Option<(&'static str, Leaderboard)>> {
-        self.kinds.leaderboard(id).await
+        let Some((contest, deal)) = contests::read_board_id(id) else { return self.kinds.leaderboard(id).await };
+        Ok(self
+            .schedule
+            .stored(contest)
+            .await?
+            .map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, deal))))
+    }
+
+    async fn contest_board_info(&self, contest: &str, deal: Option<u32>) -> Result<Option<BoardInfo>> {
+        let contest = match self.schedule.find(contest).await {
+            Err(Error::NotFound(_)) => return Ok(None),
+            found => found?,
+        };
+        let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date())).unwrap_or_default();
+        let board = contests::board(&format!("{}{day}", contest.name), contest.metrics, deal);
+        Ok(deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)).then(|| BoardInfo {
+            id: contests::board_id(&contest.id, deal),
+            kind: contest.kind,
+            title: board.title.clone(),
+            order: board.order(),
+            level: None,
+            board,
+        }))
     }
 
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let id = id.trim().to_lowercase();
+        if let Some((contest, deal)) = contests::read_board_id(&id) {
+            return Ok(self
+                .contest_board_info(contest, deal)
+                .await?
+                .ok_or_else(|| Missing::Leaderboard(id.clone()))?);
+        }
         let (kind, board) = self.definition(&id).await?.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
         let level = match &board.level {
             Some(level) => self.levels.find(level, Viewer::Anyone).await?,
@@ -152,11 +188,18 @@ impl Rankings {
         Ok(pages)
     }
 
-    pub(crate) async fn list(&self, kind: Option<&str>, cursor: Option<&str>, limit: usize) -> Result<Page<BoardInfo>> {
+    pub(crate) async fn list(
+        &self,
+        kind: Option<&str>,
+        with_contests: bool,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<BoardInfo>> {
         let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
         costs::reserve_items(limit).await?;
-        let ids =
-            Page::cut(self.store.board_ids(kind, &after, limit + 1).await?, limit, |id| cursor::write("boards", id));
+        let ids = Page::cut(self.store.board_ids(kind, with_contests, &after, limit + 1).await?, limit, |id| {
+            cursor::write("boards", id)
+        });
         let mut items = Vec::new();
         for id in ids.items {
             match self.board_info(&id).await {

@@ -9,7 +9,7 @@ use super::effects::Effect;
 use super::seating::{self, Seating};
 use crate::engine::{Entry, GameId, Status, Timestamp, Version, json};
 use crate::store::connection::{Arg, Connection, args};
-use crate::store::{GameRecord, Player, Result, StoreError, StoredOptions, Summary, players};
+use crate::store::{Entering, GameRecord, Player, Result, StoreError, StoredOptions, Summary, players};
 
 /// Bounds what must be read to reach one entry.
 const CHUNK_ENTRIES: usize = 256;
@@ -53,7 +53,7 @@ impl Append {
     }
 }
 
-/// Creates a game, unless its room, its match or its rematch has one already.
+/// Creates a game, unless its room, its match, its rematch or its deal has one already.
 #[derive(Clone, Debug)]
 pub(crate) struct NewGame {
     pub(crate) record: GameRecord,
@@ -61,11 +61,12 @@ pub(crate) struct NewGame {
     pub(crate) options: Arc<RawValue>,
     pub(crate) summary: Summary,
     pub(crate) first: Append,
+    pub(crate) entering: Option<Entering>,
 }
 
 pub(crate) async fn create(
     connection: &mut Connection,
-    NewGame { record, options: json, summary, first }: &NewGame,
+    NewGame { record, options: json, summary, first, entering }: &NewGame,
 ) -> Result<()> {
     let GameRecord { origin, kind, rules, options, room, seating, level } = record;
     let (match_key, rematch_of) = match seating {
@@ -78,9 +79,12 @@ pub(crate) async fn create(
     {
         return Err(StoreError::Conflict);
     }
+    if let Some(entering) = entering {
+        entering.check(connection).await?;
+    }
     let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash, match_key, rematch_of,
-                                  unranked_since)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18) ON CONFLICT DO NOTHING";
+                                  unranked_since, contest, deal)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20) ON CONFLICT DO NOTHING";
     let (inline, hash) = match options {
         StoredOptions::Inline(inline) => (inline.as_str(), None),
         StoredOptions::Shared(hash) => ("", Some(hash)),
@@ -100,9 +104,14 @@ pub(crate) async fn create(
         hash,
         match_key,
         rematch_of,
-        first.unranked_since(Some(*summary))
+        first.unranked_since(Some(*summary)),
+        origin.contest.as_ref().map(|contest| &contest.id),
+        origin.contest.as_ref().map(|contest| contest.deal)
     ];
     claim(connection, first, sql, &[&state[..], &constants].concat()).await?;
+    if let Some(entering) = entering {
+        entering.apply(connection).await?;
+    }
     // Asked first, so that long options are not sent to the database again.
     if hash.is_some() && !connection.exists("FROM shared_options WHERE hash = $1", &args![hash]).await? {
         let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";

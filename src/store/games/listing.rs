@@ -10,6 +10,7 @@ pub(crate) struct GameFilter {
     pub(crate) status: Option<Status>,
     pub(crate) player: Option<PlayerId>,
     pub(crate) room: Option<String>,
+    pub(crate) contest: Option<String>,
 }
 
 /// What a game's row tells without its history.
@@ -21,15 +22,21 @@ pub(crate) struct GameOutline {
     pub(crate) updated_at: Timestamp,
     /// If it is finished, its last entry is no later than this.
     pub(crate) finished_by: Timestamp,
+    pub(crate) creator: PlayerId,
+    pub(crate) contest: Option<String>,
 }
 
 impl Store {
     /// In the order of their ids.
     pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
-        let select = "SELECT id, version, updated_at, coalesce(unranked_since, updated_at) FROM games";
-        let mut rows: Vec<(GameId, i64, i64, i64)> = self.connection().await?.all_by_id(select, ids).await?;
+        let select =
+            "SELECT id, version, updated_at, coalesce(unranked_since, updated_at), creator, contest FROM games";
+        let mut rows: Vec<(GameId, i64, i64, i64, PlayerId, Option<String>)> =
+            self.connection().await?.all_by_id(select, ids).await?;
         rows.sort_unstable();
-        let outline = |(id, version, updated_at, finished_by)| GameOutline {
+        let outline = |(id, version, updated_at, finished_by, creator, contest)| GameOutline {
+            creator,
+            contest,
             id,
             version: version as Version,
             updated_at: Timestamp(updated_at),
@@ -65,6 +72,7 @@ impl Store {
         let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
         // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
         let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
+            _ if filter.contest.is_some() => ("games WHERE", "id", "kind || ''", "status || ''"),
             (None, None) => ("games WHERE", "id", "kind", "status"),
             (None, Some(_)) if is_unfinished => {
                 ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
@@ -80,7 +88,8 @@ impl Store {
         };
         let mut sql = format!("SELECT {id} FROM {source} {id} {beyond} $1");
         for (column, value) in [
-            ("player", filter.player.map(Arg::from)),
+            (if filter.contest.is_some() { "creator" } else { "player" }, filter.player.map(Arg::from)),
+            ("contest", filter.contest.as_ref().map(Arg::from)),
             ("room", filter.room.as_ref().map(Arg::from)),
             (kind_column, filter.kind.map(Arg::from)),
             (status_column, status.as_ref().map(Arg::from)),

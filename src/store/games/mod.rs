@@ -12,9 +12,9 @@ pub(super) mod set_aside;
 
 use std::ops::RangeInclusive;
 
-use super::connection::{Arg, Connection, args};
+use super::connection::{Connection, args};
 use super::{LevelPlace, Result, Seating, Store, StoreError};
-use crate::engine::{GameId, Origin, PlayerId, Seed, Status, Timestamp, Version, json};
+use crate::engine::{ContestDeal, GameId, Origin, PlayerId, Seed, Status, Timestamp, Version};
 
 /// What is stored of a game when it is created.
 #[derive(Clone, Debug)]
@@ -105,9 +105,11 @@ pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Opti
         Option<String>,
         Option<Bytes>,
         Option<GameId>,
+        Option<String>,
+        Option<i64>,
     );
     let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level,
-        match_key, rematch_of FROM games WHERE id = $1";
+        match_key, rematch_of, contest, deal FROM games WHERE id = $1";
     let Some(row) = connection.first::<Row>(sql, &args![id]).await? else { return Ok(None) };
     let (
         version,
@@ -123,7 +125,10 @@ pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Opti
         level,
         match_key,
         rematch_of,
+        contest,
+        deal,
     ) = row;
+    let contest = contest.zip(deal).map(|(id, deal)| Box::new(ContestDeal { id, deal: deal as u32 }));
     let matched = match_key.and_then(|key| key.try_into().ok()).map(Seating::Match);
     let seating = matched.or(rematch_of.map(Seating::Rematch)).unwrap_or_default();
     let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
@@ -132,7 +137,7 @@ pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Opti
         .map_or(StoredOptions::Inline(options), StoredOptions::Shared);
     let level = level.as_deref().map(serde_json::from_str).transpose();
     let level = level.map_err(|_| StoreError::Damaged("its level is not JSON".into()))?;
-    let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at) };
+    let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at), contest };
     Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, seating, level }, version as Version)))
 }
 

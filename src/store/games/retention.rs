@@ -1,4 +1,4 @@
-//! Which finished games may be discarded: those on no leaderboard that changed no rating.
+//! Which finished games may be discarded: those on no leaderboard that changed no rating, and are of no open contest.
 
 use crate::engine::{GameId, Timestamp, Version};
 use crate::store::connection::{Connection, args};
@@ -7,7 +7,8 @@ use crate::store::{Result, Store};
 impl Store {
     /// The oldest of those that finished by `time`, with their versions.
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
-        let sql = "SELECT id, version FROM games WHERE unranked_since <= $1 ORDER BY unranked_since LIMIT $2";
+        let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
+                   AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND stage || '' = 'open') ORDER BY unranked_since LIMIT $2";
         let rows: Vec<(GameId, i64)> = self.connection().await?.all(sql, &args![time, limit]).await?;
         Ok(rows.into_iter().map(|(id, version)| (id, version as Version)).collect())
     }

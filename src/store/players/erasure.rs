@@ -17,6 +17,10 @@ pub(super) async fn begin(connection: &mut Connection, player: PlayerId, purge: 
     let sql = "UPDATE players SET name = $2, name_key = NULL, name_skeleton = NULL, signed_in = FALSE WHERE id = $1";
     connection.run(sql, &args![player, Player::DELETED_NAME]).await?;
     for sql in [
+        "INSERT INTO erased_entrants (contest, identity) SELECT contests.id, hash FROM identities CROSS JOIN contests
+         WHERE player = $1 AND stage = 'open' AND EXISTS (SELECT 1 FROM games WHERE creator = $1 AND contest = contests.id)
+         ON CONFLICT DO NOTHING",
+        "DELETE FROM contest_entrants WHERE player = $1",
         "UPDATE identities SET player = NULL, issuer = NULL, subject = NULL,
              was_banned = (SELECT banned FROM players WHERE id = $1) WHERE player = $1",
         "DELETE FROM solved WHERE player = $1",

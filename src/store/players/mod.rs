@@ -5,7 +5,7 @@ pub(super) mod identities;
 pub(super) mod sessions;
 pub(super) mod skeletons;
 
-use super::connection::{Arg, Connection, args, past_prefix};
+use super::connection::{Connection, args, past_prefix};
 use super::ranks::updates;
 use super::{Result, Store, StoreError};
 use crate::engine::{PlayerId, SessionId};

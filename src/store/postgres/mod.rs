@@ -86,9 +86,8 @@ impl Backend for Postgres {
         self.connections.connection().await
     }
 
-    async fn write(&self, write: Write) -> Result<()> {
-        let queue = if one_chunk(&write).is_some() { &self.moves } else { &self.other_writes };
-        queue.submit(write).await
+    fn queue_for(&self, write: &Write) -> &Queue {
+        if one_chunk(write).is_some() { &self.moves } else { &self.other_writes }
     }
 
     async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {

@@ -121,6 +121,7 @@ fn touches_shared_rows(write: &Write) -> bool {
         Write::NewGame(new) => {
             let GameRecord { room, seating, options, .. } = &new.record;
             write.changes_ranks()
+                || new.entering.is_some()
                 || room.is_some()
                 || *seating != Seating::Open
                 || matches!(options, StoredOptions::Shared(_))
@@ -132,6 +133,7 @@ fn touches_shared_rows(write: &Write) -> bool {
         | Write::RankUpdate(_)
         | Write::GiveWay(_)
         | Write::Pack(_)
+        | Write::Contest(..)
         | Write::DeleteGames(_)
         | Write::Script(..)
         | Write::Strike(..) => true,

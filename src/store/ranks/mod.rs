@@ -15,7 +15,7 @@ use standing::Standing;
 use super::Result;
 use super::connection::{Connection, args, placeholders};
 use super::games::retention;
-use crate::engine::{Finish, GameId, Per, Period, PeriodLength, PlayerId, Who};
+use crate::engine::{Finish, Per, Period, PeriodLength, PlayerId, Who};
 
 const INSERT_ENTRIES: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}";
 

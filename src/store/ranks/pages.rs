@@ -71,27 +71,44 @@ impl Store {
         Ok(self.connection().await?.column(sql, &args![&list.name(), key, count]).await?.pop())
     }
 
-    /// The first `limit` boards that the player has entries on.
+    /// The first `limit` boards that the player has entries on, contests' apart.
     pub(crate) async fn boards_of(&self, player: PlayerId, limit: usize) -> Result<Vec<String>> {
         let (mut connection, mut boards) = (self.connection().await?, Vec::<String>::new());
         while boards.len() < limit {
             // `0` comes just after `/`, so this jumps over the board's other entries, however many.
             let past = boards.last().map(|board| format!("{board}0")).unwrap_or_default();
-            let sql = "SELECT list FROM ranks WHERE player = $1 AND list >= $2 ORDER BY list LIMIT 1";
-            let Some(list) = connection.column::<String>(sql, &args![player, &past]).await?.pop() else { break };
+            // In the same way `/` comes just after `.`, which leaves out contests.
+            let sql = "SELECT min(list) FROM (
+                           SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list < 'contest.' ORDER BY list LIMIT 1) AS before
+                           UNION ALL
+                           SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list >= 'contest/' ORDER BY list LIMIT 1) AS after
+                       ) AS either";
+            let Some(list) = connection.column::<Option<String>>(sql, &args![player, &past]).await?.pop().flatten()
+            else {
+                break;
+            };
             boards.extend(list.split('/').next().map(String::from));
         }
         Ok(boards)
     }
 
-    /// The ids after `after` of the boards that have entries.
-    pub(crate) async fn board_ids(&self, kind: Option<&str>, after: &str, limit: usize) -> Result<Vec<String>> {
+    /// The ids after `after` of the boards that have entries. Those of single deals are left out.
+    pub(crate) async fn board_ids(
+        &self,
+        kind: Option<&str>,
+        with_contests: bool,
+        after: &str,
+        limit: usize,
+    ) -> Result<Vec<String>> {
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
         let sql = format!(
-            "SELECT id FROM boards WHERE {of_kind} AND id > $1
+            "SELECT id FROM boards WHERE {of_kind} AND id > $1 AND id NOT LIKE $4
             AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({WITHDRAWN}))
             ORDER BY id LIMIT $2"
         );
-        self.connection().await?.column(&sql, &args![after, limit, kind]).await
+        self.connection()
+            .await?
+            .column(&sql, &args![after, limit, kind, if with_contests { "contest.%.%" } else { "contest.%" }])
+            .await
     }
 }

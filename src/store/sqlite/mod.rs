@@ -133,8 +133,8 @@ impl Backend for Sqlite {
         self.shared.readers.read().await.connection().await
     }
 
-    async fn write(&self, write: Write) -> Result<()> {
-        self.queue.submit(write).await
+    fn queue_for(&self, _: &Write) -> &Queue {
+        &self.queue
     }
 
     async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {

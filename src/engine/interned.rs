@@ -1,4 +1,4 @@
-//! Lets a script's names live as long as those of a Rust game, which are constants.
+//! Lets the names and metrics of scripts and contests live as long as those of a Rust game, which are constants.
 //!
 //! Only the operator can add any, and each is kept once however many versions have it.
 
@@ -19,12 +19,12 @@ fn intern<T: Eq + Hash + ?Sized>(known: &Known<T>, value: Box<T>) -> &'static T 
     kept
 }
 
-pub(super) fn text(text: &str) -> &'static str {
+pub(crate) fn text(text: &str) -> &'static str {
     static KNOWN: Known<str> = LazyLock::new(Mutex::default);
     intern(&KNOWN, text.into())
 }
 
-pub(super) fn metrics(metrics: impl Iterator<Item = Metric>) -> &'static [Metric] {
+pub(crate) fn metrics(metrics: impl Iterator<Item = Metric>) -> &'static [Metric] {
     static KNOWN: Known<[Metric]> = LazyLock::new(Mutex::default);
     intern(&KNOWN, metrics.collect())
 }

@@ -1,5 +1,7 @@
 //! The OpenAPI document. Routes describe their own successes; this adds what they have in common.
 
+mod shapes;
+
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_swagger_ui::{Config, SwaggerUi};
@@ -11,7 +13,21 @@ use crate::http::error::{PROBLEM_JSON, Problem};
     info(
         title = "turnkeep",
         description = "A durable server for turn-based games. Bodies are read as JSON whatever their \
-        content type. After a 2xx a write is on disk, and after a 4xx nothing has changed."
+        content type. After a 2xx a write is on disk, and after a 4xx nothing has changed.\n\n\
+            **To play a first game:** execute *Create a game* below. Paste the answer's `token` under **Authorize**, \
+            and its `id` into *Play a move or a batch*."
+    ),
+    tags(
+        (name = "First steps"),
+        (name = "Games"),
+        (name = "Play"),
+        (name = "Leaderboards"),
+        (name = "Players"),
+        (name = "Levels"),
+        (name = "Contests"),
+        (name = "Scripts"),
+        (name = "Admin"),
+        (name = "Operations")
     ),
     components(schemas(Problem, crate::http::extract::Limit))
 )]
@@ -21,7 +37,7 @@ pub(crate) struct Base;
 const ERRORS: [(u16, &[&str], &str); 11] = [
     (400, &["bad_request"], "the body is not JSON: key must be a string at line 1 column 2"),
     (401, &["unauthorized"], "the Authorization header must read `Bearer TOKEN`"),
-    (403, &["forbidden", "signups_closed"], "you have no seat in this game"),
+    (403, &["forbidden", "signups_closed", "sealed"], "you have no seat in this game"),
     (404, &["not_found"], "there is no pack \"tutorial\"; GET /v1/packs lists them"),
     (408, &["timeout"], "the body did not arrive within 15 s"),
     (
@@ -42,6 +58,8 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
             "log_full",
             "no_hint",
             "quota_exceeded",
+            "contest_not_open",
+            "no_deals_left",
         ],
         "the game is finished, and never changes again",
     ),
@@ -52,9 +70,12 @@ const ERRORS: [(u16, &[&str], &str); 11] = [
     (503, &["unavailable"], "database or disk is full; try again shortly"),
 ];
 
+const FIRST_STEPS: [&str; 3] = ["create_game", "play_moves", "get_leaderboard"];
+
 /// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
 pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str) -> SwaggerUi {
-    let config = Config::new([format!("{root}/openapi.json")]).use_base_layout().validator_url("none");
+    let config =
+        Config::new([format!("{root}/openapi.json")]).use_base_layout().validator_url("none").try_it_out_enabled(true);
     let mut document = complete(json!(from_routes));
     if !root.is_empty() {
         document["servers"] = json!([{"url": root}]);
@@ -84,6 +105,10 @@ fn complete(mut document: Value) -> Value {
             complete_operation(path, method, operation);
         }
     }
+    shapes::suit_generators(
+        &mut document,
+        ERRORS.iter().flat_map(|(_, codes, _)| *codes).chain(&["method_not_allowed"]).copied().collect(),
+    );
     document
 }
 
@@ -91,26 +116,26 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
     let parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     let has_parameter = |name: &str| parameters.iter().any(|parameter| parameter["name"] == name);
     let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "put" | "patch"));
+    let needs_token = operation.get("security").is_some();
     let can_answer = |status| match status {
         400 | 401 | 429 | 500 => is_api,
-        403 => is_api && (method != "get" || path.ends_with("/me")),
-        404 => path.contains('{') || path.contains("/me"),
+        403 => is_api && (method != "get" || needs_token || path.starts_with("/v1/games/")),
+        404 => path.contains('{') || path.contains("/me") || has_parameter("contest"),
         408 | 413 => has_body,
         409 => {
-            has_body && method != "put" && !path.ends_with("/token") && !matches!(path, "/v1/packs" | "/v1/solve")
+            has_body && !path.ends_with("/token") && !matches!(path, "/v1/moves" | "/v1/solve")
                 || path.ends_with("/entries")
         }
-        422 => has_body || has_parameter("kind"),
+        422 => has_body || has_parameter("kind") || path.starts_with("/v1/admin/contests"),
         _ => true,
     };
     for (status, ..) in ERRORS.into_iter().filter(|(status, ..)| can_answer(*status)) {
         operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{status}")});
     }
-    if is_api && operation.get("security").is_none() {
+    if is_api && !needs_token {
         operation["security"] = json!([{}, {"token": []}]);
     }
-    if has_parameter("format") && !path.starts_with("/v1/leaderboards") {
-        let success = if operation["responses"].get("201").is_some() { "201" } else { "200" };
-        operation["responses"][success]["content"]["text/plain"] = json!({"schema": {"type": "string"}});
+    if FIRST_STEPS.iter().any(|id| operation["operationId"] == *id) {
+        operation["tags"] = json!([operation["tags"][0], "First steps"]);
     }
 }

@@ -1,0 +1,132 @@
+//! Checks a file of exports. It is read one export at a time, so it may be of any size.
+
+use std::collections::HashMap;
+use std::io::{BufReader, Read};
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use encoding_rs_io::DecodeReaderBytesBuilder;
+use serde::Deserialize;
+use serde_json::Value;
+use serde_json::value::RawValue;
+
+use crate::cli::Outcome;
+use crate::cli::author::GameFolder;
+use crate::engine::export::{Export, verify};
+use crate::engine::json::word;
+use crate::engine::{AnyKind, Catalog, GameId, Position, RulesHash, Seed};
+use crate::scripts::{self, Job, Mode, Pool, Purpose, ScriptKind, Source};
+
+pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> Outcome {
+    let unreadable = |error| format!("cannot read {}: {error}", file.display());
+    let source: Box<dyn Read> = if file == Path::new("-") {
+        Box::new(std::io::stdin())
+    } else {
+        Box::new(std::fs::File::open(file).map_err(unreadable)?)
+    };
+    // Windows PowerShell saves a program's output as UTF-16.
+    let text = DecodeReaderBytesBuilder::new()
+        .encoding(Some(encoding_rs::UTF_8))
+        .bom_override(true)
+        .strip_bom(true)
+        .build(source);
+    let mut exports =
+        serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<Box<RawValue>>().peekable();
+    let checker = Checker::new(catalog, rules, promised).await?;
+    let first = exports.next().ok_or("this is not a whole turnkeep export: the file is empty")?;
+    let first = first.map_err(|error| if error.is_io() { unreadable(error.into()) } else { not_whole(&error) })?;
+    if exports.peek().is_none() {
+        return checker.verify_one(&first).await;
+    }
+    let (mut sound, mut faults) = (0_u64, 0_u64);
+    for (export, number) in [Ok(first)].into_iter().chain(exports).zip(1..) {
+        let (id, checked) = match &export {
+            Ok(export) => (Outline::of(export).id, checker.check(export).await.map(drop)),
+            Err(error) => (None, Err(not_whole(error).into())),
+        };
+        if let Err(fault) = checked {
+            println!("{}: {fault}", id.map_or_else(|| format!("export {number}"), |id| format!("game {id}")));
+            faults += 1;
+        } else {
+            sound += 1;
+        }
+        if export.is_err() {
+            break;
+        }
+    }
+    println!("Games that hold: {sound}.");
+    if faults > 0 { Err(format!("faults found: {faults}").into()) } else { Ok(()) }
+}
+
+fn not_whole(error: &serde_json::Error) -> String {
+    format!("this is not a whole turnkeep export: not JSON: {error}")
+}
+
+/// What can be told of a line that may be no export.
+#[derive(Default, Deserialize)]
+struct Outline {
+    id: Option<GameId>,
+    error: Option<Value>,
+}
+
+impl Outline {
+    fn of(text: &RawValue) -> Self {
+        serde_json::from_str(text.get()).unwrap_or_default()
+    }
+}
+
+struct Checker<'a> {
+    catalog: &'a Catalog,
+    pool: Pool,
+    scripts: HashMap<RulesHash, (Arc<Source>, ScriptKind)>,
+    promised: Option<Seed>,
+}
+
+impl<'a> Checker<'a> {
+    async fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> Outcome<Self> {
+        let (pool, mut scripts) = (Pool::new(Mode::Serve), HashMap::new());
+        for path in rules {
+            let source = Source::new(&GameFolder::read(path)?.rules)?;
+            let kind =
+                scripts::load(&pool, &source).await.map_err(|error| format!("--rules {}: {error}", path.display()))?;
+            scripts.insert(source.hash, (source, kind));
+        }
+        Ok(Self { catalog, pool, scripts, promised })
+    }
+
+    async fn verify_one(&self, export: &RawValue) -> Outcome {
+        let end = self.check(export).await?;
+        let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
+        let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
+        println!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
+        match self.promised {
+            Some(_) => println!("Its seed is the one that was promised."),
+            None => println!(
+                "This proves only that the file agrees with itself. To tie it to the game as it began, pass --seed-hash."
+            ),
+        }
+        Ok(())
+    }
+
+    async fn check(&self, text: &RawValue) -> Outcome<Position> {
+        let export = verify::read_text(text.get()).map_err(|fault| match Outline::of(text).error {
+            Some(error) => format!("the server broke the download off here: {}", error["detail"]),
+            None => fault,
+        })?;
+        match export.rules_hash.filter(|_| !self.scripts.is_empty()) {
+            Some(hash) => self.check_scripted(export, hash).await,
+            None => Ok(verify::check_built_in(self.catalog, &export, self.promised)?),
+        }
+    }
+
+    async fn check_scripted(&self, export: Export, wanted: RulesHash) -> Outcome<Position> {
+        let (source, kind) = self.scripts.get(&wanted).cloned().ok_or_else(|| {
+            let given: Vec<_> = self.scripts.keys().map(ToString::to_string).collect();
+            let (given, route) = (given.join(", "), verify::rules_route(&export));
+            format!("`rules_hash` is {wanted}, but --rules has the hash {given}; fetch {route} from the game's server")
+        })?;
+        let (kind, promised): (Arc<dyn AnyKind>, _) = (Arc::new(kind.with_version(export.rules)), self.promised);
+        let job = Job { kind: kind.about().id, client: None, source, purpose: Purpose::Replay };
+        Ok(self.pool.run(job, move || verify::check(&kind, &export, promised)).await?.0?)
+    }
+}

@@ -1,0 +1,36 @@
+//! `turnkeep verify`: checks exports, or a whole database.
+
+mod database;
+mod exports;
+
+use std::path::PathBuf;
+
+use super::{Database, Outcome, until_signal};
+use crate::engine::{Catalog, Seed};
+
+#[derive(clap::Args)]
+pub(super) struct Verify {
+    /// An export or a file of many, or - for standard input. Without one, the whole database is checked
+    file: Option<PathBuf>,
+    /// The game's seed_hash as it was seen at the start
+    #[arg(long, env = "TURNKEEP_SEED_HASH", requires = "file", value_parser = read_hash)]
+    seed_hash: Option<Seed>,
+    /// For a game in JavaScript: the rules.js that it was played by, or its folder. Give it once for each version
+    #[arg(long, requires = "file", value_name = "PATH")]
+    rules: Vec<PathBuf>,
+    #[command(flatten)]
+    database: Database,
+}
+
+fn read_hash(text: &str) -> Result<Seed, &'static str> {
+    Seed::from_hex(text.trim()).ok_or("a seed hash is 64 hex digits")
+}
+
+impl Verify {
+    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+        match &self.file {
+            Some(file) => exports::verify(&catalog, file, &self.rules, self.seed_hash).await,
+            None => until_signal(database::verify(catalog, &self.database.database)).await,
+        }
+    }
+}

@@ -1,0 +1,124 @@
+//! Rewrites what the derive macros give into the forms that generators of clients turn into working code.
+
+use serde_json::{Map, Value, json};
+
+use crate::games;
+
+/// Enums that only requests hold. Any other may gain values, which a client has to take.
+const CLOSED_ENUMS: [&str; 3] = ["Strategy", "Optimize", "BulkAction"];
+/// The requests that have a game's `options`.
+const WITH_OPTIONS: [&str; 3] = ["NewGame", "TableBody", "NewContest"];
+
+fn reference(name: &str) -> Value {
+    json!({"$ref": format!("#/components/schemas/{name}")})
+}
+
+pub(super) fn suit_generators(document: &mut Value, error_codes: Vec<&str>) {
+    let paths = document["paths"].as_object_mut().into_iter().flatten();
+    paths
+        .flat_map(|(_, item)| item.as_object_mut().into_iter().flatten())
+        .for_each(|(_, operation)| one_type_each(operation));
+    let Some(schemas) = document["components"]["schemas"].as_object_mut() else { return };
+    refer_to_page_items(schemas);
+    for (name, schema) in schemas.iter_mut() {
+        each_schema(schema, &leave_kinds_data_open);
+        if schema.get("enum").is_some() && !CLOSED_ENUMS.contains(&name.as_str()) {
+            *schema = open_enum(schema["enum"].take(), schema.get("description"));
+        }
+    }
+    let code = &mut schemas["Problem"]["properties"]["code"];
+    *code = open_enum(json!(error_codes), code.get("description"));
+    let any_object = json!({"type": "object", "additionalProperties": true});
+    schemas["DealsField"]["oneOf"][1]["items"] = any_object.clone();
+    let options: Vec<_> = [any_object].into_iter().chain(add_built_in_kinds(schemas)).collect();
+    for request in WITH_OPTIONS {
+        schemas[request]["properties"]["options"]["anyOf"] = json!(options);
+    }
+    schemas.values_mut().for_each(|schema| each_schema(schema, &describe_default));
+}
+
+/// Leaves a body one shape and an answer one media type, so that neither becomes a union.
+fn one_type_each(operation: &mut Value) {
+    let bytes = json!({"schema": {"type": "string", "format": "binary"}});
+    if let Some(content) = operation.pointer_mut("/requestBody/content") {
+        match content.pointer_mut("/application~1json/schema") {
+            Some(schema) => {
+                let mut shapes = schema.get("oneOf").and_then(Value::as_array).into_iter().flatten();
+                *schema = shapes.find(|shape| shape.get("$ref").is_some()).unwrap_or(schema).clone();
+            }
+            None => *content = json!({"application/octet-stream": bytes}),
+        }
+    }
+    let answers = operation["responses"].as_object_mut().into_iter().flatten();
+    for content in answers.filter_map(|(_, answer)| answer.get_mut("content")) {
+        if let Some(json) = content.get("application/json") {
+            *content = json!({"application/json": json});
+        } else if content.get("application/x-ndjson").is_some() {
+            *content = json!({"application/octet-stream": bytes, "application/x-ndjson": bytes});
+        } else if let Some(text) = content.get("application/openmetrics-text") {
+            *content = json!({"text/plain": text, "application/openmetrics-text": text});
+        }
+    }
+}
+
+/// Each `Page_X` comes with a copy of `X` inside it.
+fn refer_to_page_items(schemas: &mut Map<String, Value>) {
+    let names: Vec<_> = schemas.keys().filter_map(|name| name.strip_prefix("Page_").map(String::from)).collect();
+    for name in names {
+        let item =
+            std::mem::replace(&mut schemas[&format!("Page_{name}")]["properties"]["items"]["items"], reference(&name));
+        schemas.entry(name).or_insert(item);
+    }
+}
+
+/// Names each one's options, state and events, and gives references to the options.
+fn add_built_in_kinds(schemas: &mut Map<String, Value>) -> Vec<Value> {
+    let mut options = Vec::new();
+    for (kind, parts) in games::schemas() {
+        for (part, mut schema) in ["Options", "State", "Event"].into_iter().zip(parts) {
+            let inner = schema.as_object_mut().and_then(|schema| schema.remove("components")).unwrap_or_default();
+            schemas.extend(inner["schemas"].as_object().cloned().unwrap_or_default());
+            schemas.insert(format!("{kind}{part}"), schema);
+        }
+        options.push(reference(&format!("{kind}Options")));
+    }
+    options
+}
+
+/// An object without properties is a game's own data. Generators would take it for an empty one.
+fn leave_kinds_data_open(schema: &mut Map<String, Value>) {
+    let is_object = schema.get("type").is_some_and(|types| *types == "object" || types[0] == "object");
+    if is_object && !schema.contains_key("properties") && !schema.contains_key("additionalProperties") {
+        schema.remove("type");
+    }
+}
+
+/// Generators make a field with a default a required one, or always send it.
+fn describe_default(schema: &mut Map<String, Value>) {
+    if let Some(default) = schema.remove("default").filter(|default| !default.is_null()) {
+        let said = schema.get("description").and_then(Value::as_str).unwrap_or_default();
+        schema.insert("description".into(), format!("{said} The default is {default}.").trim().into());
+    }
+}
+
+fn open_enum(values: Value, description: Option<&Value>) -> Value {
+    let said = description.and_then(Value::as_str).unwrap_or_default();
+    let description = format!("{said} Later releases may add values.");
+    json!({"description": description.trim(), "anyOf": [{"type": "string", "enum": values}, {"type": "string"}]})
+}
+
+/// Changes a schema and all that are inside it.
+fn each_schema(schema: &mut Value, change: &impl Fn(&mut Map<String, Value>)) {
+    let Some(schema) = schema.as_object_mut() else { return };
+    change(schema);
+    for (keyword, inner) in schema {
+        match (keyword.as_str(), inner) {
+            ("properties", Value::Object(fields)) => fields.values_mut().for_each(|field| each_schema(field, change)),
+            ("oneOf" | "anyOf" | "allOf", Value::Array(shapes)) => {
+                shapes.iter_mut().for_each(|shape| each_schema(shape, change))
+            }
+            ("items", item) => each_schema(item, change),
+            _ => {}
+        }
+    }
+}

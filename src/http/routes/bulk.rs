@@ -1,0 +1,178 @@
+//! Many games in one request: a move in each, or all their exports.
+
+use std::sync::Arc;
+
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
+use super::Routes;
+use super::kinds::kind_filter;
+use crate::engine::text::{quoted, shortened};
+use crate::engine::{GameId, PlayerId, Status, Timestamp};
+use crate::http::body::read_json;
+use crate::http::error::Problem;
+use crate::http::extract::{Params, flag, moment, text_of};
+use crate::http::response::Json;
+use crate::http::{ApiError, Caller, Result, ndjson};
+use crate::service::contests::Contests;
+use crate::service::games::{GameMove, Games, MoveResult};
+use crate::service::history::{ExportFilter, Histories};
+use crate::service::kinds::Kinds;
+use crate::store::GameFilter;
+
+use serde_json::value::RawValue;
+use std::collections::HashSet;
+
+const MAX_MOVES: usize = 1000;
+
+pub(super) fn routes() -> Routes {
+    Routes::new().routes(routes!(play_in_many_games)).routes(routes!(export_games))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BulkMove {
+    #[schema(value_type = uuid::Uuid)]
+    game: String,
+    #[schema(value_type = String)]
+    r#move: Box<RawValue>,
+    /// The version that you saw. If the game has moved on, nothing is played in it.
+    version: Option<u64>,
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct BulkMovesBody {
+    #[schema(min_items = 1, max_items = 1000)]
+    moves: Vec<BulkMove>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct MoveRefusal {
+    game: String,
+    /// What the route for one game would answer.
+    error: Problem,
+}
+
+#[derive(Serialize, ToSchema)]
+#[serde(untagged)]
+enum BulkMoveItem {
+    Played(MoveResult),
+    Refused(Box<MoveRefusal>),
+}
+
+#[derive(Serialize, ToSchema)]
+struct BulkMovesAnswer {
+    /// In the order of `moves`.
+    items: Vec<BulkMoveItem>,
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ExportParams {
+    kind: Option<String>,
+    #[param(value_type = Option<uuid::Uuid>)]
+    player: Option<PlayerId>,
+    contest: Option<String>,
+    /// The fewest moves in effect.
+    min_moves: Option<u32>,
+    /// Only games that finished, or were unsealed, at this time or later.
+    #[serde(default, deserialize_with = "moment")]
+    since: Option<Timestamp>,
+    /// Only those that did so before this time.
+    #[serde(default, deserialize_with = "moment")]
+    until: Option<Timestamp>,
+    /// Resumes after the game with this id.
+    #[param(value_type = Option<uuid::Uuid>)]
+    after: Option<GameId>,
+    /// Adds `state` and `score` to each entry of `log`.
+    #[serde(default, deserialize_with = "flag")]
+    states: bool,
+}
+
+impl BulkMove {
+    fn read(&self) -> Result<GameMove> {
+        let game = self
+            .game
+            .trim()
+            .parse()
+            .map_err(|_| ApiError::BadRequest(format!("the id {} is no UUID", quoted(&self.game))))?;
+        Ok(GameMove { game, step: text_of("move", &self.r#move)?, version: self.version })
+    }
+}
+
+/// Play one move in each of up to 1,000 games
+///
+/// It answers once all are on disk. One game's refusal leaves the others played.
+#[utoipa::path(post, path = "/v1/moves", tag = "Play", security(("token" = [])), request_body = BulkMovesBody,
+    responses((status = 200, description = "One item for each move", body = BulkMovesAnswer)))]
+async fn play_in_many_games(
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    body: Body,
+) -> Result<Json<BulkMovesAnswer>> {
+    let player = caller.writer()?;
+    let BulkMovesBody { moves } = read_json(body).await?;
+    if !(1..=MAX_MOVES).contains(&moves.len()) {
+        return Err(ApiError::invalid(format!("moves must hold from 1 to {MAX_MOVES} moves, not {}", moves.len())));
+    }
+    let (mut readable, mut named) = (Vec::with_capacity(moves.len()), HashSet::with_capacity(moves.len()));
+    let unreadable: Vec<_> = moves.iter().map(|given| given.read().map(|step| readable.push(step)).err()).collect();
+    if let Some(twice) = readable.iter().find(|step| !named.insert(step.game)) {
+        return Err(ApiError::invalid(format!("moves names the game {} twice", twice.game)));
+    }
+    let mut played = games.play_in_many(player, readable).await?.into_iter();
+    let item = |(given, unreadable): (BulkMove, Option<ApiError>)| {
+        let result = unreadable.map_or_else(|| played.next().map(|result| Ok(result?)), |error| Some(Err(error)))?;
+        let refused = |error: ApiError| {
+            BulkMoveItem::Refused(Box::new(MoveRefusal { game: shortened(&given.game, 40), error: error.into() }))
+        };
+        Some(result.map_or_else(refused, BulkMoveItem::Played))
+    };
+    Ok(Json(BulkMovesAnswer { items: moves.into_iter().zip(unreadable).filter_map(item).collect() }))
+}
+
+/// Export many finished games
+///
+/// One export to a line, in the order of their ids, and gzipped if you accept that. If the server has to break off, the
+/// last line is `{"error", "game"}` and the connection is cut.
+#[utoipa::path(get, path = "/v1/exports", tag = "Games", params(ExportParams),
+    responses((status = 200, description = "The exports", content_type = "application/x-ndjson", body = String)))]
+async fn export_games(
+    State(kinds): State<Arc<Kinds>>,
+    State(contests): State<Arc<Contests>>,
+    State(histories): State<Arc<Histories>>,
+    State(stopping): State<CancellationToken>,
+    caller: Caller,
+    Params(params): Params<ExportParams>,
+    headers: HeaderMap,
+) -> Result<Response> {
+    let ExportParams { kind, player, contest, min_moves, since, until, after, states } = params;
+    let contest = match contest {
+        Some(id) => Some(contests.find(&id).await?.id.clone()),
+        None => None,
+    };
+    let games = GameFilter {
+        kind: kind_filter(&kinds, kind.as_deref()).await?,
+        status: Some(Status::Finished),
+        player,
+        contest,
+        room: None,
+    };
+    let filter = ExportFilter {
+        games,
+        after: after.unwrap_or_default(),
+        min_moves: min_moves.unwrap_or(0),
+        since,
+        until,
+        with_states: states,
+    };
+    ndjson::stream(&headers, stopping, histories.export_all(filter, caller.viewer()))
+}

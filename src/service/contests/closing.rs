@@ -1,0 +1,38 @@
+//! Ends the unfinished games of contests whose deadline has passed, on whichever server finds them.
+
+use std::sync::Arc;
+
+use futures_util::future::join_all;
+
+use super::Contests;
+use crate::service::tasks::paced;
+use crate::service::{Result, Timers};
+use crate::store::{ContestChange, Stage};
+
+const GAMES_PER_STEP: usize = 32;
+
+impl Contests {
+    /// The contests take turns, so that a large one does not hold up the others.
+    pub(in crate::service) async fn close_overdue(&self, timers: &Arc<Timers>) -> Result<()> {
+        loop {
+            let mut has_stepped = false;
+            for overdue in self.store.contests_to_close(self.clock.now()).await? {
+                if self.schedule.stored(&overdue.id).await?.is_some_and(|contest| contest.stage == Stage::Closing) {
+                    paced(self.end_some_games(&overdue.id, timers)).await?;
+                    has_stepped = true;
+                }
+            }
+            if !has_stepped {
+                return Ok(());
+            }
+        }
+    }
+
+    async fn end_some_games(&self, id: &str, timers: &Arc<Timers>) -> Result<()> {
+        let games = self.store.unfinished_in_contest(id, GAMES_PER_STEP).await?;
+        if games.is_empty() {
+            return Ok(self.change(id, ContestChange::EndClosing).await?);
+        }
+        join_all(games.into_iter().map(|game| timers.clone().abandon(game))).await.into_iter().collect()
+    }
+}

@@ -1,0 +1,115 @@
+//! Entering a contest: who may, and which deal they get.
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+use super::{Contests, seed_of};
+use crate::engine::{ContestDeal, GameId, Origin, PlayerId, Status};
+use crate::service::games::{GameView, Opening};
+use crate::service::players::Identity;
+use crate::service::tasks::until_won;
+use crate::service::{Error, Result};
+use crate::store::{Admission, Contest, ContestStatus, Entering, Player};
+
+/// One of your games in a contest.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct OwnDeal {
+    deal: u32,
+    #[schema(value_type = uuid::Uuid)]
+    game_id: GameId,
+    status: Status,
+}
+
+impl Contests {
+    pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
+        let games = self.store.games_in_contest(&contest.id, player).await?;
+        Ok(games.into_iter().map(|(deal, game_id, status)| OwnDeal { deal, game_id, status }).collect())
+    }
+
+    /// `player` is `None` for someone who would become one by entering.
+    pub(crate) async fn check_may_enter(&self, contest: &Contest, player: Option<&Player>) -> Result<()> {
+        self.check_open(contest)?;
+        let refusal = match (contest.entry, player) {
+            (_, Some(player)) if player.signed_in && self.store.has_entered_before(&contest.id, player.id).await? => {
+                "this account has entered the contest before, as a player who was then erased"
+            }
+            (Admission::Open, _) => return Ok(()),
+            (Admission::SignedIn, Some(player)) if player.signed_in => return Ok(()),
+            (Admission::SignedIn, _) => "this contest is for players who are signed in",
+            (Admission::Listed, Some(player)) if self.store.is_entrant(&contest.series, player.id).await? => {
+                return Ok(());
+            }
+            (Admission::Listed, _) => "this contest is only for the players on its list",
+        };
+        Err(Error::NotAllowed(refusal))
+    }
+
+    fn check_open(&self, contest: &Contest) -> Result<()> {
+        match contest.status(self.clock.now()) {
+            ContestStatus::Open => Ok(()),
+            ContestStatus::Upcoming => Err(Error::ContestNotOpen(format!("the contest opens at {}", contest.opens_at))),
+            ContestStatus::Closed => Err(Error::ContestNotOpen(format!("the contest closed at {}", contest.closes_at))),
+        }
+    }
+
+    /// The entrant's game of that deal, or without one their unfinished or their next. Says whether it is new.
+    pub(crate) async fn enter(
+        &self,
+        contest: &Contest,
+        entrant: &Identity,
+        deal: Option<u64>,
+    ) -> Result<(GameView, bool)> {
+        if let Some(deal) = deal.filter(|deal| !(1..=contest.deals.into()).contains(deal)) {
+            return Err(Error::invalid(format!("deal must be from 1 to {}, not {deal}", contest.deals)));
+        }
+        until_won(|| self.try_enter(&contest.id, entrant, deal.map(|deal| deal as u32))).await
+    }
+
+    /// `None` if another request came first.
+    async fn try_enter(&self, id: &str, entrant: &Identity, wanted: Option<u32>) -> Result<Option<(GameView, bool)>> {
+        let (contest, player) = (self.find(id).await?, entrant.player());
+        self.check_open(&contest)?;
+        let own = self.store.games_in_contest(id, player.id).await?;
+        if let Some(&(_, game, _)) =
+            own.iter().find(|&&(deal, _, status)| wanted.map_or(status != Status::Finished, |wanted| wanted == deal))
+        {
+            let live = self.games.get(game).await?;
+            return Ok(Some((self.games.own_view(&live, live.position(), player).await?, false)));
+        }
+        let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.0).is_err());
+        let deal = wanted.or_else(first_free).ok_or(Error::NoDealsLeft)?;
+        Ok(self.begin_deal(&contest, entrant, deal).await?.map(|game| (game, true)))
+    }
+
+    async fn begin_deal(&self, contest: &Contest, entrant: &Identity, deal: u32) -> Result<Option<GameView>> {
+        let kinds = &self.games.kinds;
+        if !kinds.is_offered(contest.kind) {
+            return Err(Error::invalid(format!("kind {} takes no new games", contest.kind)));
+        }
+        let kind = match contest.rules {
+            Some(rules) => kinds.version(contest.kind, rules).await?,
+            None => kinds.find_played(contest.kind).await?,
+        };
+        let origin = Origin {
+            id: GameId::generate(),
+            seed: seed_of(contest, deal),
+            seed_chosen: false,
+            creator: entrant.player().id,
+            created_at: self.clock.now(),
+            contest: Some(Box::new(ContestDeal { id: contest.id.clone(), deal })),
+        };
+        let (game, place) = self.games.plan_deal(&kind, self.store.deal(&contest.series, deal).await?, origin).await?;
+        // The rules may have been replaced between the contest's making and its first entry.
+        let board = game
+            .first_board()
+            .filter(|board| game.seats() == 1 && (contest.rules.is_none() || board.metrics == contest.metrics));
+        let metrics = board
+            .ok_or_else(|| Error::invalid(format!("deal {deal} cannot be ranked by the game's present rules")))?
+            .metrics;
+        let entering = Entering {
+            contest: Contest { rules: Some(kind.about().version), metrics, ..contest.clone() },
+            is_first: contest.rules.is_none(),
+        };
+        self.games.open_game(entrant, game, place, Opening { entering: Some(entering), ..Opening::default() }).await
+    }
+}

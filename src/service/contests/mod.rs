@@ -1,0 +1,145 @@
+//! Contests: everyone plays the same deals, once each, before a deadline.
+
+mod closing;
+mod entering;
+mod setup;
+
+use std::sync::Arc;
+
+use serde::Serialize;
+use utoipa::ToSchema;
+
+pub(crate) use entering::OwnDeal;
+pub(crate) use setup::{ContestPlan, Deals};
+
+use super::games::Games;
+use super::keyed_hash::keyed_hash;
+use super::limits::costs;
+use super::schedule::Schedule;
+use super::{Clock, Page, Result, Viewer, cursor};
+use crate::engine::contests::board_id;
+use crate::engine::{PlayerId, Seed, Timestamp};
+use crate::store::{Admission, Contest, ContestStatus, Repeat, Store};
+
+/// A page of contests ends early once it has this many deals.
+const DEALS_PER_PAGE: u32 = 10_000;
+
+#[derive(Serialize, ToSchema)]
+#[schema(as = Contest)]
+pub(crate) struct ContestView {
+    #[schema(examples("daily-2048-2026-12-25"))]
+    id: String,
+    name: String,
+    kind: &'static str,
+    status: ContestStatus,
+    opens_at: Timestamp,
+    closes_at: Timestamp,
+    deals: u32,
+    entry: Admission,
+    leaderboard: String,
+    /// One for each deal.
+    #[schema(value_type = Vec<String>)]
+    seed_hashes: Vec<Seed>,
+    /// Null until the contest has closed.
+    #[schema(value_type = Option<Vec<String>>)]
+    seeds: Option<Vec<Seed>>,
+    /// The id that the admin gave: for a period, that of the contest that repeats.
+    series: String,
+    repeat: Option<Repeat>,
+    /// For the admin, when one contest is asked for.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<uuid::Uuid>>)]
+    entrants: Option<Vec<PlayerId>>,
+}
+
+pub(super) fn seed_of(contest: &Contest, deal: u32) -> Seed {
+    Seed(keyed_hash(&contest.secret, &format!("{} {deal}", contest.id)))
+}
+
+#[derive(Default)]
+pub(crate) struct ContestFilter {
+    pub(crate) status: Option<ContestStatus>,
+    pub(crate) series: Option<String>,
+}
+
+pub(crate) struct Contests {
+    schedule: Arc<Schedule>,
+    games: Arc<Games>,
+    store: Store,
+    clock: Clock,
+}
+
+impl Contests {
+    pub(super) fn new(schedule: Arc<Schedule>, games: Arc<Games>, store: Store, clock: Clock) -> Self {
+        Self { schedule, games, store, clock }
+    }
+
+    pub(crate) async fn find(&self, id: &str) -> Result<Arc<Contest>> {
+        self.schedule.find(id).await
+    }
+
+    pub(crate) async fn view(&self, contest: &Contest, viewer: Viewer) -> Result<ContestView> {
+        costs::reserve_items(contest.deals as usize).await?;
+        let entrants = if viewer.is_admin() { Some(self.store.entrants(&contest.series).await?) } else { None };
+        Ok(ContestView { entrants, ..self.public_view(contest) })
+    }
+
+    pub(crate) fn public_view(&self, contest: &Contest) -> ContestView {
+        let Contest { id, series, name, kind, repeat, entry, deals, opens_at, closes_at, .. } = contest.clone();
+        let seeds: Vec<_> = (1..=deals).map(|deal| seed_of(contest, deal)).collect();
+        ContestView {
+            status: contest.status(self.clock.now()),
+            leaderboard: board_id(&id, None),
+            seed_hashes: seeds.iter().map(Seed::hash).collect(),
+            seeds: (!contest.is_sealed()).then_some(seeds),
+            entrants: None,
+            id,
+            name,
+            kind,
+            opens_at,
+            closes_at,
+            deals,
+            entry,
+            series,
+            repeat,
+        }
+    }
+
+    /// From the latest deadline down: single contests, current periods, and past periods that someone entered.
+    pub(crate) async fn list(
+        &self,
+        filter: &ContestFilter,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<Arc<Contest>>> {
+        let (time, cursor::Text(id)) = cursor::read("contests", cursor)?.unwrap_or((i64::MAX, Default::default()));
+        let (last, now, series) = ((Timestamp(time), &*id), self.clock.now(), filter.series.as_deref());
+        costs::reserve_items(limit).await?;
+        let mut found: Vec<_> = self
+            .store
+            .contests(series, (filter.status, now), last, limit + 1)
+            .await?
+            .into_iter()
+            .map(Arc::new)
+            .collect();
+        for repeating in
+            self.store.repeating_contests().await?.iter().filter(|repeating| series.is_none_or(|id| id == repeating.id))
+        {
+            let period = self.schedule.current_period(repeating).await?;
+            if (period.closes_at, &*period.id) < last && filter.status.is_none_or(|status| status == period.status(now))
+            {
+                found.push(period);
+            }
+        }
+        found.sort_by(|one, other| (other.closes_at, &other.id).cmp(&(one.closes_at, &one.id)));
+        found.dedup_by(|one, other| one.id == other.id);
+        let deals_before = found.iter().scan(0, |sum, contest| Some(std::mem::replace(sum, *sum + contest.deals)));
+        let limit = deals_before.take_while(|&deals| deals < DEALS_PER_PAGE).take(limit).count();
+        let mut page = Page::cut(found, limit, |last| cursor::write("contests", &(last.closes_at.0, &last.id)));
+        for overdue in page.items.iter_mut().filter(|contest| contest.is_sealed() && contest.closes_at <= now) {
+            *overdue = self.schedule.stored(&overdue.id).await?.unwrap_or_else(|| overdue.clone());
+        }
+        costs::reserve_items(page.items.iter().map(|contest| contest.deals as usize).sum()).await?;
+        Ok(page)
+    }
+}

@@ -1,0 +1,267 @@
+//! Making and changing contests.
+
+use std::sync::Arc;
+
+use serde_json::{Map, Value};
+
+use super::{Contests, seed_of};
+use crate::engine::contests::DEALS;
+use crate::engine::levels::label;
+use crate::engine::text::quoted;
+use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, json};
+use crate::scripts::Purpose;
+use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
+use crate::service::{Error, Missing, Result, limits};
+use crate::store::{
+    Admission, Contest, ContestChange, ContestEdit, Deal, NewContest, Repeat, Stage, StoreError, Write,
+};
+
+const MAX_DEALS: usize = 1000;
+const MAX_ENTRANTS: usize = 10_000;
+/// The options of all of a contest's deals together.
+const MAX_OPTIONS_BYTES: usize = 16 << 20;
+const DAILY_KIND: &str = "2048";
+
+pub(crate) enum Deals {
+    /// So many with the same options.
+    Count(u64),
+    /// What each adds to the contest's options.
+    Listed(Vec<Map<String, Value>>),
+}
+
+/// A contest as the admin asks for it.
+pub(crate) struct ContestPlan {
+    pub(crate) id: String,
+    pub(crate) name: Option<String>,
+    pub(crate) kind: Arc<dyn AnyKind>,
+    pub(crate) options: Map<String, Value>,
+    pub(crate) deals: Deals,
+    pub(crate) opens_at: Option<Timestamp>,
+    pub(crate) closes_at: Option<Timestamp>,
+    pub(crate) repeat: Option<Repeat>,
+    pub(crate) entry: Option<Admission>,
+    pub(crate) entrants: Option<Vec<PlayerId>>,
+}
+
+impl Contests {
+    /// Gives the contest, or the current period of one that repeats.
+    pub(crate) async fn create(&self, plan: ContestPlan) -> Result<Arc<Contest>> {
+        let new = self.check(plan).await?;
+        let id = new.contest.id.clone();
+        match self.change(&id, ContestChange::Create(Box::new(new))).await {
+            Err(StoreError::NameTaken) => return Err(Error::ContestIdTaken),
+            stored => stored?,
+        }
+        self.find(&id).await
+    }
+
+    /// Makes `daily-2048`, on a server that offers that game and has never had it.
+    pub(in crate::service) async fn start_daily_challenge(&self) -> Result<()> {
+        let id = format!("daily-{DAILY_KIND}");
+        if self.store.has_made_contest(&id).await? {
+            return Ok(());
+        }
+        let daily = async {
+            self.check(ContestPlan {
+                id: id.clone(),
+                name: Some(format!("Daily {DAILY_KIND}")),
+                kind: self.games.kinds.find(DAILY_KIND).await?,
+                options: Map::new(),
+                deals: Deals::Count(1),
+                opens_at: None,
+                closes_at: None,
+                repeat: Some(Repeat::Day),
+                entry: None,
+                entrants: None,
+            })
+            .await
+        };
+        match daily.await {
+            Err(Error::Invalid(_)) => Ok(()),
+            new => {
+                Ok(self.change(&id, ContestChange::Create(Box::new(NewContest { only_once: true, ..new? }))).await?)
+            }
+        }
+    }
+
+    /// The contest that the admin made under this id.
+    pub(crate) async fn series(&self, id: &str) -> Result<Arc<Contest>> {
+        let contest = self.find(id).await?;
+        if contest.series != id.trim().to_lowercase() {
+            return Err(Error::invalid(format!(
+                "that is one period of the contest {}; name that instead",
+                contest.series
+            )));
+        }
+        Ok(self.schedule.stored(&contest.series).await?.ok_or(Missing::Deleted)?)
+    }
+
+    /// A `closes_at` of `Some(None)` closes it now.
+    pub(crate) async fn edit(
+        &self,
+        series: &Contest,
+        name: Option<String>,
+        entrants: Option<Vec<PlayerId>>,
+        closes_at: Option<Option<Timestamp>>,
+    ) -> Result<Arc<Contest>> {
+        let closed = || Error::ContestNotOpen("the contest has closed, and can only be deleted".into());
+        series.is_sealed().then_some(()).ok_or_else(closed)?;
+        if series.repeat.is_some() && closes_at.is_some() {
+            return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));
+        }
+        closes_at.flatten().map_or(Ok(()), |closes_at| self.check_deadline(series.opens_at, closes_at))?;
+        let edit = ContestEdit {
+            name: name.map(checked_name).transpose()?,
+            entrants: match entrants {
+                Some(entrants) => Some(self.present_players(entrants).await?),
+                None => None,
+            },
+            closes_at: closes_at.map(|time| time.unwrap_or_else(|| self.clock.now())),
+        };
+        match self.change(&series.id, ContestChange::Edit(edit)).await {
+            Err(StoreError::Conflict) => return Err(closed()),
+            stored => stored?,
+        }
+        self.find(&series.id).await
+    }
+
+    async fn check(&self, plan: ContestPlan) -> Result<NewContest> {
+        let (id, now) = (plan.id.trim().to_lowercase(), self.clock.now());
+        if !is_contest_id(&id, 0) {
+            return Err(Error::invalid(format!(
+                "id must be 1 to {MAX_ID_CHARS} letters, digits and hyphens, not {}",
+                quoted(&plan.id)
+            )));
+        }
+        let first_start = |repeat| period_around(repeat, now.to_utc().date()).0;
+        let opens_at = plan.opens_at.or(plan.repeat.map(first_start)).unwrap_or(now);
+        let closes_at = match (plan.closes_at, plan.repeat) {
+            (Some(closes_at), None) => self.check_deadline(opens_at, closes_at).map(|()| closes_at)?,
+            (None, Some(_)) if (1970..9999).contains(&opens_at.to_utc().year()) => Contest::NEVER,
+            (None, Some(_)) => return Err(Error::invalid("opens_at must be from 1970 to 9998")),
+            _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
+        };
+        let entry = match (plan.entry, &plan.entrants) {
+            (None | Some(Admission::Listed), Some(_)) => Admission::Listed,
+            (_, Some(_)) => return Err(Error::invalid("entrants go with the entry `listed` alone")),
+            (entry, None) => entry.unwrap_or(Admission::Open),
+        };
+        let (count, additions) = match plan.deals {
+            Deals::Count(count) => (count, vec![Map::new()]),
+            Deals::Listed(additions) => (additions.len() as u64, additions),
+        };
+        if !(1..=MAX_DEALS as u64).contains(&count) {
+            return Err(Error::invalid(format!("deals must be from 1 to {MAX_DEALS}, not {count}")));
+        }
+        let mut contest = Contest {
+            name: plan.name.map_or_else(|| Ok(id.clone()), checked_name)?,
+            series: id.clone(),
+            id,
+            kind: plan.kind.about().id,
+            repeat: plan.repeat,
+            secret: rand::random::<[u8; 32]>().into(),
+            entry,
+            deals: count as u32,
+            opens_at,
+            closes_at,
+            rules: None,
+            metrics: &[],
+            stage: Stage::Open,
+        };
+        let (mut deals, mut bytes) = (Vec::new(), 0);
+        for number in 1..=contest.deals {
+            let addition = additions.get(number as usize - 1);
+            let options: Map<_, _> =
+                plan.options.clone().into_iter().chain(addition.cloned().unwrap_or_default()).collect();
+            let (deal, metrics) =
+                self.try_deal(&contest, &plan.kind, &options, number).await.map_err(|error| match error {
+                    Error::Invalid(_) | Error::ScriptFailed(_) => Error::invalid(format!("deal {number}: {error}")),
+                    other => other,
+                })?;
+            contest.metrics = metrics;
+            bytes += addition.map_or(0, |_| deal.options.len());
+            if bytes > MAX_OPTIONS_BYTES {
+                return Err(Error::invalid(format!(
+                    "deal {number}: the deals' options together are larger than {} MiB",
+                    MAX_OPTIONS_BYTES >> 20
+                )));
+            }
+            deals.extend(addition.map(|_| deal));
+            limits::reserve_anew(2 * bytes).await?;
+        }
+        Ok(NewContest {
+            contest,
+            deals,
+            entrants: self.present_players(plan.entrants.unwrap_or_default()).await?,
+            only_once: false,
+        })
+    }
+
+    /// Starts a deal's game, and gives what to store of it, and its metrics.
+    async fn try_deal(
+        &self,
+        contest: &Contest,
+        kind: &Arc<dyn AnyKind>,
+        options: &Map<String, Value>,
+        number: u32,
+    ) -> Result<(Deal, &'static [Metric])> {
+        let (variant, level) = self.games.variant_for(kind, Some(&json::raw(options))).await?;
+        let game = variant.game(Origin {
+            id: GameId::default(),
+            seed: seed_of(contest, number),
+            seed_chosen: false,
+            creator: PlayerId::default(),
+            created_at: contest.opens_at,
+            contest: None,
+        });
+        if game.seats() > 1 {
+            return Err(Error::invalid("a contest is for games of one player"));
+        }
+        let metrics =
+            game.first_board().ok_or_else(|| Error::invalid("these options play for no leaderboard"))?.metrics;
+        if metrics.iter().any(|metric| metric.name() == DEALS.name()) {
+            return Err(Error::invalid("the game has a metric called `deals`, which a contest needs for itself"));
+        }
+        if number > 1 && metrics != contest.metrics {
+            return Err(Error::invalid("its leaderboard has other metrics than that of deal 1"));
+        }
+        let deal = Deal { options: game.options.to_string(), level };
+        self.games.kinds.run(&**kind, Purpose::Play, || Position::new(game)).await?;
+        Ok((deal, metrics))
+    }
+
+    fn check_deadline(&self, opens_at: Timestamp, closes_at: Timestamp) -> Result<()> {
+        if closes_at <= self.clock.now() {
+            return Err(Error::invalid(format!("closes_at has passed; it is now {}", self.clock.now())));
+        }
+        (closes_at > opens_at).then_some(()).ok_or_else(|| Error::invalid("closes_at must be after opens_at"))
+    }
+
+    /// Refuses an id that was never a player's, and leaves out those who have been erased.
+    async fn present_players(&self, ids: Vec<PlayerId>) -> Result<Vec<PlayerId>> {
+        if ids.len() > MAX_ENTRANTS {
+            return Err(Error::invalid(format!(
+                "entrants holds {} players, and a contest lists at most {MAX_ENTRANTS}",
+                ids.len()
+            )));
+        }
+        let mut present = Vec::new();
+        for id in ids {
+            let player = self
+                .store
+                .player(id)
+                .await?
+                .ok_or_else(|| Error::invalid(format!("entrants: there is no player {id}")))?;
+            present.extend((!player.has_left()).then_some(id));
+        }
+        Ok(present)
+    }
+
+    pub(super) async fn change(&self, id: &str, change: ContestChange) -> Result<(), StoreError> {
+        self.store.write(Write::Contest(id.into(), change)).await
+    }
+}
+
+fn checked_name(name: String) -> Result<String> {
+    label(Some(name)).ok_or_else(|| Error::invalid("name has no visible character"))
+}

@@ -1,0 +1,164 @@
+//! One move in each of many games. They are played in one pass, and share their commits.
+
+use std::sync::Arc;
+use std::time::Instant;
+
+use futures_util::{StreamExt, stream};
+use serde::Serialize;
+use serde_json::value::RawValue;
+use utoipa::ToSchema;
+
+use super::commands::Prepared;
+use super::{Batch, Command, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
+use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
+use crate::service::limits::{self, Resource, costs};
+use crate::service::tasks::RETRYING_TIME;
+use crate::service::{Error, Result, Viewer, catching_panics};
+use crate::store::{Player, StoreError};
+
+/// Lets the games share their round trips to the database.
+const LOOKUPS_AT_ONCE: usize = 128;
+
+pub(crate) struct GameMove {
+    pub(crate) game: GameId,
+    pub(crate) step: String,
+    pub(crate) version: Option<u64>,
+}
+
+/// A game after its move, as its player sees it.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct MoveResult {
+    #[schema(value_type = uuid::Uuid)]
+    game: GameId,
+    version: u32,
+    status: Status,
+    #[schema(required)]
+    outcome: Option<Outcome>,
+    #[schema(required)]
+    score: Option<i64>,
+    #[schema(value_type = Object)]
+    state: Option<Box<RawValue>>,
+    #[schema(value_type = Vec<String>)]
+    legal_moves: Vec<MoveText>,
+}
+
+/// A move that has passed the checks that need no lock.
+struct Checked {
+    /// Its place in the request.
+    index: usize,
+    game: GameId,
+    live: Arc<LiveGame>,
+    command: Command,
+    version: Option<u64>,
+}
+
+impl Games {
+    /// One result for each move, in their order. No game may be named twice.
+    pub(crate) async fn play_in_many(
+        self: &Arc<Self>,
+        player: &Player,
+        moves: Vec<GameMove>,
+    ) -> Result<Vec<Result<MoveResult>>> {
+        costs::pay_for_moves(moves.len()).await?;
+        let permits = limits::permits(Resource::Writes, moves.len())?;
+        let (mut results, mut checked) = (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
+        let check = |(index, step)| catching_panics(self.check_move(player.id, index, step));
+        let mut checks = stream::iter(moves.into_iter().enumerate()).map(check).buffered(LOOKUPS_AT_ONCE);
+        while let Some(check) = checks.next().await {
+            match check.flatten() {
+                Ok(step) => checked.push(step),
+                Err(error) => results.push((checked.len() + results.len(), Err(error))),
+            }
+        }
+        // Every such request locks in this order, so that none waits for another in a circle.
+        checked.sort_unstable_by_key(|step| step.game);
+        let mut locks = Vec::with_capacity(checked.len());
+        for step in &checked {
+            locks.push(step.live.write_lock.clone().lock_owned().await);
+        }
+        let (games, id) = (self.clone(), player.id);
+        let written = limits::cancel_safe(async move {
+            let _held = (permits, locks);
+            games.write_all_locked(id, checked).await
+        });
+        for (step, written) in written.await? {
+            let shown = catching_panics(async { self.result_of(&step, written?, player).await });
+            results.push((step.index, shown.await.flatten()));
+        }
+        results.sort_unstable_by_key(|(index, _)| *index);
+        Ok(results.into_iter().map(|(_, result)| result).collect())
+    }
+
+    async fn check_move(
+        self: &Arc<Self>,
+        player: PlayerId,
+        index: usize,
+        GameMove { game, step, version }: GameMove,
+    ) -> Result<Checked> {
+        let live = self.get_for(game, Viewer::Player(player)).await?;
+        let position = live.position();
+        position.seat_of(player).ok_or(Error::NoSeat)?;
+        let command = Command::Moves(Batch::from_list(&*position.game().kind, &[step])?);
+        self.forfeit_if_late(&live).await?;
+        Ok(Checked { index, game, live, command, version })
+    }
+
+    async fn write_all_locked(&self, player: PlayerId, checked: Vec<Checked>) -> Vec<(Checked, Result<Written>)> {
+        let started = Instant::now();
+        let mut results = Vec::with_capacity(checked.len());
+        let (mut appends, mut unstored) = (Vec::with_capacity(checked.len()), Vec::with_capacity(checked.len()));
+        for step in checked {
+            let prepared = if step.live.position().game().is_scripted() && started.elapsed() > SCRIPT_BATCH_TIME {
+                Err(Error::ScriptBusy("the request ran out of time before this move".into()))
+            } else {
+                catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version)).await.flatten()
+            };
+            match prepared {
+                Ok(Prepared::Unstored(append, result)) => {
+                    appends.push(append);
+                    unstored.push((step, result));
+                }
+                Ok(Prepared::Settled(written)) => results.push((step, Ok(written))),
+                Err(error) => results.push((step, Err(error))),
+            }
+        }
+        for (stored, (step, result)) in self.store.write_all(appends).await.into_iter().zip(unstored) {
+            let written = match stored {
+                // Another server came first, which the way of a single move deals with.
+                Err(StoreError::Conflict) => {
+                    let again = self.write_locked(
+                        &step.live,
+                        Some(player),
+                        &step.command,
+                        step.version,
+                        started + RETRYING_TIME,
+                    );
+                    Box::pin(catching_panics(again)).await.flatten()
+                }
+                stored => stored.map(|()| self.publish(&step.live, result)).map_err(Into::into),
+            };
+            results.push((step, written));
+        }
+        results
+    }
+
+    async fn result_of(&self, step: &Checked, written: Written, player: &Player) -> Result<MoveResult> {
+        let position = match written {
+            Written::Done { position, .. } => position,
+            Written::MovedOn(position) => {
+                return Err(Box::pin(self.version_conflict(&step.live, position, player)).await);
+            }
+        };
+        // It holds no seed, so a contest changes nothing of what its own player sees here.
+        let visibility = Visibility::of(&position, Some(player.id));
+        Ok(MoveResult {
+            game: step.game,
+            version: position.version(),
+            status: position.status(),
+            outcome: position.outcome(),
+            score: position.score(),
+            state: visibility.state(&position),
+            legal_moves: visibility.legal_moves(&position),
+        })
+    }
+}

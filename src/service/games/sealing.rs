@@ -1,0 +1,44 @@
+//! A contest's game: who may see it before the close, and that it takes no move after.
+
+use std::sync::Arc;
+
+use super::{Games, LiveGame};
+use crate::engine::{Game, GameId, Position, Refusal, Visibility};
+use crate::service::{Error, Missing, Result, Viewer};
+use crate::store::{Contest, ContestStatus, Stage};
+
+impl Games {
+    /// A game that the viewer may see something of.
+    pub(crate) async fn get_for(&self, id: GameId, viewer: Viewer) -> Result<Arc<LiveGame>> {
+        let live = self.get(id).await?;
+        let position = live.position();
+        if viewer != Viewer::Player(position.game().origin.creator) {
+            self.visibility(&position, viewer).await?;
+        }
+        Ok(live)
+    }
+
+    /// Whatever shows anything of a game asks this first.
+    pub(in crate::service) async fn visibility(&self, position: &Position, viewer: Viewer) -> Result<Visibility> {
+        match self.contest_of(position.game()).await?.filter(|contest| contest.is_sealed()) {
+            None => Ok(Visibility::of(position, viewer.player())),
+            Some(contest) => Visibility::while_sealed(position, viewer.player(), viewer.is_admin())
+                .ok_or(Error::Sealed { opens_at: contest.closes_at }),
+        }
+    }
+
+    /// Refuses a player's write from the deadline on, whether or not the game has been ended yet.
+    pub(in crate::service) async fn check_in_time(&self, game: &Game) -> Result<()> {
+        match self.contest_of(game).await? {
+            Some(contest) if contest.status(self.clock.now()) == ContestStatus::Closed => Err(Refusal::Finished.into()),
+            _ => Ok(()),
+        }
+    }
+
+    pub(in crate::service) async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
+        let Some(deal) = &game.origin.contest else { return Ok(None) };
+        let contest =
+            Box::pin(self.schedule.stored(&deal.id)).await?.filter(|contest| contest.stage != Stage::Deleting);
+        Ok(Some(contest.ok_or(Missing::Game(game.origin.id))?))
+    }
+}

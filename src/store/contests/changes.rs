@@ -1,0 +1,192 @@
+//! Making, changing, entering, closing and removing contests.
+
+use super::{COLUMNS, Contest, Deal, write_metrics};
+use crate::engine::contests::board_id;
+use crate::engine::{PlayerId, Timestamp, json};
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store, StoreError, server_values};
+
+#[derive(Clone, Debug)]
+pub(crate) struct NewContest {
+    pub(crate) contest: Contest,
+    /// The last serves all later deals too.
+    pub(crate) deals: Vec<Deal>,
+    pub(crate) entrants: Vec<PlayerId>,
+    /// It is made only if no contest with this id has ever been made so.
+    pub(crate) only_once: bool,
+}
+
+/// What is `None` stays as it is.
+#[derive(Clone, Debug)]
+pub(crate) struct ContestEdit {
+    pub(crate) name: Option<String>,
+    pub(crate) entrants: Option<Vec<PlayerId>>,
+    pub(crate) closes_at: Option<Timestamp>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) enum ContestChange {
+    Create(Box<NewContest>),
+    /// A conflict once the contest has closed.
+    Edit(ContestEdit),
+    /// Unseals it, unless its deadline has been moved past this time.
+    Close(Timestamp),
+    /// All its games have ended.
+    EndClosing,
+    /// Hides it and its periods, until their games are deleted.
+    BeginDeleting,
+    /// It has no games left.
+    Remove,
+}
+
+impl Store {
+    /// Whether a contest that is made [only once](NewContest::only_once) has been, even if it is deleted since.
+    pub(crate) async fn has_made_contest(&self, id: &str) -> Result<bool> {
+        Ok(self.server_value(&mark_of(id)).await?.is_some())
+    }
+}
+
+fn mark_of(id: &str) -> String {
+    format!("made {id}")
+}
+
+pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, change: &ContestChange) -> Result<()> {
+    match change {
+        ContestChange::Create(new) => return create(connection, new).await,
+        ContestChange::Edit(fields) => return edit(connection, id, fields).await,
+        ContestChange::Close(now) => {
+            let sql =
+                "UPDATE contests SET stage = 'closing' WHERE id = $1 AND stage || '' = 'open' AND closes_at <= $2";
+            connection.run(sql, &args![id, *now]).await?
+        }
+        ContestChange::EndClosing => {
+            connection
+                .run("UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage || '' = 'closing'", &args![id])
+                .await?;
+            connection.run("DELETE FROM erased_entrants WHERE contest = $1", &args![id]).await?
+        }
+        ContestChange::BeginDeleting => {
+            connection.run("UPDATE contests SET stage = 'deleting' WHERE series = $1", &args![id]).await?
+        }
+        ContestChange::Remove => return remove(connection, id).await,
+    };
+    Ok(())
+}
+
+async fn create(
+    connection: &mut Connection,
+    NewContest { contest, deals, entrants, only_once }: &NewContest,
+) -> Result<()> {
+    if *only_once && !server_values::put(connection, &mark_of(&contest.id), &[]).await? {
+        return Ok(());
+    }
+    // A period's id is that of its contest and a day, whether or not it is stored.
+    let from = "FROM contests WHERE id = $1 OR closes_at IS NULL AND $1 LIKE id || '-____-__-__' OR $2 AND id LIKE $1 || '-____-__-__'";
+    if connection.exists(from, &args![&contest.id, contest.repeat.is_some()]).await? {
+        return if *only_once { Ok(()) } else { Err(StoreError::NameTaken) };
+    }
+    insert(connection, contest).await?;
+    for (Deal { options, level }, number) in deals.iter().zip(1_u32..) {
+        let level = level.as_ref().map(|level| level.stored_form());
+        let sql = "INSERT INTO contest_deals (series, number, options, level) VALUES ($1, $2, $3, $4)";
+        connection.run(sql, &args![&contest.id, number, options, level.as_ref()]).await?;
+    }
+    add_entrants(connection, &contest.id, entrants).await
+}
+
+/// Of a period that is stored already, it only fixes the rules.
+async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
+    let Contest { id, series, name, kind, secret, deals, opens_at, rules, .. } = contest;
+    let (repeat, closes_at) = (
+        contest.repeat.map(|repeat| json::word(&repeat)),
+        Some(contest.closes_at).filter(|&time| time != Contest::NEVER),
+    );
+    let (entry, metrics, stage) =
+        (json::word(&contest.entry), write_metrics(contest.metrics), json::word(&contest.stage));
+    let sql = format!(
+        "INSERT INTO contests ({COLUMNS}) VALUES {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics"
+    );
+    let row = args![
+        id,
+        series,
+        name,
+        *kind,
+        repeat.as_ref(),
+        secret,
+        &entry,
+        *deals,
+        *opens_at,
+        closes_at,
+        *rules,
+        &metrics,
+        &stage
+    ];
+    connection.run_rows(&sql, &[row]).await
+}
+
+async fn add_entrants(connection: &mut Connection, series: &str, entrants: &[PlayerId]) -> Result<()> {
+    let rows: Vec<_> = entrants.iter().map(|&player| args![series, player]).collect();
+    connection
+        .run_rows("INSERT INTO contest_entrants (series, player) VALUES {rows} ON CONFLICT DO NOTHING", &rows)
+        .await
+}
+
+async fn edit(
+    connection: &mut Connection,
+    id: &str,
+    ContestEdit { name, entrants, closes_at }: &ContestEdit,
+) -> Result<()> {
+    let sql = "UPDATE contests SET closes_at = coalesce($2, closes_at), opens_at = CASE WHEN $2 < opens_at THEN $2 ELSE opens_at END
+               WHERE id = $1 AND stage || '' = 'open'";
+    if !connection.run(sql, &args![id, *closes_at]).await? {
+        return Err(StoreError::Conflict);
+    }
+    let sql = "UPDATE contests SET name = coalesce($2, name), entry = CASE WHEN $3 THEN 'listed' ELSE entry END
+               WHERE series = $1 AND stage || '' = 'open'";
+    connection.run(sql, &args![id, name.as_ref(), entrants.is_some()]).await?;
+    let Some(entrants) = entrants else { return Ok(()) };
+    connection.run("DELETE FROM contest_entrants WHERE series = $1", &args![id]).await?;
+    add_entrants(connection, id, entrants).await
+}
+
+async fn remove(connection: &mut Connection, id: &str) -> Result<()> {
+    // Another server may have removed it, and the admin have made a new one with its id.
+    if !connection.run("DELETE FROM contests WHERE id = $1 AND stage || '' = 'deleting'", &args![id]).await? {
+        return Ok(());
+    }
+    for (table, column) in [("contest_deals", "series"), ("contest_entrants", "series"), ("erased_entrants", "contest")]
+    {
+        connection.run(&format!("DELETE FROM {table} WHERE {column} = $1"), &args![id]).await?;
+    }
+    // Only `.` and `/` lie between these, which follow the id in its deals' boards and in its lists.
+    let board = board_id(id, None);
+    let (first, past) = (format!("{board}."), format!("{board}0"));
+    for (table, column) in [("ranks", "list"), ("spans", "list"), ("boards", "id")] {
+        connection
+            .run(&format!("DELETE FROM {table} WHERE {column} >= $1 AND {column} < $2"), &args![&first, &past])
+            .await?;
+    }
+    connection.run("DELETE FROM boards WHERE id = $1", &args![&board]).await.map(drop)
+}
+
+/// The contest of a new game, with that game's rules and metrics.
+#[derive(Clone, Debug)]
+pub(crate) struct Entering {
+    pub(crate) contest: Contest,
+    /// The game fixes the rules, and a period is stored with it.
+    pub(crate) is_first: bool,
+}
+
+impl Entering {
+    /// A conflict if the contest has closed or gone, or another game has fixed other rules.
+    pub(in crate::store) async fn check(&self, connection: &mut Connection) -> Result<()> {
+        let Contest { id, series, rules, secret, .. } = &self.contest;
+        let from = "FROM contests WHERE id = $2 AND stage || '' = 'open' AND secret = $4
+                    AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3))";
+        connection.exists(from, &args![id, series, *rules, secret]).await?.then_some(()).ok_or(StoreError::Conflict)
+    }
+
+    pub(in crate::store) async fn apply(&self, connection: &mut Connection) -> Result<()> {
+        if self.is_first { insert(connection, &self.contest).await } else { Ok(()) }
+    }
+}

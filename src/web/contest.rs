@@ -1,0 +1,249 @@
+//! The pages of contests, and today's challenges on the home page.
+
+use std::sync::Arc;
+
+use axum::extract::State;
+use maud::{Markup, html};
+use serde::Deserialize;
+
+use super::layout::Page;
+use super::leaderboard::{self, BoardParams};
+use super::{Result, parts};
+use crate::engine::Timestamp;
+use crate::engine::contests::board_id;
+use crate::engine::json::word;
+use crate::http::extract::{Params, Segment};
+use crate::service::Clock;
+use crate::service::contests::{ContestFilter, Contests};
+use crate::service::kinds::Kinds;
+use crate::service::ranking::{BoardQuery, Rankings, Start};
+use crate::store::{Admission, Contest, ContestStatus, Repeat, Stage};
+
+pub(super) const STYLE: &str = "/assets/contests/contests.css";
+const SCRIPT: &str = "/assets/contests/contest-page.js";
+const LISTED: usize = 30;
+const CHALLENGES: usize = 3;
+const PAST_PERIODS: usize = 5;
+/// With more deals, one is chosen by its number.
+const DEAL_TABS: u32 = 12;
+
+#[derive(Deserialize)]
+pub(super) struct IndexParams {
+    series: Option<String>,
+    /// Among those that have closed.
+    cursor: Option<String>,
+}
+
+pub(super) async fn index(
+    State(contests): State<Arc<Contests>>,
+    State(clock): State<Clock>,
+    params: crate::http::Result<Params<IndexParams>>,
+) -> Result<Page> {
+    let (Params(IndexParams { series, cursor }), now) = (params?, clock.now());
+    let mut sections = Vec::new();
+    for (status, heading) in
+        [(ContestStatus::Open, "Open now"), (ContestStatus::Upcoming, "Coming up"), (ContestStatus::Closed, "Closed")]
+    {
+        let is_past = status == ContestStatus::Closed;
+        let filter = ContestFilter { status: Some(status), series: series.clone() };
+        let mut page =
+            contests.list(&filter, cursor.as_deref().filter(|_| is_past), if is_past { LISTED } else { 200 }).await?;
+        if !is_past {
+            page.items.reverse();
+        }
+        let more = page.next_cursor.filter(|_| is_past).zip(page.items.first());
+        sections.extend((!page.items.is_empty() && (is_past || cursor.is_none())).then(|| html! {
+            section.card.stack {
+                h2 { (heading) }
+                ul.lines { @for contest in &page.items { (line(contest, now)) } }
+                @if let Some((cursor, any)) = more {
+                    p { a.button href={ "?cursor=" (cursor) @if series.is_some() { "&series=" (any.series) } } { "Earlier contests" } }
+                }
+            }
+        }));
+    }
+    let body = html! {
+        h1 { "Contests" }
+        p.muted { "Everyone plays the same deals, once each. Nobody sees another's moves until the deadline." }
+        @if sections.is_empty() { p.card { "There is no contest just now. " a href="/" { "Choose a game" } "." } }
+        @for section in sections { (section) }
+    };
+    Ok(Page::new("Contests", body).with_styles([STYLE]).with_script(SCRIPT))
+}
+
+fn line(contest: &Contest, now: Timestamp) -> Markup {
+    html! {
+        li {
+            div { a href={ "/contests/" (contest.id) } { (title(contest)) } div.muted { (timing(contest, now)) } }
+            span.badge { (deals(contest)) }
+        }
+    }
+}
+
+fn title(contest: &Contest) -> Markup {
+    html! { bdi { (contest.name) } @if contest.repeat.is_some() { ", " (parts::day(contest.opens_at)) } }
+}
+
+fn deals(contest: &Contest) -> String {
+    format!("{} deal{}", parts::number(contest.deals.into()), if contest.deals == 1 { "" } else { "s" })
+}
+
+fn timing(contest: &Contest, now: Timestamp) -> Markup {
+    match contest.status(now) {
+        ContestStatus::Upcoming => html! { "Opens " (countdown(contest.opens_at, now)) },
+        ContestStatus::Open => html! { "Closes " (countdown(contest.closes_at, now)) },
+        ContestStatus::Closed => {
+            html! { "Closed " (parts::day(contest.closes_at - std::time::Duration::from_millis(1))) }
+        }
+    }
+}
+
+/// A script keeps it running.
+pub(super) fn countdown(time: Timestamp, now: Timestamp) -> Markup {
+    let minutes = (time.0.saturating_sub(now.0).max(0) as u64).div_ceil(60_000);
+    let left = match (minutes / (24 * 60), minutes / 60) {
+        (0, 0) => format!("{minutes} min"),
+        (0..=1, hours) => format!("{hours} h {} min", minutes % 60),
+        (days, _) => format!("{days} days"),
+    };
+    html! { time data-countdown datetime=(time) title=(time) { "in " (left) } }
+}
+
+fn play_button(contest: &Contest) -> Markup {
+    html! { button.primary type="button" data-enter=(contest.id) aria-label={ "Play " (contest.name) } { "Play" } }
+}
+
+/// Links to the last periods of a repeating contest that someone entered.
+async fn past_periods(contests: &Contests, contest: &Contest) -> Result<Markup> {
+    let Some(repeat) = contest.repeat else { return Ok(html! {}) };
+    let filter = ContestFilter { status: Some(ContestStatus::Closed), series: Some(contest.series.clone()) };
+    let past = contests.list(&filter, None, PAST_PERIODS).await?;
+    Ok(html! {
+        @if !past.items.is_empty() {
+            p.muted.past {
+                @if repeat == Repeat::Day { "Past days: " } @else { "Past weeks: " }
+                @for (index, period) in past.items.iter().enumerate() {
+                    @if index > 0 { " · " }
+                    a href={ "/contests/" (period.id) } { (parts::day(period.opens_at)) }
+                }
+                @if past.next_cursor.is_some() { " · " a href={ "/contests?series=" (contest.series) } { "More" } }
+            }
+        }
+    })
+}
+
+#[derive(Deserialize)]
+pub(super) struct DealParams {
+    deal: Option<u32>,
+}
+
+pub(super) async fn show(
+    State(kinds): State<Arc<Kinds>>,
+    State(contests): State<Arc<Contests>>,
+    State(rankings): State<Arc<Rankings>>,
+    State(clock): State<Clock>,
+    id: crate::http::Result<Segment>,
+    deal: crate::http::Result<Params<DealParams>>,
+    params: crate::http::Result<Params<BoardParams>>,
+) -> Result<Page> {
+    let (contest, deal, Params(params), now) = (contests.find(&id?.0).await?, deal?.0.deal, params?, clock.now());
+    let (query, status) = (params.query()?, contest.status(now));
+    let board = rankings.page(&board_id(&contest.id, deal), query).await?;
+    let game = kinds.find_played(contest.kind).await.map_or(contest.kind, |kind| kind.about().name);
+    let kept = deal.map(|deal| format!("&deal={deal}")).unwrap_or_default();
+    let body = html! {
+        div.row.spread {
+            div {
+                h1 { (title(&contest)) }
+                p.muted {
+                    (game) " · " (deals(&contest)) " · " (timing(&contest, now))
+                    @match contest.entry {
+                        Admission::Open => {},
+                        Admission::SignedIn => " · for players who are signed in",
+                        Admission::Listed => " · for the players on its list",
+                    }
+                }
+            }
+            @if status == ContestStatus::Open { (play_button(&contest)) }
+        }
+        div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
+            data-entry=(word(&contest.entry)) {}
+        div.row.spread { (deal_choice(&contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
+        section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == Stage::Closing] {
+            h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
+            @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
+            (leaderboard::entries(&board, query, &kept))
+        }
+        p.muted {
+            @if contest.is_sealed() {
+                "Everyone plays the same deals, once each, with no undo and no hints. Replays open at the deadline, "
+                "when unfinished games count as they stand."
+            } @else {
+                "Every game can be replayed. "
+                a href={ "/v1/exports?contest=" (contest.id) } download={ (contest.id) ".ndjson" } { "Download them all" }
+                " to check them yourself."
+            }
+        }
+        (past_periods(&contests, &contest).await?)
+    };
+    Ok(Page::new(&contest.name, body).with_styles([STYLE]).with_script(SCRIPT))
+}
+
+fn deal_choice(contest: &Contest, chosen: Option<u32>) -> Markup {
+    let standings = parts::tab("All deals", &format!("/contests/{}", contest.id), chosen.is_none());
+    html! {
+        @if contest.deals > DEAL_TABS {
+            form.row {
+                nav.tabs aria-label="Deals" { (standings) }
+                label.row { "Deal" input type="number" name="deal" min="1" max=(contest.deals) value=[chosen] required; }
+                button { "Show" }
+            }
+        } @else if contest.deals > 1 {
+            nav.tabs aria-label="Deals" {
+                (standings)
+                @for deal in 1..=contest.deals { (parts::tab(&deal.to_string(), &format!("?deal={deal}"), chosen == Some(deal))) }
+            }
+        }
+    }
+}
+
+/// A card for each repeating contest that anyone can play now.
+pub(super) async fn challenges(
+    kinds: &Kinds,
+    contests: &Contests,
+    rankings: &Rankings,
+    now: Timestamp,
+) -> Result<Markup> {
+    let open =
+        contests.list(&ContestFilter { status: Some(ContestStatus::Open), series: None }, None, 200).await?.items;
+    let is_for_all = |contest: &&Arc<Contest>| {
+        contest.repeat.is_some() && contest.entry != Admission::Listed && kinds.is_offered(contest.kind)
+    };
+    let mut cards = Vec::new();
+    for contest in open.iter().rev().filter(is_for_all).take(CHALLENGES) {
+        let board = rankings.page(&board_id(&contest.id, None), BoardQuery::all_time(Start::Top, 1)).await?;
+        let decisive = contest.metrics.first().map_or("", |metric| metric.name());
+        cards.push(html! {
+            section.card.challenge {
+                div.row.spread {
+                    div {
+                        h2 {
+                            @if contest.repeat == Some(Repeat::Day) { "Today's challenge: " } @else { "This week's challenge: " }
+                            a href={ "/contests/" (contest.id) } { bdi { (contest.name) } }
+                        }
+                        p.muted {
+                            "One try, the same for everyone. " (timing(contest, now)) "."
+                            @if let Some(leader) = board.items.first() {
+                                " " (parts::player_link(leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(leader, decisive)) "."
+                            }
+                        }
+                    }
+                    (play_button(contest))
+                }
+                p data-own-result=(contest.id) {}
+                (past_periods(contests, contest).await?)
+            }
+        });
+    }
+    Ok(html! { @for card in cards { (card) } })
+}
