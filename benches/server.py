@@ -18,11 +18,11 @@ ADMIN = "the-admin-of-a-benchmark"
 class Server:
     """Serves `database`, or else a temporary one, for the length of a `with` block."""
 
-    def __init__(self, binary: str, database: str | None = None, rate_limit: int = 0) -> None:
+    def __init__(self, binary: str, database: str | None = None, rate_limit: int = 0, *flags: str) -> None:
         self.folder = tempfile.TemporaryDirectory()
         self.database = database or f"{self.folder.name}/bench.db"
         command = [binary, "serve", "--bind", "127.0.0.1:0", "--database", self.database]
-        command += ["--rate-limit", str(rate_limit), "--log-level", "error", "--admin-token", ADMIN]
+        command += ["--rate-limit", str(rate_limit), "--log-level", "error", "--admin-token", ADMIN, *flags]
         self.process = subprocess.Popen(command, stdout=subprocess.PIPE)
         assert self.process.stdout
         self.url = self.process.stdout.readline().decode().split()[-1]
@@ -44,19 +44,19 @@ class Server:
         client.link = http.client.HTTPConnection("127.0.0.1", self.port)
         return client
 
-    def fetch(self, path: str, body: Json = None, token: str | None = None) -> bytes:
-        """POSTs `body`, or without one GETs. It waits out a rate limit."""
+    def fetch(self, path: str, body: Json = None, token: str | None = None, method: str | None = None) -> bytes:
+        """POSTs `body`, or without one GETs, unless `method` says otherwise. It waits out a rate limit."""
         if time.monotonic() - self.last_used > 10:
             self.link.close()  # before the server does
         headers = {"Authorization": f"Bearer {token}"} if token else {}
         sent = body if body is None or isinstance(body, bytes) else json.dumps(body).encode()
-        self.link.request("GET" if body is None else "POST", path, sent, headers)
+        self.link.request(method or ("GET" if body is None else "POST"), path, sent, headers)
         answer = self.link.getresponse()
         received = answer.read()
         self.last_used = time.monotonic()
         if answer.status == 429:
             time.sleep(int(answer.headers["Retry-After"]))
-            return self.fetch(path, body, token)
+            return self.fetch(path, body, token, method)
         assert answer.status < 300, f"{path}: {answer.status} {received[:300]!r}"
         return received
 
@@ -64,10 +64,7 @@ class Server:
         return json.loads(self.fetch(path, body, token))
 
     def install(self, kind: str, rules: str) -> None:
-        self.link.request("PUT", f"/v1/admin/kinds/{kind}", rules.encode(), {"Authorization": f"Bearer {ADMIN}"})
-        answer = self.link.getresponse()
-        received = answer.read()
-        assert answer.status < 300, received
+        self.fetch(f"/v1/admin/kinds/{kind}", rules.encode(), ADMIN, "PUT")
 
     def megabytes(self, field: str = "VmRSS") -> float:
         status = Path(f"/proc/{self.process.pid}/status").read_text()

@@ -270,3 +270,46 @@ async fn a_late_move_saves_nothing_unless_the_server_was_away_at_the_deadline() 
         assert_eq!((moved.is_ok(), live.position().places()), (is_played, (!is_played).then(|| vec![2, 1])));
     }
 }
+
+#[tokio::test]
+async fn a_link_code_lasts_ten_minutes() {
+    let rig = Rig::new(1 << 20).await;
+    let (players, player) = (&rig.service.players, rig.player.player());
+    for (redeemed_at, holds) in [(datetime!(2026-01-01 12:09:59 UTC), true), (datetime!(2026-01-01 12:10:00 UTC), false)] {
+        rig.set_clock(datetime!(2026-01-01 12:00 UTC));
+        let (code, _) = players.offer_link(player.id, player.sessions[0].id).await.unwrap();
+        rig.set_clock(redeemed_at);
+        assert_eq!(players.redeem_link(&code).await.is_ok(), holds);
+    }
+}
+
+#[tokio::test]
+async fn periods_that_ended_while_no_server_ran_are_closed_once() {
+    let rig = Rig::new(1 << 20).await;
+    let Service { contests, games, store, .. } = &rig.service;
+    rig.set_clock(datetime!(2026-12-28 15:00 UTC));
+    contests.start_daily_challenge().await.unwrap();
+    let mut entered = Vec::new();
+    for time in [datetime!(2026-12-28 23:59:59 UTC), datetime!(2026-12-29 00:00 UTC)] {
+        rig.set_clock(time);
+        let (game, _) = contests.enter(&contests.find("daily-2048").await.unwrap(), &rig.player, None).await.unwrap();
+        entered.push(rig.step(&game).await);
+    }
+    assert_ne!(entered[0].seed_hash, entered[1].seed_hash);
+
+    rig.set_clock(datetime!(2027-01-02 08:00 UTC));
+    for _ in 0..2 {
+        contests.close_overdue(&rig.service.timers(IDLE_EXPIRY)).await.unwrap();
+    }
+    for game in entered {
+        let end = games.get_for(game.id, Viewer::Anyone).await.unwrap().position();
+        assert_eq!((end.outcome(), end.version()), (Some(Outcome::Abandoned), 2));
+    }
+    let listed = contests.list(&Default::default(), None, 9).await.unwrap().map(|period| period.id.clone());
+    assert_eq!(listed.items, ["daily-2048-2027-01-02", "daily-2048-2026-12-29", "daily-2048-2026-12-28"]);
+    let unplayed = contests.find("daily-2048-2026-12-31").await.unwrap();
+    assert!(!unplayed.is_sealed() && store.contest(&unplayed.id).await.unwrap().is_none());
+    assert!(contests.find("daily-2048-2027-01-03").await.unwrap().is_sealed());
+    assert!(contests.find("daily-2048-2026-12-27").await.is_err());
+    rig.assert_sound().await;
+}

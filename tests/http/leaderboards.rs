@@ -97,3 +97,39 @@ fn no_separator_makes_a_formula_of_a_name_and_ordinary_names_are_kept() {
         assert_eq!(&csv::Reader::from_reader(sheet.as_bytes()).records().next().unwrap().unwrap()[1], cell);
     }
 }
+
+#[test]
+fn pages_are_full_at_either_end_and_lead_back_to_the_top() {
+    let server = TestServer::start();
+    (0..7).for_each(|_| drop(server.twenty48(3).play_out()));
+    let path = "/v1/leaderboards/2048-3x3";
+    let everyone = server.items(path, 9);
+    let ranks = |page: &serde_json::Value| {
+        page["items"].as_array().unwrap().iter().map(|entry| entry["rank"].as_u64().unwrap()).collect::<Vec<_>>()
+    };
+    let around =
+        |index: usize| server.get(&format!("{path}?limit=3&around={}", text(&everyone[index]["player"]["id"]))).ok();
+    assert_eq!([0, 3, 6].map(|index| ranks(&around(index))), [[1, 2, 3], [3, 4, 5], [5, 6, 7]]);
+    let (mut page, mut backwards) = (around(6), Vec::new());
+    while let Some(cursor) = page["previous_cursor"].as_str() {
+        page = server.get(&format!("{path}?limit=3&cursor={cursor}")).ok();
+        backwards.push(ranks(&page));
+    }
+    assert_eq!(backwards, [vec![2, 3, 4], vec![1]]);
+    assert_eq!(ranks(&server.get(&format!("{path}?limit=2&cursor={}", text(&page["next_cursor"]))).ok()), [2, 3]);
+    server.get(&format!("{path}?limit=all")).problem(400, "bad_request", "format=csv");
+}
+
+#[test]
+fn a_whole_board_is_one_spreadsheet() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let pack = ada.post("/v1/packs?kind=sokoban", crate::support::corridors("A", &["a"])).ok();
+    let win =
+        || ada.game(json!({"kind": "sokoban", "options": {"level": format!("{}/1", text(&pack["id"]))}, "moves": "r"}));
+    std::thread::scope(|scope| (0..8).for_each(|_| drop(scope.spawn(|| (0..125).for_each(|_| drop(win()))))));
+    let sheet =
+        server.get(&format!("/v1/leaderboards/{}?format=csv&limit=all&per=game", text(&win()["leaderboards"][0])));
+    let ranks = sheet.body.lines().skip(1).map(|row| row.split(',').next().unwrap().parse::<u32>().unwrap());
+    assert!(ranks.eq(1..=1001) && sheet.header("x-next-cursor").is_empty());
+}

@@ -1,7 +1,10 @@
 //! The server as its users meet it: over real HTTP, on a real database.
 
+mod accounts;
 mod bench;
+mod bulk;
 mod cluster;
+mod contests;
 mod durability;
 mod exports;
 mod faults;
@@ -13,6 +16,8 @@ mod levels;
 mod library;
 mod limits;
 mod live;
+mod moderation;
+mod packs;
 mod pages;
 mod players;
 mod playing;
@@ -24,5 +29,7 @@ mod refusals;
 mod scripts;
 mod seating;
 mod set_aside;
+mod sign_in;
+mod site;
 mod support;
 mod tables;

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scripts::{ADMIN, assert_sound, nim, serving, table};
+use crate::scripts::{ADMIN, nim, serving, table};
 use crate::support::{Client, Game, text, turnkeep};
 
 /// A game of two that the second seat has won.
@@ -44,7 +44,7 @@ fn a_finish_rates_its_players_once_and_outlives_a_strike_a_ban_and_an_erasure() 
     server.get(&format!("/v1/players/{lost}/ratings")).problem(404, "not_found", "player");
     admin.send("PATCH", &format!("/v1/admin/players/{won}"), r#"{"banned": true}"#).ok();
     assert_eq!(board(&server), json!([]));
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]
@@ -56,7 +56,7 @@ fn a_resignation_counts_only_once_each_seat_has_moved() {
         seats[1].act("resign", json!({}));
         assert_eq!(seats[1].get("/ratings").ok()["items"].as_array().unwrap().len(), rated);
     }
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]

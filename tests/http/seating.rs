@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::scripts::{assert_sound, assert_verifies, nim, serving, table};
+use crate::scripts::{assert_verifies, nim, serving, table};
 use crate::support::{Client, Game};
 
 pub fn ids(game: &Value) -> Vec<Value> {
@@ -36,7 +36,7 @@ fn a_seat_that_is_left_goes_to_the_next_and_the_game_still_verifies() {
     guest.attempt("leave", json!({})).problem(409, "game_started", "resign");
     assert_eq!(host.act("resign", json!({}))["places"], json!([1, 1, 4, 1]));
     assert_verifies(&host);
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]

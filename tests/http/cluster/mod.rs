@@ -2,6 +2,7 @@
 
 mod copy;
 mod faults;
+mod hosting;
 mod names;
 mod relay;
 mod scripts;

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{ADMIN, assert_sound, counter, new_game, nim, serving, upload};
+use super::{ADMIN, counter, new_game, nim, serving, upload};
 use crate::support::{Database, Process, pacing};
 
 #[test]
@@ -60,7 +60,7 @@ fn the_largest_states_are_stored_and_exported() {
     server.restart(|_| ());
     assert_eq!(game.fetch()["state"]["text"], "b".repeat(262_000));
     assert_eq!(game.get("/replay").ok()["log"].as_array().unwrap().len(), 10);
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]

@@ -8,9 +8,8 @@ mod uploads;
 
 pub use seats::table;
 
-use crate::support::{Client, Database, Game, Reply, TestServer, turnkeep};
-
-pub const ADMIN: &str = "the-admins-own-token";
+pub use crate::support::ADMIN;
+use crate::support::{Client, Game, Reply, TestServer, turnkeep, with_admin};
 
 /// A game that is won at five, with `fields` on line 2, which override the others, and `play` on line 3.
 pub fn counter(fields: &str, play: &str) -> String {
@@ -35,9 +34,7 @@ pub fn upload(server: &Client, source: &str) -> Reply {
 }
 
 pub fn serving(source: &str) -> TestServer {
-    let server = TestServer::with(turnkeep::cli::built_in_games(), Database::new(), |settings| {
-        settings.admin_token = Some(ADMIN.into());
-    });
+    let (server, _) = with_admin(|_| ());
     upload(&server, source).ok();
     server
 }
@@ -60,8 +57,3 @@ pub fn assert_verifies(game: &Game) {
     assert!(holds, "{output}");
 }
 
-#[track_caller]
-pub fn assert_sound(database: &Database) {
-    let (holds, output) = turnkeep(&["verify", "--database", &database.location], b"");
-    assert!(holds, "{output}");
-}

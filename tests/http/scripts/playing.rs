@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_sound, assert_verifies, counter, new_game, serving, verify_with};
+use super::{assert_verifies, counter, new_game, serving, verify_with};
 use crate::support::{text, turnkeep};
 
 #[test]
@@ -26,7 +26,7 @@ fn a_long_game_is_undone_streamed_and_verified_across_a_restart() {
     let entry = &server.items("/v1/leaderboards/counter.assisted", 9)[0];
     assert_eq!(entry["metrics"], json!({"score": after["n"], "moves": 150}));
     assert_verifies(&game);
-    assert_sound(&server.database);
+    server.database.assert_sound();
 
     let export = game.get("/replay").body;
     for ((holds, output), cause) in [

@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use super::{assert_sound, assert_verifies, counter, nim, serving};
+use super::{assert_verifies, counter, nim, serving};
 use crate::support::{Client, Game, eventually};
 
 /// One game as each of its players sees it.
@@ -32,7 +32,7 @@ fn the_winner_is_first_and_whoever_resigns_is_last() {
     server.restart(|_| ());
     assert_eq!([&second.fetch()["places"], &quitter.fetch()["places"]], [&json!([2, 1, 2]), &json!([1, 3, 1])]);
     assert_verifies(&second);
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]

@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{ADMIN, assert_sound, counter, new_game, serving, upload};
+use super::{ADMIN, counter, new_game, serving, upload};
 use crate::support::turnkeep;
 
 #[test]
@@ -60,7 +60,7 @@ fn a_new_order_needs_a_new_season_and_the_old_board_stays() {
     let boards = server.items("/v1/leaderboards?kind=counter", 9);
     let orders: Vec<_> = boards.iter().map(|board| json!([board["id"], board["order"]])).collect();
     assert_eq!(orders, [json!(["counter.2", ["moves"]]), json!(["counter.a", ["-score"]])]);
-    assert_sound(&server.database);
+    server.database.assert_sound();
 }
 
 #[test]

@@ -24,6 +24,12 @@ impl Reply {
         serde_json::from_str(&self.body).unwrap_or_else(|_| panic!("not JSON: {self:?}"))
     }
 
+    /// The objects of a body of JSON lines.
+    pub fn lines(&self) -> Vec<Value> {
+        assert_eq!((self.status, self.header("content-type")), (200, "application/x-ndjson"), "{}", self.body);
+        self.body.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    }
+
     pub fn header(&self, name: &str) -> &str {
         self.headers.get(name).map_or("", |value| value.to_str().unwrap())
     }
@@ -112,6 +118,15 @@ impl Client {
 
     pub fn post(&self, path: &str, body: Value) -> Reply {
         self.send("POST", path, body.to_string())
+    }
+
+    pub fn patch(&self, path: &str, body: Value) -> Reply {
+        self.send("PATCH", path, body.to_string())
+    }
+
+    /// Gives the status.
+    pub fn delete(&self, path: &str) -> u16 {
+        self.send("DELETE", path, "").status
     }
 
     /// Every item of a list, in pages of `limit`.

@@ -18,6 +18,27 @@ pub use client::{Client, Game, Reply, text};
 use postgres::ScratchPostgres;
 pub use process::{Process, turnkeep};
 
+pub const ADMIN: &str = "the-admins-own-token";
+
+/// A server that has an admin, and that admin's client.
+pub fn with_admin(adjust: impl FnOnce(&mut Settings)) -> (TestServer, Client) {
+    let server = TestServer::with(turnkeep::cli::built_in_games(), Database::new(), |settings| {
+        settings.admin_token = Some(ADMIN.into());
+        adjust(settings);
+    });
+    let admin = server.with_token(ADMIN);
+    (server, admin)
+}
+
+/// A pack of corridors with these titles, each a square longer than the one before.
+pub fn corridors(name: &str, titles: &[&str]) -> serde_json::Value {
+    let level = |(gap, title): (usize, &&str)| {
+        let wall = "#".repeat(5 + gap);
+        serde_json::json!({"title": title, "map": [wall, format!("#@{}$.#", " ".repeat(gap)), wall]})
+    };
+    serde_json::json!({"name": name, "levels": titles.iter().enumerate().map(level).collect::<Vec<_>>()})
+}
+
 /// A game in which `rl` is always legal.
 pub fn pacing(server: &Client) -> Game {
     server.game(serde_json::json!({"kind": "sokoban", "options": {"map": "#######\n#@  $.#\n#######"}}))
@@ -55,6 +76,12 @@ impl Database {
     pub fn sqlite() -> Self {
         let folder = TempDir::new().unwrap();
         Self { location: folder.path().join("games.db").to_str().unwrap().into(), folder, postgres: None }
+    }
+
+    #[track_caller]
+    pub fn assert_sound(&self) {
+        let (holds, output) = turnkeep(&["verify", "--database", &self.location], b"");
+        assert!(holds, "{output}");
     }
 
     /// The one whole number that a query gives.
