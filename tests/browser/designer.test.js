@@ -1,39 +1,12 @@
-// The level designer.
+// Drawing, solving and playtesting a level in the designer.
 
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { button, choose, drawnMap, fill, pressKeys, sees, startPlaytest, stroke } from "./designer.js";
+import { PHONE, swipe, tap, useSite } from "./site.js";
 
 const site = useSite();
-const REFUSED = /status of 422/;
-
-const button = (page, name) => page.getByRole("button", { name, exact: true });
-const choose = (page, name) => page.getByRole("radio", { name }).check();
-const sees = (page, text) => page.getByText(text).waitFor();
-const draftOf = (page, kind) => page.evaluate((key) => JSON.parse(localStorage.getItem(key)), `turnkeep.draft.${kind}`);
-
-async function press(page, ...keys) {
-  for (const key of keys) await page.keyboard.press(key);
-}
-
-async function fill(page, label, text) {
-  await page.getByLabel(label).fill(text);
-  await page.getByLabel(label).blur();
-}
-
-/** Presses at the first point and lets go at the last. A square's middle has whole coordinates. */
-async function stroke(page, ...points) {
-  const map = page.getByRole("application", { name: "Map" });
-  await map.scrollIntoViewIfNeeded();
-  const box = await map.boundingBox();
-  const unit = box.width / Number(await page.getByLabel("Width").inputValue());
-  for (const [index, [x, y]] of points.entries()) {
-    await page.mouse.move(box.x + (x + 0.5) * unit, box.y + (y + 0.5) * unit);
-    if (index === 0) await page.mouse.down();
-  }
-  await page.mouse.up();
-}
 
 async function solveAndWatch(page, name, moves) {
   await button(page, "Solve").click();
@@ -44,17 +17,12 @@ async function solveAndWatch(page, name, moves) {
   await button(page, "Back to editing").click();
 }
 
-async function startPlaytest(page) {
-  await button(page, "Playtest").click();
-  await page.locator(".board[data-version='0']").waitFor();
-}
-
 /** Publishes the draft, follows the link to its pack, and returns the level as the API has it. */
 async function publish(page, name, title) {
   await page.getByLabel("Pack name").fill(name);
   await page.getByLabel("Level title").fill(title);
   await button(page, "Publish").click();
-  await page.getByRole("link", { name }).click();
+  await page.locator(".report").getByRole("link", { name }).click();
   await page.getByRole("heading", { name }).waitFor();
   const { items } = await site.api(`/v1${new URL(page.url()).pathname}/levels`);
   assert.deepEqual(items.map((level) => level.title), [title]);
@@ -62,11 +30,11 @@ async function publish(page, name, title) {
 }
 
 test("a Sokoban level is designed, reloaded, solved, watched, playtested and published", async () => {
-  const page = await site.visit("/design/sokoban", { expected: REFUSED });
+  const page = await site.visit("/design/sokoban");
   await fill(page, "Width", "9");
   await stroke(page, [1, 4], [4, 4]);
   await button(page, "Undo").click();
-  assert.equal((await draftOf(page, "sokoban"))[4], "#       #", "a drag is undone as a whole");
+  assert.equal((await drawnMap(page))[4], "#       #", "a drag is undone as a whole");
   await button(page, "Redo").click();
   await choose(page, "Goal");
   await stroke(page, [6, 2]);
@@ -77,12 +45,12 @@ test("a Sokoban level is designed, reloaded, solved, watched, playtested and pub
   await page.reload();
   await stroke(page, [0, 1]);
   await button(page, "Playtest").click();
-  await sees(page, "The walls have a gap");
+  await sees(page, "The walls have a gap: the player could walk out at column 1 row 2.");
   await button(page, "Undo").click();
   await solveAndWatch(page, "design-sokoban", 3);
 
   await startPlaytest(page);
-  await press(page, "ArrowUp", "z", "ArrowRight", "ArrowRight");
+  await pressKeys(page, "ArrowUp", "z", "ArrowRight", "ArrowRight");
   await button(page, "Right").click();
   await sees(page, "Won in 3 moves.");
   await site.look(page, "design-sokoban-playtest");
@@ -92,7 +60,7 @@ test("a Sokoban level is designed, reloaded, solved, watched, playtested and pub
 });
 
 test("a Dunslip level is designed, reloaded, solved, watched, playtested and published", async () => {
-  const page = await site.visit("/design/dunslip", { expected: REFUSED });
+  const page = await site.visit("/design/dunslip");
   await page.getByRole("radio", { name: "Wall" }).waitFor();
   await stroke(page, [3.6, 0]);
   await stroke(page, [1, 1.6], [2, 2.2]);
@@ -107,7 +75,7 @@ test("a Dunslip level is designed, reloaded, solved, watched, playtested and pub
   await fill(page, "Turn limit", "1");
   await page.getByLabel("Pack name").fill("Cellars");
   await button(page, "Publish").click();
-  await sees(page, "This level cannot be won, so it was not published.");
+  await sees(page, "Not published, because of level 1. It cannot be won");
   await fill(page, "Turn limit", "5");
 
   await page.reload();
@@ -118,7 +86,7 @@ test("a Dunslip level is designed, reloaded, solved, watched, playtested and pub
   await button(page, "Down").click();
   await sees(page, "No move is left.");
   await site.look(page, "design-dunslip-playtest");
-  await press(page, "z", "ArrowRight", "ArrowDown");
+  await pressKeys(page, "z", "ArrowRight", "ArrowDown");
   await sees(page, "Won in 2 moves.");
 
   const { map } = await publish(page, "Cellars", "One goblin");
@@ -128,59 +96,107 @@ test("a Dunslip level is designed, reloaded, solved, watched, playtested and pub
   });
 });
 
-test("an upload shows what was skipped, and why a file is refused", async () => {
-  const page = await site.visit("/design/sokoban", { expected: REFUSED });
-  const upload = async (text) => {
-    const file = { name: "levels.xsb", mimeType: "text/plain", buffer: Buffer.from(text) };
-    await page.getByLabel("Level file").setInputFiles(file);
-    await button(page, "Upload").click();
-  };
-  await upload("Only prose");
-  await page.locator(".error").waitFor();
-  await upload("Collection: Corridors\n\n; Good\n#####\n#@$.#\n#####\n\n; Crowded\n######\n#@$$.#\n######\n");
-  await sees(page, "Published Corridors with 1 level.");
-  const skipped = await page.getByRole("list", { name: "Skipped levels" }).textContent();
-  assert.match(skipped, /^Level 2, line 9 \(Crowded\): .*as many boxes as goals/);
-  await site.look(page, "design-upload");
-});
-
 test("the designer works by keyboard alone", async () => {
   const page = await site.visit("/design/dunslip");
   const tabTo = async (target) => {
     await target.waitFor();
     for (let presses = 0; presses < 40; presses++) {
       if (await target.evaluate((element) => element === document.activeElement)) return;
-      await press(page, "Tab");
+      await pressKeys(page, "Tab");
     }
     assert.fail(`Tab never reaches ${target}`);
   };
   await tabTo(page.getByRole("application", { name: "Map" }));
-  await press(page, "Shift+ArrowUp", "Shift+ArrowRight", "Shift+ArrowDown", "Shift+ArrowLeft", "3", "Space");
+  await pressKeys(page, "Shift+ArrowUp", "Shift+ArrowRight", "Shift+ArrowDown", "Shift+ArrowLeft", "3", "Space");
   await sees(page, "Column 2, row 2: wall up, wall right, wall down, wall left, goblin");
-  await press(page, "Delete");
+  await pressKeys(page, "Delete");
   await sees(page, "Column 2, row 2: empty");
-  await press(page, "Control+z", "Shift+ArrowUp");
+  await pressKeys(page, "Control+z", "Shift+ArrowUp");
   await sees(page, "Column 2, row 2: wall right, wall down, wall left, goblin");
-  await press(page, "ArrowUp", "ArrowRight", "5", "Enter");
+  await pressKeys(page, "ArrowUp", "ArrowRight", "5", "Enter");
   await sees(page, "Column 3, row 1: exit");
 
   await tabTo(button(page, "Playtest"));
-  await press(page, "Enter");
+  await pressKeys(page, "Enter");
   await page.locator(".board[data-version='0']").waitFor();
-  await press(page, "ArrowRight");
+  await pressKeys(page, "ArrowRight");
   await sees(page, "Won in 1 move.");
-  await press(page, "Escape");
+  await pressKeys(page, "Escape");
   await tabTo(page.getByLabel("Pack name"));
   await page.keyboard.type("No mouse\n");
   await sees(page, "Published No mouse with 1 level.");
 });
 
-test("shrinking a map drops what no longer fits, and undo brings it back", async () => {
+test("shrinking a map asks before it drops what no longer fits, and undo brings that back", async () => {
   const page = await site.visit("/design/dunslip");
   await fill(page, "Width", "4");
-  const { walls, treasures, exit } = await draftOf(page, "dunslip");
+  await sees(page, "That cuts off 1 wall and 1 treasure.");
+  await button(page, "Cancel").click();
+  assert.equal(await page.getByLabel("Width").inputValue(), "6");
+  await fill(page, "Width", "4");
+  await button(page, "Yes, shrink").click();
+  const { walls, treasures, exit } = await drawnMap(page);
   assert.deepEqual({ walls, treasures, exit }, { walls: [], treasures: [], exit: [3, 4] });
   await button(page, "Undo").click();
   assert.equal(await page.getByLabel("Width").inputValue(), "6");
-  assert.deepEqual((await draftOf(page, "dunslip")).treasures, [[5, 2]]);
+  assert.deepEqual((await drawnMap(page)).treasures, [[5, 2]]);
+});
+
+test("a width of 1 and back, and Start over, lose nothing", async () => {
+  const page = await site.visit("/design/sokoban");
+  await stroke(page, [4, 1], [6, 1]);
+  const drawn = await drawnMap(page);
+  await fill(page, "Width", "1");
+  await sees(page, "That cuts off 3 walls, 1 box, 1 goal and 1 player.");
+  await button(page, "Yes, shrink").click();
+  assert.deepEqual(await drawnMap(page), ["###", "# #", "# #", "# #", "# #", "###"]);
+  await fill(page, "Width", "8");
+  assert.deepEqual(await drawnMap(page), drawn);
+
+  await button(page, "Start over").click();
+  await button(page, "Cancel").click();
+  assert.deepEqual(await drawnMap(page), drawn);
+  await button(page, "Start over").click();
+  await button(page, "Yes, start over").click();
+  assert.equal((await drawnMap(page))[1], "#      #");
+  await button(page, "Undo").click();
+  assert.deepEqual(await drawnMap(page), drawn);
+});
+
+test("a typed value applies when the map is clicked or tapped next, and a pinch draws nothing", async () => {
+  const page = await site.visit("/design/dunslip", PHONE);
+  const map = page.getByRole("application", { name: "Map" });
+  await choose(page, "Pit");
+  await page.getByLabel("Turn limit").fill("12");
+  await stroke(page, [1, 1]);
+  await page.getByLabel("Width").fill("9");
+  await map.click();
+  await page.getByLabel("Height").fill("7");
+  await map.scrollIntoViewIfNeeded();
+  await tap(map);
+  const { x, y } = await map.boundingBox();
+  const devtools = await page.context().newCDPSession(page);
+  const fingers = [{ id: 0, x: x + 130, y: y + 130 }, { id: 1, x: x + 200, y: y + 130 }];
+  for (const count of [1, 2]) await devtools.send("Input.dispatchTouchEvent", { type: "touchStart", touchPoints: fingers.slice(0, count) });
+  await devtools.send("Input.dispatchTouchEvent", { type: "touchEnd", touchPoints: [] });
+  const { width, height, turn_limit, pits } = await drawnMap(page);
+  assert.deepEqual({ width, height, turn_limit, pits }, { width: 9, height: 7, turn_limit: 12, pits: [[1, 1]] });
+});
+
+test("a playtest takes swipes and taps, and one that is left is not kept open", async () => {
+  const page = await site.visit("/design/sokoban", PHONE);
+  await startPlaytest(page);
+  const picture = page.locator(".grid-picture");
+  await swipe(picture, "right");
+  await page.getByRole("img", { name: "You are at column 4 row 3" }).waitFor();
+  const { x, y, width, height } = await picture.boundingBox();
+  await page.touchscreen.tap(x + (width * 1.65) / 8.3, y + height / 2 + (width * 0.5) / 8.3);
+  await page.getByRole("img", { name: "You are at column 2 row 4" }).waitFor();
+
+  await button(page, "Restart").click();
+  await sees(page, "You lose 4 moves.");
+  await pressKeys(page, "Escape");
+  const resigned = page.waitForResponse(/resign$/);
+  await button(page, "Back to editing").click();
+  assert.equal((await (await resigned).json()).move_count, 4);
 });

@@ -1,20 +1,35 @@
-// Draws a pack's levels in miniature, and marks those that the visitor has solved.
+// Draws a pack's levels in miniature, marks those that the visitor has solved, and gives its uploader their tools.
 
 import { sitePath } from "./lib/address.js";
 import { call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
+import { createOwnerTools } from "./packs/owner-tools.js";
+import { explainRefusal } from "./packs/refusals.js";
+import { refusal } from "./packs/report.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const list = /** @type {HTMLElement} */ (app.querySelector(".levels"));
+const tools = document.getElementById("owner-tools");
 /** @type {import("./lib/types.js").GameScript} */
 const { miniature } = await import(sitePath(app.dataset.script ?? ""));
 
-for (const level of list.querySelectorAll("li")) {
-  if (miniature && level.dataset.map) level.querySelector(".miniature")?.append(miniature(JSON.parse(level.dataset.map)));
-}
-if (me()) {
+async function markSolved() {
   const { items } = await call("GET", list.dataset.source ?? "");
   for (const { number, solved } of items) {
     if (solved) list.querySelector(`[data-number="${number}"] a`)?.append(html("span", { class: "badge strong" }, "✓ Solved"));
   }
 }
+
+/** @param {HTMLElement} place */
+async function showOwnerTools(place) {
+  place.append(await call("GET", `/v1/packs/${place.dataset.pack}`)
+    .then((pack) => createOwnerTools(pack, app.dataset.editor !== undefined), (error) => refusal(explainRefusal(error))));
+  place.hidden = false;
+}
+
+for (const level of list.querySelectorAll("li")) {
+  if (miniature && level.dataset.map) level.querySelector(".miniature")?.append(miniature(JSON.parse(level.dataset.map)));
+}
+const player = me();
+if (player) markSolved();
+if (player && tools?.dataset.uploader === player.id) showOwnerTools(tools);

@@ -1,13 +1,11 @@
-// The picture of the draft, on which pieces are placed by pointer or by keyboard.
+// The picture of the level in hand, on which pieces are placed by pointer or by keyboard.
 
 import { html, svg } from "../lib/dom.js";
-import { ARROWS, outline, sideAt, SIDES, squareAt, STEPS, trail } from "./spots.js";
+import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./spots.js";
 
 /** @typedef {import("./types.js").Spot} Spot */
 /** @typedef {import("./types.js").Piece<any>} Piece */
 /** @typedef {(map: any, spot: Spot) => any} Brush */
-
-const TALLEST_VH = 58;
 
 /**
  * @param {import("./types.js").Editor} editor
@@ -33,18 +31,9 @@ export function createCanvas(editor, draft, palette) {
     onkeydown: pressKey,
   }, picture, overlay);
 
-  /**
-   * Each piece with the spots of a square on which it could stand.
-   * @param {Spot} square
-   */
-  function places({ x, y }) {
-    return editor.pieces.flatMap((piece) =>
-      (piece.onSides ? SIDES : [undefined]).map((side) => ({ piece, spot: { x, y, side } })));
-  }
-
   /** @type {Brush} */
   function erase(map, square) {
-    return places(square).reduce((rest, { piece, spot }) => piece.remove(rest, spot), map);
+    return placesOn(editor, square).reduce((rest, { piece, spot }) => piece.remove(rest, spot), map);
   }
 
   /**
@@ -63,7 +52,7 @@ export function createCanvas(editor, draft, palette) {
     cursor = { ...spot, ...squareAt(spot, size()) };
     const box = { ...outline(cursor), rx: 0.08 };
     marker.replaceChildren(svg("rect", box), svg("rect", box));
-    const contents = places(cursor)
+    const contents = placesOn(editor, cursor)
       .filter(({ piece, spot }) => piece.isAt(draft.map, spot))
       .map(({ piece, spot }) => `${piece.name.toLowerCase()} ${spot.side ?? ""}`.trim());
     const words = `Column ${cursor.x + 1}, row ${cursor.y + 1}: ${contents.join(", ") || "empty"}`;
@@ -80,11 +69,22 @@ export function createCanvas(editor, draft, palette) {
 
   /** @param {PointerEvent} event */
   function startStroke(event) {
-    if (event.button !== 0 || !event.isPrimary) return;
+    if (!event.isPrimary) return dropStroke();
+    if (event.button !== 0) return;
+    const [spot, before] = [spotUnder(event), JSON.stringify(size())];
+    // Leaving a field applies what was typed in it, which may move the squares from under the pointer or ask a question.
+    surface.focus({ preventScroll: true });
+    if (JSON.stringify(size()) !== before || document.activeElement !== surface) return;
     surface.setPointerCapture(event.pointerId);
-    moveCursor(spotUnder(event));
+    moveCursor(spot);
     stroke = { brush: brushFor(palette.chosen(), cursor), last: cursor };
     draft.change(stroke.brush(draft.map, cursor), stroke);
+  }
+
+  /** A second finger means that the first came to zoom, and not to draw. */
+  function dropStroke() {
+    if (stroke) draft.retract(stroke);
+    stroke = null;
   }
 
   /** @param {PointerEvent} event */
@@ -120,7 +120,7 @@ export function createCanvas(editor, draft, palette) {
     event.preventDefault();
   }
 
-  draft.watch(() => {
+  draft.watchMap(() => {
     const { width, height } = size();
     const columns = Array.from({ length: width + 1 }, (_, x) => `M${x} 0V${height}`);
     const rows = Array.from({ length: height + 1 }, (_, y) => `M0 ${y}H${width}`);
@@ -128,7 +128,7 @@ export function createCanvas(editor, draft, palette) {
     overlay.setAttribute("viewBox", `0 0 ${width} ${height}`);
     picture.replaceChildren(editor.draw(draft.map));
     surface.style.aspectRatio = `${width} / ${height}`;
-    surface.style.maxWidth = `min(${(TALLEST_VH * width) / height}vh, ${width * 5}rem)`;
+    surface.style.maxWidth = `clamp(${width}rem, var(--tallest-map) * ${width / height}, ${width * 5}rem)`;
     moveCursor(cursor);
   });
 

@@ -1,18 +1,55 @@
-// The page on which levels are designed or uploaded.
+// The page on which packs of levels are designed or uploaded.
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
-import { createUploadForm } from "./packs.js";
-import { createWorkshop } from "./workshop.js";
+import { explainRefusal } from "../packs/refusals.js";
+import { refusal } from "../packs/report.js";
+import { createUploadCard } from "../packs/upload.js";
+import { createBench } from "./bench.js";
+import { canvasHelp } from "./canvas.js";
+import { askedDraft, createDraftPicker } from "./draft-picker.js";
+import { Draft } from "./draft.js";
+import { Drafts } from "./drafts.js";
+import { createLevelList } from "./level-list.js";
+import { createPackForm } from "./pack-form.js";
+import { createSettings } from "./settings.js";
+import { createSolver } from "./solver.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-const { kind = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
+const { kind = "", name = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
+const upload = createUploadCard([{ id: kind, name }]);
+upload.open = !editorPath;
 
-if (editorPath) {
-  const [{ editor }, script] = await Promise.all([import(sitePath(editorPath)), import(sitePath(scriptPath))]);
-  const { stage, cards } = createWorkshop({ kind, editor, script, hasSolver: search !== undefined });
-  const sidebar = html("div", { class: "stack" }, ...cards, createUploadForm(kind));
-  app.replaceChildren(html("div", { class: "designer" }, stage, sidebar));
-} else {
-  app.replaceChildren(createUploadForm(kind));
+/** @param {import("./types.js").Workshop} workshop */
+function createLevelCard(workshop) {
+  const { editor, draft } = workshop;
+  const heading = html("h2");
+  draft.watch(() => (heading.textContent = `Level ${draft.index + 1}`));
+  return html("section", { class: "card stack" },
+    heading,
+    createSettings(workshop),
+    html("p", { class: "muted" }, "Click or drag to place a piece, and again to remove it. ", editor.advice),
+    canvasHelp(editor));
 }
+
+/** @param {string} path Of the game's editor. */
+async function createDesigner(path) {
+  const [{ editor }, script] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath))]);
+  const drafts = new Drafts(kind, editor);
+  const draft = new Draft(drafts, await askedDraft({ kind, editor, drafts }));
+  const workshop = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined) };
+  return html("div", { class: "designer" },
+    html("div", { class: "stack design-main" }, createDraftPicker(workshop), createBench(workshop)),
+    html("div", { class: "stack" }, createLevelList(workshop), createLevelCard(workshop), createPackForm(workshop), upload));
+}
+
+/** @param {unknown} error */
+function createFailure(error) {
+  return html("div", { class: "card stack notice", role: "alert" },
+    refusal(explainRefusal(error)),
+    html("div", { class: "row" },
+      html("a", { class: "button primary", href: `/design/${kind}` }, "Open your drafts"),
+      html("a", { class: "button", href: "/packs" }, "All packs")));
+}
+
+app.replaceChildren(editorPath ? await createDesigner(editorPath).catch(createFailure) : upload);

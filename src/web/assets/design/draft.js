@@ -1,35 +1,92 @@
-// The map being designed, with its undo history. The browser keeps the map, so it survives a reload.
+// The open draft, and the level in hand with its undo history.
+// Every change is made to the draft as it is stored at that moment, and changes made in another tab are followed.
 
-import { keep, recall } from "../lib/storage.js";
+/** @typedef {import("./types.js").StoredDraft} StoredDraft */
+/** @typedef {import("./types.js").Content} Content */
+/** @typedef {import("./types.js").Level} Level */
+/** @typedef {{earlier: unknown[], undone: unknown[], stroke?: object}} History */
 
 const UNDO_DEPTH = 500;
 
+/** @type {(a: unknown, b: unknown) => boolean} */
+export const isEqual = (a, b) => a === b || JSON.stringify(a) === JSON.stringify(b);
+
 export class Draft extends EventTarget {
-  /** @type {unknown[]} */
-  #earlier = [];
-  /** @type {unknown[]} */
-  #undone = [];
-  /** @type {object | undefined} */
-  #lastStroke;
-  #key;
+  #drafts;
+  /** @type {Map<string, History>} By each level's key. */
+  #histories = new Map();
+  /** The place of the level in hand, from 0. */
+  index = 0;
 
   /**
-   * @param {string} kind
-   * @param {import("./types.js").Editor} editor
+   * @param {import("./drafts.js").Drafts} drafts
+   * @param {StoredDraft} stored
    */
-  constructor(kind, editor) {
+  constructor(drafts, stored) {
     super();
-    this.#key = `draft.${kind}`;
-    /** @type {any} */
-    this.map = drawable(editor, recall(this.#key)) ?? editor.starter;
+    this.#drafts = drafts;
+    this.stored = stored;
+    for (const event of ["storage", "pageshow"]) addEventListener(event, () => this.#followOtherTabs());
+  }
+
+  get content() {
+    return this.stored.content;
+  }
+
+  get level() {
+    return this.content.levels[this.index];
+  }
+
+  get map() {
+    return this.level.map;
   }
 
   get canUndo() {
-    return this.#earlier.length > 0;
+    return this.#history.earlier.length > 0;
   }
 
   get canRedo() {
-    return this.#undone.length > 0;
+    return this.#history.undone.length > 0;
+  }
+
+  get #history() {
+    const history = this.#histories.get(this.level.key) ?? { earlier: [], undone: [] };
+    this.#histories.set(this.level.key, history);
+    return history;
+  }
+
+  /** @param {StoredDraft} stored Another draft, to open in this one's place. */
+  open(stored) {
+    this.index = 0;
+    this.#become(stored);
+  }
+
+  /** @param {string} key The level to take in hand. */
+  select(key) {
+    this.#become(this.stored, key);
+  }
+
+  /**
+   * @param {(stored: StoredDraft) => Partial<StoredDraft>} changes
+   * @param {string} [id] A request that is answered late names its draft, since another may be open by then.
+   */
+  update(changes, id = this.stored.id) {
+    this.#followOtherTabs();
+    const isOpen = id === this.stored.id;
+    const stored = isOpen ? this.stored : this.#drafts.find(id);
+    const saved = stored && this.#drafts.save({ ...stored, ...changes(stored) });
+    if (saved && isOpen) this.#become(saved);
+  }
+
+  /** @param {(content: Content) => Partial<Content>} changes */
+  edit(changes) {
+    this.update(({ content }) => ({ content: { ...content, ...changes(content) } }));
+  }
+
+  /** @param {Partial<Level>} changes To the level in hand. */
+  editLevel(changes) {
+    const { key } = this.level;
+    this.edit(({ levels }) => ({ levels: levels.map((level) => (level.key === key ? { ...level, ...changes } : level)) }));
   }
 
   /**
@@ -37,22 +94,25 @@ export class Draft extends EventTarget {
    * @param {object} [stroke] Changes in a row that give the same stroke are undone together.
    */
   change(map, stroke) {
-    if (JSON.stringify(map) === JSON.stringify(this.map)) return;
-    if (!stroke || stroke !== this.#lastStroke) this.#earlier = [...this.#earlier.slice(-UNDO_DEPTH), this.map];
-    this.#undone = [];
-    this.#become(map, stroke);
+    this.#step((history) => {
+      if (isEqual(map, this.map)) return;
+      if (!stroke || stroke !== history.stroke) history.earlier = [...history.earlier.slice(-UNDO_DEPTH), this.map];
+      history.undone = [];
+      return map;
+    }, stroke);
   }
 
   undo() {
-    if (!this.canUndo) return;
-    this.#undone.push(this.map);
-    this.#become(this.#earlier.pop());
+    this.#travel("earlier", "undone");
   }
 
   redo() {
-    if (!this.canRedo) return;
-    this.#earlier.push(this.map);
-    this.#become(this.#undone.pop());
+    this.#travel("undone", "earlier");
+  }
+
+  /** @param {object} stroke Taken back as if it had never been, if it made the last change. */
+  retract(stroke) {
+    this.#step((history) => history.stroke === stroke && history.earlier.pop());
   }
 
   /** @param {() => void} listener Called now, and after each change. */
@@ -62,26 +122,71 @@ export class Draft extends EventTarget {
   }
 
   /**
-   * @param {unknown} map
+   * Like `watch`, but only when one value has changed.
+   * @param {() => unknown} read
+   * @param {() => void} listener
+   */
+  watchValue(read, listener) {
+    /** @type {unknown} */
+    let seen = Symbol();
+    this.watch(() => {
+      const before = seen;
+      seen = read();
+      if (!isEqual(seen, before)) listener();
+    });
+  }
+
+  /** @param {() => void} listener */
+  watchMap(listener) {
+    this.watchValue(() => [this.level.key, this.map], listener);
+  }
+
+  /**
+   * @param {"earlier" | "undone"} from
+   * @param {"earlier" | "undone"} to
+   */
+  #travel(from, to) {
+    this.#step((history) => {
+      if (history[from].length > 0) history[to].push(this.map);
+      return history[from].pop();
+    });
+  }
+
+  /**
+   * Takes a step in the history of the level in hand, unless it was meant for a map that another tab has just changed.
+   * @param {(history: History) => unknown} step Returns the next map, if there is one.
    * @param {object} [stroke]
    */
-  #become(map, stroke) {
-    this.map = map;
-    this.#lastStroke = stroke;
-    keep(this.#key, map);
-    this.dispatchEvent(new Event("change"));
+  #step(step, stroke) {
+    const seen = this.map;
+    this.#followOtherTabs();
+    const map = isEqual(seen, this.map) && step(this.#history);
+    if (!map) return;
+    this.#history.stroke = stroke;
+    this.editLevel({ map });
   }
-}
 
-/**
- * A kept draft that the editor cannot read must not break the page on every visit.
- * @param {import("./types.js").Editor} editor
- * @param {unknown} map
- */
-function drawable(editor, map) {
-  try {
-    return editor.size(map).width > 0 && editor.draw(map) ? map : null;
-  } catch {
-    return null;
+  /** A draft that was deleted elsewhere stays open here, and its next change stores it again. */
+  #followOtherTabs() {
+    const latest = this.#drafts.find(this.stored.id);
+    if (!latest || latest.revision === this.stored.revision) return;
+    const maps = new Map(latest.content.levels.map(({ key, map }) => [key, map]));
+    // An undo must not bring back a map from before the other tab's work.
+    for (const { key, map } of this.content.levels) {
+      if (!isEqual(map, maps.get(key))) this.#histories.delete(key);
+    }
+    this.#become(latest);
+  }
+
+  /**
+   * @param {StoredDraft} stored
+   * @param {string} [key] If that level is gone, the one in its place is taken in hand.
+   */
+  #become(stored, key = this.level.key) {
+    const { levels } = stored.content;
+    const index = levels.findIndex((level) => level.key === key);
+    this.stored = stored;
+    this.index = index >= 0 ? index : Math.min(this.index, levels.length - 1);
+    this.dispatchEvent(new Event("change"));
   }
 }

@@ -1,8 +1,10 @@
 // Plays a draft as an unranked game on the game's own board: by hand, or along a solution.
 
-import { call, explain, Problem } from "../lib/api.js";
+import { call, explain, isRefusal } from "../lib/api.js";
 import { html, pause, svg } from "../lib/dom.js";
-import { counted } from "./report.js";
+import { counted } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+import { bindGestures } from "../table/input.js";
 import { ARROWS } from "./spots.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
@@ -15,16 +17,23 @@ const CHEVRONS = { Left: "M15 5l-7 7 7 7", Up: "M5 15l7-7 7 7", Down: "M5 9l7 7 
 /**
  * @param {import("../lib/types.js").GameScript} script
  * @param {Game} game A new game of the draft.
- * @param {{solution?: string[], restart: () => void, leave: () => void}} extras
+ * @param {{solution?: string[], restart: () => void, leave: () => void, onWin: () => void}} extras
  */
-export function createPlaytest(script, game, { solution, restart, leave }) {
+export function createPlaytest(script, game, { solution, restart, leave, onWin }) {
   let queue = Promise.resolve(false);
-  let waiting = 0;
   let isOver = false;
 
-  const move = (/** @type {string} */ step) => enqueue("moves", step);
-  const undo = () => enqueue("undo");
-  const board = script.createBoard(game, solution ? null : { move, moves: async () => false, undo, addBot() {}, freeSeat() {} });
+  /** @type {import("../lib/types.js").Actions["moves"]} */
+  const moves = (plan) => enqueue(async () => {
+    for (const step of plan(game)) {
+      if (!(await write("moves", step))) return false;
+    }
+    return true;
+  });
+  const move = (/** @type {string} */ step) => moves(() => [step]);
+  const undo = () => enqueue(() => write("undo"));
+  const board = script.createBoard(game, solution ? null : { move, moves, undo, addBot() {}, freeSeat() {} });
+  const surface = html("div", { class: "stage-surface" }, board.element);
   const facts = html("dl", { class: "facts" });
   const message = html("p", { class: "design-message", role: "status" });
   const title = solution ? "The solution" : "Playtest";
@@ -36,17 +45,24 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
   const element = html("section", { class: "design-playtest stack", tabindex: -1, "aria-label": title },
     html("div", { class: "row spread" },
       html("h2", {}, title), html("button", { class: "primary", onclick: leave }, "Back to editing")),
-    facts, board.element, message,
+    facts, surface, message,
     html("div", { class: "row design-controls" },
       !solution && script.directional && html("div", { class: "row design-arrows" }, ...arrows),
       !solution && undoButton,
-      html("button", { onclick: restart }, solution ? "Watch again" : "Restart")));
+      html("button", { onclick: askToRestart }, solution ? "Watch again" : "Restart")));
+
+  if (!solution) bindGestures(surface, { onSwipe: script.directional ? move : undefined, onDoubleTap: script.doubleTapUndoes ? undo : undefined });
+
+  async function askToRestart() {
+    const isHarmless = solution || game.status === "finished" || game.move_count === 0;
+    if (isHarmless || (await confirm("Restart the playtest?", `You lose ${counted(game.move_count, "move")}.`, "Yes, restart"))) restart();
+  }
 
   function progress() {
     if (game.outcome === "won") return `Won in ${counted(game.move_count, "move")}.`;
     if (solution) return `Playing ${counted(solution.length, "move")}…`;
     if (game.legal_moves.length === 0) return "No move is left. Go back a step, or restart.";
-    return "Play with the arrow keys or the buttons.";
+    return "Swipe, or use the arrows.";
   }
 
   /** @param {any[]} events */
@@ -54,39 +70,39 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
     facts.replaceChildren(...(script.facts?.(game) ?? []).map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", {}, value))));
     undoButton.setAttribute("aria-disabled", String(!game.can_undo));
+    if (game.outcome === "won") onWin();
     const drawn = board.show(game, events);
-    // Keys that are already waiting cut the animation short.
-    if (waiting <= 1) await drawn;
+    // A player's next move cuts the animation short.
+    if (solution) await drawn;
     if (message.textContent !== progress()) message.textContent = progress();
     message.classList.toggle("result", game.status === "finished");
   }
 
   /**
    * Writes take turns, so that quick keys are played in order.
-   * @param {"moves" | "undo"} route
-   * @param {string} [step]
+   * @param {() => Promise<boolean>} task
    */
-  function enqueue(route, step) {
-    waiting += 1;
-    queue = queue.then(() => write(route, step)).finally(() => (waiting -= 1));
+  function enqueue(task) {
+    queue = queue.then(task);
     return queue;
   }
 
   /**
    * @param {"moves" | "undo"} route
    * @param {string} [step]
-   * @returns {Promise<boolean>} Whether the game moved on.
+   * @returns {Promise<boolean>} Whether it was played.
    */
   async function write(route, step) {
     if (isOver || game.status !== "active" || !(step ? game.legal_moves.includes(step) : game.can_undo)) return false;
     try {
       game = await call("POST", `/v1/games/${game.id}/${route}`, { move: step, version: game.version });
     } catch (error) {
-      if (!(error instanceof Problem && error.code === "version_conflict")) {
-        message.textContent = explain(error);
-        return false;
-      }
-      game = error.document.game;
+      if (isRefusal(error, "version_conflict")) {
+        // The answer to an earlier write was lost, so this one was meant for another position.
+        game = error.document.game;
+        await show([]);
+      } else message.textContent = explain(error);
+      return false;
     }
     await show(game.events ?? []);
     return true;
@@ -94,7 +110,7 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
 
   /** @param {KeyboardEvent} event */
   function pressKey(event) {
-    const isTyping = event.target instanceof Element && event.target.matches("input, select");
+    const isTyping = event.target instanceof Element && event.target.matches("input:not([type=radio]), select, dialog *");
     if (isTyping || event.altKey) return;
     const step = script.directional && !event.ctrlKey && !event.metaKey && KEYS[event.key];
     if (event.key === "Escape") leave();
@@ -111,7 +127,8 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
     /** Call it once `element` is in the page. */
     async start() {
       addEventListener("keydown", pressKey);
-      element.focus();
+      element.focus({ preventScroll: true });
+      element.scrollIntoView({ block: "nearest" });
       await show([]);
       for (const [played, step] of (solution ?? []).entries()) {
         // After a move that failed, the rest would go astray.
@@ -125,6 +142,8 @@ export function createPlaytest(script, game, { solution, restart, leave }) {
       isOver = true;
       removeEventListener("keydown", pressKey);
       element.remove();
+      // If this is lost, the server abandons the game in time.
+      queue.then(() => game.status === "active" && call("POST", `/v1/games/${game.id}/resign`, { version: game.version })).catch(() => {});
     },
   };
 }

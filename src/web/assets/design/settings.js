@@ -1,38 +1,103 @@
-// The fields for the map's size, and for the rules that its game lets a level set.
+// The fields of the level in hand: its title, its size, and the rules that its game lets a level set.
 
 import { html } from "../lib/dom.js";
+import { field } from "../lib/forms.js";
+import { counted, series } from "../lib/words.js";
+import { labelInput } from "../packs/own-packs.js";
+import { confirm } from "../table/dialogs.js";
+import { isEqual } from "./draft.js";
+
+/** @typedef {import("./draft.js").Draft} Draft */
+/** @typedef {import("./types.js").Editor} Editor */
 
 /** The server takes larger maps, but their squares would be too small to hit. */
-const LONGEST_SIDE = 40;
+const LONGEST_SIDE = 50;
 
 /**
  * @param {string} text
+ * @param {number} min
  * @param {number} max
  * @returns {number | null} Null if the field is empty.
  */
-function wholeNumber(text, max) {
-  return text === "" ? null : Math.max(1, Math.min(max, Math.round(Number(text))));
+function wholeNumber(text, min, max) {
+  return text === "" ? null : Math.max(min, Math.min(max, Math.round(Number(text))));
 }
 
 /**
- * @param {import("./types.js").Editor} editor
- * @param {import("./draft.js").Draft} draft
+ * The pieces of a map that are not in another of its size, as in "2 boxes".
+ * @param {Editor} editor
+ * @param {unknown} map
+ * @param {unknown} other
  */
-export function createSettings(editor, draft) {
+function missingPieces(editor, map, other) {
+  const { width, height } = editor.size(map);
+  const squares = Array.from({ length: width * height }, (_, index) => ({ x: index % width, y: Math.floor(index / width) }));
+  return editor.pieces.flatMap(({ name, onSides, isAt }) => {
+    const sides = onSides ? /** @type {const} */ (["right", "down"]) : [undefined];
+    const spots = squares.flatMap((square) => sides.map((side) => ({ ...square, side })));
+    const { length } = spots.filter((spot) => isAt(map, spot) && !isAt(other, spot));
+    return length > 0 ? [counted(length, name.toLowerCase())] : [];
+  });
+}
+
+/**
+ * A field that changes the draft with each key.
+ * @param {Draft} draft
+ * @param {string} label
+ * @param {HTMLInputElement} input
+ * @param {() => string} read
+ * @param {(text: string) => void} write
+ */
+export function textField(draft, label, input, read, write) {
+  input.addEventListener("input", () => write(input.value));
+  draft.watch(() => {
+    // Writing the same text again would end a composition in an input method.
+    if (input.value !== read()) input.value = read();
+  });
+  return field(label, input);
+}
+
+/** @param {import("./types.js").Workshop} workshop */
+export function createSettings({ editor, draft }) {
+  /** @type {{from: unknown, to: unknown} | null} Sizes tried in a row all start from one map, so going back restores it. */
+  let resizing = null;
+
   /**
+   * A field that changes the map once its value is complete.
    * @param {string} label
    * @param {HTMLInputElement | HTMLSelectElement} control
    * @param {() => unknown} read
-   * @param {(text: string) => unknown} edited
+   * @param {(text: string) => unknown} write
    */
-  function field(label, control, read, edited) {
+  function mapField(label, control, read, write) {
     const refresh = () => void (control.value = String(read() ?? ""));
-    control.addEventListener("change", () => {
-      draft.change(edited(control.value));
+    control.addEventListener("change", async () => {
+      await write(control.value);
       refresh();
     });
-    draft.watch(refresh);
-    return html("label", { class: "field" }, label, control);
+    // Any other change leaves alone what is being typed.
+    draft.watchValue(() => [draft.level.key, read()], refresh);
+    return field(label, control);
+  }
+
+  /**
+   * @param {"width" | "height"} side
+   * @param {string} text
+   */
+  async function resize(side, text) {
+    const { map } = draft;
+    const from = resizing && isEqual(resizing.to, map) ? resizing.from : map;
+    const [size, longest] = [editor.size(map), Math.max(LONGEST_SIDE, editor.size(from)[side])];
+    const wanted = { ...size, [side]: wholeNumber(text, editor.shortestSide, longest) ?? size[side] };
+    const { width, height } = wanted;
+    const to = editor.resize(from, width, height);
+    const isSmaller = width < size.width || height < size.height;
+    const lost = isSmaller ? missingPieces(editor, map, editor.resize(to, size.width, size.height)) : [];
+    const loss = `That cuts off ${series(lost, Infinity)}.`;
+    if (lost.length > 0 && !(await confirm(`Shrink the map to ${width} × ${height}?`, loss, "Yes, shrink"))) return;
+    if (!isEqual(draft.map, map)) return;
+    resizing = { from, to };
+    draft.change(to);
   }
 
   /**
@@ -40,12 +105,8 @@ export function createSettings(editor, draft) {
    * @param {"width" | "height"} side
    */
   function sizeField(label, side) {
-    const input = html("input", { type: "number", min: 1, max: LONGEST_SIDE });
-    return field(label, input, () => editor.size(draft.map)[side], (text) => {
-      const size = editor.size(draft.map);
-      const wanted = { ...size, [side]: wholeNumber(text, LONGEST_SIDE) ?? size[side] };
-      return editor.resize(draft.map, wanted.width, wanted.height);
-    });
+    const input = html("input", { type: "number", min: editor.shortestSide });
+    return mapField(label, input, () => editor.size(draft.map)[side], (text) => resize(side, text));
   }
 
   /** @param {import("./types.js").Setting} setting */
@@ -53,10 +114,12 @@ export function createSettings(editor, draft) {
     const control = choices
       ? html("select", {}, ...Object.entries(choices).map(([value, words]) => html("option", { value }, words)))
       : html("input", { type: "number", min: 1, max, placeholder: "None" });
-    const edited = (/** @type {string} */ text) => ({ ...draft.map, [name]: choices ? text : wholeNumber(text, max) });
-    return field(label, control, () => draft.map[name], edited);
+    return mapField(label, control, () => draft.map[name], (text) =>
+      draft.change({ ...draft.map, [name]: choices ? text : wholeNumber(text, 1, max) }));
   }
 
   return html("div", { class: "design-fields" },
+    textField(draft, "Level title", labelInput(), () => draft.level.title, (title) => draft.editLevel({ title })),
+    textField(draft, "Made by", labelInput({ placeholder: "Pack's author" }), () => draft.level.author, (author) => draft.editLevel({ author })),
     sizeField("Width", "width"), sizeField("Height", "height"), ...editor.settings.map(ruleField));
 }

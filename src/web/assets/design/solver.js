@@ -1,7 +1,7 @@
 // Asks the server whether a map can be won, and puts its answer into words.
 
 import { call, ensurePlayer } from "../lib/api.js";
-import { counted } from "./report.js";
+import { counted } from "../lib/words.js";
 
 /** @typedef {{status: "solved" | "unsolvable" | "unknown", moves: string[] | null, optimal: boolean}} Verdict */
 
@@ -9,13 +9,38 @@ const FOR_FEWEST_MOVES = { optimize: "moves", time_ms: 8000 };
 
 /**
  * @param {string} kind
- * @param {unknown} map
- * @param {{shortest?: boolean, signal?: AbortSignal}} [extras]
- * @returns {Promise<Verdict>}
+ * @param {boolean} hasSolver Without one, only a playtest shows that a level can be won.
  */
-export async function solve(kind, map, { shortest, signal } = {}) {
-  await ensurePlayer();
-  return call("POST", "/v1/solve", { kind, map, ...(shortest && FOR_FEWEST_MOVES) }, { signal });
+export function createSolver(kind, hasSolver) {
+  /** @type {Map<string, Verdict["status"]>} By the map's JSON. */
+  const known = new Map();
+
+  /**
+   * @param {unknown} map
+   * @param {AbortSignal} signal
+   * @param {object} [effort]
+   * @returns {Promise<Verdict>}
+   */
+  async function solve(map, signal, effort) {
+    await ensurePlayer();
+    const verdict = await call("POST", "/v1/solve", { kind, map, ...effort }, { signal });
+    const key = JSON.stringify(map);
+    if (known.get(key) !== "solved") known.set(key, verdict.status);
+    return verdict;
+  }
+
+  return {
+    exists: hasSolver,
+
+    /** @type {(map: unknown, signal: AbortSignal) => Promise<Verdict>} */
+    shortest: (map, signal) => solve(map, signal, FOR_FEWEST_MOVES),
+
+    /** @type {(map: unknown, signal: AbortSignal) => Promise<Verdict["status"] | null>} Null if there is no one to ask. */
+    status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? (await solve(map, signal)).status : null),
+
+    /** @param {unknown} map */
+    noteWin: (map) => void known.set(JSON.stringify(map), "solved"),
+  };
 }
 
 /** @param {Verdict} verdict */

@@ -61,3 +61,12 @@ export function outline({ x, y, side }) {
   const [width, height] = [across ? 0.24 : 1, down ? 0.24 : 1];
   return { x: x + (1 + across - width) / 2, y: y + (1 + down - height) / 2, width, height };
 }
+
+/**
+ * Each piece with the spots of a square on which it could stand.
+ * @param {import("./types.js").Editor} editor
+ * @param {Spot} square
+ */
+export function placesOn({ pieces }, { x, y }) {
+  return pieces.flatMap((piece) => (piece.onSides ? SIDES : [undefined]).map((side) => ({ piece, spot: { x, y, side } })));
+}

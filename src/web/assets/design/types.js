@@ -1,4 +1,4 @@
-// What the designer asks of a game. This module has no code.
+// What the designer asks of a game, and the shapes that its parts share. This module has no code.
 // A map is in the API's form, but may be unfinished. It is never changed in place: each edit returns a new one.
 
 /** @typedef {"up" | "right" | "down" | "left"} Side */
@@ -34,12 +34,46 @@
  * @typedef {object} Editor
  * @property {M} starter A small level that can be won.
  * @property {string} advice What a level needs, in a sentence or two.
+ * @property {number} shortestSide
  * @property {Piece<M>[]} pieces
  * @property {Setting[]} settings
  * @property {(map: M) => {width: number, height: number}} size
  * @property {(map: M, width: number, height: number) => M} resize
  * @property {(map: M) => SVGSVGElement} draw One unit to a square, without a margin.
- * @property {(map: M, refusal: string) => string | null} reword Plainer words for the server's refusal, if any.
+ * @property {(map: M) => M} tidy One editable spelling for all maps that are the same level, the API's too.
+ * @property {(map: M) => string | null} fault Why the map cannot be played, if it cannot.
+ */
+
+/**
+ * @typedef {object} Level
+ * @property {string} key Stays with the level when the order changes.
+ * @property {string} title
+ * @property {string} author Empty if it is the pack's.
+ * @property {any} map
+ */
+
+/** @typedef {{name: string, author: string, levels: Level[]}} Content */
+
+/**
+ * A draft as the browser keeps it.
+ * @typedef {object} StoredDraft
+ * @property {string} id
+ * @property {string} revision Differs after each change, in whichever tab.
+ * @property {number} savedAt
+ * @property {Content} content
+ * @property {{id: string, uploader: string, content: Content} | null} published Its pack, as last seen on the server.
+ * @property {{after: string, content: Content} | null} unanswered What was sent as a new pack with no answer,
+ *   and when the player's newest pack before it was made.
+ */
+
+/**
+ * @typedef {object} Workshop
+ * @property {string} kind
+ * @property {Editor} editor
+ * @property {import("../lib/types.js").GameScript} script
+ * @property {import("./drafts.js").Drafts} drafts
+ * @property {import("./draft.js").Draft} draft
+ * @property {ReturnType<typeof import("./solver.js").createSolver>} solver
  */
 
 export {};

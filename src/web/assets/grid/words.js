@@ -1,4 +1,4 @@
-// Squares in words, for those who cannot see the board.
+// Squares in words. Columns and rows are counted from 1.
 
 /** @typedef {import("./stamps.js").Square} Square */
 

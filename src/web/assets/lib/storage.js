@@ -19,7 +19,6 @@ export function recall(key) {
 /**
  * @param {string} key
  * @param {unknown} value
- * @returns {boolean} Whether it will outlast the page.
  */
 export function keep(key, value) {
   try {
@@ -28,7 +27,6 @@ export function keep(key, value) {
   } catch {
     fallback.set(key, value);
   }
-  return !fallback.has(key);
 }
 
 /** @param {string} key */

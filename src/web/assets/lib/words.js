@@ -1,4 +1,4 @@
-// Numbers and times as the pages write them.
+// Numbers, lists and times as the pages write them.
 
 /**
  * "1 game", "1,200 games".
@@ -6,7 +6,16 @@
  * @param {string} noun
  */
 export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : noun.endsWith("x") ? "es" : "s"}`;
+}
+
+/**
+ * "A, B and C", or for a long list its start and how many more there are.
+ * @param {string[]} items
+ */
+export function series(items, most = 5) {
+  const named = items.length > most ? [...items.slice(0, most - 1), `${items.length - most + 1} more`] : items;
+  return new Intl.ListFormat("en-GB").format(named);
 }
 
 /**

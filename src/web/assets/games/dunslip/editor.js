@@ -111,6 +111,23 @@ const wall = {
   remove: (map, spot) => withWalls(map, map.walls.filter((other) => !isSameWall(other, wallAt(spot)))),
 };
 
+/**
+ * With its fields and lists in one order.
+ * @param {Dungeon} map
+ * @returns {Dungeon}
+ */
+function tidy(map) {
+  const bySquare = (/** @type {Square} */ a, /** @type {Square} */ b) => a[0] - b[0] || a[1] - b[1];
+  return {
+    ...EMPTY,
+    ...map,
+    walls: map.walls.map(({ at, side }) => ({ at, side })).sort((a, b) => bySquare(a.at, b.at) || a.side.localeCompare(b.side)),
+    treasures: map.treasures.toSorted(bySquare),
+    goblins: map.goblins.toSorted(bySquare),
+    pits: map.pits.toSorted(bySquare),
+  };
+}
+
 /** @type {import("../../design/types.js").Editor<Dungeon>} */
 export const editor = {
   starter: {
@@ -118,6 +135,7 @@ export const editor = {
     walls: [{ at: [3, 0], side: "right" }],
   },
   advice: "A wall goes on the side of a square nearest to your click. A level needs a player and an exit.",
+  shortestSide: 1,
   pieces: [
     wall,
     occupant("Treasure", "treasures"),
@@ -138,7 +156,8 @@ export const editor = {
   resize: (map, width, height) =>
     withWalls(keeping({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
   draw: drawMap,
-  reword({ player, exit }) {
+  tidy,
+  fault({ player, exit }) {
     const missing = [!player && "a player", !exit && "an exit"].filter(Boolean);
     return missing.length > 0 ? `The level needs ${missing.join(" and ")}.` : null;
   },

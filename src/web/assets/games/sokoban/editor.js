@@ -1,6 +1,8 @@
 // What the designer knows of Sokoban. A draft is an array of XSB rows, all of one length.
 
-import { drawMap } from "./picture.js";
+import { spell } from "../../grid/words.js";
+import { drawMap, find, sizeOf } from "./picture.js";
+import { reach } from "./routes.js";
 
 /** @typedef {import("../../design/types.js").Spot} Spot */
 /** @typedef {import("../../design/types.js").Piece<string[]>} Piece */
@@ -70,26 +72,39 @@ function resize(rows, width, height) {
 }
 
 /**
+ * Without the empty rows and columns around it.
  * @param {string[]} rows
- * @param {string} refusal
  */
-function reword(rows, refusal) {
-  const count = (/** @type {RegExp} */ marks) => rows.join("").match(marks)?.length ?? 0;
-  const [boxes, goals] = [count(/[$*]/g), count(/[.*+]/g)];
-  if (count(/[@+]/g) === 0) return "The level needs a player.";
+function tidy(rows) {
+  const isUsed = (/** @type {string} */ row) => row.trim() !== "";
+  if (!rows.some(isUsed)) return rows;
+  const indent = Math.min(...rows.filter(isUsed).map((row) => row.search(/\S/)));
+  const cut = rows.slice(rows.findIndex(isUsed), rows.findLastIndex(isUsed) + 1).map((row) => row.slice(indent).trimEnd());
+  const { width } = sizeOf(cut);
+  return cut.map((row) => row.padEnd(width));
+}
+
+/** @param {string[]} rows */
+function fault(rows) {
+  const [[start], boxes, goals] = [find(rows, "@+"), find(rows, "$*").length, find(rows, ".*+").length];
+  if (!start) return "The level needs a player.";
   if (boxes !== goals) return `The level needs as many boxes as goals. Boxes: ${boxes}. Goals: ${goals}.`;
   if (boxes === 0) return "The level needs a box and a goal.";
-  return refusal.includes("walls are open") ? "The walls have a gap, through which the player could walk out." : null;
+  const { width, height } = sizeOf(rows);
+  const gap = reach(rows, start, "#").find(({ square: [x, y] }) => x === 0 || y === 0 || x === width - 1 || y === height - 1);
+  return gap ? `The walls have a gap: the player could walk out at ${spell(gap.square)}.` : null;
 }
 
 /** @type {import("../../design/types.js").Editor<string[]>} */
 export const editor = {
   starter: ["########", "#      #", "# @ $  #", "#    . #", "#      #", "########"],
   advice: "A level needs one player, a goal for each box, and walls all around.",
+  shortestSide: 3,
   pieces: [wall, box, goal, { ...player, place: (rows, spot) => player.place(withoutPlayer(rows), spot) }],
   settings: [],
-  size: (rows) => ({ width: rows[0].length, height: rows.length }),
+  size: sizeOf,
   resize,
   draw: drawMap,
-  reword,
+  tidy,
+  fault,
 };

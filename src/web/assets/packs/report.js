@@ -1,26 +1,31 @@
 // A place for the answer to a request: that it is under way, how it went, or why it was refused.
 
-import { explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explainRefusal } from "./refusals.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
-
-/**
- * @param {number} count
- * @param {string} noun
- */
-export function counted(count, noun) {
-  return `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
-}
 
 /** @param {string} words */
 export function refusal(words) {
   return html("p", { class: "error" }, words);
 }
 
-/** @param {(error: unknown) => string} [wordsFor] */
-export function createReport(wordsFor = explain) {
-  const element = html("div", { class: "design-report", role: "status" });
+/**
+ * A form that a script sends.
+ * @param {string} name
+ * @param {() => void} submit
+ * @param {...Child} children
+ */
+export function scriptedForm(name, submit, ...children) {
+  const onsubmit = (/** @type {Event} */ event) => {
+    event.preventDefault();
+    submit();
+  };
+  return html("form", { class: "stack", "aria-label": name, onsubmit }, ...children);
+}
+
+export function createReport() {
+  const element = html("div", { class: "report", role: "status" });
   /** @type {AbortController | null} */
   let running = null;
 
@@ -37,16 +42,22 @@ export function createReport(wordsFor = explain) {
       element.replaceChildren();
     },
 
+    /** Drops an answer that has come, and lets a request run on. */
+    clearAnswer() {
+      if (!running) element.replaceChildren();
+    },
+
     /**
      * Does nothing while an earlier request runs, so a double click publishes once.
      * @param {string} meanwhile
-     * @param {(signal: AbortSignal) => Promise<Child[]>} request
+     * @param {(signal: AbortSignal, say: (progress: string) => void) => Promise<Child[]>} request
      */
     async run(meanwhile, request) {
       if (running) return;
       const { signal } = (running = new AbortController());
-      show([html("p", {}, meanwhile)]);
-      const answer = await request(signal).catch((error) => [refusal(wordsFor(error))]);
+      const say = (/** @type {string} */ progress) => signal.aborted || show([html("p", {}, progress)]);
+      say(meanwhile);
+      const answer = await request(signal, say).catch((error) => [refusal(explainRefusal(error))]);
       if (signal.aborted) return;
       running = null;
       if (answer.length > 0) show(answer);

@@ -1,0 +1,105 @@
+// The drafts that the browser keeps for one game. Each has a key of its own, so that tabs never write over each other's.
+
+import { forget, isUnkept, keep, keysStartingWith, recall } from "../lib/storage.js";
+
+/** @typedef {import("./types.js").StoredDraft} StoredDraft */
+/** @typedef {import("./types.js").Content} Content */
+
+/** `crypto.randomUUID` is missing on a site without HTTPS. */
+export function randomKey() {
+  return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
+}
+
+/**
+ * @param {unknown} map
+ * @returns {import("./types.js").Level}
+ */
+export function newLevel(map, title = "", author = "") {
+  return { key: randomKey(), title, author, map };
+}
+
+export class Drafts {
+  #prefix;
+  #editor;
+
+  /**
+   * @param {string} kind
+   * @param {import("./types.js").Editor} editor
+   */
+  constructor(kind, editor) {
+    this.#prefix = `drafts.${kind}.`;
+    this.#editor = editor;
+    this.#adoptSingleLevel(`draft.${kind}`);
+  }
+
+  /** The last one changed comes first. */
+  all() {
+    const stored = keysStartingWith(this.#prefix).map(recall).filter((draft) => this.#isReadable(draft));
+    return /** @type {StoredDraft[]} */ (stored).sort((a, b) => b.savedAt - a.savedAt);
+  }
+
+  /**
+   * @param {string} id
+   * @returns {StoredDraft | null}
+   */
+  find(id) {
+    return recall(this.#prefix + id);
+  }
+
+  /**
+   * @param {Content} [content]
+   * @param {StoredDraft["published"]} [published]
+   */
+  create(content = { name: "", author: "", levels: [newLevel(this.#editor.starter)] }, published = null) {
+    return this.save({ id: randomKey(), content, published, unanswered: null });
+  }
+
+  /**
+   * @param {Omit<StoredDraft, "revision" | "savedAt">} draft
+   * @returns {StoredDraft}
+   */
+  save(draft) {
+    const saved = { ...draft, revision: randomKey(), savedAt: Date.now() };
+    keep(this.#prefix + draft.id, saved);
+    return saved;
+  }
+
+  /**
+   * Whether the browser refused to store it, so that it lasts only as long as the page.
+   * @param {StoredDraft} draft
+   */
+  isUnsaved({ id }) {
+    return isUnkept(this.#prefix + id);
+  }
+
+  /** @param {string} id */
+  delete(id) {
+    forget(this.#prefix + id);
+  }
+
+  /**
+   * A damaged draft must not break the page on every visit.
+   * @param {any} draft
+   */
+  #isReadable(draft) {
+    try {
+      const { levels } = /** @type {Content} */ (draft.content);
+      return levels.length > 0 && levels.every(({ map }) => this.#editor.size(this.#editor.tidy(map)).width > 0);
+    } catch {
+      return false;
+    }
+  }
+
+  /**
+   * Release 1 kept one map, its pack's name and its title under three keys.
+   * @param {string} key
+   */
+  #adoptSingleLevel(key) {
+    const keys = [key, `${key}.name`, `${key}.title`];
+    const [map, name, title] = keys.map(recall);
+    if (!map && !name && !title) return;
+    const content = { name: name ?? "", author: "", levels: [newLevel(map ?? this.#editor.starter, title ?? "")] };
+    if (!this.#isReadable({ content })) return;
+    if (!this.isUnsaved(this.create(content))) keys.forEach(forget);
+  }
+}

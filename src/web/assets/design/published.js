@@ -1,0 +1,99 @@
+// A published pack as a draft sees it, and how the two differ.
+
+import { call } from "../lib/api.js";
+import { isolated } from "../lib/dom.js";
+import { nullIfGone } from "../packs/own-packs.js";
+import { isEqual } from "./draft.js";
+import { newLevel } from "./drafts.js";
+
+/** @typedef {import("./types.js").Content} Content */
+/** @typedef {import("./types.js").Level} Level */
+/** @typedef {import("./types.js").Editor} Editor */
+/** @typedef {NonNullable<import("./types.js").StoredDraft["published"]>} Published */
+
+/** A draft is stored whole after each stroke, and a browser keeps only a few megabytes. */
+export const MOST_LEVELS = 1000;
+
+/**
+ * @param {Editor} editor
+ * @param {import("../packs/own-packs.js").Pack} pack
+ * @returns {Promise<Published>}
+ */
+export async function withLevels(editor, { id, name, author, uploader }) {
+  const levels = [];
+  for (let cursor = ""; cursor !== null;) {
+    const page = await call("GET", `/v1/packs/${id}/levels?maps=true&limit=${MOST_LEVELS}&cursor=${cursor}`);
+    for (const level of page.items) {
+      levels.push(newLevel(editor.tidy(level.map), level.title ?? "", level.author === author ? "" : level.author));
+    }
+    cursor = page.next_cursor;
+  }
+  return { id, uploader: uploader ?? "", content: { name, author: author ?? "", levels } };
+}
+
+/**
+ * @param {Editor} editor
+ * @param {string} id
+ * @returns {Promise<Published | null>} Null if it has been withdrawn.
+ */
+export function fetchPublished(editor, id) {
+  return call("GET", `/v1/packs/${id}`).then((pack) => withLevels(editor, pack)).catch(nullIfGone);
+}
+
+/**
+ * The level file that publishes a draft.
+ * @param {Editor} editor
+ * @param {Content} content
+ */
+export function levelFile(editor, { name, author, levels }) {
+  const label = (/** @type {string} */ text) => text.replace(/\p{Cc}/gu, " ").trim() || undefined;
+  return {
+    name: label(name),
+    author: label(author),
+    levels: levels.map((level) => ({
+      title: label(level.title),
+      author: label(level.author) === label(author) ? undefined : label(level.author),
+      map: editor.tidy(level.map),
+    })),
+  };
+}
+
+/**
+ * Whether players would see no difference.
+ * @param {Editor} editor
+ * @param {Content} one
+ * @param {Content} other
+ */
+export function isSameContent(editor, one, other) {
+  return isEqual(levelFile(editor, one), levelFile(editor, other));
+}
+
+/**
+ * Whether a draft holds nothing that its pack lacks.
+ * @param {Editor} editor
+ * @param {import("./types.js").StoredDraft} draft
+ */
+export function isAllPublished(editor, { content, published }) {
+  return published !== null && isSameContent(editor, content, published.content);
+}
+
+/**
+ * The levels of one pack whose maps are nowhere in another.
+ * @param {Editor} editor
+ * @param {Content} one
+ * @param {Content} [other]
+ */
+export function levelsOnlyIn(editor, one, other) {
+  const spelling = (/** @type {Level} */ { map }) => JSON.stringify(editor.tidy(map));
+  const shared = new Set(other?.levels.map(spelling));
+  return one.levels.filter((level) => !shared.has(spelling(level)));
+}
+
+/**
+ * As in `level 3 (“Corner”)`.
+ * @param {Content} content
+ * @param {Level} level
+ */
+export function levelName({ levels }, level) {
+  return `level ${levels.indexOf(level) + 1}${level.title.trim() && ` (“${isolated(level.title.trim())}”)`}`;
+}

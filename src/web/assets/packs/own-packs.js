@@ -1,0 +1,79 @@
+// The packs that the visitor has published.
+
+import { call, ensurePlayer, isRefusal } from "../lib/api.js";
+import { html, isolated } from "../lib/dom.js";
+import { counted } from "../lib/words.js";
+import { confirm } from "../table/dialogs.js";
+
+/**
+ * @typedef {object} Pack
+ * @property {string} id
+ * @property {string} kind
+ * @property {string} name
+ * @property {string | null} author
+ * @property {number} level_count
+ * @property {string | null} uploader
+ * @property {string} created_at
+ */
+
+/** The server cuts longer names and titles. */
+const LONGEST_LABEL = 200;
+
+/**
+ * A field for a name or a title.
+ * @param {import("../lib/dom.js").Attributes} [attributes]
+ */
+export function labelInput(attributes) {
+  return html("input", { maxlength: LONGEST_LABEL, autocomplete: "off", dir: "auto", ...attributes });
+}
+
+/** @param {{id: string, name: string}} pack */
+export function packLink({ id, name }) {
+  return html("a", { href: `/packs/${id}` }, html("bdi", {}, name));
+}
+
+/**
+ * The newest of them.
+ * @param {number} limit
+ * @returns {Promise<{items: Pack[], next_cursor: string | null}>}
+ */
+export async function ownPacks(limit) {
+  const { id } = await ensurePlayer();
+  return call("GET", `/v1/packs?uploader=${id}&sort=newest&limit=${limit}`);
+}
+
+/** When the newest was made. If the answer to a new pack is lost, `packsAfter` this finds out whether it arrived. */
+export async function newestPackTime() {
+  return (await ownPacks(1)).items[0]?.created_at ?? new Date(0).toISOString();
+}
+
+/**
+ * @param {string} time
+ * @param {string} kind
+ */
+export async function packsAfter(time, kind) {
+  const { items } = await ownPacks(100);
+  return items.filter((pack) => pack.kind === kind && Date.parse(pack.created_at) > Date.parse(time));
+}
+
+/**
+ * For `catch`: null if the pack does not exist.
+ * @param {unknown} error
+ */
+export function nullIfGone(error) {
+  if (isRefusal(error, "not_found")) return null;
+  throw error;
+}
+
+/**
+ * Deletes a pack, if the visitor agrees.
+ * @param {Pick<Pack, "id" | "name" | "level_count">} pack
+ * @param {string} remains A sentence on what is left of its levels.
+ * @returns {Promise<boolean>} Whether it is gone.
+ */
+export async function withdraw({ id, name, level_count }, remains) {
+  const loss = `The pack and its ${counted(level_count, "level")} leave the site, and links to them stop working. Games already begun go on.`;
+  if (!(await confirm(`Withdraw “${isolated(name)}”?`, `${loss} ${remains}`, "Yes, withdraw"))) return false;
+  await call("DELETE", `/v1/packs/${id}`).catch(nullIfGone);
+  return true;
+}
