@@ -1,13 +1,18 @@
 // Dunslip's board.
 
+import { boxShape } from "../../grid/camera.js";
 import { html } from "../../lib/dom.js";
+import { createTutor } from "./lessons.js";
 import { drawMap } from "./picture.js";
 import { createScene } from "./scene.js";
-import { advice, describe } from "./words.js";
+import { advice, describe, news } from "./words.js";
 
 export const directional = true;
 export const words = { undo: "Rewind", redo: "Fast-forward" };
 export const miniature = drawMap;
+
+/** @param {import("../../lib/types.js").Game} game */
+export const shape = ({ options }) => boxShape(options.map);
 
 /** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
 export function facts({ move_count, score, state, options: { map } }) {
@@ -19,10 +24,21 @@ export function facts({ move_count, score, state, options: { map } }) {
   return shown;
 }
 
+/**
+ * Writing the same words again would have them read out again.
+ * @param {HTMLElement} line
+ * @param {string} text
+ */
+function write(line, text) {
+  if (line.textContent !== text) line.textContent = text;
+}
+
 /** @type {import("../../lib/types.js").GameScript["createBoard"]} */
 export function createBoard(first, actions) {
   const { stage, settle, act } = createScene(first.options.map);
-  const note = stage.element.appendChild(html("p", { class: "dungeon-note", "aria-live": "polite" }));
+  const tutor = actions && createTutor();
+  const [report, lesson] = [html("p", { class: "dungeon-report" }), html("p", { class: "dungeon-lesson" })];
+  stage.footer.prepend(html("div", { class: "dungeon-note", "aria-live": "polite" }, report, lesson));
   let shown = first.state;
 
   /** @type {import("../../lib/types.js").Board["show"]} */
@@ -30,12 +46,13 @@ export function createBoard(first, actions) {
     const isLatest = stage.begin(game.version, describe(game));
     const before = shown;
     shown = game.state;
+    const rule = tutor?.lessonAfter(game, events) ?? "";
     if (events.length) await act(before, events, isLatest);
     if (!isLatest()) return;
     settle(game.state);
-    const text = advice(game, actions !== null);
-    // Writing the same words again would have them read out again.
-    if (note.textContent !== text) note.textContent = text;
+    write(report, [...news(events), advice(game, actions !== null)].join(" "));
+    write(lesson, rule);
+    if (rule) stage.element.classList.add("teaching");
     stage.element.classList.toggle("failed", game.state.failed !== null);
   }
 

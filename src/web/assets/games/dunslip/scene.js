@@ -11,14 +11,21 @@ import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
 /** @typedef {{type: string, from: Square, to: Square, at: Square}} Happening */
 
 /**
- * Moves an actor, leaning into the run. A long way takes longer, but not in proportion.
+ * A long way takes longer, but not in proportion.
+ * @param {{from: Square, to: Square}} event
+ */
+function runTime({ from, to }) {
+  return Math.min(400, 60 + 70 * Math.sqrt(Math.hypot(to[0] - from[0], to[1] - from[1])));
+}
+
+/**
+ * Moves an actor, leaning into the run.
  * @param {SVGElement} actor
  * @param {Happening} event
  */
 function run(actor, { from, to }) {
-  const distance = Math.hypot(to[0] - from[0], to[1] - from[1]);
   const lean = 12 * Math.sign(to[0] - from[0]);
-  const duration = Math.min(400, 60 + 70 * Math.sqrt(distance));
+  const duration = runTime({ from, to });
   Object.assign(actor.style, on(to));
   return animate(actor, [on(from), { ...on(to, 1, lean), offset: 0.85 }, on(to)], { duration, easing: "ease-in-out" });
 }
@@ -82,6 +89,7 @@ export function createScene(map) {
     for (const event of events) {
       const { type, at } = event;
       if (type === "slide") {
+        stage.follow(event.to, runTime(event));
         await run(knight, event);
       } else if (type === "take") {
         treasures.place(without(before.treasures, at));

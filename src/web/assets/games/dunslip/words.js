@@ -1,6 +1,7 @@
-// A position in words.
+// A position, and the move that led to it, in words.
 
 import { choices, list, spell } from "../../grid/words.js";
+import { outcomeOf } from "./moves.js";
 import { locksOf } from "./picture.js";
 
 /** @typedef {import("../../lib/types.js").Game} Game */
@@ -9,14 +10,31 @@ import { locksOf } from "./picture.js";
 const FAILURES = { pit: "You fell into a pit.", out_of_turns: "You ran out of turns." };
 
 /**
+ * A sentence for each sort of thing that a move did to treasures and goblins.
+ * @param {import("./scene.js").Happening[]} events
+ */
+export function news(events) {
+  const { took, killed, scattered, frightened, drivenIntoPits } = outcomeOf(events);
+  const goblins = (/** @type {number} */ count) => (count === 1 ? "A goblin" : `${count} goblins`);
+  const fled = scattered + frightened;
+  const cause = frightened === 0 ? "the kill" : scattered === 0 ? "you" : "you and the kill";
+  const fell = drivenIntoPits === fled ? " and fell" : `, and ${drivenIntoPits} fell`;
+  return [
+    took && "You took a treasure.",
+    killed && "You killed a goblin.",
+    fled > 0 && `${goblins(fled)} fled from ${cause}${drivenIntoPits > 0 ? `${fell} into a pit` : ""}.`,
+  ].filter(Boolean);
+}
+
+/**
  * What is left to do, or what went wrong.
  * @param {Game} game
- * @param {boolean} isPlayer Someone who only watches cannot rewind.
+ * @param {boolean} isPlayer Someone who only watches cannot rewind, and nor can anyone in a contest.
  */
-export function advice({ state, options, outcome, status }, isPlayer) {
+export function advice({ state, options, outcome, status, contest }, isPlayer) {
   if (state.failed) {
     const failure = FAILURES[state.failed] ?? "The attempt failed.";
-    return isPlayer && status === "active" ? `${failure} Rewind to try another way.` : failure;
+    return isPlayer && status === "active" && !contest ? `${failure} Rewind to try another way.` : failure;
   }
   if (outcome === "won") return "Out of the dungeon!";
   const tasks = locksOf(options.map, state).map((sort) => {

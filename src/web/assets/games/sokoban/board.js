@@ -1,11 +1,13 @@
 // Sokoban's board.
 
+import { boxShape } from "../../grid/camera.js";
 import { createStage, on } from "../../grid/stage.js";
 import { createCrowd, stamp, without } from "../../grid/stamps.js";
 import { choices, list, spell } from "../../grid/words.js";
 import { animate } from "../../lib/dom.js";
 import { drawGround, drawMap, find, sizeOf } from "./picture.js";
 import { BOX, GOAL_UNDERFOOT, STORED_BOX, drawKeeper } from "./pieces.js";
+import { bindTaps } from "./taps.js";
 
 /** @typedef {import("../../lib/types.js").Game} Game */
 /** @typedef {import("../../grid/stamps.js").Square} Square */
@@ -13,8 +15,11 @@ import { BOX, GOAL_UNDERFOOT, STORED_BOX, drawKeeper } from "./pieces.js";
 const STEP = { duration: 110 };
 
 export const directional = true;
-export const doubleTapUndoes = true;
+export const touchHelp = "Swipe, or tap a square to walk there.";
 export const miniature = drawMap;
+
+/** @param {Game} game */
+export const shape = ({ options }) => boxShape(sizeOf(options.map));
 
 /** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
 export const facts = ({ move_count, score, state }) => [
@@ -44,10 +49,11 @@ function directionOf({ from, to }) {
 }
 
 /** @type {import("../../lib/types.js").GameScript["createBoard"]} */
-export function createBoard({ options: { map } }) {
+export function createBoard({ options: { map } }, actions) {
   const [loose, stored, underfoot] = [BOX, STORED_BOX, GOAL_UNDERFOOT].map(createCrowd);
   const pieces = [underfoot.element, loose.element, stored.element];
   const stage = createStage("sokoban", sizeOf(map), { ground: drawGround(map), pieces });
+  if (actions) bindTaps(stage, map, actions);
 
   /**
    * @param {string[]} rows
@@ -64,7 +70,7 @@ export function createBoard({ options: { map } }) {
     const { rows, player } = game.state;
     const [walk, push] = ["walk", "push"].map((type) => events.find((event) => event.type === type));
     stage.clear();
-    stage.follow(player);
+    stage.follow(player, walk && STEP.duration);
     placeBoxes(rows, push?.to);
     underfoot.place(find(rows, "+"));
     const box = push && stage.enter(push.to, stamp(BOX));

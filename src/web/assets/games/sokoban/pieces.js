@@ -34,6 +34,9 @@ export const GOAL_UNDERFOOT = [
   ["M6 22v-16h16M78 6h16v16M94 78v16h-16M22 94h-16v-16", { class: "warehouse-goal-corners" }],
 ];
 
+/** @type {Stamp} On a tapped square that the keeper cannot get to. */
+export const NO_WAY = [["M30 30l40 40M70 30l-40 40", pen("#fff", 20)], ["M30 30l40 40M70 30l-40 40", pen("#c0392b", 11)]];
+
 /** @type {Stamp} */
 export const BOX = [
   [slab(9, 16, 86, 82, 8), { fill: "#0003" }],

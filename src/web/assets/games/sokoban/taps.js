@@ -1,0 +1,40 @@
+// A tap on a square walks there, and a double tap on a wall undoes.
+
+import { stamp } from "../../grid/stamps.js";
+import { pause } from "../../lib/dom.js";
+import { NO_WAY } from "./pieces.js";
+import { routeTo } from "./routes.js";
+
+const DOUBLE_TAP_MS = 350;
+const NO_WAY_MS = 700;
+
+/**
+ * @param {ReturnType<typeof import("../../grid/stage.js").createStage>} stage
+ * @param {string[]} map
+ * @param {import("../../lib/types.js").Actions} actions
+ */
+export function bindTaps(stage, map, actions) {
+  let wallTappedAt = -Infinity;
+
+  /** @param {import("../../grid/stamps.js").Square} square */
+  async function markNoWay(square) {
+    const mark = stage.enter(square, stamp(NO_WAY));
+    mark.classList.add("no-way");
+    await pause(NO_WAY_MS);
+    mark.remove();
+  }
+
+  stage.onTap(([x, y], { timeStamp }) => {
+    // Two quick taps on the floor are two walks or pushes, so only a wall or the ground beside the map can undo.
+    const isWall = (map[y]?.[x] ?? "#") === "#";
+    const isSecond = isWall && timeStamp - wallTappedAt < DOUBLE_TAP_MS;
+    wallTappedAt = isWall && !isSecond ? timeStamp : -Infinity;
+    if (isSecond) actions.undo();
+    if (isWall) return;
+    actions.moves(({ state, legal_moves }) => {
+      const route = routeTo(state, [x, y]);
+      if (!legal_moves.includes(route[0]) && !"@+".includes(state.rows[y][x])) markNoWay([x, y]);
+      return route;
+    });
+  });
+}
