@@ -9,6 +9,7 @@ test("names read alike however they were copied", () => {
   for (const pasted of [
     "Ada Lovelace\nZoë O'Neil",
     "\ufeffName\r\nAda Lovelace\r\nZoë O'Neil\r\n",
+    "\u202aAda Lovelace\u202c\n\u200b\nZoë O'Neil\u200e",
     "First name\tSurname\t\rAda\tLovelace\t\r\t\t\rZoe\u0308\tO'Neil\t",
     '\n Ada\u00a0 Lovelace \n\n"Zoë\nO\'Neil"\n',
   ]) {

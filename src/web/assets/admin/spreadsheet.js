@@ -2,6 +2,8 @@
 
 /** A cell and what ends it. A spreadsheet quotes a cell that holds a tab, a line break or a quote. */
 const CELL = /(?:"(?<quoted>(?:[^"]|"")*)"|(?<bare>[^\t\r\n]*))(?<end>\t|\r\n?|\n|$)/gy;
+/** Byte-order marks, spaces of no width and direction marks, which copying picks up. */
+const INVISIBLE = /[\ufeff\u200b\p{Bidi_Control}]/gu;
 const HEADING = /^((first|last|full|given|family|sur|fore|user|student|pupil|player)[ _]?)?names?$|^(student|pupil|player)s?$/i;
 /** Where a spreadsheet may begin a formula: it may split at any of these separators, and strips quotes and spaces. */
 const FORMULA = /(?<=(?:^|[,;\t])["\s]*)[=+\-@＝＋－＠]/g;
@@ -13,7 +15,7 @@ const FORMULA = /(?<=(?:^|[,;\t])["\s]*)[=+\-@＝＋－＠]/g;
 function readRows(text) {
   /** @type {string[][]} */
   const rows = [[]];
-  for (const match of text.replace(/^\ufeff/, "").matchAll(CELL)) {
+  for (const match of text.replace(INVISIBLE, "").matchAll(CELL)) {
     const { quoted, bare, end } = match.groups ?? {};
     const cell = (quoted?.replaceAll('""', '"') ?? bare).replace(/\s+/g, " ").trim().normalize();
     if (cell) rows[rows.length - 1].push(cell);
