@@ -13,21 +13,8 @@ function showNavigation() {
   document.getElementById("sign-in")?.toggleAttribute("hidden", isSignedIn());
 }
 
-/** @param {string} id */
-function offerOwnRank(id) {
-  const finder = document.getElementById("find-me");
-  if (!(finder instanceof HTMLAnchorElement)) return;
-  const address = new URL(finder.href);
-  address.searchParams.set("around", id);
-  address.hash = "here";
-  finder.href = address.href;
-  finder.hidden = false;
-}
-
 addEventListener("playerchange", showNavigation);
 showNavigation();
 markOwnEntries(document);
-const player = me();
-if (player) offerOwnRank(player.id);
 // The name that the browser has kept serves until an answer comes.
 refreshProfile().catch(() => {});

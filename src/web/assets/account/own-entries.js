@@ -1,4 +1,4 @@
-// Marks the visitor's own rows in the boards that the server renders.
+// Marks the visitor's own rows in the boards that the server renders, and offers "Where am I?".
 
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
@@ -11,4 +11,7 @@ export function markOwnEntries(root) {
     entry.classList.add("here");
     entry.querySelector(".who")?.append(" ", html("span", { class: "badge strong" }, "you"));
   }
+  const finder = root.querySelector("#find-me");
+  finder?.setAttribute("href", `${finder.getAttribute("href")}&around=${player.id}#here`);
+  finder?.removeAttribute("hidden");
 }

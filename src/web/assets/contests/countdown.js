@@ -6,13 +6,18 @@ import { noteServerTime, serverNow } from "../lib/server-time.js";
 /** The server's time is known to within this. */
 const MARGIN_SECONDS = 2;
 
-/** @param {number} seconds */
+/**
+ * As the server writes it, but to the second in the last minutes.
+ * @param {number} seconds
+ */
 function inWords(seconds) {
   if (seconds <= 0) return "now";
-  const [days, hours, minutes] = [seconds / 86400, (seconds / 3600) % 24, (seconds / 60) % 60].map(Math.floor);
-  if (days > 0) return `in ${days} d ${hours} h`;
-  if (hours > 0) return `in ${hours} h ${minutes} min`;
-  return minutes > 0 ? `in ${minutes} min ${seconds % 60} s` : `in ${seconds} s`;
+  if (seconds < 60) return `in ${seconds} s`;
+  if (seconds < 600) return `in ${Math.floor(seconds / 60)} min ${seconds % 60} s`;
+  const minutes = Math.ceil(seconds / 60);
+  const hours = Math.floor(minutes / 60);
+  if (hours >= 48) return `in ${Math.floor(hours / 24)} days`;
+  return hours > 0 ? `in ${hours} h ${minutes % 60} min` : `in ${minutes} min`;
 }
 
 /** @param {HTMLTimeElement} time */

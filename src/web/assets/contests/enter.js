@@ -48,6 +48,8 @@ export function connectPlayButtons() {
     const outcome = createOutcome();
     button.parentElement?.after(outcome.element);
     button.addEventListener("click", () => outcome.run(() => enter(button.dataset.enter ?? "")));
+    // The page comes with it disabled, so that no press is lost while the scripts load.
+    button.removeAttribute("disabled");
     // "Play" leads to the same game, so a failure here is not worth an alert.
     addEventListener("pageshow", () => labelByProgress(button).catch(() => {}));
   }

@@ -1,7 +1,7 @@
 // The visitor's own part of a contest's page: their deals, their result, and how to get in.
 
-import { hasProvider, signInLink } from "../account/signups.js";
 import { isSignedIn } from "../account/profile.js";
+import { hasProvider, signInLink } from "../account/signups.js";
 import { createSwitchForm } from "../account/switching.js";
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
@@ -61,7 +61,9 @@ export async function showProgress(place) {
     deals === 1
       ? html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))
       : drawDeals(id, deals, status === "open", games),
-    text && createShare(text));
+    text && createShare(text),
+    // Entrants may take turns at one computer.
+    entry === "listed" && html("details", {}, html("summary", {}, "Not ", html("bdi", {}, me()?.name), "?"), createSwitchForm(() => location.reload())));
   place.replaceChildren(content || "");
   place.hidden = !content;
 }

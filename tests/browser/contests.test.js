@@ -1,0 +1,138 @@
+// The daily challenge, and a class's contest from its making to its spreadsheet.
+
+import assert from "node:assert/strict";
+import { test } from "node:test";
+
+import { atVersion, press, useSite } from "./site.js";
+import { ADMIN_TOKEN, answer, loseNextAnswer, playerOn, playOut, savedBy, visitAsAdmin } from "./visitors.js";
+
+const site = useSite(["--admin-token", ADMIN_TOKEN]);
+
+const playButton = (page) => page.locator("button[data-enter]");
+
+/** Presses Play, and gives the game that the page then shows, with its player's token. */
+async function begin(page) {
+  await playButton(page).click();
+  await atVersion(page, 0);
+  const { token } = await playerOn(page);
+  return { token, game: await site.api(`/v1${new URL(page.url()).pathname}`, undefined, token) };
+}
+
+test("the daily challenge is played from the home page, and its standings and countdown move", async (context) => {
+  const today = await site.api("/v1/contests/daily-2048");
+  if (Date.parse(today.closes_at) - Date.now() < 120_000) return context.skip("the day is about to end");
+  const page = await site.visit("/", { permissions: ["clipboard-read", "clipboard-write"] });
+  const { game, token } = await begin(page);
+  assert.deepEqual(game.contest, { id: today.id, deal: 1 });
+  await page.keyboard.press({ up: "w", left: "a", down: "s", right: "d" }[game.legal_moves[0]]);
+  await atVersion(page, 1);
+
+  await page.goto("/");
+  await page.locator("#your-games").getByRole("link", { name: "Contest" }).waitFor();
+  await press(page, "Continue");
+  await atVersion(page, 1);
+  const { score } = await playOut(site, await site.api(`/v1/games/${game.id}`, undefined, token), token);
+  await page.goto("/");
+  const result = new RegExp(`Score ${score.toLocaleString("en")} · .*rank 1 of 1 so far`);
+  await page.getByText(result).waitFor();
+  await playButton(page).waitFor({ state: "hidden" });
+
+  await page.clock.install();
+  await page.goto("/contests/daily-2048");
+  await press(page, "Copy my result");
+  await page.getByText("Copied").waitFor();
+  const shared = (await page.evaluate(() => navigator.clipboard.readText())).split("\n");
+  assert.deepEqual([shared[0], shared[2]], [`${today.name}, ${today.opens_at.slice(0, 10)}`, `${site.url}/contests/${today.id}`]);
+  assert.match(shared[1], result);
+
+  const rival = await site.api("/v1/contests/daily-2048/games", { name: "Rival" });
+  await playOut(site, rival, rival.token);
+  await page.clock.runFor(10_000);
+  await page.locator("#standings").getByText("Rival").waitFor();
+  await page.locator("#standings .here").getByText("you", { exact: true }).waitFor();
+  assert.match(await page.getByRole("link", { name: "Where am I?" }).getAttribute("href"), new RegExp(`around=${game.players[0].id}#here$`));
+  await page.getByText(/rank \d of 2 so far/).waitFor();
+  await site.look(page, "contest");
+
+  await page.clock.setFixedTime(Date.parse(today.closes_at) - 90_000);
+  await page.locator("time[data-countdown]", { hasText: /^in 1 min \d+ s$/ }).waitFor();
+});
+
+test("a teacher runs a contest from /admin, and loses no token to a taken name or a lost answer", async () => {
+  await site.api("/v1/players", { name: "Bo Li" });
+  const teacher = await visitAsAdmin(site, "contests", { expected: /409|ERR_FAILED/ });
+  await teacher.getByText("Make a contest").click();
+  await teacher.getByLabel("Name", { exact: true }).fill("Class 9b: cup");
+  await teacher.getByLabel("Game").selectOption("2048");
+  await teacher.getByLabel("Deals").fill("2");
+  await site.look(teacher, "admin-new-contest");
+  await press(teacher, "Make the contest");
+
+  const names = "First name\tLast name\r\nZoë\tAdams\r\nBo\tLi\r\n\t\r\n=cmd\t()\r\nZoë\tAdams\r\n";
+  await teacher.getByLabel("Names, one a line").fill(names);
+  await loseNextAnswer(teacher, "POST", "**/v1/players");
+  await press(teacher, "Make their tokens");
+  await teacher.getByText("4 names not entered yet").waitFor();
+  await teacher.reload();
+  await teacher.getByText("Nobody is on the list").waitFor();
+  await loseNextAnswer(teacher, "PATCH", "**/v1/admin/players/*");
+  await press(teacher, "Enter the rest");
+  await teacher.getByRole("heading", { name: "4 entrants" }).waitFor();
+  await teacher.getByLabel("Names, one a line").fill(names);
+  await teacher.getByText("0 new names (4 on the list already)").waitFor();
+  await site.look(teacher, "admin-contest");
+
+  const csv = await savedBy(teacher, "Download the tokens as CSV");
+  const rows = csv.trim().split("\r\n").slice(1).map((line) => JSON.parse(`[${line}]`));
+  assert.deepEqual(rows.map(([listed, name]) => [listed, name]),
+    [["'=cmd ()", "'=cmd ()"], ["Bo Li", "Bo Li 2"], ["Zoë Adams", "Zoë Adams"], ["Zoë Adams", "Zoë Adams 2"]]);
+  for (const [, , id, token] of rows) assert.equal((await site.api("/v1/players/me", undefined, token)).id, id);
+
+  const pupil = await site.visit("/contests/class-9b-cup");
+  await playButton(pupil).click();
+  await pupil.getByText("for listed players only").waitFor();
+  await pupil.getByLabel("Link code or token").fill(rows[1][3]);
+  await pupil.keyboard.press("Enter");
+  await pupil.getByText("This browser plays as Bo Li 2").waitFor();
+  const { game, token } = await begin(pupil);
+  const { score } = await playOut(site, game, token);
+  await pupil.clock.install();
+  await pupil.goto("/contests/class-9b-cup");
+  await pupil.getByRole("heading", { name: "1 of 2 finished" }).waitFor();
+  await pupil.getByRole("button", { name: "Play deal 2" }).waitFor();
+
+  await press(teacher, "Close now");
+  await answer(teacher, "Close it");
+  await teacher.getByText("closed", { exact: true }).waitFor();
+  const standings = await fetch(site.url + (await teacher.getByRole("link", { name: "Standings as CSV" }).getAttribute("href")));
+  assert.match(await standings.text(), new RegExp(`\\n1,.*Bo Li 2.*,${score},`));
+  await pupil.clock.runFor(10_000);
+  await pupil.locator('#progress[data-status="closed"]').getByRole("link", { name: "Deal 1, finished" }).waitFor();
+
+  await press(teacher, "Delete");
+  await answer(teacher, "Delete");
+  await teacher.getByRole("heading", { name: "Contests" }).waitFor();
+  assert.equal((await fetch(`${site.url}/v1/contests/class-9b-cup`)).status, 404);
+});
+
+test("a puzzle's deals are a pack's levels, and its deadline is in the admin's time zone", async () => {
+  const page = await visitAsAdmin(site, "contests", { timezoneId: "Asia/Kolkata", expected: /422/ });
+  await page.getByText("Make a contest").click();
+  await page.getByLabel("Name", { exact: true }).fill("Boxes");
+  await page.getByLabel("Game").selectOption("sokoban");
+  await page.getByLabel("Deals").fill("2");
+  await page.getByLabel("From level").fill("3");
+  await page.getByLabel("Who may enter").selectOption("open");
+  await page.getByLabel("Closes").fill("2020-01-01T12:00");
+  await press(page, "Make the contest");
+  await page.getByText("closes_at has passed").waitFor();
+  await page.getByLabel("Closes").fill("2099-01-01T12:00");
+  await press(page, "Make the contest");
+  await page.getByRole("link", { name: "Its page" }).waitFor();
+  assert.equal(await page.getByLabel("Closes").inputValue(), "2099-01-01T12:00");
+  await page.getByLabel("Closes").fill("2099-01-02T03:00");
+  await press(page, "Save");
+  await page.getByText("Saved").waitFor();
+  assert.equal((await site.api("/v1/contests/boxes")).closes_at, "2099-01-01T21:30:00.000Z");
+  assert.equal((await site.api("/v1/contests/boxes/games", { deal: 2 })).level.number, 4);
+});
