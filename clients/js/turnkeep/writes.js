@@ -52,7 +52,16 @@ function send(connection, id, route, body, options) {
 }
 
 /**
- * The answer that a write would have had, if the history shows that it was applied.
+ * The answer that a write would have had, if the history shows that it was applied. If that cannot be read, it is null too.
+ * @type {typeof answerFromHistory}
+ */
+async function recover(connection, game, route, body, options) {
+  const answer = await answerFromHistory(connection, game, route, body, options).catch(() => null);
+  options.signal?.throwIfAborted();
+  return answer;
+}
+
+/**
  * @param {Connection} connection
  * @param {Game} game As it stands.
  * @param {WriteRoute} route
@@ -60,7 +69,7 @@ function send(connection, id, route, body, options) {
  * @param {CallOptions} options
  * @returns {Promise<Game | null>}
  */
-async function recover(connection, game, route, body, options) {
+async function answerFromHistory(connection, game, route, body, options) {
   const added = game.version - body.version;
   const moves = body.moves ?? [body.move];
   const count = route === "moves" ? moves.length : route === "autoplay" ? added : 1;
@@ -105,9 +114,7 @@ export async function write(connection, { id, version }, route, fields, options)
     return await send(connection, id, route, body, options);
   } catch (error) {
     if (!(error instanceof TurnkeepError && error.mayHaveApplied && error.problem?.game)) throw error;
-    // If the history cannot be read, the conflict stands, and says that the write may have been applied.
-    const answer = await recover(connection, error.problem.game, route, body, options).catch(() => null);
-    options.signal?.throwIfAborted();
+    const answer = await recover(connection, error.problem.game, route, body, options);
     if (answer) return answer;
     throw error;
   }

@@ -5,7 +5,6 @@ is with the first attempt or with someone else.
 """
 
 from collections.abc import Sequence
-from contextlib import suppress
 from itertools import islice
 from typing import Any
 
@@ -41,7 +40,15 @@ def send(connection: Connection, game_id: str, route: str, body: Json) -> Game:
 
 
 def recover(connection: Connection, game: Game, route: str, body: Json) -> Game | None:
-    """The answer that a write would have had, if the history shows that it was applied. `game` is as it stands."""
+    """The answer that a write would have had, if the history can be read, and shows that it was applied."""
+    try:
+        return answer_from_history(connection, game, route, body)
+    except TurnkeepError:
+        return None
+
+
+def answer_from_history(connection: Connection, game: Game, route: str, body: Json) -> Game | None:
+    """`game` is as it stands."""
     added = game["version"] - body["version"]
     moves = body.get("moves", [body.get("move")])
     count = {"moves": len(moves), "autoplay": added}.get(route, 1)
@@ -78,10 +85,8 @@ def write(connection: Connection, game: GameVersion, route: str, fields: Json) -
         return send(connection, game["id"], route, body)
     except TurnkeepError as error:
         if error.may_have_applied and error.problem and (current := error.problem.get("game")):
-            # If the history cannot be read, the conflict stands, and says that the write may have been applied.
-            with suppress(TurnkeepError):
-                if answer := recover(connection, current, route, body):
-                    return answer
+            if answer := recover(connection, current, route, body):
+                return answer
         raise
 
 

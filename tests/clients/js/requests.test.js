@@ -58,7 +58,7 @@ test("the token is the first player's, or what its function gives at the time", 
   const { players: [first] } = await client.createGame({ kind: "2048" });
   const second = await client.createPlayer({ name: "Zoë & co" });
   assert.equal((await client.player()).id, first.id);
-  let token;
+  let token = null;
   client.token = () => token;
   await assert.rejects(client.player(), { code: "unauthorized" });
   ({ token } = second);
