@@ -72,6 +72,64 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/admin/contests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /** Make a contest */
+        post: operations["create_contest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/contests/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete a contest
+         * @description With its leaderboards and games, and for one that repeats, with all its periods.
+         */
+        delete: operations["delete_contest"];
+        options?: never;
+        head?: never;
+        /** Change a contest that has not closed */
+        patch: operations["edit_contest"];
+        trace?: never;
+    };
+    "/v1/admin/games/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /**
+         * Delete a game
+         * @description With its leaderboard entries, even if it cannot be loaded. The ratings that it changed stay.
+         */
+        delete: operations["delete_game"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/admin/games/{id}/entries": {
         parameters: {
             query?: never;
@@ -87,6 +145,43 @@ export interface paths {
          * @description The game itself stays. Each of its players is ranked by their other games. An unfinished game is refused.
          */
         delete: operations["strike_game"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/identities/{external_id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Sign in a user of your own site
+         * @description Call it from your backend, with your own id for that user, and hand the token to their device.
+         */
+        put: operations["put_identity"];
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/kinds": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the games in JavaScript, retired ones too */
+        get: operations["list_scripts"];
+        put?: never;
+        post?: never;
+        delete?: never;
         options?: never;
         head?: never;
         patch?: never;
@@ -154,6 +249,43 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/admin/players": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Find players, newest first */
+        get: operations["find_players"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/players/bulk": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Ban or purge up to 1,000 players
+         * @description It can be sent again, if its answer is lost.
+         */
+        post: operations["moderate_players"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/admin/players/{id}": {
         parameters: {
             query?: never;
@@ -164,11 +296,29 @@ export interface paths {
         get?: never;
         put?: never;
         post?: never;
+        /** Erase a player */
+        delete: operations["erase_player"];
+        options?: never;
+        head?: never;
+        /** Change, ban or unban a player */
+        patch: operations["edit_player"];
+        trace?: never;
+    };
+    "/v1/admin/players/{id}/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Download all that is stored about a player */
+        get: operations["export_player"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
-        /** Rename, ban or unban a player */
-        patch: operations["edit_player"];
+        patch?: never;
         trace?: never;
     };
     "/v1/admin/players/{id}/token": {
@@ -182,9 +332,91 @@ export interface paths {
         put?: never;
         /**
          * Give a player a new token
-         * @description For a token that is lost or stolen: all their others stop at once.
+         * @description For a token that is lost or stolen: all their sessions end at once.
          */
         post: operations["reset_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/contests": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List contests, from the latest deadline down
+         * @description Of a repeating contest: its current period, and the past ones that someone entered.
+         */
+        get: operations["list_contests"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/contests/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Read a contest
+         * @description The id of a repeating contest stands for its current period.
+         */
+        get: operations["get_contest"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/contests/{id}/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your games in a contest */
+        get: operations["list_own_deals"];
+        put?: never;
+        /**
+         * Get your game of a deal
+         * @description Asking again gives the same game. In an open contest, a request without a token also makes a player.
+         */
+        post: operations["enter_contest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/exports": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Export many finished games
+         * @description One export to a line, in the order of their ids, and gzipped if you accept that. If the server has to break off, the
+         *     last line is `{"error", "game"}` and the connection is cut.
+         */
+        get: operations["export_games"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -637,6 +869,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/moves": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Play one move in each of up to 1,000 games
+         * @description It answers once all are on disk. One game's refusal leaves the others played.
+         */
+        post: operations["play_in_many_games"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/packs": {
         parameters: {
             query?: never;
@@ -644,7 +896,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List packs, oldest first */
+        /** List packs */
         get: operations["list_packs"];
         put?: never;
         /**
@@ -667,12 +919,21 @@ export interface paths {
         };
         /** Read or export a pack */
         get: operations["get_pack"];
-        put?: never;
+        /**
+         * Replace the levels of your pack
+         * @description The body is a level file, as for an upload. A level that stays keeps its id, its leaderboards and its games.
+         */
+        put: operations["replace_pack"];
         post?: never;
-        delete?: never;
+        /**
+         * Delete your pack
+         * @description Games of its levels go on, without its name and titles.
+         */
+        delete: operations["withdraw_pack"];
         options?: never;
         head?: never;
-        patch?: never;
+        /** Change the name or author of your pack */
+        patch: operations["edit_pack"];
         trace?: never;
     };
     "/v1/packs/{id}/levels": {
@@ -722,13 +983,87 @@ export interface paths {
         post?: never;
         /**
          * Leave
-         * @description Your leaderboard entries go. Your games stay, under "deleted player".
+         * @description Erases your name, sessions, identities and leaderboard entries. Without `purge`, your games stay, under "deleted player".
          */
         delete: operations["delete_me"];
         options?: never;
         head?: never;
         /** Rename yourself */
         patch: operations["rename_me"];
+        trace?: never;
+    };
+    "/v1/players/me/export": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Download all that is stored about you
+         * @description One JSON object to a line: you, then each game's export, then each pack.
+         */
+        get: operations["export_me"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/link": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Get a code that signs another device in
+         * @description It is good once, for 10 minutes, and cancels your last one.
+         */
+        post: operations["create_link"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List your sessions, oldest first */
+        get: operations["list_sessions"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/sessions/{id}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        post?: never;
+        /** Sign one of your sessions out */
+        delete: operations["delete_session"];
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/players/me/token": {
@@ -742,7 +1077,7 @@ export interface paths {
         put?: never;
         /**
          * Replace your token
-         * @description The old token stops working when the new one is first used, so a lost answer locks nobody out.
+         * @description The old token stops working when the new one is first used, so a lost answer locks nobody out. Your other sessions go on.
          */
         post: operations["replace_token"];
         delete?: never;
@@ -805,6 +1140,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/sessions": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Sign in
+         * @description With a link code or an ID token. A new identity makes a player, or with a guest's token becomes that guest's.
+         */
+        post: operations["create_session"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/solve": {
         parameters: {
             query?: never;
@@ -826,6 +1181,17 @@ export interface paths {
 export type webhooks = Record<string, never>;
 export interface components {
     schemas: {
+        /** @description A player as they themselves or the admin see them. */
+        Account: components["schemas"]["PlayerView"] & {
+            banned: boolean;
+            created_at: components["schemas"]["Timestamp"];
+            /** @description Only the admin can rename the player. */
+            name_locked: boolean;
+            /** @description Has an identity, from the server's OpenID provider or its operator's own site. */
+            signed_in: boolean;
+        };
+        /** @description Who may enter a contest. Later releases may add values. */
+        Admission: ("open" | "signed_in" | "listed") | string;
         /**
          * @example {
          *       "strategy": "best",
@@ -835,9 +1201,9 @@ export interface components {
         AutoplayBody: {
             /**
              * Format: int64
-             * @default 100
+             * @description The default is 100.
              */
-            max_moves: number | null;
+            max_moves?: number | null;
             strategy: components["schemas"]["Strategy"];
             /**
              * Format: int64
@@ -864,14 +1230,42 @@ export interface components {
             next_cursor?: string | null;
             period_end?: components["schemas"]["Timestamp"] | null;
             period_start?: components["schemas"]["Timestamp"] | null;
+            /** @description Send it as `cursor` for the entries before these; null at the top. */
+            previous_cursor?: string | null;
             /** Format: int64 */
             total: number;
         };
-        /**
-         * @description Who made an entry.
-         * @enum {string}
-         */
-        By: "player" | "autoplay" | "bot" | "timeout";
+        /** @enum {string} */
+        BulkAction: "ban" | "purge";
+        BulkBody: {
+            action: components["schemas"]["BulkAction"];
+            ids: string[];
+        };
+        BulkMove: {
+            /** Format: uuid */
+            game: string;
+            move: string;
+            /**
+             * Format: int64
+             * @description The version that you saw. If the game has moved on, nothing is played in it.
+             */
+            version?: number | null;
+        };
+        BulkMoveItem: components["schemas"]["MoveResult"] | components["schemas"]["MoveRefusal"];
+        BulkMovesAnswer: {
+            /** @description In the order of `moves`. */
+            items: components["schemas"]["BulkMoveItem"][];
+        };
+        BulkMovesBody: {
+            moves: components["schemas"]["BulkMove"][];
+        };
+        BulkResult: {
+            done: string[];
+            /** @description Those who do not exist, or are erased already. */
+            missing: string[];
+        };
+        /** @description Who made an entry. Later releases may add values. */
+        By: ("player" | "autoplay" | "bot" | "timeout") | string;
         /** @description One square of a drawn board. */
         Cell: {
             /** @description What a screen reader says of it. */
@@ -885,9 +1279,54 @@ export interface components {
              */
             tone?: number | null;
         };
+        Contest: {
+            closes_at: components["schemas"]["Timestamp"];
+            /** Format: int32 */
+            deals: number;
+            /** @description For the admin, when one contest is asked for. */
+            entrants?: string[] | null;
+            entry: components["schemas"]["Admission"];
+            /** @example daily-2048-2026-12-25 */
+            id: string;
+            kind: string;
+            leaderboard: string;
+            name: string;
+            opens_at: components["schemas"]["Timestamp"];
+            repeat?: components["schemas"]["Repeat"] | null;
+            /** @description One for each deal. */
+            seed_hashes: string[];
+            /** @description Null until the contest has closed. */
+            seeds?: string[] | null;
+            /** @description The id that the admin gave: for a period, that of the contest that repeats. */
+            series: string;
+            status: components["schemas"]["ContestStatus"];
+        };
+        /** @description Which deal of which contest a game is. */
+        ContestDeal: {
+            /**
+             * Format: int32
+             * @description From 1.
+             */
+            deal: number;
+            id: string;
+        };
         /**
          * @example {
-         *       "count": 2
+         *       "closes_at": "now"
+         *     }
+         */
+        ContestEdit: {
+            /** @description A time, or `now`. */
+            closes_at?: string | null;
+            /** @description Replaces the list, and makes `entry` `listed`. */
+            entrants?: string[] | null;
+            name?: string | null;
+        };
+        /** @description What its deadline and its opening make of a contest. Later releases may add values. */
+        ContestStatus: ("upcoming" | "open" | "closed") | string;
+        /**
+         * @example {
+         *       "count": 1
          *     }
          * @example {
          *       "count": "all"
@@ -902,6 +1341,10 @@ export interface components {
              */
             version?: number | null;
         };
+        /** @description How many deals there are, or the options that each adds to the contest's. */
+        DealsField: number | {
+            [key: string]: unknown;
+        }[];
         Drawing: {
             /** @description The same board as rows of cells, if the game draws it so. */
             cells?: components["schemas"]["Cell"][][] | null;
@@ -912,10 +1355,26 @@ export interface components {
             /** Format: int32 */
             version: number;
         };
-        /** @enum {string} */
-        EntryType: "move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave";
+        /**
+         * @example {}
+         * @example {
+         *       "deal": 2
+         *     }
+         */
+        EnterBody: {
+            /**
+             * Format: int64
+             * @description From 1. Without it you get your unfinished game, or else the first deal that you have not begun.
+             */
+            deal?: number | null;
+            /** @description Without a token: the name of the player that this request makes. */
+            name?: string | null;
+        };
+        /** @description Later releases may add values. */
+        EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave") | string;
         /** @description All that `turnkeep verify` needs to check a game. */
         Export: {
+            contest?: components["schemas"]["ContestDeal"] | null;
             /** Format: int32 */
             format: number;
             /** Format: uuid */
@@ -927,7 +1386,7 @@ export interface components {
             moves: string[];
             /** @description The same moves as one string. */
             notation: string;
-            options: Record<string, never>;
+            options: unknown;
             players: components["schemas"]["Seated"][];
             result: components["schemas"]["GameResult"];
             /**
@@ -949,9 +1408,10 @@ export interface components {
             applied?: number | null;
             can_redo: boolean;
             can_undo: boolean;
+            contest?: components["schemas"]["ContestDeal"] | null;
             created_at: components["schemas"]["Timestamp"];
             /** @description After moves, and in a stream: what the last move did. */
-            events?: Record<string, never>[] | null;
+            events?: unknown[] | null;
             /** @description After a hint: the move that it advises. */
             hint?: string | null;
             /** Format: uuid */
@@ -967,7 +1427,7 @@ export interface components {
              * @description The number of moves in effect.
              */
             move_count: number;
-            options: Record<string, never>;
+            options: unknown;
             outcome?: components["schemas"]["Outcome"] | null;
             /** @description In a finished game for several players: each seat's place. 1 is best, and ties share the better number. */
             places?: number[] | null;
@@ -988,11 +1448,11 @@ export interface components {
              * @example rematch
              */
             seating: string;
-            /** @description Null until the game is finished, unless the client chose it or the kind has an open seed. */
+            /** @description Null until the game is finished and any contest of it has closed, unless the client chose it or the kind has an open seed. */
             seed?: string | null;
             seed_hash: string;
             /** @description As the kind's `state_schema` says; null while the game is waiting. */
-            state?: Record<string, never> | null;
+            state?: unknown;
             status: components["schemas"]["Status"];
             /** @description The token of the player that this request made. It is shown only this once. */
             token?: string | null;
@@ -1024,14 +1484,18 @@ export interface components {
             status: components["schemas"]["Status"];
         };
         HistoryItem: components["schemas"]["LogEntry"] & {
-            events: Record<string, never>[];
-            /**
-             * Format: int64
-             * @description With `states=true`: the score after this entry.
-             */
-            score?: number | null;
-            /** @description With `states=true`: the state after this entry. */
-            state?: Record<string, never> | null;
+            events: unknown[];
+        };
+        /**
+         * @example {
+         *       "name": "ada"
+         *     }
+         */
+        IdentityBody: {
+            /** @description For a new player. */
+            bot?: boolean | null;
+            /** @description For a new player. Without one, they get a guest's name. */
+            name?: string | null;
         };
         Imported: components["schemas"]["Pack"] & {
             /**
@@ -1066,7 +1530,7 @@ export interface components {
             move_help: string;
             name: string;
             /** @description A JSON Schema of the game's `options`. */
-            options_schema: Record<string, never>;
+            options_schema: unknown;
             players: components["schemas"]["PlayerRange"];
             /**
              * Format: int32
@@ -1077,7 +1541,7 @@ export interface components {
             rules_hash?: string | null;
             rules_text: string;
             /** @description A JSON Schema of the game's `state`. */
-            state_schema: Record<string, never>;
+            state_schema: unknown;
         };
         Leaderboard: {
             /** @example 2048-4x4 */
@@ -1118,6 +1582,8 @@ export interface components {
             author?: string | null;
             height: number;
             id: string;
+            /** @description With `maps=true`. */
+            map?: unknown;
             /**
              * Format: int32
              * @description The level's place in its file, skipped ones counted.
@@ -1136,14 +1602,24 @@ export interface components {
             /** Format: int32 */
             number: number;
             pack: string;
+            pack_name?: string | null;
+            /** @description Null too once the pack no longer has the level, as are `next` and `pack_name`. */
             title?: string | null;
         };
         /**
          * Format: int32
-         * @description The most items on a page.
-         * @default 20
+         * @description The most items on a page. The default is 20.
          */
         Limit: number;
+        LinkCode: {
+            /** @example 7GQ2M9XK4T */
+            code: string;
+            expires_at: components["schemas"]["Timestamp"];
+            /** @description The QR code of `url`, as rows of `0` and `1`, without the margin that it needs. */
+            qr: string[];
+            /** @description The page that takes the code. */
+            url: string;
+        };
         /** @description One entry of a game's history. */
         LogEntry: {
             at: components["schemas"]["Timestamp"];
@@ -1155,29 +1631,36 @@ export interface components {
             count?: number | null;
             /** @description Null unless the entry is a move, and for another seat's move while that is secret. */
             move?: string | null;
+            /**
+             * Format: int64
+             * @description With `states=true`: the score after this entry.
+             */
+            score?: number | null;
             /** Format: int32 */
             seat?: number | null;
+            /** @description With `states=true`: the state after this entry. */
+            state?: unknown;
             type: components["schemas"]["EntryType"];
             /** Format: int32 */
             version: number;
         };
-        /**
-         * @example {
-         *       "kind": "schwarzer-peter",
-         *       "options": {
-         *         "players": 3
-         *       }
-         *     }
-         */
-        MatchBody: {
-            kind: string;
-            /** @description Without a token: the name of the player that this request makes. */
-            name?: string | null;
-            /** @description You meet those whose options are the same once the defaults are filled in. */
-            options?: Record<string, never> | null;
+        MoveRefusal: {
+            /** @description What the route for one game would answer. */
+            error: components["schemas"]["Problem"];
+            game: string;
         };
-        ModeratedPlayer: components["schemas"]["PlayerView"] & {
-            banned: boolean;
+        /** @description A game after its move, as its player sees it. */
+        MoveResult: {
+            /** Format: uuid */
+            game: string;
+            legal_moves: string[];
+            outcome: components["schemas"]["Outcome"] | null;
+            /** Format: int64 */
+            score: number | null;
+            state: unknown;
+            status: components["schemas"]["Status"];
+            /** Format: int32 */
+            version: number;
         };
         /** @description An array of moves, or one string in the game's notation. At most 100,000 moves. */
         Moves: string[] | string;
@@ -1186,8 +1669,7 @@ export interface components {
          *       "move": "left"
          *     }
          * @example {
-         *       "moves": "3l2(ur)",
-         *       "version": 12
+         *       "moves": "3l2(ur)"
          *     }
          */
         MovesBody: {
@@ -1198,6 +1680,30 @@ export interface components {
              * @description The version that you saw. If the game has moved on, nothing is played.
              */
             version?: number | null;
+        };
+        /**
+         * @example {
+         *       "id": "weekly",
+         *       "kind": "2048",
+         *       "deals": 3,
+         *       "repeat": "week"
+         *     }
+         */
+        NewContest: {
+            closes_at?: components["schemas"]["Timestamp"] | null;
+            deals?: components["schemas"]["DealsField"] | null;
+            /** @description With these, `entry` is `listed`. */
+            entrants?: string[] | null;
+            entry?: components["schemas"]["Admission"] | null;
+            /** @description Up to 40 letters, digits and hyphens. */
+            id: string;
+            kind: string;
+            name?: string | null;
+            opens_at?: components["schemas"]["Timestamp"] | null;
+            options?: {
+                [key: string]: unknown;
+            } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
+            repeat?: components["schemas"]["Repeat"] | null;
         };
         /**
          * @example {
@@ -1215,7 +1721,9 @@ export interface components {
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
             /** @description As the kind's `options_schema` says. */
-            options?: Record<string, never> | null;
+            options?: {
+                [key: string]: unknown;
+            } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
             /** @description A string or an integer. A game with chance and a chosen seed is unranked. */
             seed?: unknown;
         };
@@ -1230,20 +1738,32 @@ export interface components {
             /** @description 1 to 32 characters. Without one, the player gets a guest's name. */
             name?: string | null;
         };
-        /** @enum {string} */
-        NoHint: "lost" | "unknown" | "not_offered";
+        NewSession: {
+            player: components["schemas"]["Account"];
+            /** @description It is shown only this once. */
+            token: string;
+        };
+        /** @description Later releases may add values. */
+        NoHint: ("lost" | "unknown" | "not_offered") | string;
         /**
          * @description What a solution should have the fewest of.
          * @enum {string}
          */
         Optimize: "none" | "moves" | "pushes";
-        /**
-         * @description How a game ended.
-         * @enum {string}
-         */
-        Outcome: "won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned";
+        /** @description How a game ended. Later releases may add values. */
+        Outcome: ("won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned") | string;
+        /** @description One of your games in a contest. */
+        OwnDeal: {
+            /** Format: int32 */
+            deal: number;
+            /** Format: uuid */
+            game_id: string;
+            status: components["schemas"]["Status"];
+        };
         Pack: {
             author?: string | null;
+            /** @description The start of 1970 for a built-in pack. */
+            created_at: components["schemas"]["Timestamp"];
             /** @example sokoban-starter */
             id: string;
             kind: string;
@@ -1252,210 +1772,96 @@ export interface components {
             name: string;
             /**
              * Format: uuid
-             * @description The player who uploaded it; null for a built-in pack.
+             * @description The player who uploaded it; null for a built-in pack, and once that player is erased.
              */
             uploader?: string | null;
         };
+        /**
+         * @example {
+         *       "name": "First steps",
+         *       "author": "Ada"
+         *     }
+         */
+        PackEdit: {
+            /** @description Null or empty for none. */
+            author?: string | null;
+            name?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Account: {
+            items: components["schemas"]["Account"][];
+            /** @description Send it as `cursor` for the next page; null on the last. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Contest: {
+            items: components["schemas"]["Contest"][];
+            /** @description Send it as `cursor` for the next page; null on the last. */
+            next_cursor?: string | null;
+        };
         /** @description One page of a list. */
         Page_Game: {
-            items: {
-                /** @description After moves or autoplay: how many were played. */
-                applied?: number | null;
-                can_redo: boolean;
-                can_undo: boolean;
-                created_at: components["schemas"]["Timestamp"];
-                /** @description After moves, and in a stream: what the last move did. */
-                events?: Record<string, never>[] | null;
-                /** @description After a hint: the move that it advises. */
-                hint?: string | null;
-                /** Format: uuid */
-                id: string;
-                /** @example 2048 */
-                kind: string;
-                /** @description The leaderboards that the game plays for. */
-                leaderboards: string[];
-                legal_moves: string[];
-                level?: components["schemas"]["LevelPlace"] | null;
-                /**
-                 * Format: int32
-                 * @description The number of moves in effect.
-                 */
-                move_count: number;
-                options: Record<string, never>;
-                outcome?: components["schemas"]["Outcome"] | null;
-                /** @description In a finished game for several players: each seat's place. 1 is best, and ties share the better number. */
-                places?: number[] | null;
-                players: components["schemas"]["Seated"][];
-                rejected?: components["schemas"]["Rejected"] | null;
-                room?: string | null;
-                /**
-                 * Format: int32
-                 * @description The version of the kind's rules that the game keeps for life.
-                 */
-                rules: number;
-                /** Format: int64 */
-                score?: number | null;
-                /**
-                 * @description Who may take its free seats: anyone, those who are matched, or the players of the game before.
-                 * @example open
-                 * @example match
-                 * @example rematch
-                 */
-                seating: string;
-                /** @description Null until the game is finished, unless the client chose it or the kind has an open seed. */
-                seed?: string | null;
-                seed_hash: string;
-                /** @description As the kind's `state_schema` says; null while the game is waiting. */
-                state?: Record<string, never> | null;
-                status: components["schemas"]["Status"];
-                /** @description The token of the player that this request made. It is shown only this once. */
-                token?: string | null;
-                /**
-                 * Format: int32
-                 * @description The seat on turn.
-                 */
-                turn?: number | null;
-                turn_deadline?: components["schemas"]["Timestamp"] | null;
-                /** Format: int32 */
-                undo_count: number;
-                unranked?: components["schemas"]["Unranked"] | null;
-                updated_at: components["schemas"]["Timestamp"];
-                /**
-                 * Format: int32
-                 * @description The number of entries in the history.
-                 */
-                version: number;
-                /**
-                 * Format: int32
-                 * @description The viewer's seat.
-                 */
-                you?: number | null;
-            }[];
+            items: components["schemas"]["Game"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_HistoryItem: {
-            items: (components["schemas"]["LogEntry"] & {
-                events: Record<string, never>[];
-                /**
-                 * Format: int64
-                 * @description With `states=true`: the score after this entry.
-                 */
-                score?: number | null;
-                /** @description With `states=true`: the state after this entry. */
-                state?: Record<string, never> | null;
-            })[];
+            items: components["schemas"]["HistoryItem"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Kind: {
-            items: {
-                /** @example 2048 */
-                id: string;
-                move_help: string;
-                name: string;
-                /** @description A JSON Schema of the game's `options`. */
-                options_schema: Record<string, never>;
-                players: components["schemas"]["PlayerRange"];
-                /**
-                 * Format: int32
-                 * @description The newest version of its rules, which new games get.
-                 */
-                rules: number;
-                /** @description The SHA-256 of that version's `rules.js`; null for a game in Rust. */
-                rules_hash?: string | null;
-                rules_text: string;
-                /** @description A JSON Schema of the game's `state`. */
-                state_schema: Record<string, never>;
-            }[];
+            items: components["schemas"]["Kind"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Leaderboard: {
-            items: {
-                /** @example 2048-4x4 */
-                id: string;
-                kind: string;
-                level?: components["schemas"]["LevelPlace"] | null;
-                /** @description The deciding metrics; with a `-`, more is better. */
-                order: string[];
-                title: string;
-            }[];
+            items: components["schemas"]["Leaderboard"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_LevelItem: {
-            items: {
-                author?: string | null;
-                height: number;
-                id: string;
-                /**
-                 * Format: int32
-                 * @description The level's place in its file, skipped ones counted.
-                 */
-                number: number;
-                /** @description With a token: whether its player has won this level. */
-                solved?: boolean | null;
-                title?: string | null;
-                width: number;
-            }[];
+            items: components["schemas"]["LevelItem"][];
+            /** @description Send it as `cursor` for the next page; null on the last. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_OwnDeal: {
+            items: components["schemas"]["OwnDeal"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Pack: {
-            items: {
-                author?: string | null;
-                /** @example sokoban-starter */
-                id: string;
-                kind: string;
-                /** Format: int32 */
-                level_count: number;
-                name: string;
-                /**
-                 * Format: uuid
-                 * @description The player who uploaded it; null for a built-in pack.
-                 */
-                uploader?: string | null;
-            }[];
+            items: components["schemas"]["Pack"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Rating: {
-            items: {
-                /** Format: int32 */
-                games: number;
-                kind: string;
-                /** Format: double */
-                mu: number;
-                /**
-                 * Format: int64
-                 * @description `1000 + 40 (mu - 3 sigma)`, rounded.
-                 */
-                rating: number;
-                /** Format: double */
-                sigma: number;
-            }[];
+            items: components["schemas"]["Rating"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_RatingChange: {
-            items: {
-                /** Format: int64 */
-                after: number;
-                /** Format: int64 */
-                before: number;
-                /** Format: int32 */
-                place: number;
-                /** Format: uuid */
-                player: string;
-            }[];
+            items: components["schemas"]["RatingChange"][];
+            /** @description Send it as `cursor` for the next page; null on the last. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Script: {
+            items: components["schemas"]["Script"][];
+            /** @description Send it as `cursor` for the next page; null on the last. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Session: {
+            items: components["schemas"]["Session"][];
             /** @description Send it as `cursor` for the next page; null on the last. */
             next_cursor?: string | null;
         };
@@ -1465,9 +1871,12 @@ export interface components {
          *     }
          */
         PlayerEdit: {
-            /** @description A banned player cannot write, and is on no leaderboard until the ban is lifted. */
+            /** @description A banned player cannot write. Their name, packs and entries are hidden until the ban is lifted. */
             banned?: boolean | null;
+            bot?: boolean | null;
             name?: string | null;
+            /** @description Keeps the player from renaming themselves. */
+            name_locked?: boolean | null;
         };
         PlayerRange: {
             max: number;
@@ -1487,13 +1896,14 @@ export interface components {
         };
         /** @description Why a request was refused. */
         Problem: {
-            /** @description Stable, for programs to act on. */
-            code: string;
+            /** @description Stable, for programs to act on. Later releases may add values. */
+            code: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable" | "method_not_allowed") | string;
             /** @description The cause, and where there is one, the cure. */
             detail: string;
             game?: components["schemas"]["Game"] | null;
             /** @description With `illegal_move`. */
             legal_moves?: string[] | null;
+            opens_at?: components["schemas"]["Timestamp"] | null;
             reason?: components["schemas"]["NoHint"] | null;
             /** Format: int32 */
             status: number;
@@ -1540,20 +1950,17 @@ export interface components {
         Rename: {
             name?: string | null;
         };
-        /**
-         * @example {
-         *       "kind": "schwarzer-peter",
-         *       "options": {
-         *         "players": 3
-         *       }
-         *     }
-         */
-        RoomBody: {
-            kind: string;
-            /** @description Without a token: the name of the player that this request makes. */
-            name?: string | null;
-            /** @description Those that you give must agree with the room's game. */
-            options?: Record<string, never> | null;
+        /** @description Later releases may add values. */
+        Repeat: ("day" | "week") | string;
+        Script: {
+            id: string;
+            name: string;
+            retired: boolean;
+            /**
+             * Format: int32
+             * @description Its newest version.
+             */
+            rules: number;
         };
         /** @description A seat and who sits in it. */
         Seated: {
@@ -1567,6 +1974,24 @@ export interface components {
             /** Format: int32 */
             seat: number;
             server_bot: boolean;
+        };
+        Session: {
+            created_at: components["schemas"]["Timestamp"];
+            /** @description Whether it is the one that asks. */
+            current: boolean;
+            /** Format: uuid */
+            id: string;
+        };
+        /**
+         * @example {
+         *       "code": "7GQ2M9XK4T"
+         *     }
+         */
+        SessionBody: {
+            /** @description A link code from another device. */
+            code?: string | null;
+            /** @description An ID token from the server's OpenID provider. */
+            id_token?: string | null;
         };
         /** @description A level of an uploaded file that cannot be played. */
         Skipped: {
@@ -1591,22 +2016,39 @@ export interface components {
             optimize?: components["schemas"]["Optimize"] | null;
             /**
              * Format: int64
-             * @default 2000
+             * @description The default is 2000.
              */
-            time_ms: number | null;
+            time_ms?: number | null;
         };
-        /** @enum {string} */
-        SolveStatus: "solved" | "unsolvable" | "unknown";
+        /** @description Later releases may add values. */
+        SolveStatus: ("solved" | "unsolvable" | "unknown") | string;
         Solved: {
             moves?: string[] | null;
             /** @description Whether it is proved that no solution is better. */
             optimal: boolean;
             status: components["schemas"]["SolveStatus"];
         };
-        /** @enum {string} */
-        Status: "waiting" | "active" | "finished";
+        /** @description Later releases may add values. */
+        Status: ("waiting" | "active" | "finished") | string;
         /** @enum {string} */
         Strategy: "random" | "best";
+        /**
+         * @example {
+         *       "kind": "schwarzer-peter",
+         *       "options": {
+         *         "players": 3
+         *       }
+         *     }
+         */
+        TableBody: {
+            kind: string;
+            /** @description Without a token: the name of the player that this request makes. */
+            name?: string | null;
+            /** @description In a room, those that you give must agree with its game. A match needs all the same, defaults included. */
+            options?: {
+                [key: string]: unknown;
+            } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
+        };
         /**
          * Format: date-time
          * @description Milliseconds since 1970, written as RFC 3339 in UTC.
@@ -1617,22 +2059,182 @@ export interface components {
             /** @description It is shown only this once. */
             token: string;
         };
-        /**
-         * @description Why a game plays for no leaderboard.
-         * @enum {string}
-         */
-        Unranked: "chosen_seed" | "custom_start" | "custom_rules" | "assisted" | "too_few_players";
-        /**
-         * @example {
-         *       "version": 12
-         *     }
-         */
+        /** @description Why a game plays for no leaderboard. Later releases may add values. */
+        Unranked: ("chosen_seed" | "custom_start" | "custom_rules" | "assisted" | "too_few_players") | string;
+        /** @example {} */
         VersionBody: {
             /**
              * Format: int64
              * @description The version that you saw.
              */
             version?: number | null;
+        };
+        Twenty48Options: {
+            /** @description A start position, which sets the size: rows of 0 or powers of two from 2 to 2^40. */
+            board?: number[][] | null;
+            /**
+             * Format: int64
+             * @description The percentage of new tiles that are 4s. The default is 10.
+             */
+            four_chance?: number | null;
+            /**
+             * Format: int64
+             * @description The tile that wins: a power of two from 8 to 2^40. The default is 2048.
+             */
+            goal?: number | null;
+            /**
+             * Format: int64
+             * @description The default is 4.
+             */
+            height?: number | null;
+            /** @description Whether reaching the goal ends the game. The default is false. */
+            stop_at_goal?: boolean | null;
+            /**
+             * Format: int64
+             * @description The default is 4.
+             */
+            width?: number | null;
+        };
+        Twenty48State: {
+            /** @description Rows from the top; 0 is an empty square. */
+            board: number[][];
+            /** Format: int64 */
+            max_tile: number;
+            /** @description True while a tile is at least `goal`. */
+            won: boolean;
+        };
+        Twenty48Event: {
+            from: number[];
+            to: number[];
+            /** @enum {string} */
+            type: "slide";
+        } | {
+            at: number[];
+            /** @enum {string} */
+            type: "merge";
+            /** Format: int64 */
+            value: number;
+        } | {
+            at: number[];
+            /** @enum {string} */
+            type: "spawn";
+            /** Format: int64 */
+            value: number;
+        };
+        /** @description The options of every game that has levels. */
+        SokobanOptions: {
+            /** @description `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
+            level?: string | null;
+            /** @description Alone, a map to playtest, unranked. Beside `level`, it must be that level's map. */
+            map?: unknown;
+        };
+        SokobanState: {
+            boxes: number[][];
+            goals: number[][];
+            player: number[];
+            /** Format: int32 */
+            pushes: number;
+            /** @description The board as it stands, in XSB. */
+            rows: string[];
+        };
+        SokobanEvent: {
+            from: number[];
+            to: number[];
+            /** @enum {string} */
+            type: "walk";
+        } | {
+            from: number[];
+            to: number[];
+            /** @enum {string} */
+            type: "push";
+        };
+        /** @description The options of every game that has levels. */
+        DunslipOptions: {
+            /** @description `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
+            level?: string | null;
+            /** @description Alone, a map to playtest, unranked. Beside `level`, it must be that level's map. */
+            map?: unknown;
+        };
+        /**
+         * @description Why an attempt cannot go on.
+         * @enum {string}
+         */
+        Failure: "pit" | "out_of_turns";
+        DunslipState: {
+            exit_open: boolean;
+            failed?: components["schemas"]["Failure"] | null;
+            /** @description The living goblins, by x and then by y. */
+            goblins: number[][];
+            player: number[];
+            /** @description The treasures not yet taken, by x and then by y. */
+            treasures: number[][];
+            /**
+             * Format: int32
+             * @description Null if the map has no turn limit.
+             */
+            turns_left?: number | null;
+        };
+        DunslipEvent: {
+            from: number[];
+            to: number[];
+            /** @enum {string} */
+            type: "slide";
+        } | {
+            from: number[];
+            to: number[];
+            /** @enum {string} */
+            type: "flee";
+        } | {
+            at: number[];
+            /** @enum {string} */
+            type: "take";
+        } | {
+            at: number[];
+            /** @enum {string} */
+            type: "kill";
+        } | {
+            at: number[];
+            /** @enum {string} */
+            type: "fall";
+        };
+        SchwarzerPeterOptions: {
+            /**
+             * Format: int64
+             * @description The number of seats. The cards are dealt when all are taken. The default is 2.
+             */
+            players?: number | null;
+            /**
+             * Format: int64
+             * @description How long a seat may take before the server draws for it. The default is 60.
+             */
+            turn_seconds?: number | null;
+        };
+        SchwarzerPeterState: {
+            /** @description The seat whose hand is on offer; null once the game is over. */
+            draw_from?: number | null;
+            /** @description The viewer's own cards in deck order; null for a spectator. */
+            hand?: string[] | null;
+            /** @description How many cards each seat holds. */
+            hand_sizes: number[];
+            /** @description The seat that was left with Peter, or resigned. */
+            loser?: number | null;
+            /** @description The pairs that each seat has laid down, oldest first. */
+            pairs: string[][][];
+        };
+        SchwarzerPeterEvent: {
+            card?: string | null;
+            /** Format: int32 */
+            from: number;
+            /** Format: int32 */
+            seat: number;
+            /** @enum {string} */
+            type: "draw";
+        } | {
+            cards: string[];
+            /** Format: int32 */
+            seat: number;
+            /** @enum {string} */
+            type: "pair";
         };
     };
     responses: {
@@ -1670,7 +2272,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `forbidden` */
+        /** @description `forbidden`, `signups_closed`, `sealed` */
         403: {
             headers: {
                 [name: string]: unknown;
@@ -1721,7 +2323,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `no_hint` */
+        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `no_hint`, `quota_exceeded`, `contest_not_open`, `no_deals_left` */
         409: {
             headers: {
                 [name: string]: unknown;
@@ -1892,6 +2494,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
+                    "text/plain": string;
                     "application/openmetrics-text": string;
                 };
             };
@@ -1917,6 +2520,132 @@ export interface operations {
                     "text/plain": string;
                 };
             };
+            503: components["responses"]["503"];
+        };
+    };
+    create_contest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewContest"];
+            };
+        };
+        responses: {
+            /** @description The contest, or the current period of one that repeats */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    delete_contest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The contest is gone */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    edit_contest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ContestEdit"];
+            };
+        };
+        responses: {
+            /** @description The contest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    delete_game: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The game is gone */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
             503: components["responses"]["503"];
         };
     };
@@ -1948,6 +2677,82 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    put_identity: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example user-7 */
+                external_id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["IdentityBody"];
+            };
+        };
+        responses: {
+            /** @description A new session of the same player */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewSession"];
+                };
+            };
+            /** @description A new player */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewSession"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_scripts: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Script"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     put_kind: {
         parameters: {
             query?: never;
@@ -1960,7 +2765,7 @@ export interface operations {
         /** @description An ES module of up to 1 MiB, with no imports */
         requestBody: {
             content: {
-                "text/javascript": string;
+                "application/octet-stream": string;
             };
         };
         responses: {
@@ -1987,6 +2792,7 @@ export interface operations {
             403: components["responses"]["403"];
             404: components["responses"]["404"];
             408: components["responses"]["408"];
+            409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
             429: components["responses"]["429"];
@@ -2035,7 +2841,7 @@ export interface operations {
         /** @description The file, of up to 1 MiB */
         requestBody: {
             content: {
-                "text/plain": string;
+                "application/octet-stream": string;
             };
         };
         responses: {
@@ -2051,6 +2857,7 @@ export interface operations {
             403: components["responses"]["403"];
             404: components["responses"]["404"];
             408: components["responses"]["408"];
+            409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
             429: components["responses"]["429"];
@@ -2114,6 +2921,103 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    find_players: {
+        parameters: {
+            query?: {
+                /** @description What the name starts with, in any letter case. */
+                name?: string;
+                created_after?: components["schemas"]["Timestamp"];
+                created_before?: components["schemas"]["Timestamp"];
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of players */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Account"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    moderate_players: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkBody"];
+            };
+        };
+        responses: {
+            /** @description Who was found */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkResult"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    erase_player: {
+        parameters: {
+            query?: {
+                /** @description Also deletes the player's one-player games and packs. */
+                purge?: boolean;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The player is gone */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     edit_player: {
         parameters: {
             query?: never;
@@ -2135,7 +3039,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["ModeratedPlayer"];
+                    "application/json": components["schemas"]["Account"];
                 };
             };
             400: components["responses"]["400"];
@@ -2146,6 +3050,36 @@ export interface operations {
             409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    export_player: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description As the player's own export */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                    "application/x-ndjson": string;
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
             503: components["responses"]["503"];
@@ -2177,6 +3111,191 @@ export interface operations {
             404: components["responses"]["404"];
             408: components["responses"]["408"];
             413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_contests: {
+        parameters: {
+            query?: {
+                status?: components["schemas"]["ContestStatus"];
+                /** @description Only the periods of this repeating contest. */
+                series?: string;
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of contests */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Contest"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    get_contest: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                /** @example daily-2048 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The contest */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Contest"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_own_deals: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                /** @example daily-2048 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of them, by their deals */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_OwnDeal"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    enter_contest: {
+        parameters: {
+            query?: {
+                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                format?: "json" | "text";
+            };
+            header?: never;
+            path: {
+                /** @example daily-2048 */
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: {
+            content: {
+                "application/json": components["schemas"]["EnterBody"];
+            };
+        };
+        responses: {
+            /** @description The game that you have already */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Game"];
+                };
+            };
+            /** @description A new game */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Game"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    export_games: {
+        parameters: {
+            query?: {
+                kind?: string;
+                player?: string;
+                contest?: string;
+                /** @description The fewest moves in effect. */
+                min_moves?: number;
+                /** @description Only games that finished, or were unsealed, at this time or later. */
+                since?: components["schemas"]["Timestamp"];
+                /** @description Only those that did so before this time. */
+                until?: components["schemas"]["Timestamp"];
+                /** @description Resumes after the game with this id. */
+                after?: string;
+                /** @description Adds `state` and `score` to each entry of `log`. */
+                states?: boolean;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The exports */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                    "application/x-ndjson": string;
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            404: components["responses"]["404"];
             422: components["responses"]["422"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2240,7 +3359,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2282,11 +3400,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2318,7 +3436,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2359,6 +3476,7 @@ export interface operations {
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2400,6 +3518,7 @@ export interface operations {
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2420,7 +3539,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["VersionBody"] | null;
+                "application/json": components["schemas"]["VersionBody"];
             };
         };
         responses: {
@@ -2431,7 +3550,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2476,6 +3594,7 @@ export interface operations {
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2496,7 +3615,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["JoinBody"] | null;
+                "application/json": components["schemas"]["JoinBody"];
             };
         };
         responses: {
@@ -2507,7 +3626,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2537,7 +3655,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["LeaveBody"] | null;
+                "application/json": components["schemas"]["LeaveBody"];
             };
         };
         responses: {
@@ -2548,7 +3666,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2589,7 +3706,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2627,6 +3743,7 @@ export interface operations {
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2647,7 +3764,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["CountBody"] | null;
+                "application/json": components["schemas"]["CountBody"];
             };
         };
         responses: {
@@ -2658,7 +3775,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2695,11 +3811,11 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2727,7 +3843,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2765,6 +3880,7 @@ export interface operations {
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
+            403: components["responses"]["403"];
             404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -2785,7 +3901,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["VersionBody"] | null;
+                "application/json": components["schemas"]["VersionBody"];
             };
         };
         responses: {
@@ -2796,7 +3912,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -2826,7 +3941,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["CountBody"] | null;
+                "application/json": components["schemas"]["CountBody"];
             };
         };
         responses: {
@@ -2837,7 +3952,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -3011,8 +4125,13 @@ export interface operations {
                 date?: string;
                 /** @description A player's id: the page is centred on their best entry. */
                 around?: string;
+                /** @description `csv` gives a spreadsheet, as `text/csv`. */
                 format?: "json" | "csv";
-                limit?: components["schemas"]["Limit"];
+                /** @description Ranks only people or only programs, from 1. It needs `per=player`. */
+                who?: "all" | "people" | "bots";
+                /** @description From 1 to 1000, or with `format=csv` also `all`. The default is 20. */
+                limit?: number | string;
+                /** @description A `next_cursor` or a `previous_cursor`. */
                 cursor?: string;
             };
             header?: never;
@@ -3031,7 +4150,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["BoardPage"];
-                    "text/csv": string;
                 };
             };
             400: components["responses"]["400"];
@@ -3082,7 +4200,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["MatchBody"];
+                "application/json": components["schemas"]["TableBody"];
             };
         };
         responses: {
@@ -3093,7 +4211,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -3108,10 +4225,48 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    play_in_many_games: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["BulkMovesBody"];
+            };
+        };
+        responses: {
+            /** @description One item for each move */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["BulkMovesAnswer"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            408: components["responses"]["408"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     list_packs: {
         parameters: {
             query?: {
                 kind?: string;
+                uploader?: string;
+                /** @description What the name starts with, in any letter case. */
+                name?: string;
+                /** @description The default is `oldest`. */
+                sort?: "oldest" | "newest";
                 limit?: components["schemas"]["Limit"];
                 cursor?: string;
             };
@@ -3145,6 +4300,8 @@ export interface operations {
                 kind: string;
                 /** @description The pack's name, if not the one in the file. */
                 name?: string;
+                /** @description Its name if it has no other, such as that of the file. */
+                fallback_name?: string;
                 /** @description The file's encoding, such as `utf-8` or `shift_jis`. Without it, the server guesses. */
                 encoding?: string;
             };
@@ -3154,12 +4311,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                /**
-                 * @example #####
-                 *     #@$.#
-                 *     #####
-                 */
-                "text/plain": string;
+                "application/octet-stream": string;
             };
         };
         responses: {
@@ -3176,6 +4328,7 @@ export interface operations {
             401: components["responses"]["401"];
             403: components["responses"]["403"];
             408: components["responses"]["408"];
+            409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
             429: components["responses"]["429"];
@@ -3205,7 +4358,6 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Pack"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
@@ -3216,9 +4368,117 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    replace_pack: {
+        parameters: {
+            query?: {
+                /** @description The pack's new name, if not the one in the file. */
+                name?: string;
+                /** @description The file's encoding. Without it, the server guesses. */
+                encoding?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The pack, and the levels that were skipped */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Imported"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    withdraw_pack: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The pack is gone */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    edit_pack: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["PackEdit"];
+            };
+        };
+        responses: {
+            /** @description The pack */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Pack"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     list_levels: {
         parameters: {
             query?: {
+                /** @description Adds each level's `map`. Such a page may end early. */
+                maps?: boolean;
                 limit?: components["schemas"]["Limit"];
                 cursor?: string;
             };
@@ -3257,7 +4517,7 @@ export interface operations {
         };
         requestBody?: {
             content: {
-                "application/json": components["schemas"]["NewPlayer"] | null;
+                "application/json": components["schemas"]["NewPlayer"];
             };
         };
         responses: {
@@ -3297,7 +4557,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlayerView"];
+                    "application/json": components["schemas"]["Account"];
                 };
             };
             400: components["responses"]["400"];
@@ -3311,7 +4571,10 @@ export interface operations {
     };
     delete_me: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also deletes the player's one-player games and packs. */
+                purge?: boolean;
+            };
             header?: never;
             path?: never;
             cookie?: never;
@@ -3353,7 +4616,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["PlayerView"];
+                    "application/json": components["schemas"]["Account"];
                 };
             };
             400: components["responses"]["400"];
@@ -3364,6 +4627,122 @@ export interface operations {
             409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    export_me: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The lines */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                    "application/x-ndjson": string;
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    create_link: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The code */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["LinkCode"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_sessions: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of sessions */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Session"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    delete_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description Its token no longer works */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
             503: components["responses"]["503"];
@@ -3476,7 +4855,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["RoomBody"];
+                "application/json": components["schemas"]["TableBody"];
             };
         };
         responses: {
@@ -3487,13 +4866,46 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Game"];
-                    "text/plain": string;
                 };
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
             403: components["responses"]["403"];
             404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    create_session: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["SessionBody"];
+            };
+        };
+        responses: {
+            /** @description The player, and the new session's token */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["NewSession"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
             408: components["responses"]["408"];
             409: components["responses"]["409"];
             413: components["responses"]["413"];

@@ -126,10 +126,10 @@ export class Client extends Connection {
   /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
   rematch = (id, options) => this.#postAsPlayer(`/v1/games/${id}/rematch`, {}, options);
 
-  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<any>} */
+  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Schemas["Contest"]>} */
   contests = (filters, options) => this.list("/v1/contests", filters, options);
 
-  /** @type {(id: string, options?: CallOptions) => Promise<any>} */
+  /** @type {(id: string, options?: CallOptions) => Promise<Schemas["Contest"]>} */
   contest = (id, options) => this.request("GET", `/v1/contests/${escaped(id)}`, options);
 
   /** @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>} */

@@ -109,7 +109,7 @@ export class LocalRules {
     /** @type {Partial<Game>} */
     const progress = result
       ? { status: "finished", outcome: hasWon ? "won" : "lost", turn: null, legal_moves: [], can_undo: false }
-      : { legal_moves: [...(ask("legalMoves") ?? [])], can_undo: !Reflect.get(game, "contest") };
+      : { legal_moves: [...(ask("legalMoves") ?? [])], can_undo: !game.contest };
     const counts = { version: game.version + 1, move_count: game.move_count + 1, applied: 1 };
     const position = { state: this.view(state), score: ask("score") ?? null, events, can_redo: false };
     return { state, game: { ...game, hint: undefined, rejected: null, ...counts, ...position, ...progress } };

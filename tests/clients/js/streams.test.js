@@ -44,7 +44,7 @@ test("following ends quietly at an abort, and throws a refusal", async () => {
 });
 
 test("a broken download is resumed, with each game once", async () => {
-  const { client, id, ids } = await playerWithGames({ timeoutMs: 300 });
+  const { client, id, ids } = await playerWithGames({ timeoutMs: 300, retries: 100 });
   await servers.fail(...[...BREAKS, "break off"].map((does) => ({ on: "exports", does, lines: 1, status: 503, code: "unavailable" })));
   assert.deepEqual((await collect(client.exportGames({ player: id }))).map(({ id }) => id), ids);
 });

@@ -33,7 +33,7 @@ def test_a_game_is_followed_without_a_gap_or_a_repeat(client, direct, fail):
 
 def test_a_broken_download_is_resumed_with_each_game_once(client, fail, finished):
     player, ids = finished
-    client.silence = 0.3
+    client.silence, client.retries = 0.3, 100
     details = {"on": "exports", "lines": 1, "status": 503, "code": "unavailable"}
     fail(*(details | {"does": does} for does in [*BREAKS, "break off"]))
     assert [export["id"] for export in client.export_games(player=player)] == ids
