@@ -50,7 +50,8 @@ export function createContestLine({ id, deal }) {
   // The line is true without the answer.
   fetchContest(id).then((contest) => {
     name.textContent = contest.name;
-    details.textContent = `Deal ${deal} of ${contest.deals} · ${contest.status === "closed" ? "closed" : "closes"} ${localTime(contest.closes_at)}`;
+    const deadline = `${contest.status === "closed" ? "Closed" : "Closes"} ${localTime(contest.closes_at)}`;
+    details.textContent = contest.deals > 1 ? `Deal ${deal} of ${contest.deals} · ${deadline}` : deadline;
   }, () => {});
   return html("p", { class: "stage-contest" }, html("a", { href: `/contests/${id}` }, name), details);
 }
