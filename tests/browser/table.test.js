@@ -126,6 +126,8 @@ test("refusals are put in players' words, and a page whose scripts do not arrive
   for (const sentence of sentences) assert.doesNotMatch(sentence, /\/v1|`|Authorization|column \d|cannot be reached/);
   assert.match(sentences.at(-1), /32/);
 
+  await page.goto("/play/sokoban?level=withdrawn/1");
+  await page.getByText("That level is not here.").waitFor();
   await page.route("**/table/kind.js", (route) => route.abort());
   await page.goto("/play/2048");
   assert.match(await page.locator("#app").evaluate((app) => getComputedStyle(app, "::before").content), /load the page again/);

@@ -105,10 +105,11 @@ export function showFailure(error) {
 }
 
 /**
+ * Replaces the page's content with why there is no game to show.
  * @param {HTMLElement} reason
  * @param {HTMLElement} wayOn
  */
-function showInstead(reason, wayOn) {
+export function showInstead(reason, wayOn) {
   app.replaceChildren(html("div", { class: "card stack notice" },
     reason, html("div", { class: "row" }, wayOn, html("a", { class: "button", href: "/" }, "All games"))));
 }

@@ -2,14 +2,14 @@
 
 import { isOpenToGuests } from "../account/signups.js";
 import { redirect } from "../lib/address.js";
-import { call, me } from "../lib/api.js";
+import { call, isRefusal, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { unfinishedGames } from "../lib/unfinished.js";
 import { hasProgress } from "./costs.js";
 import { app, kind } from "./kind.js";
 import { createGame, setupForm } from "./new-game.js";
 import { withNotice } from "./notices.js";
-import { showFailure, showWayIn } from "./parts.js";
+import { showFailure, showInstead, showWayIn } from "./parts.js";
 import { tableIn } from "./seating.js";
 
 const query = new URLSearchParams(location.search);
@@ -66,7 +66,15 @@ async function openSoloGame() {
   redirect(`/games/${(await (kind.hasLevels ? levelGame() : soloGame())).id}`);
 }
 
+/** @param {unknown} error */
+function showRefusal(error) {
+  if (!query.get("level") || !isRefusal(error, "invalid")) return showFailure(error);
+  showInstead(
+    html("p", { role: "alert" }, "That level is not here. Its pack may have been changed or withdrawn, or the link may be mistyped."),
+    html("a", { class: "button primary", href: "/packs" }, "See the levels"));
+}
+
 // A form restored by the Back button has been used.
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));
-(kind.isSolo ? openSoloGame() : openTable()).catch(showFailure);
+(kind.isSolo ? openSoloGame() : openTable()).catch(showRefusal);

@@ -29,7 +29,7 @@ function explainRefusal(error) {
   if (!(error instanceof Problem)) return explain(error);
   // A game's own reason is shown as it was written, since it may begin with a move.
   if (error.code === "illegal_move") return error.message || "That move is not allowed.";
-  if (error.code === "unauthorized") return "This device has been signed out, so it cannot play on. Sign it in again under “You”.";
+  if (error.code === "unauthorized") return "This device has been signed out. To play on, sign in again under “You”.";
   if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
   if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";
   return explain(error);

@@ -175,9 +175,8 @@ export function createResult(game, { offersReplay }) {
   if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
     html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game)), endOfPack(game)),
-    !game.contest && rank,
+    game.contest ? game.you !== null && createShareBox(game.contest.id) : rank,
     rematch,
     html("div", { class: "result-ways" }, ...ways),
-    problem.element,
-    game.contest && game.you !== null && createShareBox(game.contest.id));
+    problem.element);
 }
