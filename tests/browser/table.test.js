@@ -97,11 +97,21 @@ test("a solved level shows its rank, and Play opens the next level, not one that
   await page.locator(".result").getByText("unranked: the server helped").waitFor();
 });
 
-test("the last level of a pack says so", async () => {
+test("a link to a level opens it as its pack has it, and the last level says so", async () => {
   const player = await site.api("/v1/players", {});
-  const upload = { method: "POST", body: "#####\n#@$.#\n#####", headers: { Authorization: `Bearer ${player.token}` } };
-  const pack = await (await fetch(`${site.url}/v1/packs?kind=sokoban&name=Tiny`, upload)).json();
-  const page = await site.visitAs(player, `/play/sokoban?level=${pack.id}/1`);
+  const headers = { Authorization: `Bearer ${player.token}` };
+  const send = async (method, path, body) => (await fetch(site.url + path, { method, body, headers })).json();
+  const pack = await send("POST", "/v1/packs?kind=sokoban&name=Tiny", "######\n#@ $.#\n######");
+  const link = `/play/sokoban?level=${pack.id}/1`;
+  const page = await site.visitAs(player, link);
+  await press(page, "Right");
+  await atVersion(page, 1);
+  await page.goto(link);
+  await atVersion(page, 1);
+
+  await send("PUT", `/v1/packs/${pack.id}`, "#####\n#@$.#\n#####");
+  await page.goto(link);
+  await atVersion(page, 0);
   await press(page, "Right");
   await page.getByText("That was the last level of Tiny.").waitFor();
   assert.equal(await page.getByRole("link", { name: "Next level" }).count(), 0);

@@ -62,7 +62,7 @@ export function setupForm(current, onMovedOn) {
     } catch (error) {
       const full = request.room && isRefusal(error, "room_full") && (await tableIn(request.room).catch(() => null));
       if (full) return visit(withNotice(full.id, "full"));
-      if (isRefusal(error, "version_conflict")) onMovedOn?.(error);
+      if (isRefusal(error, "version_conflict") && onMovedOn) return onMovedOn(error);
       problem.show(error);
       isStarting = false;
     }

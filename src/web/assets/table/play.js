@@ -113,7 +113,8 @@ export function play(first, left) {
    * @param {boolean} timedOut
    */
   async function show(game, events, timedOut) {
-    if (game.you === null) return reportFreedSeat();
+    // No seat is freed once the game has begun, so then this browser has become another player, or none.
+    if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
     const news = script.drawsSeats ? "" : timeoutNews.after(game, timedOut);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
     stage.say(isStuck ? `No move is left. ${wayOut(game)}.` : news);
