@@ -2,7 +2,7 @@
 
 import { isOpenToGuests } from "../account/signups.js";
 import { redirect } from "../lib/address.js";
-import { call, client, isRefusal, me } from "../lib/api.js";
+import { call, isRefusal, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { unfinishedGames } from "../lib/unfinished.js";
 import { hasProgress } from "./costs.js";
@@ -45,18 +45,6 @@ async function openTable() {
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
-/**
- * Whether a game's level is still the one at its place, in a pack that its owner can change.
- * @param {import("../lib/types.js").Game} game
- */
-async function isCurrent({ level }) {
-  if (!level?.pack_name) return true;
-  for await (const { id, number } of client.list(`/v1/packs/${level.pack}/levels`, { limit: 1000 })) {
-    if (number === level.number) return id === level.id;
-  }
-  return false;
-}
-
 async function levelGame() {
   // A playtest is no level to come back to.
   const games = (await ownGames()).filter(({ level }) => level);
@@ -64,11 +52,9 @@ async function levelGame() {
   const resumed = !asked && games.find(hasProgress);
   if (resumed) return resumed;
   const wanted = asked || (await firstUnsolvedLevel());
-  const opened = games.filter(({ level }) => level && [level.id, `${level.pack}/${level.number}`].includes(wanted));
-  for (const game of new Set([...opened.filter(hasProgress), ...opened])) {
-    if (game.level?.id === wanted || (await isCurrent(game))) return game;
-  }
-  return createGame({ options: { level: wanted } });
+  // A level that its pack has replaced or withdrawn has no `pack_name`.
+  const opened = games.filter(({ level }) => level?.id === wanted || (level?.pack_name && `${level.pack}/${level.number}` === wanted));
+  return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: wanted } });
 }
 
 async function soloGame() {
