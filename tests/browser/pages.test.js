@@ -59,5 +59,5 @@ test("without scripts, an entry is one click from its game", async () => {
 
 test("the API's page lists its routes with no other host", async () => {
   const page = await site.visit("/docs");
-  await page.getByText("Play a move or a batch").waitFor();
+  await page.locator(".opblock-summary-description", { hasText: "Play a move or a batch" }).first().waitFor();
 });
