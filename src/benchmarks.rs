@@ -41,7 +41,7 @@ impl Sample {
         played.entries().iter().for_each(|entry| writer.log(&mut export, entry, None));
         export.extend(writer.tail(end.game()));
         let halfway = Arc::new(played.position_at(end.version().div_ceil(2)).expect("it was just played"));
-        Self { catalog: catalog.clone(), played, halfway, players, export: export }
+        Self { catalog: catalog.clone(), played, halfway, players, export }
     }
 
     /// The game's kind.

@@ -53,6 +53,8 @@ ALTER TABLE packs ADD COLUMN bytes bigint NOT NULL DEFAULT 0; -- what it counts 
 UPDATE packs SET
     hidden = EXISTS (SELECT 1 FROM players WHERE players.id = uploader AND banned),
     bytes = (SELECT coalesce(sum(octet_length(map) + 100), 0) FROM pack_levels JOIN levels ON levels.id = level WHERE pack = packs.id);
+UPDATE packs SET uploader = NULL WHERE EXISTS (SELECT 1 FROM players WHERE players.id = uploader AND name_key IS NULL);
+DELETE FROM solved WHERE player IN (SELECT id FROM players WHERE name_key IS NULL);
 CREATE INDEX packs_by_uploader ON packs (uploader, created_at, id) WHERE uploader IS NOT NULL;
 CREATE INDEX packs_by_name ON packs (name_key);
 
@@ -63,9 +65,13 @@ CREATE TABLE former_levels (
     level text COLLATE "C" NOT NULL,
     PRIMARY KEY (pack, number, level)
 );
+CREATE INDEX former_levels_by_level ON former_levels (level) WHERE level IS NOT NULL;
 
 -- The title of an uploaded level is read from its pack, so that it goes when the pack does.
 UPDATE games SET level = (level::jsonb - 'title')::text WHERE level NOT LIKE '%-starter","number":%';
+
+-- When it was finished, which for an abandoned game is later than its last entry. NULL in those that already are.
+ALTER TABLE games ADD COLUMN finished_at bigint;
 
 -- Set in a finished game that is on no leaderboard and changed no rating. Retention counts from it.
 ALTER TABLE games ADD COLUMN unranked_since bigint;

@@ -11,6 +11,7 @@ CREATE TABLE contests (
     opens_at bigint NOT NULL,
     closes_at bigint, -- NULL in a repeating contest itself
     rules bigint, -- NULL until the first entry
+    checked_rules bigint NOT NULL, -- the version that was the newest when it was made
     metrics text NOT NULL, -- JSON: those of the kind's first leaderboard
     stage text COLLATE "C" NOT NULL -- 'open', 'closing' while its games are being ended, 'closed' or 'deleting'
 );

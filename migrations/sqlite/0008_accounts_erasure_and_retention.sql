@@ -53,6 +53,8 @@ ALTER TABLE packs ADD COLUMN bytes INTEGER NOT NULL DEFAULT 0; -- what it counts
 UPDATE packs SET
     hidden = EXISTS (SELECT 1 FROM players WHERE players.id = uploader AND banned),
     bytes = (SELECT coalesce(sum(octet_length(map) + 100), 0) FROM pack_levels JOIN levels ON levels.id = level WHERE pack = packs.id);
+UPDATE packs SET uploader = NULL WHERE EXISTS (SELECT 1 FROM players WHERE players.id = uploader AND name_key IS NULL);
+DELETE FROM solved WHERE player IN (SELECT id FROM players WHERE name_key IS NULL);
 CREATE INDEX packs_by_uploader ON packs (uploader, created_at, id) WHERE uploader IS NOT NULL;
 CREATE INDEX packs_by_name ON packs (name_key);
 
@@ -63,10 +65,14 @@ CREATE TABLE former_levels (
     level TEXT NOT NULL,
     PRIMARY KEY (pack, number, level)
 ) STRICT, WITHOUT ROWID;
+CREATE INDEX former_levels_by_level ON former_levels (level);
 
 -- The title of an uploaded level is read from its pack, so that it goes when the pack does.
 UPDATE games SET level = json_remove(level, '$.title')
 WHERE CASE WHEN json_valid(level) THEN level ->> 'pack' NOT LIKE '%-starter' END;
+
+-- When it was finished, which for an abandoned game is later than its last entry. NULL in those that already are.
+ALTER TABLE games ADD COLUMN finished_at INTEGER;
 
 -- Set in a finished game that is on no leaderboard and changed no rating. Retention counts from it.
 ALTER TABLE games ADD COLUMN unranked_since INTEGER;

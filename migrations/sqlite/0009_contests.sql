@@ -11,6 +11,7 @@ CREATE TABLE contests (
     opens_at INTEGER NOT NULL,
     closes_at INTEGER, -- NULL in a repeating contest itself
     rules INTEGER, -- NULL until the first entry
+    checked_rules INTEGER NOT NULL, -- the version that was the newest when it was made
     metrics TEXT NOT NULL, -- JSON: those of the kind's first leaderboard
     stage TEXT NOT NULL -- 'open', 'closing' while its games are being ended, 'closed' or 'deleting'
 ) STRICT, WITHOUT ROWID;

@@ -52,7 +52,7 @@ struct Arguments {
 #[derive(Subcommand)]
 enum Command {
     /// Create or migrate the database, and serve
-    Serve(serve::Serve),
+    Serve(Box<serve::Serve>),
     /// Write a small game in JavaScript into a folder, to start from
     New(author::New),
     /// Serve a game's folder on a temporary database, and reload it on every save
@@ -95,7 +95,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
         Err(help) => help.exit(),
     };
     let work = async {
-        match command.unwrap_or(Command::Serve(serve)) {
+        match command.unwrap_or(Command::Serve(Box::new(serve))) {
             Command::Serve(command) => command.run(catalog).await,
             Command::New(command) => command.run(&catalog),
             Command::Dev(command) => command.run(catalog).await,

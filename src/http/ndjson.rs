@@ -96,10 +96,7 @@ impl<L: Lines> Download<L> {
                 Ok(None) => self.stage = Stage::Complete,
                 // Said in a line too, since a proxy may turn a cut connection into a clean end.
                 Err(error) => {
-                    let game = self
-                        .lines
-                        .game()
-                        .filter(|_| matches!(error, Error::Damaged(_) | Error::Internal(_) | Error::ScriptFailed(_)));
+                    let game = self.lines.game().filter(|_| error.is_of_one_game());
                     tracing::warn!(game = game.map(|id| id.to_string()), %error, "an export broke off");
                     text.extend(self.is_mid_line.then_some(b'\n'));
                     text.extend(json_line(&json!({"error": Problem::from(ApiError::from(error)), "game": game})));

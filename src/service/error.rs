@@ -128,6 +128,11 @@ impl Error {
         Invalid::new(reason).into()
     }
 
+    /// Whether it lies in a game's data or rules, and so will come again for that game and for no other.
+    pub(crate) fn is_of_one_game(&self) -> bool {
+        matches!(self, Self::Damaged(_) | Self::Internal(_) | Self::ScriptFailed(_))
+    }
+
     pub(crate) fn panicked() -> Self {
         Self::Internal(
             "a fault in the server or in this game's rules stopped the request; the server's log tells more".into(),

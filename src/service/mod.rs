@@ -124,6 +124,7 @@ impl Service {
     /// Stores what is built in, and what an earlier release left out. It can be run again.
     pub(crate) async fn prepare(&self) -> Result<()> {
         self.levels.install_starters().await?;
+        self.store.split_migrated_spans().await?;
         self.contests.start_daily_challenge().await?;
         self.levels.index_pack_names().await
     }

@@ -1,5 +1,6 @@
 //! Finds contests and their periods, and unseals those whose deadline has passed.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;
@@ -18,6 +19,20 @@ pub(crate) struct Schedule {
     clock: Clock,
     /// By the store's revision, and the id.
     cache: Cache<(u64, String), Option<Arc<Contest>>>,
+}
+
+/// The contests that one piece of work has looked up, so that it asks for each only once.
+#[derive(Default)]
+pub(super) struct KnownContests(BTreeMap<String, Option<Arc<Contest>>>);
+
+impl KnownContests {
+    /// `None` for one that is deleted.
+    pub(super) async fn get(&mut self, schedule: &Schedule, id: &str) -> Result<Option<&Contest>> {
+        if !self.0.contains_key(id) {
+            self.0.insert(id.into(), schedule.stored(id).await?.filter(|contest| contest.stage != Stage::Deleting));
+        }
+        Ok(self.0[id].as_deref())
+    }
 }
 
 impl Schedule {

@@ -275,7 +275,9 @@ async fn a_late_move_saves_nothing_unless_the_server_was_away_at_the_deadline() 
 async fn a_link_code_lasts_ten_minutes() {
     let rig = Rig::new(1 << 20).await;
     let (players, player) = (&rig.service.players, rig.player.player());
-    for (redeemed_at, holds) in [(datetime!(2026-01-01 12:09:59 UTC), true), (datetime!(2026-01-01 12:10:00 UTC), false)] {
+    for (redeemed_at, holds) in
+        [(datetime!(2026-01-01 12:09:59 UTC), true), (datetime!(2026-01-01 12:10:00 UTC), false)]
+    {
         rig.set_clock(datetime!(2026-01-01 12:00 UTC));
         let (code, _) = players.offer_link(player.id, player.sessions[0].id).await.unwrap();
         rig.set_clock(redeemed_at);
@@ -312,4 +314,18 @@ async fn periods_that_ended_while_no_server_ran_are_closed_once() {
     assert!(contests.find("daily-2048-2027-01-03").await.unwrap().is_sealed());
     assert!(contests.find("daily-2048-2026-12-27").await.is_err());
     rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn retention_counts_from_the_expiry_of_an_idle_game_and_not_from_its_last_move() {
+    let rig = Rig::new(1 << 20).await;
+    rig.set_clock(datetime!(2026-01-01 12:00 UTC));
+    rig.service.levels.install_starters().await.unwrap();
+    let game = rig.create("sokoban").await;
+    for (now, is_kept) in [(datetime!(2026-01-04 12:00 UTC), true), (datetime!(2026-01-05 12:00 UTC), false)] {
+        rig.set_clock(now);
+        rig.sweep().await;
+        rig.service.deletions.discard_old_games(Duration::from_hours(24)).await.unwrap();
+        assert_eq!(rig.service.games.get(game.id).await.is_ok(), is_kept);
+    }
 }

@@ -20,6 +20,11 @@ impl Viewer {
         self == Self::Admin
     }
 
+    /// Lets a list pass over games without loading them. Their [`Visibility`](crate::engine::Visibility) has the last word.
+    pub(super) fn sees_sealed_games_of(self, player: PlayerId) -> bool {
+        self.is_admin() || self == Self::Player(player)
+    }
+
     pub(crate) fn name_of(self, player: &Player) -> &str {
         if player.banned && !player.has_left() && !self.is_admin() { Player::BANNED_NAME } else { &player.name.shown }
     }

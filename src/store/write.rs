@@ -26,6 +26,8 @@ pub(crate) enum Write {
     Skeletons(Vec<Skeleton>),
     /// The next step in hiding, showing, moving or deleting a player's entries.
     RankUpdate(PlayerId),
+    /// Only what follows every change of ranks.
+    SplitSpans,
     Pack(PackChange),
     /// Changes the contest with this id.
     Contest(String, ContestChange),
@@ -74,7 +76,7 @@ impl Write {
 
     pub(super) fn changes_ranks(&self) -> bool {
         match self {
-            Self::Strike(..) | Self::RankUpdate(_) => true,
+            Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans => true,
             Self::DeleteGames(deletion) => !deletion.entries.is_empty(),
             Self::Player(_, change) => change.changes_listings(),
             _ => self.append().is_some_and(|append| append.effects.iter().any(Effect::changes_ranks)),
@@ -121,6 +123,7 @@ impl Write {
             Self::EndErasure(player) => players::erasure::end(connection, *player).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
             Self::Contest(id, change) => super::contests::changes::apply(connection, id, change).await,
+            Self::SplitSpans => Ok(()),
             Self::Pack(change) => packs::changes::apply(connection, change).await,
             Self::DeleteGames(deleted) => deletion::apply(connection, deleted).await,
             Self::Strike(game, entries) => ranks::removal::strike(connection, *game, entries).await,

@@ -35,6 +35,7 @@ pub(super) struct IndexParams {
 }
 
 pub(super) async fn index(
+    State(kinds): State<Arc<Kinds>>,
     State(contests): State<Arc<Contests>>,
     State(clock): State<Clock>,
     params: crate::http::Result<Params<IndexParams>>,
@@ -47,8 +48,9 @@ pub(super) async fn index(
         let is_past = status == ContestStatus::Closed;
         let filter = ContestFilter { status: Some(status), series: series.clone() };
         let mut page =
-            contests.list(&filter, cursor.as_deref().filter(|_| is_past), if is_past { LISTED } else { 200 }).await?;
+            contests.list(&filter, cursor.as_deref().filter(|_| is_past), if is_past { LISTED } else { 1000 }).await?;
         if !is_past {
+            page.items.retain(|contest| kinds.is_offered(contest.kind));
             page.items.reverse();
         }
         let more = page.next_cursor.filter(|_| is_past).zip(page.items.first());
@@ -109,8 +111,9 @@ pub(super) fn countdown(time: Timestamp, now: Timestamp) -> Markup {
     html! { time data-countdown datetime=(time) title=(time) { "in " (left) } }
 }
 
+/// Its script enables it, so that no press is lost.
 fn play_button(contest: &Contest) -> Markup {
-    html! { button.primary type="button" data-enter=(contest.id) aria-label={ "Play " (contest.name) } { "Play" } }
+    html! { button.primary type="button" disabled data-enter=(contest.id) aria-label={ "Play " (contest.name) } { "Play" } }
 }
 
 /// Links to the last periods of a repeating contest that someone entered.
@@ -164,7 +167,7 @@ pub(super) async fn show(
                     }
                 }
             }
-            @if status == ContestStatus::Open { (play_button(&contest)) }
+            @if status == ContestStatus::Open && kinds.is_offered(contest.kind) { (play_button(&contest)) }
         }
         div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
             data-entry=(word(&contest.entry)) {}
@@ -172,6 +175,7 @@ pub(super) async fn show(
         section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == Stage::Closing] {
             h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
             @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
+            @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
             (leaderboard::entries(&board, query, &kept))
         }
         p.muted {
@@ -214,13 +218,15 @@ pub(super) async fn challenges(
     rankings: &Rankings,
     now: Timestamp,
 ) -> Result<Markup> {
-    let open =
-        contests.list(&ContestFilter { status: Some(ContestStatus::Open), series: None }, None, 200).await?.items;
+    let mut periods = contests.current_periods(None).await?;
+    periods.sort_by_key(|period| period.closes_at);
     let is_for_all = |contest: &&Arc<Contest>| {
-        contest.repeat.is_some() && contest.entry != Admission::Listed && kinds.is_offered(contest.kind)
+        contest.status(now) == ContestStatus::Open
+            && contest.entry != Admission::Listed
+            && kinds.is_offered(contest.kind)
     };
     let mut cards = Vec::new();
-    for contest in open.iter().rev().filter(is_for_all).take(CHALLENGES) {
+    for contest in periods.iter().filter(is_for_all).take(CHALLENGES) {
         let board = rankings.page(&board_id(&contest.id, None), BoardQuery::all_time(Start::Top, 1)).await?;
         let decisive = contest.metrics.first().map_or("", |metric| metric.name());
         cards.push(html! {

@@ -143,6 +143,8 @@ fn a_deleted_game_takes_its_entries_along_even_if_it_is_damaged() {
         database.execute(&format!("DELETE FROM chunks WHERE game = {hex}"));
     });
     best.get("").problem(500, "damaged", "missing");
+    let own_data = ada.get("/v1/players/me/export").lines();
+    assert_eq!((own_data.len(), own_data[1]["unreadable"].is_string(), &own_data[2]["id"]), (5, true, &worse["id"]));
     let path = best.path.replace("/v1/", "/v1/admin/");
     assert_eq!((admin.delete(&path), admin.delete(&path), best.get("").status), (204, 404, 404));
     for query in ["", "?per=game", "?period=week", "?who=people"] {

@@ -18,6 +18,7 @@ fn an_old_games_options_play_the_level_that_its_number_once_held() {
     let play = |options: &Value| ada.post("/v1/games", json!({"kind": "sokoban", "options": options}));
     let [mut short, mut long] =
         [1, 2].map(|number| ada.seat_in(play(&json!({"level": format!("{id}/{number}")})).ok()));
+    let by_id = ada.seat_in(play(&json!({"level": short["level"]["id"]})).ok());
 
     file["levels"] = json!([{"title": "mended", "map": file["levels"][1]["map"]}]);
     file["name"] = Value::Null;
@@ -26,11 +27,11 @@ fn an_old_games_options_play_the_level_that_its_number_once_held() {
         (short.fetch()["level"]["title"].clone(), long.fetch()["level"]["title"].clone()),
         (Value::Null, json!("mended"))
     );
-    for old in [&short, &long] {
+    for old in [&short, &long, &by_id] {
         let again = play(&old["options"]).ok();
         assert_eq!(
             [&again["options"], &again["level"], &again["leaderboards"]],
-            [&old["options"], &old["level"], &old["leaderboards"]]
+            [&old["options"], &old.get("").ok()["level"], &old["leaderboards"]]
         );
     }
     play(&json!({"level": format!("{id}/2"), "map": short["options"]["map"]})).problem(422, "invalid", "level");

@@ -132,12 +132,7 @@ async fn list_contests(
     Params(params): Params<ListParams>,
 ) -> Result<Json<Page<ContestView>>> {
     let filter = ContestFilter { status: params.status, series: params.series.map(|id| id.trim().to_lowercase()) };
-    Ok(Json(
-        contests
-            .list(&filter, params.cursor.as_deref(), params.limit.0)
-            .await?
-            .map(|contest| contests.public_view(&contest)),
-    ))
+    Ok(Json(contests.list_views(&filter, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a contest

@@ -12,6 +12,7 @@ use utoipa::ToSchema;
 
 use super::games::{Batch, Command, GameView, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
 use super::limits::{self, costs};
+use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, Chance, Fault, MoveText, Position, Refusal};
@@ -82,7 +83,9 @@ impl Bots {
                 return self.games.view_after(live, Written::MovedOn(before), player).await;
             }
             before.check_open(&Action::Assist)?;
-            self.games.check_in_time(before.game()).await?;
+            if self.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
+                return Err(Refusal::Finished.into());
+            }
             let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             let command =

@@ -1,14 +1,16 @@
 //! Entering a contest: who may, and which deal they get.
 
+use std::sync::Arc;
+
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Contests, seed_of};
-use crate::engine::{ContestDeal, GameId, Origin, PlayerId, Status};
-use crate::service::games::{GameView, Opening};
+use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Status};
+use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::until_won;
-use crate::service::{Error, Result};
+use crate::service::{Error, Result, limits};
 use crate::store::{Admission, Contest, ContestStatus, Entering, Player};
 
 /// One of your games in a contest.
@@ -81,6 +83,26 @@ impl Contests {
         Ok(self.begin_deal(&contest, entrant, deal).await?.map(|game| (game, true)))
     }
 
+    /// The newest version, unless a deal cannot be played by it.
+    async fn rules_for_first_entry(&self, contest: &Contest) -> Result<Arc<dyn AnyKind>> {
+        let newest = self.games.kinds.find_played(contest.kind).await?;
+        if newest.about().version == contest.checked_rules {
+            return Ok(newest);
+        }
+        let mut checked = contest.clone();
+        for number in 1..=contest.deals {
+            limits::reserve_anew(0).await?;
+            let variant = self.games.variant_of(&newest, &self.store.deal(&contest.series, number).await?).await;
+            match async { self.try_deal(&checked, variant?, number).await }.await {
+                Err(Error::Invalid(_) | Error::ScriptFailed(_)) => {
+                    return self.games.kinds.version(contest.kind, contest.checked_rules).await;
+                }
+                tried => (_, checked.metrics) = tried?,
+            }
+        }
+        Ok(newest)
+    }
+
     async fn begin_deal(&self, contest: &Contest, entrant: &Identity, deal: u32) -> Result<Option<GameView>> {
         let kinds = &self.games.kinds;
         if !kinds.is_offered(contest.kind) {
@@ -88,7 +110,7 @@ impl Contests {
         }
         let kind = match contest.rules {
             Some(rules) => kinds.version(contest.kind, rules).await?,
-            None => kinds.find_played(contest.kind).await?,
+            None => self.rules_for_first_entry(contest).await?,
         };
         let origin = Origin {
             id: GameId::generate(),
@@ -98,14 +120,11 @@ impl Contests {
             created_at: self.clock.now(),
             contest: Some(Box::new(ContestDeal { id: contest.id.clone(), deal })),
         };
-        let (game, place) = self.games.plan_deal(&kind, self.store.deal(&contest.series, deal).await?, origin).await?;
-        // The rules may have been replaced between the contest's making and its first entry.
-        let board = game
-            .first_board()
-            .filter(|board| game.seats() == 1 && (contest.rules.is_none() || board.metrics == contest.metrics));
-        let metrics = board
-            .ok_or_else(|| Error::invalid(format!("deal {deal} cannot be ranked by the game's present rules")))?
-            .metrics;
+        let stored = self.store.deal(&contest.series, deal).await?;
+        let (game, place) =
+            (self.games.variant_of(&kind, &stored).await?.game(origin), Placement::of_level(stored.level));
+        let metrics =
+            game.first_board().ok_or_else(|| Error::invalid(format!("deal {deal} plays for no leaderboard")))?.metrics;
         let entering = Entering {
             contest: Contest { rules: Some(kind.about().version), metrics, ..contest.clone() },
             is_first: contest.rules.is_none(),

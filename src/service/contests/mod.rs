@@ -84,7 +84,7 @@ impl Contests {
         Ok(ContestView { entrants, ..self.public_view(contest) })
     }
 
-    pub(crate) fn public_view(&self, contest: &Contest) -> ContestView {
+    fn public_view(&self, contest: &Contest) -> ContestView {
         let Contest { id, series, name, kind, repeat, entry, deals, opens_at, closes_at, .. } = contest.clone();
         let seeds: Vec<_> = (1..=deals).map(|deal| seed_of(contest, deal)).collect();
         ContestView {
@@ -122,10 +122,7 @@ impl Contests {
             .into_iter()
             .map(Arc::new)
             .collect();
-        for repeating in
-            self.store.repeating_contests().await?.iter().filter(|repeating| series.is_none_or(|id| id == repeating.id))
-        {
-            let period = self.schedule.current_period(repeating).await?;
+        for period in self.current_periods(series).await? {
             if (period.closes_at, &*period.id) < last && filter.status.is_none_or(|status| status == period.status(now))
             {
                 found.push(period);
@@ -133,13 +130,42 @@ impl Contests {
         }
         found.sort_by(|one, other| (other.closes_at, &other.id).cmp(&(one.closes_at, &one.id)));
         found.dedup_by(|one, other| one.id == other.id);
-        let deals_before = found.iter().scan(0, |sum, contest| Some(std::mem::replace(sum, *sum + contest.deals)));
-        let limit = deals_before.take_while(|&deals| deals < DEALS_PER_PAGE).take(limit).count();
-        let mut page = Page::cut(found, limit, |last| cursor::write("contests", &(last.closes_at.0, &last.id)));
+        let mut page = Page::cut(found, limit, |last| cursor_after(last));
         for overdue in page.items.iter_mut().filter(|contest| contest.is_sealed() && contest.closes_at <= now) {
             *overdue = self.schedule.stored(&overdue.id).await?.unwrap_or_else(|| overdue.clone());
         }
-        costs::reserve_items(page.items.iter().map(|contest| contest.deals as usize).sum()).await?;
         Ok(page)
     }
+
+    /// The same with each one's hashes, for which the page may end early.
+    pub(crate) async fn list_views(
+        &self,
+        filter: &ContestFilter,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<Page<ContestView>> {
+        let mut page = self.list(filter, cursor, limit).await?;
+        let deals_before = page.items.iter().scan(0, |sum, contest| Some(std::mem::replace(sum, *sum + contest.deals)));
+        let fitting = deals_before.take_while(|&deals| deals < DEALS_PER_PAGE).count();
+        if fitting < page.items.len() {
+            page = Page::cut(page.items, fitting, |last| cursor_after(last));
+        }
+        costs::reserve_items(page.items.iter().map(|contest| contest.deals as usize).sum()).await?;
+        Ok(page.map(|contest| self.public_view(&contest)))
+    }
+
+    /// Of each contest that repeats, or only of `series`.
+    pub(crate) async fn current_periods(&self, series: Option<&str>) -> Result<Vec<Arc<Contest>>> {
+        let mut periods = Vec::new();
+        for repeating in self.store.repeating_contests().await? {
+            if series.is_none_or(|id| id == repeating.id) {
+                periods.push(self.schedule.current_period(&repeating).await?);
+            }
+        }
+        Ok(periods)
+    }
+}
+
+fn cursor_after(last: &Contest) -> String {
+    cursor::write("contests", &(last.closes_at.0, &last.id))
 }

@@ -8,7 +8,7 @@ use super::{Contests, seed_of};
 use crate::engine::contests::DEALS;
 use crate::engine::levels::label;
 use crate::engine::text::quoted;
-use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, json};
+use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
 use crate::scripts::Purpose;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
 use crate::service::{Error, Missing, Result, limits};
@@ -165,6 +165,7 @@ impl Contests {
             opens_at,
             closes_at,
             rules: None,
+            checked_rules: plan.kind.about().version,
             metrics: &[],
             stage: Stage::Open,
         };
@@ -173,11 +174,16 @@ impl Contests {
             let addition = additions.get(number as usize - 1);
             let options: Map<_, _> =
                 plan.options.clone().into_iter().chain(addition.cloned().unwrap_or_default()).collect();
-            let (deal, metrics) =
-                self.try_deal(&contest, &plan.kind, &options, number).await.map_err(|error| match error {
-                    Error::Invalid(_) | Error::ScriptFailed(_) => Error::invalid(format!("deal {number}: {error}")),
-                    other => other,
-                })?;
+            let tried = async {
+                let (variant, level) = self.games.variant_for(&plan.kind, Some(&json::raw(&options))).await?;
+                self.try_deal(&contest, variant, number)
+                    .await
+                    .map(|(options, metrics)| (Deal { options, level }, metrics))
+            };
+            let (deal, metrics) = tried.await.map_err(|error| match error {
+                Error::Invalid(_) | Error::ScriptFailed(_) => Error::invalid(format!("deal {number}: {error}")),
+                other => other,
+            })?;
             contest.metrics = metrics;
             bytes += addition.map_or(0, |_| deal.options.len());
             if bytes > MAX_OPTIONS_BYTES {
@@ -197,15 +203,13 @@ impl Contests {
         })
     }
 
-    /// Starts a deal's game, and gives what to store of it, and its metrics.
-    async fn try_deal(
+    /// Starts a deal's game, and gives its full options and its metrics. Those of deal 1 must be the contest's by then.
+    pub(super) async fn try_deal(
         &self,
         contest: &Contest,
-        kind: &Arc<dyn AnyKind>,
-        options: &Map<String, Value>,
+        variant: Variant,
         number: u32,
-    ) -> Result<(Deal, &'static [Metric])> {
-        let (variant, level) = self.games.variant_for(kind, Some(&json::raw(options))).await?;
+    ) -> Result<(String, &'static [Metric])> {
         let game = variant.game(Origin {
             id: GameId::default(),
             seed: seed_of(contest, number),
@@ -225,9 +229,9 @@ impl Contests {
         if number > 1 && metrics != contest.metrics {
             return Err(Error::invalid("its leaderboard has other metrics than that of deal 1"));
         }
-        let deal = Deal { options: game.options.to_string(), level };
-        self.games.kinds.run(&**kind, Purpose::Play, || Position::new(game)).await?;
-        Ok((deal, metrics))
+        let (options, kind) = (game.options.to_string(), game.kind.clone());
+        self.games.kinds.run(&*kind, Purpose::Play, || Position::new(game)).await?;
+        Ok((options, metrics))
     }
 
     fn check_deadline(&self, opens_at: Timestamp, closes_at: Timestamp) -> Result<()> {

@@ -12,6 +12,7 @@ use super::commands::Prepared;
 use super::{Batch, Command, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
 use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
 use crate::service::limits::{self, Resource, costs};
+use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result, Viewer, catching_panics};
 use crate::store::{Player, StoreError};
@@ -104,14 +105,16 @@ impl Games {
     }
 
     async fn write_all_locked(&self, player: PlayerId, checked: Vec<Checked>) -> Vec<(Checked, Result<Written>)> {
-        let started = Instant::now();
+        let (started, mut contests) = (Instant::now(), KnownContests::default());
         let mut results = Vec::with_capacity(checked.len());
         let (mut appends, mut unstored) = (Vec::with_capacity(checked.len()), Vec::with_capacity(checked.len()));
         for step in checked {
             let prepared = if step.live.position().game().is_scripted() && started.elapsed() > SCRIPT_BATCH_TIME {
                 Err(Error::ScriptBusy("the request ran out of time before this move".into()))
             } else {
-                catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version)).await.flatten()
+                catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version, &mut contests))
+                    .await
+                    .flatten()
             };
             match prepared {
                 Ok(Prepared::Unstored(append, result)) => {

@@ -26,6 +26,12 @@ pub(crate) struct Placement {
     pub(super) level: Option<Box<LevelPlace>>,
 }
 
+impl Placement {
+    pub(in crate::service) fn of_level(level: Option<LevelPlace>) -> Self {
+        Self { level: level.map(Box::new), ..Self::default() }
+    }
+}
+
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
     pub(super) place: Placement,

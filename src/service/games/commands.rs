@@ -11,9 +11,10 @@ use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, js
 use crate::scripts::Purpose;
 use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
+use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
-use crate::service::{Error, Result};
-use crate::store::{Append, Effect, Plan, Player, StoreError};
+use crate::service::{Error, Missing, Result};
+use crate::store::{Append, Deletion, Effect, Plan, Player, StoreError, Write};
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
@@ -68,6 +69,7 @@ pub(crate) enum Written {
 }
 
 /// A command that has been applied to a copy of its game.
+#[expect(clippy::large_enum_variant, reason = "the large one is that of every move, which a box would slow")]
 pub(super) enum Prepared {
     /// There is nothing to store.
     Settled(Written),
@@ -147,15 +149,16 @@ impl Games {
         deadline: Instant,
     ) -> Result<Written> {
         loop {
-            let (append, result) = match self.prepare(live, player, command, expected).await? {
-                Prepared::Settled(written) => return Ok(written),
-                Prepared::Unstored(append, result) => (append, result),
-            };
+            let (append, result) =
+                match self.prepare(live, player, command, expected, &mut KnownContests::default()).await? {
+                    Prepared::Settled(written) => return Ok(written),
+                    Prepared::Unstored(append, result) => (append, result),
+                };
             let built_on = append.after;
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
-                    Box::pin(self.catch_up(live)).await?;
+                    Box::pin(self.catch_up_after_conflict(live)).await?;
                     if live.position().version() <= built_on || Instant::now() >= deadline {
                         return Err(StoreError::Conflict.into());
                     }
@@ -165,6 +168,15 @@ impl Games {
         }
     }
 
+    async fn catch_up_after_conflict(&self, live: &LiveGame) -> Result<()> {
+        let caught_up = self.catch_up(live).await;
+        // A write that has lost to a deletion may have stored its chunk first.
+        if let Err(Error::NotFound(Missing::Game(id))) = caught_up {
+            self.store.write(Write::DeleteGames(Deletion { games: vec![id], ..Deletion::default() })).await?;
+        }
+        caught_up
+    }
+
     /// The caller holds the game's lock.
     pub(super) async fn prepare(
         &self,
@@ -172,6 +184,7 @@ impl Games {
         player: Option<PlayerId>,
         command: &Command,
         expected: Option<u64>,
+        contests: &mut KnownContests,
     ) -> Result<Prepared> {
         let before = live.position();
         let seat = player.and_then(|player| before.seat_of(player));
@@ -186,8 +199,8 @@ impl Games {
         if is_done_already {
             return Ok(Prepared::Settled(Written::Done { position: before, batch: None }));
         }
-        if player.is_some() {
-            self.check_in_time(before.game()).await?;
+        if player.is_some() && self.is_past_deadline(before.game(), contests).await? {
+            return Err(Refusal::Finished.into());
         }
         let draft = self.apply_command(&before, &live.place, seat, command).await?;
         let (entries, listing) = (draft.entries.len(), self.deadlines.summary(&draft.position, draft.next_lapse));

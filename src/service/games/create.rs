@@ -16,7 +16,7 @@ use crate::scripts::Purpose;
 use crate::service::limits::{Resource, costs, permit};
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
-use crate::store::{Deal, Entering, GameRecord, NewGame, Seating, StoreError, Write};
+use crate::store::{Entering, GameRecord, NewGame, Seating, StoreError, Write};
 
 pub(crate) struct GameRequest {
     pub(crate) kind: Arc<dyn AnyKind>,
@@ -64,18 +64,7 @@ impl Games {
             creator: creator.player().id,
             created_at: self.clock.now(),
         };
-        Ok((variant.game(origin), Placement { level: level.map(Box::new), ..Placement::default() }))
-    }
-
-    /// The game of a contest's deal, whose options hold all that it needs.
-    pub(in crate::service) async fn plan_deal(
-        &self,
-        kind: &Arc<dyn AnyKind>,
-        deal: Deal,
-        origin: Origin,
-    ) -> Result<(Arc<Game>, Placement)> {
-        let game = self.variants.of(kind, &deal.options).await?.game(origin);
-        Ok((game, Placement { level: deal.level.map(Box::new), ..Placement::default() }))
+        Ok((variant.game(origin), Placement::of_level(level)))
     }
 
     /// Stores a planned game; `None` if its room, its match, its rematch or its deal has a game already.

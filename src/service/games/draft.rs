@@ -20,12 +20,14 @@ pub(super) struct Draft {
     pub(super) effects: Vec<Effect>,
     /// At a matched table that waits: when its next seat lapses, which its history does not tell.
     pub(super) next_lapse: Option<Timestamp>,
+    /// The time of its entries.
     at: Timestamp,
+    now: Timestamp,
 }
 
 impl Draft {
     pub(super) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at }
+        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at, now: at }
     }
 
     /// Adds an entry. An undo or redo needs the position that it leads to as `target`.
@@ -97,7 +99,7 @@ impl Draft {
 
     /// What to store. `summary` is `None` if the game is listed as before.
     pub(super) fn into_append(self, summary: Option<Summary>, place: &Placement) -> (Append, Position) {
-        let Self { position, entries, mut effects, at, .. } = self;
+        let Self { position, entries, mut effects, at, now, .. } = self;
         if let Seating::Match(key) = place.seating {
             let seated =
                 effects.iter().find_map(|effect| if let Effect::Seat(player) = effect { Some(*player) } else { None });
@@ -114,6 +116,6 @@ impl Draft {
             effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));
         }
         let (game, after) = (position.game().origin.id, position.version() - entries.len() as u32);
-        (Append { game, after, entries, updated_at: position.updated_at(), summary, effects }, position)
+        (Append { game, after, entries, updated_at: position.updated_at(), at: now, summary, effects }, position)
     }
 }

@@ -1,15 +1,14 @@
 //! Lists of games.
 
-use std::collections::HashMap;
-
 use futures_util::{StreamExt, stream};
 
 use super::Games;
 use super::view::GameView;
 use crate::engine::GameId;
 use crate::service::page::PAGE_BYTES;
+use crate::service::schedule::KnownContests;
 use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
-use crate::store::GameFilter;
+use crate::store::{Contest, GameFilter};
 
 /// Lets the games of a list share their round trips to the database.
 const LOADS_AT_ONCE: usize = 8;
@@ -68,24 +67,16 @@ impl Games {
         limit: usize,
     ) -> Result<(Vec<GameId>, Option<GameId>)> {
         let (mut shown, mut skipped, mut last) = (Vec::new(), 0, before);
-        let mut is_sealed = HashMap::new();
+        let mut contests = KnownContests::default();
         while skipped < MOST_SKIPPED {
             let wanted = if skipped == 0 { limit + 1 } else { MOST_SKIPPED / 4 };
             let ids = self.store.game_ids(filter, last, wanted).await?;
             for game in self.store.outlines(&ids).await?.into_iter().rev() {
-                if let Some(contest) =
-                    game.contest.filter(|_| !viewer.is_admin() && viewer != Viewer::Player(game.creator))
+                if let Some(contest) = game.contest.filter(|_| !viewer.sees_sealed_games_of(game.creator))
+                    && contests.get(&self.schedule, &contest).await?.is_none_or(Contest::is_sealed)
                 {
-                    if !is_sealed.contains_key(&contest) {
-                        is_sealed.insert(
-                            contest.clone(),
-                            self.schedule.stored(&contest).await?.is_none_or(|contest| contest.is_sealed()),
-                        );
-                    }
-                    if is_sealed[&contest] {
-                        skipped += 1;
-                        continue;
-                    }
+                    skipped += 1;
+                    continue;
                 }
                 if shown.len() == limit {
                     let last = shown.last().copied();

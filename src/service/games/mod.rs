@@ -53,7 +53,7 @@ pub(crate) struct Games {
     pub(super) kinds: Arc<Kinds>,
     store: Store,
     levels: Arc<Levels>,
-    schedule: Arc<Schedule>,
+    pub(super) schedule: Arc<Schedule>,
     clock: Clock,
     pub(super) cache: GameCache,
     variants: Variants,

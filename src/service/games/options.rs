@@ -12,7 +12,7 @@ use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
 use crate::service::levels::starter_id;
 use crate::service::limits::costs;
 use crate::service::{Error, Result, Viewer};
-use crate::store::LevelPlace;
+use crate::store::{Deal, LevelPlace};
 
 /// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.
 #[derive(Serialize, Deserialize)]
@@ -30,6 +30,11 @@ impl Games {
         }
         let (variant, _) = self.variant_for(kind, None).await.ok()?;
         variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
+    }
+
+    /// The variant of a contest's deal, whose options hold all that it needs.
+    pub(in crate::service) async fn variant_of(&self, kind: &Arc<dyn AnyKind>, deal: &Deal) -> Result<Variant> {
+        self.variants.of(kind, &deal.options).await
     }
 
     /// The variant that a client's options describe, and its level.

@@ -3,7 +3,8 @@
 use std::sync::Arc;
 
 use super::{Games, LiveGame};
-use crate::engine::{Game, GameId, Position, Refusal, Visibility};
+use crate::engine::{Game, GameId, Position, Visibility};
+use crate::service::schedule::KnownContests;
 use crate::service::{Error, Missing, Result, Viewer};
 use crate::store::{Contest, ContestStatus, Stage};
 
@@ -27,15 +28,14 @@ impl Games {
         }
     }
 
-    /// Refuses a player's write from the deadline on, whether or not the game has been ended yet.
-    pub(in crate::service) async fn check_in_time(&self, game: &Game) -> Result<()> {
-        match self.contest_of(game).await? {
-            Some(contest) if contest.status(self.clock.now()) == ContestStatus::Closed => Err(Refusal::Finished.into()),
-            _ => Ok(()),
-        }
+    /// Whether its contest's deadline has passed, whether or not the game has been ended yet.
+    pub(in crate::service) async fn is_past_deadline(&self, game: &Game, known: &mut KnownContests) -> Result<bool> {
+        let Some(deal) = &game.origin.contest else { return Ok(false) };
+        let contest = Box::pin(known.get(&self.schedule, &deal.id)).await?.ok_or(Missing::Game(game.origin.id))?;
+        Ok(contest.status(self.clock.now()) == ContestStatus::Closed)
     }
 
-    pub(in crate::service) async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
+    async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
         let Some(deal) = &game.origin.contest else { return Ok(None) };
         let contest =
             Box::pin(self.schedule.stored(&deal.id)).await?.filter(|contest| contest.stage != Stage::Deleting);

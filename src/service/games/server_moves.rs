@@ -8,6 +8,7 @@ use super::expiry_and_clocks::Duty;
 use super::{Command, Games};
 use crate::engine::{By, Chance, Fault, GameId, MoveText, Position, Timestamp, Version};
 use crate::scripts::Purpose;
+use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result};
 
 /// Counted from when the move is due, so that many bots at once think less and do not fall behind.
@@ -29,6 +30,8 @@ impl Games {
     pub(in crate::service) async fn act_if_due(self: Arc<Self>, id: GameId, idle_since: Timestamp) -> Result<()> {
         let live = self.get(id).await?;
         let position = live.position();
+        let is_over = self.is_past_deadline(position.game(), &mut KnownContests::default()).await?;
+        let idle_since = if is_over { Timestamp(i64::MAX) } else { idle_since };
         let choice = match self.deadlines.due(&position, self.clock.now()) {
             Some(Duty::Move(by)) if position.game().is_scripted() => Some(self.choose(position, by).await?),
             _ => None,

@@ -1,11 +1,13 @@
 //! Many games' exports, one to a line, in memory that does not grow with their number.
 
 use std::collections::VecDeque;
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use super::Histories;
 use super::export::{GameExport, Layout};
 use crate::engine::{GameId, Timestamp};
+use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result, Viewer, limits};
 use crate::store::{GameFilter, GameOutline};
 
@@ -33,11 +35,8 @@ pub(crate) struct ExportFilter {
 }
 
 impl ExportFilter {
-    /// Spares loading most of the games that are not wanted.
-    fn may_want(&self, game: &GameOutline) -> bool {
-        game.version >= self.min_moves
-            && self.since.is_none_or(|since| game.finished_by >= since || game.contest.is_some())
-            && self.until.is_none_or(|until| game.updated_at < until)
+    fn overlaps(&self, times: &RangeInclusive<Timestamp>) -> bool {
+        self.since.is_none_or(|since| *times.end() >= since) && self.until.is_none_or(|until| *times.start() < until)
     }
 }
 
@@ -46,7 +45,7 @@ pub(crate) struct BulkExport {
     /// Its `after` moves on as ids are read.
     filter: ExportFilter,
     viewer: Viewer,
-    waiting: VecDeque<GameId>,
+    waiting: VecDeque<GameOutline>,
     game: Option<GameId>,
     export: Option<GameExport>,
 }
@@ -64,10 +63,11 @@ impl Lines for BulkExport {
         {
             return Ok(Some(piece));
         }
-        (self.export, self.game) = (None, self.waiting.pop_front());
+        let next = self.waiting.pop_front();
+        (self.export, self.game) = (None, next.as_ref().map(|game| game.id));
         limits::reserve_anew(STREAM_BYTES).await?;
-        let Some(id) = self.game else { return Ok(self.read_ids().await?.then(Vec::new)) };
-        match self.begin(id).await {
+        let Some(game) = next else { return Ok(self.read_ids().await?.then(Vec::new)) };
+        match self.begin(game).await {
             // It may have been deleted since it was listed.
             Err(Error::NotFound(_) | Error::Sealed { .. }) => Ok(Some(Vec::new())),
             piece => piece.map(Some),
@@ -84,30 +84,44 @@ impl BulkExport {
     async fn read_ids(&mut self) -> Result<bool> {
         let ids = self.histories.store.game_ids_after(&self.filter.games, self.filter.after, IDS_AT_ONCE).await?;
         let Some(&last) = ids.last() else { return Ok(false) };
-        let outlines = self.histories.store.outlines(&ids).await?;
-        self.waiting = outlines.iter().filter(|game| self.filter.may_want(game)).map(|game| game.id).collect();
+        let mut contests = KnownContests::default();
+        for mut game in self.histories.store.outlines(&ids).await? {
+            if let Some(contest) = &game.contest {
+                match contests.get(&self.histories.games.schedule, contest).await? {
+                    Some(closed) if !closed.is_sealed() => game.finished = closed.closes_at..=closed.closes_at,
+                    Some(_) if self.viewer.sees_sealed_games_of(game.creator) => {}
+                    _ => continue,
+                }
+            }
+            // Spares loading most of the games that are not wanted.
+            if game.version >= self.filter.min_moves && self.filter.overlaps(&game.finished) {
+                self.waiting.push_back(game);
+            }
+        }
         self.filter.after = last;
         Ok(true)
     }
 
     /// The first piece of a game's export, or nothing if the game is not wanted.
-    async fn begin(&mut self, id: GameId) -> Result<Vec<u8>> {
+    async fn begin(&mut self, GameOutline { id, finished, .. }: GameOutline) -> Result<Vec<u8>> {
         let (games, filter) = (&self.histories.games, &self.filter);
         let end = games.load_uncached(id).await?.position();
-        let unsealed_at =
-            games.contest_of(end.game()).await?.filter(|contest| !contest.is_sealed()).map(|contest| contest.closes_at);
-        let time = end.updated_at().max(unsealed_at.unwrap_or_default());
-        let is_in_time =
-            filter.since.is_none_or(|since| time >= since) && filter.until.is_none_or(|until| time < until);
-        if !is_in_time
+        let time = end.updated_at().max(*finished.start());
+        if !filter.overlaps(&(time..=time))
             || end.move_count() < filter.min_moves
             || filter.games.status.is_some_and(|status| status != end.status())
         {
             return Ok(Vec::new());
         }
         let layout = if filter.with_states { Layout::OneLineWithStates } else { Layout::OneLine };
-        let export = self.export.insert(self.histories.export_as(end, self.viewer, layout).await?);
-        let piece = games.unless_deleted(id, export.next_piece().await).await;
-        Ok(piece?.unwrap_or_default())
+        let mut export = self.histories.export_as(end, self.viewer, layout).await?;
+        let piece = games.unless_deleted(id, export.next_piece().await).await?;
+        self.export = Some(export);
+        Ok(piece.unwrap_or_default())
+    }
+
+    /// Gives up the game that has just failed. Says whether a part of its line is written.
+    pub(super) fn pass_game(&mut self) -> bool {
+        self.export.take().is_some()
     }
 }

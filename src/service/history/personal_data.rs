@@ -13,7 +13,7 @@ use crate::service::levels::PackView;
 use crate::service::limits::{self, costs};
 use crate::service::players::{AccountView, SessionView};
 use crate::service::ranking::ratings::RatingView;
-use crate::service::{Result, Viewer};
+use crate::service::{Result, Viewer, catching_panics};
 use crate::store::{GameFilter, PackFilter, PackLevel, Player, Store};
 
 pub(crate) struct PersonalData {
@@ -70,10 +70,21 @@ impl Lines for PersonalData {
         if let Some(player) = self.player.take() {
             return Ok(Some(player));
         }
-        if let Some(games) = &mut self.games
-            && let Some(text) = games.next_text().await?
-        {
-            return Ok(Some(text));
+        if let Some(games) = &mut self.games {
+            match catching_panics(games.next_text()).await.flatten() {
+                Ok(None) => {}
+                // This download cannot be resumed, so one game must not keep the rest from its player.
+                Err(error) if error.is_of_one_game() => {
+                    let line_end = games.pass_game().then_some(b'\n');
+                    return Ok(Some(
+                        line_end
+                            .into_iter()
+                            .chain(line(&json!({"id": games.game(), "unreadable": error.to_string()})))
+                            .collect(),
+                    ));
+                }
+                text => return text,
+            }
         }
         self.games = None;
         let last = self.last_pack.as_ref().map(|(time, id)| (*time, &**id));

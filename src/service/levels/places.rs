@@ -55,11 +55,10 @@ impl Levels {
         })
     }
 
-    /// `named` as the place of this level, if it is a `PACK/NUMBER` that once held it.
+    /// Where a level was before its owner replaced it, if `named` is that `PACK/NUMBER` or the level's id.
     pub(in crate::service) async fn former_place(&self, named: &str, level: &str) -> Result<Option<LevelPlace>> {
         let place = named.rsplit_once('/').and_then(|(pack, number)| Some((pack, number.parse().ok()?)));
-        let Some((pack, number)) = place.filter(|(pack, _)| !pack.contains('\0')) else { return Ok(None) };
-        let place = LevelPlace { id: level.into(), pack: pack.into(), number, title: None, next: None };
-        Ok(self.store.once_held(pack, number, level).await?.then_some(place))
+        let place = place.filter(|(pack, _)| !pack.contains('\0'));
+        Ok(if place.is_some() || named == level { self.store.former_place(level, place).await? } else { None })
     }
 }

@@ -118,6 +118,7 @@ async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
         *opens_at,
         closes_at,
         *rules,
+        contest.checked_rules,
         &metrics,
         &stage
     ];

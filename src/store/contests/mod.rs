@@ -63,6 +63,8 @@ pub(crate) struct Contest {
     pub(crate) closes_at: Timestamp,
     /// `None` until the first entry.
     pub(crate) rules: Option<u32>,
+    /// The version that its deals were checked with.
+    pub(crate) checked_rules: u32,
     /// Those of one game.
     pub(crate) metrics: &'static [Metric],
     pub(crate) stage: Stage,
@@ -132,7 +134,7 @@ fn parse_word<T: DeserializeOwned>(word: &str) -> Result<T> {
 }
 
 const COLUMNS: &str =
-    "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, metrics, stage";
+    "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules, metrics, stage";
 
 impl Store {
     /// `rest` follows `WHERE`.
@@ -149,6 +151,7 @@ impl Store {
             i64,
             Option<i64>,
             Option<i64>,
+            i64,
             String,
             String,
         );
@@ -164,6 +167,7 @@ impl Store {
             opens_at,
             closes_at,
             rules,
+            checked_rules,
             metrics,
             stage,
         ): Row| {
@@ -179,6 +183,7 @@ impl Store {
                 opens_at: Timestamp(opens_at),
                 closes_at: closes_at.map_or(Contest::NEVER, Timestamp),
                 rules: rules.map(|rules| rules as u32),
+                checked_rules: checked_rules as u32,
                 metrics: read_metrics(&metrics)?,
                 stage: parse_word(&stage)?,
             })

@@ -22,6 +22,8 @@ pub(crate) struct Append {
     pub(crate) entries: Vec<Entry>,
     /// The time of the game's last entry, these included.
     pub(crate) updated_at: Timestamp,
+    /// The time of this write.
+    pub(crate) at: Timestamp,
     /// `None` if it is as before.
     pub(crate) summary: Option<Summary>,
     pub(crate) effects: Vec<Effect>,
@@ -42,10 +44,13 @@ impl Append {
         (1..=CHUNK_ENTRIES).contains(&self.entries.len()) && self.effects.is_empty()
     }
 
+    pub(in crate::store) fn finished_at(&self, summary: Option<Summary>) -> Option<Timestamp> {
+        (summary?.status == Status::Finished).then_some(self.at.max(self.updated_at))
+    }
+
     /// From when retention counts, if this finishes a game that earns nothing.
-    pub(in crate::store) fn unranked_since(&self, summary: Option<Summary>) -> Option<Timestamp> {
-        (summary?.status == Status::Finished && !self.effects.iter().any(Effect::changes_ranks))
-            .then_some(self.updated_at)
+    fn unranked_since(&self, summary: Option<Summary>) -> Option<Timestamp> {
+        self.finished_at(summary).filter(|_| !self.effects.iter().any(Effect::changes_ranks))
     }
 
     pub(crate) fn new_player(&self) -> Option<&Player> {
@@ -83,8 +88,8 @@ pub(crate) async fn create(
         entering.check(connection).await?;
     }
     let sql = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator, created_at, room, level, options, options_hash, match_key, rematch_of,
-                                  unranked_since, contest, deal)
-        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20) ON CONFLICT DO NOTHING";
+                                  unranked_since, contest, deal, finished_at)
+        VALUES ($1, $2, $3, $4, $5, $6, $7, $8, $9, $10, $11, $12, $13, $14, $15, $16, $17, $18, $19, $20, $21) ON CONFLICT DO NOTHING";
     let (inline, hash) = match options {
         StoredOptions::Inline(inline) => (inline.as_str(), None),
         StoredOptions::Shared(hash) => ("", Some(hash)),
@@ -106,7 +111,8 @@ pub(crate) async fn create(
         rematch_of,
         first.unranked_since(Some(*summary)),
         origin.contest.as_ref().map(|contest| &contest.id),
-        origin.contest.as_ref().map(|contest| contest.deal)
+        origin.contest.as_ref().map(|contest| contest.deal),
+        first.finished_at(Some(*summary))
     ];
     claim(connection, first, sql, &[&state[..], &constants].concat()).await?;
     if let Some(entering) = entering {
@@ -128,8 +134,13 @@ pub(crate) async fn append(connection: &mut Connection, append: &Append, unfolde
     let mut args = args![append.game, folded, append.version(), append.updated_at].to_vec();
     let mut summary = "";
     if let Some(Summary { wake_at, .. }) = append.summary {
-        summary = ", status = $5, wake_at = $6, unranked_since = coalesce(unranked_since, $7)";
-        args.extend(args![status.as_ref(), wake_at, append.unranked_since(append.summary)]);
+        summary = ", status = $5, wake_at = $6, unranked_since = $7, finished_at = $8";
+        args.extend(args![
+            status.as_ref(),
+            wake_at,
+            append.unranked_since(append.summary),
+            append.finished_at(append.summary)
+        ]);
     }
     let update = format!("UPDATE games SET version = $3, updated_at = $4{summary} WHERE id = $1 AND version = $2");
     if let Some(((_, first), rest)) = chunks_of(append, unfolded).split_first() {

@@ -1,5 +1,7 @@
 //! Lists of games.
 
+use std::ops::RangeInclusive;
+
 use crate::engine::{GameId, PlayerId, Status, Timestamp, Version, json};
 use crate::store::connection::{Arg, args};
 use crate::store::{Result, Store};
@@ -18,10 +20,8 @@ pub(crate) struct GameOutline {
     pub(crate) id: GameId,
     /// Exact in a finished game.
     pub(crate) version: Version,
-    /// Its last entry is no earlier than this.
-    pub(crate) updated_at: Timestamp,
-    /// If it is finished, its last entry is no later than this.
-    pub(crate) finished_by: Timestamp,
+    /// When it was finished. A range, for a game that an earlier release finished.
+    pub(crate) finished: RangeInclusive<Timestamp>,
     pub(crate) creator: PlayerId,
     pub(crate) contest: Option<String>,
 }
@@ -29,18 +29,16 @@ pub(crate) struct GameOutline {
 impl Store {
     /// In the order of their ids.
     pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
-        let select =
-            "SELECT id, version, updated_at, coalesce(unranked_since, updated_at), creator, contest FROM games";
+        let select = "SELECT id, version, coalesce(finished_at, updated_at), coalesce(finished_at, unranked_since, updated_at), creator, contest FROM games";
         let mut rows: Vec<(GameId, i64, i64, i64, PlayerId, Option<String>)> =
             self.connection().await?.all_by_id(select, ids).await?;
         rows.sort_unstable();
-        let outline = |(id, version, updated_at, finished_by, creator, contest)| GameOutline {
+        let outline = |(id, version, earliest, latest, creator, contest)| GameOutline {
             creator,
             contest,
             id,
             version: version as Version,
-            updated_at: Timestamp(updated_at),
-            finished_by: Timestamp(finished_by),
+            finished: Timestamp(earliest)..=Timestamp(latest),
         };
         Ok(rows.into_iter().map(outline).collect())
     }

@@ -5,10 +5,10 @@ use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
 
 impl Store {
-    /// The oldest of those that finished by `time`, with their versions.
+    /// The oldest of those that finished, and were unsealed, by `time`, with their versions.
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
         let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
-                   AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND stage || '' = 'open') ORDER BY unranked_since LIMIT $2";
+                   AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage || '' = 'open' OR closes_at + 0 > $1)) ORDER BY unranked_since LIMIT $2";
         let rows: Vec<(GameId, i64)> = self.connection().await?.all(sql, &args![time, limit]).await?;
         Ok(rows.into_iter().map(|(id, version)| (id, version as Version)).collect())
     }
@@ -19,7 +19,7 @@ pub(in crate::store) async fn release(connection: &mut Connection, games: &[Game
     if games.is_empty() {
         return Ok(());
     }
-    let sql = "UPDATE games SET unranked_since = updated_at WHERE id IN {ids}
+    let sql = "UPDATE games SET unranked_since = coalesce(finished_at, updated_at) WHERE id IN {ids}
                AND NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = games.id)
                AND NOT EXISTS (SELECT 1 FROM seats JOIN players ON players.id = player WHERE game = games.id AND name_key IS NOT NULL)";
     connection.run_for_ids(sql, games).await

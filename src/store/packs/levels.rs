@@ -128,11 +128,21 @@ impl Store {
         Ok(self.connection().await?.first(&sql, &[&args![with_hidden][..], &args].concat()).await?.map(level))
     }
 
-    /// Whether this place of a pack that is shown held the level before its owner replaced it.
-    pub(crate) async fn once_held(&self, pack: &str, number: u32, level: &str) -> Result<bool> {
-        let from =
-            "FROM former_levels JOIN packs ON id = pack WHERE pack = $1 AND number = $2 AND level = $3 AND NOT hidden";
-        self.connection().await?.exists(from, &args![pack, number, level]).await
+    /// A place in a pack that is shown, which held the level before its owner replaced it: the `wanted` one, or any.
+    pub(crate) async fn former_place(&self, level: &str, wanted: Option<(&str, u32)>) -> Result<Option<LevelPlace>> {
+        let place = if wanted.is_some() { "pack = $2 AND number = $3" } else { "$2 IS NULL AND $3 IS NULL" };
+        let sql = format!(
+            "SELECT pack, number FROM former_levels CROSS JOIN packs WHERE level = $1 AND {place} AND id = pack AND NOT hidden LIMIT 1"
+        );
+        let (pack, number) = wanted.unzip();
+        let found: Option<(String, i64)> = self.connection().await?.first(&sql, &args![level, pack, number]).await?;
+        Ok(found.map(|(pack, number)| LevelPlace {
+            id: level.into(),
+            pack,
+            number: number as u32,
+            title: None,
+            next: None,
+        }))
     }
 
     pub(crate) async fn solved_levels(&self, player: PlayerId) -> Result<Vec<String>> {

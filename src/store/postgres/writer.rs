@@ -27,7 +27,7 @@ const APPEND_ALL: &str = "
         ON CONFLICT DO NOTHING RETURNING game)
     UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
         wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
-        updated_at = coalesce(new.finished_at, updated_at), unranked_since = new.finished_at
+        finished_at = new.finished_at, unranked_since = new.finished_at
     FROM new WHERE id = game AND game = ANY (ARRAY(SELECT game FROM won)) RETURNING id";
 
 pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection, notifications: Arc<Notifications>) {
@@ -83,7 +83,7 @@ async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<
         .bind(column(appends, |append| Chunk::of(&append.entries).seal()))
         .bind(column(appends, |append| Some(word(&append.summary?.status))))
         .bind(column(appends, |append| Some(append.summary?.wake_at?.0)))
-        .bind(column(appends, |append| Some(append.unranked_since(append.summary)?.0)));
+        .bind(column(appends, |append| Some(append.finished_at(append.summary)?.0)));
     let won: HashSet<(GameId,)> = connection.postgres().all(query).await?.into_iter().collect();
     Ok(column(appends, |append| if won.contains(&(append.game,)) { Ok(()) } else { Err(StoreError::Conflict) }))
 }
@@ -130,6 +130,7 @@ fn touches_shared_rows(write: &Write) -> bool {
         | Write::NewSignedInPlayer(_)
         | Write::ServerValue(..)
         | Write::Skeletons(_)
+        | Write::SplitSpans
         | Write::RankUpdate(_)
         | Write::GiveWay(_)
         | Write::Pack(_)

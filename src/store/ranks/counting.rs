@@ -1,10 +1,18 @@
 //! Counts the entries ahead of a key in few steps, by keeping each list divided into small spans. The
 //! database's triggers keep the spans' sizes.
 
-use crate::store::Result;
 use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store, Write};
 
 pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
+
+impl Store {
+    /// A migration may have left whole lists in one span. Splitting those would hold up the first finish.
+    pub(crate) async fn split_migrated_spans(&self) -> Result<()> {
+        let has_overfull = self.connection().await?.exists("FROM spans WHERE size > capacity", &[]).await?;
+        if has_overfull { self.write(Write::SplitSpans).await } else { Ok(()) }
+    }
+}
 
 /// Splits each span that has outgrown its capacity into spans about half full.
 pub(in crate::store) async fn split_overfull(connection: &mut Connection) -> Result<()> {

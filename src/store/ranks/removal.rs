@@ -46,7 +46,7 @@ impl Store {
 
 pub(in crate::store) async fn strike(connection: &mut Connection, game: GameId, entries: &[GameEntry]) -> Result<()> {
     let sql = "UPDATE games SET struck = TRUE, unranked_since = coalesce(unranked_since,
-                   CASE WHEN NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = $1) THEN updated_at END) WHERE id = $1";
+                   CASE WHEN NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = $1) THEN coalesce(finished_at, updated_at) END) WHERE id = $1";
     connection.run(sql, &args![game]).await?;
     remove(connection, entries).await
 }

@@ -140,7 +140,12 @@ fn a_contest_keeps_its_levels_and_the_rules_of_its_first_entry() {
     try_open(&admin, json!({"kind": "counter"})).ok();
     version(2);
     assert_eq!(enter(&ada, json!({}))["rules"], 2);
-    version(3);
+    try_open(&admin, json!({"id": "later", "kind": "counter", "deals": 2})).ok();
+    upload(&server, &counter("options: { side: { default: 1, min: 1, max: 2 } },", "")).ok();
+    try_open(&admin, json!({"id": "renamed", "kind": "counter", "deals": [{}, {"side": 2}]})).ok();
+    upload(&server, &counter("options: { side: { default: 1, min: 1, max: 1 } },", "")).ok();
+    let rules_of = |contest| ada.post(&format!("/v1/contests/{contest}/games"), json!({})).ok()["rules"].clone();
+    assert_eq!(["later", "renamed"].map(rules_of), [4, 3], "the newest rules, unless a deal cannot be played by them");
     assert_eq!((admin.delete("/v1/admin/kinds/counter"), enter(&server, json!({}))["rules"].clone()), (204, json!(2)));
     server.database.assert_sound();
 }
@@ -199,4 +204,17 @@ fn sealed_games_leave_room_in_a_list_for_the_others() {
     (1..=12).for_each(|deal| drop(enter(&ada, json!({"deal": deal}))));
     assert_eq!(server.get("/v1/games?limit=1").ok()["items"][0]["id"], public[1]["id"]);
     assert_eq!([&*server, &ada, &admin].map(|viewer| viewer.items("/v1/games", 1).len()), [2, 14, 14]);
+}
+
+#[test]
+fn a_game_that_cannot_be_loaded_at_the_close_is_ended_once_it_can() {
+    let (mut server, admin) = with_admin(|_| ());
+    try_open(&admin, json!({})).ok();
+    let mut game = enter(&server, json!({}));
+    game.step();
+    server.restart(|database| database.execute("UPDATE chunks SET first_version = 7"));
+    close(&admin);
+    eventually(|| (server.database.number("SELECT count(*) FROM contests WHERE stage = 'closed'") == 1).then_some(()));
+    server.restart(|database| database.execute("UPDATE chunks SET first_version = 1; UPDATE games SET wake_at = 0"));
+    eventually(|| (game.fetch()["outcome"] == "abandoned").then_some(()));
 }

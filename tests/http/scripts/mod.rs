@@ -56,4 +56,3 @@ pub fn assert_verifies(game: &Game) {
     let (holds, output) = verify_with(&game.get("/replay").body, &rules);
     assert!(holds, "{output}");
 }
-
