@@ -20,6 +20,10 @@ const TAKEN = "Another player has that name";
  * @property {boolean} [isEntered]
  */
 
+/** @typedef {(done: number, all: number) => void} OnProgress */
+
+let lastRun = Promise.resolve();
+
 /** @returns {Record<string, Line[]>} By the contest's series. */
 function rosters() {
   return recallInTab("rosters") ?? {};
@@ -90,11 +94,10 @@ async function giveName({ id, listed, settings }) {
 }
 
 /**
- * Takes every step that the roster still lacks.
  * @param {string} series
- * @param {(done: number, all: number) => void} onProgress
+ * @param {OnProgress} onProgress
  */
-export async function completeRoster(series, onProgress) {
+async function takeMissingSteps(series, onProgress) {
   const lines = rosterOf(series).filter(({ isEntered }) => !isEntered);
   /** @type {(line: Line, changes: Partial<Line>) => void} */
   const update = (line, changes) => {
@@ -109,4 +112,15 @@ export async function completeRoster(series, onProgress) {
   }
   await changeEntrants(series, (ids) => [...ids, ...lines.flatMap(({ id }) => id ?? [])]);
   for (const line of lines) update(line, { isEntered: true });
+}
+
+/**
+ * Takes every step that the roster still lacks. A run outlives its section of the page, so it waits for any other:
+ * two at once would each make a player for one line.
+ * @param {string} series
+ * @param {OnProgress} onProgress
+ */
+export function completeRoster(series, onProgress) {
+  lastRun = lastRun.catch(() => {}).then(() => takeMissingSteps(series, onProgress));
+  return lastRun;
 }
