@@ -16,8 +16,8 @@ CREATE TABLE contests (
     stage TEXT NOT NULL -- 'open', 'closing' while its games are being ended, 'closed' or 'deleting'
 ) STRICT, WITHOUT ROWID;
 CREATE INDEX contests_by_deadline ON contests (closes_at, id);
-CREATE INDEX contests_by_series ON contests (series, closes_at, id) WHERE series IS NOT NULL;
-CREATE INDEX contests_by_stage ON contests (stage, closes_at) WHERE stage IS NOT NULL;
+CREATE INDEX contests_by_series ON contests (series, closes_at, id);
+CREATE INDEX contests_by_stage ON contests (stage, closes_at);
 
 -- A row serves its own deal, and the later ones up to the next row.
 CREATE TABLE contest_deals (
@@ -33,7 +33,7 @@ CREATE TABLE contest_entrants (
     player BLOB NOT NULL,
     PRIMARY KEY (series, player)
 ) STRICT, WITHOUT ROWID;
-CREATE INDEX contest_entrants_by_player ON contest_entrants (player) WHERE player IS NOT NULL;
+CREATE INDEX contest_entrants_by_player ON contest_entrants (player);
 
 -- The identities of players who entered a contest that is still open, and were then erased.
 CREATE TABLE erased_entrants (

@@ -295,3 +295,22 @@ async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
         .await;
     assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
 }
+
+#[tokio::test]
+async fn a_finish_and_an_erasure_find_a_players_rows_without_reading_a_whole_list() {
+    let scratch = Scratch::sqlite();
+    let store = scratch.open(Access::Serve).await;
+    for (sql, index) in [
+        (ranks::OWN_ENTRIES, "ranks_by_player"),
+        ("DELETE FROM ranks WHERE player = $1 AND list IN ($2, $3, $4)", "ranks_by_player"),
+        ("DELETE FROM contest_entrants WHERE player = $1", "contest_entrants_by_player"),
+    ] {
+        let plan = store
+            .connection()
+            .await
+            .unwrap()
+            .all::<(i64, i64, i64, String)>(&format!("EXPLAIN QUERY PLAN {sql}"), &[])
+            .await;
+        assert!(plan.as_ref().unwrap().iter().any(|step| step.3.contains(index)), "{plan:?}");
+    }
+}

@@ -9,7 +9,8 @@ pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
 impl Store {
     /// A migration may have left whole lists in one span. Splitting those would hold up the first finish.
     pub(crate) async fn split_migrated_spans(&self) -> Result<()> {
-        let has_overfull = self.connection().await?.exists("FROM spans WHERE size > capacity", &[]).await?;
+        let sql = "SELECT level FROM spans WHERE size > capacity ORDER BY level LIMIT 1";
+        let has_overfull = self.connection().await?.first::<(i64,)>(sql, &[]).await?.is_some();
         if has_overfull { self.write(Write::SplitSpans).await } else { Ok(()) }
     }
 }

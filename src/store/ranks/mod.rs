@@ -19,6 +19,10 @@ use crate::engine::{Finish, Per, Period, PeriodLength, PlayerId, Who};
 
 const INSERT_ENTRIES: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) VALUES {rows}";
 
+/// Always with four lists, some of which may be null. For a single one, SQLite would read that whole list.
+pub(super) const OWN_ENTRIES: &str = "SELECT banned, list, key, metrics, bot FROM players
+    LEFT JOIN ranks ON player = id AND list IN ($2, $3, $4, $5) WHERE id = $1 AND name_key IS NOT NULL";
+
 /// One ordered list of entries.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct List<'a> {
@@ -86,13 +90,9 @@ fn lists_of(finish: &Finish, per: Per) -> Vec<String> {
 pub(super) async fn add(connection: &mut Connection, finish: &Finish) -> Result<()> {
     type Row = (bool, Option<String>, Option<Vec<u8>>, Option<Vec<u8>>, bool);
     let (standing, player_lists) = (Standing::of(finish), lists_of(finish, Per::Player));
-    let sql = format!(
-        "SELECT banned, list, key, metrics, bot FROM players LEFT JOIN ranks ON player = id AND list IN ({})
-        WHERE id = $1 AND name_key IS NOT NULL",
-        placeholders(2, player_lists.len())
-    );
-    let args: Vec<_> = std::iter::once(finish.player.into()).chain(player_lists.iter().map(Into::into)).collect();
-    let found: Vec<Row> = connection.all(&sql, &args).await?;
+    let list = |index: usize| player_lists.get(index);
+    let found: Vec<Row> =
+        connection.all(OWN_ENTRIES, &args![finish.player, list(0), list(1), list(2), list(3)]).await?;
     // A player who has left gets no entries.
     let Some(&(hidden, ref any_list, .., bot)) = found.first() else {
         return retention::release(connection, &[finish.game]).await;
