@@ -19,7 +19,7 @@ from collections.abc import Callable
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from dataclasses import dataclass
 
-from server import Json, Server
+from server import ADMIN, Json, Server
 
 SECONDS, CONNECTIONS, UNREAD_CONNECTIONS = 4, 16, 1500
 CORRIDOR = {"map": ["#######", "#@  $.#", "#######"]}
@@ -62,6 +62,20 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
         game("sokoban", options, "80(rl)", times)
         return Flood(path)
 
+    def bulk(options: Json, count: int) -> Flood:
+        games = [game("sokoban", options).split("/")[-1] for _ in range(count)]
+        return Flood("/v1/moves", {"moves": [{"game": game_id, "move": "right"} for game_id in games]})
+
+    def exported(path: str) -> Flood:
+        server.call(f"{game('sokoban', HALL, '200(rl)')}/resign", {}, token)
+        return Flood(path)
+
+    def contests() -> Flood:
+        for number in range(10):
+            fields = {"id": f"cup-{number}", "kind": "2048", "deals": 1000, "repeat": "day"}
+            server.call("/v1/admin/contests", fields, ADMIN)
+        return Flood("/v1/contests?limit=1000")
+
     def unread(path: str) -> Flood:
         return Flood("/v1/kinds", beside=path)
 
@@ -92,6 +106,11 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
         "pack export": lambda: Flood(f"/v1/packs/{dungeons()}?format=text"),
         "pack levels": lambda: Flood(f"/v1/packs/{pack('sokoban', small_levels(2000))}/levels?limit=1000"),
         "pack page": lambda: Flood(f"/packs/{dungeons()}"),
+        "bulk moves": lambda: bulk(CORRIDOR, 1000),
+        "large bulk": lambda: bulk(HALL, 50),
+        "bulk export": lambda: exported("/v1/exports?states=true"),
+        "own data": lambda: exported("/v1/players/me/export"),
+        "contests": contests,
         "document": lambda: Flood("/openapi.json"),
         "unread exports": lambda: unread(f"{game('sokoban', CORRIDOR, '50000(rl)')}/replay"),
         "unread packs": lambda: unread(f"/v1/packs/{dungeons()}?format=text"),

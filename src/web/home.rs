@@ -51,8 +51,8 @@ pub(super) async fn show(
             p.muted { @if site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
         }
         div #your-games hidden {}
-        div.games { @for card in cards { (card) } }
         (super::contest::challenges(&kinds, &contests, &rankings, clock.now()).await?)
+        div.games { @for card in cards { (card) } }
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
                 section.card.stack { h2 { (heading) } (parts::game_list(listed)) }

@@ -79,7 +79,10 @@ impl Page {
                             "The server plays every move itself, so any result can be replayed and checked. "
                             (rooted(html! { a href="/docs" { "Write a bot with the API" } })) "."
                             // The operator's links are left as they were given.
-                            @for (text, url) in &site.footer_links { " · " a href=(url) { (text) } }
+                            @for (index, (text, url)) in site.footer_links.iter().enumerate() {
+                                @if index == 0 { br; } @else { " · " }
+                                a href=(url) { (text) }
+                            }
                         }
                     }
                 }

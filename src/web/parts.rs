@@ -67,8 +67,8 @@ pub(super) fn variant_of(game: &GameView) -> Option<String> {
         (Some(_), _) => Some("contest".into()),
         (_, Some(id)) => {
             let title = kind.leaderboard(id)?.title;
-            Some(title.strip_prefix(kind.about().name).unwrap_or(&title).trim_start_matches([',', ':', ' ']).to_owned())
-                .filter(|rest| !rest.is_empty())
+            let rest = title.strip_prefix(kind.about().name).unwrap_or(&title).trim_start_matches([',', ':', ' ']);
+            Some(rest.strip_prefix("on ").unwrap_or(rest).to_owned()).filter(|rest| !rest.is_empty())
         }
         _ if help.assisted => Some("with help".into()),
         _ => game.unranked.map(|_| "unranked".into()),

@@ -142,8 +142,8 @@ fn a_contest_keeps_its_levels_and_the_rules_of_its_first_entry() {
     assert_eq!(enter(&ada, json!({}))["rules"], 2);
     try_open(&admin, json!({"id": "later", "kind": "counter", "deals": 2})).ok();
     upload(&server, &counter("options: { side: { default: 1, min: 1, max: 2 } },", "")).ok();
-    try_open(&admin, json!({"id": "renamed", "kind": "counter", "deals": [{}, {"side": 2}]})).ok();
-    upload(&server, &counter("options: { side: { default: 1, min: 1, max: 1 } },", "")).ok();
+    try_open(&admin, json!({"id": "renamed", "kind": "counter", "deals": 2})).ok();
+    upload(&server, &counter("options: { size: { default: 1, min: 1, max: 2 } },", "")).ok();
     let rules_of = |contest| ada.post(&format!("/v1/contests/{contest}/games"), json!({})).ok()["rules"].clone();
     assert_eq!(["later", "renamed"].map(rules_of), [4, 3], "the newest rules, unless a deal cannot be played by them");
     assert_eq!((admin.delete("/v1/admin/kinds/counter"), enter(&server, json!({}))["rules"].clone()), (204, json!(2)));
