@@ -164,7 +164,7 @@ impl Players {
 
     /// Makes one change to many players, a few at a time. Says of each whether they exist.
     pub(crate) async fn change_all(&self, ids: &[PlayerId], change: &PlayerChange) -> Result<Vec<bool>> {
-        const AT_ONCE: usize = 16;
+        const AT_ONCE: usize = 4;
         let mut found = Vec::new();
         for some in ids.chunks(AT_ONCE) {
             for changed in paced(join_all(some.iter().map(|&id| self.change(id, change.clone())))).await {
