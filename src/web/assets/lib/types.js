@@ -27,7 +27,6 @@
  * @property {{id: string, pack: string, number: number, pack_name: string | null, title: string | null, next: string | null} | null} level
  * @property {{id: string, deal: number} | null} contest
  * @property {string[]} leaderboards
- * @property {{id: string, deal: number} | null} contest
  * @property {string | null} unranked
  * @property {string | null} seed
  * @property {string} seed_hash
