@@ -49,7 +49,7 @@ impl Deletions {
         };
         let mut entries = self.store.entries_of_game(id, boards).await?;
         for entry in &mut entries {
-            entry.board = self.rankings.definition(entry.board_id()).await?.map(|(_, board)| board);
+            entry.board = self.rankings.definition(&entry.board_id).await?.map(|(_, board)| board);
         }
         let unfinished = (status != json::word(&Status::Finished)).then_some(id);
         match self.games.delete(Deletion { games: vec![id], entries, unfinished }).await? {

@@ -1,11 +1,13 @@
 //! What every backend must do.
 
+use std::collections::BTreeMap;
+
 use futures_util::future::join_all;
 
 use super::scratch::Scratch;
 use super::*;
 use crate::engine::{
-    Action, By, Chance, Finish, Leaderboard, Metric, Origin, Per, PeriodLength, Seed, Status, Timestamp,
+    Action, By, Chance, Finish, Leaderboard, Metric, Origin, Per, Period, PeriodLength, Seed, Status, Timestamp, Who,
 };
 
 const METRICS: &[Metric] = &[Metric::More("points")];
@@ -75,7 +77,7 @@ fn ranking(finishes: &[Finish]) -> Vec<Effect> {
 }
 
 fn all_time(per: Per) -> List<'static> {
-    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per, who: crate::engine::Who::All }
+    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per, who: Who::All }
 }
 
 async fn write_all(store: &Store, writes: impl IntoIterator<Item = Write>) {
@@ -209,7 +211,7 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         store.write(Write::Player(player(0).id, change)).await.unwrap();
         assert_eq!(store.pending_rank_update().await, Ok(Some(player(0).id)));
         assert_gone(&store).await;
-        store.write(Write::Strike(finishes[0].game, GameEntry::all_of(&finishes[0]).collect())).await.unwrap();
+        store.write(Write::Strike(finishes[0].game, vec![GameEntry::of(&finishes[0])])).await.unwrap();
         store.close().await;
 
         let store = scratch.open(Access::Serve).await;
@@ -233,9 +235,150 @@ async fn striking_a_game_restores_the_best_or_the_total_without_it() {
         let points =
             async || store.ranks(all_time(Per::Player), &[], 9).await.unwrap().0.pop().unwrap().standing.values;
         assert_eq!(points().await, [with]);
-        store.write(Write::Strike(finishes[1].game, GameEntry::all_of(&finishes[1]).collect())).await.unwrap();
+        store.write(Write::Strike(finishes[1].game, vec![GameEntry::of(&finishes[1])])).await.unwrap();
         assert_eq!(points().await, [without]);
     }
+}
+
+/// Ranks games of five players over 40 days, many of them in one group, and compares every list with a count by hand.
+#[tokio::test]
+async fn every_period_lists_its_own_games_before_and_after_a_strike() {
+    const DAY: i64 = 86_400_000;
+    for board in [Leaderboard::of_games("", METRICS), Leaderboard::of_totals("", METRICS)] {
+        let scratch = Scratch::new();
+        let store = scratch.open(Access::Serve).await;
+        write_all(&store, (0..5).map(|number| Write::NewPlayer(player(number)))).await;
+        let mut dice = Chance::new([5; 32], 0);
+        let mut finishes = Vec::from_iter((0..300).map(|game| Finish {
+            at: Timestamp(dice.below(40) as i64 * DAY + dice.below(3) as i64 * (DAY - 1) / 2),
+            all_time_only: game % 10 == 0,
+            ..finish(board.clone(), game, dice.below(5) as u128, dice.below(20) as i64)
+        }));
+        for finishes in finishes.chunks(100) {
+            let write = |finish: &Finish| {
+                new_game(
+                    Append { effects: vec![Effect::Rank(finish.clone())], ..append(finish.game.0.as_u128(), 0, 0) },
+                    None,
+                )
+            };
+            write_all(&store, finishes.iter().map(write)).await;
+        }
+        for struck in [0, 40] {
+            write_all(
+                &store,
+                finishes.drain(..struck).map(|gone| Write::Strike(gone.game, vec![GameEntry::of(&gone)])),
+            )
+            .await;
+            for (length, day) in PeriodLength::ALL.into_iter().flat_map(|length| [(length, 3), (length, 31)]) {
+                assert_lists_hold(&store, length.around(Timestamp(day * DAY).to_utc().date()), &finishes).await;
+            }
+        }
+    }
+}
+
+async fn assert_lists_hold(store: &Store, period: Period, finishes: &[Finish]) {
+    let counts = |finish: &&Finish| {
+        period
+            .start()
+            .zip(period.end())
+            .is_none_or(|(start, end)| !finish.all_time_only && (start..end).contains(&finish.at))
+    };
+    let mut games: Vec<_> = finishes.iter().filter(counts).collect();
+    games.sort_by_key(|finish| (-finish.values[0], finish.at, finish.game));
+    let list = List { period, ..all_time(Per::Game) };
+    let (rows, total) = store.ranks(list, &[], 1000).await.unwrap();
+    assert_eq!(
+        Vec::from_iter(rows.iter().map(|row| row.standing.game)),
+        Vec::from_iter(games.iter().map(|finish| finish.game))
+    );
+    assert_eq!(total, games.len() as u64);
+    for (place, row) in rows.iter().enumerate().skip(1).step_by(17) {
+        let (page, _) = store.ranks(list, &row.standing.key, 2).await.unwrap();
+        assert_eq!((page[0].rank, page.len()), (place as u64 + 1, 2.min(rows.len() - place)));
+        let above = store.key_above(list, &row.standing.key, 5).await.unwrap();
+        assert_eq!(above.as_ref(), Some(&rows[place.saturating_sub(5)].standing.key));
+    }
+    let mut points = BTreeMap::new();
+    for finish in games {
+        let (value, sums) = (finish.values[0], finish.board.sums_games);
+        points.entry(finish.player).and_modify(|so_far| *so_far += if sums { value } else { 0 }).or_insert(value);
+    }
+    for who in [Who::All, Who::People] {
+        let (rows, _) = store.ranks(List { per: Per::Player, who, ..list }, &[], 9).await.unwrap();
+        assert_eq!(BTreeMap::from_iter(rows.iter().map(|row| (row.standing.player, row.standing.values[0]))), points);
+    }
+}
+
+#[tokio::test]
+async fn a_refusal_in_a_group_of_new_games_leaves_the_others_whole() {
+    let scratch = Scratch::new();
+    let store = scratch.open(Access::Serve).await;
+    let guest = |number, name: &str| {
+        let name = format!("{}{name}", Name::GUEST_PREFIX);
+        Player { name: Name { shown: name.clone(), key: name }, ..player(number) }
+    };
+    store.write(Write::NewPlayer(guest(9, "taken"))).await.unwrap();
+    let writes = [(1, "a", Some("blue")), (2, "taken", None), (3, "c", Some("blue")), (4, "d", None)].map(
+        |(number, name, room)| {
+            let effects = vec![Effect::NewPlayer(Box::new(guest(number, name))), Effect::Seat(player(number).id)];
+            store.write(new_game(Append { effects, ..append(number, 0, 2) }, room))
+        },
+    );
+    assert_eq!(join_all(writes).await, [Ok(()), Err(StoreError::NameTaken), Err(StoreError::Conflict), Ok(())]);
+    for (number, is_stored) in [(1, true), (2, false), (3, false), (4, true)] {
+        let (game, player) = (GameId::from_u128(number), player(number).id);
+        let parts = [
+            store.player(player).await.unwrap().is_some(),
+            store.has_seat(player, game).await.unwrap(),
+            store.entries(game, 1..=2).await.is_ok(),
+        ];
+        assert_eq!(parts, [is_stored; 3], "game {number}");
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_finished_game_is_folded_and_takes_no_late_write() {
+    let scratch = Scratch::postgres();
+    let (store, game) = (scratch.open(Access::Serve).await, GameId::from_u128(1));
+    store.write(new_game(append(1, 0, 0), None)).await.unwrap();
+    for version in 0..299 {
+        store.write(append(1, version, 1)).await.unwrap();
+    }
+    let summary = Some(Summary { status: Status::Finished, wake_at: None });
+    store.write(Append { summary, ..append(1, 299, 1) }).await.unwrap();
+    let mut connection = store.connection().await.unwrap();
+    while connection.exists("FROM games_to_fold", &[]).await.unwrap() {
+        tokio::time::sleep(std::time::Duration::from_millis(50)).await;
+    }
+    assert_eq!(store.write(append(1, 299, 1)).await, Err(StoreError::Conflict));
+    let rows = connection.column::<i64>("SELECT first_version FROM chunks ORDER BY first_version", &[]).await;
+    assert_eq!(rows, Ok(vec![1, 257]));
+    assert_eq!(store.entries(game, 1..=300).await.unwrap(), Vec::from_iter((1..=300).map(entry)));
+    assert_eq!(store.newer(game, 298).await, Ok(Newer::UpTo(300)));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_finish_that_is_held_up_keeps_no_other_board_waiting() {
+    let scratch = Scratch::postgres();
+    let (one, other) = tokio::join!(scratch.open(Access::Serve), scratch.open(Access::Serve));
+    write_all(&one, [Write::NewPlayer(player(1)), new_game(append(1, 0, 0), None), new_game(append(2, 0, 0), None)])
+        .await;
+    let ranked = |game, board_id: &str| {
+        let finish = Finish { board_id: board_id.into(), ..finish(Leaderboard::of_games("", METRICS), game, 1, 0) };
+        Append { effects: vec![Effect::Rank(finish)], ..append(game, 0, 1) }
+    };
+    let mut blocker = one.connection().await.unwrap();
+    blocker.run("BEGIN", &[]).await.unwrap();
+    blocker.run("SELECT FROM games WHERE id = $1 FOR UPDATE", &connection::args![GameId::from_u128(1)]).await.unwrap();
+    let beside = async {
+        let is_held_up = "FROM pg_locks WHERE NOT granted AND pg_backend_pid() = ANY (pg_blocking_pids(pid))";
+        while !blocker.exists(is_held_up, &[]).await.unwrap() {}
+        other.write(ranked(2, "second")).await.unwrap();
+        blocker.run("COMMIT", &[]).await.unwrap();
+    };
+    assert_eq!(tokio::join!(one.write(ranked(1, "first")), beside).0, Ok(()));
 }
 
 #[tokio::test]
@@ -271,7 +414,9 @@ async fn a_copy_leaves_out_no_table_or_column() {
     let columns = async |scratch: Scratch, sql| {
         let store = scratch.open(Access::Serve).await;
         let mut columns: Vec<(String, String)> = store.connection().await.unwrap().all(sql, &[]).await.unwrap();
-        columns.retain(|(table, _)| !matches!(&**table, "journal" | "revision") && !table.ends_with("_migrations"));
+        columns.retain(|(table, _)| {
+            !matches!(&**table, "journal" | "revision" | "games_to_fold") && !table.ends_with("_migrations")
+        });
         columns.sort();
         columns
     };
@@ -301,15 +446,18 @@ async fn a_finish_and_an_erasure_find_a_players_rows_without_reading_a_whole_lis
     let scratch = Scratch::sqlite();
     let store = scratch.open(Access::Serve).await;
     for (sql, index) in [
-        (ranks::OWN_ENTRIES, "ranks_by_player"),
-        ("DELETE FROM ranks WHERE player = $1 AND list IN ($2, $3, $4)", "ranks_by_player"),
+        (ranks::entries::OWN_UNLESS_AHEAD, "ranks_by_player"),
+        (ranks::entries::DELETE_OWN, "ranks_by_player"),
         ("DELETE FROM contest_entrants WHERE player = $1", "contest_entrants_by_player"),
     ] {
         let plan = store
             .connection()
             .await
             .unwrap()
-            .all::<(i64, i64, i64, String)>(&format!("EXPLAIN QUERY PLAN {sql}"), &[])
+            .all::<(i64, i64, i64, String)>(
+                &format!("EXPLAIN QUERY PLAN {}", sql.replace("{rows}", "VALUES (?, ?, ?), (?, ?, ?)")),
+                &[],
+            )
             .await;
         assert!(plan.as_ref().unwrap().iter().any(|step| step.3.contains(index)), "{plan:?}");
     }

@@ -1,12 +1,16 @@
 //! Every kind of write, and the statements that each runs.
 
+use std::collections::HashSet;
+
 use super::connection::Connection;
-use super::games::{appends, deletion, seating, set_aside};
+use super::games::chunk::Chunk;
+use super::games::writing::{self, GameWrite};
+use super::games::{deletion, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, ContestChange, Deletion, Effect, ExternalId, GameEntry, Name, NewGame, PackChange, Player, PlayerChange,
-    Postponement, Result, ScriptChange, UsedSignIn, packs, ranks, scripts,
+    Append, ContestChange, Deletion, ExternalId, GameEntry, Name, NewGame, PackChange, Player, PlayerChange,
+    Postponement, Result, ScriptChange, Seating, UsedSignIn, packs, ranks, scripts,
 };
 use crate::engine::{GameId, PlayerId, Timestamp};
 
@@ -74,12 +78,13 @@ impl Write {
         }
     }
 
-    pub(super) fn changes_ranks(&self) -> bool {
+    /// Whether it changes entries on leaderboards that are not known beforehand.
+    fn changes_any_board(&self) -> bool {
         match self {
             Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans => true,
             Self::DeleteGames(deletion) => !deletion.entries.is_empty(),
             Self::Player(_, change) => change.changes_listings(),
-            _ => self.append().is_some_and(|append| append.effects.iter().any(Effect::changes_ranks)),
+            _ => false,
         }
     }
 
@@ -105,11 +110,23 @@ impl Write {
         name.is_some_and(|Name { shown, .. }| !(shown.is_ascii() && shown.starts_with(Name::GUEST_PREFIX)))
     }
 
-    /// Runs inside its group's transaction. After a refusal, nothing has changed.
-    pub(super) async fn apply(&self, connection: &mut Connection) -> Result<()> {
+    pub(super) fn new_game(&self) -> Option<&NewGame> {
         match self {
-            Self::Append(append) => appends::append(connection, append, None).await,
-            Self::NewGame(new) => appends::create(connection, new).await,
+            Self::NewGame(new) => Some(new),
+            _ => None,
+        }
+    }
+
+    /// Whether it is a write to a game that neither checks nor changes what another such write checks.
+    fn shares_statements(&self) -> bool {
+        let depends_on_others = |new: &NewGame| matches!(new.record.seating, Seating::Match(_)) || self.revises();
+        self.append().is_some() && !self.claims_a_name() && !self.new_game().is_some_and(depends_on_others)
+    }
+
+    /// After a refusal, nothing has changed.
+    async fn apply_alone(&self, connection: &mut Connection) -> Result<()> {
+        match self {
+            Self::Append(_) | Self::NewGame(_) => unreachable!("writes to games are applied together"),
             Self::NewPlayer(player) => players::create(connection, player).await,
             Self::Player(id, change) => players::change(connection, *id, change).await,
             Self::Skeletons(computed) => skeletons::put(connection, computed).await,
@@ -129,4 +146,37 @@ impl Write {
             Self::Strike(game, entries) => ranks::removal::strike(connection, *game, entries).await,
         }
     }
+}
+
+/// Runs a group's writes inside its transaction. Gives each one's result, or the error that must undo them all.
+/// `unfolded` gives a game's entries that are in no chunk yet.
+pub(super) async fn apply_all(
+    connection: &mut Connection,
+    writes: &[&Write],
+    unfolded: &(dyn Fn(GameId) -> Option<Chunk> + Sync),
+) -> Result<Vec<Result<()>>> {
+    let mut results = Vec::with_capacity(writes.len());
+    let runs: Vec<_> = writes.chunk_by(|one, next| one.shares_statements() && next.shares_statements()).collect();
+    for run in runs {
+        let mut to_games = Vec::new();
+        for write in run {
+            match write.append() {
+                Some(append) => {
+                    to_games.push(GameWrite { append, new: write.new_game(), unfolded: unfolded(append.game) });
+                }
+                None => results.push(match write.apply_alone(connection).await {
+                    Err(error) if !error.is_refusal() => return Err(error),
+                    result => result,
+                }),
+            }
+        }
+        results.extend(writing::write_all(connection, &to_games).await?);
+    }
+    let boards: HashSet<_> = writes.iter().filter_map(|write| write.append()).flat_map(Append::boards).collect();
+    if writes.iter().any(|write| write.changes_any_board()) {
+        ranks::counting::split_overfull(connection, None).await?;
+    } else if !boards.is_empty() {
+        ranks::counting::split_overfull(connection, Some(&boards)).await?;
+    }
+    Ok(results)
 }

@@ -13,8 +13,8 @@ use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
-use crate::service::{Error, Missing, Result};
-use crate::store::{Append, Deletion, Effect, Plan, Player, StoreError, Write};
+use crate::service::{Error, Result};
+use crate::store::{Append, Effect, Plan, Player, StoreError};
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
@@ -158,7 +158,7 @@ impl Games {
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
-                    Box::pin(self.catch_up_after_conflict(live)).await?;
+                    Box::pin(self.catch_up(live)).await?;
                     if live.position().version() <= built_on || Instant::now() >= deadline {
                         return Err(StoreError::Conflict.into());
                     }
@@ -166,15 +166,6 @@ impl Games {
                 stored => return Ok(stored.map(|()| self.publish(live, result))?),
             }
         }
-    }
-
-    async fn catch_up_after_conflict(&self, live: &LiveGame) -> Result<()> {
-        let caught_up = self.catch_up(live).await;
-        // A write that has lost to a deletion may have stored its chunk first.
-        if let Err(Error::NotFound(Missing::Game(id))) = caught_up {
-            self.store.write(Write::DeleteGames(Deletion { games: vec![id], ..Deletion::default() })).await?;
-        }
-        caught_up
     }
 
     /// The caller holds the game's lock.

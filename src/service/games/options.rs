@@ -9,7 +9,7 @@ use super::Games;
 use super::variants::hash_of;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
-use crate::service::levels::starter_id;
+use crate::service::levels::{normal_name, starter_id};
 use crate::service::limits::costs;
 use crate::service::{Error, Result, Viewer};
 use crate::store::{Deal, LevelPlace};
@@ -47,6 +47,7 @@ impl Games {
         let Ok(levels) = kind.levels() else { return Ok((self.variants.of(kind, given).await?, None)) };
         let LevelChoice { level, map } = json::read_options(given)?;
         let named = match (level, &map) {
+            // Its games share their options by their text.
             (Some(named), _) => normal_name(&named),
             (None, Some(_)) => return Ok((self.variants.of(kind, given).await?, None)),
             (None, None) => format!("{}/1", starter_id(kind.about().id)),
@@ -84,12 +85,4 @@ impl Games {
         let key = hash_of(&format!("{} as {named}", level.place.id));
         Ok((self.variants.get_or_parse(kind, key, with_map).await?, Some(level.place)))
     }
-}
-
-/// One spelling for each way to name a level, since its games share their options by their text.
-fn normal_name(named: &str) -> String {
-    let named = named.trim().to_lowercase();
-    let in_pack =
-        named.rsplit_once('/').and_then(|(pack, number)| Some(format!("{pack}/{}", number.parse::<u32>().ok()?)));
-    in_pack.unwrap_or(named)
 }

@@ -6,6 +6,7 @@ mod places;
 
 use std::sync::Arc;
 
+use quick_cache::sync::Cache;
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
@@ -49,6 +50,14 @@ pub(crate) fn telling_title(title: Option<&str>, number: u32) -> Option<&str> {
     Some(unquoted.unwrap_or(title)).filter(|title| !title.is_empty())
 }
 
+/// One spelling for each way to name a level.
+pub(super) fn normal_name(named: &str) -> String {
+    let named = named.trim().to_lowercase();
+    let in_pack =
+        named.rsplit_once('/').and_then(|(pack, number)| Some(format!("{pack}/{}", number.parse::<u32>().ok()?)));
+    in_pack.unwrap_or(named)
+}
+
 /// Finds levels, and imports, lists and exports their packs.
 pub(crate) struct Levels {
     catalog: Arc<Catalog>,
@@ -57,11 +66,13 @@ pub(crate) struct Levels {
     /// The most bytes of packs for one player.
     pack_quota: u64,
     places: places::PlaceCache,
+    /// By the store's revision and the name that was asked for.
+    named: Cache<(u64, String), Level>,
 }
 
 impl Levels {
     pub(super) fn new(catalog: Arc<Catalog>, store: Store, clock: Clock, pack_quota: u64) -> Self {
-        Self { catalog, store, clock, pack_quota, places: places::new_cache() }
+        Self { catalog, store, clock, pack_quota, places: places::new_cache(), named: Cache::new(1000) }
     }
 
     /// With each level's map, if that is no longer than `map_bytes`.
@@ -114,7 +125,7 @@ impl Levels {
 
     /// The level that `PACK/NUMBER` or an id names.
     pub(crate) async fn find(&self, named: &str, viewer: Viewer) -> Result<Option<Level>> {
-        let named = named.trim().to_lowercase();
+        let named = normal_name(named);
         let which = match named.rsplit_once('/') {
             Some((pack, number)) if !pack.contains('\0') => {
                 number.parse().ok().map(|number| LevelRef::InPack(pack, number))
@@ -122,7 +133,16 @@ impl Levels {
             _ => is_level_id(&named).then_some(LevelRef::Id(&named)),
         };
         let Some(which) = which else { return Ok(None) };
-        Ok(self.store.level(which, viewer.is_admin()).await?)
+        if viewer.is_admin() {
+            return Ok(self.store.level(which, true).await?);
+        }
+        let key = (self.store.revision().await?, named.clone());
+        if let Some(level) = self.named.get(&key) {
+            return Ok(Some(level));
+        }
+        // Only what is found is kept, since any other name could be of any length.
+        let found = Box::pin(self.store.level(which, false)).await?;
+        Ok(found.inspect(|level| self.named.insert(key, level.clone())))
     }
 
     pub(crate) async fn map(&self, level: &Level) -> Result<AnyMap> {

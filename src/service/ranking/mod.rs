@@ -172,7 +172,7 @@ impl Rankings {
             .ok_or(Error::GameNotFinished("it has no entries yet; ask again once it is, or ban its player"))?;
         Ok(self
             .store
-            .write(Write::Strike(end.game().origin.id, end.finishes().iter().flat_map(GameEntry::all_of).collect()))
+            .write(Write::Strike(end.game().origin.id, end.finishes().iter().map(GameEntry::of).collect()))
             .await?)
     }
 

@@ -2,6 +2,7 @@
 
 mod arg;
 pub(super) mod postgres;
+mod rows;
 
 use std::fmt::Write;
 
@@ -14,9 +15,6 @@ use uuid::Uuid;
 use super::Result;
 pub(super) use arg::Arg;
 use postgres::PostgresConnection;
-
-/// Enough to spread the cost of a statement, and few enough that its variants stay prepared.
-const ROWS_PER_STATEMENT: usize = 32;
 
 /// An array of [`Arg`]s.
 macro_rules! args {
@@ -111,19 +109,10 @@ impl Connection {
             Self::Sqlite(_) => unreachable!("a backend gets only connections to its own database"),
         }
     }
-
-    /// Runs a statement for many rows at once; they take the place of `{rows}` in it.
-    pub(super) async fn run_rows<const N: usize>(&mut self, sql: &str, rows: &[[Arg<'_>; N]]) -> Result<()> {
-        for rows in rows.chunks(ROWS_PER_STATEMENT) {
-            let tuples: Vec<_> = (0..rows.len()).map(|row| format!("({})", placeholders(row * N + 1, N))).collect();
-            self.run(&sql.replace("{rows}", &tuples.join(",")), rows.as_flattened()).await?;
-        }
-        Ok(())
-    }
 }
 
 /// `$first,$first+1,…`
-pub(super) fn placeholders(first: usize, count: usize) -> String {
+fn placeholders(first: usize, count: usize) -> String {
     (first..first + count).fold(String::new(), |mut text, number| {
         let _ = write!(text, "{}${number}", if number == first { "" } else { "," });
         text

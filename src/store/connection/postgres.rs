@@ -43,11 +43,20 @@ impl PostgresConnection {
         Ok(self.note_losses(answer.ok())?.rows_affected())
     }
 
-    /// Begins a transaction whose statements get this connection's time limit.
-    pub(in crate::store) async fn begin(&mut self) -> Result<()> {
-        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}", time_limit(self.max_wait)));
+    /// Begins a transaction whose statements get this connection's time limit. `first` shares its round trip.
+    pub(in crate::store) async fn begin(&mut self, first: &str) -> Result<()> {
+        let sql = AssertSqlSafe(format!("BEGIN; SET LOCAL {}; {first}", time_limit(self.max_wait)));
         let answer = timeout(self.max_wait, self.connection.execute(sql)).await;
         self.note_losses(answer.ok()).map(drop)
+    }
+
+    /// Passes on the outcome of a transaction.
+    pub(in crate::store) async fn roll_back_if_failed<T>(&mut self, outcome: Result<T>) -> Result<T> {
+        // After any other error the connection is closed, which rolls back too.
+        if outcome.as_ref().is_err_and(|error| !matches!(error, StoreError::Unavailable(_))) {
+            self.run(sqlx::query("ROLLBACK")).await?;
+        }
+        outcome
     }
 
     fn note_losses<T>(&self, answer: Option<sqlx::Result<T>>) -> Result<T> {

@@ -104,7 +104,7 @@ async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
     let (entry, metrics, stage) =
         (json::word(&contest.entry), write_metrics(contest.metrics), json::word(&contest.stage));
     let sql = format!(
-        "INSERT INTO contests ({COLUMNS}) VALUES {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics"
+        "INSERT INTO contests ({COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics"
     );
     let row = args![
         id,
@@ -127,9 +127,7 @@ async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
 
 async fn add_entrants(connection: &mut Connection, series: &str, entrants: &[PlayerId]) -> Result<()> {
     let rows: Vec<_> = entrants.iter().map(|&player| args![series, player]).collect();
-    connection
-        .run_rows("INSERT INTO contest_entrants (series, player) VALUES {rows} ON CONFLICT DO NOTHING", &rows)
-        .await
+    connection.run_rows("INSERT INTO contest_entrants (series, player) {rows} ON CONFLICT DO NOTHING", &rows).await
 }
 
 async fn edit(
@@ -179,12 +177,12 @@ pub(crate) struct Entering {
 }
 
 impl Entering {
-    /// A conflict if the contest has closed or gone, or another game has fixed other rules.
-    pub(in crate::store) async fn check(&self, connection: &mut Connection) -> Result<()> {
+    /// False if the contest has closed or gone, or another game has fixed other rules.
+    pub(in crate::store) async fn is_possible(&self, connection: &mut Connection) -> Result<bool> {
         let Contest { id, series, rules, secret, .. } = &self.contest;
         let from = "FROM contests WHERE id = $2 AND stage || '' = 'open' AND secret = $4
                     AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3))";
-        connection.exists(from, &args![id, series, *rules, secret]).await?.then_some(()).ok_or(StoreError::Conflict)
+        connection.exists(from, &args![id, series, *rules, secret]).await
     }
 
     pub(in crate::store) async fn apply(&self, connection: &mut Connection) -> Result<()> {

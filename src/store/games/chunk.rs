@@ -10,6 +10,8 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Action, By, Damaged, Entry, Seat, Timestamp, Version};
 
 const FORMAT: u8 = 1;
+/// Bounds what must be read to reach one entry.
+pub(in crate::store) const MAX_ENTRIES: usize = 256;
 
 #[derive(Serialize, Deserialize)]
 struct Record<'a, A> {

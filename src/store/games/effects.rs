@@ -1,12 +1,14 @@
 //! What a write to a game changes outside that game. Each match here names every effect, so that a new one cannot
 //! be forgotten.
 
+use std::borrow::Cow;
+
 use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
-use crate::engine::ratings::RatedGame;
-use crate::engine::{Finish, GameId, PlayerId, Timestamp};
+use crate::engine::ratings::{self, RatedGame};
+use crate::engine::{Finish, PlayerId, Timestamp};
 use crate::store::connection::{Connection, args};
-use crate::store::{Player, Result, packs, ranks};
+use crate::store::{Append, Player, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
@@ -45,43 +47,52 @@ impl Effect {
         }
     }
 
-    pub(crate) fn changes_ranks(&self) -> bool {
+    /// The id of the leaderboard whose entries it changes.
+    pub(crate) fn board(&self) -> Option<Cow<'_, str>> {
         match self {
-            Self::Rank(_) | Self::Rate(_) => true,
+            Self::Rank(finish) => Some(finish.board_id.as_str().into()),
+            Self::Rate(rated) => Some(ratings::board_id(rated.kind).into()),
             Self::NewPlayer(_)
             | Self::Seat(_)
             | Self::Solved { .. }
             | Self::FreeSeat(_)
             | Self::MatchSeat(..)
             | Self::EndMatch
-            | Self::Plan(_) => false,
+            | Self::Plan(_) => None,
         }
     }
+}
 
-    /// Runs after the game's own rows are written.
-    pub(super) async fn apply(&self, connection: &mut Connection, game: GameId) -> Result<()> {
-        match self {
-            Self::NewPlayer(_) => Ok(()),
-            Self::Seat(player) => {
-                let sql = "INSERT INTO seats (player, game, kind, status) SELECT $1, id, kind, status FROM games WHERE id = $2";
-                connection.run(sql, &args![*player, game]).await.map(drop)
+/// Runs after the games' own rows are written. The effects that most finishes have share their statements.
+pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append]) -> Result<()> {
+    let (mut seats, mut solved, mut finishes, mut rated_games) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    for &&Append { game, ref effects, .. } in appends {
+        for effect in effects {
+            match effect {
+                Effect::NewPlayer(_) => {}
+                Effect::Seat(player) => seats.push(args![*player, game]),
+                Effect::FreeSeat(player) => seating::free_seat(connection, game, *player).await?,
+                Effect::MatchSeat(player, key, at) => {
+                    seating::add_match_seat(connection, game, *player, key, *at).await?;
+                }
+                Effect::EndMatch => seating::end_match(connection, game).await?,
+                Effect::Solved { player, level } => solved.push((*player, level.as_str())),
+                Effect::Plan(plan) => plans::put(connection, game, plan).await?,
+                Effect::Rank(finish) => finishes.push(finish),
+                Effect::Rate(rated) => rated_games.push(rated),
             }
-            Self::FreeSeat(player) => seating::free_seat(connection, game, *player).await,
-            Self::MatchSeat(player, key, at) => seating::add_match_seat(connection, game, *player, key, *at).await,
-            Self::EndMatch => seating::end_match(connection, game).await,
-            Self::Rate(rated) => {
-                // The entries that came before it may have let the game go, if its players have all left.
-                connection
-                    .run(
-                        "UPDATE games SET unranked_since = NULL WHERE id = $1 AND unranked_since IS NOT NULL",
-                        &args![game],
-                    )
-                    .await?;
-                ranks::ratings::apply(connection, rated).await
-            }
-            Self::Solved { player, level } => packs::levels::mark_solved(connection, *player, level).await,
-            Self::Plan(plan) => plans::put(connection, game, plan).await,
-            Self::Rank(finish) => ranks::add(connection, finish).await,
         }
     }
+    let sql = "INSERT INTO seats (player, game, kind, status)
+        SELECT column1, id, kind, status FROM ({rows}) AS seated CROSS JOIN games WHERE id = column2";
+    connection.run_rows(sql, &seats).await?;
+    packs::levels::mark_solved(connection, solved).await?;
+    ranks::entries::add(connection, &finishes).await?;
+    for rated in rated_games {
+        // Its entries may have let the game go, if its players have all left.
+        let sql = "UPDATE games SET unranked_since = NULL WHERE id = $1 AND unranked_since IS NOT NULL";
+        connection.run(sql, &args![rated.id]).await?;
+        ranks::ratings::apply(connection, rated).await?;
+    }
+    Ok(())
 }

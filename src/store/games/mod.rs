@@ -9,6 +9,7 @@ pub(super) mod plans;
 pub(super) mod retention;
 pub(super) mod seating;
 pub(super) mod set_aside;
+pub(super) mod writing;
 
 use std::ops::RangeInclusive;
 

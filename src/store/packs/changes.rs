@@ -68,21 +68,19 @@ async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quo
         .run(sql, &args![id, kind, name, author.as_ref(), *level_count, *uploader, *created_at, &key, bytes, hidden])
         .await?;
     let rows: Vec<_> = replaced.iter().map(|(number, level)| args![id, *number, level]).collect();
-    connection
-        .run_rows("INSERT INTO former_levels (pack, number, level) VALUES {rows} ON CONFLICT DO NOTHING", &rows)
-        .await?;
+    connection.run_rows("INSERT INTO former_levels (pack, number, level) {rows} ON CONFLICT DO NOTHING", &rows).await?;
     empty(connection, id).await?;
     let maps: Vec<_> =
         levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
     connection
-        .run_rows("INSERT INTO levels (id, kind, width, height, map) VALUES {rows} ON CONFLICT DO NOTHING", &maps)
+        .run_rows("INSERT INTO levels (id, kind, width, height, map) {rows} ON CONFLICT DO NOTHING", &maps)
         .await?;
     let places: Vec<_> = levels
         .iter()
         .map(|level| args![id, level.number, &level.map.id, level.title.as_ref(), level.author.as_ref(), *created_at])
         .collect();
     connection
-        .run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) VALUES {rows}", &places)
+        .run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) {rows}", &places)
         .await
 }
 

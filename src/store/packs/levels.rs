@@ -153,9 +153,12 @@ impl Store {
     }
 }
 
-pub(in crate::store) async fn mark_solved(connection: &mut Connection, player: PlayerId, level: &str) -> Result<()> {
-    connection
-        .run("INSERT INTO solved (player, level) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![player, level])
-        .await
-        .map(drop)
+pub(in crate::store) async fn mark_solved(
+    connection: &mut Connection,
+    mut solved: Vec<(PlayerId, &str)>,
+) -> Result<()> {
+    // Every server adds them in one order, so that their groups do not deadlock.
+    solved.sort_unstable();
+    let rows: Vec<_> = solved.into_iter().map(|(player, level)| args![player, level]).collect();
+    connection.run_rows("INSERT INTO solved (player, level) {rows} ON CONFLICT DO NOTHING", &rows).await
 }

@@ -135,21 +135,22 @@ pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Resul
 }
 
 pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Result<()> {
-    let Player { id, name, bot, sessions, .. } = player;
-    let skeleton = Skeleton::of(*id, name.shown.clone());
-    skeleton.check_free(connection).await?;
+    if create_all(connection, &[player]).await?.is_empty() { Err(StoreError::NameTaken) } else { Ok(()) }
+}
+
+/// Gives those who were stored. The others' names are taken, or look like one that was stored before.
+pub(super) async fn create_all(connection: &mut Connection, players: &[&Player]) -> Result<Vec<PlayerId>> {
     let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash)
-        VALUES ($1, $2, $3, $4, $5, $6, $7) ON CONFLICT DO NOTHING";
-    let args = args![
-        *id,
-        &name.shown,
-        &name.key,
-        skeleton.text(),
-        name.shown.is_ascii(),
-        *bot,
-        sessions.first().map(|first| &first.token)
-    ];
-    if connection.run(sql, &args).await? { Ok(()) } else { Err(StoreError::NameTaken) }
+        SELECT * FROM ({rows}) AS new WHERE (SELECT id FROM players
+            WHERE name_key IS NOT NULL AND name_skeleton = column4 AND name_is_ascii IN (FALSE, NOT column5) LIMIT 1) IS NULL
+        ON CONFLICT DO NOTHING RETURNING id";
+    let skeletons: Vec<_> = players.iter().map(|player| Skeleton::of(player.id, player.name.shown.clone())).collect();
+    let mut rows = Vec::new();
+    for (Player { id, name, bot, sessions, .. }, skeleton) in players.iter().zip(&skeletons) {
+        let token = sessions.first().map(|first| &first.token);
+        rows.push(args![*id, &name.shown, &name.key, skeleton.text(), name.shown.is_ascii(), *bot, token]);
+    }
+    Ok(connection.all_for_rows(sql, &rows).await?.into_iter().map(|(id,)| id).collect())
 }
 
 /// Takes back a player made for a write that was then refused.

@@ -34,7 +34,7 @@ impl Skeleton {
 
 /// Leaves out a player who has been renamed meanwhile.
 pub(crate) async fn put(connection: &mut Connection, skeletons: &[Skeleton]) -> Result<()> {
-    let sql = "WITH computed (player, shown, skeleton, is_ascii) AS (VALUES {rows})
+    let sql = "WITH computed (player, shown, skeleton, is_ascii) AS ({rows})
         UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
         FROM computed WHERE id = player AND name = shown";
     let rows: Vec<_> =

@@ -1,6 +1,8 @@
 //! PostgreSQL: any number of servers, none of which trusts its memory without asking.
 
 mod database;
+mod folding;
+mod locks;
 mod lookups;
 mod notifications;
 mod parameters;
@@ -62,6 +64,7 @@ impl Postgres {
                 connections.held_connection(TRANSACTION_TIMEOUT),
                 notifications.clone(),
             ));
+            tasks.spawn(folding::run(connections.clone()));
             tasks.spawn(notifications.clone().run(connections.clone()));
         }
         let players = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);

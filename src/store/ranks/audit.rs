@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::{Standing, lists_of, sibling, twin_letter};
-use crate::engine::{Finish, GameId, Leaderboard, Per, PlayerId};
+use super::Standing;
+use super::lists::{lists_of, sibling, twin_letter};
+use crate::engine::{Finish, GameId, Leaderboard, PlayerId};
 use crate::store::connection::args;
 use crate::store::{RatingChange, Result, Store};
 
@@ -54,9 +55,9 @@ impl Store {
 
     /// Whether every list of games that the finish counts for has its entry.
     pub(crate) async fn is_ranked(&self, finish: &Finish) -> Result<bool> {
-        let (lists, key) = (lists_of(finish, Per::Game), Standing::of(finish).key);
-        let sql = "SELECT list FROM ranks WHERE list IN ($2, $3, $4, $5) AND hidden IN (FALSE, TRUE) AND key = $1";
-        let args = args![&key, lists.first(), lists.get(1), lists.get(2), lists.get(3)];
+        let (lists, key) = (Vec::from_iter(lists_of(finish).map(|(games, _)| games)), Standing::of(finish).key);
+        let sql = "SELECT list FROM ranks WHERE list IN ($2, $3) AND hidden IN (FALSE, TRUE) AND key = $1";
+        let args = args![&key, lists.first(), lists.get(1)];
         Ok(self.connection().await?.column::<String>(sql, &args).await?.len() == lists.len())
     }
 
@@ -81,11 +82,11 @@ impl RankAudit {
     /// Accounts for the entries that a finish of this player has earned.
     pub(crate) fn explain(&mut self, finish: &Finish) {
         let standing = Standing::of(finish);
-        for (games, players) in lists_of(finish, Per::Game).into_iter().zip(lists_of(finish, Per::Player)) {
+        for (games, lists_of_players) in lists_of(finish) {
             let place = (finish.game, games);
             if self.unexplained.get(&place) == Some(&standing) {
                 self.unexplained.remove(&place);
-                self.count_overall(players, &standing, &finish.board);
+                lists_of_players.into_iter().for_each(|list| self.count_overall(list, &standing, &finish.board));
             }
         }
     }

@@ -1,6 +1,10 @@
 //! Counts the entries ahead of a key in few steps, by keeping each list divided into small spans. The
 //! database's triggers keep the spans' sizes.
 
+use std::borrow::Cow;
+use std::collections::HashSet;
+
+use super::lists::board_of;
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, Write};
 
@@ -15,10 +19,17 @@ impl Store {
     }
 }
 
-/// Splits each span that has outgrown its capacity into spans about half full.
-pub(in crate::store) async fn split_overfull(connection: &mut Connection) -> Result<()> {
+/// Splits each span that has outgrown its capacity into spans about half full. Other servers may be writing to all but
+/// `only_boards`.
+pub(in crate::store) async fn split_overfull(
+    connection: &mut Connection,
+    only_boards: Option<&HashSet<Cow<'_, str>>>,
+) -> Result<()> {
     let sql = "SELECT list, level, start, size, capacity FROM spans WHERE size > capacity ORDER BY level";
     for (list, level, start, size, capacity) in connection.all::<(String, i64, Vec<u8>, i64, i64)>(sql, &[]).await? {
+        if only_boards.is_some_and(|boards| !boards.contains(board_of(&list))) {
+            continue;
+        }
         let parts: Vec<(Vec<u8>, i64)> = if level == 0 {
             let sql = "SELECT key, CAST(1 AS BIGINT) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2 ORDER BY key LIMIT $3";
             connection.all(sql, &args![&list, &start, size]).await?
@@ -35,7 +46,7 @@ pub(in crate::store) async fn split_overfull(connection: &mut Connection) -> Res
             }
         }
         let rows: Vec<_> = spans.iter().map(|(start, size)| args![&list, level, start, *size, capacity]).collect();
-        let sql = "INSERT INTO spans (list, level, start, size, capacity) VALUES {rows}
+        let sql = "INSERT INTO spans (list, level, start, size, capacity) {rows}
             ON CONFLICT (list, level, start) DO UPDATE SET size = excluded.size";
         connection.run_rows(sql, &rows).await?;
     }

@@ -1,11 +1,10 @@
 //! Reading leaderboards. Pages are found by key, and their ranks from the spans' counts.
 
-use std::sync::LazyLock;
-
+use super::lists::board_of;
 use super::updates::WITHDRAWN;
 use super::{List, Standing};
 use crate::engine::{Per, PlayerId};
-use crate::store::connection::args;
+use crate::store::connection::{Arg, args};
 use crate::store::{Result, Store};
 
 /// An entry with its rank and its player's details.
@@ -17,33 +16,55 @@ pub(crate) struct RankRow {
     pub(crate) bot: bool,
 }
 
-// One statement, so that the page, its first rank and the total are of the same moment.
-static PAGE: LazyLock<String> = LazyLock::new(|| {
+// In these statements `$1` is a key, `$2` a count of entries, and the parameters after them name the stored lists.
+
+/// One statement, so that the page, its first rank and the total are of the same moment.
+fn page_sql(lists: usize) -> String {
+    let names = Vec::from_iter((3..3 + lists).map(|number| format!("(${number})"))).join(",");
+    let page = merged_sql(lists, "key, player, metrics", "key >= $1", "key");
     format!("
-    WITH starts AS MATERIALIZED (SELECT
-        (SELECT start FROM spans WHERE list = $1 AND level = 1 AND start <= $2 ORDER BY start DESC LIMIT 1) AS wide,
-        (SELECT start FROM spans WHERE list = $1 AND level = 0 AND start <= $2 ORDER BY start DESC LIMIT 1) AS narrow),
-    withdrawn AS MATERIALIZED (SELECT key FROM ({WITHDRAWN}) AS players CROSS JOIN ranks
-        WHERE ranks.player = players.player AND list = $1 AND hidden = FALSE),
+    WITH lists (stored) AS (VALUES {names}),
+    starts AS MATERIALIZED (SELECT stored,
+        (SELECT start FROM spans WHERE list = stored AND level = 1 AND start <= $1 ORDER BY start DESC LIMIT 1) AS wide,
+        (SELECT start FROM spans WHERE list = stored AND level = 0 AND start <= $1 ORDER BY start DESC LIMIT 1) AS narrow
+        FROM lists),
+    withdrawn AS MATERIALIZED (SELECT key FROM ({WITHDRAWN}) AS players CROSS JOIN lists CROSS JOIN ranks
+        WHERE ranks.player = players.player AND list = stored AND hidden = FALSE),
     counts AS MATERIALIZED (SELECT
-        (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 1) - (SELECT count(*) FROM withdrawn) AS total,
-        (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 1 AND start < wide)
-        + (SELECT coalesce(sum(size), 0) FROM spans WHERE list = $1 AND level = 0 AND start >= wide AND start < narrow)
-        + (SELECT count(*) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= narrow AND key < $2)
-        - (SELECT count(*) FROM withdrawn WHERE key < $2) AS ahead
+        sum((SELECT coalesce(sum(size), 0) FROM spans WHERE list = stored AND level = 1))
+        - (SELECT count(*) FROM withdrawn) AS total,
+        sum((SELECT coalesce(sum(size), 0) FROM spans WHERE list = stored AND level = 1 AND start < wide)
+            + (SELECT coalesce(sum(size), 0) FROM spans WHERE list = stored AND level = 0 AND start >= wide AND start < narrow)
+            + (SELECT count(*) FROM ranks WHERE list = stored AND hidden = FALSE AND key >= narrow AND key < $1))
+        - (SELECT count(*) FROM withdrawn WHERE key < $1) AS ahead
         FROM starts),
-    page AS MATERIALIZED (
-        SELECT key, player, metrics FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2
-        AND player NOT IN ({WITHDRAWN}) ORDER BY key LIMIT $3)
+    page AS MATERIALIZED ({page})
     SELECT CAST(total AS BIGINT), CAST(ahead AS BIGINT), key, metrics, name, bot
     FROM counts LEFT JOIN page ON TRUE LEFT JOIN players ON id = player ORDER BY key")
-});
+}
+
+/// Selects the first entries of all the lists together, and reads no more than that many of each.
+fn merged_sql(lists: usize, columns: &str, condition: &str, order: &str) -> String {
+    let of_list = |number| {
+        format!(
+            "SELECT * FROM (SELECT {columns} FROM ranks WHERE list = ${number} AND hidden = FALSE AND {condition}
+                AND player NOT IN ({WITHDRAWN}) ORDER BY {order} LIMIT $2) AS part"
+        )
+    };
+    format!("{} ORDER BY {order} LIMIT $2", Vec::from_iter((3..3 + lists).map(of_list)).join(" UNION ALL "))
+}
+
+fn merged_args<'a>(key: &'a [u8], count: usize, lists: &'a [String]) -> Vec<Arg<'a>> {
+    args![key, count].into_iter().chain(lists.iter().map(Arg::from)).collect()
+}
 
 impl Store {
     /// The entries from the key `from` on, and the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
         type Row = (i64, i64, Option<Vec<u8>>, Option<Vec<u8>>, Option<String>, Option<bool>);
-        let found: Vec<Row> = self.connection().await?.all(&PAGE, &args![&list.name(), from, limit]).await?;
+        let lists = list.stored_names();
+        let found: Vec<Row> =
+            self.connection().await?.all(&page_sql(lists.len()), &merged_args(from, limit, &lists)).await?;
         let total = found.first().map_or(0, |row| row.0 as u64);
         let mut rows = Vec::new();
         for (row, place) in found.into_iter().zip(1..) {
@@ -64,11 +85,10 @@ impl Store {
 
     /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
     pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], count: usize) -> Result<Option<Vec<u8>>> {
-        let sql = &format!(
-            "SELECT key FROM (SELECT key FROM ranks WHERE list = $1 AND hidden = FALSE AND key < $2
-                AND player NOT IN ({WITHDRAWN}) ORDER BY key DESC LIMIT $3) AS above ORDER BY key LIMIT 1"
-        );
-        Ok(self.connection().await?.column(sql, &args![&list.name(), key, count]).await?.pop())
+        let lists = list.stored_names();
+        let above = merged_sql(lists.len(), "key", "key < $1", "key DESC");
+        let sql = format!("SELECT key FROM ({above}) AS above ORDER BY key LIMIT 1");
+        Ok(self.connection().await?.column(&sql, &merged_args(key, count, &lists)).await?.pop())
     }
 
     /// The first `limit` boards that the player has entries on, contests' apart.
@@ -87,7 +107,7 @@ impl Store {
             else {
                 break;
             };
-            boards.extend(list.split('/').next().map(String::from));
+            boards.push(board_of(&list).into());
         }
         Ok(boards)
     }

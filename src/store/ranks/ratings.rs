@@ -1,8 +1,9 @@
 //! Ratings: a row for each change, and each player's latest on the kind's rating board.
 
-use super::{List, Listing, Standing, add_board, delete_from_lists, insert};
+use super::entries::{Changes, Listing, add_boards};
+use super::{List, Standing};
 use crate::engine::ratings::{self, RatedGame, Rating};
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp, Who};
+use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{Result, Store};
 
@@ -23,13 +24,9 @@ pub(crate) struct RatingChange {
 impl RatingChange {
     /// The list of the kind's rating board, and the entry there that this change leads to.
     pub(super) fn entry(&self) -> (String, Standing) {
-        let list = List {
-            board: &ratings::board_id(&self.kind),
-            period: PeriodLength::All.around(self.at.to_utc().date()),
-            per: Per::Player,
-            who: Who::All,
-        }
-        .name();
+        let list =
+            List::around(&ratings::board_id(&self.kind), PeriodLength::All, self.at.to_utc().date(), Per::Player)
+                .name();
         let values = vec![self.after.points(), self.number.into()];
         (list, Standing::new(&ratings::board(""), values, self.at, self.game, self.player))
     }
@@ -57,7 +54,7 @@ async fn changes(connection: &mut Connection, rest: &str, args: &[Arg<'_>]) -> R
         .collect())
 }
 
-/// Runs in the transaction that finishes the game. Such transactions take turns, so each reads the last one's ratings.
+/// Runs in the transaction that finishes the game. Those of one kind take turns, so each reads the last one's ratings.
 pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGame) -> Result<()> {
     let (mut placed, mut numbers) = (Vec::new(), Vec::new());
     for &(player, place) in &game.places {
@@ -66,7 +63,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGam
         placed.push((last.as_ref().map_or(Rating::NEW, |last| last.after), place));
         numbers.push(last.map_or(1, |last| last.number + 1));
     }
-    add_board(connection, &ratings::board_id(game.kind), game.kind).await?;
+    add_boards(connection, [(&*ratings::board_id(game.kind), game.kind)].into()).await?;
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
         let change =
@@ -79,14 +76,15 @@ pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGam
 async fn put(connection: &mut Connection, change: &RatingChange) -> Result<()> {
     let &RatingChange { player, ref kind, number, game, at, place, before, after } = change;
     let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma];
-    connection.run_rows("INSERT INTO rating_changes VALUES {rows}", &[row]).await?;
+    connection.run_rows("INSERT INTO rating_changes {rows}", &[row]).await?;
     let sql =
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
     let Some(listing) = Listing::of(connection, player).await? else { return Ok(()) };
-    let entry = change.entry();
-    delete_from_lists(connection, player, std::slice::from_ref(&entry.0)).await?;
-    insert(connection, listing, vec![entry]).await
+    let ((list, standing), mut changes) = (change.entry(), Changes::default());
+    changes.delete(player, &list);
+    changes.insert(listing, list, standing);
+    changes.write(connection).await
 }
 
 impl Store {

@@ -1,46 +1,39 @@
 //! Takes one game's entries off their leaderboards, and ranks its players by their other games.
 
-use super::standing::Standing;
-use super::{Listing, delete_from_lists, insert, lists_of, sibling};
-use crate::engine::{Finish, GameId, Leaderboard, Per, PlayerId};
+use super::entries::{Changes, Listing, own_unless_ahead};
+use super::lists::{LENGTHS, board_of};
+use super::{List, Standing};
+use crate::engine::{Finish, GameId, Leaderboard, Per, PeriodLength, PlayerId};
 use crate::store::connection::{Connection, args, past_prefix};
 use crate::store::{Result, Store};
 
-/// A game's entry in one list of games.
+/// A game's entry on one leaderboard, for one of its players.
 #[derive(Clone, Debug)]
 pub(crate) struct GameEntry {
-    list: String,
-    key: Vec<u8>,
-    player: PlayerId,
+    pub(crate) board_id: String,
+    standing: Standing,
     /// `None` if it is not known, which leaves the player their best other game.
     pub(crate) board: Option<Leaderboard>,
 }
 
 impl GameEntry {
-    pub(crate) fn all_of(finish: &Finish) -> impl Iterator<Item = Self> {
-        let entry = |list| Self {
-            list,
-            key: Standing::of(finish).key,
-            player: finish.player,
-            board: Some(finish.board.clone()),
-        };
-        lists_of(finish, Per::Game).into_iter().map(entry)
-    }
-
-    pub(crate) fn board_id(&self) -> &str {
-        self.list.split('/').next().unwrap_or_default()
+    pub(crate) fn of(finish: &Finish) -> Self {
+        Self { board_id: finish.board_id.clone(), standing: Standing::of(finish), board: Some(finish.board.clone()) }
     }
 }
 
 impl Store {
     /// A game's entries on the boards whose ids start with `prefix`. It works without the game's history and rules.
     pub(crate) async fn entries_of_game(&self, game: GameId, prefix: &str) -> Result<Vec<GameEntry>> {
-        let sql = "SELECT list, key, ranks.player FROM seats CROSS JOIN ranks
+        let sql = "SELECT list, key, metrics FROM seats CROSS JOIN ranks
                    WHERE game = $1 AND ranks.player = seats.player AND list >= $3 AND list < $4
-                       AND list LIKE '%/g' AND substr(key, length(key) - 31, 16) = $2";
+                       AND list LIKE '%/all/g' AND substr(key, length(key) - 31, 16) = $2";
         let past = past_prefix(prefix);
         let rows = self.connection().await?.all(sql, &args![game, &game.0.as_bytes()[..], prefix, &past]).await?;
-        Ok(rows.into_iter().map(|(list, key, player)| GameEntry { list, key, player, board: None }).collect())
+        let entry = |(list, key, metrics): (String, Vec<u8>, Vec<u8>)| {
+            Ok(GameEntry { board_id: board_of(&list).into(), standing: Standing::read(key, &metrics)?, board: None })
+        };
+        rows.into_iter().map(entry).collect()
     }
 }
 
@@ -52,32 +45,48 @@ pub(in crate::store) async fn strike(connection: &mut Connection, game: GameId, 
 }
 
 pub(in crate::store) async fn remove(connection: &mut Connection, entries: &[GameEntry]) -> Result<()> {
-    for entry in entries {
+    let unknown = Leaderboard::of_games("", &[]);
+    for GameEntry { board_id, standing: Standing { key, player, at, .. }, board } in entries {
         // The entries of a player who has left are gone, or on their way out.
-        let Some(listing) = Listing::of(connection, entry.player).await? else { continue };
-        let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";
-        if connection.run(sql, &args![&entry.list, &entry.key]).await? {
-            let (list, overall) = (sibling(&entry.list, 'p'), overall_without(connection, entry).await?);
-            delete_from_lists(connection, entry.player, std::slice::from_ref(&list)).await?;
-            insert(connection, listing, overall.map(|standing| (list, standing)).into_iter().collect()).await?;
+        let Some(listing) = Listing::of(connection, *player).await? else { continue };
+        let list = |length, per| List::around(board_id, length, at.to_utc().date(), per);
+        for (of_games, of_players) in LENGTHS {
+            let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";
+            if !connection.run(sql, &args![&list(of_games, Per::Game).name(), key]).await? {
+                continue;
+            }
+            for &length in of_players {
+                let (list, board) = (list(length, Per::Player), board.as_ref().unwrap_or(&unknown));
+                let results = results_in(connection, list, *player, board).await?;
+                let mut changes = Changes::default();
+                changes.delete(*player, &list.name());
+                if let Some(overall) = results.into_iter().reduce(|so_far, next| so_far.with(&next, board)) {
+                    changes.insert(listing, list.name(), overall);
+                }
+                changes.write(connection).await?;
+            }
         }
     }
     Ok(())
 }
 
-/// What the player's other games in a deleted entry's list come to.
-async fn overall_without(connection: &mut Connection, entry: &GameEntry) -> Result<Option<Standing>> {
-    let unknown = Leaderboard::of_games("", &[]);
-    let board = entry.board.as_ref().unwrap_or(&unknown);
+/// What the player's entry in a list of players is made of: games, or for a week or a month their entry of each day.
+async fn results_in(
+    connection: &mut Connection,
+    list: List<'_>,
+    player: PlayerId,
+    board: &Leaderboard,
+) -> Result<Vec<Standing>> {
+    if matches!(list.period.length, PeriodLength::Week | PeriodLength::Month) {
+        let days = list.names_by_day();
+        let wanted: Vec<_> = days.iter().map(|day| (player, day.as_str(), None)).collect();
+        return Ok(own_unless_ahead(connection, &wanted).await?.into_iter().filter_map(|(_, entry)| entry).collect());
+    }
     // While a ban is being imposed or lifted, some entries are hidden and some are not.
     let sql = "SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = FALSE ORDER BY key LIMIT $3) AS shown
                UNION ALL
                SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = TRUE ORDER BY key LIMIT $3) AS hidden";
-    let needed = if board.sums_games { i64::MAX } else { 1 };
-    let mut overall: Option<Standing> = None;
-    for (key, metrics) in connection.all::<(Vec<u8>, Vec<u8>)>(sql, &args![entry.player, &entry.list, needed]).await? {
-        let standing = Standing::read(key, &metrics)?;
-        overall = Some(overall.map_or_else(|| standing.clone(), |so_far| so_far.with(&standing, board)));
-    }
-    Ok(overall)
+    let (games, needed) = (List { per: Per::Game, ..list }.name(), if board.sums_games { i64::MAX } else { 1 });
+    let rows: Vec<(Vec<u8>, Vec<u8>)> = connection.all(sql, &args![player, &games, needed]).await?;
+    rows.into_iter().map(|(key, metrics)| Standing::read(key, &metrics)).collect()
 }

@@ -4,8 +4,8 @@
 //! The row in `rank_updates` is written with the change. While it is there, pages leave out the entries that are still
 //! to be hidden or deleted.
 
+use super::lists::{sibling, twin_letter};
 use super::standing::Standing;
-use super::{sibling, twin_letter};
 use crate::engine::PlayerId;
 use crate::store::connection::{Connection, args};
 use crate::store::games::retention;
@@ -51,7 +51,7 @@ pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId
         let moved: Vec<_> = taken.iter().map(|(list, key, metrics)| (right_list(list), key, metrics)).collect();
         let rows: Vec<_> =
             moved.iter().map(|(list, key, metrics)| args![list, !was_hidden, *key, player, *metrics]).collect();
-        connection.run_rows(super::INSERT_ENTRIES, &rows).await?;
+        connection.run_rows(super::entries::INSERT, &rows).await?;
     } else {
         let of_games = taken.iter().filter(|(list, ..)| list.ends_with("/all/g"));
         let games: Vec<_> =

@@ -7,8 +7,8 @@ use std::collections::HashMap;
 use super::tails::{RowNumber, Tails};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
-use crate::store::games::appends;
 use crate::store::games::chunk::{self, Chunk};
+use crate::store::games::writing;
 use crate::store::{Append, Result, StoreError};
 
 pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: &[&Append]) -> Result<()> {
@@ -22,10 +22,10 @@ pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: 
 /// Writes tails as chunks.
 pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(GameId, Chunk)>) -> Result<()> {
     let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
-    let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM (VALUES {rows}) WHERE id = column1";
+    let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM ({rows}) AS tails WHERE id = column1";
     connection.run_rows(sql, &rows).await?;
     tails.retain(|(_, tail)| tail.len() > 0);
-    appends::insert_chunks(connection, &tails).await
+    writing::insert_chunks(connection, &tails).await
 }
 
 pub(super) async fn drop_rows_before(connection: &mut Connection, row: i64) -> Result<()> {

@@ -12,10 +12,11 @@ use crate::store::migrations;
 static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| migrations::of("sqlite"));
 
 /// Without `fullfsync`, macOS leaves a commit in the drive's cache. `journal_size_limit` is the 16 MiB
-/// to which the log shrinks again after a long reader has let it grow. `secure_delete` overwrites what is deleted
+/// to which the log shrinks again after a long reader has let it grow. Checkpoints wait until it is nearly that
+/// long, so that each copies a busy page only once. `secure_delete` overwrites what is deleted
 /// wherever that costs no further write.
 const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
-    PRAGMA cache_size = -8000; PRAGMA temp_store = memory;
+    PRAGMA wal_autocheckpoint = 3500; PRAGMA cache_size = -8000; PRAGMA temp_store = memory;
     PRAGMA secure_delete = FAST";
 
 pub(super) fn is_outdated(stored: i64) -> Result<bool, String> {

@@ -12,11 +12,9 @@ use super::tails::Tails;
 use super::{Shared, journal};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
-use crate::store::games::appends;
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
-use crate::store::ranks::counting;
-use crate::store::{Append, Result, StoreError, Write};
+use crate::store::{Append, Result, StoreError, Write, write};
 
 /// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
 const FOLDS_AT_ONCE: usize = 16;
@@ -140,29 +138,24 @@ impl Writer {
 
     async fn execute(&mut self, group: &[Job], folds: &[GameId]) -> Result<Vec<Result<()>>> {
         let (mut results, mut journalled) = (Vec::with_capacity(group.len()), Vec::with_capacity(group.len()));
+        let (mut others, mut places) = (Vec::new(), Vec::new());
         for Job { write, .. } in group {
-            let result = match write {
+            let mut result = Ok(());
+            match write {
                 Write::Append(append) if self.version_of(append.game).await? != Some(append.after) => {
-                    Err(StoreError::Conflict)
+                    result = Err(StoreError::Conflict);
                 }
-                Write::Append(append) if append.is_plain() => {
-                    journalled.push(append);
-                    Ok(())
+                Write::Append(append) if append.is_plain() => journalled.push(append),
+                other => {
+                    others.push(other);
+                    places.push(results.len());
                 }
-                Write::Append(append) => {
-                    let tail = self.shared.tails.lock().get(append.game).cloned();
-                    appends::append(&mut self.connection, append, tail).await
-                }
-                other => other.apply(&mut self.connection).await,
-            };
-            results.push(match result {
-                Err(error) if !error.is_refusal() => return Err(error),
-                result => result,
-            });
+            }
+            results.push(result);
         }
-        if group.iter().any(|job| job.write.changes_ranks()) {
-            counting::split_overfull(&mut self.connection).await?;
-        }
+        let unfolded = |game| self.shared.tails.lock().get(game).cloned();
+        let applied = write::apply_all(&mut self.connection, &others, &unfolded).await?;
+        places.into_iter().zip(applied).for_each(|(place, result)| results[place] = result);
         let (row, tails, first_needed) = {
             let tails = self.shared.tails.lock();
             (tails.next_row(), copies(&tails, folds), tails.first_row_without(folds))

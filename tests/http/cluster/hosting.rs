@@ -83,7 +83,7 @@ fn bulk_moves_at_one_version_on_both_servers_land_once() {
         for index in 0..games.len() {
             let mut codes = [&one, &other].map(|answer| answer["items"][index]["error"]["code"].as_str());
             codes.sort_unstable();
-            assert_eq!(codes, [None, Some("version_conflict")]);
+            assert_eq!(codes, [None, Some("version_conflict")], "{one} {other}");
         }
     }
     database.assert_sound();

@@ -62,7 +62,8 @@ fn a_new_token_and_a_ban_hold_on_the_other_server_at_once() {
     game.act("moves", pace());
     admin.send("PATCH", &player, r#"{"banned": true, "name": "gone"}"#).ok();
     game.attempt("moves", pace()).problem(403, "forbidden", "banned");
-    assert_eq!(other.get(&game.path).ok()["players"][0]["name"], "gone");
+    assert_eq!(other.get(&game.path).ok()["players"][0]["name"], "banned player");
+    assert_eq!(other.with_token(admin_token).get(&game.path).ok()["players"][0]["name"], "gone");
 }
 
 #[test]

@@ -1,0 +1,183 @@
+//! Stores writes to many games with one statement for each table.
+
+use std::collections::HashSet;
+
+use super::chunk::{self, Chunk};
+use super::effects;
+use super::seating::{self, Seating};
+use crate::engine::{GameId, Version, json};
+use crate::store::connection::{Connection, args};
+use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
+
+/// The update of a game's row decides a race between servers.
+const ADVANCE: &str = "UPDATE games SET version = column3, updated_at = column4, status = coalesce(column5, status),
+        wake_at = CASE WHEN column5 IS NULL THEN wake_at ELSE column6 END,
+        unranked_since = CASE WHEN column5 IS NULL THEN unranked_since ELSE column7 END,
+        finished_at = CASE WHEN column5 IS NULL THEN finished_at ELSE column8 END
+    FROM ({rows}) AS appends WHERE id = column1 AND version = column2 RETURNING id";
+
+const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator,
+        created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at)
+    {rows} ON CONFLICT DO NOTHING RETURNING id";
+
+pub(in crate::store) struct GameWrite<'a> {
+    pub(in crate::store) append: &'a Append,
+    pub(in crate::store) new: Option<&'a NewGame>,
+    /// The entries up to `append.after` that are in no chunk yet.
+    pub(in crate::store) unfolded: Option<Chunk>,
+}
+
+impl GameWrite<'_> {
+    /// The version in the game's row.
+    fn folded_version(&self) -> Version {
+        self.unfolded.as_ref().map_or(self.append.after, |chunk| chunk.first_version() - 1)
+    }
+
+    fn chunks(&self) -> impl Iterator<Item = (GameId, Chunk)> {
+        let mut runs = self.append.entries.chunks(chunk::MAX_ENTRIES);
+        let first = self.unfolded.clone().map(|mut chunk| {
+            chunk.extend(runs.next().unwrap_or_default());
+            chunk
+        });
+        first.into_iter().chain(runs.map(Chunk::of)).map(|chunk| (self.append.game, chunk))
+    }
+}
+
+/// Gives each write's result. They are to different games, and one that is refused changes nothing.
+pub(in crate::store) async fn write_all(
+    connection: &mut Connection,
+    writes: &[GameWrite<'_>],
+) -> Result<Vec<Result<()>>> {
+    let mut results = Vec::with_capacity(writes.len());
+    for write in writes {
+        let may_create = match write.new {
+            Some(new) => may_create(connection, new).await?,
+            None => true,
+        };
+        results.push(if may_create { Ok(()) } else { Err(StoreError::Conflict) });
+    }
+    let new_players: Vec<_> = holding(writes, &results).iter().filter_map(|write| write.append.new_player()).collect();
+    let stored_players = players::create_all(connection, &new_players).await?;
+    for (write, result) in writes.iter().zip(&mut results) {
+        if result.is_ok() && write.append.new_player().is_some_and(|player| !stored_players.contains(&player.id)) {
+            *result = Err(StoreError::NameTaken);
+        }
+    }
+    let stored_games = write_game_rows(connection, &holding(writes, &results)).await?;
+    for (write, result) in writes.iter().zip(&mut results) {
+        if result.is_ok() && !stored_games.contains(&(write.append.game,)) {
+            *result = Err(StoreError::Conflict);
+            if let Some(player) = write.append.new_player() {
+                players::delete_unused(connection, player.id).await?;
+            }
+        }
+    }
+    let stored = holding(writes, &results);
+    for new in stored.iter().filter_map(|write| write.new) {
+        store_what_games_share(connection, new).await?;
+    }
+    insert_chunks(connection, &stored.iter().flat_map(|write| write.chunks()).collect::<Vec<_>>()).await?;
+    effects::apply_all(connection, &stored.iter().map(|write| write.append).collect::<Vec<_>>()).await?;
+    Ok(results)
+}
+
+/// Those that nothing has refused so far.
+fn holding<'a>(writes: &'a [GameWrite<'a>], results: &[Result<()>]) -> Vec<&'a GameWrite<'a>> {
+    writes.iter().zip(results).filter_map(|(write, result)| result.is_ok().then_some(write)).collect()
+}
+
+async fn may_create(connection: &mut Connection, NewGame { record, entering, .. }: &NewGame) -> Result<bool> {
+    if let Seating::Match(key) = &record.seating
+        && seating::matched_game(connection, record.origin.creator, key).await?.is_some()
+    {
+        return Ok(false);
+    }
+    match entering {
+        Some(entering) => entering.is_possible(connection).await,
+        None => Ok(true),
+    }
+}
+
+/// Gives the games whose rows were written.
+async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>]) -> Result<HashSet<(GameId,)>> {
+    let texts = |write: &&GameWrite<'_>| match write.new {
+        Some(new) => {
+            (Some(json::word(&new.summary.status)), new.record.level.as_ref().map(|level| level.stored_form()))
+        }
+        None => (write.append.summary.map(|summary| json::word(&summary.status)), None),
+    };
+    let texts: Vec<_> = writes.iter().map(texts).collect();
+    let (mut advanced, mut created) = (Vec::new(), Vec::new());
+    for (write, (status, level)) in writes.iter().zip(&texts) {
+        let append = write.append;
+        let Some(NewGame { record, summary, .. }) = write.new else {
+            advanced.push(args![
+                append.game,
+                write.folded_version(),
+                append.version(),
+                append.updated_at,
+                status.as_ref(),
+                append.summary.and_then(|summary| summary.wake_at),
+                append.unranked_since(append.summary),
+                append.finished_at(append.summary)
+            ]);
+            continue;
+        };
+        let GameRecord { origin, kind, rules, options, room, seating, .. } = record;
+        let (match_key, rematch_of) = match seating {
+            Seating::Open => (None, None),
+            Seating::Match(key) => (Some(key), None),
+            Seating::Rematch(game) => (None, Some(*game)),
+        };
+        let (inline_options, options_hash) = match options {
+            StoredOptions::Inline(inline) => (inline.as_str(), None),
+            StoredOptions::Shared(hash) => ("", Some(hash)),
+        };
+        created.push(args![
+            origin.id,
+            append.version(),
+            append.updated_at,
+            status.as_ref(),
+            summary.wake_at,
+            kind,
+            *rules,
+            &origin.seed.0,
+            origin.seed_chosen,
+            origin.creator,
+            origin.created_at,
+            room.as_ref(),
+            level.as_ref(),
+            inline_options,
+            options_hash,
+            match_key,
+            rematch_of,
+            append.unranked_since(Some(*summary)),
+            origin.contest.as_ref().map(|contest| &contest.id),
+            origin.contest.as_ref().map(|contest| contest.deal),
+            append.finished_at(Some(*summary))
+        ]);
+    }
+    let advanced = connection.all_for_rows(ADVANCE, &advanced).await?;
+    Ok(advanced.into_iter().chain(connection.all_for_rows(CREATE, &created).await?).collect())
+}
+
+async fn store_what_games_share(connection: &mut Connection, new: &NewGame) -> Result<()> {
+    if let Some(entering) = &new.entering {
+        entering.apply(connection).await?;
+    }
+    // Asked first, so that long options are not sent to the database again.
+    if let StoredOptions::Shared(hash) = &new.record.options
+        && !connection.exists("FROM shared_options WHERE hash = $1", &args![hash]).await?
+    {
+        let sql = "INSERT INTO shared_options (hash, options) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+        connection.run(sql, &args![hash, new.options.get()]).await?;
+    }
+    Ok(())
+}
+
+pub(in crate::store) async fn insert_chunks(connection: &mut Connection, chunks: &[(GameId, Chunk)]) -> Result<()> {
+    let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
+    let rows: Vec<_> =
+        sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();
+    connection.run_rows("INSERT INTO chunks (game, first_version, entries) {rows}", &rows).await
+}

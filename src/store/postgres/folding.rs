@@ -1,0 +1,94 @@
+//! Folds the rows of finished games, one for each write, into full chunks. A trigger lists the games in `games_to_fold`.
+
+use std::collections::{BTreeSet, HashMap};
+use std::time::Duration;
+
+use super::locks::Locks;
+use super::pool::Pool;
+use crate::engine::{GameId, Version};
+use crate::store::Result;
+use crate::store::connection::{Connection, args};
+use crate::store::games::chunk::{self, Chunk};
+use crate::store::games::writing::insert_chunks;
+
+const PAUSE: Duration = Duration::from_secs(1);
+const GAMES_PER_STEP: usize = 32;
+/// A longer row gains little from a fold. Leaving it alone bounds a step's memory.
+const MAX_ROW_BYTES: usize = 2048;
+
+/// A row of `chunks`: its first version, and its bytes unless it is long.
+type Row = (i64, Option<Vec<u8>>);
+
+pub(super) async fn run(connections: Pool) {
+    loop {
+        tokio::time::sleep(PAUSE).await;
+        if let Err(error) = fold_all(&connections).await {
+            tracing::debug!(%error, "finished games are left to be folded later");
+        }
+    }
+}
+
+async fn fold_all(connections: &Pool) -> Result<()> {
+    let mut connection = connections.connection().await?;
+    let mut has_more = connection.exists("FROM games_to_fold WHERE game IS NOT NULL", &[]).await?;
+    while has_more {
+        let folded = step(&mut connection).await;
+        has_more = connection.postgres().roll_back_if_failed(folded).await?;
+    }
+    Ok(())
+}
+
+/// One transaction. Gives whether it found any game that no other server is folding.
+async fn step(connection: &mut Connection) -> Result<bool> {
+    // Keeps deletions out, which would miss the new chunks.
+    connection.postgres().begin(&Locks::Subjects(BTreeSet::new()).statements()).await?;
+    let sql = "WITH taken AS (
+            DELETE FROM games_to_fold WHERE game = ANY (ARRAY(SELECT game FROM games_to_fold ORDER BY game LIMIT $1 FOR UPDATE SKIP LOCKED))
+            RETURNING game, after)
+        SELECT game, first_version, entries FROM taken LEFT JOIN LATERAL (
+            SELECT first_version, CASE WHEN octet_length(entries) <= $3 THEN entries END AS entries FROM chunks
+            WHERE game = taken.game AND first_version > after ORDER BY first_version LIMIT $2) AS next ON TRUE
+        ORDER BY first_version";
+    let found: Vec<(GameId, Option<i64>, Option<Vec<u8>>)> =
+        connection.all(sql, &args![GAMES_PER_STEP, chunk::MAX_ENTRIES, MAX_ROW_BYTES]).await?;
+    let mut games = HashMap::<GameId, Vec<Row>>::new();
+    for (game, first_version, sealed) in found {
+        games.entry(game).or_default().extend(first_version.map(|first_version| (first_version, sealed)));
+    }
+    let (mut chunks, mut unfinished) = (Vec::new(), Vec::new());
+    for (&game, rows) in &games {
+        chunks.extend(merge(rows).into_iter().map(|chunk| (game, chunk)));
+        unfinished.extend(rows.get(chunk::MAX_ENTRIES - 1).map(|&(last, _)| args![game, last]));
+    }
+    let ranges: Vec<_> =
+        chunks.iter().map(|(game, chunk)| args![*game, chunk.first_version(), chunk.last_version()]).collect();
+    let sql = "DELETE FROM chunks USING ({rows}) AS folded WHERE game = column1 AND first_version BETWEEN column2 AND column3";
+    connection.run_rows(sql, &ranges).await?;
+    insert_chunks(connection, &chunks).await?;
+    connection.run_rows("INSERT INTO games_to_fold (game, after) {rows}", &unfinished).await?;
+    connection.run("COMMIT", &[]).await?;
+    Ok(!games.is_empty())
+}
+
+/// The chunks that each replace several rows. A row that is long or damaged stays, and so does a gap.
+fn merge(rows: &[Row]) -> Vec<Chunk> {
+    let mut merged = Vec::<(Chunk, usize)>::new();
+    for (first_version, sealed) in rows {
+        let mut entries = Vec::new();
+        let is_sound =
+            sealed.as_ref().is_some_and(|sealed| chunk::read(sealed, 1..=Version::MAX, &mut entries).is_ok());
+        let Some(first) = entries.first().filter(|first| is_sound && i64::from(first.version) == *first_version) else {
+            continue;
+        };
+        match merged.last_mut() {
+            Some((chunk, rows))
+                if chunk.last_version() == first.version - 1 && chunk.len() + entries.len() <= chunk::MAX_ENTRIES =>
+            {
+                chunk.extend(&entries);
+                *rows += 1;
+            }
+            _ => merged.push((Chunk::of(&entries), 1)),
+        }
+    }
+    merged.into_iter().filter_map(|(chunk, rows)| (rows > 1).then_some(chunk)).collect()
+}

@@ -1,0 +1,141 @@
+//! Adding and replacing entries, for many players at once.
+
+use std::collections::{BTreeMap, BTreeSet, HashMap};
+
+use super::Standing;
+use super::lists::{lists_of, sibling, twin_letter};
+use crate::engine::{Finish, PlayerId};
+use crate::store::Result;
+use crate::store::connection::{Connection, args};
+use crate::store::games::retention;
+
+pub(super) const INSERT: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) {rows}";
+
+// These two take from the player's row only what `ranks_by_player` holds. Otherwise SQLite would read the whole list.
+
+/// For each player and list: their entry or nulls. Left out if the entry is ahead of the key in the third column.
+pub(in crate::store) const OWN_UNLESS_AHEAD: &str = "
+    SELECT column1, column2, key, (SELECT metrics FROM ranks WHERE list = own.list AND hidden = own.hidden AND key = own.key)
+    FROM ({rows}) AS wanted LEFT JOIN ranks AS own ON player = column1 AND list = column2
+    WHERE key IS NULL OR column3 IS NULL OR key > column3";
+
+pub(in crate::store) const DELETE_OWN: &str = "DELETE FROM ranks WHERE (list, hidden, key) IN (
+    SELECT list, hidden, key FROM ({rows}) AS outdated CROSS JOIN ranks WHERE player = column1 AND list = column2)";
+
+/// What decides where a player's entries go.
+#[derive(Clone, Copy)]
+pub(super) struct Listing {
+    hidden: bool,
+    bot: bool,
+}
+
+impl Listing {
+    /// `None` for a player who has left, who is on no board.
+    pub(super) async fn of(connection: &mut Connection, player: PlayerId) -> Result<Option<Self>> {
+        Ok(Self::of_all(connection, BTreeSet::from([player])).await?.remove(&player))
+    }
+
+    async fn of_all(connection: &mut Connection, players: BTreeSet<PlayerId>) -> Result<HashMap<PlayerId, Self>> {
+        let sql = "SELECT id, banned, bot FROM ({rows}) AS wanted CROSS JOIN players
+            WHERE id = column1 AND name_key || '' IS NOT NULL";
+        let rows: Vec<_> = players.into_iter().map(|player| args![player]).collect();
+        let found = connection.all_for_rows(sql, &rows).await?;
+        Ok(found.into_iter().map(|(player, hidden, bot)| (player, Self { hidden, bot })).collect())
+    }
+}
+
+/// Changes to lists, which are written together.
+#[derive(Default)]
+pub(super) struct Changes {
+    deleted: Vec<(PlayerId, String)>,
+    inserted: Vec<(String, bool, Standing)>,
+}
+
+impl Changes {
+    /// Takes the player off a list of players, and off its twins.
+    pub(super) fn delete(&mut self, player: PlayerId, list: &str) {
+        self.deleted.extend(['p', 'h', 'b'].map(|letter| (player, sibling(list, letter))));
+    }
+
+    /// An entry of a list of players goes into its twin too.
+    pub(super) fn insert(&mut self, Listing { hidden, bot }: Listing, list: String, standing: Standing) {
+        if list.ends_with("/p") {
+            self.inserted.push((sibling(&list, twin_letter(bot)), hidden, standing.clone()));
+        }
+        self.inserted.push((list, hidden, standing));
+    }
+
+    pub(super) async fn write(self, connection: &mut Connection) -> Result<()> {
+        let rows: Vec<_> = self.deleted.iter().map(|(player, list)| args![*player, list]).collect();
+        connection.run_rows(DELETE_OWN, &rows).await?;
+        let metrics: Vec<_> = self.inserted.iter().map(|(.., standing)| standing.metrics()).collect();
+        let mut rows = Vec::new();
+        for ((list, hidden, standing), metrics) in self.inserted.iter().zip(&metrics) {
+            rows.push(args![list, *hidden, &standing.key, standing.player, metrics]);
+        }
+        connection.run_rows(INSERT, &rows).await
+    }
+}
+
+pub(in crate::store) async fn add(connection: &mut Connection, finishes: &[&Finish]) -> Result<()> {
+    let listings = Listing::of_all(connection, finishes.iter().map(|finish| finish.player).collect()).await?;
+    let (mut changes, mut of_players_who_left) = (Changes::default(), Vec::new());
+    // What these finishes alone come to, for each player and list of players.
+    let mut gains = BTreeMap::<(PlayerId, String), (Standing, &Finish)>::new();
+    for &finish in finishes {
+        let Some(&listing) = listings.get(&finish.player) else {
+            of_players_who_left.push(finish.game);
+            continue;
+        };
+        let standing = Standing::of(finish);
+        for (games, lists_of_players) in lists_of(finish) {
+            changes.insert(listing, games, standing.clone());
+            for list in lists_of_players {
+                gains
+                    .entry((finish.player, list))
+                    .and_modify(|(so_far, _)| *so_far = so_far.with(&standing, &finish.board))
+                    .or_insert_with(|| (standing.clone(), finish));
+            }
+        }
+    }
+    let mut wanted = Vec::with_capacity(gains.len());
+    for ((player, list), (gain, finish)) in &gains {
+        wanted.push((*player, list.as_str(), (!finish.board.sums_games).then_some(&gain.key[..])));
+    }
+    let mut boards = BTreeSet::new();
+    for (place, before) in own_unless_ahead(connection, &wanted).await? {
+        let ((gain, finish), (player, list)) = (&gains[&place], place);
+        let after = match before {
+            Some(before) => {
+                changes.delete(player, &list);
+                before.with(gain, &finish.board)
+            }
+            None => {
+                boards.insert((finish.board_id.as_str(), finish.kind));
+                gain.clone()
+            }
+        };
+        changes.insert(listings[&player], list, after);
+    }
+    add_boards(connection, boards).await?;
+    changes.write(connection).await?;
+    retention::release(connection, &of_players_who_left).await
+}
+
+/// Players' entries in lists of players. One that is ahead of the key that is given with it is left out.
+pub(super) async fn own_unless_ahead(
+    connection: &mut Connection,
+    wanted: &[(PlayerId, &str, Option<&[u8]>)],
+) -> Result<Vec<((PlayerId, String), Option<Standing>)>> {
+    let rows: Vec<_> = wanted.iter().map(|&(player, list, key)| args![player, list, key]).collect();
+    let read = |(player, list, key, metrics): (PlayerId, String, Option<Vec<u8>>, Option<Vec<u8>>)| {
+        Ok(((player, list), key.zip(metrics).map(|(key, metrics)| Standing::read(key, &metrics)).transpose()?))
+    };
+    connection.all_for_rows(OWN_UNLESS_AHEAD, &rows).await?.into_iter().map(read).collect()
+}
+
+/// Takes the ids of boards, each with its kind.
+pub(super) async fn add_boards(connection: &mut Connection, boards: BTreeSet<(&str, &str)>) -> Result<()> {
+    let rows: Vec<_> = boards.into_iter().map(|(id, kind)| args![id, kind]).collect();
+    connection.run_rows("INSERT INTO boards (id, kind) {rows} ON CONFLICT DO NOTHING", &rows).await
+}

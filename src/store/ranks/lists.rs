@@ -1,0 +1,99 @@
+//! The lists of a leaderboard, and the names under which they are stored.
+
+use std::iter::successors;
+
+use time::Date;
+
+use crate::engine::{Finish, Per, Period, PeriodLength, Who};
+
+/// One ordered list of entries.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct List<'a> {
+    pub(crate) board: &'a str,
+    pub(crate) period: Period,
+    pub(crate) per: Per,
+    /// Only for a list of players.
+    pub(crate) who: Who,
+}
+
+impl<'a> List<'a> {
+    /// Everyone's list for the period that holds `date`.
+    pub(super) fn around(board: &'a str, length: PeriodLength, date: Date, per: Per) -> Self {
+        Self { board, period: length.around(date), per, who: Who::All }
+    }
+
+    pub(super) fn name(self) -> String {
+        let letter = match (self.per, self.who) {
+            (Per::Game, _) => 'g',
+            (Per::Player, Who::All) => 'p',
+            (Per::Player, Who::People) => 'h',
+            (Per::Player, Who::Bots) => 'b',
+        };
+        format!("{}/{}/{letter}", self.board, label(self.period))
+    }
+
+    /// The names of the stored lists that hold its entries. The games of a week or a month are read from its days,
+    /// which halves the rows that a finish writes.
+    pub(super) fn stored_names(self) -> Vec<String> {
+        if self.per == Per::Game { self.names_by_day() } else { vec![self.name()] }
+    }
+
+    /// The names of the same list for each day of its period. For all time, its own.
+    pub(super) fn names_by_day(self) -> Vec<String> {
+        let Some((first, end)) = self.period.days else { return vec![self.name()] };
+        let days = successors(Some(first), |day| day.next_day().filter(|&next| next < end));
+        days.map(|day| Self { period: PeriodLength::Day.around(day), ..self }.name()).collect()
+    }
+}
+
+/// The stored lists of games, each with the lists of players that follow from it.
+pub(super) const LENGTHS: [(PeriodLength, &[PeriodLength]); 2] = [
+    (PeriodLength::All, &[PeriodLength::All]),
+    (PeriodLength::Day, &[PeriodLength::Day, PeriodLength::Week, PeriodLength::Month]),
+];
+
+/// The name of each stored list of games that a finish counts for, with those of the lists of players.
+pub(super) fn lists_of(finish: &Finish) -> impl Iterator<Item = (String, Vec<String>)> {
+    let date = finish.at.to_utc().date();
+    let name = move |length, per| List::around(&finish.board_id, length, date, per).name();
+    LENGTHS.into_iter().take(if finish.all_time_only { 1 } else { LENGTHS.len() }).map(move |(games, players)| {
+        (name(games, Per::Game), players.iter().map(|&length| name(length, Per::Player)).collect())
+    })
+}
+
+pub(super) fn board_of(list: &str) -> &str {
+    list.split('/').next().unwrap_or_default()
+}
+
+/// The name of another list of the same board and period.
+pub(super) fn sibling(list: &str, letter: char) -> String {
+    format!("{}{letter}", &list[..list.len() - 1])
+}
+
+/// The last letter of the twin that holds a player's entries.
+pub(super) fn twin_letter(bot: bool) -> char {
+    if bot { 'b' } else { 'h' }
+}
+
+/// A period's part of a stored list's name.
+fn label(period: Period) -> String {
+    let letter = match period.length {
+        PeriodLength::All => "all",
+        PeriodLength::Day => "d",
+        PeriodLength::Week => "w",
+        PeriodLength::Month => "m",
+    };
+    period.days.map_or_else(|| letter.to_owned(), |(start, _)| format!("{letter}{start}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use time::macros::date;
+
+    use super::*;
+
+    #[test]
+    fn a_week_is_labelled_by_its_monday() {
+        assert_eq!(label(PeriodLength::Week.around(date!(2026 - 12 - 31))), "w2026-12-28");
+    }
+}
