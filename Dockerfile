@@ -28,6 +28,7 @@ WORKDIR /data
 VOLUME /data
 ENV TURNKEEP_BIND=0.0.0.0:8080 TURNKEEP_DATABASE=/data/turnkeep.db
 EXPOSE 8080
-HEALTHCHECK --interval=30s --timeout=5s --start-period=30s CMD ["turnkeep", "healthcheck"]
+# A start that migrates a large database takes minutes. The first success ends the start period.
+HEALTHCHECK --interval=30s --timeout=5s --start-period=15m CMD ["turnkeep", "healthcheck"]
 ENTRYPOINT ["turnkeep"]
 CMD ["serve"]

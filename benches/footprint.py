@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
 """What games take on disk and in memory.
 
-Usage: benches/footprint.py BINARY disk|memory [MINUTES]
+Usage: benches/footprint.py BINARY disk|postgres|memory [MINUTES]
 
-`disk` exits 1 at 32 bytes a move. `memory` needs Linux and wrk. It plays 100,000 games for MINUTES (10), and exits 1 at
-200 MB, or if the last third of the run takes 3% more than the one before. Both time `verify` on their games.
+`disk` and `postgres` exit 1 at 32 bytes a move. `memory` needs Linux and wrk. It plays 100,000 games for MINUTES (10),
+and exits 1 at 200 MB, or if the last third of the run takes 3% more than the one before. Each times `verify` too.
 """
 
 import os
@@ -19,6 +19,7 @@ from itertools import pairwise
 from pathlib import Path
 
 import load
+from postgres import postgres
 from server import Server
 
 FINISHED_GAMES, MOVES, GAMES_IN_PLAY, THREADS = 64, 1000, 100_000, 8
@@ -57,6 +58,25 @@ def disk(binary: str) -> bool:
     return size / moves < 32
 
 
+def on_postgres(binary: str) -> bool:
+    def ask(sql: str) -> str:
+        return subprocess.check_output(["psql", url, "-Atqc", sql], text=True).strip()
+
+    def live_bytes() -> int:
+        ask("VACUUM FULL")
+        return int(ask("SELECT sum(pg_total_relation_size(relid)) FROM pg_stat_user_tables"))
+
+    with postgres() as (url, _), Server(binary, url) as server, ThreadPoolExecutor(THREADS) as pool:
+        empty = live_bytes()
+        moves = sum(pool.map(partial(finish_game, server), range(FINISHED_GAMES)))
+        while ask("SELECT count(*) FROM games_to_fold") != "0":
+            time.sleep(0.2)
+        size = live_bytes() - empty
+        verify(binary, url)
+    print(f"{size / moves:.1f} bytes a move, in {FINISHED_GAMES} finished games of {moves // FINISHED_GAMES} moves")
+    return size / moves < 32
+
+
 def verify(binary: str, database: str) -> None:
     before = os.times()
     subprocess.run([binary, "verify", "--database", database], check=True)
@@ -86,6 +106,8 @@ if __name__ == "__main__":
     match sys.argv[1:]:
         case [binary, "disk"]:
             sys.exit(0 if disk(binary) else 1)
+        case [binary, "postgres"]:
+            sys.exit(0 if on_postgres(binary) else 1)
         case [binary, "memory", *minutes]:
             sys.exit(0 if memory(binary, int(minutes[0]) if minutes else 10) else 1)
         case _:

@@ -1,14 +1,16 @@
 """Load from wrk, which takes less of a small machine than any client in Python."""
 
 import json
+import re
 import subprocess
 import tempfile
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
 from server import Json, Server
 
-CLIENTS = 64
+CLIENTS, BULK = 64, 50
 ROOM = ["#######", "#     #", "# @   #", "#  $. #", "#     #", "#######"]
 
 # Sends the file's requests round and round. With a count, it stops after that many answers.
@@ -69,9 +71,20 @@ def result(wrk: subprocess.Popen[str]) -> Run:
     return Run((answered - refused) / micros * 1e6, p50 / 1000, p99 / 1000, refused)
 
 
-def drive(url: str, requests: list[Request], seconds: int) -> Run:
+def drive(url: str, requests: list[Request], seconds: int, clients: int = CLIENTS) -> Run:
     with tempfile.TemporaryDirectory() as folder:
-        return result(start(url, requests, seconds, folder))
+        return result(start(url, requests, seconds, folder, None, clients))
+
+
+def stored_rate(server: Server, requests: list[Request], seconds: int, clients: int = CLIENTS) -> float:
+    """Moves a second by the server's own count, since a bulk request succeeds even if some of its moves are refused."""
+
+    def stored() -> int:
+        return int(re.findall(rb"^turnkeep_history_entries_total (\d+)", server.fetch("/metrics"), re.MULTILINE)[0])
+
+    before, started = stored(), time.perf_counter()
+    drive(server.url, requests, seconds, clients)
+    return (stored() - before) / (time.perf_counter() - started)
 
 
 def repeat(url: str, requests: list[Request], count: int) -> None:
@@ -88,6 +101,20 @@ def pacing(server: Server, games: int) -> list[Request]:
         for way in ("right", "left")
         for game in made
     ]
+
+
+def pacing_in_bulk(server: Server, games: int) -> list[Request]:
+    """The same steps by one player, in requests of `BULK` moves."""
+    token = server.call("/v1/players", {})["token"]
+    made = [server.call("/v1/games", {"kind": "sokoban", "options": {"map": ROOM}}, token) for _ in range(games)]
+    moves = [{"game": game["id"], "move": way} for way in ("right", "left") for game in made]
+    return [Request("/v1/moves", {"moves": moves[first : first + BULK]}, token) for first in range(0, len(moves), BULK)]
+
+
+def walking(server: Server, kind: str, games: int) -> list[Request]:
+    """Starts games of a script, each with a player of its own, and gives a step left in each."""
+    made = [server.call("/v1/games", {"kind": kind}) for _ in range(games)]
+    return [Request(f"/v1/games/{game['id']}/moves", {"move": "left"}, game["token"]) for game in made]
 
 
 def winning(server: Server) -> Request:

@@ -9,7 +9,8 @@ import statistics
 import subprocess
 import sys
 import tempfile
-from contextlib import ExitStack
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
 from pathlib import Path
 
 import load
@@ -18,6 +19,17 @@ from server import Server
 SCRIPT = Path(__file__).parent.parent / "tests" / "postgres"
 GAMES, SECONDS, ROUNDS = 1000, 6, 3
 Shares = list[tuple[Server, list[load.Request]]]
+
+
+@contextmanager
+def postgres() -> Iterator[tuple[str, int]]:
+    """A throwaway PostgreSQL's URL and process id."""
+    with tempfile.TemporaryDirectory() as folder:
+        url = subprocess.check_output([SCRIPT, "start", folder], text=True).strip() + "?sslmode=disable"
+        try:
+            yield url, int(Path(folder, "data", "postmaster.pid").read_text().split()[0])
+        finally:
+            subprocess.run([SCRIPT, "crash", folder], check=True)
 
 
 def processor_seconds(pid: int) -> float:
@@ -55,17 +67,12 @@ def one_round(sqlite: Server, one: Server, two: Server, postmaster: int) -> dict
         "one server": [(one, load.pacing(one, GAMES))],
         "two servers, each game on both": [(one, shared), (two, backwards)],
         "two servers, each game on one": [(server, load.pacing(server, GAMES // 2)) for server in (one, two)],
-        "ranked finishes, SQLite": [(sqlite, [load.winning(sqlite)])],
-        "ranked finishes, two servers": [(server, [load.winning(server)]) for server in (one, two)],
     }
     return {name: measure(shares, postmaster) for name, shares in cases.items()}
 
 
 if __name__ == "__main__":
-    with tempfile.TemporaryDirectory() as folder, ExitStack() as stack:
-        url = subprocess.check_output([SCRIPT, "start", folder], text=True).strip() + "?sslmode=disable"
-        stack.callback(lambda: subprocess.run([SCRIPT, "crash", folder], check=True))
-        postmaster = int(Path(folder, "data", "postmaster.pid").read_text().split()[0])
+    with postgres() as (url, postmaster), ExitStack() as stack:
         sqlite, one, two = (stack.enter_context(Server(sys.argv[1], database)) for database in (None, url, url))
         rounds = [one_round(sqlite, one, two, postmaster) for _ in range(ROUNDS)]
     rates = []
@@ -73,4 +80,4 @@ if __name__ == "__main__":
         rate, servers, database = map(statistics.median, zip(*(figures[name] for figures in rounds), strict=True))
         print(f"{name:32} {rate:6.0f} a second, for {servers:4.0f} µs of turnkeep, {database:4.0f} of PostgreSQL")
         rates.append(rate)
-    sys.exit(0 if min(rates[1:4]) >= rates[0] / 4 else 1)
+    sys.exit(0 if min(rates[1:]) >= rates[0] / 4 else 1)

@@ -10,7 +10,7 @@ import tempfile
 import time
 
 import load
-from load import Request
+from load import Request, walking
 from server import Server
 
 
@@ -20,11 +20,6 @@ def walker(kind: str, work: int = 0, top: str = "") -> str:
       id: "{kind}", name: "Walker", start: () => ({{ x: 0, row: Array(42).fill(0) }}), result: () => null,
       legalMoves: () => ["left", "right"],
       play(state, move) {{ for (let i = 0; i < {work}; i++); state.x += move === "left" ? -1 : 1; }} }};"""
-
-
-def walking(server: Server, kind: str, games: int) -> list[Request]:
-    made = [server.call("/v1/games", {"kind": kind}) for _ in range(games)]
-    return [Request(f"/v1/games/{game['id']}/moves", {"move": "left"}, game["token"]) for game in made]
 
 
 def median_move(server: Server, requests: list[Request]) -> float:

@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """How well the built-in players play.
 
-Usage: benches/strength.py BINARY 2048 [GAMES]
+Usage: benches/strength.py BINARY 2048 [GAMES [GOAL]]
        benches/strength.py BINARY sokoban FILE SECONDS
 """
 
@@ -12,17 +12,17 @@ from pathlib import Path
 from server import Server
 
 
-def twenty48(server: Server, games: str = "40") -> str:
+def twenty48(server: Server, games: str = "40", goal: str = "8192") -> str:
     wins, moves, started = 0, 0, time.perf_counter()
     for number in range(int(games)):
-        options = {"goal": 8192, "stop_at_goal": True}
+        options = {"goal": int(goal), "stop_at_goal": True}
         game = server.call("/v1/games", {"kind": "2048", "seed": f"1 {number}", "options": options})
         path, token = f"/v1/games/{game['id']}/autoplay", game["token"]
         while game["status"] == "active":
             game = server.call(path, {"strategy": "best", "max_moves": 10_000}, token)
         wins += game["outcome"] == "won"
         moves += game["move_count"]
-    return f"{wins} of {games} games reach 8192, at {(time.perf_counter() - started) * 1000 / moves:.1f} ms a move"
+    return f"{wins} of {games} games reach {goal}, at {(time.perf_counter() - started) * 1000 / moves:.1f} ms a move"
 
 
 def sokoban(server: Server, file: str, seconds: str) -> str:

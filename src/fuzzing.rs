@@ -3,8 +3,9 @@
 
 use crate::engine::export::verify::verify_export;
 use crate::engine::levels::{AnyMap, LevelFile};
-use crate::engine::{MAX_BATCH, Visibility, json};
+use crate::engine::{MAX_BATCH, Visibility, contests, json};
 use crate::service::cursor;
+use crate::service::players::names;
 
 /// Moves that can be read are within the limit, and read alike when they are written out again.
 pub fn notation(input: &[u8]) {
@@ -56,6 +57,23 @@ pub fn cursor(input: &[u8]) {
     let _ = cursor::read::<(i64, String)>("packs", Some(&written));
 }
 
+/// A script's fields are refused, or give options that read alike twice and boards that are found by their ids.
+pub fn manifest(input: &[u8]) {
+    crate::scripts::fuzzing::check_manifest(&String::from_utf8_lossy(input));
+}
+
+/// A name that is accepted stays as it is when it is given again, and so does the id of a contest's board.
+pub fn name(input: &[u8]) {
+    let text = String::from_utf8_lossy(input);
+    if let Ok(name) = names::player_name(&text) {
+        assert!(!name.key.is_empty());
+        assert_eq!(names::player_name(&name.shown), Ok(name));
+    }
+    if let Some((contest, deal)) = contests::read_board_id(&text) {
+        assert_eq!(contests::read_board_id(&contests::board_id(contest, deal)), Some((contest, deal)));
+    }
+}
+
 #[cfg(test)]
 mod tests {
     use proptest::prelude::*;
@@ -105,6 +123,16 @@ mod tests {
         #[test]
         fn chunk(rest in prop::collection::vec(0..7_u8, 0..40)) {
             super::chunk(&[&[1], &rest[..]].concat());
+        }
+
+        #[test]
+        fn manifest(file in mangled(vec![include_bytes!("../tests/fuzz/manifest.txt").into()])) {
+            super::manifest(&file);
+        }
+
+        #[test]
+        fn name(text in "(contest\\.)?([a-c.+0-9 ]|\\PC){0,8}") {
+            super::name(text.as_bytes());
         }
 
         #[test]

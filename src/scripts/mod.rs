@@ -5,6 +5,8 @@
 
 mod boards;
 mod check;
+#[cfg(any(fuzzing, test))]
+pub(crate) mod fuzzing;
 mod instance;
 mod kind;
 mod manifest;

@@ -34,3 +34,7 @@ pub(super) fn is_outdated(stored: i64, migrations: &Migrator) -> Result<bool, St
     }
     Ok(stored < known)
 }
+
+pub(super) fn announce() {
+    tracing::info!("migrating the database; a large one takes minutes");
+}

@@ -2,7 +2,7 @@
 
 mod attempt;
 mod identities;
-pub(super) mod names;
+pub(crate) mod names;
 mod provider;
 mod rank_updates;
 mod sessions;

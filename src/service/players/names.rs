@@ -12,7 +12,7 @@ const MAX_CHARS: usize = 32;
 /// No character decomposes into more, so longer text is refused before it is normalised.
 const MAX_BYTES: usize = MAX_CHARS * 4 * 4;
 
-pub(super) fn player_name(text: &str) -> Result<Name, Invalid> {
+pub(crate) fn player_name(text: &str) -> Result<Name, Invalid> {
     visible("name", printable("name", text, 1, MAX_CHARS)?)
 }
 

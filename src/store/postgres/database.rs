@@ -101,6 +101,10 @@ impl Database {
                 Ok(true) if access == Access::Inspect => {
                     Err("it has an older schema; run `turnkeep serve` on it once to migrate it".into())
                 }
+                Ok(true) => {
+                    crate::store::migrations::announce();
+                    Ok(())
+                }
                 other => other.map(drop),
             }
         } else if let Some(table) = tables.first() {

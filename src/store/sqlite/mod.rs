@@ -88,9 +88,9 @@ impl Sqlite {
 /// Sets the database up, and starts the task that takes its writes.
 async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>, OpenError> {
     file.roll_back().await;
-    if !file.is_blank() {
-        // Refuses a file that is too new or damaged, before anything writes to it.
-        Readers::open(&file).await?.is_outdated().await?;
+    // Refuses a file that is too new or damaged, before anything writes to it.
+    if !file.is_blank() && Readers::open(&file).await?.is_outdated().await? {
+        super::migrations::announce();
     }
     match schema::prepare(&file).await {
         Ok(connection) => {

@@ -1,4 +1,4 @@
-//! Tic-tac-toe: a whole game for turnkeep, as `docs/add-a-game.md` explains it.
+//! Tic-tac-toe: a whole game for turnkeep, as `docs/rust-games.md` explains it.
 
 use std::fmt;
 use std::str::FromStr;
