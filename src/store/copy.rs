@@ -154,7 +154,11 @@ impl<P: FnMut(u64, u64)> Copier<P> {
             }
             counts.push((table, written.rows));
         }
-        self.execute(&format!("ALTER TABLE ranks ENABLE TRIGGER USER; ANALYZE {}", TABLES.join(", "))).await?;
+        self.execute("ALTER TABLE ranks ENABLE TRIGGER USER").await?;
+        // A plan for a table that is known to be empty reads it whole, and is kept as the table grows.
+        for (table, _) in counts.iter().filter(|(_, rows)| *rows > 0) {
+            self.execute(&format!("ANALYZE {table}")).await?;
+        }
         if self.source.may_have_been_served() {
             return Err(Failure::Served);
         }

@@ -52,6 +52,8 @@ impl Writer {
             let max_wait = if has_backlog { Duration::ZERO } else { FOLD_INTERVAL };
             let Some(group) = groups.next_within(max_wait).await else { break };
             self.write_group(group).await;
+            // Lets requests that are ready join the next group, so that fewer commits share the work.
+            tokio::task::yield_now().await;
         }
         if let Err(error) = self.empty_journal().await {
             tracing::error!(%error, "the journal cannot be folded");
