@@ -1,5 +1,6 @@
 //! The player's part of a map, as numbered squares and their neighbours.
 
+use super::walls::Walls;
 use crate::grid::Direction;
 
 /// The number of a floor square, or [`WALL`].
@@ -8,6 +9,9 @@ pub type Spot = usize;
 pub const WALL: Spot = 0;
 /// A way is an index into this.
 pub const WAYS: [Direction; 4] = [Direction::Up, Direction::Right, Direction::Down, Direction::Left];
+/// A set of the sides of a square, with a bit for each way.
+pub type Sides = u8;
+pub const ALL_SIDES: Sides = 0b1111;
 
 pub fn opposite(way: usize) -> usize {
     way ^ 2
@@ -28,6 +32,7 @@ impl Motion {
 
 pub struct Board {
     neighbours: Vec<[u16; 4]>,
+    pub walls: Walls,
     pub player: Spot,
     pub boxes: Vec<Spot>,
     pub goals: Vec<Spot>,
@@ -39,15 +44,15 @@ impl Board {
         let marks = || rows.iter().enumerate().flat_map(|(y, row)| row.bytes().enumerate().map(move |m| (y, m)));
         let (y, (x, _)) = marks().find(|(_, (_, mark))| b"@+".contains(mark))?;
         let mut spots: Vec<Vec<u16>> = rows.iter().map(|row| vec![0; row.len()]).collect();
-        let mut board = Self { neighbours: vec![[0; 4]], player: 1, boxes: Vec::new(), goals: Vec::new() };
+        let (mut neighbours, mut boxes, mut goals) = (vec![[0; 4]], Vec::new(), Vec::new());
         let mut found = vec![(x, y)];
         spots[y][x] = 1;
-        while let Some(&(x, y)) = found.get(board.neighbours.len() - 1) {
-            let (spot, mark) = (board.neighbours.len(), rows[y].as_bytes()[x]);
-            board.boxes.extend(b"$*".contains(&mark).then_some(spot));
-            board.goals.extend(b".*+".contains(&mark).then_some(spot));
+        while let Some(&(x, y)) = found.get(neighbours.len() - 1) {
+            let (spot, mark) = (neighbours.len(), rows[y].as_bytes()[x]);
+            boxes.extend(b"$*".contains(&mark).then_some(spot));
+            goals.extend(b".*+".contains(&mark).then_some(spot));
             let around = [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)];
-            board.neighbours.push(around.map(|(x, y)| {
+            neighbours.push(around.map(|(x, y)| {
                 if matches!(rows.get(y).and_then(|row| row.as_bytes().get(x)), None | Some(b'#')) {
                     return WALL as u16;
                 }
@@ -59,7 +64,13 @@ impl Board {
             }));
         }
         let stranded = marks().any(|(y, (x, mark))| spots[y][x] == 0 && b"$.".contains(&mark));
-        (!stranded && board.boxes.len() == board.goals.len()).then_some(board)
+        (!stranded && boxes.len() == goals.len()).then(|| Self {
+            neighbours,
+            walls: Walls::around(&found),
+            player: 1,
+            boxes,
+            goals,
+        })
     }
 
     /// How many spots there are, with the wall.

@@ -1,25 +1,27 @@
 //! A lower bound on the pushes left: the cheapest matching of boxes to targets, each box alone on the board.
 
-use super::board::{Board, Motion, Spot, WALL};
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use super::board::{Board, Motion, Spot};
+use super::distances::{Distances, UNREACHABLE};
 use super::meter::{Meter, Spent};
 
 /// Matching takes cubic time, so with more boxes than this each one counts its nearest target.
 const MOST_MATCHED: usize = 160;
-const UNREACHABLE: u16 = u16::MAX;
 /// Stands for an unreachable target, and is over twice any real matching: `MOST_MATCHED` distances of 16 bits.
 const FORBIDDEN: i32 = 1 << 25;
 const NOBODY: usize = usize::MAX;
+const MOST_CACHED_BYTES: usize = 8 << 20;
 
 pub struct Bound<'a> {
     board: &'a Board,
     motion: Motion,
-    /// Boxes that the distances take for walls.
-    fixed: Vec<Spot>,
-    nearest: Vec<u16>,
     /// How many targets are matched: all or none.
     width: usize,
-    /// A row for each spot, with a column for each target.
-    distances: Vec<u16>,
+    distances: Rc<Distances>,
+    /// The distances for recent sets of fixed boxes.
+    cache: HashMap<Vec<Spot>, Rc<Distances>>,
     /// The dual solution of the last matching. The prices add up to its cost.
     box_prices: Vec<i32>,
     target_prices: Vec<i32>,
@@ -30,72 +32,44 @@ impl<'a> Bound<'a> {
     pub fn new(board: &'a Board, motion: Motion, meter: &Meter) -> Result<Self, Spent> {
         let count = board.boxes.len();
         let width = if count <= MOST_MATCHED { count } else { 0 };
-        meter.claim(board.size() * width * size_of::<u16>())?;
-        let mut bound = Self {
+        meter.claim(Distances::bytes(board, width))?;
+        let distances = Rc::new(Distances::new(board, motion, width, &[], meter)?);
+        Ok(Self {
             board,
             motion,
-            fixed: Vec::new(),
-            nearest: Vec::new(),
             width,
-            distances: vec![UNREACHABLE; board.size() * width],
+            cache: HashMap::from([(Vec::new(), distances.clone())]),
+            distances,
             box_prices: vec![0; count],
             target_prices: vec![0; width],
             total: 0,
-        };
-        bound.measure(meter)?;
-        Ok(bound)
+        })
     }
 
     /// Whether a box here could never reach a target.
     pub fn is_dead(&self, spot: Spot) -> bool {
-        self.nearest[spot] == UNREACHABLE
+        self.distances.nearest[spot] == UNREACHABLE
     }
 
     /// Takes these boxes, which will never leave their targets, for walls.
     pub fn fix(&mut self, boxes: &[Spot], meter: &Meter) -> Result<(), Spent> {
-        if self.fixed == boxes {
+        if let Some(distances) = self.cache.get(boxes) {
+            self.distances = distances.clone();
             return Ok(());
         }
-        boxes.clone_into(&mut self.fixed);
-        self.measure(meter)
-    }
-
-    fn measure(&mut self, meter: &Meter) -> Result<(), Spent> {
-        let (board, back) = (self.board, self.motion.reversed());
-        let mut walls = board.mask(&self.fixed);
-        walls[WALL] = true;
-        let mut found = Vec::with_capacity(board.size());
-        let mut spread = |targets: &[Spot], distance: &mut Vec<u16>| {
-            distance.clear();
-            distance.resize(board.size(), UNREACHABLE);
-            targets.iter().for_each(|&target| distance[target] = 0);
-            found.clear();
-            found.extend(targets.iter().filter(|&&target| !walls[target]));
-            let mut done = 0;
-            while let Some(&spot) = found.get(done) {
-                done += 1;
-                for way in 0..4 {
-                    let (to, footing) = board.shift(spot, way, back);
-                    if distance[to] == UNREACHABLE && !walls[to] && !walls[footing] {
-                        distance[to] = distance[spot] + 1;
-                        found.push(to);
-                    }
-                }
-            }
-            meter.work(board.size())
-        };
-        let targets = board.targets(self.motion);
-        for (column, &target) in targets.iter().enumerate().take(self.width) {
-            spread(&[target], &mut self.nearest)?;
-            for (spot, &distance) in self.nearest.iter().enumerate() {
-                self.distances[spot * self.width + column] = distance;
-            }
+        let bytes = Distances::bytes(self.board, self.width);
+        meter.claim(bytes)?;
+        self.distances = Rc::new(Distances::new(self.board, self.motion, self.width, boxes, meter)?);
+        if self.cache.len() * bytes > MOST_CACHED_BYTES {
+            meter.release(self.cache.len() * bytes);
+            self.cache.clear();
         }
-        spread(targets, &mut self.nearest)
+        self.cache.insert(boxes.to_vec(), self.distances.clone());
+        Ok(())
     }
 
     fn costs(&self, spot: Spot) -> impl Iterator<Item = i32> {
-        let row = &self.distances[spot * self.width..][..self.width];
+        let row = self.distances.to_each(spot);
         row.iter().map(|&distance| if distance == UNREACHABLE { FORBIDDEN } else { distance.into() })
     }
 
@@ -105,7 +79,7 @@ impl<'a> Bound<'a> {
             return Ok(None);
         }
         if self.width == 0 {
-            self.box_prices = boxes.iter().map(|&spot| self.nearest[spot].into()).collect();
+            self.box_prices = boxes.iter().map(|&spot| self.distances.nearest[spot].into()).collect();
         } else if !self.match_up(boxes, meter)? {
             return Ok(None);
         }
@@ -116,7 +90,7 @@ impl<'a> Bound<'a> {
     /// A quick and weaker bound, for the boxes last estimated but with one of them moved to a live spot.
     pub fn estimate_after(&self, moved: usize, to: Spot) -> u32 {
         let cheapest = self.costs(to).zip(&self.target_prices).map(|(cost, price)| cost - price).min();
-        (self.total - self.box_prices[moved] + cheapest.unwrap_or(self.nearest[to].into())).max(0) as u32
+        (self.total - self.box_prices[moved] + cheapest.unwrap_or(self.distances.nearest[to].into())).max(0) as u32
     }
 
     /// The Hungarian method: each box in turn takes the cheapest chain of swaps that ends at a free target.

@@ -1,6 +1,6 @@
 //! Boxes set out on the board, and where a player can walk among them.
 
-use super::board::{Board, Spot, WALL};
+use super::board::{Board, Motion, Sides, Spot, WALL};
 
 /// The stamp of a wall or a box, which no flood overwrites.
 const BLOCKED: u64 = u64::MAX;
@@ -45,6 +45,11 @@ impl<'a> Floor<'a> {
     /// Floods the region around a free spot, and gives its anchor: the lowest spot, which stands for all of it.
     pub fn flood(&mut self, from: Spot) -> Spot {
         self.floods += 1;
+        self.extend_flood(from)
+    }
+
+    /// Lets the last flood go on from a spot that has been freed, and gives the lowest spot that it adds.
+    pub fn extend_flood(&mut self, from: Spot) -> Spot {
         self.stamps[from] = self.floods;
         self.flooded.clear();
         self.flooded.push(from);
@@ -74,6 +79,19 @@ impl<'a> Floor<'a> {
         anchors
     }
 
+    /// Sets out the boxes that a search begins with, and gives each place where it may begin with the player.
+    pub fn starts(&mut self, motion: Motion) -> Vec<Spot> {
+        self.arrange(self.board.targets(motion.reversed()));
+        // A solution may leave the player in any region.
+        if motion == Motion::Push { vec![self.board.player] } else { self.regions() }
+    }
+
+    /// Whether the player, in the flooded region, can move a box one square onto an `allowed` spot.
+    pub fn can_shift(&self, from: Spot, way: usize, motion: Motion, allowed: impl Fn(Spot) -> bool) -> bool {
+        let (to, footing) = self.board.shift(from, way, motion);
+        self.is_reached(footing) && self.is_free(to) && allowed(to)
+    }
+
     /// Sets `steps` to the length of the walk to each spot that can be reached, and floods those.
     pub fn measure_walks(&mut self, from: Spot, steps: &mut Vec<u32>) {
         self.flood(from);
@@ -85,14 +103,8 @@ impl<'a> Floor<'a> {
         }
     }
 
-    /// Whether the free sides of a spot are joined by its corners, so that a box on it cuts nothing off.
-    pub fn has_way_round(&self, spot: Spot) -> bool {
-        let sides = self.board.around(spot);
-        let ends_an_arc = |&way: &usize| {
-            let turn = (way + 1) % 4;
-            self.is_free(sides[way])
-                && !(self.is_free(sides[turn]) && self.is_free(self.board.beside(sides[way], turn)))
-        };
-        (0..4).filter(ends_an_arc).count() <= 1
+    /// The sides of a spot that the last flood reached.
+    pub fn reached_sides(&self, spot: Spot) -> Sides {
+        (0..4).map(|way| Sides::from(self.is_reached(self.board.beside(spot, way))) << way).sum()
     }
 }

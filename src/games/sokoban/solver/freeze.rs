@@ -1,11 +1,13 @@
 //! Boxes that hold one another in place for good.
 
-use super::board::{Board, Spot, WALL};
+use super::board::{Board, Motion, Spot, WALL};
 use super::bound::Bound;
 use super::floor::Floor;
 
-pub struct Freeze {
-    is_goal: Vec<bool>,
+pub struct Freeze<'a> {
+    board: &'a Board,
+    motion: Motion,
+    is_target: Vec<bool>,
     is_dead: Vec<bool>,
     held: Vec<bool>,
     doubtful: Vec<Spot>,
@@ -13,10 +15,12 @@ pub struct Freeze {
     pub frozen: Vec<Spot>,
 }
 
-impl Freeze {
-    pub fn new(board: &Board, bound: &Bound) -> Self {
+impl<'a> Freeze<'a> {
+    pub fn new(board: &'a Board, motion: Motion, bound: &Bound) -> Self {
         Self {
-            is_goal: board.mask(&board.goals),
+            board,
+            motion,
+            is_target: board.mask(board.targets(motion)),
             is_dead: (0..board.size()).map(|spot| bound.is_dead(spot)).collect(),
             held: board.mask(&[WALL]),
             doubtful: Vec::new(),
@@ -24,30 +28,33 @@ impl Freeze {
         }
     }
 
-    /// Whether a box is frozen off the goals. It takes all for frozen, and frees those that could move.
-    pub fn is_deadlock(&mut self, board: &Board, boxes: &[Spot]) -> bool {
+    /// Whether a box is frozen off the targets. It takes all for frozen, and frees those that could move.
+    pub fn is_deadlock(&mut self, boxes: &[Spot]) -> bool {
         boxes.iter().for_each(|&spot| self.held[spot] = true);
         self.doubtful.extend(boxes);
         while let Some(spot) = self.doubtful.pop() {
-            if self.held[spot] && can_slide(board, &self.is_dead, spot, |side| !self.held[side]) {
+            if self.held[spot] && self.can_move(spot, |side| !self.held[side]) {
                 self.held[spot] = false;
-                self.doubtful.extend(board.around(spot).into_iter().filter(|&side| side != WALL && self.held[side]));
+                for way in 0..4 {
+                    let (near, far) = self.board.shift(spot, way, Motion::Pull);
+                    self.doubtful.extend([near, far].into_iter().filter(|&other| other != WALL && self.held[other]));
+                }
             }
         }
         self.frozen.clear();
         self.frozen.extend(boxes.iter().filter(|&&spot| std::mem::take(&mut self.held[spot])));
-        self.frozen.iter().any(|&spot| !self.is_goal[spot])
+        self.frozen.iter().any(|&spot| !self.is_target[spot])
     }
 
     /// The same, but quick when the box that has just come to `moved` is plainly free to go on.
     pub fn is_new_deadlock(&mut self, floor: &Floor, boxes: &[Spot], moved: Spot) -> bool {
-        !can_slide(floor.board, &self.is_dead, moved, |side| floor.is_free(side))
-            && self.is_deadlock(floor.board, boxes)
+        !self.can_move(moved, |side| floor.is_free(side)) && self.is_deadlock(boxes)
     }
-}
 
-fn can_slide(board: &Board, is_dead: &[bool], spot: Spot, is_open: impl Fn(Spot) -> bool) -> bool {
-    let [up, right, down, left] = board.around(spot);
-    let along = |one: Spot, other: Spot| is_open(one) && is_open(other) && !(is_dead[one] && is_dead[other]);
-    along(up, down) || along(left, right)
+    fn can_move(&self, spot: Spot, is_open: impl Fn(Spot) -> bool) -> bool {
+        (0..4).any(|way| {
+            let (to, footing) = self.board.shift(spot, way, self.motion);
+            is_open(to) && is_open(footing) && !self.is_dead[to]
+        })
+    }
 }

@@ -1,107 +1,109 @@
 //! Everywhere that one box can be taken while the others stay put.
 
-use super::board::{Motion, Spot, WALL, opposite};
+use super::board::{Board, Motion, Sides, Spot, WALL, opposite};
 use super::floor::Floor;
 use super::meter::{Meter, Spent};
+use super::obstacles::{Obstacles, Split};
 
 /// A place for the box, with the player on one side of it.
 #[derive(Clone, Copy)]
 pub struct Landing {
     pub spot: Spot,
-    /// The anchor of the player's region.
-    pub anchor: Spot,
-    /// How many regions the box makes of the one that it stands in.
-    pub parts: usize,
+    pub player: Spot,
+    pub split: Split,
+    /// The sides of the box that the player can walk to.
+    sides: Sides,
+    pub pushes: u32,
     /// The landing before this one, and the way that the box went from there.
     pub previous: usize,
     pub way: usize,
 }
 
-/// The regions around a box.
-#[derive(Clone, Copy, Default)]
-struct Sides {
-    anchors: [u16; 4],
-    parts: u8,
-    visited: [bool; 4],
-}
-
-#[derive(Default)]
-pub struct Haul {
+pub struct Haul<'a> {
+    board: &'a Board,
+    /// The walls and the boxes that stay put.
+    pub obstacles: Obstacles<'a>,
     /// Nearest first, beginning with where the box stands.
     pub landings: Vec<Landing>,
-    sides: Vec<Option<Sides>>,
+    /// For each spot, the sides that its landings have.
+    visited: Vec<Sides>,
 }
 
-impl Haul {
-    /// Finds the landings on `allowed` spots of a box lifted off `from`. `player` is an anchor from before the lift.
+impl<'a> Haul<'a> {
+    pub fn new(board: &'a Board) -> Self {
+        // A spot has a landing for each region that it parts, and those come to under two for each spot.
+        let landings = Vec::with_capacity(2 * board.size());
+        Self { board, obstacles: Obstacles::new(board), landings, visited: vec![0; board.size()] }
+    }
+
+    /// Finds the landings on `allowed` spots of the box on `from`. The player's region must be flooded.
     pub fn explore(
         &mut self,
-        floor: &mut Floor,
-        (from, player): (Spot, Spot),
+        floor: &Floor,
+        boxes: &[Spot],
+        from: Spot,
         motion: Motion,
-        allowed: impl Fn(Spot) -> bool,
+        allowed: impl FnMut(Spot) -> bool,
         meter: &Meter,
     ) -> Result<(), Spent> {
-        let board = floor.board;
-        self.sides.resize(board.size(), None);
-        self.landings.drain(..).for_each(|landing| self.sides[landing.spot] = None);
-        meter.work(board.size())?;
-        let open_anchor = floor.flood(from);
-        let first = Sides::of(floor, from, open_anchor, meter)?;
-        self.sides[from] = Some(first);
-        self.landings.push(Landing { spot: from, anchor: player, parts: first.parts.into(), previous: 0, way: 0 });
+        self.clear(boxes.iter().copied().filter(|&spot| spot != from));
+        self.start(from, floor.reached_sides(from));
+        self.spread(motion, allowed);
+        meter.work(self.work(boxes))
+    }
 
+    /// For each spot, the fewest pushes or pulls from there to any of `targets`, if `fixed` boxes allow it at all.
+    /// Each target comes with the sides where the player may end up.
+    pub fn distances(
+        &mut self,
+        targets: impl IntoIterator<Item = (Spot, Sides)>,
+        fixed: &[Spot],
+        motion: Motion,
+        meter: &Meter,
+    ) -> Result<Vec<Option<u32>>, Spent> {
+        self.clear(fixed.iter().copied());
+        targets.into_iter().for_each(|(target, sides)| self.start(target, sides));
+        self.spread(motion.reversed(), |_| true);
+        meter.work(self.board.size() + self.work(fixed))?;
+        let mut distances = vec![None; self.board.size()];
+        self.landings.iter().rev().for_each(|landing| distances[landing.spot] = Some(landing.pushes));
+        Ok(distances)
+    }
+
+    fn work(&self, boxes: &[Spot]) -> usize {
+        self.board.walls.pieces - self.board.size() + 4 * boxes.len() + 8 * self.landings.len()
+    }
+
+    fn clear(&mut self, fixed: impl Iterator<Item = Spot>) {
+        self.obstacles.arrange(fixed);
+        self.landings.drain(..).for_each(|landing| self.visited[landing.spot] = 0);
+    }
+
+    fn start(&mut self, spot: Spot, sides: Sides) {
+        let player = (0..4).find(|way| sides & (1 << way) != 0).map_or(WALL, |way| self.board.beside(spot, way));
+        let split = self.obstacles.split(spot);
+        self.visited[spot] = sides;
+        self.landings.push(Landing { spot, player, split, sides, pushes: 0, previous: 0, way: 0 });
+    }
+
+    fn spread(&mut self, motion: Motion, mut allowed: impl FnMut(Spot) -> bool) {
         let mut previous = 0;
-        while let Some(&Landing { spot, anchor, .. }) = self.landings.get(previous) {
-            let anchors = self.sides[spot].unwrap_or_default().anchors;
+        while let Some(&Landing { spot: from, split, sides, pushes, .. }) = self.landings.get(previous) {
             for way in 0..4 {
                 let side = if motion == Motion::Push { opposite(way) } else { way };
-                let (to, footing) = board.shift(spot, way, motion);
-                if Spot::from(anchors[side]) != anchor || !floor.is_free(to) || !floor.is_free(footing) || !allowed(to)
-                {
+                let spot = self.board.beside(from, way);
+                let has_room = split.joined[way] != 0 && split.joined[side] & sides != 0;
+                if !has_room || self.visited[spot] & (1 << side) != 0 || !allowed(spot) {
                     continue;
                 }
-                let sides = match &mut self.sides[to] {
-                    Some(sides) => sides,
-                    unknown => unknown.insert(Sides::of(floor, to, open_anchor, meter)?),
-                };
-                if !sides.visited[side] {
-                    let anchor = sides.anchors[side];
-                    (0..4).for_each(|other| sides.visited[other] |= sides.anchors[other] == anchor);
-                    self.landings.push(Landing {
-                        spot: to,
-                        anchor: anchor.into(),
-                        parts: sides.parts.into(),
-                        previous,
-                        way,
-                    });
+                let split = self.obstacles.split(spot);
+                let (sides, player) = (split.joined[side], self.board.beside(spot, side));
+                if sides != 0 {
+                    self.visited[spot] |= sides;
+                    self.landings.push(Landing { spot, player, split, sides, pushes: pushes + 1, previous, way });
                 }
             }
             previous += 1;
         }
-        Ok(())
-    }
-}
-
-impl Sides {
-    /// `open_anchor` is the anchor of the region while the box is lifted.
-    fn of(floor: &mut Floor, spot: Spot, open_anchor: Spot, meter: &Meter) -> Result<Self, Spent> {
-        let around = floor.board.around(spot);
-        if spot != open_anchor && floor.has_way_round(spot) {
-            let anchors = around.map(|side| if floor.is_free(side) { open_anchor } else { WALL } as u16);
-            return Ok(Self { anchors, parts: 1, ..Self::default() });
-        }
-        meter.work(floor.board.size())?;
-        let mut sides = Self::default();
-        floor.put(spot);
-        for way in 0..4 {
-            if floor.is_free(around[way]) && Spot::from(sides.anchors[way]) == WALL {
-                let anchor = floor.flood(around[way]) as u16;
-                (way..4).filter(|&side| floor.is_reached(around[side])).for_each(|side| sides.anchors[side] = anchor);
-                sides.parts += 1;
-            }
-        }
-        floor.lift(spot);
-        Ok(sides)
     }
 }

@@ -1,21 +1,36 @@
 //! Finds solutions by searching over pushes; the walks between them are filled in at the end.
 
+mod advisors;
 mod board;
 mod bound;
 mod corral;
+mod distances;
+mod expander;
 mod explore;
+mod features;
 mod floor;
 mod freeze;
+mod front;
 mod haul;
+mod hotspots;
+mod learner;
 mod meter;
+mod novelty;
+mod obstacles;
 mod optimal;
 mod packing;
 mod pages;
+mod patterns;
+mod prover;
 mod queue;
 mod route;
 mod store;
+mod strategy;
+mod supply;
 #[cfg(test)]
 mod tests;
+mod unpack;
+mod walls;
 
 use crate::grid::Direction;
 use crate::search::{Budget, Found, Optimize};
@@ -23,7 +38,7 @@ use board::Board;
 use meter::{Meter, Spent};
 
 /// A generous allowance for all the working tables that have an entry for each square.
-const SCRATCH_BYTES_PER_SQUARE: usize = 400;
+const SCRATCH_BYTES_PER_SQUARE: usize = 1000;
 
 /// Solves a board given as XSB rows. A solution has at least one push, even if every box is on a goal.
 pub(super) fn solve(rows: &[String], optimize: Optimize, budget: &Budget) -> Found<Direction> {

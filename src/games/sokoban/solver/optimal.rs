@@ -15,9 +15,10 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
     let counts_walks = optimize == Optimize::Moves;
     let (mut store, mut queue) = (Store::new(board.boxes.len()), Queue::new());
     let (mut bound, mut steps) = (Bound::new(board, Motion::Push, meter)?, Vec::new());
-    let (mut floor, mut freeze, mut corrals) = (Floor::new(board), Freeze::new(board, &bound), Corrals::new(board));
+    let (mut floor, mut freeze, mut corrals) =
+        (Floor::new(board), Freeze::new(board, Motion::Push, &bound), Corrals::new(board));
     // A cell holds one estimate of the total, and within it the nearest to the end goes first.
-    let key = |cost: u32, left: u32| Key { cell: cost + left, rank: left };
+    let key = |cost: u32, left: u32| Key { cell: (cost + left).into(), rank: left.into() };
 
     queue.push(key(0, 0), Candidate::root(board.player), meter)?;
     while let Some((promised, candidate)) = queue.pop(0, meter) {
@@ -29,11 +30,11 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
         }
         // A start with every box on a goal is no win, but coming back to it is.
         let is_won = candidate.parent != NO_PARENT && position.boxes == board.goals;
-        if (!is_won && store.find(&position).is_some()) || freeze.is_deadlock(board, &position.boxes) {
+        if (!is_won && store.find(&position).is_some()) || freeze.is_deadlock(&position.boxes) {
             continue;
         }
         let Some(left) = bound.estimate(&position.boxes, meter)? else { continue };
-        if left > promised.rank {
+        if u64::from(left) > promised.rank {
             // It was queued under the quick bound, and must wait its true turn.
             queue.push(key(candidate.cost, left), candidate, meter)?;
             continue;
@@ -53,7 +54,7 @@ pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option
         for (index, &from) in position.boxes.iter().enumerate() {
             for way in (0..4).filter(|_| counts_walks || corrals.urgent[from]) {
                 let (to, footing) = board.shift(from, way, Motion::Push);
-                if floor.is_reached(footing) && floor.is_free(to) && !bound.is_dead(to) {
+                if floor.can_shift(from, way, Motion::Push, |to| !bound.is_dead(to)) {
                     let cost = candidate.cost + 1 + if counts_walks { steps[footing] } else { 0 };
                     let left = bound.estimate_after(index, to).max(left.saturating_sub(1));
                     queue.push(key(cost, left), Candidate::new(id, cost, (from, to), from), meter)?;

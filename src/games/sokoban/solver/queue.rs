@@ -2,14 +2,14 @@
 
 use std::collections::BTreeMap;
 
-use super::board::Spot;
+use super::board::{Spot, WALL};
 use super::meter::{Meter, Spent};
 use super::pages::Pages;
 use super::store::{NO_PARENT, Position, Store};
 
 const END: u32 = u32::MAX;
 /// A key's share of a tree whose nodes are at their emptiest.
-const BYTES_PER_KEY: usize = 48;
+const BYTES_PER_KEY: usize = 64;
 
 /// A position, written as a change to a visited one.
 #[derive(Clone, Copy)]
@@ -31,18 +31,33 @@ impl Candidate {
         Self::new(NO_PARENT, 0, (0, 0), player)
     }
 
+    /// Stands for the children of a position that come after the first `queued`.
+    pub fn rest(parent: u32, queued: usize) -> Self {
+        Self::new(parent, queued as u32, (WALL, WALL), WALL)
+    }
+
+    /// If it stands for the rest of a position's children, how many came before.
+    pub fn children_queued(&self) -> Option<usize> {
+        (Spot::from(self.player) == WALL).then_some(self.cost as usize)
+    }
+
     pub fn position(&self, store: &Store, root_boxes: &[Spot]) -> Position {
         let boxes = if self.parent == NO_PARENT { root_boxes.to_vec() } else { store.load(self.parent).boxes };
         let mut position = Position { boxes, player: self.player.into() };
-        position.move_box(self.from.into(), self.to.into());
+        self.apply(&mut position);
         position
+    }
+
+    pub fn apply(&self, parent: &mut Position) {
+        parent.player = self.player.into();
+        parent.move_box(self.from.into(), self.to.into());
     }
 }
 
 #[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Key {
-    pub cell: u32,
-    pub rank: u32,
+    pub cell: u64,
+    pub rank: u64,
 }
 
 /// A linked stack for each key.
@@ -73,18 +88,13 @@ impl Queue {
     }
 
     /// Takes the lowest rank of the first cell from this one on, going round at the end.
-    pub fn pop(&mut self, cell: u32, meter: &Meter) -> Option<(Key, Candidate)> {
+    pub fn pop(&mut self, cell: u64, meter: &Meter) -> Option<(Key, Candidate)> {
         let (&key, _) = self.tops.range(Key { cell, rank: 0 }..).next().or_else(|| self.tops.first_key_value())?;
         Some((key, self.take(key, meter)?))
     }
 
-    /// Forgets one of the worst candidates of a cell, unless the next push already has a place. Tells if it did.
-    pub fn make_room(&mut self, cell: u32, meter: &Meter) -> bool {
-        if self.unused != END {
-            return false;
-        }
-        let worst = self.tops.range(Key { cell, rank: 0 }..=Key { cell, rank: u32::MAX }).next_back();
-        worst.map(|(&key, _)| key).and_then(|key| self.take(key, meter)).is_some()
+    pub fn clear(&mut self, meter: &Meter) {
+        while self.pop(0, meter).is_some() {}
     }
 
     fn take(&mut self, key: Key, meter: &Meter) -> Option<Candidate> {

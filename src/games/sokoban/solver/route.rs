@@ -8,7 +8,7 @@ use super::store::Position;
 use crate::grid::Direction;
 
 pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
-    let (mut floor, mut haul) = (Floor::new(board), Haul::default());
+    let (mut floor, mut haul) = (Floor::new(board), Haul::new(board));
     let (mut moves, mut steps, mut player) = (Vec::new(), Vec::new(), board.player);
     let goals = board.mask(&board.goals);
     let is_goal = |spot: Spot| usize::from(goals[spot]);
@@ -50,18 +50,17 @@ fn pushes_between(
 ) -> Result<Vec<(Spot, usize)>, Spent> {
     let board = floor.board;
     floor.arrange(&after.boxes);
-    let finish = floor.flood(after.player);
+    floor.flood(after.player);
+    let is_finish: Vec<bool> = (0..board.size()).map(|spot| floor.is_reached(spot)).collect();
     let vacated = before.boxes.iter().copied().find(|&spot| floor.is_free(spot));
     floor.arrange(&before.boxes);
-    let start = floor.flood(before.player);
+    floor.flood(before.player);
     let filled = after.boxes.iter().copied().find(|&spot| floor.is_free(spot));
 
     // A box may also come back to where it was, having let the player through.
     for &from in before.boxes.iter().filter(|&&spot| vacated.is_none_or(|vacated| vacated == spot)) {
-        floor.lift(from);
-        haul.explore(floor, (from, start), Motion::Push, |_| true, meter)?;
-        floor.put(from);
-        let arrives = |landing: &Landing| landing.spot == filled.unwrap_or(from) && landing.anchor == finish;
+        haul.explore(floor, &before.boxes, from, Motion::Push, |_| true, meter)?;
+        let arrives = |landing: &Landing| landing.spot == filled.unwrap_or(from) && is_finish[landing.player];
         if let Some(mut index) =
             (usize::from(must_push)..haul.landings.len()).find(|&index| arrives(&haul.landings[index]))
         {

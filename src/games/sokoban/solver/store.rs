@@ -9,7 +9,7 @@ pub const NO_PARENT: u32 = u32::MAX;
 /// The index is split so that growing one part is never a long pause.
 const SHARDS: usize = 64;
 
-#[derive(Clone, Default)]
+#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// In ascending order.
     pub boxes: Vec<Spot>,
@@ -22,6 +22,13 @@ impl Position {
             self.boxes.remove(index);
             self.boxes.insert(self.boxes.partition_point(|&spot| spot < to), to);
         }
+    }
+
+    /// The position once a box has moved.
+    pub fn after(&self, (from, to): (Spot, Spot), player: Spot) -> Self {
+        let mut after = Self { boxes: self.boxes.clone(), player };
+        after.move_box(from, to);
+        after
     }
 
     fn row(&self) -> impl Iterator<Item = u16> {
