@@ -1,10 +1,40 @@
 //! Rules of thumb that each pick one haul from a position as worth trying first.
 
-use super::expander::Child;
+use super::expander::{Child, Expander};
 use super::features::Features;
+use super::meter::Spent;
+use super::store::{Position, Store};
+
+/// How many of an advisor's choices may turn out lost or known before it is passed over.
+const TRIES: usize = 3;
+
+/// The advisors' choices among the children of the position last expanded.
+pub fn advice(
+    position: &Position,
+    features: &Features,
+    expander: &mut Expander,
+    known: &Store,
+) -> Result<Vec<Child>, Spent> {
+    let (mut chosen, mut rejected) = (Vec::new(), Vec::new());
+    for advisor in Advisor::ALL {
+        for _ in 0..TRIES {
+            let choice = advisor.choose(features, &expander.children, &rejected);
+            let Some(index) = choice.filter(|index| !chosen.contains(index)) else { break };
+            let Child { from, to, player, .. } = expander.children[index];
+            let mut after = position.after((from, to), player);
+            expander.set_out(&mut after)?;
+            if known.find(&after).is_none() && !expander.is_plainly_lost(&after, to)? {
+                chosen.push(index);
+                break;
+            }
+            rejected.push(index);
+        }
+    }
+    Ok(chosen.into_iter().map(|index| expander.children[index]).collect())
+}
 
 #[derive(Clone, Copy)]
-pub enum Advisor {
+enum Advisor {
     /// Gets further along the packing plan.
     Packing,
     /// Joins regions.
@@ -20,11 +50,11 @@ pub enum Advisor {
 }
 
 impl Advisor {
-    pub const ALL: [Self; 6] =
+    const ALL: [Self; 6] =
         [Self::Packing, Self::Connectivity, Self::Passages, Self::Hotspots, Self::Explorer, Self::Distance];
 
     /// The index of its choice, leaving out those that are `rejected`.
-    pub fn choose(self, parent: &Features, children: &[Child], rejected: &[usize]) -> Option<usize> {
+    fn choose(self, parent: &Features, children: &[Child], rejected: &[usize]) -> Option<usize> {
         let approved = children.iter().enumerate().filter(|(_, child)| self.approves(parent, child));
         let choice = approved.filter(|(index, _)| !rejected.contains(index)).min_by_key(|(_, child)| self.order(child));
         choice.map(|(index, _)| index)

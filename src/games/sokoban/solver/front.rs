@@ -1,29 +1,24 @@
-//! A feature-space search (FESS) in one direction.
-//!
-//! It sorts positions into cells by their features, and makes a haul from each cell in turn. So a position that is
-//! ahead in one respect gets its share of time, however poor it looks otherwise. Within a cell, the haul of least
-//! weight goes first. No haul is ever dropped, so running out of them proves that there is no solution.
+//! A feature-space search (FESS) in one direction. Its lanes take turns to pick the next haul, and each is offered
+//! every haul from every position. None is dropped, so running out of them proves that there is no solution.
 
-use super::advisors::Advisor;
+use std::ops::Range;
+
+use super::advisors;
 use super::board::{Board, Motion};
 use super::expander::{Child, Expander};
-use super::features::Features;
 use super::floor::Floor;
 use super::hotspots::Hotspots;
+use super::lane::{Lane, Standing};
 use super::meter::{Meter, Spent};
 use super::novelty::Novelty;
 use super::packing::Packing;
 use super::pages::Pages;
-use super::queue::{Candidate, Key, Queue};
+use super::queue::Candidate;
 use super::store::{NO_PARENT, Position, Store};
 use super::strategy::{Strategy, Weighting};
 
 /// Few children are ever visited, so they are queued in growing batches, best first.
 const FIRST_BATCH: usize = 6;
-/// How many of an advisor's choices may turn out lost or known before it is passed over.
-const ADVISOR_TRIES: usize = 3;
-/// Worse than the cell of any position.
-const ROOT_CELL: u64 = u64::MAX - 1;
 
 pub enum Progress {
     Going,
@@ -40,10 +35,9 @@ pub struct Front<'a> {
     strategy: Strategy,
     meter: Meter<'a>,
     pub store: Store,
-    /// For each stored position, the weight that its hauls start from.
-    weights: Pages<u32>,
-    queue: Queue,
-    next_cell: u64,
+    standings: Pages<Standing>,
+    lanes: Vec<Lane>,
+    turn: usize,
     packing: Packing,
     hotspots: Hotspots,
     novelty: Novelty,
@@ -53,17 +47,15 @@ pub struct Front<'a> {
 
 impl<'a> Front<'a> {
     pub fn new(board: &'a Board, strategy: Strategy, meter: &Meter<'a>) -> Result<Self, Spent> {
-        let (meter, mut queue) = (meter.scope(), Queue::new());
-        for player in Floor::new(board).starts(strategy.motion) {
-            queue.push(Key { cell: ROOT_CELL, rank: 0 }, Candidate::root(player), &meter)?;
-        }
+        let (meter, starts) = (meter.scope(), Floor::new(board).starts(strategy.motion));
+        let lane = |&weighting| Lane::new(weighting, starts.iter().copied().map(Candidate::root), &meter);
         Ok(Self {
             board,
             strategy,
             store: Store::new(board.boxes.len()),
-            weights: Pages::new(1),
-            queue,
-            next_cell: 0,
+            standings: Pages::new(1),
+            lanes: strategy.weightings.iter().map(lane).collect::<Result<_, _>>()?,
+            turn: 0,
             packing: Packing::new(board, &strategy, &meter)?,
             hotspots: Hotspots::new(board, &strategy, &meter)?,
             novelty: Novelty::default(),
@@ -72,15 +64,13 @@ impl<'a> Front<'a> {
         })
     }
 
-    /// Takes the best candidate of the next cell. `other` is from the other direction, and must hold the start.
+    /// Takes one candidate. `other` is from the other direction, and must hold the start, unless that is lost.
     pub fn advance(&mut self, expander: &mut Expander, other: &Store) -> Result<Progress, Spent> {
-        let Some((key, candidate)) = self.queue.pop(self.next_cell, &self.meter) else {
-            return Ok(Progress::Exhausted);
-        };
+        let Some(candidate) = self.lanes[self.turn].pop(&self.meter) else { return Ok(Progress::Exhausted) };
         let before = self.meter.work_done();
         let progress = match candidate.children_queued() {
-            Some(queued) => self.revisit(candidate.parent, queued, key.cell, expander).map(|()| Progress::Going),
-            None => self.visit(candidate, key.cell, expander, other),
+            Some(queued) => self.revisit(candidate.parent, queued, expander).map(|()| Progress::Going),
+            None => self.visit(candidate, expander, other),
         };
         let work = self.meter.work_done() - before;
         self.work += work;
@@ -88,14 +78,8 @@ impl<'a> Front<'a> {
         progress
     }
 
-    fn visit(
-        &mut self,
-        candidate: Candidate,
-        cell: u64,
-        expander: &mut Expander,
-        other: &Store,
-    ) -> Result<Progress, Spent> {
-        let Strategy { motion, weighting, .. } = self.strategy;
+    fn visit(&mut self, candidate: Candidate, expander: &mut Expander, other: &Store) -> Result<Progress, Spent> {
+        let motion = self.strategy.motion;
         let mut position = candidate.position(&self.store, self.board.targets(motion.reversed()));
         expander.set_out(&mut position)?;
         // A start with every box on a goal is no win, but coming back to it is.
@@ -110,78 +94,70 @@ impl<'a> Front<'a> {
         if self.store.find(&position).is_some() {
             return Ok(Progress::Going);
         }
-        let id = self.store.insert(&position, candidate.parent, &self.meter)?;
-        self.weights.push([candidate.cost], &self.meter)?;
         let Some(features) = expander.expand(&position, &mut self.packing, &mut self.hotspots)? else {
             return Ok(Progress::Going);
         };
-        self.next_cell = cell + 1;
-
-        let mut own_cell = features.cell();
-        if weighting != Weighting::Advice {
-            let is_novel = self.novelty.note(self.board, own_cell, &position.boxes, &self.meter)?;
-            self.weights.row_mut(id)[0] = u32::from(!is_novel);
-            // A step back stays in the cell that it came from, or poor cells would take most of the turns.
-            own_cell = own_cell.min(cell);
-        }
-        if weighting != Weighting::Novelty {
-            for child in self.advice(&position, &features, expander)? {
-                self.enqueue(id, &child, own_cell, 0)?;
+        let id = self.insert(&position, candidate, features.cell())?;
+        let all_lanes = 0..self.lanes.len();
+        if self.strategy.weightings != [Weighting::Novelty] {
+            for child in advisors::advice(&position, &features, expander, &self.store)? {
+                self.enqueue(id, &child, true, all_lanes.clone())?;
             }
         }
-        self.enqueue_batch(id, &mut expander.children, 0, own_cell)?;
+        self.enqueue_batch(id, &mut expander.children, 0, all_lanes)?;
+        self.end_turn();
         Ok(Progress::Going)
     }
 
-    /// Queues the next batch of a position's children.
-    fn revisit(&mut self, id: u32, queued: usize, cell: u64, expander: &mut Expander) -> Result<(), Spent> {
+    /// Queues the next batch of a position's children, in the lane that has run out of them.
+    fn revisit(&mut self, id: u32, queued: usize, expander: &mut Expander) -> Result<(), Spent> {
         let mut position = self.store.load(id);
         expander.set_out(&mut position)?;
         if expander.expand(&position, &mut self.packing, &mut self.hotspots)?.is_some() {
-            self.next_cell = cell + 1;
-            self.enqueue_batch(id, &mut expander.children, queued, cell)?;
+            self.enqueue_batch(id, &mut expander.children, queued, self.turn..self.turn + 1)?;
+            self.end_turn();
         }
         Ok(())
     }
 
-    /// The advisors' choices among the children of the position last expanded.
-    fn advice(&self, position: &Position, features: &Features, expander: &mut Expander) -> Result<Vec<Child>, Spent> {
-        let (mut chosen, mut rejected) = (Vec::new(), Vec::new());
-        for advisor in Advisor::ALL {
-            for _ in 0..ADVISOR_TRIES {
-                let choice = advisor.choose(features, &expander.children, &rejected);
-                let Some(index) = choice.filter(|index| !chosen.contains(index)) else { break };
-                let Child { from, to, player, .. } = expander.children[index];
-                let mut after = position.after((from, to), player);
-                expander.set_out(&mut after)?;
-                if self.store.find(&after).is_none() && !expander.is_plainly_lost(&after, to)? {
-                    chosen.push(index);
-                    break;
-                }
-                rejected.push(index);
-            }
-        }
-        Ok(chosen.into_iter().map(|index| expander.children[index]).collect())
+    fn end_turn(&mut self) {
+        self.lanes[self.turn].move_to_next_cell();
+        self.turn = (self.turn + 1) % self.lanes.len();
+    }
+
+    fn insert(&mut self, position: &Position, candidate: Candidate, cell: u64) -> Result<u32, Spent> {
+        let Candidate { parent, cost: unadvised, .. } = candidate;
+        let best_cell = if parent == NO_PARENT { cell } else { cell.min(self.standings.row(parent)[0].best_cell) };
+        let is_novel = self.novelty.note(self.board, cell, &position.boxes, &self.meter)?;
+        self.standings.push([Standing { cell, best_cell, unadvised, is_novel }], &self.meter)?;
+        self.store.insert(position, parent, &self.meter)
     }
 
     /// Queues the best children after the first `queued`, and a candidate that stands for the rest.
-    fn enqueue_batch(&mut self, id: u32, children: &mut [Child], queued: usize, cell: u64) -> Result<(), Spent> {
+    fn enqueue_batch(
+        &mut self,
+        id: u32,
+        children: &mut [Child],
+        queued: usize,
+        lanes: Range<usize>,
+    ) -> Result<(), Spent> {
         self.meter.work(4 * children.len())?;
         let order = |child: &Child| (child.rank, child.from, child.to, child.player);
         let end = children.len().min(FIRST_BATCH + 4 * queued);
         if end < children.len() {
             let (_, next, _) = children.select_nth_unstable_by_key(end, order);
-            let rank = next.features.rank(self.weights.row(id)[0] + 1);
-            self.queue.push(Key { cell, rank }, Candidate::rest(id, end), &self.meter)?;
+            for lane in &mut self.lanes[lanes.clone()] {
+                lane.push(Candidate::rest(id, end), &self.standings.row(id)[0], next, false, &self.meter)?;
+            }
         }
         children[..end].sort_unstable_by_key(order);
-        children[queued..end].iter().rev().try_for_each(|child| self.enqueue(id, child, cell, 1))
+        children[queued..end].iter().rev().try_for_each(|child| self.enqueue(id, child, false, lanes.clone()))
     }
 
-    fn enqueue(&mut self, parent: u32, child: &Child, cell: u64, added_weight: u32) -> Result<(), Spent> {
-        self.meter.work(16)?;
-        let weight = self.weights.row(parent)[0] + added_weight;
-        let candidate = Candidate::new(parent, weight, (child.from, child.to), child.player);
-        self.queue.push(Key { cell, rank: child.features.rank(weight) }, candidate, &self.meter)
+    fn enqueue(&mut self, id: u32, child: &Child, is_advised: bool, lanes: Range<usize>) -> Result<(), Spent> {
+        let parent = &self.standings.row(id)[0];
+        let candidate =
+            Candidate::new(id, parent.unadvised + u32::from(!is_advised), (child.from, child.to), child.player);
+        self.lanes[lanes].iter_mut().try_for_each(|lane| lane.push(candidate, parent, child, is_advised, &self.meter))
     }
 }

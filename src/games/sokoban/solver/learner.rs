@@ -11,7 +11,7 @@ use super::prover::{Prover, Verdict};
 use super::store::Position;
 
 /// Learning takes one part in this many of the work.
-const SHARE: i64 = 3;
+const SHARE: i64 = 4;
 const PROOF_POSITIONS_PER_SIGHTING: usize = 20;
 const LARGEST_GROUP: usize = 48;
 const MOST_REMEMBERED: usize = 30_000;

@@ -13,6 +13,7 @@ mod freeze;
 mod front;
 mod haul;
 mod hotspots;
+mod lane;
 mod learner;
 mod meter;
 mod novelty;

@@ -5,7 +5,8 @@ use super::board::Motion;
 #[derive(Clone, Copy)]
 pub struct Strategy {
     pub motion: Motion,
-    pub weighting: Weighting,
+    /// One for each lane.
+    pub weightings: &'static [Weighting],
     pub measure: Measure,
     pub planning: Planning,
     /// Whether a box that only forces a detour on another is a hotspot too.
@@ -37,13 +38,13 @@ pub enum Measure {
 /// How the packing plan is made.
 #[derive(Clone, Copy)]
 pub struct Planning {
+    /// Picks the region in which the player ends up, which can turn the whole order round. `None` tries them all.
+    pub last_region: Option<usize>,
     pub removal: Removal,
     /// Whether a box is parked as near as will do, or as far.
     pub parks_near: bool,
     /// Whether it goes on only from the fewest boxes so far. That gets further, but may come to a dead end.
     pub is_greedy: bool,
-    /// The work after which the boxes that are left have no order.
-    pub most_work: u64,
 }
 
 /// Which of the boxes that can go back to a source are taken off in one step.
@@ -57,12 +58,13 @@ pub enum Removal {
 impl Strategy {
     /// For the search in each direction that runs from first to last.
     pub fn main(motion: Motion) -> Self {
-        let (measure, most_work) = match motion {
-            Motion::Push => (Measure::OutOfPlanThenStages, 10_000_000),
-            Motion::Pull => (Measure::Stages, 2_500_000),
-        };
-        let planning = Planning { removal: Removal::All, parks_near: false, is_greedy: false, most_work };
-        Self { motion, weighting: Weighting::AdviceAndNovelty, measure, planning, counts_detours: false }
+        Self {
+            motion,
+            weightings: &[Weighting::AdviceAndNovelty],
+            measure: if motion == Motion::Push { Measure::OutOfPlanThenStages } else { Measure::Stages },
+            planning: Planning { last_region: None, removal: Removal::All, parks_near: false, is_greedy: false },
+            counts_detours: false,
+        }
     }
 
     /// For the short searches. Each choice has a cycle of its own length, so that they come in many combinations.
@@ -71,17 +73,24 @@ impl Strategy {
         fn cycle<T: Copy>(choices: &[T], number: usize) -> T {
             choices[number % choices.len()]
         }
+        let weightings: [&[Weighting]; 5] = [
+            &[Novelty],
+            &[AdviceAndNovelty, Novelty, Advice],
+            &[Novelty, Advice],
+            &[AdviceAndNovelty],
+            &[AdviceAndNovelty, Advice],
+        ];
         Self {
-            motion: cycle(&[Push, Push, Push, Pull], number),
-            weighting: cycle(&[Novelty, AdviceAndNovelty, AdviceAndNovelty, AdviceAndNovelty, Advice], number),
-            measure: cycle(&[Stages, OutOfPlanThenTargets, OutOfPlanThenStages], number),
+            motion: cycle(&[Push, Pull, Push], number),
+            weightings: cycle(&weightings, number),
+            measure: cycle(&[Stages, Stages, OutOfPlanThenTargets, OutOfPlanThenStages], number),
             planning: Planning {
-                removal: cycle(&[All, All, Farthest, Nearest, All, Nearest, All], number),
-                parks_near: cycle(&[false, true, false, false, true, true, true, true, false], number),
-                is_greedy: number % 6 != 0,
-                most_work: 20_000_000,
+                last_region: (number % 6 >= 3).then_some(number / 2),
+                removal: cycle(&[All, All, All, All, Farthest, Nearest, Nearest], number),
+                parks_near: number % 9 >= 5,
+                is_greedy: number % 8 >= 2,
             },
-            counts_detours: cycle(&[false, false, false, false, true, true, false, true, true, false, true], number),
+            counts_detours: cycle(&[false, false, true, false, false, false, true, false, true, true, false], number),
         }
     }
 }

@@ -13,6 +13,9 @@ use super::queue::{Candidate, Key, Queue};
 use super::store::{NO_PARENT, Position};
 use super::strategy::{Planning, Removal};
 
+/// Some tens of milliseconds. After that, the boxes that are left have no order.
+const MOST_WORK: u64 = 10_000_000;
+
 /// The positions from all the targets filled, down to the fewest boxes that the search came to.
 pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -> Result<Vec<Position>, Spent> {
     let (back, mut haul) = (motion.reversed(), Haul::new(board));
@@ -21,7 +24,7 @@ pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -
     let mut search = Unpacking {
         back,
         planning,
-        last_work: meter.work_done() + planning.most_work,
+        last_work: meter.work_done() + MOST_WORK,
         is_target: board.mask(targets),
         is_live: to_source.iter().map(Option::is_some).collect(),
         floor: Floor::new(board),
@@ -31,7 +34,7 @@ pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -
         seen: HashSet::new(),
         queue: Queue::new(),
     };
-    for player in search.floor.starts(back) {
+    for player in search.starts(meter)? {
         if search.steps.is_empty() || !search.is_over(meter) {
             let position = Position { boxes: targets.to_vec(), player };
             search.descend(Step { position, sources: sources.to_vec(), parent: NO_PARENT, parkings: 0 }, meter)?;
@@ -81,6 +84,20 @@ struct Unpacking<'a> {
 }
 
 impl Unpacking<'_> {
+    fn starts(&mut self, meter: &Meter) -> Result<Vec<Spot>, Spent> {
+        let starts = self.floor.starts(self.back);
+        let Some(number) = self.planning.last_region else { return Ok(starts) };
+        let (boxes, mut useful) = (self.floor.board.targets(self.back.reversed()), Vec::new());
+        for &player in &starts {
+            meter.work(4 * boxes.len())?;
+            self.floor.flood(player);
+            let can_move =
+                |&from: &Spot| (0..4).any(|way| self.floor.can_shift(from, way, self.back, |to| self.is_live[to]));
+            useful.extend(boxes.iter().any(can_move).then_some(player));
+        }
+        Ok(if useful.is_empty() { starts } else { vec![useful[number % useful.len()]] })
+    }
+
     fn fewest_boxes(&self) -> usize {
         self.steps[self.best].position.boxes.len()
     }
