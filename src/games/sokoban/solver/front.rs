@@ -38,6 +38,7 @@ pub struct Front<'a> {
     standings: Pages<Standing>,
     lanes: Vec<Lane>,
     turn: usize,
+    best_cell: u64,
     packing: Packing,
     hotspots: Hotspots,
     novelty: Novelty,
@@ -56,6 +57,7 @@ impl<'a> Front<'a> {
             standings: Pages::new(1),
             lanes: strategy.weightings.iter().map(lane).collect::<Result<_, _>>()?,
             turn: 0,
+            best_cell: u64::MAX,
             packing: Packing::new(board, &strategy, &meter)?,
             hotspots: Hotspots::new(board, &strategy, &meter)?,
             novelty: Novelty::default(),
@@ -105,7 +107,13 @@ impl<'a> Front<'a> {
             }
         }
         self.enqueue_batch(id, &mut expander.children, 0, all_lanes)?;
-        self.end_turn();
+        if features.cell() < self.best_cell {
+            // Following up progress at once spares a round of all the cells for each box packed.
+            self.best_cell = features.cell();
+            self.lanes[self.turn].move_to_best_cell();
+        } else {
+            self.end_turn();
+        }
         Ok(Progress::Going)
     }
 

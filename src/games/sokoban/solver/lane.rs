@@ -45,6 +45,10 @@ impl Lane {
         self.next_cell += 1;
     }
 
+    pub fn move_to_best_cell(&mut self) {
+        self.next_cell = 0;
+    }
+
     /// Queues a candidate at the place of a child of `parent`.
     pub fn push(
         &mut self,

@@ -1,5 +1,7 @@
 //! The solver, against a plain search.
 
+mod parts;
+
 use std::collections::{HashSet, VecDeque};
 
 use proptest::prelude::*;
@@ -147,4 +149,13 @@ fn the_starter_levels_have_no_short_cuts() {
 fn a_solution_stops_at_the_first_solved_position() {
     let rules = rules(json!("#######\n# @ # #\n# $## #\n# .   #\n##    #\n#######")).unwrap();
     assert!(solved_cost(&rules, Optimize::None).is_some());
+}
+
+#[test]
+fn a_level_too_large_for_every_haul_is_solved() {
+    // Three pushes from each goal, and a hall that makes it over 100,000 boxes times spots.
+    let slots = |mark: &str| format!("#{}\n", format!("{mark}#").repeat(40));
+    let (wall, hall) = ("#".repeat(81), format!("#{:79}#\n", "").repeat(30));
+    let map = format!("{wall}\n{hall}#{:79}#\n{}{wall}", "@", ["$", " ", " ", "."].map(slots).concat());
+    assert!(solved_cost(&rules(json!(map)).unwrap(), Optimize::None).is_some());
 }
