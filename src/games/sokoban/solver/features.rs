@@ -3,7 +3,7 @@
 use super::packing::Unpacked;
 
 /// Lower is better in each, and the earlier ones matter more.
-#[derive(Clone, Copy, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Features {
     pub unpacked: Unpacked,
     /// The regions that the boxes cut the floor into.

@@ -66,7 +66,7 @@ impl<'a> Front<'a> {
         })
     }
 
-    /// Takes one candidate. `other` is from the other direction, and must hold the start, unless that is lost.
+    /// Takes one candidate. `other` is from the other direction. A pulling front needs it to hold the start.
     pub fn advance(&mut self, expander: &mut Expander, other: &Store) -> Result<Progress, Spent> {
         let Some(candidate) = self.lanes[self.turn].pop(&self.meter) else { return Ok(Progress::Exhausted) };
         let before = self.meter.work_done();

@@ -8,7 +8,7 @@ use super::board::{Board, Sides, Spot};
 const FREE: u16 = 0;
 
 /// What a box on a free spot does to the floor around it.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy)]
 pub struct Split {
     /// For each side, the sides that the player can walk to from there. Empty if the side is not free.
     pub joined: [Sides; 4],

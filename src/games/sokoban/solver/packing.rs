@@ -9,7 +9,7 @@ use super::supply::Supply;
 use super::unpack;
 
 /// What is left of the plan. Less is better, and the earlier fields matter more.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unpacked {
     /// The boxes that must be parked before they can be packed.
     pub out_of_plan: u16,

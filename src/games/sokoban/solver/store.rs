@@ -9,7 +9,7 @@ pub const NO_PARENT: u32 = u32::MAX;
 /// The index is split so that growing one part is never a long pause.
 const SHARDS: usize = 64;
 
-#[derive(Clone, Default, PartialEq, Eq, PartialOrd, Ord, Hash)]
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Position {
     /// In ascending order.
     pub boxes: Vec<Spot>,
