@@ -108,7 +108,7 @@ fn a_commit_whose_answer_is_lost_counts_once() {
         game.step();
     }
     let version = game.version();
-    relay.set(Fault::CutAt(b"UPDATE 1\0"));
+    relay.set(Fault::CutAt(b"INSERT 0 1\0"));
     game.attempt("moves", json!({"move": game.some_move()})).problem(503, "unavailable", "");
     assert_eq!(game.fetch()["version"], version + 1);
     relay.set(Fault::CutAt(b"COMMIT\0"));
