@@ -1,9 +1,9 @@
 //! Folds the rows of finished games, one for each write, into full chunks. A trigger lists the games in `games_to_fold`.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::HashMap;
 use std::time::Duration;
 
-use super::locks::Locks;
+use super::locks;
 use super::pool::Pool;
 use crate::engine::{GameId, Version};
 use crate::store::Result;
@@ -38,10 +38,13 @@ async fn fold_all(connections: &Pool) -> Result<()> {
     Ok(())
 }
 
-/// One transaction. Gives whether it found any game that no other server is folding.
+/// One transaction. Gives whether it has folded anything.
 async fn step(connection: &mut Connection) -> Result<bool> {
-    // Keeps deletions out, which would miss the new chunks.
-    connection.postgres().begin(&Locks::Subjects(BTreeSet::new()).statements()).await?;
+    connection.postgres().begin("").await?;
+    // A deletion would miss the new chunks.
+    if !locks::try_to_share(connection).await? {
+        return connection.run("COMMIT", &[]).await.map(|_| false);
+    }
     let sql = "WITH taken AS (
             DELETE FROM games_to_fold WHERE game = ANY (ARRAY(SELECT game FROM games_to_fold ORDER BY game LIMIT $1 FOR UPDATE SKIP LOCKED))
             RETURNING game, after)

@@ -3,10 +3,13 @@
 use std::collections::BTreeSet;
 
 use crate::engine::contests;
-use crate::store::{Seating, StoredOptions, Write};
+use crate::store::connection::Connection;
+use crate::store::{Result, Seating, StoredOptions, Write};
 
 /// "tkep". Alone it is the key of the lock on everything; with a second key, that of a lock on one subject.
 const KEY: i32 = 0x746b_6570;
+/// PostgreSQL has room for only so many locks, among all its connections.
+const MAX_SUBJECTS: usize = 128;
 
 /// What a transaction holds from its start to its end.
 pub(super) enum Locks {
@@ -25,7 +28,11 @@ impl Locks {
         for write in writes {
             for_each_subject(write, |subject| _ = subjects.insert(crc32fast::hash(subject).cast_signed()));
         }
-        if subjects.is_empty() { Self::None } else { Self::Subjects(subjects) }
+        match subjects.len() {
+            0 => Self::None,
+            1..=MAX_SUBJECTS => Self::Subjects(subjects),
+            _ => Self::Everything,
+        }
     }
 
     /// Every server takes them in this order, so that none waits for another in a circle.
@@ -39,6 +46,11 @@ impl Locks {
             Self::Everything => format!("SELECT pg_advisory_xact_lock({KEY})"),
         }
     }
+}
+
+/// Keeps out the transactions that lock everything, until this one ends. False if one of them runs or waits.
+pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
+    Ok(connection.column::<bool>(&format!("SELECT pg_try_advisory_xact_lock_shared({KEY})"), &[]).await? == [true])
 }
 
 fn for_each_subject(write: &Write, mut lock: impl FnMut(&[u8])) {

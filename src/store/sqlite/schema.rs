@@ -16,7 +16,7 @@ static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| migrations::of("sqlite"
 /// long, so that each copies a busy page only once. `secure_delete` overwrites what is deleted
 /// wherever that costs no further write.
 const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
-    PRAGMA wal_autocheckpoint = 3500; PRAGMA cache_size = -8000; PRAGMA temp_store = memory;
+    PRAGMA wal_autocheckpoint = 3500; PRAGMA cache_size = -8000;
     PRAGMA secure_delete = FAST";
 
 pub(super) fn is_outdated(stored: i64) -> Result<bool, String> {
@@ -49,6 +49,8 @@ async fn set_up(connection: &mut SqliteConnection) -> sqlx::Result<()> {
         MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error,
         other => other.into(),
     })?;
+    // Only now, since a migration's temporary data grows with the database.
+    connection.execute("PRAGMA temp_store = memory").await?;
     // Fails if the file is read-only, and needs no room.
     connection.execute("DELETE FROM journal WHERE FALSE").await.map(drop)
 }

@@ -15,8 +15,8 @@ pub struct Landing {
     sides: Sides,
     pub pushes: u32,
     /// The landing before this one, and the way that the box went from there.
-    pub previous: usize,
-    pub way: usize,
+    pub previous: u32,
+    pub way: u8,
 }
 
 pub struct Haul<'a> {
@@ -88,7 +88,7 @@ impl<'a> Haul<'a> {
 
     fn spread(&mut self, motion: Motion, mut allowed: impl FnMut(Spot) -> bool) {
         let mut previous = 0;
-        while let Some(&Landing { spot: from, split, sides, pushes, .. }) = self.landings.get(previous) {
+        while let Some(&Landing { spot: from, split, sides, pushes, .. }) = self.landings.get(previous as usize) {
             for way in 0..4 {
                 let side = if motion == Motion::Push { opposite(way) } else { way };
                 let spot = self.board.beside(from, way);
@@ -100,7 +100,15 @@ impl<'a> Haul<'a> {
                 let (sides, player) = (split.joined[side], self.board.beside(spot, side));
                 if sides != 0 {
                     self.visited[spot] |= sides;
-                    self.landings.push(Landing { spot, player, split, sides, pushes: pushes + 1, previous, way });
+                    self.landings.push(Landing {
+                        spot,
+                        player,
+                        split,
+                        sides,
+                        pushes: pushes + 1,
+                        previous,
+                        way: way as u8,
+                    });
                 }
             }
             previous += 1;

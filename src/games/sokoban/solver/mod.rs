@@ -39,7 +39,7 @@ use board::Board;
 use meter::{Meter, Spent};
 
 /// A generous allowance for all the working tables that have an entry for each square.
-const SCRATCH_BYTES_PER_SQUARE: usize = 1000;
+const SCRATCH_BYTES_PER_SQUARE: usize = 840;
 
 /// Solves a board given as XSB rows. A solution has at least one push, even if every box is on a goal.
 pub(super) fn solve(rows: &[String], optimize: Optimize, budget: &Budget) -> Found<Direction> {

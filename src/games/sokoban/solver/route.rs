@@ -67,8 +67,8 @@ fn pushes_between(
             let mut pushes = Vec::new();
             while index != 0 {
                 let Landing { spot, previous, way, .. } = haul.landings[index];
-                pushes.push((board.beside(spot, opposite(way)), way));
-                index = previous;
+                pushes.push((board.beside(spot, opposite(way.into())), way.into()));
+                index = previous as usize;
             }
             pushes.reverse();
             return Ok(pushes);
