@@ -6,6 +6,7 @@ use std::time::Instant;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
 use super::commands::Prepared;
@@ -19,6 +20,8 @@ use crate::store::{Player, StoreError};
 
 /// Lets the games share their round trips to the database.
 const LOOKUPS_AT_ONCE: usize = 128;
+/// A game that is not in memory takes a connection of its own, and others need some too.
+const LOADS_AT_ONCE: usize = 2;
 
 pub(crate) struct GameMove {
     pub(crate) game: GameId,
@@ -63,7 +66,8 @@ impl Games {
         costs::pay_for_moves(moves.len()).await?;
         let permits = limits::permits(Resource::Writes, moves.len())?;
         let (mut results, mut checked) = (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
-        let check = |(index, step)| catching_panics(self.check_move(player.id, index, step));
+        let loads = Semaphore::new(LOADS_AT_ONCE);
+        let check = |(index, step)| catching_panics(self.check_move(player.id, index, step, &loads));
         let mut checks = stream::iter(moves.into_iter().enumerate()).map(check).buffered(LOOKUPS_AT_ONCE);
         while let Some(check) = checks.next().await {
             match check.flatten() {
@@ -95,7 +99,9 @@ impl Games {
         player: PlayerId,
         index: usize,
         GameMove { game, step, version }: GameMove,
+        loads: &Semaphore,
     ) -> Result<Checked> {
+        let _permit = if self.cache.get(game).is_none() { loads.acquire().await.ok() } else { None };
         let live = self.get_for(game, Viewer::Player(player)).await?;
         let position = live.position();
         position.seat_of(player).ok_or(Error::NoSeat)?;

@@ -6,7 +6,9 @@ use std::time::{Duration, Instant};
 
 use sqlx::postgres::PgPoolOptions;
 use sqlx::{AssertSqlSafe, Executor, PgPool};
+use tokio::runtime::Handle;
 use tokio::time::timeout;
+use tokio_util::task::AbortOnDropHandle;
 
 use super::database::{Database, configure};
 use crate::store::connection::Connection;
@@ -25,6 +27,8 @@ const TRUSTED_FOR: Duration = Duration::from_secs(1);
 #[derive(Clone)]
 pub(super) struct Pool {
     pub(super) pool: PgPool,
+    /// A socket is served by the runtime that opened it, which must not be the one of low priority for large requests.
+    runtime: Handle,
     max_wait: Duration,
     /// Connections are seldom lost alone, so each loss retires all that were in use at the time.
     losses: Arc<AtomicU64>,
@@ -50,11 +54,17 @@ impl Pool {
                     reset.map_err(std::io::Error::from)?.map(|_| true)
                 })
             });
-        Self { pool: pool.connect_lazy_with(database.options.clone()), max_wait, losses: Arc::default() }
+        Self {
+            pool: pool.connect_lazy_with(database.options.clone()),
+            runtime: Handle::current(),
+            max_wait,
+            losses: Arc::default(),
+        }
     }
 
     pub(super) async fn connection(&self) -> Result<Connection> {
-        let connection = self.pool.acquire().await.map_err(|error| match error {
+        let acquired = AbortOnDropHandle::new(self.runtime.spawn(self.pool.acquire())).await;
+        let connection = acquired.map_err(|_| StoreError::closed())?.map_err(|error| match error {
             sqlx::Error::PoolTimedOut => StoreError::Unavailable("the database is away, or too busy".into()),
             other => other.into(),
         })?;
