@@ -15,6 +15,7 @@ use uuid::Uuid;
 use super::Result;
 pub(super) use arg::Arg;
 use postgres::PostgresConnection;
+pub(super) use rows::Inserts;
 
 /// An array of [`Arg`]s.
 macro_rules! args {

@@ -1,8 +1,8 @@
 //! Statements that take many rows at once. In them, `{rows}` stands for a `SELECT` of those rows, whose columns are
 //! `column1`, `column2` and so on. The first column is never null.
 
-use sqlx::AssertSqlSafe;
 use sqlx::postgres::PgArguments;
+use sqlx::{Arguments, AssertSqlSafe};
 
 use super::{Arg, Connection, Row, placeholders};
 use crate::store::{Result, StoreError};
@@ -10,6 +10,46 @@ use crate::store::{Result, StoreError};
 const SQLITE_ROWS: usize = 128;
 /// More than a group has writes, so that a group of moves is one statement.
 const POSTGRES_ROWS: usize = 1024;
+
+/// Inserts into different tables, none of which reads what another adds. PostgreSQL takes them in one round trip.
+#[derive(Default)]
+pub(in crate::store) struct Inserts<'a>(Vec<Insert<'a>>);
+
+struct Insert<'a> {
+    sql: &'static str,
+    cells: Vec<Arg<'a>>,
+    width: usize,
+}
+
+impl<'a> Inserts<'a> {
+    pub(in crate::store) fn and<const N: usize>(
+        mut self,
+        sql: &'static str,
+        rows: impl IntoIterator<Item = [Arg<'a>; N]>,
+    ) -> Self {
+        let cells: Vec<_> = rows.into_iter().flatten().collect();
+        self.0.extend((!cells.is_empty()).then_some(Insert { sql, cells, width: N }));
+        self
+    }
+
+    pub(in crate::store) async fn run(self, connection: &mut Connection) -> Result<()> {
+        let fit_in_one = self.0.len() > 1 && self.0.iter().all(|one| one.cells.len() <= POSTGRES_ROWS * one.width);
+        if fit_in_one && let Connection::Postgres(postgres) = connection {
+            let (mut parts, mut arrays) = (Vec::new(), PgArguments::default());
+            for (index, Insert { sql, cells, width }) in self.0.iter().enumerate() {
+                let sql = sql.replace("{rows}", &select_from_arrays(arrays.len() + 1, *width));
+                parts.push(format!("insert{index} AS ({sql})"));
+                arrays = with_columns(arrays, cells, *width)?;
+            }
+            let sql = AssertSqlSafe(format!("WITH {} SELECT", parts.join(", ")));
+            return postgres.run(sqlx::query_with(sql, arrays)).await.map(drop);
+        }
+        for Insert { sql, cells, width } in &self.0 {
+            connection.run_in_parts::<()>(sql, cells, *width).await?;
+        }
+        Ok(())
+    }
+}
 
 impl Connection {
     pub(in crate::store) async fn run_rows<const N: usize>(&mut self, sql: &str, rows: &[[Arg<'_>; N]]) -> Result<()> {
@@ -28,10 +68,10 @@ impl Connection {
     async fn run_in_parts<T: Row>(&mut self, sql: &str, cells: &[Arg<'_>], width: usize) -> Result<Vec<T>> {
         let mut found = Vec::new();
         if let Self::Postgres(postgres) = self {
-            let sql = sql.replace("{rows}", &select_from_arrays(width));
+            let sql = sql.replace("{rows}", &select_from_arrays(1, width));
             for cells in cells.chunks(POSTGRES_ROWS * width) {
-                let query = sqlx::query_as_with(AssertSqlSafe(&*sql), arrays(cells, width)?);
-                found.extend(postgres.all(query).await?);
+                let arrays = with_columns(PgArguments::default(), cells, width)?;
+                found.extend(postgres.all(sqlx::query_as_with(AssertSqlSafe(&*sql), arrays)).await?);
             }
             return Ok(found);
         }
@@ -51,14 +91,13 @@ fn select_from_values(rows: usize, width: usize) -> String {
     format!("SELECT * FROM (VALUES {row}{}) WHERE column1 IS NOT NULL", format!(",{row}").repeat(rows - 1))
 }
 
-fn select_from_arrays(width: usize) -> String {
-    let arrays = placeholders(1, width);
-    format!("SELECT * FROM unnest({arrays}) AS given ({})", arrays.replace('$', "column"))
+fn select_from_arrays(first_parameter: usize, width: usize) -> String {
+    let (arrays, columns) = (placeholders(first_parameter, width), placeholders(1, width).replace('$', "column"));
+    format!("SELECT * FROM unnest({arrays}) AS given ({columns})")
 }
 
-/// One array for each column, of the type that it has in the first row.
-fn arrays(cells: &[Arg<'_>], width: usize) -> Result<PgArguments> {
-    let mut arrays = PgArguments::default();
+/// Adds one array for each column, of the type that it has in the first row.
+fn with_columns(mut arrays: PgArguments, cells: &[Arg<'_>], width: usize) -> Result<PgArguments> {
     for first in 0..width {
         macro_rules! add {
             ($($variant:ident),*) => {
@@ -67,7 +106,7 @@ fn arrays(cells: &[Arg<'_>], width: usize) -> Result<PgArguments> {
                         let column = cells[first..].iter().step_by(width);
                         let column: Vec<_> =
                             column.map(|cell| if let Arg::$variant(value) = *cell { value } else { None }).collect();
-                        sqlx::Arguments::add(&mut arrays, column)
+                        arrays.add(column)
                     }
                 )*}
             };

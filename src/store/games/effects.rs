@@ -7,7 +7,7 @@ use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
 use crate::engine::ratings::{self, RatedGame};
 use crate::engine::{Finish, PlayerId, Timestamp};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, Player, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
@@ -63,8 +63,8 @@ impl Effect {
     }
 }
 
-/// Runs after the games' own rows are written. The effects that most finishes have share their statements.
-pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append]) -> Result<()> {
+/// Runs after the games' own rows are written. The effects that most finishes have are run together with `inserts`.
+pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append], inserts: Inserts<'_>) -> Result<()> {
     let (mut seats, mut solved, mut finishes, mut rated_games) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
     for &&Append { game, ref effects, .. } in appends {
         for effect in effects {
@@ -85,9 +85,8 @@ pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append]) 
     }
     let sql = "INSERT INTO seats (player, game, kind, status)
         SELECT column1, id, kind, status FROM ({rows}) AS seated CROSS JOIN games WHERE id = column2";
-    connection.run_rows(sql, &seats).await?;
-    packs::levels::mark_solved(connection, solved).await?;
-    ranks::entries::add(connection, &finishes).await?;
+    let inserts = packs::levels::mark_solved(inserts.and(sql, seats), solved);
+    ranks::entries::add(connection, &finishes, inserts).await?;
     for rated in rated_games {
         // Its entries may have let the game go, if its players have all left.
         let sql = "UPDATE games SET unranked_since = NULL WHERE id = $1 AND unranked_since IS NOT NULL";

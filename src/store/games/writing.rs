@@ -6,7 +6,7 @@ use super::chunk::{self, Chunk};
 use super::effects;
 use super::seating::{self, Seating};
 use crate::engine::{GameId, Version, json};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
 
 /// The update of a game's row decides a race between servers.
@@ -76,8 +76,10 @@ pub(in crate::store) async fn write_all(
     for new in stored.iter().filter_map(|write| write.new) {
         store_what_games_share(connection, new).await?;
     }
-    insert_chunks(connection, &stored.iter().flat_map(|write| write.chunks()).collect::<Vec<_>>()).await?;
-    effects::apply_all(connection, &stored.iter().map(|write| write.append).collect::<Vec<_>>()).await?;
+    let chunks: Vec<_> =
+        stored.iter().flat_map(|write| write.chunks()).map(|(game, chunk)| sealed(game, &chunk)).collect();
+    let appends: Vec<_> = stored.iter().map(|write| write.append).collect();
+    effects::apply_all(connection, &appends, chunk_inserts(&chunks)).await?;
     Ok(results)
 }
 
@@ -176,8 +178,17 @@ async fn store_what_games_share(connection: &mut Connection, new: &NewGame) -> R
 }
 
 pub(in crate::store) async fn insert_chunks(connection: &mut Connection, chunks: &[(GameId, Chunk)]) -> Result<()> {
-    let sealed: Vec<_> = chunks.iter().map(|(game, chunk)| (*game, chunk.first_version(), chunk.seal())).collect();
-    let rows: Vec<_> =
-        sealed.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]).collect();
-    connection.run_rows("INSERT INTO chunks (game, first_version, entries) {rows}", &rows).await
+    let chunks: Vec<_> = chunks.iter().map(|(game, chunk)| sealed(*game, chunk)).collect();
+    chunk_inserts(&chunks).run(connection).await
+}
+
+type ChunkRow = (GameId, Version, Vec<u8>);
+
+fn sealed(game: GameId, chunk: &Chunk) -> ChunkRow {
+    (game, chunk.first_version(), chunk.seal())
+}
+
+fn chunk_inserts(chunks: &[ChunkRow]) -> Inserts<'_> {
+    let rows = chunks.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]);
+    Inserts::default().and("INSERT INTO chunks (game, first_version, entries) {rows}", rows)
 }

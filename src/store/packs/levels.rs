@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Pack;
 use crate::engine::levels::AnyMap;
 use crate::engine::{PlayerId, json};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Inserts, args};
 use crate::store::{Result, Store, StoreError};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -153,12 +153,9 @@ impl Store {
     }
 }
 
-pub(in crate::store) async fn mark_solved(
-    connection: &mut Connection,
-    mut solved: Vec<(PlayerId, &str)>,
-) -> Result<()> {
+pub(in crate::store) fn mark_solved<'a>(inserts: Inserts<'a>, mut solved: Vec<(PlayerId, &'a str)>) -> Inserts<'a> {
     // Every server adds them in one order, so that their groups do not deadlock.
     solved.sort_unstable();
-    let rows: Vec<_> = solved.into_iter().map(|(player, level)| args![player, level]).collect();
-    connection.run_rows("INSERT INTO solved (player, level) {rows} ON CONFLICT DO NOTHING", &rows).await
+    let rows = solved.into_iter().map(|(player, level)| args![player, level]);
+    inserts.and("INSERT INTO solved (player, level) {rows} ON CONFLICT DO NOTHING", rows)
 }

@@ -6,10 +6,11 @@ use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
 use crate::engine::{Finish, PlayerId};
 use crate::store::Result;
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Inserts, args};
 use crate::store::games::retention;
 
 pub(super) const INSERT: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) {rows}";
+const INSERT_BOARDS: &str = "INSERT INTO boards (id, kind) {rows} ON CONFLICT DO NOTHING";
 
 // These two take from the player's row only what `ranks_by_player` holds. Otherwise SQLite would read the whole list.
 
@@ -47,11 +48,17 @@ impl Listing {
 /// Changes to lists, which are written together.
 #[derive(Default)]
 pub(super) struct Changes {
+    /// The ids of boards that may be new, each with its kind.
+    boards: BTreeSet<(String, &'static str)>,
     deleted: Vec<(PlayerId, String)>,
     inserted: Vec<(String, bool, Standing)>,
 }
 
 impl Changes {
+    pub(super) fn add_board(&mut self, id: String, kind: &'static str) {
+        self.boards.insert((id, kind));
+    }
+
     /// Takes the player off a list of players, and off its twins.
     pub(super) fn delete(&mut self, player: PlayerId, list: &str) {
         self.deleted.extend(['p', 'h', 'b'].map(|letter| (player, sibling(list, letter))));
@@ -66,6 +73,10 @@ impl Changes {
     }
 
     pub(super) async fn write(self, connection: &mut Connection) -> Result<()> {
+        self.write_with(connection, Inserts::default()).await
+    }
+
+    async fn write_with(self, connection: &mut Connection, inserts: Inserts<'_>) -> Result<()> {
         let rows: Vec<_> = self.deleted.iter().map(|(player, list)| args![*player, list]).collect();
         connection.run_rows(DELETE_OWN, &rows).await?;
         let metrics: Vec<_> = self.inserted.iter().map(|(.., standing)| standing.metrics()).collect();
@@ -73,11 +84,17 @@ impl Changes {
         for ((list, hidden, standing), metrics) in self.inserted.iter().zip(&metrics) {
             rows.push(args![list, *hidden, &standing.key, standing.player, metrics]);
         }
-        connection.run_rows(INSERT, &rows).await
+        let boards = self.boards.iter().map(|(id, kind)| args![id, *kind]);
+        inserts.and(INSERT_BOARDS, boards).and(INSERT, rows).run(connection).await
     }
 }
 
-pub(in crate::store) async fn add(connection: &mut Connection, finishes: &[&Finish]) -> Result<()> {
+/// Ranks the finishes, and runs `inserts` together with their own.
+pub(in crate::store) async fn add(
+    connection: &mut Connection,
+    finishes: &[&Finish],
+    inserts: Inserts<'_>,
+) -> Result<()> {
     let listings = Listing::of_all(connection, finishes.iter().map(|finish| finish.player).collect()).await?;
     let (mut changes, mut of_players_who_left) = (Changes::default(), Vec::new());
     // What these finishes alone come to, for each player and list of players.
@@ -102,7 +119,6 @@ pub(in crate::store) async fn add(connection: &mut Connection, finishes: &[&Fini
     for ((player, list), (gain, finish)) in &gains {
         wanted.push((*player, list.as_str(), (!finish.board.sums_games).then_some(&gain.key[..])));
     }
-    let mut boards = BTreeSet::new();
     for (place, before) in own_unless_ahead(connection, &wanted).await? {
         let ((gain, finish), (player, list)) = (&gains[&place], place);
         let after = match before {
@@ -111,14 +127,13 @@ pub(in crate::store) async fn add(connection: &mut Connection, finishes: &[&Fini
                 before.with(gain, &finish.board)
             }
             None => {
-                boards.insert((finish.board_id.as_str(), finish.kind));
+                changes.add_board(finish.board_id.clone(), finish.kind);
                 gain.clone()
             }
         };
         changes.insert(listings[&player], list, after);
     }
-    add_boards(connection, boards).await?;
-    changes.write(connection).await?;
+    changes.write_with(connection, inserts).await?;
     retention::release(connection, &of_players_who_left).await
 }
 
@@ -132,10 +147,4 @@ pub(super) async fn own_unless_ahead(
         Ok(((player, list), key.zip(metrics).map(|(key, metrics)| Standing::read(key, &metrics)).transpose()?))
     };
     connection.all_for_rows(OWN_UNLESS_AHEAD, &rows).await?.into_iter().map(read).collect()
-}
-
-/// Takes the ids of boards, each with its kind.
-pub(super) async fn add_boards(connection: &mut Connection, boards: BTreeSet<(&str, &str)>) -> Result<()> {
-    let rows: Vec<_> = boards.into_iter().map(|(id, kind)| args![id, kind]).collect();
-    connection.run_rows("INSERT INTO boards (id, kind) {rows} ON CONFLICT DO NOTHING", &rows).await
 }

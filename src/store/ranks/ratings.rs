@@ -1,6 +1,6 @@
 //! Ratings: a row for each change, and each player's latest on the kind's rating board.
 
-use super::entries::{Changes, Listing, add_boards};
+use super::entries::{Changes, Listing};
 use super::{List, Standing};
 use crate::engine::ratings::{self, RatedGame, Rating};
 use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
@@ -63,17 +63,18 @@ pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGam
         placed.push((last.as_ref().map_or(Rating::NEW, |last| last.after), place));
         numbers.push(last.map_or(1, |last| last.number + 1));
     }
-    add_boards(connection, [(&*ratings::board_id(game.kind), game.kind)].into()).await?;
+    let mut entries = Changes::default();
+    entries.add_board(ratings::board_id(game.kind), game.kind);
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
         let change =
             RatingChange { player, kind: game.kind.into(), number, game: game.id, at: game.at, place, before, after };
-        put(connection, &change).await?;
+        put(connection, &change, &mut entries).await?;
     }
-    Ok(())
+    entries.write(connection).await
 }
 
-async fn put(connection: &mut Connection, change: &RatingChange) -> Result<()> {
+async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut Changes) -> Result<()> {
     let &RatingChange { player, ref kind, number, game, at, place, before, after } = change;
     let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma];
     connection.run_rows("INSERT INTO rating_changes {rows}", &[row]).await?;
@@ -81,10 +82,10 @@ async fn put(connection: &mut Connection, change: &RatingChange) -> Result<()> {
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
     let Some(listing) = Listing::of(connection, player).await? else { return Ok(()) };
-    let ((list, standing), mut changes) = (change.entry(), Changes::default());
-    changes.delete(player, &list);
-    changes.insert(listing, list, standing);
-    changes.write(connection).await
+    let (list, standing) = change.entry();
+    entries.delete(player, &list);
+    entries.insert(listing, list, standing);
+    Ok(())
 }
 
 impl Store {
