@@ -16,6 +16,9 @@ use crate::store::connection::Connection;
 use crate::store::sqlite_codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
 use crate::store::{OpenError, Result, StoreError};
 
+/// 512 KiB each. Every commit empties a reader's cache, and the system's cache holds the same pages.
+const READER_CACHE: &str = "-512";
+
 pub(super) struct Readers {
     file: DatabaseFile,
     pool: SqlitePool,
@@ -71,7 +74,8 @@ impl Readers {
 
     fn with(file: &DatabaseFile, options: SqliteConnectOptions) -> Self {
         let cores = std::thread::available_parallelism().map_or(2, usize::from);
-        let pool = pool_options(cores.clamp(4, 16) as u32).connect_lazy_with(options);
+        let pool =
+            pool_options(cores.clamp(4, 16) as u32).connect_lazy_with(options.pragma("cache_size", READER_CACHE));
         Self { file: file.clone(), pool, modified: None, _copy: None }
     }
 
