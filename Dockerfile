@@ -4,6 +4,7 @@ WORKDIR /build
 # The dependencies, built against empty sources, so that this layer outlives a change to the code.
 # Cargo refuses a manifest whose benches have no files, so each one gets a stub too.
 COPY Cargo.toml Cargo.lock ./
+COPY .cargo .cargo
 RUN mkdir src benches \
     && touch src/lib.rs \
     && echo 'fn main() {}' > src/main.rs \
