@@ -38,7 +38,7 @@ pub(super) struct FormatParams {
 impl Format {
     /// Text only for a client that likes it better than JSON; many libraries list both.
     pub(super) fn accepted(headers: &HeaderMap) -> Self {
-        let accept = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()).unwrap_or_default();
+        let Some(accept) = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()) else { return Self::Json };
         // The weight of the range that names a type most exactly, and how exactly.
         let liking = |ty, subty| {
             let ranges = MediaTypeList::new(accept).flatten().filter_map(|range| {
