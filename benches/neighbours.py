@@ -118,6 +118,15 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
     }
 
 
+def final_status(answer: http.client.HTTPResponse) -> int:
+    """An export that outgrows its client's share after it has begun gives the refusal as its last line."""
+    try:
+        answer.read()
+    except http.client.IncompleteRead as broken_off:
+        return int(json.loads(broken_off.partial.splitlines()[-1])["error"]["status"])
+    return answer.status
+
+
 def send_flood(port: int, token: str, flood: Flood) -> Counter[int]:
     """Counts the answers by status."""
 
@@ -129,11 +138,9 @@ def send_flood(port: int, token: str, flood: Flood) -> Counter[int]:
                 link.request("GET" if body is None else "POST", flood.path, body, {"Authorization": f"Bearer {token}"})
             except ConnectionError:
                 pass  # a refusal may come before the body is through
-            answer = link.getresponse()
-            answer.read()
+            statuses.append(final_status(link.getresponse()))
             link.close()
-            statuses.append(answer.status)
-            time.sleep(0.05 if answer.status >= 400 else 0)
+            time.sleep(0.05 if statuses[-1] >= 400 else 0)
         return statuses
 
     body = flood.body if flood.body is None or isinstance(flood.body, bytes) else json.dumps(flood.body).encode()
