@@ -1,6 +1,6 @@
 //! The journal's entries by game, which the journal itself has no index for, and when to fold them.
 
-use std::collections::{BTreeMap, BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet};
 use std::time::{Duration, Instant};
 
 use crate::engine::{Entry, GameId, Version};
@@ -24,7 +24,8 @@ struct Tail {
 
 #[derive(Default)]
 pub(super) struct Tails {
-    by_game: HashMap<GameId, Tail>,
+    /// Not a hash table, which doubles under constant removals and never shrinks.
+    by_game: BTreeMap<GameId, Tail>,
     by_age: BTreeMap<(RowNumber, GameId), Instant>,
     full: BTreeSet<GameId>,
     unfolded_entries: u64,
