@@ -125,6 +125,14 @@ test("sokoban: a tap walks around boxes, or pushes one beside the keeper, and a 
   assert.deepEqual(await positionAt(11), [[4, 1], [5, 1], 11]);
 });
 
+test("a swipe is kept from the browser, whose fling would take the next tap", async () => {
+  const page = await openMap("sokoban", ["#######", "#@ $ .#", "#######"], PHONE);
+  await page.evaluate(() => addEventListener("touchmove", (event) => (document.body.dataset.cancelled = event.defaultPrevented)));
+  await swipe(page.locator(".grid-picture"), "right");
+  await shown(page, 1);
+  assert.equal(await page.locator("body").getAttribute("data-cancelled"), "true");
+});
+
 test("sokoban: a level of 47 by 41 fills a large window, and on a phone the view follows the keeper", async () => {
   const floor = (y) => Array.from({ length: 45 }, (_, x) => (x % 4 === 2 && y % 4 === 2 ? "#" : x % 8 === 4 && y % 8 === 4 ? "*" : " ")).join("");
   const inner = Array.from({ length: 39 }, (_, y) => (y === 0 ? "@".padEnd(42) + "$. " : floor(y)));

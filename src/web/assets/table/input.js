@@ -36,6 +36,10 @@ export function bindGestures(surface, { onSwipe, onDoubleTap }) {
   });
   // A drag with the mouse ends in a click, which a board must not take for a tap.
   surface.addEventListener("click", (event) => wasSwipe && event.detail > 0 && event.stopPropagation(), { capture: true });
+  // Otherwise Chromium starts a fling after a quick swipe, though nothing scrolls, and the next tap only stops it.
+  surface.addEventListener("touchmove", (event) => {
+    if (wasSwipe && event.touches.length === 1 && event.cancelable) event.preventDefault();
+  }, { passive: false });
   addEventListener("pointermove", (event) => {
     if (event.pointerId !== press?.pointerId) return;
     const [across, down] = [event.clientX - press.clientX, event.clientY - press.clientY];
