@@ -15,7 +15,7 @@ use super::limits::{self, costs};
 use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, Chance, Fault, MoveText, Position, Refusal};
+use crate::engine::{Action, Chance, MoveText, Position, Refusal};
 use crate::scripts::Purpose;
 use crate::store::{Plan, Player, Store};
 
@@ -137,23 +137,23 @@ impl Bots {
     }
 }
 
-/// Random moves, or those of a script's own bot.
+/// Random moves, or those of a script's own bot. It ends with the first move that fails, and does not try the last, so
+/// that no answer depends on a move that is then thrown away.
 fn play_without_search(mut position: Position, strategy: Strategy, limit: usize) -> Result<Batch> {
     let (mut chance, mut moves, started) = (Chance::new(rand::random(), 0), Vec::new(), Instant::now());
-    while moves.len() < limit && (moves.is_empty() || started.elapsed() < SCRIPT_BATCH_TIME) {
+    loop {
         let chosen = match strategy {
-            Strategy::Random => position.random_move(&mut chance),
-            Strategy::Best => position.bot_move(&mut chance)?,
+            Strategy::Random => Ok(position.random_move(&mut chance)),
+            Strategy::Best => position.bot_move(&mut chance),
         };
-        let Some(step) = chosen else { break };
-        match position.try_move(&step) {
-            Ok(()) => moves.push(step),
-            Err(Refusal::Fault(fault)) => return Err(fault.into()),
-            Err(_) => break,
+        let step = match chosen {
+            Ok(Some(step)) => moves.push_mut(step).clone(),
+            Err(fault) if moves.is_empty() => return Err(fault.into()),
+            _ => break,
+        };
+        if moves.len() >= limit || started.elapsed() > SCRIPT_BATCH_TIME || position.try_move(&step).is_err() {
+            break;
         }
-    }
-    if moves.is_empty() {
-        return Err(Fault::new("`play` refused a move that `legalMoves` or `bot` gave".into()).into());
     }
     Ok(Batch(moves.into()))
 }

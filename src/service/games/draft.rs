@@ -70,8 +70,8 @@ impl Draft {
         self.record(Action::Abandon, None, By::Timeout, None)
     }
 
-    /// Plays up to the first move that is refused. What came before it stays played.
-    /// A script's fault is an error, since nothing may be stored of a request that it fails.
+    /// Plays up to the first move that is refused or fails. What came before it stays played, or a player could try a
+    /// move out by sending one that fails after it. A script's fault in the first move is an error.
     pub(super) fn play(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
         let deadline = self.position.game().is_scripted().then(|| Instant::now() + SCRIPT_BATCH_TIME);
         let play = |step: &MoveText| match deadline {
@@ -79,7 +79,9 @@ impl Draft {
             _ => self.record(Action::Move(step.clone()), seat, by, None),
         };
         self.refusal = batch.0.iter().try_for_each(play).err();
-        self.refusal.take_if(|refusal| matches!(refusal, Refusal::Fault(_))).map_or(Ok(()), Err)
+        self.refusal
+            .take_if(|refusal| matches!(refusal, Refusal::Fault(_)) && self.entries.is_empty())
+            .map_or(Ok(()), Err)
     }
 
     /// As [`Draft::play`], but a first move that is refused is an error.

@@ -6,17 +6,36 @@ use super::{ADMIN, counter, new_game, nim, serving, upload};
 use crate::support::{Database, Process, pacing};
 
 #[test]
-fn a_fault_stores_nothing_of_its_batch_and_the_game_goes_on() {
+fn a_fault_stores_nothing_of_its_move_and_the_game_goes_on() {
     let server = serving(&counter("", "state.n += 1; if (move === 'bad') throw new Error('swordfish')"));
     let mut game = new_game(&server);
     let problem =
-        game.attempt("moves", json!({"moves": "go bad"})).problem(500, "script_failed", "`play` threw at rules.js:3");
+        game.attempt("moves", json!({"moves": "bad go"})).problem(500, "script_failed", "`play` threw at rules.js:3");
     assert!(!problem.to_string().contains("swordfish"));
     server.post("/v1/games", json!({"kind": "counter", "moves": "bad"})).problem(500, "script_failed", "play");
     assert_eq!(server.items("/v1/games", 9).len(), 1);
     assert_eq!(game.act("moves", json!({"move": "go"}))["state"], json!({"n": 1}));
     game.attempt("moves", json!({"move": "é".repeat(257)})).problem(422, "invalid", "256 characters");
     assert!(server.get("/metrics").body.contains("turnkeep_script_faults_total{kind=\"counter\"} 2\n"));
+}
+
+#[test]
+fn a_move_cannot_be_tried_out_by_sending_one_that_fails_after_it() {
+    let server = serving(&counter("", "state.n += 1; if (move === 'bad') throw new Error('swordfish')"));
+    let mut game = server.game(json!({"kind": "counter", "moves": "go bad go"}));
+    let rejected = json!({"index": 1, "code": "script_failed", "detail": "`play` threw at rules.js:3"});
+    assert_eq!((&game["rejected"], &game["score"]), (&rejected, &json!(1)));
+    assert_eq!(game.act("moves", json!({"moves": "go bad go"}))["rejected"], rejected);
+    assert_eq!(game.fetch()["state"], json!({"n": 2}));
+}
+
+#[test]
+fn autoplay_keeps_the_moves_before_one_that_fails_and_a_hint_plays_none() {
+    let server = serving(&counter("bot: () => 'go',", "if (++state.n === 3) null.x"));
+    let mut game = new_game(&server);
+    game.act("autoplay", json!({"strategy": "best"}));
+    assert_eq!((&game["score"], &game["rejected"]["code"]), (&json!(2), &json!("script_failed")));
+    assert_eq!(game.act("hint", json!({}))["hint"], "go");
 }
 
 #[test]
