@@ -101,6 +101,23 @@ test("all who match are purged, beyond the first page, except one who is unticke
   assert.deepEqual([await namesOf("name=spam"), await namesOf("name=inno")], [["Spamela"], ["Innocent"]]);
 });
 
+test("all that match are those of the fields in view, whom the question names, and their bans can be lifted", async () => {
+  for (const name of ["pest 1", "pest 2", "Bystander"]) await asAdmin("/v1/players", { name });
+  const banned = async () => (await asAdmin("/v1/admin/players?limit=100")).items.filter((player) => player.banned).map(({ name }) => name);
+  const page = await visitAsAdmin(site, "players");
+  await page.getByLabel("Name begins with").fill("pest");
+  for (const [verb, left] of [["Ban", ["pest 2", "pest 1"]], ["Unban", []]]) {
+    await press(page, "Select all that match");
+    await page.getByText("2 selected").waitFor();
+    await press(page, `${verb} the selected`);
+    assert.match(await page.getByRole("dialog").textContent(), /All players whose name begins with “pest”: .pest 2. and .pest 1/);
+    await site.look(page, "admin-bulk-question");
+    await answer(page, verb);
+    await page.getByText(`${verb}ned 2 players.`).waitFor();
+    assert.deepEqual(await banned(), left);
+  }
+});
+
 test("a game in JavaScript is refused with its reason, uploaded, and retired", async () => {
   const page = await visitAsAdmin(site, "scripts", { expected: /422/ });
   await page.getByLabel("Id").fill("mines");

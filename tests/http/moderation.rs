@@ -120,6 +120,8 @@ fn the_admin_finds_players_and_acts_on_many() {
     let game = made[0].0.twenty48(4);
     bulk("ban", json!([made[2].1])).ok();
     made[2].0.post("/v1/games", json!({"kind": "2048"})).problem(403, "forbidden", "banned");
+    bulk("unban", json!([made[2].1])).ok();
+    made[2].0.post("/v1/games", json!({"kind": "2048"})).ok();
     bulk("purge", json!([made[0].1])).ok();
     assert_eq!(
         bulk("purge", json!([made[0].1, made[2].1, made[2].1])).ok(),

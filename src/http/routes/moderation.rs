@@ -71,6 +71,7 @@ struct PlayerEdit {
 #[serde(rename_all = "snake_case")]
 enum BulkAction {
     Ban,
+    Unban,
     Purge,
 }
 
@@ -152,7 +153,7 @@ async fn erase_player(
     Ok(StatusCode::NO_CONTENT)
 }
 
-/// Ban or purge up to 1,000 players
+/// Ban, unban or purge up to 1,000 players
 ///
 /// It can be sent again, if its answer is lost.
 #[utoipa::path(post, path = "/v1/admin/players/bulk", tag = "Admin", security(("admin" = [])), request_body = BulkBody,
@@ -168,10 +169,10 @@ async fn moderate_players(
         return Err(ApiError::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
     }
     let ids: Vec<_> = ids.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
+    let ban = |is| PlayerChange::Edit(store::PlayerEdit { banned: Some(is), ..Default::default() });
     let (act, change) = match action {
-        BulkAction::Ban => {
-            ("ban player", PlayerChange::Edit(store::PlayerEdit { banned: Some(true), ..Default::default() }))
-        }
+        BulkAction::Ban => ("ban player", ban(true)),
+        BulkAction::Unban => ("unban player", ban(false)),
         BulkAction::Purge => ("purge player", PlayerChange::Erase { purge: true }),
     };
     let mut result = BulkResult::default();

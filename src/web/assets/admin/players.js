@@ -1,9 +1,9 @@
-// Finding players, and banning or purging many at once.
+// Finding players, and banning, unbanning or purging many at once.
 
 import { html } from "../lib/dom.js";
 import { createOutcome, exactInput, field } from "../lib/forms.js";
-import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { counted, localTime, series } from "../lib/words.js";
+import { openDialog } from "../table/dialogs.js";
 import { admin, allItems } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, readTime, timeInput } from "./parts.js";
@@ -12,10 +12,29 @@ import { drawPlayer } from "./player.js";
 /** The most that the server takes in one request is 1,000. Fewer answer sooner, and so show progress. */
 const BULK_SIZE = 200;
 
+/** How many of the selected players a question names. */
+const NAMED = 12;
+
 const BULK_ACTIONS = {
   ban: { verb: "Ban", done: "Banned", cost: "They cannot play, and their names, ranks and packs are hidden, until each ban is lifted." },
+  unban: { verb: "Unban", done: "Unbanned", cost: "They can play again, and their names, ranks and packs come back." },
   purge: { verb: "Purge", done: "Purged", cost: "They are erased for good, with their one-player games and their packs." },
 };
+
+/** @typedef {Pick<import("./player.js").Player, "id" | "name">} Named */
+
+/**
+ * Whom a filter matches, as words that follow "all players".
+ * @param {Record<string, string>} query
+ */
+function describe({ name, created_after, created_before }) {
+  const terms = [
+    name && `whose name begins with “${name}”`,
+    created_after && `who joined after ${localTime(created_after)}`,
+    created_before && `who joined before ${localTime(created_before)}`,
+  ];
+  return series(terms.filter(Boolean)) || "on this site";
+}
 
 export function createPlayers() {
   const outcome = createOutcome();
@@ -24,16 +43,18 @@ export function createPlayers() {
   const tally = html("b", {});
   const actions = html("div", { class: "row admin-bulk" }, tally,
     outcome.button("Ban", () => applyToSelected("ban"), { "aria-label": "Ban the selected" }),
+    outcome.button("Unban", () => applyToSelected("unban"), { "aria-label": "Unban the selected" }),
     outcome.button("Purge", () => applyToSelected("purge"), { class: "danger", "aria-label": "Purge the selected" }),
     outcome.button("Clear", () => select([])));
-  /** @type {Set<string>} */
-  let selected = new Set();
-  /** @type {Record<string, string>} */
-  let query = {};
+  /** @type {Map<string, Named>} By id. */
+  let selected = new Map();
+  /** @type {string | undefined} Whom "Select all that match" took, until the selection is changed. */
+  let scope;
 
-  /** @param {Iterable<string>} ids */
-  function select(ids) {
-    selected = new Set(ids);
+  /** @param {Named[]} players */
+  function select(players) {
+    selected = new Map(players.map((player) => [player.id, player]));
+    scope = undefined;
     tally.textContent = `${selected.size.toLocaleString("en")} selected`;
     actions.hidden = selected.size === 0;
     for (const box of list.element.querySelectorAll("input")) {
@@ -41,20 +62,25 @@ export function createPlayers() {
     }
   }
 
-  /** @param {import("./player.js").Player} player */
-  function createCheckbox({ id, name }) {
-    const onchange = () => select(selected.has(id) ? [...selected].filter((other) => other !== id) : [...selected, id]);
+  /** @param {Named} player */
+  function createCheckbox(player) {
+    const { id, name } = player;
+    const onchange = () => select([...selected.values()].filter((other) => other.id !== id).concat(selected.has(id) ? [] : player));
     return html("input", { type: "checkbox", name: "selected", value: id, checked: selected.has(id), "aria-label": `Select ${name}`, onchange });
   }
 
+  /** Lists those whom the fields match as they stand, and gives that filter. */
   function find() {
-    query = filledIn({ name: name.value.trim(), created_after: readTime(after), created_before: readTime(before) });
+    const query = filledIn({ name: name.value.trim(), created_after: readTime(after), created_before: readTime(before) });
     select([]);
     list.load(query);
+    return query;
   }
 
   async function selectAll() {
-    select((await allItems("/v1/admin/players", query)).map(({ id }) => id));
+    const query = find();
+    select(await allItems("/v1/admin/players", query));
+    scope = describe(query);
   }
 
   /**
@@ -63,13 +89,15 @@ export function createPlayers() {
    */
   async function applyToSelected(action) {
     const { verb, done, cost } = BULK_ACTIONS[action];
-    const ids = [...selected];
-    if (!(await confirm(`${verb} ${counted(ids.length, "player")}?`, cost, verb))) return;
+    const players = [...selected.values()];
+    const who = html("p", {}, scope && html("b", {}, `All players ${scope}: `), series(players.map(({ name }) => `\u2068${name}\u2069`), NAMED), ".");
+    if (!(await openDialog(`${verb} ${counted(players.length, "player")}?`, [who, html("p", {}, cost)], verb))) return;
     let count = 0;
     try {
-      while (ids.length > 0) {
-        count += (await admin("POST", "/v1/admin/players/bulk", { ids: ids.splice(0, BULK_SIZE), action })).done.length;
-        select(ids);
+      while (players.length > 0) {
+        const ids = players.splice(0, BULK_SIZE).map(({ id }) => id);
+        count += (await admin("POST", "/v1/admin/players/bulk", { ids, action })).done.length;
+        select(players);
         outcome.say(`${done} ${count.toLocaleString("en")} so far…`);
       }
     } finally {
