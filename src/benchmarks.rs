@@ -57,8 +57,9 @@ impl Sample {
     /// Plays the whole game through its rules, and lists the legal moves after each entry.
     pub fn play(&self) -> usize {
         let mut position = Position::new(self.halfway.game().clone()).expect("the game starts");
+        let known = crate::engine::KnownStates::default();
         let step = |entry| {
-            position.replay(entry).expect("what was played can be played again");
+            position.replay(std::slice::from_ref(entry), &known).expect("what was played can be played again");
             position.legal_moves().len()
         };
         self.played.entries().iter().map(step).sum()

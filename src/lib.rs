@@ -33,6 +33,7 @@ pub use engine::{
     Unranked, Verified, VerifyError, grid, json, levels, search, testkit, text, verify,
 };
 pub use http::{Settings, Signups};
+pub use scripts::init_script_workers;
 pub use server::{Server, StartError};
 
 /// Settings for property tests that try the same cases on every run.

@@ -9,21 +9,8 @@ pub(crate) enum Priority {
     Lowest = 19,
 }
 
-/// A thread, as the system knows it.
-#[derive(Clone, Copy)]
-pub(crate) struct ThreadId(#[cfg(target_os = "linux")] rustix::thread::Pid);
-
-impl ThreadId {
-    pub(crate) fn current() -> Self {
-        Self(
-            #[cfg(target_os = "linux")]
-            rustix::thread::gettid(),
-        )
-    }
-
-    /// It cannot be raised again.
-    pub(crate) fn lower_priority(self, _priority: Priority) {
-        #[cfg(target_os = "linux")]
-        let _ = rustix::process::setpriority_process(Some(self.0), _priority as i32);
-    }
+/// Lowers the priority of the calling thread, which cannot be raised again.
+pub(crate) fn lower_priority(_priority: Priority) {
+    #[cfg(target_os = "linux")]
+    let _ = rustix::process::setpriority_process(Some(rustix::thread::gettid()), _priority as i32);
 }

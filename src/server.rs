@@ -22,7 +22,7 @@ const CLOSING_TIME: Duration = Duration::from_secs(3);
 #[error("{0}")]
 pub struct StartError(String);
 
-/// A server whose database is open.
+/// A server whose database is open. To serve games in JavaScript, call [`init_script_workers`](crate::init_script_workers) first.
 ///
 /// ```no_run
 /// use turnkeep::{Server, Settings};

@@ -48,6 +48,7 @@ export default {
     "Blue begins. A player who cannot trap anything is skipped. When neither can, whoever has more discs wins.",
   moveHelp: "A square from a1, at the top left, to h8.",
   players: 2,
+  secrets: false,
   onTimeout: "move",
 
   start() {

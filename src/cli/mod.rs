@@ -77,6 +77,7 @@ enum Command {
 
 /// Runs the command in this process's arguments, with the games of `catalog`.
 pub fn run(catalog: Catalog) -> ExitCode {
+    crate::init_script_workers();
     let Arguments { command, serve } = match Arguments::try_parse() {
         Ok(arguments) => arguments,
         Err(error) if error.use_stderr() => {
@@ -99,7 +100,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::Serve(command) => command.run(catalog).await,
             Command::New(command) => command.run(&catalog),
             Command::Dev(command) => command.run(catalog).await,
-            Command::Check(command) => command.run(&catalog).await,
+            Command::Check(command) => return command.run(&catalog).await,
             Command::Publish(command) => command.run().await,
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => until_signal(command.run(catalog)).await,
@@ -108,6 +109,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::Bench(command) => command.run(catalog).await,
             Command::Healthcheck(bind) => healthcheck::run(&bind).await,
         }
+        .map(|()| ExitCode::SUCCESS)
     };
     let outcome = tokio::runtime::Runtime::new().map_err(Into::into).and_then(|runtime| {
         let outcome = runtime.block_on(work);
@@ -115,7 +117,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
         outcome
     });
     match outcome {
-        Ok(()) => ExitCode::SUCCESS,
+        Ok(code) => code,
         Err(error) => {
             eprintln!("turnkeep: {}", without_passwords(&error));
             ExitCode::FAILURE

@@ -7,7 +7,7 @@ use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::encoding::text::encode;
 use prometheus_client::metrics::counter::{ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
-use prometheus_client::metrics::gauge::{ConstGauge, Gauge};
+use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::{Registry, Unit};
 
@@ -71,11 +71,6 @@ impl Metrics {
             "script_faults",
             "Calls to a script that failed",
             by_kind(&scripts, |usage, counter: &Counter| _ = counter.inc_by(usage.faults)),
-        );
-        registry.register(
-            "script_stuck_threads",
-            "Threads that a script does not give back",
-            by_kind(&scripts, |usage, gauge: &Gauge| _ = gauge.set(usage.stuck as i64)),
         );
         let times = by_kind(&scripts, |usage, counter: &Counter<f64>| _ = counter.inc_by(usage.time.as_secs_f64()));
         registry.register_with_unit("script_time", "Time that a script has run", Unit::Seconds, times);

@@ -121,6 +121,11 @@ impl Boards {
         Some(Leaderboard::of_games(format!("{name}{}", details.collect::<String>()), interned::metrics(metrics)))
     }
 
+    /// Whether the fewest moves come first.
+    pub(super) fn is_by_fewest_moves(&self) -> bool {
+        self.order[0] == MOVES
+    }
+
     /// Refuses an order that would be mixed on one board with that of an `earlier` version.
     pub(crate) fn check_follows(&self, earlier: &Self) -> Result<(), String> {
         let shares_an_id =

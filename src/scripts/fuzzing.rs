@@ -2,15 +2,16 @@
 
 use serde_json::Value;
 
-use super::Boards;
+use super::boards::Boards;
 use super::manifest::Manifest;
 use super::options::Options;
+use super::protocol::Edition;
 use crate::engine::Help;
 
 /// `input` is a manifest, and on its last line a client's options.
 pub(crate) fn check_manifest(input: &str) {
     let (manifest, given) = input.rsplit_once('\n').unwrap_or((input, ""));
-    let Ok(manifest) = Manifest::read(manifest) else { return };
+    let Ok(manifest) = Manifest::read(manifest, Edition::NEWEST) else { return };
     let (id, seats, boards) = (manifest.id.clone(), manifest.seats(), Boards::of(&manifest));
     let (Ok(boards), Ok(options)) = (boards, Options::new(manifest.options, seats)) else { return };
     assert!(options.schema().is_object() && options.read("{}").is_ok());

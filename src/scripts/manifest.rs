@@ -6,6 +6,7 @@ use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
 use super::options::Declaration;
+use super::protocol::Edition;
 use crate::engine::json;
 use crate::engine::text::{is_unprintable, quoted};
 
@@ -75,8 +76,7 @@ pub(super) struct Manifest {
     view: Option<Function>,
     #[serde(rename = "draw")]
     _draw: Option<Function>,
-    #[serde(default)]
-    pub(super) secrets: bool,
+    secrets: Option<bool>,
     #[serde(default)]
     pub(super) open_seed: bool,
     pub(super) leaderboard: Option<Ranking>,
@@ -111,10 +111,10 @@ pub(crate) fn check_id<'a>(id: &str, taken: impl IntoIterator<Item = &'a str>) -
 
 impl Manifest {
     /// An error starts with the field at fault, if that is there.
-    pub(super) fn read(text: &str) -> Result<Self, String> {
+    pub(super) fn read(text: &str, edition: Edition) -> Result<Self, String> {
         let manifest: Self = json::read_shape(&mut serde_json::Deserializer::from_str(text))?;
         check_id(&manifest.id, [])?;
-        manifest.flaw().map_or(Ok(manifest), |flaw| Err(flaw.into()))
+        manifest.flaw(edition).map_or(Ok(manifest), |flaw| Err(flaw.into()))
     }
 
     /// The fewest and the most players.
@@ -125,7 +125,11 @@ impl Manifest {
         }
     }
 
-    fn flaw(&self) -> Option<&'static str> {
+    pub(super) fn has_secrets(&self) -> bool {
+        self.secrets == Some(true)
+    }
+
+    fn flaw(&self, edition: Edition) -> Option<&'static str> {
         let ((min, max), name) = (self.seats(), self.name.trim());
         let is_long = |text: &str, limit| text.chars().count() > limit;
         let flaws = [
@@ -137,8 +141,13 @@ impl Manifest {
             (is_long(&self.move_help, MAX_TEXT_CHARS), "moveHelp: holds at most 4,000 characters"),
             (min < 1 || min > max || max > MAX_PLAYERS, "players: must be from 1 to 16, with the lower number first"),
             (max > 1 && self.turn.is_none(), "players: with several, add `turn(state)`, which gives the seat to move"),
-            (self.secrets && self.view.is_none(), "secrets: add `view(state, seat)`, which leaves them out"),
-            (self.open_seed && (self.secrets || max > 1), "openSeed: is only for one player, without `secrets`"),
+            (self.has_secrets() && self.view.is_none(), "secrets: add `view(state, seat)`, which leaves them out"),
+            (
+                self.view.is_some() && self.secrets.is_none() && edition > Edition::First,
+                "view: add `secrets: true` if it hides anything, which the history and bots would else give away, \
+                 or `secrets: false` if it does not",
+            ),
+            (self.open_seed && (self.has_secrets() || max > 1), "openSeed: is only for one player, without `secrets`"),
             (self.leaderboard.is_some() && max > 1, "leaderboard: is only for one player"),
             (
                 self.on_timeout == OnTimeout::Move && self.bot.is_none() && self.legal_moves.is_none(),

@@ -1,6 +1,6 @@
-//! The threads on which scripts run. They are started when needed, and none of them holds up the exit.
+//! The threads on which jobs run, each with a worker process. They are started when needed, and none holds up the exit.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, VecDeque};
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::Arc;
 use std::thread::Builder;
@@ -9,55 +9,27 @@ use std::time::{Duration, Instant};
 use parking_lot::{Condvar, Mutex, MutexGuard};
 use tokio::sync::oneshot;
 
-use super::instance::{Purpose, THREAD_STACK_BYTES};
-use super::queue::{Queue, Task, Usage};
-use super::source::Source;
-use super::worker::{self, Mode};
-use crate::engine::Fault;
-use crate::priority::{Priority, ThreadId};
+use super::job::{self, Job, Mode};
+use super::queue::{Line, Queue};
+use crate::priority::{Priority, lower_priority};
 
-/// A thread that has had no job for this long ends, and frees the scripts that it has loaded.
+/// A thread that has had no job for this long ends, and its worker with it.
 const IDLE_TIME: Duration = Duration::from_secs(60);
-const WATCH_INTERVAL: Duration = Duration::from_millis(100);
-
-/// Which script some work may call, and for whom.
-#[derive(Clone)]
-pub(crate) struct Job {
-    pub(crate) kind: &'static str,
-    /// Stands for a client who gets only a share of the kind's threads.
-    pub(crate) client: Option<usize>,
-    pub(crate) source: Arc<Source>,
-    pub(crate) purpose: Purpose,
-}
-
-impl Job {
-    pub(super) fn is_thinking(&self) -> bool {
-        self.purpose == Purpose::Think
-    }
-
-    /// Whether the two compete for the same threads.
-    pub(super) fn is_in_line_with(&self, other: &Self) -> bool {
-        self.kind == other.kind && self.is_thinking() == other.is_thinking()
-    }
-}
+const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PoolError {
-    #[error(transparent)]
-    Stuck(Fault),
     #[error("too many calls to the rules of {0} are waiting")]
     Busy(&'static str),
-    #[error("too many calls to the rules of {0} are stuck")]
-    TooManyStuck(&'static str),
     #[error("a fault in the server stopped the script")]
     Panicked,
 }
 
-impl PoolError {
-    /// How long the job ran, at least.
-    pub(crate) fn time_used(&self) -> Duration {
-        if matches!(self, Self::Stuck(_)) { Purpose::Play.limits().time } else { Duration::ZERO }
-    }
+/// What one kind has had of the pool.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Usage {
+    pub(crate) time: Duration,
+    pub(crate) faults: u64,
 }
 
 pub(crate) struct Pool(Arc<Shared>);
@@ -68,17 +40,27 @@ struct Shared {
     has_work: Condvar,
 }
 
+struct Task {
+    job: Job,
+    since: Instant,
+    work: Box<dyn FnOnce() + Send>,
+    /// Is told how long the work took.
+    reply: oneshot::Sender<Result<Duration, PoolError>>,
+}
+
 struct State {
-    queue: Queue,
-    /// Without those that were given up.
+    queue: Queue<Task>,
+    /// Admitted, and not yet taken by a thread.
+    ready: VecDeque<Task>,
     threads: usize,
-    has_watchdog: bool,
+    usage: BTreeMap<&'static str, Usage>,
+    is_closed: bool,
 }
 
 impl Pool {
     pub(crate) fn new(mode: Mode) -> Self {
-        let per_kind = std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 8);
-        let state = State { queue: Queue::new(per_kind), threads: 0, has_watchdog: false };
+        let queue = Queue::new(std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 8));
+        let state = State { queue, ready: VecDeque::new(), threads: 0, usage: BTreeMap::new(), is_closed: false };
         Self(Arc::new(Shared { mode, state: state.into(), has_work: Condvar::new() }))
     }
 
@@ -88,80 +70,79 @@ impl Pool {
         job: Job,
         work: impl FnOnce() -> T + Send + 'static,
     ) -> Result<(T, Duration), PoolError> {
-        // The answer has a channel of its own, so that the watchdog can fail a job whose thread holds this one.
         let ((output, mut finished), (reply, replied)) = (oneshot::channel(), oneshot::channel());
         let work = Box::new(move || _ = catch_unwind(AssertUnwindSafe(work)).map(|value| output.send(value)));
-        {
-            let mut state = self.0.state.lock();
-            state.queue.push(Task { job, watch: Arc::default(), work }, reply)?;
-            self.0.dispatch(&mut state);
-        }
+        self.submit(Task { job, since: Instant::now(), work, reply })?;
         let took = replied.await.map_err(|_| PoolError::Panicked)??;
         Ok((finished.try_recv().map_err(|_| PoolError::Panicked)?, took))
     }
 
+    fn submit(&self, task: Task) -> Result<(), PoolError> {
+        let (mut state, kind) = (self.0.state.lock(), task.job.kind);
+        if !state.queue.push(Line::of(&task.job), task) {
+            return Err(PoolError::Busy(kind));
+        }
+        self.0.dispatch(&mut state);
+        Ok(())
+    }
+
     pub(crate) fn usage(&self) -> BTreeMap<&'static str, Usage> {
-        self.0.state.lock().queue.usage.clone()
+        self.0.state.lock().usage.clone()
+    }
+}
+
+impl Drop for Pool {
+    fn drop(&mut self) {
+        self.0.state.lock().is_closed = true;
+        self.0.has_work.notify_all();
     }
 }
 
 impl Shared {
-    /// Finds a thread for each job that may run. If the system has none to give, the watchdog asks again.
+    /// Finds a thread for each job that may run, and refuses the job if the system has none to give.
     fn dispatch(self: &Arc<Self>, state: &mut State) {
-        while state.queue.admit() {
+        while let Some(task) = state.queue.admit() {
+            if state.threads < state.queue.running() {
+                let shared = self.clone();
+                if Builder::new().name("script".into()).spawn(move || shared.work()).is_err() {
+                    state.queue.finish(Line::of(&task.job));
+                    let _ = task.reply.send(Err(PoolError::Busy(task.job.kind)));
+                    continue;
+                }
+                state.threads += 1;
+            }
+            state.ready.push_back(task);
             self.has_work.notify_one();
         }
-        while state.threads < state.queue.threads_needed() && self.spawn("script", Self::work) {
-            state.threads += 1;
-        }
-        state.has_watchdog = state.has_watchdog || self.spawn("script-watchdog", Self::watch);
     }
 
-    fn spawn(self: &Arc<Self>, name: &str, run: fn(&Arc<Self>)) -> bool {
-        let shared = self.clone();
-        Builder::new().name(name.into()).stack_size(THREAD_STACK_BYTES).spawn(move || run(&shared)).is_ok()
-    }
-
-    fn work(self: &Arc<Self>) {
-        let thread = ThreadId::current();
-        thread.lower_priority(Priority::Reduced);
-        let mut state = self.state.lock();
-        let mut has_idled = false;
+    fn work(self: Arc<Self>) {
+        // Its worker inherits the priority.
+        lower_priority(Priority::Reduced);
+        let (mut state, mut has_idled) = (self.state.lock(), false);
         loop {
-            let Some(Task { job, watch, work }) = state.queue.take_ready() else {
-                if has_idled {
-                    state.threads -= 1;
-                    return;
-                }
+            // After a job, this thread takes the one that it has made room for, so no other needs waking.
+            if let Some(Task { job, since, work, reply }) = state.ready.pop_front().or_else(|| state.queue.admit()) {
+                let (line, kind, started) = (Line::of(&job), job.kind, Instant::now());
+                let result = if reply.is_closed() || started - since > LONGEST_WAIT {
+                    Err(PoolError::Busy(kind))
+                } else {
+                    let faults = MutexGuard::unlocked(&mut state, || job::run(job, self.mode, work));
+                    let (usage, time) = (state.usage.entry(kind).or_default(), started.elapsed());
+                    *usage = Usage { time: usage.time + time, faults: usage.faults + faults };
+                    Ok(time)
+                };
+                state.queue.finish(line);
+                MutexGuard::unlocked(&mut state, || _ = reply.send(result));
+                has_idled = false;
+            } else if has_idled || state.is_closed {
+                break;
+            } else {
                 has_idled = self.has_work.wait_for(&mut state, IDLE_TIME).timed_out();
-                continue;
-            };
-            let started = Instant::now();
-            watch.begin_job(thread);
-            MutexGuard::unlocked(&mut state, || worker::run(job.clone(), self.mode, watch.clone(), work));
-            let took = started.elapsed();
-            let Some(reply) = state.queue.finish(&job, &watch, took) else { return };
-            MutexGuard::unlocked(&mut state, || _ = reply.send(Ok(took)));
-            // This thread takes the job that its own has made room for, so no other needs waking.
-            state.queue.admit();
-            has_idled = false;
-        }
-    }
-
-    fn watch(self: &Arc<Self>) {
-        loop {
-            std::thread::sleep(WATCH_INTERVAL);
-            let mut state = self.state.lock();
-            for thread in state.queue.give_up_stuck(Instant::now()) {
-                thread.lower_priority(Priority::Lowest);
-                state.threads -= 1;
-            }
-            state.queue.expire_waiting(Instant::now());
-            self.dispatch(&mut state);
-            if state.threads == 0 && state.queue.threads_needed() == 0 {
-                state.has_watchdog = false;
-                return;
             }
         }
+        state.threads -= 1;
+        drop(state);
+        job::end_worker();
     }
 }

@@ -1,53 +1,122 @@
-//! The state of a scripted game. The call that makes a state also answers all that may be asked of it, so that
-//! showing, ranking and resigning a game never wait for the script.
+//! A scripted game's set-up and states. The request that makes a state also answers all that may be asked of it, so
+//! that showing, ranking and resigning a game never wait for the script.
 
-use std::collections::BTreeMap;
+use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Duration;
 
-use serde::Deserialize;
-use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 
 use super::boards::{MOVES, SCORE};
-use super::kind::ScriptSetup;
-use super::worker;
+use super::declared::{Declared, read_move};
+use super::job::{self, Answers};
+use super::options::{PLAYERS, TURN_SECONDS};
+use super::protocol::{Event, Facts, GameResult, Returned, Task, Transition};
 use crate::engine::text::quoted;
 use crate::engine::{
-    AnyKind, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Invalid, MoveText, NotPlayed, Outcome, Seat,
-    interned, json,
+    AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Outcome,
+    Seat, Seed, Unranked, interned, json, ratings,
 };
 
 /// An export holds every move in effect at once.
 const MAX_MOVE_BYTES: u32 = 16 << 20;
+/// The most expected moves that one request takes along.
+const MOVES_AHEAD: usize = 255;
 
-#[derive(Deserialize)]
-struct Facts {
-    /// Kept as QuickJS wrote it, so that no number changes on the way.
-    state: Box<RawValue>,
-    /// A spectator's and then each seat's; none if everyone sees the state.
-    views: Vec<Box<RawValue>>,
-    legal_moves: Vec<MoveText>,
-    turn: Seat,
-    score: Option<i64>,
-    result: Option<GameResult>,
-    metrics: BTreeMap<String, i64>,
+pub(super) struct ScriptSetup {
+    rules: Arc<Declared>,
+    chosen: Map<String, Value>,
+    /// `chosen`, as JSON.
+    options: Box<RawValue>,
 }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum GameResult {
-    Won(bool),
-    Places(Vec<u64>),
+impl ScriptSetup {
+    pub(super) fn new(rules: Arc<Declared>, options: &str) -> Result<Arc<Self>, Invalid> {
+        let chosen = rules.options.read(options)?;
+        Ok(Arc::new(Self { rules, options: json::raw(&chosen), chosen }))
+    }
+
+    /// One of the options that the server adds to a game for several players.
+    fn table_option(&self, name: &str) -> Option<u64> {
+        self.chosen.get(name).filter(|_| self.rules.about.max_seats > 1)?.as_u64()
+    }
+
+    pub(super) fn ask(&self, chance: Option<&Chance>, task: &Task) -> Answers {
+        job::ask(self.rules.script, self.options.get(), chance, task)
+    }
+
+    /// The state that the next of `answers` lead to.
+    pub(super) fn read_state(self: &Arc<Self>, answers: &mut Answers) -> Result<ScriptState, NotPlayed> {
+        match answers.next()? {
+            Transition::Refused(reason) => Err(Invalid::new(reason).into()),
+            Transition::Played { state, events, returned } => {
+                let described = Described { state, facts: answers.next()? };
+                Ok(ScriptState { events, returned, ..ScriptState::new(self.clone(), described.into(), 0) })
+            }
+        }
+    }
+
+    pub(super) fn first_state(self: &Arc<Self>, chance: &Chance) -> Result<ScriptState, Fault> {
+        self.read_state(&mut self.ask(Some(chance), &Task::Start)).map_err(|not_played| match not_played {
+            NotPlayed::Fault(fault) => fault,
+            NotPlayed::Illegal(reason) => Fault::thrown("`start` was refused".into(), reason.to_string()),
+        })
+    }
 }
 
-/// An event, and the seats that alone are told of it.
-type Event = (Box<RawValue>, Option<Vec<Seat>>);
+impl AnySetup for ScriptSetup {
+    fn options(&self) -> Box<RawValue> {
+        self.options.clone()
+    }
 
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Answer {
-    Played { events: Vec<Event>, returned_state: bool, facts: Facts },
-    Refused(String),
+    fn seats(&self) -> usize {
+        self.table_option(PLAYERS).unwrap_or(1) as usize
+    }
+
+    fn turn_time(&self) -> Option<Duration> {
+        self.table_option(TURN_SECONDS).filter(|_| self.seats() > 1).map(Duration::from_secs)
+    }
+
+    fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked> {
+        let Declared { about, options, boards, .. } = &*self.rules;
+        if self.seats() > 1 {
+            return Ok(vec![ratings::board_id(about.id)]);
+        }
+        boards.iter().map(|boards| boards.id_for(about.id, options, &self.chosen, help)).collect()
+    }
+
+    /// Each state says how large it is.
+    fn size(self: Arc<Self>) -> GameSize {
+        GameSize { shown: self.options.get().len() as u32, snapshot: 0 }
+    }
+
+    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault> {
+        Ok(Box::new(self.first_state(chance)?))
+    }
+
+    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault> {
+        let Ok((move_bytes, state)) = postcard::from_bytes(saved) else { return Ok(None) };
+        let Ok(state) = RawValue::from_string(state) else { return Ok(None) };
+        let facts = self.ask(None, &Task::Call { entry: "describe", args: vec![state.get()] }).next()?;
+        Ok(Some(Box::new(ScriptState::new(self, Described { state, facts }.into(), move_bytes))))
+    }
+
+    fn restore_final(self: Arc<Self>, saved: &[u8]) -> Option<Box<dyn AnyState>> {
+        let (move_bytes, described, events) = serde_json::from_slice(saved).ok()?;
+        Some(Box::new(ScriptState { events, ..ScriptState::new(self, described, move_bytes) }))
+    }
+
+    fn notation(&self, moves: &[MoveText], _: Seed) -> String {
+        moves.join(" ")
+    }
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct Described {
+    pub(super) state: Box<RawValue>,
+    pub(super) facts: Facts,
 }
 
 #[derive(Deserialize)]
@@ -59,88 +128,97 @@ enum Drawn {
 
 pub(super) struct ScriptState {
     setup: Arc<ScriptSetup>,
-    facts: Arc<Facts>,
+    pub(super) described: Arc<Described>,
     /// The length of all moves that led here.
     move_bytes: u32,
-    events: Vec<Event>,
-    /// The last `play` returned a state and left its own as it was.
-    pub(super) has_returned_state: bool,
-}
-
-impl ScriptSetup {
-    fn call<T: DeserializeOwned>(
-        &self,
-        entry: &'static str,
-        args: &[&str],
-        chance: Option<&mut Chance>,
-    ) -> Result<T, Fault> {
-        worker::call(self.kind.rules.hash, entry, &[&[self.options.get()], args].concat(), chance)
-    }
+    pub(super) events: Vec<Event>,
+    /// What the last `play` returned.
+    pub(super) returned: Option<Returned>,
+    /// The moves that are announced to come next.
+    expected: VecDeque<(Seat, MoveText)>,
+    /// What the worker has answered to the first of those already.
+    ahead: Answers,
 }
 
 impl ScriptState {
-    fn new(setup: Arc<ScriptSetup>, facts: Arc<Facts>, move_bytes: u32) -> Self {
-        Self { setup, facts, move_bytes, events: Vec::new(), has_returned_state: false }
+    fn new(setup: Arc<ScriptSetup>, described: Arc<Described>, move_bytes: u32) -> Self {
+        let (events, expected, ahead) = Default::default();
+        Self { setup, described, move_bytes, events, returned: None, expected, ahead }
     }
 
-    pub(super) fn start(setup: Arc<ScriptSetup>, chance: &mut Chance) -> Result<Self, Fault> {
-        let facts = setup.call("start", &[], Some(chance))?;
-        Ok(Self::new(setup, facts, 0))
-    }
-
-    pub(super) fn restore(setup: Arc<ScriptSetup>, saved: &[u8]) -> Result<Option<Self>, Fault> {
-        let Ok((move_bytes, state)) = postcard::from_bytes(saved) else { return Ok(None) };
-        let facts = setup.call("restore", &[state], None)?;
-        Ok(Some(Self::new(setup, facts, move_bytes)))
+    fn facts(&self) -> &Facts {
+        &self.described.facts
     }
 
     fn view_of(&self, viewer: Option<Seat>) -> &RawValue {
-        self.facts.views.get(viewer.map_or(0, |seat| seat + 1)).unwrap_or(&self.facts.state)
+        self.facts().views.get(viewer.map_or(0, |seat| seat + 1)).unwrap_or(&self.described.state)
     }
 }
 
 impl AnyState for ScriptState {
     fn fork(&self) -> Box<dyn AnyState> {
-        Box::new(Self::new(self.setup.clone(), self.facts.clone(), self.move_bytes))
+        Box::new(Self::new(self.setup.clone(), self.described.clone(), self.move_bytes))
     }
 
     fn save(&self) -> Vec<u8> {
-        postcard::to_stdvec(&(self.move_bytes, self.facts.state.get())).expect("a number and a text can be serialised")
+        let saved = (self.move_bytes, self.described.state.get());
+        postcard::to_stdvec(&saved).expect("a number and a text can be serialised")
+    }
+
+    fn save_final(&self) -> Option<Vec<u8>> {
+        serde_json::to_vec(&(self.move_bytes, &self.described, &self.events)).ok()
     }
 
     fn size(&self) -> Option<GameSize> {
-        let Facts { state, views, legal_moves, .. } = &*self.facts;
+        let Described { state, facts: Facts { views, legal_moves, .. } } = &*self.described;
         let texts = views.iter().chain(self.events.iter().map(|(event, _)| event)).chain([state, &self.setup.options]);
-        let moves = legal_moves.iter().map(|step| size_of::<MoveText>() + step.len());
+        let moves = legal_moves.iter().flatten().map(|step| size_of::<MoveText>() + step.len());
         let shown: usize = texts.map(|text| text.get().len()).chain(moves).sum();
         Some(GameSize { shown: shown as u32, snapshot: state.get().len() as u32 })
     }
 
+    fn expect(&mut self, moves: &mut dyn Iterator<Item = (Seat, MoveText)>) {
+        (self.expected, self.ahead) = (moves.collect(), Answers::default());
+    }
+
+    fn has_played_ahead(&self) -> bool {
+        !self.ahead.is_empty()
+    }
+
     fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed> {
+        let (seat, mut expected, mut ahead) =
+            (self.turn(), std::mem::take(&mut self.expected), std::mem::take(&mut self.ahead));
+        if expected.pop_front().is_none_or(|next| next.0 != seat || next.1 != step) {
+            (expected, ahead) = Default::default();
+        }
         // An export may hold any text as a move.
-        if self.setup.kind.read_move(step)? != step
-            || self.setup.kind.about().lists_moves && !self.facts.legal_moves.iter().any(|legal| legal == step)
-        {
+        if read_move(step)? != step || !self.facts().allows(seat, step) {
             return Err(Invalid::new(format!("{} is not among the legal moves", quoted(step))).into());
         }
         let move_bytes = self.move_bytes + step.len() as u32;
         if move_bytes > MAX_MOVE_BYTES {
             return Err(Invalid::new("the game's moves hold their limit of 16 MiB; it can still be resigned").into());
         }
-        match self.setup.call("play", &[self.facts.state.get(), step, &self.facts.turn.to_string()], Some(chance))? {
-            Answer::Refused(reason) => Err(Invalid::new(reason).into()),
-            Answer::Played { events, returned_state, facts } => {
-                (self.facts, self.move_bytes) = (Arc::new(facts), move_bytes);
-                (self.events, self.has_returned_state) = (events, returned_state);
-                Ok(())
-            }
+        if ahead.is_empty() {
+            let later = expected.iter().take(MOVES_AHEAD).map(|(seat, step)| (*seat, step.as_str()));
+            let moves = [(seat, step)].into_iter().chain(later).collect();
+            ahead = self.setup.ask(Some(chance), &Task::Play { state: self.described.state.get(), moves });
         }
+        let next = self.setup.read_state(&mut ahead)?;
+        *self = Self { move_bytes, expected, ahead, ..next };
+        Ok(())
     }
 
     fn bot_move(&self, chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
-        let (view, moves) = (self.view_of(Some(self.facts.turn)), json::raw(&self.facts.legal_moves));
-        let has_bot = self.setup.kind.about().has_bot;
-        has_bot.then(|| self.setup.call("bot", &[view.get(), moves.get()], Some(chance))).transpose()
+        let (view, moves) = (self.view_of(Some(self.turn())), json::raw(&self.legal_moves()));
+        let task = Task::Call { entry: "bot", args: vec![view.get(), moves.get()] };
+        self.setup.rules.about.has_bot.then(|| self.setup.ask(Some(&chance.split()), &task).next()).transpose()
+    }
+
+    fn search_move(&self, chance: &mut Chance, time: Duration) -> Option<MoveText> {
+        let task = Task::Search { state: self.described.state.get(), time };
+        let found: Option<MoveText> = self.setup.ask(Some(&chance.split()), &task).next().ok()?;
+        found.filter(|step| self.facts().allows(self.turn(), step))
     }
 
     fn resign(&mut self, _: Seat) -> Option<Outcome> {
@@ -152,11 +230,11 @@ impl AnyState for ScriptState {
     }
 
     fn legal_moves(&self) -> Vec<MoveText> {
-        self.facts.legal_moves.clone()
+        self.facts().legal_moves.clone().unwrap_or_default()
     }
 
     fn outcome(&self) -> Option<Outcome> {
-        self.facts.result.as_ref().map(|result| match result {
+        self.facts().result.as_ref().map(|result| match result {
             GameResult::Won(true) => Outcome::Won,
             GameResult::Won(false) => Outcome::Lost,
             GameResult::Places(_) => Outcome::Completed,
@@ -164,18 +242,18 @@ impl AnyState for ScriptState {
     }
 
     fn places(&self) -> Option<Vec<u64>> {
-        match self.facts.result.as_ref()? {
+        match self.facts().result.as_ref()? {
             GameResult::Places(places) => Some(places.clone()),
             GameResult::Won(_) => None,
         }
     }
 
     fn turn(&self) -> Seat {
-        self.facts.turn
+        self.facts().turn
     }
 
     fn score(&self) -> Option<i64> {
-        self.facts.score
+        self.facts().score
     }
 
     fn view(&self, viewer: Option<Seat>) -> Box<RawValue> {
@@ -189,18 +267,19 @@ impl AnyState for ScriptState {
     }
 
     fn draw(&self, viewer: Option<Seat>, _: &[&str]) -> Result<Drawing, Fault> {
-        Ok(match self.setup.call("draw", &[self.view_of(viewer).get()], None)? {
-            Drawn::Text(text) if text.ends_with('\n') => Drawing::of_text(text),
-            Drawn::Text(text) => Drawing::of_text(text + "\n"),
-            Drawn::Cells(rows) => Drawing::of_cells(rows),
-        })
+        Ok(
+            match self.setup.ask(None, &Task::Call { entry: "draw", args: vec![self.view_of(viewer).get()] }).next()? {
+                Drawn::Text(text) if text.ends_with('\n') => Drawing::of_text(text),
+                Drawn::Text(text) => Drawing::of_text(text + "\n"),
+                Drawn::Cells(rows) => Drawing::of_cells(rows),
+            },
+        )
     }
 
     fn metrics(&self, _: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {
         let is_ranked =
-            if self.setup.kind.rules.ranks_only_wins { ending.outcome == Outcome::Won } else { ending.moves > 0 };
-        let own = self.facts.metrics.iter().map(|(name, &value)| (interned::text(name), value));
-        is_ranked
-            .then(|| own.chain(self.facts.score.map(|score| (SCORE, score))).chain([(MOVES, ending.moves)]).collect())
+            if self.setup.rules.ranks_only_wins { ending.outcome == Outcome::Won } else { ending.moves > 0 };
+        let own = self.facts().metrics.iter().map(|(name, &value)| (interned::text(name), value));
+        is_ranked.then(|| own.chain(self.score().map(|score| (SCORE, score))).chain([(MOVES, ending.moves)]).collect())
     }
 }

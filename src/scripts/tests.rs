@@ -5,6 +5,13 @@ use std::sync::Arc;
 use super::*;
 use crate::engine::{AnyKind, AnyState, Chance, Help, NotPlayed, Unranked};
 
+/// A copy of this test binary is started with this name as its argument, and so becomes a worker.
+#[test]
+fn turnkeep_script_worker() {
+    init_script_workers();
+    assert_eq!(protocol::WORKER_ARGUMENT, "turnkeep_script_worker");
+}
+
 /// A game with `fields` on line 2, which override the defaults, and `play` on line 3.
 fn game(fields: &str, play: &str) -> String {
     format!(
@@ -14,8 +21,9 @@ fn game(fields: &str, play: &str) -> String {
 }
 
 async fn loaded(source: impl AsRef<[u8]>) -> Result<(Pool, Arc<Source>, ScriptKind), String> {
+    init_script_workers();
     let (pool, source) = (Pool::new(Mode::Serve), Source::new(source.as_ref()).unwrap());
-    let kind = load(&pool, &source).await.map_err(|error| error.to_string())?;
+    let kind = load(&pool, &source, Edition::NEWEST).await.map_err(|error| error.to_string())?;
     Ok((pool, source, kind))
 }
 
@@ -61,7 +69,8 @@ async fn a_script_that_cannot_be_served_is_refused_with_its_field_and_line() {
         ("legalMoves: () => ['a', 1],", "`legalMoves` failed at rules.js:2: item 1 is no move"),
         ("score: () => 0.5,", "`score` failed at rules.js:2: it must return a whole number"),
         ("score: () => Math.random(),", "`score` failed at rules.js:2: only start, play and bot have chance"),
-        ("view() {},", "`view` failed at rules.js:2: view is undefined"),
+        ("view: () => 0,", "rules.js:2: view: add `secrets: true` if it hides anything"),
+        ("view() {}, secrets: false,", "`view` failed at rules.js:2: view is undefined"),
         ("players: 2, turn: () => 2,", "`turn` failed: it must return a seat, from 0 to 1"),
         ("draw: () => [[{ text: 'x', tone: 8 }]],", "cell [0][0].tone must be from 0 to 7"),
         ("draw: () => [['x', { text: 'x', colour: 1 }]],", "cell [0][1] has the unknown field colour"),
@@ -75,6 +84,8 @@ async fn a_script_that_cannot_be_served_is_refused_with_its_field_and_line() {
         ("module.exports = {};", "esbuild"),
         ("export const id = 'trial';", "its default export must be an object"),
         ("export default { id: 'trial', name: 'Trial' };", "missing field `start`"),
+        ("await new Promise(() => {});", "the module failed: it awaits a promise that is never settled"),
+        ("throw null;", "the module threw: null"),
         ("for (;;);", "passed the limit of 20 million steps"),
     ] {
         let refusal = loaded(source).await.err().unwrap_or_default();
@@ -90,6 +101,25 @@ async fn a_fault_names_the_function_and_the_line_or_the_limit_and_keeps_what_was
         ("for (;;) try { for (;;); } catch {}", "`play` passed the limit of 20 million steps"),
         ("for (const all = []; ; ) all.push(new Uint8Array(1e7))", "`play` passed the limit of 64 MiB of memory"),
         ("(function again() { again() })()", "`play` passed the limit of the call stack"),
+        ("try { (function again() { again() })() } catch {}", "`play` passed the limit of the call stack"),
+        (
+            "Error.stackTraceLimit = 0; try { JSON.parse('['.repeat(1e6)) } catch {}",
+            "`play` passed the limit of the call stack",
+        ),
+        (
+            "for (const all = []; ; ) all.push(Map.bind(null, {}, 'x'.repeat(999)))",
+            "`play` passed the limit of 64 MiB of memory",
+        ),
+        (
+            "let it = [1].values(); for (let i = 0; i < 15e4; i++) it = it.map(Map); it.next()",
+            "`play` crashed the JavaScript engine",
+        ),
+        ("Array(4e9).join('')", "`play` passed the limit of 2 s at rules.js:3"),
+        ("(async () => { state.n += await 1 })()", "`play` failed at rules.js:3: it left a promise pending"),
+        ("(async () => { await new Promise(() => {}) })()", "`play` failed at rules.js:3: it left a promise pending"),
+        ("(async () => { null.x })()", "`play` failed at rules.js:3: it left a promise pending or rejected"),
+        ("queueMicrotask(() => state.n++)", "`play` failed at rules.js:3: it left a promise pending"),
+        ("Object.prototype.isPublic = true; throw new Error('swordfish')", "`play` threw at rules.js:3"),
         ("state.text = 'é'.repeat(140000)", "`play` failed at rules.js:3: state passed the limit of 256 KiB"),
         ("state.n = Date.now()", "`play` failed at rules.js:3: a game has no clock"),
         ("state.n = +new Date()", "`play` failed at rules.js:3: a game has no clock"),
@@ -123,6 +153,37 @@ async fn chance_is_that_of_the_engine() {
 async fn a_copy_and_a_given_date_need_no_platform() {
     let play = "const day = new Date(2030, 0, 2, 3); state.n = structuredClone([day.getTime() / 36e5, day.getHours()])";
     assert_eq!(state_after(game("", play)).await, r#"{"n":[525987,3]}"#);
+}
+
+#[tokio::test]
+async fn a_module_loads_at_the_start_of_2000_and_finds_every_method_of_the_console() {
+    let top = "const loaded = [Date.now(), +new Date(), Date().slice(0, 15), await 7];";
+    let play = "console.assert(false); console.table([]); console.timeEnd(); state.n = loaded";
+    let state = state_after(format!("{top} {}", game("", play))).await;
+    assert_eq!(state, r#"{"n":[946684800000,946684800000,"Sat Jan 01 2000",7]}"#);
+}
+
+#[tokio::test]
+async fn mathematics_is_that_of_libm_with_the_languages_own_special_cases() {
+    let play =
+        "state.n = [Math.sin(1e22), Math.pow(1.1, 97.3), Math.log(0.7), Math.hypot(1, 2, 3), Math.atan2(1, '3')]";
+    let expected = [
+        libm::sin(1e22),
+        libm::pow(1.1, 97.3),
+        libm::log(0.7),
+        libm::hypot(libm::hypot(1.0, 2.0), 3.0),
+        libm::atan2(1.0, 3.0),
+    ];
+    assert_eq!(state_after(game("", play)).await, serde_json::json!({"n": expected}).to_string());
+    let play = "state.n = String([Math.pow(1, Infinity), Math.pow(NaN, 0), 1 / Math.sin(-0), Math.hypot(), Math.hypot(-2), Math.exp()])";
+    assert_eq!(state_after(game("", play)).await, r#"{"n":"NaN,1,-Infinity,0,2,NaN"}"#);
+}
+
+#[tokio::test]
+async fn what_play_leaves_in_the_module_does_not_reach_the_functions_that_describe_its_state() {
+    let fields = "view: () => ({ seen, tainted: 'taint' in {} }), secrets: false,";
+    let source = format!("let seen = 0; {}", game(fields, "seen += 1; Object.prototype.taint = 1"));
+    assert_eq!(state_after(source).await, r#"{"seen":0,"tainted":false}"#);
 }
 
 #[tokio::test]
@@ -181,10 +242,64 @@ async fn check_finds_each_kind_of_mistake_and_gives_the_moves_that_lead_there() 
         ("", "", "return { n: state.n + 1 }", "returned a state and changed none", r#"["a"]"#),
         ("", "draw: (view) => (view.n ? 7 : ''),", "state.n += 1", "`draw` failed", r#"["a"]"#),
         ("", "bot: () => 'b',", "state.n += 1", "not among legalMoves", "]"),
-        ("let calls = 0;", "", "state.n += 1; state.calls = ++calls", "fresh engine", r#"["a"]"#),
-        ("let step;", "start: () => (step = 1, { n: 0 }),", "state.n += step ?? 2", "fresh engine", "]"),
+        (
+            "let calls = 0;",
+            "",
+            "state.n += 1; state.calls = ++calls",
+            "state.calls is 1 on the server, but 2 in plain",
+            r#"["a","a"]"#,
+        ),
+        (
+            "let step;",
+            "start: () => (step = 1, { n: 0 }),",
+            "state.n += step ?? 2",
+            "state.n is 2 on the server",
+            r#"["a"]"#,
+        ),
+        (
+            "const DECK = [1, 2, 3, 4];",
+            "start: () => ({ n: 0, top: DECK.pop() }),",
+            "state.n += 1",
+            "second game",
+            "[]",
+        ),
+        ("let last = 0;", "score: () => last,", "last = ++state.n", "score is 0 on the server, but 1", r#"["a"]"#),
+        (
+            "const hero = () => ({ health: 3 });",
+            "start(_, chosen = hero()) { return { n: 0, party: [chosen], chosen } },",
+            "state.n += 1; state.chosen.health -= 1",
+            "state.party[0] and state.chosen are one object",
+            r#"["a"]"#,
+        ),
+        (
+            "",
+            "openSeed: true,",
+            "state.n += [1, 1].sort(() => Math.random() - 0.5)[0]",
+            "comparison draws chance",
+            r#"["a"]"#,
+        ),
+        ("", "openSeed: true,", "state.n += 1; state.x = Math.sin(state.n)", "last bit of Math.sin", r#"["a"]"#),
+        ("", "openSeed: true,", "state.n += 1 + 'a'.localeCompare('B')", "localeCompare orders", r#"["a"]"#),
+        ("", "openSeed: true,", "state.n += new Date(0).getDate()", "getDate uses the player's time zone", r#"["a"]"#),
     ] {
         let fault = check_of(top, fields, play).await.err().unwrap_or_default();
         assert!(fault.contains(cause) && fault.ends_with(moves), "{play} gave {fault:?}");
+    }
+    let secret = "secrets: true, start: ({ random }) => ({ n: 0, card: 100 + random.below(99) }),";
+    for (top, fields, play, warning) in [
+        ("", "leaderboard: { order: ['moves'] },", "", "add `wonOnly: true`"),
+        ("", "", "return 'INVALID_MOVE'", "returned a string"),
+        (
+            "",
+            &*format!("{secret} view: ({{ card }}, seat) => ({{ card: seat === 0 ? '?' : card }}),"),
+            "",
+            "more than seat 0, in view.card",
+        ),
+        ("", &*format!("{secret} view: ({{ card }}, seat) => ({{ card: seat === 0 ? card : 0 }}),"), "", ""),
+        ("const memo = new Map();", "openSeed: true,", "memo.set(state.n, Math.round(9 * Math.sin(1)))", ""),
+    ] {
+        let warnings = check_of(top, fields, &format!("state.n += 1; {play}")).await.unwrap().warnings;
+        assert_eq!(warnings.len(), usize::from(!warning.is_empty()), "{fields} gave {warnings:?}");
+        assert!(warnings.iter().all(|given| given.contains(warning)), "{fields} gave {warnings:?}");
     }
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use futures_util::{StreamExt, TryStreamExt};
 
 use super::contests::seed_of;
-use super::games::Games;
+use super::games::{Detail, Games, Replayer};
 use super::ranking::ratings::audit_chain;
 use super::tasks::each_in_a_task;
 use super::{Error, Result, catching_panics};
-use crate::engine::{ContestDeal, Damaged, Entry, Game, GameId, PlayerId, Position, Version, json, window_of};
+use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, Version, json};
 use crate::scripts::Purpose;
-use crate::store::{GameFilter, RatingChange, Store};
+use crate::store::{GameFilter, Store};
 
 const PAGE: usize = 1000;
 
@@ -89,78 +89,42 @@ impl Audit {
                 return Err(Error::Damaged(format!("its seed or rules are not those of deal {deal} of {id}")));
             }
         }
-        let end = self.replay_checking(&self.games.set_up(&record).await?, version).await?;
+        let game = self.games.set_up(&record).await?;
+        let mut replayer = self.games.replayer(&game);
+        let end = self.replay_checking(&mut replayer, version).await?;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, _) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {
             return Err(Error::Internal(format!("it is listed as {listed_as}, but is {}", json::word(&end.status()))));
         }
-        // A game that finished before there were ratings has no changes.
-        let changes = if end.game().seats() > 1 && end.outcome().is_some() {
-            self.store.rating_changes(id).await?
-        } else {
-            Vec::new()
-        };
-        let places = end.rated().map(|rated| rated.places).unwrap_or_default();
-        let is_placed = |change: &RatingChange| places.contains(&(change.player, change.place));
-        if !changes.is_empty() && (changes.len() != places.len() || !changes.iter().all(is_placed)) {
-            return Err(Error::Internal("its players were rated by other places than it ended with".into()));
+        if let Some(Some(ending)) = if game.is_scripted() { self.store.ending(id, version).await? } else { None } {
+            end.check_snapshot(&ending)?;
         }
-        for finish in &end.finishes() {
-            // In this order, since the game may be struck off, or its player leave, at any moment.
-            if !self.store.is_ranked(finish).await?
-                && matches!(self.store.listing(id).await?, (_, false))
-                && self.store.player(finish.player).await?.is_some_and(|player| !player.has_left())
-            {
-                return Err(Error::Internal(format!("its entry on {} is missing or wrong", finish.board_id)));
-            }
-        }
-        Ok(version)
+        replayer.check_result(&end).await.map(|()| version)
     }
 
-    /// Plays a game from its start, with one page of its history in memory, and checks each snapshot.
-    async fn replay_checking(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
-        let (mut now, mut pages) =
-            (self.games.rebuild_from(game, Vec::new()).await?, pin!(self.store.entry_pages(game.origin.id, version)));
+    /// Plays a game from its start, with one page of its history in memory, and checks each snapshot. An undo or redo
+    /// lands by way of snapshots that the replay has passed, and so has checked.
+    async fn replay_checking(&self, replayer: &mut Replayer, version: Version) -> Result<Position> {
+        let mut now = replayer.rebuild(0, LastEvents::Unneeded).await?;
+        let game = now.game().clone();
+        let mut pages = pin!(self.store.entry_pages(game.origin.id, version));
         while let Some(page) = pages.try_next().await? {
-            for entry @ Entry { version, action, snapshot, .. } in &page {
-                let damaged = |cause: String| Damaged(format!("version {version}: {cause}"));
-                now.check_recorded(entry).map_err(damaged)?;
-                let target = match now.rewind(action).map_err(|refusal| damaged(refusal.to_string()))? {
-                    Some(rewind) => {
-                        let mut target = self.checked_position(game, rewind.from, &page).await?;
-                        while let Some(earlier) = target.toward(rewind) {
-                            target = self.checked_position(game, earlier, &page).await?;
-                        }
-                        Some(target)
-                    }
+            replayer.page = page.into();
+            for run in replayer.page.chunk_by(|one, next| one.step().is_some() && next.step().is_some()) {
+                let mut target = match now.rewind(&run[0].action).map_err(|refusal| damaged(&run[0], refusal))? {
+                    Some(rewind) => Some(replayer.target(&now, rewind).await?),
                     None => None,
                 };
-                let again = entry.clone();
-                let record = move || now.record(again, target).map(|played| (played, now));
-                let played;
-                (played, now) =
-                    self.games.kinds.run(&*game.kind, Purpose::Replay, record).await.map_err(|error| match error {
-                        Error::Refused(_) | Error::ScriptFailed(_) => damaged(error.to_string()).into(),
-                        error => error,
-                    })?;
-                if played.snapshot != *snapshot {
-                    return Err(
-                        Damaged(format!("the snapshot at version {version} is not what the moves lead to")).into()
-                    );
-                }
+                let run = run.to_vec();
+                let record = move || {
+                    now.expect(run.iter().map_while(Entry::step));
+                    run.iter().try_for_each(|entry| record_checking(&mut now, entry, target.take())).map(|()| now)
+                };
+                now = self.games.kinds.run(&*game.kind, Purpose::Replay, record).await?;
             }
         }
         Ok(now)
-    }
-
-    /// The position at a version that the replay has passed, so that the snapshot it starts from is a checked one.
-    async fn checked_position(&self, game: &Arc<Game>, version: Version, page: &[Entry]) -> Result<Position> {
-        let window = window_of(version);
-        match window.start().checked_sub(page[0].version) {
-            Some(skipped) => self.games.rebuild_from(game, page[skipped as usize..][..window.count()].to_vec()).await,
-            None => self.games.rebuild(game, version).await,
-        }
     }
 
     async fn audit_player(self: Arc<Self>, player: PlayerId) -> Result<()> {
@@ -180,11 +144,22 @@ impl Audit {
             }
         }
         for game in audit.games() {
-            let end = self.games.load_uncached(game).await?.position();
+            let end = self.games.load_uncached(game, Detail::Whole).await?.position();
             end.finishes().iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }
+}
+
+fn damaged(entry: &Entry, cause: impl std::fmt::Display) -> Damaged {
+    Damaged(format!("version {}: {cause}", entry.version))
+}
+
+fn record_checking(now: &mut Position, entry: &Entry, target: Option<Position>) -> Result<(), Damaged> {
+    now.check_recorded(entry).map_err(|cause| damaged(entry, cause))?;
+    let again = Entry::new(entry.action.clone(), entry.seat, entry.by, entry.at);
+    now.record(again, target).map_err(|refusal| damaged(entry, refusal))?;
+    now.check_snapshot(entry)
 }
 
 /// A database that is away ends the check; anything else is a fault of what is being checked.

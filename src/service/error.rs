@@ -43,7 +43,7 @@ pub(crate) enum Error {
     #[error(transparent)]
     Refused(Refusal),
     #[error(transparent)]
-    ScriptFailed(#[from] Fault),
+    ScriptFailed(Fault),
     /// `game` is the game as it stands, as the client may see it.
     #[error("the game has moved on to version {version}")]
     VersionConflict { version: Version, game: Box<RawValue> },
@@ -159,6 +159,12 @@ impl From<Damaged> for Error {
     }
 }
 
+impl From<Fault> for Error {
+    fn from(fault: Fault) -> Self {
+        if fault.is_transient { Self::ScriptBusy(fault.summary) } else { Self::ScriptFailed(fault) }
+    }
+}
+
 impl From<Refusal> for Error {
     fn from(refusal: Refusal) -> Self {
         match refusal {
@@ -180,8 +186,7 @@ impl From<ReplayError> for Error {
 impl From<PoolError> for Error {
     fn from(error: PoolError) -> Self {
         match error {
-            PoolError::Stuck(fault) => fault.into(),
-            PoolError::Busy(_) | PoolError::TooManyStuck(_) => Self::ScriptBusy(error.to_string()),
+            PoolError::Busy(_) => Self::ScriptBusy(error.to_string()),
             PoolError::Panicked => Self::panicked(),
         }
     }
@@ -191,6 +196,7 @@ impl From<LoadError> for Error {
     fn from(error: LoadError) -> Self {
         match error {
             LoadError::Invalid(invalid) => invalid.into(),
+            LoadError::NoWorker(fault) => fault.into(),
             LoadError::Pool(error) => error.into(),
         }
     }

@@ -10,13 +10,14 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 32] = [
+pub(super) const TABLES: [&str; 33] = [
     "players",
     "shared_options",
     "games",
     "seats",
     "chunks",
     "plans",
+    "endings",
     "boards",
     "ranks",
     "spans",
@@ -45,9 +46,9 @@ pub(super) const TABLES: [&str; 32] = [
     "erased_entrants",
 ];
 
-/// A script's files and a deal's options are up to 1 MiB each.
+/// A script's files, a deal's options and a game's ending are up to 1 MiB each.
 fn rows_per_statement(table: &str) -> usize {
-    if table.starts_with("script_") || table == "contest_deals" { 16 } else { 500 }
+    if table.starts_with("script_") || ["contest_deals", "endings"].contains(&table) { 16 } else { 500 }
 }
 
 #[derive(Hash)]

@@ -25,6 +25,13 @@ pub(crate) struct NewVersion {
     pub(crate) source: Vec<u8>,
     pub(crate) manifest: String,
     pub(crate) boards: Option<String>,
+    pub(crate) edition: u32,
+}
+
+pub(crate) struct StoredVersion {
+    pub(crate) hash: RulesHash,
+    pub(crate) manifest: String,
+    pub(crate) edition: u32,
 }
 
 #[derive(Clone, Debug)]
@@ -56,8 +63,8 @@ pub(super) async fn change(connection: &mut Connection, kind: &str, change: &Scr
 
 async fn add_version(connection: &mut Connection, kind: &str, new: &NewVersion) -> Result<()> {
     let RulesHash(hash) = RulesHash::of(&new.source);
-    let sql = "INSERT INTO script_versions VALUES ($1, $2, $3, $4, $5) ON CONFLICT DO NOTHING";
-    if !connection.run(sql, &args![kind, new.version, &hash, new.boards.as_ref(), &new.manifest]).await? {
+    let sql = "INSERT INTO script_versions VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
+    if !connection.run(sql, &args![kind, new.version, &hash, new.boards.as_ref(), &new.manifest, new.edition]).await? {
         return Err(StoreError::Conflict);
     }
     connection
@@ -80,13 +87,12 @@ impl Store {
         Ok(self.connection().await?.all::<(_, _, _)>(sql, &[]).await?.into_iter().map(Into::into).collect())
     }
 
-    /// A version's hash and manifest.
-    pub(crate) async fn script_version(&self, kind: &str, version: u32) -> Result<Option<(RulesHash, String)>> {
-        let sql = "SELECT hash, manifest FROM script_versions WHERE kind = $1 AND version = $2";
-        let row: Option<(Vec<u8>, String)> = self.connection().await?.first(sql, &args![kind, version]).await?;
-        let Some((hash, manifest)) = row else { return Ok(None) };
+    pub(crate) async fn script_version(&self, kind: &str, version: u32) -> Result<Option<StoredVersion>> {
+        let sql = "SELECT hash, manifest, edition FROM script_versions WHERE kind = $1 AND version = $2";
+        let row: Option<(Vec<u8>, String, i64)> = self.connection().await?.first(sql, &args![kind, version]).await?;
+        let Some((hash, manifest, edition)) = row else { return Ok(None) };
         let hash = hash.try_into().map_err(|_| StoreError::Damaged(format!("the hash of {kind} is not 32 bytes")))?;
-        Ok(Some((RulesHash(hash), manifest)))
+        Ok(Some(StoredVersion { hash: RulesHash(hash), manifest, edition: edition as u32 }))
     }
 
     pub(crate) async fn script_source(&self, hash: RulesHash) -> Result<Vec<u8>> {

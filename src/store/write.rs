@@ -5,14 +5,14 @@ use std::collections::HashSet;
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
-use super::games::{deletion, seating, set_aside};
+use super::games::{deletion, endings, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
     Append, ContestChange, Deletion, ExternalId, GameEntry, Name, NewGame, PackChange, Player, PlayerChange,
     Postponement, Result, ScriptChange, Seating, UsedSignIn, packs, ranks, scripts,
 };
-use crate::engine::{GameId, PlayerId, Timestamp};
+use crate::engine::{Entry, GameId, PlayerId, Timestamp};
 
 /// Something to store, whole or not at all.
 #[derive(Clone, Debug)]
@@ -39,6 +39,8 @@ pub(crate) enum Write {
     /// Takes a finished game's entries off their leaderboards.
     Strike(GameId, Vec<GameEntry>),
     Postpone(Postponement),
+    /// Keeps the last entry of a script's finished game, with the final snapshot that its history lacks.
+    Ending(GameId, Box<Entry>),
     /// A matched player has asked again, at that time.
     RenewMatchSeat(GameId, PlayerId, Timestamp),
     /// Takes a game out of its room, its match or its rematch.
@@ -132,6 +134,7 @@ impl Write {
             Self::Skeletons(computed) => skeletons::put(connection, computed).await,
             Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
             Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
+            Self::Ending(game, entry) => endings::put(connection, *game, entry).await,
             Self::RenewMatchSeat(game, player, at) => seating::renew_match_seat(connection, *game, *player, *at).await,
             Self::GiveWay(game) => set_aside::give_way(connection, *game).await,
             Self::Script(kind, change) => scripts::change(connection, kind, change).await,

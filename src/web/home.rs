@@ -11,7 +11,7 @@ use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
 use crate::http::{Signups, Site};
 use crate::service::contests::Contests;
-use crate::service::games::{GameView, Games};
+use crate::service::games::{Detail, GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
@@ -40,7 +40,7 @@ pub(super) async fn show(
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        let mut listed = games.list(&filter, Viewer::Anyone, None, 4 * LISTED_GAMES).await?.items;
+        let mut listed = games.list(&filter, Viewer::Anyone, Detail::Named, None, 4 * LISTED_GAMES).await?.items;
         listed.retain(is_worth_showing);
         listed.truncate(LISTED_GAMES);
         lists.push((heading, listed));

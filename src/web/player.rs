@@ -10,7 +10,7 @@ use super::{Result, parts, plot};
 use crate::engine::PlayerId;
 use crate::http::extract::Id;
 use crate::service::Viewer;
-use crate::service::games::Games;
+use crate::service::games::{Detail, Games};
 use crate::service::kinds::Kinds;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
@@ -33,7 +33,7 @@ pub(super) async fn show(
     let name = Viewer::Anyone.name_of(&player);
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
-    let recent = games.list(&filter, Viewer::Anyone, None, PLOTTED_GAMES).await?.items;
+    let recent = games.list(&filter, Viewer::Anyone, Detail::Named, None, PLOTTED_GAMES).await?.items;
     let (kinds, mut rated) = (kinds.current().await?, Vec::new());
     for now in rankings.ratings(player.id, None, LISTED_GAMES).await?.items {
         let points = rankings.recent_points(player.id, &now, PLOTTED_GAMES as u32).await?;

@@ -1,11 +1,12 @@
 //! `turnkeep check`: plays a game at random to find its mistakes.
 
 use std::path::PathBuf;
+use std::process::ExitCode;
 
 use super::GameFolder;
 use crate::cli::Outcome;
 use crate::engine::{AnyKind, Catalog};
-use crate::scripts::{self, Mode, Pool, Report, Source};
+use crate::scripts::{self, Edition, Mode, Pool, Report, Source};
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Check {
@@ -15,27 +16,41 @@ pub(in crate::cli) struct Check {
 }
 
 impl Check {
-    pub(in crate::cli) async fn run(self, catalog: &Catalog) -> Outcome {
-        check(&GameFolder::read(&self.folder)?, catalog).await.map(drop)
+    /// Exits with 2 if no move could be tried.
+    pub(in crate::cli) async fn run(self, catalog: &Catalog) -> Outcome<ExitCode> {
+        let (_, has_moved) = check(&GameFolder::read(&self.folder)?, catalog).await?;
+        Ok(if has_moved { ExitCode::SUCCESS } else { ExitCode::from(2) })
     }
 }
 
-/// Prints what was played, and gives the game's id.
-pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> Outcome<&'static str> {
+/// Prints what was played, and gives the game's id and whether any move was.
+pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> Outcome<(&'static str, bool)> {
     let (pool, source) = (Pool::new(Mode::Develop), Source::new(&game.rules)?);
-    let kind = scripts::load(&pool, &source).await.map_err(|error| game.blame(error))?;
-    let about = kind.about();
-    scripts::check_id(about.id, catalog.ids()).map_err(|flaw| game.blame(flaw))?;
-    let Report { games, finished, stranded, moves, time_in_moves } =
+    let kind = scripts::load(&pool, &source, Edition::NEWEST).await.map_err(|error| game.blame(error))?;
+    let (id, lists_moves) = (kind.about().id, kind.about().lists_moves);
+    scripts::check_id(id, catalog.ids()).map_err(|flaw| game.blame(flaw))?;
+    let Report { games, finished, stranded, moves, time_in_moves, warnings } =
         scripts::check(&pool, &source, &kind).await.map_err(|fault| game.blame(fault))?;
-    println!("{} holds. Games played and replayed: {games}, of which {finished} finished. Moves: {moves}.", about.id);
+    let cure = match (lists_moves, stranded > 0) {
+        (true, true) => "Let `legalMoves` give a move for as long as `result` is null.",
+        (false, true) => "Add `legalMoves` or `bot`, or give the cells of `draw` a `move`.",
+        (_, false) if finished > 0 => "Let `result` be null at the start.",
+        (_, false) => "Add a `bot` that ends a game, or default options under which it is shorter.",
+    };
+    let counts = format!("Games played and replayed: {games}, of which {finished} finished. Moves: {moves}.");
+    match (moves, finished) {
+        (0, _) => println!("{id} loads and starts, but there was no move to play, so `play` is unchecked. {cure}"),
+        (_, 0) => println!(
+            "{id} had no fault, but no game was played to its end, so its result is unchecked. {cure}\n{counts}"
+        ),
+        _ if stranded > 0 => println!(
+            "{id} holds where it could be played. {counts}\nGames that had no move left, and no result either: {stranded}. {cure}"
+        ),
+        _ => println!("{id} holds. {counts}"),
+    }
     if let Some(time) = time_in_moves.checked_div(moves) {
         println!("A move takes {time:.1?}.");
     }
-    if stranded > 0 && about.lists_moves {
-        println!("Games that had no legal move left, and no result either: {stranded}. Should `result` end those?");
-    } else if stranded > 0 {
-        println!("Games in which no move was known: {stranded}. For more to be checked, add `legalMoves` or `bot`.");
-    }
-    Ok(about.id)
+    warnings.iter().for_each(|warning| println!("Warning: {warning}."));
+    Ok((id, moves > 0))
 }

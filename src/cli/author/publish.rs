@@ -40,7 +40,7 @@ impl Publish {
             .ok_or("give the server's admin token with --admin-token, --admin-token-file or TURNKEEP_ADMIN_TOKEN")?;
         let game = GameFolder::read(&self.folder)?;
         // Which ids are taken is for that server to say.
-        let id = check(&game, &Catalog::new()).await?;
+        let (id, _) = check(&game, &Catalog::new()).await?;
         tokio::task::spawn_blocking(move || Remote::new(self.url, token).upload(id, &game)).await?
     }
 }

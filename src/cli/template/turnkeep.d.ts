@@ -22,7 +22,7 @@ export interface Rules<State, View = State, Options = Record<string, any>> {
   players?: number | [min: number, max: number];
   /** What a player can choose for a new game. The values arrive checked, in `ctx.options`. */
   options?: { [Name in keyof Options]: Option<Options[Name]> };
-  /** Whether `view` hides something. Moves are then private until the finish, and there is no undo, help or chosen seed. */
+  /** Whether `view` hides something; rules with `view` must say. If so, moves are private until the finish, and there is no undo, help or chosen seed. */
   secrets?: boolean;
   /** Shows the seed from the start and still ranks the game, so that a client can run the rules too. For one player, without `secrets`. */
   openSeed?: boolean;

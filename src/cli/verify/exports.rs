@@ -1,6 +1,7 @@
 //! Checks a file of exports. It is read one export at a time, so it may be of any size.
 
 use std::collections::HashMap;
+use std::collections::hash_map::Entry;
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -15,7 +16,7 @@ use crate::cli::author::GameFolder;
 use crate::engine::export::{Export, verify};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Catalog, GameId, Position, RulesHash, Seed};
-use crate::scripts::{self, Job, Mode, Pool, Purpose, ScriptKind, Source};
+use crate::scripts::{self, Edition, Job, Mode, Pool, Purpose, ScriptKind, Source};
 
 pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> Outcome {
     let unreadable = |error| format!("cannot read {}: {error}", file.display());
@@ -32,7 +33,7 @@ pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], pr
         .build(source);
     let mut exports =
         serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<Box<RawValue>>().peekable();
-    let checker = Checker::new(catalog, rules, promised).await?;
+    let mut checker = Checker::new(catalog, rules, promised)?;
     let first = exports.next().ok_or("this is not a whole turnkeep export: the file is empty")?;
     let first = first.map_err(|error| if error.is_io() { unreadable(error.into()) } else { not_whole(&error) })?;
     if exports.peek().is_none() {
@@ -78,23 +79,23 @@ impl Outline {
 struct Checker<'a> {
     catalog: &'a Catalog,
     pool: Pool,
-    scripts: HashMap<RulesHash, (Arc<Source>, ScriptKind)>,
+    sources: HashMap<RulesHash, Arc<Source>>,
+    /// Each is loaded when an export first needs it, in that export's edition.
+    scripts: HashMap<(RulesHash, Edition), ScriptKind>,
     promised: Option<Seed>,
 }
 
 impl<'a> Checker<'a> {
-    async fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> Outcome<Self> {
-        let (pool, mut scripts) = (Pool::new(Mode::Serve), HashMap::new());
+    fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> Outcome<Self> {
+        let mut sources = HashMap::new();
         for path in rules {
             let source = Source::new(&GameFolder::read(path)?.rules)?;
-            let kind =
-                scripts::load(&pool, &source).await.map_err(|error| format!("--rules {}: {error}", path.display()))?;
-            scripts.insert(source.hash, (source, kind));
+            sources.insert(source.hash, source);
         }
-        Ok(Self { catalog, pool, scripts, promised })
+        Ok(Self { catalog, pool: Pool::new(Mode::Serve), sources, scripts: HashMap::new(), promised })
     }
 
-    async fn verify_one(&self, export: &RawValue) -> Outcome {
+    async fn verify_one(&mut self, export: &RawValue) -> Outcome {
         let end = self.check(export).await?;
         let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
         let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
@@ -108,23 +109,31 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    async fn check(&self, text: &RawValue) -> Outcome<Position> {
+    async fn check(&mut self, text: &RawValue) -> Outcome<Position> {
         let export = verify::read_text(text.get()).map_err(|fault| match Outline::of(text).error {
             Some(error) => format!("the server broke the download off here: {}", error["detail"]),
             None => fault,
         })?;
-        match export.rules_hash.filter(|_| !self.scripts.is_empty()) {
+        match export.rules_hash.filter(|_| !self.sources.is_empty()) {
             Some(hash) => self.check_scripted(export, hash).await,
             None => Ok(verify::check_built_in(self.catalog, &export, self.promised)?),
         }
     }
 
-    async fn check_scripted(&self, export: Export, wanted: RulesHash) -> Outcome<Position> {
-        let (source, kind) = self.scripts.get(&wanted).cloned().ok_or_else(|| {
-            let given: Vec<_> = self.scripts.keys().map(ToString::to_string).collect();
+    async fn check_scripted(&mut self, export: Export, wanted: RulesHash) -> Outcome<Position> {
+        let source = self.sources.get(&wanted).cloned().ok_or_else(|| {
+            let given: Vec<_> = self.sources.keys().map(ToString::to_string).collect();
             let (given, route) = (given.join(", "), verify::rules_route(&export));
             format!("`rules_hash` is {wanted}, but --rules has the hash {given}; fetch {route} from the game's server")
         })?;
+        let edition = Edition::numbered(export.edition.unwrap_or(1))?;
+        let kind = match self.scripts.entry((wanted, edition)) {
+            Entry::Occupied(loaded) => loaded.get().clone(),
+            Entry::Vacant(place) => {
+                let loaded = scripts::load(&self.pool, &source, edition).await;
+                place.insert(loaded.map_err(|error| format!("--rules: {error}"))?).clone()
+            }
+        };
         let (kind, promised): (Arc<dyn AnyKind>, _) = (Arc::new(kind.with_version(export.rules)), self.promised);
         let job = Job { kind: kind.about().id, client: None, source, purpose: Purpose::Replay };
         Ok(self.pool.run(job, move || verify::check(&kind, &export, promised)).await?.0?)

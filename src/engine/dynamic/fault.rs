@@ -10,11 +10,21 @@ pub(crate) struct Fault {
     pub(crate) summary: String,
     /// What was thrown, which may hold a secret.
     pub(crate) message: Option<String>,
+    /// The script could not be run at all, which is no fault of its own and may pass.
+    pub(crate) is_transient: bool,
 }
 
 impl Fault {
     pub(crate) fn new(summary: String) -> Self {
-        Self { summary, message: None }
+        Self { summary, message: None, is_transient: false }
+    }
+
+    pub(crate) fn thrown(summary: String, message: String) -> Self {
+        Self { message: Some(message), ..Self::new(summary) }
+    }
+
+    pub(crate) fn transient(summary: String) -> Self {
+        Self { is_transient: true, ..Self::new(summary) }
     }
 
     /// For the script's author and the operator.

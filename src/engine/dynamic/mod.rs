@@ -37,6 +37,11 @@ pub(crate) trait AnyKind: Send + Sync {
         None
     }
 
+    /// The edition of the runtime that a script runs under.
+    fn edition(&self) -> Option<u32> {
+        None
+    }
+
     fn levels(&self) -> Result<&dyn AnyLevels, Invalid> {
         Err(lacks(self.about(), "levels"))
     }
@@ -63,6 +68,11 @@ pub(crate) trait AnySetup: Send + Sync {
     fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
     /// The moves of a game with this seed, as one text.
     fn notation(&self, moves: &[MoveText], seed: Seed) -> String;
+
+    /// Reads what [`AnyState::save_final`] wrote, without running the rules.
+    fn restore_final(self: Arc<Self>, _saved: &[u8]) -> Option<Box<dyn AnyState>> {
+        None
+    }
 }
 
 /// A game's state, and the events of the move that led to it.
@@ -86,6 +96,24 @@ pub(crate) trait AnyState: Any + Send + Sync {
 
     /// For a state whose size does not follow from its options.
     fn size(&self) -> Option<GameSize> {
+        None
+    }
+
+    /// A script's state with its events and all that may be asked of it, so that its finished game needs no rules.
+    fn save_final(&self) -> Option<Vec<u8>> {
+        None
+    }
+
+    /// Announces the moves that come next, each with its seat, so that a script can play many in one request.
+    fn expect(&mut self, _moves: &mut dyn Iterator<Item = (Seat, MoveText)>) {}
+
+    /// Whether the script has played the next expected move already.
+    fn has_played_ahead(&self) -> bool {
+        false
+    }
+
+    /// The move that a script's tree search finds in `time`. It sees the whole state, so it is not for secrets.
+    fn search_move(&self, _chance: &mut Chance, _time: Duration) -> Option<MoveText> {
         None
     }
 

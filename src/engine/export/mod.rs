@@ -134,6 +134,10 @@ pub(crate) struct Export {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
     pub(crate) rules_hash: Option<RulesHash>,
+    /// The edition of the runtime that a script's game runs under; left out for a game in Rust. An older file without it
+    /// is of edition 1.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) edition: Option<u32>,
     #[schema(value_type = Object)]
     pub(crate) options: Box<RawValue>,
     /// Null while the seed is secret.

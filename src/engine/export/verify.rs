@@ -113,7 +113,11 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
 
     let (mut replay, mut in_effect) =
         (Replay::new(game.clone()).map_err(|fault| fault.to_string())?, MovesInEffect::default());
-    for (logged, version) in export.log.iter().zip(1..) {
+    for (index, (logged, version)) in export.log.iter().zip(1..).enumerate() {
+        if index == 0 || export.log[index - 1].r#type != EntryType::Move {
+            let moves = export.log[index..].iter().take_while(|next| next.r#type == EntryType::Move);
+            replay.expect(moves.map_while(|next| next.seat.zip(next.r#move.clone())));
+        }
         same("version", &logged.version, &version)
             .and_then(|()| entry_of(logged))
             .and_then(|entry| replay.perform_recorded(entry))
@@ -169,11 +173,13 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
 
 /// For an entry that was exported with its state.
 fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
-    let as_value = |state: &RawValue| serde_json::from_str::<serde_json::Value>(state.get()).ok();
-    let is_seen_by = |seat| Visibility::of_seat(after, seat).state(after).and_then(|state| as_value(&state));
+    // A script's text may hold half of a surrogate pair, which only compares as it is written.
+    let as_value =
+        |state: &RawValue| serde_json::from_str::<serde_json::Value>(state.get()).map_err(|_| state.to_string());
+    let is_seen_by = |seat| Visibility::of_seat(after, seat).state(after).map(|state| as_value(&state));
     let mut viewers = [None].into_iter().chain((0..after.game().seats()).map(Some));
     if let Some(state) = logged.state.as_deref().map(as_value)
-        && !viewers.any(|seat| is_seen_by(seat) == state)
+        && !viewers.any(|seat| is_seen_by(seat).as_ref() == Some(&state))
     {
         return Err("its `state` is not what the replay gives".into());
     }

@@ -33,6 +33,7 @@ impl ExportWriter {
             kind: game.about().id.to_owned(),
             rules: game.about().version,
             rules_hash: game.kind.rules_hash(),
+            edition: game.kind.edition(),
             options: (*game.options).to_owned(),
             seed: self.visibility.seed,
             seed_hash: game.seed_hash,

@@ -37,6 +37,12 @@ pub(crate) enum Action {
     Leave,
 }
 
+impl Action {
+    pub(crate) fn is_rewind(&self) -> bool {
+        matches!(self, Self::Undo(_) | Self::Redo(_))
+    }
+}
+
 /// One item of a game's history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {
@@ -54,5 +60,10 @@ impl Entry {
     /// An entry that gets its version and snapshot when a position records it.
     pub(crate) fn new(action: Action, seat: Option<Seat>, by: By, at: Timestamp) -> Self {
         Self { version: 0, action, seat, by, at, snapshot: None }
+    }
+
+    /// The seat and the text of a move; `None` for any other entry.
+    pub(crate) fn step(&self) -> Option<(Seat, MoveText)> {
+        if let Action::Move(step) = &self.action { Some((self.seat?, step.clone())) } else { None }
     }
 }

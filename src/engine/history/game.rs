@@ -4,6 +4,7 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
+use super::snapshot::{SCRIPT_SNAPSHOT_EVERY, SNAPSHOT_EVERY};
 use crate::engine::{About, AnyKind, AnySetup, Chance, ContestDeal, GameId, Invalid, PlayerId, Seed, Timestamp};
 
 /// What is settled when a game is created, apart from its kind and options.
@@ -76,6 +77,11 @@ impl Game {
 
     pub(crate) fn is_scripted(&self) -> bool {
         self.kind.rules_hash().is_some()
+    }
+
+    /// How many moves lie between two snapshots, at most.
+    pub(crate) fn moves_per_snapshot(&self) -> u32 {
+        if self.is_scripted() { SCRIPT_SNAPSHOT_EVERY } else { SNAPSHOT_EVERY }
     }
 
     pub(crate) fn chance(&self, step: u32) -> Chance {

@@ -1,32 +1,14 @@
 //! A game at one version, and how each kind of entry changes it.
 
-use std::ops::RangeInclusive;
 use std::sync::Arc;
 
-use serde::{Deserialize, Serialize};
-
 use super::entry::MAX_ENTRIES;
-use super::undo_index::UndoIndex;
+use super::progress::Progress;
+use super::snapshot::{SCRIPT_SNAPSHOT_EVERY, SNAPSHOT_EVERY, Snapshot};
 use crate::engine::{
-    Action, AnyState, By, Entry, Fault, Game, Help, NotPlayed, Outcome, PlayerId, Refusal, Seat, Timestamp, Version,
+    Action, AnyState, Entry, Fault, Game, Help, MoveText, NotPlayed, Outcome, PlayerId, Refusal, Seat, Timestamp,
+    Version,
 };
-
-/// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
-pub(crate) const SNAPSHOT_EVERY: Version = 64;
-
-/// A stored history that cannot be replayed.
-#[derive(Clone, Debug, thiserror::Error)]
-#[error("{0}")]
-pub(crate) struct Damaged(pub(crate) String);
-
-/// Why a stored history did not lead to a position.
-#[derive(Debug, thiserror::Error)]
-pub(crate) enum ReplayError {
-    #[error(transparent)]
-    Damaged(#[from] Damaged),
-    #[error(transparent)]
-    Fault(#[from] Fault),
-}
 
 /// Where an undo or redo leads: to the first `length` of the moves in effect at version `from`.
 #[derive(Clone, Copy, Debug)]
@@ -35,89 +17,31 @@ pub(crate) struct Rewind {
     pub(crate) length: u32,
 }
 
-/// What the engine tracks beside the game's own state. Snapshots store it field by field.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-struct Progress {
-    undo_index: UndoIndex,
-    /// The last version at which every move that can be redone was in effect, and their number then.
-    redo_end: Option<(Version, u32)>,
-    undo_count: u32,
-    assisted: bool,
-    /// The seats after the creator's; `None` is a server bot.
-    joined: Vec<Option<PlayerId>>,
-    outcome: Option<Outcome>,
-}
-
 /// A game as it stands at one version. Its size does not grow with the history.
 pub(crate) struct Position {
-    game: Arc<Game>,
-    version: Version,
-    updated_at: Timestamp,
-    progress: Progress,
-    /// `None` until every seat is taken.
-    state: Option<Box<dyn AnyState>>,
-    /// A snapshot ends with a 1 if so.
-    has_creator_left: bool,
-    /// No snapshot needs it, since a game's last entry is always played again.
-    resigner: Option<Seat>,
-    /// One bit for each seat that has moved since the snapshot that this was rebuilt from.
-    movers: u16,
-}
-
-/// The entries that [`Position::rebuild`] needs to reach `version`.
-pub(crate) fn window_of(version: Version) -> RangeInclusive<Version> {
-    // Never a snapshot at `version` alone, since the last move is played again for its events.
-    (version.saturating_sub(1) / SNAPSHOT_EVERY * SNAPSHOT_EVERY).max(1)..=version
+    pub(super) game: Arc<Game>,
+    pub(super) version: Version,
+    pub(super) updated_at: Timestamp,
+    pub(super) progress: Progress,
+    /// `None` until every seat is taken, and in an outline.
+    pub(super) state: Option<Box<dyn AnyState>>,
+    /// No snapshot needs it, since it follows from a game's last entry.
+    pub(super) resigner: Option<Seat>,
+    /// One bit for each seat that has moved since the start of the window that this was rebuilt from.
+    pub(super) movers: u16,
 }
 
 impl Position {
     /// Version 0.
     pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
-        let updated_at = game.origin.created_at;
-        let mut position = Self {
-            game,
-            version: 0,
-            updated_at,
-            progress: Progress::default(),
-            state: None,
-            has_creator_left: false,
-            resigner: None,
-            movers: 0,
-        };
-        position.start_if_full()?;
+        let mut position = Self::unstarted(game);
+        position.start_if_full(1)?;
         Ok(position)
     }
 
-    /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
-    pub(crate) fn rebuild(game: &Arc<Game>, window: &[Entry]) -> Result<Self, ReplayError> {
-        let earlier = &window[..window.len().saturating_sub(1)];
-        let (mut position, rest) = match earlier.iter().rposition(|entry| entry.snapshot.is_some()) {
-            Some(index) => (Self::from_snapshot(game, &window[index])?, &window[index + 1..]),
-            None => (Self::new(game.clone())?, window),
-        };
-        rest.iter().try_for_each(|entry| position.replay(entry))?;
-        Ok(position)
-    }
-
-    fn from_snapshot(game: &Arc<Game>, entry: &Entry) -> Result<Self, ReplayError> {
-        let unreadable = || Damaged(format!("the snapshot at version {} cannot be read", entry.version));
-        let saved = entry.snapshot.as_deref().ok_or_else(unreadable)?;
-        let ((progress, saved_state), ending): ((Progress, Option<&[u8]>), _) =
-            postcard::take_from_bytes(saved).map_err(|_| unreadable())?;
-        let state = match saved_state {
-            Some(saved) => Some(game.setup.clone().restore(saved)?.ok_or_else(unreadable)?),
-            None => None,
-        };
-        Ok(Self {
-            game: game.clone(),
-            version: entry.version,
-            updated_at: entry.at,
-            progress,
-            state,
-            has_creator_left: ending == [1],
-            resigner: None,
-            movers: 0,
-        })
+    pub(super) fn unstarted(game: Arc<Game>) -> Self {
+        let (updated_at, progress) = (game.origin.created_at, Progress::default());
+        Self { game, version: 0, updated_at, progress, state: None, resigner: None, movers: 0 }
     }
 
     /// A copy to play on, without the last move's events.
@@ -126,19 +50,11 @@ impl Position {
         Self { game: self.game.clone(), progress: self.progress.clone(), state, ..*self }
     }
 
-    /// Steps through a stored entry.
-    pub(crate) fn replay(&mut self, entry: &Entry) -> Result<(), ReplayError> {
-        if entry.version != self.version + 1 {
-            return Err(Damaged(format!("version {} is missing", self.version + 1)).into());
+    /// Announces the moves that will be recorded or replayed next, each with its seat.
+    pub(crate) fn expect(&mut self, mut moves: impl Iterator<Item = (Seat, MoveText)>) {
+        if let Some(state) = &mut self.state {
+            state.expect(&mut moves);
         }
-        if matches!(entry.action, Action::Undo(_) | Action::Redo(_)) {
-            *self = Self::from_snapshot(&self.game, entry)?;
-            return Ok(());
-        }
-        self.apply(entry, None).map_err(|refusal| match refusal {
-            Refusal::Fault(fault) => fault.into(),
-            refusal => Damaged(format!("version {}: {refusal}", entry.version)).into(),
-        })
     }
 
     /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
@@ -146,17 +62,31 @@ impl Position {
     pub(crate) fn record(&mut self, mut entry: Entry, target: Option<Self>) -> Result<Entry, Refusal> {
         // The history's times never run backwards, even if the clock does.
         entry.at = entry.at.max(self.updated_at);
-        let has_jumped = target.is_some();
         self.apply(&entry, target)?;
-        let snapshot = (has_jumped || self.version.is_multiple_of(SNAPSHOT_EVERY)).then(|| self.snapshot());
-        Ok(Entry { version: self.version, snapshot, ..entry })
+        Ok(Entry { version: self.version, snapshot: self.snapshot_after(&entry.action), ..entry })
+    }
+
+    fn snapshot_after(&self, action: &Action) -> Option<Box<[u8]>> {
+        let is_due = action.is_rewind() || self.version.is_multiple_of(SNAPSHOT_EVERY);
+        match action {
+            _ if !self.game.is_scripted() => is_due.then(|| self.snapshot()),
+            _ if self.outcome().is_some() => Some(self.final_snapshot()),
+            Action::Move(_) if is_due || self.move_count().is_multiple_of(SCRIPT_SNAPSHOT_EVERY) => {
+                Some(Snapshot::new(self.progress.clone(), self.state().map(AnyState::save)).deflated().write())
+            }
+            _ => is_due.then(|| Snapshot::new(self.progress.clone(), None).write()),
+        }
     }
 
     pub(crate) fn snapshot(&self) -> Box<[u8]> {
-        let parts = (&self.progress, self.state().map(AnyState::save));
-        let mut snapshot = postcard::to_stdvec(&parts).expect("plain numbers can be serialised");
-        snapshot.extend(self.has_creator_left.then_some(1));
-        snapshot.into()
+        Snapshot::new(self.progress.clone(), self.state().map(AnyState::save)).write()
+    }
+
+    /// The snapshot of a script's finished game, from which it can be shown without its rules.
+    pub(crate) fn final_snapshot(&self) -> Box<[u8]> {
+        let mut snapshot = Snapshot::new(self.progress.clone(), self.state().and_then(AnyState::save_final));
+        snapshot.is_final = true;
+        snapshot.deflated().write()
     }
 
     /// Checks an undo or redo, and says where it leads. Any other action leads nowhere.
@@ -196,14 +126,15 @@ impl Position {
         Ok(())
     }
 
-    fn apply(&mut self, entry: &Entry, target: Option<Self>) -> Result<(), Refusal> {
+    pub(super) fn apply(&mut self, entry: &Entry, target: Option<Self>) -> Result<(), Refusal> {
         self.check_open(&entry.action)?;
         match &entry.action {
-            Action::Move(step) => self.play(step, entry)?,
+            Action::Move(step) => self.play(step, entry.seat)?,
             Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
-            Action::Join(player) => self.seat(*player)?,
+            Action::Join(_) if self.state.is_some() => return Err(Refusal::RoomFull),
+            Action::Join(_) => self.start_if_full(self.progress.seats_taken() + 1)?,
             Action::Leave => self.free_seat(entry.seat)?,
-            Action::Assist => self.progress.assisted = true,
+            Action::Assist => {}
             Action::Resign => self.resign(entry.seat)?,
             Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
         }
@@ -211,14 +142,15 @@ impl Position {
             state.forget_events();
         }
         self.version += 1;
+        self.progress.follow(entry, self.version);
         self.updated_at = entry.at;
         Ok(())
     }
 
-    fn play(&mut self, step: &str, entry: &Entry) -> Result<(), Refusal> {
+    fn play(&mut self, step: &str, seat: Option<Seat>) -> Result<(), Refusal> {
         let mut chance = self.game.chance(self.move_count() + 1);
         let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
-        if entry.seat != Some(state.turn()) {
+        if seat != Some(state.turn()) {
             return Err(Refusal::NotYourTurn(state.turn()));
         }
         state.play(step, &mut chance).map_err(|not_played| match not_played {
@@ -226,10 +158,7 @@ impl Position {
             NotPlayed::Fault(fault) => fault.into(),
         })?;
         self.progress.outcome = state.outcome();
-        self.progress.undo_index.push(self.version + 1);
-        self.movers |= entry.seat.map_or(0, |seat| 1 << seat);
-        self.progress.redo_end = None;
-        self.progress.assisted |= entry.by == By::Autoplay;
+        self.movers |= seat.map_or(0, |seat| 1 << seat);
         Ok(())
     }
 
@@ -242,31 +171,19 @@ impl Position {
         self.state = target.state;
     }
 
-    fn seat(&mut self, player: Option<PlayerId>) -> Result<(), Refusal> {
-        if self.state.is_some() {
-            return Err(Refusal::RoomFull);
-        }
-        self.progress.joined.push(player);
-        Ok(self.start_if_full().inspect_err(|_| _ = self.progress.joined.pop())?)
-    }
-
     fn free_seat(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
         if self.state.is_some() {
             return Err(Refusal::Started);
         }
-        let seat = seat.filter(|&seat| seat < self.occupants().count()).ok_or(Refusal::SeatIsOut)?;
-        match seat.checked_sub(usize::from(!self.has_creator_left)) {
-            Some(index) => _ = self.progress.joined.remove(index),
-            None => self.has_creator_left = true,
-        }
-        if self.occupants().flatten().count() == 0 {
+        let seat = seat.filter(|&seat| seat < self.progress.seats_taken()).ok_or(Refusal::SeatIsOut)?;
+        if self.occupants().enumerate().all(|(other, player)| other == seat || player.is_none()) {
             self.progress.outcome = Some(Outcome::Abandoned);
         }
         Ok(())
     }
 
-    fn start_if_full(&mut self) -> Result<(), Fault> {
-        if self.occupants().count() == self.game.seats() {
+    fn start_if_full(&mut self, seats_taken: usize) -> Result<(), Fault> {
+        if seats_taken == self.game.seats() {
             let state = self.game.setup.clone().start(&mut self.game.chance(0))?;
             self.progress.outcome = state.outcome();
             self.state = Some(state);
@@ -331,7 +248,7 @@ impl Position {
 
     /// Who sits in each seat that is taken; `None` is a server bot.
     pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<PlayerId>> {
-        let creator = (!self.has_creator_left).then_some(Some(self.game.origin.creator));
+        let creator = (!self.progress.has_creator_left).then_some(Some(self.game.origin.creator));
         creator.into_iter().chain(self.progress.joined.iter().copied())
     }
 }

@@ -2,18 +2,21 @@
 
 use std::sync::Arc;
 
-use super::position::Rewind;
-use crate::engine::{Action, By, Entry, Fault, Game, Position, Refusal, Version, window_of};
+use crate::engine::{
+    Action, By, Entry, Fault, Game, KnownStates, LastEvents, MoveText, Position, Refusal, ReplayError, Rewind, Seat,
+    Version, split_at_snapshot, window_of,
+};
 
 /// A game played from its start with its whole history in memory, trusting no stored snapshot.
 pub(crate) struct Replay {
     entries: Vec<Entry>,
     now: Position,
+    known: KnownStates,
 }
 
 impl Replay {
     pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
-        Ok(Self { entries: Vec::new(), now: Position::new(game)? })
+        Ok(Self { entries: Vec::new(), now: Position::new(game)?, known: KnownStates::default() })
     }
 
     pub(crate) fn now(&self) -> &Position {
@@ -30,12 +33,18 @@ impl Replay {
         Ok(self.entries.push_mut(entry))
     }
 
+    /// Announces the moves that will be performed next, each with its seat.
+    pub(crate) fn expect(&mut self, moves: impl Iterator<Item = (Seat, MoveText)>) {
+        self.now.expect(moves);
+    }
+
     fn target_of(&self, rewind: Rewind) -> Result<Position, Fault> {
-        let mut target = self.position_at(rewind.from)?;
-        while let Some(version) = target.toward(rewind) {
-            target = self.position_at(version)?;
+        let mut version = rewind.from;
+        let outline_at = |version| Position::outline(self.now.game(), self.window(version)).map_err(unrepeatable);
+        while let Some(earlier) = outline_at(version)?.toward(rewind) {
+            version = earlier;
         }
-        Ok(target)
+        self.rebuild(version, LastEvents::Unneeded).map_err(unrepeatable)
     }
 
     /// Performs an entry from a history, after checking that the server could have recorded it so.
@@ -45,10 +54,24 @@ impl Replay {
     }
 
     pub(crate) fn position_at(&self, version: Version) -> Result<Position, Fault> {
-        let first = *window_of(version).start() as usize - 1;
-        Position::rebuild(self.now.game(), &self.entries[first..version as usize])
-            .map_err(|error| Fault::new(format!("what was just played cannot be played again: {error}")))
+        self.rebuild(version, LastEvents::Needed).map_err(unrepeatable)
     }
+
+    fn window(&self, version: Version) -> &[Entry] {
+        &self.entries[*window_of(version).start() as usize - 1..version as usize]
+    }
+
+    fn rebuild(&self, version: Version, events: LastEvents) -> Result<Position, ReplayError> {
+        let window = self.window(version);
+        if let Some(earlier) = split_at_snapshot(window, events).0.and_then(|entry| self.known.missing_for(entry)) {
+            self.rebuild(earlier, LastEvents::Unneeded)?;
+        }
+        Position::rebuild(self.now.game(), window, events, &self.known)
+    }
+}
+
+fn unrepeatable(error: impl std::fmt::Display) -> Fault {
+    Fault::new(format!("what was just played cannot be played again: {error}"))
 }
 
 impl Position {

@@ -17,10 +17,10 @@ pub(crate) enum Status {
 
 impl Position {
     pub(crate) fn status(&self) -> Status {
-        match (self.outcome(), self.state()) {
-            (Some(_), _) => Status::Finished,
-            (None, Some(_)) => Status::Active,
-            (None, None) => Status::Waiting,
+        match self.outcome() {
+            Some(_) => Status::Finished,
+            None if self.state().is_some() || self.progress.seats_taken() == self.game().seats() => Status::Active,
+            None => Status::Waiting,
         }
     }
 

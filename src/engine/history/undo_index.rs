@@ -21,6 +21,11 @@ impl UndoIndex {
         self.length
     }
 
+    /// The version of the last move in effect, or 0 without one.
+    pub(super) fn last_move(&self) -> Version {
+        self.versions.last().copied().unwrap_or(0)
+    }
+
     /// Adds the move made at `version`.
     pub(super) fn push(&mut self, version: Version) {
         self.length += 1;

@@ -50,6 +50,16 @@ impl Chance {
         }
     }
 
+    /// What makes this chance anew, from its first word.
+    pub(crate) fn seed_and_step(&self) -> ([u8; 32], u64) {
+        (self.seed, self.step)
+    }
+
+    /// A chance of its own, whose seed is drawn from this one.
+    pub(crate) fn split(&mut self) -> Self {
+        Self::new(std::array::from_fn(|_| self.next_word() as u8), 0)
+    }
+
     pub(crate) fn next_word(&mut self) -> u32 {
         let words = self.words.get_or_insert_with(|| {
             let mut words = ChaCha20Rng::from_seed(self.seed);

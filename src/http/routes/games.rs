@@ -24,7 +24,7 @@ use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
 use crate::http::{ApiError, Result};
 use crate::service::Page;
-use crate::service::games::{GameRequest, GameView, Games};
+use crate::service::games::{Detail, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::limits::{self, Resource};
 use crate::store::GameFilter;
@@ -131,7 +131,7 @@ async fn list_games(
             None => None,
         },
     };
-    Ok(Json(games.list(&filter, caller.viewer(), params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(games.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Fetch a game

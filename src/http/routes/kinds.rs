@@ -78,6 +78,8 @@ pub(super) struct KindView {
     /// The SHA-256 of that version's `rules.js`; null for a game in Rust.
     #[schema(value_type = Option<String>)]
     rules_hash: Option<RulesHash>,
+    /// The edition of the runtime that this version of a script runs under; null for a game in Rust.
+    edition: Option<u32>,
 }
 
 impl From<&Arc<dyn AnyKind>> for KindView {
@@ -93,6 +95,7 @@ impl From<&Arc<dyn AnyKind>> for KindView {
             rules_text: about.rules_text,
             rules: about.version,
             rules_hash: kind.rules_hash(),
+            edition: kind.edition(),
         }
     }
 }

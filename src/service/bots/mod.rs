@@ -15,7 +15,7 @@ use super::limits::{self, costs};
 use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, Chance, MoveText, Position, Refusal};
+use crate::engine::{Action, Chance, LastEvents, MoveText, Position, Refusal};
 use crate::scripts::Purpose;
 use crate::store::{Plan, Player, Store};
 
@@ -132,7 +132,7 @@ impl Bots {
         let plan = self.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
         costs::reserve_moves(plan.moves.len()).await?;
-        let start = self.games.rebuild(position.game(), plan.version).await?;
+        let start = self.games.replayer(position.game()).rebuild(plan.version, LastEvents::Unneeded).await?;
         Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
     }
 }

@@ -222,7 +222,7 @@ impl Games {
         }
         let action = match command {
             Command::Moves(batch) | Command::Autoplay(batch, _) => {
-                costs::reserve_snapshots(before.size(), batch.len()).await?;
+                costs::reserve_snapshots(before, batch.len()).await?;
                 let (batch, by) =
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
                 return self.run_rules(draft, move |draft| draft.play_some(&batch, seat, by)).await;
@@ -244,7 +244,10 @@ impl Games {
             Command::Resign => Action::Resign,
             Command::Hint(_) => Action::Assist,
         };
-        let target = Box::pin(self.target(before, &action)).await?;
+        let target = match before.rewind(&action)? {
+            Some(rewind) => Some(Box::pin(self.replayer(before.game()).target(before, rewind)).await?),
+            None => None,
+        };
         draft.record(action, seat, By::Player, target)?;
         Ok(draft)
     }
@@ -257,19 +260,5 @@ impl Games {
     ) -> Result<Draft> {
         let kind = draft.position.game().kind.clone();
         self.kinds.run(&*kind, Purpose::Play, move || add(&mut draft).map(|()| draft)).await
-    }
-
-    /// The past position that an undo or redo leads to.
-    async fn target(&self, before: &Position, action: &Action) -> Result<Option<Position>> {
-        let Some(rewind) = before.rewind(action)? else { return Ok(None) };
-        let mut target = if rewind.from == before.version() {
-            before.fork()
-        } else {
-            self.rebuild(before.game(), rewind.from).await?
-        };
-        while let Some(version) = target.toward(rewind) {
-            target = self.rebuild(before.game(), version).await?;
-        }
-        Ok(Some(target))
     }
 }

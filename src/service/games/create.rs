@@ -85,7 +85,7 @@ impl Games {
         }
         draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
         if let Some(batch) = moves.clone() {
-            costs::reserve_snapshots(draft.position.size(), batch.len()).await?;
+            costs::reserve_snapshots(&draft.position, batch.len()).await?;
             draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
         let (applied, rejected, summary) =

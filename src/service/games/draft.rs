@@ -74,11 +74,20 @@ impl Draft {
     /// move out by sending one that fails after it. A script's fault in the first move is an error.
     pub(super) fn play(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
         let deadline = self.position.game().is_scripted().then(|| Instant::now() + SCRIPT_BATCH_TIME);
-        let play = |step: &MoveText| match deadline {
-            Some(deadline) if Instant::now() > deadline && self.position.outcome().is_none() => Err(Refusal::OutOfTime),
-            _ => self.record(Action::Move(step.clone()), seat, by, None),
+        self.position.expect(batch.0.iter().map_while(|step| Some((seat?, step.clone()))));
+        let play = |step: &MoveText| {
+            // A move that the script has played is never thrown away for its time.
+            let is_unplayed = || self.position.state().is_some_and(|state| !state.has_played_ahead());
+            if deadline.is_some_and(|deadline| Instant::now() > deadline)
+                && self.position.outcome().is_none()
+                && is_unplayed()
+            {
+                return Err(Refusal::OutOfTime);
+            }
+            self.record(Action::Move(step.clone()), seat, by, None)
         };
         self.refusal = batch.0.iter().try_for_each(play).err();
+        self.position.expect(std::iter::empty());
         self.refusal
             .take_if(|refusal| matches!(refusal, Refusal::Fault(_)) && self.entries.is_empty())
             .map_or(Ok(()), Err)

@@ -15,11 +15,20 @@ const LOADS_AT_ONCE: usize = 8;
 /// A page ends early once it has passed over this many sealed games.
 const MOST_SKIPPED: usize = 1000;
 
+/// How much of a listed game is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Whole,
+    /// No script is run, so a script's unfinished game has no state, turn or score.
+    Named,
+}
+
 impl Games {
     pub(crate) async fn list(
         &self,
         filter: &GameFilter,
         viewer: Viewer,
+        detail: Detail,
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<GameView>> {
@@ -27,7 +36,7 @@ impl Games {
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
             let shown = async {
-                let live = self.load_uncached(id).await?;
+                let live = self.load_uncached(id, detail).await?;
                 self.view(&live, live.position(), viewer).await
             };
             (id, catching_panics(shown).await.flatten())

@@ -12,6 +12,7 @@ mod listing;
 mod matching;
 mod options;
 mod rematch;
+mod replaying;
 mod rooms;
 mod sealing;
 mod seats;
@@ -31,7 +32,9 @@ pub(crate) use commands::{Command, Count};
 pub(crate) use create::GameRequest;
 pub(super) use create::Opening;
 pub(super) use draft::SCRIPT_BATCH_TIME;
+pub(crate) use listing::Detail;
 pub(crate) use options::LevelChoice;
+pub(super) use replaying::Replayer;
 pub(crate) use view::GameView;
 
 use super::kinds::Kinds;
@@ -39,8 +42,7 @@ use super::levels::Levels;
 use super::limits::{self, costs};
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
-use crate::engine::{Entry, Game, GameId, Position, Version, window_of};
-use crate::scripts::Purpose;
+use crate::engine::{Game, GameId, LastEvents, Position, Version};
 use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
 use cache::GameCache;
 use counters::Counters;
@@ -92,16 +94,18 @@ impl Games {
         let live = match self.cache.get(id) {
             Some(live) => live,
             // This may join a load that began earlier, so it needs to catch up too.
-            None => Box::pin(self.cache.get_or_load(id, self.load(id))).await?,
+            None => Box::pin(self.cache.get_or_load(id, self.load(id, Detail::Whole))).await?,
         };
         self.refresh_for_request(live).await
     }
 
     /// A game for one use, without pushing games in play out of the cache.
-    pub(super) async fn load_uncached(&self, id: GameId) -> Result<Arc<LiveGame>> {
-        match self.cache.get(id) {
+    pub(super) async fn load_uncached(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
+        // Catching up with another server would run the script.
+        let may_run_script = |position: Arc<Position>| position.game().is_scripted() && position.outcome().is_none();
+        match self.cache.get(id).filter(|live| detail == Detail::Whole || !may_run_script(live.position())) {
             Some(live) => self.refresh_for_request(live).await,
-            None => self.load(id).await,
+            None => self.load(id, detail).await,
         }
     }
 
@@ -112,9 +116,10 @@ impl Games {
         Ok(live)
     }
 
-    async fn load(&self, id: GameId) -> Result<Arc<LiveGame>> {
+    async fn load(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
-        let position = async { self.rebuild(&self.set_up(&record).await?, version).await };
+        let position =
+            async { self.replayer(&self.set_up(&record).await?).latest(version, detail == Detail::Named).await };
         let position = self.unless_deleted(id, position.await).await?;
         Ok(LiveGame::new(
             Arc::new(position),
@@ -178,32 +183,15 @@ impl Games {
                 self.cache.forget(known.game().origin.id);
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
             }
-            Newer::Entries(entries) => Box::pin(self.replay(known.fork(), entries)).await?,
-            Newer::UpTo(version) => Box::pin(self.rebuild(known.game(), version)).await?,
+            Newer::Entries(entries) => Box::pin(self.replayer(known.game()).replay(known.fork(), &entries)).await?,
+            Newer::UpTo(version) => Box::pin(self.replayer(known.game()).latest(version, false)).await?,
         };
         self.cache.publish(live, &Arc::new(position));
         Ok(())
     }
 
-    /// The position at a version that the game is known to have.
-    pub(super) async fn rebuild(&self, game: &Arc<Game>, version: Version) -> Result<Position> {
-        self.rebuild_from(game, self.store.entries(game.origin.id, window_of(version)).await?).await
-    }
-
-    pub(super) async fn rebuild_from(&self, game: &Arc<Game>, window: Vec<Entry>) -> Result<Position> {
-        let rebuilt = game.clone();
-        self.kinds.run(&*game.kind, Purpose::Replay, move || Position::rebuild(&rebuilt, &window)).await
-    }
-
-    /// Steps through stored entries.
-    pub(super) async fn replay(
-        &self,
-        mut position: Position,
-        entries: impl AsRef<[Entry]> + Send + 'static,
-    ) -> Result<Position> {
-        let kind = position.game().kind.clone();
-        let replay = move || entries.as_ref().iter().try_for_each(|entry| position.replay(entry)).map(|()| position);
-        self.kinds.run(&*kind, Purpose::Replay, replay).await
+    pub(super) fn replayer(&self, game: &Arc<Game>) -> Replayer {
+        Replayer::new(self.kinds.clone(), self.store.clone(), game.clone())
     }
 
     /// The game as it stood at `version`, or without one as it stands.
@@ -212,7 +200,9 @@ impl Games {
         let version = version.unwrap_or(now.version().into());
         match Version::try_from(version) {
             Ok(version) if version == now.version() => Ok(now),
-            Ok(version) if version < now.version() => Ok(Arc::new(self.rebuild(now.game(), version).await?)),
+            Ok(version) if version < now.version() => {
+                Ok(Arc::new(self.replayer(now.game()).rebuild(version, LastEvents::Needed).await?))
+            }
             _ => Err(Missing::Version { wanted: version, latest: now.version() }.into()),
         }
     }

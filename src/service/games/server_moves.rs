@@ -1,22 +1,17 @@
 //! Chooses the move of a script's bot or late seat. It thinks on a copy, and holds no lock meanwhile.
 
-use std::cell::Cell;
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use super::expiry_and_clocks::Duty;
 use super::{Command, Games};
 use crate::engine::{By, Chance, Fault, GameId, MoveText, Position, Timestamp, Version};
-use crate::scripts::Purpose;
+use crate::service::Result;
 use crate::service::schedule::KnownContests;
-use crate::service::{Error, Result};
 
 /// Counted from when the move is due, so that many bots at once think less and do not fall behind.
 const THINKING_TIME: Duration = Duration::from_millis(300);
 const LEAST_THINKING_TIME: Duration = Duration::from_millis(20);
-/// On a machine so busy that the time passes in fewer steps, the search goes on, up to the longest time.
-const LEAST_STEPS: u32 = 100;
-const LONGEST_THINKING_TIME: Duration = Duration::from_secs(1);
 
 /// What the server would play at one version of a game.
 pub(crate) struct Choice {
@@ -40,23 +35,25 @@ impl Games {
     }
 
     async fn choose(&self, position: Arc<Position>, by: By) -> Result<Choice> {
-        let (kind, version, asked) = (position.game().kind.clone(), position.version(), Instant::now());
-        let step = match self.kinds.run(&*kind, Purpose::Think, move || think(&position, by, asked)).await {
-            Err(Error::ScriptFailed(_)) => None,
-            step => step?,
+        let (kind, version, due) = (position.game().kind.clone(), position.version(), Instant::now());
+        // A player who is late gets no search, which would reward being away.
+        let searches = by == By::Bot && !kind.about().has_bot && !kind.about().has_secrets;
+        let players: Vec<_> = position.occupants().flatten().collect();
+        let cost = (&players[..], if searches { LEAST_THINKING_TIME } else { Duration::ZERO });
+        let step = match self.kinds.think(&*kind, cost, move || think(&position, searches.then_some(due))).await? {
+            Err(fault) if fault.is_transient => return Err(fault.into()),
+            step => step.ok().flatten(),
         };
         Ok(Choice { version, step })
     }
 }
 
-fn think(position: &Position, by: By, asked: Instant) -> Result<Option<MoveText>, Fault> {
-    let (about, mut chance) = (position.game().about(), Chance::new(rand::random(), 0));
-    let deadline = (asked + THINKING_TIME).max(Instant::now() + LEAST_THINKING_TIME);
-    // A player who is late gets no search, which would reward being away.
-    let searches = by == By::Bot && !about.has_bot && !about.has_secrets;
-    let (steps, latest) = (Cell::new(0), Instant::now() + LONGEST_THINKING_TIME);
-    let is_time_up = || Instant::now() >= if steps.replace(steps.get() + 1) < LEAST_STEPS { latest } else { deadline };
-    match searches.then(|| position.tree_search(&mut chance, is_time_up)).flatten() {
+/// Searches if it is told since when that has been `due`.
+fn think(position: &Position, due: Option<Instant>) -> Result<Option<MoveText>, Fault> {
+    let mut chance = Chance::new(rand::random(), 0);
+    let time = due.map(|due| THINKING_TIME.saturating_sub(due.elapsed()).max(LEAST_THINKING_TIME));
+    let state = position.state().filter(|_| position.legal_moves().len() > 1);
+    match state.zip(time).and_then(|(state, time)| state.search_move(&mut chance, time)) {
         Some(step) => Ok(Some(step)),
         None => position.bot_move(&mut chance),
     }

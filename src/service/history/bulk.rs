@@ -7,6 +7,7 @@ use std::sync::Arc;
 use super::Histories;
 use super::export::{GameExport, Layout};
 use crate::engine::{GameId, Timestamp};
+use crate::service::games::Detail;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result, Viewer, limits};
 use crate::store::{GameFilter, GameOutline};
@@ -105,7 +106,7 @@ impl BulkExport {
     /// The first piece of a game's export, or nothing if the game is not wanted.
     async fn begin(&mut self, GameOutline { id, finished, .. }: GameOutline) -> Result<Vec<u8>> {
         let (games, filter) = (&self.histories.games, &self.filter);
-        let end = games.load_uncached(id).await?.position();
+        let end = games.load_uncached(id, Detail::Whole).await?.position();
         let time = end.updated_at().max(*finished.start());
         if !filter.overlaps(&(time..=time))
             || end.move_count() < filter.min_moves

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use super::{Histories, entries_at_once};
-use crate::engine::{ExportWriter, Position, Version};
-use crate::service::games::LiveGame;
+use crate::engine::{ExportWriter, LastEvents, Position, Version};
+use crate::service::games::{LiveGame, Replayer};
 use crate::service::limits::{self, costs};
 use crate::service::page::PAGE_BYTES;
 use crate::service::{Result, Viewer};
@@ -29,7 +29,7 @@ pub(crate) struct GameExport {
     written: Version,
     page_length: Version,
     /// The position after what is written, if states are wanted.
-    replayed: Option<Position>,
+    replayed: Option<(Replayer, Position)>,
 }
 
 impl Histories {
@@ -51,7 +51,9 @@ impl Histories {
             let at_once = if end.game().is_scripted() { 1 } else { PAGE_BYTES as u32 / 4 / end.size().shown.max(1) };
             page_length = page_length.min(at_once.max(1));
             limits::reserve(2 * (page_length.min(end.version()) * end.size().shown) as usize).await?;
-            replayed = Some(self.games.rebuild(end.game(), 0).await?);
+            let replayer = self.games.replayer(end.game());
+            let start = replayer.rebuild(0, LastEvents::Unneeded).await?;
+            replayed = Some((replayer, start));
         }
         costs::reserve_export(end.size(), end.version() as usize, page_length as usize).await?;
         let head = writer.head(&end, self.games.seated(&end, viewer, None).await?);
@@ -63,13 +65,14 @@ impl GameExport {
     /// `None` after the last.
     pub(crate) async fn next_piece(&mut self) -> Result<Option<Vec<u8>>> {
         let Some(mut writer) = self.writer.take() else { return Ok(None) };
-        let (Histories { games, store }, mut text) = (&*self.histories, std::mem::take(&mut self.head));
+        let (store, mut text) = (&self.histories.store, std::mem::take(&mut self.head));
         let last = self.end.version().min(self.written + self.page_length);
         for entry in store.entries(self.end.game().origin.id, self.written + 1..=last).await? {
-            if let Some(before) = self.replayed.take() {
-                self.replayed = Some(games.replay(before, [entry.clone()]).await?);
+            if let Some((replayer, before)) = self.replayed.take() {
+                let after = replayer.replay(before, std::slice::from_ref(&entry)).await?;
+                self.replayed = Some((replayer, after));
             }
-            writer.log(&mut text, &entry, self.replayed.as_ref());
+            writer.log(&mut text, &entry, self.replayed.as_ref().map(|(_, position)| position));
         }
         self.written = last;
         if last == self.end.version() {

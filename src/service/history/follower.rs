@@ -56,7 +56,8 @@ impl Follower {
             let page = seen.version() + 1..=seen.version() + behind.min(CATCH_UP_PAGE);
             self.backlog = Box::pin(self.histories.store.entries(now.game().origin.id, page)).await?.into();
         }
-        let next = Box::pin(self.histories.games.replay(seen.fork(), [self.backlog[0].clone()])).await?;
+        let replayer = self.histories.games.replayer(now.game());
+        let next = Box::pin(replayer.replay(seen.fork(), std::slice::from_ref(&self.backlog[0]))).await?;
         self.backlog.pop_front();
         Ok(self.seen.insert(Arc::new(next)).clone())
     }

@@ -20,7 +20,7 @@ use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{Position, Version};
+use crate::engine::{LastEvents, Position, Version};
 use crate::store::Store;
 
 /// A page ends early once a script has worked on it for this long.
@@ -67,11 +67,12 @@ impl Histories {
         let after = after.min(now.version().into()) as Version;
         let last = now.version().min(after + entries_at_once(&now, limit as Version));
         costs::reserve_entries(now.size(), (last - after) as usize).await?;
-        let mut position = self.games.rebuild(game, after).await?;
+        let replayer = self.games.replayer(game);
+        let mut position = replayer.rebuild(after, LastEvents::Unneeded).await?;
         let (mut items, mut bytes, started) = (Vec::new(), 0, Instant::now());
         for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
             let logged = LogEntry::new(&entry, visibility);
-            position = self.games.replay(position, [entry]).await?;
+            position = replayer.replay(position, &[entry]).await?;
             let entry = if with_states { logged.with_state(&position, visibility) } else { logged };
             let item = HistoryItem { entry, events: visibility.events(&position) };
             let json_bytes = item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use super::Kinds;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, json};
-use crate::scripts::{self, ScriptKind, Source};
+use crate::scripts::{self, Edition, ScriptKind, Source};
 use crate::service::{Error, Result};
 use crate::store::{NewVersion, ScriptChange, StoreError, Write};
 
@@ -22,7 +22,11 @@ pub(crate) struct Upload {
 impl Kinds {
     /// Loads and checks a `rules.js`, and stores nothing.
     pub(crate) async fn try_out(&self, file: &[u8]) -> Result<ScriptKind> {
-        let kind = scripts::load(&self.pool, &Source::new(file)?).await?;
+        let source = Source::new(file)?;
+        // A file that is its kind's newest version already keeps its edition, so that `--games` starts as before.
+        let stored = self.scripts().await?.into_iter().find(|(kind, _)| kind.rules_hash() == Some(source.hash));
+        let edition = stored.and_then(|(kind, _)| Edition::numbered(kind.edition()?).ok());
+        let kind = scripts::load(&self.pool, &source, edition.unwrap_or(Edition::NEWEST)).await?;
         scripts::check_id(kind.about().id, self.catalog.ids()).map_err(Error::invalid)?;
         Ok(kind)
     }
@@ -64,7 +68,8 @@ impl Kinds {
         }
         let version = installed.map_or(1, |installed| installed.version + 1);
         let boards = kind.boards().map(|boards| json::raw(boards).to_string());
-        let new = NewVersion { version, source: file.into(), manifest: kind.manifest().into(), boards };
+        let edition = kind.edition().unwrap_or_default();
+        let new = NewVersion { version, source: file.into(), manifest: kind.manifest().into(), boards, edition };
         match self.change(id, ScriptChange::AddVersion(Box::new(new))).await {
             Err(StoreError::Conflict) => return Ok(None),
             stored => stored?,
@@ -79,10 +84,12 @@ impl Kinds {
 
     /// Checks that a stored version is whole, and that what is stored of its fields is what its source says.
     pub(in crate::service) async fn audit(&self, id: &str, version: u32) -> Result<()> {
-        let (hash, manifest) =
+        let stored =
             self.store.script_version(id, version).await?.ok_or_else(|| Error::Damaged("it is missing".into()))?;
-        let loaded = scripts::load(&self.pool, &Source::new(&self.store.script_source(hash).await?)?).await?;
-        if loaded.manifest() != manifest {
+        let source = Source::new(&self.store.script_source(stored.hash).await?)?;
+        let loaded =
+            scripts::load(&self.pool, &source, Edition::numbered(stored.edition).map_err(Error::Damaged)?).await?;
+        if loaded.manifest() != stored.manifest {
             return Err(Error::Damaged("its stored fields are not those of its rules.js".into()));
         }
         Ok(())

@@ -15,7 +15,7 @@ pub(crate) use install::Upload;
 use super::weighted_cache::{WeightedCache, weighted_cache};
 use super::{Error, Missing, Result};
 use crate::engine::{AnyKind, Catalog, Leaderboard, RulesHash, ratings};
-use crate::scripts::{Boards, Pool, ScriptKind, Source};
+use crate::scripts::{Boards, Edition, Pool, ScriptKind, Source};
 use crate::store::{Installed, Store};
 
 const CACHED_VERSIONS: usize = 1000;
@@ -127,8 +127,9 @@ impl Kinds {
         if let Some(kind) = self.versions.get(&key) {
             return Ok(Some(kind));
         }
-        let Some((hash, manifest)) = self.store.script_version(id, version).await? else { return Ok(None) };
-        let kind = ScriptKind::new(&manifest, hash, version);
+        let Some(stored) = self.store.script_version(id, version).await? else { return Ok(None) };
+        let kind = Edition::numbered(stored.edition)
+            .and_then(|edition| ScriptKind::new(&stored.manifest, stored.hash, edition, version));
         let kind = Arc::new(kind.map_err(|flaw| Error::Damaged(format!("version {version} of {id}: {flaw}")))?);
         self.versions.insert(key, kind.clone());
         Ok(Some(kind))
@@ -173,7 +174,7 @@ impl Kinds {
     pub(crate) async fn rules_file(&self, id: &str, version: u32) -> Result<Vec<u8>> {
         let script = self.require_installed(id).await?;
         let stored = self.store.script_version(&script.id, version).await?;
-        let (hash, _) = stored.ok_or(Missing::Rules { wanted: version, newest: script.version })?;
+        let hash = stored.ok_or(Missing::Rules { wanted: version, newest: script.version })?.hash;
         super::limits::costs::reserve_script_file().await?;
         Ok(self.store.script_source(hash).await?)
     }

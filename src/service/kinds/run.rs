@@ -1,9 +1,10 @@
 //! Runs a game's rules: those in Rust at once, and a script's on its pool.
 
 use std::collections::BTreeMap;
+use std::time::Duration;
 
 use super::Kinds;
-use crate::engine::AnyKind;
+use crate::engine::{AnyKind, PlayerId, RulesHash};
 use crate::scripts::{Job, Purpose, Source, Usage};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
@@ -18,22 +19,36 @@ impl Kinds {
     ) -> Result<T> {
         let Some(hash) = kind.rules_hash() else { return work().map_err(Into::into) };
         Box::pin(async move {
-            let load = async {
-                costs::reserve_script_file().await?;
-                Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
-            };
-            let source = self.sources.get_or_insert_async(&hash, load).await?;
-            // All thinking is for the timers, who have nobody to share those threads with.
-            let client = limits::client_key().filter(|_| purpose != Purpose::Think);
-            let job = Job { kind: kind.about().id, client, source, purpose };
-            let ran = self.pool.run(job, work).await;
-            limits::charge_work(match &ran {
-                Ok((_, took)) => *took,
-                Err(error) => error.time_used(),
-            });
-            ran?.0.map_err(Into::into)
+            let (result, took) =
+                self.pool.run(self.job(kind, hash, purpose, limits::client_key()).await?, work).await?;
+            limits::charge_work(took);
+            result.map_err(Into::into)
         })
         .await
+    }
+
+    /// Runs `work` that chooses a move at a script's table. Its `players` pay for the time, `at_least` of it at once, so
+    /// that nobody can queue more thinking than they are allowed.
+    pub(in crate::service) async fn think<T: Send + 'static>(
+        &self,
+        kind: &dyn AnyKind,
+        (players, at_least): (&[PlayerId], Duration),
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<T> {
+        let Some(hash) = kind.rules_hash() else { return Ok(work()) };
+        limits::charge_players(players, at_least);
+        let client = players.first().map(|player| player.0.as_u64_pair().1);
+        let (chosen, took) = self.pool.run(self.job(kind, hash, Purpose::Think, client).await?, work).await?;
+        limits::charge_players(players, took.saturating_sub(at_least));
+        Ok(chosen)
+    }
+
+    async fn job(&self, kind: &dyn AnyKind, hash: RulesHash, purpose: Purpose, client: Option<u64>) -> Result<Job> {
+        let load = async {
+            costs::reserve_script_file().await?;
+            Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
+        };
+        Ok(Job { kind: kind.about().id, client, source: self.sources.get_or_insert_async(&hash, load).await?, purpose })
     }
 
     pub(crate) fn script_usage(&self) -> BTreeMap<&'static str, Usage> {

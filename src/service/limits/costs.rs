@@ -1,7 +1,7 @@
 //! What a request must reserve and pay before it works on games. The figures are estimates from above.
 
 use super::{charge, charge_bytes, refund, reserve, spend};
-use crate::engine::{GameSize, SNAPSHOT_EVERY};
+use crate::engine::{GameSize, Position};
 use crate::scripts::Source;
 use crate::service::Result;
 
@@ -46,8 +46,8 @@ pub(crate) async fn reserve_moves(count: usize) -> Result<()> {
 }
 
 /// For the snapshots that this many new moves bring, on their way to the disk.
-pub(crate) async fn reserve_snapshots(size: GameSize, moves: usize) -> Result<()> {
-    reserve(moves / SNAPSHOT_EVERY as usize * 3 * size.snapshot as usize).await
+pub(crate) async fn reserve_snapshots(before: &Position, moves: usize) -> Result<()> {
+    reserve(moves / before.game().moves_per_snapshot() as usize * 3 * before.size().snapshot as usize).await
 }
 
 pub(crate) async fn pay_for_moves(count: usize) -> Result<()> {

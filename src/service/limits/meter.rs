@@ -12,7 +12,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
-use super::{Holder, Permit, Resource, SMALL_REQUEST_BYTES};
+use super::{Client, Holder, Permit, Resource, SMALL_REQUEST_BYTES};
+use crate::engine::PlayerId;
 use crate::service::{Result, catching_panics};
 
 const BYTES_PER_SECOND: f64 = (32 << 20) as f64;
@@ -242,8 +243,16 @@ pub(in crate::service) fn charge_work(time: Duration) {
 }
 
 /// Tells the running request's client from any other, if they have only a share.
-pub(in crate::service) fn client_key() -> Option<usize> {
-    CURRENT.try_with(|meter| Some(Arc::as_ptr(meter.holder.account.as_ref()?).addr())).ok()?
+pub(in crate::service) fn client_key() -> Option<u64> {
+    CURRENT.try_with(|meter| Some(Arc::as_ptr(meter.holder.account.as_ref()?).addr() as u64)).ok()?
+}
+
+/// Divides the cost of work that the server did by itself among the players whom it was for.
+pub(in crate::service) fn charge_players(players: &[PlayerId], time: Duration) {
+    let Some(meter) = current() else { return };
+    for &player in players {
+        meter.holder.limits.meter(Some(Client::Player(player))).charge_work(time / players.len() as u32);
+    }
 }
 
 pub(crate) fn charge_bytes(bytes: usize) {

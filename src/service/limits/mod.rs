@@ -22,7 +22,7 @@ pub(super) use cancel_safe::cancel_safe;
 pub(crate) use meter::{
     Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend,
 };
-pub(super) use meter::{charge_work, client_key, current, permits, wait_for_permit};
+pub(super) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
 pub(super) use searches::search;
 
 use super::{Error, Result};

@@ -6,7 +6,7 @@ use tokio::sync::oneshot;
 
 use super::{Resource, permit, wait_for_permit};
 use crate::engine::search::Budget;
-use crate::priority::{Priority, ThreadId};
+use crate::priority::{Priority, lower_priority};
 use crate::service::{Error, Result};
 
 const BYTES_PER_SEARCH: usize = 240_000_000;
@@ -21,7 +21,7 @@ pub(in crate::service) async fn search<T: Send + 'static>(
     let (sender, receiver) = oneshot::channel();
     let search = move || {
         let permits = permits;
-        ThreadId::current().lower_priority(Priority::Lowest);
+        lower_priority(Priority::Lowest);
         let started = Instant::now();
         let used = || if sender.is_closed() { 1.0 } else { started.elapsed().div_duration_f64(time) };
         let result = work(&Budget::new(BYTES_PER_SEARCH, &used));

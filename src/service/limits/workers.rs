@@ -5,7 +5,7 @@ use std::sync::OnceLock;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
-use crate::priority::{Priority, ThreadId};
+use crate::priority::{Priority, lower_priority};
 use crate::service::Result;
 
 pub(super) struct Workers {
@@ -29,7 +29,7 @@ impl Workers {
             builder
                 .worker_threads(self.threads)
                 .thread_name("worker")
-                .on_thread_start(|| ThreadId::current().lower_priority(Priority::Low));
+                .on_thread_start(|| lower_priority(Priority::Low));
             builder.enable_all().build().expect("the system can start a few threads")
         })
     }

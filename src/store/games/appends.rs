@@ -30,9 +30,14 @@ impl Append {
         self.after + self.entries.len() as Version
     }
 
-    /// Whether it is a few entries and nothing else, as most moves are.
+    /// Whether it is a few small entries and nothing else, as most moves are. Only such are kept in memory for a while.
     pub(crate) fn is_plain(&self) -> bool {
-        self.entries.len() < chunk::MAX_ENTRIES / 2 && self.summary.is_none() && self.is_one_chunk()
+        const SMALL_SNAPSHOT_BYTES: usize = 1024;
+        let is_small = |entry: &Entry| entry.snapshot.as_ref().is_none_or(|bytes| bytes.len() <= SMALL_SNAPSHOT_BYTES);
+        self.entries.len() < chunk::MAX_ENTRIES / 2
+            && self.summary.is_none()
+            && self.is_one_chunk()
+            && self.entries.iter().all(is_small)
     }
 
     /// Whether it adds one chunk, and touches no other row but its game's.

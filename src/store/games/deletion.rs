@@ -39,7 +39,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, deletion: &Dele
     let options: Vec<(Option<Vec<u8>>,)> =
         connection.all_by_id("SELECT DISTINCT options_hash FROM games", &deletion.games).await?;
     connection.run_for_ids("DELETE FROM games WHERE id IN {ids}", &deletion.games).await?;
-    for table in ["chunks", "seats", "plans", "match_seats"] {
+    for table in ["chunks", "seats", "plans", "endings", "match_seats"] {
         connection.run_for_ids(&format!("DELETE FROM {table} WHERE game IN {{ids}}"), &deletion.games).await?;
     }
     for hash in options.iter().filter_map(|(hash,)| hash.as_ref()) {

@@ -4,6 +4,7 @@ pub(super) mod appends;
 pub(super) mod chunk;
 pub(super) mod deletion;
 pub(super) mod effects;
+pub(super) mod endings;
 pub(super) mod listing;
 pub(super) mod plans;
 pub(super) mod retention;

@@ -55,6 +55,10 @@ pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
 
 fn for_each_subject(write: &Write, mut lock: impl FnMut(&[u8])) {
     write.append().iter().flat_map(|append| append.boards()).for_each(|board| lock(board.as_bytes()));
+    // Any subject will do, to keep out the game's deletion.
+    if let Write::Ending(game, _) = write {
+        lock(game.0.as_bytes());
+    }
     if write.claims_a_name() {
         lock(b"/names");
     }
@@ -78,6 +82,7 @@ fn needs_everything(write: &Write) -> bool {
         | Write::UseSignIn(_)
         | Write::EndErasure(_)
         | Write::Postpone(_)
+        | Write::Ending(..)
         | Write::RenewMatchSeat(..) => false,
         Write::Player(..)
         | Write::NewSignedInPlayer(_)

@@ -44,6 +44,24 @@ fn a_new_game_passes_its_check_and_is_served_from_its_folder() {
 }
 
 #[test]
+fn check_never_says_holds_of_what_it_did_not_try() {
+    let folder = tempfile::tempdir().unwrap();
+    for (fields, code, says) in [
+        ("", 2, "no move to play, so `play` is unchecked. Add `legalMoves` or `bot`"),
+        ("legalMoves: () => ['go'], result: () => null,", 0, "no game was played to its end"),
+    ] {
+        let path = write_game(folder.path(), &counter(fields, "state.n += 1"));
+        let ended = Command::new(env!("CARGO_BIN_EXE_turnkeep")).args(["check", &path]).output().unwrap();
+        let output = String::from_utf8(ended.stdout).unwrap();
+        assert!(ended.status.code() == Some(code) && output.contains(says) && !output.contains("holds"), "{output}");
+    }
+    let server = serving(&counter("", ""));
+    let (path, url) = (write_game(folder.path(), &counter("", "state.n += 1")), format!("http://{}", server.address()));
+    assert_ends(&["publish", &path, "--url", &url, "--admin-token", ADMIN], true, "no move to play");
+    assert_eq!(new_game(&server)["rules"], 2);
+}
+
+#[test]
 fn publish_uploads_the_folder_as_it_is_and_nothing_that_fails_its_check() {
     let server = serving(&counter("", ""));
     let (folder, url) = (server.database.folder.path().join("game"), format!("http://{}/", server.address()));

@@ -2,8 +2,7 @@
 
 use serde_json::json;
 
-use super::{ADMIN, counter, new_game, nim, serving, upload};
-use crate::support::{Database, Process, pacing};
+use super::{counter, new_game, nim, serving};
 
 #[test]
 fn a_fault_stores_nothing_of_its_move_and_the_game_goes_on() {
@@ -80,17 +79,4 @@ fn the_largest_states_are_stored_and_exported() {
     assert_eq!(game.fetch()["state"]["text"], "b".repeat(262_000));
     assert_eq!(game.get("/replay").ok()["log"].as_array().unwrap().len(), 10);
     server.database.assert_sound();
-}
-
-#[test]
-fn a_script_that_is_stuck_in_a_built_in_is_given_up() {
-    // In a process of its own, since the thread goes on running.
-    let database = Database::new();
-    let server = Process::serve(&database.location, &["--admin-token", ADMIN]);
-    upload(&server, &counter("", "if (move === 'stuck') Array(4e9).join(''); state.n += 1")).ok();
-    let mut game = new_game(&server);
-    game.attempt("moves", json!({"move": "stuck"})).problem(500, "script_failed", "`play` passed the limit of 2 s");
-    assert_eq!(game.act("moves", json!({"move": "go"}))["score"], 1);
-    assert_eq!(pacing(&server).act("moves", json!({"moves": "rl"}))["applied"], 2);
-    assert!(server.get("/metrics").body.contains("turnkeep_script_stuck_threads{kind=\"counter\"} 1\n"));
 }

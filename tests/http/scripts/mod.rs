@@ -1,10 +1,15 @@
 //! Games in JavaScript.
 
 mod commands;
+mod history;
+mod isolation;
 mod mistakes;
 mod playing;
 mod seats;
+mod stored;
 mod uploads;
+#[cfg(target_os = "linux")]
+mod workers;
 
 pub use seats::table;
 

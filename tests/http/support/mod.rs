@@ -123,6 +123,7 @@ pub struct Running {
 
 impl Running {
     pub fn start(catalog: Catalog, settings: Settings) -> Self {
+        turnkeep::init_script_workers();
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(2).enable_all().build().unwrap();
         let server = runtime.block_on(Server::open(catalog, settings)).unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();

@@ -21,5 +21,6 @@ export default {
   },
   result: ({ turns, deck }, { options }) => (turns < options.turns ? null : { won: deck[0] % 2 === 0 }),
   score: ({ drawn }) => Math.floor(drawn.reduce((sum, number) => sum + number)),
+  secrets: false,
   view: ({ drawn, turns }, seat) => ({ drawn, turns, seat }),
 };

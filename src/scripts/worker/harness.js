@@ -1,13 +1,18 @@
 // Runs inside QuickJS, around a game's rules.js. It gives the rules their `ctx`, checks what they return, and answers
-// the server with JSON text, so that a move takes one call.
+// the worker with JSON text. Each call starts from this module and the rules as they were loaded.
 
 /**
- * @typedef {object} Host
+ * @typedef {object} HostCalls
  * @property {(name: string) => void} enter Says which of the rules' functions runs, for a fault to name.
  * @property {() => number} word The next 32 bits of this call's chance.
  * @property {(text: string) => number} bytes The length of a text in UTF-8.
  * @property {(text: string) => void} log
+ * @property {() => number} elapsed The milliseconds since this call began.
+ * @property {() => number} edition
+ * @property {() => number} pending How many promises of this call are not fulfilled, and whether a job is queued.
+ * @property {() => number} onError Notes how deep the stack is, and gives the length of a stack trace.
  */
+/** @typedef {HostCalls & Record<string, (...args: any[]) => any>} Host It also has the mathematics of the crate libm. */
 /** @typedef {{options: Readonly<Record<string, unknown>>, players: number, random: object}} Context */
 /** @typedef {{path: string, what: string}} Flaw */
 
@@ -16,29 +21,37 @@ const MAX_DEPTH = 100;
 const MAX_MOVE_CHARS = 256;
 const MAX_REASON_CHARS = 1000;
 const WORDS = 2 ** 32;
+/** What the clock shows while a module loads: the start of 2000. */
+const LOADING_TIME = 946_684_800_000;
+/** The functions of `Math` whose last bit the language leaves open. */
+export const INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1 log log1p log2 log10 cbrt pow hypot".split(" ");
+const SILENT_CONSOLE = "clear count countReset groupEnd profile profileEnd time timeEnd timeLog timeStamp".split(" ");
+const PRINTING_CONSOLE = "log debug info warn error dir dirxml table trace group groupCollapsed".split(" ");
 const { parse, stringify } = JSON;
 const { isArray } = Array;
 const { isSafeInteger } = Number;
 
 /** @type {Host} */
-let host;
+export let host;
 /** @type {Record<string, any>} The default export of rules.js, whose shape the server has checked. */
-let rules;
+export let rules;
+/** How many words of chance have been drawn. */
+export let draws = 0;
 let hasChance = true;
-/** @type {{options: string, ctx: Context} | undefined} Most games in a row have the same options. */
-let last;
+let isFirstEdition = false;
 
 /**
  * Throws an error whose message holds no secret, and so may be shown to a client.
  * @param {string} message
  * @returns {never}
  */
-function fail(message) {
-  throw Object.assign(new Error(message), { isPublic: true });
+export function fail(message) {
+  throw Object.assign(new Error(message), { name: "HarnessError" });
 }
 
 /** @returns {number} */
 function word() {
+  draws += 1;
   return hasChance ? host.word() : fail("only start, play and bot have chance; draw there, and keep it in the state");
 }
 
@@ -62,43 +75,70 @@ const random = Object.freeze({
   },
 });
 
+function removeClock() {
+  const now = () =>
+    rules || isFirstEdition ? fail("a game has no clock, since its replay must come out the same; count moves instead") : LOADING_TIME;
+  Date.now = now;
+  Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
+    apply: (target) => String(new target(now())),
+    construct: (target, args, subclass) =>
+      Reflect.construct(target, args.length > 1 ? [Reflect.apply(Date.UTC, Date, args)] : args.length > 0 ? args : [now()], subclass),
+  });
+  // Windows does not read the worker's TZ.
+  for (const name of Object.getOwnPropertyNames(Date.prototype).filter((name) => /^.etUTC/.test(name))) {
+    Reflect.set(Date.prototype, name.replace("UTC", ""), Reflect.get(Date.prototype, name));
+  }
+  Date.prototype.getTimezoneOffset = () => 0;
+}
+
+function usePortableMathematics() {
+  const [pow, hypot, atan2] = [host.pow, host.hypot, host.atan2];
+  for (const name of INEXACT) {
+    const compute = host[name === "log" ? "ln" : name];
+    Reflect.set(Math, name, (/** @type {number} */ x) => compute(+x));
+  }
+  Math.atan2 = (y, x) => atan2(+y, +x);
+  // Unlike C, JavaScript has no power of 1 to an exponent that is not finite.
+  Math.pow = (x, y) => (Math.abs(x) === 1 && !isFinite(y) ? NaN : pow(+x, +y));
+  Math.hypot = (...sides) => sides.reduce((length, side) => hypot(length, +side), 0);
+}
+
+function createConsole() {
+  /** @param {unknown} value */
+  const shown = (value) => (typeof value === "object" && !flawIn(value, 0) ? stringify(value) : String(value));
+  /** @param {unknown[]} values */
+  const log = (...values) => void host.log(values.map(shown).join(" ").toWellFormed());
+  const silent = () => {};
+  /** @type {(holds: unknown, ...values: unknown[]) => void} */
+  const assert = (holds, ...values) => void (holds || log("Assertion failed", ...values));
+  return Object.fromEntries([...SILENT_CONSOLE.map((name) => [name, silent]), ...PRINTING_CONSOLE.map((name) => [name, log]), ["assert", assert]]);
+}
+
 /**
  * Takes away all that could differ between a game and its replay. It runs before rules.js is loaded.
  * @param {Host} given
  */
 export function prepare(given) {
   host = given;
-  const noClock = () => fail("a game has no clock, since its replay must come out the same; count moves instead");
+  isFirstEdition = host.edition() === 1;
   Math.random = () => word() / WORDS;
-  Date.now = noClock;
-  Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
-    apply: noClock,
-    construct: (target, args, subclass) =>
-      args.length === 0
-        ? noClock()
-        : Reflect.construct(target, args.length > 1 ? [Reflect.apply(Date.UTC, Date, args)] : args, subclass),
-  });
-  // Local time is UTC, whatever the machine's zone is.
-  for (const name of Object.getOwnPropertyNames(Date.prototype).filter((name) => /^.etUTC/.test(name))) {
-    Reflect.set(Date.prototype, name.replace("UTC", ""), Reflect.get(Date.prototype, name));
-  }
-  Date.prototype.getTimezoneOffset = () => 0;
+  removeClock();
   for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
-  /** @param {unknown} value */
-  const shown = (value) => (typeof value === "object" && !flawIn(value, 0) ? stringify(value) : String(value));
-  /** @param {unknown[]} values */
-  const log = (...values) => host.log(values.map(shown).join(" ").toWellFormed());
-  Object.assign(globalThis, { console: { log, debug: log, info: log, warn: log, error: log } });
-  // The usual way for a bot to try a move on a copy.
-  Object.assign(globalThis, { structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
+  // `structuredClone` is the usual way for a bot to try a move on a copy.
+  Object.assign(globalThis, { console: createConsole(), structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
+  if (isFirstEdition) return;
+  usePortableMathematics();
+  // QuickJS converts this limit to a number for each error that it makes, which lets the host see a caught overflow.
+  Reflect.set(Error, "stackTraceLimit", { __proto__: null, valueOf: host.onError });
+  Object.defineProperty(Error, "stackTraceLimit", { value: 10, writable: true });
 }
 
 /**
- * @param {unknown} exported The default export of rules.js.
+ * @param {{default?: unknown}} exports Those of rules.js.
  */
-export function adopt(exported) {
-  if (!isObject(exported)) fail("its default export must be an object, as in `export default { id, name, ... }`");
-  rules = exported;
+export function adopt(exports) {
+  if (!isObject(exports.default)) fail("its default export must be an object, as in `export default { id, name, ... }`");
+  rules = exports.default;
 }
 
 /** @returns {string} The rules' fields, with `{"function": true}` for each function. */
@@ -159,10 +199,21 @@ function withinLimit(text, name) {
  * @param {unknown} value
  * @param {string} name What a fault calls the value.
  */
-function toJson(value, name) {
+export function toJson(value, name) {
   const flaw = flawIn(value, 0);
   if (flaw) fail(`${name}${flaw.path.replace(/^(.{60}).+/s, "$1…")} ${flaw.what}; use plain objects, arrays, strings, finite numbers, booleans and null`);
   return withinLimit(stringify(value), name);
+}
+
+/**
+ * Refuses what a function has returned if it has left work for later, whose changes would be lost.
+ * @param {any} result
+ */
+function settled(result) {
+  hasChance = false;
+  if (result instanceof Promise) fail("it must not be async; a game has nothing to wait for");
+  if (!isFirstEdition && host.pending() > 0) fail("it left a promise pending or rejected, so a change would be lost; use no async function");
+  return result;
 }
 
 /**
@@ -174,21 +225,16 @@ function toJson(value, name) {
 function call(name, ...args) {
   host.enter(name);
   hasChance = name === "start" || name === "play" || name === "bot";
-  const result = rules[name](...args);
-  hasChance = false;
-  return result instanceof Promise ? fail("it must not be async; a game has nothing to wait for") : result;
+  return settled(rules[name](...args));
 }
 
 /**
  * @param {string} options As JSON.
  * @returns {Context}
  */
-function contextOf(options) {
-  if (last?.options !== options) {
-    const values = Object.freeze(parse(options));
-    last = { options, ctx: Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random }) };
-  }
-  return last.ctx;
+export function contextOf(options) {
+  const values = Object.freeze(parse(options));
+  return Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random });
 }
 
 function takesTurns() {
@@ -214,6 +260,22 @@ function isMove(move) {
 }
 
 /**
+ * Each seat's place, by what `result` has returned in a game for several.
+ * @param {any} result
+ * @param {Context} ctx
+ * @returns {number[]}
+ */
+export function placesOf({ winners, places }, ctx) {
+  if (isArray(winners) && winners.every((seat) => isSeat(seat, ctx))) {
+    return Array.from({ length: ctx.players }, (_, seat) => (winners.includes(seat) ? 1 : 2));
+  }
+  if (isArray(places) && places.length === ctx.players && [...places].every((at) => isSafeInteger(at) && at >= 1)) {
+    return ctx.players === 1 ? [1] : places;
+  }
+  return fail("it must return null, { winners: [seats] }, or { places: [a whole number from 1 for each seat] }");
+}
+
+/**
  * @param {string} state
  * @param {Context} ctx
  * @returns {{won: boolean} | {places: number[]} | null}
@@ -223,15 +285,8 @@ function resultOf(state, ctx) {
   if (result === null) return null;
   if (ctx.players === 1 && typeof result.won === "boolean") return { won: result.won };
   if (!takesTurns()) fail("it must return null while play goes on, and then { won: true } or { won: false }");
-  const { winners, places } = result;
-  if (isArray(winners) && winners.every((seat) => isSeat(seat, ctx))) {
-    if (ctx.players === 1) return { won: winners.length > 0 };
-    return { places: Array.from({ length: ctx.players }, (_, seat) => (winners.includes(seat) ? 1 : 2)) };
-  }
-  if (isArray(places) && places.length === ctx.players && [...places].every((at) => isSafeInteger(at) && at >= 1)) {
-    return ctx.players === 1 ? { won: true } : { places };
-  }
-  return fail("it must return null, { winners: [seats] }, or { places: [a whole number from 1 for each seat] }");
+  const places = placesOf(result, ctx);
+  return ctx.players === 1 ? { won: places[0] === 1 } : { places };
 }
 
 /**
@@ -253,7 +308,7 @@ function legalMovesOf(state, ctx) {
  */
 function metricsOf(state, ctx) {
   host.enter("leaderboard.metrics");
-  const metrics = rules.leaderboard.metrics(parse(state), ctx);
+  const metrics = settled(rules.leaderboard.metrics(parse(state), ctx));
   const names = rules.leaderboard.order.map((/** @type {string} */ name) => name.replace("-", ""));
   /** @param {string} name */
   const entry = (name) => [name, isSafeInteger(metrics?.[name]) ? metrics[name] : fail(`${name} is no whole number`)];
@@ -278,37 +333,35 @@ function metricsIfRanked(state, ctx, result) {
 
 /**
  * All that the server may ask of a state. Each function gets a copy of its own, so that only `play` can change it.
+ * @param {string} options
  * @param {string} state
- * @param {Context} ctx
  */
-function factsOf(state, ctx) {
+export function describe(options, state) {
+  const ctx = contextOf(options);
   const result = resultOf(state, ctx);
   const turn = rules.turn && !result ? call("turn", parse(state), ctx) : 0;
   if (!isSeat(turn, ctx)) fail(`it must return a seat, from 0 to ${ctx.players - 1}`);
-  const moves = rules.legalMoves && !result ? legalMovesOf(state, ctx) : "[]";
+  const moves = rules.legalMoves && !result ? legalMovesOf(state, ctx) : null;
   const score = rules.score ? call("score", parse(state), ctx) : null;
   if (rules.score && !isSafeInteger(score)) fail("it must return a whole number; try Math.round");
   const viewers = rules.view ? [null, ...Array(ctx.players).keys()] : [];
   const views = viewers.map((seat) => toJson(call("view", parse(state), seat, ctx), "view"));
   const metrics = stringify(metricsIfRanked(state, ctx, result));
-  return `{"state":${state},"views":[${views}],"legal_moves":${moves},"turn":${turn},"score":${score},` +
-    `"result":${stringify(result)},"metrics":${metrics}}`;
-}
-
-/** @param {string} options */
-export function start(options) {
-  const ctx = contextOf(options);
-  const state = call("start", ctx);
-  if (!isObject(state)) fail("it must return the state, as an object");
-  return factsOf(toJson(state, "state"), ctx);
+  return `{"views":[${views}],"legal_moves":${moves},"turn":${turn},"score":${score},"result":${stringify(result)},"metrics":${metrics}}`;
 }
 
 /**
  * @param {string} options
- * @param {string} state
+ * @returns {object}
  */
-export function restore(options, state) {
-  return factsOf(state, contextOf(options));
+export function firstState(options) {
+  const state = call("start", contextOf(options));
+  return isObject(state) ? state : fail("it must return the state, as an object");
+}
+
+/** @param {string} options */
+export function start(options) {
+  return `{"played":{"state":${toJson(firstState(options), "state")},"events":[]}}`;
 }
 
 /**
@@ -329,6 +382,17 @@ function audienceOf(seats, ctx) {
  * @param {string} seat
  */
 export function play(options, before, move, seat) {
+  return playOn(parse(before), options, before, move, seat);
+}
+
+/**
+ * @param {object} state
+ * @param {string} options
+ * @param {string} before The state as JSON.
+ * @param {string} move
+ * @param {string} seat
+ */
+export function playOn(state, options, before, move, seat) {
   const ctx = contextOf(options);
   /** @type {string[]} */
   const events = [];
@@ -341,7 +405,6 @@ export function play(options, before, move, seat) {
   };
   /** @type {(event: unknown, seats?: unknown) => void} */
   const emit = (event, seats) => void events.push(`[${toJson(event, "event")},${stringify(audienceOf(seats, ctx))}]`);
-  const state = parse(before);
   let returned;
   try {
     returned = call("play", state, move, { options: ctx.options, players: ctx.players, random, seat: +seat, refuse, emit });
@@ -352,8 +415,9 @@ export function play(options, before, move, seat) {
   if (refusal !== undefined) return stringify({ refused: refusal });
   const after = toJson(state, "state");
   const emitted = withinLimit(`[${events}]`, "the events");
-  const isReturned = isObject(returned) && returned !== state && after === before;
-  return `{"played":{"events":${emitted},"returned_state":${isReturned},"facts":${factsOf(after, ctx)}}}`;
+  const isNewState = isObject(returned) && returned !== state && after === before;
+  const kind = isNewState ? '"state"' : typeof returned === "string" ? '"text"' : null;
+  return `{"played":{"state":${after},"events":${emitted},"returned":${kind}}}`;
 }
 
 /**

@@ -1,0 +1,8 @@
+-- The rules of the script runtime that a version was uploaded under, and keeps.
+ALTER TABLE script_versions ADD COLUMN edition bigint NOT NULL DEFAULT 1;
+
+-- A script's game whose last entry holds no final state gets a row here when it is first read.
+CREATE TABLE endings (
+    game uuid PRIMARY KEY,
+    entry bytea NOT NULL -- a chunk of that entry, with its final snapshot
+);

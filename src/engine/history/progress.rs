@@ -1,0 +1,46 @@
+//! What a history says without the game's rules: who sits where, which moves are in effect, and what help there was.
+
+use serde::{Deserialize, Serialize};
+
+use super::undo_index::UndoIndex;
+use crate::engine::{Action, By, Entry, Outcome, PlayerId, Version};
+
+/// What the engine tracks beside the game's own state. Snapshots store it field by field.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub(super) struct Progress {
+    pub(super) undo_index: UndoIndex,
+    /// The last version at which every move that can be redone was in effect, and their number then.
+    pub(super) redo_end: Option<(Version, u32)>,
+    pub(super) undo_count: u32,
+    pub(super) assisted: bool,
+    /// The seats after the creator's; `None` is a server bot.
+    pub(super) joined: Vec<Option<PlayerId>>,
+    pub(super) outcome: Option<Outcome>,
+    /// A snapshot stores this among its flags.
+    #[serde(skip)]
+    pub(super) has_creator_left: bool,
+}
+
+impl Progress {
+    pub(super) fn seats_taken(&self) -> usize {
+        usize::from(!self.has_creator_left) + self.joined.len()
+    }
+
+    /// Counts an entry that was allowed, as `version`. An undo or redo, and any outcome, are left to the caller.
+    pub(super) fn follow(&mut self, entry: &Entry, version: Version) {
+        match entry.action {
+            Action::Move(_) => {
+                self.undo_index.push(version);
+                self.redo_end = None;
+                self.assisted |= entry.by == By::Autoplay;
+            }
+            Action::Join(player) => self.joined.push(player),
+            Action::Leave => match entry.seat.and_then(|seat| seat.checked_sub(usize::from(!self.has_creator_left))) {
+                Some(index) if index < self.joined.len() => _ = self.joined.remove(index),
+                _ => self.has_creator_left = true,
+            },
+            Action::Assist => self.assisted = true,
+            Action::Undo(_) | Action::Redo(_) | Action::Resign | Action::Abandon => {}
+        }
+    }
+}

@@ -1,0 +1,193 @@
+//! Positions from stored entries and their snapshots.
+
+use std::collections::VecDeque;
+use std::ops::RangeInclusive;
+use std::sync::Arc;
+
+use parking_lot::Mutex;
+
+use super::position::Position;
+use super::snapshot::{Damaged, SNAPSHOT_EVERY, Snapshot, unreadable};
+use crate::engine::{Action, AnyState, Entry, Fault, Game, Refusal, Version};
+
+/// Enough for the moves since a script's last snapshot, and those before it.
+const KNOWN_STATES: usize = 16;
+
+/// Why a stored history did not lead to a position.
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum ReplayError {
+    #[error(transparent)]
+    Damaged(#[from] Damaged),
+    #[error(transparent)]
+    Fault(#[from] Fault),
+}
+
+/// The entries that [`Position::rebuild`] needs to reach `version`.
+pub(crate) fn window_of(version: Version) -> RangeInclusive<Version> {
+    // Never a snapshot at `version` alone, since the last move may be played again for its events.
+    (version.saturating_sub(1) / SNAPSHOT_EVERY * SNAPSHOT_EVERY).max(1)..=version
+}
+
+/// Whether a rebuilt position needs the events of its last move, which no snapshot holds.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum LastEvents {
+    Needed,
+    Unneeded,
+}
+
+/// The states that one replay of a script has lately passed, by the version of the last move in effect. The snapshot of
+/// an undo or redo holds no state of its own, and needs one of these.
+#[derive(Clone, Default)]
+pub(crate) struct KnownStates(Arc<Mutex<VecDeque<(Version, Box<dyn AnyState>)>>>);
+
+impl KnownStates {
+    fn get(&self, version: Version) -> Option<Box<dyn AnyState>> {
+        self.0.lock().iter().find(|(known, _)| *known == version).map(|(_, state)| state.fork())
+    }
+
+    pub(crate) fn add(&self, position: &Position) {
+        let Some(state) = position.state().filter(|_| position.game().is_scripted()) else { return };
+        let (mut known, version) = (self.0.lock(), position.progress.undo_index.last_move());
+        known.retain(|(other, _)| *other != version);
+        known.truncate(KNOWN_STATES - 1);
+        known.push_front((version, state.fork()));
+    }
+
+    /// The version that has to be rebuilt before a position can be made from this entry's snapshot.
+    pub(crate) fn missing_for(&self, entry: &Entry) -> Option<Version> {
+        let version =
+            Snapshot::of(entry).ok().filter(|snapshot| !snapshot.has_state())?.progress.undo_index.last_move();
+        (version > 0 && version < entry.version && self.get(version).is_none()).then_some(version)
+    }
+}
+
+/// The entry of a window whose snapshot a rebuild starts from, unless that is the game's start, and the entries after it.
+pub(crate) fn split_at_snapshot(window: &[Entry], events: LastEvents) -> (Option<&Entry>, &[Entry]) {
+    let is_played_again = events == LastEvents::Needed && window.last().is_some_and(|last| !last.action.is_rewind());
+    match window[..window.len() - usize::from(is_played_again)].iter().rposition(|entry| entry.snapshot.is_some()) {
+        Some(index) => (Some(&window[index]), &window[index + 1..]),
+        None => (None, window),
+    }
+}
+
+/// One bit for each seat that has moved in `entries`.
+fn movers_in(entries: &[Entry]) -> u16 {
+    let seats = entries.iter().filter(|entry| matches!(entry.action, Action::Move(_))).filter_map(|entry| entry.seat);
+    seats.fold(0, |movers, seat| movers | 1 << (seat % 16))
+}
+
+impl Position {
+    /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
+    pub(crate) fn rebuild(
+        game: &Arc<Game>,
+        window: &[Entry],
+        events: LastEvents,
+        known: &KnownStates,
+    ) -> Result<Self, ReplayError> {
+        let (start, rest) = split_at_snapshot(window, events);
+        let mut position = match start {
+            Some(entry) => Self::from_snapshot(game, entry, known)?,
+            None => Self::new(game.clone())?,
+        };
+        known.add(&position);
+        position.replay(rest, known)?;
+        position.movers = movers_in(window);
+        Ok(position)
+    }
+
+    /// The same without the rules, and so with no state, and with an outcome only if a snapshot has it.
+    pub(crate) fn outline(game: &Arc<Game>, window: &[Entry]) -> Result<Self, Damaged> {
+        let (start, rest) = split_at_snapshot(window, LastEvents::Unneeded);
+        let mut position = Self::unstarted(game.clone());
+        if let Some(entry) = start {
+            position.progress = Snapshot::of(entry)?.progress;
+        }
+        rest.iter().for_each(|entry| position.progress.follow(entry, entry.version));
+        if let Some(last) = window.last() {
+            (position.version, position.updated_at) = (last.version, last.at);
+        }
+        Ok(position)
+    }
+
+    /// The end of a script's game as it was stored, if the last of `window` has that. It runs no rules.
+    pub(crate) fn stored_end(game: &Arc<Game>, window: &[Entry]) -> Result<Option<Self>, ReplayError> {
+        let Some(last) = window.last().filter(|last| Snapshot::of(last).is_ok_and(|snapshot| snapshot.is_final)) else {
+            return Ok(None);
+        };
+        let end = Self::from_snapshot(game, last, &KnownStates::default())?;
+        Ok(Some(Self {
+            resigner: last.seat.filter(|_| last.action == Action::Resign),
+            movers: movers_in(window),
+            ..end
+        }))
+    }
+
+    fn from_snapshot(game: &Arc<Game>, entry: &Entry, known: &KnownStates) -> Result<Self, ReplayError> {
+        let (mut position, snapshot) = (Self::outline(game, std::slice::from_ref(entry))?, Snapshot::of(entry)?);
+        if position.occupants().count() < game.seats() {
+            return Ok(position);
+        }
+        let (setup, last_move) = (game.setup.clone(), position.progress.undo_index.last_move());
+        let state = match snapshot.state() {
+            Some(saved) if snapshot.is_final => setup.restore_final(&saved),
+            Some(saved) => setup.restore(&saved)?,
+            None if snapshot.has_state() || !game.is_scripted() => None,
+            None => match known.get(last_move) {
+                None if last_move == 0 => Some(setup.start(&mut game.chance(0))?),
+                known => known,
+            },
+        };
+        position.state = Some(state.ok_or_else(|| unreadable(entry))?);
+        Ok(position)
+    }
+
+    /// Steps through stored entries. `known` has to hold what the snapshot of each undo or redo among them is missing.
+    pub(crate) fn replay(&mut self, entries: &[Entry], known: &KnownStates) -> Result<(), ReplayError> {
+        for run in entries.chunk_by(|one, next| one.step().is_some() && next.step().is_some()) {
+            self.expect(run.iter().map_while(Entry::step));
+            run.iter().try_for_each(|entry| self.replay_entry(entry, known))?;
+        }
+        Ok(())
+    }
+
+    fn replay_entry(&mut self, entry: &Entry, known: &KnownStates) -> Result<(), ReplayError> {
+        if entry.version != self.version + 1 {
+            return Err(Damaged(format!("version {} is missing", self.version + 1)).into());
+        }
+        if entry.action.is_rewind() {
+            *self = Self::from_snapshot(self.game(), entry, known)?;
+        } else {
+            self.apply(entry, None).map_err(|refusal| match refusal {
+                Refusal::Fault(fault) => ReplayError::Fault(fault),
+                refusal => Damaged(format!("version {}: {refusal}", entry.version)).into(),
+            })?;
+            // Rules in Rust cannot change under a stored game.
+            if self.game().is_scripted() {
+                self.check_snapshot(entry)?;
+            }
+        }
+        known.add(self);
+        Ok(())
+    }
+
+    /// Refuses the entry that has led to this position, if its snapshot is of another or is missing.
+    pub(crate) fn check_snapshot(&self, entry: &Entry) -> Result<(), Damaged> {
+        let is_same = |snapshot: Snapshot| {
+            snapshot.progress == self.progress
+                && match (snapshot.state(), self.state()) {
+                    (Some(saved), Some(own)) if snapshot.is_final => {
+                        let stored = self.game().setup.clone().restore_final(&saved);
+                        stored.is_some_and(|stored| stored.save_final() == own.save_final())
+                    }
+                    (Some(saved), Some(own)) => *saved == own.save(),
+                    (_, own) => !snapshot.has_state() && (own.is_none() || self.game().is_scripted()),
+                }
+        };
+        let holds = match entry.snapshot {
+            Some(_) => Snapshot::of(entry).is_ok_and(is_same),
+            None => !entry.action.is_rewind() && !entry.version.is_multiple_of(SNAPSHOT_EVERY),
+        };
+        let differs = || Damaged(format!("the snapshot at version {} is not what the moves lead to", entry.version));
+        holds.then_some(()).ok_or_else(differs)
+    }
+}

@@ -1,0 +1,90 @@
+//! The stored form of a position: its progress and its state in postcard's wire format, then a byte of flags unless
+//! none is set.
+
+use std::borrow::Cow;
+use std::io::Read;
+
+use flate2::Compression;
+use flate2::read::{DeflateDecoder, DeflateEncoder};
+
+use super::progress::Progress;
+use crate::engine::{Entry, Version};
+
+/// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
+pub(crate) const SNAPSHOT_EVERY: Version = 64;
+/// A script's move is slow to play again, so each that makes the moves in effect a multiple of this has a snapshot too.
+pub(crate) const SCRIPT_SNAPSHOT_EVERY: u32 = 8;
+
+const CREATOR_HAS_LEFT: u8 = 1;
+const FINAL: u8 = 2;
+const DEFLATED: u8 = 4;
+/// Setting up the compressor takes longer than storing a shorter state does.
+const DEFLATED_FROM_BYTES: usize = 1024;
+
+/// A stored history that cannot be replayed.
+#[derive(Clone, Debug, thiserror::Error)]
+#[error("{0}")]
+pub(crate) struct Damaged(pub(crate) String);
+
+pub(super) struct Snapshot<'a> {
+    pub(super) progress: Progress,
+    /// `None` in a waiting game, and where a script's state is that after the last move in effect.
+    state: Option<Cow<'a, [u8]>>,
+    /// The state is a finished script's, with all that is shown of it.
+    pub(super) is_final: bool,
+    is_deflated: bool,
+}
+
+fn read_to_end(mut source: impl Read) -> Option<Vec<u8>> {
+    let mut bytes = Vec::new();
+    source.read_to_end(&mut bytes).ok().map(|_| bytes)
+}
+
+pub(super) fn unreadable(entry: &Entry) -> Damaged {
+    Damaged(format!("the snapshot at version {} cannot be read", entry.version))
+}
+
+impl<'a> Snapshot<'a> {
+    pub(super) fn new(progress: Progress, state: Option<Vec<u8>>) -> Self {
+        Self { progress, state: state.map(Cow::Owned), is_final: false, is_deflated: false }
+    }
+
+    pub(super) fn deflated(self) -> Self {
+        let long = self.state.as_deref().filter(|state| state.len() >= DEFLATED_FROM_BYTES);
+        match long.and_then(|state| read_to_end(DeflateEncoder::new(state, Compression::fast()))) {
+            Some(deflated) => Self { state: Some(deflated.into()), is_deflated: true, ..self },
+            None => self,
+        }
+    }
+
+    pub(super) fn write(&self) -> Box<[u8]> {
+        let mut bytes = postcard::to_stdvec(&(&self.progress, &self.state)).expect("plain numbers can be serialised");
+        let flags = u8::from(self.progress.has_creator_left) * CREATOR_HAS_LEFT
+            + u8::from(self.is_final) * FINAL
+            + u8::from(self.is_deflated) * DEFLATED;
+        bytes.extend((flags != 0).then_some(flags));
+        bytes.into()
+    }
+
+    pub(super) fn of(entry: &'a Entry) -> Result<Self, Damaged> {
+        let read = entry.snapshot.as_deref().and_then(|bytes| postcard::take_from_bytes(bytes).ok());
+        let ((progress, state), rest): ((Progress, Option<&[u8]>), _) = read.ok_or_else(|| unreadable(entry))?;
+        let has = |flag| rest.first().is_some_and(|flags| flags & flag != 0);
+        Ok(Self {
+            progress: Progress { has_creator_left: has(CREATOR_HAS_LEFT), ..progress },
+            state: state.map(Cow::Borrowed),
+            is_final: has(FINAL),
+            is_deflated: has(DEFLATED),
+        })
+    }
+
+    pub(super) fn has_state(&self) -> bool {
+        self.state.is_some()
+    }
+
+    /// The state as its rules saved it; `None` if it is left out or cannot be inflated.
+    pub(super) fn state(&self) -> Option<Cow<'_, [u8]>> {
+        let state = self.state.as_deref()?;
+        if self.is_deflated { read_to_end(DeflateDecoder::new(state)).map(Cow::Owned) } else { Some(state.into()) }
+    }
+}

@@ -1,0 +1,183 @@
+//! Looks for a script's mistakes by playing seeded random games.
+
+mod plain;
+mod spectators;
+
+use std::sync::Arc;
+use std::time::{Duration, Instant};
+
+use indexmap::IndexSet;
+use serde_json::{Map, Value, json};
+
+use super::kind::ScriptKind;
+use super::load::trial_job;
+use super::options::PLAYERS;
+use super::pool::Pool;
+use super::protocol::Returned;
+use super::source::Source;
+use super::state::{ScriptSetup, ScriptState};
+use crate::engine::{AnyKind, AnyState, Chance, Fault, MoveText, NotPlayed, Seat, Seed, json};
+use plain::Seen;
+use spectators::Spectators;
+
+const GAMES: u32 = 50;
+const MOVES_PER_GAME: usize = 300;
+/// Until a game has ended, each may go on for this many moves.
+const MOVES_TO_AN_END: usize = 3000;
+/// After this, no more moves are tried, once the first games have had a few.
+const PLAYING_TIME: Duration = Duration::from_secs(10);
+const FEWEST_GAMES: u32 = 3;
+const FEWEST_MOVES: usize = 20;
+/// The bot may be slow, so it makes one move in this many.
+const BOT_EVERY: usize = 16;
+
+/// What was played without a fault.
+#[derive(Default)]
+pub(crate) struct Report {
+    pub(crate) games: u32,
+    pub(crate) finished: u32,
+    /// Games in which no move could be found, although they had no result.
+    pub(crate) stranded: u32,
+    pub(crate) moves: u32,
+    pub(crate) time_in_moves: Duration,
+    /// What is allowed, and likely not meant.
+    pub(crate) warnings: IndexSet<String>,
+}
+
+/// An error says what went wrong, and then how to get there.
+pub(crate) async fn check(pool: &Pool, source: &Arc<Source>, kind: &ScriptKind) -> Result<Report, String> {
+    let (report, spectators, moves) = Default::default();
+    let checker = Checker { kind: kind.clone(), started: Instant::now(), report, spectators, moves };
+    pool.run(trial_job(source), || checker.run()).await.map_err(|error| error.to_string())?.0
+}
+
+struct Checker {
+    kind: ScriptKind,
+    started: Instant,
+    report: Report,
+    spectators: Spectators,
+    /// Those of the game that is being played.
+    moves: Vec<(Seat, MoveText)>,
+}
+
+fn explained(fault: Fault) -> String {
+    fault.with_message()
+}
+
+impl Checker {
+    fn run(mut self) -> Result<Report, String> {
+        let rules = self.kind.rules.clone();
+        if !rules.ranks_only_wins && rules.boards.as_ref().is_some_and(|boards| boards.is_by_fewest_moves()) {
+            let warning =
+                "the leaderboard is ordered by fewest moves, so resigning after one tops it; add `wonOnly: true`";
+            self.report.warnings.insert(warning.into());
+        }
+        while self.report.games < FEWEST_GAMES || self.report.games < GAMES && self.started.elapsed() < PLAYING_TIME {
+            self.report.games += 1;
+            let name = format!("check-{}", self.report.games);
+            let seed = Seed::from_text(&name);
+            let mut dice = Chance::new(seed.hash().0, 0);
+            let options = self.choose_options(&mut dice).to_string();
+            let setup = ScriptSetup::new(rules.clone(), &options).map_err(|flaw| flaw.to_string())?;
+            self.moves.clear();
+            let checked = self
+                .play(&setup, seed, &mut dice)
+                .and_then(|states| plain::compare(&setup, seed, &states, &mut self.moves, rules.about.has_open_seed));
+            checked.map_err(|cause| {
+                let moves = json::raw(&Vec::from_iter(self.moves.iter().map(|(_, step)| step)));
+                format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {moves}")
+            })?;
+        }
+        self.report.warnings.extend(self.spectators.warning());
+        Ok(self.report)
+    }
+
+    /// The defaults first. Numbers in a range stay at theirs, since an author need not make every mixture work.
+    fn choose_options(&self, dice: &mut Chance) -> Value {
+        let about = self.kind.about();
+        let seats: Vec<_> = (about.min_seats..=about.max_seats).map(Value::from).collect();
+        let varied = self.kind.rules.options.0.iter().filter(|_| self.report.games > 1).filter_map(|(name, option)| {
+            let choices = match &option.one_of {
+                Some(choices) => choices,
+                None if option.default.is_boolean() => &vec![json!(false), json!(true)],
+                None if name == PLAYERS && about.max_seats > 1 => &seats,
+                None => return None,
+            };
+            Some((name.clone(), choices[dice.below(choices.len())].clone()))
+        });
+        varied.collect::<Map<_, _>>().into()
+    }
+
+    /// Gives what was seen at the start and after each move.
+    fn play(&mut self, setup: &Arc<ScriptSetup>, seed: Seed, dice: &mut Chance) -> Result<Vec<Seen>, String> {
+        let mut state = setup.first_state(&Chance::new(seed.0, 0)).map_err(explained)?;
+        let (mut states, started) = (vec![Seen::of(&state)], self.started);
+        let seeks_an_end = self.report.finished == 0 && self.report.games <= FEWEST_GAMES;
+        let tries = 0..if seeks_an_end { MOVES_TO_AN_END } else { MOVES_PER_GAME };
+        for _ in tries.take_while(|&tried| tried < FEWEST_MOVES || started.elapsed() < PLAYING_TIME) {
+            state.draw(None, &[]).map_err(explained)?;
+            let cells = state.draw(Some(state.turn()), &[]).map_err(explained)?.cells;
+            if state.outcome().is_some() {
+                self.report.finished += 1;
+                break;
+            }
+            if self.kind.about().has_secrets {
+                self.spectators.observe(&state.described);
+            }
+            let lists_moves = self.kind.about().lists_moves;
+            let on_cells = || cells.into_iter().flatten().flatten().filter_map(|cell| cell.r#move).collect();
+            let known = if lists_moves { state.legal_moves() } else { on_cells() };
+            // A game that chance does not end may be one that its bot can.
+            let is_bots_game = seeks_an_end && self.report.games == FEWEST_GAMES;
+            let is_bots_turn = if known.is_empty() { !lists_moves } else { is_bots_game || dice.below(BOT_EVERY) == 0 };
+            let advised = if is_bots_turn { state.bot_move(dice).map_err(explained)? } else { None };
+            let is_promised = lists_moves || advised.is_some();
+            let Some(step) = advised.or_else(|| (!known.is_empty()).then(|| known[dice.below(known.len())].clone()))
+            else {
+                self.report.stranded += 1;
+                break;
+            };
+            if self.play_move(&mut state, step, Chance::new(seed.0, states.len() as u64), is_promised)? {
+                states.push(Seen::of(&state));
+            }
+        }
+        Ok(states)
+    }
+
+    /// Says whether the move was played. The rules may refuse one that they have not promised to allow.
+    fn play_move(
+        &mut self,
+        state: &mut ScriptState,
+        step: MoveText,
+        mut chance: Chance,
+        is_promised: bool,
+    ) -> Result<bool, String> {
+        self.moves.push((state.turn(), step.clone()));
+        let started = Instant::now();
+        match state.play(&step, &mut chance) {
+            Err(NotPlayed::Fault(fault)) => return Err(explained(fault)),
+            Err(NotPlayed::Illegal(reason)) if is_promised => {
+                return Err(format!("`play` refused the last move, which `legalMoves` or `bot` gave: {reason}"));
+            }
+            Err(NotPlayed::Illegal(_)) => {
+                self.moves.pop();
+                return Ok(false);
+            }
+            Ok(()) => {}
+        }
+        self.report.time_in_moves += started.elapsed();
+        self.report.moves += 1;
+        match state.returned {
+            Some(Returned::State) => {
+                return Err("`play` returned a state and changed none; change `state` in place instead".into());
+            }
+            Some(Returned::Text) => {
+                let warning = "`play` returned a string, and the move was played all the same; where boardgame.io \
+                    returns INVALID_MOVE, call `ctx.refuse(reason)`";
+                self.report.warnings.insert(warning.into());
+            }
+            None => {}
+        }
+        Ok(true)
+    }
+}

@@ -1,0 +1,60 @@
+//! What one version of a script says of itself, which is known without running it.
+
+use super::boards::Boards;
+use super::manifest::{Manifest, OnTimeout};
+use super::options::Options;
+use super::protocol::ScriptId;
+use crate::engine::{About, Invalid, MoveText, interned};
+
+const MAX_MOVE_CHARS: usize = 256;
+
+pub(super) struct Declared {
+    pub(super) script: ScriptId,
+    /// Its `version` is always 1.
+    pub(super) about: About,
+    /// The script's fields, as JSON.
+    pub(super) manifest: Box<str>,
+    pub(super) options: Options,
+    pub(super) boards: Option<Boards>,
+    pub(super) ranks_only_wins: bool,
+}
+
+impl Declared {
+    /// An error starts with the field at fault, if that is there.
+    pub(super) fn read(manifest_json: &str, script: ScriptId) -> Result<Self, String> {
+        let manifest = Manifest::read(manifest_json, script.edition)?;
+        let ((min_seats, max_seats), has_secrets) = (manifest.seats(), manifest.has_secrets());
+        let about = About {
+            min_seats,
+            max_seats,
+            has_chance: true,
+            has_secrets,
+            has_secret_moves: has_secrets,
+            has_ratings: max_seats > 1,
+            has_open_seed: manifest.open_seed,
+            allows_help: !has_secrets,
+            lists_moves: manifest.legal_moves.is_some(),
+            has_bot: manifest.bot.is_some(),
+            forfeits_on_timeout: manifest.on_timeout == OnTimeout::Forfeit,
+            move_help: interned::text(&manifest.move_help),
+            rules_text: interned::text(&manifest.description),
+            ..About::new(interned::text(&manifest.id), interned::text(manifest.name.trim()))
+        };
+        Ok(Self {
+            script,
+            about,
+            manifest: manifest_json.into(),
+            boards: Boards::of(&manifest)?,
+            ranks_only_wins: manifest.leaderboard.is_some_and(|ranking| ranking.won_only),
+            options: Options::new(manifest.options, (min_seats, max_seats))?,
+        })
+    }
+}
+
+/// A move of any script.
+pub(super) fn read_move(text: &str) -> Result<MoveText, Invalid> {
+    match text.trim() {
+        text if (1..=MAX_MOVE_CHARS).contains(&text.chars().count()) => Ok(text.into()),
+        _ => Err(Invalid::new(format!("a move is text of 1 to {MAX_MOVE_CHARS} characters"))),
+    }
+}

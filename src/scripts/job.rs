@@ -1,0 +1,131 @@
+//! A job: work on a thread of the pool, which may ask that thread's worker to run one script.
+
+use std::cell::RefCell;
+use std::collections::VecDeque;
+use std::sync::Arc;
+
+use serde::de::DeserializeOwned;
+
+use super::process::Worker;
+use super::protocol::{Cause, Failure, Purpose, Request, ScriptId, Task};
+use super::source::Source;
+use crate::engine::{Chance, Fault};
+
+/// Which script some work may call, and for whom.
+#[derive(Clone)]
+pub(crate) struct Job {
+    pub(crate) kind: &'static str,
+    /// Stands for a client, who gets only a share of the kind's workers and takes turns with other clients.
+    pub(crate) client: Option<u64>,
+    pub(crate) source: Arc<Source>,
+    pub(crate) purpose: Purpose,
+}
+
+/// Whom scripts run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Mode {
+    Serve,
+    /// For their author: `console.log` prints, and a client is shown what was thrown.
+    Develop,
+}
+
+struct Running {
+    job: Job,
+    mode: Mode,
+    faults: u64,
+}
+
+thread_local! {
+    static RUNNING: RefCell<Option<Running>> = const { RefCell::new(None) };
+    static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
+}
+
+/// Lets `work` call the job's script, and gives how many of its calls failed.
+pub(super) fn run(job: Job, mode: Mode, work: impl FnOnce()) -> u64 {
+    RUNNING.set(Some(Running { job, mode, faults: 0 }));
+    work();
+    RUNNING.take().map_or(0, |running| running.faults)
+}
+
+/// Ends this thread's worker.
+pub(super) fn end_worker() {
+    WORKER.take();
+}
+
+/// A worker's answers to one task, in order. A fault follows the last one, if the task ended with that.
+#[derive(Default)]
+pub(super) struct Answers(VecDeque<Result<String, Fault>>);
+
+impl Answers {
+    pub(super) fn is_empty(&self) -> bool {
+        self.0.is_empty()
+    }
+
+    pub(super) fn next<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
+        serde_json::from_str(&self.0.pop_front().unwrap_or(Ok(String::new()))?).map_err(|error| {
+            report(Fault::thrown("the script has changed a built-in that its answers need".into(), error.to_string()))
+        })
+    }
+}
+
+/// Has this thread's worker run a task of `script`, which must be that of the running job.
+pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task: &Task) -> Answers {
+    let (source, purpose, mode) = RUNNING.with_borrow(|running| {
+        let running = running.as_ref().filter(|running| running.job.source.hash == script.hash);
+        let Running { job, mode, .. } = running.expect("a script is called only in a job of its own");
+        (job.source.clone(), job.purpose, *mode)
+    });
+    // A plain run may be long, and prints nothing that its first run has not.
+    let is_plain = matches!(task, Task::PlayPlainly { .. });
+    let chance = chance.map_or(([0; 32], 0), Chance::seed_and_step);
+    let request = Request { script, source: None, purpose, is_traced: is_plain, options, chance };
+    let log: fn(&str) = if mode == Mode::Develop && !is_plain { |line| eprintln!("{line}") } else { |_| () };
+    let asked = WORKER.with_borrow_mut(|slot| {
+        let worker = slot.take().map_or_else(Worker::new, Ok)?;
+        slot.insert(worker).ask(request, task, &source.text, log)
+    });
+    let (answers, fault) = match asked {
+        Ok(outcome) => (outcome.answers, outcome.failure.map(|failure| fault_of(failure, &source))),
+        Err(error) => (Vec::new(), Some(Fault::transient(format!("no script worker can run: {error}")))),
+    };
+    Answers(answers.into_iter().map(Ok).chain(fault.map(report).map(Err)).collect())
+}
+
+fn report(fault: Fault) -> Fault {
+    RUNNING.with_borrow_mut(|running| {
+        let Some(running) = running else { return fault };
+        running.faults += 1;
+        tracing::error!(kind = running.job.kind, fault = fault.with_message(), "a script failed");
+        match running.mode {
+            Mode::Serve => fault,
+            Mode::Develop => Fault { summary: fault.with_message(), message: None, ..fault },
+        }
+    })
+}
+
+fn fault_of(Failure { function, line, cause }: Failure, source: &Source) -> Fault {
+    const BUNDLE: &str =
+        "rename the file to main.js, and bundle it: `esbuild main.js --bundle --format=esm --outfile=rules.js`";
+    // What a function returns is checked once it has left the stack, so the failure may have no line.
+    let line = line.or_else(|| source.line_of_field(&function).filter(|_| !function.is_empty()));
+    let place = line.map(|line| format!(" at rules.js:{line}")).unwrap_or_default();
+    let subject = if function.is_empty() { "the module".into() } else { format!("`{function}`") };
+    Fault::new(match cause {
+        Cause::Limit(limit) => format!("{subject} passed the limit of {limit}{place}"),
+        Cause::Mistake(mistake) => format!("{subject} failed{place}: {mistake}"),
+        Cause::Crash(status) => {
+            format!(
+                "{subject} crashed the JavaScript engine{place}, as a built-in that nests too deeply can ({status})"
+            )
+        }
+        Cause::Thrown(message) => match &*message {
+            _ if function.is_empty() && message.contains("could not load module") => {
+                format!("{}: a game can import nothing; {BUNDLE}", source.place_of("import"))
+            }
+            "ReferenceError: require is not defined" | "ReferenceError: module is not defined" => {
+                format!("{subject} threw{place}: {message}; a game is an ES module with `export default`, so {BUNDLE}")
+            }
+            _ => return Fault::thrown(format!("{subject} threw{place}"), message),
+        },
+    })
+}

@@ -1,0 +1,51 @@
+//! Loading a script for the first time, to learn whether it can be served.
+
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use super::job::{self, Job};
+use super::kind::ScriptKind;
+use super::pool::{Pool, PoolError};
+use super::protocol::{Edition, Purpose, ScriptId, Task};
+use super::source::Source;
+use crate::engine::{AnyKind, Chance, Fault, Invalid};
+
+#[derive(Debug, thiserror::Error)]
+pub(crate) enum LoadError {
+    /// In words for the script's author.
+    #[error(transparent)]
+    Invalid(#[from] Invalid),
+    #[error(transparent)]
+    NoWorker(Fault),
+    #[error(transparent)]
+    Pool(#[from] PoolError),
+}
+
+impl From<Fault> for LoadError {
+    fn from(fault: Fault) -> Self {
+        if fault.is_transient { Self::NoWorker(fault) } else { Invalid::new(fault.with_message()).into() }
+    }
+}
+
+/// A job for a script that is no kind yet. It has a line of its own, so that an overloaded kind can still be replaced.
+pub(super) fn trial_job(source: &Arc<Source>) -> Job {
+    Job { kind: "(loading)", client: None, source: source.clone(), purpose: Purpose::Play }
+}
+
+/// Loads a script and checks its fields, and starts and draws one game. It gets version 1.
+pub(crate) async fn load(pool: &Pool, source: &Arc<Source>, edition: Edition) -> Result<ScriptKind, LoadError> {
+    let (job, source) = (trial_job(source), source.clone());
+    pool.run(job, move || try_out(&source, edition)).await?.0
+}
+
+fn try_out(source: &Source, edition: Edition) -> Result<ScriptKind, LoadError> {
+    let (script, task) = (ScriptId { hash: source.hash, edition }, Task::Call { entry: "manifest", args: Vec::new() });
+    let manifest: Box<RawValue> = job::ask(script, "", None, &task).next()?;
+    let kind = ScriptKind::new(manifest.get(), source.hash, edition, 1).map_err(|flaw| {
+        let field = flaw.split_once(": ").and_then(|(path, _)| path.rsplit('.').next());
+        Invalid::new(format!("{}: {flaw}", source.place_of(field.unwrap_or_default())))
+    })?;
+    kind.set_up("{}")?.start(&mut Chance::new([0; 32], 0))?.draw(Some(0), &[])?;
+    Ok(kind)
+}

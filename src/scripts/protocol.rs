@@ -1,0 +1,197 @@
+//! What the server and a worker process say to each other. Each message is its length, and then postcard's wire format.
+
+use std::collections::BTreeMap;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
+
+use crate::engine::{MoveText, RulesHash, Seat};
+
+/// The argument that makes a program a worker. A test binary takes it as the name of the test to run.
+pub(super) const WORKER_ARGUMENT: &str = "turnkeep_script_worker";
+/// A worker's first line. Whatever its program has printed before is passed over.
+pub(super) const GREETING: &str = concat!("turnkeep script worker ", env!("CARGO_PKG_VERSION"), "\n");
+
+/// The rules of the runtime that a version of a script runs under. A version keeps the edition that it was uploaded in.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+pub(crate) enum Edition {
+    First = 1,
+    /// Adds portable mathematics and a date at load. A pending promise and a caught stack overflow are faults.
+    Second = 2,
+}
+
+impl Edition {
+    pub(crate) const NEWEST: Self = Self::Second;
+
+    pub(crate) fn numbered(number: u32) -> Result<Self, String> {
+        let known = [Self::First, Self::Second].into_iter().find(|&edition| edition as u32 == number);
+        known.ok_or_else(|| format!("this build has no edition {number} of the script runtime; a newer turnkeep may"))
+    }
+}
+
+/// All that decides how a module loads.
+#[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
+pub(super) struct ScriptId {
+    pub(super) hash: RulesHash,
+    pub(super) edition: Edition,
+}
+
+/// Why a script is called, which decides its limits.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, Deserialize)]
+pub(crate) enum Purpose {
+    Play,
+    /// The server chooses a move for a seat. Such jobs have workers of their own, so that no player waits for one.
+    Think,
+    /// A replay gets more of everything, so that what was once accepted loads on a slower or busier machine.
+    Replay,
+}
+
+#[derive(Clone, Copy)]
+pub(super) struct Limits {
+    pub(super) million_steps: u64,
+    pub(super) time: Duration,
+    pub(super) mebibytes: usize,
+    pub(super) stack_bytes: usize,
+}
+
+impl Purpose {
+    pub(super) const fn limits(self, edition: Edition) -> Limits {
+        let (work, memory) = match self {
+            Self::Play | Self::Think => (1, 1),
+            Self::Replay => (10, 2),
+        };
+        Limits {
+            million_steps: 20 * work,
+            time: Duration::from_secs(2 * work),
+            mebibytes: 64 * memory,
+            // The first edition can catch an overflow, which then has to come at the same depth in a replay.
+            stack_bytes: (4 << 20) * if matches!(edition, Edition::First) { 1 } else { memory },
+        }
+    }
+}
+
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Request<'a> {
+    pub(super) script: ScriptId,
+    /// The script's text is sent only after [`Reply::NotLoaded`].
+    pub(super) source: Option<&'a str>,
+    pub(super) purpose: Purpose,
+    /// Whether each reply is sent at once, with [`Reply::Entered`] too, so that a crash can be placed.
+    pub(super) is_traced: bool,
+    /// The game's options, as JSON.
+    pub(super) options: &'a str,
+    /// The seed of the task's chance, and its first step.
+    pub(super) chance: ([u8; 32], u64),
+}
+
+/// What a worker is to do. It follows its [`Request`] in the same message.
+#[derive(Serialize, Deserialize)]
+pub(super) enum Task<'a> {
+    /// Calls one export of `harness.js`, whose text is the answer.
+    Call { entry: &'a str, args: Vec<&'a str> },
+    /// Answers with a [`Transition`] to the first state, and that state's [`Facts`].
+    Start,
+    /// Answers as `Start` does for the first move, and for as many of the next as are allowed and quickly played.
+    Play { state: &'a str, moves: Vec<(Seat, &'a str)> },
+    /// Answers with the move that a tree search finds, or null.
+    Search { state: &'a str, time: Duration },
+    /// Plays a game twice in one module. Each step has a third answer: pairs of paths that lead to one object.
+    PlayPlainly { moves: Vec<(Seat, &'a str)> },
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Reply<'a> {
+    Answer(&'a str),
+    Failed(Failure),
+    /// The script has logged this line.
+    Logged(&'a str),
+    /// The script's function of this name begins.
+    Entered(&'a str),
+    /// The request has to be sent again, with its source.
+    NotLoaded,
+    /// The request is answered.
+    Done,
+    /// The request is answered, and the worker exits.
+    Exiting,
+}
+
+/// Why a call gave no answer.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Failure {
+    /// The script's function that ran last; empty while the module loads.
+    pub(super) function: String,
+    pub(super) line: Option<usize>,
+    pub(super) cause: Cause,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) enum Cause {
+    /// Completes "passed the limit of".
+    Limit(String),
+    /// The harness has found this mistake, and its words hold no secret.
+    Mistake(String),
+    Thrown(String),
+    /// The worker ended, with this exit status.
+    Crash(String),
+}
+
+pub(super) fn encode(message: &impl Serialize) -> Vec<u8> {
+    let mut bytes = postcard::to_extend(message, vec![0; 4]).expect("texts and numbers can be serialised");
+    let length = bytes.len() as u32 - 4;
+    bytes[..4].copy_from_slice(&length.to_le_bytes());
+    bytes
+}
+
+/// An event, and the seats that alone are told of it.
+pub(super) type Event = (Box<RawValue>, Option<Vec<Seat>>);
+
+/// What `start` or `play` has done, as the harness writes it.
+#[derive(Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Transition {
+    /// `state` stays the text that QuickJS wrote, so that no number changes on the way.
+    Played {
+        state: Box<RawValue>,
+        events: Vec<Event>,
+        returned: Option<Returned>,
+    },
+    Refused(String),
+}
+
+/// A value that `play` has returned, which its author may have expected to count.
+#[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum Returned {
+    /// A new state, while the given one was left as it was.
+    State,
+    Text,
+}
+
+/// All that may be asked of a state, as the harness writes it. A finished game stores it, so fields may only be added.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Facts {
+    /// A spectator's and then each seat's; none if everyone sees the state.
+    pub(super) views: Vec<Box<RawValue>>,
+    /// `None` if the rules list none, or the game is over.
+    pub(super) legal_moves: Option<Vec<MoveText>>,
+    pub(super) turn: Seat,
+    pub(super) score: Option<i64>,
+    pub(super) result: Option<GameResult>,
+    pub(super) metrics: BTreeMap<String, i64>,
+}
+
+#[derive(Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(super) enum GameResult {
+    Won(bool),
+    Places(Vec<u64>),
+}
+
+impl Facts {
+    /// Whether `play` may be called with this move.
+    pub(super) fn allows(&self, seat: Seat, step: &str) -> bool {
+        let is_listed = |moves: &Vec<MoveText>| moves.iter().any(|legal| legal == step);
+        self.result.is_none() && self.turn == seat && self.legal_moves.as_ref().is_none_or(is_listed)
+    }
+}

@@ -1,0 +1,93 @@
+// Plays a game as plain JavaScript would, for `turnkeep check`: the module keeps what each call leaves in it, and the
+// state stays one live object. A game with an open seed also runs in browsers, so it meets what they do differently.
+
+import * as harness from "./harness.js";
+
+const { fail, rules } = harness;
+
+/** @type {object} */
+let state;
+/** The state as JSON. */
+let text = "";
+
+/** @param {string} options */
+export function start(options) {
+  state = harness.firstState(options);
+  text = harness.toJson(state, "state");
+  return `{"played":{"state":${text},"events":[]}}`;
+}
+
+/**
+ * @param {string} options
+ * @param {string} move
+ * @param {string} seat
+ */
+export function play(options, move, seat) {
+  const answer = harness.playOn(state, options, text, move, seat);
+  text = harness.toJson(state, "state");
+  return answer;
+}
+
+/** @param {string} options */
+export function describe(options) {
+  return harness.describe(options, text);
+}
+
+/** @returns {string} Every pair of paths that lead to one object of the state, as JSON. */
+export function alias() {
+  /** @type {Map<object, string>} */
+  const paths = new Map();
+  /** @type {string[][]} */
+  const pairs = [];
+  /** @type {(value: any, path: string) => void} */
+  const visit = (value, path) => {
+    if (typeof value !== "object" || value === null) return;
+    const other = paths.get(value);
+    if (other) return void pairs.push([other, path]);
+    paths.set(value, path);
+    for (const key of Object.keys(value)) visit(value[key], Array.isArray(value) ? `${path}[${key}]` : `${path}.${key}`);
+  };
+  visit(state, "state");
+  return JSON.stringify(pairs.slice(0, 1000));
+}
+
+/**
+ * Puts `change(original)` in the place of each of these methods.
+ * @param {any} owner
+ * @param {string[]} names
+ * @param {(original: Function, name: string) => Function} change
+ */
+function replace(owner, names, change) {
+  for (const name of names) owner[name] = change(owner[name], name);
+}
+
+function actAsBrowser() {
+  // Each engine compares other pairs, in another order.
+  replace(Array.prototype, ["sort", "toSorted"], (sort) => /** @this {unknown[]} */ function (/** @type {Function} */ compare) {
+    return sort.call(this, compare && ((/** @type {unknown} */ one, /** @type {unknown} */ other) => {
+      const before = harness.draws;
+      const order = compare(one, other);
+      if (harness.draws !== before) fail("a sort's comparison draws chance, which a browser would draw differently; use ctx.random.shuffle");
+      if (typeof order === "boolean") fail("a sort's comparison gives a boolean, by which a browser would sort differently; give a number");
+      return order;
+    }));
+  });
+  const fold = (/** @type {unknown} */ value) => String(value).normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
+  replace(String.prototype, ["localeCompare"], (compare) => /** @this {string} */ function (/** @type {string} */ other, /** @type {unknown[]} */ ...more) {
+    const order = compare.call(this, other);
+    const isAlike = more.length === 0 && Math.sign(order) === Math.sign(compare.call(fold(this), fold(other)));
+    return isAlike ? order : fail("localeCompare orders these texts differently in a browser; compare them with < and >");
+  });
+  replace(Number.prototype, ["toLocaleString"], (write) => /** @this {number} */ function () {
+    return Number.isInteger(this) && Math.abs(this) < 1000 ? write.call(this) : fail("toLocaleString writes this number differently in a browser");
+  });
+  const inLocalTime = Object.getOwnPropertyNames(Date.prototype).filter((name) => /^(get|set)(?!UTC|Time$)|^to(?!ISO|JSON|UTC|GMT)/.test(name));
+  replace(Date.prototype, inLocalTime, (_, name) => () => fail(`${name} uses the player's time zone in a browser; use the methods for UTC`));
+  // A browser's last bit may differ, so this one does, and the states show whether that matters.
+  replace(Math, harness.INEXACT, (compute) => (/** @type {number[]} */ ...args) => {
+    const value = compute(...args);
+    return Number.isInteger(value) ? value : value * (1 + Number.EPSILON);
+  });
+}
+
+if (rules.openSeed) actAsBrowser();

@@ -1,0 +1,177 @@
+//! Loads scripts, and does the server's tasks as calls to them. Each call starts from the module as it was loaded.
+
+use std::ffi::CStr;
+use std::time::{Duration, Instant};
+
+use indexmap::IndexMap;
+
+use super::host::{self, Worker, failure_of};
+use super::quickjs::{Engine, Image, Realm, Value};
+use crate::engine::Seat;
+use crate::scripts::protocol::{Cause, Facts, Failure, Reply, Request, ScriptId, Task, Transition};
+
+type Module = (&'static CStr, &'static str);
+
+const HARNESS: Module = (c"harness.js", include_str!("harness.js"));
+/// These two are evaluated when they are needed, so that no move has to copy them.
+const SEARCH: Module = (c"search.js", include_str!("search.js"));
+const PLAIN: Module = (c"plain.js", include_str!("plain.js"));
+
+/// The images of other scripts than the last are kept up to this size. Loading one again takes 1 to 50 ms.
+const IMAGE_BYTES: usize = 16 << 20;
+/// A task of many moves begins no further one after this long, or after answers of this size.
+const BATCH_TIME: Duration = Duration::from_millis(20);
+const BATCH_BYTES: usize = 256 << 10;
+
+pub(super) struct Scripts {
+    engine: Engine<Worker>,
+    /// The one that was used last comes last.
+    images: IndexMap<ScriptId, Image>,
+}
+
+impl Scripts {
+    pub(super) fn new() -> Self {
+        Self { engine: Engine::new(), images: IndexMap::new() }
+    }
+
+    pub(super) fn answer(&mut self, request: &Request, task: &Task) {
+        let image = match (self.images.shift_remove(&request.script), request.source) {
+            (Some(image), _) => Ok(image),
+            (None, Some(source)) => self.load(request, source),
+            (None, None) => return host::call().send(&Reply::NotLoaded),
+        };
+        let done = image.and_then(|image| {
+            let done = Calls { engine: &mut self.engine, image: &image, request }.run(task);
+            self.images.insert(request.script, image);
+            done
+        });
+        let mut call = host::call();
+        done.unwrap_or_else(|failure| call.send(&Reply::Failed(failure)));
+        call.send(&Reply::Done);
+    }
+
+    fn load(&mut self, request: &Request, source: &str) -> Result<Image, Failure> {
+        while self.images.values().map(Image::size).sum::<usize>() > IMAGE_BYTES {
+            self.images.shift_remove_index(0);
+        }
+        host::call().begin(request, ([0; 32], 0));
+        self.engine.load(memory_and_stack(), |realm, host| {
+            let harness = evaluate(realm, HARNESS)?;
+            call(realm, harness, "prepare", &[host])?;
+            call(realm, harness, "adopt", &[evaluate(realm, (c"rules.js", source))?])?;
+            Ok(harness)
+        })
+    }
+}
+
+fn memory_and_stack() -> (usize, usize) {
+    let limits = host::call().limits;
+    (limits.mebibytes << 20, limits.stack_bytes)
+}
+
+fn evaluate<'r>(realm: &Realm<'r>, (name, source): (&CStr, &str)) -> Result<Value<'r>, Failure> {
+    let exports = realm.evaluate(name, source).map_err(|thrown| failure_of(realm, thrown))?;
+    let mut call = host::call();
+    call.pending_promises = 0;
+    exports.ok_or_else(|| call.failure(None, Cause::Mistake("it awaits a promise that is never settled".into())))
+}
+
+fn call<'r>(realm: &Realm<'r>, module: Value<'r>, entry: &str, args: &[Value<'r>]) -> Result<String, Failure> {
+    let answer = realm.get(module, entry).and_then(|function| realm.call(function, args));
+    let answer = realm.text(answer.map_err(|thrown| failure_of(realm, thrown))?).unwrap_or_default();
+    let call = host::call();
+    if call.has_overflowed() { Err(call.failure(None, Cause::Limit("the call stack".into()))) } else { Ok(answer) }
+}
+
+/// Calls an export with the game's options and `args`, and sends the text that it gives as an answer.
+fn answer<'r>(
+    realm: &Realm<'r>,
+    module: Value<'r>,
+    request: &Request,
+    entry: &str,
+    args: &[&str],
+) -> Result<String, Failure> {
+    let args: Result<Vec<_>, _> = [request.options].iter().chain(args).map(|text| realm.string(text)).collect();
+    let text = call(realm, module, entry, &args.map_err(|thrown| failure_of(realm, thrown))?)?;
+    host::call().send(&Reply::Answer(&text));
+    Ok(text)
+}
+
+/// The calls of one request.
+struct Calls<'a> {
+    engine: &'a mut Engine<Worker>,
+    image: &'a Image,
+    request: &'a Request<'a>,
+}
+
+impl Calls<'_> {
+    fn run(&mut self, task: &Task) -> Result<(), Failure> {
+        let request = self.request;
+        host::call().begin(request, request.chance);
+        match task {
+            Task::Call { entry, args } => self.harness(entry, args).map(drop),
+            Task::Start => self.transition("start", &[]).map(drop),
+            Task::Play { state, moves } => self.play(state, moves),
+            Task::Search { state, time } => {
+                host::call().limits.million_steps = u64::MAX;
+                let time = time.as_millis().to_string();
+                self.engine.run(self.image, memory_and_stack(), |realm, _| {
+                    answer(realm, evaluate(realm, SEARCH)?, request, "search", &[state, &time]).map(drop)
+                })
+            }
+            Task::PlayPlainly { moves } => self.play_plainly(moves),
+        }
+    }
+
+    fn harness(&mut self, entry: &str, args: &[&str]) -> Result<String, Failure> {
+        let request = self.request;
+        self.engine.run(self.image, memory_and_stack(), |realm, harness| answer(realm, harness, request, entry, args))
+    }
+
+    /// Gives the new state and its facts, unless the move is refused. The facts get a call of their own, since
+    /// a state that is read from a snapshot has to have the same.
+    fn transition(&mut self, entry: &str, args: &[&str]) -> Result<Option<(Box<str>, String)>, Failure> {
+        let Ok(Transition::Played { state, .. }) = serde_json::from_str(&self.harness(entry, args)?) else {
+            return Ok(None);
+        };
+        let facts = self.harness("describe", &[state.get()])?;
+        Ok(Some((state.into(), facts)))
+    }
+
+    fn play(&mut self, state: &str, moves: &[(Seat, &str)]) -> Result<(), Failure> {
+        let ((seed, first_step), started, mut bytes) = (self.request.chance, Instant::now(), 0);
+        let mut last: Option<(Box<str>, String)> = None;
+        for (&(seat, step), number) in moves.iter().zip(first_step..) {
+            if let Some((state, facts)) = &last {
+                bytes += state.len() + facts.len();
+                let is_allowed = serde_json::from_str(facts).is_ok_and(|facts: Facts| facts.allows(seat, step));
+                if !is_allowed || bytes > BATCH_BYTES || started.elapsed() > BATCH_TIME {
+                    break;
+                }
+                host::call().begin(self.request, (seed, number));
+            }
+            let before = last.as_ref().map_or(state, |(state, _)| state);
+            let Some(next) = self.transition("play", &[before, step, &seat.to_string()])? else { break };
+            last = Some(next);
+        }
+        Ok(())
+    }
+
+    fn play_plainly(&mut self, moves: &[(Seat, &str)]) -> Result<(), Failure> {
+        let request @ &Request { chance: (seed, _), .. } = self.request;
+        self.engine.run(self.image, memory_and_stack(), |realm, _| {
+            let plain = evaluate(realm, PLAIN)?;
+            // The second game meets what the first has left in the module.
+            for number in (0..=moves.len()).chain(0..=moves.len()) {
+                host::call().begin(request, (seed, number as u64));
+                match number.checked_sub(1).map(|index| moves[index]) {
+                    Some((seat, step)) => answer(realm, plain, request, "play", &[step, &seat.to_string()])?,
+                    None => answer(realm, plain, request, "start", &[])?,
+                };
+                answer(realm, plain, request, "describe", &[])?;
+                answer(realm, plain, request, "alias", &[])?;
+            }
+            Ok(())
+        })
+    }
+}

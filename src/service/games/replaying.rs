@@ -1,0 +1,141 @@
+//! A game's positions, from its stored history.
+
+use std::sync::Arc;
+
+use crate::engine::{Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of};
+use crate::scripts::Purpose;
+use crate::service::kinds::Kinds;
+use crate::service::{Error, Result};
+use crate::store::{Store, Write};
+
+/// Rebuilds positions of one game. It remembers a script's latest states, so use one for a whole walk through a history.
+pub(in crate::service) struct Replayer {
+    kinds: Arc<Kinds>,
+    store: Store,
+    game: Arc<Game>,
+    known: KnownStates,
+    /// Entries that are at hand, and so need not be read.
+    pub(in crate::service) page: Arc<[Entry]>,
+}
+
+impl Replayer {
+    pub(super) fn new(kinds: Arc<Kinds>, store: Store, game: Arc<Game>) -> Self {
+        Self { kinds, store, game, known: KnownStates::default(), page: Arc::default() }
+    }
+
+    async fn window(&self, version: Version) -> Result<Vec<Entry>> {
+        let window = window_of(version);
+        let skipped = self.page.first().and_then(|first| window.start().checked_sub(first.version));
+        match skipped.and_then(|skipped| self.page.get(skipped as usize..)?.get(..window.clone().count())) {
+            Some(entries) => Ok(entries.to_vec()),
+            None => Ok(self.store.entries(self.game.origin.id, window).await?),
+        }
+    }
+
+    /// The position at a version that the game is known to have.
+    pub(in crate::service) async fn rebuild(&self, version: Version, events: LastEvents) -> Result<Position> {
+        self.rebuild_from(self.window(version).await?, events).await
+    }
+
+    async fn rebuild_from(&self, window: Vec<Entry>, events: LastEvents) -> Result<Position> {
+        self.learn_state_of(split_at_snapshot(&window, events).0).await?;
+        let (game, known) = (self.game.clone(), self.known.clone());
+        self.kinds
+            .run(&*self.game.kind, Purpose::Replay, move || Position::rebuild(&game, &window, events, &known))
+            .await
+    }
+
+    /// Rebuilds the state that an entry's snapshot leaves out, unless it is known.
+    async fn learn_state_of(&self, entry: Option<&Entry>) -> Result<()> {
+        if let Some(version) = entry.and_then(|entry| self.known.missing_for(entry)) {
+            Box::pin(self.rebuild(version, LastEvents::Unneeded)).await?;
+        }
+        Ok(())
+    }
+
+    /// Steps through stored entries.
+    pub(in crate::service) async fn replay(&self, mut position: Position, entries: &[Entry]) -> Result<Position> {
+        self.known.add(&position);
+        for run in entries.chunk_by(|_, next| !next.action.is_rewind()) {
+            self.learn_state_of(run.first().filter(|first| first.action.is_rewind())).await?;
+            let (run, known) = (run.to_vec(), self.known.clone());
+            let replay = move || position.replay(&run, &known).map(|()| position);
+            position = self.kinds.run(&*self.game.kind, Purpose::Replay, replay).await?;
+        }
+        Ok(position)
+    }
+
+    /// The past position that an undo or redo from `now` leads to. Only the last of those on the way needs the rules.
+    pub(in crate::service) async fn target(&self, now: &Position, rewind: Rewind) -> Result<Position> {
+        let mut version = now.toward(rewind).filter(|_| rewind.from == now.version()).unwrap_or(rewind.from);
+        loop {
+            let window = self.window(version).await?;
+            match Position::outline(&self.game, &window)?.toward(rewind) {
+                Some(earlier) if earlier < version => version = earlier,
+                _ => return self.rebuild_from(window, LastEvents::Unneeded).await,
+            }
+        }
+    }
+
+    /// The game at its last `version`. With `is_only_named`, a script's unfinished game is an outline, with no state.
+    pub(super) async fn latest(&self, version: Version, is_only_named: bool) -> Result<Position> {
+        let (game, mut window) = (&self.game, self.window(version).await?);
+        if !game.is_scripted() {
+            return self.rebuild_from(window, LastEvents::Needed).await;
+        }
+        if let Some(end) = Position::stored_end(game, &window)? {
+            return Ok(end);
+        }
+        // What is left is unfinished, or ended without a last entry that holds its state.
+        let stored = self.store.ending(game.origin.id, version).await?;
+        let last = window.last().cloned();
+        if let Some(Some(ending)) = stored {
+            window.pop();
+            window.push(ending);
+            return Position::stored_end(game, &window)?
+                .ok_or_else(|| Error::Damaged("its ending is not final".into()));
+        }
+        if is_only_named && stored.is_none() {
+            return Ok(Position::outline(game, &window)?);
+        }
+        let position = self.rebuild_from(window, LastEvents::Needed).await?;
+        if position.outcome().is_some() != stored.is_some() {
+            return Err(Error::Damaged("its replay does not end where the game did".into()));
+        }
+        if let Some(last) = last.filter(|_| stored.is_some()) {
+            self.check_result(&position).await?;
+            for board in position.plays_for().iter().flatten().filter(|_| position.finishes().is_empty()) {
+                if !self.store.entries_of_game(game.origin.id, board).await?.is_empty() {
+                    return Err(Error::Damaged(format!("its replay does not earn its entry on {board}")));
+                }
+            }
+            let ending = Entry { snapshot: Some(position.final_snapshot()), ..last };
+            // A database that takes no writes costs only another replay.
+            let _ = self.store.write(Write::Ending(game.origin.id, Box::new(ending))).await;
+        }
+        Ok(position)
+    }
+
+    /// Refuses a replayed position whose places and leaderboard entries are not those that were stored.
+    pub(in crate::service) async fn check_result(&self, end: &Position) -> Result<()> {
+        let (id, finishes) = (self.game.origin.id, end.finishes());
+        let is_at_a_table = self.game.seats() > 1 && end.outcome().is_some();
+        // A game that finished before there were ratings has no changes.
+        let changes = if is_at_a_table { self.store.rating_changes(id).await? } else { Vec::new() };
+        let places = end.rated().map(|rated| rated.places).unwrap_or_default();
+        let are_placed = changes.iter().all(|change| places.contains(&(change.player, change.place)));
+        if !changes.is_empty() && (changes.len() != places.len() || !are_placed) {
+            return Err(Error::Damaged("its players were rated by other places than it ended with".into()));
+        }
+        for finish in &finishes {
+            // In this order, since the game may be struck off, or its player leave, at any moment.
+            if !self.store.is_ranked(finish).await?
+                && matches!(self.store.listing(id).await?, (_, false))
+                && self.store.player(finish.player).await?.is_some_and(|player| !player.has_left())
+            {
+                return Err(Error::Damaged(format!("its entry on {} is missing or wrong", finish.board_id)));
+            }
+        }
+        Ok(())
+    }
+}

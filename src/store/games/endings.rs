@@ -1,0 +1,25 @@
+//! The final states of scripts' games that finished when a last entry did not yet hold one.
+
+use super::chunk::{self, Chunk};
+use crate::engine::{Entry, GameId, Version};
+use crate::store::connection::{Connection, args};
+use crate::store::{Result, Store};
+
+impl Store {
+    /// `None` unless the game finished at `version`. Otherwise its last entry with a final snapshot, if one is stored.
+    pub(crate) async fn ending(&self, game: GameId, version: Version) -> Result<Option<Option<Entry>>> {
+        // A finished game with a timer was only listed so, while it could not be loaded.
+        let sql = "SELECT entry FROM games LEFT JOIN endings ON game = id
+            WHERE id = $1 AND version = $2 AND status || '' = 'finished' AND wake_at IS NULL";
+        let row: Option<(Option<Vec<u8>>,)> = self.connection().await?.first(sql, &args![game, version]).await?;
+        let Some((sealed,)) = row else { return Ok(None) };
+        let mut entries = Vec::new();
+        sealed.map(|sealed| chunk::read(&sealed, version..=version, &mut entries)).transpose()?;
+        Ok(Some(entries.pop()))
+    }
+}
+
+pub(in crate::store) async fn put(connection: &mut Connection, game: GameId, entry: &Entry) -> Result<()> {
+    let sql = "INSERT INTO endings SELECT id, $2 FROM games WHERE id = $1 ON CONFLICT DO NOTHING";
+    connection.run(sql, &args![game, &Chunk::of(std::slice::from_ref(entry)).seal()]).await.map(drop)
+}

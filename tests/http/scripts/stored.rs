@@ -1,0 +1,101 @@
+//! Scripts and their games as format 2 stored them. The files under `tests/fixtures/v2` never change.
+
+use std::collections::HashMap;
+use std::time::Duration;
+
+use serde_json::value::RawValue;
+use serde_json::{Value, json};
+
+use super::ADMIN;
+use crate::support::{Database, TestServer, text, turnkeep};
+
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2");
+/// No secret: it belongs to the made-up player Ada, who exists only in the fixture database.
+const FIXTURE_TOKEN: &str = "tk_AaLVi50DciqSQZ3Sx-4J-_SzyFObyW_edegJo0_oP9WbBkfS";
+
+fn serve(file: &str) -> TestServer {
+    let database = Database::sqlite();
+    std::fs::write(&database.location, std::fs::read(format!("{FOLDER}/{file}")).unwrap()).unwrap();
+    TestServer::with(turnkeep::cli::built_in_games(), database, |settings| {
+        // The unfinished game gets older with every run, and must not be abandoned for it.
+        settings.idle_expiry = Duration::from_hours(200 * 365 * 24);
+        settings.admin_token = Some(ADMIN.into());
+    })
+}
+
+#[test]
+fn every_state_of_every_stored_game_is_what_it_was() {
+    let server = serve("games.db");
+    let frozen = std::fs::read_to_string(format!("{FOLDER}/exports.ndjson")).unwrap();
+    let exports = server.get("/v1/exports?states=true").body;
+    assert_eq!(exports.lines().count(), frozen.lines().count());
+    for (now, frozen) in exports.lines().zip(frozen.lines()) {
+        // As text, so that the last bit of each number counts.
+        let [now, frozen] = [now, frozen].map(|line| serde_json::from_str::<HashMap<&str, &RawValue>>(line).unwrap());
+        frozen.iter().for_each(|(field, value)| assert_eq!(now[field].get(), value.get(), "{field}"));
+        assert_eq!(now.get("edition").map(|edition| edition.get()), now.get("rules_hash").map(|_| "1"));
+    }
+    server.database.assert_sound();
+
+    let mut arguments = vec!["verify".to_owned(), format!("{FOLDER}/exports.ndjson")];
+    for kind in ["flood", "mines", "reversi", "quirks", "sticks"] {
+        let path = server.database.folder.path().join(kind);
+        std::fs::write(&path, server.get(&format!("/v1/kinds/{kind}/rules/1")).body).unwrap();
+        arguments.extend(["--rules".into(), path.display().to_string()]);
+    }
+    let (holds, output) = turnkeep(&Vec::from_iter(arguments.iter().map(String::as_str)), b"");
+    assert!(holds && output.contains("Games that hold: 11"), "{output}");
+}
+
+#[test]
+#[cfg(all(target_os = "linux", target_env = "gnu", target_arch = "x86_64"))]
+fn the_first_edition_keeps_the_mathematics_of_the_platform() {
+    let (export, rules) =
+        (std::fs::read_to_string(format!("{FOLDER}/curves.json")).unwrap(), format!("{FOLDER}/curves.js"));
+    assert!(turnkeep(&["verify", "-", "--rules", &rules], export.as_bytes()).0);
+    let in_the_second = export.replacen('{', r#"{"edition":2,"#, 1);
+    let (holds, output) = turnkeep(&["verify", "-", "--rules", &rules], in_the_second.as_bytes());
+    assert!(!holds && output.contains("its `state` is not what the replay gives"), "{output}");
+}
+
+#[test]
+fn an_unfinished_game_goes_on_in_its_edition_and_a_changed_upload_gets_the_new_one() {
+    let server = serve("games.db");
+    let ada = server.with_token(FIXTURE_TOKEN);
+    let mut game = ada.seat_in(ada.items("/v1/games?status=active", 9).remove(0));
+    game.act("undo", json!({"count": 9}));
+    assert_eq!(
+        game.act("moves", json!({"moves": "promise overflow"}))["state"]["last"],
+        json!({"overflow": "RangeError"})
+    );
+    server.database.assert_sound();
+
+    let (rules, admin) = (server.get("/v1/kinds/quirks/rules/1").body, server.with_token(ADMIN));
+    let upload = |rules: &str| admin.send("PUT", "/v1/admin/kinds/quirks", rules);
+    assert_eq!(upload(&rules).ok()["edition"], 1);
+    upload(&format!("{rules}\n")).problem(422, "invalid", "secrets");
+    assert_eq!(upload(&rules.replace("  view:", "  secrets: false, view:")).ok()["edition"], 2);
+    ada.post("/v1/games", json!({"kind": "quirks", "moves": "overflow"})).problem(500, "script_failed", "call stack");
+}
+
+#[test]
+fn a_finished_game_is_replayed_once() {
+    let mut server = serve("games.db");
+    let finished = server.items("/v1/games?status=finished", 99);
+    server.restart(|database| assert_eq!(database.number("SELECT count(*) FROM endings"), 8));
+    assert_eq!(server.items("/v1/games?status=finished", 99), finished);
+    assert!(!server.get("/metrics").body.contains("turnkeep_script_time_seconds_total{"));
+    server.database.assert_sound();
+    assert_eq!(server.with_token(ADMIN).delete(&format!("/v1/admin/games/{}", text(&finished[3]["id"]))), 204);
+    assert_eq!(server.database.number("SELECT count(*) FROM endings"), 7);
+}
+
+#[test]
+fn a_game_that_replays_to_another_score_is_damaged() {
+    let server = serve("unfaithful.db");
+    let entries = server.items("/v1/leaderboards/serial", 9);
+    assert_eq!(Value::from_iter(entries.iter().map(|entry| entry["metrics"]["score"].clone())), json!([15, 6]));
+    for entry in entries {
+        server.get(&format!("/v1/games/{}", text(&entry["game_id"]))).problem(500, "damaged", "its entry on serial");
+    }
+}
