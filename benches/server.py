@@ -67,8 +67,11 @@ class Server:
         self.fetch(f"/v1/admin/kinds/{kind}", rules.encode(), ADMIN, "PUT")
 
     def megabytes(self, field: str = "VmRSS") -> float:
-        status = Path(f"/proc/{self.process.pid}/status").read_text()
-        return int(re.findall(rf"{field}:\s+(\d+)", status)[0]) * 1024 / 1e6
+        """The memory of the server and of its script workers."""
+        lists = Path(f"/proc/{self.process.pid}/task").glob("*/children")
+        processes = [str(self.process.pid), *(child for path in lists for child in path.read_text().split())]
+        statuses = "".join(Path(f"/proc/{process}/status").read_text() for process in processes)
+        return sum(map(int, re.findall(rf"{field}:\s+(\d+)", statuses))) * 1024 / 1e6
 
     def open_files(self) -> int:
         return len(os.listdir(f"/proc/{self.process.pid}/fd"))

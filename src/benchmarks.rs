@@ -59,7 +59,9 @@ impl Sample {
         let mut position = Position::new(self.halfway.game().clone()).expect("the game starts");
         let known = crate::engine::KnownStates::default();
         let step = |entry| {
-            position.replay(std::slice::from_ref(entry), &known).expect("what was played can be played again");
+            position
+                .replay(std::slice::from_ref(entry), &known, |_, _| ())
+                .expect("what was played can be played again");
             position.legal_moves().len()
         };
         self.played.entries().iter().map(step).sum()

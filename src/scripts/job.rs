@@ -6,8 +6,8 @@ use std::sync::Arc;
 
 use serde::de::DeserializeOwned;
 
-use super::process::Worker;
-use super::protocol::{Cause, Failure, Purpose, Request, ScriptId, Task};
+use super::process::{Outcome, Worker};
+use super::protocol::{Cause, Edition, Failure, Purpose, Request, ScriptId, Task, encode};
 use super::source::Source;
 use crate::engine::{Chance, Fault};
 
@@ -19,6 +19,22 @@ pub(crate) struct Job {
     pub(crate) client: Option<u64>,
     pub(crate) source: Arc<Source>,
     pub(crate) purpose: Purpose,
+    /// Known beforehand, it can share a write with other jobs' requests.
+    pub(crate) first_request: Option<FirstRequest>,
+}
+
+/// The request that a job for [`Purpose::Play`] will make first, encoded.
+#[derive(Clone, PartialEq)]
+pub(crate) struct FirstRequest(Vec<u8>);
+
+impl FirstRequest {
+    pub(super) fn new(script: ScriptId, options: &str, chance: &Chance, task: &Task) -> Self {
+        let chance = chance.seed_and_step();
+        Self(encode(&(
+            Request { script, source: None, purpose: Purpose::Play, is_traced: false, options, chance },
+            task,
+        )))
+    }
 }
 
 /// Whom scripts run for.
@@ -29,10 +45,18 @@ pub(crate) enum Mode {
     Develop,
 }
 
+impl Mode {
+    fn log(self) -> fn(&str) {
+        if self == Self::Develop { |line| eprintln!("{line}") } else { |_| () }
+    }
+}
+
 struct Running {
     job: Job,
     mode: Mode,
     faults: u64,
+    /// What the worker has answered to the job's first request, if that was sent ahead.
+    first_outcome: Option<Outcome>,
 }
 
 thread_local! {
@@ -40,9 +64,17 @@ thread_local! {
     static WORKER: RefCell<Option<Worker>> = const { RefCell::new(None) };
 }
 
+/// Sends the first requests of several jobs to this thread's worker at once.
+pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> Vec<Option<Outcome>> {
+    let messages: Vec<_> = jobs.map_while(|job| Some(&*job.first_request.as_ref()?.0)).collect();
+    let time = Purpose::Play.limits(Edition::NEWEST).time;
+    let ask = |worker: &mut Worker| worker.ask_together(&messages.concat(), messages.len(), time, mode.log());
+    WORKER.with_borrow_mut(|worker| worker.as_mut().filter(|_| messages.len() > 1).map(ask)).unwrap_or_default()
+}
+
 /// Lets `work` call the job's script, and gives how many of its calls failed.
-pub(super) fn run(job: Job, mode: Mode, work: impl FnOnce()) -> u64 {
-    RUNNING.set(Some(Running { job, mode, faults: 0 }));
+pub(super) fn run(job: Job, mode: Mode, first_outcome: Option<Outcome>, work: impl FnOnce()) -> u64 {
+    RUNNING.set(Some(Running { job, mode, faults: 0, first_outcome }));
     work();
     RUNNING.take().map_or(0, |running| running.faults)
 }
@@ -70,19 +102,24 @@ impl Answers {
 
 /// Has this thread's worker run a task of `script`, which must be that of the running job.
 pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task: &Task) -> Answers {
-    let (source, purpose, mode) = RUNNING.with_borrow(|running| {
-        let running = running.as_ref().filter(|running| running.job.source.hash == script.hash);
-        let Running { job, mode, .. } = running.expect("a script is called only in a job of its own");
-        (job.source.clone(), job.purpose, *mode)
+    let (source, purpose, mode, known) = RUNNING.with_borrow_mut(|running| {
+        let running = running.as_mut().filter(|running| running.job.source.hash == script.hash);
+        let Running { job, mode, first_outcome, .. } = running.expect("a script is called only in a job of its own");
+        let is_first =
+            |_: &_| job.first_request == chance.map(|chance| FirstRequest::new(script, options, chance, task));
+        (job.source.clone(), job.purpose, *mode, first_outcome.take().filter(is_first))
     });
     // A plain run may be long, and prints nothing that its first run has not.
     let is_plain = matches!(task, Task::PlayPlainly { .. });
     let chance = chance.map_or(([0; 32], 0), Chance::seed_and_step);
     let request = Request { script, source: None, purpose, is_traced: is_plain, options, chance };
-    let log: fn(&str) = if mode == Mode::Develop && !is_plain { |line| eprintln!("{line}") } else { |_| () };
+    let log = if is_plain { Mode::Serve } else { mode }.log();
     let asked = WORKER.with_borrow_mut(|slot| {
-        let worker = slot.take().map_or_else(Worker::new, Ok)?;
-        slot.insert(worker).ask(request, task, &source.text, log)
+        let Some(outcome) = known else {
+            let worker = slot.take().map_or_else(Worker::new, Ok)?;
+            return slot.insert(worker).ask(request, task, &source.text, log);
+        };
+        Ok(outcome)
     });
     let (answers, fault) = match asked {
         Ok(outcome) => (outcome.answers, outcome.failure.map(|failure| fault_of(failure, &source))),

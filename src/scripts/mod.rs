@@ -25,13 +25,14 @@ mod worker;
 
 pub(crate) use boards::Boards;
 pub(crate) use check::{Report, check};
-pub(crate) use job::{Job, Mode};
+pub(crate) use job::{FirstRequest, Job, Mode};
 pub(crate) use kind::ScriptKind;
 pub(crate) use load::{LoadError, load};
 pub(crate) use manifest::check_id;
 pub(crate) use pool::{Pool, PoolError, Usage};
 pub(crate) use protocol::{Edition, Purpose};
 pub(crate) use source::Source;
+pub(crate) use state::first_request;
 
 /// Lets this program serve games in JavaScript, which run in copies of it. Call it first in `main`: in such a copy it
 /// never returns. [`cli::run`](crate::cli::run) calls it itself.

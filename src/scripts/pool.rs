@@ -16,6 +16,8 @@ use crate::priority::{Priority, lower_priority};
 /// A thread that has had no job for this long ends, and its worker with it.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
+/// Waiting moves go to a worker together, as many as would take this long.
+const GROUP_TIME: Duration = Duration::from_millis(1);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum PoolError {
@@ -30,6 +32,8 @@ pub(crate) enum PoolError {
 pub(crate) struct Usage {
     pub(crate) time: Duration,
     pub(crate) faults: u64,
+    /// What a job has lately taken. One slow job keeps it high for many quick ones.
+    recent: Duration,
 }
 
 pub(crate) struct Pool(Arc<Shared>);
@@ -44,9 +48,11 @@ struct Task {
     job: Job,
     since: Instant,
     work: Box<dyn FnOnce() + Send>,
-    /// Is told how long the work took.
-    reply: oneshot::Sender<Result<Duration, PoolError>>,
+    reply: Reply,
 }
+
+/// Is told how long the work took.
+type Reply = oneshot::Sender<Result<Duration, PoolError>>;
 
 struct State {
     queue: Queue<Task>,
@@ -55,6 +61,20 @@ struct State {
     threads: usize,
     usage: BTreeMap<&'static str, Usage>,
     is_closed: bool,
+}
+
+impl State {
+    /// `first`, and the waiting tasks that can share its write.
+    fn group_with(&mut self, first: Task) -> Vec<Task> {
+        let (kind, can_share) = (first.job.kind, |task: &Task| task.job.first_request.is_some());
+        let recent = self.usage.get(kind).map(|usage| usage.recent).filter(|_| can_share(&first));
+        let size = recent.map_or(0, |recent| GROUP_TIME.div_duration_f64(recent) as usize);
+        [first]
+            .into_iter()
+            .chain(std::iter::from_fn(|| self.queue.take_along(kind, can_share)))
+            .take(size.clamp(1, 64))
+            .collect()
+    }
 }
 
 impl Pool {
@@ -122,18 +142,21 @@ impl Shared {
         let (mut state, mut has_idled) = (self.state.lock(), false);
         loop {
             // After a job, this thread takes the one that it has made room for, so no other needs waking.
-            if let Some(Task { job, since, work, reply }) = state.ready.pop_front().or_else(|| state.queue.admit()) {
-                let (line, kind, started) = (Line::of(&job), job.kind, Instant::now());
-                let result = if reply.is_closed() || started - since > LONGEST_WAIT {
-                    Err(PoolError::Busy(kind))
-                } else {
-                    let faults = MutexGuard::unlocked(&mut state, || job::run(job, self.mode, work));
-                    let (usage, time) = (state.usage.entry(kind).or_default(), started.elapsed());
-                    *usage = Usage { time: usage.time + time, faults: usage.faults + faults };
-                    Ok(time)
-                };
+            if let Some(first) = state.ready.pop_front().or_else(|| state.queue.admit()) {
+                let (line, kind, group) = (Line::of(&first.job), first.job.kind, state.group_with(first));
+                let done = MutexGuard::unlocked(&mut state, || self.run(group));
+                let usage = state.usage.entry(kind).or_default();
+                for (time, faults) in done.iter().filter_map(|(_, ran)| *ran) {
+                    let recent = (usage.recent * 15 + time) / 16;
+                    *usage = Usage { time: usage.time + time, faults: usage.faults + faults, recent };
+                }
+                // Before the replies, so that a client's next job finds this thread free.
                 state.queue.finish(line);
-                MutexGuard::unlocked(&mut state, || _ = reply.send(result));
+                MutexGuard::unlocked(&mut state, || {
+                    for (reply, ran) in done {
+                        let _ = reply.send(ran.map(|(time, _)| time).ok_or(PoolError::Busy(kind)));
+                    }
+                });
                 has_idled = false;
             } else if has_idled || state.is_closed {
                 break;
@@ -144,5 +167,19 @@ impl Shared {
         state.threads -= 1;
         drop(state);
         job::end_worker();
+    }
+
+    /// Gives each task's time and number of faults, unless it has waited for too long.
+    fn run(&self, group: Vec<Task>) -> Vec<(Reply, Option<(Duration, u64)>)> {
+        let is_wanted: Vec<_> =
+            group.iter().map(|task| !task.reply.is_closed() && task.since.elapsed() < LONGEST_WAIT).collect();
+        let mut outcomes = job::ask_ahead(group.iter().map(|task| &task.job), self.mode).into_iter();
+        let run = |(Task { job, work, reply, .. }, is_wanted)| {
+            let (outcome, started) = (outcomes.next().flatten(), Instant::now());
+            let ahead = outcome.as_ref().map_or(Duration::ZERO, |outcome| outcome.time);
+            let faults = bool::then(is_wanted, || job::run(job, self.mode, outcome, work));
+            (reply, faults.map(|faults| (ahead + started.elapsed(), faults)))
+        };
+        group.into_iter().zip(is_wanted).map(run).collect()
     }
 }

@@ -32,6 +32,8 @@ pub(super) fn allow_workers() {
 pub(super) struct Outcome {
     pub(super) answers: Vec<String>,
     pub(super) failure: Option<Failure>,
+    /// How long the worker took.
+    pub(super) time: Duration,
     /// The function that the worker said it had entered last.
     function: String,
 }
@@ -75,6 +77,38 @@ impl Worker {
             Err(io::Error::other(format!("{ATTEMPTS} in a row have ended or stopped")))
         })
     }
+
+    /// Sends encoded requests in one write, which spares each its own turn of both processes. It gives `None` for one
+    /// that has to be asked again by itself, and leaves out those after a lost worker.
+    pub(super) fn ask_together(
+        &mut self,
+        messages: &[u8],
+        count: usize,
+        time: Duration,
+        log: fn(&str),
+    ) -> Vec<Option<Outcome>> {
+        let (slot, mut outcomes) = (&mut self.process, Vec::with_capacity(count));
+        self.runtime.block_on(async {
+            let Some(Process { requests, replies, .. }) = slot else { return };
+            let read = async {
+                while outcomes.len() < count {
+                    let mut outcome = Outcome::default();
+                    let next = read_outcome(replies, time + GRACE, &mut outcome, log).await?;
+                    outcomes.push((next != Next::Source).then_some(outcome));
+                    if next == Next::Exit {
+                        return Err(io::ErrorKind::UnexpectedEof.into());
+                    }
+                }
+                Ok(())
+            };
+            if tokio::try_join!(requests.write_all(messages), read).is_err()
+                && let Some(mut process) = slot.take()
+            {
+                let _ = process.end().await;
+            }
+        });
+        outcomes
+    }
 }
 
 impl Drop for Worker {
@@ -94,6 +128,7 @@ fn was_ended_from_outside(_status: ExitStatus) -> bool {
 }
 
 /// What a worker expects once it has answered.
+#[derive(PartialEq)]
 enum Next {
     Request,
     Source,
@@ -160,26 +195,38 @@ impl Process {
         let calls = 1 + u32::from(request.source.is_some());
         let patience = calls * request.purpose.limits(request.script.edition).time + GRACE;
         timeout(patience, self.requests.write_all(&encode(&(request, task)))).await??;
-        loop {
-            let reply = timeout(patience, self.read_reply()).await??;
-            match postcard::from_bytes(&reply).map_err(io::Error::other)? {
-                Reply::Answer(text) => outcome.answers.push(text.into()),
-                Reply::Failed(failure) => outcome.failure = Some(failure),
-                Reply::Logged(line) => log(line),
-                Reply::Entered(function) => outcome.function = function.into(),
-                Reply::NotLoaded => return Ok(Next::Source),
-                Reply::Done => return Ok(Next::Request),
-                Reply::Exiting => return Ok(Next::Exit),
+        read_outcome(&mut self.replies, patience, outcome, log).await
+    }
+}
+
+/// Reads the replies to one request, each within `patience`.
+async fn read_outcome(
+    replies: &mut BufReader<ChildStdout>,
+    patience: Duration,
+    outcome: &mut Outcome,
+    log: fn(&str),
+) -> io::Result<Next> {
+    loop {
+        let reply = timeout(patience, read_reply(replies)).await??;
+        match postcard::from_bytes(&reply).map_err(io::Error::other)? {
+            Reply::Answer(text) => outcome.answers.push(text.into()),
+            Reply::Failed(failure) => outcome.failure = Some(failure),
+            Reply::Logged(line) => log(line),
+            Reply::Entered(function) => outcome.function = function.into(),
+            Reply::NotLoaded => return Ok(Next::Source),
+            ref last @ (Reply::Done(time) | Reply::Exiting(time)) => {
+                outcome.time = time;
+                return Ok(if let Reply::Done(_) = last { Next::Request } else { Next::Exit });
             }
         }
     }
+}
 
-    async fn read_reply(&mut self) -> io::Result<Vec<u8>> {
-        let length = self.replies.read_u32_le().await?;
-        if length > MAX_REPLY_BYTES {
-            return Err(io::ErrorKind::InvalidData.into());
-        }
-        let mut reply = vec![0; length as usize];
-        self.replies.read_exact(&mut reply).await.map(|_| reply)
+async fn read_reply(replies: &mut BufReader<ChildStdout>) -> io::Result<Vec<u8>> {
+    let length = replies.read_u32_le().await?;
+    if length > MAX_REPLY_BYTES {
+        return Err(io::ErrorKind::InvalidData.into());
     }
+    let mut reply = vec![0; length as usize];
+    replies.read_exact(&mut reply).await.map(|_| reply)
 }

@@ -110,10 +110,10 @@ pub(super) enum Reply<'a> {
     Entered(&'a str),
     /// The request has to be sent again, with its source.
     NotLoaded,
-    /// The request is answered.
-    Done,
-    /// The request is answered, and the worker exits.
-    Exiting,
+    /// The request is answered, and took this long.
+    Done(Duration),
+    /// The same, and the worker exits.
+    Exiting(Duration),
 }
 
 /// Why a call gave no answer.

@@ -57,10 +57,20 @@ impl<T> Queue<T> {
     /// The next job that may run, which counts as running until [`Queue::finish`].
     pub(super) fn admit(&mut self) -> Option<T> {
         let next = self.waiting.iter().position(|&(line, _)| self.has_room_for(line))?;
-        let (line, mut jobs) = self.waiting.remove(next)?;
+        self.running.push(self.waiting[next].0);
+        self.take(next)
+    }
+
+    /// The next job of this kind that `is_wanted`, to run in the turn of one that is running.
+    pub(super) fn take_along(&mut self, kind: &str, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
+        let next = self.waiting.iter().position(|(line, jobs)| line.kind == kind && is_wanted(&jobs[0]))?;
+        self.take(next)
+    }
+
+    fn take(&mut self, index: usize) -> Option<T> {
+        let (line, mut jobs) = self.waiting.remove(index)?;
         let job = jobs.pop_front();
         self.waiting.extend((!jobs.is_empty()).then_some((line, jobs)));
-        self.running.push(line);
         job
     }
 

@@ -1,6 +1,7 @@
 //! A scripted game's set-up and states. The request that makes a state also answers all that may be asked of it, so
 //! that showing, ranking and resigning a game never wait for the script.
 
+use std::any::Any;
 use std::collections::VecDeque;
 use std::sync::Arc;
 use std::time::Duration;
@@ -11,13 +12,13 @@ use serde_json::{Map, Value};
 
 use super::boards::{MOVES, SCORE};
 use super::declared::{Declared, read_move};
-use super::job::{self, Answers};
+use super::job::{self, Answers, FirstRequest};
 use super::options::{PLAYERS, TURN_SECONDS};
 use super::protocol::{Event, Facts, GameResult, Returned, Task, Transition};
 use crate::engine::text::quoted;
 use crate::engine::{
     AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Outcome,
-    Seat, Seed, Unranked, interned, json, ratings,
+    Position, Seat, Seed, Unranked, interned, json, ratings,
 };
 
 /// An export holds every move in effect at once.
@@ -153,6 +154,19 @@ impl ScriptState {
     fn view_of(&self, viewer: Option<Seat>) -> &RawValue {
         self.facts().views.get(viewer.map_or(0, |seat| seat + 1)).unwrap_or(&self.described.state)
     }
+}
+
+/// The request that playing one move at `position` will make, if its game is a script's that allows the move.
+pub(crate) fn first_request(position: &Position, seat: Option<Seat>, step: &str) -> Option<FirstRequest> {
+    let state: &ScriptState = (position.state()? as &dyn Any).downcast_ref()?;
+    let seat = seat.filter(|&seat| position.outcome().is_none() && state.facts().allows(seat, step))?;
+    let (setup, task) = (&state.setup, Task::Play { state: state.described.state.get(), moves: vec![(seat, step)] });
+    Some(FirstRequest::new(
+        setup.rules.script,
+        setup.options.get(),
+        &position.game().chance(position.move_count() + 1),
+        &task,
+    ))
 }
 
 impl AnyState for ScriptState {

@@ -34,7 +34,10 @@ async fn played(source: impl AsRef<[u8]>) -> Result<Box<dyn AnyState>, NotPlayed
         let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0))?;
         state.play("go", &mut Chance::new([7; 32], 1)).map(|()| state)
     };
-    pool.run(Job { kind: "trial", client: None, source, purpose: Purpose::Play }, play).await.unwrap().0
+    pool.run(Job { kind: "trial", client: None, source, purpose: Purpose::Play, first_request: None }, play)
+        .await
+        .unwrap()
+        .0
 }
 
 async fn state_after(source: impl AsRef<[u8]>) -> String {
@@ -280,6 +283,7 @@ async fn check_finds_each_kind_of_mistake_and_gives_the_moves_that_lead_there() 
         ),
         ("", "openSeed: true,", "state.n += 1; state.x = Math.sin(state.n)", "last bit of Math.sin", r#"["a"]"#),
         ("", "openSeed: true,", "state.n += 1 + 'a'.localeCompare('B')", "localeCompare orders", r#"["a"]"#),
+        ("const { random } = Math;", "openSeed: true,", "state.n += 1 + random()", "saved at load", r#"["a"]"#),
         ("", "openSeed: true,", "state.n += new Date(0).getDate()", "getDate uses the player's time zone", r#"["a"]"#),
     ] {
         let fault = check_of(top, fields, play).await.err().unwrap_or_default();

@@ -111,7 +111,7 @@ impl Audit {
         let mut pages = pin!(self.store.entry_pages(game.origin.id, version));
         while let Some(page) = pages.try_next().await? {
             replayer.page = page.into();
-            for run in replayer.page.chunk_by(|one, next| one.step().is_some() && next.step().is_some()) {
+            for run in Entry::runs_of_moves(&replayer.page) {
                 let mut target = match now.rewind(&run[0].action).map_err(|refusal| damaged(&run[0], refusal))? {
                     Some(rewind) => Some(replayer.target(&now, rewind).await?),
                     None => None,

@@ -7,7 +7,7 @@ use crate::engine::{Entry, Game, Position, Visibility};
 
 /// Writes an export piece by piece, since a long game's log is too large to hold at once.
 pub(crate) struct ExportWriter {
-    visibility: Visibility,
+    pub(crate) visibility: Visibility,
     in_effect: MovesInEffect,
     /// What goes between the entries of the log.
     line_end: &'static str,
@@ -53,16 +53,13 @@ impl ExportWriter {
         head
     }
 
-    /// Adds the next entry of the log to `text`, with the state `after` it if that is given.
-    pub(crate) fn log(&mut self, text: &mut Vec<u8>, entry: &Entry, after: Option<&Position>) {
+    /// Adds the next entry of the log to `text`, as `with_state` if that is given.
+    pub(crate) fn log(&mut self, text: &mut Vec<u8>, entry: &Entry, with_state: Option<LogEntry>) {
         // One seat's moves alone are no line of play, and cannot be put into notation.
         if self.visibility.shows_all_moves {
             self.in_effect.follow(&entry.action);
         }
-        let mut logged = LogEntry::new(entry, self.visibility);
-        if let Some(after) = after {
-            logged = logged.with_state(after, self.visibility);
-        }
+        let logged = with_state.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
         text.extend((entry.version > 1).then_some(b','));
         write(text, self.line_end, &logged);
     }

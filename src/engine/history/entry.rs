@@ -62,6 +62,11 @@ impl Entry {
         Self { version: 0, action, seat, by, at, snapshot: None }
     }
 
+    /// Splits a history into its runs of moves, and each other entry alone.
+    pub(crate) fn runs_of_moves(entries: &[Self]) -> impl Iterator<Item = &[Self]> {
+        entries.chunk_by(|one, next| matches!((&one.action, &next.action), (Action::Move(_), Action::Move(_))))
+    }
+
     /// The seat and the text of a move; `None` for any other entry.
     pub(crate) fn step(&self) -> Option<(Seat, MoveText)> {
         if let Action::Move(step) = &self.action { Some((self.seat?, step.clone())) } else { None }

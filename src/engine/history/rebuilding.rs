@@ -38,7 +38,9 @@ pub(crate) enum LastEvents {
 /// The states that one replay of a script has lately passed, by the version of the last move in effect. The snapshot of
 /// an undo or redo holds no state of its own, and needs one of these.
 #[derive(Clone, Default)]
-pub(crate) struct KnownStates(Arc<Mutex<VecDeque<(Version, Box<dyn AnyState>)>>>);
+pub(crate) struct KnownStates(Arc<Mutex<VecDeque<KnownState>>>);
+
+type KnownState = (Version, Box<dyn AnyState>);
 
 impl KnownStates {
     fn get(&self, version: Version) -> Option<Box<dyn AnyState>> {
@@ -90,7 +92,7 @@ impl Position {
             None => Self::new(game.clone())?,
         };
         known.add(&position);
-        position.replay(rest, known)?;
+        position.replay(rest, known, |_, _| ())?;
         position.movers = movers_in(window);
         Ok(position)
     }
@@ -141,11 +143,17 @@ impl Position {
         Ok(position)
     }
 
-    /// Steps through stored entries. `known` has to hold what the snapshot of each undo or redo among them is missing.
-    pub(crate) fn replay(&mut self, entries: &[Entry], known: &KnownStates) -> Result<(), ReplayError> {
-        for run in entries.chunk_by(|one, next| one.step().is_some() && next.step().is_some()) {
+    /// Steps through stored entries, and shows `visit` the position after each. `known` has to hold what the snapshot of
+    /// each undo or redo among them is missing.
+    pub(crate) fn replay(
+        &mut self,
+        entries: &[Entry],
+        known: &KnownStates,
+        mut visit: impl FnMut(&Entry, &Self),
+    ) -> Result<(), ReplayError> {
+        for run in Entry::runs_of_moves(entries) {
             self.expect(run.iter().map_while(Entry::step));
-            run.iter().try_for_each(|entry| self.replay_entry(entry, known))?;
+            run.iter().try_for_each(|entry| self.replay_entry(entry, known).map(|()| visit(entry, self)))?;
         }
         Ok(())
     }

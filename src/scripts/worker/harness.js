@@ -55,6 +55,9 @@ function word() {
   return hasChance ? host.word() : fail("only start, play and bot have chance; draw there, and keep it in the state");
 }
 
+/** What the `Math.random` that a module loads with calls. */
+export const chance = { fraction: () => word() / WORDS };
+
 const random = Object.freeze({
   /** @param {number} n */
   below(n) {
@@ -121,7 +124,7 @@ function createConsole() {
 export function prepare(given) {
   host = given;
   isFirstEdition = host.edition() === 1;
-  Math.random = () => word() / WORDS;
+  Math.random = () => chance.fraction();
   removeClock();
   for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
   // `structuredClone` is the usual way for a bot to try a move on a copy.

@@ -77,10 +77,19 @@ impl Call {
     }
 
     pub(super) fn send(&mut self, reply: &Reply) {
-        let is_last = matches!(reply, Reply::NotLoaded | Reply::Done | Reply::Exiting);
-        self.started = self.started.filter(|_| !is_last);
-        let sent = self.replies.write_all(&encode(reply));
-        if sent.and_then(|()| if is_last || self.is_traced { self.replies.flush() } else { Ok(()) }).is_err() {
+        if self.replies.write_all(&encode(reply)).is_err() || self.is_traced {
+            self.flush();
+        }
+    }
+
+    /// Sends the last reply to a request.
+    pub(super) fn end(&mut self, reply: &Reply) {
+        self.started = None;
+        self.send(reply);
+    }
+
+    pub(super) fn flush(&mut self) {
+        if self.replies.flush().is_err() {
             // The server is gone.
             std::process::exit(0);
         }
@@ -113,7 +122,8 @@ impl Call {
 
     fn exit_with(&mut self, cause: Cause) -> ! {
         self.send(&Reply::Failed(self.failure(None, cause)));
-        self.send(&Reply::Exiting);
+        self.end(&Reply::Exiting(self.elapsed()));
+        self.flush();
         std::process::exit(0)
     }
 

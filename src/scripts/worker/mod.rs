@@ -5,9 +5,11 @@ mod confinement;
 mod host;
 mod quickjs;
 mod tasks;
+#[cfg(test)]
+mod tests;
 
 use std::fs::File;
-use std::io::{self, Read, Write};
+use std::io::{self, BufReader, Read, Write};
 use std::time::Duration;
 
 use super::protocol::{Edition, GREETING, Purpose};
@@ -40,10 +42,14 @@ fn serve() -> io::Result<()> {
 }
 
 fn answer_requests() -> io::Result<()> {
-    let (mut input, mut scripts) = (io::stdin().lock(), tasks::Scripts::new());
+    let (mut input, mut scripts) = (BufReader::with_capacity(64 << 10, io::stdin().lock()), tasks::Scripts::new());
     #[cfg(target_os = "linux")]
     confinement::restrict_system_calls();
     loop {
+        // Requests that came in one write get their replies in one.
+        if input.buffer().is_empty() {
+            host::call().flush();
+        }
         let mut length = [0; 4];
         input.read_exact(&mut length)?;
         let mut message = vec![0; u32::from_le_bytes(length) as usize];

@@ -62,6 +62,9 @@ function replace(owner, names, change) {
 }
 
 function actAsBrowser() {
+  // A page replaces `Math.random` only for each call, long after the module has loaded.
+  Math.random = harness.chance.fraction;
+  harness.chance.fraction = () => fail("it draws from a Math.random that was saved at load, as lodash does, which in a browser is not the game's; use ctx.random");
   // Each engine compares other pairs, in another order.
   replace(Array.prototype, ["sort", "toSorted"], (sort) => /** @this {unknown[]} */ function (/** @type {Function} */ compare) {
     return sort.call(this, compare && ((/** @type {unknown} */ one, /** @type {unknown} */ other) => {

@@ -35,10 +35,11 @@ impl Scripts {
     }
 
     pub(super) fn answer(&mut self, request: &Request, task: &Task) {
+        let started = Instant::now();
         let image = match (self.images.shift_remove(&request.script), request.source) {
             (Some(image), _) => Ok(image),
             (None, Some(source)) => self.load(request, source),
-            (None, None) => return host::call().send(&Reply::NotLoaded),
+            (None, None) => return host::call().end(&Reply::NotLoaded),
         };
         let done = image.and_then(|image| {
             let done = Calls { engine: &mut self.engine, image: &image, request }.run(task);
@@ -47,7 +48,7 @@ impl Scripts {
         });
         let mut call = host::call();
         done.unwrap_or_else(|failure| call.send(&Reply::Failed(failure)));
-        call.send(&Reply::Done);
+        call.end(&Reply::Done(started.elapsed()));
     }
 
     fn load(&mut self, request: &Request, source: &str) -> Result<Image, Failure> {

@@ -3,6 +3,7 @@
 use std::sync::Arc;
 use std::time::Instant;
 
+use futures_util::future::join_all;
 use futures_util::{StreamExt, stream};
 use serde::Serialize;
 use serde_json::value::RawValue;
@@ -22,6 +23,7 @@ use crate::store::{Player, StoreError};
 const LOOKUPS_AT_ONCE: usize = 128;
 /// A game that is not in memory takes a connection of its own, and others need some too.
 const LOADS_AT_ONCE: usize = 2;
+const SCRIPTED_AT_ONCE: usize = 32;
 
 pub(crate) struct GameMove {
     pub(crate) game: GameId,
@@ -114,14 +116,13 @@ impl Games {
         let (started, mut contests) = (Instant::now(), KnownContests::default());
         let mut results = Vec::with_capacity(checked.len());
         let (mut appends, mut unstored) = (Vec::with_capacity(checked.len()), Vec::with_capacity(checked.len()));
-        for step in checked {
-            let prepared = if step.live.position().game().is_scripted() && started.elapsed() > SCRIPT_BATCH_TIME {
-                Err(Error::ScriptBusy("the request ran out of time before this move".into()))
-            } else {
-                catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version, &mut contests))
-                    .await
-                    .flatten()
-            };
+        let (scripted, built_in): (Vec<_>, Vec<_>) =
+            checked.into_iter().partition(|step| step.live.position().game().is_scripted());
+        let mut prepared = self.prepare_scripted(player, &scripted).await;
+        for step in &built_in {
+            prepared.push(self.prepare_move(player, step, &mut contests).await);
+        }
+        for (step, prepared) in scripted.into_iter().chain(built_in).zip(prepared) {
             match prepared {
                 Ok(Prepared::Unstored(append, result)) => {
                     appends.push(append);
@@ -149,6 +150,25 @@ impl Games {
             results.push((step, written));
         }
         results
+    }
+
+    async fn prepare_move(&self, player: PlayerId, step: &Checked, contests: &mut KnownContests) -> Result<Prepared> {
+        catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version, contests)).await.flatten()
+    }
+
+    /// Moves that wait together share their trip to a worker. Their number grows only while they are quick, so that
+    /// few are begun near the end of the request's time.
+    async fn prepare_scripted(&self, player: PlayerId, steps: &[Checked]) -> Vec<Result<Prepared>> {
+        let (started, mut prepared, mut at_once) = (Instant::now(), Vec::with_capacity(steps.len()), 2);
+        while prepared.len() < steps.len() && started.elapsed() < SCRIPT_BATCH_TIME {
+            let prepare = |step| async move { self.prepare_move(player, step, &mut KnownContests::default()).await };
+            let (next, since) = (steps[prepared.len()..].iter().take(at_once), Instant::now());
+            prepared.extend(join_all(next.map(prepare)).await);
+            at_once = if since.elapsed() < SCRIPT_BATCH_TIME / 50 { (4 * at_once).min(SCRIPTED_AT_ONCE) } else { 2 };
+        }
+        prepared
+            .resize_with(steps.len(), || Err(Error::ScriptBusy("the request ran out of time before this move".into())));
+        prepared
     }
 
     async fn result_of(&self, step: &Checked, written: Written, player: &Player) -> Result<MoveResult> {

@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::server_moves::Choice;
 use super::{GameView, Games, LiveGame, Placement};
 use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
-use crate::scripts::Purpose;
+use crate::scripts::{self, Purpose};
 use crate::service::limits::{Resource, cancel_safe, costs, permit};
 use crate::service::players::Identity;
 use crate::service::schedule::KnownContests;
@@ -225,7 +225,9 @@ impl Games {
                 costs::reserve_snapshots(before, batch.len()).await?;
                 let (batch, by) =
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
-                return self.run_rules(draft, move |draft| draft.play_some(&batch, seat, by)).await;
+                let first = if let [step] = &*batch.0 { scripts::first_request(before, seat, step) } else { None };
+                let play = move || draft.play_some(&batch, seat, by).map(|()| draft);
+                return self.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => {
                 let joiner = joiner.clone();

@@ -54,15 +54,28 @@ impl Replayer {
     }
 
     /// Steps through stored entries.
-    pub(in crate::service) async fn replay(&self, mut position: Position, entries: &[Entry]) -> Result<Position> {
+    pub(in crate::service) async fn replay(&self, position: Position, entries: &[Entry]) -> Result<Position> {
+        Ok(self.replay_showing(position, entries, |_, _| ()).await?.0)
+    }
+
+    /// The same, and gives what `show` makes of each entry and the position after it.
+    pub(in crate::service) async fn replay_showing<T: Send + 'static>(
+        &self,
+        mut position: Position,
+        entries: &[Entry],
+        show: impl Fn(&Entry, &Position) -> T + Copy + Send + 'static,
+    ) -> Result<(Position, Vec<T>)> {
+        let mut shown = Vec::with_capacity(entries.len());
         self.known.add(&position);
         for run in entries.chunk_by(|_, next| !next.action.is_rewind()) {
             self.learn_state_of(run.first().filter(|first| first.action.is_rewind())).await?;
             let (run, known) = (run.to_vec(), self.known.clone());
-            let replay = move || position.replay(&run, &known).map(|()| position);
-            position = self.kinds.run(&*self.game.kind, Purpose::Replay, replay).await?;
+            let replay = move || {
+                position.replay(&run, &known, |entry, after| shown.push(show(entry, after))).map(|()| (position, shown))
+            };
+            (position, shown) = self.kinds.run(&*self.game.kind, Purpose::Replay, replay).await?;
         }
-        Ok(position)
+        Ok((position, shown))
     }
 
     /// The past position that an undo or redo from `now` leads to. Only the last of those on the way needs the rules.

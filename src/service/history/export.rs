@@ -2,11 +2,11 @@
 
 use std::sync::Arc;
 
-use super::{Histories, entries_at_once};
-use crate::engine::{ExportWriter, LastEvents, Position, Version};
+use super::{Histories, entries_at_once, states_at_once};
+use crate::engine::export::LogEntry;
+use crate::engine::{Entry, ExportWriter, LastEvents, Position, Version};
 use crate::service::games::{LiveGame, Replayer};
 use crate::service::limits::{self, costs};
-use crate::service::page::PAGE_BYTES;
 use crate::service::{Result, Viewer};
 
 const EXPORT_PAGE: Version = 1024;
@@ -45,12 +45,9 @@ impl Histories {
     ) -> Result<GameExport> {
         let writer = ExportWriter::new(self.games.visibility(&end, viewer).await?);
         let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
-        let (mut page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
+        let (page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
         if layout == Layout::OneLineWithStates {
-            // A script's states may have been of any size on the way, so they are written one at a time.
-            let at_once = if end.game().is_scripted() { 1 } else { PAGE_BYTES as u32 / 4 / end.size().shown.max(1) };
-            page_length = page_length.min(at_once.max(1));
-            limits::reserve(2 * (page_length.min(end.version()) * end.size().shown) as usize).await?;
+            limits::reserve(2 * (states_at_once(&end).min(end.version()) * end.size().shown) as usize).await?;
             let replayer = self.games.replayer(end.game());
             let start = replayer.rebuild(0, LastEvents::Unneeded).await?;
             replayed = Some((replayer, start));
@@ -66,14 +63,20 @@ impl GameExport {
     pub(crate) async fn next_piece(&mut self) -> Result<Option<Vec<u8>>> {
         let Some(mut writer) = self.writer.take() else { return Ok(None) };
         let (store, mut text) = (&self.histories.store, std::mem::take(&mut self.head));
-        let last = self.end.version().min(self.written + self.page_length);
-        for entry in store.entries(self.end.game().origin.id, self.written + 1..=last).await? {
-            if let Some((replayer, before)) = self.replayed.take() {
-                let after = replayer.replay(before, std::slice::from_ref(&entry)).await?;
-                self.replayed = Some((replayer, after));
-            }
-            writer.log(&mut text, &entry, self.replayed.as_ref().map(|(_, position)| position));
+        let length = self.replayed.as_ref().map_or(Version::MAX, |(_, position)| states_at_once(position));
+        let last = self.end.version().min(self.written + self.page_length.min(length));
+        let entries = store.entries(self.end.game().origin.id, self.written + 1..=last).await?;
+        let visibility = writer.visibility;
+        let mut logged = Vec::new();
+        if let Some((replayer, before)) = self.replayed.take() {
+            let show =
+                move |entry: &Entry, after: &Position| LogEntry::new(entry, visibility).with_state(after, visibility);
+            let after;
+            (after, logged) = replayer.replay_showing(before, &entries, show).await?;
+            self.replayed = Some((replayer, after));
         }
+        let mut logged = logged.into_iter();
+        entries.iter().for_each(|entry| writer.log(&mut text, entry, logged.next()));
         self.written = last;
         if last == self.end.version() {
             text.extend(writer.tail(self.end.game()));

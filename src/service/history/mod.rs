@@ -20,16 +20,23 @@ use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{LastEvents, Position, Version};
+use crate::engine::{Entry, LastEvents, Position, Version};
 use crate::store::Store;
 
 /// A page ends early once a script has worked on it for this long.
 const SCRIPT_PAGE_TIME: Duration = Duration::from_secs(5);
+const STATE_BYTES: u32 = 64 << 10;
 
 /// How many entries to read at once, each of which may be an undo with its snapshot.
 fn entries_at_once(end: &Position, wanted: Version) -> Version {
     const SNAPSHOT_BYTES: u32 = 16 << 20;
     wanted.min((SNAPSHOT_BYTES / end.size().snapshot.max(1)).max(1))
+}
+
+/// How many of the entries after `position` to replay at once, when each is shown with its state.
+fn states_at_once(position: &Position) -> Version {
+    // A script's next states may be of any size.
+    (STATE_BYTES / position.size().shown.max(1)).clamp(1, if position.game().is_scripted() { 32 } else { 1024 })
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -70,18 +77,28 @@ impl Histories {
         let replayer = self.games.replayer(game);
         let mut position = replayer.rebuild(after, LastEvents::Unneeded).await?;
         let (mut items, mut bytes, started) = (Vec::new(), 0, Instant::now());
-        for entry in self.store.entries(game.origin.id, after + 1..=last).await? {
-            let logged = LogEntry::new(&entry, visibility);
-            position = replayer.replay(position, &[entry]).await?;
-            let entry = if with_states { logged.with_state(&position, visibility) } else { logged };
-            let item = HistoryItem { entry, events: visibility.events(&position) };
-            let json_bytes = item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());
-            limits::reserve(2 * json_bytes).await?;
-            bytes += ITEM_BYTES + json_bytes;
-            if (bytes > PAGE_BYTES || game.is_scripted() && started.elapsed() > SCRIPT_PAGE_TIME) && !items.is_empty() {
-                break;
+        let show = move |entry: &Entry, after: &Position| {
+            let logged = LogEntry::new(entry, visibility);
+            let entry = if with_states { logged.with_state(after, visibility) } else { logged };
+            HistoryItem { entry, events: visibility.events(after) }
+        };
+        let entries = self.store.entries(game.origin.id, after + 1..=last).await?;
+        'page: while items.len() < entries.len()
+            && !(game.is_scripted() && started.elapsed() > SCRIPT_PAGE_TIME && !items.is_empty())
+        {
+            let next = &entries[items.len()..entries.len().min(items.len() + states_at_once(&position) as usize)];
+            let shown;
+            (position, shown) = replayer.replay_showing(position, next, show).await?;
+            for item in shown {
+                let json_bytes =
+                    item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());
+                limits::reserve(2 * json_bytes).await?;
+                bytes += ITEM_BYTES + json_bytes;
+                if bytes > PAGE_BYTES && !items.is_empty() {
+                    break 'page;
+                }
+                items.push(item);
             }
-            items.push(item);
         }
         let last = after + items.len() as Version;
         Ok(Page { items, next_cursor: (last < now.version()).then(|| cursor::write("history", &last)) })

@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::Kinds;
 use crate::engine::{AnyKind, PlayerId, RulesHash};
-use crate::scripts::{Job, Purpose, Source, Usage};
+use crate::scripts::{FirstRequest, Job, Purpose, Source, Usage};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
 
@@ -17,10 +17,21 @@ impl Kinds {
         purpose: Purpose,
         work: impl FnOnce() -> Result<T, E> + Send + 'static,
     ) -> Result<T> {
+        self.run_knowing(kind, purpose, None, work).await
+    }
+
+    /// The same for `work` whose first request to a script is known.
+    pub(in crate::service) async fn run_knowing<T: Send + 'static, E: Into<Error> + Send + 'static>(
+        &self,
+        kind: &dyn AnyKind,
+        purpose: Purpose,
+        first_request: Option<FirstRequest>,
+        work: impl FnOnce() -> Result<T, E> + Send + 'static,
+    ) -> Result<T> {
         let Some(hash) = kind.rules_hash() else { return work().map_err(Into::into) };
         Box::pin(async move {
-            let (result, took) =
-                self.pool.run(self.job(kind, hash, purpose, limits::client_key()).await?, work).await?;
+            let job = Job { first_request, ..self.job(kind, hash, purpose, limits::client_key()).await? };
+            let (result, took) = self.pool.run(job, work).await?;
             limits::charge_work(took);
             result.map_err(Into::into)
         })
@@ -48,7 +59,13 @@ impl Kinds {
             costs::reserve_script_file().await?;
             Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
         };
-        Ok(Job { kind: kind.about().id, client, source: self.sources.get_or_insert_async(&hash, load).await?, purpose })
+        Ok(Job {
+            kind: kind.about().id,
+            client,
+            source: self.sources.get_or_insert_async(&hash, load).await?,
+            purpose,
+            first_request: None,
+        })
     }
 
     pub(crate) fn script_usage(&self) -> BTreeMap<&'static str, Usage> {
