@@ -276,7 +276,7 @@ export interface paths {
         get?: never;
         put?: never;
         /**
-         * Ban or purge up to 1,000 players
+         * Ban, unban or purge up to 1,000 players
          * @description It can be sent again, if its answer is lost.
          */
         post: operations["moderate_players"];
@@ -1236,7 +1236,7 @@ export interface components {
             total: number;
         };
         /** @enum {string} */
-        BulkAction: "ban" | "purge";
+        BulkAction: "ban" | "unban" | "purge";
         BulkBody: {
             action: components["schemas"]["BulkAction"];
             ids: string[];
@@ -1375,6 +1375,12 @@ export interface components {
         /** @description All that `turnkeep verify` needs to check a game. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
+            /**
+             * Format: int32
+             * @description The edition of the runtime that a script's game runs under; left out for a game in Rust. An older file without it
+             *     is of edition 1.
+             */
+            edition?: number | null;
             /** Format: int32 */
             format: number;
             /** Format: uuid */
@@ -1525,6 +1531,11 @@ export interface components {
             version?: number | null;
         };
         Kind: {
+            /**
+             * Format: int32
+             * @description The edition of the runtime that this version of a script runs under; null for a game in Rust.
+             */
+            edition?: number | null;
             /** @example 2048 */
             id: string;
             move_help: string;

@@ -28,6 +28,7 @@ struct Rig {
 
 impl Rig {
     async fn new(cache_bytes: u64) -> Self {
+        crate::init_script_workers();
         let (scratch, clock) = (Scratch::new(), Arc::new(AtomicI64::new(0)));
         let time = clock.clone();
         let read_clock = Clock(Arc::new(move || Timestamp(time.load(Ordering::Relaxed))));
