@@ -3,6 +3,7 @@
 use std::cell::RefCell;
 use std::collections::VecDeque;
 use std::sync::Arc;
+use std::time::Instant;
 
 use serde::de::DeserializeOwned;
 
@@ -21,6 +22,14 @@ pub(crate) struct Job {
     pub(crate) purpose: Purpose,
     /// Known beforehand, it can share a write with other jobs' requests.
     pub(crate) first_request: Option<FirstRequest>,
+    /// It is refused if it has not begun by then.
+    pub(crate) begin_by: Option<Instant>,
+}
+
+impl Job {
+    pub(crate) fn new(kind: &'static str, source: Arc<Source>, purpose: Purpose) -> Self {
+        Self { kind, client: None, source, purpose, first_request: None, begin_by: None }
+    }
 }
 
 /// The request that a job for [`Purpose::Play`] will make first, encoded.
@@ -31,7 +40,7 @@ impl FirstRequest {
     pub(super) fn new(script: ScriptId, options: &str, chance: &Chance, task: &Task) -> Self {
         let chance = chance.seed_and_step();
         Self(encode(&(
-            Request { script, source: None, purpose: Purpose::Play, is_traced: false, options, chance },
+            Request { script, source: None, purpose: Purpose::Play, is_traced: false, can_wait: true, options, chance },
             task,
         )))
     }
@@ -112,7 +121,7 @@ pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task
     // A plain run may be long, and prints nothing that its first run has not.
     let is_plain = matches!(task, Task::PlayPlainly { .. });
     let chance = chance.map_or(([0; 32], 0), Chance::seed_and_step);
-    let request = Request { script, source: None, purpose, is_traced: is_plain, options, chance };
+    let request = Request { script, source: None, purpose, is_traced: is_plain, can_wait: false, options, chance };
     let log = if is_plain { Mode::Serve } else { mode }.log();
     let asked = WORKER.with_borrow_mut(|slot| {
         let Some(outcome) = known else {

@@ -30,7 +30,7 @@ impl From<Fault> for LoadError {
 
 /// A job for a script that is no kind yet. It has a line of its own, so that an overloaded kind can still be replaced.
 pub(super) fn trial_job(source: &Arc<Source>) -> Job {
-    Job { kind: "(loading)", client: None, source: source.clone(), purpose: Purpose::Play, first_request: None }
+    Job::new("(loading)", source.clone(), Purpose::Play)
 }
 
 /// Loads a script and checks its fields, and starts and draws one game. It gets version 1.

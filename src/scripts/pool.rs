@@ -54,6 +54,9 @@ struct Task {
 /// Is told how long the work took.
 type Reply = oneshot::Sender<Result<Duration, PoolError>>;
 
+/// A task's time and number of faults, unless it has waited for too long.
+type Done = (Reply, Option<(Duration, u64)>);
+
 struct State {
     queue: Queue<Task>,
     /// Admitted, and not yet taken by a thread.
@@ -64,14 +67,14 @@ struct State {
 }
 
 impl State {
-    /// `first`, and the waiting tasks that can share its write.
+    /// `first`, and the waiting tasks that can share its write. Each client's share holds for those too.
     fn group_with(&mut self, first: Task) -> Vec<Task> {
-        let (kind, can_share) = (first.job.kind, |task: &Task| task.job.first_request.is_some());
-        let recent = self.usage.get(kind).map(|usage| usage.recent).filter(|_| can_share(&first));
+        let (line, can_share) = (Line::of(&first.job), |task: &Task| task.job.first_request.is_some());
+        let recent = self.usage.get(first.job.kind).map(|usage| usage.recent).filter(|_| can_share(&first));
         let size = recent.map_or(0, |recent| GROUP_TIME.div_duration_f64(recent) as usize);
         [first]
             .into_iter()
-            .chain(std::iter::from_fn(|| self.queue.take_along(kind, can_share)))
+            .chain(std::iter::from_fn(|| self.queue.take_along(line, can_share)))
             .take(size.clamp(1, 64))
             .collect()
     }
@@ -144,7 +147,9 @@ impl Shared {
             // After a job, this thread takes the one that it has made room for, so no other needs waking.
             if let Some(first) = state.ready.pop_front().or_else(|| state.queue.admit()) {
                 let (line, kind, group) = (Line::of(&first.job), first.job.kind, state.group_with(first));
-                let done = MutexGuard::unlocked(&mut state, || self.run(group));
+                let (done, not_begun) = MutexGuard::unlocked(&mut state, || self.run(group));
+                not_begun.into_iter().rev().for_each(|task| state.queue.put_back(Line::of(&task.job), task));
+                self.dispatch(&mut state);
                 let usage = state.usage.entry(kind).or_default();
                 for (time, faults) in done.iter().filter_map(|(_, ran)| *ran) {
                     let recent = (usage.recent * 15 + time) / 16;
@@ -169,17 +174,23 @@ impl Shared {
         job::end_worker();
     }
 
-    /// Gives each task's time and number of faults, unless it has waited for too long.
-    fn run(&self, group: Vec<Task>) -> Vec<(Reply, Option<(Duration, u64)>)> {
-        let is_wanted: Vec<_> =
-            group.iter().map(|task| !task.reply.is_closed() && task.since.elapsed() < LONGEST_WAIT).collect();
-        let mut outcomes = job::ask_ahead(group.iter().map(|task| &task.job), self.mode).into_iter();
-        let run = |(Task { job, work, reply, .. }, is_wanted)| {
-            let (outcome, started) = (outcomes.next().flatten(), Instant::now());
-            let ahead = outcome.as_ref().map_or(Duration::ZERO, |outcome| outcome.time);
-            let faults = bool::then(is_wanted, || job::run(job, self.mode, outcome, work));
-            (reply, faults.map(|faults| (ahead + started.elapsed(), faults)))
-        };
-        group.into_iter().zip(is_wanted).map(run).collect()
+    /// Runs the first task that is still wanted, and those that the worker has answered with it. Gives back the others.
+    fn run(&self, group: Vec<Task>) -> (Vec<Done>, Vec<Task>) {
+        let (wanted, overdue): (Vec<_>, Vec<_>) = group.into_iter().partition(|task| {
+            !task.reply.is_closed() && Instant::now() < task.job.begin_by.unwrap_or(task.since + LONGEST_WAIT)
+        });
+        let (mut done, mut not_begun) = (Vec::from_iter(overdue.into_iter().map(|task| (task.reply, None))), vec![]);
+        let mut outcomes = job::ask_ahead(wanted.iter().map(|task| &task.job), self.mode).into_iter();
+        for (index, task) in wanted.into_iter().enumerate() {
+            match outcomes.next().flatten() {
+                None if index > 0 => not_begun.push(task),
+                outcome => {
+                    let (ahead, started) = (outcome.as_ref().map_or(Duration::ZERO, |own| own.time), Instant::now());
+                    let faults = job::run(task.job, self.mode, outcome, task.work);
+                    done.push((task.reply, Some((ahead + started.elapsed(), faults))));
+                }
+            }
+        }
+        (done, not_begun)
     }
 }

@@ -213,7 +213,7 @@ async fn read_outcome(
             Reply::Failed(failure) => outcome.failure = Some(failure),
             Reply::Logged(line) => log(line),
             Reply::Entered(function) => outcome.function = function.into(),
-            Reply::NotLoaded => return Ok(Next::Source),
+            Reply::NotBegun => return Ok(Next::Source),
             ref last @ (Reply::Done(time) | Reply::Exiting(time)) => {
                 outcome.time = time;
                 return Ok(if let Reply::Done(_) = last { Next::Request } else { Next::Exit });

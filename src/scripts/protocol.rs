@@ -74,11 +74,13 @@ impl Purpose {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Request<'a> {
     pub(super) script: ScriptId,
-    /// The script's text is sent only after [`Reply::NotLoaded`].
+    /// The script's text is sent only after [`Reply::NotBegun`].
     pub(super) source: Option<&'a str>,
     pub(super) purpose: Purpose,
     /// Whether each reply is sent at once, with [`Reply::Entered`] too, so that a crash can be placed.
     pub(super) is_traced: bool,
+    /// It was sent with others, and gets [`Reply::NotBegun`] once those before it have taken long.
+    pub(super) can_wait: bool,
     /// The game's options, as JSON.
     pub(super) options: &'a str,
     /// The seed of the task's chance, and its first step.
@@ -108,8 +110,8 @@ pub(super) enum Reply<'a> {
     Logged(&'a str),
     /// The script's function of this name begins.
     Entered(&'a str),
-    /// The request has to be sent again, with its source.
-    NotLoaded,
+    /// The request has to be sent again, with its source if it could not wait.
+    NotBegun,
     /// The request is answered, and took this long.
     Done(Duration),
     /// The same, and the worker exits.

@@ -47,11 +47,23 @@ impl<T> Queue<T> {
         true
     }
 
+    /// Returns a job that was taken to the head of its line.
+    pub(super) fn put_back(&mut self, line: Line, job: T) {
+        match self.waiting.iter_mut().find(|(other, _)| *other == line) {
+            Some((_, jobs)) => jobs.push_front(job),
+            None => self.waiting.push_front((line, [job].into())),
+        }
+    }
+
+    fn is_within_share(&self, line: Line) -> bool {
+        line.client.is_none() || self.running.iter().filter(|other| **other == line).count() < self.per_kind / 2
+    }
+
     fn has_room_for(&self, line: Line) -> bool {
         let alike = || self.running.iter().filter(|other| other.is_thinking == line.is_thinking);
         alike().count() < BUSY_KINDS * self.per_kind
             && alike().filter(|other| other.kind == line.kind).count() < self.per_kind
-            && (line.client.is_none() || alike().filter(|other| **other == line).count() < self.per_kind / 2)
+            && self.is_within_share(line)
     }
 
     /// The next job that may run, which counts as running until [`Queue::finish`].
@@ -61,9 +73,10 @@ impl<T> Queue<T> {
         self.take(next)
     }
 
-    /// The next job of this kind that `is_wanted`, to run in the turn of one that is running.
-    pub(super) fn take_along(&mut self, kind: &str, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
-        let next = self.waiting.iter().position(|(line, jobs)| line.kind == kind && is_wanted(&jobs[0]))?;
+    /// The next job that `is_wanted` and may run in the turn of one of the line `running`.
+    pub(super) fn take_along(&mut self, running: Line, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
+        let may_join = |line: Line| line == running || line.kind == running.kind && self.is_within_share(line);
+        let next = self.waiting.iter().position(|(line, jobs)| may_join(*line) && is_wanted(&jobs[0]))?;
         self.take(next)
     }
 
@@ -113,6 +126,13 @@ mod tests {
         assert_eq!(std::iter::from_fn(|| queue.admit()).count(), 2);
         queue.finish(line("slow", 1));
         assert_eq!(queue.admit(), Some(("slow", 3)));
+    }
+
+    #[test]
+    fn a_client_that_has_its_share_is_not_taken_along_by_another() {
+        let mut queue = queue_of(&[("slow", 1), ("slow", 1), ("slow", 2), ("slow", 2), ("slow", 3), ("quick", 3)]);
+        assert_eq!([queue.admit(), queue.admit()], [Some(("slow", 1)), Some(("slow", 2))]);
+        assert!(std::iter::from_fn(|| queue.take_along(line("slow", 2), |_| true)).eq([("slow", 3), ("slow", 2)]));
     }
 
     #[test]

@@ -34,10 +34,7 @@ async fn played(source: impl AsRef<[u8]>) -> Result<Box<dyn AnyState>, NotPlayed
         let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0))?;
         state.play("go", &mut Chance::new([7; 32], 1)).map(|()| state)
     };
-    pool.run(Job { kind: "trial", client: None, source, purpose: Purpose::Play, first_request: None }, play)
-        .await
-        .unwrap()
-        .0
+    pool.run(Job::new("trial", source, Purpose::Play), play).await.unwrap().0
 }
 
 async fn state_after(source: impl AsRef<[u8]>) -> String {

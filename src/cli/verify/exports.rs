@@ -135,7 +135,7 @@ impl<'a> Checker<'a> {
             }
         };
         let (kind, promised): (Arc<dyn AnyKind>, _) = (Arc::new(kind.with_version(export.rules)), self.promised);
-        let job = Job { kind: kind.about().id, client: None, source, purpose: Purpose::Replay, first_request: None };
+        let job = Job::new(kind.about().id, source, Purpose::Replay);
         Ok(self.pool.run(job, move || verify::check(&kind, &export, promised)).await?.0?)
     }
 }

@@ -72,7 +72,7 @@ pub(super) fn compare(
         for (number, expected) in states.iter().enumerate() {
             let cause = match setup.read_state(&mut answers).map(|state| expected.difference(&Seen::of(&state))) {
                 Ok(None) => {
-                    aliases = answers.next().unwrap_or_default();
+                    aliases = answers.next().map_err(|fault| format!("in {place} only, {}", fault.with_message()))?;
                     continue;
                 }
                 Ok(Some((path, on_server, plainly))) => {

@@ -134,6 +134,8 @@ export function prepare(given) {
   // QuickJS converts this limit to a number for each error that it makes, which lets the host see a caught overflow.
   Reflect.set(Error, "stackTraceLimit", { __proto__: null, valueOf: host.onError });
   Object.defineProperty(Error, "stackTraceLimit", { value: 10, writable: true });
+  // Within this hook, the host would be told of no error.
+  Object.defineProperty(Error, "prepareStackTrace", { value: undefined, writable: true });
 }
 
 /**

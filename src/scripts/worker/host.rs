@@ -33,6 +33,7 @@ pub(super) struct Call {
     /// The address of the stack where the call began.
     stack_base: usize,
     has_overflowed: bool,
+    was_interrupted: bool,
     pub(super) pending_promises: i64,
     function: String,
 }
@@ -50,6 +51,7 @@ pub(super) fn init(replies: File) {
         steps: 0,
         stack_base: 0,
         has_overflowed: false,
+        was_interrupted: false,
         pending_promises: 0,
         function: String::new(),
     };
@@ -72,7 +74,7 @@ impl Call {
         (self.edition, self.is_traced) = (request.script.edition, request.is_traced);
         (self.limits, self.chance) = (request.purpose.limits(self.edition), Chance::new(seed, step));
         (self.started, self.steps, self.stack_base) = (Some(Instant::now()), 0, stack_address());
-        (self.has_overflowed, self.pending_promises) = (false, 0);
+        (self.has_overflowed, self.was_interrupted, self.pending_promises) = (false, false, 0);
         self.function.clear();
     }
 
@@ -99,8 +101,8 @@ impl Call {
         self.started.map_or(Duration::ZERO, |started| started.elapsed())
     }
 
-    pub(super) fn has_overflowed(&self) -> bool {
-        self.has_overflowed
+    pub(super) fn was_stopped(&self) -> bool {
+        self.has_overflowed || self.was_interrupted
     }
 
     /// The limit that the call has passed, if any.
@@ -206,7 +208,8 @@ impl Host for Worker {
     fn should_interrupt() -> bool {
         let mut call = call();
         call.steps += STEPS_PER_INTERRUPT;
-        call.passed_limit().is_some()
+        call.was_interrupted = call.passed_limit().is_some();
+        call.was_interrupted
     }
 
     fn out_of_memory() -> ! {

@@ -12,10 +12,12 @@ use std::fs::File;
 use std::io::{self, BufReader, Read, Write};
 use std::time::Duration;
 
-use super::protocol::{Edition, GREETING, Purpose};
+use super::protocol::{Edition, GREETING, Purpose, Reply, Request};
 
 /// Room for the deepest script, and for the frames around it.
 const STACK_BYTES: usize = Purpose::Replay.limits(Edition::NEWEST).stack_bytes + (4 << 20);
+/// Requests that were sent together are not begun after this long, so that a slow one delays no more than once.
+const GROUP_TIME: Duration = Duration::from_millis(10);
 const CLOCK_INTERVAL: Duration = Duration::from_millis(100);
 
 pub(super) fn run() -> ! {
@@ -45,16 +47,22 @@ fn answer_requests() -> io::Result<()> {
     let (mut input, mut scripts) = (BufReader::with_capacity(64 << 10, io::stdin().lock()), tasks::Scripts::new());
     #[cfg(target_os = "linux")]
     confinement::restrict_system_calls();
+    let mut spent = Duration::ZERO;
     loop {
         // Requests that came in one write get their replies in one.
         if input.buffer().is_empty() {
             host::call().flush();
+            spent = Duration::ZERO;
         }
         let mut length = [0; 4];
         input.read_exact(&mut length)?;
         let mut message = vec![0; u32::from_le_bytes(length) as usize];
         input.read_exact(&mut message)?;
-        let (request, task) = postcard::from_bytes(&message).map_err(io::Error::other)?;
-        scripts.answer(&request, &task);
+        let (request, task): (Request, _) = postcard::from_bytes(&message).map_err(io::Error::other)?;
+        if request.can_wait && spent > GROUP_TIME {
+            host::call().end(&Reply::NotBegun);
+        } else {
+            spent += scripts.answer(&request, &task);
+        }
     }
 }

@@ -66,7 +66,7 @@ function actAsBrowser() {
   Math.random = harness.chance.fraction;
   harness.chance.fraction = () => fail("it draws from a Math.random that was saved at load, as lodash does, which in a browser is not the game's; use ctx.random");
   // Each engine compares other pairs, in another order.
-  replace(Array.prototype, ["sort", "toSorted"], (sort) => /** @this {unknown[]} */ function (/** @type {Function} */ compare) {
+  for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) replace(owner, ["sort", "toSorted"], (sort) => /** @this {unknown[]} */ function (/** @type {Function} */ compare) {
     return sort.call(this, compare && ((/** @type {unknown} */ one, /** @type {unknown} */ other) => {
       const before = harness.draws;
       const order = compare(one, other);
@@ -86,6 +86,9 @@ function actAsBrowser() {
   });
   const inLocalTime = Object.getOwnPropertyNames(Date.prototype).filter((name) => /^(get|set)(?!UTC|Time$)|^to(?!ISO|JSON|UTC|GMT)/.test(name));
   replace(Date.prototype, inLocalTime, (_, name) => () => fail(`${name} uses the player's time zone in a browser; use the methods for UTC`));
+  globalThis.Date = new Proxy(Date, {
+    construct: (target, args, derived) => (args.length > 1 ? fail("new Date(year, month) uses the player's time zone in a browser; use Date.UTC") : Reflect.construct(target, args, derived)),
+  });
   // A browser's last bit may differ, so this one does, and the states show whether that matters.
   replace(Math, harness.INEXACT, (compute) => (/** @type {number[]} */ ...args) => {
     const value = compute(...args);

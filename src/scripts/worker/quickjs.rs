@@ -6,8 +6,8 @@
 //!    [`Image`] back restores both exactly.
 //! 2. A [`Realm`] and its [`Value`]s live only within one call of `load` or `run`, which borrows the [`Engine`]. So none
 //!    outlasts the heap that it points into.
-//! 3. Rust never gives up a reference to a JavaScript value, since the next restore reclaims them all. So no `Value`
-//!    dangles.
+//! 3. The reference behind a `Value` that has left this module is never given up, since the next restore reclaims
+//!    them all. So no `Value` dangles.
 
 #![allow(unsafe_code)]
 
@@ -215,9 +215,19 @@ impl<'r> Realm<'r> {
         self.checked(unsafe { JS_Call(self.0, function.0, JS_UNDEFINED, args.len() as c_int, args.as_ptr() as _) })
     }
 
-    pub(super) fn string(&self, text: &str) -> Thrown<'r> {
+    /// Frees the arguments and the answer, so that many calls in one run do not add up.
+    pub(super) fn call_with_texts(&self, function: Value<'r>, texts: &[&str]) -> Thrown<'r, String> {
         // SAFETY: the context is live (2), and QuickJS copies the text.
-        self.checked(unsafe { JS_NewStringLen(self.0, text.as_ptr().cast(), text.len() as _) })
+        let string =
+            |text: &&str| self.checked(unsafe { JS_NewStringLen(self.0, text.as_ptr().cast(), text.len() as _) });
+        let args = texts.iter().map(string).collect::<Result<Vec<_>, _>>()?;
+        let answer = self.call(function, &args)?;
+        let text = self.text(answer).unwrap_or_default();
+        for value in args.into_iter().chain([answer]) {
+            // SAFETY: this function holds one reference to each, and none of them leaves it (3).
+            unsafe { JS_FreeValue(self.0, value.0) };
+        }
+        Ok(text)
     }
 
     /// Converts as `String` does; `None` for `undefined`, and if that throws.

@@ -34,12 +34,16 @@ impl Scripts {
         Self { engine: Engine::new(), images: IndexMap::new() }
     }
 
-    pub(super) fn answer(&mut self, request: &Request, task: &Task) {
+    /// Gives the time that it took.
+    pub(super) fn answer(&mut self, request: &Request, task: &Task) -> Duration {
         let started = Instant::now();
         let image = match (self.images.shift_remove(&request.script), request.source) {
             (Some(image), _) => Ok(image),
             (None, Some(source)) => self.load(request, source),
-            (None, None) => return host::call().end(&Reply::NotLoaded),
+            (None, None) => {
+                host::call().end(&Reply::NotBegun);
+                return Duration::ZERO;
+            }
         };
         let done = image.and_then(|image| {
             let done = Calls { engine: &mut self.engine, image: &image, request }.run(task);
@@ -48,7 +52,9 @@ impl Scripts {
         });
         let mut call = host::call();
         done.unwrap_or_else(|failure| call.send(&Reply::Failed(failure)));
-        call.end(&Reply::Done(started.elapsed()));
+        let took = started.elapsed();
+        call.end(&Reply::Done(took));
+        took
     }
 
     fn load(&mut self, request: &Request, source: &str) -> Result<Image, Failure> {
@@ -58,8 +64,10 @@ impl Scripts {
         host::call().begin(request, ([0; 32], 0));
         self.engine.load(memory_and_stack(), |realm, host| {
             let harness = evaluate(realm, HARNESS)?;
-            call(realm, harness, "prepare", &[host])?;
-            call(realm, harness, "adopt", &[evaluate(realm, (c"rules.js", source))?])?;
+            let call =
+                |entry, argument| realm.get(harness, entry).and_then(|function| realm.call(function, &[argument]));
+            checked(realm, call("prepare", host))?;
+            checked(realm, call("adopt", evaluate(realm, (c"rules.js", source))?))?;
             Ok(harness)
         })
     }
@@ -77,11 +85,10 @@ fn evaluate<'r>(realm: &Realm<'r>, (name, source): (&CStr, &str)) -> Result<Valu
     exports.ok_or_else(|| call.failure(None, Cause::Mistake("it awaits a promise that is never settled".into())))
 }
 
-fn call<'r>(realm: &Realm<'r>, module: Value<'r>, entry: &str, args: &[Value<'r>]) -> Result<String, Failure> {
-    let answer = realm.get(module, entry).and_then(|function| realm.call(function, args));
-    let answer = realm.text(answer.map_err(|thrown| failure_of(realm, thrown))?).unwrap_or_default();
-    let call = host::call();
-    if call.has_overflowed() { Err(call.failure(None, Cause::Limit("the call stack".into()))) } else { Ok(answer) }
+/// A call that has passed a limit fails even if it has returned, as when a promise has swallowed the interruption.
+fn checked<'r, T>(realm: &Realm<'r>, returned: Result<T, Value<'r>>) -> Result<T, Failure> {
+    let (value, call) = (returned.map_err(|thrown| failure_of(realm, thrown))?, host::call());
+    if call.was_stopped() { Err(call.failure(None, Cause::Limit("the call stack".into()))) } else { Ok(value) }
 }
 
 /// Calls an export with the game's options and `args`, and sends the text that it gives as an answer.
@@ -92,8 +99,8 @@ fn answer<'r>(
     entry: &str,
     args: &[&str],
 ) -> Result<String, Failure> {
-    let args: Result<Vec<_>, _> = [request.options].iter().chain(args).map(|text| realm.string(text)).collect();
-    let text = call(realm, module, entry, &args.map_err(|thrown| failure_of(realm, thrown))?)?;
+    let args = [&[request.options], args].concat();
+    let text = checked(realm, realm.get(module, entry).and_then(|function| realm.call_with_texts(function, &args)))?;
     host::call().send(&Reply::Answer(&text));
     Ok(text)
 }

@@ -80,8 +80,7 @@ async fn a_generated_move_gives_the_same_each_time_and_leaves_nothing_behind() {
                     .map_err(|error| error.to_string())
             })
         };
-        let job =
-            Job { kind: "wild", client: None, source: source.clone(), purpose: Purpose::Play, first_request: None };
+        let job = Job::new("wild", source.clone(), Purpose::Play);
         let [calm, wild, calm_again, wild_again] = pool.run(job, play_all).await.unwrap().0;
         assert!(
             calm.is_ok() && calm == calm_again && wild == wild_again,
@@ -106,7 +105,15 @@ fn generated_scripts_run_in_this_process() {
             let source = script(number, false);
             let script = ScriptId { hash: RulesHash::of(source.as_bytes()), edition: Edition::NEWEST };
             let (purpose, chance) = (Purpose::Replay, ([1; 32], 1));
-            let request = Request { script, source: Some(&source), purpose, is_traced: true, options: "{}", chance };
+            let request = Request {
+                script,
+                source: Some(&source),
+                purpose,
+                is_traced: true,
+                can_wait: false,
+                options: "{}",
+                chance,
+            };
             scripts.answer(&request, &Task::Play { state: "{}", moves: vec![(0, "calm"), (0, "wild"), (0, "calm")] });
         }
     };

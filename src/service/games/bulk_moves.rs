@@ -13,6 +13,7 @@ use utoipa::ToSchema;
 use super::commands::Prepared;
 use super::{Batch, Command, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
 use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
+use crate::service::kinds::BEGIN_BY;
 use crate::service::limits::{self, Resource, costs};
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
@@ -156,15 +157,12 @@ impl Games {
         catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version, contests)).await.flatten()
     }
 
-    /// Moves that wait together share their trip to a worker. Their number grows only while they are quick, so that
-    /// few are begun near the end of the request's time.
+    /// Moves that wait together share their trip to a worker.
     async fn prepare_scripted(&self, player: PlayerId, steps: &[Checked]) -> Vec<Result<Prepared>> {
-        let (started, mut prepared, mut at_once) = (Instant::now(), Vec::with_capacity(steps.len()), 2);
-        while prepared.len() < steps.len() && started.elapsed() < SCRIPT_BATCH_TIME {
+        let (deadline, mut prepared) = (Instant::now() + SCRIPT_BATCH_TIME, Vec::with_capacity(steps.len()));
+        for some in steps.chunks(SCRIPTED_AT_ONCE).take_while(|_| Instant::now() < deadline) {
             let prepare = |step| async move { self.prepare_move(player, step, &mut KnownContests::default()).await };
-            let (next, since) = (steps[prepared.len()..].iter().take(at_once), Instant::now());
-            prepared.extend(join_all(next.map(prepare)).await);
-            at_once = if since.elapsed() < SCRIPT_BATCH_TIME / 50 { (4 * at_once).min(SCRIPTED_AT_ONCE) } else { 2 };
+            prepared.extend(BEGIN_BY.scope(deadline, join_all(some.iter().map(prepare))).await);
         }
         prepared
             .resize_with(steps.len(), || Err(Error::ScriptBusy("the request ran out of time before this move".into())));

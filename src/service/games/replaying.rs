@@ -2,7 +2,9 @@
 
 use std::sync::Arc;
 
-use crate::engine::{Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of};
+use crate::engine::{
+    Action, By, Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of,
+};
 use crate::scripts::Purpose;
 use crate::service::kinds::Kinds;
 use crate::service::{Error, Result};
@@ -101,7 +103,6 @@ impl Replayer {
         }
         // What is left is unfinished, or ended without a last entry that holds its state.
         let stored = self.store.ending(game.origin.id, version).await?;
-        let last = window.last().cloned();
         if let Some(Some(ending)) = stored {
             window.pop();
             window.push(ending);
@@ -111,11 +112,14 @@ impl Replayer {
         if is_only_named && stored.is_none() {
             return Ok(Position::outline(game, &window)?);
         }
+        // A game that has ended with its set-up has no entry.
+        let last =
+            window.last().cloned().unwrap_or(Entry::new(Action::Abandon, None, By::Timeout, game.origin.created_at));
         let position = self.rebuild_from(window, LastEvents::Needed).await?;
         if position.outcome().is_some() != stored.is_some() {
             return Err(Error::Damaged("its replay does not end where the game did".into()));
         }
-        if let Some(last) = last.filter(|_| stored.is_some()) {
+        if stored.is_some() {
             self.check_result(&position).await?;
             for board in position.plays_for().iter().flatten().filter(|_| position.finishes().is_empty()) {
                 if !self.store.entries_of_game(game.origin.id, board).await?.is_empty() {

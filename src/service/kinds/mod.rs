@@ -5,6 +5,8 @@ mod files;
 mod install;
 mod run;
 
+pub(super) use run::BEGIN_BY;
+
 use std::sync::Arc;
 
 use quick_cache::sync::Cache;

@@ -1,13 +1,18 @@
 //! Runs a game's rules: those in Rust at once, and a script's on its pool.
 
 use std::collections::BTreeMap;
-use std::time::Duration;
+use std::time::{Duration, Instant};
 
 use super::Kinds;
 use crate::engine::{AnyKind, PlayerId, RulesHash};
 use crate::scripts::{FirstRequest, Job, Purpose, Source, Usage};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
+
+tokio::task_local! {
+    /// Within its scope, a script's job that has not begun by this time is refused.
+    pub(in crate::service) static BEGIN_BY: Instant;
+}
 
 impl Kinds {
     /// Whatever starts, plays, replays or draws a game of `kind` has to go through this.
@@ -59,13 +64,8 @@ impl Kinds {
             costs::reserve_script_file().await?;
             Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
         };
-        Ok(Job {
-            kind: kind.about().id,
-            client,
-            source: self.sources.get_or_insert_async(&hash, load).await?,
-            purpose,
-            first_request: None,
-        })
+        let (source, begin_by) = (self.sources.get_or_insert_async(&hash, load).await?, BEGIN_BY.try_get().ok());
+        Ok(Job { client, begin_by, ..Job::new(kind.about().id, source, purpose) })
     }
 
     pub(crate) fn script_usage(&self) -> BTreeMap<&'static str, Usage> {

@@ -14,12 +14,14 @@ impl Store {
         let row: Option<(Option<Vec<u8>>,)> = self.connection().await?.first(sql, &args![game, version]).await?;
         let Some((sealed,)) = row else { return Ok(None) };
         let mut entries = Vec::new();
-        sealed.map(|sealed| chunk::read(&sealed, version..=version, &mut entries)).transpose()?;
-        Ok(Some(entries.pop()))
+        sealed.map(|sealed| chunk::read(&sealed, 0..=version.max(1), &mut entries)).transpose()?;
+        Ok(Some(entries.pop().map(|entry| Entry { version, ..entry })))
     }
 }
 
 pub(in crate::store) async fn put(connection: &mut Connection, game: GameId, entry: &Entry) -> Result<()> {
     let sql = "INSERT INTO endings SELECT id, $2 FROM games WHERE id = $1 ON CONFLICT DO NOTHING";
-    connection.run(sql, &args![game, &Chunk::of(std::slice::from_ref(entry)).seal()]).await.map(drop)
+    // A chunk cannot start at version 0.
+    let chunk = Chunk::of(&[Entry { version: entry.version.max(1), ..entry.clone() }]);
+    connection.run(sql, &args![game, &chunk.seal()]).await.map(drop)
 }

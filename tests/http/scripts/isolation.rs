@@ -2,7 +2,7 @@
 
 use serde_json::json;
 
-use super::{assert_verifies, counter, new_game, nim, serving, table};
+use super::{assert_verifies, counter, new_game, nim, serving, table, upload};
 use crate::support::{eventually, pacing};
 
 const CRASH: &str = "{ let it = [1].values(); for (let i = 0; i < 15e4; i++) it = it.map(Map); it.next() }";
@@ -82,4 +82,40 @@ fn a_batch_plays_no_move_ahead_that_its_player_may_not_make() {
     let [mut first, _] = table(&server, json!({}));
     assert_eq!(first.act("moves", json!({"moves": "1 1"}))["rejected"]["code"], "not_your_turn");
     assert!(server.get("/metrics").body.contains("turnkeep_script_faults_total{kind=\"counter\"} 0\n"));
+}
+
+#[test]
+fn a_limit_that_the_script_swallows_is_still_a_fault() {
+    let server = serving(&counter("", "new Promise((resolve) => { resolve(); for (;;) state.n += 1 })"));
+    new_game(&server).attempt("moves", json!({"move": "go"})).problem(500, "script_failed", "passed the limit");
+    upload(&server, &counter("", "Error.prepareStackTrace = () => { state.n += 1 }; new Error()")).ok();
+    assert_eq!(new_game(&server).act("moves", json!({"move": "go"}))["score"], 0);
+}
+
+#[test]
+fn slow_moves_after_quick_ones_are_not_begun_past_their_requests_time() {
+    let server = serving(&counter("result: () => null,", "while (move === 'slow') 'x'.repeat(1e6).indexOf('y')"));
+    let (player, _) = server.player("Ada");
+    let games = Vec::from_iter((0..22).map(|_| new_game(&player)));
+    let send = |slow_from| {
+        let step = |index| if index < slow_from { "quick" } else { "slow" };
+        let moves = games.iter().zip(0..).map(|(game, index)| json!({"game": game["id"], "move": step(index)}));
+        let answer = player.post("/v1/moves", json!({"moves": Vec::from_iter(moves)})).ok();
+        answer["items"].as_array().unwrap().iter().filter(|item| item["error"]["code"] == "script_failed").count()
+    };
+    assert!((0..10).all(|_| send(22) == 0));
+    // One client has at most four workers, and each slow move takes all of the request's time.
+    assert!((1..=4).contains(&send(10)));
+}
+
+#[test]
+fn a_game_that_ends_with_its_set_up_is_shown_without_its_rules() {
+    let mut server = serving(&counter("start: () => ({ n: 5 }),", ""));
+    let game = new_game(&server);
+    for _ in 0..2 {
+        server.restart(|_| ());
+        assert_eq!(game.get("").ok()["outcome"], "won");
+    }
+    assert!(!server.get("/metrics").body.contains("script_time_seconds_total{kind=\"counter\"}"));
+    server.database.assert_sound();
 }
