@@ -91,14 +91,7 @@ fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     };
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
     let at = Timestamp(1_800_000_000_000);
-    let origin = Origin {
-        contest: None,
-        id: GameId::default(),
-        seed: Seed([seed; 32]),
-        seed_chosen: false,
-        creator: PlayerId::from_u128(u128::MAX),
-        created_at: at,
-    };
+    let origin = Origin::new(GameId::default(), Seed([seed; 32]), PlayerId::from_u128(u128::MAX), at);
     let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"))
         .expect("the game starts");
     let mut dice = Chance::new([!seed; 32], 0);

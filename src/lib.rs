@@ -35,6 +35,7 @@ pub use engine::{
 pub use http::{Settings, Signups};
 pub use scripts::init_script_workers;
 pub use server::{Server, StartError};
+pub use service::help::Assists;
 
 /// Settings for property tests that try the same cases on every run.
 #[cfg(test)]

@@ -229,6 +229,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/admin/maps": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Read the maps in a level file
+         * @description Nothing is stored, so that they can become the secret deals of a contest.
+         */
+        post: operations["read_level_file"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/admin/packs/{id}": {
         parameters: {
             query?: never;
@@ -410,7 +430,7 @@ export interface paths {
             cookie?: never;
         };
         /**
-         * Export many finished games
+         * Export many games
          * @description One export to a line, in the order of their ids, and gzipped if you accept that. If the server has to break off, the
          *     last line is `{"error", "game"}` and the connection is cut.
          */
@@ -430,7 +450,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** List games, newest first */
+        /**
+         * List games, newest first
+         * @description A waiting game is left out unless it is `listed`, you sit at it, or you name its `room`.
+         */
         get: operations["list_games"];
         put?: never;
         /**
@@ -664,7 +687,8 @@ export interface paths {
         put?: never;
         /**
          * Ask for a rematch
-         * @description Takes a seat in a new game with the same kind, options and bots. The first to ask opens it.
+         * @description Takes a seat in a new game with the same kind, options and bots. The first to ask opens it, and when it fills,
+         *     every seat has moved on by one.
          */
         post: operations["ask_for_rematch"];
         delete?: never;
@@ -721,6 +745,26 @@ export interface paths {
         put?: never;
         /** Undo moves */
         post: operations["undo"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/help": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Ask whether the server would refuse help
+         * @description Help is a hint, `best` autoplay, the solver, and a bot at a script's table.
+         */
+        get: operations["get_help_refusal"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -861,6 +905,7 @@ export interface paths {
         /**
          * Find opponents
          * @description Asking again gives the same game until it is finished. While it waits, ask at least once a minute to keep your seat.
+         *     The seats are drawn by lot when the table fills.
          */
         post: operations["find_match"];
         delete?: never;
@@ -962,7 +1007,10 @@ export interface paths {
         };
         get?: never;
         put?: never;
-        /** Create a player */
+        /**
+         * Create a player
+         * @description One whom the admin makes cannot change their name.
+         */
         post: operations["create_player"];
         delete?: never;
         options?: never;
@@ -984,6 +1032,7 @@ export interface paths {
         /**
          * Leave
          * @description Erases your name, sessions, identities and leaderboard entries. Without `purge`, your games stay, under "deleted player".
+         *     Your games and rows in contests stay so in any case.
          */
         delete: operations["delete_me"];
         options?: never;
@@ -1212,12 +1261,12 @@ export interface components {
             version?: number | null;
         };
         BoardEntry: {
-            finished_at: components["schemas"]["Timestamp"];
+            finished_at?: components["schemas"]["Timestamp"] | null;
             /**
              * Format: uuid
-             * @description On a board of totals, the player's latest game.
+             * @description On a board of totals, the player's latest game. Null for a contest's listed entrant who has earned nothing.
              */
-            game_id: string;
+            game_id?: string | null;
             metrics: {
                 [key: string]: number;
             };
@@ -1280,6 +1329,8 @@ export interface components {
             tone?: number | null;
         };
         Contest: {
+            /** @description Whether the server helps with other games of its kind, while it is open to a list. */
+            assists: boolean;
             closes_at: components["schemas"]["Timestamp"];
             /** Format: int32 */
             deals: number;
@@ -1316,10 +1367,12 @@ export interface components {
          *     }
          */
         ContestEdit: {
+            assists?: boolean | null;
             /** @description A time, or `now`. */
             closes_at?: string | null;
-            /** @description Replaces the list, and makes `entry` `listed`. */
+            /** @description Replaces the list. Without `entry`, it makes that `listed` at once. */
             entrants?: string[] | null;
+            entry?: components["schemas"]["Admission"] | null;
             name?: string | null;
         };
         /** @description What its deadline and its opening make of a contest. Later releases may add values. */
@@ -1375,6 +1428,9 @@ export interface components {
         /** @description All that `turnkeep verify` needs to check a game. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
+            /** @description The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed. */
+            deal_seed?: string | null;
+            deal_seed_hash?: string | null;
             /**
              * Format: int32
              * @description The edition of the runtime that a script's game runs under; left out for a game in Rust. An older file without it
@@ -1408,6 +1464,12 @@ export interface components {
             seed_hash: string;
             unranked?: components["schemas"]["Unranked"] | null;
         };
+        /** @description What a level file holds. */
+        FileMaps: {
+            /** @description Those of the levels that can be played, in the file's order. */
+            maps: unknown[];
+            skipped: components["schemas"]["Skipped"][];
+        };
         /** @description A game as one viewer sees it. */
         Game: {
             /** @description After moves or autoplay: how many were played. */
@@ -1416,6 +1478,9 @@ export interface components {
             can_undo: boolean;
             contest?: components["schemas"]["ContestDeal"] | null;
             created_at: components["schemas"]["Timestamp"];
+            /** @description The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed. */
+            deal_seed?: string | null;
+            deal_seed_hash?: string | null;
             /** @description After moves, and in a stream: what the last move did. */
             events?: unknown[] | null;
             /** @description After a hint: the move that it advises. */
@@ -1428,6 +1493,8 @@ export interface components {
             leaderboards: string[];
             legal_moves: string[];
             level?: components["schemas"]["LevelPlace"] | null;
+            /** @description Whether strangers find it in lists while it waits. */
+            listed: boolean;
             /**
              * Format: int32
              * @description The number of moves in effect.
@@ -1439,6 +1506,7 @@ export interface components {
             places?: number[] | null;
             players: components["schemas"]["Seated"][];
             rejected?: components["schemas"]["Rejected"] | null;
+            /** @description Null but for the game's players, the admin, and a list by `room`, unless the game is `listed`. */
             room?: string | null;
             /**
              * Format: int32
@@ -1483,11 +1551,23 @@ export interface components {
              */
             you?: number | null;
         };
+        GameRatings: components["schemas"]["Page_RatingChange"] & {
+            unrated?: components["schemas"]["Unrated"] | null;
+        };
         GameResult: {
             outcome?: components["schemas"]["Outcome"] | null;
             /** Format: int64 */
             score?: number | null;
             status: components["schemas"]["Status"];
+        };
+        /** @description Which rule refuses help. */
+        HelpRefusal: {
+            detail: string;
+            reason: components["schemas"]["NoHint"];
+            until?: components["schemas"]["Timestamp"] | null;
+        };
+        HelpStatus: {
+            refusal?: components["schemas"]["HelpRefusal"] | null;
         };
         HistoryItem: components["schemas"]["LogEntry"] & {
             events: unknown[];
@@ -1642,6 +1722,8 @@ export interface components {
             count?: number | null;
             /** @description Null unless the entry is a move, and for another seat's move while that is secret. */
             move?: string | null;
+            /** @description On a join that fills a table whose players then change seats: for each seat, the one that its occupant had. */
+            order?: number[] | null;
             /**
              * Format: int64
              * @description With `states=true`: the score after this entry.
@@ -1701,6 +1783,8 @@ export interface components {
          *     }
          */
         NewContest: {
+            /** @description Lets the server help with other games of the kind, while the contest is open to a list. */
+            assists?: boolean | null;
             closes_at?: components["schemas"]["Timestamp"] | null;
             deals?: components["schemas"]["DealsField"] | null;
             /** @description With these, `entry` is `listed`. */
@@ -1728,6 +1812,8 @@ export interface components {
         NewGame: {
             /** @description An `id` from `/v1/kinds`. */
             kind: string;
+            /** @description Strangers find it in lists while it waits for players. */
+            listed?: boolean | null;
             moves?: components["schemas"]["Moves"] | null;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
@@ -1755,7 +1841,7 @@ export interface components {
             token: string;
         };
         /** @description Later releases may add values. */
-        NoHint: ("lost" | "unknown" | "not_offered") | string;
+        NoHint: ("lost" | "unknown" | "not_offered" | "contest") | string;
         /**
          * @description What a solution should have the fewest of.
          * @enum {string}
@@ -1765,6 +1851,8 @@ export interface components {
         Outcome: ("won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned") | string;
         /** @description One of your games in a contest. */
         OwnDeal: {
+            /** @description Whether it has earned an entry. */
+            counts: boolean;
             /** Format: int32 */
             deal: number;
             /** Format: uuid */
@@ -1919,6 +2007,7 @@ export interface components {
             /** Format: int32 */
             status: number;
             title: string;
+            until?: components["schemas"]["Timestamp"] | null;
         };
         /** @description A player's rating in one kind of game. */
         Rating: {
@@ -1934,17 +2023,6 @@ export interface components {
             rating: number;
             /** Format: double */
             sigma: number;
-        };
-        /** @description What a game did to one player's `rating`. */
-        RatingChange: {
-            /** Format: int64 */
-            after: number;
-            /** Format: int64 */
-            before: number;
-            /** Format: int32 */
-            place: number;
-            /** Format: uuid */
-            player: string;
         };
         /** @description The move at which a batch stopped. */
         Rejected: {
@@ -1963,6 +2041,23 @@ export interface components {
         };
         /** @description Later releases may add values. */
         Repeat: ("day" | "week") | string;
+        /**
+         * @example {
+         *       "kind": "schwarzer-peter",
+         *       "options": {
+         *         "players": 3
+         *       }
+         *     }
+         */
+        RoomBody: {
+            kind: string;
+            /** @description If this opens a game: strangers find it in lists while it waits, with its room. */
+            listed?: boolean | null;
+            /** @description Without a token: the name of the player that this request makes. */
+            name?: string | null;
+            /** @description Those that you give must agree with the room's game. */
+            options?: unknown;
+        };
         Script: {
             id: string;
             name: string;
@@ -2055,7 +2150,7 @@ export interface components {
             kind: string;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
-            /** @description In a room, those that you give must agree with its game. A match needs all the same, defaults included. */
+            /** @description A match needs all the same, defaults included. */
             options?: {
                 [key: string]: unknown;
             } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
@@ -2072,6 +2167,8 @@ export interface components {
         };
         /** @description Why a game plays for no leaderboard. Later releases may add values. */
         Unranked: ("chosen_seed" | "custom_start" | "custom_rules" | "assisted" | "too_few_players") | string;
+        /** @description Why a game that plays for ratings changes none. Later releases may add values. */
+        Unrated: ("too_few_moved" | "daily_cap") | string;
         /** @example {} */
         VersionBody: {
             /**
@@ -2079,6 +2176,17 @@ export interface components {
              * @description The version that you saw.
              */
             version?: number | null;
+        };
+        /** @description What a game did to one player's `rating`. */
+        RatingChange: {
+            /** Format: int64 */
+            after: number;
+            /** Format: int64 */
+            before: number;
+            /** Format: int32 */
+            place: number;
+            /** Format: uuid */
+            player: string;
         };
         Twenty48Options: {
             /** @description A start position, which sets the size: rows of 0 or powers of two from 2 to 2^40. */
@@ -2905,6 +3013,43 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    read_level_file: {
+        parameters: {
+            query: {
+                /** @example sokoban */
+                kind: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The maps, and the levels that were skipped */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["FileMaps"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     delete_pack: {
         parameters: {
             query?: never;
@@ -3277,9 +3422,11 @@ export interface operations {
                 kind?: string;
                 player?: string;
                 contest?: string;
+                /** @description The default is `finished`. */
+                status?: "finished" | "active" | "all";
                 /** @description The fewest moves in effect. */
                 min_moves?: number;
-                /** @description Only games that finished, or were unsealed, at this time or later. */
+                /** @description Only games that finished, or were unsealed, at this time or later. An unfinished game goes by its last entry. */
                 since?: components["schemas"]["Timestamp"];
                 /** @description Only those that did so before this time. */
                 until?: components["schemas"]["Timestamp"];
@@ -3749,7 +3896,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_RatingChange"];
+                    "application/json": components["schemas"]["GameRatings"];
                 };
             };
             400: components["responses"]["400"];
@@ -3804,6 +3951,8 @@ export interface operations {
     get_rematch: {
         parameters: {
             query?: {
+                /** @description Gives 204 in the place of a 404. */
+                optional?: boolean;
                 /** @description `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
@@ -3823,6 +3972,13 @@ export interface operations {
                 content: {
                     "application/json": components["schemas"]["Game"];
                 };
+            };
+            /** @description There is none, and it was `optional` */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
             };
             400: components["responses"]["400"];
             401: components["responses"]["401"];
@@ -3972,6 +4128,36 @@ export interface operations {
             408: components["responses"]["408"];
             409: components["responses"]["409"];
             413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    get_help_refusal: {
+        parameters: {
+            query?: {
+                /** @description Send this, for the rules that hold for a whole kind, or `game`. */
+                kind?: string;
+                game?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The rule that applies now */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["HelpStatus"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
             422: components["responses"]["422"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
@@ -4866,7 +5052,7 @@ export interface operations {
         };
         requestBody: {
             content: {
-                "application/json": components["schemas"]["TableBody"];
+                "application/json": components["schemas"]["RoomBody"];
             };
         };
         responses: {

@@ -9,7 +9,7 @@ use super::Outcome;
 use super::secrets::{given, read_secret};
 use super::serve::read_duration;
 use crate::engine::text::quoted;
-use crate::{Settings, Signups};
+use crate::{Assists, Settings, Signups};
 
 #[derive(clap::Args)]
 pub(super) struct SiteFlags {
@@ -37,6 +37,9 @@ pub(super) struct SiteFlags {
     /// The kinds that take new games, with commas between [default: all]
     #[arg(long, env = "TURNKEEP_KINDS", value_delimiter = ',', value_name = "KIND")]
     kinds: Vec<String>,
+    /// When the server gives hints, solves levels and seats a script's bots: fair, all or none [default: fair]
+    #[arg(long, env = "TURNKEEP_ASSISTS", value_name = "WHEN")]
+    assists: Option<String>,
     /// What the pages call the site [default: turnkeep]
     #[arg(long, env = "TURNKEEP_SITE_NAME", value_name = "NAME")]
     site_name: Option<String>,
@@ -68,6 +71,10 @@ impl SiteFlags {
             })?
             .map_or(defaults.pack_quota, |size: ByteSize| size.0),
             kinds: self.kinds.clone(),
+            assists: read(&self.assists, "--assists takes fair, all or none", |text| {
+                Assists::from_str(text, true).ok()
+            })?
+            .unwrap_or_default(),
             site_name: text(&self.site_name).unwrap_or_else(|| defaults.site_name.clone()),
             footer_links: self.footer_link.iter().map(|links| read_links(links)).collect::<Outcome<Vec<_>>>()?.concat(),
             public_url: text(&self.public_url),

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{Game, Help, Leaderboard, Metric, interned};
+use super::{AnySetup, Game, Help, Leaderboard, Metric, interned};
 
 /// What the ids of a contest's leaderboards start with.
 pub(crate) const BOARD_PREFIX: &str = "contest.";
@@ -35,12 +35,18 @@ pub(crate) fn board(name: &str, metrics: &'static [Metric], deal: Option<u32>) -
         Some(deal) => Leaderboard::of_totals(format!("{name}, deal {deal}"), metrics),
         None => Leaderboard::of_totals(name, interned::metrics([DEALS].into_iter().chain(metrics.iter().copied()))),
     };
-    Leaderboard { is_all_time_only: true, ..board }
+    Leaderboard { is_all_time_only: true, shows_only_order: true, ..board }
 }
 
 impl Game {
-    /// The first leaderboard that its options play for. A contest takes its metrics from that.
+    /// The first leaderboard that its options play for, or would if its map were a level. A contest takes its metrics
+    /// from that.
     pub(crate) fn first_board(&self) -> Option<Leaderboard> {
-        self.kind.leaderboard(self.setup.plays_for(Help::default()).ok()?.first()?)
+        let boards = |setup: &dyn AnySetup| setup.plays_for(Help::default()).ok();
+        let as_level = || {
+            let map = self.kind.levels().ok()?.map_in(self.options.get())?;
+            boards(&*self.kind.set_up(&format!(r#"{{"level":"{}","map":{}}}"#, map.id, map.json)).ok()?)
+        };
+        self.kind.leaderboard(boards(&*self.setup).or_else(as_level)?.first()?)
     }
 }

@@ -1,12 +1,16 @@
 //! How good a player is at a game for several, by Weng and Lin's Bradley-Terry model with full pairing.
 
+use serde::{Deserialize, Serialize};
 use skillratings::MultiTeamOutcome;
 use skillratings::weng_lin::{WengLinConfig, WengLinRating, weng_lin_multi_team};
+use utoipa::ToSchema;
 
 use super::{GameId, Leaderboard, Metric, PlayerId, Position, Timestamp};
 
 /// What a kind's id is followed by in that of its rating board.
 pub(crate) const BOARD_SUFFIX: &str = ".rating";
+/// The most rated games of one player against one opponent in a UTC day.
+pub(crate) const GAMES_PER_OPPONENT: i64 = 5;
 /// Added to each sigma before a game, in quadrature, so that a rating never stops moving.
 const DRIFT: f64 = 25.0 / 300.0;
 const MODEL: WengLinConfig = WengLinConfig { beta: 25.0 / 6.0, uncertainty_tolerance: 1e-6 };
@@ -32,8 +36,22 @@ impl Rating {
     }
 }
 
-/// Each player's rating after a game, from their rating before it and their place.
+/// Each player's rating after a game, from their rating before it and their place. Mu and the variance change by the
+/// mean of what each opponent alone would do to them.
 pub(crate) fn rate(players: &[(Rating, u32)]) -> Vec<Rating> {
+    let opponents = players.len() as f64 - 1.0;
+    let mean = |seat| {
+        let duels = (0..players.len()).filter(|&other| other != seat);
+        let duels = duels.map(|other| rate_by_sum(&[players[seat], players[other]])[0]);
+        let (mu, variance) =
+            duels.fold((0.0, 0.0), |(mu, variance), after| (mu + after.mu, variance + after.sigma * after.sigma));
+        Rating { mu: mu / opponents, sigma: f64::sqrt(variance / opponents) }
+    };
+    (0..players.len()).map(mean).collect()
+}
+
+/// The same with the sum over the opponents, as the changes that commit `f2443ee` stored have it.
+pub(crate) fn rate_by_sum(players: &[(Rating, u32)]) -> Vec<Rating> {
     let alone =
         |(before, _): &(Rating, u32)| [WengLinRating { rating: before.mu, uncertainty: before.sigma.hypot(DRIFT) }];
     let teams: Vec<_> = players.iter().map(alone).collect();
@@ -54,25 +72,49 @@ pub(crate) fn board(name: &str) -> Leaderboard {
     Leaderboard { is_all_time_only: true, ..per_player }
 }
 
-/// A finished game that changes its players' ratings.
+/// Why a game that plays for ratings changes none.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Unrated {
+    /// Fewer than two players are left, without those who had a turn and made no move of their own.
+    TooFewMoved,
+    /// A player has had the day's rated games against one of these opponents.
+    DailyCap,
+}
+
+/// A finished game that plays for ratings.
 #[derive(Clone, Debug)]
 pub(crate) struct RatedGame {
     pub(crate) kind: &'static str,
     pub(crate) id: GameId,
     pub(crate) at: Timestamp,
-    /// Without the server's bots.
+    /// Those whom it rates: none, or at least two.
     pub(crate) places: Vec<(PlayerId, u32)>,
+    /// Its other players.
+    pub(crate) left_out: Vec<PlayerId>,
+    /// Whether [`GAMES_PER_OPPONENT`] applies.
+    pub(crate) is_capped: bool,
+}
+
+impl RatedGame {
+    pub(crate) fn leave_out(&mut self, is_idle: impl Fn(PlayerId) -> bool) {
+        let are_too_few = self.places.iter().filter(|(player, _)| !is_idle(*player)).count() < 2;
+        let left_out = self.places.extract_if(.., |(player, _)| are_too_few || is_idle(*player));
+        self.left_out.extend(left_out.map(|(player, _)| player));
+    }
 }
 
 impl Position {
+    /// With every player, whether or not they have moved.
     pub(crate) fn rated(&self) -> Option<RatedGame> {
         let (game, places) = (self.game(), self.places()?);
-        let was_played = self.resigner().is_none() || self.has_every_seat_moved();
-        (game.about().has_ratings && was_played && self.plays_for().is_ok()).then(|| RatedGame {
+        (game.about().has_ratings && self.plays_for().is_ok()).then(|| RatedGame {
             kind: game.about().id,
             id: game.origin.id,
             at: self.updated_at(),
             places: self.occupants().zip(places).filter_map(|(player, place)| Some((player?, place as u32))).collect(),
+            left_out: Vec::new(),
+            is_capped: false,
         })
     }
 }
@@ -88,5 +130,11 @@ mod tests {
         assert!((winner.mu - 27.635_389).abs() < 1e-6 && (winner.sigma - 8.065_901).abs() < 1e-6, "{winner:?}");
         assert_eq!([Rating::NEW, winner, loser].map(Rating::points), [1000, 1138, 927]);
         assert!(rate(&[(Rating::NEW, 1), (Rating::NEW, 1)]).iter().all(|drawn| drawn.mu == 25.0));
+    }
+
+    #[test]
+    fn one_win_at_a_table_of_ten_is_worth_one_win() {
+        let table = rate(&Vec::from_iter((1..=10).map(|place| (Rating::NEW, place))));
+        assert_eq!([table[0], table[9]].map(Rating::points), [1138, 927]);
     }
 }

@@ -13,7 +13,7 @@ pub(super) const ROWS_AT_ONCE: usize = 1000;
 pub(super) fn one_page(page: &BoardPage) -> Result<Vec<u8>> {
     // Without the byte-order mark, Excel reads names in a legacy encoding.
     let mark = "\u{feff}".as_bytes();
-    let metrics = page.info.board.metrics.iter().map(|metric| metric.name());
+    let metrics = page.info.board.columns().map(|(name, _)| name);
     let heading = ["rank", "name", "bot"].into_iter().chain(metrics).chain(["finished_at", "player_id", "game_id"]);
     Ok([mark, &write([heading])?, &rows(page)?].concat())
 }
@@ -40,9 +40,13 @@ pub(super) fn whole_board(rankings: Arc<Rankings>, query: BoardQuery, first: Boa
 fn rows(page: &BoardPage) -> Result<Vec<u8>> {
     write(page.items.iter().map(|entry| {
         let who = [entry.rank.to_string(), defused(&entry.player.name), entry.player.bot.to_string()];
-        let when = [entry.finished_at.to_string(), entry.player.id.to_string(), entry.game_id.to_string()];
+        let when = [cell(entry.finished_at), entry.player.id.to_string(), cell(entry.game_id)];
         who.into_iter().chain(entry.metrics.values().map(ToString::to_string)).chain(when)
     }))
+}
+
+fn cell(value: Option<impl ToString>) -> String {
+    value.map(|value| value.to_string()).unwrap_or_default()
 }
 
 fn write(rows: impl IntoIterator<Item: IntoIterator<Item: AsRef<[u8]>>>) -> Result<Vec<u8>> {

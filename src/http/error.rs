@@ -68,6 +68,9 @@ pub(super) struct Problem {
     /// With `no_hint`.
     #[serde(skip_serializing_if = "Option::is_none")]
     reason: Option<NoHint>,
+    /// With `no_hint` for a contest: when that closes.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    until: Option<Timestamp>,
     /// With `sealed`: when anyone can see the game.
     #[serde(skip_serializing_if = "Option::is_none")]
     opens_at: Option<Timestamp>,
@@ -100,7 +103,7 @@ impl ApiError {
             Self::Service(Error::NameTaken | Error::ContestIdTaken) => (StatusCode::CONFLICT, "name_taken"),
             Self::Service(Error::GameNotFinished(_)) => (StatusCode::CONFLICT, "game_not_finished"),
             Self::Service(Error::RoomMismatch(_)) => (StatusCode::CONFLICT, "room_mismatch"),
-            Self::Service(Error::NoHint(_)) => (StatusCode::CONFLICT, "no_hint"),
+            Self::Service(Error::NoHint(_) | Error::HelpRefused(_)) => (StatusCode::CONFLICT, "no_hint"),
             Self::Service(Error::Refused(refusal @ Refusal::Illegal { .. })) => {
                 (StatusCode::UNPROCESSABLE_ENTITY, refusal.code())
             }
@@ -143,6 +146,7 @@ impl From<ApiError> for Problem {
             game: None,
             legal_moves: None,
             reason: None,
+            until: None,
             opens_at: None,
         };
         match error {
@@ -152,6 +156,9 @@ impl From<ApiError> for Problem {
             }
             ApiError::Service(Error::Sealed { opens_at }) => problem.opens_at = Some(opens_at),
             ApiError::Service(Error::NoHint(reason)) => problem.reason = Some(reason),
+            ApiError::Service(Error::HelpRefused(refusal)) => {
+                (problem.reason, problem.until) = (Some(refusal.reason), refusal.until)
+            }
             _ => {}
         }
         problem

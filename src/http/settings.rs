@@ -3,6 +3,7 @@
 use std::time::Duration;
 
 use crate::service::Offer;
+use crate::service::help::Assists;
 use crate::service::limits::LimitSettings;
 
 /// Who can become a player.
@@ -29,8 +30,8 @@ pub enum Signups {
 pub struct Settings {
     /// A path, a `sqlite:` URL or a `postgres://` URL.
     pub database: String,
-    /// Requests a second for one player, or one address without a token. 0 lifts every rate limit,
-    /// and lets one client use the whole of each bound instead of a quarter.
+    /// Requests a second for one player, or one address without a token. 0 lifts every rate limit
+    /// and the daily cap on rated games, and lets one client use the whole of each bound instead of a quarter.
     pub rate_limit: u32,
     /// New players a minute from one address. 0 is no limit.
     pub signup_limit: u32,
@@ -64,6 +65,8 @@ pub struct Settings {
     pub pack_quota: u64,
     /// The ids of the kinds that take new games. With none listed, all do.
     pub kinds: Vec<String>,
+    /// When the server helps players.
+    pub assists: Assists,
     /// What the pages call the site.
     pub site_name: String,
     /// The text and the URL of each link at the foot of the pages.
@@ -100,6 +103,7 @@ impl Settings {
             keep_unranked: None,
             pack_quota: 64 << 20,
             kinds: Vec::new(),
+            assists: Assists::Fair,
             site_name: "turnkeep".into(),
             footer_links: Vec::new(),
             public_url: None,
@@ -108,7 +112,12 @@ impl Settings {
 
     pub(crate) fn offer(&self) -> Offer {
         let kinds = self.kinds.iter().map(|id| id.trim().to_lowercase()).filter(|id| !id.is_empty());
-        Offer { kinds: kinds.collect(), pack_quota: self.pack_quota }
+        Offer {
+            kinds: kinds.collect(),
+            pack_quota: self.pack_quota,
+            assists: self.assists,
+            caps_ratings: self.rate_limit > 0,
+        }
     }
 
     pub(crate) fn limits(&self) -> LimitSettings {

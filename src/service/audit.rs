@@ -82,7 +82,9 @@ impl Audit {
         if let Some(ContestDeal { id, deal }) = record.origin.contest.as_deref() {
             let contest =
                 self.store.contest(id).await?.ok_or_else(|| Error::Damaged(format!("its contest {id} is missing")))?;
-            if seed_of(&contest, *deal) != record.origin.seed
+            let deal_seed = record.origin.deal_seed.as_deref();
+            if seed_of(&contest, *deal) != *deal_seed.unwrap_or(&record.origin.seed)
+                || contest.own_luck != Some(deal_seed.is_some())
                 || contest.rules != Some(record.rules)
                 || *deal > contest.deals
             {

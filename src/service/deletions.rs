@@ -10,7 +10,7 @@ use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::contests::board_id;
 use crate::engine::{GameId, PlayerId, Status, Version, json};
 use crate::store::{
-    ContestChange, Deletion, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write,
+    ContestChange, Deletion, Erasure, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write,
 };
 use futures_util::future::{join_all, try_join_all};
 use tokio::sync::Mutex;
@@ -117,14 +117,18 @@ impl Deletions {
         Ok(())
     }
 
-    /// With `purge`, the player's one-player games and packs go too.
-    pub(crate) async fn erase(&self, player: PlayerId, purge: bool) -> Result<()> {
-        match self.store.write(Write::Player(player, PlayerChange::Erase { purge })).await {
+    pub(crate) async fn erase(&self, player: PlayerId, extent: Erasure) -> Result<()> {
+        match self.store.write(Write::Player(player, PlayerChange::Erase(extent))).await {
             Err(StoreError::Missing) => return Err(Missing::Player(player).into()),
             erased => erased?,
         }
-        for_a_while(self.finish_erasure(player, purge)).await;
+        for_a_while(self.finish_erasure(player, extent != Erasure::Plain)).await;
         Ok(())
+    }
+
+    /// Waits for what follows a ban.
+    pub(crate) async fn wait_for_ban(&self, player: PlayerId) {
+        for_a_while(self.finish_erasure(player, false)).await;
     }
 
     pub(crate) async fn wait_for_erasures(&self) {
@@ -143,29 +147,40 @@ impl Deletions {
     }
 
     async fn finish_erasure(&self, player: PlayerId, purge: bool) -> Result<()> {
-        self.free_seats(player).await?;
+        // A ban may have been lifted since.
+        if self.store.player(player).await?.is_some_and(|player| player.banned || player.has_left()) {
+            self.leave_tables(player).await?;
+        }
         if purge {
             self.purge_games(player).await?;
             self.purge_packs(player).await?;
         }
-        Ok(self.store.write(Write::EndErasure(player)).await?)
+        Ok(self.store.write(Write::EndErasure(player, purge)).await?)
     }
 
-    async fn free_seats(&self, player: PlayerId) -> Result<()> {
+    /// Waiting tables come first, since one may be dealt meanwhile.
+    async fn leave_tables(&self, player: PlayerId) -> Result<()> {
         let (filter, mut last) =
             (GameFilter { player: Some(player), status: Some(Status::Waiting), ..GameFilter::default() }, None);
         while let Some(id) = self.store.game_ids(&filter, last, 1).await?.pop() {
-            let leave =
-                async { self.games.write(&self.games.get(id).await?, Some(player), Command::Leave(None), None).await };
-            // A table that has been dealt meanwhile, or cannot be loaded, keeps the seat.
-            if let Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. })) =
-                catching_panics(leave).await.flatten()
-            {
-                return Err(error);
-            }
+            self.act_for(player, id, Command::Leave(None)).await?;
             last = Some(id);
         }
+        let mut last = GameId::default();
+        while let Some(id) = self.store.shared_game(player, last).await? {
+            self.act_for(player, id, Command::Resign).await?;
+            last = id;
+        }
         Ok(())
+    }
+
+    /// A game that refuses the command, or cannot be loaded, is passed over.
+    async fn act_for(&self, player: PlayerId, game: GameId, command: Command) -> Result<()> {
+        let act = async { self.games.write(&self.games.get(game).await?, Some(player), command, None).await };
+        match catching_panics(act).await.flatten() {
+            Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. } | Error::ScriptBusy(_))) => Err(error),
+            _ => Ok(()),
+        }
     }
 
     async fn purge_games(&self, player: PlayerId) -> Result<()> {

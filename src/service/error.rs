@@ -6,6 +6,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
+use super::help::HelpRefusal;
 use crate::engine::text::quoted;
 use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Timestamp, Version};
 use crate::scripts::{LoadError, PoolError};
@@ -64,6 +65,8 @@ pub(crate) enum Error {
     RoomMismatch(String),
     #[error(transparent)]
     NoHint(#[from] NoHint),
+    #[error(transparent)]
+    HelpRefused(HelpRefusal),
     #[error("{cause}; try again in {retry_after} s")]
     RateLimited { cause: String, retry_after: u64 },
     #[error("{0}; try again shortly")]
@@ -121,9 +124,13 @@ pub(crate) enum NoHint {
     Unknown,
     #[error("this game offers no such help")]
     NotOffered,
+    #[error("the server gives no such help while a contest is open")]
+    Contest,
 }
 
 impl Error {
+    pub(super) const PLAYER_GONE: Self = Self::NotAllowed("this player is banned, or has been erased");
+
     pub(crate) fn invalid(reason: impl Into<String>) -> Self {
         Invalid::new(reason).into()
     }
@@ -145,6 +152,7 @@ impl From<StoreError> for Error {
         match error {
             StoreError::NameTaken => Self::NameTaken,
             StoreError::OverQuota => Self::QuotaExceeded,
+            StoreError::PlayerGone => Self::PLAYER_GONE,
             StoreError::Missing => Missing::Deleted.into(),
             StoreError::Conflict | StoreError::Unavailable(_) => Self::Unavailable(error.to_string()),
             StoreError::Damaged(cause) => Self::Damaged(cause),

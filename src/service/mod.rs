@@ -8,6 +8,7 @@ pub(crate) mod cursor;
 mod deletions;
 mod error;
 pub(crate) mod games;
+pub(crate) mod help;
 pub(crate) mod history;
 mod keyed_hash;
 pub(crate) mod kinds;
@@ -57,6 +58,9 @@ pub(crate) struct Offer {
     /// The ids of the kinds that take new games; empty for all.
     pub(crate) kinds: Vec<String>,
     pub(crate) pack_quota: u64,
+    pub(crate) assists: help::Assists,
+    /// Whether a day has only so many rated games against one opponent.
+    pub(crate) caps_ratings: bool,
 }
 
 /// Every part of the service, wired together. A handler takes only the parts that it uses.
@@ -91,7 +95,7 @@ impl Service {
         clock: Clock,
     ) -> Self {
         let catalog = Arc::new(catalog);
-        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), offer.kinds));
+        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), offer.kinds.clone()));
         let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), offer.pack_quota));
         let schedule = Arc::new(schedule::Schedule::new(store.clone(), clock.clone()));
         let games = Arc::new(Games::new(
@@ -101,6 +105,7 @@ impl Service {
             schedule.clone(),
             clock.clone(),
             cache_bytes,
+            &offer,
         ));
         let rankings =
             Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), schedule.clone(), clock.clone()));
@@ -144,6 +149,9 @@ impl Service {
             tasks::repeat("deleting a contest", PAUSE, || self.deletions.finish_contest_deletions()),
             tasks::repeat("a change to a player's entries", PAUSE, || self.players.finish_rank_updates()),
             tasks::repeat("an erasure", PAUSE, || self.deletions.finish_erasures()),
+            tasks::repeat("forgetting addresses", 30 * PAUSE, || async {
+                Ok(self.store.forget_opponents(self.clock.now()).await?)
+            }),
             retention
         );
     }

@@ -9,7 +9,7 @@ use time::macros::format_description;
 
 use super::{Clock, Error, Missing, Result};
 use crate::engine::{PeriodLength, Timestamp};
-use crate::store::{Contest, ContestChange, Repeat, Stage, Store, StoreError, Write};
+use crate::store::{Contest, ContestChange, ContestStatus, Repeat, Stage, Store, StoreError, Write};
 
 /// The length of `-YYYY-MM-DD`.
 const DAY_SUFFIX: usize = 11;
@@ -19,6 +19,8 @@ pub(crate) struct Schedule {
     clock: Clock,
     /// By the store's revision, and the id.
     cache: Cache<(u64, String), Option<Arc<Contest>>>,
+    /// Those that have not closed, by the store's revision and their kind.
+    sealed: Cache<(u64, &'static str), Arc<[Contest]>>,
 }
 
 /// The contests that one piece of work has looked up, so that it asks for each only once.
@@ -37,7 +39,7 @@ impl KnownContests {
 
 impl Schedule {
     pub(super) fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock, cache: Cache::new(1000) }
+        Self { store, clock, cache: Cache::new(1000), sealed: Cache::new(100) }
     }
 
     /// The contest or period that a client names. A repeating contest stands for its current period.
@@ -73,6 +75,20 @@ impl Schedule {
         }
         let load = async { Ok::<_, Error>(self.store.contest(id).await?.map(Arc::new)) };
         self.cache.get_or_insert_async(&(self.store.revision().await?, id.into()), load).await
+    }
+
+    /// The single contests and periods of a kind that are open now, from the latest deadline down.
+    pub(super) async fn open_contests(&self, kind: &'static str) -> Result<Vec<Contest>> {
+        let load = async { Ok::<_, Error>(self.store.sealed_contests(kind).await?.into()) };
+        let sealed = self.sealed.get_or_insert_async(&(self.store.revision().await?, kind), load).await?;
+        let now = self.clock.now();
+        let (series, stored): (Vec<_>, Vec<_>) = sealed.iter().partition(|contest| contest.closes_at == Contest::NEVER);
+        let periods = series.iter().map(|series| self.period(series, now.to_utc().date()));
+        let unstored = periods.filter(|period| stored.iter().all(|other| other.id != period.id));
+        let all = stored.iter().copied().cloned().chain(unstored);
+        let mut open: Vec<_> = all.filter(|contest| contest.status(now) == ContestStatus::Open).collect();
+        open.sort_by_key(|contest| std::cmp::Reverse(contest.closes_at));
+        Ok(open)
     }
 
     /// Before a repeating contest opens, its first period.

@@ -16,7 +16,7 @@ use crate::store::scratch::Scratch;
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
 
 fn stranger() -> Identity {
-    Identity::New(Box::new(UnsavedPlayer::new(None, false).unwrap()))
+    UnsavedPlayer::new(None, false).unwrap().into()
 }
 
 struct Rig {
@@ -43,11 +43,17 @@ impl Rig {
         );
         let unsaved = UnsavedPlayer::new(None, false).unwrap();
         service.players.sign_up(&unsaved).await.unwrap();
-        Self { service, clock, player: Identity::Known(Arc::new(unsaved.player)), _scratch: scratch }
+        Self { service, clock, player: Arc::new(unsaved.player).into(), _scratch: scratch }
     }
 
     fn set_clock(&self, time: time::OffsetDateTime) {
-        self.clock.store(Timestamp::from(time).0, Ordering::Relaxed);
+        self.set_millis(Timestamp::from(time).0);
+    }
+
+    /// The server has been available meanwhile.
+    fn set_millis(&self, millis: i64) {
+        self.clock.store(millis, Ordering::Relaxed);
+        self.service.games.deadlines.outages.set_checked_at(Some(Timestamp(millis)));
     }
 
     async fn sweep(&self) {
@@ -74,7 +80,7 @@ impl Rig {
             "export default { id: 'duel', name: 'Duel', players: 2, start: () => ({ turn: 0 }), result: () => null,
             turn: (state) => state.turn, play(state) { state.turn = 1 - state.turn } };";
         let kind = self.service.kinds.install(None, rules.as_bytes()).await.unwrap().kind;
-        GameRequest { kind, options: None, seed: None, moves: None }
+        GameRequest::new(kind, None)
     }
 
     async fn new_game(&self) -> GameView {
@@ -82,18 +88,13 @@ impl Rig {
     }
 
     async fn create(&self, kind: &str) -> GameView {
-        let request = GameRequest {
-            kind: self.service.catalog.find(kind).unwrap().clone(),
-            options: None,
-            seed: None,
-            moves: None,
-        };
+        let request = GameRequest::new(self.service.catalog.find(kind).unwrap().clone(), None);
         self.service.games.create(&self.player, &request).await.unwrap()
     }
 
     async fn run(&self, game: &GameView, command: Command) -> GameView {
         let live = self.service.games.get(game.id).await.unwrap();
-        self.service.games.run(&live, self.player.player(), command, Some(game.version.into())).await.unwrap()
+        self.service.games.run(&live, &self.player.player, command, Some(game.version.into())).await.unwrap()
     }
 
     async fn step(&self, game: &GameView) -> GameView {
@@ -170,10 +171,10 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
     for round in 0..20 {
         let (game, on_turn) = rig.card_game().await;
         let live = rig.service.games.get(game.id).await.unwrap();
-        rig.clock.store(game.turn_deadline.unwrap().0, Ordering::Relaxed);
+        rig.set_millis(game.turn_deadline.unwrap().0);
         let draw = async {
             tokio::time::sleep(Duration::from_millis(round % 4)).await;
-            rig.service.games.run(&live, on_turn.player(), Command::Moves(Batch(["draw:0".into()].into())), None).await
+            rig.service.games.run(&live, &on_turn.player, Command::Moves(Batch(["draw:0".into()].into())), None).await
         };
         let _ = tokio::join!(draw, rig.sweep());
         rig.service.games.write(&live, None, Command::DEADLINES, None).await.unwrap();
@@ -186,7 +187,7 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let id = rig.create("schwarzer-peter").await.id;
     for (millis, outcome) in [(3_599_999, None), (3_600_000, Some(Outcome::Abandoned))] {
-        rig.clock.store(millis, Ordering::Relaxed);
+        rig.set_millis(millis);
         rig.sweep().await;
         assert_eq!(rig.service.games.get(id).await.unwrap().position().outcome(), outcome);
     }
@@ -241,33 +242,42 @@ async fn a_matched_seat_lapses_a_minute_after_its_player_last_asked() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let (games, duel) = (&rig.service.games, rig.endless_duel().await);
     let first = games.find_match(&rig.player, &duel).await.unwrap();
-    rig.clock.store(50_000, Ordering::Relaxed);
+    rig.set_millis(50_000);
     assert_eq!(games.find_match(&rig.player, &duel).await.unwrap().id, first.id);
     for (millis, outcome) in [(109_999, None), (110_000, Some(Outcome::Abandoned))] {
-        rig.clock.store(millis, Ordering::Relaxed);
+        rig.set_millis(millis);
         rig.sweep().await;
         assert_eq!(games.get(first.id).await.unwrap().position().outcome(), outcome);
     }
     let second = games.find_match(&rig.player, &duel).await.unwrap();
-    rig.clock.store(170_000, Ordering::Relaxed);
+    rig.set_millis(170_000);
     assert_ne!(games.find_match(&stranger(), &duel).await.unwrap().id, second.id, "even before the timers come by");
     rig.assert_sound().await;
 }
 
 #[tokio::test]
-async fn a_late_move_saves_nothing_unless_the_server_was_away_at_the_deadline() {
+async fn a_late_move_saves_nothing_but_by_the_time_that_the_server_was_away() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let (games, duel) = (&rig.service.games, rig.endless_duel().await);
-    for (is_away, late_by, is_played) in
-        [(false, -1, true), (false, 0, false), (true, 59_999, true), (true, 60_000, false)]
-    {
+    // An outage ends so long before the deadline, and has lasted for 9 seconds.
+    for (outage, late_by, is_played) in [
+        (None, -1, true),
+        (None, 0, false),
+        (Some(0), 59_999, true),
+        (Some(0), 60_000, false),
+        (Some(1000), 8999, true),
+        (Some(1000), 9000, false),
+    ] {
         let live = games.get(games.create(&rig.player, &duel).await.unwrap().id).await.unwrap();
         let deadline = games.join(&live, &stranger(), None).await.unwrap().turn_deadline.unwrap();
-        if is_away {
-            games.deadlines.note_outage(deadline);
+        if let Some(before) = outage {
+            rig.set_millis(deadline.0 - before - 9000);
+            games.check_in().await.unwrap();
+            rig.clock.store(deadline.0 - before, Ordering::Relaxed);
+            games.check_in().await.unwrap();
         }
-        rig.clock.store(deadline.0 + late_by, Ordering::Relaxed);
-        let moved = games.run(&live, rig.player.player(), Command::Moves(Batch(["go".into()].into())), None).await;
+        rig.set_millis(deadline.0 + late_by);
+        let moved = games.run(&live, &rig.player.player, Command::Moves(Batch(["go".into()].into())), None).await;
         assert_eq!((moved.is_ok(), live.position().places()), (is_played, (!is_played).then(|| vec![2, 1])));
     }
 }
@@ -275,7 +285,7 @@ async fn a_late_move_saves_nothing_unless_the_server_was_away_at_the_deadline() 
 #[tokio::test]
 async fn a_link_code_lasts_ten_minutes() {
     let rig = Rig::new(1 << 20).await;
-    let (players, player) = (&rig.service.players, rig.player.player());
+    let (players, player) = (&rig.service.players, &rig.player.player);
     for (redeemed_at, holds) in
         [(datetime!(2026-01-01 12:09:59 UTC), true), (datetime!(2026-01-01 12:10:00 UTC), false)]
     {

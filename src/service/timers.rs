@@ -71,7 +71,7 @@ impl Timers {
                 Ok(GAMES_PER_SWEEP..) => {}
                 Ok(_) => sleep_until(next_sweep).await,
                 Err(error) => {
-                    self.games.deadlines.note_outage(self.clock.now() + 5 * SWEEP_INTERVAL);
+                    self.games.deadlines.outages.set_checked_at(None);
                     tracing::warn!(%error, "the timers are held up");
                     sleep_until(next_sweep + 4 * SWEEP_INTERVAL).await;
                 }
@@ -81,6 +81,7 @@ impl Timers {
 
     /// Starts to act in the games that are due, and says how many there are.
     pub(super) async fn sweep(self: &Arc<Self>, woken: &mut Woken) -> Result<usize> {
+        self.games.check_in().await?;
         let (idle_since, before) = (self.clock.now() - self.idle_expiry, woken.games.len());
         // Those that are under way are still due.
         let limit = (before + GAMES_PER_SWEEP).min(MOST_UNDER_WAY);

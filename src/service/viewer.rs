@@ -1,7 +1,7 @@
 //! Who is looking.
 
 use crate::engine::PlayerId;
-use crate::store::Player;
+use crate::store::{Audience, GameFilter, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Viewer {
@@ -23,6 +23,12 @@ impl Viewer {
     /// Lets a list pass over games without loading them. Their [`Visibility`](crate::engine::Visibility) has the last word.
     pub(super) fn sees_sealed_games_of(self, player: PlayerId) -> bool {
         self.is_admin() || self == Self::Player(player)
+    }
+
+    /// The same for waiting tables. Whoever names a room knows of its tables.
+    pub(super) fn narrow(self, filter: GameFilter) -> GameFilter {
+        let knows_all = self.is_admin() || filter.room.is_some();
+        GameFilter { audience: if knows_all { Audience::KnowsAll } else { Audience::Public(self.player()) }, ..filter }
     }
 
     pub(crate) fn name_of(self, player: &Player) -> &str {

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, OpenError, is_postgres_url, postgres};
 
-pub(super) const TABLES: [&str; 33] = [
+pub(super) const TABLES: [&str; 38] = [
     "players",
     "shared_options",
     "games",
@@ -44,6 +44,11 @@ pub(super) const TABLES: [&str; 33] = [
     "contest_deals",
     "contest_entrants",
     "erased_entrants",
+    "guest_seats",
+    "opponents",
+    "barred_players",
+    "heartbeat",
+    "outages",
 ];
 
 /// A script's files, a deal's options and a game's ending are up to 1 MiB each.

@@ -13,6 +13,8 @@ pub(crate) enum StoreError {
     OverQuota,
     #[error("there is nothing to change")]
     Missing,
+    #[error("this player is banned, or has been erased")]
+    PlayerGone,
     /// A transient cause, such as a full disk or a lock.
     #[error("{0}")]
     Unavailable(String),
@@ -29,7 +31,7 @@ impl StoreError {
 
     /// Whether the write was turned down cleanly, so that the rest of its group can go on.
     pub(super) fn is_refusal(&self) -> bool {
-        matches!(self, Self::Conflict | Self::NameTaken | Self::OverQuota | Self::Missing)
+        matches!(self, Self::Conflict | Self::NameTaken | Self::OverQuota | Self::Missing | Self::PlayerGone)
     }
 }
 

@@ -9,9 +9,10 @@ use super::games::{deletion, endings, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, ContestChange, Deletion, ExternalId, GameEntry, Name, NewGame, PackChange, Player, PlayerChange,
+    Append, ContestChange, Deletion, ExternalId, GameEntry, Heartbeat, Name, NewGame, PackChange, Player, PlayerChange,
     Postponement, Result, ScriptChange, Seating, UsedSignIn, packs, ranks, scripts,
 };
+use crate::engine::contests::board_id;
 use crate::engine::{Entry, GameId, PlayerId, Timestamp};
 
 /// Something to store, whole or not at all.
@@ -22,8 +23,8 @@ pub(crate) enum Write {
     NewPlayer(Player),
     NewSignedInPlayer(Box<(Player, ExternalId)>),
     UseSignIn(UsedSignIn),
-    /// All that an erasure had left to do is done.
-    EndErasure(PlayerId),
+    /// All that a ban, an erasure or, with `true`, a purge had left to do is done.
+    EndErasure(PlayerId, bool),
     /// Changes nothing if there is a value of that name.
     ServerValue(&'static str, Vec<u8>),
     Player(PlayerId, PlayerChange),
@@ -47,6 +48,9 @@ pub(crate) enum Write {
     GiveWay(GameId),
     /// Changes the script with this id.
     Script(String, ScriptChange),
+    Heartbeat(Heartbeat),
+    /// Deletes what the daily cap and the tables no longer need at this time.
+    ForgetOpponents(Timestamp),
 }
 
 impl From<Append> for Write {
@@ -83,7 +87,7 @@ impl Write {
     /// Whether it changes entries on leaderboards that are not known beforehand.
     fn changes_any_board(&self) -> bool {
         match self {
-            Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans => true,
+            Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans | Self::Contest(..) => true,
             Self::DeleteGames(deletion) => !deletion.entries.is_empty(),
             Self::Player(_, change) => change.changes_listings(),
             _ => false,
@@ -140,7 +144,9 @@ impl Write {
             Self::Script(kind, change) => scripts::change(connection, kind, change).await,
             Self::NewSignedInPlayer(new) => players::identities::create_player(connection, &new.0, &new.1).await,
             Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,
-            Self::EndErasure(player) => players::erasure::end(connection, *player).await,
+            Self::EndErasure(player, purge) => players::erasure::end(connection, *player, *purge).await,
+            Self::Heartbeat(heartbeat) => super::outages::beat(connection, *heartbeat).await,
+            Self::ForgetOpponents(now) => ranks::opponents::forget(connection, *now).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
             Self::Contest(id, change) => super::contests::changes::apply(connection, id, change).await,
             Self::SplitSpans => Ok(()),
@@ -175,7 +181,10 @@ pub(super) async fn apply_all(
         }
         results.extend(writing::write_all(connection, &to_games).await?);
     }
-    let boards: HashSet<_> = writes.iter().filter_map(|write| write.append()).flat_map(Append::boards).collect();
+    let mut boards: HashSet<_> = writes.iter().filter_map(|write| write.append()).flat_map(Append::boards).collect();
+    // A period's first entry gives its listed entrants their rows.
+    let entered = writes.iter().filter_map(|write| write.new_game()?.entering.as_ref());
+    boards.extend(entered.filter(|entering| entering.is_first).map(|first| board_id(&first.contest.id, None).into()));
     if writes.iter().any(|write| write.changes_any_board()) {
         ranks::counting::split_overfull(connection, None).await?;
     } else if !boards.is_empty() {

@@ -152,7 +152,9 @@ pub(super) async fn show(
     let (contest, deal, Params(params), now) = (contests.find(&id?.0).await?, deal?.0.deal, params?, clock.now());
     let (query, status) = (params.query()?, contest.status(now));
     let board = rankings.page(&board_id(&contest.id, deal), query).await?;
-    let game = kinds.find_played(contest.kind).await.map_or(contest.kind, |kind| kind.about().name);
+    let about = kinds.find_played(contest.kind).await.map(|kind| *kind.about()).ok();
+    let game = about.map_or(contest.kind, |about| about.name);
+    let has_own_luck = about.is_some_and(|about| about.has_chance && contest.has_own_luck(&about));
     let kept = deal.map(|deal| format!("&deal={deal}")).unwrap_or_default();
     let body = html! {
         div.row.spread {
@@ -180,8 +182,9 @@ pub(super) async fn show(
         }
         p.muted {
             @if contest.is_sealed() {
-                "Everyone plays the same deals, once each, with no undo and no hints. Replays open at the deadline, "
-                "when unfinished games count as they stand."
+                "Everyone plays the same deals, once each, with no undo and no hints. "
+                @if has_own_luck { "Only the start is shared: after it, each game has its own luck. " }
+                "Replays open at the deadline, when unfinished games count as they stand."
             } @else {
                 "Every game can be replayed. "
                 a href={ "/v1/exports?contest=" (contest.id) } download={ (contest.id) ".ndjson" } { "Download them all" }
@@ -238,8 +241,8 @@ pub(super) async fn challenges(
                             a href={ "/contests/" (contest.id) } { bdi { (contest.name) } }
                         }
                         p.muted {
-                            "One try, the same for everyone. " (timing(contest, now)) "."
-                            @if let Some(leader) = board.items.first() {
+                            "One try, from the same start for everyone. " (timing(contest, now)) "."
+                            @if let Some(leader) = board.items.first().filter(|first| first.game_id.is_some()) {
                                 " " (parts::player_link(leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(leader, decisive)) "."
                             }
                         }

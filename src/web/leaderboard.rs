@@ -202,7 +202,7 @@ pub(super) fn entries(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup
 
 fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
     let own_best = page.items.iter().find(|entry| around == Some(entry.player.id)).map(|entry| entry.rank);
-    let metrics = || page.info.board.metrics.iter().map(|metric| metric.name()).enumerate();
+    let metrics = || page.info.board.columns().map(|(name, _)| name).enumerate();
     html! {
         table.ranks {
             thead { tr {
@@ -218,7 +218,7 @@ fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
                         td { (parts::rank(entry)) }
                         td.who { (parts::player_link(entry)) }
                         @for (index, name) in metrics() { td.figure.decisive[index == 0].wide[index > 1] { (parts::metric(entry, name)) } }
-                        td.figure.wide.muted { (parts::day(entry.finished_at)) }
+                        td.figure.wide.muted { @if let Some(time) = entry.finished_at { (parts::day(time)) } }
                         td { (parts::replay_link(entry)) }
                     }
                 }

@@ -8,6 +8,7 @@ use crate::engine::json::word;
 use crate::service::games::GameView;
 use crate::service::levels::telling_title;
 use crate::service::ranking::BoardEntry;
+use crate::store::Player;
 
 /// `max_tile` as "Max tile".
 pub(super) fn sentence(text: &str) -> String {
@@ -34,18 +35,20 @@ pub(super) fn metric(entry: &BoardEntry, name: &str) -> String {
 }
 
 pub(super) fn rank(entry: &BoardEntry) -> Markup {
-    html! { span.rank.podium[entry.rank <= 3] { (number(entry.rank as i64)) } }
+    html! { span.rank.podium[entry.rank <= 3 && entry.game_id.is_some()] { (number(entry.rank as i64)) } }
 }
 
 pub(super) fn player_link(entry: &BoardEntry) -> Markup {
     html! {
-        a.name href={ "/players/" (entry.player.id) } { bdi { (entry.player.name) } }
+        @if entry.player.name == Player::DELETED_NAME { span.name.muted { (entry.player.name) } }
+        @else { a.name href={ "/players/" (entry.player.id) } { bdi { (entry.player.name) } } }
         @if entry.player.bot { " " span.badge { "bot" } }
     }
 }
 
 pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
-    html! { a.replay href={ "/games/" (entry.game_id) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
+    let Some(game) = entry.game_id else { return html! {} };
+    html! { a.replay href={ "/games/" (game) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
 }
 
 /// The kind's name, and a level's number and title.

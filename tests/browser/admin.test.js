@@ -51,7 +51,7 @@ test("on a phone, a player is renamed, marked and banned, loses a game and a pac
   await page.getByLabel("Name", { exact: true }).fill("Calm");
   await press(page, "Rename");
   await page.locator("summary", { hasText: "Calm" }).waitFor();
-  for (const [act, reverse] of [["Lock the name", "Unlock the name"], ["Mark as a bot", "Mark as a person"], ["Ban", "Lift the ban"], ["Lift the ban", "Ban"]]) {
+  for (const [act, reverse] of [["Unlock the name", "Lock the name"], ["Lock the name", "Unlock the name"], ["Mark as a bot", "Mark as a person"], ["Ban", "Lift the ban"], ["Lift the ban", "Ban"]]) {
     await press(page, act);
     await page.getByRole("button", { name: reverse, exact: true }).waitFor();
   }

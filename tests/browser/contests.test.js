@@ -136,3 +136,53 @@ test("a puzzle's deals are a pack's levels, and its deadline is in the admin's t
   assert.equal((await site.api("/v1/contests/boxes")).closes_at, "2099-01-01T21:30:00.000Z");
   assert.equal((await site.api("/v1/contests/boxes/games", { deal: 2 })).level.number, 4);
 });
+
+test("an exam is made from a secret file, takes a class list twice, and turns the hints off", async () => {
+  const practice = await site.api("/v1/games", { kind: "sokoban", options: { level: "sokoban-starter/9" } });
+  await site.api("/v1/players", { name: "Marta" });
+  const teacher = await visitAsAdmin(site, "contests", { expected: /409|401/ });
+  await teacher.getByText("Make a contest").click();
+  await teacher.getByLabel("Name", { exact: true }).fill("Exam");
+  await teacher.getByLabel("Game").selectOption("sokoban");
+  const levels = "#####\n#@$.#\n#####\n\n####\n#@$#\n####\n\n######\n#@ $.#\n######\n";
+  await teacher.getByLabel("A level file").setInputFiles({ name: "exam.sok", mimeType: "text/plain", buffer: Buffer.from(levels) });
+  await teacher.getByText("The file has 2 levels to play. Level 2 is left out").waitFor();
+  await site.look(teacher, "admin-exam");
+  await press(teacher, "Make the contest");
+
+  const list = "No.,Vorname,Email\n1,Marta,m1@example.org\n2,Marta,m2@example.org\n";
+  await teacher.getByLabel("Names, one a line").fill(list);
+  await teacher.getByText(/^2 new names: .Marta. · .Marta.$/).waitFor();
+  await site.look(teacher, "admin-columns");
+  await press(teacher, "Make their tokens");
+  await teacher.getByRole("heading", { name: "2 entrants" }).waitFor();
+  const otherTab = await visitAsAdmin(site, "contests/exam");
+  await otherTab.getByRole("heading", { name: "2 entrants" }).waitFor();
+  await otherTab.getByLabel("Names, one a line").fill(`${list}3,Late,l@example.org`);
+  await press(otherTab, "Make their tokens");
+  await otherTab.getByText("Added 1 player").waitFor();
+
+  await press(otherTab, "New token for Marta 3");
+  await answer(otherTab, "New token");
+  await otherTab.getByRole("row", { name: /Marta 3 tk_/ }).waitFor();
+  const rows = (await savedBy(teacher, "Download the tokens as CSV")).trim().split("\r\n").slice(1).map((line) => JSON.parse(`[${line}]`));
+  assert.deepEqual(rows.map(([, name, , token]) => [name, token !== ""]), [["Late", false], ["Marta 2", true], ["Marta 3", false]]);
+
+  const token = rows[1][3];
+  for (const [action, body] of [["moves", { move: "right" }], ["resign", {}]]) {
+    await site.api(`/v1/games/${(await site.api("/v1/contests/exam/games", {}, token)).id}/${action}`, body, token);
+  }
+  const pupil = await site.visit("/contests/exam");
+  await pupil.getByLabel("Link code or token").fill(token);
+  await pupil.keyboard.press("Enter");
+  await pupil.getByRole("heading", { name: "1 of 2 finished, 1 over with nothing earned" }).waitFor();
+  await site.look(pupil, "exam");
+
+  await pupil.goto(`/play/sokoban?level=${practice.level.id}`);
+  await pupil.getByText("Because of a contest, the server gives no help here until").waitFor();
+  assert.equal(await pupil.getByRole("button", { name: /Hint|Autoplay/ }).count(), 0);
+  await site.look(pupil, "no-help");
+  await pupil.goto("/design/sokoban");
+  await pupil.getByText("Because of a contest").waitFor();
+  assert.equal(await pupil.getByRole("button", { name: "Solve" }).count(), 0);
+});

@@ -116,8 +116,8 @@ export function useSite(moreFlags = []) {
   };
 
   before(async () => {
-    const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--rate-limit", "0", "--log-level", "error"];
-    server = spawn(BINARY, [...flags, ...moreFlags], { stdio: ["ignore", "pipe", "inherit"] });
+    const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--log-level", "error"];
+    server = spawn(BINARY, [...flags, ...moreFlags], { env: { ...process.env, TURNKEEP_RATE_LIMIT: "0" }, stdio: ["ignore", "pipe", "inherit"] });
     [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);
     browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false });
   });

@@ -3,7 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { readNames, writeCsv } from "../../src/web/assets/admin/spreadsheet.js";
+import { guessLayout, namesIn, readTable, writeCsv } from "../../src/web/assets/admin/spreadsheet.js";
+
+const readNames = (text) => namesIn(readTable(text), guessLayout(readTable(text)));
 
 test("names read alike however they were copied", () => {
   for (const pasted of [
@@ -12,6 +14,11 @@ test("names read alike however they were copied", () => {
     "\u202aAda Lovelace\u202c\n\u200b\nZoë O'Neil\u200e",
     "First name\tSurname\t\rAda\tLovelace\t\r\t\t\rZoe\u0308\tO'Neil\t",
     '\n Ada\u00a0 Lovelace \n\n"Zoë\nO\'Neil"\n',
+    "Name\tEmail\nAda Lovelace\tada@example.org\nZoë O'Neil\tzoe.o'neil@example.org",
+    "No.,Vorname,Nachname,Klasse\n1,Ada,Lovelace,9b\n2,Zoë,O'Neil,9b",
+    "1.;Ada;Lovelace;ada@example.org\r\n2.;Zoë;O'Neil;\r\n",
+    "Oppilas\tPosti\nAda Lovelace\tada@example.org\nZoë O'Neil\tzoe@example.org",
+    "Ada Lovelace <ada@example.org>\nzoe@example.org Zoë O'Neil",
   ]) {
     assert.deepEqual(readNames(pasted), ["Ada Lovelace", "Zoë O'Neil"], JSON.stringify(pasted));
   }
@@ -21,6 +28,11 @@ test("commas, quotes, namesakes and a heading below the first row are names", ()
   const pasted = 'Lovelace, Ada\n"Bo ""B"" Li"\n"Cy" Young\n"Di\nEd\nEd\nName';
   assert.deepEqual(readNames(pasted), ["Lovelace, Ada", 'Bo "B" Li', '"Cy" Young', '"Di', "Ed", "Ed", "Name"]);
   assert.deepEqual(readNames(" \r\n\t\n"), []);
+});
+
+test("an address is no name even in a column that was chosen", () => {
+  const rows = readTable("Ada\tada@example.org\n\tbo@example.org");
+  assert.deepEqual(namesIn(rows, { hasHeadings: false, columns: [true, true] }), ["Ada", ""]);
 });
 
 test("no part of a cell can start a formula", () => {

@@ -101,7 +101,8 @@ test("two who look for an opponent meet, and one who waits keeps asking and foll
   await page.waitForURL(table);
   const other = await sit(path, "Di", "Find an opponent");
   assert.equal(other.url(), table);
-  await page.getByRole("button", { name: "step" }).waitFor();
+  const { players } = await site.api(`/v1${new URL(table).pathname}`);
+  await (players[0].name === "Di" ? other : page).getByRole("button", { name: "step" }).waitFor();
 });
 
 test("leaving a matched table takes no new seat, and its first player frees nobody's", async () => {

@@ -47,7 +47,8 @@ fn the_stored_files_verify() {
 #[test]
 fn stored_games_export_as_they_did() {
     let server = serve();
-    for stored in KINDS.map(export) {
+    for mut stored in KINDS.map(export) {
+        (stored["deal_seed"], stored["deal_seed_hash"]) = Default::default();
         assert_eq!(server.get(&format!("/v1/games/{}/replay", text(&stored["id"]))).ok(), stored);
     }
 }

@@ -161,7 +161,7 @@ fn a_players_games_are_filtered_by_kind_status_and_room() {
         ("&room=dealt", vec![&dealt]),
         ("&room=dealt&status=waiting", vec![]),
     ] {
-        let found = server.items(&format!("/v1/games?player={id}{filter}"), 1);
+        let found = ada.items(&format!("/v1/games?player={id}{filter}"), 1);
         assert!(found.iter().map(|game| &game["id"]).eq(expected.iter().map(|game| &game["id"])), "{filter}");
     }
     assert_eq!(server.items("/v1/games?room=empty&status=waiting", 1).len(), 1);

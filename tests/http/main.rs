@@ -7,6 +7,7 @@ mod cluster;
 mod contests;
 mod durability;
 mod exports;
+mod fair;
 mod faults;
 mod fixtures;
 mod help;

@@ -38,7 +38,7 @@ fn a_finish_rates_its_players_once_and_outlives_a_strike_a_ban_and_an_erasure() 
     first.act("moves", json!({"move": "1"}));
     second.act("moves", json!({"move": "1"}));
     loser.player.send("DELETE", "/v1/players/me", "");
-    first.act("moves", json!({"move": "3"}));
+    assert_eq!(first.fetch()["places"], json!([1, 2]));
     let rating = &server.items(&format!("/v1/players/{won}/ratings"), 9)[0];
     assert_eq!(board(&server), json!([{"rating": rating["rating"], "games": 2}]));
     server.get(&format!("/v1/players/{lost}/ratings")).problem(404, "not_found", "player");

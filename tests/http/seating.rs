@@ -64,7 +64,7 @@ fn a_rematch_has_the_same_options_and_bots_and_is_only_for_the_same_players() {
     let [opened, again, dealt] = [&second, &second, &first].map(ask);
     assert_eq!([&again["id"], &dealt["id"], &first.get("/rematch").ok()["id"]], [&opened["id"]; 3]);
     assert_eq!(
-        (&dealt["status"], &dealt["options"], &ids(&dealt.now)[1]),
+        (&dealt["status"], &dealt["options"], &ids(&dealt.now)[0]),
         (&json!("active"), &first["options"], &json!(null))
     );
 }

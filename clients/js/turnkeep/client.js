@@ -12,7 +12,7 @@ import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 /** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
 /** @import { WriteRoute } from "./writes.js" */
 
-/** @typedef {{kind: string, options?: object, name?: string}} Table */
+/** @typedef {{kind: string, options?: object, name?: string, listed?: boolean}} Table `listed` is not for a match. */
 
 const escaped = encodeURIComponent;
 
@@ -89,6 +89,9 @@ export class Client extends Connection {
   /** @type {(game: GameVersion, how: {strategy: "random" | "best", max_moves?: number}, options?: CallOptions) => Promise<Game>} */
   autoplay = (game, how, options) => this.write(game, "autoplay", how, options);
 
+  /** @type {(query: {kind: string} | {game: string}, options?: CallOptions) => Promise<Schemas["HelpStatus"]>} Whether a rule refuses help. */
+  help = (query, options) => this.request("GET", "/v1/help", { ...options, query });
+
   /**
    * One move in each of many games. A game's refusal is that result's `error`, and is not thrown.
    * @param {{game: string, move: string, version: number}[]} moves
@@ -151,7 +154,7 @@ export class Client extends Connection {
   exportGame = (id, options) => this.request("GET", `/v1/games/${id}/replay`, options);
 
   /**
-   * Yields the export of each finished game. It resumes a broken download, and throws if it cannot.
+   * Yields the export of each finished game, or of those with that `status`. It resumes a broken download, and throws if it cannot.
    * @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Schemas["Export"]>}
    */
   exportGames = (filters = {}, options = {}) => exportGames(this, filters, options);

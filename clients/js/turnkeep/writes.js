@@ -93,7 +93,7 @@ async function answerFromHistory(connection, game, route, body, options) {
       // The history does not hold the advice, and a second hint costs the player nothing more.
       return added === 1 && first.type === "assist" ? send(connection, game.id, "hint", { version: game.version }, options) : null;
     case "join":
-      return first.type === "join" && (body.add_bot ? game.players[first.seat ?? -1]?.server_bot : isOwn) ? game : null;
+      return first.type === "join" && (body.add_bot ? first.by === "bot" : (first.order?.[game.you ?? -1] ?? game.you) === first.seat) ? game : null;
     case "leave":
       return first.type === "leave" && (body.seat === undefined ? game.you === null : first.seat === body.seat) ? game : null;
   }

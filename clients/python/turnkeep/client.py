@@ -45,9 +45,12 @@ class Client(Connection):
     def kinds(self) -> Iterator[Json]:
         return self.items("/v1/kinds")
 
-    def create_game(self, kind: str, options: Json | None = None, *, seed: int | str | None = None) -> Game:
+    def create_game(
+        self, kind: str, options: Json | None = None, *, seed: int | str | None = None, listed: bool = False
+    ) -> Game:
         """After a lost answer it asks again, which can leave a spare game that nobody plays."""
-        return cast(Game, self._post_as_player("/v1/games", {"kind": kind, "options": options, "seed": seed}))
+        body = {"kind": kind, "options": options, "seed": seed, "listed": listed}
+        return cast(Game, self._post_as_player("/v1/games", body))
 
     def game(self, game_id: str, version: int | None = None) -> Game:
         return cast(Game, self.request("GET", f"/v1/games/{game_id}", query={"version": version}))
@@ -96,13 +99,18 @@ class Client(Connection):
     def autoplay(self, game: GameVersion, strategy: Literal["random", "best"], max_moves: int | None = None) -> Game:
         return writes.write(self, game, "autoplay", {"strategy": strategy, "max_moves": max_moves})
 
+    def help(self, **query: str) -> Json:
+        """Whether a rule refuses help, in a `game` or in a whole `kind`."""
+        return cast(Json, self.request("GET", "/v1/help", query=query))
+
     # Tables
 
     def join(self, game_id: str) -> Game:
         return cast(Game, self._post_as_player(f"/v1/games/{game_id}/join", {}))
 
-    def join_room(self, room: str, kind: str, options: Json | None = None) -> Game:
-        return cast(Game, self._post_as_player(f"/v1/rooms/{escaped(room)}/join", {"kind": kind, "options": options}))
+    def join_room(self, room: str, kind: str, options: Json | None = None, *, listed: bool = False) -> Game:
+        body = {"kind": kind, "options": options, "listed": listed}
+        return cast(Game, self._post_as_player(f"/v1/rooms/{escaped(room)}/join", body))
 
     def match(self, kind: str, options: Json | None = None) -> Game:
         """Seats you with strangers. While the game waits, ask again once a minute."""
@@ -155,5 +163,5 @@ class Client(Connection):
         return cast(Json, self.request("GET", f"/v1/games/{game_id}/replay"))
 
     def export_games(self, **filters: Any) -> Iterator[Json]:
-        """Yields the export of each finished game. It resumes a broken download, and raises if it cannot."""
+        """Yields the export of each finished game, or by `status`. It resumes a broken download, or else raises."""
         return streams.export_games(self, filters)

@@ -50,6 +50,7 @@ class Game(Position):
     can_redo: bool
     players: list[Seat]
     room: str | None
+    listed: bool
     seating: str
     turn: int | None
     turn_deadline: str | None
@@ -58,6 +59,8 @@ class Game(Position):
     unranked: str | None
     seed: str | None
     seed_hash: str
+    deal_seed: str | None
+    deal_seed_hash: str | None
     level: Json | None
     contest: Json | None
     created_at: str
@@ -78,6 +81,7 @@ class HistoryEntry(TypedDict):
     at: str
     events: list[Any]
     count: NotRequired[int]
+    order: NotRequired[list[int]]
     state: NotRequired[Any]
     score: NotRequired[int | None]
 
@@ -90,6 +94,7 @@ class Problem(TypedDict):
     game: NotRequired[Game]
     legal_moves: NotRequired[list[str]]
     reason: NotRequired[str]
+    until: NotRequired[str]
     opens_at: NotRequired[str]
 
 

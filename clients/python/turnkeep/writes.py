@@ -72,8 +72,9 @@ def answer_from_history(connection: Connection, game: Game, route: str, body: Js
             # The history does not hold the advice, and a second hint costs the player nothing more.
             return send(connection, game["id"], route, {"version": game["version"]})
         case "join" if first["type"] == route:
-            bots = [player["seat"] for player in game["players"] if player["server_bot"]]
-            return game if first["seat"] in (bots if body.get("add_bot") else [game["you"]]) else None
+            you = game["you"]
+            joined_at = first["order"][you] if "order" in first and you is not None else you
+            return game if (first["by"] == "bot" if body.get("add_bot") else first["seat"] == joined_at) else None
         case "leave" if first["type"] == route and (game["you"] is None if seat is None else first["seat"] == seat):
             return game
     return None

@@ -15,8 +15,8 @@ use serde_json::value::RawValue;
 use super::levels::AnyLevels;
 use super::search::{Budget, Found, Optimize};
 use super::{
-    About, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesHash, Seat,
-    Seed, Unranked,
+    About, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, Leaderboard, NotPlayed, Origin, Outcome, RulesHash,
+    Seat, Unranked,
 };
 
 /// A move as its game displays it. Short ones need no allocation.
@@ -66,8 +66,8 @@ pub(crate) trait AnySetup: Send + Sync {
     fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault>;
     /// `None` if `saved` is no state.
     fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
-    /// The moves of a game with this seed, as one text.
-    fn notation(&self, moves: &[MoveText], seed: Seed) -> String;
+    /// The moves of a game with this origin, as one text.
+    fn notation(&self, moves: &[MoveText], origin: &Origin) -> String;
 
     /// Reads what [`AnyState::save_final`] wrote, without running the rules.
     fn restore_final(self: Arc<Self>, _saved: &[u8]) -> Option<Box<dyn AnyState>> {

@@ -55,6 +55,10 @@ pub(crate) struct LogEntry {
     /// How many moves an undo or redo covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
+    /// On a join that fills a table whose players then change seats: for each seat, the one that its occupant had.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Vec<u32>>)]
+    pub(crate) order: Option<Box<[Seat]>>,
     pub(crate) at: Timestamp,
     /// With `states=true`: the state after this entry.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -72,7 +76,7 @@ impl From<&Entry> for LogEntry {
             Action::Move(step) => (EntryType::Move, Some(step.clone()), None),
             Action::Undo(count) => (EntryType::Undo, None, Some(*count)),
             Action::Redo(count) => (EntryType::Redo, None, Some(*count)),
-            Action::Join(_) => (EntryType::Join, None, None),
+            Action::Join(_) | Action::JoinAndReseat(..) => (EntryType::Join, None, None),
             Action::Leave => (EntryType::Leave, None, None),
             Action::Assist => (EntryType::Assist, None, None),
             Action::Resign => (EntryType::Resign, None, None),
@@ -85,6 +89,7 @@ impl From<&Entry> for LogEntry {
             by: entry.by,
             r#move,
             count,
+            order: if let Action::JoinAndReseat(_, order) = &entry.action { Some(order.clone()) } else { None },
             at: entry.at,
             state: None,
             score: None,
@@ -146,6 +151,11 @@ pub(crate) struct Export {
     #[schema(value_type = String)]
     pub(crate) seed_hash: Seed,
     pub(crate) seed_chosen: bool,
+    /// The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed.
+    #[schema(value_type = Option<String>)]
+    pub(crate) deal_seed: Option<Seed>,
+    #[schema(value_type = Option<String>)]
+    pub(crate) deal_seed_hash: Option<Seed>,
     /// Left out unless the game is a contest's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) contest: Option<ContestDeal>,
@@ -188,6 +198,6 @@ impl MovesInEffect {
     }
 
     pub(super) fn notation(&self, game: &Game) -> String {
-        game.setup.notation(self.moves(), game.origin.seed)
+        game.setup.notation(self.moves(), &game.origin)
     }
 }

@@ -93,21 +93,23 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
         .seed
         .ok_or("the seed is still secret, so the game cannot be checked yet; export it again once it is finished, and any contest of it closed")?;
     same("seed_hash", &export.seed_hash, &seed.hash())?;
-    if let Some(promised) = promised_hash.filter(|promised| *promised != export.seed_hash) {
+    same("deal_seed_hash", &export.deal_seed_hash, &export.deal_seed.as_ref().map(Seed::hash))?;
+    if export.deal_seed.is_some() && (export.contest.is_none() || kind.about().has_open_seed) {
+        return Err("it has a `deal_seed`, as only a contest's game without an open seed can".into());
+    }
+    let is_kept = |promised: &Seed| *promised == export.seed_hash || Some(*promised) == export.deal_seed_hash;
+    if let Some(promised) = promised_hash.filter(|promised| !is_kept(promised)) {
         return Err(format!("`seed_hash` is {}, but {} was promised", export.seed_hash.to_hex(), promised.to_hex()));
     }
     if export.seed_chosen && (kind.about().has_secrets || export.contest.is_some()) {
         return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
     }
     // The log names nobody, and whoever has left is not in `players`, so every player gets the same id.
-    let creator = PlayerId::default();
     let origin = Origin {
-        id: export.id,
-        seed,
         seed_chosen: export.seed_chosen,
-        creator,
-        created_at: Timestamp(i64::MIN),
         contest: export.contest.clone().map(Box::new),
+        deal_seed: export.deal_seed.map(Box::new),
+        ..Origin::new(export.id, seed, PlayerId::default(), Timestamp(i64::MIN))
     };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
@@ -157,11 +159,15 @@ pub(crate) fn read_text(text: &str) -> Result<Export, String> {
 }
 
 fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
+    let joiner = (logged.by != By::Bot).then(PlayerId::default);
     let action = match (logged.r#type, &logged.r#move, logged.count) {
+        (EntryType::Join, None, None) => {
+            logged.order.clone().map_or(Action::Join(joiner), |order| Action::JoinAndReseat(joiner, order))
+        }
+        _ if logged.order.is_some() => return Err("only a join has an `order`".into()),
         (EntryType::Move, Some(step), None) => Action::Move(step.clone()),
         (EntryType::Undo, None, Some(count)) => Action::Undo(count),
         (EntryType::Redo, None, Some(count)) => Action::Redo(count),
-        (EntryType::Join, None, None) => Action::Join((logged.by != By::Bot).then(PlayerId::default)),
         (EntryType::Leave, None, None) => Action::Leave,
         (EntryType::Assist, None, None) => Action::Assist,
         (EntryType::Resign, None, None) => Action::Resign,

@@ -38,6 +38,8 @@ impl ExportWriter {
             seed: self.visibility.seed,
             seed_hash: game.seed_hash,
             seed_chosen: game.origin.seed_chosen,
+            deal_seed: self.visibility.deal_seed(end),
+            deal_seed_hash: game.origin.deal_seed_hash(),
             contest: game.origin.contest.as_deref().cloned(),
             players,
             unranked: boards.clone().err(),

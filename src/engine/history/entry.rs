@@ -35,6 +35,8 @@ pub(crate) enum Action {
     Abandon,
     /// The entry's seat at a waiting table is freed, and the later ones move up.
     Leave,
+    /// A join that fills the table, after which each seat goes to whoever had the one that the list names for it.
+    JoinAndReseat(Option<PlayerId>, Box<[Seat]>),
 }
 
 impl Action {

@@ -16,6 +16,25 @@ pub(crate) struct Origin {
     pub(crate) creator: PlayerId,
     pub(crate) created_at: Timestamp,
     pub(crate) contest: Option<Box<ContestDeal>>,
+    /// That of the set-up alone, in a contest whose games each have their own luck.
+    pub(crate) deal_seed: Option<Box<Seed>>,
+    /// Strangers are shown its room, and find it in lists while it waits.
+    pub(crate) is_listed: bool,
+}
+
+impl Origin {
+    /// Of a game in no contest and no lobby, whose seed the server has picked.
+    pub(crate) fn new(id: GameId, seed: Seed, creator: PlayerId, created_at: Timestamp) -> Self {
+        Self { id, seed, seed_chosen: false, creator, created_at, contest: None, deal_seed: None, is_listed: false }
+    }
+
+    pub(crate) fn deal_seed_hash(&self) -> Option<Seed> {
+        self.deal_seed.as_deref().map(Seed::hash)
+    }
+
+    pub(crate) fn chance(&self, step: u32) -> Chance {
+        Chance::new(self.deal_seed.as_deref().filter(|_| step == 0).unwrap_or(&self.seed).0, step.into())
+    }
 }
 
 /// Roughly how many bytes a game takes.
@@ -85,6 +104,6 @@ impl Game {
     }
 
     pub(crate) fn chance(&self, step: u32) -> Chance {
-        Chance::new(self.origin.seed.0, step.into())
+        self.origin.chance(step)
     }
 }

@@ -27,8 +27,6 @@ pub(crate) struct Position {
     pub(super) state: Option<Box<dyn AnyState>>,
     /// No snapshot needs it, since it follows from a game's last entry.
     pub(super) resigner: Option<Seat>,
-    /// One bit for each seat that has moved since the start of the window that this was rebuilt from.
-    pub(super) movers: u16,
 }
 
 impl Position {
@@ -41,7 +39,7 @@ impl Position {
 
     pub(super) fn unstarted(game: Arc<Game>) -> Self {
         let (updated_at, progress) = (game.origin.created_at, Progress::default());
-        Self { game, version: 0, updated_at, progress, state: None, resigner: None, movers: 0 }
+        Self { game, version: 0, updated_at, progress, state: None, resigner: None }
     }
 
     /// A copy to play on, without the last move's events.
@@ -131,8 +129,8 @@ impl Position {
         match &entry.action {
             Action::Move(step) => self.play(step, entry.seat)?,
             Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
-            Action::Join(_) if self.state.is_some() => return Err(Refusal::RoomFull),
-            Action::Join(_) => self.start_if_full(self.progress.seats_taken() + 1)?,
+            Action::Join(_) | Action::JoinAndReseat(..) if self.state.is_some() => return Err(Refusal::RoomFull),
+            Action::Join(_) | Action::JoinAndReseat(..) => self.start_if_full(self.progress.seats_taken() + 1)?,
             Action::Leave => self.free_seat(entry.seat)?,
             Action::Assist => {}
             Action::Resign => self.resign(entry.seat)?,
@@ -142,7 +140,7 @@ impl Position {
             state.forget_events();
         }
         self.version += 1;
-        self.progress.follow(entry, self.version);
+        self.progress.follow(entry, self.version, self.game.origin.creator);
         self.updated_at = entry.at;
         Ok(())
     }
@@ -158,7 +156,6 @@ impl Position {
             NotPlayed::Fault(fault) => fault.into(),
         })?;
         self.progress.outcome = state.outcome();
-        self.movers |= seat.map_or(0, |seat| 1 << seat);
         Ok(())
     }
 
@@ -224,11 +221,6 @@ impl Position {
         self.resigner
     }
 
-    /// Taken to be so in a game that is past its first snapshot, which does not say who has moved.
-    pub(crate) fn has_every_seat_moved(&self) -> bool {
-        self.version > SNAPSHOT_EVERY || self.movers.count_ones() as usize == self.game.seats()
-    }
-
     pub(crate) fn move_count(&self) -> u32 {
         self.progress.undo_index.length()
     }
@@ -248,8 +240,7 @@ impl Position {
 
     /// Who sits in each seat that is taken; `None` is a server bot.
     pub(crate) fn occupants(&self) -> impl Iterator<Item = Option<PlayerId>> {
-        let creator = (!self.progress.has_creator_left).then_some(Some(self.game.origin.creator));
-        creator.into_iter().chain(self.progress.joined.iter().copied())
+        self.progress.occupants(self.game.origin.creator)
     }
 }
 

@@ -16,7 +16,7 @@ pub(super) struct Progress {
     /// The seats after the creator's; `None` is a server bot.
     pub(super) joined: Vec<Option<PlayerId>>,
     pub(super) outcome: Option<Outcome>,
-    /// A snapshot stores this among its flags.
+    /// `joined` holds every seat. A snapshot stores this among its flags.
     #[serde(skip)]
     pub(super) has_creator_left: bool,
 }
@@ -26,8 +26,12 @@ impl Progress {
         usize::from(!self.has_creator_left) + self.joined.len()
     }
 
+    pub(super) fn occupants(&self, creator: PlayerId) -> impl Iterator<Item = Option<PlayerId>> {
+        (!self.has_creator_left).then_some(Some(creator)).into_iter().chain(self.joined.iter().copied())
+    }
+
     /// Counts an entry that was allowed, as `version`. An undo or redo, and any outcome, are left to the caller.
-    pub(super) fn follow(&mut self, entry: &Entry, version: Version) {
+    pub(super) fn follow(&mut self, entry: &Entry, version: Version, creator: PlayerId) {
         match entry.action {
             Action::Move(_) => {
                 self.undo_index.push(version);
@@ -35,6 +39,11 @@ impl Progress {
                 self.assisted |= entry.by == By::Autoplay;
             }
             Action::Join(player) => self.joined.push(player),
+            Action::JoinAndReseat(player, ref order) => {
+                let seated: Vec<_> = self.occupants(creator).chain([player]).collect();
+                self.joined = order.iter().filter_map(|&seat| seated.get(seat).copied()).collect();
+                self.has_creator_left = true;
+            }
             Action::Leave => match entry.seat.and_then(|seat| seat.checked_sub(usize::from(!self.has_creator_left))) {
                 Some(index) if index < self.joined.len() => _ = self.joined.remove(index),
                 _ => self.has_creator_left = true,

@@ -72,12 +72,6 @@ pub(crate) fn split_at_snapshot(window: &[Entry], events: LastEvents) -> (Option
     }
 }
 
-/// One bit for each seat that has moved in `entries`.
-fn movers_in(entries: &[Entry]) -> u16 {
-    let seats = entries.iter().filter(|entry| matches!(entry.action, Action::Move(_))).filter_map(|entry| entry.seat);
-    seats.fold(0, |movers, seat| movers | 1 << (seat % 16))
-}
-
 impl Position {
     /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
     pub(crate) fn rebuild(
@@ -93,7 +87,6 @@ impl Position {
         };
         known.add(&position);
         position.replay(rest, known, |_, _| ())?;
-        position.movers = movers_in(window);
         Ok(position)
     }
 
@@ -104,7 +97,7 @@ impl Position {
         if let Some(entry) = start {
             position.progress = Snapshot::of(entry)?.progress;
         }
-        rest.iter().for_each(|entry| position.progress.follow(entry, entry.version));
+        rest.iter().for_each(|entry| position.progress.follow(entry, entry.version, game.origin.creator));
         if let Some(last) = window.last() {
             (position.version, position.updated_at) = (last.version, last.at);
         }
@@ -117,11 +110,7 @@ impl Position {
             return Ok(None);
         };
         let end = Self::from_snapshot(game, last, &KnownStates::default())?;
-        Ok(Some(Self {
-            resigner: last.seat.filter(|_| last.action == Action::Resign),
-            movers: movers_in(window),
-            ..end
-        }))
+        Ok(Some(Self { resigner: last.seat.filter(|_| last.action == Action::Resign), ..end }))
     }
 
     fn from_snapshot(game: &Arc<Game>, entry: &Entry, known: &KnownStates) -> Result<Self, ReplayError> {

@@ -75,6 +75,12 @@ fn unrepeatable(error: impl std::fmt::Display) -> Fault {
 }
 
 impl Position {
+    /// Whether one more join fills the table, and `order` names each of its seats once.
+    fn is_order_of_all_seats(&self, order: &[Seat]) -> bool {
+        let seats = self.game().seats();
+        self.occupants().count() + 1 == seats && order.len() == seats && (0..seats).all(|seat| order.contains(&seat))
+    }
+
     /// Refuses an entry from a history that the server could not have recorded at this position.
     pub(crate) fn check_recorded(&self, entry: &Entry) -> Result<(), String> {
         if entry.at < self.updated_at() {
@@ -83,7 +89,8 @@ impl Position {
         let occupant = entry.seat.and_then(|seat| self.occupants().nth(seat));
         let is_plausible = match (&entry.action, entry.by) {
             (Action::Abandon, by) => by == By::Timeout && entry.seat.is_none(),
-            (Action::Join(player), by) => {
+            (Action::JoinAndReseat(_, order), _) if !self.is_order_of_all_seats(order) => false,
+            (Action::Join(player) | Action::JoinAndReseat(player, _), by) => {
                 by == if player.is_some() { By::Player } else { By::Bot }
                     && entry.seat == Some(self.occupants().count())
             }

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::entry::Entry;
 use super::position::Position;
 use super::seed::Seed;
-use crate::engine::{Drawing, Fault, MoveText, PlayerId, Seat, json};
+use crate::engine::{Drawing, Fault, MoveText, PlayerId, Seat, Status, json};
 
 /// What one viewer may see of a game, as of one position.
 #[derive(Clone, Copy, Debug)]
@@ -16,6 +16,9 @@ pub(crate) struct Visibility {
     pub(crate) seed: Option<Seed>,
     /// Whether the text of other seats' moves is shown.
     pub(crate) shows_all_moves: bool,
+    /// Whether the viewer knows of the table: from a seat at it, from the lobby, by its room's name, or as the admin.
+    pub(crate) knows_table: bool,
+    is_sealed: bool,
 }
 
 impl Visibility {
@@ -28,8 +31,11 @@ impl Visibility {
     /// nothing of it.
     pub(crate) fn while_sealed(position: &Position, viewer: Option<PlayerId>, is_admin: bool) -> Option<Self> {
         let open = Self::of(position, viewer);
-        (open.seat.is_some() || is_admin)
-            .then_some(Self { seed: open.seed.filter(|_| position.game().about().has_open_seed), ..open })
+        (open.seat.is_some() || is_admin).then_some(Self {
+            seed: open.seed.filter(|_| position.game().about().has_open_seed),
+            is_sealed: true,
+            ..open
+        })
     }
 
     pub(crate) fn of_seat(position: &Position, seat: Option<Seat>) -> Self {
@@ -39,7 +45,18 @@ impl Visibility {
             seat,
             seed: (game.origin.seed_chosen || game.about().has_open_seed || is_finished).then_some(game.origin.seed),
             shows_all_moves: !game.about().has_secret_moves || is_finished || made_every_move,
+            knows_table: seat.is_some() || game.origin.is_listed,
+            is_sealed: false,
         }
+    }
+
+    /// Whether a list, a page or a bulk export may name the game.
+    pub(crate) fn lists(self, position: &Position) -> bool {
+        self.knows_table || position.status() != Status::Waiting
+    }
+
+    pub(crate) fn deal_seed(self, position: &Position) -> Option<Seed> {
+        position.game().origin.deal_seed.as_deref().copied().filter(|_| !self.is_sealed)
     }
 
     pub(crate) fn shows_move(self, entry: &Entry) -> bool {

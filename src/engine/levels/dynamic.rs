@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use super::{FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, level_id};
+use super::{FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, PuzzleOptions, layout, level_id};
 use crate::engine::text::is_unprintable;
 use crate::engine::{Invalid, json};
 
@@ -32,6 +32,10 @@ pub(crate) struct Naming {
 pub(crate) trait AnyLevels: Send + Sync {
     fn starter(&self) -> &'static str;
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid>;
+    /// The map in a game's options.
+    fn map_in(&self, options: &str) -> Option<AnyMap>;
+    /// One for that map itself, and one for each of its [layouts](Levels::layouts).
+    fn fingerprints(&self, options: &str) -> Vec<String>;
     /// A file as it is stored: with a name, and small enough to export and import again.
     fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid>;
     fn write_file(&self, file: LevelFile<AnyMap>) -> String;
@@ -46,6 +50,15 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
 
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid> {
         R::read_map(map).and_then(erase::<R>)
+    }
+
+    fn map_in(&self, options: &str) -> Option<AnyMap> {
+        erase::<R>(map_in::<R>(options)?).ok()
+    }
+
+    fn fingerprints(&self, options: &str) -> Vec<String> {
+        let Some(map) = map_in::<R>(options) else { return Vec::new() };
+        R::layouts(&map).iter().map(|marks| layout::fingerprint(marks)).chain([level_id(R::ABOUT.id, &map)]).collect()
     }
 
     fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid> {
@@ -71,6 +84,10 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
     fn write_file(&self, file: LevelFile<AnyMap>) -> String {
         R::write_file(&convert(file, |map| R::read_map(&serde_json::from_str(&map.json).unwrap_or_default())))
     }
+}
+
+fn map_in<R: Levels>(options: &str) -> Option<R::Map> {
+    R::read_map(&serde_json::from_str::<PuzzleOptions>(options).ok()?.map?).ok()
 }
 
 fn erase<R: Levels>(map: R::Map) -> Result<AnyMap, Invalid> {

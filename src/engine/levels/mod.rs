@@ -2,6 +2,7 @@
 
 mod dynamic;
 mod file;
+mod layout;
 mod puzzle;
 
 use serde::Serialize;
@@ -11,6 +12,7 @@ use sha2::{Digest, Sha256};
 pub(super) use dynamic::LevelsOf;
 pub(crate) use dynamic::{AnyLevels, AnyMap, Naming, label};
 pub use file::{FileLevel, LevelFile};
+pub use layout::Mark;
 pub use puzzle::{Puzzle, PuzzleOptions};
 
 use super::{Invalid, Rules, json, text};
@@ -40,6 +42,13 @@ pub trait Levels: Rules<Options = PuzzleOptions> {
 
     /// A map's width and height.
     fn size(map: &Self::Map) -> (usize, usize);
+
+    /// Parts of a map, each of which is enough to know it by, such as its walls, or its pieces without the walls. While a
+    /// contest is open, the server gives no help on a map that shares one with a level of that contest, even if it is
+    /// shifted, turned or mirrored. By default only the level itself counts.
+    fn layouts(_map: &Self::Map) -> Vec<Vec<Mark>> {
+        Vec::new()
+    }
 
     /// Reads a level file as it is on disk, or converted to UTF-8 if the uploader named its encoding.
     /// By default that is the JSON pack file.

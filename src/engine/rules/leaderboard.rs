@@ -73,13 +73,22 @@ pub struct Leaderboard {
     pub(crate) metrics: &'static [Metric],
     pub(crate) sums_games: bool,
     pub(crate) is_all_time_only: bool,
+    /// Its [`Metric::Shown`] values are stored, but left out of its rows.
+    pub(crate) shows_only_order: bool,
     pub(crate) level: Option<String>,
 }
 
 impl Leaderboard {
     /// A board of single games, ordered by `metrics`, the most important first.
     pub fn of_games(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
-        Self { title: title.into(), metrics, sums_games: false, is_all_time_only: false, level: None }
+        Self {
+            title: title.into(),
+            metrics,
+            sums_games: false,
+            is_all_time_only: false,
+            shows_only_order: false,
+            level: None,
+        }
     }
 
     /// A board of players, ordered by the sums of `metrics` over their games.
@@ -100,6 +109,12 @@ impl Leaderboard {
             given.or(matches!(metric, Metric::Shown(_)).then_some(0))
         };
         self.metrics.iter().map(value_of).collect()
+    }
+
+    /// The name of each metric that its rows hold, and its place among a result's values.
+    pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static str, usize)> {
+        let is_shown = |(metric, _): &(&Metric, usize)| !(self.shows_only_order && matches!(metric, Metric::Shown(_)));
+        self.metrics.iter().zip(0..).filter(is_shown).map(|(metric, index)| (metric.name(), index))
     }
 
     /// The order as the API spells it, such as `["-score", "moves"]`.

@@ -95,14 +95,7 @@ impl Trial {
     fn new(catalog: &Catalog, options: &str, number: u32) -> Self {
         let kind = catalog.current().next().expect("the catalog holds the game under test");
         let seed = Seed::from_text(&number.to_string());
-        let origin = Origin {
-            contest: None,
-            id: GameId::default(),
-            seed,
-            seed_chosen: false,
-            creator: PlayerId::from_u128(u128::MAX),
-            created_at: Timestamp(0),
-        };
+        let origin = Origin::new(GameId::default(), seed, PlayerId::from_u128(u128::MAX), Timestamp(0));
         let game = Game::new(Arc::clone(kind), options, origin.clone()).expect("the options are refused");
         let again =
             Game::new(Arc::clone(kind), game.options.get(), origin).expect("the game's own options are refused");

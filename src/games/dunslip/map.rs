@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::grid::{Direction, Square};
+use crate::levels::Mark;
 
 /// A checked map, with sorted lists. Level ids are hashes of its JSON, so the names and the order of
 /// its fields must never change.
@@ -18,6 +19,30 @@ pub struct Map {
     pub(super) pits: Vec<Square>,
     pub(super) turn_limit: Option<u32>,
     pub(super) exit_opens: ExitOpens,
+}
+
+impl Map {
+    /// What never moves, and the pieces without the walls. The grid is of half squares, so that a wall has its own place.
+    pub(super) fn layouts(&self) -> Vec<Vec<Mark>> {
+        // Fewer are often placed alike by chance.
+        const TELLING_PIECES: usize = 4;
+        let middle = |square: &Square| square.map(|side| 2 * i32::from(side) + 1);
+        let (right, bottom) = (2 * i32::from(self.width), 2 * i32::from(self.height));
+        let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]].map(|corner| (corner, b'+'));
+        let walls = self.walls.iter().map(|wall| match middle(&wall.at) {
+            [x, y] if wall.side == Direction::Right => ([x + 1, y], b'#'),
+            [x, y] => ([x, y + 1], b'#'),
+        });
+        let marks = |squares: &[Square], what| Vec::from_iter(squares.iter().map(|square| (middle(square), what)));
+        let fixed = [marks(&self.pits, b'o'), marks(&[self.exit], b'>')].concat();
+        let pieces =
+            [fixed.clone(), marks(&[self.player], b'@'), marks(&self.treasures, b'$'), marks(&self.goblins, b'g')]
+                .concat();
+        [walls.chain(corners).chain(fixed).collect()]
+            .into_iter()
+            .chain((pieces.len() >= TELLING_PIECES).then_some(pieces))
+            .collect()
+    }
 }
 
 /// A wall between two squares, named from the left or upper one: `side` is right or down.

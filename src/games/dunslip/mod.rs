@@ -16,7 +16,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::grid::{Direction, Square, read_directions};
-use crate::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
+use crate::levels::{LevelFile, Levels, Mark, Puzzle, PuzzleOptions, is_level_id};
 use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked};
 use dungeon::Dungeon;
 use map::Map;
@@ -161,6 +161,10 @@ impl Levels for Dunslip {
 
     fn size(map: &Map) -> (usize, usize) {
         (map.width.into(), map.height.into())
+    }
+
+    fn layouts(map: &Map) -> Vec<Vec<Mark>> {
+        map.layouts()
     }
 
     fn write_file(file: &LevelFile<Map>) -> String {

@@ -1,6 +1,7 @@
 //! Sokoban: push every box onto a goal.
 
 mod files;
+mod layout;
 mod map;
 mod solver;
 #[cfg(test)]
@@ -12,7 +13,7 @@ use serde_json::Value;
 use utoipa::ToSchema;
 
 use crate::grid::{Direction, Square, read_directions};
-use crate::levels::{LevelFile, Levels, Puzzle, PuzzleOptions, is_level_id};
+use crate::levels::{LevelFile, Levels, Mark, Puzzle, PuzzleOptions, is_level_id};
 use crate::search::{Budget, Found, Optimize, Search};
 use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked};
 use map::Map;
@@ -174,6 +175,10 @@ impl Levels for Sokoban {
 
     fn size(map: &Map) -> (usize, usize) {
         map.size()
+    }
+
+    fn layouts(map: &Map) -> Vec<Vec<Mark>> {
+        layout::layouts(map)
     }
 
     fn read_file(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {

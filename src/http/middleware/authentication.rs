@@ -140,10 +140,11 @@ impl Caller {
 
     /// The token's player, or without a token a new one called `name`.
     pub(crate) fn identity(&self, name: Option<&str>) -> Result<Identity> {
-        Ok(match self.role {
-            Role::Spectator => Identity::New(Box::new(self.unsaved(name, false)?)),
-            _ => Identity::Known(self.player()?.clone()),
-        })
+        let identity = match self.role {
+            Role::Spectator => self.unsaved(name, false)?.into(),
+            _ => self.player()?.clone().into(),
+        };
+        Ok(Identity { address: Some(self.address), ..identity })
     }
 
     /// A new guest, if this caller may make one.

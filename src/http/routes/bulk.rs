@@ -17,7 +17,7 @@ use crate::engine::text::{quoted, shortened};
 use crate::engine::{GameId, PlayerId, Status, Timestamp};
 use crate::http::body::read_json;
 use crate::http::error::Problem;
-use crate::http::extract::{Params, flag, moment, text_of};
+use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
 use crate::http::{ApiError, Caller, Result, ndjson};
 use crate::service::contests::Contests;
@@ -73,6 +73,14 @@ struct BulkMovesAnswer {
     items: Vec<BulkMoveItem>,
 }
 
+#[derive(Clone, Copy, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+enum ExportStatus {
+    Finished,
+    Active,
+    All,
+}
+
 #[derive(Deserialize, IntoParams)]
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
@@ -81,9 +89,13 @@ struct ExportParams {
     #[param(value_type = Option<uuid::Uuid>)]
     player: Option<PlayerId>,
     contest: Option<String>,
+    /// The default is `finished`.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    status: Option<ExportStatus>,
     /// The fewest moves in effect.
     min_moves: Option<u32>,
-    /// Only games that finished, or were unsealed, at this time or later.
+    /// Only games that finished, or were unsealed, at this time or later. An unfinished game goes by its last entry.
     #[serde(default, deserialize_with = "moment")]
     since: Option<Timestamp>,
     /// Only those that did so before this time.
@@ -139,7 +151,7 @@ async fn play_in_many_games(
     Ok(Json(BulkMovesAnswer { items: moves.into_iter().zip(unreadable).filter_map(item).collect() }))
 }
 
-/// Export many finished games
+/// Export many games
 ///
 /// One export to a line, in the order of their ids, and gzipped if you accept that. If the server has to break off, the
 /// last line is `{"error", "game"}` and the connection is cut.
@@ -154,17 +166,21 @@ async fn export_games(
     Params(params): Params<ExportParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let ExportParams { kind, player, contest, min_moves, since, until, after, states } = params;
+    let ExportParams { kind, player, contest, status, min_moves, since, until, after, states } = params;
     let contest = match contest {
         Some(id) => Some(contests.find(&id).await?.id.clone()),
         None => None,
     };
     let games = GameFilter {
         kind: kind_filter(&kinds, kind.as_deref()).await?,
-        status: Some(Status::Finished),
+        status: match status {
+            None | Some(ExportStatus::Finished) => Some(Status::Finished),
+            Some(ExportStatus::Active) => Some(Status::Active),
+            Some(ExportStatus::All) => None,
+        },
         player,
         contest,
-        room: None,
+        ..GameFilter::default()
     };
     let filter = ExportFilter {
         games,

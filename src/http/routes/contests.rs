@@ -19,7 +19,7 @@ use crate::http::extract::{Limit, Params, Segment, any_case_option};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, created};
 use crate::http::{Caller, Result};
-use crate::service::contests::{ContestFilter, ContestPlan, ContestView, Contests, Deals, OwnDeal};
+use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Contests, Deals, OwnDeal};
 use crate::service::games::{GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::{Deletions, Page, Viewer};
@@ -94,6 +94,8 @@ struct NewContest {
     /// With these, `entry` is `listed`.
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     entrants: Option<Vec<PlayerId>>,
+    /// Lets the server help with other games of the kind, while the contest is open to a list.
+    assists: Option<bool>,
 }
 
 #[derive(Deserialize)]
@@ -114,7 +116,11 @@ enum Now {
 #[schema(examples(json!({"closes_at": "now"})))]
 struct ContestEdit {
     name: Option<String>,
-    /// Replaces the list, and makes `entry` `listed`.
+    assists: Option<bool>,
+    /// Of a repeating contest, from its next period.
+    #[serde(default, deserialize_with = "any_case_option")]
+    entry: Option<Admission>,
+    /// Replaces the list. Without `entry`, it makes that `listed` at once.
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     entrants: Option<Vec<PlayerId>>,
     /// A time, or `now`.
@@ -194,7 +200,7 @@ async fn create_contest(
     admin: Admin,
     body: Body,
 ) -> Result<Response> {
-    let NewContest { id, name, kind, options, deals, opens_at, closes_at, repeat, entry, entrants } =
+    let NewContest { id, name, kind, options, deals, opens_at, closes_at, repeat, entry, entrants, assists } =
         read_json(body).await?;
     let deals = match deals.unwrap_or(DealsField::Count(1)) {
         DealsField::Count(count) => Deals::Count(count),
@@ -202,7 +208,19 @@ async fn create_contest(
     };
     let (kind, options) = (kind_named(&kinds, kind.as_deref()).await?, options.unwrap_or_default());
     let contest = contests
-        .create(ContestPlan { id, name, kind, options, deals, opens_at, closes_at, repeat, entry, entrants })
+        .create(ContestPlan {
+            id,
+            name,
+            kind,
+            options,
+            deals,
+            opens_at,
+            closes_at,
+            repeat,
+            entry,
+            entrants,
+            assists: assists.unwrap_or(false),
+        })
         .await?;
     admin.log("create contest", &contest.series);
     Ok(created(format!("/v1/contests/{}", contest.series), Json(contests.view(&contest, Viewer::Admin).await?)))
@@ -218,9 +236,9 @@ async fn edit_contest(
     body: Body,
 ) -> Result<Json<ContestView>> {
     let series = contests.series(&id).await?;
-    let ContestEdit { name, entrants, closes_at } = read_json(body).await?;
+    let ContestEdit { name, assists, entry, entrants, closes_at } = read_json(body).await?;
     let closes_at = closes_at.map(|deadline| if let Deadline::At(time) = deadline { Some(time) } else { None });
-    let contest = contests.edit(&series, name, entrants, closes_at).await?;
+    let contest = contests.edit(&series, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
     admin.log("change contest", &series.id);
     Ok(Json(contests.view(&contest, Viewer::Admin).await?))
 }

@@ -50,6 +50,8 @@ struct NewGame {
     seed: Option<Box<RawValue>>,
     /// A first batch.
     moves: Option<Moves>,
+    /// Strangers find it in lists while it waits for players.
+    listed: Option<bool>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,
 }
@@ -107,12 +109,14 @@ async fn create_game(
         Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
         None => None,
     };
-    let request = GameRequest { kind, options: new.options, seed, moves };
+    let request = GameRequest { kind, options: new.options, seed, moves, is_listed: new.listed.unwrap_or(false) };
     let game = games.create(&caller.identity(new.name.as_deref())?, &request).await?;
     Ok(created(format!("/v1/games/{}", game.id), format.show(&games, &game).await))
 }
 
 /// List games, newest first
+///
+/// A waiting game is left out unless it is `listed`, you sit at it, or you name its `room`.
 #[utoipa::path(get, path = "/v1/games", tag = "Games", params(ListParams),
     responses((status = 200, description = "A page of games", body = Page<GameView>)))]
 async fn list_games(
@@ -125,11 +129,11 @@ async fn list_games(
         kind: kind_filter(&kinds, params.kind.as_deref()).await?,
         status: params.status,
         player: params.player,
-        contest: None,
         room: match &params.room {
             Some(room) => Some(games.room_key(room).await?),
             None => None,
         },
+        ..GameFilter::default()
     };
     Ok(Json(games.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
 }

@@ -7,28 +7,34 @@ use std::time::Duration;
 use axum::body::Body;
 use axum::extract::State;
 use axum::response::Response;
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::kind_named;
 use super::moves::{SeatedPlayer, VersionBody};
+use crate::engine::GameId;
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
 use crate::http::body::read_json;
-use crate::http::extract::any_case_option;
+use crate::http::extract::{Params, any_case_option};
 use crate::http::format::FormatParams;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::Json;
 use crate::http::{ApiError, Result};
 use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
-use crate::service::games::{GameView, LevelChoice};
+use crate::service::games::{GameView, Games, LevelChoice};
+use crate::service::help::HelpRefusal;
 use crate::service::kinds::Kinds;
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(hint)).routes(routes!(autoplay)).routes(routes!(solve))
+    Routes::new()
+        .routes(routes!(hint))
+        .routes(routes!(autoplay))
+        .routes(routes!(solve))
+        .routes(routes!(get_help_refusal))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -109,4 +115,42 @@ async fn solve(
     let kind = kind_named(&kinds, kind.as_deref()).await?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
     Ok(Json(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct HelpParams {
+    /// Send this, for the rules that hold for a whole kind, or `game`.
+    kind: Option<String>,
+    #[param(value_type = Option<uuid::Uuid>)]
+    game: Option<GameId>,
+}
+
+#[derive(Serialize, ToSchema)]
+struct HelpStatus {
+    /// Null if no rule stands in the way.
+    refusal: Option<HelpRefusal>,
+}
+
+/// Ask whether the server would refuse help
+///
+/// Help is a hint, `best` autoplay, the solver, and a bot at a script's table.
+#[utoipa::path(get, path = "/v1/help", tag = "Play", params(HelpParams),
+    responses((status = 200, description = "The rule that applies now", body = HelpStatus)))]
+async fn get_help_refusal(
+    State(kinds): State<Arc<Kinds>>,
+    State(games): State<Arc<Games>>,
+    caller: Caller,
+    Params(params): Params<HelpParams>,
+) -> Result<Json<HelpStatus>> {
+    let refusal = match (params.kind, params.game) {
+        (Some(kind), None) => games.help.refusal(&*kinds.get(&kind).await?, None).await?,
+        (None, Some(id)) => {
+            let game = games.get_for(id, caller.viewer()).await?.position().game().clone();
+            games.help.refusal(&*game.kind, Some(&game)).await?
+        }
+        _ => return Err(ApiError::BadRequest("send either `kind` or `game`".into())),
+    };
+    Ok(Json(HelpStatus { refusal }))
 }

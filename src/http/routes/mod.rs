@@ -63,6 +63,7 @@ pub(super) fn routers(site: &Site) -> Routers {
         admin::routes()
             .merge(moderation::routes())
             .merge(contests::admin_routes())
+            .merge(packs::admin_routes())
             .merge(scripts::admin_routes())
             .split_for_parts(),
         operations::routes().split_for_parts(),

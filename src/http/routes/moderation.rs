@@ -122,6 +122,7 @@ async fn find_players(
     responses((status = 200, description = "The player", body = AccountView)))]
 async fn edit_player(
     State(players): State<Arc<Players>>,
+    State(deletions): State<Arc<Deletions>>,
     admin: Admin,
     Id(id): Id<PlayerId>,
     body: Body,
@@ -129,6 +130,9 @@ async fn edit_player(
     players.get(id).await?;
     let PlayerEdit { name, banned, bot, name_locked } = read_json(body).await?;
     let player = players.edit(id, name.as_deref(), store::PlayerEdit { name: None, banned, bot, name_locked }).await?;
+    if banned == Some(true) {
+        deletions.wait_for_ban(id).await;
+    }
     let acts = [
         name.map(|_| "rename player"),
         banned.map(|is| if is { "ban player" } else { "unban player" }),
@@ -148,7 +152,7 @@ async fn erase_player(
     Id(id): Id<PlayerId>,
     Params(ErasureParams { purge }): Params<ErasureParams>,
 ) -> Result<StatusCode> {
-    deletions.erase(id, purge).await?;
+    deletions.erase(id, if purge { store::Erasure::Total } else { store::Erasure::Plain }).await?;
     admin.log(if purge { "purge player" } else { "erase player" }, id);
     Ok(StatusCode::NO_CONTENT)
 }
@@ -173,14 +177,14 @@ async fn moderate_players(
     let (act, change) = match action {
         BulkAction::Ban => ("ban player", ban(true)),
         BulkAction::Unban => ("unban player", ban(false)),
-        BulkAction::Purge => ("purge player", PlayerChange::Erase { purge: true }),
+        BulkAction::Purge => ("purge player", PlayerChange::Erase(store::Erasure::Total)),
     };
     let mut result = BulkResult::default();
     for (found, id) in players.change_all(&ids, &change).await?.into_iter().zip(ids) {
         if found { &mut result.done } else { &mut result.missing }.push(id);
     }
     result.done.iter().for_each(|id| admin.log(act, id));
-    if let BulkAction::Purge = action {
+    if let BulkAction::Ban | BulkAction::Purge = action {
         deletions.wait_for_erasures().await;
     }
     Ok(Json(result))

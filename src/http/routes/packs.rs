@@ -11,6 +11,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::admin::Admin;
 use super::kinds::kind_filter;
 use crate::engine::PlayerId;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
@@ -21,7 +22,7 @@ use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
 use crate::http::{ApiError, Caller, Result};
 use crate::service::kinds::Kinds;
-use crate::service::levels::{Imported, Levels, PackFile, PackView};
+use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
 use crate::service::{Page, Viewer};
 use crate::store::PackFilter;
 
@@ -36,6 +37,18 @@ pub(super) fn routes() -> Routes {
         edit_pack,
         withdraw_pack
     ))
+}
+
+pub(super) fn admin_routes() -> Routes {
+    Routes::new().routes(routes!(read_level_file))
+}
+
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct ReadParams {
+    #[param(value_type = String, required, example = "sokoban")]
+    kind: Option<String>,
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -127,6 +140,23 @@ async fn upload_pack(
     let file = PackFile { bytes: &read_bytes(body, LEVEL_FILE).await?, encoding, naming };
     let imported = levels.import_pack(&*kind, file, uploader).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
+}
+
+/// Read the maps in a level file
+///
+/// Nothing is stored, so that they can become the secret deals of a contest.
+#[utoipa::path(post, path = "/v1/admin/maps", tag = "Admin", security(("admin" = [])), params(ReadParams),
+    request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
+    responses((status = 200, description = "The maps, and the levels that were skipped", body = FileMaps)))]
+async fn read_level_file(
+    State(kinds): State<Arc<Kinds>>,
+    _: Admin,
+    Params(params): Params<ReadParams>,
+    body: Body,
+) -> Result<Json<FileMaps>> {
+    let (kind, bytes) = (kinds.find(&params.kind.unwrap_or_default()).await?, read_bytes(body, LEVEL_FILE).await?);
+    let read = move || read_maps(&*kind, PackFile { bytes: &bytes, encoding: None, naming: Naming::default() });
+    Ok(Json(tokio::task::spawn_blocking(read).await??))
 }
 
 /// List packs

@@ -12,6 +12,7 @@ use crate::http::{Result, ndjson};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, PlayerView, Players};
 use crate::service::{Deletions, Viewer};
+use crate::store::Erasure;
 use axum::body::Body;
 use axum::extract::State;
 use axum::http::HeaderMap;
@@ -76,14 +77,17 @@ struct PlayerWithToken {
 }
 
 /// Create a player
+///
+/// One whom the admin makes cannot change their name.
 #[utoipa::path(post, path = "/v1/players", tag = "Players", request_body = Option<NewPlayer>,
     responses((status = 201, description = "The player and their token", body = PlayerWithToken)))]
 async fn create_player(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Response> {
     caller.check_not_banned()?;
     let NewPlayer { name, bot } = read_json(body).await?;
-    let unsaved = caller.unsaved(name.as_deref(), bot.unwrap_or(false))?;
+    let (mut unsaved, by_admin) = (caller.unsaved(name.as_deref(), bot.unwrap_or(false))?, caller.viewer().is_admin());
+    (unsaved.player.made_by_admin, unsaved.player.name_locked) = (by_admin, by_admin);
     players.sign_up(&unsaved).await?;
-    if caller.viewer().is_admin() {
+    if by_admin {
         super::admin::Admin.log("create player", unsaved.player.id);
     }
     let answer = PlayerWithToken { player: PlayerView::of(&unsaved.player, Viewer::Anyone), token: unsaved.token };
@@ -109,6 +113,7 @@ async fn rename_me(State(players): State<Arc<Players>>, caller: Caller, body: Bo
 /// Leave
 ///
 /// Erases your name, sessions, identities and leaderboard entries. Without `purge`, your games stay, under "deleted player".
+/// Your games and rows in contests stay so in any case.
 #[utoipa::path(delete, path = "/v1/players/me", tag = "Players", security(("token" = [])), params(ErasureParams),
     responses((status = 204, description = "The player is gone")))]
 async fn delete_me(
@@ -116,7 +121,7 @@ async fn delete_me(
     caller: Caller,
     params: Result<Params<ErasureParams>>,
 ) -> Result<StatusCode> {
-    deletions.erase(caller.player()?.id, params?.0.purge).await?;
+    deletions.erase(caller.player()?.id, if params?.0.purge { Erasure::Purge } else { Erasure::Plain }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

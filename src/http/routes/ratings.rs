@@ -3,10 +3,13 @@
 use std::sync::Arc;
 
 use axum::extract::State;
+use serde::Serialize;
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::PageParams;
+use crate::engine::ratings::Unrated;
 use crate::engine::{GameId, PlayerId};
 use crate::http::extract::{Id, Params};
 use crate::http::response::Json;
@@ -19,6 +22,14 @@ use crate::service::ranking::ratings::{ChangeView, RatingView};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_ratings)).routes(routes!(list_rating_changes))
+}
+
+#[derive(Serialize, ToSchema)]
+struct GameRatings {
+    #[serde(flatten)]
+    changes: Page<ChangeView>,
+    /// Why a game that played for ratings changed none. Its players get `daily_cap` before the end too.
+    unrated: Option<Unrated>,
 }
 
 /// List a player's ratings
@@ -36,13 +47,14 @@ async fn list_ratings(
 
 /// List what a game did to its players' ratings
 #[utoipa::path(get, path = "/v1/games/{id}/ratings", tag = "Games", params(("id" = uuid::Uuid, Path)),
-    responses((status = 200, description = "Best place first; none if the game is not rated", body = Page<ChangeView>)))]
+    responses((status = 200, description = "Best place first; none if the game is not rated", body = GameRatings)))]
 async fn list_rating_changes(
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
     caller: Caller,
     Id(id): Id<GameId>,
-) -> Result<Json<Page<ChangeView>>> {
-    games.get_for(id, caller.viewer()).await?;
-    Ok(Json(rankings.rating_changes(id).await?))
+) -> Result<Json<GameRatings>> {
+    let position = games.get_for(id, caller.viewer()).await?.position();
+    let unrated = games.unrated(&position, caller.viewer()).await?;
+    Ok(Json(GameRatings { changes: rankings.rating_changes(id).await?, unrated }))
 }

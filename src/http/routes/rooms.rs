@@ -40,14 +40,16 @@ struct JoinBody {
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
-pub(super) struct TableBody {
+struct RoomBody {
     #[schema(value_type = String, required)]
-    pub(super) kind: Option<Box<RawValue>>,
-    /// In a room, those that you give must agree with its game. A match needs all the same, defaults included.
+    kind: Option<Box<RawValue>>,
+    /// Those that you give must agree with the room's game.
     #[schema(value_type = Option<Object>)]
-    pub(super) options: Option<Box<RawValue>>,
+    options: Option<Box<RawValue>>,
+    /// If this opens a game: strangers find it in lists while it waits, with its room.
+    listed: Option<bool>,
     /// Without a token: the name of the player that this request makes.
-    pub(super) name: Option<String>,
+    name: Option<String>,
 }
 
 /// Take a seat, or add a bot
@@ -76,7 +78,7 @@ async fn join_game(
 ///
 /// Takes a seat in the room's unfinished game, or opens one. Without a token this also makes a player.
 #[utoipa::path(post, path = "/v1/rooms/{name}/join", tag = "Play",
-    params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = TableBody,
+    params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
     State(kinds): State<Arc<Kinds>>,
@@ -87,8 +89,9 @@ async fn join_room(
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
-    let TableBody { kind, options, name } = read_json(body).await?;
-    let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
+    let RoomBody { kind, options, listed, name } = read_json(body).await?;
+    let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
+    let request = GameRequest { is_listed: listed.unwrap_or(false), ..request };
     let game = games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&games, &game).await)
 }

@@ -4,27 +4,42 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
-use axum::response::Response;
+use axum::http::{HeaderMap, StatusCode};
+use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
-use utoipa::ToSchema;
+use serde_json::value::RawValue;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::kind_named;
 use super::moves::SeatedPlayer;
 use super::players::Nothing;
-use super::rooms::TableBody;
 use crate::engine::GameId;
 use crate::http::Result;
 use crate::http::body::read_json;
-use crate::http::extract::Id;
+use crate::http::extract::{Id, Params, any_case_option, flag};
 use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
 use crate::service::games::{Command, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
+use crate::service::{Error, Missing};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(find_match)).routes(routes!(leave)).routes(routes!(ask_for_rematch, get_rematch))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"kind": "schwarzer-peter", "options": {"players": 3}})))]
+struct TableBody {
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    /// A match needs all the same, defaults included.
+    #[schema(value_type = Option<Object>)]
+    options: Option<Box<RawValue>>,
+    /// Without a token: the name of the player that this request makes.
+    name: Option<String>,
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -37,9 +52,23 @@ struct LeaveBody {
     version: Option<u64>,
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct RematchParams {
+    /// Gives 204 in the place of a 404.
+    #[serde(default, deserialize_with = "flag")]
+    optional: bool,
+    /// `text` gives plain text, as `Accept: text/plain` does.
+    #[serde(default, deserialize_with = "any_case_option")]
+    #[param(inline)]
+    format: Option<Format>,
+}
+
 /// Find opponents
 ///
 /// Asking again gives the same game until it is finished. While it waits, ask at least once a minute to keep your seat.
+/// The seats are drawn by lot when the table fills.
 #[utoipa::path(post, path = "/v1/match", tag = "Play", params(FormatParams), request_body = TableBody,
     responses((status = 200, description = "Your game", body = GameView)))]
 async fn find_match(
@@ -51,7 +80,7 @@ async fn find_match(
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let TableBody { kind, options, name } = read_json(body).await?;
-    let request = GameRequest { kind: kind_named(&kinds, kind.as_deref()).await?, options, seed: None, moves: None };
+    let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
     let game = games.find_match(&caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&games, &game).await)
 }
@@ -69,7 +98,8 @@ async fn leave(seated: SeatedPlayer, body: Body) -> Result<Response> {
 
 /// Ask for a rematch
 ///
-/// Takes a seat in a new game with the same kind, options and bots. The first to ask opens it.
+/// Takes a seat in a new game with the same kind, options and bots. The first to ask opens it, and when it fills,
+/// every seat has moved on by one.
 #[utoipa::path(post, path = "/v1/games/{id}/rematch", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), responses((status = 200, description = "The new game", body = GameView)))]
 async fn ask_for_rematch(seated: SeatedPlayer, body: Body) -> Result<Response> {
@@ -79,14 +109,17 @@ async fn ask_for_rematch(seated: SeatedPlayer, body: Body) -> Result<Response> {
 }
 
 /// Fetch a game's rematch
-#[utoipa::path(get, path = "/v1/games/{id}/rematch", tag = "Games", params(("id" = uuid::Uuid, Path), FormatParams),
-    responses((status = 200, description = "The new game", body = GameView)))]
+#[utoipa::path(get, path = "/v1/games/{id}/rematch", tag = "Games", params(("id" = uuid::Uuid, Path), RematchParams),
+    responses((status = 200, description = "The new game", body = GameView), (status = 204, description = "There is none, and it was `optional`")))]
 async fn get_rematch(
     State(games): State<Arc<Games>>,
     caller: Caller,
     Id(id): Id<GameId>,
-    format: Format,
+    Params(params): Params<RematchParams>,
+    headers: HeaderMap,
 ) -> Result<Response> {
-    let game = games.rematch(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await?;
-    Ok(format.show(&games, &game).await)
+    match games.rematch(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await {
+        Err(Error::NotFound(Missing::Rematch)) if params.optional => Ok(StatusCode::NO_CONTENT.into_response()),
+        game => Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&games, &game?).await),
+    }
 }

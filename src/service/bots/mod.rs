@@ -15,7 +15,7 @@ use super::limits::{self, costs};
 use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, Chance, LastEvents, MoveText, Position, Refusal};
+use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal};
 use crate::scripts::Purpose;
 use crate::store::{Plan, Player, Store};
 
@@ -86,7 +86,11 @@ impl Bots {
             if self.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
                 return Err(Refusal::Finished.into());
             }
-            let advice = self.advise(before, request, deadline.saturating_duration_since(Instant::now())).await?;
+            let (game, time) = (before.game().clone(), deadline.saturating_duration_since(Instant::now()));
+            let advice = self.advise(before, request, time).await;
+            // Even that a position is lost is help.
+            self.check_allowed(&game, request).await?;
+            let advice = advice?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             let command =
                 if hint.is_some() { Command::Hint(advice.plan) } else { Command::Autoplay(advice.moves, advice.plan) };
@@ -101,19 +105,23 @@ impl Bots {
         }
     }
 
+    async fn check_allowed(&self, game: &Game, request: HelpRequest) -> Result<()> {
+        let (about, is_random) =
+            (game.about(), matches!(request, HelpRequest::Autoplay { strategy: Strategy::Random, .. }));
+        let is_offered = if is_random { about.lists_moves } else { about.has_bot || game.kind.search().is_ok() };
+        if !is_offered || !game.has_undo() {
+            return Err(NoHint::NotOffered.into());
+        }
+        if is_random { Ok(()) } else { self.games.help.check(game).await }
+    }
+
     async fn advise(&self, position: Arc<Position>, request: HelpRequest, time: Duration) -> Result<Advice> {
         let (strategy, limit) = match request {
             HelpRequest::Hint => (Strategy::Best, 1),
             HelpRequest::Autoplay { strategy, max_moves } => (strategy, max_moves),
         };
         let (game, about) = (position.game().clone(), position.game().about());
-        let is_offered = match strategy {
-            Strategy::Random => about.lists_moves,
-            Strategy::Best => about.has_bot || game.kind.search().is_ok(),
-        };
-        if !is_offered || !game.has_undo() {
-            return Err(NoHint::NotOffered.into());
-        }
+        self.check_allowed(&game, request).await?;
         if about.lists_moves && position.legal_moves().is_empty() {
             return Err(NoHint::Lost.into());
         }

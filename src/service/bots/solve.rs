@@ -10,7 +10,6 @@ use super::Bots;
 use crate::engine::search::{Found, Optimize};
 use crate::engine::{AnyKind, MoveText, Position, json};
 use crate::service::games::{GameRequest, LevelChoice};
-use crate::service::players::Identity;
 use crate::service::{Error, Result, limits};
 use crate::store::Player;
 
@@ -50,9 +49,13 @@ impl Bots {
         if puzzle.level.is_none() && puzzle.map.is_none() {
             return Err(Error::invalid("send `level` or `map`"));
         }
-        let request = GameRequest { kind, options: Some(json::raw(&puzzle)), seed: None, moves: None };
-        let (game, _) = self.games.plan_game(&Identity::Known(player.clone()), &request).await?;
-        Ok(match limits::search(time, move |budget| Position::new(game).ok()?.search(optimize, budget)).await? {
+        let request = GameRequest::new(kind, Some(json::raw(&puzzle)));
+        let (game, _) = self.games.plan_game(&player.clone().into(), &request).await?;
+        self.games.help.check(&game).await?;
+        let searched = game.clone();
+        let found = limits::search(time, move |budget| Position::new(searched).ok()?.search(optimize, budget)).await?;
+        self.games.help.check(&game).await?;
+        Ok(match found {
             Some(Found::Solution { moves, optimal }) => {
                 Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }
             }

@@ -6,12 +6,15 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Contests, seed_of};
-use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Status};
+use crate::engine::contests::board_id;
+use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
 use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::until_won;
 use crate::service::{Error, Result, limits};
 use crate::store::{Admission, Contest, ContestStatus, Entering, Player};
+
+const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";
 
 /// One of your games in a contest.
 #[derive(Serialize, ToSchema)]
@@ -20,12 +23,16 @@ pub(crate) struct OwnDeal {
     #[schema(value_type = uuid::Uuid)]
     game_id: GameId,
     status: Status,
+    /// Whether it has earned an entry.
+    counts: bool,
 }
 
 impl Contests {
     pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
         let games = self.store.games_in_contest(&contest.id, player).await?;
-        Ok(games.into_iter().map(|(deal, game_id, status)| OwnDeal { deal, game_id, status }).collect())
+        let counted = self.store.games_on_board(player, &board_id(&contest.id, None)).await?;
+        let own = |(deal, game_id, status)| OwnDeal { deal, game_id, status, counts: counted.contains(&game_id) };
+        Ok(games.into_iter().map(own).collect())
     }
 
     /// `player` is `None` for someone who would become one by entering.
@@ -33,7 +40,7 @@ impl Contests {
         self.check_open(contest)?;
         let refusal = match (contest.entry, player) {
             (_, Some(player)) if player.signed_in && self.store.has_entered_before(&contest.id, player.id).await? => {
-                "this account has entered the contest before, as a player who was then erased"
+                ENTERED_BEFORE
             }
             (Admission::Open, _) => return Ok(()),
             (Admission::SignedIn, Some(player)) if player.signed_in => return Ok(()),
@@ -69,7 +76,7 @@ impl Contests {
 
     /// `None` if another request came first.
     async fn try_enter(&self, id: &str, entrant: &Identity, wanted: Option<u32>) -> Result<Option<(GameView, bool)>> {
-        let (contest, player) = (self.find(id).await?, entrant.player());
+        let (contest, player) = (self.find(id).await?, &entrant.player);
         self.check_open(&contest)?;
         let own = self.store.games_in_contest(id, player.id).await?;
         if let Some(&(_, game, _)) =
@@ -80,7 +87,11 @@ impl Contests {
         }
         let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.0).is_err());
         let deal = wanted.or_else(first_free).ok_or(Error::NoDealsLeft)?;
-        Ok(self.begin_deal(&contest, entrant, deal).await?.map(|game| (game, true)))
+        let begun = self.begin_deal(&contest, entrant, deal).await?;
+        if begun.is_none() && self.store.has_entered_before(id, player.id).await? {
+            return Err(Error::NotAllowed(ENTERED_BEFORE));
+        }
+        Ok(begun.map(|game| (game, true)))
     }
 
     /// The newest version, unless a deal cannot be played by it.
@@ -112,13 +123,12 @@ impl Contests {
             Some(rules) => kinds.version(contest.kind, rules).await?,
             None => self.rules_for_first_entry(contest).await?,
         };
+        let (deal_seed, own_luck) = (seed_of(contest, deal), contest.has_own_luck(kind.about()));
+        let seed = if own_luck { Seed(rand::random()) } else { deal_seed };
         let origin = Origin {
-            id: GameId::generate(),
-            seed: seed_of(contest, deal),
-            seed_chosen: false,
-            creator: entrant.player().id,
-            created_at: self.clock.now(),
             contest: Some(Box::new(ContestDeal { id: contest.id.clone(), deal })),
+            deal_seed: own_luck.then(|| Box::new(deal_seed)),
+            ..Origin::new(GameId::generate(), seed, entrant.player.id, self.clock.now())
         };
         let stored = self.store.deal(&contest.series, deal).await?;
         let (game, place) =
@@ -126,7 +136,12 @@ impl Contests {
         let metrics =
             game.first_board().ok_or_else(|| Error::invalid(format!("deal {deal} plays for no leaderboard")))?.metrics;
         let entering = Entering {
-            contest: Contest { rules: Some(kind.about().version), metrics, ..contest.clone() },
+            contest: Contest {
+                rules: Some(kind.about().version),
+                metrics,
+                own_luck: Some(own_luck),
+                ..contest.clone()
+            },
             is_first: contest.rules.is_none(),
         };
         self.games.open_game(entrant, game, place, Opening { entering: Some(entering), ..Opening::default() }).await

@@ -10,7 +10,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub(crate) use entering::OwnDeal;
-pub(crate) use setup::{ContestPlan, Deals};
+pub(crate) use setup::{ContestPlan, ContestUpdate, Deals};
 
 use super::games::Games;
 use super::keyed_hash::keyed_hash;
@@ -36,6 +36,8 @@ pub(crate) struct ContestView {
     closes_at: Timestamp,
     deals: u32,
     entry: Admission,
+    /// Whether the server helps with other games of its kind, while it is open to a list.
+    assists: bool,
     leaderboard: String,
     /// One for each deal.
     #[schema(value_type = Vec<String>)]
@@ -85,7 +87,8 @@ impl Contests {
     }
 
     fn public_view(&self, contest: &Contest) -> ContestView {
-        let Contest { id, series, name, kind, repeat, entry, deals, opens_at, closes_at, .. } = contest.clone();
+        let Contest { id, series, name, kind, repeat, entry, deals, opens_at, closes_at, assists, .. } =
+            contest.clone();
         let seeds: Vec<_> = (1..=deals).map(|deal| seed_of(contest, deal)).collect();
         ContestView {
             status: contest.status(self.clock.now()),
@@ -100,6 +103,7 @@ impl Contests {
             closes_at,
             deals,
             entry,
+            assists,
             series,
             repeat,
         }

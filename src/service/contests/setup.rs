@@ -41,6 +41,17 @@ pub(crate) struct ContestPlan {
     pub(crate) repeat: Option<Repeat>,
     pub(crate) entry: Option<Admission>,
     pub(crate) entrants: Option<Vec<PlayerId>>,
+    pub(crate) assists: bool,
+}
+
+/// What is `None` stays as it is.
+pub(crate) struct ContestUpdate {
+    pub(crate) name: Option<String>,
+    pub(crate) entry: Option<Admission>,
+    pub(crate) entrants: Option<Vec<PlayerId>>,
+    /// `Some(None)` closes it now.
+    pub(crate) closes_at: Option<Option<Timestamp>>,
+    pub(crate) assists: Option<bool>,
 }
 
 impl Contests {
@@ -52,7 +63,18 @@ impl Contests {
             Err(StoreError::NameTaken) => return Err(Error::ContestIdTaken),
             stored => stored?,
         }
-        self.find(&id).await
+        let contest = self.find(&id).await?;
+        if contest.entry == Admission::Listed {
+            self.store_period(&contest).await?;
+        }
+        Ok(contest)
+    }
+
+    async fn store_period(&self, current: &Contest) -> Result<()> {
+        if current.repeat.is_some() {
+            self.change(&current.id, ContestChange::StorePeriod(Box::new(current.clone()))).await?;
+        }
+        Ok(())
     }
 
     /// Makes `daily-2048`, on a server that offers that game and has never had it.
@@ -73,6 +95,7 @@ impl Contests {
                 repeat: Some(Repeat::Day),
                 entry: None,
                 entrants: None,
+                assists: false,
             })
             .await
         };
@@ -96,21 +119,23 @@ impl Contests {
         Ok(self.schedule.stored(&contest.series).await?.ok_or(Missing::Deleted)?)
     }
 
-    /// A `closes_at` of `Some(None)` closes it now.
-    pub(crate) async fn edit(
-        &self,
-        series: &Contest,
-        name: Option<String>,
-        entrants: Option<Vec<PlayerId>>,
-        closes_at: Option<Option<Timestamp>>,
-    ) -> Result<Arc<Contest>> {
+    pub(crate) async fn edit(&self, series: &Contest, update: ContestUpdate) -> Result<Arc<Contest>> {
+        let ContestUpdate { name, entry, entrants, closes_at, assists } = update;
         let closed = || Error::ContestNotOpen("the contest has closed, and can only be deleted".into());
         series.is_sealed().then_some(()).ok_or_else(closed)?;
         if series.repeat.is_some() && closes_at.is_some() {
             return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));
         }
         closes_at.flatten().map_or(Ok(()), |closes_at| self.check_deadline(series.opens_at, closes_at))?;
+        let admission = admission(entry, entrants.is_some())?;
+        if series.repeat.is_none() && entry.is_some() && entrants.is_none() && entry != Some(series.entry) {
+            return Err(Error::invalid(
+                "entry can be changed only in a contest that repeats; `entrants` make any contest listed",
+            ));
+        }
         let edit = ContestEdit {
+            assists,
+            entry: entry.and(series.repeat).and(admission).map(|entry| (entry, self.clock.now())),
             name: name.map(checked_name).transpose()?,
             entrants: match entrants {
                 Some(entrants) => Some(self.present_players(entrants).await?),
@@ -118,6 +143,9 @@ impl Contests {
             },
             closes_at: closes_at.map(|time| time.unwrap_or_else(|| self.clock.now())),
         };
+        if admission.is_some() {
+            self.store_period(&*self.find(&series.id).await?).await?;
+        }
         match self.change(&series.id, ContestChange::Edit(edit)).await {
             Err(StoreError::Conflict) => return Err(closed()),
             stored => stored?,
@@ -141,11 +169,7 @@ impl Contests {
             (None, Some(_)) => return Err(Error::invalid("opens_at must be from 1970 to 9998")),
             _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
         };
-        let entry = match (plan.entry, &plan.entrants) {
-            (None | Some(Admission::Listed), Some(_)) => Admission::Listed,
-            (_, Some(_)) => return Err(Error::invalid("entrants go with the entry `listed` alone")),
-            (entry, None) => entry.unwrap_or(Admission::Open),
-        };
+        let entry = admission(plan.entry, plan.entrants.is_some())?.unwrap_or(Admission::Open);
         let (count, additions) = match plan.deals {
             Deals::Count(count) => (count, vec![Map::new()]),
             Deals::Listed(additions) => (additions.len() as u64, additions),
@@ -168,6 +192,8 @@ impl Contests {
             checked_rules: plan.kind.about().version,
             metrics: &[],
             stage: Stage::Open,
+            assists: plan.assists,
+            own_luck: None,
         };
         let (mut deals, mut bytes) = (Vec::new(), 0);
         for number in 1..=contest.deals {
@@ -210,14 +236,12 @@ impl Contests {
         variant: Variant,
         number: u32,
     ) -> Result<(String, &'static [Metric])> {
-        let game = variant.game(Origin {
-            id: GameId::default(),
-            seed: seed_of(contest, number),
-            seed_chosen: false,
-            creator: PlayerId::default(),
-            created_at: contest.opens_at,
-            contest: None,
-        });
+        let game = variant.game(Origin::new(
+            GameId::default(),
+            seed_of(contest, number),
+            PlayerId::default(),
+            contest.opens_at,
+        ));
         if game.seats() > 1 {
             return Err(Error::invalid("a contest is for games of one player"));
         }
@@ -263,6 +287,14 @@ impl Contests {
 
     pub(super) async fn change(&self, id: &str, change: ContestChange) -> Result<(), StoreError> {
         self.store.write(Write::Contest(id.into(), change)).await
+    }
+}
+
+fn admission(entry: Option<Admission>, has_entrants: bool) -> Result<Option<Admission>> {
+    match entry {
+        None | Some(Admission::Listed) if has_entrants => Ok(Some(Admission::Listed)),
+        _ if has_entrants => Err(Error::invalid("entrants go with the entry `listed` alone")),
+        entry => Ok(entry),
     }
 }
 

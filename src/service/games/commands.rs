@@ -193,12 +193,22 @@ impl Games {
         if player.is_some() && self.is_past_deadline(before.game(), contests).await? {
             return Err(Refusal::Finished.into());
         }
+        // A purge keeps this game, and the request may have begun before it.
+        if let Some(player) = player.filter(|_| before.game().origin.contest.is_some())
+            && self.store.player(player).await?.is_none_or(|player| player.has_left())
+        {
+            return Err(Error::PLAYER_GONE);
+        }
         let draft = self.apply_command(&before, &live.place, seat, command).await?;
+        let rated = match draft.position.outcome() {
+            Some(_) => Box::pin(self.rated(&before, &draft.entries, &draft.position)).await?,
+            None => None,
+        };
         let (entries, listing) = (draft.entries.len(), self.deadlines.summary(&draft.position, draft.next_lapse));
         let batch = matches!(command, Command::Moves(_) | Command::Autoplay(..)).then(|| (entries, draft.rejected()));
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted = matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
-        let (append, position) = draft.into_append(is_relisted.then_some(listing), &live.place);
+        let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
         Ok(Prepared::Unstored(append, Unpublished { position, entries, batch }))
     }
 
@@ -229,14 +239,8 @@ impl Games {
                 let play = move || draft.play_some(&batch, seat, by).map(|()| draft);
                 return self.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
-            Command::Join(joiner) => {
-                let joiner = joiner.clone();
-                return Box::pin(self.run_rules(draft, move |draft| draft.seat(Some(&joiner)))).await;
-            }
-            Command::AddBot if !before.game().about().can_play_itself() => {
-                return Err(Error::invalid("add_bot: this game's rules give the server no way to choose a move"));
-            }
-            Command::AddBot => return Box::pin(self.run_rules(draft, |draft| draft.seat(None))).await,
+            Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
+            Command::AddBot => return Box::pin(self.seat_bots(draft, place, 1)).await,
             Command::Tick { idle_since, choice } => {
                 return Box::pin(self.tick(draft, place, *idle_since, choice.as_ref())).await;
             }

@@ -24,6 +24,13 @@ pub(crate) struct GameRequest {
     pub(crate) seed: Option<Seed>,
     /// A first batch.
     pub(crate) moves: Option<Batch>,
+    pub(crate) is_listed: bool,
+}
+
+impl GameRequest {
+    pub(crate) fn new(kind: Arc<dyn AnyKind>, options: Option<Box<RawValue>>) -> Self {
+        Self { kind, options, seed: None, moves: None, is_listed: false }
+    }
 }
 
 /// What a new game starts with.
@@ -56,13 +63,11 @@ impl Games {
             )));
         }
         let (variant, level) = self.variant_for(&request.kind, request.options.as_deref()).await?;
+        let seed = request.seed.unwrap_or_else(|| Seed(rand::random()));
         let origin = Origin {
-            contest: None,
-            id: GameId::generate(),
-            seed: request.seed.unwrap_or_else(|| Seed(rand::random())),
             seed_chosen: request.seed.is_some(),
-            creator: creator.player().id,
-            created_at: self.clock.now(),
+            is_listed: request.is_listed,
+            ..Origin::new(GameId::generate(), seed, creator.player.id, self.clock.now())
         };
         Ok((variant.game(origin), Placement::of_level(level)))
     }
@@ -79,9 +84,9 @@ impl Games {
         let started = game.clone();
         let start = self.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
-        draft.add_player(creator);
+        draft.add_player(creator, self.address_key(&game, creator).await?);
         if bots > 0 {
-            draft = Box::pin(self.run_rules(draft, move |draft| (0..bots).try_for_each(|_| draft.seat(None)))).await?;
+            draft = Box::pin(self.seat_bots(draft, &place, bots)).await?;
         }
         draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
         if let Some(batch) = moves.clone() {
@@ -90,7 +95,7 @@ impl Games {
         }
         let (applied, rejected, summary) =
             (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
-        let (first, position) = draft.into_append(None, &place);
+        let (first, position) = draft.into_append(None, None, &place);
         let record = GameRecord {
             origin: game.origin.clone(),
             kind: game.about().id.into(),
@@ -111,7 +116,7 @@ impl Games {
             live => live?,
         };
         self.counters.count(applied, &position);
-        let view = self.own_view(&live, position, creator.player()).await?.with_token_of(creator);
+        let view = self.own_view(&live, position, &creator.player).await?.with_token_of(creator);
         Ok(Some(view.with_batch(moves.map(|_| (applied, rejected)))))
     }
 }

@@ -4,10 +4,12 @@ use std::time::{Duration, Instant};
 
 use super::batch::{Batch, Rejected};
 use super::cache::Placement;
-use crate::engine::{Action, By, Entry, MoveText, Outcome, Position, Refusal, Seat, Timestamp};
+use super::seat_order::SeatOrder;
+use crate::engine::ratings::RatedGame;
+use crate::engine::{Action, By, Entry, MoveText, Outcome, PlayerId, Position, Refusal, Seat, Timestamp};
 use crate::service::limits::costs;
 use crate::service::players::Identity;
-use crate::store::{Append, Effect, Plan, Seating, Summary};
+use crate::store::{AddressKey, Append, Effect, Plan, Seating, Summary};
 
 /// How long a script may work on one batch. Rules in Rust play the largest in far less.
 pub(in crate::service) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
@@ -43,17 +45,19 @@ impl Draft {
     }
 
     /// Lists the game among a player's, and stores the player too if they are new.
-    pub(super) fn add_player(&mut self, identity: &Identity) {
-        self.effects.extend(identity.unsaved().map(|unsaved| Effect::NewPlayer(Box::new(unsaved.player.clone()))));
-        self.effects.push(Effect::Seat(identity.player().id));
+    pub(super) fn add_player(&mut self, identity: &Identity, address: Option<AddressKey>) {
+        let player = &*identity.player;
+        self.effects.extend(identity.new_token.as_ref().map(|_| Effect::NewPlayer(Box::new(player.clone()))));
+        self.effects.push(Effect::Seat(player.id));
+        self.effects.extend(address.map(|address| Effect::GuestSeat(player.id, address)));
     }
 
     /// Gives the next seat to a player, or with `None` to a server bot.
-    pub(super) fn seat(&mut self, joiner: Option<&Identity>) -> Result<(), Refusal> {
-        let seat = Some(self.position.occupants().count());
-        let Some(joiner) = joiner else { return self.record(Action::Join(None), seat, By::Bot, None) };
-        self.add_player(joiner);
-        self.record(Action::Join(Some(joiner.player().id)), seat, By::Player, None)
+    pub(super) fn seat(&mut self, joiner: Option<PlayerId>, order: &SeatOrder) -> Result<(), Refusal> {
+        let occupants: Vec<_> = self.position.occupants().chain([joiner]).collect();
+        let order = if occupants.len() == self.position.game().seats() { order.of(&occupants) } else { None };
+        let action = order.map_or(Action::Join(joiner), |order| Action::JoinAndReseat(joiner, order));
+        self.record(action, Some(occupants.len() - 1), if joiner.is_some() { By::Player } else { By::Bot }, None)
     }
 
     /// Frees a seat at a waiting table.
@@ -109,7 +113,12 @@ impl Draft {
     }
 
     /// What to store. `summary` is `None` if the game is listed as before.
-    pub(super) fn into_append(self, summary: Option<Summary>, place: &Placement) -> (Append, Position) {
+    pub(super) fn into_append(
+        self,
+        summary: Option<Summary>,
+        rated: Option<RatedGame>,
+        place: &Placement,
+    ) -> (Append, Position) {
         let Self { position, entries, mut effects, at, now, .. } = self;
         if let Seating::Match(key) = place.seating {
             let seated =
@@ -122,7 +131,7 @@ impl Draft {
             let player = position.game().origin.creator;
             effects.extend(won_level.map(|level| Effect::Solved { player, level: level.id.clone() }));
             effects.extend(position.help().assisted.then(|| Effect::Plan(Plan::default())));
-            let (finishes, rated) = (position.finishes(), position.rated());
+            let finishes = position.finishes();
             costs::charge_for_entries(finishes.len() + rated.as_ref().map_or(0, |rated| rated.places.len()));
             effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));
         }

@@ -1,10 +1,10 @@
 //! When the server acts in a game by itself, and what it does: expiry, turn clocks and bots' moves. Every
 //! deadline is stored with its game, so a restart forgets none.
 
-use std::sync::atomic::{AtomicI64, Ordering::Relaxed};
 use std::time::Duration;
 
 use super::draft::Draft;
+use super::outages::Outages;
 use super::server_moves::Choice;
 use super::{Games, Placement};
 use crate::engine::{Action, By, Chance, Position, Status, Timestamp};
@@ -24,40 +24,32 @@ pub(super) enum Duty {
     Move(By),
 }
 
+#[derive(Default)]
 pub(crate) struct Deadlines {
-    /// Since when this server has been able to take moves.
-    available_since: AtomicI64,
+    pub(in crate::service) outages: Outages,
 }
 
 impl Deadlines {
-    pub(super) fn since(start: Timestamp) -> Self {
-        Self { available_since: start.0.into() }
-    }
-
-    /// Says that no move could have been stored just before `now`.
-    pub(in crate::service) fn note_outage(&self, now: Timestamp) {
-        self.available_since.fetch_max(now.0, Relaxed);
-    }
-
     pub(super) fn summary(&self, position: &Position, next_lapse: Option<Timestamp>) -> Summary {
         let next_lapse = next_lapse.filter(|_| position.status() == Status::Waiting);
         let wake_at = self.next(position).map(|(time, _)| time).into_iter().chain(next_lapse).min();
         Summary { status: position.status(), wake_at }
     }
 
-    /// The end of the turn under way. A seat that would have forfeited while the server was away gets a full turn.
+    /// The end of the turn under way.
     pub(super) fn end_of_turn(&self, position: &Position) -> Option<Timestamp> {
-        let (deadline, since) = (turn_deadline(position)?, Timestamp(self.available_since.load(Relaxed)));
-        let is_excused = position.game().about().forfeits_on_timeout && deadline <= since;
-        Some(if is_excused { since + position.game().setup.turn_time()? } else { deadline })
+        let length = position.turn().and(position.game().setup.turn_time())?;
+        Some(self.outages.end_of_turn(position.updated_at(), length))
     }
 
     pub(super) fn is_past_forfeit(&self, position: &Position, now: impl FnOnce() -> Timestamp) -> bool {
-        matches!(self.next(position), Some((time, Duty::Forfeit)) if time <= now())
+        matches!(self.next(position), Some((_, Duty::Forfeit))) && self.due(position, now()).is_some()
     }
 
     pub(super) fn due(&self, position: &Position, now: Timestamp) -> Option<Duty> {
-        self.next(position).filter(|&(time, _)| time <= now).map(|(_, duty)| duty)
+        let (time, duty) = self.next(position)?;
+        let is_by_clock = matches!(duty, Duty::Forfeit | Duty::Move(By::Timeout));
+        (time <= now && (!is_by_clock || self.outages.are_known(now))).then_some(duty)
     }
 
     fn next(&self, position: &Position) -> Option<(Timestamp, Duty)> {

@@ -32,6 +32,7 @@ impl Games {
         cursor: Option<&str>,
         limit: usize,
     ) -> Result<Page<GameView>> {
+        let filter = &viewer.narrow(filter.clone());
         let (ids, more_after) = self.ids_to_show(filter, viewer, cursor::read("games", cursor)?, limit).await?;
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
@@ -49,7 +50,9 @@ impl Games {
             match shown {
                 Ok(view) => {
                     bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
-                    items.extend(Some(view).filter(|view| filter.status.is_none_or(|status| status == view.status)));
+                    let view = if let Some(room) = &filter.room { view.in_room(room) } else { view };
+                    let is_wanted = view.may_be_listed() && filter.status.is_none_or(|status| status == view.status);
+                    items.extend(is_wanted.then_some(view));
                 }
                 // One game that is damaged, or whose rules panic, must not take the list with it.
                 Err(Error::Damaged(cause) | Error::Internal(cause)) => {

@@ -50,7 +50,7 @@ impl Games {
         place: &Placement,
         key: MatchKey,
     ) -> Result<Option<GameView>> {
-        let player = seeker.player();
+        let player = &seeker.player;
         // In this order: if another request has just seated the player at a table that is gone by now, that shows.
         let waiting = self.store.waiting_table(&key).await?;
         if let Some(own) = self.store.matched_game(player.id, &key).await? {

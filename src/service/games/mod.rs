@@ -11,10 +11,13 @@ mod expiry_and_clocks;
 mod listing;
 mod matching;
 mod options;
+mod outages;
+mod rating;
 mod rematch;
 mod replaying;
 mod rooms;
 mod sealing;
+mod seat_order;
 mod seats;
 mod server_moves;
 mod variants;
@@ -37,17 +40,19 @@ pub(crate) use options::LevelChoice;
 pub(super) use replaying::Replayer;
 pub(crate) use view::GameView;
 
+use super::help::HelpPolicy;
 use super::kinds::Kinds;
 use super::levels::Levels;
 use super::limits::{self, costs};
 use super::schedule::Schedule;
-use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
+use super::{Clock, Error, Missing, Offer, RETRY_PAUSE, Result};
 use crate::engine::{Game, GameId, LastEvents, Position, Version};
 use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
 use cache::GameCache;
 use counters::Counters;
 use expiry_and_clocks::Deadlines;
 use matching::MatchLocks;
+use rating::RatingCap;
 use variants::Variants;
 
 /// Creates games, loads them, and runs commands on them.
@@ -62,6 +67,8 @@ pub(crate) struct Games {
     counters: Counters,
     pub(super) deadlines: Deadlines,
     match_locks: MatchLocks,
+    pub(crate) help: HelpPolicy,
+    rating_cap: Option<RatingCap>,
 }
 
 impl Games {
@@ -72,19 +79,20 @@ impl Games {
         schedule: Arc<Schedule>,
         clock: Clock,
         cache_bytes: u64,
+        offer: &Offer,
     ) -> Self {
-        let (cache, variants) = (GameCache::new(cache_bytes), Variants::new());
-        let (deadlines, match_locks) = (Deadlines::since(clock.now()), MatchLocks::default());
         Self {
+            help: HelpPolicy::new(offer.assists, schedule.clone(), store.clone()),
+            rating_cap: offer.caps_ratings.then(RatingCap::default),
             kinds,
             store,
             levels,
             schedule,
             clock,
-            deadlines,
-            match_locks,
-            cache,
-            variants,
+            deadlines: Deadlines::default(),
+            match_locks: MatchLocks::default(),
+            cache: GameCache::new(cache_bytes),
+            variants: Variants::new(),
             counters: Counters::default(),
         }
     }

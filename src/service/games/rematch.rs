@@ -33,7 +33,7 @@ impl Games {
             let kind = self.kinds.find(game.about().id).await?;
             let bots =
                 earlier.occupants().filter(|occupant| occupant.is_none() && kind.about().can_play_itself()).count();
-            let request = GameRequest { kind, options: Some((*game.options).to_owned()), seed: None, moves: None };
+            let request = GameRequest::new(kind, Some((*game.options).to_owned()));
             let (again, place) = self.plan_game(asker, &request).await?;
             let place = Placement { seating: Seating::Rematch(game.origin.id), ..place };
             return self.open_game(asker, again, place, Opening { bots, ..Opening::default() }).await;
@@ -47,6 +47,8 @@ impl Games {
     pub(crate) async fn rematch(&self, earlier: &LiveGame, viewer: Viewer) -> Result<GameView> {
         let id = self.store.rematch_of(earlier.position().game().origin.id).await?.ok_or(Missing::Rematch)?;
         let live = self.get(id).await?;
-        self.view(&live, live.position(), viewer).await
+        let game = self.view(&live, live.position(), viewer).await?;
+        let was_player = viewer.player().is_some_and(|player| earlier.position().seat_of(player).is_some());
+        if was_player || game.may_be_listed() { Ok(game) } else { Err(Missing::Rematch.into()) }
     }
 }

@@ -140,15 +140,14 @@ impl Replayer {
         // A game that finished before there were ratings has no changes.
         let changes = if is_at_a_table { self.store.rating_changes(id).await? } else { Vec::new() };
         let places = end.rated().map(|rated| rated.places).unwrap_or_default();
-        let are_placed = changes.iter().all(|change| places.contains(&(change.player, change.place)));
-        if !changes.is_empty() && (changes.len() != places.len() || !are_placed) {
+        if !changes.iter().all(|change| places.contains(&(change.player, change.place))) {
             return Err(Error::Damaged("its players were rated by other places than it ended with".into()));
         }
         for finish in &finishes {
             // In this order, since the game may be struck off, or its player leave, at any moment.
             if !self.store.is_ranked(finish).await?
                 && matches!(self.store.listing(id).await?, (_, false))
-                && self.store.player(finish.player).await?.is_some_and(|player| !player.has_left())
+                && self.store.player(finish.player).await?.is_some_and(|player| player.is_on(&finish.board_id))
             {
                 return Err(Error::Damaged(format!("its entry on {} is missing or wrong", finish.board_id)));
             }

@@ -36,6 +36,11 @@ impl Games {
         let place = Placement { room: Some(room.clone()), ..place };
         until_won(|| async {
             let Some(id) = self.store.game_in_room(&room).await? else {
+                if wanted.seats() == 1 {
+                    return Err(Error::invalid(
+                        "a room takes only games for several players; create this game instead",
+                    ));
+                }
                 return self.open_game(joiner, wanted.clone(), place.clone(), Opening::default()).await;
             };
             let Some(live) = self.get_table(id).await? else { return Ok(None) };

@@ -21,11 +21,13 @@ impl Games {
 
     /// Whatever shows anything of a game asks this first.
     pub(in crate::service) async fn visibility(&self, position: &Position, viewer: Viewer) -> Result<Visibility> {
-        match self.contest_of(position.game()).await?.filter(|contest| contest.is_sealed()) {
-            None => Ok(Visibility::of(position, viewer.player())),
+        let mut visibility = match self.contest_of(position.game()).await?.filter(|contest| contest.is_sealed()) {
+            None => Visibility::of(position, viewer.player()),
             Some(contest) => Visibility::while_sealed(position, viewer.player(), viewer.is_admin())
-                .ok_or(Error::Sealed { opens_at: contest.closes_at }),
-        }
+                .ok_or(Error::Sealed { opens_at: contest.closes_at })?,
+        };
+        visibility.knows_table |= viewer.is_admin();
+        Ok(visibility)
     }
 
     /// Whether its contest's deadline has passed, whether or not the game has been ended yet.

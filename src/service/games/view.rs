@@ -58,7 +58,10 @@ pub(crate) struct GameView {
     /// The viewer's seat.
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
+    /// Null but for the game's players, the admin, and a list by `room`, unless the game is `listed`.
     pub(crate) room: Option<String>,
+    /// Whether strangers find it in lists while it waits.
+    listed: bool,
     /// Who may take its free seats: anyone, those who are matched, or the players of the game before.
     #[schema(value_type = String, examples("open", "match", "rematch"))]
     seating: &'static str,
@@ -73,6 +76,11 @@ pub(crate) struct GameView {
     pub(crate) seed: Option<Seed>,
     #[schema(value_type = String)]
     pub(crate) seed_hash: Seed,
+    /// The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed.
+    #[schema(value_type = Option<String>)]
+    deal_seed: Option<Seed>,
+    #[schema(value_type = Option<String>)]
+    deal_seed_hash: Option<Seed>,
     pub(crate) created_at: Timestamp,
     pub(crate) updated_at: Timestamp,
     /// After moves or autoplay: how many were played.
@@ -123,7 +131,8 @@ impl GameView {
             turn: position.turn(),
             turn_deadline: turn_deadline(&position),
             you: visibility.seat,
-            room: place.room.clone(),
+            room: place.room.clone().filter(|_| visibility.knows_table),
+            listed: game.origin.is_listed,
             seating: match place.seating {
                 Seating::Open => "open",
                 Seating::Match(_) => "match",
@@ -135,6 +144,8 @@ impl GameView {
             leaderboards: boards.unwrap_or_default(),
             seed: visibility.seed,
             seed_hash: game.seed_hash,
+            deal_seed: visibility.deal_seed(&position),
+            deal_seed_hash: game.origin.deal_seed_hash(),
             created_at: game.origin.created_at,
             updated_at: position.updated_at(),
             applied: None,
@@ -157,7 +168,17 @@ impl GameView {
     }
 
     pub(super) fn with_token_of(self, identity: &Identity) -> Self {
-        Self { token: identity.unsaved().map(|unsaved| unsaved.token.clone()), ..self }
+        Self { token: identity.new_token.clone(), ..self }
+    }
+
+    /// For a viewer who has named its room.
+    pub(super) fn in_room(mut self, room: &str) -> Self {
+        self.visibility.knows_table = true;
+        Self { room: Some(room.into()), ..self }
+    }
+
+    pub(super) fn may_be_listed(&self) -> bool {
+        self.visibility.lists(&self.position)
     }
 }
 

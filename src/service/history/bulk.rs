@@ -53,6 +53,7 @@ pub(crate) struct BulkExport {
 
 impl Histories {
     pub(crate) fn export_all(self: &Arc<Self>, filter: ExportFilter, viewer: Viewer) -> BulkExport {
+        let filter = ExportFilter { games: viewer.narrow(filter.games), ..filter };
         BulkExport { histories: self.clone(), filter, viewer, waiting: VecDeque::new(), game: None, export: None }
     }
 }
@@ -111,6 +112,7 @@ impl BulkExport {
         if !filter.overlaps(&(time..=time))
             || end.move_count() < filter.min_moves
             || filter.games.status.is_some_and(|status| status != end.status())
+            || !games.visibility(&end, self.viewer).await?.lists(&end)
         {
             return Ok(Vec::new());
         }

@@ -2,6 +2,7 @@
 
 use encoding_rs::Encoding;
 use serde::Serialize;
+use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use uuid::Uuid;
 
@@ -29,6 +30,15 @@ pub(crate) struct Imported {
     /// The encoding that the file was read in.
     #[schema(example = "UTF-8")]
     encoding: &'static str,
+    skipped: Vec<Skipped>,
+}
+
+/// What a level file holds.
+#[derive(Serialize, ToSchema)]
+pub(crate) struct FileMaps {
+    /// Those of the levels that can be played, in the file's order.
+    #[schema(value_type = Vec<Value>)]
+    maps: Vec<Box<RawValue>>,
     skipped: Vec<Skipped>,
 }
 
@@ -108,6 +118,13 @@ impl Levels {
             .await?;
         Ok(Imported { pack: pack.into(), encoding, skipped })
     }
+}
+
+/// Reads a file, and stores nothing.
+pub(crate) fn read_maps(kind: &dyn AnyKind, file: PackFile) -> Result<FileMaps> {
+    let ReadPack { levels, skipped, .. } = read_pack(kind, file, String::new())?;
+    let maps = levels.into_iter().filter_map(|level| RawValue::from_string(level.map.json).ok());
+    Ok(FileMaps { maps: maps.collect(), skipped })
 }
 
 struct ReadPack {

@@ -11,7 +11,7 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-pub(crate) use import::{Imported, PackFile};
+pub(crate) use import::{FileMaps, Imported, PackFile, read_maps};
 pub(crate) use packs::{PackView, starter_id};
 pub(crate) use places::PlaceView;
 

@@ -48,13 +48,14 @@ impl Players {
                     self.open_session(owner.id, |session| PlayerChange::Session(SessionChange::Open(session))).await
                 }
                 (None, Some(guest)) if guest.banned => Err(Error::NotAllowed("this player is banned")),
-                (None, Some(guest)) => {
+                // Otherwise a guest's attempt at a contest would become the identity's second.
+                (None, Some(guest)) if self.store.may_attach(guest.id, identity).await? => {
                     self.open_session(self.get(guest.id).await?.id, |session| {
                         PlayerChange::Attach(identity.clone(), session)
                     })
                     .await
                 }
-                (None, None) => self.sign_up_as(identity, new_player()?).await,
+                (None, _) => self.sign_up_as(identity, new_player()?).await,
             }
         })
         .await

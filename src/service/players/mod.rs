@@ -8,6 +8,7 @@ mod rank_updates;
 mod sessions;
 mod tokens;
 
+use std::net::IpAddr;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -83,24 +84,23 @@ impl UnsavedPlayer {
 
 /// Who takes a seat. A new player is stored with the seat, so a refusal leaves no player behind.
 #[derive(Clone)]
-pub(crate) enum Identity {
-    Known(Arc<Player>),
-    New(Box<UnsavedPlayer>),
+pub(crate) struct Identity {
+    pub(crate) player: Arc<Player>,
+    /// That of a player who is not stored yet.
+    pub(crate) new_token: Option<String>,
+    /// Where the request has come from.
+    pub(crate) address: Option<IpAddr>,
 }
 
-impl Identity {
-    pub(crate) fn player(&self) -> &Player {
-        match self {
-            Self::Known(player) => player,
-            Self::New(unsaved) => &unsaved.player,
-        }
+impl From<Arc<Player>> for Identity {
+    fn from(player: Arc<Player>) -> Self {
+        Self { player, new_token: None, address: None }
     }
+}
 
-    pub(crate) fn unsaved(&self) -> Option<&UnsavedPlayer> {
-        match self {
-            Self::Known(_) => None,
-            Self::New(unsaved) => Some(unsaved),
-        }
+impl From<UnsavedPlayer> for Identity {
+    fn from(UnsavedPlayer { player, token }: UnsavedPlayer) -> Self {
+        Self { player: Arc::new(player), new_token: Some(token), address: None }
     }
 }
 

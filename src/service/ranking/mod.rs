@@ -67,12 +67,13 @@ impl<'a> BoardQuery<'a> {
 pub(crate) struct BoardEntry {
     pub(crate) rank: u64,
     pub(crate) player: PlayerView,
-    /// On a board of totals, the player's latest game.
-    #[schema(value_type = uuid::Uuid)]
-    pub(crate) game_id: GameId,
+    /// On a board of totals, the player's latest game. Null for a contest's listed entrant who has earned nothing.
+    #[schema(value_type = Option<uuid::Uuid>)]
+    pub(crate) game_id: Option<GameId>,
     #[schema(value_type = HashMap<String, i64>, examples(json!({"score": 20480, "moves": 1011, "max_tile": 2048})))]
     pub(crate) metrics: Map<String, Value>,
-    pub(crate) finished_at: Timestamp,
+    /// Null where `game_id` is.
+    pub(crate) finished_at: Option<Timestamp>,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -272,17 +273,12 @@ impl Rankings {
 }
 
 fn entry(board: &Leaderboard, RankRow { rank, standing, name, bot }: RankRow) -> BoardEntry {
-    let metrics = board
-        .metrics
-        .iter()
-        .zip(standing.values)
-        .map(|(metric, value)| (metric.name().to_owned(), value.into()))
-        .collect();
+    let value = |index| standing.values.get(index).copied().unwrap_or(0);
     BoardEntry {
         rank,
         player: PlayerView { id: standing.player, name, bot },
-        game_id: standing.game,
-        metrics,
-        finished_at: standing.at,
+        game_id: standing.has_games().then_some(standing.game),
+        metrics: board.columns().map(|(name, index)| (name.to_owned(), value(index).into())).collect(),
+        finished_at: standing.has_games().then_some(standing.at),
     }
 }

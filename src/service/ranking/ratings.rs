@@ -81,7 +81,8 @@ pub(in crate::service) async fn audit_chain(store: &Store, last: &RatingChange) 
         page.first().ok_or_else(|| fault(number + 1))?;
         for change in page {
             let table = store.rating_changes(change.game).await?;
-            let again = ratings::rate(&table.iter().map(|seat| (seat.before, seat.place)).collect::<Vec<_>>());
+            let rate = if change.is_mean { ratings::rate } else { ratings::rate_by_sum };
+            let again = rate(&table.iter().map(|seat| (seat.before, seat.place)).collect::<Vec<_>>());
             let follows = table.iter().zip(again).all(|(seat, again)| seat.after.is_close_to(again));
             number += 1;
             if change.number != number || !change.before.is_close_to(rating) || !follows {

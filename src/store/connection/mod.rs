@@ -23,6 +23,25 @@ macro_rules! args {
 }
 pub(super) use args;
 
+/// Declares a struct whose fields are a row's columns, in their order.
+macro_rules! row {
+    ($(#[$note:meta])* struct $name:ident { $($field:ident: $type:ty,)* }) => {
+        $(#[$note])*
+        struct $name { $($field: $type,)* }
+        row!($name from sqlx::sqlite::SqliteRow: $($field)*);
+        row!($name from sqlx::postgres::PgRow: $($field)*);
+    };
+    ($name:ident from $row:ty: $($field:ident)*) => {
+        impl sqlx::FromRow<'_, $row> for $name {
+            fn from_row(row: &$row) -> sqlx::Result<Self> {
+                let mut columns = 0..;
+                Ok(Self { $($field: sqlx::Row::try_get(row, columns.next().unwrap_or(0_usize))?,)* })
+            }
+        }
+    };
+}
+pub(super) use row;
+
 /// What a row can be read into.
 pub(super) trait Row: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin {}
 impl<T: for<'r> FromRow<'r, SqliteRow> + for<'r> FromRow<'r, PgRow> + Send + Unpin> Row for T {}

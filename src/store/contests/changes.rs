@@ -1,10 +1,10 @@
 //! Making, changing, entering, closing and removing contests.
 
-use super::{COLUMNS, Contest, Deal, write_metrics};
+use super::{Admission, COLUMNS, Contest, Deal, HAS_ENTERED_BEFORE, write_metrics};
 use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Timestamp, json};
 use crate::store::connection::{Connection, args};
-use crate::store::{Result, Store, StoreError, server_values};
+use crate::store::{Result, Store, StoreError, ranks, server_values};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NewContest {
@@ -22,11 +22,16 @@ pub(crate) struct ContestEdit {
     pub(crate) name: Option<String>,
     pub(crate) entrants: Option<Vec<PlayerId>>,
     pub(crate) closes_at: Option<Timestamp>,
+    pub(crate) assists: Option<bool>,
+    /// For the periods that open after that time. Without it, `entrants` make every open period listed.
+    pub(crate) entry: Option<(Admission, Timestamp)>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum ContestChange {
     Create(Box<NewContest>),
+    /// Stores a period before its first entry, so that it keeps its terms and its entrants have rows.
+    StorePeriod(Box<Contest>),
     /// A conflict once the contest has closed.
     Edit(ContestEdit),
     /// Unseals it, unless its deadline has been moved past this time.
@@ -53,11 +58,14 @@ fn mark_of(id: &str) -> String {
 pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, change: &ContestChange) -> Result<()> {
     match change {
         ContestChange::Create(new) => return create(connection, new).await,
+        ContestChange::StorePeriod(period) => return store_period(connection, period).await,
         ContestChange::Edit(fields) => return edit(connection, id, fields).await,
         ContestChange::Close(now) => {
             let sql =
                 "UPDATE contests SET stage = 'closing' WHERE id = $1 AND stage || '' = 'open' AND closes_at <= $2";
-            connection.run(sql, &args![id, *now]).await?
+            // Its entrants have no rows yet if an earlier release made it.
+            let is_closed = connection.run(sql, &args![id, *now]).await?;
+            return if is_closed { ranks::entrants::update(connection, id).await } else { Ok(()) };
         }
         ContestChange::EndClosing => {
             connection
@@ -94,7 +102,15 @@ async fn create(
     add_entrants(connection, &contest.id, entrants).await
 }
 
-/// Of a period that is stored already, it only fixes the rules.
+async fn store_period(connection: &mut Connection, period: &Contest) -> Result<()> {
+    let from = "FROM contests WHERE id = $2 AND stage || '' = 'open' AND secret = $3 AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1)";
+    if connection.exists(from, &args![&period.id, &period.series, &period.secret]).await? {
+        insert(connection, period).await?;
+    }
+    ranks::entrants::update(connection, &period.id).await
+}
+
+/// Of a contest that is stored already, it only fixes what the first entry does.
 async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
     let Contest { id, series, name, kind, secret, deals, opens_at, rules, .. } = contest;
     let (repeat, closes_at) = (
@@ -104,7 +120,8 @@ async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
     let (entry, metrics, stage) =
         (json::word(&contest.entry), write_metrics(contest.metrics), json::word(&contest.stage));
     let sql = format!(
-        "INSERT INTO contests ({COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics"
+        "INSERT INTO contests ({COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics,
+         own_luck = excluded.own_luck"
     );
     let row = args![
         id,
@@ -120,30 +137,36 @@ async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
         *rules,
         contest.checked_rules,
         &metrics,
-        &stage
+        &stage,
+        contest.assists,
+        contest.own_luck
     ];
     connection.run_rows(&sql, &[row]).await
 }
 
 async fn add_entrants(connection: &mut Connection, series: &str, entrants: &[PlayerId]) -> Result<()> {
     let rows: Vec<_> = entrants.iter().map(|&player| args![series, player]).collect();
-    connection.run_rows("INSERT INTO contest_entrants (series, player) {rows} ON CONFLICT DO NOTHING", &rows).await
+    connection.run_rows("INSERT INTO contest_entrants (series, player) {rows} ON CONFLICT DO NOTHING", &rows).await?;
+    ranks::entrants::update_all(connection, series).await
 }
 
 async fn edit(
     connection: &mut Connection,
     id: &str,
-    ContestEdit { name, entrants, closes_at }: &ContestEdit,
+    ContestEdit { name, entrants, closes_at, assists, entry }: &ContestEdit,
 ) -> Result<()> {
     let sql = "UPDATE contests SET closes_at = coalesce($2, closes_at), opens_at = CASE WHEN $2 < opens_at THEN $2 ELSE opens_at END
                WHERE id = $1 AND stage || '' = 'open'";
     if !connection.run(sql, &args![id, *closes_at]).await? {
         return Err(StoreError::Conflict);
     }
-    let sql = "UPDATE contests SET name = coalesce($2, name), entry = CASE WHEN $3 THEN 'listed' ELSE entry END
+    let sql = "UPDATE contests SET name = coalesce($2, name), assists = coalesce($3, assists),
+                   entry = CASE WHEN closes_at IS NULL OR opens_at > $5 THEN coalesce($4, entry) ELSE entry END
                WHERE series = $1 AND stage || '' = 'open'";
-    connection.run(sql, &args![id, name.as_ref(), entrants.is_some()]).await?;
-    let Some(entrants) = entrants else { return Ok(()) };
+    let (entry, after) = entry.or(entrants.as_ref().map(|_| (Admission::Listed, Timestamp(i64::MIN)))).unzip();
+    let entry = entry.map(|entry| json::word(&entry));
+    connection.run(sql, &args![id, name.as_ref(), *assists, entry.as_ref(), after]).await?;
+    let Some(entrants) = entrants else { return ranks::entrants::update_all(connection, id).await };
     connection.run("DELETE FROM contest_entrants WHERE series = $1", &args![id]).await?;
     add_entrants(connection, id, entrants).await
 }
@@ -177,15 +200,22 @@ pub(crate) struct Entering {
 }
 
 impl Entering {
-    /// False if the contest has closed or gone, or another game has fixed other rules.
-    pub(in crate::store) async fn is_possible(&self, connection: &mut Connection) -> Result<bool> {
-        let Contest { id, series, rules, secret, .. } = &self.contest;
-        let from = "FROM contests WHERE id = $2 AND stage || '' = 'open' AND secret = $4
-                    AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3))";
-        connection.exists(from, &args![id, series, *rules, secret]).await
+    /// False if the contest has closed or gone, another game has fixed other terms, or the player has just signed in
+    /// as one who has entered.
+    pub(in crate::store) async fn is_possible(&self, connection: &mut Connection, player: PlayerId) -> Result<bool> {
+        let Contest { id, series, rules, secret, own_luck, .. } = &self.contest;
+        let from = format!(
+            "FROM contests WHERE id = $5 AND stage || '' = 'open' AND secret = $4 AND NOT EXISTS (SELECT 1 {HAS_ENTERED_BEFORE})
+             AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3 OR own_luck <> $6))"
+        );
+        connection.exists(&from, &args![id, player, *rules, secret, series, *own_luck]).await
     }
 
     pub(in crate::store) async fn apply(&self, connection: &mut Connection) -> Result<()> {
-        if self.is_first { insert(connection, &self.contest).await } else { Ok(()) }
+        if self.is_first {
+            insert(connection, &self.contest).await?;
+            ranks::entrants::update(connection, &self.contest.id).await?;
+        }
+        Ok(())
     }
 }

@@ -6,9 +6,9 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::connection::{Arg, args};
+use super::connection::{Arg, args, row};
 use super::{LevelPlace, Result, Store, StoreError};
-use crate::engine::{GameId, Metric, PlayerId, Status, Timestamp, interned, json};
+use crate::engine::{About, GameId, Metric, PlayerId, Status, Timestamp, interned, json};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -68,6 +68,10 @@ pub(crate) struct Contest {
     /// Those of one game.
     pub(crate) metrics: &'static [Metric],
     pub(crate) stage: Stage,
+    /// The server helps with other games of its kind, even while it is open to a list.
+    pub(crate) assists: bool,
+    /// Whether only a game's set-up follows from its deal's seed. `None` until the first entry.
+    pub(crate) own_luck: Option<bool>,
 }
 
 impl Contest {
@@ -79,6 +83,11 @@ impl Contest {
             Stage::Open if now < self.closes_at => ContestStatus::Open,
             _ => ContestStatus::Closed,
         }
+    }
+
+    /// Where anyone can enter twice, a first game must not show the luck of a second.
+    pub(crate) fn has_own_luck(&self, kind: &About) -> bool {
+        self.own_luck.unwrap_or(self.entry == Admission::Open && !kind.has_open_seed)
     }
 
     pub(crate) fn is_sealed(&self) -> bool {
@@ -133,68 +142,69 @@ fn parse_word<T: DeserializeOwned>(word: &str) -> Result<T> {
     parse(&format!("\"{word}\""))
 }
 
-const COLUMNS: &str =
-    "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules, metrics, stage";
+const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules,
+    metrics, stage, assists, own_luck";
+const HAS_ENTERED_BEFORE: &str =
+    "FROM identities CROSS JOIN erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
+
+row! {
+    struct ContestRow {
+        id: String,
+        series: String,
+        name: String,
+        kind: String,
+        repeat: Option<String>,
+        secret: Vec<u8>,
+        entry: String,
+        deals: i64,
+        opens_at: i64,
+        closes_at: Option<i64>,
+        rules: Option<i64>,
+        checked_rules: i64,
+        metrics: String,
+        stage: String,
+        assists: bool,
+        own_luck: Option<bool>,
+    }
+}
+
+impl ContestRow {
+    fn read(self) -> Result<Contest> {
+        Ok(Contest {
+            id: self.id,
+            series: self.series,
+            name: self.name,
+            kind: interned::text(&self.kind),
+            repeat: self.repeat.as_deref().map(parse_word).transpose()?,
+            secret: self.secret,
+            entry: parse_word(&self.entry)?,
+            deals: self.deals as u32,
+            opens_at: Timestamp(self.opens_at),
+            closes_at: self.closes_at.map_or(Contest::NEVER, Timestamp),
+            rules: self.rules.map(|rules| rules as u32),
+            checked_rules: self.checked_rules as u32,
+            metrics: read_metrics(&self.metrics)?,
+            stage: parse_word(&self.stage)?,
+            assists: self.assists,
+            own_luck: self.own_luck,
+        })
+    }
+}
 
 impl Store {
     /// `rest` follows `WHERE`.
     async fn contests_where(&self, rest: &str, args: &[Arg<'_>]) -> Result<Vec<Contest>> {
-        type Row = (
-            String,
-            String,
-            String,
-            String,
-            Option<String>,
-            Vec<u8>,
-            String,
-            i64,
-            i64,
-            Option<i64>,
-            Option<i64>,
-            i64,
-            String,
-            String,
-        );
-        let contest = |(
-            id,
-            series,
-            name,
-            kind,
-            repeat,
-            secret,
-            entry,
-            deals,
-            opens_at,
-            closes_at,
-            rules,
-            checked_rules,
-            metrics,
-            stage,
-        ): Row| {
-            Ok(Contest {
-                id,
-                series,
-                name,
-                kind: interned::text(&kind),
-                repeat: repeat.as_deref().map(parse_word).transpose()?,
-                secret,
-                entry: parse_word(&entry)?,
-                deals: deals as u32,
-                opens_at: Timestamp(opens_at),
-                closes_at: closes_at.map_or(Contest::NEVER, Timestamp),
-                rules: rules.map(|rules| rules as u32),
-                checked_rules: checked_rules as u32,
-                metrics: read_metrics(&metrics)?,
-                stage: parse_word(&stage)?,
-            })
-        };
-        self.connection()
-            .await?
-            .all(&format!("SELECT {COLUMNS} FROM contests WHERE {rest}"), args)
-            .await?
-            .into_iter()
-            .map(contest)
-            .collect()
+        let sql = format!("SELECT {COLUMNS} FROM contests WHERE {rest}");
+        self.connection().await?.all(&sql, args).await?.into_iter().map(ContestRow::read).collect()
+    }
+
+    /// Single contests, repeating ones and their stored periods.
+    pub(crate) async fn sealed_contests(&self, kind: &str) -> Result<Vec<Contest>> {
+        self.contests_where("stage = 'open' AND kind = $1", &args![kind]).await
+    }
+
+    pub(crate) async fn options_of_deals(&self, series: &str) -> Result<Vec<String>> {
+        self.connection().await?.column("SELECT options FROM contest_deals WHERE series = $1", &args![series]).await
     }
 
     pub(crate) async fn contest(&self, id: &str) -> Result<Option<Contest>> {
@@ -260,8 +270,7 @@ impl Store {
 
     /// Whether one of the player's identities entered this contest as a player who has been erased.
     pub(crate) async fn has_entered_before(&self, contest: &str, player: PlayerId) -> Result<bool> {
-        let from = "FROM identities CROSS JOIN erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
-        self.connection().await?.exists(from, &args![contest, player]).await
+        self.connection().await?.exists(HAS_ENTERED_BEFORE, &args![contest, player]).await
     }
 
     /// A player's games in a contest, by their deals.

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::chunk;
 use super::effects::Effect;
-use crate::engine::{Entry, GameId, Status, Timestamp, Version};
+use crate::engine::{Entry, GameId, PlayerId, Status, Timestamp, Version};
 use crate::store::{Entering, GameRecord, Player, Summary};
 
 /// Adds entries to a game's history, if the game is at version `after`.
@@ -57,6 +57,12 @@ impl Append {
     /// The ids of the leaderboards whose entries it changes.
     pub(in crate::store) fn boards(&self) -> impl Iterator<Item = Cow<'_, str>> {
         self.effects.iter().filter_map(Effect::board)
+    }
+
+    /// The player whom it seats, unless it stores them too.
+    pub(in crate::store) fn known_joiner(&self) -> Option<PlayerId> {
+        let seated = |effect: &Effect| if let Effect::Seat(player) = effect { Some(*player) } else { None };
+        self.effects.iter().find_map(seated).filter(|_| self.new_player().is_none())
     }
 
     pub(crate) fn new_player(&self) -> Option<&Player> {

@@ -14,7 +14,8 @@ pub(crate) struct Deletion {
 }
 
 impl Store {
-    /// The player's games after `after` in which no other player has a seat, with their versions.
+    /// The player's games after `after` in which no other player has a seat, with their versions. Attempts at
+    /// contests that their erasure keeps are left out.
     pub(crate) async fn unshared_games(
         &self,
         player: PlayerId,
@@ -23,7 +24,8 @@ impl Store {
     ) -> Result<Vec<(GameId, Version)>> {
         let sql =
             "SELECT game, version FROM seats AS own CROSS JOIN games WHERE player = $1 AND game > $2 AND id = game
-                   AND NOT EXISTS (SELECT 1 FROM seats WHERE game = own.game AND player <> $1) ORDER BY game LIMIT $3";
+                   AND NOT EXISTS (SELECT 1 FROM seats WHERE game = own.game AND player <> $1)
+                   AND (contest IS NULL OR NOT (SELECT keeps_attempts FROM players WHERE players.id = $1)) ORDER BY game LIMIT $3";
         let rows: Vec<(GameId, i64)> = self.connection().await?.all(sql, &args![player, after, limit]).await?;
         Ok(rows.into_iter().map(|(id, version)| (id, version as Version)).collect())
     }

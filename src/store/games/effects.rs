@@ -5,10 +5,10 @@ use std::borrow::Cow;
 
 use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
-use crate::engine::ratings::{self, RatedGame};
+use crate::engine::ratings::{self, RatedGame, Unrated};
 use crate::engine::{Finish, PlayerId, Timestamp};
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{Append, Player, Result, packs, ranks};
+use crate::store::{AddressKey, Append, Player, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
@@ -18,6 +18,10 @@ pub(crate) enum Effect {
     Seat(PlayerId),
     /// It no longer is.
     FreeSeat(PlayerId),
+    /// The player is a guest, who has come from that address.
+    GuestSeat(PlayerId, AddressKey),
+    /// The player cannot take a seat in this game again.
+    Bar(PlayerId),
     /// Matching has seated the player, who asked at that time.
     MatchSeat(PlayerId, MatchKey, Timestamp),
     /// Its players can be matched anew.
@@ -39,6 +43,8 @@ impl Effect {
             Self::Seat(_)
             | Self::Solved { .. }
             | Self::FreeSeat(_)
+            | Self::GuestSeat(..)
+            | Self::Bar(_)
             | Self::MatchSeat(..)
             | Self::EndMatch
             | Self::Plan(_)
@@ -56,6 +62,8 @@ impl Effect {
             | Self::Seat(_)
             | Self::Solved { .. }
             | Self::FreeSeat(_)
+            | Self::GuestSeat(..)
+            | Self::Bar(_)
             | Self::MatchSeat(..)
             | Self::EndMatch
             | Self::Plan(_) => None,
@@ -72,6 +80,10 @@ pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append], 
                 Effect::NewPlayer(_) => {}
                 Effect::Seat(player) => seats.push(args![*player, game]),
                 Effect::FreeSeat(player) => seating::free_seat(connection, game, *player).await?,
+                Effect::GuestSeat(player, address) => {
+                    ranks::opponents::add_guest(connection, game, *player, address).await?
+                }
+                Effect::Bar(player) => seating::bar(connection, game, *player).await?,
                 Effect::MatchSeat(player, key, at) => {
                     seating::add_match_seat(connection, game, *player, key, *at).await?;
                 }
@@ -86,12 +98,11 @@ pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append], 
     let sql = "INSERT INTO seats (player, game, kind, status)
         SELECT column1, id, kind, status FROM ({rows}) AS seated CROSS JOIN games WHERE id = column2";
     let inserts = packs::levels::mark_solved(inserts.and(sql, seats), solved);
-    ranks::entries::add(connection, &finishes, inserts).await?;
     for rated in rated_games {
-        // Its entries may have let the game go, if its players have all left.
-        let sql = "UPDATE games SET unranked_since = NULL WHERE id = $1 AND unranked_since IS NOT NULL";
-        connection.run(sql, &args![rated.id]).await?;
-        ranks::ratings::apply(connection, rated).await?;
+        let has_entries = finishes.iter().any(|finish| finish.game == rated.id);
+        if ranks::ratings::apply(connection, rated, has_entries).await? == Some(Unrated::DailyCap) {
+            finishes.retain(|finish| finish.game != rated.id);
+        }
     }
-    Ok(())
+    ranks::entries::add(connection, &finishes, inserts).await
 }

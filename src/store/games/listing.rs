@@ -13,14 +13,24 @@ pub(crate) struct GameFilter {
     pub(crate) player: Option<PlayerId>,
     pub(crate) room: Option<String>,
     pub(crate) contest: Option<String>,
+    pub(crate) audience: Audience,
+}
+
+/// Which waiting games a list has. No cursor may name another, so they are left out before the list is cut.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub(crate) enum Audience {
+    #[default]
+    KnowsAll,
+    /// Those that are listed, and those of this player.
+    Public(Option<PlayerId>),
 }
 
 /// What a game's row tells without its history.
 pub(crate) struct GameOutline {
     pub(crate) id: GameId,
-    /// Exact in a finished game.
+    /// At most. It is exact in a finished game.
     pub(crate) version: Version,
-    /// When it was finished. A range, for a game that an earlier release finished.
+    /// When it was finished. A range, for an unfinished game and for one that an earlier release finished.
     pub(crate) finished: RangeInclusive<Timestamp>,
     pub(crate) creator: PlayerId,
     pub(crate) contest: Option<String>,
@@ -29,16 +39,17 @@ pub(crate) struct GameOutline {
 impl Store {
     /// In the order of their ids.
     pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
-        let select = "SELECT id, version, coalesce(finished_at, updated_at), coalesce(finished_at, unranked_since, updated_at), creator, contest FROM games";
-        let mut rows: Vec<(GameId, i64, i64, i64, PlayerId, Option<String>)> =
-            self.connection().await?.all_by_id(select, ids).await?;
+        let select = "SELECT id, status = 'finished', version, coalesce(finished_at, updated_at),
+            coalesce(finished_at, unranked_since, updated_at), creator, contest FROM games";
+        type Row = (GameId, bool, i64, i64, i64, PlayerId, Option<String>);
+        let mut rows: Vec<Row> = self.connection().await?.all_by_id(select, ids).await?;
         rows.sort_unstable();
-        let outline = |(id, version, earliest, latest, creator, contest)| GameOutline {
+        let outline = |(id, is_finished, version, earliest, latest, creator, contest)| GameOutline {
             creator,
             contest,
             id,
-            version: version as Version,
-            finished: Timestamp(earliest)..=Timestamp(latest),
+            version: if is_finished { version as Version } else { Version::MAX },
+            finished: Timestamp(earliest)..=Timestamp(if is_finished { latest } else { i64::MAX }),
         };
         Ok(rows.into_iter().map(outline).collect())
     }
@@ -96,6 +107,14 @@ impl Store {
                 args.push(value);
                 sql += &format!(" AND {column} = ${}", args.len());
             }
+        }
+        if let (Audience::Public(viewer), None | Some(Status::Waiting)) = (filter.audience, filter.status) {
+            args.push(viewer.into());
+            let (table, viewer) = (if id == "id" { "games" } else { "seats" }, args.len());
+            sql += &format!(
+                " AND ({table}.status || '' <> 'waiting' OR (SELECT listed FROM games AS same WHERE same.id = {table}.{id})
+                  OR (SELECT TRUE FROM seats AS own WHERE own.player = ${viewer} AND own.game = {table}.{id}))"
+            );
         }
         self.connection().await?.column(&format!("{sql} ORDER BY {id} {order} LIMIT $2"), &args).await
     }

@@ -14,7 +14,7 @@ pub(super) mod writing;
 
 use std::ops::RangeInclusive;
 
-use super::connection::{Connection, args};
+use super::connection::{Connection, args, row};
 use super::{LevelPlace, Result, Seating, Store, StoreError};
 use crate::engine::{ContestDeal, GameId, Origin, PlayerId, Seed, Status, Timestamp, Version};
 
@@ -91,56 +91,51 @@ impl Store {
     }
 }
 
+row! {
+    struct GameRow {
+        version: i64,
+        kind: String,
+        rules: i64,
+        options: String,
+        options_hash: Option<Vec<u8>>,
+        seed: Vec<u8>,
+        seed_chosen: bool,
+        creator: PlayerId,
+        created_at: i64,
+        room: Option<String>,
+        level: Option<String>,
+        match_key: Option<Vec<u8>>,
+        rematch_of: Option<GameId>,
+        contest: Option<String>,
+        deal: Option<i64>,
+        deal_seed: Option<Vec<u8>>,
+        listed: bool,
+    }
+}
+
 pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Option<(GameRecord, Version)>> {
-    type Bytes = Vec<u8>;
-    type Row = (
-        i64,
-        String,
-        i64,
-        String,
-        Option<Bytes>,
-        Bytes,
-        bool,
-        PlayerId,
-        i64,
-        Option<String>,
-        Option<String>,
-        Option<Bytes>,
-        Option<GameId>,
-        Option<String>,
-        Option<i64>,
-    );
     let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level,
-        match_key, rematch_of, contest, deal FROM games WHERE id = $1";
-    let Some(row) = connection.first::<Row>(sql, &args![id]).await? else { return Ok(None) };
-    let (
-        version,
-        kind,
-        rules,
-        options,
-        options_hash,
-        seed,
-        seed_chosen,
-        creator,
-        created_at,
-        room,
-        level,
-        match_key,
-        rematch_of,
-        contest,
-        deal,
-    ) = row;
-    let contest = contest.zip(deal).map(|(id, deal)| Box::new(ContestDeal { id, deal: deal as u32 }));
-    let matched = match_key.and_then(|key| key.try_into().ok()).map(Seating::Match);
-    let seating = matched.or(rematch_of.map(Seating::Rematch)).unwrap_or_default();
-    let seed = Seed(seed.try_into().map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))?);
-    let options = options_hash
-        .and_then(|hash| hash.try_into().ok())
-        .map_or(StoredOptions::Inline(options), StoredOptions::Shared);
-    let level = level.as_deref().map(serde_json::from_str).transpose();
+        match_key, rematch_of, contest, deal, deal_seed, listed FROM games WHERE id = $1";
+    let Some(row) = connection.first::<GameRow>(sql, &args![id]).await? else { return Ok(None) };
+    let seed = |bytes: Vec<u8>| {
+        bytes.try_into().map(Seed).map_err(|_| StoreError::Damaged("its seed is not 32 bytes long".into()))
+    };
+    let origin = Origin {
+        seed_chosen: row.seed_chosen,
+        contest: row.contest.zip(row.deal).map(|(id, deal)| Box::new(ContestDeal { id, deal: deal as u32 })),
+        deal_seed: row.deal_seed.map(seed).transpose()?.map(Box::new),
+        is_listed: row.listed,
+        ..Origin::new(id, seed(row.seed)?, row.creator, Timestamp(row.created_at))
+    };
+    let matched = row.match_key.and_then(|key| key.try_into().ok()).map(Seating::Match);
+    let seating = matched.or(row.rematch_of.map(Seating::Rematch)).unwrap_or_default();
+    let shared = row.options_hash.and_then(|hash| hash.try_into().ok());
+    let options = shared.map_or(StoredOptions::Inline(row.options), StoredOptions::Shared);
+    let level = row.level.as_deref().map(serde_json::from_str).transpose();
     let level = level.map_err(|_| StoreError::Damaged("its level is not JSON".into()))?;
-    let origin = Origin { id, seed, seed_chosen, creator, created_at: Timestamp(created_at), contest };
-    Ok(Some((GameRecord { origin, kind, rules: rules as u32, options, room, seating, level }, version as Version)))
+    let record =
+        GameRecord { origin, kind: row.kind, rules: row.rules as u32, options, room: row.room, seating, level };
+    Ok(Some((record, row.version as Version)))
 }
 
 pub(super) async fn read_chunks(

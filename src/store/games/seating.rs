@@ -1,4 +1,4 @@
-//! Tables that were opened by matching or as a rematch.
+//! Who may take a seat, and tables that were opened by matching or as a rematch.
 
 use crate::engine::{GameId, PlayerId, Timestamp};
 use crate::store::connection::{Connection, args};
@@ -49,6 +49,20 @@ impl Store {
         Ok(self.connection().await?.column(sql, &args![game]).await?.pop())
     }
 
+    pub(crate) async fn is_barred(&self, player: PlayerId, game: GameId) -> Result<bool> {
+        self.connection()
+            .await?
+            .exists("FROM barred_players WHERE game = $2 AND player = $1", &args![player, game])
+            .await
+    }
+
+    /// The player's first active game after `after` in which another player has a seat.
+    pub(crate) async fn shared_game(&self, player: PlayerId, after: GameId) -> Result<Option<GameId>> {
+        let sql = "SELECT game FROM seats AS own WHERE player = $1 AND status = 'active' AND game > $2
+                   AND (SELECT count(*) FROM seats WHERE game = own.game) > 1 ORDER BY game LIMIT 1";
+        Ok(self.connection().await?.column(sql, &args![player, after]).await?.pop())
+    }
+
     pub(crate) async fn has_seat(&self, player: PlayerId, game: GameId) -> Result<bool> {
         let sql = "SELECT game FROM seats WHERE player = $1 AND game = $2";
         Ok(self.connection().await?.first::<(GameId,)>(sql, &args![player, game]).await?.is_some())
@@ -92,4 +106,9 @@ pub(super) async fn free_seat(connection: &mut Connection, game: GameId, player:
 
 pub(super) async fn end_match(connection: &mut Connection, game: GameId) -> Result<()> {
     connection.run("DELETE FROM match_seats WHERE game = $1", &args![game]).await.map(drop)
+}
+
+pub(super) async fn bar(connection: &mut Connection, game: GameId, player: PlayerId) -> Result<()> {
+    let sql = "INSERT INTO barred_players (game, player) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    connection.run(sql, &args![game, player]).await.map(drop)
 }

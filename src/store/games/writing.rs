@@ -17,7 +17,8 @@ const ADVANCE: &str = "UPDATE games SET version = column3, updated_at = column4,
     FROM ({rows}) AS appends WHERE id = column1 AND version = column2 RETURNING id";
 
 const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator,
-        created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at)
+        created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at,
+        deal_seed, listed)
     {rows} ON CONFLICT DO NOTHING RETURNING id";
 
 pub(in crate::store) struct GameWrite<'a> {
@@ -49,7 +50,13 @@ pub(in crate::store) async fn write_all(
     writes: &[GameWrite<'_>],
 ) -> Result<Vec<Result<()>>> {
     let mut results = Vec::with_capacity(writes.len());
+    let joiners: Vec<_> = writes.iter().filter_map(|write| write.append.known_joiner()).collect();
+    let gone = players::gone_among(connection, &joiners).await?;
     for write in writes {
+        if write.append.known_joiner().is_some_and(|joiner| gone.contains(&joiner)) {
+            results.push(Err(StoreError::PlayerGone));
+            continue;
+        }
         let may_create = match write.new {
             Some(new) => may_create(connection, new).await?,
             None => true,
@@ -95,7 +102,7 @@ async fn may_create(connection: &mut Connection, NewGame { record, entering, .. 
         return Ok(false);
     }
     match entering {
-        Some(entering) => entering.is_possible(connection).await,
+        Some(entering) => entering.is_possible(connection, record.origin.creator).await,
         None => Ok(true),
     }
 }
@@ -156,7 +163,9 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
             append.unranked_since(Some(*summary)),
             origin.contest.as_ref().map(|contest| &contest.id),
             origin.contest.as_ref().map(|contest| contest.deal),
-            append.finished_at(Some(*summary))
+            append.finished_at(Some(*summary)),
+            origin.deal_seed.as_ref().map(|seed| &seed.0),
+            origin.is_listed
         ]);
     }
     let advanced = connection.all_for_rows(ADVANCE, &advanced).await?;

@@ -1,6 +1,7 @@
 //! Erasing a player. What names them goes at once; a row in `erasures` stands for the rest until that is done.
+//! A ban has such a row too, until the player has left their tables.
 
-use super::{Player, sessions};
+use super::{Erasure, Player, sessions};
 use crate::engine::PlayerId;
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
@@ -12,10 +13,13 @@ impl Store {
     }
 }
 
-pub(super) async fn begin(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
+pub(super) async fn begin(connection: &mut Connection, player: PlayerId, extent: Erasure) -> Result<()> {
     sessions::end_all(connection, player).await?;
-    let sql = "UPDATE players SET name = $2, name_key = NULL, name_skeleton = NULL, signed_in = FALSE WHERE id = $1";
-    connection.run(sql, &args![player, Player::DELETED_NAME]).await?;
+    let sql =
+        "UPDATE players SET name = $2, name_key = NULL, name_skeleton = NULL, signed_in = FALSE, keeps_attempts = $3
+               WHERE id = $1";
+    connection.run(sql, &args![player, Player::DELETED_NAME, extent != Erasure::Total]).await?;
+    let purge = extent != Erasure::Plain;
     for sql in [
         "INSERT INTO erased_entrants (contest, identity) SELECT contests.id, hash FROM identities CROSS JOIN contests
          WHERE player = $1 AND stage = 'open' AND EXISTS (SELECT 1 FROM games WHERE creator = $1 AND contest = contests.id)
@@ -32,9 +36,18 @@ pub(super) async fn begin(connection: &mut Connection, player: PlayerId, purge: 
     ] {
         connection.run(sql, &args![player]).await?;
     }
-    connection.run("INSERT INTO erasures (player, purge) VALUES ($1, $2)", &args![player, purge]).await.map(drop)
+    add_pending(connection, player, purge).await
 }
 
-pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId) -> Result<()> {
-    connection.run("DELETE FROM erasures WHERE player = $1", &args![player]).await.map(drop)
+pub(super) async fn add_pending(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
+    let sql = "INSERT INTO erasures (player, purge) VALUES ($1, $2) ON CONFLICT (player) DO UPDATE SET purge = erasures.purge OR $2";
+    connection.run(sql, &args![player, purge]).await.map(drop)
+}
+
+/// The row stays if it has become that of a purge meanwhile.
+pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
+    // A move that was under way may have solved a level since.
+    let sql = "DELETE FROM solved WHERE player = $1 AND (SELECT name_key FROM players WHERE id = $1) IS NULL";
+    connection.run(sql, &args![player]).await?;
+    connection.run("DELETE FROM erasures WHERE player = $1 AND purge = $2", &args![player, purge]).await.map(drop)
 }

@@ -27,6 +27,13 @@ impl Store {
         owner(&mut self.connection().await?, identity).await
     }
 
+    pub(crate) async fn may_attach(&self, guest: PlayerId, identity: &ExternalId) -> Result<bool> {
+        match check_one_attempt(&mut self.connection().await?, guest, identity).await {
+            Err(StoreError::Conflict) => Ok(false),
+            checked => checked.map(|()| true),
+        }
+    }
+
     /// Each with its issuer and subject.
     pub(crate) async fn identities(&self, player: PlayerId) -> Result<Vec<(String, String)>> {
         self.connection().await?.all("SELECT issuer, subject FROM identities WHERE player = $1", &args![player]).await
@@ -44,6 +51,17 @@ async fn owner(connection: &mut Connection, identity: &ExternalId) -> Result<Ide
 
 pub(super) async fn check_free(connection: &mut Connection, identity: &ExternalId) -> Result<()> {
     matches!(owner(connection, identity).await?, IdentityOwner::Nobody).then_some(()).ok_or(StoreError::Conflict)
+}
+
+/// Refuses a guest who has entered an open contest that the identity has entered before.
+pub(super) async fn check_one_attempt(
+    connection: &mut Connection,
+    guest: PlayerId,
+    identity: &ExternalId,
+) -> Result<()> {
+    let from = "FROM games CROSS JOIN erased_entrants
+                WHERE creator = $1 AND games.contest IS NOT NULL AND erased_entrants.contest = games.contest AND identity = $2";
+    if connection.exists(from, &args![guest, &identity.hash]).await? { Err(StoreError::Conflict) } else { Ok(()) }
 }
 
 pub(super) async fn attach(connection: &mut Connection, player: PlayerId, identity: &ExternalId) -> Result<()> {

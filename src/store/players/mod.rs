@@ -5,9 +5,10 @@ pub(super) mod identities;
 pub(super) mod sessions;
 pub(super) mod skeletons;
 
-use super::connection::{Connection, args, past_prefix};
+use super::connection::{Connection, args, past_prefix, row};
 use super::ranks::updates;
 use super::{Result, Store, StoreError};
+use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{PlayerId, SessionId};
 use identities::ExternalId;
 use sessions::{Session, SessionChange};
@@ -34,6 +35,9 @@ pub(crate) struct Player {
     pub(crate) name_locked: bool,
     /// Has an identity, from the provider or the operator's backend.
     pub(crate) signed_in: bool,
+    pub(crate) made_by_admin: bool,
+    /// Has been erased, but for their games and rows in contests.
+    pub(crate) keeps_attempts: bool,
     pub(crate) sessions: Vec<Session>,
 }
 
@@ -45,7 +49,27 @@ impl Player {
     /// A guest with one session.
     pub(crate) fn new(id: PlayerId, name: Name, bot: bool, token: sessions::TokenHash) -> Self {
         let sessions = vec![Session { id: SessionId(id.0), token, next_token: None }];
-        Self { id, name, bot, banned: false, name_locked: false, signed_in: false, sessions }
+        Self {
+            id,
+            name,
+            bot,
+            banned: false,
+            name_locked: false,
+            signed_in: false,
+            made_by_admin: false,
+            keeps_attempts: false,
+            sessions,
+        }
+    }
+
+    /// Guests cost nothing to make, so some limits group them by their address.
+    pub(crate) fn is_guest(&self) -> bool {
+        !self.signed_in && !self.made_by_admin
+    }
+
+    /// Whether the player's entries on this board are stored, if only as hidden ones.
+    pub(crate) fn is_on(&self, board: &str) -> bool {
+        !self.has_left() || self.keeps_attempts && !self.banned && board.starts_with(BOARD_PREFIX)
     }
 
     pub(crate) fn has_left(&self) -> bool {
@@ -68,9 +92,18 @@ pub(crate) enum PlayerChange {
     Session(SessionChange),
     /// Gives a guest an identity, and a new session.
     Attach(ExternalId, Session),
-    Erase {
-        purge: bool,
-    },
+    Erase(Erasure),
+}
+
+/// How much of a player goes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) enum Erasure {
+    /// What names them, and their entries outside contests.
+    Plain,
+    /// Their packs and their one-player games outside contests too.
+    Purge,
+    /// Their attempts at contests too, as only the admin can ask.
+    Total,
 }
 
 impl PlayerChange {
@@ -78,7 +111,7 @@ impl PlayerChange {
     pub(super) fn changes_listings(&self) -> bool {
         match self {
             Self::Edit(edit) => edit.banned.is_some() || edit.bot.is_some(),
-            Self::Erase { .. } => true,
+            Self::Erase(_) => true,
             Self::Session(_) | Self::Attach(..) => false,
         }
     }
@@ -109,29 +142,64 @@ impl Store {
     }
 }
 
+row! {
+    /// A player, with one of their later sessions.
+    struct PlayerRow {
+        id: PlayerId,
+        name: String,
+        name_key: Option<String>,
+        bot: bool,
+        banned: bool,
+        name_locked: bool,
+        signed_in: bool,
+        made_by_admin: bool,
+        keeps_attempts: bool,
+        first_token: Option<Vec<u8>>,
+        first_next: Option<Vec<u8>>,
+        session: Option<SessionId>,
+        token: Option<Vec<u8>>,
+        next: Option<Vec<u8>>,
+    }
+}
+
 /// In the order of their ids.
 pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Result<Vec<Player>> {
-    type Hash = Option<Vec<u8>>;
-    type Row = (PlayerId, String, Option<String>, bool, bool, bool, bool, Hash, Hash, Option<SessionId>, Hash, Hash);
-    let sql =
-        "SELECT id, name, name_key, bot, banned, name_locked, signed_in, players.token_hash, players.next_token_hash,
-                      session, sessions.token_hash, sessions.next_token_hash
+    let sql = "SELECT id, name, name_key, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts,
+                      players.token_hash, players.next_token_hash, session, sessions.token_hash, sessions.next_token_hash
                FROM players LEFT JOIN sessions ON player = id";
-    let mut rows: Vec<Row> = connection.all_by_id(sql, ids).await?;
-    rows.sort_unstable_by_key(|row| (row.0, row.9));
+    let mut rows: Vec<PlayerRow> = connection.all_by_id(sql, ids).await?;
+    rows.sort_unstable_by_key(|row| (row.id, row.session));
     let mut players = Vec::<Player>::new();
-    for (id, shown, key, bot, banned, name_locked, signed_in, first_token, first_next, session, token, next) in rows {
+    for row in rows {
+        let PlayerRow { id, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts, .. } = row;
         let player = match players.last_mut() {
             Some(player) if player.id == id => player,
             _ => {
-                let name = Name { shown, key: key.unwrap_or_default() };
-                let sessions = Session::read(SessionId(id.0), first_token, first_next).into_iter().collect();
-                players.push_mut(Player { id, name, bot, banned, name_locked, signed_in, sessions })
+                let name = Name { shown: row.name, key: row.name_key.unwrap_or_default() };
+                let sessions = Session::read(SessionId(id.0), row.first_token, row.first_next).into_iter().collect();
+                players.push_mut(Player {
+                    id,
+                    name,
+                    bot,
+                    banned,
+                    name_locked,
+                    signed_in,
+                    made_by_admin,
+                    keeps_attempts,
+                    sessions,
+                })
             }
         };
-        player.sessions.extend(session.and_then(|session| Session::read(session, token, next)));
+        player.sessions.extend(row.session.and_then(|session| Session::read(session, row.token, row.next)));
     }
     Ok(players)
+}
+
+/// Those who are banned or have left.
+pub(super) async fn gone_among(connection: &mut Connection, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
+    let sql = "SELECT id FROM ({rows}) AS wanted CROSS JOIN players WHERE id = column1 AND (banned OR name_key || '' IS NULL)";
+    let rows: Vec<_> = players.iter().map(|&player| args![player]).collect();
+    Ok(connection.all_for_rows(sql, &rows).await?.into_iter().map(|(id,)| id).collect())
 }
 
 pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Result<()> {
@@ -140,15 +208,26 @@ pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Resu
 
 /// Gives those who were stored. The others' names are taken, or look like one that was stored before.
 pub(super) async fn create_all(connection: &mut Connection, players: &[&Player]) -> Result<Vec<PlayerId>> {
-    let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash)
+    let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash, name_locked, made_by_admin)
         SELECT * FROM ({rows}) AS new WHERE (SELECT id FROM players
             WHERE name_key IS NOT NULL AND name_skeleton = column4 AND name_is_ascii IN (FALSE, NOT column5) LIMIT 1) IS NULL
         ON CONFLICT DO NOTHING RETURNING id";
     let skeletons: Vec<_> = players.iter().map(|player| Skeleton::of(player.id, player.name.shown.clone())).collect();
     let mut rows = Vec::new();
-    for (Player { id, name, bot, sessions, .. }, skeleton) in players.iter().zip(&skeletons) {
+    for (Player { id, name, bot, sessions, name_locked, made_by_admin, .. }, skeleton) in players.iter().zip(&skeletons)
+    {
         let token = sessions.first().map(|first| &first.token);
-        rows.push(args![*id, &name.shown, &name.key, skeleton.text(), name.shown.is_ascii(), *bot, token]);
+        rows.push(args![
+            *id,
+            &name.shown,
+            &name.key,
+            skeleton.text(),
+            name.shown.is_ascii(),
+            *bot,
+            token,
+            *name_locked,
+            *made_by_admin
+        ]);
     }
     Ok(connection.all_for_rows(sql, &rows).await?.into_iter().map(|(id,)| id).collect())
 }
@@ -159,7 +238,10 @@ pub(super) async fn delete_unused(connection: &mut Connection, id: PlayerId) -> 
 }
 
 pub(super) async fn change(connection: &mut Connection, id: PlayerId, change: &PlayerChange) -> Result<()> {
-    if !connection.exists("FROM players WHERE id = $1 AND name_key IS NOT NULL", &args![id]).await? {
+    // The admin can still purge what an earlier erasure has kept.
+    let from = "FROM players WHERE id = $1 AND (name_key IS NOT NULL
+                OR $2 AND keeps_attempts AND (SELECT player FROM ranks WHERE player = $1 LIMIT 1) IS NOT NULL)";
+    if !connection.exists(from, &args![id, matches!(change, PlayerChange::Erase(Erasure::Total))]).await? {
         return Err(StoreError::Missing);
     }
     match change {
@@ -167,10 +249,11 @@ pub(super) async fn change(connection: &mut Connection, id: PlayerId, change: &P
         PlayerChange::Session(change) => sessions::change(connection, id, change).await?,
         PlayerChange::Attach(identity, session) => {
             identities::check_free(connection, identity).await?;
+            identities::check_one_attempt(connection, id, identity).await?;
             identities::attach(connection, id, identity).await?;
             sessions::open(connection, id, session).await?;
         }
-        PlayerChange::Erase { purge } => erasure::begin(connection, id, *purge).await?,
+        PlayerChange::Erase(extent) => erasure::begin(connection, id, *extent).await?,
     }
     if change.changes_listings() { updates::begin(connection, id).await } else { Ok(()) }
 }
@@ -184,6 +267,9 @@ async fn edit(connection: &mut Connection, id: PlayerId, edit: &PlayerEdit) -> R
     connection.run(sql, &args![id, edit.banned, edit.bot, edit.name_locked]).await?;
     if let Some(banned) = edit.banned {
         connection.run("UPDATE packs SET hidden = $2 WHERE uploader = $1", &args![id, banned]).await?;
+    }
+    if edit.banned == Some(true) {
+        erasure::add_pending(connection, id, false).await?;
     }
     Ok(())
 }

@@ -3,8 +3,9 @@
 use std::collections::BTreeSet;
 
 use crate::engine::contests;
+use crate::engine::ratings::RatedGame;
 use crate::store::connection::Connection;
-use crate::store::{Result, Seating, StoredOptions, Write};
+use crate::store::{Effect, Result, Seating, StoredOptions, Write};
 
 /// "tkep". Alone it is the key of the lock on everything; with a second key, that of a lock on one subject.
 const KEY: i32 = 0x746b_6570;
@@ -28,9 +29,12 @@ impl Locks {
         for write in writes {
             for_each_subject(write, |subject| _ = subjects.insert(crc32fast::hash(subject).cast_signed()));
         }
+        // Whoever takes a seat must not be banned or erased meanwhile.
+        let takes_a_seat =
+            writes.iter().filter_map(|write| write.append()).any(|append| append.known_joiner().is_some());
         match subjects.len() {
-            0 => Self::None,
-            1..=MAX_SUBJECTS => Self::Subjects(subjects),
+            0 if !takes_a_seat => Self::None,
+            0..=MAX_SUBJECTS => Self::Subjects(subjects),
             _ => Self::Everything,
         }
     }
@@ -55,6 +59,17 @@ pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
 
 fn for_each_subject(write: &Write, mut lock: impl FnMut(&[u8])) {
     write.append().iter().flat_map(|append| append.boards()).for_each(|board| lock(board.as_bytes()));
+    // The daily cap counts a player's games of every kind.
+    for effect in write.append().iter().flat_map(|append| &append.effects) {
+        if let Effect::Rate(rated @ RatedGame { is_capped: true, .. }) = effect {
+            rated
+                .places
+                .iter()
+                .map(|(player, _)| player)
+                .chain(&rated.left_out)
+                .for_each(|player| lock(player.0.as_bytes()));
+        }
+    }
     // Any subject will do, to keep out the game's deletion.
     if let Write::Ending(game, _) = write {
         lock(game.0.as_bytes());
@@ -80,7 +95,9 @@ fn needs_everything(write: &Write) -> bool {
         | Write::NewGame(_)
         | Write::NewPlayer(_)
         | Write::UseSignIn(_)
-        | Write::EndErasure(_)
+        | Write::EndErasure(..)
+        | Write::Heartbeat(_)
+        | Write::ForgetOpponents(_)
         | Write::Postpone(_)
         | Write::Ending(..)
         | Write::RenewMatchSeat(..) => false,

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
+use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{Finish, GameId, Leaderboard, PlayerId};
 use crate::store::connection::args;
 use crate::store::{RatingChange, Result, Store};
@@ -34,7 +35,7 @@ impl Store {
         // An erasure under way has left only some of them, which no page shows.
         let sql = "SELECT list, key, metrics, bot, EXISTS (SELECT 1 FROM rank_updates WHERE player = $1)
                    FROM ranks JOIN players ON id = player WHERE player = $1
-            AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action = 'delete')";
+            AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action IN ('delete', 'leave'))";
         for (list, key, metrics, bot, is_moving) in
             self.connection().await?.all::<(String, Vec<u8>, Vec<u8>, bool, bool)>(sql, &args![player]).await?
         {
@@ -42,6 +43,9 @@ impl Store {
             if list.ends_with("/g") {
                 audit.unexplained.insert((standing.game, list), standing);
             } else if list.ends_with("/p") {
+                if list.starts_with(BOARD_PREFIX) && standing == Standing::without_games(player) {
+                    audit.expected_overall.insert(list.clone(), standing.clone());
+                }
                 audit.stored_overall.insert(list, standing);
             } else {
                 audit.twins.insert(sibling(&list, 'p'), standing);

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
+use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{Finish, PlayerId};
 use crate::store::Result;
 use crate::store::connection::{Connection, Inserts, args};
@@ -28,20 +29,29 @@ pub(in crate::store) const DELETE_OWN: &str = "DELETE FROM ranks WHERE (list, hi
 pub(super) struct Listing {
     hidden: bool,
     bot: bool,
+    /// The player keeps only their rows in contests.
+    has_left: bool,
 }
 
 impl Listing {
-    /// `None` for a player who has left, who is on no board.
-    pub(super) async fn of(connection: &mut Connection, player: PlayerId) -> Result<Option<Self>> {
-        Ok(Self::of_all(connection, BTreeSet::from([player])).await?.remove(&player))
+    /// `None` for a player who has left that board.
+    pub(super) async fn of(connection: &mut Connection, player: PlayerId, board: &str) -> Result<Option<Self>> {
+        Ok(Self::of_all(connection, BTreeSet::from([player])).await?.remove(&player).filter(|own| own.is_on(board)))
     }
 
-    async fn of_all(connection: &mut Connection, players: BTreeSet<PlayerId>) -> Result<HashMap<PlayerId, Self>> {
-        let sql = "SELECT id, banned, bot FROM ({rows}) AS wanted CROSS JOIN players
-            WHERE id = column1 AND name_key || '' IS NOT NULL";
+    pub(super) async fn of_all(
+        connection: &mut Connection,
+        players: BTreeSet<PlayerId>,
+    ) -> Result<HashMap<PlayerId, Self>> {
+        let sql = "SELECT id, banned, bot, keeps_attempts FROM ({rows}) AS wanted CROSS JOIN players
+            WHERE id = column1 AND (name_key || '' IS NOT NULL OR keeps_attempts AND NOT banned)";
         let rows: Vec<_> = players.into_iter().map(|player| args![player]).collect();
         let found = connection.all_for_rows(sql, &rows).await?;
-        Ok(found.into_iter().map(|(player, hidden, bot)| (player, Self { hidden, bot })).collect())
+        Ok(found.into_iter().map(|(player, hidden, bot, has_left)| (player, Self { hidden, bot, has_left })).collect())
+    }
+
+    fn is_on(self, board: &str) -> bool {
+        !self.has_left || board.starts_with(BOARD_PREFIX)
     }
 }
 
@@ -65,7 +75,7 @@ impl Changes {
     }
 
     /// An entry of a list of players goes into its twin too.
-    pub(super) fn insert(&mut self, Listing { hidden, bot }: Listing, list: String, standing: Standing) {
+    pub(super) fn insert(&mut self, Listing { hidden, bot, .. }: Listing, list: String, standing: Standing) {
         if list.ends_with("/p") {
             self.inserted.push((sibling(&list, twin_letter(bot)), hidden, standing.clone()));
         }
@@ -100,7 +110,7 @@ pub(in crate::store) async fn add(
     // What these finishes alone come to, for each player and list of players.
     let mut gains = BTreeMap::<(PlayerId, String), (Standing, &Finish)>::new();
     for &finish in finishes {
-        let Some(&listing) = listings.get(&finish.player) else {
+        let Some(&listing) = listings.get(&finish.player).filter(|listing| listing.is_on(&finish.board_id)) else {
             of_players_who_left.push(finish.game);
             continue;
         };

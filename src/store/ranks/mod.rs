@@ -3,8 +3,10 @@
 
 mod audit;
 pub(super) mod counting;
+pub(super) mod entrants;
 pub(super) mod entries;
 mod lists;
+pub(super) mod opponents;
 mod pages;
 pub(super) mod ratings;
 pub(super) mod removal;

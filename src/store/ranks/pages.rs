@@ -1,9 +1,11 @@
 //! Reading leaderboards. Pages are found by key, and their ranks from the spans' counts.
 
+use std::collections::HashSet;
+
 use super::lists::board_of;
-use super::updates::WITHDRAWN;
+use super::updates::withdrawn;
 use super::{List, Standing};
-use crate::engine::{Per, PlayerId};
+use crate::engine::{GameId, Per, PlayerId};
 use crate::store::connection::{Arg, args};
 use crate::store::{Result, Store};
 
@@ -19,8 +21,9 @@ pub(crate) struct RankRow {
 // In these statements `$1` is a key, `$2` a count of entries, and the parameters after them name the stored lists.
 
 /// One statement, so that the page, its first rank and the total are of the same moment.
-fn page_sql(lists: usize) -> String {
-    let names = Vec::from_iter((3..3 + lists).map(|number| format!("(${number})"))).join(",");
+fn page_sql(lists: &[String]) -> String {
+    let withdrawn = withdrawn(&lists[0]);
+    let names = Vec::from_iter((3..3 + lists.len()).map(|number| format!("(${number})"))).join(",");
     let page = merged_sql(lists, "key, player, metrics", "key >= $1", "key");
     format!("
     WITH lists (stored) AS (VALUES {names}),
@@ -28,7 +31,7 @@ fn page_sql(lists: usize) -> String {
         (SELECT start FROM spans WHERE list = stored AND level = 1 AND start <= $1 ORDER BY start DESC LIMIT 1) AS wide,
         (SELECT start FROM spans WHERE list = stored AND level = 0 AND start <= $1 ORDER BY start DESC LIMIT 1) AS narrow
         FROM lists),
-    withdrawn AS MATERIALIZED (SELECT key FROM ({WITHDRAWN}) AS players CROSS JOIN lists CROSS JOIN ranks
+    withdrawn AS MATERIALIZED (SELECT key FROM ({withdrawn}) AS players CROSS JOIN lists CROSS JOIN ranks
         WHERE ranks.player = players.player AND list = stored AND hidden = FALSE),
     counts AS MATERIALIZED (SELECT
         sum((SELECT coalesce(sum(size), 0) FROM spans WHERE list = stored AND level = 1))
@@ -44,14 +47,15 @@ fn page_sql(lists: usize) -> String {
 }
 
 /// Selects the first entries of all the lists together, and reads no more than that many of each.
-fn merged_sql(lists: usize, columns: &str, condition: &str, order: &str) -> String {
+fn merged_sql(lists: &[String], columns: &str, condition: &str, order: &str) -> String {
+    let withdrawn = withdrawn(&lists[0]);
     let of_list = |number| {
         format!(
             "SELECT * FROM (SELECT {columns} FROM ranks WHERE list = ${number} AND hidden = FALSE AND {condition}
-                AND player NOT IN ({WITHDRAWN}) ORDER BY {order} LIMIT $2) AS part"
+                AND player NOT IN ({withdrawn}) ORDER BY {order} LIMIT $2) AS part"
         )
     };
-    format!("{} ORDER BY {order} LIMIT $2", Vec::from_iter((3..3 + lists).map(of_list)).join(" UNION ALL "))
+    format!("{} ORDER BY {order} LIMIT $2", Vec::from_iter((3..3 + lists.len()).map(of_list)).join(" UNION ALL "))
 }
 
 fn merged_args<'a>(key: &'a [u8], count: usize, lists: &'a [String]) -> Vec<Arg<'a>> {
@@ -64,7 +68,7 @@ impl Store {
         type Row = (i64, i64, Option<Vec<u8>>, Option<Vec<u8>>, Option<String>, Option<bool>);
         let lists = list.stored_names();
         let found: Vec<Row> =
-            self.connection().await?.all(&page_sql(lists.len()), &merged_args(from, limit, &lists)).await?;
+            self.connection().await?.all(&page_sql(&lists), &merged_args(from, limit, &lists)).await?;
         let total = found.first().map_or(0, |row| row.0 as u64);
         let mut rows = Vec::new();
         for (row, place) in found.into_iter().zip(1..) {
@@ -77,16 +81,24 @@ impl Store {
 
     /// The key of the player's best entry.
     pub(crate) async fn best_key(&self, list: List<'_>, player: PlayerId) -> Result<Option<Vec<u8>>> {
+        let withdrawn = withdrawn(list.board);
         let sql = &format!(
-            "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({WITHDRAWN})"
+            "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({withdrawn})"
         );
         Ok(self.connection().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
+    }
+
+    /// The player's games that have an entry on a board.
+    pub(crate) async fn games_on_board(&self, player: PlayerId, board: &str) -> Result<HashSet<GameId>> {
+        let sql = "SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 || '/all/g'";
+        let rows: Vec<(Vec<u8>, Vec<u8>)> = self.connection().await?.all(sql, &args![player, board]).await?;
+        rows.into_iter().map(|(key, metrics)| Ok(Standing::read(key, &metrics)?.game)).collect()
     }
 
     /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
     pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], count: usize) -> Result<Option<Vec<u8>>> {
         let lists = list.stored_names();
-        let above = merged_sql(lists.len(), "key", "key < $1", "key DESC");
+        let above = merged_sql(&lists, "key", "key < $1", "key DESC");
         let sql = format!("SELECT key FROM ({above}) AS above ORDER BY key LIMIT 1");
         Ok(self.connection().await?.column(&sql, &merged_args(key, count, &lists)).await?.pop())
     }
@@ -120,10 +132,11 @@ impl Store {
         after: &str,
         limit: usize,
     ) -> Result<Vec<String>> {
+        let withdrawn = withdrawn("");
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
         let sql = format!(
             "SELECT id FROM boards WHERE {of_kind} AND id > $1 AND id NOT LIKE $4
-            AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({WITHDRAWN}))
+            AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({withdrawn}))
             ORDER BY id LIMIT $2"
         );
         self.connection()

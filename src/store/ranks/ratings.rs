@@ -1,9 +1,9 @@
 //! Ratings: a row for each change, and each player's latest on the kind's rating board.
 
 use super::entries::{Changes, Listing};
-use super::{List, Standing};
-use crate::engine::ratings::{self, RatedGame, Rating};
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
+use super::{List, Standing, opponents};
+use crate::engine::ratings::{self, RatedGame, Rating, Unrated};
+use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp, json};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{Result, Store};
 
@@ -19,6 +19,8 @@ pub(crate) struct RatingChange {
     pub(crate) place: u32,
     pub(crate) before: Rating,
     pub(crate) after: Rating,
+    /// Otherwise it is the sum over the opponents.
+    pub(crate) is_mean: bool,
 }
 
 impl RatingChange {
@@ -34,18 +36,20 @@ impl RatingChange {
 
 /// `rest` follows `FROM rating_changes`.
 async fn changes(connection: &mut Connection, rest: &str, args: &[Arg<'_>]) -> Result<Vec<RatingChange>> {
-    type Row = (PlayerId, String, i64, GameId, i64, i64, f64, f64, f64, f64);
-    let change = |(player, kind, number, game, at, place, mu_before, sigma_before, mu, sigma): Row| RatingChange {
-        player,
-        kind,
-        number: number as u32,
-        game,
-        at: Timestamp(at),
-        place: place as u32,
-        before: Rating { mu: mu_before, sigma: sigma_before },
-        after: Rating { mu, sigma },
-    };
-    let columns = "player, kind, number, game, finished_at, place, mu_before, sigma_before, mu, sigma";
+    type Row = (PlayerId, String, i64, GameId, i64, i64, f64, f64, f64, f64, bool);
+    let change =
+        |(player, kind, number, game, at, place, mu_before, sigma_before, mu, sigma, is_mean): Row| RatingChange {
+            player,
+            kind,
+            number: number as u32,
+            game,
+            at: Timestamp(at),
+            place: place as u32,
+            before: Rating { mu: mu_before, sigma: sigma_before },
+            after: Rating { mu, sigma },
+            is_mean,
+        };
+    let columns = "player, kind, number, game, finished_at, place, mu_before, sigma_before, mu, sigma, is_mean";
     Ok(connection
         .all(&format!("SELECT {columns} FROM rating_changes {rest}"), args)
         .await?
@@ -55,7 +59,24 @@ async fn changes(connection: &mut Connection, rest: &str, args: &[Arg<'_>]) -> R
 }
 
 /// Runs in the transaction that finishes the game. Those of one kind take turns, so each reads the last one's ratings.
-pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGame) -> Result<()> {
+/// A game that is past the daily cap must get no entries either, or a board of wins could be fed in the ratings' place.
+pub(in crate::store) async fn apply(
+    connection: &mut Connection,
+    game: &RatedGame,
+    has_entries: bool,
+) -> Result<Option<Unrated>> {
+    let is_past_cap = game.is_capped && !opponents::count(connection, game, has_entries).await?;
+    if !is_past_cap && !game.places.is_empty() {
+        return rate(connection, game).await.map(|()| None);
+    }
+    let why = if is_past_cap { Unrated::DailyCap } else { Unrated::TooFewMoved };
+    let sql =
+        "UPDATE games SET unrated = $2, struck = $3, unranked_since = CASE WHEN $4 THEN finished_at END WHERE id = $1";
+    connection.run(sql, &args![game.id, &json::word(&why), is_past_cap, is_past_cap || !has_entries]).await?;
+    Ok(Some(why))
+}
+
+async fn rate(connection: &mut Connection, game: &RatedGame) -> Result<()> {
     let (mut placed, mut numbers) = (Vec::new(), Vec::new());
     for &(player, place) in &game.places {
         let rest = "WHERE player = $1 AND kind = $2 ORDER BY number DESC LIMIT 1";
@@ -67,21 +88,30 @@ pub(in crate::store) async fn apply(connection: &mut Connection, game: &RatedGam
     entries.add_board(ratings::board_id(game.kind), game.kind);
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
-        let change =
-            RatingChange { player, kind: game.kind.into(), number, game: game.id, at: game.at, place, before, after };
+        let change = RatingChange {
+            player,
+            kind: game.kind.into(),
+            number,
+            game: game.id,
+            at: game.at,
+            place,
+            before,
+            after,
+            is_mean: true,
+        };
         put(connection, &change, &mut entries).await?;
     }
     entries.write(connection).await
 }
 
 async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut Changes) -> Result<()> {
-    let &RatingChange { player, ref kind, number, game, at, place, before, after } = change;
-    let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma];
+    let &RatingChange { player, ref kind, number, game, at, place, before, after, is_mean } = change;
+    let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma, is_mean];
     connection.run_rows("INSERT INTO rating_changes {rows}", &[row]).await?;
     let sql =
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
-    let Some(listing) = Listing::of(connection, player).await? else { return Ok(()) };
+    let Some(listing) = Listing::of(connection, player, &ratings::board_id(kind)).await? else { return Ok(()) };
     let (list, standing) = change.entry();
     entries.delete(player, &list);
     entries.insert(listing, list, standing);
@@ -106,6 +136,12 @@ impl Store {
     ) -> Result<Vec<RatingChange>> {
         let rest = "WHERE player = $1 AND kind = $2 AND number > $3 ORDER BY number LIMIT $4";
         changes(&mut self.connection().await?, rest, &args![player, kind, after, limit]).await
+    }
+
+    pub(crate) async fn unrated(&self, game: GameId) -> Result<Option<Unrated>> {
+        let stored =
+            self.connection().await?.column("SELECT unrated FROM games WHERE id = $1", &args![game]).await?.pop();
+        Ok(stored.flatten().and_then(|word: String| serde_json::from_value(word.into()).ok()))
     }
 
     /// None if the game was not rated.

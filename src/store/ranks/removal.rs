@@ -48,7 +48,7 @@ pub(in crate::store) async fn remove(connection: &mut Connection, entries: &[Gam
     let unknown = Leaderboard::of_games("", &[]);
     for GameEntry { board_id, standing: Standing { key, player, at, .. }, board } in entries {
         // The entries of a player who has left are gone, or on their way out.
-        let Some(listing) = Listing::of(connection, *player).await? else { continue };
+        let Some(listing) = Listing::of(connection, *player, board_id).await? else { continue };
         let list = |length, per| List::around(board_id, length, at.to_utc().date(), per);
         for (of_games, of_players) in LENGTHS {
             let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";

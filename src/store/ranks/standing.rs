@@ -1,5 +1,6 @@
 //! One entry of a leaderboard, and the key by which it sorts.
 
+use crate::engine::contests::DEALS;
 use crate::engine::{Finish, GameId, Leaderboard, Metric, PlayerId, Timestamp};
 use crate::store::{Result, StoreError};
 
@@ -34,6 +35,15 @@ impl Standing {
         Self { key, values, at, game, player }
     }
 
+    /// A listed entrant's, until they have earned one. It has fewer deals than any other, whatever the other metrics are.
+    pub(super) fn without_games(player: PlayerId) -> Self {
+        Self::new(&Leaderboard::of_totals("", &[DEALS]), vec![0], Timestamp(0), GameId::default(), player)
+    }
+
+    pub(crate) fn has_games(&self) -> bool {
+        self.game != GameId::default()
+    }
+
     pub(crate) fn read(key: Vec<u8>, metrics: &[u8]) -> Result<Self> {
         let parts = || {
             let (rest, player) = key.split_last_chunk()?;
@@ -57,7 +67,7 @@ impl Standing {
 
     /// A player's entry once `other` counts too: the better of the two, or their sum.
     pub(crate) fn with(&self, other: &Self, board: &Leaderboard) -> Self {
-        if !board.sums_games {
+        if !board.sums_games || !self.has_games() {
             return if other.key < self.key { other } else { self }.clone();
         }
         let sums = self.values.iter().zip(&other.values).map(|(ours, theirs)| ours.saturating_add(*theirs));

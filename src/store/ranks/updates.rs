@@ -2,19 +2,26 @@
 //! that no other write waits long.
 //!
 //! The row in `rank_updates` is written with the change. While it is there, pages leave out the entries that are still
-//! to be hidden or deleted.
+//! to be hidden or deleted. Its action `leave` shows those in contests, and deletes the others.
 
 use super::lists::{sibling, twin_letter};
 use super::standing::Standing;
 use crate::engine::PlayerId;
+use crate::engine::contests::BOARD_PREFIX;
 use crate::store::connection::{Connection, args};
 use crate::store::games::retention;
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
 
-/// The players whose entries count as gone, wherever they still are.
-pub(super) const WITHDRAWN: &str = "SELECT player FROM rank_updates WHERE action <> 'show'";
+/// Selects the players whose entries on a board count as gone, wherever they still are.
+pub(super) fn withdrawn(board: &str) -> &'static str {
+    if board.starts_with(BOARD_PREFIX) {
+        "SELECT player FROM rank_updates WHERE action IN ('hide', 'delete')"
+    } else {
+        "SELECT player FROM rank_updates WHERE action <> 'show'"
+    }
+}
 
 impl Store {
     /// A player whose entries still need steps.
@@ -26,7 +33,8 @@ impl Store {
 /// Replaces any update under way, and takes the first step, which is the only one for most players.
 pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerId) -> Result<()> {
     let sql = "INSERT INTO rank_updates (player, action, from_list)
-               SELECT id, CASE WHEN name_key IS NULL THEN 'delete' WHEN banned THEN 'hide' ELSE 'show' END, '' FROM players WHERE id = $1
+               SELECT id, CASE WHEN keeps_attempts AND NOT banned THEN 'leave' WHEN name_key IS NULL THEN 'delete'
+                               WHEN banned THEN 'hide' ELSE 'show' END, '' FROM players WHERE id = $1
                ON CONFLICT (player) DO UPDATE SET action = excluded.action, from_list = ''";
     connection.run(sql, &args![player]).await?;
     step(connection, player).await
@@ -37,27 +45,31 @@ pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId
     let sql = "SELECT action, from_list, bot FROM rank_updates JOIN players ON id = player WHERE player = $1";
     let (action, from_list, bot): (String, String, bool) =
         connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
-    let (was_hidden, is_kept, wrong_twin) = (action == "show", action != "delete", format!("/{}", twin_letter(!bot)));
+    let (was_hidden, wrong_twin) = (action == "show" || action == "leave", format!("/{}", twin_letter(!bot)));
+    // The lists that start so are kept, and none starts with a slash.
+    let kept = match &*action {
+        "delete" => "/",
+        "leave" => BOARD_PREFIX,
+        _ => "",
+    };
     let sql = "DELETE FROM ranks WHERE (list, hidden, key) IN (
-                   SELECT list, hidden, key FROM ranks WHERE player = $1 AND (list, hidden) >= ($2, $3)
-                       AND (hidden = $3 OR NOT $4 OR list LIKE '%' || $6)
+                   SELECT list, hidden, key FROM ranks WHERE player = $1 AND (list, hidden) >= ($2, $7)
+                       AND (hidden = $3 OR list NOT LIKE $4 || '%' OR list LIKE '%' || $6)
                    ORDER BY list, hidden, key LIMIT $5)
                RETURNING list, key, metrics";
-    let taken: Vec<(String, Vec<u8>, Vec<u8>)> =
-        connection.all(sql, &args![player, &from_list, was_hidden, is_kept, ENTRIES_PER_STEP, &wrong_twin]).await?;
-    if is_kept {
-        let right_list =
-            |list: &String| if list.ends_with(&wrong_twin) { sibling(list, twin_letter(bot)) } else { list.clone() };
-        let moved: Vec<_> = taken.iter().map(|(list, key, metrics)| (right_list(list), key, metrics)).collect();
-        let rows: Vec<_> =
-            moved.iter().map(|(list, key, metrics)| args![list, !was_hidden, *key, player, *metrics]).collect();
-        connection.run_rows(super::entries::INSERT, &rows).await?;
-    } else {
-        let of_games = taken.iter().filter(|(list, ..)| list.ends_with("/all/g"));
-        let games: Vec<_> =
-            of_games.filter_map(|(_, key, metrics)| Some(Standing::read(key.clone(), metrics).ok()?.game)).collect();
-        retention::release(connection, &games).await?;
-    }
+    let args = args![player, &from_list, was_hidden, kept, ENTRIES_PER_STEP, &wrong_twin, action == "show"];
+    let taken: Vec<(String, Vec<u8>, Vec<u8>)> = connection.all(sql, &args).await?;
+    let (moved, deleted): (Vec<_>, Vec<_>) = taken.iter().partition(|(list, ..)| list.starts_with(kept));
+    let right_list =
+        |list: &String| if list.ends_with(&wrong_twin) { sibling(list, twin_letter(bot)) } else { list.clone() };
+    let moved: Vec<_> = moved.iter().map(|(list, key, metrics)| (right_list(list), key, metrics)).collect();
+    let rows: Vec<_> =
+        moved.iter().map(|(list, key, metrics)| args![list, !was_hidden, *key, player, *metrics]).collect();
+    connection.run_rows(super::entries::INSERT, &rows).await?;
+    let of_games = deleted.iter().filter(|(list, ..)| list.ends_with("/all/g"));
+    let games: Vec<_> =
+        of_games.filter_map(|(_, key, metrics)| Some(Standing::read(key.clone(), metrics).ok()?.game)).collect();
+    retention::release(connection, &games).await?;
     match taken.iter().map(|(list, ..)| list).max().filter(|_| taken.len() == ENTRIES_PER_STEP) {
         Some(list) => {
             connection.run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, list]).await?

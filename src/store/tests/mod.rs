@@ -27,14 +27,7 @@ fn append(game: u128, after: Version, count: u32) -> Append {
 }
 
 fn new_game(first: Append, room: Option<&str>) -> Write {
-    let origin = Origin {
-        contest: None,
-        id: first.game,
-        seed: Seed([0; 32]),
-        seed_chosen: false,
-        creator: PlayerId::from_u128(u128::MAX),
-        created_at: Timestamp(0),
-    };
+    let origin = Origin::new(first.game, Seed([0; 32]), PlayerId::from_u128(u128::MAX), Timestamp(0));
     let record = GameRecord {
         seating: Seating::Open,
         origin,
@@ -54,7 +47,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
 }
 
 fn finish(board: Leaderboard, game: u128, player: u128, points: i64) -> Finish {
-    let (player, game) = (PlayerId::from_u128(player), GameId::from_u128(game));
+    let (player, game) = (PlayerId::from_u128(player), GameId::from_u128(game + 1));
     Finish {
         kind: "test",
         board_id: "test".into(),

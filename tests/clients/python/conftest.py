@@ -17,7 +17,7 @@ def admin():
 
 @pytest.fixture(scope="session")
 def server(admin):
-    with LocalServer("--games", str(TESTS / "games"), "--admin-token", admin) as running:
+    with LocalServer("--games", str(TESTS / "games"), "--admin-token", admin, "--assists", "all") as running:
         yield running
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
-from turnkeep import TurnkeepError
+from turnkeep import Client, TurnkeepError
 from turnkeep.gym import ACTIONS
 
 UP, RIGHT, DOWN, LEFT = map(ACTIONS.index, ["up", "right", "down", "left"])
@@ -111,3 +111,19 @@ def test_a_vector_step_that_fails_asks_for_a_reset(server):
 def test_a_wrong_setting_is_named(server, name, settings, message):
     with pytest.raises((TurnkeepError, ValueError), match=message):
         gymnasium.make(f"turnkeep/{name}-v0", url=server.url, **settings)
+
+
+@pytest.mark.parametrize("count", [None, 2])
+def test_an_episode_that_is_cut_short_is_resigned_and_so_exported(server, count):
+    settings = {"url": server.url, "max_episode_steps": 1}
+    name = "turnkeep/Sokoban-v0"
+    env = gymnasium.make_vec(name, count, **settings) if count else gymnasium.make(name, **settings)
+    player = env.unwrapped.client.player()["id"]
+    env.reset()
+    for _ in range(2):
+        env.step([UP] * count if count else UP)
+    env.reset()
+    env.close()
+    with Client(server.url) as client:
+        outcomes = [game["result"]["outcome"] for game in client.export_games(player=player, status="all")]
+    assert outcomes == ["resigned"] * (6 if count else 2)

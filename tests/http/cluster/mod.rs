@@ -1,6 +1,7 @@
 //! Several servers on one PostgreSQL database.
 
 mod copy;
+mod fair;
 mod faults;
 mod hosting;
 mod names;

@@ -30,7 +30,7 @@ fn standings_count_deals_first_and_unfinished_games_as_they_stand() {
     let second = enter(&ada, json!({"deal": 2})).play_out();
     let first = enter(&ada, json!({})).play_out();
     assert_eq!(
-        (&first["contest"], &first["seed_hash"], &first["seed"]),
+        (&first["contest"], &first["deal_seed_hash"], &first["seed"]),
         (&json!({"id": "cup", "deal": 1}), &hashes[0], &Value::Null)
     );
     ada.post("/v1/contests/cup/games", json!({})).problem(409, "no_deals_left", "every deal");
@@ -42,7 +42,10 @@ fn standings_count_deals_first_and_unfinished_games_as_they_stand() {
     late.attempt("undo", json!({})).problem(409, "undo_not_allowed", "contest");
     late.attempt("autoplay", json!({"strategy": "random"})).problem(409, "no_hint", "help");
     assert_eq!(bo.post("/v1/contests/cup/games", json!({})).status, 200);
-    assert_eq!(bo.items("/v1/contests/cup/games", 9), [json!({"deal": 1, "game_id": late["id"], "status": "active"})]);
+    assert_eq!(
+        bo.items("/v1/contests/cup/games", 9),
+        [json!({"deal": 1, "game_id": late["id"], "status": "active", "counts": false})]
+    );
 
     close(&admin);
     late.attempt("moves", json!({"move": late.some_move()})).problem(409, "game_finished", "finished");
@@ -94,7 +97,7 @@ fn a_contest_that_cannot_be_played_is_refused_by_its_cause() {
         (json!({"deals": [{}, {"width": 99}]}), "deal 2: "),
         (json!({"kind": "counter", "deals": [{}, {}, {"fails": true}]}), "deal 3: "),
         (json!({"kind": "sokoban", "deals": [{"level": "none/1"}]}), "deal 1: level"),
-        (json!({"kind": "sokoban", "options": {"map": "#####\n#@$.#\n#####"}}), "no leaderboard"),
+        (json!({"options": {"board": [[2, 0], [0, 0]]}}), "no leaderboard"),
         (json!({"kind": "schwarzer-peter"}), "one player"),
         (json!({"deals": 1001}), "1000"),
         (json!({"deals": []}), "1000"),

@@ -1,4 +1,5 @@
-//! Before the close, two contests that differ only in their seeds look the same to an outsider.
+//! Before the close, two contests that differ only in their seeds look the same to an outsider. So do a site with
+//! waiting tables and one without.
 
 use std::collections::BTreeMap;
 
@@ -7,7 +8,7 @@ use proptest::test_runner::{Config, RngSeed};
 use serde_json::{Value, json};
 
 use super::{close, enter, try_open};
-use crate::scripts::{counter, upload};
+use crate::scripts::{counter, nim, upload};
 use crate::support::{Client, TestServer, text, with_admin};
 
 /// Its state and its legal moves follow from the seed, and its score does not, so that the standings agree.
@@ -16,7 +17,7 @@ fn dice() -> String {
     counter(fields, "state.n += 1; state.roll = Math.random()")
 }
 
-/// A server with one contest, and the ids that its paths can hold.
+/// A server, and the ids that its paths can hold.
 struct World {
     server: TestServer,
     admin: Client,
@@ -38,6 +39,24 @@ impl World {
             ids.push(text(&game["id"]).into());
         }
         ids.extend(["cup", "contest.cup", "contest.cup.1", "counter"].map(String::from));
+        Self { outsider: server.player("outsider").0, server, admin, ids }
+    }
+
+    /// Two friends have finished a game. One of them now waits at as many tables of each sort.
+    fn with_tables(count: usize) -> Self {
+        let (server, admin) = with_admin(|_| ());
+        upload(&server, &nim("")).ok();
+        let ((host, host_id), (friend, friend_id)) = (server.player("host"), server.player("friend"));
+        let mut played = host.game(json!({"kind": "counter", "seed": "same"}));
+        friend.post(&format!("{}/join", played.path), json!({})).ok();
+        played.act("resign", json!({}));
+        for number in 0..count {
+            for path in ["/v1/games", "/v1/match", &format!("/v1/rooms/room{number}/join")] {
+                assert_eq!(host.post(path, json!({"kind": "counter"})).ok()["status"], "waiting");
+            }
+            played.attempt("rematch", json!({})).ok();
+        }
+        let ids = vec![host_id, friend_id, text(&played["id"]).into(), "counter".into()];
         Self { outsider: server.player("outsider").0, server, admin, ids }
     }
 
@@ -77,12 +96,16 @@ impl World {
             let ids = if route.contains('{') { &self.ids[..] } else { &self.ids[..1] };
             let queries: &[_] = match &*route {
                 "/v1/games/{id}" | "/v1/games/{id}/drawing" | "/games/{id}" => &["", "?version=1", "?format=text"],
-                "/v1/games/{id}/history" | "/v1/exports" => &["", "?states=true"],
+                "/v1/games/{id}/history" => &["", "?states=true"],
+                "/v1/exports" => &["", "?states=true", "?status=all", "?status=all&player={id}"],
+                "/v1/games" => {
+                    &["", "?limit=1", "?status=waiting", "?kind=counter&status=waiting", "?player={id}&limit=1"]
+                }
                 "/v1/games/{id}/events" if only_reads => &[],
                 _ => &[""],
             };
             for (id, query) in ids.iter().flat_map(|id| queries.iter().map(move |query| (id, query))) {
-                let path = route.replace("{id}", id).replace("{kind}", id).replace(['{', '}'], "") + query;
+                let path = (route.clone() + query).replace("{id}", id).replace("{kind}", id).replace(['{', '}'], "");
                 let reply = client.send(&method, &path, "{}");
                 seen.insert(masked(format!("{method} {path}")), masked(format!("{} {}", reply.status, reply.body)));
             }
@@ -131,6 +154,19 @@ proptest! {
         let open = differences(worlds.each_ref().map(|world| world.as_seen_by(&world.server, true)));
         for request in ["GET /v1/games/<2>", "GET /games/<3>", "GET /v1/exports", "GET /v1/contests/cup"] {
             prop_assert!(open.contains(&request.to_owned()), "{request}");
+        }
+    }
+
+    #[test]
+    fn an_outsider_cannot_tell_on_any_route_or_page_whether_tables_wait(count in 1..4_usize) {
+        let worlds = [0, count].map(World::with_tables);
+        prop_assert_eq!(differences(worlds.each_ref().map(|world| world.as_seen_by(&world.outsider, false))), [""; 0]);
+        prop_assert_eq!(differences(worlds.each_ref().map(|world| world.as_seen_by(&world.server, true))), [""; 0]);
+
+        // The same comparison does see them for the admin.
+        let shown = differences(worlds.each_ref().map(|world| world.as_seen_by(&world.admin, true)));
+        for request in ["GET /v1/games?status=waiting", "GET /v1/games/<2>/rematch", "GET /v1/exports?status=all"] {
+            prop_assert!(shown.contains(&request.to_owned()), "{request}");
         }
     }
 }

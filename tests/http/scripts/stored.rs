@@ -79,6 +79,15 @@ fn an_unfinished_game_goes_on_in_its_edition_and_a_changed_upload_gets_the_new_o
 }
 
 #[test]
+fn a_contest_that_was_open_keeps_its_shared_seeds() {
+    let server = serve("games.db");
+    let game = server.post("/v1/contests/marathon/games", json!({})).ok();
+    let promised = &server.get("/v1/contests/marathon").ok()["seed_hashes"][0];
+    assert_eq!((&game["seed_hash"], game["deal_seed_hash"].is_null()), (promised, true));
+    server.database.assert_sound();
+}
+
+#[test]
 fn a_finished_game_is_replayed_once() {
     let mut server = serve("games.db");
     let finished = server.items("/v1/games?status=finished", 99);

@@ -79,6 +79,25 @@ fn a_guest_gains_a_new_identity_and_is_never_merged_with_anothers() {
 }
 
 #[test]
+fn an_identity_that_has_entered_a_contest_gains_no_second_attempt_from_a_guest() {
+    let provider = Provider::start();
+    let server = serve_with(&provider, Signups::Open);
+    let sign_in_as_ada = |client: &Client| {
+        let session = sign_in(client, &sign(&provider.claims("ada"), Some(0))).ok();
+        (server.with_token(text(&session["token"])), session["player"]["id"].clone())
+    };
+    let daily = server.get("/v1/contests/daily-2048").ok();
+    let enter = |client: &Client| client.post(&format!("/v1/contests/{}/games", text(&daily["id"])), json!({}));
+    let (first, _) = sign_in_as_ada(&server);
+    enter(&first).ok();
+    first.delete("/v1/players/me");
+    let guest = server.seat_in(enter(&server).ok());
+    let (second, id) = sign_in_as_ada(&guest.player);
+    assert_ne!(id, guest["players"][0]["id"]);
+    enter(&second).problem(403, "forbidden", "entered the contest before");
+}
+
+#[test]
 fn a_callback_holds_once_in_the_browser_that_began_it() {
     let provider = Provider::start();
     let server = serve_with(&provider, Signups::Open);

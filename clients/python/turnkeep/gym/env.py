@@ -40,6 +40,8 @@ class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
     def reset(self, *, seed: int | None = None, options: Json | None = None) -> tuple[Observation, Json]:
         super().reset(seed=seed)
         task = self._session.task
+        if self._episode:
+            self._session.resign(self._episode)
         self._episode = Episode(task, task.start(self.np_random, options or {}))
         return self._episode.observation(), self._info()
 
@@ -54,7 +56,8 @@ class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         return self.client.drawing(self.game_id) if self.render_mode else None
 
     def close(self) -> None:
-        self._session.close()
+        episode, self._episode = self._episode, None
+        self._session.close([episode] if episode else [])
 
     def _running(self) -> Episode:
         if self._episode is None:

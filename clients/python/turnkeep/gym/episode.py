@@ -1,11 +1,13 @@
 """What the single and the vector environment share: a task on a server, and one game of it."""
 
-from contextlib import ExitStack
+from collections.abc import Iterable
+from contextlib import ExitStack, suppress
 from typing import Any
 
 import numpy as np
 
 from turnkeep.client import Client
+from turnkeep.error import TurnkeepError
 from turnkeep.gym.tasks import ACTIONS, TASKS, Observation, Task
 from turnkeep.server import LocalServer
 from turnkeep.shapes import Game, Move, Position
@@ -29,7 +31,22 @@ class Session:
             if not token:
                 self.client.create_player(bot=True)
             self.task = TASKS[kind](self.client, **settings)
-            self.close = resources.pop_all().close
+            self._resources = resources.pop_all()
+
+    def resign(self, episode: "Episode") -> None:
+        """Ends a game that is cut short, so that an export holds the failures too."""
+        if episode.position["status"] == "active":
+            try:
+                self.client.request("POST", f"/v1/games/{episode.game_id}/resign", {}, repeatable=True)
+            except TurnkeepError as error:
+                if error.code != "game_finished":
+                    raise
+
+    def close(self, episodes: Iterable["Episode"]) -> None:
+        """A server that is gone does not keep it from closing."""
+        with self._resources, suppress(TurnkeepError):
+            for episode in episodes:
+                self.resign(episode)
 
 
 class Episode:

@@ -46,6 +46,8 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         self._max_steps = max_episode_steps or math.inf
         self._generators = [np_random()[0] for _ in range(num_envs)]
         self._episodes: list[Episode] = []
+        # Unlike the episodes, it outlasts a step that fails.
+        self._latest: dict[int, Episode] = {}
         self.client = self._session.client
         self.num_envs = num_envs
         self.render_mode = render_mode
@@ -104,11 +106,14 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
 
     def close_extras(self, **_: Any) -> None:
         self._threads.shutdown(cancel_futures=True)
-        self._session.close()
+        self._session.close(self._latest.pop(index) for index in list(self._latest))
 
     def _start(self, index: int, options: Json) -> Episode:
         task = self._session.task
-        return Episode(task, task.start(self._generators[index], options))
+        if index in self._latest:
+            self._session.resign(self._latest[index])
+        self._latest[index] = Episode(task, task.start(self._generators[index], options))
+        return self._latest[index]
 
     def _observations(self) -> Observation:
         return np.array([episode.observation() for episode in self._episodes])

@@ -6,13 +6,15 @@ import { openDialog } from "../table/dialogs.js";
 
 /**
  * @param {string} name
+ * @param {{byAdmin?: boolean}} [options]
  * @returns {Promise<{purge: boolean} | null>} Null if it was cancelled.
  */
-export async function askToErase(name) {
+export async function askToErase(name, { byAdmin = false } = {}) {
   const purge = html("input", { type: "checkbox" });
   const content = [
     html("p", {}, "The name, ranks, sessions and sign-in are deleted for good. Games and level packs stay, without the name."),
     choice("Purge: delete the one-player games and the packs too", purge),
+    html("p", { class: "muted" }, `Games and ranks in contests stay as “deleted player”${byAdmin ? ", unless you purge" : ", even after a purge"}. Games with others are resigned.`),
   ];
   return (await openDialog(`Erase ${isolated(name)}?`, content, "Erase")) ? { purge: purge.checked } : null;
 }

@@ -4,9 +4,9 @@ import { html, isolated } from "../lib/dom.js";
 import { choice, exactInput, field, Mistake } from "../lib/forms.js";
 import { counted } from "../lib/words.js";
 import { admin, allItems } from "./client.js";
+import { createNamesField } from "./name-columns.js";
 import { idIn } from "./parts.js";
-import { changeEntrants, keepRoster, rosterOf } from "./roster.js";
-import { readNames } from "./spreadsheet.js";
+import { changeEntrants, keepRoster, newNames, rosterOf } from "./roster.js";
 
 /** @typedef {import("../lib/forms.js").Outcome} Outcome */
 
@@ -22,54 +22,42 @@ const MOST_NAMES = 1000;
 const PREVIEWED_NAMES = 3;
 
 /**
- * Each known name cancels one that was pasted, so a list can be pasted again, and two entrants can share a name.
- * @param {string[]} pasted
- * @param {string[]} known
- */
-function newNames(pasted, known) {
-  const left = [...known];
-  return pasted.filter((name) => {
-    const index = left.indexOf(name);
-    if (index >= 0) left.splice(index, 1);
-    return index < 0;
-  });
-}
-
-/**
  * @param {string} series
  * @param {Outcome} outcome
  * @param {Table} table
  */
 function createNamesForm(series, outcome, table) {
-  const text = html("textarea", { rows: 6, required: true, spellcheck: "false", oninput: showPreview });
+  const list = createNamesField(showPreview);
   const preview = html("p", { class: "muted", role: "status" });
   const [bot, locked] = [html("input", { type: "checkbox" }), html("input", { type: "checkbox", checked: true })];
 
   function showPreview() {
-    const pasted = readNames(text.value);
+    const [rows, pasted] = [list.names(), list.names().filter(Boolean)];
     const names = newNames(pasted, table.names());
     const some = [...names.slice(0, PREVIEWED_NAMES).map(isolated), ...(names.length > PREVIEWED_NAMES ? ["…"] : [])].join(" · ");
-    preview.textContent = pasted.length === 0
-      ? "Paste a column from a spreadsheet. Columns side by side, such as first and last name, make one name."
-      : [counted(names.length, "new name"), some && `: ${some}`, names.length < pasted.length ? ` (${pasted.length - names.length} on the list already)` : ""].join("");
+    preview.textContent = rows.length === 0 ? "Paste the names, or whole rows of a spreadsheet." : [
+      counted(names.length, "new name"),
+      some && `: ${some}`,
+      names.length < pasted.length ? ` (${pasted.length - names.length} on the list already)` : "",
+      pasted.length < rows.length ? `. ${counted(rows.length - pasted.length, "row")} without a name: an e-mail address is never used as one.` : "",
+    ].join("");
   }
 
   async function submit() {
     await table.load();
-    const names = newNames(readNames(text.value), table.names());
+    const names = newNames(list.names().filter(Boolean), table.names());
     if (names.length === 0) throw new Mistake("There is no new name to add.");
     if (names.length > MOST_NAMES) throw new Mistake(`Paste at most ${counted(MOST_NAMES, "name")} at a time.`);
     const settings = { bot: bot.checked, name_locked: locked.checked };
     keepRoster(series, [...rosterOf(series), ...names.map((listed) => ({ listed, settings }))]);
-    text.value = "";
-    showPreview();
+    list.clear();
     await table.complete();
     return `Added ${counted(names.length, "player")}.`;
   }
 
   showPreview();
   return outcome.form("stack", submit,
-    field("Names, one a line", text), preview,
+    ...list.elements, preview,
     html("div", {}, choice("They cannot change their names", locked), choice("They enter programs, so mark them as bots", bot)),
     html("p", {}, html("button", { class: "primary" }, "Make their tokens")));
 }

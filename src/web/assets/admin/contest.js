@@ -1,12 +1,12 @@
 // One contest: changing, closing and deleting it.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, field } from "../lib/forms.js";
+import { choice, createOutcome, field } from "../lib/forms.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../table/dialogs.js";
 import { admin } from "./client.js";
 import { createEntrants } from "./entrants.js";
-import { card, filledIn, readTime, timeInput } from "./parts.js";
+import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
 import { forgetRoster } from "./roster.js";
 
 /** @typedef {import("../contests/result.js").Contest} Contest */
@@ -28,9 +28,17 @@ function createChangeForm(contest, outcome, change) {
   const name = html("input", { value: contest.name, required: true });
   const closes = timeInput(contest.closes_at);
   const shownDeadline = closes.value;
+  const assists = html("input", { type: "checkbox", checked: contest.assists });
+  const entry = select({ "": "The same as set before", ...ENTRY_CHOICES });
   // The field has no seconds, so a deadline that was left alone is not sent back.
-  const save = () => change(filledIn({ name: name.value.trim(), closes_at: closes.value === shownDeadline ? null : readTime(closes) }));
-  return outcome.form("fields", save, field("Name", name), !contest.repeat && field("Closes", closes), html("button", {}, "Save"));
+  const save = () => change({
+    assists: assists.checked,
+    ...filledIn({ name: name.value.trim(), entry: entry.value, closes_at: closes.value === shownDeadline ? null : readTime(closes) }),
+  });
+  return outcome.form("stack", save,
+    html("div", { class: "fields" }, field("Name", name), contest.repeat ? field(`Who may enter from the next ${contest.repeat}`, entry) : field("Closes", closes)),
+    contest.entry === "listed" && html("div", {}, choice(ALLOW_HELP, assists)),
+    html("p", {}, html("button", {}, "Save")));
 }
 
 /** @param {string} id */

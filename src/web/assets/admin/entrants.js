@@ -1,43 +1,63 @@
 // A listed contest's entrants, and the table of their tokens.
 
-import { isRefusal } from "../lib/api.js";
+import { call, isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { createOutcome } from "../lib/forms.js";
 import { saveFile } from "../lib/save.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../table/dialogs.js";
 import { createEntrantForms } from "./add-entrants.js";
-import { admin } from "./client.js";
+import { admin, allItems } from "./client.js";
 import { card } from "./parts.js";
 import { askForNewToken } from "./player.js";
-import { changeEntrants, completeRoster, keepRoster, rosterOf } from "./roster.js";
+import { changeEntrants, completeRoster, keepRoster, replaceTokenInRosters, rosterOf } from "./roster.js";
 import { writeCsv } from "./spreadsheet.js";
 
 /** @typedef {import("./roster.js").Line & {id: string, name: string}} Entrant */
 
-/** Each name takes a request. Entrants whose token this tab has are shown beyond it. */
-const MOST_LOOKED_UP = 500;
+const REQUESTS_AT_ONCE = 20;
+
+/**
+ * @template T
+ * @param {T[]} items
+ * @param {(item: T) => Promise<unknown>} request
+ */
+async function forEachInTurns(items, request) {
+  for (let start = 0; start < items.length; start += REQUESTS_AT_ONCE) await Promise.all(items.slice(start, start + REQUESTS_AT_ONCE).map(request));
+}
+
+/**
+ * A token may have been replaced in another tab, or by its player.
+ * @param {string} series
+ */
+function forgetDeadTokens(series) {
+  return forEachInTurns(rosterOf(series).filter(({ token }) => token), ({ id = "", token }) =>
+    call("GET", "/v1/players/me", undefined, { token }).catch((error) => {
+      if (!isRefusal(error, "unauthorized")) throw error;
+      replaceTokenInRosters(id, undefined);
+    }));
+}
 
 /**
  * @param {string} series
- * @returns {Promise<{total: number, entrants: Entrant[]}>}
+ * @returns {Promise<Entrant[]>}
  */
 async function fetchEntrants(series) {
-  /** @type {string[]} */
-  const ids = (await admin("GET", `/v1/contests/${series}`)).entrants ?? [];
-  const lines = new Map(rosterOf(series).map((line) => [line.id, line]));
-  const found = await Promise.all(ids.filter((id, index) => index < MOST_LOOKED_UP || lines.has(id)).map(async (id) => {
-    try {
-      const { name } = await admin("GET", `/v1/players/${id}`);
-      return [{ listed: name, ...lines.get(id), id, name }];
-    } catch (error) {
+  /** @type {[import("../contests/result.js").Contest, void]} */
+  const [{ entrants: ids = [], leaderboard }] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetDeadTokens(series)]);
+  /** @type {Map<string, string>} The standings name nearly all of them. */
+  const names = new Map((await allItems(`/v1/leaderboards/${leaderboard}`)).map(({ player }) => [player.id, player.name]));
+  await forEachInTurns(ids.filter((id) => !names.has(id)), (id) =>
+    admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
       // The player has been erased.
-      if (isRefusal(error, "not_found")) return [];
-      throw error;
-    }
-  }));
-  const entrants = found.flat().sort((a, b) => a.listed.localeCompare(b.listed) || a.name.localeCompare(b.name));
-  return { total: ids.length - (found.length - entrants.length), entrants };
+      if (!isRefusal(error, "not_found")) throw error;
+    }));
+  const lines = new Map(rosterOf(series).map((line) => [line.id, line]));
+  const entrants = ids.flatMap((id) => {
+    const name = names.get(id);
+    return name === undefined ? [] : [{ listed: name, ...lines.get(id), id, name }];
+  });
+  return entrants.sort((a, b) => a.listed.localeCompare(b.listed) || a.name.localeCompare(b.name));
 }
 
 /** @param {import("../contests/result.js").Contest} contest */
@@ -77,7 +97,8 @@ export function createEntrants({ series, status }) {
         status !== "closed" && outcome.button("Remove", () => remove(entrant), { "aria-label": `Remove ${name}` }))));
   }
 
-  function saveTokens() {
+  async function saveTokens() {
+    await load();
     const rows = entrants.map(({ listed, name, id, token }) => [listed, name, id, token ?? ""]);
     saveFile(`${series}-tokens.csv`, new Blob([writeCsv([["listed_as", "name", "player_id", "token"], ...rows])], { type: "text/csv" }));
   }
@@ -90,16 +111,14 @@ export function createEntrants({ series, status }) {
 
   async function load() {
     showUnfinished();
-    const fetched = await fetchEntrants(series);
-    ({ entrants } = fetched);
-    heading.textContent = counted(fetched.total, "entrant");
+    entrants = await fetchEntrants(series);
+    heading.textContent = counted(entrants.length, "entrant");
     const headings = [html("th", { scope: "col" }, "Player"), html("th", { scope: "col" }, "Token"), html("td", {})];
     place.replaceChildren(entrants.length === 0 ? html("p", { class: "muted" }, "Nobody is on the list.") : html("div", { class: "stack" },
       entrants.some(({ token }) => token) && html("p", { class: "row" },
         outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
         html("span", { class: "muted" }, "Only this tab has them. Each entrant pastes theirs on the contest's page, or gives it to their program.")),
-      html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...entrants.map(drawEntrant))),
-      fetched.total > entrants.length && html("p", { class: "muted" }, `The first ${MOST_LOOKED_UP} are shown.`)));
+      html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...entrants.map(drawEntrant)))));
   }
 
   async function complete() {

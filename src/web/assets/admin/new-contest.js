@@ -2,11 +2,14 @@
 
 import { isRefusal } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { choice, createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { counted } from "../lib/words.js";
 import { admin, allItems } from "./client.js";
-import { filledIn, readTime, select, timeInput } from "./parts.js";
+import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
 
 const LONGEST_SUGGESTED_ID = 24;
+const NAMED_SKIPS = 3;
+const FILE_ADVICE = "Anyone can practise the levels of a pack. Those of a file are shown only to whoever begins that deal, until the close.";
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 /**
@@ -28,7 +31,7 @@ function readOptions(text) {
 }
 
 /**
- * The fields that say what is played. A puzzle's deals are levels of a pack, one after another.
+ * The fields that say what is played. A puzzle's deals are the levels of a secret file or of a pack, one after another.
  * @param {import("../lib/forms.js").Outcome} outcome
  */
 function createDealFields(outcome) {
@@ -36,13 +39,45 @@ function createDealFields(outcome) {
   const count = html("input", { type: "number", value: 1, min: 1, max: 1000, required: true });
   const first = html("input", { type: "number", value: 1, min: 1 });
   const options = exactInput({ placeholder: "{}" });
-  const levelFields = html("div", { class: "fields", hidden: true }, field("Pack", pack), field("From level", first));
+  const file = html("input", { type: "file", onchange: () => outcome.run(readFile) });
+  const fileNote = html("p", { class: "muted", role: "status" }, FILE_ADVICE);
+  const levelFields = html("div", { class: "stack", hidden: true },
+    html("div", { class: "fields" }, field("A level file, which stays secret", file), field("Pack", pack), field("From level", first)), fileNote);
+  /** @type {unknown[] | null} Those of the file. */
+  let maps = null;
   /** @type {{id: string, kind: string, name: string}[]} */
   let packs = [];
 
   function showPacks() {
     pack.replaceChildren(...packs.filter((each) => each.kind === kind.value).map(({ id, name }) => html("option", { value: id }, name)));
     levelFields.hidden = pack.length === 0;
+    file.value = "";
+    useMaps(null, FILE_ADVICE);
+  }
+
+  /**
+   * @param {unknown[] | null} found
+   * @param {string} note
+   */
+  function useMaps(found, note) {
+    maps = found;
+    pack.disabled = found !== null;
+    fileNote.textContent = note;
+  }
+
+  async function readFile() {
+    const [chosen] = file.files ?? [];
+    useMaps(null, FILE_ADVICE);
+    if (!chosen) return;
+    /** @type {{maps: unknown[], skipped: {number: number, reason: string}[]}} */
+    const read = await admin("POST", "/v1/admin/maps", chosen, { query: { kind: kind.value } }).catch((error) => {
+      file.value = "";
+      throw error;
+    });
+    const skipped = read.skipped.slice(0, NAMED_SKIPS).map(({ number, reason }) => ` Level ${number} is left out: ${reason}.`);
+    const more = read.skipped.length > NAMED_SKIPS ? ` In all, ${read.skipped.length} are left out.` : "";
+    useMaps(read.maps, `The file has ${counted(read.maps.length, "level")} to play.${skipped.join("")}${more}`);
+    count.valueAsNumber = Math.min(read.maps.length, Number(count.max));
   }
 
   async function load() {
@@ -53,9 +88,11 @@ function createDealFields(outcome) {
   }
 
   async function levelDeals() {
-    const levels = (await allItems(`/v1/packs/${pack.value}/levels`)).filter(({ number }) => number >= (first.valueAsNumber || 1));
-    if (levels.length < count.valueAsNumber) throw new Mistake(`From that level on, the pack has enough for ${levels.length} of the deals.`);
-    return levels.slice(0, count.valueAsNumber).map(({ number }) => ({ level: `${pack.value}/${number}` }));
+    const from = first.valueAsNumber || 1;
+    const deals = maps?.slice(from - 1).map((map) => ({ map })) ?? (await allItems(`/v1/packs/${pack.value}/levels`))
+      .filter(({ number }) => number >= from).map(({ number }) => ({ level: `${pack.value}/${number}` }));
+    if (deals.length < count.valueAsNumber) throw new Mistake(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
+    return deals.slice(0, count.valueAsNumber);
   }
 
   outcome.run(load);
@@ -72,7 +109,10 @@ export function createContestForm() {
   // A field shows its default only until someone types in it.
   name.addEventListener("input", () => (id.defaultValue = suggestId(name.value)));
   const deals = createDealFields(outcome);
-  const entry = select({ listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" });
+  const entry = select(ENTRY_CHOICES);
+  const assists = html("input", { type: "checkbox" });
+  const help = html("div", {}, choice(ALLOW_HELP, assists));
+  entry.addEventListener("change", () => (help.hidden = entry.value !== "listed"));
   const repeat = select({ "": "Never", day: "Every day (UTC)", week: "Every week (UTC)" });
   const [opens, closes] = [timeInput(), timeInput(new Date(Date.now() + WEEK_MS).toISOString())];
   closes.required = true;
@@ -80,7 +120,7 @@ export function createContestForm() {
 
   async function submit() {
     const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
-    const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, ...filledIn(times), ...(await deals.read()) };
+    const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times), ...(await deals.read()) };
     const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
       throw isRefusal(error, "name_taken") ? new Mistake("A contest has that id already. Choose another, or reload to see the list.") : error;
     });
@@ -92,6 +132,7 @@ export function createContestForm() {
     ...deals.elements,
     html("div", { class: "fields" }, field("Who may enter", entry), field("Repeats", repeat)),
     html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)),
+    help,
     html("p", { class: "muted" }, "Times are in your own time zone. Each player gets one try at each deal."),
     outcome.element,
     html("p", {}, html("button", { class: "primary" }, "Make the contest")));

@@ -4,6 +4,9 @@ import { html } from "../lib/dom.js";
 
 /** @typedef {import("../lib/dom.js").Child} Child */
 
+export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
+export const ALLOW_HELP = "Keep its hints and solver on for practice. Otherwise nobody on this site gets those while the contest is open";
+
 /**
  * The id in what was typed, which may be a page's whole address.
  * @param {string} text

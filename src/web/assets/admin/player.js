@@ -9,6 +9,7 @@ import { localTime } from "../lib/words.js";
 import { confirm } from "../table/dialogs.js";
 import { admin } from "./client.js";
 import { markGone } from "./parts.js";
+import { replaceTokenInRosters } from "./roster.js";
 
 /** @typedef {{id: string, name: string, bot: boolean, banned: boolean, name_locked: boolean, signed_in: boolean, created_at: string}} Player */
 
@@ -25,7 +26,10 @@ const FLAGS = [
  */
 export async function askForNewToken({ id, name }) {
   const isAgreed = await confirm(`A new token for ${isolated(name)}?`, "Their other tokens stop working, and all their devices are signed out.", "New token");
-  return isAgreed ? (await admin("POST", `/v1/admin/players/${id}/token`)).token : null;
+  if (!isAgreed) return null;
+  const { token } = await admin("POST", `/v1/admin/players/${id}/token`);
+  replaceTokenInRosters(id, token);
+  return token;
 }
 
 /**
@@ -67,7 +71,7 @@ export function drawPlayer(player, checkbox) {
   }
 
   async function erase() {
-    const answer = await askToErase(player.name);
+    const answer = await askToErase(player.name, { byAdmin: true });
     if (!answer) return;
     await admin("DELETE", `${path}?purge=${answer.purge}`);
     if (checkbox.checked) checkbox.click();

@@ -47,6 +47,17 @@ export function forgetRoster(series) {
   keepRoster(series, []);
 }
 
+/**
+ * Keeps a player's new token in the place of their dead one, or with `undefined` forgets that.
+ * @param {string} id
+ * @param {string | undefined} token
+ */
+export function replaceTokenInRosters(id, token) {
+  for (const [series, lines] of Object.entries(rosters())) {
+    keepRoster(series, lines.map((line) => (line.id === id ? Object.assign(line, { token }) : line)));
+  }
+}
+
 export function hasTokensInTab() {
   return Object.values(rosters()).flat().some(({ token }) => token);
 }
@@ -69,6 +80,20 @@ export async function changeEntrants(series, change) {
 function numbered(listed, number) {
   const suffix = number > 1 ? ` ${number}` : "";
   return [...listed].slice(0, LONGEST_NAME - suffix.length).join("").trim() + suffix;
+}
+
+/**
+ * Each known name cancels one that was pasted, so a list can be pasted again, and two entrants can share a name.
+ * Another tab knows only the names that the players were given, so a name also matches its numbered forms.
+ * @param {string[]} pasted
+ * @param {string[]} known
+ */
+export function newNames(pasted, known) {
+  const key = (/** @type {string} */ name) => name.normalize("NFKC").toLowerCase();
+  const left = Map.groupBy(known, key);
+  const take = (/** @type {string} */ name) => left.get(key(name))?.pop() !== undefined;
+  const numbers = Array.from({ length: MOST_NAMESAKES }, (_, index) => index + 1);
+  return pasted.filter((name) => !take(name)).filter((name) => !numbers.some((number) => take(numbered(name, number))));
 }
 
 /**

@@ -38,8 +38,8 @@ function drawDeals(id, deals, isOpen, games) {
   const items = Array.from({ length: deals }, (_, index) => {
     const [deal, game] = [index + 1, byDeal.get(index + 1)];
     if (!game) return isOpen && html("li", {}, outcome.button(String(deal), () => enter(id, deal), { "aria-label": `Play deal ${deal}` }));
-    const [mark, words] = game.status === "finished" ? ["✓", "finished"] : ["…", "in play"];
-    return html("li", {}, html("a", { class: `button ${game.status}`, href: `/games/${game.game_id}`, "aria-label": `Deal ${deal}, ${words}` }, `${deal} ${mark}`));
+    const [mark, words] = game.status === "active" ? ["…", "in play"] : game.counts ? ["✓", "finished"] : ["✗", "over, and earned nothing"];
+    return html("li", {}, html("a", { class: `button ${game.status === "finished" && !game.counts ? "lost" : game.status}`, href: `/games/${game.game_id}`, "aria-label": `Deal ${deal}, ${words}` }, `${deal} ${mark}`));
   });
   return html("div", { class: "stack" }, html("ul", { class: "own-deals" }, ...items), outcome.element);
 }
@@ -56,8 +56,9 @@ export async function showProgress(place) {
   place.dataset.drawn = drawn;
 
   const finished = games.filter((game) => game.status === "finished").length;
+  const lost = finished - games.filter((game) => game.counts).length;
   const content = games.length === 0 ? status !== "closed" && drawAdmission(entry) : html("section", { class: "card stack" },
-    html("h2", {}, deals === 1 ? "Your game" : `Your deals: ${finished} of ${deals} finished`),
+    html("h2", {}, deals === 1 ? "Your game" : `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
     deals === 1
       ? html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))
       : drawDeals(id, deals, status === "open", games),

@@ -15,11 +15,12 @@ import { call, me } from "../lib/api.js";
  * @property {"day" | "week" | null} repeat
  * @property {number} deals
  * @property {"open" | "signed_in" | "listed"} entry
+ * @property {boolean} assists
  * @property {string} leaderboard
  * @property {string[]} [entrants] Shown to the admin.
  */
 
-/** @typedef {{deal: number, game_id: string, status: "active" | "finished"}} OwnGame */
+/** @typedef {{deal: number, game_id: string, status: "active" | "finished", counts: boolean}} OwnGame */
 
 /**
  * The visitor's games of a contest.
@@ -31,15 +32,15 @@ export async function ownGames(id) {
 }
 
 /**
- * Such as "Score 2,340 · moves 212 · rank 3 of 17 so far"; null if the visitor is not in the standings.
+ * Such as "Score 2,340 · moves 212 · rank 3 of 17 so far"; null if the visitor has earned nothing.
  * @param {Contest} contest
  */
 export async function describeResult({ leaderboard, deals, status }) {
   const player = me()?.id;
   if (!player) return null;
-  /** @type {{items: {rank: number, metrics: Record<string, number>}[], order: string[], total: number}} */
+  /** @type {{items: {rank: number, game_id: string | null, metrics: Record<string, number>}[], order: string[], total: number}} */
   const { items: [entry], order, total } = await call("GET", `/v1/leaderboards/${leaderboard}?around=${player}&limit=1`);
-  if (!entry) return null;
+  if (!entry?.game_id) return null;
   const figure = (/** @type {number} */ value) => value.toLocaleString("en");
   const metrics = order.map((metric) => metric.replace(/^-/, "")).filter((name) => name !== "deals");
   const text = [

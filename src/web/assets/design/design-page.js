@@ -2,6 +2,7 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
+import { fetchHelpRefusal } from "../lib/help.js";
 import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";
 import { createUploadCard } from "../packs/upload.js";
@@ -34,12 +35,12 @@ function createLevelCard(workshop) {
 
 /** @param {string} path Of the game's editor. */
 async function createDesigner(path) {
-  const [{ editor }, script] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath))]);
+  const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)), fetchHelpRefusal({ kind })]);
   const drafts = new Drafts(kind, editor);
   const draft = new Draft(drafts, await askedDraft({ kind, editor, drafts }));
-  const workshop = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined) };
+  const workshop = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined && !noHelp) };
   return html("div", { class: "designer" },
-    html("div", { class: "stack design-main" }, createDraftPicker(workshop), createBench(workshop)),
+    html("div", { class: "stack design-main" }, createDraftPicker(workshop), createBench(workshop), noHelp && html("p", { class: "muted" }, noHelp)),
     html("div", { class: "stack" }, createLevelList(workshop), createLevelCard(workshop), createPackForm(workshop), upload));
 }
 

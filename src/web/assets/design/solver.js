@@ -1,11 +1,20 @@
 // Asks the server whether a map can be won, and puts its answer into words.
 
-import { call, ensurePlayer } from "../lib/api.js";
+import { call, ensurePlayer, isRefusal } from "../lib/api.js";
 import { counted } from "../lib/words.js";
 
 /** @typedef {{status: "solved" | "unsolvable" | "unknown", moves: string[] | null, optimal: boolean}} Verdict */
 
 const FOR_FEWEST_MOVES = { optimize: "moves", time_ms: 8000 };
+
+/**
+ * A contest does not keep a level from being published.
+ * @param {unknown} error
+ */
+function unlessRefused(error) {
+  if (isRefusal(error, "no_hint")) return null;
+  throw error;
+}
 
 /**
  * @param {string} kind
@@ -36,7 +45,7 @@ export function createSolver(kind, hasSolver) {
     shortest: (map, signal) => solve(map, signal, FOR_FEWEST_MOVES),
 
     /** @type {(map: unknown, signal: AbortSignal) => Promise<Verdict["status"] | null>} Null if there is no one to ask. */
-    status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? (await solve(map, signal)).status : null),
+    status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? solve(map, signal).then(({ status }) => status, unlessRefused) : null),
 
     /** @param {unknown} map */
     noteWin: (map) => void known.set(JSON.stringify(map), "solved"),

@@ -1,6 +1,7 @@
 // The server's refusals, and words for the visitor about them.
 
 import { explainSignups } from "../account/signups.js";
+import { localTime } from "./words.js";
 
 export class Problem extends Error {
   /** @param {{status: number, code: string, detail: string, [field: string]: any}} document */
@@ -41,7 +42,6 @@ const SENTENCES = {
   nothing_to_undo: "There is no move to take back.",
   nothing_to_redo: "There is no move to play again.",
   undo_not_allowed: "Moves cannot be taken back in this game.",
-  no_hint: "There is no hint to give.",
   log_full: "This game has reached its greatest length. You can only resign it.",
   room_full: "This table is full.",
   room_mismatch: "Another game is being played in that room.",
@@ -58,6 +58,13 @@ const SENTENCES = {
 /** A route, a header, a quoted field or a JSON parser's position. */
 const FOR_PROGRAMS = /\/v1\/|\/docs\b|\bAuthorization\b|`|at line \d+ column \d+/;
 
+const asSentence = (/** @type {string} */ text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
+
+/** @param {{detail: string, until?: string | null}} refusal */
+export function explainHelpRefusal({ detail, until }) {
+  return until ? `Because of a contest, the server gives no help here until ${localTime(until)}.` : asSentence(detail);
+}
+
 /**
  * Words for the visitor about any error of a request.
  * @param {unknown} error
@@ -66,9 +73,10 @@ export function explain(error) {
   if (!(error instanceof Problem)) return NO_ANSWER;
   const { code, message } = error;
   if (Object.hasOwn(SENTENCES, code)) return SENTENCES[code];
+  if (code === "no_hint") return explainHelpRefusal(error.document);
   if (code === "signups_closed") return explainSignups();
   if (code === "too_large") return `That is too large. The server takes up to ${message.match(/\d+ \w+B/)?.[0] ?? "a smaller size"}.`;
   const plain = message.split("; ").filter((clause) => !FOR_PROGRAMS.test(clause)).join("; ");
-  if (plain) return `${plain[0].toUpperCase()}${plain.slice(1)}.`;
+  if (plain) return asSentence(plain);
   return code === "unauthorized" ? "You are not signed in on this device." : NOT_UNDERSTOOD;
 }

@@ -30,6 +30,7 @@
  * @property {string | null} unranked
  * @property {string | null} seed
  * @property {string} seed_hash
+ * @property {string | null} deal_seed_hash
  * @property {string} updated_at
  * @property {any[]} [events]
  * @property {string} [hint]

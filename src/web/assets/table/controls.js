@@ -1,6 +1,7 @@
 // A player's buttons, and the keys that stand for them.
 
 import { html } from "../lib/dom.js";
+import { fetchHelpRefusal } from "../lib/help.js";
 import { nextDeal } from "./contest.js";
 import { bindKeys } from "./input.js";
 import { ANOTHER_TABLE, kind, offersUndo } from "./kind.js";
@@ -41,7 +42,7 @@ export function createControls(first, commands, isBusy) {
    */
   function tool(label, picture, command, { key, repeats } = {}) {
     if (key) {
-      bindings[key.toLowerCase()] = repeats ? repeating(command) : (event) => event.repeat || command();
+      bindings[key.toLowerCase()] = repeats ? repeating(command) : (event) => event.repeat || control.hidden || command();
       legend.push([key, label.toLowerCase()]);
     }
     const control = button(icon(picture), command, { "aria-keyshortcuts": key });
@@ -75,6 +76,16 @@ export function createControls(first, commands, isBusy) {
   const another = !kind.isSolo && html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
   if (autoplay) autoplay.ariaPressed = "false";
   bindKeys(bindings);
+  const keys = legend.length > 0 && keyLegend(legend);
+  const noHelp = html("p", { class: "stage-note muted", hidden: true });
+
+  /** @param {string | null} why */
+  function hideHelp(why) {
+    if (!why || !hint || !autoplay) return;
+    [hint.hidden, autoplay.hidden, noHelp.hidden, noHelp.textContent] = [true, true, false, why];
+    if (keys) keys.replaceWith(keyLegend(legend.filter(([key]) => key !== "H" && key !== "P")));
+  }
+  if (hasHints) fetchHelpRefusal({ game: first.id }).then(hideHelp);
 
   const atHand = html("div", { class: "stage-at-hand stack" },
     script.directional && html("div", { class: "direction-pad" }, ...arrows),
@@ -85,7 +96,8 @@ export function createControls(first, commands, isBusy) {
     element: html("div", { class: "stage-controls stack" },
       atHand,
       html("div", { class: "stage-exits" }, next, leave, resign, another),
-      legend.length > 0 && keyLegend(legend)),
+      noHelp,
+      keys),
 
     /** @param {Game} game */
     update(game) {

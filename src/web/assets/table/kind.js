@@ -8,6 +8,7 @@ export const kind = {
   id: app.dataset.kind ?? "",
   mostSeats: Number(app.dataset.seats),
   isSolo: app.dataset.seats === "1",
+  isScript: "options" in app.dataset,
   hasLevels: "levels" in app.dataset,
   hasUndo: !("noUndo" in app.dataset),
   hasHints: "search" in app.dataset && !("noUndo" in app.dataset),

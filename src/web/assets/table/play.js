@@ -13,6 +13,7 @@ import { followGame } from "./live.js";
 import { createSession } from "./local-session.js";
 import { withNotice } from "./notices.js";
 import { authorsNote, icon } from "./parts.js";
+import { createCapNotice } from "./ratings.js";
 import { createResult } from "./result.js";
 import { script, words } from "./script.js";
 import { keepAskingForMatch } from "./seating.js";
@@ -73,6 +74,7 @@ export function play(first, left) {
   const timeoutNews = new TimeoutNews();
   const best = new PersonalBest(showFacts);
   const note = html("p", { class: "stage-note muted" });
+  const capNotice = createCapNotice();
   let isGoing = false;
 
   /** @param {string} address The first one holds. */
@@ -121,6 +123,7 @@ export function play(first, left) {
     showFacts();
     controls.update(game);
     controls.markHint();
+    capNotice.update(game);
     const standing = html("p", {}, ...standingNote(game));
     // Replacing a link that has not changed would take the focus from it.
     if (standing.textContent !== note.textContent) note.replaceChildren(...standing.childNodes);
@@ -135,7 +138,7 @@ export function play(first, left) {
   }
 
   if (isUnkept("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
-  stage.side.append(controls.element, note);
+  stage.side.append(controls.element, note, capNotice.element);
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,

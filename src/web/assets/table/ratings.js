@@ -7,6 +7,34 @@ import { figure } from "./parts.js";
 /** @typedef {import("../lib/types.js").Game} Game */
 /** @typedef {{player: string, place: number, before: number, after: number}} RatingChange */
 
+const WHY_UNRATED = {
+  too_few_moved: "it takes two players who have made a move of their own",
+  daily_cap: "a player has had five rated games against this opponent today (UTC), and guests who share a network count as one",
+};
+
+/**
+ * @param {Game} game
+ * @returns {Promise<{items: RatingChange[], unrated: keyof WHY_UNRATED | null} | null>} Null if it cannot be had.
+ */
+const fetchRatings = (game) => call("GET", `/v1/games/${game.id}/ratings`).catch(() => null);
+
+/** A line that tells the players of a table if its game will not be rated. */
+export function createCapNotice() {
+  const element = html("p", { class: "stage-note", role: "status", hidden: true });
+  let askedFor = "";
+  return {
+    element,
+    /** @param {Game} game */
+    async update(game) {
+      const players = game.players.flatMap(({ id }) => id ?? []).sort();
+      if (game.status === "finished" || askedFor === players.join()) return;
+      askedFor = players.join();
+      element.hidden = players.length < 2 || !(await fetchRatings(game))?.unrated;
+      element.textContent = element.hidden ? "" : `This game will count for no leaderboard: ${WHY_UNRATED.daily_cap}.`;
+    },
+  };
+}
+
 /** @param {RatingChange} change */
 function written({ before, after }) {
   return `${figure(after)} (${after < before ? "−" : "+"}${figure(Math.abs(after - before))})`;
@@ -18,14 +46,15 @@ function written({ before, after }) {
  * @returns {Promise<HTMLElement[]>}
  */
 export async function ratingLines(game) {
-  /** @type {{items: RatingChange[]} | null} */
-  const changes = await call("GET", `/v1/games/${game.id}/ratings`).catch(() => null);
+  const changes = await fetchRatings(game);
   if (!changes) return [];
-  if (changes.items.length === 0) return [html("span", { class: "muted" }, "This game was not rated.")];
+  const why = changes.unrated ? `: ${WHY_UNRATED[changes.unrated]}` : "";
+  if (changes.items.length === 0) return [html("span", { class: "muted" }, `This game was not rated${why}.`)];
   /** @type {HTMLElement[]} */
   const lines = [];
   for (const { id, seat, name } of game.players) {
     const change = changes.items.find(({ player }) => player === id);
+    if (!change && seat === game.you) lines.unshift(html("span", { class: "muted" }, "You made no move, so your rating stays."));
     if (!change) continue;
     if (seat === game.you) lines.unshift(html("strong", {}, `Your rating: ${written(change)}`));
     else lines.push(html("span", { class: "muted" }, html("bdi", {}, name), `: ${written(change)}`));

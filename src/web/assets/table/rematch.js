@@ -16,16 +16,10 @@ const PATIENCE_MS = 10 * 60_000;
  * @param {Game["players"]} others
  */
 async function waitingPlayers(game, others) {
-  // Asking for a rematch that does not exist would put an error in the browser's console each time.
-  for (const { id } of others) {
-    /** @type {{items: Game[]}} */
-    const { items } = await call("GET", `/v1/games?kind=${game.kind}&status=waiting&player=${id}`);
-    if (!items.some(({ seating }) => seating === "rematch")) continue;
-    /** @type {Game} */
-    const rematch = await call("GET", `/v1/games/${game.id}/rematch`);
-    return rematch.status === "waiting" ? others.filter((other) => rematch.players.some(({ id }) => id === other.id)) : [];
-  }
-  return [];
+  // A 404 would put an error in the browser's console each time.
+  /** @type {Game | null} */
+  const rematch = await call("GET", `/v1/games/${game.id}/rematch?optional=true`);
+  return rematch?.status === "waiting" ? others.filter((other) => rematch.players.some(({ id }) => id === other.id)) : [];
 }
 
 /**

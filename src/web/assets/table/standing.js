@@ -49,7 +49,7 @@ export function standingNote(game) {
   const [board] = game.leaderboards;
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
-  if (game.contest) return ["Everyone gets this deal, once, with no undo and no hints. Nobody else sees your moves until the contest closes."];
+  if (game.contest) return [`Everyone gets this ${game.deal_seed_hash ? "start" : "deal"}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
   if (!board) return [reason ? `This game is unranked: ${reason}.` : "This game is unranked."];
   const name = isAssisted(game) ? "assisted leaderboard" : "leaderboard";
   return ["Playing for the ", html("a", { href: `/leaderboards/${board}` }, name), "."];

@@ -2,12 +2,13 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
+import { hideIfRefused } from "../lib/help.js";
 import { kind, seatCount } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
 const WHO_MAY_SIT = {
-  match: "The next to look for an opponent with the same options is seated here. Keep this page open to keep your seat.",
+  match: "The next to look for an opponent with the same options is seated here, and the seats are then drawn by lot. Keep this page open to keep your seat.",
   rematch: "The seats are kept for the players of the last game, who take them with “Play again”.",
 };
 
@@ -69,9 +70,11 @@ function drawChair(game, seat, actions) {
 export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
   const title = html("h2", { "aria-live": "polite" });
   const chairs = html("ol", { class: "chairs" });
+  const addBot = actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot");
   const offers = html("div", { class: "stack" },
     first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]),
-    actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot"));
+    addBot,
+    addBot && kind.isScript && hideIfRefused({ game: first.id }, [addBot]));
   const element = html("div", { class: "board stack" }, panel, offers);
   panel.append(title, chairs);
 

@@ -1,0 +1,80 @@
+//! When no server could take moves. Turn clocks do not count that time.
+
+use std::time::Duration;
+
+use parking_lot::RwLock;
+
+use super::Games;
+use crate::engine::Timestamp;
+use crate::service::Result;
+use crate::store::{Heartbeat, Outage, Write};
+
+const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
+/// A server that has not reached its database for longer was away.
+const LONGEST_SILENCE: Duration = Duration::from_millis(1500);
+
+#[derive(Default)]
+pub(crate) struct Outages(RwLock<Known>);
+
+#[derive(Default)]
+struct Known {
+    /// Oldest first.
+    outages: Vec<Outage>,
+    /// When this server last reached its database. `None` at its start, and after a failure.
+    checked_at: Option<Timestamp>,
+    next_heartbeat: Timestamp,
+}
+
+impl Outages {
+    pub(in crate::service) fn set_checked_at(&self, time: Option<Timestamp>) {
+        self.0.write().checked_at = time;
+    }
+
+    /// Whether all outages up to `now` are known, so that a clock can be said to have run out.
+    pub(super) fn are_known(&self, now: Timestamp) -> bool {
+        self.0.read().checked_at.is_some_and(|checked_at| now <= checked_at + LONGEST_SILENCE)
+    }
+
+    /// When a turn ends that began at `start`. One that would have ended in an outage begins anew after it.
+    pub(super) fn end_of_turn(&self, start: Timestamp, length: Duration) -> Timestamp {
+        let outages = &self.0.read().outages;
+        let since = &outages[outages.partition_point(|outage| outage.ended <= start)..];
+        since.iter().fold(start + length, |deadline, &Outage { began, ended }| match deadline {
+            _ if deadline <= began => deadline,
+            _ if deadline <= ended => ended + length,
+            _ => Timestamp(deadline.0 + ended.0 - began.max(start).0),
+        })
+    }
+}
+
+impl Games {
+    /// While a clock may be running, tells all servers that this one is here, and learns of their outages.
+    pub(in crate::service) async fn check_in(&self) -> Result<()> {
+        let (outages, now) = (&self.deadlines.outages, self.clock.now());
+        let was_away = !outages.are_known(now);
+        if was_away || now >= outages.0.read().next_heartbeat {
+            if self.store.has_timers().await? {
+                self.store.write(Write::Heartbeat(Heartbeat { at: now, was_away })).await?;
+                let stored = self.store.outages().await?;
+                outages.0.write().outages = stored;
+            }
+            outages.0.write().next_heartbeat = now + HEARTBEAT_INTERVAL;
+        }
+        outages.set_checked_at(Some(now));
+        Ok(())
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_turn_gets_back_the_outages_within_it_and_begins_anew_if_it_ends_in_one() {
+        let outage = |(began, ended)| Outage { began: Timestamp(began), ended: Timestamp(ended) };
+        let outages = Outages::default();
+        outages.0.write().outages = [(100, 130), (150, 160), (400, 900)].map(outage).into();
+        let end = |start| outages.end_of_turn(Timestamp(start), Duration::from_millis(100)).0;
+        assert_eq!([0, 10, 90, 120, 160, 350, 900].map(end), [100, 240, 230, 240, 260, 1000, 1000]);
+    }
+}

@@ -1,0 +1,83 @@
+//! Which of a table's players its game rates.
+
+use tokio::sync::OnceCell;
+
+use super::Games;
+use crate::engine::ratings::{RatedGame, Unrated};
+use crate::engine::{Action, By, Entry, Game, Position, Seat, Version};
+use crate::service::keyed_hash::keyed_hash;
+use crate::service::players::Identity;
+use crate::service::{Result, Viewer};
+use crate::store::AddressKey;
+
+const ENTRIES_AT_ONCE: Version = 128;
+
+/// The daily cap on rated games against one opponent.
+#[derive(Default)]
+pub(super) struct RatingCap {
+    /// What guests' addresses are hashed with.
+    key: OnceCell<Vec<u8>>,
+}
+
+/// One bit for each seat.
+#[derive(Default)]
+struct Turns {
+    had_one: u16,
+    moved: u16,
+}
+
+impl Turns {
+    fn follow(&mut self, entries: &[Entry]) {
+        for entry in entries.iter().filter(|entry| matches!(entry.action, Action::Move(_) | Action::Resign)) {
+            self.had_one |= bit(entry.seat);
+            self.moved |= bit(entry.seat.filter(|_| entry.action != Action::Resign && entry.by == By::Player));
+        }
+    }
+}
+
+fn bit(seat: Option<Seat>) -> u16 {
+    seat.map_or(0, |seat| 1 << (seat % 16))
+}
+
+impl Games {
+    /// What stands for a guest's address, where the cap needs that.
+    pub(super) async fn address_key(&self, game: &Game, joiner: &Identity) -> Result<Option<AddressKey>> {
+        let is_needed = game.seats() > 1 && game.about().has_ratings && joiner.player.is_guest();
+        let Some((cap, address)) = self.rating_cap.as_ref().zip(joiner.address).filter(|_| is_needed) else {
+            return Ok(None);
+        };
+        let key = Box::pin(cap.key.get_or_try_init(|| self.store.secret("addresses"))).await?;
+        Ok(keyed_hash(key, &address.to_string()).first_chunk().copied())
+    }
+
+    /// For a game that `last_entries` take from `before` to its `end`. It leaves out each seat that had a turn, or
+    /// resigned, and made no move of its own.
+    pub(super) async fn rated(
+        &self,
+        before: &Position,
+        last_entries: &[Entry],
+        end: &Position,
+    ) -> Result<Option<RatedGame>> {
+        let Some(mut rated) = end.rated() else { return Ok(None) };
+        let (mut turns, mut read) = (Turns { had_one: bit(before.turn()), moved: 0 }, 0);
+        turns.follow(last_entries);
+        while read < before.version() && (turns.moved.count_ones() as usize) < rated.places.len() {
+            let last = before.version().min(read + ENTRIES_AT_ONCE);
+            turns.follow(&self.store.entries(rated.id, read + 1..=last).await?);
+            read = last;
+        }
+        rated.leave_out(|player| bit(end.seat_of(player)) & turns.had_one & !turns.moved != 0);
+        Ok(Some(RatedGame { is_capped: self.rating_cap.is_some(), ..rated }))
+    }
+
+    /// Why a game that plays for ratings changed none. Before its end, its own players are told if the cap will apply.
+    pub(crate) async fn unrated(&self, position: &Position, viewer: Viewer) -> Result<Option<Unrated>> {
+        let (id, players) = (position.game().origin.id, Vec::from_iter(position.occupants().flatten()));
+        if position.outcome().is_some() {
+            return Ok(self.store.unrated(id).await?);
+        }
+        let is_told = viewer.player().is_some_and(|viewer| players.contains(&viewer));
+        let may_apply = is_told && self.rating_cap.is_some() && position.game().about().has_ratings;
+        Ok((may_apply && self.store.would_pass_cap(id, &players, self.clock.now()).await?).then_some(Unrated::DailyCap))
+    }
+}

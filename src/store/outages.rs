@@ -1,0 +1,49 @@
+//! When no server could take moves, which all servers have to agree on.
+
+use super::connection::{Connection, args};
+use super::{Result, Store};
+use crate::engine::Timestamp;
+
+#[derive(Clone, Copy)]
+pub(crate) struct Outage {
+    pub(crate) began: Timestamp,
+    pub(crate) ended: Timestamp,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Heartbeat {
+    pub(crate) at: Timestamp,
+    /// This server has just come back, so the time since any server's last heartbeat was an outage.
+    pub(crate) was_away: bool,
+}
+
+impl Store {
+    /// Whether the server has to act in any game at some time.
+    pub(crate) async fn has_timers(&self) -> Result<bool> {
+        let first = self
+            .connection()
+            .await?
+            .column::<Option<i64>>("SELECT min(wake_at) FROM games WHERE wake_at IS NOT NULL", &[])
+            .await?;
+        Ok(matches!(first[..], [Some(_)]))
+    }
+
+    /// Oldest first.
+    pub(crate) async fn outages(&self) -> Result<Vec<Outage>> {
+        let sql = "SELECT began, ended FROM outages WHERE began < ended ORDER BY ended";
+        let rows = self.connection().await?.all(sql, &[]).await?;
+        Ok(rows.into_iter().map(|(began, ended)| Outage { began: Timestamp(began), ended: Timestamp(ended) }).collect())
+    }
+}
+
+pub(super) async fn beat(connection: &mut Connection, Heartbeat { at, was_away }: Heartbeat) -> Result<()> {
+    if was_away {
+        let sql = "DELETE FROM outages WHERE ended < (SELECT min(updated_at) FROM games WHERE status <> 'finished')";
+        connection.run(sql, &[]).await?;
+        let sql = "INSERT INTO outages (began, ended) VALUES (coalesce((SELECT at FROM heartbeat), 0), $1)
+                   ON CONFLICT (began) DO UPDATE SET ended = excluded.ended";
+        connection.run(sql, &args![at]).await?;
+    }
+    let sql = "INSERT INTO heartbeat (id, at) VALUES (1, $1) ON CONFLICT (id) DO UPDATE SET at = excluded.at";
+    connection.run(sql, &args![at]).await.map(drop)
+}

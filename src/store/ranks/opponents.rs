@@ -1,0 +1,101 @@
+//! The daily cap on games against one opponent, where the guests of one address count as one.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::engine::ratings::{GAMES_PER_OPPONENT, RatedGame};
+use crate::engine::{GameId, PlayerId, Timestamp};
+use crate::store::connection::{Arg, Connection, args};
+use crate::store::{Result, Store, Write};
+
+/// The keyed hash of a guest's address.
+pub(crate) type AddressKey = [u8; 16];
+
+/// A player, an opponent's id or address, and whether the game rates the player.
+type Pair = (PlayerId, Vec<u8>, bool);
+
+const OF_FINISHED_GAMES: &str = "WHERE (SELECT id FROM games WHERE id = game AND status || '' <> 'finished') IS NULL";
+
+fn day_of(time: Timestamp) -> i64 {
+    time.0.div_euclid(24 * 3_600_000)
+}
+
+/// A player who is `left_out` earns only entries, which have a cap of their own.
+async fn pairs(
+    connection: &mut Connection,
+    game: GameId,
+    rated: &[PlayerId],
+    left_out: &[PlayerId],
+) -> Result<BTreeSet<Pair>> {
+    let sql = "SELECT player, address FROM guest_seats WHERE game = $1";
+    let addresses: HashMap<PlayerId, Vec<u8>> = connection.all(sql, &args![game]).await?.into_iter().collect();
+    let (mut pairs, all) = (BTreeSet::new(), [rated, left_out].concat());
+    for &player in &all {
+        let is_rated = rated.contains(&player);
+        for other in if is_rated { rated } else { &all }.iter().filter(|&&other| other != player) {
+            let keys = [other.0.as_bytes().to_vec()].into_iter().chain(addresses.get(other).cloned());
+            pairs.extend(keys.map(|key| (player, key, is_rated)));
+        }
+    }
+    Ok(pairs)
+}
+
+fn rows(pairs: &BTreeSet<Pair>, at: Timestamp) -> Vec<[Arg<'_>; 4]> {
+    pairs.iter().map(|(player, opponent, is_rated)| args![day_of(at), *player, opponent, *is_rated]).collect()
+}
+
+async fn is_any_at_cap(connection: &mut Connection, rows: &[[Arg<'_>; 4]]) -> Result<bool> {
+    let sql = "SELECT games FROM ({rows}) AS pairs CROSS JOIN opponents
+               WHERE day = column1 AND player = column2 AND opponent = column3 AND is_rated = column4";
+    Ok(connection.all_for_rows::<(i64,), 4>(sql, rows).await?.iter().any(|&(games,)| games >= GAMES_PER_OPPONENT))
+}
+
+/// Counts a finished game, unless it would pass the cap for any seat. Says whether it did.
+pub(super) async fn count(connection: &mut Connection, game: &RatedGame, has_entries: bool) -> Result<bool> {
+    let rated: Vec<_> = game.places.iter().map(|&(player, _)| player).collect();
+    let pairs = pairs(connection, game.id, &rated, if has_entries { &game.left_out } else { &[] }).await?;
+    let rows = rows(&pairs, game.at);
+    if is_any_at_cap(connection, &rows).await? {
+        return Ok(false);
+    }
+    let sql =
+        "INSERT INTO opponents (day, player, opponent, is_rated, games) SELECT *, 1 FROM ({rows}) AS pairs WHERE TRUE
+               ON CONFLICT (day, player, opponent, is_rated) DO UPDATE SET games = opponents.games + 1";
+    connection.run_rows(sql, &rows).await.map(|()| true)
+}
+
+pub(in crate::store) async fn add_guest(
+    connection: &mut Connection,
+    game: GameId,
+    player: PlayerId,
+    address: &AddressKey,
+) -> Result<()> {
+    let sql = "INSERT INTO guest_seats (game, player, address) VALUES ($1, $2, $3)
+               ON CONFLICT (game, player) DO UPDATE SET address = excluded.address";
+    connection.run(sql, &args![game, player, address]).await.map(drop)
+}
+
+pub(in crate::store) async fn forget(connection: &mut Connection, now: Timestamp) -> Result<()> {
+    for table in ["guest_seats", "barred_players"] {
+        connection.run(&format!("DELETE FROM {table} {OF_FINISHED_GAMES}"), &[]).await?;
+    }
+    connection.run("DELETE FROM opponents WHERE day < $1", &args![day_of(now)]).await.map(drop)
+}
+
+impl Store {
+    /// Whether a game among these players would be past the cap if it finished `now`.
+    pub(crate) async fn would_pass_cap(&self, game: GameId, players: &[PlayerId], now: Timestamp) -> Result<bool> {
+        let mut connection = self.connection().await?;
+        let pairs = pairs(&mut connection, game, players, &[]).await?;
+        is_any_at_cap(&mut connection, &rows(&pairs, now)).await
+    }
+
+    /// Deletes what was kept of the players of finished games and of past days.
+    pub(crate) async fn forget_opponents(&self, now: Timestamp) -> Result<()> {
+        let from = format!(
+            "FROM opponents WHERE day < $1 UNION ALL SELECT 1 FROM guest_seats {OF_FINISHED_GAMES}
+             UNION ALL SELECT 1 FROM barred_players {OF_FINISHED_GAMES}"
+        );
+        let has_any = self.connection().await?.exists(&from, &args![day_of(now)]).await?;
+        if has_any { self.write(Write::ForgetOpponents(now)).await } else { Ok(()) }
+    }
+}

@@ -1,0 +1,31 @@
+// What the server's policy of help refuses, which the pages then hide.
+
+import { call } from "./api.js";
+import { html } from "./dom.js";
+import { explainHelpRefusal } from "./problem.js";
+
+/**
+ * Why the server gives no help, or null if it does or cannot be asked.
+ * @param {{kind: string} | {game: string}} query
+ * @returns {Promise<string | null>}
+ */
+export async function fetchHelpRefusal(query) {
+  const answer = await call("GET", "/v1/help", undefined, { query }).catch(() => null);
+  return answer?.refusal ? explainHelpRefusal(answer.refusal) : null;
+}
+
+/**
+ * A line that takes the place of these buttons if the server would refuse them.
+ * @param {{kind: string} | {game: string}} query
+ * @param {HTMLElement[]} buttons
+ */
+export function hideIfRefused(query, buttons) {
+  const line = html("p", { class: "muted", hidden: true });
+  fetchHelpRefusal(query).then((why) => {
+    if (!why) return;
+    for (const button of buttons) button.hidden = true;
+    line.textContent = why;
+    line.hidden = false;
+  });
+  return line;
+}
