@@ -5,7 +5,7 @@ import { html } from "../lib/dom.js";
 /** @typedef {import("../lib/dom.js").Child} Child */
 
 export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
-export const ALLOW_HELP = "Keep its hints and solver on for practice. Otherwise nobody on this site gets those while the contest is open";
+export const ALLOW_HELP = "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
 
 /**
  * The id in what was typed, which may be a page's whole address.

@@ -15,16 +15,16 @@ export async function fetchHelpRefusal(query) {
 }
 
 /**
- * A line that takes the place of these buttons if the server would refuse them.
+ * A line that takes the place of a button for bots if the server would refuse them.
  * @param {{kind: string} | {game: string}} query
- * @param {HTMLElement[]} buttons
+ * @param {HTMLElement} button
  */
-export function hideIfRefused(query, buttons) {
+export function hideBotsIfRefused(query, button) {
   const line = html("p", { class: "muted", hidden: true });
   fetchHelpRefusal(query).then((why) => {
     if (!why) return;
-    for (const button of buttons) button.hidden = true;
-    line.textContent = why;
+    button.hidden = true;
+    line.textContent = `There are no bots. ${why}`;
     line.hidden = false;
   });
   return line;

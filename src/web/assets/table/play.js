@@ -74,7 +74,7 @@ export function play(first, left) {
   const timeoutNews = new TimeoutNews();
   const best = new PersonalBest(showFacts);
   const note = html("p", { class: "stage-note muted" });
-  const capNotice = createCapNotice();
+  const capNotice = createCapNotice(note);
   let isGoing = false;
 
   /** @param {string} address The first one holds. */

@@ -18,8 +18,11 @@ const WHY_UNRATED = {
  */
 const fetchRatings = (game) => call("GET", `/v1/games/${game.id}/ratings`).catch(() => null);
 
-/** A line that tells the players of a table if its game will not be rated. */
-export function createCapNotice() {
+/**
+ * A line that tells the players of a table if its game will not be rated.
+ * @param {HTMLElement} usual The line whose place it then takes.
+ */
+export function createCapNotice(usual) {
   const element = html("p", { class: "stage-note", role: "status", hidden: true });
   let askedFor = "";
   return {
@@ -30,6 +33,7 @@ export function createCapNotice() {
       if (game.status === "finished" || askedFor === players.join()) return;
       askedFor = players.join();
       element.hidden = players.length < 2 || !(await fetchRatings(game))?.unrated;
+      usual.hidden = !element.hidden;
       element.textContent = element.hidden ? "" : `This game will count for no leaderboard: ${WHY_UNRATED.daily_cap}.`;
     },
   };

@@ -2,7 +2,7 @@
 
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { hideIfRefused } from "../lib/help.js";
+import { hideBotsIfRefused } from "../lib/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
 
@@ -65,7 +65,7 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
     html("label", { class: "field" }, "Your name", name),
     html("div", { class: "option-fields" }, ...options.labels),
     !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
-    !invitedTo && kind.hasBots && kind.isScript && hideIfRefused({ kind: kind.id }, [withBots]),
+    !invitedTo && kind.hasBots && kind.isScript && hideBotsIfRefused({ kind: kind.id }, withBots),
     html("div", { class: "field-and-button setup-room" },
       html("label", { class: "field" }, "Room", room),
       withFriends,

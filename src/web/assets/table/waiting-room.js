@@ -2,7 +2,7 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
-import { hideIfRefused } from "../lib/help.js";
+import { hideBotsIfRefused } from "../lib/help.js";
 import { kind, seatCount } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
@@ -74,7 +74,7 @@ export function createWaitingRoom(first, actions, panel = html("div", { class: "
   const offers = html("div", { class: "stack" },
     first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]),
     addBot,
-    addBot && kind.isScript && hideIfRefused({ game: first.id }, [addBot]));
+    addBot && kind.isScript && hideBotsIfRefused({ game: first.id }, addBot));
   const element = html("div", { class: "board stack" }, panel, offers);
   panel.append(title, chairs);
 
