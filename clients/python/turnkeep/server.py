@@ -3,6 +3,7 @@
 import os
 import shutil
 import subprocess
+import sys
 import tempfile
 import weakref
 from typing import Self
@@ -11,9 +12,13 @@ import httpx
 
 from turnkeep.client import Client
 
+GUARDIAN = os.path.join(os.path.dirname(__file__), "guardian.py")
+
 
 class LocalServer:
-    """Runs `turnkeep` on a free port, with a temporary database and no rate limit, until it is closed.
+    """Runs `turnkeep` on a free port, with a temporary database and no rate limit.
+
+    It lasts until it is closed, or until this process ends in any way. Ctrl-C does not reach it.
 
     Args:
         flags: More flags for `turnkeep serve`, such as `"--games", "examples"`.
@@ -33,8 +38,20 @@ class LocalServer:
             "TURNKEEP_SIGNUP_LIMIT": "0",
             "TURNKEEP_LOG_LEVEL": "error",
         }
-        process = subprocess.Popen([program, "serve", *flags], stdout=subprocess.PIPE, env=environment, text=True)
-        self._stop = weakref.finalize(self, stop, process, folder)
+        process = subprocess.Popen(
+            [sys.executable, "-I", "-S", GUARDIAN, folder, program, "serve", *flags],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+            env=environment,
+            text=True,
+            # Out of reach of the signals that a terminal sends to all of a job.
+            start_new_session=True,
+        )
+        # This closes the pipes, and waits until the guardian has cleaned up.
+        self._stop = weakref.finalize(self, process.__exit__, None, None, None)
+        if process.stdin and hasattr(os, "register_at_fork"):
+            # A forked worker's copy of the pipe would keep the server alive.
+            os.register_at_fork(after_in_child=process.stdin.close)
         greeting = process.stdout.readline().split() if process.stdout else []
         if not greeting:
             self.close()
@@ -54,9 +71,3 @@ class LocalServer:
     def close(self) -> None:
         """Stops the server, and deletes its database."""
         self._stop()
-
-
-def stop(process: subprocess.Popen[str], folder: str) -> None:
-    process.kill()
-    process.communicate()
-    shutil.rmtree(folder)
