@@ -6,7 +6,7 @@ import pytest
 from gymnasium.error import ResetNeeded
 from gymnasium.utils.env_checker import check_env, data_equivalence
 from turnkeep import Client, TurnkeepError
-from turnkeep.gym import ACTIONS
+from turnkeep.gym import ACTIONS, picture
 
 UP, RIGHT, DOWN, LEFT = map(ACTIONS.index, ["up", "right", "down", "left"])
 
@@ -17,6 +17,38 @@ pytestmark = pytest.mark.filterwarnings("error::UserWarning")
 def test_gymnasiums_own_check_passes_on_a_server_of_its_own(name):
     with gymnasium.make(f"turnkeep/{name}-v0", render_mode="ansi") as env:
         check_env(env.unwrapped)
+
+
+@pytest.mark.parametrize("name", ["2048", "Sokoban", "Dunslip"])
+def test_it_has_what_stable_baselines_asks_for(server, name):
+    with gymnasium.make(f"turnkeep/{name}-v0", url=server.url, render_mode="rgb_array") as env:
+        observation, info = env.reset(options={"seed": 1})
+        masks, before = env.get_wrapper_attr("action_masks")(), env.render()
+        assert (masks.dtype, masks.tolist()) == (bool, info["action_mask"].tolist())
+        assert (before.dtype, before.shape) == (np.uint8, (*np.multiply(observation.shape[-2:], 48), 3))
+        changed = (env.step(masks.argmax())[0] != observation).reshape(-1, *observation.shape[-2:]).any(axis=0)
+        repainted = (env.render() != before).reshape(len(changed), 48, -1, 48 * 3).any(axis=(1, 3))
+        assert changed.any()
+        assert repainted.tolist() == changed.tolist()
+
+
+def test_every_tile_has_a_numeral_of_its_own():
+    assert len({picture.numeral(2**exponent).tobytes() for exponent in range(1, 64)}) == 63
+
+
+@pytest.mark.parametrize("name", ["2048", "Sokoban", "Dunslip"])
+@pytest.mark.parametrize("seed", [0, np.int64(1), "a word"])
+def test_the_option_seed_gives_the_game_that_the_api_gives(server, direct, name, seed):
+    expected = direct.create_game(name.lower(), seed=seed if isinstance(seed, str) else int(seed))
+    with gymnasium.make(f"turnkeep/{name}-v0", url=server.url) as env:
+        env.reset(seed=9, options={"seed": seed})
+        games = [env.unwrapped.game_id]
+    envs = gymnasium.make_vec(f"turnkeep/{name}-v0", 2, url=server.url)
+    envs.reset(options={"seed": seed})
+    games += envs.game_ids
+    envs.close()
+    for game in map(direct.game, games):
+        assert all(game[field] == expected[field] for field in ("seed", "options", "state"))
 
 
 def test_2048_shows_exponents_and_rewards_points(server):

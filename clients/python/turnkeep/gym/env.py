@@ -6,6 +6,7 @@ import gymnasium
 import numpy as np
 from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
+from numpy.typing import NDArray
 
 from turnkeep.gym.episode import METADATA, Episode, Session
 from turnkeep.gym.tasks import ACTIONS, Observation
@@ -52,8 +53,12 @@ class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
         reward = episode.advance(game)
         return episode.observation(), reward, episode.is_over, False, self._info()
 
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal, under the name that MaskablePPO calls."""
+        return np.array(self._running().action_mask())
+
     def render(self) -> Any:
-        return self.client.drawing(self.game_id) if self.render_mode else None
+        return self._session.render(self._running(), self.render_mode) if self.render_mode else None
 
     def close(self) -> None:
         episode, self._episode = self._episode, None

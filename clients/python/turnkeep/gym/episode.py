@@ -8,11 +8,13 @@ import numpy as np
 
 from turnkeep.client import Client
 from turnkeep.error import TurnkeepError
+from turnkeep.gym.picture import paint
 from turnkeep.gym.tasks import ACTIONS, TASKS, Observation, Task
 from turnkeep.server import LocalServer
 from turnkeep.shapes import Game, Move, Position
 
-METADATA = {"render_modes": ["ansi"], "render_fps": 4}
+RENDER_MODES = ["ansi", "rgb_array"]
+METADATA = {"render_modes": RENDER_MODES, "render_fps": 4}
 
 
 class Session:
@@ -21,8 +23,8 @@ class Session:
     def __init__(self, kind: str, url: str | None, token: str | None, render_mode: str | None, **settings: Any) -> None:
         if kind not in TASKS:
             raise ValueError(f"there is no environment for {kind!r}, only for {', '.join(TASKS)}")
-        if render_mode not in (None, "ansi"):
-            raise ValueError(f"the only render mode is 'ansi', not {render_mode!r}")
+        if render_mode not in (None, *RENDER_MODES):
+            raise ValueError(f"the render modes are {' and '.join(RENDER_MODES)}, not {render_mode!r}")
         if token and not url:
             raise ValueError("a token needs the `url` of its server")
         with ExitStack() as resources:
@@ -32,6 +34,13 @@ class Session:
                 self.client.create_player(bot=True)
             self.task = TASKS[kind](self.client, **settings)
             self._resources = resources.pop_all()
+
+    def render(self, episode: "Episode", mode: str) -> str | Observation:
+        if mode == "rgb_array":
+            observation = episode.observation()
+            height, width = observation.shape[-2:]
+            return paint(height, width, self.task.layers(observation))
+        return self.client.drawing(episode.game_id)
 
     def resign(self, episode: "Episode") -> None:
         """Ends a game that is cut short, so that an export holds the failures too."""

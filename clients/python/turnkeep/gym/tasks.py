@@ -1,7 +1,7 @@
 """Each kind of game as a task: how an episode starts, what is observed, and what is rewarded."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from os import PathLike
 from typing import Any
 
@@ -10,11 +10,23 @@ from gymnasium.spaces import Box, Space
 from numpy.typing import NDArray
 
 from turnkeep.client import Client
+from turnkeep.gym import picture
 from turnkeep.shapes import Game, Json, Position
 
 Observation = NDArray[np.uint8]
 
 ACTIONS = ("up", "right", "down", "left")
+
+
+def plain(options: Json) -> Json:
+    """With Python's numbers and lists in place of NumPy's, which JSON does not take."""
+    return {name: np.asarray(value).tolist() for name, value in options.items()}
+
+
+def reset_options(options: Json, *known: str) -> Json:
+    if unknown := options.keys() - known:
+        raise ValueError(f"a reset takes no option {', '.join(sorted(unknown))}, only {' and '.join(known)}")
+    return plain(options)
 
 
 class Task(ABC):
@@ -28,6 +40,10 @@ class Task(ABC):
     def observe(self, options: Json, state: Any) -> Observation:
         """`options` are the game's."""
 
+    @abstractmethod
+    def layers(self, observation: Observation) -> Iterable[picture.Layer]:
+        """Its picture, from the bottom up."""
+
     def reward(self, before: Position, after: Position) -> float:
         return float((after["score"] or 0) - (before["score"] or 0))
 
@@ -40,18 +56,24 @@ class Twenty48(Task):
 
     def __init__(self, client: Client, **options: Any) -> None:
         self.client = client
-        self.options = options
+        self.options = plain(options)
         # The server checks the options, and knows their defaults.
-        shape = np.shape(client.create_game("2048", options, seed=0)["state"]["board"])
+        shape = np.shape(client.create_game("2048", self.options, seed=0)["state"]["board"])
         self.observation_space = Box(0, self.MAX_EXPONENT, shape, np.uint8)
 
     def start(self, random: np.random.Generator, options: Json) -> Game:
-        if options:
-            raise ValueError(f"2048 takes no options at a reset, and got {', '.join(options)}")
-        return self.client.create_game("2048", self.options, seed=random.bytes(32).hex())
+        seed = reset_options(options, "seed").get("seed")
+        return self.client.create_game("2048", self.options, seed=random.bytes(32).hex() if seed is None else seed)
 
     def observe(self, options: Json, state: Any) -> Observation:
         return np.array([[(tile >> 1).bit_length() for tile in row] for row in state["board"]], np.uint8)
+
+    def layers(self, observation: Observation) -> Iterable[picture.Layer]:
+        for exponent in np.unique(observation).tolist():
+            squares, heat = observation == exponent, min(exponent, 12)
+            yield squares, picture.TILE, (250, 225 - 10 * heat, 180 - 15 * heat) if exponent else (220, 214, 202)
+            if exponent:
+                yield squares, picture.numeral(2**exponent), picture.INK
 
 
 class Puzzle(Task):
@@ -86,12 +108,13 @@ class Puzzle(Task):
         self.size = (height, width)
 
     def start(self, random: np.random.Generator, options: Json) -> Game:
-        if unknown := options.keys() - {"level"}:
-            raise ValueError(f"a reset takes only the option `level`, and got {', '.join(unknown)}")
-        number = options.get("level", self.numbers[random.integers(len(self.numbers))])
+        options = reset_options(options, "level", "seed")
+        seed, drawn = options.get("seed"), self.numbers[random.integers(len(self.numbers))]
+        # The API starts at the first level, whatever the seed.
+        number = options.get("level", drawn if seed is None else self.numbers[0])
         if number not in self.numbers:
             raise ValueError(f"level {number!r} is not among this environment's levels")
-        return self.client.create_game(self.kind, {"level": f"{self.pack}/{number}"})
+        return self.client.create_game(self.kind, {"level": f"{self.pack}/{number}"}, seed=seed)
 
     def reward(self, before: Position, after: Position) -> float:
         ending = self.WIN_REWARD if after["outcome"] == "won" else 0 if after["legal_moves"] else self.FAILURE_REWARD
@@ -112,6 +135,15 @@ class Sokoban(Puzzle):
         height, width = self.size
         marks = "".join(row.ljust(width, "#") for row in state["rows"]).ljust(height * width, "#")
         return np.frombuffer(bytearray(marks, "ascii").translate(self.NUMBERS), np.uint8).reshape(self.size)
+
+    def layers(self, observation: Observation) -> Iterable[picture.Layer]:
+        for marks, shape, colour in [
+            (b"#", picture.FULL, picture.GREY),
+            (b"$*", picture.TILE, picture.GOLD),
+            (b"@+", picture.DISC, picture.BLUE),
+            (b".*+", picture.DIAMOND, picture.GREEN),
+        ]:
+            yield np.isin(observation, list(marks.translate(self.NUMBERS))), shape, colour
 
 
 class Dunslip(Puzzle):
@@ -135,6 +167,19 @@ class Dunslip(Puzzle):
         # The edge of a level is a wall, which shows where a small one ends.
         planes[-2, :height, width - 1] = planes[-1, height - 1, :width] = 1
         return planes
+
+    def layers(self, observation: Observation) -> Iterable[picture.Layer]:
+        player, closed_exit, open_exit, treasures, goblins, pits, walls_right, walls_below = observation
+        return [
+            (closed_exit, picture.TILE, picture.GREY),
+            (open_exit, picture.TILE, picture.GREEN),
+            (pits, picture.TILE, picture.INK),
+            (player, picture.DISC, picture.BLUE),
+            (goblins, picture.DISC, picture.RED),
+            (treasures, picture.DIAMOND, picture.GOLD),
+            (walls_right, picture.RIGHT_EDGE, picture.INK),
+            (walls_below, picture.LOWER_EDGE, picture.INK),
+        ]
 
 
 TASKS: dict[str, Callable[..., Task]] = {"2048": Twenty48, "sokoban": Sokoban, "dunslip": Dunslip}

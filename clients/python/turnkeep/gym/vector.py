@@ -3,6 +3,7 @@
 import math
 from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
 from typing import Any, cast
 
 import numpy as np
@@ -25,9 +26,9 @@ THREADS = 8
 
 
 class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
-    """Gives what `num_envs` of `TurnkeepEnv` would. A game that has ended starts anew at the next step."""
+    """Gives what `num_envs` of `TurnkeepEnv` would in Gymnasium's `SyncVectorEnv`."""
 
-    metadata = METADATA | {"autoreset_mode": AutoresetMode.NEXT_STEP}
+    metadata = METADATA
 
     def __init__(
         self,
@@ -37,14 +38,19 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         url: str | None = None,
         token: str | None = None,
         render_mode: str | None = None,
+        autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **settings: Any,
     ) -> None:
         if num_envs < 1:
             raise ValueError(f"num_envs must be at least 1, not {num_envs}")
+        self._max_steps = math.inf if max_episode_steps is None or max_episode_steps == -1 else max_episode_steps
+        if self._max_steps < 1:
+            raise ValueError(f"max_episode_steps must be at least 1, or -1 for no limit, not {max_episode_steps}")
+        self.autoreset_mode = AutoresetMode(autoreset_mode)
+        self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self._session = Session(kind, url, token, render_mode, **settings)
         self._threads = ThreadPoolExecutor(THREADS)
-        self._max_steps = max_episode_steps or math.inf
-        self._generators = [np_random()[0] for _ in range(num_envs)]
+        self._generators_and_seeds = [np_random() for _ in range(num_envs)]
         self._episodes: list[Episode] = []
         # Unlike the episodes, it outlasts a step that fails.
         self._latest: dict[int, Episode] = {}
@@ -61,22 +67,36 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         """The id of each episode's game."""
         return [episode.game_id for episode in self._episodes]
 
+    @property  # type: ignore[misc]
+    def np_random(self) -> tuple[np.random.Generator, ...]:  # type: ignore[override]
+        return tuple(generator for generator, _ in self._generators_and_seeds)
+
+    @property
+    def np_random_seed(self) -> tuple[int, ...]:  # type: ignore[override]
+        return tuple(seed for _, seed in self._generators_and_seeds)
+
     def reset(
-        self, *, seed: int | Sequence[int] | None = None, options: Json | None = None
+        self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[Observation, Json]:
-        """With one seed, game i gets `seed + i`."""
+        """With one seed, game i gets `seed + i`. The option `reset_mask` picks the games, and each gets the others."""
+        options = dict(options or {})
+        mask = np.asarray(options.pop("reset_mask", [True] * self.num_envs))
+        if mask.shape != (self.num_envs,) or mask.dtype != bool or not mask.any():
+            raise ValueError(f"reset_mask must be {self.num_envs} booleans with at least one true, not {mask!r}")
+        if not mask.all():
+            self._running()
         if seed is not None:
-            seeds = seed if isinstance(seed, Sequence) else range(seed, seed + self.num_envs)
+            seeds = range(seed, seed + self.num_envs) if isinstance(seed, int | np.integer) else seed
             if len(seeds) != self.num_envs:
                 raise ValueError(f"got {len(seeds)} seeds for {self.num_envs} games")
-            self._generators = [np_random(each)[0] for each in seeds]
-        self._episodes = list(self._threads.map(lambda index: self._start(index, options or {}), range(self.num_envs)))
-        return self._observations(), self._infos()
+            for index, each in enumerate(seeds):
+                if mask[index] and each is not None:
+                    self._generators_and_seeds[index] = np_random(int(each))
+        self._restart(mask, options)
+        return self._observations(), self._infos(mask)
 
     def step(self, actions: Array) -> tuple[Observation, Array, Array, Array, Json]:
-        episodes = self._episodes
-        if not episodes:
-            raise ResetNeeded("call reset() first, and after a step that has failed")
+        episodes = self._running()
         if np.shape(actions) != (self.num_envs,):
             raise ValueError(f"the actions must have the shape ({self.num_envs},), not {np.shape(actions)}")
         chosen = np.asarray(actions).tolist()
@@ -85,6 +105,8 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
             for index, episode in enumerate(episodes)
             if not episode.is_over and episode.steps < self._max_steps
         }
+        if len(moves) < self.num_envs and self.autoreset_mode is AutoresetMode.DISABLED:
+            raise ResetNeeded("autoreset is disabled, so reset the games that have ended, with the option reset_mask")
         # If the step fails, some games have moved and others have not.
         self._episodes = []
         starts = {
@@ -99,32 +121,61 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         self._episodes = episodes
         terminations = np.array([episode.is_over for episode in episodes])
         truncations = np.array([episode.steps >= self._max_steps for episode in episodes])
-        return self._observations(), rewards, terminations, truncations, self._infos()
+        ended, finals = terminations | truncations, {}
+        if self.autoreset_mode is AutoresetMode.SAME_STEP and ended.any():
+            last = np.full(self.num_envs, None)
+            for index in np.flatnonzero(ended).tolist():
+                last[index] = episodes[index].observation()
+            finals = marked({"final_obs": last, "final_info": self._infos(ended)}, ended)
+            self._restart(ended, {})
+        infos = finals | self._infos(np.ones(self.num_envs, bool))
+        return self._observations(), rewards, terminations, truncations, infos
+
+    def action_masks(self) -> NDArray[np.bool_]:
+        """Which actions are legal, in a row for each game."""
+        return np.array([episode.action_mask() for episode in self._running()])
 
     def render(self) -> Any:
-        return tuple(self._threads.map(self.client.drawing, self.game_ids)) if self.render_mode else None
+        mode = self.render_mode
+        return tuple(self._threads.map(self._session.render, self._running(), repeat(mode))) if mode else None
 
     def close_extras(self, **_: Any) -> None:
         self._threads.shutdown(cancel_futures=True)
         self._session.close(self._latest.pop(index) for index in list(self._latest))
 
+    def _running(self) -> list[Episode]:
+        if not self._episodes:
+            raise ResetNeeded("reset all the games first, and after a step or a reset that has failed")
+        return self._episodes
+
+    def _restart(self, mask: Array, options: Json) -> None:
+        self._episodes = []
+        list(self._threads.map(self._start, np.flatnonzero(mask).tolist(), repeat(options)))
+        self._episodes = [self._latest[index] for index in range(self.num_envs)]
+
     def _start(self, index: int, options: Json) -> Episode:
         task = self._session.task
         if index in self._latest:
             self._session.resign(self._latest[index])
-        self._latest[index] = Episode(task, task.start(self._generators[index], options))
+        self._latest[index] = Episode(task, task.start(self._generators_and_seeds[index][0], options))
         return self._latest[index]
 
     def _observations(self) -> Observation:
         return np.array([episode.observation() for episode in self._episodes])
 
-    def _infos(self) -> Json:
+    def _infos(self, mask: Array) -> Json:
         infos = {
-            "action_mask": np.array([episode.action_mask() for episode in self._episodes], np.int8),
+            "action_mask": self.action_masks().astype(np.int8),
             "score": np.array([episode.position["score"] for episode in self._episodes]),
         }
-        # Gymnasium marks, under these names, which games have each value.
-        return infos | {f"_{name}": np.ones(self.num_envs, bool) for name in infos}
+        for values in infos.values():
+            values[~mask] = 0
+        return marked(infos, mask)
+
+
+def marked(infos: Json, mask: Array) -> Json:
+    """Gymnasium marks, under these names, which games have each value."""
+    return infos | {f"_{name}": mask.copy() for name in infos}
 
 
 def position_in(result: Position | MoveRefusal) -> Position:
