@@ -2,6 +2,7 @@
 
 import { problemError, TurnkeepError } from "./error.js";
 import { LocalRules } from "./local-rules.js";
+import { LONGEST_WAIT_MS } from "./retry.js";
 import { isOwnMove, readHistory } from "./writes.js";
 
 /** @import { Client } from "./client.js" */
@@ -12,7 +13,8 @@ import { isOwnMove, readHistory } from "./writes.js";
  * @typedef {object} LocalOptions
  * @property {number} [delayMs] How long a move waits for others to go with it. 250 by default.
  * @property {Pick<Storage, "getItem" | "setItem" | "removeItem"> | null} [storage] Keeps unsent moves. `localStorage` by default.
- * @property {(isUp: boolean) => void} [onConnection] Told when sending fails, and when it works. It is retried without end.
+ * @property {(isUp: boolean) => void} [onConnection] Told when sending fails, and when it works. It is retried without end,
+ *   unless the server asks for a wait of over a minute.
  * @property {(error: unknown) => void} [onError] Told when the server refuses moves. `game` is then the one to show.
  */
 
@@ -131,7 +133,7 @@ export class LocalGame {
   }
 
   get #persistently() {
-    return { retries: Infinity, longestWaitMs: Infinity, signal: this.#stop.signal, onRetry: () => this.#options.onConnection?.(false) };
+    return { retries: Infinity, longestWaitMs: LONGEST_WAIT_MS, signal: this.#stop.signal, onRetry: () => this.#options.onConnection?.(false) };
   }
 
   /** @param {string} move */

@@ -3,12 +3,14 @@
 import { TurnkeepError } from "./error.js";
 
 const LONGEST_DELAY_MS = 4000;
+/** A daily limit asks for a wait of hours, which the caller should hear of at once. */
+export const LONGEST_WAIT_MS = 60_000;
 
 /**
  * @typedef {object} RetryOptions
  * @property {number} [retries] How often to try again. 5 by default; `Infinity` goes on until there is an answer.
  * @property {number} [firstDelayMs] The longest wait before the first retry, 250 by default. It doubles with each, up to 4,000.
- * @property {number} [longestWaitMs] A longer `Retry-After` is thrown, not waited out. 30,000 by default.
+ * @property {number} [longestWaitMs] A longer `Retry-After` is thrown, not waited out. 60,000 by default.
  * @property {(error: TurnkeepError) => void} [onRetry] Called before each wait.
  * @property {AbortSignal} [signal] Ends the call, which then throws the signal's reason.
  */
@@ -50,7 +52,7 @@ export class Backoff {
    * @param {unknown} error
    */
   async wait(error) {
-    const { retries = 5, firstDelayMs = 250, longestWaitMs = 30_000, onRetry, signal } = this.#options;
+    const { retries = 5, firstDelayMs = 250, longestWaitMs = LONGEST_WAIT_MS, onRetry, signal } = this.#options;
     signal?.throwIfAborted();
     if (!(error instanceof TurnkeepError) || !error.isTemporary || this.#failures >= retries) throw error;
     const askedMs = (error.retryAfter ?? 0) * 1000;

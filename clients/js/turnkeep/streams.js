@@ -1,7 +1,7 @@
 // The two streamed routes, each resumed where it broke off.
 
 import { noAnswerError, problemError, TurnkeepError } from "./error.js";
-import { Backoff } from "./retry.js";
+import { Backoff, LONGEST_WAIT_MS } from "./retry.js";
 
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Game, Query, Schemas } from "./types.js" */
@@ -35,7 +35,7 @@ function parseLine(line, { url }) {
  * @returns {AsyncGenerator<Game>}
  */
 export async function* follow(connection, id, { after, onConnection, ...options }) {
-  const settings = { ...connection.defaults, retries: Infinity, longestWaitMs: Infinity, ...options };
+  const settings = { ...connection.defaults, retries: Infinity, longestWaitMs: LONGEST_WAIT_MS, ...options };
   const backoff = new Backoff(settings);
   const path = `/v1/games/${id}/events`;
   let hasSeenFinish = false;

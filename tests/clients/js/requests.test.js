@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { Client, TurnkeepError } from "../../../clients/js/turnkeep/index.js";
+import draws from "../games/draws/rules.js";
 import { ADMIN, collect, useServers } from "./servers.js";
 
 const servers = useServers();
@@ -46,10 +47,28 @@ test("a write without a version is retried only when nothing can have happened",
   assert.equal((await direct.game(id)).version, 1);
 });
 
+test("a Retry-After of over a minute is thrown at once", { timeout: 20_000 }, async () => {
+  const { client } = await servers.player();
+  const game = await client.createGame({ kind: "draws" });
+  const local = await client.playLocally(draws, game, { delayMs: 2 ** 30 });
+  local.move("roll");
+  for (const call of [
+    () => client.move(game, "roll"),
+    () => client.moveMany([{ game: game.id, move: "roll", version: 0 }]),
+    () => client.follow(game.id).next(),
+    () => client.exportGames().next(),
+    () => local.flush(),
+  ]) {
+    await servers.fail({ on: "/v1/", does: "refuse", status: 429, code: "rate_limited", retry_after: 61 });
+    await assert.rejects(call, { code: "rate_limited", retryAfter: 61, mayHaveApplied: false });
+  }
+  assert.equal((await local.flush()).move_count, 1);
+});
+
 test("an abort ends a wait for a retry", async () => {
   const { client } = await servers.player();
   const stop = new AbortController();
-  await servers.fail({ on: "GET", does: "refuse", status: 429, code: "rate_limited", retry_after: 30 });
+  await servers.fail({ on: "GET", does: "refuse", status: 429, code: "rate_limited", retry_after: 60 });
   await assert.rejects(client.player("me", { signal: stop.signal, onRetry: () => stop.abort() }), { name: "AbortError" });
 });
 

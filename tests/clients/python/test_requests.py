@@ -48,6 +48,23 @@ def test_temporary_failures_are_retried_so_often_and_lasting_ones_never(client, 
         assert error_of(client.player).code == fault["code"]
 
 
+def test_a_retry_after_of_a_minute_is_waited_out_and_a_longer_one_raised_at_once(client, fail, monkeypatch):
+    game, waits = client.create_game("draws"), []
+    monkeypatch.setattr("time.sleep", waits.append)
+    fail(refusal(429, "rate_limited", retry_after=60))
+    client.player()
+    for call, *args in [
+        (client.move, game, "roll"),
+        (client.move_many, [{"game": game["id"], "move": "roll", "version": 0}]),
+        (next, client.follow(game["id"])),
+        (next, client.export_games()),
+    ]:
+        fail(refusal(429, "rate_limited", on="/v1/", retry_after=61))
+        error = error_of(call, *args)
+        assert (error.code, error.retry_after, error.may_have_applied) == ("rate_limited", 61, False)
+    assert waits == [60]
+
+
 def test_a_write_without_a_version_is_retried_only_when_nothing_can_have_happened(client, fail):
     game_id = client.create_game("draws")["id"]
     fail(refusal(429, "rate_limited", on="POST"), {"on": "POST", "does": "lose the answer in a 502"})
