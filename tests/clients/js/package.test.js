@@ -32,6 +32,12 @@ test("the README's examples run", async () => {
   assert.match(printed.join(""), /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nconfirmed: finished\n$/);
 });
 
+test("it has the licence, and a README whose links work on a registry", () => {
+  const installed = (file) => readFileSync(join(app, "node_modules/turnkeep", file), "utf8");
+  assert.equal(installed("LICENSE"), readFileSync(inRepository("LICENSE"), "utf8"));
+  assert.doesNotMatch(installed("README.md"), /\]\((?!#|https:)/);
+});
+
 test("its types reach a TypeScript project, and catch mistakes", async () => {
   writeFileSync(join(app, "main.ts"), `${examples[0]}
     import type { Game, Schemas } from "turnkeep";

@@ -3,6 +3,7 @@
 import re
 import subprocess
 import sys
+from importlib.metadata import distribution
 from pathlib import Path
 
 import turnkeep
@@ -28,6 +29,12 @@ def test_the_library_under_test_is_an_installed_one():
     folder = Path(turnkeep.__file__).parent
     assert not folder.is_relative_to(ROOT)
     assert (folder / "py.typed").exists()
+
+
+def test_the_package_has_the_licence_and_a_readme_whose_links_work_on_a_registry():
+    package = distribution("turnkeep")
+    assert package.read_text("licenses/LICENSE") == (ROOT / "LICENSE").read_text()
+    assert re.findall(r"\]\((?!#|https:).*", package.metadata["Description"]) == []
 
 
 def test_the_readme(server):
