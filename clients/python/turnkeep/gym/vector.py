@@ -41,6 +41,8 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         autoreset_mode: AutoresetMode | str = AutoresetMode.NEXT_STEP,
         **settings: Any,
     ) -> None:
+        # Gymnasium 1.1 closes an environment when it is collected, even one whose arguments were refused.
+        self.closed = True
         if num_envs < 1:
             raise ValueError(f"num_envs must be at least 1, not {num_envs}")
         self._max_steps = math.inf if max_episode_steps is None or max_episode_steps == -1 else max_episode_steps
@@ -50,6 +52,7 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         self.metadata = METADATA | {"autoreset_mode": self.autoreset_mode}
         self._session = Session(kind, url, token, render_mode, **settings)
         self._threads = ThreadPoolExecutor(THREADS)
+        self.closed = False
         self._generators_and_seeds = [np_random() for _ in range(num_envs)]
         self._episodes: list[Episode] = []
         # Unlike the episodes, it outlasts a step that fails.
