@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, fill, loseNextAnswer, packsOf, sees } from "./designer.js";
-import { useSite } from "./site.js";
+import { atVersion, gameOn, useSite } from "./site.js";
 
 const site = useSite();
 const AUTHOR = "Ann".repeat(30);
@@ -115,4 +115,24 @@ test("the server's reasons for refusing a file or a level are put in plain words
     const { skipped } = await upload(kind, JSON.stringify([good, ...bad.map(([map]) => map)]));
     assert.deepEqual(await Promise.all(skipped.map(({ reason }) => levelFault(reason))), bad.map(([, words]) => words));
   }
+});
+
+test("after a level is inserted, each number opens its own level, and an open game moves with its level", async () => {
+  const player = await site.api("/v1/players", {});
+  const [short, long] = [{ map: ["######", "#@ $.#", "######"] }, { map: ["#######", "#@  $.#", "#######"] }];
+  const pack = await site.api("/v1/packs?kind=sokoban", { name: "Growing", levels: [short] }, player.token);
+  const begun = await site.api("/v1/games", { kind: "sokoban", options: { level: `${pack.id}/1` }, moves: "r" }, player.token);
+  await site.api(`/v1/packs/${pack.id}`, { levels: [long, short] }, player.token, "PUT");
+
+  const page = await site.visitAs(player, `/play/sokoban?level=${pack.id}/1`);
+  await page.waitForURL("**/games/*");
+  assert.deepEqual((await gameOn(page)).options.map, long.map);
+  await page.goto(`/play/sokoban?level=${pack.id}/2`);
+  await page.waitForURL(`**/games/${begun.id}`);
+
+  await site.api(`/v1/games/${begun.id}/moves`, { move: "right" }, player.token);
+  const watcher = await site.visit(`/games/${begun.id}`);
+  await watcher.getByRole("link", { name: "Play this level" }).click();
+  await atVersion(watcher, 0);
+  assert.deepEqual((await gameOn(watcher)).options.map, short.map);
 });

@@ -45,6 +45,22 @@ async function openTable() {
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
+/**
+ * The id of the level that a pack has at a number now.
+ * @param {string} pack
+ * @param {number} number
+ */
+async function levelAt(pack, number) {
+  for (let cursor = ""; cursor !== null;) {
+    /** @type {{items: {id: string, number: number}[], next_cursor: string}} */
+    const { items, next_cursor } = await call("GET", `/v1/packs/${pack}/levels?limit=1000&cursor=${cursor}`);
+    const level = items.find((level) => level.number === number);
+    if (level) return level.id;
+    cursor = next_cursor;
+  }
+  return null;
+}
+
 async function levelGame() {
   // A playtest is no level to come back to.
   const games = (await ownGames()).filter(({ level }) => level);
@@ -52,8 +68,11 @@ async function levelGame() {
   const resumed = !asked && games.find(hasProgress);
   if (resumed) return resumed;
   const wanted = asked || (await firstUnsolvedLevel());
-  // A level that its pack has replaced or withdrawn has no `pack_name`.
-  const opened = games.filter(({ level }) => level?.id === wanted || (level?.pack_name && `${level.pack}/${level.number}` === wanted));
+  const [pack, number] = wanted.split("/");
+  // A game keeps the number that its level had when it began, and has no `pack_name` once the level has left the pack.
+  const candidates = games.filter(({ level }) => !number || (level?.pack_name && level.pack === pack));
+  const id = number && candidates.length > 0 ? await levelAt(pack, Number(number)) : wanted;
+  const opened = candidates.filter(({ level }) => level?.id === id);
   return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: wanted } });
 }
 

@@ -139,7 +139,7 @@ function contestWays(game, contest, onError) {
 function waysOn(game, onError) {
   const { level, contest } = game;
   if (contest) return contestWays(game, contest.id, onError);
-  if (game.you === null) return [level ? link("Play this level", addressOfLevel(level.pack_name ? `${level.pack}/${level.number}` : level.id)) : link("Play this game", `/play/${kind.id}`)];
+  if (game.you === null) return [level ? link("Play this level", addressOfLevel(level.id)) : link("Play this game", `/play/${kind.id}`)];
   const another = link("Another table", ANOTHER_TABLE);
   if (game.state === null) return [another];
 
