@@ -161,3 +161,36 @@ test("Publish says when the solver could not decide, unless a playtest was won",
   await sees(page, "Published Hard with 2 levels.");
   await sees(page, "The solver could not decide whether level 2 can be won.");
 });
+
+test("an upload's gaps in numbering outlast a new author, and are closed only after a question", async () => {
+  const player = await site.api("/v1/players", {});
+  const levels = ["#@$$.#", "#@ $.#", "#@$ .#"].map((row) => ({ map: ["######", row, "######"] }));
+  const pack = await site.api("/v1/packs?kind=sokoban", { name: "Gaps", author: "Ann", levels }, player.token);
+  const credits = async () => (await levelsOf(pack)).map(({ number, author }) => `${number} by ${author}`);
+  const page = await site.visitAs(player, `/design/sokoban?pack=${pack.id}`);
+  await fill(page, "Author", "Bo");
+  await button(page, "Publish changes").click();
+  await sees(page, "Published Gaps with 2 levels.");
+  assert.deepEqual(await credits(), ["2 by Bo", "3 by Bo"]);
+  assert.match(await page.getByRole("link", { name: "Play it now" }).getAttribute("href"), /\/2$/);
+
+  await fill(page, "Level title", "Opener");
+  await button(page, "Publish changes").click();
+  await sees(page, "renumbers 2 levels, from number 2 on");
+  await site.look(page, "design-renumber");
+  await button(page, "Yes, replace").click();
+  await sees(page, "Published Gaps with 2 levels.");
+  assert.deepEqual(await credits(), ["1 by Bo", "2 by Bo"]);
+});
+
+test("publishing changes after signing out says so, and makes no player", async () => {
+  const player = await site.api("/v1/players", {});
+  const pack = await site.api("/v1/packs?kind=sokoban", { name: "Mine", levels: [{ map: ["#####", "#@$.#", "#####"] }] }, player.token);
+  const page = await site.visitAs(player, `/design/sokoban?pack=${pack.id}`);
+  await fill(page, "Author", "Bo");
+  await page.evaluate(() => localStorage.removeItem("turnkeep.me"));
+  await page.reload();
+  await button(page, "Publish changes").click();
+  await sees(page, "this device is signed out");
+  assert.equal(await page.evaluate(() => localStorage.getItem("turnkeep.me")), null);
+});

@@ -10,6 +10,7 @@ import { newLevel } from "./drafts.js";
 /** @typedef {import("./types.js").Level} Level */
 /** @typedef {import("./types.js").Editor} Editor */
 /** @typedef {NonNullable<import("./types.js").StoredDraft["published"]>} Published */
+/** @typedef {Published & {numbers: number[]}} Numbered Its levels' numbers have gaps where an upload skipped one. */
 
 /** A draft is stored whole after each stroke, and a browser keeps only a few megabytes. */
 export const MOST_LEVELS = 1000;
@@ -17,24 +18,26 @@ export const MOST_LEVELS = 1000;
 /**
  * @param {Editor} editor
  * @param {import("../packs/own-packs.js").Pack} pack
- * @returns {Promise<Published>}
+ * @returns {Promise<Numbered>}
  */
 export async function withLevels(editor, { id, name, author, uploader }) {
   const levels = [];
+  const numbers = [];
   for (let cursor = ""; cursor !== null;) {
     const page = await call("GET", `/v1/packs/${id}/levels?maps=true&limit=${MOST_LEVELS}&cursor=${cursor}`);
     for (const level of page.items) {
       levels.push(newLevel(editor.tidy(level.map), level.title ?? "", level.author === author ? "" : level.author));
+      numbers.push(level.number);
     }
     cursor = page.next_cursor;
   }
-  return { id, uploader: uploader ?? "", content: { name, author: author ?? "", levels } };
+  return { id, uploader: uploader ?? "", content: { name, author: author ?? "", levels }, numbers };
 }
 
 /**
  * @param {Editor} editor
  * @param {string} id
- * @returns {Promise<Published | null>} Null if it has been withdrawn.
+ * @returns {Promise<Numbered | null>} Null if it has been withdrawn.
  */
 export function fetchPublished(editor, id) {
   return call("GET", `/v1/packs/${id}`).then((pack) => withLevels(editor, pack)).catch(nullIfGone);

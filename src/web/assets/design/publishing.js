@@ -1,6 +1,6 @@
 // Makes a pack of a draft, or brings its pack up to date, after checking its levels and asking about what would be lost.
 
-import { call, ensurePlayer } from "../lib/api.js";
+import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { counted, series } from "../lib/words.js";
 import { newestPackTime, packLink, packsAfter } from "../packs/own-packs.js";
@@ -10,7 +10,7 @@ import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, with
 
 /** @typedef {import("./types.js").Content} Content */
 /** @typedef {import("./types.js").Level} Level */
-/** @typedef {import("./published.js").Published} Published */
+/** @typedef {import("./published.js").Numbered} Numbered */
 
 /**
  * @param {import("./types.js").Workshop} workshop
@@ -39,18 +39,26 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
     return null;
   }
 
-  /** @param {Published} pack */
+  /** @type {(pack: Numbered) => number[]} The numbers that a file would change, since it cannot hold gaps. */
+  const afterGap = ({ numbers }) => numbers.filter((number, index) => number !== index + 1);
+
+  /** @type {(pack: Numbered) => boolean} Whether it has gaps, which can stay since only its name or author changes. */
+  const keepsGaps = (pack) => afterGap(pack).length > 0 && isSameContent(editor, { ...content, levels: pack.content.levels }, content);
+
+  /** @param {Numbered} pack */
   async function mayReplace(pack) {
+    const renumbered = keepsGaps(pack) ? [] : afterGap(pack);
     const gone = levelsOnlyIn(editor, pack.content, content);
     const wasChanged = !unanswered && published && !isSameContent(editor, pack.content, published.content);
     const losses = [
       wasChanged && "The pack has been changed elsewhere since this draft last saw it, and those changes will be lost.",
       gone.length > 0 && `This changes or removes the map of ${named(gone, pack.content)}. A changed map starts a new leaderboard.`,
+      renumbered.length > 0 && `The pack's numbers have gaps where its upload skipped a level. Closing them renumbers ${counted(renumbered.length, "level")}, from number ${renumbered[0]} on, so older links may open another level.`,
     ].filter(Boolean);
     return losses.length === 0 || confirm("Replace the published pack?", losses.join(" "), "Yes, replace");
   }
 
-  /** @param {Published | null} pack */
+  /** @param {Numbered | null} pack */
   async function send(pack) {
     const file = levelFile(editor, content);
     if (!pack) {
@@ -58,18 +66,19 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
       draft.update(() => ({ unanswered: { after, content } }), id);
       return call("POST", `/v1/packs?kind=${kind}`, file);
     }
+    if (keepsGaps(pack)) return call("PATCH", `/v1/packs/${pack.id}`, { name: file.name, author: file.author ?? null });
     // A file without an author would keep the pack's.
     if (pack.content.author && !file.author) await call("PATCH", `/v1/packs/${pack.id}`, { author: null });
     return call("PUT", `/v1/packs/${pack.id}`, file);
   }
 
-  /** @type {(pack: {id: string, name: string, uploader: string}, undecided?: Level[]) => import("../lib/dom.js").Child[]} */
-  function succeed(pack, undecided = []) {
+  /** @type {(pack: {id: string, name: string, uploader: string}, first?: number, undecided?: Level[]) => import("../lib/dom.js").Child[]} */
+  function succeed(pack, first = 1, undecided = []) {
     draft.update(() => ({ published: { id: pack.id, uploader: pack.uploader, content }, unanswered: null }), id);
     return [
       html("p", {}, "Published ", packLink(pack), ` with ${counted(content.levels.length, "level")}.`),
       undecided.length > 0 && html("p", {}, `The solver could not decide whether ${named(undecided)} can be won.`),
-      html("a", { class: "button", href: `/play/${kind}?level=${pack.id}/1` }, "Play it now"),
+      html("a", { class: "button", href: `/play/${kind}?level=${pack.id}/${first}` }, "Play it now"),
     ];
   }
 
@@ -79,12 +88,12 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
     if (fault) return refuse(level, fault);
   }
 
-  const player = await ensurePlayer();
   const found = await findPack();
-  const pack = found?.uploader === player.id ? found : null;
-  if (pack && isSameContent(editor, pack.content, content)) return succeed({ ...pack, name: pack.content.name });
+  const pack = found?.uploader === me()?.id ? found : null;
+  if (pack && isSameContent(editor, pack.content, content)) return succeed({ ...pack, name: pack.content.name }, pack.numbers[0]);
   if (published && !pack && !unanswered) {
-    const cause = found ? "belongs to another player than the one you are now" : "has been withdrawn";
+    const owner = me() ? "another player than the one you are now" : "a player, and this device is signed out";
+    const cause = found ? `belongs to ${owner}` : "has been withdrawn";
     if (!(await confirm("Publish as a new pack?", `The pack that this draft was published as ${cause}.`, "Yes, publish"))) return [];
   }
 
@@ -99,5 +108,5 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
   const doubt = `The solver could not decide whether ${named(undecided)} can be won. Winning a playtest would settle it.`;
   if (undecided.length > 0 && !(await confirm("Publish without proof?", doubt, "Publish anyway"))) return [];
   if (pack && !(await mayReplace(pack))) return [];
-  return succeed(await send(pack), undecided);
+  return succeed(await send(pack), pack && keepsGaps(pack) ? pack.numbers[0] : 1, undecided);
 }
