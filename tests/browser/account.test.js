@@ -138,3 +138,47 @@ test("a guest keeps their token when their ID token is refused", async () => {
   await page.getByRole("link", { name: "Sign in again" }).waitFor();
   assert.equal((await playerOn(page)).token, ed.token);
 });
+
+async function signOutElsewhere({ token }) {
+  const { items: [{ id }] } = await site.api("/v1/players/me/sessions", undefined, token);
+  assert.ok((await fetch(`${site.url}/v1/players/me/sessions/${id}`, { method: "DELETE", headers: { Authorization: `Bearer ${token}` } })).ok);
+}
+
+test("a tab that was signed out from elsewhere says so, and makes no new player unasked", async () => {
+  const gone = await guestWithGame("Gone");
+  await site.api(`/v1/games/${gone.game.id}/resign`, {}, gone.token);
+  const page = await site.visitAs(gone, "/you", { expected: /401/ });
+  await page.getByLabel("Your name").waitFor();
+  const result = await page.context().newPage();
+  await result.goto(`/games/${gone.game.id}`);
+  await result.getByRole("button", { name: "Play again" }).waitFor();
+  await signOutElsewhere(gone);
+
+  // The first attempt finds the token dead, and the second finds none.
+  for (const name of ["Once", "Twice"]) {
+    await submit(page, "Your name", name);
+    await page.getByText("This device has been signed out").waitFor();
+  }
+  await page.locator("#you", { hasText: "You" }).waitFor();
+  await site.look(page, "signed-out");
+  await press(result, "Play again");
+  await result.getByText("This device has been signed out").waitFor();
+  assert.equal(await playerOn(page), null);
+
+  await page.reload();
+  await submit(page, "Your name", "Anew");
+  await heading(page, "Anew");
+});
+
+test("an account's page does not go on showing one player while it would act as another", async () => {
+  const [first, second] = [await guestWithGame("First"), await guestWithGame("Second")];
+  const page = await site.visitAs(first, "/you");
+  await page.getByLabel("Your name").waitFor();
+  const other = await page.context().newPage();
+  await other.goto("/you");
+  await other.getByText("Switch to another player").click();
+  await submit(other, "Link code or token", second.token);
+  await answer(other, "Switch");
+  await page.waitForFunction(() => document.querySelector("#account input")?.value === "Second");
+  assert.equal((await playerOn(page)).id, second.id);
+});

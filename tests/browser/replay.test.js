@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, press, useSite } from "./site.js";
+import { atVersion, press, setHidden, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -85,4 +85,20 @@ test("a game of 100,000 moves opens and scrubs with a few small requests", async
   await page.getByText("Move 54,321: right").waitFor();
   assert.ok(answers.length <= 20, `${answers.length} requests`);
   assert.ok(Buffer.concat(await Promise.all(answers)).length < 100_000);
+});
+
+test("tabs that are out of sight leave the browser its connections, and catch up when seen", async () => {
+  const game = await site.api("/v1/games", { ...CORRIDOR, moves: "r" });
+  const context = (await site.visit("/")).context();
+  const tabs = [];
+  while (tabs.length < 7) {
+    const tab = await context.newPage();
+    await Promise.all([tab.waitForResponse("**/events?*"), tab.goto(`/games/${game.id}`)]);
+    await setHidden(tab, true);
+    tabs.push(tab);
+  }
+  await write(game, "moves", { moves: "rrr" });
+  await setHidden(tabs[0], false);
+  await atVersion(tabs[0], 4);
+  await tabs[0].locator(".result").waitFor();
 });

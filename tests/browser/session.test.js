@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, PHONE, press, swipe, useSite } from "./site.js";
+import { atVersion, gameOn, PHONE, press, swipe, touch, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -72,11 +72,66 @@ test("swipes made offline are counted, and played after a reload", async () => {
   await page.context().setOffline(true);
   await swipes(page, "right", "right", "up", "right");
   await says(page, "Connection lost. 4 moves are waiting.");
+  await comeBack(page, game);
+  await atVersion(page, 4);
+  assert.deepEqual(await playedMoves(game), ["right", "right", "up", "right"]);
+});
+
+/** Leaves a page that is offline, and opens its game again with the network back. */
+async function comeBack(page, game) {
   await page.goto("about:blank");
   await page.context().setOffline(false);
   await page.goto(`/games/${game.id}`);
+}
+
+test("swipes made offline after a hint are counted and played too", async () => {
+  const { page, game } = await openYard({ expected: CUT });
+  await page.context().setOffline(true);
+  await swipes(page, "right");
+  await press(page, "Hint");
+  await swipes(page, "right", "up", "right");
+  await says(page, "4 moves are waiting.");
+  await comeBack(page, game);
   await atVersion(page, 4);
   assert.deepEqual(await playedMoves(game), ["right", "right", "up", "right"]);
+});
+
+test("a second walk tapped offline cannot outlast its page, and the next page says so", async () => {
+  const { page, game } = await openYard({ expected: CUT });
+  await page.context().setOffline(true);
+  for (const square of [[3, 2], [3, 1]]) {
+    await touch(page, await page.locator(".sheets > svg").first().evaluate((sheet, [x, y]) =>
+      new DOMPoint(x + 0.5, y + 0.5).matrixTransform(sheet.getScreenCTM()).toJSON(), square).then(({ x, y }) => ({ x, y })));
+  }
+  await swipes(page, "right");
+  await says(page, "4 moves are waiting.");
+  await comeBack(page, game);
+  await says(page, "Your last 2 moves were not played.");
+  assert.deepEqual(await playedMoves(game), ["right", "right"]);
+});
+
+test("moves that wait behind a cancelled question, a refusal or the game's end are reported", async () => {
+  const { page, game, write } = await openYard({ expected: /ERR_FAILED|403/ });
+  const reconnect = await cutOff(page);
+  await swipes(page, "right");
+  await press(page, "Resign");
+  await swipes(page, "right", "up");
+  reconnect();
+  await press(page, "Cancel");
+  await says(page, "Your last 2 moves were not played.");
+
+  await cutOff(page);
+  await swipes(page, "right", "up");
+  await page.route("**/moves", (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }), { times: 1 });
+  await says(page, "This player is banned. Your last move was not played.");
+
+  await swipes(page, "right", "up");
+  await says(page, "2 moves are waiting");
+  await write("resign");
+  await page.reload();
+  await says(page, "The game had moved on, so your 2 waiting moves were dropped.");
+  await site.look(page, "dropped-at-end");
+  assert.deepEqual(await playedMoves(game), ["right"]);
 });
 
 test("a move whose answer is lost is played once, with or without a reload", async () => {

@@ -48,6 +48,12 @@ export async function swipe(locator, direction) {
   await touch(locator.page(), ...[0, 30, 60].map((length) => ({ x: x + across * length, y: y + down * length })));
 }
 
+/** Puts a tab out of sight, or back. A headless browser has all its tabs in sight. */
+export const setHidden = (page, isHidden) => page.evaluate((value) => {
+  Object.defineProperty(document, "hidden", { value, configurable: true });
+  document.dispatchEvent(new Event("visibilitychange"));
+}, isHidden);
+
 /** The game that a page shows, as a spectator sees it. */
 export async function gameOn(page) {
   const { origin, pathname } = new URL(page.url());

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { atVersion, gameOn, press, useSite } from "./site.js";
+import { atVersion, gameOn, press, setHidden, useSite } from "./site.js";
 
 const ADMIN_TOKEN = "a-token-for-browser-tests";
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
@@ -185,4 +185,21 @@ test("a move that the clock made is told as the clock's", async () => {
   await page.getByLabel("Turn seconds").fill("5");
   await press(page, "Play a bot");
   await page.getByText("Time ran out, so the clock moved for you.").waitFor();
+});
+
+test("a seeker's tab holds no stream while out of sight, and takes no new seat once its game is over", async () => {
+  const page = await site.visit(await race("unseen"));
+  await page.clock.install();
+  const [stream] = await Promise.all([page.waitForResponse("**/events?*"), press(page, "Find an opponent")]);
+  let reopened = 0;
+  page.on("request", (request) => (reopened += Number(request.url().includes("/events"))));
+  await Promise.all([page.waitForEvent("requestfailed", (request) => request === stream.request()), setHidden(page, true)]);
+
+  const { token } = await site.api("/v1/players", {});
+  const { id } = await site.api("/v1/match", { kind: "unseen", options: (await gameOn(page)).options }, token);
+  await site.api(`/v1/games/${id}/resign`, {}, token);
+  await page.clock.fastForward(20_000);
+  await page.locator(".result").waitFor();
+  assert.deepEqual((await site.api("/v1/games?kind=unseen")).items.map((game) => game.id), [id]);
+  assert.equal(reopened, 0);
 });

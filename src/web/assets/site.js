@@ -13,7 +13,7 @@ function showNavigation() {
   document.getElementById("sign-in")?.toggleAttribute("hidden", isSignedIn());
 }
 
-addEventListener("playerchange", showNavigation);
+for (const event of ["playerchange", "storage"]) addEventListener(event, showNavigation);
 showNavigation();
 markOwnEntries(document);
 // The name that the browser has kept serves until an answer comes.

@@ -1,7 +1,7 @@
 // The visitor's account, on /you and on their own player's page.
 
 import { redirect } from "../lib/address.js";
-import { call, ensurePlayer, explain, me } from "../lib/api.js";
+import { call, ensurePlayer, explain, me, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
 import { createDataTools } from "./data.js";
@@ -15,6 +15,9 @@ import { createSwitchForm } from "./switching.js";
 
 const panel = /** @type {HTMLElement} */ (document.getElementById("account"));
 
+/** @type {string | undefined} The id of the player whose account is on show. */
+let shown;
+
 function goToOwnPage() {
   redirect(`/players/${me()?.id}`);
 }
@@ -27,6 +30,7 @@ function createNameForm(player) {
   async function rename() {
     const name = input.value.trim();
     if (!name) throw new Mistake("A name needs more than spaces.");
+    if (!player) await signUp();
     const { token } = await ensurePlayer();
     adopt({ player: await call("PATCH", "/v1/players/me", { name }), token });
     goToOwnPage();
@@ -84,6 +88,7 @@ async function show(asked) {
   try {
     const player = await refreshProfile();
     const token = me()?.token;
+    shown = player?.id;
     if (player && token) showPanel(forPlayer(player, token, asked.get("link")));
     else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...forStranger(asked.get("link"))]);
   } catch (error) {
@@ -98,5 +103,7 @@ function takeFragment() {
   return asked;
 }
 
+// Once another tab has switched player, Rename and Erase would hit someone other than the one on show.
+for (const event of ["storage", "pageshow"]) addEventListener(event, () => shown && me() && me()?.id !== shown && location.reload());
 addEventListener("hashchange", () => /^#(link=|erased)/.test(location.hash) && show(takeFragment()));
 show(takeFragment());

@@ -15,6 +15,17 @@ export { explain, isRefusal, Problem } from "./problem.js";
 /** A search, an upload or an admin's purge can take this long. */
 const SLOWEST_WRITE_MS = 150_000;
 
+const SIGNED_OUT = {
+  status: 401,
+  code: "unauthorized",
+  detail: "this device has been signed out. Sign in again under “You”, or reload the page to go on as someone new",
+};
+
+/** Whether the server has accepted the visitor's token on this page, which may then show what is that player's. */
+let hasMetPlayer = false;
+
+const isSignedOut = () => hasMetPlayer && !me();
+
 /** @returns {Me | null} The player whose token this browser has. */
 export function me() {
   return recall("me");
@@ -33,6 +44,7 @@ export const client = new Client(location.origin + sitePath("/"), {
   longestWaitMs: 3000,
   onResponse(response, token) {
     noteServerTime(response);
+    if (response.ok && token && token === me()?.token) hasMetPlayer = true;
     // The player has left, or the token was replaced on another device. A refused sign-in says nothing about the token.
     if (response.status === 401 && token && token === me()?.token && !response.url.endsWith("/v1/sessions")) setMe(null);
   },
@@ -44,7 +56,8 @@ export const client = new Client(location.origin + sitePath("/"), {
  * @returns {never}
  */
 function rethrow(error) {
-  throw error instanceof TurnkeepError && error.problem ? new Problem(error.problem) : error;
+  if (!(error instanceof TurnkeepError && error.problem)) throw error;
+  throw new Problem(error.code === "unauthorized" && isSignedOut() ? SIGNED_OUT : error.problem);
 }
 
 /**
@@ -79,34 +92,49 @@ export function write(game, route, fields, options) {
 
 /**
  * Yields each version of a game up to its finish, and reconnects by itself.
+ * A browser has only six HTTP/1 connections to a site, so a tab that is out of sight holds none, and catches up later.
  * @param {string} id
- * @param {import("../turnkeep/streams.js").FollowOptions} options
+ * @param {{after: number, onConnection: (isUp: boolean) => void}} options
  * @returns {AsyncGenerator<Game>}
  */
-export async function* follow(id, options) {
-  try {
-    yield* /** @type {AsyncGenerator<any>} */ (client.follow(id, options));
-  } catch (error) {
-    rethrow(error);
+export async function* follow(id, { after, onConnection }) {
+  for (;;) {
+    while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+    const stream = new AbortController();
+    const { signal } = stream;
+    document.addEventListener("visibilitychange", () => stream.abort(), { signal });
+    // A stream from before the network changed is dead, and does not know it yet.
+    addEventListener("online", () => stream.abort(), { signal });
+    try {
+      for await (const game of client.follow(id, { after, onConnection, signal })) {
+        after = game.version;
+        yield /** @type {any} */ (game);
+      }
+    } catch (error) {
+      rethrow(error);
+    }
+    if (!signal.aborted) return;
   }
 }
 
 /** @type {Promise<void> | null} Shared, so that two callers at once do not make two players. */
 let signingUp = null;
 
-async function signUp() {
-  const { id, name, token } = await client.createPlayer().catch(rethrow);
-  setMe({ id, name, token });
+/** Makes a player for a visitor who has none. */
+export async function signUp() {
+  if (me()) return;
+  await (signingUp ??= client.createPlayer().then(({ id, name, token }) => setMe({ id, name, token }), rethrow).finally(() => (signingUp = null)));
 }
 
 /**
- * The visitor's player, who is made or renamed if need be.
+ * The visitor's player, who is made or renamed if need be. One who was signed out under this page is not replaced unasked.
  * @param {string} [name]
  * @returns {Promise<Me>}
  */
 export async function ensurePlayer(name) {
+  if (isSignedOut()) throw new Problem(SIGNED_OUT);
   // The name comes second, so that a lost answer cannot leave it with a player whose token nobody has.
-  if (!me()) await (signingUp ??= signUp().finally(() => (signingUp = null)));
+  await signUp();
   const known = /** @type {Me} */ (me());
   if (!name || name === known.name) return known;
   const player = { ...known, name: (await client.rename(name).catch(rethrow)).name };

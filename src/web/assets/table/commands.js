@@ -16,9 +16,10 @@ const SHORTEST_AUTOPLAY_STEP_MS = 120;
 
 /**
  * @param {import("./session.js").Session} session
- * @param {{onSearch: () => void, onHint: (move?: string) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void}} listener
+ * @param {{onSearch: () => void, onHint: (move?: string) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void,
+ *   onDropped: (count: number) => void}} listener
  */
-export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }) {
+export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft, onDropped }) {
   let wasWarned = false;
   /** @type {symbol | null} Tells this run of autoplay from one that was stopped. */
   let autoplayRun = null;
@@ -27,7 +28,7 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
   async function ask(question, consequence, agreement) {
     const isAgreed = await confirm(question, consequence, agreement);
     // A second press of the same key should not ask again.
-    if (!isAgreed) session.dropWaiting();
+    if (!isAgreed) onDropped(session.dropWaiting());
     return isAgreed;
   }
 
@@ -55,17 +56,17 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
 
   /** @type {import("../lib/types.js").Actions["moves"]} */
   function moves(plan) {
-    /** @type {{type: "move", move: string}[]} */
-    const steps = [];
+    /** @type {Step[]} */
+    const steps = [{ type: "plan" }];
     return takeOver(async () => {
       const planned = plan(session.game);
-      steps.push(...planned.map((move) => /** @type {const} */ ({ type: "move", move })));
-      let played = 0;
-      for (; steps.length > 0 && canPlay(session.game, steps[0].move); played++) {
-        await session.write("moves", { move: steps[0].move });
+      steps.splice(0, 1, ...planned.map((move) => /** @type {const} */ ({ type: "move", move })));
+      for (const move of planned) {
+        if (steps.length === 0 || !canPlay(session.game, move)) return false;
+        await session.write("moves", { move });
         steps.shift();
       }
-      return played === planned.length;
+      return true;
     }, steps).then(Boolean);
   }
 
@@ -99,12 +100,16 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
     undo,
     redo,
     restart,
-    /** @param {Step} step One that an earlier page left waiting. */
-    resume(step) {
-      if (step.type === "move") move(step.move);
-      else if (step.type === "redo") redo();
-      else if (step.count === "all") restart();
-      else undo();
+    /** @param {Step[]} steps Those that an earlier page left waiting. */
+    resume(steps) {
+      for (const [index, step] of steps.entries()) {
+        // It is said last, or the moves before it would wipe it away.
+        if (step.type === "plan") return void session.enqueue(() => onDropped(steps.length - index));
+        if (step.type === "move") move(step.move);
+        else if (step.type === "redo") redo();
+        else if (step.count === "all") restart();
+        else undo();
+      }
     },
     addBot: () => takeOver(() => session.game.status === "waiting" && session.write("join", { add_bot: true })),
     leave: () => takeOver(() => session.game.status === "waiting" && session.write("leave").then(onLeft)),
@@ -117,7 +122,7 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft }
     newGame: () => takeOver(() => offerNewGame(session.game)),
     nextDeal: () => takeOver(() => goToNextDeal(session.game)),
     hint: () => takeOver(async () => {
-      if (!(await mayUse("A hint"))) return;
+      if (session.isOvertaken || !(await mayUse("A hint"))) return;
       onSearch();
       onHint((await session.search("hint"))?.hint);
     }),

@@ -1,11 +1,12 @@
 // /games/ID: a player gets their game, and everyone else its replay.
 
 import { call, isRefusal } from "../lib/api.js";
+import { html } from "../lib/dom.js";
 import { app } from "./kind.js";
 import { showFailure } from "./parts.js";
 import { play } from "./play.js";
 import { replay } from "./replay.js";
-import { keepSteps, takeSteps } from "./waiting-steps.js";
+import { explainMovedOn, takeSteps } from "./waiting-steps.js";
 
 const asked = new URLSearchParams(location.search).get("version") ?? "";
 const version = /^\d+$/.test(asked) ? Number(asked) : null;
@@ -16,7 +17,8 @@ addEventListener("pageshow", (event) => event.persisted && location.reload());
 async function open() {
   /** @type {import("../lib/types.js").Game} */
   const game = await call("GET", `/v1/games/${app.dataset.game}`);
-  if (game.status === "finished") keepSteps(game, []);
+  const dropped = game.status === "finished" ? (await takeSteps(game)).dropped : 0;
+  if (dropped > 0) app.before(html("p", { class: "stage-caution", role: "alert" }, explainMovedOn(dropped)));
   if (game.you !== null && game.status !== "finished" && version === null) play(game, await takeSteps(game));
   else replay(game, version);
 }

@@ -66,10 +66,10 @@ class LocalSession extends Session {
   /** @param {unknown} error The server has not taken moves that were shown. */
   #report(error) {
     const problem = asProblem(error);
-    this.dropWaiting();
+    const later = this.dropWaiting();
     this.replace(this.#localGame);
-    if (problem?.code === "version_conflict") this.#listener.onMovedOn(problem.document.dropped.length);
-    else if (problem) this.#listener.onError(problem);
+    if (problem?.code === "version_conflict") this.#listener.onMovedOn(problem.document.dropped.length + later);
+    else if (problem) this.#listener.onError(problem, later + (problem.document.dropped?.length ?? 0));
   }
 
   /** @type {typeof write} */

@@ -4,7 +4,6 @@ import { redirect } from "../lib/address.js";
 import { explain, isRefusal, Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isUnkept } from "../lib/storage.js";
-import { counted } from "../lib/words.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
 import { bindGestures } from "./input.js";
@@ -20,6 +19,7 @@ import { keepAskingForMatch } from "./seating.js";
 import { Stage } from "./stage.js";
 import { PersonalBest, standingNote } from "./standing.js";
 import { TimeoutNews } from "./timeouts.js";
+import { explainDropped, explainMovedOn } from "./waiting-steps.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -36,12 +36,6 @@ function explainRefusal(error) {
   return explain(error);
 }
 
-/** @param {number} dropped */
-function explainMovedOn(dropped) {
-  if (dropped > 1) return `The game had moved on, so your ${counted(dropped, "waiting move")} were dropped.`;
-  return `The game had moved on, so ${dropped === 1 ? "your move was not played" : "nothing was done"}.`;
-}
-
 /** @param {Game} game One with no move left. */
 function wayOut(game) {
   if (offersUndo(game)) return `${words.undo} or restart`;
@@ -50,7 +44,7 @@ function wayOut(game) {
 
 /**
  * @param {Game} first
- * @param {{steps: import("./waiting-steps.js").Step[], dropped: number}} left What an earlier page left waiting.
+ * @param {import("./waiting-steps.js").Left} left What an earlier page left waiting.
  */
 export function play(first, left) {
   const session = createSession(first, {
@@ -67,6 +61,7 @@ export function play(first, left) {
     onHint: showHint,
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
     onLeft: () => goTo(ANOTHER_TABLE),
+    onDropped: (count) => count > 0 && stage.say(explainDropped(count)),
   });
   const controls = createControls(first, commands, () => session.isBusy);
   const { move, moves, undo, addBot, freeSeat } = commands;
@@ -90,10 +85,11 @@ export function play(first, left) {
   }
 
   /** @param {unknown} error */
-  function showError(error) {
+  function showError(error, dropped = 0) {
     commands.stopAutoplay();
-    if (first.contest && isRefusal(error, "game_finished")) return stage.say("The contest has closed, so that move came too late.");
-    stage.say(explainRefusal(error), isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
+    const isLate = first.contest && isRefusal(error, "game_finished");
+    stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error),
+      dropped > 0 ? ` ${explainDropped(dropped)}` : "", isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
   }
 
   function showFacts() {
@@ -146,7 +142,7 @@ export function play(first, left) {
   show(first, [], false);
   stage.leaveRoomFor(controls.atHand);
   if (left.dropped > 0) stage.say(explainMovedOn(left.dropped));
-  left.steps.forEach(commands.resume);
-  followGame(session, showError);
+  commands.resume(left.steps);
+  followGame(session).catch(showError);
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));
 }

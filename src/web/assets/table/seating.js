@@ -63,6 +63,8 @@ export function keepAskingForMatch(session, onMoved) {
   const isLooking = () => session.game.seating === "match" && session.game.status === "waiting" && session.game.you !== null;
 
   async function ask() {
+    // A tab that is out of sight has no stream, and asking after its game has come and gone would take a new seat.
+    if (document.hidden) session.accept(await call("GET", `/v1/games/${session.game.id}`).catch(() => session.game));
     if (!isLooking()) return;
     // The stream reports a lost connection, and the next attempt may still be in time.
     const game = await findOpponent(session.game.options, AbortSignal.timeout(ASK_AGAIN_MS / 2)).catch(() => session.game);

@@ -13,7 +13,7 @@ import { keepSteps } from "./waiting-steps.js";
  * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Resolves when the animation is over.
  * @property {(isUp: boolean, waiting: number) => void} onConnection With the number of steps that wait.
  * @property {(dropped: number) => void} onMovedOn The game changed elsewhere, so what was asked for is not done.
- * @property {(error: unknown) => void} onError
+ * @property {(error: unknown, dropped: number) => void} onError With the number of later steps that are not played.
  */
 
 /** A fault in the server that comes this often in a row would hold up the queue for ever. */
@@ -55,10 +55,18 @@ export class Session {
     return this.#queue.length > 0;
   }
 
-  /** The steps that another page could play in this one's place: those before any task that is not made of steps. */
+  /** Whether the player has asked for more since the task that is running. */
+  get isOvertaken() {
+    return this.#queue.length > 1;
+  }
+
   get #waiting() {
-    const end = this.#queue.findIndex(({ steps }) => steps.length === 0);
-    return this.#queue.slice(0, end < 0 ? undefined : end).flatMap(({ steps }) => steps);
+    return this.#queue.flatMap(({ steps }) => steps);
+  }
+
+  /** How many steps wait behind what is under way. */
+  get #later() {
+    return this.#waiting.length - (this.#queue[0]?.steps.length ? 1 : 0);
   }
 
   /**
@@ -93,16 +101,21 @@ export class Session {
   /** @param {unknown} error */
   #fail(error) {
     const dropped = this.#waiting.length;
-    this.dropWaiting();
-    if (!isRefusal(error, "version_conflict")) return this.#listener.onError(error);
+    const later = this.dropWaiting();
+    if (!isRefusal(error, "version_conflict")) return this.#listener.onError(error, later);
     this.accept(error.document.game);
     this.#listener.onMovedOn(dropped);
   }
 
-  /** Forgets what was meant for a position that will not come about: all but the step under way. */
+  /**
+   * Forgets what was meant for a position that will not come about: all but the step under way.
+   * @returns {number} How many steps that is, for the player to be told.
+   */
   dropWaiting() {
+    const dropped = this.#later;
     this.#queue[0]?.steps.splice(1);
     for (const { resolve } of this.#queue.splice(1)) resolve();
+    return dropped;
   }
 
   #noteWaiting() {
@@ -148,7 +161,7 @@ export class Session {
     if (!kind.isSolo) this.#base = this.game;
     this.#noteWaiting();
     const answer = await this.#send(route, fields, signal);
-    const overtaken = answer.version > this.#base.version + 1 ? this.#waiting.length - 1 : 0;
+    const overtaken = answer.version > this.#base.version + 1 ? this.#later : 0;
     this.#base = answer;
     this.accept(answer);
     if (overtaken > 0) {
@@ -195,7 +208,7 @@ export class Session {
    * @returns {Promise<Game | null>} Null if it gave way.
    */
   async search(route, fields) {
-    if (this.#queue.length > 1) return null;
+    if (this.isOvertaken) return null;
     const { signal } = (this.#search = new AbortController());
     try {
       return await this.write(route, fields, signal);
