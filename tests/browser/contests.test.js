@@ -123,14 +123,14 @@ test("a puzzle's deals are a pack's levels, and its deadline is in the admin's t
   await page.getByLabel("Deals").fill("2");
   await page.getByLabel("From level").fill("3");
   await page.getByLabel("Who may enter").selectOption("open");
-  await page.getByLabel("Closes").fill("2020-01-01T12:00");
+  await page.getByLabel("Closes", { exact: true }).fill("2020-01-01T12:00");
   await press(page, "Make the contest");
   await page.getByText("closes_at has passed").waitFor();
-  await page.getByLabel("Closes").fill("2099-01-01T12:00");
+  await page.getByLabel("Closes", { exact: true }).fill("2099-01-01T12:00");
   await press(page, "Make the contest");
   await page.getByRole("link", { name: "Its page" }).waitFor();
-  assert.equal(await page.getByLabel("Closes").inputValue(), "2099-01-01T12:00");
-  await page.getByLabel("Closes").fill("2099-01-02T03:00");
+  assert.equal(await page.getByLabel("Closes", { exact: true }).inputValue(), "2099-01-01T12:00");
+  await page.getByLabel("Closes", { exact: true }).fill("2099-01-02T03:00");
   await press(page, "Save");
   await page.getByText("Saved").waitFor();
   assert.equal((await site.api("/v1/contests/boxes")).closes_at, "2099-01-01T21:30:00.000Z");
