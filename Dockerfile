@@ -19,15 +19,19 @@ COPY . .
 RUN cargo build --release --locked
 
 FROM docker.io/library/debian:bookworm-slim
+# The authorities by which a sign-in provider is trusted.
+RUN apt-get update \
+    && apt-get install -y --no-install-recommends ca-certificates \
+    && rm -r /var/lib/apt/lists
 # A new volume takes its owner from the folder that it covers.
 RUN groupadd --gid 10001 turnkeep \
     && useradd --uid 10001 --gid 10001 --no-create-home --home-dir /data --shell /usr/sbin/nologin turnkeep \
-    && install -d -o 10001 -g 10001 /data
+    && install -d -o 10001 -g 10001 /data /backups
 COPY --from=build /build/target/release/turnkeep /usr/local/bin/turnkeep
 USER 10001:10001
 WORKDIR /data
 VOLUME /data
-ENV TURNKEEP_BIND=0.0.0.0:8080 TURNKEEP_DATABASE=/data/turnkeep.db
+ENV TURNKEEP_HOST=0.0.0.0 TURNKEEP_DATABASE=/data/turnkeep.db
 EXPOSE 8080
 # A start that migrates a large database takes minutes. The first success ends the start period.
 HEALTHCHECK --interval=30s --timeout=5s --start-period=15m CMD ["turnkeep", "healthcheck"]

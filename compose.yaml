@@ -8,11 +8,13 @@ services:
       - path: .env
         required: false
     environment:
-      # These two may also come from the shell.
+      # These may also come from the shell.
       TURNKEEP_ADMIN_TOKEN: ${TURNKEEP_ADMIN_TOKEN:-}
       TURNKEEP_TRUSTED_PROXY: ${TURNKEEP_TRUSTED_PROXY:-}
+      TURNKEEP_BACKUP_DIR: ${TURNKEEP_BACKUP_DIR-/backups}
     volumes:
       - data:/data
+      - backups:/backups
       # To serve a folder of games in JavaScript, mount it, and put TURNKEEP_GAMES=/games in .env.
       # - ./examples:/games:ro
     restart: unless-stopped
@@ -26,3 +28,4 @@ services:
 
 volumes:
   data:
+  backups:

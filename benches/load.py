@@ -8,7 +8,7 @@ import time
 from dataclasses import dataclass
 from pathlib import Path
 
-from server import Json, Server
+from server import ADMIN, Json, Server
 
 CLIENTS, BULK = 64, 50
 ROOM = ["#######", "#     #", "# @   #", "#  $. #", "#     #", "#######"]
@@ -80,7 +80,8 @@ def stored_rate(server: Server, requests: list[Request], seconds: int, clients: 
     """Moves a second by the server's own count, since a bulk request succeeds even if some of its moves are refused."""
 
     def stored() -> int:
-        return int(re.findall(rb"^turnkeep_history_entries_total (\d+)", server.fetch("/metrics"), re.MULTILINE)[0])
+        metrics = server.fetch("/metrics", token=ADMIN)
+        return int(re.findall(rb"^turnkeep_history_entries_total (\d+)", metrics, re.MULTILINE)[0])
 
     before, started = stored(), time.perf_counter()
     drive(server.url, requests, seconds, clients)

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """What one client, within the default limits, costs another: each route at its dearest, on 16 connections.
 
-Usage: benches/neighbours.py BINARY [--database URL] [CASE ...]
+Usage: benches/neighbours.py BINARY [--database URL] [--guests COUNT] [CASE ...]
+With --guests, that many guests of one address share the connections, and the other player is at another address.
 Needs Linux. A URL names an empty PostgreSQL database.
 Exits 1 if the other player's median move takes over 10 times its idle time, or the server over 400 MB.
 """
@@ -22,6 +23,7 @@ from dataclasses import dataclass
 from server import ADMIN, Json, Server
 
 SECONDS, CONNECTIONS, UNREAD_CONNECTIONS = 4, 16, 1500
+FLOODING_ADDRESS = "192.0.2.1"
 CORRIDOR = {"map": ["#######", "#@  $.#", "#######"]}
 SQUARES = [[x, y] for x in range(100) for y in range(3, 100)][:-1]
 DUNGEON = {"width": 100, "height": 100, "player": [0, 0], "exit": [99, 99], "treasures": SQUARES}
@@ -71,7 +73,7 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
         return Flood(path)
 
     def contests() -> Flood:
-        for number in range(10):
+        for number in range(len(server.call("/v1/contests")["items"]), 11):
             fields = {"id": f"cup-{number}", "kind": "2048", "deals": 1000, "repeat": "day"}
             server.call("/v1/admin/contests", fields, ADMIN)
         return Flood("/v1/contests?limit=1000")
@@ -118,48 +120,43 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
     }
 
 
-def final_status(answer: http.client.HTTPResponse) -> int:
-    """An export that outgrows its client's share after it has begun gives the refusal as its last line."""
-    try:
-        answer.read()
-    except http.client.IncompleteRead as broken_off:
-        return int(json.loads(broken_off.partial.splitlines()[-1])["error"]["status"])
-    return answer.status
-
-
-def send_flood(port: int, token: str, flood: Flood) -> Counter[int]:
+def send_flood(port: int, floods: list[tuple[str, Flood]]) -> Counter[int]:
     """Counts the answers by status."""
 
-    def repeat(_: int) -> list[int]:
-        statuses = []
+    def repeat(connection: int) -> list[int]:
+        statuses, (token, flood) = [], floods[connection % len(floods)]
+        body = flood.body if flood.body is None or isinstance(flood.body, bytes) else json.dumps(flood.body).encode()
+        headers = {"Authorization": f"Bearer {token}", "X-Forwarded-For": FLOODING_ADDRESS}
         while time.monotonic() < deadline:
             link = http.client.HTTPConnection("127.0.0.1", port, timeout=60)
             try:
-                link.request("GET" if body is None else "POST", flood.path, body, {"Authorization": f"Bearer {token}"})
+                link.request("GET" if body is None else "POST", flood.path, body, headers)
             except ConnectionError:
                 pass  # a refusal may come before the body is through
-            statuses.append(final_status(link.getresponse()))
+            answer = link.getresponse()
+            answer.read()
+            statuses.append(answer.status)
             link.close()
             time.sleep(0.05 if statuses[-1] >= 400 else 0)
         return statuses
 
-    body = flood.body if flood.body is None or isinstance(flood.body, bytes) else json.dumps(flood.body).encode()
     deadline = time.monotonic() + SECONDS
     with ThreadPoolExecutor(CONNECTIONS) as pool:
         return Counter(status for statuses in pool.map(repeat, range(CONNECTIONS)) for status in statuses)
 
 
-def leave_unread(server: Server, token: str, path: str) -> list[socket.socket]:
-    links = [socket.socket() for _ in range(UNREAD_CONNECTIONS)]
+def leave_unread(server: Server, token: str, path: str, count: int) -> list[socket.socket]:
+    links = [socket.socket() for _ in range(count)]
+    headers = f"Host: bench\r\nAuthorization: Bearer {token}\r\nX-Forwarded-For: {FLOODING_ADDRESS}"
     for link in links:
         link.setsockopt(socket.SOL_SOCKET, socket.SO_RCVBUF, 4096)
         link.connect(("127.0.0.1", server.port))
-        link.sendall(f"GET {path} HTTP/1.1\r\nHost: bench\r\nAuthorization: Bearer {token}\r\n\r\n".encode())
+        link.sendall(f"GET {path} HTTP/1.1\r\n{headers}\r\n\r\n".encode())
         time.sleep(1 / 400)
     return links
 
 
-def measure(server: Server, name: str) -> bool:
+def measure(server: Server, name: str, guests: int) -> bool:
     def move_seconds(goes_on: Callable[[], bool]) -> list[float]:
         took = []
         while goes_on():
@@ -170,13 +167,16 @@ def measure(server: Server, name: str) -> bool:
         return took
 
     other = server.call("/v1/games", {"kind": "sokoban", "options": CORRIDOR})
-    token = server.call("/v1/players", {})["token"]
-    flood, rested = cases(server, token)[name](), time.monotonic() + 1
+    tokens = [server.call("/v1/players", {})["token"] for _ in range(guests)]
+    floods = [(token, cases(server, token)[name]()) for token in tokens]
+    rested = time.monotonic() + 1
     idle = statistics.median(move_seconds(lambda: time.monotonic() < rested))
-    server.fetch("/v1/players/me", token=token)  # waits out the debt of setting up
-    unread = leave_unread(server, token, flood.beside) if flood.beside else []
+    unread = []
+    for token, flood in floods:
+        server.fetch("/v1/players/me", token=token)  # waits out the debt of setting up
+        unread += leave_unread(server, token, flood.beside, UNREAD_CONNECTIONS // guests) if flood.beside else []
     with ProcessPoolExecutor(1, multiprocessing.get_context("fork")) as pool:
-        flooding = pool.submit(send_flood, server.port, token, flood)
+        flooding = pool.submit(send_flood, server.port, floods)
         busy = move_seconds(lambda: not flooding.done())
     for link in unread:
         link.close()
@@ -190,12 +190,13 @@ if __name__ == "__main__":
     parser = argparse.ArgumentParser()
     parser.add_argument("binary")
     parser.add_argument("--database")
+    parser.add_argument("--guests", type=int, default=1)
     parser.add_argument("cases", nargs="*")
     arguments = parser.parse_intermixed_args()
     with Server(arguments.binary) as running:
         names = arguments.cases or list(cases(running, ""))
     held = []
     for case in names:
-        with Server(arguments.binary, arguments.database, rate_limit=500) as running:
-            held.append(measure(running, case))
+        with Server(arguments.binary, arguments.database, 500, "--trusted-proxy", "127.0.0.1") as running:
+            held.append(measure(running, case, arguments.guests))
     sys.exit(0 if all(held) else 1)

@@ -56,7 +56,6 @@ configs:
   caddyfile:
     content: |
       :8080 {
-        respond /metrics 404
         reverse_proxy one:8080 two:8080 {
           lb_policy least_conn
           lb_try_duration 5s

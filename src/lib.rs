@@ -12,6 +12,7 @@
 //! }
 //! ```
 
+mod backups;
 #[cfg(feature = "benchmarks")]
 pub mod benchmarks;
 pub mod cli;

@@ -4,7 +4,9 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use tokio::net::TcpListener;
+use tokio_util::task::AbortOnDropHandle;
 
+use crate::backups::BackupSchedule;
 use crate::engine::Catalog;
 use crate::http::{self, App, Policy, Settings, Site};
 use crate::scripts::Mode;
@@ -35,6 +37,7 @@ pub struct StartError(String);
 /// ```
 pub struct Server {
     app: App,
+    backups: Option<BackupSchedule>,
     idle_expiry: Duration,
     keep_unranked: Option<Duration>,
     /// The database could not take what is built in at the start, as on a full disk.
@@ -53,8 +56,10 @@ impl Server {
     pub(crate) async fn open_in(mode: Mode, catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let site = Site::new(&settings).map_err(StartError)?;
-        let store =
-            Store::open(&settings.database, Access::Serve).await.map_err(|error| StartError(error.to_string()))?;
+        let backups = BackupSchedule::new(&settings).map_err(StartError)?;
+        let store = Store::open_with(&settings.database, Access::Serve, settings.database_connections)
+            .await
+            .map_err(|error| StartError(error.to_string()))?;
         let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.offer());
         let is_unprepared = match service.prepare().await {
             Ok(()) => false,
@@ -66,6 +71,7 @@ impl Server {
         };
         Ok(Self {
             app: App::new(service, policy, site),
+            backups,
             idle_expiry: settings.idle_expiry,
             keep_unranked: settings.keep_unranked,
             is_unprepared,
@@ -80,8 +86,10 @@ impl Server {
     /// closes the database, all within 8 seconds.
     pub async fn serve(self, listener: TcpListener, shutdown: impl Future<Output = ()>) {
         let (service, stopping) = (&self.app.service, &self.app.stopping);
+        let backups = self.backups.map(|backups| AbortOnDropHandle::new(tokio::spawn(backups.run(self.app.clone()))));
         let stop = async {
             shutdown.await;
+            drop(backups);
             stopping.cancel();
         };
         let jobs = stopping.run_until_cancelled(service.run_jobs(self.idle_expiry, self.keep_unranked));

@@ -24,8 +24,8 @@ impl Copy {
         bar.finish_and_clear();
         let counts = copied?;
         let rows_in = |wanted| counts.iter().find(|(table, _)| *table == wanted).map_or(0, |(_, rows)| *rows);
-        println!("Copied. Players: {}. Games: {}. Packs: {}.", rows_in("players"), rows_in("games"), rows_in("packs"));
-        println!("All {} rows read back as they were written.", counts.iter().map(|(_, rows)| rows).sum::<u64>());
+        say!("Copied. Players: {}. Games: {}. Packs: {}.", rows_in("players"), rows_in("games"), rows_in("packs"));
+        say!("All {} rows read back as they were written.", counts.iter().map(|(_, rows)| rows).sum::<u64>());
         Ok(())
     }
 }

@@ -15,6 +15,6 @@ pub(super) async fn run(bind: &Bind) -> Outcome {
     if !status.is_success() {
         return Err(format!("{host} is not ready: {}", String::from_utf8_lossy(&body).trim()).into());
     }
-    println!("{host} is ready");
+    say!("{host} is ready");
     Ok(())
 }

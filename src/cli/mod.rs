@@ -1,5 +1,13 @@
 //! The command line, for `turnkeep` itself and for programs that serve other games.
 
+/// Prints a line. Unlike `println!`, it lets the command finish when its reader has gone, as `head` does.
+macro_rules! say {
+    ($($text:tt)*) => {{
+        use std::io::Write as _;
+        let _ = writeln!(std::io::stdout(), $($text)*);
+    }};
+}
+
 mod author;
 mod backup;
 mod bench;
@@ -12,8 +20,10 @@ mod passwords;
 mod secrets;
 mod serve;
 mod site;
+mod upkeep;
 mod verify;
 
+use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;
 
@@ -24,7 +34,7 @@ use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::scripts::Mode;
 use crate::service::limits::{LimitSettings, Limits};
-use crate::service::{Offer, Service};
+use crate::service::{Offer, Service, admin_token};
 use crate::store::{Access, Store};
 
 /// The games that `turnkeep` serves.
@@ -67,6 +77,10 @@ enum Command {
     History(history::History),
     /// Write a consistent copy of an SQLite database, even while it is served
     Backup(backup::Backup),
+    /// Check a backup, and put it in the place of an SQLite database, whose files are kept
+    Restore(backup::Restore),
+    /// Make a new admin token, which works at once and ends the last one made so
+    AdminToken(Database),
     /// Copy everything from an SQLite database into an empty PostgreSQL one
     Copy(copy::Copy),
     /// Exit with 0 if the server on --bind is ready
@@ -87,7 +101,8 @@ pub fn run(catalog: Catalog) -> ExitCode {
                 .lines()
                 .map(str::trim)
                 .take_while(|line| !line.starts_with("Usage:") && !line.starts_with("For more"));
-            eprintln!(
+            let _ = writeln!(
+                std::io::stderr(),
                 "turnkeep: {} (see --help)",
                 lines.filter(|line| !line.is_empty()).collect::<Vec<_>>().join(" ").trim_start_matches("error: ")
             );
@@ -105,6 +120,10 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => until_signal(command.run(catalog)).await,
             Command::Backup(command) => until_signal(command.run()).await,
+            Command::Restore(command) => until_signal(command.run(catalog)).await,
+            Command::AdminToken(Database { database }) => {
+                Ok(writeln!(std::io::stdout(), "{}", admin_token::replace(&database).await?)?)
+            }
             Command::Copy(command) => until_signal(command.run()).await,
             Command::Bench(command) => command.run(catalog).await,
             Command::Healthcheck(bind) => healthcheck::run(&bind).await,
@@ -119,7 +138,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
     match outcome {
         Ok(code) => code,
         Err(error) => {
-            eprintln!("turnkeep: {}", without_passwords(&error));
+            let _ = writeln!(std::io::stderr(), "turnkeep: {}", without_passwords(&error));
             ExitCode::FAILURE
         }
     }

@@ -8,7 +8,7 @@ use crate::engine::text;
 
 #[derive(clap::Args)]
 pub(super) struct AdminToken {
-    /// The bearer token of the admin routes, which a server has only if it is given one
+    /// The bearer token of the admin routes, beside any that `turnkeep admin-token` has made
     #[arg(long, env = "TURNKEEP_ADMIN_TOKEN", hide_env_values = true)]
     admin_token: Option<String>,
     /// A file that holds the admin token; it overrides --admin-token

@@ -8,7 +8,7 @@ use tokio::net::{TcpListener, TcpSocket};
 
 use super::author::GameFolder;
 use super::logging::Logging;
-use super::secrets::AdminToken;
+use super::secrets::{AdminToken, given};
 use super::{Database, Outcome};
 use crate::{Catalog, Server, Settings};
 
@@ -17,16 +17,29 @@ const SPARE_FILES: u64 = 400;
 
 #[derive(clap::Args)]
 pub(super) struct Bind {
-    /// The server's address and port
-    #[arg(long, env = "TURNKEEP_BIND", default_value = "127.0.0.1:8080", value_name = "ADDRESS:PORT")]
-    bind: String,
+    /// The server's address and port; it overrides --host and --port [default: 127.0.0.1:8080]
+    #[arg(long, env = "TURNKEEP_BIND", value_name = "ADDRESS:PORT")]
+    bind: Option<String>,
+    /// The address alone
+    #[arg(long, env = "TURNKEEP_HOST", value_name = "ADDRESS")]
+    host: Option<String>,
+    /// The port alone, as a hosting platform gives it
+    #[arg(long, env = "PORT")]
+    port: Option<String>,
 }
 
 impl Bind {
     pub(super) async fn address(&self) -> Outcome<SocketAddr> {
+        let [bind, host, port] = [&self.bind, &self.host, &self.port].map(|flag| given(flag.as_deref()));
+        let (address, rule) = match bind {
+            Some(bind) => (bind.into(), "--bind takes"),
+            None => {
+                (format!("{}:{}", host.unwrap_or("127.0.0.1"), port.unwrap_or("8080")), "--host and PORT must make")
+            }
+        };
         let found =
-            tokio::net::lookup_host(&self.bind).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
-        Ok(found.ok_or_else(|| format!("--bind takes ADDRESS:PORT, such as 127.0.0.1:8080, not {:?}", self.bind))?)
+            tokio::net::lookup_host(&address).await.ok().and_then(|found| found.min_by_key(SocketAddr::is_ipv6));
+        Ok(found.ok_or_else(|| format!("{rule} ADDRESS:PORT, such as 127.0.0.1:8080, not {address:?}"))?)
     }
 
     pub(super) async fn listen(&self) -> Outcome<TcpListener> {
@@ -78,6 +91,8 @@ pub(super) struct Serve {
     #[command(flatten)]
     site: super::site::SiteFlags,
     #[command(flatten)]
+    upkeep: super::upkeep::UpkeepFlags,
+    #[command(flatten)]
     logging: Logging,
 }
 
@@ -102,9 +117,9 @@ impl Serve {
         let url = format!("http://{}", reachable(listener.local_addr()?));
         let first_request = format!("curl '{url}/v1/games?format=text' -d '{{\"kind\": \"{first_kind}\"}}'");
         if self.logging.is_json() {
-            println!("{}", serde_json::json!({"message": "serving", "url": url, "first_request": first_request}));
+            say!("{}", serde_json::json!({"message": "serving", "url": url, "first_request": first_request}));
         } else {
-            println!("turnkeep is serving on {url}\nOpen that in a browser, or start a game here:\n  {first_request}");
+            say!("turnkeep is serving on {url}\nOpen that in a browser, or start a game here:\n  {first_request}");
         }
         server.serve(listener, shutdown).await;
         tracing::info!("stopped");
@@ -126,7 +141,7 @@ impl Serve {
             max_connections_per_address: self.max_connections_per_address,
             keep_alive: self.keep_alive,
             max_streams: self.max_streams.min(room / 10 * 9),
-            ..Settings::new(&self.database.database)
+            ..self.upkeep.apply_to(Settings::new(&self.database.database))?
         })
     }
 }

@@ -83,7 +83,7 @@ impl SiteFlags {
     }
 }
 
-fn read<T>(value: &Option<String>, rule: &str, parse: impl FnOnce(&str) -> Option<T>) -> Outcome<Option<T>> {
+pub(super) fn read<T>(value: &Option<String>, rule: &str, parse: impl FnOnce(&str) -> Option<T>) -> Outcome<Option<T>> {
     let parsed = given(value.as_deref()).map(|text| parse(text).ok_or_else(|| format!("{rule}, not {}", quoted(text))));
     Ok(parsed.transpose()?)
 }

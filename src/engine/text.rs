@@ -3,15 +3,17 @@
 use std::borrow::Cow;
 
 use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
-use encoding_rs::Encoding;
+use encoding_rs::{Encoding, UTF_8};
 use icu_properties::props::GeneralCategory::{self, Control, LineSeparator, ParagraphSeparator};
 use icu_properties::props::{BidiControl, BinaryProperty, EnumeratedProperty};
+use quick_xml::Reader;
+use quick_xml::events::Event;
 use unicode_normalization::UnicodeNormalization;
 
 /// How much of a client's text an error repeats.
 const QUOTED_CHARS: usize = 40;
 
-/// A file's text, in the encoding of its byte-order mark, or else in the one that its bytes suggest.
+/// A file's text, in the encoding of its byte-order mark, or else in the one that it declares or its bytes suggest.
 ///
 /// ```
 /// assert_eq!(turnkeep::text::decode(b"\xff\xfeH\0i\0"), "Hi");
@@ -20,15 +22,23 @@ pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
     decode_as(bytes, None).0
 }
 
-/// A file's text, and the encoding it was read in: that of its byte-order mark, else the given one, else a guess.
+/// A file's text, and the encoding it was read in: that of its byte-order mark, else the given one, else the one
+/// that it declares as XML, else a guess.
 pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>) -> (Cow<'a, str>, &'static Encoding) {
     let guess = || {
         let mut detector = EncodingDetector::new(Iso2022JpDetection::Allow);
         detector.feed(bytes, true);
         detector.guess(None, Utf8Detection::Allow)
     };
-    let (text, encoding, _) = encoding.unwrap_or_else(guess).decode(bytes);
+    let (text, encoding, _) = encoding.or_else(|| declared(bytes)).unwrap_or_else(guess).decode(bytes);
     (text, encoding)
+}
+
+/// An editor that converts a file to or from UTF-8 leaves its declaration as it was, so neither of those is believed.
+fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
+    let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes.trim_ascii_start()).read_event() else { return None };
+    Encoding::for_label(AsRef::<str>::as_ref(&declaration.encoding()?.ok()?).as_bytes())
+        .filter(|encoding| encoding.output_encoding() != UTF_8 && str::from_utf8(bytes).is_err())
 }
 
 /// The form in which names are compared: without letter case, and with one spelling for equivalent characters.

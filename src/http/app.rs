@@ -6,9 +6,9 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use tokio_util::sync::CancellationToken;
 
-use super::Site;
 use super::metrics::Metrics;
 use super::policy::Policy;
+use super::{ApiError, Result, Site};
 use crate::engine::Catalog;
 use crate::service::bots::Bots;
 use crate::service::contests::Contests;
@@ -18,7 +18,7 @@ use crate::service::kinds::Kinds;
 use crate::service::levels::Levels;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
-use crate::service::{Clock, Deletions, Service};
+use crate::service::{Clock, Deletions, Service, admin_token};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -30,7 +30,7 @@ pub(crate) struct Shared {
     pub(crate) stopping: CancellationToken,
     pub(super) policy: Policy,
     pub(crate) site: Arc<Site>,
-    pub(super) metrics: Metrics,
+    pub(crate) metrics: Metrics,
 }
 
 impl App {
@@ -42,6 +42,19 @@ impl App {
             site: Arc::new(site),
             metrics: Metrics::new(),
         }))
+    }
+
+    pub(super) async fn is_admin(&self, token: &str) -> Result<bool> {
+        Ok(self.policy.admin_token.is(token) || admin_token::is_stored(&self.service.store, token).await?)
+    }
+
+    /// Refuses what is for the admin, on a server that has none.
+    pub(crate) async fn check_has_admin(&self) -> Result<()> {
+        if self.policy.admin_token.is_given() || admin_token::exists(&self.service.store).await? {
+            return Ok(());
+        }
+        let cure = "run `turnkeep admin-token` on its database, or start it with --admin-token";
+        Err(ApiError::NotFound(format!("this server has no admin; {cure}")))
     }
 }
 

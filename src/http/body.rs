@@ -45,20 +45,15 @@ pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
     })
 }
 
-/// Reserves memory for the announced length before it reads, and for a body without one as it arrives.
+/// Reserves memory as the body arrives, since announcing a length costs a client nothing.
 pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes> {
     let allowed = TIME_PER_MIB * limit.mebibytes;
     let mut deadline = None;
-    let (mut bytes, mut reserved) = (Vec::new(), 0);
+    let mut bytes = Vec::new();
     loop {
         let expected = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX).saturating_add(bytes.len());
         if expected > (limit.mebibytes as usize) << 20 {
             return Err(ApiError::TooLarge(format!("the body is larger than {} MiB", limit.mebibytes)));
-        }
-        if expected > reserved {
-            limits::reserve((expected - reserved) * limit.memory_factor).await?;
-            bytes.reserve(expected - bytes.len());
-            reserved = expected;
         }
         if body.is_end_stream() {
             break;
@@ -69,7 +64,9 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
         let late = |_| ApiError::TimedOut(if whole <= next_piece { allowed } else { TIME_PER_MIB });
         let Some(frame) = timeout_at(whole.min(next_piece), body.frame()).await.map_err(late)? else { break };
         let frame = frame.map_err(|_| ApiError::BadRequest("the body broke off before its end".into()))?;
-        bytes.extend_from_slice(frame.data_ref().map_or(&[], |piece| piece));
+        let piece = frame.into_data().unwrap_or_default();
+        limits::reserve(piece.len() * limit.memory_factor).await?;
+        bytes.extend_from_slice(&piece);
     }
     // The client may have run up a debt since the headers were admitted.
     limits::check_debt()?;

@@ -1,9 +1,12 @@
 //! Accepts connections. `axum::serve` has no header timeout, no bound, and no deadline to stop by.
 
 use std::convert::Infallible;
+use std::future::poll_fn;
+use std::io;
 use std::net::IpAddr;
 use std::pin::Pin;
 use std::sync::atomic::{AtomicBool, Ordering::Relaxed};
+use std::task::{Context, Poll};
 use std::time::Duration;
 
 use axum::Router;
@@ -14,7 +17,8 @@ use hyper::service::{Service, service_fn};
 use hyper_util::rt::{TokioIo, TokioTimer};
 use hyper_util::service::TowerToHyperService;
 use parking_lot::Mutex;
-use tokio::io::AsyncWriteExt;
+use tokio::io::{AsyncRead, AsyncWriteExt, ReadBuf};
+use tokio::net::tcp::ReadHalf;
 use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
@@ -30,10 +34,36 @@ const BUFFER_BYTES: usize = 32 << 10;
 /// How long a refused client has to finish sending and read its answer.
 const REFUSAL_TIME: Duration = Duration::from_secs(1);
 const MAX_REFUSALS: usize = 256;
+/// A client that closes its sending side may be gone, or wait for its answer. A quick search ends within this time.
+const TIME_AFTER_HALF_CLOSE: Duration = Duration::from_millis(250);
 
 /// The other end of a request's connection.
-#[derive(Clone, Copy)]
-pub(super) struct Peer(pub(super) IpAddr);
+#[derive(Clone)]
+pub(super) struct Peer {
+    pub(super) address: IpAddr,
+    /// Cancelled when the server stops, and shortly after the client has closed its sending side.
+    pub(super) closing: CancellationToken,
+}
+
+/// A socket's reading side, which is watched for its end while hyper is not reading.
+struct Incoming<'a>(Mutex<ReadHalf<'a>>);
+
+impl Incoming<'_> {
+    /// It shares its task with hyper, which wakes it again once the bytes before the end are read.
+    async fn ended(&self) {
+        poll_fn(|context| match self.0.lock().poll_peek(context, &mut ReadBuf::new(&mut [0])) {
+            Poll::Ready(Ok(0) | Err(_)) => Poll::Ready(()),
+            _ => Poll::Pending,
+        })
+        .await;
+    }
+}
+
+impl AsyncRead for &Incoming<'_> {
+    fn poll_read(self: Pin<&mut Self>, context: &mut Context, buffer: &mut ReadBuf) -> Poll<io::Result<()>> {
+        Pin::new(&mut *self.0.lock()).poll_read(context, buffer)
+    }
+}
 
 /// Serves until the server is stopping, then lets the requests under way finish.
 pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
@@ -50,7 +80,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
         match app.service.limits.admit_connection(app.policy.connection_address(peer)) {
             Ok(permit) => {
                 let (keep_alive, stopping) = (app.policy.keep_alive, app.stopping.child_token());
-                let served = serve_connection(socket, Peer(peer), router.clone(), keep_alive, stopping);
+                let served = serve_connection(socket, peer, router.clone(), keep_alive, stopping);
                 connections.spawn(served.map(move |()| drop(permit)));
             }
             Err(refusal) if refusals.len() < MAX_REFUSALS => drop(refusals.spawn(refuse(socket, refusal))),
@@ -64,7 +94,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
 
 async fn serve_connection(
     mut socket: TcpStream,
-    peer: Peer,
+    address: IpAddr,
     router: Router,
     keep_alive: Duration,
     stopping: CancellationToken,
@@ -74,19 +104,31 @@ async fn serve_connection(
     #[cfg(target_os = "linux")]
     let _ = socket2::SockRef::from(&socket).set_tcp_user_timeout(Some(Duration::from_secs(120)));
     let (router, has_request) = (TowerToHyperService::new(router), AtomicBool::new(false));
+    let peer = Peer { address, closing: stopping.child_token() };
     let service = service_fn(|mut request| {
         has_request.store(true, Relaxed);
-        request.extensions_mut().insert(peer);
+        request.extensions_mut().insert(peer.clone());
         router.call(request)
     });
     let mut builder = http1::Builder::new();
     builder.timer(TokioTimer::new()).header_read_timeout(keep_alive);
-    builder.max_header_size(BUFFER_BYTES).max_buf_size(BUFFER_BYTES);
-    let mut connection = builder.serve_connection(TokioIo::new(&mut socket), service);
+    builder.max_header_size(BUFFER_BYTES).max_buf_size(BUFFER_BYTES).half_close(true);
+    let (incoming, outgoing) = socket.split();
+    let incoming = Incoming(incoming.into());
+    let mut connection = builder.serve_connection(TokioIo::new(tokio::io::join(&incoming, outgoing)), service);
+    let watched = async {
+        incoming.ended().await;
+        tokio::time::sleep(TIME_AFTER_HALF_CLOSE).await;
+        peer.closing.cancel();
+        std::future::pending().await
+    };
     let served = async {
         if tokio::time::timeout(FIRST_REQUEST_TIME, &mut connection).await.is_err() && has_request.load(Relaxed) {
             let _ = (&mut connection).await;
         }
+    };
+    let served = async {
+        tokio::select! { biased; () = served => {}, () = watched => {} }
     };
     if stopping.run_until_cancelled(served).await.is_none() {
         Pin::new(&mut connection).graceful_shutdown();

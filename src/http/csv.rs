@@ -24,6 +24,7 @@ pub(super) fn whole_board(rankings: Arc<Rankings>, query: BoardQuery, first: Boa
     let (BoardQuery { per, who, length, limit, .. }, date) =
         (query, first.period_start.map(|start| start.to_utc().date()));
     let (head, id) = (one_page(&first)?, Arc::new(first.info.id));
+    limits::wait_for_memory();
     let rest = stream::try_unfold(first.next_cursor, move |cursor| {
         let (rankings, id) = (rankings.clone(), id.clone());
         async move {

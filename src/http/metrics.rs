@@ -24,12 +24,16 @@ struct Labels {
 pub(crate) struct Metrics {
     requests: Family<Labels, Counter>,
     durations: Family<Labels, Histogram>,
+    pub(crate) backups: Counter,
+    pub(crate) backup_failures: Counter,
 }
 
 impl Metrics {
     pub(super) fn new() -> Self {
         Self {
             requests: Family::default(),
+            backups: Counter::default(),
+            backup_failures: Counter::default(),
             durations: Family::new_with_constructor(|| Histogram::new(exponential_buckets(0.000_25, 4.0, 9))),
         }
     }
@@ -56,6 +60,8 @@ impl Metrics {
         );
         registry.register("history_entries", "Moves and other entries stored", ConstCounter::new(entries));
         registry.register("games_finished", "Games finished", ConstCounter::new(finished));
+        registry.register("backups", "Scheduled backups written", self.backups.clone());
+        registry.register("backup_failures", "Scheduled backups that failed", self.backup_failures.clone());
         let scripts = service.kinds.script_usage();
         registry.register(
             "kind_entries",

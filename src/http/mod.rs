@@ -19,7 +19,6 @@ mod settings;
 mod site;
 
 use axum::Router;
-use axum::http::{Method, Uri};
 use axum::middleware::from_fn_with_state;
 
 pub(crate) use app::App;
@@ -27,11 +26,11 @@ pub(crate) use error::{ApiError, Result};
 pub(crate) use middleware::authentication::Caller;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;
+pub(crate) use routes::guide::no_route;
 pub(crate) use routes::kinds::kind_filter;
 pub use settings::{Settings, Signups};
 pub(crate) use site::Site;
 
-use crate::engine::text::quoted;
 use middleware::Zone;
 
 /// What is served beside the API.
@@ -45,22 +44,10 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
     let routes::Routers { api, operations, document } = routes::routers(&app.site);
     let in_zone = |zone, routes: Router<App>| {
         routes
-            .method_not_allowed_fallback(wrong_method)
+            .method_not_allowed_fallback(routes::guide::wrong_method)
             .layer(from_fn_with_state((app.clone(), zone), middleware::handle))
     };
     in_zone(Zone::Metered, api.merge(pages).merge(document))
         .merge(in_zone(Zone::Open, operations.merge(assets)))
         .with_state(app.clone())
-}
-
-pub(crate) async fn no_route(uri: Uri) -> ApiError {
-    ApiError::NotFound(format!("there is no route {}; /docs lists them all", quoted(uri.path())))
-}
-
-async fn wrong_method(method: Method, uri: Uri) -> ApiError {
-    ApiError::MethodNotAllowed(format!(
-        "{} does not take {}; the Allow header says what it does",
-        quoted(uri.path()),
-        quoted(method.as_str())
-    ))
 }

@@ -37,7 +37,7 @@ struct Download<L> {
     is_mid_line: bool,
     gzip: Option<GzEncoder<Vec<u8>>>,
     stopping: CancellationToken,
-    _permit: Option<Permit>,
+    _permits: [Option<Permit>; 2],
 }
 
 pub(super) fn stream(request: &HeaderMap, stopping: CancellationToken, lines: impl Lines) -> Result<Response> {
@@ -49,8 +49,9 @@ pub(super) fn stream(request: &HeaderMap, stopping: CancellationToken, lines: im
         is_mid_line: false,
         gzip,
         stopping,
-        _permit: limits::permit(Resource::Streams)?,
+        _permits: [limits::permit(Resource::Streams)?, limits::permit(Resource::Downloads)?],
     };
+    limits::wait_for_memory();
     let pieces = stream::try_unfold(download, async |mut download| {
         Ok::<_, io::Error>(download.next_piece().await?.map(|piece| (piece, download)))
     });

@@ -11,25 +11,44 @@ use tower_http::cors::CorsLayer;
 use super::{Settings, cors};
 use crate::engine::text::quoted;
 
-const MIN_ADMIN_TOKEN_CHARS: usize = 16;
+const MIN_TOKEN_CHARS: usize = 16;
 
 pub(crate) struct Policy {
     pub(super) cors: CorsLayer,
     pub(super) keep_alive: Duration,
     trusted_proxies: Vec<IpNet>,
-    admin_hash: Option<[u8; 32]>,
+    pub(super) admin_token: FixedToken,
+    pub(super) metrics_token: FixedToken,
+    pub(super) public_metrics: bool,
+}
+
+/// The hash of a token that the operator may have given.
+pub(super) struct FixedToken(Option<[u8; 32]>);
+
+impl FixedToken {
+    fn new(flag: &str, token: Option<&str>) -> Result<Self, String> {
+        if token
+            .is_some_and(|token| token.len() < MIN_TOKEN_CHARS || !token.bytes().all(|mark| mark.is_ascii_graphic()))
+        {
+            return Err(format!(
+                "{flag} needs {MIN_TOKEN_CHARS} or more ASCII characters and no spaces; `openssl rand -hex 32` makes one"
+            ));
+        }
+        Ok(Self(token.map(|token| Sha256::digest(token).into())))
+    }
+
+    pub(super) fn is_given(&self) -> bool {
+        self.0.is_some()
+    }
+
+    /// Hashes are compared, so the time that this takes tells nothing about the token.
+    pub(super) fn is(&self, token: &str) -> bool {
+        self.0.is_some_and(|hash| hash == <[u8; 32]>::from(Sha256::digest(token)))
+    }
 }
 
 impl Policy {
     pub(crate) fn new(settings: &Settings) -> Result<Self, String> {
-        let admin_token = settings.admin_token.as_deref();
-        if admin_token.is_some_and(|token| {
-            token.len() < MIN_ADMIN_TOKEN_CHARS || !token.bytes().all(|mark| mark.is_ascii_graphic())
-        }) {
-            return Err(format!(
-                "--admin-token needs {MIN_ADMIN_TOKEN_CHARS} or more ASCII characters and no spaces; `openssl rand -hex 32` makes one"
-            ));
-        }
         if settings.idle_expiry < Duration::from_secs(1) {
             return Err("--idle-expiry must be a second or more, such as 90s, 12h or 30d".into());
         }
@@ -45,13 +64,10 @@ impl Policy {
             cors: cors::layer(&listed(&settings.cors_origins).collect::<Vec<_>>())?,
             keep_alive: settings.keep_alive,
             trusted_proxies: listed(&settings.trusted_proxies).map(network).collect::<Result<_, _>>()?,
-            admin_hash: admin_token.map(|token| Sha256::digest(token).into()),
+            admin_token: FixedToken::new("--admin-token", settings.admin_token.as_deref())?,
+            metrics_token: FixedToken::new("--metrics-token", settings.metrics_token.as_deref())?,
+            public_metrics: settings.public_metrics,
         })
-    }
-
-    /// Hashes are compared, so the time that this takes tells nothing about the token.
-    pub(super) fn is_admin(&self, token: &str) -> bool {
-        self.admin_hash.is_some_and(|hash| hash == <[u8; 32]>::from(Sha256::digest(token)))
     }
 
     fn is_proxy(&self, address: IpAddr) -> bool {

@@ -1,10 +1,12 @@
 //! The operator's settings.
 
+use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::service::Offer;
 use crate::service::help::Assists;
 use crate::service::limits::LimitSettings;
+use crate::store::DEFAULT_CONNECTIONS;
 
 /// Who can become a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
@@ -39,8 +41,22 @@ pub struct Settings {
     pub trusted_proxies: Vec<String>,
     /// The origins whose pages may call the API. With none listed, any may.
     pub cors_origins: Vec<String>,
-    /// The bearer token of the admin routes, of 16 characters or more. Without it there are none.
+    /// The bearer token of the admin routes, of 16 characters or more. `turnkeep admin-token` makes another.
     pub admin_token: Option<String>,
+    /// A bearer token, of 16 characters or more, that opens `/metrics` and nothing else.
+    pub metrics_token: Option<String>,
+    /// Whether `/metrics` needs no token.
+    pub public_metrics: bool,
+    /// The most bytes that the guests of one address, or one other player, add to the database in a day. 0 is no limit.
+    pub storage_limit: u64,
+    /// The most connections to PostgreSQL, from 4.
+    pub database_connections: u32,
+    /// The folder for backups on a schedule, which only SQLite has.
+    pub backup_dir: Option<PathBuf>,
+    /// The time between those backups.
+    pub backup_every: Duration,
+    /// How many of them are kept.
+    pub backup_keep: u32,
     /// How long a game may lie idle before it finishes as abandoned.
     pub idle_expiry: Duration,
     /// The most open connections.
@@ -91,6 +107,13 @@ impl Settings {
             trusted_proxies: Vec::new(),
             cors_origins: Vec::new(),
             admin_token: None,
+            metrics_token: None,
+            public_metrics: false,
+            storage_limit: 256 << 20,
+            database_connections: DEFAULT_CONNECTIONS,
+            backup_dir: None,
+            backup_every: Duration::from_hours(24),
+            backup_keep: 7,
             idle_expiry: Duration::from_hours(30 * 24),
             max_connections: Self::MAX_CONNECTIONS,
             max_connections_per_address: Self::MAX_CONNECTIONS_PER_ADDRESS,
@@ -122,6 +145,13 @@ impl Settings {
 
     pub(crate) fn limits(&self) -> LimitSettings {
         let Self { rate_limit, signup_limit, max_connections, max_connections_per_address, max_streams, .. } = *self;
-        LimitSettings { rate_limit, signup_limit, max_connections, max_connections_per_address, max_streams }
+        LimitSettings {
+            rate_limit,
+            signup_limit,
+            max_connections,
+            max_connections_per_address,
+            max_streams,
+            storage_limit: self.storage_limit,
+        }
     }
 }

@@ -16,7 +16,6 @@ pub(crate) struct Site {
     origin: Option<String>,
     pub(crate) signups: Signups,
     pub(crate) provider: Option<Provider>,
-    pub(crate) has_admin: bool,
 }
 
 impl Site {
@@ -36,7 +35,6 @@ impl Site {
             origin: public_url.map(|url| url[..Position::BeforePath].into()),
             signups: settings.signups,
             provider: provider(settings)?,
-            has_admin: settings.admin_token.is_some(),
         })
     }
 

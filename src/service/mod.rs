@@ -1,5 +1,6 @@
 //! What the server does, whoever asks, in a folder for each subject. Nothing here knows of HTTP.
 
+pub(crate) mod admin_token;
 mod audit;
 pub(crate) mod bots;
 mod clock;

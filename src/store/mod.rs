@@ -59,13 +59,16 @@ pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
 pub(crate) use ranks::{List, RankRow};
 pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
-pub(crate) use sqlite::back_up;
+pub(crate) use server_values::replace_server_value;
+pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, GameId, PlayerId, Version};
 use connection::Connection;
 use games::chunk;
 
+pub(crate) const DEFAULT_CONNECTIONS: u32 = 12;
+const FEWEST_CONNECTIONS: u32 = 4;
 const ENTRIES_PER_PAGE: Version = 4096;
 
 type Result<T, E = StoreError> = std::result::Result<T, E>;
@@ -117,8 +120,16 @@ pub(crate) struct Store {
 impl Store {
     /// Opens the database at a path, a `sqlite:` URL or a `postgres://` URL.
     pub(crate) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
+        Self::open_with(location, access, DEFAULT_CONNECTIONS).await
+    }
+
+    /// The same, with at most this many connections to PostgreSQL.
+    pub(crate) async fn open_with(location: &str, access: Access, connections: u32) -> Result<Self, OpenError> {
+        if connections < FEWEST_CONNECTIONS {
+            return Err(OpenError(format!("--database-connections must be {FEWEST_CONNECTIONS} or more")));
+        }
         let backend: Arc<dyn Backend> = if is_postgres_url(location) {
-            Arc::new(postgres::Postgres::open(location, access).await?)
+            Arc::new(postgres::Postgres::open(location, access, connections).await?)
         } else {
             Arc::new(sqlite::Sqlite::open(location, access).await?)
         };

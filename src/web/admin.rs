@@ -1,20 +1,14 @@
 //! The admin's page. Its script asks for the admin token, so the page itself holds nothing secret.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::html;
 
 use super::Result;
 use super::layout::Page;
-use crate::http::{ApiError, Site};
+use crate::http::App;
 
-pub(super) async fn show(State(site): State<Arc<Site>>) -> Result<Page> {
-    if !site.has_admin {
-        return Err(
-            ApiError::NotFound("this server has no admin; start it with --admin-token to have one".into()).into()
-        );
-    }
+pub(super) async fn show(State(app): State<App>) -> Result<Page> {
+    app.check_has_admin().await?;
     let body = html! {
         h1 { "Admin" }
         div #admin { noscript { p.card { "This page needs JavaScript." } } }

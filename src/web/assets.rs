@@ -21,7 +21,7 @@ pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
     let Some(file) =
         uri.path().strip_prefix("/assets/").and_then(|path| Assets::get(path).or_else(|| Library::get(path)))
     else {
-        return no_route(uri).await.into_response();
+        return no_route(&uri).into_response();
     };
     revalidated(&headers, file.metadata.sha256_hash(), file.metadata.mimetype(), file.data)
 }

@@ -102,5 +102,5 @@ async fn unknown_address(uri: Uri, headers: HeaderMap) -> Response {
     if accepts_pages && !uri.path().starts_with("/v1/") {
         return ErrorPage(ApiError::NotFound("the link may be mistyped or cut short".into())).into_response();
     }
-    no_route(uri).await.into_response()
+    no_route(&uri).into_response()
 }

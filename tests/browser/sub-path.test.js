@@ -57,7 +57,7 @@ after(async () => {
 
 test("a visitor signs in and plays, while another watches live", async () => {
   await startProxy();
-  assert.equal((await fetch(`${publicUrl}/metrics`)).status, 404);
+  assert.equal((await fetch(`${publicUrl}/metrics`)).status, 401);
   const page = await site.visit(`${publicUrl}/`, { alsoFrom: provider.url });
   await page.getByText("This site has no guests").waitFor();
   await logIn(page, "ada@example.org");

@@ -143,7 +143,7 @@ fn an_admin_removes_entries_and_packs_and_the_games_stay() {
     );
     let (holds, output) = turnkeep(&["verify", "--database", &server.database.location], b"");
     assert!(holds, "{output}");
-    TestServer::start().send("DELETE", "/v1/admin/packs/x", "").problem(404, "not_found", "no route");
+    TestServer::start().send("DELETE", "/v1/admin/packs/x", "").problem(404, "not_found", "has no admin");
 }
 
 #[test]

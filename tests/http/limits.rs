@@ -37,8 +37,7 @@ fn status_of(socket: &TcpStream) -> u16 {
 }
 
 fn reserved_bytes(server: &Client) -> usize {
-    let metrics = server.get("/metrics").body;
-    metrics.lines().find_map(|line| line.strip_prefix("turnkeep_reserved_bytes ")).unwrap().parse().unwrap()
+    server.metric("reserved_bytes")
 }
 
 /// A Dunslip map of about 50 KB.
@@ -70,13 +69,15 @@ fn one_address_gets_only_so_many_connections_unless_it_is_a_proxy() {
 }
 
 #[test]
-fn an_upload_holds_its_memory_from_its_headers_on_and_only_within_its_share() {
+fn an_upload_holds_memory_for_what_has_arrived_and_only_within_its_share() {
     let server = limited(|_| ());
     let hog = new_token(&server);
     let announce = || begin(&server, "POST /v1/packs?kind=sokoban", &hog, 8 << 20);
-    let stalled = announce();
-    eventually(|| (reserved_bytes(&server) >= 8 << 20).then_some(()));
-    assert_eq!(status_of(&announce()), 429);
+    let [mut stalled, mut second, _idle] = [(); 3].map(|()| announce());
+    stalled.write_all(&vec![b' '; 7 << 20]).unwrap();
+    eventually(|| (reserved_bytes(&server) == 6 * (7 << 20)).then_some(()));
+    second.write_all(&vec![b' '; 3 << 20]).unwrap();
+    assert_eq!(status_of(&second), 429);
     server.player("other").0.send("POST", "/v1/packs?kind=sokoban", "#####\n#@$.#\n#####\n\n".repeat(1100)).ok();
     drop(stalled);
     eventually(|| (reserved_bytes(&server) == 0).then_some(()));
@@ -100,8 +101,10 @@ fn batches_that_were_admitted_together_still_pay_one_after_the_other() {
     let (token, body) = (new_token(&server), format!("{:17000}", r#"{"moves": "10000(rl)"}"#));
     let game = pacing(&server.with_token(&token));
     let mut sockets = [(); 4].map(|()| begin(&server, &format!("POST {}/moves", game.path), &token, body.len()));
-    eventually(|| (reserved_bytes(&server) >= 4 * 8 * body.len()).then_some(()));
-    sockets.iter_mut().for_each(|socket| socket.write_all(body.as_bytes()).unwrap());
+    let (most, rest) = body.as_bytes().split_at(body.len() - 1);
+    sockets.iter_mut().for_each(|socket| socket.write_all(most).unwrap());
+    eventually(|| (reserved_bytes(&server) >= 4 * 8 * most.len()).then_some(()));
+    sockets.iter_mut().for_each(|socket| socket.write_all(rest).unwrap());
     let mut statuses = sockets.each_ref().map(status_of);
     statuses.sort();
     assert_eq!(statuses, [200, 429, 429, 429]);
@@ -165,4 +168,51 @@ fn a_players_games_are_filtered_by_kind_status_and_room() {
         assert!(found.iter().map(|game| &game["id"]).eq(expected.iter().map(|game| &game["id"])), "{filter}");
     }
     assert_eq!(server.items("/v1/games?room=empty&status=waiting", 1).len(), 1);
+}
+
+#[test]
+fn past_the_storage_limit_a_player_can_still_end_their_games_and_meet_their_deadlines() {
+    let server =
+        limited(|settings| (settings.storage_limit, settings.trusted_proxies) = (100_000, vec!["127.0.0.1".into()]));
+    let (ada, _) = server.player("ada");
+    let (mut casual, mut daily) =
+        (pacing(&ada), ada.seat_in(ada.post("/v1/contests/daily-2048/games", json!({})).ok()));
+    casual.act("moves", json!({"moves": "2000(rl)"}));
+    for refusal in [
+        casual.attempt("moves", json!({"moves": "rl"})),
+        casual.attempt("undo", json!({})),
+        ada.post("/v1/moves", json!({"moves": [{"game": casual["id"], "move": "right"}]})),
+        ada.post("/v1/games", json!({"kind": "2048"})),
+        ada.send("POST", "/v1/packs?kind=sokoban", "#####\n#@$.#\n#####"),
+    ] {
+        refusal.problem(429, "rate_limited", "storage limit");
+        assert!(refusal.header("retry-after").parse::<u32>().unwrap() > 3600);
+    }
+    daily.step();
+    casual.act("resign", json!({}));
+    assert_eq!(ada.delete("/v1/players/me"), 204);
+
+    let playtest =
+        |client: &Client| client.post("/v1/games", json!({"kind": "dunslip", "options": {"map": large_map()}})).status;
+    let [one, other] = ["192.0.2.1", "192.0.2.2"].map(|address| server.with_header("x-forwarded-for", address));
+    assert_eq!([&one, &one, &one, &other].map(playtest), [201, 201, 429, 201]);
+}
+
+#[test]
+fn a_download_goes_on_past_a_game_that_is_deleted_meanwhile() {
+    let (server, admin) = crate::support::with_admin(|_| ());
+    let [mut long, mut short] = [(); 2].map(|()| pacing(&server));
+    short.act("resign", json!({}));
+    for _ in 0..3 {
+        long.act("moves", json!({"moves": "50000(rl)"}));
+    }
+    let unread = server.with_header("accept-encoding", "identity").open("GET", "/v1/exports?status=all", b"").unwrap();
+    let mut text = BufReader::new(unread.into_body().into_reader());
+    text.fill_buf().unwrap();
+    assert_eq!(admin.delete(&long.path.replace("/v1", "/v1/admin")), 204);
+    let text = std::io::read_to_string(text).unwrap();
+    let lines: Vec<Value> = text.lines().map(|line| serde_json::from_str(line).unwrap()).collect();
+    assert_eq!((lines.len(), &lines[0]["deleted"], &lines[1]["id"]), (2, &json!(true), &short["id"]));
+    let (holds, output) = turnkeep(&["verify", "-"], text.as_bytes());
+    assert!(holds && output.contains("Games that hold: 1."), "{output}");
 }

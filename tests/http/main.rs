@@ -1,6 +1,7 @@
 //! The server as its users meet it: over real HTTP, on a real database.
 
 mod accounts;
+mod backups;
 mod bench;
 mod bulk;
 mod cluster;
@@ -18,6 +19,7 @@ mod library;
 mod limits;
 mod live;
 mod moderation;
+mod operating;
 mod packs;
 mod pages;
 mod players;

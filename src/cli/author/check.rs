@@ -39,18 +39,18 @@ pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> Outcome<(&'st
     };
     let counts = format!("Games played and replayed: {games}, of which {finished} finished. Moves: {moves}.");
     match (moves, finished) {
-        (0, _) => println!("{id} loads and starts, but there was no move to play, so `play` is unchecked. {cure}"),
-        (_, 0) => println!(
-            "{id} had no fault, but no game was played to its end, so its result is unchecked. {cure}\n{counts}"
-        ),
-        _ if stranded > 0 => println!(
+        (0, _) => say!("{id} loads and starts, but there was no move to play, so `play` is unchecked. {cure}"),
+        (_, 0) => {
+            say!("{id} had no fault, but no game was played to its end, so its result is unchecked. {cure}\n{counts}")
+        }
+        _ if stranded > 0 => say!(
             "{id} holds where it could be played. {counts}\nGames that had no move left, and no result either: {stranded}. {cure}"
         ),
-        _ => println!("{id} holds. {counts}"),
+        _ => say!("{id} holds. {counts}"),
     }
     if let Some(time) = time_in_moves.checked_div(moves) {
-        println!("A move takes {time:.1?}.");
+        say!("A move takes {time:.1?}.");
     }
-    warnings.iter().for_each(|warning| println!("Warning: {warning}."));
+    warnings.iter().for_each(|warning| say!("Warning: {warning}."));
     Ok((id, moves > 0))
 }

@@ -35,7 +35,7 @@ impl Dev {
         let (kinds, url) = (server.kinds(), format!("http://{}", reachable(listener.local_addr()?)));
         let first = Ok(game);
         let loaded = load(&first, &kinds, &url).await;
-        println!("turnkeep is serving on {url}\nIt forgets every game when you stop it with Ctrl-C.\n{loaded}");
+        say!("turnkeep is serving on {url}\nIt forgets every game when you stop it with Ctrl-C.\n{loaded}");
         tokio::select! {
             () = server.serve(listener, shutdown) => {}
             () = reload_on_save(&self.folder, first, &kinds, &url) => {}
@@ -53,7 +53,7 @@ async fn reload_on_save(folder: &Path, mut loaded: Reading, kinds: &Kinds, url: 
         let reading = GameFolder::read(folder).map_err(|error| error.to_string());
         // Only what reads the same twice is loaded, since an editor may be halfway through saving.
         if unsettled.take().is_some_and(|before| before == reading) {
-            println!("{}", load(&reading, kinds, url).await);
+            say!("{}", load(&reading, kinds, url).await);
             loaded = reading;
         } else if reading != loaded {
             unsettled = Some(reading);

@@ -37,8 +37,8 @@ impl New {
         let written = std::fs::create_dir_all(&self.folder).and_then(|()| TEMPLATE.iter().try_for_each(write));
         written.map_err(|error| format!("cannot write to {folder}: {error}"))?;
         let argument = if folder.to_string().contains(' ') { format!("\"{folder}\"") } else { folder.to_string() };
-        println!("Wrote {}. Play it, and see each change as you save:", self.folder.join(RULES).display());
-        println!("  turnkeep dev {argument}");
+        say!("Wrote {}. Play it, and see each change as you save:", self.folder.join(RULES).display());
+        say!("  turnkeep dev {argument}");
         Ok(())
     }
 }

@@ -63,7 +63,7 @@ impl Remote {
                 .map_err(|error| format!("the rules are published, but {} is not: {error}", file.name()))?;
         }
         let verb = if status == StatusCode::CREATED { "is published as" } else { "was published already, as" };
-        println!("{id} {verb} version {}: {}/play/{id}", kind["rules"], self.url);
+        say!("{id} {verb} version {}: {}/play/{id}", kind["rules"], self.url);
         Ok(())
     }
 

@@ -45,7 +45,7 @@ impl Bench {
             None => self.measure_own_server(catalog).await?,
         };
         if self.json {
-            println!("{}", json!(report));
+            say!("{}", json!(report));
         } else {
             print!("{report}");
         }

@@ -6,7 +6,7 @@ use crate::cli::{Outcome, inspect, progress_bar};
 use crate::engine::Catalog;
 use crate::service::Finding;
 
-pub(super) async fn verify(catalog: Catalog, database: &str) -> Outcome {
+pub(in crate::cli) async fn verify(catalog: Catalog, database: &str) -> Outcome {
     let service = inspect(catalog, database).await?;
     let (bar, started) = (progress_bar(service.store.count_games().await?, "games"), Instant::now());
     let (mut games, mut entries, mut faults) = (0_u64, 0_u64, 0_u64);
@@ -16,7 +16,7 @@ pub(super) async fn verify(catalog: Catalog, database: &str) -> Outcome {
             Finding::Sound(length) => (games, entries) = (games + 1, entries + u64::from(length)),
             Finding::Fault(fault) => {
                 faults += 1;
-                bar.suspend(|| println!("{fault}"));
+                bar.suspend(|| say!("{fault}"));
             }
         }
     };
@@ -24,13 +24,13 @@ pub(super) async fn verify(catalog: Catalog, database: &str) -> Outcome {
     bar.finish_and_clear();
     service.store.close().await;
     audited?;
-    println!(
+    say!(
         "Games that hold: {games}. Moves and other entries replayed: {entries}, at {:.0} a second.",
         entries as f64 / started.elapsed().as_secs_f64()
     );
     if faults > 0 {
         return Err(format!("faults found: {faults}").into());
     }
-    println!("Every leaderboard entry follows from them.");
+    say!("Every leaderboard entry follows from them.");
     Ok(())
 }

@@ -15,7 +15,7 @@ use crate::cli::Outcome;
 use crate::cli::author::GameFolder;
 use crate::engine::export::{Export, verify};
 use crate::engine::json::word;
-use crate::engine::{AnyKind, Catalog, GameId, Position, RulesHash, Seed};
+use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, Position, RulesHash, Seed};
 use crate::scripts::{self, Edition, Job, Mode, Pool, Purpose, ScriptKind, Source};
 
 pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> Outcome {
@@ -42,11 +42,15 @@ pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], pr
     let (mut sound, mut faults) = (0_u64, 0_u64);
     for (export, number) in [Ok(first)].into_iter().chain(exports).zip(1..) {
         let (id, checked) = match &export {
+            Ok(export) if export.get().ends_with(ExportWriter::TAIL_IF_DELETED.trim_end()) => {
+                say!("export {number}: the game was deleted during the download, and is not counted");
+                continue;
+            }
             Ok(export) => (Outline::of(export).id, checker.check(export).await.map(drop)),
             Err(error) => (None, Err(not_whole(error).into())),
         };
         if let Err(fault) = checked {
-            println!("{}: {fault}", id.map_or_else(|| format!("export {number}"), |id| format!("game {id}")));
+            say!("{}: {fault}", id.map_or_else(|| format!("export {number}"), |id| format!("game {id}")));
             faults += 1;
         } else {
             sound += 1;
@@ -55,7 +59,7 @@ pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], pr
             break;
         }
     }
-    println!("Games that hold: {sound}.");
+    say!("Games that hold: {sound}.");
     if faults > 0 { Err(format!("faults found: {faults}").into()) } else { Ok(()) }
 }
 
@@ -99,10 +103,10 @@ impl<'a> Checker<'a> {
         let end = self.check(export).await?;
         let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
         let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
-        println!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
+        say!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
         match self.promised {
-            Some(_) => println!("Its seed is the one that was promised."),
-            None => println!(
+            Some(_) => say!("Its seed is the one that was promised."),
+            None => say!(
                 "This proves only that the file agrees with itself. To tie it to the game as it began, pass --seed-hash."
             ),
         }

@@ -1,6 +1,6 @@
 //! `turnkeep verify`: checks exports, or a whole database.
 
-mod database;
+pub(super) mod database;
 mod exports;
 
 use std::path::PathBuf;

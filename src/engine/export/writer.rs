@@ -14,6 +14,9 @@ pub(crate) struct ExportWriter {
 }
 
 impl ExportWriter {
+    /// Ends the line of a game that was deleted after a part of its log was sent.
+    pub(crate) const TAIL_IF_DELETED: &str = "],\"deleted\":true}\n";
+
     pub(crate) fn new(visibility: Visibility) -> Self {
         Self { visibility, in_effect: MovesInEffect::default(), line_end: "\n" }
     }

@@ -6,6 +6,7 @@ use std::sync::Arc;
 use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
 use axum::http::{HeaderValue, header};
+use tokio_util::sync::CancellationToken;
 
 use crate::engine::SessionId;
 use crate::http::connections::Peer;
@@ -28,15 +29,19 @@ pub(crate) struct Caller {
     role: Role,
     address: IpAddr,
     authorization: Option<HeaderValue>,
+    /// Ends waits, streams and searches.
+    pub(in crate::http) closing: CancellationToken,
 }
 
 /// Finds who is asking, counts the request against them, and gives its meter. Only the API takes tokens.
 pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>> {
-    let peer = request.extensions_mut().remove().map_or([0; 4].into(), |Peer(address)| address);
+    let Peer { address: peer, closing } =
+        request.extensions_mut().remove().ok_or_else(|| Error::Internal("this request has no connection".into()))?;
     let takes_tokens = request.uri().path().starts_with("/v1/");
     let mut caller = Caller {
         app: app.clone(),
         role: Role::Spectator,
+        closing,
         address: app.policy.client_address(peer, request.headers()),
         authorization: request
             .headers_mut()
@@ -45,8 +50,11 @@ pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>
     };
     let identified = caller.identify().await;
     // A wrong token counts against its address, which slows guessing.
-    let meter = app.service.limits.meter(caller.client());
+    let meter = caller.meter();
     meter.admit()?;
+    if request.uri().path().starts_with("/v1/admin/") && !caller.viewer().is_admin() {
+        app.check_has_admin().await?;
+    }
     identified?;
     request.extensions_mut().insert(caller);
     Ok(meter)
@@ -57,7 +65,7 @@ fn is_basic(value: &HeaderValue) -> bool {
     value.as_bytes().first_chunk::<6>().is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"basic "))
 }
 
-fn bearer(value: &HeaderValue) -> Result<&str> {
+pub(in crate::http) fn bearer(value: &HeaderValue) -> Result<&str> {
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
         _ => Err(ApiError::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
@@ -77,18 +85,26 @@ impl Caller {
     pub(crate) async fn identify(&mut self) -> Result<()> {
         let Some(token) = self.authorization.as_ref().map(bearer).transpose()? else { return Ok(()) };
         self.role = match self.app.service.players.authenticate(token).await {
-            Err(Error::UnknownToken) if self.app.policy.is_admin(token) => Role::Admin,
+            Err(Error::UnknownToken) if self.app.is_admin(token).await? => Role::Admin,
             player => Role::Player(player?),
         };
         Ok(())
     }
 
-    fn client(&self) -> Option<Client> {
+    fn meter(&self) -> Arc<Meter> {
+        let limits = &self.app.service.limits;
         match &self.role {
-            Role::Spectator => Some(Client::Address(self.address)),
-            Role::Player(player) => Some(Client::Player(player.id)),
-            Role::Admin => None,
+            Role::Spectator => limits.guest_meter(Client::Address(self.address), self.address),
+            Role::Player(player) if player.is_guest() => limits.guest_meter(Client::Player(player.id), self.address),
+            Role::Player(player) => limits.meter(Some(Client::Player(player.id))),
+            Role::Admin => limits.meter(None),
         }
+    }
+
+    /// Runs a search, and gives it up if the client stops sending or the server stops.
+    pub(crate) async fn until_gone<T>(&self, search: impl Future<Output = crate::service::Result<T>>) -> Result<T> {
+        let gone = || Error::Unavailable("the search was given up, since the connection is closing".into());
+        Ok(self.closing.run_until_cancelled(search).await.ok_or_else(gone)??)
     }
 
     pub(crate) fn viewer(&self) -> Viewer {

@@ -85,8 +85,7 @@ pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str) -> Swag
 
 fn complete(mut document: Value) -> Value {
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
-    document["components"]["securitySchemes"] =
-        json!({"token": bearer("A player's token"), "admin": bearer("The server's --admin-token")});
+    document["components"]["securitySchemes"] = json!({"token": bearer("A player's token"), "admin": bearer("From `turnkeep admin-token`, or the server's --admin-token")});
     for (status, codes, detail) in ERRORS {
         let title = axum::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
         let example = json!({"status": status, "code": codes[0], "title": title, "detail": detail});
@@ -118,7 +117,8 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
     let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "put" | "patch"));
     let needs_token = operation.get("security").is_some();
     let can_answer = |status| match status {
-        400 | 401 | 429 | 500 => is_api,
+        400 | 429 | 500 => is_api,
+        401 => is_api || needs_token,
         403 => is_api && (method != "get" || needs_token || path.starts_with("/v1/games/")),
         404 => path.contains('{') || path.contains("/me") || has_parameter("contest"),
         408 | 413 => has_body,

@@ -1,4 +1,4 @@
-//! What the admin does to games and packs. These routes exist only when the server has an admin token.
+//! What the admin does to games and packs.
 
 use std::sync::Arc;
 

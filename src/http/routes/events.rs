@@ -10,7 +10,6 @@ use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
 use serde::Deserialize;
-use tokio_util::sync::CancellationToken;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
@@ -49,7 +48,6 @@ struct StreamParams {
 async fn stream_events(
     State(games): State<Arc<Games>>,
     State(histories): State<Arc<Histories>>,
-    State(stopping): State<CancellationToken>,
     caller: Caller,
     Id(id): Id<GameId>,
     Params(params): Params<StreamParams>,
@@ -61,7 +59,7 @@ async fn stream_events(
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader { _permit: permit, stopping: stopping.child_token(), games, caller, follower, unsent: None };
+    let reader = Reader { _permit: permit, games, caller, follower, unsent: None };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -79,7 +77,6 @@ struct Reader {
     follower: Follower,
     /// What the follower has given, until it is sent.
     unsent: Option<Arc<Position>>,
-    stopping: CancellationToken,
     _permit: Option<Permit>,
 }
 
@@ -90,7 +87,7 @@ impl Reader {
         if self.follower.has_seen_the_end() && self.unsent.is_none() {
             return None;
         }
-        let stopping = self.stopping.clone();
+        let closing = self.caller.closing.clone();
         let event = tokio::time::timeout(HEARTBEAT, async {
             loop {
                 match self.next_event().await {
@@ -100,7 +97,7 @@ impl Reader {
                 tokio::time::sleep(RETRY_PAUSE).await;
             }
         });
-        stopping.run_until_cancelled(event).await?.unwrap_or_else(|_| Some(b": heartbeat\n\n".into()))
+        closing.run_until_cancelled(event).await?.unwrap_or_else(|_| Some(b": heartbeat\n\n".into()))
     }
 
     /// Cancelling this loses nothing.

@@ -9,7 +9,6 @@ use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
@@ -143,7 +142,6 @@ async fn list_games(
     responses((status = 200, description = "The game", body = GameView)))]
 async fn get_game(
     State(games): State<Arc<Games>>,
-    State(stopping): State<CancellationToken>,
     mut caller: Caller,
     Id(id): Id<GameId>,
     Params(params): Params<GameParams>,
@@ -161,7 +159,7 @@ async fn get_game(
             );
             let _permit = limits::permit(Resource::Streams)?;
             limits::end_read();
-            stopping.run_until_cancelled(change).await;
+            caller.closing.run_until_cancelled(change).await;
             // The token may have been replaced meanwhile.
             caller.identify().await?;
             games.catch_up(&live).await?;

@@ -73,7 +73,7 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 
 impl SeatedPlayer {
     async fn help(&self, bots: &Bots, request: HelpRequest, version: Option<u64>) -> Result<Response> {
-        let game = bots.help(&self.live, self.caller.player()?, request, version).await?;
+        let game = self.caller.until_gone(bots.help(&self.live, self.caller.player()?, request, version)).await?;
         Ok(self.format.show(&self.games, &game).await)
     }
 }
@@ -114,7 +114,11 @@ async fn solve(
     let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
     let kind = kind_named(&kinds, kind.as_deref()).await?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
-    Ok(Json(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time).await?))
+    Ok(Json(
+        caller
+            .until_gone(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time))
+            .await?,
+    ))
 }
 
 #[derive(Deserialize, IntoParams)]

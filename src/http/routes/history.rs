@@ -19,7 +19,7 @@ use crate::http::middleware::authentication::Caller;
 use crate::http::response::{JSON, Json, with_body};
 use crate::service::games::Games;
 use crate::service::history::{Histories, HistoryItem};
-use crate::service::{Error, Page, cursor};
+use crate::service::{Error, Page, cursor, limits};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(get_history)).routes(routes!(export_game))
@@ -65,9 +65,11 @@ async fn export_game(
     caller: Caller,
     Id(id): Id<GameId>,
 ) -> Result<Response> {
-    let mut export = histories.export(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await?;
+    let live = games.get_for(id, caller.viewer()).await?;
+    limits::wait_for_memory();
+    let mut export = histories.export(&live, caller.viewer()).await?;
     // A fault in the first page is an error before any byte is sent.
-    let first = stream::iter(games.unless_deleted(id, export.next_piece().await).await?.map(Ok));
+    let first = stream::iter(export.next_piece().await?.map(Ok));
     let rest = stream::try_unfold(export, async |mut export| {
         Ok::<_, Error>(export.next_piece().await?.map(|piece| (piece, export)))
     });

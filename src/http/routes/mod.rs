@@ -6,6 +6,7 @@ mod bulk;
 mod contests;
 mod events;
 mod games;
+pub(super) mod guide;
 mod help;
 mod history;
 pub(super) mod kinds;
@@ -38,7 +39,14 @@ pub(super) struct Routers {
 }
 
 pub(super) fn routers(site: &Site) -> Routers {
+    let (api, operations, document) = all();
+    Routers { api, operations, document: openapi::routes(&document, &site.root).into() }
+}
+
+/// The API, the operator's routes, and the document of both.
+fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
     let resources = [
+        guide::routes(),
         players::routes(),
         accounts::routes(),
         kinds::routes(),
@@ -56,22 +64,15 @@ pub(super) fn routers(site: &Site) -> Routers {
         packs::routes(),
         levels::routes(),
         scripts::routes(),
+        admin::routes(),
+        moderation::routes(),
+        contests::admin_routes(),
+        packs::admin_routes(),
+        scripts::admin_routes(),
     ];
-    let (mut api, mut document) =
+    let (api, mut document) =
         resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
-    let ((admin, admin_document), (operations, operations_document)) = (
-        admin::routes()
-            .merge(moderation::routes())
-            .merge(contests::admin_routes())
-            .merge(packs::admin_routes())
-            .merge(scripts::admin_routes())
-            .split_for_parts(),
-        operations::routes().split_for_parts(),
-    );
-    document.merge(admin_document);
+    let (operations, operations_document) = operations::routes().split_for_parts();
     document.merge(operations_document);
-    if site.has_admin {
-        api = api.merge(admin);
-    }
-    Routers { api, operations, document: openapi::routes(&document, &site.root).into() }
+    (api, operations, document)
 }

@@ -3,13 +3,15 @@
 use std::sync::Arc;
 
 use axum::extract::State;
-use axum::http::header::CONTENT_SECURITY_POLICY;
+use axum::http::HeaderMap;
+use axum::http::header::{AUTHORIZATION, CONTENT_SECURITY_POLICY};
 use axum::response::{Html, IntoResponse, Response};
 use utoipa_axum::routes;
 
 use super::Routes;
+use crate::http::middleware::authentication::bearer;
 use crate::http::response::with_body;
-use crate::http::{App, Result, Site};
+use crate::http::{ApiError, App, Result, Site};
 use crate::service::Error;
 use crate::store::Store;
 
@@ -31,10 +33,18 @@ async fn readyz(State(store): State<Store>) -> Result<&'static str> {
 }
 
 /// Metrics, for Prometheus
-#[utoipa::path(get, path = "/metrics", tag = "Operations",
+///
+/// It takes the admin token or the server's `--metrics-token`, unless the server has `--public-metrics`.
+#[utoipa::path(get, path = "/metrics", tag = "Operations", security(("admin" = [])),
     responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
-async fn metrics(State(app): State<App>) -> Response {
-    with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service))
+async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
+    let token = headers.get(AUTHORIZATION).and_then(|value| bearer(value).ok()).unwrap_or_default();
+    if !(app.policy.public_metrics || app.policy.metrics_token.is(token) || app.is_admin(token).await?) {
+        return Err(ApiError::Unauthorized(
+            "this needs `Authorization: Bearer TOKEN`, with --metrics-token or the token that `turnkeep admin-token` makes",
+        ));
+    }
+    Ok(with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service)))
 }
 
 /// This document as a page

@@ -132,7 +132,8 @@ impl Bots {
         if let Some(moves) = self.planned(&position, limit).await? {
             return Ok(Advice { moves, plan: None });
         }
-        Ok(limits::search(time, move |budget| play_best(position.fork(), limit, budget)).await??)
+        let is_final = |advice: &Result<Advice, NoHint>| !matches!(advice, Err(NoHint::Unknown));
+        Ok(limits::search(time, move |budget| play_best(position.fork(), limit, budget), is_final).await??)
     }
 
     /// The next moves of the solution that earlier help came from, if the player is still on its way.

@@ -53,7 +53,13 @@ impl Bots {
         let (game, _) = self.games.plan_game(&player.clone().into(), &request).await?;
         self.games.help.check(&game).await?;
         let searched = game.clone();
-        let found = limits::search(time, move |budget| Position::new(searched).ok()?.search(optimize, budget)).await?;
+        let is_final = |found: &Option<Found<MoveText>>| match found {
+            Some(Found::Solution { optimal, .. }) => *optimal || optimize == Optimize::None,
+            other => *other != Some(Found::Unknown),
+        };
+        let found =
+            limits::search(time, move |budget| Position::new(searched).ok()?.search(optimize, budget), is_final)
+                .await?;
         self.games.help.check(&game).await?;
         Ok(match found {
             Some(Found::Solution { moves, optimal }) => {

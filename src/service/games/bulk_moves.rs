@@ -93,6 +93,12 @@ impl Games {
             let shown = catching_panics(async { self.result_of(&step, written?, player).await });
             results.push((step.index, shown.await.flatten()));
         }
+        // As an answer of its own, the refusal has `Retry-After`.
+        if results.iter().all(|(_, result)| matches!(result, Err(Error::RateLimited { .. })))
+            && let Some((_, Err(refusal))) = results.pop()
+        {
+            return Err(refusal);
+        }
         results.sort_unstable_by_key(|(index, _)| *index);
         Ok(results.into_iter().map(|(_, result)| result).collect())
     }

@@ -9,7 +9,7 @@ use super::server_moves::Choice;
 use super::{GameView, Games, LiveGame, Placement};
 use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
 use crate::scripts::{self, Purpose};
-use crate::service::limits::{Resource, cancel_safe, costs, permit};
+use crate::service::limits::{Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::service::players::Identity;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
@@ -209,6 +209,14 @@ impl Games {
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted = matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
         let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
+        let has_deadline = || before.game().origin.contest.is_some() || before.game().setup.turn_time().is_some();
+        match command {
+            Command::Tick { .. } => {}
+            // The limit must neither keep a player in a game, nor lose them one on time.
+            Command::Resign | Command::Leave(_) => charge_storage(append.stored_bytes()),
+            Command::Moves(_) if has_deadline() => charge_storage(append.stored_bytes()),
+            _ => spend_storage(append.stored_bytes())?,
+        }
         Ok(Prepared::Unstored(append, Unpublished { position, entries, batch }))
     }
 

@@ -96,6 +96,9 @@ impl Games {
         let (applied, rejected, summary) =
             (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
         let (first, position) = draft.into_append(None, None, &place);
+        // A level's map, and a deal's, is stored once for all its games.
+        let is_shared = place.level.is_some() || game.origin.contest.is_some();
+        costs::store_row(first.stored_bytes() + if is_shared { 0 } else { game.options.get().len() })?;
         let record = GameRecord {
             origin: game.origin.clone(),
             kind: game.about().id.into(),

@@ -3,16 +3,23 @@
 use std::collections::VecDeque;
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
+
+use tokio::sync::OnceCell;
 
 use super::Histories;
 use super::export::{GameExport, Layout};
-use crate::engine::{GameId, Timestamp};
+use crate::engine::{ExportWriter, GameId, Status, Timestamp, time_of};
 use crate::service::games::Detail;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result, Viewer, limits};
 use crate::store::{GameFilter, GameOutline};
 
 const IDS_AT_ONCE: usize = 256;
+/// A filter that matches more games than this is worth a pass over all of them.
+const MOST_CANDIDATES: usize = 5000;
+/// How much later than its start a game's id may be dated, by another server's clock.
+const CLOCK_ERROR: Duration = Duration::from_mins(10);
 /// What a piece of the stream takes on its way, compressed too.
 const STREAM_BYTES: usize = 512 << 10;
 
@@ -46,6 +53,8 @@ pub(crate) struct BulkExport {
     /// Its `after` moves on as ids are read.
     filter: ExportFilter,
     viewer: Viewer,
+    /// Once they are looked for: the only games that can match, oldest first, or `None` if any can.
+    candidates: OnceCell<Option<Vec<GameId>>>,
     waiting: VecDeque<GameOutline>,
     game: Option<GameId>,
     export: Option<GameExport>,
@@ -54,22 +63,33 @@ pub(crate) struct BulkExport {
 impl Histories {
     pub(crate) fn export_all(self: &Arc<Self>, filter: ExportFilter, viewer: Viewer) -> BulkExport {
         let filter = ExportFilter { games: viewer.narrow(filter.games), ..filter };
-        BulkExport { histories: self.clone(), filter, viewer, waiting: VecDeque::new(), game: None, export: None }
+        BulkExport {
+            histories: self.clone(),
+            filter,
+            viewer,
+            candidates: OnceCell::new(),
+            waiting: VecDeque::new(),
+            game: None,
+            export: None,
+        }
     }
 }
 
 impl Lines for BulkExport {
     async fn next_text(&mut self) -> Result<Option<Vec<u8>>> {
-        if let Some(export) = &mut self.export
-            && let Some(piece) = export.next_piece().await?
-        {
-            return Ok(Some(piece));
+        if let Some(export) = &mut self.export {
+            match export.next_piece().await {
+                Ok(None) => {}
+                Err(Error::NotFound(_)) => return Ok(Some(ExportWriter::TAIL_IF_DELETED.into())),
+                piece => return piece,
+            }
         }
         let next = self.waiting.pop_front();
         (self.export, self.game) = (None, next.as_ref().map(|game| game.id));
         limits::reserve_anew(STREAM_BYTES).await?;
         let Some(game) = next else { return Ok(self.read_ids().await?.then(Vec::new)) };
-        match self.begin(game).await {
+        let (id, begun) = (game.id, self.begin(game).await);
+        match self.histories.games.unless_deleted(id, begun).await {
             // It may have been deleted since it was listed.
             Err(Error::NotFound(_) | Error::Sealed { .. }) => Ok(Some(Vec::new())),
             piece => piece.map(Some),
@@ -82,9 +102,33 @@ impl Lines for BulkExport {
 }
 
 impl BulkExport {
+    async fn find_candidates(&self) -> Result<Option<Vec<GameId>>> {
+        let (store, filter, mut found) = (&self.histories.store, &self.filter, Vec::new());
+        if filter.games.status == Some(Status::Finished) {
+            if let Some(since) = filter.since {
+                found.push(store.recent_games(since, MOST_CANDIDATES).await?);
+            }
+            if filter.min_moves > 0 {
+                found.push(store.long_games(filter.min_moves, MOST_CANDIDATES).await?);
+            }
+        }
+        let mut fewest = found.into_iter().filter(|ids| ids.len() < MOST_CANDIDATES).min_by_key(Vec::len);
+        fewest.iter_mut().for_each(|ids| ids.sort_unstable());
+        Ok(fewest)
+    }
+
     /// Says whether there were any.
     async fn read_ids(&mut self) -> Result<bool> {
-        let ids = self.histories.store.game_ids_after(&self.filter.games, self.filter.after, IDS_AT_ONCE).await?;
+        let mut after = self.filter.after;
+        if let Some(candidates) = self.candidates.get_or_try_init(|| self.find_candidates()).await? {
+            let Some(next) = candidates.iter().find(|&&id| id > after) else { return Ok(false) };
+            after = GameId::from_u128(next.0.as_u128() - 1);
+        }
+        // No game finishes before it starts.
+        if self.filter.until.is_some_and(|until| time_of(after.0) >= until + CLOCK_ERROR) {
+            return Ok(false);
+        }
+        let ids = self.histories.store.game_ids_after(&self.filter.games, after, IDS_AT_ONCE).await?;
         let Some(&last) = ids.last() else { return Ok(false) };
         let mut contests = KnownContests::default();
         for mut game in self.histories.store.outlines(&ids).await? {
@@ -118,9 +162,15 @@ impl BulkExport {
         }
         let layout = if filter.with_states { Layout::OneLineWithStates } else { Layout::OneLine };
         let mut export = self.histories.export_as(end, self.viewer, layout).await?;
-        let piece = games.unless_deleted(id, export.next_piece().await).await?;
+        // Nothing is sent of most games until all is read, so one that is deleted meanwhile leaves no trace.
+        let mut text = Vec::new();
+        while text.len() < STREAM_BYTES / 2
+            && let Some(piece) = export.next_piece().await?
+        {
+            text.extend(piece);
+        }
         self.export = Some(export);
-        Ok(piece.unwrap_or_default())
+        Ok(text)
     }
 
     /// Gives up the game that has just failed. Says whether a part of its line is written.

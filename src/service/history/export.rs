@@ -61,6 +61,11 @@ impl Histories {
 impl GameExport {
     /// `None` after the last.
     pub(crate) async fn next_piece(&mut self) -> Result<Option<Vec<u8>>> {
+        let piece = self.write_piece().await;
+        self.histories.games.unless_deleted(self.end.game().origin.id, piece).await
+    }
+
+    async fn write_piece(&mut self) -> Result<Option<Vec<u8>>> {
         let Some(mut writer) = self.writer.take() else { return Ok(None) };
         let (store, mut text) = (&self.histories.store, std::mem::take(&mut self.head));
         let length = self.replayed.as_ref().map_or(Version::MAX, |(_, position)| states_at_once(position));

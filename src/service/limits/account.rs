@@ -21,6 +21,8 @@ pub(super) struct Account {
     pub(super) shares: PerResource<Semaphore>,
     pub(super) requests: Debt,
     pub(super) signups: Debt,
+    pub(super) storage: Debt,
+    pub(super) is_player: bool,
 }
 
 pub(super) struct Accounts(Cache<Client, Arc<Account>, UnitWeighter, DefaultHashBuilder, KeepInUse>);
@@ -33,11 +35,13 @@ impl Accounts {
 
     pub(super) fn of(&self, client: Client, shares: impl FnOnce() -> PerResource<usize>) -> Arc<Account> {
         let open = || {
-            let [requests, signups] = [(); 2].map(|()| Debt::new(Instant::now()));
+            let [requests, signups, storage] = [(); 3].map(|()| Debt::new(Instant::now()));
             Ok::<_, std::convert::Infallible>(Arc::new(Account {
                 shares: shares().map(Semaphore::new),
                 requests,
                 signups,
+                storage,
+                is_player: matches!(client, Client::Player(_)),
             }))
         };
         let Ok(account) = self.0.get_or_insert_with(&client, open);
@@ -58,7 +62,7 @@ impl Lifecycle<Client, Arc<Account>> for KeepInUse {
 }
 
 pub(super) struct Rate {
-    what: &'static str,
+    pub(super) what: &'static str,
     /// The time in which one use is paid off; zero for no limit.
     pub(super) price: Duration,
     /// How far ahead of their payments a client may be.

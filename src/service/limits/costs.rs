@@ -1,6 +1,6 @@
 //! What a request must reserve and pay before it works on games. The figures are estimates from above.
 
-use super::{charge, charge_bytes, refund, reserve, spend};
+use super::{charge, charge_bytes, refund, reserve, spend, spend_storage};
 use crate::engine::{GameSize, Position};
 use crate::scripts::Source;
 use crate::service::Result;
@@ -15,6 +15,8 @@ const BYTES_PER_EXPORTED_MOVE: usize = 48;
 const BYTES_PER_MOVE: usize = 160;
 /// An item of a list, as it is read and as it is written.
 const BYTES_PER_ITEM: usize = 512;
+/// A game, a level or a player in the database, with its indexes.
+const BYTES_PER_STORED_ROW: usize = 300;
 /// JSON takes many times its length while it is parsed.
 const PARSING_FACTOR: usize = 16;
 
@@ -72,9 +74,15 @@ pub(crate) async fn reserve_pack(levels: usize, map_bytes: usize) -> Result<()> 
 /// Before a pack is stored. Its maps may be much longer than its file.
 pub(crate) async fn pay_for_pack(levels: usize, map_bytes: usize) -> Result<()> {
     reserve_pack(levels, map_bytes).await?;
+    spend_storage(levels * BYTES_PER_STORED_ROW + map_bytes)?;
     charge(levels / LEVELS_PER_REQUEST);
     charge_bytes(map_bytes);
     Ok(())
+}
+
+/// Before a game or a player is stored, with `bytes` beyond its row.
+pub(crate) fn store_row(bytes: usize) -> Result<()> {
+    spend_storage(BYTES_PER_STORED_ROW + bytes)
 }
 
 /// Storing an entry on a leaderboard takes many times as long as storing a move.

@@ -22,6 +22,10 @@ const ORDINARY_WORK: Duration = Duration::from_micros(500);
 /// A read that takes longer has more likely met a database that is away.
 const HIGHEST_READ_COST: Duration = Duration::from_millis(500);
 const LONGEST_WAIT_TO_READ: Duration = Duration::from_secs(5);
+/// For a download that has not begun. One that has waits for as long as it takes.
+const LONGEST_WAIT_FOR_MEMORY: Duration = Duration::from_secs(30);
+/// A download asks again and again, since a place in the semaphore's queue would refuse everyone behind it.
+const MEMORY_RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 tokio::task_local! {
     static CURRENT: Arc<Meter>;
@@ -40,8 +44,10 @@ pub(crate) struct Meter {
 #[derive(Default)]
 struct Memory {
     reserved: usize,
-    /// `None` while the request is small.
-    permit: Option<Permit>,
+    /// Empty while the request is small.
+    permits: Vec<Permit>,
+    is_for_read: bool,
+    waits: bool,
 }
 
 impl Meter {
@@ -57,7 +63,7 @@ impl Meter {
 
     /// Counts one request against the client's rate.
     pub(crate) fn admit(&self) -> Result<()> {
-        let Holder { limits, account: Some(account) } = &self.holder else { return Ok(()) };
+        let Holder { limits, account: Some(account), .. } = &self.holder else { return Ok(()) };
         account.requests.admit(&limits.requests, Instant::now())
     }
 
@@ -66,6 +72,7 @@ impl Meter {
         let permit = self.holder.wait_at_most(Resource::Reads, LONGEST_WAIT_TO_READ).await?;
         // The reads that it waited for may have used up the credit.
         self.spend(Duration::ZERO)?;
+        self.memory.lock().is_for_read = true;
         *self.reading.lock() = Some((permit, Instant::now()));
         Ok(())
     }
@@ -130,20 +137,31 @@ impl Meter {
     }
 
     fn resize(&self, memory: &mut Memory, bytes: usize) -> Result<()> {
-        // Capped, so that any request can run at least alone.
-        let amount = bytes.min(self.holder.limits.bound(Resource::Memory).share);
-        match &mut memory.permit {
-            _ if bytes <= SMALL_REQUEST_BYTES => memory.permit = None,
-            Some(permit) => permit.resize(amount)?,
-            None => memory.permit = Some(self.holder.take(Resource::Memory, amount)?),
+        let resources: &[_] = match (bytes <= SMALL_REQUEST_BYTES, memory.is_for_read) {
+            (true, _) => &[],
+            (false, true) => &[Resource::Memory],
+            (false, false) => &[Resource::WriteMemory, Resource::Memory],
+        };
+        memory.permits.truncate(resources.len());
+        for (index, &resource) in resources.iter().enumerate() {
+            // Capped, so that any request can run at least alone.
+            let amount = bytes.min(self.holder.limits.bound(resources[0]).share);
+            match memory.permits.get_mut(index) {
+                Some(permit) => permit.resize(amount)?,
+                None => memory.permits.push(self.holder.take(resource, amount)?),
+            }
         }
         memory.reserved = bytes;
         Ok(())
     }
 
+    fn may_wait(&self) -> bool {
+        self.reading.lock().as_ref().is_none_or(|(_, since)| since.elapsed() < LONGEST_WAIT_FOR_MEMORY)
+    }
+
     /// Charges for bytes that are read or sent, and says how long a stream should pause before it sends more.
     pub(crate) fn charge_bytes(&self, bytes: usize) -> Duration {
-        let Holder { limits, account: Some(account) } = &self.holder else { return Duration::ZERO };
+        let Holder { limits, account: Some(account), .. } = &self.holder else { return Duration::ZERO };
         let owed = account.requests.charge(Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND), Instant::now());
         // Half of the credit is left for the client's other requests.
         owed.saturating_sub(limits.requests.credit / 2)
@@ -156,7 +174,7 @@ impl Meter {
     }
 
     fn spend(&self, cost: Duration) -> Result<()> {
-        let Holder { limits, account: Some(account) } = &self.holder else { return Ok(()) };
+        let Holder { limits, account: Some(account), .. } = &self.holder else { return Ok(()) };
         account.requests.spend(&limits.requests, cost, Instant::now())
     }
 
@@ -184,9 +202,18 @@ pub(crate) async fn reserve(bytes: usize) -> Result<()> {
         let mut memory = meter.memory.lock();
         let total = memory.reserved.saturating_add(bytes);
         meter.needs_worker.fetch_or(total > SMALL_REQUEST_BYTES, Relaxed);
-        meter.resize(&mut memory, total)
+        match meter.resize(&mut memory, total) {
+            Err(_) if memory.waits && meter.may_wait() => {
+                // Two downloads that each kept a part could wait for each other for ever.
+                memory.permits.clear();
+                Ok(false)
+            }
+            resized => resized.map(|()| true),
+        }
     };
-    CURRENT.try_with(add).unwrap_or(Ok(()))?;
+    while !CURRENT.try_with(add).unwrap_or(Ok(true))? {
+        Box::pin(tokio::time::sleep(MEMORY_RETRY_PAUSE)).await;
+    }
     let must_move = |meter: &Arc<Meter>| meter.needs_worker.load(Relaxed) && !meter.has_moved_to_worker.load(Relaxed);
     while CURRENT.try_with(must_move).unwrap_or(false) {
         tokio::task::yield_now().await;
@@ -196,8 +223,13 @@ pub(crate) async fn reserve(bytes: usize) -> Result<()> {
 
 /// Gives back all that the running request has reserved, and reserves `bytes`. For a stream, between its items.
 pub(crate) async fn reserve_anew(bytes: usize) -> Result<()> {
-    CURRENT.try_with(|meter| meter.keep_only(bytes)).unwrap_or(Ok(()))?;
-    reserve(0).await
+    let _ = CURRENT.try_with(|meter| meter.memory.lock().reserved = 0);
+    reserve(bytes).await
+}
+
+/// From here on the running request, a download, waits for memory and is not refused it.
+pub(crate) fn wait_for_memory() {
+    let _ = CURRENT.try_with(|meter| meter.memory.lock().waits = true);
 }
 
 /// One of `resource` for the running request, or a refusal at once.

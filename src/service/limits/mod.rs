@@ -7,7 +7,9 @@ mod account;
 mod cancel_safe;
 pub(super) mod costs;
 mod meter;
+mod permit;
 mod searches;
+mod storage;
 #[cfg(test)]
 mod tests;
 mod workers;
@@ -20,14 +22,17 @@ use tokio::sync::Semaphore;
 
 pub(super) use cancel_safe::cancel_safe;
 pub(crate) use meter::{
-    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend,
+    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend, wait_for_memory,
 };
 pub(super) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
+pub(crate) use permit::Permit;
 pub(super) use searches::search;
+pub(super) use storage::{charge_storage, spend_storage};
 
 use super::{Error, Result};
 use crate::engine::PlayerId;
 use account::{Account, Accounts, Rate};
+use permit::Holder;
 use workers::Workers;
 
 /// A request that needs no more is bounded by its connection alone, and stays on the threads that serve requests.
@@ -37,7 +42,9 @@ const WRITES: usize = 8192;
 const READS: usize = 1024;
 /// Far under a quarter, since the database has few connections for them.
 const READS_PER_CLIENT: usize = 4;
-const QUEUED_SEARCHES_PER_THREAD: usize = 8;
+const DOWNLOADS: usize = 256;
+const QUEUED_SEARCHES_PER_THREAD: usize = 32;
+const SMALL_SEARCHES_PER_THREAD: usize = 4;
 
 /// What the operator can set.
 #[derive(Clone, Copy)]
@@ -48,12 +55,20 @@ pub(crate) struct LimitSettings {
     pub(crate) max_connections: u32,
     pub(crate) max_connections_per_address: u32,
     pub(crate) max_streams: u32,
+    /// Bytes a day for the guests of one address, or for one other player. 0 is no limit.
+    pub(crate) storage_limit: u64,
 }
 
 impl LimitSettings {
     /// For work that serves no clients.
-    pub(crate) const OFFLINE: Self =
-        Self { rate_limit: 0, signup_limit: 0, max_connections: 0, max_connections_per_address: 0, max_streams: 0 };
+    pub(crate) const OFFLINE: Self = Self {
+        rate_limit: 0,
+        signup_limit: 0,
+        max_connections: 0,
+        max_connections_per_address: 0,
+        max_streams: 0,
+        storage_limit: 0,
+    };
 }
 
 /// Whom a share and a rate belong to.
@@ -61,6 +76,8 @@ impl LimitSettings {
 pub(crate) enum Client {
     Player(PlayerId),
     Address(IpAddr),
+    /// The guests of an address and its requests without a token, all together.
+    Guests(IpAddr),
     /// The server's own timers.
     Timers,
 }
@@ -73,6 +90,10 @@ pub(crate) enum Resource {
     Streams,
     /// The bytes of requests that are not small.
     Memory,
+    /// The part of those that uploads and other writes may hold, so that some is always left for pages.
+    WriteMemory,
+    /// Bulk exports, whose buffers are in use even while they wait for memory.
+    Downloads,
     /// Writes to games, from their wait for the game's lock to their commit.
     Writes,
     /// Requests that only read, until their response is ready.
@@ -82,18 +103,23 @@ pub(crate) enum Resource {
     /// Searches that run or wait.
     Searches,
     SearchThreads,
+    /// For a first try with little memory, while the search threads are taken.
+    SmallSearchThreads,
 }
 
 impl Resource {
-    const ALL: [Self; 8] = [
+    const ALL: [Self; 11] = [
         Self::Connections,
         Self::Streams,
         Self::Memory,
+        Self::WriteMemory,
+        Self::Downloads,
         Self::Writes,
         Self::Reads,
         Self::Workers,
         Self::Searches,
         Self::SearchThreads,
+        Self::SmallSearchThreads,
     ];
 
     /// Completes "too many".
@@ -101,15 +127,16 @@ impl Resource {
         match self {
             Self::Connections => "connections are open",
             Self::Streams => "streams and waiting requests are open",
-            Self::Memory | Self::Workers => "large requests are under way",
+            Self::Memory | Self::WriteMemory | Self::Workers => "large requests are under way",
+            Self::Downloads => "downloads are under way",
             Self::Writes => "writes are waiting",
             Self::Reads => "reads are waiting",
-            Self::Searches | Self::SearchThreads => "searches are waiting",
+            Self::Searches | Self::SearchThreads | Self::SmallSearchThreads => "searches are waiting",
         }
     }
 
-    fn past_share(self) -> Error {
-        Error::RateLimited { cause: format!("too many of your {}", self.excess()), retry_after: 1 }
+    fn past_share(self, whose: &str) -> Error {
+        Error::RateLimited { cause: format!("too many of {whose} {}", self.excess()), retry_after: 1 }
     }
 
     fn past_bound(self) -> Error {
@@ -121,6 +148,8 @@ struct Bound {
     total: usize,
     /// The most that one client holds.
     share: usize,
+    /// The most that the guests of one address hold together.
+    guests_share: usize,
     free: Semaphore,
 }
 
@@ -132,13 +161,17 @@ impl Bound {
             Resource::Connections => (settings.max_connections as usize, settings.max_connections_per_address as usize),
             Resource::Streams => (settings.max_streams as usize, usize::MAX),
             Resource::Memory => (MEMORY_BYTES, usize::MAX),
+            Resource::WriteMemory => (MEMORY_BYTES / 8 * 7, usize::MAX),
+            Resource::Downloads => (DOWNLOADS, usize::MAX),
             Resource::Writes => (WRITES, usize::MAX),
             Resource::Reads => (READS, READS_PER_CLIENT),
             Resource::Workers => (cores.clamp(4, 16), usize::MAX),
-            Resource::Searches => (search_threads * QUEUED_SEARCHES_PER_THREAD, usize::MAX),
+            Resource::Searches => (search_threads * QUEUED_SEARCHES_PER_THREAD, search_threads * 2),
             Resource::SearchThreads => (search_threads, usize::MAX),
+            Resource::SmallSearchThreads => (search_threads * SMALL_SEARCHES_PER_THREAD, 1),
         };
-        Self { total, share: (total / 4).min(share_cap).max(1), free: Semaphore::new(total) }
+        let guests_share = if let Resource::Reads = resource { 2 * READS_PER_CLIENT } else { (total / 2).max(1) };
+        Self { total, share: (total / 4).min(share_cap).max(1), guests_share, free: Semaphore::new(total) }
     }
 }
 
@@ -147,6 +180,7 @@ pub(crate) struct Limits {
     bounds: [Bound; Resource::ALL.len()],
     requests: Rate,
     signups: Rate,
+    storage_limit: u64,
     /// `None` if rates and shares are lifted.
     accounts: Option<Accounts>,
     workers: Workers,
@@ -159,6 +193,7 @@ impl Limits {
         Arc::new(Self {
             requests: Rate::new("requests", settings.rate_limit, second, 2 * second),
             signups: Rate::new("new players from this address", settings.signup_limit, minute, minute),
+            storage_limit: settings.storage_limit,
             accounts: (settings.rate_limit > 0).then(Accounts::new),
             workers: Workers::new(bounds[Resource::Workers as usize].total),
             bounds,
@@ -168,6 +203,11 @@ impl Limits {
     /// The meter of a request by `client`, or with `None` by someone who has no rate and no share.
     pub(crate) fn meter(self: &Arc<Self>, client: Option<Client>) -> Arc<Meter> {
         Meter::new(self.holder(client))
+    }
+
+    /// The same for a guest, or someone without a token. Guests cost nothing to make, so their address has a share too.
+    pub(crate) fn guest_meter(self: &Arc<Self>, client: Client, address: IpAddr) -> Arc<Meter> {
+        Meter::new(Holder { guests: self.account(Client::Guests(address)), ..self.holder(Some(client)) })
     }
 
     /// A connection from `address`, or with `None` from a trusted proxy.
@@ -189,79 +229,11 @@ impl Limits {
     }
 
     fn account(&self, client: Client) -> Option<Arc<Account>> {
-        Some(self.accounts.as_ref()?.of(client, || self.bounds.each_ref().map(|bound| bound.share)))
+        let share = |bound: &Bound| if let Client::Guests(_) = client { bound.guests_share } else { bound.share };
+        Some(self.accounts.as_ref()?.of(client, || self.bounds.each_ref().map(share)))
     }
 
     fn holder(self: &Arc<Self>, client: Option<Client>) -> Holder {
-        Holder { limits: self.clone(), account: client.and_then(|client| self.account(client)) }
-    }
-}
-
-/// Someone who takes permits: from their own share if they have one, and from the whole.
-#[derive(Clone)]
-struct Holder {
-    limits: Arc<Limits>,
-    account: Option<Arc<Account>>,
-}
-
-impl Holder {
-    fn share(&self, resource: Resource) -> Option<&Semaphore> {
-        Some(&self.account.as_ref()?.shares[resource as usize])
-    }
-
-    fn take(&self, resource: Resource, amount: usize) -> Result<Permit> {
-        let mut permit = Permit { holder: self.clone(), resource, amount: 0 };
-        permit.resize(amount)?;
-        Ok(permit)
-    }
-
-    /// Queues behind the client's own requests first, so that those do not queue ahead of other clients'.
-    async fn wait_for(&self, resource: Resource) -> Permit {
-        let own = match self.share(resource) {
-            Some(share) => share.acquire().await.ok(),
-            None => None,
-        };
-        let common = self.limits.bound(resource).free.acquire().await.ok();
-        own.into_iter().chain(common).for_each(|taken| taken.forget());
-        Permit { holder: self.clone(), resource, amount: 1 }
-    }
-
-    /// The same, for no longer than `timeout`.
-    async fn wait_at_most(&self, resource: Resource, timeout: Duration) -> Result<Permit> {
-        if let Ok(permit) = self.take(resource, 1) {
-            return Ok(permit);
-        }
-        tokio::time::timeout(timeout, self.wait_for(resource)).await.or_else(|_| self.take(resource, 1))
-    }
-}
-
-/// An amount of a resource, which is free again once this is dropped.
-pub(crate) struct Permit {
-    holder: Holder,
-    resource: Resource,
-    amount: usize,
-}
-
-impl Permit {
-    /// Takes more or gives some back. After a refusal the amount is as before.
-    fn resize(&mut self, amount: usize) -> Result<()> {
-        let resource = self.resource;
-        let (share, whole) = (self.holder.share(resource), &self.holder.limits.bound(resource).free);
-        if amount > self.amount {
-            let more = (amount - self.amount) as u32;
-            let own = share.map(|share| share.try_acquire_many(more)).transpose().map_err(|_| resource.past_share())?;
-            let common = whole.try_acquire_many(more).map_err(|_| resource.past_bound())?;
-            own.into_iter().chain([common]).for_each(|taken| taken.forget());
-        } else {
-            share.into_iter().chain([whole]).for_each(|free| free.add_permits(self.amount - amount));
-        }
-        self.amount = amount;
-        Ok(())
-    }
-}
-
-impl Drop for Permit {
-    fn drop(&mut self) {
-        let _ = self.resize(0);
+        Holder { limits: self.clone(), account: client.and_then(|client| self.account(client)), guests: None }
     }
 }

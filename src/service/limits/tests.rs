@@ -14,6 +14,7 @@ fn limits(rate_limit: u32) -> Arc<Limits> {
         max_connections: 400,
         max_connections_per_address: 7,
         max_streams: 40,
+        storage_limit: 1000,
     })
 }
 
@@ -39,6 +40,60 @@ fn a_client_gets_its_share_and_all_together_the_bound() {
         drop((own, rest));
         assert!(limits.in_use(resource) == 0 && take(1, share).is_ok(), "{resource:?}");
     }
+}
+
+fn guest(limits: &Arc<Limits>, number: usize, address: u8) -> Arc<Meter> {
+    limits.guest_meter(player(number).unwrap(), [192, 0, 2, address].into())
+}
+
+#[test]
+fn the_guests_of_an_address_hold_at_most_half_of_any_bound() {
+    let limits = limits(500);
+    for resource in Resource::ALL {
+        let Bound { total, share, .. } = *limits.bound(resource);
+        let held: Vec<_> =
+            (0..total.min(400)).map(|number| guest(&limits, number, 1).holder.take(resource, share)).collect();
+        assert!(matches!(held.last(), Some(Err(Error::RateLimited { .. }))), "{resource:?}");
+        assert!((share..=total / 2).contains(&limits.in_use(resource)), "{resource:?}");
+        assert!(guest(&limits, 999, 2).holder.take(resource, share).is_ok(), "{resource:?}");
+    }
+}
+
+#[tokio::test]
+async fn writes_leave_memory_for_reads_and_a_download_waits_for_its_own() {
+    let limits = limits(500);
+    let read = async |number| {
+        let meter = limits.meter(player(number));
+        meter.begin_read().await.map(|()| meter).unwrap()
+    };
+    let uploads: Vec<_> = (0..9).map(|number| limits.meter(player(number))).collect();
+    for upload in &uploads {
+        let _ = upload.run(reserve(usize::MAX)).await;
+    }
+    read(0).await.run(reserve(4 << 20)).await.unwrap().unwrap();
+
+    let meter = read(9).await;
+    let mut download = Box::pin(meter.run(async {
+        wait_for_memory();
+        reserve(usize::MAX).await
+    }));
+    assert!(tokio::time::timeout(Duration::from_millis(200), &mut download).await.is_err());
+    read(0).await.run(reserve(4 << 20)).await.unwrap().unwrap();
+    drop(uploads);
+    download.await.unwrap().unwrap();
+}
+
+#[tokio::test]
+async fn a_guest_stores_a_quarter_of_what_their_address_or_another_player_does() {
+    let limits = limits(500);
+    let stored = async |meter: Arc<Meter>| {
+        meter.run(async { (0..999).take_while(|_| spend_storage(11).is_ok()).count() }).await.unwrap()
+    };
+    let mut counts = vec![stored(limits.meter(player(9))).await, stored(limits.meter(None)).await];
+    for (number, address) in [(0, 1), (1, 1), (2, 1), (3, 1), (4, 1), (4, 2)] {
+        counts.push(stored(guest(&limits, number, address)).await);
+    }
+    assert_eq!(counts, [91, 999, 23, 23, 23, 22, 0, 23]);
 }
 
 #[test]
@@ -91,16 +146,20 @@ async fn one_player_leaves_room_for_the_searches_of_others_and_a_full_queue_refu
     }
     let limits = limits(500);
     let Bound { total, share, .. } = *limits.bound(Resource::Searches);
-    let quick = async |number| limits.meter(player(number)).run(search(HOUR, |_| 7)).await.flatten();
+    let quick = async |number| limits.meter(player(number)).run(search(HOUR, |_| 7, |_| true)).await.flatten();
     let mut searches = Vec::new();
     let mut start = |number| {
         let meter = limits.meter(player(number));
-        searches.push_mut(Box::pin(async move { meter.run(search(HOUR, endless)).await.flatten() })).now_or_never()
+        searches
+            .push_mut(Box::pin(async move { meter.run(search(HOUR, endless, |()| true)).await.flatten() }))
+            .now_or_never()
     };
     assert!((0..share).all(|_| start(0).is_none()));
     assert!(matches!(start(0), Some(Err(Error::RateLimited { .. }))));
     assert_eq!(quick(1).await.unwrap(), 7);
-    assert!((1..=total - share).all(|number| start(number).is_none()));
+    assert!(start(1).is_none());
+    assert_eq!(quick(2).await.unwrap(), 7, "it waits for no search that holds a thread");
+    assert!((2..=total - share).all(|number| start(number).is_none()));
     assert!(matches!(start(total), Some(Err(Error::Unavailable(_)))));
 
     // Their clients go, which frees the threads long before the hour is up.
@@ -112,7 +171,8 @@ async fn one_player_leaves_room_for_the_searches_of_others_and_a_full_queue_refu
 async fn a_search_that_panics_frees_its_thread() {
     let limits = limits(500);
     for _ in 0..10 {
-        let searched = limits.meter(player(0)).run(search(HOUR, |_| panic!("a faulty solver"))).await.flatten();
+        let searched =
+            limits.meter(player(0)).run(search(HOUR, |_| panic!("a faulty solver"), |_| true)).await.flatten();
         assert!(matches!(searched, Err::<(), _>(Error::Internal(_))));
     }
 }

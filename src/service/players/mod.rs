@@ -116,6 +116,7 @@ impl Players {
     }
 
     pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
+        super::limits::costs::store_row(0)?;
         Ok(self.store.write(Write::NewPlayer(unsaved.player.clone())).await?)
     }
 

@@ -16,9 +16,9 @@ pub(crate) fn player_name(text: &str) -> Result<Name, Invalid> {
     visible("name", printable("name", text, 1, MAX_CHARS)?)
 }
 
-/// Whether a name could be taken for one that stands for players who have left or are banned.
+/// Whether a name could be taken for that of the site, its admin, or players who have left or are banned.
 pub(super) fn is_reserved(name: &Name) -> bool {
-    [Player::DELETED_NAME, Player::BANNED_NAME]
+    [Player::DELETED_NAME, Player::BANNED_NAME, "admin", "turnkeep"]
         .into_iter()
         .any(|reserved| name.key == reserved || look_alike(&name.shown, reserved))
 }

@@ -6,13 +6,13 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use openidconnect::core::{
-    CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreIdToken, CoreIdTokenVerifier,
+    CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreErrorResponseType, CoreIdToken, CoreIdTokenVerifier,
     CoreJwsSigningAlgorithm, CoreProviderMetadata,
 };
 use openidconnect::{
     AuthType, AuthorizationCode, ClaimsVerificationError, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
     EndpointNotSet, EndpointSet, HttpRequest, HttpResponse, IssuerUrl, Nonce, PkceCodeChallenge, PkceCodeVerifier,
-    RedirectUrl, RequestTokenError, TokenResponse,
+    RedirectUrl, RequestTokenError, StandardErrorResponse, TokenResponse,
 };
 use tokio::sync::{Mutex, Semaphore};
 use url::{Host, Url};
@@ -28,7 +28,10 @@ const KEYS_LIFE: Duration = Duration::from_mins(10);
 const FETCH_INTERVAL: Duration = Duration::from_secs(1);
 const EXCHANGES_AT_ONCE: usize = 16;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
+const NO_KEYS: &str =
+    "it publishes no signing key; choose one for this client there, so that it signs with RS256 or ES256";
 
+type BasicErrorResponse = StandardErrorResponse<CoreErrorResponseType>;
 type Client =
     CoreClient<EndpointSet, EndpointNotSet, EndpointNotSet, EndpointNotSet, EndpointMaybeSet, EndpointMaybeSet>;
 
@@ -104,10 +107,7 @@ impl Provider {
                 Ok(answer) => {
                     answer.id_token().map(ToString::to_string).ok_or_else(|| unavailable("it gave no ID token"))
                 }
-                Err(RequestTokenError::ServerResponse(refusal)) => Err(Error::NotSignedIn(format!(
-                    "the provider refused the sign-in ({})",
-                    quoted(refusal.error().as_ref())
-                ))),
+                Err(RequestTokenError::ServerResponse(refusal)) => Err(refused(&refusal)),
                 Err(RequestTokenError::Request(error)) => Err(unavailable(error)),
                 // The answer may hold tokens, so none of it is repeated.
                 Err(_) => Err(unavailable("its answer cannot be read")),
@@ -132,7 +132,13 @@ impl Provider {
             _ => Ok(()),
         };
         let check = |metadata: Arc<CoreProviderMetadata>| {
-            Ok(token.claims(&self.verifier(&metadata), has_nonce)?.subject().to_string())
+            let claims = token.claims(&self.verifier(&metadata), has_nonce)?;
+            if claims.audiences().len() > 1 && claims.authorized_party() != Some(&self.client_id) {
+                return Err(ClaimsVerificationError::InvalidAudience(
+                    "there are several, and azp is not this server".into(),
+                ));
+            }
+            Ok(claims.subject().to_string())
         };
         let subject = match check(self.metadata(None).await?) {
             // The provider's keys may have changed.
@@ -152,6 +158,7 @@ impl Provider {
             .iter()
             .filter(|algorithm| **algorithm != CoreJwsSigningAlgorithm::None);
         CoreIdTokenVerifier::new_public_client(self.client_id.clone(), self.issuer.clone(), metadata.jwks().clone())
+            .set_other_audience_verifier_fn(|_| true)
             .set_allowed_algs(algorithms.cloned().collect::<Vec<_>>())
     }
 
@@ -187,12 +194,39 @@ impl Provider {
         tokio::time::sleep(last.map_or(Duration::ZERO, |since| FETCH_INTERVAL.saturating_sub(since))).await;
         let (issuer, agent, started) = (self.issuer.clone(), self.agent.clone(), Instant::now());
         let discover = move || CoreProviderMetadata::discover(&issuer, &|request| send(&agent, request));
-        let fetched = tokio::task::spawn_blocking(discover)
-            .await?
-            .map(Arc::new)
-            .map_err(|error| std::error::Error::source(&error).map_or_else(|| error.to_string(), ToString::to_string));
+        let fetched = match tokio::task::spawn_blocking(discover).await? {
+            Ok(metadata) if metadata.jwks().keys().is_empty() => Err(NO_KEYS.into()),
+            Ok(metadata) => Ok(Arc::new(metadata)),
+            Err(error) => Err(explain(&error)),
+        };
         *self.metadata.lock() = Some((started, fetched.clone()));
         fetched.map_err(unavailable)
+    }
+}
+
+/// Why the provider's endpoints and keys cannot be used, with the cure where one is known.
+fn explain(error: &dyn std::error::Error) -> String {
+    let cause = error.source().unwrap_or(error).to_string();
+    if cause.contains("missing field `keys`") {
+        NO_KEYS.into()
+    } else if cause.contains("tenantid") {
+        "it stands for many tenants; in --oidc-issuer, put your own tenant's id in place of common or organizations"
+            .into()
+    } else {
+        cause
+    }
+}
+
+/// The provider has refused to exchange a code.
+fn refused(refusal: &BasicErrorResponse) -> Error {
+    let code = refusal.error().as_ref();
+    let description = refusal.error_description().map(|text| shortened(text, 200));
+    tracing::warn!(code = shortened(code, 40), description, "the provider refused a sign-in");
+    match code {
+        "invalid_client" | "unauthorized_client" => {
+            unavailable(format!("{code}: check --oidc-client-id, and whether --oidc-client-secret has expired"))
+        }
+        _ => Error::NotSignedIn(format!("the provider refused the sign-in ({})", quoted(code))),
     }
 }
 

@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 
 use super::chunk;
 use super::effects::Effect;
-use crate::engine::{Entry, GameId, PlayerId, Status, Timestamp, Version};
+use crate::engine::{Action, Entry, GameId, PlayerId, Status, Timestamp, Version};
 use crate::store::{Entering, GameRecord, Player, Summary};
 
 /// Adds entries to a game's history, if the game is at version `after`.
@@ -28,6 +28,20 @@ pub(crate) struct Append {
 impl Append {
     pub(crate) fn version(&self) -> Version {
         self.after + self.entries.len() as Version
+    }
+
+    /// About how much it adds to the database, indexes included.
+    pub(crate) fn stored_bytes(&self) -> usize {
+        const BYTES_PER_ENTRY: usize = 6;
+        const BYTES_PER_EFFECT: usize = 400;
+        let of_entry = |entry: &Entry| {
+            let text = if let Action::Move(text) = &entry.action { text.len() } else { 0 };
+            BYTES_PER_ENTRY + text + entry.snapshot.as_ref().map_or(0, |snapshot| snapshot.len())
+        };
+        let of_effect = |effect: &Effect| {
+            BYTES_PER_EFFECT + if let Effect::Plan(plan) = effect { plan.moves.len() * BYTES_PER_ENTRY } else { 0 }
+        };
+        self.entries.iter().map(of_entry).chain(self.effects.iter().map(of_effect)).sum()
     }
 
     /// Whether it is a few small entries and nothing else, as most moves are. Only such are kept in memory for a while.

@@ -54,6 +54,24 @@ impl Store {
         Ok(rows.into_iter().map(outline).collect())
     }
 
+    /// In no order, up to `limit` finished games that have at least this version.
+    pub(crate) async fn long_games(&self, version: Version, limit: usize) -> Result<Vec<GameId>> {
+        let sql =
+            "SELECT id FROM games WHERE status = 'finished' AND version + 0 >= $1 ORDER BY version + 0 DESC LIMIT $2";
+        self.connection().await?.column(sql, &args![version, limit]).await
+    }
+
+    /// In no order, up to `limit` games that have finished since then, or whose contest closes no earlier.
+    pub(crate) async fn recent_games(&self, since: Timestamp, limit: usize) -> Result<Vec<GameId>> {
+        const FINISH: &str = "coalesce(finished_at, unranked_since, updated_at)";
+        let sql = format!(
+            "SELECT id FROM (SELECT id FROM games WHERE status = 'finished' AND {FINISH} >= $1 ORDER BY {FINISH} DESC LIMIT $2) AS recent
+             UNION ALL
+             SELECT games.id FROM contests CROSS JOIN games WHERE closes_at >= $1 AND contest = contests.id LIMIT $2"
+        );
+        self.connection().await?.column(&sql, &args![since, limit]).await
+    }
+
     /// The ids of games older than `before`, newest first.
     pub(crate) async fn game_ids(
         &self,

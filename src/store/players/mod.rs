@@ -125,17 +125,21 @@ impl Store {
         ids: std::ops::Range<PlayerId>,
         limit: usize,
     ) -> Result<Vec<Player>> {
+        const COMMON_PREFIX: usize = 500;
         let (mut connection, past) = (self.connection().await?, past_prefix(prefix));
-        let mut args = args![ids.start, ids.end, limit].to_vec();
-        // `|| ''` keeps the search off the index of names, and the subquery keeps it off that of ids.
-        let source = if prefix.is_empty() {
-            "players WHERE name_key || '' <> '' AND"
+        // A rare prefix is quick to find by the index of names, and a common one among the newest players.
+        let sql = "SELECT id FROM players WHERE name_key >= $1 AND name_key < $2 AND name_key <> '' ORDER BY name_key LIMIT $3";
+        let mut named: Vec<PlayerId> = connection.column(sql, &args![prefix, &past, COMMON_PREFIX]).await?;
+        let ids = if named.len() < COMMON_PREFIX {
+            named.sort_unstable();
+            named.into_iter().rev().filter(|id| ids.contains(id)).take(limit).collect()
         } else {
-            args.extend(args![prefix, &past, i64::MAX]);
-            "(SELECT id FROM players WHERE name_key >= $4 AND name_key < $5 LIMIT $6) AS named WHERE"
+            // `|| ''` keeps the search off the index of names.
+            let sql =
+                "SELECT id FROM players WHERE name_key || '' >= $4 AND name_key || '' < $5 AND name_key || '' <> ''
+                       AND id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3";
+            connection.column(sql, &args![ids.start, ids.end, limit, prefix, &past]).await?
         };
-        let sql = format!("SELECT id FROM {source} id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3");
-        let ids = connection.column(&sql, &args).await?;
         let mut players = read(&mut connection, &ids).await?;
         players.reverse();
         Ok(players)

@@ -1,12 +1,13 @@
 //! Finding, checking and migrating the database. No error here repeats the URL, which may hold a password.
 
 use std::borrow::Cow;
+use std::collections::BTreeSet;
 use std::fmt::Display;
 use std::time::Duration;
 
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
-use sqlx::{ConnectOptions, PgConnection};
+use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row};
 
 use super::parameters::Parameters;
 use super::tls;
@@ -52,17 +53,22 @@ impl Database {
 
     /// Refuses a database that is not ours or too new, and migrates one that is to be served.
     pub(in crate::store) async fn prepare(&mut self, access: Access) -> Result<PgConnection, OpenError> {
-        let connected = tokio::time::timeout(CONNECTING_TIME, self.connect()).await;
+        let connect_twice = async { Ok::<_, sqlx::Error>([self.connect().await?, self.connect().await?]) };
+        let connected = tokio::time::timeout(CONNECTING_TIME, connect_twice).await;
         let advice = "check the URL, and that the database is running and has been created";
-        let mut connection =
+        let mut pair =
             connected.map_err(|_| self.error(format!("it does not answer; {advice}")))?.map_err(|error| {
                 let cause = cause_of(&error);
                 self.error(format!("cannot connect ({cause}); {}", tls::advice(&cause).unwrap_or(advice)))
             })?;
-        self.check(&mut connection, access).await.map_err(|error| self.error(cause_of(&error)))??;
+        if !keep_their_sessions(&mut pair).await.map_err(|error| self.error(cause_of(&error)))? {
+            return Err(self.behind_transaction_pooler());
+        }
+        let [mut connection, other] = pair;
+        let _ = other.close().await;
+        let is_outdated = self.check(&mut connection, access).await.map_err(|error| self.error(cause_of(&error)))??;
         if access == Access::Serve {
-            // It holds a lock, so of servers that start together only the first migrates.
-            migrations().run_direct(None, &mut connection, false).await.map_err(|error| {
+            migrate(&mut connection, is_outdated).await.map_err(|error| {
                 let cause = match &error {
                     MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => cause_of(error),
                     other => other.to_string().into(),
@@ -71,6 +77,17 @@ impl Database {
             })?;
         }
         Ok(connection)
+    }
+
+    fn behind_transaction_pooler(&self) -> OpenError {
+        let direct = match self.options.get_host().split_once("-pooler.") {
+            Some((endpoint, domain)) => format!("the direct host, {endpoint}.{domain}"),
+            None => "the database's direct host and port".into(),
+        };
+        self.error(format!(
+            "this is a pooler in transaction mode, which loses a session's settings and notifications; \
+             name {direct}, or a pooler in session mode"
+        ))
     }
 
     /// sqlx has no mode that checks a certificate and yet accepts a server without TLS.
@@ -84,7 +101,8 @@ impl Database {
         }
     }
 
-    async fn check(&self, connection: &mut PgConnection, access: Access) -> sqlx::Result<Result<(), OpenError>> {
+    /// Says whether migrations are pending.
+    async fn check(&self, connection: &mut PgConnection, access: Access) -> sqlx::Result<Result<bool, OpenError>> {
         configure(connection, self.target).await?;
         let sql = "SELECT current_setting('server_encoding'), ARRAY(
             SELECT relname::text FROM pg_class WHERE relnamespace = to_regnamespace(quote_ident(current_schema())) AND relkind IN ('r', 'p')
@@ -103,19 +121,44 @@ impl Database {
                 }
                 Ok(true) => {
                     crate::store::migrations::announce();
-                    Ok(())
+                    Ok(true)
                 }
-                other => other.map(drop),
+                other => other,
             }
         } else if let Some(table) = tables.first() {
             Err(format!("it holds another program's data, such as the table {table}; name an empty database"))
         } else if access == Access::Inspect {
             Err("it is empty; `turnkeep serve` or `turnkeep copy` sets it up".into())
         } else {
-            Ok(())
+            tracing::info!("the database is empty, so it is set up as a new one");
+            Ok(true)
         };
         Ok(checked.map_err(|cause| self.error(cause)))
     }
+}
+
+/// Whether each connection has a server process to itself. The order of asking shows a pooler that reuses the last
+/// one, and one that takes them in turn. Nothing is prepared or set, which a pooler would pass on to other clients.
+async fn keep_their_sessions(pair: &mut [PgConnection; 2]) -> sqlx::Result<bool> {
+    let mut seen = BTreeSet::new();
+    for index in [0, 0, 1, 1, 0, 1] {
+        let process: i32 = sqlx::raw_sql("SELECT pg_backend_pid()").fetch_one(&mut pair[index]).await?.try_get(0)?;
+        seen.insert((process, index));
+    }
+    Ok(matches!(Vec::from_iter(seen)[..], [(one, _), (other, _)] if one != other))
+}
+
+/// Of servers that start together only the first migrates. The lock is the transaction's, so it cannot be left behind.
+async fn migrate(connection: &mut PgConnection, is_outdated: bool) -> Result<(), MigrateError> {
+    const LOCK: &str = "hashtext('turnkeep migrations'), hashtext(current_schema())";
+    let mut transaction = connection.begin().await?;
+    let try_lock = AssertSqlSafe(format!("SELECT pg_try_advisory_xact_lock({LOCK}) IS NOT FALSE"));
+    if is_outdated && !sqlx::query_scalar::<_, bool>(try_lock).fetch_one(&mut *transaction).await? {
+        tracing::info!("waiting for another server to migrate the database");
+        sqlx::query(AssertSqlSafe(format!("SELECT pg_advisory_xact_lock({LOCK})"))).execute(&mut *transaction).await?;
+    }
+    migrations().set_locking(false).run_direct(None, &mut *transaction, false).await?;
+    Ok(transaction.commit().await?)
 }
 
 /// The query that says whether a server is of the sort that `target_session_attrs` asks for.

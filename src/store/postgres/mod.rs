@@ -46,12 +46,12 @@ pub(super) struct Postgres {
 }
 
 impl Postgres {
-    pub(super) async fn open(url: &str, access: Access) -> Result<Self, OpenError> {
+    pub(super) async fn open(url: &str, access: Access, connections: u32) -> Result<Self, OpenError> {
         let mut database = Database::at(url)?;
         let _ = sqlx::Connection::close(database.prepare(access).await?).await;
         let max_wait = if access == Access::Serve { STATEMENT_TIMEOUT } else { OFFLINE_TIMEOUT };
         let (connections, notifications, mut tasks) =
-            (Pool::new(&database, max_wait, access), Arc::<Notifications>::default(), JoinSet::new());
+            (Pool::new(&database, max_wait, access, connections), Arc::<Notifications>::default(), JoinSet::new());
         let ((moves, move_groups), (other_writes, other_groups)) = (queue::channel(), queue::channel());
         if access == Access::Serve {
             tasks.spawn(writer::run(

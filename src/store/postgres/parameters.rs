@@ -170,7 +170,8 @@ fn read_url(url: &str) -> Result<BTreeMap<String, String>, String> {
             parameters.insert(name.into(), percent_decode_str(part).decode_utf8().map_err(|_| MALFORMED)?.into());
         }
     }
-    for ((name, value), number) in form_urlencoded::parse(query.as_bytes()).zip(1..) {
+    // Unlike a form, libpq reads a plus as itself.
+    for ((name, value), number) in form_urlencoded::parse(query.replace('+', "%2B").as_bytes()).zip(1..) {
         let (name, value) = without_alias(&name, &value);
         if !PARAMETERS.iter().any(|(known, ..)| *known == name) && !name.starts_with("options[") {
             return Err(format!("its parameter number {number} is unknown; correct its spelling, or remove it"));

@@ -15,8 +15,8 @@ use crate::store::connection::Connection;
 use crate::store::connection::postgres::{PostgresConnection, time_limit};
 use crate::store::{Access, Result, StoreError};
 
-/// The writers and the lookups hold up to five of them. The listener has one more of its own.
-const CONNECTIONS: u32 = 11;
+/// The writers and the lookups would keep up to five connections, which a smaller pool cannot spare.
+const SMALLEST_POOL_TO_HOLD: u32 = 8;
 /// How long a request waits for a database that is away.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
 /// Nobody waits on `verify`, whose own queries keep every connection busy.
@@ -35,11 +35,12 @@ pub(super) struct Pool {
 }
 
 impl Pool {
-    pub(crate) fn new(database: &Database, max_wait: Duration, access: Access) -> Self {
+    pub(crate) fn new(database: &Database, max_wait: Duration, access: Access, connections: u32) -> Self {
         let target = database.target;
         let wait = if access == Access::Serve { WAIT_FOR_CONNECTION } else { COMMAND_WAIT_FOR_CONNECTION };
         let pool = PgPoolOptions::new()
-            .max_connections(CONNECTIONS)
+            // The listener has one of its own.
+            .max_connections(connections - 1)
             .acquire_timeout(wait)
             .after_connect(move |connection, _| {
                 Box::pin(async move {
@@ -83,6 +84,11 @@ pub(super) struct HeldConnection {
 }
 
 impl HeldConnection {
+    /// Called after each use.
+    pub(super) fn rest(&mut self) {
+        self.held.take_if(|_| self.connections.pool.options().get_max_connections() < SMALLEST_POOL_TO_HOLD);
+    }
+
     pub(super) async fn connection(&mut self) -> Result<&mut Connection> {
         let is_good = |(connection, used): &(Connection, Instant)| {
             used.elapsed() < TRUSTED_FOR

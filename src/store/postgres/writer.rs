@@ -42,6 +42,7 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
                 results
             }
         };
+        held_connection.rest();
         notifications.announce(
             group
                 .iter()

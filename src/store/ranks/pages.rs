@@ -134,9 +134,11 @@ impl Store {
     ) -> Result<Vec<String>> {
         let withdrawn = withdrawn("");
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
+        // Not `EXISTS`, which PostgreSQL may plan as a scan of all ranks for each board.
         let sql = format!(
             "SELECT id FROM boards WHERE {of_kind} AND id > $1 AND id NOT LIKE $4
-            AND EXISTS (SELECT 1 FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({withdrawn}))
+            AND (SELECT key FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({withdrawn})
+                 ORDER BY key LIMIT 1) IS NOT NULL
             ORDER BY id LIMIT $2"
         );
         self.connection()

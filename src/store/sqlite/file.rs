@@ -18,6 +18,8 @@ use crate::store::sqlite_codes::{self, DAMAGED, cause_of};
 pub(super) const APPLICATION_ID: i32 = 0x746b_6570;
 /// Where SQLite's header has it.
 const APPLICATION_ID_AT: Range<usize> = 68..72;
+const JOURNAL_MODE_AT: usize = 18;
+const WAL_MODE: u8 = 2;
 const JOURNAL_MAGIC: &[u8] = b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
 /// Where a rollback journal has the number of pages that the file had before.
 const JOURNAL_PAGES_AT: Range<usize> = 16..20;
@@ -93,9 +95,28 @@ impl DatabaseFile {
         } else if header.get(APPLICATION_ID_AT) != Some(&APPLICATION_ID.to_be_bytes()) {
             "it belongs to another program"
         } else {
-            return Ok(());
+            return self.check_owns_log(header.get(JOURNAL_MODE_AT) == Some(&WAL_MODE));
         };
         Err(self.error(format!("this is not a turnkeep database ({why}); give --database another path")))
+    }
+
+    /// SQLite would replay any log into any file. A backup, and a database that was closed in order, are marked as
+    /// having none.
+    fn check_owns_log(&self, has_log: bool) -> Result<(), OpenError> {
+        if has_log || self.size_of("-wal") <= WAL_HEADER_BYTES {
+            return Ok(());
+        }
+        Err(self.error(
+            "the -wal file beside it belongs to another database; put that database back, \
+             or move the -wal file away, as `turnkeep restore` does",
+        ))
+    }
+
+    /// Marks the database as having no log, unless another process is reading it.
+    pub(super) async fn end_log(&self) -> sqlx::Result<()> {
+        let mut connection = self.options().read_only(false).busy_timeout(Duration::ZERO).connect().await?;
+        let ended = sqlx::query("PRAGMA journal_mode = DELETE").execute(&mut connection).await;
+        sqlx::Connection::close(connection).await.and(ended.map(drop))
     }
 
     /// Whether nothing was ever committed to it: it is missing or empty, or its first write was cut off.
@@ -139,13 +160,11 @@ impl DatabaseFile {
         // The check would drop the locks of a server in this process, so the lock comes first, unless
         // that would put a lock file beside somebody else's database.
         let lock = self.beside("-lock").exists().then(|| self.lock()).transpose()?;
-        if !self.is_blank() {
-            self.check_ours()?;
-        }
+        if self.is_blank() { self.check_owns_log(false) } else { self.check_ours() }?;
         lock.map_or_else(|| self.lock(), Ok)
     }
 
-    fn lock(&self) -> Result<File, OpenError> {
+    pub(super) fn lock(&self) -> Result<File, OpenError> {
         let unwritable = |error| {
             let cure = if is_full(&error) {
                 "make room on its disk"

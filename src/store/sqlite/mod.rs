@@ -4,6 +4,7 @@ mod backup;
 mod file;
 mod journal;
 mod readers;
+mod restore;
 mod schema;
 mod snapshot;
 mod standby;
@@ -21,7 +22,8 @@ use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use tokio::sync::RwLock;
 
-pub(crate) use backup::back_up;
+pub(crate) use backup::Backups;
+pub(crate) use restore::Restore;
 pub(super) use snapshot::Snapshot;
 
 use super::connection::Connection;
@@ -30,7 +32,7 @@ use super::queue::{self, Groups, Queue};
 use super::sqlite_codes::{self, DAMAGED, NO_ROOM, cause_of};
 use super::{Access, Backend, Newer, OpenError, Player, Result, StoreError, Write, players};
 use crate::engine::{GameId, PlayerId, Version};
-use file::{DatabaseFile, is_full};
+use file::{DatabaseFile, is_full, pool_options};
 use readers::Readers;
 use tails::Tails;
 use writer::Writer;
@@ -66,6 +68,7 @@ impl Shared {
 pub(super) struct Sqlite {
     shared: Arc<Shared>,
     queue: Queue,
+    file: DatabaseFile,
     /// Keeps a second server off the file.
     lock: Mutex<Option<File>>,
 }
@@ -75,25 +78,44 @@ impl Sqlite {
         let file = DatabaseFile::at(location)?;
         let (queue, groups) = queue::channel();
         let (lock, shared) = match access {
-            Access::Serve => (Some(file.claim()?), start_writing(file, groups).await?),
+            Access::Serve => (Some(file.claim()?), start_writing(file.clone(), groups).await?),
             Access::Inspect => {
                 file.check_ours()?;
                 (None, Shared::load(&file, Readers::open(&file).await?.migrated().await?).await?)
             }
         };
-        Ok(Self { shared, queue, lock: Mutex::new(lock) })
+        Ok(Self { shared, queue, file, lock: Mutex::new(lock) })
     }
+}
+
+/// A connection for a write that no server keeps in memory.
+pub(super) async fn writer_beside_server(location: &str) -> Result<Connection, OpenError> {
+    let file = DatabaseFile::at(location)?;
+    file.check_ours()?;
+    if Readers::open(&file).await?.is_outdated().await? {
+        return Err(file.error("it has an older schema; run `turnkeep serve` on it once to migrate it"));
+    }
+    let connection = pool_options(1).connect_lazy_with(file.options().read_only(false)).acquire().await;
+    connection.map(Connection::Sqlite).map_err(|error| file.unreadable(&error))
 }
 
 /// Sets the database up, and starts the task that takes its writes.
 async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>, OpenError> {
     file.roll_back().await;
     // Refuses a file that is too new or damaged, before anything writes to it.
-    if !file.is_blank() && Readers::open(&file).await?.is_outdated().await? {
+    let is_new = file.is_blank();
+    if !is_new && Readers::open(&file).await?.is_outdated().await? {
         super::migrations::announce();
     }
     match schema::prepare(&file).await {
         Ok(connection) => {
+            if is_new {
+                let path = file.beside("");
+                tracing::info!(
+                    ?path,
+                    "made a new, empty database; if you expected one, stop and run `turnkeep restore`"
+                );
+            }
             let shared = Shared::load(&file, Readers::plain(&file)).await?;
             let mut writer = Writer::new(connection, shared.clone());
             writer.empty_journal().await.map_err(|error| file.error(error))?;
@@ -173,6 +195,10 @@ impl Backend for Sqlite {
     async fn close(&self) {
         self.queue.close().await;
         self.shared.readers.read().await.close().await;
-        self.lock.lock().take();
+        let lock = self.lock.lock().take();
+        if lock.is_some() {
+            // If it fails, the files are as a crash would leave them.
+            let _ = self.file.end_log().await;
+        }
     }
 }

@@ -86,6 +86,15 @@ impl Readers {
         schema::is_outdated(stored).map_err(|cause| self.file.error(cause))
     }
 
+    /// Reads every page, and holds each index against its table.
+    pub(super) async fn check_integrity(&self) -> Result<(), OpenError> {
+        match sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&self.pool).await {
+            Ok(verdict) if verdict == "ok" => Ok(()),
+            Ok(fault) => Err(self.file.error(format!("it is damaged ({})", fault.replace('\n', " ")))),
+            Err(error) => Err(self.file.unreadable(&error)),
+        }
+    }
+
     /// Readers of this build's schema: these, or those of a migrated copy.
     pub(super) async fn migrated(self) -> Result<Self, OpenError> {
         if !self.is_outdated().await? {

@@ -37,7 +37,10 @@ impl TemporaryFile {
     /// Syncs the file and moves it to `path`, unless that exists. Gives its size.
     pub(super) fn keep_as(self, path: &Path) -> io::Result<u64> {
         self.file.as_file().sync_all()?;
-        Ok(self.file.persist_noclobber(path)?.metadata()?.len())
+        let kept = self.file.persist_noclobber(path)?;
+        // Not every system can sync a folder.
+        let _ = File::open(path.parent().unwrap_or(path)).and_then(|folder| folder.sync_all());
+        Ok(kept.metadata()?.len())
     }
 }
 

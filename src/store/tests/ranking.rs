@@ -58,7 +58,7 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         store.write(new_game(Append { effects: ranking(&finishes), ..append(0, 0, 0) }, None)).await.unwrap();
         let assert_gone = async |store: &Store| {
             let (rows, total) = store.ranks(all_time(Per::Game), &[], 2000).await.unwrap();
-            assert!(total == 500 && rows.iter().map(|row| row.standing.game.0.as_u128()).eq((1..1000).step_by(2)));
+            assert!(total == 500 && rows.iter().map(|row| row.standing.game.0.as_u128()).eq((2..=1000).step_by(2)));
             let last = &rows[499].standing.key;
             assert_eq!(store.ranks(all_time(Per::Game), last, 1).await.unwrap().0[0].rank, 500);
             assert_eq!(store.key_above(all_time(Per::Game), last, 9).await.unwrap().unwrap(), rows[490].standing.key);

@@ -5,6 +5,7 @@ mod fair;
 mod faults;
 mod hosting;
 mod names;
+mod poolers;
 mod relay;
 mod scripts;
 mod sharing;

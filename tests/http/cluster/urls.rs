@@ -18,6 +18,7 @@ const CERTIFICATES: &str = "
     openssl x509 -req -in signed.csr -CA root.crt -CAkey root.key -CAcreateserial -out signed.crt
     request good localhost -x509 -CA root.crt -CAkey root.key -out good.crt \
         -addext basicConstraints=CA:FALSE -addext subjectAltName=DNS:localhost
+    cp root.crt a+b.crt
     cp good.key open.key && chmod 644 open.key
     for home in root wrong; do mkdir -p $home-home/.postgresql && cp $home.crt $home-home/.postgresql/root.crt; done";
 
@@ -112,6 +113,7 @@ fn no_url_connects_that_psql_refuses() {
         ("sslmode=require&sslcert=good.crt&sslkey=open.key", BothRefuse("chmod 600")),
         ("PGSSLMODE=verify_full ", BothRefuse("PGSSLMODE must be")),
         ("sslmod=verify-full", BothRefuse("parameter number 1 is unknown")),
+        ("sslmode=verify-full&sslrootcert=a+b.crt", BothConnect),
         ("channel_binding=prefer&connect_timeout=30&keepalives=1", BothConnect),
         ("channel_binding=require", OnlyPsqlConnects("what channel_binding asks")),
         ("PGCHANNELBINDING=require sslmode=disable", BothRefuse("what PGCHANNELBINDING asks")),

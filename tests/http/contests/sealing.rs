@@ -78,14 +78,21 @@ impl World {
             .collect()
     }
 
-    /// Every answer, without the ids, times and hashes that the two cannot share.
+    /// Every answer, without the ids, times, hashes and port that the two cannot share.
     fn as_seen_by(&self, client: &Client, only_reads: bool) -> BTreeMap<String, String> {
         let contests = self.server.items("/v1/contests", 9);
         let hashes = contests
             .iter()
             .flat_map(|contest| contest["seed_hashes"].as_array().unwrap())
             .map(|hash| text(hash).to_owned());
-        let own: Vec<_> = self.ids.iter().filter(|id| id.len() == 36).cloned().chain(hashes).collect();
+        let own: Vec<_> = self
+            .ids
+            .iter()
+            .filter(|id| id.len() == 36)
+            .cloned()
+            .chain(hashes)
+            .chain([self.server.address().to_string()])
+            .collect();
         let masked = |text: String| {
             without_times(
                 own.iter().enumerate().fold(text, |text, (index, id)| text.replace(id, &format!("<{index}>"))),

@@ -3,13 +3,14 @@
 mod provider;
 
 use std::collections::HashMap;
+use std::process::Command;
 
 use base64::Engine;
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 use turnkeep::Signups;
 
-use crate::support::{Client, Reply, TestServer, text, with_admin};
+use crate::support::{BINARY, Client, Database, Process, Reply, TestServer, text, with_admin};
 use provider::{CLIENT_ID, Provider, sign};
 
 fn serve_with(provider: &Provider, signups: Signups) -> TestServer {
@@ -46,6 +47,7 @@ fn only_a_token_that_the_provider_signed_for_this_server_and_this_time_signs_in(
     for token in [
         with("exp", json!(1_000_000)),
         with("aud", json!("another")),
+        with("aud", json!([CLIENT_ID, "another"])),
         with("iss", json!("https://another.example")),
         with("sub", json!("")),
         sign(&provider.claims("ada"), None),
@@ -136,4 +138,57 @@ fn a_provider_makes_no_player_with_sign_ups_closed_and_stops_only_sign_ins_when_
     sign_in(&server, &token).problem(503, "unavailable", "provider");
     assert_eq!(server.get("/sign-in").status, 503);
     server.twenty48(4).step();
+}
+
+#[test]
+fn a_token_may_have_further_audiences_and_loosely_typed_claims() {
+    let provider = Provider::start();
+    let (server, mut claims) = (serve_with(&provider, Signups::Open), provider.claims("ada"));
+    (claims["aud"], claims["azp"]) = (json!(["a-project", CLIENT_ID]), json!("a-project"));
+    (claims["email_verified"], claims["updated_at"]) = (json!("true"), json!("2026-01-02T03:04:05Z"));
+    sign_in(&server, &sign(&claims, Some(0))).problem(401, "unauthorized", "azp");
+    claims["azp"] = CLIENT_ID.into();
+    sign_in(&server, &sign(&claims, Some(0))).ok();
+}
+
+#[test]
+fn a_provider_that_is_set_up_wrongly_is_unavailable_and_the_cure_is_named() {
+    let provider = Provider::start();
+    let (server, token) = (serve_with(&provider, Signups::Open), sign(&provider.claims("ada"), Some(0)));
+    for keys in [json!({}), json!({"keys": []})] {
+        provider.behaviour.lock().keys = Some(keys);
+        sign_in(&server, &token).problem(503, "unavailable", "no signing key");
+    }
+    provider.behaviour.lock().keys = None;
+    for (refusal, status, words) in [("invalid_client", 503, "has expired"), ("invalid_grant", 401, "invalid_grant")] {
+        provider.behaviour.lock().refusal = Some(refusal);
+        let (browser, asked) = begin(&server);
+        let page = browser.get(&format!("/sign-in/callback?code=granted&state={}", asked["state"]));
+        assert!(page.status == status && page.body.contains(words), "{}", page.body);
+    }
+}
+
+#[test]
+#[ignore = "needs openssl"]
+fn a_private_authority_is_trusted_once_the_system_names_it() {
+    const CERTIFICATES: &str = "
+        request() { openssl req -new -x509 -nodes -newkey ec -pkeyopt ec_paramgen_curve:P-256 \"$@\"; }
+        request -subj /CN=root -keyout root.key -out root.crt
+        request -subj /CN=server -keyout server.key -out server.crt -CA root.crt -CAkey root.key \
+            -addext basicConstraints=CA:FALSE -addext subjectAltName=IP:127.0.0.1";
+    let database = Database::new();
+    let folder = database.folder.path();
+    assert!(Command::new("sh").args(["-ec", CERTIFICATES]).current_dir(folder).output().unwrap().status.success());
+    let provider = Provider::with_certificate(folder);
+    let sign_in_with = |roots: Option<_>| {
+        let mut serve = Command::new(BINARY);
+        serve
+            .args(["--bind", "127.0.0.1:0", "--database", &database.location])
+            .env("NO_PROXY", "127.0.0.1")
+            .envs(roots);
+        serve.args(["--oidc-issuer", &provider.issuer, "--oidc-client-id", CLIENT_ID]);
+        sign_in(&Process::spawn(&mut serve), &sign(&provider.claims("ada"), Some(0)))
+    };
+    sign_in_with(None).problem(503, "unavailable", "UnknownIssuer");
+    sign_in_with(Some(("SSL_CERT_FILE", folder.join("root.crt")))).ok();
 }

@@ -1,16 +1,22 @@
 //! An OpenID provider on loopback that signs whatever a test asks for.
 
+use std::net::SocketAddr;
+use std::path::Path;
 use std::sync::Arc;
 
 use axum::Router;
 use axum::extract::State;
+use axum::http::StatusCode;
 use axum::routing::{get, post};
 use base64::Engine;
 use base64::engine::general_purpose::{STANDARD, URL_SAFE_NO_PAD};
 use openidconnect::core::{CoreEdDsaPrivateSigningKey, CoreJwsSigningAlgorithm};
 use openidconnect::{JsonWebKeyId, PrivateSigningKey};
 use parking_lot::Mutex;
+use rustls::pki_types::pem::PemObject;
+use rustls::pki_types::{CertificateDer, PrivateKeyDer};
 use serde_json::{Value, json};
+use tokio_rustls::TlsAcceptor;
 
 pub const CLIENT_ID: &str = "turnkeep";
 
@@ -22,6 +28,10 @@ pub struct Behaviour {
     pub id_token: String,
     /// The last request to that endpoint.
     pub token_request: String,
+    /// The error with which that endpoint refuses.
+    pub refusal: Option<&'static str>,
+    /// What it publishes in place of its key.
+    pub keys: Option<Value>,
 }
 
 pub struct Provider {
@@ -45,12 +55,44 @@ pub fn sign(claims: &Value, key_number: Option<u8>) -> String {
     format!("{message}.{}", URL_SAFE_NO_PAD.encode(signature.unwrap_or_default()))
 }
 
+async fn tls_in_front_of(plain: SocketAddr, tls: TlsAcceptor) -> SocketAddr {
+    let listener = tokio::net::TcpListener::bind("127.0.0.1:0").await.unwrap();
+    let address = listener.local_addr().unwrap();
+    tokio::spawn(async move {
+        while let Ok((socket, _)) = listener.accept().await {
+            let accepted = tls.accept(socket);
+            tokio::spawn(async move {
+                tokio::io::copy_bidirectional(&mut accepted.await?, &mut tokio::net::TcpStream::connect(plain).await?)
+                    .await
+            });
+        }
+    });
+    address
+}
+
 impl Provider {
     pub fn start() -> Self {
+        Self::with(None)
+    }
+
+    /// Over TLS, with `server.crt` and `server.key` from that folder.
+    pub fn with_certificate(folder: &Path) -> Self {
+        let chain = vec![CertificateDer::from_pem_file(folder.join("server.crt")).unwrap()];
+        let key = PrivateKeyDer::from_pem_file(folder.join("server.key")).unwrap();
+        #[expect(deprecated, reason = "it is the one that the server is built with")]
+        let config = rustls::ServerConfig::builder_with_provider(rustls::crypto::ring::default_provider().into());
+        let config = config.with_safe_default_protocol_versions().unwrap().with_no_client_auth();
+        Self::with(Some(Arc::new(config.with_single_cert(chain, key).unwrap()).into()))
+    }
+
+    fn with(tls: Option<TlsAcceptor>) -> Self {
         let runtime = tokio::runtime::Builder::new_multi_thread().worker_threads(1).enable_all().build().unwrap();
         let listener = runtime.block_on(tokio::net::TcpListener::bind("127.0.0.1:0")).unwrap();
-        let (issuer, behaviour) =
-            (format!("http://{}", listener.local_addr().unwrap()), Arc::<Mutex<Behaviour>>::default());
+        let (plain, behaviour) = (listener.local_addr().unwrap(), Arc::<Mutex<Behaviour>>::default());
+        let issuer = match tls {
+            None => format!("http://{plain}"),
+            Some(tls) => format!("https://{}", runtime.block_on(tls_in_front_of(plain, tls))),
+        };
         let metadata = json!({
             "issuer": issuer,
             "authorization_endpoint": format!("{issuer}/authorize"),
@@ -67,14 +109,20 @@ impl Provider {
             .route(
                 "/keys",
                 get(move |State(now): Shared| async move {
-                    as_json(json!({"keys": [key(now.lock().key).as_verification_key()]}))
+                    let now = now.lock();
+                    as_json(now.keys.clone().unwrap_or_else(|| json!({"keys": [key(now.key).as_verification_key()]})))
                 }),
             )
             .route(
                 "/token",
                 post(move |State(now): Shared, request: String| async move {
-                    now.lock().token_request = request;
-                    as_json(json!({"access_token": "unused", "token_type": "bearer", "id_token": now.lock().id_token}))
+                    let mut now = now.lock();
+                    now.token_request = request;
+                    let granted = json!({"access_token": "unused", "token_type": "bearer", "id_token": now.id_token});
+                    match now.refusal {
+                        Some(error) => (StatusCode::UNAUTHORIZED, as_json(json!({"error": error}))),
+                        None => (StatusCode::OK, as_json(granted)),
+                    }
                 }),
             );
         runtime.spawn(axum::serve(listener, routes.with_state(behaviour.clone())).into_future());

@@ -116,6 +116,12 @@ impl Client {
         self.send("GET", path, "")
     }
 
+    /// The value of a series, named without its prefix.
+    pub fn metric(&self, name: &str) -> usize {
+        let metrics = self.get("/metrics").body;
+        metrics.lines().find_map(|line| line.strip_prefix(&format!("turnkeep_{name} "))).unwrap().parse().unwrap()
+    }
+
     pub fn post(&self, path: &str, body: Value) -> Reply {
         self.send("POST", path, body.to_string())
     }

@@ -16,7 +16,7 @@ use turnkeep::{Catalog, Server, Settings};
 
 pub use client::{Client, Game, Reply, text};
 use postgres::ScratchPostgres;
-pub use process::{Process, turnkeep};
+pub use process::{BINARY, Process, turnkeep};
 
 pub const ADMIN: &str = "the-admins-own-token";
 
@@ -170,7 +170,7 @@ impl TestServer {
 
     pub fn with(catalog: Catalog, database: Database, adjust: impl FnOnce(&mut Settings)) -> Self {
         let mut settings = Settings::new(&database.location);
-        settings.rate_limit = 0;
+        (settings.rate_limit, settings.public_metrics) = (0, true);
         adjust(&mut settings);
         Self { running: Some(Running::start(catalog.clone(), settings.clone())), database, catalog, settings }
     }

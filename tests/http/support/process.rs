@@ -6,7 +6,7 @@ use std::process::{Child, Command, Stdio};
 
 use super::Client;
 
-const BINARY: &str = env!("CARGO_BIN_EXE_turnkeep");
+pub const BINARY: &str = env!("CARGO_BIN_EXE_turnkeep");
 
 /// Runs a command to its end, and gives whether it succeeded and all that it printed.
 pub fn turnkeep(arguments: &[&str], input: &[u8]) -> (bool, String) {
@@ -41,6 +41,7 @@ impl Process {
     pub fn try_spawn(command: &mut Command) -> Result<Self, String> {
         let mut child = command
             .env("TURNKEEP_RATE_LIMIT", "0")
+            .env("TURNKEEP_PUBLIC_METRICS", "true")
             .env("TURNKEEP_LOG_LEVEL", "error")
             .stdout(Stdio::piped())
             .spawn()

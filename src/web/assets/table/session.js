@@ -186,7 +186,7 @@ export class Session {
       this.#reportConnection();
     };
     try {
-      const answer = await this.transmit(this.#base, route, fields, { retries: Infinity, longestWaitMs: Infinity, onRetry, signal });
+      const answer = await this.transmit(this.#base, route, fields, { retries: Infinity, onRetry, signal });
       this.#isStreamDown = false;
       return answer;
     } catch (error) {

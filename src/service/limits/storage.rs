@@ -1,0 +1,44 @@
+//! How much a client may add to the database in a day. Bytes are a debt, which a day pays off whole.
+
+use std::time::{Duration, Instant};
+
+use super::account::{Debt, Rate};
+use super::{Holder, current};
+use crate::service::Result;
+
+const DAY: Duration = Duration::from_hours(24);
+const RATE: Rate = Rate { what: "bytes stored in a day (the storage limit)", price: Duration::ZERO, credit: DAY };
+/// One guest may take this part of what their address may.
+const PARTS_FOR_GUESTS: u32 = 4;
+
+impl Holder {
+    /// Each debt that `bytes` add to, and by how much.
+    fn storage_costs(&self, bytes: usize) -> impl Iterator<Item = (&Debt, Duration)> {
+        // Capped, so that one large write under a small limit bars its client for a day and no longer.
+        let cost =
+            move |parts: u32| DAY.mul_f64((parts as f64 * bytes as f64 / self.limits.storage_limit as f64).min(2.0));
+        let own = self.account.as_ref().filter(|account| account.is_player);
+        [(own, if self.guests.is_some() { PARTS_FOR_GUESTS } else { 1 }), (self.guests.as_ref(), 1)]
+            .into_iter()
+            .filter(|_| self.limits.storage_limit > 0)
+            .filter_map(move |(account, parts)| Some((&account?.storage, cost(parts))))
+    }
+}
+
+/// Counts bytes that are about to be stored, unless the running request's client is past the limit already.
+pub(in crate::service) fn spend_storage(bytes: usize) -> Result<()> {
+    let Some(meter) = current() else { return Ok(()) };
+    for (debt, _) in meter.holder.storage_costs(0) {
+        debt.spend(&RATE, Duration::ZERO, Instant::now())?;
+    }
+    charge_storage(bytes);
+    Ok(())
+}
+
+/// Counts bytes that must not be refused.
+pub(in crate::service) fn charge_storage(bytes: usize) {
+    let Some(meter) = current() else { return };
+    for (debt, cost) in meter.holder.storage_costs(bytes) {
+        debt.charge(cost, Instant::now());
+    }
+}

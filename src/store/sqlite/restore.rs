@@ -1,0 +1,87 @@
+//! Putting a backup in a database's place. Nothing is moved until its copy is whole, and nothing is deleted.
+
+use std::fmt::Display;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+
+use super::backup::name_of_now;
+use super::file::DatabaseFile;
+use super::readers::Readers;
+use super::temporary::TemporaryFile;
+use crate::store::{OpenError, is_postgres_url};
+
+const SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
+
+/// A restore that has not changed its database yet.
+pub(crate) struct Restore {
+    target: DatabaseFile,
+    folder: PathBuf,
+    copy: TemporaryFile,
+    /// Keeps a server from starting meanwhile.
+    _lock: File,
+}
+
+impl Restore {
+    /// Refuses a database that a server holds. It may be damaged, or gone with its folder.
+    pub(crate) fn begin(location: &str) -> Result<Self, OpenError> {
+        if is_postgres_url(location) {
+            return Err(OpenError("restore is for an SQLite file; for PostgreSQL, use pg_restore".into()));
+        }
+        let target = DatabaseFile::at(location)?;
+        let path = target.beside("");
+        let folder = path
+            .parent()
+            .filter(|_| !path.is_dir())
+            .ok_or_else(|| target.error("this is a folder; name a file in it"))?;
+        fs::create_dir_all(folder).map_err(|error| unwritable(&target, &error))?;
+        let lock = target.lock()?;
+        let copy = TemporaryFile::new_in(folder).map_err(|error| unwritable(&target, &error))?;
+        Ok(Self { folder: folder.into(), target, copy, _lock: lock })
+    }
+
+    /// Copies a backup to beside the database, unless it is foreign, too new or damaged. Gives the copy's path.
+    pub(crate) async fn copy_file(&self, backup: &Path) -> Result<&Path, OpenError> {
+        let backup = DatabaseFile::at(&backup.to_string_lossy())?;
+        backup.check_ours()?;
+        let readers = Readers::open(&backup).await?;
+        readers.is_outdated().await?;
+        readers.check_integrity().await?;
+        readers.write_copy(&self.copy, |cause| unwritable(&self.target, cause)).await?;
+        Ok(self.copy.path())
+    }
+
+    pub(crate) async fn copy_stream(&self, mut backup: impl Read) -> Result<&Path, OpenError> {
+        let failure = |error| unwritable(&self.target, &error);
+        let received = TemporaryFile::new_in(&self.folder).map_err(failure)?;
+        File::create(received.path()).and_then(|mut file| io::copy(&mut backup, &mut file)).map_err(failure)?;
+        self.copy_file(received.path()).await
+    }
+
+    /// Gives the folder to which the old files were moved, if there were any.
+    pub(crate) fn finish(self) -> Result<Option<PathBuf>, OpenError> {
+        let (target, aside) = (&self.target, self.target.beside(&format!("-replaced-{}", name_of_now())));
+        let move_aside = |suffix: &str| {
+            let old = target.beside(suffix);
+            let new = aside.join(old.file_name().unwrap_or_default());
+            old.exists()
+                .then(|| fs::create_dir_all(&aside).and_then(|()| fs::rename(&old, &new)).map(|()| new))
+                .transpose()
+        };
+        // The log goes last. If the power fails before that, a server refuses to start beside it.
+        let old = move_aside("").map_err(|error| unwritable(target, &error))?;
+        if let Err(error) = self.copy.keep_as(&target.beside("")) {
+            let _ = old.map(|old| fs::rename(old, target.beside("")));
+            return Err(unwritable(target, &error));
+        }
+        for suffix in SIDE_FILES {
+            move_aside(suffix)
+                .map_err(|error| target.error(format!("cannot move its old {suffix} file away: {error}")))?;
+        }
+        Ok(aside.exists().then_some(aside))
+    }
+}
+
+fn unwritable(target: &DatabaseFile, cause: &dyn Display) -> OpenError {
+    target.error(format!("cannot write to its folder: {cause}"))
+}
