@@ -38,6 +38,23 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/llms.txt": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** The same text, where models look for it */
+        get: operations["llms_txt"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/metrics": {
         parameters: {
             query?: never;
@@ -45,7 +62,10 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** Metrics, for Prometheus */
+        /**
+         * Metrics, for Prometheus
+         * @description It takes the admin token or the server's `--metrics-token`, unless the server has `--public-metrics`.
+         */
         get: operations["metrics"];
         put?: never;
         post?: never;
@@ -64,6 +84,23 @@ export interface paths {
         };
         /** Whether the database answers */
         get: operations["readyz"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** A first game and the routes, as text */
+        get: operations["guide"];
         put?: never;
         post?: never;
         delete?: never;
@@ -2598,6 +2635,27 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    llms_txt: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The text */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            503: components["responses"]["503"];
+        };
+    };
     metrics: {
         parameters: {
             query?: never;
@@ -2617,6 +2675,7 @@ export interface operations {
                     "application/openmetrics-text": string;
                 };
             };
+            401: components["responses"]["401"];
             404: components["responses"]["404"];
             503: components["responses"]["503"];
         };
@@ -2631,6 +2690,27 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description It does */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "text/plain": string;
+                };
+            };
+            503: components["responses"]["503"];
+        };
+    };
+    guide: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The text */
             200: {
                 headers: {
                     [name: string]: unknown;
