@@ -33,7 +33,7 @@ def compare(small: Work, large: Work, times: int) -> float:
                 work[name]()
                 samples.append((time.perf_counter() - started) * 1000)
         before, after = map(statistics.median, took)
-        print(f"{name:32} {before:7.2f} ms {after:7.2f} ms {after / before:5.2f} times")
+        print(f"{name:48} {before:7.2f} ms {after:7.2f} ms {after / before:5.2f} times")
         worst = max(worst, after / before)
     return worst
 

@@ -86,7 +86,7 @@ def cases(server: Server, token: str) -> dict[str, Callable[[], Flood]]:
         "new level": lambda: Flood("/v1/games", {"kind": "dunslip", "options": {"level": f"{dungeons()}/1"}}),
         "playtest": lambda: Flood("/v1/games", {"kind": "dunslip", "options": {"map": DUNGEON}}),
         "nested JSON": lambda: Flood("/v1/games", {"kind": "dunslip", "options": {"map": [[0]] * 200_000}}),
-        "room": lambda: Flood("/v1/rooms/blue/join", {"kind": "dunslip", "options": {"map": DUNGEON}}),
+        "room": lambda: Flood("/v1/rooms/blue/join", {"kind": "schwarzer-peter"}),
         "finish": lambda: Flood("/v1/games", won | {"options": {"level": f"{pack('sokoban', small_levels(1))}/1"}}),
         "batch": lambda: Flood(f"{game('sokoban', CORRIDOR)}/moves", {"moves": "50000(rl)"}),
         "large batch": lambda: Flood(f"{game('sokoban', HALL)}/moves", {"moves": "50000(rl)"}),
@@ -134,7 +134,8 @@ def send_flood(port: int, floods: list[tuple[str, Flood]]) -> Counter[int]:
             except ConnectionError:
                 pass  # a refusal may come before the body is through
             answer = link.getresponse()
-            answer.read()
+            while answer.read(1 << 20):
+                pass
             statuses.append(answer.status)
             link.close()
             time.sleep(0.05 if statuses[-1] >= 400 else 0)

@@ -11,6 +11,7 @@ import sys
 import tempfile
 import time
 import urllib.request
+from itertools import pairwise
 from pathlib import Path
 
 from server import Json
@@ -45,10 +46,10 @@ def rate(binary: str) -> float:
                     time.sleep(0.2)
                 totals.append(Path(log.name).read_text().count("end\n"))
             server.terminate()
-    return statistics.median(after - before for before, after in zip(totals, totals[1:])) / THINKING_SECONDS
+    return statistics.median(after - before for before, after in pairwise(totals)) / THINKING_SECONDS
 
 
 if __name__ == "__main__":
     rates = [rate(binary) for binary in sys.argv[1:]]
-    for binary, own in zip(sys.argv[1:], rates):
+    for binary, own in zip(sys.argv[1:], rates, strict=True):
         print(f"{binary}: {own:.0f} playouts a second, {own / rates[-1]:.1f} times the last one's")

@@ -19,7 +19,7 @@ from server import ADMIN, Server
 
 LEVELS = 30
 PAGES = ["/", "/leaderboards", "/leaderboards/{board}", "/embed/leaderboards/{board}", "/games/{game}", "/play/sokoban"]
-PAGES += ["/design/sokoban", "/packs", "/packs/{pack}", "/players/{player}", "/you", "/contests", "/contests/daily-2048"]
+PAGES += ["/design/sokoban", "/packs", "/packs/{pack}", "/players/{player}", "/you", "/contests", "/contests/cup"]
 QUERIES = [
     *(f"/v1/games?{query}" for query in ["kind=dunslip", "status=active", "status=waiting", "player={player}"]),
     *(f"/v1/leaderboards/{{board}}?{query}" for query in ["around={player}", "per=game", "period=week", "who=bots"]),
@@ -56,7 +56,7 @@ def fill(server: Server, wins: int) -> Work:
     won = server.call("/v1/games", winning[0], token)
     pacing = server.call("/v1/games", {"kind": "sokoban", "options": {"map": ROOM}})
     server.call("/v1/rooms/attic/join", {"kind": "schwarzer-peter"}, token)
-    server.call("/v1/admin/contests", {"id": "cup", "kind": "2048"}, ADMIN)
+    server.call("/v1/admin/contests", {"id": "cup", "kind": "2048", "repeat": "week"}, ADMIN)
     repeat(server.url, [Request("/v1/games", body) for body in winning], wins)
     subprocess.run(["psql", "-q", server.database, "-c", "ANALYZE"], check=True)
 
@@ -67,7 +67,7 @@ def fill(server: Server, wins: int) -> Work:
     work: dict[str, Callable[[], object]] = {}
     for path in routes + QUERIES + PAGES:
         bearer = ADMIN if "/admin" in path or path == "/metrics" else token
-        query = "?kind=sokoban" if path == "/v1/help" else ""
+        query = {"/v1/help": "?kind=sokoban", "/v1/games/{game}/rematch": "?optional=true"}.get(path, "")
         work[path] = partial(server.fetch, path.format(**ids) + query, token=bearer)
 
     def come_and_go() -> None:

@@ -6,7 +6,7 @@ use std::time::Duration;
 use time::OffsetDateTime;
 
 use crate::http::{App, Settings};
-use crate::store::Backups;
+use crate::store::{Backups, Store};
 
 /// How soon a backup that failed is tried again, unless the next is due before.
 const RETRY_PAUSE: Duration = Duration::from_mins(15);
@@ -32,7 +32,7 @@ impl BackupSchedule {
     pub(crate) async fn run(self, app: App) {
         tokio::time::sleep(self.time_to_first()).await;
         loop {
-            let pause = match self.back_up().await {
+            let pause = match self.back_up(&app.service.store).await {
                 Ok(path) => {
                     tracing::info!(?path, "wrote a backup");
                     app.metrics.backups.inc();
@@ -54,12 +54,23 @@ impl BackupSchedule {
         age.map_or(Duration::ZERO, |age| self.every.saturating_sub(age))
     }
 
-    async fn back_up(&self) -> Result<PathBuf, Box<dyn std::error::Error + Send + Sync>> {
+    /// Deletes only files with this database's mark, so that an empty one that took its place cannot wipe them out.
+    async fn back_up(&self, store: &Store) -> Result<PathBuf, Box<dyn std::error::Error + Send + Sync>> {
+        let mark = format!("_{}", &hex::encode(store.secret("backup_mark").await?)[..8]);
         std::fs::create_dir_all(&self.folder)?;
-        let (mut older, path) = (self.backups.dated_files_in(&self.folder)?, self.backups.dated_file_in(&self.folder));
+        let files = self.backups.dated_files_in(&self.folder)?.into_iter().map(|(_, path)| path);
+        let (mut own, others): (Vec<_>, Vec<_>) =
+            files.partition(|path| path.to_string_lossy().ends_with(&format!("{mark}.db")));
+        if let ([], Some(newest)) = (&own[..], others.last()) {
+            tracing::warn!(
+                ?newest,
+                "this database has made none of the folder's backups; if the old one was lost, run `turnkeep restore`"
+            );
+        }
+        let path = self.backups.dated_file_in(&self.folder, &mark);
         self.backups.write_file(&path).await?;
-        older.truncate(older.len().saturating_sub(self.keep - 1));
-        older.iter().try_for_each(|(_, path)| std::fs::remove_file(path))?;
+        own.truncate(own.len().saturating_sub(self.keep - 1));
+        own.iter().try_for_each(std::fs::remove_file)?;
         Ok(path)
     }
 }

@@ -26,7 +26,7 @@ impl Backup {
         }
         if out.is_dir() || out.to_string_lossy().ends_with(path::is_separator) {
             std::fs::create_dir_all(&out).map_err(|error| format!("cannot create {}: {error}", out.display()))?;
-            out = backups.dated_file_in(&out);
+            out = backups.dated_file_in(&out, "");
         }
         let bytes = backups.write_file(&out).await?;
         say!("Wrote {} ({}).", out.display(), indicatif::HumanBytes(bytes));

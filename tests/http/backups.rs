@@ -80,6 +80,7 @@ fn a_restore_changes_nothing_unless_its_backup_holds_and_keeps_the_old_files() {
     ] {
         let (is_restored, output) = restore(bad);
         assert!(!is_restored && output.contains(cause) && output.contains("nothing is restored"), "{output}");
+        assert!(!output.contains("--database") && !output.contains("partial"), "{output}");
         assert!(contents() == before, "{output}");
     }
 
@@ -118,10 +119,29 @@ fn scheduled_backups_keep_the_newest_and_one_that_fails_is_counted() {
     eventually(|| (server.metric("backup_failures_total") > 0).then_some(()));
     fs::remove_file(&folder).unwrap();
     fs::create_dir_all(&folder).unwrap();
-    fs::write(folder.join("notes.db"), "not a dated backup").unwrap();
+    let others = ["games-2020-01-02T030405.000Z.db", "games-2020-01-03T030405.000Z_0123abcd.db", "notes.db"]
+        .map(|name| folder.join(name));
+    others.iter().for_each(|file| fs::write(file, "made by hand, or of a database that was lost").unwrap());
     eventually(|| (server.metric("backups_total") > 2).then_some(()));
     drop(server);
-    let [_, newest, notes] = &files_in(&folder)[..] else { panic!("{:?}", files_in(&folder)) };
-    assert!(notes.ends_with("notes.db"));
+    let [_, _, _, newest, _] = &files_in(&folder)[..] else { panic!("{:?}", files_in(&folder)) };
+    assert!(others.iter().all(|file| file.exists()));
     Process::serve(newest.to_str().unwrap(), &[]).get(&game.path).ok();
+}
+
+#[test]
+fn a_start_waits_for_a_reader_of_the_closed_database() {
+    use sqlx::{Connection, Executor};
+    let mut server = TestServer::on_sqlite();
+    let game = pacing(&server);
+    server.restart(|database| {
+        let runtime = tokio::runtime::Runtime::new().unwrap();
+        let mut reader = runtime.block_on(sqlx::SqliteConnection::connect(&database.location)).unwrap();
+        runtime.block_on(reader.execute("BEGIN; SELECT count(*) FROM games")).unwrap();
+        std::thread::spawn(move || {
+            std::thread::sleep(Duration::from_secs(6));
+            runtime.block_on(reader.close()).unwrap();
+        });
+    });
+    game.get("").ok();
 }

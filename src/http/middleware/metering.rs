@@ -24,7 +24,7 @@ pub(super) async fn run(meter: Arc<Meter>, request: Request, next: Next) -> Resu
     let Some(length) = response.body().size_hint().exact().map(|length| length as usize) else {
         return Ok(response.map(|body| metered_stream(meter, body)));
     };
-    meter.charge_bytes(length);
+    meter.charge_bytes(length, false);
     if length > SMALL_REQUEST_BYTES {
         // A write has happened by now, so it cannot be refused; it keeps what it reserved.
         meter.keep_only(length).or_else(|refusal| if is_read { Err(refusal) } else { Ok(()) })?;
@@ -42,7 +42,7 @@ fn metered_stream(meter: Arc<Meter>, body: Body) -> Body {
         }
         let (piece, pieces) = meter.run(async { (pieces.next().await, pieces) }).await.map_err(axum::Error::new)?;
         let Some(piece) = piece.transpose()? else { return Ok::<_, axum::Error>(None) };
-        let pause = meter.charge_bytes(piece.len());
+        let pause = meter.charge_bytes(piece.len(), true);
         Ok(Some((Unsent::keeping(meter.clone(), piece), (meter, pieces, pause))))
     };
     Body::from_stream(stream::try_unfold((meter, body.into_data_stream(), Duration::ZERO), next_piece))

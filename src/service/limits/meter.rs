@@ -160,11 +160,14 @@ impl Meter {
     }
 
     /// Charges for bytes that are read or sent, and says how long a stream should pause before it sends more.
-    pub(crate) fn charge_bytes(&self, bytes: usize) -> Duration {
-        let Holder { limits, account: Some(account), .. } = &self.holder else { return Duration::ZERO };
-        let owed = account.requests.charge(Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND), Instant::now());
+    pub(crate) fn charge_bytes(&self, bytes: usize, is_stream: bool) -> Duration {
+        let cost = Duration::from_secs_f64(bytes as f64 / BYTES_PER_SECOND);
+        // An address's debt refuses nothing, but slows the streams of all its guests together.
+        let debts =
+            [self.holder.account.as_ref(), self.holder.guests.as_ref().filter(|_| is_stream)].into_iter().flatten();
+        let owed = debts.map(|account| account.requests.charge(cost, Instant::now())).max().unwrap_or_default();
         // Half of the credit is left for the client's other requests.
-        owed.saturating_sub(limits.requests.credit / 2)
+        owed.saturating_sub(self.holder.limits.requests.credit / 2)
     }
 
     fn charge_work(&self, time: Duration) {
@@ -288,7 +291,7 @@ pub(in crate::service) fn charge_players(players: &[PlayerId], time: Duration) {
 }
 
 pub(crate) fn charge_bytes(bytes: usize) {
-    let _ = CURRENT.try_with(|meter| meter.charge_bytes(bytes));
+    let _ = CURRENT.try_with(|meter| meter.charge_bytes(bytes, false));
 }
 
 /// Counts work as this many more requests, when it is too late to refuse it.

@@ -10,7 +10,7 @@ use crate::store::{Result, Store, Write};
 /// The keyed hash of a guest's address.
 pub(crate) type AddressKey = [u8; 16];
 
-/// A player, an opponent's id or address, and whether the game rates the player.
+/// A player, an opponent's id or address, and whether the game rates both.
 type Pair = (PlayerId, Vec<u8>, bool);
 
 const OF_FINISHED_GAMES: &str = "WHERE (SELECT id FROM games WHERE id = game AND status || '' <> 'finished') IS NULL";
@@ -19,7 +19,8 @@ fn day_of(time: Timestamp) -> i64 {
     time.0.div_euclid(24 * 3_600_000)
 }
 
-/// A player who is `left_out` earns only entries, which have a cap of their own.
+/// Games with a player who is `left_out` have a cap of their own: both sides may earn entries, and a resignation may
+/// end the game for the others.
 async fn pairs(
     connection: &mut Connection,
     game: GameId,
@@ -30,8 +31,8 @@ async fn pairs(
     let addresses: HashMap<PlayerId, Vec<u8>> = connection.all(sql, &args![game]).await?.into_iter().collect();
     let (mut pairs, all) = (BTreeSet::new(), [rated, left_out].concat());
     for &player in &all {
-        let is_rated = rated.contains(&player);
-        for other in if is_rated { rated } else { &all }.iter().filter(|&&other| other != player) {
+        for other in all.iter().filter(|&&other| other != player) {
+            let is_rated = rated.contains(&player) && rated.contains(other);
             let keys = [other.0.as_bytes().to_vec()].into_iter().chain(addresses.get(other).cloned());
             pairs.extend(keys.map(|key| (player, key, is_rated)));
         }
@@ -52,7 +53,8 @@ async fn is_any_at_cap(connection: &mut Connection, rows: &[[Arg<'_>; 4]]) -> Re
 /// Counts a finished game, unless it would pass the cap for any seat. Says whether it did.
 pub(super) async fn count(connection: &mut Connection, game: &RatedGame, has_entries: bool) -> Result<bool> {
     let rated: Vec<_> = game.places.iter().map(|&(player, _)| player).collect();
-    let pairs = pairs(connection, game.id, &rated, if has_entries { &game.left_out } else { &[] }).await?;
+    let pairs =
+        pairs(connection, game.id, &rated, if has_entries || !rated.is_empty() { &game.left_out } else { &[] }).await?;
     let rows = rows(&pairs, game.at);
     if is_any_at_cap(connection, &rows).await? {
         return Ok(false);

@@ -85,16 +85,17 @@ impl Backups {
         readers.write_copy(&copy, failure).await.map(|()| copy)
     }
 
-    /// The name for a backup of this moment.
-    pub(crate) fn dated_file_in(&self, folder: &Path) -> PathBuf {
-        folder.join(format!("{}{}.db", self.prefix(), name_of_now()))
+    /// The name for a backup of this moment. A `mark` is empty, or starts with `_`.
+    pub(crate) fn dated_file_in(&self, folder: &Path, mark: &str) -> PathBuf {
+        folder.join(format!("{}{}{mark}.db", self.prefix(), name_of_now()))
     }
 
     /// The files in `folder` that are named so, oldest first.
     pub(crate) fn dated_files_in(&self, folder: &Path) -> io::Result<Vec<(OffsetDateTime, PathBuf)>> {
         let dated = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;
-            let time = PrimitiveDateTime::parse(name.strip_prefix(&self.prefix())?.strip_suffix(".db")?, TIME_IN_NAME);
+            let time = name.strip_prefix(&self.prefix())?.strip_suffix(".db")?.split('_').next()?;
+            let time = PrimitiveDateTime::parse(time, TIME_IN_NAME);
             Some((time.ok()?.assume_utc(), entry.path()))
         };
         let mut files: Vec<_> = fs::read_dir(folder)?.flatten().filter_map(dated).collect();

@@ -43,10 +43,12 @@ impl Restore {
     /// Copies a backup to beside the database, unless it is foreign, too new or damaged. Gives the copy's path.
     pub(crate) async fn copy_file(&self, backup: &Path) -> Result<&Path, OpenError> {
         let backup = DatabaseFile::at(&backup.to_string_lossy())?;
-        backup.check_ours()?;
-        let readers = Readers::open(&backup).await?;
+        // The cures that follow those causes are for a database that is to be served.
+        let cause_only = |OpenError(text)| OpenError(text.rsplit_once("; ").map_or(&*text, |(cause, _)| cause).into());
+        backup.check_ours().map_err(cause_only)?;
+        let readers = Readers::open(&backup).await.map_err(cause_only)?;
         readers.is_outdated().await?;
-        readers.check_integrity().await?;
+        readers.check_integrity().await.map_err(cause_only)?;
         readers.write_copy(&self.copy, |cause| unwritable(&self.target, cause)).await?;
         Ok(self.copy.path())
     }
@@ -55,7 +57,8 @@ impl Restore {
         let failure = |error| unwritable(&self.target, &error);
         let received = TemporaryFile::new_in(&self.folder).map_err(failure)?;
         File::create(received.path()).and_then(|mut file| io::copy(&mut backup, &mut file)).map_err(failure)?;
-        self.copy_file(received.path()).await
+        let named = |OpenError(text)| OpenError(text.replace(&*received.path().to_string_lossy(), "standard input"));
+        self.copy_file(received.path()).await.map_err(named)
     }
 
     /// Gives the folder to which the old files were moved, if there were any.
@@ -68,6 +71,14 @@ impl Restore {
                 .then(|| fs::create_dir_all(&aside).and_then(|()| fs::rename(&old, &new)).map(|()| new))
                 .transpose()
         };
+        // Run by root, it must not leave files that the server's user cannot open. Nobody else may give a file away.
+        #[cfg(unix)]
+        if let Ok(old) = fs::metadata(target.beside("")).or_else(|_| fs::metadata(&self.folder)) {
+            use std::os::unix::fs::{MetadataExt, chown};
+            for path in [self.copy.path(), &target.beside("-lock")] {
+                let _ = chown(path, Some(old.uid()), Some(old.gid()));
+            }
+        }
         // The log goes last. If the power fails before that, a server refuses to start beside it.
         let old = move_aside("").map_err(|error| unwritable(target, &error))?;
         if let Err(error) = self.copy.keep_as(&target.beside("")) {

@@ -1,13 +1,18 @@
 //! Creating and migrating the database.
 
 use std::sync::LazyLock;
+use std::time::{Duration, Instant};
 
+use libsqlite3_sys::SQLITE_BUSY;
 use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::pool::PoolConnection;
 use sqlx::{AssertSqlSafe, Executor, Sqlite, SqliteConnection};
 
 use super::file::{APPLICATION_ID, DatabaseFile, pool_options};
-use crate::store::migrations;
+use crate::store::{migrations, sqlite_codes};
+
+/// A database that was closed in order has no log, and any reader keeps it from getting one.
+const LONGEST_WAIT_FOR_READER: Duration = Duration::from_mins(10);
 
 static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| migrations::of("sqlite"));
 
@@ -44,7 +49,14 @@ async fn set_up(connection: &mut SqliteConnection) -> sqlx::Result<()> {
     if sqlx::query_scalar::<_, i32>("PRAGMA application_id").fetch_one(&mut *connection).await? != APPLICATION_ID {
         connection.execute(AssertSqlSafe(format!("PRAGMA application_id = {APPLICATION_ID}"))).await?;
     }
-    connection.execute("PRAGMA journal_mode = WAL").await?;
+    let deadline = Instant::now() + LONGEST_WAIT_FOR_READER;
+    while let Err(error) = connection.execute("PRAGMA journal_mode = WAL").await {
+        if !sqlite_codes::is(&error, &[SQLITE_BUSY]) || Instant::now() > deadline {
+            return Err(error);
+        }
+        tracing::warn!("waiting for another process, such as a backup, to finish reading the database");
+        tokio::time::sleep(Duration::from_secs(1)).await;
+    }
     MIGRATIONS.run_direct(None, connection, false).await.map_err(|error| match error {
         MigrateError::Execute(error) | MigrateError::ExecuteMigration(error, _) => error,
         other => other.into(),

@@ -118,3 +118,20 @@ fn a_match_draws_its_seats_and_a_rematch_moves_them_on() {
     assert_eq!(rematch.get("/replay").ok()["log"][1]["order"], json!([2, 1, 0]));
     server.database.assert_sound();
 }
+
+#[test]
+fn a_guest_who_resigns_at_once_cannot_feed_the_others_ratings() {
+    wait_out_midnight();
+    let (server, admin) = with_admin(|settings| settings.rate_limit = 10_000);
+    upload(&server, &nim("")).ok();
+    let (farmer, id) = admin.player("farmer");
+    for round in 0..8 {
+        let mut host = farmer.game(json!({"kind": "counter", "options": {"players": 3, "sticks": 99}}));
+        let [mut honest, mut spare] = [admin.player(&format!("honest {round}")).0, server.clone()]
+            .map(|client| client.seat_in(client.post(&format!("{}/join", host.path), json!({})).ok()));
+        host.act("moves", json!({"move": "1"}));
+        honest.act("moves", json!({"move": "1"}));
+        spare.act("resign", json!({}));
+    }
+    assert_eq!(server.items(&format!("/v1/players/{id}/ratings"), 9)[0]["games"], 5);
+}
