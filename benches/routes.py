@@ -3,7 +3,7 @@
 
 Usage: benches/routes.py BINARY URL [WINS]
 Needs wrk and psql. The URL names a PostgreSQL on which it may create databases. It compares WINS won games (10,000),
-each by another player and on 30 levels, with ten times as many, and exits 1 over 3 times the cost.
+each by another player, with ten times as many. Half are on one of 30 levels. It exits 1 over 3 times the cost.
 """
 
 import re
@@ -57,7 +57,7 @@ def fill(server: Server, wins: int) -> Work:
     pacing = server.call("/v1/games", {"kind": "sokoban", "options": {"map": ROOM}})
     server.call("/v1/rooms/attic/join", {"kind": "schwarzer-peter"}, token)
     server.call("/v1/admin/contests", {"id": "cup", "kind": "2048", "repeat": "week"}, ADMIN)
-    repeat(server.url, [Request("/v1/games", body) for body in winning], wins)
+    repeat(server.url, [Request("/v1/games", body) for body in winning + winning[:1] * LEVELS], wins)
     subprocess.run(["psql", "-q", server.database, "-c", "ANALYZE"], check=True)
 
     ids = {"game": won["id"], "player": won["players"][0]["id"], "board": won["leaderboards"][0], "pack": pack}
