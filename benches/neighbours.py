@@ -134,7 +134,7 @@ def send_flood(port: int, floods: list[tuple[str, Flood]]) -> Counter[int]:
             except ConnectionError:
                 pass  # a refusal may come before the body is through
             answer = link.getresponse()
-            while answer.read(1 << 20):
+            while answer.read(1 << 20) and time.monotonic() < deadline:
                 pass
             statuses.append(answer.status)
             link.close()

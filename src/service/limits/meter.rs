@@ -48,6 +48,8 @@ struct Memory {
     permits: Vec<Permit>,
     is_for_read: bool,
     waits: bool,
+    /// The permit of a download that has had to wait before it began, and since when.
+    first_wait: Option<(Permit, Instant)>,
 }
 
 impl Meter {
@@ -155,8 +157,14 @@ impl Meter {
         Ok(())
     }
 
-    fn may_wait(&self) -> bool {
-        self.reading.lock().as_ref().is_none_or(|(_, since)| since.elapsed() < LONGEST_WAIT_FOR_MEMORY)
+    /// A download that has not begun waits as a download and not as a read, which pages would have to queue behind.
+    fn may_wait(&self, memory: &mut Memory) -> bool {
+        if self.reading.lock().is_some() {
+            let Ok(permit) = self.holder.take(Resource::Downloads, 1) else { return false };
+            memory.first_wait = Some((permit, Instant::now()));
+            self.end_read();
+        }
+        memory.first_wait.as_ref().is_none_or(|(_, since)| since.elapsed() < LONGEST_WAIT_FOR_MEMORY)
     }
 
     /// Charges for bytes that are read or sent, and says how long a stream should pause before it sends more.
@@ -206,7 +214,7 @@ pub(crate) async fn reserve(bytes: usize) -> Result<()> {
         let total = memory.reserved.saturating_add(bytes);
         meter.needs_worker.fetch_or(total > SMALL_REQUEST_BYTES, Relaxed);
         match meter.resize(&mut memory, total) {
-            Err(_) if memory.waits && meter.may_wait() => {
+            Err(_) if memory.waits && meter.may_wait(&mut memory) => {
                 // Two downloads that each kept a part could wait for each other for ever.
                 memory.permits.clear();
                 Ok(false)

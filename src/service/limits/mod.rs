@@ -92,7 +92,7 @@ pub(crate) enum Resource {
     Memory,
     /// The part of those that uploads and other writes may hold, so that some is always left for pages.
     WriteMemory,
-    /// Bulk exports, whose buffers are in use even while they wait for memory.
+    /// Bulk exports, and other downloads that wait for memory. Their buffers are in use meanwhile.
     Downloads,
     /// Writes to games, from their wait for the game's lock to their commit.
     Writes,

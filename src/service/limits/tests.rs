@@ -78,6 +78,7 @@ async fn writes_leave_memory_for_reads_and_a_download_waits_for_its_own() {
         reserve(usize::MAX).await
     }));
     assert!(tokio::time::timeout(Duration::from_millis(200), &mut download).await.is_err());
+    assert_eq!([Resource::Reads, Resource::Downloads].map(|resource| limits.in_use(resource)), [0, 1]);
     read(0).await.run(reserve(4 << 20)).await.unwrap().unwrap();
     drop(uploads);
     download.await.unwrap().unwrap();
