@@ -37,7 +37,7 @@ pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>
 /// An editor that converts a file to or from UTF-8 leaves its declaration as it was, so neither of those is believed.
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes.trim_ascii_start()).read_event() else { return None };
-    Encoding::for_label(AsRef::<str>::as_ref(&declaration.encoding()?.ok()?).as_bytes())
+    Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())
         .filter(|encoding| encoding.output_encoding() != UTF_8 && str::from_utf8(bytes).is_err())
 }
 

@@ -47,7 +47,7 @@ impl Bench {
         if self.json {
             say!("{}", json!(report));
         } else {
-            print!("{report}");
+            say!("{}", report.to_string().trim_end());
         }
         if report.moves == 0 { Err("no move was applied".into()) } else { Ok(()) }
     }

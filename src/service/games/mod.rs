@@ -126,8 +126,7 @@ impl Games {
 
     async fn load(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
         let (record, version) = self.record(id).await?;
-        let position =
-            async { self.replayer(&self.set_up(&record).await?).latest(version, detail == Detail::Named).await };
+        let position = async { self.replayer(&self.set_up(&record).await?).latest(version, detail).await };
         let position = self.unless_deleted(id, position.await).await?;
         Ok(LiveGame::new(
             Arc::new(position),
@@ -192,7 +191,7 @@ impl Games {
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
             }
             Newer::Entries(entries) => Box::pin(self.replayer(known.game()).replay(known.fork(), &entries)).await?,
-            Newer::UpTo(version) => Box::pin(self.replayer(known.game()).latest(version, false)).await?,
+            Newer::UpTo(version) => Box::pin(self.replayer(known.game()).latest(version, Detail::Whole)).await?,
         };
         self.cache.publish(live, &Arc::new(position));
         Ok(())

@@ -2,6 +2,7 @@
 
 use std::sync::Arc;
 
+use super::Detail;
 use crate::engine::{
     Action, By, Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of,
 };
@@ -92,8 +93,8 @@ impl Replayer {
         }
     }
 
-    /// The game at its last `version`. With `is_only_named`, a script's unfinished game is an outline, with no state.
-    pub(super) async fn latest(&self, version: Version, is_only_named: bool) -> Result<Position> {
+    /// The game at its last `version`. With [`Detail::Named`], a script's unfinished game is an outline, with no state.
+    pub(super) async fn latest(&self, version: Version, detail: Detail) -> Result<Position> {
         let (game, mut window) = (&self.game, self.window(version).await?);
         if !game.is_scripted() {
             return self.rebuild_from(window, LastEvents::Needed).await;
@@ -109,7 +110,7 @@ impl Replayer {
             return Position::stored_end(game, &window)?
                 .ok_or_else(|| Error::Damaged("its ending is not final".into()));
         }
-        if is_only_named && stored.is_none() {
+        if detail == Detail::Named && stored.is_none() {
             return Ok(Position::outline(game, &window)?);
         }
         // A game that has ended with its set-up has no entry.

@@ -32,7 +32,8 @@ function createNamesForm(series, outcome, table) {
   const [bot, locked] = [html("input", { type: "checkbox" }), html("input", { type: "checkbox", checked: true })];
 
   function showPreview() {
-    const [rows, pasted] = [list.names(), list.names().filter(Boolean)];
+    const rows = list.names();
+    const pasted = rows.filter(Boolean);
     const names = newNames(pasted, table.names());
     const some = [...names.slice(0, PREVIEWED_NAMES).map(isolated), ...(names.length > PREVIEWED_NAMES ? ["…"] : [])].join(" · ");
     preview.textContent = rows.length === 0 ? "Paste the names, or whole rows of a spreadsheet." : [

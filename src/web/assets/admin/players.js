@@ -1,6 +1,6 @@
 // Finding players, and banning, unbanning or purging many at once.
 
-import { html } from "../lib/dom.js";
+import { html, isolated } from "../lib/dom.js";
 import { createOutcome, exactInput, field } from "../lib/forms.js";
 import { counted, localTime, series } from "../lib/words.js";
 import { openDialog } from "../table/dialogs.js";
@@ -90,7 +90,7 @@ export function createPlayers() {
   async function applyToSelected(action) {
     const { verb, done, cost } = BULK_ACTIONS[action];
     const players = [...selected.values()];
-    const who = html("p", {}, scope && html("b", {}, `All players ${scope}: `), series(players.map(({ name }) => `\u2068${name}\u2069`), NAMED), ".");
+    const who = html("p", {}, scope && html("b", {}, `All players ${scope}: `), series(players.map(({ name }) => isolated(name)), NAMED), ".");
     if (!(await openDialog(`${verb} ${counted(players.length, "player")}?`, [who, html("p", {}, cost)], verb))) return;
     let count = 0;
     try {
