@@ -11,8 +11,9 @@ use super::ranking::ratings::audit_chain;
 use super::tasks::each_in_a_task;
 use super::{Error, Result, catching_panics};
 use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, Version, json};
+use crate::model::GameFilter;
 use crate::scripts::Purpose;
-use crate::store::{GameFilter, Store};
+use crate::store::Store;
 
 const PAGE: usize = 1000;
 

@@ -9,9 +9,8 @@ use super::tasks::{for_a_while, paced, until_won};
 use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::contests::board_id;
 use crate::engine::{GameId, PlayerId, Status, Version, json};
-use crate::store::{
-    ContestChange, Deletion, Erasure, GameFilter, PackChange, PackFilter, PlayerChange, Store, StoreError, Write,
-};
+use crate::model::{Erasure, GameFilter, PackFilter, PlayerChange};
+use crate::store::{ContestChange, Deletion, PackChange, Store, StoreError, Write};
 use futures_util::future::{join_all, try_join_all};
 use tokio::sync::Mutex;
 

@@ -12,7 +12,8 @@ use super::weighted_cache::{WeightedCache, weighted_cache};
 use super::{Error, NoHint, Result};
 use crate::engine::levels::AnyLevels;
 use crate::engine::{AnyKind, Game, Help, Timestamp, Unranked};
-use crate::store::{Admission, Contest, Store};
+use crate::model::{Admission, Contest};
+use crate::store::Store;
 
 /// When the server gives hints, plays for a player, solves levels and seats a script's bots.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -9,7 +9,8 @@ use time::macros::format_description;
 
 use super::{Clock, Error, Missing, Result};
 use crate::engine::{PeriodLength, Timestamp};
-use crate::store::{Contest, ContestChange, ContestStatus, Repeat, Stage, Store, StoreError, Write};
+use crate::model::{Contest, ContestStatus, Repeat, Stage};
+use crate::store::{ContestChange, Store, StoreError, Write};
 
 /// The length of `-YYYY-MM-DD`.
 const DAY_SUFFIX: usize = 11;

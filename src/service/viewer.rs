@@ -1,7 +1,7 @@
 //! Who is looking.
 
 use crate::engine::PlayerId;
-use crate::store::{Audience, GameFilter, Player};
+use crate::model::{Audience, GameFilter, Player};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Viewer {

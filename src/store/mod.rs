@@ -34,7 +34,6 @@ use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 
 pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
-pub(crate) use contests::{Admission, Contest, ContestStatus, Deal, Repeat, Stage};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
@@ -42,18 +41,15 @@ pub(crate) use games::appends::{Append, NewGame};
 pub(crate) use games::chunk::check_chunk;
 pub(crate) use games::deletion::Deletion;
 pub(crate) use games::effects::Effect;
-pub(crate) use games::listing::{Audience, GameFilter, GameOutline};
+pub(crate) use games::listing::GameOutline;
 pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
 pub(crate) use games::set_aside::Postponement;
 pub(crate) use games::{GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use outages::{Heartbeat, Outage};
 pub(crate) use packs::changes::PackChange;
-pub(crate) use packs::levels::{Level, LevelPlace, LevelRef, PackLevel};
-pub(crate) use packs::{Pack, PackFilter};
-pub(crate) use players::identities::{ExternalId, IdentityOwner, UsedSignIn};
-pub(crate) use players::sessions::{Session, SessionChange, TokenHash};
-pub(crate) use players::{Erasure, Name, Player, PlayerChange, PlayerEdit};
+pub(crate) use packs::levels::LevelRef;
+pub(crate) use players::identities::{IdentityOwner, UsedSignIn};
 pub(crate) use ranks::opponents::AddressKey;
 pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
@@ -64,6 +60,7 @@ pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, GameId, PlayerId, Version};
+use crate::model::Player;
 use connection::Connection;
 use games::chunk;
 

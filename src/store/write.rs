@@ -9,11 +9,12 @@ use super::games::{deletion, endings, seating, set_aside};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, ContestChange, Deletion, ExternalId, GameEntry, Heartbeat, Name, NewGame, PackChange, Player, PlayerChange,
-    Postponement, Result, ScriptChange, Seating, UsedSignIn, packs, ranks, scripts,
+    Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, PackChange, Postponement, Result, ScriptChange,
+    Seating, UsedSignIn, packs, ranks, scripts,
 };
 use crate::engine::contests::board_id;
 use crate::engine::{Entry, GameId, PlayerId, Timestamp};
+use crate::model::{ExternalId, Name, Player, PlayerChange};
 
 /// Something to store, whole or not at all.
 #[derive(Clone, Debug)]

@@ -13,11 +13,11 @@ use crate::engine::Timestamp;
 use crate::engine::contests::board_id;
 use crate::engine::json::word;
 use crate::http::extract::{Params, Segment};
+use crate::model::{Admission, Contest, ContestStatus, Repeat, Stage};
 use crate::service::Clock;
 use crate::service::contests::{ContestFilter, Contests};
 use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardQuery, Rankings, Start};
-use crate::store::{Admission, Contest, ContestStatus, Repeat, Stage};
 
 pub(super) const STYLE: &str = "/assets/contests/contests.css";
 const SCRIPT: &str = "/assets/contests/contest-page.js";

@@ -10,13 +10,13 @@ use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
 use crate::http::{Signups, Site};
+use crate::model::GameFilter;
 use crate::service::contests::Contests;
 use crate::service::games::{Detail, GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
 use crate::service::{Clock, Viewer};
-use crate::store::GameFilter;
 
 const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;

@@ -12,10 +12,10 @@ use super::{Result, game};
 use crate::engine::text::folded;
 use crate::engine::{Catalog, PlayerId};
 use crate::http::extract::{Params, Segment};
+use crate::model::PackFilter;
 use crate::service::Viewer;
 use crate::service::kinds::Kinds;
 use crate::service::levels::{Levels, starter_id, telling_title};
-use crate::store::PackFilter;
 
 const STYLE: &str = "/assets/packs/packs.css";
 const PACKS: usize = 40;

@@ -5,10 +5,10 @@ use time::macros::format_description;
 
 use crate::engine::Timestamp;
 use crate::engine::json::word;
+use crate::model::Player;
 use crate::service::games::GameView;
 use crate::service::levels::telling_title;
 use crate::service::ranking::BoardEntry;
-use crate::store::Player;
 
 /// `max_tile` as "Max tile".
 pub(super) fn sentence(text: &str) -> String {

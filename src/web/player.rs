@@ -9,12 +9,12 @@ use super::layout::Page;
 use super::{Result, parts, plot};
 use crate::engine::PlayerId;
 use crate::http::extract::Id;
+use crate::model::GameFilter;
 use crate::service::Viewer;
 use crate::service::games::{Detail, Games};
 use crate::service::kinds::Kinds;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
-use crate::store::GameFilter;
 
 const BEST_RESULTS: usize = 40;
 const PLOTTED_GAMES: usize = 60;

@@ -11,10 +11,10 @@ use tokio_util::sync::CancellationToken;
 use crate::engine::SessionId;
 use crate::http::connections::Peer;
 use crate::http::{ApiError, App, Result, Signups};
+use crate::model::Player;
 use crate::service::limits::{Client, Meter};
 use crate::service::players::{Identity, UnsavedPlayer, session_of};
 use crate::service::{Error, Viewer};
-use crate::store::Player;
 
 #[derive(Clone)]
 enum Role {

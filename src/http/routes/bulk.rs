@@ -20,11 +20,11 @@ use crate::http::error::Problem;
 use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
 use crate::http::{ApiError, Caller, Result, ndjson};
+use crate::model::GameFilter;
 use crate::service::contests::Contests;
 use crate::service::games::{GameMove, Games, MoveResult};
 use crate::service::history::{ExportFilter, Histories};
 use crate::service::kinds::Kinds;
-use crate::store::GameFilter;
 
 use serde_json::value::RawValue;
 use std::collections::HashSet;

@@ -22,11 +22,11 @@ use crate::http::format::{Format, FormatParams, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
 use crate::http::{ApiError, Result};
+use crate::model::GameFilter;
 use crate::service::Page;
 use crate::service::games::{Detail, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::limits::{self, Resource};
-use crate::store::GameFilter;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 

@@ -22,10 +22,10 @@ use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, Segment, moment};
 use crate::http::response::{Json, created};
 use crate::http::{ApiError, Result, ndjson};
+use crate::model::{self, PlayerChange};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, Players, UnsavedPlayer};
 use crate::service::{Deletions, Page, Viewer};
-use crate::store::{self, PlayerChange};
 
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
@@ -129,7 +129,7 @@ async fn edit_player(
 ) -> Result<Json<AccountView>> {
     players.get(id).await?;
     let PlayerEdit { name, banned, bot, name_locked } = read_json(body).await?;
-    let player = players.edit(id, name.as_deref(), store::PlayerEdit { name: None, banned, bot, name_locked }).await?;
+    let player = players.edit(id, name.as_deref(), model::PlayerEdit { name: None, banned, bot, name_locked }).await?;
     if banned == Some(true) {
         deletions.wait_for_ban(id).await;
     }
@@ -152,7 +152,7 @@ async fn erase_player(
     Id(id): Id<PlayerId>,
     Params(ErasureParams { purge }): Params<ErasureParams>,
 ) -> Result<StatusCode> {
-    deletions.erase(id, if purge { store::Erasure::Total } else { store::Erasure::Plain }).await?;
+    deletions.erase(id, if purge { model::Erasure::Total } else { model::Erasure::Plain }).await?;
     admin.log(if purge { "purge player" } else { "erase player" }, id);
     Ok(StatusCode::NO_CONTENT)
 }
@@ -173,11 +173,11 @@ async fn moderate_players(
         return Err(ApiError::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
     }
     let ids: Vec<_> = ids.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
-    let ban = |is| PlayerChange::Edit(store::PlayerEdit { banned: Some(is), ..Default::default() });
+    let ban = |is| PlayerChange::Edit(model::PlayerEdit { banned: Some(is), ..Default::default() });
     let (act, change) = match action {
         BulkAction::Ban => ("ban player", ban(true)),
         BulkAction::Unban => ("unban player", ban(false)),
-        BulkAction::Purge => ("purge player", PlayerChange::Erase(store::Erasure::Total)),
+        BulkAction::Purge => ("purge player", PlayerChange::Erase(model::Erasure::Total)),
     };
     let mut result = BulkResult::default();
     for (found, id) in players.change_all(&ids, &change).await?.into_iter().zip(ids) {

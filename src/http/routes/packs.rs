@@ -21,10 +21,10 @@ use crate::http::extract::{Limit, Params, Segment, any_case_option, nullable};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
 use crate::http::{ApiError, Caller, Result};
+use crate::model::PackFilter;
 use crate::service::kinds::Kinds;
 use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
 use crate::service::{Page, Viewer};
-use crate::store::PackFilter;
 
 use encoding_rs::Encoding;
 

@@ -16,8 +16,9 @@ use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal};
+use crate::model::Player;
 use crate::scripts::Purpose;
-use crate::store::{Plan, Player, Store};
+use crate::store::{Plan, Store};
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 

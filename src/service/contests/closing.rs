@@ -5,9 +5,10 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 
 use super::Contests;
+use crate::model::Stage;
 use crate::service::tasks::paced;
 use crate::service::{Result, Timers};
-use crate::store::{ContestChange, Stage};
+use crate::store::ContestChange;
 
 const GAMES_PER_STEP: usize = 32;
 

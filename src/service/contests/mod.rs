@@ -19,7 +19,8 @@ use super::schedule::Schedule;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Seed, Timestamp};
-use crate::store::{Admission, Contest, ContestStatus, Repeat, Store};
+use crate::model::{Admission, Contest, ContestStatus, Repeat};
+use crate::store::Store;
 
 /// A page of contests ends early once it has this many deals.
 const DEALS_PER_PAGE: u32 = 10_000;

@@ -9,12 +9,11 @@ use crate::engine::contests::DEALS;
 use crate::engine::levels::label;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
+use crate::model::{Admission, Contest, Deal, Repeat, Stage};
 use crate::scripts::Purpose;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
 use crate::service::{Error, Missing, Result, limits};
-use crate::store::{
-    Admission, Contest, ContestChange, ContestEdit, Deal, NewContest, Repeat, Stage, StoreError, Write,
-};
+use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;
 const MAX_ENTRANTS: usize = 10_000;

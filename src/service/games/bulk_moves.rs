@@ -13,12 +13,13 @@ use utoipa::ToSchema;
 use super::commands::Prepared;
 use super::{Batch, Command, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
 use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
+use crate::model::Player;
 use crate::service::kinds::BEGIN_BY;
 use crate::service::limits::{self, Resource, costs};
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result, Viewer, catching_panics};
-use crate::store::{Player, StoreError};
+use crate::store::StoreError;
 
 /// Lets the games share their round trips to the database.
 const LOOKUPS_AT_ONCE: usize = 128;

@@ -11,8 +11,9 @@ use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
 use tokio::sync::Notify;
 
 use crate::engine::{GameId, Position};
+use crate::model::LevelPlace;
 use crate::service::Missing;
-use crate::store::{LevelPlace, Seating};
+use crate::store::Seating;
 
 pub(crate) const CACHE_BYTES: u64 = 110 << 20;
 /// What a game takes in memory apart from its options, roughly.

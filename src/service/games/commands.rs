@@ -8,13 +8,14 @@ use super::draft::Draft;
 use super::server_moves::Choice;
 use super::{GameView, Games, LiveGame, Placement};
 use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
+use crate::model::Player;
 use crate::scripts::{self, Purpose};
 use crate::service::limits::{Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::service::players::Identity;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result};
-use crate::store::{Append, Effect, Plan, Player, StoreError};
+use crate::store::{Append, Effect, Plan, StoreError};
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {

@@ -5,10 +5,10 @@ use futures_util::{StreamExt, stream};
 use super::Games;
 use super::view::GameView;
 use crate::engine::GameId;
+use crate::model::{Contest, GameFilter};
 use crate::service::page::PAGE_BYTES;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
-use crate::store::{Contest, GameFilter};
 
 /// Lets the games of a list share their round trips to the database.
 const LOADS_AT_ONCE: usize = 8;

@@ -9,10 +9,10 @@ use super::Games;
 use super::variants::hash_of;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
+use crate::model::{Deal, LevelPlace};
 use crate::service::levels::{normal_name, starter_id};
 use crate::service::limits::costs;
 use crate::service::{Error, Result, Viewer};
-use crate::store::{Deal, LevelPlace};
 
 /// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.
 #[derive(Serialize, Deserialize)]

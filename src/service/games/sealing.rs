@@ -4,9 +4,9 @@ use std::sync::Arc;
 
 use super::{Games, LiveGame};
 use crate::engine::{Game, GameId, Position, Visibility};
+use crate::model::{Contest, ContestStatus, Stage};
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Missing, Result, Viewer};
-use crate::store::{Contest, ContestStatus, Stage};
 
 impl Games {
     /// A game that the viewer may see something of.

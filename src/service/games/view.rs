@@ -14,11 +14,12 @@ use crate::engine::export::Seated;
 use crate::engine::{
     ContestDeal, Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
 };
+use crate::model::Player;
 use crate::scripts::Purpose;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
 use crate::service::{Result, Viewer};
-use crate::store::{Player, Seating};
+use crate::store::Seating;
 
 /// A game as one viewer sees it.
 #[derive(Debug, Serialize, ToSchema)]

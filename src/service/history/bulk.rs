@@ -10,10 +10,11 @@ use tokio::sync::OnceCell;
 use super::Histories;
 use super::export::{GameExport, Layout};
 use crate::engine::{ExportWriter, GameId, Status, Timestamp, time_of};
+use crate::model::GameFilter;
 use crate::service::games::Detail;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result, Viewer, limits};
-use crate::store::{GameFilter, GameOutline};
+use crate::store::GameOutline;
 
 const IDS_AT_ONCE: usize = 256;
 /// A filter that matches more games than this is worth a pass over all of them.

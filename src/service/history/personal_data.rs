@@ -9,12 +9,13 @@ use super::bulk::BulkExport;
 use super::{ExportFilter, Histories, Lines};
 use crate::engine::levels::MAX_LEVELS;
 use crate::engine::{GameId, Timestamp, json};
+use crate::model::{GameFilter, PackFilter, PackLevel, Player};
 use crate::service::levels::PackView;
 use crate::service::limits::{self, costs};
 use crate::service::players::{AccountView, SessionView};
 use crate::service::ranking::ratings::RatingView;
 use crate::service::{Result, Viewer, catching_panics};
-use crate::store::{GameFilter, PackFilter, PackLevel, Player, Store};
+use crate::store::Store;
 
 pub(crate) struct PersonalData {
     store: Store,

@@ -10,9 +10,10 @@ use super::Levels;
 use super::packs::{PackView, starter_id};
 use crate::engine::levels::{FileLevel, MAX_LEVELS, Naming};
 use crate::engine::{AnyKind, PlayerId, Timestamp, text};
+use crate::model::{Pack, PackLevel};
 use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
-use crate::store::{Pack, PackChange, PackLevel, Write};
+use crate::store::{PackChange, Write};
 
 /// A level of an uploaded file that cannot be played.
 #[derive(Debug, Serialize, ToSchema)]

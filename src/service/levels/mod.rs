@@ -20,7 +20,8 @@ use super::page::PAGE_BYTES;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
 use crate::engine::{Catalog, PlayerId};
-use crate::store::{Level, LevelRef, PackLevel, Store};
+use crate::model::{Level, PackLevel};
+use crate::store::{LevelRef, Store};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct LevelItem {

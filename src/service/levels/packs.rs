@@ -7,9 +7,10 @@ use utoipa::ToSchema;
 use super::Levels;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS, label};
 use crate::engine::{PlayerId, Timestamp};
+use crate::model::{Pack, PackFilter, PackLevel};
 use crate::service::limits::costs;
 use crate::service::{Error, Missing, Page, Result, Viewer, cursor};
-use crate::store::{Pack, PackChange, PackFilter, PackLevel, Write};
+use crate::store::{PackChange, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Pack)]

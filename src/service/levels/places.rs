@@ -5,8 +5,9 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::Levels;
+use crate::model::{Level, LevelPlace, Pack};
 use crate::service::{Result, Viewer};
-use crate::store::{Level, LevelPlace, LevelRef, Pack};
+use crate::store::LevelRef;
 
 /// By the store's revision, and the level's id, pack and number.
 pub(super) type PlaceCache = Cache<(u64, String, String, u32), Option<Level>>;

@@ -4,10 +4,11 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use super::{Players, SignInAttempt, UnsavedPlayer};
+use crate::model::{ExternalId, Player, PlayerChange, SessionChange};
 use crate::service::keyed_hash::keyed_hash;
 use crate::service::tasks::until_won;
 use crate::service::{Error, Result};
-use crate::store::{ExternalId, IdentityOwner, Player, PlayerChange, SessionChange, StoreError, UsedSignIn, Write};
+use crate::store::{IdentityOwner, StoreError, UsedSignIn, Write};
 
 /// How far apart two servers' clocks may be, at the worst.
 const CLOCK_SKEW: Duration = Duration::from_hours(1);

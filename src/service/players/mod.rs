@@ -27,7 +27,8 @@ use super::tasks::{for_a_while, paced};
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::text::folded;
 use crate::engine::{PlayerId, Timestamp, time_of};
-use crate::store::{Name, Player, PlayerChange, PlayerEdit, Store, StoreError, Write};
+use crate::model::{Name, Player, PlayerChange, PlayerEdit};
+use crate::store::{Store, StoreError, Write};
 use tokens::new_token;
 
 #[derive(Clone, Debug, Serialize, ToSchema)]

@@ -6,7 +6,7 @@ use unicode_normalization::UnicodeNormalization;
 use crate::engine::Invalid;
 use crate::engine::look_alike::{is_invisible, look_alike, skeleton};
 use crate::engine::text::{folded, is_unprintable};
-use crate::store::{Name, Player};
+use crate::model::{Name, Player};
 
 const MAX_CHARS: usize = 32;
 /// No character decomposes into more, so longer text is refused before it is normalised.

@@ -10,8 +10,9 @@ use utoipa::ToSchema;
 use super::tokens::new_token;
 use super::{Players, SignedIn};
 use crate::engine::{PlayerId, SessionId, Timestamp, time_of};
+use crate::model::{Player, PlayerChange, Session, SessionChange, TokenHash};
 use crate::service::{Error, Missing, Result};
-use crate::store::{Player, PlayerChange, Session, SessionChange, StoreError, TokenHash};
+use crate::store::StoreError;
 
 const CROCKFORD: &[u8] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
 const CODE_CHARS: usize = 10;

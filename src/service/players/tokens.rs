@@ -9,8 +9,9 @@ use uuid::Uuid;
 
 use super::Players;
 use crate::engine::{PlayerId, SessionId};
+use crate::model::{Player, PlayerChange, Session, SessionChange, TokenHash};
 use crate::service::{Error, Result};
-use crate::store::{Player, PlayerChange, Session, SessionChange, StoreError, TokenHash};
+use crate::store::StoreError;
 
 /// Lets secret scanners, and people, know a token when they see one.
 pub(crate) const TOKEN_PREFIX: &str = "tk_";

@@ -16,7 +16,8 @@ use super::players::PlayerView;
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
-use crate::store::{GameEntry, Level, List, RankRow, Store, Write};
+use crate::model::Level;
+use crate::store::{GameEntry, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]

@@ -1,8 +1,9 @@
 //! Making, changing, entering, closing and removing contests.
 
-use super::{Admission, COLUMNS, Contest, Deal, HAS_ENTERED_BEFORE, write_metrics};
+use super::{COLUMNS, HAS_ENTERED_BEFORE, write_metrics};
 use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Timestamp, json};
+use crate::model::{Admission, Contest, Deal};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError, ranks, server_values};
 

@@ -8,7 +8,8 @@ use serde_json::value::RawValue;
 use super::chunk;
 use super::effects::Effect;
 use crate::engine::{Action, Entry, GameId, PlayerId, Status, Timestamp, Version};
-use crate::store::{Entering, GameRecord, Player, Summary};
+use crate::model::Player;
+use crate::store::{Entering, GameRecord, Summary};
 
 /// Adds entries to a game's history, if the game is at version `after`.
 #[derive(Clone, Debug, Default)]

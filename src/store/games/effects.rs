@@ -7,8 +7,9 @@ use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
 use crate::engine::ratings::{self, RatedGame, Unrated};
 use crate::engine::{Finish, PlayerId, Timestamp};
+use crate::model::Player;
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{AddressKey, Append, Player, Result, packs, ranks};
+use crate::store::{AddressKey, Append, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {

@@ -15,8 +15,9 @@ pub(super) mod writing;
 use std::ops::RangeInclusive;
 
 use super::connection::{Connection, args, row};
-use super::{LevelPlace, Result, Seating, Store, StoreError};
+use super::{Result, Seating, Store, StoreError};
 use crate::engine::{ContestDeal, GameId, Origin, PlayerId, Seed, Status, Timestamp, Version};
+use crate::model::LevelPlace;
 
 /// What is stored of a game when it is created.
 #[derive(Clone, Debug)]

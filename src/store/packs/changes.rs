@@ -1,8 +1,7 @@
 //! Storing, editing and deleting packs.
 
-use super::Pack;
-use super::levels::PackLevel;
 use crate::engine::text::folded;
+use crate::model::{Pack, PackLevel};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, StoreError};
 

@@ -1,31 +1,10 @@
 //! The levels of packs, and who has solved them.
 
-use serde::{Deserialize, Serialize};
-
-use super::Pack;
 use crate::engine::levels::AnyMap;
 use crate::engine::{PlayerId, json};
+use crate::model::{Level, LevelPlace, Pack, PackLevel};
 use crate::store::connection::{Inserts, args};
 use crate::store::{Result, Store, StoreError};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct PackLevel {
-    pub(crate) number: u32,
-    pub(crate) title: Option<String>,
-    pub(crate) author: Option<String>,
-    pub(crate) map: AnyMap,
-}
-
-/// A level's place in a pack. Games store it as JSON, so its fields are part of the format.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub(crate) struct LevelPlace {
-    pub(crate) id: String,
-    pub(crate) pack: String,
-    pub(crate) number: u32,
-    pub(crate) title: Option<String>,
-    /// The next level, as `PACK/NUMBER`.
-    pub(crate) next: Option<String>,
-}
 
 impl LevelPlace {
     /// Without an uploaded level's title, which must not outlive its pack.
@@ -33,13 +12,6 @@ impl LevelPlace {
         let title = self.title.clone().filter(|_| Pack::is_built_in(&self.pack));
         json::raw(&Self { title, ..self.clone() }).to_string()
     }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) struct Level {
-    pub(crate) kind: String,
-    pub(crate) pack_name: String,
-    pub(crate) place: LevelPlace,
 }
 
 #[derive(Clone, Copy, Debug)]

@@ -6,39 +6,7 @@ pub(super) mod levels;
 use super::connection::{Arg, args, past_prefix};
 use super::{Result, Store};
 use crate::engine::{PlayerId, Timestamp};
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Pack {
-    pub(crate) id: String,
-    pub(crate) kind: String,
-    pub(crate) name: String,
-    pub(crate) author: Option<String>,
-    pub(crate) level_count: u32,
-    /// `None` for a built-in pack, and once its uploader is erased.
-    pub(crate) uploader: Option<PlayerId>,
-    pub(crate) created_at: Timestamp,
-    /// Its uploader is banned, or is being purged.
-    pub(crate) hidden: bool,
-}
-
-impl Pack {
-    /// What the id of a built-in pack has after its kind.
-    pub(crate) const BUILT_IN_SUFFIX: &str = "-starter";
-
-    pub(crate) fn is_built_in(id: &str) -> bool {
-        id.ends_with(Self::BUILT_IN_SUFFIX)
-    }
-}
-
-#[derive(Clone, Debug, Default)]
-pub(crate) struct PackFilter {
-    pub(crate) kind: Option<&'static str>,
-    pub(crate) uploader: Option<PlayerId>,
-    /// What the name starts with, case-folded.
-    pub(crate) name: Option<String>,
-    pub(crate) with_hidden: bool,
-    pub(crate) newest_first: bool,
-}
+use crate::model::{Pack, PackFilter};
 
 type PackRow = (String, String, String, Option<String>, i64, Option<PlayerId>, i64, bool);
 const SELECT_PACKS: &str = "SELECT id, kind, name, author, level_count, uploader, created_at, hidden FROM packs";

@@ -1,8 +1,9 @@
 //! Erasing a player. What names them goes at once; a row in `erasures` stands for the rest until that is done.
 //! A ban has such a row too, until the player has left their tables.
 
-use super::{Erasure, Player, sessions};
+use super::sessions;
 use crate::engine::PlayerId;
+use crate::model::{Erasure, Player};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
 

@@ -1,18 +1,9 @@
 //! Who a player is elsewhere: at the OpenID provider, or on the operator's own site.
 
-use super::Player;
 use crate::engine::{PlayerId, Timestamp};
+use crate::model::{ExternalId, Player};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError};
-
-#[derive(Clone, Debug)]
-pub(crate) struct ExternalId {
-    /// A keyed hash of the other two, which outlives an erasure.
-    pub(crate) hash: [u8; 32],
-    /// Empty for the operator's own site.
-    pub(crate) issuer: String,
-    pub(crate) subject: String,
-}
 
 /// What is known of an identity.
 pub(crate) enum IdentityOwner {

@@ -1,45 +1,17 @@
 //! A player's sessions, one for each device, and the codes that link another device.
 
 use crate::engine::{PlayerId, SessionId, Timestamp};
+use crate::model::{Session, SessionChange, TokenHash};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{Result, Store, StoreError};
 
 /// Every request reads them all, so the oldest makes way for a new one.
 const MAX_SESSIONS: usize = 50;
 
-pub(crate) type TokenHash = [u8; 32];
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub(crate) struct Session {
-    pub(crate) id: SessionId,
-    pub(crate) token: TokenHash,
-    /// Replaces `token` when it is first used.
-    pub(crate) next_token: Option<TokenHash>,
-}
-
 impl Session {
     pub(super) fn read(id: SessionId, token: Option<Vec<u8>>, next_token: Option<Vec<u8>>) -> Option<Self> {
         Some(Self { id, token: token?.try_into().ok()?, next_token: next_token.and_then(|hash| hash.try_into().ok()) })
     }
-}
-
-#[derive(Clone, Debug)]
-pub(crate) enum SessionChange {
-    Open(Session),
-    /// Opens it in exchange for the link code with this hash.
-    Redeem(TokenHash, Session),
-    /// Opens it, and ends all others.
-    Reset(Session),
-    End(SessionId),
-    OfferToken(SessionId, TokenHash),
-    /// The offered token has been used.
-    AdoptToken(SessionId, TokenHash),
-    /// Replaces the player's link code.
-    OfferLink {
-        session: SessionId,
-        hash: TokenHash,
-        expires_at: Timestamp,
-    },
 }
 
 impl Store {

@@ -9,9 +9,10 @@ use tokio::task::JoinSet;
 
 use super::pool::HeldConnection;
 use crate::engine::{GameId, PlayerId, Version};
+use crate::model::Player;
 use crate::store::connection::Connection;
 use crate::store::games::chunk;
-use crate::store::{Newer, Player, Result, StoreError, players};
+use crate::store::{Newer, Result, StoreError, players};
 
 const LOOKUPS_AT_ONCE: usize = 1024;
 /// A game that is this many entries behind is quicker to load from a snapshot.

@@ -21,8 +21,9 @@ pub(super) use database::Database;
 
 use super::connection::Connection;
 use super::queue::{self, Queue};
-use super::{Access, Append, Backend, Newer, OpenError, Player, Result, Write};
+use super::{Access, Append, Backend, Newer, OpenError, Result, Write};
 use crate::engine::{GameId, PlayerId, Version};
+use crate::model::Player;
 use lookups::{EntriesAfter, LookupQueue, PlayerById};
 use notifications::Notifications;
 use pool::Pool;

@@ -8,6 +8,7 @@ use futures_util::future::join_all;
 use super::scratch::Scratch;
 use super::*;
 use crate::engine::{Action, By, Chance, Finish, Leaderboard, Metric, Origin, Seed, Status, Timestamp};
+use crate::model::{Name, Player};
 
 const METRICS: &[Metric] = &[Metric::More("points")];
 

@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::*;
 use crate::engine::{Per, Period, PeriodLength, Who};
+use crate::model::{PlayerChange, PlayerEdit};
 
 fn ban(banned: bool) -> PlayerChange {
     PlayerChange::Edit(PlayerEdit { banned: Some(banned), ..PlayerEdit::default() })
@@ -49,7 +50,7 @@ async fn ranks_stay_right_as_spans_split_and_empty() {
 
 #[tokio::test]
 async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
-    for (change, rows_left) in [(ban(true), 1003), (PlayerChange::Erase(crate::store::Erasure::Plain), 502)] {
+    for (change, rows_left) in [(ban(true), 1003), (PlayerChange::Erase(crate::model::Erasure::Plain), 502)] {
         let scratch = Scratch::new();
         let store = scratch.open(Access::Serve).await;
         write_all(&store, (0..2).map(|number| Write::NewPlayer(player(number)))).await;

@@ -1,0 +1,106 @@
+//! Contests and their deals.
+
+use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
+
+use super::packs::LevelPlace;
+use crate::engine::{About, Metric, Timestamp};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Repeat {
+    Day,
+    Week,
+}
+
+/// Who may enter a contest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Admission {
+    Open,
+    SignedIn,
+    Listed,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum Stage {
+    /// Its games are sealed, even past its deadline.
+    Open,
+    /// Its unfinished games are being ended.
+    Closing,
+    Closed,
+    Deleting,
+}
+
+/// What its deadline and its opening make of a contest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ContestStatus {
+    Upcoming,
+    Open,
+    Closed,
+}
+
+/// A single contest, a repeating one, or one period of that.
+#[derive(Clone)]
+pub(crate) struct Contest {
+    pub(crate) id: String,
+    /// The id that the admin gave.
+    pub(crate) series: String,
+    pub(crate) name: String,
+    pub(crate) kind: &'static str,
+    pub(crate) repeat: Option<Repeat>,
+    pub(crate) secret: Vec<u8>,
+    pub(crate) entry: Admission,
+    pub(crate) deals: u32,
+    pub(crate) opens_at: Timestamp,
+    /// [`Contest::NEVER`] in a repeating contest itself.
+    pub(crate) closes_at: Timestamp,
+    /// `None` until the first entry.
+    pub(crate) rules: Option<u32>,
+    /// The version that its deals were checked with.
+    pub(crate) checked_rules: u32,
+    /// Those of one game.
+    pub(crate) metrics: &'static [Metric],
+    pub(crate) stage: Stage,
+    /// The server helps with other games of its kind, even while it is open to a list.
+    pub(crate) assists: bool,
+    /// Whether only a game's set-up follows from its deal's seed. `None` until the first entry.
+    pub(crate) own_luck: Option<bool>,
+}
+
+impl Contest {
+    pub(crate) const NEVER: Timestamp = Timestamp(i64::MAX);
+
+    pub(crate) fn status(&self, now: Timestamp) -> ContestStatus {
+        match self.stage {
+            Stage::Open if now < self.opens_at => ContestStatus::Upcoming,
+            Stage::Open if now < self.closes_at => ContestStatus::Open,
+            _ => ContestStatus::Closed,
+        }
+    }
+
+    /// Where anyone can enter twice, a first game must not show the luck of a second.
+    pub(crate) fn has_own_luck(&self, kind: &About) -> bool {
+        self.own_luck.unwrap_or(self.entry == Admission::Open && !kind.has_open_seed)
+    }
+
+    pub(crate) fn is_sealed(&self) -> bool {
+        matches!(self.stage, Stage::Open | Stage::Deleting)
+    }
+}
+
+// Its secret must not reach a log.
+impl std::fmt::Debug for Contest {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        write!(out, "contest {}", self.id)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Deal {
+    /// JSON, with the defaults and a level's map filled in.
+    pub(crate) options: String,
+    pub(crate) level: Option<LevelPlace>,
+}

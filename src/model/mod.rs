@@ -1,0 +1,13 @@
+//! The plain types that the store, the services and the routes share. Nothing here does I/O.
+
+mod contests;
+mod games;
+mod packs;
+mod players;
+
+pub(crate) use contests::{Admission, Contest, ContestStatus, Deal, Repeat, Stage};
+pub(crate) use games::{Audience, GameFilter};
+pub(crate) use packs::{Level, LevelPlace, Pack, PackFilter, PackLevel};
+pub(crate) use players::{
+    Erasure, ExternalId, Name, Player, PlayerChange, PlayerEdit, Session, SessionChange, TokenHash,
+};

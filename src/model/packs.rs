@@ -1,0 +1,65 @@
+//! Packs and their levels.
+
+use serde::{Deserialize, Serialize};
+
+use crate::engine::levels::AnyMap;
+use crate::engine::{PlayerId, Timestamp};
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct Pack {
+    pub(crate) id: String,
+    pub(crate) kind: String,
+    pub(crate) name: String,
+    pub(crate) author: Option<String>,
+    pub(crate) level_count: u32,
+    /// `None` for a built-in pack, and once its uploader is erased.
+    pub(crate) uploader: Option<PlayerId>,
+    pub(crate) created_at: Timestamp,
+    /// Its uploader is banned, or is being purged.
+    pub(crate) hidden: bool,
+}
+
+impl Pack {
+    /// What the id of a built-in pack has after its kind.
+    pub(crate) const BUILT_IN_SUFFIX: &str = "-starter";
+
+    pub(crate) fn is_built_in(id: &str) -> bool {
+        id.ends_with(Self::BUILT_IN_SUFFIX)
+    }
+}
+
+#[derive(Clone, Debug, Default)]
+pub(crate) struct PackFilter {
+    pub(crate) kind: Option<&'static str>,
+    pub(crate) uploader: Option<PlayerId>,
+    /// What the name starts with, case-folded.
+    pub(crate) name: Option<String>,
+    pub(crate) with_hidden: bool,
+    pub(crate) newest_first: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub(crate) struct PackLevel {
+    pub(crate) number: u32,
+    pub(crate) title: Option<String>,
+    pub(crate) author: Option<String>,
+    pub(crate) map: AnyMap,
+}
+
+/// A level's place in a pack. Games store it as JSON, so its fields are part of the format.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub(crate) struct LevelPlace {
+    pub(crate) id: String,
+    pub(crate) pack: String,
+    pub(crate) number: u32,
+    pub(crate) title: Option<String>,
+    /// The next level, as `PACK/NUMBER`.
+    pub(crate) next: Option<String>,
+}
+
+#[derive(Clone, Debug)]
+pub(crate) struct Level {
+    pub(crate) kind: String,
+    pub(crate) pack_name: String,
+    pub(crate) place: LevelPlace,
+}
