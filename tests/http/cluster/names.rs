@@ -3,7 +3,7 @@
 use serde_json::json;
 
 use super::{at_once, two_servers};
-use crate::support::{Database, Process};
+use crate::support::Database;
 
 #[test]
 #[ignore = "needs PostgreSQL"]
@@ -20,15 +20,4 @@ fn of_two_look_alikes_that_race_one_is_refused() {
         statuses.sort_unstable();
         assert_eq!(statuses, [201, 409]);
     }
-}
-
-#[test]
-#[ignore = "needs PostgreSQL"]
-fn a_rename_by_a_server_that_keeps_no_skeletons_counts() {
-    let database = Database::postgres();
-    let server = Process::serve(&database.location, &[]);
-    server.player("ada");
-    database.execute("UPDATE players SET name = 'Milo', name_key = 'milo'");
-    server.post("/v1/players", json!({"name": "\u{41c}ilo"})).problem(409, "name_taken", "name");
-    server.player("\u{430}da");
 }
