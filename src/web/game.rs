@@ -98,7 +98,7 @@ pub(super) async fn show(
             }
         }
     };
-    Ok(game_page(kind, &files, title, body, "/assets/table/game-page.js"))
+    Ok(game_page(kind, &files, title, body, "/assets/game-page.js"))
 }
 
 /// It tells nothing of the game but its kind and contest. The script shows the game to its own player.
@@ -113,14 +113,14 @@ async fn sealed(kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timesta
         }
     };
     let body = html! { h1 { (name) } (mount_as(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
-    Ok(game_page(kind, &files, name.into(), body, "/assets/table/game-page.js"))
+    Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
 pub(super) async fn play(State(kinds): State<Arc<Kinds>>, id: crate::http::Result<Segment>) -> Result<Page> {
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
     let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script())) };
-    Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/table/play-page.js"))
+    Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
 pub(super) async fn design(State(kinds): State<Arc<Kinds>>, id: crate::http::Result<Segment>) -> Result<Page> {

@@ -1,6 +1,6 @@
 // The home page: the visitor's own unfinished games above all else, and where they stand in today's challenges.
 
-import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./account/signups.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./lib/signups.js";
 import { startCountdowns } from "./contests/countdown.js";
 import { connectPlayButtons } from "./contests/enter.js";
 import { describeResult } from "./contests/result.js";

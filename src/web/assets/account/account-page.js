@@ -3,11 +3,11 @@
 import { redirect } from "../lib/address.js";
 import { call, ensurePlayer, explain, me, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
 import { adopt, refreshProfile } from "./profile.js";
-import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./signups.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
 import { createSwitchForm } from "./switching.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */

@@ -3,8 +3,8 @@
 import { visit } from "../lib/address.js";
 import { call, setMe } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome } from "../lib/forms.js";
-import { saveFile } from "../lib/save.js";
+import { createOutcome } from "../ui/forms.js";
+import { saveFile } from "../ui/save.js";
 import { askToErase } from "./erasure.js";
 
 /** @param {import("./profile.js").Profile} player */

@@ -2,12 +2,12 @@
 
 import { visit } from "../lib/address.js";
 import { call, setMe } from "../lib/api.js";
-import { copyable } from "../lib/copy.js";
+import { copyable } from "../ui/copy.js";
 import { html } from "../lib/dom.js";
-import { createOutcome } from "../lib/forms.js";
+import { createOutcome } from "../ui/forms.js";
 import { serverNow } from "../lib/server-time.js";
 import { localTime } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { drawQrCode } from "./qr.js";
 import { anotherSession } from "./switching.js";
 

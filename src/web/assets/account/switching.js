@@ -2,8 +2,8 @@
 
 import { call, isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
-import { confirm } from "../table/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { confirm } from "../ui/dialogs.js";
 import { adopt, refreshProfile } from "./profile.js";
 
 /** @typedef {import("./profile.js").Profile} Profile */

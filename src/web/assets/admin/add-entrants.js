@@ -1,14 +1,14 @@
 // The forms that put players on a contest's list: new ones from pasted names, and those who exist.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice, exactInput, field, Mistake } from "../lib/forms.js";
+import { choice, exactInput, field, Mistake } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { admin, allItems } from "./client.js";
 import { createNamesField } from "./name-columns.js";
 import { idIn } from "./parts.js";
 import { changeEntrants, keepRoster, newNames, rosterOf } from "./roster.js";
 
-/** @typedef {import("../lib/forms.js").Outcome} Outcome */
+/** @typedef {import("../ui/forms.js").Outcome} Outcome */
 
 /**
  * What the forms need of the table of entrants.

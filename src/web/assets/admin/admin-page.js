@@ -2,8 +2,8 @@
 
 import { Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
-import { confirm } from "../table/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { confirm } from "../ui/dialogs.js";
 import { isUnlocked, lock, unlock } from "./client.js";
 import { createContests } from "./contests.js";
 import { createGames } from "./games.js";

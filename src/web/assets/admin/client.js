@@ -1,7 +1,7 @@
 // The API as the admin. The token, and all else that this page keeps, lasts as long as the tab.
 
 import { call, isRefusal } from "../lib/api.js";
-import { Mistake } from "../lib/forms.js";
+import { Mistake } from "../ui/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
 

@@ -1,9 +1,9 @@
 // One contest: changing, closing and deleting it.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice, createOutcome, field } from "../lib/forms.js";
+import { choice, createOutcome, field } from "../ui/forms.js";
 import { counted, localTime } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { createEntrants } from "./entrants.js";
 import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
@@ -21,7 +21,7 @@ export function describeContest({ kind, deals, entry, repeat, status, opens_at, 
 
 /**
  * @param {Contest} contest
- * @param {import("../lib/forms.js").Outcome} outcome
+ * @param {import("../ui/forms.js").Outcome} outcome
  * @param {(changes: object) => Promise<string>} change
  */
 function createChangeForm(contest, outcome, change) {

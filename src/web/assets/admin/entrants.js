@@ -2,10 +2,10 @@
 
 import { call, isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome } from "../lib/forms.js";
-import { saveFile } from "../lib/save.js";
+import { createOutcome } from "../ui/forms.js";
+import { saveFile } from "../ui/save.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { createEntrantForms } from "./add-entrants.js";
 import { admin, allItems } from "./client.js";
 import { card } from "./parts.js";

@@ -2,9 +2,9 @@
 
 import { Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { counted, localTime } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, idIn, markGone, row } from "./parts.js";

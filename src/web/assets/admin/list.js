@@ -1,7 +1,7 @@
 // A list of the API, shown a page at a time.
 
 import { html } from "../lib/dom.js";
-import { explainFailure } from "../lib/forms.js";
+import { explainFailure } from "../ui/forms.js";
 import { admin } from "./client.js";
 
 const PAGE_SIZE = 25;

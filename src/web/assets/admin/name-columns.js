@@ -1,7 +1,7 @@
 // The field for a pasted list, in which the admin chooses the columns that make a name.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice, field } from "../lib/forms.js";
+import { choice, field } from "../ui/forms.js";
 import { guessLayout, namesIn, readTable } from "./spreadsheet.js";
 
 const SAMPLE_CHARS = 30;

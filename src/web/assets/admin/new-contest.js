@@ -2,7 +2,7 @@
 
 import { isRefusal } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { choice, createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
+import { choice, createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { admin, allItems } from "./client.js";
 import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
@@ -32,7 +32,7 @@ function readOptions(text) {
 
 /**
  * The fields that say what is played. A puzzle's deals are the levels of a secret file or of a pack, one after another.
- * @param {import("../lib/forms.js").Outcome} outcome
+ * @param {import("../ui/forms.js").Outcome} outcome
  */
 function createDealFields(outcome) {
   const [kind, pack] = [html("select", { required: true, onchange: showPacks }), html("select", {})];

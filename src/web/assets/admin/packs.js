@@ -1,9 +1,9 @@
 // Finding level packs, and deleting them.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field } from "../lib/forms.js";
+import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, markGone, row } from "./parts.js";

@@ -56,7 +56,7 @@ export function card(...content) {
  * @param {Child[]} title
  * @param {Child[]} details
  * @param {Child[]} buttons
- * @param {import("../lib/forms.js").Outcome} [outcome] That of the buttons.
+ * @param {import("../ui/forms.js").Outcome} [outcome] That of the buttons.
  */
 export function row(title, details, buttons, outcome) {
   return html("li", {},

@@ -1,12 +1,12 @@
 // One player in the admin's list, with all that can be done to them.
 
 import { askToErase } from "../account/erasure.js";
-import { copyable } from "../lib/copy.js";
+import { copyable } from "../ui/copy.js";
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field } from "../lib/forms.js";
-import { saveFile } from "../lib/save.js";
+import { createOutcome, exactInput, field } from "../ui/forms.js";
+import { saveFile } from "../ui/save.js";
 import { localTime } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { markGone } from "./parts.js";
 import { replaceTokenInRosters } from "./roster.js";

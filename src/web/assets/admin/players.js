@@ -1,9 +1,9 @@
 // Finding players, and banning, unbanning or purging many at once.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field } from "../lib/forms.js";
+import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { counted, localTime, series } from "../lib/words.js";
-import { openDialog } from "../table/dialogs.js";
+import { openDialog } from "../ui/dialogs.js";
 import { admin, allItems } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, readTime, timeInput } from "./parts.js";

@@ -1,7 +1,7 @@
 // Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
 
 import { isRefusal } from "../lib/api.js";
-import { Mistake } from "../lib/forms.js";
+import { Mistake } from "../ui/forms.js";
 import { admin, keepInTab, recallInTab } from "./client.js";
 
 const LONGEST_NAME = 32;

@@ -1,8 +1,8 @@
 // Games in JavaScript: uploading them, and retiring them.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../lib/forms.js";
-import { confirm } from "../table/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, row } from "./parts.js";

@@ -1,9 +1,9 @@
 // The buttons that take the visitor to their game of a contest.
 
-import { hasProvider } from "../account/signups.js";
+import { hasProvider } from "../lib/signups.js";
 import { visit } from "../lib/address.js";
 import { call, ensurePlayer, isRefusal, me } from "../lib/api.js";
-import { createOutcome, Mistake } from "../lib/forms.js";
+import { createOutcome, Mistake } from "../ui/forms.js";
 import { ownGames } from "./result.js";
 
 /** @typedef {import("./result.js").Contest} Contest */

@@ -1,11 +1,11 @@
 // The visitor's own part of a contest's page: their deals, their result, and how to get in.
 
 import { isSignedIn } from "../account/profile.js";
-import { hasProvider, signInLink } from "../account/signups.js";
+import { hasProvider, signInLink } from "../lib/signups.js";
 import { createSwitchForm } from "../account/switching.js";
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome } from "../lib/forms.js";
+import { createOutcome } from "../ui/forms.js";
 import { enter } from "./enter.js";
 import { ownGames } from "./result.js";
 import { createShare, shareText } from "./share.js";

@@ -2,7 +2,7 @@
 
 import { sitePath } from "../lib/address.js";
 import { call } from "../lib/api.js";
-import { copyable } from "../lib/copy.js";
+import { copyable } from "../ui/copy.js";
 import { describeResult } from "./result.js";
 
 /**

@@ -3,15 +3,15 @@
 import { call, ensurePlayer } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createReport, refusal } from "../packs/report.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { createCanvas } from "./canvas.js";
-import { isEqual } from "./draft.js";
+import { isEqual } from "./model/draft.js";
 import { createPalette } from "./palette.js";
 import { createPlaytest } from "./playtest.js";
-import { levelName } from "./published.js";
-import { describeVerdict } from "./solver.js";
+import { levelName } from "./model/published.js";
+import { describeVerdict } from "./model/solver.js";
 
-/** @typedef {import("./types.js").Workshop} Workshop */
+/** @typedef {import("./model/types.js").Workshop} Workshop */
 
 /** @param {Workshop} workshop */
 function historyButtons({ editor, draft }) {

@@ -1,15 +1,15 @@
 // The picture of the level in hand, on which pieces are placed by pointer or by keyboard.
 
 import { html, svg } from "../lib/dom.js";
-import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./spots.js";
+import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./model/spots.js";
 
-/** @typedef {import("./types.js").Spot} Spot */
-/** @typedef {import("./types.js").Piece<any>} Piece */
+/** @typedef {import("./model/types.js").Spot} Spot */
+/** @typedef {import("./model/types.js").Piece<any>} Piece */
 /** @typedef {(map: any, spot: Spot) => any} Brush */
 
 /**
- * @param {import("./types.js").Editor} editor
- * @param {import("./draft.js").Draft} draft
+ * @param {import("./model/types.js").Editor} editor
+ * @param {import("./model/draft.js").Draft} draft
  * @param {ReturnType<typeof import("./palette.js").createPalette>} palette
  */
 export function createCanvas(editor, draft, palette) {
@@ -135,7 +135,7 @@ export function createCanvas(editor, draft, palette) {
   return html("div", { class: "design-easel" }, surface, position);
 }
 
-/** @param {import("./types.js").Editor} editor */
+/** @param {import("./model/types.js").Editor} editor */
 export function canvasHelp(editor) {
   const sideName = editor.pieces.find((piece) => piece.onSides)?.name.toLowerCase();
   const keys = [

@@ -2,26 +2,26 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
-import { fetchHelpRefusal } from "../lib/help.js";
+import { fetchHelpRefusal } from "../ui/help.js";
 import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";
 import { createUploadCard } from "../packs/upload.js";
 import { createBench } from "./bench.js";
 import { canvasHelp } from "./canvas.js";
 import { askedDraft, createDraftPicker } from "./draft-picker.js";
-import { Draft } from "./draft.js";
-import { Drafts } from "./drafts.js";
+import { Draft } from "./model/draft.js";
+import { Drafts } from "./model/drafts.js";
 import { createLevelList } from "./level-list.js";
 import { createPackForm } from "./pack-form.js";
 import { createSettings } from "./settings.js";
-import { createSolver } from "./solver.js";
+import { createSolver } from "./model/solver.js";
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const { kind = "", name = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
 const upload = createUploadCard([{ id: kind, name }]);
 upload.open = !editorPath;
 
-/** @param {import("./types.js").Workshop} workshop */
+/** @param {import("./model/types.js").Workshop} workshop */
 function createLevelCard(workshop) {
   const { editor, draft } = workshop;
   const heading = html("h2");

@@ -2,14 +2,14 @@
 
 import { html } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
-import { isEqual } from "./draft.js";
-import { newLevel } from "./drafts.js";
-import { levelName, MOST_LEVELS } from "./published.js";
+import { confirm } from "../ui/dialogs.js";
+import { isEqual } from "./model/draft.js";
+import { newLevel } from "./model/drafts.js";
+import { levelName, MOST_LEVELS } from "./model/published.js";
 
-/** @typedef {import("./types.js").Level} Level */
+/** @typedef {import("./model/types.js").Level} Level */
 
-/** @param {import("./types.js").Workshop} workshop */
+/** @param {import("./model/types.js").Workshop} workshop */
 export function createLevelList({ editor, draft }) {
   const heading = html("h2");
   const list = html("div", { class: "design-levels", role: "radiogroup", "aria-label": "Levels" });

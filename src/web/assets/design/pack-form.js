@@ -3,11 +3,11 @@
 import { html } from "../lib/dom.js";
 import { labelInput, packLink, withdraw } from "../packs/own-packs.js";
 import { createReport, scriptedForm } from "../packs/report.js";
-import { isAllPublished } from "./published.js";
+import { isAllPublished } from "./model/published.js";
 import { publish } from "./publishing.js";
 import { textField } from "./settings.js";
 
-/** @param {import("./types.js").Workshop} workshop */
+/** @param {import("./model/types.js").Workshop} workshop */
 export function createPackForm(workshop) {
   const { editor, draft } = workshop;
   const report = createReport();

@@ -2,14 +2,14 @@
 
 import { html, svg } from "../lib/dom.js";
 
-/** @typedef {import("./types.js").Piece<any>} Piece */
+/** @typedef {import("./model/types.js").Piece<any>} Piece */
 
 function eraserPicture() {
   return svg("svg", { viewBox: "0 0 24 24", class: "design-eraser" },
     svg("path", { d: "M9 20 3.5 14.5 14 4l7 7-9 9zM8 10l7 7M12 20h9" }));
 }
 
-/** @param {import("./types.js").Editor} editor */
+/** @param {import("./model/types.js").Editor} editor */
 export function createPalette(editor) {
   const choices = [...editor.pieces, null];
   const radios = choices.map((_, index) => html("input", { type: "radio", name: "piece", checked: index === 0 }));

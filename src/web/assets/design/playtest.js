@@ -3,9 +3,9 @@
 import { call, explain, isRefusal } from "../lib/api.js";
 import { html, pause, svg } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
-import { bindGestures } from "../table/input.js";
-import { ARROWS } from "./spots.js";
+import { confirm } from "../ui/dialogs.js";
+import { bindGestures } from "../ui/input.js";
+import { ARROWS } from "./model/spots.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 

@@ -5,15 +5,15 @@ import { html } from "../lib/dom.js";
 import { counted, series } from "../lib/words.js";
 import { newestPackTime, packLink, packsAfter } from "../packs/own-packs.js";
 import { refusal } from "../packs/report.js";
-import { confirm } from "../table/dialogs.js";
-import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, withLevels } from "./published.js";
+import { confirm } from "../ui/dialogs.js";
+import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, withLevels } from "./model/published.js";
 
-/** @typedef {import("./types.js").Content} Content */
-/** @typedef {import("./types.js").Level} Level */
-/** @typedef {import("./published.js").Numbered} Numbered */
+/** @typedef {import("./model/types.js").Content} Content */
+/** @typedef {import("./model/types.js").Level} Level */
+/** @typedef {import("./model/published.js").Numbered} Numbered */
 
 /**
- * @param {import("./types.js").Workshop} workshop
+ * @param {import("./model/types.js").Workshop} workshop
  * @param {AbortSignal} signal
  * @param {(progress: string) => void} say
  * @returns {Promise<import("../lib/dom.js").Child[]>} The outcome, or nothing if the visitor backed out.

@@ -1,14 +1,14 @@
 // The fields of the level in hand: its title, its size, and the rules that its game lets a level set.
 
 import { html } from "../lib/dom.js";
-import { field } from "../lib/forms.js";
+import { field } from "../ui/forms.js";
 import { counted, series } from "../lib/words.js";
 import { labelInput } from "../packs/own-packs.js";
-import { confirm } from "../table/dialogs.js";
-import { isEqual } from "./draft.js";
+import { confirm } from "../ui/dialogs.js";
+import { isEqual } from "./model/draft.js";
 
-/** @typedef {import("./draft.js").Draft} Draft */
-/** @typedef {import("./types.js").Editor} Editor */
+/** @typedef {import("./model/draft.js").Draft} Draft */
+/** @typedef {import("./model/types.js").Editor} Editor */
 
 /** The server takes larger maps, but their squares would be too small to hit. */
 const LONGEST_SIDE = 50;
@@ -57,7 +57,7 @@ export function textField(draft, label, input, read, write) {
   return field(label, input);
 }
 
-/** @param {import("./types.js").Workshop} workshop */
+/** @param {import("./model/types.js").Workshop} workshop */
 export function createSettings({ editor, draft }) {
   /** @type {{from: unknown, to: unknown} | null} Sizes tried in a row all start from one map, so going back restores it. */
   let resizing = null;
@@ -109,7 +109,7 @@ export function createSettings({ editor, draft }) {
     return mapField(label, input, () => editor.size(draft.map)[side], (text) => resize(side, text));
   }
 
-  /** @param {import("./types.js").Setting} setting */
+  /** @param {import("./model/types.js").Setting} setting */
   function ruleField({ field: name, label, choices, max = Number.MAX_SAFE_INTEGER }) {
     const control = choices
       ? html("select", {}, ...Object.entries(choices).map(([value, words]) => html("option", { value }, words)))

@@ -1,6 +1,6 @@
 // The server's refusals, and words for the visitor about them.
 
-import { explainSignups } from "../account/signups.js";
+import { explainSignups } from "./signups.js";
 import { localTime } from "./words.js";
 
 export class Problem extends Error {

@@ -3,7 +3,7 @@
 import { call, ensurePlayer, isRefusal } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 
 /**
  * @typedef {object} Pack

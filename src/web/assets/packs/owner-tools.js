@@ -3,9 +3,9 @@
 import { redirect } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { field } from "../lib/forms.js";
+import { field } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
-import { confirm } from "../table/dialogs.js";
+import { confirm } from "../ui/dialogs.js";
 import { labelInput, withdraw } from "./own-packs.js";
 import { createReport, refusal, scriptedForm } from "./report.js";
 import { describeUpload, readableFile } from "./upload.js";

@@ -2,7 +2,7 @@
 
 import { spell } from "../grid/words.js";
 import { Problem } from "../lib/api.js";
-import { explainFailure } from "../lib/forms.js";
+import { explainFailure } from "../ui/forms.js";
 
 /** @typedef {[RegExp, string | ((...found: string[]) => string)][]} Phrases The first pattern that matches gives the words. */
 

@@ -2,7 +2,7 @@
 
 import { call, isRefusal } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { field, Mistake } from "../lib/forms.js";
+import { field, Mistake } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { labelInput, newestPackTime, packLink, packsAfter } from "./own-packs.js";
 import { levelFault, TOO_LARGE } from "./refusals.js";

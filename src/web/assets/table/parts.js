@@ -1,6 +1,6 @@
 // Small pieces that playing and replaying share.
 
-import { explainSignups, hasProvider } from "../account/signups.js";
+import { explainSignups, hasProvider } from "../lib/signups.js";
 import { explain, isRefusal } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
 import { app } from "./kind.js";

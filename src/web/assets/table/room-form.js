@@ -2,7 +2,7 @@
 
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { hideBotsIfRefused } from "../lib/help.js";
+import { hideBotsIfRefused } from "../ui/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
 

@@ -56,7 +56,7 @@ export async function fillWithBots(game) {
 
 /**
  * Keeps the player's seat at a matched table while it waits.
- * @param {import("./session.js").Session} session
+ * @param {import("../play/session.js").Session} session
  * @param {(game: Game) => void} onMoved The server has seated them at another table.
  */
 export function keepAskingForMatch(session, onMoved) {

@@ -2,7 +2,7 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
-import { hideBotsIfRefused } from "../lib/help.js";
+import { hideBotsIfRefused } from "../ui/help.js";
 import { kind, seatCount } from "./kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */

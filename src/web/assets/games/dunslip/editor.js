@@ -17,8 +17,8 @@ import { drawMap } from "./picture.js";
  * @property {number | null} turn_limit
  * @property {string} exit_opens
  */
-/** @typedef {import("../../design/types.js").Spot} Spot */
-/** @typedef {import("../../design/types.js").Piece<Dungeon>} Piece */
+/** @typedef {import("../../design/model/types.js").Spot} Spot */
+/** @typedef {import("../../design/model/types.js").Piece<Dungeon>} Piece */
 
 /** @type {Dungeon} */
 const EMPTY = {
@@ -128,7 +128,7 @@ function tidy(map) {
   };
 }
 
-/** @type {import("../../design/types.js").Editor<Dungeon>} */
+/** @type {import("../../design/model/types.js").Editor<Dungeon>} */
 export const editor = {
   starter: {
     ...EMPTY, width: 6, height: 5, player: [0, 0], exit: [3, 4], treasures: [[5, 2]],

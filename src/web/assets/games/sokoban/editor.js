@@ -4,8 +4,8 @@ import { spell } from "../../grid/words.js";
 import { drawMap, find, sizeOf } from "./picture.js";
 import { reach } from "./routes.js";
 
-/** @typedef {import("../../design/types.js").Spot} Spot */
-/** @typedef {import("../../design/types.js").Piece<string[]>} Piece */
+/** @typedef {import("../../design/model/types.js").Spot} Spot */
+/** @typedef {import("../../design/model/types.js").Piece<string[]>} Piece */
 
 /**
  * @param {string[]} rows
@@ -95,7 +95,7 @@ function fault(rows) {
   return gap ? `The walls have a gap: the player could walk out at ${spell(gap.square)}.` : null;
 }
 
-/** @type {import("../../design/types.js").Editor<string[]>} */
+/** @type {import("../../design/model/types.js").Editor<string[]>} */
 export const editor = {
   starter: ["########", "#      #", "# @ $  #", "#    . #", "#      #", "########"],
   advice: "A level needs one player, a goal for each box, and walls all around.",

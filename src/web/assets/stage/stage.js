@@ -3,10 +3,10 @@
 import { html } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 import { createContestLine } from "./contest.js";
-import { app, kind, offersUndo, seatCount } from "./kind.js";
-import { figure } from "./parts.js";
+import { app, kind, offersUndo, seatCount } from "../table/kind.js";
+import { figure } from "../table/parts.js";
 import { guarded, script } from "./script.js";
-import { createSeats } from "./seats.js";
+import { createSeats } from "../table/seats.js";
 import { Surface } from "./surface.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */

@@ -1,8 +1,8 @@
 // A published pack as a draft sees it, and how the two differ.
 
-import { call } from "../lib/api.js";
-import { isolated } from "../lib/dom.js";
-import { nullIfGone } from "../packs/own-packs.js";
+import { call } from "../../lib/api.js";
+import { isolated } from "../../lib/dom.js";
+import { nullIfGone } from "../../packs/own-packs.js";
 import { isEqual } from "./draft.js";
 import { newLevel } from "./drafts.js";
 
@@ -17,7 +17,7 @@ export const MOST_LEVELS = 1000;
 
 /**
  * @param {Editor} editor
- * @param {import("../packs/own-packs.js").Pack} pack
+ * @param {import("../../packs/own-packs.js").Pack} pack
  * @returns {Promise<Numbered>}
  */
 export async function withLevels(editor, { id, name, author, uploader }) {

@@ -1,13 +1,13 @@
 // What a player can ask for. Each request is judged when its turn comes, on the position that it then meets.
 
 import { pause } from "../lib/dom.js";
-import { goToNextDeal } from "./contest.js";
-import { costOfHelp, costOfResigning, costOfRestarting } from "./costs.js";
-import { confirm } from "./dialogs.js";
-import { canPlay, kind, offersUndo } from "./kind.js";
-import { offerNewGame } from "./new-game.js";
-import { words } from "./script.js";
-import { isAssisted } from "./standing.js";
+import { goToNextDeal } from "../stage/contest.js";
+import { costOfHelp, costOfResigning, costOfRestarting } from "../stage/costs.js";
+import { confirm } from "../ui/dialogs.js";
+import { canPlay, kind, offersUndo } from "../table/kind.js";
+import { offerNewGame } from "../stage/new-game.js";
+import { words } from "../stage/script.js";
+import { isAssisted } from "../stage/standing.js";
 
 /** @typedef {import("./waiting-steps.js").Step} Step */
 

@@ -1,12 +1,12 @@
 // A player's buttons, and the keys that stand for them.
 
 import { html } from "../lib/dom.js";
-import { fetchHelpRefusal } from "../lib/help.js";
-import { nextDeal } from "./contest.js";
-import { bindKeys } from "./input.js";
-import { ANOTHER_TABLE, kind, offersUndo } from "./kind.js";
-import { button, icon, keyLegend, setAvailable } from "./parts.js";
-import { guarded, script, words } from "./script.js";
+import { fetchHelpRefusal } from "../ui/help.js";
+import { nextDeal } from "../stage/contest.js";
+import { bindKeys } from "../ui/input.js";
+import { ANOTHER_TABLE, kind, offersUndo } from "../table/kind.js";
+import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
+import { guarded, script, words } from "../stage/script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 
@@ -36,7 +36,7 @@ export function createControls(first, commands, isBusy) {
 
   /**
    * @param {string} label
-   * @param {import("./parts.js").IconName} picture
+   * @param {import("../table/parts.js").IconName} picture
    * @param {() => void} command
    * @param {{key?: string, repeats?: boolean}} [shortcut]
    */

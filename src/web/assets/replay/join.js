@@ -3,8 +3,8 @@
 import { redirect } from "../lib/address.js";
 import { call, isRefusal, me, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { withNotice } from "./notices.js";
-import { createProblemLine } from "./parts.js";
+import { withNotice } from "../table/notices.js";
+import { createProblemLine } from "../table/parts.js";
 
 /** @param {import("../lib/types.js").Game} game */
 export function createJoinForm(game) {

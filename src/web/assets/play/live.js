@@ -1,7 +1,7 @@
 // Keeps a player's page up with what happens elsewhere: opponents' moves, the clock, and their own other devices.
 
 import { follow } from "../lib/api.js";
-import { kind } from "./kind.js";
+import { kind } from "../table/kind.js";
 import { wasTimeout } from "./timeouts.js";
 
 /**

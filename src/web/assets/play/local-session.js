@@ -4,8 +4,8 @@ import * as plain from "../games/plain/board.js";
 import { sitePath } from "../lib/address.js";
 import { client, Problem, write } from "../lib/api.js";
 import { TurnkeepError } from "../turnkeep/index.js";
-import { app, kind } from "./kind.js";
-import { script } from "./script.js";
+import { app, kind } from "../table/kind.js";
+import { script } from "../stage/script.js";
 import { Session } from "./session.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */

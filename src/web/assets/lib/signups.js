@@ -1,6 +1,6 @@
 // What a visitor without a player is told where they cannot simply start playing.
 
-import { html } from "../lib/dom.js";
+import { html } from "./dom.js";
 
 export const isOpenToGuests = (document.body.dataset.signups ?? "open") === "open";
 export const hasProvider = document.getElementById("sign-in") !== null;

@@ -1,6 +1,6 @@
 // The drafts that the browser keeps for one game. Each has a key of its own, so that tabs never write over each other's.
 
-import { forget, isUnkept, keep, keysStartingWith, recall } from "../lib/storage.js";
+import { forget, isUnkept, keep, keysStartingWith, recall } from "../../lib/storage.js";
 
 /** @typedef {import("./types.js").StoredDraft} StoredDraft */
 /** @typedef {import("./types.js").Content} Content */

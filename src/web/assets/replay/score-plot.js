@@ -2,7 +2,7 @@
 
 import { call } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
-import { figure } from "./parts.js";
+import { figure } from "../table/parts.js";
 
 /** @typedef {{version: number, score: number | null}} Point */
 

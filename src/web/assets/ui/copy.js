@@ -1,6 +1,6 @@
 // Text for the visitor to take elsewhere.
 
-import { html } from "./dom.js";
+import { html } from "../lib/dom.js";
 
 /**
  * The text, and a button that copies it.

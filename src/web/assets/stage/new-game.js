@@ -4,12 +4,12 @@ import { visit } from "../lib/address.js";
 import { call, isRefusal, underName, write } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { costOfNewGame, hasProgress } from "./costs.js";
-import { confirm, openDialog } from "./dialogs.js";
-import { kind } from "./kind.js";
-import { withNotice } from "./notices.js";
-import { button, createProblemLine } from "./parts.js";
+import { confirm, openDialog } from "../ui/dialogs.js";
+import { kind } from "../table/kind.js";
+import { withNotice } from "../table/notices.js";
+import { button, createProblemLine } from "../table/parts.js";
 import { guarded, script } from "./script.js";
-import { fillWithBots, findOpponent, joinRoom, tableIn } from "./seating.js";
+import { fillWithBots, findOpponent, joinRoom, tableIn } from "../table/seating.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 /** @typedef {import("../lib/types.js").NewGame} NewGame */

@@ -1,8 +1,8 @@
 // What the server's policy of help refuses, which the pages then hide.
 
-import { call } from "./api.js";
-import { html } from "./dom.js";
-import { explainHelpRefusal } from "./problem.js";
+import { call } from "../lib/api.js";
+import { html } from "../lib/dom.js";
+import { explainHelpRefusal } from "../lib/problem.js";
 
 /**
  * Why the server gives no help, or null if it does or cannot be asked.

@@ -1,7 +1,7 @@
 // Asks the server whether a map can be won, and puts its answer into words.
 
-import { call, ensurePlayer, isRefusal } from "../lib/api.js";
-import { counted } from "../lib/words.js";
+import { call, ensurePlayer, isRefusal } from "../../lib/api.js";
+import { counted } from "../../lib/words.js";
 
 /** @typedef {{status: "solved" | "unsolvable" | "unknown", moves: string[] | null, optimal: boolean}} Verdict */
 

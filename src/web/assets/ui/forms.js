@@ -1,9 +1,9 @@
 // Forms and buttons that send one request at a time, and say why it failed.
 
-import { explain } from "./api.js";
-import { html } from "./dom.js";
+import { explain } from "../lib/api.js";
+import { html } from "../lib/dom.js";
 
-/** @typedef {import("./dom.js").Child} Child */
+/** @typedef {import("../lib/dom.js").Child} Child */
 
 /** Input that the page itself refuses. Its message is for the visitor. */
 export class Mistake extends Error {}
@@ -31,7 +31,7 @@ export function choice(label, checkbox) {
 
 /**
  * A field for a name, a code or an id, which the browser should neither correct nor remember.
- * @param {import("./dom.js").Attributes} [attributes]
+ * @param {import("../lib/dom.js").Attributes} [attributes]
  */
 export function exactInput(attributes = {}) {
   return html("input", { autocomplete: "off", autocapitalize: "none", spellcheck: "false", ...attributes });
@@ -79,7 +79,7 @@ export function createOutcome() {
     /**
      * @param {string} label
      * @param {() => unknown} act
-     * @param {import("./dom.js").Attributes} [attributes]
+     * @param {import("../lib/dom.js").Attributes} [attributes]
      */
     button: (label, act, attributes = {}) => html("button", { type: "button", onclick: () => run(act), ...attributes }, label),
 

@@ -1,8 +1,8 @@
 // A replay's slider, buttons and keys.
 
 import { html } from "../lib/dom.js";
-import { bindKeys } from "./input.js";
-import { button, figure, icon, keyLegend, setAvailable } from "./parts.js";
+import { bindKeys } from "../ui/input.js";
+import { button, figure, icon, keyLegend, setAvailable } from "../table/parts.js";
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 32, 256];
 
@@ -10,7 +10,7 @@ const SPEEDS = [0.5, 1, 2, 4, 8, 32, 256];
 export function createTransport(playback) {
   /**
    * @param {string} label
-   * @param {import("./parts.js").IconName} picture
+   * @param {import("../table/parts.js").IconName} picture
    * @param {() => number} target
    */
   const jump = (label, picture, target) =>

@@ -1,7 +1,7 @@
 // Any version of a game, fetched when it is wanted, so that the length of the game does not matter.
 
 import { call } from "../lib/api.js";
-import { kind } from "./kind.js";
+import { kind } from "../table/kind.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
 

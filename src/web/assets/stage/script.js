@@ -3,11 +3,11 @@
 import { sitePath } from "../lib/address.js";
 import * as plain from "../games/plain/board.js";
 import { html } from "../lib/dom.js";
-import { app, kind } from "./kind.js";
-import { createOptionsForm } from "./option-fields.js";
-import { authorsNote } from "./parts.js";
-import { createRoomForm } from "./room-form.js";
-import { createWaitingRoom } from "./waiting-room.js";
+import { app, kind } from "../table/kind.js";
+import { createOptionsForm } from "../table/option-fields.js";
+import { authorsNote } from "../table/parts.js";
+import { createRoomForm } from "../table/room-form.js";
+import { createWaitingRoom } from "../table/waiting-room.js";
 
 /** @typedef {import("../lib/types.js").GameScript} GameScript */
 

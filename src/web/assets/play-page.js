@@ -1,16 +1,16 @@
 // /play/KIND: finds or makes the visitor's game, and goes to it.
 
-import { isOpenToGuests } from "../account/signups.js";
-import { redirect } from "../lib/address.js";
-import { call, isRefusal, me } from "../lib/api.js";
-import { html } from "../lib/dom.js";
-import { unfinishedGames } from "../lib/unfinished.js";
-import { hasProgress } from "./costs.js";
-import { app, kind } from "./kind.js";
-import { createGame, setupForm } from "./new-game.js";
-import { withNotice } from "./notices.js";
-import { showFailure, showInstead, showWayIn } from "./parts.js";
-import { tableIn } from "./seating.js";
+import { isOpenToGuests } from "./lib/signups.js";
+import { redirect } from "./lib/address.js";
+import { call, isRefusal, me } from "./lib/api.js";
+import { html } from "./lib/dom.js";
+import { unfinishedGames } from "./lib/unfinished.js";
+import { hasProgress } from "./stage/costs.js";
+import { app, kind } from "./table/kind.js";
+import { createGame, setupForm } from "./stage/new-game.js";
+import { withNotice } from "./table/notices.js";
+import { showFailure, showInstead, showWayIn } from "./table/parts.js";
+import { tableIn } from "./table/seating.js";
 
 const query = new URLSearchParams(location.search);
 

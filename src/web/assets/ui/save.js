@@ -1,6 +1,6 @@
 // Files for the visitor to keep.
 
-import { html } from "./dom.js";
+import { html } from "../lib/dom.js";
 
 /**
  * @param {string} name

@@ -3,14 +3,14 @@
 import { explain, follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createJoinForm } from "./join.js";
-import { kind } from "./kind.js";
-import { askedNotice, createNotice } from "./notices.js";
-import { figure } from "./parts.js";
+import { kind } from "../table/kind.js";
+import { askedNotice, createNotice } from "../table/notices.js";
+import { figure } from "../table/parts.js";
 import { Playback } from "./playback.js";
-import { createResult } from "./result.js";
+import { createResult } from "../stage/result.js";
 import { ScorePlot } from "./score-plot.js";
-import { guarded, script, words } from "./script.js";
-import { Stage } from "./stage.js";
+import { guarded, script, words } from "../stage/script.js";
+import { Stage } from "../stage/stage.js";
 import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
 

@@ -70,7 +70,7 @@
  * @typedef {object} Workshop
  * @property {string} kind
  * @property {Editor} editor
- * @property {import("../lib/types.js").GameScript} script
+ * @property {import("../../lib/types.js").GameScript} script
  * @property {import("./drafts.js").Drafts} drafts
  * @property {import("./draft.js").Draft} draft
  * @property {ReturnType<typeof import("./solver.js").createSolver>} solver

@@ -1,7 +1,7 @@
 // A player's side of a game: the newest version, and the queue of what they have asked for.
 
 import { call, isRefusal, write } from "../lib/api.js";
-import { kind } from "./kind.js";
+import { kind } from "../table/kind.js";
 import { keepSteps } from "./waiting-steps.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */

@@ -1,7 +1,7 @@
 // What a player stands to lose, for the questions that come before it.
 
 import { counted } from "../lib/words.js";
-import { kind } from "./kind.js";
+import { kind } from "../table/kind.js";
 import { words } from "./script.js";
 
 /** @typedef {import("../lib/types.js").Game} Game */
