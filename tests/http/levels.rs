@@ -151,3 +151,84 @@ fn a_file_that_cannot_be_used_stores_nothing() {
     ada.send("POST", "/v1/packs?kind=sokoban", vec![b' '; (8 << 20) + 1]).problem(413, "too_large", "8 MiB");
     assert_eq!(server.items("/v1/packs", 20).len(), 2);
 }
+
+/// Checks that `found` has each field of `expected`, and that the manual lists the reason.
+fn assert_reason(found: &Value, expected: &Value) {
+    for (field, value) in expected.as_object().unwrap() {
+        assert_eq!(&found[field], value, "{field} of {found}");
+    }
+    assert!(include_str!("../../docs/level-files.md").contains(&format!("`{}`", text(&expected["reason"]))));
+}
+
+#[test]
+fn a_refused_file_has_its_reason_as_data() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let first = json!({"reason": "open_walls", "at": [3, 1]});
+    for (kind, file, expected) in [
+        ("dunslip", CORRIDOR, json!({"reason": "bad_json", "line": 1, "column": 1, "breaks_off": false})),
+        ("dunslip", "{\"levels\": [\n{", json!({"reason": "bad_json", "line": 2, "breaks_off": true})),
+        ("dunslip", r#"{"title": "A", "levels": []}"#, json!({"reason": "unknown_field", "field": "title"})),
+        ("dunslip", r#"{"levels": 3}"#, json!({"reason": "no_levels"})),
+        ("dunslip", "[]", json!({"reason": "no_levels"})),
+        ("dunslip", &json!(vec![0; 20_002]).to_string(), json!({"reason": "too_many_levels", "limit": 20_000})),
+        ("sokoban", "Hello", json!({"reason": "no_levels"})),
+        ("sokoban", "<SokobanLevels>\n<Level>\n</Title>", json!({"reason": "bad_xml", "line": 3})),
+        ("sokoban", r#"<!DOCTYPE a [<!ENTITY b "c">]><a/>"#, json!({"reason": "xml_entities"})),
+        ("sokoban", "```\n[[\"#\"]]\n```", json!({"reason": "text_around_levels", "line": 1, "start": 2})),
+        ("sokoban", &"a\n".repeat(1_000_001), json!({"reason": "too_many_lines", "limit": 1_000_000})),
+        ("sokoban", "99999999#|#@$.#|5#", json!({"reason": "pack_too_large", "limit": 16 << 20})),
+        ("sokoban", "\n#####\n#@$. \n#####", json!({"reason": "no_usable_level", "line": 2, "first": first})),
+    ] {
+        assert_reason(
+            &ada.send("POST", &format!("/v1/packs?kind={kind}"), file).problem(422, "invalid", ""),
+            &expected,
+        );
+    }
+}
+
+#[test]
+fn a_refused_map_has_its_reason_as_data_in_a_game_and_in_a_file() {
+    let server = TestServer::start();
+    let (ada, _) = server.player("ada");
+    let room = |field: &str, value: Value| {
+        let mut room = json!({"width": 3, "height": 2, "player": [0, 0], "exit": [2, 1]});
+        room[field] = value;
+        room
+    };
+    let sokoban = vec![
+        (json!(""), json!({"reason": "empty_board"})),
+        (json!("#$.#"), json!({"reason": "no_player"})),
+        (json!("#@#"), json!({"reason": "no_box"})),
+        (json!("#@@$.#"), json!({"reason": "too_many_players", "count": 2})),
+        (json!("#@$$.#"), json!({"reason": "boxes_and_goals_differ", "boxes": 2, "goals": 1})),
+        (json!("###\n#x#"), json!({"reason": "unknown_character", "row": 2, "character": "x"})),
+        (json!("#".repeat(256)), json!({"reason": "too_wide", "limit": 255})),
+        (json!("#\n".repeat(256)), json!({"reason": "too_high", "limit": 255})),
+    ];
+    let dunslip = vec![
+        (room("width", json!(101)), json!({"reason": "out_of_range", "field": "width", "limit": 100})),
+        (room("player", json!([1])), json!({"reason": "not_a_square", "piece": "player"})),
+        (room("goblins", json!([[3, 0]])), json!({"reason": "off_board", "piece": "goblins", "at": [3, 0]})),
+        (room("pits", json!([[2, 1]])), json!({"reason": "shared_square", "piece": "pits", "other_piece": "exit"})),
+        (room("dragons", json!([])), json!({"reason": "unknown_field", "field": "dragons"})),
+        (room("exit_opens", json!("never")), json!({"reason": "bad_value", "field": "exit_opens"})),
+        (json!({"width": 3, "height": 2, "player": [0, 0]}), json!({"reason": "missing_field", "field": "exit"})),
+    ];
+    for (kind, good, cases) in [("sokoban", json!(CORRIDOR), sokoban), ("dunslip", room("pits", json!([])), dunslip)] {
+        for (map, expected) in cases {
+            let game = ada.post("/v1/games", json!({"kind": kind, "options": {"map": map}}));
+            assert_reason(&game.problem(422, "invalid", "map: "), &expected);
+            let pack = ada.post(&format!("/v1/packs?kind={kind}"), json!([good, map])).ok();
+            assert_reason(&pack["skipped"][0]["problem"], &expected);
+        }
+    }
+    for (file, expected) in [
+        (json!([CORRIDOR, 7]).to_string(), json!({"reason": "malformed"})),
+        (json!([CORRIDOR, " ".repeat(1 << 20)]).to_string(), json!({"reason": "level_too_large", "limit": 1 << 20})),
+        (format!("{CORRIDOR}\n\n5#|#@$.#|2(#"), json!({"reason": "bad_run_lengths"})),
+        (format!("{CORRIDOR}\n\n1 #####\n2 #@$.#\n3 #####"), json!({"reason": "numbered_rows", "line": 5})),
+    ] {
+        assert_reason(&upload(&ada, file).0["skipped"][0]["problem"], &expected);
+    }
+}

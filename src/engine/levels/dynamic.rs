@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use super::{FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, PuzzleOptions, layout, level_id};
+use super::{FileError, FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, PuzzleOptions, layout, level_id};
 use crate::engine::text::is_unprintable;
 use crate::engine::{Invalid, json};
 
@@ -64,7 +64,7 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
     fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid> {
         let mut file = R::read_file(bytes)?;
         if file.levels.len() > MAX_LEVELS {
-            return Err(Invalid::new(format!("a file holds at most {MAX_LEVELS} levels")));
+            return Err(FileError::TooManyLevels { limit: MAX_LEVELS }.into());
         }
         file.name =
             [naming.name, file.name, naming.fallback_name, Some("Untitled pack".into())].into_iter().find_map(label);
@@ -73,10 +73,7 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
             (level.title, level.author) = (label(level.title.take()), label(level.author.take()));
         }
         if R::write_file(&file).len() > MAX_FILE_BYTES {
-            return Err(Invalid::new(format!(
-                "the pack's export would be larger than {} MiB, and could not be imported again; split the file",
-                MAX_FILE_BYTES >> 20
-            )));
+            return Err(FileError::PackTooLarge { limit: MAX_FILE_BYTES }.into());
         }
         Ok(convert(file, erase::<R>))
     }

@@ -2,12 +2,13 @@
 
 use std::fmt;
 
-use serde::de::{self, SeqAccess, Visitor};
+use serde::de::{IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use super::MAX_LEVELS;
+use super::{FileError, MAX_LEVELS};
+use crate::engine::json::FieldError;
 use crate::engine::{Invalid, json};
 
 /// As much as a request may hold, so that any map that can be played can be imported.
@@ -62,17 +63,29 @@ impl<M> LevelFile<M> {
     /// # Errors
     /// If the text is neither, or holds more than [`MAX_LEVELS`] levels. A bad map is an error of its level alone.
     pub fn from_json(text: &str, read_map: impl Fn(&Value) -> Result<M, Invalid>) -> Result<Self, Invalid> {
-        serde_json::from_str::<de::IgnoredAny>(text)
-            .map_err(|error| Invalid::new(format!("the file is not JSON: {error}")))?;
+        serde_json::from_str::<IgnoredAny>(text).map_err(|cause| FileError::BadJson {
+            line: cause.line(),
+            column: cause.column(),
+            breaks_off: cause.is_eof(),
+            cause,
+        })?;
         let source = &mut serde_json::Deserializer::from_str(text);
         let is_bare = text.trim_start().starts_with('[');
         let pack = if is_bare {
-            json::read_shape(source).map(|levels| JsonPack { name: None, author: None, levels })
+            serde_path_to_error::deserialize(source).map(|levels| JsonPack { name: None, author: None, levels })
         } else {
-            json::read_shape(source)
+            serde_path_to_error::deserialize(source)
         };
-        let JsonPack { name, author, levels } =
-            pack.map_err(|cause| Invalid::new(format!("the file is no JSON pack file: {cause}")))?;
+        let JsonPack { name, author, levels } = pack.map_err(|error| {
+            let message = format!("the file is no JSON pack file: {}", json::describe(&error));
+            match json::top_field(&error) {
+                None | Some("name" | "author" | "levels") => FileError::NoLevels { message }.into(),
+                Some(field) => FieldError::refusal("unknown_field", field, message),
+            }
+        })?;
+        if levels.0.len() > MAX_LEVELS {
+            return Err(FileError::TooManyLevels { limit: MAX_LEVELS }.into());
+        }
         let (mut line, mut counted) = (1, 0);
         let levels = levels.0.into_iter().map(|level| {
             let offset = level.get().as_ptr().addr() - text.as_ptr().addr();
@@ -109,20 +122,20 @@ fn read_level<M>(
     line: usize,
     read_map: impl Fn(&Value) -> Result<M, Invalid>,
 ) -> FileLevel<M> {
-    let unusable = |title, reason| FileLevel { line, title, author: None, map: Err(Invalid::new(reason)) };
+    let unusable = |title, cause| FileLevel { line, title, author: None, map: Err(cause) };
     if level.get().len() > MAX_LEVEL_BYTES {
-        return unusable(None, "the level is larger than 1 MiB".into());
+        return unusable(None, FileError::LevelTooLarge { limit: MAX_LEVEL_BYTES }.into());
     }
     let value: Value = match serde_json::from_str(level.get()) {
         Ok(value) => value,
-        Err(error) => return unusable(None, error.to_string()),
+        Err(error) => return unusable(None, Invalid::new(error.to_string())),
     };
     if is_bare && value.get("map").is_none() {
         return FileLevel { line, title: None, author: None, map: read_map(&value) };
     }
     // People number their levels without quotes, too.
     let text_of = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-    match json::read_shape::<JsonLevel<Value, Value>, _>(&value) {
+    match json::read_fields::<JsonLevel<Value, Value>>(&value, &["map", "title", "author"]) {
         Ok(JsonLevel { title, author, map }) if value.is_object() => FileLevel {
             line,
             title: title.as_ref().map(text_of),
@@ -130,11 +143,11 @@ fn read_level<M>(
             map: read_map(&map),
         },
         Err(cause) if value.is_object() => unusable(value.get("title").map(text_of), cause),
-        _ => unusable(None, "expected an object with a `map`".into()),
+        _ => unusable(None, Invalid::new("expected an object with a `map`")),
     }
 }
 
-/// The unread levels of a file. Reading stops at the limit, before memory is spent on the rest.
+/// The unread levels of a file. One more than [`MAX_LEVELS`] are kept, so that the rest take no memory.
 struct JsonLevels<'a>(Vec<&'a RawValue>);
 
 impl<'a, 'de: 'a> Deserialize<'de> for JsonLevels<'a> {
@@ -151,11 +164,8 @@ impl<'a, 'de: 'a> Visitor<'de> for JsonLevels<'a> {
     }
 
     fn visit_seq<A: SeqAccess<'de>>(mut self, mut levels: A) -> Result<Self, A::Error> {
-        while let Some(level) = levels.next_element()? {
-            if self.0.len() == MAX_LEVELS {
-                return Err(de::Error::custom(format!("a file holds at most {MAX_LEVELS} levels")));
-            }
-            self.0.push(level);
+        while let Some(level) = levels.next_element::<&RawValue>()? {
+            self.0.extend((self.0.len() <= MAX_LEVELS).then_some(level));
         }
         Ok(self)
     }

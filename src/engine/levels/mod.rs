@@ -1,6 +1,7 @@
 //! Puzzles: games that are played on a map, which come in packs and files.
 
 mod dynamic;
+mod error;
 mod file;
 mod layout;
 mod puzzle;
@@ -11,6 +12,7 @@ use sha2::{Digest, Sha256};
 
 pub(super) use dynamic::LevelsOf;
 pub(crate) use dynamic::{AnyLevels, AnyMap, Naming, label};
+pub(crate) use error::FileError;
 pub use file::{FileLevel, LevelFile};
 pub use layout::Mark;
 pub use puzzle::{Puzzle, PuzzleOptions};

@@ -34,7 +34,7 @@ impl<M: Serialize> Puzzle<M> {
     /// If the map is missing or cannot be played, or is not that of the level.
     pub fn new<R: Levels<Map = M>>(options: PuzzleOptions) -> Result<Self, Invalid> {
         let map = options.map.ok_or_else(|| Invalid::new("options has no map"))?;
-        let map = R::read_map(&map).map_err(|error| Invalid::new(format!("map: {error}")))?;
+        let map = R::read_map(&map).map_err(|error| error.in_field("map"))?;
         let level = options.level.map(|named| (named, level_id(R::ABOUT.id, &map)));
         if level.as_ref().is_some_and(|(named, id)| is_level_id(named) && named != id) {
             return Err(Invalid::new("map is not the map of that level"));

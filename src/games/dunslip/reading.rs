@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::map::{ExitOpens, Map, Wall};
@@ -12,6 +12,24 @@ use crate::{Invalid, json};
 
 /// A list of any length and sign, so that a refusal can speak of squares and the board.
 type WrittenSquare = Vec<i64>;
+
+/// Why a Dunslip map cannot be played. A `piece` is one of the map's fields, and a `path` the place in that field.
+#[derive(Debug, Serialize, thiserror::Error)]
+#[serde(tag = "reason", rename_all = "snake_case")]
+enum MapError {
+    #[error("{field} must be from 1 to {limit}, not {value}")]
+    OutOfRange { field: &'static str, limit: u32, value: i64 },
+    #[error("{path} must be a square: two numbers, [x, y]")]
+    NotASquare { piece: &'static str, path: String },
+    #[error("{path} is {at:?}, but the board runs from [0, 0] to {last:?}")]
+    OffBoard { piece: &'static str, path: String, at: [i64; 2], last: Square },
+    #[error("{path} is on {at:?}, as is {other_path}; each needs its own square")]
+    SharedSquare { piece: &'static str, path: String, at: Square, other_piece: &'static str, other_path: String },
+}
+
+/// The fields of [`WrittenMap`].
+const FIELDS: &[&str] =
+    &["width", "height", "player", "exit", "walls", "treasures", "goblins", "pits", "turn_limit", "exit_opens"];
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -45,8 +63,10 @@ pub(super) fn read_map(map: &Value) -> Result<Map, Invalid> {
     if !map.is_object() {
         return Err(Invalid::new("expected an object with width, height, player and exit"));
     }
-    // Only a failure pays for the slower reading that names the field.
-    let written = WrittenMap::deserialize(map).or_else(|_| json::read_shape(map)).map_err(Invalid::new)?;
+    check(json::read_fields(map, FIELDS)?).map_err(Invalid::with_reason)
+}
+
+fn check(written: WrittenMap) -> Result<Map, MapError> {
     let width = from_one_to(MAX_SIDE as u32, "width", written.width)? as u8;
     let height = from_one_to(MAX_SIDE as u32, "height", written.height)? as u8;
     let mut board = Board { width, height, occupants: vec![None; usize::from(width) * usize::from(height)] };
@@ -64,9 +84,9 @@ pub(super) fn read_map(map: &Value) -> Result<Map, Invalid> {
     })
 }
 
-fn from_one_to(most: u32, field: &str, value: i64) -> Result<u32, Invalid> {
-    let checked = u32::try_from(value).ok().filter(|value| (1..=most).contains(value));
-    checked.ok_or_else(|| Invalid::new(format!("{field} must be from 1 to {most}, not {value}")))
+fn from_one_to(limit: u32, field: &'static str, value: i64) -> Result<u32, MapError> {
+    let checked = u32::try_from(value).ok().filter(|value| (1..=limit).contains(value));
+    checked.ok_or(MapError::OutOfRange { field, limit, value })
 }
 
 /// A field of the map, and the place in it if it is a list.
@@ -90,37 +110,38 @@ struct Board {
 }
 
 impl Board {
-    fn square(&self, field: impl fmt::Display, written: &[i64]) -> Result<Square, Invalid> {
+    fn square(&self, piece: &'static str, path: impl fmt::Display, written: &[i64]) -> Result<Square, MapError> {
         let &[x, y] = written else {
-            return Err(Invalid::new(format!("{field} must be a square: two numbers, [x, y]")));
+            return Err(MapError::NotASquare { piece, path: path.to_string() });
         };
         if !(0..self.width.into()).contains(&x) || !(0..self.height.into()).contains(&y) {
             let last = [self.width - 1, self.height - 1];
-            return Err(Invalid::new(format!("{field} is {written:?}, but the board runs from [0, 0] to {last:?}")));
+            return Err(MapError::OffBoard { piece, path: path.to_string(), at: [x, y], last });
         }
         Ok([x as u8, y as u8])
     }
 
-    fn place(&mut self, field: Field, written: &[i64]) -> Result<Square, Invalid> {
-        let square = self.square(field, written)?;
+    fn place(&mut self, field: Field, written: &[i64]) -> Result<Square, MapError> {
+        let square = self.square(field.0, field, written)?;
         let index = usize::from(square[1]) * usize::from(self.width) + usize::from(square[0]);
         if let Some(other) = self.occupants[index].replace(field) {
-            return Err(Invalid::new(format!("{field} is on {square:?}, as is {other}; each needs its own square")));
+            let (path, other_path) = (field.to_string(), other.to_string());
+            return Err(MapError::SharedSquare { piece: field.0, path, at: square, other_piece: other.0, other_path });
         }
         Ok(square)
     }
 
-    fn place_all(&mut self, field: &'static str, written: &[WrittenSquare]) -> Result<Vec<Square>, Invalid> {
+    fn place_all(&mut self, field: &'static str, written: &[WrittenSquare]) -> Result<Vec<Square>, MapError> {
         let placed = written.iter().enumerate().map(|(index, square)| self.place(Field(field, Some(index)), square));
         let mut squares = placed.collect::<Result<Vec<_>, _>>()?;
         squares.sort_unstable();
         Ok(squares)
     }
 
-    fn walls(&self, written: &[WrittenWall]) -> Result<Vec<Wall>, Invalid> {
+    fn walls(&self, written: &[WrittenWall]) -> Result<Vec<Wall>, MapError> {
         let mut walls = Vec::new();
         for (index, wall) in written.iter().enumerate() {
-            let at = self.square(format_args!("walls[{index}].at"), &wall.at)?;
+            let at = self.square("walls", format_args!("walls[{index}].at"), &wall.at)?;
             walls.extend(Wall::beside(at, wall.side, self.width, self.height));
         }
         walls.sort_unstable();

@@ -5,6 +5,7 @@ use std::borrow::Cow;
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::error::ReadError;
 use crate::Invalid;
 
 pub(super) const PLAYERS: &[u8] = b"@+";
@@ -90,46 +91,42 @@ fn row_from_json(row: &Value) -> Result<String, Invalid> {
     }
 }
 
-fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Invalid> {
+fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, ReadError> {
     let mut kept = Vec::new();
     for (y, row) in rows.map(|row| row.trim_end_matches(is_floor)).skip_while(|row| row.is_empty()).enumerate() {
         if row.is_empty() {
             continue;
         }
         if y >= MAX_SIDE {
-            return Err(too_large("high"));
+            return Err(ReadError::TooHigh { limit: MAX_SIDE });
         }
         kept.resize(y, String::new());
         kept.push(plain_row(row, y)?);
     }
     let indent = kept.iter().filter_map(|row| row.find(|mark| mark != ' ')).min();
-    let indent = indent.ok_or_else(|| Invalid::new("the board is empty"))?;
+    let indent = indent.ok_or(ReadError::EmptyBoard)?;
     for row in &mut kept {
         row.drain(..indent.min(row.len()));
     }
-    if kept.iter().any(|row| row.len() > MAX_SIDE) { Err(too_large("wide")) } else { Ok(kept) }
+    if kept.iter().any(|row| row.len() > MAX_SIDE) { Err(ReadError::TooWide { limit: MAX_SIDE }) } else { Ok(kept) }
 }
 
-fn too_large(side: &str) -> Invalid {
-    Invalid::new(format!("the board is more than {MAX_SIDE} squares {side}"))
-}
-
-fn plain_row(row: &str, y: usize) -> Result<String, Invalid> {
+fn plain_row(row: &str, y: usize) -> Result<String, ReadError> {
     let mut plain = String::with_capacity(row.len().min(MAX_WRITTEN_WIDTH));
     for mark in row.chars() {
         match mark {
-            _ if plain.len() >= MAX_WRITTEN_WIDTH => return Err(too_large("wide")),
+            _ if plain.len() >= MAX_WRITTEN_WIDTH => return Err(ReadError::TooWide { limit: MAX_SIDE }),
             '#' | '@' | '+' | '$' | '*' | '.' | ' ' => plain.push(mark),
             '\t' => plain.push_str(&" ".repeat(TAB_STOP - plain.len() % TAB_STOP)),
             _ if is_floor(mark) => plain.push(' '),
-            _ => return Err(Invalid::new(format!("row {} holds {mark:?}, which is no Sokoban square", y + 1))),
+            _ => return Err(ReadError::UnknownCharacter { row: y + 1, character: mark }),
         }
     }
     Ok(plain)
 }
 
 /// Returns the player's square.
-fn check_pieces(rows: &[String]) -> Result<(usize, usize), Invalid> {
+fn check_pieces(rows: &[String]) -> Result<(usize, usize), ReadError> {
     let (mut players, mut boxes, mut goals) = (Vec::new(), 0, 0);
     for (y, row) in rows.iter().enumerate() {
         for (x, mark) in row.bytes().enumerate().filter(|(_, mark)| !matches!(mark, b' ' | b'#')) {
@@ -138,23 +135,23 @@ fn check_pieces(rows: &[String]) -> Result<(usize, usize), Invalid> {
             goals += usize::from(GOALS.contains(&mark));
         }
     }
-    Err(Invalid::new(match players[..] {
-        [] => "the board has no player".into(),
-        [_, _, ..] => format!("the board has {} players, and needs exactly one", players.len()),
-        _ if boxes != goals => format!("the board needs as many boxes as goals, and has {boxes} and {goals}"),
-        _ if boxes == 0 => "the board has no box".into(),
-        [player] => return Ok(player),
-    }))
+    match players[..] {
+        [] => Err(ReadError::NoPlayer),
+        [_, _, ..] => Err(ReadError::TooManyPlayers { count: players.len() }),
+        _ if boxes != goals => Err(ReadError::BoxesAndGoalsDiffer { boxes, goals }),
+        _ if boxes == 0 => Err(ReadError::NoBox),
+        [player] => Ok(player),
+    }
 }
 
 /// Floods the board from the player, through boxes too, since they can be pushed aside.
-fn check_walls(rows: &[String], player: (usize, usize)) -> Result<(), Invalid> {
+fn check_walls(rows: &[String], player: (usize, usize)) -> Result<(), ReadError> {
     let mut unvisited: Vec<Vec<bool>> = rows.iter().map(|row| row.bytes().map(|mark| mark != b'#').collect()).collect();
     let mut pending = vec![player];
     while let Some((x, y)) = pending.pop() {
         for (next_x, next_y) in [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)] {
             let Some(is_new) = unvisited.get_mut(next_y).and_then(|row| row.get_mut(next_x)) else {
-                return Err(Invalid::new(format!("the walls are open: the player can walk out at [{x}, {y}]")));
+                return Err(ReadError::OpenWalls { at: [x, y] });
             };
             if std::mem::take(is_new) {
                 pending.push((next_x, next_y));

@@ -1,5 +1,6 @@
 //! Sokoban: push every box onto a goal.
 
+mod error;
 mod files;
 mod layout;
 mod map;

@@ -56,7 +56,7 @@ impl Games {
         if let Some(map) = map {
             costs::reserve_to_parse(map.get()).await?;
             let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
-            let map = map.map_err(|error| Error::invalid(format!("map: {error}")))?;
+            let map = map.map_err(|error| error.in_field("map"))?;
             if level.as_ref().is_none_or(|level| level.place.id != map.id) {
                 if let Some(place) = self.levels.former_place(&named, &map.id).await? {
                     let options = LevelChoice { level: Some(named), map: RawValue::from_string(map.json).ok() };

@@ -8,11 +8,11 @@ use uuid::Uuid;
 
 use super::Levels;
 use super::packs::{PackView, starter_id};
-use crate::engine::levels::{FileLevel, MAX_LEVELS, Naming};
-use crate::engine::{AnyKind, PlayerId, Timestamp, text};
+use crate::engine::levels::{FileError, FileLevel, MAX_LEVELS, Naming};
+use crate::engine::{AnyKind, Invalid, PlayerId, Reason, Timestamp, text};
 use crate::model::{Pack, PackLevel};
+use crate::service::Result;
 use crate::service::limits::{self, costs};
-use crate::service::{Error, Result};
 use crate::store::{PackChange, Write};
 
 /// A level of an uploaded file that cannot be played.
@@ -21,7 +21,9 @@ pub(crate) struct Skipped {
     number: u32,
     line: usize,
     title: Option<String>,
+    /// Why the level cannot be played, in English.
     reason: String,
+    problem: Reason,
 }
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -149,18 +151,28 @@ fn read_pack(
     for (FileLevel { line, title, author, map }, number) in file.levels.into_iter().zip(1..) {
         match map {
             Ok(map) => levels.push(PackLevel { number, title, author, map }),
-            Err(reason) => skipped.push(Skipped { number, line, title, reason: reason.to_string() }),
+            Err(cause) => {
+                let reason = cause.to_string();
+                let malformed = || Reason { reason: "malformed".into(), fields: Default::default() };
+                skipped.push(Skipped {
+                    number,
+                    line,
+                    title,
+                    reason,
+                    problem: cause.reason.map_or_else(malformed, |it| *it),
+                });
+            }
         }
     }
     if levels.is_empty() {
-        let why = skipped
-            .first()
-            .map(|first| format!("; the first of {}, at line {}: {}", skipped.len(), first.line, first.reason));
-        return Err(Error::invalid(format!(
-            "the file holds no usable {} level{}",
-            kind.about().name,
-            why.unwrap_or_default()
-        )));
+        let (game, count) = (kind.about().name, skipped.len());
+        let error = match skipped.into_iter().next() {
+            Some(Skipped { line, reason, problem, .. }) => {
+                FileError::NoUsableLevel { game, count, line, first: problem, cause: reason }
+            }
+            None => FileError::NoLevels { message: format!("the file holds no usable {game} level") },
+        };
+        return Err(Invalid::from(error).into());
     }
     let pack = Pack {
         id,

@@ -19,8 +19,9 @@ mod xsb;
 
 use std::cell::Cell;
 
+use super::error::ReadError;
 use super::map::{Map, with_line_feeds};
-use crate::levels::{LevelFile, MAX_LEVELS};
+use crate::levels::{FileError, LevelFile, MAX_LEVELS};
 use crate::{Invalid, text};
 pub(super) use writing::write;
 
@@ -69,14 +70,13 @@ fn no_board(text: &str) -> Invalid {
             let first = *first_written.get_or_insert(number);
             if let Some(markup) = markup_at(rest) {
                 let format = if let Markup::Json = markup { "JSON" } else { "XML" };
-                return Invalid::new(format!(
-                    "line {first} is not {format}; remove all that is around the {format}, which starts on line {number}"
-                ));
+                return ReadError::TextAroundLevels { line: first, format, start: number }.into();
             }
         }
         rest = &rest[line.len()..];
     }
-    Invalid::new("the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON")
+    FileError::NoLevels { message: "the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON".into() }
+        .into()
 }
 
 /// Counts the squares of a file's maps, and stops making maps once there are too many.
@@ -101,11 +101,11 @@ impl Allowance {
 }
 
 fn too_many_squares() -> Invalid {
-    Invalid::new(format!("the file's boards expand to more than {} MiB", MAX_SQUARES >> 20))
+    ReadError::PackTooLarge { limit: MAX_SQUARES }.into()
 }
 
 fn too_many_levels() -> Invalid {
-    Invalid::new(format!("a file holds at most {MAX_LEVELS} levels"))
+    FileError::TooManyLevels { limit: MAX_LEVELS }.into()
 }
 
 fn unless_blank(text: &str) -> Option<String> {

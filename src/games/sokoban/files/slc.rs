@@ -4,10 +4,10 @@ use quick_xml::Reader;
 use quick_xml::escape::unescape;
 use quick_xml::events::{BytesStart, Event};
 
-use super::{Allowance, too_many_levels, unless_blank};
+use super::{Allowance, ReadError, too_many_levels, unless_blank};
 use crate::Invalid;
 use crate::games::sokoban::map::Map;
-use crate::levels::{FileLevel, LevelFile, MAX_LEVELS};
+use crate::levels::{FileError, FileLevel, LevelFile, MAX_LEVELS};
 
 pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     let mut source = Source::new(text);
@@ -28,9 +28,11 @@ pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, 
                 file.author = file.author.or_else(|| attribute(&tag, "Copyright"));
             }
             Event::DocType(declaration) if declaration.contains("<!ENTITY") => {
-                return Err(Invalid::new("the file declares XML entities, which are not expanded"));
+                return Err(ReadError::XmlEntities.into());
             }
-            Event::Eof if file.levels.is_empty() => return Err(Invalid::new("the XML holds no Level element")),
+            Event::Eof if file.levels.is_empty() => {
+                return Err(FileError::NoLevels { message: "the XML holds no Level element".into() }.into());
+            }
             Event::Eof => return Ok(file),
             _ => {}
         }
@@ -130,6 +132,6 @@ impl<'a> Source<'a> {
     }
 
     fn malformed(&self, cause: &str) -> Invalid {
-        Invalid::new(format!("the XML is broken on line {}: {cause:.200}", self.line))
+        ReadError::BadXml { line: self.line, cause: format!("{cause:.200}") }.into()
     }
 }

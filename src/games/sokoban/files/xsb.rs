@@ -2,7 +2,7 @@
 
 use super::gap::{Gap, Gaps};
 use super::lines::Line;
-use super::{Allowance, MAX_SQUARES, boards, classify, margins, notes, rows, too_many_squares};
+use super::{Allowance, MAX_SQUARES, ReadError, boards, classify, margins, notes, rows, too_many_squares};
 use crate::Invalid;
 use crate::games::sokoban::map::Map;
 use crate::grid::run_lengths::RunError;
@@ -14,7 +14,7 @@ pub(super) const MAX_LINES: usize = 1_000_000;
 /// The file has no levels if it has no board.
 pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     if text.lines().count() > MAX_LINES {
-        return Err(Invalid::new(format!("a text file has at most {MAX_LINES} lines")));
+        return Err(ReadError::TooManyLines { limit: MAX_LINES }.into());
     }
     let mut lines = classify::lines(text);
     let boards = boards::find(&mut lines)?;
@@ -34,12 +34,12 @@ pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, 
     for (board, credit) in boards.into_iter().zip(credits) {
         let board = &lines[board];
         let map = if let Some(Line { number, .. }) = margins::first_numbered(board) {
-            Err(Invalid::new(format!("the rows from line {number} on have numbers in the margin; remove them")))
+            Err(ReadError::NumberedRows { line: *number }.into())
         } else {
             match expanded(board, &mut budget) {
                 Ok(rows) => allowance.spend_on(|| Map::from_rows(rows.lines())),
                 Err(RunError::TooLong) => return Err(too_many_squares()),
-                Err(cause) => Err(Invalid::new(format!("the board cannot be read: {cause}"))),
+                Err(cause) => Err(ReadError::BadRunLengths { cause: cause.to_string() }.into()),
             }
         };
         levels.push(FileLevel { line: board[0].number as usize, title: credit.title, author: credit.author, map });
