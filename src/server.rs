@@ -60,7 +60,7 @@ impl Server {
         let store = Store::open_with(&settings.database, Access::Serve, settings.database_connections)
             .await
             .map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.offer());
+        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.service());
         let is_unprepared = match service.prepare().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {

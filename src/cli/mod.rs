@@ -34,7 +34,7 @@ use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::scripts::Mode;
 use crate::service::limits::{LimitSettings, Limits};
-use crate::service::{Offer, Service, admin_token};
+use crate::service::{Service, ServiceSettings, admin_token};
 use crate::store::{Access, Store};
 
 /// The games that `turnkeep` serves.
@@ -163,7 +163,7 @@ async fn inspect(catalog: Catalog, database: &str) -> Outcome<Service> {
         Store::open(database, Access::Inspect).await?,
         Limits::new(LimitSettings::OFFLINE),
         Mode::Serve,
-        Offer::default(),
+        ServiceSettings::default(),
     ))
 }
 

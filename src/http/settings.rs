@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
-use crate::service::Offer;
+use crate::service::ServiceSettings;
 use crate::service::help::Assists;
 use crate::service::limits::LimitSettings;
 use crate::store::DEFAULT_CONNECTIONS;
@@ -133,9 +133,9 @@ impl Settings {
         }
     }
 
-    pub(crate) fn offer(&self) -> Offer {
+    pub(crate) fn service(&self) -> ServiceSettings {
         let kinds = self.kinds.iter().map(|id| id.trim().to_lowercase()).filter(|id| !id.is_empty());
-        Offer {
+        ServiceSettings {
             kinds: kinds.collect(),
             pack_quota: self.pack_quota,
             assists: self.assists,

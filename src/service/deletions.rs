@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::games::{Command, Games};
 use super::ranking::Rankings;
-use super::tasks::{for_a_while, paced, until_won};
+use super::tasks::{REQUEST_WAIT, paced, retry_on_conflict, wait_up_to};
 use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::contests::board_id;
 use crate::engine::{GameId, PlayerId, Status, Version, json};
@@ -37,7 +37,7 @@ impl Deletions {
 
     /// Deletes a game and its entries without loading it, so that a damaged one can go too.
     pub(crate) async fn delete_game(&self, id: GameId) -> Result<()> {
-        until_won(|| self.try_delete(id, "")).await
+        retry_on_conflict(|| self.try_delete(id, "")).await
     }
 
     /// All of the game's boards have ids that start with `boards`. `None` if it has finished meanwhile.
@@ -60,7 +60,7 @@ impl Deletions {
     /// Takes a contest away at once, and then deletes its games and leaderboards.
     pub(crate) async fn delete_contest(&self, series: &str) -> Result<()> {
         self.store.write(Write::Contest(series.into(), ContestChange::BeginDeleting)).await?;
-        for_a_while(self.finish_contest_deletions()).await;
+        wait_up_to(REQUEST_WAIT, self.finish_contest_deletions()).await;
         Ok(())
     }
 
@@ -121,17 +121,17 @@ impl Deletions {
             Err(StoreError::Missing) => return Err(Missing::Player(player).into()),
             erased => erased?,
         }
-        for_a_while(self.finish_erasure(player, extent != Erasure::Plain)).await;
+        wait_up_to(REQUEST_WAIT, self.finish_erasure(player, extent != Erasure::Plain)).await;
         Ok(())
     }
 
     /// Waits for what follows a ban.
     pub(crate) async fn wait_for_ban(&self, player: PlayerId) {
-        for_a_while(self.finish_erasure(player, false)).await;
+        wait_up_to(REQUEST_WAIT, self.finish_erasure(player, false)).await;
     }
 
     pub(crate) async fn wait_for_erasures(&self) {
-        for_a_while(self.finish_erasures()).await;
+        wait_up_to(REQUEST_WAIT, self.finish_erasures()).await;
     }
 
     pub(super) async fn finish_erasures(&self) -> Result<()> {

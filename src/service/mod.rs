@@ -55,7 +55,7 @@ pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
 /// What the operator offers players.
 #[derive(Default)]
-pub(crate) struct Offer {
+pub(crate) struct ServiceSettings {
     /// The ids of the kinds that take new games; empty for all.
     pub(crate) kinds: Vec<String>,
     pub(crate) pack_quota: u64,
@@ -82,8 +82,14 @@ pub(crate) struct Service {
 }
 
 impl Service {
-    pub(crate) fn new(catalog: Catalog, store: Store, limits: Arc<Limits>, mode: Mode, offer: Offer) -> Self {
-        Self::with(catalog, store, limits, mode, offer, games::CACHE_BYTES, Clock::system())
+    pub(crate) fn new(
+        catalog: Catalog,
+        store: Store,
+        limits: Arc<Limits>,
+        mode: Mode,
+        settings: ServiceSettings,
+    ) -> Self {
+        Self::with(catalog, store, limits, mode, settings, games::CACHE_BYTES, Clock::system())
     }
 
     fn with(
@@ -91,13 +97,13 @@ impl Service {
         store: Store,
         limits: Arc<Limits>,
         mode: Mode,
-        offer: Offer,
+        settings: ServiceSettings,
         cache_bytes: u64,
         clock: Clock,
     ) -> Self {
         let catalog = Arc::new(catalog);
-        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), offer.kinds.clone()));
-        let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), offer.pack_quota));
+        let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), settings.kinds.clone()));
+        let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), settings.pack_quota));
         let schedule = Arc::new(schedule::Schedule::new(store.clone(), clock.clone()));
         let games = Arc::new(Games::new(
             kinds.clone(),
@@ -106,7 +112,7 @@ impl Service {
             schedule.clone(),
             clock.clone(),
             cache_bytes,
-            &offer,
+            &settings,
         ));
         let rankings =
             Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), schedule.clone(), clock.clone()));

@@ -11,6 +11,8 @@ use crate::store::StoreError;
 
 /// How long a write that keeps losing to others is tried again.
 pub(super) const RETRYING_TIME: Duration = Duration::from_secs(10);
+/// How long a request waits for a long job that it has begun.
+pub(super) const REQUEST_WAIT: Duration = Duration::from_secs(20);
 
 /// Does `work` for each id in a task of its own, so that it uses every core.
 pub(super) fn each_in_a_task<Id: Copy, T: Send + 'static, F: Future<Output = Result<T>> + Send + 'static>(
@@ -49,13 +51,13 @@ pub(super) async fn paced<T>(step: impl Future<Output = T>) -> T {
     output
 }
 
-/// Lets a request wait for a long job that it has begun. What is left then follows in the background.
-pub(super) async fn for_a_while(job: impl Future<Output = Result<()>>) {
-    let _ = tokio::time::timeout(Duration::from_secs(20), job).await;
+/// Waits for a long job that a request has begun. The server's own jobs finish whatever is left.
+pub(super) async fn wait_up_to(time: Duration, job: impl Future<Output = Result<()>>) {
+    let _ = tokio::time::timeout(time, job).await;
 }
 
 /// Repeats an attempt that gives `None` when another request came first.
-pub(super) async fn until_won<T, F: Future<Output = Result<Option<T>>>>(attempt: impl Fn() -> F) -> Result<T> {
+pub(super) async fn retry_on_conflict<T, F: Future<Output = Result<Option<T>>>>(attempt: impl Fn() -> F) -> Result<T> {
     let deadline = Instant::now() + RETRYING_TIME;
     while Instant::now() < deadline {
         if let Some(won) = attempt().await? {

@@ -37,7 +37,7 @@ impl Rig {
             scratch.open(Access::Serve).await,
             Limits::new(limits::LimitSettings::OFFLINE),
             Mode::Serve,
-            Offer::default(),
+            ServiceSettings::default(),
             cache_bytes,
             read_clock,
         );

@@ -11,7 +11,7 @@ use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Seed, Status
 use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
-use crate::service::tasks::until_won;
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result, limits};
 use crate::store::Entering;
 
@@ -72,7 +72,7 @@ impl Contests {
         if let Some(deal) = deal.filter(|deal| !(1..=contest.deals.into()).contains(deal)) {
             return Err(Error::invalid(format!("deal must be from 1 to {}, not {deal}", contest.deals)));
         }
-        until_won(|| self.try_enter(&contest.id, entrant, deal.map(|deal| deal as u32))).await
+        retry_on_conflict(|| self.try_enter(&contest.id, entrant, deal.map(|deal| deal as u32))).await
     }
 
     /// `None` if another request came first.

@@ -18,7 +18,7 @@ const WAITING_TIME: Duration = Duration::from_secs(3600);
 
 /// What the server next does in a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) enum Duty {
+pub(super) enum TimerAction {
     Abandon,
     Forfeit,
     Move(By),
@@ -43,25 +43,25 @@ impl Deadlines {
     }
 
     pub(super) fn is_past_forfeit(&self, position: &Position, now: impl FnOnce() -> Timestamp) -> bool {
-        matches!(self.next(position), Some((_, Duty::Forfeit))) && self.due(position, now()).is_some()
+        matches!(self.next(position), Some((_, TimerAction::Forfeit))) && self.due(position, now()).is_some()
     }
 
-    pub(super) fn due(&self, position: &Position, now: Timestamp) -> Option<Duty> {
+    pub(super) fn due(&self, position: &Position, now: Timestamp) -> Option<TimerAction> {
         let (time, duty) = self.next(position)?;
-        let is_by_clock = matches!(duty, Duty::Forfeit | Duty::Move(By::Timeout));
+        let is_by_clock = matches!(duty, TimerAction::Forfeit | TimerAction::Move(By::Timeout));
         (time <= now && (!is_by_clock || self.outages.are_known(now))).then_some(duty)
     }
 
-    fn next(&self, position: &Position) -> Option<(Timestamp, Duty)> {
+    fn next(&self, position: &Position) -> Option<(Timestamp, TimerAction)> {
         if position.status() == Status::Waiting {
-            return Some((position.game().origin.created_at + WAITING_TIME, Duty::Abandon));
+            return Some((position.game().origin.created_at + WAITING_TIME, TimerAction::Abandon));
         }
         match position.occupants().nth(position.turn()?)? {
-            None => Some((position.updated_at() + BOT_PAUSE, Duty::Move(By::Bot))),
+            None => Some((position.updated_at() + BOT_PAUSE, TimerAction::Move(By::Bot))),
             Some(_) if position.game().about().forfeits_on_timeout => {
-                Some((self.end_of_turn(position)?, Duty::Forfeit))
+                Some((self.end_of_turn(position)?, TimerAction::Forfeit))
             }
-            Some(_) => Some((self.end_of_turn(position)?, Duty::Move(By::Timeout))),
+            Some(_) => Some((self.end_of_turn(position)?, TimerAction::Move(By::Timeout))),
         }
     }
 }
@@ -82,14 +82,21 @@ impl Games {
     ) -> Result<Draft> {
         let (before, now) = (draft.position.fork(), self.clock.now());
         let (seat, is_scripted) = (before.turn(), before.game().is_scripted());
-        let duty =
-            if before.updated_at() <= idle_since { Some(Duty::Abandon) } else { self.deadlines.due(&before, now) };
+        let duty = if before.updated_at() <= idle_since {
+            Some(TimerAction::Abandon)
+        } else {
+            self.deadlines.due(&before, now)
+        };
         let (step, by) = match (duty, choice) {
             (None, _) if matches!(place.seating, Seating::Match(_)) => return self.free_lapsed_seats(draft).await,
-            (Some(Duty::Abandon), _) => return Ok(draft.abandon().map(|()| draft)?),
-            (Some(Duty::Forfeit), _) => (None, By::Timeout),
-            (Some(Duty::Move(by)), _) if !is_scripted => (before.random_move(&mut Chance::new(rand::random(), 0)), by),
-            (Some(Duty::Move(by)), Some(choice)) if choice.version == before.version() => (choice.step.clone(), by),
+            (Some(TimerAction::Abandon), _) => return Ok(draft.abandon().map(|()| draft)?),
+            (Some(TimerAction::Forfeit), _) => (None, By::Timeout),
+            (Some(TimerAction::Move(by)), _) if !is_scripted => {
+                (before.random_move(&mut Chance::new(rand::random(), 0)), by)
+            }
+            (Some(TimerAction::Move(by)), Some(choice)) if choice.version == before.version() => {
+                (choice.step.clone(), by)
+            }
             _ => return Ok(draft),
         };
         if let Some(step) = step {

@@ -12,7 +12,7 @@ use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{By, Game, Refusal, Status};
 use crate::service::limits::{Resource, permit};
 use crate::service::players::Identity;
-use crate::service::tasks::until_won;
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};
 use crate::store::{MatchKey, Seating, Write};
 
@@ -39,7 +39,7 @@ impl Games {
         let hash = hash_of(&format!("{}\n{}", wanted.about().id, wanted.options));
         let key: MatchKey = *hash.first_chunk().expect("a hash is longer than a key");
         let _permits = (permit(Resource::Writes)?, self.match_locks.0[usize::from(key[0])].lock().await);
-        until_won(|| self.try_match(seeker, &wanted, &place, key)).await
+        retry_on_conflict(|| self.try_match(seeker, &wanted, &place, key)).await
     }
 
     /// `None` if another request came first.

@@ -45,7 +45,7 @@ use super::kinds::Kinds;
 use super::levels::Levels;
 use super::limits::{self, costs};
 use super::schedule::Schedule;
-use super::{Clock, Error, Missing, Offer, RETRY_PAUSE, Result};
+use super::{Clock, Error, Missing, RETRY_PAUSE, Result, ServiceSettings};
 use crate::engine::{Game, GameId, LastEvents, Position, Version};
 use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
 use cache::GameCache;
@@ -79,11 +79,11 @@ impl Games {
         schedule: Arc<Schedule>,
         clock: Clock,
         cache_bytes: u64,
-        offer: &Offer,
+        settings: &ServiceSettings,
     ) -> Self {
         Self {
-            help: HelpPolicy::new(offer.assists, schedule.clone(), store.clone()),
-            rating_cap: offer.caps_ratings.then(RatingCap::default),
+            help: HelpPolicy::new(settings.assists, schedule.clone(), store.clone()),
+            rating_cap: settings.caps_ratings.then(RatingCap::default),
             kinds,
             store,
             levels,

@@ -6,7 +6,7 @@ use super::create::Opening;
 use super::{GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{Position, Refusal};
 use crate::service::players::Identity;
-use crate::service::tasks::until_won;
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Missing, Result, Viewer};
 use crate::store::Seating;
 
@@ -17,7 +17,7 @@ impl Games {
             return Err(Error::invalid("a game for one player has no rematch; create a new game"));
         }
         earlier.outcome().ok_or(Error::GameNotFinished("it has no rematch yet"))?;
-        until_won(|| self.try_rematch(earlier, asker)).await
+        retry_on_conflict(|| self.try_rematch(earlier, asker)).await
     }
 
     /// `None` if another request came first.

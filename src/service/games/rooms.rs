@@ -10,7 +10,7 @@ use super::create::{GameRequest, Opening};
 use super::view::GameView;
 use crate::engine::{Game, Refusal};
 use crate::service::players::Identity;
-use crate::service::tasks::until_won;
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};
 
 impl Games {
@@ -34,7 +34,7 @@ impl Games {
         let room = self.room_key(room).await?;
         let (wanted, place) = self.plan_game(joiner, request).await?;
         let place = Placement { room: Some(room.clone()), ..place };
-        until_won(|| async {
+        retry_on_conflict(|| async {
             let Some(id) = self.store.game_in_room(&room).await? else {
                 if wanted.seats() == 1 {
                     return Err(Error::invalid(

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use super::expiry_and_clocks::Duty;
+use super::expiry_and_clocks::TimerAction;
 use super::{Command, Games};
 use crate::engine::{By, Chance, Fault, GameId, MoveText, Position, Timestamp, Version};
 use crate::service::Result;
@@ -28,7 +28,7 @@ impl Games {
         let is_over = self.is_past_deadline(position.game(), &mut KnownContests::default()).await?;
         let idle_since = if is_over { Timestamp(i64::MAX) } else { idle_since };
         let choice = match self.deadlines.due(&position, self.clock.now()) {
-            Some(Duty::Move(by)) if position.game().is_scripted() => Some(self.choose(position, by).await?),
+            Some(TimerAction::Move(by)) if position.game().is_scripted() => Some(self.choose(position, by).await?),
             _ => None,
         };
         self.write(&live, None, Command::Tick { idle_since, choice }, None).await.map(drop)

@@ -6,7 +6,7 @@ use std::time::Duration;
 use super::{Players, SignInAttempt, UnsavedPlayer};
 use crate::model::{ExternalId, Player, PlayerChange, SessionChange};
 use crate::service::keyed_hash::keyed_hash;
-use crate::service::tasks::until_won;
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};
 use crate::store::{IdentityOwner, StoreError, UsedSignIn, Write};
 
@@ -43,7 +43,7 @@ impl Players {
         guest: Option<&Player>,
         new_player: impl Fn() -> Result<UnsavedPlayer> + Sync,
     ) -> Result<SignedIn> {
-        until_won(|| async {
+        retry_on_conflict(|| async {
             match (self.owner_of(identity).await?, guest.filter(|guest| !guest.signed_in)) {
                 (Some(owner), _) => {
                     self.open_session(owner.id, |session| PlayerChange::Session(SessionChange::Open(session))).await

@@ -23,7 +23,7 @@ pub(crate) use sessions::SessionView;
 pub(crate) use tokens::{TOKEN_PREFIX, session_of};
 
 use super::limits::costs;
-use super::tasks::{for_a_while, paced};
+use super::tasks::{REQUEST_WAIT, paced, wait_up_to};
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::text::folded;
 use crate::engine::{PlayerId, Timestamp, time_of};
@@ -159,7 +159,7 @@ impl Players {
         let moves_entries = edit.banned == Some(false) || edit.bot.is_some();
         self.change(id, PlayerChange::Edit(PlayerEdit { name, ..edit })).await?;
         if moves_entries {
-            for_a_while(self.finish_rank_update(id)).await;
+            wait_up_to(REQUEST_WAIT, self.finish_rank_update(id)).await;
         }
         self.get(id).await
     }
