@@ -6,9 +6,9 @@ use std::sync::Arc;
 use axum::extract::FromRef;
 use tokio_util::sync::CancellationToken;
 
+use super::Site;
 use super::metrics::Metrics;
 use super::policy::Policy;
-use super::{ApiError, Result, Site};
 use crate::engine::Catalog;
 use crate::service::bots::Bots;
 use crate::service::contests::Contests;
@@ -18,7 +18,7 @@ use crate::service::kinds::Kinds;
 use crate::service::levels::Levels;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
-use crate::service::{Clock, Deletions, Service, admin_token};
+use crate::service::{Clock, Code, Deletions, Result, Service, admin_token};
 use crate::store::Store;
 
 #[derive(Clone)]
@@ -54,7 +54,7 @@ impl App {
             return Ok(());
         }
         let cure = "run `turnkeep admin-token` on its database, or start it with --admin-token";
-        Err(ApiError::NotFound(format!("this server has no admin; {cure}")))
+        Err(Code::NotFound.with(format!("this server has no admin; {cure}")))
     }
 }
 

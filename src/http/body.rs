@@ -7,9 +7,8 @@ use http_body_util::BodyExt;
 use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
-use super::{ApiError, Result};
 use crate::engine::json::{self, JsonError};
-use crate::service::limits;
+use crate::service::{Code, Error, Result, limits};
 
 const TIME_PER_MIB: Duration = Duration::from_secs(15);
 /// Such a body is read before its client is known, so only the connections bound them.
@@ -40,8 +39,8 @@ pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
 /// is asking for what, since those refusals come first.
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
     json::read_object(&read_bytes(body, JSON).await?).map_err(|error| match error {
-        JsonError::Syntax(_) => ApiError::BadRequest(format!("the body is {error}")),
-        JsonError::Shape(cause) => ApiError::invalid(cause),
+        JsonError::Syntax(_) => Code::BadRequest.with(format!("the body is {error}")),
+        JsonError::Shape(cause) => Error::invalid(cause),
     })
 }
 
@@ -53,7 +52,7 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
     loop {
         let expected = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX).saturating_add(bytes.len());
         if expected > (limit.mebibytes as usize) << 20 {
-            return Err(ApiError::TooLarge(format!("the body is larger than {} MiB", limit.mebibytes)));
+            return Err(Code::TooLarge.with(format!("the body is larger than {} MiB", limit.mebibytes)));
         }
         if body.is_end_stream() {
             break;
@@ -61,9 +60,10 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
         // A body that stalls gives its memory back long before the time for the whole is up.
         let now = Instant::now();
         let (whole, next_piece) = (*deadline.get_or_insert(now + allowed), now + TIME_PER_MIB);
-        let late = |_| ApiError::TimedOut(if whole <= next_piece { allowed } else { TIME_PER_MIB });
+        let time = if whole <= next_piece { allowed } else { TIME_PER_MIB };
+        let late = |_| Code::Timeout.with(format!("the body did not arrive within {} s", time.as_secs()));
         let Some(frame) = timeout_at(whole.min(next_piece), body.frame()).await.map_err(late)? else { break };
-        let frame = frame.map_err(|_| ApiError::BadRequest("the body broke off before its end".into()))?;
+        let frame = frame.map_err(|_| Code::BadRequest.with("the body broke off before its end"))?;
         let piece = frame.into_data().unwrap_or_default();
         limits::reserve(piece.len() * limit.memory_factor).await?;
         bytes.extend_from_slice(&piece);

@@ -23,7 +23,7 @@ use tokio::net::{TcpListener, TcpStream};
 use tokio_util::sync::CancellationToken;
 use tokio_util::task::TaskTracker;
 
-use super::{ApiError, App};
+use super::App;
 use crate::service::Error;
 
 /// For a new connection. Later requests have the keep-alive time.
@@ -140,7 +140,7 @@ async fn serve_connection(
 }
 
 async fn refuse(mut socket: TcpStream, refusal: Error) {
-    let response = Mutex::new(Some(ApiError::from(refusal).into_response()));
+    let response = Mutex::new(Some(refusal.into_response()));
     let service = service_fn(|_| std::future::ready(Ok::<_, Infallible>(response.lock().take().unwrap_or_default())));
     let connection = http1::Builder::new().keep_alive(false).serve_connection(TokioIo::new(&mut socket), service);
     let _ = tokio::time::timeout(REFUSAL_TIME, connection).await;

@@ -10,20 +10,19 @@ use time::macros::format_description;
 use time::{Date, OffsetDateTime};
 use utoipa::ToSchema;
 
-use super::{ApiError, Result};
 use crate::engine::text::quoted;
 use crate::engine::{Timestamp, json};
+use crate::service::{Code, Error, Result};
 
 /// The one variable of a route's path.
 pub(crate) struct Segment<T = String>(pub(crate) T);
 
 impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segment<T> {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
-        let Path(text) = Path::from_request_parts(parts, state)
-            .await
-            .map_err(|_| ApiError::BadRequest("the path is not UTF-8".into()))?;
+        let Path(text) =
+            Path::from_request_parts(parts, state).await.map_err(|_| Code::BadRequest.with("the path is not UTF-8"))?;
         refuse_nul(parts.uri.path())?;
         Ok(Self(text))
     }
@@ -33,32 +32,32 @@ impl<S: Send + Sync, T: DeserializeOwned + Send> FromRequestParts<S> for Segment
 pub(crate) struct Id<T>(pub(crate) T);
 
 impl<S: Send + Sync, T: std::str::FromStr> FromRequestParts<S> for Id<T> {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Segment(text) = <Segment>::from_request_parts(parts, state).await?;
         text.trim()
             .parse()
             .map(Self)
-            .map_err(|_| ApiError::BadRequest(format!("the id {} in the path is no UUID", quoted(&text))))
+            .map_err(|_| Code::BadRequest.with(format!("the id {} in the path is no UUID", quoted(&text))))
     }
 }
 
 pub(crate) struct Params<T>(pub(crate) T);
 
 impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
         refuse_nul(parts.uri.query().unwrap_or_default())?;
         let refusal = |error: axum::extract::rejection::QueryRejection| {
-            ApiError::BadRequest(
+            Code::BadRequest.with(
                 error
                     .body_text()
                     .replace("Failed to deserialize query string", "the query")
                     .chars()
                     .take(400)
-                    .collect(),
+                    .collect::<String>(),
             )
         };
         Query::try_from_uri(&parts.uri).map(|Query(params)| Self(params)).map_err(refusal)
@@ -67,7 +66,7 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
 
 /// No name holds one, and not every database takes it as text.
 fn refuse_nul(encoded: &str) -> Result<()> {
-    if encoded.contains("%00") { Err(ApiError::BadRequest("the address holds a NUL character".into())) } else { Ok(()) }
+    if encoded.contains("%00") { Err(Code::BadRequest.with("the address holds a NUL character")) } else { Ok(()) }
 }
 
 /// The most items on a page.
@@ -136,12 +135,12 @@ pub(super) fn text_of(field: &str, value: &RawValue) -> Result<String> {
     if digits.bytes().all(|mark| mark.is_ascii_digit()) {
         return Ok(value.get().to_owned());
     }
-    serde_json::from_str(value.get()).map_err(|_| ApiError::invalid(format!("{field} must be a string or an integer")))
+    serde_json::from_str(value.get()).map_err(|_| Error::invalid(format!("{field} must be a string or an integer")))
 }
 
 pub(crate) fn read_date(text: &str) -> Result<Date> {
     let date = Date::parse(text.trim(), format_description!("[year]-[month]-[day]"))
         .ok()
         .filter(|date| (1..9999).contains(&date.year()));
-    date.ok_or_else(|| ApiError::BadRequest(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
+    date.ok_or_else(|| Code::BadRequest.with(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
 }

@@ -13,9 +13,9 @@ use utoipa::{IntoParams, ToSchema};
 
 use super::extract::{Params, any_case_option};
 use super::response::{Json, TEXT, with_body};
-use super::{ApiError, Result};
 use crate::engine::json::word;
 use crate::service::games::{GameView, Games};
+use crate::service::{Error, Result};
 
 /// How an answer is written.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
@@ -66,7 +66,7 @@ impl Format {
 
 /// For routes whose only parameter is `format`.
 impl<S: Send + Sync> FromRequestParts<S> for Format {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Params(FormatParams { format }) = Params::from_request_parts(parts, state).await?;

@@ -22,7 +22,6 @@ use axum::Router;
 use axum::middleware::from_fn_with_state;
 
 pub(crate) use app::App;
-pub(crate) use error::{ApiError, Result};
 pub(crate) use middleware::authentication::Caller;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;

@@ -14,10 +14,9 @@ use tokio_util::sync::CancellationToken;
 
 use super::error::Problem;
 use super::response::{json_line, with_body};
-use super::{ApiError, Result};
 use crate::service::history::Lines;
 use crate::service::limits::{self, Permit, Resource};
-use crate::service::{Error, catching_panics};
+use crate::service::{Error, Result, catching_panics};
 
 const PIECE_BYTES: usize = 64 << 10;
 /// A piece is sent after this long however short it is, so that the time spent is charged and paced.
@@ -100,7 +99,7 @@ impl<L: Lines> Download<L> {
                     let game = self.lines.game().filter(|_| error.is_of_one_game());
                     tracing::warn!(game = game.map(|id| id.to_string()), %error, "an export broke off");
                     text.extend(self.is_mid_line.then_some(b'\n'));
-                    text.extend(json_line(&json!({"error": Problem::from(ApiError::from(error)), "game": game})));
+                    text.extend(json_line(&json!({"error": Problem::from(error), "game": game})));
                     self.stage = Stage::BrokenOff;
                 }
             }

@@ -3,9 +3,10 @@
 use axum::http::{HeaderMap, header};
 use url::{Position, Url};
 
-use super::{ApiError, Result, Settings, Signups};
+use super::{Settings, Signups};
 use crate::engine::text::quoted;
 use crate::service::players::{Provider, ProviderSettings};
+use crate::service::{Code, Result};
 
 pub(crate) struct Site {
     pub(crate) name: String,
@@ -46,7 +47,7 @@ impl Site {
             format!("{scheme}://{}", text(header::HOST.as_str()))
         });
         let url = Url::parse(&origin).and_then(|origin| origin.join(&format!("{}{path}", self.root)));
-        url.map_err(|_| ApiError::BadRequest("the Host header names no host".into()))
+        url.map_err(|_| Code::BadRequest.with("the Host header names no host"))
     }
 
     /// A page's HTML with its links and sources under the site's root. Users' text has its quotes escaped, so it

@@ -5,7 +5,7 @@ use base64::engine::general_purpose::URL_SAFE_NO_PAD;
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Error, Result};
+use super::{Code, Result};
 
 pub(crate) fn write(list: &str, key: &impl Serialize) -> String {
     let mut bytes = postcard::to_stdvec(key).expect("a key can be serialised");
@@ -20,7 +20,14 @@ pub(crate) fn read<K: DeserializeOwned>(list: &str, cursor: Option<&str>) -> Res
         let (key, _) = bytes.split_last_chunk().filter(|(key, sum)| checksum(list, key) == **sum)?;
         postcard::from_bytes(key).ok()
     };
-    cursor.filter(|cursor| !cursor.is_empty()).map(|cursor| key_in(cursor).ok_or(Error::BadCursor)).transpose()
+    cursor
+        .filter(|cursor| !cursor.is_empty())
+        .map(|cursor| {
+            key_in(cursor).ok_or_else(|| {
+                Code::BadRequest.with("cursor is not a `next_cursor` of this list; leave it out to start from the top")
+            })
+        })
+        .transpose()
 }
 
 /// Text in a key. Anyone can make a cursor up, and not every database takes a NUL.

@@ -3,15 +3,13 @@
 use std::collections::HashSet;
 use std::sync::Arc;
 
-use serde::Serialize;
 use serde_json::Value;
-use utoipa::ToSchema;
 
 use super::schedule::Schedule;
 use super::weighted_cache::{WeightedCache, weighted_cache};
-use super::{Error, NoHint, Result};
+use super::{Error, HelpRefusal, NoHint, Result};
 use crate::engine::levels::AnyLevels;
-use crate::engine::{AnyKind, Game, Help, Timestamp, Unranked};
+use crate::engine::{AnyKind, Game, Help, Unranked};
 use crate::model::{Admission, Contest};
 use crate::store::Store;
 
@@ -26,16 +24,6 @@ pub enum Assists {
     All,
     /// Never.
     None,
-}
-
-/// Which rule refuses help.
-#[derive(Debug, Serialize, ToSchema, thiserror::Error)]
-#[error("{detail}")]
-pub(crate) struct HelpRefusal {
-    pub(crate) reason: NoHint,
-    detail: String,
-    /// When its contest closes; null for any other rule.
-    pub(crate) until: Option<Timestamp>,
 }
 
 impl HelpRefusal {

@@ -32,7 +32,7 @@ use std::time::Duration;
 pub(crate) use audit::{Audit, Finding};
 pub(crate) use clock::Clock;
 pub(crate) use deletions::Deletions;
-pub(crate) use error::{Error, Missing, NoHint, RETRY_PAUSE};
+pub(crate) use error::{Code, Error, HelpRefusal, Missing, NoHint, RETRY_PAUSE};
 pub(crate) use page::Page;
 pub(crate) use tasks::catching_panics;
 pub(crate) use timers::Timers;

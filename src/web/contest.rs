@@ -38,7 +38,7 @@ pub(super) async fn index(
     State(kinds): State<Arc<Kinds>>,
     State(contests): State<Arc<Contests>>,
     State(clock): State<Clock>,
-    params: crate::http::Result<Params<IndexParams>>,
+    params: crate::service::Result<Params<IndexParams>>,
 ) -> Result<Page> {
     let (Params(IndexParams { series, cursor }), now) = (params?, clock.now());
     let mut sections = Vec::new();
@@ -145,9 +145,9 @@ pub(super) async fn show(
     State(contests): State<Arc<Contests>>,
     State(rankings): State<Arc<Rankings>>,
     State(clock): State<Clock>,
-    id: crate::http::Result<Segment>,
-    deal: crate::http::Result<Params<DealParams>>,
-    params: crate::http::Result<Params<BoardParams>>,
+    id: crate::service::Result<Segment>,
+    deal: crate::service::Result<Params<DealParams>>,
+    params: crate::service::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (contest, deal, Params(params), now) = (contests.find(&id?.0).await?, deal?.0.deal, params?, clock.now());
     let (query, status) = (params.query()?, contest.status(now));

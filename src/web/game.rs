@@ -10,11 +10,10 @@ use super::layout::Page;
 use super::{Result, contest, parts};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Game, GameId, Timestamp};
-use crate::http::ApiError;
 use crate::http::extract::{Id, Segment};
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
-use crate::service::{Clock, Error, Viewer};
+use crate::service::{Clock, Code, Error, Viewer};
 
 /// Where a page's script puts its work, with what it needs to know of the kind.
 pub(super) fn mount(kind: &dyn AnyKind, files: &GameFiles, game: Option<String>, without_script: Markup) -> Markup {
@@ -56,7 +55,7 @@ pub(super) async fn show(
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     State(clock): State<Clock>,
-    id: crate::http::Result<Id<GameId>>,
+    id: crate::service::Result<Id<GameId>>,
 ) -> Result<Page> {
     let live = games.get(id?.0).await?;
     let game = match games.view(&live, live.position(), Viewer::Anyone).await {
@@ -116,17 +115,17 @@ async fn sealed(kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timesta
     Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
-pub(super) async fn play(State(kinds): State<Arc<Kinds>>, id: crate::http::Result<Segment>) -> Result<Page> {
+pub(super) async fn play(State(kinds): State<Arc<Kinds>>, id: crate::service::Result<Segment>) -> Result<Page> {
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
     let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script())) };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
-pub(super) async fn design(State(kinds): State<Arc<Kinds>>, id: crate::http::Result<Segment>) -> Result<Page> {
+pub(super) async fn design(State(kinds): State<Arc<Kinds>>, id: crate::service::Result<Segment>) -> Result<Page> {
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
-    kind.levels().map_err(|none| ApiError::NotFound(none.to_string()))?;
+    kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
     let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script())) };
     Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")

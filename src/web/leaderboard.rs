@@ -29,7 +29,7 @@ pub(super) struct IndexParams {
 pub(super) async fn index(
     State(kinds): State<Arc<Kinds>>,
     State(rankings): State<Arc<Rankings>>,
-    params: crate::http::Result<Params<IndexParams>>,
+    params: crate::service::Result<Params<IndexParams>>,
 ) -> Result<Page> {
     let Params(IndexParams { kind, cursor }) = params?;
     let wanted = kind_filter(&kinds, kind.as_deref()).await?;
@@ -70,7 +70,7 @@ pub(super) struct BoardParams {
 }
 
 impl BoardParams {
-    pub(super) fn query(&self) -> crate::http::Result<BoardQuery<'_>> {
+    pub(super) fn query(&self) -> crate::service::Result<BoardQuery<'_>> {
         let (per, length) = (self.per.unwrap_or_default(), self.period.unwrap_or_default());
         Ok(BoardQuery {
             per,
@@ -93,8 +93,8 @@ fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
 pub(super) async fn show(
     State(rankings): State<Arc<Rankings>>,
     State(clock): State<Clock>,
-    id: crate::http::Result<Segment>,
-    params: crate::http::Result<Params<BoardParams>>,
+    id: crate::service::Result<Segment>,
+    params: crate::service::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (Segment(id), Params(params)) = (id?, params?);
     let query = params.query()?;
@@ -119,8 +119,8 @@ pub(super) async fn show(
 
 pub(super) async fn embed(
     State(rankings): State<Arc<Rankings>>,
-    id: crate::http::Result<Segment>,
-    params: crate::http::Result<Params<BoardParams>>,
+    id: crate::service::Result<Segment>,
+    params: crate::service::Result<Params<BoardParams>>,
 ) -> Result<Page> {
     let (Segment(id), Params(params)) = (id?, params?);
     let query = params.query()?;

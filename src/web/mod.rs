@@ -20,8 +20,8 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use maud::html;
 
-use crate::http::{ApiError, App, Pages, no_route};
-use crate::service::Error;
+use crate::http::{App, Pages, no_route};
+use crate::service::{Code, Error};
 use layout::Page;
 
 pub(crate) fn pages(app: &App) -> Pages {
@@ -50,9 +50,9 @@ pub(crate) fn pages(app: &App) -> Pages {
 type Result<T> = std::result::Result<T, ErrorPage>;
 
 /// Any error, shown as a page.
-struct ErrorPage(ApiError);
+struct ErrorPage(Error);
 
-impl<E: Into<ApiError>> From<E> for ErrorPage {
+impl<E: Into<Error>> From<E> for ErrorPage {
     fn from(error: E) -> Self {
         Self(error.into())
     }
@@ -83,13 +83,13 @@ impl IntoResponse for ErrorPage {
 }
 
 /// What a visitor is told. Messages that are written for programs and operators are replaced.
-fn in_plain_words(error: &ApiError) -> String {
-    match error {
-        ApiError::BadRequest(_) | ApiError::Service(Error::BadCursor) => "the link may be mistyped or cut short".into(),
-        ApiError::Service(Error::Damaged(_) | Error::Internal(_) | Error::ScriptFailed(_)) => {
+fn in_plain_words(error: &Error) -> String {
+    match error.code() {
+        Code::BadRequest => "the link may be mistyped or cut short".into(),
+        Code::Damaged | Code::Internal | Code::ScriptFailed => {
             "something is wrong on the server, and its log says what".into()
         }
-        other => other.to_string(),
+        _ => error.to_string(),
     }
 }
 
@@ -100,7 +100,7 @@ async fn unknown_address(uri: Uri, headers: HeaderMap) -> Response {
         .and_then(|accept| accept.to_str().ok())
         .is_some_and(|accept| accept.contains("text/html"));
     if accepts_pages && !uri.path().starts_with("/v1/") {
-        return ErrorPage(ApiError::NotFound("the link may be mistyped or cut short".into())).into_response();
+        return ErrorPage(Code::NotFound.with("the link may be mistyped or cut short")).into_response();
     }
     no_route(&uri).into_response()
 }

@@ -38,7 +38,7 @@ pub(super) struct IndexParams {
 pub(super) async fn index(
     State(kinds): State<Arc<Kinds>>,
     State(levels): State<Arc<Levels>>,
-    params: crate::http::Result<Params<IndexParams>>,
+    params: crate::service::Result<Params<IndexParams>>,
 ) -> Result<Page> {
     let Params(IndexParams { name, uploader, cursor }) = params?;
     let name = name.filter(|name| !name.trim().is_empty());
@@ -98,8 +98,8 @@ pub(super) async fn index(
 pub(super) async fn show(
     State(catalog): State<Arc<Catalog>>,
     State(levels): State<Arc<Levels>>,
-    id: crate::http::Result<Segment>,
-    paging: crate::http::Result<Params<Paging>>,
+    id: crate::service::Result<Segment>,
+    paging: crate::service::Result<Params<Paging>>,
 ) -> Result<Page> {
     let (pack, cursor) = (levels.pack(&id?.0, Viewer::Anyone).await?, paging?.0.cursor);
     let (kind, page) =

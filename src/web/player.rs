@@ -27,7 +27,7 @@ pub(super) async fn show(
     State(players): State<Arc<Players>>,
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
-    id: crate::http::Result<Id<PlayerId>>,
+    id: crate::service::Result<Id<PlayerId>>,
 ) -> Result<Page> {
     let player = players.get(id?.0).await?;
     let name = Viewer::Anyone.name_of(&player);

@@ -13,15 +13,15 @@ use url::Url;
 use super::Result;
 use super::layout::Page;
 use crate::http::extract::Params;
-use crate::http::{ApiError, Caller, Site};
+use crate::http::{Caller, Site};
 use crate::service::players::{Players, Provider, SignInAttempt};
-use crate::service::{Clock, Viewer, limits};
+use crate::service::{Clock, Code, Viewer, limits};
 
 pub(super) const CALLBACK: &str = "/sign-in/callback";
 const COOKIE: &str = "turnkeep_sign_in";
 
 fn provider_of(site: &Site) -> Result<&Provider> {
-    Ok(site.provider.as_ref().ok_or_else(|| ApiError::NotFound("this site needs no signing in".into()))?)
+    Ok(site.provider.as_ref().ok_or_else(|| Code::NotFound.with("this site needs no signing in"))?)
 }
 
 fn cookie_for(callback: &Url, value: String, life: std::time::Duration) -> String {
@@ -53,7 +53,7 @@ pub(super) async fn finish(
     State(site): State<Arc<Site>>,
     State(players): State<Arc<Players>>,
     caller: Caller,
-    params: crate::http::Result<Params<CallbackParams>>,
+    params: crate::service::Result<Params<CallbackParams>>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let (provider, callback, Params(params)) = (provider_of(&site)?, site.url(&headers, CALLBACK)?, params?);
@@ -63,7 +63,8 @@ pub(super) async fn finish(
     let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE);
     let attempt = cookie.and_then(|cookie| SignInAttempt::read(cookie.value()));
     let attempt = players.use_attempt(attempt, &params.state.unwrap_or_default()).await?;
-    let code = params.code.ok_or(ApiError::Unauthorized("the sign-in was cancelled, or the provider refused it"))?;
+    let code =
+        params.code.ok_or_else(|| Code::Unauthorized.with("the sign-in was cancelled, or the provider refused it"))?;
     let spent = cookie_for(&callback, String::new(), std::time::Duration::ZERO);
     let id_token = provider.exchange(attempt, code, callback).await?;
     let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, Some(attempt)).await?).await?;

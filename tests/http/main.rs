@@ -29,6 +29,7 @@ mod ratings;
 mod readme;
 mod recovery;
 mod refusals;
+mod repeats;
 mod scripts;
 mod seating;
 mod set_aside;

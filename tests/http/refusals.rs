@@ -5,7 +5,7 @@ use std::net::TcpStream;
 
 use serde_json::json;
 
-use crate::support::TestServer;
+use crate::support::{Database, TestServer, pacing, text};
 
 #[test]
 fn bad_bodies_name_their_cause_and_store_nothing() {
@@ -82,4 +82,41 @@ fn a_refusal_before_the_body_is_in_keeps_the_connection_or_says_that_it_closes()
     let answers = std::io::read_to_string(socket).unwrap();
     assert!(answers.starts_with("HTTP/1.1 401") && answers.ends_with("ok\n"), "{answers}");
     assert_eq!(server.send("POST", "/v1/solve", " ".repeat(900_000)).header("connection"), "close");
+}
+
+#[test]
+fn a_full_history_takes_only_a_resignation() {
+    let server = TestServer::with(turnkeep::cli::built_in_games(), Database::new(), |settings| settings.rate_limit = 0);
+    let mut game = pacing(&server);
+    game.act("moves", json!({"moves": "rl"}));
+    for _ in 0..10 {
+        game.act("moves", json!({"moves": "50000(rl)"}));
+    }
+    assert_eq!((game.version(), &game["rejected"]["code"]), (1_000_000, &json!("log_full")));
+    for (action, body) in [("moves", json!({"move": "right"})), ("undo", json!({})), ("hint", json!({}))] {
+        game.attempt(action, body).problem(409, "log_full", "can still be resigned");
+    }
+    assert_eq!(game.act("resign", json!({}))["outcome"], "resigned");
+}
+
+#[test]
+fn the_manual_lists_every_error_code_under_its_status() {
+    let document = TestServer::start().get("/openapi.json").ok();
+    let rows: Vec<_> = include_str!("../../docs/api.md").lines().collect();
+    let responses = document["components"]["responses"].as_object().unwrap();
+    assert!(responses.len() > 10);
+    for (status, response) in responses {
+        for code in response["description"].as_str().unwrap().split(", ") {
+            assert!(rows.iter().any(|row| row.starts_with(&format!("| {status} |")) && row.contains(code)), "{code}");
+        }
+    }
+}
+
+#[test]
+fn what_only_a_program_can_use_is_the_hint() {
+    let server = TestServer::start();
+    for (path, hint) in [("/v1/kinds/go", "GET /v1/kinds"), ("/v1/players/me", "Authorization: Bearer")] {
+        let problem = server.get(path).json();
+        assert!(text(&problem["hint"]).contains(hint) && !text(&problem["detail"]).contains(hint), "{problem}");
+    }
 }

@@ -33,23 +33,3 @@ pub(crate) enum Refusal {
     #[error("{reason}")]
     Illegal { reason: Invalid, legal_moves: Vec<MoveText> },
 }
-
-impl Refusal {
-    /// Its name in the API.
-    pub(crate) fn code(&self) -> &'static str {
-        match self {
-            Self::Finished => "game_finished",
-            Self::Waiting => "game_waiting",
-            Self::NotYourTurn(_) | Self::SeatIsOut => "not_your_turn",
-            Self::NothingToUndo(_) => "nothing_to_undo",
-            Self::NothingToRedo(_) => "nothing_to_redo",
-            Self::UndoNotAllowed => "undo_not_allowed",
-            Self::Started => "game_started",
-            Self::RoomFull => "room_full",
-            Self::LogFull => "log_full",
-            Self::OutOfTime => "out_of_time",
-            Self::Fault(_) => "script_failed",
-            Self::Illegal { .. } => "illegal_move",
-        }
-    }
-}

@@ -10,11 +10,11 @@ use tokio_util::sync::CancellationToken;
 
 use crate::engine::SessionId;
 use crate::http::connections::Peer;
-use crate::http::{ApiError, App, Result, Signups};
+use crate::http::{App, Signups};
 use crate::model::Player;
 use crate::service::limits::{Client, Meter};
 use crate::service::players::{Identity, UnsavedPlayer, session_of};
-use crate::service::{Error, Viewer};
+use crate::service::{Code, Error, Result, Viewer};
 
 #[derive(Clone)]
 enum Role {
@@ -68,15 +68,15 @@ fn is_basic(value: &HeaderValue) -> bool {
 pub(in crate::http) fn bearer(value: &HeaderValue) -> Result<&str> {
     match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
         Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
-        _ => Err(ApiError::Unauthorized("the Authorization header must read `Bearer TOKEN`")),
+        _ => Err(Code::Unauthorized.with("the Authorization header must read `Bearer TOKEN`")),
     }
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Caller {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, _: &S) -> Result<Self> {
-        parts.extensions.remove().ok_or_else(|| Error::Internal("this route does not know who is asking".into()).into())
+        parts.extensions.remove().ok_or_else(|| Error::Internal("this route does not know who is asking".into()))
     }
 }
 
@@ -102,9 +102,9 @@ impl Caller {
     }
 
     /// Runs a search, and gives it up if the client stops sending or the server stops.
-    pub(crate) async fn until_gone<T>(&self, search: impl Future<Output = crate::service::Result<T>>) -> Result<T> {
+    pub(crate) async fn until_gone<T>(&self, search: impl Future<Output = Result<T>>) -> Result<T> {
         let gone = || Error::Unavailable("the search was given up, since the connection is closing".into());
-        Ok(self.closing.run_until_cancelled(search).await.ok_or_else(gone)??)
+        self.closing.run_until_cancelled(search).await.ok_or_else(gone)?
     }
 
     pub(crate) fn viewer(&self) -> Viewer {
@@ -118,17 +118,15 @@ impl Caller {
     /// The session of the token that this route needs.
     pub(crate) fn session(&self) -> Result<SessionId> {
         let token = self.authorization.as_ref().map(bearer).transpose()?.unwrap_or_default();
-        Ok(session_of(self.player()?, token)?)
+        session_of(self.player()?, token)
     }
 
     /// The player behind the token that this route needs.
     pub(crate) fn player(&self) -> Result<&Arc<Player>> {
         match &self.role {
             Role::Player(player) => Ok(player),
-            Role::Spectator => Err(ApiError::Unauthorized(
-                "this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token",
-            )),
-            Role::Admin => Err(ApiError::Forbidden("the admin token is no player's; send a player's token")),
+            Role::Spectator => Err(Error::NoToken("a player's, which creating a player or a game gives you")),
+            Role::Admin => Err(Error::NotAllowed("the admin token is no player's; send a player's token")),
         }
     }
 
@@ -140,7 +138,7 @@ impl Caller {
 
     pub(crate) fn check_not_banned(&self) -> Result<()> {
         if self.player().is_ok_and(|player| player.banned) {
-            Err(ApiError::Forbidden("this player is banned"))
+            Err(Error::NotAllowed("this player is banned"))
         } else {
             Ok(())
         }
@@ -149,8 +147,8 @@ impl Caller {
     pub(crate) fn check_admin(&self) -> Result<()> {
         match self.role {
             Role::Admin => Ok(()),
-            Role::Player(_) => Err(ApiError::Forbidden("this needs the admin token, not a player's")),
-            Role::Spectator => Err(ApiError::Unauthorized("this needs `Authorization: Bearer ADMIN_TOKEN`")),
+            Role::Player(_) => Err(Error::NotAllowed("this needs the admin token, not a player's")),
+            Role::Spectator => Err(Error::NoToken("the admin's")),
         }
     }
 
@@ -164,7 +162,7 @@ impl Caller {
     }
 
     /// A new guest, if this caller may make one.
-    pub(crate) fn unsaved(&self, name: Option<&str>, bot: bool) -> crate::service::Result<UnsavedPlayer> {
+    pub(crate) fn unsaved(&self, name: Option<&str>, bot: bool) -> Result<UnsavedPlayer> {
         let cure = match (self.app.site.signups, &self.app.site.provider) {
             _ if self.viewer().is_admin() => return UnsavedPlayer::new(name, bot),
             (Signups::Open, _) => None,
@@ -177,7 +175,7 @@ impl Caller {
     }
 
     /// A new player for someone whom the provider vouches for.
-    pub(crate) fn unsaved_from_provider(&self) -> crate::service::Result<UnsavedPlayer> {
+    pub(crate) fn unsaved_from_provider(&self) -> Result<UnsavedPlayer> {
         if self.app.site.signups == Signups::Closed {
             return Err(Error::SignupsClosed("ask its admin for a token"));
         }
@@ -186,7 +184,7 @@ impl Caller {
     }
 
     /// Counts a new player, or a sign-in, against the caller's address.
-    pub(crate) fn admit_signup(&self) -> crate::service::Result<()> {
+    pub(crate) fn admit_signup(&self) -> Result<()> {
         self.app.service.limits.admit_signup(self.address)
     }
 }

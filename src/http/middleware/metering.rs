@@ -10,9 +10,8 @@ use axum::response::Response;
 use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
 
-use crate::http::Result;
-use crate::service::Error;
 use crate::service::limits::{Meter, SMALL_REQUEST_BYTES};
+use crate::service::{Error, Result};
 
 pub(super) async fn run(meter: Arc<Meter>, request: Request, next: Next) -> Result<Response> {
     let is_read = request.method().is_safe();

@@ -13,9 +13,9 @@ use axum::middleware::Next;
 use axum::response::{IntoResponse, Response};
 use tower::{Layer, ServiceExt, service_fn};
 
+use super::App;
 use super::body::read_if_small;
 use super::middleware::logging::RequestLog;
-use super::{ApiError, App};
 use crate::service::catching_panics;
 
 /// Who may use a route.
@@ -67,7 +67,7 @@ async fn enter_with_cors(app: &App, zone: Zone, request: Request, next: Next) ->
 
 async fn enter(app: &App, zone: Zone, mut request: Request, next: Next) -> Response {
     if zone == Zone::Open {
-        return catching_panics(next.run(request)).await.map_err(ApiError::from).into_response();
+        return catching_panics(next.run(request)).await.into_response();
     }
     match authentication::admit(app, &mut request).await {
         Ok(meter) => metering::run(meter, request, next).await.into_response(),

@@ -2,11 +2,16 @@
 
 mod shapes;
 
+use std::collections::BTreeMap;
+
+use serde::Deserialize;
 use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::http::error::{PROBLEM_JSON, Problem};
+use crate::engine::json;
+use crate::http::error::{PROBLEM_JSON, Problem, status_of};
+use crate::service::Code;
 
 #[derive(OpenApi)]
 #[openapi(
@@ -33,43 +38,6 @@ use crate::http::error::{PROBLEM_JSON, Problem};
 )]
 pub(crate) struct Base;
 
-/// Each status that is an error, with its codes and an example of a detail.
-const ERRORS: [(u16, &[&str], &str); 11] = [
-    (400, &["bad_request"], "the body is not JSON: key must be a string at line 1 column 2"),
-    (401, &["unauthorized"], "the Authorization header must read `Bearer TOKEN`"),
-    (403, &["forbidden", "signups_closed", "sealed"], "you have no seat in this game"),
-    (404, &["not_found"], "there is no pack \"tutorial\"; GET /v1/packs lists them"),
-    (408, &["timeout"], "the body did not arrive within 15 s"),
-    (
-        409,
-        &[
-            "game_finished",
-            "version_conflict",
-            "game_not_finished",
-            "game_waiting",
-            "game_started",
-            "not_your_turn",
-            "nothing_to_undo",
-            "nothing_to_redo",
-            "undo_not_allowed",
-            "room_full",
-            "room_mismatch",
-            "name_taken",
-            "log_full",
-            "no_hint",
-            "quota_exceeded",
-            "contest_not_open",
-            "no_deals_left",
-        ],
-        "the game is finished, and never changes again",
-    ),
-    (413, &["too_large"], "the body is larger than 1 MiB"),
-    (422, &["invalid", "illegal_move"], "width must be from 2 to 16, not 1"),
-    (429, &["rate_limited"], "too many requests; try again in 1 s"),
-    (500, &["internal", "damaged", "script_failed"], "a fault in the server stopped the request"),
-    (503, &["unavailable"], "database or disk is full; try again shortly"),
-];
-
 const FIRST_STEPS: [&str; 3] = ["create_game", "play_moves", "get_leaderboard"];
 
 /// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
@@ -86,12 +54,15 @@ pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str) -> Swag
 fn complete(mut document: Value) -> Value {
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
     document["components"]["securitySchemes"] = json!({"token": bearer("A player's token"), "admin": bearer("From `turnkeep admin-token`, or the server's --admin-token")});
-    for (status, codes, detail) in ERRORS {
-        let title = axum::http::StatusCode::from_u16(status).ok().and_then(|status| status.canonical_reason());
-        let example = json!({"status": status, "code": codes[0], "title": title, "detail": detail});
+    let mut codes = BTreeMap::<_, Vec<_>>::new();
+    for name in document["components"]["schemas"]["ErrorCode"]["enum"].as_array().into_iter().flatten() {
+        let code = Code::deserialize(name).expect("the schema lists the codes");
+        codes.entry(status_of(code).as_u16()).or_default().push(json::word(&code));
+    }
+    for (status, codes) in &codes {
         let mut response = json!({
             "description": format!("`{}`", codes.join("`, `")),
-            "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}, "example": example}},
+            "content": {PROBLEM_JSON: {"schema": {"$ref": "#/components/schemas/Problem"}}},
         });
         if matches!(status, 429 | 503) {
             response["headers"] =
@@ -101,17 +72,14 @@ fn complete(mut document: Value) -> Value {
     }
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
-            complete_operation(path, method, operation);
+            complete_operation(path, method, operation, codes.keys().copied());
         }
     }
-    shapes::suit_generators(
-        &mut document,
-        ERRORS.iter().flat_map(|(_, codes, _)| *codes).chain(&["method_not_allowed"]).copied().collect(),
-    );
+    shapes::suit_generators(&mut document);
     document
 }
 
-fn complete_operation(path: &str, method: &str, operation: &mut Value) {
+fn complete_operation(path: &str, method: &str, operation: &mut Value, statuses: impl Iterator<Item = u16>) {
     let parameters = operation["parameters"].as_array().cloned().unwrap_or_default();
     let has_parameter = |name: &str| parameters.iter().any(|parameter| parameter["name"] == name);
     let (is_api, has_body) = (path.starts_with("/v1/"), matches!(method, "post" | "put" | "patch"));
@@ -121,6 +89,7 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
         401 => is_api || needs_token,
         403 => is_api && (method != "get" || needs_token || path.starts_with("/v1/games/")),
         404 => path.contains('{') || path.contains("/me") || has_parameter("contest"),
+        405 => false,
         408 | 413 => has_body,
         409 => {
             has_body && !path.ends_with("/token") && !matches!(path, "/v1/moves" | "/v1/solve")
@@ -129,7 +98,7 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value) {
         422 => has_body || has_parameter("kind") || path.starts_with("/v1/admin/contests"),
         _ => true,
     };
-    for (status, ..) in ERRORS.into_iter().filter(|(status, ..)| can_answer(*status)) {
+    for status in statuses.filter(|&status| can_answer(status)) {
         operation["responses"][status.to_string()] = json!({"$ref": format!("#/components/responses/{status}")});
     }
     if is_api && !needs_token {

@@ -13,7 +13,7 @@ fn reference(name: &str) -> Value {
     json!({"$ref": format!("#/components/schemas/{name}")})
 }
 
-pub(super) fn suit_generators(document: &mut Value, error_codes: Vec<&str>) {
+pub(super) fn suit_generators(document: &mut Value) {
     let paths = document["paths"].as_object_mut().into_iter().flatten();
     paths
         .flat_map(|(_, item)| item.as_object_mut().into_iter().flatten())
@@ -26,8 +26,6 @@ pub(super) fn suit_generators(document: &mut Value, error_codes: Vec<&str>) {
             *schema = open_enum(schema["enum"].take(), schema.get("description"));
         }
     }
-    let code = &mut schemas["Problem"]["properties"]["code"];
-    *code = open_enum(json!(error_codes), code.get("description"));
     let any_object = json!({"type": "object", "additionalProperties": true});
     schemas["DealsField"]["oneOf"][1]["items"] = any_object.clone();
     let options: Vec<_> = [any_object].into_iter().chain(add_built_in_kinds(schemas)).collect();

@@ -17,9 +17,9 @@ use crate::engine::{SessionId, Timestamp};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params};
 use crate::http::response::{Json, created};
-use crate::http::{ApiError, Caller, Result, Site};
+use crate::http::{Caller, Site};
 use crate::service::players::{AccountView, Players, SessionView, SignedIn};
-use crate::service::{Page, Viewer};
+use crate::service::{Code, Error, Page, Result, Viewer};
 
 use qrcodegen::{QrCode, QrCodeEcc};
 
@@ -121,11 +121,11 @@ async fn create_session(
         SessionBody { code: Some(code), id_token: None } => players.redeem_link(&code).await?,
         SessionBody { code: None, id_token: Some(id_token) } => {
             let provider =
-                site.provider.as_ref().ok_or(ApiError::Unauthorized("this server has no sign-in provider"))?;
+                site.provider.as_ref().ok_or_else(|| Code::Unauthorized.with("this server has no sign-in provider"))?;
             let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, None).await?).await?;
             players.sign_in(&identity, caller.player().ok().map(Arc::as_ref), || caller.unsaved_from_provider()).await?
         }
-        _ => return Err(ApiError::invalid("send either `code` or `id_token`")),
+        _ => return Err(Error::invalid("send either `code` or `id_token`")),
     };
     Ok(created("/v1/players/me/sessions".into(), Json(NewSession::of(signed_in, Viewer::Anyone))))
 }

@@ -9,13 +9,13 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::GameId;
+use crate::http::App;
 use crate::http::extract::{Id, Segment};
 use crate::http::middleware::authentication::Caller;
-use crate::http::{ApiError, App, Result};
 use crate::service::games::Games;
 use crate::service::levels::Levels;
 use crate::service::ranking::Rankings;
-use crate::service::{Deletions, Viewer};
+use crate::service::{Deletions, Error, Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))
@@ -25,7 +25,7 @@ pub(crate) fn routes() -> Routes {
 pub(super) struct Admin;
 
 impl FromRequestParts<App> for Admin {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         Caller::from_request_parts(parts, app).await?.check_admin().map(|()| Self)

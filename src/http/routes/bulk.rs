@@ -19,13 +19,14 @@ use crate::http::body::read_json;
 use crate::http::error::Problem;
 use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
-use crate::http::{ApiError, Caller, Result, ndjson};
+use crate::http::{Caller, ndjson};
 use crate::model::GameFilter;
 use crate::service::contests::Contests;
 use crate::service::games::{GameMove, Games, MoveResult};
 use crate::service::history::{ExportFilter, Histories};
 use crate::service::kinds::Kinds;
 
+use crate::service::{Code, Error, Result};
 use serde_json::value::RawValue;
 use std::collections::HashSet;
 
@@ -115,7 +116,7 @@ impl BulkMove {
             .game
             .trim()
             .parse()
-            .map_err(|_| ApiError::BadRequest(format!("the id {} is no UUID", quoted(&self.game))))?;
+            .map_err(|_| Code::BadRequest.with(format!("the id {} is no UUID", quoted(&self.game))))?;
         Ok(GameMove { game, step: text_of("move", &self.r#move)?, version: self.version })
     }
 }
@@ -133,17 +134,17 @@ async fn play_in_many_games(
     let player = caller.writer()?;
     let BulkMovesBody { moves } = read_json(body).await?;
     if !(1..=MAX_MOVES).contains(&moves.len()) {
-        return Err(ApiError::invalid(format!("moves must hold from 1 to {MAX_MOVES} moves, not {}", moves.len())));
+        return Err(Error::invalid(format!("moves must hold from 1 to {MAX_MOVES} moves, not {}", moves.len())));
     }
     let (mut readable, mut named) = (Vec::with_capacity(moves.len()), HashSet::with_capacity(moves.len()));
     let unreadable: Vec<_> = moves.iter().map(|given| given.read().map(|step| readable.push(step)).err()).collect();
     if let Some(twice) = readable.iter().find(|step| !named.insert(step.game)) {
-        return Err(ApiError::invalid(format!("moves names the game {} twice", twice.game)));
+        return Err(Error::invalid(format!("moves names the game {} twice", twice.game)));
     }
     let mut played = games.play_in_many(player, readable).await?.into_iter();
-    let item = |(given, unreadable): (BulkMove, Option<ApiError>)| {
-        let result = unreadable.map_or_else(|| played.next().map(|result| Ok(result?)), |error| Some(Err(error)))?;
-        let refused = |error: ApiError| {
+    let item = |(given, unreadable): (BulkMove, Option<Error>)| {
+        let result = unreadable.map_or_else(|| played.next(), |error| Some(Err(error)))?;
+        let refused = |error: Error| {
             BulkMoveItem::Refused(Box::new(MoveRefusal { game: shortened(&given.game, 40), error: error.into() }))
         };
         Some(result.map_or_else(refused, BulkMoveItem::Played))

@@ -14,16 +14,16 @@ use super::Routes;
 use super::admin::Admin;
 use super::kinds::{PageParams, kind_named};
 use crate::engine::{PlayerId, Timestamp};
+use crate::http::Caller;
 use crate::http::body::read_json;
 use crate::http::extract::{Limit, Params, Segment, any_case_option};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, created};
-use crate::http::{Caller, Result};
 use crate::model::{Admission, ContestStatus, Repeat};
 use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Contests, Deals, OwnDeal};
 use crate::service::games::{GameView, Games};
 use crate::service::kinds::Kinds;
-use crate::service::{Deletions, Page, Viewer};
+use crate::service::{Deletions, Page, Result, Viewer};
 
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};

@@ -18,11 +18,10 @@ use crate::engine::{GameId, Position};
 use crate::http::extract::{Id, Params};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
-use crate::http::{ApiError, Result};
 use crate::service::games::Games;
 use crate::service::history::{Follower, Histories};
 use crate::service::limits::{Permit, Resource, permit};
-use crate::service::{Error, RETRY_PAUSE};
+use crate::service::{Code, Error, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
 
@@ -68,7 +67,7 @@ async fn stream_events(
 fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
     let Some(value) = headers.get("last-event-id").filter(|value| !value.is_empty()) else { return Ok(None) };
     let version = value.to_str().ok().and_then(|text| text.trim().parse().ok());
-    version.map(Some).ok_or_else(|| ApiError::BadRequest("Last-Event-ID must be a version".into()))
+    version.map(Some).ok_or_else(|| Code::BadRequest.with("Last-Event-ID must be a version"))
 }
 
 struct Reader {
@@ -91,7 +90,7 @@ impl Reader {
         let event = tokio::time::timeout(HEARTBEAT, async {
             loop {
                 match self.next_event().await {
-                    Err(ApiError::Service(Error::Unavailable(_) | Error::ScriptBusy(_))) => {}
+                    Err(Error::Unavailable(_) | Error::ScriptBusy(_)) => {}
                     event => return event.ok(),
                 }
                 tokio::time::sleep(RETRY_PAUSE).await;

@@ -21,12 +21,11 @@ use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
 use crate::http::format::{Format, FormatParams, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
-use crate::http::{ApiError, Result};
 use crate::model::GameFilter;
-use crate::service::Page;
 use crate::service::games::{Detail, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
 use crate::service::limits::{self, Resource};
+use crate::service::{Code, Page, Result};
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 
@@ -150,7 +149,7 @@ async fn get_game(
     let live = games.get_for(id, caller.viewer()).await?;
     if let Some(seconds) = params.wait {
         let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
-        let max_wait = max_wait.ok_or_else(|| ApiError::BadRequest("wait must be from 0 to 60 seconds".into()))?;
+        let max_wait = max_wait.ok_or_else(|| Code::BadRequest.with("wait must be from 0 to 60 seconds"))?;
         let now = live.position();
         if now.outcome().is_none() {
             let change = tokio::time::timeout(

@@ -8,8 +8,9 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::text::{quoted, shortened};
-use crate::http::{ApiError, Result, Site};
+use crate::http::Site;
 use crate::service::kinds::Kinds;
+use crate::service::{Code, Error, Result};
 
 /// Bounds the work of comparing a path with every route.
 const COMPARED_CHARS: usize = 128;
@@ -59,10 +60,10 @@ async fn llms_txt(site: State<Arc<Site>>, kinds: State<Arc<Kinds>>, headers: Hea
     guide(site, kinds, headers).await
 }
 
-pub(crate) fn no_route(uri: &Uri) -> ApiError {
+pub(crate) fn no_route(uri: &Uri) -> Error {
     let asked = shortened(uri.path(), COMPARED_CHARS).to_lowercase();
     let nearest = ROUTES.iter().min_by_key(|route| distance(&asked, &route.path)).map_or("/v1", |route| &route.path);
-    ApiError::NotFound(format!(
+    Code::NotFound.with(format!(
         "there is no route {}; the nearest is {} {nearest}, and /v1 and /docs list them all",
         quoted(uri.path()),
         methods_of(nearest)
@@ -80,9 +81,9 @@ fn distance(path: &str, route: &str) -> usize {
     strsim::levenshtein(path, &filled.join("/"))
 }
 
-pub(in crate::http) async fn wrong_method(method: Method, uri: Uri, route: Option<MatchedPath>) -> ApiError {
+pub(in crate::http) async fn wrong_method(method: Method, uri: Uri, route: Option<MatchedPath>) -> Error {
     let methods = methods_of(route.as_ref().map_or("", MatchedPath::as_str));
-    ApiError::MethodNotAllowed(format!("{} takes {methods}, not {}", quoted(uri.path()), quoted(method.as_str())))
+    Code::MethodNotAllowed.with(format!("{} takes {methods}, not {}", quoted(uri.path()), quoted(method.as_str())))
 }
 
 /// Pages and files are in no list, and take only `GET`.

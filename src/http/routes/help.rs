@@ -23,11 +23,10 @@ use crate::http::extract::{Params, any_case_option};
 use crate::http::format::FormatParams;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::Json;
-use crate::http::{ApiError, Result};
 use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
 use crate::service::games::{GameView, Games, LevelChoice};
-use crate::service::help::HelpRefusal;
 use crate::service::kinds::Kinds;
+use crate::service::{Code, Error, HelpRefusal, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -66,8 +65,7 @@ struct SolveBody {
 }
 
 fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
-    let refusal =
-        || ApiError::invalid(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()));
+    let refusal = || Error::invalid(format!("{field} must be from {} to {}, not {value}", range.start(), range.end()));
     range.contains(&value).then_some(value).ok_or_else(refusal)
 }
 
@@ -154,7 +152,7 @@ async fn get_help_refusal(
             let game = games.get_for(id, caller.viewer()).await?.position().game().clone();
             games.help.refusal(&*game.kind, Some(&game)).await?
         }
-        _ => return Err(ApiError::BadRequest("send either `kind` or `game`".into())),
+        _ => return Err(Code::BadRequest.with("send either `kind` or `game`")),
     };
     Ok(Json(HelpStatus { refusal }))
 }

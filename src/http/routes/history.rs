@@ -13,13 +13,12 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::engine::GameId;
 use crate::engine::export::Export;
-use crate::http::Result;
 use crate::http::extract::{Id, Limit, Params, flag};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{JSON, Json, with_body};
 use crate::service::games::Games;
 use crate::service::history::{Histories, HistoryItem};
-use crate::service::{Error, Page, cursor, limits};
+use crate::service::{Error, Page, Result, cursor, limits};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(get_history)).routes(routes!(export_game))

@@ -11,11 +11,10 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::{AnyKind, RulesHash};
-use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, text_of};
 use crate::http::response::Json;
-use crate::service::Page;
 use crate::service::kinds::Kinds;
+use crate::service::{Page, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_kinds)).routes(routes!(get_kind))
@@ -43,7 +42,7 @@ pub(super) struct OfKindParams {
 /// The kind in a body. `2048` is understood without its quotes, too.
 pub(super) async fn kind_named(kinds: &Kinds, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
     let id = kind.map(|kind| text_of("kind", kind)).transpose()?;
-    Ok(kinds.find(&id.unwrap_or_default()).await?)
+    kinds.find(&id.unwrap_or_default()).await
 }
 
 /// The id of the kind that a list is filtered by.

@@ -12,12 +12,12 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::{OfKindParams, kind_filter};
 use crate::engine::{Per, PeriodLength, PlayerId, Who};
+use crate::http::csv;
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
-use crate::http::{ApiError, Result, csv};
-use crate::service::Page;
 use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
+use crate::service::{Code, Page, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_leaderboards)).routes(routes!(get_leaderboard))
@@ -95,7 +95,7 @@ async fn get_leaderboard(
     let limit = || {
         let limit = params.limit.as_deref().map_or(Some(Limit::default()), Limit::read);
         limit.ok_or_else(|| {
-            ApiError::BadRequest("the query: limit: must be a number from 1 to 1000, or with format=csv `all`".into())
+            Code::BadRequest.with("the query: limit: must be a number from 1 to 1000, or with format=csv `all`")
         })
     };
     let query = BoardQuery {
@@ -107,7 +107,7 @@ async fn get_leaderboard(
         limit: if is_whole { csv::ROWS_AT_ONCE } else { limit()?.0 },
     };
     if query.who != Who::All && query.per == Per::Game {
-        return Err(ApiError::BadRequest("who ranks players, so it cannot go with per=game".into()));
+        return Err(Code::BadRequest.with("who ranks players, so it cannot go with per=game"));
     }
     let page = rankings.page(&id, query).await?;
     if params.format != Some(Sheet::Csv) {

@@ -9,12 +9,11 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::Result;
 use crate::http::extract::{Limit, Params, Segment, flag};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::Json;
 use crate::service::levels::{LevelItem, Levels};
-use crate::service::{Error, Missing, Page};
+use crate::service::{Error, Missing, Page, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(list_levels)).routes(routes!(get_level))

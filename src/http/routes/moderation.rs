@@ -20,12 +20,12 @@ use crate::engine::text::is_unprintable;
 use crate::engine::{PlayerId, Timestamp};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, Segment, moment};
+use crate::http::ndjson;
 use crate::http::response::{Json, created};
-use crate::http::{ApiError, Result, ndjson};
 use crate::model::{self, PlayerChange};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, Players, UnsavedPlayer};
-use crate::service::{Deletions, Page, Viewer};
+use crate::service::{Deletions, Error, Page, Result, Viewer};
 
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
@@ -170,7 +170,7 @@ async fn moderate_players(
 ) -> Result<Json<BulkResult>> {
     let BulkBody { ids, action } = read_json(body).await?;
     if ids.len() > MAX_BULK {
-        return Err(ApiError::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
+        return Err(Error::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
     }
     let ids: Vec<_> = ids.into_iter().collect::<indexmap::IndexSet<_>>().into_iter().collect();
     let ban = |is| PlayerChange::Edit(model::PlayerEdit { banned: Some(is), ..Default::default() });
@@ -237,7 +237,7 @@ async fn put_identity(
     body: Body,
 ) -> Result<Response> {
     if subject.len() > MAX_EXTERNAL_ID_BYTES || subject.contains(is_unprintable) {
-        return Err(ApiError::invalid(format!(
+        return Err(Error::invalid(format!(
             "the id must be printable, and at most {MAX_EXTERNAL_ID_BYTES} bytes long"
         )));
     }

@@ -14,13 +14,13 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::{AnyKind, GameId, MoveText};
+use crate::http::App;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, text_of};
 use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
-use crate::http::{ApiError, App, Result};
-use crate::service::Error;
 use crate::service::games::{Batch, Command, Count, GameView, Games, LiveGame};
+use crate::service::{Error, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(play_moves)).routes(routes!(undo)).routes(routes!(redo)).routes(routes!(resign))
@@ -35,7 +35,7 @@ pub(super) struct SeatedPlayer {
 }
 
 impl FromRequestParts<App> for SeatedPlayer {
-    type Rejection = ApiError;
+    type Rejection = Error;
 
     // The order of the checks is the API's: 401, 404, 403.
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
@@ -75,7 +75,7 @@ impl Moves {
             Self::List(moves) => Batch::from_list(kind, moves),
             Self::Notation(text) => Batch::from_notation(kind, text),
         };
-        batch.map_err(|error| ApiError::invalid(format!("moves: {error}")))
+        batch.map_err(|error| Error::invalid(format!("moves: {error}")))
     }
 }
 
@@ -107,7 +107,7 @@ impl CountBody {
             Some(Value::String(word)) if word.trim().eq_ignore_ascii_case("all") => Ok(Count::All),
             Some(number) => match number.as_u64() {
                 Some(count @ 1..) => Ok(Count::Moves(count.try_into().unwrap_or(u32::MAX))),
-                _ => Err(ApiError::invalid("count must be a whole number from 1, or \"all\"")),
+                _ => Err(Error::invalid("count must be a whole number from 1, or \"all\"")),
             },
         }
     }
@@ -133,10 +133,10 @@ async fn play_moves(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let batch = match (body.r#move, body.moves) {
         (Some(step), None) => Batch::from_list(&*kind, &[text_of("move", &step)?])?,
         (None, Some(moves)) => moves.read(&*kind)?,
-        _ => return Err(ApiError::invalid(format!("send either `move` or `moves`: {}", kind.about().move_help))),
+        _ => return Err(Error::invalid(format!("send either `move` or `moves`: {}", kind.about().move_help))),
     };
     if batch.len() == 0 {
-        return Err(ApiError::invalid("moves holds no move"));
+        return Err(Error::invalid("moves holds no move"));
     }
     seated.run(Command::Moves(batch.paid_for().await?), body.version).await
 }

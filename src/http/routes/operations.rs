@@ -11,8 +11,8 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::http::middleware::authentication::bearer;
 use crate::http::response::with_body;
-use crate::http::{ApiError, App, Result, Site};
-use crate::service::Error;
+use crate::http::{App, Site};
+use crate::service::{Error, Result};
 use crate::store::Store;
 
 pub(crate) fn routes() -> Routes {
@@ -40,9 +40,7 @@ async fn readyz(State(store): State<Store>) -> Result<&'static str> {
 async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
     let token = headers.get(AUTHORIZATION).and_then(|value| bearer(value).ok()).unwrap_or_default();
     if !(app.policy.public_metrics || app.policy.metrics_token.is(token) || app.is_admin(token).await?) {
-        return Err(ApiError::Unauthorized(
-            "this needs `Authorization: Bearer TOKEN`, with --metrics-token or the token that `turnkeep admin-token` makes",
-        ));
+        return Err(Error::NoToken("--metrics-token, or the one that `turnkeep admin-token` makes"));
     }
     Ok(with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service)))
 }

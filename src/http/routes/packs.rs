@@ -16,15 +16,15 @@ use super::kinds::kind_filter;
 use crate::engine::PlayerId;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
 use crate::engine::text::{folded, quoted};
+use crate::http::Caller;
 use crate::http::body::{BodyLimit, read_bytes, read_json};
 use crate::http::extract::{Limit, Params, Segment, any_case_option, nullable};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
-use crate::http::{ApiError, Caller, Result};
 use crate::model::PackFilter;
 use crate::service::kinds::Kinds;
 use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
-use crate::service::{Page, Viewer};
+use crate::service::{Code, Page, Result, Viewer};
 
 use encoding_rs::Encoding;
 
@@ -113,7 +113,7 @@ struct PackEdit {
 
 fn encoding_named(label: &str) -> Result<&'static Encoding> {
     Encoding::for_label_no_replacement(label.as_bytes()).ok_or_else(|| {
-        ApiError::BadRequest(format!(
+        Code::BadRequest.with(format!(
             "encoding {} is unknown; use a label such as utf-8, windows-1252 or shift_jis",
             quoted(label)
         ))
@@ -241,5 +241,5 @@ async fn withdraw_pack(State(levels): State<Arc<Levels>>, caller: Caller, Segmen
 }
 
 async fn own_pack(levels: &Levels, caller: &Caller, id: &str) -> Result<PackView> {
-    Ok(levels.pack_to_change(id, Viewer::Player(caller.writer()?.id)).await?)
+    levels.pack_to_change(id, Viewer::Player(caller.writer()?.id)).await
 }

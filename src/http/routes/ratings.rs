@@ -11,14 +11,14 @@ use super::Routes;
 use super::kinds::PageParams;
 use crate::engine::ratings::Unrated;
 use crate::engine::{GameId, PlayerId};
+use crate::http::Caller;
 use crate::http::extract::{Id, Params};
 use crate::http::response::Json;
-use crate::http::{Caller, Result};
-use crate::service::Page;
 use crate::service::games::Games;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
 use crate::service::ranking::ratings::{ChangeView, RatingView};
+use crate::service::{Page, Result};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(list_ratings)).routes(routes!(list_rating_changes))

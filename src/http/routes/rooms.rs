@@ -13,11 +13,11 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::kind_named;
 use crate::engine::GameId;
-use crate::http::Result;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Segment};
 use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
+use crate::service::Result;
 use crate::service::games::{Command, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
 

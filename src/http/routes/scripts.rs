@@ -18,9 +18,8 @@ use crate::engine::text::quoted;
 use crate::http::body::{BodyLimit, read_bytes};
 use crate::http::extract::{Params, Segment};
 use crate::http::response::{Json, created, revalidated};
-use crate::http::{ApiError, Result};
-use crate::service::Page;
 use crate::service::kinds::{Kinds, PageFile};
+use crate::service::{Code, Page, Result};
 
 const FILE: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
@@ -54,7 +53,7 @@ async fn get_rules(
     headers: HeaderMap,
 ) -> Result<Response> {
     let no_number =
-        |_| ApiError::BadRequest(format!("the version {} in the path is no whole number", quoted(&version)));
+        |_| Code::BadRequest.with(format!("the version {} in the path is no whole number", quoted(&version)));
     Ok(file_response(&headers, JAVASCRIPT, kinds.rules_file(&id, version.parse().map_err(no_number)?).await?))
 }
 

@@ -16,14 +16,13 @@ use super::kinds::kind_named;
 use super::moves::SeatedPlayer;
 use super::players::Nothing;
 use crate::engine::GameId;
-use crate::http::Result;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params, any_case_option, flag};
 use crate::http::format::{Format, FormatParams};
 use crate::http::middleware::authentication::Caller;
 use crate::service::games::{Command, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
-use crate::service::{Error, Missing};
+use crate::service::{Error, Missing, Result};
 
 pub(super) fn routes() -> Routes {
     Routes::new().routes(routes!(find_match)).routes(routes!(leave)).routes(routes!(ask_for_rematch, get_rematch))

@@ -35,6 +35,12 @@ pub(crate) enum HelpRequest {
     Autoplay { strategy: Strategy, max_moves: usize },
 }
 
+impl HelpRequest {
+    fn command(self, Advice { moves, plan }: Advice) -> Command {
+        if self == Self::Hint { Command::Hint(plan) } else { Command::Autoplay(moves, plan) }
+    }
+}
+
 /// At least one move, and the solution that they come from if it is new.
 struct Advice {
     moves: Batch,
@@ -80,8 +86,10 @@ impl Bots {
         loop {
             let before = live.position();
             let searched = u64::from(before.version());
-            if expected.is_some_and(|expected| expected != searched) {
-                return self.games.view_after(live, Written::MovedOn(before), player).await;
+            if let Some(expected) = expected.filter(|&expected| expected != searched) {
+                let command = request.command(Advice { moves: Batch([].into()), plan: None });
+                let moved_on = self.games.moved_on(before, player.id, &command, expected).await?;
+                return self.games.view_after(live, moved_on, player).await;
             }
             before.check_open(&Action::Assist)?;
             if self.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
@@ -93,10 +101,8 @@ impl Bots {
             self.check_allowed(&game, request).await?;
             let advice = advice?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
-            let command =
-                if hint.is_some() { Command::Hint(advice.plan) } else { Command::Autoplay(advice.moves, advice.plan) };
-            match self.games.write(live, Some(player.id), command, Some(searched)).await? {
-                Written::MovedOn(_) if expected.is_none() && Instant::now() < deadline => {}
+            match self.games.write(live, Some(player.id), request.command(advice), Some(searched)).await? {
+                Written::MovedOn { .. } if expected.is_none() && Instant::now() < deadline => {}
                 written => {
                     let mut game = self.games.view_after(live, written, player).await?;
                     game.hint = hint;

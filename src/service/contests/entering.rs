@@ -12,7 +12,7 @@ use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
-use crate::service::{Error, Result, limits};
+use crate::service::{Code, Error, Result, limits};
 use crate::store::Entering;
 
 const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";
@@ -57,8 +57,12 @@ impl Contests {
     fn check_open(&self, contest: &Contest) -> Result<()> {
         match contest.status(self.clock.now()) {
             ContestStatus::Open => Ok(()),
-            ContestStatus::Upcoming => Err(Error::ContestNotOpen(format!("the contest opens at {}", contest.opens_at))),
-            ContestStatus::Closed => Err(Error::ContestNotOpen(format!("the contest closed at {}", contest.closes_at))),
+            ContestStatus::Upcoming => {
+                Err(Code::ContestNotOpen.with(format!("the contest opens at {}", contest.opens_at)))
+            }
+            ContestStatus::Closed => {
+                Err(Code::ContestNotOpen.with(format!("the contest closed at {}", contest.closes_at)))
+            }
         }
     }
 
@@ -87,7 +91,9 @@ impl Contests {
             return Ok(Some((self.games.own_view(&live, live.position(), player).await?, false)));
         }
         let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.0).is_err());
-        let deal = wanted.or_else(first_free).ok_or(Error::NoDealsLeft)?;
+        let deal = wanted
+            .or_else(first_free)
+            .ok_or_else(|| Code::NoDealsLeft.with("you have played every deal of this contest"))?;
         let begun = self.begin_deal(&contest, entrant, deal).await?;
         if begun.is_none() && self.store.has_entered_before(id, player.id).await? {
             return Err(Error::NotAllowed(ENTERED_BEFORE));

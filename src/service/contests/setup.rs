@@ -12,7 +12,7 @@ use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timesta
 use crate::model::{Admission, Contest, Deal, Repeat, Stage};
 use crate::scripts::Purpose;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
-use crate::service::{Error, Missing, Result, limits};
+use crate::service::{Code, Error, Missing, Result, limits};
 use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;
@@ -59,7 +59,11 @@ impl Contests {
         let new = self.check(plan).await?;
         let id = new.contest.id.clone();
         match self.change(&id, ContestChange::Create(Box::new(new))).await {
-            Err(StoreError::NameTaken) => return Err(Error::ContestIdTaken),
+            Err(StoreError::NameTaken) => {
+                return Err(
+                    Code::NameTaken.with("a contest has that id, or one that its days would share; choose another")
+                );
+            }
             stored => stored?,
         }
         let contest = self.find(&id).await?;
@@ -120,7 +124,7 @@ impl Contests {
 
     pub(crate) async fn edit(&self, series: &Contest, update: ContestUpdate) -> Result<Arc<Contest>> {
         let ContestUpdate { name, entry, entrants, closes_at, assists } = update;
-        let closed = || Error::ContestNotOpen("the contest has closed, and can only be deleted".into());
+        let closed = || Code::ContestNotOpen.with("the contest has closed, and can only be deleted");
         series.is_sealed().then_some(()).ok_or_else(closed)?;
         if series.repeat.is_some() && closes_at.is_some() {
             return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));

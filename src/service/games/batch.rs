@@ -6,8 +6,8 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::engine::{AnyKind, Invalid, MAX_BATCH, MoveText};
-use crate::service::Result;
 use crate::service::limits::costs;
+use crate::service::{Code, Result};
 
 /// Moves that have been read, and are all moves of the game, whether or not they will be legal.
 #[derive(Clone, Debug)]
@@ -39,7 +39,6 @@ impl Batch {
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Rejected {
     pub(crate) index: usize,
-    #[schema(examples("illegal_move"))]
-    pub(crate) code: &'static str,
+    pub(crate) code: Code,
     pub(crate) detail: String,
 }

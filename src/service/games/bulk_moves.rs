@@ -179,9 +179,7 @@ impl Games {
     async fn result_of(&self, step: &Checked, written: Written, player: &Player) -> Result<MoveResult> {
         let position = match written {
             Written::Done { position, .. } => position,
-            Written::MovedOn(position) => {
-                return Err(Box::pin(self.version_conflict(&step.live, position, player)).await);
-            }
+            moved_on => Box::pin(self.view_after(&step.live, moved_on, player)).await?.position,
         };
         // It holds no seed, so a contest changes nothing of what its own player sees here.
         let visibility = Visibility::of(&position, Some(player.id));

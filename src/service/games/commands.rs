@@ -50,7 +50,7 @@ pub(crate) enum Count {
 }
 
 impl Count {
-    fn of(self, available: u32) -> u32 {
+    pub(super) fn of(self, available: u32) -> u32 {
         match self {
             Self::Moves(count) => count,
             Self::All => available,
@@ -66,7 +66,7 @@ pub(crate) enum Written {
         batch: Option<(usize, Option<Rejected>)>,
     },
     /// The game is not at the version that the client saw.
-    MovedOn(Arc<Position>),
+    MovedOn { position: Arc<Position>, already_applied: usize },
 }
 
 /// A command that has been applied to a copy of its game.
@@ -113,14 +113,24 @@ impl Games {
         player: &Player,
     ) -> Result<GameView> {
         match written {
-            Written::MovedOn(position) => Err(self.version_conflict(live, position, player).await),
             Written::Done { position, batch } => Ok(self.own_view(live, position, player).await?.with_batch(batch)),
+            Written::MovedOn { position, already_applied } => {
+                let game = self.own_view(live, position, player).await?;
+                Err(Error::VersionConflict { version: game.version, game: json::raw(&game), already_applied })
+            }
         }
     }
 
-    pub(super) async fn version_conflict(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Error {
-        let game = self.own_view(live, position, player).await;
-        game.map_or_else(|error| error, |game| Error::VersionConflict { version: game.version, game: json::raw(&game) })
+    /// What comes of a command that names the version `expected`, if the game at `now` has another.
+    pub(in crate::service) async fn moved_on(
+        &self,
+        now: Arc<Position>,
+        player: PlayerId,
+        command: &Command,
+        expected: u64,
+    ) -> Result<Written> {
+        let already_applied = Box::pin(command.already_applied(&self.store, &now, player, expected)).await?;
+        Ok(Written::MovedOn { position: now, already_applied })
     }
 
     /// Takes the game's lock, and from there on finishes even if the caller is dropped.
@@ -185,8 +195,8 @@ impl Games {
             Command::Tick { .. } => before.outcome().is_some(),
             _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
         };
-        if expected.is_some_and(|expected| expected != u64::from(before.version())) {
-            return Ok(Prepared::Settled(Written::MovedOn(before)));
+        if let Some((player, expected)) = player.zip(expected.filter(|&seen| seen != u64::from(before.version()))) {
+            return self.moved_on(before, player, command, expected).await.map(Prepared::Settled);
         }
         if is_done_already {
             return Ok(Prepared::Settled(Written::Done { position: before, batch: None }));

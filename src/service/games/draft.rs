@@ -106,7 +106,7 @@ impl Draft {
     pub(super) fn rejected(&self) -> Option<Rejected> {
         let rejected = |refusal: &Refusal| Rejected {
             index: self.entries.len(),
-            code: refusal.code(),
+            code: refusal.into(),
             detail: refusal.to_string(),
         };
         self.refusal.as_ref().map(rejected)

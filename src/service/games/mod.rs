@@ -14,6 +14,7 @@ mod options;
 mod outages;
 mod rating;
 mod rematch;
+mod repeats;
 mod replaying;
 mod rooms;
 mod sealing;

@@ -7,7 +7,7 @@ use super::{GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{Position, Refusal};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
-use crate::service::{Error, Missing, Result, Viewer};
+use crate::service::{Code, Error, Missing, Result, Viewer};
 use crate::store::Seating;
 
 impl Games {
@@ -16,7 +16,9 @@ impl Games {
         if earlier.game().seats() == 1 {
             return Err(Error::invalid("a game for one player has no rematch; create a new game"));
         }
-        earlier.outcome().ok_or(Error::GameNotFinished("it has no rematch yet"))?;
+        earlier
+            .outcome()
+            .ok_or_else(|| Code::GameNotFinished.with("the game is not finished, so it has no rematch yet"))?;
         retry_on_conflict(|| self.try_rematch(earlier, asker)).await
     }
 

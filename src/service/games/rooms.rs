@@ -11,7 +11,7 @@ use super::view::GameView;
 use crate::engine::{Game, Refusal};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
-use crate::service::{Error, Result};
+use crate::service::{Code, Error, Result};
 
 impl Games {
     /// A room's name, as it is stored and shown.
@@ -57,7 +57,7 @@ impl Games {
 /// Only the options that the request gives must agree, and in their normal form.
 fn check_match(playing: &Game, wanted: &Game, request: &GameRequest) -> Result<()> {
     let mismatch = |what: String| {
-        Err(Error::RoomMismatch(format!("this room's game has {what}; ask for the same, or choose another room")))
+        Err(Code::RoomMismatch.with(format!("this room's game has {what}; ask for the same, or choose another room")))
     };
     if playing.about().id != wanted.about().id {
         return mismatch(format!("the kind {}", playing.about().id));

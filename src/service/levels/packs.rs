@@ -48,7 +48,7 @@ impl Levels {
     pub(crate) async fn pack_to_change(&self, id: &str, editor: Viewer) -> Result<PackView> {
         let pack = self.pack(id, editor).await?;
         if Pack::is_built_in(&pack.id) {
-            return Err(Error::BuiltInPack);
+            return Err(Error::NotAllowed("a built-in pack cannot be changed or deleted"));
         }
         let may = editor.is_admin() || pack.uploader.is_some_and(|uploader| editor == Viewer::Player(uploader));
         may.then_some(pack).ok_or(Error::NotAllowed("only the player who uploaded a pack can change it"))

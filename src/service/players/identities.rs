@@ -7,7 +7,7 @@ use super::{Players, SignInAttempt, UnsavedPlayer};
 use crate::model::{ExternalId, Player, PlayerChange, SessionChange};
 use crate::service::keyed_hash::keyed_hash;
 use crate::service::tasks::retry_on_conflict;
-use crate::service::{Error, Result};
+use crate::service::{Code, Error, Result};
 use crate::store::{IdentityOwner, StoreError, UsedSignIn, Write};
 
 /// How far apart two servers' clocks may be, at the worst.
@@ -77,7 +77,7 @@ impl Players {
     /// Refuses an attempt that is too old, is not the one that `state` names, or has come back before.
     pub(crate) async fn use_attempt(&self, attempt: Option<SignInAttempt>, state: &str) -> Result<SignInAttempt> {
         let refusal =
-            || Error::NotSignedIn("this sign-in is over, or was begun in another browser; sign in again".into());
+            || Code::Unauthorized.with("this sign-in is over, or was begun in another browser; sign in again");
         let now = self.clock.now();
         let attempt = attempt.filter(|attempt| attempt.holds(state, now)).ok_or_else(refusal)?;
         let used = UsedSignIn { state: state.into(), expires_at: attempt.expires_at, forget_before: now - CLOCK_SKEW };

@@ -19,7 +19,7 @@ use url::{Host, Url};
 
 use super::SignInAttempt;
 use crate::engine::text::{quoted, shortened};
-use crate::service::{Error, Result};
+use crate::service::{Code, Error, Result};
 
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a key that the provider has withdrawn may still be trusted.
@@ -119,7 +119,7 @@ impl Provider {
     /// The subject of an ID token that holds, and that belongs to `attempt` if there is one.
     pub(crate) async fn subject(&self, id_token: &str, attempt: Option<SignInAttempt>) -> Result<String> {
         let refusal = |cause: &dyn Display| {
-            Error::NotSignedIn(format!("the ID token does not hold: {}", shortened(&cause.to_string(), 200)))
+            Code::Unauthorized.with(format!("the ID token does not hold: {}", shortened(&cause.to_string(), 200)))
         };
         let (token, asked) = (
             id_token.trim().parse::<CoreIdToken>().map_err(|_| refusal(&"it is no signed JWT with OpenID's claims"))?,
@@ -226,7 +226,7 @@ fn refused(refusal: &BasicErrorResponse) -> Error {
         "invalid_client" | "unauthorized_client" => {
             unavailable(format!("{code}: check --oidc-client-id, and whether --oidc-client-secret has expired"))
         }
-        _ => Error::NotSignedIn(format!("the provider refused the sign-in ({})", quoted(code))),
+        _ => Code::Unauthorized.with(format!("the provider refused the sign-in ({})", quoted(code))),
     }
 }
 

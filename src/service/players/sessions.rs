@@ -11,7 +11,7 @@ use super::tokens::new_token;
 use super::{Players, SignedIn};
 use crate::engine::{PlayerId, SessionId, Timestamp, time_of};
 use crate::model::{Player, PlayerChange, Session, SessionChange, TokenHash};
-use crate::service::{Error, Missing, Result};
+use crate::service::{Code, Missing, Result};
 use crate::store::StoreError;
 
 const CROCKFORD: &[u8] = b"0123456789ABCDEFGHJKMNPQRSTVWXYZ";
@@ -54,9 +54,8 @@ impl Players {
 
     pub(crate) async fn redeem_link(&self, code: &str) -> Result<SignedIn> {
         let refusal = || {
-            Error::NotSignedIn(
-                "this code is wrong, used or more than 10 minutes old; get a new one on the other device".into(),
-            )
+            Code::Unauthorized
+                .with("this code is wrong, used or more than 10 minutes old; get a new one on the other device")
         };
         let hash = hash_of(code);
         let id = self.store.link_owner(&hash, self.clock.now()).await?.ok_or_else(refusal)?;

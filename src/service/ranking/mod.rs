@@ -17,6 +17,7 @@ use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
 use crate::model::Level;
+use crate::service::Code;
 use crate::store::{GameEntry, List, RankRow, Store, Write};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -170,8 +171,10 @@ impl Rankings {
 
     /// Takes a finished game's entries off their leaderboards, for good.
     pub(crate) async fn strike(&self, end: &Position) -> Result<()> {
-        end.outcome()
-            .ok_or(Error::GameNotFinished("it has no entries yet; ask again once it is, or ban its player"))?;
+        end.outcome().ok_or_else(|| {
+            Code::GameNotFinished
+                .with("the game is not finished, so it has no entries yet; ask again once it is, or ban its player")
+        })?;
         Ok(self
             .store
             .write(Write::Strike(end.game().origin.id, end.finishes().iter().map(GameEntry::of).collect()))

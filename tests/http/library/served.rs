@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 use turnkeep::{Catalog, Kind};
 
 use super::tic_tac_toe::TicTacToe;
+use crate::repeats::already_applied;
 use crate::support::{Client, Database, Game, TestServer};
 
 const KIND: &str = "tic-tac-toe";
@@ -49,6 +50,15 @@ fn a_game_in_a_room_is_stored_replayed_and_ranked() {
         Value::from_iter(board.iter().map(|entry| json!([entry["player"]["name"], entry["metrics"]]))),
         json!([["Ada", {"won": 1, "lost": 0, "played": 1}], ["Bo", {"won": 0, "lost": 1, "played": 1}]])
     );
+}
+
+#[test]
+fn a_repeat_is_known_in_another_spelling_and_only_as_its_own_seat_s() {
+    let server = serve();
+    let mut seats = table(&server);
+    mark(&mut seats, &["+05", "1"]);
+    let landed = |seat: usize, square| already_applied(&seats[seat], "moves", 1, json!({"move": square}));
+    assert_eq!([landed(0, "+05"), landed(0, "1"), landed(1, "5"), landed(1, "1")], [1, 0, 0, 1]);
 }
 
 #[test]

@@ -1,36 +1,37 @@
 //! Every way in which the service can fail. The text is written for the client who asked.
 
+mod code;
+
 use std::time::Duration;
 
 use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::help::HelpRefusal;
+pub(crate) use code::Code;
+
 use crate::engine::text::quoted;
 use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Timestamp, Version};
 use crate::scripts::{LoadError, PoolError};
 use crate::store::StoreError;
 
-/// Between attempts after [`Error::Unavailable`].
+/// The pause between attempts after [`Error::Unavailable`].
 pub(crate) const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    #[error("cursor is not a `next_cursor` of this list; leave it out to start from the top")]
-    BadCursor,
+    /// An error that no caller tells from others, with its detail.
+    #[error("{1}")]
+    Other(Code, String),
+    /// The request has no token. The text says which one it needs.
+    #[error("this needs a Bearer token: {0}")]
+    NoToken(&'static str),
     #[error("this token is unknown or has been replaced")]
     UnknownToken,
     #[error("you have no seat in this game")]
     NoSeat,
-    /// The player may not do that.
     #[error("{0}")]
     NotAllowed(&'static str),
-    #[error("a built-in pack cannot be changed or deleted")]
-    BuiltInPack,
-    /// A link code, an ID token or a sign-in that does not hold.
-    #[error("{0}")]
-    NotSignedIn(String),
     #[error("this server takes no new players; {0}")]
     SignupsClosed(&'static str),
     #[error(
@@ -45,24 +46,13 @@ pub(crate) enum Error {
     Refused(Refusal),
     #[error(transparent)]
     ScriptFailed(Fault),
-    /// `game` is the game as it stands, as the client may see it.
+    /// The request named another version than `version`. `game` is the game as the client may see it.
     #[error("the game has moved on to version {version}")]
-    VersionConflict { version: Version, game: Box<RawValue> },
+    VersionConflict { version: Version, game: Box<RawValue>, already_applied: usize },
     #[error("another player has that name, or one that looks like it or differs only in case; choose another")]
     NameTaken,
-    #[error("a contest has that id, or one that its days would share; choose another")]
-    ContestIdTaken,
     #[error("this game is sealed until its contest closes, at {opens_at}")]
     Sealed { opens_at: Timestamp },
-    #[error("{0}")]
-    ContestNotOpen(String),
-    #[error("you have played every deal of this contest")]
-    NoDealsLeft,
-    /// With what follows from that.
-    #[error("the game is not finished, so {0}")]
-    GameNotFinished(&'static str),
-    #[error("{0}")]
-    RoomMismatch(String),
     #[error(transparent)]
     NoHint(#[from] NoHint),
     #[error(transparent)]
@@ -71,7 +61,7 @@ pub(crate) enum Error {
     RateLimited { cause: String, retry_after: u64 },
     #[error("{0}; try again shortly")]
     Unavailable(String),
-    /// Unlike [`Error::Unavailable`], it concerns one kind alone.
+    /// One script is overloaded, while the rest of the server is available.
     #[error("{0}; try again shortly")]
     ScriptBusy(String),
     #[error("what is stored of this is damaged: {0}; `turnkeep verify --database` lists all damage")]
@@ -110,7 +100,7 @@ pub(crate) enum Missing {
     FileName(String),
     #[error("this game has no {0}")]
     File(&'static str),
-    /// It went while the request was under way.
+    /// What the request names was deleted while the request was under way.
     #[error("it no longer exists")]
     Deleted,
 }
@@ -128,6 +118,22 @@ pub(crate) enum NoHint {
     Contest,
 }
 
+/// A rule that refuses the server's help.
+#[derive(Debug, Serialize, ToSchema, thiserror::Error)]
+#[error("{detail}")]
+pub(crate) struct HelpRefusal {
+    pub(crate) reason: NoHint,
+    pub(super) detail: String,
+    /// When the contest closes that is the reason; null for any other reason.
+    pub(crate) until: Option<Timestamp>,
+}
+
+impl Code {
+    pub(crate) fn with(self, detail: impl Into<String>) -> Error {
+        Error::Other(self, detail.into())
+    }
+}
+
 impl Error {
     pub(super) const PLAYER_GONE: Self = Self::NotAllowed("this player is banned, or has been erased");
 
@@ -135,7 +141,29 @@ impl Error {
         Invalid::new(reason).into()
     }
 
-    /// Whether it lies in a game's data or rules, and so will come again for that game and for no other.
+    pub(crate) fn code(&self) -> Code {
+        match self {
+            Self::Other(code, _) => *code,
+            Self::NoToken(_) | Self::UnknownToken => Code::Unauthorized,
+            Self::NoSeat | Self::NotAllowed(_) => Code::Forbidden,
+            Self::SignupsClosed(_) => Code::SignupsClosed,
+            Self::QuotaExceeded => Code::QuotaExceeded,
+            Self::NotFound(_) => Code::NotFound,
+            Self::Invalid(_) => Code::Invalid,
+            Self::Refused(refusal) => refusal.into(),
+            Self::ScriptFailed(_) => Code::ScriptFailed,
+            Self::VersionConflict { .. } => Code::VersionConflict,
+            Self::NameTaken => Code::NameTaken,
+            Self::Sealed { .. } => Code::Sealed,
+            Self::NoHint(_) | Self::HelpRefused(_) => Code::NoHint,
+            Self::RateLimited { .. } => Code::RateLimited,
+            Self::Unavailable(_) | Self::ScriptBusy(_) => Code::Unavailable,
+            Self::Damaged(_) => Code::Damaged,
+            Self::Internal(_) => Code::Internal,
+        }
+    }
+
+    /// Whether the error lies in one game's data or rules, and so will come again for that game and for no other.
     pub(crate) fn is_of_one_game(&self) -> bool {
         matches!(self, Self::Damaged(_) | Self::Internal(_) | Self::ScriptFailed(_))
     }
