@@ -25,10 +25,10 @@ SAME_GAME = """export default { id: "pacing", name: "Pacing", start: () => ({ x:
 
 def rival_rate(setting: str) -> float:
     with tempfile.TemporaryDirectory() as folder:
-        command = ["env", "NODE_ENV=production", "node", "server.js", setting, folder]
+        command = ["env", "NODE_ENV=production", "node", "server.cjs", setting, folder]
         with subprocess.Popen(command, cwd=RIVAL, stdout=subprocess.PIPE, text=True) as server:
             assert server.stdout
-            clients = ["node", "clients.js", server.stdout.readline().strip(), str(CLIENTS), str(SECONDS)]
+            clients = ["node", "clients.cjs", server.stdout.readline().strip(), str(CLIENTS), str(SECONDS)]
             try:
                 return float(subprocess.check_output(clients, cwd=RIVAL))
             finally:
@@ -46,7 +46,7 @@ def own_rates(binary: str) -> dict[str, float]:
 
 
 if __name__ == "__main__":
-    subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=RIVAL, check=True)
+    subprocess.run(["npm", "ci", "--silent", "--no-audit", "--no-fund"], cwd=RIVAL.parent, check=True)
     rounds = [own_rates(sys.argv[1]) | {setting: rival_rate(setting) for setting in SETTINGS} for _ in range(ROUNDS)]
     rates = {name: statistics.median(figures[name] for figures in rounds) for name in rounds[0]}
     for name, rate in rates.items():

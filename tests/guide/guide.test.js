@@ -51,7 +51,7 @@ describe("docs/add-a-game.md", () => {
 
   // The page's `npm install` names no versions, so it takes these.
   before(() => {
-    const pinned = JSON.parse(readFileSync(new URL("package.json", import.meta.url), "utf8")).devDependencies;
+    const pinned = JSON.parse(readFileSync(new URL("../package.json", import.meta.url), "utf8")).devDependencies;
     const dependencies = Object.fromEntries(["chess.js", "esbuild", "typescript"].map((name) => [name, pinned[name]]));
     writeFileSync(path("package.json"), JSON.stringify({ dependencies }));
   });
@@ -73,7 +73,7 @@ describe("docs/add-a-game.md", () => {
   it("ports a game that boardgame.io plays alike", async () => {
     const contents = `export { Client } from "boardgame.io/client"; export { Matches } from "./matches/original.js";
       export { default as port } from "./matches/rules.js";`;
-    const nodePaths = [join(REPOSITORY, "tests/boardgame-io/node_modules")];
+    const nodePaths = [join(REPOSITORY, "tests/node_modules")];
     buildSync({ stdin: { contents, resolveDir: reader.folder }, nodePaths, bundle: true, platform: "node", outfile: path("both.cjs") });
     const { Client, Matches, port } = createRequire(import.meta.url)(path("both.cjs"));
 

@@ -56,7 +56,7 @@ export class Reader {
     const bin = join(this.folder, ".bin");
     mkdirSync(bin);
     symlinkSync(BINARY, join(bin, "turnkeep"));
-    // `npm test` sets npm_config_local_prefix and the like, which would send the page's npm to this package.
+    // `npm run` sets npm_config_local_prefix and the like, which would send the page's npm to this package.
     const inherited = Object.entries(process.env).filter(([name]) => !/^(TURNKEEP_|npm_config_(local_)?prefix$)/.test(name));
     const PATH = bin + delimiter + process.env.PATH;
     this.#variables = { ...Object.fromEntries(inherited), PATH, npm_config_prefer_offline: "true" };

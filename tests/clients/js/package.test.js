@@ -11,7 +11,7 @@ import { inRepository, useServers } from "./servers.js";
 
 const servers = useServers("examples");
 const app = join(servers.folder, "app");
-const env = { ...process.env, PATH: `${inRepository("tests/clients/node_modules/.bin")}:${process.env.PATH}` };
+const env = { ...process.env, PATH: `${inRepository("tests/node_modules/.bin")}:${process.env.PATH}` };
 const examples = [...readFileSync(inRepository("clients/js/README.md"), "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, source]) => source);
 
 async function run(command, ...args) {

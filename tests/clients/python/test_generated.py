@@ -7,7 +7,7 @@ from pathlib import Path
 
 TESTS = Path(__file__).parent.parent
 TYPES = TESTS.parents[1] / "clients/js/openapi.d.ts"
-NODE_TOOLS = TESTS / "node_modules/.bin"
+NODE_TOOLS = TESTS.parent / "node_modules/.bin"
 
 
 def run(*command, **environment):

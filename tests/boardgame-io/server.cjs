@@ -1,4 +1,4 @@
-// A boardgame.io server for benches/boardgame_io.py. Usage: node server.js memory|memory-without-undo|files FOLDER
+// A boardgame.io server for benches/boardgame_io.py. Usage: node server.cjs memory|memory-without-undo|files FOLDER
 const { FlatFile, Server, SocketIO } = require("boardgame.io/server");
 
 const [setting, folder] = process.argv.slice(2);

@@ -1,4 +1,4 @@
-// Plays against server.js over its socket protocol, and prints moves a second. Usage: node clients.js PORT CLIENTS SECONDS
+// Plays against server.cjs over its socket protocol, and prints moves a second. Usage: node clients.cjs PORT CLIENTS SECONDS
 const { randomUUID } = require("node:crypto");
 const { io } = require("socket.io-client");
 
