@@ -1,37 +1,16 @@
 //! Finds solutions by searching over pushes; the walks between them are filled in at the end.
 
-mod advisors;
 mod board;
-mod bound;
-mod corral;
-mod distances;
-mod expander;
+mod deadlocks;
 mod explore;
-mod features;
-mod floor;
-mod freeze;
-mod front;
-mod haul;
-mod hotspots;
-mod lane;
-mod learner;
 mod meter;
-mod novelty;
-mod obstacles;
 mod optimal;
-mod packing;
-mod pages;
-mod patterns;
-mod prover;
-mod queue;
+mod planning;
 mod route;
-mod store;
+mod storage;
 mod strategy;
-mod supply;
 #[cfg(test)]
 mod tests;
-mod unpack;
-mod walls;
 
 use crate::grid::Direction;
 use crate::search::{Budget, Found, Optimize};

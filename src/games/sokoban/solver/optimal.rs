@@ -1,17 +1,13 @@
 //! A* over single pushes, for the fewest pushes or the fewest moves.
 
-use super::board::{Board, Motion};
-use super::bound::Bound;
-use super::corral::Corrals;
-use super::floor::Floor;
-use super::freeze::Freeze;
+use super::board::{Board, Floor, Motion};
+use super::deadlocks::{Bound, Corrals, Freeze};
 use super::meter::{Meter, Spent};
-use super::queue::{Candidate, Key, Queue};
-use super::store::{NO_PARENT, Position, Store};
+use super::storage::{Candidate, Key, NO_PARENT, Placement, Queue, Store};
 use crate::search::Optimize;
 
 /// The positions along a best solution, if there is one.
-pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option<Vec<Position>>, Spent> {
+pub fn search(board: &Board, optimize: Optimize, meter: &Meter) -> Result<Option<Vec<Placement>>, Spent> {
     let counts_walks = optimize == Optimize::Moves;
     let (mut store, mut queue) = (Store::new(board.boxes.len()), Queue::new());
     let (mut bound, mut steps) = (Bound::new(board, Motion::Push, meter)?, Vec::new());

@@ -1,13 +1,11 @@
 //! Turns a path of positions, each one haul from the last, into the player's moves.
 
-use super::board::{Board, Motion, Spot, WAYS, opposite};
-use super::floor::Floor;
-use super::haul::{Haul, Landing};
+use super::board::{Board, Floor, Haul, Landing, Motion, Spot, WAYS, opposite};
 use super::meter::{Meter, Spent};
-use super::store::Position;
+use super::storage::Placement;
 use crate::grid::Direction;
 
-pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
+pub fn moves(board: &Board, path: Vec<Placement>, meter: &Meter) -> Result<Vec<Direction>, Spent> {
     let (mut floor, mut haul) = (Floor::new(board), Haul::new(board));
     let (mut moves, mut steps, mut player) = (Vec::new(), Vec::new(), board.player);
     let goals = board.mask(&board.goals);
@@ -42,7 +40,7 @@ pub fn moves(board: &Board, path: Vec<Position>, meter: &Meter) -> Result<Vec<Di
 /// The fewest pushes of one box that lead from one position to the other, each as a spot and a way.
 /// Leaves the floor set out as before them.
 fn pushes_between(
-    (before, after): (&Position, &Position),
+    (before, after): (&Placement, &Placement),
     must_push: bool,
     floor: &mut Floor,
     haul: &mut Haul,

@@ -2,17 +2,18 @@
 
 use proptest::prelude::*;
 
+use super::super::board::floor::Floor;
+use super::super::board::obstacles::Obstacles;
 use super::super::board::{Board, Motion, Spot};
-use super::super::bound::Bound;
-use super::super::expander::Expander;
-use super::super::floor::Floor;
-use super::super::front::{Front, Progress};
-use super::super::learner::Learner;
+use super::super::deadlocks::bound::Bound;
+use super::super::deadlocks::learner::Learner;
+use super::super::explore::expander::Expander;
+use super::super::explore::front::{Front, Progress};
 use super::super::meter::Meter;
-use super::super::obstacles::Obstacles;
-use super::super::packing::Packing;
-use super::super::store::{NO_PARENT, Position, Store};
-use super::super::{route, strategy, unpack};
+use super::super::planning::packing::Packing;
+use super::super::planning::unpack;
+use super::super::storage::store::{NO_PARENT, Placement, Store};
+use super::super::{route, strategy};
 use super::{PLENTY, least_cost, small_level};
 use crate::engine::search::{Budget, Optimize};
 
@@ -24,8 +25,8 @@ fn with_meter<T>(test: impl FnOnce(&Meter) -> T) -> T {
     test(&Meter::new(&Budget::new(PLENTY, &|| 0.0), 0).unwrap())
 }
 
-fn start(board: &Board) -> Position {
-    Position { boxes: board.boxes.clone(), player: board.player }
+fn start(board: &Board) -> Placement {
+    Placement { boxes: board.boxes.clone(), player: board.player }
 }
 
 /// Whether a search by one strategy finds a solution that can be turned into moves.
@@ -33,7 +34,7 @@ fn is_solved_by(board: &Board, strategy: strategy::Strategy, meter: &Meter) -> b
     let (motion, back) = (strategy.motion, strategy.motion.reversed());
     let (mut ends, mut floor) = (Store::new(board.boxes.len()), Floor::new(board));
     for player in floor.starts(back) {
-        let end = Position { boxes: board.targets(motion).to_vec(), player: floor.flood(player) };
+        let end = Placement { boxes: board.targets(motion).to_vec(), player: floor.flood(player) };
         ends.insert(&end, NO_PARENT, meter).unwrap();
     }
     let (mut front, mut expander) =
@@ -119,7 +120,7 @@ fn a_lost_group_is_learned_without_the_boxes_that_play_no_part() {
         let (mut floor, position) = (Floor::new(&board), start(&board));
         let mut is_known = |learner: &Learner, boxes: &[Spot]| {
             floor.arrange(boxes);
-            learner.patterns.matches(&floor, &Position { boxes: boxes.to_vec(), ..start(&board) }, meter).unwrap()
+            learner.patterns.matches(&floor, &Placement { boxes: boxes.to_vec(), ..start(&board) }, meter).unwrap()
         };
         assert!(!is_known(&learner, &board.boxes));
         learner.earn(1);

@@ -1,8 +1,8 @@
 //! The positions that a search has visited, and how it came to each.
 
-use super::board::Spot;
-use super::meter::{Meter, Spent};
 use super::pages::Pages;
+use crate::games::sokoban::solver::board::Spot;
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 /// The parent of a position where a search begins.
 pub const NO_PARENT: u32 = u32::MAX;
@@ -10,13 +10,13 @@ pub const NO_PARENT: u32 = u32::MAX;
 const SHARDS: usize = 64;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
-pub struct Position {
+pub struct Placement {
     /// In ascending order.
     pub boxes: Vec<Spot>,
     pub player: Spot,
 }
 
-impl Position {
+impl Placement {
     pub fn move_box(&mut self, from: Spot, to: Spot) {
         if let Ok(index) = self.boxes.binary_search(&from) {
             self.boxes.remove(index);
@@ -95,7 +95,7 @@ impl Store {
     }
 
     /// Compares whole positions, so that a clash of hashes cannot spoil a proof.
-    pub fn find(&self, position: &Position) -> Option<u32> {
+    pub fn find(&self, position: &Placement) -> Option<u32> {
         let hash = position.hash();
         let shard = &self.shards[hash as usize % SHARDS];
         let slots = shard.probe(hash).map(|index| shard.slots[index]).take_while(|slot| slot.id != VACANT.id);
@@ -105,25 +105,25 @@ impl Store {
             .find(|&id| position.row().eq(self.rows.row(id).iter().copied()))
     }
 
-    pub fn insert(&mut self, position: &Position, parent: u32, meter: &Meter) -> Result<u32, Spent> {
+    pub fn insert(&mut self, position: &Placement, parent: u32, meter: &Meter) -> Result<u32, Spent> {
         let (hash, id) = (position.hash(), self.rows.push(position.row(), meter)?);
         self.parents.push([parent], meter)?;
         self.shards[hash as usize % SHARDS].insert(Slot { hash, id }, meter)?;
         Ok(id)
     }
 
-    pub fn load(&self, id: u32) -> Position {
+    pub fn load(&self, id: u32) -> Placement {
         let mut boxes: Vec<Spot> = self.rows.row(id).iter().map(|&spot| spot.into()).collect();
-        Position { player: boxes.pop().unwrap_or_default(), boxes }
+        Placement { player: boxes.pop().unwrap_or_default(), boxes }
     }
 
     /// The positions from this one back to where the search began.
-    pub fn ancestry(&self, mut id: u32, meter: &Meter) -> Result<Vec<Position>, Spent> {
+    pub fn ancestry(&self, mut id: u32, meter: &Meter) -> Result<Vec<Placement>, Spent> {
         let mut path = Vec::new();
         while id != NO_PARENT {
             let width = self.rows.row(id).len();
             meter.work(width)?;
-            meter.claim(width * size_of::<Spot>() + 4 * size_of::<Position>())?;
+            meter.claim(width * size_of::<Spot>() + 4 * size_of::<Placement>())?;
             path.push(self.load(id));
             id = self.parents.row(id)[0];
         }

@@ -1,7 +1,7 @@
 //! How many pushes or pulls take a box that is alone on the board to the targets.
 
-use super::board::{Board, Motion, Spot, WALL};
-use super::meter::{Meter, Spent};
+use crate::games::sokoban::solver::board::{Board, Motion, Spot, WALL};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 pub const UNREACHABLE: u16 = u16::MAX;
 

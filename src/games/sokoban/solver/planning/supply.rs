@@ -1,11 +1,9 @@
 //! Counts the boxes that are out of plan: those left over when boxes are matched to the targets that they can reach
 //! in one haul, with the targets before those in the packing order filled. They must be parked somewhere first.
 
-use super::board::{ALL_SIDES, Board, Motion, Spot};
-use super::floor::Floor;
-use super::haul::Haul;
-use super::meter::{Meter, Spent};
-use super::store::Position;
+use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Floor, Haul, Motion, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
 
 /// A set of targets, with a bit for each.
 type Targets = u128;
@@ -78,7 +76,7 @@ pub struct Supply {
 
 impl Supply {
     /// `settled` has the targets that are still filled at each step of an unpacking. `None` if they are too many.
-    pub fn new(board: &Board, motion: Motion, settled: &[Position], meter: &Meter) -> Result<Option<Self>, Spent> {
+    pub fn new(board: &Board, motion: Motion, settled: &[Placement], meter: &Meter) -> Result<Option<Self>, Spent> {
         let targets = board.targets(motion);
         if targets.len() > Targets::BITS as usize {
             return Ok(None);

@@ -3,8 +3,8 @@
 
 use std::collections::BTreeMap;
 
-use super::board::{Board, Spot};
-use super::meter::{Meter, Spent};
+use crate::games::sokoban::solver::board::{Board, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 /// An entry's share of a tree whose nodes are at their emptiest.
 const BYTES_PER_CELL: usize = 96;

@@ -1,9 +1,9 @@
 //! Everywhere that one box can be taken while the others stay put.
 
-use super::board::{Board, Motion, Sides, Spot, WALL, opposite};
 use super::floor::Floor;
-use super::meter::{Meter, Spent};
 use super::obstacles::{Obstacles, Split};
+use super::{Board, Motion, Sides, Spot, WALL, opposite};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 /// A place for the box, with the player on one side of it.
 #[derive(Clone, Copy)]

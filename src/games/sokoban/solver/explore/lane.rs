@@ -4,9 +4,9 @@
 //! So a position that is ahead in one respect gets its share of time, however poor it looks otherwise.
 
 use super::expander::Child;
-use super::meter::{Meter, Spent};
-use super::queue::{Candidate, Key, Queue};
-use super::strategy::Weighting;
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::{Candidate, Key, Queue};
+use crate::games::sokoban::solver::strategy::Weighting;
 
 /// What the order needs to know about a visited position.
 #[derive(Clone, Copy)]

@@ -2,15 +2,15 @@
 
 use super::expander::{Child, Expander};
 use super::features::Features;
-use super::meter::Spent;
-use super::store::{Position, Store};
+use crate::games::sokoban::solver::meter::Spent;
+use crate::games::sokoban::solver::storage::{Placement, Store};
 
 /// How many of an advisor's choices may turn out lost or known before it is passed over.
 const TRIES: usize = 3;
 
 /// The advisors' choices among the children of the position last expanded.
 pub fn advice(
-    position: &Position,
+    position: &Placement,
     features: &Features,
     expander: &mut Expander,
     known: &Store,

@@ -2,10 +2,9 @@
 //! every push that could be the first to disturb it goes inwards and can be made now, then one of those pushes
 //! may as well come next. That never costs a push, though it may cost moves.
 
-use super::board::{Board, Motion, Spot, WALL};
 use super::bound::Bound;
-use super::floor::Floor;
-use super::meter::{Meter, Spent};
+use crate::games::sokoban::solver::board::{Board, Floor, Motion, Spot, WALL};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 pub struct Corrals {
     is_goal: Vec<bool>,

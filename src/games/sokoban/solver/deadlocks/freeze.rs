@@ -1,8 +1,7 @@
 //! Boxes that hold one another in place for good.
 
-use super::board::{Board, Motion, Spot, WALL};
 use super::bound::Bound;
-use super::floor::Floor;
+use crate::games::sokoban::solver::board::{Board, Floor, Motion, Spot, WALL};
 
 pub struct Freeze<'a> {
     board: &'a Board,

@@ -5,19 +5,16 @@
 
 use std::collections::HashSet;
 
-use super::board::{ALL_SIDES, Board, Motion, Spot};
-use super::floor::Floor;
-use super::haul::Haul;
-use super::meter::{Meter, Spent};
-use super::queue::{Candidate, Key, Queue};
-use super::store::{NO_PARENT, Position};
-use super::strategy::{Planning, Removal};
+use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Floor, Haul, Motion, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::{Candidate, Key, NO_PARENT, Placement, Queue};
+use crate::games::sokoban::solver::strategy::{Planning, Removal};
 
 /// Some tens of milliseconds. After that, the boxes that are left have no order.
 const MOST_WORK: u64 = 10_000_000;
 
 /// The positions from all the targets filled, down to the fewest boxes that the search came to.
-pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -> Result<Vec<Position>, Spent> {
+pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -> Result<Vec<Placement>, Spent> {
     let (back, mut haul) = (motion.reversed(), Haul::new(board));
     let (targets, sources) = (board.targets(motion), board.targets(back));
     let to_source = haul.distances(sources.iter().map(|&source| (source, ALL_SIDES)), &[], back, meter)?;
@@ -36,7 +33,7 @@ pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -
     };
     for player in search.starts(meter)? {
         if search.steps.is_empty() || !search.is_over(meter) {
-            let position = Position { boxes: targets.to_vec(), player };
+            let position = Placement { boxes: targets.to_vec(), player };
             search.descend(Step { position, sources: sources.to_vec(), parent: NO_PARENT, parkings: 0 }, meter)?;
         }
     }
@@ -60,7 +57,7 @@ pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -
 
 #[derive(Clone)]
 struct Step {
-    position: Position,
+    position: Placement,
     /// Those that no box has gone back to.
     sources: Vec<Spot>,
     parent: u32,
@@ -79,7 +76,7 @@ struct Unpacking<'a> {
     steps: Vec<Step>,
     /// The first step with the fewest boxes.
     best: usize,
-    seen: HashSet<Position>,
+    seen: HashSet<Placement>,
     queue: Queue,
 }
 

@@ -1,12 +1,19 @@
 //! The search for any solution. One front pushes from the start and one pulls from the goals, until they meet.
 //! Beside them runs a series of restarts: short searches, each by another strategy, that may meet either front.
 
-use super::board::{Board, Motion};
-use super::expander::Expander;
-use super::front::{Front, Progress};
-use super::meter::{Meter, Spent};
-use super::store::Position;
-use super::strategy::Strategy;
+mod advisors;
+pub(super) mod expander;
+mod features;
+pub(super) mod front;
+mod lane;
+mod novelty;
+
+use crate::games::sokoban::solver::board::{Board, Motion};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::strategy::Strategy;
+use expander::Expander;
+use front::{Front, Progress};
 
 /// Most levels are solved within this much work, and never pay for a restart's plan.
 const WORK_BEFORE_RESTARTS: u64 = 10_000_000;
@@ -15,7 +22,7 @@ const FIRST_RESTART_WORK: u64 = 60_000_000;
 const RESTART_SHARE: u64 = 4;
 
 /// The positions along a solution, or `None` if it is proved that there is none.
-pub fn search(board: &Board, meter: &Meter) -> Result<Option<Vec<Position>>, Spent> {
+pub fn search(board: &Board, meter: &Meter) -> Result<Option<Vec<Placement>>, Spent> {
     let side = |motion| {
         let (front, expander) =
             (Front::new(board, Strategy::main(motion), meter)?, Expander::new(board, motion, meter)?);

@@ -1,6 +1,6 @@
 //! Boxes set out on the board, and where a player can walk among them.
 
-use super::board::{Board, Motion, Sides, Spot, WALL};
+use super::{Board, Motion, Sides, Spot, WALL};
 
 /// The stamp of a wall or a box, which no flood overwrites.
 const BLOCKED: u64 = u64::MAX;

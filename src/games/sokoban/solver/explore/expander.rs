@@ -1,17 +1,11 @@
 //! Finds the hauls that are worth making from a position, and the features of the position after each.
 
-use super::board::{Board, Motion, Spot};
-use super::bound::Bound;
-use super::corral::Corrals;
 use super::features::Features;
-use super::floor::Floor;
-use super::freeze::Freeze;
-use super::haul::{Haul, Landing};
-use super::hotspots::Hotspots;
-use super::learner::Learner;
-use super::meter::{Meter, Spent};
-use super::packing::Packing;
-use super::store::Position;
+use crate::games::sokoban::solver::board::{Board, Floor, Haul, Landing, Motion, Spot};
+use crate::games::sokoban::solver::deadlocks::{Bound, Corrals, Freeze, Learner};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::planning::{Hotspots, Packing};
+use crate::games::sokoban::solver::storage::Placement;
 
 /// With more boxes times spots than this, a box has only its single pushes and its best haul.
 const MOST_PLACINGS: usize = 100_000;
@@ -59,14 +53,14 @@ impl<'a> Expander<'a> {
     }
 
     /// Sets a position out, and moves its player to the anchor of the region.
-    pub fn set_out(&mut self, position: &mut Position) -> Result<(), Spent> {
+    pub fn set_out(&mut self, position: &mut Placement) -> Result<(), Spent> {
         self.floor.arrange(&position.boxes);
         position.player = self.floor.flood(position.player);
         self.meter.work(2 * self.floor.board.size())
     }
 
     /// The quick checks on the position that is set out, in which a box has just come to `moved`.
-    pub fn is_plainly_lost(&mut self, position: &Position, moved: Spot) -> Result<bool, Spent> {
+    pub fn is_plainly_lost(&mut self, position: &Placement, moved: Spot) -> Result<bool, Spent> {
         Ok(self.freeze.is_new_deadlock(&self.floor, &position.boxes, moved)
             || self.learner.patterns.matches(&self.floor, position, &self.meter)?)
     }
@@ -74,7 +68,7 @@ impl<'a> Expander<'a> {
     /// Finds the children of the position that is set out, and gives its own features. `None` if it is lost.
     pub fn expand(
         &mut self,
-        position: &Position,
+        position: &Placement,
         packing: &mut Packing,
         hotspots: &mut Hotspots,
     ) -> Result<Option<Features>, Spent> {

@@ -1,12 +1,11 @@
 //! The packing plan: the stages by which to fill the targets, and how far along it a position is.
 
-use super::board::{ALL_SIDES, Board, Spot, WALL};
-use super::haul::Haul;
-use super::meter::{Meter, Spent};
-use super::store::Position;
-use super::strategy::{Measure, Strategy};
 use super::supply::Supply;
 use super::unpack;
+use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Haul, Spot, WALL};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::strategy::{Measure, Strategy};
 
 /// What is left of the plan. Less is better, and the earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
@@ -102,7 +101,7 @@ impl Packing {
 }
 
 /// The steps of an unpacking, each with only the boxes that have not moved yet.
-fn without_parked(steps: &[Position]) -> Vec<Position> {
+fn without_parked(steps: &[Placement]) -> Vec<Placement> {
     let mut settled = steps.to_vec();
     for index in 1..settled.len() {
         let before = settled[index - 1].boxes.clone();

@@ -3,9 +3,9 @@
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use super::board::{Board, Motion, Spot};
 use super::distances::{Distances, UNREACHABLE};
-use super::meter::{Meter, Spent};
+use crate::games::sokoban::solver::board::{Board, Motion, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 /// Matching takes cubic time, so with more boxes than this each one counts its nearest target.
 const MOST_MATCHED: usize = 160;

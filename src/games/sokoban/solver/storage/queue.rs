@@ -2,10 +2,10 @@
 
 use std::collections::BTreeMap;
 
-use super::board::{Spot, WALL};
-use super::meter::{Meter, Spent};
 use super::pages::Pages;
-use super::store::{NO_PARENT, Position, Store};
+use super::store::{NO_PARENT, Placement, Store};
+use crate::games::sokoban::solver::board::{Spot, WALL};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 const END: u32 = u32::MAX;
 /// A key's share of a tree whose nodes are at their emptiest.
@@ -41,14 +41,14 @@ impl Candidate {
         (Spot::from(self.player) == WALL).then_some(self.cost as usize)
     }
 
-    pub fn position(&self, store: &Store, root_boxes: &[Spot]) -> Position {
+    pub fn position(&self, store: &Store, root_boxes: &[Spot]) -> Placement {
         let boxes = if self.parent == NO_PARENT { root_boxes.to_vec() } else { store.load(self.parent).boxes };
-        let mut position = Position { boxes, player: self.player.into() };
+        let mut position = Placement { boxes, player: self.player.into() };
         self.apply(&mut position);
         position
     }
 
-    pub fn apply(&self, parent: &mut Position) {
+    pub fn apply(&self, parent: &mut Placement) {
         parent.player = self.player.into();
         parent.move_box(self.from.into(), self.to.into());
     }

@@ -6,14 +6,12 @@
 use std::cmp::Reverse;
 use std::collections::{BinaryHeap, HashSet};
 
-use super::board::{Board, Motion, Spot};
 use super::bound::Bound;
-use super::floor::Floor;
 use super::freeze::Freeze;
-use super::haul::Haul;
-use super::meter::{Meter, Spent};
 use super::patterns::Patterns;
-use super::store::Position;
+use crate::games::sokoban::solver::board::{Board, Floor, Haul, Motion, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
 
 /// Bounds the memory of one proof.
 const MOST_GENERATED: usize = 50_000;
@@ -47,13 +45,19 @@ impl<'a> Prover<'a> {
     }
 
     /// Takes off the boxes that can get to a target, and leaves the floor set out with those that are stuck.
-    pub fn reduce(&mut self, position: &mut Position, meter: &Meter) -> Result<(), Spent> {
+    pub fn reduce(&mut self, position: &mut Placement, meter: &Meter) -> Result<(), Spent> {
         self.set_out(position, meter)?;
         self.take_off(position, meter)
     }
 
     /// Gives up after `limit` positions.
-    pub fn prove(&mut self, start: &Position, limit: usize, known: &Patterns, meter: &Meter) -> Result<Verdict, Spent> {
+    pub fn prove(
+        &mut self,
+        start: &Placement,
+        limit: usize,
+        known: &Patterns,
+        meter: &Meter,
+    ) -> Result<Verdict, Spent> {
         let (board, meter) = (self.floor.board, meter.scope());
         let (mut reached, mut expanded, mut generated) = (HashSet::new(), HashSet::new(), 0);
         // The fewest boxes first, since most sets can be solved; then breadth first.
@@ -81,7 +85,7 @@ impl<'a> Prover<'a> {
                 let (to, footing) = board.shift(from, way, self.motion);
                 let child = position.after((from, to), if self.motion == Motion::Push { from } else { footing });
                 if !self.freeze.is_deadlock(&child.boxes) {
-                    meter.claim(2 * size_of_val(&child.boxes[..]) + 8 * size_of::<Position>())?;
+                    meter.claim(2 * size_of_val(&child.boxes[..]) + 8 * size_of::<Placement>())?;
                     generated += 1;
                     waiting.push(Reverse((child.boxes.len(), generated, child)));
                 }
@@ -90,13 +94,13 @@ impl<'a> Prover<'a> {
         Ok(Verdict::Lost(expanded.len()))
     }
 
-    pub fn set_out(&mut self, position: &mut Position, meter: &Meter) -> Result<(), Spent> {
+    pub fn set_out(&mut self, position: &mut Placement, meter: &Meter) -> Result<(), Spent> {
         self.floor.arrange(&position.boxes);
         position.player = self.floor.flood(position.player);
         meter.work(2 * self.floor.board.size())
     }
 
-    fn take_off(&mut self, position: &mut Position, meter: &Meter) -> Result<(), Spent> {
+    fn take_off(&mut self, position: &mut Placement, meter: &Meter) -> Result<(), Spent> {
         let (mut index, mut stuck) = (0, 0);
         while stuck < position.boxes.len() {
             index %= position.boxes.len();

@@ -4,18 +4,14 @@
 use std::ops::Range;
 
 use super::advisors;
-use super::board::{Board, Motion};
 use super::expander::{Child, Expander};
-use super::floor::Floor;
-use super::hotspots::Hotspots;
 use super::lane::{Lane, Standing};
-use super::meter::{Meter, Spent};
 use super::novelty::Novelty;
-use super::packing::Packing;
-use super::pages::Pages;
-use super::queue::Candidate;
-use super::store::{NO_PARENT, Position, Store};
-use super::strategy::{Strategy, Weighting};
+use crate::games::sokoban::solver::board::{Board, Floor, Motion};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::planning::{Hotspots, Packing};
+use crate::games::sokoban::solver::storage::{Candidate, NO_PARENT, Pages, Placement, Store};
+use crate::games::sokoban::solver::strategy::{Strategy, Weighting};
 
 /// Few children are ever visited, so they are queued in growing batches, best first.
 const FIRST_BATCH: usize = 6;
@@ -133,7 +129,7 @@ impl<'a> Front<'a> {
         self.turn = (self.turn + 1) % self.lanes.len();
     }
 
-    fn insert(&mut self, position: &Position, candidate: Candidate, cell: u64) -> Result<u32, Spent> {
+    fn insert(&mut self, position: &Placement, candidate: Candidate, cell: u64) -> Result<u32, Spent> {
         let Candidate { parent, cost: unadvised, .. } = candidate;
         let best_cell = if parent == NO_PARENT { cell } else { cell.min(self.standings.row(parent)[0].best_cell) };
         let is_novel = self.novelty.note(self.board, cell, &position.boxes, &self.meter)?;

@@ -1,6 +1,6 @@
 //! The walls of a map, in blocks that touch by a side or a corner.
 
-use super::board::Spot;
+use super::Spot;
 
 /// Clockwise from the square above, so that the side of way `w` has index `2 * w`.
 const RING: [(isize, isize); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];

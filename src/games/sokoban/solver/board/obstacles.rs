@@ -3,7 +3,7 @@
 //! Walls and boxes that touch by a side or a corner make one obstacle. A box that touches the same obstacle twice
 //! closes a ring, and so splits the floor. A box that joins two obstacles with walls in them blocks a passage.
 
-use super::board::{Board, Sides, Spot};
+use super::{Board, Sides, Spot};
 
 const FREE: u16 = 0;
 

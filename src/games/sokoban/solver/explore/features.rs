@@ -1,6 +1,6 @@
 //! The measures by which the search tells positions apart.
 
-use super::packing::Unpacked;
+use crate::games::sokoban::solver::planning::Unpacked;
 
 /// Lower is better in each, and the earlier ones matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -1,9 +1,8 @@
 //! Which spots keep a box on another spot from the targets.
 
-use super::board::{ALL_SIDES, Board, Spot};
-use super::haul::Haul;
-use super::meter::{Meter, Spent};
-use super::strategy::Strategy;
+use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Haul, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::strategy::Strategy;
 
 /// The table is square, so a larger board does without it.
 const MOST_SPOTS: usize = 1000;

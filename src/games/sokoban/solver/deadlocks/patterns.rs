@@ -1,9 +1,8 @@
 //! Deadlock patterns: sets of boxes that are proved lost, wherever the other boxes are.
 
-use super::board::{Board, Spot};
-use super::floor::Floor;
-use super::meter::{Meter, Spent};
-use super::store::Position;
+use crate::games::sokoban::solver::board::{Board, Floor, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
 
 struct Pattern {
     boxes: Vec<Spot>,
@@ -33,7 +32,7 @@ impl Patterns {
     }
 
     /// Whether any is in a position, which must be set out on the floor.
-    pub fn matches(&self, floor: &Floor, position: &Position, meter: &Meter) -> Result<bool, Spent> {
+    pub fn matches(&self, floor: &Floor, position: &Placement, meter: &Meter) -> Result<bool, Spent> {
         let lists = || position.boxes.iter().map(|&spot| &self.by_spot[spot]);
         meter.work(lists().map(Vec::len).sum())?;
         Ok(lists()

@@ -1,7 +1,14 @@
 //! The player's part of a map, as numbered squares and their neighbours.
 
-use super::walls::Walls;
+pub(super) mod floor;
+mod haul;
+pub(super) mod obstacles;
+mod walls;
+
 use crate::grid::Direction;
+pub(super) use floor::Floor;
+pub(super) use haul::{Haul, Landing};
+use walls::Walls;
 
 /// The number of a floor square, or [`WALL`].
 pub type Spot = usize;

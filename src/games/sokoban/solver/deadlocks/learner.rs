@@ -3,12 +3,12 @@
 
 use std::collections::HashMap;
 
-use super::board::{Board, Motion, Spot};
 use super::bound::Bound;
-use super::meter::{Meter, Spent};
 use super::patterns::Patterns;
 use super::prover::{Prover, Verdict};
-use super::store::Position;
+use crate::games::sokoban::solver::board::{Board, Motion, Spot};
+use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::storage::Placement;
 
 /// Learning takes one part in this many of the work.
 const SHARE: i64 = 4;
@@ -21,7 +21,7 @@ pub struct Learner<'a> {
     prover: Prover<'a>,
     pub patterns: Patterns,
     /// How often each group has been found stuck, or `None` if it can be solved.
-    sightings: HashMap<Position, Option<usize>>,
+    sightings: HashMap<Placement, Option<usize>>,
     sightings_meter: Meter<'a>,
     credit: i64,
 }
@@ -44,20 +44,20 @@ impl<'a> Learner<'a> {
     }
 
     /// Looks for a new pattern in a position, unless it has spent its share. Tells whether it found one.
-    pub fn study(&mut self, position: &Position) -> Result<bool, Spent> {
+    pub fn study(&mut self, position: &Placement) -> Result<bool, Spent> {
         if self.credit <= 0 {
             return Ok(false);
         }
         let (before, mut is_lost) = (self.meter.work_done(), false);
         for boxes in self.stuck_groups(position)? {
-            is_lost = is_lost || self.study_group(Position { boxes, player: position.player })?;
+            is_lost = is_lost || self.study_group(Placement { boxes, player: position.player })?;
         }
         self.credit -= SHARE * (self.meter.work_done() - before) as i64;
         Ok(is_lost)
     }
 
     /// The stuck boxes: each cluster of them, then those off the targets, then all.
-    fn stuck_groups(&mut self, position: &Position) -> Result<Vec<Vec<Spot>>, Spent> {
+    fn stuck_groups(&mut self, position: &Placement) -> Result<Vec<Vec<Spot>>, Spent> {
         let mut stuck = position.clone();
         self.prover.reduce(&mut stuck, &self.meter)?;
         let floor = &self.prover.floor;
@@ -84,7 +84,7 @@ impl<'a> Learner<'a> {
         Ok(groups)
     }
 
-    fn study_group(&mut self, mut group: Position) -> Result<bool, Spent> {
+    fn study_group(&mut self, mut group: Placement) -> Result<bool, Spent> {
         self.prover.reduce(&mut group, &self.meter)?;
         let Some(sightings) = self.sight(&group)? else { return Ok(false) };
         // Each try is four times as long as the last, so little of the work is repeated.
@@ -99,12 +99,12 @@ impl<'a> Learner<'a> {
         Ok(false)
     }
 
-    fn sight(&mut self, group: &Position) -> Result<Option<usize>, Spent> {
+    fn sight(&mut self, group: &Placement) -> Result<Option<usize>, Spent> {
         if self.sightings.len() >= MOST_REMEMBERED {
             (self.sightings, self.sightings_meter) = (HashMap::new(), self.meter.scope());
         }
         if !self.sightings.contains_key(group) {
-            self.sightings_meter.claim(size_of_val(&group.boxes[..]) + 6 * size_of::<Position>())?;
+            self.sightings_meter.claim(size_of_val(&group.boxes[..]) + 6 * size_of::<Placement>())?;
         }
         let sightings = self.sightings.entry(group.clone()).or_insert(Some(0));
         *sightings = sightings.map(|count| count + 1);
@@ -112,7 +112,7 @@ impl<'a> Learner<'a> {
     }
 
     /// Leaves out each box that the proof can do without, so that the pattern matches more positions.
-    fn learn(&mut self, mut group: Position, proof_size: usize) -> Result<(), Spent> {
+    fn learn(&mut self, mut group: Placement, proof_size: usize) -> Result<(), Spent> {
         let limit = proof_size + PROOF_POSITIONS_PER_SIGHTING;
         for needless in group.boxes.clone() {
             let mut fewer = group.clone();
