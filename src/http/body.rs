@@ -51,8 +51,9 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
     let mut bytes = Vec::new();
     loop {
         let expected = usize::try_from(body.size_hint().lower()).unwrap_or(usize::MAX).saturating_add(bytes.len());
-        if expected > (limit.mebibytes as usize) << 20 {
-            return Err(Code::TooLarge.with(format!("the body is larger than {} MiB", limit.mebibytes)));
+        let limit_bytes = (limit.mebibytes as usize) << 20;
+        if expected > limit_bytes {
+            return Err(Error::BodyTooLarge { limit: limit_bytes });
         }
         if body.is_end_stream() {
             break;

@@ -4,12 +4,13 @@ use axum::http::{HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
 use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use utoipa::ToSchema;
 
 use super::response::{json_line, with_body};
-use crate::engine::{MoveText, Refusal, Timestamp};
+use crate::engine::{Invalid, MoveText, Refusal, Timestamp, json};
 use crate::service::games::GameView;
-use crate::service::{Code, Error, Missing, NoHint};
+use crate::service::{Code, Error, Missing};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";
 
@@ -39,9 +40,13 @@ pub(super) struct Problem {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<String>>)]
     legal_moves: Option<Vec<MoveText>>,
-    /// With `no_hint`: why the server gives no help.
+    /// With `no_hint`: why the server gives no help, as `lost`, `unknown`, `not_offered` or `contest`. With `invalid`:
+    /// why a map or level file is refused, as docs/level-files.md lists. With `too_large`: `body_too_large`.
     #[serde(skip_serializing_if = "Option::is_none")]
-    reason: Option<NoHint>,
+    reason: Option<String>,
+    #[serde(flatten)]
+    #[schema(value_type = std::collections::BTreeMap<String, Value>)]
+    reason_fields: Map<String, Value>,
     /// With `no_hint` for a contest: when that contest closes.
     #[serde(skip_serializing_if = "Option::is_none")]
     until: Option<Timestamp>,
@@ -93,8 +98,17 @@ impl From<Error> for Problem {
             }
             Error::Refused(Refusal::Illegal { legal_moves, .. }) => Self { legal_moves: Some(legal_moves), ..plain },
             Error::Sealed { opens_at } => Self { opens_at: Some(opens_at), ..plain },
-            Error::NoHint(reason) => Self { reason: Some(reason), ..plain },
-            Error::HelpRefused(refusal) => Self { reason: Some(refusal.reason), until: refusal.until, ..plain },
+            Error::NoHint(reason) => Self { reason: Some(json::word(&reason)), ..plain },
+            Error::Invalid(Invalid { reason: Some(cause), .. }) => {
+                Self { reason: Some(cause.reason), reason_fields: cause.fields, ..plain }
+            }
+            Error::BodyTooLarge { limit } => {
+                let reason_fields = Map::from_iter([("limit".into(), limit.into())]);
+                Self { reason: Some("body_too_large".into()), reason_fields, ..plain }
+            }
+            Error::HelpRefused(refusal) => {
+                Self { reason: Some(json::word(&refusal.reason)), until: refusal.until, ..plain }
+            }
             _ => plain,
         }
     }

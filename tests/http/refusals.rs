@@ -28,7 +28,8 @@ fn bad_bodies_name_their_cause_and_store_nothing() {
     ] {
         server.send("POST", "/v1/games", body).problem(status, code, cause);
     }
-    server.send("POST", "/v1/games", " ".repeat((1 << 20) + 1)).problem(413, "too_large", "1 MiB");
+    let problem = server.send("POST", "/v1/games", " ".repeat((1 << 20) + 1)).problem(413, "too_large", "1 MiB");
+    assert!(problem["reason"] == "body_too_large" && problem["limit"] == 1 << 20, "{problem}");
     assert_eq!(server.items("/v1/games", 20).len(), 0);
     server.send("POST", "/v1/games", "\u{feff}{\"kind\": \"2048\", \"name\": \"ada\"}\r\n").ok();
 }

@@ -38,6 +38,8 @@ pub(crate) enum Error {
         "your packs together would take more room than this server gives one player; delete one, or make this one smaller"
     )]
     QuotaExceeded,
+    #[error("the body is larger than {} MiB", limit >> 20)]
+    BodyTooLarge { limit: usize },
     #[error(transparent)]
     NotFound(#[from] Missing),
     #[error(transparent)]
@@ -148,6 +150,7 @@ impl Error {
             Self::NoSeat | Self::NotAllowed(_) => Code::Forbidden,
             Self::SignupsClosed(_) => Code::SignupsClosed,
             Self::QuotaExceeded => Code::QuotaExceeded,
+            Self::BodyTooLarge { .. } => Code::TooLarge,
             Self::NotFound(_) => Code::NotFound,
             Self::Invalid(_) => Code::Invalid,
             Self::Refused(refusal) => refusal.into(),
