@@ -24,7 +24,7 @@ pub(crate) enum Admission {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
-pub(crate) enum Stage {
+pub(crate) enum ContestStage {
     /// Its games are sealed, even past its deadline.
     Open,
     /// Its unfinished games are being ended.
@@ -63,7 +63,7 @@ pub(crate) struct Contest {
     pub(crate) checked_rules: u32,
     /// Those of one game.
     pub(crate) metrics: &'static [Metric],
-    pub(crate) stage: Stage,
+    pub(crate) stage: ContestStage,
     /// The server helps with other games of its kind, even while it is open to a list.
     pub(crate) assists: bool,
     /// Whether only a game's set-up follows from its deal's seed. `None` until the first entry.
@@ -75,8 +75,8 @@ impl Contest {
 
     pub(crate) fn status(&self, now: Timestamp) -> ContestStatus {
         match self.stage {
-            Stage::Open if now < self.opens_at => ContestStatus::Upcoming,
-            Stage::Open if now < self.closes_at => ContestStatus::Open,
+            ContestStage::Open if now < self.opens_at => ContestStatus::Upcoming,
+            ContestStage::Open if now < self.closes_at => ContestStatus::Open,
             _ => ContestStatus::Closed,
         }
     }
@@ -87,7 +87,7 @@ impl Contest {
     }
 
     pub(crate) fn is_sealed(&self) -> bool {
-        matches!(self.stage, Stage::Open | Stage::Deleting)
+        matches!(self.stage, ContestStage::Open | ContestStage::Deleting)
     }
 }
 

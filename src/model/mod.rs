@@ -5,7 +5,7 @@ mod games;
 mod packs;
 mod players;
 
-pub(crate) use contests::{Admission, Contest, ContestStatus, Deal, Repeat, Stage};
+pub(crate) use contests::{Admission, Contest, ContestStage, ContestStatus, Deal, Repeat};
 pub(crate) use games::{Audience, GameFilter};
 pub(crate) use packs::{Level, LevelPlace, Pack, PackFilter, PackLevel};
 pub(crate) use players::{

@@ -9,7 +9,7 @@ use time::macros::format_description;
 
 use super::{Clock, Error, Missing, Result};
 use crate::engine::{PeriodLength, Timestamp};
-use crate::model::{Contest, ContestStatus, Repeat, Stage};
+use crate::model::{Contest, ContestStage, ContestStatus, Repeat};
 use crate::store::{ContestChange, Store, StoreError, Write};
 
 /// The length of `-YYYY-MM-DD`.
@@ -32,7 +32,10 @@ impl KnownContests {
     /// `None` for one that is deleted.
     pub(super) async fn get(&mut self, schedule: &Schedule, id: &str) -> Result<Option<&Contest>> {
         if !self.0.contains_key(id) {
-            self.0.insert(id.into(), schedule.stored(id).await?.filter(|contest| contest.stage != Stage::Deleting));
+            self.0.insert(
+                id.into(),
+                schedule.stored(id).await?.filter(|contest| contest.stage != ContestStage::Deleting),
+            );
         }
         Ok(self.0[id].as_deref())
     }
@@ -51,13 +54,15 @@ impl Schedule {
             Some(contest) => Some(contest),
             None => self.period_named(&id).await?,
         };
-        Ok(found.filter(|contest| contest.stage != Stage::Deleting).ok_or_else(|| Missing::Contest(named.into()))?)
+        Ok(found
+            .filter(|contest| contest.stage != ContestStage::Deleting)
+            .ok_or_else(|| Missing::Contest(named.into()))?)
     }
 
     /// What is stored under an id, at any stage.
     pub(super) async fn stored(&self, id: &str) -> Result<Option<Arc<Contest>>> {
         let (known, now) = (self.cached(id).await?, self.clock.now());
-        if !known.as_ref().is_some_and(|contest| contest.stage == Stage::Open && contest.closes_at <= now) {
+        if !known.as_ref().is_some_and(|contest| contest.stage == ContestStage::Open && contest.closes_at <= now) {
             return Ok(known);
         }
         // Nothing is unsealed before this is stored, after which no server takes a move or a later deadline.
@@ -110,12 +115,12 @@ impl Schedule {
     /// The period that holds `day`, as it is while nobody has entered it.
     fn period(&self, series: &Contest, day: Date) -> Contest {
         let (start, closes_at) = period_around(series.repeat.unwrap_or(Repeat::Day), day);
-        let is_over = series.stage == Stage::Open && closes_at <= self.clock.now();
+        let is_over = series.stage == ContestStage::Open && closes_at <= self.clock.now();
         Contest {
             id: format!("{}-{}", series.id, start.to_utc().date()),
             opens_at: start.max(series.opens_at),
             closes_at,
-            stage: if is_over { Stage::Closed } else { series.stage },
+            stage: if is_over { ContestStage::Closed } else { series.stage },
             ..series.clone()
         }
     }

@@ -9,7 +9,6 @@ mod copy;
 mod error;
 mod games;
 mod migrations;
-mod name_backfill;
 mod outages;
 mod packs;
 mod players;
@@ -20,6 +19,7 @@ mod scripts;
 mod server_values;
 mod sqlite;
 mod sqlite_codes;
+mod upgrades;
 mod write;
 
 #[cfg(test)]
@@ -44,7 +44,7 @@ pub(crate) use games::effects::Effect;
 pub(crate) use games::listing::GameOutline;
 pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
-pub(crate) use games::set_aside::Postponement;
+pub(crate) use games::unloadable::Postponement;
 pub(crate) use games::{GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use outages::{Heartbeat, Outage};
 pub(crate) use packs::changes::PackChange;

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
-use super::games::{deletion, endings, seating, set_aside};
+use super::games::{deletion, endings, seating, unloadable};
 use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
@@ -46,7 +46,7 @@ pub(crate) enum Write {
     /// A matched player has asked again, at that time.
     RenewMatchSeat(GameId, PlayerId, Timestamp),
     /// Takes a game out of its room, its match or its rematch.
-    GiveWay(GameId),
+    DetachFromTable(GameId),
     /// Changes the script with this id.
     Script(String, ScriptChange),
     Heartbeat(Heartbeat),
@@ -138,10 +138,10 @@ impl Write {
             Self::Player(id, change) => players::change(connection, *id, change).await,
             Self::Skeletons(computed) => skeletons::put(connection, computed).await,
             Self::RankUpdate(player) => ranks::updates::step(connection, *player).await,
-            Self::Postpone(postponement) => set_aside::postpone(connection, postponement).await,
+            Self::Postpone(postponement) => unloadable::postpone(connection, postponement).await,
             Self::Ending(game, entry) => endings::put(connection, *game, entry).await,
             Self::RenewMatchSeat(game, player, at) => seating::renew_match_seat(connection, *game, *player, *at).await,
-            Self::GiveWay(game) => set_aside::give_way(connection, *game).await,
+            Self::DetachFromTable(game) => unloadable::detach_from_table(connection, *game).await,
             Self::Script(kind, change) => scripts::change(connection, kind, change).await,
             Self::NewSignedInPlayer(new) => players::identities::create_player(connection, &new.0, &new.1).await,
             Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,

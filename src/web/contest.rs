@@ -13,7 +13,7 @@ use crate::engine::Timestamp;
 use crate::engine::contests::board_id;
 use crate::engine::json::word;
 use crate::http::extract::{Params, Segment};
-use crate::model::{Admission, Contest, ContestStatus, Repeat, Stage};
+use crate::model::{Admission, Contest, ContestStage, ContestStatus, Repeat};
 use crate::service::Clock;
 use crate::service::contests::{ContestFilter, Contests};
 use crate::service::kinds::Kinds;
@@ -174,7 +174,7 @@ pub(super) async fn show(
         div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
             data-entry=(word(&contest.entry)) {}
         div.row.spread { (deal_choice(&contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
-        section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == Stage::Closing] {
+        section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == ContestStage::Closing] {
             h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
             @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
             @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }

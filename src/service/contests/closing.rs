@@ -5,7 +5,7 @@ use std::sync::Arc;
 use futures_util::future::join_all;
 
 use super::Contests;
-use crate::model::Stage;
+use crate::model::ContestStage;
 use crate::service::tasks::paced;
 use crate::service::{Result, Timers};
 use crate::store::ContestChange;
@@ -18,7 +18,12 @@ impl Contests {
         loop {
             let mut has_stepped = false;
             for overdue in self.store.contests_to_close(self.clock.now()).await? {
-                if self.schedule.stored(&overdue.id).await?.is_some_and(|contest| contest.stage == Stage::Closing) {
+                if self
+                    .schedule
+                    .stored(&overdue.id)
+                    .await?
+                    .is_some_and(|contest| contest.stage == ContestStage::Closing)
+                {
                     paced(self.end_some_games(&overdue.id, timers)).await?;
                     has_stepped = true;
                 }

@@ -9,7 +9,7 @@ use crate::engine::contests::DEALS;
 use crate::engine::levels::label;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
-use crate::model::{Admission, Contest, Deal, Repeat, Stage};
+use crate::model::{Admission, Contest, ContestStage, Deal, Repeat};
 use crate::scripts::Purpose;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
 use crate::service::{Code, Error, Missing, Result, limits};
@@ -194,7 +194,7 @@ impl Contests {
             rules: None,
             checked_rules: plan.kind.about().version,
             metrics: &[],
-            stage: Stage::Open,
+            stage: ContestStage::Open,
             assists: plan.assists,
             own_luck: None,
         };

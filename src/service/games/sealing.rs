@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use super::{Games, LiveGame};
 use crate::engine::{Game, GameId, Position, Visibility};
-use crate::model::{Contest, ContestStatus, Stage};
+use crate::model::{Contest, ContestStage, ContestStatus};
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Missing, Result, Viewer};
 
@@ -40,7 +40,7 @@ impl Games {
     async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
         let Some(deal) = &game.origin.contest else { return Ok(None) };
         let contest =
-            Box::pin(self.schedule.stored(&deal.id)).await?.filter(|contest| contest.stage != Stage::Deleting);
+            Box::pin(self.schedule.stored(&deal.id)).await?.filter(|contest| contest.stage != ContestStage::Deleting);
         Ok(Some(contest.ok_or(Missing::Game(game.origin.id))?))
     }
 }

@@ -65,7 +65,7 @@ impl Games {
         match catching_panics(self.get(id)).await.flatten() {
             Err(Error::Damaged(cause) | Error::Internal(cause)) => {
                 tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
-                self.store.write(Write::GiveWay(id)).await?;
+                self.store.write(Write::DetachFromTable(id)).await?;
                 Ok(None)
             }
             live => live.map(Some),

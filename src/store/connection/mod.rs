@@ -1,8 +1,8 @@
 //! A connection that runs the shared statements, whose parameters are written `$1`, `$2` and so on.
 
 mod arg;
+mod batches;
 pub(super) mod postgres;
-mod rows;
 
 use std::fmt::Write;
 
@@ -14,8 +14,8 @@ use uuid::Uuid;
 
 use super::Result;
 pub(super) use arg::Arg;
+pub(super) use batches::Inserts;
 use postgres::PostgresConnection;
-pub(super) use rows::Inserts;
 
 /// An array of [`Arg`]s.
 macro_rules! args {

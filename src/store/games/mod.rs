@@ -7,9 +7,8 @@ pub(super) mod effects;
 pub(super) mod endings;
 pub(super) mod listing;
 pub(super) mod plans;
-pub(super) mod retention;
 pub(super) mod seating;
-pub(super) mod set_aside;
+pub(super) mod unloadable;
 pub(super) mod writing;
 
 use std::ops::RangeInclusive;

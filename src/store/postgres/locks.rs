@@ -107,7 +107,7 @@ fn needs_everything(write: &Write) -> bool {
         | Write::Skeletons(_)
         | Write::SplitSpans
         | Write::RankUpdate(_)
-        | Write::GiveWay(_)
+        | Write::DetachFromTable(_)
         | Write::Pack(_)
         | Write::Contest(..)
         | Write::DeleteGames(_)

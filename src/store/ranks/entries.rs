@@ -4,11 +4,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
+use super::retention;
 use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{Finish, PlayerId};
 use crate::store::Result;
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::games::retention;
 
 pub(super) const INSERT: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) {rows}";
 const INSERT_BOARDS: &str = "INSERT INTO boards (id, kind) {rows} ON CONFLICT DO NOTHING";

@@ -10,6 +10,7 @@ pub(super) mod opponents;
 mod pages;
 pub(super) mod ratings;
 pub(super) mod removal;
+mod retention;
 mod standing;
 pub(super) mod updates;
 

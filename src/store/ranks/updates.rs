@@ -5,11 +5,11 @@
 //! to be hidden or deleted. Its action `leave` shows those in contests, and deletes the others.
 
 use super::lists::{sibling, twin_letter};
+use super::retention;
 use super::standing::Standing;
 use crate::engine::PlayerId;
 use crate::engine::contests::BOARD_PREFIX;
 use crate::store::connection::{Connection, args};
-use crate::store::games::retention;
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;

@@ -15,7 +15,7 @@ impl Store {
 }
 
 /// For finished games of which a player has left: lets go of those that no other player and no rating keeps.
-pub(in crate::store) async fn release(connection: &mut Connection, games: &[GameId]) -> Result<()> {
+pub(super) async fn release(connection: &mut Connection, games: &[GameId]) -> Result<()> {
     if games.is_empty() {
         return Ok(());
     }

@@ -23,7 +23,7 @@ pub(crate) async fn postpone(connection: &mut Connection, postponement: &Postpon
     connection.run(sql, &args![game, retry_at, idle_since, retry_expired_at]).await.map(drop)
 }
 
-pub(crate) async fn give_way(connection: &mut Connection, game: GameId) -> Result<()> {
+pub(crate) async fn detach_from_table(connection: &mut Connection, game: GameId) -> Result<()> {
     super::seating::end_match(connection, game).await?;
     connection
         .run("UPDATE games SET room = NULL, match_key = NULL, rematch_of = NULL WHERE id = $1", &args![game])
