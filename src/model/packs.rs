@@ -57,6 +57,13 @@ pub(crate) struct LevelPlace {
     pub(crate) next: Option<String>,
 }
 
+impl LevelPlace {
+    /// The place as games store it, since an uploaded level's title must not outlive its pack.
+    pub(crate) fn without_uploaded_title(&self) -> Self {
+        Self { title: self.title.clone().filter(|_| Pack::is_built_in(&self.pack)), ..self.clone() }
+    }
+}
+
 #[derive(Clone, Debug)]
 pub(crate) struct Level {
     pub(crate) kind: String,

@@ -33,6 +33,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 
+pub(crate) use contests::Attempt;
 pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
@@ -61,7 +62,7 @@ pub(crate) use write::Write;
 
 use crate::engine::{Entry, GameId, PlayerId, Version};
 use crate::model::Player;
-use connection::Connection;
+use connection::{Arg, Connection, FromRow};
 use games::chunk;
 
 pub(crate) const DEFAULT_CONNECTIONS: u32 = 12;
@@ -232,6 +233,18 @@ impl Store {
 
     async fn connection(&self) -> Result<Connection> {
         self.backend.connection().await
+    }
+
+    async fn all<T: FromRow>(&self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
+        self.connection().await?.all(sql, args).await
+    }
+
+    async fn first<T: FromRow>(&self, sql: &str, args: &[Arg<'_>]) -> Result<Option<T>> {
+        self.connection().await?.first(sql, args).await
+    }
+
+    async fn exists(&self, from: &str, args: &[Arg<'_>]) -> Result<bool> {
+        self.connection().await?.exists(from, args).await
     }
 }
 

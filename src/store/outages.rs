@@ -1,6 +1,6 @@
 //! When no server could take moves, which all servers have to agree on.
 
-use super::connection::{Connection, args};
+use super::connection::{Connection, args, from_row};
 use super::{Result, Store};
 use crate::engine::Timestamp;
 
@@ -9,6 +9,8 @@ pub(crate) struct Outage {
     pub(crate) began: Timestamp,
     pub(crate) ended: Timestamp,
 }
+
+from_row!(Outage { began, ended });
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heartbeat {
@@ -20,19 +22,13 @@ pub(crate) struct Heartbeat {
 impl Store {
     /// Whether the server has to act in any game at some time.
     pub(crate) async fn has_timers(&self) -> Result<bool> {
-        let first = self
-            .connection()
-            .await?
-            .column::<Option<i64>>("SELECT min(wake_at) FROM games WHERE wake_at IS NOT NULL", &[])
-            .await?;
-        Ok(matches!(first[..], [Some(_)]))
+        let sql = "SELECT min(wake_at) FROM games WHERE wake_at IS NOT NULL";
+        Ok(self.first::<Option<Timestamp>>(sql, &[]).await?.flatten().is_some())
     }
 
     /// Oldest first.
     pub(crate) async fn outages(&self) -> Result<Vec<Outage>> {
-        let sql = "SELECT began, ended FROM outages WHERE began < ended ORDER BY ended";
-        let rows = self.connection().await?.all(sql, &[]).await?;
-        Ok(rows.into_iter().map(|(began, ended)| Outage { began: Timestamp(began), ended: Timestamp(ended) }).collect())
+        self.all("SELECT began, ended FROM outages WHERE began < ended ORDER BY ended", &[]).await
     }
 }
 

@@ -1,6 +1,6 @@
 //! Games in JavaScript: their versions, their sources and the files of their pages.
 
-use super::connection::{Connection, args};
+use super::connection::{Connection, args, from_row};
 use super::{Result, Store, StoreError};
 use crate::engine::RulesHash;
 
@@ -13,11 +13,7 @@ pub(crate) struct Installed {
     pub(crate) is_retired: bool,
 }
 
-impl From<(String, i64, bool)> for Installed {
-    fn from((id, version, is_retired): (String, i64, bool)) -> Self {
-        Self { id, version: version as u32, is_retired }
-    }
-}
+from_row!(Installed { id, version, is_retired });
 
 #[derive(Clone, Debug)]
 pub(crate) struct NewVersion {
@@ -33,6 +29,8 @@ pub(crate) struct StoredVersion {
     pub(crate) manifest: String,
     pub(crate) edition: u32,
 }
+
+from_row!(StoredVersion { hash, manifest, edition });
 
 #[derive(Clone, Debug)]
 pub(crate) enum ScriptChange {
@@ -77,27 +75,23 @@ async fn add_version(connection: &mut Connection, kind: &str, new: &NewVersion) 
 
 impl Store {
     pub(crate) async fn script(&self, kind: &str) -> Result<Option<Installed>> {
-        let sql = "SELECT kind, version, retired FROM script_kinds WHERE kind = $1";
-        Ok(self.connection().await?.first::<(_, _, _)>(sql, &args![kind]).await?.map(Into::into))
+        let sql = "SELECT kind AS id, version, retired AS is_retired FROM script_kinds WHERE kind = $1";
+        self.first(sql, &args![kind]).await
     }
 
     /// In the order of their ids.
     pub(crate) async fn scripts(&self) -> Result<Vec<Installed>> {
-        let sql = "SELECT kind, version, retired FROM script_kinds ORDER BY kind";
-        Ok(self.connection().await?.all::<(_, _, _)>(sql, &[]).await?.into_iter().map(Into::into).collect())
+        self.all("SELECT kind AS id, version, retired AS is_retired FROM script_kinds ORDER BY kind", &[]).await
     }
 
     pub(crate) async fn script_version(&self, kind: &str, version: u32) -> Result<Option<StoredVersion>> {
         let sql = "SELECT hash, manifest, edition FROM script_versions WHERE kind = $1 AND version = $2";
-        let row: Option<(Vec<u8>, String, i64)> = self.connection().await?.first(sql, &args![kind, version]).await?;
-        let Some((hash, manifest, edition)) = row else { return Ok(None) };
-        let hash = hash.try_into().map_err(|_| StoreError::Damaged(format!("the hash of {kind} is not 32 bytes")))?;
-        Ok(Some(StoredVersion { hash: RulesHash(hash), manifest, edition: edition as u32 }))
+        self.first(sql, &args![kind, version]).await
     }
 
     pub(crate) async fn script_source(&self, hash: RulesHash) -> Result<Vec<u8>> {
         let sql = "SELECT source FROM script_sources WHERE hash = $1";
-        let source: Option<Vec<u8>> = self.connection().await?.column(sql, &args![&hash.0]).await?.pop();
+        let source: Option<Vec<u8>> = self.first(sql, &args![&hash.0]).await?;
         let source = source.filter(|source| RulesHash::of(source) == hash);
         source.ok_or_else(|| StoreError::Damaged(format!("the rules.js with the hash {hash} is missing or changed")))
     }
@@ -106,15 +100,15 @@ impl Store {
     pub(crate) async fn script_boards(&self, kind: &str) -> Result<Vec<String>> {
         let sql = "SELECT boards FROM script_versions WHERE kind = $1 AND boards IS NOT NULL
             GROUP BY boards ORDER BY max(version) DESC";
-        self.connection().await?.column(sql, &args![kind]).await
+        self.all(sql, &args![kind]).await
     }
 
     pub(crate) async fn script_file_names(&self, kind: &str) -> Result<Vec<String>> {
-        self.connection().await?.column("SELECT name FROM script_files WHERE kind = $1", &args![kind]).await
+        self.all("SELECT name FROM script_files WHERE kind = $1", &args![kind]).await
     }
 
     pub(crate) async fn script_file(&self, kind: &str, name: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT content FROM script_files WHERE kind = $1 AND name = $2";
-        Ok(self.connection().await?.column(sql, &args![kind, name]).await?.pop())
+        self.first(sql, &args![kind, name]).await
     }
 }

@@ -14,12 +14,7 @@ impl Store {
     }
 
     pub(crate) async fn server_value(&self, name: &str) -> Result<Option<Vec<u8>>> {
-        Ok(self
-            .connection()
-            .await?
-            .column("SELECT value FROM server_values WHERE name = $1", &args![name])
-            .await?
-            .pop())
+        self.first("SELECT value FROM server_values WHERE name = $1", &args![name]).await
     }
 }
 

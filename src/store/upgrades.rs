@@ -1,9 +1,8 @@
 //! Computes the skeletons of names that an earlier release stored without one.
 
-use super::connection::args;
+use super::connection::{Row, args};
 use super::players::skeletons::Skeleton;
 use super::{Result, Store, Write};
-use crate::engine::PlayerId;
 
 const NAMES_PER_WRITE: usize = 512;
 
@@ -15,15 +14,15 @@ impl Store {
             // Requests that come together must not all compute the same ones.
             let _alone = self.filling.lock().await;
             let names = self.names_without_skeletons(NAMES_PER_WRITE).await?;
-            let skeletons = names.into_iter().map(|(player, name)| Skeleton::of(player, name));
-            let write = Write::Skeletons(skeletons.collect());
+            let skeletons = names.iter().map(|row| Ok(Skeleton::of(row.get("id")?, row.get("name")?)));
+            let write = Write::Skeletons(skeletons.collect::<Result<_>>()?);
             self.backend.queue_for(&write).submit(write).await?;
         }
         Ok(())
     }
 
-    async fn names_without_skeletons(&self, limit: usize) -> Result<Vec<(PlayerId, String)>> {
+    async fn names_without_skeletons(&self, limit: usize) -> Result<Vec<Row>> {
         let sql = "SELECT id, name FROM players WHERE name_key IS NOT NULL AND name_skeleton IS NULL LIMIT $1";
-        self.connection().await?.all(sql, &args![limit]).await
+        self.all(sql, &args![limit]).await
     }
 }

@@ -13,7 +13,7 @@ use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
 use crate::service::{Code, Error, Result, limits};
-use crate::store::Entering;
+use crate::store::{Attempt, Entering};
 
 const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";
 
@@ -32,7 +32,7 @@ impl Contests {
     pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
         let games = self.store.games_in_contest(&contest.id, player).await?;
         let counted = self.store.games_on_board(player, &board_id(&contest.id, None)).await?;
-        let own = |(deal, game_id, status)| OwnDeal { deal, game_id, status, counts: counted.contains(&game_id) };
+        let own = |Attempt { deal, id, status }| OwnDeal { deal, game_id: id, status, counts: counted.contains(&id) };
         Ok(games.into_iter().map(own).collect())
     }
 
@@ -84,13 +84,12 @@ impl Contests {
         let (contest, player) = (self.find(id).await?, &entrant.player);
         self.check_open(&contest)?;
         let own = self.store.games_in_contest(id, player.id).await?;
-        if let Some(&(_, game, _)) =
-            own.iter().find(|&&(deal, _, status)| wanted.map_or(status != Status::Finished, |wanted| wanted == deal))
-        {
-            let live = self.games.get(game).await?;
+        let is_wanted = |game: &&Attempt| wanted.map_or(game.status != Status::Finished, |deal| deal == game.deal);
+        if let Some(game) = own.iter().find(is_wanted) {
+            let live = self.games.get(game.id).await?;
             return Ok(Some((self.games.own_view(&live, live.position(), player).await?, false)));
         }
-        let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.0).is_err());
+        let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.deal).is_err());
         let deal = wanted
             .or_else(first_free)
             .ok_or_else(|| Code::NoDealsLeft.with("you have played every deal of this contest"))?;

@@ -1,25 +1,36 @@
-//! The parameters of statements, and the ids in their rows, for both databases.
+//! The parameters of statements, for both databases.
 
-use sqlx::error::BoxDynError;
-use sqlx::{Database, Decode, Type};
+use std::borrow::Cow;
+
 use uuid::Uuid;
 
-use crate::engine::{GameId, PlayerId, SessionId, Timestamp};
-use crate::store::MatchKey;
+use crate::engine::ratings::Unrated;
+use crate::engine::{GameId, PlayerId, SessionId, Status, Timestamp, json};
+use crate::model::{Admission, ContestStage, LevelPlace, Repeat};
 
 /// A statement's parameter. Even a null has its type.
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Debug)]
 pub(crate) enum Arg<'a> {
     Flag(Option<bool>),
     Number(Option<i64>),
     Real(Option<f64>),
-    Text(Option<&'a str>),
-    Bytes(Option<&'a [u8]>),
+    Text(Option<Cow<'a, str>>),
+    Bytes(Option<Cow<'a, [u8]>>),
     Id(Option<Uuid>),
 }
 
+impl Arg<'_> {
+    pub(super) fn borrowed(&self) -> Arg<'_> {
+        match self {
+            Self::Text(text) => text.as_deref().into(),
+            Self::Bytes(bytes) => bytes.as_deref().into(),
+            other => other.clone(),
+        }
+    }
+}
+
 macro_rules! arg_from {
-    ($($source:ty => $variant:ident $convert:expr;)*) => {$(
+    ($($($source:ty),+ => $variant:ident $convert:expr;)*) => {$($(
         impl<'a> From<$source> for Arg<'a> {
             fn from(value: $source) -> Self {
                 Some(value).into()
@@ -31,45 +42,18 @@ macro_rules! arg_from {
                 Self::$variant(value.map($convert))
             }
         }
-    )*};
+    )+)*};
 }
 
 arg_from! {
     bool => Flag bool::from;
-    i64 => Number i64::from;
-    f64 => Real f64::from;
-    u32 => Number i64::from;
+    i64, u32 => Number i64::from;
     usize => Number |count| count as i64;
     Timestamp => Number |time| time.0;
-    &'a str => Text |text| text;
-    &'a String => Text String::as_str;
-    &'a [u8] => Bytes |bytes| bytes;
-    &'a Vec<u8> => Bytes Vec::as_slice;
-    &'a [u8; 32] => Bytes |bytes| &bytes[..];
-    &'a MatchKey => Bytes |bytes| &bytes[..];
-    GameId => Id Uuid::from;
-    PlayerId => Id Uuid::from;
-    SessionId => Id Uuid::from;
+    f64 => Real f64::from;
+    &'a str, &'a String, String => Text Cow::from;
+    Admission, ContestStage, Repeat, Status, Unrated => Text |word| json::word(&word).into();
+    &'a LevelPlace => Text |place| json::raw(&place.without_uploaded_title()).to_string().into();
+    &'a [u8], &'a Vec<u8>, Vec<u8>, &'a [u8; 16], &'a [u8; 32] => Bytes Cow::from;
+    GameId, PlayerId, SessionId => Id Uuid::from;
 }
-
-macro_rules! decode_as_uuid {
-    ($($id:ident),*) => {$(
-        impl<DB: Database> Type<DB> for $id where Uuid: Type<DB> {
-            fn type_info() -> DB::TypeInfo {
-                Uuid::type_info()
-            }
-
-            fn compatible(found: &DB::TypeInfo) -> bool {
-                Uuid::compatible(found)
-            }
-        }
-
-        impl<'r, DB: Database> Decode<'r, DB> for $id where Uuid: Decode<'r, DB> {
-            fn decode(value: DB::ValueRef<'r>) -> Result<Self, BoxDynError> {
-                Uuid::decode(value).map(Self)
-            }
-        }
-    )*};
-}
-
-decode_as_uuid!(GameId, PlayerId, SessionId);

@@ -1,10 +1,10 @@
-//! Statements that take many rows at once. In them, `{rows}` stands for a `SELECT` of those rows, whose columns are
-//! `column1`, `column2` and so on. The first column is never null.
+//! Statements that take many rows at once. In them, `$rows` stands for a `SELECT` of those rows, and `$rows(a, b)`
+//! also names its columns. The first column is never null.
 
 use sqlx::postgres::PgArguments;
 use sqlx::{Arguments, AssertSqlSafe};
 
-use super::{Arg, Connection, Row, placeholders};
+use super::{Arg, Connection, FromRow, Row, numbered};
 use crate::store::{Result, StoreError};
 
 const SQLITE_ROWS: usize = 128;
@@ -16,7 +16,7 @@ const POSTGRES_ROWS: usize = 1024;
 pub(in crate::store) struct Inserts<'a>(Vec<Insert<'a>>);
 
 struct Insert<'a> {
-    sql: &'static str,
+    sql: &'a str,
     cells: Vec<Arg<'a>>,
     width: usize,
 }
@@ -24,7 +24,7 @@ struct Insert<'a> {
 impl<'a> Inserts<'a> {
     pub(in crate::store) fn and<const N: usize>(
         mut self,
-        sql: &'static str,
+        sql: &'a str,
         rows: impl IntoIterator<Item = [Arg<'a>; N]>,
     ) -> Self {
         let cells: Vec<_> = rows.into_iter().flatten().collect();
@@ -37,7 +37,7 @@ impl<'a> Inserts<'a> {
         if fit_in_one && let Connection::Postgres(postgres) = connection {
             let (mut parts, mut arrays) = (Vec::new(), PgArguments::default());
             for (index, Insert { sql, cells, width }) in self.0.iter().enumerate() {
-                let sql = sql.replace("{rows}", &select_from_arrays(arrays.len() + 1, *width));
+                let sql = with_rows(sql, &arrays_source(arrays.len() + 1, *width));
                 parts.push(format!("insert{index} AS ({sql})"));
                 arrays = with_columns(arrays, cells, *width)?;
             }
@@ -45,7 +45,7 @@ impl<'a> Inserts<'a> {
             return postgres.run(sqlx::query_with(sql, arrays)).await.map(drop);
         }
         for Insert { sql, cells, width } in &self.0 {
-            connection.run_in_parts::<()>(sql, cells, *width).await?;
+            connection.run_in_parts::<Row>(sql, cells, *width).await?;
         }
         Ok(())
     }
@@ -53,11 +53,11 @@ impl<'a> Inserts<'a> {
 
 impl Connection {
     pub(in crate::store) async fn run_rows<const N: usize>(&mut self, sql: &str, rows: &[[Arg<'_>; N]]) -> Result<()> {
-        self.all_for_rows::<(), N>(sql, rows).await.map(drop)
+        self.all_for_rows::<Row, N>(sql, rows).await.map(drop)
     }
 
     /// What the statement gives, in any order. With no rows, nothing is run.
-    pub(in crate::store) async fn all_for_rows<T: Row, const N: usize>(
+    pub(in crate::store) async fn all_for_rows<T: FromRow, const N: usize>(
         &mut self,
         sql: &str,
         rows: &[[Arg<'_>; N]],
@@ -65,53 +65,64 @@ impl Connection {
         self.run_in_parts(sql, rows.as_flattened(), N).await
     }
 
-    async fn run_in_parts<T: Row>(&mut self, sql: &str, cells: &[Arg<'_>], width: usize) -> Result<Vec<T>> {
+    async fn run_in_parts<T: FromRow>(&mut self, sql: &str, cells: &[Arg<'_>], width: usize) -> Result<Vec<T>> {
         let mut found = Vec::new();
         if let Self::Postgres(postgres) = self {
-            let sql = sql.replace("{rows}", &select_from_arrays(1, width));
+            let sql = with_rows(sql, &arrays_source(1, width));
             for cells in cells.chunks(POSTGRES_ROWS * width) {
                 let arrays = with_columns(PgArguments::default(), cells, width)?;
-                found.extend(postgres.all(sqlx::query_as_with(AssertSqlSafe(&*sql), arrays)).await?);
+                found.extend(postgres.all(sqlx::query_with(AssertSqlSafe(&*sql), arrays)).await?);
             }
             return Ok(found);
         }
         for cells in cells.chunks(SQLITE_ROWS * width) {
             // Padded with nulls, so that a few prepared statements serve every count.
-            let (rows, mut padded) = ((cells.len() / width).next_power_of_two(), cells.to_vec());
+            let rows = (cells.len() / width).next_power_of_two();
+            let mut padded: Vec<_> = cells.iter().map(Arg::borrowed).collect();
             padded.resize(rows * width, Arg::Number(None));
-            found.extend(self.all(&sql.replace("{rows}", &select_from_values(rows, width)), &padded).await?);
+            found.extend(self.all(&with_rows(sql, &values_source(rows, width)), &padded).await?);
         }
         Ok(found)
     }
 }
 
-/// Numbered parameters would each be looked up among all the others.
-fn select_from_values(rows: usize, width: usize) -> String {
-    let row = format!("(?{})", ",?".repeat(width - 1));
-    format!("SELECT * FROM (VALUES {row}{}) WHERE column1 IS NOT NULL", format!(",{row}").repeat(rows - 1))
+/// Replaces `$rows` by a `SELECT` from `source`, whose columns have the names that SQLite gives those of `VALUES`.
+pub(in crate::store) fn with_rows(sql: &str, source: &str) -> String {
+    let (before, rest) = sql.split_once("$rows").expect("the statement takes rows");
+    let Some((names, after)) = rest.strip_prefix('(').and_then(|rest| rest.split_once(')')) else {
+        return format!("{before}SELECT * FROM {source}{rest}");
+    };
+    let columns = Vec::from_iter(names.split(',').zip(1..).map(|(name, number)| format!("column{number} AS {name}")));
+    format!("{before}SELECT {} FROM {source}{after}", columns.join(","))
 }
 
-fn select_from_arrays(first_parameter: usize, width: usize) -> String {
-    let (arrays, columns) = (placeholders(first_parameter, width), placeholders(1, width).replace('$', "column"));
-    format!("SELECT * FROM unnest({arrays}) AS given ({columns})")
+fn values_source(rows: usize, width: usize) -> String {
+    // Numbered parameters would each be looked up among all the others.
+    let row = format!("(?{})", ",?".repeat(width - 1));
+    format!("(VALUES {row}{}) WHERE column1 IS NOT NULL", format!(",{row}").repeat(rows - 1))
+}
+
+fn arrays_source(first_parameter: usize, width: usize) -> String {
+    format!("unnest({}) AS given ({})", numbered("$", first_parameter, width), numbered("column", 1, width))
 }
 
 /// Adds one array for each column, of the type that it has in the first row.
 fn with_columns(mut arrays: PgArguments, cells: &[Arg<'_>], width: usize) -> Result<PgArguments> {
     for first in 0..width {
         macro_rules! add {
-            ($($variant:ident),*) => {
+            ($($variant:ident $borrow:ident),*) => {
                 match cells[first] {$(
                     Arg::$variant(_) => {
                         let column = cells[first..].iter().step_by(width);
                         let column: Vec<_> =
-                            column.map(|cell| if let Arg::$variant(value) = *cell { value } else { None }).collect();
+                            column.map(|cell| if let Arg::$variant(value) = cell { value.$borrow() } else { None }).collect();
                         arrays.add(column)
                     }
                 )*}
             };
         }
-        add!(Flag, Number, Real, Text, Bytes, Id).map_err(|error| StoreError::Failed(error.to_string()))?;
+        add!(Flag as_ref, Number as_ref, Real as_ref, Text as_deref, Bytes as_deref, Id as_ref)
+            .map_err(|error| StoreError::Failed(error.to_string()))?;
     }
     Ok(arrays)
 }

@@ -5,11 +5,12 @@ use std::sync::atomic::{AtomicU64, Ordering::Relaxed};
 use std::time::Duration;
 
 use sqlx::pool::PoolConnection;
-use sqlx::postgres::{PgArguments, PgRow};
-use sqlx::query::{Query, QueryAs};
-use sqlx::{AssertSqlSafe, Executor, FromRow, Postgres};
+use sqlx::postgres::PgArguments;
+use sqlx::query::Query;
+use sqlx::{AssertSqlSafe, Executor, Postgres};
 use tokio::time::timeout;
 
+use super::row::{FromRow, Row};
 use crate::store::{Result, StoreError};
 
 pub(in crate::store) struct PostgresConnection {
@@ -29,12 +30,13 @@ impl PostgresConnection {
         Self { connection, max_wait, losses_before: losses.load(Relaxed), losses }
     }
 
-    pub(in crate::store) async fn all<T>(&mut self, query: QueryAs<'_, Postgres, T, PgArguments>) -> Result<Vec<T>>
-    where
-        T: for<'r> FromRow<'r, PgRow> + Send + Unpin,
-    {
-        let answer = timeout(self.max_wait, query.fetch_all(&mut *self.connection)).await;
-        self.note_losses(answer.ok())
+    pub(in crate::store) async fn all<T: FromRow>(
+        &mut self,
+        query: Query<'_, Postgres, PgArguments>,
+    ) -> Result<Vec<T>> {
+        let rows = query.map(|row| T::from_row(Row::Postgres(row))).fetch_all(&mut *self.connection);
+        let answer = timeout(self.max_wait, rows).await;
+        self.note_losses(answer.ok())?.into_iter().collect()
     }
 
     /// Gives the number of rows changed.

@@ -2,7 +2,7 @@
 
 use super::{COLUMNS, HAS_ENTERED_BEFORE, write_metrics};
 use crate::engine::contests::board_id;
-use crate::engine::{PlayerId, Timestamp, json};
+use crate::engine::{PlayerId, Timestamp};
 use crate::model::{Admission, Contest, Deal};
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError, ranks, server_values};
@@ -96,7 +96,6 @@ async fn create(
     }
     insert(connection, contest).await?;
     for (Deal { options, level }, number) in deals.iter().zip(1_u32..) {
-        let level = level.as_ref().map(|level| level.stored_form());
         let sql = "INSERT INTO contest_deals (series, number, options, level) VALUES ($1, $2, $3, $4)";
         connection.run(sql, &args![&contest.id, number, options, level.as_ref()]).await?;
     }
@@ -113,41 +112,38 @@ async fn store_period(connection: &mut Connection, period: &Contest) -> Result<(
 
 /// Of a contest that is stored already, it only fixes what the first entry does.
 async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
-    let Contest { id, series, name, kind, secret, deals, opens_at, rules, .. } = contest;
-    let (repeat, closes_at) = (
-        contest.repeat.map(|repeat| json::word(&repeat)),
-        Some(contest.closes_at).filter(|&time| time != Contest::NEVER),
-    );
-    let (entry, metrics, stage) =
-        (json::word(&contest.entry), write_metrics(contest.metrics), json::word(&contest.stage));
+    let &Contest { kind, repeat, entry, deals, opens_at, rules, checked_rules, stage, assists, own_luck, .. } = contest;
+    let Contest { id, series, name, secret, .. } = contest;
+    let closes_at = Some(contest.closes_at).filter(|&time| time != Contest::NEVER);
+    let metrics = write_metrics(contest.metrics);
     let sql = format!(
-        "INSERT INTO contests ({COLUMNS}) {{rows}} ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics,
+        "INSERT INTO contests ({COLUMNS}) $rows ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics,
          own_luck = excluded.own_luck"
     );
     let row = args![
         id,
         series,
         name,
-        *kind,
-        repeat.as_ref(),
+        kind,
+        repeat,
         secret,
-        &entry,
-        *deals,
-        *opens_at,
+        entry,
+        deals,
+        opens_at,
         closes_at,
-        *rules,
-        contest.checked_rules,
-        &metrics,
-        &stage,
-        contest.assists,
-        contest.own_luck
+        rules,
+        checked_rules,
+        metrics,
+        stage,
+        assists,
+        own_luck
     ];
     connection.run_rows(&sql, &[row]).await
 }
 
 async fn add_entrants(connection: &mut Connection, series: &str, entrants: &[PlayerId]) -> Result<()> {
     let rows: Vec<_> = entrants.iter().map(|&player| args![series, player]).collect();
-    connection.run_rows("INSERT INTO contest_entrants (series, player) {rows} ON CONFLICT DO NOTHING", &rows).await?;
+    connection.run_rows("INSERT INTO contest_entrants (series, player) $rows ON CONFLICT DO NOTHING", &rows).await?;
     ranks::entrants::update_all(connection, series).await
 }
 
@@ -165,8 +161,7 @@ async fn edit(
                    entry = CASE WHEN closes_at IS NULL OR opens_at > $5 THEN coalesce($4, entry) ELSE entry END
                WHERE series = $1 AND stage || '' = 'open'";
     let (entry, after) = entry.or(entrants.as_ref().map(|_| (Admission::Listed, Timestamp(i64::MIN)))).unzip();
-    let entry = entry.map(|entry| json::word(&entry));
-    connection.run(sql, &args![id, name.as_ref(), *assists, entry.as_ref(), after]).await?;
+    connection.run(sql, &args![id, name.as_ref(), *assists, entry, after]).await?;
     let Some(entrants) = entrants else { return ranks::entrants::update_all(connection, id).await };
     connection.run("DELETE FROM contest_entrants WHERE series = $1", &args![id]).await?;
     add_entrants(connection, id, entrants).await

@@ -2,13 +2,28 @@
 
 pub(super) mod changes;
 
-use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::connection::{Arg, args, row};
+use super::connection::{Arg, args, from_row};
 use super::{Result, Store, StoreError};
 use crate::engine::{GameId, Metric, PlayerId, Status, Timestamp, interned, json};
 use crate::model::{Contest, ContestStatus, Deal};
+
+/// One of a player's games in a contest.
+pub(crate) struct Attempt {
+    pub(crate) deal: u32,
+    pub(crate) id: GameId,
+    pub(crate) status: Status,
+}
+
+from_row!(Attempt { deal, id, status });
+from_row!(Deal { options, level });
+from_row!(Contest {
+    id, series, name, kind, repeat, secret, entry, deals, opens_at, rules, checked_rules, stage, assists, own_luck
+} |row| {
+    closes_at: row.get::<Option<_>>("closes_at")?.unwrap_or(Contest::NEVER),
+    metrics: read_metrics(row.get("metrics")?)?,
+});
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -27,20 +42,14 @@ fn write_metrics(metrics: &[Metric]) -> String {
     json::raw(&stored.collect::<Vec<_>>()).to_string()
 }
 
-fn read_metrics(text: &str) -> Result<&'static [Metric]> {
-    Ok(interned::metrics(parse::<Vec<_>>(text)?.into_iter().map(|metric| match metric {
+fn read_metrics(json: String) -> Result<&'static [Metric]> {
+    let stored: Vec<_> = serde_json::from_str(&json)
+        .map_err(|error| StoreError::Damaged(format!("a contest's metrics cannot be read: {error}")))?;
+    Ok(interned::metrics(stored.into_iter().map(|metric| match metric {
         StoredMetric::More(name) => Metric::More(interned::text(&name)),
         StoredMetric::Fewer(name) => Metric::Fewer(interned::text(&name)),
         StoredMetric::Shown(name) => Metric::Shown(interned::text(&name)),
     })))
-}
-
-fn parse<T: DeserializeOwned>(text: &str) -> Result<T> {
-    serde_json::from_str(text).map_err(|error| StoreError::Damaged(format!("a contest cannot be read: {error}")))
-}
-
-fn parse_word<T: DeserializeOwned>(word: &str) -> Result<T> {
-    parse(&format!("\"{word}\""))
 }
 
 const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules,
@@ -48,55 +57,10 @@ const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, ope
 const HAS_ENTERED_BEFORE: &str =
     "FROM identities CROSS JOIN erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
 
-row! {
-    struct ContestRow {
-        id: String,
-        series: String,
-        name: String,
-        kind: String,
-        repeat: Option<String>,
-        secret: Vec<u8>,
-        entry: String,
-        deals: i64,
-        opens_at: i64,
-        closes_at: Option<i64>,
-        rules: Option<i64>,
-        checked_rules: i64,
-        metrics: String,
-        stage: String,
-        assists: bool,
-        own_luck: Option<bool>,
-    }
-}
-
-impl ContestRow {
-    fn read(self) -> Result<Contest> {
-        Ok(Contest {
-            id: self.id,
-            series: self.series,
-            name: self.name,
-            kind: interned::text(&self.kind),
-            repeat: self.repeat.as_deref().map(parse_word).transpose()?,
-            secret: self.secret,
-            entry: parse_word(&self.entry)?,
-            deals: self.deals as u32,
-            opens_at: Timestamp(self.opens_at),
-            closes_at: self.closes_at.map_or(Contest::NEVER, Timestamp),
-            rules: self.rules.map(|rules| rules as u32),
-            checked_rules: self.checked_rules as u32,
-            metrics: read_metrics(&self.metrics)?,
-            stage: parse_word(&self.stage)?,
-            assists: self.assists,
-            own_luck: self.own_luck,
-        })
-    }
-}
-
 impl Store {
     /// `rest` follows `WHERE`.
     async fn contests_where(&self, rest: &str, args: &[Arg<'_>]) -> Result<Vec<Contest>> {
-        let sql = format!("SELECT {COLUMNS} FROM contests WHERE {rest}");
-        self.connection().await?.all(&sql, args).await?.into_iter().map(ContestRow::read).collect()
+        self.all(&format!("SELECT {COLUMNS} FROM contests WHERE {rest}"), args).await
     }
 
     /// Single contests, repeating ones and their stored periods.
@@ -105,7 +69,7 @@ impl Store {
     }
 
     pub(crate) async fn options_of_deals(&self, series: &str) -> Result<Vec<String>> {
-        self.connection().await?.column("SELECT options FROM contest_deals WHERE series = $1", &args![series]).await
+        self.all("SELECT options FROM contest_deals WHERE series = $1", &args![series]).await
     }
 
     pub(crate) async fn contest(&self, id: &str) -> Result<Option<Contest>> {
@@ -150,39 +114,30 @@ impl Store {
     pub(crate) async fn deal(&self, series: &str, number: u32) -> Result<Deal> {
         let sql =
             "SELECT options, level FROM contest_deals WHERE series = $1 AND number <= $2 ORDER BY number DESC LIMIT 1";
-        let (options, level): (String, Option<String>) =
-            self.connection().await?.first(sql, &args![series, number]).await?.ok_or(StoreError::Missing)?;
-        Ok(Deal { options, level: level.as_deref().map(parse).transpose()? })
+        self.first(sql, &args![series, number]).await?.ok_or(StoreError::Missing)
     }
 
     pub(crate) async fn entrants(&self, series: &str) -> Result<Vec<PlayerId>> {
-        self.connection()
-            .await?
-            .column("SELECT player FROM contest_entrants WHERE series = $1 ORDER BY player", &args![series])
-            .await
+        self.all("SELECT player FROM contest_entrants WHERE series = $1 ORDER BY player", &args![series]).await
     }
 
     pub(crate) async fn is_entrant(&self, series: &str, player: PlayerId) -> Result<bool> {
-        self.connection()
-            .await?
-            .exists("FROM contest_entrants WHERE series = $1 AND player = $2", &args![series, player])
-            .await
+        self.exists("FROM contest_entrants WHERE series = $1 AND player = $2", &args![series, player]).await
     }
 
     /// Whether one of the player's identities entered this contest as a player who has been erased.
     pub(crate) async fn has_entered_before(&self, contest: &str, player: PlayerId) -> Result<bool> {
-        self.connection().await?.exists(HAS_ENTERED_BEFORE, &args![contest, player]).await
+        self.exists(HAS_ENTERED_BEFORE, &args![contest, player]).await
     }
 
     /// A player's games in a contest, by their deals.
-    pub(crate) async fn games_in_contest(&self, contest: &str, player: PlayerId) -> Result<Vec<(u32, GameId, Status)>> {
+    pub(crate) async fn games_in_contest(&self, contest: &str, player: PlayerId) -> Result<Vec<Attempt>> {
         let sql = "SELECT deal, id, status FROM games WHERE creator = $2 AND contest = $1 ORDER BY deal";
-        let rows: Vec<(i64, GameId, String)> = self.connection().await?.all(sql, &args![contest, player]).await?;
-        rows.into_iter().map(|(deal, id, status)| Ok((deal as u32, id, parse_word(&status)?))).collect()
+        self.all(sql, &args![contest, player]).await
     }
 
     pub(crate) async fn unfinished_in_contest(&self, contest: &str, limit: usize) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM games WHERE contest = $1 AND status <> 'finished' LIMIT $2";
-        self.connection().await?.column(sql, &args![contest, limit]).await
+        self.all(sql, &args![contest, limit]).await
     }
 }

@@ -11,8 +11,7 @@ impl Store {
         // A finished game with a timer was only listed so, while it could not be loaded.
         let sql = "SELECT entry FROM games LEFT JOIN endings ON game = id
             WHERE id = $1 AND version = $2 AND status || '' = 'finished' AND wake_at IS NULL";
-        let row: Option<(Option<Vec<u8>>,)> = self.connection().await?.first(sql, &args![game, version]).await?;
-        let Some((sealed,)) = row else { return Ok(None) };
+        let Some(sealed) = self.first::<Option<Vec<u8>>>(sql, &args![game, version]).await? else { return Ok(None) };
         let mut entries = Vec::new();
         sealed.map(|sealed| chunk::read(&sealed, 0..=version.max(1), &mut entries)).transpose()?;
         Ok(Some(entries.pop().map(|entry| Entry { version, ..entry })))

@@ -2,9 +2,9 @@
 
 use std::ops::RangeInclusive;
 
-use crate::engine::{GameId, PlayerId, Status, Timestamp, Version, json};
+use crate::engine::{GameId, PlayerId, Status, Timestamp, Version};
 use crate::model::{Audience, GameFilter};
-use crate::store::connection::{Arg, args};
+use crate::store::connection::{Arg, args, from_row};
 use crate::store::{Result, Store};
 
 /// What a game's row tells without its history.
@@ -18,29 +18,26 @@ pub(crate) struct GameOutline {
     pub(crate) contest: Option<String>,
 }
 
+from_row!(GameOutline { id, creator, contest } |row| {
+    version: row.get::<Option<_>>("last_version")?.unwrap_or(Version::MAX),
+    finished: row.get("earliest")?..=row.get::<Option<_>>("latest")?.unwrap_or(Timestamp(i64::MAX)),
+});
+
 impl Store {
-    /// In the order of their ids.
+    /// The outlines of these games, in the order of their ids.
     pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
-        let select = "SELECT id, status = 'finished', version, coalesce(finished_at, updated_at),
-            coalesce(finished_at, unranked_since, updated_at), creator, contest FROM games";
-        type Row = (GameId, bool, i64, i64, i64, PlayerId, Option<String>);
-        let mut rows: Vec<Row> = self.connection().await?.all_by_id(select, ids).await?;
-        rows.sort_unstable();
-        let outline = |(id, is_finished, version, earliest, latest, creator, contest)| GameOutline {
-            creator,
-            contest,
-            id,
-            version: if is_finished { version as Version } else { Version::MAX },
-            finished: Timestamp(earliest)..=Timestamp(if is_finished { latest } else { i64::MAX }),
-        };
-        Ok(rows.into_iter().map(outline).collect())
+        let sql = "SELECT id, creator, contest, coalesce(finished_at, updated_at) AS earliest,
+                CASE WHEN status = 'finished' THEN coalesce(finished_at, unranked_since, updated_at) END AS latest,
+                CASE WHEN status = 'finished' THEN version END AS last_version
+            FROM games WHERE id IN $ids ORDER BY id";
+        self.connection().await?.for_ids(sql, ids).await
     }
 
     /// In no order, up to `limit` finished games that have at least this version.
     pub(crate) async fn long_games(&self, version: Version, limit: usize) -> Result<Vec<GameId>> {
         let sql =
             "SELECT id FROM games WHERE status = 'finished' AND version + 0 >= $1 ORDER BY version + 0 DESC LIMIT $2";
-        self.connection().await?.column(sql, &args![version, limit]).await
+        self.all(sql, &args![version, limit]).await
     }
 
     /// In no order, up to `limit` games that have finished since then, or whose contest closes no earlier.
@@ -51,7 +48,7 @@ impl Store {
              UNION ALL
              SELECT games.id FROM contests CROSS JOIN games WHERE closes_at >= $1 AND contest = contests.id LIMIT $2"
         );
-        self.connection().await?.column(&sql, &args![since, limit]).await
+        self.all(&sql, &args![since, limit]).await
     }
 
     /// The ids of games older than `before`, newest first.
@@ -76,7 +73,6 @@ impl Store {
         (beyond, order): (&str, &str),
         limit: usize,
     ) -> Result<Vec<GameId>> {
-        let status = filter.status.map(|status| json::word(&status));
         let mut args = args![start, limit].to_vec();
         let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
         // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
@@ -101,7 +97,7 @@ impl Store {
             ("contest", filter.contest.as_ref().map(Arg::from)),
             ("room", filter.room.as_ref().map(Arg::from)),
             (kind_column, filter.kind.map(Arg::from)),
-            (status_column, status.as_ref().map(Arg::from)),
+            (status_column, filter.status.map(Arg::from)),
         ] {
             if let Some(value) = value {
                 args.push(value);
@@ -116,6 +112,6 @@ impl Store {
                   OR (SELECT TRUE FROM seats AS own WHERE own.player = ${viewer} AND own.game = {table}.{id}))"
             );
         }
-        self.connection().await?.column(&format!("{sql} ORDER BY {id} {order} LIMIT $2"), &args).await
+        self.all(&format!("{sql} ORDER BY {id} {order} LIMIT $2"), &args).await
     }
 }

@@ -1,7 +1,7 @@
 //! The solutions that puzzles' hints follow.
 
 use crate::engine::{GameId, MoveText, Version};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, args, from_row};
 use crate::store::{Result, Store};
 
 /// The solution that a game's hints follow. One without moves takes the stored one away.
@@ -12,17 +12,11 @@ pub(crate) struct Plan {
     pub(crate) moves: Vec<MoveText>,
 }
 
+from_row!(Plan { version } |row| { moves: row.get::<String>("moves")?.lines().map(Into::into).collect() });
+
 impl Store {
     pub(crate) async fn plan(&self, game: GameId) -> Result<Option<Plan>> {
-        let found = self
-            .connection()
-            .await?
-            .first::<(i64, String)>("SELECT version, moves FROM plans WHERE game = $1", &args![game])
-            .await?;
-        Ok(found.map(|(version, moves)| Plan {
-            version: version as Version,
-            moves: moves.lines().map(Into::into).collect(),
-        }))
+        self.first("SELECT version, moves FROM plans WHERE game = $1", &args![game]).await
     }
 }
 

@@ -1,7 +1,7 @@
 //! Who may take a seat, and tables that were opened by matching or as a rematch.
 
 use crate::engine::{GameId, PlayerId, Timestamp};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
 /// Stands for a kind and its options.
@@ -25,7 +25,7 @@ impl Store {
     /// There is never more than one.
     pub(crate) async fn waiting_table(&self, key: &MatchKey) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE match_key = $1 AND status = 'waiting'";
-        Ok(self.connection().await?.column(sql, &args![key]).await?.pop())
+        self.first(sql, &args![key]).await
     }
 
     /// The unfinished game that matching has seated the player in.
@@ -35,37 +35,29 @@ impl Store {
 
     /// When each player at a matched table last asked.
     pub(crate) async fn last_asked(&self, game: GameId) -> Result<Vec<(PlayerId, Timestamp)>> {
-        let rows = self
-            .connection()
-            .await?
-            .all("SELECT player, asked_at FROM match_seats WHERE game = $1", &args![game])
-            .await?;
-        Ok(rows.into_iter().map(|(player, at)| (player, Timestamp(at))).collect())
+        let rows: Vec<Row> = self.all("SELECT player, asked_at FROM match_seats WHERE game = $1", &args![game]).await?;
+        rows.iter().map(|row| Ok((row.get("player")?, row.get("asked_at")?))).collect()
     }
 
     /// The last that was opened.
     pub(crate) async fn rematch_of(&self, game: GameId) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE rematch_of = $1 ORDER BY id DESC LIMIT 1";
-        Ok(self.connection().await?.column(sql, &args![game]).await?.pop())
+        self.first(sql, &args![game]).await
     }
 
     pub(crate) async fn is_barred(&self, player: PlayerId, game: GameId) -> Result<bool> {
-        self.connection()
-            .await?
-            .exists("FROM barred_players WHERE game = $2 AND player = $1", &args![player, game])
-            .await
+        self.exists("FROM barred_players WHERE game = $2 AND player = $1", &args![player, game]).await
     }
 
     /// The player's first active game after `after` in which another player has a seat.
     pub(crate) async fn shared_game(&self, player: PlayerId, after: GameId) -> Result<Option<GameId>> {
         let sql = "SELECT game FROM seats AS own WHERE player = $1 AND status = 'active' AND game > $2
                    AND (SELECT count(*) FROM seats WHERE game = own.game) > 1 ORDER BY game LIMIT 1";
-        Ok(self.connection().await?.column(sql, &args![player, after]).await?.pop())
+        self.first(sql, &args![player, after]).await
     }
 
     pub(crate) async fn has_seat(&self, player: PlayerId, game: GameId) -> Result<bool> {
-        let sql = "SELECT game FROM seats WHERE player = $1 AND game = $2";
-        Ok(self.connection().await?.first::<(GameId,)>(sql, &args![player, game]).await?.is_some())
+        self.exists("FROM seats WHERE player = $1 AND game = $2", &args![player, game]).await
     }
 }
 
@@ -74,7 +66,7 @@ pub(super) async fn matched_game(
     player: PlayerId,
     key: &MatchKey,
 ) -> Result<Option<GameId>> {
-    Ok(connection.column(MATCHED_GAME, &args![player, key]).await?.pop())
+    connection.first(MATCHED_GAME, &args![player, key]).await
 }
 
 pub(super) async fn add_match_seat(

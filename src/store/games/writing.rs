@@ -5,21 +5,23 @@ use std::collections::HashSet;
 use super::chunk::{self, Chunk};
 use super::effects;
 use super::seating::{self, Seating};
-use crate::engine::{GameId, Version, json};
+use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
 
 /// The update of a game's row decides a race between servers.
-const ADVANCE: &str = "UPDATE games SET version = column3, updated_at = column4, status = coalesce(column5, status),
-        wake_at = CASE WHEN column5 IS NULL THEN wake_at ELSE column6 END,
-        unranked_since = CASE WHEN column5 IS NULL THEN unranked_since ELSE column7 END,
-        finished_at = CASE WHEN column5 IS NULL THEN finished_at ELSE column8 END
-    FROM ({rows}) AS appends WHERE id = column1 AND version = column2 RETURNING id";
+const ADVANCE: &str = "UPDATE games SET version = new.version, updated_at = new.updated_at,
+        status = coalesce(new.status, games.status),
+        wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
+        unranked_since = CASE WHEN new.status IS NULL THEN games.unranked_since ELSE new.unranked_since END,
+        finished_at = CASE WHEN new.status IS NULL THEN games.finished_at ELSE new.finished_at END
+    FROM ($rows(game, folded, version, updated_at, status, wake_at, unranked_since, finished_at)) AS new
+    WHERE id = game AND games.version = folded RETURNING id";
 
 const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator,
         created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at,
         deal_seed, listed)
-    {rows} ON CONFLICT DO NOTHING RETURNING id";
+    $rows ON CONFLICT DO NOTHING RETURNING id";
 
 pub(in crate::store) struct GameWrite<'a> {
     pub(in crate::store) append: &'a Append,
@@ -72,7 +74,7 @@ pub(in crate::store) async fn write_all(
     }
     let stored_games = write_game_rows(connection, &holding(writes, &results)).await?;
     for (write, result) in writes.iter().zip(&mut results) {
-        if result.is_ok() && !stored_games.contains(&(write.append.game,)) {
+        if result.is_ok() && !stored_games.contains(&write.append.game) {
             *result = Err(StoreError::Conflict);
             if let Some(player) = write.append.new_player() {
                 players::delete_unused(connection, player.id).await?;
@@ -83,10 +85,9 @@ pub(in crate::store) async fn write_all(
     for new in stored.iter().filter_map(|write| write.new) {
         store_what_games_share(connection, new).await?;
     }
-    let chunks: Vec<_> =
-        stored.iter().flat_map(|write| write.chunks()).map(|(game, chunk)| sealed(game, &chunk)).collect();
+    let chunks = chunk_inserts(stored.iter().flat_map(|write| write.chunks()));
     let appends: Vec<_> = stored.iter().map(|write| write.append).collect();
-    effects::apply_all(connection, &appends, chunk_inserts(&chunks)).await?;
+    effects::apply_all(connection, &appends, chunks).await?;
     Ok(results)
 }
 
@@ -108,16 +109,9 @@ async fn may_create(connection: &mut Connection, NewGame { record, entering, .. 
 }
 
 /// Gives the games whose rows were written.
-async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>]) -> Result<HashSet<(GameId,)>> {
-    let texts = |write: &&GameWrite<'_>| match write.new {
-        Some(new) => {
-            (Some(json::word(&new.summary.status)), new.record.level.as_ref().map(|level| level.stored_form()))
-        }
-        None => (write.append.summary.map(|summary| json::word(&summary.status)), None),
-    };
-    let texts: Vec<_> = writes.iter().map(texts).collect();
+async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>]) -> Result<HashSet<GameId>> {
     let (mut advanced, mut created) = (Vec::new(), Vec::new());
-    for (write, (status, level)) in writes.iter().zip(&texts) {
+    for write in writes {
         let append = write.append;
         let Some(NewGame { record, summary, .. }) = write.new else {
             advanced.push(args![
@@ -125,7 +119,7 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
                 write.folded_version(),
                 append.version(),
                 append.updated_at,
-                status.as_ref(),
+                append.summary.map(|summary| summary.status),
                 append.summary.and_then(|summary| summary.wake_at),
                 append.unranked_since(append.summary),
                 append.finished_at(append.summary)
@@ -146,7 +140,7 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
             origin.id,
             append.version(),
             append.updated_at,
-            status.as_ref(),
+            summary.status,
             summary.wake_at,
             kind,
             *rules,
@@ -155,7 +149,7 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
             origin.creator,
             origin.created_at,
             room.as_ref(),
-            level.as_ref(),
+            record.level.as_deref(),
             inline_options,
             options_hash,
             match_key,
@@ -186,18 +180,7 @@ async fn store_what_games_share(connection: &mut Connection, new: &NewGame) -> R
     Ok(())
 }
 
-pub(in crate::store) async fn insert_chunks(connection: &mut Connection, chunks: &[(GameId, Chunk)]) -> Result<()> {
-    let chunks: Vec<_> = chunks.iter().map(|(game, chunk)| sealed(*game, chunk)).collect();
-    chunk_inserts(&chunks).run(connection).await
-}
-
-type ChunkRow = (GameId, Version, Vec<u8>);
-
-fn sealed(game: GameId, chunk: &Chunk) -> ChunkRow {
-    (game, chunk.first_version(), chunk.seal())
-}
-
-fn chunk_inserts(chunks: &[ChunkRow]) -> Inserts<'_> {
-    let rows = chunks.iter().map(|(game, first_version, entries)| args![*game, *first_version, entries]);
-    Inserts::default().and("INSERT INTO chunks (game, first_version, entries) {rows}", rows)
+pub(in crate::store) fn chunk_inserts(chunks: impl IntoIterator<Item = (GameId, Chunk)>) -> Inserts<'static> {
+    let rows = chunks.into_iter().map(|(game, chunk)| args![game, chunk.first_version(), chunk.seal()]);
+    Inserts::default().and("INSERT INTO chunks (game, first_version, entries) $rows", rows)
 }

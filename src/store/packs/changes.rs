@@ -2,7 +2,7 @@
 
 use crate::engine::text::folded;
 use crate::model::{Pack, PackLevel};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args, from_row};
 use crate::store::{Result, StoreError};
 
 /// What a level counts towards a quota beside its text, and what one that was replaced goes on counting.
@@ -35,8 +35,9 @@ pub(in crate::store) async fn apply(connection: &mut Connection, change: &PackCh
             put(connection, pack, levels, *quota).await
         }
         PackChange::Edit { id, name, author } => {
-            let stored = connection.first("SELECT name, author FROM packs WHERE id = $1", &args![id]).await?;
-            let (old_name, old_author): (String, Option<String>) = stored.ok_or(StoreError::Missing)?;
+            let sql = "SELECT name, author FROM packs WHERE id = $1";
+            let stored: Row = connection.first(sql, &args![id]).await?.ok_or(StoreError::Missing)?;
+            let (old_name, old_author) = (stored.get("name")?, stored.get("author")?);
             let (name, author) = (name.as_ref().unwrap_or(&old_name), author.as_ref().unwrap_or(&old_author));
             let sql = "UPDATE packs SET name = $2, name_key = $3, author = $4 WHERE id = $1";
             connection.run(sql, &args![id, name, &folded(name), author.as_ref()]).await.map(drop)
@@ -55,7 +56,7 @@ async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quo
     let Pack { id, kind, name, author, level_count, uploader, created_at, .. } = pack;
     let replaced = replaced_levels(connection, id, levels).await?;
     let sql = "SELECT count(*) FROM former_levels WHERE pack = $1";
-    let former = connection.column::<i64>(sql, &args![id]).await?.pop().unwrap_or(0) as usize + replaced.len();
+    let former = connection.first::<usize>(sql, &args![id]).await?.unwrap_or(0) + replaced.len();
     let bytes = levels.iter().map(bytes_of).sum::<usize>() + former * BYTES_PER_LEVEL;
     let hidden = check_uploader(connection, pack, bytes as u64, quota).await?;
 
@@ -66,34 +67,37 @@ async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quo
     connection
         .run(sql, &args![id, kind, name, author.as_ref(), *level_count, *uploader, *created_at, &key, bytes, hidden])
         .await?;
-    let rows: Vec<_> = replaced.iter().map(|(number, level)| args![id, *number, level]).collect();
-    connection.run_rows("INSERT INTO former_levels (pack, number, level) {rows} ON CONFLICT DO NOTHING", &rows).await?;
+    let rows: Vec<_> = replaced.iter().map(|place| args![id, place.number, &place.level]).collect();
+    connection.run_rows("INSERT INTO former_levels (pack, number, level) $rows ON CONFLICT DO NOTHING", &rows).await?;
     empty(connection, id).await?;
     let maps: Vec<_> =
         levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
     connection
-        .run_rows("INSERT INTO levels (id, kind, width, height, map) {rows} ON CONFLICT DO NOTHING", &maps)
+        .run_rows("INSERT INTO levels (id, kind, width, height, map) $rows ON CONFLICT DO NOTHING", &maps)
         .await?;
     let places: Vec<_> = levels
         .iter()
         .map(|level| args![id, level.number, &level.map.id, level.title.as_ref(), level.author.as_ref(), *created_at])
         .collect();
-    connection
-        .run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) {rows}", &places)
-        .await
+    connection.run_rows("INSERT INTO pack_levels (pack, number, level, title, author, created_at) $rows", &places).await
 }
 
 fn bytes_of(PackLevel { title, author, map, .. }: &PackLevel) -> usize {
     BYTES_PER_LEVEL + map.json.len() + [title, author].into_iter().flatten().map(String::len).sum::<usize>()
 }
 
-/// The stored levels, by number and id, whose numbers will hold another level or none.
-async fn replaced_levels(connection: &mut Connection, pack: &str, levels: &[PackLevel]) -> Result<Vec<(i64, String)>> {
-    let mut stored: Vec<(i64, String)> =
-        connection.all("SELECT number, level FROM pack_levels WHERE pack = $1", &args![pack]).await?;
-    stored.retain(|(number, id)| {
-        let place = levels.binary_search_by_key(number, |level| level.number.into());
-        !place.is_ok_and(|index| levels[index].map.id == *id)
+struct StoredPlace {
+    number: u32,
+    level: String,
+}
+
+from_row!(StoredPlace { number, level });
+
+/// The stored levels whose numbers will hold another level or none.
+async fn replaced_levels(connection: &mut Connection, pack: &str, levels: &[PackLevel]) -> Result<Vec<StoredPlace>> {
+    let mut stored = connection.all("SELECT number, level FROM pack_levels WHERE pack = $1", &args![pack]).await?;
+    stored.retain(|StoredPlace { number, level }| {
+        !levels.binary_search_by_key(number, |level| level.number).is_ok_and(|index| levels[index].map.id == *level)
     });
     Ok(stored)
 }
@@ -101,16 +105,16 @@ async fn replaced_levels(connection: &mut Connection, pack: &str, levels: &[Pack
 /// Refuses an uploader who has left or would pass their quota, and says whether they are banned.
 async fn check_uploader(connection: &mut Connection, pack: &Pack, bytes: u64, quota: u64) -> Result<bool> {
     let Some(uploader) = pack.uploader else { return Ok(false) };
-    let sql = "SELECT banned, CAST((SELECT coalesce(sum(bytes), 0) FROM packs WHERE uploader = $1) AS BIGINT),
-                      coalesce((SELECT bytes FROM packs WHERE id = $2), 0)
+    let sql = "SELECT banned, CAST((SELECT coalesce(sum(bytes), 0) FROM packs WHERE uploader = $1) AS BIGINT) AS used,
+                      coalesce((SELECT bytes FROM packs WHERE id = $2), 0) AS replaced
                FROM players WHERE id = $1 AND name_key IS NOT NULL";
-    let (banned, used, before): (bool, i64, i64) =
-        connection.first(sql, &args![uploader, &pack.id]).await?.ok_or(StoreError::Missing)?;
+    let row: Row = connection.first(sql, &args![uploader, &pack.id]).await?.ok_or(StoreError::Missing)?;
+    let (used, replaced): (u64, u64) = (row.get("used")?, row.get("replaced")?);
     // Whoever is over a quota that was lowered can still make a pack smaller.
-    if bytes > before as u64 && (used - before) as u64 + bytes > quota {
+    if bytes > replaced && used.saturating_sub(replaced) + bytes > quota {
         Err(StoreError::OverQuota)
     } else {
-        Ok(banned)
+        row.get("banned")
     }
 }
 

@@ -3,30 +3,18 @@
 pub(super) mod changes;
 pub(super) mod levels;
 
-use super::connection::{Arg, args, past_prefix};
+use super::connection::{Arg, args, from_row, past_prefix};
 use super::{Result, Store};
-use crate::engine::{PlayerId, Timestamp};
+use crate::engine::Timestamp;
 use crate::model::{Pack, PackFilter};
 
-type PackRow = (String, String, String, Option<String>, i64, Option<PlayerId>, i64, bool);
 const SELECT_PACKS: &str = "SELECT id, kind, name, author, level_count, uploader, created_at, hidden FROM packs";
 
-fn pack_of((id, kind, name, author, level_count, uploader, created_at, hidden): PackRow) -> Pack {
-    Pack {
-        id,
-        kind,
-        name,
-        author,
-        level_count: level_count as u32,
-        uploader,
-        created_at: Timestamp(created_at),
-        hidden,
-    }
-}
+from_row!(Pack { id, kind, name, author, level_count, uploader, created_at, hidden });
 
 impl Store {
     pub(crate) async fn pack(&self, id: &str) -> Result<Option<Pack>> {
-        Ok(self.connection().await?.first(&format!("{SELECT_PACKS} WHERE id = $1"), &args![id]).await?.map(pack_of))
+        self.first(&format!("{SELECT_PACKS} WHERE id = $1"), &args![id]).await
     }
 
     /// The packs that follow the one with this time and id.
@@ -52,11 +40,11 @@ impl Store {
             }
         }
         sql += &format!(" ORDER BY created_at {order}, id {order} LIMIT $3");
-        Ok(self.connection().await?.all(&sql, &args).await?.into_iter().map(pack_of).collect())
+        self.all(&sql, &args).await
     }
 
     /// The ids of packs that an earlier release stored, and that no search by name finds yet.
     pub(crate) async fn packs_without_keys(&self, limit: usize) -> Result<Vec<String>> {
-        self.connection().await?.column("SELECT id FROM packs WHERE name_key IS NULL LIMIT $1", &args![limit]).await
+        self.all("SELECT id FROM packs WHERE name_key IS NULL LIMIT $1", &args![limit]).await
     }
 }

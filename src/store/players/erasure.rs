@@ -4,13 +4,18 @@
 use super::sessions;
 use crate::engine::PlayerId;
 use crate::model::{Erasure, Player};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
 impl Store {
     /// Erasures that are not complete, each with whether it purges.
     pub(crate) async fn pending_erasures(&self, limit: usize) -> Result<Vec<(PlayerId, bool)>> {
-        self.connection().await?.all("SELECT player, purge FROM erasures ORDER BY player LIMIT $1", &args![limit]).await
+        let sql = "SELECT player, purge FROM erasures ORDER BY player LIMIT $1";
+        self.all::<Row>(sql, &args![limit])
+            .await?
+            .iter()
+            .map(|row| Ok((row.get("player")?, row.get("purge")?)))
+            .collect()
     }
 }
 

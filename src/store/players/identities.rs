@@ -2,7 +2,7 @@
 
 use crate::engine::{PlayerId, Timestamp};
 use crate::model::{ExternalId, Player};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store, StoreError};
 
 /// What is known of an identity.
@@ -27,16 +27,21 @@ impl Store {
 
     /// Each with its issuer and subject.
     pub(crate) async fn identities(&self, player: PlayerId) -> Result<Vec<(String, String)>> {
-        self.connection().await?.all("SELECT issuer, subject FROM identities WHERE player = $1", &args![player]).await
+        let rows: Vec<Row> =
+            self.all("SELECT issuer, subject FROM identities WHERE player = $1", &args![player]).await?;
+        rows.iter().map(|row| Ok((row.get("issuer")?, row.get("subject")?))).collect()
     }
 }
 
 async fn owner(connection: &mut Connection, identity: &ExternalId) -> Result<IdentityOwner> {
     let sql = "SELECT player, was_banned FROM identities WHERE hash = $1";
-    Ok(match connection.first(sql, &args![&identity.hash]).await? {
-        Some((Some(player), _)) => IdentityOwner::Player(player),
-        Some((None, true)) => IdentityOwner::Barred,
-        _ => IdentityOwner::Nobody,
+    let Some(row) = connection.first::<Row>(sql, &args![&identity.hash]).await? else {
+        return Ok(IdentityOwner::Nobody);
+    };
+    Ok(match row.get("player")? {
+        Some(player) => IdentityOwner::Player(player),
+        None if row.get("was_banned")? => IdentityOwner::Barred,
+        None => IdentityOwner::Nobody,
     })
 }
 

@@ -5,10 +5,11 @@ pub(super) mod identities;
 pub(super) mod sessions;
 pub(super) mod skeletons;
 
-use super::connection::{Connection, args, past_prefix, row};
+use super::connection::{Connection, Row, args, from_row, past_prefix};
 use super::ranks::updates;
 use super::{Result, Store, StoreError};
-use crate::engine::{PlayerId, SessionId};
+use crate::engine::PlayerId;
+use crate::engine::look_alike::skeleton;
 use crate::model::{Erasure, Name, Player, PlayerChange, PlayerEdit, Session};
 use skeletons::Skeleton;
 
@@ -24,7 +25,7 @@ impl Store {
         let (mut connection, past) = (self.connection().await?, past_prefix(prefix));
         // A rare prefix is quick to find by the index of names, and a common one among the newest players.
         let sql = "SELECT id FROM players WHERE name_key >= $1 AND name_key < $2 AND name_key <> '' ORDER BY name_key LIMIT $3";
-        let mut named: Vec<PlayerId> = connection.column(sql, &args![prefix, &past, COMMON_PREFIX]).await?;
+        let mut named: Vec<PlayerId> = connection.all(sql, &args![prefix, &past, COMMON_PREFIX]).await?;
         let ids = if named.len() < COMMON_PREFIX {
             named.sort_unstable();
             named.into_iter().rev().filter(|id| ids.contains(id)).take(limit).collect()
@@ -33,7 +34,7 @@ impl Store {
             let sql =
                 "SELECT id FROM players WHERE name_key || '' >= $4 AND name_key || '' < $5 AND name_key || '' <> ''
                        AND id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3";
-            connection.column(sql, &args![ids.start, ids.end, limit, prefix, &past]).await?
+            connection.all(sql, &args![ids.start, ids.end, limit, prefix, &past]).await?
         };
         let mut players = read(&mut connection, &ids).await?;
         players.reverse();
@@ -41,64 +42,42 @@ impl Store {
     }
 }
 
-row! {
-    /// A player, with one of their later sessions.
-    struct PlayerRow {
-        id: PlayerId,
-        name: String,
-        name_key: Option<String>,
-        bot: bool,
-        banned: bool,
-        name_locked: bool,
-        signed_in: bool,
-        made_by_admin: bool,
-        keeps_attempts: bool,
-        first_token: Option<Vec<u8>>,
-        first_next: Option<Vec<u8>>,
-        session: Option<SessionId>,
-        token: Option<Vec<u8>>,
-        next: Option<Vec<u8>>,
-    }
+from_row!(Player { id, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts } |row| {
+    name: Name { shown: row.get("name")?, key: row.get::<Option<_>>("name_key")?.unwrap_or_default() },
+    sessions: [session(row, "id", "first_token", "first_next")?, session(row, "session", "token", "next")?]
+        .into_iter()
+        .flatten()
+        .collect(),
+});
+
+/// Reads a session from the columns with these names, unless they are null.
+fn session(row: &Row, id: &str, token: &str, next_token: &str) -> Result<Option<Session>> {
+    let Some(token) = row.get(token)? else { return Ok(None) };
+    Ok(Some(Session { id: row.get(id)?, token, next_token: row.get(next_token)? }))
 }
 
-/// In the order of their ids.
+/// Reads players with their sessions, both in the order of their ids.
 pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Result<Vec<Player>> {
     let sql = "SELECT id, name, name_key, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts,
-                      players.token_hash, players.next_token_hash, session, sessions.token_hash, sessions.next_token_hash
-               FROM players LEFT JOIN sessions ON player = id";
-    let mut rows: Vec<PlayerRow> = connection.all_by_id(sql, ids).await?;
-    rows.sort_unstable_by_key(|row| (row.id, row.session));
-    let mut players = Vec::<Player>::new();
-    for row in rows {
-        let PlayerRow { id, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts, .. } = row;
-        let player = match players.last_mut() {
-            Some(player) if player.id == id => player,
-            _ => {
-                let name = Name { shown: row.name, key: row.name_key.unwrap_or_default() };
-                let sessions = Session::read(SessionId(id.0), row.first_token, row.first_next).into_iter().collect();
-                players.push_mut(Player {
-                    id,
-                    name,
-                    bot,
-                    banned,
-                    name_locked,
-                    signed_in,
-                    made_by_admin,
-                    keeps_attempts,
-                    sessions,
-                })
-            }
-        };
-        player.sessions.extend(row.session.and_then(|session| Session::read(session, row.token, row.next)));
-    }
+            players.token_hash AS first_token, players.next_token_hash AS first_next,
+            session, sessions.token_hash AS token, sessions.next_token_hash AS next
+        FROM players LEFT JOIN sessions ON player = id WHERE id IN $ids";
+    // A player has one row for each later session, which ends that row's list.
+    let mut players: Vec<Player> = connection.for_ids(sql, ids).await?;
+    players.sort_unstable_by_key(|row| (row.id, row.sessions.last().map(|session| session.id)));
+    players.dedup_by(|row, player| {
+        let is_same = row.id == player.id;
+        player.sessions.extend(is_same.then(|| row.sessions.pop()).flatten());
+        is_same
+    });
     Ok(players)
 }
 
 /// Those who are banned or have left.
 pub(super) async fn gone_among(connection: &mut Connection, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
-    let sql = "SELECT id FROM ({rows}) AS wanted CROSS JOIN players WHERE id = column1 AND (banned OR name_key || '' IS NULL)";
+    let sql = "SELECT id FROM ($rows(player)) AS wanted CROSS JOIN players WHERE id = player AND (banned OR name_key || '' IS NULL)";
     let rows: Vec<_> = players.iter().map(|&player| args![player]).collect();
-    Ok(connection.all_for_rows(sql, &rows).await?.into_iter().map(|(id,)| id).collect())
+    connection.all_for_rows(sql, &rows).await
 }
 
 pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Result<()> {
@@ -108,27 +87,17 @@ pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Resu
 /// Gives those who were stored. The others' names are taken, or look like one that was stored before.
 pub(super) async fn create_all(connection: &mut Connection, players: &[&Player]) -> Result<Vec<PlayerId>> {
     let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash, name_locked, made_by_admin)
-        SELECT * FROM ({rows}) AS new WHERE (SELECT id FROM players
-            WHERE name_key IS NOT NULL AND name_skeleton = column4 AND name_is_ascii IN (FALSE, NOT column5) LIMIT 1) IS NULL
+        SELECT * FROM ($rows(id, name, key, skeleton, is_ascii, bot, token, name_locked, made_by_admin)) AS new
+        WHERE (SELECT id FROM players
+            WHERE name_key IS NOT NULL AND name_skeleton = skeleton AND name_is_ascii IN (FALSE, NOT is_ascii) LIMIT 1) IS NULL
         ON CONFLICT DO NOTHING RETURNING id";
-    let skeletons: Vec<_> = players.iter().map(|player| Skeleton::of(player.id, player.name.shown.clone())).collect();
     let mut rows = Vec::new();
-    for (Player { id, name, bot, sessions, name_locked, made_by_admin, .. }, skeleton) in players.iter().zip(&skeletons)
+    for &&Player { id, name: Name { ref shown, ref key }, bot, ref sessions, name_locked, made_by_admin, .. } in players
     {
         let token = sessions.first().map(|first| &first.token);
-        rows.push(args![
-            *id,
-            &name.shown,
-            &name.key,
-            skeleton.text(),
-            name.shown.is_ascii(),
-            *bot,
-            token,
-            *name_locked,
-            *made_by_admin
-        ]);
+        rows.push(args![id, shown, key, skeleton(shown), shown.is_ascii(), bot, token, name_locked, made_by_admin]);
     }
-    Ok(connection.all_for_rows(sql, &rows).await?.into_iter().map(|(id,)| id).collect())
+    connection.all_for_rows(sql, &rows).await
 }
 
 /// Takes back a player made for a write that was then refused.
@@ -176,10 +145,10 @@ async fn edit(connection: &mut Connection, id: PlayerId, edit: &PlayerEdit) -> R
 async fn rename(connection: &mut Connection, id: PlayerId, name: &Name) -> Result<()> {
     let skeleton = Skeleton::of(id, name.shown.clone());
     let sql = "SELECT id, name_skeleton FROM players WHERE name_key = $1";
-    match connection.first::<(PlayerId, Option<String>)>(sql, &args![&name.key]).await? {
-        Some((holder, _)) if holder != id => return Err(StoreError::NameTaken),
+    match connection.first::<Row>(sql, &args![&name.key]).await? {
+        Some(holder) if id != holder.get("id")? => return Err(StoreError::NameTaken),
         // A change of case makes the name no more like another than it is already.
-        Some((_, present)) if present.as_deref() == Some(skeleton.text()) => {}
+        Some(own) if own.get::<Option<String>>("name_skeleton")?.as_deref() == Some(skeleton.text()) => {}
         _ => skeleton.check_free(connection).await?,
     }
     connection

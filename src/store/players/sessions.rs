@@ -8,17 +8,11 @@ use crate::store::{Result, Store, StoreError};
 /// Every request reads them all, so the oldest makes way for a new one.
 const MAX_SESSIONS: usize = 50;
 
-impl Session {
-    pub(super) fn read(id: SessionId, token: Option<Vec<u8>>, next_token: Option<Vec<u8>>) -> Option<Self> {
-        Some(Self { id, token: token?.try_into().ok()?, next_token: next_token.and_then(|hash| hash.try_into().ok()) })
-    }
-}
-
 impl Store {
     /// Whose link code has this hash, and is still good at `now`.
     pub(crate) async fn link_owner(&self, hash: &TokenHash, now: Timestamp) -> Result<Option<PlayerId>> {
         let sql = "SELECT player FROM link_codes WHERE hash = $1 AND expires_at > $2";
-        Ok(self.connection().await?.column(sql, &args![hash, now]).await?.pop())
+        self.first(sql, &args![hash, now]).await
     }
 }
 

@@ -26,17 +26,15 @@ impl Skeleton {
     pub(super) async fn check_free(&self, connection: &mut Connection) -> Result<()> {
         let sql = "SELECT id FROM players
             WHERE name_key IS NOT NULL AND name_skeleton = $2 AND name_is_ascii IN (FALSE, $3) AND id <> $1 LIMIT 1";
-        let other =
-            connection.first::<(PlayerId,)>(sql, &args![self.player, &self.text, !self.name.is_ascii()]).await?;
+        let other = connection.first::<PlayerId>(sql, &args![self.player, &self.text, !self.name.is_ascii()]).await?;
         other.map_or(Ok(()), |_| Err(StoreError::NameTaken))
     }
 }
 
 /// Leaves out a player who has been renamed meanwhile.
 pub(crate) async fn put(connection: &mut Connection, skeletons: &[Skeleton]) -> Result<()> {
-    let sql = "WITH computed (player, shown, skeleton, is_ascii) AS ({rows})
-        UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
-        FROM computed WHERE id = player AND name = shown";
+    let sql = "UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
+        FROM ($rows(player, shown, skeleton, is_ascii)) AS computed WHERE id = player AND name = shown";
     let rows: Vec<_> =
         skeletons.iter().map(|Skeleton { player, name, text }| args![*player, name, text, name.is_ascii()]).collect();
     connection.run_rows(sql, &rows).await

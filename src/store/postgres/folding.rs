@@ -7,17 +7,20 @@ use super::locks;
 use super::pool::Pool;
 use crate::engine::{GameId, Version};
 use crate::store::Result;
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::games::chunk::{self, Chunk};
-use crate::store::games::writing::insert_chunks;
+use crate::store::games::writing::chunk_inserts;
 
 const PAUSE: Duration = Duration::from_secs(1);
 const GAMES_PER_STEP: usize = 32;
 /// A longer row gains little from a fold. Leaving it alone bounds a step's memory.
 const MAX_ROW_BYTES: usize = 2048;
 
-/// A row of `chunks`: its first version, and its bytes unless it is long.
-type Row = (i64, Option<Vec<u8>>);
+struct StoredChunk {
+    first_version: Version,
+    /// The chunk's bytes, unless there are more than [`MAX_ROW_BYTES`].
+    sealed: Option<Vec<u8>>,
+}
 
 pub(super) async fn run(connections: Pool) {
     loop {
@@ -52,35 +55,37 @@ async fn step(connection: &mut Connection) -> Result<bool> {
             SELECT first_version, CASE WHEN octet_length(entries) <= $3 THEN entries END AS entries FROM chunks
             WHERE game = taken.game AND first_version > after ORDER BY first_version LIMIT $2) AS next ON TRUE
         ORDER BY first_version";
-    let found: Vec<(GameId, Option<i64>, Option<Vec<u8>>)> =
-        connection.all(sql, &args![GAMES_PER_STEP, chunk::MAX_ENTRIES, MAX_ROW_BYTES]).await?;
-    let mut games = HashMap::<GameId, Vec<Row>>::new();
-    for (game, first_version, sealed) in found {
-        games.entry(game).or_default().extend(first_version.map(|first_version| (first_version, sealed)));
+    let mut games = HashMap::<GameId, Vec<StoredChunk>>::new();
+    for row in connection.all::<Row>(sql, &args![GAMES_PER_STEP, chunk::MAX_ENTRIES, MAX_ROW_BYTES]).await? {
+        let (first_version, sealed): (Option<_>, _) = (row.get("first_version")?, row.get("entries")?);
+        games
+            .entry(row.get("game")?)
+            .or_default()
+            .extend(first_version.map(|first_version| StoredChunk { first_version, sealed }));
     }
     let (mut chunks, mut unfinished) = (Vec::new(), Vec::new());
     for (&game, rows) in &games {
         chunks.extend(merge(rows).into_iter().map(|chunk| (game, chunk)));
-        unfinished.extend(rows.get(chunk::MAX_ENTRIES - 1).map(|&(last, _)| args![game, last]));
+        unfinished.extend(rows.get(chunk::MAX_ENTRIES - 1).map(|last| args![game, last.first_version]));
     }
     let ranges: Vec<_> =
         chunks.iter().map(|(game, chunk)| args![*game, chunk.first_version(), chunk.last_version()]).collect();
-    let sql = "DELETE FROM chunks USING ({rows}) AS folded WHERE game = column1 AND first_version BETWEEN column2 AND column3";
+    let sql = "DELETE FROM chunks USING ($rows(id, first, last)) AS folded WHERE game = id AND first_version BETWEEN first AND last";
     connection.run_rows(sql, &ranges).await?;
-    insert_chunks(connection, &chunks).await?;
-    connection.run_rows("INSERT INTO games_to_fold (game, after) {rows}", &unfinished).await?;
+    chunk_inserts(chunks).run(connection).await?;
+    connection.run_rows("INSERT INTO games_to_fold (game, after) $rows", &unfinished).await?;
     connection.run("COMMIT", &[]).await?;
     Ok(!games.is_empty())
 }
 
 /// The chunks that each replace several rows. A row that is long or damaged stays, and so does a gap.
-fn merge(rows: &[Row]) -> Vec<Chunk> {
+fn merge(rows: &[StoredChunk]) -> Vec<Chunk> {
     let mut merged = Vec::<(Chunk, usize)>::new();
-    for (first_version, sealed) in rows {
+    for StoredChunk { first_version, sealed } in rows {
         let mut entries = Vec::new();
         let is_sound =
             sealed.as_ref().is_some_and(|sealed| chunk::read(sealed, 1..=Version::MAX, &mut entries).is_ok());
-        let Some(first) = entries.first().filter(|first| is_sound && i64::from(first.version) == *first_version) else {
+        let Some(first) = entries.first().filter(|first| is_sound && first.version == *first_version) else {
             continue;
         };
         match merged.last_mut() {

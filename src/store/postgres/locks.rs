@@ -54,7 +54,7 @@ impl Locks {
 
 /// Keeps out the transactions that lock everything, until this one ends. False if one of them runs or waits.
 pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
-    Ok(connection.column::<bool>(&format!("SELECT pg_try_advisory_xact_lock_shared({KEY})"), &[]).await? == [true])
+    Ok(connection.all::<bool>(&format!("SELECT pg_try_advisory_xact_lock_shared({KEY})"), &[]).await? == [true])
 }
 
 fn for_each_subject(write: &Write, mut lock: impl FnMut(&[u8])) {

@@ -10,7 +10,7 @@ use tokio::task::JoinSet;
 use super::pool::HeldConnection;
 use crate::engine::{GameId, PlayerId, Version};
 use crate::model::Player;
-use crate::store::connection::Connection;
+use crate::store::connection::{Connection, Row};
 use crate::store::games::chunk;
 use crate::store::{Newer, Result, StoreError, players};
 
@@ -82,11 +82,8 @@ impl Lookup for Revision {
     type Output = u64;
 
     async fn run_all(connection: &mut Connection, lookups: &[Self]) -> Result<Vec<u64>> {
-        let number = connection.column::<i64>("SELECT number FROM revision WHERE id = 1", &[]).await?.pop();
-        Ok(vec![
-            number.ok_or_else(|| StoreError::Damaged("the table `revision` is empty".into()))? as u64;
-            lookups.len()
-        ])
+        let number = connection.first("SELECT number FROM revision WHERE id = 1", &[]).await?;
+        Ok(vec![number.ok_or_else(|| StoreError::Damaged("the table `revision` is empty".into()))?; lookups.len()])
     }
 }
 
@@ -96,22 +93,22 @@ impl Lookup for EntriesAfter {
     type Output = Newer;
 
     async fn run_all(connection: &mut Connection, lookups: &[Self]) -> Result<Vec<Newer>> {
-        let sql = "SELECT place, coalesce(version, -1), ARRAY(
-                SELECT entries FROM chunks WHERE game = id AND first_version > known AND version < known + $3 ORDER BY first_version)
+        let sql = "SELECT place, version, ARRAY(
+                SELECT entries FROM chunks WHERE game = id AND first_version > known AND version < known + $3 ORDER BY first_version) AS chunks
             FROM unnest($1, $2) WITH ORDINALITY AS asked (id, known, place) LEFT JOIN games USING (id)
             WHERE version IS DISTINCT FROM known";
         let (games, known): (Vec<_>, Vec<_>) =
             lookups.iter().map(|Self(game, known)| (game.0, i64::from(*known))).unzip();
-        let query = sqlx::query_as(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES));
-        let found: Vec<(i64, i64, Vec<Vec<u8>>)> = connection.postgres().all(query).await?;
+        let query = sqlx::query(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES));
         let mut answers = vec![Newer::Nothing; lookups.len()];
-        for (place, version, chunks) in found {
-            let index = place as usize - 1;
-            if version < lookups[index].1.into() {
-                answers[index] = if version < 0 { Newer::Deleted } else { Newer::Lost };
+        for row in connection.postgres().all::<Row>(query).await? {
+            let (index, stored) = (row.get::<usize>("place")? - 1, row.get::<Option<Version>>("version")?);
+            let Some(version) = stored.filter(|&version| version >= lookups[index].1) else {
+                answers[index] = stored.map_or(Newer::Deleted, |_| Newer::Lost);
                 continue;
-            }
-            let (version, mut entries) = (version as Version, Vec::new());
+            };
+            let Row::Postgres(row) = row else { unreachable!("only PostgreSQL has arrays") };
+            let (chunks, mut entries): (Vec<Vec<u8>>, _) = (sqlx::Row::try_get(&row, "chunks")?, Vec::new());
             let missed = lookups[index].1 + 1..=version;
             // Damage must not fail the other lookups; loading the game will name it.
             let is_sound = chunks.iter().all(|sealed| chunk::read(sealed, missed.clone(), &mut entries).is_ok());

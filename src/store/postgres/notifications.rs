@@ -110,11 +110,15 @@ impl Notifications {
         if games.is_empty() {
             return Ok(());
         }
-        let stored = connections.connection().await?.all_by_id("SELECT id, version FROM games", games).await?;
-        let (stored, watched) = (HashMap::<GameId, i64>::from_iter(stored), self.watched.lock());
+        let stored = connections
+            .connection()
+            .await?
+            .for_ids::<(GameId, Version)>("SELECT id, version FROM games WHERE id IN $ids", games)
+            .await?;
+        let (stored, watched) = (HashMap::<_, _>::from_iter(stored), self.watched.lock());
         for game in games {
             // Those who wait on a deleted game are woken too, and find it gone.
-            let version = stored.get(game).map_or(Version::MAX, |&version| version as Version);
+            let version = stored.get(game).copied().unwrap_or(Version::MAX);
             if let Some(found) = watched.get(game).filter(|found| *found.borrow() < version) {
                 found.send_replace(version);
             }

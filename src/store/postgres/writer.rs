@@ -9,7 +9,6 @@ use super::notifications::Notifications;
 use super::one_chunk;
 use super::pool::HeldConnection;
 use crate::engine::GameId;
-use crate::engine::json::word;
 use crate::store::connection::{Connection, args};
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
@@ -22,7 +21,7 @@ const APPEND_ALL: &str = "
         UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
             wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
             finished_at = new.finished_at, unranked_since = new.finished_at
-        FROM ({rows}) AS new (game, after, version, entries, status, wake_at, finished_at)
+        FROM ($rows(game, after, version, entries, status, wake_at, finished_at)) AS new
         WHERE id = game AND id = ANY ($1) AND games.version = after RETURNING game, after + 1, entries)
     INSERT INTO chunks (game, first_version, entries) SELECT * FROM won RETURNING game";
 
@@ -66,17 +65,15 @@ async fn commit(held_connection: &mut HeldConnection, group: &[Job]) -> Result<V
 
 /// One statement, which is its own transaction.
 async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<Vec<Result<()>>> {
-    let encode =
-        |append: &&Append| (Chunk::of(&append.entries).seal(), append.summary.map(|summary| word(&summary.status)));
-    let encoded: Vec<_> = appends.iter().map(encode).collect();
     let mut rows = Vec::with_capacity(appends.len());
-    for (append, (entries, status)) in appends.iter().zip(&encoded) {
-        let (wake_at, finished_at) =
-            (append.summary.and_then(|summary| summary.wake_at), append.finished_at(append.summary));
-        rows.push(args![append.game, append.after, append.version(), entries, status.as_ref(), wake_at, finished_at]);
+    for append in appends {
+        let &&Append { game, after, summary, ref entries, .. } = append;
+        let (status, wake_at) = (summary.map(|summary| summary.status), summary.and_then(|summary| summary.wake_at));
+        let sealed = Chunk::of(entries).seal();
+        rows.push(args![game, after, append.version(), sealed, status, wake_at, append.finished_at(summary)]);
     }
-    let won: HashSet<(GameId,)> = connection.all_for_rows(APPEND_ALL, &rows).await?.into_iter().collect();
-    Ok(appends.iter().map(|append| won.contains(&(append.game,)).then_some(()).ok_or(StoreError::Conflict)).collect())
+    let won: HashSet<GameId> = connection.all_for_rows(APPEND_ALL, &rows).await?.into_iter().collect();
+    Ok(appends.iter().map(|append| won.contains(&append.game).then_some(()).ok_or(StoreError::Conflict)).collect())
 }
 
 async fn transact(connection: &mut Connection, group: &[Job]) -> Result<Vec<Result<()>>> {

@@ -6,7 +6,7 @@ use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
 use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{Finish, GameId, Leaderboard, PlayerId};
-use crate::store::connection::args;
+use crate::store::connection::{Row, args};
 use crate::store::{RatingChange, Result, Store};
 
 /// What one player's stored entries should be, given their finished games.
@@ -27,19 +27,17 @@ impl Store {
         let sql = "SELECT player FROM (SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2) AS ranked
             UNION SELECT player FROM (SELECT DISTINCT player FROM ratings WHERE player > $1 ORDER BY player LIMIT $2) AS rated
             ORDER BY player LIMIT $2";
-        self.connection().await?.column(sql, &args![after, limit]).await
+        self.all(sql, &args![after, limit]).await
     }
 
     pub(crate) async fn audit_ranks(&self, player: PlayerId) -> Result<RankAudit> {
         let mut audit = RankAudit::default();
         // An erasure under way has left only some of them, which no page shows.
-        let sql = "SELECT list, key, metrics, bot, EXISTS (SELECT 1 FROM rank_updates WHERE player = $1)
+        let sql = "SELECT list, key, metrics, bot, EXISTS (SELECT 1 FROM rank_updates WHERE player = $1) AS is_moving
                    FROM ranks JOIN players ON id = player WHERE player = $1
             AND NOT EXISTS (SELECT 1 FROM rank_updates WHERE player = $1 AND action IN ('delete', 'leave'))";
-        for (list, key, metrics, bot, is_moving) in
-            self.connection().await?.all::<(String, Vec<u8>, Vec<u8>, bool, bool)>(sql, &args![player]).await?
-        {
-            let standing = Standing::read(key, &metrics)?;
+        for row in self.all::<Row>(sql, &args![player]).await? {
+            let (list, standing): (String, _) = (row.get("list")?, Standing::read(&row)?);
             if list.ends_with("/g") {
                 audit.unexplained.insert((standing.game, list), standing);
             } else if list.ends_with("/p") {
@@ -49,7 +47,7 @@ impl Store {
                 audit.stored_overall.insert(list, standing);
             } else {
                 audit.twins.insert(sibling(&list, 'p'), standing);
-                if !is_moving && !list.ends_with(twin_letter(bot)) {
+                if !row.get::<bool>("is_moving")? && !list.ends_with(twin_letter(row.get("bot")?)) {
                     audit.in_wrong_twin = Some(list);
                 }
             }
@@ -62,7 +60,7 @@ impl Store {
         let (lists, key) = (Vec::from_iter(lists_of(finish).map(|(games, _)| games)), Standing::of(finish).key);
         let sql = "SELECT list FROM ranks WHERE list IN ($2, $3) AND hidden IN (FALSE, TRUE) AND key = $1";
         let args = args![&key, lists.first(), lists.get(1)];
-        Ok(self.connection().await?.column::<String>(sql, &args).await?.len() == lists.len())
+        Ok(self.all::<String>(sql, &args).await?.len() == lists.len())
     }
 
     /// The lists whose stored counts, from which ranks are worked out, are wrong.
@@ -71,7 +69,7 @@ impl Store {
                 SELECT list, start, size, lead(start, 1, $1) OVER (PARTITION BY list, level ORDER BY start) AS next FROM spans
             ) AS span WHERE size <> (
                 SELECT count(*) FROM ranks WHERE list = span.list AND hidden = FALSE AND key >= start AND key < next)";
-        self.connection().await?.column(sql, &args![super::counting::PAST_EVERY_KEY]).await
+        self.all(sql, &args![super::counting::PAST_EVERY_KEY]).await
     }
 }
 

@@ -5,16 +5,24 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::lists::board_of;
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, FromRow, Row, args, from_row};
 use crate::store::{Result, Store, Write};
 
 pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
+
+/// A counted range of a list, or one entry as a range of size 1.
+struct Span {
+    start: Vec<u8>,
+    size: i64,
+}
+
+from_row!(Span { start, size });
 
 impl Store {
     /// A migration may have left whole lists in one span. Splitting those would hold up the first finish.
     pub(crate) async fn split_migrated_spans(&self) -> Result<()> {
         let sql = "SELECT level FROM spans WHERE size > capacity ORDER BY level LIMIT 1";
-        let has_overfull = self.connection().await?.first::<(i64,)>(sql, &[]).await?.is_some();
+        let has_overfull = self.first::<i64>(sql, &[]).await?.is_some();
         if has_overfull { self.write(Write::SplitSpans).await } else { Ok(()) }
     }
 }
@@ -26,27 +34,30 @@ pub(in crate::store) async fn split_overfull(
     only_boards: Option<&HashSet<Cow<'_, str>>>,
 ) -> Result<()> {
     let sql = "SELECT list, level, start, size, capacity FROM spans WHERE size > capacity ORDER BY level";
-    for (list, level, start, size, capacity) in connection.all::<(String, i64, Vec<u8>, i64, i64)>(sql, &[]).await? {
+    for row in connection.all::<Row>(sql, &[]).await? {
+        let (list, level, capacity): (String, i64, i64) = (row.get("list")?, row.get("level")?, row.get("capacity")?);
+        let Span { start, size } = Span::from_row(row)?;
         if only_boards.is_some_and(|boards| !boards.contains(board_of(&list))) {
             continue;
         }
-        let parts: Vec<(Vec<u8>, i64)> = if level == 0 {
-            let sql = "SELECT key, CAST(1 AS BIGINT) FROM ranks WHERE list = $1 AND hidden = FALSE AND key >= $2 ORDER BY key LIMIT $3";
+        let parts: Vec<Span> = if level == 0 {
+            let sql = "SELECT key AS start, CAST(1 AS BIGINT) AS size FROM ranks
+                WHERE list = $1 AND hidden = FALSE AND key >= $2 ORDER BY key LIMIT $3";
             connection.all(sql, &args![&list, &start, size]).await?
         } else {
             let sql = "SELECT start, size FROM spans WHERE list = $1 AND level = 0 AND start >= $2 AND start < coalesce(
                 (SELECT start FROM spans WHERE list = $1 AND level = 1 AND start > $2 ORDER BY start LIMIT 1), $3) ORDER BY start";
             connection.all(sql, &args![&list, &start, PAST_EVERY_KEY]).await?
         };
-        let mut spans = vec![(start, 0)];
-        for (part_start, part_size) in parts {
+        let mut spans = vec![Span { start, size: 0 }];
+        for part in parts {
             match spans.last_mut() {
-                Some((_, filled)) if *filled <= capacity / 2 => *filled += part_size,
-                _ => spans.push((part_start, part_size)),
+                Some(last) if last.size <= capacity / 2 => last.size += part.size,
+                _ => spans.push(part),
             }
         }
-        let rows: Vec<_> = spans.iter().map(|(start, size)| args![&list, level, start, *size, capacity]).collect();
-        let sql = "INSERT INTO spans (list, level, start, size, capacity) {rows}
+        let rows: Vec<_> = spans.iter().map(|span| args![&list, level, &span.start, span.size, capacity]).collect();
+        let sql = "INSERT INTO spans (list, level, start, size, capacity) $rows
             ON CONFLICT (list, level, start) DO UPDATE SET size = excluded.size";
         connection.run_rows(sql, &rows).await?;
     }

@@ -12,7 +12,7 @@ use crate::store::connection::{Connection, args};
 /// Brings them into line with the list, in the single contest or each open period of a `series`.
 pub(in crate::store) async fn update_all(connection: &mut Connection, series: &str) -> Result<()> {
     let sql = "SELECT id FROM contests WHERE series = $1 AND stage || '' = 'open' AND closes_at IS NOT NULL";
-    for id in connection.column::<String>(sql, &args![series]).await? {
+    for id in connection.all::<String>(sql, &args![series]).await? {
         update(connection, &id).await?;
     }
     Ok(())
@@ -21,16 +21,16 @@ pub(in crate::store) async fn update_all(connection: &mut Connection, series: &s
 pub(in crate::store) async fn update(connection: &mut Connection, contest: &str) -> Result<()> {
     // Only before its first entry can a contest cease to be listed.
     let sql = "SELECT kind FROM contests WHERE id = $1 AND (entry = 'listed' OR rules IS NULL)";
-    let Some(kind) = connection.column::<String>(sql, &args![contest]).await?.pop() else { return Ok(()) };
+    let Some(kind) = connection.first::<String>(sql, &args![contest]).await? else { return Ok(()) };
     let sql = "SELECT player FROM contests JOIN contest_entrants USING (series) WHERE id = $1 AND entry = 'listed'";
-    let entrants = BTreeSet::from_iter(connection.column::<PlayerId>(sql, &args![contest]).await?);
+    let entrants = BTreeSet::from_iter(connection.all::<PlayerId>(sql, &args![contest]).await?);
     let (board, mut changes) = (board_id(contest, None), Changes::default());
     let list = List::around(&board, PeriodLength::All, time::Date::MIN, Per::Player).name();
 
     // An erased entrant is on no list, and keeps their row.
     let sql = "SELECT player FROM ranks CROSS JOIN players WHERE list = $1 AND substr(key, length(key) - 31, 16) = $2
                AND id = player AND name_key || '' IS NOT NULL";
-    for player in connection.column(sql, &args![&list, &GameId::default().0.as_bytes()[..]]).await? {
+    for player in connection.all(sql, &args![&list, &GameId::default().0.as_bytes()[..]]).await? {
         if !entrants.contains(&player) {
             changes.delete(player, &list);
         }

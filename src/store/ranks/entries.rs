@@ -8,21 +8,23 @@ use super::retention;
 use crate::engine::contests::BOARD_PREFIX;
 use crate::engine::{Finish, PlayerId};
 use crate::store::Result;
-use crate::store::connection::{Connection, Inserts, args};
+use crate::store::connection::{Connection, FromRow, Inserts, Row, args, from_row};
 
-pub(super) const INSERT: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) {rows}";
-const INSERT_BOARDS: &str = "INSERT INTO boards (id, kind) {rows} ON CONFLICT DO NOTHING";
+pub(super) const INSERT: &str = "INSERT INTO ranks (list, hidden, key, player, metrics) $rows";
+const INSERT_BOARDS: &str = "INSERT INTO boards (id, kind) $rows ON CONFLICT DO NOTHING";
 
 // These two take from the player's row only what `ranks_by_player` holds. Otherwise SQLite would read the whole list.
 
-/// For each player and list: their entry or nulls. Left out if the entry is ahead of the key in the third column.
+/// Selects each player's entry in a list, or nulls. An entry that is ahead of the key `rival` is left out.
 pub(in crate::store) const OWN_UNLESS_AHEAD: &str = "
-    SELECT column1, column2, key, (SELECT metrics FROM ranks WHERE list = own.list AND hidden = own.hidden AND key = own.key)
-    FROM ({rows}) AS wanted LEFT JOIN ranks AS own ON player = column1 AND list = column2
-    WHERE key IS NULL OR column3 IS NULL OR key > column3";
+    SELECT wanted.player, wanted.list, key,
+        (SELECT metrics FROM ranks WHERE list = own.list AND hidden = own.hidden AND key = own.key) AS metrics
+    FROM ($rows(player, list, rival)) AS wanted LEFT JOIN ranks AS own ON own.player = wanted.player AND own.list = wanted.list
+    WHERE key IS NULL OR rival IS NULL OR key > rival";
 
 pub(in crate::store) const DELETE_OWN: &str = "DELETE FROM ranks WHERE (list, hidden, key) IN (
-    SELECT list, hidden, key FROM ({rows}) AS outdated CROSS JOIN ranks WHERE player = column1 AND list = column2)";
+    SELECT ranks.list, hidden, key FROM ($rows(player, list)) AS outdated CROSS JOIN ranks
+    WHERE ranks.player = outdated.player AND ranks.list = outdated.list)";
 
 /// What decides where a player's entries go.
 #[derive(Clone, Copy)]
@@ -32,6 +34,8 @@ pub(super) struct Listing {
     /// The player keeps only their rows in contests.
     has_left: bool,
 }
+
+from_row!(Listing { hidden, bot, has_left });
 
 impl Listing {
     /// `None` for a player who has left that board.
@@ -43,11 +47,11 @@ impl Listing {
         connection: &mut Connection,
         players: BTreeSet<PlayerId>,
     ) -> Result<HashMap<PlayerId, Self>> {
-        let sql = "SELECT id, banned, bot, keeps_attempts FROM ({rows}) AS wanted CROSS JOIN players
-            WHERE id = column1 AND (name_key || '' IS NOT NULL OR keeps_attempts AND NOT banned)";
+        let sql = "SELECT id, banned AS hidden, bot, keeps_attempts AS has_left FROM ($rows(player)) AS wanted CROSS JOIN players
+            WHERE id = player AND (name_key || '' IS NOT NULL OR keeps_attempts AND NOT banned)";
         let rows: Vec<_> = players.into_iter().map(|player| args![player]).collect();
-        let found = connection.all_for_rows(sql, &rows).await?;
-        Ok(found.into_iter().map(|(player, hidden, bot, has_left)| (player, Self { hidden, bot, has_left })).collect())
+        let found: Vec<Row> = connection.all_for_rows(sql, &rows).await?;
+        found.into_iter().map(|row| Ok((row.get("id")?, Self::from_row(row)?))).collect()
     }
 
     fn is_on(self, board: &str) -> bool {
@@ -89,11 +93,8 @@ impl Changes {
     async fn write_with(self, connection: &mut Connection, inserts: Inserts<'_>) -> Result<()> {
         let rows: Vec<_> = self.deleted.iter().map(|(player, list)| args![*player, list]).collect();
         connection.run_rows(DELETE_OWN, &rows).await?;
-        let metrics: Vec<_> = self.inserted.iter().map(|(.., standing)| standing.metrics()).collect();
-        let mut rows = Vec::new();
-        for ((list, hidden, standing), metrics) in self.inserted.iter().zip(&metrics) {
-            rows.push(args![list, *hidden, &standing.key, standing.player, metrics]);
-        }
+        let rows =
+            self.inserted.iter().map(|(list, hidden, new)| args![list, *hidden, &new.key, new.player, new.metrics()]);
         let boards = self.boards.iter().map(|(id, kind)| args![id, *kind]);
         inserts.and(INSERT_BOARDS, boards).and(INSERT, rows).run(connection).await
     }
@@ -153,8 +154,9 @@ pub(super) async fn own_unless_ahead(
     wanted: &[(PlayerId, &str, Option<&[u8]>)],
 ) -> Result<Vec<((PlayerId, String), Option<Standing>)>> {
     let rows: Vec<_> = wanted.iter().map(|&(player, list, key)| args![player, list, key]).collect();
-    let read = |(player, list, key, metrics): (PlayerId, String, Option<Vec<u8>>, Option<Vec<u8>>)| {
-        Ok(((player, list), key.zip(metrics).map(|(key, metrics)| Standing::read(key, &metrics)).transpose()?))
+    let read = |row: Row| {
+        let entry = row.get::<Option<Vec<u8>>>("key")?.map(|_| Standing::read(&row)).transpose()?;
+        Ok(((row.get("player")?, row.get("list")?), entry))
     };
     connection.all_for_rows(OWN_UNLESS_AHEAD, &rows).await?.into_iter().map(read).collect()
 }

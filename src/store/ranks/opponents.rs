@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use crate::engine::ratings::{GAMES_PER_OPPONENT, RatedGame};
 use crate::engine::{GameId, PlayerId, Timestamp};
-use crate::store::connection::{Arg, Connection, args};
+use crate::store::connection::{Arg, Connection, Row, args};
 use crate::store::{Result, Store, Write};
 
 /// The keyed hash of a guest's address.
@@ -28,7 +28,10 @@ async fn pairs(
     left_out: &[PlayerId],
 ) -> Result<BTreeSet<Pair>> {
     let sql = "SELECT player, address FROM guest_seats WHERE game = $1";
-    let addresses: HashMap<PlayerId, Vec<u8>> = connection.all(sql, &args![game]).await?.into_iter().collect();
+    let mut addresses = HashMap::<PlayerId, Vec<u8>>::new();
+    for row in connection.all::<Row>(sql, &args![game]).await? {
+        addresses.insert(row.get("player")?, row.get("address")?);
+    }
     let (mut pairs, all) = (BTreeSet::new(), [rated, left_out].concat());
     for &player in &all {
         for other in all.iter().filter(|&&other| other != player) {
@@ -45,9 +48,10 @@ fn rows(pairs: &BTreeSet<Pair>, at: Timestamp) -> Vec<[Arg<'_>; 4]> {
 }
 
 async fn is_any_at_cap(connection: &mut Connection, rows: &[[Arg<'_>; 4]]) -> Result<bool> {
-    let sql = "SELECT games FROM ({rows}) AS pairs CROSS JOIN opponents
-               WHERE day = column1 AND player = column2 AND opponent = column3 AND is_rated = column4";
-    Ok(connection.all_for_rows::<(i64,), 4>(sql, rows).await?.iter().any(|&(games,)| games >= GAMES_PER_OPPONENT))
+    let sql = "SELECT games FROM ($rows(day, player, opponent, is_rated)) AS pairs CROSS JOIN opponents AS stored
+        WHERE stored.day = pairs.day AND stored.player = pairs.player AND stored.opponent = pairs.opponent
+            AND stored.is_rated = pairs.is_rated";
+    Ok(connection.all_for_rows::<i64, 4>(sql, rows).await?.iter().any(|&games| games >= GAMES_PER_OPPONENT))
 }
 
 /// Counts a finished game, unless it would pass the cap for any seat. Says whether it did.
@@ -60,7 +64,7 @@ pub(super) async fn count(connection: &mut Connection, game: &RatedGame, has_ent
         return Ok(false);
     }
     let sql =
-        "INSERT INTO opponents (day, player, opponent, is_rated, games) SELECT *, 1 FROM ({rows}) AS pairs WHERE TRUE
+        "INSERT INTO opponents (day, player, opponent, is_rated, games) SELECT *, 1 FROM ($rows) AS pairs WHERE TRUE
                ON CONFLICT (day, player, opponent, is_rated) DO UPDATE SET games = opponents.games + 1";
     connection.run_rows(sql, &rows).await.map(|()| true)
 }
@@ -97,7 +101,7 @@ impl Store {
             "FROM opponents WHERE day < $1 UNION ALL SELECT 1 FROM guest_seats {OF_FINISHED_GAMES}
              UNION ALL SELECT 1 FROM barred_players {OF_FINISHED_GAMES}"
         );
-        let has_any = self.connection().await?.exists(&from, &args![day_of(now)]).await?;
+        let has_any = self.exists(&from, &args![day_of(now)]).await?;
         if has_any { self.write(Write::ForgetOpponents(now)).await } else { Ok(()) }
     }
 }

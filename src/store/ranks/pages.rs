@@ -6,7 +6,7 @@ use super::lists::board_of;
 use super::updates::withdrawn;
 use super::{List, Standing};
 use crate::engine::{GameId, Per, PlayerId};
-use crate::store::connection::{Arg, args};
+use crate::store::connection::{Arg, Row, args};
 use crate::store::{Result, Store};
 
 /// An entry with its rank and its player's details.
@@ -42,7 +42,7 @@ fn page_sql(lists: &[String]) -> String {
         - (SELECT count(*) FROM withdrawn WHERE key < $1) AS ahead
         FROM starts),
     page AS MATERIALIZED ({page})
-    SELECT CAST(total AS BIGINT), CAST(ahead AS BIGINT), key, metrics, name, bot
+    SELECT CAST(total AS BIGINT) AS total, CAST(ahead AS BIGINT) AS ahead, key, metrics, name, bot
     FROM counts LEFT JOIN page ON TRUE LEFT JOIN players ON id = player ORDER BY key")
 }
 
@@ -65,15 +65,14 @@ fn merged_args<'a>(key: &'a [u8], count: usize, lists: &'a [String]) -> Vec<Arg<
 impl Store {
     /// The entries from the key `from` on, and the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
-        type Row = (i64, i64, Option<Vec<u8>>, Option<Vec<u8>>, Option<String>, Option<bool>);
         let lists = list.stored_names();
-        let found: Vec<Row> =
-            self.connection().await?.all(&page_sql(&lists), &merged_args(from, limit, &lists)).await?;
-        let total = found.first().map_or(0, |row| row.0 as u64);
-        let mut rows = Vec::new();
-        for (row, place) in found.into_iter().zip(1..) {
-            if let (_, ahead, Some(key), Some(metrics), Some(name), Some(bot)) = row {
-                rows.push(RankRow { rank: ahead as u64 + place, standing: Standing::read(key, &metrics)?, name, bot });
+        let (mut rows, mut total) = (Vec::new(), 0);
+        for (row, place) in self.all::<Row>(&page_sql(&lists), &merged_args(from, limit, &lists)).await?.iter().zip(1..)
+        {
+            total = row.get("total")?;
+            if let Some(name) = row.get("name")? {
+                let rank = row.get::<i64>("ahead")? as u64 + place;
+                rows.push(RankRow { rank, standing: Standing::read(row)?, name, bot: row.get("bot")? });
             }
         }
         Ok((rows, total))
@@ -85,14 +84,13 @@ impl Store {
         let sql = &format!(
             "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({withdrawn})"
         );
-        Ok(self.connection().await?.column(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await?.pop())
+        self.first(sql, &args![player, &List { per: Per::Player, ..list }.name()]).await
     }
 
     /// The player's games that have an entry on a board.
     pub(crate) async fn games_on_board(&self, player: PlayerId, board: &str) -> Result<HashSet<GameId>> {
         let sql = "SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 || '/all/g'";
-        let rows: Vec<(Vec<u8>, Vec<u8>)> = self.connection().await?.all(sql, &args![player, board]).await?;
-        rows.into_iter().map(|(key, metrics)| Ok(Standing::read(key, &metrics)?.game)).collect()
+        self.all(sql, &args![player, board]).await?.iter().map(|row| Ok(Standing::read(row)?.game)).collect()
     }
 
     /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
@@ -100,7 +98,7 @@ impl Store {
         let lists = list.stored_names();
         let above = merged_sql(&lists, "key", "key < $1", "key DESC");
         let sql = format!("SELECT key FROM ({above}) AS above ORDER BY key LIMIT 1");
-        Ok(self.connection().await?.column(&sql, &merged_args(key, count, &lists)).await?.pop())
+        self.first(&sql, &merged_args(key, count, &lists)).await
     }
 
     /// The first `limit` boards that the player has entries on, contests' apart.
@@ -115,8 +113,7 @@ impl Store {
                            UNION ALL
                            SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list >= 'contest/' ORDER BY list LIMIT 1) AS after
                        ) AS either";
-            let Some(list) = connection.column::<Option<String>>(sql, &args![player, &past]).await?.pop().flatten()
-            else {
+            let Some(list) = connection.first::<Option<String>>(sql, &args![player, &past]).await?.flatten() else {
                 break;
             };
             boards.push(board_of(&list).into());
@@ -141,9 +138,6 @@ impl Store {
                  ORDER BY key LIMIT 1) IS NOT NULL
             ORDER BY id LIMIT $2"
         );
-        self.connection()
-            .await?
-            .column(&sql, &args![after, limit, kind, if with_contests { "contest.%.%" } else { "contest.%" }])
-            .await
+        self.all(&sql, &args![after, limit, kind, if with_contests { "contest.%.%" } else { "contest.%" }]).await
     }
 }

@@ -3,8 +3,8 @@
 use super::entries::{Changes, Listing};
 use super::{List, Standing, opponents};
 use crate::engine::ratings::{self, RatedGame, Rating, Unrated};
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp, json};
-use crate::store::connection::{Arg, Connection, args};
+use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
+use crate::store::connection::{Connection, args, from_row};
 use crate::store::{Result, Store};
 
 /// What one game did to one player's rating.
@@ -23,6 +23,16 @@ pub(crate) struct RatingChange {
     pub(crate) is_mean: bool,
 }
 
+from_row!(RatingChange { player, kind, number, game, place, is_mean } |row| {
+    at: row.get("finished_at")?,
+    before: Rating { mu: row.get("mu_before")?, sigma: row.get("sigma_before")? },
+    after: Rating { mu: row.get("mu")?, sigma: row.get("sigma")? },
+});
+
+const SELECT_CHANGES: &str =
+    "SELECT player, kind, number, game, finished_at, place, mu_before, sigma_before, mu, sigma,
+    is_mean FROM rating_changes";
+
 impl RatingChange {
     /// The list of the kind's rating board, and the entry there that this change leads to.
     pub(super) fn entry(&self) -> (String, Standing) {
@@ -32,30 +42,6 @@ impl RatingChange {
         let values = vec![self.after.points(), self.number.into()];
         (list, Standing::new(&ratings::board(""), values, self.at, self.game, self.player))
     }
-}
-
-/// `rest` follows `FROM rating_changes`.
-async fn changes(connection: &mut Connection, rest: &str, args: &[Arg<'_>]) -> Result<Vec<RatingChange>> {
-    type Row = (PlayerId, String, i64, GameId, i64, i64, f64, f64, f64, f64, bool);
-    let change =
-        |(player, kind, number, game, at, place, mu_before, sigma_before, mu, sigma, is_mean): Row| RatingChange {
-            player,
-            kind,
-            number: number as u32,
-            game,
-            at: Timestamp(at),
-            place: place as u32,
-            before: Rating { mu: mu_before, sigma: sigma_before },
-            after: Rating { mu, sigma },
-            is_mean,
-        };
-    let columns = "player, kind, number, game, finished_at, place, mu_before, sigma_before, mu, sigma, is_mean";
-    Ok(connection
-        .all(&format!("SELECT {columns} FROM rating_changes {rest}"), args)
-        .await?
-        .into_iter()
-        .map(change)
-        .collect())
 }
 
 /// Runs in the transaction that finishes the game. Those of one kind take turns, so each reads the last one's ratings.
@@ -72,15 +58,15 @@ pub(in crate::store) async fn apply(
     let why = if is_past_cap { Unrated::DailyCap } else { Unrated::TooFewMoved };
     let sql =
         "UPDATE games SET unrated = $2, struck = $3, unranked_since = CASE WHEN $4 THEN finished_at END WHERE id = $1";
-    connection.run(sql, &args![game.id, &json::word(&why), is_past_cap, is_past_cap || !has_entries]).await?;
+    connection.run(sql, &args![game.id, why, is_past_cap, is_past_cap || !has_entries]).await?;
     Ok(Some(why))
 }
 
 async fn rate(connection: &mut Connection, game: &RatedGame) -> Result<()> {
     let (mut placed, mut numbers) = (Vec::new(), Vec::new());
     for &(player, place) in &game.places {
-        let rest = "WHERE player = $1 AND kind = $2 ORDER BY number DESC LIMIT 1";
-        let last = changes(connection, rest, &args![player, game.kind]).await?.pop();
+        let sql = &format!("{SELECT_CHANGES} WHERE player = $1 AND kind = $2 ORDER BY number DESC LIMIT 1");
+        let last: Option<RatingChange> = connection.first(sql, &args![player, game.kind]).await?;
         placed.push((last.as_ref().map_or(Rating::NEW, |last| last.after), place));
         numbers.push(last.map_or(1, |last| last.number + 1));
     }
@@ -88,17 +74,8 @@ async fn rate(connection: &mut Connection, game: &RatedGame) -> Result<()> {
     entries.add_board(ratings::board_id(game.kind), game.kind);
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
-        let change = RatingChange {
-            player,
-            kind: game.kind.into(),
-            number,
-            game: game.id,
-            at: game.at,
-            place,
-            before,
-            after,
-            is_mean: true,
-        };
+        let (kind, game, at) = (game.kind.into(), game.id, game.at);
+        let change = RatingChange { player, kind, number, game, at, place, before, after, is_mean: true };
         put(connection, &change, &mut entries).await?;
     }
     entries.write(connection).await
@@ -107,7 +84,7 @@ async fn rate(connection: &mut Connection, game: &RatedGame) -> Result<()> {
 async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut Changes) -> Result<()> {
     let &RatingChange { player, ref kind, number, game, at, place, before, after, is_mean } = change;
     let row = args![player, kind, number, game, at, place, before.mu, before.sigma, after.mu, after.sigma, is_mean];
-    connection.run_rows("INSERT INTO rating_changes {rows}", &[row]).await?;
+    connection.run_rows("INSERT INTO rating_changes $rows", &[row]).await?;
     let sql =
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
@@ -121,9 +98,9 @@ async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut C
 impl Store {
     /// A player's last change in each kind after `after_kind`.
     pub(crate) async fn ratings(&self, player: PlayerId, after_kind: &str, limit: usize) -> Result<Vec<RatingChange>> {
-        let rest = "WHERE (player, kind, number) IN (
-            SELECT player, kind, number FROM ratings WHERE player = $1 AND kind > $2 ORDER BY kind LIMIT $3) ORDER BY kind";
-        changes(&mut self.connection().await?, rest, &args![player, after_kind, limit]).await
+        let sql = &format!("{SELECT_CHANGES} WHERE (player, kind, number) IN (
+            SELECT player, kind, number FROM ratings WHERE player = $1 AND kind > $2 ORDER BY kind LIMIT $3) ORDER BY kind");
+        self.all(sql, &args![player, after_kind, limit]).await
     }
 
     /// A player's changes in one kind after the one numbered `after`, oldest first.
@@ -134,18 +111,16 @@ impl Store {
         after: u32,
         limit: usize,
     ) -> Result<Vec<RatingChange>> {
-        let rest = "WHERE player = $1 AND kind = $2 AND number > $3 ORDER BY number LIMIT $4";
-        changes(&mut self.connection().await?, rest, &args![player, kind, after, limit]).await
+        let sql = &format!("{SELECT_CHANGES} WHERE player = $1 AND kind = $2 AND number > $3 ORDER BY number LIMIT $4");
+        self.all(sql, &args![player, kind, after, limit]).await
     }
 
     pub(crate) async fn unrated(&self, game: GameId) -> Result<Option<Unrated>> {
-        let stored =
-            self.connection().await?.column("SELECT unrated FROM games WHERE id = $1", &args![game]).await?.pop();
-        Ok(stored.flatten().and_then(|word: String| serde_json::from_value(word.into()).ok()))
+        Ok(self.first::<Option<_>>("SELECT unrated FROM games WHERE id = $1", &args![game]).await?.flatten())
     }
 
     /// None if the game was not rated.
     pub(crate) async fn rating_changes(&self, game: GameId) -> Result<Vec<RatingChange>> {
-        changes(&mut self.connection().await?, "WHERE game = $1 ORDER BY place, player", &args![game]).await
+        self.all(&format!("{SELECT_CHANGES} WHERE game = $1 ORDER BY place, player"), &args![game]).await
     }
 }

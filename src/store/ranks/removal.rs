@@ -4,7 +4,7 @@ use super::entries::{Changes, Listing, own_unless_ahead};
 use super::lists::{LENGTHS, board_of};
 use super::{List, Standing};
 use crate::engine::{Finish, GameId, Leaderboard, Per, PeriodLength, PlayerId};
-use crate::store::connection::{Connection, args, past_prefix};
+use crate::store::connection::{Connection, Row, args, past_prefix};
 use crate::store::{Result, Store};
 
 /// A game's entry on one leaderboard, for one of its players.
@@ -29,11 +29,12 @@ impl Store {
                    WHERE game = $1 AND ranks.player = seats.player AND list >= $3 AND list < $4
                        AND list LIKE '%/all/g' AND substr(key, length(key) - 31, 16) = $2";
         let past = past_prefix(prefix);
-        let rows = self.connection().await?.all(sql, &args![game, &game.0.as_bytes()[..], prefix, &past]).await?;
-        let entry = |(list, key, metrics): (String, Vec<u8>, Vec<u8>)| {
-            Ok(GameEntry { board_id: board_of(&list).into(), standing: Standing::read(key, &metrics)?, board: None })
+        let rows = self.all(sql, &args![game, &game.0.as_bytes()[..], prefix, &past]).await?;
+        let entry = |row: &Row| {
+            let board_id = board_of(&row.get::<String>("list")?).into();
+            Ok(GameEntry { board_id, standing: Standing::read(row)?, board: None })
         };
-        rows.into_iter().map(entry).collect()
+        rows.iter().map(entry).collect()
     }
 }
 
@@ -87,6 +88,5 @@ async fn results_in(
                UNION ALL
                SELECT * FROM (SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 AND hidden = TRUE ORDER BY key LIMIT $3) AS hidden";
     let (games, needed) = (List { per: Per::Game, ..list }.name(), if board.sums_games { i64::MAX } else { 1 });
-    let rows: Vec<(Vec<u8>, Vec<u8>)> = connection.all(sql, &args![player, &games, needed]).await?;
-    rows.into_iter().map(|(key, metrics)| Standing::read(key, &metrics)).collect()
+    connection.all(sql, &args![player, &games, needed]).await?.iter().map(Standing::read).collect()
 }

@@ -1,7 +1,7 @@
 //! Which finished games may be discarded: those on no leaderboard that changed no rating, and are of no open contest.
 
 use crate::engine::{GameId, Timestamp, Version};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
 impl Store {
@@ -9,8 +9,7 @@ impl Store {
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
         let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
                    AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage || '' = 'open' OR closes_at + 0 > $1)) ORDER BY unranked_since LIMIT $2";
-        let rows: Vec<(GameId, i64)> = self.connection().await?.all(sql, &args![time, limit]).await?;
-        Ok(rows.into_iter().map(|(id, version)| (id, version as Version)).collect())
+        self.all(sql, &args![time, limit]).await
     }
 }
 
@@ -19,8 +18,8 @@ pub(super) async fn release(connection: &mut Connection, games: &[GameId]) -> Re
     if games.is_empty() {
         return Ok(());
     }
-    let sql = "UPDATE games SET unranked_since = coalesce(finished_at, updated_at) WHERE id IN {ids}
+    let sql = "UPDATE games SET unranked_since = coalesce(finished_at, updated_at) WHERE id IN $ids
                AND NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = games.id)
                AND NOT EXISTS (SELECT 1 FROM seats JOIN players ON players.id = player WHERE game = games.id AND name_key IS NOT NULL)";
-    connection.run_for_ids(sql, games).await
+    connection.for_ids::<Row>(sql, games).await.map(drop)
 }

@@ -1,7 +1,10 @@
 //! One entry of a leaderboard, and the key by which it sorts.
 
+use uuid::Uuid;
+
 use crate::engine::contests::DEALS;
 use crate::engine::{Finish, GameId, Leaderboard, Metric, PlayerId, Timestamp};
+use crate::store::connection::Row;
 use crate::store::{Result, StoreError};
 
 /// Flipping it makes signed numbers sort as their big-endian bytes do.
@@ -44,17 +47,15 @@ impl Standing {
         self.game != GameId::default()
     }
 
-    pub(crate) fn read(key: Vec<u8>, metrics: &[u8]) -> Result<Self> {
+    /// Reads an entry from a row's `key` and `metrics`.
+    pub(super) fn read(row: &Row) -> Result<Self> {
+        let (key, metrics): (Vec<u8>, Vec<u8>) = (row.get("key")?, row.get("metrics")?);
         let parts = || {
             let (rest, player) = key.split_last_chunk()?;
             let (rest, game) = rest.split_last_chunk()?;
             let at = Timestamp(i64::from_be_bytes(*rest.last_chunk()?) ^ SIGN_BIT);
-            Some((
-                postcard::from_bytes(metrics).ok()?,
-                at,
-                GameId(uuid::Uuid::from_bytes(*game)),
-                PlayerId(uuid::Uuid::from_bytes(*player)),
-            ))
+            let (game, player) = (GameId(Uuid::from_bytes(*game)), PlayerId(Uuid::from_bytes(*player)));
+            Some((postcard::from_bytes(&metrics).ok()?, at, game, player))
         };
         let (values, at, game, player) =
             parts().ok_or_else(|| StoreError::Damaged("a leaderboard entry cannot be read".into()))?;

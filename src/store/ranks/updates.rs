@@ -9,7 +9,7 @@ use super::retention;
 use super::standing::Standing;
 use crate::engine::PlayerId;
 use crate::engine::contests::BOARD_PREFIX;
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
@@ -26,7 +26,7 @@ pub(super) fn withdrawn(board: &str) -> &'static str {
 impl Store {
     /// A player whose entries still need steps.
     pub(crate) async fn pending_rank_update(&self) -> Result<Option<PlayerId>> {
-        Ok(self.connection().await?.column("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await?.pop())
+        self.first("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await
     }
 }
 
@@ -43,8 +43,9 @@ pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerI
 /// Refused as missing if nothing is left to do.
 pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId) -> Result<()> {
     let sql = "SELECT action, from_list, bot FROM rank_updates JOIN players ON id = player WHERE player = $1";
+    let update: Row = connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
     let (action, from_list, bot): (String, String, bool) =
-        connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;
+        (update.get("action")?, update.get("from_list")?, update.get("bot")?);
     let (was_hidden, wrong_twin) = (action == "show" || action == "leave", format!("/{}", twin_letter(!bot)));
     // The lists that start so are kept, and none starts with a slash.
     let kept = match &*action {
@@ -58,23 +59,26 @@ pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId
                    ORDER BY list, hidden, key LIMIT $5)
                RETURNING list, key, metrics";
     let args = args![player, &from_list, was_hidden, kept, ENTRIES_PER_STEP, &wrong_twin, action == "show"];
-    let taken: Vec<(String, Vec<u8>, Vec<u8>)> = connection.all(sql, &args).await?;
-    let (moved, deleted): (Vec<_>, Vec<_>) = taken.iter().partition(|(list, ..)| list.starts_with(kept));
-    let right_list =
-        |list: &String| if list.ends_with(&wrong_twin) { sibling(list, twin_letter(bot)) } else { list.clone() };
-    let moved: Vec<_> = moved.iter().map(|(list, key, metrics)| (right_list(list), key, metrics)).collect();
-    let rows: Vec<_> =
-        moved.iter().map(|(list, key, metrics)| args![list, !was_hidden, *key, player, *metrics]).collect();
-    connection.run_rows(super::entries::INSERT, &rows).await?;
-    let of_games = deleted.iter().filter(|(list, ..)| list.ends_with("/all/g"));
-    let games: Vec<_> =
-        of_games.filter_map(|(_, key, metrics)| Some(Standing::read(key.clone(), metrics).ok()?.game)).collect();
-    retention::release(connection, &games).await?;
-    match taken.iter().map(|(list, ..)| list).max().filter(|_| taken.len() == ENTRIES_PER_STEP) {
-        Some(list) => {
-            connection.run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, list]).await?
+    let taken: Vec<Row> = connection.all(sql, &args).await?;
+    let (mut moved, mut games, mut last_list) = (Vec::new(), Vec::new(), String::new());
+    for row in &taken {
+        let list: String = row.get("list")?;
+        if list.starts_with(kept) {
+            let right_list = if list.ends_with(&wrong_twin) { sibling(&list, twin_letter(bot)) } else { list.clone() };
+            let (key, metrics): (Vec<u8>, Vec<u8>) = (row.get("key")?, row.get("metrics")?);
+            moved.push(args![right_list, !was_hidden, key, player, metrics]);
+        } else if list.ends_with("/all/g") {
+            games.extend(Standing::read(row).ok().map(|entry| entry.game));
         }
-        None => connection.run("DELETE FROM rank_updates WHERE player = $1", &args![player]).await?,
-    };
-    Ok(())
+        last_list = last_list.max(list);
+    }
+    connection.run_rows(super::entries::INSERT, &moved).await?;
+    retention::release(connection, &games).await?;
+    if taken.len() < ENTRIES_PER_STEP {
+        return connection.run("DELETE FROM rank_updates WHERE player = $1", &args![player]).await.map(drop);
+    }
+    connection
+        .run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, last_list])
+        .await
+        .map(drop)
 }

@@ -6,7 +6,7 @@ use std::collections::HashMap;
 
 use super::tails::{RowNumber, Tails};
 use crate::engine::{GameId, Version};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
 use crate::store::games::chunk::{self, Chunk};
 use crate::store::games::writing;
 use crate::store::{Append, Result, StoreError};
@@ -22,10 +22,11 @@ pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: 
 /// Writes tails as chunks.
 pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(GameId, Chunk)>) -> Result<()> {
     let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
-    let sql = "UPDATE games SET version = column2, updated_at = max(updated_at, column3) FROM ({rows}) AS tails WHERE id = column1";
+    let sql = "UPDATE games SET version = last_version, updated_at = max(updated_at, last_at)
+        FROM ($rows(game, last_version, last_at)) AS tails WHERE id = game";
     connection.run_rows(sql, &rows).await?;
     tails.retain(|(_, tail)| tail.len() > 0);
-    writing::insert_chunks(connection, &tails).await
+    writing::chunk_inserts(tails).run(connection).await
 }
 
 pub(super) async fn drop_rows_before(connection: &mut Connection, row: i64) -> Result<()> {
@@ -44,24 +45,26 @@ pub(crate) async fn read(connection: &mut Connection) -> Result<Tails> {
 /// The same, inside a transaction.
 pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
     let mut tails = Tails::default();
-    let mut last_number = 0_i64;
+    let mut number: RowNumber = 0;
     loop {
         let sql = "SELECT number, pieces FROM journal WHERE number > $1 ORDER BY number LIMIT 1000";
-        let rows: Vec<(i64, Vec<u8>)> = connection.all(sql, &args![last_number]).await?;
-        let Some(last) = rows.last() else { break };
-        last_number = last.0;
-        for (number, pieces) in &rows {
-            read_pieces(*number as RowNumber, pieces, &mut tails).map_err(|_| {
+        let rows: Vec<Row> = connection.all(sql, &args![number as i64]).await?;
+        if rows.is_empty() {
+            break;
+        }
+        for row in rows {
+            number = row.get("number")?;
+            read_pieces(number, &row.get::<Vec<u8>>("pieces")?, &mut tails).map_err(|_| {
                 StoreError::Damaged(format!("row {number} of its journal cannot be read; restore a backup"))
             })?;
         }
     }
     for games in tails.games().chunks(256) {
-        let stored: HashMap<GameId, i64> =
-            connection.all_by_id("SELECT id, version FROM games", games).await?.into_iter().collect();
+        let stored: HashMap<GameId, Version> =
+            connection.for_ids("SELECT id, version FROM games WHERE id IN $ids", games).await?.into_iter().collect();
         for game in games {
             match stored.get(game) {
-                Some(&folded) => forget_folded(&mut tails, *game, folded as Version)?,
+                Some(&folded) => forget_folded(&mut tails, *game, folded)?,
                 // It was deleted before these rows could be dropped.
                 None => _ = tails.remove(*game),
             }

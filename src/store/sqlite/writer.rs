@@ -187,8 +187,7 @@ impl Writer {
         if let Some(version) = unfolded.or_else(|| self.folded_versions.get(&game).copied()) {
             return Ok(Some(version));
         }
-        let stored = self.connection.column::<i64>("SELECT version FROM games WHERE id = $1", &args![game]).await?;
-        Ok(stored.first().map(|&version| version as Version))
+        self.connection.first("SELECT version FROM games WHERE id = $1", &args![game]).await
     }
 
     /// Brings memory up to what has just been committed.

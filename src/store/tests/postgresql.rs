@@ -18,7 +18,7 @@ async fn a_finished_game_is_folded_and_takes_no_late_write() {
         tokio::time::sleep(std::time::Duration::from_millis(50)).await;
     }
     assert_eq!(store.write(append(1, 299, 1)).await, Err(StoreError::Conflict));
-    let rows = connection.column::<i64>("SELECT first_version FROM chunks ORDER BY first_version", &[]).await;
+    let rows = connection.all::<i64>("SELECT first_version FROM chunks ORDER BY first_version", &[]).await;
     assert_eq!(rows, Ok(vec![1, 257]));
     assert_eq!(store.entries(game, 1..=300).await.unwrap(), Vec::from_iter((1..=300).map(entry)));
     assert_eq!(store.newer(game, 298).await, Ok(Newer::UpTo(300)));
@@ -79,14 +79,16 @@ async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_ot
 async fn a_copy_leaves_out_no_table_or_column() {
     let columns = async |scratch: Scratch, sql| {
         let store = scratch.open(Access::Serve).await;
-        let mut columns: Vec<(String, String)> = store.connection().await.unwrap().all(sql, &[]).await.unwrap();
+        let names = |row: connection::Row| (row.get("table_name").unwrap(), row.get("column_name").unwrap());
+        let mut columns: Vec<(String, String)> = store.all(sql, &[]).await.unwrap().into_iter().map(names).collect();
         columns.retain(|(table, _)| {
             !matches!(&**table, "journal" | "revision" | "games_to_fold") && !table.ends_with("_migrations")
         });
         columns.sort();
         columns
     };
-    let sql = "SELECT tbl_name, c.name FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'";
+    let sql = "SELECT tbl_name AS table_name, c.name AS column_name
+        FROM sqlite_schema AS t, pragma_table_info(t.name) AS c WHERE t.type = 'table'";
     let in_sqlite = columns(Scratch::sqlite(), sql).await;
     let sql =
         "SELECT table_name::text, column_name::text FROM information_schema.columns WHERE table_schema = 'public'";
@@ -102,7 +104,7 @@ async fn a_game_is_found_by_its_key_even_in_a_plan_made_for_an_empty_table() {
     let mut connection = store.connection().await.unwrap();
     connection.run("ANALYZE", &[]).await.unwrap();
     let plan = connection
-        .column::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![GameId::default()])
+        .all::<String>("EXPLAIN SELECT version FROM games WHERE id = $1", &connection::args![GameId::default()])
         .await;
     assert!(plan.as_ref().unwrap()[0].contains("games_pkey"), "{plan:?}");
 }

@@ -74,7 +74,7 @@ async fn a_ban_or_an_erasure_shows_at_once_and_goes_on_after_a_restart() {
         let store = scratch.open(Access::Serve).await;
         finish_rank_updates(&store).await;
         assert_gone(&store).await;
-        let stored = store.connection().await.unwrap().column::<i64>("SELECT count(*) FROM ranks", &[]).await;
+        let stored = store.connection().await.unwrap().all::<i64>("SELECT count(*) FROM ranks", &[]).await;
         assert_eq!((stored, store.miscounted_lists().await), (Ok(vec![rows_left]), Ok(Vec::new())));
     }
 }
@@ -175,15 +175,10 @@ async fn a_finish_and_an_erasure_find_a_players_rows_without_reading_a_whole_lis
         (ranks::entries::DELETE_OWN, "ranks_by_player"),
         ("DELETE FROM contest_entrants WHERE player = $1", "contest_entrants_by_player"),
     ] {
-        let plan = store
-            .connection()
-            .await
-            .unwrap()
-            .all::<(i64, i64, i64, String)>(
-                &format!("EXPLAIN QUERY PLAN {}", sql.replace("{rows}", "VALUES (?, ?, ?), (?, ?, ?)")),
-                &[],
-            )
-            .await;
-        assert!(plan.as_ref().unwrap().iter().any(|step| step.3.contains(index)), "{plan:?}");
+        let rows = |_| connection::batches::with_rows(sql, "(VALUES (?, ?, ?), (?, ?, ?))");
+        let explain = format!("EXPLAIN QUERY PLAN {}", sql.find("$rows").map_or(sql.into(), rows));
+        let steps: Vec<connection::Row> = store.all(&explain, &[]).await.unwrap();
+        let plan: Vec<String> = steps.iter().map(|step| step.get("detail").unwrap()).collect();
+        assert!(plan.iter().any(|step| step.contains(index)), "{plan:?}");
     }
 }
