@@ -1,10 +1,10 @@
 //! Statements that take many rows at once. In them, `$rows` stands for a `SELECT` of those rows, and `$rows(a, b)`
 //! also names its columns. The first column is never null.
 
+use sqlx::Arguments;
 use sqlx::postgres::PgArguments;
-use sqlx::{Arguments, AssertSqlSafe};
 
-use super::{Arg, Connection, FromRow, Row, numbered};
+use super::{Arg, Connection, FromRow, Row, hints, numbered};
 use crate::store::{Result, StoreError};
 
 const SQLITE_ROWS: usize = 128;
@@ -41,7 +41,7 @@ impl<'a> Inserts<'a> {
                 parts.push(format!("insert{index} AS ({sql})"));
                 arrays = with_columns(arrays, cells, *width)?;
             }
-            let sql = AssertSqlSafe(format!("WITH {} SELECT", parts.join(", ")));
+            let sql = hints::expand(format!("WITH {} SELECT", parts.join(", ")));
             return postgres.run(sqlx::query_with(sql, arrays)).await.map(drop);
         }
         for Insert { sql, cells, width } in &self.0 {
@@ -71,7 +71,7 @@ impl Connection {
             let sql = with_rows(sql, &arrays_source(1, width));
             for cells in cells.chunks(POSTGRES_ROWS * width) {
                 let arrays = with_columns(PgArguments::default(), cells, width)?;
-                found.extend(postgres.all(sqlx::query_with(AssertSqlSafe(&*sql), arrays)).await?);
+                found.extend(postgres.all(sqlx::query_with(hints::expand(&*sql), arrays)).await?);
             }
             return Ok(found);
         }

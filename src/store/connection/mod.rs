@@ -1,12 +1,14 @@
 //! A connection that runs the shared statements, whose parameters are written `$1`, `$2` and so on.
+//! A statement may also hold `$ids`, the `$rows` of [`batches`], and [`hints`].
 
 mod arg;
 pub(super) mod batches;
+mod hints;
 pub(super) mod postgres;
 mod row;
 
+use sqlx::Sqlite;
 use sqlx::pool::PoolConnection;
-use sqlx::{AssertSqlSafe, Sqlite};
 use uuid::Uuid;
 
 use super::Result;
@@ -40,10 +42,9 @@ macro_rules! bound {
     };
 }
 
-// `sql` is put together from this module's own text alone; what users send is always a parameter.
 impl Connection {
     pub(super) async fn all<T: FromRow>(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
-        let sql = AssertSqlSafe(sql);
+        let sql = hints::expand(sql);
         match self {
             Self::Sqlite(connection) => {
                 let query = bound!(sqlx::query(sql), args).map(|row| T::from_row(Row::Sqlite(row)));
@@ -61,7 +62,7 @@ impl Connection {
     pub(super) async fn for_ids<T: FromRow>(&mut self, sql: &str, ids: &[impl Into<Uuid> + Copy]) -> Result<Vec<T>> {
         let ids: Vec<Uuid> = ids.iter().map(|&id| id.into()).collect();
         if let Self::Postgres(postgres) = self {
-            return postgres.all(sqlx::query(AssertSqlSafe(sql.replace("IN $ids", "= ANY ($1)"))).bind(ids)).await;
+            return postgres.all(sqlx::query(hints::expand(sql.replace("IN $ids", "= ANY ($1)"))).bind(ids)).await;
         }
         // Padded, so that a few prepared statements serve every count.
         let padded: Vec<_> = (0..ids.len().next_power_of_two()).map(|index| Arg::Id(ids.get(index).copied())).collect();
@@ -75,7 +76,7 @@ impl Connection {
 
     /// Runs a statement, and says whether it changed any row.
     pub(super) async fn run(&mut self, sql: &str, args: &[Arg<'_>]) -> Result<bool> {
-        let sql = AssertSqlSafe(sql);
+        let sql = hints::expand(sql);
         let changed = match self {
             Self::Sqlite(connection) => {
                 bound!(sqlx::query(sql), args).execute(&mut **connection).await?.rows_affected()

@@ -63,14 +63,14 @@ pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, chang
         ContestChange::Edit(fields) => return edit(connection, id, fields).await,
         ContestChange::Close(now) => {
             let sql =
-                "UPDATE contests SET stage = 'closing' WHERE id = $1 AND stage || '' = 'open' AND closes_at <= $2";
+                "UPDATE contests SET stage = 'closing' WHERE id = $1 AND stage $no_index = 'open' AND closes_at <= $2";
             // Its entrants have no rows yet if an earlier release made it.
             let is_closed = connection.run(sql, &args![id, *now]).await?;
             return if is_closed { ranks::entrants::update(connection, id).await } else { Ok(()) };
         }
         ContestChange::EndClosing => {
             connection
-                .run("UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage || '' = 'closing'", &args![id])
+                .run("UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'", &args![id])
                 .await?;
             connection.run("DELETE FROM erased_entrants WHERE contest = $1", &args![id]).await?
         }
@@ -103,7 +103,7 @@ async fn create(
 }
 
 async fn store_period(connection: &mut Connection, period: &Contest) -> Result<()> {
-    let from = "FROM contests WHERE id = $2 AND stage || '' = 'open' AND secret = $3 AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1)";
+    let from = "FROM contests WHERE id = $2 AND stage $no_index = 'open' AND secret = $3 AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1)";
     if connection.exists(from, &args![&period.id, &period.series, &period.secret]).await? {
         insert(connection, period).await?;
     }
@@ -153,13 +153,13 @@ async fn edit(
     ContestEdit { name, entrants, closes_at, assists, entry }: &ContestEdit,
 ) -> Result<()> {
     let sql = "UPDATE contests SET closes_at = coalesce($2, closes_at), opens_at = CASE WHEN $2 < opens_at THEN $2 ELSE opens_at END
-               WHERE id = $1 AND stage || '' = 'open'";
+               WHERE id = $1 AND stage $no_index = 'open'";
     if !connection.run(sql, &args![id, *closes_at]).await? {
         return Err(StoreError::Conflict);
     }
     let sql = "UPDATE contests SET name = coalesce($2, name), assists = coalesce($3, assists),
                    entry = CASE WHEN closes_at IS NULL OR opens_at > $5 THEN coalesce($4, entry) ELSE entry END
-               WHERE series = $1 AND stage || '' = 'open'";
+               WHERE series = $1 AND stage $no_index = 'open'";
     let (entry, after) = entry.or(entrants.as_ref().map(|_| (Admission::Listed, Timestamp(i64::MIN)))).unzip();
     connection.run(sql, &args![id, name.as_ref(), *assists, entry, after]).await?;
     let Some(entrants) = entrants else { return ranks::entrants::update_all(connection, id).await };
@@ -169,7 +169,7 @@ async fn edit(
 
 async fn remove(connection: &mut Connection, id: &str) -> Result<()> {
     // Another server may have removed it, and the admin have made a new one with its id.
-    if !connection.run("DELETE FROM contests WHERE id = $1 AND stage || '' = 'deleting'", &args![id]).await? {
+    if !connection.run("DELETE FROM contests WHERE id = $1 AND stage $no_index = 'deleting'", &args![id]).await? {
         return Ok(());
     }
     for (table, column) in [("contest_deals", "series"), ("contest_entrants", "series"), ("erased_entrants", "contest")]
@@ -201,7 +201,7 @@ impl Entering {
     pub(in crate::store) async fn is_possible(&self, connection: &mut Connection, player: PlayerId) -> Result<bool> {
         let Contest { id, series, rules, secret, own_luck, .. } = &self.contest;
         let from = format!(
-            "FROM contests WHERE id = $5 AND stage || '' = 'open' AND secret = $4 AND NOT EXISTS (SELECT 1 {HAS_ENTERED_BEFORE})
+            "FROM contests WHERE id = $5 AND stage $no_index = 'open' AND secret = $4 AND NOT EXISTS (SELECT 1 {HAS_ENTERED_BEFORE})
              AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3 OR own_luck <> $6))"
         );
         connection.exists(&from, &args![id, player, *rules, secret, series, *own_luck]).await

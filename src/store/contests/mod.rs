@@ -55,7 +55,7 @@ fn read_metrics(json: String) -> Result<&'static [Metric]> {
 const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules,
     metrics, stage, assists, own_luck";
 const HAS_ENTERED_BEFORE: &str =
-    "FROM identities CROSS JOIN erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
+    "FROM identities $then_join erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
 
 impl Store {
     /// `rest` follows `WHERE`.

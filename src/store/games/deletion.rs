@@ -23,7 +23,7 @@ impl Store {
         limit: usize,
     ) -> Result<Vec<(GameId, Version)>> {
         let sql =
-            "SELECT id, version FROM seats AS own CROSS JOIN games WHERE player = $1 AND game > $2 AND id = game
+            "SELECT id, version FROM seats AS own $then_join games WHERE player = $1 AND game > $2 AND id = game
                    AND NOT EXISTS (SELECT 1 FROM seats WHERE game = own.game AND player <> $1)
                    AND (contest IS NULL OR NOT (SELECT keeps_attempts FROM players WHERE players.id = $1)) ORDER BY game LIMIT $3";
         self.all(sql, &args![player, after, limit]).await
@@ -32,7 +32,7 @@ impl Store {
 
 pub(in crate::store) async fn apply(connection: &mut Connection, deletion: &Deletion) -> Result<()> {
     if let Some(game) = deletion.unfinished
-        && connection.exists("FROM games WHERE id = $1 AND status || '' = 'finished'", &args![game]).await?
+        && connection.exists("FROM games WHERE id = $1 AND status $no_index = 'finished'", &args![game]).await?
     {
         return Err(StoreError::Conflict);
     }

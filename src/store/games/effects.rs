@@ -97,7 +97,7 @@ pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append], 
         }
     }
     let sql = "INSERT INTO seats (player, game, kind, status)
-        SELECT player, id, kind, status FROM ($rows(player, game)) AS seated CROSS JOIN games WHERE id = game";
+        SELECT player, id, kind, status FROM ($rows(player, game)) AS seated $then_join games WHERE id = game";
     let inserts = packs::levels::mark_solved(inserts.and(sql, seats), solved);
     for rated in rated_games {
         let has_entries = finishes.iter().any(|finish| finish.game == rated.id);

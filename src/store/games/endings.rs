@@ -10,7 +10,7 @@ impl Store {
     pub(crate) async fn ending(&self, game: GameId, version: Version) -> Result<Option<Option<Entry>>> {
         // A finished game with a timer was only listed so, while it could not be loaded.
         let sql = "SELECT entry FROM games LEFT JOIN endings ON game = id
-            WHERE id = $1 AND version = $2 AND status || '' = 'finished' AND wake_at IS NULL";
+            WHERE id = $1 AND version = $2 AND status $no_index = 'finished' AND wake_at IS NULL";
         let Some(sealed) = self.first::<Option<Vec<u8>>>(sql, &args![game, version]).await? else { return Ok(None) };
         let mut entries = Vec::new();
         sealed.map(|sealed| chunk::read(&sealed, 0..=version.max(1), &mut entries)).transpose()?;

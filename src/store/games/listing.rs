@@ -35,8 +35,7 @@ impl Store {
 
     /// In no order, up to `limit` finished games that have at least this version.
     pub(crate) async fn long_games(&self, version: Version, limit: usize) -> Result<Vec<GameId>> {
-        let sql =
-            "SELECT id FROM games WHERE status = 'finished' AND version + 0 >= $1 ORDER BY version + 0 DESC LIMIT $2";
+        let sql = "SELECT id FROM games WHERE status = 'finished' AND version $no_number_index >= $1 ORDER BY version $no_number_index DESC LIMIT $2";
         self.all(sql, &args![version, limit]).await
     }
 
@@ -46,7 +45,7 @@ impl Store {
         let sql = format!(
             "SELECT id FROM (SELECT id FROM games WHERE status = 'finished' AND {FINISH} >= $1 ORDER BY {FINISH} DESC LIMIT $2) AS recent
              UNION ALL
-             SELECT games.id FROM contests CROSS JOIN games WHERE closes_at >= $1 AND contest = contests.id LIMIT $2"
+             SELECT games.id FROM contests $then_join games WHERE closes_at >= $1 AND contest = contests.id LIMIT $2"
         );
         self.all(&sql, &args![since, limit]).await
     }
@@ -75,21 +74,21 @@ impl Store {
     ) -> Result<Vec<GameId>> {
         let mut args = args![start, limit].to_vec();
         let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
-        // The filter that narrows the search most leads, and `|| ''` keeps the others off their indexes.
+        // The filter that narrows the search most leads, and `$no_index` keeps the others off their indexes.
         let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
-            _ if filter.contest.is_some() => ("games WHERE", "id", "kind || ''", "status || ''"),
+            _ if filter.contest.is_some() => ("games WHERE", "id", "kind $no_index", "status $no_index"),
             (None, None) => ("games WHERE", "id", "kind", "status"),
             (None, Some(_)) if is_unfinished => {
-                ("games WHERE status <> 'finished' AND", "id", "kind || ''", "status || ''")
+                ("games WHERE status <> 'finished' AND", "id", "kind $no_index", "status $no_index")
             }
-            (None, Some(_)) => ("games WHERE", "id", "kind || ''", "status || ''"),
+            (None, Some(_)) => ("games WHERE", "id", "kind $no_index", "status $no_index"),
             (Some(_), Some(_)) => {
-                ("games CROSS JOIN seats WHERE game = id AND", "id", "games.kind || ''", "games.status || ''")
+                ("games $then_join seats WHERE game = id AND", "id", "games.kind $no_index", "games.status $no_index")
             }
             (Some(_), None) if is_unfinished || filter.kind.is_none() => {
-                ("seats WHERE", "game", "kind || ''", "status")
+                ("seats WHERE", "game", "kind $no_index", "status")
             }
-            (Some(_), None) => ("seats WHERE", "game", "kind", "status || ''"),
+            (Some(_), None) => ("seats WHERE", "game", "kind", "status $no_index"),
         };
         let mut sql = format!("SELECT {id} FROM {source} {id} {beyond} $1");
         for (column, value) in [
@@ -108,7 +107,7 @@ impl Store {
             args.push(viewer.into());
             let (table, viewer) = (if id == "id" { "games" } else { "seats" }, args.len());
             sql += &format!(
-                " AND ({table}.status || '' <> 'waiting' OR (SELECT listed FROM games AS same WHERE same.id = {table}.{id})
+                " AND ({table}.status $no_index <> 'waiting' OR (SELECT listed FROM games AS same WHERE same.id = {table}.{id})
                   OR (SELECT TRUE FROM seats AS own WHERE own.player = ${viewer} AND own.game = {table}.{id}))"
             );
         }

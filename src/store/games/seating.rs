@@ -19,7 +19,7 @@ pub(crate) enum Seating {
 }
 
 const MATCHED_GAME: &str = "SELECT game FROM match_seats JOIN games ON id = game
-    WHERE player = $1 AND match_seats.match_key = $2 AND status || '' <> 'finished'";
+    WHERE player = $1 AND match_seats.match_key = $2 AND status $no_index <> 'finished'";
 
 impl Store {
     /// There is never more than one.

@@ -81,7 +81,7 @@ impl Store {
         let sql = format!(
             "SELECT level, kind, pack, name AS pack_name, number, title,
                 pack || '/' || (SELECT min(number) FROM pack_levels WHERE pack = place.pack AND number > place.number) AS next
-            FROM (SELECT level, kind, pack, name, number, title FROM pack_levels CROSS JOIN packs
+            FROM (SELECT level, kind, pack, name, number, title FROM pack_levels $then_join packs
                    WHERE packs.id = pack AND (NOT hidden OR $1) AND {condition} LIMIT 1) AS place"
         );
         self.first(&sql, &[&args![with_hidden][..], &args].concat()).await
@@ -92,7 +92,7 @@ impl Store {
         let place = if wanted.is_some() { "pack = $2 AND number = $3" } else { "$2 IS NULL AND $3 IS NULL" };
         let sql = format!(
             "SELECT level, pack, number, NULL AS title, NULL AS next FROM former_levels
-             CROSS JOIN packs WHERE level = $1 AND {place} AND id = pack AND NOT hidden LIMIT 1"
+             $then_join packs WHERE level = $1 AND {place} AND id = pack AND NOT hidden LIMIT 1"
         );
         let (pack, number) = wanted.unzip();
         self.first(&sql, &args![level, pack, number]).await?.as_ref().map(place_in).transpose()

@@ -27,7 +27,7 @@ pub(super) async fn begin(connection: &mut Connection, player: PlayerId, extent:
     connection.run(sql, &args![player, Player::DELETED_NAME, extent != Erasure::Total]).await?;
     let purge = extent != Erasure::Plain;
     for sql in [
-        "INSERT INTO erased_entrants (contest, identity) SELECT contests.id, hash FROM identities CROSS JOIN contests
+        "INSERT INTO erased_entrants (contest, identity) SELECT contests.id, hash FROM identities $then_join contests
          WHERE player = $1 AND stage = 'open' AND EXISTS (SELECT 1 FROM games WHERE creator = $1 AND contest = contests.id)
          ON CONFLICT DO NOTHING",
         "DELETE FROM contest_entrants WHERE player = $1",

@@ -55,7 +55,7 @@ pub(super) async fn check_one_attempt(
     guest: PlayerId,
     identity: &ExternalId,
 ) -> Result<()> {
-    let from = "FROM games CROSS JOIN erased_entrants
+    let from = "FROM games $then_join erased_entrants
                 WHERE creator = $1 AND games.contest IS NOT NULL AND erased_entrants.contest = games.contest AND identity = $2";
     if connection.exists(from, &args![guest, &identity.hash]).await? { Err(StoreError::Conflict) } else { Ok(()) }
 }

@@ -30,9 +30,8 @@ impl Store {
             named.sort_unstable();
             named.into_iter().rev().filter(|id| ids.contains(id)).take(limit).collect()
         } else {
-            // `|| ''` keeps the search off the index of names.
             let sql =
-                "SELECT id FROM players WHERE name_key || '' >= $4 AND name_key || '' < $5 AND name_key || '' <> ''
+                "SELECT id FROM players WHERE name_key $no_index >= $4 AND name_key $no_index < $5 AND name_key $no_index <> ''
                        AND id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3";
             connection.all(sql, &args![ids.start, ids.end, limit, prefix, &past]).await?
         };
@@ -75,7 +74,7 @@ pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Resul
 
 /// Those who are banned or have left.
 pub(super) async fn gone_among(connection: &mut Connection, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
-    let sql = "SELECT id FROM ($rows(player)) AS wanted CROSS JOIN players WHERE id = player AND (banned OR name_key || '' IS NULL)";
+    let sql = "SELECT id FROM ($rows(player)) AS wanted $then_join players WHERE id = player AND (banned OR name_key $no_index IS NULL)";
     let rows: Vec<_> = players.iter().map(|&player| args![player]).collect();
     connection.all_for_rows(sql, &rows).await
 }

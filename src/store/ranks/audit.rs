@@ -58,7 +58,7 @@ impl Store {
     /// Whether every list of games that the finish counts for has its entry.
     pub(crate) async fn is_ranked(&self, finish: &Finish) -> Result<bool> {
         let (lists, key) = (Vec::from_iter(lists_of(finish).map(|(games, _)| games)), Standing::of(finish).key);
-        let sql = "SELECT list FROM ranks WHERE list IN ($2, $3) AND hidden IN (FALSE, TRUE) AND key = $1";
+        let sql = "SELECT list FROM ranks WHERE list IN ($2, $3) AND $hidden_or_not AND key = $1";
         let args = args![&key, lists.first(), lists.get(1)];
         Ok(self.all::<String>(sql, &args).await?.len() == lists.len())
     }

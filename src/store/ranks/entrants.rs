@@ -11,7 +11,7 @@ use crate::store::connection::{Connection, args};
 
 /// Brings them into line with the list, in the single contest or each open period of a `series`.
 pub(in crate::store) async fn update_all(connection: &mut Connection, series: &str) -> Result<()> {
-    let sql = "SELECT id FROM contests WHERE series = $1 AND stage || '' = 'open' AND closes_at IS NOT NULL";
+    let sql = "SELECT id FROM contests WHERE series = $1 AND stage $no_index = 'open' AND closes_at IS NOT NULL";
     for id in connection.all::<String>(sql, &args![series]).await? {
         update(connection, &id).await?;
     }
@@ -28,8 +28,8 @@ pub(in crate::store) async fn update(connection: &mut Connection, contest: &str)
     let list = List::around(&board, PeriodLength::All, time::Date::MIN, Per::Player).name();
 
     // An erased entrant is on no list, and keeps their row.
-    let sql = "SELECT player FROM ranks CROSS JOIN players WHERE list = $1 AND substr(key, length(key) - 31, 16) = $2
-               AND id = player AND name_key || '' IS NOT NULL";
+    let sql = "SELECT player FROM ranks $then_join players WHERE list = $1 AND substr(key, length(key) - 31, 16) = $2
+               AND id = player AND name_key $no_index IS NOT NULL";
     for player in connection.all(sql, &args![&list, &GameId::default().0.as_bytes()[..]]).await? {
         if !entrants.contains(&player) {
             changes.delete(player, &list);

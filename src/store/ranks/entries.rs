@@ -23,7 +23,7 @@ pub(in crate::store) const OWN_UNLESS_AHEAD: &str = "
     WHERE key IS NULL OR rival IS NULL OR key > rival";
 
 pub(in crate::store) const DELETE_OWN: &str = "DELETE FROM ranks WHERE (list, hidden, key) IN (
-    SELECT ranks.list, hidden, key FROM ($rows(player, list)) AS outdated CROSS JOIN ranks
+    SELECT ranks.list, hidden, key FROM ($rows(player, list)) AS outdated $then_join ranks
     WHERE ranks.player = outdated.player AND ranks.list = outdated.list)";
 
 /// What decides where a player's entries go.
@@ -47,8 +47,8 @@ impl Listing {
         connection: &mut Connection,
         players: BTreeSet<PlayerId>,
     ) -> Result<HashMap<PlayerId, Self>> {
-        let sql = "SELECT id, banned AS hidden, bot, keeps_attempts AS has_left FROM ($rows(player)) AS wanted CROSS JOIN players
-            WHERE id = player AND (name_key || '' IS NOT NULL OR keeps_attempts AND NOT banned)";
+        let sql = "SELECT id, banned AS hidden, bot, keeps_attempts AS has_left FROM ($rows(player)) AS wanted $then_join players
+            WHERE id = player AND (name_key $no_index IS NOT NULL OR keeps_attempts AND NOT banned)";
         let rows: Vec<_> = players.into_iter().map(|player| args![player]).collect();
         let found: Vec<Row> = connection.all_for_rows(sql, &rows).await?;
         found.into_iter().map(|row| Ok((row.get("id")?, Self::from_row(row)?))).collect()

@@ -13,7 +13,8 @@ pub(crate) type AddressKey = [u8; 16];
 /// A player, an opponent's id or address, and whether the game rates both.
 type Pair = (PlayerId, Vec<u8>, bool);
 
-const OF_FINISHED_GAMES: &str = "WHERE (SELECT id FROM games WHERE id = game AND status || '' <> 'finished') IS NULL";
+const OF_FINISHED_GAMES: &str =
+    "WHERE (SELECT id FROM games WHERE id = game AND status $no_index <> 'finished') IS NULL";
 
 fn day_of(time: Timestamp) -> i64 {
     time.0.div_euclid(24 * 3_600_000)
@@ -48,7 +49,7 @@ fn rows(pairs: &BTreeSet<Pair>, at: Timestamp) -> Vec<[Arg<'_>; 4]> {
 }
 
 async fn is_any_at_cap(connection: &mut Connection, rows: &[[Arg<'_>; 4]]) -> Result<bool> {
-    let sql = "SELECT games FROM ($rows(day, player, opponent, is_rated)) AS pairs CROSS JOIN opponents AS stored
+    let sql = "SELECT games FROM ($rows(day, player, opponent, is_rated)) AS pairs $then_join opponents AS stored
         WHERE stored.day = pairs.day AND stored.player = pairs.player AND stored.opponent = pairs.opponent
             AND stored.is_rated = pairs.is_rated";
     Ok(connection.all_for_rows::<i64, 4>(sql, rows).await?.iter().any(|&games| games >= GAMES_PER_OPPONENT))

@@ -31,7 +31,7 @@ fn page_sql(lists: &[String]) -> String {
         (SELECT start FROM spans WHERE list = stored AND level = 1 AND start <= $1 ORDER BY start DESC LIMIT 1) AS wide,
         (SELECT start FROM spans WHERE list = stored AND level = 0 AND start <= $1 ORDER BY start DESC LIMIT 1) AS narrow
         FROM lists),
-    withdrawn AS MATERIALIZED (SELECT key FROM ({withdrawn}) AS players CROSS JOIN lists CROSS JOIN ranks
+    withdrawn AS MATERIALIZED (SELECT key FROM ({withdrawn}) AS players $then_join lists $then_join ranks
         WHERE ranks.player = players.player AND list = stored AND hidden = FALSE),
     counts AS MATERIALIZED (SELECT
         sum((SELECT coalesce(sum(size), 0) FROM spans WHERE list = stored AND level = 1))

@@ -25,7 +25,7 @@ impl GameEntry {
 impl Store {
     /// A game's entries on the boards whose ids start with `prefix`. It works without the game's history and rules.
     pub(crate) async fn entries_of_game(&self, game: GameId, prefix: &str) -> Result<Vec<GameEntry>> {
-        let sql = "SELECT list, key, metrics FROM seats CROSS JOIN ranks
+        let sql = "SELECT list, key, metrics FROM seats $then_join ranks
                    WHERE game = $1 AND ranks.player = seats.player AND list >= $3 AND list < $4
                        AND list LIKE '%/all/g' AND substr(key, length(key) - 31, 16) = $2";
         let past = past_prefix(prefix);
@@ -52,7 +52,7 @@ pub(in crate::store) async fn remove(connection: &mut Connection, entries: &[Gam
         let Some(listing) = Listing::of(connection, *player, board_id).await? else { continue };
         let list = |length, per| List::around(board_id, length, at.to_utc().date(), per);
         for (of_games, of_players) in LENGTHS {
-            let sql = "DELETE FROM ranks WHERE list = $1 AND hidden IN (FALSE, TRUE) AND key = $2";
+            let sql = "DELETE FROM ranks WHERE list = $1 AND $hidden_or_not AND key = $2";
             if !connection.run(sql, &args![&list(of_games, Per::Game).name(), key]).await? {
                 continue;
             }

@@ -8,7 +8,7 @@ impl Store {
     /// The oldest of those that finished, and were unsealed, by `time`, with their versions.
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
         let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
-                   AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage || '' = 'open' OR closes_at + 0 > $1)) ORDER BY unranked_since LIMIT $2";
+                   AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage $no_index = 'open' OR closes_at $no_number_index > $1)) ORDER BY unranked_since LIMIT $2";
         self.all(sql, &args![time, limit]).await
     }
 }
