@@ -13,6 +13,11 @@ pub(crate) struct Name {
 impl Name {
     /// What the names that the server makes up start with.
     pub(crate) const GUEST_PREFIX: &str = "guest-";
+
+    /// Whether a player chose this name. One that the server made up is random, so nobody can have imitated it.
+    pub(crate) fn is_chosen(&self) -> bool {
+        !(self.shown.is_ascii() && self.shown.starts_with(Self::GUEST_PREFIX))
+    }
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]

@@ -143,7 +143,7 @@ impl Store {
     /// Makes the whole write durable, or none of it.
     pub(crate) async fn write(&self, write: impl Into<Write>) -> Result<()> {
         let write = write.into();
-        if write.claims_a_name() {
+        if write.footprint().claims_a_name {
             self.fill_in_skeletons().await?;
         }
         self.backend.queue_for(&write).submit(write).await

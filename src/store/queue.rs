@@ -79,11 +79,11 @@ impl Groups {
         let (mut group, mut games, mut entries) = (Vec::new(), HashSet::new(), 0);
         let mut next = Some(first);
         loop {
-            let append = next.as_ref().and_then(|job| job.write.append());
+            let footprint = next.as_ref().map(|job| job.write.footprint()).unwrap_or_default();
             let fits = group.len() < GROUP_WRITES
                 && entries < GROUP_ENTRIES
-                && next.iter().flat_map(|job| job.write.games()).all(|&game| games.insert(game));
-            entries += append.map_or(0, |append| append.entries.len());
+                && footprint.games.iter().all(|&game| games.insert(game));
+            entries += footprint.append.map_or(0, |append| append.entries.len());
             match next {
                 Some(job) if fits => group.push(job),
                 other => {

@@ -2,6 +2,8 @@
 
 use std::collections::HashSet;
 
+use uuid::Uuid;
+
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
@@ -60,74 +62,88 @@ impl From<Append> for Write {
     }
 }
 
-impl Write {
-    pub(crate) fn append(&self) -> Option<&Append> {
-        match self {
-            Self::Append(append) => Some(append),
-            Self::NewGame(new) => Some(&new.first),
-            _ => None,
-        }
+/// What a write touches, from which a backend knows how to group it, what to lock, and what to drop from memory.
+#[derive(Default)]
+pub(super) struct Footprint<'a> {
+    /// The games whose histories the write adds to or deletes.
+    pub(super) games: &'a [GameId],
+    pub(super) append: Option<&'a Append>,
+    pub(super) new_game: Option<&'a NewGame>,
+    /// The stored player whom the write changes.
+    pub(super) player: Option<PlayerId>,
+    /// Whether the write stores a name that must be compared with every other, on all servers.
+    pub(super) claims_a_name: bool,
+    /// Whether the write changes entries on leaderboards that are not known beforehand.
+    pub(super) changes_any_board: bool,
+    /// Whether the write changes the [revision](super::Store::revision).
+    pub(super) revises: bool,
+    pub(super) exclusion: Exclusion,
+}
+
+/// Which writes of other servers must wait for a write, beside those that share its leaderboards, names or tables.
+#[derive(Default, PartialEq)]
+pub(super) enum Exclusion {
+    #[default]
+    Nothing,
+    /// The writes that name the same player or game, and those that exclude everything.
+    Subject(Uuid),
+    /// Every write that takes any lock.
+    Everything,
+}
+
+impl<'a> Footprint<'a> {
+    fn of_append(append: &'a Append) -> Self {
+        let claims_a_name = append.new_player().is_some_and(|player| player.name.is_chosen());
+        Self { games: std::slice::from_ref(&append.game), append: Some(append), claims_a_name, ..Self::default() }
     }
 
-    /// What it adds to a game that exists already.
-    pub(super) fn addition(&self) -> Option<&Append> {
-        match self {
-            Self::Append(append) => Some(append),
-            _ => None,
-        }
-    }
-
-    /// The games whose history it adds to or deletes.
-    pub(super) fn games(&self) -> &[GameId] {
-        match self {
-            Self::DeleteGames(deletion) => &deletion.games,
-            _ => self.append().map_or(&[], |append| std::slice::from_ref(&append.game)),
-        }
-    }
-
-    /// Whether it changes entries on leaderboards that are not known beforehand.
-    fn changes_any_board(&self) -> bool {
-        match self {
-            Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans | Self::Contest(..) => true,
-            Self::DeleteGames(deletion) => !deletion.entries.is_empty(),
-            Self::Player(_, change) => change.changes_listings(),
-            _ => false,
-        }
-    }
-
-    /// Whether it changes the [revision](super::Store::revision).
-    pub(super) fn revises(&self) -> bool {
-        match self {
-            Self::Pack(_) | Self::Contest(..) => true,
-            Self::NewGame(new) => new.entering.as_ref().is_some_and(|entering| entering.is_first),
-            Self::Player(_, change) => change.changes_listings(),
-            _ => false,
-        }
-    }
-
-    /// Whether it stores a name that has to be compared with every other, on all servers. A guest's
-    /// is random, so nobody can have imitated it beforehand.
-    pub(super) fn claims_a_name(&self) -> bool {
-        let name = match self {
-            Self::NewPlayer(player) => Some(&player.name),
-            Self::NewSignedInPlayer(new) => Some(&new.0.name),
-            Self::Player(_, PlayerChange::Edit(edit)) => edit.name.as_ref(),
-            _ => self.append().and_then(|append| Some(&append.new_player()?.name)),
-        };
-        name.is_some_and(|Name { shown, .. }| !(shown.is_ascii() && shown.starts_with(Name::GUEST_PREFIX)))
-    }
-
-    pub(super) fn new_game(&self) -> Option<&NewGame> {
-        match self {
-            Self::NewGame(new) => Some(new),
-            _ => None,
-        }
-    }
-
-    /// Whether it is a write to a game that neither checks nor changes what another such write checks.
+    /// Whether this is a write to a game that neither checks nor changes what another such write checks.
     fn shares_statements(&self) -> bool {
-        let depends_on_others = |new: &NewGame| matches!(new.record.seating, Seating::Match(_)) || self.revises();
-        self.append().is_some() && !self.claims_a_name() && !self.new_game().is_some_and(depends_on_others)
+        let opens_a_match = self.new_game.is_some_and(|new| matches!(new.record.seating, Seating::Match(_)));
+        self.append.is_some() && !self.claims_a_name && !self.revises && !opens_a_match
+    }
+}
+
+impl Write {
+    pub(super) fn footprint(&self) -> Footprint<'_> {
+        let nothing = Footprint::default();
+        let exclusive = Footprint { exclusion: Exclusion::Everything, ..nothing };
+        match self {
+            Self::Append(append) => Footprint::of_append(append),
+            Self::NewGame(new) => {
+                let revises = new.entering.as_ref().is_some_and(|entering| entering.is_first);
+                Footprint { new_game: Some(new), revises, ..Footprint::of_append(&new.first) }
+            }
+            Self::NewPlayer(player) => Footprint { claims_a_name: player.name.is_chosen(), ..nothing },
+            Self::NewSignedInPlayer(new) => Footprint { claims_a_name: new.0.name.is_chosen(), ..exclusive },
+            Self::Player(id, PlayerChange::Session(_)) => {
+                Footprint { player: Some(*id), exclusion: Exclusion::Subject(id.0), ..nothing }
+            }
+            Self::Player(id, change) => Footprint {
+                player: Some(*id),
+                claims_a_name: matches!(change, PlayerChange::Edit(edit) if edit.name.iter().any(Name::is_chosen)),
+                changes_any_board: change.changes_listings(),
+                revises: change.changes_listings(),
+                ..exclusive
+            },
+            Self::DeleteGames(Deletion { games, entries, .. }) => {
+                Footprint { games, changes_any_board: !entries.is_empty(), ..exclusive }
+            }
+            // The lock keeps out the game's deletion.
+            Self::Ending(game, _) => Footprint { exclusion: Exclusion::Subject(game.0), ..nothing },
+            Self::Contest(..) => Footprint { changes_any_board: true, revises: true, ..exclusive },
+            Self::Pack(_) => Footprint { revises: true, ..exclusive },
+            Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans => {
+                Footprint { changes_any_board: true, ..exclusive }
+            }
+            Self::ServerValue(..) | Self::Skeletons(_) | Self::DetachFromTable(_) | Self::Script(..) => exclusive,
+            Self::UseSignIn(_)
+            | Self::EndErasure(..)
+            | Self::Heartbeat(_)
+            | Self::ForgetOpponents(_)
+            | Self::Postpone(_)
+            | Self::RenewMatchSeat(..) => nothing,
+        }
     }
 
     /// After a refusal, nothing has changed.
@@ -166,27 +182,28 @@ pub(super) async fn apply_all(
     unfolded: &(dyn Fn(GameId) -> Option<Chunk> + Sync),
 ) -> Result<Vec<Result<()>>> {
     let mut results = Vec::with_capacity(writes.len());
-    let runs: Vec<_> = writes.chunk_by(|one, next| one.shares_statements() && next.shares_statements()).collect();
+    let writes: Vec<_> = writes.iter().map(|write| (write, write.footprint())).collect();
+    let runs: Vec<_> =
+        writes.chunk_by(|(_, one), (_, next)| one.shares_statements() && next.shares_statements()).collect();
+    let mut boards = HashSet::new();
     for run in runs {
         let mut to_games = Vec::new();
-        for write in run {
-            match write.append() {
-                Some(append) => {
-                    to_games.push(GameWrite { append, new: write.new_game(), unfolded: unfolded(append.game) });
-                }
-                None => results.push(match write.apply_alone(connection).await {
+        for &(write, Footprint { append, new_game, .. }) in run {
+            let Some(append) = append else {
+                results.push(match write.apply_alone(connection).await {
                     Err(error) if !error.is_refusal() => return Err(error),
                     result => result,
-                }),
-            }
+                });
+                continue;
+            };
+            to_games.push(GameWrite { append, new: new_game, unfolded: unfolded(append.game) });
+            // A period's first entry gives its listed entrants their rows.
+            let first = new_game.and_then(|new| new.entering.as_ref()).filter(|entering| entering.is_first);
+            boards.extend(append.boards().chain(first.map(|first| board_id(&first.contest.id, None).into())));
         }
         results.extend(writing::write_all(connection, &to_games).await?);
     }
-    let mut boards: HashSet<_> = writes.iter().filter_map(|write| write.append()).flat_map(Append::boards).collect();
-    // A period's first entry gives its listed entrants their rows.
-    let entered = writes.iter().filter_map(|write| write.new_game()?.entering.as_ref());
-    boards.extend(entered.filter(|entering| entering.is_first).map(|first| board_id(&first.contest.id, None).into()));
-    if writes.iter().any(|write| write.changes_any_board()) {
+    if writes.iter().any(|(_, footprint)| footprint.changes_any_board) {
         ranks::counting::split_overfull(connection, None).await?;
     } else if !boards.is_empty() {
         ranks::counting::split_overfull(connection, Some(&boards)).await?;

@@ -127,5 +127,6 @@ impl Backend for Postgres {
 }
 
 fn one_chunk(write: &Write) -> Option<&Append> {
-    write.addition().filter(|append| append.is_one_chunk())
+    let Write::Append(append) = write else { return None };
+    append.is_one_chunk().then_some(append)
 }

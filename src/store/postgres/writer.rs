@@ -12,7 +12,7 @@ use crate::engine::GameId;
 use crate::store::connection::{Connection, args};
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
-use crate::store::{Append, Result, StoreError, Write, write};
+use crate::store::{Append, Result, StoreError, write};
 
 /// The update decides which writes win; the others are left out, and fail nothing. `$1` is the first column, by
 /// which every plan locks the games in one order.
@@ -28,7 +28,7 @@ const APPEND_ALL: &str = "
 pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection, notifications: Arc<Notifications>) {
     while let Some(mut group) = groups.next().await {
         // Every server locks games in this order, so that their groups do not deadlock.
-        group.sort_by_key(|job| job.write.games().first().copied());
+        group.sort_by_key(|job| job.write.footprint().games.first().copied());
         let results = match commit(&mut held_connection, &group).await {
             Ok(results) => results,
             Err(error @ StoreError::Unavailable(_)) => vec![Err(error); group.len()],
@@ -42,13 +42,8 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
             }
         };
         held_connection.rest();
-        notifications.announce(
-            group
-                .iter()
-                .filter(|job| !matches!(job.write, Write::NewGame(_)))
-                .flat_map(|job| job.write.games())
-                .copied(),
-        );
+        let to_known_games = group.iter().map(|job| job.write.footprint()).filter(|write| write.new_game.is_none());
+        notifications.announce(to_known_games.flat_map(|write| write.games).copied());
         group.into_iter().zip(results).for_each(|(job, result)| job.complete(result));
     }
 }
@@ -80,7 +75,7 @@ async fn transact(connection: &mut Connection, group: &[Job]) -> Result<Vec<Resu
     let writes: Vec<_> = group.iter().map(|job| &job.write).collect();
     connection.postgres().begin(&Locks::for_writes(&writes).statements()).await?;
     let results = write::apply_all(connection, &writes, &|_| None).await?;
-    if writes.iter().any(|write| write.revises()) {
+    if writes.iter().any(|write| write.footprint().revises) {
         connection.run("UPDATE revision SET number = number + 1 WHERE id = 1", &[]).await?;
     }
     connection.run("COMMIT", &[]).await?;

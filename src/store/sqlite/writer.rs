@@ -14,6 +14,7 @@ use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
+use crate::store::write::Footprint;
 use crate::store::{Append, Result, StoreError, Write, write};
 
 /// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
@@ -108,7 +109,9 @@ impl Writer {
         }
         (self.last_fold, self.can_fold) = (Instant::now(), true);
         // A write that is not plain folds its own game, or deletes it.
-        due.retain(|game| !group.iter().any(|job| plain(&job.write).is_none() && job.write.games().contains(game)));
+        due.retain(|game| {
+            !group.iter().any(|job| plain(&job.write).is_none() && job.write.footprint().games.contains(game))
+        });
         due
     }
 
@@ -203,18 +206,20 @@ impl Writer {
         for write in writes {
             if let Some(append) = plain(write) {
                 tails.extend(row, append.game, append.after, &append.entries);
-            } else if let Some(append) = write.append() {
-                tails.remove(append.game);
-                self.folded_versions.insert(append.game, append.version());
-            } else if let Write::Player(id, _) = write {
-                self.shared.players.remove(id);
-            } else if let Write::DeleteGames(deletion) = write {
-                for game in &deletion.games {
-                    tails.remove(*game);
-                    self.folded_versions.remove(game);
+                continue;
+            }
+            let Footprint { games, append, player, revises, .. } = write.footprint();
+            for &game in games {
+                tails.remove(game);
+                match append {
+                    Some(append) => self.folded_versions.insert(game, append.version()),
+                    None => _ = self.folded_versions.remove(&game),
                 }
             }
-            if write.revises() {
+            if let Some(player) = player {
+                self.shared.players.remove(&player);
+            }
+            if revises {
                 self.shared.revision.fetch_add(1, SeqCst);
             }
         }
@@ -222,7 +227,8 @@ impl Writer {
 }
 
 fn plain(write: &Write) -> Option<&Append> {
-    write.addition().filter(|append| append.is_plain())
+    let Write::Append(append) = write else { return None };
+    append.is_plain().then_some(append)
 }
 
 fn copies(tails: &Tails, games: &[GameId]) -> Vec<(GameId, Chunk)> {

@@ -1,6 +1,8 @@
 //! What only PostgreSQL has: several servers, folds, locks and the copy.
 
 use super::*;
+use crate::engine::SessionId;
+use crate::model::{Erasure, PlayerChange, PlayerEdit, Session, SessionChange};
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
@@ -45,6 +47,56 @@ async fn a_finish_that_is_held_up_keeps_no_other_board_waiting() {
         blocker.run("COMMIT", &[]).await.unwrap();
     };
     assert_eq!(tokio::join!(one.write(ranked(1, "first")), beside).0, Ok(()));
+}
+
+fn open_session(owner: u128) -> Write {
+    let session = Session { id: SessionId::generate(), token: [2; 32], next_token: None };
+    Write::Player(player(owner).id, PlayerChange::Session(SessionChange::Open(session)))
+}
+
+/// Waits until `count` connections to this database wait for a lock.
+async fn until_waiting(store: &Store, count: i64) {
+    let sql = "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND wait_event_type = 'Lock'";
+    while store.first(sql, &[]).await.unwrap() != Some(count) {
+        tokio::time::sleep(std::time::Duration::from_millis(10)).await;
+    }
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
+async fn a_session_that_is_held_up_keeps_only_its_own_player_waiting() {
+    let ban = PlayerChange::Edit(PlayerEdit { banned: Some(true), ..PlayerEdit::default() });
+    let reset = SessionChange::Reset(Session { id: SessionId::generate(), token: [3; 32], next_token: None });
+    let [erase, purge] = [Erasure::Plain, Erasure::Total].map(PlayerChange::Erase);
+    for (rival, sessions_left) in [(ban, 1), (PlayerChange::Session(reset), 1), (erase, 0), (purge, 0)] {
+        let scratch = Scratch::postgres();
+        let (one, other) = tokio::join!(scratch.open(Access::Serve), scratch.open(Access::Serve));
+        write_all(&one, [1, 2].map(|number| Write::NewPlayer(player(number)))).await;
+        let (id, session) = (player(1).id, SessionId::generate());
+        let end_first = PlayerChange::Session(SessionChange::End(SessionId(id.0)));
+        one.write(Write::Player(id, end_first)).await.unwrap();
+        // An uncommitted row with the same key holds the session up after it has found its player.
+        let mut blocker = one.connection().await.unwrap();
+        blocker.run("BEGIN", &[]).await.unwrap();
+        let sql = "INSERT INTO sessions (player, session, token_hash) VALUES ($1, $2, '')";
+        blocker.run(sql, &connection::args![id, session]).await.unwrap();
+        let held_up = SessionChange::Open(Session { id: session, token: [2; 32], next_token: None });
+        let beside = async {
+            until_waiting(&other, 1).await;
+            other.write(open_session(2)).await.unwrap();
+            let release = async {
+                until_waiting(&other, 2).await;
+                blocker.run("ROLLBACK", &[]).await.unwrap();
+            };
+            tokio::join!(other.write(Write::Player(id, rival)), release).0
+        };
+        assert_eq!(
+            tokio::join!(one.write(Write::Player(id, PlayerChange::Session(held_up))), beside),
+            (Ok(()), Ok(()))
+        );
+        assert_eq!(one.player(id).await.unwrap().unwrap().sessions.len(), sessions_left);
+        assert_eq!(one.write(open_session(1)).await.err(), (sessions_left == 0).then_some(StoreError::Missing));
+    }
 }
 
 #[tokio::test]
