@@ -6,7 +6,8 @@ use ureq::config::{Config, ConfigBuilder};
 use ureq::tls::{Certificate, TlsConfig};
 use ureq::typestate::AgentScope;
 
-/// It follows no redirect, which would lose the method or carry a secret elsewhere, and takes any status as an answer.
+/// Configures an HTTP client that takes any status as an answer. It follows no redirect, which would lose the method or
+/// carry a secret elsewhere.
 pub(crate) fn config(timeout: Duration) -> ConfigBuilder<AgentScope> {
     #[expect(deprecated, reason = "sqlx uses ring already; it lacks only post-quantum key exchange")]
     let tls = TlsConfig::builder().unversioned_rustls_crypto_provider(rustls::crypto::ring::default_provider().into());

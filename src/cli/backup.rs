@@ -11,7 +11,7 @@ use crate::store::{self, Backups};
 pub(super) struct Backup {
     #[command(flatten)]
     database: Database,
-    /// A file that does not exist yet, a folder for a dated file, or - for standard output
+    /// Where to write the backup: a file that does not exist yet, a folder for a dated file, or - for standard output
     out: PathBuf,
 }
 
@@ -38,7 +38,7 @@ impl Backup {
 pub(super) struct Restore {
     #[command(flatten)]
     database: Database,
-    /// The backup, or - for standard input
+    /// The backup to restore, or - for standard input
     file: PathBuf,
 }
 

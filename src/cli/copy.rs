@@ -5,10 +5,10 @@ use crate::store;
 
 #[derive(clap::Args)]
 pub(super) struct Copy {
-    /// The SQLite database, which no server may be using
+    /// The SQLite database to copy, which no server may be using
     #[arg(long, env = "TURNKEEP_FROM", hide_env_values = true)]
     from: String,
-    /// The postgres:// URL of an empty database
+    /// The postgres:// URL of the empty database to copy into
     #[arg(long, env = "TURNKEEP_TO", hide_env_values = true)]
     to: String,
 }

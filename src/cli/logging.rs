@@ -19,13 +19,14 @@ pub(super) struct Logging {
     /// How the log on standard error is written
     #[arg(long, env = "TURNKEEP_LOG_FORMAT", default_value = "text", ignore_case = true)]
     log_format: Format,
-    /// error, warn, info or debug; only debug logs successful moves and health checks
+    /// The least severe level that is logged: error, warn, info or debug; only debug logs successful moves and health
+    /// checks
     #[arg(long, env = "TURNKEEP_LOG_LEVEL", default_value = "info")]
     log_level: Level,
 }
 
 impl Logging {
-    /// For a person at a terminal, who wants to hear only of what goes wrong.
+    /// The log settings for a person at a terminal, who wants to hear only of what goes wrong.
     pub(super) const FAULTS_ONLY: Self = Self { log_format: Format::Text, log_level: Level::WARN };
 
     pub(super) fn is_json(&self) -> bool {

@@ -46,7 +46,7 @@ pub fn built_in_games() -> Catalog {
         .with(Kind::<SchwarzerPeter>::new())
 }
 
-/// Any failure, to be printed as one line.
+/// The result of a command, whose error is printed as one line.
 type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// A durable server for turn-based games. Without a command, it serves.
@@ -79,7 +79,7 @@ enum Command {
     Backup(backup::Backup),
     /// Check a backup, and put it in the place of an SQLite database, whose files are kept
     Restore(backup::Restore),
-    /// Make a new admin token, which works at once and ends the last one made so
+    /// Make a new admin token, which works at once and replaces the last one that this command made
     AdminToken(Database),
     /// Copy everything from an SQLite database into an empty PostgreSQL one
     Copy(copy::Copy),
@@ -148,10 +148,10 @@ fn without_passwords(error: &impl ToString) -> String {
     passwords::hide(error.to_string(), std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()))
 }
 
-/// The flag that most commands share.
+/// The `--database` flag, which most commands share.
 #[derive(clap::Args)]
 struct Database {
-    /// A path, a sqlite: URL or a postgres:// URL
+    /// The database: a path, a sqlite: URL or a postgres:// URL
     #[arg(long, env = "TURNKEEP_DATABASE", default_value = "turnkeep.db", hide_env_values = true)]
     database: String,
 }
@@ -176,7 +176,7 @@ async fn until_signal(work: impl Future<Output = Outcome>) -> Outcome {
     }
 }
 
-/// A bar on standard error, which shows only on a terminal.
+/// Makes a progress bar on standard error, which shows only on a terminal.
 fn progress_bar(length: u64, unit: &'static str) -> ProgressBar {
     let style = ProgressStyle::with_template("{wide_bar} {human_pos}/{human_len} {msg}, {eta} left")
         .expect("the template is valid");

@@ -1,6 +1,6 @@
-//! An error may repeat an argument, and a database URL in the wrong place holds a password.
+//! Hides passwords in error messages, which may repeat a database URL that was given in the wrong place.
 
-/// `text` without the password of any URL among `arguments`.
+/// Removes from `text` the password of any URL among `arguments`.
 pub(super) fn hide(text: String, arguments: impl IntoIterator<Item = String>) -> String {
     arguments.into_iter().fold(text, |text, argument| {
         let before_host = argument.split_once("//").and_then(|(_, rest)| rest.rsplit_once('@')?.0.split_once(':'));

@@ -22,14 +22,14 @@ impl AdminToken {
     }
 }
 
-/// The file overrides the value.
+/// Reads a secret from its file if one is given, or else from its flag's value.
 pub(super) fn read_secret(flag: &str, value: Option<&str>, file: Option<&Path>) -> Outcome<Option<String>> {
     let Some(path) = file else { return Ok(given(value).map(Into::into)) };
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read {flag}-file {}: {error}", path.display()))?;
     Ok(Some(text::decode(&bytes).trim().to_owned()))
 }
 
-/// Compose passes a variable that is not set as an empty one.
+/// A flag's value, unless it is blank: Docker Compose passes a variable that is not set as an empty one.
 pub(super) fn given(value: Option<&str>) -> Option<&str> {
     value.map(str::trim).filter(|value| !value.is_empty())
 }

@@ -12,7 +12,7 @@ use super::secrets::{AdminToken, given};
 use super::{Database, Outcome};
 use crate::{Catalog, Server, Settings};
 
-/// Open files that are kept free of connections, for the database and for refusals.
+/// How many of the process's open files are kept from connections, for the database and for refusals.
 const SPARE_FILES: u64 = 400;
 
 #[derive(clap::Args)]
@@ -20,10 +20,10 @@ pub(super) struct Bind {
     /// The server's address and port; it overrides --host and --port [default: 127.0.0.1:8080]
     #[arg(long, env = "TURNKEEP_BIND", value_name = "ADDRESS:PORT")]
     bind: Option<String>,
-    /// The address alone
+    /// The address to listen on, without a port
     #[arg(long, env = "TURNKEEP_HOST", value_name = "ADDRESS")]
     host: Option<String>,
-    /// The port alone, as a hosting platform gives it
+    /// The port to listen on, as a hosting platform gives it
     #[arg(long, env = "PORT")]
     port: Option<String>,
 }

@@ -19,13 +19,13 @@ pub(super) struct SiteFlags {
     /// An OpenID Connect provider, which adds "Sign in" to the pages
     #[arg(long, env = "TURNKEEP_OIDC_ISSUER", value_name = "URL")]
     oidc_issuer: Option<String>,
-    /// This server's id at that provider
+    /// This server's client id at the OpenID Connect provider
     #[arg(long, env = "TURNKEEP_OIDC_CLIENT_ID", value_name = "ID")]
     oidc_client_id: Option<String>,
-    /// Its secret there
+    /// This server's client secret at the OpenID Connect provider
     #[arg(long, env = "TURNKEEP_OIDC_CLIENT_SECRET", hide_env_values = true, value_name = "SECRET")]
     oidc_client_secret: Option<String>,
-    /// A file that holds that secret; it overrides --oidc-client-secret
+    /// A file that holds the OpenID Connect client secret; it overrides --oidc-client-secret
     #[arg(long, env = "TURNKEEP_OIDC_CLIENT_SECRET_FILE", value_name = "FILE")]
     oidc_client_secret_file: Option<String>,
     /// How long a finished game that is on no leaderboard is kept, such as 30d [default: for ever]
@@ -88,7 +88,7 @@ pub(super) fn read<T>(value: &Option<String>, rule: &str, parse: impl FnOnce(&st
     Ok(parsed.transpose()?)
 }
 
-/// A link's text may hold commas, and its URL equals signs.
+/// Reads `TEXT=URL` pairs with commas between. A link's text may hold commas, and its URL may hold equals signs.
 fn read_links(mut text: &str) -> Outcome<Vec<(String, String)>> {
     let mut links = Vec::new();
     while !text.trim().is_empty() {

@@ -21,16 +21,16 @@ pub(super) struct UpkeepFlags {
     /// A folder for backups of an SQLite database, on a schedule
     #[arg(long, env = "TURNKEEP_BACKUP_DIR", value_name = "FOLDER")]
     backup_dir: Option<String>,
-    /// The time between those backups [default: 24h]
+    /// The time between scheduled backups [default: 24h]
     #[arg(long, env = "TURNKEEP_BACKUP_EVERY", value_name = "TIME")]
     backup_every: Option<String>,
-    /// How many of them are kept [default: 7]
+    /// How many scheduled backups are kept [default: 7]
     #[arg(long, env = "TURNKEEP_BACKUP_KEEP", value_name = "COUNT")]
     backup_keep: Option<String>,
     /// A bearer token that opens /metrics, and nothing else
     #[arg(long, env = "TURNKEEP_METRICS_TOKEN", hide_env_values = true, value_name = "TOKEN")]
     metrics_token: Option<String>,
-    /// A file that holds that token; it overrides --metrics-token
+    /// A file that holds the token for /metrics; it overrides --metrics-token
     #[arg(long, env = "TURNKEEP_METRICS_TOKEN_FILE", value_name = "FILE")]
     metrics_token_file: Option<String>,
     /// Let anyone read /metrics

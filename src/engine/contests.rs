@@ -7,14 +7,14 @@ use super::{AnySetup, Game, Help, Leaderboard, Metric, interned};
 
 /// What the ids of a contest's leaderboards start with.
 pub(crate) const BOARD_PREFIX: &str = "contest.";
-/// Counts the deals that earned an entry.
+/// The metric of a contest's standings that counts the deals in which a player earned an entry.
 pub(crate) const DEALS: Metric = Metric::More("deals");
 
 /// Which deal of which contest a game is.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 pub(crate) struct ContestDeal {
     pub(crate) id: String,
-    /// From 1.
+    /// The deal's number in its contest, from 1.
     pub(crate) deal: u32,
 }
 
@@ -29,7 +29,7 @@ pub(crate) fn read_board_id(id: &str) -> Option<(&str, Option<u32>)> {
     rest.split_once('.').map_or(Some((rest, None)), |(contest, deal)| Some((contest, Some(deal.parse().ok()?))))
 }
 
-/// The standings of a contest whose games have these metrics, or with `deal` one deal's results.
+/// Describes a contest's standings for games with these metrics, or with `deal` one deal's leaderboard.
 pub(crate) fn board(name: &str, metrics: &'static [Metric], deal: Option<u32>) -> Leaderboard {
     let board = match deal {
         Some(deal) => Leaderboard::of_totals(format!("{name}, deal {deal}"), metrics),
@@ -39,8 +39,8 @@ pub(crate) fn board(name: &str, metrics: &'static [Metric], deal: Option<u32>) -
 }
 
 impl Game {
-    /// The first leaderboard that its options play for, or would if its map were a level. A contest takes its metrics
-    /// from that.
+    /// The first leaderboard that the game's options play for, or would if its map were a level. A contest takes its
+    /// metrics from that leaderboard.
     pub(crate) fn first_board(&self) -> Option<Leaderboard> {
         let boards = |setup: &dyn AnySetup| setup.plays_for(Help::default()).ok();
         let as_level = || {

@@ -9,7 +9,7 @@ use uuid::Uuid;
 
 use super::Timestamp;
 
-/// The 48 bits above these hold the time, in milliseconds.
+/// The number of an id's bits below the 48 that hold its time, in milliseconds.
 const TIME_SHIFT: u32 = 80;
 
 macro_rules! id {
@@ -19,7 +19,7 @@ macro_rules! id {
         pub(crate) struct $name(pub(crate) Uuid);
 
         impl $name {
-            /// Later ones sort after earlier ones.
+            /// Makes a new id, which sorts after all earlier ones.
             pub(crate) fn generate() -> Self {
                 Self(Uuid::now_v7())
             }
@@ -56,13 +56,13 @@ id!(GameId);
 id!(PlayerId);
 id!(SessionId);
 
-/// When an id was generated.
+/// The time at which an id was generated.
 pub(crate) fn time_of(id: impl Into<Uuid>) -> Timestamp {
     Timestamp((id.into().as_u128() >> TIME_SHIFT) as i64)
 }
 
 impl PlayerId {
-    /// Sorts before every id that was generated at `time` or later, and after all others.
+    /// The lowest id that could be generated at `time`, for comparing ids with a time.
     pub(crate) fn first_at(time: Timestamp) -> Self {
         Self::from_u128((time.0.clamp(0, (1 << 48) - 1) as u128) << TIME_SHIFT)
     }

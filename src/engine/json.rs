@@ -43,7 +43,7 @@ pub(crate) fn read_options<T: DeserializeOwned>(options: &str) -> Result<T, Inva
     read_object(options.as_bytes()).map_err(|error| Invalid::new(format!("options: {error}")))
 }
 
-/// Deserialises, and on failure names the field at fault.
+/// Deserialises a value, and on failure names the field at fault.
 ///
 /// ```
 /// let rows = serde_json::json!([[1], ["two"]]);

@@ -64,7 +64,7 @@ mod tests {
         }
     }
 
-    /// If this fails, stored skeletons are out of date.
+    /// Fails if an update of Unicode's data changes a skeleton, which would outdate the stored ones.
     #[test]
     fn skeletons_are_those_that_are_stored() {
         assert_eq!(unicode_security::UNICODE_VERSION, (18, 0, 0));

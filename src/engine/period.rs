@@ -37,7 +37,7 @@ impl PeriodLength {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Period {
     pub(crate) length: PeriodLength,
-    /// Its first day, and the day after its last.
+    /// The period's first day, and the day after its last; `None` for all time.
     pub(crate) days: Option<(Date, Date)>,
 }
 

@@ -7,11 +7,11 @@ use utoipa::ToSchema;
 
 use super::{GameId, Leaderboard, Metric, PlayerId, Position, Timestamp};
 
-/// What a kind's id is followed by in that of its rating board.
+/// The end of a rating leaderboard's id, after the id of its kind.
 pub(crate) const BOARD_SUFFIX: &str = ".rating";
 /// The most rated games of one player against one opponent in a UTC day.
 pub(crate) const GAMES_PER_OPPONENT: i64 = 5;
-/// Added to each sigma before a game, in quadrature, so that a rating never stops moving.
+/// The uncertainty that is added to each sigma before a game, in quadrature, so that a rating never stops moving.
 const DRIFT: f64 = 25.0 / 300.0;
 const MODEL: WengLinConfig = WengLinConfig { beta: 25.0 / 6.0, uncertainty_tolerance: 1e-6 };
 
@@ -25,12 +25,12 @@ pub(crate) struct Rating {
 impl Rating {
     pub(crate) const NEW: Self = Self { mu: 25.0, sigma: 25.0 / 3.0 };
 
-    /// The one number that is shown and ranked: 1,000 at first.
+    /// The rating as the one number that is shown and ranked. A new player has 1,000.
     pub(crate) fn points(self) -> i64 {
         (1000.0 + 40.0 * (self.mu - 3.0 * self.sigma)).round() as i64
     }
 
-    /// Machines may differ in the last bits of the model's exponential.
+    /// Whether two ratings are equal but for the last bits, in which machines may differ.
     pub(crate) fn is_close_to(self, other: Self) -> bool {
         (self.mu - other.mu).abs() < 1e-9 && (self.sigma - other.sigma).abs() < 1e-9
     }
@@ -50,7 +50,7 @@ pub(crate) fn rate(players: &[(Rating, u32)]) -> Vec<Rating> {
     (0..players.len()).map(mean).collect()
 }
 
-/// The same with the sum over the opponents, as the changes that commit `f2443ee` stored have it.
+/// Rates a game by the sum of each opponent's effect, where [`rate`] takes the mean. Some stored changes were made so.
 pub(crate) fn rate_by_sum(players: &[(Rating, u32)]) -> Vec<Rating> {
     let alone =
         |(before, _): &(Rating, u32)| [WengLinRating { rating: before.mu, uncertainty: before.sigma.hypot(DRIFT) }];
@@ -76,7 +76,7 @@ pub(crate) fn board(name: &str) -> Leaderboard {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Unrated {
-    /// Fewer than two players are left, without those who had a turn and made no move of their own.
+    /// Fewer than two players count, once those who had a turn and made no move of their own are left out.
     TooFewMoved,
     /// A player has had the day's rated games against one of these opponents.
     DailyCap,
@@ -88,11 +88,11 @@ pub(crate) struct RatedGame {
     pub(crate) kind: &'static str,
     pub(crate) id: GameId,
     pub(crate) at: Timestamp,
-    /// Those whom it rates: none, or at least two.
+    /// The players whom the game rates, with their places: none, or at least two.
     pub(crate) places: Vec<(PlayerId, u32)>,
-    /// Its other players.
+    /// The players of the game whom it does not rate.
     pub(crate) left_out: Vec<PlayerId>,
-    /// Whether [`GAMES_PER_OPPONENT`] applies.
+    /// Whether the daily limit of rated games against one opponent applies to this game.
     pub(crate) is_capped: bool,
 }
 
@@ -105,7 +105,7 @@ impl RatedGame {
 }
 
 impl Position {
-    /// With every player, whether or not they have moved.
+    /// The finished game as the ratings see it, with every player, whether or not they have moved.
     pub(crate) fn rated(&self) -> Option<RatedGame> {
         let (game, places) = (self.game(), self.places()?);
         (game.about().has_ratings && self.plays_for().is_ok()).then(|| RatedGame {

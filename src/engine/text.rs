@@ -13,7 +13,7 @@ use unicode_normalization::UnicodeNormalization;
 /// How much of a client's text an error repeats.
 const QUOTED_CHARS: usize = 40;
 
-/// A file's text, in the encoding of its byte-order mark, or else in the one that it declares or its bytes suggest.
+/// Decodes a file by its byte-order mark, or else by the encoding that it declares or its bytes suggest.
 ///
 /// ```
 /// assert_eq!(turnkeep::text::decode(b"\xff\xfeH\0i\0"), "Hi");
@@ -34,7 +34,8 @@ pub(crate) fn decode_as<'a>(bytes: &'a [u8], encoding: Option<&'static Encoding>
     (text, encoding)
 }
 
-/// An editor that converts a file to or from UTF-8 leaves its declaration as it was, so neither of those is believed.
+/// The encoding that an XML file declares, unless the declaration or the bytes are UTF-8: an editor that converts a
+/// file leaves its declaration as it was.
 fn declared(bytes: &[u8]) -> Option<&'static Encoding> {
     let Ok(Event::Decl(declaration)) = Reader::from_reader(bytes.trim_ascii_start()).read_event() else { return None };
     Encoding::for_label(declaration.encoding()?.ok()?.as_bytes())

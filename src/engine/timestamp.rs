@@ -9,7 +9,7 @@ use time::OffsetDateTime;
 use time::format_description::well_known::Rfc3339;
 use time::macros::format_description;
 
-/// Milliseconds since 1970, written as RFC 3339 in UTC.
+/// A moment in time: stored as milliseconds since 1970, and written as RFC 3339 in UTC.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, utoipa::ToSchema)]
 #[schema(value_type = String, format = DateTime, examples("2026-12-25T10:00:09.250Z"))]
 pub(crate) struct Timestamp(pub(crate) i64);

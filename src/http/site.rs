@@ -13,7 +13,7 @@ pub(crate) struct Site {
     pub(crate) footer_links: Vec<(String, String)>,
     /// The path that the site is under, with no slash at its end.
     pub(crate) root: String,
-    /// `None` if it has to be taken from each request.
+    /// The scheme, host and port of the site's public URL; `None` if they are taken from each request.
     origin: Option<String>,
     pub(crate) signups: Signups,
     pub(crate) provider: Option<Provider>,

@@ -13,7 +13,7 @@ pub(super) const MOVES: &str = "moves";
 const ASSISTED: &str = "assisted";
 const MAX_METRICS: usize = 8;
 
-/// All that one version says of its leaderboards. It is stored, since a board outlives the version that made it.
+/// The leaderboards that one version of a script declares. This is stored, since a leaderboard outlives its version.
 #[derive(Serialize, Deserialize)]
 pub(crate) struct Boards {
     /// Each option that has `oneOf`, with the spellings of its values.
@@ -23,7 +23,7 @@ pub(crate) struct Boards {
 }
 
 impl Boards {
-    /// `None` if the game has no leaderboard.
+    /// Reads the leaderboards that a script's manifest declares; `None` if it has none.
     pub(super) fn of(manifest: &Manifest) -> Result<Option<Self>, String> {
         let (order, season) = match &manifest.leaderboard {
             Some(ranking) => (ranking.order.clone(), ranking.season.as_ref().map(spelling)),
@@ -66,7 +66,7 @@ impl Boards {
         Ok(Some(boards))
     }
 
-    /// The id of the board that a game of `kind` with the options `chosen` plays for.
+    /// The id of the leaderboard that a game of `kind` with the options `chosen` plays for.
     pub(super) fn id_for(
         &self,
         kind: &str,
@@ -87,7 +87,7 @@ impl Boards {
         Ok(parts.join("."))
     }
 
-    /// What can stand in each place of an id, after the kind.
+    /// The words that can stand in each part of a leaderboard's id, after the kind.
     fn pattern(&self, is_assisted: bool) -> Vec<Vec<&str>> {
         let choices = self.choices.iter().map(|(_, values)| values.iter().map(String::as_str).collect());
         let endings = self.season.as_deref().into_iter().chain(is_assisted.then_some(ASSISTED));
@@ -101,7 +101,7 @@ impl Boards {
         })
     }
 
-    /// The board whose id is the kind's and then `parts`, if it is one of these. `name` is the game's.
+    /// Describes the leaderboard whose id has `parts` after the kind, if the script has it. `name` is the game's.
     pub(crate) fn board(&self, name: &str, parts: &[&str]) -> Option<Leaderboard> {
         if !self.has_an_id_like(&parts.iter().map(|&part| vec![part]).collect::<Vec<_>>()) {
             return None;
@@ -121,12 +121,12 @@ impl Boards {
         Some(Leaderboard::of_games(format!("{name}{}", details.collect::<String>()), interned::metrics(metrics)))
     }
 
-    /// Whether the fewest moves come first.
+    /// Whether the script's leaderboards are ordered first by the fewest moves.
     pub(super) fn is_by_fewest_moves(&self) -> bool {
         self.order[0] == MOVES
     }
 
-    /// Refuses an order that would be mixed on one board with that of an `earlier` version.
+    /// Refuses a version that orders a leaderboard in another way than an `earlier` version did.
     pub(crate) fn check_follows(&self, earlier: &Self) -> Result<(), String> {
         let shares_an_id =
             || [false, true].iter().any(|&is_assisted| self.has_an_id_like(&earlier.pattern(is_assisted)));

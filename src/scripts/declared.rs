@@ -10,7 +10,7 @@ const MAX_MOVE_CHARS: usize = 256;
 
 pub(super) struct Declared {
     pub(super) script: ScriptId,
-    /// Its `version` is always 1.
+    /// The facts that the script gives of itself, with a `version` that is always 1.
     pub(super) about: About,
     /// The script's fields, as JSON.
     pub(super) manifest: Box<str>,
@@ -20,7 +20,7 @@ pub(super) struct Declared {
 }
 
 impl Declared {
-    /// An error starts with the field at fault, if that is there.
+    /// Reads a script's declarations from its manifest. An error starts with the field at fault, if there is one.
     pub(super) fn read(manifest_json: &str, script: ScriptId) -> Result<Self, String> {
         let manifest = Manifest::read(manifest_json, script.edition)?;
         let ((min_seats, max_seats), has_secrets) = (manifest.seats(), manifest.has_secrets());
@@ -51,7 +51,7 @@ impl Declared {
     }
 }
 
-/// A move of any script.
+/// Reads the text of a move for any script.
 pub(super) fn read_move(text: &str) -> Result<MoveText, Invalid> {
     match text.trim() {
         text if (1..=MAX_MOVE_CHARS).contains(&text.chars().count()) => Ok(text.into()),

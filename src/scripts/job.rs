@@ -16,13 +16,13 @@ use crate::engine::{Chance, Fault};
 #[derive(Clone)]
 pub(crate) struct Job {
     pub(crate) kind: &'static str,
-    /// Stands for a client, who gets only a share of the kind's workers and takes turns with other clients.
+    /// The key of the job's client, who gets only a share of the kind's workers and takes turns with other clients.
     pub(crate) client: Option<u64>,
     pub(crate) source: Arc<Source>,
     pub(crate) purpose: Purpose,
-    /// Known beforehand, it can share a write with other jobs' requests.
+    /// The job's first request, if known beforehand, so that it can be sent together with those of other jobs.
     pub(crate) first_request: Option<FirstRequest>,
-    /// It is refused if it has not begun by then.
+    /// The time by which the job must have begun, or else be refused.
     pub(crate) begin_by: Option<Instant>,
 }
 
@@ -46,11 +46,11 @@ impl FirstRequest {
     }
 }
 
-/// Whom scripts run for.
+/// Whether scripts run on a server or for their author.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
     Serve,
-    /// For their author: `console.log` prints, and a client is shown what was thrown.
+    /// Scripts run for their author: `console.log` prints, and a client is shown what was thrown.
     Develop,
 }
 

@@ -13,7 +13,7 @@ use crate::engine::{AnyKind, Chance, Fault, Invalid};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum LoadError {
-    /// In words for the script's author.
+    /// The script is refused, in words for its author.
     #[error(transparent)]
     Invalid(#[from] Invalid),
     #[error(transparent)]
@@ -28,7 +28,7 @@ impl From<Fault> for LoadError {
     }
 }
 
-/// A job for a script that is no kind yet. It has a line of its own, so that an overloaded kind can still be replaced.
+/// Makes a job for a script that is no kind yet. Such jobs queue apart, so that an overloaded kind can be replaced.
 pub(super) fn trial_job(source: &Arc<Source>) -> Job {
     Job::new("(loading)", source.clone(), Purpose::Play)
 }

@@ -16,7 +16,7 @@ const MAX_TEXT_CHARS: usize = 4000;
 const MAX_PLAYERS: usize = 16;
 pub(super) const ID_FORM: &str = "1 to 32 lower-case letters, digits and hyphens";
 
-/// Stands for a function, as the harness writes one.
+/// A function among a script's fields, as the harness writes one in the manifest.
 pub(super) struct Function;
 
 impl<'de> Deserialize<'de> for Function {
@@ -51,7 +51,7 @@ pub(super) struct Ranking {
     pub(super) season: Option<Value>,
 }
 
-/// It is stored with each version, so what it once accepted it must accept for good.
+/// The fields that a script exports. A manifest is stored with each version, so one that was accepted must stay so.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase")]
 pub(super) struct Manifest {
@@ -110,7 +110,7 @@ pub(crate) fn check_id<'a>(id: &str, taken: impl IntoIterator<Item = &'a str>) -
 }
 
 impl Manifest {
-    /// An error starts with the field at fault, if that is there.
+    /// Reads and checks a script's manifest. An error starts with the field at fault, if there is one.
     pub(super) fn read(text: &str, edition: Edition) -> Result<Self, String> {
         let manifest: Self = json::read_shape(&mut serde_json::Deserializer::from_str(text))?;
         check_id(&manifest.id, [])?;

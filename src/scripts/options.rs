@@ -14,12 +14,12 @@ pub(super) const PLAYERS: &str = "players";
 pub(super) const TURN_SECONDS: &str = "turn_seconds";
 const MAX_OPTIONS: usize = 32;
 const MAX_CHOICES: usize = 100;
-/// The longest string, unless an option says otherwise.
+/// The most characters of a string option, unless its declaration says otherwise.
 const STRING_CHARS: i64 = 1000;
-/// JavaScript holds no larger whole number exactly.
+/// The largest whole number that JavaScript holds exactly.
 const MAX_SAFE_INTEGER: i64 = (1 << 53) - 1;
 
-/// One option. Its type is that of its default. For a string, `min` and `max` are lengths.
+/// The declaration of one option, whose type is that of its default. For a string, `min` and `max` are lengths.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object with a `default`")]
 pub(super) struct Declaration {
@@ -29,7 +29,7 @@ pub(super) struct Declaration {
     pub(super) one_of: Option<Vec<Value>>,
 }
 
-/// How a value stands in a leaderboard's id.
+/// The spelling of an option's value in a leaderboard's id.
 pub(super) fn spelling(value: &Value) -> String {
     value.as_str().map_or_else(|| value.to_string(), Into::into)
 }
@@ -76,7 +76,7 @@ impl Declaration {
         }
     }
 
-    /// A choice is understood in any letter case, as in the built-in games.
+    /// Checks a client's value for one option. A choice is understood in any letter case, as in the built-in games.
     fn read(&self, value: &Value) -> Result<Value, String> {
         let Some(choices) = &self.one_of else { return self.check_type_and_range(value).map(|()| value.clone()) };
         let wanted = value.as_str().map_or_else(|| value.clone(), |text| text.trim().to_lowercase().into());
@@ -128,7 +128,7 @@ impl Options {
         Ok(Self(declared))
     }
 
-    /// A client's options, with the defaults filled in.
+    /// Reads a client's options for a script, and fills in the defaults.
     pub(super) fn read(&self, text: &str) -> Result<Map<String, Value>, Invalid> {
         let given: Map<String, Value> = json::read_options(text)?;
         if let Some(unknown) = given.keys().find(|name| !self.0.contains_key(*name)) {

@@ -13,10 +13,10 @@ use super::job::{self, Job, Mode};
 use super::queue::{Line, Queue};
 use crate::priority::{Priority, lower_priority};
 
-/// A thread that has had no job for this long ends, and its worker with it.
+/// How long a pool's thread waits for a job before it ends, and its worker with it.
 const IDLE_TIME: Duration = Duration::from_secs(60);
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
-/// Waiting moves go to a worker together, as many as would take this long.
+/// The expected running time of one group of waiting moves that go to a worker together.
 const GROUP_TIME: Duration = Duration::from_millis(1);
 
 #[derive(Debug, thiserror::Error)]
@@ -27,12 +27,12 @@ pub(crate) enum PoolError {
     Panicked,
 }
 
-/// What one kind has had of the pool.
+/// How much time one kind has used of the pool, and how often its script failed.
 #[derive(Clone, Copy, Default)]
 pub(crate) struct Usage {
     pub(crate) time: Duration,
     pub(crate) faults: u64,
-    /// What a job has lately taken. One slow job keeps it high for many quick ones.
+    /// The moving average of a job's time. One slow job keeps it high for many quick ones.
     recent: Duration,
 }
 
@@ -51,15 +51,15 @@ struct Task {
     reply: Reply,
 }
 
-/// Is told how long the work took.
+/// The channel on which a job's caller is told how long the work took.
 type Reply = oneshot::Sender<Result<Duration, PoolError>>;
 
-/// A task's time and number of faults, unless it has waited for too long.
+/// A finished task's reply channel, with its time and number of faults unless it waited for too long.
 type Done = (Reply, Option<(Duration, u64)>);
 
 struct State {
     queue: Queue<Task>,
-    /// Admitted, and not yet taken by a thread.
+    /// The tasks that may run, and that no thread has taken yet.
     ready: VecDeque<Task>,
     threads: usize,
     usage: BTreeMap<&'static str, Usage>,
@@ -67,7 +67,7 @@ struct State {
 }
 
 impl State {
-    /// `first`, and the waiting tasks that can share its write. Each client's share holds for those too.
+    /// Groups `first` with the waiting tasks that can go to the worker with it, within each client's share.
     fn group_with(&mut self, first: Task) -> Vec<Task> {
         let (line, can_share) = (Line::of(&first.job), |task: &Task| task.job.first_request.is_some());
         let recent = self.usage.get(first.job.kind).map(|usage| usage.recent).filter(|_| can_share(&first));
@@ -87,7 +87,7 @@ impl Pool {
         Self(Arc::new(Shared { mode, state: state.into(), has_work: Condvar::new() }))
     }
 
-    /// Runs `work`, and gives how long it took.
+    /// Runs `work` on a thread of the pool, and gives its result and how long it took.
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         job: Job,

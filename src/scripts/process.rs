@@ -13,26 +13,26 @@ use tokio::time::timeout;
 use super::protocol::{Cause, Failure, GREETING, Reply, Request, Task, WORKER_ARGUMENT, encode};
 
 const START_TIME: Duration = Duration::from_secs(5);
-/// A worker reports a call that is past its time itself, so one that is silent for this much longer has been stopped.
+/// How long past a call's time limit a silent worker is waited for. A running worker reports the overrun itself.
 const GRACE: Duration = Duration::from_millis(1500);
-/// Above a state's views for 16 seats, each at its limit.
+/// The largest reply that is read from a worker: more than a state's views for 16 seats, each at its limit.
 const MAX_REPLY_BYTES: u32 = 16 << 20;
-/// How often a request is sent to workers that something else than the script ends.
+/// How often a request is sent when its worker is ended by something other than the script.
 const ATTEMPTS: usize = 4;
 
-/// Starting a copy of a program that does not expect it would run its `main` a second time.
+/// Whether this program may be started as a worker. One that does not expect it would run its `main` a second time.
 static MAY_START_WORKERS: AtomicBool = AtomicBool::new(false);
 
 pub(super) fn allow_workers() {
     MAY_START_WORKERS.store(true, Relaxed);
 }
 
-/// What a request gave, up to its first failure.
+/// A worker's answers to one request, up to its first failure.
 #[derive(Default)]
 pub(super) struct Outcome {
     pub(super) answers: Vec<String>,
     pub(super) failure: Option<Failure>,
-    /// How long the worker took.
+    /// How long the worker took over the request.
     pub(super) time: Duration,
     /// The function that the worker said it had entered last.
     function: String,
@@ -42,7 +42,7 @@ pub(super) struct Outcome {
 pub(super) struct Worker {
     // First, since it has to be dropped before its runtime.
     process: Option<Process>,
-    /// Gives the pipes their timeouts.
+    /// The runtime that gives the worker's pipes their timeouts.
     runtime: Runtime,
 }
 
@@ -51,7 +51,7 @@ impl Worker {
         Ok(Self { process: None, runtime: Builder::new_current_thread().enable_all().build()? })
     }
 
-    /// Calls have no effects, so one whose worker is lost is made again. An error is none of the script's making.
+    /// Sends one request to the worker, again if the worker is lost. An error is the system's, and never the script's.
     pub(super) fn ask(&mut self, request: Request, task: &Task, source: &str, log: fn(&str)) -> io::Result<Outcome> {
         let slot = &mut self.process;
         self.runtime.block_on(async {
@@ -78,8 +78,8 @@ impl Worker {
         })
     }
 
-    /// Sends encoded requests in one write, which spares each its own turn of both processes. It gives `None` for one
-    /// that has to be asked again by itself, and leaves out those after a lost worker.
+    /// Sends several encoded requests in one write, which saves switching between the processes. It gives `None` for
+    /// one that has to be asked again by itself, and leaves out those after a lost worker.
     pub(super) fn ask_together(
         &mut self,
         messages: &[u8],

@@ -17,7 +17,8 @@ pub(super) const GREETING: &str = concat!("turnkeep script worker ", env!("CARGO
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
 pub(crate) enum Edition {
     First = 1,
-    /// Adds portable mathematics and a date at load. A pending promise and a caught stack overflow are faults.
+    /// The edition with portable mathematics and a date at load. A pending promise and a caught stack overflow are
+    /// faults.
     Second = 2,
 }
 
@@ -30,7 +31,7 @@ impl Edition {
     }
 }
 
-/// All that decides how a module loads.
+/// A script's hash and edition, which together decide how its module loads.
 #[derive(Clone, Copy, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub(super) struct ScriptId {
     pub(super) hash: RulesHash,
@@ -43,7 +44,8 @@ pub(crate) enum Purpose {
     Play,
     /// The server chooses a move for a seat. Such jobs have workers of their own, so that no player waits for one.
     Think,
-    /// A replay gets more of everything, so that what was once accepted loads on a slower or busier machine.
+    /// The server replays stored moves, with higher limits, so that an accepted game loads on a slower or busier
+    /// machine.
     Replay,
 }
 
@@ -74,12 +76,12 @@ impl Purpose {
 #[derive(Clone, Copy, Serialize, Deserialize)]
 pub(super) struct Request<'a> {
     pub(super) script: ScriptId,
-    /// The script's text is sent only after [`Reply::NotBegun`].
+    /// The script's text, which is sent only after [`Reply::NotBegun`].
     pub(super) source: Option<&'a str>,
     pub(super) purpose: Purpose,
     /// Whether each reply is sent at once, with [`Reply::Entered`] too, so that a crash can be placed.
     pub(super) is_traced: bool,
-    /// It was sent with others, and gets [`Reply::NotBegun`] once those before it have taken long.
+    /// Whether the request was sent with others, and gets [`Reply::NotBegun`] once those before it have taken long.
     pub(super) can_wait: bool,
     /// The game's options, as JSON.
     pub(super) options: &'a str,
@@ -87,14 +89,14 @@ pub(super) struct Request<'a> {
     pub(super) chance: ([u8; 32], u64),
 }
 
-/// What a worker is to do. It follows its [`Request`] in the same message.
+/// The work that a request asks of a worker. A task follows its [`Request`] in the same message.
 #[derive(Serialize, Deserialize)]
 pub(super) enum Task<'a> {
     /// Calls one export of `harness.js`, whose text is the answer.
     Call { entry: &'a str, args: Vec<&'a str> },
-    /// Answers with a [`Transition`] to the first state, and that state's [`Facts`].
+    /// Starts a game, and answers with a [`Transition`] to the first state and that state's [`Facts`].
     Start,
-    /// Answers as `Start` does for the first move, and for as many of the next as are allowed and quickly played.
+    /// Plays the first move, and as many of the next as are allowed and quick, with a transition and facts for each.
     Play { state: &'a str, moves: Vec<(Seat, &'a str)> },
     /// Answers with the move that a tree search finds, or null.
     Search { state: &'a str, time: Duration },
@@ -114,7 +116,7 @@ pub(super) enum Reply<'a> {
     NotBegun,
     /// The request is answered, and took this long.
     Done(Duration),
-    /// The same, and the worker exits.
+    /// The request is answered and took this long, and the worker is about to exit.
     Exiting(Duration),
 }
 
@@ -129,7 +131,7 @@ pub(super) struct Failure {
 
 #[derive(Serialize, Deserialize)]
 pub(super) enum Cause {
-    /// Completes "passed the limit of".
+    /// The script passed a limit, whose text completes the words "passed the limit of".
     Limit(String),
     /// The harness has found this mistake, and its words hold no secret.
     Mistake(String),
@@ -152,7 +154,7 @@ pub(super) type Event = (Box<RawValue>, Option<Vec<Seat>>);
 #[derive(Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Transition {
-    /// `state` stays the text that QuickJS wrote, so that no number changes on the way.
+    /// The call has made a new state, which stays the text that QuickJS wrote so that no number changes on the way.
     Played {
         state: Box<RawValue>,
         events: Vec<Event>,
@@ -165,17 +167,18 @@ pub(super) enum Transition {
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Returned {
-    /// A new state, while the given one was left as it was.
+    /// `play` returned a new state, and left the given one as it was.
     State,
     Text,
 }
 
-/// All that may be asked of a state, as the harness writes it. A finished game stores it, so fields may only be added.
+/// The views, legal moves, turn and result of a script's state. A finished game stores these, so fields may only be
+/// added.
 #[derive(Serialize, Deserialize)]
 pub(super) struct Facts {
-    /// A spectator's and then each seat's; none if everyone sees the state.
+    /// The state's view for a spectator and then for each seat; empty if everyone sees the whole state.
     pub(super) views: Vec<Box<RawValue>>,
-    /// `None` if the rules list none, or the game is over.
+    /// The legal moves in the state; `None` if the rules list none, or the game is over.
     pub(super) legal_moves: Option<Vec<MoveText>>,
     pub(super) turn: Seat,
     pub(super) score: Option<i64>,

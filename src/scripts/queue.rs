@@ -5,12 +5,12 @@ use std::collections::VecDeque;
 use super::job::Job;
 use super::protocol::Purpose;
 
-/// This many kinds can be at their limit at once before any other has to wait.
+/// How many kinds can be at their limit of running jobs at once before any other has to wait.
 const BUSY_KINDS: usize = 4;
-/// The most jobs that wait in one line. Those that think are bounded by the timers instead.
+/// The most jobs that wait in one line. Jobs that choose a bot's move are bounded by the timers instead.
 const LINE_LENGTH: usize = 512;
 
-/// Whose jobs wait in one line.
+/// The key of one line of waiting jobs, which says whose jobs they are.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Line {
     kind: &'static str,
@@ -27,7 +27,7 @@ impl Line {
 pub(super) struct Queue<T> {
     /// The most jobs of one kind that run at once. One client gets half of them.
     per_kind: usize,
-    /// No line is empty, and the one that was served last comes last.
+    /// The lines of waiting jobs. None is empty, and the one that was served last comes last.
     waiting: VecDeque<(Line, VecDeque<T>)>,
     running: Vec<Line>,
 }
@@ -37,7 +37,7 @@ impl<T> Queue<T> {
         Self { per_kind, waiting: VecDeque::new(), running: Vec::new() }
     }
 
-    /// Says whether the line had room.
+    /// Adds a job to the end of its line, and says whether the line had room.
     pub(super) fn push(&mut self, line: Line, job: T) -> bool {
         match self.waiting.iter_mut().find(|(other, _)| *other == line) {
             Some((_, jobs)) if jobs.len() >= LINE_LENGTH && !line.is_thinking => return false,
@@ -73,7 +73,7 @@ impl<T> Queue<T> {
         self.take(next)
     }
 
-    /// The next job that `is_wanted` and may run in the turn of one of the line `running`.
+    /// Takes the next job that `is_wanted` and may run together with a job of the line `running`.
     pub(super) fn take_along(&mut self, running: Line, is_wanted: impl Fn(&T) -> bool) -> Option<T> {
         let may_join = |line: Line| line == running || line.kind == running.kind && self.is_within_share(line);
         let next = self.waiting.iter().position(|(line, jobs)| may_join(*line) && is_wanted(&jobs[0]))?;

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use crate::engine::{Invalid, RulesHash, text};
 
 pub(crate) struct Source {
-    /// Of the file's bytes, which is what anyone can compute.
+    /// The SHA-256 of the file's bytes, which anyone can compute.
     pub(crate) hash: RulesHash,
     pub(crate) text: String,
 }
@@ -29,7 +29,7 @@ impl Source {
         Some(1 + self.text.lines().position(defines)?)
     }
 
-    /// `rules.js:3` for the line of that field, or else for the first on which `word` stands outside a comment.
+    /// Where `word` is in the script, as `rules.js:3`: the line of that field, or else its first use outside a comment.
     pub(super) fn place_of(&self, word: &str) -> String {
         let has_word = |line: &str| {
             !line.trim_start().starts_with(['/', '*'])

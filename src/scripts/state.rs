@@ -21,7 +21,7 @@ use crate::engine::{
     Outcome, Position, Seat, Unranked, interned, json, ratings,
 };
 
-/// An export holds every move in effect at once.
+/// The most bytes of all the moves in effect in a script's game, since an export holds them all at once.
 const MAX_MOVE_BYTES: u32 = 16 << 20;
 /// The most expected moves that one request takes along.
 const MOVES_AHEAD: usize = 255;
@@ -29,7 +29,7 @@ const MOVES_AHEAD: usize = 255;
 pub(super) struct ScriptSetup {
     rules: Arc<Declared>,
     chosen: Map<String, Value>,
-    /// `chosen`, as JSON.
+    /// The game's options with their defaults, as JSON.
     options: Box<RawValue>,
 }
 
@@ -88,7 +88,7 @@ impl AnySetup for ScriptSetup {
         boards.iter().map(|boards| boards.id_for(about.id, options, &self.chosen, help)).collect()
     }
 
-    /// Each state says how large it is.
+    /// The size of the options alone, since each state of a script gives its own size.
     fn size(self: Arc<Self>) -> GameSize {
         GameSize { shown: self.options.get().len() as u32, snapshot: 0 }
     }
@@ -130,14 +130,14 @@ enum Drawn {
 pub(super) struct ScriptState {
     setup: Arc<ScriptSetup>,
     pub(super) described: Arc<Described>,
-    /// The length of all moves that led here.
+    /// The bytes of all the moves that led to this state.
     move_bytes: u32,
     pub(super) events: Vec<Event>,
     /// What the last `play` returned.
     pub(super) returned: Option<Returned>,
     /// The moves that are announced to come next.
     expected: VecDeque<(Seat, MoveText)>,
-    /// What the worker has answered to the first of those already.
+    /// The worker's answers to the first of the announced moves, which it has played ahead.
     ahead: Answers,
 }
 

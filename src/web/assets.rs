@@ -29,7 +29,7 @@ pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
 /// Where the files of one kind's pages are.
 pub(super) struct GameFiles {
     kind: &'static str,
-    /// `None` for a game in Rust, whose files are in the binary.
+    /// The files that were uploaded for a script's game; `None` for a game in Rust, whose files are in the binary.
     uploaded: Option<Vec<PageFile>>,
 }
 
@@ -55,12 +55,13 @@ impl GameFiles {
         }
     }
 
-    /// The same, or else the address of the file that serves for any game.
+    /// The address of the game's own file of this name, or else of the file that serves for any game.
     pub(super) fn own_or_plain(&self, name: &str) -> String {
         self.own(name).unwrap_or_else(|| format!("/assets/games/plain/{name}"))
     }
 
-    /// A game with styles but no script of its own restyles the plain board.
+    /// The addresses of a game page's style sheets. A game with styles but no script of its own restyles the plain
+    /// board.
     pub(super) fn styles(&self) -> impl Iterator<Item = String> + use<> {
         let plain = self.own("board.js").is_none().then(|| "/assets/games/plain/board.css".into());
         ["/assets/table/table.css".into()].into_iter().chain(plain).chain(self.own("board.css"))

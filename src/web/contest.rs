@@ -24,13 +24,13 @@ const SCRIPT: &str = "/assets/contests/contest-page.js";
 const LISTED: usize = 30;
 const CHALLENGES: usize = 3;
 const PAST_PERIODS: usize = 5;
-/// With more deals, one is chosen by its number.
+/// The most deals for which a contest's page shows tabs. With more, a deal is chosen by its number.
 const DEAL_TABS: u32 = 12;
 
 #[derive(Deserialize)]
 pub(super) struct IndexParams {
     series: Option<String>,
-    /// Among those that have closed.
+    /// The cursor into the list of closed contests.
     cursor: Option<String>,
 }
 
@@ -100,7 +100,7 @@ fn timing(contest: &Contest, now: Timestamp) -> Markup {
     }
 }
 
-/// A script keeps it running.
+/// Shows the time left until `time`, which the page's script keeps up to date.
 pub(super) fn countdown(time: Timestamp, now: Timestamp) -> Markup {
     let minutes = (time.0.saturating_sub(now.0).max(0) as u64).div_ceil(60_000);
     let left = match (minutes / (24 * 60), minutes / 60) {
@@ -111,7 +111,7 @@ pub(super) fn countdown(time: Timestamp, now: Timestamp) -> Markup {
     html! { time data-countdown datetime=(time) title=(time) { "in " (left) } }
 }
 
-/// Its script enables it, so that no press is lost.
+/// The button that enters a contest. The page's script enables it, so that no press is lost.
 fn play_button(contest: &Contest) -> Markup {
     html! { button.primary type="button" disabled data-enter=(contest.id) aria-label={ "Play " (contest.name) } { "Play" } }
 }

@@ -15,7 +15,7 @@ use crate::service::games::Games;
 use crate::service::kinds::Kinds;
 use crate::service::{Clock, Code, Error, Viewer};
 
-/// Where a page's script puts its work, with what it needs to know of the kind.
+/// The element that a page's script fills, with the facts of the kind as data attributes.
 pub(super) fn mount(kind: &dyn AnyKind, files: &GameFiles, game: Option<String>, without_script: Markup) -> Markup {
     mount_as(kind, files, game, false, without_script)
 }
@@ -100,7 +100,7 @@ pub(super) async fn show(
     Ok(game_page(kind, &files, title, body, "/assets/game-page.js"))
 }
 
-/// It tells nothing of the game but its kind and contest. The script shows the game to its own player.
+/// The page of a sealed game, which names only its kind and contest. The script shows the game to its own player.
 async fn sealed(kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timestamp) -> Result<Page> {
     let (kind, name) = (&*game.kind, game.about().name);
     let files = GameFiles::of(kinds, kind).await?;

@@ -62,7 +62,7 @@ pub(super) async fn show(
     Ok(Page::new("Play, rank, replay", body).with_styles([super::contest::STYLE]).with_script("/assets/home-page.js"))
 }
 
-/// Leaves out games without a move, and the playtests and solver runs of a designer's drafts.
+/// Whether the home page lists a game: not if it has no move, or is a playtest or solver run of a designer's draft.
 fn is_worth_showing(game: &GameView) -> bool {
     let is_playtest = game.level.is_none() && game.position.game().kind.levels().is_ok();
     game.move_count > 0 && !is_playtest

@@ -13,7 +13,7 @@ use crate::http::{Signups, Site};
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
 
-/// Its links and sources are written as if the site were at the root.
+/// A page's title, body, style sheets and script, before [`render`] puts the site's frame around it.
 #[derive(Clone)]
 pub(super) struct Page {
     title: String,
@@ -43,7 +43,7 @@ impl Page {
         Self { script: Some(script), ..self }
     }
 
-    /// For another site's frame: without the site's navigation, and without scripts.
+    /// Marks a page for embedding in another site, without this site's navigation and without scripts.
     pub(super) fn embedded(self) -> Self {
         Self { is_embedded: true, ..self }
     }
@@ -107,7 +107,7 @@ fn masthead(site: &Site) -> Markup {
     }
 }
 
-/// Only [`render`] knows the site, so the page travels there in the response.
+/// Puts the page into the response's extensions, for [`render`] to finish.
 impl IntoResponse for Page {
     fn into_response(self) -> Response {
         Extension(self).into_response()

@@ -134,7 +134,7 @@ pub(super) async fn embed(
     Ok(Page::new(&page.info.title, body).embedded())
 }
 
-/// `kept` is what else each link's query has to keep.
+/// The tabs that choose a leaderboard's period, players and entries. Each link's query ends with `kept`.
 pub(super) fn tabs(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
     let tab = |text, other, is_current| parts::tab(text, &(choice(other) + kept), is_current);
     html! {
@@ -175,7 +175,7 @@ fn period_links(page: &BoardPage, query: BoardQuery, now: Timestamp) -> Markup {
     }
 }
 
-/// The table, and the links to the rest of the board.
+/// A leaderboard's table, and the links to the rest of its entries.
 pub(super) fn entries(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
     let here = choice(query) + kept;
     let around = if let Start::Around(player) = query.start { Some(player) } else { None };

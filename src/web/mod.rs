@@ -82,7 +82,7 @@ impl IntoResponse for ErrorPage {
     }
 }
 
-/// What a visitor is told. Messages that are written for programs and operators are replaced.
+/// The words in which a visitor is told of an error. Messages for programs and operators are replaced.
 fn in_plain_words(error: &Error) -> String {
     match error.code() {
         Code::BadRequest => "the link may be mistyped or cut short".into(),
@@ -93,7 +93,7 @@ fn in_plain_words(error: &Error) -> String {
     }
 }
 
-/// A browser gets a page, and a program the API's usual problem document.
+/// Answers an unknown address: a browser gets a page, and a program the API's usual problem document.
 async fn unknown_address(uri: Uri, headers: HeaderMap) -> Response {
     let accepts_pages = headers
         .get(header::ACCEPT)

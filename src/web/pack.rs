@@ -20,7 +20,7 @@ use crate::service::levels::{Levels, starter_id, telling_title};
 const STYLE: &str = "/assets/packs/packs.css";
 const PACKS: usize = 40;
 const LEVELS: usize = 60;
-/// A longer map gets no miniature, in which nothing of it could be made out.
+/// The most bytes of a map that gets a miniature. In that of a larger map, nothing could be made out.
 const MINIATURE_BYTES: u32 = 16 << 10;
 
 #[derive(Deserialize)]

@@ -10,7 +10,7 @@ use crate::service::games::GameView;
 use crate::service::levels::telling_title;
 use crate::service::ranking::BoardEntry;
 
-/// `max_tile` as "Max tile".
+/// Makes the first letter of a text a capital.
 pub(super) fn sentence(text: &str) -> String {
     let mut letters = text.chars();
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
@@ -20,7 +20,7 @@ pub(crate) fn label(name: &str) -> String {
     sentence(&name.replace('_', " "))
 }
 
-/// 20480 as "20,480".
+/// Writes a number with commas between its thousands, as in "20,480".
 pub(super) fn number(value: i64) -> String {
     format!("{}{}", if value < 0 { "-" } else { "" }, indicatif::HumanCount(value.unsigned_abs()))
 }
@@ -51,7 +51,7 @@ pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
     html! { a.replay href={ "/games/" (game) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
 }
 
-/// The kind's name, and a level's number and title.
+/// A game's title: its kind's name, with its level's number and title if it has a level.
 pub(super) fn game_title(game: &GameView) -> String {
     let name = game.position.game().about().name;
     match &game.level {
@@ -99,7 +99,7 @@ pub(super) fn game_list(games: &[GameView]) -> Markup {
     }
 }
 
-/// One of a row of links, of which one is the page itself.
+/// One link in a row of tabs, marked if it leads to the current page.
 pub(super) fn tab(text: &str, address: &str, is_current: bool) -> Markup {
     html! { a.tab href=(address) aria-current=[is_current.then_some("page")] { (text) } }
 }

@@ -82,7 +82,7 @@ pub(super) async fn show(
     Ok(Page::new(name, body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT))
 }
 
-/// For a visitor whom the server cannot tell from any other: only their browser has their token.
+/// The page `/you`, whose script finds the visitor's player, since only their browser has their token.
 pub(super) async fn you() -> Page {
     let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since your token is kept in your browser." } } } };
     Page::new("You", body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT)

@@ -4,7 +4,7 @@ use maud::{Markup, html};
 
 use super::parts::number;
 
-/// Bars from a floor a little under the lowest rating, since none comes near 0.
+/// Plots ratings as bars from a floor a little under the lowest rating, since none comes near 0.
 pub(super) fn ratings(ratings: &[i64]) -> Markup {
     const MARGIN: i64 = 50;
     bars("Ratings", ratings, ratings.iter().min().map_or(0, |lowest| lowest - MARGIN))
@@ -14,7 +14,7 @@ pub(super) fn scores(scores: &[i64]) -> Markup {
     bars("Scores", scores, 0)
 }
 
-/// One bar for each value, oldest first. It stretches to any width, so its labels are outside it.
+/// Plots one bar for each value, oldest first. The plot stretches to any width, so its labels are outside it.
 fn bars(what: &str, scores: &[i64], floor: i64) -> Markup {
     const HEIGHT: f64 = 100.0;
     const FEWEST_SLOTS: usize = 20;

@@ -48,7 +48,7 @@ pub(super) struct CallbackParams {
     code: Option<String>,
 }
 
-/// Hands the ID token to the page's script, which alone knows whether this browser has a guest.
+/// Finishes a sign-in by handing the ID token to the page's script, which alone knows if this browser has a guest.
 pub(super) async fn finish(
     State(site): State<Arc<Site>>,
     State(players): State<Arc<Players>>,

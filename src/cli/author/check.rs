@@ -16,14 +16,14 @@ pub(in crate::cli) struct Check {
 }
 
 impl Check {
-    /// Exits with 2 if no move could be tried.
+    /// Runs `turnkeep check`, which exits with 2 if no move could be tried.
     pub(in crate::cli) async fn run(self, catalog: &Catalog) -> Outcome<ExitCode> {
         let (_, has_moved) = check(&GameFolder::read(&self.folder)?, catalog).await?;
         Ok(if has_moved { ExitCode::SUCCESS } else { ExitCode::from(2) })
     }
 }
 
-/// Prints what was played, and gives the game's id and whether any move was.
+/// Checks a game and prints what was played. Gives the game's id, and whether any move was played.
 pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> Outcome<(&'static str, bool)> {
     let (pool, source) = (Pool::new(Mode::Develop), Source::new(&game.rules)?);
     let kind = scripts::load(&pool, &source, Edition::NEWEST).await.map_err(|error| game.blame(error))?;

@@ -11,7 +11,7 @@ use crate::scripts::Mode;
 use crate::service::kinds::Kinds;
 use crate::{Catalog, Server, Settings};
 
-/// The files are read and compared, which works with every editor's way of saving and on every file system.
+/// How often a game's files are read and compared. Polling works with every editor and on every file system.
 const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
 #[derive(clap::Args)]
@@ -61,7 +61,7 @@ async fn reload_on_save(folder: &Path, mut loaded: Reading, kinds: &Kinds, url: 
     }
 }
 
-/// Says what came of it.
+/// Installs the game as its folder was last read, and prints the result.
 async fn load(reading: &Reading, kinds: &Kinds, url: &str) -> String {
     let installed = match reading {
         Ok(game) => game.install(kinds).await.map_err(|error| error.to_string()),

@@ -12,10 +12,10 @@ use crate::service::kinds::{Kinds, PageFile, Upload};
 
 pub(super) const RULES: &str = "rules.js";
 
-/// As it was read at one moment.
+/// The files of a game's folder, as they were read at one moment.
 #[derive(PartialEq)]
 pub(in crate::cli) struct GameFolder {
-    /// Of `rules.js`.
+    /// The path of the game's `rules.js`.
     pub(super) path: PathBuf,
     pub(in crate::cli) rules: Vec<u8>,
     /// Every optional file, with its content if the folder has it.
@@ -33,7 +33,7 @@ fn read_if_there(path: &Path) -> Outcome<Option<Vec<u8>>> {
 }
 
 impl GameFolder {
-    /// `path` is the folder, or the file with its rules.
+    /// Reads a game from `path`, which is its folder or the file with its rules.
     pub(in crate::cli) fn read(path: &Path) -> Outcome<Self> {
         let path = if path.is_dir() { path.join(RULES) } else { path.to_owned() };
         let missing = || format!("there is no {}; `turnkeep new FOLDER` writes a game to start from", path.display());
@@ -42,7 +42,7 @@ impl GameFolder {
         Ok(Self { files: files.collect::<Outcome<_>>()?, path, rules })
     }
 
-    /// The game in `folder`, or else those in its sub-folders.
+    /// Reads the game in `folder`, or else the games in its sub-folders.
     pub(in crate::cli) fn all_in(folder: &Path) -> Outcome<Vec<Self>> {
         if folder.is_file() || folder.join(RULES).exists() {
             return Ok(vec![Self::read(folder)?]);
@@ -59,7 +59,7 @@ impl GameFolder {
         games.iter().map(|game| Self::read(game)).collect()
     }
 
-    /// Says which file an error is about, as a path that an editor can open.
+    /// Puts before an error the path of the rules that it is about, in a form that an editor can open.
     pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
         let (error, place) = (error.to_string(), format!("{}:", self.path.display()));
         if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
@@ -73,7 +73,7 @@ impl GameFolder {
         Ok(upload)
     }
 
-    /// Installs none unless each loads and has an id of its own.
+    /// Installs all the games, or none unless each loads and has an id of its own.
     pub(in crate::cli) async fn install_all(games: &[Self], kinds: &Kinds) -> Outcome {
         let mut paths = HashMap::new();
         for game in games {

@@ -12,7 +12,7 @@ const TEMPLATE: [(&str, &str); 2] =
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct New {
-    /// It is made if it is not there, and the game is named after it
+    /// The folder for the new game, which is named after it; it is made if it is not there
     folder: PathBuf,
 }
 

@@ -20,7 +20,7 @@ pub(in crate::cli) struct Publish {
     /// The game's folder
     #[arg(default_value = ".")]
     folder: PathBuf,
-    /// The server, such as https://games.example.org
+    /// The server to upload to, such as https://games.example.org
     #[arg(long, env = "TURNKEEP_URL", value_parser = read_url)]
     url: String,
     #[command(flatten)]

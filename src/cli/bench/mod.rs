@@ -16,21 +16,21 @@ use crate::{Catalog, Server, Settings};
 use player::Player;
 use report::Report;
 
-/// How long after the end a request may still be answered.
+/// How long after the benchmark's end a request may still be answered.
 const GRACE: Duration = Duration::from_secs(10);
 
 #[derive(clap::Args)]
 pub(super) struct Bench {
-    /// The server, as http://HOST:PORT [default: one of its own, on a temporary database]
+    /// The server to measure, as http://HOST:PORT [default: a new one, on a temporary database]
     #[arg(long, env = "TURNKEEP_URL")]
     url: Option<String>,
     /// How many players play at once, each on a connection of their own
     #[arg(long, env = "TURNKEEP_CLIENTS", default_value_t = 64, value_parser = clap::value_parser!(u16).range(1..))]
     clients: u16,
-    /// How long they play
+    /// How long the benchmark runs
     #[arg(long, env = "TURNKEEP_DURATION", default_value = "10s", value_parser = read_duration)]
     duration: Duration,
-    /// A game for one player
+    /// The kind of game to play, which must be for one player
     #[arg(long, env = "TURNKEEP_KIND", default_value = "2048")]
     kind: String,
     /// Print the result as JSON

@@ -11,7 +11,7 @@ use crate::cli::Outcome;
 use crate::cli::client::Client;
 use crate::engine::{MoveText, Status};
 
-/// So that a server which refuses everything is not asked in a tight loop.
+/// A benchmark player's pause after an error, so that a server which refuses everything is not asked in a tight loop.
 const PAUSE_AFTER_ERROR: Duration = Duration::from_millis(10);
 
 #[derive(Deserialize)]

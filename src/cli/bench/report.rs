@@ -6,13 +6,13 @@ use std::time::Duration;
 
 use serde::Serialize;
 
-/// What one player did.
+/// What one of the benchmark's players did.
 #[derive(Default)]
 pub(crate) struct Counts {
-    /// One for each move that was applied.
+    /// The latency of each move that was applied, in microseconds.
     pub(super) micros: Vec<u32>,
     pub(super) games_finished: u64,
-    /// Counts by status and code.
+    /// How many requests failed, by status and code.
     pub(super) errors: BTreeMap<String, u64>,
 }
 

@@ -67,7 +67,7 @@ fn not_whole(error: &serde_json::Error) -> String {
     format!("this is not a whole turnkeep export: not JSON: {error}")
 }
 
-/// What can be told of a line that may be no export.
+/// The few fields that are read from a line of an exports file, even if the line is no whole export.
 #[derive(Default, Deserialize)]
 struct Outline {
     id: Option<GameId>,
@@ -84,7 +84,7 @@ struct Checker<'a> {
     catalog: &'a Catalog,
     pool: Pool,
     sources: HashMap<RulesHash, Arc<Source>>,
-    /// Each is loaded when an export first needs it, in that export's edition.
+    /// The scripts that have been loaded, each when an export first needed it and in that export's edition.
     scripts: HashMap<(RulesHash, Edition), ScriptKind>,
     promised: Option<Seed>,
 }

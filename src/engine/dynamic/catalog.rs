@@ -20,7 +20,7 @@ pub struct Catalog {
 }
 
 impl Catalog {
-    /// No games yet.
+    /// Makes a catalog without games.
     pub fn new() -> Self {
         Self::default()
     }
@@ -43,7 +43,7 @@ impl Catalog {
         })
     }
 
-    /// The game that a client names, in any letter case.
+    /// Finds a game by the id that a client gives, in any letter case.
     pub(crate) fn find(&self, id: &str) -> Result<&Arc<dyn AnyKind>, Invalid> {
         let found = self.current().find(|kind| kind.about().id.eq_ignore_ascii_case(id.trim()));
         found.ok_or_else(|| Self::unknown_kind(id, self.ids()))
@@ -62,13 +62,13 @@ impl Catalog {
         ))
     }
 
-    /// The rules that a stored game began with.
+    /// Finds the rules version that a stored game began with.
     pub(crate) fn version(&self, id: &str, version: u32) -> Result<&Arc<dyn AnyKind>, Invalid> {
         let found = self.kinds.iter().find(|kind| kind.about().id == id && kind.about().version == version);
         found.ok_or_else(|| Invalid::new(format!("this build has no rules version {version} of kind {}", quoted(id))))
     }
 
-    /// A leaderboard, and the id of the game that it belongs to.
+    /// Finds a leaderboard by its id, and gives the id of its game too.
     pub(crate) fn leaderboard(&self, id: &str) -> Option<(&'static str, Leaderboard)> {
         self.kinds.iter().find_map(|kind| Some((kind.about().id, kind.leaderboard(id)?)))
     }

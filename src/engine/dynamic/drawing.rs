@@ -5,19 +5,19 @@ use utoipa::ToSchema;
 
 use crate::engine::MoveText;
 
-/// A column is padded to its widest cell, up to this many characters.
+/// The most characters to which a column of a drawn board is padded.
 const MAX_PADDING: usize = 12;
 
 /// One square of a drawn board.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Cell {
     text: String,
-    /// What a click on it plays.
+    /// The move that a click on the cell plays.
     #[schema(value_type = Option<String>)]
     pub(crate) r#move: Option<MoveText>,
-    /// What a screen reader says of it.
+    /// The text that a screen reader says for the cell.
     label: Option<String>,
-    /// Picks a colour of the theme.
+    /// The number of the theme colour that the cell is drawn in.
     #[schema(maximum = 7)]
     tone: Option<u8>,
 }
@@ -26,7 +26,7 @@ pub(crate) struct Cell {
 pub(crate) struct Drawing {
     /// The board as plain text.
     pub(crate) text: String,
-    /// The same board as rows of cells, if the game draws it so.
+    /// The board as rows of cells, if the game draws cells.
     pub(crate) cells: Option<Vec<Vec<Cell>>>,
 }
 

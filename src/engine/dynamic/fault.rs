@@ -1,16 +1,16 @@
-//! How a game's rules can fail to give an answer. Only a script's do: those in Rust would panic.
+//! The ways in which a script's rules can fail to answer. Rules in Rust panic instead.
 
 use crate::engine::Invalid;
 
-/// A script threw, returned what it must not, or passed a limit.
+/// The failure of a script that threw, returned what it must not, or passed a limit.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{summary}")]
 pub(crate) struct Fault {
-    /// The function, and the line or the limit. Anyone may see it.
+    /// The name of the function that failed, with its line or the limit that it passed. Anyone may see this text.
     pub(crate) summary: String,
-    /// What was thrown, which may hold a secret.
+    /// The text of the thrown value, which may hold a secret.
     pub(crate) message: Option<String>,
-    /// The script could not be run at all, which is no fault of its own and may pass.
+    /// Whether no worker could run the script, so that another attempt may succeed.
     pub(crate) is_transient: bool,
 }
 
@@ -27,13 +27,13 @@ impl Fault {
         Self { is_transient: true, ..Self::new(summary) }
     }
 
-    /// For the script's author and the operator.
+    /// The fault's summary with the thrown text, for the script's author and the operator only.
     pub(crate) fn with_message(&self) -> String {
         self.message.as_ref().map_or_else(|| self.summary.clone(), |message| format!("{self}: {message}"))
     }
 }
 
-/// Why a move left a state as it was.
+/// Why a move was not played: the rules refused it, or a script failed.
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum NotPlayed {
     #[error(transparent)]

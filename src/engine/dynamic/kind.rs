@@ -31,12 +31,12 @@ pub struct Kind<R: Rules> {
 }
 
 impl<R: Rules> Kind<R> {
-    /// The game with the rules `R`.
+    /// Makes a kind with the rules `R`, and without levels or a search.
     pub fn new() -> Self {
         Self { rules: PhantomData, levels: None, search: None }
     }
 
-    /// Offers hints and the `best` autoplay too, and with levels the solver.
+    /// Adds hints and the `best` autoplay to the kind, and the solver if the kind has levels.
     pub fn with_search(self) -> Self
     where
         R: Search,
@@ -44,7 +44,7 @@ impl<R: Rules> Kind<R> {
         Self { search: Some(Box::new(SearchOf::<R>(PhantomData))), ..self }
     }
 
-    /// Offers the game's levels too: packs, level files and its built-in pack.
+    /// Adds levels to the kind: packs, level files and a built-in pack.
     pub fn with_levels(self) -> Self
     where
         R: Levels,

@@ -32,7 +32,7 @@ pub(crate) trait AnyKind: Send + Sync {
     fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;
     fn leaderboard(&self, id: &str) -> Option<Leaderboard>;
 
-    /// `None` unless the rules are a script.
+    /// The SHA-256 of a script's `rules.js`; `None` for rules in Rust.
     fn rules_hash(&self) -> Option<RulesHash> {
         None
     }
@@ -61,12 +61,12 @@ pub(crate) trait AnySetup: Send + Sync {
     fn seats(&self) -> usize;
     fn turn_time(&self) -> Option<Duration>;
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
-    /// Of its games, unless their states say otherwise.
+    /// The size of a game with these options, unless its state gives a size of its own.
     fn size(self: Arc<Self>) -> GameSize;
     fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault>;
-    /// `None` if `saved` is no state.
+    /// Reads a state that [`AnyState::save`] wrote; `None` if `saved` is no state.
     fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
-    /// The moves of a game with this origin, as one text.
+    /// Writes the moves of a game with this origin as one text.
     fn notation(&self, moves: &[MoveText], origin: &Origin) -> String;
 
     /// Reads what [`AnyState::save_final`] wrote, without running the rules.
@@ -85,7 +85,7 @@ pub(crate) trait AnyState: Any + Send + Sync {
     fn forget_events(&mut self);
     fn legal_moves(&self) -> Vec<MoveText>;
     fn outcome(&self) -> Option<Outcome>;
-    /// One number for each seat, of which the lowest is best.
+    /// Each seat's place in a finished game, where the lowest number is best.
     fn places(&self) -> Option<Vec<u64>>;
     fn turn(&self) -> Seat;
     fn score(&self) -> Option<i64>;
@@ -94,12 +94,12 @@ pub(crate) trait AnyState: Any + Send + Sync {
     fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> Result<Drawing, Fault>;
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>>;
 
-    /// For a state whose size does not follow from its options.
+    /// The size of this state, if that does not follow from the game's options.
     fn size(&self) -> Option<GameSize> {
         None
     }
 
-    /// A script's state with its events and all that may be asked of it, so that its finished game needs no rules.
+    /// Saves a script's last state with its events, views and result, so that the finished game needs no rules.
     fn save_final(&self) -> Option<Vec<u8>> {
         None
     }

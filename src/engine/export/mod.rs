@@ -14,12 +14,12 @@ use super::{
 
 pub(crate) const FORMAT: u32 = 1;
 
-/// A seat and who sits in it.
+/// A seat at a game, and the player in it.
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Seated {
     #[schema(value_type = u32)]
     pub(crate) seat: Seat,
-    /// Null for a server bot.
+    /// The id of the player in the seat; null for a server bot.
     #[schema(value_type = Option<uuid::Uuid>)]
     pub(crate) id: Option<PlayerId>,
     pub(crate) name: String,
@@ -49,13 +49,13 @@ pub(crate) struct LogEntry {
     #[schema(value_type = Option<u32>)]
     pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
-    /// Null unless the entry is a move, and for another seat's move while that is secret.
+    /// The move that the entry plays; null for other entries, and for another seat's move while that is secret.
     #[schema(value_type = Option<String>)]
     pub(crate) r#move: Option<MoveText>,
     /// How many moves an undo or redo covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
-    /// On a join that fills a table whose players then change seats: for each seat, the one that its occupant had.
+    /// The new seating after a join that fills the table: for each seat, the seat that its player had before.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
     pub(crate) order: Option<Box<[Seat]>>,
@@ -98,12 +98,12 @@ impl From<&Entry> for LogEntry {
 }
 
 impl LogEntry {
-    /// The entry as a viewer may see it.
+    /// Writes a history's entry as one viewer may see it.
     pub(crate) fn new(entry: &Entry, visibility: Visibility) -> Self {
         if visibility.shows_move(entry) { entry.into() } else { Self { r#move: None, ..entry.into() } }
     }
 
-    /// With the state and score of the position that it leads to.
+    /// Adds to a log entry the state and score of the position after it.
     pub(crate) fn with_state(self, after: &Position, visibility: Visibility) -> Self {
         Self {
             state: Some(visibility.state(after).unwrap_or_else(|| json::raw(&()))),
@@ -126,14 +126,14 @@ impl From<&Position> for GameResult {
     }
 }
 
-/// All that `turnkeep verify` needs to check a game.
+/// A game's whole record, with all that `turnkeep verify` needs to check it.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct Export {
     pub(crate) format: u32,
     #[schema(value_type = uuid::Uuid)]
     pub(crate) id: GameId,
     pub(crate) kind: String,
-    /// The rules version.
+    /// The version of the rules that the game was played by.
     pub(crate) rules: u32,
     /// The SHA-256 of the game's `rules.js`; left out for a game in Rust.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -145,18 +145,18 @@ pub(crate) struct Export {
     pub(crate) edition: Option<u32>,
     #[schema(value_type = Object)]
     pub(crate) options: Box<RawValue>,
-    /// Null while the seed is secret.
+    /// The game's seed; null while it is secret.
     #[schema(value_type = Option<String>)]
     pub(crate) seed: Option<Seed>,
     #[schema(value_type = String)]
     pub(crate) seed_hash: Seed,
     pub(crate) seed_chosen: bool,
-    /// The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed.
+    /// The seed of the deal, in a contest whose games each have their own luck; null until the contest has closed.
     #[schema(value_type = Option<String>)]
     pub(crate) deal_seed: Option<Seed>,
     #[schema(value_type = Option<String>)]
     pub(crate) deal_seed_hash: Option<Seed>,
-    /// Left out unless the game is a contest's.
+    /// The contest and deal that the game belongs to; left out for other games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) contest: Option<ContestDeal>,
     pub(crate) players: Vec<Seated>,
@@ -168,7 +168,7 @@ pub(crate) struct Export {
     /// The moves in effect; empty while other seats' moves are secret.
     #[schema(value_type = Vec<String>)]
     pub(crate) moves: Vec<MoveText>,
-    /// The same moves as one string.
+    /// The moves in effect as one string, in the game's notation.
     pub(crate) notation: String,
 }
 

@@ -11,7 +11,7 @@ use crate::engine::{
     Visibility, json,
 };
 
-/// A game whose export holds.
+/// A game whose export has passed [`verify`].
 #[derive(Debug)]
 pub struct Verified(Position);
 
@@ -21,12 +21,12 @@ impl Verified {
         self.0.game().about().id
     }
 
-    /// How it ended; `None` if it is unfinished, which only a game with an open seed can be.
+    /// The game's outcome; `None` if the game is unfinished, which only one with an open seed can be.
     pub fn outcome(&self) -> Option<Outcome> {
         self.0.outcome()
     }
 
-    /// Its score, if its kind has one.
+    /// The game's score, if its kind has one.
     pub fn score(&self) -> Option<i64> {
         self.0.score()
     }
@@ -37,7 +37,7 @@ impl Verified {
     }
 }
 
-/// The first thing in an export that cannot be read or does not hold.
+/// The first thing in an export that cannot be read, or that differs from the replay.
 #[derive(Debug, thiserror::Error)]
 #[error("{0}")]
 pub struct VerifyError(String);
@@ -66,7 +66,7 @@ pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Optio
     check_built_in(catalog, &read(file)?, promised_hash)
 }
 
-/// The same for an export that has been read.
+/// Replays a parsed export against the rules in Rust that `catalog` has.
 pub(crate) fn check_built_in(
     catalog: &Catalog,
     export: &Export,
@@ -81,12 +81,12 @@ pub(crate) fn check_built_in(
     check(catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?, export, promised_hash)
 }
 
-/// Where a server has the script that an export was played by.
+/// The route at which a server offers the script that an export was played by.
 pub(crate) fn rules_route(export: &Export) -> String {
     format!("/v1/kinds/{}/rules/{}", export.kind.escape_debug(), export.rules)
 }
 
-/// As [`verify_export`], with the rules at hand.
+/// Replays a parsed export against `kind`, and gives its last position or the first thing that differs.
 pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Option<Seed>) -> Result<Position, String> {
     same("kind", &&*export.kind, &kind.about().id)?;
     let seed = export
@@ -177,7 +177,7 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
     Ok(Entry::new(action, logged.seat, logged.by, logged.at))
 }
 
-/// For an entry that was exported with its state.
+/// Checks the state and score of a log entry that was exported with them.
 fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
     // A script's text may hold half of a surrogate pair, which only compares as it is written.
     let as_value =

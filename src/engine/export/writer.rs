@@ -9,24 +9,24 @@ use crate::engine::{Entry, Game, Position, Visibility};
 pub(crate) struct ExportWriter {
     pub(crate) visibility: Visibility,
     in_effect: MovesInEffect,
-    /// What goes between the entries of the log.
+    /// The text between two entries of an export's log.
     line_end: &'static str,
 }
 
 impl ExportWriter {
-    /// Ends the line of a game that was deleted after a part of its log was sent.
+    /// The end of an export's line if its game is deleted after a part of its log was sent.
     pub(crate) const TAIL_IF_DELETED: &str = "],\"deleted\":true}\n";
 
     pub(crate) fn new(visibility: Visibility) -> Self {
         Self { visibility, in_effect: MovesInEffect::default(), line_end: "\n" }
     }
 
-    /// For a file of many exports.
+    /// Makes the writer keep an export on one line, for a file of many exports.
     pub(crate) fn on_one_line(self) -> Self {
         Self { line_end: "", ..self }
     }
 
-    /// Everything before the first entry of the log.
+    /// Writes the part of an export that comes before the first entry of its log.
     pub(crate) fn head(&self, end: &Position, players: Vec<Seated>) -> Vec<u8> {
         const EMPTY_REST: &str = r#"],"moves":[],"notation":""}"#;
         let (game, boards) = (end.game(), end.plays_for());
@@ -69,7 +69,7 @@ impl ExportWriter {
         write(text, self.line_end, &logged);
     }
 
-    /// Everything after the log.
+    /// Writes the part of an export that comes after its log.
     pub(crate) fn tail(self, game: &Game) -> Vec<u8> {
         let mut text = Vec::new();
         text.extend(self.line_end.as_bytes());

@@ -20,31 +20,31 @@ pub type Square = [u8; 2];
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, utoipa::ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub enum Direction {
-    /// Towards y = 0.
+    /// The direction in which y falls.
     Up,
-    /// Away from x = 0.
+    /// The direction in which x grows.
     Right,
-    /// Away from y = 0.
+    /// The direction in which y grows.
     Down,
-    /// Towards x = 0.
+    /// The direction in which x falls.
     Left,
 }
 
 impl Direction {
-    /// All four, in the order of `legal_moves`.
+    /// The four directions, in the order of `legal_moves`.
     pub const ALL: [Self; 4] = [Self::Up, Self::Right, Self::Down, Self::Left];
 
-    /// Its name in lower case.
+    /// The direction's name, in lower case.
     pub fn name(self) -> &'static str {
         ["up", "right", "down", "left"][self as usize]
     }
 
-    /// The first letter of its name.
+    /// The first letter of the direction's name.
     pub fn letter(self) -> char {
         ['u', 'r', 'd', 'l'][self as usize]
     }
 
-    /// The way back.
+    /// The direction that leads back.
     pub fn opposite(self) -> Self {
         Self::ALL[self as usize ^ 2]
     }

@@ -6,13 +6,13 @@ const MAX_DEPTH: usize = 64;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RunError {
-    /// Its run lengths expand too far.
+    /// The expanded text would be longer than the limit.
     #[error("its run lengths expand too far")]
     TooLong,
-    /// Its brackets do not match.
+    /// The text's brackets do not match.
     #[error("its brackets do not match")]
     Unbalanced,
-    /// Its brackets nest more than 64 deep.
+    /// The text's brackets nest more than 64 deep.
     #[error("its brackets nest more than {MAX_DEPTH} deep")]
     TooDeep,
     /// A number has nothing after it to repeat.
@@ -63,7 +63,7 @@ pub fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, RunError> {
     }
 }
 
-/// Makes the marks from `start` on stand `times` in all.
+/// Repeats the characters from `start` on, so that they occur `times` in all.
 fn repeat(marks: &mut Vec<u8>, start: usize, times: usize, limit: usize) -> Result<(), RunError> {
     let end = marks.len();
     let total = (end - start).saturating_mul(times).saturating_add(start);

@@ -6,7 +6,7 @@ use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, By, Chance, Fault, MoveText, Outcome, Position};
 
 impl Position {
-    /// `None` if the game offers no search.
+    /// Runs the game's own search from this position; `None` if the game has no search.
     ///
     /// # Panics
     /// If the search claims a solution that does not win, which is a fault of the game.
@@ -26,13 +26,13 @@ impl Position {
         Some(found)
     }
 
-    /// Any legal move; `None` if none is listed.
+    /// Picks a legal move at random; `None` if the rules list none.
     pub(crate) fn random_move(&self, chance: &mut Chance) -> Option<MoveText> {
         let mut moves = self.legal_moves();
         (!moves.is_empty()).then(|| moves.swap_remove(chance.below(moves.len())))
     }
 
-    /// The move of the rules' own bot, or without one any legal move.
+    /// Picks the move of the rules' own bot, or a random legal move if they have no bot.
     pub(crate) fn bot_move(&self, chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
         let Some(state) = self.state().filter(|_| self.outcome().is_none()) else { return Ok(None) };
         Ok(state.bot_move(chance)?.or_else(|| self.random_move(chance)))
@@ -44,7 +44,7 @@ impl Position {
         self.record(entry, None).map(drop)
     }
 
-    /// What is left of a solution from `start`, if this position lies on its way.
+    /// The moves that remain of a solution from `start`, if that solution passes through this position.
     pub(crate) fn rest_of<'a>(&self, start: &Self, solution: &'a [MoveText]) -> Option<&'a [MoveText]> {
         let (here, mut state) = (self.state()?.save(), start.state()?.fork());
         let mut rest = None;

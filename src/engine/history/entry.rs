@@ -10,7 +10,7 @@ pub(crate) type Version = u32;
 
 pub(super) const MAX_ENTRIES: Version = 1_000_000;
 
-/// Who made an entry.
+/// Who made an entry of a game's history.
 // Chunks store the variants by number: add new ones at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -21,7 +21,7 @@ pub(crate) enum By {
     Timeout,
 }
 
-/// What an entry does.
+/// What an entry of a game's history does.
 // Chunks store the variants by number: add new ones at the end.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub(crate) enum Action {
@@ -35,7 +35,8 @@ pub(crate) enum Action {
     Abandon,
     /// The entry's seat at a waiting table is freed, and the later ones move up.
     Leave,
-    /// A join that fills the table, after which each seat goes to whoever had the one that the list names for it.
+    /// A player fills the table and the seats are rearranged. The list has, for each seat, the seat that its player
+    /// had.
     JoinAndReseat(Option<PlayerId>, Box<[Seat]>),
 }
 
@@ -50,11 +51,11 @@ impl Action {
 pub(crate) struct Entry {
     pub(crate) version: Version,
     pub(crate) action: Action,
-    /// `None` only when the server abandons the game.
+    /// The seat that made the entry; `None` only when the server abandons the game.
     pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
     pub(crate) at: Timestamp,
-    /// The position after this entry. It can be derived again, and spares replaying from the start.
+    /// The stored position after this entry, which spares replaying the game from its start.
     pub(crate) snapshot: Option<Box<[u8]>>,
 }
 

@@ -14,7 +14,7 @@ pub(crate) struct Finish {
     /// One value for each of the board's metrics.
     pub(crate) values: Vec<i64>,
     pub(crate) at: Timestamp,
-    /// An abandoned game counts for no day, week or month, since those may be over by then.
+    /// Whether the result counts for no day, week or month, as for an abandoned game, whose day may be over.
     pub(crate) all_time_only: bool,
 }
 
@@ -61,7 +61,7 @@ impl Position {
         finishes
     }
 
-    /// Those that it plays for, and in a contest its deal's too.
+    /// The leaderboards that the game plays for, and in a contest that of its deal too.
     fn boards(&self) -> Vec<(String, Leaderboard)> {
         let game = self.game();
         if let Some(contest) = &game.origin.contest {

@@ -16,14 +16,14 @@ pub(crate) struct Origin {
     pub(crate) creator: PlayerId,
     pub(crate) created_at: Timestamp,
     pub(crate) contest: Option<Box<ContestDeal>>,
-    /// That of the set-up alone, in a contest whose games each have their own luck.
+    /// The seed of the set-up alone, in a contest whose games each have their own luck.
     pub(crate) deal_seed: Option<Box<Seed>>,
-    /// Strangers are shown its room, and find it in lists while it waits.
+    /// Whether strangers are shown the game's room, and find the game in lists while it waits.
     pub(crate) is_listed: bool,
 }
 
 impl Origin {
-    /// Of a game in no contest and no lobby, whose seed the server has picked.
+    /// Makes the origin of a game in no contest and no lobby, whose seed the server has picked.
     pub(crate) fn new(id: GameId, seed: Seed, creator: PlayerId, created_at: Timestamp) -> Self {
         Self { id, seed, seed_chosen: false, creator, created_at, contest: None, deal_seed: None, is_listed: false }
     }
@@ -40,7 +40,7 @@ impl Origin {
 /// Roughly how many bytes a game takes.
 #[derive(Clone, Copy)]
 pub(crate) struct GameSize {
-    /// Its options and its state, as JSON.
+    /// The bytes of a game's options and state, as JSON.
     pub(crate) shown: u32,
     pub(crate) snapshot: u32,
 }

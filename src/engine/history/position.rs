@@ -23,14 +23,14 @@ pub(crate) struct Position {
     pub(super) version: Version,
     pub(super) updated_at: Timestamp,
     pub(super) progress: Progress,
-    /// `None` until every seat is taken, and in an outline.
+    /// The rules' own state; `None` until every seat is taken, and in a [`Position::outline`].
     pub(super) state: Option<Box<dyn AnyState>>,
-    /// No snapshot needs it, since it follows from a game's last entry.
+    /// The seat that resigned. Snapshots leave it out, since the game's last entry has it.
     pub(super) resigner: Option<Seat>,
 }
 
 impl Position {
-    /// Version 0.
+    /// Makes a game's position at version 0.
     pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
         let mut position = Self::unstarted(game);
         position.start_if_full(1)?;
@@ -42,7 +42,7 @@ impl Position {
         Self { game, version: 0, updated_at, progress, state: None, resigner: None }
     }
 
-    /// A copy to play on, without the last move's events.
+    /// Copies the position to play on from it, without the last move's events.
     pub(crate) fn fork(&self) -> Self {
         let state = self.state().map(AnyState::fork);
         Self { game: self.game.clone(), progress: self.progress.clone(), state, ..*self }
@@ -55,8 +55,8 @@ impl Position {
         }
     }
 
-    /// Does something new, or refuses and stays as it was. An undo or redo needs the position that
-    /// its [`Rewind`] leads to as `target`.
+    /// Applies a new entry and gives it its version and snapshot, or refuses it and changes nothing. An undo or redo
+    /// needs the position that its [`Rewind`] leads to as `target`.
     pub(crate) fn record(&mut self, mut entry: Entry, target: Option<Self>) -> Result<Entry, Refusal> {
         // The history's times never run backwards, even if the clock does.
         entry.at = entry.at.max(self.updated_at);

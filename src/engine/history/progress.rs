@@ -13,10 +13,10 @@ pub(super) struct Progress {
     pub(super) redo_end: Option<(Version, u32)>,
     pub(super) undo_count: u32,
     pub(super) assisted: bool,
-    /// The seats after the creator's; `None` is a server bot.
+    /// The players who joined after the creator, by seat; `None` is a server bot.
     pub(super) joined: Vec<Option<PlayerId>>,
     pub(super) outcome: Option<Outcome>,
-    /// `joined` holds every seat. A snapshot stores this among its flags.
+    /// Whether the creator has left, so that `joined` holds every seat. A snapshot stores this among its flags.
     #[serde(skip)]
     pub(super) has_creator_left: bool,
 }
@@ -30,7 +30,7 @@ impl Progress {
         (!self.has_creator_left).then_some(Some(creator)).into_iter().chain(self.joined.iter().copied())
     }
 
-    /// Counts an entry that was allowed, as `version`. An undo or redo, and any outcome, are left to the caller.
+    /// Updates the progress for an allowed entry at `version`. The caller deals with an undo, a redo and the outcome.
     pub(super) fn follow(&mut self, entry: &Entry, version: Version, creator: PlayerId) {
         match entry.action {
             Action::Move(_) => {

@@ -10,7 +10,7 @@ use super::position::Position;
 use super::snapshot::{Damaged, SNAPSHOT_EVERY, Snapshot, unreadable};
 use crate::engine::{Action, AnyState, Entry, Fault, Game, Refusal, Version};
 
-/// Enough for the moves since a script's last snapshot, and those before it.
+/// How many states a replay remembers: enough for the moves since a script's last snapshot, and those before it.
 const KNOWN_STATES: usize = 16;
 
 /// Why a stored history did not lead to a position.
@@ -63,7 +63,7 @@ impl KnownStates {
     }
 }
 
-/// The entry of a window whose snapshot a rebuild starts from, unless that is the game's start, and the entries after it.
+/// Splits a window into the entry whose snapshot a rebuild starts from, if any, and the entries after that.
 pub(crate) fn split_at_snapshot(window: &[Entry], events: LastEvents) -> (Option<&Entry>, &[Entry]) {
     let is_played_again = events == LastEvents::Needed && window.last().is_some_and(|last| !last.action.is_rewind());
     match window[..window.len() - usize::from(is_played_again)].iter().rposition(|entry| entry.snapshot.is_some()) {
@@ -73,7 +73,7 @@ pub(crate) fn split_at_snapshot(window: &[Entry], events: LastEvents) -> (Option
 }
 
 impl Position {
-    /// The position after the last of `window`, a run of entries that holds a snapshot or version 1.
+    /// Rebuilds the position after the last of `window`, a run of entries that holds a snapshot or version 1.
     pub(crate) fn rebuild(
         game: &Arc<Game>,
         window: &[Entry],
@@ -90,7 +90,7 @@ impl Position {
         Ok(position)
     }
 
-    /// The same without the rules, and so with no state, and with an outcome only if a snapshot has it.
+    /// Rebuilds a position without running the rules, and so with no state, and an outcome only if a snapshot has one.
     pub(crate) fn outline(game: &Arc<Game>, window: &[Entry]) -> Result<Self, Damaged> {
         let (start, rest) = split_at_snapshot(window, LastEvents::Unneeded);
         let mut position = Self::unstarted(game.clone());
@@ -104,7 +104,7 @@ impl Position {
         Ok(position)
     }
 
-    /// The end of a script's game as it was stored, if the last of `window` has that. It runs no rules.
+    /// Reads the final position of a script's game from the last entry of `window`, if that holds it. No rules run.
     pub(crate) fn stored_end(game: &Arc<Game>, window: &[Entry]) -> Result<Option<Self>, ReplayError> {
         let Some(last) = window.last().filter(|last| Snapshot::of(last).is_ok_and(|snapshot| snapshot.is_final)) else {
             return Ok(None);
@@ -167,7 +167,7 @@ impl Position {
         Ok(())
     }
 
-    /// Refuses the entry that has led to this position, if its snapshot is of another or is missing.
+    /// Checks that the entry which led to this position has the right snapshot, and has one if one is due.
     pub(crate) fn check_snapshot(&self, entry: &Entry) -> Result<(), Damaged> {
         let is_same = |snapshot: Snapshot| {
             snapshot.progress == self.progress

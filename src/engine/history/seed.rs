@@ -17,7 +17,7 @@ impl Seed {
         hex::FromHex::from_hex(text).ok().map(Self)
     }
 
-    /// What is shown while the seed is secret.
+    /// The seed's SHA-256, which is shown while the seed is secret.
     pub(crate) fn hash(&self) -> Self {
         Self(Sha256::digest(self.0).into())
     }

@@ -10,15 +10,15 @@ use flate2::read::{DeflateDecoder, DeflateEncoder};
 use super::progress::Progress;
 use crate::engine::{Entry, Version};
 
-/// Every entry whose version is a multiple of this carries a snapshot. Stored games rely on it.
+/// The number of versions between snapshots: each multiple of it has one. Stored games rely on this number.
 pub(crate) const SNAPSHOT_EVERY: Version = 64;
-/// A script's move is slow to play again, so each that makes the moves in effect a multiple of this has a snapshot too.
+/// The number of moves in effect between the further snapshots of a script's game, whose moves are slow to replay.
 pub(crate) const SCRIPT_SNAPSHOT_EVERY: u32 = 8;
 
 const CREATOR_HAS_LEFT: u8 = 1;
 const FINAL: u8 = 2;
 const DEFLATED: u8 = 4;
-/// Setting up the compressor takes longer than storing a shorter state does.
+/// The shortest state that is compressed. For a shorter one, setting up the compressor costs more than it saves.
 const DEFLATED_FROM_BYTES: usize = 1024;
 
 /// A stored history that cannot be replayed.
@@ -28,9 +28,9 @@ pub(crate) struct Damaged(pub(crate) String);
 
 pub(super) struct Snapshot<'a> {
     pub(super) progress: Progress,
-    /// `None` in a waiting game, and where a script's state is that after the last move in effect.
+    /// The saved state; `None` in a waiting game, and where a script's state is that after the last move in effect.
     state: Option<Cow<'a, [u8]>>,
-    /// The state is a finished script's, with all that is shown of it.
+    /// Whether the snapshot is of a script's finished game, and so holds all that is shown of that game.
     pub(super) is_final: bool,
     is_deflated: bool,
 }

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::engine::Version;
 
-/// The moves in effect, in at most 20 numbers however many there are.
+/// An index of the moves in effect, which takes at most 20 numbers however many moves there are.
 ///
 /// Undo must find the version at which `n` moves were in effect. For each prefix of their number
 /// in binary, the index holds the version of that move: at length 13 (`1101`), those of moves
@@ -33,7 +33,7 @@ impl UndoIndex {
         self.versions.push(version);
     }
 
-    /// An earlier version that is nearer to `length` moves, or `None` if this is it.
+    /// An earlier version that is nearer to having `length` moves in effect; `None` if this version has that many.
     pub(super) fn toward(&self, length: u32) -> Option<Version> {
         if length >= self.length {
             return None;

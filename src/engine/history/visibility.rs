@@ -10,9 +10,9 @@ use crate::engine::{Drawing, Fault, MoveText, PlayerId, Seat, Status, json};
 /// What one viewer may see of a game, as of one position.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Visibility {
-    /// `None` for a spectator.
+    /// The viewer's seat; `None` for a spectator.
     pub(crate) seat: Option<Seat>,
-    /// `None` while it is secret.
+    /// The game's seed; `None` while it is secret from the viewer.
     pub(crate) seed: Option<Seed>,
     /// Whether the text of other seats' moves is shown.
     pub(crate) shows_all_moves: bool,
@@ -22,13 +22,14 @@ pub(crate) struct Visibility {
 }
 
 impl Visibility {
-    /// For a history, pass the game's latest position, since the finish uncovers the earlier moves too.
+    /// Works out what a viewer may see. For a history, pass the latest position, since the finish uncovers earlier
+    /// moves.
     pub(crate) fn of(position: &Position, viewer: Option<PlayerId>) -> Self {
         Self::of_seat(position, viewer.and_then(|viewer| position.seat_of(viewer)))
     }
 
-    /// For a game of a contest that has not closed, whose seed is other players' too. `None` if the viewer may see
-    /// nothing of it.
+    /// Works out what a viewer may see of a game in a contest that has not closed, where other players share its seed.
+    /// `None` if the viewer may see nothing of the game.
     pub(crate) fn while_sealed(position: &Position, viewer: Option<PlayerId>, is_admin: bool) -> Option<Self> {
         let open = Self::of(position, viewer);
         (open.seat.is_some() || is_admin).then_some(Self {
@@ -67,12 +68,12 @@ impl Visibility {
         position.state().map(|state| state.view(self.seat))
     }
 
-    /// What the position's last entry did, if it was a move.
+    /// The events of the position's last move, as the viewer is told them.
     pub(crate) fn events(self, position: &Position) -> Box<RawValue> {
         position.state().map_or_else(|| json::raw(&[(); 0]), |state| state.events(self.seat))
     }
 
-    /// The list could give a hand or a secret move away, so in such games only the seat on turn gets it.
+    /// The legal moves that the viewer is shown. In a game with secrets, only the seat on turn gets them.
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<MoveText> {
         let is_public = position.game().seats() == 1 && self.shows_all_moves;
         if is_public || self.seat == position.turn() { position.legal_moves() } else { Vec::new() }

@@ -13,17 +13,17 @@ const LABEL_CHARS: usize = 200;
 /// A checked map of any game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct AnyMap {
-    /// The id of the level that it is.
+    /// The id of the level that has this map.
     pub(crate) id: String,
     pub(crate) json: String,
     pub(crate) width: usize,
     pub(crate) height: usize,
 }
 
-/// What a pack is called, beside what its file says.
+/// The names and author that an upload gives a pack, beside those in its file.
 #[derive(Default)]
 pub(crate) struct Naming {
-    /// Overrides the file's.
+    /// A name for the pack that overrides the one in its file.
     pub(crate) name: Option<String>,
     pub(crate) fallback_name: Option<String>,
     pub(crate) fallback_author: Option<String>,
@@ -34,9 +34,9 @@ pub(crate) trait AnyLevels: Send + Sync {
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid>;
     /// The map in a game's options.
     fn map_in(&self, options: &str) -> Option<AnyMap>;
-    /// One for that map itself, and one for each of its [layouts](Levels::layouts).
+    /// Fingerprints the map in a game's options: once as a whole, and once for each of its [layouts](Levels::layouts).
     fn fingerprints(&self, options: &str) -> Vec<String>;
-    /// A file as it is stored: with a name, and small enough to export and import again.
+    /// Reads a level file as it is stored: with a name, and small enough to export and import again.
     fn read_file(&self, bytes: &[u8], naming: Naming) -> Result<LevelFile<AnyMap>, Invalid>;
     fn write_file(&self, file: LevelFile<AnyMap>) -> String;
 }
@@ -102,7 +102,7 @@ fn convert<A, B>(file: LevelFile<A>, change: impl Fn(A) -> Result<B, Invalid>) -
     LevelFile { name: file.name, author: file.author, levels: file.levels.into_iter().map(level).collect() }
 }
 
-/// A name or title as one printable line.
+/// Makes one printable line of a name or title; `None` if nothing visible is left.
 pub(crate) fn label(text: Option<String>) -> Option<String> {
     let line: String =
         text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();

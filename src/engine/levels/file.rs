@@ -11,7 +11,7 @@ use super::{FileError, MAX_LEVELS};
 use crate::engine::json::FieldError;
 use crate::engine::{Invalid, json};
 
-/// As much as a request may hold, so that any map that can be played can be imported.
+/// The most bytes of one level in a JSON file: as many as a request may hold, so any playable map can be imported.
 const MAX_LEVEL_BYTES: usize = 1 << 20;
 
 /// A level file. The server trims names and titles, and cuts them to one line of 200 characters.
@@ -28,13 +28,13 @@ pub struct LevelFile<M> {
 /// One level of a file.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileLevel<M> {
-    /// The line on which it starts, from 1.
+    /// The line of the file on which the level starts, from 1.
     pub line: usize,
-    /// Its title.
+    /// The level's title.
     pub title: Option<String>,
-    /// Its own author. Without one, it has the collection's.
+    /// The level's own author. A level without one has the collection's.
     pub author: Option<String>,
-    /// Its map, or why it cannot be played.
+    /// The level's map, or why it cannot be played.
     pub map: Result<M, Invalid>,
 }
 

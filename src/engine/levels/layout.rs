@@ -5,7 +5,7 @@ use sha2::{Digest, Sha256};
 /// A place on a map, and a number that says what is there.
 pub type Mark = ([i32; 2], u8);
 
-/// The same for marks that differ only by a shift, a turn or a reflection.
+/// Hashes a layout, so that layouts which differ only by a shift, a turn or a reflection get one hash.
 pub(super) fn fingerprint(marks: &[Mark]) -> String {
     let image = |symmetry: i32| {
         let (flip_x, flip_y) = (1 - (symmetry & 1) * 2, 1 - (symmetry & 2));

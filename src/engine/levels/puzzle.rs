@@ -11,24 +11,24 @@ use crate::engine::{Help, Invalid, Unranked};
 #[derive(Clone, Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 pub struct PuzzleOptions {
-    /// `PACK/NUMBER` or a level's id. The default is the starter pack's first level.
+    /// The level to play, as `PACK/NUMBER` or a level's id. The default is the starter pack's first level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<String>,
-    /// Alone, a map to playtest, unranked. Beside `level`, it must be that level's map.
+    /// The map to play on. Without `level`, the game is an unranked playtest; with it, this must be that level's map.
     pub(crate) map: Option<Value>,
 }
 
 /// The map that a game is played on, and the level that it is, if any.
 #[derive(Clone, Debug)]
 pub struct Puzzle<M> {
-    /// The checked map.
+    /// The checked map that the game is played on.
     pub map: M,
     /// The level as the client named it, and its id.
     level: Option<(String, String)>,
 }
 
 impl<M: Serialize> Puzzle<M> {
-    /// For [`Rules::new`](crate::Rules::new).
+    /// Checks a puzzle's options, for use in [`Rules::new`](crate::Rules::new).
     ///
     /// # Errors
     /// If the map is missing or cannot be played, or is not that of the level.
@@ -42,7 +42,7 @@ impl<M: Serialize> Puzzle<M> {
         Ok(Self { map, level })
     }
 
-    /// For [`Rules::options`](crate::Rules::options).
+    /// Gives the puzzle's options back, for use in [`Rules::options`](crate::Rules::options).
     pub fn options(&self) -> PuzzleOptions {
         PuzzleOptions {
             level: self.level.as_ref().map(|(named, _)| named.clone()),
@@ -50,7 +50,7 @@ impl<M: Serialize> Puzzle<M> {
         }
     }
 
-    /// For [`Rules::plays_for`](crate::Rules::plays_for): the level's id.
+    /// The id of the level that the game is ranked on, for use in [`Rules::plays_for`](crate::Rules::plays_for).
     ///
     /// # Errors
     /// If the game is a playtest, or the server has helped.

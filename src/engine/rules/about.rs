@@ -1,4 +1,4 @@
-//! A game's id, name and nature.
+//! The facts of a game that no option changes, such as its id, name and number of seats.
 
 /// What is true of a game whatever its options. Start from [`About::new`].
 ///
@@ -20,23 +20,23 @@ pub struct About {
     pub(crate) has_secrets: bool,
     pub(crate) has_secret_moves: bool,
     pub(crate) has_ratings: bool,
-    /// The server's seed shows from the start.
+    /// Whether the seed that the server picks is shown from the start.
     pub(crate) has_open_seed: bool,
     /// Whether a player who is alone may undo, and ask for hints and autoplay.
     pub(crate) allows_help: bool,
     /// Whether the legal moves are listed.
     pub(crate) lists_moves: bool,
-    /// The rules bring a player of their own.
+    /// Whether the rules have a bot of their own.
     pub(crate) has_bot: bool,
-    /// A seat that is late resigns, and gets no move played for it.
+    /// Whether a seat that runs out of time resigns, where otherwise the server moves for it.
     pub(crate) forfeits_on_timeout: bool,
     pub(crate) move_help: &'static str,
     pub(crate) rules_text: &'static str,
 }
 
 impl About {
-    /// A one-player game without chance or secrets, at rules version 1. `id` is its `kind` in the
-    /// API: lower-case letters, digits and hyphens.
+    /// Describes a one-player game without chance or secrets, at rules version 1. `id` is its `kind` in the API:
+    /// lower-case letters, digits and hyphens.
     pub const fn new(id: &'static str, name: &'static str) -> Self {
         Self {
             id,
@@ -99,8 +99,8 @@ impl About {
         Self { has_secret_moves: true, ..self.with_secrets() }
     }
 
-    /// Has the players of a game for several rated by its [`Rules::places`](crate::Rules::places), on the
-    /// leaderboard `ID.rating`.
+    /// Says that the players of this game are rated by its [`Rules::places`](crate::Rules::places), on the leaderboard
+    /// `ID.rating`.
     pub const fn with_ratings(self) -> Self {
         Self { has_ratings: true, ..self }
     }

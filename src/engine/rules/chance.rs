@@ -21,12 +21,12 @@ pub struct Chance {
 }
 
 impl Chance {
-    /// The chance of one step: 0 is the set-up, and k the k-th move in effect.
+    /// Makes the random numbers for one step of a game: step 0 is the set-up, and step k the k-th move in effect.
     pub fn new(seed: [u8; 32], step: u64) -> Self {
         Self { seed, step, words: None }
     }
 
-    /// A number from 0 to `n - 1`, each as likely as any other.
+    /// Draws a number from 0 to `n - 1`, each as likely as any other.
     ///
     /// # Panics
     /// If `n` is 0 or above 2^32.
@@ -50,12 +50,12 @@ impl Chance {
         }
     }
 
-    /// What makes this chance anew, from its first word.
+    /// The seed and step from which [`Chance::new`] makes these random numbers again from their start.
     pub(crate) fn seed_and_step(&self) -> ([u8; 32], u64) {
         (self.seed, self.step)
     }
 
-    /// A chance of its own, whose seed is drawn from this one.
+    /// Makes a separate source of random numbers, whose seed is drawn from this one.
     pub(crate) fn split(&mut self) -> Self {
         Self::new(std::array::from_fn(|_| self.next_word() as u8), 0)
     }

@@ -12,7 +12,7 @@ use crate::engine::Seat;
 #[derive(Debug)]
 pub struct Events<E>(Vec<(Audience, E)>);
 
-/// One bit for each seat, and the top bit for spectators.
+/// The viewers who are told of an event: one bit for each seat, and the top bit for spectators.
 type Audience = u32;
 
 fn bit_of(viewer: Option<Seat>) -> Audience {
@@ -20,12 +20,12 @@ fn bit_of(viewer: Option<Seat>) -> Audience {
 }
 
 impl<E> Events<E> {
-    /// Tells everyone.
+    /// Adds an event that every seat and spectator is told.
     pub fn push(&mut self, event: E) {
         self.0.push((Audience::MAX, event));
     }
 
-    /// Tells `seats` the `secret`, and everyone else its `public` form.
+    /// Adds an event that `seats` are told as `secret`, and everyone else as `public`.
     pub fn push_secret(&mut self, seats: &[Seat], secret: E, public: E) {
         let insiders = seats.iter().fold(0, |bits, &seat| bits | bit_of(Some(seat)));
         self.0.extend([(insiders, secret), (!insiders, public)]);

@@ -33,7 +33,7 @@ pub(crate) struct Reason {
 }
 
 impl Invalid {
-    /// A refusal that names the cause and, where it can, the cure.
+    /// Makes a refusal from a message, which should name the cause and, where it can, the cure.
     pub fn new(message: impl Into<String>) -> Self {
         Self { message: message.into().into(), reason: None }
     }
@@ -45,7 +45,7 @@ impl Invalid {
         Self { reason, ..Self::new(cause.to_string()) }
     }
 
-    /// The same refusal, with the name of the field at fault before its message.
+    /// Puts the name of the field at fault before a refusal's message.
     pub(crate) fn in_field(self, field: &str) -> Self {
         Self { message: format!("{field}: {self}").into(), ..self }
     }

@@ -26,9 +26,9 @@ pub enum Unranked {
 #[derive(Clone, Copy, Debug, Default)]
 #[non_exhaustive]
 pub struct Help {
-    /// A move was undone.
+    /// Whether a move was undone in the game.
     pub undone: bool,
-    /// The server gave a hint or played for the player.
+    /// Whether the server gave a hint or played for the player.
     pub assisted: bool,
 }
 
@@ -36,7 +36,7 @@ pub struct Help {
 #[derive(Clone, Copy, Debug)]
 #[non_exhaustive]
 pub struct Ending {
-    /// How it ended.
+    /// How the game ended.
     pub outcome: Outcome,
     /// The number of moves in effect.
     pub moves: i64,
@@ -45,11 +45,11 @@ pub struct Ending {
 /// One column of a leaderboard.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Metric {
-    /// More of it ranks higher.
+    /// A metric in which a higher value ranks higher.
     More(&'static str),
-    /// Less of it ranks higher.
+    /// A metric in which a lower value ranks higher.
     Fewer(&'static str),
-    /// It is shown, and decides nothing.
+    /// A metric that is shown, and does not affect the order.
     Shown(&'static str),
 }
 
@@ -73,13 +73,13 @@ pub struct Leaderboard {
     pub(crate) metrics: &'static [Metric],
     pub(crate) sums_games: bool,
     pub(crate) is_all_time_only: bool,
-    /// Its [`Metric::Shown`] values are stored, but left out of its rows.
+    /// Whether the leaderboard's [`Metric::Shown`] values are left out of its rows. They are still stored.
     pub(crate) shows_only_order: bool,
     pub(crate) level: Option<String>,
 }
 
 impl Leaderboard {
-    /// A board of single games, ordered by `metrics`, the most important first.
+    /// Describes a leaderboard of single games, ordered by `metrics`, the most important first.
     pub fn of_games(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
         Self {
             title: title.into(),
@@ -91,18 +91,18 @@ impl Leaderboard {
         }
     }
 
-    /// A board of players, ordered by the sums of `metrics` over their games.
+    /// Describes a leaderboard of players, ordered by the sums of `metrics` over their games.
     pub fn of_totals(title: impl Into<String>, metrics: &'static [Metric]) -> Self {
         Self { sums_games: true, ..Self::of_games(title, metrics) }
     }
 
-    /// Says that the board is that of one level, whose name the server then adds to the title.
+    /// Says that the leaderboard is that of one level, whose name the server then adds to the title.
     pub fn for_level(self, id: impl Into<String>) -> Self {
         Self { level: Some(id.into()), ..self }
     }
 
-    /// One value for each metric, or `None` if `result` lacks one that decides the order: any value
-    /// in its place could outrank a real one, or spoil a player's totals.
+    /// Picks from `result` one value for each of the leaderboard's metrics. `None` if `result` lacks one that decides
+    /// the order, since a stand-in could outrank a real value, or spoil a player's totals.
     pub(crate) fn values_in(&self, result: &[(&str, i64)]) -> Option<Vec<i64>> {
         let value_of = |metric: &Metric| {
             let given = result.iter().find(|(name, _)| *name == metric.name()).map(|&(_, value)| value);
@@ -111,13 +111,13 @@ impl Leaderboard {
         self.metrics.iter().map(value_of).collect()
     }
 
-    /// The name of each metric that its rows hold, and its place among a result's values.
+    /// The name of each metric in the leaderboard's rows, with its index among a result's values.
     pub(crate) fn columns(&self) -> impl Iterator<Item = (&'static str, usize)> {
         let is_shown = |(metric, _): &(&Metric, usize)| !(self.shows_only_order && matches!(metric, Metric::Shown(_)));
         self.metrics.iter().zip(0..).filter(is_shown).map(|(metric, index)| (metric.name(), index))
     }
 
-    /// The order as the API spells it, such as `["-score", "moves"]`.
+    /// The leaderboard's order as the API spells it, such as `["-score", "moves"]`.
     pub(crate) fn order(&self) -> Vec<String> {
         let spell = |metric: &Metric| match metric {
             Metric::More(name) => Some(format!("-{name}")),

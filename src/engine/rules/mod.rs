@@ -23,7 +23,7 @@ use super::{Chance, Ending, Events, Help, Leaderboard, Unranked};
 /// A player's place in a game, counted from 0 in joining order.
 pub type Seat = usize;
 
-/// A game. A value of the implementing type is one checked set of options.
+/// The rules of a game. A value of the implementing type is one checked set of options.
 ///
 /// Every method must be a pure function of its arguments: the server replays games to load them.
 /// [`testkit::check`](crate::testkit::check) tests what the server relies on.
@@ -63,22 +63,22 @@ pub type Seat = usize;
 /// turnkeep::testkit::check::<Ladder>("{}");
 /// ```
 pub trait Rules: Sized + Send + Sync + 'static {
-    /// The game's id, name and nature.
+    /// The game's id, name and other facts that no option changes.
     const ABOUT: About;
 
-    /// What a client may set. Mark it `#[serde(deny_unknown_fields)]`.
+    /// The options that a client may set for a new game. Mark the type `#[serde(deny_unknown_fields)]`.
     type Options: Serialize + DeserializeOwned + ToSchema;
-    /// All that changes in play, secrets included. Snapshots store it field by field without
-    /// names, so its layout is part of the rules version.
+    /// The game's state: all that changes in play, secrets included. Snapshots store it field by field without names,
+    /// so its layout is part of the rules version.
     type State: Clone + Serialize + DeserializeOwned + Send + Sync;
-    /// One move. It is parsed from trimmed, lower-case text, and stored as it is displayed.
+    /// One move of the game. A move is parsed from trimmed, lower-case text, and stored as it is displayed.
     type Move: Display + FromStr<Err = Invalid>;
     /// Something that a move did, for a client to animate.
     type Event: Serialize + Send + Sync;
     /// What one viewer sees of the state: `state` in the API.
     type View: Serialize + ToSchema;
 
-    /// Checks the options.
+    /// Checks a client's options, and makes the rules for them.
     ///
     /// # Errors
     /// If they describe no game. The client gets the reason as 422 `invalid`.
@@ -105,10 +105,10 @@ pub trait Rules: Sized + Send + Sync + 'static {
         events: &mut Events<Self::Event>,
     ) -> Result<(), Invalid>;
 
-    /// How the game ended, if play has ended it.
+    /// The game's outcome, if play has ended it.
     fn outcome(&self, state: &Self::State) -> Option<Outcome>;
 
-    /// What a seat sees, or with `None` a spectator.
+    /// The state as one seat sees it, or with `None` as a spectator does.
     fn view(&self, state: &Self::State, viewer: Option<Seat>) -> Self::View;
 
     /// Draws a view as plain text. `names` has each seat's player.
@@ -129,7 +129,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
         None
     }
 
-    /// The score, which everyone sees.
+    /// The game's score, which everyone sees.
     fn score(&self, _state: &Self::State) -> Option<i64> {
         None
     }
@@ -139,8 +139,8 @@ pub trait Rules: Sized + Send + Sync + 'static {
         Some(Outcome::Resigned)
     }
 
-    /// For a game of several players that play has ended: one number for each seat, of which the lowest is best
-    /// and equal ones are a tie. Not asked after a resignation, which puts that seat last.
+    /// Each seat's place once play has ended a game of several players: the lowest is best, and equal numbers are a
+    /// tie. Not asked after a resignation, which puts that seat last.
     fn places(&self, _state: &Self::State) -> Option<Vec<u32>> {
         None
     }

@@ -1,4 +1,4 @@
-//! Players that think: what hints, autoplay and the solver ask of a game.
+//! The search for good moves, which hints, autoplay and the solver ask of a game.
 
 use serde::{Deserialize, Serialize};
 
@@ -18,12 +18,12 @@ pub trait Search: Rules {
 #[serde(rename_all = "snake_case")]
 #[non_exhaustive]
 pub enum Optimize {
-    /// Any solution will do.
+    /// Minimises nothing: any solution will do.
     #[default]
     None,
-    /// Moves.
+    /// Minimises the number of moves.
     Moves,
-    /// Sokoban's pushes.
+    /// Minimises the number of Sokoban's pushes.
     Pushes,
 }
 
@@ -35,14 +35,14 @@ pub enum Found<M> {
     Move(M),
     /// Moves that win. The server plays them through the rules before it believes them.
     Solution {
-        /// From the position that was searched.
+        /// The winning moves, from the position that was searched.
         moves: Vec<M>,
         /// Whether it is proved that no solution is better by the measure asked for.
         optimal: bool,
     },
-    /// It is proved that the position cannot be won.
+    /// The search has proved that the position cannot be won.
     Unsolvable,
-    /// The budget ran out.
+    /// The search ran out of time or memory before it had an answer.
     Unknown,
 }
 
@@ -53,12 +53,12 @@ pub struct Budget<'a> {
 }
 
 impl<'a> Budget<'a> {
-    /// A budget of `bytes`, whose time is gone once `used` gives 1 or more.
+    /// Makes a budget of `bytes` of memory, whose time is gone once `used` gives 1 or more.
     pub fn new(bytes: usize, used: &'a dyn Fn() -> f64) -> Self {
         Self { used, bytes }
     }
 
-    /// The share of the time that is gone, from 0. It reads a clock, so ask about once a millisecond.
+    /// The share of the search's time that is gone, from 0. Each call reads a clock, so ask about once a millisecond.
     pub fn used(&self) -> f64 {
         (self.used)()
     }

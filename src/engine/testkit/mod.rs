@@ -123,7 +123,7 @@ impl Trial {
         (!moves.is_empty()).then(|| moves.swap_remove(self.dice.below(moves.len())))
     }
 
-    /// Moves, undoes or redoes. `line` holds the state after each move, undone ones too.
+    /// Plays a random move, undo or redo. `line` holds the state after each move, undone ones too.
     fn wander(&mut self, line: &mut Vec<Vec<u8>>) {
         let (played, undone) = (self.now().move_count() as usize, self.now().redo_count() as usize);
         let can_undo = self.now().game().seats() == 1 && played > 0;

@@ -25,7 +25,7 @@ pub(super) fn draw(dungeon: &Dungeon, view: &View) -> String {
     text
 }
 
-/// A square's three characters. Whoever stands on the exit or in a pit is drawn beside it, to hide nothing.
+/// The three characters that draw a square. A piece on the exit or in a pit is drawn beside it, to hide nothing.
 fn marks(dungeon: &Dungeon, view: &View, square: Square) -> [char; 3] {
     let first_that_holds = |marks: [(bool, char); 3]| marks.into_iter().find_map(|(holds, mark)| holds.then_some(mark));
     let piece = first_that_holds([

@@ -1,4 +1,4 @@
-//! What never moves, in a form that answers each question of a slide in constant time.
+//! The fixed parts of a Dunslip map, in a form that answers each question of a slide in constant time.
 
 use super::map::{ExitOpens, Map};
 use super::squares::SquareSet;

@@ -1,4 +1,4 @@
-//! A map in its normal form.
+//! A Dunslip map in its normal form.
 
 use serde::{Deserialize, Serialize};
 
@@ -22,7 +22,8 @@ pub struct Map {
 }
 
 impl Map {
-    /// What never moves, and the pieces without the walls. The grid is of half squares, so that a wall has its own place.
+    /// The layouts that identify a map: its fixed parts, and its pieces without the walls. The grid is of half squares,
+    /// so that a wall has its own place.
     pub(super) fn layouts(&self) -> Vec<Vec<Mark>> {
         // Fewer are often placed alike by chance.
         const TELLING_PIECES: usize = 4;

@@ -42,9 +42,9 @@ pub struct View {
     #[schema(value_type = Vec<Vec<u32>>)]
     goblins: Vec<Square>,
     exit_open: bool,
-    /// Null if the map has no turn limit.
+    /// How many turns the player has left; null if the map has no turn limit.
     turns_left: Option<u32>,
-    /// Why no move is legal until one is undone.
+    /// Why the attempt has failed, so that no move is legal until one is undone; null if it has not.
     failed: Option<Failure>,
 }
 

@@ -10,7 +10,7 @@ use crate::grid::{Direction, Square};
 use crate::levels::MAX_SIDE;
 use crate::{Invalid, json};
 
-/// A list of any length and sign, so that a refusal can speak of squares and the board.
+/// A square as a map's author wrote it: a list of any length and sign, so that a refusal can speak of squares.
 type WrittenSquare = Vec<i64>;
 
 /// Why a Dunslip map cannot be played. A `piece` is one of the map's fields, and a `path` the place in that field.
@@ -27,7 +27,7 @@ enum MapError {
     SharedSquare { piece: &'static str, path: String, at: Square, other_piece: &'static str, other_path: String },
 }
 
-/// The fields of [`WrittenMap`].
+/// The names of the fields of [`WrittenMap`], the required ones first.
 const FIELDS: &[&str] =
     &["width", "height", "player", "exit", "walls", "treasures", "goblins", "pits", "turn_limit", "exit_opens"];
 

@@ -1,4 +1,4 @@
-//! A breadth-first search, so the first solution that it finds is a shortest one.
+//! The Dunslip solver: a breadth-first search, so the first solution that it finds is a shortest one.
 
 use indexmap::IndexMap;
 

@@ -48,7 +48,7 @@ impl SquareSet {
         was_there
     }
 
-    /// The squares, by x and then by y.
+    /// The squares in the set, by x and then by y.
     pub(super) fn sorted(&self) -> Vec<Square> {
         let height = usize::from(self.height);
         let mut squares = Vec::with_capacity(self.len());

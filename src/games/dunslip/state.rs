@@ -1,4 +1,4 @@
-//! What changes in play, and how one move changes it.
+//! The state of a Dunslip game, and how one move changes it.
 
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
@@ -8,7 +8,7 @@ use super::map::{ExitOpens, Map};
 use super::squares::SquareSet;
 use crate::grid::{Direction, Square};
 
-/// Equal positions have equal states, so a search can use them as keys.
+/// All that changes in a Dunslip game. Equal positions have equal states, so a search can use them as keys.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct State {
     pub(super) player: Square,
@@ -18,7 +18,7 @@ pub struct State {
     pub(super) failed: Option<Failure>,
 }
 
-/// Why an attempt cannot go on.
+/// Why an attempt at a Dunslip level cannot go on.
 // Snapshots store the variants by number: add new ones at the end.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -81,7 +81,7 @@ impl State {
         self.player == dungeon.exit && self.is_exit_open(dungeon)
     }
 
-    /// Only a wall makes a move idle: any other square is entered, or cleared of what is on it.
+    /// Whether the player can move that way. Only a wall prevents it: any other square is entered, or cleared.
     pub(super) fn can_move(&self, dungeon: &Dungeon, way: Direction) -> bool {
         !self.is_over(dungeon) && dungeon.beyond(self.player, way).is_some()
     }
@@ -134,7 +134,8 @@ impl State {
         struck
     }
 
-    /// The goblins around one square run along different lines, so their order only orders the events.
+    /// Makes the goblins around `danger` run away. They run along different lines, so their order only orders the
+    /// events.
     fn scatter_goblins(&mut self, dungeon: &Dungeon, danger: Square, tell: &mut impl FnMut(Event)) {
         for way in Direction::ALL {
             let Some(from) = dungeon.beyond(danger, way) else { continue };

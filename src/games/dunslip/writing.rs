@@ -6,7 +6,7 @@ use super::map::{ExitOpens, Map, Wall};
 use crate::grid::Square;
 use crate::levels::{FileLevel, LevelFile, MAX_FILE_BYTES};
 
-/// A map in its shortest spelling.
+/// A Dunslip map as it is written without its default fields.
 #[derive(Serialize)]
 struct ShortMap<'a> {
     width: u8,
@@ -49,7 +49,7 @@ impl<'a> ShortMap<'a> {
     }
 }
 
-/// Writes maps in their normal form, unless only their shortest makes the file small enough to import.
+/// Writes a pack with its maps in normal form, or without default fields if the file is otherwise too large.
 pub(super) fn write(file: &LevelFile<Map>) -> String {
     Some(file.to_json()).filter(|text| text.len() <= MAX_FILE_BYTES).unwrap_or_else(|| write_short(file))
 }

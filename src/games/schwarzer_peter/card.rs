@@ -1,8 +1,8 @@
-//! The cards.
+//! The cards of Schwarzer Peter.
 
 use serde::{Deserialize, Serialize};
 
-/// In deck order. The jack of hearts is left out, so that Peter, the jack of spades, has no twin.
+/// The cards' names, in deck order. The jack of hearts is left out, so that Peter, the jack of spades, has no twin.
 const NAMES: [&str; 17] =
     ["6S", "7S", "8S", "9S", "10S", "JS", "QS", "KS", "AS", "6H", "7H", "8H", "9H", "10H", "QH", "KH", "AH"];
 

@@ -1,9 +1,9 @@
-//! Draws a view as text.
+//! Draws a view of Schwarzer Peter as text.
 
 use super::View;
 use crate::Seat;
 
-/// Goes round the table from the seat after the viewer's, which puts the viewer at the bottom.
+/// Draws the table as text, going round from the seat after the viewer's, which puts the viewer at the bottom.
 pub(super) fn draw(view: &View, viewer: Option<Seat>, names: &[&str]) -> String {
     let seats = view.hand_sizes.len();
     let top = viewer.map_or(0, |seat| seat + 1);

@@ -36,7 +36,7 @@ pub struct View {
     hand_sizes: Vec<usize>,
     /// The pairs that each seat has laid down, oldest first.
     pairs: Vec<Vec<[&'static str; 2]>>,
-    /// The seat whose hand is on offer; null once the game is over.
+    /// The seat from whose hand the next card is drawn; null once the game is over.
     #[schema(value_type = Option<usize>)]
     draw_from: Option<Seat>,
     /// The seat that was left with Peter, or resigned.

@@ -1,4 +1,4 @@
-//! The options, and their limits.
+//! The options of Schwarzer Peter, and their limits.
 
 use std::ops::RangeInclusive;
 

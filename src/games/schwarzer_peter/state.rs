@@ -7,7 +7,7 @@ use crate::{Chance, Seat};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct State {
-    /// Each in deck order, so that no hand betrays when a card came.
+    /// Each seat's cards, kept in deck order so that no hand betrays when a card came.
     pub(super) hands: Vec<Vec<Card>>,
     pub(super) pairs: Vec<Vec<[Card; 2]>>,
     pub(super) turn: Seat,

@@ -1,4 +1,4 @@
-//! The rules, and that no hand shows.
+//! Tests of the rules of Schwarzer Peter, and that no hand is shown to others.
 
 use serde_json::json;
 

@@ -5,7 +5,7 @@ use std::collections::HashSet;
 use super::map::{GOALS, Map, PLAYERS};
 use crate::levels::Mark;
 
-/// The floor with its goals, and the pieces without the floor. Neither has what the player cannot reach.
+/// The layouts that identify a map: its floor with the goals, and its pieces alone, as far as the player can reach.
 pub(super) fn layouts(map: &Map) -> Vec<Vec<Mark>> {
     let rows: Vec<_> = map.rows().map(str::as_bytes).collect();
     let at = |[x, y]: [i32; 2]| rows.get(y as usize).and_then(|row| row.get(x as usize)).copied().unwrap_or(b'#');

@@ -1,4 +1,4 @@
-//! A map in its normal form, and the checks that it has passed.
+//! A Sokoban map in its normal form, and the checks that it has passed.
 
 use std::borrow::Cow;
 
@@ -13,9 +13,9 @@ pub(super) const BOXES: &[u8] = b"$*";
 pub(super) const GOALS: &[u8] = b".*+";
 const MARK_OF_NUMBER: &[u8] = b" #.$@*+";
 const TAB_STOP: usize = 8;
-/// A square's coordinates are bytes.
+/// The most squares along a Sokoban map's side, since a square's coordinates are bytes.
 const MAX_SIDE: usize = u8::MAX as usize;
-/// With its indentation. Tabs could otherwise make one row many times as large as its file.
+/// The longest row with its indentation. Tabs could otherwise make one row many times as large as its file.
 const MAX_WRITTEN_WIDTH: usize = 4 * MAX_SIDE;
 
 /// A playable map: XSB rows with floor as a space, and no shared indentation or trailing floor.
@@ -24,7 +24,7 @@ const MAX_WRITTEN_WIDTH: usize = 4 * MAX_SIDE;
 pub struct Map(String);
 
 impl Map {
-    /// Reads one string, an array of strings, or an array of rows of numbers.
+    /// Reads a map from one string, an array of strings, or an array of rows of numbers.
     pub(super) fn from_json(map: &Value) -> Result<Self, Invalid> {
         match map {
             Value::String(text) => Self::from_rows(with_line_feeds(text).lines()),
@@ -47,7 +47,7 @@ impl Map {
         self.0.split('\n')
     }
 
-    /// The width and the height.
+    /// The map's width and height.
     pub(super) fn size(&self) -> (usize, usize) {
         self.rows().fold((0, 0), |(width, height), row| (width.max(row.len()), height + 1))
     }
@@ -59,7 +59,7 @@ impl Serialize for Map {
     }
 }
 
-/// Web pages and word processors turn spaces into other white space.
+/// Whether a character stands for floor. Any white space does, since web pages and word processors change spaces.
 pub(super) fn is_floor(mark: char) -> bool {
     matches!(mark, '-' | '_') || (mark.is_whitespace() && mark != '\n')
 }
@@ -125,7 +125,7 @@ fn plain_row(row: &str, y: usize) -> Result<String, ReadError> {
     Ok(plain)
 }
 
-/// Returns the player's square.
+/// Checks the numbers of players, boxes and goals, and gives the player's square.
 fn check_pieces(rows: &[String]) -> Result<(usize, usize), ReadError> {
     let (mut players, mut boxes, mut goals) = (Vec::new(), 0, 0);
     for (y, row) in rows.iter().enumerate() {
@@ -144,7 +144,7 @@ fn check_pieces(rows: &[String]) -> Result<(usize, usize), ReadError> {
     }
 }
 
-/// Floods the board from the player, through boxes too, since they can be pushed aside.
+/// Checks that walls enclose the player. The flood goes through boxes too, since they can be pushed aside.
 fn check_walls(rows: &[String], player: (usize, usize)) -> Result<(), ReadError> {
     let mut unvisited: Vec<Vec<bool>> = rows.iter().map(|row| row.bytes().map(|mark| mark != b'#').collect()).collect();
     let mut pending = vec![player];

@@ -1,4 +1,4 @@
-//! The rules, and the starter levels.
+//! Tests of Sokoban's rules, and of its starter levels.
 
 use serde_json::json;
 

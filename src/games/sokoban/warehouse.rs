@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::map::{BOXES, GOALS, Map, PLAYERS};
 use crate::grid::{Direction, Square};
 
-/// What never moves, and where the rest begins.
+/// The fixed parts of a Sokoban level, and where its player and boxes begin.
 #[derive(Clone, Debug)]
 pub(super) struct Warehouse {
     width: u8,
@@ -24,7 +24,7 @@ pub struct State {
     pub(super) pushes: u32,
 }
 
-/// A legal move.
+/// A legal Sokoban move, as the squares that it changes.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Step {
     pub(super) player_to: Square,
@@ -75,7 +75,7 @@ impl Warehouse {
         state.boxes.get(self.index(square))
     }
 
-    /// A level may start with every box on a goal, so a win takes a push.
+    /// Whether the level is won. A level may start with every box on a goal, so a win takes at least one push.
     pub(super) fn is_solved(&self, state: &State) -> bool {
         state.boxes_on_goals == self.goal_count && state.pushes > 0
     }
@@ -133,7 +133,7 @@ impl Warehouse {
     }
 }
 
-/// One bit for each square.
+/// A set of squares, with one bit for each.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 struct Bits(Vec<u8>);
 

@@ -16,7 +16,7 @@ pub(super) fn value(power: Power) -> u64 {
 pub(super) struct Board {
     pub(super) width: u8,
     pub(super) height: u8,
-    /// In reading order.
+    /// The tile on each square, in reading order.
     pub(super) tiles: Vec<Power>,
 }
 

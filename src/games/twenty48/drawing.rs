@@ -1,4 +1,4 @@
-//! Draws a view as text.
+//! Draws a view of 2048 as text.
 
 use super::View;
 

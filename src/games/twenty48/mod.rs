@@ -15,14 +15,14 @@ use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, O
 use board::{Board, Power};
 use options::{DEFAULT_FOUR_CHANCE, Options};
 
-/// On a board with a longer side, mindless play never ends, so a score says little.
+/// The longest side of a ranked 2048 board. On a larger one, mindless play never ends, so a score says little.
 const LONGEST_RANKED_SIDE: u8 = 5;
 const METRICS: &[Metric] = &[Metric::More("score"), Metric::Fewer("moves"), Metric::Shown("max_tile")];
 
 /// The rules of 2048.
 #[derive(Clone, Debug)]
 pub struct Twenty48 {
-    /// Empty, unless the client gave a start position.
+    /// The board before the first spawn: empty, unless the client gave a start position.
     start: Board,
     goal: Power,
     stop_at_goal: bool,
@@ -37,10 +37,10 @@ pub struct State {
 
 #[derive(Debug, Serialize, ToSchema)]
 pub struct View {
-    /// Rows from the top; 0 is an empty square.
+    /// The tiles' values, in rows from the top; 0 is an empty square.
     board: Vec<Vec<u64>>,
     max_tile: u64,
-    /// True while a tile is at least `goal`.
+    /// Whether a tile on the board is at least `goal`.
     won: bool,
 }
 
@@ -67,7 +67,7 @@ pub enum Event {
     },
 }
 
-/// Written as its value, and held as its power, since every game in memory keeps its last events.
+/// A tile, written as its value but held as its power of two, since every game in memory keeps its last events.
 #[derive(Debug, PartialEq)]
 pub struct Tile(Power);
 

@@ -1,4 +1,4 @@
-//! The options, and their limits.
+//! The options of 2048, and their limits.
 
 use std::ops::RangeInclusive;
 

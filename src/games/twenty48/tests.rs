@@ -1,4 +1,4 @@
-//! The rules.
+//! Tests of the rules of 2048.
 
 use proptest::prelude::*;
 use serde_json::{Value, json};

@@ -22,29 +22,29 @@ use spectators::Spectators;
 
 const GAMES: u32 = 50;
 const MOVES_PER_GAME: usize = 300;
-/// Until a game has ended, each may go on for this many moves.
+/// The most moves of each checked game, until one game has reached its end.
 const MOVES_TO_AN_END: usize = 3000;
-/// After this, no more moves are tried, once the first games have had a few.
+/// The time after which a check tries no more moves, once its first games have had a few.
 const PLAYING_TIME: Duration = Duration::from_secs(10);
 const FEWEST_GAMES: u32 = 3;
 const FEWEST_MOVES: usize = 20;
-/// The bot may be slow, so it makes one move in this many.
+/// The number of a check's moves for each that the script's bot makes, since the bot may be slow.
 const BOT_EVERY: usize = 16;
 
-/// What was played without a fault.
+/// The result of checking a script that had no fault.
 #[derive(Default)]
 pub(crate) struct Report {
     pub(crate) games: u32,
     pub(crate) finished: u32,
-    /// Games in which no move could be found, although they had no result.
+    /// How many games had no result and yet no move that the check could find.
     pub(crate) stranded: u32,
     pub(crate) moves: u32,
     pub(crate) time_in_moves: Duration,
-    /// What is allowed, and likely not meant.
+    /// Warnings of what a script may do, but likely did not mean to.
     pub(crate) warnings: IndexSet<String>,
 }
 
-/// An error says what went wrong, and then how to get there.
+/// Checks a script by playing random games. An error says what went wrong, and then how to reproduce it.
 pub(crate) async fn check(pool: &Pool, source: &Arc<Source>, kind: &ScriptKind) -> Result<Report, String> {
     let (report, spectators, moves) = Default::default();
     let checker = Checker { kind: kind.clone(), started: Instant::now(), report, spectators, moves };
@@ -56,7 +56,7 @@ struct Checker {
     started: Instant,
     report: Report,
     spectators: Spectators,
-    /// Those of the game that is being played.
+    /// The moves so far of the game that is being checked.
     moves: Vec<(Seat, MoveText)>,
 }
 
@@ -92,7 +92,8 @@ impl Checker {
         Ok(self.report)
     }
 
-    /// The defaults first. Numbers in a range stay at theirs, since an author need not make every mixture work.
+    /// Picks the options for the next checked game, the defaults first. A number in a range keeps its default, since an
+    /// author need not make every mixture work.
     fn choose_options(&self, dice: &mut Chance) -> Value {
         let about = self.kind.about();
         let seats: Vec<_> = (about.min_seats..=about.max_seats).map(Value::from).collect();
@@ -108,7 +109,7 @@ impl Checker {
         varied.collect::<Map<_, _>>().into()
     }
 
-    /// Gives what was seen at the start and after each move.
+    /// Plays one random game, and gives what was seen at its start and after each move.
     fn play(&mut self, setup: &Arc<ScriptSetup>, seed: Seed, dice: &mut Chance) -> Result<Vec<Seen>, String> {
         let mut state = setup.first_state(&Chance::new(seed.0, 0)).map_err(explained)?;
         let (mut states, started) = (vec![Seen::of(&state)], self.started);
@@ -144,7 +145,7 @@ impl Checker {
         Ok(states)
     }
 
-    /// Says whether the move was played. The rules may refuse one that they have not promised to allow.
+    /// Tries one move, and says whether it was played. The rules may refuse a move that they have not listed as legal.
     fn play_move(
         &mut self,
         state: &mut ScriptState,

@@ -33,7 +33,7 @@ impl Seen {
         Self(parts.map(|part| part.to_string()))
     }
 
-    /// The first place at which the two differ, with both values.
+    /// The first place at which two records of a step differ, with both values.
     fn difference(&self, other: &Self) -> Option<(String, String, String)> {
         let (name, (own, other)) =
             Self::PARTS.iter().zip(self.0.iter().zip(&other.0)).find(|(_, (own, other))| own != other)?;
@@ -58,7 +58,8 @@ fn difference_in(path: String, one: Option<&Value>, other: Option<&Value>) -> Op
     }
 }
 
-/// `states` are the server's, from the start and after each of `moves`. On an error, `moves` keeps those that lead to it.
+/// Replays a game in plain JavaScript and compares it with `states`, the server's, from the start and after each of
+/// `moves`. On an error, `moves` keeps those that lead to it.
 pub(super) fn compare(
     setup: &Arc<ScriptSetup>,
     seed: Seed,

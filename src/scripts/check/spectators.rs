@@ -40,7 +40,7 @@ impl Spectators {
         }
     }
 
-    /// A place that always holds the same value is a mask, and no secret.
+    /// Warns of a value that spectators see and a seat does not. One that never changes is a mask, and no secret.
     pub(super) fn warning(&self) -> Option<String> {
         let (path, (seat, _)) = self.0.iter().find(|(_, (_, values))| values.len() > 1)?;
         Some(format!(

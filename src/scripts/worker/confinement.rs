@@ -1,9 +1,9 @@
-//! What a worker gives up on Linux before it loads any script. Each step is taken where the kernel allows it.
+//! The rights that a worker gives up on Linux before it loads any script, as far as the kernel allows.
 
 use rustix::process::{Resource, Rlimit, Signal, set_parent_process_death_signal, setrlimit};
 use seccompiler::{BpfProgram, SeccompAction, SeccompFilter};
 
-/// What it takes to use open pipes, memory, the clock and running threads. None opens a file, a socket or a process.
+/// The system calls that a worker may make, for open pipes, memory, the clock and running threads.
 const ALLOWED_CALLS: [libc::c_long; 21] = [
     libc::SYS_read,
     libc::SYS_write,
@@ -28,7 +28,7 @@ const ALLOWED_CALLS: [libc::c_long; 21] = [
     libc::SYS_exit_group,
 ];
 
-/// Cuts the ties to the server that a child process has, but for ending with it.
+/// Cuts a worker's ties to the server as its child process, except that it still ends with the server.
 pub(super) fn detach() {
     let _ = set_parent_process_death_signal(Some(Signal::KILL));
     // A core file would hold games' secrets, and a script that keeps crashing would fill the disk with them.
@@ -37,7 +37,7 @@ pub(super) fn detach() {
     super::quickjs::close_inherited_files();
 }
 
-/// Makes every other system call fail, in all threads.
+/// Makes every system call outside [`ALLOWED_CALLS`] fail, in all threads.
 pub(super) fn restrict_system_calls() {
     let program = std::env::consts::ARCH.try_into().and_then(|architecture| {
         let rules = ALLOWED_CALLS.iter().map(|&call| (call as _, Vec::new())).collect();

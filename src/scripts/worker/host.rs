@@ -13,21 +13,21 @@ use crate::engine::Chance;
 use crate::engine::text::shortened;
 use crate::scripts::protocol::{Cause, Edition, Failure, Limits, Purpose, Reply, Request, encode};
 
-/// QuickJS asks whether to stop once in this many steps.
+/// The number of steps after which QuickJS asks whether to stop.
 const STEPS_PER_INTERRUPT: u64 = 10_000;
-/// Lets a script that can be interrupted stop by itself first, which gives its line.
+/// How long past its time a call may run before the worker exits, so that it can stop by itself and give its line.
 const GRACE: Duration = Duration::from_millis(200);
 const MESSAGE_CHARS: usize = 500;
 const LOGGED_CHARS: usize = 100_000;
 
-/// What the thread that runs scripts shares with the one that keeps its time.
+/// The state of the running call, which the thread that runs scripts shares with the one that keeps its time.
 pub(super) struct Call {
     replies: BufWriter<File>,
     is_traced: bool,
     edition: Edition,
     pub(super) limits: Limits,
     chance: Chance,
-    /// `None` between requests.
+    /// When the running call began; `None` between requests.
     started: Option<Instant>,
     steps: u64,
     /// The address of the stack where the call began.
@@ -58,7 +58,7 @@ pub(super) fn init(replies: File) {
     let _ = CALL.set(call.into());
 }
 
-/// The guard must be dropped before any JavaScript runs.
+/// Locks the state of the running call. The guard must be dropped before any JavaScript runs.
 pub(super) fn call() -> MutexGuard<'static, Call> {
     CALL.get().expect("the worker has begun").lock()
 }
@@ -187,7 +187,7 @@ macro_rules! with_mathematics {
 pub(super) struct Worker;
 
 impl Host for Worker {
-    /// `harness.js` describes them, as its type `Host`.
+    /// The functions that the worker gives to `harness.js`, which describes them as its type `Host`.
     const FUNCTIONS: &[(&CStr, Native)] = with_mathematics!([
         (c"enter", enter),
         (c"log", log),
@@ -218,8 +218,8 @@ impl Host for Worker {
         call.exit_with(Cause::Limit(limit))
     }
 
-    /// How deep a script gets differs between builds, so an overflow is a fault even if it is caught. One frame may
-    /// be large, so any error in the lower half of the stack counts.
+    /// Notes a stack overflow as a fault even if the script catches it, since the depth reached differs between builds.
+    /// One frame may be large, so any error in the lower half of the stack counts.
     fn on_error() {
         let mut call = call();
         call.has_overflowed |= call.stack_base.abs_diff(stack_address()) > call.limits.stack_bytes / 2;

@@ -14,9 +14,9 @@ use std::time::Duration;
 
 use super::protocol::{Edition, GREETING, Purpose, Reply, Request};
 
-/// Room for the deepest script, and for the frames around it.
+/// The size of the script thread's stack: room for the deepest script, and for the frames around it.
 const STACK_BYTES: usize = Purpose::Replay.limits(Edition::NEWEST).stack_bytes + (4 << 20);
-/// Requests that were sent together are not begun after this long, so that a slow one delays no more than once.
+/// The time after which no more of a group's requests are begun, so that a slow one delays the others only once.
 const GROUP_TIME: Duration = Duration::from_millis(10);
 const CLOCK_INTERVAL: Duration = Duration::from_millis(100);
 

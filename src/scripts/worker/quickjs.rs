@@ -21,28 +21,29 @@ use rquickjs_sys::*;
 
 const ARENA_BYTES: usize = 256 << 20;
 const ALIGNMENT: usize = 16;
-/// The arena's used part grows by at least this much. Little, since all of it is copied for each call.
+/// The least by which the arena's used part grows. It is small, since all of that part is copied for each call.
 const GROWTH: usize = 8 << 10;
 
 /// A function that a script can call.
 pub(super) type Native = for<'r> fn(&Realm<'r>, &[Value<'r>]) -> f64;
 
-/// What the engine asks of the program around it.
+/// The callbacks that QuickJS needs from the program around it.
 pub(super) trait Host {
     const FUNCTIONS: &[(&CStr, Native)];
-    /// Is asked once in 10,000 steps.
+    /// Whether the running script should be stopped. QuickJS asks once in 10,000 steps.
     fn should_interrupt() -> bool;
-    /// QuickJS has crashed on failed allocations, so it never sees one.
+    /// Ends the worker when the arena is full. QuickJS has crashed on failed allocations, so it never sees one.
     fn out_of_memory() -> !;
-    /// Is told of every error that is made, if the script passes `onError` on as the hook of `Error.stackTraceLimit`.
+    /// Is called for every error that is made, if the script passes `onError` on as the hook of
+    /// `Error.stackTraceLimit`.
     fn on_error();
-    /// Is told 1 for a new promise, and -1 for one that is fulfilled.
+    /// Counts pending promises: `change` is 1 for a new promise, and -1 for one that is fulfilled.
     fn count_promises(change: i64);
 }
 
 type Allocator = rlsf::Tlsf<'static, u64, u8, 64, 8>;
 
-/// The start of the arena.
+/// The allocator's state, which lies at the start of the arena.
 #[repr(align(64))]
 struct Heap {
     allocator: Allocator,
@@ -53,7 +54,7 @@ struct Heap {
     limit: usize,
 }
 
-/// A loaded script.
+/// A copy of the arena as it was when a script had loaded.
 pub(super) struct Image {
     bytes: Box<[MaybeUninit<u8>]>,
     context: *mut JSContext,
@@ -69,7 +70,7 @@ impl Image {
 pub(super) struct Engine<H>(*mut Heap, PhantomData<H>);
 
 impl<H: Host> Engine<H> {
-    /// A process has one engine, so that every image belongs to its arena.
+    /// Makes the JavaScript engine. A process has only one, so that every image belongs to its arena.
     pub(super) fn new() -> Self {
         static IS_MADE: std::sync::atomic::AtomicBool = std::sync::atomic::AtomicBool::new(false);
         assert!(!IS_MADE.swap(true, std::sync::atomic::Ordering::Relaxed), "there is an engine already");
@@ -134,14 +135,14 @@ impl<H: Host> Engine<H> {
     }
 }
 
-/// Keeps `'r` from being shortened or lengthened, so that values of two realms cannot be mixed.
+/// A marker that keeps `'r` from being shortened or lengthened, so that values of two realms cannot be mixed.
 type Brand<'r> = PhantomData<fn(&'r ()) -> &'r ()>;
 
 #[derive(Clone, Copy)]
 #[repr(transparent)]
 pub(super) struct Value<'r>(JSValue, Brand<'r>);
 
-/// A live context. Each `Err` of its methods is the value that was thrown.
+/// A live JavaScript context. Each `Err` of its methods is the value that was thrown.
 pub(super) struct Realm<'r>(*mut JSContext, Brand<'r>);
 
 type Thrown<'r, T = Value<'r>> = Result<T, Value<'r>>;
@@ -215,7 +216,8 @@ impl<'r> Realm<'r> {
         self.checked(unsafe { JS_Call(self.0, function.0, JS_UNDEFINED, args.len() as c_int, args.as_ptr() as _) })
     }
 
-    /// Frees the arguments and the answer, so that many calls in one run do not add up.
+    /// Calls a function with string arguments. The arguments and the answer are freed, so that many calls do not add
+    /// up.
     pub(super) fn call_with_texts(&self, function: Value<'r>, texts: &[&str]) -> Thrown<'r, String> {
         // SAFETY: the context is live (2), and QuickJS copies the text.
         let string =
@@ -230,7 +232,7 @@ impl<'r> Realm<'r> {
         Ok(text)
     }
 
-    /// Converts as `String` does; `None` for `undefined`, and if that throws.
+    /// Converts a value to text as JavaScript's `String` does; `None` for `undefined`, and if that throws.
     pub(super) fn text(&self, value: Value<'r>) -> Option<String> {
         let mut length = 0;
         // SAFETY: the context and the value are live (2, 3). The bytes are copied before they are freed.
@@ -243,7 +245,7 @@ impl<'r> Realm<'r> {
         }
     }
 
-    /// Converts as `+` does; NaN if that throws.
+    /// Converts a value to a number as JavaScript's `+` does; NaN if that throws.
     pub(super) fn number(&self, value: Value<'r>) -> f64 {
         let mut number = f64::NAN;
         // SAFETY: the context and the value are live (2, 3).

@@ -13,19 +13,19 @@ use crate::scripts::protocol::{Cause, Facts, Failure, Reply, Request, ScriptId, 
 type Module = (&'static CStr, &'static str);
 
 const HARNESS: Module = (c"harness.js", include_str!("harness.js"));
-/// These two are evaluated when they are needed, so that no move has to copy them.
+/// The module of the tree search. Like that of plain play, it is evaluated only when needed, so no move copies it.
 const SEARCH: Module = (c"search.js", include_str!("search.js"));
 const PLAIN: Module = (c"plain.js", include_str!("plain.js"));
 
-/// The images of other scripts than the last are kept up to this size. Loading one again takes 1 to 50 ms.
+/// The most memory for the images of scripts other than the last one used. Loading one again takes 1 to 50 ms.
 const IMAGE_BYTES: usize = 16 << 20;
-/// A task of many moves begins no further one after this long, or after answers of this size.
+/// The time after which a task of many moves begins no further move.
 const BATCH_TIME: Duration = Duration::from_millis(20);
 const BATCH_BYTES: usize = 256 << 10;
 
 pub(super) struct Scripts {
     engine: Engine<Worker>,
-    /// The one that was used last comes last.
+    /// The images of the loaded scripts, the most recently used last.
     images: IndexMap<ScriptId, Image>,
 }
 
@@ -34,7 +34,7 @@ impl Scripts {
         Self { engine: Engine::new(), images: IndexMap::new() }
     }
 
-    /// Gives the time that it took.
+    /// Does one task and sends its answers, and gives the time that it took.
     pub(super) fn answer(&mut self, request: &Request, task: &Task) -> Duration {
         let started = Instant::now();
         let image = match (self.images.shift_remove(&request.script), request.source) {
@@ -85,7 +85,7 @@ fn evaluate<'r>(realm: &Realm<'r>, (name, source): (&CStr, &str)) -> Result<Valu
     exports.ok_or_else(|| call.failure(None, Cause::Mistake("it awaits a promise that is never settled".into())))
 }
 
-/// A call that has passed a limit fails even if it has returned, as when a promise has swallowed the interruption.
+/// Fails a call that has passed a limit even if it returned, as when a promise has swallowed the interruption.
 fn checked<'r, T>(realm: &Realm<'r>, returned: Result<T, Value<'r>>) -> Result<T, Failure> {
     let (value, call) = (returned.map_err(|thrown| failure_of(realm, thrown))?, host::call());
     if call.was_stopped() { Err(call.failure(None, Cause::Limit("the call stack".into()))) } else { Ok(value) }
@@ -136,8 +136,8 @@ impl Calls<'_> {
         self.engine.run(self.image, memory_and_stack(), |realm, harness| answer(realm, harness, request, entry, args))
     }
 
-    /// Gives the new state and its facts, unless the move is refused. The facts get a call of their own, since
-    /// a state that is read from a snapshot has to have the same.
+    /// Calls `start` or `play`, and gives the new state and its facts unless the move is refused. The facts get a call
+    /// of their own, since a state that is read from a snapshot has to have the same.
     fn transition(&mut self, entry: &str, args: &[&str]) -> Result<Option<(Box<str>, String)>, Failure> {
         let Ok(Transition::Played { state, .. }) = serde_json::from_str(&self.harness(entry, args)?) else {
             return Ok(None);

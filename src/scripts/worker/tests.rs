@@ -15,7 +15,7 @@ const VALUES: &[&str] = &[
     "/(a+)+b/gy", "new Map([[1, 2]])", "new WeakMap()", "new Uint8Array(9000)", "new Date(5)", "Math.random()", "new Error('x')",
 ];
 
-/// Each `$` stands for another expression.
+/// The forms of expression that scripts are generated from. Each `$` stands for another expression.
 #[rustfmt::skip]
 const FORMS: &[&str] = &[
     "[$, $]", "({ a: $, [$]: $ })", "($ + $)", "($ ** $)", "$[$]", "($[$] = $)", "(delete $[$])", "(() => $)", "($)($)", "new ($)($)",
@@ -92,7 +92,7 @@ async fn a_generated_move_gives_the_same_each_time_and_leaves_nothing_behind() {
     assert!((count() / 10..count()).contains(&played), "{played} moves were played");
 }
 
-/// `tests/memcheck` runs this under Valgrind, which cannot follow a worker into its own process.
+/// Runs generated scripts without a worker, for `tests/memcheck`, since Valgrind cannot follow into another process.
 #[test]
 #[ignore = "a process has only one engine, and a script that runs out of memory ends it"]
 fn generated_scripts_run_in_this_process() {

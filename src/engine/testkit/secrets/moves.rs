@@ -11,7 +11,7 @@ use super::{GAMES, STEPS, Witness, after, legal_moves};
 use crate::engine::{Chance, Events, Rules, Seat, Seed};
 
 const GAMES_SIDE_BY_SIDE: u32 = 256;
-/// A move that has one result in fewer games than this may have had it by luck.
+/// The fewest games in which a move must have the same result before that is not put down to luck.
 const ENOUGH_GAMES: usize = 16;
 
 /// The numbers, texts and flags in a state, by their paths.
@@ -49,7 +49,7 @@ pub(super) fn check<R: Rules>(rules: &R, disguise: impl Fn(&mut R::State, Option
     }
 }
 
-/// One of the games, before move number `step`.
+/// One of the sampled games, as it stands before move number `step`.
 struct Table<'a, R: Rules> {
     rules: &'a R,
     seed: Seed,
@@ -92,7 +92,7 @@ impl<R: Rules> Table<'_, R> {
         after(self.rules, &self.state, text, Chance::new(self.seed.0, self.step)).ok()
     }
 
-    /// Not every state can be written as JSON, but every view can, and the mover's shows its secrets.
+    /// The values in a state, as the seat on turn sees it. Not every state can be written as JSON, but every view can.
     fn parts(&self, state: &R::State) -> Parts {
         let (mut parts, view) = (Parts::new(), self.rules.view(state, Some(self.mover())));
         flatten("state".into(), serde_json::to_value(state).unwrap_or_default(), &mut parts);
@@ -101,7 +101,7 @@ impl<R: Rules> Table<'_, R> {
     }
 }
 
-/// Those of `paths` at which `text` leaves what `expected` has, in every game that allows the move.
+/// The `paths` at which the move `text` leaves the value in `expected`, in every game that allows the move.
 fn always_as_in<'a, R: Rules>(
     expected: &Parts,
     mut paths: Vec<&'a String>,

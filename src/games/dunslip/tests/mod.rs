@@ -40,7 +40,7 @@ fn busy_room() -> Value {
 struct Played {
     rules: Dunslip,
     state: State,
-    /// Those of the last move.
+    /// The events of the last move.
     events: Vec<Value>,
 }
 

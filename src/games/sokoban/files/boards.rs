@@ -32,8 +32,8 @@ pub(super) fn find(lines: &mut [Line]) -> Result<Vec<Range<usize>>, Invalid> {
     Ok(boards)
 }
 
-/// A row with pieces is no board's edge, so text with a wall between it and another row is a row
-/// too. Otherwise one broken board would count as two.
+/// Takes text with a wall for a row if it lies between two rows, of which one has pieces. Otherwise one broken board
+/// would count as two.
 fn adopt_garbled_rows(lines: &mut [Line]) {
     for index in 1..lines.len().saturating_sub(1) {
         let (Some(above), Some(below)) = (lines[index - 1].shape(), lines[index + 1].shape()) else { continue };
@@ -48,7 +48,7 @@ fn is_inner(shape: Shape) -> bool {
     shape.has_pieces && !shape.is_packed
 }
 
-/// Parts rows that touch into boards, wherever there are pieces on both sides of a clear border.
+/// Splits a run of rows into boards, wherever there are pieces on both sides of a clear border.
 fn split(shapes: &[Shape]) -> Vec<Range<usize>> {
     let mut parts = Vec::new();
     let (mut start, mut previous) = (0, None);
@@ -90,7 +90,7 @@ fn without_ruled_edges(lines: &[Line], shapes: &[Shape], part: Range<usize>) -> 
     first..kept.next_back().unwrap_or(first) + 1
 }
 
-/// One or two rows of bare wall are a separator or the frame of a heading.
+/// Whether these rows make a board. One or two rows of bare wall are a separator or the frame of a heading.
 fn is_board(shapes: &[Shape]) -> bool {
     let sound_rows = shapes.iter().filter(|shape| shape.has_wall && !shape.is_damaged).count();
     let has_play = |shape: &Shape| shape.has_pieces && sound_rows > 0 && (shape.has_player || shapes.len() > 1);

@@ -7,7 +7,7 @@ use super::lines::{Kind, Line};
 #[derive(Clone, Copy)]
 pub(super) struct Gap<'a> {
     pub(super) lines: &'a [Line<'a>],
-    /// False for the header, above the first board.
+    /// Whether a board comes before this gap, which is false only for the file's header.
     pub(super) follows_board: bool,
 }
 

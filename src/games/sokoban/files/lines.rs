@@ -3,7 +3,7 @@
 use super::rows::Shape;
 
 const MAX_KEY_BYTES: usize = 30;
-/// A longer line is prose, and not a name.
+/// The most characters of a line that can be a name. A longer line is prose.
 pub(super) const MAX_NAME_CHARS: usize = 60;
 const MAX_NAME_WORDS: usize = 7;
 
@@ -42,7 +42,7 @@ impl<'a> Line<'a> {
         self.raw.trim().trim_start_matches(';').trim_start()
     }
 
-    /// What follows the key.
+    /// The value of a `Key: value` line.
     pub(super) fn value(&self) -> &'a str {
         self.raw.split_once(':').map_or("", |(_, value)| value)
     }
@@ -58,12 +58,12 @@ impl<'a> Line<'a> {
         (is_words && (1..=MAX_KEY_BYTES).contains(&key.len())).then_some(key)
     }
 
-    /// What the line shares with others of its sort: its key, or else all of it.
+    /// The part of a line that others of its sort share: its key, or else all of it.
     pub(super) fn stem(&self) -> &'a str {
         self.key().unwrap_or(self.text())
     }
 
-    /// What comes before its first number, unless that counts something, as in `12 moves`.
+    /// The text before a line's first number, unless that number counts something, as in `12 moves`.
     pub(super) fn numbering(&self) -> Option<&'a str> {
         let line = self.raw.trim();
         let (before, rest) = line.split_at(line.find(|mark: char| mark.is_ascii_digit())?);
@@ -78,7 +78,7 @@ impl<'a> Line<'a> {
         text.chars().count() > MAX_NAME_CHARS || words > MAX_NAME_WORDS || (words > 2 && has_full_stop)
     }
 
-    /// Whether it is a `Title:` or an `Author:`.
+    /// Whether the line is a `Title:` or an `Author:` field.
     pub(super) fn is_credit(&self) -> bool {
         matches!(self.kind, Kind::Field(Field::Title | Field::Author))
     }

@@ -3,7 +3,7 @@
 use super::lines::{Kind, Line};
 use super::rows::{is_xsb, measure};
 
-/// No board has fewer rows.
+/// The fewest rows that a Sokoban board can have.
 const MIN_ROWS: usize = 3;
 
 /// Makes rows of the lines that have numbers in the margin, so that their level is reported.

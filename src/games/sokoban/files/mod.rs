@@ -25,9 +25,10 @@ use crate::levels::{FileError, LevelFile, MAX_LEVELS};
 use crate::{Invalid, text};
 pub(super) use writing::write;
 
-/// Ctrl-Z ends DOS files, and NULs pad some.
+/// The characters that may trail a file: Ctrl-Z ends DOS files, and NULs pad some.
 const END_MARKS: [char; 2] = ['\u{1a}', '\0'];
-/// For all the maps of a file, with one more for each row. Run lengths and tabs make it more than the file's size.
+/// The most squares in all the maps of one file, with one more for each row. Run lengths and tabs can make a file's
+/// maps larger than the file.
 const MAX_SQUARES: usize = 16 << 20;
 
 #[derive(Clone, Copy)]

@@ -12,14 +12,14 @@ pub(super) struct Credit {
     pub(super) author: Option<String>,
 }
 
-/// A gap, cut into what is about the previous board or the collection, and what is about the next board.
+/// The lines between two boards, split into those about the previous board or the collection, and those about the next.
 struct Shares<'a> {
     previous: &'a [Line<'a>],
     next: &'a [Line<'a>],
     next_title: Option<&'a str>,
 }
 
-/// The collection's credit and each level's.
+/// Reads the title and author of the collection, and of each level.
 pub(super) fn credits(gaps: Gaps, is_sok: bool) -> (Credit, Vec<Credit>) {
     let fields = Fields::of(gaps, is_sok);
     let titles = Titles::of(gaps, is_sok, fields.are_above);

@@ -10,13 +10,13 @@ use crate::grid::run_lengths::{self, RunError};
 pub(super) struct Shape {
     pub(super) has_wall: bool,
     pub(super) has_player: bool,
-    /// It has a player, a bare goal or a box off its goal, none of which is ever decoration.
+    /// Whether the row has a player, a bare goal or a box off its goal, none of which is ever decoration.
     pub(super) has_pieces: bool,
-    /// It is several rows, with `|` between them.
+    /// Whether the line holds several rows, with `|` between them.
     pub(super) is_packed: bool,
-    /// It is one unbroken wall.
+    /// Whether the row is one unbroken wall.
     pub(super) is_solid: bool,
-    /// It looks like a row, but has a stray mark or faulty run lengths.
+    /// Whether the line looks like a row, but has a stray character or faulty run lengths.
     pub(super) is_damaged: bool,
 }
 

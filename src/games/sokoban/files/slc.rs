@@ -80,7 +80,7 @@ fn attribute(tag: &BytesStart, name: &str) -> Option<String> {
     unless_blank(&unescaped(&found.value))
 }
 
-/// An unknown entity or a stray `&` stays as written, and so spoils one level at most.
+/// Replaces XML's escapes. An unknown entity or a stray `&` stays as written, and so spoils one level at most.
 fn unescaped(text: &str) -> String {
     unescape(text).map_or_else(|_| text.into(), Into::into)
 }

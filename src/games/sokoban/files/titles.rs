@@ -9,7 +9,7 @@ use super::lines::{Field, Kind, Line};
 /// How many lines at either end of a gap count as evidence of what the file repeats.
 const SAMPLED_LINES: usize = 8;
 const SAMPLED_FOOTER_LINES: usize = 100;
-/// A longer paragraph of remarks is a description, and has no title in it.
+/// The most lines of a paragraph of remarks that may hold a title. A longer paragraph is a description.
 const MAX_HEADING_LINES: usize = 3;
 
 /// What a file's title lines have in common.
@@ -18,11 +18,11 @@ pub(super) struct Titles<'a> {
     pub(super) are_below: bool,
     is_sok: bool,
     fields_are_above: bool,
-    /// The stems that most levels have, such as `par` in `par: 12`.
+    /// The keys or whole lines that most levels have, such as `par` in `par: 12`.
     repeated: HashSet<&'a str>,
     /// The keys below the last board. Such notes follow their boards.
     trailing_keys: HashSet<&'a str>,
-    /// Those of them that are a paragraph of their own.
+    /// The keys below the last board that are a paragraph of their own.
     lone_trailing_keys: HashSet<&'a str>,
     /// What comes before the number in most titles, such as `; Level `.
     numbering: Option<&'a str>,
@@ -34,7 +34,7 @@ pub(super) struct Titles<'a> {
     are_common: bool,
     /// Whether at least half of the boards have a line of text right above them.
     usually_touch: bool,
-    /// SOK's rule: a title that does not touch its board is a paragraph of its own.
+    /// Whether SOK's rule applies, that a title which does not touch its board is a paragraph of its own.
     must_stand_alone: bool,
 }
 
@@ -79,7 +79,7 @@ impl<'a> Titles<'a> {
         titles
     }
 
-    /// The lines that touch boards vote. Where they leave it open, the ends of the file decide.
+    /// Whether a file's titles stand below their boards. Most touching lines decide, or else the ends of the file.
     fn follow_boards(&self, gaps: Gaps) -> bool {
         let may_be_title = |line: &Line| line.kind == Kind::Text && !(line.is_bare() && line.key().is_some());
         let opens_with_title = |gap: &&Gap| {
@@ -182,7 +182,7 @@ impl<'a> Titles<'a> {
         gap.texts(start..last.end).rfind(|&index| !self.is_sok && self.is_numbered(&gap.lines[index]))
     }
 
-    /// A title such as `Time: The Final Frontier` looks like a note, but stands alone where titles do.
+    /// Finds a title that looks like a note, such as `Time: The Final Frontier`, by its standing alone where titles do.
     fn note_as_title(&self, gap: &Gap) -> Option<usize> {
         let last = gap.last_paragraph();
         let [line] = &gap.lines[last.clone()] else { return None };

@@ -5,13 +5,13 @@ use super::{boards, classify};
 use crate::games::sokoban::map::Map;
 use crate::levels::{LevelFile, MAX_FILE_BYTES};
 
-/// Writes plain rows, unless only run lengths make the file small enough to import.
+/// Writes a pack as SOK with plain rows, or with run lengths if the file is otherwise too large to import.
 pub(in crate::games::sokoban) fn write(file: &LevelFile<Map>) -> String {
     let fits = |text: &String| text.len() <= MAX_FILE_BYTES && text.lines().count() <= MAX_LINES;
     Some(write_with(file, plain_board)).filter(fits).unwrap_or_else(|| write_with(file, packed_board))
 }
 
-/// Every title is a `Title:` field, so that none can pass for anything else.
+/// Writes a pack with each map drawn by `board`. Every title is a `Title:` field, so none can pass for anything else.
 fn write_with(file: &LevelFile<Map>, board: fn(&Map) -> String) -> String {
     let field = |key: &str, value: &Option<String>| {
         value.as_ref().map_or_else(String::new, |value| format!("{key}: {}\n", value.replace(char::is_control, " ")))
@@ -29,7 +29,7 @@ fn write_with(file: &LevelFile<Map>, board: fn(&Map) -> String) -> String {
     text
 }
 
-/// One row to a line, unless the map has parts outside its walls that would then read as something else.
+/// Writes a map with one row to a line, unless it has parts outside its walls that would then be misread.
 fn plain_board(map: &Map) -> String {
     let rows: Vec<_> = map.rows().map(|row| if row.is_empty() { "-" } else { row }).collect();
     let plain = rows.join("\n");
@@ -38,7 +38,7 @@ fn plain_board(map: &Map) -> String {
     if is_whole { plain } else { packed_board(map) }
 }
 
-/// One line, with run lengths for squares and for rows.
+/// Writes a map on one line, with run lengths for squares and for rows.
 pub(super) fn packed_board(map: &Map) -> String {
     let rows: Vec<_> = map.rows().collect();
     let mut line = String::new();

@@ -8,10 +8,10 @@ use crate::games::sokoban::map::Map;
 use crate::grid::run_lengths::RunError;
 use crate::levels::{FileLevel, LevelFile};
 
-/// Each line takes memory, however short it is.
+/// The most lines of a text file. Each line takes memory, however short it is.
 pub(super) const MAX_LINES: usize = 1_000_000;
 
-/// The file has no levels if it has no board.
+/// Reads an XSB or SOK file. A file without a board gives no levels.
 pub(crate) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, Invalid> {
     if text.lines().count() > MAX_LINES {
         return Err(ReadError::TooManyLines { limit: MAX_LINES }.into());

@@ -5,10 +5,10 @@ use std::rc::Rc;
 
 use crate::search::Budget;
 
-/// Well under a millisecond, where a unit of work is about one look at a square.
+/// The work between two readings of the clock: well under a millisecond, at about one look at a square for each unit.
 const WORK_BETWEEN_CLOCK_READS: u64 = 20_000;
 
-/// The time or the memory ran out.
+/// The error of a search whose time or memory has run out.
 #[derive(Debug)]
 pub struct Spent;
 
@@ -22,7 +22,7 @@ struct Totals {
 pub struct Meter<'a> {
     budget: &'a Budget<'a>,
     totals: Rc<Totals>,
-    /// This meter's part of the total.
+    /// The bytes that were claimed through this meter, which are part of the search's total.
     claimed: Cell<usize>,
 }
 
@@ -51,7 +51,7 @@ impl<'a> Meter<'a> {
         if self.budget.is_spent() { Err(Spent) } else { Ok(()) }
     }
 
-    /// All the work so far. Unlike the time, it is the same on every run.
+    /// The work that the search has done so far. Unlike its time, this is the same on every run.
     pub fn work_done(&self) -> u64 {
         self.totals.work.get()
     }
@@ -69,7 +69,7 @@ impl<'a> Meter<'a> {
         self.totals.claimed.update(|claimed| claimed - bytes);
     }
 
-    /// Whether it is time to economise on memory.
+    /// Whether so much memory is claimed that the search should economise.
     pub fn is_tight(&self) -> bool {
         self.totals.claimed.get() > self.budget.bytes() / 3 * 2
     }

@@ -17,7 +17,7 @@ use crate::search::{Budget, Found, Optimize};
 use board::Board;
 use meter::{Meter, Spent};
 
-/// A generous allowance for all the working tables that have an entry for each square.
+/// The memory set aside for each square, for all the working tables that have an entry per square.
 const SCRATCH_BYTES_PER_SQUARE: usize = 840;
 
 /// Solves a board given as XSB rows. A solution has at least one push, even if every box is on a goal.

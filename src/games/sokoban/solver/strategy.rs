@@ -5,7 +5,7 @@ use super::board::Motion;
 #[derive(Clone, Copy)]
 pub struct Strategy {
     pub motion: Motion,
-    /// One for each lane.
+    /// The weighting of each of the search's lanes.
     pub weightings: &'static [Weighting],
     pub measure: Measure,
     pub planning: Planning,
@@ -16,22 +16,22 @@ pub struct Strategy {
 /// Which hauls of a cell go first.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Weighting {
-    /// Those with the fewest hauls on the way to them that no advisor chose.
+    /// Prefers the hauls whose paths have the fewest hauls that no advisor chose.
     Advice,
-    /// Those from a novel position.
+    /// Prefers the hauls from a novel position.
     Novelty,
-    /// Those that an advisor chose, and those from a novel position.
+    /// Prefers the hauls that an advisor chose, and those from a novel position.
     AdviceAndNovelty,
 }
 
 /// How progress along the packing plan is measured.
 #[derive(Clone, Copy, PartialEq)]
 pub enum Measure {
-    /// By its stages, with boxes parked just where it parks them.
+    /// Measures progress by the plan's stages, with boxes parked just where the plan parks them.
     Stages,
-    /// By the boxes out of plan, and then by its stages.
+    /// Measures progress by the boxes out of plan, and then by the plan's stages.
     OutOfPlanThenStages,
-    /// By the boxes out of plan, and then by the targets filled in order. Boxes may be parked anywhere.
+    /// Measures progress by the boxes out of plan, and then by the targets filled in order. Boxes may park anywhere.
     OutOfPlanThenTargets,
 }
 
@@ -43,7 +43,7 @@ pub struct Planning {
     pub removal: Removal,
     /// Whether a box is parked as near as will do, or as far.
     pub parks_near: bool,
-    /// Whether it goes on only from the fewest boxes so far. That gets further, but may come to a dead end.
+    /// Whether planning goes on only from the fewest boxes so far. That gets further, but may come to a dead end.
     pub is_greedy: bool,
 }
 
@@ -56,7 +56,7 @@ pub enum Removal {
 }
 
 impl Strategy {
-    /// For the search in each direction that runs from first to last.
+    /// The strategy of the main search in one direction, which runs from first to last.
     pub fn main(motion: Motion) -> Self {
         Self {
             motion,
@@ -67,7 +67,7 @@ impl Strategy {
         }
     }
 
-    /// For the short searches. Each choice has a cycle of its own length, so that they come in many combinations.
+    /// The strategy of the restart with this number. Each choice has a cycle of its own length, so that they mix.
     pub fn restart(number: usize) -> Self {
         use {Measure::*, Motion::*, Removal::*, Weighting::*};
         fn cycle<T: Copy>(choices: &[T], number: usize) -> T {

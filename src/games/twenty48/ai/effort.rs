@@ -1,4 +1,4 @@
-//! How much thought a position deserves. It is counted in work, not time, so that a position always gets one answer.
+//! How much searching a 2048 board gets. That is counted in work, not time, so that a board always gets one answer.
 
 use super::super::board::Board;
 
@@ -6,14 +6,14 @@ use super::super::board::Board;
 const USUAL_WORK: f32 = 6_000.0;
 const LEAST_WORK: f32 = 2_250.0;
 const MOST_WORK: f32 = 90_000.0;
-/// The share of the squares that unlike tiles take up on such a board.
+/// The share of the squares that unlike tiles take up on a board that is neither easy nor hard.
 const USUAL_VARIETY: f32 = 0.5;
-/// Each further share of this size doubles the work.
+/// The further share of squares with unlike tiles that doubles the work allowed.
 const DOUBLING_VARIETY: f32 = 0.07;
-/// The number of empty squares on such a board.
+/// The number of empty squares on a board that is neither easy nor hard.
 const USUAL_ROOM: f32 = 4.0;
 
-/// Unlike tiles cannot merge soon, so they tell how tight play will be; empty squares tell how tight it is now.
+/// The work allowed for a board. Unlike tiles tell how tight play will be, and empty squares how tight it is.
 pub(super) fn allowance(board: &Board) -> u32 {
     let powers = board.tiles.iter().fold(0u64, |powers, &tile| powers | 1 << tile);
     let variety = (powers >> 1).count_ones() as f32 / board.tiles.len() as f32;

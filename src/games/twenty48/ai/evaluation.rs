@@ -6,22 +6,22 @@ use std::sync::LazyLock;
 
 use super::super::board::Power;
 
-/// Tiles are 64-bit numbers, so no power reaches this.
+/// A bound on a tile's power of two, which none reaches since tiles are 64-bit numbers.
 const POWERS: usize = 64;
 
 // The weights were chosen by self-play on 4 × 4, over the last stretch before 8192.
 
-/// For each tile. It less than doubles as the tile does, so that merging pays.
+/// The cost of having a tile. It less than doubles as the tile does, so that merging pays.
 const BULK: Curve = Curve { at_sixteen: 80.0, growth: 1.85 };
 /// How tall a tile stands when it is compared with its neighbours.
 const HEIGHT: Curve = Curve { at_sixteen: 16.0, growth: 2.05 };
-/// For each unit of height gained by a step away from the corner.
+/// The cost of each unit of height gained by a step away from the corner.
 const CLIMB: f32 = 7.0;
-/// For each unit of height of the tile that such a step shuts in.
+/// The cost of each unit of height of a tile that is shut in by a taller one further from the corner.
 const SHUT_IN: f32 = 1.6;
-/// For each unit of height and each square between it and the head of its line.
+/// The cost of each unit of a tile's height, for each square between the tile and the head of its line.
 const DISTANCE: f32 = 0.02;
-/// For unequal tiles that a slide would bring together.
+/// The cost of unequal tiles that a slide would bring together.
 const MISMATCH: f32 = 8.0;
 
 pub(super) static EVALUATION: LazyLock<Evaluation> =
@@ -47,7 +47,7 @@ pub(super) struct Slopes {
 }
 
 impl Slopes {
-    /// The lines must agree on an end. Rows and columns choose one each, which picks the corner that suits the board.
+    /// The cost of parallel lines at their better end. Rows and columns choose one end each, which picks the corner.
     #[inline]
     pub(super) fn cost(self) -> f32 {
         self.from_start.min(self.from_end)
@@ -63,7 +63,7 @@ impl Add for Slopes {
     }
 }
 
-/// The curves, worked out for every tile.
+/// The weights by which a board is judged, worked out for every tile.
 pub(super) struct Evaluation {
     bulk: [f32; POWERS],
     height: [f32; POWERS],

@@ -1,4 +1,4 @@
-//! The search: the player takes the cheapest slide, and spawns are averaged by their odds.
+//! The 2048 search: the player takes the cheapest slide, and spawns are averaged by their odds.
 
 use super::memo::Memo;
 use super::position::Position;
@@ -7,27 +7,28 @@ use crate::grid::Direction;
 use crate::search::Budget;
 
 const DEEPEST: u8 = 12;
-/// A line of play less likely than this is judged as it stands.
+/// The lowest odds at which a line of play is searched further. A less likely one is judged as it stands.
 const LEAST_ODDS: f32 = 1e-4;
-/// Where 4s have lower odds than this, they are left out of unlikely lines, which halves the work there.
+/// The odds of a 4 below which 4s are left out of unlikely lines, which halves the work there.
 const RARE: f32 = 0.25;
 const LEAST_ODDS_OF_A_FOUR: f32 = 1e-3;
-/// A pass that has begun may overrun even the allowance for danger by this factor before it is given up.
+/// The factor by which a pass that has begun may overrun even the allowance for danger before it is given up.
 const OVERRUN: u32 = 5;
 const WORK_BETWEEN_CLOCK_READINGS: u32 = 30_000;
-/// A live position counts for at most this many times the cost of the worst first slide.
+/// The most that a board with a legal slide can cost, as a multiple of the cost of the worst first slide.
 const CEILING: f32 = 3.0;
-/// A jam counts for this many times the ceiling.
+/// The cost of a board without a legal slide, as a multiple of the most that any other can cost.
 const JAM: f32 = 2.0;
-/// A slide that costs this many times as much as the best one is not searched deeper for now.
+/// The multiple of the best slide's cost from which another slide is not searched deeper in a pass.
 const OUT_OF_CONTENTION: f32 = 1.05;
-/// A slide without a rival is checked with the allowance divided by this.
+/// The divisor of the work allowed when the best slide has no rival.
 const UNRIVALLED_SAVING: u32 = 6;
-/// Danger is when even the best slide is expected to cost this many times as much as the position does now.
+/// The multiple of a board's cost at which the expected cost of even its best slide means danger.
 const DANGER: f32 = 1.04;
-/// Danger multiplies the allowance by this.
+/// The factor by which the work allowed grows when a board is in danger.
 const DANGER_SPENDING: u32 = 6;
-/// Shallower passes are too short-sighted to rule a slide out, and cheap anyway.
+/// The depth up to which every slide is searched, since shallower passes are cheap and too short-sighted to rule one
+/// out.
 const FULL_WIDTH_DEPTH: u8 = 2;
 
 /// A legal first slide, and its cost by the deepest search that it has had.
@@ -73,10 +74,10 @@ fn put_best_first<P>(choices: &mut [Choice<P>]) {
     choices.sort_by(|one, other| one.cost.total_cmp(&other.cost));
 }
 
-/// Its methods give `None` once the search must stop.
+/// One run of the 2048 search. Its methods give `None` once the search must stop.
 pub(super) struct Expectimax<'a> {
     four_odds: f32,
-    /// Costs are capped here, so that a jam is worse than any live position however large the tiles are.
+    /// The cap on costs, which makes a jammed board worse than any other however large the tiles are.
     ceiling: f32,
     memo: Memo,
     budget: &'a Budget<'a>,

@@ -1,20 +1,20 @@
 //! The transposition table: different orders of moves and spawns often meet in one position.
 
 const FEWEST_SLOTS: usize = 16;
-/// Few enough to stay in the processor's cache, and to be cleared in microseconds.
+/// The most slots of the transposition table: few enough to stay in the processor's cache, and to clear quickly.
 const MOST_SLOTS: usize = 1 << 14;
-/// 2⁶⁴ over the golden ratio: multiplying by it stirs a key into the high bits.
+/// The multiplier that spreads a key into the high bits: 2⁶⁴ over the golden ratio.
 const STIR: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
     key: u64,
     cost: f32,
-    /// 0 in an unused slot.
+    /// The depth to which the slot's board was searched; 0 in an unused slot.
     depth: u8,
 }
 
-/// Costs already worked out. A new one pushes out whatever had its slot.
+/// The transposition table of the boards' costs. A new entry replaces whatever had its slot.
 pub(super) struct Memo {
     slots: Vec<Entry>,
 }

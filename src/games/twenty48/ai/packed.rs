@@ -73,7 +73,7 @@ fn transpose(squares: u64) -> u64 {
     swap(swap(squares, 0x0000_f0f0_0000_f0f0, 12), 0x0000_0000_ff00_ff00, 24)
 }
 
-/// Four bits for each square, in reading order from the lowest.
+/// A 4 × 4 board in one word: four bits for each square, in reading order from the lowest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Packed(u64);
 

@@ -19,7 +19,7 @@ pub(super) trait Position: Sized {
     /// How bad the position looks, from 0.
     fn cost(&self) -> f32;
 
-    /// Stands for the position in the transposition table.
+    /// The number that stands for this board in the transposition table.
     fn key(&self) -> u64;
 
     /// Roughly how long a visit takes, where one to a packed board takes 1.

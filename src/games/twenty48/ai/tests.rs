@@ -1,4 +1,4 @@
-//! The search, and its packed boards.
+//! Tests of the 2048 search, and of its packed boards.
 
 use proptest::collection::vec;
 use proptest::prelude::*;

@@ -1,11 +1,11 @@
-//! Everywhere that one box can be taken while the others stay put.
+//! Finds every haul of a box: a run of pushes or pulls of that one box, while the others stay put.
 
 use super::floor::Floor;
 use super::obstacles::{Obstacles, Split};
 use super::{Board, Motion, Sides, Spot, WALL, opposite};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 
-/// A place for the box, with the player on one side of it.
+/// A place to which a box can be hauled, with the player on one side of it.
 #[derive(Clone, Copy)]
 pub struct Landing {
     pub spot: Spot,
@@ -14,7 +14,7 @@ pub struct Landing {
     /// The sides of the box that the player can walk to.
     sides: Sides,
     pub pushes: u32,
-    /// The landing before this one, and the way that the box went from there.
+    /// The index of the landing before this one, and the way that the box went from there.
     pub previous: u32,
     pub way: u8,
 }
@@ -23,7 +23,7 @@ pub struct Haul<'a> {
     board: &'a Board,
     /// The walls and the boxes that stay put.
     pub obstacles: Obstacles<'a>,
-    /// Nearest first, beginning with where the box stands.
+    /// The places to which the box can be hauled, nearest first, beginning with where it stands.
     pub landings: Vec<Landing>,
     /// For each spot, the sides that its landings have.
     visited: Vec<Sides>,

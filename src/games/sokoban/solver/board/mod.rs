@@ -12,9 +12,9 @@ use walls::Walls;
 
 /// The number of a floor square, or [`WALL`].
 pub type Spot = usize;
-/// Every wall, and its own neighbour on all sides, so that no step needs a check.
+/// The spot that stands for every wall. It is its own neighbour on all sides, so that no step needs a check.
 pub const WALL: Spot = 0;
-/// A way is an index into this.
+/// The four directions. The solver names one by its index here, and calls that index a way.
 pub const WAYS: [Direction; 4] = [Direction::Up, Direction::Right, Direction::Down, Direction::Left];
 /// A set of the sides of a square, with a bit for each way.
 pub type Sides = u8;
@@ -46,7 +46,7 @@ pub struct Board {
 }
 
 impl Board {
-    /// Reads XSB rows. `None` if a loose box or an empty goal is walled off from the player.
+    /// Reads a board from XSB rows; `None` if a loose box or an empty goal is walled off from the player.
     pub fn read(rows: &[String]) -> Option<Self> {
         let marks = || rows.iter().enumerate().flat_map(|(y, row)| row.bytes().enumerate().map(move |m| (y, m)));
         let (y, (x, _)) = marks().find(|(_, (_, mark))| b"@+".contains(mark))?;
@@ -80,7 +80,7 @@ impl Board {
         })
     }
 
-    /// How many spots there are, with the wall.
+    /// How many spots the board has, counting the one that stands for the walls.
     pub fn size(&self) -> usize {
         self.neighbours.len()
     }
@@ -93,7 +93,7 @@ impl Board {
         self.neighbours[spot].map(Spot::from)
     }
 
-    /// Where the boxes must end up.
+    /// The spots where the boxes must end up: the goals for pushing, and the starts for pulling.
     pub fn targets(&self, motion: Motion) -> &[Spot] {
         if motion == Motion::Push { &self.goals } else { &self.boxes }
     }
@@ -104,7 +104,7 @@ impl Board {
         (to, if motion == Motion::Push { self.beside(from, opposite(way)) } else { self.beside(to, way) })
     }
 
-    /// For each spot, whether it is one of these.
+    /// For each spot of the board, whether it is among `spots`.
     pub fn mask(&self, spots: &[Spot]) -> Vec<bool> {
         let mut mask = vec![false; self.size()];
         spots.iter().for_each(|&spot| mask[spot] = true);

@@ -1,4 +1,4 @@
-//! What one more box would cut off, found without a flood.
+//! Finds the floor that one more box would cut off, without a flood.
 //!
 //! Walls and boxes that touch by a side or a corner make one obstacle. A box that touches the same obstacle twice
 //! closes a ring, and so splits the floor. A box that joins two obstacles with walls in them blocks a passage.
@@ -12,9 +12,9 @@ const FREE: u16 = 0;
 pub struct Split {
     /// For each side, the sides that the player can walk to from there. Empty if the side is not free.
     pub joined: [Sides; 4],
-    /// How many regions it makes of the one that it stands in.
+    /// Into how many regions the box cuts the one that it stands in.
     pub parts: u8,
-    /// How many passages it blocks that there is another way round.
+    /// How many passages the box blocks, of those that have a way round.
     pub blocked: u8,
 }
 
@@ -61,7 +61,7 @@ impl<'a> Obstacles<'a> {
         }
     }
 
-    /// Union-find, with path halving.
+    /// Finds the piece that stands for a piece's obstacle, by union-find with path halving.
     fn root(&mut self, mut piece: usize) -> usize {
         while usize::from(self.labels[piece]) != piece {
             self.labels[piece] = self.labels[usize::from(self.labels[piece])];

@@ -2,17 +2,17 @@
 
 use super::Spot;
 
-/// Clockwise from the square above, so that the side of way `w` has index `2 * w`.
+/// The offsets of a square's eight neighbours, clockwise from above, so that the side of way `w` has index `2 * w`.
 const RING: [(isize, isize); 8] = [(0, -1), (1, -1), (1, 0), (1, 1), (0, 1), (-1, 1), (-1, 0), (-1, -1)];
 
-/// A piece is a floor square or a block of walls. The blocks are numbered on from the last spot.
+/// The board as pieces, each a floor square or a block of walls. The blocks are numbered on from the last spot.
 pub struct Walls {
     rings: Vec<[u16; 8]>,
     pub pieces: usize,
 }
 
 impl Walls {
-    /// Takes all for walls but these squares, which are the spots from 1 on.
+    /// Finds the blocks of walls around `floor`, whose squares are the spots from 1 on.
     pub fn around(floor: &[(usize, usize)]) -> Self {
         // A margin gives every floor square eight neighbours.
         let width = floor.iter().map(|&(x, _)| x + 3).max().unwrap_or(0);

@@ -7,9 +7,9 @@ use super::distances::{Distances, UNREACHABLE};
 use crate::games::sokoban::solver::board::{Board, Motion, Spot};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 
-/// Matching takes cubic time, so with more boxes than this each one counts its nearest target.
+/// The most boxes that are matched to targets, which takes cubic time. With more, each box counts its nearest target.
 const MOST_MATCHED: usize = 160;
-/// Stands for an unreachable target, and is over twice any real matching: `MOST_MATCHED` distances of 16 bits.
+/// The cost of an unreachable target, which is over twice any real matching: `MOST_MATCHED` distances of 16 bits.
 const FORBIDDEN: i32 = 1 << 25;
 const NOBODY: usize = usize::MAX;
 const MOST_CACHED_BYTES: usize = 8 << 20;
@@ -46,12 +46,12 @@ impl<'a> Bound<'a> {
         })
     }
 
-    /// Whether a box here could never reach a target.
+    /// Whether a box on this spot could never reach a target.
     pub fn is_dead(&self, spot: Spot) -> bool {
         self.distances.nearest[spot] == UNREACHABLE
     }
 
-    /// Takes these boxes, which will never leave their targets, for walls.
+    /// Makes the bound treat these boxes as walls, since they will never leave their targets.
     pub fn fix(&mut self, boxes: &[Spot], meter: &Meter) -> Result<(), Spent> {
         if let Some(distances) = self.cache.get(boxes) {
             self.distances = distances.clone();
@@ -73,7 +73,7 @@ impl<'a> Bound<'a> {
         row.iter().map(|&distance| if distance == UNREACHABLE { FORBIDDEN } else { distance.into() })
     }
 
-    /// The bound for these boxes, or `None` if they cannot all have a target.
+    /// A lower bound on the pushes that these boxes need; `None` if they cannot all have a target.
     pub fn estimate(&mut self, boxes: &[Spot], meter: &Meter) -> Result<Option<u32>, Spent> {
         if boxes.iter().any(|&spot| self.is_dead(spot)) {
             return Ok(None);
@@ -93,7 +93,7 @@ impl<'a> Bound<'a> {
         (self.total - self.box_prices[moved] + cheapest.unwrap_or(self.distances.nearest[to].into())).max(0) as u32
     }
 
-    /// The Hungarian method: each box in turn takes the cheapest chain of swaps that ends at a free target.
+    /// Matches boxes to targets by the Hungarian method: each box takes the cheapest chain of swaps to a free target.
     fn match_up(&mut self, boxes: &[Spot], meter: &Meter) -> Result<bool, Spent> {
         let width = self.width;
         self.target_prices.fill(0);

@@ -10,9 +10,9 @@ pub struct Corrals {
     is_goal: Vec<bool>,
     tried: Vec<bool>,
     inside: Vec<bool>,
-    /// The floor and the boxes of the corral in hand, with its fence.
+    /// The floor and the boxes of the corral that is being examined, with its fence.
     members: Vec<Spot>,
-    /// The boxes worth pushing.
+    /// For each spot, whether a box there is worth pushing next.
     pub urgent: Vec<bool>,
 }
 

@@ -14,12 +14,12 @@ pub struct Distances {
 }
 
 impl Distances {
-    /// The memory that one takes, with its entry in a cache.
+    /// The memory that one table of distances takes, with its entry in a cache.
     pub fn bytes(board: &Board, width: usize) -> usize {
         board.size() * (width + 1) * size_of::<u16>() + size_of_val(&board.boxes[..]) + 256
     }
 
-    /// Takes the `fixed` boxes for walls.
+    /// Measures the distances to the targets, with the `fixed` boxes as walls.
     pub fn new(board: &Board, motion: Motion, width: usize, fixed: &[Spot], meter: &Meter) -> Result<Self, Spent> {
         let mut walls = board.mask(fixed);
         walls[WALL] = true;

@@ -10,7 +10,7 @@ pub struct Freeze<'a> {
     is_dead: Vec<bool>,
     held: Vec<bool>,
     doubtful: Vec<Spot>,
-    /// What the last check found to be frozen.
+    /// The boxes that the last check found to be frozen.
     pub frozen: Vec<Spot>,
 }
 
@@ -27,7 +27,7 @@ impl<'a> Freeze<'a> {
         }
     }
 
-    /// Whether a box is frozen off the targets. It takes all for frozen, and frees those that could move.
+    /// Whether a box is frozen off the targets. The check assumes that all are frozen, and frees those that could move.
     pub fn is_deadlock(&mut self, boxes: &[Spot]) -> bool {
         boxes.iter().for_each(|&spot| self.held[spot] = true);
         self.doubtful.extend(boxes);
@@ -45,7 +45,7 @@ impl<'a> Freeze<'a> {
         self.frozen.iter().any(|&spot| !self.is_target[spot])
     }
 
-    /// The same, but quick when the box that has just come to `moved` is plainly free to go on.
+    /// Whether the box that has just come to `moved` leaves a box frozen off the targets. Quick if it is plainly free.
     pub fn is_new_deadlock(&mut self, floor: &Floor, boxes: &[Spot], moved: Spot) -> bool {
         !self.can_move(moved, |side| floor.is_free(side)) && self.is_deadlock(boxes)
     }

@@ -10,7 +10,7 @@ use crate::games::sokoban::solver::board::{Board, Motion, Spot};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::storage::Placement;
 
-/// Learning takes one part in this many of the work.
+/// The divisor of a search's work that gives the share for learning deadlock patterns.
 const SHARE: i64 = 4;
 const PROOF_POSITIONS_PER_SIGHTING: usize = 20;
 const LARGEST_GROUP: usize = 48;
@@ -38,12 +38,13 @@ impl<'a> Learner<'a> {
         }
     }
 
-    /// Counts the work of a search, of which it may spend its share.
+    /// Counts a search's work, a share of which the learner may then spend.
     pub fn earn(&mut self, work: u64) {
         self.credit += work as i64;
     }
 
-    /// Looks for a new pattern in a position, unless it has spent its share. Tells whether it found one.
+    /// Looks for a new deadlock pattern in a position, if the learner has work left to spend. Tells whether it found
+    /// one.
     pub fn study(&mut self, position: &Placement) -> Result<bool, Spent> {
         if self.credit <= 0 {
             return Ok(false);
@@ -111,7 +112,8 @@ impl<'a> Learner<'a> {
         Ok(*sightings)
     }
 
-    /// Leaves out each box that the proof can do without, so that the pattern matches more positions.
+    /// Stores a lost group of boxes as a pattern, without each box that the proof does not need, so that it matches
+    /// more.
     fn learn(&mut self, mut group: Placement, proof_size: usize) -> Result<(), Spent> {
         let limit = proof_size + PROOF_POSITIONS_PER_SIGHTING;
         for needless in group.boxes.clone() {

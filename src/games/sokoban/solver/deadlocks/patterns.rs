@@ -11,7 +11,7 @@ struct Pattern {
 }
 
 pub struct Patterns {
-    /// Each is listed under one of its boxes.
+    /// The deadlock patterns, each listed under the spot of one of its boxes.
     by_spot: Vec<Vec<Pattern>>,
 }
 
@@ -31,7 +31,7 @@ impl Patterns {
         Ok(())
     }
 
-    /// Whether any is in a position, which must be set out on the floor.
+    /// Whether a position holds any known deadlock pattern. The position must be set out on the floor.
     pub fn matches(&self, floor: &Floor, position: &Placement, meter: &Meter) -> Result<bool, Spent> {
         let lists = || position.boxes.iter().map(|&spot| &self.by_spot[spot]);
         meter.work(lists().map(Vec::len).sum())?;

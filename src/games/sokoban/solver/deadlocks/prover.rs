@@ -13,11 +13,11 @@ use crate::games::sokoban::solver::board::{Board, Floor, Haul, Motion, Spot};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::storage::Placement;
 
-/// Bounds the memory of one proof.
+/// The most positions that one deadlock proof may generate, which bounds its memory.
 const MOST_GENERATED: usize = 50_000;
 
 pub enum Verdict {
-    /// With the number of positions that the proof took.
+    /// The boxes cannot be solved; the proof took this many positions.
     Lost(usize),
     Solvable,
     Unknown,
@@ -50,7 +50,7 @@ impl<'a> Prover<'a> {
         self.take_off(position, meter)
     }
 
-    /// Gives up after `limit` positions.
+    /// Tries to prove that a group of boxes is lost, and gives up after `limit` positions.
     pub fn prove(
         &mut self,
         start: &Placement,
@@ -119,7 +119,7 @@ impl<'a> Prover<'a> {
         Ok(())
     }
 
-    /// A box that cannot move stays even on a target, where it may be what holds the others up.
+    /// Whether the box on `from` can be hauled to a target. One that cannot move never counts: it may hold others up.
     fn can_reach_target(&mut self, boxes: &[Spot], from: Spot, meter: &Meter) -> Result<bool, Spent> {
         if !(0..4).any(|way| self.can_shift(from, way)) {
             return Ok(false);

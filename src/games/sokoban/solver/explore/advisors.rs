@@ -35,17 +35,17 @@ pub fn advice(
 
 #[derive(Clone, Copy)]
 enum Advisor {
-    /// Gets further along the packing plan.
+    /// Advises a haul that gets further along the packing plan.
     Packing,
-    /// Joins regions.
+    /// Advises a haul that joins regions of the floor.
     Connectivity,
-    /// Clears a passage.
+    /// Advises a haul that clears a passage.
     Passages,
-    /// Takes a box out of the way of others.
+    /// Advises a haul that takes a box out of the way of others.
     Hotspots,
-    /// Moves a box that fences the player in, though it only fences off something else.
+    /// Advises moving a box that fences the player in, even if it then fences off something else.
     Explorer,
-    /// Brings a box nearer.
+    /// Advises a haul that brings a box nearer to the targets.
     Distance,
 }
 
@@ -53,7 +53,7 @@ impl Advisor {
     const ALL: [Self; 6] =
         [Self::Packing, Self::Connectivity, Self::Passages, Self::Hotspots, Self::Explorer, Self::Distance];
 
-    /// The index of its choice, leaving out those that are `rejected`.
+    /// The index of the child that this advisor chooses, among those that are not `rejected`.
     fn choose(self, parent: &Features, children: &[Child], rejected: &[usize]) -> Option<usize> {
         let approved = children.iter().enumerate().filter(|(_, child)| self.approves(parent, child));
         let choice = approved.filter(|(index, _)| !rejected.contains(index)).min_by_key(|(_, child)| self.order(child));

@@ -7,7 +7,7 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::planning::{Hotspots, Packing};
 use crate::games::sokoban::solver::storage::Placement;
 
-/// With more boxes times spots than this, a box has only its single pushes and its best haul.
+/// The largest product of boxes and spots at which all hauls are tried. Above it, only single pushes and the best are.
 const MOST_PLACINGS: usize = 100_000;
 
 #[derive(Clone, Copy)]
@@ -16,7 +16,7 @@ pub struct Child {
     pub to: Spot,
     pub player: Spot,
     pub features: Features,
-    /// The rank of those features at no weight.
+    /// The rank of the child's features, at a weight of 0.
     pub rank: u64,
     /// Whether the box stood between regions.
     pub was_fence: bool,
@@ -31,7 +31,7 @@ pub struct Expander<'a> {
     freeze: Freeze<'a>,
     corrals: Corrals,
     pub learner: Learner<'a>,
-    /// Of the position last expanded. The same position always has the same children.
+    /// The children of the position that was last expanded. One position always has the same children.
     pub children: Vec<Child>,
 }
 
@@ -59,7 +59,7 @@ impl<'a> Expander<'a> {
         self.meter.work(2 * self.floor.board.size())
     }
 
-    /// The quick checks on the position that is set out, in which a box has just come to `moved`.
+    /// Runs the quick deadlock checks on the position that is set out, in which a box has just come to `moved`.
     pub fn is_plainly_lost(&mut self, position: &Placement, moved: Spot) -> Result<bool, Spent> {
         Ok(self.freeze.is_new_deadlock(&self.floor, &position.boxes, moved)
             || self.learner.patterns.matches(&self.floor, position, &self.meter)?)

@@ -2,7 +2,7 @@
 
 use crate::games::sokoban::solver::planning::Unpacked;
 
-/// Lower is better in each, and the earlier ones matter more.
+/// The measures of a position that guide the search. Lower is better in each, and the earlier ones matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Features {
     pub unpacked: Unpacked,
@@ -23,7 +23,7 @@ impl Features {
         pack([(out_of_plan.into(), 8), (stages.into(), 16), (faults.into(), 16), (self.regions.into(), 16)])
     }
 
-    /// The order within a cell: by weight, and then by the features.
+    /// The position's order within its cell: by weight, and then by its features.
     pub fn rank(&self, weight: u32) -> u64 {
         let Unpacked { out_of_plan, stages, faults } = self.unpacked;
         pack([

@@ -13,13 +13,13 @@ use crate::games::sokoban::solver::planning::{Hotspots, Packing};
 use crate::games::sokoban::solver::storage::{Candidate, NO_PARENT, Pages, Placement, Store};
 use crate::games::sokoban::solver::strategy::{Strategy, Weighting};
 
-/// Few children are ever visited, so they are queued in growing batches, best first.
+/// How many of a position's children are queued at first. Few are ever visited, so the rest follow in growing batches.
 const FIRST_BATCH: usize = 6;
 
 pub enum Progress {
     Going,
     Exhausted,
-    /// Positions of the two fronts that are at most one haul apart.
+    /// The two fronts have met, at these positions, which are at most one haul apart.
     Met {
         own: u32,
         theirs: u32,
@@ -38,7 +38,7 @@ pub struct Front<'a> {
     packing: Packing,
     hotspots: Hotspots,
     novelty: Novelty,
-    /// The work of all its advances.
+    /// The work that this front has done so far.
     pub work: u64,
 }
 
@@ -62,7 +62,8 @@ impl<'a> Front<'a> {
         })
     }
 
-    /// Takes one candidate. `other` is from the other direction. A pulling front needs it to hold the start.
+    /// Visits the front's next candidate. `other` holds the opposite front's positions, and for a pulling front the
+    /// start.
     pub fn advance(&mut self, expander: &mut Expander, other: &Store) -> Result<Progress, Spent> {
         let Some(candidate) = self.lanes[self.turn].pop(&self.meter) else { return Ok(Progress::Exhausted) };
         let before = self.meter.work_done();

@@ -8,13 +8,13 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::storage::{Candidate, Key, Queue};
 use crate::games::sokoban::solver::strategy::Weighting;
 
-/// What the order needs to know about a visited position.
+/// What a lane needs to know of a visited position to order its children.
 #[derive(Clone, Copy)]
 pub struct Standing {
     pub cell: u64,
-    /// The best cell on the way to it.
+    /// The best cell on the path to the position.
     pub best_cell: u64,
-    /// How many hauls on the way to it no advisor chose.
+    /// How many hauls on the path to the position no advisor chose.
     pub unadvised: u32,
     pub is_novel: bool,
 }

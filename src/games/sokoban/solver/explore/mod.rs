@@ -15,7 +15,7 @@ use crate::games::sokoban::solver::strategy::Strategy;
 use expander::Expander;
 use front::{Front, Progress};
 
-/// Most levels are solved within this much work, and never pay for a restart's plan.
+/// The work after which restarts begin. Most levels are solved sooner, and never pay for a restart's plan.
 const WORK_BEFORE_RESTARTS: u64 = 10_000_000;
 const FIRST_RESTART_WORK: u64 = 60_000_000;
 /// How much work the restarts get for each unit that a main front gets.
@@ -80,7 +80,7 @@ impl Restarts {
         Strategy::restart(self.finished)
     }
 
-    /// Restarts give their memory back, so they go on alone once it is short.
+    /// Whether a restart should run next. Restarts give their memory back, so they go on alone once memory is short.
     fn is_due(&self, main_work: u64, meter: &Meter) -> bool {
         main_work > WORK_BEFORE_RESTARTS
             && (meter.is_tight() || self.finished_work + self.current_work < RESTART_SHARE * main_work)

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use crate::games::sokoban::solver::board::{Board, Spot};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 
-/// An entry's share of a tree whose nodes are at their emptiest.
+/// The memory that one cell's entry takes in a tree whose nodes are at their emptiest.
 const BYTES_PER_CELL: usize = 96;
 
 #[derive(Default)]

@@ -4,7 +4,7 @@ use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Haul, Spot};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::strategy::Strategy;
 
-/// The table is square, so a larger board does without it.
+/// The most spots of a board for which hotspots are worked out, since their table grows with the square of that.
 const MOST_SPOTS: usize = 1000;
 
 pub struct Hotspots {
@@ -45,7 +45,7 @@ impl Hotspots {
         saturate(self.total)
     }
 
-    /// The conflicts once one of those boxes has moved.
+    /// The number of conflicts among the boxes set out, once the one on `from` has moved to `to`.
     pub fn after(&self, from: Spot, to: Spot) -> u16 {
         let Some(row) = self.conflicts.get(from) else { return 0 };
         saturate(self.total + usize::from(self.heat[to]) - usize::from(self.heat[from]) - usize::from(row[to]))

@@ -7,7 +7,7 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::storage::Placement;
 use crate::games::sokoban::solver::strategy::{Measure, Strategy};
 
-/// What is left of the plan. Less is better, and the earlier fields matter more.
+/// How much of the packing plan a position has left to do. Less is better, and the earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]
 pub struct Unpacked {
     /// The boxes that must be parked before they can be packed.
@@ -17,7 +17,7 @@ pub struct Unpacked {
     pub faults: u16,
 }
 
-/// A stage is reached when its spots have boxes, and every other box could still get past those to a target.
+/// A stage of the packing plan, reached when its spots have boxes and every other box can still get to a target.
 struct Stage {
     size: i32,
     /// What a box adds to the faults: -1 on a spot of the stage, and 1 where the stage would strand it.
@@ -29,7 +29,7 @@ pub struct Packing {
     supply: Option<Supply>,
     /// For the boxes set out, the faults of each stage.
     faults: Vec<i32>,
-    /// One haul cannot reach a stage from this one on.
+    /// The first stage that a single haul cannot reach.
     horizon: usize,
 }
 
@@ -62,7 +62,7 @@ impl Packing {
         Ok(Self { stages, supply, faults: Vec::new(), horizon: 0 })
     }
 
-    /// Sets boxes out, and gives what is left for them.
+    /// Sets boxes out, and gives how much of the packing plan they have left to do.
     pub fn arrange(&mut self, boxes: &[Spot], meter: &Meter) -> Result<Unpacked, Spent> {
         meter.work(boxes.len() * self.stages.len())?;
         let faults = |stage: &Stage| stage.size + boxes.iter().map(|&spot| i32::from(stage.faults[spot])).sum::<i32>();
@@ -80,7 +80,7 @@ impl Packing {
         }
     }
 
-    /// What is left once the lifted box has moved.
+    /// How much of the packing plan is left once the lifted box has moved.
     pub fn after(&self, from: Spot, to: Spot) -> Unpacked {
         Unpacked {
             out_of_plan: self.supply.as_ref().map_or(0, |supply| supply.after(to)),

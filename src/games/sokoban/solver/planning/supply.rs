@@ -28,7 +28,7 @@ impl Matching {
         self.has.len() as u16 - self.taken.count_ones() as u16
     }
 
-    /// Finds a box another target, moving other boxes on if need be.
+    /// Finds a box another target, moving other boxes to other targets if need be.
     fn augment(&mut self, index: usize, tried: &mut Targets) -> bool {
         let free = self.reach[index] & !self.taken;
         if free != 0 {
@@ -75,7 +75,7 @@ pub struct Supply {
 }
 
 impl Supply {
-    /// `settled` has the targets that are still filled at each step of an unpacking. `None` if they are too many.
+    /// Prepares the count from `settled`, the targets still filled at each step of an unpacking; `None` if too many.
     pub fn new(board: &Board, motion: Motion, settled: &[Placement], meter: &Meter) -> Result<Option<Self>, Spent> {
         let targets = board.targets(motion);
         if targets.len() > Targets::BITS as usize {
@@ -114,7 +114,7 @@ impl Supply {
         self.spare = others.spare();
     }
 
-    /// The count once the lifted box is put down.
+    /// How many boxes are out of plan once the lifted box is put down on `to`.
     pub fn after(&self, to: Spot) -> u16 {
         self.left_over + u16::from(self.reach[to] & self.spare == 0)
     }

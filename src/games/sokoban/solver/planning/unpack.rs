@@ -10,7 +10,7 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 use crate::games::sokoban::solver::storage::{Candidate, Key, NO_PARENT, Placement, Queue};
 use crate::games::sokoban::solver::strategy::{Planning, Removal};
 
-/// Some tens of milliseconds. After that, the boxes that are left have no order.
+/// The most work for finding a packing order: some tens of milliseconds. The boxes left after that have no order.
 const MOST_WORK: u64 = 10_000_000;
 
 /// The positions from all the targets filled, down to the fewest boxes that the search came to.
@@ -58,7 +58,7 @@ pub fn steps(board: &Board, motion: Motion, planning: Planning, meter: &Meter) -
 #[derive(Clone)]
 struct Step {
     position: Placement,
-    /// Those that no box has gone back to.
+    /// The boxes' starting spots that no box has gone back to yet.
     sources: Vec<Spot>,
     parent: u32,
     parkings: u32,
@@ -164,7 +164,8 @@ impl Unpacking<'_> {
         Ok(removals)
     }
 
-    /// A cell is the boxes left, those of them on targets, and the regions. The fewest parkings go first in it.
+    /// Queues the ways to park a box. They are grouped by boxes left, boxes on targets and regions, fewest parkings
+    /// first.
     fn queue_parkings(&mut self, id: u32, step: &Step, meter: &Meter) -> Result<(), Spent> {
         let boxes = &step.position.boxes;
         let regions = self.floor.regions().len() as u64;

@@ -4,11 +4,11 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 const PAGE_BYTES: usize = 16 * 1024;
 
-/// Rows of one length.
+/// A list of rows of one length, kept in pages that are never copied.
 pub struct Pages<T> {
     pages: Vec<Vec<T>>,
     width: usize,
-    /// A page has 2 to this power of rows.
+    /// The base-2 logarithm of the number of rows in a page.
     shift: u32,
     len: u32,
 }

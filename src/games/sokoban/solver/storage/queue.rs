@@ -8,7 +8,7 @@ use crate::games::sokoban::solver::board::{Spot, WALL};
 use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 const END: u32 = u32::MAX;
-/// A key's share of a tree whose nodes are at their emptiest.
+/// The memory that one key takes in a tree whose nodes are at their emptiest.
 const BYTES_PER_KEY: usize = 64;
 
 /// A position, written as a change to a visited one.
@@ -26,17 +26,17 @@ impl Candidate {
         Self { parent, cost, from: from as u16, to: to as u16, player: player as u16 }
     }
 
-    /// A position where the search begins.
+    /// Makes the candidate for a position where the search begins.
     pub fn root(player: Spot) -> Self {
         Self::new(NO_PARENT, 0, (0, 0), player)
     }
 
-    /// Stands for the children of a position that come after the first `queued`.
+    /// Makes a candidate that stands for all the children of a position after the first `queued`.
     pub fn rest(parent: u32, queued: usize) -> Self {
         Self::new(parent, queued as u32, (WALL, WALL), WALL)
     }
 
-    /// If it stands for the rest of a position's children, how many came before.
+    /// For a candidate that stands for the rest of a position's children: how many were queued before it.
     pub fn children_queued(&self) -> Option<usize> {
         (Spot::from(self.player) == WALL).then_some(self.cost as usize)
     }
@@ -60,7 +60,7 @@ pub struct Key {
     pub rank: u64,
 }
 
-/// A linked stack for each key.
+/// The candidates that wait for a visit, in a linked stack for each key.
 pub struct Queue {
     tops: BTreeMap<Key, u32>,
     links: Pages<(Candidate, u32)>,

@@ -6,12 +6,12 @@ use crate::games::sokoban::solver::meter::{Meter, Spent};
 
 /// The parent of a position where a search begins.
 pub const NO_PARENT: u32 = u32::MAX;
-/// The index is split so that growing one part is never a long pause.
+/// The number of parts of the positions' index, which is split so that growing one part is never a long pause.
 const SHARDS: usize = 64;
 
 #[derive(Clone, PartialEq, Eq, PartialOrd, Ord, Hash)]
 pub struct Placement {
-    /// In ascending order.
+    /// The spots of the boxes, in ascending order.
     pub boxes: Vec<Spot>,
     pub player: Spot,
 }
@@ -94,7 +94,7 @@ impl Store {
         Self { rows: Pages::new(boxes + 1), parents: Pages::new(1), shards: vec![Shard::default(); SHARDS] }
     }
 
-    /// Compares whole positions, so that a clash of hashes cannot spoil a proof.
+    /// Finds the id of a visited position. It compares whole positions, so that a clash of hashes cannot spoil a proof.
     pub fn find(&self, position: &Placement) -> Option<u32> {
         let hash = position.hash();
         let shard = &self.shards[hash as usize % SHARDS];
