@@ -21,6 +21,7 @@ mod engine;
 pub mod fuzzing;
 pub mod games;
 mod http;
+mod limits;
 mod model;
 mod outbound;
 mod priority;

@@ -32,8 +32,8 @@ use indicatif::{ProgressBar, ProgressStyle};
 
 use crate::engine::{Catalog, Kind};
 use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
+use crate::limits::{LimitSettings, Limits};
 use crate::scripts::Mode;
-use crate::service::limits::{LimitSettings, Limits};
 use crate::service::{Service, ServiceSettings, admin_token};
 use crate::store::{Access, Store};
 

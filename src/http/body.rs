@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use tokio::time::{Instant, timeout_at};
 
 use crate::engine::json::{self, JsonError};
-use crate::service::{Code, Error, Result, limits};
+use crate::limits;
+use crate::service::{Code, Error, Result};
 
 const TIME_PER_MIB: Duration = Duration::from_secs(15);
 /// Such a body is read before its client is known, so only the connections bound them.

@@ -83,7 +83,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
                 let served = serve_connection(socket, peer, router.clone(), keep_alive, stopping);
                 connections.spawn(served.map(move |()| drop(permit)));
             }
-            Err(refusal) if refusals.len() < MAX_REFUSALS => drop(refusals.spawn(refuse(socket, refusal))),
+            Err(refusal) if refusals.len() < MAX_REFUSALS => drop(refusals.spawn(refuse(socket, refusal.into()))),
             Err(_) => {}
         }
     }

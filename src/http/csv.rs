@@ -5,8 +5,9 @@ use std::sync::Arc;
 use axum::body::Body;
 use futures_util::{StreamExt, stream};
 
+use crate::limits;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
-use crate::service::{Error, Result, limits};
+use crate::service::{Error, Result};
 
 pub(super) const ROWS_AT_ONCE: usize = 1000;
 

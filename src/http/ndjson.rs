@@ -14,8 +14,8 @@ use tokio_util::sync::CancellationToken;
 
 use super::error::Problem;
 use super::response::{json_line, with_body};
+use crate::limits::{self, Permit, Resource};
 use crate::service::history::Lines;
-use crate::service::limits::{self, Permit, Resource};
 use crate::service::{Error, Result, catching_panics};
 
 const PIECE_BYTES: usize = 64 << 10;

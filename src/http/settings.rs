@@ -3,9 +3,9 @@
 use std::path::PathBuf;
 use std::time::Duration;
 
+use crate::limits::LimitSettings;
 use crate::service::ServiceSettings;
 use crate::service::help::Assists;
-use crate::service::limits::LimitSettings;
 use crate::store::DEFAULT_CONNECTIONS;
 
 /// Who can become a player.

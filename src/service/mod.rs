@@ -14,7 +14,6 @@ pub(crate) mod history;
 mod keyed_hash;
 pub(crate) mod kinds;
 pub(crate) mod levels;
-pub(crate) mod limits;
 mod page;
 pub(crate) mod players;
 pub(crate) mod ranking;
@@ -39,6 +38,7 @@ pub(crate) use timers::Timers;
 pub(crate) use viewer::Viewer;
 
 use crate::engine::Catalog;
+use crate::limits::Limits;
 use crate::scripts::{Mode, Pool};
 use crate::store::Store;
 use bots::Bots;
@@ -47,7 +47,6 @@ use games::Games;
 use history::Histories;
 use kinds::Kinds;
 use levels::Levels;
-use limits::Limits;
 use players::Players;
 use ranking::Rankings;
 

@@ -8,9 +8,9 @@ use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
 use super::games::Games;
-use super::limits::{Client, Limits};
 use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::{GameId, Timestamp};
+use crate::limits::{Client, Limits};
 use crate::store::{Postponement, Store, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
@@ -101,7 +101,7 @@ impl Timers {
 
     async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {
         let tick = self.games.clone().act_if_due(game, idle_since);
-        match self.limits.meter(Some(Client::Timers)).run(tick).await.flatten() {
+        match self.limits.meter(Some(Client::Timers)).run(tick).await.unwrap_or_else(|error| Err(error.into())) {
             // Past the timers' share, a large game or a busy script waits for the next sweep.
             Ok(_) | Err(Error::RateLimited { .. } | Error::ScriptBusy(_)) => Ok(()),
             Err(Error::NotFound(Missing::Game(_))) => Ok(()),

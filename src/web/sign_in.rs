@@ -14,8 +14,9 @@ use super::Result;
 use super::layout::Page;
 use crate::http::extract::Params;
 use crate::http::{Caller, Site};
+use crate::limits;
 use crate::service::players::{Players, Provider, SignInAttempt};
-use crate::service::{Clock, Code, Viewer, limits};
+use crate::service::{Clock, Code, Viewer};
 
 pub(super) const CALLBACK: &str = "/sign-in/callback";
 const COOKIE: &str = "turnkeep_sign_in";

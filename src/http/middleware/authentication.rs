@@ -11,8 +11,8 @@ use tokio_util::sync::CancellationToken;
 use crate::engine::SessionId;
 use crate::http::connections::Peer;
 use crate::http::{App, Signups};
+use crate::limits::{Client, Meter};
 use crate::model::Player;
-use crate::service::limits::{Client, Meter};
 use crate::service::players::{Identity, UnsavedPlayer, session_of};
 use crate::service::{Code, Error, Result, Viewer};
 
@@ -185,6 +185,6 @@ impl Caller {
 
     /// Counts a new player, or a sign-in, against the caller's address.
     pub(crate) fn admit_signup(&self) -> Result<()> {
-        self.app.service.limits.admit_signup(self.address)
+        Ok(self.app.service.limits.admit_signup(self.address)?)
     }
 }

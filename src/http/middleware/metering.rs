@@ -10,7 +10,7 @@ use axum::response::Response;
 use futures_util::{StreamExt, stream};
 use http_body_util::BodyExt;
 
-use crate::service::limits::{Meter, SMALL_REQUEST_BYTES};
+use crate::limits::{Meter, SMALL_REQUEST_BYTES};
 use crate::service::{Error, Result};
 
 pub(super) async fn run(meter: Arc<Meter>, request: Request, next: Next) -> Result<Response> {
@@ -39,7 +39,10 @@ fn metered_stream(meter: Arc<Meter>, body: Body) -> Body {
         if !pause.is_zero() {
             Box::pin(tokio::time::sleep(pause)).await;
         }
-        let (piece, pieces) = meter.run(async { (pieces.next().await, pieces) }).await.map_err(axum::Error::new)?;
+        let (piece, pieces) = meter
+            .run(async { (pieces.next().await, pieces) })
+            .await
+            .map_err(|error| axum::Error::new(Error::from(error)))?;
         let Some(piece) = piece.transpose()? else { return Ok::<_, axum::Error>(None) };
         let pause = meter.charge_bytes(piece.len(), true);
         Ok(Some((Unsent::keeping(meter.clone(), piece), (meter, pieces, pause))))

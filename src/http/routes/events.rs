@@ -18,9 +18,9 @@ use crate::engine::{GameId, Position};
 use crate::http::extract::{Id, Params};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
+use crate::limits::{Permit, Resource, permit};
 use crate::service::games::Games;
 use crate::service::history::{Follower, Histories};
-use crate::service::limits::{Permit, Resource, permit};
 use crate::service::{Code, Error, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);

@@ -21,10 +21,10 @@ use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
 use crate::http::format::{Format, FormatParams, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
+use crate::limits::{self, Resource};
 use crate::model::GameFilter;
 use crate::service::games::{Detail, GameRequest, GameView, Games};
 use crate::service::kinds::Kinds;
-use crate::service::limits::{self, Resource};
 use crate::service::{Code, Page, Result};
 
 const MAX_WAIT: Duration = Duration::from_secs(60);

@@ -16,9 +16,10 @@ use crate::engine::export::Export;
 use crate::http::extract::{Id, Limit, Params, flag};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{JSON, Json, with_body};
+use crate::limits;
 use crate::service::games::Games;
 use crate::service::history::{Histories, HistoryItem};
-use crate::service::{Error, Page, Result, cursor, limits};
+use crate::service::{Error, Page, Result, cursor};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(get_history)).routes(routes!(export_game))

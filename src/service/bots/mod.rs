@@ -11,11 +11,11 @@ use serde::Deserialize;
 use utoipa::ToSchema;
 
 use super::games::{Batch, Command, GameView, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
-use super::limits::{self, costs};
 use super::schedule::KnownContests;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal};
+use crate::limits::{self, costs};
 use crate::model::Player;
 use crate::scripts::Purpose;
 use crate::store::{Plan, Store};

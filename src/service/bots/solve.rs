@@ -9,9 +9,10 @@ use utoipa::ToSchema;
 use super::Bots;
 use crate::engine::search::{Found, Optimize};
 use crate::engine::{AnyKind, MoveText, Position, json};
+use crate::limits;
 use crate::model::Player;
 use crate::service::games::{GameRequest, LevelChoice};
-use crate::service::{Error, Result, limits};
+use crate::service::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

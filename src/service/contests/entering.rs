@@ -8,11 +8,12 @@ use utoipa::ToSchema;
 use super::{Contests, seed_of};
 use crate::engine::contests::board_id;
 use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
+use crate::limits;
 use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::games::{GameView, Opening, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
-use crate::service::{Code, Error, Result, limits};
+use crate::service::{Code, Error, Result};
 use crate::store::{Attempt, Entering};
 
 const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";

@@ -14,11 +14,11 @@ pub(crate) use setup::{ContestPlan, ContestUpdate, Deals};
 
 use super::games::Games;
 use super::keyed_hash::keyed_hash;
-use super::limits::costs;
 use super::schedule::Schedule;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Seed, Timestamp};
+use crate::limits::costs;
 use crate::model::{Admission, Contest, ContestStatus, Repeat};
 use crate::store::Store;
 

@@ -9,10 +9,11 @@ use crate::engine::contests::DEALS;
 use crate::engine::levels::label;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
+use crate::limits;
 use crate::model::{Admission, Contest, ContestStage, Deal, Repeat};
 use crate::scripts::Purpose;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
-use crate::service::{Code, Error, Missing, Result, limits};
+use crate::service::{Code, Error, Missing, Result};
 use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;

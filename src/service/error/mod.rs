@@ -12,6 +12,7 @@ pub(crate) use code::Code;
 
 use crate::engine::text::quoted;
 use crate::engine::{Damaged, Fault, GameId, Invalid, PlayerId, Refusal, ReplayError, SessionId, Timestamp, Version};
+use crate::limits;
 use crate::scripts::{LoadError, PoolError};
 use crate::store::StoreError;
 
@@ -188,6 +189,16 @@ impl From<StoreError> for Error {
             StoreError::Conflict | StoreError::Unavailable(_) => Self::Unavailable(error.to_string()),
             StoreError::Damaged(cause) => Self::Damaged(cause),
             StoreError::Failed(_) => Self::Internal(error.to_string()),
+        }
+    }
+}
+
+impl From<limits::Error> for Error {
+    fn from(error: limits::Error) -> Self {
+        match error {
+            limits::Error::RateLimited { cause, retry_after } => Self::RateLimited { cause, retry_after },
+            limits::Error::Unavailable(cause) => Self::Unavailable(cause),
+            limits::Error::Panicked => Self::panicked(),
         }
     }
 }

@@ -6,7 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use crate::engine::{AnyKind, Invalid, MAX_BATCH, MoveText};
-use crate::service::limits::costs;
+use crate::limits::costs;
 use crate::service::{Code, Result};
 
 /// Moves that have been read, and are all moves of the game, whether or not they will be legal.
@@ -27,7 +27,7 @@ impl Batch {
 
     /// Charges the running request for it. Call it before any wait, since a short notation can make a large batch.
     pub(crate) async fn paid_for(self) -> Result<Self> {
-        costs::pay_for_moves(self.len()).await.map(|()| self)
+        Ok(costs::pay_for_moves(self.len()).await.map(|()| self)?)
     }
 
     pub(crate) fn len(&self) -> usize {

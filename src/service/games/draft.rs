@@ -7,7 +7,7 @@ use super::cache::Placement;
 use super::seat_order::SeatOrder;
 use crate::engine::ratings::RatedGame;
 use crate::engine::{Action, By, Entry, MoveText, Outcome, PlayerId, Position, Refusal, Seat, Timestamp};
-use crate::service::limits::costs;
+use crate::limits::costs;
 use crate::service::players::Identity;
 use crate::store::{AddressKey, Append, Effect, Plan, Seating, Summary};
 

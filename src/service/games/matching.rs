@@ -10,7 +10,7 @@ use super::draft::Draft;
 use super::variants::hash_of;
 use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
 use crate::engine::{By, Game, Refusal, Status};
-use crate::service::limits::{Resource, permit};
+use crate::limits::{Resource, permit};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};

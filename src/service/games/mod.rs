@@ -44,10 +44,10 @@ pub(crate) use view::GameView;
 use super::help::HelpPolicy;
 use super::kinds::Kinds;
 use super::levels::Levels;
-use super::limits::{self, costs};
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, RETRY_PAUSE, Result, ServiceSettings};
 use crate::engine::{Game, GameId, LastEvents, Position, Version};
+use crate::limits::{self, costs};
 use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
 use cache::GameCache;
 use counters::Counters;
@@ -167,13 +167,13 @@ impl Games {
     /// Finishes even if the caller is dropped, so that the cache never keeps a deleted game.
     pub(super) async fn delete(self: &Arc<Self>, deletion: Deletion) -> Result<Result<(), StoreError>> {
         let games = self.clone();
-        limits::cancel_safe(async move {
+        let delete = async move {
             let ids = deletion.games.clone();
             games.store.write(Write::DeleteGames(deletion)).await?;
             ids.into_iter().for_each(|id| games.cache.forget_deleted(id));
             Ok(())
-        })
-        .await
+        };
+        Ok(limits::cancel_safe(delete).await?)
     }
 
     /// Applies what other servers have written to a game.

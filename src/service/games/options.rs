@@ -9,9 +9,9 @@ use super::Games;
 use super::variants::hash_of;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
+use crate::limits::costs;
 use crate::model::{Deal, LevelPlace};
 use crate::service::levels::{normal_name, starter_id};
-use crate::service::limits::costs;
 use crate::service::{Error, Result, Viewer};
 
 /// A puzzle's options with the map left unparsed, since a parsed one takes many times the memory.

@@ -2,8 +2,8 @@
 
 use super::{Command, Count};
 use crate::engine::{Action, By, Entry, PlayerId, Position, Seat, Version};
+use crate::limits::costs;
 use crate::service::Result;
-use crate::service::limits::costs;
 use crate::store::Store;
 
 const ENTRIES_AT_ONCE: Version = 256;

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::engine::{AnyKind, Variant};
+use crate::limits::costs;
 use crate::service::Result;
-use crate::service::limits::costs;
 use crate::service::weighted_cache::{WeightedCache, weighted_cache};
 use crate::store::{OptionsHash, StoredOptions};
 

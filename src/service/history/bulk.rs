@@ -10,10 +10,11 @@ use tokio::sync::OnceCell;
 use super::Histories;
 use super::export::{GameExport, Layout};
 use crate::engine::{ExportWriter, GameId, Status, Timestamp, time_of};
+use crate::limits;
 use crate::model::GameFilter;
 use crate::service::games::Detail;
 use crate::service::schedule::KnownContests;
-use crate::service::{Error, Result, Viewer, limits};
+use crate::service::{Error, Result, Viewer};
 use crate::store::GameOutline;
 
 const IDS_AT_ONCE: usize = 256;

@@ -5,8 +5,8 @@ use std::sync::Arc;
 use super::{Histories, entries_at_once, states_at_once};
 use crate::engine::export::LogEntry;
 use crate::engine::{Entry, ExportWriter, LastEvents, Position, Version};
+use crate::limits::{self, costs};
 use crate::service::games::{LiveGame, Replayer};
-use crate::service::limits::{self, costs};
 use crate::service::{Result, Viewer};
 
 const EXPORT_PAGE: Version = 1024;

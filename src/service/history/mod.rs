@@ -16,11 +16,11 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 use super::games::{Games, LiveGame};
-use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
 use crate::engine::{Entry, LastEvents, Position, Version};
+use crate::limits::{self, costs};
 use crate::store::Store;
 
 /// A page ends early once a script has worked on it for this long.

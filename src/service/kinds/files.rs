@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::Kinds;
 use crate::engine::text;
-use crate::service::limits::costs;
+use crate::limits::costs;
 use crate::service::{Missing, Result};
 use crate::store::ScriptChange;
 

@@ -177,7 +177,7 @@ impl Kinds {
         let script = self.require_installed(id).await?;
         let stored = self.store.script_version(&script.id, version).await?;
         let hash = stored.ok_or(Missing::Rules { wanted: version, newest: script.version })?.hash;
-        super::limits::costs::reserve_script_file().await?;
+        crate::limits::costs::reserve_script_file().await?;
         Ok(self.store.script_source(hash).await?)
     }
 }

@@ -5,8 +5,8 @@ use std::time::{Duration, Instant};
 
 use super::Kinds;
 use crate::engine::{AnyKind, PlayerId, RulesHash};
+use crate::limits::{self, costs};
 use crate::scripts::{FirstRequest, Job, Purpose, Source, Usage};
-use crate::service::limits::{self, costs};
 use crate::service::{Error, Result};
 
 tokio::task_local! {

@@ -10,9 +10,9 @@ use super::Levels;
 use super::packs::{PackView, starter_id};
 use crate::engine::levels::{FileError, FileLevel, MAX_LEVELS, Naming};
 use crate::engine::{AnyKind, Invalid, PlayerId, Reason, Timestamp, text};
+use crate::limits::{self, costs};
 use crate::model::{Pack, PackLevel};
 use crate::service::Result;
-use crate::service::limits::{self, costs};
 use crate::store::{PackChange, Write};
 
 /// A level of an uploaded file that cannot be played.

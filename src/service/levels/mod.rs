@@ -15,11 +15,11 @@ pub(crate) use import::{FileMaps, Imported, PackFile, read_maps};
 pub(crate) use packs::{PackView, starter_id};
 pub(crate) use places::PlaceView;
 
-use super::limits::{self, costs};
 use super::page::PAGE_BYTES;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
 use crate::engine::{Catalog, PlayerId};
+use crate::limits::{self, costs};
 use crate::model::{Level, PackLevel};
 use crate::store::{LevelRef, Store};
 

@@ -7,8 +7,8 @@ use utoipa::ToSchema;
 use super::Levels;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS, label};
 use crate::engine::{PlayerId, Timestamp};
+use crate::limits::costs;
 use crate::model::{Pack, PackFilter, PackLevel};
-use crate::service::limits::costs;
 use crate::service::{Error, Missing, Page, Result, Viewer, cursor};
 use crate::store::{PackChange, Write};
 

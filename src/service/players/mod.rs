@@ -22,11 +22,11 @@ pub(crate) use provider::{Provider, ProviderSettings};
 pub(crate) use sessions::SessionView;
 pub(crate) use tokens::{TOKEN_PREFIX, session_of};
 
-use super::limits::costs;
 use super::tasks::{REQUEST_WAIT, paced, wait_up_to};
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::text::folded;
 use crate::engine::{PlayerId, Timestamp, time_of};
+use crate::limits::costs;
 use crate::model::{Name, Player, PlayerChange, PlayerEdit};
 use crate::store::{Store, StoreError, Write};
 use tokens::new_token;
@@ -117,7 +117,7 @@ impl Players {
     }
 
     pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
-        super::limits::costs::store_row(0)?;
+        crate::limits::costs::store_row(0)?;
         Ok(self.store.write(Write::NewPlayer(unsaved.player.clone())).await?)
     }
 

@@ -11,11 +11,11 @@ use utoipa::ToSchema;
 
 use super::kinds::Kinds;
 use super::levels::{Levels, PlaceView, telling_title};
-use super::limits::costs;
 use super::players::PlayerView;
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
+use crate::limits::costs;
 use crate::model::Level;
 use crate::service::Code;
 use crate::store::{GameEntry, List, RankRow, Store, Write};

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::Rankings;
 use crate::engine::ratings::{self, Rating};
 use crate::engine::{GameId, PlayerId};
-use crate::service::limits::costs;
+use crate::limits::costs;
 use crate::service::{Error, Page, Result, cursor};
 use crate::store::{RatingChange, Store};
 

@@ -5,7 +5,8 @@
 
 mod account;
 mod cancel_safe;
-pub(super) mod costs;
+pub(crate) mod costs;
+mod error;
 mod meter;
 mod permit;
 mod searches;
@@ -20,18 +21,19 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::Semaphore;
 
-pub(super) use cancel_safe::cancel_safe;
+pub(crate) use cancel_safe::cancel_safe;
+pub(crate) use error::{Error, Result};
 pub(crate) use meter::{
     Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend, wait_for_memory,
 };
-pub(super) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
+pub(crate) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
 pub(crate) use permit::Permit;
-pub(super) use searches::search;
-pub(super) use storage::{charge_storage, spend_storage};
+pub(crate) use searches::search;
+pub(crate) use storage::{charge_storage, spend_storage};
 
-use super::{Error, Result};
 use crate::engine::PlayerId;
 use account::{Account, Accounts, Rate};
+use error::catching_panics;
 use permit::Holder;
 use workers::Workers;
 

@@ -4,10 +4,9 @@ use std::time::{Duration, Instant};
 
 use tokio::sync::oneshot;
 
-use super::{Permit, Resource, permit, wait_for_permit};
+use super::{Error, Permit, Resource, Result, permit, wait_for_permit};
 use crate::engine::search::Budget;
 use crate::priority::{Priority, lower_priority};
-use crate::service::{Error, Result};
 
 const BYTES_PER_SEARCH: usize = 240_000_000;
 const BYTES_PER_SMALL_SEARCH: usize = 24_000_000;
@@ -17,7 +16,7 @@ const LONGEST_WAIT: Duration = Duration::from_secs(30);
 ///
 /// While the search threads are taken, it first runs beside them with little memory, and the system lets them all
 /// take turns. It waits for one only if what it finds so is not `is_final`.
-pub(in crate::service) async fn search<T: Send + 'static>(
+pub(crate) async fn search<T: Send + 'static>(
     mut time: Duration,
     work: impl FnOnce(&Budget) -> T + Clone + Send + 'static,
     is_final: impl FnOnce(&T) -> bool,
@@ -53,5 +52,5 @@ async fn run<T: Send + 'static>(
     };
     // A thread of its own, since a lowered priority cannot be raised again.
     std::thread::Builder::new().name("search".into()).spawn(search).map_err(|_| Resource::Searches.past_bound())?;
-    receiver.await.map_err(|_| Error::panicked())
+    receiver.await.map_err(|_| Error::Panicked)
 }

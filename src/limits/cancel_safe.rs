@@ -5,7 +5,8 @@ use std::task::{Context, Poll, ready};
 
 use tokio::runtime::Handle;
 
-use crate::service::{Result, catching_panics, limits};
+use super::{Result, catching_panics};
+use crate::limits;
 
 /// Runs `work` in the caller's task, which spares two trips through the scheduler. If the caller is
 /// dropped, the work goes on in a task of its own, which keeps the request's permits.

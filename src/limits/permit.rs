@@ -6,8 +6,7 @@ use std::time::Duration;
 use tokio::sync::Semaphore;
 
 use super::account::Account;
-use super::{Limits, Resource};
-use crate::service::Result;
+use super::{Limits, Resource, Result};
 
 /// Someone who takes permits.
 #[derive(Clone)]

@@ -1,9 +1,8 @@
 //! What a request must reserve and pay before it works on games. The figures are estimates from above.
 
-use super::{charge, charge_bytes, refund, reserve, spend, spend_storage};
+use super::{Result, charge, charge_bytes, refund, reserve, spend, spend_storage};
 use crate::engine::{GameSize, Position};
 use crate::scripts::Source;
-use crate::service::Result;
 
 /// A batch counts as one more request for each this many moves.
 const MOVES_PER_REQUEST: usize = 50;

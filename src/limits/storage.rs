@@ -3,8 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::account::{Debt, Rate};
-use super::{Holder, current};
-use crate::service::Result;
+use super::{Holder, Result, current};
 
 const DAY: Duration = Duration::from_hours(24);
 const RATE: Rate = Rate { what: "bytes stored in a day (the storage limit)", price: Duration::ZERO, credit: DAY };
@@ -26,7 +25,7 @@ impl Holder {
 }
 
 /// Counts bytes that are about to be stored, unless the running request's client is past the limit already.
-pub(in crate::service) fn spend_storage(bytes: usize) -> Result<()> {
+pub(crate) fn spend_storage(bytes: usize) -> Result<()> {
     let Some(meter) = current() else { return Ok(()) };
     for (debt, _) in meter.holder.storage_costs(0) {
         debt.spend(&RATE, Duration::ZERO, Instant::now())?;
@@ -36,7 +35,7 @@ pub(in crate::service) fn spend_storage(bytes: usize) -> Result<()> {
 }
 
 /// Counts bytes that must not be refused.
-pub(in crate::service) fn charge_storage(bytes: usize) {
+pub(crate) fn charge_storage(bytes: usize) {
     let Some(meter) = current() else { return };
     for (debt, cost) in meter.holder.storage_costs(bytes) {
         debt.charge(cost, Instant::now());

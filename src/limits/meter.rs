@@ -12,9 +12,8 @@ use std::time::{Duration, Instant};
 use parking_lot::Mutex;
 use tokio::runtime::Handle;
 
-use super::{Client, Holder, Permit, Resource, SMALL_REQUEST_BYTES};
+use super::{Client, Holder, Permit, Resource, Result, SMALL_REQUEST_BYTES, catching_panics};
 use crate::engine::PlayerId;
-use crate::service::{Result, catching_panics};
 
 const BYTES_PER_SECOND: f64 = (32 << 20) as f64;
 /// Work that takes no longer is covered by the price of a request.
@@ -202,7 +201,7 @@ impl Drop for Meter {
 }
 
 /// The meter of the running request. The commands that serve nobody have none, and so no limits.
-pub(in crate::service) fn current() -> Option<Arc<Meter>> {
+pub(crate) fn current() -> Option<Arc<Meter>> {
     CURRENT.try_with(Arc::clone).ok()
 }
 
@@ -248,11 +247,11 @@ pub(crate) fn permit(resource: Resource) -> Result<Option<Permit>> {
     permits(resource, 1)
 }
 
-pub(in crate::service) fn permits(resource: Resource, amount: usize) -> Result<Option<Permit>> {
+pub(crate) fn permits(resource: Resource, amount: usize) -> Result<Option<Permit>> {
     CURRENT.try_with(|meter| meter.holder.take(resource, amount)).ok().transpose()
 }
 
-pub(in crate::service) async fn wait_for_permit(resource: Resource, timeout: Duration) -> Result<Option<Permit>> {
+pub(crate) async fn wait_for_permit(resource: Resource, timeout: Duration) -> Result<Option<Permit>> {
     let Some(meter) = current() else { return Ok(None) };
     meter.holder.wait_at_most(resource, timeout).await.map(Some)
 }
@@ -281,17 +280,17 @@ pub(crate) fn end_read() {
 }
 
 /// For work that another thread did for the running request.
-pub(in crate::service) fn charge_work(time: Duration) {
+pub(crate) fn charge_work(time: Duration) {
     let _ = CURRENT.try_with(|meter| meter.charge_work(time));
 }
 
 /// Tells the running request's client from any other, if they have only a share.
-pub(in crate::service) fn client_key() -> Option<u64> {
+pub(crate) fn client_key() -> Option<u64> {
     CURRENT.try_with(|meter| Some(Arc::as_ptr(meter.holder.account.as_ref()?).addr() as u64)).ok()?
 }
 
 /// Divides the cost of work that the server did by itself among the players whom it was for.
-pub(in crate::service) fn charge_players(players: &[PlayerId], time: Duration) {
+pub(crate) fn charge_players(players: &[PlayerId], time: Duration) {
     let Some(meter) = current() else { return };
     for &player in players {
         meter.holder.limits.meter(Some(Client::Player(player))).charge_work(time / players.len() as u32);

@@ -5,8 +5,8 @@ use std::sync::OnceLock;
 use tokio::runtime::{Builder, Runtime};
 use tokio_util::task::AbortOnDropHandle;
 
+use super::Result;
 use crate::priority::{Priority, lower_priority};
-use crate::service::Result;
 
 pub(super) struct Workers {
     threads: usize,
@@ -20,7 +20,7 @@ impl Workers {
 
     /// Runs `task` to its end, or until this future is dropped.
     pub(super) async fn run<T: Send + 'static>(&self, task: impl Future<Output = T> + Send + 'static) -> Result<T> {
-        Ok(AbortOnDropHandle::new(self.runtime().spawn(task)).await?)
+        AbortOnDropHandle::new(self.runtime().spawn(task)).await.map_err(|_| super::Error::Panicked)
     }
 
     fn runtime(&self) -> &Runtime {

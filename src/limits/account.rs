@@ -8,8 +8,7 @@ use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, UnitWeighter};
 use tokio::sync::Semaphore;
 
-use super::{Client, Resource};
-use crate::service::{Error, Result};
+use super::{Client, Error, Resource, Result};
 
 /// Past this, the quietest clients are forgotten, which only gives them a full burst again.
 const REMEMBERED_CLIENTS: usize = 50_000;
