@@ -67,7 +67,7 @@ pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes
         let Some(frame) = timeout_at(whole.min(next_piece), body.frame()).await.map_err(late)? else { break };
         let frame = frame.map_err(|_| Code::BadRequest.with("the body broke off before its end"))?;
         let piece = frame.into_data().unwrap_or_default();
-        limits::reserve(piece.len() * limit.memory_factor).await?;
+        limits::reserve_and_offload(piece.len() * limit.memory_factor).await?;
         bytes.extend_from_slice(&piece);
     }
     // The client may have run up a debt since the headers were admitted.

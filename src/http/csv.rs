@@ -30,7 +30,7 @@ pub(super) fn whole_board(rankings: Arc<Rankings>, query: BoardQuery, first: Boa
         let (rankings, id) = (rankings.clone(), id.clone());
         async move {
             let Some(cursor) = cursor else { return Ok::<_, Error>(None) };
-            limits::reserve_anew(0).await?;
+            limits::reserve_anew_and_offload(0).await?;
             let page =
                 rankings.page(&id, BoardQuery { per, who, length, date, start: Start::Cursor(&cursor), limit }).await?;
             Ok(Some((rows(&page)?, page.next_cursor)))

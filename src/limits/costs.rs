@@ -1,6 +1,6 @@
-//! What a request must reserve and pay before it works on games. The figures are estimates from above.
+//! Upper estimates of the memory that work takes, in bytes, and its price against a client's rate.
 
-use super::{Result, charge, charge_bytes, refund, reserve, spend, spend_storage};
+use super::{Result, charge, charge_bytes, refund, reserve_and_offload, spend, spend_storage};
 use crate::engine::{GameSize, Position};
 use crate::scripts::Source;
 
@@ -8,85 +8,56 @@ use crate::scripts::Source;
 const MOVES_PER_REQUEST: usize = 50;
 /// A pack counts as one more request for each this many levels.
 const LEVELS_PER_REQUEST: usize = 40;
-/// A move in effect, which an export holds until its end, and its text there.
-const BYTES_PER_EXPORTED_MOVE: usize = 48;
-/// A move as text, as an entry, and in its chunk.
-const BYTES_PER_MOVE: usize = 160;
-/// An item of a list, as it is read and as it is written.
-const BYTES_PER_ITEM: usize = 512;
-/// A game, a level or a player in the database, with its indexes.
-const BYTES_PER_STORED_ROW: usize = 300;
-/// JSON takes many times its length while it is parsed.
-const PARSING_FACTOR: usize = 16;
+/// The memory of a move in effect, which an export holds until its end, with its text there.
+pub(crate) const EXPORTED_MOVE: usize = 48;
+/// The memory of a move: as text, as an entry, and in its chunk.
+pub(crate) const MOVE: usize = 160;
+/// The memory of a list's item, as it is read and as it is written.
+pub(crate) const ITEM: usize = 512;
+/// The memory to read one of a script's files, whose length is not known beforehand.
+pub(crate) const SCRIPT_FILE: usize = 2 * Source::MAX_BYTES;
+/// The disk space of a game, a level or a player in the database, with its indexes.
+pub(crate) const STORED_ROW: usize = 300;
 
-/// To hold a game and show it once.
-pub(crate) async fn reserve_game(size: GameSize) -> Result<()> {
-    reserve(2 * (BYTES_PER_ITEM + size.shown as usize)).await
+/// The memory to hold a game and show it once.
+pub(crate) fn game(size: GameSize) -> usize {
+    2 * (ITEM + size.shown as usize)
 }
 
-pub(crate) async fn reserve_to_parse(json: &str) -> Result<()> {
-    reserve(PARSING_FACTOR * json.len()).await
+/// The memory to parse JSON, which is many times its length.
+pub(crate) fn parsing(json: &str) -> usize {
+    16 * json.len()
 }
 
-/// To read one of a script's files, whose length is not known beforehand.
-pub(crate) async fn reserve_script_file() -> Result<()> {
-    reserve(2 * Source::MAX_BYTES).await
+/// The memory to read stored entries, each of which may be an undo with its snapshot.
+pub(crate) fn entries(size: GameSize, count: u32) -> usize {
+    count as usize * (ITEM + 2 * size.snapshot as usize)
 }
 
-pub(crate) async fn reserve_items(count: usize) -> Result<()> {
-    reserve(count * BYTES_PER_ITEM).await
+/// The memory of the snapshots that new moves bring, on their way to the disk.
+pub(crate) fn snapshots(before: &Position, moves: usize) -> usize {
+    moves / before.game().moves_per_snapshot() as usize * 3 * before.size().snapshot as usize
 }
 
-/// To read stored entries, each of which may be an undo with its snapshot.
-pub(crate) async fn reserve_entries(size: GameSize, count: usize) -> Result<()> {
-    reserve(count * (BYTES_PER_ITEM + 2 * size.snapshot as usize)).await
+/// The memory to hold a pack's levels.
+pub(crate) fn pack(levels: usize, map_bytes: usize) -> usize {
+    levels * ITEM + 3 * map_bytes
 }
 
-pub(crate) async fn reserve_moves(count: usize) -> Result<()> {
-    reserve(count * BYTES_PER_MOVE).await
-}
-
-/// For the snapshots that this many new moves bring, on their way to the disk.
-pub(crate) async fn reserve_snapshots(before: &Position, moves: usize) -> Result<()> {
-    reserve(moves / before.game().moves_per_snapshot() as usize * 3 * before.size().snapshot as usize).await
-}
-
-pub(crate) async fn pay_for_moves(count: usize) -> Result<()> {
+/// Charges the running request for a batch of moves, and reserves their memory with [`reserve_and_offload`].
+pub(crate) async fn pay_for_moves_and_offload(count: usize) -> Result<()> {
     spend(count / MOVES_PER_REQUEST)?;
-    reserve_moves(count).await.inspect_err(|_| refund_moves(count, 0))
+    reserve_and_offload(count * MOVE).await.inspect_err(|_| refund_moves(count, 0))
 }
 
 pub(crate) fn refund_moves(paid_for: usize, played: usize) {
     refund(paid_for / MOVES_PER_REQUEST - played / MOVES_PER_REQUEST);
 }
 
-/// For the export of a history that is read `page` entries at a time.
-pub(crate) async fn reserve_export(size: GameSize, entries: usize, page: usize) -> Result<()> {
-    reserve(entries * BYTES_PER_EXPORTED_MOVE).await?;
-    reserve_entries(size, entries.min(page)).await
-}
-
-pub(crate) async fn reserve_pack(levels: usize, map_bytes: usize) -> Result<()> {
-    reserve(levels * BYTES_PER_ITEM + 3 * map_bytes).await
-}
-
-/// Before a pack is stored. Its maps may be much longer than its file.
-pub(crate) async fn pay_for_pack(levels: usize, map_bytes: usize) -> Result<()> {
-    reserve_pack(levels, map_bytes).await?;
-    spend_storage(levels * BYTES_PER_STORED_ROW + map_bytes)?;
+/// Charges the running request for a pack that is about to be stored. Its maps may be much longer than its file.
+pub(crate) fn pay_for_pack(levels: usize, map_bytes: usize) -> Result<()> {
+    spend_storage(levels * STORED_ROW + map_bytes)?;
     charge(levels / LEVELS_PER_REQUEST);
     charge_bytes(map_bytes);
     Ok(())
-}
-
-/// Before a game or a player is stored, with `bytes` beyond its row.
-pub(crate) fn store_row(bytes: usize) -> Result<()> {
-    spend_storage(BYTES_PER_STORED_ROW + bytes)
-}
-
-/// Storing an entry on a leaderboard takes many times as long as storing a move.
-pub(crate) fn charge_for_entries(count: usize) {
-    if count > 0 {
-        charge(count);
-    }
 }

@@ -205,9 +205,9 @@ pub(crate) fn current() -> Option<Arc<Meter>> {
     CURRENT.try_with(Arc::clone).ok()
 }
 
-/// Adds `bytes` to the memory of the running request, before they are used. Work grows with memory, so once
-/// the request is no longer small, this returns on a worker thread.
-pub(crate) async fn reserve(bytes: usize) -> Result<()> {
+/// Adds `bytes` to the memory of the running request, and moves a request that is then large to a worker thread.
+/// Call it before the memory is used. Work grows with memory, so all that follows the call leaves the request threads.
+pub(crate) async fn reserve_and_offload(bytes: usize) -> Result<()> {
     let add = |meter: &Arc<Meter>| {
         let mut memory = meter.memory.lock();
         let total = memory.reserved.saturating_add(bytes);
@@ -232,9 +232,9 @@ pub(crate) async fn reserve(bytes: usize) -> Result<()> {
 }
 
 /// Gives back all that the running request has reserved, and reserves `bytes`. For a stream, between its items.
-pub(crate) async fn reserve_anew(bytes: usize) -> Result<()> {
+pub(crate) async fn reserve_anew_and_offload(bytes: usize) -> Result<()> {
     let _ = CURRENT.try_with(|meter| meter.memory.lock().reserved = 0);
-    reserve(bytes).await
+    reserve_and_offload(bytes).await
 }
 
 /// From here on the running request, a download, waits for memory and is not refused it.

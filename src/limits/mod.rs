@@ -1,7 +1,7 @@
 //! Every bound on what requests may use, and each client's share of it.
 //!
 //! A request runs under a [`Meter`], which holds its permits until its last byte is sent. Code that is
-//! about to use much calls [`reserve`], [`permit`] or [`spend`], which find the meter of the running request.
+//! about to use much calls [`reserve_and_offload`], [`permit`] or [`spend`], which find the meter of the running request.
 
 mod account;
 mod cancel_safe;
@@ -24,7 +24,8 @@ use tokio::sync::Semaphore;
 pub(crate) use cancel_safe::cancel_safe;
 pub(crate) use error::{Error, Result};
 pub(crate) use meter::{
-    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve, reserve_anew, spend, wait_for_memory,
+    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve_and_offload, reserve_anew_and_offload,
+    spend, wait_for_memory,
 };
 pub(crate) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
 pub(crate) use permit::Permit;

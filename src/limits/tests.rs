@@ -68,18 +68,18 @@ async fn writes_leave_memory_for_reads_and_a_download_waits_for_its_own() {
     };
     let uploads: Vec<_> = (0..9).map(|number| limits.meter(player(number))).collect();
     for upload in &uploads {
-        let _ = upload.run(reserve(usize::MAX)).await;
+        let _ = upload.run(reserve_and_offload(usize::MAX)).await;
     }
-    read(0).await.run(reserve(4 << 20)).await.unwrap().unwrap();
+    read(0).await.run(reserve_and_offload(4 << 20)).await.unwrap().unwrap();
 
     let meter = read(9).await;
     let mut download = Box::pin(meter.run(async {
         wait_for_memory();
-        reserve(usize::MAX).await
+        reserve_and_offload(usize::MAX).await
     }));
     assert!(tokio::time::timeout(Duration::from_millis(200), &mut download).await.is_err());
     assert_eq!([Resource::Reads, Resource::Downloads].map(|resource| limits.in_use(resource)), [0, 1]);
-    read(0).await.run(reserve(4 << 20)).await.unwrap().unwrap();
+    read(0).await.run(reserve_and_offload(4 << 20)).await.unwrap().unwrap();
     drop(uploads);
     download.await.unwrap().unwrap();
 }
@@ -107,9 +107,9 @@ async fn a_request_moves_to_a_worker_once_it_is_large_and_keeps_its_memory_to_th
     let limits = limits(500);
     let meter = limits.meter(player(0));
     let threads = meter.run(async {
-        reserve(SMALL_REQUEST_BYTES).await.unwrap();
+        reserve_and_offload(SMALL_REQUEST_BYTES).await.unwrap();
         let while_small = thread_name();
-        reserve(1).await.unwrap();
+        reserve_and_offload(1).await.unwrap();
         tokio::time::sleep(Duration::from_millis(1)).await;
         [while_small, thread_name()]
     });
@@ -123,9 +123,9 @@ async fn a_request_moves_to_a_worker_once_it_is_large_and_keeps_its_memory_to_th
 async fn the_largest_request_runs_alone_and_leaves_room_for_others() {
     let limits = limits(500);
     let [first, second, other] = [0, 0, 1].map(|number| limits.meter(player(number)));
-    first.run(reserve(usize::MAX)).await.unwrap().unwrap();
-    assert!(matches!(second.run(reserve(1 << 20)).await.unwrap(), Err(Error::RateLimited { .. })));
-    other.run(reserve(usize::MAX)).await.unwrap().unwrap();
+    first.run(reserve_and_offload(usize::MAX)).await.unwrap().unwrap();
+    assert!(matches!(second.run(reserve_and_offload(1 << 20)).await.unwrap(), Err(Error::RateLimited { .. })));
+    other.run(reserve_and_offload(usize::MAX)).await.unwrap().unwrap();
 }
 
 #[tokio::test]
@@ -174,6 +174,6 @@ async fn a_search_that_panics_frees_its_thread() {
     for _ in 0..10 {
         let searched =
             limits.meter(player(0)).run(search(HOUR, |_| panic!("a faulty solver"), |_| true)).await.flatten();
-        assert!(matches!(searched, Err::<(), _>(Error::Internal(_))));
+        assert!(matches!(searched, Err::<(), _>(Error::Panicked)));
     }
 }

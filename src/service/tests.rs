@@ -10,6 +10,7 @@ use super::players::{Identity, UnsavedPlayer};
 use super::ranking::{BoardQuery, Start};
 use super::*;
 use crate::engine::{Outcome, Per, PeriodLength, Timestamp};
+use crate::limits;
 use crate::store::Access;
 use crate::store::scratch::Scratch;
 

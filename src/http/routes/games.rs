@@ -104,7 +104,7 @@ async fn create_game(
     let kind = kind_named(&kinds, new.kind.as_deref()).await?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
     let moves = match new.moves {
-        Some(moves) => Some(moves.read(&*kind)?.paid_for().await?),
+        Some(moves) => Some(moves.read(&*kind)?.pay_and_offload().await?),
         None => None,
     };
     let request = GameRequest { kind, options: new.options, seed, moves, is_listed: new.listed.unwrap_or(false) };

@@ -138,7 +138,7 @@ async fn play_moves(seated: SeatedPlayer, body: Body) -> Result<Response> {
     if batch.len() == 0 {
         return Err(Error::invalid("moves holds no move"));
     }
-    seated.run(Command::Moves(batch.paid_for().await?), body.version).await
+    seated.run(Command::Moves(batch.pay_and_offload().await?), body.version).await
 }
 
 /// Undo moves

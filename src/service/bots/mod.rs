@@ -69,7 +69,7 @@ impl Bots {
             HelpRequest::Hint => 0,
             HelpRequest::Autoplay { max_moves, .. } => max_moves,
         };
-        costs::pay_for_moves(most_moves).await?;
+        costs::pay_for_moves_and_offload(most_moves).await?;
         let helped = self.advise_and_write(live, player, request, expected).await;
         costs::refund_moves(most_moves, helped.as_ref().ok().and_then(|game| game.applied).unwrap_or(0));
         helped
@@ -147,7 +147,7 @@ impl Bots {
     async fn planned(&self, position: &Position, limit: usize) -> Result<Option<Batch>> {
         let plan = self.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
-        costs::reserve_moves(plan.moves.len()).await?;
+        limits::reserve_and_offload(plan.moves.len() * costs::MOVE).await?;
         let start = self.games.replayer(position.game()).rebuild(plan.version, LastEvents::Unneeded).await?;
         Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
     }

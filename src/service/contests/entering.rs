@@ -109,7 +109,7 @@ impl Contests {
         }
         let mut checked = contest.clone();
         for number in 1..=contest.deals {
-            limits::reserve_anew(0).await?;
+            limits::reserve_anew_and_offload(0).await?;
             let variant = self.games.variant_of(&newest, &self.store.deal(&contest.series, number).await?).await;
             match async { self.try_deal(&checked, variant?, number).await }.await {
                 Err(Error::Invalid(_) | Error::ScriptFailed(_)) => {

@@ -18,7 +18,7 @@ use super::schedule::Schedule;
 use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Seed, Timestamp};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::model::{Admission, Contest, ContestStatus, Repeat};
 use crate::store::Store;
 
@@ -82,7 +82,7 @@ impl Contests {
     }
 
     pub(crate) async fn view(&self, contest: &Contest, viewer: Viewer) -> Result<ContestView> {
-        costs::reserve_items(contest.deals as usize).await?;
+        limits::reserve_and_offload(contest.deals as usize * costs::ITEM).await?;
         let entrants = if viewer.is_admin() { Some(self.store.entrants(&contest.series).await?) } else { None };
         Ok(ContestView { entrants, ..self.public_view(contest) })
     }
@@ -119,7 +119,7 @@ impl Contests {
     ) -> Result<Page<Arc<Contest>>> {
         let (time, cursor::Text(id)) = cursor::read("contests", cursor)?.unwrap_or((i64::MAX, Default::default()));
         let (last, now, series) = ((Timestamp(time), &*id), self.clock.now(), filter.series.as_deref());
-        costs::reserve_items(limit).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
         let mut found: Vec<_> = self
             .store
             .contests(series, (filter.status, now), last, limit + 1)
@@ -155,7 +155,10 @@ impl Contests {
         if fitting < page.items.len() {
             page = Page::cut(page.items, fitting, |last| cursor_after(last));
         }
-        costs::reserve_items(page.items.iter().map(|contest| contest.deals as usize).sum()).await?;
+        limits::reserve_and_offload(
+            page.items.iter().map(|contest| contest.deals as usize).sum::<usize>() * costs::ITEM,
+        )
+        .await?;
         Ok(page.map(|contest| self.public_view(&contest)))
     }
 

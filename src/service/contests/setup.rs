@@ -223,7 +223,7 @@ impl Contests {
                 )));
             }
             deals.extend(addition.map(|_| deal));
-            limits::reserve_anew(2 * bytes).await?;
+            limits::reserve_anew_and_offload(2 * bytes).await?;
         }
         Ok(NewContest {
             contest,

@@ -26,8 +26,8 @@ impl Batch {
     }
 
     /// Charges the running request for it. Call it before any wait, since a short notation can make a large batch.
-    pub(crate) async fn paid_for(self) -> Result<Self> {
-        Ok(costs::pay_for_moves(self.len()).await.map(|()| self)?)
+    pub(crate) async fn pay_and_offload(self) -> Result<Self> {
+        Ok(costs::pay_for_moves_and_offload(self.len()).await.map(|()| self)?)
     }
 
     pub(crate) fn len(&self) -> usize {

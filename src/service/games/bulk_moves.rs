@@ -67,7 +67,7 @@ impl Games {
         player: &Player,
         moves: Vec<GameMove>,
     ) -> Result<Vec<Result<MoveResult>>> {
-        costs::pay_for_moves(moves.len()).await?;
+        costs::pay_for_moves_and_offload(moves.len()).await?;
         let permits = limits::permits(Resource::Writes, moves.len())?;
         let (mut results, mut checked) = (Vec::with_capacity(moves.len()), Vec::with_capacity(moves.len()));
         let loads = Semaphore::new(LOADS_AT_ONCE);

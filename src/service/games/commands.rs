@@ -8,7 +8,7 @@ use super::draft::Draft;
 use super::server_moves::Choice;
 use super::{GameView, Games, LiveGame, Placement};
 use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
-use crate::limits::{Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
+use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
 use crate::service::players::Identity;
@@ -251,7 +251,7 @@ impl Games {
         }
         let action = match command {
             Command::Moves(batch) | Command::Autoplay(batch, _) => {
-                costs::reserve_snapshots(before, batch.len()).await?;
+                limits::reserve_and_offload(costs::snapshots(before, batch.len())).await?;
                 let (batch, by) =
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
                 let first = if let [step] = &*batch.0 { scripts::first_request(before, seat, step) } else { None };

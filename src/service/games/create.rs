@@ -12,7 +12,7 @@ use super::matching::SEAT_LAPSE;
 use super::variants::stored_form;
 use super::view::GameView;
 use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
-use crate::limits::{Resource, costs, permit};
+use crate::limits::{self, Resource, costs, permit};
 use crate::scripts::Purpose;
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
@@ -90,7 +90,7 @@ impl Games {
         }
         draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
         if let Some(batch) = moves.clone() {
-            costs::reserve_snapshots(&draft.position, batch.len()).await?;
+            limits::reserve_and_offload(costs::snapshots(&draft.position, batch.len())).await?;
             draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
         let (applied, rejected, summary) =
@@ -98,7 +98,9 @@ impl Games {
         let (first, position) = draft.into_append(None, None, &place);
         // A level's map, and a deal's, is stored once for all its games.
         let is_shared = place.level.is_some() || game.origin.contest.is_some();
-        costs::store_row(first.stored_bytes() + if is_shared { 0 } else { game.options.get().len() })?;
+        limits::spend_storage(
+            costs::STORED_ROW + first.stored_bytes() + if is_shared { 0 } else { game.options.get().len() },
+        )?;
         let record = GameRecord {
             origin: game.origin.clone(),
             kind: game.about().id.into(),

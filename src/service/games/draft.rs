@@ -7,7 +7,7 @@ use super::cache::Placement;
 use super::seat_order::SeatOrder;
 use crate::engine::ratings::RatedGame;
 use crate::engine::{Action, By, Entry, MoveText, Outcome, PlayerId, Position, Refusal, Seat, Timestamp};
-use crate::limits::costs;
+use crate::limits;
 use crate::service::players::Identity;
 use crate::store::{AddressKey, Append, Effect, Plan, Seating, Summary};
 
@@ -132,7 +132,8 @@ impl Draft {
             effects.extend(won_level.map(|level| Effect::Solved { player, level: level.id.clone() }));
             effects.extend(position.help().assisted.then(|| Effect::Plan(Plan::default())));
             let finishes = position.finishes();
-            costs::charge_for_entries(finishes.len() + rated.as_ref().map_or(0, |rated| rated.places.len()));
+            // Storing an entry on a leaderboard takes many times as long as storing a move.
+            limits::charge(finishes.len() + rated.as_ref().map_or(0, |rated| rated.places.len()));
             effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));
         }
         let (game, after) = (position.game().origin.id, position.version() - entries.len() as u32);

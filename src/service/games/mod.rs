@@ -120,7 +120,7 @@ impl Games {
 
     async fn refresh_for_request(&self, live: Arc<LiveGame>) -> Result<Arc<LiveGame>> {
         let size = live.position().size();
-        costs::reserve_game(size).await?;
+        limits::reserve_and_offload(costs::game(size)).await?;
         self.catch_up(&live).await?;
         Ok(live)
     }
@@ -151,7 +151,7 @@ impl Games {
         let kind = &self.kinds.version(&record.kind, record.rules).await?;
         let variant = match &record.options {
             StoredOptions::Inline(options) => {
-                limits::reserve(options.len()).await?;
+                limits::reserve_and_offload(options.len()).await?;
                 self.variants.of(kind, options).await
             }
             StoredOptions::Shared(hash) => {

@@ -9,7 +9,7 @@ use super::Games;
 use super::variants::hash_of;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::model::{Deal, LevelPlace};
 use crate::service::levels::{normal_name, starter_id};
 use crate::service::{Error, Result, Viewer};
@@ -54,7 +54,7 @@ impl Games {
         };
         let level = self.levels.find(&named, Viewer::Anyone).await?.filter(|level| level.kind == kind.about().id);
         if let Some(map) = map {
-            costs::reserve_to_parse(map.get()).await?;
+            limits::reserve_and_offload(costs::parsing(map.get())).await?;
             let map = levels.read_map(&serde_json::from_str(map.get()).unwrap_or_default());
             let map = map.map_err(|error| error.in_field("map"))?;
             if level.as_ref().is_none_or(|level| level.place.id != map.id) {

@@ -2,7 +2,7 @@
 
 use super::{Command, Count};
 use crate::engine::{Action, By, Entry, PlayerId, Position, Seat, Version};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::service::Result;
 use crate::store::Store;
 
@@ -54,7 +54,7 @@ impl Command {
         let (seat, mut read) = (now.seat_of(player), after.min(now.version().into()) as Version);
         let (mut applied, mut passed_over) = (0, 0);
         let page = ENTRIES_AT_ONCE.min(self.most_entries() as Version + now.game().seats() as Version - 1);
-        costs::reserve_entries(now.size(), page.min(now.version() - read) as usize).await?;
+        limits::reserve_and_offload(costs::entries(now.size(), page.min(now.version() - read))).await?;
         while read < now.version() {
             let last = now.version().min(read + page);
             for entry in store.entries(now.game().origin.id, read + 1..=last).await? {

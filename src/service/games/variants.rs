@@ -6,7 +6,7 @@ use std::sync::Arc;
 use sha2::{Digest, Sha256};
 
 use crate::engine::{AnyKind, Variant};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::service::Result;
 use crate::service::weighted_cache::{WeightedCache, weighted_cache};
 use crate::store::{OptionsHash, StoredOptions};
@@ -51,12 +51,12 @@ impl Variants {
     ) -> Result<Variant> {
         let parse = async {
             let options = options.await?;
-            costs::reserve_to_parse(options.as_ref()).await?;
+            limits::reserve_and_offload(costs::parsing(options.as_ref())).await?;
             Ok(Variant::new(kind.clone(), options.as_ref())?)
         };
         let variant: Result<_> = self.0.get_or_insert_async(&(kind.about().id, kind.about().version, key), parse).await;
         let variant = variant?;
-        costs::reserve_game(variant.size).await?;
+        limits::reserve_and_offload(costs::game(variant.size)).await?;
         Ok(variant)
     }
 }

@@ -88,7 +88,7 @@ impl Lines for BulkExport {
         }
         let next = self.waiting.pop_front();
         (self.export, self.game) = (None, next.as_ref().map(|game| game.id));
-        limits::reserve_anew(STREAM_BYTES).await?;
+        limits::reserve_anew_and_offload(STREAM_BYTES).await?;
         let Some(game) = next else { return Ok(self.read_ids().await?.then(Vec::new)) };
         let (id, begun) = (game.id, self.begin(game).await);
         match self.histories.games.unless_deleted(id, begun).await {

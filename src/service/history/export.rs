@@ -47,12 +47,14 @@ impl Histories {
         let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
         let (page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
         if layout == Layout::OneLineWithStates {
-            limits::reserve(2 * (states_at_once(&end).min(end.version()) * end.size().shown) as usize).await?;
+            limits::reserve_and_offload(2 * (states_at_once(&end).min(end.version()) * end.size().shown) as usize)
+                .await?;
             let replayer = self.games.replayer(end.game());
             let start = replayer.rebuild(0, LastEvents::Unneeded).await?;
             replayed = Some((replayer, start));
         }
-        costs::reserve_export(end.size(), end.version() as usize, page_length as usize).await?;
+        let page = costs::entries(end.size(), end.version().min(page_length));
+        limits::reserve_and_offload(end.version() as usize * costs::EXPORTED_MOVE + page).await?;
         let head = writer.head(&end, self.games.seated(&end, viewer, None).await?);
         Ok(GameExport { histories: self.clone(), end, writer: Some(writer), head, written: 0, page_length, replayed })
     }

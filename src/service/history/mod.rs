@@ -73,7 +73,7 @@ impl Histories {
         let (game, visibility) = (now.game(), self.games.visibility(&now, viewer).await?);
         let after = after.min(now.version().into()) as Version;
         let last = now.version().min(after + entries_at_once(&now, limit as Version));
-        costs::reserve_entries(now.size(), (last - after) as usize).await?;
+        limits::reserve_and_offload(costs::entries(now.size(), last - after)).await?;
         let replayer = self.games.replayer(game);
         let mut position = replayer.rebuild(after, LastEvents::Unneeded).await?;
         let (mut items, mut bytes, started) = (Vec::new(), 0, Instant::now());
@@ -92,7 +92,7 @@ impl Histories {
             for item in shown {
                 let json_bytes =
                     item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());
-                limits::reserve(2 * json_bytes).await?;
+                limits::reserve_and_offload(2 * json_bytes).await?;
                 bytes += ITEM_BYTES + json_bytes;
                 if bytes > PAGE_BYTES && !items.is_empty() {
                     break 'page;

@@ -91,8 +91,9 @@ impl Lines for PersonalData {
         let last = self.last_pack.as_ref().map(|(time, id)| (*time, &**id));
         let Some(pack) = self.store.packs(&self.packs, last, 1).await?.pop() else { return Ok(None) };
         self.last_pack = Some((pack.created_at, pack.id.clone()));
-        limits::reserve_anew(0).await?;
-        costs::reserve_pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?).await?;
+        limits::reserve_anew_and_offload(0).await?;
+        limits::reserve_and_offload(costs::pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?))
+            .await?;
         let level = |(PackLevel { number, title, author, map }, _)| LevelLine {
             number,
             title,

@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use super::Kinds;
 use crate::engine::text;
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::service::{Missing, Result};
 use crate::store::ScriptChange;
 
@@ -49,7 +49,7 @@ impl Kinds {
 
     pub(crate) async fn file(&self, id: &str, file: PageFile) -> Result<Vec<u8>> {
         let script = self.require_installed(id).await?;
-        costs::reserve_script_file().await?;
+        limits::reserve_and_offload(costs::SCRIPT_FILE).await?;
         self.store.script_file(&script.id, file.name()).await?.ok_or_else(|| Missing::File(file.name()).into())
     }
 

@@ -17,6 +17,7 @@ pub(crate) use install::Upload;
 use super::weighted_cache::{WeightedCache, weighted_cache};
 use super::{Error, Missing, Result};
 use crate::engine::{AnyKind, Catalog, Leaderboard, RulesHash, ratings};
+use crate::limits::{self, costs};
 use crate::scripts::{Boards, Edition, Pool, ScriptKind, Source};
 use crate::store::{Installed, Store};
 
@@ -177,7 +178,7 @@ impl Kinds {
         let script = self.require_installed(id).await?;
         let stored = self.store.script_version(&script.id, version).await?;
         let hash = stored.ok_or(Missing::Rules { wanted: version, newest: script.version })?.hash;
-        crate::limits::costs::reserve_script_file().await?;
+        limits::reserve_and_offload(costs::SCRIPT_FILE).await?;
         Ok(self.store.script_source(hash).await?)
     }
 }

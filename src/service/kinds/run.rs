@@ -61,7 +61,7 @@ impl Kinds {
 
     async fn job(&self, kind: &dyn AnyKind, hash: RulesHash, purpose: Purpose, client: Option<u64>) -> Result<Job> {
         let load = async {
-            costs::reserve_script_file().await?;
+            limits::reserve_and_offload(costs::SCRIPT_FILE).await?;
             Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)
         };
         let (source, begin_by) = (self.sources.get_or_insert_async(&hash, load).await?, BEGIN_BY.try_get().ok());

@@ -106,10 +106,11 @@ impl Levels {
         let must_exist = replaced.is_some();
         let (id, created_at) = replaced.unwrap_or_else(|| (Uuid::now_v7().to_string(), self.clock.now()));
         // Run lengths can make much work of a short file, so none is read on a request's thread.
-        limits::reserve(limits::SMALL_REQUEST_BYTES).await?;
+        limits::reserve_and_offload(limits::SMALL_REQUEST_BYTES).await?;
         let ReadPack { pack, levels, encoding, skipped } = read_pack(kind, file, id)?;
         let map_bytes = levels.iter().map(|level| level.map.json.len()).sum();
-        costs::pay_for_pack(levels.len() + skipped.len(), map_bytes).await?;
+        limits::reserve_and_offload(costs::pack(levels.len() + skipped.len(), map_bytes)).await?;
+        costs::pay_for_pack(levels.len() + skipped.len(), map_bytes)?;
         let pack = Pack { uploader: Some(uploader), created_at, ..pack };
         self.store
             .write(Write::Pack(PackChange::Put {

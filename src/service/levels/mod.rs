@@ -86,8 +86,8 @@ impl Levels {
         map_bytes: u32,
     ) -> Result<Page<LevelItem>> {
         let after = cursor::read("levels", cursor)?.unwrap_or(0);
-        costs::reserve_items(limit).await?;
-        limits::reserve(limit * map_bytes as usize).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
+        limits::reserve_and_offload(limit * map_bytes as usize).await?;
         let item = |(PackLevel { number, title, author, map }, solved): (PackLevel, bool)| {
             let author = author.or_else(|| pack.author.clone());
             LevelItem {
@@ -148,7 +148,7 @@ impl Levels {
 
     pub(crate) async fn map(&self, level: &Level) -> Result<AnyMap> {
         let map = self.store.level_map(&level.place.id).await?;
-        limits::reserve(2 * map.json.len()).await?;
+        limits::reserve_and_offload(2 * map.json.len()).await?;
         Ok(map)
     }
 }

@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 use super::Levels;
 use crate::engine::levels::{FileLevel, LevelFile, MAX_LEVELS, label};
 use crate::engine::{PlayerId, Timestamp};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::model::{Pack, PackFilter, PackLevel};
 use crate::service::{Error, Missing, Page, Result, Viewer, cursor};
 use crate::store::{PackChange, Write};
@@ -94,7 +94,7 @@ impl Levels {
     ) -> Result<Page<PackView>> {
         let list = if filter.newest_first { "newest packs" } else { "packs" };
         let last: Option<(i64, cursor::Text)> = cursor::read(list, cursor)?;
-        costs::reserve_items(limit).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
         let packs =
             self.store.packs(filter, last.as_ref().map(|(time, id)| (Timestamp(*time), &*id.0)), limit + 1).await?;
         Ok(Page::cut(packs, limit, |last| cursor::write(list, &(last.created_at.0, &last.id))).map(PackView::from))
@@ -103,7 +103,8 @@ impl Levels {
     /// A file that imports again.
     pub(crate) async fn export_pack(&self, pack: PackView) -> Result<String> {
         let kind = self.catalog.find(&pack.kind)?;
-        costs::reserve_pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?).await?;
+        limits::reserve_and_offload(costs::pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?))
+            .await?;
         let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
         let levels = stored.into_iter().map(|(PackLevel { title, author, map, .. }, _)| FileLevel {
             line: 0,

@@ -26,7 +26,7 @@ use super::tasks::{REQUEST_WAIT, paced, wait_up_to};
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::text::folded;
 use crate::engine::{PlayerId, Timestamp, time_of};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::model::{Name, Player, PlayerChange, PlayerEdit};
 use crate::store::{Store, StoreError, Write};
 use tokens::new_token;
@@ -117,7 +117,7 @@ impl Players {
     }
 
     pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
-        crate::limits::costs::store_row(0)?;
+        limits::spend_storage(costs::STORED_ROW)?;
         Ok(self.store.write(Write::NewPlayer(unsaved.player.clone())).await?)
     }
 
@@ -136,7 +136,7 @@ impl Players {
     ) -> Result<Page<AccountView>> {
         let start = after.map_or_else(PlayerId::default, |after| PlayerId::first_at(after + Duration::from_millis(1)));
         let end = cursor::read("players", cursor)?.into_iter().chain(before.map(PlayerId::first_at)).min();
-        costs::reserve_items(limit).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
         let found = self
             .store
             .find_players(&folded(name), start..end.unwrap_or(PlayerId::from_u128(u128::MAX)), limit + 1)

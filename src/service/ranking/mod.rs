@@ -15,7 +15,7 @@ use super::players::PlayerView;
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::model::Level;
 use crate::service::Code;
 use crate::store::{GameEntry, List, RankRow, Store, Write};
@@ -201,7 +201,7 @@ impl Rankings {
         limit: usize,
     ) -> Result<Page<BoardInfo>> {
         let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
-        costs::reserve_items(limit).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
         let ids = Page::cut(self.store.board_ids(kind, with_contests, &after, limit + 1).await?, limit, |id| {
             cursor::write("boards", id)
         });
@@ -218,7 +218,7 @@ impl Rankings {
 
     pub(crate) async fn page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
         let info = self.board_info(id).await?;
-        costs::reserve_items(query.limit).await?;
+        limits::reserve_and_offload(query.limit * costs::ITEM).await?;
         let length = if info.board.is_all_time_only { PeriodLength::All } else { query.length };
         let period = length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
         let per = if info.board.sums_games { Per::Player } else { query.per };

@@ -6,7 +6,7 @@ use utoipa::ToSchema;
 use super::Rankings;
 use crate::engine::ratings::{self, Rating};
 use crate::engine::{GameId, PlayerId};
-use crate::limits::costs;
+use crate::limits::{self, costs};
 use crate::service::{Error, Page, Result, cursor};
 use crate::store::{RatingChange, Store};
 
@@ -49,7 +49,7 @@ impl Rankings {
         limit: usize,
     ) -> Result<Page<RatingView>> {
         let cursor::Text(after) = cursor::read("ratings", cursor)?.unwrap_or_default();
-        costs::reserve_items(limit).await?;
+        limits::reserve_and_offload(limit * costs::ITEM).await?;
         let latest = self.store.ratings(player, &after, limit + 1).await?;
         Ok(Page::cut(latest, limit, |last| cursor::write("ratings", &last.kind)).map(RatingView::from))
     }
