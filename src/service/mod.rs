@@ -135,9 +135,8 @@ impl Service {
     /// Stores what is built in, and what an earlier release left out. It can be run again.
     pub(crate) async fn prepare(&self) -> Result<()> {
         self.levels.install_starters().await?;
-        self.store.split_migrated_spans().await?;
-        self.contests.start_daily_challenge().await?;
-        self.levels.index_pack_names().await
+        self.store.upgrade().await?;
+        self.contests.start_daily_challenge().await
     }
 
     /// All that the server does by itself, until this is dropped.

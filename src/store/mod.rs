@@ -56,11 +56,10 @@ pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
 pub(crate) use ranks::{List, RankRow};
 pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
-pub(crate) use server_values::replace_server_value;
 pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use write::Write;
 
-use crate::engine::{Entry, GameId, PlayerId, Version};
+use crate::engine::{Entry, GameId, PlayerId, Timestamp, Version};
 use crate::model::Player;
 use connection::{Arg, Connection, FromRow};
 use games::chunk;
@@ -160,6 +159,20 @@ impl Store {
         results
     }
 
+    /// The random key with this name, which is made when it is first needed.
+    pub(crate) async fn secret(&self, name: &'static str) -> Result<Vec<u8>> {
+        if let Some(secret) = self.server_value(name).await? {
+            return Ok(secret);
+        }
+        self.write(Write::ServerValue(name, rand::random::<[u8; 32]>().into())).await?;
+        self.server_value(name).await?.ok_or(StoreError::Missing)
+    }
+
+    /// Deletes what the daily cap has kept of finished games and of past days.
+    pub(crate) async fn forget_opponents(&self, now: Timestamp) -> Result<()> {
+        if self.has_opponents_to_forget(now).await? { self.write(Write::ForgetOpponents(now)).await } else { Ok(()) }
+    }
+
     pub(crate) async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>> {
         self.backend.player(id).await
     }
@@ -246,6 +259,17 @@ impl Store {
     async fn exists(&self, from: &str, args: &[Arg<'_>]) -> Result<bool> {
         self.connection().await?.exists(from, args).await
     }
+}
+
+/// Writes a server value by a connection of its own, whether or not a server has the database.
+pub(crate) async fn replace_server_value(location: &str, name: &str, value: &[u8]) -> Result<(), OpenError> {
+    let failure = |error: StoreError| OpenError(format!("cannot write to the database: {error}"));
+    let mut connection = if is_postgres_url(location) {
+        Store::open(location, Access::Inspect).await?.connection().await.map_err(failure)?
+    } else {
+        sqlite::writer_beside_server(location).await?
+    };
+    server_values::replace(&mut connection, name, value).await.map_err(failure)
 }
 
 fn is_postgres_url(location: &str) -> bool {

@@ -1,6 +1,5 @@
 //! Reading, listing, exporting, editing and deleting packs.
 
-use futures_util::future::try_join_all;
 use serde::Serialize;
 use utoipa::ToSchema;
 
@@ -72,18 +71,6 @@ impl Levels {
 
     pub(crate) async fn delete_pack(&self, pack: PackView) -> Result<()> {
         Ok(self.store.write(Write::Pack(PackChange::Delete(pack.id))).await?)
-    }
-
-    /// Lets a search by name find the packs that an earlier release stored.
-    pub(in crate::service) async fn index_pack_names(&self) -> Result<()> {
-        loop {
-            let ids = self.store.packs_without_keys(64).await?;
-            if ids.is_empty() {
-                return Ok(());
-            }
-            let touch = |id| self.store.write(Write::Pack(PackChange::Edit { id, name: None, author: None }));
-            try_join_all(ids.into_iter().map(touch)).await?;
-        }
     }
 
     pub(crate) async fn list_packs(

@@ -81,7 +81,9 @@ impl Append {
     }
 
     pub(crate) fn new_player(&self) -> Option<&Player> {
-        self.effects.iter().find_map(Effect::new_player)
+        self.effects
+            .iter()
+            .find_map(|effect| if let Effect::NewPlayer(player) = effect { Some(&**player) } else { None })
     }
 }
 

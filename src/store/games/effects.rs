@@ -1,15 +1,14 @@
-//! What a write to a game changes outside that game. Each match here names every effect, so that a new one cannot
-//! be forgotten.
+//! What a write to a game changes outside that game.
 
 use std::borrow::Cow;
 
 use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
 use crate::engine::ratings::{self, RatedGame, Unrated};
-use crate::engine::{Finish, PlayerId, Timestamp};
+use crate::engine::{Finish, GameId, PlayerId, Timestamp};
 use crate::model::Player;
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{AddressKey, Append, Result, packs, ranks};
+use crate::store::{AddressKey, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
@@ -37,23 +36,6 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    /// The one effect that can be refused, and so comes before the game's own rows.
-    pub(crate) fn new_player(&self) -> Option<&Player> {
-        match self {
-            Self::NewPlayer(player) => Some(player),
-            Self::Seat(_)
-            | Self::Solved { .. }
-            | Self::FreeSeat(_)
-            | Self::GuestSeat(..)
-            | Self::Bar(_)
-            | Self::MatchSeat(..)
-            | Self::EndMatch
-            | Self::Plan(_)
-            | Self::Rank(_)
-            | Self::Rate(_) => None,
-        }
-    }
-
     /// The id of the leaderboard whose entries it changes.
     pub(crate) fn board(&self) -> Option<Cow<'_, str>> {
         match self {
@@ -73,11 +55,16 @@ impl Effect {
 }
 
 /// Runs after the games' own rows are written. The effects that most finishes have are run together with `inserts`.
-pub(super) async fn apply_all(connection: &mut Connection, appends: &[&Append], inserts: Inserts<'_>) -> Result<()> {
+pub(super) async fn apply_all(
+    connection: &mut Connection,
+    games: &[(GameId, &[Effect])],
+    inserts: Inserts<'_>,
+) -> Result<()> {
     let (mut seats, mut solved, mut finishes, mut rated_games) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    for &&Append { game, ref effects, .. } in appends {
+    for &(game, effects) in games {
         for effect in effects {
             match effect {
+                // Storing a player can be refused, so it comes before the game's own rows.
                 Effect::NewPlayer(_) => {}
                 Effect::Seat(player) => seats.push(args![*player, game]),
                 Effect::FreeSeat(player) => seating::free_seat(connection, game, *player).await?,

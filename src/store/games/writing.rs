@@ -86,8 +86,8 @@ pub(in crate::store) async fn write_all(
         store_what_games_share(connection, new).await?;
     }
     let chunks = chunk_inserts(stored.iter().flat_map(|write| write.chunks()));
-    let appends: Vec<_> = stored.iter().map(|write| write.append).collect();
-    effects::apply_all(connection, &appends, chunks).await?;
+    let games: Vec<_> = stored.iter().map(|write| (write.append.game, &write.append.effects[..])).collect();
+    effects::apply_all(connection, &games, chunks).await?;
     Ok(results)
 }
 

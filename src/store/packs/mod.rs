@@ -42,9 +42,4 @@ impl Store {
         sql += &format!(" ORDER BY created_at {order}, id {order} LIMIT $3");
         self.all(&sql, &args).await
     }
-
-    /// The ids of packs that an earlier release stored, and that no search by name finds yet.
-    pub(crate) async fn packs_without_keys(&self, limit: usize) -> Result<Vec<String>> {
-        self.all("SELECT id FROM packs WHERE name_key IS NULL LIMIT $1", &args![limit]).await
-    }
 }

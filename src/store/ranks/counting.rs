@@ -5,8 +5,8 @@ use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::lists::board_of;
+use crate::store::Result;
 use crate::store::connection::{Connection, FromRow, Row, args, from_row};
-use crate::store::{Result, Store, Write};
 
 pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
 
@@ -17,15 +17,6 @@ struct Span {
 }
 
 from_row!(Span { start, size });
-
-impl Store {
-    /// A migration may have left whole lists in one span. Splitting those would hold up the first finish.
-    pub(crate) async fn split_migrated_spans(&self) -> Result<()> {
-        let sql = "SELECT level FROM spans WHERE size > capacity ORDER BY level LIMIT 1";
-        let has_overfull = self.first::<i64>(sql, &[]).await?.is_some();
-        if has_overfull { self.write(Write::SplitSpans).await } else { Ok(()) }
-    }
-}
 
 /// Splits each span that has outgrown its capacity into spans about half full. Other servers may be writing to all but
 /// `only_boards`.

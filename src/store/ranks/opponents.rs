@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use crate::engine::ratings::{GAMES_PER_OPPONENT, RatedGame};
 use crate::engine::{GameId, PlayerId, Timestamp};
 use crate::store::connection::{Arg, Connection, Row, args};
-use crate::store::{Result, Store, Write};
+use crate::store::{Result, Store};
 
 /// The keyed hash of a guest's address.
 pub(crate) type AddressKey = [u8; 16];
@@ -96,13 +96,12 @@ impl Store {
         is_any_at_cap(&mut connection, &rows(&pairs, now)).await
     }
 
-    /// Deletes what was kept of the players of finished games and of past days.
-    pub(crate) async fn forget_opponents(&self, now: Timestamp) -> Result<()> {
+    /// Whether [`forget`] would delete anything.
+    pub(in crate::store) async fn has_opponents_to_forget(&self, now: Timestamp) -> Result<bool> {
         let from = format!(
             "FROM opponents WHERE day < $1 UNION ALL SELECT 1 FROM guest_seats {OF_FINISHED_GAMES}
              UNION ALL SELECT 1 FROM barred_players {OF_FINISHED_GAMES}"
         );
-        let has_any = self.exists(&from, &args![day_of(now)]).await?;
-        if has_any { self.write(Write::ForgetOpponents(now)).await } else { Ok(()) }
+        self.exists(&from, &args![day_of(now)]).await
     }
 }
