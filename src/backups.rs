@@ -24,7 +24,8 @@ impl BackupSchedule {
         if settings.backup_every < Duration::from_secs(1) || settings.backup_keep == 0 {
             return Err("--backup-every must be a second or more, and --backup-keep 1 or more".into());
         }
-        let backups = Backups::of(&settings.database, true).map_err(|error| error.to_string())?;
+        let backups = settings.database.parse().and_then(|database| Backups::of(&database, true));
+        let backups = backups.map_err(|error| error.to_string())?;
         Ok(Some(Self { backups, folder, every: settings.backup_every, keep: settings.backup_keep as usize }))
     }
 

@@ -57,9 +57,9 @@ impl Server {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let site = Site::new(&settings).map_err(StartError)?;
         let backups = BackupSchedule::new(&settings).map_err(StartError)?;
-        let store = Store::open_with(&settings.database, Access::Serve, settings.database_connections)
-            .await
-            .map_err(|error| StartError(error.to_string()))?;
+        let open =
+            async { Store::open_with(&settings.database.parse()?, Access::Serve, settings.database_connections).await };
+        let store = open.await.map_err(|error| StartError(error.to_string()))?;
         let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.service());
         let is_unprepared = match service.prepare().await {
             Ok(()) => false,

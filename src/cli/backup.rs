@@ -5,7 +5,7 @@ use std::path::{self, Path, PathBuf};
 
 use super::{Database, Outcome, verify};
 use crate::engine::Catalog;
-use crate::store::{self, Backups};
+use crate::store::{self, Backups, Location};
 
 #[derive(clap::Args)]
 pub(super) struct Backup {
@@ -17,7 +17,7 @@ pub(super) struct Backup {
 
 impl Backup {
     pub(super) async fn run(self) -> Outcome {
-        let (backups, mut out) = (Backups::of(&self.database.database, false)?, self.out);
+        let (backups, mut out) = (Backups::of(&self.database.location()?, false)?, self.out);
         if out == Path::new("-") {
             if stdout().is_terminal() {
                 return Err("a backup is not written to a terminal; send it to a file with >".into());
@@ -44,14 +44,14 @@ pub(super) struct Restore {
 
 impl Restore {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
-        let restore = store::Restore::begin(&self.database.database)?;
+        let restore = store::Restore::begin(&self.database.location()?)?;
         let checked: Outcome = async {
             let copy = if self.file == Path::new("-") {
                 restore.copy_stream(stdin()).await?
             } else {
                 restore.copy_file(&self.file).await?
             };
-            verify::database::verify(catalog, &copy.to_string_lossy()).await
+            verify::database::verify(catalog, &Location::Sqlite(copy.into())).await
         }
         .await;
         checked.map_err(|cause| format!("nothing is restored or changed: {cause}"))?;

@@ -20,7 +20,7 @@ impl Copy {
             bar.set_length(total);
             bar.set_position(done);
         };
-        let copied = store::copy(&self.from, &self.to, show).await;
+        let copied = store::copy(&self.from.parse()?, &self.to.parse()?, show).await;
         bar.finish_and_clear();
         let counts = copied?;
         let rows_in = |wanted| counts.iter().find(|(table, _)| *table == wanted).map_or(0, |(_, rows)| *rows);

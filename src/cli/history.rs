@@ -21,7 +21,7 @@ pub(super) struct History {
 
 impl History {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
-        let store = &inspect(catalog, &self.database.database).await?.store;
+        let store = &inspect(catalog, &self.database.location()?).await?.store;
         let (_, version) = store.game(self.game).await?.ok_or_else(|| format!("there is no game {}", self.game))?;
         let heading = stream::iter([Ok("version\tat\tseat\tby\ttype\tmove or count\n".to_owned())]);
         let pages = store.entry_pages(self.game, version).map_ok(|page| page.iter().map(line).collect());

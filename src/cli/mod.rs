@@ -35,7 +35,7 @@ use crate::games::{Dunslip, SchwarzerPeter, Sokoban, Twenty48};
 use crate::limits::{LimitSettings, Limits};
 use crate::scripts::Mode;
 use crate::service::{Service, ServiceSettings, admin_token};
-use crate::store::{Access, Store};
+use crate::store::{Access, Location, Store};
 
 /// The games that `turnkeep` serves.
 pub fn built_in_games() -> Catalog {
@@ -121,8 +121,8 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::History(command) => until_signal(command.run(catalog)).await,
             Command::Backup(command) => until_signal(command.run()).await,
             Command::Restore(command) => until_signal(command.run(catalog)).await,
-            Command::AdminToken(Database { database }) => {
-                Ok(writeln!(std::io::stdout(), "{}", admin_token::replace(&database).await?)?)
+            Command::AdminToken(database) => {
+                Ok(writeln!(std::io::stdout(), "{}", admin_token::replace(&database.location()?).await?)?)
             }
             Command::Copy(command) => until_signal(command.run()).await,
             Command::Bench(command) => command.run(catalog).await,
@@ -156,8 +156,15 @@ struct Database {
     database: String,
 }
 
+impl Database {
+    /// Reads the flag. Not left to clap, whose errors would repeat a password.
+    fn location(&self) -> Outcome<Location> {
+        Ok(self.database.parse()?)
+    }
+}
+
 /// Opens a database for reading, beside any server that has it.
-async fn inspect(catalog: Catalog, database: &str) -> Outcome<Service> {
+async fn inspect(catalog: Catalog, database: &Location) -> Outcome<Service> {
     Ok(Service::new(
         catalog,
         Store::open(database, Access::Inspect).await?,

@@ -4,14 +4,14 @@ use sha2::{Digest, Sha256};
 
 use super::Result;
 use super::players::TOKEN_PREFIX;
-use crate::store::{self, OpenError, Store};
+use crate::store::{self, Location, OpenError, Store};
 
 const NAME: &str = "admin_token";
 /// Spares the database a lookup for any other token.
 const MARK: &str = "admin.";
 
 /// Makes a token, and ends the last one made so.
-pub(crate) async fn replace(database: &str) -> Result<String, OpenError> {
+pub(crate) async fn replace(database: &Location) -> Result<String, OpenError> {
     let token = format!("{TOKEN_PREFIX}{MARK}{}", hex::encode(rand::random::<[u8; 24]>()));
     store::replace_server_value(database, NAME, &Sha256::digest(&token)).await.map(|()| token)
 }

@@ -8,7 +8,7 @@ use sqlx::{AssertSqlSafe, Executor, PgConnection, QueryBuilder, Row};
 use uuid::Uuid;
 
 use super::sqlite::Snapshot;
-use super::{Access, OpenError, is_postgres_url, postgres};
+use super::{Access, Location, OpenError, postgres};
 
 pub(super) const TABLES: [&str; 38] = [
     "players",
@@ -84,13 +84,13 @@ macro_rules! values {
 
 /// Gives the number of rows in each table. `progress` is told how many are written or read back, and of how many.
 pub(crate) async fn copy(
-    from: &str,
-    to: &str,
+    from: &Location,
+    to: &Location,
     progress: impl FnMut(u64, u64),
 ) -> Result<Vec<(&'static str, u64)>, OpenError> {
-    if is_postgres_url(from) || !is_postgres_url(to) {
+    let (Location::Sqlite(from), Location::Postgres(to)) = (from, to) else {
         return Err(OpenError("copy goes --from an SQLite file --to a postgres:// URL".into()));
-    }
+    };
     let (mut source, mut database) = (Snapshot::of(from).await?, postgres::Database::at(to)?);
     let total = count_rows(&mut source).await.map_err(|error| source.error(error))?;
     let target = database.prepare(Access::Serve).await?;

@@ -8,6 +8,7 @@ mod contests;
 mod copy;
 mod error;
 mod games;
+mod location;
 mod migrations;
 mod outages;
 mod packs;
@@ -47,6 +48,7 @@ pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
 pub(crate) use games::unloadable::Postponement;
 pub(crate) use games::{GameRecord, OptionsHash, StoredOptions, Summary};
+pub(crate) use location::Location;
 pub(crate) use outages::{Heartbeat, Outage};
 pub(crate) use packs::changes::PackChange;
 pub(crate) use packs::levels::LevelRef;
@@ -115,20 +117,18 @@ pub(crate) struct Store {
 }
 
 impl Store {
-    /// Opens the database at a path, a `sqlite:` URL or a `postgres://` URL.
-    pub(crate) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
+    pub(crate) async fn open(location: &Location, access: Access) -> Result<Self, OpenError> {
         Self::open_with(location, access, DEFAULT_CONNECTIONS).await
     }
 
     /// The same, with at most this many connections to PostgreSQL.
-    pub(crate) async fn open_with(location: &str, access: Access, connections: u32) -> Result<Self, OpenError> {
+    pub(crate) async fn open_with(location: &Location, access: Access, connections: u32) -> Result<Self, OpenError> {
         if connections < FEWEST_CONNECTIONS {
             return Err(OpenError(format!("--database-connections must be {FEWEST_CONNECTIONS} or more")));
         }
-        let backend: Arc<dyn Backend> = if is_postgres_url(location) {
-            Arc::new(postgres::Postgres::open(location, access, connections).await?)
-        } else {
-            Arc::new(sqlite::Sqlite::open(location, access).await?)
+        let backend: Arc<dyn Backend> = match location {
+            Location::Sqlite(path) => Arc::new(sqlite::Sqlite::open(path, access).await?),
+            Location::Postgres(url) => Arc::new(postgres::Postgres::open(url, access, connections).await?),
         };
         let store = Self { backend, filling: Arc::default() };
         if access == Access::Serve
@@ -262,17 +262,11 @@ impl Store {
 }
 
 /// Writes a server value by a connection of its own, whether or not a server has the database.
-pub(crate) async fn replace_server_value(location: &str, name: &str, value: &[u8]) -> Result<(), OpenError> {
+pub(crate) async fn replace_server_value(location: &Location, name: &str, value: &[u8]) -> Result<(), OpenError> {
     let failure = |error: StoreError| OpenError(format!("cannot write to the database: {error}"));
-    let mut connection = if is_postgres_url(location) {
-        Store::open(location, Access::Inspect).await?.connection().await.map_err(failure)?
-    } else {
-        sqlite::writer_beside_server(location).await?
+    let mut connection = match location {
+        Location::Sqlite(path) => sqlite::writer_beside_server(path).await?,
+        Location::Postgres(_) => Store::open(location, Access::Inspect).await?.connection().await.map_err(failure)?,
     };
     server_values::replace(&mut connection, name, value).await.map_err(failure)
-}
-
-fn is_postgres_url(location: &str) -> bool {
-    let scheme = location.trim().split_once(':').map(|(scheme, _)| scheme.to_lowercase());
-    matches!(scheme.as_deref(), Some("postgres" | "postgresql"))
 }

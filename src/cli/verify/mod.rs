@@ -30,7 +30,7 @@ impl Verify {
     pub(super) async fn run(self, catalog: Catalog) -> Outcome {
         match &self.file {
             Some(file) => exports::verify(&catalog, file, &self.rules, self.seed_hash).await,
-            None => until_signal(database::verify(catalog, &self.database.database)).await,
+            None => until_signal(database::verify(catalog, &self.database.location()?)).await,
         }
     }
 }

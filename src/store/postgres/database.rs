@@ -210,7 +210,7 @@ fn cause_of(error: &sqlx::Error) -> Cow<'_, str> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::store::is_postgres_url;
+    use crate::store::Location;
 
     #[test]
     fn no_part_of_a_password_is_shown_however_the_url_is_written() {
@@ -235,7 +235,7 @@ mod tests {
             ("postgres://db.example/games?sslrootcert=ca.crt?password=secret", false),
             ("postgres:/ada:secret@db.example/games", false),
         ] {
-            assert!(is_postgres_url(url));
+            assert!(matches!(url.parse(), Ok(Location::Postgres(_))));
             let database = Database::at(url);
             assert_eq!(database.is_ok(), is_read, "{url}");
             let shown = database.map_or_else(|error| error, |database| database.error("down")).to_string();

@@ -4,7 +4,7 @@ mod postgres;
 
 use tempfile::TempDir;
 
-use super::{Access, Store};
+use super::{Access, Location, Store};
 use postgres::{ScratchPostgres, test_server};
 
 /// An empty database that is removed with this value.
@@ -28,8 +28,8 @@ impl Scratch {
 
     pub(crate) async fn open(&self, access: Access) -> Store {
         let location = match self {
-            Self::Sqlite(folder) => folder.path().join("games.db").to_str().unwrap().into(),
-            Self::Postgres(database) => database.url.clone(),
+            Self::Sqlite(folder) => Location::Sqlite(folder.path().join("games.db")),
+            Self::Postgres(database) => Location::Postgres(database.url.clone()),
         };
         Store::open(&location, access).await.unwrap()
     }

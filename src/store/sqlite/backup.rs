@@ -12,7 +12,7 @@ use time::{OffsetDateTime, PrimitiveDateTime};
 use super::file::DatabaseFile;
 use super::readers::Readers;
 use super::temporary::TemporaryFile;
-use crate::store::{OpenError, is_postgres_url};
+use crate::store::{Location, OpenError};
 
 /// In UTC. It has no colon, which some systems do not allow in a name.
 const TIME_IN_NAME: &[BorrowedFormatItem] =
@@ -32,11 +32,11 @@ pub(crate) struct Backups {
 }
 
 impl Backups {
-    pub(crate) fn of(location: &str, is_served_here: bool) -> Result<Self, OpenError> {
-        if is_postgres_url(location) {
+    pub(crate) fn of(location: &Location, is_served_here: bool) -> Result<Self, OpenError> {
+        let Location::Sqlite(path) = location else {
             return Err(OpenError("backup and --backup-dir copy an SQLite file; for PostgreSQL, use pg_dump".into()));
-        }
-        let source = DatabaseFile::at(location)?;
+        };
+        let source = DatabaseFile::at(path)?;
         if !is_served_here {
             source.check_ours()?;
         }

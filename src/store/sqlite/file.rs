@@ -34,29 +34,10 @@ pub(super) struct DatabaseFile {
 }
 
 impl DatabaseFile {
-    pub(super) fn at(location: &str) -> Result<Self, OpenError> {
-        let path = match location.split_once(':') {
-            Some(("sqlite", _)) if !location.contains(":memory:") && !location.contains("mode=memory") => {
-                let options: SqliteConnectOptions =
-                    location.parse().map_err(|error| OpenError(format!("{location} is no SQLite URL: {error}")))?;
-                options.get_filename().to_owned()
-            }
-            Some(("sqlite", _) | ("", "memory:")) => {
-                return Err(OpenError("a database in memory would lose its games; give --database a path".into()));
-            }
-
-            // Never repeated in an error, since a mistyped URL may hold a password.
-            _ if is_for_a_server(location) => {
-                return Err(OpenError(
-                    "a database is named by a path, a sqlite: URL or a postgres:// URL, and by no other".into(),
-                ));
-            }
-            _ => location.into(),
-        };
+    pub(super) fn at(path: &Path) -> Result<Self, OpenError> {
         // Resolved, so that a link to the file leads to the same lock.
-        let path = fs::canonicalize(&path).or_else(|_| std::path::absolute(&path));
-        let path = path.map_err(|error| OpenError(format!("{location:?} is no path for a database: {error}")))?;
-        Ok(Self { path })
+        let resolved = fs::canonicalize(path).or_else(|_| std::path::absolute(path));
+        Ok(Self { path: resolved.map_err(|error| OpenError(format!("{path:?} is no path for a database: {error}")))? })
     }
 
     pub(super) fn temporary(file: &TemporaryFile) -> Self {
@@ -222,12 +203,6 @@ fn first_bytes(path: &Path, count: usize) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     File::open(path)?.take(count as u64).read_to_end(&mut bytes)?;
     Ok(bytes)
-}
-
-fn is_for_a_server(location: &str) -> bool {
-    // One letter before the colon is a drive.
-    let has_credentials = location.split_once(':').is_some_and(|(user, rest)| user.len() > 1 && rest.contains('@'));
-    has_credentials || ["://", "password=", "dbname="].iter().any(|sign| location.contains(sign))
 }
 
 pub(super) fn pool_options(connections: u32) -> SqlitePoolOptions {

@@ -13,6 +13,7 @@ mod temporary;
 mod writer;
 
 use std::fs::File;
+use std::path::Path;
 use std::sync::Arc;
 use std::sync::atomic::AtomicU64;
 use std::sync::atomic::Ordering::SeqCst;
@@ -75,8 +76,8 @@ pub(super) struct Sqlite {
 }
 
 impl Sqlite {
-    pub(super) async fn open(location: &str, access: Access) -> Result<Self, OpenError> {
-        let file = DatabaseFile::at(location)?;
+    pub(super) async fn open(path: &Path, access: Access) -> Result<Self, OpenError> {
+        let file = DatabaseFile::at(path)?;
         let (queue, groups) = queue::channel();
         let (lock, shared) = match access {
             Access::Serve => (Some(file.claim()?), start_writing(file.clone(), groups).await?),
@@ -90,8 +91,8 @@ impl Sqlite {
 }
 
 /// A connection for a write that no server keeps in memory.
-pub(super) async fn writer_beside_server(location: &str) -> Result<Connection, OpenError> {
-    let file = DatabaseFile::at(location)?;
+pub(super) async fn writer_beside_server(path: &Path) -> Result<Connection, OpenError> {
+    let file = DatabaseFile::at(path)?;
     file.check_ours()?;
     if Readers::open(&file).await?.is_outdated().await? {
         return Err(file.error("it has an older schema; run `turnkeep serve` on it once to migrate it"));

@@ -9,7 +9,7 @@ use super::backup::name_of_now;
 use super::file::DatabaseFile;
 use super::readers::Readers;
 use super::temporary::TemporaryFile;
-use crate::store::{OpenError, is_postgres_url};
+use crate::store::{Location, OpenError};
 
 const SIDE_FILES: [&str; 3] = ["-wal", "-shm", "-journal"];
 
@@ -24,11 +24,11 @@ pub(crate) struct Restore {
 
 impl Restore {
     /// Refuses a database that a server holds. It may be damaged, or gone with its folder.
-    pub(crate) fn begin(location: &str) -> Result<Self, OpenError> {
-        if is_postgres_url(location) {
+    pub(crate) fn begin(location: &Location) -> Result<Self, OpenError> {
+        let Location::Sqlite(path) = location else {
             return Err(OpenError("restore is for an SQLite file; for PostgreSQL, use pg_restore".into()));
-        }
-        let target = DatabaseFile::at(location)?;
+        };
+        let target = DatabaseFile::at(path)?;
         let path = target.beside("");
         let folder = path
             .parent()
@@ -42,7 +42,7 @@ impl Restore {
 
     /// Copies a backup to beside the database, unless it is foreign, too new or damaged. Gives the copy's path.
     pub(crate) async fn copy_file(&self, backup: &Path) -> Result<&Path, OpenError> {
-        let backup = DatabaseFile::at(&backup.to_string_lossy())?;
+        let backup = DatabaseFile::at(backup)?;
         // The cures that follow those causes are for a database that is to be served.
         let cause_only = |OpenError(text)| OpenError(text.rsplit_once("; ").map_or(&*text, |(cause, _)| cause).into());
         backup.check_ours().map_err(cause_only)?;

@@ -2,6 +2,7 @@
 
 use std::fmt::Display;
 use std::fs::{File, TryLockError};
+use std::path::Path;
 
 use sqlx::SqliteConnection;
 
@@ -22,8 +23,8 @@ pub(in crate::store) struct Snapshot {
 
 impl Snapshot {
     /// Refuses a database that is being served, whose later moves the snapshot would miss.
-    pub(in crate::store) async fn of(location: &str) -> Result<Self, OpenError> {
-        let file = DatabaseFile::at(location)?;
+    pub(in crate::store) async fn of(path: &Path) -> Result<Self, OpenError> {
+        let file = DatabaseFile::at(path)?;
         let lock = File::open(file.beside("-lock")).ok();
         if let Some(Err(TryLockError::WouldBlock)) = lock.as_ref().map(File::try_lock) {
             return Err(
