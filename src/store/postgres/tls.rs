@@ -16,6 +16,7 @@ pub(super) fn configure(parameters: &Parameters, folder: Option<&Path>) -> Resul
     if options.get_socket().is_some() || options.get_host().starts_with('/') || matches!(mode, Disable | Allow) {
         return Ok(options.ssl_mode(Disable));
     }
+    #[cfg(unix)]
     parameters.get("sslkey").map_or(Ok(()), check_private)?;
     if matches!(mode, VerifyFull) && parameters.get("host").is_none() && parameters.get("hostaddr").is_some() {
         return Err("sslmode=verify-full needs a name to check; give host beside hostaddr".into());
@@ -23,28 +24,23 @@ pub(super) fn configure(parameters: &Parameters, folder: Option<&Path>) -> Resul
     let default_file = |name| folder.map(|folder| folder.join(name)).filter(|file| file.exists());
     let root = match parameters.get("sslrootcert") {
         // sqlx always trusts the public authorities.
-        Some("system") => return Ok(verifying(options.ssl_root_cert_from_pem(Vec::new()))),
+        Some("system") => return Ok(options.ssl_root_cert_from_pem(Vec::new()).ssl_mode(VerifyFull)),
         Some(pem) if pem.trim().starts_with("-----BEGIN") => Some(pem.into()),
-        Some(file) => Some(read_root(file.into(), parameters.source("sslrootcert"))?),
+        Some(file) => Some(read_root(file.into(), &parameters.source("sslrootcert"))?),
         None => default_file("root.crt").map(|file| read_root(file, "the default sslrootcert")).transpose()?,
     };
     match (root, default_file("root.crl")) {
         (Some(_), Some(list)) => {
             Err(format!("turnkeep cannot check the revocation list {}; run it as a user who has none", list.display()))
         }
-        // With a root, libpq checks the certificate in every mode.
-        (Some(root), None) => Ok(verifying(options.ssl_root_cert_from_pem(root))),
+        // With a root, every mode checks the certificate. Never as `VerifyCa`: sqlx trusts the public authorities too,
+        // so without a check of the host's name it would accept the certificate of any website.
+        (Some(root), None) => Ok(options.ssl_root_cert_from_pem(root).ssl_mode(VerifyFull)),
         (None, _) if matches!(mode, VerifyCa) => {
             Err("sslmode=verify-ca needs sslrootcert=FILE; for a public authority, use sslmode=verify-full".into())
         }
         (None, _) => Ok(options.ssl_mode(mode)),
     }
-}
-
-/// Never `VerifyCa`: sqlx trusts the public authorities beside the given root, so without a check
-/// of the host's name it would accept the certificate of any website.
-fn verifying(options: PgConnectOptions) -> PgConnectOptions {
-    options.ssl_mode(VerifyFull)
 }
 
 fn asked_mode(parameters: &Parameters) -> Result<PgSslMode, String> {
@@ -81,11 +77,6 @@ fn check_private(key: &str) -> Result<(), String> {
         }
         _ => Ok(()),
     }
-}
-
-#[cfg(not(unix))]
-fn check_private(_: &str) -> Result<(), String> {
-    Ok(())
 }
 
 /// The cure for a failure to connect, if it is one of TLS. sqlx passes these on only as text.
@@ -136,7 +127,7 @@ mod tests {
     fn any_root_makes_the_check_a_full_one() {
         let folder = tempfile::tempdir().unwrap();
         let (folder, root) = (folder.path(), folder.path().join("root.crt"));
-        for (query, mode) in [("", "Prefer"), ("ssl=true", "Require"), ("sslrootcert=system", "VerifyFull")] {
+        for (query, mode) in [("", "Prefer"), ("sslmode=require", "Require"), ("sslrootcert=system", "VerifyFull")] {
             assert_eq!(mode_for(query, folder).unwrap(), mode);
         }
         assert!(mode_for("sslmode=verify-ca", folder).unwrap_err().contains("needs sslrootcert"));

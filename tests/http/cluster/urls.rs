@@ -100,7 +100,7 @@ fn no_url_connects_that_psql_refuses() {
         ("sslmode=verify-full&sslrootcert=root.crt&hostaddr=127.0.0.1", BothConnect),
         ("sslmode=require&sslrootcert=wrong.crt", untrusted),
         ("sslmode=verify-ca&sslrootcert=wrong.crt", untrusted),
-        ("ssl=true&sslrootcert=wrong.crt", untrusted),
+        ("ssl=true&sslrootcert=wrong.crt", BothRefuse("parameter number 1 is unknown")),
         ("PGSSLROOTCERT=wrong.crt sslmode=require", untrusted),
         ("HOME=wrong-home sslmode=require", untrusted),
         ("sslmode=verify-full", untrusted),
@@ -146,9 +146,9 @@ fn a_server_without_tls_is_refused_however_tls_is_required() {
         ("", BothConnect),
         ("HOME=root-home ", BothConnect),
         ("HOME=root-home sslmode=require", refused),
-        ("ssl=true", refused),
-        ("requiressl=1", refused),
-        ("PGREQUIRESSL=1 ", refused),
+        ("ssl=true", BothRefuse("parameter number 1 is unknown")),
+        ("requiressl=1", BothRefuse("what requiressl asks")),
+        ("PGREQUIRESSL=1 ", BothRefuse("what PGREQUIRESSL asks")),
     ]);
 }
 
