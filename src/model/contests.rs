@@ -1,16 +1,30 @@
 //! Contests and their deals.
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
+use time::Date;
 use utoipa::ToSchema;
 
 use super::packs::LevelPlace;
-use crate::engine::{About, Metric, Timestamp};
+use crate::engine::{About, Metric, PeriodLength, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum Repeat {
     Day,
     Week,
+}
+
+impl Repeat {
+    /// The start and the end of the period that holds `day`.
+    pub(crate) fn period_around(self, day: Date) -> (Timestamp, Timestamp) {
+        let period = match self {
+            Self::Day => PeriodLength::Day.around(day),
+            Self::Week => PeriodLength::Week.around(day),
+        };
+        period.start().zip(period.end()).expect("a day or week has both ends")
+    }
 }
 
 /// Who may enter a contest.
@@ -42,7 +56,7 @@ pub(crate) enum ContestStatus {
     Closed,
 }
 
-/// A single contest, a repeating one, or one period of that.
+/// A contest with one deadline: a single one, or one period of a [`Series`].
 #[derive(Clone)]
 pub(crate) struct Contest {
     pub(crate) id: String,
@@ -55,7 +69,6 @@ pub(crate) struct Contest {
     pub(crate) entry: Admission,
     pub(crate) deals: u32,
     pub(crate) opens_at: Timestamp,
-    /// [`Contest::NEVER`] in a repeating contest itself.
     pub(crate) closes_at: Timestamp,
     /// `None` until the first entry.
     pub(crate) rules: Option<u32>,
@@ -71,8 +84,6 @@ pub(crate) struct Contest {
 }
 
 impl Contest {
-    pub(crate) const NEVER: Timestamp = Timestamp(i64::MAX);
-
     pub(crate) fn status(&self, now: Timestamp) -> ContestStatus {
         match self.stage {
             ContestStage::Open if now < self.opens_at => ContestStatus::Upcoming,
@@ -96,6 +107,55 @@ impl std::fmt::Debug for Contest {
     fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
         write!(out, "contest {}", self.id)
     }
+}
+
+/// A contest that repeats. Players enter its periods, which take these fields from it.
+pub(crate) struct Series {
+    pub(crate) id: String,
+    pub(crate) name: String,
+    pub(crate) kind: &'static str,
+    pub(crate) repeat: Repeat,
+    pub(crate) secret: Vec<u8>,
+    pub(crate) entry: Admission,
+    pub(crate) deals: u32,
+    pub(crate) opens_at: Timestamp,
+    pub(crate) checked_rules: u32,
+    pub(crate) metrics: &'static [Metric],
+    pub(crate) stage: ContestStage,
+    pub(crate) assists: bool,
+}
+
+impl Series {
+    /// The period that holds `day`, as it is at `now` if nobody has entered it.
+    pub(crate) fn period(&self, day: Date, now: Timestamp) -> Contest {
+        let &Self { kind, repeat, entry, deals, checked_rules, metrics, stage, assists, .. } = self;
+        let (start, closes_at) = repeat.period_around(day);
+        Contest {
+            id: format!("{}-{}", self.id, start.to_utc().date()),
+            series: self.id.clone(),
+            name: self.name.clone(),
+            kind,
+            repeat: Some(repeat),
+            secret: self.secret.clone(),
+            entry,
+            deals,
+            opens_at: start.max(self.opens_at),
+            closes_at,
+            rules: None,
+            checked_rules,
+            metrics,
+            stage: if stage == ContestStage::Open && closes_at <= now { ContestStage::Closed } else { stage },
+            assists,
+            own_luck: None,
+        }
+    }
+}
+
+/// What a contest's id can name in the store.
+#[derive(Clone)]
+pub(crate) enum ContestOrSeries {
+    Contest(Arc<Contest>),
+    Series(Arc<Series>),
 }
 
 #[derive(Clone, Debug)]

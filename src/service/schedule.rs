@@ -8,8 +8,7 @@ use time::Date;
 use time::macros::format_description;
 
 use super::{Clock, Error, Missing, Result};
-use crate::engine::{PeriodLength, Timestamp};
-use crate::model::{Contest, ContestStage, ContestStatus, Repeat};
+use crate::model::{Contest, ContestOrSeries, ContestStage, ContestStatus, Series};
 use crate::store::{ContestChange, Store, StoreError, Write};
 
 /// The length of `-YYYY-MM-DD`.
@@ -19,9 +18,9 @@ pub(crate) struct Schedule {
     store: Store,
     clock: Clock,
     /// By the store's revision, and the id.
-    cache: Cache<(u64, String), Option<Arc<Contest>>>,
+    cache: Cache<(u64, String), Option<ContestOrSeries>>,
     /// Those that have not closed, by the store's revision and their kind.
-    sealed: Cache<(u64, &'static str), Arc<[Contest]>>,
+    sealed: Cache<(u64, &'static str), Arc<[ContestOrSeries]>>,
 }
 
 /// The contests that one piece of work has looked up, so that it asks for each only once.
@@ -49,9 +48,9 @@ impl Schedule {
     /// The contest or period that a client names. A repeating contest stands for its current period.
     pub(crate) async fn find(&self, named: &str) -> Result<Arc<Contest>> {
         let id = named.trim().to_lowercase();
-        let found = match self.stored(&id).await? {
-            Some(series) if series.closes_at == Contest::NEVER => Some(self.current_period(&series).await?),
-            Some(contest) => Some(contest),
+        let found = match self.cached(&id).await? {
+            Some(ContestOrSeries::Series(series)) => Some(self.current_period(&series).await?),
+            Some(ContestOrSeries::Contest(contest)) => self.close_if_due(contest).await?,
             None => self.period_named(&id).await?,
         };
         Ok(found
@@ -61,25 +60,31 @@ impl Schedule {
 
     /// What is stored under an id, at any stage.
     pub(super) async fn stored(&self, id: &str) -> Result<Option<Arc<Contest>>> {
-        let (known, now) = (self.cached(id).await?, self.clock.now());
-        if !known.as_ref().is_some_and(|contest| contest.stage == ContestStage::Open && contest.closes_at <= now) {
-            return Ok(known);
+        let Some(ContestOrSeries::Contest(contest)) = self.cached(id).await? else { return Ok(None) };
+        self.close_if_due(contest).await
+    }
+
+    /// Stores that a contest is closing, if its deadline has passed. Gives the contest as it is then, unless it is gone.
+    async fn close_if_due(&self, contest: Arc<Contest>) -> Result<Option<Arc<Contest>>> {
+        let now = self.clock.now();
+        if contest.stage != ContestStage::Open || now < contest.closes_at {
+            return Ok(Some(contest));
         }
         // Nothing is unsealed before this is stored, after which no server takes a move or a later deadline.
-        match self.store.write(Write::Contest(id.into(), ContestChange::Close(now))).await {
-            Err(StoreError::Unavailable(_)) => Ok(known),
+        match self.store.write(Write::Contest(contest.id.clone(), ContestChange::Close(now))).await {
+            Err(StoreError::Unavailable(_)) => Ok(Some(contest)),
             closed => {
                 closed?;
-                self.cached(id).await
+                Ok(self.store.contest(&contest.id).await?.map(Arc::new))
             }
         }
     }
 
-    async fn cached(&self, id: &str) -> Result<Option<Arc<Contest>>> {
+    async fn cached(&self, id: &str) -> Result<Option<ContestOrSeries>> {
         if !is_contest_id(id, DAY_SUFFIX) {
             return Ok(None);
         }
-        let load = async { Ok::<_, Error>(self.store.contest(id).await?.map(Arc::new)) };
+        let load = async { Ok::<_, Error>(self.store.contest_or_series(id).await?) };
         self.cache.get_or_insert_async(&(self.store.revision().await?, id.into()), load).await
     }
 
@@ -88,52 +93,36 @@ impl Schedule {
         let load = async { Ok::<_, Error>(self.store.sealed_contests(kind).await?.into()) };
         let sealed = self.sealed.get_or_insert_async(&(self.store.revision().await?, kind), load).await?;
         let now = self.clock.now();
-        let (series, stored): (Vec<_>, Vec<_>) = sealed.iter().partition(|contest| contest.closes_at == Contest::NEVER);
-        let periods = series.iter().map(|series| self.period(series, now.to_utc().date()));
-        let unstored = periods.filter(|period| stored.iter().all(|other| other.id != period.id));
-        let all = stored.iter().copied().cloned().chain(unstored);
-        let mut open: Vec<_> = all.filter(|contest| contest.status(now) == ContestStatus::Open).collect();
+        let mut by_id = BTreeMap::new();
+        for sealed in sealed.iter() {
+            match sealed {
+                ContestOrSeries::Contest(stored) => _ = by_id.insert(stored.id.clone(), Contest::clone(stored)),
+                ContestOrSeries::Series(series) => {
+                    let period = series.period(now.to_utc().date(), now);
+                    by_id.entry(period.id.clone()).or_insert(period);
+                }
+            }
+        }
+        let mut open: Vec<_> =
+            by_id.into_values().filter(|contest| contest.status(now) == ContestStatus::Open).collect();
         open.sort_by_key(|contest| std::cmp::Reverse(contest.closes_at));
         Ok(open)
     }
 
     /// Before a repeating contest opens, its first period.
-    pub(super) async fn current_period(&self, series: &Contest) -> Result<Arc<Contest>> {
-        let period = self.period(series, series.opens_at.max(self.clock.now()).to_utc().date());
+    pub(super) async fn current_period(&self, series: &Series) -> Result<Arc<Contest>> {
+        let now = self.clock.now();
+        let period = series.period(series.opens_at.max(now).to_utc().date(), now);
         Ok(self.stored(&period.id).await?.unwrap_or_else(|| period.into()))
     }
 
     async fn period_named(&self, id: &str) -> Result<Option<Arc<Contest>>> {
         let Some((series, day)) = id.split_at_checked(id.len().saturating_sub(DAY_SUFFIX)) else { return Ok(None) };
         let Ok(day) = Date::parse(day, format_description!("-[year]-[month]-[day]")) else { return Ok(None) };
-        let series =
-            self.stored(series).await?.filter(|series| series.closes_at == Contest::NEVER && day.year() < 9999);
-        let period = series.map(|series| self.period(&series, day));
+        let Some(ContestOrSeries::Series(series)) = self.cached(series).await? else { return Ok(None) };
+        let period = (day.year() < 9999).then(|| series.period(day, self.clock.now()));
         Ok(period.filter(|period| period.id == id && period.opens_at < period.closes_at).map(Arc::new))
     }
-
-    /// The period that holds `day`, as it is while nobody has entered it.
-    fn period(&self, series: &Contest, day: Date) -> Contest {
-        let (start, closes_at) = period_around(series.repeat.unwrap_or(Repeat::Day), day);
-        let is_over = series.stage == ContestStage::Open && closes_at <= self.clock.now();
-        Contest {
-            id: format!("{}-{}", series.id, start.to_utc().date()),
-            opens_at: start.max(series.opens_at),
-            closes_at,
-            stage: if is_over { ContestStage::Closed } else { series.stage },
-            ..series.clone()
-        }
-    }
-}
-
-/// Its start and its end.
-pub(super) fn period_around(repeat: Repeat, day: Date) -> (Timestamp, Timestamp) {
-    let period = match repeat {
-        Repeat::Day => PeriodLength::Day,
-        Repeat::Week => PeriodLength::Week,
-    }
-    .around(day);
-    period.start().zip(period.end()).expect("a day or week has both ends")
 }
 
 pub(super) const MAX_ID_CHARS: usize = 40;

@@ -235,11 +235,11 @@ async fn edit_contest(
     Segment(id): Segment,
     body: Body,
 ) -> Result<Json<ContestView>> {
-    let series = contests.series(&id).await?;
+    let contest = contests.find_for_admin(&id).await?;
     let ContestEdit { name, assists, entry, entrants, closes_at } = read_json(body).await?;
     let closes_at = closes_at.map(|deadline| if let Deadline::At(time) = deadline { Some(time) } else { None });
-    let contest = contests.edit(&series, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
-    admin.log("change contest", &series.id);
+    let contest = contests.edit(&contest, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
+    admin.log("change contest", &contest.series);
     Ok(Json(contests.view(&contest, Viewer::Admin).await?))
 }
 
@@ -254,8 +254,8 @@ async fn delete_contest(
     admin: Admin,
     Segment(id): Segment,
 ) -> Result<StatusCode> {
-    let series = contests.series(&id).await?;
-    deletions.delete_contest(&series.id).await?;
-    admin.log("delete contest", &series.id);
+    let contest = contests.find_for_admin(&id).await?;
+    deletions.delete_contest(&contest.series).await?;
+    admin.log("delete contest", &contest.series);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -165,7 +165,7 @@ impl Contests {
     /// Of each contest that repeats, or only of `series`.
     pub(crate) async fn current_periods(&self, series: Option<&str>) -> Result<Vec<Arc<Contest>>> {
         let mut periods = Vec::new();
-        for repeating in self.store.repeating_contests().await? {
+        for repeating in self.store.open_series().await? {
             if series.is_none_or(|id| id == repeating.id) {
                 periods.push(self.schedule.current_period(&repeating).await?);
             }

@@ -12,8 +12,8 @@ use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timesta
 use crate::limits;
 use crate::model::{Admission, Contest, ContestStage, Deal, Repeat};
 use crate::scripts::Purpose;
-use crate::service::schedule::{MAX_ID_CHARS, is_contest_id, period_around};
-use crate::service::{Code, Error, Missing, Result};
+use crate::service::schedule::{MAX_ID_CHARS, is_contest_id};
+use crate::service::{Code, Error, Result};
 use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;
@@ -111,8 +111,8 @@ impl Contests {
         }
     }
 
-    /// The contest that the admin made under this id.
-    pub(crate) async fn series(&self, id: &str) -> Result<Arc<Contest>> {
+    /// Finds a contest by the id that the admin gave it, and refuses that of a period. A series gives its current period.
+    pub(crate) async fn find_for_admin(&self, id: &str) -> Result<Arc<Contest>> {
         let contest = self.find(id).await?;
         if contest.series != id.trim().to_lowercase() {
             return Err(Error::invalid(format!(
@@ -120,26 +120,26 @@ impl Contests {
                 contest.series
             )));
         }
-        Ok(self.schedule.stored(&contest.series).await?.ok_or(Missing::Deleted)?)
+        Ok(contest)
     }
 
-    pub(crate) async fn edit(&self, series: &Contest, update: ContestUpdate) -> Result<Arc<Contest>> {
+    pub(crate) async fn edit(&self, contest: &Contest, update: ContestUpdate) -> Result<Arc<Contest>> {
         let ContestUpdate { name, entry, entrants, closes_at, assists } = update;
         let closed = || Code::ContestNotOpen.with("the contest has closed, and can only be deleted");
-        series.is_sealed().then_some(()).ok_or_else(closed)?;
-        if series.repeat.is_some() && closes_at.is_some() {
+        (contest.repeat.is_some() || contest.is_sealed()).then_some(()).ok_or_else(closed)?;
+        if contest.repeat.is_some() && closes_at.is_some() {
             return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));
         }
-        closes_at.flatten().map_or(Ok(()), |closes_at| self.check_deadline(series.opens_at, closes_at))?;
+        closes_at.flatten().map_or(Ok(()), |closes_at| self.check_deadline(contest.opens_at, closes_at))?;
         let admission = admission(entry, entrants.is_some())?;
-        if series.repeat.is_none() && entry.is_some() && entrants.is_none() && entry != Some(series.entry) {
+        if contest.repeat.is_none() && entry.is_some() && entrants.is_none() && entry != Some(contest.entry) {
             return Err(Error::invalid(
                 "entry can be changed only in a contest that repeats; `entrants` make any contest listed",
             ));
         }
         let edit = ContestEdit {
             assists,
-            entry: entry.and(series.repeat).and(admission).map(|entry| (entry, self.clock.now())),
+            entry: entry.and(contest.repeat).and(admission).map(|entry| (entry, self.clock.now())),
             name: name.map(checked_name).transpose()?,
             entrants: match entrants {
                 Some(entrants) => Some(self.present_players(entrants).await?),
@@ -148,13 +148,13 @@ impl Contests {
             closes_at: closes_at.map(|time| time.unwrap_or_else(|| self.clock.now())),
         };
         if admission.is_some() {
-            self.store_period(&*self.find(&series.id).await?).await?;
+            self.store_period(&*self.find(&contest.series).await?).await?;
         }
-        match self.change(&series.id, ContestChange::Edit(edit)).await {
+        match self.change(&contest.series, ContestChange::Edit(edit)).await {
             Err(StoreError::Conflict) => return Err(closed()),
             stored => stored?,
         }
-        self.find(&series.id).await
+        self.find(&contest.series).await
     }
 
     async fn check(&self, plan: ContestPlan) -> Result<NewContest> {
@@ -165,11 +165,12 @@ impl Contests {
                 quoted(&plan.id)
             )));
         }
-        let first_start = |repeat| period_around(repeat, now.to_utc().date()).0;
+        let first_start = |repeat: Repeat| repeat.period_around(now.to_utc().date()).0;
         let opens_at = plan.opens_at.or(plan.repeat.map(first_start)).unwrap_or(now);
+        let first_day = opens_at.to_utc().date();
         let closes_at = match (plan.closes_at, plan.repeat) {
             (Some(closes_at), None) => self.check_deadline(opens_at, closes_at).map(|()| closes_at)?,
-            (None, Some(_)) if (1970..9999).contains(&opens_at.to_utc().year()) => Contest::NEVER,
+            (None, Some(repeat)) if (1970..9999).contains(&first_day.year()) => repeat.period_around(first_day).1,
             (None, Some(_)) => return Err(Error::invalid("opens_at must be from 1970 to 9998")),
             _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
         };

@@ -9,6 +9,7 @@ use crate::store::{Result, Store, StoreError, ranks, server_values};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NewContest {
+    /// A single contest, or the first period of a new series under the id of that series.
     pub(crate) contest: Contest,
     /// The last serves all later deals too.
     pub(crate) deals: Vec<Deal>,
@@ -94,7 +95,8 @@ async fn create(
     if connection.exists(from, &args![&contest.id, contest.repeat.is_some()]).await? {
         return if *only_once { Ok(()) } else { Err(StoreError::NameTaken) };
     }
-    insert(connection, contest).await?;
+    // The row of a series is one without a deadline.
+    insert(connection, contest, contest.repeat.is_none().then_some(contest.closes_at)).await?;
     for (Deal { options, level }, number) in deals.iter().zip(1_u32..) {
         let sql = "INSERT INTO contest_deals (series, number, options, level) VALUES ($1, $2, $3, $4)";
         connection.run(sql, &args![&contest.id, number, options, level.as_ref()]).await?;
@@ -105,16 +107,15 @@ async fn create(
 async fn store_period(connection: &mut Connection, period: &Contest) -> Result<()> {
     let from = "FROM contests WHERE id = $2 AND stage $no_index = 'open' AND secret = $3 AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1)";
     if connection.exists(from, &args![&period.id, &period.series, &period.secret]).await? {
-        insert(connection, period).await?;
+        insert(connection, period, Some(period.closes_at)).await?;
     }
     ranks::entrants::update(connection, &period.id).await
 }
 
 /// Of a contest that is stored already, it only fixes what the first entry does.
-async fn insert(connection: &mut Connection, contest: &Contest) -> Result<()> {
+async fn insert(connection: &mut Connection, contest: &Contest, closes_at: Option<Timestamp>) -> Result<()> {
     let &Contest { kind, repeat, entry, deals, opens_at, rules, checked_rules, stage, assists, own_luck, .. } = contest;
     let Contest { id, series, name, secret, .. } = contest;
-    let closes_at = Some(contest.closes_at).filter(|&time| time != Contest::NEVER);
     let metrics = write_metrics(contest.metrics);
     let sql = format!(
         "INSERT INTO contests ({COLUMNS}) $rows ON CONFLICT (id) DO UPDATE SET rules = excluded.rules, metrics = excluded.metrics,
@@ -209,7 +210,7 @@ impl Entering {
 
     pub(in crate::store) async fn apply(&self, connection: &mut Connection) -> Result<()> {
         if self.is_first {
-            insert(connection, &self.contest).await?;
+            insert(connection, &self.contest, Some(self.contest.closes_at)).await?;
             ranks::entrants::update(connection, &self.contest.id).await?;
         }
         Ok(())

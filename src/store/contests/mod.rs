@@ -4,10 +4,10 @@ pub(super) mod changes;
 
 use serde::{Deserialize, Serialize};
 
-use super::connection::{Arg, args, from_row};
+use super::connection::{Arg, FromRow, Row, args, from_row};
 use super::{Result, Store, StoreError};
 use crate::engine::{GameId, Metric, PlayerId, Status, Timestamp, interned, json};
-use crate::model::{Contest, ContestStatus, Deal};
+use crate::model::{Contest, ContestOrSeries, ContestStatus, Deal, Series};
 
 /// One of a player's games in a contest.
 pub(crate) struct Attempt {
@@ -16,14 +16,30 @@ pub(crate) struct Attempt {
     pub(crate) status: Status,
 }
 
+/// A contest or series that is being deleted. Its secret tells it from a later one with the same id.
+pub(crate) struct DeletedContest {
+    pub(crate) id: String,
+    pub(crate) secret: Vec<u8>,
+}
+
 from_row!(Attempt { deal, id, status });
 from_row!(Deal { options, level });
+from_row!(DeletedContest { id, secret });
 from_row!(Contest {
-    id, series, name, kind, repeat, secret, entry, deals, opens_at, rules, checked_rules, stage, assists, own_luck
-} |row| {
-    closes_at: row.get::<Option<_>>("closes_at")?.unwrap_or(Contest::NEVER),
-    metrics: read_metrics(row.get("metrics")?)?,
-});
+    id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules, stage, assists, own_luck
+} |row| { metrics: read_metrics(row.get("metrics")?)? });
+from_row!(Series {
+    id, name, kind, repeat, secret, entry, deals, opens_at, checked_rules, stage, assists
+} |row| { metrics: read_metrics(row.get("metrics")?)? });
+
+impl FromRow for ContestOrSeries {
+    fn from_row(row: Row) -> Result<Self> {
+        Ok(match row.get::<Option<Timestamp>>("closes_at")? {
+            Some(_) => Self::Contest(Contest::from_row(row)?.into()),
+            None => Self::Series(Series::from_row(row)?.into()),
+        })
+    }
+}
 
 #[derive(Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
@@ -59,12 +75,12 @@ const HAS_ENTERED_BEFORE: &str =
 
 impl Store {
     /// `rest` follows `WHERE`.
-    async fn contests_where(&self, rest: &str, args: &[Arg<'_>]) -> Result<Vec<Contest>> {
+    async fn contests_where<T: FromRow>(&self, rest: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
         self.all(&format!("SELECT {COLUMNS} FROM contests WHERE {rest}"), args).await
     }
 
     /// Single contests, repeating ones and their stored periods.
-    pub(crate) async fn sealed_contests(&self, kind: &str) -> Result<Vec<Contest>> {
+    pub(crate) async fn sealed_contests(&self, kind: &str) -> Result<Vec<ContestOrSeries>> {
         self.contests_where("stage = 'open' AND kind = $1", &args![kind]).await
     }
 
@@ -73,10 +89,14 @@ impl Store {
     }
 
     pub(crate) async fn contest(&self, id: &str) -> Result<Option<Contest>> {
+        Ok(self.contests_where("id = $1 AND closes_at IS NOT NULL", &args![id]).await?.pop())
+    }
+
+    pub(crate) async fn contest_or_series(&self, id: &str) -> Result<Option<ContestOrSeries>> {
         Ok(self.contests_where("id = $1", &args![id]).await?.pop())
     }
 
-    pub(crate) async fn repeating_contests(&self) -> Result<Vec<Contest>> {
+    pub(crate) async fn open_series(&self) -> Result<Vec<Series>> {
         self.contests_where("stage = 'open' AND closes_at IS NULL", &[]).await
     }
 
@@ -106,7 +126,7 @@ impl Store {
         self.contests_where("stage IN ('open', 'closing') AND closes_at <= $1", &args![now]).await
     }
 
-    pub(crate) async fn contests_to_delete(&self) -> Result<Vec<Contest>> {
+    pub(crate) async fn contests_to_delete(&self) -> Result<Vec<DeletedContest>> {
         // A repeating contest goes after its periods, so that its id stays taken until then.
         self.contests_where("stage = 'deleting' ORDER BY id = series, id", &[]).await
     }
