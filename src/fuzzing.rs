@@ -3,7 +3,7 @@
 
 use crate::engine::export::verify::verify_export;
 use crate::engine::levels::{AnyMap, LevelFile};
-use crate::engine::{MAX_BATCH, Visibility, contests, json};
+use crate::engine::{BoardId, MAX_BATCH, Visibility, json};
 use crate::service::cursor;
 use crate::service::players::names;
 
@@ -69,9 +69,8 @@ pub fn name(input: &[u8]) {
         assert!(!name.key.is_empty());
         assert_eq!(names::player_name(&name.shown), Ok(name));
     }
-    if let Some((contest, deal)) = contests::read_board_id(&text) {
-        assert_eq!(contests::read_board_id(&contests::board_id(contest, deal)), Some((contest, deal)));
-    }
+    let board = BoardId::from(&*text);
+    assert_eq!(BoardId::from(&*board.to_string()), board);
 }
 
 #[cfg(test)]

@@ -5,8 +5,6 @@ use utoipa::ToSchema;
 
 use super::{AnySetup, Game, Help, Leaderboard, Metric, interned};
 
-/// What the ids of a contest's leaderboards start with.
-pub(crate) const BOARD_PREFIX: &str = "contest.";
 /// The metric of a contest's standings that counts the deals in which a player earned an entry.
 pub(crate) const DEALS: Metric = Metric::More("deals");
 
@@ -16,17 +14,6 @@ pub(crate) struct ContestDeal {
     pub(crate) id: String,
     /// The deal's number in its contest, from 1.
     pub(crate) deal: u32,
-}
-
-/// The id of a contest's standings, or with `deal` of one deal's results.
-pub(crate) fn board_id(contest: &str, deal: Option<u32>) -> String {
-    format!("{BOARD_PREFIX}{contest}{}", deal.map(|deal| format!(".{deal}")).unwrap_or_default())
-}
-
-/// The contest and the deal that a leaderboard's id names.
-pub(crate) fn read_board_id(id: &str) -> Option<(&str, Option<u32>)> {
-    let rest = id.strip_prefix(BOARD_PREFIX)?;
-    rest.split_once('.').map_or(Some((rest, None)), |(contest, deal)| Some((contest, Some(deal.parse().ok()?))))
 }
 
 /// Describes a contest's standings for games with these metrics, or with `deal` one deal's leaderboard.

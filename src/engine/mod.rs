@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of a runtime, a database or a clock.
 
+mod board_id;
 pub(crate) mod contests;
 mod dynamic;
 pub(crate) mod export;
@@ -20,6 +21,7 @@ pub mod testkit;
 pub mod text;
 mod timestamp;
 
+pub(crate) use board_id::BoardId;
 pub use dynamic::catalog::Catalog;
 pub use dynamic::kind::Kind;
 pub use export::verify::{Verified, VerifyError, verify};

@@ -1,7 +1,6 @@
 //! Players, their sessions and identities, and changes to them.
 
-use crate::engine::contests::BOARD_PREFIX;
-use crate::engine::{PlayerId, SessionId, Timestamp};
+use crate::engine::{BoardId, PlayerId, SessionId, Timestamp};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {
@@ -62,8 +61,8 @@ impl Player {
     }
 
     /// Whether the player's entries on this board are stored, if only as hidden ones.
-    pub(crate) fn is_on(&self, board: &str) -> bool {
-        !self.has_left() || self.keeps_attempts && !self.banned && board.starts_with(BOARD_PREFIX)
+    pub(crate) fn is_on(&self, board: &BoardId) -> bool {
+        !self.has_left() || self.keeps_attempts && !self.banned && board.contest().is_some()
     }
 
     pub(crate) fn has_left(&self) -> bool {

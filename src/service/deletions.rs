@@ -7,8 +7,7 @@ use super::games::{Command, Games};
 use super::ranking::Rankings;
 use super::tasks::{REQUEST_WAIT, paced, retry_on_conflict, wait_up_to};
 use super::{Clock, Error, Missing, Result, catching_panics};
-use crate::engine::contests::board_id;
-use crate::engine::{GameId, PlayerId, Status, Version, json};
+use crate::engine::{BoardId, GameId, PlayerId, Status, Version, json};
 use crate::model::{Erasure, GameFilter, PackFilter, PlayerChange};
 use crate::store::{ContestChange, Deletion, PackChange, Store, StoreError, Write};
 use futures_util::future::{join_all, try_join_all};
@@ -37,16 +36,16 @@ impl Deletions {
 
     /// Deletes a game and its entries without loading it, so that a damaged one can go too.
     pub(crate) async fn delete_game(&self, id: GameId) -> Result<()> {
-        retry_on_conflict(|| self.try_delete(id, "")).await
+        retry_on_conflict(|| self.try_delete(id, None)).await
     }
 
-    /// All of the game's boards have ids that start with `boards`. `None` if it has finished meanwhile.
-    async fn try_delete(&self, id: GameId, boards: &str) -> Result<Option<()>> {
+    /// Deletes a game, or gives `None` if it has finished meanwhile. Naming its contest's `board` speeds the search for its entries.
+    async fn try_delete(&self, id: GameId, board: Option<&BoardId>) -> Result<Option<()>> {
         let (status, _) = match self.store.listing(id).await {
             Err(StoreError::Missing) => return Err(Missing::Game(id).into()),
             listed => listed?,
         };
-        let mut entries = self.store.entries_of_game(id, boards).await?;
+        let mut entries = self.store.entries_of_game(id, board).await?;
         for entry in &mut entries {
             entry.board = self.rankings.definition(&entry.board_id).await?.map(|(_, board)| board);
         }
@@ -67,10 +66,8 @@ impl Deletions {
     pub(super) async fn finish_contest_deletions(&self) -> Result<()> {
         let _alone = self.deleting_contests.lock().await;
         for contest in self.store.contests_to_delete().await? {
-            let (filter, boards) = (
-                GameFilter { contest: Some(contest.id.clone()), ..GameFilter::default() },
-                board_id(&contest.id, None),
-            );
+            let filter = GameFilter { contest: Some(contest.id.clone()), ..GameFilter::default() };
+            let board = BoardId::of_contest(&contest.id, None);
             loop {
                 let games = self.store.game_ids(&filter, None, RANKED_GAMES_PER_STEP).await?;
                 // Asked after the games, which could otherwise be those of a new contest with the same id.
@@ -79,7 +76,7 @@ impl Deletions {
                 {
                     break;
                 }
-                for deleted in paced(join_all(games.into_iter().map(|id| self.try_delete(id, &boards)))).await {
+                for deleted in paced(join_all(games.into_iter().map(|id| self.try_delete(id, Some(&board))))).await {
                     if !matches!(deleted, Err(Error::NotFound(_))) {
                         deleted?;
                     }

@@ -14,8 +14,7 @@ use super::{
     Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, PackChange, Postponement, Result, ScriptChange,
     Seating, UsedSignIn, packs, ranks, scripts,
 };
-use crate::engine::contests::board_id;
-use crate::engine::{Entry, GameId, PlayerId, Timestamp};
+use crate::engine::{BoardId, Entry, GameId, PlayerId, Timestamp};
 use crate::model::{ExternalId, Name, Player, PlayerChange};
 
 /// Something to store, whole or not at all.
@@ -199,7 +198,7 @@ pub(super) async fn apply_all(
             to_games.push(GameWrite { append, new: new_game, unfolded: unfolded(append.game) });
             // A period's first entry gives its listed entrants their rows.
             let first = new_game.and_then(|new| new.entering.as_ref()).filter(|entering| entering.is_first);
-            boards.extend(append.boards().chain(first.map(|first| board_id(&first.contest.id, None).into())));
+            boards.extend(append.boards().chain(first.map(|first| BoardId::of_contest(&first.contest.id, None))));
         }
         results.extend(writing::write_all(connection, &to_games).await?);
     }

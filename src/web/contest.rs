@@ -9,9 +9,8 @@ use serde::Deserialize;
 use super::layout::Page;
 use super::leaderboard::{self, BoardParams};
 use super::{Result, parts};
-use crate::engine::Timestamp;
-use crate::engine::contests::board_id;
 use crate::engine::json::word;
+use crate::engine::{BoardId, Timestamp};
 use crate::http::extract::{Params, Segment};
 use crate::model::{Admission, Contest, ContestStage, ContestStatus, Repeat};
 use crate::service::Clock;
@@ -151,7 +150,7 @@ pub(super) async fn show(
 ) -> Result<Page> {
     let (contest, deal, Params(params), now) = (contests.find(&id?.0).await?, deal?.0.deal, params?, clock.now());
     let (query, status) = (params.query()?, contest.status(now));
-    let board = rankings.page(&board_id(&contest.id, deal), query).await?;
+    let board = rankings.page(&BoardId::of_contest(&contest.id, deal).to_string(), query).await?;
     let about = kinds.find_played(contest.kind).await.map(|kind| *kind.about()).ok();
     let game = about.map_or(contest.kind, |about| about.name);
     let has_own_luck = about.is_some_and(|about| about.has_chance && contest.has_own_luck(&about));
@@ -230,7 +229,9 @@ pub(super) async fn challenges(
     };
     let mut cards = Vec::new();
     for contest in periods.iter().filter(is_for_all).take(CHALLENGES) {
-        let board = rankings.page(&board_id(&contest.id, None), BoardQuery::all_time(Start::Top, 1)).await?;
+        let board = rankings
+            .page(&BoardId::of_contest(&contest.id, None).to_string(), BoardQuery::all_time(Start::Top, 1))
+            .await?;
         let decisive = contest.metrics.first().map_or("", |metric| metric.name());
         cards.push(html! {
             section.card.challenge {

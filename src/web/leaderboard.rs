@@ -8,9 +8,8 @@ use serde::Deserialize;
 
 use super::layout::Page;
 use super::{Result, parts};
-use crate::engine::contests::read_board_id;
 use crate::engine::json::word;
-use crate::engine::{Per, PeriodLength, PlayerId, Timestamp, Who};
+use crate::engine::{BoardId, Per, PeriodLength, PlayerId, Timestamp, Who};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
 use crate::http::kind_filter;
 use crate::service::Clock;
@@ -101,7 +100,7 @@ pub(super) async fn show(
     let page = rankings.page(&id, query).await?;
     let info = &page.info;
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
-    let contest = read_board_id(&info.id).map(|(contest, _)| format!("/contests/{contest}"));
+    let contest = BoardId::from(&*info.id).contest().map(|contest| format!("/contests/{contest}"));
     let play = contest.unwrap_or_else(|| format!("/play/{}{level}", info.kind));
     let body = html! {
         div.row.spread { h1 { (info.title) } a.button.primary href=(play) { "Play" } }

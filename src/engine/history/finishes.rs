@@ -1,13 +1,13 @@
 //! Which leaderboards a game plays for, and the entries that it earns on them.
 
 use super::position::Position;
-use crate::engine::{Ending, GameId, Leaderboard, Outcome, PlayerId, Timestamp, Unranked, contests};
+use crate::engine::{BoardId, Ending, GameId, Leaderboard, Outcome, PlayerId, Timestamp, Unranked, contests};
 
 /// What one player's finished game adds to one leaderboard.
 #[derive(Clone, Debug)]
 pub(crate) struct Finish {
     pub(crate) kind: &'static str,
-    pub(crate) board_id: String,
+    pub(crate) board_id: BoardId,
     pub(crate) board: Leaderboard,
     pub(crate) player: PlayerId,
     pub(crate) game: GameId,
@@ -23,7 +23,7 @@ impl Position {
     pub(crate) fn plays_for(&self) -> Result<Vec<String>, Unranked> {
         let game = self.game();
         if let Some(contest) = &game.origin.contest {
-            return Ok(vec![contests::board_id(&contest.id, None)]);
+            return Ok(vec![BoardId::of_contest(&contest.id, None).to_string()]);
         }
         if game.origin.seed_chosen && game.about().has_chance {
             return Err(Unranked::ChosenSeed);
@@ -62,15 +62,15 @@ impl Position {
     }
 
     /// The leaderboards that the game plays for, and in a contest that of its deal too.
-    fn boards(&self) -> Vec<(String, Leaderboard)> {
+    fn boards(&self) -> Vec<(BoardId, Leaderboard)> {
         let game = self.game();
         if let Some(contest) = &game.origin.contest {
             let Some(first) = game.first_board() else { return Vec::new() };
             let board =
-                |deal| (contests::board_id(&contest.id, deal), contests::board(&contest.id, first.metrics, deal));
+                |deal| (BoardId::of_contest(&contest.id, deal), contests::board(&contest.id, first.metrics, deal));
             return vec![board(None), board(Some(contest.deal))];
         }
-        let with_board = |id: String| game.kind.leaderboard(&id).map(|board| (id, board));
+        let with_board = |id: String| game.kind.leaderboard(&id).map(|board| (BoardId::Kind(id), board));
         self.plays_for().unwrap_or_default().into_iter().filter_map(with_board).collect()
     }
 }

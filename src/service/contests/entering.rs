@@ -6,8 +6,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Contests, seed_of};
-use crate::engine::contests::board_id;
-use crate::engine::{AnyKind, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
+use crate::engine::{AnyKind, BoardId, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
 use crate::limits;
 use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::games::{GameView, Opening, Placement};
@@ -32,7 +31,7 @@ pub(crate) struct OwnDeal {
 impl Contests {
     pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
         let games = self.store.games_in_contest(&contest.id, player).await?;
-        let counted = self.store.games_on_board(player, &board_id(&contest.id, None)).await?;
+        let counted = self.store.games_on_board(player, &BoardId::of_contest(&contest.id, None)).await?;
         let own = |Attempt { deal, id, status }| OwnDeal { deal, game_id: id, status, counts: counted.contains(&id) };
         Ok(games.into_iter().map(own).collect())
     }

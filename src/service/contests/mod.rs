@@ -16,8 +16,7 @@ use super::games::Games;
 use super::keyed_hash::keyed_hash;
 use super::schedule::Schedule;
 use super::{Clock, Page, Result, Viewer, cursor};
-use crate::engine::contests::board_id;
-use crate::engine::{PlayerId, Seed, Timestamp};
+use crate::engine::{BoardId, PlayerId, Seed, Timestamp};
 use crate::limits::{self, costs};
 use crate::model::{Admission, Contest, ContestStatus, Repeat};
 use crate::store::Store;
@@ -93,7 +92,7 @@ impl Contests {
         let seeds: Vec<_> = (1..=deals).map(|deal| seed_of(contest, deal)).collect();
         ContestView {
             status: contest.status(self.clock.now()),
-            leaderboard: board_id(&id, None),
+            leaderboard: BoardId::of_contest(&id, None).to_string(),
             seed_hashes: seeds.iter().map(Seed::hash).collect(),
             seeds: (!contest.is_sealed()).then_some(seeds),
             entrants: None,

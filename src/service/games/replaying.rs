@@ -123,7 +123,7 @@ impl Replayer {
         if stored.is_some() {
             self.check_result(&position).await?;
             for board in position.plays_for().iter().flatten().filter(|_| position.finishes().is_empty()) {
-                if !self.store.entries_of_game(game.origin.id, board).await?.is_empty() {
+                if !self.store.entries_of_game(game.origin.id, Some(&board.as_str().into())).await?.is_empty() {
                     return Err(Error::Damaged(format!("its replay does not earn its entry on {board}")));
                 }
             }

@@ -14,7 +14,7 @@ use super::levels::{Levels, PlaceView, telling_title};
 use super::players::PlayerView;
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
-use crate::engine::{GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
+use crate::engine::{BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
 use crate::limits::{self, costs};
 use crate::model::Level;
 use crate::service::Code;
@@ -114,13 +114,14 @@ impl Rankings {
     }
 
     /// How a board is ordered, and the id of its kind.
-    pub(super) async fn definition(&self, id: &str) -> Result<Option<(&'static str, Leaderboard)>> {
-        let Some((contest, deal)) = contests::read_board_id(id) else { return self.kinds.leaderboard(id).await };
-        Ok(self
-            .schedule
-            .stored(contest)
-            .await?
-            .map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, deal))))
+    pub(super) async fn definition(&self, id: &BoardId) -> Result<Option<(&'static str, Leaderboard)>> {
+        match id {
+            BoardId::Kind(id) => self.kinds.leaderboard(id).await,
+            BoardId::Contest { id, deal } => {
+                let found = self.schedule.stored(id).await?;
+                Ok(found.map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, *deal))))
+            }
+        }
     }
 
     async fn contest_board_info(&self, contest: &str, deal: Option<u32>) -> Result<Option<BoardInfo>> {
@@ -131,7 +132,7 @@ impl Rankings {
         let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date())).unwrap_or_default();
         let board = contests::board(&format!("{}{day}", contest.name), contest.metrics, deal);
         Ok(deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)).then(|| BoardInfo {
-            id: contests::board_id(&contest.id, deal),
+            id: BoardId::of_contest(&contest.id, deal).to_string(),
             kind: contest.kind,
             title: board.title.clone(),
             order: board.order(),
@@ -142,13 +143,11 @@ impl Rankings {
 
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let id = id.trim().to_lowercase();
-        if let Some((contest, deal)) = contests::read_board_id(&id) {
-            return Ok(self
-                .contest_board_info(contest, deal)
-                .await?
-                .ok_or_else(|| Missing::Leaderboard(id.clone()))?);
+        let missing = || Missing::Leaderboard(id.clone());
+        if let BoardId::Contest { id: contest, deal } = BoardId::from(&*id) {
+            return Ok(self.contest_board_info(&contest, deal).await?.ok_or_else(missing)?);
         }
-        let (kind, board) = self.definition(&id).await?.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
+        let (kind, board) = self.kinds.leaderboard(&id).await?.ok_or_else(missing)?;
         let level = match &board.level {
             Some(level) => self.levels.find(level, Viewer::Anyone).await?,
             None => None,
@@ -185,7 +184,7 @@ impl Rankings {
     pub(crate) async fn best_results(&self, player: PlayerId, limit: usize) -> Result<Vec<BoardPage>> {
         let mut pages = Vec::new();
         for id in self.store.boards_of(player, limit).await? {
-            match self.page(&id, BoardQuery::all_time(Start::Around(player), 1)).await {
+            match self.page(&id.to_string(), BoardQuery::all_time(Start::Around(player), 1)).await {
                 Err(Error::NotFound(_)) => {}
                 page => pages.extend(Some(page?).filter(|page| !page.items.is_empty())),
             }
@@ -222,7 +221,7 @@ impl Rankings {
         let length = if info.board.is_all_time_only { PeriodLength::All } else { query.length };
         let period = length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
         let per = if info.board.sums_games { Per::Player } else { query.per };
-        let list = List { board: &info.id, period, per, who: query.who };
+        let list = List { board: &BoardId::from(&*info.id), period, per, who: query.who };
         let backwards = format!("before {}", info.id);
         let (rows, total) = match query.start {
             Start::Top => self.store.ranks(list, &[], query.limit).await?,

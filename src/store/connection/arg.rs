@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use uuid::Uuid;
 
 use crate::engine::ratings::Unrated;
-use crate::engine::{GameId, PlayerId, SessionId, Status, Timestamp, json};
+use crate::engine::{BoardId, GameId, PlayerId, SessionId, Status, Timestamp, json};
 use crate::model::{Admission, ContestStage, LevelPlace, Repeat};
 
 /// A statement's parameter. Even a null has its type.
@@ -53,6 +53,7 @@ arg_from! {
     f64 => Real f64::from;
     &'a str, &'a String, String => Text Cow::from;
     Admission, ContestStage, Repeat, Status, Unrated => Text |word| json::word(&word).into();
+    &'a BoardId => Text |id| id.to_string().into();
     &'a LevelPlace => Text |place| json::raw(&place.without_uploaded_title()).to_string().into();
     &'a [u8], &'a Vec<u8>, Vec<u8>, &'a [u8; 16], &'a [u8; 32] => Bytes Cow::from;
     GameId, PlayerId, SessionId => Id Uuid::from;

@@ -1,7 +1,6 @@
 //! Making, changing, entering, closing and removing contests.
 
 use super::{COLUMNS, HAS_ENTERED_BEFORE, write_metrics};
-use crate::engine::contests::board_id;
 use crate::engine::{PlayerId, Timestamp};
 use crate::model::{Admission, Contest, Deal};
 use crate::store::connection::{Connection, args};
@@ -177,15 +176,7 @@ async fn remove(connection: &mut Connection, id: &str) -> Result<()> {
     {
         connection.run(&format!("DELETE FROM {table} WHERE {column} = $1"), &args![id]).await?;
     }
-    // Only `.` and `/` lie between these, which follow the id in its deals' boards and in its lists.
-    let board = board_id(id, None);
-    let (first, past) = (format!("{board}."), format!("{board}0"));
-    for (table, column) in [("ranks", "list"), ("spans", "list"), ("boards", "id")] {
-        connection
-            .run(&format!("DELETE FROM {table} WHERE {column} >= $1 AND {column} < $2"), &args![&first, &past])
-            .await?;
-    }
-    connection.run("DELETE FROM boards WHERE id = $1", &args![&board]).await.map(drop)
+    ranks::removal::remove_contest(connection, id).await
 }
 
 /// The contest of a new game, with that game's rules and metrics.

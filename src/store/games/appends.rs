@@ -1,13 +1,12 @@
 //! What is written of a game: its creation, and additions to its history.
 
-use std::borrow::Cow;
 use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
 use super::chunk;
 use super::effects::Effect;
-use crate::engine::{Action, Entry, GameId, PlayerId, Status, Timestamp, Version};
+use crate::engine::{Action, BoardId, Entry, GameId, PlayerId, Status, Timestamp, Version};
 use crate::model::Player;
 use crate::store::{Entering, GameRecord, Summary};
 
@@ -70,7 +69,7 @@ impl Append {
     }
 
     /// The ids of the leaderboards whose entries it changes.
-    pub(in crate::store) fn boards(&self) -> impl Iterator<Item = Cow<'_, str>> {
+    pub(in crate::store) fn boards(&self) -> impl Iterator<Item = BoardId> {
         self.effects.iter().filter_map(Effect::board)
     }
 

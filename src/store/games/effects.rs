@@ -1,11 +1,9 @@
 //! What a write to a game changes outside that game.
 
-use std::borrow::Cow;
-
 use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
 use crate::engine::ratings::{self, RatedGame, Unrated};
-use crate::engine::{Finish, GameId, PlayerId, Timestamp};
+use crate::engine::{BoardId, Finish, GameId, PlayerId, Timestamp};
 use crate::model::Player;
 use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{AddressKey, Result, packs, ranks};
@@ -37,10 +35,10 @@ pub(crate) enum Effect {
 
 impl Effect {
     /// The id of the leaderboard whose entries it changes.
-    pub(crate) fn board(&self) -> Option<Cow<'_, str>> {
+    pub(crate) fn board(&self) -> Option<BoardId> {
         match self {
-            Self::Rank(finish) => Some(finish.board_id.as_str().into()),
-            Self::Rate(rated) => Some(ratings::board_id(rated.kind).into()),
+            Self::Rank(finish) => Some(finish.board_id.clone()),
+            Self::Rate(rated) => Some(BoardId::Kind(ratings::board_id(rated.kind))),
             Self::NewPlayer(_)
             | Self::Seat(_)
             | Self::Solved { .. }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use crate::engine::contests;
+use crate::engine::BoardId;
 use crate::engine::ratings::RatedGame;
 use crate::store::connection::Connection;
 use crate::store::write::{Exclusion, Footprint};
@@ -58,7 +58,7 @@ pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
 }
 
 fn for_each_subject(footprint: &Footprint, mut lock: impl FnMut(&[u8])) {
-    footprint.append.iter().flat_map(|append| append.boards()).for_each(|board| lock(board.as_bytes()));
+    footprint.append.iter().flat_map(|append| append.boards()).for_each(|board| lock(board.to_string().as_bytes()));
     // The daily cap counts a player's games of every kind.
     for effect in footprint.append.iter().flat_map(|append| &append.effects) {
         if let Effect::Rate(RatedGame { is_capped: true, places, left_out, .. }) = effect {
@@ -73,7 +73,7 @@ fn for_each_subject(footprint: &Footprint, mut lock: impl FnMut(&[u8])) {
     }
     let Some(new) = footprint.new_game else { return };
     if let Some(entering) = &new.entering {
-        lock(contests::board_id(&entering.contest.id, None).as_bytes());
+        lock(BoardId::of_contest(&entering.contest.id, None).to_string().as_bytes());
     }
     if new.record.room.is_some() || new.record.seating != Seating::Open {
         lock(b"/tables");

@@ -3,8 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::Standing;
-use super::lists::{lists_of, sibling, twin_letter};
-use crate::engine::contests::BOARD_PREFIX;
+use super::lists::{board_of, lists_of, sibling, twin_letter};
 use crate::engine::{Finish, GameId, Leaderboard, PlayerId};
 use crate::store::connection::{Row, args};
 use crate::store::{RatingChange, Result, Store};
@@ -41,7 +40,7 @@ impl Store {
             if list.ends_with("/g") {
                 audit.unexplained.insert((standing.game, list), standing);
             } else if list.ends_with("/p") {
-                if list.starts_with(BOARD_PREFIX) && standing == Standing::without_games(player) {
+                if board_of(&list).contest().is_some() && standing == Standing::without_games(player) {
                     audit.expected_overall.insert(list.clone(), standing.clone());
                 }
                 audit.stored_overall.insert(list, standing);

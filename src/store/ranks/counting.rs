@@ -1,10 +1,10 @@
 //! Counts the entries ahead of a key in few steps, by keeping each list divided into small spans. The
 //! database's triggers keep the spans' sizes.
 
-use std::borrow::Cow;
 use std::collections::HashSet;
 
 use super::lists::board_of;
+use crate::engine::BoardId;
 use crate::store::Result;
 use crate::store::connection::{Connection, FromRow, Row, args, from_row};
 
@@ -22,13 +22,13 @@ from_row!(Span { start, size });
 /// `only_boards`.
 pub(in crate::store) async fn split_overfull(
     connection: &mut Connection,
-    only_boards: Option<&HashSet<Cow<'_, str>>>,
+    only_boards: Option<&HashSet<BoardId>>,
 ) -> Result<()> {
     let sql = "SELECT list, level, start, size, capacity FROM spans WHERE size > capacity ORDER BY level";
     for row in connection.all::<Row>(sql, &[]).await? {
         let (list, level, capacity): (String, i64, i64) = (row.get("list")?, row.get("level")?, row.get("capacity")?);
         let Span { start, size } = Span::from_row(row)?;
-        if only_boards.is_some_and(|boards| !boards.contains(board_of(&list))) {
+        if only_boards.is_some_and(|boards| !boards.contains(&board_of(&list))) {
             continue;
         }
         let parts: Vec<Span> = if level == 0 {

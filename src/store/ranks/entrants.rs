@@ -4,8 +4,7 @@ use std::collections::BTreeSet;
 
 use super::entries::{Changes, Listing, own_unless_ahead};
 use super::{List, Standing};
-use crate::engine::contests::board_id;
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, interned};
+use crate::engine::{BoardId, GameId, Per, PeriodLength, PlayerId, interned};
 use crate::store::Result;
 use crate::store::connection::{Connection, args};
 
@@ -24,7 +23,7 @@ pub(in crate::store) async fn update(connection: &mut Connection, contest: &str)
     let Some(kind) = connection.first::<String>(sql, &args![contest]).await? else { return Ok(()) };
     let sql = "SELECT player FROM contests JOIN contest_entrants USING (series) WHERE id = $1 AND entry = 'listed'";
     let entrants = BTreeSet::from_iter(connection.all::<PlayerId>(sql, &args![contest]).await?);
-    let (board, mut changes) = (board_id(contest, None), Changes::default());
+    let (board, mut changes) = (BoardId::of_contest(contest, None), Changes::default());
     let list = List::around(&board, PeriodLength::All, time::Date::MIN, Per::Player).name();
 
     // An erased entrant is on no list, and keeps their row.

@@ -5,8 +5,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
 use super::retention;
-use crate::engine::contests::BOARD_PREFIX;
-use crate::engine::{Finish, PlayerId};
+use crate::engine::{BoardId, Finish, PlayerId};
 use crate::store::Result;
 use crate::store::connection::{Connection, FromRow, Inserts, Row, args, from_row};
 
@@ -39,7 +38,7 @@ from_row!(Listing { hidden, bot, has_left });
 
 impl Listing {
     /// `None` for a player who has left that board.
-    pub(super) async fn of(connection: &mut Connection, player: PlayerId, board: &str) -> Result<Option<Self>> {
+    pub(super) async fn of(connection: &mut Connection, player: PlayerId, board: &BoardId) -> Result<Option<Self>> {
         Ok(Self::of_all(connection, BTreeSet::from([player])).await?.remove(&player).filter(|own| own.is_on(board)))
     }
 
@@ -54,8 +53,8 @@ impl Listing {
         found.into_iter().map(|row| Ok((row.get("id")?, Self::from_row(row)?))).collect()
     }
 
-    fn is_on(self, board: &str) -> bool {
-        !self.has_left || board.starts_with(BOARD_PREFIX)
+    fn is_on(self, board: &BoardId) -> bool {
+        !self.has_left || board.contest().is_some()
     }
 }
 
@@ -63,13 +62,13 @@ impl Listing {
 #[derive(Default)]
 pub(super) struct Changes {
     /// The ids of boards that may be new, each with its kind.
-    boards: BTreeSet<(String, &'static str)>,
+    boards: BTreeSet<(BoardId, &'static str)>,
     deleted: Vec<(PlayerId, String)>,
     inserted: Vec<(String, bool, Standing)>,
 }
 
 impl Changes {
-    pub(super) fn add_board(&mut self, id: String, kind: &'static str) {
+    pub(super) fn add_board(&mut self, id: BoardId, kind: &'static str) {
         self.boards.insert((id, kind));
     }
 

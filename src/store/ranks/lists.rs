@@ -1,15 +1,16 @@
 //! The lists of a leaderboard, and the names under which they are stored.
 
 use std::iter::successors;
+use std::ops::Range;
 
 use time::Date;
 
-use crate::engine::{Finish, Per, Period, PeriodLength, Who};
+use crate::engine::{BoardId, Finish, Per, Period, PeriodLength, Who};
 
 /// One ordered list of entries.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct List<'a> {
-    pub(crate) board: &'a str,
+    pub(crate) board: &'a BoardId,
     pub(crate) period: Period,
     pub(crate) per: Per,
     /// Only for a list of players.
@@ -18,8 +19,12 @@ pub(crate) struct List<'a> {
 
 impl<'a> List<'a> {
     /// Everyone's list for the period that holds `date`.
-    pub(super) fn around(board: &'a str, length: PeriodLength, date: Date, per: Per) -> Self {
+    pub(super) fn around(board: &'a BoardId, length: PeriodLength, date: Date, per: Per) -> Self {
         Self { board, period: length.around(date), per, who: Who::All }
+    }
+
+    pub(super) fn is_of_contest(self) -> bool {
+        self.board.contest().is_some()
     }
 
     pub(super) fn name(self) -> String {
@@ -61,8 +66,17 @@ pub(super) fn lists_of(finish: &Finish) -> impl Iterator<Item = (String, Vec<Str
     })
 }
 
-pub(super) fn board_of(list: &str) -> &str {
-    list.split('/').next().unwrap_or_default()
+pub(super) fn board_of(list: &str) -> BoardId {
+    list.split('/').next().unwrap_or_default().into()
+}
+
+/// The range that holds the names of all contests' lists and leaderboards, and no others.
+pub(super) const OF_CONTESTS: Range<&str> = "contest.".."contest/";
+
+/// The range that holds the names of a leaderboard's lists. For a contest's standings, it holds those of its deals too.
+pub(super) fn names_under(board: &BoardId) -> Range<String> {
+    // Only `.` and `/` lie in it, which follow the id in those names.
+    format!("{board}.")..format!("{board}0")
 }
 
 /// The name of another list of the same board and period.
@@ -91,6 +105,24 @@ mod tests {
     use time::macros::date;
 
     use super::*;
+
+    #[test]
+    fn a_contests_ranges_hold_its_lists_alone() {
+        for (board, of_any, of_cup) in [
+            ("contest.cup", true, true),
+            ("contest.cup.2", true, true),
+            ("contest.cup-2", true, false),
+            ("contest-4", false, false),
+        ] {
+            let name = List::around(&board.into(), PeriodLength::All, Date::MIN, Per::Player).name();
+            assert_eq!(
+                (OF_CONTESTS.contains(&&*name), names_under(&"contest.cup".into()).contains(&name)),
+                (of_any, of_cup),
+                "{name}"
+            );
+            assert_eq!(board_of(&name).to_string(), board);
+        }
+    }
 
     #[test]
     fn a_week_is_labelled_by_its_monday() {

@@ -1,11 +1,12 @@
 //! Reading leaderboards. Pages are found by key, and their ranks from the spans' counts.
 
 use std::collections::HashSet;
+use std::ops::Range;
 
-use super::lists::board_of;
+use super::lists::{OF_CONTESTS, board_of};
 use super::updates::withdrawn;
 use super::{List, Standing};
-use crate::engine::{GameId, Per, PlayerId};
+use crate::engine::{BoardId, GameId, Per, PlayerId};
 use crate::store::connection::{Arg, Row, args};
 use crate::store::{Result, Store};
 
@@ -21,10 +22,9 @@ pub(crate) struct RankRow {
 // In these statements `$1` is a key, `$2` a count of entries, and the parameters after them name the stored lists.
 
 /// One statement, so that the page, its first rank and the total are of the same moment.
-fn page_sql(lists: &[String]) -> String {
-    let withdrawn = withdrawn(&lists[0]);
+fn page_sql(lists: &[String], withdrawn: &str) -> String {
     let names = Vec::from_iter((3..3 + lists.len()).map(|number| format!("(${number})"))).join(",");
-    let page = merged_sql(lists, "key, player, metrics", "key >= $1", "key");
+    let page = merged_sql(lists, withdrawn, "key, player, metrics", "key >= $1", "key");
     format!("
     WITH lists (stored) AS (VALUES {names}),
     starts AS MATERIALIZED (SELECT stored,
@@ -47,8 +47,7 @@ fn page_sql(lists: &[String]) -> String {
 }
 
 /// Selects the first entries of all the lists together, and reads no more than that many of each.
-fn merged_sql(lists: &[String], columns: &str, condition: &str, order: &str) -> String {
-    let withdrawn = withdrawn(&lists[0]);
+fn merged_sql(lists: &[String], withdrawn: &str, columns: &str, condition: &str, order: &str) -> String {
     let of_list = |number| {
         format!(
             "SELECT * FROM (SELECT {columns} FROM ranks WHERE list = ${number} AND hidden = FALSE AND {condition}
@@ -66,9 +65,9 @@ impl Store {
     /// The entries from the key `from` on, and the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
         let lists = list.stored_names();
+        let sql = page_sql(&lists, withdrawn(list.is_of_contest()));
         let (mut rows, mut total) = (Vec::new(), 0);
-        for (row, place) in self.all::<Row>(&page_sql(&lists), &merged_args(from, limit, &lists)).await?.iter().zip(1..)
-        {
+        for (row, place) in self.all::<Row>(&sql, &merged_args(from, limit, &lists)).await?.iter().zip(1..) {
             total = row.get("total")?;
             if let Some(name) = row.get("name")? {
                 let rank = row.get::<i64>("ahead")? as u64 + place;
@@ -80,7 +79,7 @@ impl Store {
 
     /// The key of the player's best entry.
     pub(crate) async fn best_key(&self, list: List<'_>, player: PlayerId) -> Result<Option<Vec<u8>>> {
-        let withdrawn = withdrawn(list.board);
+        let withdrawn = withdrawn(list.is_of_contest());
         let sql = &format!(
             "SELECT key FROM ranks WHERE player = $1 AND list = $2 AND NOT hidden AND player NOT IN ({withdrawn})"
         );
@@ -88,7 +87,7 @@ impl Store {
     }
 
     /// The player's games that have an entry on a board.
-    pub(crate) async fn games_on_board(&self, player: PlayerId, board: &str) -> Result<HashSet<GameId>> {
+    pub(crate) async fn games_on_board(&self, player: PlayerId, board: &BoardId) -> Result<HashSet<GameId>> {
         let sql = "SELECT key, metrics FROM ranks WHERE player = $1 AND list = $2 || '/all/g'";
         self.all(sql, &args![player, board]).await?.iter().map(|row| Ok(Standing::read(row)?.game)).collect()
     }
@@ -96,27 +95,27 @@ impl Store {
     /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
     pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], count: usize) -> Result<Option<Vec<u8>>> {
         let lists = list.stored_names();
-        let above = merged_sql(&lists, "key", "key < $1", "key DESC");
+        let above = merged_sql(&lists, withdrawn(list.is_of_contest()), "key", "key < $1", "key DESC");
         let sql = format!("SELECT key FROM ({above}) AS above ORDER BY key LIMIT 1");
         self.first(&sql, &merged_args(key, count, &lists)).await
     }
 
     /// The first `limit` boards that the player has entries on, contests' apart.
-    pub(crate) async fn boards_of(&self, player: PlayerId, limit: usize) -> Result<Vec<String>> {
-        let (mut connection, mut boards) = (self.connection().await?, Vec::<String>::new());
+    pub(crate) async fn boards_of(&self, player: PlayerId, limit: usize) -> Result<Vec<BoardId>> {
+        let Range { start, end } = OF_CONTESTS;
+        let sql = format!("SELECT min(list) FROM (
+                SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list < '{start}' ORDER BY list LIMIT 1) AS before
+                UNION ALL
+                SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list >= '{end}' ORDER BY list LIMIT 1) AS after
+            ) AS either");
+        let (mut connection, mut boards) = (self.connection().await?, Vec::new());
         while boards.len() < limit {
             // `0` comes just after `/`, so this jumps over the board's other entries, however many.
             let past = boards.last().map(|board| format!("{board}0")).unwrap_or_default();
-            // In the same way `/` comes just after `.`, which leaves out contests.
-            let sql = "SELECT min(list) FROM (
-                           SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list < 'contest.' ORDER BY list LIMIT 1) AS before
-                           UNION ALL
-                           SELECT * FROM (SELECT list FROM ranks WHERE player = $1 AND list >= $2 AND list >= 'contest/' ORDER BY list LIMIT 1) AS after
-                       ) AS either";
-            let Some(list) = connection.first::<Option<String>>(sql, &args![player, &past]).await?.flatten() else {
+            let Some(list) = connection.first::<Option<String>>(&sql, &args![player, past]).await?.flatten() else {
                 break;
             };
-            boards.push(board_of(&list).into());
+            boards.push(board_of(&list));
         }
         Ok(boards)
     }
@@ -129,7 +128,8 @@ impl Store {
         after: &str,
         limit: usize,
     ) -> Result<Vec<String>> {
-        let withdrawn = withdrawn("");
+        let withdrawn = withdrawn(false);
+        let left_out = format!("{}{}", OF_CONTESTS.start, if with_contests { "%.%" } else { "%" });
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
         // Not `EXISTS`, which PostgreSQL may plan as a scan of all ranks for each board.
         let sql = format!(
@@ -138,6 +138,6 @@ impl Store {
                  ORDER BY key LIMIT 1) IS NOT NULL
             ORDER BY id LIMIT $2"
         );
-        self.all(&sql, &args![after, limit, kind, if with_contests { "contest.%.%" } else { "contest.%" }]).await
+        self.all(&sql, &args![after, limit, kind, left_out]).await
     }
 }

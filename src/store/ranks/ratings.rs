@@ -3,7 +3,7 @@
 use super::entries::{Changes, Listing};
 use super::{List, Standing, opponents};
 use crate::engine::ratings::{self, RatedGame, Rating, Unrated};
-use crate::engine::{GameId, Per, PeriodLength, PlayerId, Timestamp};
+use crate::engine::{BoardId, GameId, Per, PeriodLength, PlayerId, Timestamp};
 use crate::store::connection::{Connection, args, from_row};
 use crate::store::{Result, Store};
 
@@ -36,9 +36,8 @@ const SELECT_CHANGES: &str =
 impl RatingChange {
     /// The list of the kind's rating board, and the entry there that this change leads to.
     pub(super) fn entry(&self) -> (String, Standing) {
-        let list =
-            List::around(&ratings::board_id(&self.kind), PeriodLength::All, self.at.to_utc().date(), Per::Player)
-                .name();
+        let board = BoardId::Kind(ratings::board_id(&self.kind));
+        let list = List::around(&board, PeriodLength::All, self.at.to_utc().date(), Per::Player).name();
         let values = vec![self.after.points(), self.number.into()];
         (list, Standing::new(&ratings::board(""), values, self.at, self.game, self.player))
     }
@@ -71,7 +70,7 @@ async fn rate(connection: &mut Connection, game: &RatedGame) -> Result<()> {
         numbers.push(last.map_or(1, |last| last.number + 1));
     }
     let mut entries = Changes::default();
-    entries.add_board(ratings::board_id(game.kind), game.kind);
+    entries.add_board(BoardId::Kind(ratings::board_id(game.kind)), game.kind);
     for (index, after) in ratings::rate(&placed).into_iter().enumerate() {
         let ((player, place), (before, _), number) = (game.places[index], placed[index], numbers[index]);
         let (kind, game, at) = (game.kind.into(), game.id, game.at);
@@ -88,7 +87,9 @@ async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut C
     let sql =
         "INSERT INTO ratings VALUES ($1, $2, $3) ON CONFLICT (player, kind) DO UPDATE SET number = excluded.number";
     connection.run(sql, &args![player, kind, number]).await?;
-    let Some(listing) = Listing::of(connection, player, &ratings::board_id(kind)).await? else { return Ok(()) };
+    let Some(listing) = Listing::of(connection, player, &BoardId::Kind(ratings::board_id(kind))).await? else {
+        return Ok(());
+    };
     let (list, standing) = change.entry();
     entries.delete(player, &list);
     entries.insert(listing, list, standing);

@@ -1,16 +1,16 @@
 //! Takes one game's entries off their leaderboards, and ranks its players by their other games.
 
 use super::entries::{Changes, Listing, own_unless_ahead};
-use super::lists::{LENGTHS, board_of};
+use super::lists::{LENGTHS, board_of, names_under};
 use super::{List, Standing};
-use crate::engine::{Finish, GameId, Leaderboard, Per, PeriodLength, PlayerId};
+use crate::engine::{BoardId, Finish, GameId, Leaderboard, Per, PeriodLength, PlayerId};
 use crate::store::connection::{Connection, Row, args, past_prefix};
 use crate::store::{Result, Store};
 
 /// A game's entry on one leaderboard, for one of its players.
 #[derive(Clone, Debug)]
 pub(crate) struct GameEntry {
-    pub(crate) board_id: String,
+    pub(crate) board_id: BoardId,
     standing: Standing,
     /// `None` if it is not known, which leaves the player their best other game.
     pub(crate) board: Option<Leaderboard>,
@@ -23,15 +23,15 @@ impl GameEntry {
 }
 
 impl Store {
-    /// A game's entries on the boards whose ids start with `prefix`. It works without the game's history and rules.
-    pub(crate) async fn entries_of_game(&self, game: GameId, prefix: &str) -> Result<Vec<GameEntry>> {
+    /// A game's entries on the boards of a contest, or on all. It works without the game's history and rules.
+    pub(crate) async fn entries_of_game(&self, game: GameId, board: Option<&BoardId>) -> Result<Vec<GameEntry>> {
         let sql = "SELECT list, key, metrics FROM seats $then_join ranks
                    WHERE game = $1 AND ranks.player = seats.player AND list >= $3 AND list < $4
                        AND list LIKE '%/all/g' AND substr(key, length(key) - 31, 16) = $2";
-        let past = past_prefix(prefix);
-        let rows = self.all(sql, &args![game, &game.0.as_bytes()[..], prefix, &past]).await?;
+        let lists = board.map_or_else(|| String::new()..past_prefix(""), names_under);
+        let rows = self.all(sql, &args![game, &game.0.as_bytes()[..], lists.start, lists.end]).await?;
         let entry = |row: &Row| {
-            let board_id = board_of(&row.get::<String>("list")?).into();
+            let board_id = board_of(&row.get::<String>("list")?);
             Ok(GameEntry { board_id, standing: Standing::read(row)?, board: None })
         };
         rows.iter().map(entry).collect()
@@ -43,6 +43,17 @@ pub(in crate::store) async fn strike(connection: &mut Connection, game: GameId, 
                    CASE WHEN NOT EXISTS (SELECT 1 FROM rating_changes WHERE game = $1) THEN coalesce(finished_at, updated_at) END) WHERE id = $1";
     connection.run(sql, &args![game]).await?;
     remove(connection, entries).await
+}
+
+/// Deletes a contest's leaderboards, with all that is left on them.
+pub(in crate::store) async fn remove_contest(connection: &mut Connection, id: &str) -> Result<()> {
+    let standings = BoardId::of_contest(id, None);
+    let names = names_under(&standings);
+    for (table, column) in [("ranks", "list"), ("spans", "list"), ("boards", "id")] {
+        let sql = format!("DELETE FROM {table} WHERE {column} >= $1 AND {column} < $2");
+        connection.run(&sql, &args![&names.start, &names.end]).await?;
+    }
+    connection.run("DELETE FROM boards WHERE id = $1", &args![&standings]).await.map(drop)
 }
 
 pub(in crate::store) async fn remove(connection: &mut Connection, entries: &[GameEntry]) -> Result<()> {

@@ -4,19 +4,18 @@
 //! The row in `rank_updates` is written with the change. While it is there, pages leave out the entries that are still
 //! to be hidden or deleted. Its action `leave` shows those in contests, and deletes the others.
 
-use super::lists::{sibling, twin_letter};
+use super::lists::{OF_CONTESTS, sibling, twin_letter};
 use super::retention;
 use super::standing::Standing;
 use crate::engine::PlayerId;
-use crate::engine::contests::BOARD_PREFIX;
 use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
 
 /// Selects the players whose entries on a board count as gone, wherever they still are.
-pub(super) fn withdrawn(board: &str) -> &'static str {
-    if board.starts_with(BOARD_PREFIX) {
+pub(super) fn withdrawn(in_contest: bool) -> &'static str {
+    if in_contest {
         "SELECT player FROM rank_updates WHERE action IN ('hide', 'delete')"
     } else {
         "SELECT player FROM rank_updates WHERE action <> 'show'"
@@ -50,7 +49,7 @@ pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId
     // The lists that start so are kept, and none starts with a slash.
     let kept = match &*action {
         "delete" => "/",
-        "leave" => BOARD_PREFIX,
+        "leave" => OF_CONTESTS.start,
         _ => "",
     };
     let sql = "DELETE FROM ranks WHERE (list, hidden, key) IN (

@@ -1,9 +1,10 @@
 //! What every backend must do with leaderboards.
 
 use std::collections::BTreeMap;
+use std::sync::LazyLock;
 
 use super::*;
-use crate::engine::{Per, Period, PeriodLength, Who};
+use crate::engine::{BoardId, Per, Period, PeriodLength, Who};
 use crate::model::{PlayerChange, PlayerEdit};
 
 fn ban(banned: bool) -> PlayerChange {
@@ -15,7 +16,8 @@ fn ranking(finishes: &[Finish]) -> Vec<Effect> {
 }
 
 fn all_time(per: Per) -> List<'static> {
-    List { board: "test", period: PeriodLength::All.around(time::Date::MIN), per, who: Who::All }
+    static BOARD: LazyLock<BoardId> = LazyLock::new(|| "test".into());
+    List { board: &BOARD, period: PeriodLength::All.around(time::Date::MIN), per, who: Who::All }
 }
 
 async fn finish_rank_updates(store: &Store) {
