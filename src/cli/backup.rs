@@ -3,7 +3,7 @@
 use std::io::{IsTerminal, stdin, stdout};
 use std::path::{self, Path, PathBuf};
 
-use super::{Database, Outcome, verify};
+use super::{CliResult, Database, verify};
 use crate::engine::Catalog;
 use crate::store::{self, Backups, Location};
 
@@ -16,7 +16,7 @@ pub(super) struct Backup {
 }
 
 impl Backup {
-    pub(super) async fn run(self) -> Outcome {
+    pub(super) async fn run(self) -> CliResult {
         let (backups, mut out) = (Backups::of(&self.database.location()?, false)?, self.out);
         if out == Path::new("-") {
             if stdout().is_terminal() {
@@ -43,9 +43,9 @@ pub(super) struct Restore {
 }
 
 impl Restore {
-    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         let restore = store::Restore::begin(&self.database.location()?)?;
-        let checked: Outcome = async {
+        let checked: CliResult = async {
             let copy = if self.file == Path::new("-") {
                 restore.copy_stream(stdin()).await?
             } else {

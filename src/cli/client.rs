@@ -8,7 +8,7 @@ use hyper::{Method, Request, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 
-use super::Outcome;
+use super::CliResult;
 
 /// One connection.
 pub(super) struct Client {
@@ -17,7 +17,7 @@ pub(super) struct Client {
 }
 
 impl Client {
-    pub(super) async fn connect(host: &str) -> Outcome<Self> {
+    pub(super) async fn connect(host: &str) -> CliResult<Self> {
         let socket = TcpStream::connect(host).await.map_err(|error| format!("cannot reach {host}: {error}"))?;
         socket.set_nodelay(true)?;
         let (sender, connection) = handshake(TokioIo::new(socket)).await?;
@@ -31,7 +31,7 @@ impl Client {
         path: &str,
         token: Option<&str>,
         body: Option<String>,
-    ) -> Outcome<(StatusCode, Bytes)> {
+    ) -> CliResult<(StatusCode, Bytes)> {
         let mut request = Request::builder()
             .method(if body.is_some() { Method::POST } else { Method::GET })
             .uri(path)

@@ -1,6 +1,6 @@
 //! `turnkeep copy`: moves a database from SQLite to PostgreSQL.
 
-use super::{Outcome, progress_bar};
+use super::{CliResult, progress_bar};
 use crate::store;
 
 #[derive(clap::Args)]
@@ -14,7 +14,7 @@ pub(super) struct Copy {
 }
 
 impl Copy {
-    pub(super) async fn run(self) -> Outcome {
+    pub(super) async fn run(self) -> CliResult {
         let bar = progress_bar(0, "rows written or checked");
         let show = |done, total| {
             bar.set_length(total);

@@ -2,13 +2,13 @@
 
 use std::time::Duration;
 
-use super::Outcome;
+use super::CliResult;
 use super::client::Client;
 use super::serve::{Bind, reachable};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 
-pub(super) async fn run(bind: &Bind) -> Outcome {
+pub(super) async fn run(bind: &Bind) -> CliResult {
     let host = reachable(bind.address().await?).to_string();
     let ask = async { Client::connect(&host).await?.send("/readyz", None, None).await };
     let (status, body) = tokio::time::timeout(TIMEOUT, ask).await.map_err(|_| format!("{host} does not answer"))??;

@@ -5,7 +5,7 @@ use std::pin::pin;
 
 use futures_util::{StreamExt, TryStreamExt, stream};
 
-use super::{Database, Outcome, inspect};
+use super::{CliResult, Database, inspect};
 use crate::engine::export::LogEntry;
 use crate::engine::json::word;
 use crate::engine::text::is_unprintable;
@@ -20,7 +20,7 @@ pub(super) struct History {
 }
 
 impl History {
-    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         let store = &inspect(catalog, &self.database.location()?).await?.store;
         let (_, version) = store.game(self.game).await?.ok_or_else(|| format!("there is no game {}", self.game))?;
         let heading = stream::iter([Ok("version\tat\tseat\tby\ttype\tmove or count\n".to_owned())]);

@@ -47,7 +47,7 @@ pub fn built_in_games() -> Catalog {
 }
 
 /// The result of a command, whose error is printed as one line.
-type Outcome<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
+type CliResult<T = ()> = Result<T, Box<dyn std::error::Error + Send + Sync>>;
 
 /// A durable server for turn-based games. Without a command, it serves.
 #[derive(Parser)]
@@ -158,13 +158,13 @@ struct Database {
 
 impl Database {
     /// Reads the flag. Not left to clap, whose errors would repeat a password.
-    fn location(&self) -> Outcome<Location> {
+    fn location(&self) -> CliResult<Location> {
         Ok(self.database.parse()?)
     }
 }
 
 /// Opens a database for reading, beside any server that has it.
-async fn inspect(catalog: Catalog, database: &Location) -> Outcome<Service> {
+async fn inspect(catalog: Catalog, database: &Location) -> CliResult<Service> {
     Ok(Service::new(
         catalog,
         Store::open(database, Access::Inspect).await?,
@@ -175,7 +175,7 @@ async fn inspect(catalog: Catalog, database: &Location) -> Outcome<Service> {
 }
 
 /// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.
-async fn until_signal(work: impl Future<Output = Outcome>) -> Outcome {
+async fn until_signal(work: impl Future<Output = CliResult>) -> CliResult {
     let signal = serve::shutdown_signal()?;
     tokio::select! {
         outcome = work => outcome,

@@ -3,7 +3,7 @@
 use std::path::Path;
 use std::path::PathBuf;
 
-use super::Outcome;
+use super::CliResult;
 use crate::engine::text;
 
 #[derive(clap::Args)]
@@ -17,13 +17,13 @@ pub(super) struct AdminToken {
 }
 
 impl AdminToken {
-    pub(super) fn read(&self) -> Outcome<Option<String>> {
+    pub(super) fn read(&self) -> CliResult<Option<String>> {
         read_secret("--admin-token", self.admin_token.as_deref(), self.admin_token_file.as_deref())
     }
 }
 
 /// Reads a secret from its file if one is given, or else from its flag's value.
-pub(super) fn read_secret(flag: &str, value: Option<&str>, file: Option<&Path>) -> Outcome<Option<String>> {
+pub(super) fn read_secret(flag: &str, value: Option<&str>, file: Option<&Path>) -> CliResult<Option<String>> {
     let Some(path) = file else { return Ok(given(value).map(Into::into)) };
     let bytes = std::fs::read(path).map_err(|error| format!("cannot read {flag}-file {}: {error}", path.display()))?;
     Ok(Some(text::decode(&bytes).trim().to_owned()))

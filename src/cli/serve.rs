@@ -9,7 +9,7 @@ use tokio::net::{TcpListener, TcpSocket};
 use super::author::GameFolder;
 use super::logging::Logging;
 use super::secrets::{AdminToken, given};
-use super::{Database, Outcome};
+use super::{CliResult, Database};
 use crate::{Catalog, Server, Settings};
 
 /// How many of the process's open files are kept from connections, for the database and for refusals.
@@ -29,7 +29,7 @@ pub(super) struct Bind {
 }
 
 impl Bind {
-    pub(super) async fn address(&self) -> Outcome<SocketAddr> {
+    pub(super) async fn address(&self) -> CliResult<SocketAddr> {
         let [bind, host, port] = [&self.bind, &self.host, &self.port].map(|flag| given(flag.as_deref()));
         let (address, rule) = match bind {
             Some(bind) => (bind.into(), "--bind takes"),
@@ -42,7 +42,7 @@ impl Bind {
         Ok(found.ok_or_else(|| format!("{rule} ADDRESS:PORT, such as 127.0.0.1:8080, not {address:?}"))?)
     }
 
-    pub(super) async fn listen(&self) -> Outcome<TcpListener> {
+    pub(super) async fn listen(&self) -> CliResult<TcpListener> {
         let address = self.address().await?;
         Ok(listen(address).map_err(|error| {
             format!("cannot listen on {address}: {error}; stop what uses it, or choose another with --bind")
@@ -102,7 +102,7 @@ pub(super) fn read_duration(text: &str) -> Result<Duration, &'static str> {
 }
 
 impl Serve {
-    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         self.logging.start();
         let (settings, shutdown, listener) = (self.settings()?, shutdown_signal()?, self.bind.listen().await?);
         let games = self.games.as_deref().map(GameFolder::all_in).transpose()?.unwrap_or_default();
@@ -126,7 +126,7 @@ impl Serve {
         Ok(())
     }
 
-    fn settings(&self) -> Outcome<Settings> {
+    fn settings(&self) -> CliResult<Settings> {
         // Each connection is an open file, and the usual soft limit is 1,024.
         let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
         let room = files.saturating_sub(SPARE_FILES).max(files / 2).try_into().unwrap_or(u32::MAX);

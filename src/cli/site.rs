@@ -5,7 +5,7 @@ use std::path::Path;
 use bytesize::ByteSize;
 use clap::ValueEnum;
 
-use super::Outcome;
+use super::CliResult;
 use super::secrets::{given, read_secret};
 use super::serve::read_duration;
 use crate::engine::text::quoted;
@@ -52,7 +52,7 @@ pub(super) struct SiteFlags {
 }
 
 impl SiteFlags {
-    pub(super) fn apply_to(&self, defaults: Settings) -> Outcome<Settings> {
+    pub(super) fn apply_to(&self, defaults: Settings) -> CliResult<Settings> {
         let text = |value: &Option<String>| given(value.as_deref()).map(String::from);
         let secret_file = given(self.oidc_client_secret_file.as_deref()).map(Path::new);
         Ok(Settings {
@@ -76,20 +76,29 @@ impl SiteFlags {
             })?
             .unwrap_or_default(),
             site_name: text(&self.site_name).unwrap_or_else(|| defaults.site_name.clone()),
-            footer_links: self.footer_link.iter().map(|links| read_links(links)).collect::<Outcome<Vec<_>>>()?.concat(),
+            footer_links: self
+                .footer_link
+                .iter()
+                .map(|links| read_links(links))
+                .collect::<CliResult<Vec<_>>>()?
+                .concat(),
             public_url: text(&self.public_url),
             ..defaults
         })
     }
 }
 
-pub(super) fn read<T>(value: &Option<String>, rule: &str, parse: impl FnOnce(&str) -> Option<T>) -> Outcome<Option<T>> {
+pub(super) fn read<T>(
+    value: &Option<String>,
+    rule: &str,
+    parse: impl FnOnce(&str) -> Option<T>,
+) -> CliResult<Option<T>> {
     let parsed = given(value.as_deref()).map(|text| parse(text).ok_or_else(|| format!("{rule}, not {}", quoted(text))));
     Ok(parsed.transpose()?)
 }
 
 /// Reads `TEXT=URL` pairs with commas between. A link's text may hold commas, and its URL may hold equals signs.
-fn read_links(mut text: &str) -> Outcome<Vec<(String, String)>> {
+fn read_links(mut text: &str) -> CliResult<Vec<(String, String)>> {
     let mut links = Vec::new();
     while !text.trim().is_empty() {
         let (words, rest) = text.split_once('=').ok_or_else(|| {

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use bytesize::ByteSize;
 
-use super::Outcome;
+use super::CliResult;
 use super::secrets::{given, read_secret};
 use super::serve::read_duration;
 use super::site::read;
@@ -39,7 +39,7 @@ pub(super) struct UpkeepFlags {
 }
 
 impl UpkeepFlags {
-    pub(super) fn apply_to(&self, defaults: Settings) -> Outcome<Settings> {
+    pub(super) fn apply_to(&self, defaults: Settings) -> CliResult<Settings> {
         let count = |value, flag: &str| read(value, &format!("{flag} takes a whole number"), |text| text.parse().ok());
         let token_file = given(self.metrics_token_file.as_deref()).map(Path::new);
         Ok(Settings {

@@ -4,8 +4,8 @@ use icu_properties::props::{BinaryProperty, DefaultIgnorableCodePoint, Enumerate
 use unicode_normalization::UnicodeNormalization;
 
 /// Whether a character is drawn as nothing. Some scripts and emoji need these.
-pub(crate) fn is_invisible(mark: char) -> bool {
-    DefaultIgnorableCodePoint::for_char(mark) || GeneralCategory::for_char(mark) == GeneralCategory::Format
+pub(crate) fn is_invisible(character: char) -> bool {
+    DefaultIgnorableCodePoint::for_char(character) || GeneralCategory::for_char(character) == GeneralCategory::Format
 }
 
 /// What texts that look alike have in common: the skeleton of UTS 39, without case or spare spaces.
@@ -15,7 +15,7 @@ pub(crate) fn is_invisible(mark: char) -> bool {
 pub(crate) fn skeleton(text: &str) -> String {
     let prototypes = |text: &str| unicode_security::skeleton(text).collect::<String>();
     // Prototypes come first, since folding would part the Cyrillic `М` from `M`, and `ϲ` from `c`.
-    let plain: String = prototypes(text).nfkd().filter(|&mark| !is_invisible(mark)).collect();
+    let plain: String = prototypes(text).nfkd().filter(|&character| !is_invisible(character)).collect();
     // `I` looks like `l`, and `m` like `rn`, so each case of a Latin letter has look-alikes of its own.
     let lower = prototypes(&prototypes(&plain.to_ascii_uppercase()).to_ascii_lowercase());
     caseless::default_case_fold_str(&lower).split_whitespace().collect::<Vec<_>>().join(" ")

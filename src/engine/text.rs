@@ -48,9 +48,9 @@ pub(crate) fn folded(text: &str) -> String {
 }
 
 /// Whether a character would steer the terminal, line or direction of the text around it.
-pub(crate) fn is_unprintable(mark: char) -> bool {
-    matches!(GeneralCategory::for_char(mark), Control | LineSeparator | ParagraphSeparator)
-        || BidiControl::for_char(mark)
+pub(crate) fn is_unprintable(character: char) -> bool {
+    matches!(GeneralCategory::for_char(character), Control | LineSeparator | ParagraphSeparator)
+        || BidiControl::for_char(character)
 }
 
 /// A client's text for an error message: in quotes, escaped, and not too long.

@@ -64,10 +64,10 @@ impl Site {
 
 fn read_public_url(text: &str) -> Result<Url, String> {
     let is_plain = |url: &Url| {
-        let is_path_mark = |mark: char| mark.is_ascii_alphanumeric() || "/-._~%".contains(mark);
+        let is_path_character = |character: char| character.is_ascii_alphanumeric() || "/-._~%".contains(character);
         matches!(url.scheme(), "http" | "https")
             && url[Position::BeforeUsername..Position::BeforeHost].is_empty()
-            && url[Position::BeforePath..].chars().all(is_path_mark)
+            && url[Position::BeforePath..].chars().all(is_path_character)
             && !url.path().contains("//")
     };
     Url::parse(text.trim())

@@ -15,14 +15,14 @@ const MAX_METRICS: usize = 8;
 
 /// The leaderboards that one version of a script declares. This is stored, since a leaderboard outlives its version.
 #[derive(Serialize, Deserialize)]
-pub(crate) struct Boards {
+pub(crate) struct Leaderboards {
     /// Each option that has `oneOf`, with the spellings of its values.
     choices: Vec<(String, Vec<String>)>,
     season: Option<String>,
     order: Vec<String>,
 }
 
-impl Boards {
+impl Leaderboards {
     /// Reads the leaderboards that a script's manifest declares; `None` if it has none.
     pub(super) fn of(manifest: &Manifest) -> Result<Option<Self>, String> {
         let (order, season) = match &manifest.leaderboard {

@@ -1,6 +1,6 @@
 //! What one version of a script says of itself, which is known without running it.
 
-use super::boards::Boards;
+use super::boards::Leaderboards;
 use super::manifest::{Manifest, OnTimeout};
 use super::options::Options;
 use super::protocol::ScriptId;
@@ -15,7 +15,7 @@ pub(super) struct Declared {
     /// The script's fields, as JSON.
     pub(super) manifest: Box<str>,
     pub(super) options: Options,
-    pub(super) boards: Option<Boards>,
+    pub(super) boards: Option<Leaderboards>,
     pub(super) ranks_only_wins: bool,
 }
 
@@ -44,7 +44,7 @@ impl Declared {
             script,
             about,
             manifest: manifest_json.into(),
-            boards: Boards::of(&manifest)?,
+            boards: Leaderboards::of(&manifest)?,
             ranks_only_wins: manifest.leaderboard.is_some_and(|ranking| ranking.won_only),
             options: Options::new(manifest.options, (min_seats, max_seats))?,
         })

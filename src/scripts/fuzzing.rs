@@ -2,7 +2,7 @@
 
 use serde_json::Value;
 
-use super::boards::Boards;
+use super::boards::Leaderboards;
 use super::manifest::Manifest;
 use super::options::Options;
 use super::protocol::Edition;
@@ -12,7 +12,7 @@ use crate::engine::Help;
 pub(crate) fn check_manifest(input: &str) {
     let (manifest, given) = input.rsplit_once('\n').unwrap_or((input, ""));
     let Ok(manifest) = Manifest::read(manifest, Edition::NEWEST) else { return };
-    let (id, seats, boards) = (manifest.id.clone(), manifest.seats(), Boards::of(&manifest));
+    let (id, seats, boards) = (manifest.id.clone(), manifest.seats(), Leaderboards::of(&manifest));
     let (Ok(boards), Ok(options)) = (boards, Options::new(manifest.options, seats)) else { return };
     assert!(options.schema().is_object() && options.read("{}").is_ok());
     let Ok(chosen) = options.read(given) else { return };

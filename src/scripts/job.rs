@@ -7,7 +7,7 @@ use std::time::Instant;
 
 use serde::de::DeserializeOwned;
 
-use super::process::{Outcome, Worker};
+use super::process::{Response, Worker};
 use super::protocol::{Cause, Edition, Failure, Purpose, Request, ScriptId, Task, encode};
 use super::source::Source;
 use crate::engine::{Chance, Fault};
@@ -65,7 +65,7 @@ struct Running {
     mode: Mode,
     faults: u64,
     /// What the worker has answered to the job's first request, if that was sent ahead.
-    first_outcome: Option<Outcome>,
+    first_outcome: Option<Response>,
 }
 
 thread_local! {
@@ -74,7 +74,7 @@ thread_local! {
 }
 
 /// Sends the first requests of several jobs to this thread's worker at once.
-pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> Vec<Option<Outcome>> {
+pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> Vec<Option<Response>> {
     let messages: Vec<_> = jobs.map_while(|job| Some(&*job.first_request.as_ref()?.0)).collect();
     let time = Purpose::Play.limits(Edition::NEWEST).time;
     let ask = |worker: &mut Worker| worker.ask_together(&messages.concat(), messages.len(), time, mode.log());
@@ -82,7 +82,7 @@ pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> 
 }
 
 /// Lets `work` call the job's script, and gives how many of its calls failed.
-pub(super) fn run(job: Job, mode: Mode, first_outcome: Option<Outcome>, work: impl FnOnce()) -> u64 {
+pub(super) fn run(job: Job, mode: Mode, first_outcome: Option<Response>, work: impl FnOnce()) -> u64 {
     RUNNING.set(Some(Running { job, mode, faults: 0, first_outcome }));
     work();
     RUNNING.take().map_or(0, |running| running.faults)

@@ -4,7 +4,7 @@ use std::sync::Arc;
 
 use serde_json::{Value, json};
 
-use super::boards::Boards;
+use super::boards::Leaderboards;
 use super::declared::{Declared, read_move};
 use super::protocol::{Edition, ScriptId};
 use super::state::ScriptSetup;
@@ -33,7 +33,7 @@ impl ScriptKind {
         &self.rules.manifest
     }
 
-    pub(crate) fn boards(&self) -> Option<&Boards> {
+    pub(crate) fn boards(&self) -> Option<&Leaderboards> {
         self.rules.boards.as_ref()
     }
 }

@@ -93,7 +93,7 @@ pub(super) fn is_id(text: &str) -> bool {
 /// Whether a name of an option or a metric can stand as it is in a form, a column's heading and JavaScript.
 pub(super) fn is_name(text: &str) -> bool {
     text.len() <= MAX_ID_CHARS
-        && text.starts_with(|mark: char| mark.is_ascii_alphabetic())
+        && text.starts_with(|character: char| character.is_ascii_alphabetic())
         && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 

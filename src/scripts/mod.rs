@@ -23,7 +23,7 @@ mod state;
 mod tests;
 mod worker;
 
-pub(crate) use boards::Boards;
+pub(crate) use boards::Leaderboards;
 pub(crate) use check::{Report, check};
 pub(crate) use job::{FirstRequest, Job, Mode};
 pub(crate) use kind::ScriptKind;

@@ -36,9 +36,9 @@ pub(crate) struct Usage {
     recent: Duration,
 }
 
-pub(crate) struct Pool(Arc<Shared>);
+pub(crate) struct Pool(Arc<Scheduler>);
 
-struct Shared {
+struct Scheduler {
     mode: Mode,
     state: Mutex<State>,
     has_work: Condvar,
@@ -84,7 +84,7 @@ impl Pool {
     pub(crate) fn new(mode: Mode) -> Self {
         let queue = Queue::new(std::thread::available_parallelism().map_or(2, usize::from).clamp(2, 8));
         let state = State { queue, ready: VecDeque::new(), threads: 0, usage: BTreeMap::new(), is_closed: false };
-        Self(Arc::new(Shared { mode, state: state.into(), has_work: Condvar::new() }))
+        Self(Arc::new(Scheduler { mode, state: state.into(), has_work: Condvar::new() }))
     }
 
     /// Runs `work` on a thread of the pool, and gives its result and how long it took.
@@ -101,7 +101,8 @@ impl Pool {
     }
 
     fn submit(&self, task: Task) -> Result<(), PoolError> {
-        let (mut state, kind) = (self.0.state.lock(), task.job.kind);
+        let kind = task.job.kind;
+        let mut state = self.0.state.lock();
         if !state.queue.push(Line::of(&task.job), task) {
             return Err(PoolError::Busy(kind));
         }
@@ -121,7 +122,7 @@ impl Drop for Pool {
     }
 }
 
-impl Shared {
+impl Scheduler {
     /// Finds a thread for each job that may run, and refuses the job if the system has none to give.
     fn dispatch(self: &Arc<Self>, state: &mut State) {
         while let Some(task) = state.queue.admit() {
@@ -142,7 +143,8 @@ impl Shared {
     fn work(self: Arc<Self>) {
         // Its worker inherits the priority.
         lower_priority(Priority::Reduced);
-        let (mut state, mut has_idled) = (self.state.lock(), false);
+        let mut has_idled = false;
+        let mut state = self.state.lock();
         loop {
             // After a job, this thread takes the one that it has made room for, so no other needs waking.
             if let Some(first) = state.ready.pop_front().or_else(|| state.queue.admit()) {

@@ -29,7 +29,7 @@ pub(super) fn allow_workers() {
 
 /// A worker's answers to one request, up to its first failure.
 #[derive(Default)]
-pub(super) struct Outcome {
+pub(super) struct Response {
     pub(super) answers: Vec<String>,
     pub(super) failure: Option<Failure>,
     /// How long the worker took over the request.
@@ -52,13 +52,13 @@ impl Worker {
     }
 
     /// Sends one request to the worker, again if the worker is lost. An error is the system's, and never the script's.
-    pub(super) fn ask(&mut self, request: Request, task: &Task, source: &str, log: fn(&str)) -> io::Result<Outcome> {
+    pub(super) fn ask(&mut self, request: Request, task: &Task, source: &str, log: fn(&str)) -> io::Result<Response> {
         let slot = &mut self.process;
         self.runtime.block_on(async {
             for attempt in 0..ATTEMPTS {
                 let mut process = slot.take().map_or_else(Process::start, Ok)?;
                 let request = Request { is_traced: request.is_traced || attempt > 0, ..request };
-                let mut outcome = Outcome::default();
+                let mut outcome = Response::default();
                 let asked = process.ask(request, task, source, &mut outcome, log).await;
                 if let Ok(Next::Request) = asked {
                     *slot = Some(process);
@@ -70,7 +70,7 @@ impl Worker {
                 }
                 if request.is_traced && process.has_greeted && !was_ended_from_outside(status) {
                     let (function, cause) = (outcome.function.clone(), Cause::Crash(status.to_string()));
-                    return Ok(Outcome { failure: Some(Failure { function, line: None, cause }), ..outcome });
+                    return Ok(Response { failure: Some(Failure { function, line: None, cause }), ..outcome });
                 }
                 tracing::warn!(%status, "a script worker was lost, and its call goes to a new one");
             }
@@ -86,13 +86,13 @@ impl Worker {
         count: usize,
         time: Duration,
         log: fn(&str),
-    ) -> Vec<Option<Outcome>> {
+    ) -> Vec<Option<Response>> {
         let (slot, mut outcomes) = (&mut self.process, Vec::with_capacity(count));
         self.runtime.block_on(async {
             let Some(Process { requests, replies, .. }) = slot else { return };
             let read = async {
                 while outcomes.len() < count {
-                    let mut outcome = Outcome::default();
+                    let mut outcome = Response::default();
                     let next = read_outcome(replies, time + GRACE, &mut outcome, log).await?;
                     outcomes.push((next != Next::Source).then_some(outcome));
                     if next == Next::Exit {
@@ -168,7 +168,7 @@ impl Process {
         request: Request<'_>,
         task: &Task<'_>,
         source: &str,
-        outcome: &mut Outcome,
+        outcome: &mut Response,
         log: fn(&str),
     ) -> io::Result<Next> {
         while !self.has_greeted {
@@ -188,7 +188,7 @@ impl Process {
         &mut self,
         request: Request<'_>,
         task: &Task<'_>,
-        outcome: &mut Outcome,
+        outcome: &mut Response,
         log: fn(&str),
     ) -> io::Result<Next> {
         // Loading has as much time as a call.
@@ -203,7 +203,7 @@ impl Process {
 async fn read_outcome(
     replies: &mut BufReader<ChildStdout>,
     patience: Duration,
-    outcome: &mut Outcome,
+    outcome: &mut Response,
     log: fn(&str),
 ) -> io::Result<Next> {
     loop {

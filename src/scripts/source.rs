@@ -33,7 +33,9 @@ impl Source {
     pub(super) fn place_of(&self, word: &str) -> String {
         let has_word = |line: &str| {
             !line.trim_start().starts_with(['/', '*'])
-                && line.split(|mark: char| !mark.is_alphanumeric() && mark != '_').any(|other| other == word)
+                && line
+                    .split(|character: char| !character.is_alphanumeric() && character != '_')
+                    .any(|other| other == word)
         };
         let line = self.line_of_field(word).or_else(|| Some(1 + self.text.lines().position(has_word)?));
         line.filter(|_| !word.is_empty()).map_or_else(|| "rules.js".into(), |line| format!("rules.js:{line}"))

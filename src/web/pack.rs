@@ -15,7 +15,7 @@ use crate::http::extract::{Params, Segment};
 use crate::model::PackFilter;
 use crate::service::Viewer;
 use crate::service::kinds::Kinds;
-use crate::service::levels::{Levels, starter_id, telling_title};
+use crate::service::levels::{Levels, starter_id, title_without_number};
 
 const STYLE: &str = "/assets/packs/packs.css";
 const PACKS: usize = 40;
@@ -113,7 +113,7 @@ pub(super) async fn show(
                 li data-number=(level.number) data-map=[level.map.as_deref()] {
                     a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
-                        span { b { (level.number) } " " @if let Some(title) = telling_title(level.title.as_deref(), level.number) { bdi { (title) } } }
+                        span { b { (level.number) } " " @if let Some(title) = title_without_number(level.title.as_deref(), level.number) { bdi { (title) } } }
                     }
                 }
             }

@@ -7,7 +7,7 @@ use crate::engine::Timestamp;
 use crate::engine::json::word;
 use crate::model::Player;
 use crate::service::games::GameView;
-use crate::service::levels::telling_title;
+use crate::service::levels::title_without_number;
 use crate::service::ranking::BoardEntry;
 
 /// Makes the first letter of a text a capital.
@@ -55,7 +55,7 @@ pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
 pub(super) fn game_title(game: &GameView) -> String {
     let name = game.position.game().about().name;
     match &game.level {
-        Some(level) => match telling_title(level.title.as_deref(), level.number) {
+        Some(level) => match title_without_number(level.title.as_deref(), level.number) {
             Some(title) => format!("{name} {}: {title}", level.number),
             None => format!("{name} {}", level.number),
         },

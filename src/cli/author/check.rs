@@ -4,7 +4,7 @@ use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::GameFolder;
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::engine::{AnyKind, Catalog};
 use crate::scripts::{self, Edition, Mode, Pool, Report, Source};
 
@@ -17,14 +17,14 @@ pub(in crate::cli) struct Check {
 
 impl Check {
     /// Runs `turnkeep check`, which exits with 2 if no move could be tried.
-    pub(in crate::cli) async fn run(self, catalog: &Catalog) -> Outcome<ExitCode> {
+    pub(in crate::cli) async fn run(self, catalog: &Catalog) -> CliResult<ExitCode> {
         let (_, has_moved) = check(&GameFolder::read(&self.folder)?, catalog).await?;
         Ok(if has_moved { ExitCode::SUCCESS } else { ExitCode::from(2) })
     }
 }
 
 /// Checks a game and prints what was played. Gives the game's id, and whether any move was played.
-pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> Outcome<(&'static str, bool)> {
+pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> CliResult<(&'static str, bool)> {
     let (pool, source) = (Pool::new(Mode::Develop), Source::new(&game.rules)?);
     let kind = scripts::load(&pool, &source, Edition::NEWEST).await.map_err(|error| game.blame(error))?;
     let (id, lists_moves) = (kind.about().id, kind.about().lists_moves);

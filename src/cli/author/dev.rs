@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use super::GameFolder;
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::cli::logging::Logging;
 use crate::cli::serve::{Bind, reachable, shutdown_signal};
 use crate::scripts::Mode;
@@ -24,7 +24,7 @@ pub(in crate::cli) struct Dev {
 }
 
 impl Dev {
-    pub(in crate::cli) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(in crate::cli) async fn run(self, catalog: Catalog) -> CliResult {
         Logging::FAULTS_ONLY.start();
         let (game, shutdown, listener) =
             (GameFolder::read(&self.folder)?, shutdown_signal()?, self.bind.listen().await?);

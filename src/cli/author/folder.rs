@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::engine::AnyKind;
 use crate::scripts::Source;
 use crate::service::kinds::{Kinds, PageFile, Upload};
@@ -22,7 +22,7 @@ pub(in crate::cli) struct GameFolder {
     pub(super) files: Vec<(PageFile, Option<Vec<u8>>)>,
 }
 
-fn read_if_there(path: &Path) -> Outcome<Option<Vec<u8>>> {
+fn read_if_there(path: &Path) -> CliResult<Option<Vec<u8>>> {
     let mut bytes = Vec::new();
     match File::open(path).and_then(|file| file.take(Source::MAX_BYTES as u64 + 1).read_to_end(&mut bytes)) {
         Ok(..=Source::MAX_BYTES) => Ok(Some(bytes)),
@@ -34,16 +34,16 @@ fn read_if_there(path: &Path) -> Outcome<Option<Vec<u8>>> {
 
 impl GameFolder {
     /// Reads a game from `path`, which is its folder or the file with its rules.
-    pub(in crate::cli) fn read(path: &Path) -> Outcome<Self> {
+    pub(in crate::cli) fn read(path: &Path) -> CliResult<Self> {
         let path = if path.is_dir() { path.join(RULES) } else { path.to_owned() };
         let missing = || format!("there is no {}; `turnkeep new FOLDER` writes a game to start from", path.display());
         let rules = read_if_there(&path)?.ok_or_else(missing)?;
         let files = PageFile::ALL.into_iter().map(|file| Ok((file, read_if_there(&path.with_file_name(file.name()))?)));
-        Ok(Self { files: files.collect::<Outcome<_>>()?, path, rules })
+        Ok(Self { files: files.collect::<CliResult<_>>()?, path, rules })
     }
 
     /// Reads the game in `folder`, or else the games in its sub-folders.
-    pub(in crate::cli) fn all_in(folder: &Path) -> Outcome<Vec<Self>> {
+    pub(in crate::cli) fn all_in(folder: &Path) -> CliResult<Vec<Self>> {
         if folder.is_file() || folder.join(RULES).exists() {
             return Ok(vec![Self::read(folder)?]);
         }
@@ -65,7 +65,7 @@ impl GameFolder {
         if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
     }
 
-    pub(super) async fn install(&self, kinds: &Kinds) -> Outcome<Upload> {
+    pub(super) async fn install(&self, kinds: &Kinds) -> CliResult<Upload> {
         let upload = kinds.install(None, &self.rules).await.map_err(|error| self.blame(error))?;
         for (file, content) in &self.files {
             kinds.set_file(upload.kind.about().id, *file, content.as_deref()).await?;
@@ -74,7 +74,7 @@ impl GameFolder {
     }
 
     /// Installs all the games, or none unless each loads and has an id of its own.
-    pub(in crate::cli) async fn install_all(games: &[Self], kinds: &Kinds) -> Outcome {
+    pub(in crate::cli) async fn install_all(games: &[Self], kinds: &Kinds) -> CliResult {
         let mut paths = HashMap::new();
         for game in games {
             let id = kinds.try_out(&game.rules).await.map_err(|error| game.blame(error))?.about().id;

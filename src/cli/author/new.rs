@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use super::folder::RULES;
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::engine::Catalog;
 use crate::scripts::check_id;
 
@@ -17,12 +17,12 @@ pub(in crate::cli) struct New {
 }
 
 impl New {
-    pub(in crate::cli) fn run(self, catalog: &Catalog) -> Outcome {
+    pub(in crate::cli) fn run(self, catalog: &Catalog) -> CliResult {
         let folder = self.folder.display();
         let folder_name =
             std::path::absolute(&self.folder)?.file_name().unwrap_or_default().to_string_lossy().into_owned();
         let words: Vec<_> =
-            folder_name.split(|mark: char| !mark.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
+            folder_name.split(|character: char| !character.is_alphanumeric()).filter(|word| !word.is_empty()).collect();
         let (id, mut name) = (words.join("-").to_lowercase(), words.join(" "));
         check_id(&id, catalog.ids()).map_err(|flaw| format!("the folder's name gives the game its {flaw}"))?;
         name.get_mut(..1).into_iter().for_each(str::make_ascii_uppercase);

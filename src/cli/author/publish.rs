@@ -10,7 +10,7 @@ use url::Url;
 use super::GameFolder;
 use super::check::check;
 use crate::Catalog;
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::cli::secrets::AdminToken;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -33,7 +33,7 @@ fn read_url(text: &str) -> Result<String, &'static str> {
 }
 
 impl Publish {
-    pub(in crate::cli) async fn run(self) -> Outcome {
+    pub(in crate::cli) async fn run(self) -> CliResult {
         let token = self
             .admin_token
             .read()?
@@ -56,7 +56,7 @@ impl Remote {
         Self { agent: crate::outbound::config(TIMEOUT).build().into(), url, token }
     }
 
-    fn upload(&self, id: &str, game: &GameFolder) -> Outcome {
+    fn upload(&self, id: &str, game: &GameFolder) -> CliResult {
         let (status, kind) = self.send(id, Some(&game.rules))?;
         for (file, content) in &game.files {
             self.send(&format!("{id}/files/{}", file.name()), content.as_deref())
@@ -68,7 +68,7 @@ impl Remote {
     }
 
     /// Puts `content` at a path under the admin's kinds, or with `None` deletes what is there.
-    fn send(&self, path: &str, content: Option<&[u8]>) -> Outcome<(StatusCode, Value)> {
+    fn send(&self, path: &str, content: Option<&[u8]>) -> CliResult<(StatusCode, Value)> {
         let url = &self.url;
         let request = Request::builder()
             .method(if content.is_some() { Method::PUT } else { Method::DELETE })

@@ -11,7 +11,7 @@ use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
 use super::serve::read_duration;
-use super::{Outcome, progress_bar};
+use super::{CliResult, progress_bar};
 use crate::{Catalog, Server, Settings};
 use player::Player;
 use report::Report;
@@ -39,7 +39,7 @@ pub(super) struct Bench {
 }
 
 impl Bench {
-    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         let report = match &self.url {
             Some(url) => self.measure(&host_of(url)?).await?,
             None => self.measure_own_server(catalog).await?,
@@ -52,7 +52,7 @@ impl Bench {
         if report.moves == 0 { Err("no move was applied".into()) } else { Ok(()) }
     }
 
-    async fn measure_own_server(&self, catalog: Catalog) -> Outcome<Report> {
+    async fn measure_own_server(&self, catalog: Catalog) -> CliResult<Report> {
         // Not the system's temporary folder, which is often in memory and would make syncs free.
         let folder = tempfile::Builder::new().prefix("turnkeep-bench-").tempdir_in(".");
         let folder = folder.map_err(|error| format!("cannot make a database in this folder: {error}"))?;
@@ -66,7 +66,7 @@ impl Bench {
         tokio::join!(server.serve(listener, done.cancelled()), measured).1
     }
 
-    async fn measure(&self, host: &str) -> Outcome<Report> {
+    async fn measure(&self, host: &str) -> CliResult<Report> {
         let signing_up = try_join_all((0..self.clients).map(|_| Player::sign_up(host, &self.kind)));
         let players =
             tokio::time::timeout(GRACE, signing_up).await.map_err(|_| format!("{host} does not answer"))??;
@@ -89,7 +89,7 @@ impl Bench {
     }
 }
 
-fn host_of(url: &str) -> Outcome<String> {
+fn host_of(url: &str) -> CliResult<String> {
     let parsed =
         url.trim().parse::<hyper::Uri>().ok().filter(|url| url.scheme_str().is_none_or(|scheme| scheme == "http"));
     let host = parsed.and_then(|url| Some(format!("{}:{}", url.host()?, url.port_u16().unwrap_or(80))));

@@ -7,7 +7,7 @@ use serde::Deserialize;
 use serde_json::json;
 
 use super::report::Counts;
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::cli::client::Client;
 use crate::engine::{MoveText, Status};
 
@@ -28,7 +28,7 @@ pub(super) struct Player {
 }
 
 impl Player {
-    pub(super) async fn sign_up(host: &str, kind: &str) -> Outcome<Self> {
+    pub(super) async fn sign_up(host: &str, kind: &str) -> CliResult<Self> {
         let mut client = Client::connect(host).await?;
         let (_, body) = client.send("/v1/players", None, Some(json!({"bot": true}).to_string())).await?;
         let token = field(&body, "token").ok_or_else(|| {
@@ -38,7 +38,7 @@ impl Player {
     }
 
     /// Plays random legal moves, game after game.
-    pub(super) async fn play(mut self, until: Instant) -> Outcome<Counts> {
+    pub(super) async fn play(mut self, until: Instant) -> CliResult<Counts> {
         let (mut counts, mut game) = (Counts::default(), None::<Seen>);
         while Instant::now() < until {
             let step = game

@@ -2,12 +2,12 @@
 
 use std::time::Instant;
 
-use crate::cli::{Outcome, inspect, progress_bar};
+use crate::cli::{CliResult, inspect, progress_bar};
 use crate::engine::Catalog;
 use crate::service::Finding;
 use crate::store::Location;
 
-pub(in crate::cli) async fn verify(catalog: Catalog, database: &Location) -> Outcome {
+pub(in crate::cli) async fn verify(catalog: Catalog, database: &Location) -> CliResult {
     let service = inspect(catalog, database).await?;
     let (bar, started) = (progress_bar(service.store.count_games().await?, "games"), Instant::now());
     let (mut games, mut entries, mut faults) = (0_u64, 0_u64, 0_u64);

@@ -11,14 +11,14 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
-use crate::cli::Outcome;
+use crate::cli::CliResult;
 use crate::cli::author::GameFolder;
 use crate::engine::export::{Export, verify};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, Position, RulesHash, Seed};
 use crate::scripts::{self, Edition, Job, Mode, Pool, Purpose, ScriptKind, Source};
 
-pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> Outcome {
+pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> CliResult {
     let unreadable = |error| format!("cannot read {}: {error}", file.display());
     let source: Box<dyn Read> = if file == Path::new("-") {
         Box::new(std::io::stdin())
@@ -90,7 +90,7 @@ struct Checker<'a> {
 }
 
 impl<'a> Checker<'a> {
-    fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> Outcome<Self> {
+    fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> CliResult<Self> {
         let mut sources = HashMap::new();
         for path in rules {
             let source = Source::new(&GameFolder::read(path)?.rules)?;
@@ -99,7 +99,7 @@ impl<'a> Checker<'a> {
         Ok(Self { catalog, pool: Pool::new(Mode::Serve), sources, scripts: HashMap::new(), promised })
     }
 
-    async fn verify_one(&mut self, export: &RawValue) -> Outcome {
+    async fn verify_one(&mut self, export: &RawValue) -> CliResult {
         let end = self.check(export).await?;
         let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
         let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
@@ -113,7 +113,7 @@ impl<'a> Checker<'a> {
         Ok(())
     }
 
-    async fn check(&mut self, text: &RawValue) -> Outcome<Position> {
+    async fn check(&mut self, text: &RawValue) -> CliResult<Position> {
         let export = verify::read_text(text.get()).map_err(|fault| match Outline::of(text).error {
             Some(error) => format!("the server broke the download off here: {}", error["detail"]),
             None => fault,
@@ -124,7 +124,7 @@ impl<'a> Checker<'a> {
         }
     }
 
-    async fn check_scripted(&mut self, export: Export, wanted: RulesHash) -> Outcome<Position> {
+    async fn check_scripted(&mut self, export: Export, wanted: RulesHash) -> CliResult<Position> {
         let source = self.sources.get(&wanted).cloned().ok_or_else(|| {
             let given: Vec<_> = self.sources.keys().map(ToString::to_string).collect();
             let (given, route) = (given.join(", "), verify::rules_route(&export));

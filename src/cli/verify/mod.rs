@@ -5,7 +5,7 @@ mod exports;
 
 use std::path::PathBuf;
 
-use super::{Database, Outcome, until_signal};
+use super::{CliResult, Database, until_signal};
 use crate::engine::{Catalog, Seed};
 
 #[derive(clap::Args)]
@@ -27,7 +27,7 @@ fn read_hash(text: &str) -> Result<Seed, &'static str> {
 }
 
 impl Verify {
-    pub(super) async fn run(self, catalog: Catalog) -> Outcome {
+    pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         match &self.file {
             Some(file) => exports::verify(&catalog, file, &self.rules, self.seed_hash).await,
             None => until_signal(database::verify(catalog, &self.database.location()?)).await,

@@ -19,16 +19,16 @@ use crate::engine::{Invalid, MAX_BATCH};
 /// If a word is no direction, or there are more than [`MAX_BATCH`] of them.
 pub fn read_directions(text: &str) -> Result<Vec<Direction>, Invalid> {
     let mut letters = Vec::with_capacity(text.len());
-    for word in text.split(|mark: char| mark.is_whitespace() || mark == ',') {
+    for word in text.split(|character: char| character.is_whitespace() || character == ',') {
         let mut rest = word;
-        while let Some(&mark) = rest.as_bytes().first() {
-            if !b"urdl0123456789()".contains(&mark) {
+        while let Some(&character) = rest.as_bytes().first() {
+            if !b"urdl0123456789()".contains(&character) {
                 return Err(no_move(word));
             }
             // No name is also a run of letters, so the longer reading is always the right one.
             let named = Direction::ALL.iter().find_map(|way| rest.strip_prefix(way.name()));
             rest = named.unwrap_or(&rest[1..]);
-            letters.push(mark);
+            letters.push(character);
         }
     }
     let letters = run_lengths::expand(&letters, MAX_BATCH).map_err(|error| match error {

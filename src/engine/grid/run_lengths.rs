@@ -32,46 +32,46 @@ pub enum RunError {
 /// # Errors
 /// If a count or a bracket is misplaced, or the result would pass `limit`. No memory is spent on the excess.
 pub fn expand(text: &[u8], limit: usize) -> Result<Vec<u8>, RunError> {
-    let mut marks = Vec::new();
+    let mut characters = Vec::new();
     let mut open_groups = Vec::new();
     let mut count: Option<usize> = None;
-    for &mark in text {
-        if mark.is_ascii_digit() {
-            count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add((mark - b'0').into()));
+    for &character in text {
+        if character.is_ascii_digit() {
+            count = Some(count.unwrap_or(0).saturating_mul(10).saturating_add((character - b'0').into()));
             continue;
         }
-        match (mark, count.take()) {
+        match (character, count.take()) {
             (_, Some(0)) => return Err(RunError::ZeroCount),
             (b'(', _) if open_groups.len() == MAX_DEPTH => return Err(RunError::TooDeep),
-            (b'(', times) => open_groups.push((marks.len(), times.unwrap_or(1))),
+            (b'(', times) => open_groups.push((characters.len(), times.unwrap_or(1))),
             (b')', Some(_)) => return Err(RunError::DanglingCount),
             (b')', None) => {
                 let (start, times) = open_groups.pop().ok_or(RunError::Unbalanced)?;
-                repeat(&mut marks, start, times, limit)?;
+                repeat(&mut characters, start, times, limit)?;
             }
             (_, times) => {
-                let start = marks.len();
-                marks.push(mark);
-                repeat(&mut marks, start, times.unwrap_or(1), limit)?;
+                let start = characters.len();
+                characters.push(character);
+                repeat(&mut characters, start, times.unwrap_or(1), limit)?;
             }
         }
     }
     match (count, open_groups.is_empty()) {
         (Some(_), _) => Err(RunError::DanglingCount),
         (None, false) => Err(RunError::Unbalanced),
-        (None, true) => Ok(marks),
+        (None, true) => Ok(characters),
     }
 }
 
 /// Repeats the characters from `start` on, so that they occur `times` in all.
-fn repeat(marks: &mut Vec<u8>, start: usize, times: usize, limit: usize) -> Result<(), RunError> {
-    let end = marks.len();
+fn repeat(characters: &mut Vec<u8>, start: usize, times: usize, limit: usize) -> Result<(), RunError> {
+    let end = characters.len();
     let total = (end - start).saturating_mul(times).saturating_add(start);
     if total > limit {
         return Err(RunError::TooLong);
     }
-    while marks.len() < total {
-        marks.extend_from_within(start..end);
+    while characters.len() < total {
+        characters.extend_from_within(start..end);
     }
     Ok(())
 }

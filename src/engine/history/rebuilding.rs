@@ -49,7 +49,8 @@ impl KnownStates {
 
     pub(crate) fn add(&self, position: &Position) {
         let Some(state) = position.state().filter(|_| position.game().is_scripted()) else { return };
-        let (mut known, version) = (self.0.lock(), position.progress.undo_index.last_move());
+        let version = position.progress.undo_index.last_move();
+        let mut known = self.0.lock();
         known.retain(|(other, _)| *other != version);
         known.truncate(KNOWN_STATES - 1);
         known.push_front((version, state.fork()));

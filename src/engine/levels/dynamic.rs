@@ -104,7 +104,11 @@ fn convert<A, B>(file: LevelFile<A>, change: impl Fn(A) -> Result<B, Invalid>) -
 
 /// Makes one printable line of a name or title; `None` if nothing visible is left.
 pub(crate) fn label(text: Option<String>) -> Option<String> {
-    let line: String =
-        text?.trim().chars().take(LABEL_CHARS).map(|mark| if is_unprintable(mark) { ' ' } else { mark }).collect();
+    let line: String = text?
+        .trim()
+        .chars()
+        .take(LABEL_CHARS)
+        .map(|character| if is_unprintable(character) { ' ' } else { character })
+        .collect();
     Some(line.trim().to_owned()).filter(|line| !line.is_empty())
 }

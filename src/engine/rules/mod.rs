@@ -151,7 +151,7 @@ pub trait Rules: Sized + Send + Sync + 'static {
     /// # Errors
     /// If any part of the text is no move.
     fn read_moves(text: &str) -> Result<Vec<Self::Move>, Invalid> {
-        let words = text.split(|mark: char| mark.is_whitespace() || mark == ',');
+        let words = text.split(|character: char| character.is_whitespace() || character == ',');
         words.filter(|word| !word.is_empty()).take(MAX_BATCH + 1).map(str::parse).collect()
     }
 

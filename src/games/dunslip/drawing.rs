@@ -14,7 +14,7 @@ pub(super) fn draw(dungeon: &Dungeon, view: &View) -> String {
     for y in 0..dungeon.height {
         let (mut row, mut below) = (String::from("|"), String::from("+"));
         for square in (0..dungeon.width).map(|x| [x, y]) {
-            row.extend(marks(dungeon, view, square));
+            row.extend(characters(dungeon, view, square));
             row.push(if is_walled(square, Direction::Right) { '|' } else { ' ' });
             below += if is_walled(square, Direction::Down) { "---+" } else { "   +" };
         }
@@ -26,8 +26,10 @@ pub(super) fn draw(dungeon: &Dungeon, view: &View) -> String {
 }
 
 /// The three characters that draw a square. A piece on the exit or in a pit is drawn beside it, to hide nothing.
-fn marks(dungeon: &Dungeon, view: &View, square: Square) -> [char; 3] {
-    let first_that_holds = |marks: [(bool, char); 3]| marks.into_iter().find_map(|(holds, mark)| holds.then_some(mark));
+fn characters(dungeon: &Dungeon, view: &View, square: Square) -> [char; 3] {
+    let first_that_holds = |characters: [(bool, char); 3]| {
+        characters.into_iter().find_map(|(holds, character)| holds.then_some(character))
+    };
     let piece = first_that_holds([
         (square == view.player, '@'),
         (view.goblins.binary_search(&square).is_ok(), 'g'),

@@ -26,7 +26,7 @@ impl Map {
     /// so that a wall has its own place.
     pub(super) fn layouts(&self) -> Vec<Vec<Mark>> {
         // Fewer are often placed alike by chance.
-        const TELLING_PIECES: usize = 4;
+        const MIN_DISTINCTIVE_PIECES: usize = 4;
         let middle = |square: &Square| square.map(|side| 2 * i32::from(side) + 1);
         let (right, bottom) = (2 * i32::from(self.width), 2 * i32::from(self.height));
         let corners = [[0, 0], [right, 0], [0, bottom], [right, bottom]].map(|corner| (corner, b'+'));
@@ -41,7 +41,7 @@ impl Map {
                 .concat();
         [walls.chain(corners).chain(fixed).collect()]
             .into_iter()
-            .chain((pieces.len() >= TELLING_PIECES).then_some(pieces))
+            .chain((pieces.len() >= MIN_DISTINCTIVE_PIECES).then_some(pieces))
             .collect()
     }
 }

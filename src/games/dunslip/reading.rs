@@ -69,7 +69,7 @@ pub(super) fn read_map(map: &Value) -> Result<Map, Invalid> {
 fn check(written: WrittenMap) -> Result<Map, MapError> {
     let width = from_one_to(MAX_SIDE as u32, "width", written.width)? as u8;
     let height = from_one_to(MAX_SIDE as u32, "height", written.height)? as u8;
-    let mut board = Board { width, height, occupants: vec![None; usize::from(width) * usize::from(height)] };
+    let mut board = Occupancy { width, height, occupants: vec![None; usize::from(width) * usize::from(height)] };
     Ok(Map {
         width,
         height,
@@ -103,13 +103,13 @@ impl fmt::Display for Field {
 }
 
 /// The board as it fills up, with the field that put something on each square.
-struct Board {
+struct Occupancy {
     width: u8,
     height: u8,
     occupants: Vec<Option<Field>>,
 }
 
-impl Board {
+impl Occupancy {
     fn square(&self, piece: &'static str, path: impl fmt::Display, written: &[i64]) -> Result<Square, MapError> {
         let &[x, y] = written else {
             return Err(MapError::NotASquare { piece, path: path.to_string() });

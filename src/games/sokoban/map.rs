@@ -11,7 +11,7 @@ use crate::Invalid;
 pub(super) const PLAYERS: &[u8] = b"@+";
 pub(super) const BOXES: &[u8] = b"$*";
 pub(super) const GOALS: &[u8] = b".*+";
-const MARK_OF_NUMBER: &[u8] = b" #.$@*+";
+const CHARACTER_OF_NUMBER: &[u8] = b" #.$@*+";
 const TAB_STOP: usize = 8;
 /// The most squares along a Sokoban map's side, since a square's coordinates are bytes.
 const MAX_SIDE: usize = u8::MAX as usize;
@@ -60,8 +60,8 @@ impl Serialize for Map {
 }
 
 /// Whether a character stands for floor. Any white space does, since web pages and word processors change spaces.
-pub(super) fn is_floor(mark: char) -> bool {
-    matches!(mark, '-' | '_') || (mark.is_whitespace() && mark != '\n')
+pub(super) fn is_floor(character: char) -> bool {
+    matches!(character, '-' | '_') || (character.is_whitespace() && character != '\n')
 }
 
 /// Makes every line end a line feed. CR CR LF is what converting a file twice leaves.
@@ -80,13 +80,15 @@ pub(super) fn with_line_feeds(text: &str) -> Cow<'_, str> {
 }
 
 fn row_from_json(row: &Value) -> Result<String, Invalid> {
-    let mark = |number: &Value| {
-        let mark = number.as_u64().and_then(|number| MARK_OF_NUMBER.get(usize::try_from(number).ok()?));
-        mark.map(|&mark| char::from(mark)).ok_or_else(|| Invalid::new("a square must be a number from 0 to 6"))
+    let character = |number: &Value| {
+        let character = number.as_u64().and_then(|number| CHARACTER_OF_NUMBER.get(usize::try_from(number).ok()?));
+        character
+            .map(|&character| char::from(character))
+            .ok_or_else(|| Invalid::new("a square must be a number from 0 to 6"))
     };
     match row {
         Value::String(row) => Ok(row.trim_end().to_owned()),
-        Value::Array(numbers) => numbers.iter().map(mark).collect(),
+        Value::Array(numbers) => numbers.iter().map(character).collect(),
         _ => Err(Invalid::new("a row must be a string or an array of numbers")),
     }
 }
@@ -103,7 +105,7 @@ fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Re
         kept.resize(y, String::new());
         kept.push(plain_row(row, y)?);
     }
-    let indent = kept.iter().filter_map(|row| row.find(|mark| mark != ' ')).min();
+    let indent = kept.iter().filter_map(|row| row.find(|character| character != ' ')).min();
     let indent = indent.ok_or(ReadError::EmptyBoard)?;
     for row in &mut kept {
         row.drain(..indent.min(row.len()));
@@ -113,13 +115,13 @@ fn normalised<'a>(rows: impl Iterator<Item = &'a str>) -> Result<Vec<String>, Re
 
 fn plain_row(row: &str, y: usize) -> Result<String, ReadError> {
     let mut plain = String::with_capacity(row.len().min(MAX_WRITTEN_WIDTH));
-    for mark in row.chars() {
-        match mark {
+    for character in row.chars() {
+        match character {
             _ if plain.len() >= MAX_WRITTEN_WIDTH => return Err(ReadError::TooWide { limit: MAX_SIDE }),
-            '#' | '@' | '+' | '$' | '*' | '.' | ' ' => plain.push(mark),
+            '#' | '@' | '+' | '$' | '*' | '.' | ' ' => plain.push(character),
             '\t' => plain.push_str(&" ".repeat(TAB_STOP - plain.len() % TAB_STOP)),
-            _ if is_floor(mark) => plain.push(' '),
-            _ => return Err(ReadError::UnknownCharacter { row: y + 1, character: mark }),
+            _ if is_floor(character) => plain.push(' '),
+            _ => return Err(ReadError::UnknownCharacter { row: y + 1, character }),
         }
     }
     Ok(plain)
@@ -129,10 +131,10 @@ fn plain_row(row: &str, y: usize) -> Result<String, ReadError> {
 fn check_pieces(rows: &[String]) -> Result<(usize, usize), ReadError> {
     let (mut players, mut boxes, mut goals) = (Vec::new(), 0, 0);
     for (y, row) in rows.iter().enumerate() {
-        for (x, mark) in row.bytes().enumerate().filter(|(_, mark)| !matches!(mark, b' ' | b'#')) {
-            players.extend(PLAYERS.contains(&mark).then_some((x, y)));
-            boxes += usize::from(BOXES.contains(&mark));
-            goals += usize::from(GOALS.contains(&mark));
+        for (x, character) in row.bytes().enumerate().filter(|(_, character)| !matches!(character, b' ' | b'#')) {
+            players.extend(PLAYERS.contains(&character).then_some((x, y)));
+            boxes += usize::from(BOXES.contains(&character));
+            goals += usize::from(GOALS.contains(&character));
         }
     }
     match players[..] {
@@ -146,7 +148,8 @@ fn check_pieces(rows: &[String]) -> Result<(usize, usize), ReadError> {
 
 /// Checks that walls enclose the player. The flood goes through boxes too, since they can be pushed aside.
 fn check_walls(rows: &[String], player: (usize, usize)) -> Result<(), ReadError> {
-    let mut unvisited: Vec<Vec<bool>> = rows.iter().map(|row| row.bytes().map(|mark| mark != b'#').collect()).collect();
+    let mut unvisited: Vec<Vec<bool>> =
+        rows.iter().map(|row| row.bytes().map(|character| character != b'#').collect()).collect();
     let mut pending = vec![player];
     while let Some((x, y)) = pending.pop() {
         for (next_x, next_y) in [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)] {

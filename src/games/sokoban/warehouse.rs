@@ -39,14 +39,14 @@ impl Warehouse {
         let (mut walls, mut goals, mut goal_count) = (empty.clone(), empty.clone(), 0);
         let mut start = State { player: [0, 0], boxes: empty, boxes_on_goals: 0, pushes: 0 };
         for (y, row) in map.rows().enumerate() {
-            for (x, mark) in row.bytes().enumerate() {
+            for (x, character) in row.bytes().enumerate() {
                 let index = y * width + x;
-                walls.set(index, mark == b'#');
-                goals.set(index, GOALS.contains(&mark));
-                goal_count += u16::from(GOALS.contains(&mark));
-                start.boxes.set(index, BOXES.contains(&mark));
-                start.boxes_on_goals += u16::from(mark == b'*');
-                if PLAYERS.contains(&mark) {
+                walls.set(index, character == b'#');
+                goals.set(index, GOALS.contains(&character));
+                goal_count += u16::from(GOALS.contains(&character));
+                start.boxes.set(index, BOXES.contains(&character));
+                start.boxes_on_goals += u16::from(character == b'*');
+                if PLAYERS.contains(&character) {
                     start.player = [x as u8, y as u8];
                 }
             }
@@ -111,7 +111,7 @@ impl Warehouse {
 
     /// The board as XSB rows, without trailing floor.
     pub(super) fn rows(&self, state: &State) -> Vec<String> {
-        let mark = |square| match (self.has_box(state, square), state.player == square, self.is_goal(square)) {
+        let character = |square| match (self.has_box(state, square), state.player == square, self.is_goal(square)) {
             _ if self.is_wall(square) => '#',
             (true, _, true) => '*',
             (true, _, false) => '$',
@@ -121,7 +121,7 @@ impl Warehouse {
             (_, _, false) => ' ',
         };
         let row = |y| {
-            let mut row: String = (0..self.width).map(|x| mark([x, y])).collect();
+            let mut row: String = (0..self.width).map(|x| character([x, y])).collect();
             row.truncate(row.trim_end().len());
             row
         };

@@ -44,7 +44,8 @@ fn serve() -> io::Result<()> {
 }
 
 fn answer_requests() -> io::Result<()> {
-    let (mut input, mut scripts) = (BufReader::with_capacity(64 << 10, io::stdin().lock()), tasks::Scripts::new());
+    let mut input = BufReader::with_capacity(64 << 10, io::stdin().lock());
+    let mut scripts = tasks::Scripts::new();
     #[cfg(target_os = "linux")]
     confinement::restrict_system_calls();
     let mut spent = Duration::ZERO;

@@ -18,7 +18,7 @@ use super::weighted_cache::{WeightedCache, weighted_cache};
 use super::{Error, Missing, Result};
 use crate::engine::{AnyKind, Catalog, Leaderboard, RulesHash, ratings};
 use crate::limits::{self, costs};
-use crate::scripts::{Boards, Edition, Pool, ScriptKind, Source};
+use crate::scripts::{Edition, Leaderboards, Pool, ScriptKind, Source};
 use crate::store::{Installed, Store};
 
 const CACHED_VERSIONS: usize = 1000;
@@ -166,7 +166,7 @@ impl Kinds {
         Ok(board.map(|board| (newest.about().id, board)))
     }
 
-    async fn boards_of(&self, kind: &str) -> Result<Vec<Boards>> {
+    async fn boards_of(&self, kind: &str) -> Result<Vec<Leaderboards>> {
         let read = |text: &String| {
             serde_json::from_str(text).map_err(|error| Error::Damaged(format!("the boards of {kind}: {error}")))
         };

@@ -42,7 +42,7 @@ pub(crate) struct LevelItem {
 }
 
 /// A level's title without the level's number, which many titles repeat or start with.
-pub(crate) fn telling_title(title: Option<&str>, number: u32) -> Option<&str> {
+pub(crate) fn title_without_number(title: Option<&str>, number: u32) -> Option<&str> {
     let after_number = title?
         .strip_prefix(&number.to_string())
         .filter(|rest| rest.is_empty() || rest.starts_with([' ', ':']) || rest.starts_with(". "));

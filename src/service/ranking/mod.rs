@@ -10,7 +10,7 @@ use time::Date;
 use utoipa::ToSchema;
 
 use super::kinds::Kinds;
-use super::levels::{Levels, PlaceView, telling_title};
+use super::levels::{Levels, PlaceView, title_without_number};
 use super::players::PlayerView;
 use super::schedule::Schedule;
 use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
@@ -154,7 +154,7 @@ impl Rankings {
         };
         let title = match &level {
             Some(Level { pack_name, place, .. }) => {
-                let title = telling_title(place.title.as_deref(), place.number);
+                let title = title_without_number(place.title.as_deref(), place.number);
                 let prefix =
                     if pack_name.starts_with(&board.title) { String::new() } else { format!("{}: ", board.title) };
                 format!(

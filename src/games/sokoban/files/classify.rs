@@ -60,7 +60,7 @@ fn kind_of(line: &Line, key: Option<&str>) -> Kind {
         Some("copyright") => Kind::Field(Field::Copyright),
         Some("web site" | "date created" | "date of last change" | "best solution" | "saved game") => Kind::Note,
         Some(key) if NOTE_KEYS.split(' ').any(|known| known == key) => Kind::Note,
-        _ if line.text().chars().all(|mark| "-=_~*#+;/ ".contains(mark)) => Kind::Break,
+        _ if line.text().chars().all(|character| "-=_~*#+;/ ".contains(character)) => Kind::Break,
         _ => Kind::Text,
     }
 }
@@ -76,7 +76,8 @@ fn mark_moves(lines: &mut [Line]) {
     let first_row = lines.iter().position(|line| line.shape().is_some()).unwrap_or(lines.len());
     for index in first_row + 1..lines.len() {
         let text = lines[index].text();
-        let is_lurd = text.chars().all(|mark| mark.is_ascii_digit() || "lurdLURD()[]{}* ".contains(mark));
+        let is_lurd =
+            text.chars().all(|character| character.is_ascii_digit() || "lurdLURD()[]{}* ".contains(character));
         if lines[index].kind != Kind::Text || !is_lurd || !text.contains(char::is_alphabetic) {
             continue;
         }

@@ -54,7 +54,7 @@ impl<'a> Line<'a> {
     /// The key of a `Key: value` line.
     pub(super) fn key(&self) -> Option<&'a str> {
         let key = self.text().split_once(':')?.0.trim_end();
-        let is_words = key.chars().all(|mark| mark.is_alphabetic() || " -'/".contains(mark));
+        let is_words = key.chars().all(|character| character.is_alphabetic() || " -'/".contains(character));
         (is_words && (1..=MAX_KEY_BYTES).contains(&key.len())).then_some(key)
     }
 
@@ -66,8 +66,8 @@ impl<'a> Line<'a> {
     /// The text before a line's first number, unless that number counts something, as in `12 moves`.
     pub(super) fn numbering(&self) -> Option<&'a str> {
         let line = self.raw.trim();
-        let (before, rest) = line.split_at(line.find(|mark: char| mark.is_ascii_digit())?);
-        let unit = rest.trim_start_matches(|mark: char| mark.is_ascii_digit()).strip_prefix(' ');
+        let (before, rest) = line.split_at(line.find(|character: char| character.is_ascii_digit())?);
+        let unit = rest.trim_start_matches(|character: char| character.is_ascii_digit()).strip_prefix(' ');
         (!unit.is_some_and(|unit| unit.starts_with(char::is_lowercase))).then_some(before.trim_end())
     }
 

@@ -30,7 +30,7 @@ fn counts_on(above: &Line, below: &Line) -> bool {
 /// The number at the left or right of a row, and the row.
 fn numbered_row<'a>(line: &Line<'a>) -> Option<(u32, &'a str)> {
     let text = line.raw.trim();
-    let is_digit = |mark: char| mark.is_ascii_digit();
+    let is_digit = |character: char| character.is_ascii_digit();
     let (number, row) = match (text.trim_start_matches(is_digit), text.trim_end_matches(is_digit)) {
         (row, _) if row.len() < text.len() => (text.strip_suffix(row)?, row.trim_start_matches([':', '|', ')'])),
         (_, row) => (text.strip_prefix(row)?, row),

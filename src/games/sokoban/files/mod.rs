@@ -26,7 +26,7 @@ use crate::{Invalid, text};
 pub(super) use writing::write;
 
 /// The characters that may trail a file: Ctrl-Z ends DOS files, and NULs pad some.
-const END_MARKS: [char; 2] = ['\u{1a}', '\0'];
+const END_CHARACTERS: [char; 2] = ['\u{1a}', '\0'];
 /// The most squares in all the maps of one file, with one more for each row. Run lengths and tabs can make a file's
 /// maps larger than the file.
 const MAX_SQUARES: usize = 16 << 20;
@@ -39,7 +39,9 @@ enum Markup {
 
 pub(super) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
     let text = text::decode(bytes);
-    let text = with_line_feeds(text.trim_end_matches(|mark: char| mark.is_whitespace() || END_MARKS.contains(&mark)));
+    let text = with_line_feeds(
+        text.trim_end_matches(|character: char| character.is_whitespace() || END_CHARACTERS.contains(&character)),
+    );
     let allowance = Allowance::default();
     let file = match markup_at(&text) {
         Some(Markup::Json) => LevelFile::from_json(&text, |map| allowance.spend_on(|| Map::from_json(map)))?,
@@ -53,7 +55,7 @@ pub(super) fn read(bytes: &[u8]) -> Result<LevelFile<Map>, Invalid> {
 
 fn markup_at(text: &str) -> Option<Markup> {
     let start = text.trim_start();
-    // A text file may open with a title such as `[1]` or `<intro>`, so one mark is not enough.
+    // A text file may open with a title such as `[1]` or `<intro>`, so one character is not enough.
     if start.strip_prefix(['{', '[']).is_some_and(|rest| rest.trim_start().starts_with(['"', '{', '[', ']', '}'])) {
         return Some(Markup::Json);
     }

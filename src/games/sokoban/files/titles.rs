@@ -193,7 +193,7 @@ impl<'a> Titles<'a> {
             self.is_sok && self.are_common && !self.is_trailing(line)
         };
         let is_own = gap.contact(last.start) != Contact::Previous;
-        let has_moves = line.value().chars().all(|mark| "lurdLURD ".contains(mark));
+        let has_moves = line.value().chars().all(|character| "lurdLURD ".contains(character));
         (line.kind == Kind::Note && is_expected && is_own && !has_moves).then_some(last.start)
     }
 

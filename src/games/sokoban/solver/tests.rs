@@ -72,7 +72,7 @@ fn small_level(starts_on_goals: bool) -> impl Strategy<Value = Sokoban> {
     (1..=3_usize, 0..6_usize, squares).prop_filter_map("not a level", move |(count, walls, (boxes, goals, others))| {
         let (boxes, goals) = (&boxes[..count], if starts_on_goals { &boxes[..count] } else { &goals[..count] });
         let player = *others.iter().rfind(|square| !boxes.contains(square))?;
-        let mark = |square| match (boxes.contains(&square), square == player, goals.contains(&square)) {
+        let character = |square| match (boxes.contains(&square), square == player, goals.contains(&square)) {
             (true, _, true) => '*',
             (true, _, false) => '$',
             (_, true, true) => '+',
@@ -81,7 +81,7 @@ fn small_level(starts_on_goals: bool) -> impl Strategy<Value = Sokoban> {
             _ if others[..walls].contains(&square) => '#',
             _ => ' ',
         };
-        let rows: Vec<String> = (0..4).map(|y| (5 * y..5 * y + 5).map(mark).collect()).collect();
+        let rows: Vec<String> = (0..4).map(|y| (5 * y..5 * y + 5).map(character).collect()).collect();
         rules(json!(format!("#######\n#{}#\n#######", rows.join("#\n#"))))
     })
 }
@@ -154,7 +154,7 @@ fn a_solution_stops_at_the_first_solved_position() {
 #[test]
 fn a_level_too_large_for_every_haul_is_solved() {
     // Three pushes from each goal, and a hall that makes it over 100,000 boxes times spots.
-    let slots = |mark: &str| format!("#{}\n", format!("{mark}#").repeat(40));
+    let slots = |character: &str| format!("#{}\n", format!("{character}#").repeat(40));
     let (wall, hall) = ("#".repeat(81), format!("#{:79}#\n", "").repeat(30));
     let map = format!("{wall}\n{hall}#{:79}#\n{}{wall}", "@", ["$", " ", " ", "."].map(slots).concat());
     assert!(solved_cost(&rules(json!(map)).unwrap(), Optimize::None).is_some());

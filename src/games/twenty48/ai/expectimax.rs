@@ -1,7 +1,7 @@
 //! The 2048 search: the player takes the cheapest slide, and spawns are averaged by their odds.
 
 use super::memo::Memo;
-use super::position::Position;
+use super::searchable::Searchable;
 use crate::games::twenty48::board::Power;
 use crate::grid::Direction;
 use crate::search::Budget;
@@ -39,7 +39,7 @@ struct Choice<P> {
 }
 
 /// The best slide that about `allowance` of work finds, or more in danger, unless the board is jammed.
-pub(super) fn best_way<P: Position>(
+pub(super) fn best_way<P: Searchable>(
     position: &P,
     four_chance: u8,
     allowance: u32,
@@ -100,7 +100,7 @@ impl<'a> Expectimax<'a> {
     }
 
     /// Searches the choices again, best first, so that a discarded one comes back if the best turns out badly.
-    fn deepen<P: Position>(&mut self, choices: &mut [Choice<P>], depth: u8) -> Option<()> {
+    fn deepen<P: Searchable>(&mut self, choices: &mut [Choice<P>], depth: u8) -> Option<()> {
         let mut least = f32::INFINITY;
         for choice in choices {
             if depth <= FULL_WIDTH_DEPTH || choice.cost <= OUT_OF_CONTENTION * least {
@@ -120,7 +120,7 @@ impl<'a> Expectimax<'a> {
     }
 
     /// The expected cost, looking `depth` spawns ahead, 1 or more, from a position that play reaches with these `odds`.
-    pub(super) fn before_spawn<P: Position>(&mut self, position: &P, depth: u8, odds: f32) -> Option<f32> {
+    pub(super) fn before_spawn<P: Searchable>(&mut self, position: &P, depth: u8, odds: f32) -> Option<f32> {
         let key = position.key();
         if let Some(cost) = self.memo.get(key, depth) {
             return Some(cost);
@@ -138,7 +138,7 @@ impl<'a> Expectimax<'a> {
     }
 
     #[inline]
-    fn before_slide<P: Position>(&mut self, position: &P, depth: u8, odds: f32) -> Option<f32> {
+    fn before_slide<P: Searchable>(&mut self, position: &P, depth: u8, odds: f32) -> Option<f32> {
         self.spend(position.work())?;
         let is_leaf = depth == 0 || odds < LEAST_ODDS;
         let mut least = JAM * self.ceiling;

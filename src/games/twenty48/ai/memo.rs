@@ -4,7 +4,7 @@ const FEWEST_SLOTS: usize = 16;
 /// The most slots of the transposition table: few enough to stay in the processor's cache, and to clear quickly.
 const MOST_SLOTS: usize = 1 << 14;
 /// The multiplier that spreads a key into the high bits: 2⁶⁴ over the golden ratio.
-const STIR: u64 = 0x9e37_79b9_7f4a_7c15;
+const HASH_MULTIPLIER: u64 = 0x9e37_79b9_7f4a_7c15;
 
 #[derive(Clone, Copy, Default)]
 struct Entry {
@@ -41,7 +41,7 @@ impl Memo {
 
     #[inline]
     fn slot(&self, key: u64) -> usize {
-        let fraction = (key ^ key >> 29).wrapping_mul(STIR) >> 32;
+        let fraction = (key ^ key >> 29).wrapping_mul(HASH_MULTIPLIER) >> 32;
         ((fraction * self.slots.len() as u64) >> 32) as usize
     }
 }

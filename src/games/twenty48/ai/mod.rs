@@ -5,7 +5,7 @@ mod evaluation;
 mod expectimax;
 mod memo;
 mod packed;
-mod position;
+mod searchable;
 #[cfg(test)]
 mod tests;
 

@@ -4,7 +4,7 @@ use std::sync::LazyLock;
 use std::{array, iter};
 
 use super::evaluation::{EVALUATION, Evaluation, Slopes};
-use super::position::Position;
+use super::searchable::Searchable;
 use crate::games::twenty48::board::{Board, Power, value};
 use crate::grid::Direction;
 
@@ -92,7 +92,7 @@ impl Packed {
     }
 }
 
-impl Position for Packed {
+impl Searchable for Packed {
     #[inline(always)]
     fn slid(&self, way: Direction) -> Option<Self> {
         let squares = match way {

@@ -6,7 +6,7 @@ use serde_json::json;
 
 use super::super::board::{Board, Power};
 use super::expectimax::Expectimax;
-use super::position::Position;
+use super::searchable::Searchable;
 use super::*;
 use crate::engine::{Chance, Events, Rules};
 use crate::seeded;

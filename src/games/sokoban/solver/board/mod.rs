@@ -48,16 +48,16 @@ pub struct Board {
 impl Board {
     /// Reads a board from XSB rows; `None` if a loose box or an empty goal is walled off from the player.
     pub fn read(rows: &[String]) -> Option<Self> {
-        let marks = || rows.iter().enumerate().flat_map(|(y, row)| row.bytes().enumerate().map(move |m| (y, m)));
-        let (y, (x, _)) = marks().find(|(_, (_, mark))| b"@+".contains(mark))?;
+        let characters = || rows.iter().enumerate().flat_map(|(y, row)| row.bytes().enumerate().map(move |m| (y, m)));
+        let (y, (x, _)) = characters().find(|(_, (_, character))| b"@+".contains(character))?;
         let mut spots: Vec<Vec<u16>> = rows.iter().map(|row| vec![0; row.len()]).collect();
         let (mut neighbours, mut boxes, mut goals) = (vec![[0; 4]], Vec::new(), Vec::new());
         let mut found = vec![(x, y)];
         spots[y][x] = 1;
         while let Some(&(x, y)) = found.get(neighbours.len() - 1) {
-            let (spot, mark) = (neighbours.len(), rows[y].as_bytes()[x]);
-            boxes.extend(b"$*".contains(&mark).then_some(spot));
-            goals.extend(b".*+".contains(&mark).then_some(spot));
+            let (spot, character) = (neighbours.len(), rows[y].as_bytes()[x]);
+            boxes.extend(b"$*".contains(&character).then_some(spot));
+            goals.extend(b".*+".contains(&character).then_some(spot));
             let around = [(x, y.wrapping_sub(1)), (x + 1, y), (x, y + 1), (x.wrapping_sub(1), y)];
             neighbours.push(around.map(|(x, y)| {
                 if matches!(rows.get(y).and_then(|row| row.as_bytes().get(x)), None | Some(b'#')) {
@@ -70,7 +70,7 @@ impl Board {
                 spots[y][x]
             }));
         }
-        let stranded = marks().any(|(y, (x, mark))| spots[y][x] == 0 && b"$.".contains(&mark));
+        let stranded = characters().any(|(y, (x, character))| spots[y][x] == 0 && b"$.".contains(&character));
         (!stranded && boxes.len() == goals.len()).then(|| Self {
             neighbours,
             walls: Walls::around(&found),

@@ -18,14 +18,14 @@ pub struct Unpacked {
 }
 
 /// A stage of the packing plan, reached when its spots have boxes and every other box can still get to a target.
-struct Stage {
+struct PackingStage {
     size: i32,
     /// What a box adds to the faults: -1 on a spot of the stage, and 1 where the stage would strand it.
     faults: Vec<i8>,
 }
 
 pub struct Packing {
-    stages: Vec<Stage>,
+    stages: Vec<PackingStage>,
     supply: Option<Supply>,
     /// For the boxes set out, the faults of each stage.
     faults: Vec<i32>,
@@ -55,7 +55,7 @@ impl Packing {
                 faults = distances.iter().map(|distance| distance.is_none().into()).collect();
             }
             spots.iter().for_each(|&spot| faults[spot] = -1);
-            stages.push(Stage { size: spots.len() as i32, faults });
+            stages.push(PackingStage { size: spots.len() as i32, faults });
         }
         let supply =
             if strategy.measure == Measure::Stages { None } else { Supply::new(board, motion, &settled, meter)? };
@@ -65,7 +65,8 @@ impl Packing {
     /// Sets boxes out, and gives how much of the packing plan they have left to do.
     pub fn arrange(&mut self, boxes: &[Spot], meter: &Meter) -> Result<Unpacked, Spent> {
         meter.work(boxes.len() * self.stages.len())?;
-        let faults = |stage: &Stage| stage.size + boxes.iter().map(|&spot| i32::from(stage.faults[spot])).sum::<i32>();
+        let faults =
+            |stage: &PackingStage| stage.size + boxes.iter().map(|&spot| i32::from(stage.faults[spot])).sum::<i32>();
         self.faults.clear();
         self.faults.extend(self.stages.iter().map(faults));
         self.horizon = self.faults.iter().rposition(|&faults| faults <= 2).map_or(0, |stage| stage + 1);

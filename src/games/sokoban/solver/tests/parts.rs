@@ -67,9 +67,9 @@ proptest! {
     }
 
     #[test]
-    fn obstacles_split_the_floor_as_a_flood_does(marks in prop::collection::vec(0..8_u8, 48)) {
-        let row = |marks: &[u8]| marks.iter().map(|&mark| ['#', '*', '*'].get(usize::from(mark)).unwrap_or(&' ')).collect::<String>();
-        let rows: Vec<String> = marks.chunks(8).map(row).collect();
+    fn obstacles_split_the_floor_as_a_flood_does(characters in prop::collection::vec(0..8_u8, 48)) {
+        let row = |characters: &[u8]| characters.iter().map(|&character| ['#', '*', '*'].get(usize::from(character)).unwrap_or(&' ')).collect::<String>();
+        let rows: Vec<String> = characters.chunks(8).map(row).collect();
         let board = board(&format!("##########\n#@       #\n#{}#\n##########", rows.join("#\n#")));
         let (mut floor, mut obstacles) = (Floor::new(&board), Obstacles::new(&board));
         floor.arrange(&board.boxes);

@@ -7,7 +7,7 @@ use super::evaluation::{EVALUATION, Slopes};
 use crate::games::twenty48::board::{Board, Power};
 use crate::grid::Direction;
 
-pub(super) trait Position: Sized {
+pub(super) trait Searchable: Sized {
     /// The position after a slide and before the spawn, if the slide is legal.
     fn slid(&self, way: Direction) -> Option<Self>;
 
@@ -26,7 +26,7 @@ pub(super) trait Position: Sized {
     fn work(&self) -> u32;
 }
 
-impl Position for Board {
+impl Searchable for Board {
     fn slid(&self, way: Direction) -> Option<Self> {
         self.can_slide(way).then(|| {
             let mut board = self.clone();
