@@ -49,17 +49,6 @@ impl Site {
         let url = Url::parse(&origin).and_then(|origin| origin.join(&format!("{}{path}", self.root)));
         url.map_err(|_| Code::BadRequest.with("the Host header names no host"))
     }
-
-    /// A page's HTML with its links and sources under the site's root. Users' text has its quotes escaped, so it
-    /// cannot match.
-    pub(crate) fn rooted(&self, html: String) -> String {
-        if self.root.is_empty() {
-            return html;
-        }
-        ["href", "src", "action"]
-            .into_iter()
-            .fold(html, |html, name| html.replace(&format!(" {name}=\"/"), &format!(" {name}=\"{}/", self.root)))
-    }
 }
 
 fn read_public_url(text: &str) -> Result<Url, String> {

@@ -6,7 +6,7 @@ use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::leaderboard::{self, BoardParams};
 use super::{Result, parts};
 use crate::engine::json::word;
@@ -34,6 +34,7 @@ pub(super) struct IndexParams {
 }
 
 pub(super) async fn index(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(contests): State<Arc<Contests>>,
     State(clock): State<Clock>,
@@ -56,7 +57,7 @@ pub(super) async fn index(
         sections.extend((!page.items.is_empty() && (is_past || cursor.is_none())).then(|| html! {
             section.card.stack {
                 h2 { (heading) }
-                ul.lines { @for contest in &page.items { (line(contest, now)) } }
+                ul.lines { @for contest in &page.items { (line(&root, contest, now)) } }
                 @if let Some((cursor, any)) = more {
                     p { a.button href={ "?cursor=" (cursor) @if series.is_some() { "&series=" (any.series) } } { "Earlier contests" } }
                 }
@@ -66,16 +67,16 @@ pub(super) async fn index(
     let body = html! {
         h1 { "Contests" }
         p.muted { "Everyone plays the same deals, once each. Nobody sees another's moves until the deadline." }
-        @if sections.is_empty() { p.card { "There is no contest just now. " a href="/" { "Choose a game" } "." } }
+        @if sections.is_empty() { p.card { "There is no contest just now. " a href={ (root) "/" } { "Choose a game" } "." } }
         @for section in sections { (section) }
     };
     Ok(Page::new("Contests", body).with_styles([STYLE]).with_script(SCRIPT))
 }
 
-fn line(contest: &Contest, now: Timestamp) -> Markup {
+fn line(root: &str, contest: &Contest, now: Timestamp) -> Markup {
     html! {
         li {
-            div { a href={ "/contests/" (contest.id) } { (title(contest)) } div.muted { (timing(contest, now)) } }
+            div { a href={ (root) "/contests/" (contest.id) } { (title(contest)) } div.muted { (timing(contest, now)) } }
             span.badge { (deals(contest)) }
         }
     }
@@ -116,7 +117,7 @@ fn play_button(contest: &Contest) -> Markup {
 }
 
 /// Links to the last periods of a repeating contest that someone entered.
-async fn past_periods(contests: &Contests, contest: &Contest) -> Result<Markup> {
+async fn past_periods(root: &str, contests: &Contests, contest: &Contest) -> Result<Markup> {
     let Some(repeat) = contest.repeat else { return Ok(html! {}) };
     let filter = ContestFilter { status: Some(ContestStatus::Closed), series: Some(contest.series.clone()) };
     let past = contests.list(&filter, None, PAST_PERIODS).await?;
@@ -126,9 +127,9 @@ async fn past_periods(contests: &Contests, contest: &Contest) -> Result<Markup> 
                 @if repeat == Repeat::Day { "Past days: " } @else { "Past weeks: " }
                 @for (index, period) in past.items.iter().enumerate() {
                     @if index > 0 { " · " }
-                    a href={ "/contests/" (period.id) } { (parts::day(period.opens_at)) }
+                    a href={ (root) "/contests/" (period.id) } { (parts::day(period.opens_at)) }
                 }
-                @if past.next_cursor.is_some() { " · " a href={ "/contests?series=" (contest.series) } { "More" } }
+                @if past.next_cursor.is_some() { " · " a href={ (root) "/contests?series=" (contest.series) } { "More" } }
             }
         }
     })
@@ -140,6 +141,7 @@ pub(super) struct DealParams {
 }
 
 pub(super) async fn show(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(contests): State<Arc<Contests>>,
     State(rankings): State<Arc<Rankings>>,
@@ -172,12 +174,12 @@ pub(super) async fn show(
         }
         div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
             data-entry=(word(&contest.entry)) {}
-        div.row.spread { (deal_choice(&contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
+        div.row.spread { (deal_choice(&root, &contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
         section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == ContestStage::Closing] {
             h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
             @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
             @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
-            (leaderboard::entries(&board, query, &kept))
+            (leaderboard::entries(&root, &board, query, &kept))
         }
         p.muted {
             @if contest.is_sealed() {
@@ -186,17 +188,17 @@ pub(super) async fn show(
                 "Replays open at the deadline, when unfinished games count as they stand."
             } @else {
                 "Every game can be replayed. "
-                a href={ "/v1/exports?contest=" (contest.id) } download={ (contest.id) ".ndjson" } { "Download them all" }
+                a href={ (root) "/v1/exports?contest=" (contest.id) } download={ (contest.id) ".ndjson" } { "Download them all" }
                 " to check them yourself."
             }
         }
-        (past_periods(&contests, &contest).await?)
+        (past_periods(&root, &contests, &contest).await?)
     };
     Ok(Page::new(&contest.name, body).with_styles([STYLE]).with_script(SCRIPT))
 }
 
-fn deal_choice(contest: &Contest, chosen: Option<u32>) -> Markup {
-    let standings = parts::tab("All deals", &format!("/contests/{}", contest.id), chosen.is_none());
+fn deal_choice(root: &str, contest: &Contest, chosen: Option<u32>) -> Markup {
+    let standings = parts::tab("All deals", &format!("{root}/contests/{}", contest.id), chosen.is_none());
     html! {
         @if contest.deals > DEAL_TABS {
             form.row {
@@ -215,6 +217,7 @@ fn deal_choice(contest: &Contest, chosen: Option<u32>) -> Markup {
 
 /// A card for each repeating contest that anyone can play now.
 pub(super) async fn challenges(
+    root: &str,
     kinds: &Kinds,
     contests: &Contests,
     rankings: &Rankings,
@@ -239,19 +242,19 @@ pub(super) async fn challenges(
                     div {
                         h2 {
                             @if contest.repeat == Some(Repeat::Day) { "Today's challenge: " } @else { "This week's challenge: " }
-                            a href={ "/contests/" (contest.id) } { bdi { (contest.name) } }
+                            a href={ (root) "/contests/" (contest.id) } { bdi { (contest.name) } }
                         }
                         p.muted {
                             "One try, from the same start for everyone. " (timing(contest, now)) "."
                             @if let Some(leader) = board.items.first().filter(|first| first.game_id.is_some()) {
-                                " " (parts::player_link(leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(leader, decisive)) "."
+                                " " (parts::player_link(root, leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(leader, decisive)) "."
                             }
                         }
                     }
                     (play_button(contest))
                 }
                 p data-own-result=(contest.id) {}
-                (past_periods(contests, contest).await?)
+                (past_periods(root, contests, contest).await?)
             }
         });
     }

@@ -6,7 +6,7 @@ use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::{Result, contest, parts};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Game, GameId, Timestamp};
@@ -47,11 +47,12 @@ fn game_page(kind: &dyn AnyKind, files: &GameFiles, title: String, body: Markup,
     Page::new(title, body).with_styles(files.styles()).with_script(script)
 }
 
-fn needs_script() -> Markup {
-    html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href="/docs" { "plain HTTP" } "." } } }
+fn needs_script(root: &str) -> Markup {
+    html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href={ (root) "/docs" } { "plain HTTP" } "." } } }
 }
 
 pub(super) async fn show(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     State(clock): State<Clock>,
@@ -60,7 +61,8 @@ pub(super) async fn show(
     let live = games.get(id?.0).await?;
     let game = match games.view(&live, live.position(), Viewer::Anyone).await {
         Err(Error::Sealed { opens_at }) => {
-            return sealed(&kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at).await;
+            return sealed(&root, &kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at)
+                .await;
         }
         game => game?,
     };
@@ -79,7 +81,7 @@ pub(super) async fn show(
     let body = html! {
         h1 { bdi { (title) } }
         @if let Some((level, name)) = game.level.as_ref().and_then(|level| Some((level, level.pack_name.as_ref()?))) {
-            p.muted.pack-name { "From " a href={ "/packs/" (level.pack) } { bdi { (name) } } }
+            p.muted.pack-name { "From " a href={ (root) "/packs/" (level.pack) } { bdi { (name) } } }
         }
         (mount(kind, &files, Some(game.id.to_string()), drawn))
         details.card {
@@ -91,8 +93,8 @@ pub(super) async fn show(
                     @if let Some(rules) = &rules_file { " --rules " (rules) }
                 }
                 p.row {
-                    a.button href={ "/v1/games/" (game.id) "/replay" } download={ (game.id) ".json" } { "Download the export" }
-                    @if let Some(rules) = &rules_file { a.button href={ "/v1/kinds/" (game.kind) "/rules/" (game.rules) } download=(rules) { "Download the rules" } }
+                    a.button href={ (root) "/v1/games/" (game.id) "/replay" } download={ (game.id) ".json" } { "Download the export" }
+                    @if let Some(rules) = &rules_file { a.button href={ (root) "/v1/kinds/" (game.kind) "/rules/" (game.rules) } download=(rules) { "Download the rules" } }
                 }
             }
         }
@@ -101,33 +103,41 @@ pub(super) async fn show(
 }
 
 /// The page of a sealed game, which names only its kind and contest. The script shows the game to its own player.
-async fn sealed(kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timestamp) -> Result<Page> {
+async fn sealed(root: &str, kinds: &Kinds, game: &Game, countdown: Markup, opens_at: Timestamp) -> Result<Page> {
     let (kind, name) = (&*game.kind, game.about().name);
     let files = GameFiles::of(kinds, kind).await?;
     let notice = html! {
         section #sealed .card.stack {
             h2 { "This game is sealed" }
             p { "It is part of a contest, and opens to everyone " (countdown) ", on " (parts::day(opens_at)) "." }
-            @if let Some(contest) = &game.origin.contest { p { a.button href={ "/contests/" (contest.id) } { "See the standings" } } }
+            @if let Some(contest) = &game.origin.contest { p { a.button href={ (root) "/contests/" (contest.id) } { "See the standings" } } }
         }
     };
     let body = html! { h1 { (name) } (mount_as(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
     Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
-pub(super) async fn play(State(kinds): State<Arc<Kinds>>, id: crate::service::Result<Segment>) -> Result<Page> {
+pub(super) async fn play(
+    Root(root): Root,
+    State(kinds): State<Arc<Kinds>>,
+    id: crate::service::Result<Segment>,
+) -> Result<Page> {
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
-    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script())) };
+    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script(&root))) };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
-pub(super) async fn design(State(kinds): State<Arc<Kinds>>, id: crate::service::Result<Segment>) -> Result<Page> {
+pub(super) async fn design(
+    Root(root): Root,
+    State(kinds): State<Arc<Kinds>>,
+    id: crate::service::Result<Segment>,
+) -> Result<Page> {
     let kind = kinds.get(&id?.0).await?;
     let files = GameFiles::of(&kinds, &*kind).await?;
     kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
-    let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script())) };
+    let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script(&root))) };
     Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")
         .with_styles(["/assets/design/design.css"]))
 }

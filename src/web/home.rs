@@ -6,7 +6,7 @@ use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
 use crate::http::{Signups, Site};
@@ -22,6 +22,7 @@ const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
 pub(super) async fn show(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
     State(rankings): State<Arc<Rankings>>,
@@ -35,7 +36,7 @@ pub(super) async fn show(
             Some(id) => Some(rankings.page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };
-        cards.push(card(&**kind, &GameFiles::of(&kinds, &**kind).await?, board.as_ref()));
+        cards.push(card(&root, &**kind, &GameFiles::of(&kinds, &**kind).await?, board.as_ref()));
     }
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
@@ -51,11 +52,11 @@ pub(super) async fn show(
             p.muted { @if site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
         }
         div #your-games hidden {}
-        (super::contest::challenges(&kinds, &contests, &rankings, clock.now()).await?)
+        (super::contest::challenges(&root, &kinds, &contests, &rankings, clock.now()).await?)
         div.games { @for card in cards { (card) } }
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
-                section.card.stack { h2 { (heading) } (parts::game_list(listed)) }
+                section.card.stack { h2 { (heading) } (parts::game_list(&root, listed)) }
             }
         }
     };
@@ -68,38 +69,38 @@ fn is_worth_showing(game: &GameView) -> bool {
     game.move_count > 0 && !is_playtest
 }
 
-fn card(kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardPage>) -> Markup {
+fn card(root: &str, kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardPage>) -> Markup {
     let about = kind.about();
     html! {
         section.card.game-card {
-            img src=(files.own_or_plain("art.svg")) alt="" width="120" height="120";
+            img src={ (root) (files.own_or_plain("art.svg")) } alt="" width="120" height="120";
             div.stack {
                 h2 { (about.name) }
                 p.muted { (about.rules_text.split_inclusive(". ").next().unwrap_or_default()) }
                 p.row {
-                    a.button.primary href={ "/play/" (about.id) } aria-label={ "Play " (about.name) } { "Play" }
-                    @if kind.levels().is_ok() { a.button href={ "/packs/" (starter_id(about.id)) } aria-label={ "Levels of " (about.name) } { "Levels" } }
+                    a.button.primary href={ (root) "/play/" (about.id) } aria-label={ "Play " (about.name) } { "Play" }
+                    @if kind.levels().is_ok() { a.button href={ (root) "/packs/" (starter_id(about.id)) } aria-label={ "Levels of " (about.name) } { "Levels" } }
                 }
             }
-            @if let Some(board) = board { (leaders(board)) }
+            @if let Some(board) = board { (leaders(root, board)) }
         }
     }
 }
 
-fn leaders(board: &BoardPage) -> Markup {
+fn leaders(root: &str, board: &BoardPage) -> Markup {
     let decisive = board.info.board.metrics.first().map_or("", |metric| metric.name());
     html! {
         div.leaders {
-            h3 { a href={ "/leaderboards/" (board.info.id) } { (board.info.title) } }
+            h3 { a href={ (root) "/leaderboards/" (board.info.id) } { (board.info.title) } }
             @if board.items.is_empty() { p.muted { "Nobody leads yet. Finish a game, and first place is yours." } }
             @else {
                 ol.lines {
                     @for entry in &board.items {
                         li data-player=(entry.player.id) {
                             (parts::rank(entry))
-                            div.who { (parts::player_link(entry)) }
+                            div.who { (parts::player_link(root, entry)) }
                             span.figure { b { (parts::metric(entry, decisive)) } " " span.muted { (decisive.replace('_', " ")) } }
-                            (parts::replay_link(entry))
+                            (parts::replay_link(root, entry))
                         }
                     }
                 }

@@ -1,17 +1,30 @@
 //! The frame around every page.
 
+use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::extract::State;
+use axum::extract::{FromRequestParts, State};
 use axum::http::header;
+use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
-use maud::{DOCTYPE, Markup, PreEscaped, html};
+use maud::{DOCTYPE, Markup, html};
 
-use crate::http::{Signups, Site};
+use crate::http::{App, Signups, Site};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
+
+/// The path that the site is served under, which a page writes before each of its links.
+pub(super) struct Root(pub(super) String);
+
+impl FromRequestParts<App> for Root {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Infallible> {
+        Ok(Self(app.site.root.clone()))
+    }
+}
 
 /// A page's title, body, style sheets and script, before [`render`] puts the site's frame around it.
 #[derive(Clone)]
@@ -21,6 +34,7 @@ pub(super) struct Page {
     styles: Vec<String>,
     script: Option<&'static str>,
     is_embedded: bool,
+    is_error: bool,
 }
 
 impl Page {
@@ -31,6 +45,7 @@ impl Page {
             styles: vec!["/assets/site.css".into(), "/assets/pages.css".into()],
             script: None,
             is_embedded: false,
+            is_error: false,
         }
     }
 
@@ -48,20 +63,24 @@ impl Page {
         Self { is_embedded: true, ..self }
     }
 
+    /// Makes the page of an error, which shows `body` as a notice with links to the rest of the site.
+    pub(super) fn error(title: &str, body: Markup) -> Self {
+        Self { is_error: true, ..Self::new(title, body) }
+    }
+
     fn head(&self, site: &Site) -> Markup {
         html! {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
             title { (self.title) " · " (site.name) }
-            link rel="icon" href="/assets/logo.svg";
-            @for style in &self.styles { link rel="stylesheet" href=(style); }
-            @if self.is_embedded { base target="_blank"; } @else { script type="module" src="/assets/site.js" {} }
-            @if let Some(script) = self.script { script type="module" src=(script) {} }
+            link rel="icon" href={ (site.root) "/assets/logo.svg" };
+            @for style in &self.styles { link rel="stylesheet" href={ (site.root) (style) }; }
+            @if self.is_embedded { base target="_blank"; } @else { script type="module" src={ (site.root) "/assets/site.js" } {} }
+            @if let Some(script) = self.script { script type="module" src={ (site.root) (script) } {} }
         }
     }
 
     fn html(self, site: &Site) -> Markup {
-        let rooted = |markup: Markup| PreEscaped(site.rooted(markup.into_string()));
         let signups = match site.signups {
             Signups::Open => "open",
             Signups::SignedIn => "signed-in",
@@ -70,14 +89,21 @@ impl Page {
         html! {
             (DOCTYPE)
             html lang="en" {
-                head { (rooted(self.head(site))) }
+                head { (self.head(site)) }
                 body data-signups=(signups) {
-                    @if !self.is_embedded { (rooted(masthead(site))) }
-                    main #main { (rooted(self.body)) }
+                    @if !self.is_embedded { (masthead(site)) }
+                    main #main {
+                        @if self.is_error {
+                            section.card.stack.notice {
+                                (self.body)
+                                p.row { a.button.primary href={ (site.root) "/" } { "Choose a game" } a.button href={ (site.root) "/leaderboards" } { "See the leaderboards" } }
+                            }
+                        } @else { (self.body) }
+                    }
                     @if !self.is_embedded {
                         footer.colophon {
                             "The server plays every move itself, so any result can be replayed and checked. "
-                            (rooted(html! { a href="/docs" { "Write a bot with the API" } })) "."
+                            a href={ (site.root) "/docs" } { "Write a bot with the API" } "."
                             // The operator's links are left as they were given.
                             @for (index, (text, url)) in site.footer_links.iter().enumerate() {
                                 @if index == 0 { br; } @else { " · " }
@@ -95,13 +121,13 @@ fn masthead(site: &Site) -> Markup {
     html! {
         a.skip href="#main" { "Skip to the content" }
         header.masthead {
-            a.brand href="/" { img src="/assets/logo.svg" alt="" width="28" height="28"; span { (site.name) } }
+            a.brand href={ (site.root) "/" } { img src={ (site.root) "/assets/logo.svg" } alt="" width="28" height="28"; span { (site.name) } }
             nav aria-label="Site" {
-                a href="/leaderboards" { "Ranks" }
-                a href="/contests" { "Contests" }
-                a href="/packs" { "Levels" }
-                a #you href="/you" { "You" }
-                @if site.provider.is_some() { a #sign-in href="/sign-in" { "Sign in" } }
+                a href={ (site.root) "/leaderboards" } { "Ranks" }
+                a href={ (site.root) "/contests" } { "Contests" }
+                a href={ (site.root) "/packs" } { "Levels" }
+                a #you href={ (site.root) "/you" } { "You" }
+                @if site.provider.is_some() { a #sign-in href={ (site.root) "/sign-in" } { "Sign in" } }
             }
         }
     }

@@ -6,7 +6,7 @@ use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::{Result, parts};
 use crate::engine::json::word;
 use crate::engine::{BoardId, Per, PeriodLength, PlayerId, Timestamp, Who};
@@ -26,6 +26,7 @@ pub(super) struct IndexParams {
 }
 
 pub(super) async fn index(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(rankings): State<Arc<Rankings>>,
     params: crate::service::Result<Params<IndexParams>>,
@@ -42,9 +43,9 @@ pub(super) async fn index(
         sections.push(html! {
             section.card.stack {
                 h2 { (about.name) }
-                @if boards.items.is_empty() { p.muted { "No results yet. " a href={ "/play/" (about.id) } { "Play the first game" } "." } }
-                @else { ul.lines { @for board in &boards.items { li { a href={ "/leaderboards/" (board.id) } { (board.title) } } } } }
-                @if let Some(cursor) = boards.next_cursor { p { a.button href={ "/leaderboards?kind=" (about.id) "&cursor=" (cursor) } { "More" } } }
+                @if boards.items.is_empty() { p.muted { "No results yet. " a href={ (root) "/play/" (about.id) } { "Play the first game" } "." } }
+                @else { ul.lines { @for board in &boards.items { li { a href={ (root) "/leaderboards/" (board.id) } { (board.title) } } } } }
+                @if let Some(cursor) = boards.next_cursor { p { a.button href={ (root) "/leaderboards?kind=" (about.id) "&cursor=" (cursor) } { "More" } } }
             }
         });
     }
@@ -90,6 +91,7 @@ fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
 }
 
 pub(super) async fn show(
+    Root(root): Root,
     State(rankings): State<Arc<Rankings>>,
     State(clock): State<Clock>,
     id: crate::service::Result<Segment>,
@@ -100,8 +102,8 @@ pub(super) async fn show(
     let page = rankings.page(&id, query).await?;
     let info = &page.info;
     let level = info.level.as_ref().map(|level| format!("?level={}/{}", level.pack, level.number)).unwrap_or_default();
-    let contest = BoardId::from(&*info.id).contest().map(|contest| format!("/contests/{contest}"));
-    let play = contest.unwrap_or_else(|| format!("/play/{}{level}", info.kind));
+    let contest = BoardId::from(&*info.id).contest().map(|contest| format!("{root}/contests/{contest}"));
+    let play = contest.unwrap_or_else(|| format!("{root}/play/{}{level}", info.kind));
     let body = html! {
         div.row.spread { h1 { (info.title) } a.button.primary href=(play) { "Play" } }
         (tabs(&page, query, ""))
@@ -110,13 +112,14 @@ pub(super) async fn show(
             @if page.total == 0 {
                 p.notice { "Nobody is on this leaderboard yet. " a href=(play) { "Take first place" } "." }
             }
-            (entries(&page, query, ""))
+            (entries(&root, &page, query, ""))
         }
     };
     Ok(Page::new(&info.title, body))
 }
 
 pub(super) async fn embed(
+    Root(root): Root,
     State(rankings): State<Arc<Rankings>>,
     id: crate::service::Result<Segment>,
     params: crate::service::Result<Params<BoardParams>>,
@@ -126,8 +129,8 @@ pub(super) async fn embed(
     let page = rankings.page(&id, query).await?;
     let body = html! {
         section.stack {
-            h1.embedded { a href={ "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
-            @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(&page, params.around)) }
+            h1.embedded { a href={ (root) "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
+            @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(&root, &page, params.around)) }
         }
     };
     Ok(Page::new(&page.info.title, body).embedded())
@@ -175,12 +178,12 @@ fn period_links(page: &BoardPage, query: BoardQuery, now: Timestamp) -> Markup {
 }
 
 /// A leaderboard's table, and the links to the rest of its entries.
-pub(super) fn entries(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
+pub(super) fn entries(root: &str, page: &BoardPage, query: BoardQuery, kept: &str) -> Markup {
     let here = choice(query) + kept;
     let around = if let Start::Around(player) = query.start { Some(player) } else { None };
     html! {
         @if !page.items.is_empty() {
-            (table(page, around))
+            (table(root, page, around))
         } @else if page.total > 0 {
             p.notice { "That player has no entry here yet. " a href=(here) { "See the top" } "." }
         }
@@ -192,14 +195,14 @@ pub(super) fn entries(page: &BoardPage, query: BoardQuery, kept: &str) -> Markup
             }
             p.muted {
                 (parts::number(page.total as i64)) " ranked · "
-                a href={ "/v1/leaderboards/" (page.info.id) (choice(query)) "&format=csv&limit=all" } { "CSV" }
-                " · " a href={ "/leaderboards?kind=" (page.info.kind) } { "Other leaderboards" }
+                a href={ (root) "/v1/leaderboards/" (page.info.id) (choice(query)) "&format=csv&limit=all" } { "CSV" }
+                " · " a href={ (root) "/leaderboards?kind=" (page.info.kind) } { "Other leaderboards" }
             }
         }
     }
 }
 
-fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
+fn table(root: &str, page: &BoardPage, around: Option<PlayerId>) -> Markup {
     let own_best = page.items.iter().find(|entry| around == Some(entry.player.id)).map(|entry| entry.rank);
     let metrics = || page.info.board.columns().map(|(name, _)| name).enumerate();
     html! {
@@ -215,10 +218,10 @@ fn table(page: &BoardPage, around: Option<PlayerId>) -> Markup {
                 @for entry in &page.items {
                     tr.here[around == Some(entry.player.id)] id=[(own_best == Some(entry.rank)).then_some("here")] data-player=(entry.player.id) {
                         td { (parts::rank(entry)) }
-                        td.who { (parts::player_link(entry)) }
+                        td.who { (parts::player_link(root, entry)) }
                         @for (index, name) in metrics() { td.figure.decisive[index == 0].wide[index > 1] { (parts::metric(entry, name)) } }
                         td.figure.wide.muted { @if let Some(time) = entry.finished_at { (parts::day(time)) } }
-                        td { (parts::replay_link(entry)) }
+                        td { (parts::replay_link(root, entry)) }
                     }
                 }
             }

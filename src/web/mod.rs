@@ -70,14 +70,7 @@ impl IntoResponse for ErrorPage {
             StatusCode::UNAUTHORIZED | StatusCode::FORBIDDEN => "You are not signed in",
             _ => "This page cannot be shown just now",
         };
-        let body = html! {
-            section.card.stack.notice {
-                h1 { (title) }
-                p { (parts::sentence(&detail)) "." }
-                p.row { a.button.primary href="/" { "Choose a game" } a.button href="/leaderboards" { "See the leaderboards" } }
-            }
-        };
-        head.extensions.insert(Page::new(title, body));
+        head.extensions.insert(Page::error(title, html! { h1 { (title) } p { (parts::sentence(&detail)) "." } }));
         Response::from_parts(head, Body::empty())
     }
 }

@@ -7,7 +7,7 @@ use maud::html;
 use serde::Deserialize;
 
 use super::assets::GameFiles;
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::{Result, game};
 use crate::engine::text::folded;
 use crate::engine::{Catalog, PlayerId};
@@ -36,6 +36,7 @@ pub(super) struct IndexParams {
 }
 
 pub(super) async fn index(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(levels): State<Arc<Levels>>,
     params: crate::service::Result<Params<IndexParams>>,
@@ -69,20 +70,20 @@ pub(super) async fn index(
     let body = html! {
         div.row.spread {
             h1 { "Level packs" }
-            div.row { @for kind in &puzzles { a.button href={ "/design/" (kind.about().id) } { "Design for " (kind.about().name) } } }
+            div.row { @for kind in &puzzles { a.button href={ (root) "/design/" (kind.about().id) } { "Design for " (kind.about().name) } } }
         }
         div #pack-tools data-kinds=(tools) {}
         section.card.stack {
-            form.row.search role="search" action="/packs" {
+            form.row.search role="search" action={ (root) "/packs" } {
                 input type="search" name="name" value=[&name] aria-label="The start of a pack's name" placeholder="Name starts with…";
                 button { "Find" }
             }
-            @if packs.items.is_empty() { p.muted { "No pack was found. " a href="/packs" { "See all packs" } "." } }
+            @if packs.items.is_empty() { p.muted { "No pack was found. " a href={ (root) "/packs" } { "See all packs" } "." } }
             ul.lines {
                 @for pack in &packs.items {
                     li {
                         div {
-                            a href={ "/packs/" (pack.id) } { bdi { (pack.name) } }
+                            a href={ (root) "/packs/" (pack.id) } { bdi { (pack.name) } }
                             div.muted { "Levels: " (pack.level_count) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
                         }
                         span.badge { (name_of(&pack.kind).unwrap_or_default()) }
@@ -96,6 +97,7 @@ pub(super) async fn index(
 }
 
 pub(super) async fn show(
+    Root(root): Root,
     State(catalog): State<Arc<Catalog>>,
     State(levels): State<Arc<Levels>>,
     id: crate::service::Result<Segment>,
@@ -111,7 +113,7 @@ pub(super) async fn show(
         ol.levels data-source=(source) {
             @for level in &page.items {
                 li data-number=(level.number) data-map=[level.map.as_deref()] {
-                    a.card href={ "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
+                    a.card href={ (root) "/play/" (pack.kind) "?level=" (pack.id) "/" (level.number) } {
                         span.miniature aria-hidden="true" {}
                         span { b { (level.number) } " " @if let Some(title) = title_without_number(level.title.as_deref(), level.number) { bdi { (title) } } }
                     }
@@ -126,14 +128,14 @@ pub(super) async fn show(
                 p.muted { (kind.about().name) " · levels: " (pack.level_count) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
             }
             div.row {
-                a.button href={ "/v1/packs/" (pack.id) "?format=text" } download={ (pack.id) ".txt" } { "Download" }
-                a.button href={ "/design/" (pack.kind) } { "Design your own" }
+                a.button href={ (root) "/v1/packs/" (pack.id) "?format=text" } download={ (pack.id) ".txt" } { "Download" }
+                a.button href={ (root) "/design/" (pack.kind) } { "Design your own" }
             }
         }
         div #owner-tools data-pack=(pack.id) data-uploader=[pack.uploader] hidden {}
         (game::mount(&**kind, &files, None, grid))
         p.row {
-            @if cursor.is_some() { a.button href={ "/packs/" (pack.id) } { "First levels" } }
+            @if cursor.is_some() { a.button href={ (root) "/packs/" (pack.id) } { "First levels" } }
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };

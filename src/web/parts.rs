@@ -38,17 +38,17 @@ pub(super) fn rank(entry: &BoardEntry) -> Markup {
     html! { span.rank.podium[entry.rank <= 3 && entry.game_id.is_some()] { (number(entry.rank as i64)) } }
 }
 
-pub(super) fn player_link(entry: &BoardEntry) -> Markup {
+pub(super) fn player_link(root: &str, entry: &BoardEntry) -> Markup {
     html! {
         @if entry.player.name == Player::DELETED_NAME { span.name.muted { (entry.player.name) } }
-        @else { a.name href={ "/players/" (entry.player.id) } { bdi { (entry.player.name) } } }
+        @else { a.name href={ (root) "/players/" (entry.player.id) } { bdi { (entry.player.name) } } }
         @if entry.player.bot { " " span.badge { "bot" } }
     }
 }
 
-pub(super) fn replay_link(entry: &BoardEntry) -> Markup {
+pub(super) fn replay_link(root: &str, entry: &BoardEntry) -> Markup {
     let Some(game) = entry.game_id else { return html! {} };
-    html! { a.replay href={ "/games/" (game) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
+    html! { a.replay href={ (root) "/games/" (game) } aria-label={ "Replay of " (entry.player.name) } { span aria-hidden="true" { "▶\u{fe0e}" } span.wide { " Replay" } } }
 }
 
 /// A game's title: its kind's name, with its level's number and title if it has a level.
@@ -78,13 +78,13 @@ pub(super) fn variant_of(game: &GameView) -> Option<String> {
     }
 }
 
-pub(super) fn game_list(games: &[GameView]) -> Markup {
+pub(super) fn game_list(root: &str, games: &[GameView]) -> Markup {
     html! {
         ul.lines {
             @for game in games {
                 li {
                     div {
-                        a href={ "/games/" (game.id) } { bdi { (game_title(game)) } }
+                        a href={ (root) "/games/" (game.id) } { bdi { (game_title(game)) } }
                         div.muted {
                             @for (index, player) in game.players.iter().enumerate() { @if index > 0 { ", " } bdi { (player.name) } }
                             @if let Some(variant) = variant_of(game) { " · " (variant) }

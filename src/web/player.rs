@@ -5,7 +5,7 @@ use std::sync::Arc;
 use axum::extract::State;
 use maud::html;
 
-use super::layout::Page;
+use super::layout::{Page, Root};
 use super::{Result, parts, plot};
 use crate::engine::PlayerId;
 use crate::http::extract::Id;
@@ -23,6 +23,7 @@ const ACCOUNT_SCRIPT: &str = "/assets/account/account-page.js";
 const ACCOUNT_STYLE: &str = "/assets/account/account.css";
 
 pub(super) async fn show(
+    Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(players): State<Arc<Players>>,
     State(games): State<Arc<Games>>,
@@ -64,18 +65,18 @@ pub(super) async fn show(
                         li {
                             (parts::rank(entry))
                             div.who {
-                                a href={ "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
+                                a href={ (root) "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
                                 div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
                             }
-                            (parts::replay_link(entry))
+                            (parts::replay_link(&root, entry))
                         }
                     } }
                 } }
             }
             section.card.stack {
                 h2 { "Recent games" }
-                @if recent.is_empty() { p.muted { "None yet. " a href="/" { "Choose a game" } "." } }
-                @else { (parts::game_list(&recent[..recent.len().min(LISTED_GAMES)])) }
+                @if recent.is_empty() { p.muted { "None yet. " a href={ (root) "/" } { "Choose a game" } "." } }
+                @else { (parts::game_list(&root, &recent[..recent.len().min(LISTED_GAMES)])) }
             }
         }
     };

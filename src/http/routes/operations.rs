@@ -49,5 +49,22 @@ async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response>
 #[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
 async fn docs(State(site): State<Arc<Site>>) -> impl IntoResponse {
     let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
-    ([(CONTENT_SECURITY_POLICY, policy)], Html(site.rooted(include_str!("docs.html").into())))
+    let file = |name| format!("{}/docs/ui/{name}", site.root);
+    let page = maud::html! {
+        (maud::DOCTYPE)
+        html lang="en" {
+            head {
+                meta charset="utf-8";
+                meta name="viewport" content="width=device-width, initial-scale=1";
+                title { "The API · turnkeep" }
+                link rel="icon" href=(file("favicon-32x32.png"));
+                link rel="stylesheet" href=(file("swagger-ui.css"));
+            }
+            body {
+                div #swagger-ui {}
+                @for name in ["swagger-ui-bundle.js", "swagger-ui-standalone-preset.js", "swagger-initializer.js"] { script src=(file(name)) {} }
+            }
+        }
+    };
+    ([(CONTENT_SECURITY_POLICY, policy)], Html(page.into_string()))
 }
