@@ -11,7 +11,6 @@ macro_rules! say {
 mod author;
 mod backup;
 mod bench;
-mod client;
 mod copy;
 mod healthcheck;
 mod history;

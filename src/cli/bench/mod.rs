@@ -1,5 +1,6 @@
 //! Plays real games against a server over HTTP, and reports how fast it stores their moves.
 
+mod connection;
 mod player;
 mod report;
 

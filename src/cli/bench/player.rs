@@ -6,9 +6,9 @@ use rand::seq::IndexedRandom;
 use serde::Deserialize;
 use serde_json::json;
 
+use super::connection::Connection;
 use super::report::Counts;
 use crate::cli::CliResult;
-use crate::cli::client::Client;
 use crate::engine::{MoveText, Status};
 
 /// A benchmark player's pause after an error, so that a server which refuses everything is not asked in a tight loop.
@@ -22,19 +22,19 @@ struct Seen {
 }
 
 pub(super) struct Player {
-    client: Client,
+    connection: Connection,
     token: String,
     new_game: String,
 }
 
 impl Player {
     pub(super) async fn sign_up(host: &str, kind: &str) -> CliResult<Self> {
-        let mut client = Client::connect(host).await?;
-        let (_, body) = client.send("/v1/players", None, Some(json!({"bot": true}).to_string())).await?;
+        let mut connection = Connection::connect(host).await?;
+        let (_, body) = connection.post("/v1/players", None, json!({"bot": true}).to_string()).await?;
         let token = field(&body, "token").ok_or_else(|| {
             format!("cannot sign up: {}", field(&body, "detail").unwrap_or_else(|| "this is no turnkeep".into()))
         })?;
-        Ok(Self { client, token, new_game: json!({"kind": kind}).to_string() })
+        Ok(Self { connection, token, new_game: json!({"kind": kind}).to_string() })
     }
 
     /// Plays random legal moves, game after game.
@@ -52,7 +52,7 @@ impl Player {
                 (Some(game), None) => (format!("/v1/games/{}/resign", game.id), String::new()),
             };
             let sent = Instant::now();
-            let (status, answer) = self.client.send(&path, Some(&self.token), Some(body)).await?;
+            let (status, answer) = self.connection.post(&path, Some(&self.token), body).await?;
             if status.is_success() {
                 counts.micros.extend(is_move.then(|| sent.elapsed().as_micros() as u32));
                 let seen: Seen = serde_json::from_slice(&answer)?;

@@ -1,22 +1,24 @@
-//! Just enough of an HTTP client for `healthcheck` and `bench`.
+//! The benchmark's connection to a server.
+//!
+//! It is asynchronous and does nothing but send, since the load generator shares its processors with the server that it
+//! measures. Every other request goes through [`crate::outbound`], which takes a thread for each.
 
 use axum::body::Bytes;
 use http_body_util::{BodyExt, Full};
 use hyper::client::conn::http1::{SendRequest, handshake};
 use hyper::header::{AUTHORIZATION, HOST};
-use hyper::{Method, Request, StatusCode};
+use hyper::{Request, StatusCode};
 use hyper_util::rt::TokioIo;
 use tokio::net::TcpStream;
 
-use super::CliResult;
+use crate::cli::CliResult;
 
-/// One connection.
-pub(super) struct Client {
+pub(super) struct Connection {
     host: String,
     sender: SendRequest<Full<Bytes>>,
 }
 
-impl Client {
+impl Connection {
     pub(super) async fn connect(host: &str) -> CliResult<Self> {
         let socket = TcpStream::connect(host).await.map_err(|error| format!("cannot reach {host}: {error}"))?;
         socket.set_nodelay(true)?;
@@ -25,22 +27,18 @@ impl Client {
         Ok(Self { host: host.into(), sender })
     }
 
-    /// POSTs `body`, or without one GETs.
-    pub(super) async fn send(
+    pub(super) async fn post(
         &mut self,
         path: &str,
         token: Option<&str>,
-        body: Option<String>,
+        body: String,
     ) -> CliResult<(StatusCode, Bytes)> {
-        let mut request = Request::builder()
-            .method(if body.is_some() { Method::POST } else { Method::GET })
-            .uri(path)
-            .header(HOST, &self.host);
+        let mut request = Request::post(path).header(HOST, &self.host);
         if let Some(token) = token {
             request = request.header(AUTHORIZATION, format!("Bearer {token}"));
         }
         self.sender.ready().await?;
-        let response = self.sender.send_request(request.body(body.unwrap_or_default().into())?).await?;
+        let response = self.sender.send_request(request.body(body.into())?).await?;
         Ok((response.status(), response.into_body().collect().await?.to_bytes()))
     }
 }
