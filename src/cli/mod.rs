@@ -143,6 +143,15 @@ pub fn run(catalog: Catalog) -> ExitCode {
     }
 }
 
+/// Reads the variable of a flag that is on or off. An empty one is off.
+fn read_switch(text: &str) -> Result<bool, &'static str> {
+    match &*text.trim().to_lowercase() {
+        "true" | "t" | "yes" | "y" | "on" | "1" => Ok(true),
+        "false" | "f" | "no" | "n" | "off" | "0" | "" => Ok(false),
+        _ => Err("write true or false"),
+    }
+}
+
 fn without_passwords(error: &impl ToString) -> String {
     passwords::hide(error.to_string(), std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()))
 }

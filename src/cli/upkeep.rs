@@ -34,7 +34,7 @@ pub(super) struct UpkeepFlags {
     #[arg(long, env = "TURNKEEP_METRICS_TOKEN_FILE", value_name = "FILE")]
     metrics_token_file: Option<String>,
     /// Let anyone read /metrics
-    #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = clap::builder::FalseyValueParser::new())]
+    #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = super::read_switch)]
     public_metrics: bool,
 }
 

@@ -71,3 +71,20 @@ fn a_kind_that_is_not_on_offer_takes_no_new_games_and_keeps_its_old_ones() {
     old.step();
     assert_eq!((server.items("/v1/games?kind=sokoban", 9).len(), server.get(&old.path[3..]).status), (1, 200));
 }
+
+#[test]
+fn a_switch_in_the_environment_refuses_an_unknown_word() {
+    let folder = tempfile::tempdir().unwrap();
+    // Each command would fail later too, so that a word which is understood starts nothing.
+    for (variable, arguments) in [
+        ("TURNKEEP_PUBLIC_METRICS", ["serve", "--signups", "nobody"]),
+        ("TURNKEEP_JSON", ["bench", "--url", "ftp://127.0.0.1"]),
+    ] {
+        for (word, is_refused) in [("nope", true), ("disabled", true), ("Off", false), ("1", false), ("", false)] {
+            let mut command = std::process::Command::new(env!("CARGO_BIN_EXE_turnkeep"));
+            command.args(arguments).env("TURNKEEP_BIND", "127.0.0.1:0").env(variable, word).current_dir(&folder);
+            let complaint = String::from_utf8(command.output().unwrap().stderr).unwrap();
+            assert_eq!(complaint.contains("write true or false"), is_refused, "{variable}={word}: {complaint}");
+        }
+    }
+}

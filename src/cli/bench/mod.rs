@@ -35,7 +35,7 @@ pub(super) struct Bench {
     #[arg(long, env = "TURNKEEP_KIND", default_value = "2048")]
     kind: String,
     /// Print the result as JSON
-    #[arg(long, env = "TURNKEEP_JSON")]
+    #[arg(long, env = "TURNKEEP_JSON", value_parser = super::read_switch)]
     json: bool,
 }
 
