@@ -187,7 +187,7 @@ macro_rules! with_mathematics {
 pub(super) struct Worker;
 
 impl Host for Worker {
-    /// The functions that the worker gives to `harness.js`, which describes them as its type `Host`.
+    /// The functions that the worker gives to `globals.js`, which describes them as its type `Host`.
     const FUNCTIONS: &[(&CStr, Native)] = with_mathematics!([
         (c"enter", enter),
         (c"log", log),

@@ -1,6 +1,7 @@
 // Plays a game as plain JavaScript would, for `turnkeep check`: the module keeps what each call leaves in it, and the
 // state stays one live object. A game with an open seed also runs in browsers, so it meets what they do differently.
 
+import { INEXACT } from "./globals.js";
 import * as harness from "./harness.js";
 
 const { fail, rules } = harness;
@@ -90,7 +91,7 @@ function actAsBrowser() {
     construct: (target, args, derived) => (args.length > 1 ? fail("new Date(year, month) uses the player's time zone in a browser; use Date.UTC") : Reflect.construct(target, args, derived)),
   });
   // A browser's last bit may differ, so this one does, and the states show whether that matters.
-  replace(Math, harness.INEXACT, (compute) => (/** @type {number[]} */ ...args) => {
+  replace(Math, INEXACT, (compute) => (/** @type {number[]} */ ...args) => {
     const value = compute(...args);
     return Number.isInteger(value) ? value : value * (1 + Number.EPSILON);
   });

@@ -3,7 +3,8 @@
 // It sees the whole state, so it is only for games without secrets. Its chance is its own, so it knows nothing of what
 // the seed will bring. A playout changes one live state, and nothing checks it: the server plays the chosen move anew.
 
-import { contextOf, host, placesOf, rules } from "./harness.js";
+import { host } from "./globals.js";
+import { contextOf, placesOf, rules } from "./harness.js";
 
 /**
  * @typedef {object} Node

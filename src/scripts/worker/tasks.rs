@@ -12,7 +12,9 @@ use crate::scripts::protocol::{Cause, Facts, Failure, Reply, Request, ScriptId, 
 
 type Module = (&'static CStr, &'static str);
 
-const HARNESS: Module = (c"harness.js", include_str!("harness.js"));
+/// The rules' calling contract, which the JavaScript library runs too.
+const HARNESS: Module = (c"harness.js", include_str!("../../../clients/js/turnkeep/harness.js"));
+const GLOBALS: Module = (c"globals.js", include_str!("globals.js"));
 /// The module of the tree search. Like that of plain play, it is evaluated only when needed, so no move copies it.
 const SEARCH: Module = (c"search.js", include_str!("search.js"));
 const PLAIN: Module = (c"plain.js", include_str!("plain.js"));
@@ -64,10 +66,11 @@ impl Scripts {
         host::call().begin(request, ([0; 32], 0));
         self.engine.load(memory_and_stack(), |realm, host| {
             let harness = evaluate(realm, HARNESS)?;
-            let call =
-                |entry, argument| realm.get(harness, entry).and_then(|function| realm.call(function, &[argument]));
-            checked(realm, call("prepare", host))?;
-            checked(realm, call("adopt", evaluate(realm, (c"rules.js", source))?))?;
+            let call = |module, entry, argument| {
+                checked(realm, realm.get(module, entry).and_then(|function| realm.call(function, &[argument])))
+            };
+            call(evaluate(realm, GLOBALS)?, "prepare", host)?;
+            call(harness, "adopt", evaluate(realm, (c"rules.js", source))?)?;
             Ok(harness)
         })
     }

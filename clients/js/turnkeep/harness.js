@@ -1,18 +1,15 @@
-// Runs inside QuickJS, around a game's rules.js. It gives the rules their `ctx`, checks what they return, and answers
-// the worker with JSON text. Each call starts from this module and the rules as they were loaded.
+// The calling contract of a rules.js: gives the rules their `ctx`, checks what they return, and answers with JSON text.
+// The server's workers run this module in QuickJS, and the library runs it to predict moves, so it imports nothing.
 
 /**
- * @typedef {object} HostCalls
+ * The functions that the harness needs from whatever runs it.
+ * @typedef {object} Host
  * @property {(name: string) => void} enter Says which of the rules' functions runs, for a fault to name.
  * @property {() => number} word The next 32 bits of this call's chance.
  * @property {(text: string) => number} bytes The length of a text in UTF-8.
- * @property {(text: string) => void} log
- * @property {() => number} elapsed The milliseconds since this call began.
- * @property {() => number} edition
+ * @property {() => number} edition The edition of the contract that the rules were uploaded under.
  * @property {() => number} pending How many promises of this call are not fulfilled, and whether a job is queued.
- * @property {() => number} onError Notes how deep the stack is, and gives the length of a stack trace.
  */
-/** @typedef {HostCalls & Record<string, (...args: any[]) => any>} Host It also has the mathematics of the crate libm. */
 /** @typedef {{options: Readonly<Record<string, unknown>>, players: number, random: object}} Context */
 /** @typedef {{path: string, what: string}} Flaw */
 
@@ -21,18 +18,12 @@ const MAX_DEPTH = 100;
 const MAX_MOVE_CHARS = 256;
 const MAX_REASON_CHARS = 1000;
 const WORDS = 2 ** 32;
-/** What the clock shows while a module loads: the start of 2000. */
-const LOADING_TIME = 946_684_800_000;
-/** The functions of `Math` whose last bit the language leaves open. */
-export const INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1 log log1p log2 log10 cbrt pow hypot".split(" ");
-const SILENT_CONSOLE = "clear count countReset groupEnd profile profileEnd time timeEnd timeLog timeStamp".split(" ");
-const PRINTING_CONSOLE = "log debug info warn error dir dirxml table trace group groupCollapsed".split(" ");
 const { parse, stringify } = JSON;
 const { isArray } = Array;
 const { isSafeInteger } = Number;
 
 /** @type {Host} */
-export let host;
+let host;
 /** @type {Record<string, any>} The default export of rules.js, whose shape the server has checked. */
 export let rules;
 /** How many words of chance have been drawn. */
@@ -55,7 +46,7 @@ function word() {
   return hasChance ? host.word() : fail("only start, play and bot have chance; draw there, and keep it in the state");
 }
 
-/** What the `Math.random` that a module loads with calls. */
+/** The source of the rules' `Math.random`, which `turnkeep check` replaces. */
 export const chance = { fraction: () => word() / WORDS };
 
 const random = Object.freeze({
@@ -78,69 +69,13 @@ const random = Object.freeze({
   },
 });
 
-function removeClock() {
-  const now = () =>
-    rules || isFirstEdition ? fail("a game has no clock, since its replay must come out the same; count moves instead") : LOADING_TIME;
-  Date.now = now;
-  Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
-    apply: (target) => String(new target(now())),
-    construct: (target, args, subclass) =>
-      Reflect.construct(target, args.length > 1 ? [Reflect.apply(Date.UTC, Date, args)] : args.length > 0 ? args : [now()], subclass),
-  });
-  // Windows does not read the worker's TZ.
-  for (const name of Object.getOwnPropertyNames(Date.prototype).filter((name) => /^.etUTC/.test(name))) {
-    Reflect.set(Date.prototype, name.replace("UTC", ""), Reflect.get(Date.prototype, name));
-  }
-  Date.prototype.getTimezoneOffset = () => 0;
-}
-
-function usePortableMathematics() {
-  const [pow, hypot, atan2] = [host.pow, host.hypot, host.atan2];
-  for (const name of INEXACT) {
-    const compute = host[name === "log" ? "ln" : name];
-    Reflect.set(Math, name, (/** @type {number} */ x) => compute(+x));
-  }
-  Math.atan2 = (y, x) => atan2(+y, +x);
-  // Unlike C, JavaScript has no power of 1 to an exponent that is not finite.
-  Math.pow = (x, y) => (Math.abs(x) === 1 && !isFinite(y) ? NaN : pow(+x, +y));
-  Math.hypot = (...sides) => sides.reduce((length, side) => hypot(length, +side), 0);
-}
-
-function createConsole() {
-  /** @param {unknown} value */
-  const shown = (value) => (typeof value === "object" && !flawIn(value, 0) ? stringify(value) : String(value));
-  /** @param {unknown[]} values */
-  const log = (...values) => void host.log(values.map(shown).join(" ").toWellFormed());
-  const silent = () => {};
-  /** @type {(holds: unknown, ...values: unknown[]) => void} */
-  const assert = (holds, ...values) => void (holds || log("Assertion failed", ...values));
-  return Object.fromEntries([...SILENT_CONSOLE.map((name) => [name, silent]), ...PRINTING_CONSOLE.map((name) => [name, log]), ["assert", assert]]);
-}
-
-/**
- * Takes away all that could differ between a game and its replay. It runs before rules.js is loaded.
- * @param {Host} given
- */
-export function prepare(given) {
+/** @param {Host} given The host of the calls that follow. */
+export function connect(given) {
   host = given;
   isFirstEdition = host.edition() === 1;
-  Math.random = () => chance.fraction();
-  removeClock();
-  for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
-  // `structuredClone` is the usual way for a bot to try a move on a copy.
-  Object.assign(globalThis, { console: createConsole(), structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
-  if (isFirstEdition) return;
-  usePortableMathematics();
-  // QuickJS converts this limit to a number for each error that it makes, which lets the host see a caught overflow.
-  Reflect.set(Error, "stackTraceLimit", { __proto__: null, valueOf: host.onError });
-  Object.defineProperty(Error, "stackTraceLimit", { value: 10, writable: true });
-  // Within this hook, the host would be told of no error.
-  Object.defineProperty(Error, "prepareStackTrace", { value: undefined, writable: true });
 }
 
-/**
- * @param {{default?: unknown}} exports Those of rules.js.
- */
+/** @param {{default?: unknown}} exports The exports of the rules.js that later calls run. */
 export function adopt(exports) {
   if (!isObject(exports.default)) fail("its default export must be an object, as in `export default { id, name, ... }`");
   rules = exports.default;
@@ -165,7 +100,7 @@ function isObject(value) {
  * @param {number} depth
  * @returns {Flaw | null}
  */
-function flawIn(value, depth) {
+export function flawIn(value, depth) {
   const type = typeof value;
   if (type === "number") return value - value === 0 ? null : { path: "", what: `is ${value}` };
   if (type === "string" || type === "boolean" || value === null) return null;
