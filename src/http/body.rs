@@ -41,7 +41,8 @@ pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
 pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
     json::read_object(&read_bytes(body, JSON).await?).map_err(|error| match error {
         JsonError::Syntax(_) => Code::BadRequest.with(format!("the body is {error}")),
-        JsonError::Shape(cause) => Error::invalid(cause),
+        // Serde marks names as code, and a `detail` is plain text.
+        JsonError::Shape(cause) => Error::invalid(cause.replace('`', "\"")),
     })
 }
 
