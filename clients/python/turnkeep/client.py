@@ -151,7 +151,7 @@ class Client(Connection):
         return cast(Json, self.request("GET", f"/v1/packs/{escaped(pack_id)}"))
 
     def levels(self, pack_id: str) -> Iterator[Json]:
-        return self.items(f"/v1/packs/{escaped(pack_id)}/levels", limit=writes.MAX_PAGE)
+        return self.items(f"/v1/packs/{escaped(pack_id)}/levels", limit=1000)
 
     def solve(self, kind: str, **puzzle: Any) -> Json:
         body = {"kind": kind, **puzzle}

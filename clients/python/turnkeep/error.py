@@ -7,9 +7,9 @@ import httpx
 
 from turnkeep.shapes import Problem
 
-# These say that the server did nothing, and may do it later.
+# The statuses by which the server says that it did nothing, and may do it later.
 TRY_LATER = (408, 429)
-# These 500s come again however often one asks.
+# The 500s that come again however often one asks.
 LASTING_FAULTS = ("damaged", "script_failed")
 
 
@@ -20,6 +20,7 @@ class TurnkeepError(Exception):
         code: The problem's code, or `no_answer`, or `gateway` if something else answered in the server's place.
         status: The HTTP status, if there was an answer.
         problem: The server's problem document, if it was the server that answered.
+        hint: The problem's advice for a program, such as the route that lists what is allowed.
         retry_after: The seconds in the answer's `Retry-After`.
         is_temporary: Whether the same request may succeed later.
         may_have_applied: Whether this attempt, or an earlier one of the same call, may have taken effect.
@@ -33,6 +34,7 @@ class TurnkeepError(Exception):
         self.detail = detail
         self.status = status
         self.problem = problem
+        self.hint = problem.get("hint") if problem else None
         self.retry_after = 0
         self.is_temporary = not is_refusal or status in TRY_LATER
         self.may_have_applied = not is_refusal

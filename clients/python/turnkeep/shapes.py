@@ -91,6 +91,8 @@ class Problem(TypedDict):
     code: str
     title: str
     detail: str
+    hint: NotRequired[str]
+    already_applied: NotRequired[int]
     game: NotRequired[Game]
     legal_moves: NotRequired[list[str]]
     reason: NotRequired[str]

@@ -75,6 +75,19 @@ def test_another_devices_write_is_a_conflict_even_after_a_lost_answer(client, di
     assert caught.value.problem["game"] == direct.game(game["id"])
 
 
+def test_a_lost_answer_is_recovered_for_moves_that_are_stored_in_other_words(client, direct, fail):
+    game = new_game(direct)
+    fail(LOST_ANSWER)
+    played = client.moves(game, [" L ", "UP"])
+    assert (played["version"], played["applied"], log_of(direct, game)) == (2, 2, ["left", "up"])
+
+
+def test_an_error_has_the_servers_hint(direct):
+    with pytest.raises(TurnkeepError) as caught:
+        direct.request("GET", "/v1/kinds/none")
+    assert "/v1/kinds" in caught.value.hint
+
+
 def test_with_no_answer_lost_the_very_same_move_is_not_ours(client, direct):
     game = new_game(direct)
     direct.move(game, "left")
