@@ -53,7 +53,7 @@ test("a player chooses a size and a goal, wins, keeps going and plays to the end
 });
 
 test("tiles slide and merge in a game that is well under way", async () => {
-  const game = await site.api("/v1/games", { kind: "2048", name: "Ada" });
+  const game = await site.api("/v1/games", { kind: "2048", name: "Ada", seed: 1 });
   // Large tiles take a while to make, and only the picture needs them.
   const moves = process.env.SCREENSHOTS ? 900 : 60;
   let { version, status } = game;
@@ -64,7 +64,22 @@ test("tiles slide and merge in a game that is well under way", async () => {
   const page = await openAsPlayer(game);
   await atVersion(page, version);
   await site.look(page, "2048-midgame");
+  await page.evaluate(() => {
+    const { animate } = Element.prototype;
+    window.tileKeyframes = [];
+    Element.prototype.animate = function(keyframes, options) {
+      if (this.matches(".tile")) window.tileKeyframes.push(keyframes);
+      return animate.call(this, keyframes, options);
+    };
+  });
   await playUntil(page, (game) => game.version === version + 4 || game.status === "finished");
+
+  const events = (await site.api(`/v1/games/${game.id}/history?after=${version}`)).items.flatMap((entry) => entry.events);
+  const [slides, pops] = [events.filter(({ type }) => type === "slide"), events.filter(({ type }) => type !== "slide")];
+  const animations = await page.evaluate(() => window.tileKeyframes);
+  assert.ok(slides.length > 0 && pops.some(({ type }) => type === "merge"));
+  assert.deepEqual(animations.flatMap(([{ translate }]) => translate ?? []), slides.map(({ from, to }) => `${(from[0] - to[0]) * 100}% ${(from[1] - to[1]) * 100}%`));
+  assert.equal(animations.filter((keyframes) => "scale" in keyframes.at(-1)).length, pops.length);
 });
 
 test("every value fits its tile, on the smallest board and the largest", async () => {
