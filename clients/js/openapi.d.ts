@@ -1462,6 +1462,8 @@ export interface components {
         };
         /** @description Later releases may add values. */
         EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave") | string;
+        /** @description What kind of error occurred. Programs can rely on these names. Later releases may add values. */
+        ErrorCode: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "method_not_allowed" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "out_of_time" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable") | string;
         /** @description All that `turnkeep verify` needs to check a game. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
@@ -1597,7 +1599,7 @@ export interface components {
             score?: number | null;
             status: components["schemas"]["Status"];
         };
-        /** @description Which rule refuses help. */
+        /** @description A rule that refuses the server's help. */
         HelpRefusal: {
             detail: string;
             reason: components["schemas"]["NoHint"];
@@ -2032,19 +2034,28 @@ export interface components {
         };
         /** @description Why a request was refused. */
         Problem: {
-            /** @description Stable, for programs to act on. Later releases may add values. */
-            code: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable" | "method_not_allowed") | string;
-            /** @description The cause, and where there is one, the cure. */
+            /** @description With `version_conflict`: how many of the request's moves, or 1 for another write, are in the history already. */
+            already_applied?: number | null;
+            code: components["schemas"]["ErrorCode"];
+            /** @description The cause in plain words, for a person to read. Its wording may change. */
             detail: string;
             game?: components["schemas"]["Game"] | null;
-            /** @description With `illegal_move`. */
+            /** @description What a programmer can do about the error, such as which route to ask. Its wording may change. */
+            hint?: string | null;
+            /** @description With `illegal_move`: the moves that the position allows. */
             legal_moves?: string[] | null;
             opens_at?: components["schemas"]["Timestamp"] | null;
-            reason?: components["schemas"]["NoHint"] | null;
+            /**
+             * @description With `no_hint`: why the server gives no help, as `lost`, `unknown`, `not_offered` or `contest`. With `invalid`:
+             *     why a map or level file is refused, as docs/level-files.md lists. With `too_large`: `body_too_large`.
+             */
+            reason?: string | null;
             /** Format: int32 */
             status: number;
             title: string;
             until?: components["schemas"]["Timestamp"] | null;
+        } & {
+            [key: string]: unknown;
         };
         /** @description A player's rating in one kind of game. */
         Rating: {
@@ -2061,10 +2072,19 @@ export interface components {
             /** Format: double */
             sigma: number;
         };
+        /** @description The cause of a refusal as data: its name, with its fields beside it. */
+        Reason: {
+            /**
+             * @description The cause's name, in snake case. docs/level-files.md lists the names and their fields.
+             * @example too_many_players
+             */
+            reason: string;
+        } & {
+            [key: string]: unknown;
+        };
         /** @description The move at which a batch stopped. */
         Rejected: {
-            /** @example illegal_move */
-            code: string;
+            code: components["schemas"]["ErrorCode"];
             detail: string;
             index: number;
         };
@@ -2141,6 +2161,8 @@ export interface components {
             line: number;
             /** Format: int32 */
             number: number;
+            problem: components["schemas"]["Reason"];
+            /** @description Why the level cannot be played, in English. */
             reason: string;
             title?: string | null;
         };
@@ -2400,14 +2422,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 400,
-                 *       "code": "bad_request",
-                 *       "title": "Bad Request",
-                 *       "detail": "the body is not JSON: key must be a string at line 1 column 2"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2417,14 +2431,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 401,
-                 *       "code": "unauthorized",
-                 *       "title": "Unauthorized",
-                 *       "detail": "the Authorization header must read `Bearer TOKEN`"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2434,14 +2440,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 403,
-                 *       "code": "forbidden",
-                 *       "title": "Forbidden",
-                 *       "detail": "you have no seat in this game"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2451,14 +2449,15 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 404,
-                 *       "code": "not_found",
-                 *       "title": "Not Found",
-                 *       "detail": "there is no pack \"tutorial\"; GET /v1/packs lists them"
-                 *     }
-                 */
+                "application/problem+json": components["schemas"]["Problem"];
+            };
+        };
+        /** @description `method_not_allowed` */
+        405: {
+            headers: {
+                [name: string]: unknown;
+            };
+            content: {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2468,31 +2467,15 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 408,
-                 *       "code": "timeout",
-                 *       "title": "Request Timeout",
-                 *       "detail": "the body did not arrive within 15 s"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `no_hint`, `quota_exceeded`, `contest_not_open`, `no_deals_left` */
+        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `out_of_time`, `no_hint`, `quota_exceeded`, `contest_not_open`, `no_deals_left` */
         409: {
             headers: {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 409,
-                 *       "code": "game_finished",
-                 *       "title": "Conflict",
-                 *       "detail": "the game is finished, and never changes again"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2502,14 +2485,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 413,
-                 *       "code": "too_large",
-                 *       "title": "Payload Too Large",
-                 *       "detail": "the body is larger than 1 MiB"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2519,14 +2494,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 422,
-                 *       "code": "invalid",
-                 *       "title": "Unprocessable Entity",
-                 *       "detail": "width must be from 2 to 16, not 1"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2538,14 +2505,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 429,
-                 *       "code": "rate_limited",
-                 *       "title": "Too Many Requests",
-                 *       "detail": "too many requests; try again in 1 s"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2555,14 +2514,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 500,
-                 *       "code": "internal",
-                 *       "title": "Internal Server Error",
-                 *       "detail": "a fault in the server stopped the request"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
@@ -2574,14 +2525,6 @@ export interface components {
                 [name: string]: unknown;
             };
             content: {
-                /**
-                 * @example {
-                 *       "status": 503,
-                 *       "code": "unavailable",
-                 *       "title": "Service Unavailable",
-                 *       "detail": "database or disk is full; try again shortly"
-                 *     }
-                 */
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };

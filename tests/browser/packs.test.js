@@ -70,12 +70,14 @@ test("the server's reasons for refusing a file or a level are put in plain words
   const { token } = await site.api("/v1/players", {});
   const page = await site.visit("/packs");
   const explainRefusal = (answer) => page.evaluate(async (answer) => {
-    const [{ Problem }, refusals] = await Promise.all([import("/assets/lib/api.js"), import("/assets/packs/refusals.js")]);
-    return refusals.explainRefusal(new Problem(answer));
+    const [{ problemError }, refusals] = await Promise.all([import("/assets/turnkeep/error.js"), import("/assets/packs/refusals.js")]);
+    return refusals.explainRefusal(problemError(answer));
   }, answer);
-  const levelFault = (reason) => page.evaluate(async (reason) => (await import("/assets/packs/refusals.js")).levelFault(reason), reason);
-  const upload = async (kind, body) =>
-    (await fetch(`${site.url}/v1/packs?kind=${kind}`, { method: "POST", body, headers: { Authorization: `Bearer ${token}` } })).json();
+  const callRefusals = (name, argument) => page.evaluate(async ([name, argument]) => (await import("/assets/packs/refusals.js"))[name](argument), [name, argument]);
+  async function upload(kind, body) {
+    await callRefusals("loadFaults", kind);
+    return (await fetch(`${site.url}/v1/packs?kind=${kind}`, { method: "POST", body, headers: { Authorization: `Bearer ${token}` } })).json();
+  }
 
   for (const [kind, file, words] of [
     ["dunslip", LEVEL, /^The file cannot be read from line 1 on/],
@@ -113,7 +115,7 @@ test("the server's reasons for refusing a file or a level are put in plain words
   };
   for (const [kind, [good, ...bad]] of Object.entries(levels)) {
     const { skipped } = await upload(kind, JSON.stringify([good, ...bad.map(([map]) => map)]));
-    assert.deepEqual(await Promise.all(skipped.map(({ reason }) => levelFault(reason))), bad.map(([, words]) => words));
+    assert.deepEqual(await Promise.all(skipped.map(({ problem }) => callRefusals("levelFault", problem))), bad.map(([, words]) => words));
   }
 });
 

@@ -1,6 +1,7 @@
 // The pages that the server renders.
 
 import assert from "node:assert/strict";
+import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { useSite } from "./site.js";
@@ -60,4 +61,18 @@ test("without scripts, an entry is one click from its game", async () => {
 test("the API's page lists its routes with no other host", async () => {
   const page = await site.visit("/docs");
   await page.locator(".opblock-summary-description", { hasText: "Play a move or a batch" }).first().waitFor();
+});
+
+test("every error code that a page or the library names is in the OpenAPI document", async () => {
+  const { ErrorCode } = (await site.api("/openapi.json")).components.schemas;
+  const known = [...ErrorCode.anyOf[0].enum, "no_answer", "gateway", "rules_differ"];
+  const sources = ["src/web/assets", "clients/js/turnkeep"].flatMap((folder) => {
+    const root = new URL(`../../${folder}/`, import.meta.url);
+    return readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".js")).map((file) => readFileSync(new URL(file, root), "utf8"));
+  }).join("");
+  const compared = sources.matchAll(/(?:isRefusal\(\w+,|refusal\(\d+,|(?<!typeof \w+\.)\bcode [=!]==) "(\w+)"/g);
+  const worded = sources.match(/const SENTENCES = \{(.*?)\};/s)[1].matchAll(/^ {2}(\w+):/gm);
+  const named = [...compared, ...worded].map(([, code]) => code);
+  assert.ok(named.length > 40);
+  assert.deepEqual(named.filter((code) => !known.includes(code)), []);
 });

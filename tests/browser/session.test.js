@@ -77,9 +77,10 @@ test("swipes made offline are counted, and played after a reload", async () => {
   assert.deepEqual(await playedMoves(game), ["right", "right", "up", "right"]);
 });
 
-/** Leaves a page that is offline, and opens its game again with the network back. */
+/** Leaves a page that is offline or cut off, and opens its game again with the network back. */
 async function comeBack(page, game) {
   await page.goto("about:blank");
+  await page.unrouteAll();
   await page.context().setOffline(false);
   await page.goto(`/games/${game.id}`);
 }
@@ -111,7 +112,7 @@ test("a second walk tapped offline cannot outlast its page, and the next page sa
 });
 
 test("moves that wait behind a cancelled question, a refusal or the game's end are reported", async () => {
-  const { page, game, write } = await openYard({ expected: /ERR_FAILED|403/ });
+  const { page, game, write } = await openYard({ expected: /ERR_FAILED|403|409/ });
   const reconnect = await cutOff(page);
   await swipes(page, "right");
   await press(page, "Resign");
@@ -128,7 +129,7 @@ test("moves that wait behind a cancelled question, a refusal or the game's end a
   await swipes(page, "right", "up");
   await says(page, "2 moves are waiting");
   await write("resign");
-  await page.reload();
+  await comeBack(page, game);
   await says(page, "The game had moved on, so your 2 waiting moves were dropped.");
   await site.look(page, "dropped-at-end");
   assert.deepEqual(await playedMoves(game), ["right"]);
@@ -171,7 +172,7 @@ test("waiting moves are dropped, and the page says so, if the game has moved on 
   await cutOff(page);
   await swipes(page, "right");
   await write("moves", { move: "down" });
-  await page.reload();
+  await comeBack(page, game);
   await says(page, "The game had moved on, so your move was not played.");
   assert.deepEqual(await playedMoves(game), ["up", "right", "down", "down"]);
 });

@@ -120,7 +120,7 @@ test("a link to a level opens it as its pack has it, and the last level says so"
 test("refusals are put in players' words, and a page whose scripts do not arrive says so", async () => {
   const page = await site.visit("/", { expected: /40[014]|413|422|ERR_FAILED/ });
   const sentences = await page.evaluate(async () => {
-    const { call, ensurePlayer, explain } = await import("/assets/lib/api.js");
+    const [{ call, ensurePlayer }, { explain }] = await Promise.all([import("/assets/lib/api.js"), import("/assets/lib/problem.js")]);
     const refused = (...request) => call(...request).catch(explain);
     const asVisitor = [await refused("GET", "/v1/players/me"), await refused("GET", "/v1/players/me", undefined, { token: "tk_wrong" })];
     await ensurePlayer();

@@ -1,6 +1,5 @@
 // The server's chance, as docs/chance.md defines it: ChaCha20's key stream, with the seed as key and the step as nonce.
 
-const WORDS = 2 ** 32;
 const CONSTANTS = [0x61707865, 0x3320646e, 0x79622d32, 0x6b206574];
 /** The quarter rounds of a double round: the columns, and then the diagonals. */
 const QUARTERS = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15], [0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
@@ -26,40 +25,13 @@ function chachaBlock(input) {
 }
 
 /**
+ * Yields the 32-bit words of one step's chance.
  * @param {string} seed 64 hex digits.
- * @param {number} step
+ * @param {number} step 0 for the set-up, and k for the k-th move in effect.
  * @returns {Generator<number, never>}
  */
-function* words(seed, step) {
+export function* words(seed, step) {
   const bytes = new DataView(Uint8Array.from(seed.match(/../g) ?? [], (pair) => parseInt(pair, 16)).buffer);
   const key = Array.from({ length: 8 }, (_, index) => bytes.getUint32(4 * index, true));
   for (let block = 0; ; block++) yield* chachaBlock(Uint32Array.of(...CONSTANTS, ...key, block, 0, step, 0));
-}
-
-/**
- * @param {string} seed
- * @param {number} step 0 for the set-up, and k for the k-th move in effect.
- */
-export function chance(seed, step) {
-  const stream = words(seed, step);
-
-  /** @param {number} n */
-  function below(n) {
-    if (!Number.isInteger(n) || n < 1 || n > WORDS) throw new RangeError("random.below takes a whole number from 1 to 2^32");
-    let word;
-    do word = stream.next().value;
-    while (word >= WORDS - (WORDS % n));
-    return word % n;
-  }
-
-  /** @param {unknown[]} items */
-  function shuffle(items) {
-    for (let count = items.length; count > 1; count--) {
-      const picked = below(count);
-      [items[count - 1], items[picked]] = [items[picked], items[count - 1]];
-    }
-    return items;
-  }
-
-  return { random: { below, shuffle }, fraction: () => stream.next().value / WORDS };
 }

@@ -1,13 +1,16 @@
 // The API's routes by name.
 
 import { Connection } from "./connection.js";
-import { LocalGame } from "./local-game.js";
+import { movedOnError } from "./error.js";
+import { Predictor } from "./predictor.js";
+import { loadSteps } from "./saved-steps.js";
+import { GameSession } from "./session.js";
 import { exportGames, follow } from "./streams.js";
 import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 
 /** @import { CallOptions, RequestOptions } from "./connection.js" */
-/** @import { LocalOptions } from "./local-game.js" */
-/** @import { Rules } from "./local-rules.js" */
+/** @import { SessionOptions } from "./session.js" */
+/** @import { Rules } from "./predictor.js" */
 /** @import { FollowOptions } from "./streams.js" */
 /** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
 /** @import { WriteRoute } from "./writes.js" */
@@ -107,9 +110,17 @@ export class Client extends Connection {
 
   /**
    * Runs a game's rules here, so that a move shows at once, and sends the moves in batches.
-   * @type {(rules: Rules, game: Game, options?: LocalOptions) => Promise<LocalGame>}
+   * @type {(rules: Rules, game: Game, options?: SessionOptions) => Promise<GameSession>}
    */
-  playLocally = (rules, game, options = {}) => LocalGame.open(this, rules, game, options);
+  playLocally = async (rules, opened, options = {}) => {
+    const predictor = new Predictor(this, rules, opened);
+    const { game, steps, dropped } = await loadSteps(this, opened, options.storage);
+    await predictor.load(game);
+    const session = new GameSession(this, game, { ...options, predictor });
+    for (const step of steps) if (typeof step === "string") session.play(step);
+    if (dropped.length > 0) options.onError?.(movedOnError(game, dropped), 0);
+    return session;
+  };
 
   /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
   join = (id, options) => this.#postAsPlayer(`/v1/games/${id}/join`, {}, options);

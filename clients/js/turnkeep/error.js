@@ -1,10 +1,10 @@
 // The one error that the library throws.
 
-/** @import { Problem } from "./types.js" */
+/** @import { Code, Game, Problem, Step } from "./types.js" */
 
-/** These say that the server did nothing, and may do it later. */
+/** The statuses by which the server says that it did nothing, and may do it later. */
 const TRY_LATER = [408, 429];
-/** These come again however often one asks. */
+/** @type {Code[]} The faults that come again however often one asks. */
 const LASTING_FAULTS = ["damaged", "script_failed", "rules_differ"];
 
 export class TurnkeepError extends Error {
@@ -16,7 +16,7 @@ export class TurnkeepError extends Error {
 
   /**
    * @param {string} message
-   * @param {{code: string, status?: number, problem?: Problem, cause?: unknown}} details
+   * @param {{code: Code, status?: number, problem?: Problem, cause?: unknown}} details
    */
   constructor(message, { code, status, problem, cause }) {
     super(message, cause === undefined ? {} : { cause });
@@ -26,6 +26,8 @@ export class TurnkeepError extends Error {
     this.status = status;
     /** The server's problem document, if it was the server that answered. */
     this.problem = problem;
+    /** The problem's advice for a program, such as the route that lists what is allowed. */
+    this.hint = problem?.hint ?? undefined;
     const isRefusal = LASTING_FAULTS.includes(code) || (status !== undefined && status >= 400 && status < 500);
     /** Whether the same request may succeed later. */
     this.isTemporary = !isRefusal || TRY_LATER.includes(status ?? 0);
@@ -37,6 +39,15 @@ export class TurnkeepError extends Error {
 /** @param {Problem} problem */
 export function problemError(problem) {
   return new TurnkeepError(problem.detail, { code: problem.code, status: problem.status, problem });
+}
+
+/** @type {(status: number, code: Problem["code"], detail: string, fields?: object) => TurnkeepError} Makes a refusal as the server would. */
+export const refusal = (status, code, detail, fields) => problemError({ status, code, title: "Refused", detail, ...fields });
+
+/** @type {(game: Game, dropped: Step[]) => TurnkeepError} The conflict by which a session reports the steps that it has dropped. */
+export function movedOnError(game, dropped) {
+  const names = dropped.map((step) => (typeof step === "string" ? step : step.type)).join(" ");
+  return refusal(409, "version_conflict", `the game has moved on elsewhere, so these moves were not played: ${names}`, { game, dropped });
 }
 
 /** @param {Response} response */
@@ -54,7 +65,7 @@ export function noAnswerError(url, cause) {
   return new TurnkeepError(`no answer from ${url}: ${reason}`, { code: "no_answer", cause });
 }
 
-/** @param {Response} response One that is not 2xx. */
+/** @param {Response} response An answer whose status is not 2xx. */
 export async function responseError(response) {
   const body = await response.json().catch(() => null);
   const isProblem = body?.status === response.status && typeof body.code === "string" && typeof body.detail === "string";

@@ -2,4 +2,7 @@
 
 export { Client } from "./client.js";
 export { TurnkeepError } from "./error.js";
+export { GameSession } from "./session.js";
 export * from "./types.js";
+
+/** @typedef {import("./session.js").GameSession} LocalGame The session that `playLocally` gives. */

@@ -5,7 +5,7 @@
 /** @typedef {"token" | "applied" | "rejected" | "events" | "hint"} OccasionalField */
 
 /**
- * A game. Name its kind's types to have them checked, as in `Game<Schemas["SokobanState"]>`.
+ * A game. Name its kind's types to have them checked, as in `Game<MyState>`.
  * @template [State=any]
  * @template [Options=any]
  * @template [Event=any]
@@ -14,10 +14,15 @@
  *   & {state: State, options: Options, events?: Event[]}} Game
  */
 
-/** @typedef {import("./local-game.js").LocalGame} LocalGame */
+/** @typedef {Problem["code"] | "no_answer" | "gateway" | "rules_differ"} Code The server's error codes, and the library's own. */
+/**
+ * Something that a player has asked for and the server has not confirmed. A string is a move. A `plan` stands for moves
+ * that are not known until their turn.
+ * @typedef {string | {type: "undo" | "redo", count: number | "all"} | {type: "plan"}} Step
+ */
 /** @typedef {{id: string, version: number}} GameVersion As much of a game as a write needs. */
 /** @typedef {Omit<Schemas["HistoryItem"], "events" | "state"> & {events: any[], state?: any}} HistoryEntry */
-/** @typedef {Omit<Schemas["Problem"], "game"> & {game?: Game, [field: string]: any}} Problem */
+/** @typedef {Schemas["Problem"] & {game?: Game, limit?: number, dropped?: Step[]}} Problem */
 /** @typedef {Record<string, string | number | boolean | null | undefined>} Query Null and undefined are left out. */
 
 /**

@@ -1,49 +1,18 @@
 // Writes that are applied at most once. Each attempt names the same version, so a second one can only conflict, and the
-// history then tells whether the conflict is with the first attempt or with someone else.
+// conflict's `already_applied` then tells whether it is with the first attempt or with someone else.
 
 import { problemError, TurnkeepError } from "./error.js";
 import { Backoff } from "./retry.js";
 
 /** @import { CallOptions, Connection } from "./connection.js" */
-/** @import { Game, GameVersion, HistoryEntry, MoveResult } from "./types.js" */
+/** @import { Game, GameVersion, MoveResult, Problem } from "./types.js" */
 
 /** @typedef {"moves" | "undo" | "redo" | "resign" | "hint" | "autoplay" | "join" | "leave"} WriteRoute */
 /** @typedef {Record<string, any>} Fields */
 
 /** A search may queue for 30 seconds, and then run as long. */
 export const SEARCH_TIMEOUT_MS = 65_000;
-const MAX_PAGE = 1000;
 const MAX_BULK_MOVES = 1000;
-/** These read a move in any case, or as its first letter, and record its word. */
-const DIRECTIONAL_KINDS = ["2048", "sokoban", "dunslip"];
-
-/**
- * @param {Game} game
- * @param {HistoryEntry} entry
- * @param {string} sent
- */
-export function isOwnMove(game, { type, seat, by, move }, sent) {
-  if (type !== "move" || by !== "player" || seat !== game.you) return false;
-  const text = sent.trim();
-  if (DIRECTIONAL_KINDS.includes(game.kind)) return move?.[0] === text.charAt(0).toLowerCase();
-  return game.kind === "schwarzer-peter" ? [text.toLowerCase(), `draw:${text}`].includes(move ?? "") : move === text;
-}
-
-/**
- * @param {Connection} connection
- * @param {string} id
- * @param {{after: number, count: number}} range
- * @param {CallOptions} options
- */
-export async function readHistory(connection, id, { after, count }, options) {
-  /** @type {HistoryEntry[]} */
-  const entries = [];
-  if (count <= 0) return entries;
-  for await (const entry of connection.list(`/v1/games/${id}/history`, { after, limit: Math.min(count, MAX_PAGE) }, options)) {
-    if (entries.push(entry) === count) break;
-  }
-  return entries;
-}
 
 /** @type {(connection: Connection, id: string, route: WriteRoute, body: Fields, options: CallOptions) => Promise<Game>} */
 function send(connection, id, route, body, options) {
@@ -52,51 +21,19 @@ function send(connection, id, route, body, options) {
 }
 
 /**
- * The answer that a write would have had, if the history shows that it was applied. If that cannot be read, it is null too.
- * @type {typeof answerFromHistory}
+ * Rebuilds the lost answer to a write from the conflict that its retry met. Null unless all of the write was applied.
+ * @type {(connection: Connection, conflict: Problem, route: WriteRoute, body: Fields, options: CallOptions) => Promise<Game | null>}
  */
-async function recover(connection, game, route, body, options) {
-  const answer = await answerFromHistory(connection, game, route, body, options).catch(() => null);
-  options.signal?.throwIfAborted();
-  return answer;
-}
-
-/**
- * @param {Connection} connection
- * @param {Game} game As it stands.
- * @param {WriteRoute} route
- * @param {Fields} body
- * @param {CallOptions} options
- * @returns {Promise<Game | null>}
- */
-async function answerFromHistory(connection, game, route, body, options) {
-  const added = game.version - body.version;
-  const moves = body.moves ?? [body.move];
-  const count = route === "moves" ? moves.length : route === "autoplay" ? added : 1;
-  // Only the server can read a string of moves in a game's notation.
-  if (!Array.isArray(moves) || added < Math.max(count, 1)) return null;
-  const entries = await readHistory(connection, game.id, { after: body.version, count }, options);
-  const [first] = entries;
-  const isOwn = first.seat === game.you && first.by === "player";
-  const events = added === count ? entries[count - 1].events : [];
-  switch (route) {
-    case "moves":
-      return entries.every((entry, index) => isOwnMove(game, entry, moves[index])) ? { ...game, applied: count, rejected: null, events } : null;
-    case "autoplay":
-      return entries.every(({ by }) => by === "autoplay") ? { ...game, applied: count, events } : null;
-    case "undo":
-    case "redo":
-      return isOwn && first.type === route && ["all", first.count].includes(body.count ?? 1) ? game : null;
-    case "resign":
-      return isOwn && first.type === "resign" ? game : null;
-    case "hint":
-      // The history does not hold the advice, and a second hint costs the player nothing more.
-      return added === 1 && first.type === "assist" ? send(connection, game.id, "hint", { version: game.version }, options) : null;
-    case "join":
-      return first.type === "join" && (body.add_bot ? first.by === "bot" : (first.order?.[game.you ?? -1] ?? game.you) === first.seat) ? game : null;
-    case "leave":
-      return first.type === "leave" && (body.seat === undefined ? game.you === null : first.seat === body.seat) ? game : null;
-  }
+async function lostAnswer(connection, { game, already_applied: applied }, route, body, options) {
+  // A string of moves has no length that a client could know.
+  if (!game || !applied || typeof body.moves === "string" || applied < body.moves?.length) return null;
+  const isLatest = game.version === body.version + applied;
+  // The server does not store its advice, and a second hint costs the player nothing more.
+  if (route === "hint") return isLatest ? send(connection, game.id, route, { version: game.version }, options) : null;
+  if (route !== "moves" && route !== "autoplay") return game;
+  const query = { after: game.version - 1, limit: 1 };
+  const last = isLatest && (await connection.request("GET", `/v1/games/${game.id}/history`, { ...options, query })).items[0];
+  return { ...game, applied, events: last ? last.events : [], ...(route === "moves" && { rejected: null }) };
 }
 
 /**
@@ -113,8 +50,9 @@ export async function write(connection, { id, version }, route, fields, options)
   try {
     return await send(connection, id, route, body, options);
   } catch (error) {
-    if (!(error instanceof TurnkeepError && error.mayHaveApplied && error.problem?.game)) throw error;
-    const answer = await recover(connection, error.problem.game, route, body, options);
+    if (!(error instanceof TurnkeepError && error.mayHaveApplied && error.problem)) throw error;
+    const answer = await lostAnswer(connection, error.problem, route, body, options).catch(() => null);
+    options.signal?.throwIfAborted();
     if (answer) return answer;
     throw error;
   }
@@ -135,7 +73,7 @@ export async function moveMany(connection, moves, options) {
   return results;
 }
 
-/** @type {typeof moveMany} As many moves as one request takes. */
+/** @type {typeof moveMany} Sends as many moves as fit into one request, and retries those that fail for now. */
 async function moveSome(connection, moves, options) {
   const settings = { ...connection.defaults, ...options };
   const backoff = new Backoff(settings);
@@ -157,7 +95,7 @@ async function moveSome(connection, moves, options) {
     const failed = new Map();
     for (const [at, item] of items.entries()) {
       const index = open[at];
-      const game = item.error?.game && inDoubt.has(index) && (await recover(connection, item.error.game, "moves", moves[index], options));
+      const game = inDoubt.has(index) && item.error?.already_applied && item.error.game;
       results[index] = game ? moveResultOf(game) : item;
       const error = item.error && problemError(item.error);
       if (error?.isTemporary) failed.set(index, error);

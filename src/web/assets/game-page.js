@@ -1,12 +1,14 @@
 // /games/ID: a player gets their game, and everyone else its replay.
 
-import { call, isRefusal } from "./lib/api.js";
+import { call, client } from "./lib/api.js";
 import { html } from "./lib/dom.js";
+import { isRefusal } from "./lib/problem.js";
+import { loadPredictor } from "./play/live.js";
+import { explainMovedOn, play } from "./play/play.js";
+import { replay } from "./replay/replay.js";
 import { app } from "./table/kind.js";
 import { showFailure } from "./table/parts.js";
-import { play } from "./play/play.js";
-import { replay } from "./replay/replay.js";
-import { explainMovedOn, takeSteps } from "./play/waiting-steps.js";
+import { loadSteps } from "./turnkeep/saved-steps.js";
 
 const asked = new URLSearchParams(location.search).get("version") ?? "";
 const version = /^\d+$/.test(asked) ? Number(asked) : null;
@@ -15,12 +17,12 @@ const version = /^\d+$/.test(asked) ? Number(asked) : null;
 addEventListener("pageshow", (event) => event.persisted && location.reload());
 
 async function open() {
-  /** @type {import("./lib/types.js").Game} */
-  const game = await call("GET", `/v1/games/${app.dataset.game}`);
-  const dropped = game.status === "finished" ? (await takeSteps(game)).dropped : 0;
-  if (dropped > 0) app.before(html("p", { class: "stage-caution", role: "alert" }, explainMovedOn(dropped)));
-  if (game.you !== null && game.status !== "finished" && version === null) play(game, await takeSteps(game));
-  else replay(game, version);
+  const opened = await call("GET", `/v1/games/${app.dataset.game}`);
+  if (opened.status !== "finished" && (opened.you === null || version !== null)) return replay(opened, version);
+  const { game, steps, dropped } = await loadSteps(client, opened);
+  if (game.status !== "finished") return play(game, await loadPredictor(game), { steps, dropped });
+  if (dropped.length > 0) app.before(html("p", { class: "stage-caution", role: "alert" }, explainMovedOn(dropped.length)));
+  replay(game, version);
 }
 
 open().catch((error) => {

@@ -1,15 +1,15 @@
 // The home page: the visitor's own unfinished games above all else, and where they stand in today's challenges.
 
-import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./lib/signups.js";
 import { startCountdowns } from "./contests/countdown.js";
 import { connectPlayButtons } from "./contests/enter.js";
 import { describeResult } from "./contests/result.js";
 import { call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./lib/signups.js";
 import { unfinishedGames } from "./lib/unfinished.js";
 import { counted } from "./lib/words.js";
 
-/** @typedef {import("./lib/types.js").Game} Game */
+/** @import { Game } from "./turnkeep/index.js" */
 
 const MOST_SHOWN = 6;
 
@@ -61,7 +61,7 @@ async function showYourGames(place) {
   const names = new Map(kinds.map(({ id, name }) => [id, name]));
   place.replaceChildren(html("section", { class: "card stack" },
     html("h2", {}, "Your games"),
-    html("ul", { class: "lines" }, ...games.map((game) => drawGame(game, names.get(game.kind))))));
+    html("ul", { class: "lines" }, ...games.map((game) => drawGame(game, names.get(game.kind) ?? game.kind)))));
   place.hidden = games.length === 0;
 }
 

@@ -7,14 +7,16 @@ import { createOwnerTools } from "./packs/owner-tools.js";
 import { explainRefusal } from "./packs/refusals.js";
 import { refusal } from "./packs/report.js";
 
+/** @import { GameScript } from "./lib/types.js" */
+
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const list = /** @type {HTMLElement} */ (app.querySelector(".levels"));
 const tools = document.getElementById("owner-tools");
-/** @type {import("./lib/types.js").GameScript} */
+/** @type {GameScript} */
 const { miniature } = await import(sitePath(app.dataset.script ?? ""));
 
 async function markSolved() {
-  const { items } = await call("GET", list.dataset.source ?? "");
+  const { items } = await call("GET", /** @type {`/v1/packs/${string}/levels`} */ (list.dataset.source));
   for (const { number, solved } of items) {
     if (solved) list.querySelector(`[data-number="${number}"] a`)?.append(html("span", { class: "badge strong" }, "✓ Solved"));
   }

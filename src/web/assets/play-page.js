@@ -1,13 +1,14 @@
 // /play/KIND: finds or makes the visitor's game, and goes to it.
 
-import { isOpenToGuests } from "./lib/signups.js";
 import { redirect } from "./lib/address.js";
-import { call, isRefusal, me } from "./lib/api.js";
+import { allItems, call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
+import { isRefusal } from "./lib/problem.js";
+import { isOpenToGuests } from "./lib/signups.js";
 import { unfinishedGames } from "./lib/unfinished.js";
 import { hasProgress } from "./stage/costs.js";
-import { app, kind } from "./table/kind.js";
 import { createGame, setupForm } from "./stage/new-game.js";
+import { app, kind } from "./table/kind.js";
 import { withNotice } from "./table/notices.js";
 import { showFailure, showInstead, showWayIn } from "./table/parts.js";
 import { tableIn } from "./table/seating.js";
@@ -23,7 +24,6 @@ async function ownGames() {
 async function firstUnsolvedLevel() {
   const pack = `${kind.id}-starter`;
   if (!me()) return `${pack}/1`;
-  /** @type {{items: {number: number, solved?: boolean}[]}} */
   const { items } = await call("GET", `/v1/packs/${pack}/levels?limit=1000`);
   return `${pack}/${(items.find(({ solved }) => !solved) ?? items[0]).number}`;
 }
@@ -45,22 +45,6 @@ async function openTable() {
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
-/**
- * The id of the level that a pack has at a number now.
- * @param {string} pack
- * @param {number} number
- */
-async function levelAt(pack, number) {
-  for (let cursor = ""; cursor !== null;) {
-    /** @type {{items: {id: string, number: number}[], next_cursor: string}} */
-    const { items, next_cursor } = await call("GET", `/v1/packs/${pack}/levels?limit=1000&cursor=${cursor}`);
-    const level = items.find((level) => level.number === number);
-    if (level) return level.id;
-    cursor = next_cursor;
-  }
-  return null;
-}
-
 async function levelGame() {
   // A playtest is no level to come back to.
   const games = (await ownGames()).filter(({ level }) => level);
@@ -71,7 +55,8 @@ async function levelGame() {
   const [pack, number] = wanted.split("/");
   // A game keeps the number that its level had when it began, and has no `pack_name` once the level has left the pack.
   const candidates = games.filter(({ level }) => !number || (level?.pack_name && level.pack === pack));
-  const id = number && candidates.length > 0 ? await levelAt(pack, Number(number)) : wanted;
+  const levels = number && candidates.length > 0 ? await allItems(`/v1/packs/${pack}/levels`) : null;
+  const id = levels ? (levels.find((level) => level.number === Number(number))?.id ?? null) : wanted;
   const opened = candidates.filter(({ level }) => level?.id === id);
   return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: wanted } });
 }

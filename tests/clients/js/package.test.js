@@ -29,7 +29,7 @@ before(async () => {
 
 test("the README's examples run", async () => {
   const printed = await Promise.all(examples.map((source) => run(process.execPath, "--input-type=module", "-e", source.replace("http://localhost:8080", servers.url))));
-  assert.match(printed.join(""), /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nconfirmed: finished\n$/);
+  assert.match(printed.join(""), /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nmoves: 3\nconfirmed: finished\n$/);
 });
 
 test("it has the licence, and a README whose links work on a registry", () => {

@@ -57,6 +57,26 @@ test("every other write survives a lost answer", async () => {
   assert.deepEqual(table.players.map(({ server_bot }) => server_bot), [false, true]);
 });
 
+test("a lost answer is recovered for moves that are stored in other words than they were sent in", async () => {
+  const { client, direct } = await servers.player();
+  const game = await direct.createGame(OPEN_BOARD);
+  await servers.fail(LOST_ANSWER);
+  const played = await client.moves(game, [" L ", "UP"]);
+  assert.deepEqual([played.version, played.applied, await logOf(direct, game)], [2, 2, ["left", "up"]]);
+
+  // Only the server can count the moves in a string, so the client passes its count on.
+  await servers.fail(LOST_ANSWER);
+  const { mayHaveApplied, problem } = await client.moves(played, "rd").catch((error) => error);
+  assert.deepEqual([mayHaveApplied, problem.already_applied, await logOf(direct, game)], [true, 2, ["left", "up", "right", "down"]]);
+});
+
+test("an error has the server's detail as its message, and its hint apart", async () => {
+  const { direct } = await servers.player();
+  const { message, hint, problem } = await direct.request("GET", "/v1/kinds/none").catch((error) => error);
+  assert.equal(message, problem.detail);
+  assert.match(hint, /\/v1\/kinds/);
+});
+
 test("another device's write is a conflict, even after a lost answer", async () => {
   const { client, direct } = await servers.player();
   for (const [route, own, other] of [

@@ -1,17 +1,18 @@
 // The visitor's account, on /you and on their own player's page.
 
 import { redirect } from "../lib/address.js";
-import { call, ensurePlayer, explain, me, signUp } from "../lib/api.js";
+import { call, ensurePlayer, me, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explain } from "../lib/problem.js";
+import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
 import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
 import { adopt, refreshProfile } from "./profile.js";
-import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
 import { createSwitchForm } from "./switching.js";
 
-/** @typedef {import("./profile.js").Profile} Profile */
-/** @typedef {import("../lib/dom.js").Child} Child */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 const panel = /** @type {HTMLElement} */ (document.getElementById("account"));
 
@@ -22,7 +23,7 @@ function goToOwnPage() {
   redirect(`/players/${me()?.id}`);
 }
 
-/** @param {Profile | null} player */
+/** @param {Schemas["Account"] | null} player */
 function createNameForm(player) {
   const outcome = createOutcome();
   const input = exactInput({ value: player?.name, required: true, autocapitalize: "words" });
@@ -56,7 +57,7 @@ function forStranger(code) {
 }
 
 /**
- * @param {Profile} player
+ * @param {Schemas["Account"]} player
  * @param {string} token
  * @param {string | null} code
  * @returns {Child[]}

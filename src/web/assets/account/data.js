@@ -7,7 +7,9 @@ import { createOutcome } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
 import { askToErase } from "./erasure.js";
 
-/** @param {import("./profile.js").Profile} player */
+/** @import { Schemas } from "../turnkeep/index.js" */
+
+/** @param {Schemas["Account"]} player */
 export function createDataTools(player) {
   const outcome = createOutcome();
 

@@ -2,20 +2,20 @@
 
 import { visit } from "../lib/address.js";
 import { call, setMe } from "../lib/api.js";
-import { copyable } from "../ui/copy.js";
 import { html } from "../lib/dom.js";
-import { createOutcome } from "../ui/forms.js";
 import { serverNow } from "../lib/server-time.js";
 import { localTime } from "../lib/words.js";
+import { copyable } from "../ui/copy.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome } from "../ui/forms.js";
 import { drawQrCode } from "./qr.js";
 import { anotherSession } from "./switching.js";
 
-/** @typedef {{id: string, created_at: string, current: boolean}} Session */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 const LINK_POLL_MS = 3000;
 
-/** @param {{code: string, url: string, qr: string[]}} link */
+/** @param {Schemas["LinkCode"]} link */
 function drawLink({ code, url, qr }) {
   return html("div", { class: "device-link" },
     drawQrCode(qr, "QR code of the link"),
@@ -27,14 +27,14 @@ function drawLink({ code, url, qr }) {
 }
 
 /**
- * @param {import("./profile.js").Profile} player
+ * @param {Schemas["Account"]} player
  * @param {string} token This device's.
  */
 export function createDevices(player, token) {
   const outcome = createOutcome();
   const list = html("ul", { class: "lines", "aria-label": "Sessions" });
   const offer = html("div", { class: "stack", hidden: true });
-  /** @type {Session[]} */
+  /** @type {Schemas["Session"][]} */
   let sessions = [];
 
   /** @param {...Node} content */
@@ -43,7 +43,7 @@ export function createDevices(player, token) {
     offer.hidden = content.length === 0;
   }
 
-  /** @param {Session} session */
+  /** @param {Schemas["Session"]} session */
   function drawSession(session) {
     const since = localTime(session.created_at);
     return html("li", {},
@@ -58,7 +58,7 @@ export function createDevices(player, token) {
     sessions = items;
   }
 
-  /** @param {Session} session */
+  /** @param {Schemas["Session"]} session */
   async function signOut({ id, current }) {
     await load();
     const isLastKey = sessions.length === 1 && !player.signed_in;

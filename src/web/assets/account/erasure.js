@@ -1,8 +1,8 @@
 // The question before a player is erased, by themselves or by the admin.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice } from "../ui/forms.js";
 import { openDialog } from "../ui/dialogs.js";
+import { choice } from "../ui/forms.js";
 
 /**
  * @param {string} name

@@ -1,11 +1,12 @@
 // The visitor's player as the server has it, which another device or the admin may have changed.
 
-import { call, isRefusal, me, setMe } from "../lib/api.js";
+import { call, me, setMe } from "../lib/api.js";
+import { isRefusal } from "../lib/problem.js";
 import { keep, recall } from "../lib/storage.js";
 
-/** @typedef {{id: string, name: string, signed_in: boolean, banned: boolean, name_locked: boolean}} Profile */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
-/** @type {Promise<Profile | null> | null} */
+/** @type {Promise<Schemas["Account"] | null> | null} */
 let underWay = null;
 
 export function isSignedIn() {
@@ -15,7 +16,7 @@ export function isSignedIn() {
 
 /**
  * Makes this browser play as a session's player.
- * @param {{player: Profile, token: string}} session
+ * @param {{player: Schemas["Account"], token: string}} session
  */
 export function adopt({ player: { id, name, signed_in }, token }) {
   keep("signed-in", signed_in ? id : null);
@@ -26,7 +27,6 @@ async function fetchProfile() {
   const known = me();
   if (!known) return null;
   try {
-    /** @type {Profile} */
     const player = await call("GET", "/v1/players/me");
     const isOvertaken = me()?.token !== known.token || me()?.name !== known.name;
     if (!isOvertaken && (player.name !== known.name || player.signed_in !== isSignedIn())) adopt({ player, token: known.token });

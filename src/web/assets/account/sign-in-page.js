@@ -1,15 +1,19 @@
 // The provider's callback: turns its ID token into a session in this browser.
 
 import { redirect, sitePath } from "../lib/address.js";
-import { call, explain, isRefusal, me } from "../lib/api.js";
+import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explain, isRefusal } from "../lib/problem.js";
 import { adopt, refreshProfile } from "./profile.js";
 import { costOfLeaving } from "./switching.js";
+
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 const place = /** @type {HTMLElement} */ (document.getElementById("signing-in"));
 const { idToken, playerId, playerName } = place.dataset;
 
-/** @param {...import("../lib/dom.js").Child} content */
+/** @param {...Child} content */
 function show(...content) {
   place.replaceChildren(html("div", { class: "card stack" }, ...content));
 }
@@ -22,7 +26,7 @@ async function signIn(guestToken) {
 }
 
 /**
- * @param {import("./profile.js").Profile} current
+ * @param {Schemas["Account"]} current
  * @param {string | null} cost
  */
 function askToSwitch(current, cost) {

@@ -1,21 +1,19 @@
 // Becoming a player that exists already, by a link code or a token.
 
-import { call, isRefusal } from "../lib/api.js";
+import { call } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { isRefusal } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { adopt, refreshProfile } from "./profile.js";
 
-/** @typedef {import("./profile.js").Profile} Profile */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 const TOKEN = /tk_[\w-]*/;
 const WRONG_TOKEN = "That token is unknown. Check that you have all of it, and that it has not been replaced.";
 const WRONG_CODE = "That code is wrong, used or over 10 minutes old. Get a new one on your other device.";
 
-/**
- * @param {string} code
- * @returns {Promise<{player: Profile, token: string}>}
- */
+/** @param {string} code */
 function redeem(code) {
   return call("POST", "/v1/sessions", { code }, { token: null });
 }
@@ -31,17 +29,16 @@ export async function anotherSession(token) {
 
 /** @param {string} token */
 async function endSession(token) {
-  /** @type {{items: {id: string, current: boolean}[]}} */
   const { items } = await call("GET", "/v1/players/me/sessions?limit=1000", undefined, { token });
   await call("DELETE", `/v1/players/me/sessions/${items.find(({ current }) => current)?.id}`, undefined, { token });
 }
 
 /**
  * What it costs to stop playing as someone in this browser, in words; null if they have no game or pack.
- * @param {Profile} player
+ * @param {Schemas["Account"]} player
  */
 export async function costOfLeaving({ id, name, signed_in }) {
-  const lists = await Promise.all([`/v1/games?player=${id}&limit=1`, `/v1/packs?uploader=${id}&limit=1`].map((path) => call("GET", path)));
+  const lists = await Promise.all([call("GET", `/v1/games?player=${id}&limit=1`), call("GET", `/v1/packs?uploader=${id}&limit=1`)]);
   if (lists.every(({ items }) => items.length === 0)) return null;
   const wayBack = signed_in ? "Sign in again to get back to them." : "Without another device or a token, you cannot get back to them.";
   return `This browser plays as ${isolated(name)}. That player's games, ranks and levels stay behind, and are not merged. ${wayBack}`;

@@ -1,14 +1,14 @@
 // The forms that put players on a contest's list: new ones from pasted names, and those who exist.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice, exactInput, field, Mistake } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
-import { admin, allItems } from "./client.js";
+import { choice, exactInput, field, Mistake } from "../ui/forms.js";
+import { admin, adminItems } from "./client.js";
 import { createNamesField } from "./name-columns.js";
 import { idIn } from "./parts.js";
 import { changeEntrants, keepRoster, newNames, rosterOf } from "./roster.js";
 
-/** @typedef {import("../ui/forms.js").Outcome} Outcome */
+/** @import { Outcome } from "../ui/forms.js" */
 
 /**
  * What the forms need of the table of entrants.
@@ -71,7 +71,7 @@ function createNamesForm(series, outcome, table) {
 async function findPlayer(text) {
   const id = idIn(text);
   if (id) return (await admin("GET", `/v1/players/${id}`)).id;
-  const matches = (await allItems("/v1/admin/players", { name: text })).filter(({ name }) => name.toLowerCase() === text.toLowerCase());
+  const matches = (await adminItems("/v1/admin/players", { name: text })).filter(({ name }) => name.toLowerCase() === text.toLowerCase());
   if (matches.length === 0) throw new Mistake(`No player is called ${isolated(text)}.`);
   return matches[0].id;
 }
@@ -93,7 +93,7 @@ function createExistingForms(series, outcome, table) {
   }
 
   async function listContests() {
-    const others = (await allItems("/v1/contests")).filter((other) => other.entry === "listed" && other.series !== series);
+    const others = (await adminItems("/v1/contests")).filter((other) => other.entry === "listed" && other.series !== series);
     const names = new Map(others.map((other) => [other.series, other.name]));
     contest.replaceChildren(...[...names].map(([value, name]) => html("option", { value }, name)));
     copying.hidden = names.size === 0;

@@ -1,9 +1,9 @@
 // /admin: asks for the admin token, and shows the section that the address's `#` names.
 
-import { Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { problemOf } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { isUnlocked, lock, unlock } from "./client.js";
 import { createContests } from "./contests.js";
 import { createGames } from "./games.js";
@@ -35,7 +35,7 @@ function createUnlockForm() {
     // Other characters cannot be sent in a header.
     if (!/^[!-~]+$/.test(token)) throw new Mistake(WRONG_TOKEN);
     await unlock(token).catch((error) => {
-      throw error instanceof Problem && [401, 403].includes(error.status) ? new Mistake(WRONG_TOKEN) : error;
+      throw [401, 403].includes(problemOf(error)?.status ?? 0) ? new Mistake(WRONG_TOKEN) : error;
     });
     show();
   }

@@ -1,6 +1,7 @@
 // The API as the admin. The token, and all else that this page keeps, lasts as long as the tab.
 
-import { call, isRefusal } from "../lib/api.js";
+import { allItems, call } from "../lib/api.js";
+import { isRefusal } from "../lib/problem.js";
 import { Mistake } from "../ui/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
@@ -58,39 +59,22 @@ export function lock() {
 }
 
 /**
- * Input that the server finds invalid is a `Mistake` in the server's own words, which `explain` would shorten for players.
- * @param {import("../turnkeep/connection.js").Method} method
- * @param {string} path
- * @param {object} [body]
- * @param {import("../lib/api.js").RequestOptions} [options]
+ * Rethrows the failure of an admin's request: invalid input as a `Mistake`, and a refused token after locking the page.
+ * @param {unknown} error
+ * @returns {never}
  */
-export async function admin(method, path, body, options) {
-  try {
-    return await call(method, path, body, { ...options, token: kept.token ?? null });
-  } catch (error) {
-    if (isRefusal(error, "invalid")) throw new Mistake(`Refused: ${error.message}`);
-    // The server has another admin token. Players' tokens in this tab are kept for when that one is given.
-    if (isRefusal(error, "unauthorized") && isUnlocked()) {
-      keepInTab("token", undefined);
-      dispatchEvent(new Event("adminlock"));
-    }
-    throw error;
+function rethrow(error) {
+  if (isRefusal(error, "invalid")) throw new Mistake(`Refused: ${error.message}`);
+  // The server has another admin token. Players' tokens in this tab are kept for when that one is given.
+  if (isRefusal(error, "unauthorized") && isUnlocked()) {
+    keepInTab("token", undefined);
+    dispatchEvent(new Event("adminlock"));
   }
+  throw error;
 }
 
-/**
- * Every item of a list, from all of its pages.
- * @param {string} path
- * @param {Record<string, string>} [query]
- * @returns {Promise<any[]>}
- */
-export async function allItems(path, query = {}) {
-  const items = [];
-  let cursor = null;
-  do {
-    const page = await admin("GET", path, undefined, { query: { ...query, limit: 1000, cursor } });
-    items.push(...page.items);
-    cursor = page.next_cursor;
-  } while (cursor);
-  return items;
-}
+/** @type {typeof call} Calls a route with the admin's token. */
+export const admin = (method, path, body, options) => call(method, path, body, { ...options, token: kept.token ?? null }).catch(rethrow);
+
+/** @type {typeof allItems} Fetches every page of a list with the admin's token. */
+export const adminItems = (path, query) => allItems(path, query, { token: kept.token ?? null }).catch(rethrow);

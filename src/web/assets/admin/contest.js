@@ -1,27 +1,29 @@
 // One contest: changing, closing and deleting it.
 
 import { html, isolated } from "../lib/dom.js";
-import { choice, createOutcome, field } from "../ui/forms.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { choice, createOutcome, field } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createEntrants } from "./entrants.js";
 import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
 import { forgetRoster } from "./roster.js";
 
-/** @typedef {import("../contests/result.js").Contest} Contest */
+/** @import { Schemas } from "../turnkeep/index.js" */
+/** @import { Outcome } from "../ui/forms.js" */
 
+/** @type {Record<string, string>} */
 const ENTRY = { open: "open to anyone", signed_in: "for those signed in", listed: "for listed players" };
 
-/** @param {Contest} contest */
+/** @param {Schemas["Contest"]} contest */
 export function describeContest({ kind, deals, entry, repeat, status, opens_at, closes_at }) {
   const time = status === "upcoming" ? `opens ${localTime(opens_at)}` : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
   return [kind, counted(deals, "deal"), ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
 }
 
 /**
- * @param {Contest} contest
- * @param {import("../ui/forms.js").Outcome} outcome
+ * @param {Schemas["Contest"]} contest
+ * @param {Outcome} outcome
  * @param {(changes: object) => Promise<string>} change
  */
 function createChangeForm(contest, outcome, change) {
@@ -46,10 +48,10 @@ export function createContestPanel(id) {
   const outcome = createOutcome();
   const panel = html("div", { class: "stack" }, card(outcome.element));
 
-  /** @param {Contest} contest */
+  /** @param {Schemas["Contest"]} contest */
   function draw(contest) {
     const { series, name, status, repeat, leaderboard } = contest;
-    const path = `/v1/admin/contests/${series}`;
+    const path = /** @type {const} */ (`/v1/admin/contests/${series}`);
 
     /** @param {object} changes */
     async function change(changes) {

@@ -6,7 +6,9 @@ import { createList } from "./list.js";
 import { createContestForm } from "./new-contest.js";
 import { card, row } from "./parts.js";
 
-/** @param {import("../contests/result.js").Contest} contest */
+/** @import { Schemas } from "../turnkeep/index.js" */
+
+/** @param {Schemas["Contest"]} contest */
 function drawContest(contest) {
   return row(
     [html("a", { href: `#contests/${contest.id}` }, html("bdi", {}, contest.name)), html("span", { class: "badge" }, contest.status)],

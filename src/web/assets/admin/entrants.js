@@ -1,19 +1,23 @@
 // A listed contest's entrants, and the table of their tokens.
 
-import { call, isRefusal } from "../lib/api.js";
+import { call } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome } from "../ui/forms.js";
-import { saveFile } from "../ui/save.js";
+import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome } from "../ui/forms.js";
+import { saveFile } from "../ui/save.js";
 import { createEntrantForms } from "./add-entrants.js";
-import { admin, allItems } from "./client.js";
+import { admin, adminItems } from "./client.js";
 import { card } from "./parts.js";
 import { askForNewToken } from "./player.js";
 import { changeEntrants, completeRoster, keepRoster, replaceTokenInRosters, rosterOf } from "./roster.js";
 import { writeCsv } from "./spreadsheet.js";
 
-/** @typedef {import("./roster.js").Line & {id: string, name: string}} Entrant */
+/** @import { Schemas } from "../turnkeep/index.js" */
+/** @import { Line } from "./roster.js" */
+
+/** @typedef {Line & {id: string, name: string}} Entrant */
 
 const REQUESTS_AT_ONCE = 20;
 
@@ -43,10 +47,10 @@ function forgetDeadTokens(series) {
  * @returns {Promise<Entrant[]>}
  */
 async function fetchEntrants(series) {
-  /** @type {[import("../contests/result.js").Contest, void]} */
-  const [{ entrants: ids = [], leaderboard }] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetDeadTokens(series)]);
+  const [contest] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetDeadTokens(series)]);
+  const ids = contest.entrants ?? [];
   /** @type {Map<string, string>} The standings name nearly all of them. */
-  const names = new Map((await allItems(`/v1/leaderboards/${leaderboard}`)).map(({ player }) => [player.id, player.name]));
+  const names = new Map((await adminItems(`/v1/leaderboards/${contest.leaderboard}`)).map(({ player }) => [player.id, player.name]));
   await forEachInTurns(ids.filter((id) => !names.has(id)), (id) =>
     admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
       // The player has been erased.
@@ -60,7 +64,7 @@ async function fetchEntrants(series) {
   return entrants.sort((a, b) => a.listed.localeCompare(b.listed) || a.name.localeCompare(b.name));
 }
 
-/** @param {import("../contests/result.js").Contest} contest */
+/** @param {Schemas["Contest"]} contest */
 export function createEntrants({ series, status }) {
   const outcome = createOutcome();
   const heading = html("h2", {}, "Entrants");

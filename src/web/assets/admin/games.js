@@ -1,15 +1,15 @@
 // Finding games, taking them off the leaderboards, and deleting them.
 
-import { Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { problemOf } from "../lib/problem.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, idIn, markGone, row } from "./parts.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {Game} game */
 function describe({ players, outcome, status, score, move_count, updated_at }) {
@@ -57,7 +57,7 @@ export function createGames(player) {
     const id = idIn(address.value);
     if (!id) throw new Mistake("That holds no game's id. Paste the address of the game's page.");
     const game = await admin("GET", `/v1/games/${id}`).catch((error) => {
-      if (error instanceof Problem && error.status === 500) return null;
+      if (problemOf(error)?.status === 500) return null;
       throw error;
     });
     found.replaceChildren(drawGame(id, game));

@@ -4,11 +4,14 @@ import { html } from "../lib/dom.js";
 import { explainFailure } from "../ui/forms.js";
 import { admin } from "./client.js";
 
+/** @import { Item } from "../lib/routes.js" */
+
 const PAGE_SIZE = 25;
 
 /**
- * @param {string} path
- * @param {(item: any) => HTMLLIElement} drawItem
+ * @template {string} P
+ * @param {P} path
+ * @param {(item: Item<P>) => HTMLLIElement} drawItem
  * @param {string} noneText
  */
 export function createList(path, drawItem, noneText) {
@@ -22,13 +25,14 @@ export function createList(path, drawItem, noneText) {
   async function loadPage(cursor) {
     const request = ++requests;
     foot.replaceChildren(html("p", { class: "muted" }, "Loading…"));
-    const page = await admin("GET", path, undefined, { query: { ...query, limit: PAGE_SIZE, cursor } }).catch((error) => ({ error }));
+    const [result] = await Promise.allSettled([admin("GET", path, undefined, { query: { ...query, limit: PAGE_SIZE, cursor } })]);
     // A later search has taken over.
     if (request !== requests) return;
-    if (page.error) {
-      foot.replaceChildren(html("p", { class: "error", role: "alert" }, explainFailure(page.error)), html("button", { onclick: () => loadPage(cursor) }, "Try again"));
-      return;
+    if (result.status === "rejected") {
+      const retry = html("button", { onclick: () => loadPage(cursor) }, "Try again");
+      return void foot.replaceChildren(html("p", { class: "error", role: "alert" }, explainFailure(result.reason)), retry);
     }
+    const page = /** @type {{items: Item<P>[], next_cursor?: string}} */ (result.value);
     rows.append(...page.items.map(drawItem));
     if (page.next_cursor) foot.replaceChildren(html("button", { onclick: () => loadPage(page.next_cursor) }, "Show more"));
     else foot.replaceChildren(rows.hasChildNodes() ? "" : html("p", { class: "muted", role: "status" }, noneText));

@@ -1,11 +1,14 @@
 // The form that makes a contest.
 
-import { isRefusal } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { choice, createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
-import { admin, allItems } from "./client.js";
+import { choice, createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { admin, adminItems } from "./client.js";
 import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
+
+/** @import { Game, Schemas } from "../turnkeep/index.js" */
+/** @import { Outcome } from "../ui/forms.js" */
 
 const LONGEST_SUGGESTED_ID = 24;
 const NAMED_SKIPS = 3;
@@ -32,7 +35,7 @@ function readOptions(text) {
 
 /**
  * The fields that say what is played. A puzzle's deals are the levels of a secret file or of a pack, one after another.
- * @param {import("../ui/forms.js").Outcome} outcome
+ * @param {Outcome} outcome
  */
 function createDealFields(outcome) {
   const [kind, pack] = [html("select", { required: true, onchange: showPacks }), html("select", {})];
@@ -45,7 +48,7 @@ function createDealFields(outcome) {
     html("div", { class: "fields" }, field("A level file, which stays secret", file), field("Pack", pack), field("From level", first)), fileNote);
   /** @type {unknown[] | null} Those of the file. */
   let maps = null;
-  /** @type {{id: string, kind: string, name: string}[]} */
+  /** @type {Schemas["Pack"][]} */
   let packs = [];
 
   function showPacks() {
@@ -69,7 +72,6 @@ function createDealFields(outcome) {
     const [chosen] = file.files ?? [];
     useMaps(null, FILE_ADVICE);
     if (!chosen) return;
-    /** @type {{maps: unknown[], skipped: {number: number, reason: string}[]}} */
     const read = await admin("POST", "/v1/admin/maps", chosen, { query: { kind: kind.value } }).catch((error) => {
       file.value = "";
       throw error;
@@ -81,15 +83,15 @@ function createDealFields(outcome) {
   }
 
   async function load() {
-    const kinds = (await allItems("/v1/kinds")).filter(({ players }) => players.max === 1);
-    packs = await allItems("/v1/packs");
+    const kinds = (await adminItems("/v1/kinds")).filter(({ players }) => players.max === 1);
+    packs = await adminItems("/v1/packs");
     kind.replaceChildren(...kinds.map(({ id, name }) => html("option", { value: id }, name)));
     showPacks();
   }
 
   async function levelDeals() {
     const from = first.valueAsNumber || 1;
-    const deals = maps?.slice(from - 1).map((map) => ({ map })) ?? (await allItems(`/v1/packs/${pack.value}/levels`))
+    const deals = maps?.slice(from - 1).map((map) => ({ map })) ?? (await adminItems(`/v1/packs/${pack.value}/levels`))
       .filter(({ number }) => number >= from).map(({ number }) => ({ level: `${pack.value}/${number}` }));
     if (deals.length < count.valueAsNumber) throw new Mistake(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
     return deals.slice(0, count.valueAsNumber);

@@ -1,14 +1,16 @@
 // Finding level packs, and deleting them.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, markGone, row } from "./parts.js";
 
-/** @param {{id: string, kind: string, name: string, level_count: number, uploader: string | null}} pack */
+/** @import { Schemas } from "../turnkeep/index.js" */
+
+/** @param {Schemas["Pack"]} pack */
 function drawPack({ id, kind, name, level_count, uploader }) {
   const outcome = createOutcome();
   const isBuiltIn = id === `${kind}-starter`;

@@ -2,7 +2,8 @@
 
 import { html } from "../lib/dom.js";
 
-/** @typedef {import("../lib/dom.js").Child} Child */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Outcome } from "../ui/forms.js" */
 
 export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
 export const ALLOW_HELP = "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
@@ -56,7 +57,7 @@ export function card(...content) {
  * @param {Child[]} title
  * @param {Child[]} details
  * @param {Child[]} buttons
- * @param {import("../ui/forms.js").Outcome} [outcome] That of the buttons.
+ * @param {Outcome} [outcome] That of the buttons.
  */
 export function row(title, details, buttons, outcome) {
   return html("li", {},

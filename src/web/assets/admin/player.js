@@ -1,17 +1,17 @@
 // One player in the admin's list, with all that can be done to them.
 
 import { askToErase } from "../account/erasure.js";
-import { copyable } from "../ui/copy.js";
 import { html, isolated } from "../lib/dom.js";
+import { localTime } from "../lib/words.js";
+import { copyable } from "../ui/copy.js";
+import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
-import { localTime } from "../lib/words.js";
-import { confirm } from "../ui/dialogs.js";
 import { admin } from "./client.js";
 import { markGone } from "./parts.js";
 import { replaceTokenInRosters } from "./roster.js";
 
-/** @typedef {{id: string, name: string, bot: boolean, banned: boolean, name_locked: boolean, signed_in: boolean, created_at: string}} Player */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @type {{flag: "banned" | "name_locked" | "bot", badge: string, set: string, clear: string}[]} */
 const FLAGS = [
@@ -33,11 +33,11 @@ export async function askForNewToken({ id, name }) {
 }
 
 /**
- * @param {Player} player
+ * @param {Schemas["Account"]} player
  * @param {HTMLInputElement} checkbox Selects them for an act on many.
  */
 export function drawPlayer(player, checkbox) {
-  const path = `/v1/admin/players/${player.id}`;
+  const path = /** @type {const} */ (`/v1/admin/players/${player.id}`);
   const outcome = createOutcome();
   const summary = html("summary", {});
   const name = exactInput({ value: player.name, required: true });
@@ -53,7 +53,7 @@ export function drawPlayer(player, checkbox) {
     FLAGS.forEach(({ flag, set, clear }, index) => (toggles[index].textContent = player[flag] ? clear : set));
   }
 
-  /** @param {Partial<Player>} changes */
+  /** @param {Partial<Schemas["Account"]>} changes */
   async function change(changes) {
     player = await admin("PATCH", path, changes);
     refresh();

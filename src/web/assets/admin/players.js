@@ -1,13 +1,15 @@
 // Finding players, and banning, unbanning or purging many at once.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { counted, localTime, series } from "../lib/words.js";
 import { openDialog } from "../ui/dialogs.js";
-import { admin, allItems } from "./client.js";
+import { createOutcome, exactInput, field } from "../ui/forms.js";
+import { admin, adminItems } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, readTime, timeInput } from "./parts.js";
 import { drawPlayer } from "./player.js";
+
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 /** The most that the server takes in one request is 1,000. Fewer answer sooner, and so show progress. */
 const BULK_SIZE = 200;
@@ -21,7 +23,7 @@ const BULK_ACTIONS = {
   purge: { verb: "Purge", done: "Purged", cost: "They are erased for good, with their one-player games and their packs." },
 };
 
-/** @typedef {Pick<import("./player.js").Player, "id" | "name">} Named */
+/** @typedef {Pick<Schemas["Account"], "id" | "name">} Named */
 
 /**
  * Whom a filter matches, as words that follow "all players".
@@ -79,7 +81,7 @@ export function createPlayers() {
 
   async function selectAll() {
     const query = find();
-    select(await allItems("/v1/admin/players", query));
+    select(await adminItems("/v1/admin/players", query));
     scope = describe(query);
   }
 

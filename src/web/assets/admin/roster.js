@@ -1,6 +1,6 @@
 // Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
 
-import { isRefusal } from "../lib/api.js";
+import { isRefusal } from "../lib/problem.js";
 import { Mistake } from "../ui/forms.js";
 import { admin, keepInTab, recallInTab } from "./client.js";
 
@@ -102,7 +102,7 @@ export function newNames(pasted, known) {
  * @returns {Promise<{name: string, note?: string}>}
  */
 async function giveName({ id, listed, settings }) {
-  const path = `/v1/admin/players/${id}`;
+  const path = /** @type {const} */ (`/v1/admin/players/${id}`);
   let refusal = TAKEN;
   for (let number = 1; number <= MOST_NAMESAKES; number++) {
     try {

@@ -1,11 +1,13 @@
 // Games in JavaScript: uploading them, and retiring them.
 
 import { html, isolated } from "../lib/dom.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { confirm } from "../ui/dialogs.js";
+import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, row } from "./parts.js";
+
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 const RULES = "rules.js";
 const PAGE_FILES = ["board.js", "board.css", "art.svg"];
@@ -17,7 +19,7 @@ const PAGE_FILES = ["board.js", "board.css", "art.svg"];
 async function upload(id, files) {
   const stray = files.find(({ name }) => name !== RULES && !PAGE_FILES.includes(name));
   if (stray) throw new Mistake(`${stray.name} is not one of a game's files: ${[RULES, ...PAGE_FILES].join(", ")}.`);
-  const path = `/v1/admin/kinds/${encodeURIComponent(id)}`;
+  const path = /** @type {const} */ (`/v1/admin/kinds/${encodeURIComponent(id)}`);
   const rules = files.find(({ name }) => name === RULES);
   // The rules come first, since a new game can have no other file without them.
   const kind = rules && (await admin("PUT", path, rules));
@@ -31,7 +33,7 @@ export function createScripts() {
   const files = html("input", { type: "file", multiple: true, required: true, accept: ".js,.css,.svg" });
   const list = createList("/v1/admin/kinds", drawScript, "No game has been uploaded.");
 
-  /** @param {{id: string, name: string, rules: number, retired: boolean}} script */
+  /** @param {Schemas["Script"]} script */
   function drawScript({ id, name, rules, retired }) {
     const own = createOutcome();
 

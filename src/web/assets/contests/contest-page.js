@@ -1,7 +1,7 @@
 // The list of contests, and a contest's page.
 
-import { explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explain } from "../lib/problem.js";
 import { startCountdowns } from "./countdown.js";
 import { connectPlayButtons } from "./enter.js";
 import { showProgress } from "./progress.js";

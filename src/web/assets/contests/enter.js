@@ -1,13 +1,13 @@
 // The buttons that take the visitor to their game of a contest.
 
-import { hasProvider } from "../lib/signups.js";
 import { visit } from "../lib/address.js";
-import { call, ensurePlayer, isRefusal, me } from "../lib/api.js";
+import { call, ensurePlayer, me } from "../lib/api.js";
+import { isRefusal } from "../lib/problem.js";
+import { hasProvider } from "../lib/signups.js";
 import { createOutcome, Mistake } from "../ui/forms.js";
 import { ownGames } from "./result.js";
 
-/** @typedef {import("./result.js").Contest} Contest */
-
+/** @type {Record<string, string>} */
 const NOT_ENTITLED = {
   listed: "This contest is for listed players only. If you were given a token for it, use it on the contest's page.",
   signed_in: `This contest is for players who are signed in${hasProvider ? ", so sign in first" : ""}.`,
@@ -18,7 +18,6 @@ const NOT_ENTITLED = {
  * @param {number} [deal] Without it, the visitor's unfinished game, or else their next deal.
  */
 export async function enter(id, deal) {
-  /** @type {Contest} */
   const { entry } = await call("GET", `/v1/contests/${id}`);
   if (entry !== "open" && !me()) throw new Mistake(NOT_ENTITLED[entry]);
   // The player comes first, so that asking again after a lost answer finds the same game.
@@ -35,7 +34,6 @@ async function labelByProgress(button) {
   const id = button.dataset.enter ?? "";
   const games = await ownGames(id);
   if (games.length === 0) return;
-  /** @type {Contest} */
   const { deals } = await call("GET", `/v1/contests/${id}`);
   const isPlaying = games.some(({ status }) => status === "active");
   button.hidden = !isPlaying && games.length === deals;

@@ -1,16 +1,16 @@
 // The visitor's own part of a contest's page: their deals, their result, and how to get in.
 
 import { isSignedIn } from "../account/profile.js";
-import { hasProvider, signInLink } from "../lib/signups.js";
 import { createSwitchForm } from "../account/switching.js";
 import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { hasProvider, signInLink } from "../lib/signups.js";
 import { createOutcome } from "../ui/forms.js";
 import { enter } from "./enter.js";
 import { ownGames } from "./result.js";
 import { createShare, shareText } from "./share.js";
 
-/** @typedef {import("./result.js").OwnGame} OwnGame */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {string | undefined} entry */
 function drawAdmission(entry) {
@@ -30,7 +30,7 @@ function drawAdmission(entry) {
  * @param {string} id
  * @param {number} deals
  * @param {boolean} isOpen
- * @param {OwnGame[]} games
+ * @param {Schemas["OwnDeal"][]} games
  */
 function drawDeals(id, deals, isOpen, games) {
   const outcome = createOutcome();

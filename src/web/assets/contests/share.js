@@ -10,7 +10,6 @@ import { describeResult } from "./result.js";
  * @param {string} id The contest's.
  */
 export async function shareText(id) {
-  /** @type {import("./result.js").Contest} */
   const contest = await call("GET", `/v1/contests/${id}`);
   const result = await describeResult(contest);
   const title = contest.repeat ? `${contest.name}, ${contest.opens_at.slice(0, "YYYY-MM-DD".length)}` : contest.name;

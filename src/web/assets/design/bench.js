@@ -6,12 +6,13 @@ import { createReport, refusal } from "../packs/report.js";
 import { confirm } from "../ui/dialogs.js";
 import { createCanvas } from "./canvas.js";
 import { isEqual } from "./model/draft.js";
-import { createPalette } from "./palette.js";
-import { createPlaytest } from "./playtest.js";
 import { levelName } from "./model/published.js";
 import { describeVerdict } from "./model/solver.js";
+import { createPalette } from "./palette.js";
+import { createPlaytest } from "./playtest.js";
 
-/** @typedef {import("./model/types.js").Workshop} Workshop */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Workshop } from "./model/workshop.js" */
 
 /** @param {Workshop} workshop */
 function historyButtons({ editor, draft }) {
@@ -63,7 +64,7 @@ export function createBench(workshop) {
   /**
    * Makes a request about the map, unless it cannot be played.
    * @param {string} meanwhile
-   * @param {(map: unknown, signal: AbortSignal) => Promise<import("../lib/dom.js").Child[]>} request
+   * @param {(map: unknown, signal: AbortSignal) => Promise<Child[]>} request
    */
   async function withPlayableMap(meanwhile, request) {
     const { map } = draft;

@@ -3,13 +3,15 @@
 import { html, svg } from "../lib/dom.js";
 import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./model/spots.js";
 
-/** @typedef {import("./model/types.js").Spot} Spot */
+/** @import { Draft } from "./model/draft.js" */
+/** @import { Editor, Spot } from "./model/types.js" */
+
 /** @typedef {import("./model/types.js").Piece<any>} Piece */
 /** @typedef {(map: any, spot: Spot) => any} Brush */
 
 /**
- * @param {import("./model/types.js").Editor} editor
- * @param {import("./model/draft.js").Draft} draft
+ * @param {Editor} editor
+ * @param {Draft} draft
  * @param {ReturnType<typeof import("./palette.js").createPalette>} palette
  */
 export function createCanvas(editor, draft, palette) {
@@ -135,7 +137,7 @@ export function createCanvas(editor, draft, palette) {
   return html("div", { class: "design-easel" }, surface, position);
 }
 
-/** @param {import("./model/types.js").Editor} editor */
+/** @param {Editor} editor */
 export function canvasHelp(editor) {
   const sideName = editor.pieces.find((piece) => piece.onSides)?.name.toLowerCase();
   const keys = [

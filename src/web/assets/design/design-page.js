@@ -2,26 +2,28 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
-import { fetchHelpRefusal } from "../ui/help.js";
 import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";
 import { createUploadCard } from "../packs/upload.js";
+import { fetchHelpRefusal } from "../ui/help.js";
 import { createBench } from "./bench.js";
 import { canvasHelp } from "./canvas.js";
 import { askedDraft, createDraftPicker } from "./draft-picker.js";
+import { createLevelList } from "./level-list.js";
 import { Draft } from "./model/draft.js";
 import { Drafts } from "./model/drafts.js";
-import { createLevelList } from "./level-list.js";
+import { createSolver } from "./model/solver.js";
 import { createPackForm } from "./pack-form.js";
 import { createSettings } from "./settings.js";
-import { createSolver } from "./model/solver.js";
+
+/** @import { Workshop } from "./model/workshop.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const { kind = "", name = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
 const upload = createUploadCard([{ id: kind, name }]);
 upload.open = !editorPath;
 
-/** @param {import("./model/types.js").Workshop} workshop */
+/** @param {Workshop} workshop */
 function createLevelCard(workshop) {
   const { editor, draft } = workshop;
   const heading = html("h2");

@@ -2,13 +2,14 @@
 
 import { call, me } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { Mistake } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { Mistake } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
 import { fetchPublished, isAllPublished, isSameContent, MOST_LEVELS, withLevels } from "./model/published.js";
 
-/** @typedef {import("./model/types.js").StoredDraft} StoredDraft */
+/** @import { StoredDraft } from "./model/types.js" */
+/** @import { Workshop } from "./model/workshop.js" */
 
 const UNSAVED = "This browser is not keeping your draft: its storage is full or blocked. Publish before you leave the page.";
 
@@ -21,7 +22,7 @@ const captionOf = (draft) =>
 
 /**
  * The draft that `?draft=` names, or else the last one changed. For `?pack=`, that of the visitor's published pack.
- * @param {Pick<import("./model/types.js").Workshop, "kind" | "editor" | "drafts">} workshop
+ * @param {Pick<Workshop, "kind" | "editor" | "drafts">} workshop
  * @returns {Promise<StoredDraft>}
  */
 export async function askedDraft({ kind, editor, drafts }) {
@@ -40,7 +41,7 @@ export async function askedDraft({ kind, editor, drafts }) {
   return drafts.create(published.content, published);
 }
 
-/** @param {import("./model/types.js").Workshop} workshop */
+/** @param {Workshop} workshop */
 export function createDraftPicker({ editor, drafts, draft }) {
   const warning = html("p", { class: "error", role: "alert" }, UNSAVED);
   const choice = html("select", { "aria-label": "Draft" });

@@ -7,9 +7,10 @@ import { isEqual } from "./model/draft.js";
 import { newLevel } from "./model/drafts.js";
 import { levelName, MOST_LEVELS } from "./model/published.js";
 
-/** @typedef {import("./model/types.js").Level} Level */
+/** @import { Level } from "./model/types.js" */
+/** @import { Workshop } from "./model/workshop.js" */
 
-/** @param {import("./model/types.js").Workshop} workshop */
+/** @param {Workshop} workshop */
 export function createLevelList({ editor, draft }) {
   const heading = html("h2");
   const list = html("div", { class: "design-levels", role: "radiogroup", "aria-label": "Levels" });

@@ -7,7 +7,9 @@ import { isAllPublished } from "./model/published.js";
 import { publish } from "./publishing.js";
 import { textField } from "./settings.js";
 
-/** @param {import("./model/types.js").Workshop} workshop */
+/** @import { Workshop } from "./model/workshop.js" */
+
+/** @param {Workshop} workshop */
 export function createPackForm(workshop) {
   const { editor, draft } = workshop;
   const report = createReport();

@@ -2,6 +2,8 @@
 
 import { html, svg } from "../lib/dom.js";
 
+/** @import { Editor } from "./model/types.js" */
+
 /** @typedef {import("./model/types.js").Piece<any>} Piece */
 
 function eraserPicture() {
@@ -9,7 +11,7 @@ function eraserPicture() {
     svg("path", { d: "M9 20 3.5 14.5 14 4l7 7-9 9zM8 10l7 7M12 20h9" }));
 }
 
-/** @param {import("./model/types.js").Editor} editor */
+/** @param {Editor} editor */
 export function createPalette(editor) {
   const choices = [...editor.pieces, null];
   const radios = choices.map((_, index) => html("input", { type: "radio", name: "piece", checked: index === 0 }));

@@ -1,13 +1,16 @@
 // Plays a draft as an unranked game on the game's own board: by hand, or along a solution.
 
-import { call, explain, isRefusal } from "../lib/api.js";
+import { client } from "../lib/api.js";
 import { html, pause, svg } from "../lib/dom.js";
+import { explain } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
+import { GameSession } from "../turnkeep/index.js";
 import { confirm } from "../ui/dialogs.js";
 import { bindGestures } from "../ui/input.js";
 import { ARROWS } from "./model/spots.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { GameScript } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 const SOLUTION_PACE_MS = 220;
 /** @type {Record<string, string | undefined>} */
@@ -15,23 +18,22 @@ const KEYS = { ...ARROWS, w: "up", d: "right", s: "down", a: "left" };
 const CHEVRONS = { Left: "M15 5l-7 7 7 7", Up: "M5 15l7-7 7 7", Down: "M5 9l7 7 7-7", Right: "M9 5l7 7-7 7" };
 
 /**
- * @param {import("../lib/types.js").GameScript} script
+ * @param {GameScript} script
  * @param {Game} game A new game of the draft.
  * @param {{solution?: string[], restart: () => void, leave: () => void, onWin: () => void}} extras
  */
 export function createPlaytest(script, game, { solution, restart, leave, onWin }) {
-  let queue = Promise.resolve(false);
   let isOver = false;
-
-  /** @type {import("../lib/types.js").Actions["moves"]} */
-  const moves = (plan) => enqueue(async () => {
-    for (const step of plan(game)) {
-      if (!(await write("moves", step))) return false;
-    }
-    return true;
+  let animation = Promise.resolve();
+  const session = new GameSession(client, game, {
+    storage: null,
+    canPlay: ({ legal_moves }, step) => !isOver && legal_moves.includes(step),
+    onGame: (next, events) => (animation = show(game = next, events)),
+    onError: (error) => (message.textContent = explain(error)),
   });
-  const move = (/** @type {string} */ step) => moves(() => [step]);
-  const undo = () => enqueue(() => write("undo"));
+  const { play: move, playAll: moves } = session;
+  const undo = () => session.enqueue(() => game.can_undo && session.write("undo"));
+
   const board = script.createBoard(game, solution ? null : { move, moves, undo, addBot() {}, freeSeat() {} });
   const surface = html("div", { class: "stage-surface" }, board.element);
   const facts = html("dl", { class: "facts" });
@@ -65,8 +67,8 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
     return "Swipe, or use the arrows.";
   }
 
-  /** @param {any[]} events */
-  async function show(events) {
+  /** @type {(game: Game, events: any[]) => Promise<void>} */
+  async function show(game, events) {
     facts.replaceChildren(...(script.facts?.(game) ?? []).map(([label, value]) =>
       html("div", {}, html("dt", {}, label), html("dd", {}, value))));
     undoButton.setAttribute("aria-disabled", String(!game.can_undo));
@@ -76,36 +78,6 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
     if (solution) await drawn;
     if (message.textContent !== progress()) message.textContent = progress();
     message.classList.toggle("result", game.status === "finished");
-  }
-
-  /**
-   * Writes take turns, so that quick keys are played in order.
-   * @param {() => Promise<boolean>} task
-   */
-  function enqueue(task) {
-    queue = queue.then(task);
-    return queue;
-  }
-
-  /**
-   * @param {"moves" | "undo"} route
-   * @param {string} [step]
-   * @returns {Promise<boolean>} Whether it was played.
-   */
-  async function write(route, step) {
-    if (isOver || game.status !== "active" || !(step ? game.legal_moves.includes(step) : game.can_undo)) return false;
-    try {
-      game = await call("POST", `/v1/games/${game.id}/${route}`, { move: step, version: game.version });
-    } catch (error) {
-      if (isRefusal(error, "version_conflict")) {
-        // The answer to an earlier write was lost, so this one was meant for another position.
-        game = error.document.game;
-        await show([]);
-      } else message.textContent = explain(error);
-      return false;
-    }
-    await show(game.events ?? []);
-    return true;
   }
 
   /** @param {KeyboardEvent} event */
@@ -129,12 +101,13 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
       addEventListener("keydown", pressKey);
       element.focus({ preventScroll: true });
       element.scrollIntoView({ block: "nearest" });
-      await show([]);
+      await show(game, []);
       for (const [played, step] of (solution ?? []).entries()) {
         // After a move that failed, the rest would go astray.
         if (isOver || game.move_count !== played) return;
         await pause(SOLUTION_PACE_MS);
         await move(step);
+        await animation;
       }
     },
 
@@ -143,7 +116,7 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
       removeEventListener("keydown", pressKey);
       element.remove();
       // If this is lost, the server abandons the game in time.
-      queue.then(() => game.status === "active" && call("POST", `/v1/games/${game.id}/resign`, { version: game.version })).catch(() => {});
+      session.enqueue(() => client.resign(game).catch(() => {}));
     },
   };
 }

@@ -8,15 +8,16 @@ import { refusal } from "../packs/report.js";
 import { confirm } from "../ui/dialogs.js";
 import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, withLevels } from "./model/published.js";
 
-/** @typedef {import("./model/types.js").Content} Content */
-/** @typedef {import("./model/types.js").Level} Level */
-/** @typedef {import("./model/published.js").Numbered} Numbered */
+/** @import { Child } from "../lib/dom.js" */
+/** @import { Numbered } from "./model/published.js" */
+/** @import { Content, Level } from "./model/types.js" */
+/** @import { Workshop } from "./model/workshop.js" */
 
 /**
- * @param {import("./model/types.js").Workshop} workshop
+ * @param {Workshop} workshop
  * @param {AbortSignal} signal
  * @param {(progress: string) => void} say
- * @returns {Promise<import("../lib/dom.js").Child[]>} The outcome, or nothing if the visitor backed out.
+ * @returns {Promise<Child[]>} The outcome, or nothing if the visitor backed out.
  */
 export async function publish({ kind, editor, draft, solver }, signal, say) {
   const { id, content, published, unanswered } = draft.stored;
@@ -72,9 +73,9 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
     return call("PUT", `/v1/packs/${pack.id}`, file);
   }
 
-  /** @type {(pack: {id: string, name: string, uploader: string}, first?: number, undecided?: Level[]) => import("../lib/dom.js").Child[]} */
+  /** @type {(pack: {id: string, name: string, uploader?: string | null}, first?: number, undecided?: Level[]) => Child[]} */
   function succeed(pack, first = 1, undecided = []) {
-    draft.update(() => ({ published: { id: pack.id, uploader: pack.uploader, content }, unanswered: null }), id);
+    draft.update(() => ({ published: { id: pack.id, uploader: pack.uploader ?? "", content }, unanswered: null }), id);
     return [
       html("p", {}, "Published ", packLink(pack), ` with ${counted(content.levels.length, "level")}.`),
       undecided.length > 0 && html("p", {}, `The solver could not decide whether ${named(undecided)} can be won.`),

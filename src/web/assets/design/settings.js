@@ -1,14 +1,15 @@
 // The fields of the level in hand: its title, its size, and the rules that its game lets a level set.
 
 import { html } from "../lib/dom.js";
-import { field } from "../ui/forms.js";
 import { counted, series } from "../lib/words.js";
 import { labelInput } from "../packs/own-packs.js";
 import { confirm } from "../ui/dialogs.js";
+import { field } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
 
-/** @typedef {import("./model/draft.js").Draft} Draft */
-/** @typedef {import("./model/types.js").Editor} Editor */
+/** @import { Draft } from "./model/draft.js" */
+/** @import { Editor, Setting } from "./model/types.js" */
+/** @import { Workshop } from "./model/workshop.js" */
 
 /** The server takes larger maps, but their squares would be too small to hit. */
 const LONGEST_SIDE = 50;
@@ -24,7 +25,7 @@ function wholeNumber(text, min, max) {
 }
 
 /**
- * The pieces of a map that are not in another of its size, as in "2 boxes".
+ * The pieces of a map that are not in another of its size, each sort with its count.
  * @param {Editor} editor
  * @param {unknown} map
  * @param {unknown} other
@@ -57,7 +58,7 @@ export function textField(draft, label, input, read, write) {
   return field(label, input);
 }
 
-/** @param {import("./model/types.js").Workshop} workshop */
+/** @param {Workshop} workshop */
 export function createSettings({ editor, draft }) {
   /** @type {{from: unknown, to: unknown} | null} Sizes tried in a row all start from one map, so going back restores it. */
   let resizing = null;
@@ -109,7 +110,7 @@ export function createSettings({ editor, draft }) {
     return mapField(label, input, () => editor.size(draft.map)[side], (text) => resize(side, text));
   }
 
-  /** @param {import("./model/types.js").Setting} setting */
+  /** @param {Setting} setting */
   function ruleField({ field: name, label, choices, max = Number.MAX_SAFE_INTEGER }) {
     const control = choices
       ? html("select", {}, ...Object.entries(choices).map(([value, words]) => html("option", { value }, words)))

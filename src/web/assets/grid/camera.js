@@ -2,6 +2,8 @@
 
 import { animate, html } from "../lib/dom.js";
 
+/** @import { Square } from "./stamps.js" */
+
 /** @typedef {{width: number, height: number}} Size */
 
 /** The side of a square, in pixels. */
@@ -71,7 +73,7 @@ export function createCamera({ width, height }, sheets) {
     frame,
 
     /**
-     * @param {import("./stamps.js").Square} square
+     * @param {Square} square
      * @param {number} [duration] How long the player takes to get there.
      */
     follow(square, duration) {

@@ -3,7 +3,7 @@
 import { html, svg } from "../lib/dom.js";
 import { createCamera } from "./camera.js";
 
-/** @typedef {import("./stamps.js").Square} Square */
+/** @import { Square } from "./stamps.js" */
 
 /**
  * A keyframe or style that puts an actor on a square, scaled about its middle.

@@ -1,6 +1,6 @@
 // Squares in words. Columns and rows are counted from 1.
 
-/** @typedef {import("./stamps.js").Square} Square */
+/** @import { Square } from "./stamps.js" */
 
 const MOST_LISTED = 12;
 

@@ -1,30 +1,25 @@
 // The client library, as the visitor's player.
 
-import { Client, TurnkeepError } from "../turnkeep/index.js";
+import { refusal } from "../turnkeep/error.js";
+import { Client } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
-import { isRefusal, Problem } from "./problem.js";
 import { noteServerTime } from "./server-time.js";
 import { keep, recall } from "./storage.js";
 
-export { explain, isRefusal, Problem } from "./problem.js";
+/** @import { Method, RequestOptions } from "../turnkeep/connection.js" */
+/** @import { Game, Query } from "../turnkeep/index.js" */
+/** @import { Answer, Item } from "./routes.js" */
 
 /** @typedef {{id: string, name: string, token: string}} Me */
-/** @typedef {import("./types.js").Game} Game */
-/** @typedef {import("../turnkeep/connection.js").RequestOptions} RequestOptions */
 
 /** A search, an upload or an admin's purge can take this long. */
 const SLOWEST_WRITE_MS = 150_000;
 
-const SIGNED_OUT = {
-  status: 401,
-  code: "unauthorized",
-  detail: "this device has been signed out. Sign in again under “You”, or reload the page to go on as someone new",
-};
-
 /** Whether the server has accepted the visitor's token on this page, which may then show what is that player's. */
 let hasMetPlayer = false;
 
-const isSignedOut = () => hasMetPlayer && !me();
+/** Whether the visitor's player has been signed out since this page loaded. */
+export const isSignedOut = () => hasMetPlayer && !me();
 
 /** @returns {Me | null} The player whose token this browser has. */
 export function me() {
@@ -51,44 +46,26 @@ export const client = new Client(location.origin + sitePath("/"), {
 });
 
 /**
- * Makes a `Problem` of a refusal, so that any other error means that the server did not answer.
- * @param {unknown} error
- * @returns {never}
+ * Calls a route of the API. A file is sent as it is, and any other body as JSON.
+ * @type {<M extends Method, P extends string>(method: M, path: P, body?: object, options?: RequestOptions) => Promise<Answer<M, P>>}
  */
-function rethrow(error) {
-  if (!(error instanceof TurnkeepError && error.problem)) throw error;
-  throw new Problem(error.code === "unauthorized" && isSignedOut() ? SIGNED_OUT : error.problem);
-}
-
-/**
- * @param {import("../turnkeep/connection.js").Method} method
- * @param {string} path
- * @param {object} [body] A file is sent as it is, and anything else as JSON.
- * @param {RequestOptions} [options]
- * @returns {Promise<any>}
- */
-export async function call(method, path, body, options = {}) {
+export const call = async (method, path, body, options = {}) => {
   const hadPlayer = me() !== null;
   try {
-    return await client.request(method, path, { timeoutMs: method === "GET" ? undefined : SLOWEST_WRITE_MS, ...options, body }).catch(rethrow);
+    return await client.request(method, path, { timeoutMs: method === "GET" ? undefined : SLOWEST_WRITE_MS, ...options, body });
   } catch (error) {
-    const canReadAsVisitor = method === "GET" && hadPlayer && !me() && !path.startsWith("/v1/players/me");
-    if (isRefusal(error, "unauthorized") && canReadAsVisitor) return call(method, path, body, { ...options, token: null });
-    throw error;
+    // Only a refused token makes the player vanish during a call.
+    if (method !== "GET" || !hadPlayer || me() || path.startsWith("/v1/players/me")) throw error;
+    return client.request(method, path, { ...options, token: null });
   }
-}
+};
 
-/**
- * A write to a game, which is applied at that version or not at all.
- * @param {{id: string, version: number}} game
- * @param {import("../turnkeep/writes.js").WriteRoute} route
- * @param {object} [fields]
- * @param {RequestOptions} [options]
- * @returns {Promise<Game>}
- */
-export function write(game, route, fields, options) {
-  return /** @type {Promise<any>} */ (client.write(game, route, fields, options).catch(rethrow));
-}
+/** @type {<P extends string>(path: P, query?: Query, options?: RequestOptions) => Promise<Item<P>[]>} Fetches every page of a list. */
+export const allItems = async (path, query, options) => {
+  const items = [];
+  for await (const item of client.list(path, { limit: 1000, ...query }, options)) items.push(item);
+  return items;
+};
 
 /**
  * Yields each version of a game up to its finish, and reconnects by itself.
@@ -105,13 +82,9 @@ export async function* follow(id, { after, onConnection }) {
     document.addEventListener("visibilitychange", () => stream.abort(), { signal });
     // A stream from before the network changed is dead, and does not know it yet.
     addEventListener("online", () => stream.abort(), { signal });
-    try {
-      for await (const game of client.follow(id, { after, onConnection, signal })) {
-        after = game.version;
-        yield /** @type {any} */ (game);
-      }
-    } catch (error) {
-      rethrow(error);
+    for await (const game of client.follow(id, { after, onConnection, signal })) {
+      after = game.version;
+      yield game;
     }
     if (!signal.aborted) return;
   }
@@ -123,7 +96,7 @@ let signingUp = null;
 /** Makes a player for a visitor who has none. */
 export async function signUp() {
   if (me()) return;
-  await (signingUp ??= client.createPlayer().then(({ id, name, token }) => setMe({ id, name, token }), rethrow).finally(() => (signingUp = null)));
+  await (signingUp ??= client.createPlayer().then(({ id, name, token }) => setMe({ id, name, token })).finally(() => (signingUp = null)));
 }
 
 /**
@@ -132,12 +105,12 @@ export async function signUp() {
  * @returns {Promise<Me>}
  */
 export async function ensurePlayer(name) {
-  if (isSignedOut()) throw new Problem(SIGNED_OUT);
+  if (isSignedOut()) throw refusal(401, "unauthorized", "this device has been signed out");
   // The name comes second, so that a lost answer cannot leave it with a player whose token nobody has.
   await signUp();
   const known = /** @type {Me} */ (me());
   if (!name || name === known.name) return known;
-  const player = { ...known, name: (await client.rename(name).catch(rethrow)).name };
+  const player = { ...known, name: (await client.rename(name)).name };
   setMe(player);
   return player;
 }

@@ -18,6 +18,8 @@ function filled(element, attributes, children) {
     else if (typeof value === "string" && (name === "href" || name === "src")) element.setAttribute(name, sitePath(value));
     else if (value !== false && value != null) element.setAttribute(name, value === true ? "" : String(value));
   }
+  // A form with a listener is sent by its script, and never by the browser.
+  if (attributes.onsubmit) element.addEventListener("submit", (event) => event.preventDefault());
   for (const child of children) {
     if (child !== false && child != null) element.append(child instanceof Node ? child : String(child));
   }

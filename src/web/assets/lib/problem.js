@@ -1,36 +1,21 @@
 // The server's refusals, and words for the visitor about them.
 
+import { TurnkeepError } from "../turnkeep/index.js";
+import { isSignedOut } from "./api.js";
 import { explainSignups } from "./signups.js";
-import { localTime } from "./words.js";
+import { capitalized, localTime } from "./words.js";
 
-export class Problem extends Error {
-  /** @param {{status: number, code: string, detail: string, [field: string]: any}} document */
-  constructor(document) {
-    super(document.detail);
-    this.document = document;
-    this.status = document.status;
-    this.code = document.code;
-  }
-}
+/** @import { Problem } from "../turnkeep/index.js" */
 
-/**
- * @param {unknown} error
- * @param {string} code
- * @returns {error is Problem}
- */
-export function isRefusal(error, code) {
-  return error instanceof Problem && error.code === code;
-}
+/** @type {(error: unknown) => Problem | undefined} The server's problem document, if the error is its refusal. */
+export const problemOf = (error) => (error instanceof TurnkeepError ? error.problem : undefined);
 
-const NO_ANSWER = "The server cannot be reached. Check your connection, and try again.";
-const NOT_UNDERSTOOD = "The server cannot read that. Check it, and try again.";
+/** @type {(error: unknown, code: Problem["code"]) => error is TurnkeepError} */
+export const isRefusal = (error, code) => error instanceof TurnkeepError && error.code === code;
 
-/**
- * Any other code has many causes, and only its `detail` says which.
- * @type {Record<string, string>}
- */
+/** @type {Partial<Record<Problem["code"], string>>} Words for the codes that have one cause. For any other, `detail` is shown. */
 const SENTENCES = {
-  bad_request: NOT_UNDERSTOOD,
+  bad_request: "The server cannot read that. Check it, and try again.",
   not_found: "That is not here. It may have been deleted, or the link may be mistyped.",
   timeout: "The connection is too slow. Try again.",
   version_conflict: "The game had moved on, so nothing was done.",
@@ -55,28 +40,20 @@ const SENTENCES = {
   unavailable: "The server is busy. Try again in a moment.",
 };
 
-/** A route, a header, a quoted field or a JSON parser's position. */
-const FOR_PROGRAMS = /\/v1\/|\/docs\b|\bAuthorization\b|`|at line \d+ column \d+/;
+const SIGNED_OUT = "This device has been signed out. Sign in again under “You”, or reload the page to go on as someone new.";
 
-const asSentence = (/** @type {string} */ text) => `${text[0].toUpperCase()}${text.slice(1)}.`;
-
-/** @param {{detail: string, until?: string | null}} refusal */
-export function explainHelpRefusal({ detail, until }) {
-  return until ? `Because of a contest, the server gives no help here until ${localTime(until)}.` : asSentence(detail);
+/** @type {(refusal: {detail: string, until?: string | null}) => string} Words for a refusal that its code alone does not explain. */
+export function explainCause({ detail, until }) {
+  return until ? `Because of a contest, the server gives no help here until ${localTime(until)}.` : `${capitalized(detail)}.`;
 }
 
-/**
- * Words for the visitor about any error of a request.
- * @param {unknown} error
- */
+/** @type {(error: unknown) => string} Words for the visitor about any error of a request. */
 export function explain(error) {
-  if (!(error instanceof Problem)) return NO_ANSWER;
-  const { code, message } = error;
-  if (Object.hasOwn(SENTENCES, code)) return SENTENCES[code];
-  if (code === "no_hint") return explainHelpRefusal(error.document);
+  const problem = problemOf(error);
+  if (!problem) return "The server cannot be reached. Check your connection, and try again.";
+  const { code, limit } = problem;
+  if (code === "unauthorized" && isSignedOut()) return SIGNED_OUT;
   if (code === "signups_closed") return explainSignups();
-  if (code === "too_large") return `That is too large. The server takes up to ${message.match(/\d+ \w+B/)?.[0] ?? "a smaller size"}.`;
-  const plain = message.split("; ").filter((clause) => !FOR_PROGRAMS.test(clause)).join("; ");
-  if (plain) return asSentence(plain);
-  return code === "unauthorized" ? "You are not signed in on this device." : NOT_UNDERSTOOD;
+  if (code === "too_large" && limit) return `That is too large. The server takes up to ${limit >> 20 ? `${limit >> 20} MiB` : `${limit >> 10} KiB`}.`;
+  return SENTENCES[code] ?? explainCause(problem);
 }

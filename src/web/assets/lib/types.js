@@ -1,41 +1,6 @@
 // The shapes that the scripts share. This module has no code.
 
-/**
- * The API's game object.
- * @typedef {object} Game
- * @property {string} id
- * @property {string} kind
- * @property {number} rules
- * @property {"waiting" | "active" | "finished"} status
- * @property {string | null} outcome
- * @property {number} version
- * @property {number} move_count
- * @property {number} undo_count
- * @property {number | null} score
- * @property {any} options Each game's script knows its own.
- * @property {any} state Likewise; null while the game is waiting.
- * @property {string[]} legal_moves
- * @property {boolean} can_undo
- * @property {boolean} can_redo
- * @property {{seat: number, id: string | null, name: string, bot: boolean, server_bot: boolean}[]} players
- * @property {number[] | null} places For each seat of a finished game for several; 1 is best.
- * @property {number | null} turn
- * @property {string | null} turn_deadline
- * @property {number | null} you
- * @property {string | null} room
- * @property {"open" | "match" | "rematch"} seating Only at an open table can anyone take a seat.
- * @property {{id: string, pack: string, number: number, pack_name: string | null, title: string | null, next: string | null} | null} level
- * @property {{id: string, deal: number} | null} contest
- * @property {string[]} leaderboards
- * @property {string | null} unranked
- * @property {string | null} seed
- * @property {string} seed_hash
- * @property {string | null} deal_seed_hash
- * @property {string} updated_at
- * @property {any[]} [events]
- * @property {string} [hint]
- * @property {number} [applied]
- */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * What a board can ask of the page, for a player who has a seat.

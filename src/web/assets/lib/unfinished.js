@@ -2,10 +2,12 @@
 
 import { call, me } from "./api.js";
 
+/** @import { Game } from "../turnkeep/index.js" */
+
 /**
  * Those in play and then those that wait for players, each newest first.
  * @param {Record<string, string>} [filter] More of the list's query, such as `kind`.
- * @returns {Promise<import("./types.js").Game[]>}
+ * @returns {Promise<Game[]>}
  */
 export async function unfinishedGames(filter = {}) {
   const player = me()?.id;

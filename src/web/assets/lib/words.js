@@ -25,3 +25,9 @@ export function series(items, most = 5) {
 export function localTime(time) {
   return new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });
 }
+
+/** @type {(text: string) => string} */
+export const capitalized = (text) => text.charAt(0).toUpperCase() + text.slice(1);
+
+/** @type {(value: string | number) => string} Writes a number with separators, as in "1,200", and leaves a text as it is. */
+export const figure = (value) => (typeof value === "number" ? value.toLocaleString("en") : value);

@@ -1,27 +1,20 @@
 // The packs that the visitor has published.
 
-import { call, ensurePlayer, isRefusal } from "../lib/api.js";
+import { call, ensurePlayer } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
+import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
 
-/**
- * @typedef {object} Pack
- * @property {string} id
- * @property {string} kind
- * @property {string} name
- * @property {string | null} author
- * @property {number} level_count
- * @property {string | null} uploader
- * @property {string} created_at
- */
+/** @import { Attributes } from "../lib/dom.js" */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
 /** The server cuts longer names and titles. */
 const LONGEST_LABEL = 200;
 
 /**
  * A field for a name or a title.
- * @param {import("../lib/dom.js").Attributes} [attributes]
+ * @param {Attributes} [attributes]
  */
 export function labelInput(attributes) {
   return html("input", { maxlength: LONGEST_LABEL, autocomplete: "off", dir: "auto", ...attributes });
@@ -35,7 +28,6 @@ export function packLink({ id, name }) {
 /**
  * The newest of them.
  * @param {number} limit
- * @returns {Promise<{items: Pack[], next_cursor: string | null}>}
  */
 export async function ownPacks(limit) {
   const { id } = await ensurePlayer();
@@ -67,7 +59,7 @@ export function nullIfGone(error) {
 
 /**
  * Deletes a pack, if the visitor agrees.
- * @param {Pick<Pack, "id" | "name" | "level_count">} pack
+ * @param {Pick<Schemas["Pack"], "id" | "name" | "level_count">} pack
  * @param {string} remains A sentence on what is left of its levels.
  * @returns {Promise<boolean>} Whether it is gone.
  */

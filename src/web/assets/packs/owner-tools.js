@@ -3,16 +3,17 @@
 import { redirect } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { field } from "../ui/forms.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
+import { field } from "../ui/forms.js";
 import { labelInput, withdraw } from "./own-packs.js";
+import { loadFaults } from "./refusals.js";
 import { createReport, refusal, scriptedForm } from "./report.js";
 import { describeUpload, readableFile } from "./upload.js";
 
-/** @typedef {import("./own-packs.js").Pack} Pack */
+/** @import { Schemas } from "../turnkeep/index.js" */
 
-/** @param {Pack} pack */
+/** @param {Schemas["Pack"]} pack */
 function createRenameForm(pack) {
   const name = labelInput({ value: pack.name, required: true });
   const author = labelInput({ value: pack.author });
@@ -30,8 +31,8 @@ function createRenameForm(pack) {
     report.element);
 }
 
-/** @param {Pack} pack */
-function createReplaceForm({ id }) {
+/** @param {Schemas["Pack"]} pack */
+function createReplaceForm({ id, kind }) {
   const chooser = html("input", { type: "file", required: true });
   const report = createReport();
   const replace = () => report.run("Uploading…", async () => {
@@ -39,6 +40,7 @@ function createReplaceForm({ id }) {
     const { level_count } = await call("GET", `/v1/packs/${id}`);
     const loss = `The file takes the place of the pack's ${counted(level_count, "level")}. Any level that it lacks leaves the pack, and a changed one starts a new leaderboard.`;
     if (!(await confirm("Replace the levels?", loss, "Yes, replace"))) return [];
+    await loadFaults(kind);
     const pack = await call("PUT", `/v1/packs/${id}`, file);
     chooser.value = "";
     if (pack.skipped.length > 0) return describeUpload(pack);
@@ -52,7 +54,7 @@ function createReplaceForm({ id }) {
 }
 
 /**
- * @param {Pack} pack
+ * @param {Schemas["Pack"]} pack
  * @param {boolean} hasEditor Whether its game's levels can be drawn in the designer.
  */
 export function createOwnerTools(pack, hasEditor) {

@@ -8,6 +8,8 @@ import { explainRefusal } from "./refusals.js";
 import { refusal } from "./report.js";
 import { createUploadCard } from "./upload.js";
 
+/** @import { Schemas } from "../turnkeep/index.js" */
+
 const MOST_SHOWN = 5;
 
 const tools = /** @type {HTMLElement} */ (document.getElementById("pack-tools"));
@@ -15,7 +17,7 @@ const tools = /** @type {HTMLElement} */ (document.getElementById("pack-tools"))
 const kinds = JSON.parse(tools.dataset.kinds ?? "[]");
 const own = html("section", { class: "card stack", "aria-label": "Your packs", hidden: true });
 
-/** @param {import("./own-packs.js").Pack} pack */
+/** @param {Schemas["Pack"]} pack */
 function line(pack) {
   const game = kinds.find(({ id }) => id === pack.kind);
   return html("li", {},

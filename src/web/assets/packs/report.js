@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { explainRefusal } from "./refusals.js";
 
-/** @typedef {import("../lib/dom.js").Child} Child */
+/** @import { Child } from "../lib/dom.js" */
 
 /** @param {string} words */
 export function refusal(words) {
@@ -17,11 +17,7 @@ export function refusal(words) {
  * @param {...Child} children
  */
 export function scriptedForm(name, submit, ...children) {
-  const onsubmit = (/** @type {Event} */ event) => {
-    event.preventDefault();
-    submit();
-  };
-  return html("form", { class: "stack", "aria-label": name, onsubmit }, ...children);
+  return html("form", { class: "stack", "aria-label": name, onsubmit: () => submit() }, ...children);
 }
 
 export function createReport() {

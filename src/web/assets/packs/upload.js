@@ -1,14 +1,15 @@
 // The form that makes a pack of a level file, and what it says of the file.
 
-import { call, isRefusal } from "../lib/api.js";
+import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { field, Mistake } from "../ui/forms.js";
+import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
+import { field, Mistake } from "../ui/forms.js";
 import { labelInput, newestPackTime, packLink, packsAfter } from "./own-packs.js";
-import { levelFault, TOO_LARGE } from "./refusals.js";
+import { levelFault, loadFaults, TOO_LARGE } from "./refusals.js";
 import { createReport, scriptedForm } from "./report.js";
 
-/** @typedef {{number: number, line: number | null, title: string | null, reason: string}} Skipped */
+/** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 const LARGEST_FILE_BYTES = 8 << 20;
 
@@ -24,20 +25,20 @@ export async function readableFile(chooser) {
   throw new Mistake("The file has changed or moved since you chose it. Choose it again.");
 }
 
-/** @param {Skipped[]} skipped */
+/** @param {Schemas["Skipped"][]} skipped */
 function skippedList(skipped) {
-  const items = skipped.map(({ number, line, title, reason }) =>
+  const items = skipped.map(({ number, line, title, reason, problem }) =>
     html("li", {},
       html("b", {}, `Level ${number}`, line != null && `, line ${line}`),
       title ? html("span", {}, " (", html("bdi", {}, title), ")") : null,
-      `: ${levelFault(reason)}.`));
+      `: ${levelFault(problem) ?? reason}.`));
   return [
     html("h3", {}, `${counted(skipped.length, "level")} skipped`),
     html("ul", { class: "skipped-levels", tabindex: 0, "aria-label": "Skipped levels" }, ...items),
   ];
 }
 
-/** @param {import("./own-packs.js").Pack & {encoding?: string, skipped?: Skipped[]}} pack */
+/** @param {Schemas["Pack"] & {encoding?: string, skipped?: Schemas["Skipped"][]}} pack */
 export function describeUpload(pack) {
   const { level_count, encoding = "UTF-8", skipped = [] } = pack;
   return [
@@ -74,6 +75,7 @@ export function createUploadCard(kinds, onPublished) {
   }
 
   const upload = () => report.run("Uploading…", async () => {
+    await loadFaults(game.value);
     const pack = await send(await readableFile(chooser));
     chooser.value = name.value = "";
     onPublished?.();

@@ -3,26 +3,28 @@
 import { pause } from "../lib/dom.js";
 import { goToNextDeal } from "../stage/contest.js";
 import { costOfHelp, costOfResigning, costOfRestarting } from "../stage/costs.js";
-import { confirm } from "../ui/dialogs.js";
-import { canPlay, kind, offersUndo } from "../table/kind.js";
 import { offerNewGame } from "../stage/new-game.js";
 import { words } from "../stage/script.js";
 import { isAssisted } from "../stage/standing.js";
+import { kind, offersUndo } from "../table/kind.js";
+import { confirm } from "../ui/dialogs.js";
 
-/** @typedef {import("./waiting-steps.js").Step} Step */
+/** @import { Game, GameSession, Step } from "../turnkeep/index.js" */
 
 /** Keeps autoplay watchable when there is no animation to wait for. */
 const SHORTEST_AUTOPLAY_STEP_MS = 120;
 
 /**
- * @param {import("./session.js").Session} session
- * @param {{onSearch: () => void, onHint: (move?: string) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void,
+ * @param {GameSession} session
+ * @param {() => Promise<void>} animation Gives the animation of the last move.
+ * @param {{onSearch: () => void, onHint: (move?: string | null) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void,
  *   onDropped: (count: number) => void}} listener
  */
-export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft, onDropped }) {
+export function createCommands(session, animation, { onSearch, onHint, onAutoplay, onLeft, onDropped }) {
   let wasWarned = false;
   /** @type {symbol | null} Tells this run of autoplay from one that was stopped. */
   let autoplayRun = null;
+  let searching = new AbortController();
 
   /** @type {typeof confirm} */
   async function ask(question, consequence, agreement) {
@@ -41,71 +43,64 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft, 
 
   function stopAutoplay() {
     autoplayRun = null;
-    session.callOffSearch();
+    searching.abort();
     onAutoplay(false);
   }
 
-  /** @type {typeof session.enqueue} */
-  function takeOver(task, steps) {
+  /** @type {<A extends unknown[], R>(queue: (...args: A) => R) => (...args: A) => R} Makes a way to queue that first stops any search. */
+  const interrupting = (queue) => (...args) => {
     stopAutoplay();
-    return session.enqueue(task, steps);
-  }
+    return queue(...args);
+  };
+  const takeOver = interrupting(session.enqueue);
+  const move = interrupting(session.play);
 
-  /** @param {string} move */
-  const move = (move) => takeOver(() => canPlay(session.game, move) && session.write("moves", { move }), [{ type: "move", move }]).then(Boolean);
-
-  /** @type {import("../lib/types.js").Actions["moves"]} */
-  function moves(plan) {
-    /** @type {Step[]} */
-    const steps = [{ type: "plan" }];
-    return takeOver(async () => {
-      const planned = plan(session.game);
-      steps.splice(0, 1, ...planned.map((move) => /** @type {const} */ ({ type: "move", move })));
-      for (const move of planned) {
-        if (steps.length === 0 || !canPlay(session.game, move)) return false;
-        await session.write("moves", { move });
-        steps.shift();
-      }
-      return true;
-    }, steps).then(Boolean);
+  /** @type {(route: "hint" | "autoplay", fields?: object) => Promise<Game | void>} Sends a write that the player's next command aborts. */
+  async function search(route, fields) {
+    if (session.backlog > 1) return;
+    const { signal } = (searching = new AbortController());
+    return session.write(route, fields, signal).catch((error) => {
+      if (!signal.aborted) throw error;
+      return route === "autoplay" ? session.refresh() : undefined;
+    });
   }
 
   const undo = () => takeOver(async () => {
     if (!offersUndo(session.game) || !session.game.can_undo) return;
     if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
-  }, [{ type: "undo", count: 1 }]);
+  }, { type: "undo", count: 1 });
 
-  const redo = () => takeOver(() => session.game.can_redo && session.write("redo"), [{ type: "redo", count: 1 }]);
+  const redo = () => takeOver(() => session.game.can_redo && session.write("redo"), { type: "redo", count: 1 });
 
   const restart = () => takeOver(async () => {
     if (!session.game.can_undo) return;
     const rank = !kind.hasLevels && helpCostsRank() ? ` ${costOfHelp("It also")}` : "";
     if (await ask("Restart this game?", costOfRestarting(session.game) + rank, "Yes, restart")) await session.write("undo", { count: "all" });
-  }, [{ type: "undo", count: "all" }]);
+  }, { type: "undo", count: "all" });
 
   /** @param {symbol} run */
   async function autoplayStep(run) {
     if (run !== autoplayRun) return;
     if (!(await mayUse("Autoplay"))) return stopAutoplay();
-    await session.search("autoplay", { strategy: "best", max_moves: 1 });
+    await search("autoplay", { strategy: "best", max_moves: 1 });
     // The wait is outside the queue, so that the player can step in at once.
-    Promise.all([session.animation, pause(SHORTEST_AUTOPLAY_STEP_MS)])
+    Promise.all([animation(), pause(SHORTEST_AUTOPLAY_STEP_MS)])
       .then(() => run === autoplayRun && session.enqueue(() => autoplayStep(run)));
   }
 
   return {
     stopAutoplay,
     move,
-    moves,
+    moves: interrupting(session.playAll),
     undo,
     redo,
     restart,
     /** @param {Step[]} steps Those that an earlier page left waiting. */
     resume(steps) {
       for (const [index, step] of steps.entries()) {
-        // It is said last, or the moves before it would wipe it away.
-        if (step.type === "plan") return void session.enqueue(() => onDropped(steps.length - index));
-        if (step.type === "move") move(step.move);
+        if (typeof step === "string") move(step);
+        // The report is queued, or the moves before it would wipe it away.
+        else if (step.type === "plan") return void session.enqueue(() => onDropped(steps.length - index));
         else if (step.type === "redo") redo();
         else if (step.count === "all") restart();
         else undo();
@@ -122,16 +117,16 @@ export function createCommands(session, { onSearch, onHint, onAutoplay, onLeft, 
     newGame: () => takeOver(() => offerNewGame(session.game)),
     nextDeal: () => takeOver(() => goToNextDeal(session.game)),
     hint: () => takeOver(async () => {
-      if (session.isOvertaken || !(await mayUse("A hint"))) return;
+      if (session.backlog > 1 || !(await mayUse("A hint"))) return;
       onSearch();
-      onHint((await session.search("hint"))?.hint);
+      onHint((await search("hint"))?.hint);
     }),
     resign: () => takeOver(async () => {
       if (await ask("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
     }),
     autoplay() {
       if (autoplayRun) return stopAutoplay();
-      session.callOffSearch();
+      searching.abort();
       const run = (autoplayRun = Symbol());
       onAutoplay(true);
       session.enqueue(() => autoplayStep(run));

@@ -1,14 +1,16 @@
 // A player's buttons, and the keys that stand for them.
 
 import { html } from "../lib/dom.js";
-import { fetchHelpRefusal } from "../ui/help.js";
 import { nextDeal } from "../stage/contest.js";
-import { bindKeys } from "../ui/input.js";
+import { guarded, script, words } from "../stage/script.js";
 import { ANOTHER_TABLE, kind, offersUndo } from "../table/kind.js";
 import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
-import { guarded, script, words } from "../stage/script.js";
+import { fetchHelpRefusal } from "../ui/help.js";
+import { bindKeys } from "../ui/input.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { IconName } from "../table/parts.js" */
+/** @import { Game } from "../turnkeep/index.js" */
+/** @import { Commands } from "./commands.js" */
 
 export const DIRECTIONS = /** @type {const} */ ([
   { move: "up", label: "Up", letter: "w" },
@@ -19,7 +21,7 @@ export const DIRECTIONS = /** @type {const} */ ([
 
 /**
  * @param {Game} first
- * @param {import("./commands.js").Commands} commands
+ * @param {Commands} commands
  * @param {() => boolean} isBusy
  */
 export function createControls(first, commands, isBusy) {
@@ -36,7 +38,7 @@ export function createControls(first, commands, isBusy) {
 
   /**
    * @param {string} label
-   * @param {import("../table/parts.js").IconName} picture
+   * @param {IconName} picture
    * @param {() => void} command
    * @param {{key?: string, repeats?: boolean}} [shortcut]
    */

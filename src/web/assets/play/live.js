@@ -1,18 +1,65 @@
-// Keeps a player's page up with what happens elsewhere: opponents' moves, the clock, and their own other devices.
+// Opens a player's session, and keeps it up with what happens elsewhere: opponents' moves, the clock, and their other devices.
 
-import { follow } from "../lib/api.js";
-import { kind } from "../table/kind.js";
+import * as plain from "../games/plain/board.js";
+import { sitePath } from "../lib/address.js";
+import { client, follow } from "../lib/api.js";
+import { script } from "../stage/script.js";
+import { app, canPlay, kind } from "../table/kind.js";
+import { GameSession } from "../turnkeep/index.js";
+import { Predictor } from "../turnkeep/predictor.js";
 import { wasTimeout } from "./timeouts.js";
 
+/** @import { Game } from "../turnkeep/index.js" */
+
 /**
- * Rejects if the game is gone, or the token is.
- * @param {import("./session.js").Session} session
+ * @typedef {object} Listener
+ * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Resolves when the animation is over.
+ * @property {(isUp: boolean, waiting: number) => void} onConnection Told whether the server answers, and how many steps wait for it.
+ * @property {(error: unknown, later?: number) => void} onError Told of a failure, and how many later steps it has dropped.
  */
-export async function followGame(session) {
-  const { id, version: after } = session.game;
-  for await (const game of follow(id, { after, onConnection: (isUp) => session.noteStream(isUp) })) {
-    // Each move of an opponent is seen to its end, however soon the next one follows.
-    if (!kind.isSolo) await session.animation;
-    session.accept(game, await wasTimeout(session.game, game));
+
+/** @type {(game: Game) => Promise<Predictor | undefined>} Loads the rules of a game with an open seed, so that moves show at once. */
+export async function loadPredictor(game) {
+  // The plain board asks the server to draw each version, so it cannot show a move that has not been sent.
+  if (!app.dataset.script?.startsWith("/v1/kinds/") || !kind.isSolo || !game.seed || script.createBoard === plain.createBoard) return;
+  try {
+    const { default: rules } = await import(sitePath(`/v1/kinds/${game.kind}/rules/${game.rules}`));
+    if (!rules.openSeed) return;
+    const predictor = new Predictor(client, rules, game);
+    await predictor.load(game);
+    return predictor;
+  } catch (error) {
+    console.warn("The rules cannot run in this page, so each move goes to the server:", error);
   }
+}
+
+/** @type {(first: Game, predictor: Predictor | undefined, listener: Listener) => {session: GameSession, animation: () => Promise<void>}} */
+export function openSession(first, predictor, { onGame, onConnection, onError }) {
+  let animation = Promise.resolve();
+  let isStreamUp = true;
+  /** @type {Game | null} The last game whose move the turn clock made. */
+  let timedOut = null;
+  const onPending = () => onConnection(isStreamUp && !session.isStalled, session.pending.length);
+  const session = new GameSession(client, first, {
+    ...{ predictor, canPlay, onPending, onError },
+    onGame: (game, events) => (animation = onGame(game, events, game === timedOut)),
+  });
+
+  /** @param {boolean} isUp */
+  function noteStream(isUp) {
+    isStreamUp = isUp;
+    onPending();
+  }
+
+  async function followGame() {
+    for await (const game of follow(first.id, { after: first.version, onConnection: noteStream })) {
+      // Each move of an opponent is seen to its end, however soon the next one follows.
+      if (!kind.isSolo) await animation;
+      if (await wasTimeout(session.game, game)) timedOut = game;
+      session.receive(game);
+    }
+  }
+
+  followGame().catch(onError);
+  return { session, animation: () => animation };
 }

@@ -1,39 +1,50 @@
 // The page of a player who has a seat in an unfinished game.
 
 import { redirect } from "../lib/address.js";
-import { explain, isRefusal, Problem } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explain, isRefusal, problemOf } from "../lib/problem.js";
 import { isUnkept } from "../lib/storage.js";
-import { createCommands } from "./commands.js";
-import { createControls, DIRECTIONS } from "./controls.js";
-import { bindGestures } from "../ui/input.js";
-import { ANOTHER_TABLE, app, kind, offersUndo } from "../table/kind.js";
-import { followGame } from "./live.js";
-import { createSession } from "./local-session.js";
-import { withNotice } from "../table/notices.js";
-import { authorsNote, icon } from "../table/parts.js";
+import { counted } from "../lib/words.js";
 import { createCapNotice } from "../stage/ratings.js";
 import { createResult } from "../stage/result.js";
 import { script, words } from "../stage/script.js";
-import { keepAskingForMatch } from "../table/seating.js";
 import { Stage } from "../stage/stage.js";
 import { PersonalBest, standingNote } from "../stage/standing.js";
+import { ANOTHER_TABLE, app, kind, offersUndo } from "../table/kind.js";
+import { withNotice } from "../table/notices.js";
+import { authorsNote, icon } from "../table/parts.js";
+import { keepAskingForMatch } from "../table/seating.js";
+import { TurnkeepError } from "../turnkeep/index.js";
+import { bindGestures } from "../ui/input.js";
+import { createCommands } from "./commands.js";
+import { createControls, DIRECTIONS } from "./controls.js";
+import { openSession } from "./live.js";
 import { TimeoutNews } from "./timeouts.js";
-import { explainDropped, explainMovedOn } from "./waiting-steps.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game, Step } from "../turnkeep/index.js" */
+/** @import { Predictor } from "../turnkeep/predictor.js" */
 
 const NO_STORAGE = "This browser lets the site store nothing, so the game is yours only until you leave this page.";
 
+/** @param {number} dropped */
+export function explainMovedOn(dropped) {
+  if (dropped > 1) return `The game had moved on, so your ${counted(dropped, "waiting move")} were dropped.`;
+  return `The game had moved on, so ${dropped === 1 ? "your move was not played" : "nothing was done"}.`;
+}
+
+/** @param {number} dropped */
+function explainDropped(dropped) {
+  return dropped > 0 ? ` Your last ${dropped === 1 ? "move was" : `${counted(dropped, "move")} were`} not played.` : "";
+}
+
 /** @param {unknown} error */
 function explainRefusal(error) {
-  if (!(error instanceof Problem)) return explain(error);
   // A game's own reason is shown as it was written, since it may begin with a move.
-  if (error.code === "illegal_move") return error.message || "That move is not allowed.";
-  if (error.code === "unauthorized") return "This device has been signed out. To play on, sign in again under “You”.";
-  if (error.document.reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
-  if (error.document.reason === "unknown") return "The solver found no way on in the time that it has.";
-  return explain(error);
+  if (isRefusal(error, "illegal_move")) return error.message || "That move is not allowed.";
+  if (isRefusal(error, "unauthorized")) return "This device has been signed out. To play on, sign in again under “You”.";
+  const reason = problemOf(error)?.reason;
+  if (reason === "lost") return `It cannot be won from here. ${words.undo} or restart.`;
+  return reason === "unknown" ? "The solver found no way on in the time that it has." : explain(error);
 }
 
 /** @param {Game} game One with no move left. */
@@ -44,26 +55,23 @@ function wayOut(game) {
 
 /**
  * @param {Game} first
- * @param {import("./waiting-steps.js").Left} left What an earlier page left waiting.
+ * @param {Predictor | undefined} predictor
+ * @param {{steps: Step[], dropped: Step[]}} left The steps that an earlier page left waiting.
  */
-export function play(first, left) {
-  const session = createSession(first, {
+export function play(first, predictor, left) {
+  const { session, animation } = openSession(first, predictor, {
     onGame: show,
     onConnection: (isUp, waiting) => stage.showConnection(isUp, waiting),
-    onMovedOn(dropped) {
-      commands.stopAutoplay();
-      stage.say(explainMovedOn(dropped));
-    },
     onError: showError,
   });
-  const commands = createCommands(session, {
+  const commands = createCommands(session, animation, {
     onSearch: () => stage.say("Thinking…"),
     onHint: showHint,
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
     onLeft: () => goTo(ANOTHER_TABLE),
     onDropped: (count) => count > 0 && stage.say(explainDropped(count)),
   });
-  const controls = createControls(first, commands, () => session.isBusy);
+  const controls = createControls(first, commands, () => session.backlog > 0);
   const { move, moves, undo, addBot, freeSeat } = commands;
   const stage = new Stage(first, { move, moves, undo, addBot, freeSeat });
   const timeoutNews = new TimeoutNews();
@@ -87,16 +95,19 @@ export function play(first, left) {
   /** @param {unknown} error */
   function showError(error, dropped = 0) {
     commands.stopAutoplay();
+    if (isRefusal(error, "version_conflict")) return stage.say(explainMovedOn(error.problem?.dropped?.length ?? 0));
+    // The page goes on with the server's game, and predicts no more.
+    if (error instanceof TurnkeepError && error.code === "rules_differ") return stage.say(explainDropped(dropped));
     const isLate = first.contest && isRefusal(error, "game_finished");
     stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error),
-      dropped > 0 ? ` ${explainDropped(dropped)}` : "", isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
+      explainDropped(dropped), isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
   }
 
   function showFacts() {
     stage.showFacts(session.game, best.facts(session.game));
   }
 
-  /** @param {string} [move] */
+  /** @param {string | null} [move] */
   function showHint(move) {
     if (!move) return stage.say();
     const direction = DIRECTIONS.find((direction) => direction.move === move);
@@ -141,8 +152,7 @@ export function play(first, left) {
   });
   show(first, [], false);
   stage.leaveRoomFor(controls.atHand);
-  if (left.dropped > 0) stage.say(explainMovedOn(left.dropped));
+  if (left.dropped.length > 0) stage.say(explainMovedOn(left.dropped.length));
   commands.resume(left.steps);
-  followGame(session).catch(showError);
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));
 }

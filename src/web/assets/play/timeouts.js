@@ -3,7 +3,7 @@
 import { call } from "../lib/api.js";
 import { isolated } from "../lib/dom.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * Only the history says who made a move, and it is asked only about one that came after the deadline.

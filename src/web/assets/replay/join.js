@@ -1,20 +1,21 @@
 // Lets a visitor take a free seat.
 
 import { redirect } from "../lib/address.js";
-import { call, isRefusal, me, underName } from "../lib/api.js";
+import { call, me, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { isRefusal } from "../lib/problem.js";
 import { withNotice } from "../table/notices.js";
 import { createProblemLine } from "../table/parts.js";
 
-/** @param {import("../lib/types.js").Game} game */
+/** @import { Game } from "../turnkeep/index.js" */
+
+/** @param {Game} game */
 export function createJoinForm(game) {
   const name = html("input", { value: me()?.name, maxlength: 32, autocomplete: "nickname", placeholder: "Optional" });
   const problem = createProblemLine();
   const submit = html("button", { class: "primary" }, "Join the game");
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function onsubmit() {
     submit.disabled = true;
     try {
       await underName(name.value.trim(), () => call("POST", `/v1/games/${game.id}/join`));

@@ -2,11 +2,12 @@
 
 import { pause } from "../lib/dom.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
+/** @import { Timeline } from "./timeline.js" */
 
 /**
  * @typedef {object} Screen
- * @property {(game: Game, entry: import("./timeline.js").Entry | null, events: any[]) => Promise<void>} onFrame
+ * @property {(game: Game, entry: HistoryEntry | null, events: any[]) => Promise<void>} onFrame
  * @property {() => void} onChange The position or the mode is another.
  * @property {(isUp: boolean) => void} onConnection
  */
@@ -31,7 +32,7 @@ export class Playback {
   speed = 1;
 
   /**
-   * @param {import("./timeline.js").Timeline} timeline
+   * @param {Timeline} timeline
    * @param {Screen} screen
    */
   constructor(timeline, screen) {

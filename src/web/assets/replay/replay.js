@@ -1,20 +1,21 @@
 // The page of a game that is only watched: its replay, or live while it is in play.
 
-import { explain, follow, me } from "../lib/api.js";
+import { follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { createJoinForm } from "./join.js";
-import { kind } from "../table/kind.js";
-import { askedNotice, createNotice } from "../table/notices.js";
-import { figure } from "../table/parts.js";
-import { Playback } from "./playback.js";
+import { explain } from "../lib/problem.js";
+import { figure } from "../lib/words.js";
 import { createResult } from "../stage/result.js";
-import { ScorePlot } from "./score-plot.js";
 import { guarded, script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
+import { kind } from "../table/kind.js";
+import { askedNotice, createNotice } from "../table/notices.js";
+import { createJoinForm } from "./join.js";
+import { Playback } from "./playback.js";
+import { ScorePlot } from "./score-plot.js";
 import { Timeline } from "./timeline.js";
 import { createTransport } from "./transport.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
 /** Browsers refuse a page that rewrites its address many times a second. */
 const ADDRESS_DELAY_MS = 350;
@@ -24,7 +25,7 @@ const MOVED_BY = { autoplay: " (autoplay)", timeout: " (out of time)" };
 
 /**
  * @param {Game} game
- * @param {import("./timeline.js").Entry | null} entry
+ * @param {HistoryEntry | null} entry
  */
 function describe(game, entry) {
   if (!entry) return game.status === "waiting" ? "Waiting for players" : "The start";

@@ -2,9 +2,11 @@
 
 import { call } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
-import { figure } from "../table/parts.js";
+import { figure } from "../lib/words.js";
 
-/** @typedef {{version: number, score: number | null}} Point */
+/** @import { Game } from "../turnkeep/index.js" */
+
+/** @typedef {{version: number, score?: number | null}} Point */
 
 const LONGEST_PLOTTED_IN_FULL = 500;
 const MOST_POINTS = 1000;
@@ -12,7 +14,7 @@ const SAMPLES = 12;
 const [WIDTH, HEIGHT] = [300, 80];
 
 /**
- * @param {import("../lib/types.js").Game} game
+ * @param {Game} game
  * @returns {Promise<Point[]>}
  */
 async function fetchPoints({ id, version }) {
@@ -39,7 +41,7 @@ export class ScorePlot {
     svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" },
       this.#area, this.#line, this.#cursor));
 
-  /** @param {import("../lib/types.js").Game} game */
+  /** @param {Game} game */
   async load(game) {
     this.add([game]);
     // Without its samples the plot is only poorer, and the replay still works.
@@ -48,7 +50,7 @@ export class ScorePlot {
 
   /** @param {Point[]} news */
   add(news) {
-    for (const { version, score } of news) if (score !== null) this.#scores.set(version, score);
+    for (const { version, score } of news) if (score != null) this.#scores.set(version, score);
     const points = [...this.#scores].sort(([a], [b]) => a - b);
     if (points.length > MOST_POINTS) this.#thin(points[points.length - 1][0]);
     this.element.hidden = points.length === 0;

@@ -3,19 +3,7 @@
 import { call } from "../lib/api.js";
 import { kind } from "../table/kind.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-
-/**
- * An entry of the history.
- * @typedef {object} Entry
- * @property {number} version
- * @property {string} type
- * @property {number | null} seat
- * @property {string} by
- * @property {string | null} move
- * @property {number | string} [count]
- * @property {any[]} [events]
- */
+/** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
 const WINDOW_ENTRIES = 100;
 const KEPT_ANSWERS = 200;
@@ -39,7 +27,7 @@ export class Timeline {
   /**
    * The game at a version, and the entry that led to it.
    * @param {number} version
-   * @returns {Promise<{game: Game, entry: Entry | null}>}
+   * @returns {Promise<{game: Game, entry: HistoryEntry | null}>}
    */
   async frame(version) {
     const [game, entry] = await Promise.all([

@@ -1,16 +1,21 @@
 // A replay's slider, buttons and keys.
 
 import { html } from "../lib/dom.js";
+import { figure } from "../lib/words.js";
+import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
 import { bindKeys } from "../ui/input.js";
-import { button, figure, icon, keyLegend, setAvailable } from "../table/parts.js";
+
+/** @import { IconName } from "../table/parts.js" */
+/** @import { Step } from "../turnkeep/index.js" */
+/** @import { Playback } from "./playback.js" */
 
 const SPEEDS = [0.5, 1, 2, 4, 8, 32, 256];
 
-/** @param {import("./playback.js").Playback} playback */
+/** @param {Playback} playback */
 export function createTransport(playback) {
   /**
    * @param {string} label
-   * @param {import("../table/parts.js").IconName} picture
+   * @param {IconName} picture
    * @param {() => number} target
    */
   const jump = (label, picture, target) =>

@@ -8,13 +8,9 @@ import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { localTime } from "../lib/words.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-/** @typedef {import("../contests/result.js").Contest} Contest */
+/** @import { Game, Schemas } from "../turnkeep/index.js" */
 
-/**
- * @param {string} id
- * @returns {Promise<Contest>}
- */
+/** @param {string} id */
 const fetchContest = (id) => call("GET", `/v1/contests/${id}`);
 
 /**

@@ -4,7 +4,7 @@ import { counted } from "../lib/words.js";
 import { kind } from "../table/kind.js";
 import { words } from "./script.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * Such as "40 moves and 312 points".

@@ -1,18 +1,19 @@
 // Starting a game, from a form or from the game before it.
 
 import { visit } from "../lib/address.js";
-import { call, isRefusal, underName, write } from "../lib/api.js";
+import { call, client, underName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { costOfNewGame, hasProgress } from "./costs.js";
-import { confirm, openDialog } from "../ui/dialogs.js";
+import { isRefusal } from "../lib/problem.js";
 import { kind } from "../table/kind.js";
 import { withNotice } from "../table/notices.js";
 import { button, createProblemLine } from "../table/parts.js";
-import { guarded, script } from "./script.js";
 import { fillWithBots, findOpponent, joinRoom, tableIn } from "../table/seating.js";
+import { confirm, openDialog } from "../ui/dialogs.js";
+import { costOfNewGame, hasProgress } from "./costs.js";
+import { guarded, script } from "./script.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-/** @typedef {import("../lib/types.js").NewGame} NewGame */
+/** @import { NewGame } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * @param {NewGame} request
@@ -36,8 +37,8 @@ export function createGame({ options, room, against, name }) {
 export async function switchGame(request, old) {
   const game = await createGame(request);
   if (old?.status === "active") {
-    await write(old, "resign").catch((error) => {
-      if (!isRefusal(error, "version_conflict") || error.document.game.status !== "finished") throw error;
+    await client.resign(old).catch((error) => {
+      if (!isRefusal(error, "version_conflict") || error.problem?.game?.status !== "finished") throw error;
     });
   }
   visit(`/games/${game.id}`);

@@ -2,20 +2,17 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { figure } from "../table/parts.js";
+import { figure } from "../lib/words.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-/** @typedef {{player: string, place: number, before: number, after: number}} RatingChange */
+/** @import { Game, Schemas } from "../turnkeep/index.js" */
 
+/** @type {Record<string, string>} */
 const WHY_UNRATED = {
   too_few_moved: "it takes two players who have made a move of their own",
   daily_cap: "a player has had five rated games against this opponent today (UTC), and guests who share a network count as one",
 };
 
-/**
- * @param {Game} game
- * @returns {Promise<{items: RatingChange[], unrated: keyof WHY_UNRATED | null} | null>} Null if it cannot be had.
- */
+/** @param {Game} game The game whose rating changes to fetch. They are null if the request fails. */
 const fetchRatings = (game) => call("GET", `/v1/games/${game.id}/ratings`).catch(() => null);
 
 /**
@@ -39,7 +36,7 @@ export function createCapNotice(usual) {
   };
 }
 
-/** @param {RatingChange} change */
+/** @param {Schemas["RatingChange"]} change */
 function written({ before, after }) {
   return `${figure(after)} (${after < before ? "−" : "+"}${figure(Math.abs(after - before))})`;
 }

@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { isolated, pause } from "../lib/dom.js";
 import { serverNow } from "../lib/server-time.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 const LOOK_AGAIN_MS = 3000;
 /** How long after the finish the page keeps looking. */
@@ -17,7 +17,6 @@ const PATIENCE_MS = 10 * 60_000;
  */
 async function waitingPlayers(game, others) {
   // A 404 would put an error in the browser's console each time.
-  /** @type {Game | null} */
   const rematch = await call("GET", `/v1/games/${game.id}/rematch?optional=true`);
   return rematch?.status === "waiting" ? others.filter((other) => rematch.players.some(({ id }) => id === other.id)) : [];
 }

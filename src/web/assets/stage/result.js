@@ -3,17 +3,17 @@
 import { visit } from "../lib/address.js";
 import { call } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
-import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
+import { capitalized, counted, figure } from "../lib/words.js";
 import { ANOTHER_TABLE, kind } from "../table/kind.js";
+import { button, createProblemLine } from "../table/parts.js";
+import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
 import { offerNewGame, switchGame } from "./new-game.js";
-import { button, createProblemLine, figure } from "../table/parts.js";
 import { ratingLines } from "./ratings.js";
 import { announceRematch } from "./rematch.js";
 import { script } from "./script.js";
 import { fetchStanding, standingNote } from "./standing.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * @param {Game} game
@@ -37,7 +37,7 @@ function headline(game) {
   if (outcome === "abandoned" && game.contest) return "Time is up";
   if (outcome === "won" || outcome === "overvictory") return you === null ? "Won!" : "You won!";
   if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
-  return outcome[0].toUpperCase() + outcome.slice(1).replaceAll("_", " ");
+  return capitalized(outcome.replaceAll("_", " "));
 }
 
 /** @param {Game} game */

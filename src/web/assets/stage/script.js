@@ -1,15 +1,15 @@
 // The kind's board.js, with a default for all that it leaves out, and the plain board in its place if it fails.
 
 import { sitePath } from "../lib/address.js";
-import * as plain from "../games/plain/board.js";
 import { html } from "../lib/dom.js";
 import { app, kind } from "../table/kind.js";
 import { createOptionsForm } from "../table/option-fields.js";
 import { authorsNote } from "../table/parts.js";
 import { createRoomForm } from "../table/room-form.js";
 import { createWaitingRoom } from "../table/waiting-room.js";
+import * as plain from "../games/plain/board.js";
 
-/** @typedef {import("../lib/types.js").GameScript} GameScript */
+/** @import { GameScript } from "../lib/types.js" */
 
 const address = new URL(sitePath(app.dataset.script ?? ""), location.href).href;
 const defaultForm = kind.isSolo ? createOptionsForm : createRoomForm;

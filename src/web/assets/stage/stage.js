@@ -1,15 +1,15 @@
 // The frame around a board: facts and players above it, a line of news below, and a column for controls.
 
 import { html } from "../lib/dom.js";
-import { counted } from "../lib/words.js";
-import { createContestLine } from "./contest.js";
+import { counted, figure } from "../lib/words.js";
 import { app, kind, offersUndo, seatCount } from "../table/kind.js";
-import { figure } from "../table/parts.js";
-import { guarded, script } from "./script.js";
 import { createSeats } from "../table/seats.js";
+import { createContestLine } from "./contest.js";
+import { guarded, script } from "./script.js";
 import { Surface } from "./surface.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Actions } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /**
  * @param {Game} game
@@ -47,7 +47,7 @@ export class Stage {
 
   /**
    * @param {Game} game
-   * @param {import("../lib/types.js").Actions | null} actions
+   * @param {Actions | null} actions
    */
   constructor(game, actions) {
     this.surface = new Surface(game, actions);

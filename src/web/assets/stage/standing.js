@@ -2,17 +2,9 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { figure } from "../table/parts.js";
+import { figure } from "../lib/words.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-
-/**
- * @typedef {object} Standing
- * @property {string} title
- * @property {string[]} order
- * @property {number} total
- * @property {{rank: number, game_id: string, metrics: Record<string, number>}[]} items The player's best, if any.
- */
+/** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */
 const WHY_UNRANKED = {
@@ -31,7 +23,7 @@ export function isAssisted(game) {
 /**
  * The standing of the viewer, or else of the first seat, on the game's main leaderboard.
  * @param {Game} game
- * @returns {Promise<Standing | null>} Null if it cannot be had, which never stops play.
+ * @returns {Promise<Schemas["BoardPage"] | null>} Null if it cannot be had, which never stops play.
  */
 export async function fetchStanding(game) {
   const [board] = game.leaderboards;
@@ -57,7 +49,7 @@ export function standingNote(game) {
 
 /** The player's best on whichever leaderboard their game plays for just now. */
 export class PersonalBest {
-  /** @type {Map<string, Standing | null>} */
+  /** @type {Map<string, Schemas["BoardPage"] | null>} */
   #byBoard = new Map();
   #onLoad;
 

@@ -3,8 +3,8 @@
 import { html } from "../lib/dom.js";
 import { fallBack, guarded, script, scriptEvents } from "./script.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
-/** @typedef {import("../lib/types.js").Board} Board */
+/** @import { Actions, Board } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 export class Surface {
   element = html("div", { class: "stage-surface" });
@@ -15,7 +15,7 @@ export class Surface {
 
   /**
    * @param {Game} game
-   * @param {import("../lib/types.js").Actions | null} actions
+   * @param {Actions | null} actions
    */
   constructor(game, actions) {
     this.#game = game;

@@ -1,6 +1,19 @@
 // What the server's page says about the kind of game.
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
+
+/** @typedef {string | number | boolean} Value */
+
+/**
+ * @typedef {object} OptionSchema
+ * @property {"integer" | "boolean" | "string"} type
+ * @property {Value} default
+ * @property {Value[]} [enum]
+ * @property {number} [minimum]
+ * @property {number} [maximum]
+ * @property {number} [minLength]
+ * @property {number} [maxLength]
+ */
 
 export const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 
@@ -15,7 +28,7 @@ export const kind = {
   hasBots: !("noBots" in app.dataset),
   /** Whether its moves are too many to list, so that only the server can tell if one is legal. */
   hasFreeMoves: "freeMoves" in app.dataset,
-  /** @type {Record<string, import("./option-fields.js").OptionSchema>} Empty for a game in Rust. */
+  /** @type {Record<string, OptionSchema>} Empty for a game in Rust. */
   options: JSON.parse(app.dataset.options ?? "{}").properties ?? {},
 };
 

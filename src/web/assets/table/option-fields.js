@@ -1,28 +1,18 @@
 // Fields made from the schema of a game's options, and the form for a new game of one player.
 
 import { html } from "../lib/dom.js";
+import { capitalized } from "../lib/words.js";
 import { kind } from "./kind.js";
 
-/** @typedef {string | number | boolean} Value */
-
-/**
- * @typedef {object} OptionSchema
- * @property {"integer" | "boolean" | "string"} type
- * @property {Value} default
- * @property {Value[]} [enum]
- * @property {number} [minimum]
- * @property {number} [maximum]
- * @property {number} [minLength]
- * @property {number} [maxLength]
- */
+/** @import { GameScript } from "../lib/types.js" */
+/** @import { OptionSchema, Value } from "./kind.js" */
 
 /**
  * "turn_seconds" and "turnSeconds" are both "Turn seconds".
  * @param {string} name
  */
 function inWords(name) {
-  const words = name.replace(/[_-]/g, " ").replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`);
-  return words.charAt(0).toUpperCase() + words.slice(1);
+  return capitalized(name.replace(/[_-]/g, " ").replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 }
 
 /**
@@ -76,7 +66,7 @@ function rankingNote(chosen) {
   return `Changing ${new Intl.ListFormat("en", { type: "disjunction" }).format(free.map(inWords))} makes the game unranked.`;
 }
 
-/** @type {NonNullable<import("../lib/types.js").GameScript["createSetup"]>} */
+/** @type {NonNullable<GameScript["createSetup"]>} */
 export function createOptionsForm(start, current) {
   const fields = createOptionFields(kind.options, current?.options);
   const note = html("p", { class: "muted", role: "status" });
@@ -86,9 +76,7 @@ export function createOptionsForm(start, current) {
     note.hidden = !note.textContent;
   }
 
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
+  function onsubmit() {
     start({ options: fields.read() });
   }
 

@@ -1,9 +1,11 @@
 // Small pieces that playing and replaying share.
 
-import { explainSignups, hasProvider } from "../lib/signups.js";
-import { explain, isRefusal } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
+import { explain, isRefusal } from "../lib/problem.js";
+import { explainSignups, hasProvider } from "../lib/signups.js";
 import { app } from "./kind.js";
+
+/** @import { Attributes, Child } from "../lib/dom.js" */
 
 /** Strokes on a 24 by 24 grid. */
 const ICONS = {
@@ -34,9 +36,9 @@ export function icon(name) {
 }
 
 /**
- * @param {import("../lib/dom.js").Child} content
+ * @param {Child} content
  * @param {() => unknown} onclick
- * @param {import("../lib/dom.js").Attributes} [attributes]
+ * @param {Attributes} [attributes]
  */
 export function button(content, onclick, attributes = {}) {
   return html("button", { type: "button", onclick: () => onclick(), ...attributes }, content);
@@ -55,11 +57,6 @@ export function setAvailable(control, isAvailable) {
 export function keyLegend(keys) {
   return html("ul", { class: "key-legend muted", "aria-label": "Keys" },
     ...keys.map(([key, meaning]) => html("li", {}, html("kbd", {}, key), " ", meaning)));
-}
-
-/** @param {string | number} value */
-export function figure(value) {
-  return typeof value === "number" ? value.toLocaleString("en") : value;
 }
 
 /**

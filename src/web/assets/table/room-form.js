@@ -6,7 +6,9 @@ import { hideBotsIfRefused } from "../ui/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
 
-/** @typedef {import("./option-fields.js").OptionSchema} OptionSchema */
+/** @import { NewGame } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
+/** @import { OptionSchema } from "./kind.js" */
 
 /** Rooms have no password, so the one suggested is hard to hit upon. */
 function freshRoom() {
@@ -27,8 +29,8 @@ function sizeChoice(players) {
 }
 
 /**
- * @param {(request: import("../lib/types.js").NewGame) => void} start
- * @param {import("../lib/types.js").Game | null} current
+ * @param {(request: NewGame) => void} start
+ * @param {Game | null} current
  * @param {Record<string, OptionSchema>} [schemas]
  */
 export function createRoomForm(start, current, { players, ...others } = kind.options) {
@@ -55,7 +57,6 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
 
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
-    event.preventDefault();
     const request = { options: options.read(), name: name.value.trim() || undefined };
     if (event.submitter === withFriends) start({ ...request, room: room.value.trim() || freshRoom() });
     else start({ ...request, against: event.submitter === withBots ? "bots" : "anyone" });

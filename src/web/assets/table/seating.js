@@ -1,9 +1,10 @@
 // Taking a seat in a game for several: in a room, with whoever else is looking, or among bots.
 
-import { call, isRefusal, write } from "../lib/api.js";
+import { call, client } from "../lib/api.js";
+import { isRefusal } from "../lib/problem.js";
 import { kind } from "./kind.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game, GameSession } from "../turnkeep/index.js" */
 
 /** A seat at a matched table lapses 60 seconds after its player last asked. */
 const ASK_AGAIN_MS = 20_000;
@@ -13,7 +14,6 @@ const ASK_AGAIN_MS = 20_000;
  * @returns {Promise<Game | undefined>} Its unfinished game.
  */
 export async function tableIn(room) {
-  /** @type {{items: Game[]}} */
   const { items } = await call("GET", `/v1/games?${new URLSearchParams({ room, limit: "1" })}`);
   return items.find(({ status }) => status !== "finished");
 }
@@ -25,7 +25,7 @@ export async function tableIn(room) {
  * @returns {Promise<Game>}
  */
 export function joinRoom(room, options) {
-  const path = `/v1/rooms/${encodeURIComponent(room)}/join`;
+  const path = /** @type {const} */ (`/v1/rooms/${encodeURIComponent(room)}/join`);
   return call("POST", path, { kind: kind.id, options }).catch((error) => {
     if (!isRefusal(error, "room_mismatch")) throw error;
     return call("POST", path, { kind: kind.id });
@@ -35,7 +35,6 @@ export function joinRoom(room, options) {
 /**
  * @param {object} options
  * @param {AbortSignal} [signal]
- * @returns {Promise<Game>}
  */
 export function findOpponent(options, signal) {
   return call("POST", "/v1/match", { kind: kind.id, options }, { signal });
@@ -47,7 +46,7 @@ export function findOpponent(options, signal) {
  */
 export async function fillWithBots(game) {
   try {
-    while (game.status === "waiting") game = await write(game, "join", { add_bot: true });
+    while (game.status === "waiting") game = await client.addBot(game);
   } catch {
     // The seat is taken by now, and the waiting room offers "Add a bot".
   }
@@ -56,7 +55,7 @@ export async function fillWithBots(game) {
 
 /**
  * Keeps the player's seat at a matched table while it waits.
- * @param {import("../play/session.js").Session} session
+ * @param {GameSession} session
  * @param {(game: Game) => void} onMoved The server has seated them at another table.
  */
 export function keepAskingForMatch(session, onMoved) {
@@ -64,7 +63,7 @@ export function keepAskingForMatch(session, onMoved) {
 
   async function ask() {
     // A tab that is out of sight has no stream, and asking after its game has come and gone would take a new seat.
-    if (document.hidden) session.accept(await call("GET", `/v1/games/${session.game.id}`).catch(() => session.game));
+    if (document.hidden) session.receive(await call("GET", `/v1/games/${session.game.id}`).catch(() => session.game));
     if (!isLooking()) return;
     // The stream reports a lost connection, and the next attempt may still be in time.
     const game = await findOpponent(session.game.options, AbortSignal.timeout(ASK_AGAIN_MS / 2)).catch(() => session.game);

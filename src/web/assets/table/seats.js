@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { createClock } from "./clock.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {number} place From 1 to 16. */
 function ordinal(place) {

@@ -5,8 +5,10 @@ import { html } from "../lib/dom.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind, seatCount } from "./kind.js";
 
-/** @typedef {import("../lib/types.js").Game} Game */
+/** @import { Actions, Board } from "../lib/types.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
+/** @type {Record<string, string>} */
 const WHO_MAY_SIT = {
   match: "The next to look for an opponent with the same options is seated here, and the seats are then drawn by lot. Keep this page open to keep your seat.",
   rematch: "The seats are kept for the players of the last game, who take them with “Play again”.",
@@ -47,7 +49,7 @@ function onSingleClick(action) {
 /**
  * @param {Game} game
  * @param {number} seat
- * @param {import("../lib/types.js").Actions | null} actions
+ * @param {Actions | null} actions
  */
 function drawChair(game, seat, actions) {
   const player = game.players[seat];
@@ -63,9 +65,9 @@ function drawChair(game, seat, actions) {
 
 /**
  * @param {Game} first
- * @param {import("../lib/types.js").Actions | null} actions
+ * @param {Actions | null} actions
  * @param {HTMLElement} [panel] What the title and the seats are added to.
- * @returns {import("../lib/types.js").Board}
+ * @returns {Board}
  */
 export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
   const title = html("h2", { "aria-live": "polite" });

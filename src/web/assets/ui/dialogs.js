@@ -2,9 +2,11 @@
 
 import { html } from "../lib/dom.js";
 
+/** @import { Child } from "../lib/dom.js" */
+
 /**
  * @param {string} title
- * @param {import("../lib/dom.js").Child[]} content
+ * @param {Child[]} content
  * @param {string | null} agreement The label of the button that says yes, if there is one.
  * @returns {Promise<boolean>} Whether that button closed it.
  */

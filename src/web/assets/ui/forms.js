@@ -1,9 +1,9 @@
 // Forms and buttons that send one request at a time, and say why it failed.
 
-import { explain } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { explain } from "../lib/problem.js";
 
-/** @typedef {import("../lib/dom.js").Child} Child */
+/** @import { Attributes, Child } from "../lib/dom.js" */
 
 /** Input that the page itself refuses. Its message is for the visitor. */
 export class Mistake extends Error {}
@@ -31,7 +31,7 @@ export function choice(label, checkbox) {
 
 /**
  * A field for a name, a code or an id, which the browser should neither correct nor remember.
- * @param {import("../lib/dom.js").Attributes} [attributes]
+ * @param {Attributes} [attributes]
  */
 export function exactInput(attributes = {}) {
   return html("input", { autocomplete: "off", autocapitalize: "none", spellcheck: "false", ...attributes });
@@ -79,7 +79,7 @@ export function createOutcome() {
     /**
      * @param {string} label
      * @param {() => unknown} act
-     * @param {import("../lib/dom.js").Attributes} [attributes]
+     * @param {Attributes} [attributes]
      */
     button: (label, act, attributes = {}) => html("button", { type: "button", onclick: () => run(act), ...attributes }, label),
 
@@ -88,14 +88,7 @@ export function createOutcome() {
      * @param {() => unknown} act
      * @param {...Child} children
      */
-    form(layout, act, ...children) {
-      /** @param {SubmitEvent} event */
-      const onsubmit = (event) => {
-        event.preventDefault();
-        run(act);
-      };
-      return html("form", { class: layout, onsubmit }, ...children);
-    },
+    form: (layout, act, ...children) => html("form", { class: layout, onsubmit: () => run(act) }, ...children),
   };
 }
 

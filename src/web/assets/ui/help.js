@@ -2,7 +2,7 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { explainHelpRefusal } from "../lib/problem.js";
+import { explainCause } from "../lib/problem.js";
 
 /**
  * Why the server gives no help, or null if it does or cannot be asked.
@@ -11,7 +11,7 @@ import { explainHelpRefusal } from "../lib/problem.js";
  */
 export async function fetchHelpRefusal(query) {
   const answer = await call("GET", "/v1/help", undefined, { query }).catch(() => null);
-  return answer?.refusal ? explainHelpRefusal(answer.refusal) : null;
+  return answer?.refusal ? explainCause(answer.refusal) : null;
 }
 
 /**

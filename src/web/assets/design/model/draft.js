@@ -1,9 +1,9 @@
 // The open draft, and the level in hand with its undo history.
 // Every change is made to the draft as it is stored at that moment, and changes made in another tab are followed.
 
-/** @typedef {import("./types.js").StoredDraft} StoredDraft */
-/** @typedef {import("./types.js").Content} Content */
-/** @typedef {import("./types.js").Level} Level */
+/** @import { Drafts } from "./drafts.js" */
+/** @import { Content, Level, StoredDraft } from "./types.js" */
+
 /** @typedef {{earlier: unknown[], undone: unknown[], stroke?: object}} History */
 
 const UNDO_DEPTH = 500;
@@ -19,7 +19,7 @@ export class Draft extends EventTarget {
   index = 0;
 
   /**
-   * @param {import("./drafts.js").Drafts} drafts
+   * @param {Drafts} drafts
    * @param {StoredDraft} stored
    */
   constructor(drafts, stored) {

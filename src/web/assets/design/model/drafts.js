@@ -2,8 +2,7 @@
 
 import { forget, isUnkept, keep, keysStartingWith, recall } from "../../lib/storage.js";
 
-/** @typedef {import("./types.js").StoredDraft} StoredDraft */
-/** @typedef {import("./types.js").Content} Content */
+/** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 
 /** `crypto.randomUUID` is missing on a site without HTTPS. */
 export function randomKey() {
@@ -12,7 +11,7 @@ export function randomKey() {
 
 /**
  * @param {unknown} map
- * @returns {import("./types.js").Level}
+ * @returns {Level}
  */
 export function newLevel(map, title = "", author = "") {
   return { key: randomKey(), title, author, map };
@@ -24,7 +23,7 @@ export class Drafts {
 
   /**
    * @param {string} kind
-   * @param {import("./types.js").Editor} editor
+   * @param {Editor} editor
    */
   constructor(kind, editor) {
     this.#prefix = `drafts.${kind}.`;

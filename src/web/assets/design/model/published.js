@@ -1,15 +1,15 @@
 // A published pack as a draft sees it, and how the two differ.
 
-import { call } from "../../lib/api.js";
+import { allItems, call } from "../../lib/api.js";
 import { isolated } from "../../lib/dom.js";
 import { nullIfGone } from "../../packs/own-packs.js";
 import { isEqual } from "./draft.js";
 import { newLevel } from "./drafts.js";
 
-/** @typedef {import("./types.js").Content} Content */
-/** @typedef {import("./types.js").Level} Level */
-/** @typedef {import("./types.js").Editor} Editor */
-/** @typedef {NonNullable<import("./types.js").StoredDraft["published"]>} Published */
+/** @import { Schemas } from "../../turnkeep/index.js" */
+/** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
+
+/** @typedef {NonNullable<StoredDraft["published"]>} Published */
 /** @typedef {Published & {numbers: number[]}} Numbered Its levels' numbers have gaps where an upload skipped one. */
 
 /** A draft is stored whole after each stroke, and a browser keeps only a few megabytes. */
@@ -17,20 +17,13 @@ export const MOST_LEVELS = 1000;
 
 /**
  * @param {Editor} editor
- * @param {import("../../packs/own-packs.js").Pack} pack
+ * @param {Schemas["Pack"]} pack
  * @returns {Promise<Numbered>}
  */
 export async function withLevels(editor, { id, name, author, uploader }) {
-  const levels = [];
-  const numbers = [];
-  for (let cursor = ""; cursor !== null;) {
-    const page = await call("GET", `/v1/packs/${id}/levels?maps=true&limit=${MOST_LEVELS}&cursor=${cursor}`);
-    for (const level of page.items) {
-      levels.push(newLevel(editor.tidy(level.map), level.title ?? "", level.author === author ? "" : level.author));
-      numbers.push(level.number);
-    }
-    cursor = page.next_cursor;
-  }
+  const items = await allItems(`/v1/packs/${id}/levels`, { maps: true });
+  const levels = items.map((level) => newLevel(editor.tidy(level.map), level.title ?? "", (level.author !== author && level.author) || ""));
+  const numbers = items.map(({ number }) => number);
   return { id, uploader: uploader ?? "", content: { name, author: author ?? "", levels }, numbers };
 }
 
@@ -74,7 +67,7 @@ export function isSameContent(editor, one, other) {
 /**
  * Whether a draft holds nothing that its pack lacks.
  * @param {Editor} editor
- * @param {import("./types.js").StoredDraft} draft
+ * @param {StoredDraft} draft
  */
 export function isAllPublished(editor, { content, published }) {
   return published !== null && isSameContent(editor, content, published.content);

@@ -1,9 +1,10 @@
 // Asks the server whether a map can be won, and puts its answer into words.
 
-import { call, ensurePlayer, isRefusal } from "../../lib/api.js";
+import { call, ensurePlayer } from "../../lib/api.js";
+import { isRefusal } from "../../lib/problem.js";
 import { counted } from "../../lib/words.js";
 
-/** @typedef {{status: "solved" | "unsolvable" | "unknown", moves: string[] | null, optimal: boolean}} Verdict */
+/** @import { Schemas } from "../../turnkeep/index.js" */
 
 const FOR_FEWEST_MOVES = { optimize: "moves", time_ms: 8000 };
 
@@ -21,14 +22,14 @@ function unlessRefused(error) {
  * @param {boolean} hasSolver Without one, only a playtest shows that a level can be won.
  */
 export function createSolver(kind, hasSolver) {
-  /** @type {Map<string, Verdict["status"]>} By the map's JSON. */
+  /** @type {Map<string, Schemas["Solved"]["status"]>} By the map's JSON. */
   const known = new Map();
 
   /**
    * @param {unknown} map
    * @param {AbortSignal} signal
    * @param {object} [effort]
-   * @returns {Promise<Verdict>}
+   * @returns {Promise<Schemas["Solved"]>}
    */
   async function solve(map, signal, effort) {
     await ensurePlayer();
@@ -41,10 +42,10 @@ export function createSolver(kind, hasSolver) {
   return {
     exists: hasSolver,
 
-    /** @type {(map: unknown, signal: AbortSignal) => Promise<Verdict>} */
+    /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]>} */
     shortest: (map, signal) => solve(map, signal, FOR_FEWEST_MOVES),
 
-    /** @type {(map: unknown, signal: AbortSignal) => Promise<Verdict["status"] | null>} Null if there is no one to ask. */
+    /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]["status"] | null>} Null if there is no one to ask. */
     status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? solve(map, signal).then(({ status }) => status, unlessRefused) : null),
 
     /** @param {unknown} map */
@@ -52,7 +53,7 @@ export function createSolver(kind, hasSolver) {
   };
 }
 
-/** @param {Verdict} verdict */
+/** @param {Schemas["Solved"]} verdict */
 export function describeVerdict({ status, moves, optimal }) {
   if (status === "unsolvable") return "This level cannot be won: the solver has ruled out every way.";
   if (!moves) return "The solver gave up without an answer. The level may still be winnable: try a playtest.";

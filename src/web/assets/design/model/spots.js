@@ -1,7 +1,6 @@
 // The geometry of the grid, in squares from its top left corner.
 
-/** @typedef {import("./types.js").Spot} Spot */
-/** @typedef {import("./types.js").Side} Side */
+/** @import { Editor, Side, Spot } from "./types.js" */
 
 /** @type {Record<Side, [number, number]>} */
 export const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
@@ -64,7 +63,7 @@ export function outline({ x, y, side }) {
 
 /**
  * Each piece with the spots of a square on which it could stand.
- * @param {import("./types.js").Editor} editor
+ * @param {Editor} editor
  * @param {Spot} square
  */
 export function placesOn({ pieces }, { x, y }) {

@@ -66,14 +66,4 @@
  *   and when the player's newest pack before it was made.
  */
 
-/**
- * @typedef {object} Workshop
- * @property {string} kind
- * @property {Editor} editor
- * @property {import("../../lib/types.js").GameScript} script
- * @property {import("./drafts.js").Drafts} drafts
- * @property {import("./draft.js").Draft} draft
- * @property {ReturnType<typeof import("./solver.js").createSolver>} solver
- */
-
 export {};

@@ -4,9 +4,11 @@ import { animate, html } from "../../lib/dom.js";
 import { createCheer } from "./cheer.js";
 import { createTile, describe, grouped, shortened } from "./tiles.js";
 
+/** @import { Actions, Board } from "../../lib/types.js" */
+/** @import { Game } from "../../turnkeep/index.js" */
+
 export { createSetup } from "./setup.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
 /** @typedef {[number, number]} Square */
 
 const SLIDE_MS = 100;
@@ -27,8 +29,8 @@ export function facts(game) {
 
 /**
  * @param {Game} first
- * @param {import("../../lib/types.js").Actions | null} actions
- * @returns {import("../../lib/types.js").Board}
+ * @param {Actions | null} actions
+ * @returns {Board}
  */
 export function createBoard(first, actions) {
   const [rows, columns] = [first.state.board.length, first.state.board[0].length];
@@ -88,7 +90,7 @@ export function createBoard(first, actions) {
     setTimeout(() => halves.forEach((half) => half.remove()), SLIDE_MS / 2);
   }
 
-  /** @type {import("../../lib/types.js").Board["show"]} */
+  /** @type {Board["show"]} */
   async function show(game, events) {
     const drawn = draw(game.state.board);
     cheer?.update(shown, game);

@@ -3,7 +3,7 @@
 import { html } from "../../lib/dom.js";
 import { grouped } from "./tiles.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @import { Game } from "../../turnkeep/index.js" */
 
 /** A further move also means "keep going", but not one that was made before the overlay could be read. */
 const READING_MS = 1500;

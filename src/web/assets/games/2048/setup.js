@@ -3,6 +3,8 @@
 import { html } from "../../lib/dom.js";
 import { grouped } from "./tiles.js";
 
+/** @import { GameScript } from "../../lib/types.js" */
+
 const LARGEST_RANKED_SIDE = 5;
 const SIDES = Array.from({ length: 15 }, (_, index) => index + 2);
 const GOALS = Array.from({ length: 38 }, (_, index) => 2 ** (index + 3));
@@ -17,7 +19,7 @@ function choice(name, values, chosen) {
   return html("select", { name }, ...options);
 }
 
-/** @type {NonNullable<import("../../lib/types.js").GameScript["createSetup"]>} */
+/** @type {NonNullable<GameScript["createSetup"]>} */
 export function createSetup(start, current) {
   const width = choice("width", SIDES, current?.options.width ?? 4);
   const height = choice("height", SIDES, current?.options.height ?? 4);
@@ -35,9 +37,7 @@ export function createSetup(start, current) {
     note.textContent = goal > largest ? `${ranking} No tile over ${grouped(largest)} can be made on it.` : ranking;
   }
 
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
+  function onsubmit() {
     start({ options: chosen() });
   }
 

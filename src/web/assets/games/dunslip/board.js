@@ -7,14 +7,17 @@ import { drawMap } from "./picture.js";
 import { createScene } from "./scene.js";
 import { advice, describe, news } from "./words.js";
 
+/** @import { Board, GameScript } from "../../lib/types.js" */
+/** @import { Game } from "../../turnkeep/index.js" */
+
 export const directional = true;
 export const words = { undo: "Rewind", redo: "Fast-forward" };
 export const miniature = drawMap;
 
-/** @param {import("../../lib/types.js").Game} game */
+/** @param {Game} game */
 export const shape = ({ options }) => boxShape(options.map);
 
-/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
+/** @type {NonNullable<GameScript["facts"]>} */
 export function facts({ move_count, score, state, options: { map } }) {
   /** @type {[string, string | number][]} */
   const shown = [["Moves", move_count]];
@@ -33,7 +36,7 @@ function write(line, text) {
   if (line.textContent !== text) line.textContent = text;
 }
 
-/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+/** @type {GameScript["createBoard"]} */
 export function createBoard(first, actions) {
   const { stage, settle, act } = createScene(first.options.map);
   const tutor = actions && createTutor();
@@ -41,7 +44,7 @@ export function createBoard(first, actions) {
   stage.footer.prepend(html("div", { class: "dungeon-note", "aria-live": "polite" }, report, lesson));
   let shown = first.state;
 
-  /** @type {import("../../lib/types.js").Board["show"]} */
+  /** @type {Board["show"]} */
   async function show(game, events) {
     const isLatest = stage.begin(game.version, describe(game));
     const before = shown;

@@ -2,6 +2,8 @@
 
 import { drawMap } from "./picture.js";
 
+/** @import { Editor, Spot } from "../../design/model/types.js" */
+
 /** @typedef {[number, number]} Square */
 /** @typedef {{at: Square, side: "right" | "down"}} Wall */
 /**
@@ -17,7 +19,6 @@ import { drawMap } from "./picture.js";
  * @property {number | null} turn_limit
  * @property {string} exit_opens
  */
-/** @typedef {import("../../design/model/types.js").Spot} Spot */
 /** @typedef {import("../../design/model/types.js").Piece<Dungeon>} Piece */
 
 /** @type {Dungeon} */
@@ -128,7 +129,7 @@ function tidy(map) {
   };
 }
 
-/** @type {import("../../design/model/types.js").Editor<Dungeon>} */
+/** @type {Editor<Dungeon>} */
 export const editor = {
   starter: {
     ...EMPTY, width: 6, height: 5, player: [0, 0], exit: [3, 4], treasures: [[5, 2]],

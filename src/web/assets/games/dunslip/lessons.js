@@ -3,7 +3,8 @@
 import { keep, recall } from "../../lib/storage.js";
 import { encountersOf, outcomeOf } from "./moves.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @import { Game } from "../../turnkeep/index.js" */
+/** @import { Happening } from "./scene.js" */
 
 const STORAGE_KEY = "dunslip.learned";
 
@@ -23,7 +24,7 @@ const RULES = {
 
 /**
  * @param {Game} game
- * @param {import("./scene.js").Happening[]} events
+ * @param {Happening[]} events
  * @returns {Rule[]} Those that the move has just shown at work.
  */
 function rulesAtWork({ state }, events) {
@@ -67,7 +68,7 @@ export function createTutor() {
   return {
     /**
      * @param {Game} game
-     * @param {import("./scene.js").Happening[]} events Of the move that led to it.
+     * @param {Happening[]} events Of the move that led to it.
      * @returns {string} What the player should know at this position, if anything.
      */
     lessonAfter(game, events) {

@@ -2,7 +2,10 @@
 
 import { isSame } from "../../grid/stamps.js";
 
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
+/** @import { Game } from "../../turnkeep/index.js" */
+/** @import { Dungeon } from "./picture.js" */
+/** @import { Happening } from "./scene.js" */
 
 /** @type {Record<string, Square>} */
 const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
@@ -10,7 +13,7 @@ const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
 /** @type {(squares: Square[], square: Square) => boolean} */
 const holds = (squares, square) => squares.some((other) => isSame(other, square));
 
-/** @param {import("./scene.js").Happening[]} events Of one move. */
+/** @param {Happening[]} events Of one move. */
 export function outcomeOf(events) {
   const kill = events.find(({ type }) => type === "kill");
   const flights = events.filter(({ type }) => type === "flee");
@@ -29,7 +32,7 @@ export function outcomeOf(events) {
 
 /**
  * The next square, unless a wall or the edge is in the way.
- * @param {import("./picture.js").Dungeon} map In its normal form.
+ * @param {Dungeon} map In its normal form.
  * @param {Square} from
  * @param {string} move
  */
@@ -44,7 +47,7 @@ function step({ width, height, walls }, from, move) {
 /** @typedef {"pit" | "treasure" | "goblin" | "closedExit" | "fright" | "scatter"} Encounter */
 
 /**
- * @param {import("../../lib/types.js").Game} game
+ * @param {Game} game
  * @param {string} move
  * @returns {Encounter[]}
  */

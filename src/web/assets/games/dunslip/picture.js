@@ -4,7 +4,7 @@ import { stamp, still } from "../../grid/stamps.js";
 import { svg } from "../../lib/dom.js";
 import { CLOSED_EXIT, FLAGSTONE, GLINT, GOBLIN, KNIGHT, OPEN_EXIT, PIT, SEAL, TREASURE } from "./pieces.js";
 
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
 
 /**
  * @typedef {object} Dungeon

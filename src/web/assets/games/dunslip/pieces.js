@@ -2,7 +2,7 @@
 
 import { oval, pen, slab } from "../../grid/stamps.js";
 
-/** @typedef {import("../../grid/stamps.js").Stamp} Stamp */
+/** @import { Stamp } from "../../grid/stamps.js" */
 
 const INK = "#232338";
 const ARCH = "M14 90v-44a36 36 0 0 1 72 0v44z";

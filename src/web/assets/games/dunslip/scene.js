@@ -6,7 +6,9 @@ import { animate, svg } from "../../lib/dom.js";
 import { drawExit, drawGround, locksOf } from "./picture.js";
 import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
 
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
+/** @import { Dungeon } from "./picture.js" */
+
 /** @typedef {{player: Square, treasures: Square[], goblins: Square[], failed: string | null}} Position */
 /** @typedef {{type: string, from: Square, to: Square, at: Square}} Happening */
 
@@ -42,7 +44,7 @@ async function vanish(actor, first, last, duration) {
   actor.remove();
 }
 
-/** @param {import("./picture.js").Dungeon & {exit: Square}} map */
+/** @param {Dungeon & {exit: Square}} map */
 export function createScene(map) {
   const [treasures, goblins] = [TREASURE, GOBLIN].map(createCrowd);
   const exit = svg("g");

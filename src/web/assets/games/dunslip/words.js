@@ -4,14 +4,15 @@ import { choices, list, spell } from "../../grid/words.js";
 import { outcomeOf } from "./moves.js";
 import { locksOf } from "./picture.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @import { Game } from "../../turnkeep/index.js" */
+/** @import { Happening } from "./scene.js" */
 
 /** @type {Record<string, string>} */
 const FAILURES = { pit: "You fell into a pit.", out_of_turns: "You ran out of turns." };
 
 /**
  * A sentence for each sort of thing that a move did to treasures and goblins.
- * @param {import("./scene.js").Happening[]} events
+ * @param {Happening[]} events
  */
 export function news(events) {
   const { took, killed, scattered, frightened, drivenIntoPits } = outcomeOf(events);

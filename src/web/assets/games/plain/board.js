@@ -1,16 +1,17 @@
 // The board of a game that has no board.js: the server's drawing, as cells or as text, and the moves that it leaves out.
 
-import { call, explain } from "../../lib/api.js";
+import { call } from "../../lib/api.js";
 import { html } from "../../lib/dom.js";
+import { explain } from "../../lib/problem.js";
 import { canPlay, kind } from "../../table/kind.js";
 import { createCellGrid } from "./cells.js";
 import { createMoveButtons, createMoveField } from "./moves.js";
 import { createTextView } from "./text.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
-/** @typedef {{text: string, cells: import("./cells.js").Cell[][] | null}} Drawing */
+/** @import { GameScript } from "../../lib/types.js" */
+/** @import { Game, Schemas } from "../../turnkeep/index.js" */
 
-/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+/** @type {GameScript["createBoard"]} */
 export function createBoard(_game, actions) {
   const grid = createCellGrid(actions);
   const text = createTextView();
@@ -27,7 +28,7 @@ export function createBoard(_game, actions) {
 
   /**
    * @param {Game} game
-   * @param {Drawing | null} drawing Without one, the moves can still be played.
+   * @param {Schemas["Drawing"] | null} drawing Without one, the moves can still be played.
    */
   function draw(game, drawing) {
     const cells = drawing?.cells;
@@ -52,13 +53,13 @@ export function createBoard(_game, actions) {
     async show(game) {
       const request = ++asked;
       hint = null;
-      const answer = await call("GET", `/v1/games/${game.id}/drawing?version=${game.version}`).catch((error) => ({ error }));
+      const [answer] = await Promise.allSettled([call("GET", `/v1/games/${game.id}/drawing?version=${game.version}`)]);
       // Only an overtaken answer is dropped, so that a fast replay on a slow connection still moves.
       if (request < drawn) return;
       drawn = request;
-      problem.hidden = !answer.error;
-      problem.textContent = answer.error ? `The board cannot be drawn. ${explain(answer.error)}` : "";
-      draw(game, answer.error ? null : answer);
+      problem.hidden = answer.status === "fulfilled";
+      problem.textContent = answer.status === "rejected" ? `The board cannot be drawn. ${explain(answer.reason)}` : "";
+      draw(game, answer.status === "fulfilled" ? answer.value : null);
     },
     showHint(move) {
       hint = move;
@@ -68,7 +69,7 @@ export function createBoard(_game, actions) {
   };
 }
 
-/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
+/** @type {NonNullable<GameScript["facts"]>} */
 export function facts({ score, move_count }) {
   if (score !== null) return [["Score", score], ["Moves", move_count]];
   return kind.isSolo ? [["Moves", move_count]] : [];

@@ -2,19 +2,20 @@
 
 import { html } from "../../lib/dom.js";
 
-/** @typedef {{text: string, move: string | null, label: string | null, tone: number | null}} Cell */
+/** @import { Actions } from "../../lib/types.js" */
+/** @import { Schemas } from "../../turnkeep/index.js" */
 
 /** @type {Record<string, [down: number, across: number] | undefined>} */
 const STEPS = { ArrowUp: [-1, 0], ArrowDown: [1, 0], ArrowLeft: [0, -1], ArrowRight: [0, 1], Home: [0, -Infinity], End: [0, Infinity] };
 const BLANK = /^[\s.·]*$/;
 const characters = new Intl.Segmenter();
 
-const lengthOf = (/** @type {Cell} */ { text }) => (text.length < 2 ? 1 : [...characters.segment(text)].length);
-const lookOf = (/** @type {Cell} */ { text, tone }) => `${tone} ${text}`;
+const lengthOf = (/** @type {Schemas["Cell"]} */ { text }) => (text.length < 2 ? 1 : [...characters.segment(text)].length);
+const lookOf = (/** @type {Schemas["Cell"]} */ { text, tone }) => `${tone} ${text}`;
 const largest = (/** @type {number[]} */ numbers) => numbers.reduce((most, number) => Math.max(most, number), 1);
 const clamp = (/** @type {number} */ index, /** @type {unknown[]} */ items) => Math.max(0, Math.min(index, items.length - 1));
 
-/** @param {import("../../lib/types.js").Actions | null} actions Without them, it is a table that is only read. */
+/** @param {Actions | null} actions Without them, it is a table that is only read. */
 export function createCellGrid(actions) {
   const grid = html("div", { class: "cell-grid", role: actions ? "grid" : "table", "aria-label": "The board", onkeydown });
   const element = html("div", { class: "cell-frame", tabindex: actions ? null : 0 }, grid);
@@ -55,7 +56,7 @@ export function createCellGrid(actions) {
     return square;
   }
 
-  /** @param {Cell[][]} rows */
+  /** @param {Schemas["Cell"][][]} rows */
   function layOut(rows) {
     const hadFocus = grid.contains(document.activeElement);
     const columns = largest(rows.map((row) => row.length));
@@ -71,7 +72,7 @@ export function createCellGrid(actions) {
 
   /**
    * Outlines what differs from the drawing before. If nothing does, as after a hint, the outlines stay.
-   * @param {Cell[]} cells
+   * @param {Schemas["Cell"][]} cells
    */
   function markChanges(cells) {
     const before = looks;
@@ -81,14 +82,14 @@ export function createCellGrid(actions) {
   }
 
   /**
-   * @param {Cell[][]} drawing
+   * @param {Schemas["Cell"][][]} drawing
    * @param {(move: string) => boolean} canPlay
    */
   function show(drawing, canPlay) {
     const rows = drawing.filter((row) => row.length > 0);
     if (rows.length !== squares.length || rows.some((row, index) => row.length !== squares[index].length)) layOut(rows);
     const cells = rows.flat();
-    const moves = cells.map(({ move }) => (actions && move !== null && canPlay(move) ? move : null));
+    const moves = cells.map(({ move }) => (actions && move && canPlay(move) ? move : null));
     const idleLooks = new Set(cells.filter((_, index) => !moves[index]).map(lookOf));
 
     squares.flat().forEach((square, index) => {

@@ -3,7 +3,8 @@
 import { html } from "../../lib/dom.js";
 import { isYourTurn } from "../../table/kind.js";
 
-/** @typedef {import("../../lib/types.js").Actions} Actions */
+/** @import { Actions } from "../../lib/types.js" */
+/** @import { Game } from "../../turnkeep/index.js" */
 
 /** With more moves than this, a field narrows them down. */
 const MOST_BUTTONS = 60;
@@ -27,9 +28,7 @@ export function createMoveButtons(actions) {
     return found.sort((a, b) => Number(b.toLowerCase() === wanted) - Number(a.toLowerCase() === wanted));
   }
 
-  /** @param {SubmitEvent} event */
-  function onsubmit(event) {
-    event.preventDefault();
+  function onsubmit() {
     const found = matches();
     const move = found.length === 1 ? found[0] : found.find((move) => move === search.value.trim());
     if (move) actions.move(move);
@@ -65,9 +64,7 @@ export function createMoveField(actions) {
   const submit = html("button", { class: "primary" }, "Play");
   const element = html("form", { class: "field-and-button", onsubmit }, html("label", { class: "field" }, "Your move", input), submit);
 
-  /** @param {SubmitEvent} event */
-  async function onsubmit(event) {
-    event.preventDefault();
+  async function onsubmit() {
     const typed = input.value;
     if (!typed.trim() || input.readOnly) return;
     // A second Enter must not play the move twice.
@@ -79,7 +76,7 @@ export function createMoveField(actions) {
 
   return {
     element,
-    /** @param {import("../../lib/types.js").Game} game */
+    /** @param {Game} game */
     show(game) {
       element.hidden = game.status !== "active";
       submit.ariaDisabled = String(!isYourTurn(game));

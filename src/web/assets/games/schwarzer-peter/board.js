@@ -3,7 +3,7 @@
 import { html } from "../../lib/dom.js";
 import { createRoomForm } from "../../table/room-form.js";
 import { createWaitingRoom as createPlainWaitingRoom } from "../../table/waiting-room.js";
-import { PETER, cardFace } from "./cards.js";
+import { cardFace, PETER } from "./cards.js";
 
 export { createBoard } from "./table.js";
 

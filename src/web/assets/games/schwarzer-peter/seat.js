@@ -1,9 +1,9 @@
 // One player's place at the table: their name, their hand and their pairs.
 
 import { html } from "../../lib/dom.js";
-import { PETER, cardBack, cardFace, laidPair } from "./cards.js";
+import { cardBack, cardFace, laidPair, PETER } from "./cards.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @import { Game } from "../../turnkeep/index.js" */
 
 /**
  * @param {Game} game

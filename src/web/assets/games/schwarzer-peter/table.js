@@ -6,13 +6,15 @@ import { flyDraw, flyPair } from "./flight.js";
 import { drawSeat } from "./seat.js";
 import { situation, story } from "./words.js";
 
+/** @import { Board, GameScript } from "../../lib/types.js" */
+
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const LINES_TOLD = 2;
 /** A second click this soon is a slip. A later one is a retry. */
 const SLIP_MS = 1500;
 
-/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+/** @type {GameScript["createBoard"]} */
 export function createBoard(_game, actions) {
   const clock = createClock();
   const prompt = html("p", { role: "status" });
@@ -54,7 +56,7 @@ export function createBoard(_game, actions) {
     if (hadFocus || (card && focusIsIdle)) (card ?? element).focus({ preventScroll: true });
   }
 
-  /** @type {import("../../lib/types.js").Board["show"]} */
+  /** @type {Board["show"]} */
   async function show(game, events, timedOut = false) {
     const canDraw = Boolean(actions) && game.legal_moves.length > 0;
     const takeFrom = (/** @type {number} */ seat) => (canDraw && seat === game.state.draw_from ? take : null);

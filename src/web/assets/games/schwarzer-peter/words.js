@@ -3,7 +3,7 @@
 import { isolated } from "../../lib/dom.js";
 import { cardName, pairName } from "./cards.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
+/** @import { Game } from "../../turnkeep/index.js" */
 
 /**
  * @param {Game} game

@@ -6,11 +6,12 @@ import { createCrowd, stamp, without } from "../../grid/stamps.js";
 import { choices, list, spell } from "../../grid/words.js";
 import { animate } from "../../lib/dom.js";
 import { drawGround, drawMap, find, sizeOf } from "./picture.js";
-import { BOX, GOAL_UNDERFOOT, STORED_BOX, drawKeeper } from "./pieces.js";
+import { BOX, drawKeeper, GOAL_UNDERFOOT, STORED_BOX } from "./pieces.js";
 import { bindTaps } from "./taps.js";
 
-/** @typedef {import("../../lib/types.js").Game} Game */
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
+/** @import { Board, GameScript } from "../../lib/types.js" */
+/** @import { Game } from "../../turnkeep/index.js" */
 
 const STEP = { duration: 110 };
 
@@ -21,7 +22,7 @@ export const miniature = drawMap;
 /** @param {Game} game */
 export const shape = ({ options }) => boxShape(sizeOf(options.map));
 
-/** @type {NonNullable<import("../../lib/types.js").GameScript["facts"]>} */
+/** @type {NonNullable<GameScript["facts"]>} */
 export const facts = ({ move_count, score, state }) => [
   ["Moves", move_count],
   ["Pushes", state.pushes],
@@ -48,7 +49,7 @@ function directionOf({ from, to }) {
   return to[0] < from[0] ? "left" : "right";
 }
 
-/** @type {import("../../lib/types.js").GameScript["createBoard"]} */
+/** @type {GameScript["createBoard"]} */
 export function createBoard({ options: { map } }, actions) {
   const [loose, stored, underfoot] = [BOX, STORED_BOX, GOAL_UNDERFOOT].map(createCrowd);
   const pieces = [underfoot.element, loose.element, stored.element];
@@ -64,7 +65,7 @@ export function createBoard({ options: { map } }, actions) {
     stored.place(without(find(rows, "*"), moving));
   }
 
-  /** @type {import("../../lib/types.js").Board["show"]} */
+  /** @type {Board["show"]} */
   async function show(game, events) {
     const isLatest = stage.begin(game.version, describe(game));
     const { rows, player } = game.state;

@@ -4,7 +4,8 @@ import { spell } from "../../grid/words.js";
 import { drawMap, find, sizeOf } from "./picture.js";
 import { reach } from "./routes.js";
 
-/** @typedef {import("../../design/model/types.js").Spot} Spot */
+/** @import { Editor, Spot } from "../../design/model/types.js" */
+
 /** @typedef {import("../../design/model/types.js").Piece<string[]>} Piece */
 
 /**
@@ -95,7 +96,7 @@ function fault(rows) {
   return gap ? `The walls have a gap: the player could walk out at ${spell(gap.square)}.` : null;
 }
 
-/** @type {import("../../design/model/types.js").Editor<string[]>} */
+/** @type {Editor<string[]>} */
 export const editor = {
   starter: ["########", "#      #", "# @ $  #", "#    . #", "#      #", "########"],
   advice: "A level needs one player, a goal for each box, and walls all around.",

@@ -1,9 +1,9 @@
 // Draws a warehouse from its rows, which may be unfinished.
 
 import { stamp, still } from "../../grid/stamps.js";
-import { BOX, DARKER_TILE, FLOOR, GOAL, GOAL_UNDERFOOT, SHADE, STORED_BOX, WALL, drawKeeper } from "./pieces.js";
+import { BOX, DARKER_TILE, drawKeeper, FLOOR, GOAL, GOAL_UNDERFOOT, SHADE, STORED_BOX, WALL } from "./pieces.js";
 
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
 
 /** @param {string[]} rows */
 export function sizeOf(rows) {

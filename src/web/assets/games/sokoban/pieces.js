@@ -1,8 +1,8 @@
 // What the things in a warehouse look like.
 
-import { WHOLE_SQUARE, oval, pen, slab, stamp } from "../../grid/stamps.js";
+import { oval, pen, slab, stamp, WHOLE_SQUARE } from "../../grid/stamps.js";
 
-/** @typedef {import("../../grid/stamps.js").Stamp} Stamp */
+/** @import { Square, Stamp } from "../../grid/stamps.js" */
 
 const INK = "#33241a";
 const SKIN = "#f6c9a0";
@@ -79,7 +79,7 @@ const POSES = {
 
 /**
  * @param {string} facing A direction.
- * @param {import("../../grid/stamps.js").Square[]} [squares]
+ * @param {Square[]} [squares]
  */
 export function drawKeeper(facing, squares) {
   const [x, y, hands] = POSES[facing];

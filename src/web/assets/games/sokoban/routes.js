@@ -2,7 +2,8 @@
 
 import { isSame } from "../../grid/stamps.js";
 
-/** @typedef {import("../../grid/stamps.js").Square} Square */
+/** @import { Square } from "../../grid/stamps.js" */
+
 /** @typedef {{square: Square, move?: string, before?: Step}} Step */
 
 const MOVES = Object.entries({ up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] });

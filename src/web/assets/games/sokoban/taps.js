@@ -5,18 +5,21 @@ import { pause } from "../../lib/dom.js";
 import { NO_WAY } from "./pieces.js";
 import { routeTo } from "./routes.js";
 
+/** @import { Square } from "../../grid/stamps.js" */
+/** @import { Actions } from "../../lib/types.js" */
+
 const DOUBLE_TAP_MS = 350;
 const NO_WAY_MS = 700;
 
 /**
  * @param {ReturnType<typeof import("../../grid/stage.js").createStage>} stage
  * @param {string[]} map
- * @param {import("../../lib/types.js").Actions} actions
+ * @param {Actions} actions
  */
 export function bindTaps(stage, map, actions) {
   let wallTappedAt = -Infinity;
 
-  /** @param {import("../../grid/stamps.js").Square} square */
+  /** @param {Square} square */
   async function markNoWay(square) {
     const mark = stage.enter(square, stamp(NO_WAY));
     mark.classList.add("no-way");
