@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use super::CliResult;
-use super::serve::{Bind, reachable};
+use super::listening::{Bind, reachable};
 
 const TIMEOUT: Duration = Duration::from_secs(4);
 

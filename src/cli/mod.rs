@@ -14,12 +14,13 @@ mod bench;
 mod copy;
 mod healthcheck;
 mod history;
+mod listening;
 mod logging;
 mod passwords;
-mod secrets;
 mod serve;
 mod site;
 mod upkeep;
+mod values;
 mod verify;
 
 use std::io::Write;
@@ -83,7 +84,7 @@ enum Command {
     /// Copy everything from an SQLite database into an empty PostgreSQL one
     Copy(copy::Copy),
     /// Exit with 0 if the server on --bind is ready
-    Healthcheck(serve::Bind),
+    Healthcheck(listening::Bind),
     /// Play real games against a server over HTTP, and report its speed
     Bench(bench::Bench),
 }
@@ -143,15 +144,6 @@ pub fn run(catalog: Catalog) -> ExitCode {
     }
 }
 
-/// Reads the variable of a flag that is on or off. An empty one is off.
-fn read_switch(text: &str) -> Result<bool, &'static str> {
-    match &*text.trim().to_lowercase() {
-        "true" | "t" | "yes" | "y" | "on" | "1" => Ok(true),
-        "false" | "f" | "no" | "n" | "off" | "0" | "" => Ok(false),
-        _ => Err("write true or false"),
-    }
-}
-
 fn without_passwords(error: &impl ToString) -> String {
     passwords::hide(error.to_string(), std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()))
 }
@@ -184,7 +176,7 @@ async fn inspect(catalog: Catalog, database: &Location) -> CliResult<Service> {
 
 /// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.
 async fn until_signal(work: impl Future<Output = CliResult>) -> CliResult {
-    let signal = serve::shutdown_signal()?;
+    let signal = listening::shutdown_signal()?;
     tokio::select! {
         outcome = work => outcome,
         () = signal => Err("stopped by a signal before it was done".into()),

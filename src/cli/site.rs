@@ -2,12 +2,10 @@
 
 use std::path::Path;
 
-use bytesize::ByteSize;
 use clap::ValueEnum;
 
 use super::CliResult;
-use super::secrets::{given, read_secret};
-use super::serve::read_duration;
+use super::values::{given, read, read_secret, size, time};
 use crate::engine::text::quoted;
 use crate::{Assists, Settings, Signups};
 
@@ -63,13 +61,9 @@ impl SiteFlags {
             oidc_issuer: text(&self.oidc_issuer),
             oidc_client_id: text(&self.oidc_client_id),
             oidc_client_secret: read_secret("--oidc-client-secret", self.oidc_client_secret.as_deref(), secret_file)?,
-            keep_unranked: read(&self.keep_unranked, "--keep-unranked takes a time such as 12h or 30d", |text| {
-                read_duration(text).ok()
-            })?,
-            pack_quota: read(&self.pack_quota, "--pack-quota takes a size such as 500KiB or 64MiB", |text| {
-                text.parse().ok()
-            })?
-            .map_or(defaults.pack_quota, |size: ByteSize| size.0),
+            keep_unranked: read(&self.keep_unranked, "--keep-unranked takes a time such as 12h or 30d", time)?,
+            pack_quota: read(&self.pack_quota, "--pack-quota takes a size such as 500KiB or 64MiB", size)?
+                .unwrap_or(defaults.pack_quota),
             kinds: self.kinds.clone(),
             assists: read(&self.assists, "--assists takes fair, all or none", |text| {
                 Assists::from_str(text, true).ok()
@@ -86,15 +80,6 @@ impl SiteFlags {
             ..defaults
         })
     }
-}
-
-pub(super) fn read<T>(
-    value: &Option<String>,
-    rule: &str,
-    parse: impl FnOnce(&str) -> Option<T>,
-) -> CliResult<Option<T>> {
-    let parsed = given(value.as_deref()).map(|text| parse(text).ok_or_else(|| format!("{rule}, not {}", quoted(text))));
-    Ok(parsed.transpose()?)
 }
 
 /// Reads `TEXT=URL` pairs with commas between. A link's text may hold commas, and its URL may hold equals signs.

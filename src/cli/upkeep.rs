@@ -2,12 +2,8 @@
 
 use std::path::Path;
 
-use bytesize::ByteSize;
-
 use super::CliResult;
-use super::secrets::{given, read_secret};
-use super::serve::read_duration;
-use super::site::read;
+use super::values::{given, read, read_secret, size, time};
 use crate::Settings;
 
 #[derive(clap::Args)]
@@ -34,7 +30,7 @@ pub(super) struct UpkeepFlags {
     #[arg(long, env = "TURNKEEP_METRICS_TOKEN_FILE", value_name = "FILE")]
     metrics_token_file: Option<String>,
     /// Let anyone read /metrics
-    #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = super::read_switch)]
+    #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = super::values::read_switch)]
     public_metrics: bool,
 }
 
@@ -43,17 +39,13 @@ impl UpkeepFlags {
         let count = |value, flag: &str| read(value, &format!("{flag} takes a whole number"), |text| text.parse().ok());
         let token_file = given(self.metrics_token_file.as_deref()).map(Path::new);
         Ok(Settings {
-            storage_limit: read(&self.storage_limit, "--storage-limit takes a size such as 256MiB or 2GiB", |text| {
-                text.parse().ok()
-            })?
-            .map_or(defaults.storage_limit, |size: ByteSize| size.0),
+            storage_limit: read(&self.storage_limit, "--storage-limit takes a size such as 256MiB or 2GiB", size)?
+                .unwrap_or(defaults.storage_limit),
             database_connections: count(&self.database_connections, "--database-connections")?
                 .unwrap_or(defaults.database_connections),
             backup_dir: given(self.backup_dir.as_deref()).map(Into::into),
-            backup_every: read(&self.backup_every, "--backup-every takes a time such as 6h or 7d", |text| {
-                read_duration(text).ok()
-            })?
-            .unwrap_or(defaults.backup_every),
+            backup_every: read(&self.backup_every, "--backup-every takes a time such as 6h or 7d", time)?
+                .unwrap_or(defaults.backup_every),
             backup_keep: count(&self.backup_keep, "--backup-keep")?.unwrap_or(defaults.backup_keep),
             metrics_token: read_secret("--metrics-token", self.metrics_token.as_deref(), token_file)?,
             public_metrics: self.public_metrics,

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::{AnySetup, Game, Help, Leaderboard, Metric, interned};
+use super::{Leaderboard, Metric, interned};
 
 /// The metric of a contest's standings that counts the deals in which a player earned an entry.
 pub(crate) const DEALS: Metric = Metric::More("deals");
@@ -23,17 +23,4 @@ pub(crate) fn board(name: &str, metrics: &'static [Metric], deal: Option<u32>) -
         None => Leaderboard::of_totals(name, interned::metrics([DEALS].into_iter().chain(metrics.iter().copied()))),
     };
     Leaderboard { is_all_time_only: true, shows_only_order: true, ..board }
-}
-
-impl Game {
-    /// The first leaderboard that the game's options play for, or would if its map were a level. A contest takes its
-    /// metrics from that leaderboard.
-    pub(crate) fn first_board(&self) -> Option<Leaderboard> {
-        let boards = |setup: &dyn AnySetup| setup.plays_for(Help::default()).ok();
-        let as_level = || {
-            let map = self.kind.levels().ok()?.map_in(self.options.get())?;
-            boards(&*self.kind.set_up(&format!(r#"{{"level":"{}","map":{}}}"#, map.id, map.json)).ok()?)
-        };
-        self.kind.leaderboard(boards(&*self.setup).or_else(as_level)?.first()?)
-    }
 }

@@ -3,8 +3,8 @@
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
-use super::manifest::{ID_FORM, Manifest, is_id, is_name};
-use super::options::{Options, spelling};
+use super::manifest::Manifest;
+use super::options::{ID_FORM, Options, is_id, is_name, spelling};
 use crate::engine::text::quoted;
 use crate::engine::{Help, Leaderboard, Metric, Unranked, interned, ratings};
 

@@ -65,7 +65,7 @@ struct Running {
     mode: Mode,
     faults: u64,
     /// What the worker has answered to the job's first request, if that was sent ahead.
-    first_outcome: Option<Response>,
+    first_response: Option<Response>,
 }
 
 thread_local! {
@@ -82,8 +82,8 @@ pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> 
 }
 
 /// Lets `work` call the job's script, and gives how many of its calls failed.
-pub(super) fn run(job: Job, mode: Mode, first_outcome: Option<Response>, work: impl FnOnce()) -> u64 {
-    RUNNING.set(Some(Running { job, mode, faults: 0, first_outcome }));
+pub(super) fn run(job: Job, mode: Mode, first_response: Option<Response>, work: impl FnOnce()) -> u64 {
+    RUNNING.set(Some(Running { job, mode, faults: 0, first_response }));
     work();
     RUNNING.take().map_or(0, |running| running.faults)
 }
@@ -113,10 +113,10 @@ impl Answers {
 pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task: &Task) -> Answers {
     let (source, purpose, mode, known) = RUNNING.with_borrow_mut(|running| {
         let running = running.as_mut().filter(|running| running.job.source.hash == script.hash);
-        let Running { job, mode, first_outcome, .. } = running.expect("a script is called only in a job of its own");
+        let Running { job, mode, first_response, .. } = running.expect("a script is called only in a job of its own");
         let is_first =
             |_: &_| job.first_request == chance.map(|chance| FirstRequest::new(script, options, chance, task));
-        (job.source.clone(), job.purpose, *mode, first_outcome.take().filter(is_first))
+        (job.source.clone(), job.purpose, *mode, first_response.take().filter(is_first))
     });
     // A plain run may be long, and prints nothing that its first run has not.
     let is_plain = matches!(task, Task::PlayPlainly { .. });
@@ -124,14 +124,14 @@ pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task
     let request = Request { script, source: None, purpose, is_traced: is_plain, can_wait: false, options, chance };
     let log = if is_plain { Mode::Serve } else { mode }.log();
     let asked = WORKER.with_borrow_mut(|slot| {
-        let Some(outcome) = known else {
+        let Some(response) = known else {
             let worker = slot.take().map_or_else(Worker::new, Ok)?;
             return slot.insert(worker).ask(request, task, &source.text, log);
         };
-        Ok(outcome)
+        Ok(response)
     });
     let (answers, fault) = match asked {
-        Ok(outcome) => (outcome.answers, outcome.failure.map(|failure| fault_of(failure, &source))),
+        Ok(response) => (response.answers, response.failure.map(|failure| fault_of(failure, &source))),
         Err(error) => (Vec::new(), Some(Fault::transient(format!("no script worker can run: {error}")))),
     };
     Answers(answers.into_iter().map(Ok).chain(fault.map(report).map(Err)).collect())

@@ -5,16 +5,14 @@ use serde::de::Error;
 use serde::{Deserialize, Deserializer};
 use serde_json::{Value, json};
 
-use super::options::Declaration;
+use super::options::{Declaration, ID_FORM, is_id};
 use super::protocol::Edition;
 use crate::engine::json;
 use crate::engine::text::{is_unprintable, quoted};
 
-const MAX_ID_CHARS: usize = 32;
 const MAX_NAME_CHARS: usize = 60;
 const MAX_TEXT_CHARS: usize = 4000;
 const MAX_PLAYERS: usize = 16;
-pub(super) const ID_FORM: &str = "1 to 32 lower-case letters, digits and hyphens";
 
 /// A function among a script's fields, as the harness writes one in the manifest.
 pub(super) struct Function;
@@ -83,18 +81,6 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub(super) on_timeout: OnTimeout,
     pub(super) bot: Option<Function>,
-}
-
-pub(super) fn is_id(text: &str) -> bool {
-    (1..=MAX_ID_CHARS).contains(&text.len())
-        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
-}
-
-/// Whether a name of an option or a metric can stand as it is in a form, a column's heading and JavaScript.
-pub(super) fn is_name(text: &str) -> bool {
-    text.len() <= MAX_ID_CHARS
-        && text.starts_with(|character: char| character.is_ascii_alphabetic())
-        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 /// Refuses an id that a script cannot have beside the Rust games `taken`, whose leaderboards start with their ids.

@@ -1,4 +1,4 @@
-//! The options that a script declares, and reading a client's choices by them.
+//! The options that a script declares, the forms of their names, and reading a client's choices by them.
 
 use std::ops::RangeInclusive;
 
@@ -6,12 +6,13 @@ use indexmap::IndexMap;
 use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
-use super::manifest::{ID_FORM, is_id, is_name};
 use crate::engine::text::quoted;
 use crate::engine::{Invalid, json};
 
 pub(super) const PLAYERS: &str = "players";
 pub(super) const TURN_SECONDS: &str = "turn_seconds";
+pub(super) const ID_FORM: &str = "1 to 32 lower-case letters, digits and hyphens";
+const MAX_ID_CHARS: usize = 32;
 const MAX_OPTIONS: usize = 32;
 const MAX_CHOICES: usize = 100;
 /// The most characters of a string option, unless its declaration says otherwise.
@@ -27,6 +28,18 @@ pub(super) struct Declaration {
     min: Option<i64>,
     max: Option<i64>,
     pub(super) one_of: Option<Vec<Value>>,
+}
+
+pub(super) fn is_id(text: &str) -> bool {
+    (1..=MAX_ID_CHARS).contains(&text.len())
+        && text.bytes().all(|byte| matches!(byte, b'a'..=b'z' | b'0'..=b'9' | b'-'))
+}
+
+/// Whether a name of an option or a metric can stand as it is in a form, a column's heading and JavaScript.
+pub(super) fn is_name(text: &str) -> bool {
+    text.len() <= MAX_ID_CHARS
+        && text.starts_with(|character: char| character.is_ascii_alphabetic())
+        && text.bytes().all(|byte| byte.is_ascii_alphanumeric() || byte == b'_')
 }
 
 /// The spelling of an option's value in a leaderboard's id.

@@ -182,13 +182,13 @@ impl Scheduler {
             !task.reply.is_closed() && Instant::now() < task.job.begin_by.unwrap_or(task.since + LONGEST_WAIT)
         });
         let (mut done, mut not_begun) = (Vec::from_iter(overdue.into_iter().map(|task| (task.reply, None))), vec![]);
-        let mut outcomes = job::ask_ahead(wanted.iter().map(|task| &task.job), self.mode).into_iter();
+        let mut responses = job::ask_ahead(wanted.iter().map(|task| &task.job), self.mode).into_iter();
         for (index, task) in wanted.into_iter().enumerate() {
-            match outcomes.next().flatten() {
+            match responses.next().flatten() {
                 None if index > 0 => not_begun.push(task),
-                outcome => {
-                    let (ahead, started) = (outcome.as_ref().map_or(Duration::ZERO, |own| own.time), Instant::now());
-                    let faults = job::run(task.job, self.mode, outcome, task.work);
+                response => {
+                    let (ahead, started) = (response.as_ref().map_or(Duration::ZERO, |own| own.time), Instant::now());
+                    let faults = job::run(task.job, self.mode, response, task.work);
                     done.push((task.reply, Some((ahead + started.elapsed(), faults))));
                 }
             }

@@ -58,19 +58,19 @@ impl Worker {
             for attempt in 0..ATTEMPTS {
                 let mut process = slot.take().map_or_else(Process::start, Ok)?;
                 let request = Request { is_traced: request.is_traced || attempt > 0, ..request };
-                let mut outcome = Response::default();
-                let asked = process.ask(request, task, source, &mut outcome, log).await;
+                let mut response = Response::default();
+                let asked = process.ask(request, task, source, &mut response, log).await;
                 if let Ok(Next::Request) = asked {
                     *slot = Some(process);
-                    return Ok(outcome);
+                    return Ok(response);
                 }
                 let status = process.end().await?;
                 if asked.is_ok() {
-                    return Ok(outcome);
+                    return Ok(response);
                 }
                 if request.is_traced && process.has_greeted && !was_ended_from_outside(status) {
-                    let (function, cause) = (outcome.function.clone(), Cause::Crash(status.to_string()));
-                    return Ok(Response { failure: Some(Failure { function, line: None, cause }), ..outcome });
+                    let (function, cause) = (response.function.clone(), Cause::Crash(status.to_string()));
+                    return Ok(Response { failure: Some(Failure { function, line: None, cause }), ..response });
                 }
                 tracing::warn!(%status, "a script worker was lost, and its call goes to a new one");
             }
@@ -87,14 +87,14 @@ impl Worker {
         time: Duration,
         log: fn(&str),
     ) -> Vec<Option<Response>> {
-        let (slot, mut outcomes) = (&mut self.process, Vec::with_capacity(count));
+        let (slot, mut responses) = (&mut self.process, Vec::with_capacity(count));
         self.runtime.block_on(async {
             let Some(Process { requests, replies, .. }) = slot else { return };
             let read = async {
-                while outcomes.len() < count {
-                    let mut outcome = Response::default();
-                    let next = read_outcome(replies, time + GRACE, &mut outcome, log).await?;
-                    outcomes.push((next != Next::Source).then_some(outcome));
+                while responses.len() < count {
+                    let mut response = Response::default();
+                    let next = read_response(replies, time + GRACE, &mut response, log).await?;
+                    responses.push((next != Next::Source).then_some(response));
                     if next == Next::Exit {
                         return Err(io::ErrorKind::UnexpectedEof.into());
                     }
@@ -107,7 +107,7 @@ impl Worker {
                 let _ = process.end().await;
             }
         });
-        outcomes
+        responses
     }
 }
 
@@ -168,7 +168,7 @@ impl Process {
         request: Request<'_>,
         task: &Task<'_>,
         source: &str,
-        outcome: &mut Response,
+        response: &mut Response,
         log: fn(&str),
     ) -> io::Result<Next> {
         while !self.has_greeted {
@@ -178,8 +178,8 @@ impl Process {
             }
             self.has_greeted = line.ends_with(GREETING.as_bytes());
         }
-        match self.exchange(request, task, outcome, log).await? {
-            Next::Source => self.exchange(Request { source: Some(source), ..request }, task, outcome, log).await,
+        match self.exchange(request, task, response, log).await? {
+            Next::Source => self.exchange(Request { source: Some(source), ..request }, task, response, log).await,
             next => Ok(next),
         }
     }
@@ -188,34 +188,34 @@ impl Process {
         &mut self,
         request: Request<'_>,
         task: &Task<'_>,
-        outcome: &mut Response,
+        response: &mut Response,
         log: fn(&str),
     ) -> io::Result<Next> {
         // Loading has as much time as a call.
         let calls = 1 + u32::from(request.source.is_some());
         let patience = calls * request.purpose.limits(request.script.edition).time + GRACE;
         timeout(patience, self.requests.write_all(&encode(&(request, task)))).await??;
-        read_outcome(&mut self.replies, patience, outcome, log).await
+        read_response(&mut self.replies, patience, response, log).await
     }
 }
 
 /// Reads the replies to one request, each within `patience`.
-async fn read_outcome(
+async fn read_response(
     replies: &mut BufReader<ChildStdout>,
     patience: Duration,
-    outcome: &mut Response,
+    response: &mut Response,
     log: fn(&str),
 ) -> io::Result<Next> {
     loop {
         let reply = timeout(patience, read_reply(replies)).await??;
         match postcard::from_bytes(&reply).map_err(io::Error::other)? {
-            Reply::Answer(text) => outcome.answers.push(text.into()),
-            Reply::Failed(failure) => outcome.failure = Some(failure),
+            Reply::Answer(text) => response.answers.push(text.into()),
+            Reply::Failed(failure) => response.failure = Some(failure),
             Reply::Logged(line) => log(line),
-            Reply::Entered(function) => outcome.function = function.into(),
+            Reply::Entered(function) => response.function = function.into(),
             Reply::NotBegun => return Ok(Next::Source),
             ref last @ (Reply::Done(time) | Reply::Exiting(time)) => {
-                outcome.time = time;
+                response.time = time;
                 return Ok(if let Reply::Done(_) = last { Next::Request } else { Next::Exit });
             }
         }

@@ -17,8 +17,8 @@ use super::options::{PLAYERS, TURN_SECONDS};
 use super::protocol::{Event, Facts, GameResult, Returned, Task, Transition};
 use crate::engine::text::quoted;
 use crate::engine::{
-    AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Origin,
-    Outcome, Position, Seat, Unranked, interned, json, ratings,
+    AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Outcome,
+    Position, Seat, Unranked, interned, json, ratings,
 };
 
 /// The most bytes of all the moves in effect in a script's game, since an export holds them all at once.
@@ -109,7 +109,7 @@ impl AnySetup for ScriptSetup {
         Some(Box::new(ScriptState { events, ..ScriptState::new(self, described, move_bytes) }))
     }
 
-    fn notation(&self, moves: &[MoveText], _: &Origin) -> String {
+    fn notation(&self, moves: &[MoveText], _: &dyn Fn(u32) -> Chance) -> String {
         moves.join(" ")
     }
 }

@@ -5,8 +5,8 @@ use std::time::Duration;
 
 use super::GameFolder;
 use crate::cli::CliResult;
+use crate::cli::listening::{Bind, reachable, shutdown_signal};
 use crate::cli::logging::Logging;
-use crate::cli::serve::{Bind, reachable, shutdown_signal};
 use crate::scripts::Mode;
 use crate::service::kinds::Kinds;
 use crate::{Catalog, Server, Settings};
@@ -26,8 +26,9 @@ pub(in crate::cli) struct Dev {
 impl Dev {
     pub(in crate::cli) async fn run(self, catalog: Catalog) -> CliResult {
         Logging::FAULTS_ONLY.start();
-        let (game, shutdown, listener) =
-            (GameFolder::read(&self.folder)?, shutdown_signal()?, self.bind.listen().await?);
+        let game = GameFolder::read(&self.folder)?;
+        let shutdown = shutdown_signal()?;
+        let listener = self.bind.listen().await?;
         let database = tempfile::tempdir()?;
         let mut settings = Settings::new(database.path().join("dev.db").to_string_lossy());
         (settings.rate_limit, settings.signup_limit) = (0, 0);

@@ -11,7 +11,7 @@ use super::GameFolder;
 use super::check::check;
 use crate::Catalog;
 use crate::cli::CliResult;
-use crate::cli::secrets::AdminToken;
+use crate::cli::values::AdminToken;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
 

@@ -11,7 +11,7 @@ use serde_json::json;
 use tokio::net::TcpListener;
 use tokio_util::sync::CancellationToken;
 
-use super::serve::read_duration;
+use super::values::read_duration;
 use super::{CliResult, progress_bar};
 use crate::{Catalog, Server, Settings};
 use player::Player;
@@ -35,7 +35,7 @@ pub(super) struct Bench {
     #[arg(long, env = "TURNKEEP_KIND", default_value = "2048")]
     kind: String,
     /// Print the result as JSON
-    #[arg(long, env = "TURNKEEP_JSON", value_parser = super::read_switch)]
+    #[arg(long, env = "TURNKEEP_JSON", value_parser = super::values::read_switch)]
     json: bool,
 }
 

@@ -15,8 +15,8 @@ use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText, lacks};
 use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
 use crate::engine::search::{Budget, Found, Optimize, Search};
 use crate::engine::{
-    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Origin, Outcome, Rules, Seat,
-    Unranked, json,
+    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, Seat, Unranked,
+    json,
 };
 
 /// A game as it is offered by a server: its rules, and what it adds to them.
@@ -141,11 +141,11 @@ impl<R: Rules> AnySetup for TypedSetup<R> {
         Ok(postcard::from_bytes(saved).ok().map(|state| self.with_state(state)))
     }
 
-    fn notation(&self, moves: &[MoveText], origin: &Origin) -> String {
-        let (mut state, mut notation) = (self.0.start(&mut origin.chance(0)), String::new());
+    fn notation(&self, moves: &[MoveText], chance: &dyn Fn(u32) -> Chance) -> String {
+        let (mut state, mut notation) = (self.0.start(&mut chance(0)), String::new());
         for (step, number) in moves.iter().map_while(|step| step.parse().ok()).zip(1..) {
             self.0.write_move(&state, &step, &mut notation);
-            if self.0.play(&mut state, step, &mut origin.chance(number), &mut Events::default()).is_err() {
+            if self.0.play(&mut state, step, &mut chance(number), &mut Events::default()).is_err() {
                 break;
             }
         }

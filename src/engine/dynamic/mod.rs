@@ -15,8 +15,7 @@ use serde_json::value::RawValue;
 use super::levels::AnyLevels;
 use super::search::{Budget, Found, Optimize};
 use super::{
-    About, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, Leaderboard, NotPlayed, Origin, Outcome, RulesHash,
-    Seat, Unranked,
+    About, Chance, Drawing, Ending, Fault, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesHash, Seat, Unranked,
 };
 
 /// A move as its game displays it. Short ones need no allocation.
@@ -66,8 +65,8 @@ pub(crate) trait AnySetup: Send + Sync {
     fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault>;
     /// Reads a state that [`AnyState::save`] wrote; `None` if `saved` is no state.
     fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
-    /// Writes the moves of a game with this origin as one text.
-    fn notation(&self, moves: &[MoveText], origin: &Origin) -> String;
+    /// Writes a game's moves as one text. `chance` gives the random numbers of each step.
+    fn notation(&self, moves: &[MoveText], chance: &dyn Fn(u32) -> Chance) -> String;
 
     /// Reads what [`AnyState::save_final`] wrote, without running the rules.
     fn restore_final(self: Arc<Self>, _saved: &[u8]) -> Option<Box<dyn AnyState>> {
@@ -127,4 +126,12 @@ pub(crate) trait AnyState: Any + Send + Sync {
 pub(crate) trait AnySearch: Send + Sync {
     fn optimizes(&self) -> &'static [Optimize];
     fn search(&self, game: &dyn AnyState, optimize: Optimize, budget: &Budget) -> Found<MoveText>;
+}
+
+/// Roughly how many bytes a game takes.
+#[derive(Clone, Copy)]
+pub(crate) struct GameSize {
+    /// The bytes of a game's options and state, as JSON.
+    pub(crate) shown: u32,
+    pub(crate) snapshot: u32,
 }

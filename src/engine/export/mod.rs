@@ -198,6 +198,6 @@ impl MovesInEffect {
     }
 
     pub(super) fn notation(&self, game: &Game) -> String {
-        game.setup.notation(self.moves(), &game.origin)
+        game.setup.notation(self.moves(), &|step| game.chance(step))
     }
 }

@@ -5,7 +5,10 @@ use std::sync::Arc;
 use serde_json::value::RawValue;
 
 use super::snapshot::{SCRIPT_SNAPSHOT_EVERY, SNAPSHOT_EVERY};
-use crate::engine::{About, AnyKind, AnySetup, Chance, ContestDeal, GameId, Invalid, PlayerId, Seed, Timestamp};
+use crate::engine::{
+    About, AnyKind, AnySetup, Chance, ContestDeal, GameId, GameSize, Help, Invalid, Leaderboard, PlayerId, Seed,
+    Timestamp,
+};
 
 /// What is settled when a game is created, apart from its kind and options.
 #[derive(Clone, Debug)]
@@ -35,14 +38,6 @@ impl Origin {
     pub(crate) fn chance(&self, step: u32) -> Chance {
         Chance::new(self.deal_seed.as_deref().filter(|_| step == 0).unwrap_or(&self.seed).0, step.into())
     }
-}
-
-/// Roughly how many bytes a game takes.
-#[derive(Clone, Copy)]
-pub(crate) struct GameSize {
-    /// The bytes of a game's options and state, as JSON.
-    pub(crate) shown: u32,
-    pub(crate) snapshot: u32,
 }
 
 /// A kind with its options read. Games with the same options can share one.
@@ -105,5 +100,16 @@ impl Game {
 
     pub(crate) fn chance(&self, step: u32) -> Chance {
         self.origin.chance(step)
+    }
+
+    /// The first leaderboard that the game's options play for, or would if its map were a level. A contest takes its
+    /// metrics from that leaderboard.
+    pub(crate) fn first_board(&self) -> Option<Leaderboard> {
+        let boards = |setup: &dyn AnySetup| setup.plays_for(Help::default()).ok();
+        let as_level = || {
+            let map = self.kind.levels().ok()?.map_in(self.options.get())?;
+            boards(&*self.kind.set_up(&format!(r#"{{"level":"{}","map":{}}}"#, map.id, map.json)).ok()?)
+        };
+        self.kind.leaderboard(boards(&*self.setup).or_else(as_level)?.first()?)
     }
 }

@@ -3,9 +3,8 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use super::game::GameSize;
 use super::position::Position;
-use crate::engine::{MoveText, Outcome, PlayerId, Seat};
+use crate::engine::{GameSize, MoveText, Outcome, PlayerId, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]

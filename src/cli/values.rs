@@ -1,10 +1,10 @@
-//! The two ways to give a secret: as a value, or in a file.
+//! Reading the values of flags: secrets, sizes, times and switches.
 
-use std::path::Path;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
 
 use super::CliResult;
-use crate::engine::text;
+use crate::engine::text::{self, quoted};
 
 #[derive(clap::Args)]
 pub(super) struct AdminToken {
@@ -32,4 +32,32 @@ pub(super) fn read_secret(flag: &str, value: Option<&str>, file: Option<&Path>) 
 /// A flag's value, unless it is blank: Docker Compose passes a variable that is not set as an empty one.
 pub(super) fn given(value: Option<&str>) -> Option<&str> {
     value.map(str::trim).filter(|value| !value.is_empty())
+}
+
+/// Parses a flag's value unless it is blank. An error quotes the value after `rule`.
+pub(super) fn read<T>(value: &Option<String>, rule: &str, parse: fn(&str) -> Option<T>) -> CliResult<Option<T>> {
+    let parsed = given(value.as_deref()).map(|text| parse(text).ok_or_else(|| format!("{rule}, not {}", quoted(text))));
+    Ok(parsed.transpose()?)
+}
+
+pub(super) fn size(text: &str) -> Option<u64> {
+    text.parse().ok().map(|size: bytesize::ByteSize| size.0)
+}
+
+pub(super) fn time(text: &str) -> Option<Duration> {
+    read_duration(text).ok()
+}
+
+pub(super) fn read_duration(text: &str) -> Result<Duration, &'static str> {
+    humantime::parse_duration(&text.trim().to_lowercase())
+        .map_err(|_| "write a number and its unit, such as 90s, 12h or 30d")
+}
+
+/// Reads the variable of a flag that is on or off. An empty one is off.
+pub(super) fn read_switch(text: &str) -> Result<bool, &'static str> {
+    match &*text.trim().to_lowercase() {
+        "true" | "t" | "yes" | "y" | "on" | "1" => Ok(true),
+        "false" | "f" | "no" | "n" | "off" | "0" | "" => Ok(false),
+        _ => Err("write true or false"),
+    }
 }
