@@ -51,6 +51,6 @@ pub(crate) use history::status::Status;
 pub(crate) use history::visibility::Visibility;
 pub(crate) use ids::{GameId, PlayerId, RulesHash, SessionId, time_of};
 pub(crate) use period::{Period, PeriodLength};
-pub(crate) use rules::invalid::Reason;
+pub(crate) use rules::invalid::{Reason, within};
 pub(crate) use rules::leaderboard::{Per, Who};
 pub(crate) use timestamp::Timestamp;

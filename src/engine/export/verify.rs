@@ -8,7 +8,7 @@ use serde_json::value::RawValue;
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
     Action, AnyKind, By, Catalog, Entry, Game, Origin, Outcome, PlayerId, Position, Replay, Seed, Timestamp,
-    Visibility, json,
+    Visibility, json, text,
 };
 
 /// A game whose export has passed [`verify`].
@@ -63,7 +63,8 @@ pub fn verify(catalog: &Catalog, export: &[u8], seed_hash: Option<&str>) -> Resu
 
 /// Replays an export, and gives its last position or the first thing that differs.
 pub(crate) fn verify_export(catalog: &Catalog, file: &[u8], promised_hash: Option<Seed>) -> Result<Position, String> {
-    check_built_in(catalog, &read(file)?, promised_hash)
+    // Windows PowerShell saves a program's output as UTF-16.
+    check_built_in(catalog, &read_text(&text::decode(file))?, promised_hash)
 }
 
 /// Replays a parsed export against the rules in Rust that `catalog` has.
@@ -137,11 +138,6 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
         return Err("`seed` is shown, but the game is not finished and its seed was not chosen".into());
     }
     Ok(end.fork())
-}
-
-fn read(file: &[u8]) -> Result<Export, String> {
-    // Windows PowerShell saves a program's output as UTF-16.
-    read_text(&crate::engine::text::decode(file))
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Export, String> {

@@ -115,7 +115,10 @@ impl Position {
     }
 
     fn from_snapshot(game: &Arc<Game>, entry: &Entry, known: &KnownStates) -> Result<Self, ReplayError> {
-        let (mut position, snapshot) = (Self::outline(game, std::slice::from_ref(entry))?, Snapshot::of(entry)?);
+        let mut snapshot = Snapshot::of(entry)?;
+        let progress = std::mem::take(&mut snapshot.progress);
+        let mut position =
+            Self { version: entry.version, updated_at: entry.at, progress, ..Self::unstarted(game.clone()) };
         if position.occupants().count() < game.seats() {
             return Ok(position);
         }

@@ -4,7 +4,7 @@ use std::marker::PhantomData;
 
 use serde_json::Value;
 
-use super::{FileError, FileLevel, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, PuzzleOptions, layout, level_id};
+use super::{FileError, LevelFile, Levels, MAX_FILE_BYTES, MAX_LEVELS, PuzzleOptions, layout, level_id};
 use crate::engine::text::is_unprintable;
 use crate::engine::{Invalid, json};
 
@@ -75,11 +75,11 @@ impl<R: Levels> AnyLevels for LevelsOf<R> {
         if R::write_file(&file).len() > MAX_FILE_BYTES {
             return Err(FileError::PackTooLarge { limit: MAX_FILE_BYTES }.into());
         }
-        Ok(convert(file, erase::<R>))
+        Ok(file.convert(erase::<R>))
     }
 
     fn write_file(&self, file: LevelFile<AnyMap>) -> String {
-        R::write_file(&convert(file, |map| R::read_map(&serde_json::from_str(&map.json).unwrap_or_default())))
+        R::write_file(&file.convert(|map| R::read_map(&serde_json::from_str(&map.json).unwrap_or_default())))
     }
 }
 
@@ -90,16 +90,6 @@ fn map_in<R: Levels>(options: &str) -> Option<R::Map> {
 fn erase<R: Levels>(map: R::Map) -> Result<AnyMap, Invalid> {
     let (json, (width, height)) = (json::raw(&map), R::size(&map));
     Ok(AnyMap { id: level_id(R::ABOUT.id, &json), json: json.get().into(), width, height })
-}
-
-fn convert<A, B>(file: LevelFile<A>, change: impl Fn(A) -> Result<B, Invalid>) -> LevelFile<B> {
-    let level = |FileLevel { line, title, author, map }: FileLevel<A>| FileLevel {
-        line,
-        title,
-        author,
-        map: map.and_then(&change),
-    };
-    LevelFile { name: file.name, author: file.author, levels: file.levels.into_iter().map(level).collect() }
 }
 
 /// Makes one printable line of a name or title; `None` if nothing visible is left.

@@ -96,6 +96,13 @@ impl<M> LevelFile<M> {
         Ok(Self { name, author, levels: levels.collect() })
     }
 
+    /// Converts each usable map with `change`, whose error makes that level unusable.
+    pub(crate) fn convert<B>(self, change: impl Fn(M) -> Result<B, Invalid>) -> LevelFile<B> {
+        let level =
+            |FileLevel { line, title, author, map }| FileLevel { line, title, author, map: map.and_then(&change) };
+        LevelFile { name: self.name, author: self.author, levels: self.levels.into_iter().map(level).collect() }
+    }
+
     /// Writes the JSON pack file, with one level to a line.
     pub fn to_json(&self) -> String
     where

@@ -1,6 +1,7 @@
 //! The refusal that a game's rules give.
 
 use std::fmt::Display;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
@@ -53,4 +54,12 @@ impl Invalid {
     pub(crate) fn too_many_moves() -> Self {
         Self::new(format!("a batch holds at most {MAX_BATCH} moves"))
     }
+}
+
+/// Gives `value` back if it lies in `range`, and otherwise refuses it under its `name`.
+pub(crate) fn within(name: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64, Invalid> {
+    if !range.contains(&value) {
+        return Err(Invalid::new(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())));
+    }
+    Ok(value)
 }

@@ -36,7 +36,7 @@ pub fn check<R: Rules>(options: &str) {
         let mut past = vec![trial.now().snapshot()];
         let first_version = trial.now().version();
         while trial.now().status() == Status::Active && past.len() < STEPS {
-            known_moves.extend(trial.legal_moves());
+            known_moves.extend(trial.now().legal_moves());
             check_moves(trial.now(), &known_moves);
             trial.wander(&mut line);
             assert_eq!(
@@ -114,13 +114,8 @@ impl Trial {
         self.replay.now()
     }
 
-    fn legal_moves(&self) -> Vec<MoveText> {
-        self.now().legal_moves()
-    }
-
     fn random_move(&mut self) -> Option<MoveText> {
-        let mut moves = self.legal_moves();
-        (!moves.is_empty()).then(|| moves.swap_remove(self.dice.below(moves.len())))
+        self.replay.now().random_move(&mut self.dice)
     }
 
     /// Plays a random move, undo or redo. `line` holds the state after each move, undone ones too.

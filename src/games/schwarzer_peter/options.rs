@@ -1,12 +1,11 @@
 //! The options of Schwarzer Peter, and their limits.
 
-use std::ops::RangeInclusive;
-
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::SchwarzerPeter;
 use crate::Invalid;
+use crate::engine::within;
 
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
@@ -32,11 +31,4 @@ impl From<&SchwarzerPeter> for Options {
     fn from(rules: &SchwarzerPeter) -> Self {
         Self { players: Some(rules.players as u64), turn_seconds: Some(rules.turn_seconds) }
     }
-}
-
-fn within(name: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64, Invalid> {
-    if !range.contains(&value) {
-        return Err(Invalid::new(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())));
-    }
-    Ok(value)
 }

@@ -8,6 +8,7 @@ use utoipa::ToSchema;
 use super::Twenty48;
 use super::board::{self, Board, Power};
 use crate::Invalid;
+use crate::engine::within;
 
 pub(super) const DEFAULT_FOUR_CHANCE: u8 = 10;
 const SIDES: RangeInclusive<u64> = 2..=16;
@@ -36,8 +37,8 @@ pub struct Options {
 
 impl Options {
     pub(super) fn check(self) -> Result<Twenty48, Invalid> {
-        let width = within("width", self.width.unwrap_or(4), SIDES)?;
-        let height = within("height", self.height.unwrap_or(4), SIDES)?;
+        let width = within("width", self.width.unwrap_or(4), SIDES)? as u8;
+        let height = within("height", self.height.unwrap_or(4), SIDES)? as u8;
         let start = self.board.as_deref().map_or_else(|| Ok(Board::empty(width, height)), read_board)?;
         for (name, given, actual) in [("width", self.width, start.width), ("height", self.height, start.height)] {
             if let Some(given) = given.filter(|&given| given != u64::from(actual)) {
@@ -47,7 +48,7 @@ impl Options {
         let goal = self.goal.unwrap_or(2048);
         let bad_goal = || Invalid::new(format!("goal must be a power of two from 8 to 2^{HIGHEST_POWER}, not {goal}"));
         let goal = power_of(goal).filter(|&power| power >= 3).ok_or_else(bad_goal)?;
-        let four_chance = within("four_chance", self.four_chance.unwrap_or(DEFAULT_FOUR_CHANCE.into()), 0..=100)?;
+        let four_chance = within("four_chance", self.four_chance.unwrap_or(DEFAULT_FOUR_CHANCE.into()), 0..=100)? as u8;
         Ok(Twenty48 { start, goal, stop_at_goal: self.stop_at_goal.unwrap_or(false), four_chance })
     }
 }
@@ -66,8 +67,8 @@ impl From<&Twenty48> for Options {
 }
 
 fn read_board(rows: &[Vec<u64>]) -> Result<Board, Invalid> {
-    let height = within("the height of board", rows.len() as u64, SIDES)?;
-    let width = within("the width of board", rows[0].len() as u64, SIDES)?;
+    let height = within("the height of board", rows.len() as u64, SIDES)? as u8;
+    let width = within("the width of board", rows[0].len() as u64, SIDES)? as u8;
     if let Some(ragged) = rows.iter().position(|row| row.len() != usize::from(width)) {
         return Err(Invalid::new(format!(
             "board[{ragged}] has {} squares, but the first row has {width}",
@@ -89,11 +90,4 @@ fn read_board(rows: &[Vec<u64>]) -> Result<Board, Invalid> {
 fn power_of(tile: u64) -> Option<Power> {
     let power = tile.trailing_zeros() as Power;
     (tile.is_power_of_two() && (1..=HIGHEST_POWER).contains(&power)).then_some(power)
-}
-
-fn within(name: &str, value: u64, range: RangeInclusive<u64>) -> Result<u8, Invalid> {
-    if !range.contains(&value) {
-        return Err(Invalid::new(format!("{name} must be from {} to {}, not {value}", range.start(), range.end())));
-    }
-    Ok(value as u8)
 }
