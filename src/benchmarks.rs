@@ -9,7 +9,8 @@ use crate::engine::{
     Action, AnyKind, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Origin, PlayerId, Position, Replay, Seed,
     Timestamp, Visibility,
 };
-use crate::service::games::{GameView, Placement};
+use crate::service::games::Placement;
+use crate::service::views::GameView;
 
 const MAX_ENTRIES: usize = 200;
 

@@ -11,6 +11,7 @@ use super::metrics::Metrics;
 use super::policy::Policy;
 use crate::engine::Catalog;
 use crate::service::bots::Bots;
+use crate::service::commands::Commands;
 use crate::service::contests::Contests;
 use crate::service::games::Games;
 use crate::service::history::Histories;
@@ -18,6 +19,8 @@ use crate::service::kinds::Kinds;
 use crate::service::levels::Levels;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
+use crate::service::tables::Tables;
+use crate::service::views::GameViews;
 use crate::service::{Clock, Code, Deletions, Result, Service, admin_token};
 use crate::store::Store;
 
@@ -83,6 +86,9 @@ parts! {
     Arc<Levels> => service.levels;
     Arc<Rankings> => service.rankings;
     Arc<Games> => service.games;
+    Arc<GameViews> => service.views;
+    Arc<Commands> => service.commands;
+    Arc<Tables> => service.tables;
     Arc<Histories> => service.histories;
     Arc<Bots> => service.bots;
     Arc<Deletions> => service.deletions;

@@ -9,7 +9,7 @@ use utoipa::ToSchema;
 
 use super::response::{json_line, with_body};
 use crate::engine::{Invalid, MoveText, Refusal, Timestamp, json};
-use crate::service::games::GameView;
+use crate::service::views::GameView;
 use crate::service::{Code, Error, Missing};
 
 pub(super) const PROBLEM_JSON: &str = "application/problem+json";

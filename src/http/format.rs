@@ -1,6 +1,7 @@
 //! Whether a client wants a game as JSON or drawn as text, and writing it so.
 
 use std::fmt::Write;
+use std::sync::Arc;
 
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
@@ -11,10 +12,11 @@ use mediatype::{MediaTypeList, ReadParams};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
+use super::App;
 use super::extract::{Params, any_case_option};
 use super::response::{Json, TEXT, with_body};
 use crate::engine::json::word;
-use crate::service::games::{GameView, Games};
+use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Result};
 
 /// How an answer is written.
@@ -54,14 +56,6 @@ impl Format {
             Self::Json
         }
     }
-
-    /// For the answer to a write, which has succeeded even if its board cannot be drawn.
-    pub(super) async fn show(self, games: &Games, game: &GameView) -> Response {
-        match self {
-            Self::Json => Json(game).into_response(),
-            Self::Text => with_facts(Box::pin(games.text_or_state(game)).await, game),
-        }
-    }
 }
 
 /// For routes whose only parameter is `format`.
@@ -71,6 +65,27 @@ impl<S: Send + Sync> FromRequestParts<S> for Format {
     async fn from_request_parts(parts: &mut Parts, state: &S) -> Result<Self> {
         let Params(FormatParams { format }) = Params::from_request_parts(parts, state).await?;
         Ok(format.unwrap_or_else(|| Self::accepted(&parts.headers)))
+    }
+}
+
+/// Writes a game in the format that the request asks for.
+pub(super) struct GameFormat(pub(super) Format, pub(super) Arc<GameViews>);
+
+impl FromRequestParts<App> for GameFormat {
+    type Rejection = Error;
+
+    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
+        Ok(Self(Format::from_request_parts(parts, app).await?, app.service.views.clone()))
+    }
+}
+
+impl GameFormat {
+    /// The answer to a write, which has succeeded even if its board cannot be drawn.
+    pub(super) async fn show(&self, game: &GameView) -> Response {
+        match self.0 {
+            Format::Json => Json(game).into_response(),
+            Format::Text => with_facts(Box::pin(self.1.text_or_state(game)).await, game),
+        }
     }
 }
 

@@ -46,7 +46,7 @@ impl Metrics {
 
     /// Every metric, in the OpenMetrics text format.
     pub(super) fn scrape(&self, service: &Service) -> String {
-        let (mut registry, games) = (Registry::with_prefix("turnkeep"), service.games.counts());
+        let (mut registry, games) = (Registry::with_prefix("turnkeep"), service.commands.counters.by_kind());
         registry.register("http_requests", "Requests answered", self.requests.clone());
         registry.register_with_unit(
             "http_request_duration",
@@ -85,7 +85,7 @@ impl Metrics {
             ("connections", "Open connections", in_use(Resource::Connections)),
             ("streams", "Open event streams and waiting requests", in_use(Resource::Streams)),
             ("reserved_bytes", "Memory that large requests hold", in_use(Resource::Memory)),
-            ("cached_games", "Games in memory", service.games.cached_games()),
+            ("cached_games", "Games in memory", service.games.cache.len()),
             ("searches", "Searches that run or wait", in_use(Resource::Searches)),
             ("queued_writes", "Writes that wait for a commit", service.store.queued_writes()),
             ("tasks", "Tasks of the runtime", tokio::runtime::Handle::current().metrics().num_alive_tasks()),

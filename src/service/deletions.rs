@@ -3,15 +3,16 @@
 use std::sync::Arc;
 use std::time::Duration;
 
-use super::games::{Command, Games};
+use futures_util::future::{join_all, try_join_all};
+use tokio::sync::Mutex;
+
+use super::commands::{Command, Commands};
 use super::ranking::Rankings;
 use super::tasks::{REQUEST_WAIT, paced, retry_on_conflict, wait_up_to};
 use super::{Clock, Error, Missing, Result, catching_panics};
 use crate::engine::{BoardId, GameId, PlayerId, Status, Version, json};
 use crate::model::{Erasure, GameFilter, PackFilter, PlayerChange};
 use crate::store::{ContestChange, Deletion, PackChange, Store, StoreError, Write};
-use futures_util::future::{join_all, try_join_all};
-use tokio::sync::Mutex;
 
 const GAMES_PER_STEP: usize = 64;
 /// A step ends early once its games have this many entries.
@@ -20,7 +21,7 @@ const RANKED_GAMES_PER_STEP: usize = 16;
 const ERASURES_AT_ONCE: usize = 8;
 
 pub(crate) struct Deletions {
-    games: Arc<Games>,
+    commands: Arc<Commands>,
     rankings: Arc<Rankings>,
     store: Store,
     clock: Clock,
@@ -30,8 +31,8 @@ pub(crate) struct Deletions {
 }
 
 impl Deletions {
-    pub(super) fn new(games: Arc<Games>, rankings: Arc<Rankings>, store: Store, clock: Clock) -> Self {
-        Self { games, rankings, store, clock, erasing: Mutex::new(()), deleting_contests: Mutex::new(()) }
+    pub(super) fn new(commands: Arc<Commands>, rankings: Arc<Rankings>, store: Store, clock: Clock) -> Self {
+        Self { commands, rankings, store, clock, erasing: Mutex::new(()), deleting_contests: Mutex::new(()) }
     }
 
     /// Deletes a game and its entries without loading it, so that a damaged one can go too.
@@ -50,7 +51,7 @@ impl Deletions {
             entry.board = self.rankings.definition(&entry.board_id).await?.map(|(_, board)| board);
         }
         let unfinished = (status != json::word(&Status::Finished)).then_some(id);
-        match self.games.delete(Deletion { games: vec![id], entries, unfinished }).await? {
+        match self.commands.games.delete(Deletion { games: vec![id], entries, unfinished }).await? {
             Err(StoreError::Conflict) => Ok(None),
             deleted => Ok(Some(deleted?)),
         }
@@ -108,7 +109,7 @@ impl Deletions {
             };
             let step: Vec<_> = games.iter().take_while(fits).map(|&(id, _)| id).collect();
             games = &games[step.len()..];
-            paced(self.games.delete(Deletion { games: step, ..Deletion::default() })).await??;
+            paced(self.commands.games.delete(Deletion { games: step, ..Deletion::default() })).await??;
         }
         Ok(())
     }
@@ -172,7 +173,8 @@ impl Deletions {
 
     /// A game that refuses the command, or cannot be loaded, is passed over.
     async fn act_for(&self, player: PlayerId, game: GameId, command: Command) -> Result<()> {
-        let act = async { self.games.write(&self.games.get(game).await?, Some(player), command, None).await };
+        let act =
+            async { self.commands.write(&self.commands.games.get(game).await?, Some(player), command, None).await };
         match catching_panics(act).await.flatten() {
             Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. } | Error::ScriptBusy(_))) => Err(error),
             _ => Ok(()),
@@ -186,8 +188,9 @@ impl Deletions {
             let Some(&(newest, _)) = unshared.last() else { return Ok(()) };
             let mut games = Vec::new();
             for (id, version) in unshared {
-                let seats =
-                    catching_panics(async { Ok(self.games.set_up(&self.games.record(id).await?.0).await?.seats()) });
+                let seats = catching_panics(async {
+                    Ok(self.commands.games.set_up(&self.commands.games.record(id).await?.0).await?.seats())
+                });
                 match seats.await.flatten() {
                     Ok(2..) => {}
                     Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. })) => return Err(error),

@@ -1,9 +1,9 @@
 //! What the server does, whoever asks, in a folder for each subject. Nothing here knows of HTTP.
 
 pub(crate) mod admin_token;
-mod audit;
 pub(crate) mod bots;
 mod clock;
+pub(crate) mod commands;
 pub(crate) mod contests;
 pub(crate) mod cursor;
 mod deletions;
@@ -18,23 +18,24 @@ mod page;
 pub(crate) mod players;
 pub(crate) mod ranking;
 mod schedule;
+pub(crate) mod tables;
 mod tasks;
 #[cfg(test)]
 mod tests;
-mod timers;
 mod viewer;
+pub(crate) mod views;
 mod weighted_cache;
 
 use std::sync::Arc;
 use std::time::Duration;
 
-pub(crate) use audit::{Audit, Finding};
 pub(crate) use clock::Clock;
+pub(crate) use commands::timers::Timers;
 pub(crate) use deletions::Deletions;
 pub(crate) use error::{Code, Error, HelpRefusal, Missing, NoHint, RETRY_PAUSE};
+pub(crate) use history::{Audit, Finding};
 pub(crate) use page::Page;
 pub(crate) use tasks::catching_panics;
-pub(crate) use timers::Timers;
 pub(crate) use viewer::Viewer;
 
 use crate::engine::Catalog;
@@ -42,13 +43,18 @@ use crate::limits::Limits;
 use crate::scripts::{Mode, Pool};
 use crate::store::Store;
 use bots::Bots;
+use commands::{Commands, Rater};
 use contests::Contests;
-use games::Games;
+use games::variants::Variants;
+use games::{GameCache, Games};
+use help::HelpPolicy;
 use history::Histories;
 use kinds::Kinds;
 use levels::Levels;
 use players::Players;
 use ranking::Rankings;
+use tables::Tables;
+use views::GameViews;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
@@ -74,6 +80,9 @@ pub(crate) struct Service {
     pub(crate) levels: Arc<Levels>,
     pub(crate) rankings: Arc<Rankings>,
     pub(crate) games: Arc<Games>,
+    pub(crate) views: Arc<GameViews>,
+    pub(crate) commands: Arc<Commands>,
+    pub(crate) tables: Arc<Tables>,
     pub(crate) histories: Arc<Histories>,
     pub(crate) bots: Arc<Bots>,
     pub(crate) deletions: Arc<Deletions>,
@@ -104,24 +113,34 @@ impl Service {
         let kinds = Arc::new(Kinds::new(catalog.clone(), store.clone(), Pool::new(mode), settings.kinds.clone()));
         let levels = Arc::new(Levels::new(catalog.clone(), store.clone(), clock.clone(), settings.pack_quota));
         let schedule = Arc::new(schedule::Schedule::new(store.clone(), clock.clone()));
-        let games = Arc::new(Games::new(
-            kinds.clone(),
-            store.clone(),
-            levels.clone(),
-            schedule.clone(),
-            clock.clone(),
-            cache_bytes,
-            &settings,
-        ));
+        let games = Arc::new(Games {
+            kinds: kinds.clone(),
+            store: store.clone(),
+            schedule: schedule.clone(),
+            clock: clock.clone(),
+            cache: GameCache::new(cache_bytes),
+            variants: Variants::new(levels.clone()),
+            deadlines: Default::default(),
+        });
+        let views = Arc::new(GameViews { games: games.clone(), levels: levels.clone(), store: store.clone() });
+        let commands = Arc::new(Commands {
+            games: games.clone(),
+            views: views.clone(),
+            store: store.clone(),
+            help: HelpPolicy::new(settings.assists, schedule.clone(), store.clone()),
+            rater: Rater::new(store.clone(), clock.clone(), settings.caps_ratings),
+            counters: Default::default(),
+        });
         let rankings =
             Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), schedule.clone(), clock.clone()));
         Self {
             players: Arc::new(Players::new(store.clone(), clock.clone())),
-            deletions: Arc::new(Deletions::new(games.clone(), rankings.clone(), store.clone(), clock.clone())),
-            contests: Arc::new(Contests::new(schedule, games.clone(), store.clone(), clock.clone())),
+            deletions: Arc::new(Deletions::new(commands.clone(), rankings.clone(), store.clone(), clock.clone())),
+            contests: Arc::new(Contests::new(schedule, commands.clone(), store.clone(), clock.clone())),
             rankings,
-            histories: Arc::new(Histories::new(games.clone(), store.clone())),
-            bots: Arc::new(Bots::new(games.clone(), store.clone())),
+            histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
+            bots: Arc::new(Bots::new(commands.clone())),
+            tables: Arc::new(Tables::new(commands.clone())),
             catalog,
             kinds,
             store,
@@ -129,6 +148,8 @@ impl Service {
             limits,
             levels,
             games,
+            views,
+            commands,
         }
     }
 
@@ -166,12 +187,7 @@ impl Service {
     }
 
     fn timers(&self, idle_expiry: Duration) -> Arc<Timers> {
-        Arc::new(Timers::new(
-            self.games.clone(),
-            self.store.clone(),
-            self.limits.clone(),
-            self.clock.clone(),
-            idle_expiry,
-        ))
+        let (store, limits, clock) = (self.store.clone(), self.limits.clone(), self.clock.clone());
+        Arc::new(Timers { commands: self.commands.clone(), store, limits, clock, idle_expiry })
     }
 }

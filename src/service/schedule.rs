@@ -25,7 +25,7 @@ pub(crate) struct Schedule {
 
 /// The contests that one piece of work has looked up, so that it asks for each only once.
 #[derive(Default)]
-pub(super) struct KnownContests(BTreeMap<String, Option<Arc<Contest>>>);
+pub(crate) struct KnownContests(BTreeMap<String, Option<Arc<Contest>>>);
 
 impl KnownContests {
     /// `None` for one that is deleted.

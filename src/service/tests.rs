@@ -5,9 +5,10 @@ use std::time::Duration;
 
 use time::macros::{date, datetime};
 
-use super::games::{Batch, Command, Count, GameRequest, GameView};
+use super::commands::{Batch, Command, Count, GameRequest};
 use super::players::{Identity, UnsavedPlayer};
 use super::ranking::{BoardQuery, Start};
+use super::views::GameView;
 use super::*;
 use crate::engine::{Outcome, Per, PeriodLength, Timestamp};
 use crate::limits;
@@ -58,7 +59,7 @@ impl Rig {
     }
 
     async fn sweep(&self) {
-        let mut woken = timers::Woken::default();
+        let mut woken = commands::timers::Woken::default();
         self.service.timers(IDLE_EXPIRY).sweep(&mut woken).await.unwrap();
         woken.finish().await.unwrap();
     }
@@ -68,7 +69,7 @@ impl Rig {
         loop {
             let live = self.service.games.get(self.create("schwarzer-peter").await.id).await.unwrap();
             let guest = stranger();
-            let game = self.service.games.join(&live, &guest, None).await.unwrap();
+            let game = self.service.tables.join(&live, &guest, None).await.unwrap();
             if let Some(turn) = game.turn {
                 return (game, if turn == 0 { self.player.clone() } else { guest });
             }
@@ -90,12 +91,12 @@ impl Rig {
 
     async fn create(&self, kind: &str) -> GameView {
         let request = GameRequest::new(self.service.catalog.find(kind).unwrap().clone(), None);
-        self.service.games.create(&self.player, &request).await.unwrap()
+        self.service.commands.create(&self.player, &request).await.unwrap()
     }
 
     async fn run(&self, game: &GameView, command: Command) -> GameView {
         let live = self.service.games.get(game.id).await.unwrap();
-        self.service.games.run(&live, &self.player.player, command, Some(game.version.into())).await.unwrap()
+        self.service.commands.run(&live, &self.player.player, command, Some(game.version.into())).await.unwrap()
     }
 
     async fn step(&self, game: &GameView) -> GameView {
@@ -175,10 +176,13 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
         rig.set_millis(game.turn_deadline.unwrap().0);
         let draw = async {
             tokio::time::sleep(Duration::from_millis(round % 4)).await;
-            rig.service.games.run(&live, &on_turn.player, Command::Moves(Batch(["draw:0".into()].into())), None).await
+            rig.service
+                .commands
+                .run(&live, &on_turn.player, Command::Moves(Batch(["draw:0".into()].into())), None)
+                .await
         };
         let _ = tokio::join!(draw, rig.sweep());
-        rig.service.games.write(&live, None, Command::DEADLINES, None).await.unwrap();
+        rig.service.commands.write(&live, None, Command::DEADLINES, None).await.unwrap();
         assert_eq!(live.position().move_count(), 1);
     }
 }
@@ -199,7 +203,7 @@ async fn a_table_that_never_fills_is_abandoned_after_an_hour() {
 async fn a_timer_that_comes_after_the_finish_ranks_nothing_twice() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let live = rig.service.games.get(rig.run(&rig.game_with_a_score().await, Command::Resign).await.id).await.unwrap();
-    rig.service.games.write(&live, None, Command::DEADLINES, None).await.unwrap();
+    rig.service.commands.write(&live, None, Command::DEADLINES, None).await.unwrap();
     assert_eq!(rig.entries(PeriodLength::All, date!(1970 - 01 - 01)).await, 1);
 }
 
@@ -217,7 +221,7 @@ async fn an_idle_game_is_dated_by_its_last_move_and_counts_only_for_all_time() {
         rig.set_clock(time);
         rig.sweep().await;
         assert_eq!((live.position().outcome(), live.position().updated_at()), (outcome, game.updated_at));
-        assert_eq!(rig.service.timers(IDLE_EXPIRY).sweep(&mut timers::Woken::default()).await.unwrap(), 0);
+        assert_eq!(rig.service.timers(IDLE_EXPIRY).sweep(&mut commands::timers::Woken::default()).await.unwrap(), 0);
     }
     let day = date!(2026 - 03 - 02);
     assert_eq!((rig.entries(PeriodLength::All, day).await, rig.entries(PeriodLength::Month, day).await), (1, 0));
@@ -242,17 +246,21 @@ async fn a_clock_that_steps_backwards_disorders_and_expires_nothing() {
 async fn a_matched_seat_lapses_a_minute_after_its_player_last_asked() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let (games, duel) = (&rig.service.games, rig.endless_duel().await);
-    let first = games.find_match(&rig.player, &duel).await.unwrap();
+    let first = rig.service.tables.find_match(&rig.player, &duel).await.unwrap();
     rig.set_millis(50_000);
-    assert_eq!(games.find_match(&rig.player, &duel).await.unwrap().id, first.id);
+    assert_eq!(rig.service.tables.find_match(&rig.player, &duel).await.unwrap().id, first.id);
     for (millis, outcome) in [(109_999, None), (110_000, Some(Outcome::Abandoned))] {
         rig.set_millis(millis);
         rig.sweep().await;
         assert_eq!(games.get(first.id).await.unwrap().position().outcome(), outcome);
     }
-    let second = games.find_match(&rig.player, &duel).await.unwrap();
+    let second = rig.service.tables.find_match(&rig.player, &duel).await.unwrap();
     rig.set_millis(170_000);
-    assert_ne!(games.find_match(&stranger(), &duel).await.unwrap().id, second.id, "even before the timers come by");
+    assert_ne!(
+        rig.service.tables.find_match(&stranger(), &duel).await.unwrap().id,
+        second.id,
+        "even before the timers come by"
+    );
     rig.assert_sound().await;
 }
 
@@ -269,16 +277,20 @@ async fn a_late_move_saves_nothing_but_by_the_time_that_the_server_was_away() {
         (Some(1000), 8999, true),
         (Some(1000), 9000, false),
     ] {
-        let live = games.get(games.create(&rig.player, &duel).await.unwrap().id).await.unwrap();
-        let deadline = games.join(&live, &stranger(), None).await.unwrap().turn_deadline.unwrap();
+        let live = games.get(rig.service.commands.create(&rig.player, &duel).await.unwrap().id).await.unwrap();
+        let deadline = rig.service.tables.join(&live, &stranger(), None).await.unwrap().turn_deadline.unwrap();
         if let Some(before) = outage {
             rig.set_millis(deadline.0 - before - 9000);
-            games.check_in().await.unwrap();
+            games.deadlines.outages.check_in(&rig.service.store, rig.service.clock.now()).await.unwrap();
             rig.clock.store(deadline.0 - before, Ordering::Relaxed);
-            games.check_in().await.unwrap();
+            games.deadlines.outages.check_in(&rig.service.store, rig.service.clock.now()).await.unwrap();
         }
         rig.set_millis(deadline.0 + late_by);
-        let moved = games.run(&live, &rig.player.player, Command::Moves(Batch(["go".into()].into())), None).await;
+        let moved = rig
+            .service
+            .commands
+            .run(&live, &rig.player.player, Command::Moves(Batch(["go".into()].into())), None)
+            .await;
         assert_eq!((moved.is_ok(), live.position().places()), (is_played, (!is_played).then(|| vec![2, 1])));
     }
 }

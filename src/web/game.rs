@@ -13,6 +13,7 @@ use crate::engine::{AnyKind, Game, GameId, Timestamp};
 use crate::http::extract::{Id, Segment};
 use crate::service::games::Games;
 use crate::service::kinds::Kinds;
+use crate::service::views::GameViews;
 use crate::service::{Clock, Code, Error, Viewer};
 
 /// The element that a page's script fills, with the facts of the kind as data attributes.
@@ -55,11 +56,12 @@ pub(super) async fn show(
     Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
+    State(views): State<Arc<GameViews>>,
     State(clock): State<Clock>,
     id: crate::service::Result<Id<GameId>>,
 ) -> Result<Page> {
     let live = games.get(id?.0).await?;
-    let game = match games.view(&live, live.position(), Viewer::Anyone).await {
+    let game = match views.view(&live, live.position(), Viewer::Anyone).await {
         Err(Error::Sealed { opens_at }) => {
             return sealed(&root, &kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at)
                 .await;
@@ -67,7 +69,7 @@ pub(super) async fn show(
         game => game?,
     };
     let (kind, title) = (&*game.position.game().kind, parts::game_title(&game));
-    let (files, text) = (GameFiles::of(&kinds, kind).await?, games.text_or_state(&game).await);
+    let (files, text) = (GameFiles::of(&kinds, kind).await?, views.text_or_state(&game).await);
     let drawn = html! { noscript {
         div.card.stack {
             pre { (text) }

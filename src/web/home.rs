@@ -12,10 +12,11 @@ use crate::engine::{AnyKind, Status};
 use crate::http::{Signups, Site};
 use crate::model::GameFilter;
 use crate::service::contests::Contests;
-use crate::service::games::{Detail, GameView, Games};
+use crate::service::games::{Detail, Games};
 use crate::service::kinds::Kinds;
 use crate::service::levels::starter_id;
 use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
+use crate::service::views::{GameView, GameViews};
 use crate::service::{Clock, Viewer};
 
 const LEADERS: usize = 3;
@@ -25,6 +26,7 @@ pub(super) async fn show(
     Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
+    State(views): State<Arc<GameViews>>,
     State(rankings): State<Arc<Rankings>>,
     State(contests): State<Arc<Contests>>,
     State(clock): State<Clock>,
@@ -32,7 +34,7 @@ pub(super) async fn show(
 ) -> Result<Page> {
     let mut cards = Vec::new();
     for kind in &kinds.current().await? {
-        let board = match games.main_board(kind).await {
+        let board = match games.variants.main_board(kind).await {
             Some(id) => Some(rankings.page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };
@@ -41,7 +43,7 @@ pub(super) async fn show(
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
         let filter = GameFilter { status: Some(status), ..GameFilter::default() };
-        let mut listed = games.list(&filter, Viewer::Anyone, Detail::Named, None, 4 * LISTED_GAMES).await?.items;
+        let mut listed = views.list(&filter, Viewer::Anyone, Detail::Named, None, 4 * LISTED_GAMES).await?.items;
         listed.retain(is_worth_showing);
         listed.truncate(LISTED_GAMES);
         lists.push((heading, listed));

@@ -6,9 +6,9 @@ use time::macros::format_description;
 use crate::engine::Timestamp;
 use crate::engine::json::word;
 use crate::model::Player;
-use crate::service::games::GameView;
 use crate::service::levels::title_without_number;
 use crate::service::ranking::BoardEntry;
+use crate::service::views::GameView;
 
 /// Makes the first letter of a text a capital.
 pub(super) fn sentence(text: &str) -> String {

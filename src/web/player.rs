@@ -11,10 +11,11 @@ use crate::engine::PlayerId;
 use crate::http::extract::Id;
 use crate::model::GameFilter;
 use crate::service::Viewer;
-use crate::service::games::{Detail, Games};
+use crate::service::games::Detail;
 use crate::service::kinds::Kinds;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
+use crate::service::views::GameViews;
 
 const BEST_RESULTS: usize = 40;
 const PLOTTED_GAMES: usize = 60;
@@ -26,7 +27,7 @@ pub(super) async fn show(
     Root(root): Root,
     State(kinds): State<Arc<Kinds>>,
     State(players): State<Arc<Players>>,
-    State(games): State<Arc<Games>>,
+    State(views): State<Arc<GameViews>>,
     State(rankings): State<Arc<Rankings>>,
     id: crate::service::Result<Id<PlayerId>>,
 ) -> Result<Page> {
@@ -34,7 +35,7 @@ pub(super) async fn show(
     let name = Viewer::Anyone.name_of(&player);
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
-    let recent = games.list(&filter, Viewer::Anyone, Detail::Named, None, PLOTTED_GAMES).await?.items;
+    let recent = views.list(&filter, Viewer::Anyone, Detail::Named, None, PLOTTED_GAMES).await?.items;
     let (kinds, mut rated) = (kinds.current().await?, Vec::new());
     for now in rankings.ratings(player.id, None, LISTED_GAMES).await?.items {
         let points = rankings.recent_points(player.id, &now, PLOTTED_GAMES as u32).await?;

@@ -2,41 +2,21 @@
 
 use std::sync::Arc;
 
-use axum::extract::{FromRequestParts, State};
+use axum::extract::State;
 use axum::http::StatusCode;
-use axum::http::request::Parts;
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::Admin;
 use crate::engine::GameId;
-use crate::http::App;
 use crate::http::extract::{Id, Segment};
-use crate::http::middleware::authentication::Caller;
 use crate::service::games::Games;
 use crate::service::levels::Levels;
 use crate::service::ranking::Rankings;
-use crate::service::{Deletions, Error, Result, Viewer};
+use crate::service::{Deletions, Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))
-}
-
-/// Proof that the request has the admin token.
-pub(super) struct Admin;
-
-impl FromRequestParts<App> for Admin {
-    type Rejection = Error;
-
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Caller::from_request_parts(parts, app).await?.check_admin().map(|()| Self)
-    }
-}
-
-impl Admin {
-    /// Records an act that has succeeded. `subject` is an id, and never what a user wrote.
-    pub(super) fn log(&self, act: &str, subject: impl std::fmt::Display) {
-        tracing::info!(act, subject = subject.to_string(), "admin");
-    }
 }
 
 /// Delete a game

@@ -1,5 +1,6 @@
 //! Many games in one request: a move in each, or all their exports.
 
+use std::collections::HashSet;
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -7,6 +8,7 @@ use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
+use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
@@ -21,14 +23,11 @@ use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
 use crate::http::{Caller, ndjson};
 use crate::model::GameFilter;
+use crate::service::commands::{Commands, GameMove, MoveResult};
 use crate::service::contests::Contests;
-use crate::service::games::{GameMove, Games, MoveResult};
 use crate::service::history::{ExportFilter, Histories};
 use crate::service::kinds::Kinds;
-
 use crate::service::{Code, Error, Result};
-use serde_json::value::RawValue;
-use std::collections::HashSet;
 
 const MAX_MOVES: usize = 1000;
 
@@ -127,7 +126,7 @@ impl BulkMove {
 #[utoipa::path(post, path = "/v1/moves", tag = "Play", security(("token" = [])), request_body = BulkMovesBody,
     responses((status = 200, description = "One item for each move", body = BulkMovesAnswer)))]
 async fn play_in_many_games(
-    State(games): State<Arc<Games>>,
+    State(commands): State<Arc<Commands>>,
     caller: Caller,
     body: Body,
 ) -> Result<Json<BulkMovesAnswer>> {
@@ -141,7 +140,7 @@ async fn play_in_many_games(
     if let Some(twice) = readable.iter().find(|step| !named.insert(step.game)) {
         return Err(Error::invalid(format!("moves names the game {} twice", twice.game)));
     }
-    let mut played = games.play_in_many(player, readable).await?.into_iter();
+    let mut played = commands.play_in_many(player, readable).await?.into_iter();
     let item = |(given, unreadable): (BulkMove, Option<Error>)| {
         let result = unreadable.map_or_else(|| played.next(), |error| Some(Err(error)))?;
         let refused = |error: Error| {

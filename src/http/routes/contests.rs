@@ -7,26 +7,25 @@ use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::admin::Admin;
+use super::access::Admin;
 use super::kinds::{PageParams, kind_named};
 use crate::engine::{PlayerId, Timestamp};
 use crate::http::Caller;
 use crate::http::body::read_json;
 use crate::http::extract::{Limit, Params, Segment, any_case_option};
-use crate::http::format::{Format, FormatParams};
+use crate::http::format::{FormatParams, GameFormat};
 use crate::http::response::{Json, created};
 use crate::model::{Admission, ContestStatus, Repeat};
 use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Contests, Deals, OwnDeal};
-use crate::service::games::{GameView, Games};
 use crate::service::kinds::Kinds;
+use crate::service::views::GameView;
 use crate::service::{Deletions, Page, Result, Viewer};
-
-use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -162,10 +161,10 @@ async fn get_contest(
     responses((status = 201, description = "A new game", body = GameView), (status = 200, description = "The game that you have already", body = GameView)))]
 async fn enter_contest(
     State(contests): State<Arc<Contests>>,
-    State(games): State<Arc<Games>>,
+
     caller: Caller,
     Segment(id): Segment,
-    format: Format,
+    format: GameFormat,
     body: Body,
 ) -> Result<Response> {
     let contest = contests.find(&id).await?;
@@ -173,7 +172,7 @@ async fn enter_contest(
     let EnterBody { deal, name } = read_json(body).await?;
     contests.check_may_enter(&contest, caller.player().ok().map(Arc::as_ref)).await?;
     let (game, is_new) = contests.enter(&contest, &caller.identity(name.as_deref())?, deal).await?;
-    let shown = format.show(&games, &game).await;
+    let shown = format.show(&game).await;
     Ok(if is_new { created(format!("/v1/games/{}", game.id), shown) } else { shown })
 }
 

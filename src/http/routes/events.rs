@@ -14,13 +14,14 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::engine::{GameId, Position};
-use crate::http::extract::{Id, Params};
+use super::access::ViewedGame;
+use crate::engine::Position;
+use crate::http::extract::Params;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
 use crate::limits::{Permit, Resource, permit};
-use crate::service::games::Games;
 use crate::service::history::{Follower, Histories};
+use crate::service::views::GameViews;
 use crate::service::{Code, Error, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -45,20 +46,18 @@ struct StreamParams {
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = String),
         (status = 204, description = "You have seen the finish")))]
 async fn stream_events(
-    State(games): State<Arc<Games>>,
+    State(views): State<Arc<GameViews>>,
     State(histories): State<Arc<Histories>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<StreamParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let permit = permit(Resource::Streams)?;
-    let live = games.get_for(id, caller.viewer()).await?;
     let follower = histories.follow(live, last_event_id(&headers)?.or(params.after)).await?;
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader { _permit: permit, games, caller, follower, unsent: None };
+    let reader = Reader { _permit: permit, views, caller, follower, unsent: None };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -71,7 +70,7 @@ fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
 }
 
 struct Reader {
-    games: Arc<Games>,
+    views: Arc<GameViews>,
     caller: Caller,
     follower: Follower,
     /// What the follower has given, until it is sent.
@@ -107,7 +106,7 @@ impl Reader {
         };
         // A token that has been replaced must not go on showing a hand.
         self.caller.identify().await?;
-        let game = self.games.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
+        let game = self.views.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
         self.unsent = None;
         Ok([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
     }

@@ -13,18 +13,22 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::ViewedGame;
 use super::kinds::{kind_filter, kind_named};
 use super::moves::Moves;
-use crate::engine::{Drawing, GameId, PlayerId, Seed, Status};
+use crate::engine::{Drawing, PlayerId, Seed, Status};
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Limit, Params, any_case_option, text_of};
-use crate::http::format::{Format, FormatParams, with_facts};
+use crate::http::extract::{Limit, Params, any_case_option, text_of};
+use crate::http::format::{Format, FormatParams, GameFormat, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
 use crate::limits::{self, Resource};
 use crate::model::GameFilter;
-use crate::service::games::{Detail, GameRequest, GameView, Games};
+use crate::service::commands::{Commands, GameRequest};
+use crate::service::games::{Detail, Games};
 use crate::service::kinds::Kinds;
+use crate::service::tables::Tables;
+use crate::service::views::{GameView, GameViews};
 use crate::service::{Code, Page, Result};
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
@@ -94,9 +98,9 @@ struct GameParams {
     responses((status = 201, description = "The new game", body = GameView)))]
 async fn create_game(
     State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
+    State(commands): State<Arc<Commands>>,
     caller: Caller,
-    format: Format,
+    format: GameFormat,
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
@@ -108,8 +112,8 @@ async fn create_game(
         None => None,
     };
     let request = GameRequest { kind, options: new.options, seed, moves, is_listed: new.listed.unwrap_or(false) };
-    let game = games.create(&caller.identity(new.name.as_deref())?, &request).await?;
-    Ok(created(format!("/v1/games/{}", game.id), format.show(&games, &game).await))
+    let game = commands.create(&caller.identity(new.name.as_deref())?, &request).await?;
+    Ok(created(format!("/v1/games/{}", game.id), format.show(&game).await))
 }
 
 /// List games, newest first
@@ -119,7 +123,8 @@ async fn create_game(
     responses((status = 200, description = "A page of games", body = Page<GameView>)))]
 async fn list_games(
     State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
+    State(tables): State<Arc<Tables>>,
+    State(views): State<Arc<GameViews>>,
     caller: Caller,
     Params(params): Params<ListParams>,
 ) -> Result<Json<Page<GameView>>> {
@@ -128,12 +133,12 @@ async fn list_games(
         status: params.status,
         player: params.player,
         room: match &params.room {
-            Some(room) => Some(games.room_key(room).await?),
+            Some(room) => Some(tables.room_key(room).await?),
             None => None,
         },
         ..GameFilter::default()
     };
-    Ok(Json(games.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(views.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Fetch a game
@@ -141,12 +146,11 @@ async fn list_games(
     responses((status = 200, description = "The game", body = GameView)))]
 async fn get_game(
     State(games): State<Arc<Games>>,
-    mut caller: Caller,
-    Id(id): Id<GameId>,
+    State(views): State<Arc<GameViews>>,
+    ViewedGame { mut caller, live }: ViewedGame,
     Params(params): Params<GameParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let live = games.get_for(id, caller.viewer()).await?;
     if let Some(seconds) = params.wait {
         let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
         let max_wait = max_wait.ok_or_else(|| Code::BadRequest.with("wait must be from 0 to 60 seconds"))?;
@@ -165,10 +169,10 @@ async fn get_game(
         }
     }
     let position = games.position_at(&live, params.version).await?;
-    let game = games.view(&live, position, caller.viewer()).await?;
+    let game = views.view(&live, position, caller.viewer()).await?;
     Ok(match params.format.unwrap_or_else(|| Format::accepted(&headers)) {
         Format::Json => Json(game).into_response(),
-        Format::Text => with_facts(Box::pin(games.drawing(&game)).await?.text, &game),
+        Format::Text => with_facts(Box::pin(views.drawing(&game)).await?.text, &game),
     })
 }
 
@@ -194,12 +198,11 @@ struct DrawnGame {
     responses((status = 200, description = "The board", body = DrawnGame)))]
 async fn get_drawing(
     State(games): State<Arc<Games>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    State(views): State<Arc<GameViews>>,
+    ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<DrawingParams>,
 ) -> Result<Json<DrawnGame>> {
-    let live = games.get_for(id, caller.viewer()).await?;
     let position = games.position_at(&live, params.version).await?;
-    let game = games.view(&live, position, caller.viewer()).await?;
-    Ok(Json(DrawnGame { version: game.version, drawing: games.drawing(&game).await? }))
+    let game = views.view(&live, position, caller.viewer()).await?;
+    Ok(Json(DrawnGame { version: game.version, drawing: views.drawing(&game).await? }))
 }

@@ -13,8 +13,9 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::SeatedPlayer;
 use super::kinds::kind_named;
-use super::moves::{SeatedPlayer, VersionBody};
+use super::moves::VersionBody;
 use crate::engine::GameId;
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
@@ -24,8 +25,10 @@ use crate::http::format::FormatParams;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::Json;
 use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
-use crate::service::games::{GameView, Games, LevelChoice};
+use crate::service::commands::Commands;
+use crate::service::games::{Games, LevelChoice};
 use crate::service::kinds::Kinds;
+use crate::service::views::GameView;
 use crate::service::{Code, Error, HelpRefusal, Result};
 
 pub(crate) fn routes() -> Routes {
@@ -72,7 +75,7 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 impl SeatedPlayer {
     async fn help(&self, bots: &Bots, request: HelpRequest, version: Option<u64>) -> Result<Response> {
         let game = self.caller.until_gone(bots.help(&self.live, self.caller.player()?, request, version)).await?;
-        Ok(self.format.show(&self.games, &game).await)
+        Ok(self.format.show(&game).await)
     }
 }
 
@@ -143,14 +146,15 @@ struct HelpStatus {
 async fn get_help_refusal(
     State(kinds): State<Arc<Kinds>>,
     State(games): State<Arc<Games>>,
+    State(commands): State<Arc<Commands>>,
     caller: Caller,
     Params(params): Params<HelpParams>,
 ) -> Result<Json<HelpStatus>> {
     let refusal = match (params.kind, params.game) {
-        (Some(kind), None) => games.help.refusal(&*kinds.get(&kind).await?, None).await?,
+        (Some(kind), None) => commands.help.refusal(&*kinds.get(&kind).await?, None).await?,
         (None, Some(id)) => {
             let game = games.get_for(id, caller.viewer()).await?.position().game().clone();
-            games.help.refusal(&*game.kind, Some(&game)).await?
+            commands.help.refusal(&*game.kind, Some(&game)).await?
         }
         _ => return Err(Code::BadRequest.with("send either `kind` or `game`")),
     };

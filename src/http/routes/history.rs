@@ -11,13 +11,11 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::engine::GameId;
+use super::access::ViewedGame;
 use crate::engine::export::Export;
-use crate::http::extract::{Id, Limit, Params, flag};
-use crate::http::middleware::authentication::Caller;
+use crate::http::extract::{Limit, Params, flag};
 use crate::http::response::{JSON, Json, with_body};
 use crate::limits;
-use crate::service::games::Games;
 use crate::service::history::{Histories, HistoryItem};
 use crate::service::{Error, Page, Result, cursor};
 
@@ -43,13 +41,10 @@ struct HistoryParams {
 #[utoipa::path(get, path = "/v1/games/{id}/history", tag = "Games", params(("id" = uuid::Uuid, Path), HistoryParams),
     responses((status = 200, description = "A page of entries, which ends early at 4 MiB", body = Page<HistoryItem>)))]
 async fn get_history(
-    State(games): State<Arc<Games>>,
     State(histories): State<Arc<Histories>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<HistoryParams>,
 ) -> Result<Json<Page<HistoryItem>>> {
-    let live = games.get_for(id, caller.viewer()).await?;
     let after = cursor::read("history", params.cursor.as_deref())?.max(params.after).unwrap_or(0);
     Ok(Json(histories.page(&live, caller.viewer(), after, params.limit.0, params.states).await?))
 }
@@ -60,12 +55,10 @@ async fn get_history(
 #[utoipa::path(get, path = "/v1/games/{id}/replay", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The export", body = Export)))]
 async fn export_game(
-    State(games): State<Arc<Games>>,
     State(histories): State<Arc<Histories>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    ViewedGame { caller, live }: ViewedGame,
 ) -> Result<Response> {
-    let live = games.get_for(id, caller.viewer()).await?;
+    let id = live.position().game().origin.id;
     limits::wait_for_memory();
     let mut export = histories.export(&live, caller.viewer()).await?;
     // A fault in the first page is an error before any byte is sent.

@@ -1,5 +1,6 @@
 //! The API's handlers, in a file for each resource.
 
+mod access;
 mod accounts;
 mod admin;
 mod bulk;

@@ -12,8 +12,8 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::Admin;
 use super::accounts::NewSession;
-use super::admin::Admin;
 use super::players::{ErasureParams, Nothing, Token};
 use crate::engine::json::any_case;
 use crate::engine::text::is_unprintable;

@@ -1,10 +1,6 @@
 //! What a seated player does to a game.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::FromRequestParts;
-use axum::http::request::Parts;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::Value;
@@ -13,51 +9,17 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::engine::{AnyKind, GameId, MoveText};
-use crate::http::App;
+use super::access::SeatedPlayer;
+use crate::engine::{AnyKind, MoveText};
 use crate::http::body::read_json;
-use crate::http::extract::{Id, text_of};
-use crate::http::format::{Format, FormatParams};
-use crate::http::middleware::authentication::Caller;
-use crate::service::games::{Batch, Command, Count, GameView, Games, LiveGame};
+use crate::http::extract::text_of;
+use crate::http::format::FormatParams;
+use crate::service::commands::{Batch, Command, Count};
+use crate::service::views::GameView;
 use crate::service::{Error, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(play_moves)).routes(routes!(undo)).routes(routes!(redo)).routes(routes!(resign))
-}
-
-/// A request by a player to a game in which they have a seat.
-pub(super) struct SeatedPlayer {
-    pub(super) games: Arc<Games>,
-    pub(super) caller: Caller,
-    pub(super) live: Arc<LiveGame>,
-    pub(super) format: Format,
-}
-
-impl FromRequestParts<App> for SeatedPlayer {
-    type Rejection = Error;
-
-    // The order of the checks is the API's: 401, 404, 403.
-    async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        let caller = Caller::from_request_parts(parts, app).await?;
-        caller.player()?;
-        let live =
-            app.service.games.get_for(Id::<GameId>::from_request_parts(parts, app).await?.0, caller.viewer()).await?;
-        live.position().seat_of(caller.writer()?.id).ok_or(Error::NoSeat)?;
-        Ok(Self {
-            games: app.service.games.clone(),
-            caller,
-            live,
-            format: Format::from_request_parts(parts, app).await?,
-        })
-    }
-}
-
-impl SeatedPlayer {
-    pub(super) async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
-        let game = self.games.run(&self.live, self.caller.player()?, command, version).await?;
-        Ok(self.format.show(&self.games, &game).await)
-    }
 }
 
 /// An array of moves, or one string in the game's notation. At most 100,000 moves.

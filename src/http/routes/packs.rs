@@ -6,12 +6,13 @@ use axum::body::Body;
 use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
+use encoding_rs::Encoding;
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::admin::Admin;
+use super::access::Admin;
 use super::kinds::kind_filter;
 use crate::engine::PlayerId;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
@@ -25,8 +26,6 @@ use crate::model::PackFilter;
 use crate::service::kinds::Kinds;
 use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
 use crate::service::{Code, Page, Result, Viewer};
-
-use encoding_rs::Encoding;
 
 const LEVEL_FILE: BodyLimit = BodyLimit { mebibytes: (MAX_FILE_BYTES >> 20) as u32, memory_factor: 6 };
 

@@ -2,7 +2,18 @@
 
 use std::sync::Arc;
 
+use axum::body::Body;
+use axum::extract::State;
+use axum::http::HeaderMap;
+use axum::http::StatusCode;
+use axum::response::Response;
+use serde::{Deserialize, Serialize};
+use tokio_util::sync::CancellationToken;
+use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::routes;
+
 use super::Routes;
+use super::access::Admin;
 use crate::engine::PlayerId;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params, flag};
@@ -13,15 +24,6 @@ use crate::model::Erasure;
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, PlayerView, Players};
 use crate::service::{Deletions, Result, Viewer};
-use axum::body::Body;
-use axum::extract::State;
-use axum::http::HeaderMap;
-use axum::http::StatusCode;
-use axum::response::Response;
-use serde::{Deserialize, Serialize};
-use tokio_util::sync::CancellationToken;
-use utoipa::{IntoParams, ToSchema};
-use utoipa_axum::routes;
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -88,7 +90,7 @@ async fn create_player(State(players): State<Arc<Players>>, caller: Caller, body
     (unsaved.player.made_by_admin, unsaved.player.name_locked) = (by_admin, by_admin);
     players.sign_up(&unsaved).await?;
     if by_admin {
-        super::admin::Admin.log("create player", unsaved.player.id);
+        Admin.log("create player", unsaved.player.id);
     }
     let answer = PlayerWithToken { player: PlayerView::of(&unsaved.player, Viewer::Anyone), token: unsaved.token };
     Ok(created(format!("/v1/players/{}", answer.player.id), Json(answer)))

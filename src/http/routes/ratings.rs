@@ -8,13 +8,13 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::ViewedGame;
 use super::kinds::PageParams;
+use crate::engine::PlayerId;
 use crate::engine::ratings::Unrated;
-use crate::engine::{GameId, PlayerId};
-use crate::http::Caller;
 use crate::http::extract::{Id, Params};
 use crate::http::response::Json;
-use crate::service::games::Games;
+use crate::service::commands::Commands;
 use crate::service::players::Players;
 use crate::service::ranking::Rankings;
 use crate::service::ranking::ratings::{ChangeView, RatingView};
@@ -49,12 +49,11 @@ async fn list_ratings(
 #[utoipa::path(get, path = "/v1/games/{id}/ratings", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "Best place first; none if the game is not rated", body = GameRatings)))]
 async fn list_rating_changes(
-    State(games): State<Arc<Games>>,
+    State(commands): State<Arc<Commands>>,
     State(rankings): State<Arc<Rankings>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    ViewedGame { caller, live }: ViewedGame,
 ) -> Result<Json<GameRatings>> {
-    let position = games.get_for(id, caller.viewer()).await?.position();
-    let unrated = games.unrated(&position, caller.viewer()).await?;
-    Ok(Json(GameRatings { changes: rankings.rating_changes(id).await?, unrated }))
+    let position = live.position();
+    let unrated = commands.rater.unrated(&position, caller.viewer()).await?;
+    Ok(Json(GameRatings { changes: rankings.rating_changes(position.game().origin.id).await?, unrated }))
 }

@@ -11,15 +11,17 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::ViewedGame;
 use super::kinds::kind_named;
-use crate::engine::GameId;
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Segment};
-use crate::http::format::{Format, FormatParams};
+use crate::http::extract::Segment;
+use crate::http::format::{FormatParams, GameFormat};
 use crate::http::middleware::authentication::Caller;
 use crate::service::Result;
-use crate::service::games::{Command, GameRequest, GameView, Games};
+use crate::service::commands::{Command, Commands, GameRequest};
 use crate::service::kinds::Kinds;
+use crate::service::tables::Tables;
+use crate::service::views::GameView;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(join_game)).routes(routes!(join_room))
@@ -58,20 +60,19 @@ struct RoomBody {
 #[utoipa::path(post, path = "/v1/games/{id}/join", tag = "Play", params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<JoinBody>,
     responses((status = 200, description = "The game", body = GameView)))]
 async fn join_game(
-    State(games): State<Arc<Games>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
-    format: Format,
+    State(commands): State<Arc<Commands>>,
+    State(tables): State<Arc<Tables>>,
+    ViewedGame { caller, live }: ViewedGame,
+    format: GameFormat,
     body: Body,
 ) -> Result<Response> {
-    let live = games.get_for(id, caller.viewer()).await?;
     caller.check_not_banned()?;
     let JoinBody { add_bot, name, version } = read_json(body).await?;
     let game = match add_bot {
-        Some(true) => games.run(&live, caller.player()?, Command::AddBot, version).await?,
-        _ => games.join(&live, &caller.identity(name.as_deref())?, version).await?,
+        Some(true) => commands.run(&live, caller.player()?, Command::AddBot, version).await?,
+        _ => tables.join(&live, &caller.identity(name.as_deref())?, version).await?,
     };
-    Ok(format.show(&games, &game).await)
+    Ok(format.show(&game).await)
 }
 
 /// Join a room
@@ -82,16 +83,16 @@ async fn join_game(
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
     State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
+    State(tables): State<Arc<Tables>>,
     caller: Caller,
     Segment(room): Segment,
-    format: Format,
+    format: GameFormat,
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let RoomBody { kind, options, listed, name } = read_json(body).await?;
     let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
     let request = GameRequest { is_listed: listed.unwrap_or(false), ..request };
-    let game = games.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
-    Ok(format.show(&games, &game).await)
+    let game = tables.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
+    Ok(format.show(&game).await)
 }

@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
-use super::admin::Admin;
+use super::access::Admin;
 use super::kinds::{KindView, PageParams};
 use crate::engine::text::quoted;
 use crate::http::body::{BodyLimit, read_bytes};

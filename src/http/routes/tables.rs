@@ -12,16 +12,17 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
+use super::access::{SeatedPlayer, ViewedGame};
 use super::kinds::kind_named;
-use super::moves::SeatedPlayer;
 use super::players::Nothing;
-use crate::engine::GameId;
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Params, any_case_option, flag};
-use crate::http::format::{Format, FormatParams};
+use crate::http::extract::{Params, any_case_option, flag};
+use crate::http::format::{Format, FormatParams, GameFormat};
 use crate::http::middleware::authentication::Caller;
-use crate::service::games::{Command, GameRequest, GameView, Games};
+use crate::service::commands::{Command, GameRequest};
 use crate::service::kinds::Kinds;
+use crate::service::tables::Tables;
+use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Missing, Result};
 
 pub(super) fn routes() -> Routes {
@@ -72,16 +73,16 @@ struct RematchParams {
     responses((status = 200, description = "Your game", body = GameView)))]
 async fn find_match(
     State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
+    State(tables): State<Arc<Tables>>,
     caller: Caller,
-    format: Format,
+    format: GameFormat,
     body: Body,
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let TableBody { kind, options, name } = read_json(body).await?;
     let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
-    let game = games.find_match(&caller.identity(name.as_deref())?, &request).await?;
-    Ok(format.show(&games, &game).await)
+    let game = tables.find_match(&caller.identity(name.as_deref())?, &request).await?;
+    Ok(format.show(&game).await)
 }
 
 /// Leave a waiting table, or free a seat
@@ -101,24 +102,24 @@ async fn leave(seated: SeatedPlayer, body: Body) -> Result<Response> {
 /// every seat has moved on by one.
 #[utoipa::path(post, path = "/v1/games/{id}/rematch", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), responses((status = 200, description = "The new game", body = GameView)))]
-async fn ask_for_rematch(seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn ask_for_rematch(State(tables): State<Arc<Tables>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
     let Nothing {} = read_json(body).await?;
-    let game = seated.games.ask_for_rematch(&seated.live.position(), &seated.caller.identity(None)?).await?;
-    Ok(seated.format.show(&seated.games, &game).await)
+    let game = tables.ask_for_rematch(&seated.live.position(), &seated.caller.identity(None)?).await?;
+    Ok(seated.format.show(&game).await)
 }
 
 /// Fetch a game's rematch
 #[utoipa::path(get, path = "/v1/games/{id}/rematch", tag = "Games", params(("id" = uuid::Uuid, Path), RematchParams),
     responses((status = 200, description = "The new game", body = GameView), (status = 204, description = "There is none, and it was `optional`")))]
 async fn get_rematch(
-    State(games): State<Arc<Games>>,
-    caller: Caller,
-    Id(id): Id<GameId>,
+    State(tables): State<Arc<Tables>>,
+    State(views): State<Arc<GameViews>>,
+    ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<RematchParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    match games.rematch(&*games.get_for(id, caller.viewer()).await?, caller.viewer()).await {
+    match tables.rematch(&live, caller.viewer()).await {
         Err(Error::NotFound(Missing::Rematch)) if params.optional => Ok(StatusCode::NO_CONTENT.into_response()),
-        game => Ok(params.format.unwrap_or_else(|| Format::accepted(&headers)).show(&games, &game?).await),
+        game => Ok(GameFormat(params.format.unwrap_or_else(|| Format::accepted(&headers)), views).show(&game?).await),
     }
 }

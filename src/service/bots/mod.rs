@@ -10,15 +10,17 @@ use std::time::{Duration, Instant};
 use serde::Deserialize;
 use utoipa::ToSchema;
 
-use super::games::{Batch, Command, GameView, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
+use super::commands::{Batch, Command, Commands, SCRIPT_BATCH_TIME, Written};
+use super::games::LiveGame;
 use super::schedule::KnownContests;
+use super::views::GameView;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
 use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal};
 use crate::limits::{self, costs};
 use crate::model::Player;
 use crate::scripts::Purpose;
-use crate::store::{Plan, Store};
+use crate::store::Plan;
 
 const SEARCH_TIME: Duration = Duration::from_secs(10);
 
@@ -49,13 +51,12 @@ struct Advice {
 
 /// The server's own players: hints, autoplay and the solver.
 pub(crate) struct Bots {
-    games: Arc<Games>,
-    store: Store,
+    commands: Arc<Commands>,
 }
 
 impl Bots {
-    pub(super) fn new(games: Arc<Games>, store: Store) -> Self {
-        Self { games, store }
+    pub(super) fn new(commands: Arc<Commands>) -> Self {
+        Self { commands }
     }
 
     pub(crate) async fn help(
@@ -88,11 +89,11 @@ impl Bots {
             let searched = u64::from(before.version());
             if let Some(expected) = expected.filter(|&expected| expected != searched) {
                 let command = request.command(Advice { moves: Batch([].into()), plan: None });
-                let moved_on = self.games.moved_on(before, player.id, &command, expected).await?;
-                return self.games.view_after(live, moved_on, player).await;
+                let moved_on = self.commands.moved_on(before, player.id, &command, expected).await?;
+                return self.commands.view_after(live, moved_on, player).await;
             }
             before.check_open(&Action::Assist)?;
-            if self.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
+            if self.commands.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
                 return Err(Refusal::Finished.into());
             }
             let (game, time) = (before.game().clone(), deadline.saturating_duration_since(Instant::now()));
@@ -101,10 +102,10 @@ impl Bots {
             self.check_allowed(&game, request).await?;
             let advice = advice?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
-            match self.games.write(live, Some(player.id), request.command(advice), Some(searched)).await? {
+            match self.commands.write(live, Some(player.id), request.command(advice), Some(searched)).await? {
                 Written::MovedOn { .. } if expected.is_none() && Instant::now() < deadline => {}
                 written => {
-                    let mut game = self.games.view_after(live, written, player).await?;
+                    let mut game = self.commands.view_after(live, written, player).await?;
                     game.hint = hint;
                     return Ok(game);
                 }
@@ -119,7 +120,7 @@ impl Bots {
         if !is_offered || !game.has_undo() {
             return Err(NoHint::NotOffered.into());
         }
-        if is_random { Ok(()) } else { self.games.help.check(game).await }
+        if is_random { Ok(()) } else { self.commands.help.check(game).await }
     }
 
     async fn advise(&self, position: Arc<Position>, request: HelpRequest, time: Duration) -> Result<Advice> {
@@ -134,7 +135,10 @@ impl Bots {
         }
         if strategy == Strategy::Random || about.has_bot {
             let play = move || play_without_search(position.fork(), strategy, limit);
-            return Ok(Advice { moves: self.games.kinds.run(&*game.kind, Purpose::Play, play).await?, plan: None });
+            return Ok(Advice {
+                moves: self.commands.games.kinds.run(&*game.kind, Purpose::Play, play).await?,
+                plan: None,
+            });
         }
         if let Some(moves) = self.planned(&position, limit).await? {
             return Ok(Advice { moves, plan: None });
@@ -145,10 +149,10 @@ impl Bots {
 
     /// The next moves of the solution that earlier help came from, if the player is still on its way.
     async fn planned(&self, position: &Position, limit: usize) -> Result<Option<Batch>> {
-        let plan = self.store.plan(position.game().origin.id).await?;
+        let plan = self.commands.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
         limits::reserve_and_offload(plan.moves.len() * costs::MOVE).await?;
-        let start = self.games.replayer(position.game()).rebuild(plan.version, LastEvents::Unneeded).await?;
+        let start = self.commands.games.replayer(position.game()).rebuild(plan.version, LastEvents::Unneeded).await?;
         Ok(position.rest_of(&start, &plan.moves).map(|rest| Batch(rest.iter().take(limit).cloned().collect())))
     }
 }

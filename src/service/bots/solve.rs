@@ -11,7 +11,8 @@ use crate::engine::search::{Found, Optimize};
 use crate::engine::{AnyKind, MoveText, Position, json};
 use crate::limits;
 use crate::model::Player;
-use crate::service::games::{GameRequest, LevelChoice};
+use crate::service::commands::GameRequest;
+use crate::service::games::LevelChoice;
 use crate::service::{Error, Result};
 
 #[derive(Clone, Copy, Debug, Serialize, ToSchema)]
@@ -51,8 +52,8 @@ impl Bots {
             return Err(Error::invalid("send `level` or `map`"));
         }
         let request = GameRequest::new(kind, Some(json::raw(&puzzle)));
-        let (game, _) = self.games.plan_game(&player.clone().into(), &request).await?;
-        self.games.help.check(&game).await?;
+        let (game, _) = self.commands.plan_game(&player.clone().into(), &request).await?;
+        self.commands.help.check(&game).await?;
         let searched = game.clone();
         let is_final = |found: &Option<Found<MoveText>>| match found {
             Some(Found::Solution { optimal, .. }) => *optimal || optimize == Optimize::None,
@@ -61,7 +62,7 @@ impl Bots {
         let found =
             limits::search(time, move |budget| Position::new(searched).ok()?.search(optimize, budget), is_final)
                 .await?;
-        self.games.help.check(&game).await?;
+        self.commands.help.check(&game).await?;
         Ok(match found {
             Some(Found::Solution { moves, optimal }) => {
                 Solved { status: SolveStatus::Solved, moves: Some(moves), optimal }

@@ -9,9 +9,11 @@ use super::{Contests, seed_of};
 use crate::engine::{AnyKind, BoardId, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
 use crate::limits;
 use crate::model::{Admission, Contest, ContestStatus, Player};
-use crate::service::games::{GameView, Opening, Placement};
+use crate::service::commands::Opening;
+use crate::service::games::Placement;
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
+use crate::service::views::GameView;
 use crate::service::{Code, Error, Result};
 use crate::store::{Attempt, Entering};
 
@@ -86,8 +88,8 @@ impl Contests {
         let own = self.store.games_in_contest(id, player.id).await?;
         let is_wanted = |game: &&Attempt| wanted.map_or(game.status != Status::Finished, |deal| deal == game.deal);
         if let Some(game) = own.iter().find(is_wanted) {
-            let live = self.games.get(game.id).await?;
-            return Ok(Some((self.games.own_view(&live, live.position(), player).await?, false)));
+            let live = self.commands.games.get(game.id).await?;
+            return Ok(Some((self.commands.views.own_view(&live, live.position(), player).await?, false)));
         }
         let first_free = || (1..=contest.deals).find(|deal| own.binary_search_by_key(deal, |game| game.deal).is_err());
         let deal = wanted
@@ -102,17 +104,18 @@ impl Contests {
 
     /// The newest version, unless a deal cannot be played by it.
     async fn rules_for_first_entry(&self, contest: &Contest) -> Result<Arc<dyn AnyKind>> {
-        let newest = self.games.kinds.find_played(contest.kind).await?;
+        let newest = self.commands.games.kinds.find_played(contest.kind).await?;
         if newest.about().version == contest.checked_rules {
             return Ok(newest);
         }
         let mut checked = contest.clone();
         for number in 1..=contest.deals {
             limits::reserve_anew_and_offload(0).await?;
-            let variant = self.games.variant_of(&newest, &self.store.deal(&contest.series, number).await?).await;
+            let variant =
+                self.commands.games.variants.of_deal(&newest, &self.store.deal(&contest.series, number).await?).await;
             match async { self.try_deal(&checked, variant?, number).await }.await {
                 Err(Error::Invalid(_) | Error::ScriptFailed(_)) => {
-                    return self.games.kinds.version(contest.kind, contest.checked_rules).await;
+                    return self.commands.games.kinds.version(contest.kind, contest.checked_rules).await;
                 }
                 tried => (_, checked.metrics) = tried?,
             }
@@ -121,7 +124,7 @@ impl Contests {
     }
 
     async fn begin_deal(&self, contest: &Contest, entrant: &Identity, deal: u32) -> Result<Option<GameView>> {
-        let kinds = &self.games.kinds;
+        let kinds = &self.commands.games.kinds;
         if !kinds.is_offered(contest.kind) {
             return Err(Error::invalid(format!("kind {} takes no new games", contest.kind)));
         }
@@ -137,8 +140,10 @@ impl Contests {
             ..Origin::new(GameId::generate(), seed, entrant.player.id, self.clock.now())
         };
         let stored = self.store.deal(&contest.series, deal).await?;
-        let (game, place) =
-            (self.games.variant_of(&kind, &stored).await?.game(origin), Placement::of_level(stored.level));
+        let (game, place) = (
+            self.commands.games.variants.of_deal(&kind, &stored).await?.game(origin),
+            Placement::of_level(stored.level),
+        );
         let metrics =
             game.first_board().ok_or_else(|| Error::invalid(format!("deal {deal} plays for no leaderboard")))?.metrics;
         let entering = Entering {
@@ -150,6 +155,6 @@ impl Contests {
             },
             is_first: contest.rules.is_none(),
         };
-        self.games.open_game(entrant, game, place, Opening { entering: Some(entering), ..Opening::default() }).await
+        self.commands.open_game(entrant, game, place, Opening { entering: Some(entering), ..Opening::default() }).await
     }
 }

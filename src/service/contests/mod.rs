@@ -12,7 +12,7 @@ use utoipa::ToSchema;
 pub(crate) use entering::OwnDeal;
 pub(crate) use setup::{ContestPlan, ContestUpdate, Deals};
 
-use super::games::Games;
+use super::commands::Commands;
 use super::keyed_hash::keyed_hash;
 use super::schedule::Schedule;
 use super::{Clock, Page, Result, Viewer, cursor};
@@ -66,14 +66,14 @@ pub(crate) struct ContestFilter {
 
 pub(crate) struct Contests {
     schedule: Arc<Schedule>,
-    games: Arc<Games>,
+    commands: Arc<Commands>,
     store: Store,
     clock: Clock,
 }
 
 impl Contests {
-    pub(super) fn new(schedule: Arc<Schedule>, games: Arc<Games>, store: Store, clock: Clock) -> Self {
-        Self { schedule, games, store, clock }
+    pub(super) fn new(schedule: Arc<Schedule>, commands: Arc<Commands>, store: Store, clock: Clock) -> Self {
+        Self { schedule, commands, store, clock }
     }
 
     pub(crate) async fn find(&self, id: &str) -> Result<Arc<Contest>> {

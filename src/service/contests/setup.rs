@@ -91,7 +91,7 @@ impl Contests {
             self.check(ContestPlan {
                 id: id.clone(),
                 name: Some(format!("Daily {DAILY_KIND}")),
-                kind: self.games.kinds.find(DAILY_KIND).await?,
+                kind: self.commands.games.kinds.find(DAILY_KIND).await?,
                 options: Map::new(),
                 deals: Deals::Count(1),
                 opens_at: None,
@@ -206,7 +206,8 @@ impl Contests {
             let options: Map<_, _> =
                 plan.options.clone().into_iter().chain(addition.cloned().unwrap_or_default()).collect();
             let tried = async {
-                let (variant, level) = self.games.variant_for(&plan.kind, Some(&json::raw(&options))).await?;
+                let (variant, level) =
+                    self.commands.games.variants.of_request(&plan.kind, Some(&json::raw(&options))).await?;
                 self.try_deal(&contest, variant, number)
                     .await
                     .map(|(options, metrics)| (Deal { options, level }, metrics))
@@ -259,7 +260,7 @@ impl Contests {
             return Err(Error::invalid("its leaderboard has other metrics than that of deal 1"));
         }
         let (options, kind) = (game.options.to_string(), game.kind.clone());
-        self.games.kinds.run(&*kind, Purpose::Play, || Position::new(game)).await?;
+        self.commands.games.kinds.run(&*kind, Purpose::Play, || Position::new(game)).await?;
         Ok((options, metrics))
     }
 

@@ -7,7 +7,6 @@ use std::sync::atomic::Ordering::SeqCst;
 use parking_lot::Mutex;
 use quick_cache::sync::Cache;
 use quick_cache::{DefaultHashBuilder, Lifecycle, Weighter};
-
 use tokio::sync::Notify;
 
 use crate::engine::{GameId, Position};
@@ -22,29 +21,29 @@ const BYTES_PER_GAME: u64 = 800;
 /// Where a game is played, which its rules know nothing of.
 #[derive(Clone, Default)]
 pub(crate) struct Placement {
-    pub(super) room: Option<String>,
-    pub(super) seating: Seating,
-    pub(super) level: Option<Box<LevelPlace>>,
+    pub(crate) room: Option<String>,
+    pub(crate) seating: Seating,
+    pub(crate) level: Option<Box<LevelPlace>>,
 }
 
 impl Placement {
-    pub(in crate::service) fn of_level(level: Option<LevelPlace>) -> Self {
+    pub(crate) fn of_level(level: Option<LevelPlace>) -> Self {
         Self { level: level.map(Box::new), ..Self::default() }
     }
 }
 
 /// A game that is in memory. It never shows more than is on disk.
 pub(crate) struct LiveGame {
-    pub(super) place: Placement,
+    pub(crate) place: Placement,
     position: Mutex<Arc<Position>>,
     /// Held from reading the position until its successor is published.
-    pub(super) write_lock: Arc<tokio::sync::Mutex<()>>,
+    pub(crate) write_lock: Arc<tokio::sync::Mutex<()>>,
     changed: Notify,
     is_deleted: AtomicBool,
 }
 
 impl LiveGame {
-    pub(super) fn new(position: Arc<Position>, place: Placement) -> Arc<Self> {
+    pub(crate) fn new(position: Arc<Position>, place: Placement) -> Arc<Self> {
         Arc::new(Self {
             place,
             position: Mutex::new(position),
@@ -58,7 +57,7 @@ impl LiveGame {
         self.position.lock().clone()
     }
 
-    pub(super) fn mark_deleted(&self) {
+    pub(crate) fn mark_deleted(&self) {
         self.is_deleted.store(true, SeqCst);
         self.changed.notify_waiters();
     }
@@ -72,12 +71,12 @@ impl LiveGame {
         self.changed.notify_waiters();
     }
 
-    pub(in crate::service) fn check_exists(&self) -> Result<(), Missing> {
+    pub(crate) fn check_exists(&self) -> Result<(), Missing> {
         if self.is_deleted.load(SeqCst) { Err(Missing::Game(self.position().game().origin.id)) } else { Ok(()) }
     }
 
     /// Waits until a position past `version` is published, or the game is deleted.
-    pub(super) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
+    pub(crate) async fn wait_for_version(&self, version: u64) -> Arc<Position> {
         loop {
             // Made before the position is read, so that a change between the two still wakes it.
             let changed = self.changed.notified();
@@ -112,11 +111,11 @@ fn weight_of(position: &Position) -> u64 {
 pub(crate) struct GameCache(Cache<GameId, Cached, Eviction, DefaultHashBuilder, Eviction>);
 
 impl GameCache {
-    pub(super) fn new(bytes: u64) -> Self {
+    pub(crate) fn new(bytes: u64) -> Self {
         Self(Cache::with((bytes / BYTES_PER_GAME) as usize, bytes, Eviction, DefaultHashBuilder::default(), Eviction))
     }
 
-    pub(super) fn len(&self) -> usize {
+    pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
 
@@ -124,19 +123,19 @@ impl GameCache {
         self.0.get(&id).map(|cached| cached.live)
     }
 
-    pub(super) fn forget(&self, id: GameId) {
+    pub(crate) fn forget(&self, id: GameId) {
         self.0.remove(&id);
     }
 
     /// Also tells those who still hold the game.
-    pub(super) fn forget_deleted(&self, id: GameId) {
+    pub(crate) fn forget_deleted(&self, id: GameId) {
         if let Some((_, Cached { live, .. })) = self.0.remove(&id) {
             live.mark_deleted();
         }
     }
 
     /// Of several callers at once, only one loads the game.
-    pub(super) async fn get_or_load<E>(
+    pub(crate) async fn get_or_load<E>(
         &self,
         id: GameId,
         load: impl Future<Output = Result<Arc<LiveGame>, E>>,
@@ -145,7 +144,7 @@ impl GameCache {
     }
 
     /// Shows a position that is on disk, unless a later one is shown already.
-    pub(super) fn publish(&self, live: &LiveGame, position: &Arc<Position>) {
+    pub(crate) fn publish(&self, live: &LiveGame, position: &Arc<Position>) {
         live.publish(position);
         let id = position.game().origin.id;
         // Only a script's state can outgrow the weight that its game was given.

@@ -1,103 +1,41 @@
 //! Games in play: finding them in the cache or the store, and their positions at any version.
 
-mod batch;
-mod bulk_moves;
 mod cache;
-mod commands;
-mod counters;
-mod create;
-mod draft;
-mod expiry_and_clocks;
-mod listing;
-mod matching;
+pub(super) mod deadlines;
 mod options;
 mod outages;
-mod rating;
-mod rematch;
-mod repeats;
 mod replaying;
-mod rooms;
 mod sealing;
-mod seat_order;
-mod seats;
-mod server_moves;
-mod variants;
-mod view;
+pub(super) mod variants;
 
 use std::convert::Infallible;
 use std::sync::Arc;
 
-pub(crate) use batch::Batch;
-pub(crate) use bulk_moves::{GameMove, MoveResult};
-pub(super) use cache::CACHE_BYTES;
-pub(crate) use cache::{LiveGame, Placement};
-pub(super) use commands::Written;
-pub(crate) use commands::{Command, Count};
-pub(crate) use create::GameRequest;
-pub(super) use create::Opening;
-pub(super) use draft::SCRIPT_BATCH_TIME;
-pub(crate) use listing::Detail;
+pub(crate) use cache::{CACHE_BYTES, GameCache, LiveGame, Placement};
 pub(crate) use options::LevelChoice;
-pub(super) use replaying::Replayer;
-pub(crate) use view::GameView;
+pub(crate) use replaying::{Detail, Replayer};
 
-use super::help::HelpPolicy;
 use super::kinds::Kinds;
-use super::levels::Levels;
 use super::schedule::Schedule;
-use super::{Clock, Error, Missing, RETRY_PAUSE, Result, ServiceSettings};
+use super::{Clock, Error, Missing, RETRY_PAUSE, Result};
 use crate::engine::{Game, GameId, LastEvents, Position, Version};
 use crate::limits::{self, costs};
 use crate::store::{Deletion, GameRecord, Newer, Store, StoreError, StoredOptions, Write};
-use cache::GameCache;
-use counters::Counters;
-use expiry_and_clocks::Deadlines;
-use matching::MatchLocks;
-use rating::RatingCap;
+use deadlines::Deadlines;
 use variants::Variants;
 
-/// Creates games, loads them, and runs commands on them.
+/// Finds games in the cache or loads them, and keeps them up to date with other servers.
 pub(crate) struct Games {
     pub(super) kinds: Arc<Kinds>,
-    store: Store,
-    levels: Arc<Levels>,
+    pub(super) store: Store,
     pub(super) schedule: Arc<Schedule>,
-    clock: Clock,
-    pub(super) cache: GameCache,
-    variants: Variants,
-    counters: Counters,
+    pub(super) clock: Clock,
+    pub(crate) cache: GameCache,
+    pub(crate) variants: Variants,
     pub(super) deadlines: Deadlines,
-    match_locks: MatchLocks,
-    pub(crate) help: HelpPolicy,
-    rating_cap: Option<RatingCap>,
 }
 
 impl Games {
-    pub(super) fn new(
-        kinds: Arc<Kinds>,
-        store: Store,
-        levels: Arc<Levels>,
-        schedule: Arc<Schedule>,
-        clock: Clock,
-        cache_bytes: u64,
-        settings: &ServiceSettings,
-    ) -> Self {
-        Self {
-            help: HelpPolicy::new(settings.assists, schedule.clone(), store.clone()),
-            rating_cap: settings.caps_ratings.then(RatingCap::default),
-            kinds,
-            store,
-            levels,
-            schedule,
-            clock,
-            deadlines: Deadlines::default(),
-            match_locks: MatchLocks::default(),
-            cache: GameCache::new(cache_bytes),
-            variants: Variants::new(),
-            counters: Counters::default(),
-        }
-    }
-
     /// A game, with every write that any server had stored when this was called.
     pub(crate) async fn get(&self, id: GameId) -> Result<Arc<LiveGame>> {
         let live = match self.cache.get(id) {
@@ -109,7 +47,7 @@ impl Games {
     }
 
     /// A game for one use, without pushing games in play out of the cache.
-    pub(super) async fn load_uncached(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
+    pub(crate) async fn load_uncached(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
         // Catching up with another server would run the script.
         let may_run_script = |position: Arc<Position>| position.game().is_scripted() && position.outcome().is_none();
         match self.cache.get(id).filter(|live| detail == Detail::Whole || !may_run_script(live.position())) {
@@ -143,11 +81,11 @@ impl Games {
         read
     }
 
-    pub(super) async fn record(&self, id: GameId) -> Result<(GameRecord, Version)> {
+    pub(crate) async fn record(&self, id: GameId) -> Result<(GameRecord, Version)> {
         self.store.game(id).await?.ok_or_else(|| Missing::Game(id).into())
     }
 
-    pub(super) async fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
+    pub(crate) async fn set_up(&self, record: &GameRecord) -> Result<Arc<Game>> {
         let kind = &self.kinds.version(&record.kind, record.rules).await?;
         let variant = match &record.options {
             StoredOptions::Inline(options) => {
@@ -165,7 +103,7 @@ impl Games {
     }
 
     /// Finishes even if the caller is dropped, so that the cache never keeps a deleted game.
-    pub(super) async fn delete(self: &Arc<Self>, deletion: Deletion) -> Result<Result<(), StoreError>> {
+    pub(crate) async fn delete(self: &Arc<Self>, deletion: Deletion) -> Result<Result<(), StoreError>> {
         let games = self.clone();
         let delete = async move {
             let ids = deletion.games.clone();
@@ -198,7 +136,7 @@ impl Games {
         Ok(())
     }
 
-    pub(super) fn replayer(&self, game: &Arc<Game>) -> Replayer {
+    pub(crate) fn replayer(&self, game: &Arc<Game>) -> Replayer {
         Replayer::new(self.kinds.clone(), self.store.clone(), game.clone())
     }
 

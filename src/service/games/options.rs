@@ -5,8 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::Games;
-use super::variants::hash_of;
+use super::variants::{Variants, hash_of};
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, Damaged, Help, Variant, json, ratings};
 use crate::limits::{self, costs};
@@ -22,34 +21,34 @@ pub(crate) struct LevelChoice {
     pub(crate) map: Option<Box<RawValue>>,
 }
 
-impl Games {
+impl Variants {
     /// The leaderboard that a game of this kind plays for if its player chooses nothing.
     pub(crate) async fn main_board(&self, kind: &Arc<dyn AnyKind>) -> Option<String> {
         if kind.about().has_ratings {
             return Some(ratings::board_id(kind.about().id));
         }
-        let (variant, _) = self.variant_for(kind, None).await.ok()?;
+        let (variant, _) = self.of_request(kind, None).await.ok()?;
         variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
     }
 
     /// The variant of a contest's deal, whose options hold all that it needs.
-    pub(in crate::service) async fn variant_of(&self, kind: &Arc<dyn AnyKind>, deal: &Deal) -> Result<Variant> {
-        self.variants.of(kind, &deal.options).await
+    pub(crate) async fn of_deal(&self, kind: &Arc<dyn AnyKind>, deal: &Deal) -> Result<Variant> {
+        self.of(kind, &deal.options).await
     }
 
     /// The variant that a client's options describe, and its level.
-    pub(in crate::service) async fn variant_for(
+    pub(crate) async fn of_request(
         &self,
         kind: &Arc<dyn AnyKind>,
         options: Option<&RawValue>,
     ) -> Result<(Variant, Option<LevelPlace>)> {
         let given = options.map_or("{}", RawValue::get);
-        let Ok(levels) = kind.levels() else { return Ok((self.variants.of(kind, given).await?, None)) };
+        let Ok(levels) = kind.levels() else { return Ok((self.of(kind, given).await?, None)) };
         let LevelChoice { level, map } = json::read_options(given)?;
         let named = match (level, &map) {
             // Its games share their options by their text.
             (Some(named), _) => normal_name(&named),
-            (None, Some(_)) => return Ok((self.variants.of(kind, given).await?, None)),
+            (None, Some(_)) => return Ok((self.of(kind, given).await?, None)),
             (None, None) => format!("{}/1", starter_id(kind.about().id)),
         };
         let level = self.levels.find(&named, Viewer::Anyone).await?.filter(|level| level.kind == kind.about().id);
@@ -60,7 +59,7 @@ impl Games {
             if level.as_ref().is_none_or(|level| level.place.id != map.id) {
                 if let Some(place) = self.levels.former_place(&named, &map.id).await? {
                     let options = LevelChoice { level: Some(named), map: RawValue::from_string(map.json).ok() };
-                    return Ok((self.variants.of(kind, json::raw(&options).get()).await?, Some(place)));
+                    return Ok((self.of(kind, json::raw(&options).get()).await?, Some(place)));
                 }
                 if level.is_some() {
                     return Err(Error::invalid(format!(
@@ -83,6 +82,6 @@ impl Games {
             Ok(json::raw(&LevelChoice { level: Some(named.clone()), map: Some(map) }).to_string())
         };
         let key = hash_of(&format!("{} as {named}", level.place.id));
-        Ok((self.variants.get_or_parse(kind, key, with_map).await?, Some(level.place)))
+        Ok((self.get_or_parse(kind, key, with_map).await?, Some(level.place)))
     }
 }

@@ -4,10 +4,9 @@ use std::time::Duration;
 
 use parking_lot::RwLock;
 
-use super::Games;
 use crate::engine::Timestamp;
 use crate::service::Result;
-use crate::store::{Heartbeat, Outage, Write};
+use crate::store::{Heartbeat, Outage, Store, Write};
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
 /// A server that has not reached its database for longer was away.
@@ -26,17 +25,17 @@ struct Known {
 }
 
 impl Outages {
-    pub(in crate::service) fn set_checked_at(&self, time: Option<Timestamp>) {
+    pub(crate) fn set_checked_at(&self, time: Option<Timestamp>) {
         self.0.write().checked_at = time;
     }
 
     /// Whether all outages up to `now` are known, so that a clock can be said to have run out.
-    pub(super) fn are_known(&self, now: Timestamp) -> bool {
+    pub(crate) fn are_known(&self, now: Timestamp) -> bool {
         self.0.read().checked_at.is_some_and(|checked_at| now <= checked_at + LONGEST_SILENCE)
     }
 
     /// When a turn ends that began at `start`. One that would have ended in an outage begins anew after it.
-    pub(super) fn end_of_turn(&self, start: Timestamp, length: Duration) -> Timestamp {
+    pub(crate) fn end_of_turn(&self, start: Timestamp, length: Duration) -> Timestamp {
         let outages = &self.0.read().outages;
         let since = &outages[outages.partition_point(|outage| outage.ended <= start)..];
         since.iter().fold(start + length, |deadline, &Outage { began, ended }| match deadline {
@@ -45,22 +44,19 @@ impl Outages {
             _ => Timestamp(deadline.0 + ended.0 - began.max(start).0),
         })
     }
-}
 
-impl Games {
     /// While a clock may be running, tells all servers that this one is here, and learns of their outages.
-    pub(in crate::service) async fn check_in(&self) -> Result<()> {
-        let (outages, now) = (&self.deadlines.outages, self.clock.now());
-        let was_away = !outages.are_known(now);
-        if was_away || now >= outages.0.read().next_heartbeat {
-            if self.store.has_timers().await? {
-                self.store.write(Write::Heartbeat(Heartbeat { at: now, was_away })).await?;
-                let stored = self.store.outages().await?;
-                outages.0.write().outages = stored;
+    pub(crate) async fn check_in(&self, store: &Store, now: Timestamp) -> Result<()> {
+        let was_away = !self.are_known(now);
+        if was_away || now >= self.0.read().next_heartbeat {
+            if store.has_timers().await? {
+                store.write(Write::Heartbeat(Heartbeat { at: now, was_away })).await?;
+                let stored = store.outages().await?;
+                self.0.write().outages = stored;
             }
-            outages.0.write().next_heartbeat = now + HEARTBEAT_INTERVAL;
+            self.0.write().next_heartbeat = now + HEARTBEAT_INTERVAL;
         }
-        outages.set_checked_at(Some(now));
+        self.set_checked_at(Some(now));
         Ok(())
     }
 }

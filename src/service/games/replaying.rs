@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use super::Detail;
 use crate::engine::{
     Action, By, Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of,
 };
@@ -11,18 +10,26 @@ use crate::service::kinds::Kinds;
 use crate::service::{Error, Result};
 use crate::store::{Store, Write};
 
+/// How much of a listed game is shown.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Detail {
+    Whole,
+    /// No script is run, so a script's unfinished game has no state, turn or score.
+    Named,
+}
+
 /// Rebuilds positions of one game. It remembers a script's latest states, so use one for a whole walk through a history.
-pub(in crate::service) struct Replayer {
+pub(crate) struct Replayer {
     kinds: Arc<Kinds>,
     store: Store,
     game: Arc<Game>,
     known: KnownStates,
     /// Entries that are at hand, and so need not be read.
-    pub(in crate::service) page: Arc<[Entry]>,
+    pub(crate) page: Arc<[Entry]>,
 }
 
 impl Replayer {
-    pub(super) fn new(kinds: Arc<Kinds>, store: Store, game: Arc<Game>) -> Self {
+    pub(crate) fn new(kinds: Arc<Kinds>, store: Store, game: Arc<Game>) -> Self {
         Self { kinds, store, game, known: KnownStates::default(), page: Arc::default() }
     }
 
@@ -36,7 +43,7 @@ impl Replayer {
     }
 
     /// The position at a version that the game is known to have.
-    pub(in crate::service) async fn rebuild(&self, version: Version, events: LastEvents) -> Result<Position> {
+    pub(crate) async fn rebuild(&self, version: Version, events: LastEvents) -> Result<Position> {
         self.rebuild_from(self.window(version).await?, events).await
     }
 
@@ -57,12 +64,12 @@ impl Replayer {
     }
 
     /// Steps through stored entries.
-    pub(in crate::service) async fn replay(&self, position: Position, entries: &[Entry]) -> Result<Position> {
+    pub(crate) async fn replay(&self, position: Position, entries: &[Entry]) -> Result<Position> {
         Ok(self.replay_showing(position, entries, |_, _| ()).await?.0)
     }
 
     /// The same, and gives what `show` makes of each entry and the position after it.
-    pub(in crate::service) async fn replay_showing<T: Send + 'static>(
+    pub(crate) async fn replay_showing<T: Send + 'static>(
         &self,
         mut position: Position,
         entries: &[Entry],
@@ -82,7 +89,7 @@ impl Replayer {
     }
 
     /// The past position that an undo or redo from `now` leads to. Only the last of those on the way needs the rules.
-    pub(in crate::service) async fn target(&self, now: &Position, rewind: Rewind) -> Result<Position> {
+    pub(crate) async fn target(&self, now: &Position, rewind: Rewind) -> Result<Position> {
         let mut version = now.toward(rewind).filter(|_| rewind.from == now.version()).unwrap_or(rewind.from);
         loop {
             let window = self.window(version).await?;
@@ -94,7 +101,7 @@ impl Replayer {
     }
 
     /// The game at its last `version`. With [`Detail::Named`], a script's unfinished game is an outline, with no state.
-    pub(super) async fn latest(&self, version: Version, detail: Detail) -> Result<Position> {
+    pub(crate) async fn latest(&self, version: Version, detail: Detail) -> Result<Position> {
         let (game, mut window) = (&self.game, self.window(version).await?);
         if !game.is_scripted() {
             return self.rebuild_from(window, LastEvents::Needed).await;
@@ -135,7 +142,7 @@ impl Replayer {
     }
 
     /// Refuses a replayed position whose places and leaderboard entries are not those that were stored.
-    pub(in crate::service) async fn check_result(&self, end: &Position) -> Result<()> {
+    pub(crate) async fn check_result(&self, end: &Position) -> Result<()> {
         let (id, finishes) = (self.game.origin.id, end.finishes());
         let is_at_a_table = self.game.seats() > 1 && end.outcome().is_some();
         // A game that finished before there were ratings has no changes.

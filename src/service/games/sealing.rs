@@ -20,7 +20,7 @@ impl Games {
     }
 
     /// Whatever shows anything of a game asks this first.
-    pub(in crate::service) async fn visibility(&self, position: &Position, viewer: Viewer) -> Result<Visibility> {
+    pub(crate) async fn visibility(&self, position: &Position, viewer: Viewer) -> Result<Visibility> {
         let mut visibility = match self.contest_of(position.game()).await?.filter(|contest| contest.is_sealed()) {
             None => Visibility::of(position, viewer.player()),
             Some(contest) => Visibility::while_sealed(position, viewer.player(), viewer.is_admin())
@@ -31,7 +31,7 @@ impl Games {
     }
 
     /// Whether its contest's deadline has passed, whether or not the game has been ended yet.
-    pub(in crate::service) async fn is_past_deadline(&self, game: &Game, known: &mut KnownContests) -> Result<bool> {
+    pub(crate) async fn is_past_deadline(&self, game: &Game, known: &mut KnownContests) -> Result<bool> {
         let Some(deal) = &game.origin.contest else { return Ok(false) };
         let contest = Box::pin(known.get(&self.schedule, &deal.id)).await?.ok_or(Missing::Game(game.origin.id))?;
         Ok(contest.status(self.clock.now()) == ContestStatus::Closed)

@@ -8,6 +8,7 @@ use sha2::{Digest, Sha256};
 use crate::engine::{AnyKind, Variant};
 use crate::limits::{self, costs};
 use crate::service::Result;
+use crate::service::levels::Levels;
 use crate::service::weighted_cache::{WeightedCache, weighted_cache};
 use crate::store::{OptionsHash, StoredOptions};
 
@@ -19,11 +20,11 @@ const MAX_INLINE_BYTES: usize = 2048;
 /// A kind's id and rules version, and what stands for the options.
 type Key = (&'static str, u32, OptionsHash);
 
-pub(super) fn hash_of(options: &str) -> OptionsHash {
+pub(crate) fn hash_of(options: &str) -> OptionsHash {
     Sha256::digest(options).into()
 }
 
-pub(super) fn stored_form(options: &str) -> StoredOptions {
+pub(crate) fn stored_form(options: &str) -> StoredOptions {
     if options.len() > MAX_INLINE_BYTES {
         StoredOptions::Shared(hash_of(options))
     } else {
@@ -31,19 +32,22 @@ pub(super) fn stored_form(options: &str) -> StoredOptions {
     }
 }
 
-pub(super) struct Variants(WeightedCache<Key, Variant>);
+pub(crate) struct Variants {
+    pub(super) levels: Arc<Levels>,
+    cache: WeightedCache<Key, Variant>,
+}
 
 impl Variants {
-    pub(super) fn new() -> Self {
-        Self(weighted_cache(BYTES, |variant| BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)))
+    pub(crate) fn new(levels: Arc<Levels>) -> Self {
+        Self { levels, cache: weighted_cache(BYTES, |variant| BYTES_PER_VARIANT + 2 * u64::from(variant.size.shown)) }
     }
 
-    pub(super) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
+    pub(crate) async fn of(&self, kind: &Arc<dyn AnyKind>, options: &str) -> Result<Variant> {
         self.get_or_parse(kind, hash_of(options), async { Ok(options) }).await
     }
 
     /// Asks for the `options` only if nothing is known under `key`.
-    pub(super) async fn get_or_parse(
+    pub(crate) async fn get_or_parse(
         &self,
         kind: &Arc<dyn AnyKind>,
         key: OptionsHash,
@@ -54,7 +58,8 @@ impl Variants {
             limits::reserve_and_offload(costs::parsing(options.as_ref())).await?;
             Ok(Variant::new(kind.clone(), options.as_ref())?)
         };
-        let variant: Result<_> = self.0.get_or_insert_async(&(kind.about().id, kind.about().version, key), parse).await;
+        let variant: Result<_> =
+            self.cache.get_or_insert_async(&(kind.about().id, kind.about().version, key), parse).await;
         let variant = variant?;
         limits::reserve_and_offload(costs::game(variant.size)).await?;
         Ok(variant)

@@ -55,7 +55,7 @@ impl Histories {
         }
         let page = costs::entries(end.size(), end.version().min(page_length));
         limits::reserve_and_offload(end.version() as usize * costs::EXPORTED_MOVE + page).await?;
-        let head = writer.head(&end, self.games.seated(&end, viewer, None).await?);
+        let head = writer.head(&end, self.views.seated(&end, viewer, None).await?);
         Ok(GameExport { histories: self.clone(), end, writer: Some(writer), head, written: 0, page_length, replayed })
     }
 }

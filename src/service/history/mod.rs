@@ -1,10 +1,12 @@
 //! A game's past.
 
+mod audit;
 mod bulk;
 mod export;
 mod follower;
 mod personal_data;
 
+pub(crate) use audit::{Audit, Finding};
 pub(crate) use bulk::{ExportFilter, Lines};
 pub(crate) use follower::Follower;
 
@@ -17,6 +19,7 @@ use utoipa::ToSchema;
 
 use super::games::{Games, LiveGame};
 use super::page::PAGE_BYTES;
+use super::views::GameViews;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
 use crate::engine::{Entry, LastEvents, Position, Version};
@@ -49,15 +52,12 @@ pub(crate) struct HistoryItem {
 
 /// Reads games' pasts: as pages, as exports, and entry by entry for a stream.
 pub(crate) struct Histories {
-    games: Arc<Games>,
-    store: Store,
+    pub(super) games: Arc<Games>,
+    pub(super) views: Arc<GameViews>,
+    pub(super) store: Store,
 }
 
 impl Histories {
-    pub(super) fn new(games: Arc<Games>, store: Store) -> Self {
-        Self { games, store }
-    }
-
     /// The entries after version `after`, as `viewer` may see them.
     pub(crate) async fn page(
         &self,

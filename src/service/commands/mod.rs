@@ -1,62 +1,42 @@
 //! Commands to a game: one at a time, and stored before they are shown.
 
+mod batch;
+mod bulk_moves;
+mod command;
+mod counters;
+mod create;
+mod draft;
+mod rating;
+mod repeats;
+mod seat_order;
+mod seats;
+mod server_moves;
+pub(super) mod timers;
+
+pub(crate) use batch::Batch;
+pub(crate) use bulk_moves::{GameMove, MoveResult};
+pub(crate) use command::{Command, Count};
+pub(crate) use create::{GameRequest, Opening};
+pub(crate) use draft::SCRIPT_BATCH_TIME;
+pub(crate) use rating::Rater;
+pub(crate) use seats::SEAT_LAPSE;
+
 use std::sync::Arc;
 use std::time::Instant;
 
-use super::batch::{Batch, Rejected};
-use super::draft::Draft;
-use super::server_moves::Choice;
-use super::{GameView, Games, LiveGame, Placement};
-use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, Timestamp, json};
+use super::HelpPolicy;
+use super::games::{Games, LiveGame, Placement};
+use super::views::{GameView, GameViews, Rejected};
+use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, json};
 use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
-use crate::service::players::Identity;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result};
-use crate::store::{Append, Effect, Plan, StoreError};
-
-/// Any reason to write to a game that exists.
-pub(crate) enum Command {
-    Moves(Batch),
-    Undo(Count),
-    Redo(Count),
-    Resign,
-    Join(Identity),
-    AddBot,
-    /// Frees that seat at a waiting table, or else the player's own.
-    Leave(Option<u64>),
-    /// Records a hint, with the solution that it comes from if that is new.
-    Hint(Option<Plan>),
-    Autoplay(Batch, Option<Plan>),
-    /// Whatever the game's deadlines call for.
-    Tick {
-        idle_since: Timestamp,
-        choice: Option<Choice>,
-    },
-}
-
-impl Command {
-    /// A tick that neither expires the game nor brings a move.
-    pub(in crate::service) const DEADLINES: Self = Self::Tick { idle_since: Timestamp(i64::MIN), choice: None };
-}
-
-/// How many moves an undo or redo covers.
-#[derive(Clone, Copy, Debug)]
-pub(crate) enum Count {
-    Moves(u32),
-    All,
-}
-
-impl Count {
-    pub(super) fn of(self, available: u32) -> u32 {
-        match self {
-            Self::Moves(count) => count,
-            Self::All => available,
-        }
-    }
-}
+use crate::store::{Append, Effect, Store, StoreError};
+use counters::Counters;
+use draft::Draft;
 
 /// What came of a command.
 pub(crate) enum Written {
@@ -84,7 +64,17 @@ pub(super) struct Unpublished {
     batch: Option<(usize, Option<Rejected>)>,
 }
 
-impl Games {
+/// Creates games, and runs commands on them.
+pub(crate) struct Commands {
+    pub(super) games: Arc<Games>,
+    pub(super) views: Arc<GameViews>,
+    pub(super) store: Store,
+    pub(crate) help: HelpPolicy,
+    pub(crate) rater: Rater,
+    pub(crate) counters: Counters,
+}
+
+impl Commands {
     /// Runs a player's command, if the game is at the `expected` version or the client names none.
     pub(crate) async fn run(
         self: &Arc<Self>,
@@ -100,29 +90,26 @@ impl Games {
 
     /// So that a late move finds the game forfeited, whether or not the timers have come by.
     pub(super) async fn forfeit_if_late(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
-        if self.deadlines.is_past_forfeit(&live.position(), || self.clock.now()) {
+        if self.games.deadlines.is_past_forfeit(&live.position(), || self.games.clock.now()) {
             Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
         }
         Ok(())
     }
 
-    pub(in crate::service) async fn view_after(
-        &self,
-        live: &LiveGame,
-        written: Written,
-        player: &Player,
-    ) -> Result<GameView> {
+    pub(crate) async fn view_after(&self, live: &LiveGame, written: Written, player: &Player) -> Result<GameView> {
         match written {
-            Written::Done { position, batch } => Ok(self.own_view(live, position, player).await?.with_batch(batch)),
+            Written::Done { position, batch } => {
+                Ok(self.views.own_view(live, position, player).await?.with_batch(batch))
+            }
             Written::MovedOn { position, already_applied } => {
-                let game = self.own_view(live, position, player).await?;
+                let game = self.views.own_view(live, position, player).await?;
                 Err(Error::VersionConflict { version: game.version, game: json::raw(&game), already_applied })
             }
         }
     }
 
     /// What comes of a command that names the version `expected`, if the game at `now` has another.
-    pub(in crate::service) async fn moved_on(
+    pub(crate) async fn moved_on(
         &self,
         now: Arc<Position>,
         player: PlayerId,
@@ -134,7 +121,7 @@ impl Games {
     }
 
     /// Takes the game's lock, and from there on finishes even if the caller is dropped.
-    pub(in crate::service) async fn write(
+    pub(crate) async fn write(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
         player: Option<PlayerId>,
@@ -143,10 +130,10 @@ impl Games {
     ) -> Result<Written> {
         let deadline = Instant::now() + RETRYING_TIME;
         let permits = (permit(Resource::Writes)?, live.write_lock.clone().lock_owned().await);
-        let (games, live) = (self.clone(), live.clone());
+        let (commands, live) = (self.clone(), live.clone());
         let written = cancel_safe(async move {
             let _permits = permits;
-            games.write_locked(&live, player, &command, expected, deadline).await
+            commands.write_locked(&live, player, &command, expected, deadline).await
         });
         written.await?
     }
@@ -169,7 +156,7 @@ impl Games {
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
-                    Box::pin(self.catch_up(live)).await?;
+                    Box::pin(self.games.catch_up(live)).await?;
                     if live.position().version() <= built_on || Instant::now() >= deadline {
                         return Err(StoreError::Conflict.into());
                     }
@@ -201,7 +188,7 @@ impl Games {
         if is_done_already {
             return Ok(Prepared::Settled(Written::Done { position: before, batch: None }));
         }
-        if player.is_some() && self.is_past_deadline(before.game(), contests).await? {
+        if player.is_some() && self.games.is_past_deadline(before.game(), contests).await? {
             return Err(Refusal::Finished.into());
         }
         // A purge keeps this game, and the request may have begun before it.
@@ -212,13 +199,14 @@ impl Games {
         }
         let draft = self.apply_command(&before, &live.place, seat, command).await?;
         let rated = match draft.position.outcome() {
-            Some(_) => Box::pin(self.rated(&before, &draft.entries, &draft.position)).await?,
+            Some(_) => Box::pin(self.rater.rated(&before, &draft.entries, &draft.position)).await?,
             None => None,
         };
-        let (entries, listing) = (draft.entries.len(), self.deadlines.summary(&draft.position, draft.next_lapse));
+        let (entries, listing) = (draft.entries.len(), self.games.deadlines.summary(&draft.position, draft.next_lapse));
         let batch = matches!(command, Command::Moves(_) | Command::Autoplay(..)).then(|| (entries, draft.rejected()));
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
-        let is_relisted = matches!(command, Command::Tick { .. }) || listing != self.deadlines.summary(&before, None);
+        let is_relisted =
+            matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
         let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
         let has_deadline = || before.game().origin.contest.is_some() || before.game().setup.turn_time().is_some();
         match command {
@@ -233,7 +221,7 @@ impl Games {
 
     pub(super) fn publish(&self, live: &LiveGame, Unpublished { position, entries, batch }: Unpublished) -> Written {
         let position = Arc::new(position);
-        self.cache.publish(live, &position);
+        self.games.cache.publish(live, &position);
         self.counters.count(entries, &position);
         Written::Done { position, batch }
     }
@@ -245,7 +233,7 @@ impl Games {
         seat: Option<Seat>,
         command: &Command,
     ) -> Result<Draft> {
-        let mut draft = Draft::new(before.fork(), self.clock.now());
+        let mut draft = Draft::new(before.fork(), self.games.clock.now());
         if let Command::Hint(Some(plan)) | Command::Autoplay(_, Some(plan)) = command {
             draft.effects.push(Effect::Plan(plan.clone()));
         }
@@ -256,21 +244,21 @@ impl Games {
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
                 let first = if let [step] = &*batch.0 { scripts::first_request(before, seat, step) } else { None };
                 let play = move || draft.play_some(&batch, seat, by).map(|()| draft);
-                return self.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
+                return self.games.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
             Command::AddBot => return Box::pin(self.seat_bots(draft, place, 1)).await,
             Command::Tick { idle_since, choice } => {
                 return Box::pin(self.tick(draft, place, *idle_since, choice.as_ref())).await;
             }
-            Command::Leave(wanted) => return super::seats::leave(draft, place, seat, *wanted),
+            Command::Leave(wanted) => return seats::leave(draft, place, seat, *wanted),
             Command::Undo(count) => Action::Undo(count.of(before.move_count())),
             Command::Redo(count) => Action::Redo(count.of(before.redo_count())),
             Command::Resign => Action::Resign,
             Command::Hint(_) => Action::Assist,
         };
         let target = match before.rewind(&action)? {
-            Some(rewind) => Some(Box::pin(self.replayer(before.game()).target(before, rewind)).await?),
+            Some(rewind) => Some(Box::pin(self.games.replayer(before.game()).target(before, rewind)).await?),
             None => None,
         };
         draft.record(action, seat, By::Player, target)?;
@@ -284,6 +272,6 @@ impl Games {
         add: impl FnOnce(&mut Draft) -> Result<(), Refusal> + Send + 'static,
     ) -> Result<Draft> {
         let kind = draft.position.game().kind.clone();
-        self.kinds.run(&*kind, Purpose::Play, move || add(&mut draft).map(|()| draft)).await
+        self.games.kinds.run(&*kind, Purpose::Play, move || add(&mut draft).map(|()| draft)).await
     }
 }

@@ -4,7 +4,6 @@ use std::collections::BTreeMap;
 
 use parking_lot::Mutex;
 
-use super::Games;
 use crate::engine::Position;
 
 #[derive(Clone, Copy, Default)]
@@ -14,24 +13,18 @@ pub(crate) struct KindCounts {
 }
 
 #[derive(Default)]
-pub(super) struct Counters(Mutex<BTreeMap<&'static str, KindCounts>>);
+pub(crate) struct Counters(Mutex<BTreeMap<&'static str, KindCounts>>);
 
 impl Counters {
+    pub(crate) fn by_kind(&self) -> BTreeMap<&'static str, KindCounts> {
+        self.0.lock().clone()
+    }
+
     /// Counts a write that has led to `position`.
     pub(super) fn count(&self, entries: usize, position: &Position) {
         let mut by_kind = self.0.lock();
         let counts = by_kind.entry(position.game().about().id).or_default();
         counts.entries_stored += entries as u64;
         counts.games_finished += u64::from(position.outcome().is_some());
-    }
-}
-
-impl Games {
-    pub(crate) fn counts(&self) -> BTreeMap<&'static str, KindCounts> {
-        self.counters.0.lock().clone()
-    }
-
-    pub(crate) fn cached_games(&self) -> usize {
-        self.cache.len()
     }
 }

@@ -2,17 +2,18 @@
 
 use std::time::{Duration, Instant};
 
-use super::batch::{Batch, Rejected};
-use super::cache::Placement;
+use super::batch::Batch;
 use super::seat_order::SeatOrder;
 use crate::engine::ratings::RatedGame;
 use crate::engine::{Action, By, Entry, MoveText, Outcome, PlayerId, Position, Refusal, Seat, Timestamp};
 use crate::limits;
+use crate::service::games::Placement;
 use crate::service::players::Identity;
+use crate::service::views::Rejected;
 use crate::store::{AddressKey, Append, Effect, Plan, Seating, Summary};
 
 /// How long a script may work on one batch. Rules in Rust play the largest in far less.
-pub(in crate::service) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
+pub(crate) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
 
 pub(super) struct Draft {
     pub(super) position: Position,

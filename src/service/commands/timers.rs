@@ -7,10 +7,10 @@ use std::time::Duration;
 use tokio::task::JoinSet;
 use tokio::time::{Instant, sleep_until, timeout_at};
 
-use super::games::Games;
-use super::{Clock, Error, Missing, Result, catching_panics};
+use super::Commands;
 use crate::engine::{GameId, Timestamp};
 use crate::limits::{Client, Limits};
+use crate::service::{Clock, Error, Missing, Result, catching_panics};
 use crate::store::{Postponement, Store, Write};
 
 const SWEEP_INTERVAL: Duration = Duration::from_millis(200);
@@ -23,14 +23,14 @@ const RETRY_EXPIRED: Duration = Duration::from_hours(24);
 
 /// The games in which the timers are acting.
 #[derive(Default)]
-pub(super) struct Woken {
+pub(crate) struct Woken {
     games: HashSet<GameId>,
     tasks: JoinSet<(GameId, Result<()>)>,
 }
 
 impl Woken {
     /// Waits for all of them. Cancelling this loses nothing but an error.
-    pub(super) async fn finish(&mut self) -> Result<()> {
+    pub(crate) async fn finish(&mut self) -> Result<()> {
         let mut result = Ok(());
         while let Some(finished) = self.tasks.join_next().await {
             let (game, acted) = finished?;
@@ -43,24 +43,14 @@ impl Woken {
 
 /// Sweeps the store for games that are due, so that an idle game costs no task.
 pub(crate) struct Timers {
-    games: Arc<Games>,
-    store: Store,
-    limits: Arc<Limits>,
-    clock: Clock,
-    idle_expiry: Duration,
+    pub(crate) commands: Arc<Commands>,
+    pub(crate) store: Store,
+    pub(crate) limits: Arc<Limits>,
+    pub(crate) clock: Clock,
+    pub(crate) idle_expiry: Duration,
 }
 
 impl Timers {
-    pub(super) fn new(
-        games: Arc<Games>,
-        store: Store,
-        limits: Arc<Limits>,
-        clock: Clock,
-        idle_expiry: Duration,
-    ) -> Self {
-        Self { games, store, limits, clock, idle_expiry }
-    }
-
     /// Runs until it is dropped. A game that is slow to act goes on beside later sweeps.
     pub(crate) async fn run(self: Arc<Self>) {
         let mut woken = Woken::default();
@@ -71,7 +61,7 @@ impl Timers {
                 Ok(GAMES_PER_SWEEP..) => {}
                 Ok(_) => sleep_until(next_sweep).await,
                 Err(error) => {
-                    self.games.deadlines.outages.set_checked_at(None);
+                    self.commands.games.deadlines.outages.set_checked_at(None);
                     tracing::warn!(%error, "the timers are held up");
                     sleep_until(next_sweep + 4 * SWEEP_INTERVAL).await;
                 }
@@ -80,8 +70,8 @@ impl Timers {
     }
 
     /// Starts to act in the games that are due, and says how many there are.
-    pub(super) async fn sweep(self: &Arc<Self>, woken: &mut Woken) -> Result<usize> {
-        self.games.check_in().await?;
+    pub(crate) async fn sweep(self: &Arc<Self>, woken: &mut Woken) -> Result<usize> {
+        self.commands.games.deadlines.outages.check_in(&self.store, self.clock.now()).await?;
         let (idle_since, before) = (self.clock.now() - self.idle_expiry, woken.games.len());
         // Those that are under way are still due.
         let limit = (before + GAMES_PER_SWEEP).min(MOST_UNDER_WAY);
@@ -95,12 +85,12 @@ impl Timers {
     }
 
     /// Ends a game as if it had lain idle for too long.
-    pub(super) async fn abandon(self: Arc<Self>, game: GameId) -> Result<()> {
+    pub(crate) async fn abandon(self: Arc<Self>, game: GameId) -> Result<()> {
         self.wake(game, Timestamp(i64::MAX)).await
     }
 
     async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {
-        let tick = self.games.clone().act_if_due(game, idle_since);
+        let tick = self.commands.clone().act_if_due(game, idle_since);
         match self.limits.meter(Some(Client::Timers)).run(tick).await.unwrap_or_else(|error| Err(error.into())) {
             // Past the timers' share, a large game or a busy script waits for the next sweep.
             Ok(_) | Err(Error::RateLimited { .. } | Error::ScriptBusy(_)) => Ok(()),

@@ -2,12 +2,9 @@
 
 use std::sync::Arc;
 
-use serde::Serialize;
-use utoipa::ToSchema;
-
 use crate::engine::{AnyKind, Invalid, MAX_BATCH, MoveText};
 use crate::limits::costs;
-use crate::service::{Code, Result};
+use crate::service::Result;
 
 /// Moves that have been read, and are all moves of the game, whether or not they will be legal.
 #[derive(Clone, Debug)]
@@ -33,12 +30,4 @@ impl Batch {
     pub(crate) fn len(&self) -> usize {
         self.0.len()
     }
-}
-
-/// The move at which a batch stopped.
-#[derive(Debug, Serialize, ToSchema)]
-pub(crate) struct Rejected {
-    pub(crate) index: usize,
-    pub(crate) code: Code,
-    pub(crate) detail: String,
 }

@@ -6,19 +6,15 @@ use serde::Serialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
-use super::Games;
-use super::batch::Rejected;
-use super::cache::{LiveGame, Placement};
-use super::expiry_and_clocks::turn_deadline;
 use crate::engine::export::Seated;
 use crate::engine::{
-    ContestDeal, Drawing, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
+    ContestDeal, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
 };
-use crate::model::Player;
-use crate::scripts::Purpose;
+use crate::service::Code;
+use crate::service::games::Placement;
+use crate::service::games::deadlines::turn_deadline;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
-use crate::service::{Result, Viewer};
 use crate::store::Seating;
 
 /// A game as one viewer sees it.
@@ -105,7 +101,7 @@ pub(crate) struct GameView {
     #[serde(skip)]
     pub(crate) position: Arc<Position>,
     #[serde(skip)]
-    visibility: Visibility,
+    pub(super) visibility: Visibility,
 }
 
 impl GameView {
@@ -163,12 +159,12 @@ impl GameView {
         Self { events: Some(self.visibility.events(&self.position)), ..self }
     }
 
-    pub(super) fn with_batch(self, batch: Option<(usize, Option<Rejected>)>) -> Self {
+    pub(crate) fn with_batch(self, batch: Option<(usize, Option<Rejected>)>) -> Self {
         let Some((applied, rejected)) = batch else { return self };
         Self { applied: Some(applied), rejected: Some(rejected), ..self.with_events() }
     }
 
-    pub(super) fn with_token_of(self, identity: &Identity) -> Self {
+    pub(crate) fn with_token_of(self, identity: &Identity) -> Self {
         Self { token: identity.new_token.clone(), ..self }
     }
 
@@ -178,77 +174,15 @@ impl GameView {
         Self { room: Some(room.into()), ..self }
     }
 
-    pub(super) fn may_be_listed(&self) -> bool {
+    pub(crate) fn may_be_listed(&self) -> bool {
         self.visibility.lists(&self.position)
     }
 }
 
-impl Games {
-    pub(crate) async fn drawing(&self, game: &GameView) -> Result<Drawing> {
-        let (position, visibility) = (game.position.clone(), game.visibility);
-        let names: Vec<_> = game.players.iter().map(|player| player.name.clone()).collect();
-        let draw = move || visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>());
-        self.kinds.run(&*game.position.game().kind, Purpose::Play, draw).await
-    }
-
-    /// The board as text, or if a script cannot draw it, the state and why.
-    pub(crate) async fn text_or_state(&self, game: &GameView) -> String {
-        let state = game.state.as_deref().map_or("", RawValue::get);
-        self.drawing(game).await.map_or_else(|error| format!("{state}\nnot drawn: {error}\n"), |drawing| drawing.text)
-    }
-
-    pub(crate) async fn view(&self, live: &LiveGame, position: Arc<Position>, viewer: Viewer) -> Result<GameView> {
-        self.view_knowing(live, position, viewer, None).await
-    }
-
-    /// The same for a player who need not be looked up.
-    pub(in crate::service) async fn own_view(
-        &self,
-        live: &LiveGame,
-        position: Arc<Position>,
-        player: &Player,
-    ) -> Result<GameView> {
-        self.view_knowing(live, position, Viewer::Player(player.id), Some(player)).await
-    }
-
-    async fn view_knowing(
-        &self,
-        live: &LiveGame,
-        position: Arc<Position>,
-        viewer: Viewer,
-        known: Option<&Player>,
-    ) -> Result<GameView> {
-        let visibility = self.visibility(&position, viewer).await?;
-        let players = self.seated(&position, viewer, known).await?;
-        let mut game = GameView::of(position, &live.place, players, visibility);
-        if game.turn_deadline.is_some() && game.version == live.position().version() {
-            game.turn_deadline = self.deadlines.end_of_turn(&game.position);
-        }
-        if let Some(level) = &live.place.level {
-            game.level = Some(self.levels.place_now(level, viewer).await?);
-        }
-        Ok(game)
-    }
-
-    /// The players in the game, under their present names. `known` spares looking one of them up.
-    pub(in crate::service) async fn seated(
-        &self,
-        position: &Position,
-        viewer: Viewer,
-        known: Option<&Player>,
-    ) -> Result<Vec<Seated>> {
-        let mut seated = Vec::with_capacity(position.game().seats());
-        for (seat, id) in position.occupants().enumerate() {
-            let details = |player: &Player| (viewer.name_of(player).to_owned(), player.bot);
-            let (name, bot) = match (id, known) {
-                (None, _) => (format!("bot {seat}"), true),
-                (Some(id), Some(known)) if id == known.id => details(known),
-                (Some(id), _) => {
-                    self.store.player(id).await?.as_deref().map_or((Player::DELETED_NAME.into(), false), details)
-                }
-            };
-            seated.push(Seated { seat, id, name, bot, server_bot: id.is_none() });
-        }
-        Ok(seated)
-    }
+/// The move at which a batch stopped.
+#[derive(Debug, Serialize, ToSchema)]
+pub(crate) struct Rejected {
+    pub(crate) index: usize,
+    pub(crate) code: Code,
+    pub(crate) detail: String,
 }

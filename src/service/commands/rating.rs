@@ -2,20 +2,22 @@
 
 use tokio::sync::OnceCell;
 
-use super::Games;
 use crate::engine::ratings::{RatedGame, Unrated};
 use crate::engine::{Action, By, Entry, Game, Position, Seat, Version};
 use crate::service::keyed_hash::keyed_hash;
 use crate::service::players::Identity;
-use crate::service::{Result, Viewer};
-use crate::store::AddressKey;
+use crate::service::{Clock, Result, Viewer};
+use crate::store::{AddressKey, Store};
 
 const ENTRIES_AT_ONCE: Version = 128;
 
-/// The daily cap on rated games against one opponent.
-#[derive(Default)]
-pub(super) struct RatingCap {
-    /// What guests' addresses are hashed with.
+/// Decides which players a finished game rates.
+pub(crate) struct Rater {
+    store: Store,
+    clock: Clock,
+    /// Whether a day has only so many rated games against one opponent.
+    has_cap: bool,
+    /// The key with which guests' addresses are hashed.
     key: OnceCell<Vec<u8>>,
 }
 
@@ -39,14 +41,18 @@ fn bit(seat: Option<Seat>) -> u16 {
     seat.map_or(0, |seat| 1 << (seat % 16))
 }
 
-impl Games {
+impl Rater {
+    pub(crate) fn new(store: Store, clock: Clock, has_cap: bool) -> Self {
+        Self { store, clock, has_cap, key: OnceCell::new() }
+    }
+
     /// What stands for a guest's address, where the cap needs that.
     pub(super) async fn address_key(&self, game: &Game, joiner: &Identity) -> Result<Option<AddressKey>> {
         let is_needed = game.seats() > 1 && game.about().has_ratings && joiner.player.is_guest();
-        let Some((cap, address)) = self.rating_cap.as_ref().zip(joiner.address).filter(|_| is_needed) else {
+        let Some(address) = joiner.address.filter(|_| self.has_cap && is_needed) else {
             return Ok(None);
         };
-        let key = Box::pin(cap.key.get_or_try_init(|| self.store.secret("addresses"))).await?;
+        let key = Box::pin(self.key.get_or_try_init(|| self.store.secret("addresses"))).await?;
         Ok(keyed_hash(key, &address.to_string()).first_chunk().copied())
     }
 
@@ -67,7 +73,7 @@ impl Games {
             read = last;
         }
         rated.leave_out(|player| bit(end.seat_of(player)) & turns.had_one & !turns.moved != 0);
-        Ok(Some(RatedGame { is_capped: self.rating_cap.is_some(), ..rated }))
+        Ok(Some(RatedGame { is_capped: self.has_cap, ..rated }))
     }
 
     /// Why a game that plays for ratings changed none. Before its end, its own players are told if the cap will apply.
@@ -77,7 +83,7 @@ impl Games {
             return Ok(self.store.unrated(id).await?);
         }
         let is_told = viewer.player().is_some_and(|viewer| players.contains(&viewer));
-        let may_apply = is_told && self.rating_cap.is_some() && position.game().about().has_ratings;
+        let may_apply = is_told && self.has_cap && position.game().about().has_ratings;
         Ok((may_apply && self.store.would_pass_cap(id, &players, self.clock.now()).await?).then_some(Unrated::DailyCap))
     }
 }

@@ -4,17 +4,16 @@ use std::sync::Arc;
 
 use serde_json::value::RawValue;
 
-use super::Games;
 use super::batch::Batch;
-use super::cache::{LiveGame, Placement};
 use super::draft::Draft;
-use super::matching::SEAT_LAPSE;
-use super::variants::stored_form;
-use super::view::GameView;
+use super::{Commands, SEAT_LAPSE};
 use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
 use crate::limits::{self, Resource, costs, permit};
 use crate::scripts::Purpose;
+use crate::service::games::variants::stored_form;
+use crate::service::games::{LiveGame, Placement};
 use crate::service::players::Identity;
+use crate::service::views::GameView;
 use crate::service::{Error, Result};
 use crate::store::{Entering, GameRecord, NewGame, Seating, StoreError, Write};
 
@@ -35,13 +34,13 @@ impl GameRequest {
 
 /// What a new game starts with.
 #[derive(Default)]
-pub(in crate::service) struct Opening {
-    pub(in crate::service) moves: Option<Batch>,
-    pub(in crate::service) bots: usize,
-    pub(in crate::service) entering: Option<Entering>,
+pub(crate) struct Opening {
+    pub(crate) moves: Option<Batch>,
+    pub(crate) bots: usize,
+    pub(crate) entering: Option<Entering>,
 }
 
-impl Games {
+impl Commands {
     pub(crate) async fn create(&self, creator: &Identity, request: &GameRequest) -> Result<GameView> {
         let (game, place) = self.plan_game(creator, request).await?;
         self.open_game(creator, game, place, Opening { moves: request.moves.clone(), ..Opening::default() })
@@ -50,11 +49,7 @@ impl Games {
     }
 
     /// Checks a request, and gives the game that it describes.
-    pub(in crate::service) async fn plan_game(
-        &self,
-        creator: &Identity,
-        request: &GameRequest,
-    ) -> Result<(Arc<Game>, Placement)> {
+    pub(crate) async fn plan_game(&self, creator: &Identity, request: &GameRequest) -> Result<(Arc<Game>, Placement)> {
         let about = request.kind.about();
         if request.seed.is_some() && about.has_secrets {
             return Err(Error::invalid(format!(
@@ -62,18 +57,18 @@ impl Games {
                 about.id
             )));
         }
-        let (variant, level) = self.variant_for(&request.kind, request.options.as_deref()).await?;
+        let (variant, level) = self.games.variants.of_request(&request.kind, request.options.as_deref()).await?;
         let seed = request.seed.unwrap_or_else(|| Seed(rand::random()));
         let origin = Origin {
             seed_chosen: request.seed.is_some(),
             is_listed: request.is_listed,
-            ..Origin::new(GameId::generate(), seed, creator.player.id, self.clock.now())
+            ..Origin::new(GameId::generate(), seed, creator.player.id, self.games.clock.now())
         };
         Ok((variant.game(origin), Placement::of_level(level)))
     }
 
     /// Stores a planned game; `None` if its room, its match, its rematch or its deal has a game already.
-    pub(in crate::service) async fn open_game(
+    pub(crate) async fn open_game(
         &self,
         creator: &Identity,
         game: Arc<Game>,
@@ -82,9 +77,9 @@ impl Games {
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
-        let start = self.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
+        let start = self.games.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
-        draft.add_player(creator, self.address_key(&game, creator).await?);
+        draft.add_player(creator, self.rater.address_key(&game, creator).await?);
         if bots > 0 {
             draft = Box::pin(self.seat_bots(draft, &place, bots)).await?;
         }
@@ -94,7 +89,7 @@ impl Games {
             draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
         }
         let (applied, rejected, summary) =
-            (draft.entries.len(), draft.rejected(), self.deadlines.summary(&draft.position, draft.next_lapse));
+            (draft.entries.len(), draft.rejected(), self.games.deadlines.summary(&draft.position, draft.next_lapse));
         let (first, position) = draft.into_append(None, None, &place);
         // A level's map, and a deal's, is stored once for all its games.
         let is_shared = place.level.is_some() || game.origin.contest.is_some();
@@ -116,12 +111,12 @@ impl Games {
         // Storing the game stands in for loading it, so whoever finds it meanwhile gets this copy.
         let position = Arc::new(position);
         let stored = async { self.store.write(new_game).await.map(|()| LiveGame::new(position.clone(), place)) };
-        let live = match self.cache.get_or_load(game.origin.id, stored).await {
+        let live = match self.games.cache.get_or_load(game.origin.id, stored).await {
             Err(StoreError::Conflict) => return Ok(None),
             live => live?,
         };
         self.counters.count(applied, &position);
-        let view = self.own_view(&live, position, &creator.player).await?.with_token_of(creator);
+        let view = self.views.own_view(&live, position, &creator.player).await?.with_token_of(creator);
         Ok(Some(view.with_batch(moves.map(|_| (applied, rejected)))))
     }
 }

@@ -1,19 +1,17 @@
 //! Named rooms, each of which has one unfinished game at a time.
 
-use std::sync::Arc;
-
 use serde_json::{Map, Value};
 
-use super::Games;
-use super::cache::Placement;
-use super::create::{GameRequest, Opening};
-use super::view::GameView;
+use super::Tables;
 use crate::engine::{Game, Refusal};
+use crate::service::commands::{GameRequest, Opening};
+use crate::service::games::Placement;
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
+use crate::service::views::GameView;
 use crate::service::{Code, Error, Result};
 
-impl Games {
+impl Tables {
     /// A room's name, as it is stored and shown.
     pub(crate) async fn room_key(&self, text: &str) -> Result<String> {
         let (verbatim, key) = crate::service::players::names::room_keys(text)?;
@@ -25,14 +23,9 @@ impl Games {
     }
 
     /// Joins the room's unfinished game, or opens one.
-    pub(crate) async fn join_room(
-        self: &Arc<Self>,
-        room: &str,
-        joiner: &Identity,
-        request: &GameRequest,
-    ) -> Result<GameView> {
+    pub(crate) async fn join_room(&self, room: &str, joiner: &Identity, request: &GameRequest) -> Result<GameView> {
         let room = self.room_key(room).await?;
-        let (wanted, place) = self.plan_game(joiner, request).await?;
+        let (wanted, place) = self.commands.plan_game(joiner, request).await?;
         let place = Placement { room: Some(room.clone()), ..place };
         retry_on_conflict(|| async {
             let Some(id) = self.store.game_in_room(&room).await? else {
@@ -41,7 +34,7 @@ impl Games {
                         "a room takes only games for several players; create this game instead",
                     ));
                 }
-                return self.open_game(joiner, wanted.clone(), place.clone(), Opening::default()).await;
+                return self.commands.open_game(joiner, wanted.clone(), place.clone(), Opening::default()).await;
             };
             let Some(live) = self.get_table(id).await? else { return Ok(None) };
             check_match(live.position().game(), &wanted, request)?;

@@ -1,41 +1,31 @@
 //! Taking a seat in a game, and leaving one.
 
-use std::sync::Arc;
+use std::time::Duration;
 
+use super::Commands;
 use super::draft::Draft;
-use super::{Command, GameView, Games, LiveGame, Placement};
-use crate::engine::{By, GameId, Refusal, Seat};
+use crate::engine::{By, Refusal, Seat, Status};
+use crate::service::games::Placement;
 use crate::service::players::Identity;
-use crate::service::{Error, Result, catching_panics};
-use crate::store::{Effect, Seating, Write};
+use crate::service::{Error, Result};
+use crate::store::{Effect, Seating};
 
-impl Games {
-    /// For a player who names the game, and so has to be let in.
-    pub(crate) async fn join(
-        self: &Arc<Self>,
-        live: &Arc<LiveGame>,
-        joiner: &Identity,
-        expected: Option<u64>,
-    ) -> Result<GameView> {
-        let player = joiner.player.id;
-        match live.place.seating {
-            Seating::Match(_) if live.position().seat_of(player).is_none() => {
-                Err(Error::NotAllowed("this table's seats are given out by matching alone"))
-            }
-            Seating::Rematch(earlier) if !self.store.has_seat(player, earlier).await? => {
-                Err(Error::NotAllowed("this table is a rematch, and only for the players of the game before"))
-            }
-            _ => self.take_seat(live, joiner, expected).await,
+/// How long a seat at a waiting table is kept after its player last asked.
+pub(crate) const SEAT_LAPSE: Duration = Duration::from_secs(60);
+
+impl Commands {
+    pub(super) async fn free_lapsed_seats(&self, mut draft: Draft) -> Result<Draft> {
+        if draft.position.status() != Status::Waiting {
+            return Ok(draft);
         }
-    }
-
-    pub(super) async fn take_seat(
-        self: &Arc<Self>,
-        live: &Arc<LiveGame>,
-        joiner: &Identity,
-        expected: Option<u64>,
-    ) -> Result<GameView> {
-        Ok(self.run(live, &joiner.player, Command::Join(joiner.clone()), expected).await?.with_token_of(joiner))
+        for (player, asked_at) in self.store.last_asked(draft.position.game().origin.id).await? {
+            let lapse = asked_at + SEAT_LAPSE;
+            match draft.position.seat_of(player) {
+                Some(seat) if lapse <= self.games.clock.now() => draft.free_seat(seat, By::Timeout)?,
+                _ => draft.next_lapse = Some(draft.next_lapse.map_or(lapse, |other| other.min(lapse))),
+            }
+        }
+        Ok(draft)
     }
 
     pub(super) async fn seat_player(&self, mut draft: Draft, place: &Placement, joiner: &Identity) -> Result<Draft> {
@@ -46,7 +36,7 @@ impl Games {
                 "this table's first player has freed your seat, so you cannot sit there again",
             ));
         }
-        draft.add_player(joiner, self.address_key(&game, joiner).await?);
+        draft.add_player(joiner, self.rater.address_key(&game, joiner).await?);
         let order = self.seat_order(place).await?;
         self.run_rules(draft, move |draft| draft.seat(Some(player), &order)).await
     }
@@ -58,18 +48,6 @@ impl Games {
         self.help.check_bot(draft.position.game()).await?;
         let order = self.seat_order(place).await?;
         self.run_rules(draft, move |draft| (0..count).try_for_each(|_| draft.seat(None, &order))).await
-    }
-
-    /// The game that a room, a match or a rematch leads to. One that cannot be loaded gives way, and is `None`.
-    pub(super) async fn get_table(&self, id: GameId) -> Result<Option<Arc<LiveGame>>> {
-        match catching_panics(self.get(id)).await.flatten() {
-            Err(Error::Damaged(cause) | Error::Internal(cause)) => {
-                tracing::error!(game = %id, cause, "a game that cannot be loaded gives up its room");
-                self.store.write(Write::DetachFromTable(id)).await?;
-                Ok(None)
-            }
-            live => live.map(Some),
-        }
     }
 }
 

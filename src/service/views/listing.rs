@@ -2,10 +2,10 @@
 
 use futures_util::{StreamExt, stream};
 
-use super::Games;
-use super::view::GameView;
+use super::{GameView, GameViews};
 use crate::engine::GameId;
 use crate::model::{Contest, GameFilter};
+use crate::service::games::Detail;
 use crate::service::page::PAGE_BYTES;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
@@ -15,15 +15,7 @@ const LOADS_AT_ONCE: usize = 8;
 /// A page ends early once it has passed over this many sealed games.
 const MOST_SKIPPED: usize = 1000;
 
-/// How much of a listed game is shown.
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub(crate) enum Detail {
-    Whole,
-    /// No script is run, so a script's unfinished game has no state, turn or score.
-    Named,
-}
-
-impl Games {
+impl GameViews {
     pub(crate) async fn list(
         &self,
         filter: &GameFilter,
@@ -37,7 +29,7 @@ impl Games {
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
             let shown = async {
-                let live = self.load_uncached(id, detail).await?;
+                let live = self.games.load_uncached(id, detail).await?;
                 self.view(&live, live.position(), viewer).await
             };
             (id, catching_panics(shown).await.flatten())
@@ -85,7 +77,7 @@ impl Games {
             let ids = self.store.game_ids(filter, last, wanted).await?;
             for game in self.store.outlines(&ids).await?.into_iter().rev() {
                 if let Some(contest) = game.contest.filter(|_| !viewer.sees_sealed_games_of(game.creator))
-                    && contests.get(&self.schedule, &contest).await?.is_none_or(Contest::is_sealed)
+                    && contests.get(&self.games.schedule, &contest).await?.is_none_or(Contest::is_sealed)
                 {
                     skipped += 1;
                     continue;

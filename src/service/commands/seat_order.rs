@@ -2,8 +2,9 @@
 
 use rand::seq::SliceRandom;
 
-use super::{Games, Placement};
+use super::Commands;
 use crate::engine::{PlayerId, Seat};
+use crate::service::games::Placement;
 use crate::service::{Error, Result, catching_panics};
 use crate::store::Seating;
 
@@ -34,12 +35,12 @@ impl SeatOrder {
     }
 }
 
-impl Games {
+impl Commands {
     pub(super) async fn seat_order(&self, place: &Placement) -> Result<SeatOrder> {
         match place.seating {
             Seating::Open => Ok(SeatOrder::AsJoined),
             Seating::Match(_) => Ok(SeatOrder::ByLot),
-            Seating::Rematch(earlier) => match Box::pin(catching_panics(self.get(earlier))).await.flatten() {
+            Seating::Rematch(earlier) => match Box::pin(catching_panics(self.games.get(earlier))).await.flatten() {
                 Ok(earlier) => Ok(SeatOrder::After(earlier.position().occupants().collect())),
                 Err(error) if error.is_of_one_game() || matches!(error, Error::NotFound(_)) => Ok(SeatOrder::ByLot),
                 Err(error) => Err(error),

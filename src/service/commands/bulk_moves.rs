@@ -10,11 +10,12 @@ use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
-use super::commands::Prepared;
-use super::{Batch, Command, Games, LiveGame, SCRIPT_BATCH_TIME, Written};
+use super::{Batch, Command, SCRIPT_BATCH_TIME, Written};
+use super::{Commands, Prepared};
 use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
 use crate::limits::{self, Resource, costs};
 use crate::model::Player;
+use crate::service::games::LiveGame;
 use crate::service::kinds::BEGIN_BY;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
@@ -60,7 +61,7 @@ struct Checked {
     version: Option<u64>,
 }
 
-impl Games {
+impl Commands {
     /// One result for each move, in their order. No game may be named twice.
     pub(crate) async fn play_in_many(
         self: &Arc<Self>,
@@ -85,10 +86,10 @@ impl Games {
         for step in &checked {
             locks.push(step.live.write_lock.clone().lock_owned().await);
         }
-        let (games, id) = (self.clone(), player.id);
+        let (commands, id) = (self.clone(), player.id);
         let written = limits::cancel_safe(async move {
             let _held = (permits, locks);
-            games.write_all_locked(id, checked).await
+            commands.write_all_locked(id, checked).await
         });
         for (step, written) in written.await? {
             let shown = catching_panics(async { self.result_of(&step, written?, player).await });
@@ -111,8 +112,8 @@ impl Games {
         GameMove { game, step, version }: GameMove,
         loads: &Semaphore,
     ) -> Result<Checked> {
-        let _permit = if self.cache.get(game).is_none() { loads.acquire().await.ok() } else { None };
-        let live = self.get_for(game, Viewer::Player(player)).await?;
+        let _permit = if self.games.cache.get(game).is_none() { loads.acquire().await.ok() } else { None };
+        let live = self.games.get_for(game, Viewer::Player(player)).await?;
         let position = live.position();
         position.seat_of(player).ok_or(Error::NoSeat)?;
         let command = Command::Moves(Batch::from_list(&*position.game().kind, &[step])?);

@@ -1,23 +1,20 @@
 //! Seats strangers together who ask for the same kind and options.
 
 use std::sync::Arc;
-use std::time::Duration;
 
 use tokio::sync::Mutex;
 
-use super::create::Opening;
-use super::draft::Draft;
-use super::variants::hash_of;
-use super::{Command, GameRequest, GameView, Games, LiveGame, Placement};
-use crate::engine::{By, Game, Refusal, Status};
+use super::Tables;
+use crate::engine::{Game, Refusal, Status};
 use crate::limits::{Resource, permit};
+use crate::service::commands::{Command, GameRequest, Opening, SEAT_LAPSE};
+use crate::service::games::variants::hash_of;
+use crate::service::games::{LiveGame, Placement};
 use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
+use crate::service::views::GameView;
 use crate::service::{Error, Result};
 use crate::store::{MatchKey, Seating, Write};
-
-/// How long a seat at a waiting table is kept after its player last asked.
-pub(super) const SEAT_LAPSE: Duration = Duration::from_secs(60);
 
 /// Those who ask for the same take turns on each server, since all but one would lose each race. The database
 /// decides the races between servers.
@@ -29,10 +26,10 @@ impl Default for MatchLocks {
     }
 }
 
-impl Games {
+impl Tables {
     /// The player's unfinished game of this kind and options, or else a seat at the table that waits, or a new table.
-    pub(crate) async fn find_match(self: &Arc<Self>, seeker: &Identity, request: &GameRequest) -> Result<GameView> {
-        let (wanted, place) = self.plan_game(seeker, request).await?;
+    pub(crate) async fn find_match(&self, seeker: &Identity, request: &GameRequest) -> Result<GameView> {
+        let (wanted, place) = self.commands.plan_game(seeker, request).await?;
         if wanted.seats() == 1 {
             return Err(Error::invalid("that game is for one player, so there is nobody to match; create it instead"));
         }
@@ -44,7 +41,7 @@ impl Games {
 
     /// `None` if another request came first.
     async fn try_match(
-        self: &Arc<Self>,
+        &self,
         seeker: &Identity,
         wanted: &Arc<Game>,
         place: &Placement,
@@ -56,13 +53,14 @@ impl Games {
         if let Some(own) = self.store.matched_game(player.id, &key).await? {
             let Some(live) = self.get_table(own).await? else { return Ok(None) };
             if live.position().status() == Status::Waiting {
-                self.store.write(Write::RenewMatchSeat(own, player.id, self.clock.now())).await?;
+                self.store.write(Write::RenewMatchSeat(own, player.id, self.games.clock.now())).await?;
             }
-            let game = self.own_view(&live, live.position(), player).await?;
+            let game = self.views.own_view(&live, live.position(), player).await?;
             return Ok(Some(game).filter(|game| game.you.is_some()));
         }
         let Some(waiting) = waiting else {
             return self
+                .commands
                 .open_game(
                     seeker,
                     wanted.clone(),
@@ -72,7 +70,7 @@ impl Games {
                 .await;
         };
         let Some(live) = self.get_table(waiting).await? else { return Ok(None) };
-        self.drop_those_who_have_gone(&live).await?;
+        self.free_lapsed_seats(&live).await?;
         match self.take_seat(&live, seeker, None).await {
             Err(Error::Refused(Refusal::Finished | Refusal::RoomFull)) => Ok(None),
             seated => seated.map(Some),
@@ -80,25 +78,11 @@ impl Games {
     }
 
     /// The timers do so too, but may be behind, as after a restart.
-    async fn drop_those_who_have_gone(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
+    async fn free_lapsed_seats(&self, live: &Arc<LiveGame>) -> Result<()> {
         let asked = self.store.last_asked(live.position().game().origin.id).await?;
-        if asked.iter().any(|&(_, at)| at + SEAT_LAPSE <= self.clock.now()) {
-            self.write(live, None, Command::DEADLINES, None).await?;
+        if asked.iter().any(|&(_, at)| at + SEAT_LAPSE <= self.games.clock.now()) {
+            self.commands.write(live, None, Command::DEADLINES, None).await?;
         }
         Ok(())
-    }
-
-    pub(super) async fn free_lapsed_seats(&self, mut draft: Draft) -> Result<Draft> {
-        if draft.position.status() != Status::Waiting {
-            return Ok(draft);
-        }
-        for (player, asked_at) in self.store.last_asked(draft.position.game().origin.id).await? {
-            let lapse = asked_at + SEAT_LAPSE;
-            match draft.position.seat_of(player) {
-                Some(seat) if lapse <= self.clock.now() => draft.free_seat(seat, By::Timeout)?,
-                _ => draft.next_lapse = Some(draft.next_lapse.map_or(lapse, |other| other.min(lapse))),
-            }
-        }
-        Ok(draft)
     }
 }

@@ -5,14 +5,14 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt};
 
-use super::contests::seed_of;
-use super::games::{Detail, Games, Replayer};
-use super::ranking::ratings::audit_chain;
-use super::tasks::each_in_a_task;
-use super::{Error, Result, catching_panics};
 use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, Version, json};
 use crate::model::GameFilter;
 use crate::scripts::Purpose;
+use crate::service::contests::seed_of;
+use crate::service::games::{Detail, Games, Replayer};
+use crate::service::ranking::ratings::audit_chain;
+use crate::service::tasks::each_in_a_task;
+use crate::service::{Error, Result, catching_panics};
 use crate::store::Store;
 
 const PAGE: usize = 1000;
@@ -30,7 +30,7 @@ pub(crate) struct Audit {
 }
 
 impl Audit {
-    pub(super) fn new(games: Arc<Games>, store: Store) -> Self {
+    pub(crate) fn new(games: Arc<Games>, store: Store) -> Self {
         Self { games, store }
     }
 

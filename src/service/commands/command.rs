@@ -1,0 +1,54 @@
+//! What a player or a timer can ask of a game.
+
+use super::batch::Batch;
+use crate::engine::{MoveText, Timestamp, Version};
+use crate::service::players::Identity;
+use crate::store::Plan;
+
+/// Any reason to write to a game that exists.
+pub(crate) enum Command {
+    Moves(Batch),
+    Undo(Count),
+    Redo(Count),
+    Resign,
+    Join(Identity),
+    AddBot,
+    /// Frees that seat at a waiting table, or else the player's own.
+    Leave(Option<u64>),
+    /// Records a hint, with the solution that it comes from if that is new.
+    Hint(Option<Plan>),
+    Autoplay(Batch, Option<Plan>),
+    /// Whatever the game's deadlines call for.
+    Tick {
+        idle_since: Timestamp,
+        choice: Option<Choice>,
+    },
+}
+
+/// What the server would play at one version of a game.
+pub(crate) struct Choice {
+    pub(super) version: Version,
+    /// The move, or `None` if the script failed to give one.
+    pub(super) step: Option<MoveText>,
+}
+
+impl Command {
+    /// A tick that neither expires the game nor brings a move.
+    pub(crate) const DEADLINES: Self = Self::Tick { idle_since: Timestamp(i64::MIN), choice: None };
+}
+
+/// How many moves an undo or redo covers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) enum Count {
+    Moves(u32),
+    All,
+}
+
+impl Count {
+    pub(super) fn of(self, available: u32) -> u32 {
+        match self {
+            Self::Moves(count) => count,
+            Self::All => available,
+        }
+    }
+}

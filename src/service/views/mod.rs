@@ -1,0 +1,91 @@
+//! What viewers are shown of games: the game object, its drawing, and lists.
+
+mod game;
+mod listing;
+
+pub(crate) use game::{GameView, Rejected};
+
+use std::sync::Arc;
+
+use serde_json::value::RawValue;
+
+use super::games::{Games, LiveGame};
+use super::levels::Levels;
+use super::{Result, Viewer};
+use crate::engine::export::Seated;
+use crate::engine::{Drawing, Position};
+use crate::model::Player;
+use crate::scripts::Purpose;
+use crate::store::Store;
+
+/// Shows games as one viewer may see them.
+pub(crate) struct GameViews {
+    pub(super) games: Arc<Games>,
+    pub(super) levels: Arc<Levels>,
+    pub(super) store: Store,
+}
+
+impl GameViews {
+    pub(crate) async fn drawing(&self, game: &GameView) -> Result<Drawing> {
+        let (position, visibility) = (game.position.clone(), game.visibility);
+        let names: Vec<_> = game.players.iter().map(|player| player.name.clone()).collect();
+        let draw = move || visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        self.games.kinds.run(&*game.position.game().kind, Purpose::Play, draw).await
+    }
+
+    /// The board as text, or if a script cannot draw it, the state and why.
+    pub(crate) async fn text_or_state(&self, game: &GameView) -> String {
+        let state = game.state.as_deref().map_or("", RawValue::get);
+        self.drawing(game).await.map_or_else(|error| format!("{state}\nnot drawn: {error}\n"), |drawing| drawing.text)
+    }
+
+    pub(crate) async fn view(&self, live: &LiveGame, position: Arc<Position>, viewer: Viewer) -> Result<GameView> {
+        self.view_knowing(live, position, viewer, None).await
+    }
+
+    /// The same for a player who need not be looked up.
+    pub(crate) async fn own_view(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Result<GameView> {
+        self.view_knowing(live, position, Viewer::Player(player.id), Some(player)).await
+    }
+
+    async fn view_knowing(
+        &self,
+        live: &LiveGame,
+        position: Arc<Position>,
+        viewer: Viewer,
+        known: Option<&Player>,
+    ) -> Result<GameView> {
+        let visibility = self.games.visibility(&position, viewer).await?;
+        let players = self.seated(&position, viewer, known).await?;
+        let mut game = GameView::of(position, &live.place, players, visibility);
+        if game.turn_deadline.is_some() && game.version == live.position().version() {
+            game.turn_deadline = self.games.deadlines.end_of_turn(&game.position);
+        }
+        if let Some(level) = &live.place.level {
+            game.level = Some(self.levels.place_now(level, viewer).await?);
+        }
+        Ok(game)
+    }
+
+    /// The players in the game, under their present names. `known` spares looking one of them up.
+    pub(crate) async fn seated(
+        &self,
+        position: &Position,
+        viewer: Viewer,
+        known: Option<&Player>,
+    ) -> Result<Vec<Seated>> {
+        let mut seated = Vec::with_capacity(position.game().seats());
+        for (seat, id) in position.occupants().enumerate() {
+            let details = |player: &Player| (viewer.name_of(player).to_owned(), player.bot);
+            let (name, bot) = match (id, known) {
+                (None, _) => (format!("bot {seat}"), true),
+                (Some(id), Some(known)) if id == known.id => details(known),
+                (Some(id), _) => {
+                    self.store.player(id).await?.as_deref().map_or((Player::DELETED_NAME.into(), false), details)
+                }
+            };
+            seated.push(Seated { seat, id, name, bot, server_bot: id.is_none() });
+        }
+        Ok(seated)
+    }
+}
