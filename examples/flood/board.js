@@ -2,7 +2,7 @@
 
 /** @typedef {Required<import("../../src/web/assets/lib/types.js").GameScript>} GameScript */
 
-/** Each colour has a shape too, for players who cannot tell them apart. */
+/** A shape for each colour, for players who cannot tell colours apart. */
 const SHAPES = new Map([["red", "●"], ["yellow", "▲"], ["green", "■"], ["blue", "◆"], ["purple", "★"], ["orange", "✚"]]);
 
 /**

@@ -2,8 +2,8 @@
 
 /** @typedef {{difficulty: keyof typeof FIELDS}} Options */
 /** @typedef {"dig" | "flag"} Tool */
-/** @typedef {{mines: number[], open: number[], flags: number[], tool: Tool, digs: number}} State Squares count in rows from 0. */
-/** @typedef {number | "covered" | "flag" | "mine" | "blast"} Square A number counts the mines around an open square. */
+/** @typedef {{mines: number[], open: number[], flags: number[], tool: Tool, digs: number}} State The minefield, whose squares count in rows from 0. */
+/** @typedef {number | "covered" | "flag" | "mine" | "blast"} Square What a square shows. A number counts the mines around an open square. */
 /** @typedef {{squares: Square[], tool: Tool}} View */
 /** @typedef {{width: number, height: number, mines: number}} Field */
 
@@ -26,7 +26,7 @@ const squaresOf = ({ width, height }) => [...Array(width * height).keys()];
 /** @type {(square: number, field: Field) => string} */
 const nameOf = (square, { width }) => "abcdefghijkl"[square % width] + (Math.floor(square / width) + 1);
 
-/** @type {(square: number, field: Field) => number[]} The square and those that touch it. */
+/** @type {(square: number, field: Field) => number[]} Lists a square and the squares that touch it. */
 function around(square, { width, height }) {
   const near = (/** @type {number} */ at, /** @type {number} */ size) => [at - 1, at, at + 1].filter((n) => n >= 0 && n < size);
   return near(Math.floor(square / width), height).flatMap((y) => near(square % width, width).map((x) => y * width + x));

@@ -1,7 +1,7 @@
 // The server's chance, as docs/chance.md defines it: ChaCha20's key stream, with the seed as key and the step as nonce.
 
 const CONSTANTS = [0x61707865, 0x3320646e, 0x79622d32, 0x6b206574];
-/** The quarter rounds of a double round: the columns, and then the diagonals. */
+/** The quarter rounds of ChaCha20's double round: the columns, and then the diagonals. */
 const QUARTERS = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15], [0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
 
 /** @param {Uint32Array} input */
@@ -26,7 +26,7 @@ function chachaBlock(input) {
 
 /**
  * Yields the 32-bit words of one step's chance.
- * @param {string} seed 64 hex digits.
+ * @param {string} seed The game's seed, as 64 hex digits.
  * @param {number} step 0 for the set-up, and k for the k-th move in effect.
  * @returns {Generator<number, never>}
  */

@@ -15,14 +15,14 @@ import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 /** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
 /** @import { WriteRoute } from "./writes.js" */
 
-/** @typedef {{kind: string, options?: object, name?: string, listed?: boolean}} Table `listed` is not for a match. */
+/** @typedef {{kind: string, options?: object, name?: string, listed?: boolean}} Table The game to create or join. A match takes no `listed`. */
 
 const escaped = encodeURIComponent;
 
 /** One player's client for one server. Without a token, it keeps that of the first player that it makes. */
 export class Client extends Connection {
   /**
-   * A POST that makes a player if there is no token.
+   * Sends a POST that makes a player if there is no token, and keeps that player's token.
    * @param {string} path
    * @param {object} body
    * @param {RequestOptions} [options]
@@ -38,7 +38,7 @@ export class Client extends Connection {
   /** @type {(player?: {name?: string, bot?: boolean}, options?: CallOptions) => Promise<Schemas["PlayerWithToken"]>} */
   createPlayer = (player = {}, options) => this.#postAsPlayer("/v1/players", player, { ...options, repeatable: !player.name });
 
-  /** @type {(id?: string, options?: CallOptions) => Promise<Schemas["PlayerView"]>} Without an id, the token's player. */
+  /** @type {(id?: string, options?: CallOptions) => Promise<Schemas["PlayerView"]>} Fetches a player, by default the token's own. */
   player = (id = "me", options) => this.request("GET", `/v1/players/${id}`, options);
 
   /** @type {(name: string, options?: CallOptions) => Promise<Schemas["PlayerView"]>} */
@@ -51,7 +51,7 @@ export class Client extends Connection {
   kinds = (options) => this.list("/v1/kinds", {}, options);
 
   /**
-   * After a lost answer it asks again, which can leave a spare game that nobody plays.
+   * Creates a game. After a lost answer it asks again, which can leave a spare game that nobody plays.
    * @type {(game: Table & {seed?: string | number}, options?: CallOptions) => Promise<Game>}
    */
   createGame = (game, options) => this.#postAsPlayer("/v1/games", game, "moves" in game ? { ...options, repeatable: false } : options);
@@ -59,7 +59,7 @@ export class Client extends Connection {
   /** @type {(id: string, query?: {version?: number}, options?: CallOptions) => Promise<Game>} */
   game = (id, query, options) => this.request("GET", `/v1/games/${id}`, { ...options, query });
 
-  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Game>} Newest first. */
+  /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Game>} Lists games, newest first. */
   games = (filters, options) => this.list("/v1/games", filters, options);
 
   /** @type {(id: string, query?: {after?: number, states?: boolean}, options?: CallOptions) => AsyncGenerator<HistoryEntry>} */
@@ -74,7 +74,7 @@ export class Client extends Connection {
   /** @type {(game: GameVersion, move: string, options?: CallOptions) => Promise<Game>} */
   move = (game, move, options) => this.write(game, "moves", { move }, options);
 
-  /** @type {(game: GameVersion, moves: string[] | string, options?: CallOptions) => Promise<Game>} See `applied` and `rejected`. */
+  /** @type {(game: GameVersion, moves: string[] | string, options?: CallOptions) => Promise<Game>} Plays a batch of moves; see the answer's `applied` and `rejected`. */
   moves = (game, moves, options) => this.write(game, "moves", { moves }, options);
 
   /** @type {(game: GameVersion, count?: number | "all", options?: CallOptions) => Promise<Game>} */
@@ -86,17 +86,17 @@ export class Client extends Connection {
   /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} */
   resign = (game, options) => this.write(game, "resign", {}, options);
 
-  /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} The game, with `hint`. */
+  /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} Asks for a hint, which is the answer's `hint`. */
   hint = (game, options) => this.write(game, "hint", {}, options);
 
   /** @type {(game: GameVersion, how: {strategy: "random" | "best", max_moves?: number}, options?: CallOptions) => Promise<Game>} */
   autoplay = (game, how, options) => this.write(game, "autoplay", how, options);
 
-  /** @type {(query: {kind: string} | {game: string}, options?: CallOptions) => Promise<Schemas["HelpStatus"]>} Whether a rule refuses help. */
+  /** @type {(query: {kind: string} | {game: string}, options?: CallOptions) => Promise<Schemas["HelpStatus"]>} Asks whether help would be refused. */
   help = (query, options) => this.request("GET", "/v1/help", { ...options, query });
 
   /**
-   * One move in each of many games. A game's refusal is that result's `error`, and is not thrown.
+   * Plays one move in each of many games. A game's refusal is that result's `error`, and is not thrown.
    * @param {{game: string, move: string, version: number}[]} moves
    * @param {CallOptions} [options]
    */
@@ -128,7 +128,7 @@ export class Client extends Connection {
   /** @type {(room: string, table: Table, options?: CallOptions) => Promise<Game>} */
   joinRoom = (room, table, options) => this.#postAsPlayer(`/v1/rooms/${escaped(room)}/join`, table, options);
 
-  /** @type {(table: Table, options?: CallOptions) => Promise<Game>} While the game waits, ask again once a minute. */
+  /** @type {(table: Table, options?: CallOptions) => Promise<Game>} Joins strangers at a table. While it waits, ask again once a minute. */
   match = (table, options) => this.#postAsPlayer("/v1/match", table, options);
 
   /** @type {(game: GameVersion, options?: CallOptions) => Promise<Game>} */
@@ -149,7 +149,7 @@ export class Client extends Connection {
   /** @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>} */
   enterContest = (id, entry = {}, options) => this.#postAsPlayer(`/v1/contests/${escaped(id)}/games`, entry, options);
 
-  /** @type {(id: string, query?: Query, options?: CallOptions) => AsyncGenerator<Schemas["BoardEntry"]>} Best first. */
+  /** @type {(id: string, query?: Query, options?: CallOptions) => AsyncGenerator<Schemas["BoardEntry"]>} Lists a leaderboard's entries, best first. */
   leaderboard = (id, query, options) => this.list(`/v1/leaderboards/${escaped(id)}`, query, options);
 
   /** @type {(kind: string, file: Blob, query?: Query, options?: CallOptions) => Promise<Schemas["Imported"]>} */

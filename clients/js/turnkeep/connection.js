@@ -11,24 +11,24 @@ import { Backoff } from "./retry.js";
 /**
  * Settings for one call. Given to the constructor, they hold for every call.
  * @typedef {object} TransportOptions
- * @property {string | null | (() => string | null | undefined)} [token] A function is asked before each attempt.
+ * @property {string | null | (() => string | null | undefined)} [token] The player's token, or a function that gives it before each attempt.
  * @property {number} [timeoutMs] The wait for an answer. 15,000 by default, and more for searches, files and streams.
- * @property {(response: Response, token: string | undefined) => void} [onResponse] Sees each answer, before its body is read.
+ * @property {(response: Response, token: string | undefined) => void} [onResponse] Called with each answer, before its body is read.
  */
 /** @typedef {TransportOptions & RetryOptions} CallOptions */
 
 /**
  * @typedef {object} RequestParts
  * @property {Query} [query]
- * @property {object} [body] A `Blob` is sent as it is, and anything else as JSON.
+ * @property {object} [body] The request's body. A `Blob` is sent as it is, and anything else as JSON.
  * @property {"json" | "text" | "blob"} [as] How to read the answer. JSON by default.
- * @property {boolean} [repeatable] Whether it does no harm if it is applied twice. By default, all but a POST without `version`.
+ * @property {boolean} [repeatable] Whether the request may safely be applied twice. By default, all but a POST without `version`.
  */
 /** @typedef {CallOptions & RequestParts} RequestOptions */
 
 const TIMEOUT_MS = 15_000;
 const FILE_TIMEOUT_MS = 150_000;
-/** Two of a stream's heartbeats, and some slack. */
+/** How long a stream may be silent: two of its heartbeats, and some slack. */
 const SILENCE_MS = 35_000;
 
 /** One attempt at a request, which is cut off if any step of it takes too long. */
@@ -72,7 +72,7 @@ class Attempt {
 
   /**
    * @param {Method} method
-   * @returns {Promise<Response>} A 2xx.
+   * @returns {Promise<Response>} The answer, if its status is 2xx.
    */
   async send(method) {
     const { body, token: source, onResponse } = this.#options;
@@ -103,7 +103,7 @@ export class Connection {
   /**
    * @param {string} path
    * @param {RequestOptions} options
-   * @param {number} timeoutMs Unless the options have one.
+   * @param {number} timeoutMs The time limit, if the options have none.
    */
   #attempt(path, options, timeoutMs) {
     const url = new URL(this.url + path);
@@ -117,9 +117,9 @@ export class Connection {
   /**
    * Calls any route. A temporary failure is retried, unless that could apply the request twice.
    * @param {Method} method
-   * @param {string} path Such as `/v1/kinds`.
+   * @param {string} path The route's path, such as `/v1/kinds`.
    * @param {RequestOptions} [options]
-   * @returns {Promise<any>} Null after a 204.
+   * @returns {Promise<any>} The answer's body, or null after a 204.
    */
   async request(method, path, options = {}) {
     const settings = { ...this.defaults, ...options };
@@ -147,7 +147,7 @@ export class Connection {
   /**
    * Yields every item of a list, and fetches each page when it is needed.
    * @param {string} path
-   * @param {Query} [query] `limit` is the size of a page.
+   * @param {Query} [query] The list's query, whose `limit` is the size of a page.
    * @param {CallOptions} [options]
    * @returns {AsyncGenerator<any>}
    */
@@ -163,7 +163,7 @@ export class Connection {
   /**
    * Yields the lines of one streamed answer, and throws `no_answer` if it falls silent or is cut. It does not retry.
    * @param {string} path
-   * @param {string} mediaType What the server sends there.
+   * @param {string} mediaType The content type that the route answers with.
    * @param {RequestOptions} options
    * @returns {AsyncGenerator<string>}
    */

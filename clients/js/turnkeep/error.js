@@ -4,7 +4,7 @@
 
 /** The statuses by which the server says that it did nothing, and may do it later. */
 const TRY_LATER = [408, 429];
-/** @type {Code[]} The faults that come again however often one asks. */
+/** @type {Code[]} The error codes of faults that a retry cannot cure. */
 const LASTING_FAULTS = ["damaged", "script_failed", "rules_differ"];
 
 export class TurnkeepError extends Error {

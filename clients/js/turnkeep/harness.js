@@ -95,7 +95,7 @@ function isObject(value) {
 }
 
 /**
- * The first part of a value that JSON would lose or change.
+ * Finds the first part of a value that JSON would lose or change.
  * @param {any} value
  * @param {number} depth
  * @returns {Flaw | null}
@@ -137,7 +137,7 @@ function withinLimit(text, name) {
 
 /**
  * @param {unknown} value
- * @param {string} name What a fault calls the value.
+ * @param {string} name The value's name in a fault's message.
  */
 export function toJson(value, name) {
   const flaw = flawIn(value, 0);
@@ -146,7 +146,7 @@ export function toJson(value, name) {
 }
 
 /**
- * Refuses what a function has returned if it has left work for later, whose changes would be lost.
+ * Passes on what a function of the rules has returned, or fails if it has left a promise whose changes would be lost.
  * @param {any} result
  */
 function settled(result) {
@@ -169,7 +169,7 @@ function call(name, ...args) {
 }
 
 /**
- * @param {string} options As JSON.
+ * @param {string} options The game's options, as JSON.
  * @returns {Context}
  */
 export function contextOf(options) {
@@ -272,7 +272,7 @@ function metricsIfRanked(state, ctx, result) {
 }
 
 /**
- * All that the server may ask of a state. Each function gets a copy of its own, so that only `play` can change it.
+ * Gives a state's views, legal moves, turn, score, result and metrics. Each function of the rules gets its own copy of the state.
  * @param {string} options
  * @param {string} state
  */
@@ -317,7 +317,7 @@ function audienceOf(seats, ctx) {
 
 /**
  * @param {string} options
- * @param {string} before The state.
+ * @param {string} before The state before the move, as JSON.
  * @param {string} move
  * @param {string} seat
  */
@@ -328,7 +328,7 @@ export function play(options, before, move, seat) {
 /**
  * @param {object} state
  * @param {string} options
- * @param {string} before The state as JSON.
+ * @param {string} before The state before the move, as JSON.
  * @param {string} move
  * @param {string} seat
  */

@@ -9,7 +9,7 @@ import * as harness from "./harness.js";
 
 /** @typedef {Record<string, any>} Rules The default export of a rules.js. */
 
-/** Only the server can see a promise that the rules leave pending, or needs to know which function runs. */
+/** The harness's host in the library, which cannot see pending promises and has no use for `enter`. */
 const HOST = { enter() {}, edition: () => 1, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
 
 /** @type {(value: unknown) => string} Writes JSON that is the same whatever the order of the keys. */
@@ -38,7 +38,7 @@ export class Predictor {
   #options;
   /** @type {WeakMap<Game, string>} The whole state of each known game as JSON, since `game.state` may be only a view of it. */
   #states = new WeakMap();
-  /** False once the rules have given another state here than on the server. */
+  /** Whether the rules have so far given the same states here as on the server. */
   agrees = true;
 
   /**

@@ -3,21 +3,21 @@
 import { TurnkeepError } from "./error.js";
 
 const LONGEST_DELAY_MS = 4000;
-/** A daily limit asks for a wait of hours, which the caller should hear of at once. */
+/** The longest `Retry-After` to wait out. A daily limit asks for hours, which the caller should hear of at once. */
 export const LONGEST_WAIT_MS = 60_000;
 
 /**
  * @typedef {object} RetryOptions
  * @property {number} [retries] How often to try again. 5 by default; `Infinity` goes on until there is an answer.
  * @property {number} [firstDelayMs] The longest wait before the first retry, 250 by default. It doubles with each, up to 4,000.
- * @property {number} [longestWaitMs] A longer `Retry-After` is thrown, not waited out. 60,000 by default.
- * @property {(error: TurnkeepError) => void} [onRetry] Called before each wait.
+ * @property {number} [longestWaitMs] The longest `Retry-After` to wait out, 60,000 by default. A longer one is thrown.
+ * @property {(error: TurnkeepError) => void} [onRetry] Called with the failure before each wait for a retry.
  * @property {AbortSignal} [signal] Ends the call, which then throws the signal's reason.
  */
 
 /**
  * @param {number} ms
- * @param {AbortSignal} [signal] Ends the wait early.
+ * @param {AbortSignal} [signal] A signal that ends the wait early.
  * @returns {Promise<void>}
  */
 export function sleep(ms, signal) {
@@ -32,7 +32,7 @@ export function sleep(ms, signal) {
   });
 }
 
-/** The failures of one call. */
+/** Counts the failures of one call, and waits longer after each. */
 export class Backoff {
   #failures = 0;
   #options;

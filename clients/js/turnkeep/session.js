@@ -18,10 +18,10 @@ import { write } from "./writes.js";
  * @property {number} [delayMs] How long a predicted move waits for others to go with it. 250 by default.
  * @property {StepStorage} [storage] Where unconfirmed steps are saved. `localStorage` by default.
  * @property {(game: Game, move: string) => boolean} [canPlay] Whether a move is worth sending when its turn comes.
- * @property {(game: Game, events: any[]) => void} [onGame] Told of each game to show, with events if it is one version on.
- * @property {() => void} [onPending] Told when `pending` or `isStalled` may have changed.
- * @property {(isUp: boolean) => void} [onConnection] Told each time that sending fails, and when the queue has emptied.
- * @property {(error: unknown, later: number) => void} [onError] Told of a failure, and how many later steps it has dropped.
+ * @property {(game: Game, events: any[]) => void} [onGame] Called with each game to show, and its events if it is one version on.
+ * @property {() => void} [onPending] Called when `pending` or `isStalled` may have changed.
+ * @property {(isUp: boolean) => void} [onConnection] Called with false each time that sending fails, and with true when the queue stops.
+ * @property {(error: unknown, later: number) => void} [onError] Called with a failure, and the number of later steps that it has dropped.
  */
 
 /**
@@ -37,7 +37,7 @@ import { write } from "./writes.js";
  * @property {boolean} [isSent]
  */
 
-/** A fault in the server that comes this often in a row would hold up the queue for ever. */
+/** How many 500s in a row end a write's retries, so that a lasting fault cannot hold up the queue. */
 const MOST_SERVER_FAULTS = 5;
 
 /** @type {(game: Game) => boolean} */
@@ -93,7 +93,7 @@ export class GameSession {
     return this.#queue.filter(({ predicted }) => !predicted).length;
   }
 
-  /** False once the predictor has given another state than the server. From then on, `move` throws. */
+  /** Whether the predictor has so far given the server's states. Once it has not, `move` throws. */
   get agrees() {
     return this.#options.predictor?.agrees ?? true;
   }
@@ -118,7 +118,7 @@ export class GameSession {
    */
   enqueue = (task, step) => this.#add({ task, step });
 
-  /** @type {() => Promise<Game>} Sends now, and gives the game once the server has all that was queued. */
+  /** @type {() => Promise<Game>} Sends the queue now, and gives the game once the server has all of it. */
   flush = () => new Promise((resolve, reject) => this.#add({ task() {}, reject }).then(() => resolve(this.game)));
 
   /** @param {Game} game A game that came from the server some other way, such as a stream. An older one is ignored. */
@@ -155,7 +155,7 @@ export class GameSession {
     return this.#drop((_, index) => index > 0).filter(({ step }) => step).length;
   }
 
-  /** Stops sending. Pending steps stay in the storage. */
+  /** Stops the session from sending. Pending steps stay in the storage. */
   close() {
     clearTimeout(this.#timer);
     this.#closing.abort();

@@ -9,11 +9,11 @@ import { Backoff, LONGEST_WAIT_MS } from "./retry.js";
 /**
  * @typedef {object} FollowParts
  * @property {number} [after] The last version that you have. Without it, the first game is the one that stands.
- * @property {(isUp: boolean) => void} [onConnection] Told when the stream opens, and when it breaks.
+ * @property {(isUp: boolean) => void} [onConnection] Called with true when the stream opens, and with false when it breaks.
  */
 /** @typedef {CallOptions & FollowParts} FollowOptions */
 
-/** A `Date` header is cut to the second, and a server may reuse it for another. */
+/** How far a `Date` header may lag: it is cut to the second, and a server may reuse it for another. */
 const DATE_SLACK_MS = 2000;
 
 /**

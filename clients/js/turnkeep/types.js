@@ -5,7 +5,7 @@
 /** @typedef {"token" | "applied" | "rejected" | "events" | "hint"} OccasionalField */
 
 /**
- * A game. Name its kind's types to have them checked, as in `Game<MyState>`.
+ * A game as the API gives it. Name its kind's types to have them checked, as in `Game<MyState>`.
  * @template [State=any]
  * @template [Options=any]
  * @template [Event=any]
@@ -20,10 +20,10 @@
  * that are not known until their turn.
  * @typedef {string | {type: "undo" | "redo", count: number | "all"} | {type: "plan"}} Step
  */
-/** @typedef {{id: string, version: number}} GameVersion As much of a game as a write needs. */
+/** @typedef {{id: string, version: number}} GameVersion The part of a game that a write needs. */
 /** @typedef {Omit<Schemas["HistoryItem"], "events" | "state"> & {events: any[], state?: any}} HistoryEntry */
 /** @typedef {Schemas["Problem"] & {game?: Game, limit?: number, dropped?: Step[]}} Problem */
-/** @typedef {Record<string, string | number | boolean | null | undefined>} Query Null and undefined are left out. */
+/** @typedef {Record<string, string | number | boolean | null | undefined>} Query A request's query. Null and undefined values are left out. */
 
 /**
  * One game's part of the answer to `moveMany`.

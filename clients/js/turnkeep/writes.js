@@ -10,7 +10,7 @@ import { Backoff } from "./retry.js";
 /** @typedef {"moves" | "undo" | "redo" | "resign" | "hint" | "autoplay" | "join" | "leave"} WriteRoute */
 /** @typedef {Record<string, any>} Fields */
 
-/** A search may queue for 30 seconds, and then run as long. */
+/** The wait for a search's answer. A search may queue for 30 seconds, and then run as long. */
 export const SEARCH_TIMEOUT_MS = 65_000;
 const MAX_BULK_MOVES = 1000;
 

@@ -21,7 +21,7 @@ class Client(Connection):
     """One player's client for one server. Without a token, it keeps that of the first player that it makes."""
 
     def _post_as_player(self, path: str, body: Json, repeatable: bool | None = None) -> Any:
-        """A POST that makes a player if there is no token, and so can be repeated only with one."""
+        """Sends a POST that makes a player if there is no token, and so can be repeated only with one."""
         answer = self.request("POST", path, body, repeatable=bool(self.token) if repeatable is None else repeatable)
         self.token = self.token or answer.get("token")
         return answer
@@ -48,7 +48,7 @@ class Client(Connection):
     def create_game(
         self, kind: str, options: Json | None = None, *, seed: int | str | None = None, listed: bool = False
     ) -> Game:
-        """After a lost answer it asks again, which can leave a spare game that nobody plays."""
+        """Creates a game. After a lost answer it asks again, which can leave a spare game that nobody plays."""
         body = {"kind": kind, "options": options, "seed": seed, "listed": listed}
         return cast(Game, self._post_as_player("/v1/games", body))
 
@@ -56,14 +56,14 @@ class Client(Connection):
         return cast(Game, self.request("GET", f"/v1/games/{game_id}", query={"version": version}))
 
     def games(self, **filters: Any) -> Iterator[Game]:
-        """Newest first."""
+        """Lists games, newest first."""
         return self.items("/v1/games", **filters)
 
     def history(self, game_id: str, *, after: int = 0, states: bool = False) -> Iterator[HistoryEntry]:
         return self.items(f"/v1/games/{game_id}/history", after=after, states=states)
 
     def drawing(self, game_id: str) -> str:
-        """The board as text."""
+        """Fetches a game's board, drawn as text."""
         return str(self.request("GET", f"/v1/games/{game_id}/drawing")["text"])
 
     def follow(self, game_id: str, after: int | None = None) -> Iterator[Game]:
@@ -80,7 +80,7 @@ class Client(Connection):
         return writes.write(self, game, "moves", {"moves": moves})
 
     def move_many(self, moves: Sequence[Move]) -> list[Position | MoveRefusal]:
-        """One move in each of many games. A game's refusal is that result's `error`, and is not raised."""
+        """Plays one move in each of many games. A game's refusal is that result's `error`, and is not raised."""
         return writes.move_many(self, moves)
 
     def undo(self, game: GameVersion, count: int | Literal["all"] = 1) -> Game:
@@ -93,14 +93,14 @@ class Client(Connection):
         return writes.write(self, game, "resign", {})
 
     def hint(self, game: GameVersion) -> Game:
-        """The game, with `hint`."""
+        """Asks for a hint, which is the answer's `hint`."""
         return writes.write(self, game, "hint", {})
 
     def autoplay(self, game: GameVersion, strategy: Literal["random", "best"], max_moves: int | None = None) -> Game:
         return writes.write(self, game, "autoplay", {"strategy": strategy, "max_moves": max_moves})
 
     def help(self, **query: str) -> Json:
-        """Whether a rule refuses help, in a `game` or in a whole `kind`."""
+        """Asks whether help would be refused, in a `game` or in a whole `kind`."""
         return cast(Json, self.request("GET", "/v1/help", query=query))
 
     # Tables
@@ -134,11 +134,11 @@ class Client(Connection):
         return cast(Json, self.request("GET", f"/v1/contests/{escaped(contest_id)}"))
 
     def enter_contest(self, contest_id: str, deal: int | None = None) -> Game:
-        """Your game of that deal. Without one, your unfinished game, or else the first that you have not begun."""
+        """Gives your game of a contest's deal: by default your unfinished one, or else the first not yet begun."""
         return cast(Game, self._post_as_player(f"/v1/contests/{escaped(contest_id)}/games", {"deal": deal}))
 
     def leaderboard(self, board_id: str, **query: Any) -> Iterator[Json]:
-        """The entries, best first."""
+        """Lists a leaderboard's entries, best first."""
         return self.items(f"/v1/leaderboards/{escaped(board_id)}", **query)
 
     # Levels

@@ -66,7 +66,7 @@ class Connection:
     def open(
         self, method: str, path: str, body: Json | bytes | None, query: Json | None, timeout: float
     ) -> Iterator[httpx.Response]:
-        """One attempt at a request, with a 2xx answer whose body is yet to be read."""
+        """Makes one attempt at a request, and gives a 2xx answer whose body is yet to be read."""
         url = httpx.URL(self.url + path)
         if query := without_none(query):
             times = {

@@ -11,7 +11,7 @@ import sys
 
 
 def guard(folder: str, *command: str) -> int:
-    """Gives the server's exit status."""
+    """Runs the server until this program's input ends, and gives the server's exit status."""
     try:
         server = subprocess.Popen(command, stdin=subprocess.DEVNULL)
         # Ending every Python process of a job must not leave the server behind.

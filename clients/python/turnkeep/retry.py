@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from turnkeep.error import TurnkeepError
 
 LONGEST_DELAY = 4.0
-# A longer `Retry-After` is raised, not waited out.
+# The longest `Retry-After` to wait out. A longer one is raised.
 LONGEST_WAIT = 60
 
 # The module's own generator is left alone, since a caller may have seeded it.
@@ -16,7 +16,7 @@ jitter = random.SystemRandom()
 
 @dataclass
 class Backoff:
-    """The failures of one call."""
+    """Counts the failures of one call, and waits longer after each."""
 
     retries: float
     first_delay: float

@@ -21,14 +21,14 @@ class Seat(TypedDict):
 
 
 class GameVersion(TypedDict):
-    """As much of a game as a write needs."""
+    """The part of a game that a write needs."""
 
     id: str
     version: int
 
 
 class Position(TypedDict):
-    """What a game and a result of `move_many` have in common."""
+    """The fields that a game and a result of `move_many` have in common."""
 
     version: int
     status: str

@@ -14,12 +14,12 @@ from turnkeep.error import TurnkeepError, gateway_error, no_answer_error
 from turnkeep.retry import Backoff
 from turnkeep.shapes import Game, Json
 
-# A `Date` header is cut to the second, and a server may reuse it for another.
+# How far a `Date` header may lag: it is cut to the second, and a server may reuse it for another.
 DATE_SLACK = timedelta(seconds=2)
 
 
 def lines(response: httpx.Response, media_type: str) -> Iterator[bytearray]:
-    """Unlike httpx's own, it splits only at line feeds, and gives no line that lacks its end."""
+    """Yields an answer's whole lines. Unlike httpx's own reader, it splits only at line feeds."""
     if not response.headers.get("Content-Type", "").startswith(media_type):
         raise gateway_error(response)
     unfinished = bytearray()

@@ -12,7 +12,7 @@ from turnkeep.connection import Connection
 from turnkeep.error import TurnkeepError
 from turnkeep.shapes import Game, GameVersion, Json, Move, MoveRefusal, Position, Problem
 
-# A search may queue for 30 seconds, and then run as long.
+# The wait for a search's answer. A search may queue for 30 seconds, and then run as long.
 SEARCH_TIMEOUT = 65
 MAX_BULK_MOVES = 1000
 

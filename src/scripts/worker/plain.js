@@ -8,7 +8,7 @@ const { fail, rules } = harness;
 
 /** @type {object} */
 let state;
-/** The state as JSON. */
+/** The live state, written as JSON after the last call. */
 let text = "";
 
 /** @param {string} options */
@@ -53,7 +53,7 @@ export function alias() {
 }
 
 /**
- * Puts `change(original)` in the place of each of these methods.
+ * Replaces each named method of an object with `change(original)`.
  * @param {any} owner
  * @param {string[]} names
  * @param {(original: Function, name: string) => Function} change

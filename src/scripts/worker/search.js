@@ -9,15 +9,15 @@ import { contextOf, placesOf, rules } from "./harness.js";
 /**
  * @typedef {object} Node
  * @property {number} visits
- * @property {number} reward Summed over the visits, for the seat that made the move here.
+ * @property {number} reward The sum of the results of all visits, for the seat that made the move to this node.
  * @property {Map<string, Node>} children
  */
 
 /** The weight of trying a move against that of its results so far, which lie between 0 and 1. */
 const EXPLORATION = 0.7;
-/** A playout that is longer counts as a draw. */
+/** The most moves in a playout. A longer one counts as a draw. */
 const MAX_PLAYOUT = 400;
-/** On a machine so busy that the time passes in fewer moves, the search goes on, up to the longest time. */
+/** The fewest moves that a search simulates. On a busy machine it runs past its time for them, up to the longest time. */
 const LEAST_MOVES = 100;
 const LONGEST_MILLISECONDS = 1000;
 

@@ -19,7 +19,7 @@ function hasCompany({ status, players }) {
 }
 
 /**
- * A game that was only opened, or a playtest, is nothing to come back to.
+ * Whether a game belongs under "Your games". One that was only opened, or a playtest, does not.
  * @param {Game} game
  */
 function isWorthResuming(game) {
@@ -27,7 +27,7 @@ function isWorthResuming(game) {
 }
 
 /**
- * Lower for games in which others wait for the visitor.
+ * A game's place in the list, which is earlier for games in which others wait for the visitor.
  * @param {Game} game
  */
 function patience(game) {

@@ -14,7 +14,7 @@ from turnkeep.shapes import Json
 
 
 class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
-    """An episode is a game on the server at `url`, or on a temporary one. `settings` go to the kind's task."""
+    """An environment whose episodes are games at `url`, or on a temporary server. `settings` go to the kind's task."""
 
     metadata = METADATA
 

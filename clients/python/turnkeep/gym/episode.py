@@ -52,7 +52,7 @@ class Session:
                     raise
 
     def close(self, episodes: Iterable["Episode"]) -> None:
-        """A server that is gone does not keep it from closing."""
+        """Closes the client and any temporary server, even if the server is gone."""
         with self._resources, suppress(TurnkeepError):
             for episode in episodes:
                 self.resign(episode)
@@ -68,11 +68,11 @@ class Episode:
 
     @property
     def is_over(self) -> bool:
-        """A failed attempt leaves a puzzle active, but without a move. One that starts so ends at its first step."""
+        """Whether the episode has ended. A failed attempt leaves a puzzle active, but without a move."""
         return self.steps > 0 and not self.position["legal_moves"]
 
     def move_for(self, action: int | np.integer[Any]) -> Move | None:
-        """None for an illegal action, which needs no request, since it changes nothing."""
+        """Gives the move for an action, or None for an illegal one, which changes nothing and needs no request."""
         if not 0 <= action < len(ACTIONS):
             raise ValueError(f"an action is a whole number from 0 to {len(ACTIONS) - 1}, not {action!r}")
         if ACTIONS[action] not in self.position["legal_moves"]:

@@ -19,7 +19,7 @@ ACTIONS = ("up", "right", "down", "left")
 
 
 def plain(options: Json) -> Json:
-    """With Python's numbers and lists in place of NumPy's, which JSON does not take."""
+    """Replaces NumPy's numbers and arrays in a value, which JSON does not take, with Python's own."""
     return {name: np.asarray(value).tolist() for name, value in options.items()}
 
 
@@ -38,20 +38,20 @@ class Task(ABC):
 
     @abstractmethod
     def observe(self, options: Json, state: Any) -> Observation:
-        """`options` are the game's."""
+        """Gives the observation of a game's `state`, which may depend on the game's `options`."""
 
     @abstractmethod
     def layers(self, observation: Observation) -> Iterable[picture.Layer]:
-        """Its picture, from the bottom up."""
+        """Gives the layers of an observation's picture, from the bottom up."""
 
     def reward(self, before: Position, after: Position) -> float:
         return float((after["score"] or 0) - (before["score"] or 0))
 
 
 class Twenty48(Task):
-    """Takes the game's options, such as `width=5`."""
+    """The task of playing 2048. It takes the game's options, such as `width=5`."""
 
-    # Above the highest tile that any play reaches from the highest that a start may have.
+    # An exponent above the highest tile that any play reaches from the highest that a start may have.
     MAX_EXPONENT = 63
 
     def __init__(self, client: Client, **options: Any) -> None:
@@ -77,7 +77,7 @@ class Twenty48(Task):
 
 
 class Puzzle(Task):
-    """Takes a `pack` on the server or a `level_file` to upload, and may keep to some `levels` of it, by number."""
+    """The task of solving the levels of a `pack` or an uploaded `level_file`, or only the numbers in `levels`."""
 
     STEP_REWARD = -0.1
     WIN_REWARD = 10
@@ -123,7 +123,7 @@ class Puzzle(Task):
 
 class Sokoban(Puzzle):
     kind = "sokoban"
-    # Each mark stands at its number in a map.
+    # The map's characters, each at the index that stands for it in an observation.
     MARKS = b" #.$@*+"
     NUMBERS = bytes.maketrans(MARKS, bytes(range(len(MARKS))))
 

@@ -26,7 +26,7 @@ THREADS = 8
 
 
 class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
-    """Gives what `num_envs` of `TurnkeepEnv` would in Gymnasium's `SyncVectorEnv`."""
+    """A vector environment that acts as `num_envs` of `TurnkeepEnv` would in Gymnasium's `SyncVectorEnv`."""
 
     metadata = METADATA
 
@@ -55,7 +55,7 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         self.closed = False
         self._generators_and_seeds = [np_random() for _ in range(num_envs)]
         self._episodes: list[Episode] = []
-        # Unlike the episodes, it outlasts a step that fails.
+        # Unlike the episodes, this value outlasts a step that fails.
         self._latest: dict[int, Episode] = {}
         self.client = self._session.client
         self.num_envs = num_envs
@@ -81,7 +81,7 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
     def reset(
         self, *, seed: int | Sequence[int | None] | None = None, options: Json | None = None
     ) -> tuple[Observation, Json]:
-        """With one seed, game i gets `seed + i`. The option `reset_mask` picks the games, and each gets the others."""
+        """Starts new episodes, by default all, or those in `reset_mask`. With one seed, game i gets `seed + i`."""
         options = dict(options or {})
         mask = np.asarray(options.pop("reset_mask", [True] * self.num_envs))
         if mask.shape != (self.num_envs,) or mask.dtype != bool or not mask.any():
@@ -177,7 +177,7 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
 
 
 def marked(infos: Json, mask: Array) -> Json:
-    """Gymnasium marks, under these names, which games have each value."""
+    """Adds to a vector's infos the masks by which Gymnasium tells which games have each value."""
     return infos | {f"_{name}": mask.copy() for name in infos}
 
 

@@ -28,7 +28,7 @@ function drawLink({ code, url, qr }) {
 
 /**
  * @param {Schemas["Account"]} player
- * @param {string} token This device's.
+ * @param {string} token The token of this device's session.
  */
 export function createDevices(player, token) {
   const outcome = createOutcome();

@@ -7,7 +7,7 @@ import { choice } from "../ui/forms.js";
 /**
  * @param {string} name
  * @param {{byAdmin?: boolean}} [options]
- * @returns {Promise<{purge: boolean} | null>} Null if it was cancelled.
+ * @returns {Promise<{purge: boolean} | null>} The choice, or null if the dialog was cancelled.
  */
 export async function askToErase(name, { byAdmin = false } = {}) {
   const purge = html("input", { type: "checkbox" });

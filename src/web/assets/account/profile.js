@@ -37,7 +37,7 @@ async function fetchProfile() {
   }
 }
 
-/** Asks the server, and brings what the browser keeps up to date. Null without a token that works. */
+/** Fetches the visitor's profile, and updates the browser's copy. Gives null without a token that works. */
 export function refreshProfile() {
   underWay ??= fetchProfile().finally(() => (underWay = null));
   return underWay;

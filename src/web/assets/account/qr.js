@@ -6,7 +6,7 @@ import { svg } from "../lib/dom.js";
 const QUIET_ZONE = 4;
 
 /**
- * @param {string[]} rows Of "0" for light and "1" for dark.
+ * @param {string[]} rows The code's modules, with "0" for light and "1" for dark.
  * @param {string} label
  */
 export function drawQrCode(rows, label) {

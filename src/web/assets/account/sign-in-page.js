@@ -18,7 +18,7 @@ function show(...content) {
   place.replaceChildren(html("div", { class: "card stack" }, ...content));
 }
 
-/** @param {string | null} guestToken That of the guest whom a new identity is attached to. */
+/** @param {string | null} guestToken The token of the guest whom a new identity is attached to. */
 async function signIn(guestToken) {
   const session = await call("POST", "/v1/sessions", { id_token: idToken }, { token: guestToken });
   adopt(session);

@@ -19,7 +19,7 @@ function redeem(code) {
 }
 
 /**
- * Another session of a token's player. Signing one of them out leaves the other working.
+ * Makes another session for a token's player. Signing one of them out leaves the other working.
  * @param {string} token
  */
 export async function anotherSession(token) {
@@ -34,7 +34,7 @@ async function endSession(token) {
 }
 
 /**
- * What it costs to stop playing as someone in this browser, in words; null if they have no game or pack.
+ * Says in words what the visitor loses by leaving their player in this browser. Null if that player has no game or pack.
  * @param {Schemas["Account"]} player
  */
 export async function costOfLeaving({ id, name, signed_in }) {
@@ -45,7 +45,7 @@ export async function costOfLeaving({ id, name, signed_in }) {
 }
 
 /**
- * Asks first if results would be left behind, and resolves to whether the visitor went on.
+ * Switches to another player, after asking if results would be left behind. Resolves to whether the visitor went on.
  * @param {string} text A link code, the link that holds one, or a token.
  */
 async function switchPlayer(text) {
@@ -67,7 +67,7 @@ async function switchPlayer(text) {
 
 /**
  * @param {() => void} onSwitched
- * @param {string | null} [code] One to submit at once.
+ * @param {string | null} [code] A link code to submit at once.
  */
 export function createSwitchForm(onSwitched, code) {
   const outcome = createOutcome();

@@ -11,9 +11,9 @@ import { changeEntrants, keepRoster, newNames, rosterOf } from "./roster.js";
 /** @import { Outcome } from "../ui/forms.js" */
 
 /**
- * What the forms need of the table of entrants.
+ * The functions of the table of entrants that the forms call.
  * @typedef {object} Table
- * @property {() => string[]} names Of those who are listed already.
+ * @property {() => string[]} names Gives the names of the entrants who are listed already.
  * @property {() => Promise<void>} complete Enters the roster's new lines, and shows them.
  * @property {() => Promise<void>} load
  */
@@ -64,7 +64,7 @@ function createNamesForm(series, outcome, table) {
 }
 
 /**
- * The id of the player with that name or id.
+ * Finds the id of the player who has a name or an id.
  * @param {string} text
  * @returns {Promise<string>}
  */

@@ -15,7 +15,7 @@ import { createScripts } from "./scripts.js";
 
 const WRONG_TOKEN = "That is not this server's admin token.";
 
-/** Each gets the id after its name in the address, if there is one. */
+/** The sections of the admin's page. Each `create` gets the id after the section's name in the address, if there is one. */
 const SECTIONS = [
   { name: "players", label: "Players", create: createPlayers },
   { name: "games", label: "Games", create: createGames },

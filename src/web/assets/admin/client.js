@@ -45,7 +45,7 @@ export function isUnlocked() {
 }
 
 /**
- * Keeps the token if the server takes it.
+ * Saves the admin token in this tab, if the server accepts it.
  * @param {string} token
  */
 export async function unlock(token) {

@@ -16,7 +16,7 @@ function drawContest(contest) {
     []);
 }
 
-/** @param {string} [id] That of one contest, to show in place of the list. */
+/** @param {string} [id] The id of one contest to show in place of the list. */
 export function createContests(id) {
   if (id) return [createContestPanel(id)];
   const list = createList("/v1/contests", drawContest, "There are no contests.");

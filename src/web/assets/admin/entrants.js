@@ -31,7 +31,7 @@ async function forEachInTurns(items, request) {
 }
 
 /**
- * A token may have been replaced in another tab, or by its player.
+ * Forgets the roster's tokens that another tab, or their player, has replaced.
  * @param {string} series
  */
 function forgetDeadTokens(series) {
@@ -49,7 +49,7 @@ function forgetDeadTokens(series) {
 async function fetchEntrants(series) {
   const [contest] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetDeadTokens(series)]);
   const ids = contest.entrants ?? [];
-  /** @type {Map<string, string>} The standings name nearly all of them. */
+  /** @type {Map<string, string>} The entrants' names by id. The standings have nearly all of them. */
   const names = new Map((await adminItems(`/v1/leaderboards/${contest.leaderboard}`)).map(({ player }) => [player.id, player.name]));
   await forEachInTurns(ids.filter((id) => !names.has(id)), (id) =>
     admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
@@ -135,7 +135,7 @@ export function createEntrants({ series, status }) {
     await load();
   }
 
-  /** The names of those who are on the list, or on their way to it. */
+  /** The names of the entrants who are on the list, or are still being entered. */
   const names = () => [...entrants, ...rosterOf(series).filter(({ isEntered }) => !isEntered)].map(({ listed }) => listed);
   outcome.run(load);
   return [

@@ -20,7 +20,7 @@ function describe({ players, outcome, status, score, move_count, updated_at }) {
 
 /**
  * @param {string} id
- * @param {Game | null} game Null for one that the server cannot load.
+ * @param {Game | null} game The game, or null if the server cannot load it.
  */
 function drawGame(id, game) {
   const outcome = createOutcome();

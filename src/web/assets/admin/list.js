@@ -41,7 +41,7 @@ export function createList(path, drawItem, noneText) {
   return {
     element: html("div", { class: "stack" }, rows, foot),
 
-    /** @param {Record<string, string>} [asked] The list's query; without it, the last one. */
+    /** @param {Record<string, string>} [asked] The query to load the list with, by default the last one. */
     load(asked = query) {
       query = asked;
       rows.replaceChildren();

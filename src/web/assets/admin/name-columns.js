@@ -36,7 +36,7 @@ export function createNamesField(onChange) {
 
   return {
     elements: [field("Names, one a line", text), choices],
-    /** One for each row; it is empty where the chosen columns hold none. */
+    /** Gives a name for each pasted row, which is empty where the chosen columns hold none. */
     names: () => namesIn(rows, { hasHeadings: headings.checked, columns: boxes.map(({ checked }) => checked) }),
     clear() {
       text.value = "";

@@ -16,7 +16,7 @@ const FILE_ADVICE = "Anyone can practise the levels of a pack. Those of a file a
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 /**
- * "Class 9b: Zoë's cup" gives "class-9b-zoe-s-cup".
+ * Makes an id of a contest's name: "Class 9b: Zoë's cup" gives "class-9b-zoe-s-cup".
  * @param {string} name
  */
 function suggestId(name) {
@@ -34,7 +34,7 @@ function readOptions(text) {
 }
 
 /**
- * The fields that say what is played. A puzzle's deals are the levels of a secret file or of a pack, one after another.
+ * Creates the fields that say what a contest plays. A puzzle's deals are the levels of a secret file or of a pack, in order.
  * @param {Outcome} outcome
  */
 function createDealFields(outcome) {
@@ -46,7 +46,7 @@ function createDealFields(outcome) {
   const fileNote = html("p", { class: "muted", role: "status" }, FILE_ADVICE);
   const levelFields = html("div", { class: "stack", hidden: true },
     html("div", { class: "fields" }, field("A level file, which stays secret", file), field("Pack", pack), field("From level", first)), fileNote);
-  /** @type {unknown[] | null} Those of the file. */
+  /** @type {unknown[] | null} The maps of the chosen level file. */
   let maps = null;
   /** @type {Schemas["Pack"][]} */
   let packs = [];

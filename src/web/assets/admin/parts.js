@@ -9,7 +9,7 @@ export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", sig
 export const ALLOW_HELP = "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
 
 /**
- * The id in what was typed, which may be a page's whole address.
+ * Finds a UUID in typed text, which may be a page's whole address.
  * @param {string} text
  */
 export function idIn(text) {
@@ -17,7 +17,7 @@ export function idIn(text) {
 }
 
 /**
- * The entries that have a value, as a query or a body.
+ * Leaves out the empty entries of a query or a body.
  * @param {Record<string, string | null | undefined>} entries
  */
 export function filledIn(entries) {
@@ -26,7 +26,7 @@ export function filledIn(entries) {
 
 /**
  * A field for a time in the admin's own zone.
- * @param {string} [time] In RFC 3339.
+ * @param {string} [time] The first value, in RFC 3339.
  */
 export function timeInput(time) {
   const input = html("input", { type: "datetime-local" });
@@ -35,14 +35,14 @@ export function timeInput(time) {
 }
 
 /**
- * In RFC 3339; undefined if the field is empty.
+ * Reads a time field as RFC 3339, or as undefined if it is empty.
  * @param {HTMLInputElement} input
  */
 export function readTime(input) {
   return input.value ? new Date(input.value).toISOString() : undefined;
 }
 
-/** @param {Record<string, string>} labels By value. */
+/** @param {Record<string, string>} labels The label of each option, by its value. */
 export function select(labels) {
   return html("select", {}, ...Object.entries(labels).map(([value, label]) => html("option", { value }, label)));
 }
@@ -57,7 +57,7 @@ export function card(...content) {
  * @param {Child[]} title
  * @param {Child[]} details
  * @param {Child[]} buttons
- * @param {Outcome} [outcome] That of the buttons.
+ * @param {Outcome} [outcome] The status line that the buttons report to.
  */
 export function row(title, details, buttons, outcome) {
   return html("li", {},
@@ -67,7 +67,7 @@ export function row(title, details, buttons, outcome) {
 }
 
 /**
- * Leaves words in the place of a row whose subject is gone.
+ * Replaces a deleted item's row with a note.
  * @param {HTMLElement} item
  * @param {string} words
  */

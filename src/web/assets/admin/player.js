@@ -22,7 +22,7 @@ const FLAGS = [
 
 /**
  * @param {{id: string, name: string}} player
- * @returns {Promise<string | null>} Null if it was cancelled.
+ * @returns {Promise<string | null>} The new token, or null if the admin cancelled.
  */
 export async function askForNewToken({ id, name }) {
   const isAgreed = await confirm(`A new token for ${isolated(name)}?`, "Their other tokens stop working, and all their devices are signed out.", "New token");
@@ -34,7 +34,7 @@ export async function askForNewToken({ id, name }) {
 
 /**
  * @param {Schemas["Account"]} player
- * @param {HTMLInputElement} checkbox Selects them for an act on many.
+ * @param {HTMLInputElement} checkbox The box that selects this player for a bulk action.
  */
 export function drawPlayer(player, checkbox) {
   const path = /** @type {const} */ (`/v1/admin/players/${player.id}`);

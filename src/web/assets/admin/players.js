@@ -11,7 +11,7 @@ import { drawPlayer } from "./player.js";
 
 /** @import { Schemas } from "../turnkeep/index.js" */
 
-/** The most that the server takes in one request is 1,000. Fewer answer sooner, and so show progress. */
+/** How many players one bulk request names. The server takes 1,000, but fewer answer sooner, and so show progress. */
 const BULK_SIZE = 200;
 
 /** How many of the selected players a question names. */
@@ -26,7 +26,7 @@ const BULK_ACTIONS = {
 /** @typedef {Pick<Schemas["Account"], "id" | "name">} Named */
 
 /**
- * Whom a filter matches, as words that follow "all players".
+ * Describes a filter of players, in words that follow "all players".
  * @param {Record<string, string>} query
  */
 function describe({ name, created_after, created_before }) {
@@ -48,9 +48,9 @@ export function createPlayers() {
     outcome.button("Unban", () => applyToSelected("unban"), { "aria-label": "Unban the selected" }),
     outcome.button("Purge", () => applyToSelected("purge"), { class: "danger", "aria-label": "Purge the selected" }),
     outcome.button("Clear", () => select([])));
-  /** @type {Map<string, Named>} By id. */
+  /** @type {Map<string, Named>} The selected players, by id. */
   let selected = new Map();
-  /** @type {string | undefined} Whom "Select all that match" took, until the selection is changed. */
+  /** @type {string | undefined} The filter of "Select all that match" in words, until the selection is changed. */
   let scope;
 
   /** @param {Named[]} players */
@@ -71,7 +71,7 @@ export function createPlayers() {
     return html("input", { type: "checkbox", name: "selected", value: id, checked: selected.has(id), "aria-label": `Select ${name}`, onchange });
   }
 
-  /** Lists those whom the fields match as they stand, and gives that filter. */
+  /** Lists the players whom the search fields match, and gives that filter. */
   function find() {
     const query = filledIn({ name: name.value.trim(), created_after: readTime(after), created_before: readTime(before) });
     select([]);
@@ -86,7 +86,7 @@ export function createPlayers() {
   }
 
   /**
-   * After a failure, those who are left stay selected.
+   * Bans, unbans or purges the selected players. After a failure, those who are left stay selected.
    * @param {keyof typeof BULK_ACTIONS} action
    */
   async function applyToSelected(action) {

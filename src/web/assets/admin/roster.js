@@ -9,10 +9,10 @@ const MOST_NAMESAKES = 50;
 const TAKEN = "Another player has that name";
 
 /**
- * One line of the list. The server cannot show a token again, so the tab keeps each from the moment that it arrives.
+ * One entrant of a roster. The server cannot show a token again, so the tab saves each as soon as it arrives.
  * @typedef {object} Line
  * @property {string} listed The name as it was pasted.
- * @property {{bot: boolean, name_locked: boolean}} [settings] Until the player has them, and their name.
+ * @property {{bot: boolean, name_locked: boolean}} [settings] The flags to give the player. They are removed once the player has them and a name.
  * @property {string} [id]
  * @property {string} [name]
  * @property {string} [token]
@@ -24,7 +24,7 @@ const TAKEN = "Another player has that name";
 
 let lastRun = Promise.resolve();
 
-/** @returns {Record<string, Line[]>} By the contest's series. */
+/** @returns {Record<string, Line[]>} The rosters that this tab has saved, by the contest's series. */
 function rosters() {
   return recallInTab("rosters") ?? {};
 }
@@ -48,7 +48,7 @@ export function forgetRoster(series) {
 }
 
 /**
- * Keeps a player's new token in the place of their dead one, or with `undefined` forgets that.
+ * Replaces a player's token in every roster, or with `undefined` forgets it.
  * @param {string} id
  * @param {string | undefined} token
  */
@@ -63,7 +63,7 @@ export function hasTokensInTab() {
 }
 
 /**
- * Changes the list as the server has it now, since another tab may have changed it too.
+ * Changes a contest's entrants, starting from the server's list, since another tab may have changed it too.
  * @param {string} series
  * @param {(ids: string[]) => string[]} change
  */
@@ -73,7 +73,7 @@ export async function changeEntrants(series, change) {
 }
 
 /**
- * The listed name, cut to length, and from the second on with its number.
+ * Cuts a listed name to length, and appends `number` if that is above 1.
  * @param {string} listed
  * @param {number} number
  */
@@ -83,7 +83,7 @@ function numbered(listed, number) {
 }
 
 /**
- * Each known name cancels one that was pasted, so a list can be pasted again, and two entrants can share a name.
+ * Picks the pasted names that are not entered yet. Each known name cancels one, so two entrants can share a name.
  * Another tab knows only the names that the players were given, so a name also matches its numbered forms.
  * @param {string[]} pasted
  * @param {string[]} known
@@ -140,7 +140,7 @@ async function takeMissingSteps(series, onProgress) {
 }
 
 /**
- * Takes every step that the roster still lacks. A run outlives its section of the page, so it waits for any other:
+ * Creates, names and enters the roster's remaining players. A run outlives its section of the page, so it waits for any other:
  * two at once would each make a player for one line.
  * @param {string} series
  * @param {OnProgress} onProgress

@@ -10,10 +10,10 @@ const NUMBER = /^[\d\s./)-]+$/;
 /** Where a spreadsheet may begin a formula: it may split at any of these separators, and strips quotes and spaces. */
 const FORMULA = /(?<=(?:^|[,;\t])["\s]*)[=+\-@＝＋－＠]/g;
 
-/** @typedef {{hasHeadings: boolean, columns: boolean[]}} Layout `columns` says of each whether it is a part of the name. */
+/** @typedef {{hasHeadings: boolean, columns: boolean[]}} Layout How to read a pasted table. `columns` says of each column whether it is a part of the name. */
 
 /**
- * The rows that hold anything. A spreadsheet quotes a cell that holds its separator, a line break or a quote.
+ * Splits text into its non-empty rows of cells. A spreadsheet quotes a cell that holds its separator, a line break or a quote.
  * @param {string} text
  * @param {string} separator
  */
@@ -34,7 +34,7 @@ const withoutAddresses = (/** @type {string} */ cell) => cell.replace(ADDRESS, "
 const isNoName = (/** @type {string} */ cell) => cell !== "" && (NUMBER.test(cell) || withoutAddresses(cell) === "");
 
 /**
- * Columns are parted by tabs. Semicolons or commas part them only if that gives a heading, a number or an address,
+ * Reads pasted text as a table, split at tabs. Semicolons or commas split it only if that gives a heading, a number or an address,
  * since "Lovelace, Ada" is one name.
  * @param {string} text
  */
@@ -63,7 +63,7 @@ export function guessLayout([first = [], ...rest]) {
 }
 
 /**
- * A name for each row, of the chosen cells. No e-mail address is ever part of one, so some may be empty.
+ * Joins each row's chosen cells into a name. E-mail addresses are left out, so some names may be empty.
  * @param {string[][]} rows
  * @param {Layout} layout
  */
@@ -72,7 +72,7 @@ export function namesIn(rows, { hasHeadings, columns }) {
 }
 
 /**
- * With a byte-order mark, without which Excel does not read UTF-8.
+ * Writes rows as CSV, with a byte-order mark, without which Excel does not read UTF-8.
  * @param {string[][]} rows
  */
 export function writeCsv(rows) {

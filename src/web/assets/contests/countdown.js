@@ -3,11 +3,11 @@
 import { sitePath } from "../lib/address.js";
 import { noteServerTime, serverNow } from "../lib/server-time.js";
 
-/** The server's time is known to within this. */
+/** How far the page's estimate of the server's time may be off. */
 const MARGIN_SECONDS = 2;
 
 /**
- * As the server writes it, but to the second in the last minutes.
+ * Writes the time until a deadline as the server does, but to the second in the last minutes.
  * @param {number} seconds
  */
 function inWords(seconds) {
@@ -25,7 +25,7 @@ function secondsUntil(time) {
   return Math.ceil((Date.parse(time.dateTime) - serverNow()) / 1000);
 }
 
-/** Once one of the times has passed, the page is out of date, and is loaded again. */
+/** Keeps the page's countdowns running, and reloads the page once one of them has run out. */
 export async function startCountdowns() {
   const all = /** @type {HTMLTimeElement[]} */ ([...document.querySelectorAll("time[data-countdown]")]);
   if (all.length === 0) return;

@@ -15,7 +15,7 @@ const NOT_ENTITLED = {
 
 /**
  * @param {string} id
- * @param {number} [deal] Without it, the visitor's unfinished game, or else their next deal.
+ * @param {number} [deal] The deal to play. By default, the visitor's unfinished game, or else their next deal.
  */
 export async function enter(id, deal) {
   const { entry } = await call("GET", `/v1/contests/${id}`);

@@ -14,7 +14,7 @@ export async function ownGames(id) {
 }
 
 /**
- * Such as "Score 2,340 · moves 212 · rank 3 of 17 so far"; null if the visitor has earned nothing.
+ * Describes the visitor's result, as in "Score 2,340 · moves 212 · rank 3 of 17 so far". Null if they have earned nothing.
  * @param {Schemas["Contest"]} contest
  */
 export async function describeResult({ leaderboard, deals, status }) {

@@ -7,7 +7,7 @@ import { describeResult } from "./result.js";
 
 /**
  * The contest's name, the visitor's result and a link, a line each. Null if the visitor is not in the standings.
- * @param {string} id The contest's.
+ * @param {string} id The contest's id.
  */
 export async function shareText(id) {
   const contest = await call("GET", `/v1/contests/${id}`);

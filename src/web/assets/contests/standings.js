@@ -6,7 +6,7 @@ import { pause } from "../lib/dom.js";
 const REFRESH_MS = 10_000;
 
 /**
- * What the rest of the page depends on, and the admin can change.
+ * Reads a contest's status and deadline from its page, to tell when the admin has changed them.
  * @param {Document} page
  */
 function schedule(page) {

@@ -1,4 +1,4 @@
-// Switches between drawing the level in hand and playing it.
+// Switches between drawing the current level and playing it.
 
 import { call, ensurePlayer } from "../lib/api.js";
 import { html } from "../lib/dom.js";
@@ -62,7 +62,7 @@ export function createBench(workshop) {
   }
 
   /**
-   * Makes a request about the map, unless it cannot be played.
+   * Makes a request about the current map, or shows why that map cannot be played.
    * @param {string} meanwhile
    * @param {(map: unknown, signal: AbortSignal) => Promise<Child[]>} request
    */

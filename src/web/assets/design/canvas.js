@@ -1,4 +1,4 @@
-// The picture of the level in hand, on which pieces are placed by pointer or by keyboard.
+// The picture of the current level, on which pieces are placed by pointer or by keyboard.
 
 import { html, svg } from "../lib/dom.js";
 import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./model/spots.js";
@@ -39,7 +39,7 @@ export function createCanvas(editor, draft, palette) {
   }
 
   /**
-   * A stroke that starts on its own piece removes that piece, and any other places it.
+   * Chooses what a stroke does: one that starts on its own piece removes that piece, and any other places it.
    * @param {Piece | null} piece
    * @param {Spot} start
    * @returns {Brush}
@@ -83,7 +83,7 @@ export function createCanvas(editor, draft, palette) {
     draft.change(stroke.brush(draft.map, cursor), stroke);
   }
 
-  /** A second finger means that the first came to zoom, and not to draw. */
+  /** Takes back the current stroke, since a second finger means that the first came to zoom. */
   function dropStroke() {
     if (stroke) draft.retract(stroke);
     stroke = null;

@@ -35,7 +35,7 @@ function createLevelCard(workshop) {
     canvasHelp(editor));
 }
 
-/** @param {string} path Of the game's editor. */
+/** @param {string} path The address of the game's editor.js. */
 async function createDesigner(path) {
   const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)), fetchHelpRefusal({ kind })]);
   const drafts = new Drafts(kind, editor);

@@ -62,7 +62,7 @@ export function createDraftPicker({ editor, drafts, draft }) {
     draft.open(drafts.all()[0] ?? drafts.create());
   }
 
-  /** Takes on what was done to the draft's pack elsewhere, if that loses nothing. Otherwise publishing asks. */
+  /** Updates the draft with changes made to its pack elsewhere, if that loses nothing. Otherwise publishing asks. */
   async function catchUp() {
     const { id, published: seen } = draft.stored;
     if (!seen) return;

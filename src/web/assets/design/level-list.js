@@ -14,7 +14,7 @@ import { levelName, MOST_LEVELS } from "./model/published.js";
 export function createLevelList({ editor, draft }) {
   const heading = html("h2");
   const list = html("div", { class: "design-levels", role: "radiogroup", "aria-label": "Levels" });
-  /** @type {ReturnType<typeof createEntry>[]} One for each place, so that a move does not take the focus from the list. */
+  /** @type {ReturnType<typeof createEntry>[]} The list's rows, one for each place, so that moving a level does not take the focus from the list. */
   const entries = [];
 
   // A long pack's miniatures are drawn only as they scroll into view.
@@ -51,7 +51,7 @@ export function createLevelList({ editor, draft }) {
     return { element, refresh, setInView };
   }
 
-  /** @param {Level} level Goes after the one in hand. */
+  /** @param {Level} level The level to insert after the current one. */
   function add(level) {
     draft.edit(({ levels }) => ({ levels: levels.toSpliced(draft.index + 1, 0, level) }));
     draft.select(level.key);

@@ -26,11 +26,11 @@ export function createPalette(editor) {
   return {
     element: html("div", { class: "design-palette", role: "radiogroup", "aria-label": "Piece" }, ...labels),
 
-    /** @returns {Piece | null} Null for the eraser. */
+    /** @returns {Piece | null} The chosen piece, or null for the eraser. */
     chosen: () => choices[radios.findIndex((radio) => radio.checked)],
 
     /**
-     * @param {number} number From 1, as on its label.
+     * @param {number} number The piece's number on its label, from 1.
      * @returns {boolean} Whether there is such a choice.
      */
     choose(number) {

@@ -96,7 +96,7 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
   return {
     element,
 
-    /** Call it once `element` is in the page. */
+    /** Starts the playtest. Call it once `element` is in the page. */
     async start() {
       addEventListener("keydown", pressKey);
       element.focus({ preventScroll: true });

@@ -40,10 +40,10 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
     return null;
   }
 
-  /** @type {(pack: Numbered) => number[]} The numbers that a file would change, since it cannot hold gaps. */
+  /** @type {(pack: Numbered) => number[]} The level numbers that publishing would change, since a file cannot hold gaps. */
   const afterGap = ({ numbers }) => numbers.filter((number, index) => number !== index + 1);
 
-  /** @type {(pack: Numbered) => boolean} Whether it has gaps, which can stay since only its name or author changes. */
+  /** @type {(pack: Numbered) => boolean} Whether a pack has gaps in its numbers that can stay, since only its name or author changes. */
   const keepsGaps = (pack) => afterGap(pack).length > 0 && isSameContent(editor, { ...content, levels: pack.content.levels }, content);
 
   /** @param {Numbered} pack */

@@ -1,4 +1,4 @@
-// The fields of the level in hand: its title, its size, and the rules that its game lets a level set.
+// The fields of the current level: its title, its size, and the rules that its game lets a level set.
 
 import { html } from "../lib/dom.js";
 import { counted, series } from "../lib/words.js";
@@ -11,14 +11,14 @@ import { isEqual } from "./model/draft.js";
 /** @import { Editor, Setting } from "./model/types.js" */
 /** @import { Workshop } from "./model/workshop.js" */
 
-/** The server takes larger maps, but their squares would be too small to hit. */
+/** The longest side that the designer offers. The server takes larger maps, but their squares would be too small to hit. */
 const LONGEST_SIDE = 50;
 
 /**
  * @param {string} text
  * @param {number} min
  * @param {number} max
- * @returns {number | null} Null if the field is empty.
+ * @returns {number | null} The number, clamped to the range, or null if the field is empty.
  */
 function wholeNumber(text, min, max) {
   return text === "" ? null : Math.max(min, Math.min(max, Math.round(Number(text))));
@@ -60,7 +60,7 @@ export function textField(draft, label, input, read, write) {
 
 /** @param {Workshop} workshop */
 export function createSettings({ editor, draft }) {
-  /** @type {{from: unknown, to: unknown} | null} Sizes tried in a row all start from one map, so going back restores it. */
+  /** @type {{from: unknown, to: unknown} | null} The last resize. Sizes tried in a row all start from its first map, so going back restores that. */
   let resizing = null;
 
   /**

@@ -6,13 +6,13 @@ import { animate, html } from "../lib/dom.js";
 
 /** @typedef {{width: number, height: number}} Size */
 
-/** The side of a square, in pixels. */
+/** The sizes at which a square is drawn, in pixels. */
 const [SMALLEST, CLOSE_UP, LARGEST] = [18, 30, 112];
-/** In squares. */
+/** The margin around the map, in squares. */
 const MARGIN = 0.15;
 /** The share of the view that is kept between the player and its edge. */
 const LOOK_AHEAD = 0.35;
-/** A window shows about this many rows close up, so a taller map still wants the width for them. */
+/** About how many rows a window shows close up. A taller map still wants the width for that many. */
 const ROWS_IN_VIEW = 24;
 
 /** @param {Size} size */
@@ -20,7 +20,7 @@ export const boxShape = ({ width, height }) => width / Math.min(height, ROWS_IN_
 
 /**
  * Where the view starts on one axis. It moves as little as it can.
- * @param {number} start Where it started before, or NaN.
+ * @param {number} start Where the view started before, or NaN.
  * @param {number} span The length of the view.
  * @param {number} side The length of the map.
  * @param {number} focus The middle of the player's square.
@@ -33,7 +33,7 @@ function viewStart(start, span, side, focus) {
 
 /**
  * @param {Size} size
- * @param {SVGSVGElement[]} sheets Of one unit to a square.
+ * @param {SVGSVGElement[]} sheets The map's layers, each drawn at one unit to a square.
  */
 export function createCamera({ width, height }, sheets) {
   const element = html("div", { class: "sheets" }, ...sheets);
@@ -45,7 +45,7 @@ export function createCamera({ width, height }, sheets) {
   const room = () => [element.offsetWidth, element.offsetHeight];
   const wholeScale = () => Math.min(LARGEST, ...room().map((pixels, axis) => pixels / (sides[axis] + 2 * MARGIN)));
 
-  /** @param {number} [duration] Of a glide from the view before. */
+  /** @param {number} [duration] How long the glide from the view before takes. */
   function frame(duration = 0) {
     if (room().includes(0)) return;
     toggle.hidden = wholeScale() >= SMALLEST;

@@ -32,11 +32,11 @@ export function createStage(className, size, { ground, pieces }) {
 
   return {
     element,
-    /** A row below the picture. */
+    /** The row below the board's picture. */
     footer,
     follow: camera.follow,
 
-    /** @param {(square: Square, event: MouseEvent) => void} listener For a tap or a click, which may be beside the map. */
+    /** @param {(square: Square, event: MouseEvent) => void} listener Called with the square of a tap or a click, which may be beside the map. */
     onTap(listener) {
       picture.classList.add("tappable");
       picture.addEventListener("click", (event) => {
@@ -46,7 +46,7 @@ export function createStage(className, size, { ground, pieces }) {
     },
 
     /**
-     * Cuts short what is moving. The function returned tells whether this scene is still the latest.
+     * Begins the scene for a version, and cuts any animation short. The function returned tells whether this scene is still the latest.
      * @param {number} version
      * @param {string[]} description
      */
@@ -58,7 +58,7 @@ export function createStage(className, size, { ground, pieces }) {
       return () => mine === scene;
     },
 
-    /** Takes every actor off the stage. */
+    /** Removes every actor from the picture. */
     clear: () => actors.replaceChildren(),
 
     /**

@@ -2,10 +2,10 @@
 
 import { svg } from "../lib/dom.js";
 
-/** @typedef {number[]} Square `[x, y]` */
+/** @typedef {number[]} Square A square of a map, as `[x, y]`. */
 
 /**
- * Layers from the bottom up, as path data and attributes, on a square of 100 units.
+ * A piece's picture: layers from the bottom up, as path data and attributes, on a square of 100 units.
  * So that it can be moved, each outline starts with `Mx y` and goes on in relative commands.
  * @typedef {[string, Record<string, string | number>][]} Stamp
  */
@@ -25,7 +25,7 @@ export const pen = (stroke, width, fill = "none") => ({ stroke, "stroke-width": 
 export const WHOLE_SQUARE = "M0 0h100v100h-100z";
 
 /**
- * A group in which one unit is one square.
+ * Draws a picture on each of some squares, as an SVG group in which one unit is one square.
  * @param {Stamp} layers
  * @param {Square[]} squares
  */
@@ -41,7 +41,7 @@ export function stamp(layers, squares = [[0, 0]]) {
 }
 
 /**
- * Pieces of one sort that come and go. Only the rows that change are drawn again.
+ * Creates the layer for pieces of one sort that come and go. Only the rows that change are drawn again.
  * @param {Stamp} layers
  */
 export function createCrowd(layers) {
@@ -68,7 +68,7 @@ export function createCrowd(layers) {
 }
 
 /**
- * A still picture, of one unit to a square.
+ * Wraps drawn parts in an SVG of a map's size, at one unit to a square.
  * @param {{width: number, height: number}} size
  * @param {SVGElement[]} parts
  */

@@ -5,8 +5,8 @@ import { unkeptState } from "./storage.js";
 const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
 
 /**
- * Where the browser finds one of the site's paths. Anything that does not start with one slash is left as it is.
- * @param {string} path Such as `/games/ID`.
+ * Prefixes a path with the site's sub-path. Anything that does not start with one slash is left as it is.
+ * @param {string} path A path of the site, such as `/games/ID`.
  */
 export function sitePath(path) {
   return /^\/(?!\/)/.test(path) ? ROOT + path : path;
@@ -19,7 +19,7 @@ export function visit(path) {
 }
 
 /**
- * Leaves no entry in the browser's history.
+ * Goes to a path, and leaves no entry in the browser's history.
  * @param {string} path
  */
 export function redirect(path) {

@@ -12,7 +12,7 @@ import { keep, recall } from "./storage.js";
 
 /** @typedef {{id: string, name: string, token: string}} Me */
 
-/** A search, an upload or an admin's purge can take this long. */
+/** The wait for a write's answer, which is long enough for a search, an upload or an admin's purge. */
 const SLOWEST_WRITE_MS = 150_000;
 
 /** Whether the server has accepted the visitor's token on this page, which may then show what is that player's. */
@@ -32,7 +32,7 @@ export function setMe(player) {
   dispatchEvent(new Event("playerchange"));
 }
 
-// Someone is waiting for the answer, so it gives up sooner than a program would.
+// Someone is waiting for the answer, so this client gives up sooner than a program would.
 export const client = new Client(location.origin + sitePath("/"), {
   token: () => me()?.token,
   retries: 2,
@@ -90,7 +90,7 @@ export async function* follow(id, { after, onConnection }) {
   }
 }
 
-/** @type {Promise<void> | null} Shared, so that two callers at once do not make two players. */
+/** @type {Promise<void> | null} The sign-up under way, which is shared so that two callers at once do not make two players. */
 let signingUp = null;
 
 /** Makes a player for a visitor who has none. */
@@ -100,7 +100,7 @@ export async function signUp() {
 }
 
 /**
- * The visitor's player, who is made or renamed if need be. One who was signed out under this page is not replaced unasked.
+ * Gives the visitor's player, who is made or renamed if need be. It throws if the player was signed out under this page.
  * @param {string} [name]
  * @returns {Promise<Me>}
  */
@@ -116,7 +116,7 @@ export async function ensurePlayer(name) {
 }
 
 /**
- * Does something as the visitor's player under a name, which is taken back if it fails.
+ * Runs an attempt as the visitor's player under a name, and restores the former name if it fails.
  * The name comes first so that the other players see it, and a name that is taken stops the rest.
  * @template T
  * @param {string | undefined} name

@@ -59,7 +59,7 @@ export async function animate(element, keyframes, options) {
 }
 
 /**
- * A name for use in plain text, marked so that one in a right-to-left script does not reorder the sentence.
+ * Wraps a name in Unicode isolates, so that one in a right-to-left script does not reorder the sentence around it.
  * @param {string} name
  */
 export function isolated(name) {

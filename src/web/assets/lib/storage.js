@@ -6,7 +6,7 @@ const fallback = new Map(history.state?.unkept);
 
 /**
  * @param {string} key
- * @returns {any} Null if there is none.
+ * @returns {any} The saved value, or null if there is none.
  */
 export function recall(key) {
   try {
@@ -41,14 +41,14 @@ export function keysStartingWith(prefix) {
 }
 
 /**
- * Whether the browser has refused to keep a value.
+ * Whether the browser has refused to save a key's value.
  * @param {string} key
  */
 export function isUnkept(key) {
   return fallback.has(key);
 }
 
-/** What the browser has refused to keep, as the state of a history entry, which only this site can read. Null if there is nothing. */
+/** The values that the browser has refused to save, as the state of a history entry, which only this site can read. Null if there are none. */
 export function unkeptState() {
   return fallback.size > 0 ? { unkept: [...fallback] } : null;
 }

@@ -3,18 +3,18 @@
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
- * What a board can ask of the page, for a player who has a seat.
+ * The actions that a board can ask of the page, for a player who has a seat.
  * @typedef {object} Actions
- * @property {(move: string) => Promise<boolean>} move Resolves to whether it was played.
- * @property {(plan: (game: Game) => string[]) => Promise<boolean>} moves Plays several in a row. `plan` is called once
+ * @property {(move: string) => Promise<boolean>} move Plays a move, and resolves to whether it was played.
+ * @property {(plan: (game: Game) => string[]) => Promise<boolean>} moves Plays several moves in a row. `plan` is called once
  *   the moves before them are played. It stops at one that is not legal, and resolves to whether all were played.
  * @property {() => void} undo
  * @property {() => void} addBot
- * @property {(seat: number) => void} freeSeat For the player in seat 0 of a waiting table that is not matched.
+ * @property {(seat: number) => void} freeSeat Frees a seat of a waiting table that is not matched. Only the player in seat 0 may.
  */
 
 /**
- * One game's picture.
+ * The picture of a game, as a board.js makes it.
  * @typedef {object} Board
  * @property {HTMLElement} element
  * @property {(game: Game, events: any[], timedOut?: boolean) => Promise<void> | void} show Draws `game`. With events, it is one
@@ -24,7 +24,7 @@
  */
 
 /**
- * What a form for a new game asks for. With a room, the player joins it.
+ * The request that a form for a new game makes. With a room, the player joins it.
  * @typedef {object} NewGame
  * @property {object} options
  * @property {string} [room]
@@ -35,17 +35,17 @@
 /**
  * The exports of a game's `board.js`. They are public: docs/boards.md describes them.
  * @typedef {object} GameScript
- * @property {(game: Game, actions: Actions | null) => Board} createBoard Without actions, it is only watched.
+ * @property {(game: Game, actions: Actions | null) => Board} createBoard Creates the game's board. Without actions, it is only watched.
  * @property {(game: Game) => [string, string | number][]} [facts] Labels and values to show above the board.
- * @property {boolean} [directional] Whether arrow keys, WASD, swipes and direction buttons are its moves.
+ * @property {boolean} [directional] Whether arrow keys, WASD, swipes and direction buttons are the game's moves.
  * @property {boolean} [doubleTapUndoes]
  * @property {string} [touchHelp] A line on a directional board's gestures, for touch screens.
- * @property {(game: Game) => number} [shape] Its picture's width over its height. With it, the board gets a box to fill.
+ * @property {(game: Game) => number} [shape] The board's width over its height. With it, the board gets a box to fill.
  * @property {boolean} [drawsSeats] Whether the board itself shows the players, the turn and its clock.
- * @property {(game: Game, actions: Actions | null) => Board} [createWaitingRoom] Shown while `state` is null.
+ * @property {(game: Game, actions: Actions | null) => Board} [createWaitingRoom] Creates the board that is shown while `state` is null.
  * @property {(game: Game) => boolean} [canResign] Whether the rules let the viewer's seat resign.
  * @property {(move: string) => string} [describeMove] A move in words, for the replay.
- * @property {{undo: string, redo: string}} [words] Its own names for these buttons.
+ * @property {{undo: string, redo: string}} [words] The game's own labels for the undo and redo buttons.
  * @property {(start: (request: NewGame) => void, current: Game | null) => HTMLFormElement} [createSetup]
  * @property {(map: any) => SVGElement} [miniature] A small, still picture of a level.
  */

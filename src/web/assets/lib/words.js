@@ -1,7 +1,7 @@
 // Numbers, lists and times as the pages write them.
 
 /**
- * "1 game", "1,200 games".
+ * Writes a count with its noun, as in "1 game" or "1,200 games".
  * @param {number} count
  * @param {string} noun
  */
@@ -10,7 +10,7 @@ export function counted(count, noun) {
 }
 
 /**
- * "A, B and C", or for a long list its start and how many more there are.
+ * Joins items as in "A, B and C", or for a long list gives its start and how many more there are.
  * @param {string[]} items
  */
 export function series(items, most = 5) {
@@ -19,8 +19,8 @@ export function series(items, most = 5) {
 }
 
 /**
- * The day and the minute, in the visitor's time zone.
- * @param {string} time In RFC 3339.
+ * Writes a time to the minute, in the visitor's time zone.
+ * @param {string} time The time, in RFC 3339.
  */
 export function localTime(time) {
   return new Date(time).toLocaleString("en-GB", { dateStyle: "medium", timeStyle: "short" });

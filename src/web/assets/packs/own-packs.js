@@ -9,7 +9,7 @@ import { confirm } from "../ui/dialogs.js";
 /** @import { Attributes } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
 
-/** The server cuts longer names and titles. */
+/** The most characters in a pack's name or a level's title. The server cuts longer ones. */
 const LONGEST_LABEL = 200;
 
 /**
@@ -26,7 +26,7 @@ export function packLink({ id, name }) {
 }
 
 /**
- * The newest of them.
+ * Fetches the newest of the visitor's own packs.
  * @param {number} limit
  */
 export async function ownPacks(limit) {
@@ -34,7 +34,7 @@ export async function ownPacks(limit) {
   return call("GET", `/v1/packs?uploader=${id}&sort=newest&limit=${limit}`);
 }
 
-/** When the newest was made. If the answer to a new pack is lost, `packsAfter` this finds out whether it arrived. */
+/** Fetches when the visitor's newest pack was made, so that `packsAfter` can tell whether an unanswered upload arrived. */
 export async function newestPackTime() {
   return (await ownPacks(1)).items[0]?.created_at ?? new Date(0).toISOString();
 }
@@ -49,7 +49,7 @@ export async function packsAfter(time, kind) {
 }
 
 /**
- * For `catch`: null if the pack does not exist.
+ * Turns the error for a pack that does not exist into null, and throws any other.
  * @param {unknown} error
  */
 export function nullIfGone(error) {
@@ -60,8 +60,8 @@ export function nullIfGone(error) {
 /**
  * Deletes a pack, if the visitor agrees.
  * @param {Pick<Schemas["Pack"], "id" | "name" | "level_count">} pack
- * @param {string} remains A sentence on what is left of its levels.
- * @returns {Promise<boolean>} Whether it is gone.
+ * @param {string} remains A sentence on what is left of the pack's levels.
+ * @returns {Promise<boolean>} Whether the pack is gone.
  */
 export async function withdraw({ id, name, level_count }, remains) {
   const loss = `The pack and its ${counted(level_count, "level")} leave the site, and links to them stop working. Games already begun go on.`;

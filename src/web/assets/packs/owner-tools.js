@@ -55,7 +55,7 @@ function createReplaceForm({ id, kind }) {
 
 /**
  * @param {Schemas["Pack"]} pack
- * @param {boolean} hasEditor Whether its game's levels can be drawn in the designer.
+ * @param {boolean} hasEditor Whether the levels of the pack's game can be drawn in the designer.
  */
 export function createOwnerTools(pack, hasEditor) {
   const report = createReport();

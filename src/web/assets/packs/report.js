@@ -31,20 +31,20 @@ export function createReport() {
   return {
     element,
 
-    /** Drops the answer, even one that is yet to come. */
+    /** Clears the report, and aborts a request under way. */
     clear() {
       running?.abort();
       running = null;
       element.replaceChildren();
     },
 
-    /** Drops an answer that has come, and lets a request run on. */
+    /** Clears an answer that has come, and lets a request under way run on. */
     clearAnswer() {
       if (!running) element.replaceChildren();
     },
 
     /**
-     * Does nothing while an earlier request runs, so a double click publishes once.
+     * Runs a request and shows its answer. It does nothing while an earlier one runs, so a double click publishes once.
      * @param {string} meanwhile
      * @param {(signal: AbortSignal, say: (progress: string) => void) => Promise<Child[]>} request
      */

@@ -50,7 +50,7 @@ export function describeUpload(pack) {
 }
 
 /**
- * @param {{id: string, name: string}[]} kinds With several, the form asks which.
+ * @param {{id: string, name: string}[]} kinds The games to upload levels for. With several, the form asks which.
  * @param {() => void} [onPublished]
  */
 export function createUploadCard(kinds, onPublished) {

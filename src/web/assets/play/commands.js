@@ -11,7 +11,7 @@ import { confirm } from "../ui/dialogs.js";
 
 /** @import { Game, GameSession, Step } from "../turnkeep/index.js" */
 
-/** Keeps autoplay watchable when there is no animation to wait for. */
+/** The least time between two moves of autoplay, which keeps it watchable when there is no animation. */
 const SHORTEST_AUTOPLAY_STEP_MS = 120;
 
 /**
@@ -22,7 +22,7 @@ const SHORTEST_AUTOPLAY_STEP_MS = 120;
  */
 export function createCommands(session, animation, { onSearch, onHint, onAutoplay, onLeft, onDropped }) {
   let wasWarned = false;
-  /** @type {symbol | null} Tells this run of autoplay from one that was stopped. */
+  /** @type {symbol | null} The id of the current run of autoplay, which tells it from one that was stopped. */
   let autoplayRun = null;
   let searching = new AbortController();
 
@@ -36,7 +36,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
 
   const helpCostsRank = () => !wasWarned && session.game.leaderboards.length > 0 && !isAssisted(session.game);
 
-  /** @param {string} help Its name, as on its button. */
+  /** @param {string} help The name of the help, as on its button. */
   async function mayUse(help) {
     return !helpCostsRank() || (wasWarned = await ask("Play on with help?", costOfHelp(help), "Continue"));
   }
@@ -47,7 +47,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     onAutoplay(false);
   }
 
-  /** @type {<A extends unknown[], R>(queue: (...args: A) => R) => (...args: A) => R} Makes a way to queue that first stops any search. */
+  /** @type {<A extends unknown[], R>(queue: (...args: A) => R) => (...args: A) => R} Wraps a method of the session so that it first stops autoplay and any search. */
   const interrupting = (queue) => (...args) => {
     stopAutoplay();
     return queue(...args);
@@ -95,7 +95,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     undo,
     redo,
     restart,
-    /** @param {Step[]} steps Those that an earlier page left waiting. */
+    /** @param {Step[]} steps The steps that an earlier page left waiting, to queue again. */
     resume(steps) {
       for (const [index, step] of steps.entries()) {
         if (typeof step === "string") move(step);

@@ -31,7 +31,7 @@ export function createControls(first, commands, isBusy) {
   const legend = [];
 
   /**
-   * A held key repeats only as fast as the server answers, so that play stops when it is let go.
+   * Makes a key's listener that repeats only as fast as the server answers, so that play stops when the key is let go.
    * @param {() => void} command
    */
   const repeating = (command) => (/** @type {KeyboardEvent} */ event) => !(event.repeat && isBusy()) && command();
@@ -93,7 +93,7 @@ export function createControls(first, commands, isBusy) {
     script.directional && html("div", { class: "direction-pad" }, ...arrows),
     html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame));
   return {
-    /** Those that belong on the first screen. */
+    /** The controls that belong on the first screen. */
     atHand,
     element: html("div", { class: "stage-controls stack" },
       atHand,

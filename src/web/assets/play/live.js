@@ -13,9 +13,9 @@ import { wasTimeout } from "./timeouts.js";
 
 /**
  * @typedef {object} Listener
- * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Resolves when the animation is over.
- * @property {(isUp: boolean, waiting: number) => void} onConnection Told whether the server answers, and how many steps wait for it.
- * @property {(error: unknown, later?: number) => void} onError Told of a failure, and how many later steps it has dropped.
+ * @property {(game: Game, events: any[], timedOut: boolean) => Promise<void>} onGame Shows a game, and resolves when its animation is over.
+ * @property {(isUp: boolean, waiting: number) => void} onConnection Called with whether the server answers, and how many steps wait for it.
+ * @property {(error: unknown, later?: number) => void} onError Called with a failure, and the number of later steps that it has dropped.
  */
 
 /** @type {(game: Game) => Promise<Predictor | undefined>} Loads the rules of a game with an open seed, so that moves show at once. */

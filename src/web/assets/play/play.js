@@ -47,7 +47,7 @@ function explainRefusal(error) {
   return reason === "unknown" ? "The solver found no way on in the time that it has." : explain(error);
 }
 
-/** @param {Game} game One with no move left. */
+/** @param {Game} game A game with no legal move left, whose player is told what to do. */
 function wayOut(game) {
   if (offersUndo(game)) return `${words.undo} or restart`;
   return game.contest ? "Resign to end it" : "Start a new game";
@@ -80,13 +80,13 @@ export function play(first, predictor, left) {
   const capNotice = createCapNotice(note);
   let isGoing = false;
 
-  /** @param {string} address The first one holds. */
+  /** @param {string} address The page to leave for. Only the first call counts. */
   function goTo(address) {
     if (!isGoing) redirect(address);
     isGoing = true;
   }
 
-  /** Waits for a request under way, since it may be what gave the seat up, and then knows where to go. */
+  /** Leaves for the notice that the seat was freed, after any request under way, which may be the player's own Leave. */
   async function reportFreedSeat() {
     await session.enqueue(() => {});
     goTo(withNotice(first.id, first.seating === "match" ? "lapsed" : "freed"));

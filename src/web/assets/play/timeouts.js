@@ -6,7 +6,7 @@ import { isolated } from "../lib/dom.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
- * Only the history says who made a move, and it is asked only about one that came after the deadline.
+ * Whether the turn clock made a game's last move. The history is asked only about a move that came after the deadline.
  * @param {Game} before
  * @param {Game} game
  */
@@ -25,7 +25,7 @@ export class TimeoutNews {
   #late = null;
 
   /**
-   * @param {Game} game Each version, in order.
+   * @param {Game} game The game's next version. Call it with each, in order.
    * @param {boolean} timedOut
    */
   after(game, timedOut) {

@@ -8,12 +8,12 @@ import { pause } from "../lib/dom.js";
 /**
  * @typedef {object} Screen
  * @property {(game: Game, entry: HistoryEntry | null, events: any[]) => Promise<void>} onFrame
- * @property {() => void} onChange The position or the mode is another.
+ * @property {() => void} onChange Called when the position changes, or playback starts or stops.
  * @property {(isUp: boolean) => void} onConnection
  */
 
 const STEP_MS = 400;
-/** Beyond this speed, versions are skipped instead of drawn faster. */
+/** The highest speed at which every version is drawn. Beyond it, versions are skipped. */
 const FASTEST_DRAWN = 8;
 const FRAMES_AHEAD = 4;
 const RETRY_MS = 1000;
@@ -25,7 +25,7 @@ export class Playback {
   #drawn = null;
   #drawing = Promise.resolve();
   #animation = Promise.resolve();
-  /** @type {symbol | null} Tells this run from one that was paused. */
+  /** @type {symbol | null} The id of the current run of playback, which tells it from one that was paused. */
   #run = null;
   /** The version asked for, which the picture may still be catching up with. */
   position = 0;
@@ -101,7 +101,7 @@ export class Playback {
     return (this.#drawing = this.#drawing.then(() => this.#catchUp()));
   }
 
-  /** Fetches one frame at a time, so that dragging the slider skips what the connection cannot carry. */
+  /** Draws frames up to the position, one at a time, so that dragging the slider skips what the connection cannot carry. */
   async #catchUp() {
     while (this.#drawn !== this.position) {
       const version = this.position;

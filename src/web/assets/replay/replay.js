@@ -17,7 +17,7 @@ import { createTransport } from "./transport.js";
 
 /** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
-/** Browsers refuse a page that rewrites its address many times a second. */
+/** The wait before the address follows the position, since browsers refuse to rewrite it many times a second. */
 const ADDRESS_DELAY_MS = 350;
 
 /** @type {Record<string, string>} */
@@ -56,7 +56,7 @@ function credits({ players }) {
 
 /**
  * @param {Game} opened The game as it stands.
- * @param {number | null} version Where to begin, if not at the end.
+ * @param {number | null} version The version to begin at, or null for the end.
  */
 export function replay(opened, version) {
   const timeline = new Timeline(opened);

@@ -9,7 +9,7 @@ const WINDOW_ENTRIES = 100;
 const KEPT_ANSWERS = 200;
 
 export class Timeline {
-  /** @type {Map<string, Promise<any>>} By address, oldest first. The past never changes, so none goes stale. */
+  /** @type {Map<string, Promise<any>>} The cached answers by address, oldest first. The past never changes, so none goes stale. */
   #answers = new Map();
 
   /** @param {Game} latest */

@@ -37,7 +37,7 @@ export function createTransport(playback) {
 
   const atHand = html("div", { class: "replay-at-hand" }, slider, html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
   return {
-    /** Those that belong on the first screen. */
+    /** The controls that belong on the first screen. */
     atHand,
     element: html("div", { class: "replay-transport" },
       atHand,

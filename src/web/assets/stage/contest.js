@@ -37,7 +37,7 @@ export async function goToNextDeal(game) {
 }
 
 /**
- * Which contest and deal it is, and until when it can be played.
+ * Creates the line that names a game's contest and deal, and until when it can be played.
  * @param {NonNullable<Game["contest"]>} contest
  */
 export function createContestLine({ id, deal }) {
@@ -53,8 +53,8 @@ export function createContestLine({ id, deal }) {
 }
 
 /**
- * The visitor's result as a text to share, once it has come.
- * @param {string} id The contest's.
+ * Creates the box with the visitor's result to share, which stays hidden until that has loaded.
+ * @param {string} id The contest's id.
  */
 export function createShareBox(id) {
   const box = html("div", { class: "result-share", hidden: true });

@@ -7,7 +7,7 @@ import { words } from "./script.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
- * Such as "40 moves and 312 points".
+ * Describes how far a game has come, as in "40 moves and 312 points".
  * @param {Game} game
  */
 function progress({ move_count, score }) {
@@ -38,7 +38,7 @@ export function costOfResigning(game) {
   return `This ends the game for everyone, and puts you last.${game.leaderboards.length > 0 ? " It counts as a ranked loss." : ""}`;
 }
 
-/** @param {string} help Its name, as on its button. */
+/** @param {string} help The name of the help, as on its button. */
 export function costOfHelp(help) {
   return kind.hasLevels
     ? `${help} takes this game off the leaderboard. You can play the level again later for a rank.`

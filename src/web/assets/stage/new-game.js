@@ -32,7 +32,7 @@ export function createGame({ options, room, against, name }) {
  * Goes to a new game. The old one is resigned, so that its score counts and it is not resumed later.
  * That comes second, so that options which are refused cost nothing.
  * @param {NewGame} request
- * @param {Game | null} old As the player saw it. If it has moved on since, this throws `version_conflict`.
+ * @param {Game | null} old The game to resign, as the player saw it. If it has moved on since, this throws `version_conflict`.
  */
 export async function switchGame(request, old) {
   const game = await createGame(request);
@@ -45,13 +45,13 @@ export async function switchGame(request, old) {
 }
 
 /**
- * The script's form, with a line for the server's objections.
+ * Creates the game's form for a new game, with a line for the server's refusals.
  * @param {Game | null} current
- * @param {(conflict: unknown) => void} [onMovedOn] The current game was not resigned, since it has changed.
+ * @param {(conflict: unknown) => void} [onMovedOn] Called if the current game was not resigned, since it has changed.
  */
 export function setupForm(current, onMovedOn) {
   const problem = createProblemLine();
-  // It stays set after a success, while the next page loads.
+  // The flag stays set after a success, while the next page loads.
   let isStarting = false;
 
   /** @param {NewGame} request */

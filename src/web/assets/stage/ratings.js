@@ -17,7 +17,7 @@ const fetchRatings = (game) => call("GET", `/v1/games/${game.id}/ratings`).catch
 
 /**
  * A line that tells the players of a table if its game will not be rated.
- * @param {HTMLElement} usual The line whose place it then takes.
+ * @param {HTMLElement} usual The line that the notice replaces.
  */
 export function createCapNotice(usual) {
   const element = html("p", { class: "stage-note", role: "status", hidden: true });
@@ -42,7 +42,7 @@ function written({ before, after }) {
 }
 
 /**
- * A line for each rated player, the viewer's first. There is none if they cannot be had.
+ * Makes a line for each rated player, the viewer's first. There is none if the ratings cannot be fetched.
  * @param {Game} game
  * @returns {Promise<HTMLElement[]>}
  */

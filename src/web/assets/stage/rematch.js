@@ -7,11 +7,11 @@ import { serverNow } from "../lib/server-time.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 const LOOK_AGAIN_MS = 3000;
-/** How long after the finish the page keeps looking. */
+/** How long after the finish the page keeps looking for a rematch. */
 const PATIENCE_MS = 10 * 60_000;
 
 /**
- * Those who wait at the game's rematch.
+ * Fetches which of the other players wait at a game's rematch.
  * @param {Game} game
  * @param {Game["players"]} others
  */
@@ -22,7 +22,7 @@ async function waitingPlayers(game, others) {
 }
 
 /**
- * @param {Game} game A finished one, in which the visitor had a seat.
+ * @param {Game} game A finished game in which the visitor had a seat.
  * @param {HTMLElement} line
  */
 export async function announceRematch(game, line) {

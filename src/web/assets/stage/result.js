@@ -107,13 +107,13 @@ function wayOut(label, leave, onError) {
  */
 const link = (label, href) => html("a", { class: "button", href }, label);
 
-/** @param {string} level Its id, or PACK/NUMBER. */
+/** @param {string} level The level's id, or PACK/NUMBER. */
 const addressOfLevel = (level) => `/play/${kind.id}?${new URLSearchParams({ level })}`;
 
 /**
- * The contest's page, and ahead of it the next deal, once it is known that there is one.
+ * Makes the link to a contest's page, and puts a button for the next deal before it once one is known.
  * @param {Game} game
- * @param {string} contest Its id.
+ * @param {string} contest The contest's id.
  * @param {(error: unknown) => void} onError
  */
 function contestWays(game, contest, onError) {
@@ -134,7 +134,7 @@ function contestWays(game, contest, onError) {
 /**
  * @param {Game} game
  * @param {(error: unknown) => void} onError
- * @returns {HTMLElement[]} The main one first.
+ * @returns {HTMLElement[]} The buttons and links to go on with, the main one first.
  */
 function waysOn(game, onError) {
   const { level, contest } = game;
@@ -161,7 +161,7 @@ function endOfPack({ outcome, level, you, contest }) {
 }
 
 /**
- * @param {Game} game A finished one.
+ * @param {Game} game A finished game.
  * @param {{offersReplay: boolean}} choices
  */
 export function createResult(game, { offersReplay }) {

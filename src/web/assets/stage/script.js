@@ -31,7 +31,7 @@ export const scriptEvents = new EventTarget();
 let hasFailed = false;
 
 /**
- * Gives up the game's own script, and says so.
+ * Replaces the game's own board.js with the plain board, and tells the visitor.
  * @param {unknown} error
  */
 export function fallBack(error) {

@@ -28,7 +28,7 @@ function touchHelp(game) {
 }
 
 /**
- * @param {string} variable One that layout.css reads.
+ * @param {string} variable A CSS variable that layout.css reads.
  * @param {string} value
  */
 function setLayout(variable, value) {
@@ -58,7 +58,7 @@ export class Stage {
   }
 
   /**
-   * Keeps the board so low that these controls share the first screen with it.
+   * Limits the board's height so that some controls share the first screen with it.
    * @param {HTMLElement} controls
    */
   leaveRoomFor(controls) {
@@ -98,14 +98,14 @@ export class Stage {
     this.#facts.replaceChildren(...facts);
   }
 
-  /** @param {...(Node | string)} news None clears the line. */
+  /** @param {...(Node | string)} news The content of the line below the board. Nothing clears it. */
   say(...news) {
     this.#news.replaceChildren(...news);
   }
 
   /**
    * @param {boolean} isUp
-   * @param {number} [waiting] The moves that are yet to be sent.
+   * @param {number} [waiting] The number of moves that are yet to be sent.
    */
   showConnection = (isUp, waiting = 0) => {
     const kept = waiting > 0 ? ` ${counted(waiting, "move")} ${waiting === 1 ? "is" : "are"} waiting.` : "";

@@ -23,7 +23,7 @@ export function isAssisted(game) {
 /**
  * The standing of the viewer, or else of the first seat, on the game's main leaderboard.
  * @param {Game} game
- * @returns {Promise<Schemas["BoardPage"] | null>} Null if it cannot be had, which never stops play.
+ * @returns {Promise<Schemas["BoardPage"] | null>} The standing, or null if it cannot be fetched, which never stops play.
  */
 export async function fetchStanding(game) {
   const [board] = game.leaderboards;
@@ -33,7 +33,7 @@ export async function fetchStanding(game) {
 }
 
 /**
- * A sentence on what the game plays for.
+ * Makes a sentence on the leaderboard or contest that a game counts for.
  * @param {Game} game
  * @returns {(string | Node)[]}
  */

@@ -10,7 +10,7 @@ export class Surface {
   element = html("div", { class: "stage-surface" });
   #actions;
   #game;
-  /** @type {{createBoard?: Board, createWaitingRoom?: Board}} By the export that made each. */
+  /** @type {{createBoard?: Board, createWaitingRoom?: Board}} The boards made so far, by the export that made each. */
   #made = {};
 
   /**

@@ -17,7 +17,7 @@ export function createClock() {
 
   /**
    * @param {string | null} deadline
-   * @param {number} [turnSeconds] Without it, the ring starts full.
+   * @param {number} [turnSeconds] The length of a whole turn. Without it, the ring starts full.
    */
   function set(deadline, turnSeconds) {
     clearTimeout(timer);

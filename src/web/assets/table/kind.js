@@ -26,13 +26,13 @@ export const kind = {
   hasUndo: !("noUndo" in app.dataset),
   hasHints: "search" in app.dataset && !("noUndo" in app.dataset),
   hasBots: !("noBots" in app.dataset),
-  /** Whether its moves are too many to list, so that only the server can tell if one is legal. */
+  /** Whether the game's moves are too many to list, so that only the server can tell if one is legal. */
   hasFreeMoves: "freeMoves" in app.dataset,
-  /** @type {Record<string, OptionSchema>} Empty for a game in Rust. */
+  /** @type {Record<string, OptionSchema>} The schema of each option of a script. It is empty for a game in Rust. */
   options: JSON.parse(app.dataset.options ?? "{}").properties ?? {},
 };
 
-/** The form for a game for several, even for someone who has such a game unfinished. */
+/** The address of the form for a new table, which opens even for someone who has such a game unfinished. */
 export const ANOTHER_TABLE = `/play/${kind.id}?new`;
 
 /** @param {Game} game */

@@ -8,7 +8,7 @@ import { kind } from "./kind.js";
 /** @import { OptionSchema, Value } from "./kind.js" */
 
 /**
- * "turn_seconds" and "turnSeconds" are both "Turn seconds".
+ * Makes a label of an option's name: "turn_seconds" and "turnSeconds" are both "Turn seconds".
  * @param {string} name
  */
 function inWords(name) {
@@ -39,7 +39,7 @@ function createControl({ type, enum: choices, minimum, maximum, minLength, maxLe
 
 /**
  * @param {Record<string, OptionSchema>} schemas
- * @param {Record<string, Value>} [values] Those to begin with, if not the defaults.
+ * @param {Record<string, Value>} [values] The values to begin with, if not the defaults.
  */
 export function createOptionFields(schemas, values = {}) {
   const fields = Object.entries(schemas).map(([name, schema]) => {
@@ -53,7 +53,7 @@ export function createOptionFields(schemas, values = {}) {
 }
 
 /**
- * Each choice from a list has a leaderboard of its own. Any other option is ranked only at its default.
+ * Says whether chosen options are ranked. Each choice from a list has a leaderboard, and any other option only at its default.
  * @param {Record<string, Value>} chosen
  */
 function rankingNote(chosen) {

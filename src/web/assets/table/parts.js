@@ -7,7 +7,7 @@ import { app } from "./kind.js";
 
 /** @import { Attributes, Child } from "../lib/dom.js" */
 
-/** Strokes on a 24 by 24 grid. */
+/** The path of each icon, as strokes on a 24 by 24 grid. */
 const ICONS = {
   up: "M12 19V5M6 11l6-6 6 6",
   right: "M5 12h14M13 6l6 6-6 6",
@@ -67,7 +67,7 @@ export function authorsNote(text) {
   return html("details", { class: "authors-note" }, html("summary", {}, "For the game's author"), text);
 }
 
-/** Where someone who may not play as a guest gets in. */
+/** The link by which someone who may not play as a guest gets a player. */
 function wayIn() {
   return hasProvider ? { href: "/sign-in", label: "Sign in" } : { href: "/you", label: "Use a code or a token" };
 }

@@ -10,7 +10,7 @@ import { createOptionFields } from "./option-fields.js";
 /** @import { Game } from "../turnkeep/index.js" */
 /** @import { OptionSchema } from "./kind.js" */
 
-/** Rooms have no password, so the one suggested is hard to hit upon. */
+/** Suggests a room's name that is hard to guess, since rooms have no password. */
 function freshRoom() {
   const [number] = crypto.getRandomValues(new Uint32Array(1));
   return `table-${number.toString(36).slice(-5)}`;
@@ -46,7 +46,7 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
   const withFriends = invitedTo ? html("button", { class: "primary" }, "Join the room") : html("button", {}, "Invite friends");
 
   /**
-   * Enter would otherwise press the form's first button.
+   * Makes Enter in the room's field join that room, where it would otherwise press the form's first button.
    * @param {KeyboardEvent} event
    */
   function submitRoomOnEnter(event) {

@@ -6,12 +6,12 @@ import { kind } from "./kind.js";
 
 /** @import { Game, GameSession } from "../turnkeep/index.js" */
 
-/** A seat at a matched table lapses 60 seconds after its player last asked. */
+/** How often the page renews its seat at a matched table, which lapses after 60 seconds. */
 const ASK_AGAIN_MS = 20_000;
 
 /**
  * @param {string} room
- * @returns {Promise<Game | undefined>} Its unfinished game.
+ * @returns {Promise<Game | undefined>} The room's unfinished game, if it has one.
  */
 export async function tableIn(room) {
   const { items } = await call("GET", `/v1/games?${new URLSearchParams({ room, limit: "1" })}`);
@@ -19,7 +19,7 @@ export async function tableIn(room) {
 }
 
 /**
- * The options count only for the first one in.
+ * Joins a room. The options count only for the first player in it.
  * @param {string} room
  * @param {object} options
  * @returns {Promise<Game>}
@@ -41,7 +41,7 @@ export function findOpponent(options, signal) {
 }
 
 /**
- * @param {Game} game One that waits for players.
+ * @param {Game} game A game that waits for players.
  * @returns {Promise<Game>}
  */
 export async function fillWithBots(game) {
@@ -56,7 +56,7 @@ export async function fillWithBots(game) {
 /**
  * Keeps the player's seat at a matched table while it waits.
  * @param {GameSession} session
- * @param {(game: Game) => void} onMoved The server has seated them at another table.
+ * @param {(game: Game) => void} onMoved Called if the server has seated the player at another table.
  */
 export function keepAskingForMatch(session, onMoved) {
   const isLooking = () => session.game.seating === "match" && session.game.status === "waiting" && session.game.you !== null;
@@ -70,7 +70,7 @@ export function keepAskingForMatch(session, onMoved) {
     if (game.id !== session.game.id) onMoved(game);
   }
 
-  /** Asks through the queue, so that a request never overtakes Leave and takes a new seat. */
+  /** Renews the seat through the session's queue, so that a request never overtakes Leave and takes a new seat. */
   function repeat() {
     if (!isLooking()) return;
     session.enqueue(ask);

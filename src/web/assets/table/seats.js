@@ -5,7 +5,7 @@ import { createClock } from "./clock.js";
 
 /** @import { Game } from "../turnkeep/index.js" */
 
-/** @param {number} place From 1 to 16. */
+/** @param {number} place A player's place, from 1 to 16. */
 function ordinal(place) {
   return `${place}${["st", "nd", "rd"][place - 1] ?? "th"}`;
 }

@@ -66,7 +66,7 @@ function drawChair(game, seat, actions) {
 /**
  * @param {Game} first
  * @param {Actions | null} actions
- * @param {HTMLElement} [panel] What the title and the seats are added to.
+ * @param {HTMLElement} [panel] The element that the title and the seats are added to.
  * @returns {Board}
  */
 export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {

@@ -3,9 +3,9 @@
 import { html } from "../lib/dom.js";
 
 /**
- * The text, and a button that copies it.
+ * Shows a text with a button that copies it.
  * @param {string} text
- * @param {string} label The button's.
+ * @param {string} label The button's label.
  */
 export function copyable(text, label) {
   const shown = html("pre", { class: "command" }, text);

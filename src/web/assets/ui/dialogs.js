@@ -8,7 +8,7 @@ import { html } from "../lib/dom.js";
  * @param {string} title
  * @param {Child[]} content
  * @param {string | null} agreement The label of the button that says yes, if there is one.
- * @returns {Promise<boolean>} Whether that button closed it.
+ * @returns {Promise<boolean>} Whether the button that says yes closed the dialog.
  */
 export function openDialog(title, content, agreement) {
   return new Promise((resolve) => {

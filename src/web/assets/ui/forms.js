@@ -38,8 +38,8 @@ export function exactInput(attributes = {}) {
 }
 
 /**
- * A line for the outcome of the last act, with the forms and buttons that report to it.
- * An act may resolve to words on its success. While one is under way, others are ignored.
+ * Creates a status line, with the forms and buttons whose outcome it reports.
+ * An action may resolve to words on its success. While one is under way, others are ignored.
  */
 export function createOutcome() {
   const element = html("p", { role: "status", hidden: true });

@@ -5,7 +5,7 @@ import { html } from "../lib/dom.js";
 import { explainCause } from "../lib/problem.js";
 
 /**
- * Why the server gives no help, or null if it does or cannot be asked.
+ * Fetches why the server gives no help. Null if it does give help, or cannot be asked.
  * @param {{kind: string} | {game: string}} query
  * @returns {Promise<string | null>}
  */

@@ -5,7 +5,7 @@ const DOUBLE_TAP_MS = 350;
 
 /**
  * Listens for keys, except while they belong to a field, a dialog or the browser.
- * @param {Record<string, (event: KeyboardEvent) => unknown>} bindings By `key`, in lower case.
+ * @param {Record<string, (event: KeyboardEvent) => unknown>} bindings The action for each `KeyboardEvent.key`, in lower case.
  */
 export function bindKeys(bindings) {
   addEventListener("keydown", (event) => {
@@ -36,7 +36,7 @@ export function bindGestures(surface, { onSwipe, onDoubleTap }) {
   });
   // A drag with the mouse ends in a click, which a board must not take for a tap.
   surface.addEventListener("click", (event) => wasSwipe && event.detail > 0 && event.stopPropagation(), { capture: true });
-  // Otherwise Chromium starts a fling after a quick swipe, though nothing scrolls, and the next tap only stops it.
+  // Unless this is cancelled, Chromium starts a fling after a quick swipe, and the next tap only stops that.
   surface.addEventListener("touchmove", (event) => {
     if (wasSwipe && event.touches.length === 1 && event.cancelable) event.preventDefault();
   }, { passive: false });

@@ -1,4 +1,4 @@
-// The open draft, and the level in hand with its undo history.
+// The open draft, and the current level with its undo history.
 // Every change is made to the draft as it is stored at that moment, and changes made in another tab are followed.
 
 /** @import { Drafts } from "./drafts.js" */
@@ -13,9 +13,9 @@ export const isEqual = (a, b) => a === b || JSON.stringify(a) === JSON.stringify
 
 export class Draft extends EventTarget {
   #drafts;
-  /** @type {Map<string, History>} By each level's key. */
+  /** @type {Map<string, History>} Each level's undo history, by its key. */
   #histories = new Map();
-  /** The place of the level in hand, from 0. */
+  /** The index of the current level, from 0. */
   index = 0;
 
   /**
@@ -61,14 +61,14 @@ export class Draft extends EventTarget {
     this.#become(stored);
   }
 
-  /** @param {string} key The level to take in hand. */
+  /** @param {string} key The key of the level to make the current one. */
   select(key) {
     this.#become(this.stored, key);
   }
 
   /**
    * @param {(stored: StoredDraft) => Partial<StoredDraft>} changes
-   * @param {string} [id] A request that is answered late names its draft, since another may be open by then.
+   * @param {string} [id] The draft to change. A request that is answered late names it, since another may be open by then.
    */
   update(changes, id = this.stored.id) {
     this.#followOtherTabs();
@@ -83,7 +83,7 @@ export class Draft extends EventTarget {
     this.update(({ content }) => ({ content: { ...content, ...changes(content) } }));
   }
 
-  /** @param {Partial<Level>} changes To the level in hand. */
+  /** @param {Partial<Level>} changes The fields to change in the current level. */
   editLevel(changes) {
     const { key } = this.level;
     this.edit(({ levels }) => ({ levels: levels.map((level) => (level.key === key ? { ...level, ...changes } : level)) }));
@@ -91,7 +91,7 @@ export class Draft extends EventTarget {
 
   /**
    * @param {unknown} map
-   * @param {object} [stroke] Changes in a row that give the same stroke are undone together.
+   * @param {object} [stroke] The stroke that the change is part of. A stroke's changes are undone together.
    */
   change(map, stroke) {
     this.#step((history) => {
@@ -110,19 +110,19 @@ export class Draft extends EventTarget {
     this.#travel("undone", "earlier");
   }
 
-  /** @param {object} stroke Taken back as if it had never been, if it made the last change. */
+  /** @param {object} stroke The stroke to take back with no redo, if it made the last change. */
   retract(stroke) {
     this.#step((history) => history.stroke === stroke && history.earlier.pop());
   }
 
-  /** @param {() => void} listener Called now, and after each change. */
+  /** @param {() => void} listener A function to call now, and after each change of the draft. */
   watch(listener) {
     this.addEventListener("change", listener);
     listener();
   }
 
   /**
-   * Like `watch`, but only when one value has changed.
+   * Calls a listener now, and whenever the value that `read` gives has changed.
    * @param {() => unknown} read
    * @param {() => void} listener
    */
@@ -153,7 +153,7 @@ export class Draft extends EventTarget {
   }
 
   /**
-   * Takes a step in the history of the level in hand, unless it was meant for a map that another tab has just changed.
+   * Takes a step in the current level's history, unless it was meant for a map that another tab has just changed.
    * @param {(history: History) => unknown} step Returns the next map, if there is one.
    * @param {object} [stroke]
    */
@@ -166,7 +166,7 @@ export class Draft extends EventTarget {
     this.editLevel({ map });
   }
 
-  /** A draft that was deleted elsewhere stays open here, and its next change stores it again. */
+  /** Takes in changes that other tabs have made to this draft. One that was deleted there stays open, and its next change stores it again. */
   #followOtherTabs() {
     const latest = this.#drafts.find(this.stored.id);
     if (!latest || latest.revision === this.stored.revision) return;
@@ -180,7 +180,7 @@ export class Draft extends EventTarget {
 
   /**
    * @param {StoredDraft} stored
-   * @param {string} [key] If that level is gone, the one in its place is taken in hand.
+   * @param {string} [key] The level to make the current one. If it is gone, the level in its place is taken.
    */
   #become(stored, key = this.level.key) {
     const { levels } = stored.content;

@@ -4,7 +4,7 @@ import { forget, isUnkept, keep, keysStartingWith, recall } from "../../lib/stor
 
 /** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 
-/** `crypto.randomUUID` is missing on a site without HTTPS. */
+/** Makes a random id, without `crypto.randomUUID`, which is missing on a site without HTTPS. */
 export function randomKey() {
   return crypto.getRandomValues(new BigUint64Array(1))[0].toString(36);
 }
@@ -31,7 +31,7 @@ export class Drafts {
     this.#adoptSingleLevel(`draft.${kind}`);
   }
 
-  /** The last one changed comes first. */
+  /** Lists the game's drafts, the last one changed first. */
   all() {
     const stored = keysStartingWith(this.#prefix).map(recall).filter((draft) => this.#isReadable(draft));
     return /** @type {StoredDraft[]} */ (stored).sort((a, b) => b.savedAt - a.savedAt);
@@ -64,7 +64,7 @@ export class Drafts {
   }
 
   /**
-   * Whether the browser refused to store it, so that it lasts only as long as the page.
+   * Whether the browser refused to store a draft, which then lasts only as long as the page.
    * @param {StoredDraft} draft
    */
   isUnsaved({ id }) {
@@ -77,7 +77,7 @@ export class Drafts {
   }
 
   /**
-   * A damaged draft must not break the page on every visit.
+   * Whether a stored draft is whole, since a damaged one must not break the page on every visit.
    * @param {any} draft
    */
   #isReadable(draft) {
@@ -90,7 +90,7 @@ export class Drafts {
   }
 
   /**
-   * Release 1 kept one map, its pack's name and its title under three keys.
+   * Makes a draft of the single map, pack name and title that release 1 stored under three keys.
    * @param {string} key
    */
   #adoptSingleLevel(key) {

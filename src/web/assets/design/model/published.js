@@ -10,9 +10,9 @@ import { newLevel } from "./drafts.js";
 /** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 
 /** @typedef {NonNullable<StoredDraft["published"]>} Published */
-/** @typedef {Published & {numbers: number[]}} Numbered Its levels' numbers have gaps where an upload skipped one. */
+/** @typedef {Published & {numbers: number[]}} Numbered A published pack with its levels' numbers, which have gaps where an upload skipped one. */
 
-/** A draft is stored whole after each stroke, and a browser keeps only a few megabytes. */
+/** The most levels in a draft. It is stored whole after each stroke, and a browser keeps only a few megabytes. */
 export const MOST_LEVELS = 1000;
 
 /**
@@ -30,7 +30,7 @@ export async function withLevels(editor, { id, name, author, uploader }) {
 /**
  * @param {Editor} editor
  * @param {string} id
- * @returns {Promise<Numbered | null>} Null if it has been withdrawn.
+ * @returns {Promise<Numbered | null>} The pack with its levels, or null if it has been withdrawn.
  */
 export function fetchPublished(editor, id) {
   return call("GET", `/v1/packs/${id}`).then((pack) => withLevels(editor, pack)).catch(nullIfGone);
@@ -55,7 +55,7 @@ export function levelFile(editor, { name, author, levels }) {
 }
 
 /**
- * Whether players would see no difference.
+ * Whether two packs would look the same to players.
  * @param {Editor} editor
  * @param {Content} one
  * @param {Content} other
@@ -86,7 +86,7 @@ export function levelsOnlyIn(editor, one, other) {
 }
 
 /**
- * As in `level 3 (“Corner”)`.
+ * Names a level for a message, as in `level 3 (“Corner”)`.
  * @param {Content} content
  * @param {Level} level
  */

@@ -9,7 +9,7 @@ import { counted } from "../../lib/words.js";
 const FOR_FEWEST_MOVES = { optimize: "moves", time_ms: 8000 };
 
 /**
- * A contest does not keep a level from being published.
+ * Turns a refusal of help into null, so that a contest does not keep a level from being published.
  * @param {unknown} error
  */
 function unlessRefused(error) {
@@ -19,10 +19,10 @@ function unlessRefused(error) {
 
 /**
  * @param {string} kind
- * @param {boolean} hasSolver Without one, only a playtest shows that a level can be won.
+ * @param {boolean} hasSolver Whether the server solves this game. If not, only a playtest shows that a level can be won.
  */
 export function createSolver(kind, hasSolver) {
-  /** @type {Map<string, Schemas["Solved"]["status"]>} By the map's JSON. */
+  /** @type {Map<string, Schemas["Solved"]["status"]>} The verdicts so far, by the map's JSON. */
   const known = new Map();
 
   /**
@@ -45,7 +45,7 @@ export function createSolver(kind, hasSolver) {
     /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]>} */
     shortest: (map, signal) => solve(map, signal, FOR_FEWEST_MOVES),
 
-    /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]["status"] | null>} Null if there is no one to ask. */
+    /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]["status"] | null>} Finds out whether a map can be won. Null if no solver may be asked. */
     status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? solve(map, signal).then(({ status }) => status, unlessRefused) : null),
 
     /** @param {unknown} map */

@@ -9,7 +9,7 @@ export const SIDES = /** @type {Side[]} */ (Object.keys(STEPS));
 export const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", ArrowLeft: "left" };
 
 /**
- * The nearest square of the grid.
+ * Finds the square of the grid that is nearest to a point.
  * @param {Spot} point
  * @param {{width: number, height: number}} size
  * @returns {Spot}
@@ -21,7 +21,7 @@ export function squareAt({ x, y }, { width, height }) {
 }
 
 /**
- * The nearest side of the nearest square.
+ * Finds the side of a square that is nearest to a point.
  * @param {Spot} point
  * @param {{width: number, height: number}} size
  * @returns {Spot}

@@ -4,7 +4,7 @@
 /** @typedef {"up" | "right" | "down" | "left"} Side */
 
 /**
- * A square, or for a piece that stands between squares, one of its sides.
+ * A place on the map: a square, or for a piece that stands between squares, one of its sides.
  * @typedef {{x: number, y: number, side?: Side}} Spot
  */
 
@@ -12,8 +12,8 @@
  * @template M
  * @typedef {object} Piece
  * @property {string} name
- * @property {M} sample A tiny, square map that shows it.
- * @property {boolean} [onSides] Whether it stands on a side of a square.
+ * @property {M} sample A tiny, square map that shows the piece.
+ * @property {boolean} [onSides] Whether the piece stands on a side of a square.
  * @property {(map: M, spot: Spot) => boolean} isAt
  * @property {(map: M, spot: Spot) => M} place
  * @property {(map: M, spot: Spot) => M} remove
@@ -24,7 +24,7 @@
  * @typedef {object} Setting
  * @property {string} field
  * @property {string} label
- * @property {Record<string, string>} [choices] Words for each value.
+ * @property {Record<string, string>} [choices] The label of each value that the field may have.
  * @property {number} [max]
  */
 
@@ -39,16 +39,16 @@
  * @property {Setting[]} settings
  * @property {(map: M) => {width: number, height: number}} size
  * @property {(map: M, width: number, height: number) => M} resize
- * @property {(map: M) => SVGSVGElement} draw One unit to a square, without a margin.
- * @property {(map: M) => M} tidy One editable spelling for all maps that are the same level, the API's too.
+ * @property {(map: M) => SVGSVGElement} draw Draws a map, at one unit to a square and without a margin.
+ * @property {(map: M) => M} tidy Normalises a map, the API's too, so that maps of the same level are equal.
  * @property {(map: M) => string | null} fault Why the map cannot be played, if it cannot.
  */
 
 /**
  * @typedef {object} Level
- * @property {string} key Stays with the level when the order changes.
+ * @property {string} key An id that stays with the level when the order changes.
  * @property {string} title
- * @property {string} author Empty if it is the pack's.
+ * @property {string} author The level's author, or empty if that is the pack's author.
  * @property {any} map
  */
 
@@ -58,10 +58,10 @@
  * A draft as the browser keeps it.
  * @typedef {object} StoredDraft
  * @property {string} id
- * @property {string} revision Differs after each change, in whichever tab.
+ * @property {string} revision A random value that differs after each change, in whichever tab.
  * @property {number} savedAt
  * @property {Content} content
- * @property {{id: string, uploader: string, content: Content} | null} published Its pack, as last seen on the server.
+ * @property {{id: string, uploader: string, content: Content} | null} published The draft's pack, as last seen on the server.
  * @property {{after: string, content: Content} | null} unanswered What was sent as a new pack with no answer,
  *   and when the player's newest pack before it was made.
  */

@@ -56,7 +56,7 @@ export function createBoard(first, actions) {
 
   /**
    * @param {number[][]} board
-   * @returns {Map<string, HTMLElement>} The tiles by square.
+   * @returns {Map<string, HTMLElement>} The drawn tiles, by square.
    */
   function draw(board) {
     const drawn = new Map();
@@ -67,7 +67,7 @@ export function createBoard(first, actions) {
   }
 
   /**
-   * The new position is already drawn. Tiles come from where they were, and the two halves of a merge are stand-ins.
+   * Animates a move whose new position is already drawn. Tiles come from where they were, and the two halves of a merge are stand-ins.
    * @param {Map<string, HTMLElement>} drawn
    * @param {any[]} events
    */
@@ -86,7 +86,7 @@ export function createBoard(first, actions) {
       const start = `${(from[0] - to[0]) * 100}% ${(from[1] - to[1]) * 100}%`;
       return tile && animate(tile, [{ translate: start }, { translate: "0 0" }], { duration: SLIDE_MS });
     }));
-    // They stay a moment longer, so that no frame shows the square empty.
+    // The merged halves stay a moment longer, so that no frame shows the square empty.
     setTimeout(() => halves.forEach((half) => half.remove()), SLIDE_MS / 2);
   }
 

@@ -5,7 +5,7 @@ import { grouped } from "./tiles.js";
 
 /** @import { Game } from "../../turnkeep/index.js" */
 
-/** A further move also means "keep going", but not one that was made before the overlay could be read. */
+/** How long the winner's overlay ignores moves, so that it can be read. A later move means "keep going". */
 const READING_MS = 1500;
 
 /** @param {HTMLElement} board */

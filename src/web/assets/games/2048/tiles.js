@@ -3,7 +3,7 @@
 import { html } from "../../lib/dom.js";
 
 const UNITS = ["", "K", "M", "G", "T"];
-/** The style sheet has a colour for each power of two up to this one. Later ones go round the colour wheel. */
+/** The highest power of two that the style sheet has a colour for. Later ones go round the colour wheel. */
 const LAST_PAINTED_POWER = 17;
 
 /** @param {number} number */

@@ -28,7 +28,7 @@ export function facts({ move_count, score, state, options: { map } }) {
 }
 
 /**
- * Writing the same words again would have them read out again.
+ * Sets a live region's text only if it differs, since a screen reader would read the same words again.
  * @param {HTMLElement} line
  * @param {string} text
  */

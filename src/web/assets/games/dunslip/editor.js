@@ -36,7 +36,7 @@ function isOn(square, { x, y }) {
 }
 
 /**
- * The map with only those occupants whose squares pass a test.
+ * Removes from a map the occupants whose squares fail a test.
  * @param {Dungeon} map
  * @param {(square: Square) => boolean} stays
  * @returns {Dungeon}
@@ -74,7 +74,7 @@ function occupant(name, field) {
 }
 
 /**
- * Each wall has one spelling: the right or lower side of a square.
+ * Gives the wall at a spot in its normal form: the right or lower side of a square.
  * @param {Spot} spot
  * @returns {Wall}
  */
@@ -92,7 +92,7 @@ function isSameWall(one, other) {
 }
 
 /**
- * The map with those of some walls that stand between two of its squares. Its edge blocks by itself.
+ * Sets a map's walls, leaving out those on or beyond its edge, which blocks by itself.
  * @param {Dungeon} map
  * @param {Wall[]} walls
  */
@@ -113,7 +113,7 @@ const wall = {
 };
 
 /**
- * With its fields and lists in one order.
+ * Normalises a map, by putting its fields and lists in one order.
  * @param {Dungeon} map
  * @returns {Dungeon}
  */

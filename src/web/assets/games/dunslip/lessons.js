@@ -25,7 +25,7 @@ const RULES = {
 /**
  * @param {Game} game
  * @param {Happening[]} events
- * @returns {Rule[]} Those that the move has just shown at work.
+ * @returns {Rule[]} The rules that the move has just shown at work.
  */
 function rulesAtWork({ state }, events) {
   const { slid, took, killed, frightened, scattered, drivenIntoPits } = outcomeOf(events);
@@ -43,7 +43,7 @@ function rulesAtWork({ state }, events) {
 
 /**
  * @param {Game} game
- * @returns {Rule[]} The most pressing first: a limit on the whole plan, what the next move could meet, and what else is on the map.
+ * @returns {Rule[]} The rules to teach, the most pressing first: a limit on the whole plan, what the next move could meet, and the rest.
  */
 function rulesThatMatter(game) {
   const { state, options: { map }, legal_moves } = game;
@@ -62,13 +62,13 @@ function chosen(choices) {
 }
 
 export function createTutor() {
-  /** @type {Set<Rule>} A player who wins has understood these, such as a pit that they never fell into. */
+  /** @type {Set<Rule>} The rules shown in this game. A player who wins has understood them, such as a pit that they never fell into. */
   const taught = new Set();
 
   return {
     /**
      * @param {Game} game
-     * @param {Happening[]} events Of the move that led to it.
+     * @param {Happening[]} events The events of the move that led to the game.
      * @returns {string} What the player should know at this position, if anything.
      */
     lessonAfter(game, events) {

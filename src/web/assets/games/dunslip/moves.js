@@ -13,7 +13,7 @@ const STEPS = { up: [0, -1], right: [1, 0], down: [0, 1], left: [-1, 0] };
 /** @type {(squares: Square[], square: Square) => boolean} */
 const holds = (squares, square) => squares.some((other) => isSame(other, square));
 
-/** @param {Happening[]} events Of one move. */
+/** @param {Happening[]} events The events of one move. */
 export function outcomeOf(events) {
   const kill = events.find(({ type }) => type === "kill");
   const flights = events.filter(({ type }) => type === "flee");
@@ -32,7 +32,7 @@ export function outcomeOf(events) {
 
 /**
  * The next square, unless a wall or the edge is in the way.
- * @param {Dungeon} map In its normal form.
+ * @param {Dungeon} map The map, in its normal form.
  * @param {Square} from
  * @param {string} move
  */

@@ -25,7 +25,7 @@ import { CLOSED_EXIT, FLAGSTONE, GLINT, GOBLIN, KNIGHT, OPEN_EXIT, PIT, SEAL, TR
 const SIDES = { up: "M0 0h100", right: "M100 0v100", down: "M0 100h100", left: "M0 0v100" };
 
 /**
- * What still keeps the exit closed.
+ * Lists the sorts of piece that still keep the exit closed.
  * @param {Dungeon} map
  * @param {Remaining} remaining
  */
@@ -49,7 +49,7 @@ export function drawExit([x, y], locks) {
 }
 
 /**
- * All that never changes.
+ * Draws the parts of a map that never change.
  * @param {Dungeon} map
  */
 export function drawGround({ width, height, walls, pits }) {

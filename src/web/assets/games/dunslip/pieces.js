@@ -74,7 +74,7 @@ export const KNIGHT = [
   ["M26 60v14M20 65h12", pen("#d63a3f", 3.5)],
 ];
 
-/** @type {Stamp} All that shows of a knight in a pit. */
+/** @type {Stamp} The picture of a knight who has fallen into a pit. */
 export const FALLEN_KNIGHT = [
   ["M40 82l-6-34M60 82l7-32", pen("#3b78d8", 11)],
   [slab(18, 37, 22, 12, 5) + slab(61, 39, 22, 12, 5), pen(INK, 2.5, "#dde4ee")],
@@ -104,5 +104,5 @@ export const CLOSED_EXIT = [
   ["M37 27v61M50 23v65M63 27v61M27 43h46M27 60h46M27 77h46", pen("#b9c0d0", 4)],
 ];
 
-/** @type {Stamp} Behind the picture of what keeps the exit closed. */
+/** @type {Stamp} The seal behind the picture of a piece that keeps the exit closed. */
 export const SEAL = [[oval(50, 50, 56), pen(INK, 7, "#fffaf0")]];

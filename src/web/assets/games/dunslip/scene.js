@@ -1,4 +1,4 @@
-// The dungeon on its stage: a position at rest, and the events of a move acted out.
+// The dungeon's picture: a position at rest, and the animation of a move's events.
 
 import { createStage, on } from "../../grid/stage.js";
 import { createCrowd, isSame, stamp, without } from "../../grid/stamps.js";
@@ -13,7 +13,7 @@ import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
 /** @typedef {{type: string, from: Square, to: Square, at: Square}} Happening */
 
 /**
- * A long way takes longer, but not in proportion.
+ * The duration of a slide, which grows with its length, but not in proportion.
  * @param {{from: Square, to: Square}} event
  */
 function runTime({ from, to }) {
@@ -70,7 +70,7 @@ export function createScene(map) {
   }
 
   /**
-   * Acts the events out one after another, for as long as `isLatest` holds.
+   * Animates a move's events one after another, for as long as `isLatest` holds.
    * @param {Position} before
    * @param {Happening[]} events
    * @param {() => boolean} isLatest

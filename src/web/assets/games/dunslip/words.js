@@ -28,9 +28,9 @@ export function news(events) {
 }
 
 /**
- * What is left to do, or what went wrong.
+ * Says what the player has left to do, or what went wrong.
  * @param {Game} game
- * @param {boolean} isPlayer Someone who only watches cannot rewind, and nor can anyone in a contest.
+ * @param {boolean} isPlayer Whether the reader can rewind, which neither a spectator nor anyone in a contest can.
  */
 export function advice({ state, options, outcome, status, contest }, isPlayer) {
   if (state.failed) {

@@ -28,7 +28,7 @@ export function createBoard(_game, actions) {
 
   /**
    * @param {Game} game
-   * @param {Schemas["Drawing"] | null} drawing Without one, the moves can still be played.
+   * @param {Schemas["Drawing"] | null} drawing The server's drawing. Without one, the moves can still be played.
    */
   function draw(game, drawing) {
     const cells = drawing?.cells;

@@ -15,11 +15,11 @@ const lookOf = (/** @type {Schemas["Cell"]} */ { text, tone }) => `${tone} ${tex
 const largest = (/** @type {number[]} */ numbers) => numbers.reduce((most, number) => Math.max(most, number), 1);
 const clamp = (/** @type {number} */ index, /** @type {unknown[]} */ items) => Math.max(0, Math.min(index, items.length - 1));
 
-/** @param {Actions | null} actions Without them, it is a table that is only read. */
+/** @param {Actions | null} actions The player's actions. Without them, the grid is a table that is only read. */
 export function createCellGrid(actions) {
   const grid = html("div", { class: "cell-grid", role: actions ? "grid" : "table", "aria-label": "The board", onkeydown });
   const element = html("div", { class: "cell-frame", tabindex: actions ? null : 0 }, grid);
-  /** @type {HTMLElement[][]} They are kept from move to move, and so is the focus. */
+  /** @type {HTMLElement[][]} The cells' elements, which are kept from move to move, and so keep the focus. */
   let squares = [];
   /** @type {string[]} */
   let looks = [];

@@ -6,7 +6,7 @@ import { isYourTurn } from "../../table/kind.js";
 /** @import { Actions } from "../../lib/types.js" */
 /** @import { Game } from "../../turnkeep/index.js" */
 
-/** With more moves than this, a field narrows them down. */
+/** The most move buttons shown at once. With more moves, a search field narrows them down. */
 const MOST_BUTTONS = 60;
 const LONGEST_MOVE = 256;
 const VERBATIM = { autocomplete: "off", autocapitalize: "none", autocorrect: "off", spellcheck: "false" };

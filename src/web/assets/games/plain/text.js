@@ -4,11 +4,11 @@ import { html } from "../../lib/dom.js";
 
 const PROSE_COLUMNS = 36;
 
-/** A long line of words may wrap. Any other line may be part of a picture, and must not. */
+/** Whether a line is long prose, which may wrap. Any other line may be part of a picture, and must not. */
 const isProse = (/** @type {string} */ line) => line.length > PROSE_COLUMNS && /\p{L}{2} \p{L}+ \p{L}{3}/u.test(line);
 
 /**
- * A game without `draw` is drawn as one line of JSON, which reads better as a line for each field.
+ * Splits a drawing into lines. A game without `draw` is drawn as one line of JSON, which becomes a line for each field.
  * @param {string} text
  * @returns {{line: string, wraps: boolean}[]}
  */
@@ -17,7 +17,7 @@ function linesOf(text) {
     const fields = text.startsWith("{") ? Object.entries(JSON.parse(text)) : [];
     if (fields.length > 0) return fields.map(([name, value]) => ({ line: `${name}: ${JSON.stringify(value)}\n`, wraps: true }));
   } catch {
-    // It is a drawing that only begins like JSON.
+    // The drawing only begins like JSON.
   }
   return text.replace(/\n$/, "").split(/(?<=\n)/).map((line) => ({ line, wraps: isProse(line) }));
 }

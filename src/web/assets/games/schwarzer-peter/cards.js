@@ -14,18 +14,18 @@ function rankOf(card) {
   return card.slice(0, -1);
 }
 
-/** @param {string} card As in "the queen of hearts". */
+/** @param {string} card The card to name, as in "the queen of hearts". */
 export function cardName(card) {
   if (card === PETER) return "Peter";
   return `the ${COURT[rankOf(card)] ?? rankOf(card)} of ${card.endsWith("H") ? "hearts" : "spades"}`;
 }
 
-/** @param {string[]} pair As in "a pair of queens". */
+/** @param {string[]} pair The pair to name, as in "a pair of queens". */
 export function pairName([card]) {
   return `a pair of ${COURT[rankOf(card)] ?? rankOf(card)}s`;
 }
 
-/** Peter is a black cat in a top hat. */
+/** Draws Peter, a black cat in a top hat. */
 function peter() {
   return svg("g", { transform: "translate(26 45)" },
     svg("path", { d: "M-12 21c0-16 24-16 24 0zM-16-17l10 7H6l10-7 1 17c0 16-34 16-34 0z" }),

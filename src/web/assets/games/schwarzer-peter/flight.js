@@ -12,7 +12,7 @@ const PAIR_MS = 900;
  * The `translate` that takes a card from the middle of `air` to the middle of `target`.
  * @param {Element} air
  * @param {Element} target
- * @param {number} [aside] Pixels further to the right.
+ * @param {number} [aside] How many pixels further to the right the card lands.
  */
 function over(air, target, aside = 0) {
   const [from, to] = [air.getBoundingClientRect(), target.getBoundingClientRect()];
@@ -22,7 +22,7 @@ function over(air, target, aside = 0) {
 /**
  * @param {HTMLElement} air
  * @param {HTMLElement} card
- * @param {Element} landing Hidden until the card arrives.
+ * @param {Element} landing The card at its destination, which is hidden until the flying one arrives.
  * @param {Keyframe[]} path
  * @param {number} duration
  */
@@ -47,11 +47,11 @@ export async function flyDraw(air, giver, taker, card) {
 }
 
 /**
- * The drawn card and its twin meet above the taker's hand, and join the laid pairs.
+ * Animates the drawn card and its twin, which meet above the taker's hand and join the laid pairs.
  * @param {HTMLElement} air
  * @param {Place} giver
  * @param {Place} taker
- * @param {string[]} cards The drawn one first.
+ * @param {string[]} cards The pair's cards, the drawn one first.
  */
 export async function flyPair(air, giver, taker, cards) {
   const landing = taker.pairs.lastElementChild ?? taker.pairs;

@@ -47,7 +47,7 @@ function cardsOf(game, seat, take) {
 /**
  * @param {Game} game
  * @param {number} seat
- * @param {((index: number) => void) | null} take Given if this hand is on offer to the reader.
+ * @param {((index: number) => void) | null} take The action that draws a card, if this hand is on offer to the reader.
  */
 export function drawSeat(game, seat, take) {
   const { name } = game.players[seat];

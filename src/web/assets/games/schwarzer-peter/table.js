@@ -11,7 +11,7 @@ import { situation, story } from "./words.js";
 /** @type {Record<string, number>} */
 const STEPS = { ArrowLeft: -1, ArrowUp: -1, ArrowRight: 1, ArrowDown: 1 };
 const LINES_TOLD = 2;
-/** A second click this soon is a slip. A later one is a retry. */
+/** How long after a draw a second click is ignored as a slip. A later one is a retry. */
 const SLIP_MS = 1500;
 
 /** @type {GameScript["createBoard"]} */
@@ -44,7 +44,7 @@ export function createBoard(_game, actions) {
   }
 
   /**
-   * The focus goes to the cards on offer, and rests on the table between turns, unless the reader is elsewhere.
+   * Redraws the seats. The focus goes to the cards on offer, or between turns to the table, unless the reader is elsewhere.
    * @param {HTMLElement[]} elements
    */
   function replaceSeats(elements) {

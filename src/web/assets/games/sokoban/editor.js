@@ -11,7 +11,7 @@ import { reach } from "./routes.js";
 /**
  * @param {string[]} rows
  * @param {Spot} spot
- * @param {Record<string, string>} changes The new mark for each old one. Other marks stay.
+ * @param {Record<string, string>} changes The new character for each old one. Other characters stay.
  */
 function swap(rows, { x, y }, changes) {
   const row = rows[y];
@@ -20,8 +20,8 @@ function swap(rows, { x, y }, changes) {
 
 /**
  * @param {string} name
- * @param {Record<string, string>} placing What each mark becomes when the piece is put on it.
- * @param {Record<string, string>} removing What each mark that shows the piece becomes without it.
+ * @param {Record<string, string>} placing What each character becomes when the piece is put on it.
+ * @param {Record<string, string>} removing What each character that shows the piece becomes without it.
  * @returns {Piece}
  */
 function piece(name, placing, removing) {
@@ -73,7 +73,7 @@ function resize(rows, width, height) {
 }
 
 /**
- * Without the empty rows and columns around it.
+ * Normalises a map, by cutting off the empty rows and columns around it.
  * @param {string[]} rows
  */
 function tidy(rows) {

@@ -11,7 +11,7 @@ export function sizeOf(rows) {
 }
 
 /**
- * The squares that bear one of the marks.
+ * Finds the squares that hold one of some characters.
  * @param {string[]} rows
  * @param {string} marks
  */
@@ -40,7 +40,7 @@ function enclosed(rows) {
 }
 
 /**
- * All that never moves.
+ * Draws the parts of a map that never move.
  * @param {string[]} rows
  */
 export function drawGround(rows) {

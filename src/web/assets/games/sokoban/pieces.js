@@ -20,7 +20,7 @@ export const WALL = [
   ["M69 3h28v27h-28zM3 36h28v28h-28zM69 70h28v27h-28z", { class: "warehouse-half-brick" }],
 ];
 
-/** @type {Stamp} On a square of floor below a wall. */
+/** @type {Stamp} The shadow on a square of floor below a wall. */
 export const SHADE = [["M0 0h100v13h-100z", { fill: "#0003" }]];
 
 /** @type {Stamp} */
@@ -29,12 +29,12 @@ export const GOAL = [
   [oval(50, 52, 10), { class: "warehouse-goal" }],
 ];
 
-/** @type {Stamp} The keeper hides a goal's ring, so its corners are marked. */
+/** @type {Stamp} The corner marks of a goal whose ring the keeper hides. */
 export const GOAL_UNDERFOOT = [
   ["M6 22v-16h16M78 6h16v16M94 78v16h-16M22 94h-16v-16", { class: "warehouse-goal-corners" }],
 ];
 
-/** @type {Stamp} On a tapped square that the keeper cannot get to. */
+/** @type {Stamp} The cross on a tapped square that the keeper cannot get to. */
 export const NO_WAY = [["M30 30l40 40M70 30l-40 40", pen("#fff", 20)], ["M30 30l40 40M70 30l-40 40", pen("#c0392b", 11)]];
 
 /** @type {Stamp} */
@@ -47,7 +47,7 @@ export const BOX = [
   [oval(16, 16, 2.4) + oval(84, 16, 2.4) + oval(16, 84, 2.4) + oval(84, 84, 2.4), { fill: "#6b4017" }],
 ];
 
-/** @type {Stamp} It loses its corners and gains a tick, so that colour is not the only sign. */
+/** @type {Stamp} The picture of a box on a goal. It loses its corners and gains a tick, so that colour is not the only sign. */
 export const STORED_BOX = [
   ["M27 16h52l16 16v50l-16 16h-52l-16-16v-50z", { fill: "#0003" }],
   ["M25 9h50l16 16v50l-16 16h-50l-16-16v-50z", pen("#124a36", 4, "#6fcb93")],
@@ -69,7 +69,7 @@ const KEEPER = [
   [slab(20, 25, 60, 8, 4) + slab(45, 4, 10, 16, 3), pen(INK, 3, "#ffdf70")],
 ];
 
-/** @type {Record<string, [number, number, string]>} Where the face turns to, and where the hands are. */
+/** @type {Record<string, [number, number, string]>} The keeper's pose for each direction: where the face turns to, and where the hands are. */
 const POSES = {
   down: [0, 0, oval(22, 76, 7) + oval(78, 76, 7)],
   up: [0, -3, oval(18, 50, 7) + oval(82, 50, 7)],
@@ -78,7 +78,7 @@ const POSES = {
 };
 
 /**
- * @param {string} facing A direction.
+ * @param {string} facing The direction that the keeper faces.
  * @param {Square[]} [squares]
  */
 export function drawKeeper(facing, squares) {

@@ -12,7 +12,7 @@ const MOVES = Object.entries({ up: [0, -1], right: [1, 0], down: [0, 1], left: [
  * The last step of a shortest walk to each square within reach, nearest first.
  * @param {string[]} rows
  * @param {Square} start
- * @param {string} obstacles Their marks.
+ * @param {string} obstacles The characters of the squares that block a walk.
  */
 export function reach(rows, start, obstacles) {
   const isFree = rows.map((row) => [...row].map((mark) => !obstacles.includes(mark)));
