@@ -14,7 +14,7 @@ import { counted } from "./lib/words.js";
 const MOST_SHOWN = 6;
 
 /** @param {Game} game */
-function hasCompany({ status, players }) {
+function isMultiplayer({ status, players }) {
   return status === "waiting" || players.length > 1;
 }
 
@@ -23,15 +23,15 @@ function hasCompany({ status, players }) {
  * @param {Game} game
  */
 function isWorthResuming(game) {
-  return hasCompany(game) || (game.move_count > 0 && game.unranked !== "custom_start");
+  return isMultiplayer(game) || (game.move_count > 0 && game.unranked !== "custom_start");
 }
 
 /**
  * A game's place in the list, which is earlier for games in which others wait for the visitor.
  * @param {Game} game
  */
-function patience(game) {
-  if (!hasCompany(game)) return 2;
+function sortOrder(game) {
+  if (!isMultiplayer(game)) return 2;
   return game.turn === game.you ? 0 : 1;
 }
 
@@ -48,14 +48,14 @@ function drawGame(game, kindName) {
       html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
       html("div", { class: "muted" }, ...others, others.length > 0 && " · ", counted(move_count, "move"))),
     contest && html("a", { class: "badge", href: `/contests/${contest.id}` }, "Contest"),
-    hasCompany(game) && html("span", { class: turn === you ? "badge strong" : "badge" }, standing));
+    isMultiplayer(game) && html("span", { class: turn === you ? "badge strong" : "badge" }, standing));
 }
 
 /** @param {HTMLElement} place */
 async function showYourGames(place) {
   const games = (await unfinishedGames())
     .filter(isWorthResuming)
-    .sort((a, b) => patience(a) - patience(b) || Date.parse(b.updated_at) - Date.parse(a.updated_at))
+    .sort((a, b) => sortOrder(a) - sortOrder(b) || Date.parse(b.updated_at) - Date.parse(a.updated_at))
     .slice(0, MOST_SHOWN);
   const kinds = await Promise.all([...new Set(games.map(({ kind }) => kind))].map((id) => call("GET", `/v1/kinds/${id}`).catch(() => ({ id, name: id }))));
   const names = new Map(kinds.map(({ id, name }) => [id, name]));

@@ -10,7 +10,7 @@ import { hasProgress } from "./stage/costs.js";
 import { createGame, setupForm } from "./stage/new-game.js";
 import { app, kind } from "./table/kind.js";
 import { withNotice } from "./table/notices.js";
-import { showFailure, showInstead, showWayIn } from "./table/parts.js";
+import { showFailure, showInstead, showSignInOffer } from "./table/parts.js";
 import { tableIn } from "./table/seating.js";
 
 const query = new URLSearchParams(location.search);
@@ -41,7 +41,7 @@ async function knownTable() {
 async function openTable() {
   const address = await knownTable();
   if (address) redirect(address);
-  else if (!me() && !isOpenToGuests) showWayIn();
+  else if (!me() && !isOpenToGuests) showSignInOffer();
   else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
 }
 
@@ -67,7 +67,7 @@ async function soloGame() {
 }
 
 async function openSoloGame() {
-  if (!me() && !isOpenToGuests) return showWayIn();
+  if (!me() && !isOpenToGuests) return showSignInOffer();
   redirect(`/games/${(await (kind.hasLevels ? levelGame() : soloGame())).id}`);
 }
 

@@ -5,7 +5,7 @@ import { call, ensurePlayer, me, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
 import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
 import { adopt, refreshProfile } from "./profile.js";
@@ -30,7 +30,7 @@ function createNameForm(player) {
 
   async function rename() {
     const name = input.value.trim();
-    if (!name) throw new Mistake("A name needs more than spaces.");
+    if (!name) throw new InputError("A name needs more than spaces.");
     if (!player) await signUp();
     const { token } = await ensurePlayer();
     adopt({ player: await call("PATCH", "/v1/players/me", { name }), token });
@@ -46,7 +46,7 @@ function createNameForm(player) {
  * @param {string | null} code
  * @returns {Child[]}
  */
-function forStranger(code) {
+function visitorPanel(code) {
   return [
     isOpenToGuests ? createNameForm(null) : html("p", {}, explainSignups()),
     html("h2", {}, "Played here before, or been given a token?"),
@@ -62,7 +62,7 @@ function forStranger(code) {
  * @param {string | null} code
  * @returns {Child[]}
  */
-function forPlayer(player, token, code) {
+function playerPanel(player, token, code) {
   const fixedName = player.banned ? html("p", { class: "error" }, "You are banned from this site, so you cannot play, and others do not see your name.")
     : player.name_locked && html("p", {}, "Only the people who run this site can change your name.");
   return [
@@ -90,8 +90,8 @@ async function show(asked) {
     const player = await refreshProfile();
     const token = me()?.token;
     shown = player?.id;
-    if (player && token) showPanel(forPlayer(player, token, asked.get("link")));
-    else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...forStranger(asked.get("link"))]);
+    if (player && token) showPanel(playerPanel(player, token, asked.get("link")));
+    else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...visitorPanel(asked.get("link"))]);
   } catch (error) {
     showPanel([html("p", { class: "error", role: "alert" }, explain(error)), html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))]);
   }

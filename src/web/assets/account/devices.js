@@ -61,9 +61,9 @@ export function createDevices(player, token) {
   /** @param {Schemas["Session"]} session */
   async function signOut({ id, current }) {
     await load();
-    const isLastKey = sessions.length === 1 && !player.signed_in;
+    const isLastSession = sessions.length === 1 && !player.signed_in;
     const cost = !current ? "The device or program that uses this session can no longer play as you."
-      : isLastKey ? "This is your only session. Without it you cannot get back to your games, ranks and levels."
+      : isLastSession ? "This is your only session. Without it you cannot get back to your games, ranks and levels."
       : "This browser forgets you. Your games, ranks and levels stay.";
     if (!(await confirm("Sign out?", cost, "Sign out"))) return;
     await call("DELETE", `/v1/players/me/sessions/${id}`);

@@ -2,16 +2,16 @@
 
 import { call, me, setMe } from "../lib/api.js";
 import { isRefusal } from "../lib/problem.js";
-import { keep, recall } from "../lib/storage.js";
+import { load, save } from "../lib/storage.js";
 
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @type {Promise<Schemas["Account"] | null> | null} */
-let underWay = null;
+let refreshing = null;
 
 export function isSignedIn() {
   const player = me();
-  return player !== null && recall("signed-in") === player.id;
+  return player !== null && load("signed-in") === player.id;
 }
 
 /**
@@ -19,7 +19,7 @@ export function isSignedIn() {
  * @param {{player: Schemas["Account"], token: string}} session
  */
 export function adopt({ player: { id, name, signed_in }, token }) {
-  keep("signed-in", signed_in ? id : null);
+  save("signed-in", signed_in ? id : null);
   setMe({ id, name, token });
 }
 
@@ -39,6 +39,6 @@ async function fetchProfile() {
 
 /** Fetches the visitor's profile, and updates the browser's copy. Gives null without a token that works. */
 export function refreshProfile() {
-  underWay ??= fetchProfile().finally(() => (underWay = null));
-  return underWay;
+  refreshing ??= fetchProfile().finally(() => (refreshing = null));
+  return refreshing;
 }

@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { adopt, refreshProfile } from "./profile.js";
 
 /** @import { Schemas } from "../turnkeep/index.js" */
@@ -40,8 +40,8 @@ async function endSession(token) {
 export async function costOfLeaving({ id, name, signed_in }) {
   const lists = await Promise.all([call("GET", `/v1/games?player=${id}&limit=1`), call("GET", `/v1/packs?uploader=${id}&limit=1`)]);
   if (lists.every(({ items }) => items.length === 0)) return null;
-  const wayBack = signed_in ? "Sign in again to get back to them." : "Without another device or a token, you cannot get back to them.";
-  return `This browser plays as ${isolated(name)}. That player's games, ranks and levels stay behind, and are not merged. ${wayBack}`;
+  const recovery = signed_in ? "Sign in again to get back to them." : "Without another device or a token, you cannot get back to them.";
+  return `This browser plays as ${isolated(name)}. That player's games, ranks and levels stay behind, and are not merged. ${recovery}`;
 }
 
 /**
@@ -51,11 +51,11 @@ export async function costOfLeaving({ id, name, signed_in }) {
 async function switchPlayer(text) {
   const token = text.match(TOKEN)?.[0];
   const code = text.replace(/.*#link=/, "").trim();
-  if (!code) throw new Mistake("Type a link code, or paste a token.");
+  if (!code) throw new InputError("Type a link code, or paste a token.");
   const current = await refreshProfile();
   // Only the new session says whose the code is.
   const session = await (token ? anotherSession(token) : redeem(code)).catch((error) => {
-    throw isRefusal(error, "unauthorized") ? new Mistake(token ? WRONG_TOKEN : WRONG_CODE) : error;
+    throw isRefusal(error, "unauthorized") ? new InputError(token ? WRONG_TOKEN : WRONG_CODE) : error;
   });
   const isSamePlayer = current?.id === session.player.id;
   const cost = current && !isSamePlayer && (await costOfLeaving(current));

@@ -2,11 +2,11 @@
 
 import { html, isolated } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
-import { choice, exactInput, field, Mistake } from "../ui/forms.js";
+import { choice, exactInput, field, InputError } from "../ui/forms.js";
 import { admin, adminItems } from "./client.js";
 import { createNamesField } from "./name-columns.js";
 import { idIn } from "./parts.js";
-import { changeEntrants, keepRoster, newNames, rosterOf } from "./roster.js";
+import { changeEntrants, newNames, rosterOf, saveRoster } from "./roster.js";
 
 /** @import { Outcome } from "../ui/forms.js" */
 
@@ -47,10 +47,10 @@ function createNamesForm(series, outcome, table) {
   async function submit() {
     await table.load();
     const names = newNames(list.names().filter(Boolean), table.names());
-    if (names.length === 0) throw new Mistake("There is no new name to add.");
-    if (names.length > MOST_NAMES) throw new Mistake(`Paste at most ${counted(MOST_NAMES, "name")} at a time.`);
+    if (names.length === 0) throw new InputError("There is no new name to add.");
+    if (names.length > MOST_NAMES) throw new InputError(`Paste at most ${counted(MOST_NAMES, "name")} at a time.`);
     const settings = { bot: bot.checked, name_locked: locked.checked };
-    keepRoster(series, [...rosterOf(series), ...names.map((listed) => ({ listed, settings }))]);
+    saveRoster(series, [...rosterOf(series), ...names.map((listed) => ({ listed, settings }))]);
     list.clear();
     await table.complete();
     return `Added ${counted(names.length, "player")}.`;
@@ -72,7 +72,7 @@ async function findPlayer(text) {
   const id = idIn(text);
   if (id) return (await admin("GET", `/v1/players/${id}`)).id;
   const matches = (await adminItems("/v1/admin/players", { name: text })).filter(({ name }) => name.toLowerCase() === text.toLowerCase());
-  if (matches.length === 0) throw new Mistake(`No player is called ${isolated(text)}.`);
+  if (matches.length === 0) throw new InputError(`No player is called ${isolated(text)}.`);
   return matches[0].id;
 }
 

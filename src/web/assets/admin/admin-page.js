@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { problemOf } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { isUnlocked, lock, unlock } from "./client.js";
 import { createContests } from "./contests.js";
 import { createGames } from "./games.js";
@@ -33,9 +33,9 @@ function createUnlockForm() {
   async function submit() {
     const token = input.value.trim();
     // Other characters cannot be sent in a header.
-    if (!/^[!-~]+$/.test(token)) throw new Mistake(WRONG_TOKEN);
+    if (!/^[!-~]+$/.test(token)) throw new InputError(WRONG_TOKEN);
     await unlock(token).catch((error) => {
-      throw [401, 403].includes(problemOf(error)?.status ?? 0) ? new Mistake(WRONG_TOKEN) : error;
+      throw [401, 403].includes(problemOf(error)?.status ?? 0) ? new InputError(WRONG_TOKEN) : error;
     });
     show();
   }

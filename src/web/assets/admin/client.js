@@ -2,12 +2,12 @@
 
 import { allItems, call } from "../lib/api.js";
 import { isRefusal } from "../lib/problem.js";
-import { Mistake } from "../ui/forms.js";
+import { InputError } from "../ui/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
 
 /** @type {{token?: string, [key: string]: any}} */
-let kept = restore();
+let saved = restore();
 
 function restore() {
   try {
@@ -17,31 +17,31 @@ function restore() {
   }
 }
 
-/** @param {typeof kept} values */
+/** @param {typeof saved} values */
 function store(values) {
-  kept = values;
+  saved = values;
   try {
-    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(kept));
+    sessionStorage.setItem(STORAGE_KEY, JSON.stringify(saved));
   } catch {
     // Where the browser refuses to keep anything, the values last as long as the page.
   }
 }
 
 /** @param {string} key */
-export function recallInTab(key) {
-  return kept[key];
+export function loadFromTab(key) {
+  return saved[key];
 }
 
 /**
  * @param {string} key
  * @param {unknown} value
  */
-export function keepInTab(key, value) {
-  store({ ...kept, [key]: value });
+export function saveInTab(key, value) {
+  store({ ...saved, [key]: value });
 }
 
 export function isUnlocked() {
-  return Boolean(kept.token);
+  return Boolean(saved.token);
 }
 
 /**
@@ -50,7 +50,7 @@ export function isUnlocked() {
  */
 export async function unlock(token) {
   await call("GET", "/v1/admin/players?limit=1", undefined, { token });
-  keepInTab("token", token);
+  saveInTab("token", token);
 }
 
 export function lock() {
@@ -59,22 +59,22 @@ export function lock() {
 }
 
 /**
- * Rethrows the failure of an admin's request: invalid input as a `Mistake`, and a refused token after locking the page.
+ * Rethrows the failure of an admin's request: invalid input as a `InputError`, and a refused token after locking the page.
  * @param {unknown} error
  * @returns {never}
  */
 function rethrow(error) {
-  if (isRefusal(error, "invalid")) throw new Mistake(`Refused: ${error.message}`);
+  if (isRefusal(error, "invalid")) throw new InputError(`Refused: ${error.message}`);
   // The server has another admin token. Players' tokens in this tab are kept for when that one is given.
   if (isRefusal(error, "unauthorized") && isUnlocked()) {
-    keepInTab("token", undefined);
+    saveInTab("token", undefined);
     dispatchEvent(new Event("adminlock"));
   }
   throw error;
 }
 
 /** @type {typeof call} Calls a route with the admin's token. */
-export const admin = (method, path, body, options) => call(method, path, body, { ...options, token: kept.token ?? null }).catch(rethrow);
+export const admin = (method, path, body, options) => call(method, path, body, { ...options, token: saved.token ?? null }).catch(rethrow);
 
 /** @type {typeof allItems} Fetches every page of a list with the admin's token. */
-export const adminItems = (path, query) => allItems(path, query, { token: kept.token ?? null }).catch(rethrow);
+export const adminItems = (path, query) => allItems(path, query, { token: saved.token ?? null }).catch(rethrow);

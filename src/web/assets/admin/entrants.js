@@ -11,7 +11,7 @@ import { createEntrantForms } from "./add-entrants.js";
 import { admin, adminItems } from "./client.js";
 import { card } from "./parts.js";
 import { askForNewToken } from "./player.js";
-import { changeEntrants, completeRoster, keepRoster, replaceTokenInRosters, rosterOf } from "./roster.js";
+import { changeEntrants, completeRoster, replaceTokenInRosters, rosterOf, saveRoster } from "./roster.js";
 import { writeCsv } from "./spreadsheet.js";
 
 /** @import { Schemas } from "../turnkeep/index.js" */
@@ -26,7 +26,7 @@ const REQUESTS_AT_ONCE = 20;
  * @param {T[]} items
  * @param {(item: T) => Promise<unknown>} request
  */
-async function forEachInTurns(items, request) {
+async function forEachInBatches(items, request) {
   for (let start = 0; start < items.length; start += REQUESTS_AT_ONCE) await Promise.all(items.slice(start, start + REQUESTS_AT_ONCE).map(request));
 }
 
@@ -34,8 +34,8 @@ async function forEachInTurns(items, request) {
  * Forgets the roster's tokens that another tab, or their player, has replaced.
  * @param {string} series
  */
-function forgetDeadTokens(series) {
-  return forEachInTurns(rosterOf(series).filter(({ token }) => token), ({ id = "", token }) =>
+function forgetRevokedTokens(series) {
+  return forEachInBatches(rosterOf(series).filter(({ token }) => token), ({ id = "", token }) =>
     call("GET", "/v1/players/me", undefined, { token }).catch((error) => {
       if (!isRefusal(error, "unauthorized")) throw error;
       replaceTokenInRosters(id, undefined);
@@ -47,11 +47,11 @@ function forgetDeadTokens(series) {
  * @returns {Promise<Entrant[]>}
  */
 async function fetchEntrants(series) {
-  const [contest] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetDeadTokens(series)]);
+  const [contest] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetRevokedTokens(series)]);
   const ids = contest.entrants ?? [];
   /** @type {Map<string, string>} The entrants' names by id. The standings have nearly all of them. */
   const names = new Map((await adminItems(`/v1/leaderboards/${contest.leaderboard}`)).map(({ player }) => [player.id, player.name]));
-  await forEachInTurns(ids.filter((id) => !names.has(id)), (id) =>
+  await forEachInBatches(ids.filter((id) => !names.has(id)), (id) =>
     admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
       // The player has been erased.
       if (!isRefusal(error, "not_found")) throw error;
@@ -77,7 +77,7 @@ export function createEntrants({ series, status }) {
   async function replaceToken(entrant) {
     const token = await askForNewToken(entrant);
     if (!token) return;
-    keepRoster(series, [...rosterOf(series).filter(({ id }) => id !== entrant.id), { ...entrant, token, isEntered: true }]);
+    saveRoster(series, [...rosterOf(series).filter(({ id }) => id !== entrant.id), { ...entrant, token, isEntered: true }]);
     await load();
   }
 
@@ -85,7 +85,7 @@ export function createEntrants({ series, status }) {
   async function remove({ id, name }) {
     if (!(await confirm(`Take ${isolated(name)} off the list?`, "They can begin no more deals. The player and their games stay.", "Remove"))) return;
     await changeEntrants(series, (ids) => ids.filter((other) => other !== id));
-    keepRoster(series, rosterOf(series).filter((line) => line.id !== id));
+    saveRoster(series, rosterOf(series).filter((line) => line.id !== id));
     await load();
   }
 

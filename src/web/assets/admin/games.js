@@ -4,7 +4,7 @@ import { html } from "../lib/dom.js";
 import { problemOf } from "../lib/problem.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, idIn, markGone, row } from "./parts.js";
@@ -55,7 +55,7 @@ export function createGames(player) {
   async function find() {
     found.replaceChildren();
     const id = idIn(address.value);
-    if (!id) throw new Mistake("That holds no game's id. Paste the address of the game's page.");
+    if (!id) throw new InputError("That holds no game's id. Paste the address of the game's page.");
     const game = await admin("GET", `/v1/games/${id}`).catch((error) => {
       if (problemOf(error)?.status === 500) return null;
       throw error;

@@ -3,7 +3,7 @@
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
-import { choice, createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { choice, createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin, adminItems } from "./client.js";
 import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
 
@@ -29,7 +29,7 @@ function readOptions(text) {
   try {
     return text.trim() ? JSON.parse(text) : undefined;
   } catch {
-    throw new Mistake('The options are not JSON. Write them as in {"width": 5, "height": 5}.');
+    throw new InputError('The options are not JSON. Write them as in {"width": 5, "height": 5}.');
   }
 }
 
@@ -93,7 +93,7 @@ function createDealFields(outcome) {
     const from = first.valueAsNumber || 1;
     const deals = maps?.slice(from - 1).map((map) => ({ map })) ?? (await adminItems(`/v1/packs/${pack.value}/levels`))
       .filter(({ number }) => number >= from).map(({ number }) => ({ level: `${pack.value}/${number}` }));
-    if (deals.length < count.valueAsNumber) throw new Mistake(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
+    if (deals.length < count.valueAsNumber) throw new InputError(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
     return deals.slice(0, count.valueAsNumber);
   }
 
@@ -124,7 +124,7 @@ export function createContestForm() {
     const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
     const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times), ...(await deals.read()) };
     const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
-      throw isRefusal(error, "name_taken") ? new Mistake("A contest has that id already. Choose another, or reload to see the list.") : error;
+      throw isRefusal(error, "name_taken") ? new InputError("A contest has that id already. Choose another, or reload to see the list.") : error;
     });
     location.hash = `contests/${contest.series}`;
   }

@@ -1,8 +1,8 @@
 // Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
 
 import { isRefusal } from "../lib/problem.js";
-import { Mistake } from "../ui/forms.js";
-import { admin, keepInTab, recallInTab } from "./client.js";
+import { InputError } from "../ui/forms.js";
+import { admin, loadFromTab, saveInTab } from "./client.js";
 
 const LONGEST_NAME = 32;
 const MOST_NAMESAKES = 50;
@@ -26,7 +26,7 @@ let lastRun = Promise.resolve();
 
 /** @returns {Record<string, Line[]>} The rosters that this tab has saved, by the contest's series. */
 function rosters() {
-  return recallInTab("rosters") ?? {};
+  return loadFromTab("rosters") ?? {};
 }
 
 /** @param {string} series */
@@ -38,13 +38,13 @@ export function rosterOf(series) {
  * @param {string} series
  * @param {Line[]} lines
  */
-export function keepRoster(series, lines) {
-  keepInTab("rosters", { ...rosters(), [series]: lines });
+export function saveRoster(series, lines) {
+  saveInTab("rosters", { ...rosters(), [series]: lines });
 }
 
 /** @param {string} series */
 export function forgetRoster(series) {
-  keepRoster(series, []);
+  saveRoster(series, []);
 }
 
 /**
@@ -54,7 +54,7 @@ export function forgetRoster(series) {
  */
 export function replaceTokenInRosters(id, token) {
   for (const [series, lines] of Object.entries(rosters())) {
-    keepRoster(series, lines.map((line) => (line.id === id ? Object.assign(line, { token }) : line)));
+    saveRoster(series, lines.map((line) => (line.id === id ? Object.assign(line, { token }) : line)));
   }
 }
 
@@ -110,7 +110,7 @@ async function giveName({ id, listed, settings }) {
       return { name, note: number > 1 ? TAKEN : name === listed ? undefined : `A name has at most ${LONGEST_NAME} characters` };
     } catch (error) {
       if (isRefusal(error, "name_taken")) continue;
-      if (!(error instanceof Mistake)) throw error;
+      if (!(error instanceof InputError)) throw error;
       refusal = error.message;
       break;
     }
@@ -127,7 +127,7 @@ async function takeMissingSteps(series, onProgress) {
   /** @type {(line: Line, changes: Partial<Line>) => void} */
   const update = (line, changes) => {
     Object.assign(line, changes);
-    keepRoster(series, rosterOf(series));
+    saveRoster(series, rosterOf(series));
   };
   for (const [index, line] of lines.entries()) {
     onProgress(index, lines.length);

@@ -2,7 +2,7 @@
 
 import { html, isolated } from "../lib/dom.js";
 import { confirm } from "../ui/dialogs.js";
-import { createOutcome, exactInput, field, Mistake } from "../ui/forms.js";
+import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, row } from "./parts.js";
@@ -18,7 +18,7 @@ const PAGE_FILES = ["board.js", "board.css", "art.svg"];
  */
 async function upload(id, files) {
   const stray = files.find(({ name }) => name !== RULES && !PAGE_FILES.includes(name));
-  if (stray) throw new Mistake(`${stray.name} is not one of a game's files: ${[RULES, ...PAGE_FILES].join(", ")}.`);
+  if (stray) throw new InputError(`${stray.name} is not one of a game's files: ${[RULES, ...PAGE_FILES].join(", ")}.`);
   const path = /** @type {const} */ (`/v1/admin/kinds/${encodeURIComponent(id)}`);
   const rules = files.find(({ name }) => name === RULES);
   // The rules come first, since a new game can have no other file without them.

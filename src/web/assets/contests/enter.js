@@ -4,7 +4,7 @@ import { visit } from "../lib/address.js";
 import { call, ensurePlayer, me } from "../lib/api.js";
 import { isRefusal } from "../lib/problem.js";
 import { hasProvider } from "../lib/signups.js";
-import { createOutcome, Mistake } from "../ui/forms.js";
+import { createOutcome, InputError } from "../ui/forms.js";
 import { ownGames } from "./result.js";
 
 /** @type {Record<string, string>} */
@@ -19,13 +19,13 @@ const NOT_ENTITLED = {
  */
 export async function enter(id, deal) {
   const { entry } = await call("GET", `/v1/contests/${id}`);
-  if (entry !== "open" && !me()) throw new Mistake(NOT_ENTITLED[entry]);
+  if (entry !== "open" && !me()) throw new InputError(NOT_ENTITLED[entry]);
   // The player comes first, so that asking again after a lost answer finds the same game.
   await ensurePlayer();
   try {
     visit(`/games/${(await call("POST", `/v1/contests/${id}/games`, { deal })).id}`);
   } catch (error) {
-    throw isRefusal(error, "forbidden") && entry !== "open" ? new Mistake(NOT_ENTITLED[entry]) : error;
+    throw isRefusal(error, "forbidden") && entry !== "open" ? new InputError(NOT_ENTITLED[entry]) : error;
   }
 }
 

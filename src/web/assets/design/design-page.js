@@ -6,9 +6,9 @@ import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";
 import { createUploadCard } from "../packs/upload.js";
 import { fetchHelpRefusal } from "../ui/help.js";
-import { createBench } from "./bench.js";
 import { canvasHelp } from "./canvas.js";
 import { askedDraft, createDraftPicker } from "./draft-picker.js";
+import { createLevelEditor } from "./level-editor.js";
 import { createLevelList } from "./level-list.js";
 import { Draft } from "./model/draft.js";
 import { Drafts } from "./model/drafts.js";
@@ -16,21 +16,21 @@ import { createSolver } from "./model/solver.js";
 import { createPackForm } from "./pack-form.js";
 import { createSettings } from "./settings.js";
 
-/** @import { Workshop } from "./model/workshop.js" */
+/** @import { DesignContext } from "./model/context.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const { kind = "", name = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
 const upload = createUploadCard([{ id: kind, name }]);
 upload.open = !editorPath;
 
-/** @param {Workshop} workshop */
-function createLevelCard(workshop) {
-  const { editor, draft } = workshop;
+/** @param {DesignContext} context */
+function createLevelCard(context) {
+  const { editor, draft } = context;
   const heading = html("h2");
   draft.watch(() => (heading.textContent = `Level ${draft.index + 1}`));
   return html("section", { class: "card stack" },
     heading,
-    createSettings(workshop),
+    createSettings(context),
     html("p", { class: "muted" }, "Click or drag to place a piece, and again to remove it. ", editor.advice),
     canvasHelp(editor));
 }
@@ -40,10 +40,10 @@ async function createDesigner(path) {
   const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)), fetchHelpRefusal({ kind })]);
   const drafts = new Drafts(kind, editor);
   const draft = new Draft(drafts, await askedDraft({ kind, editor, drafts }));
-  const workshop = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined && !noHelp) };
+  const context = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined && !noHelp) };
   return html("div", { class: "designer" },
-    html("div", { class: "stack design-main" }, createDraftPicker(workshop), createBench(workshop), noHelp && html("p", { class: "muted" }, noHelp)),
-    html("div", { class: "stack" }, createLevelList(workshop), createLevelCard(workshop), createPackForm(workshop), upload));
+    html("div", { class: "stack design-main" }, createDraftPicker(context), createLevelEditor(context), noHelp && html("p", { class: "muted" }, noHelp)),
+    html("div", { class: "stack" }, createLevelList(context), createLevelCard(context), createPackForm(context), upload));
 }
 
 /** @param {unknown} error */

@@ -4,12 +4,12 @@ import { call, me } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
-import { Mistake } from "../ui/forms.js";
+import { InputError } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
 import { fetchPublished, isAllPublished, isSameContent, MOST_LEVELS, withLevels } from "./model/published.js";
 
+/** @import { DesignContext } from "./model/context.js" */
 /** @import { StoredDraft } from "./model/types.js" */
-/** @import { Workshop } from "./model/workshop.js" */
 
 const UNSAVED = "This browser is not keeping your draft: its storage is full or blocked. Publish before you leave the page.";
 
@@ -22,7 +22,7 @@ const captionOf = (draft) =>
 
 /**
  * The draft that `?draft=` names, or else the last one changed. For `?pack=`, that of the visitor's published pack.
- * @param {Pick<Workshop, "kind" | "editor" | "drafts">} workshop
+ * @param {Pick<DesignContext, "kind" | "editor" | "drafts">} context
  * @returns {Promise<StoredDraft>}
  */
 export async function askedDraft({ kind, editor, drafts }) {
@@ -32,16 +32,16 @@ export async function askedDraft({ kind, editor, drafts }) {
   const existing = all.find(({ published }) => published?.id === packId);
   if (existing) return existing;
   const pack = await call("GET", `/v1/packs/${encodeURIComponent(packId)}`);
-  if (pack.kind !== kind) throw new Mistake("That pack is for another game.");
-  if (pack.uploader !== me()?.id) throw new Mistake("Only the player who published that pack can change it.");
+  if (pack.kind !== kind) throw new InputError("That pack is for another game.");
+  if (pack.uploader !== me()?.id) throw new InputError("Only the player who published that pack can change it.");
   if (pack.level_count > MOST_LEVELS) {
-    throw new Mistake(`The designer holds up to ${counted(MOST_LEVELS, "level")}. Download this pack, and replace its levels from the file.`);
+    throw new InputError(`The designer holds up to ${counted(MOST_LEVELS, "level")}. Download this pack, and replace its levels from the file.`);
   }
   const published = await withLevels(editor, pack);
   return drafts.create(published.content, published);
 }
 
-/** @param {Workshop} workshop */
+/** @param {DesignContext} context */
 export function createDraftPicker({ editor, drafts, draft }) {
   const warning = html("p", { class: "error", role: "alert" }, UNSAVED);
   const choice = html("select", { "aria-label": "Draft" });

@@ -7,10 +7,10 @@ import { isEqual } from "./model/draft.js";
 import { newLevel } from "./model/drafts.js";
 import { levelName, MOST_LEVELS } from "./model/published.js";
 
+/** @import { DesignContext } from "./model/context.js" */
 /** @import { Level } from "./model/types.js" */
-/** @import { Workshop } from "./model/workshop.js" */
 
-/** @param {Workshop} workshop */
+/** @param {DesignContext} context */
 export function createLevelList({ editor, draft }) {
   const heading = html("h2");
   const list = html("div", { class: "design-levels", role: "radiogroup", "aria-label": "Levels" });

@@ -7,11 +7,11 @@ import { isAllPublished } from "./model/published.js";
 import { publish } from "./publishing.js";
 import { textField } from "./settings.js";
 
-/** @import { Workshop } from "./model/workshop.js" */
+/** @import { DesignContext } from "./model/context.js" */
 
-/** @param {Workshop} workshop */
-export function createPackForm(workshop) {
-  const { editor, draft } = workshop;
+/** @param {DesignContext} context */
+export function createPackForm(context) {
+  const { editor, draft } = context;
   const report = createReport();
   const standing = html("p", { class: "muted" });
   const publishButton = html("button", { class: "primary" });
@@ -46,7 +46,7 @@ export function createPackForm(workshop) {
   draft.watchValue(() => draft.content, report.clearAnswer);
 
   return html("section", { class: "card" },
-    scriptedForm("The pack", () => report.run("Publishing…", (signal, say) => publish(workshop, signal, say)),
+    scriptedForm("The pack", () => report.run("Publishing…", (signal, say) => publish(context, signal, say)),
       html("h2", {}, "The pack"),
       packField("name", "Pack name"),
       packField("author", "Author"),

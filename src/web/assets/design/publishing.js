@@ -9,12 +9,12 @@ import { confirm } from "../ui/dialogs.js";
 import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, withLevels } from "./model/published.js";
 
 /** @import { Child } from "../lib/dom.js" */
+/** @import { DesignContext } from "./model/context.js" */
 /** @import { Numbered } from "./model/published.js" */
 /** @import { Content, Level } from "./model/types.js" */
-/** @import { Workshop } from "./model/workshop.js" */
 
 /**
- * @param {Workshop} workshop
+ * @param {DesignContext} context
  * @param {AbortSignal} signal
  * @param {(progress: string) => void} say
  * @returns {Promise<Child[]>} The outcome, or nothing if the visitor backed out.

@@ -7,9 +7,9 @@ import { confirm } from "../ui/dialogs.js";
 import { field } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
 
+/** @import { DesignContext } from "./model/context.js" */
 /** @import { Draft } from "./model/draft.js" */
 /** @import { Editor, Setting } from "./model/types.js" */
-/** @import { Workshop } from "./model/workshop.js" */
 
 /** The longest side that the designer offers. The server takes larger maps, but their squares would be too small to hit. */
 const LONGEST_SIDE = 50;
@@ -58,7 +58,7 @@ export function textField(draft, label, input, read, write) {
   return field(label, input);
 }
 
-/** @param {Workshop} workshop */
+/** @param {DesignContext} context */
 export function createSettings({ editor, draft }) {
   /** @type {{from: unknown, to: unknown} | null} The last resize. Sizes tried in a row all start from its first map, so going back restores that. */
   let resizing = null;

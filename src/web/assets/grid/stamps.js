@@ -44,7 +44,7 @@ export function stamp(layers, squares = [[0, 0]]) {
  * Creates the layer for pieces of one sort that come and go. Only the rows that change are drawn again.
  * @param {Stamp} layers
  */
-export function createCrowd(layers) {
+export function createPieceLayer(layers) {
   const element = svg("g");
   /** @type {Map<number, {columns: string, drawing: SVGElement}>} */
   const drawn = new Map();
@@ -72,7 +72,7 @@ export function createCrowd(layers) {
  * @param {{width: number, height: number}} size
  * @param {SVGElement[]} parts
  */
-export function still({ width, height }, parts) {
+export function stillPicture({ width, height }, parts) {
   return svg("svg", { viewBox: `0 0 ${width} ${height}`, overflow: "visible", "aria-hidden": "true" }, ...parts);
 }
 

@@ -1,6 +1,6 @@
 // The site may be served under a path, so every address that a script builds goes through here.
 
-import { unkeptState } from "./storage.js";
+import { unsavedState } from "./storage.js";
 
 const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
 
@@ -14,7 +14,7 @@ export function sitePath(path) {
 
 /** @param {string} path */
 export function visit(path) {
-  if (unkeptState()) redirect(path);
+  if (unsavedState()) redirect(path);
   else location.assign(sitePath(path));
 }
 
@@ -23,7 +23,7 @@ export function visit(path) {
  * @param {string} path
  */
 export function redirect(path) {
-  const state = unkeptState();
+  const state = unsavedState();
   if (!state) return location.replace(sitePath(path));
   // Only a reload keeps a history entry's state.
   history.replaceState(state, "", sitePath(path));

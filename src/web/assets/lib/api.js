@@ -4,7 +4,7 @@ import { refusal } from "../turnkeep/error.js";
 import { Client } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
 import { noteServerTime } from "./server-time.js";
-import { keep, recall } from "./storage.js";
+import { load, save } from "./storage.js";
 
 /** @import { Method, RequestOptions } from "../turnkeep/connection.js" */
 /** @import { Game, Query } from "../turnkeep/index.js" */
@@ -16,19 +16,19 @@ import { keep, recall } from "./storage.js";
 const SLOWEST_WRITE_MS = 150_000;
 
 /** Whether the server has accepted the visitor's token on this page, which may then show what is that player's. */
-let hasMetPlayer = false;
+let wasTokenAccepted = false;
 
 /** Whether the visitor's player has been signed out since this page loaded. */
-export const isSignedOut = () => hasMetPlayer && !me();
+export const isSignedOut = () => wasTokenAccepted && !me();
 
 /** @returns {Me | null} The player whose token this browser has. */
 export function me() {
-  return recall("me");
+  return load("me");
 }
 
 /** @param {Me | null} player */
 export function setMe(player) {
-  keep("me", player);
+  save("me", player);
   dispatchEvent(new Event("playerchange"));
 }
 
@@ -39,7 +39,7 @@ export const client = new Client(location.origin + sitePath("/"), {
   longestWaitMs: 3000,
   onResponse(response, token) {
     noteServerTime(response);
-    if (response.ok && token && token === me()?.token) hasMetPlayer = true;
+    if (response.ok && token && token === me()?.token) wasTokenAccepted = true;
     // The player has left, or the token was replaced on another device. A refused sign-in says nothing about the token.
     if (response.status === 401 && token && token === me()?.token && !response.url.endsWith("/v1/sessions")) setMe(null);
   },
@@ -122,7 +122,7 @@ export async function ensurePlayer(name) {
  * @param {string | undefined} name
  * @param {() => Promise<T>} attempt
  */
-export async function underName(name, attempt) {
+export async function withPlayerName(name, attempt) {
   const former = me()?.name;
   await ensurePlayer(name);
   try {

@@ -12,7 +12,7 @@ import { sitePath } from "./address.js";
  * @param {Child[]} children
  * @returns {E}
  */
-function filled(element, attributes, children) {
+function populate(element, attributes, children) {
   for (const [name, value] of Object.entries(attributes)) {
     if (typeof value === "function") element.addEventListener(name.slice(2), value);
     else if (typeof value === "string" && (name === "href" || name === "src")) element.setAttribute(name, sitePath(value));
@@ -33,7 +33,7 @@ function filled(element, attributes, children) {
  * @param {...Child} children
  */
 export function html(tag, attributes = {}, ...children) {
-  return filled(document.createElement(tag), attributes, children);
+  return populate(document.createElement(tag), attributes, children);
 }
 
 /**
@@ -43,7 +43,7 @@ export function html(tag, attributes = {}, ...children) {
  * @param {...Child} children
  */
 export function svg(tag, attributes = {}, ...children) {
-  return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
+  return populate(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
 /**

@@ -8,7 +8,7 @@ const fallback = new Map(history.state?.unkept);
  * @param {string} key
  * @returns {any} The saved value, or null if there is none.
  */
-export function recall(key) {
+export function load(key) {
   try {
     return fallback.get(key) ?? JSON.parse(localStorage.getItem(`turnkeep.${key}`) ?? "null");
   } catch {
@@ -20,7 +20,7 @@ export function recall(key) {
  * @param {string} key
  * @param {unknown} value
  */
-export function keep(key, value) {
+export function save(key, value) {
   try {
     localStorage.setItem(`turnkeep.${key}`, JSON.stringify(value));
     fallback.delete(key);
@@ -30,7 +30,7 @@ export function keep(key, value) {
 }
 
 /** @param {string} key */
-export function forget(key) {
+export function remove(key) {
   fallback.delete(key);
   if (storedKeys().includes(key)) localStorage.removeItem(`turnkeep.${key}`);
 }
@@ -44,12 +44,12 @@ export function keysStartingWith(prefix) {
  * Whether the browser has refused to save a key's value.
  * @param {string} key
  */
-export function isUnkept(key) {
+export function isUnsaved(key) {
   return fallback.has(key);
 }
 
 /** The values that the browser has refused to save, as the state of a history entry, which only this site can read. Null if there are none. */
-export function unkeptState() {
+export function unsavedState() {
   return fallback.size > 0 ? { unkept: [...fallback] } : null;
 }
 

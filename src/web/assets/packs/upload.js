@@ -4,7 +4,7 @@ import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
-import { field, Mistake } from "../ui/forms.js";
+import { field, InputError } from "../ui/forms.js";
 import { labelInput, newestPackTime, packLink, packsAfter } from "./own-packs.js";
 import { levelFault, loadFaults, TOO_LARGE } from "./refusals.js";
 import { createReport, scriptedForm } from "./report.js";
@@ -19,10 +19,10 @@ const LARGEST_FILE_BYTES = 8 << 20;
  */
 export async function readableFile(chooser) {
   const file = chooser.files?.[0];
-  if (file && file.size > LARGEST_FILE_BYTES) throw new Mistake(TOO_LARGE);
+  if (file && file.size > LARGEST_FILE_BYTES) throw new InputError(TOO_LARGE);
   if (file && (await file.slice(0, 1).arrayBuffer().catch(() => null))) return file;
   chooser.value = "";
-  throw new Mistake("The file has changed or moved since you chose it. Choose it again.");
+  throw new InputError("The file has changed or moved since you chose it. Choose it again.");
 }
 
 /** @param {Schemas["Skipped"][]} skipped */

@@ -52,7 +52,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     stopAutoplay();
     return queue(...args);
   };
-  const takeOver = interrupting(session.enqueue);
+  const enqueue = interrupting(session.enqueue);
   const move = interrupting(session.play);
 
   /** @type {(route: "hint" | "autoplay", fields?: object) => Promise<Game | void>} Sends a write that the player's next command aborts. */
@@ -65,14 +65,14 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     });
   }
 
-  const undo = () => takeOver(async () => {
+  const undo = () => enqueue(async () => {
     if (!offersUndo(session.game) || !session.game.can_undo) return;
     if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
   }, { type: "undo", count: 1 });
 
-  const redo = () => takeOver(() => session.game.can_redo && session.write("redo"), { type: "redo", count: 1 });
+  const redo = () => enqueue(() => session.game.can_redo && session.write("redo"), { type: "redo", count: 1 });
 
-  const restart = () => takeOver(async () => {
+  const restart = () => enqueue(async () => {
     if (!session.game.can_undo) return;
     const rank = !kind.hasLevels && helpCostsRank() ? ` ${costOfHelp("It also")}` : "";
     if (await ask("Restart this game?", costOfRestarting(session.game) + rank, "Yes, restart")) await session.write("undo", { count: "all" });
@@ -106,22 +106,22 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
         else undo();
       }
     },
-    addBot: () => takeOver(() => session.game.status === "waiting" && session.write("join", { add_bot: true })),
-    leave: () => takeOver(() => session.game.status === "waiting" && session.write("leave").then(onLeft)),
+    addBot: () => enqueue(() => session.game.status === "waiting" && session.write("join", { add_bot: true })),
+    leave: () => enqueue(() => session.game.status === "waiting" && session.write("leave").then(onLeft)),
     /** @param {number} seat */
     freeSeat(seat) {
       // Seats move up when one is freed, so the number holds only for the version on show.
       const { version } = session.game;
-      takeOver(() => session.game.version === version && session.write("leave", { seat }));
+      enqueue(() => session.game.version === version && session.write("leave", { seat }));
     },
-    newGame: () => takeOver(() => offerNewGame(session.game)),
-    nextDeal: () => takeOver(() => goToNextDeal(session.game)),
-    hint: () => takeOver(async () => {
+    newGame: () => enqueue(() => offerNewGame(session.game)),
+    nextDeal: () => enqueue(() => goToNextDeal(session.game)),
+    hint: () => enqueue(async () => {
       if (session.backlog > 1 || !(await mayUse("A hint"))) return;
       onSearch();
       onHint((await search("hint"))?.hint);
     }),
-    resign: () => takeOver(async () => {
+    resign: () => enqueue(async () => {
       if (await ask("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
     }),
     autoplay() {

@@ -89,14 +89,14 @@ export function createControls(first, commands, isBusy) {
   }
   if (hasHints) fetchHelpRefusal({ game: first.id }).then(hideHelp);
 
-  const atHand = html("div", { class: "stage-at-hand stack" },
+  const essentials = html("div", { class: "stage-at-hand stack" },
     script.directional && html("div", { class: "direction-pad" }, ...arrows),
     html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame));
   return {
     /** The controls that belong on the first screen. */
-    atHand,
+    essentials,
     element: html("div", { class: "stage-controls stack" },
-      atHand,
+      essentials,
       html("div", { class: "stage-exits" }, next, leave, resign, another),
       noHelp,
       keys),

@@ -3,7 +3,7 @@
 import { redirect } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { explain, isRefusal, problemOf } from "../lib/problem.js";
-import { isUnkept } from "../lib/storage.js";
+import { isUnsaved } from "../lib/storage.js";
 import { counted } from "../lib/words.js";
 import { createCapNotice } from "../stage/ratings.js";
 import { createResult } from "../stage/result.js";
@@ -48,7 +48,7 @@ function explainRefusal(error) {
 }
 
 /** @param {Game} game A game with no legal move left, whose player is told what to do. */
-function wayOut(game) {
+function adviceWhenStuck(game) {
   if (offersUndo(game)) return `${words.undo} or restart`;
   return game.contest ? "Resign to end it" : "Start a new game";
 }
@@ -126,7 +126,7 @@ export function play(first, predictor, left) {
     if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
     const news = script.drawsSeats ? "" : timeoutNews.after(game, timedOut);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
-    stage.say(isStuck ? `No move is left. ${wayOut(game)}.` : news);
+    stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : news);
     showFacts();
     controls.update(game);
     controls.markHint();
@@ -138,20 +138,20 @@ export function play(first, predictor, left) {
     if (game.status !== "finished") return;
     const result = createResult(game, { offersReplay: true });
     stage.side.replaceChildren(result);
-    const wayOn = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));
-    wayOn().focus({ preventScroll: true });
+    const mainAction = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));
+    mainAction().focus({ preventScroll: true });
     // Ranks and ratings come later, and push the button down.
-    new ResizeObserver(() => wayOn().scrollIntoView({ block: "nearest" })).observe(result);
+    new ResizeObserver(() => mainAction().scrollIntoView({ block: "nearest" })).observe(result);
   }
 
-  if (isUnkept("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
+  if (isUnsaved("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
   stage.side.append(controls.element, note, capNotice.element);
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,
   });
   show(first, [], false);
-  stage.leaveRoomFor(controls.atHand);
+  stage.leaveRoomFor(controls.essentials);
   if (left.dropped.length > 0) stage.say(explainMovedOn(left.dropped.length));
   commands.resume(left.steps);
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));

@@ -1,7 +1,7 @@
 // Lets a visitor take a free seat.
 
 import { redirect } from "../lib/address.js";
-import { call, me, underName } from "../lib/api.js";
+import { call, me, withPlayerName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { withNotice } from "../table/notices.js";
@@ -18,7 +18,7 @@ export function createJoinForm(game) {
   async function onsubmit() {
     submit.disabled = true;
     try {
-      await underName(name.value.trim(), () => call("POST", `/v1/games/${game.id}/join`));
+      await withPlayerName(name.value.trim(), () => call("POST", `/v1/games/${game.id}/join`));
       redirect(`/games/${game.id}`);
     } catch (error) {
       if (isRefusal(error, "room_full")) return redirect(withNotice(game.id, "full"));

@@ -9,11 +9,11 @@ import { guarded, script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
 import { kind } from "../table/kind.js";
 import { askedNotice, createNotice } from "../table/notices.js";
+import { createReplayControls } from "./controls.js";
 import { createJoinForm } from "./join.js";
 import { Playback } from "./playback.js";
 import { ScorePlot } from "./score-plot.js";
 import { Timeline } from "./timeline.js";
-import { createTransport } from "./transport.js";
 
 /** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
@@ -71,18 +71,18 @@ export function replay(opened, version) {
       return stage.showBoard(game, events, entry?.type === "move" && entry.by === "timeout");
     },
   });
-  const transport = createTransport(playback);
+  const controls = createReplayControls(playback);
   const badge = html("span", { class: "badge" });
   const players = html("p", { class: "replay-players" }, ...credits(opened));
   const notice = opened.you === null ? askedNotice() : null;
   const joinForm = opened.status === "waiting" && opened.seating === "open" && opened.you === null ? createJoinForm(opened) : null;
-  const wayBack = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
+  const backLink = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
   let addressTimer = 0;
 
   function showPosition() {
     const isLive = timeline.latest.status !== "finished" && playback.position === playback.end;
-    transport.element.hidden = timeline.latest.status === "waiting";
-    transport.update();
+    controls.element.hidden = timeline.latest.status === "waiting";
+    controls.update();
     plot.mark(playback.position);
     badge.textContent = isLive ? "Live" : "Replay";
     badge.classList.toggle("strong", isLive);
@@ -107,14 +107,14 @@ export function replay(opened, version) {
   }
 
   stage.side.append(html("div", { class: "card stack replay-panel" },
-    html("div", { class: "replay-heading" }, players, badge), plot.element, transport.element));
+    html("div", { class: "replay-heading" }, players, badge), plot.element, controls.element));
   if (joinForm) stage.side.prepend(joinForm);
   if (notice) stage.side.prepend(notice);
-  if (opened.you !== null && opened.status !== "finished") stage.side.append(wayBack);
-  stage.leaveRoomFor(transport.atHand);
+  if (opened.you !== null && opened.status !== "finished") stage.side.append(backLink);
+  stage.leaveRoomFor(controls.essentials);
   playback.seek(version ?? opened.version).then(() => plot.load(opened));
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {
-    wayBack.remove();
+    backLink.remove();
     stage.side.append(createResult(timeline.latest, { offersReplay: false }));
   }, (error) => stage.say(explain(error)));
 }

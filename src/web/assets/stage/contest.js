@@ -8,7 +8,7 @@ import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { localTime } from "../lib/words.js";
 
-/** @import { Game, Schemas } from "../turnkeep/index.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {string} id */
 const fetchContest = (id) => call("GET", `/v1/contests/${id}`);

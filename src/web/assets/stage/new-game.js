@@ -1,7 +1,7 @@
 // Starting a game, from a form or from the game before it.
 
 import { visit } from "../lib/address.js";
-import { call, client, underName } from "../lib/api.js";
+import { call, client, withPlayerName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { kind } from "../table/kind.js";
@@ -20,7 +20,7 @@ import { guarded, script } from "./script.js";
  * @returns {Promise<Game>}
  */
 export function createGame({ options, room, against, name }) {
-  return underName(name, async () => {
+  return withPlayerName(name, async () => {
     if (room) return joinRoom(room, options);
     if (against === "anyone") return findOpponent(options);
     const game = await call("POST", "/v1/games", { kind: kind.id, options });

@@ -8,7 +8,7 @@ import { serverNow } from "../lib/server-time.js";
 
 const LOOK_AGAIN_MS = 3000;
 /** How long after the finish the page keeps looking for a rematch. */
-const PATIENCE_MS = 10 * 60_000;
+const LOOK_FOR_MS = 10 * 60_000;
 
 /**
  * Fetches which of the other players wait at a game's rematch.
@@ -37,5 +37,5 @@ export async function announceRematch(game, line) {
       if (line.textContent !== text) line.textContent = text;
     }
     await pause(LOOK_AGAIN_MS);
-  } while (serverNow() - Date.parse(game.updated_at) < PATIENCE_MS);
+  } while (serverNow() - Date.parse(game.updated_at) < LOOK_FOR_MS);
 }

@@ -90,7 +90,7 @@ async function playAgain({ id, options }) {
  * @param {() => Promise<void>} leave
  * @param {(error: unknown) => void} onError
  */
-function wayOut(label, leave, onError) {
+function leavingButton(label, leave, onError) {
   const control = button(label, () => {
     control.disabled = true;
     leave().catch((error) => {
@@ -116,13 +116,13 @@ const addressOfLevel = (level) => `/play/${kind.id}?${new URLSearchParams({ leve
  * @param {string} contest The contest's id.
  * @param {(error: unknown) => void} onError
  */
-function contestWays(game, contest, onError) {
+function contestActions(game, contest, onError) {
   const page = link("See the contest", `/contests/${contest}`);
   if (game.you === null) return [page];
   // The contest's page has the same button.
   nextDeal(game).then((deal) => {
     if (!deal) return;
-    const next = wayOut("Next deal", () => goToNextDeal(game), onError);
+    const next = leavingButton("Next deal", () => goToNextDeal(game), onError);
     page.classList.remove("primary");
     next.classList.add("primary");
     page.before(next);
@@ -136,14 +136,14 @@ function contestWays(game, contest, onError) {
  * @param {(error: unknown) => void} onError
  * @returns {HTMLElement[]} The buttons and links to go on with, the main one first.
  */
-function waysOn(game, onError) {
+function nextActions(game, onError) {
   const { level, contest } = game;
-  if (contest) return contestWays(game, contest.id, onError);
+  if (contest) return contestActions(game, contest.id, onError);
   if (game.you === null) return [level ? link("Play this level", addressOfLevel(level.id)) : link("Play this game", `/play/${kind.id}`)];
   const another = link("Another table", ANOTHER_TABLE);
   if (game.state === null) return [another];
 
-  const again = wayOut("Play again", () => playAgain(game), onError);
+  const again = leavingButton("Play again", () => playAgain(game), onError);
   if (!kind.isSolo) return [again, another];
   const onward = level?.next ? link("Next level", addressOfLevel(level.next)) : link("More levels", "/packs");
   return [
@@ -168,7 +168,7 @@ export function createResult(game, { offersReplay }) {
   const rank = html("p", { class: "result-rank" });
   const problem = createProblemLine();
   const rematch = !kind.isSolo && game.you !== null && game.state !== null && html("p", { class: "result-rematch", role: "status" });
-  const ways = waysOn(game, problem.show);
+  const ways = nextActions(game, problem.show);
   ways[0].classList.add("primary");
   if (offersReplay && game.state !== null) ways.push(link("Watch the replay", `/games/${game.id}?version=0`));
   showRank(game, rank);

@@ -68,7 +68,7 @@ export function authorsNote(text) {
 }
 
 /** The link by which someone who may not play as a guest gets a player. */
-function wayIn() {
+function signInOffer() {
   return hasProvider ? { href: "/sign-in", label: "Sign in" } : { href: "/you", label: "Use a code or a token" };
 }
 
@@ -79,7 +79,7 @@ export function createProblemLine() {
     element,
     /** @param {unknown} error */
     show(error) {
-      const { href, label } = wayIn();
+      const { href, label } = signInOffer();
       element.replaceChildren(explain(error), " ", isRefusal(error, "signups_closed") ? html("a", { href }, label) : "");
       element.hidden = false;
     },
@@ -87,8 +87,8 @@ export function createProblemLine() {
 }
 
 /** Replaces the page's content with why the visitor cannot play as a guest. */
-export function showWayIn() {
-  const { href, label } = wayIn();
+export function showSignInOffer() {
+  const { href, label } = signInOffer();
   showInstead(html("p", { role: "alert" }, explainSignups()), html("a", { class: "button primary", href }, label));
 }
 
@@ -97,16 +97,16 @@ export function showWayIn() {
  * @param {unknown} error
  */
 export function showFailure(error) {
-  if (isRefusal(error, "signups_closed")) return showWayIn();
+  if (isRefusal(error, "signups_closed")) return showSignInOffer();
   showInstead(html("p", { class: "error", role: "alert" }, explain(error)), button("Try again", () => location.reload(), { class: "primary" }));
 }
 
 /**
  * Replaces the page's content with why there is no game to show.
  * @param {HTMLElement} reason
- * @param {HTMLElement} wayOn
+ * @param {HTMLElement} mainAction
  */
-export function showInstead(reason, wayOn) {
+export function showInstead(reason, mainAction) {
   app.replaceChildren(html("div", { class: "card stack notice" },
-    reason, html("div", { class: "row" }, wayOn, html("a", { class: "button", href: "/" }, "All games"))));
+    reason, html("div", { class: "row" }, mainAction, html("a", { class: "button", href: "/" }, "All games"))));
 }

@@ -6,11 +6,11 @@ import { explain } from "../lib/problem.js";
 /** @import { Attributes, Child } from "../lib/dom.js" */
 
 /** Input that the page itself refuses. Its message is for the visitor. */
-export class Mistake extends Error {}
+export class InputError extends Error {}
 
 /** @param {unknown} error */
 export function explainFailure(error) {
-  return error instanceof Mistake ? error.message : explain(error);
+  return error instanceof InputError ? error.message : explain(error);
 }
 
 /**

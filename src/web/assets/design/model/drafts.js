@@ -1,6 +1,6 @@
 // The drafts that the browser keeps for one game. Each has a key of its own, so that tabs never write over each other's.
 
-import { forget, isUnkept, keep, keysStartingWith, recall } from "../../lib/storage.js";
+import { isUnsaved, keysStartingWith, load, remove, save } from "../../lib/storage.js";
 
 /** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 
@@ -33,7 +33,7 @@ export class Drafts {
 
   /** Lists the game's drafts, the last one changed first. */
   all() {
-    const stored = keysStartingWith(this.#prefix).map(recall).filter((draft) => this.#isReadable(draft));
+    const stored = keysStartingWith(this.#prefix).map(load).filter((draft) => this.#isReadable(draft));
     return /** @type {StoredDraft[]} */ (stored).sort((a, b) => b.savedAt - a.savedAt);
   }
 
@@ -42,7 +42,7 @@ export class Drafts {
    * @returns {StoredDraft | null}
    */
   find(id) {
-    return recall(this.#prefix + id);
+    return load(this.#prefix + id);
   }
 
   /**
@@ -59,7 +59,7 @@ export class Drafts {
    */
   save(draft) {
     const saved = { ...draft, revision: randomKey(), savedAt: Date.now() };
-    keep(this.#prefix + draft.id, saved);
+    save(this.#prefix + draft.id, saved);
     return saved;
   }
 
@@ -68,12 +68,12 @@ export class Drafts {
    * @param {StoredDraft} draft
    */
   isUnsaved({ id }) {
-    return isUnkept(this.#prefix + id);
+    return isUnsaved(this.#prefix + id);
   }
 
   /** @param {string} id */
   delete(id) {
-    forget(this.#prefix + id);
+    remove(this.#prefix + id);
   }
 
   /**
@@ -95,10 +95,10 @@ export class Drafts {
    */
   #adoptSingleLevel(key) {
     const keys = [key, `${key}.name`, `${key}.title`];
-    const [map, name, title] = keys.map(recall);
+    const [map, name, title] = keys.map(load);
     if (!map && !name && !title) return;
     const content = { name: name ?? "", author: "", levels: [newLevel(map ?? this.#editor.starter, title ?? "")] };
     if (!this.#isReadable({ content })) return;
-    if (!this.isUnsaved(this.create(content))) keys.forEach(forget);
+    if (!this.isUnsaved(this.create(content))) keys.forEach(remove);
   }
 }

@@ -38,15 +38,15 @@ function write(line, text) {
 
 /** @type {GameScript["createBoard"]} */
 export function createBoard(first, actions) {
-  const { stage, settle, act } = createScene(first.options.map);
+  const { gridView, settle, act } = createScene(first.options.map);
   const tutor = actions && createTutor();
   const [report, lesson] = [html("p", { class: "dungeon-report" }), html("p", { class: "dungeon-lesson" })];
-  stage.footer.prepend(html("div", { class: "dungeon-note", "aria-live": "polite" }, report, lesson));
+  gridView.footer.prepend(html("div", { class: "dungeon-note", "aria-live": "polite" }, report, lesson));
   let shown = first.state;
 
   /** @type {Board["show"]} */
   async function show(game, events) {
-    const isLatest = stage.begin(game.version, describe(game));
+    const isLatest = gridView.begin(game.version, describe(game));
     const before = shown;
     shown = game.state;
     const rule = tutor?.lessonAfter(game, events) ?? "";
@@ -55,9 +55,9 @@ export function createBoard(first, actions) {
     settle(game.state);
     write(report, [...news(events), advice(game, actions !== null)].join(" "));
     write(lesson, rule);
-    if (rule) stage.element.classList.add("teaching");
-    stage.element.classList.toggle("failed", game.state.failed !== null);
+    if (rule) gridView.element.classList.add("teaching");
+    gridView.element.classList.toggle("failed", game.state.failed !== null);
   }
 
-  return { element: stage.element, show };
+  return { element: gridView.element, show };
 }

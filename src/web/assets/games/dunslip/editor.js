@@ -41,7 +41,7 @@ function isOn(square, { x, y }) {
  * @param {(square: Square) => boolean} stays
  * @returns {Dungeon}
  */
-function keeping(map, stays) {
+function filterOccupants(map, stays) {
   return {
     ...map,
     player: map.player && stays(map.player) ? map.player : null,
@@ -61,7 +61,7 @@ function keeping(map, stays) {
 function occupant(name, field) {
   const isSingle = field === "player" || field === "exit";
   /** @type {Piece["remove"]} */
-  const vacate = (map, spot) => keeping(map, (square) => !isOn(square, spot));
+  const vacate = (map, spot) => filterOccupants(map, (square) => !isOn(square, spot));
   /** @type {Piece["isAt"]} */
   const isAt = (map, spot) => (isSingle ? [map[field]] : map[field]).some((square) => isOn(square, spot));
   /** @type {Piece["place"]} */
@@ -155,7 +155,7 @@ export const editor = {
   ],
   size: ({ width, height }) => ({ width, height }),
   resize: (map, width, height) =>
-    withWalls(keeping({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
+    withWalls(filterOccupants({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
   draw: drawMap,
   tidy,
   fault({ player, exit }) {

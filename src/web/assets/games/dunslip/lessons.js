@@ -1,6 +1,6 @@
 // Teaches each rule when it first matters. The browser remembers those that the player has seen at work.
 
-import { keep, recall } from "../../lib/storage.js";
+import { load, save } from "../../lib/storage.js";
 import { encountersOf, outcomeOf } from "./moves.js";
 
 /** @import { Game } from "../../turnkeep/index.js" */
@@ -73,9 +73,9 @@ export function createTutor() {
      */
     lessonAfter(game, events) {
       /** @type {Rule[]} */
-      const before = recall(STORAGE_KEY) ?? [];
+      const before = load(STORAGE_KEY) ?? [];
       const learned = new Set([...before, ...rulesAtWork(game, events), ...(game.outcome === "won" ? taught : [])]);
-      if (learned.size > before.length) keep(STORAGE_KEY, [...learned]);
+      if (learned.size > before.length) save(STORAGE_KEY, [...learned]);
       if (game.legal_moves.length === 0) return "";
       const rule = rulesThatMatter(game).find((each) => !learned.has(each));
       if (rule) taught.add(rule);

@@ -1,6 +1,6 @@
 // Draws a dungeon from its map, which may be unfinished.
 
-import { stamp, still } from "../../grid/stamps.js";
+import { stamp, stillPicture } from "../../grid/stamps.js";
 import { svg } from "../../lib/dom.js";
 import { CLOSED_EXIT, FLAGSTONE, GLINT, GOBLIN, KNIGHT, OPEN_EXIT, PIT, SEAL, TREASURE } from "./pieces.js";
 
@@ -73,7 +73,7 @@ export function drawGround({ width, height, walls, pits }) {
 
 /** @param {Dungeon} map */
 export function drawMap(map) {
-  return still(map, [
+  return stillPicture(map, [
     ...drawGround(map),
     ...(map.exit ? [drawExit(map.exit, locksOf(map, map))] : []),
     stamp(TREASURE, map.treasures ?? []),

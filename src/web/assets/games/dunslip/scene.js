@@ -1,7 +1,7 @@
 // The dungeon's picture: a position at rest, and the animation of a move's events.
 
-import { createStage, on } from "../../grid/stage.js";
-import { createCrowd, isSame, stamp, without } from "../../grid/stamps.js";
+import { createPieceLayer, isSame, stamp, without } from "../../grid/stamps.js";
+import { createGridView, poseAt } from "../../grid/view.js";
 import { animate, svg } from "../../lib/dom.js";
 import { drawExit, drawGround, locksOf } from "./picture.js";
 import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
@@ -28,8 +28,8 @@ function runTime({ from, to }) {
 function run(actor, { from, to }) {
   const lean = 12 * Math.sign(to[0] - from[0]);
   const duration = runTime({ from, to });
-  Object.assign(actor.style, on(to));
-  return animate(actor, [on(from), { ...on(to, 1, lean), offset: 0.85 }, on(to)], { duration, easing: "ease-in-out" });
+  Object.assign(actor.style, poseAt(to));
+  return animate(actor, [poseAt(from), { ...poseAt(to, 1, lean), offset: 0.85 }, poseAt(to)], { duration, easing: "ease-in-out" });
 }
 
 /**
@@ -46,10 +46,10 @@ async function vanish(actor, first, last, duration) {
 
 /** @param {Dungeon & {exit: Square}} map */
 export function createScene(map) {
-  const [treasures, goblins] = [TREASURE, GOBLIN].map(createCrowd);
+  const [treasures, goblins] = [TREASURE, GOBLIN].map(createPieceLayer);
   const exit = svg("g");
   const pieces = [exit, treasures.element, goblins.element];
-  const stage = createStage("dunslip", map, { ground: drawGround(map), pieces });
+  const gridView = createGridView("dunslip", map, { ground: drawGround(map), pieces });
 
   /**
    * Draws a position at rest, and returns the knight.
@@ -61,11 +61,11 @@ export function createScene(map) {
     exit.dataset.locks = locks.join();
     treasures.place(position.treasures);
     goblins.place(position.goblins);
-    stage.clear();
-    stage.follow(position.player);
-    const knight = stage.enter(position.player, stamp(position.failed === "pit" ? FALLEN_KNIGHT : KNIGHT));
+    gridView.clear();
+    gridView.follow(position.player);
+    const knight = gridView.enter(position.player, stamp(position.failed === "pit" ? FALLEN_KNIGHT : KNIGHT));
     // A little smaller in the doorway, so that the exit still shows.
-    if (isSame(position.player, map.exit)) Object.assign(knight.style, on(position.player, 0.8));
+    if (isSame(position.player, map.exit)) Object.assign(knight.style, poseAt(position.player, 0.8));
     return knight;
   }
 
@@ -81,37 +81,37 @@ export function createScene(map) {
     let runner = knight;
 
     /** Turns a goblin into an actor. It may be one that has already run in this move. */
-    const rouse = (/** @type {Square} */ square) => {
+    const goblinActor = (/** @type {Square} */ square) => {
       if (runner !== knight) runner.remove();
       standing = without(standing, square);
       goblins.place(standing);
-      return stage.enter(square, stamp(GOBLIN));
+      return gridView.enter(square, stamp(GOBLIN));
     };
 
     for (const event of events) {
       const { type, at } = event;
       if (type === "slide") {
-        stage.follow(event.to, runTime(event));
+        gridView.follow(event.to, runTime(event));
         await run(knight, event);
       } else if (type === "take") {
         treasures.place(without(before.treasures, at));
-        await vanish(stage.enter(at, stamp(TREASURE)), on(at), on([at[0], at[1] - 0.5], 1.3), 200);
+        await vanish(gridView.enter(at, stamp(TREASURE)), poseAt(at), poseAt([at[0], at[1] - 0.5], 1.3), 200);
       } else if (type === "kill") {
         await Promise.all([
-          vanish(rouse(at), on(at), on(at, 0.4, 90), 220),
-          vanish(stage.enter(at, stamp(PUFF)), on(at, 0.2), on(at, 1.2, 30), 220),
+          vanish(goblinActor(at), poseAt(at), poseAt(at, 0.4, 90), 220),
+          vanish(gridView.enter(at, stamp(PUFF)), poseAt(at, 0.2), poseAt(at, 1.2, 30), 220),
         ]);
       } else if (type === "flee") {
-        runner = rouse(event.from);
+        runner = goblinActor(event.from);
         standing = [...standing, event.to];
         await run(runner, event);
       } else if (type === "fall") {
         standing = without(standing, at);
-        await vanish(runner, on(at), on(at, 0.1, 270), 300);
+        await vanish(runner, poseAt(at), poseAt(at, 0.1, 270), 300);
       }
       if (!isLatest()) return;
     }
   }
 
-  return { stage, settle, act };
+  return { gridView, settle, act };
 }

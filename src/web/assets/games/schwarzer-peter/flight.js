@@ -14,7 +14,7 @@ const PAIR_MS = 900;
  * @param {Element} target
  * @param {number} [aside] How many pixels further to the right the card lands.
  */
-function over(air, target, aside = 0) {
+function offsetTo(air, target, aside = 0) {
   const [from, to] = [air.getBoundingClientRect(), target.getBoundingClientRect()];
   return `${to.x - from.x + (to.width - from.width) / 2 + aside}px ${to.y - from.y + (to.height - from.height) / 2}px`;
 }
@@ -42,7 +42,7 @@ async function fly(air, card, landing, path, duration) {
 export async function flyDraw(air, giver, taker, card) {
   const faceUp = card && taker.hand.querySelector(`[aria-label="${cardName(card)}"]`);
   const landing = faceUp || taker.hand.lastElementChild || taker.hand;
-  const path = [{ translate: over(air, giver.hand), rotate: "-20deg" }, { translate: over(air, landing) }];
+  const path = [{ translate: offsetTo(air, giver.hand), rotate: "-20deg" }, { translate: offsetTo(air, landing) }];
   await fly(air, card ? cardFace(card) : cardBack(), landing, path, DRAW_MS);
 }
 
@@ -57,12 +57,12 @@ export async function flyPair(air, giver, taker, cards) {
   const landing = taker.pairs.lastElementChild ?? taker.pairs;
   await Promise.all(cards.map((card, index) => {
     const side = index === 0 ? -1 : 1;
-    const shown = { translate: over(air, taker.hand, side * 18), rotate: `${side * 8}deg`, scale: 1.15 };
+    const shown = { translate: offsetTo(air, taker.hand, side * 18), rotate: `${side * 8}deg`, scale: 1.15 };
     return fly(air, cardFace(card), landing, [
-      { translate: over(air, [giver, taker][index].hand) },
+      { translate: offsetTo(air, [giver, taker][index].hand) },
       { ...shown, offset: 0.4 },
       { ...shown, offset: 0.8 },
-      { translate: over(air, landing), scale: 0.35 },
+      { translate: offsetTo(air, landing), scale: 0.35 },
     ], PAIR_MS);
   }));
 }

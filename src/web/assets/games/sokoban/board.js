@@ -1,8 +1,8 @@
 // Sokoban's board.
 
 import { boxShape } from "../../grid/camera.js";
-import { createStage, on } from "../../grid/stage.js";
-import { createCrowd, stamp, without } from "../../grid/stamps.js";
+import { createPieceLayer, stamp, without } from "../../grid/stamps.js";
+import { createGridView, poseAt } from "../../grid/view.js";
 import { choices, list, spell } from "../../grid/words.js";
 import { animate } from "../../lib/dom.js";
 import { drawGround, drawMap, find, sizeOf } from "./picture.js";
@@ -51,10 +51,10 @@ function directionOf({ from, to }) {
 
 /** @type {GameScript["createBoard"]} */
 export function createBoard({ options: { map } }, actions) {
-  const [loose, stored, underfoot] = [BOX, STORED_BOX, GOAL_UNDERFOOT].map(createCrowd);
+  const [loose, stored, underfoot] = [BOX, STORED_BOX, GOAL_UNDERFOOT].map(createPieceLayer);
   const pieces = [underfoot.element, loose.element, stored.element];
-  const stage = createStage("sokoban", sizeOf(map), { ground: drawGround(map), pieces });
-  if (actions) bindTaps(stage, map, actions);
+  const gridView = createGridView("sokoban", sizeOf(map), { ground: drawGround(map), pieces });
+  if (actions) bindTaps(gridView, map, actions);
 
   /**
    * @param {string[]} rows
@@ -67,32 +67,32 @@ export function createBoard({ options: { map } }, actions) {
 
   /** @type {Board["show"]} */
   async function show(game, events) {
-    const isLatest = stage.begin(game.version, describe(game));
+    const isLatest = gridView.begin(game.version, describe(game));
     const { rows, player } = game.state;
     const [walk, push] = ["walk", "push"].map((type) => events.find((event) => event.type === type));
-    stage.clear();
-    stage.follow(player, walk && STEP.duration);
+    gridView.clear();
+    gridView.follow(player, walk && STEP.duration);
     placeBoxes(rows, push?.to);
     underfoot.place(find(rows, "+"));
-    const box = push && stage.enter(push.to, stamp(BOX));
-    const keeper = stage.enter(player, drawKeeper(walk ? directionOf(walk) : "down"));
+    const box = push && gridView.enter(push.to, stamp(BOX));
+    const keeper = gridView.enter(player, drawKeeper(walk ? directionOf(walk) : "down"));
     if (!walk) return;
 
     await Promise.all([
-      animate(keeper, [on(walk.from), on(walk.to)], STEP),
-      box && animate(box, [on(push.from), on(push.to)], STEP),
+      animate(keeper, [poseAt(walk.from), poseAt(walk.to)], STEP),
+      box && animate(box, [poseAt(push.from), poseAt(push.to)], STEP),
     ]);
     if (!isLatest()) return;
     // These flourishes are not waited for, so they never hold up the next move.
     if (box && rows[push.to[1]][push.to[0]] === "*") {
       box.replaceChildren(stamp(STORED_BOX));
-      animate(box, [on(push.to), on(push.to, 1.18), on(push.to)], { duration: 220 });
+      animate(box, [poseAt(push.to), poseAt(push.to, 1.18), poseAt(push.to)], { duration: 220 });
     }
     if (game.outcome === "won") {
       keeper.replaceChildren(drawKeeper("up"));
-      animate(keeper, [on(player), on([player[0], player[1] - 0.3]), on(player)], { duration: 340, iterations: 3 });
+      animate(keeper, [poseAt(player), poseAt([player[0], player[1] - 0.3]), poseAt(player)], { duration: 340, iterations: 3 });
     }
   }
 
-  return { element: stage.element, show };
+  return { element: gridView.element, show };
 }

@@ -1,6 +1,6 @@
 // Draws a warehouse from its rows, which may be unfinished.
 
-import { stamp, still } from "../../grid/stamps.js";
+import { stamp, stillPicture } from "../../grid/stamps.js";
 import { BOX, DARKER_TILE, drawKeeper, FLOOR, GOAL, GOAL_UNDERFOOT, SHADE, STORED_BOX, WALL } from "./pieces.js";
 
 /** @import { Square } from "../../grid/stamps.js" */
@@ -13,12 +13,12 @@ export function sizeOf(rows) {
 /**
  * Finds the squares that hold one of some characters.
  * @param {string[]} rows
- * @param {string} marks
+ * @param {string} characters
  */
-export function find(rows, marks) {
+export function find(rows, characters) {
   /** @type {Square[]} */
   const squares = [];
-  rows.forEach((row, y) => [...row].forEach((mark, x) => marks.includes(mark) && squares.push([x, y])));
+  rows.forEach((row, y) => [...row].forEach((character, x) => characters.includes(character) && squares.push([x, y])));
   return squares;
 }
 
@@ -29,7 +29,7 @@ export function find(rows, marks) {
 function enclosed(rows) {
   const { width } = sizeOf(rows);
   // A ring of open ground lets one flood reach every side.
-  const ground = ["", ...rows, ""].map((row) => [...` ${row.padEnd(width)} `].map((mark) => mark !== "#"));
+  const ground = ["", ...rows, ""].map((row) => [...` ${row.padEnd(width)} `].map((character) => character !== "#"));
   const flood = [[0, 0]];
   for (const [x, y] of flood) {
     if (!ground[y]?.[x]) continue;
@@ -56,7 +56,7 @@ export function drawGround(rows) {
 
 /** @param {string[]} rows */
 export function drawMap(rows) {
-  return still(sizeOf(rows), [
+  return stillPicture(sizeOf(rows), [
     ...drawGround(rows),
     stamp(GOAL_UNDERFOOT, find(rows, "+")),
     stamp(BOX, find(rows, "$")),

@@ -15,7 +15,7 @@ const MOVES = Object.entries({ up: [0, -1], right: [1, 0], down: [0, 1], left: [
  * @param {string} obstacles The characters of the squares that block a walk.
  */
 export function reach(rows, start, obstacles) {
-  const isFree = rows.map((row) => [...row].map((mark) => !obstacles.includes(mark)));
+  const isFree = rows.map((row) => [...row].map((character) => !obstacles.includes(character)));
   isFree[start[1]][start[0]] = false;
   /** @type {Step[]} */
   const steps = [{ square: start }];

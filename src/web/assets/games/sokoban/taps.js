@@ -12,22 +12,22 @@ const DOUBLE_TAP_MS = 350;
 const NO_WAY_MS = 700;
 
 /**
- * @param {ReturnType<typeof import("../../grid/stage.js").createStage>} stage
+ * @param {ReturnType<typeof import("../../grid/view.js").createGridView>} gridView
  * @param {string[]} map
  * @param {Actions} actions
  */
-export function bindTaps(stage, map, actions) {
+export function bindTaps(gridView, map, actions) {
   let wallTappedAt = -Infinity;
 
   /** @param {Square} square */
   async function markNoWay(square) {
-    const mark = stage.enter(square, stamp(NO_WAY));
+    const mark = gridView.enter(square, stamp(NO_WAY));
     mark.classList.add("no-way");
     await pause(NO_WAY_MS);
     mark.remove();
   }
 
-  stage.onTap(([x, y], { timeStamp }) => {
+  gridView.onTap(([x, y], { timeStamp }) => {
     // Two quick taps on the floor are two walks or pushes, so only a wall or the ground beside the map can undo.
     const isWall = (map[y]?.[x] ?? "#") === "#";
     const isSecond = isWall && timeStamp - wallTappedAt < DOUBLE_TAP_MS;

@@ -12,9 +12,9 @@ import { createPalette } from "./palette.js";
 import { createPlaytest } from "./playtest.js";
 
 /** @import { Child } from "../lib/dom.js" */
-/** @import { Workshop } from "./model/workshop.js" */
+/** @import { DesignContext } from "./model/context.js" */
 
-/** @param {Workshop} workshop */
+/** @param {DesignContext} context */
 function historyButtons({ editor, draft }) {
   async function reset() {
     if (isEqual(draft.map, editor.starter)) return;
@@ -33,9 +33,9 @@ function historyButtons({ editor, draft }) {
   return html("div", { class: "row" }, undo, redo, startOver);
 }
 
-/** @param {Workshop} workshop */
-export function createBench(workshop) {
-  const { kind, editor, script, draft, solver } = workshop;
+/** @param {DesignContext} context */
+export function createLevelEditor(context) {
+  const { kind, editor, script, draft, solver } = context;
   const palette = createPalette(editor);
   const report = createReport();
   /** @type {ReturnType<typeof createPlaytest> | null} */
@@ -47,7 +47,7 @@ export function createBench(workshop) {
     palette.element,
     createCanvas(editor, draft, palette),
     html("div", { class: "row spread design-actions" },
-      historyButtons(workshop), html("div", { class: "row" }, solveButton, playButton)));
+      historyButtons(context), html("div", { class: "row" }, solveButton, playButton)));
 
   function edit() {
     report.clear();

@@ -12,7 +12,7 @@ import { bindKeys } from "../ui/input.js";
 const SPEEDS = [0.5, 1, 2, 4, 8, 32, 256];
 
 /** @param {Playback} playback */
-export function createTransport(playback) {
+export function createReplayControls(playback) {
   /**
    * @param {string} label
    * @param {IconName} picture
@@ -35,12 +35,12 @@ export function createTransport(playback) {
 
   bindKeys({ arrowleft: () => back.click(), arrowright: () => forward.click(), " ": () => toggle.click() });
 
-  const atHand = html("div", { class: "replay-at-hand" }, slider, html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
+  const essentials = html("div", { class: "replay-at-hand" }, slider, html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
   return {
     /** The controls that belong on the first screen. */
-    atHand,
+    essentials,
     element: html("div", { class: "replay-transport" },
-      atHand,
+      essentials,
       html("div", { class: "row spread" }, counter, speed),
       keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
 

@@ -9,7 +9,7 @@ import { createCamera } from "./camera.js";
  * A keyframe or style that puts an actor on a square, scaled about its middle.
  * @param {Square} square
  */
-export function on([x, y], scale = 1, degrees = 0) {
+export function poseAt([x, y], scale = 1, degrees = 0) {
   const pose = `rotate(${degrees}deg) scale(${scale})`;
   return { transform: `translate(${x + 0.5}px, ${y + 0.5}px) ${pose} translate(-.5px, -.5px)` };
 }
@@ -19,7 +19,7 @@ export function on([x, y], scale = 1, degrees = 0) {
  * @param {{width: number, height: number}} size
  * @param {{ground: SVGElement[], pieces: SVGElement[]}} parts
  */
-export function createStage(className, size, { ground, pieces }) {
+export function createGridView(className, size, { ground, pieces }) {
   const actors = svg("svg");
   const sheets = [svg("svg", {}, ...ground), svg("svg", {}, ...pieces), actors];
   const camera = createCamera(size, sheets);
@@ -67,7 +67,7 @@ export function createStage(className, size, { ground, pieces }) {
      */
     enter(square, ...drawings) {
       const actor = actors.appendChild(svg("g", {}, ...drawings));
-      Object.assign(actor.style, on(square));
+      Object.assign(actor.style, poseAt(square));
       return actor;
     },
   };

@@ -6,7 +6,7 @@
 /** @import { Editor } from "./types.js" */
 
 /**
- * @typedef {object} Workshop
+ * @typedef {object} DesignContext
  * @property {string} kind
  * @property {Editor} editor
  * @property {GameScript} script
