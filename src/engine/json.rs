@@ -6,12 +6,11 @@ use serde::de::{DeserializeOwned, IgnoredAny, IntoDeserializer, value};
 use serde::{Deserialize, Deserializer, Serialize, de};
 use serde_json::value::RawValue;
 use serde_json::{Value, json};
-use serde_path_to_error::{Error as PathError, Segment};
 
 use super::Invalid;
 use super::text::shortened;
 
-const PATH_CHARS: usize = 80;
+pub(super) const PATH_CHARS: usize = 80;
 const MESSAGE_CHARS: usize = 300;
 
 #[derive(Debug, thiserror::Error)]
@@ -56,44 +55,8 @@ pub fn read_shape<'de, T: Deserialize<'de>, D: Deserializer<'de>>(source: D) -> 
     serde_path_to_error::deserialize(source).map_err(|error| describe(&error))
 }
 
-/// Reads a JSON object into a struct whose `fields` are given with the required ones first.
-///
-/// # Errors
-/// With the reason `missing_field`, `unknown_field` or `bad_value`, and the `field`.
-pub fn read_fields<T: DeserializeOwned>(object: &Value, fields: &[&str]) -> Result<T, Invalid> {
-    // Only a failure pays for the slower reading that names the field.
-    T::deserialize(object).or_else(|_| serde_path_to_error::deserialize(object)).map_err(|error| {
-        let (reason, field) = match top_field(&error) {
-            Some(field) => (if fields.contains(&field) { "bad_value" } else { "unknown_field" }, field),
-            None => ("missing_field", *fields.iter().find(|field| object.get(field).is_none()).unwrap_or(&"")),
-        };
-        FieldError::refusal(reason, field, describe(&error))
-    })
-}
-
-/// A refusal that concerns one field of an object.
-#[derive(Debug, Serialize, thiserror::Error)]
-#[error("{message}")]
-pub(super) struct FieldError {
-    reason: &'static str,
-    field: String,
-    #[serde(skip)]
-    message: String,
-}
-
-impl FieldError {
-    pub(super) fn refusal(reason: &'static str, field: &str, message: String) -> Invalid {
-        Invalid::with_reason(Self { reason, field: shortened(field, PATH_CHARS), message })
-    }
-}
-
-/// The outermost field on the path to an error.
-pub(super) fn top_field<E>(error: &PathError<E>) -> Option<&str> {
-    if let Segment::Map { key } = error.path().iter().next()? { Some(key) } else { None }
-}
-
 /// An error's path and message, both of a limited length.
-pub(super) fn describe(error: &PathError<impl Display>) -> String {
+pub(super) fn describe(error: &serde_path_to_error::Error<impl Display>) -> String {
     let message = error.inner().to_string();
     let message = shortened(message.rsplit_once(" at line ").map_or(&message, |(message, _)| message), MESSAGE_CHARS);
     match error.path().iter().next() {

@@ -2,14 +2,14 @@
 
 use std::fmt;
 
-use serde::de::{IgnoredAny, SeqAccess, Visitor};
+use serde::de::{DeserializeOwned, IgnoredAny, SeqAccess, Visitor};
 use serde::{Deserialize, Deserializer, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
+use serde_path_to_error::Segment;
 
 use super::{FileError, MAX_LEVELS};
-use crate::engine::json::FieldError;
-use crate::engine::{Invalid, json};
+use crate::engine::{Invalid, json, text};
 
 /// The most bytes of one level in a JSON file: as many as a request may hold, so any playable map can be imported.
 const MAX_LEVEL_BYTES: usize = 1 << 20;
@@ -63,12 +63,10 @@ impl<M> LevelFile<M> {
     /// # Errors
     /// If the text is neither, or holds more than [`MAX_LEVELS`] levels. A bad map is an error of its level alone.
     pub fn from_json(text: &str, read_map: impl Fn(&Value) -> Result<M, Invalid>) -> Result<Self, Invalid> {
-        serde_json::from_str::<IgnoredAny>(text).map_err(|cause| FileError::BadJson {
-            line: cause.line(),
-            column: cause.column(),
-            breaks_off: cause.is_eof(),
-            cause,
-        })?;
+        if let Err(error) = serde_json::from_str::<IgnoredAny>(text) {
+            let (line, column, cause) = (error.line(), error.column(), error.to_string());
+            return Err(FileError::BadJson { line, column, breaks_off: error.is_eof(), cause }.into());
+        }
         let source = &mut serde_json::Deserializer::from_str(text);
         let is_bare = text.trim_start().starts_with('[');
         let pack = if is_bare {
@@ -77,10 +75,10 @@ impl<M> LevelFile<M> {
             serde_path_to_error::deserialize(source)
         };
         let JsonPack { name, author, levels } = pack.map_err(|error| {
-            let message = format!("the file is no JSON pack file: {}", json::describe(&error));
-            match json::top_field(&error) {
-                None | Some("name" | "author" | "levels") => FileError::NoLevels { message }.into(),
-                Some(field) => FieldError::refusal("unknown_field", field, message),
+            let cause = format!("the file is no JSON pack file: {}", json::describe(&error));
+            match top_field(error.path()).filter(|field| !["name", "author", "levels"].contains(&&**field)) {
+                Some(field) => FileError::UnknownField { field, cause },
+                None => FileError::NoLevels { cause },
             }
         })?;
         if levels.0.len() > MAX_LEVELS {
@@ -123,6 +121,26 @@ impl<M> LevelFile<M> {
     }
 }
 
+/// Reads a JSON object, such as a map, into a struct whose `fields` are given with the required ones first.
+///
+/// # Errors
+/// With the reason `missing_field`, `unknown_field` or `bad_value`, and the `field`.
+pub fn read_fields<T: DeserializeOwned>(object: &Value, fields: &[&str]) -> Result<T, Invalid> {
+    // Only a failure pays for the slower reading that names the field.
+    T::deserialize(object).or_else(|_| serde_path_to_error::deserialize(object)).map_err(|error| {
+        let (cause, missing) = (json::describe(&error), fields.iter().find(|field| object.get(field).is_none()));
+        Invalid::from(match top_field(error.path()) {
+            Some(field) if fields.contains(&&*field) => FileError::BadValue { field, cause },
+            Some(field) => FileError::UnknownField { field, cause },
+            None => FileError::MissingField { field: missing.copied().unwrap_or_default().into(), cause },
+        })
+    })
+}
+
+fn top_field(path: &serde_path_to_error::Path) -> Option<String> {
+    if let Segment::Map { key } = path.iter().next()? { Some(text::shortened(key, json::PATH_CHARS)) } else { None }
+}
+
 fn read_level<M>(
     level: &RawValue,
     is_bare: bool,
@@ -142,7 +160,7 @@ fn read_level<M>(
     }
     // People number their levels without quotes, too.
     let text_of = |value: &Value| value.as_str().map_or_else(|| value.to_string(), Into::into);
-    match json::read_fields::<JsonLevel<Value, Value>>(&value, &["map", "title", "author"]) {
+    match read_fields::<JsonLevel<Value, Value>>(&value, &["map", "title", "author"]) {
         Ok(JsonLevel { title, author, map }) if value.is_object() => FileLevel {
             line,
             title: title.as_ref().map(text_of),

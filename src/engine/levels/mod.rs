@@ -13,7 +13,7 @@ use sha2::{Digest, Sha256};
 pub(super) use dynamic::LevelsOf;
 pub(crate) use dynamic::{AnyLevels, AnyMap, Naming, label};
 pub(crate) use error::FileError;
-pub use file::{FileLevel, LevelFile};
+pub use file::{FileLevel, LevelFile, read_fields};
 pub use layout::Mark;
 pub use puzzle::{Puzzle, PuzzleOptions};
 

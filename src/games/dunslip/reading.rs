@@ -7,7 +7,7 @@ use serde_json::Value;
 
 use super::map::{ExitOpens, Map, Wall};
 use crate::grid::{Direction, Square};
-use crate::levels::MAX_SIDE;
+use crate::levels::{MAX_SIDE, read_fields};
 use crate::{Invalid, json};
 
 /// A square as a map's author wrote it: a list of any length and sign, so that a refusal can speak of squares.
@@ -63,7 +63,7 @@ pub(super) fn read_map(map: &Value) -> Result<Map, Invalid> {
     if !map.is_object() {
         return Err(Invalid::new("expected an object with width, height, player and exit"));
     }
-    check(json::read_fields(map, FIELDS)?).map_err(Invalid::with_reason)
+    check(read_fields(map, FIELDS)?).map_err(Invalid::with_reason)
 }
 
 fn check(written: WrittenMap) -> Result<Map, MapError> {

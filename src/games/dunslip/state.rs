@@ -30,30 +30,11 @@ pub(super) enum Failure {
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Slide {
-        #[schema(value_type = [u32; 2])]
-        from: Square,
-        #[schema(value_type = [u32; 2])]
-        to: Square,
-    },
-    Flee {
-        #[schema(value_type = [u32; 2])]
-        from: Square,
-        #[schema(value_type = [u32; 2])]
-        to: Square,
-    },
-    Take {
-        #[schema(value_type = [u32; 2])]
-        at: Square,
-    },
-    Kill {
-        #[schema(value_type = [u32; 2])]
-        at: Square,
-    },
-    Fall {
-        #[schema(value_type = [u32; 2])]
-        at: Square,
-    },
+    Slide { from: [u8; 2], to: [u8; 2] },
+    Flee { from: [u8; 2], to: [u8; 2] },
+    Take { at: [u8; 2] },
+    Kill { at: [u8; 2] },
+    Fall { at: [u8; 2] },
 }
 
 impl State {

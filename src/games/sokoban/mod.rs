@@ -46,18 +46,8 @@ pub struct View {
 #[derive(Debug, PartialEq, Serialize, ToSchema)]
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
-    Walk {
-        #[schema(value_type = [u32; 2])]
-        from: Square,
-        #[schema(value_type = [u32; 2])]
-        to: Square,
-    },
-    Push {
-        #[schema(value_type = [u32; 2])]
-        from: Square,
-        #[schema(value_type = [u32; 2])]
-        to: Square,
-    },
+    Walk { from: [u8; 2], to: [u8; 2] },
+    Push { from: [u8; 2], to: [u8; 2] },
 }
 
 impl Rules for Sokoban {

@@ -10,7 +10,7 @@ mod tests;
 use serde::{Deserialize, Serialize, Serializer};
 use utoipa::ToSchema;
 
-use crate::grid::{Direction, Square, read_directions};
+use crate::grid::{Direction, read_directions};
 use crate::{About, Chance, Ending, Events, Help, Invalid, Leaderboard, Metric, Outcome, Rules, Seat, Unranked};
 use board::{Board, Power};
 use options::{DEFAULT_FOUR_CHANCE, Options};
@@ -48,20 +48,16 @@ pub struct View {
 #[serde(tag = "type", rename_all = "snake_case")]
 pub enum Event {
     Slide {
-        #[schema(value_type = [u32; 2])]
-        from: Square,
-        #[schema(value_type = [u32; 2])]
-        to: Square,
+        from: [u8; 2],
+        to: [u8; 2],
     },
     Merge {
-        #[schema(value_type = [u32; 2])]
-        at: Square,
+        at: [u8; 2],
         #[schema(value_type = u64)]
         value: Tile,
     },
     Spawn {
-        #[schema(value_type = [u32; 2])]
-        at: Square,
+        at: [u8; 2],
         #[schema(value_type = u64)]
         value: Tile,
     },

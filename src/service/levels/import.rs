@@ -171,7 +171,7 @@ fn read_pack(
             Some(Skipped { line, reason, problem, .. }) => {
                 FileError::NoUsableLevel { game, count, line, first: problem, cause: reason }
             }
-            None => FileError::NoLevels { message: format!("the file holds no usable {game} level") },
+            None => FileError::NoLevels { cause: format!("the file holds no usable {game} level") },
         };
         return Err(Invalid::from(error).into());
     }

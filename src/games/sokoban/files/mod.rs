@@ -78,7 +78,7 @@ fn no_board(text: &str) -> Invalid {
         }
         rest = &rest[line.len()..];
     }
-    FileError::NoLevels { message: "the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON".into() }
+    FileError::NoLevels { cause: "the file holds no Sokoban board; the formats are XSB, SOK, SLC and JSON".into() }
         .into()
 }
 

@@ -31,7 +31,7 @@ pub(super) fn read(text: &str, allowance: &Allowance) -> Result<LevelFile<Map>, 
                 return Err(ReadError::XmlEntities.into());
             }
             Event::Eof if file.levels.is_empty() => {
-                return Err(FileError::NoLevels { message: "the XML holds no Level element".into() }.into());
+                return Err(FileError::NoLevels { cause: "the XML holds no Level element".into() }.into());
             }
             Event::Eof => return Ok(file),
             _ => {}

@@ -14,8 +14,12 @@ mod tests;
 
 use crate::grid::Direction;
 use crate::search::{Budget, Found, Optimize};
-use board::Board;
+use board::{ALL_SIDES, Board, Floor, Haul, Landing, Motion, Spot, WALL};
+use deadlocks::{Bound, Corrals, Freeze, Learner};
 use meter::{Meter, Spent};
+use planning::{Hotspots, Packing, Unpacked};
+use storage::{Candidate, Key, NO_PARENT, Pages, Placement, Queue, Store};
+use strategy::{Measure, Planning, Removal, Strategy, Weighting};
 
 /// The memory set aside for each square, for all the working tables that have an entry per square.
 const SCRATCH_BYTES_PER_SQUARE: usize = 840;

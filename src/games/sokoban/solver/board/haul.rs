@@ -3,7 +3,7 @@
 use super::floor::Floor;
 use super::obstacles::{Obstacles, Split};
 use super::{Board, Motion, Sides, Spot, WALL, opposite};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Meter, Spent};
 
 /// A place to which a box can be hauled, with the player on one side of it.
 #[derive(Clone, Copy)]

@@ -4,8 +4,7 @@ use std::collections::HashMap;
 use std::rc::Rc;
 
 use super::distances::{Distances, UNREACHABLE};
-use crate::games::sokoban::solver::board::{Board, Motion, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Board, Meter, Motion, Spent, Spot};
 
 /// The most boxes that are matched to targets, which takes cubic time. With more, each box counts its nearest target.
 const MOST_MATCHED: usize = 160;

@@ -3,8 +3,7 @@
 //! may as well come next. That never costs a push, though it may cost moves.
 
 use super::bound::Bound;
-use crate::games::sokoban::solver::board::{Board, Floor, Motion, Spot, WALL};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Board, Floor, Meter, Motion, Spent, Spot, WALL};
 
 pub struct Corrals {
     is_goal: Vec<bool>,

@@ -1,7 +1,6 @@
 //! How many pushes or pulls take a box that is alone on the board to the targets.
 
-use crate::games::sokoban::solver::board::{Board, Motion, Spot, WALL};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Board, Meter, Motion, Spent, Spot, WALL};
 
 pub const UNREACHABLE: u16 = u16::MAX;
 

@@ -1,7 +1,7 @@
 //! Boxes that hold one another in place for good.
 
 use super::bound::Bound;
-use crate::games::sokoban::solver::board::{Board, Floor, Motion, Spot, WALL};
+use crate::games::sokoban::solver::{Board, Floor, Motion, Spot, WALL};
 
 pub struct Freeze<'a> {
     board: &'a Board,

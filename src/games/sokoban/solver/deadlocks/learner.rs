@@ -6,9 +6,7 @@ use std::collections::HashMap;
 use super::bound::Bound;
 use super::patterns::Patterns;
 use super::prover::{Prover, Verdict};
-use crate::games::sokoban::solver::board::{Board, Motion, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::{Board, Meter, Motion, Placement, Spent, Spot};
 
 /// The divisor of a search's work that gives the share for learning deadlock patterns.
 const SHARE: i64 = 4;

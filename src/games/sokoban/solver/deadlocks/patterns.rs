@@ -1,8 +1,6 @@
 //! Deadlock patterns: sets of boxes that are proved lost, wherever the other boxes are.
 
-use crate::games::sokoban::solver::board::{Board, Floor, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::{Board, Floor, Meter, Placement, Spent, Spot};
 
 struct Pattern {
     boxes: Vec<Spot>,

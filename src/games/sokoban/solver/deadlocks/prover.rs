@@ -9,9 +9,7 @@ use std::collections::{BinaryHeap, HashSet};
 use super::bound::Bound;
 use super::freeze::Freeze;
 use super::patterns::Patterns;
-use crate::games::sokoban::solver::board::{Board, Floor, Haul, Motion, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::{Board, Floor, Haul, Meter, Motion, Placement, Spent, Spot};
 
 /// The most positions that one deadlock proof may generate, which bounds its memory.
 const MOST_GENERATED: usize = 50_000;

@@ -2,8 +2,7 @@
 
 use super::expander::{Child, Expander};
 use super::features::Features;
-use crate::games::sokoban::solver::meter::Spent;
-use crate::games::sokoban::solver::storage::{Placement, Store};
+use crate::games::sokoban::solver::{Placement, Spent, Store};
 
 /// How many of an advisor's choices may turn out lost or known before it is passed over.
 const TRIES: usize = 3;

@@ -1,11 +1,10 @@
 //! Finds the hauls that are worth making from a position, and the features of the position after each.
 
 use super::features::Features;
-use crate::games::sokoban::solver::board::{Board, Floor, Haul, Landing, Motion, Spot};
-use crate::games::sokoban::solver::deadlocks::{Bound, Corrals, Freeze, Learner};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::planning::{Hotspots, Packing};
-use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::{
+    Board, Bound, Corrals, Floor, Freeze, Haul, Hotspots, Landing, Learner, Meter, Motion, Packing, Placement, Spent,
+    Spot,
+};
 
 /// The largest product of boxes and spots at which all hauls are tried. Above it, only single pushes and the best are.
 const MOST_PLACINGS: usize = 100_000;

@@ -1,6 +1,6 @@
 //! The measures by which the search tells positions apart.
 
-use crate::games::sokoban::solver::planning::Unpacked;
+use crate::games::sokoban::solver::Unpacked;
 
 /// The measures of a position that guide the search. Lower is better in each, and the earlier ones matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

@@ -7,11 +7,10 @@ use super::advisors;
 use super::expander::{Child, Expander};
 use super::lane::{Lane, Standing};
 use super::novelty::Novelty;
-use crate::games::sokoban::solver::board::{Board, Floor, Motion};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::planning::{Hotspots, Packing};
-use crate::games::sokoban::solver::storage::{Candidate, NO_PARENT, Pages, Placement, Store};
-use crate::games::sokoban::solver::strategy::{Strategy, Weighting};
+use crate::games::sokoban::solver::{
+    Board, Candidate, Floor, Hotspots, Meter, Motion, NO_PARENT, Packing, Pages, Placement, Spent, Store, Strategy,
+    Weighting,
+};
 
 /// How many of a position's children are queued at first. Few are ever visited, so the rest follow in growing batches.
 const FIRST_BATCH: usize = 6;

@@ -4,9 +4,7 @@
 //! So a position that is ahead in one respect gets its share of time, however poor it looks otherwise.
 
 use super::expander::Child;
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::{Candidate, Key, Queue};
-use crate::games::sokoban::solver::strategy::Weighting;
+use crate::games::sokoban::solver::{Candidate, Key, Meter, Queue, Spent, Weighting};
 
 /// What a lane needs to know of a visited position to order its children.
 #[derive(Clone, Copy)]

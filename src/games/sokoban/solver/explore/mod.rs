@@ -8,10 +8,7 @@ pub(super) mod front;
 mod lane;
 mod novelty;
 
-use crate::games::sokoban::solver::board::{Board, Motion};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
-use crate::games::sokoban::solver::strategy::Strategy;
+use crate::games::sokoban::solver::{Board, Meter, Motion, Placement, Spent, Strategy};
 use expander::Expander;
 use front::{Front, Progress};
 

@@ -3,8 +3,7 @@
 
 use std::collections::BTreeMap;
 
-use crate::games::sokoban::solver::board::{Board, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Board, Meter, Spent, Spot};
 
 /// The memory that one cell's entry takes in a tree whose nodes are at their emptiest.
 const BYTES_PER_CELL: usize = 96;

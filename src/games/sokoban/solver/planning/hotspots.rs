@@ -1,8 +1,6 @@
 //! Which spots keep a box on another spot from the targets.
 
-use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Haul, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::strategy::Strategy;
+use crate::games::sokoban::solver::{ALL_SIDES, Board, Haul, Meter, Spent, Spot, Strategy};
 
 /// The most spots of a board for which hotspots are worked out, since their table grows with the square of that.
 const MOST_SPOTS: usize = 1000;

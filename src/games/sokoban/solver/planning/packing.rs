@@ -2,10 +2,7 @@
 
 use super::supply::Supply;
 use super::unpack;
-use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Haul, Spot, WALL};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
-use crate::games::sokoban::solver::strategy::{Measure, Strategy};
+use crate::games::sokoban::solver::{ALL_SIDES, Board, Haul, Measure, Meter, Placement, Spent, Spot, Strategy, WALL};
 
 /// How much of the packing plan a position has left to do. Less is better, and the earlier fields matter more.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord)]

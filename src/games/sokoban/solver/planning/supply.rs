@@ -1,9 +1,7 @@
 //! Counts the boxes that are out of plan: those left over when boxes are matched to the targets that they can reach
 //! in one haul, with the targets before those in the packing order filled. They must be parked somewhere first.
 
-use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Floor, Haul, Motion, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::Placement;
+use crate::games::sokoban::solver::{ALL_SIDES, Board, Floor, Haul, Meter, Motion, Placement, Spent, Spot};
 
 /// A set of targets, with a bit for each.
 type Targets = u128;

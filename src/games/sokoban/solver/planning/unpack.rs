@@ -5,10 +5,10 @@
 
 use std::collections::HashSet;
 
-use crate::games::sokoban::solver::board::{ALL_SIDES, Board, Floor, Haul, Motion, Spot};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
-use crate::games::sokoban::solver::storage::{Candidate, Key, NO_PARENT, Placement, Queue};
-use crate::games::sokoban::solver::strategy::{Planning, Removal};
+use crate::games::sokoban::solver::{
+    ALL_SIDES, Board, Candidate, Floor, Haul, Key, Meter, Motion, NO_PARENT, Placement, Planning, Queue, Removal,
+    Spent, Spot,
+};
 
 /// The most work for finding a packing order: some tens of milliseconds. The boxes left after that have no order.
 const MOST_WORK: u64 = 10_000_000;

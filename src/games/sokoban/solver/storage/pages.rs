@@ -1,6 +1,6 @@
 //! A list that grows a page at a time, so that it never pauses to copy itself or needs twice its size.
 
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Meter, Spent};
 
 const PAGE_BYTES: usize = 16 * 1024;
 

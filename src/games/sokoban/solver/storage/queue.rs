@@ -4,8 +4,7 @@ use std::collections::BTreeMap;
 
 use super::pages::Pages;
 use super::store::{NO_PARENT, Placement, Store};
-use crate::games::sokoban::solver::board::{Spot, WALL};
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Meter, Spent, Spot, WALL};
 
 const END: u32 = u32::MAX;
 /// The memory that one key takes in a tree whose nodes are at their emptiest.

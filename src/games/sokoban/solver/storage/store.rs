@@ -1,8 +1,7 @@
 //! The positions that a search has visited, and how it came to each.
 
 use super::pages::Pages;
-use crate::games::sokoban::solver::board::Spot;
-use crate::games::sokoban::solver::meter::{Meter, Spent};
+use crate::games::sokoban::solver::{Meter, Spent, Spot};
 
 /// The parent of a position where a search begins.
 pub const NO_PARENT: u32 = u32::MAX;
