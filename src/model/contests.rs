@@ -39,15 +39,15 @@ pub(crate) enum Admission {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ContestStage {
-    /// Its games are sealed, even past its deadline.
+    /// The contest's games are sealed, even past its deadline.
     Open,
-    /// Its unfinished games are being ended.
+    /// The contest's unfinished games are being ended.
     Closing,
     Closed,
     Deleting,
 }
 
-/// What its deadline and its opening make of a contest.
+/// Whether a contest has yet to open, takes entries now, or has closed.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ContestStatus {
@@ -60,7 +60,7 @@ pub(crate) enum ContestStatus {
 #[derive(Clone)]
 pub(crate) struct Contest {
     pub(crate) id: String,
-    /// The id that the admin gave.
+    /// The id that the admin gave: the contest's own, or for a period that of its series.
     pub(crate) series: String,
     pub(crate) name: String,
     pub(crate) kind: &'static str,
@@ -70,16 +70,16 @@ pub(crate) struct Contest {
     pub(crate) deals: u32,
     pub(crate) opens_at: Timestamp,
     pub(crate) closes_at: Timestamp,
-    /// `None` until the first entry.
+    /// The version of the rules that all entrants play by. The first entry fixes it.
     pub(crate) rules: Option<u32>,
-    /// The version that its deals were checked with.
+    /// The version of the rules that the contest's deals were checked with.
     pub(crate) checked_rules: u32,
-    /// Those of one game.
+    /// The metrics by which one game of the contest is ranked.
     pub(crate) metrics: &'static [Metric],
     pub(crate) stage: ContestStage,
-    /// The server helps with other games of its kind, even while it is open to a list.
+    /// Whether the server helps with other games of the contest's kind while the contest is open to a list.
     pub(crate) assists: bool,
-    /// Whether only a game's set-up follows from its deal's seed. `None` until the first entry.
+    /// Whether only a game's set-up follows from its deal's seed. The first entry fixes it.
     pub(crate) own_luck: Option<bool>,
 }
 
@@ -92,7 +92,7 @@ impl Contest {
         }
     }
 
-    /// Where anyone can enter twice, a first game must not show the luck of a second.
+    /// Whether each game has its own chance after the set-up, so that someone who enters twice cannot foresee it.
     pub(crate) fn has_own_luck(&self, kind: &About) -> bool {
         self.own_luck.unwrap_or(self.entry == Admission::Open && !kind.has_open_seed)
     }
@@ -109,7 +109,7 @@ impl std::fmt::Debug for Contest {
     }
 }
 
-/// A contest that repeats. Players enter its periods, which take these fields from it.
+/// A contest that repeats. Players enter its periods, each of which is a [`Contest`].
 pub(crate) struct Series {
     pub(crate) id: String,
     pub(crate) name: String,
@@ -126,7 +126,7 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    /// The period that holds `day`, as it is at `now` if nobody has entered it.
+    /// The period of the series that holds `day`, as it is at `now` if nobody has entered it.
     pub(crate) fn period(&self, day: Date, now: Timestamp) -> Contest {
         let &Self { kind, repeat, entry, deals, checked_rules, metrics, stage, assists, .. } = self;
         let (start, closes_at) = repeat.period_around(day);
@@ -151,7 +151,7 @@ impl Series {
     }
 }
 
-/// What a contest's id can name in the store.
+/// The single contest, period or series that is stored under an id.
 #[derive(Clone)]
 pub(crate) enum ContestOrSeries {
     Contest(Arc<Contest>),
@@ -160,7 +160,7 @@ pub(crate) enum ContestOrSeries {
 
 #[derive(Clone, Debug)]
 pub(crate) struct Deal {
-    /// JSON, with the defaults and a level's map filled in.
+    /// The deal's options as JSON, with the defaults and a level's map filled in.
     pub(crate) options: String,
     pub(crate) level: Option<LevelPlace>,
 }

@@ -12,11 +12,11 @@ pub(crate) struct GameFilter {
     pub(crate) audience: Audience,
 }
 
-/// Which waiting games a list has. No cursor may name another, so they are left out before the list is cut.
+/// Which waiting games a list of games includes. The query leaves the others out, so that no cursor names one.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub(crate) enum Audience {
     #[default]
     KnowsAll,
-    /// Those that are listed, and those of this player.
+    /// Only the waiting games that are publicly listed, or in which this player has a seat.
     Public(Option<PlayerId>),
 }

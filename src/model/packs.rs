@@ -12,15 +12,15 @@ pub(crate) struct Pack {
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) level_count: u32,
-    /// `None` for a built-in pack, and once its uploader is erased.
+    /// The player who uploaded the pack. `None` for a built-in pack, and once that player is erased.
     pub(crate) uploader: Option<PlayerId>,
     pub(crate) created_at: Timestamp,
-    /// Its uploader is banned, or is being purged.
+    /// Whether the pack is hidden, because its uploader is banned or is being purged.
     pub(crate) hidden: bool,
 }
 
 impl Pack {
-    /// What the id of a built-in pack has after its kind.
+    /// The end of a built-in pack's id, which follows the id of its kind.
     pub(crate) const BUILT_IN_SUFFIX: &str = "-starter";
 
     pub(crate) fn is_built_in(id: &str) -> bool {
@@ -32,7 +32,7 @@ impl Pack {
 pub(crate) struct PackFilter {
     pub(crate) kind: Option<&'static str>,
     pub(crate) uploader: Option<PlayerId>,
-    /// What the name starts with, case-folded.
+    /// The case-folded text that a pack's name must start with.
     pub(crate) name: Option<String>,
     pub(crate) with_hidden: bool,
     pub(crate) newest_first: bool,
@@ -53,12 +53,12 @@ pub(crate) struct LevelPlace {
     pub(crate) pack: String,
     pub(crate) number: u32,
     pub(crate) title: Option<String>,
-    /// The next level, as `PACK/NUMBER`.
+    /// The next level of the pack, as `PACK/NUMBER`.
     pub(crate) next: Option<String>,
 }
 
 impl LevelPlace {
-    /// The place as games store it, since an uploaded level's title must not outlive its pack.
+    /// The level's place as games store it: an uploaded level's title must not outlive its pack.
     pub(crate) fn without_uploaded_title(&self) -> Self {
         Self { title: self.title.clone().filter(|_| Pack::is_built_in(&self.pack)), ..self.clone() }
     }

@@ -5,12 +5,12 @@ use crate::engine::{BoardId, PlayerId, SessionId, Timestamp};
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Name {
     pub(crate) shown: String,
-    /// The form in which no two players may agree. It is empty once the player has left.
+    /// The normalised name, which no two players may share. It is empty once the player is erased.
     pub(crate) key: String,
 }
 
 impl Name {
-    /// What the names that the server makes up start with.
+    /// The start of every player's name that the server makes up.
     pub(crate) const GUEST_PREFIX: &str = "guest-";
 
     /// Whether a player chose this name. One that the server made up is random, so nobody can have imitated it.
@@ -26,20 +26,20 @@ pub(crate) struct Player {
     pub(crate) bot: bool,
     pub(crate) banned: bool,
     pub(crate) name_locked: bool,
-    /// Has an identity, from the provider or the operator's backend.
+    /// Whether the player has an identity from the sign-in provider or the operator's backend.
     pub(crate) signed_in: bool,
     pub(crate) made_by_admin: bool,
-    /// Has been erased, but for their games and rows in contests.
+    /// Whether the player has been erased, but keeps their games and entries in contests.
     pub(crate) keeps_attempts: bool,
     pub(crate) sessions: Vec<Session>,
 }
 
 impl Player {
-    /// What stands for a player who has left.
+    /// The name that is shown for an erased player.
     pub(crate) const DELETED_NAME: &str = "deleted player";
     pub(crate) const BANNED_NAME: &str = "banned player";
 
-    /// A guest with one session.
+    /// Makes a guest player with one session.
     pub(crate) fn new(id: PlayerId, name: Name, bot: bool, token: TokenHash) -> Self {
         let sessions = vec![Session { id: SessionId(id.0), token, next_token: None }];
         Self {
@@ -55,12 +55,12 @@ impl Player {
         }
     }
 
-    /// Guests cost nothing to make, so some limits group them by their address.
+    /// Whether the player is a guest. Guests cost nothing to make, so some limits group them by their address.
     pub(crate) fn is_guest(&self) -> bool {
         !self.signed_in && !self.made_by_admin
     }
 
-    /// Whether the player's entries on this board are stored, if only as hidden ones.
+    /// Whether the player's entries on this leaderboard are stored, if only as hidden ones.
     pub(crate) fn is_on(&self, board: &BoardId) -> bool {
         !self.has_left() || self.keeps_attempts && !self.banned && board.contest().is_some()
     }
@@ -70,7 +70,7 @@ impl Player {
     }
 }
 
-/// What is `None` stays as it is.
+/// Changes to a player's fields. A field that is `None` stays as it is.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct PlayerEdit {
     pub(crate) name: Option<Name>,
@@ -88,19 +88,19 @@ pub(crate) enum PlayerChange {
     Erase(Erasure),
 }
 
-/// How much of a player goes.
+/// How much of a player's data an erasure deletes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) enum Erasure {
-    /// What names them, and their entries outside contests.
+    /// Deletes whatever names the player, and their leaderboard entries outside contests.
     Plain,
-    /// Their packs and their one-player games outside contests too.
+    /// Erases the player, and also deletes their packs and their one-player games outside contests.
     Purge,
-    /// Their attempts at contests too, as only the admin can ask.
+    /// Purges the player, and also deletes their games in contests. Only the admin can ask for it.
     Total,
 }
 
 impl PlayerChange {
-    /// Whether the player's entries and packs may be hidden, shown, moved or deleted by it.
+    /// Whether the change may hide, show, move or delete the player's leaderboard entries and packs.
     pub(crate) fn changes_listings(&self) -> bool {
         match self {
             Self::Edit(edit) => edit.banned.is_some() || edit.bot.is_some(),
@@ -116,22 +116,22 @@ pub(crate) type TokenHash = [u8; 32];
 pub(crate) struct Session {
     pub(crate) id: SessionId,
     pub(crate) token: TokenHash,
-    /// Replaces `token` when it is first used.
+    /// The hash of a new token, which replaces the session's token when it is first used.
     pub(crate) next_token: Option<TokenHash>,
 }
 
 #[derive(Clone, Debug)]
 pub(crate) enum SessionChange {
     Open(Session),
-    /// Opens it in exchange for the link code with this hash.
+    /// Opens a session in exchange for the link code with this hash.
     Redeem(TokenHash, Session),
-    /// Opens it, and ends all others.
+    /// Opens a session, and ends all other sessions of the player.
     Reset(Session),
     End(SessionId),
     OfferToken(SessionId, TokenHash),
-    /// The offered token has been used.
+    /// Makes the token that was offered to a session its only one.
     AdoptToken(SessionId, TokenHash),
-    /// Replaces the player's link code.
+    /// Stores a code that links another device, in place of the player's earlier code.
     OfferLink {
         session: SessionId,
         hash: TokenHash,
@@ -141,9 +141,9 @@ pub(crate) enum SessionChange {
 
 #[derive(Clone, Debug)]
 pub(crate) struct ExternalId {
-    /// A keyed hash of the other two, which outlives an erasure.
+    /// A keyed hash of the identity's issuer and subject, which outlives an erasure.
     pub(crate) hash: [u8; 32],
-    /// Empty for the operator's own site.
+    /// The sign-in provider that issued the identity, or empty for the operator's own site.
     pub(crate) issuer: String,
     pub(crate) subject: String,
 }

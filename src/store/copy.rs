@@ -51,7 +51,7 @@ pub(super) const TABLES: [&str; 38] = [
     "outages",
 ];
 
-/// A script's files, a deal's options and a game's ending are up to 1 MiB each.
+/// How many rows of a table the copy inserts at once. Scripts' files, deals and endings take up to 1 MiB each.
 fn rows_per_statement(table: &str) -> usize {
     if table.starts_with("script_") || ["contest_deals", "endings"].contains(&table) { 16 } else { 500 }
 }
@@ -60,7 +60,7 @@ fn rows_per_statement(table: &str) -> usize {
 enum Value {
     Flag(Option<bool>),
     Number(Option<i64>),
-    /// As its bits, which can be hashed.
+    /// A floating-point number as its bits, which can be hashed.
     Real(Option<u64>),
     Text(Option<String>),
     Bytes(Option<Vec<u8>>),
@@ -82,7 +82,8 @@ macro_rules! values {
     }};
 }
 
-/// Gives the number of rows in each table. `progress` is told how many are written or read back, and of how many.
+/// Copies an SQLite database into PostgreSQL, and gives the number of rows in each table. `progress` is told how many
+/// rows are written or read back, and of how many.
 pub(crate) async fn copy(
     from: &Location,
     to: &Location,
@@ -222,7 +223,7 @@ impl<P: FnMut(u64, u64)> Copier<P> {
     }
 }
 
-/// Stands for a table's rows, in any order.
+/// A checksum of a table's rows that does not depend on their order.
 #[derive(Default, PartialEq)]
 struct Digest {
     rows: u64,

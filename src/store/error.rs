@@ -15,7 +15,7 @@ pub(crate) enum StoreError {
     Missing,
     #[error("this player is banned, or has been erased")]
     PlayerGone,
-    /// A transient cause, such as a full disk or a lock.
+    /// The database cannot be used for now, as when its disk is full or it is locked.
     #[error("{0}")]
     Unavailable(String),
     #[error("{0}")]

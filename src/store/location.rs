@@ -10,14 +10,14 @@ use super::OpenError;
 /// Where a database is. A URL may hold a password, so this type cannot be printed.
 pub(crate) enum Location {
     Sqlite(PathBuf),
-    /// A `postgres://` URL, which is not checked yet.
+    /// A PostgreSQL database, by a URL that is not checked yet.
     Postgres(String),
 }
 
 impl FromStr for Location {
     type Err = OpenError;
 
-    /// Reads a path, a `sqlite:` URL or a `postgres://` URL.
+    /// Reads a database's location from a path, a `sqlite:` URL or a `postgres://` URL.
     fn from_str(text: &str) -> Result<Self, OpenError> {
         let refuse = |cause: &str| Err(OpenError(cause.into()));
         let (scheme, rest) = text.split_once(':').unwrap_or_default();

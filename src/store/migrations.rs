@@ -7,7 +7,7 @@ use sqlx::{AssertSqlSafe, SqlSafeStr};
 #[folder = "migrations"]
 struct Files;
 
-/// Those in one database's folder, whose files are named `VERSION_DESCRIPTION.sql`.
+/// The migrations in one database's folder, whose files are named `VERSION_DESCRIPTION.sql`.
 pub(super) fn of(folder: &str) -> Migrator {
     let read = |path: &str| {
         let (version, description) =

@@ -76,7 +76,7 @@ type Result<T, E = StoreError> = std::result::Result<T, E>;
 pub(crate) enum Access {
     /// Creates and migrates the database, and writes to it.
     Serve,
-    /// Changes nothing, and may run beside a server.
+    /// Only reads the database, and may do so beside a server.
     Inspect,
 }
 
@@ -85,16 +85,16 @@ pub(crate) enum Access {
 pub(crate) enum Newer {
     Nothing,
     Entries(Vec<Entry>),
-    /// Too many entries to send along, the last of which has this version.
+    /// The game has reached this version, with too many new entries to send along.
     UpTo(Version),
-    /// Not even that version is stored, as after a restore.
+    /// The database does not even hold the version that the server knows, as after a restore.
     Lost,
     Deleted,
 }
 
 #[async_trait]
 trait Backend: Send + Sync {
-    /// A connection for reading.
+    /// Takes a connection for reading from the database.
     async fn connection(&self) -> Result<Connection>;
     /// The queue of the writer that takes this write.
     fn queue_for(&self, write: &Write) -> &queue::Queue;
@@ -105,14 +105,14 @@ trait Backend: Send + Sync {
     async fn wait_for_newer(&self, game: GameId, version: Version);
     async fn revision(&self) -> Result<u64>;
     fn queued_writes(&self) -> usize;
-    /// Finishes the writes under way.
+    /// Finishes the writes under way, and closes the database.
     async fn close(&self);
 }
 
 #[derive(Clone)]
 pub(crate) struct Store {
     backend: Arc<dyn Backend>,
-    /// Held for each step of [`Store::fill_in_skeletons`].
+    /// The lock that is held for each step of [`Store::fill_in_skeletons`].
     filling: Arc<tokio::sync::Mutex<()>>,
 }
 
@@ -121,7 +121,7 @@ impl Store {
         Self::open_with(location, access, DEFAULT_CONNECTIONS).await
     }
 
-    /// The same, with at most this many connections to PostgreSQL.
+    /// Opens a database, with at most this many connections if it is PostgreSQL.
     pub(crate) async fn open_with(location: &Location, access: Access, connections: u32) -> Result<Self, OpenError> {
         if connections < FEWEST_CONNECTIONS {
             return Err(OpenError(format!("--database-connections must be {FEWEST_CONNECTIONS} or more")));
@@ -148,7 +148,8 @@ impl Store {
         self.backend.queue_for(&write).submit(write).await
     }
 
-    /// Each append holds or fails by itself. They are queued at once, so that they share their commits.
+    /// Stores appends, each of which holds or fails by itself. They are queued at once, so that they share their
+    /// commits.
     pub(crate) async fn write_all(&self, appends: Vec<Append>) -> Vec<Result<()>> {
         let queued: Vec<_> =
             appends.into_iter().map(Write::from).map(|write| self.backend.queue_for(&write).submit(write)).collect();
@@ -159,7 +160,7 @@ impl Store {
         results
     }
 
-    /// The random key with this name, which is made when it is first needed.
+    /// The random key that all servers share under this name. It is made when it is first needed.
     pub(crate) async fn secret(&self, name: &'static str) -> Result<Vec<u8>> {
         if let Some(secret) = self.server_value(name).await? {
             return Ok(secret);
@@ -183,7 +184,7 @@ impl Store {
         self.backend.revision().await
     }
 
-    /// A game and its version.
+    /// Reads a game's record and its current version.
     pub(crate) async fn game(&self, id: GameId) -> Result<Option<(GameRecord, Version)>> {
         // Memory first: if a fold comes in between, the row is the newer of the two.
         let unfolded = self.backend.unfolded(id).map_or(0, |tail| tail.last_version());
@@ -201,7 +202,7 @@ impl Store {
         self.backend.wait_for_newer(game, version).await;
     }
 
-    /// Entries that the game is known to have.
+    /// Reads a range of a game's history entries. A version that is missing counts as damage.
     pub(crate) async fn entries(&self, game: GameId, versions: RangeInclusive<Version>) -> Result<Vec<Entry>> {
         let (first, last) = (*versions.start(), *versions.end());
         // A tail that ends too early was read beside a server, which has folded it since.
@@ -261,7 +262,7 @@ impl Store {
     }
 }
 
-/// Writes a server value by a connection of its own, whether or not a server has the database.
+/// Replaces a value that all servers share, whether or not a server has the database open.
 pub(crate) async fn replace_server_value(location: &Location, name: &str, value: &[u8]) -> Result<(), OpenError> {
     let failure = |error: StoreError| OpenError(format!("cannot write to the database: {error}"));
     let mut connection = match location {

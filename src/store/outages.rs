@@ -1,4 +1,4 @@
-//! When no server could take moves, which all servers have to agree on.
+//! Heartbeats, and the outages in which no server could take moves.
 
 use super::connection::{Connection, args, from_row};
 use super::{Result, Store};
@@ -15,18 +15,18 @@ from_row!(Outage { began, ended });
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Heartbeat {
     pub(crate) at: Timestamp,
-    /// This server has just come back, so the time since any server's last heartbeat was an outage.
+    /// Whether this server has just come back, so that the time since any server's last heartbeat was an outage.
     pub(crate) was_away: bool,
 }
 
 impl Store {
-    /// Whether the server has to act in any game at some time.
+    /// Whether any game has a timer set.
     pub(crate) async fn has_timers(&self) -> Result<bool> {
         let sql = "SELECT min(wake_at) FROM games WHERE wake_at IS NOT NULL";
         Ok(self.first::<Option<Timestamp>>(sql, &[]).await?.flatten().is_some())
     }
 
-    /// Oldest first.
+    /// The stored times in which no server could take moves, oldest first.
     pub(crate) async fn outages(&self) -> Result<Vec<Outage>> {
         self.all("SELECT began, ended FROM outages WHERE began < ended ORDER BY ended", &[]).await
     }

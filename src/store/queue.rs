@@ -10,7 +10,7 @@ use super::{Result, StoreError, Write};
 
 const CAPACITY: usize = 8192;
 const GROUP_WRITES: usize = 512;
-/// A group closes once it holds this many entries, so that large batches do not delay all others.
+/// The number of history entries at which a group of writes is full, so that large batches do not delay all others.
 const GROUP_ENTRIES: usize = 20_000;
 
 pub(super) struct Job {
@@ -30,7 +30,7 @@ pub(super) fn channel() -> (Queue, Groups) {
     (Queue(sender), Groups { jobs, held_over: None })
 }
 
-/// `None` asks the writer to stop once all that came before it is done.
+/// The sending end of a writer's queue. A `None` in it asks the writer to stop once all before it is done.
 pub(super) struct Queue(mpsc::Sender<Option<Job>>);
 
 impl Queue {
@@ -51,7 +51,7 @@ impl Queue {
         CAPACITY - self.0.capacity()
     }
 
-    /// Returns once the writer has dropped its [`Groups`].
+    /// Asks the writer to stop, and waits until it has finished the queued writes.
     pub(super) async fn close(&self) {
         let _ = self.0.send(None).await;
         self.0.closed().await;
@@ -64,7 +64,7 @@ pub(super) struct Groups {
 }
 
 impl Groups {
-    /// As [`next`](Self::next), but gives an empty group if no write comes in time.
+    /// Takes the next group of writes, or an empty group if no write comes within `max_wait`.
     pub(super) async fn next_within(&mut self, max_wait: Duration) -> Option<Vec<Job>> {
         tokio::time::timeout(max_wait, self.next()).await.unwrap_or(Some(Vec::new()))
     }

@@ -4,12 +4,12 @@ use super::connection::{Connection, args, from_row};
 use super::{Result, Store, StoreError};
 use crate::engine::RulesHash;
 
-/// A kind, as of its newest version.
+/// An uploaded game in JavaScript, as of its newest version.
 #[derive(Debug)]
 pub(crate) struct Installed {
     pub(crate) id: String,
     pub(crate) version: u32,
-    /// It takes no new games.
+    /// Whether the script is retired, and so takes no new games.
     pub(crate) is_retired: bool,
 }
 
@@ -34,7 +34,7 @@ from_row!(StoredVersion { hash, manifest, edition });
 
 #[derive(Clone, Debug)]
 pub(crate) enum ScriptChange {
-    /// A conflict if another server has added that version first.
+    /// Adds a version of a script's rules. It is a conflict if another server has added that version first.
     AddVersion(Box<NewVersion>),
     SetRetired(bool),
     PutFile(&'static str, Vec<u8>),
@@ -79,7 +79,7 @@ impl Store {
         self.first(sql, &args![kind]).await
     }
 
-    /// In the order of their ids.
+    /// All uploaded games in JavaScript, in the order of their ids.
     pub(crate) async fn scripts(&self) -> Result<Vec<Installed>> {
         self.all("SELECT kind AS id, version, retired AS is_retired FROM script_kinds ORDER BY kind", &[]).await
     }

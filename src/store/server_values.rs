@@ -9,7 +9,7 @@ impl Store {
     }
 }
 
-/// Says whether it was the first value with that name.
+/// Stores a value that all servers share, unless one of that name exists. Says whether it did.
 pub(super) async fn put(connection: &mut Connection, name: &str, value: &[u8]) -> Result<bool> {
     connection
         .run("INSERT INTO server_values (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![name, value])

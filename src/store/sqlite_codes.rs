@@ -6,9 +6,9 @@ use libsqlite3_sys::{
 };
 use sqlx::error::DatabaseError;
 
-/// A limit on the size of files, or a quota, shows as an I/O error.
+/// SQLite's result codes for a full disk. A limit on the size of files, or a quota, shows as an I/O error.
 pub(super) const NO_ROOM: &[i32] = &[SQLITE_FULL, SQLITE_IOERR];
-/// One of the database's files cannot be made or written.
+/// SQLite's result codes for a file of the database that cannot be made or written.
 pub(super) const UNWRITABLE: &[i32] = &[SQLITE_FULL, SQLITE_IOERR, SQLITE_READONLY, SQLITE_CANTOPEN, SQLITE_PROTOCOL];
 pub(super) const DAMAGED: &[i32] = &[SQLITE_CORRUPT, SQLITE_NOTADB];
 

@@ -10,7 +10,7 @@ const PACKS_AT_ONCE: usize = 64;
 const NAMES_PER_WRITE: usize = 512;
 
 impl Store {
-    /// Fills in what an earlier release left out, but for the skeletons. It can be run again.
+    /// Fills in the spans and pack keys that an earlier release left out. It can be run again.
     pub(crate) async fn upgrade(&self) -> Result<()> {
         self.split_migrated_spans().await?;
         self.fill_in_pack_keys().await

@@ -17,7 +17,7 @@ use super::{
 use crate::engine::{BoardId, Entry, GameId, PlayerId, Timestamp};
 use crate::model::{ExternalId, Name, Player, PlayerChange};
 
-/// Something to store, whole or not at all.
+/// A change to the database, which is stored whole or not at all.
 #[derive(Clone, Debug)]
 pub(crate) enum Write {
     Append(Append),
@@ -25,15 +25,15 @@ pub(crate) enum Write {
     NewPlayer(Player),
     NewSignedInPlayer(Box<(Player, ExternalId)>),
     UseSignIn(UsedSignIn),
-    /// All that a ban, an erasure or, with `true`, a purge had left to do is done.
+    /// Marks a player's ban or erasure, or with `true` their purge, as complete.
     EndErasure(PlayerId, bool),
-    /// Changes nothing if there is a value of that name.
+    /// Stores a value that all servers share, unless one of that name exists.
     ServerValue(&'static str, Vec<u8>),
     Player(PlayerId, PlayerChange),
     Skeletons(Vec<Skeleton>),
     /// The next step in hiding, showing, moving or deleting a player's entries.
     RankUpdate(PlayerId),
-    /// Only what follows every change of ranks.
+    /// Splits the leaderboards' overfull spans, and changes nothing else.
     SplitSpans,
     Pack(PackChange),
     /// Changes the contest with this id.
@@ -44,14 +44,14 @@ pub(crate) enum Write {
     Postpone(Postponement),
     /// Keeps the last entry of a script's finished game, with the final snapshot that its history lacks.
     Ending(GameId, Box<Entry>),
-    /// A matched player has asked again, at that time.
+    /// Records that a player at a matched table has asked for a match again, at that time.
     RenewMatchSeat(GameId, PlayerId, Timestamp),
     /// Takes a game out of its room, its match or its rematch.
     DetachFromTable(GameId),
     /// Changes the script with this id.
     Script(String, ScriptChange),
     Heartbeat(Heartbeat),
-    /// Deletes what the daily cap and the tables no longer need at this time.
+    /// Deletes the rows of past days and finished games that the daily cap and the barring of players kept.
     ForgetOpponents(Timestamp),
 }
 
@@ -84,9 +84,9 @@ pub(super) struct Footprint<'a> {
 pub(super) enum Exclusion {
     #[default]
     Nothing,
-    /// The writes that name the same player or game, and those that exclude everything.
+    /// The writes about the same player or game must wait, and so must those that exclude everything.
     Subject(Uuid),
-    /// Every write that takes any lock.
+    /// Every write that takes any lock must wait.
     Everything,
 }
 
@@ -96,7 +96,8 @@ impl<'a> Footprint<'a> {
         Self { games: std::slice::from_ref(&append.game), append: Some(append), claims_a_name, ..Self::default() }
     }
 
-    /// Whether this is a write to a game that neither checks nor changes what another such write checks.
+    /// Whether the write can share statements with its neighbours: it adds to a game, and depends on no other such
+    /// write.
     fn shares_statements(&self) -> bool {
         let opens_a_match = self.new_game.is_some_and(|new| matches!(new.record.seating, Seating::Match(_)));
         self.append.is_some() && !self.claims_a_name && !self.revises && !opens_a_match
@@ -145,7 +146,7 @@ impl Write {
         }
     }
 
-    /// After a refusal, nothing has changed.
+    /// Runs a write that adds to no game's history. After a refusal, nothing has changed.
     async fn apply_alone(&self, connection: &mut Connection) -> Result<()> {
         match self {
             Self::Append(_) | Self::NewGame(_) => unreachable!("writes to games are applied together"),

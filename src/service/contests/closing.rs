@@ -13,7 +13,7 @@ use crate::store::ContestChange;
 const GAMES_PER_STEP: usize = 32;
 
 impl Contests {
-    /// The contests take turns, so that a large one does not hold up the others.
+    /// Ends the games of overdue contests, a few of each in turn, so that a large contest holds up no other.
     pub(in crate::service) async fn close_overdue(&self, timers: &Arc<Timers>) -> Result<()> {
         loop {
             let mut has_stepped = false;

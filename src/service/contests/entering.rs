@@ -26,7 +26,7 @@ pub(crate) struct OwnDeal {
     #[schema(value_type = uuid::Uuid)]
     game_id: GameId,
     status: Status,
-    /// Whether it has earned an entry.
+    /// Whether the game has earned an entry in the contest's standings.
     counts: bool,
 }
 
@@ -38,7 +38,7 @@ impl Contests {
         Ok(games.into_iter().map(own).collect())
     }
 
-    /// `player` is `None` for someone who would become one by entering.
+    /// Refuses a player who may not enter the contest now. `None` is a visitor who would become a player by entering.
     pub(crate) async fn check_may_enter(&self, contest: &Contest, player: Option<&Player>) -> Result<()> {
         self.check_open(contest)?;
         let refusal = match (contest.entry, player) {
@@ -68,7 +68,7 @@ impl Contests {
         }
     }
 
-    /// The entrant's game of that deal, or without one their unfinished or their next. Says whether it is new.
+    /// Gives the entrant's game of a deal, and whether it is new. Without `deal`, it is their unfinished or next game.
     pub(crate) async fn enter(
         &self,
         contest: &Contest,
@@ -81,7 +81,7 @@ impl Contests {
         retry_on_conflict(|| self.try_enter(&contest.id, entrant, deal.map(|deal| deal as u32))).await
     }
 
-    /// `None` if another request came first.
+    /// Makes one attempt to enter a contest. Gives `None` if another request came first.
     async fn try_enter(&self, id: &str, entrant: &Identity, wanted: Option<u32>) -> Result<Option<(GameView, bool)>> {
         let (contest, player) = (self.find(id).await?, &entrant.player);
         self.check_open(&contest)?;
@@ -102,7 +102,7 @@ impl Contests {
         Ok(begun.map(|game| (game, true)))
     }
 
-    /// The newest version, unless a deal cannot be played by it.
+    /// Chooses a contest's rules: the newest version if it can play every deal, or else the one that checked them.
     async fn rules_for_first_entry(&self, contest: &Contest) -> Result<Arc<dyn AnyKind>> {
         let newest = self.commands.games.kinds.find_played(contest.kind).await?;
         if newest.about().version == contest.checked_rules {

@@ -21,7 +21,7 @@ use crate::limits::{self, costs};
 use crate::model::{Admission, Contest, ContestStatus, Repeat};
 use crate::store::Store;
 
-/// A page of contests ends early once it has this many deals.
+/// The number of deals at which a page of contests ends early.
 const DEALS_PER_PAGE: u32 = 10_000;
 
 #[derive(Serialize, ToSchema)]
@@ -36,19 +36,19 @@ pub(crate) struct ContestView {
     closes_at: Timestamp,
     deals: u32,
     entry: Admission,
-    /// Whether the server helps with other games of its kind, while it is open to a list.
+    /// Whether the server helps with other games of the contest's kind while the contest is open to a list.
     assists: bool,
     leaderboard: String,
-    /// One for each deal.
+    /// The hash of each deal's seed.
     #[schema(value_type = Vec<String>)]
     seed_hashes: Vec<Seed>,
-    /// Null until the contest has closed.
+    /// The seed of each deal, or null until the contest has closed.
     #[schema(value_type = Option<Vec<String>>)]
     seeds: Option<Vec<Seed>>,
-    /// The id that the admin gave: for a period, that of the contest that repeats.
+    /// The id that the admin gave the contest. For a period, it is the id of the repeating contest.
     series: String,
     repeat: Option<Repeat>,
-    /// For the admin, when one contest is asked for.
+    /// The players on the contest's list. Only the admin gets them, when reading one contest.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     entrants: Option<Vec<PlayerId>>,
@@ -109,7 +109,7 @@ impl Contests {
         }
     }
 
-    /// From the latest deadline down: single contests, current periods, and past periods that someone entered.
+    /// Lists single contests, current periods, and past periods that someone entered, from the latest deadline down.
     pub(crate) async fn list(
         &self,
         filter: &ContestFilter,
@@ -141,7 +141,7 @@ impl Contests {
         Ok(page)
     }
 
-    /// The same with each one's hashes, for which the page may end early.
+    /// Lists contests as clients see them, with their seeds' hashes. A page with many deals ends early.
     pub(crate) async fn list_views(
         &self,
         filter: &ContestFilter,
@@ -161,7 +161,7 @@ impl Contests {
         Ok(page.map(|contest| self.public_view(&contest)))
     }
 
-    /// Of each contest that repeats, or only of `series`.
+    /// The current period of every repeating contest, or only that of `series`.
     pub(crate) async fn current_periods(&self, series: Option<&str>) -> Result<Vec<Arc<Contest>>> {
         let mut periods = Vec::new();
         for repeating in self.store.open_series().await? {

@@ -18,14 +18,14 @@ use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;
 const MAX_ENTRANTS: usize = 10_000;
-/// The options of all of a contest's deals together.
+/// The most bytes that the options of all of a contest's deals may take together.
 const MAX_OPTIONS_BYTES: usize = 16 << 20;
 const DAILY_KIND: &str = "2048";
 
 pub(crate) enum Deals {
-    /// So many with the same options.
+    /// A number of deals, all with the contest's options.
     Count(u64),
-    /// What each adds to the contest's options.
+    /// One deal for each item, which holds the options that it adds to the contest's.
     Listed(Vec<Map<String, Value>>),
 }
 
@@ -44,18 +44,18 @@ pub(crate) struct ContestPlan {
     pub(crate) assists: bool,
 }
 
-/// What is `None` stays as it is.
+/// Changes that the admin asks for in a contest. A field that is `None` stays as it is.
 pub(crate) struct ContestUpdate {
     pub(crate) name: Option<String>,
     pub(crate) entry: Option<Admission>,
     pub(crate) entrants: Option<Vec<PlayerId>>,
-    /// `Some(None)` closes it now.
+    /// The contest's new deadline. `Some(None)` closes the contest now.
     pub(crate) closes_at: Option<Option<Timestamp>>,
     pub(crate) assists: Option<bool>,
 }
 
 impl Contests {
-    /// Gives the contest, or the current period of one that repeats.
+    /// Creates a contest and gives it, or its current period if it repeats.
     pub(crate) async fn create(&self, plan: ContestPlan) -> Result<Arc<Contest>> {
         let new = self.check(plan).await?;
         let id = new.contest.id.clone();
@@ -81,7 +81,7 @@ impl Contests {
         Ok(())
     }
 
-    /// Makes `daily-2048`, on a server that offers that game and has never had it.
+    /// Creates the contest `daily-2048`, on a server that offers that game and has never had that contest.
     pub(in crate::service) async fn start_daily_challenge(&self) -> Result<()> {
         let id = format!("daily-{DAILY_KIND}");
         if self.store.has_made_contest(&id).await? {
@@ -235,7 +235,8 @@ impl Contests {
         })
     }
 
-    /// Starts a deal's game, and gives its full options and its metrics. Those of deal 1 must be the contest's by then.
+    /// Starts a trial game of a deal, and gives its full options and its metrics. A later deal must have the contest's
+    /// metrics.
     pub(super) async fn try_deal(
         &self,
         contest: &Contest,
@@ -271,7 +272,7 @@ impl Contests {
         (closes_at > opens_at).then_some(()).ok_or_else(|| Error::invalid("closes_at must be after opens_at"))
     }
 
-    /// Refuses an id that was never a player's, and leaves out those who have been erased.
+    /// Checks a list of entrants: refuses an id that was never a player's, and leaves out erased players.
     async fn present_players(&self, ids: Vec<PlayerId>) -> Result<Vec<PlayerId>> {
         if ids.len() > MAX_ENTRANTS {
             return Err(Error::invalid(format!(

@@ -27,10 +27,10 @@ pub(crate) struct BoardInfo {
     pub(crate) id: String,
     pub(crate) kind: &'static str,
     pub(crate) title: String,
-    /// The deciding metrics; with a `-`, more is better.
+    /// The metrics that decide the leaderboard's order. A leading `-` means that more is better.
     #[schema(examples(json!(["-score", "moves"])))]
     pub(crate) order: Vec<String>,
-    /// On a level's board: that level.
+    /// The level whose games the leaderboard ranks, if it is a level's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<PlaceView>,
     #[serde(skip)]
@@ -41,9 +41,9 @@ pub(crate) struct BoardInfo {
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum Start<'a> {
     Top,
-    /// A `next_cursor` or a `previous_cursor`.
+    /// The page starts at a `next_cursor`, or ends at a `previous_cursor`.
     Cursor(&'a str),
-    /// So that the player's best entry is in the middle.
+    /// The page has this player's best entry in its middle.
     Around(PlayerId),
 }
 
@@ -52,14 +52,14 @@ pub(crate) struct BoardQuery<'a> {
     pub(crate) per: Per,
     pub(crate) who: Who,
     pub(crate) length: PeriodLength,
-    /// A day in the period; today if none.
+    /// A day in the wanted period. `None` is today.
     pub(crate) date: Option<Date>,
     pub(crate) start: Start<'a>,
     pub(crate) limit: usize,
 }
 
 impl<'a> BoardQuery<'a> {
-    /// Each player's best game ever.
+    /// A query for each player's best game of all time.
     pub(crate) fn all_time(start: Start<'a>, limit: usize) -> Self {
         Self { per: Per::Player, who: Who::All, length: PeriodLength::All, date: None, start, limit }
     }
@@ -69,12 +69,13 @@ impl<'a> BoardQuery<'a> {
 pub(crate) struct BoardEntry {
     pub(crate) rank: u64,
     pub(crate) player: PlayerView,
-    /// On a board of totals, the player's latest game. Null for a contest's listed entrant who has earned nothing.
+    /// The game that earned the entry, or on a leaderboard of totals the player's latest. Null for a contest's listed
+    /// entrant who has earned nothing.
     #[schema(value_type = Option<uuid::Uuid>)]
     pub(crate) game_id: Option<GameId>,
     #[schema(value_type = HashMap<String, i64>, examples(json!({"score": 20480, "moves": 1011, "max_tile": 2048})))]
     pub(crate) metrics: Map<String, Value>,
-    /// Null where `game_id` is.
+    /// When the entry's game finished, or null if the entry has no game.
     pub(crate) finished_at: Option<Timestamp>,
 }
 
@@ -84,12 +85,12 @@ pub(crate) struct BoardPage {
     pub(crate) info: BoardInfo,
     pub(crate) items: Vec<BoardEntry>,
     pub(crate) next_cursor: Option<String>,
-    /// Send it as `cursor` for the entries before these; null at the top.
+    /// The `cursor` that gives the entries before this page, or null at the top.
     pub(crate) previous_cursor: Option<String>,
     pub(crate) total: u64,
-    /// Null for all time.
+    /// When the leaderboard's period begins, or null for all time.
     pub(crate) period_start: Option<Timestamp>,
-    /// The first moment after the period.
+    /// The first moment after the leaderboard's period, or null for all time.
     pub(crate) period_end: Option<Timestamp>,
 }
 
@@ -113,7 +114,7 @@ impl Rankings {
         Self { kinds, store, levels, schedule, clock }
     }
 
-    /// How a board is ordered, and the id of its kind.
+    /// Finds a leaderboard's definition, and the id of its kind.
     pub(super) async fn definition(&self, id: &BoardId) -> Result<Option<(&'static str, Leaderboard)>> {
         match id {
             BoardId::Kind(id) => self.kinds.leaderboard(id).await,
@@ -180,7 +181,7 @@ impl Rankings {
             .await?)
     }
 
-    /// A page of one entry for each of the first `limit` leaderboards that the player is on.
+    /// The player's best entry, as a page of its own, on each of the first `limit` leaderboards that they are on.
     pub(crate) async fn best_results(&self, player: PlayerId, limit: usize) -> Result<Vec<BoardPage>> {
         let mut pages = Vec::new();
         for id in self.store.boards_of(player, limit).await? {
@@ -261,7 +262,7 @@ impl Rankings {
         Ok((rows, total))
     }
 
-    /// With the player's best entry in the middle, or as near to it as leaves the page full.
+    /// Reads a page that has the player's best entry in its middle, or as near to that as leaves the page full.
     async fn rows_around(&self, list: List<'_>, player: PlayerId, limit: usize) -> Result<(Vec<RankRow>, u64)> {
         let Some(best) = self.store.best_key(list, player).await? else {
             return Ok(self.store.ranks(list, &[], 0).await?);

@@ -17,7 +17,7 @@ const AUDIT_PAGE: usize = 1000;
 #[schema(as = Rating)]
 pub(crate) struct RatingView {
     pub(crate) kind: String,
-    /// `1000 + 40 (mu - 3 sigma)`, rounded.
+    /// The rating in points: `1000 + 40 (mu - 3 sigma)`, rounded.
     pub(crate) rating: i64,
     mu: f64,
     sigma: f64,
@@ -72,7 +72,7 @@ impl Rankings {
     }
 }
 
-/// Computes each of a player's changes in one kind again, up to `last`.
+/// Checks a player's rating in one kind by computing each of its changes again, up to `last`.
 pub(in crate::service) async fn audit_chain(store: &Store, last: &RatingChange) -> Result<()> {
     let (mut number, mut rating) = (0, Rating::NEW);
     let fault = |number| Error::Internal(format!("change {number} of the rating in {} is missing or wrong", last.kind));

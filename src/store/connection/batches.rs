@@ -8,7 +8,7 @@ use super::{Arg, Connection, FromRow, Row, hints, numbered};
 use crate::store::{Result, StoreError};
 
 const SQLITE_ROWS: usize = 128;
-/// More than a group has writes, so that a group of moves is one statement.
+/// The most rows in one PostgreSQL statement. It exceeds the writes in a group, so a group of moves is one statement.
 const POSTGRES_ROWS: usize = 1024;
 
 /// Inserts into different tables, none of which reads what another adds. PostgreSQL takes them in one round trip.
@@ -56,7 +56,7 @@ impl Connection {
         self.all_for_rows::<Row, N>(sql, rows).await.map(drop)
     }
 
-    /// What the statement gives, in any order. With no rows, nothing is run.
+    /// Runs a statement for these `$rows`, and gives its result in any order. With no rows, nothing is run.
     pub(in crate::store) async fn all_for_rows<T: FromRow, const N: usize>(
         &mut self,
         sql: &str,
@@ -106,7 +106,7 @@ fn arrays_source(first_parameter: usize, width: usize) -> String {
     format!("unnest({}) AS given ({})", numbered("$", first_parameter, width), numbered("column", 1, width))
 }
 
-/// Adds one array for each column, of the type that it has in the first row.
+/// Binds one PostgreSQL array for each column of `cells`, of the type that the column has in the first row.
 fn with_columns(mut arrays: PgArguments, cells: &[Arg<'_>], width: usize) -> Result<PgArguments> {
     for first in 0..width {
         macro_rules! add {

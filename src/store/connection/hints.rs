@@ -2,7 +2,7 @@
 
 use sqlx::AssertSqlSafe;
 
-/// The name that statements use for each hint, and its SQL.
+/// Each planner hint: the name that statements use for it, and its SQL.
 const HINTS: [(&str, &str); 4] = [
     // Follows a text column, and keeps the planner off its index. Another condition finds the rows by a key, and
     // without statistics the planner might read, say, all finished games instead.
@@ -15,7 +15,8 @@ const HINTS: [(&str, &str); 4] = [
     ("$hidden_or_not", "hidden IN (FALSE, TRUE)"),
 ];
 
-/// Writes a statement's hints out. A statement is made of the store's own text; what users send is always a parameter.
+/// Replaces the names of planner hints by their SQL. `sql` is the store's own text; what users send is always a
+/// parameter.
 pub(super) fn expand(sql: impl Into<String>) -> AssertSqlSafe<String> {
     let replace = |sql: String, &(name, hint)| if sql.contains::<&str>(name) { sql.replace(name, hint) } else { sql };
     AssertSqlSafe(HINTS.iter().fold(sql.into(), replace))

@@ -17,7 +17,7 @@ pub(super) use batches::Inserts;
 use postgres::PostgresConnection;
 pub(super) use row::{FromRow, Row, from_row};
 
-/// An array of [`Arg`]s.
+/// Converts values to an array of a statement's parameters.
 macro_rules! args {
     ($($value:expr),* $(,)?) => { [$($crate::store::connection::Arg::from($value)),*] };
 }
@@ -86,7 +86,7 @@ impl Connection {
         Ok(changed > 0)
     }
 
-    /// For the PostgreSQL backend's own statements, which take arrays.
+    /// The PostgreSQL connection inside this one, for statements that only that database runs.
     pub(super) fn postgres(&mut self) -> &mut PostgresConnection {
         match self {
             Self::Postgres(postgres) => postgres,
@@ -100,7 +100,7 @@ fn numbered(prefix: &str, first: usize, count: usize) -> String {
     Vec::from_iter((first..first + count).map(|number| format!("{prefix}{number}"))).join(",")
 }
 
-/// The least text that is greater than all that start with `prefix`, near enough.
+/// An upper bound for the texts that start with `prefix`, for use in a range search.
 pub(super) fn past_prefix(prefix: &str) -> String {
     format!("{prefix}{}", char::MAX)
 }

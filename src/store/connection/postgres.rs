@@ -21,7 +21,7 @@ pub(in crate::store) struct PostgresConnection {
 }
 
 impl PostgresConnection {
-    /// `losses` counts the lost connections of its pool.
+    /// Wraps a connection from a pool. `losses` counts that pool's lost connections.
     pub(in crate::store) fn new(
         connection: PoolConnection<Postgres>,
         max_wait: Duration,
@@ -39,7 +39,7 @@ impl PostgresConnection {
         self.note_losses(answer.ok())?.into_iter().collect()
     }
 
-    /// Gives the number of rows changed.
+    /// Runs a statement, and gives the number of rows that it changed.
     pub(in crate::store) async fn run(&mut self, query: Query<'_, Postgres, PgArguments>) -> Result<u64> {
         let answer = timeout(self.max_wait, query.execute(&mut *self.connection)).await;
         Ok(self.note_losses(answer.ok())?.rows_affected())
@@ -52,7 +52,7 @@ impl PostgresConnection {
         self.note_losses(answer.ok()).map(drop)
     }
 
-    /// Passes on the outcome of a transaction.
+    /// Rolls the open transaction back if `outcome` is an error, and passes `outcome` on.
     pub(in crate::store) async fn roll_back_if_failed<T>(&mut self, outcome: Result<T>) -> Result<T> {
         // After any other error the connection is closed, which rolls back too.
         if outcome.as_ref().is_err_and(|error| !matches!(error, StoreError::Unavailable(_))) {
@@ -71,7 +71,7 @@ impl PostgresConnection {
         result
     }
 
-    /// Whether some connection has been lost since this one was taken.
+    /// Whether any connection of the pool has been lost since this one was taken.
     pub(in crate::store) fn is_retired(&self) -> bool {
         self.losses.load(Relaxed) != self.losses_before
     }
@@ -86,8 +86,8 @@ impl Drop for PostgresConnection {
     }
 }
 
-/// The database gives up first. A statement that only this end had given up on would keep its
-/// connection there, and could commit long after its 503.
+/// The setting that makes PostgreSQL give up on a statement before the server does. Otherwise the statement could
+/// commit long after its request got a 503.
 pub(in crate::store) fn time_limit(max_wait: Duration) -> String {
     format!("statement_timeout = {}", max_wait.as_millis() * 4 / 5)
 }

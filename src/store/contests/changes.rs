@@ -10,21 +10,21 @@ use crate::store::{Result, Store, StoreError, ranks, server_values};
 pub(crate) struct NewContest {
     /// A single contest, or the first period of a new series under the id of that series.
     pub(crate) contest: Contest,
-    /// The last serves all later deals too.
+    /// The options of the contest's deals. The last item serves all later deals too.
     pub(crate) deals: Vec<Deal>,
     pub(crate) entrants: Vec<PlayerId>,
-    /// It is made only if no contest with this id has ever been made so.
+    /// Whether to create the contest only once, and so not again after it has been deleted.
     pub(crate) only_once: bool,
 }
 
-/// What is `None` stays as it is.
+/// Changes to a stored contest or series. A field that is `None` stays as it is.
 #[derive(Clone, Debug)]
 pub(crate) struct ContestEdit {
     pub(crate) name: Option<String>,
     pub(crate) entrants: Option<Vec<PlayerId>>,
     pub(crate) closes_at: Option<Timestamp>,
     pub(crate) assists: Option<bool>,
-    /// For the periods that open after that time. Without it, `entrants` make every open period listed.
+    /// Who may enter the periods that open after the given time. Without it, `entrants` make every open period listed.
     pub(crate) entry: Option<(Admission, Timestamp)>,
 }
 
@@ -33,20 +33,20 @@ pub(crate) enum ContestChange {
     Create(Box<NewContest>),
     /// Stores a period before its first entry, so that it keeps its terms and its entrants have rows.
     StorePeriod(Box<Contest>),
-    /// A conflict once the contest has closed.
+    /// Changes a contest's fields. It is refused as a conflict once the contest has closed.
     Edit(ContestEdit),
-    /// Unseals it, unless its deadline has been moved past this time.
+    /// Unseals the contest, unless its deadline has been moved past this time.
     Close(Timestamp),
-    /// All its games have ended.
+    /// Marks the contest as closed, once all its games have ended.
     EndClosing,
-    /// Hides it and its periods, until their games are deleted.
+    /// Hides the contest and its periods until their games are deleted.
     BeginDeleting,
-    /// It has no games left.
+    /// Deletes the contest's rows, once it has no games left.
     Remove,
 }
 
 impl Store {
-    /// Whether a contest that is made [only once](NewContest::only_once) has been, even if it is deleted since.
+    /// Whether a contest with this id was ever created as [`NewContest::only_once`], even if it is deleted now.
     pub(crate) async fn has_made_contest(&self, id: &str) -> Result<bool> {
         Ok(self.server_value(&mark_of(id)).await?.is_some())
     }
@@ -111,7 +111,7 @@ async fn store_period(connection: &mut Connection, period: &Contest) -> Result<(
     ranks::entrants::update(connection, &period.id).await
 }
 
-/// Of a contest that is stored already, it only fixes what the first entry does.
+/// Inserts a contest's row. If the row exists, sets only the fields that the first entry fixes.
 async fn insert(connection: &mut Connection, contest: &Contest, closes_at: Option<Timestamp>) -> Result<()> {
     let &Contest { kind, repeat, entry, deals, opens_at, rules, checked_rules, stage, assists, own_luck, .. } = contest;
     let Contest { id, series, name, secret, .. } = contest;
@@ -179,17 +179,17 @@ async fn remove(connection: &mut Connection, id: &str) -> Result<()> {
     ranks::removal::remove_contest(connection, id).await
 }
 
-/// The contest of a new game, with that game's rules and metrics.
+/// The contest that a new game enters, with that game's rules and metrics.
 #[derive(Clone, Debug)]
 pub(crate) struct Entering {
     pub(crate) contest: Contest,
-    /// The game fixes the rules, and a period is stored with it.
+    /// Whether the game is the contest's first, which fixes its rules and stores a period.
     pub(crate) is_first: bool,
 }
 
 impl Entering {
-    /// False if the contest has closed or gone, another game has fixed other terms, or the player has just signed in
-    /// as one who has entered.
+    /// Whether the player can still enter the contest. They cannot if it has closed or gone, if another game has fixed
+    /// other rules, or if they have just signed in as an earlier entrant.
     pub(in crate::store) async fn is_possible(&self, connection: &mut Connection, player: PlayerId) -> Result<bool> {
         let Contest { id, series, rules, secret, own_luck, .. } = &self.contest;
         let from = format!(

@@ -74,12 +74,12 @@ const HAS_ENTERED_BEFORE: &str =
     "FROM identities $then_join erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
 
 impl Store {
-    /// `rest` follows `WHERE`.
+    /// Selects contests or series. `rest` is the SQL that follows `WHERE`.
     async fn contests_where<T: FromRow>(&self, rest: &str, args: &[Arg<'_>]) -> Result<Vec<T>> {
         self.all(&format!("SELECT {COLUMNS} FROM contests WHERE {rest}"), args).await
     }
 
-    /// Single contests, repeating ones and their stored periods.
+    /// The single contests, series and stored periods of a kind that have not closed.
     pub(crate) async fn sealed_contests(&self, kind: &str) -> Result<Vec<ContestOrSeries>> {
         self.contests_where("stage = 'open' AND kind = $1", &args![kind]).await
     }
@@ -121,7 +121,7 @@ impl Store {
         self.contests_where(&rest, &args![deadline, id, limit, now, series]).await
     }
 
-    /// Those whose deadline has passed and whose games may not all have ended.
+    /// The contests whose deadline has passed, and whose games may not all have ended.
     pub(crate) async fn contests_to_close(&self, now: Timestamp) -> Result<Vec<Contest>> {
         self.contests_where("stage IN ('open', 'closing') AND closes_at <= $1", &args![now]).await
     }
@@ -150,7 +150,7 @@ impl Store {
         self.exists(HAS_ENTERED_BEFORE, &args![contest, player]).await
     }
 
-    /// A player's games in a contest, by their deals.
+    /// A player's games in a contest, in the order of their deals.
     pub(crate) async fn games_in_contest(&self, contest: &str, player: PlayerId) -> Result<Vec<Attempt>> {
         let sql = "SELECT deal, id, status FROM games WHERE creator = $2 AND contest = $1 ORDER BY deal";
         self.all(sql, &args![contest, player]).await

@@ -16,11 +16,11 @@ pub(crate) struct Append {
     pub(crate) game: GameId,
     pub(crate) after: Version,
     pub(crate) entries: Vec<Entry>,
-    /// The time of the game's last entry, these included.
+    /// The time of the game's last entry, once the new entries are added.
     pub(crate) updated_at: Timestamp,
-    /// The time of this write.
+    /// The time at which the append is made.
     pub(crate) at: Timestamp,
-    /// `None` if it is as before.
+    /// The game's new status and timer, or `None` if they have not changed.
     pub(crate) summary: Option<Summary>,
     pub(crate) effects: Vec<Effect>,
 }
@@ -30,7 +30,7 @@ impl Append {
         self.after + self.entries.len() as Version
     }
 
-    /// About how much it adds to the database, indexes included.
+    /// Estimates the bytes that the append adds to the database, indexes included.
     pub(crate) fn stored_bytes(&self) -> usize {
         const BYTES_PER_ENTRY: usize = 6;
         const BYTES_PER_EFFECT: usize = 400;
@@ -44,7 +44,8 @@ impl Append {
         self.entries.iter().map(of_entry).chain(self.effects.iter().map(of_effect)).sum()
     }
 
-    /// Whether it is a few small entries and nothing else, as most moves are. Only such are kept in memory for a while.
+    /// Whether the append is a few small entries and nothing else, as most moves are. Only those go into SQLite's
+    /// journal.
     pub(crate) fn is_plain(&self) -> bool {
         const SMALL_SNAPSHOT_BYTES: usize = 1024;
         let is_small = |entry: &Entry| entry.snapshot.as_ref().is_none_or(|bytes| bytes.len() <= SMALL_SNAPSHOT_BYTES);
@@ -54,7 +55,7 @@ impl Append {
             && self.entries.iter().all(is_small)
     }
 
-    /// Whether it adds one chunk, and touches no other row but its game's.
+    /// Whether the append adds one chunk, and touches no other row but its game's.
     pub(crate) fn is_one_chunk(&self) -> bool {
         (1..=chunk::MAX_ENTRIES).contains(&self.entries.len()) && self.effects.is_empty()
     }
@@ -63,17 +64,17 @@ impl Append {
         (summary?.status == Status::Finished).then_some(self.at.max(self.updated_at))
     }
 
-    /// From when retention counts, if this finishes a game that earns nothing.
+    /// The time from which the game's retention counts, if the append finishes it without a leaderboard entry.
     pub(super) fn unranked_since(&self, summary: Option<Summary>) -> Option<Timestamp> {
         self.finished_at(summary).filter(|_| self.boards().next().is_none())
     }
 
-    /// The ids of the leaderboards whose entries it changes.
+    /// The ids of the leaderboards whose entries the append changes.
     pub(in crate::store) fn boards(&self) -> impl Iterator<Item = BoardId> {
         self.effects.iter().filter_map(Effect::board)
     }
 
-    /// The player whom it seats, unless it stores them too.
+    /// The player whom the append seats, unless the append also creates that player.
     pub(in crate::store) fn known_joiner(&self) -> Option<PlayerId> {
         let seated = |effect: &Effect| if let Effect::Seat(player) = effect { Some(*player) } else { None };
         self.effects.iter().find_map(seated).filter(|_| self.new_player().is_none())
@@ -90,7 +91,7 @@ impl Append {
 #[derive(Clone, Debug)]
 pub(crate) struct NewGame {
     pub(crate) record: GameRecord,
-    /// The options themselves, of which the record may hold only the key.
+    /// The game's options in full. The record may hold only their hash.
     pub(crate) options: Arc<RawValue>,
     pub(crate) summary: Summary,
     pub(crate) first: Append,

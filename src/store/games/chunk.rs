@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use crate::engine::{Action, By, Damaged, Entry, Seat, Timestamp, Version};
 
 const FORMAT: u8 = 1;
-/// Bounds what must be read to reach one entry.
+/// The most entries in one chunk, which bounds what must be read to reach one entry.
 pub(in crate::store) const MAX_ENTRIES: usize = 256;
 
 #[derive(Serialize, Deserialize)]
@@ -23,7 +23,7 @@ struct Record<'a, A> {
     snapshot: Option<&'a [u8]>,
 }
 
-/// A chunk that can still grow.
+/// A run of one game's history entries, in a stored form that can still grow.
 #[derive(Clone, Debug)]
 pub(crate) struct Chunk {
     first_version: Version,
@@ -44,7 +44,7 @@ impl Chunk {
         chunk
     }
 
-    /// Adds the entries that follow those in the chunk.
+    /// Adds entries at the end of the chunk.
     pub(crate) fn extend(&mut self, entries: &[Entry]) {
         for Entry { action, seat, by, at, snapshot, .. } in entries {
             let delay = at.0.wrapping_sub(self.last_at.0);
@@ -122,7 +122,7 @@ pub(crate) fn append(bytes: &mut Vec<u8>, value: &impl Serialize) {
     postcard::to_io(value, bytes).expect("writing to memory cannot fail");
 }
 
-/// Whatever can be read from `sealed` must survive being stored again.
+/// Asserts, for fuzzing, that whatever can be read from a sealed chunk survives being stored again.
 #[cfg(any(fuzzing, test))]
 pub(crate) fn check_chunk(sealed: &[u8]) {
     let (mut entries, mut again) = (Vec::new(), Vec::new());

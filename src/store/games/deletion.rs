@@ -9,7 +9,7 @@ use crate::store::{Result, Store, StoreError};
 pub(crate) struct Deletion {
     pub(crate) games: Vec<GameId>,
     pub(crate) entries: Vec<GameEntry>,
-    /// A game that was unfinished when `entries` were read. It is a conflict if it has earned some since.
+    /// A game that was unfinished when its entries were read. The deletion is a conflict if it has finished since.
     pub(crate) unfinished: Option<GameId>,
 }
 

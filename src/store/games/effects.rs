@@ -10,19 +10,19 @@ use crate::store::{AddressKey, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
-    /// A player who is stored with this write, or not at all.
+    /// Creates a player together with the write, or not at all.
     NewPlayer(Box<Player>),
-    /// The game is now listed among this player's.
+    /// Adds the game to this player's list of games.
     Seat(PlayerId),
-    /// It no longer is.
+    /// Removes the game from this player's list of games.
     FreeSeat(PlayerId),
-    /// The player is a guest, who has come from that address.
+    /// Records the address from which a guest took their seat, for the daily cap on rated games.
     GuestSeat(PlayerId, AddressKey),
-    /// The player cannot take a seat in this game again.
+    /// Bars the player from taking a seat in this game again.
     Bar(PlayerId),
-    /// Matching has seated the player, who asked at that time.
+    /// Records that matching has seated the player, and when they asked for it.
     MatchSeat(PlayerId, MatchKey, Timestamp),
-    /// Its players can be matched anew.
+    /// Lets the game's players be matched anew.
     EndMatch,
     Solved {
         player: PlayerId,
@@ -34,7 +34,7 @@ pub(crate) enum Effect {
 }
 
 impl Effect {
-    /// The id of the leaderboard whose entries it changes.
+    /// The id of the leaderboard whose entries the effect changes.
     pub(crate) fn board(&self) -> Option<BoardId> {
         match self {
             Self::Rank(finish) => Some(finish.board_id.clone()),
@@ -52,7 +52,7 @@ impl Effect {
     }
 }
 
-/// Runs after the games' own rows are written. The effects that most finishes have are run together with `inserts`.
+/// Stores the effects of writes whose games' rows are written. The commonest effects share a round trip with `inserts`.
 pub(super) async fn apply_all(
     connection: &mut Connection,
     games: &[(GameId, &[Effect])],

@@ -1,4 +1,4 @@
-//! The final states of scripts' games that finished when a last entry did not yet hold one.
+//! The final states of scripts' games whose stored history has no final snapshot.
 
 use super::chunk::{self, Chunk};
 use crate::engine::{Entry, GameId, Version};
@@ -6,7 +6,8 @@ use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store};
 
 impl Store {
-    /// `None` unless the game finished at `version`. Otherwise its last entry with a final snapshot, if one is stored.
+    /// Reads the row in `endings`, if any, of a game that finished at `version`. The outer `None` means that it did
+    /// not.
     pub(crate) async fn ending(&self, game: GameId, version: Version) -> Result<Option<Option<Entry>>> {
         // A finished game with a timer was only listed so, while it could not be loaded.
         let sql = "SELECT entry FROM games LEFT JOIN endings ON game = id

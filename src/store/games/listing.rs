@@ -10,9 +10,9 @@ use crate::store::{Result, Store};
 /// What a game's row tells without its history.
 pub(crate) struct GameOutline {
     pub(crate) id: GameId,
-    /// At most. It is exact in a finished game.
+    /// An upper bound of the game's version, which is exact in a finished game.
     pub(crate) version: Version,
-    /// When it was finished. A range, for an unfinished game and for one that an earlier release finished.
+    /// The times at which the game may finish or have finished. It is one moment if that was stored.
     pub(crate) finished: RangeInclusive<Timestamp>,
     pub(crate) creator: PlayerId,
     pub(crate) contest: Option<String>,
@@ -33,13 +33,13 @@ impl Store {
         self.connection().await?.for_ids(sql, ids).await
     }
 
-    /// In no order, up to `limit` finished games that have at least this version.
+    /// The ids of up to `limit` finished games that have reached this version, in no order.
     pub(crate) async fn long_games(&self, version: Version, limit: usize) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM games WHERE status = 'finished' AND version $no_number_index >= $1 ORDER BY version $no_number_index DESC LIMIT $2";
         self.all(sql, &args![version, limit]).await
     }
 
-    /// In no order, up to `limit` games that have finished since then, or whose contest closes no earlier.
+    /// The ids of up to `limit` games that finished since `since`, or whose contest closes no earlier, in no order.
     pub(crate) async fn recent_games(&self, since: Timestamp, limit: usize) -> Result<Vec<GameId>> {
         const FINISH: &str = "coalesce(finished_at, unranked_since, updated_at)";
         let sql = format!(

@@ -30,7 +30,7 @@ pub(crate) struct GameRecord {
     pub(crate) level: Option<Box<LevelPlace>>,
 }
 
-/// The SHA-256 of options as JSON.
+/// The SHA-256 of a game's options as JSON.
 pub(crate) type OptionsHash = [u8; 32];
 
 /// A game's options: their JSON, or the key of long ones that are stored once for all games.
@@ -44,7 +44,7 @@ pub(crate) enum StoredOptions {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(crate) struct Summary {
     pub(crate) status: Status,
-    /// When the server must next act by itself.
+    /// When the server must next act in the game by itself.
     pub(crate) wake_at: Option<Timestamp>,
 }
 
@@ -55,7 +55,7 @@ impl Store {
         found.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
     }
 
-    /// The room's unfinished game.
+    /// The id of the unfinished game in a room.
     pub(crate) async fn game_in_room(&self, room: &str) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE room = $1 AND status <> 'finished'";
         self.first(sql, &args![room]).await
@@ -76,7 +76,7 @@ impl Store {
         self.all(sql, &args![now, idle_since, limit]).await
     }
 
-    /// The status under which a game is listed, and whether its entries were struck off.
+    /// The status under which a game is listed, and whether its entries were struck off the leaderboards.
     pub(crate) async fn listing(&self, id: GameId) -> Result<(String, bool)> {
         let sql = "SELECT status, struck FROM games WHERE id = $1";
         let row: Row = self.first(sql, &args![id]).await?.ok_or(StoreError::Missing)?;

@@ -4,10 +4,10 @@ use crate::engine::{GameId, MoveText, Version};
 use crate::store::connection::{Connection, args, from_row};
 use crate::store::{Result, Store};
 
-/// The solution that a game's hints follow. One without moves takes the stored one away.
+/// The solution that a game's hints follow. Storing a plan without moves deletes the game's plan.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Plan {
-    /// Where it starts.
+    /// The version of the game from which the solution starts.
     pub(crate) version: Version,
     pub(crate) moves: Vec<MoveText>,
 }

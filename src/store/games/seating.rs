@@ -4,7 +4,7 @@ use crate::engine::{GameId, PlayerId, Timestamp};
 use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
-/// Stands for a kind and its options.
+/// A hash of a kind and its options. Players who ask with the same key are matched.
 pub(crate) type MatchKey = [u8; 16];
 
 /// Who may take a game's free seats.
@@ -12,9 +12,9 @@ pub(crate) type MatchKey = [u8; 16];
 pub(crate) enum Seating {
     #[default]
     Open,
-    /// Whoever asks to be matched with this key.
+    /// The seats are for players who ask to be matched with this key.
     Match(MatchKey),
-    /// The players of that game.
+    /// The seats are for the players of this earlier game.
     Rematch(GameId),
 }
 
@@ -22,7 +22,7 @@ const MATCHED_GAME: &str = "SELECT game FROM match_seats JOIN games ON id = game
     WHERE player = $1 AND match_seats.match_key = $2 AND status $no_index <> 'finished'";
 
 impl Store {
-    /// There is never more than one.
+    /// The matched game with this key that waits for players. There is never more than one.
     pub(crate) async fn waiting_table(&self, key: &MatchKey) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE match_key = $1 AND status = 'waiting'";
         self.first(sql, &args![key]).await
@@ -33,13 +33,13 @@ impl Store {
         matched_game(&mut self.connection().await?, player, key).await
     }
 
-    /// When each player at a matched table last asked.
+    /// When each player at a matched table last asked for a match.
     pub(crate) async fn last_asked(&self, game: GameId) -> Result<Vec<(PlayerId, Timestamp)>> {
         let rows: Vec<Row> = self.all("SELECT player, asked_at FROM match_seats WHERE game = $1", &args![game]).await?;
         rows.iter().map(|row| Ok((row.get("player")?, row.get("asked_at")?))).collect()
     }
 
-    /// The last that was opened.
+    /// The latest rematch that was opened for a game.
     pub(crate) async fn rematch_of(&self, game: GameId) -> Result<Option<GameId>> {
         let sql = "SELECT id FROM games WHERE rematch_of = $1 ORDER BY id DESC LIMIT 1";
         self.first(sql, &args![game]).await

@@ -4,12 +4,12 @@ use crate::engine::{GameId, Timestamp};
 use crate::store::Result;
 use crate::store::connection::{Connection, args};
 
-/// Puts off a game's timer after it has failed. Its history is left as it is.
+/// A delay of a game's timer after the timer has failed. The game's history is left as it is.
 #[derive(Clone, Debug)]
 pub(crate) struct Postponement {
     pub(crate) game: GameId,
     pub(crate) retry_at: Timestamp,
-    /// A game that has been idle since then is listed as finished, and is tried again at `retry_expired_at`.
+    /// The limit for expiry: a game idle since then is listed as finished, and is tried again at `retry_expired_at`.
     pub(crate) idle_since: Timestamp,
     pub(crate) retry_expired_at: Timestamp,
 }

@@ -9,7 +9,7 @@ use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
 
-/// The update of a game's row decides a race between servers.
+/// Moves games' rows on to their new versions. Its check of the old version decides a race between servers.
 const ADVANCE: &str = "UPDATE games SET version = new.version, updated_at = new.updated_at,
         status = coalesce(new.status, games.status),
         wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
@@ -26,12 +26,12 @@ const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_a
 pub(in crate::store) struct GameWrite<'a> {
     pub(in crate::store) append: &'a Append,
     pub(in crate::store) new: Option<&'a NewGame>,
-    /// The entries up to `append.after` that are in no chunk yet.
+    /// The game's entries up to `append.after` that are in no chunk yet.
     pub(in crate::store) unfolded: Option<Chunk>,
 }
 
 impl GameWrite<'_> {
-    /// The version in the game's row.
+    /// The version that the game's row has before this write.
     fn folded_version(&self) -> Version {
         self.unfolded.as_ref().map_or(self.append.after, |chunk| chunk.first_version() - 1)
     }
@@ -46,7 +46,7 @@ impl GameWrite<'_> {
     }
 }
 
-/// Gives each write's result. They are to different games, and one that is refused changes nothing.
+/// Stores writes to different games, and gives each one's result. A write that is refused changes nothing.
 pub(in crate::store) async fn write_all(
     connection: &mut Connection,
     writes: &[GameWrite<'_>],
@@ -91,7 +91,7 @@ pub(in crate::store) async fn write_all(
     Ok(results)
 }
 
-/// Those that nothing has refused so far.
+/// The writes that nothing has refused so far.
 fn holding<'a>(writes: &'a [GameWrite<'a>], results: &[Result<()>]) -> Vec<&'a GameWrite<'a>> {
     writes.iter().zip(results).filter_map(|(write, result)| result.is_ok().then_some(write)).collect()
 }
@@ -108,7 +108,7 @@ async fn may_create(connection: &mut Connection, NewGame { record, entering, .. 
     }
 }
 
-/// Gives the games whose rows were written.
+/// Updates or creates the rows in `games`, and gives the ids of those that were written.
 async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>]) -> Result<HashSet<GameId>> {
     let (mut advanced, mut created) = (Vec::new(), Vec::new());
     for write in writes {

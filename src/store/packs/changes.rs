@@ -5,7 +5,7 @@ use crate::model::{Pack, PackLevel};
 use crate::store::connection::{Connection, Row, args, from_row};
 use crate::store::{Result, StoreError};
 
-/// What a level counts towards a quota beside its text, and what one that was replaced goes on counting.
+/// The bytes that a level counts towards its uploader's quota beside its text, even after it is replaced.
 const BYTES_PER_LEVEL: usize = 100;
 
 #[derive(Clone, Debug)]
@@ -17,7 +17,7 @@ pub(crate) enum PackChange {
         quota: u64,
         must_exist: bool,
     },
-    /// What is `None` stays as it is.
+    /// Changes a pack's name or author. A field that is `None` stays as it is.
     Edit {
         id: String,
         name: Option<String>,
@@ -93,7 +93,7 @@ struct StoredPlace {
 
 from_row!(StoredPlace { number, level });
 
-/// The stored levels whose numbers will hold another level or none.
+/// The stored levels of a pack whose numbers will hold another level, or none, once `levels` are stored.
 async fn replaced_levels(connection: &mut Connection, pack: &str, levels: &[PackLevel]) -> Result<Vec<StoredPlace>> {
     let mut stored = connection.all("SELECT number, level FROM pack_levels WHERE pack = $1", &args![pack]).await?;
     stored.retain(|StoredPlace { number, level }| {

@@ -8,10 +8,10 @@ use crate::store::{Result, Store, StoreError};
 
 #[derive(Clone, Copy, Debug)]
 pub(crate) enum LevelRef<'a> {
-    /// The level as the oldest pack that holds it has it.
+    /// The level with this id, at its place in the oldest pack that holds it.
     Id(&'a str),
     InPack(&'a str, u32),
-    /// Where the pack has that level now; of several places, the same one if it can.
+    /// The level of an earlier place, wherever that pack has it now. The same number is preferred.
     Formerly(&'a LevelPlace),
 }
 
@@ -32,7 +32,7 @@ impl FromRow for (PackLevel, bool) {
 }
 
 impl Store {
-    /// The levels after number `after`, each with whether `player` has solved it. A map that is longer than
+    /// A pack's levels after number `after`, each with whether `player` has solved it. A map that is longer than
     /// `map_bytes` is left empty.
     pub(crate) async fn pack_levels(
         &self,
@@ -49,7 +49,7 @@ impl Store {
         self.all(sql, &args![pack, after, limit, player, map_bytes]).await
     }
 
-    /// The length of the longest map among the `limit` levels after number `after`.
+    /// The length of the longest map among the `limit` levels of a pack that follow number `after`.
     pub(crate) async fn largest_map(&self, pack: &str, after: u32, limit: usize) -> Result<u32> {
         let sql = "SELECT CAST(coalesce(max(octet_length(map)), 0) AS BIGINT)
                    FROM (SELECT level FROM pack_levels WHERE pack = $1 AND number > $2 ORDER BY number LIMIT $3) AS page
@@ -87,7 +87,7 @@ impl Store {
         self.first(&sql, &[&args![with_hidden][..], &args].concat()).await
     }
 
-    /// A place in a pack that is shown, which held the level before its owner replaced it: the `wanted` one, or any.
+    /// Finds where a visible pack held a level before its owner replaced it: at the `wanted` place, or at any.
     pub(crate) async fn former_place(&self, level: &str, wanted: Option<(&str, u32)>) -> Result<Option<LevelPlace>> {
         let place = if wanted.is_some() { "pack = $2 AND number = $3" } else { "$2 IS NULL AND $3 IS NULL" };
         let sql = format!(

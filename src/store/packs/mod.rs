@@ -17,7 +17,7 @@ impl Store {
         self.first(&format!("{SELECT_PACKS} WHERE id = $1"), &args![id]).await
     }
 
-    /// The packs that follow the one with this time and id.
+    /// Lists the packs that pass the filter, after the one with the time and id in `last`.
     pub(crate) async fn packs(
         &self,
         filter: &PackFilter,

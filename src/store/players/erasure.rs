@@ -1,4 +1,4 @@
-//! Erasing a player. What names them goes at once; a row in `erasures` stands for the rest until that is done.
+//! Erasing a player. Their name and identities go at once, and a row in `erasures` marks the work that is left.
 //! A ban has such a row too, until the player has left their tables.
 
 use super::sessions;
@@ -8,7 +8,7 @@ use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
 impl Store {
-    /// Erasures that are not complete, each with whether it purges.
+    /// The players whose erasure or ban is not complete, each with whether it is a purge.
     pub(crate) async fn pending_erasures(&self, limit: usize) -> Result<Vec<(PlayerId, bool)>> {
         let sql = "SELECT player, purge FROM erasures ORDER BY player LIMIT $1";
         self.all::<Row>(sql, &args![limit])
@@ -50,7 +50,7 @@ pub(super) async fn add_pending(connection: &mut Connection, player: PlayerId, p
     connection.run(sql, &args![player, purge]).await.map(drop)
 }
 
-/// The row stays if it has become that of a purge meanwhile.
+/// Marks a player's erasure or ban as complete, unless it has become a purge meanwhile.
 pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
     // A move that was under way may have solved a level since.
     let sql = "DELETE FROM solved WHERE player = $1 AND (SELECT name_key FROM players WHERE id = $1) IS NULL";

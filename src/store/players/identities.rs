@@ -5,11 +5,11 @@ use crate::model::{ExternalId, Player};
 use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store, StoreError};
 
-/// What is known of an identity.
+/// Who owns an identity from a sign-in provider or the operator's site.
 pub(crate) enum IdentityOwner {
     Nobody,
     Player(PlayerId),
-    /// Its player was erased while banned.
+    /// The identity's player was erased while banned, so it cannot sign in again.
     Barred,
 }
 
@@ -25,7 +25,7 @@ impl Store {
         }
     }
 
-    /// Each with its issuer and subject.
+    /// The issuer and subject of each of a player's identities.
     pub(crate) async fn identities(&self, player: PlayerId) -> Result<Vec<(String, String)>> {
         let rows: Vec<Row> =
             self.all("SELECT issuer, subject FROM identities WHERE player = $1", &args![player]).await?;
@@ -82,11 +82,11 @@ pub(in crate::store) async fn create_player(
 pub(crate) struct UsedSignIn {
     pub(crate) state: String,
     pub(crate) expires_at: Timestamp,
-    /// Those that expired before this are forgotten.
+    /// The time before which expired sign-ins are deleted.
     pub(crate) forget_before: Timestamp,
 }
 
-/// A conflict if it has come back before.
+/// Records that a sign-in has come back from the provider. It is a conflict if it has come back before.
 pub(in crate::store) async fn use_sign_in(connection: &mut Connection, used: &UsedSignIn) -> Result<()> {
     let sql = "INSERT INTO used_sign_ins (expires_at, state) VALUES ($1, $2) ON CONFLICT DO NOTHING";
     if !connection.run(sql, &args![used.expires_at, &used.state]).await? {

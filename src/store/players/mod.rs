@@ -55,7 +55,7 @@ fn session(row: &Row, id: &str, token: &str, next_token: &str) -> Result<Option<
     Ok(Some(Session { id: row.get(id)?, token, next_token: row.get(next_token)? }))
 }
 
-/// Reads players with their sessions, both in the order of their ids.
+/// Reads players with their sessions, in the order of their ids.
 pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Result<Vec<Player>> {
     let sql = "SELECT id, name, name_key, bot, banned, name_locked, signed_in, made_by_admin, keeps_attempts,
             players.token_hash AS first_token, players.next_token_hash AS first_next,
@@ -72,7 +72,7 @@ pub(crate) async fn read(connection: &mut Connection, ids: &[PlayerId]) -> Resul
     Ok(players)
 }
 
-/// Those who are banned or have left.
+/// Selects the players among these who are banned or erased.
 pub(super) async fn gone_among(connection: &mut Connection, players: &[PlayerId]) -> Result<Vec<PlayerId>> {
     let sql = "SELECT id FROM ($rows(player)) AS wanted $then_join players WHERE id = player AND (banned OR name_key $no_index IS NULL)";
     let rows: Vec<_> = players.iter().map(|&player| args![player]).collect();
@@ -83,7 +83,7 @@ pub(crate) async fn create(connection: &mut Connection, player: &Player) -> Resu
     if create_all(connection, &[player]).await?.is_empty() { Err(StoreError::NameTaken) } else { Ok(()) }
 }
 
-/// Gives those who were stored. The others' names are taken, or look like one that was stored before.
+/// Stores new players, and gives their ids. A player whose name is taken, or looks like a stored one, is left out.
 pub(super) async fn create_all(connection: &mut Connection, players: &[&Player]) -> Result<Vec<PlayerId>> {
     let sql = "INSERT INTO players (id, name, name_key, name_skeleton, name_is_ascii, bot, token_hash, name_locked, made_by_admin)
         SELECT * FROM ($rows(id, name, key, skeleton, is_ascii, bot, token, name_locked, made_by_admin)) AS new
@@ -99,7 +99,7 @@ pub(super) async fn create_all(connection: &mut Connection, players: &[&Player])
     connection.all_for_rows(sql, &rows).await
 }
 
-/// Takes back a player made for a write that was then refused.
+/// Deletes a player who was created for a write that was then refused.
 pub(super) async fn delete_unused(connection: &mut Connection, id: PlayerId) -> Result<()> {
     connection.run("DELETE FROM players WHERE id = $1", &args![id]).await.map(drop)
 }

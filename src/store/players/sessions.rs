@@ -5,11 +5,11 @@ use crate::model::{Session, SessionChange, TokenHash};
 use crate::store::connection::{Arg, Connection, args};
 use crate::store::{Result, Store, StoreError};
 
-/// Every request reads them all, so the oldest makes way for a new one.
+/// The most sessions that a player has, since every request reads them all. The oldest makes way for a new one.
 const MAX_SESSIONS: usize = 50;
 
 impl Store {
-    /// Whose link code has this hash, and is still good at `now`.
+    /// The player whose link code has this hash, unless the code has expired by `now`.
     pub(crate) async fn link_owner(&self, hash: &TokenHash, now: Timestamp) -> Result<Option<PlayerId>> {
         let sql = "SELECT player FROM link_codes WHERE hash = $1 AND expires_at > $2";
         self.first(sql, &args![hash, now]).await
@@ -86,8 +86,8 @@ pub(super) async fn end_all(connection: &mut Connection, player: PlayerId) -> Re
     Ok(())
 }
 
-/// The table that holds a session, and the condition for its row, where `$1` is the player and `$2` the session.
-/// The first is in the player's own row, so that a guest costs one row.
+/// The table that holds a session, and the condition for its row, where `$1` is the player and `$2` the session. A
+/// player's first session is in their own row, so that a guest costs one row.
 fn place_of(player: PlayerId, session: SessionId) -> (&'static str, &'static str) {
     if session.0 == player.0 {
         ("players", "id = $1 AND id = $2 AND token_hash IS NOT NULL")
@@ -96,7 +96,7 @@ fn place_of(player: PlayerId, session: SessionId) -> (&'static str, &'static str
     }
 }
 
-/// Runs a statement that has to find its row.
+/// Runs a statement, and fails as missing if it changes no row.
 async fn require(connection: &mut Connection, sql: &str, args: &[Arg<'_>]) -> Result<()> {
     if connection.run(sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
 }

@@ -5,7 +5,7 @@ use crate::engine::look_alike::skeleton;
 use crate::store::connection::{Connection, args};
 use crate::store::{Result, StoreError};
 
-/// The skeleton of the name that a player has, or is about to have.
+/// The skeleton of a player's name: what that name has in common with all that look like it.
 #[derive(Clone, Debug)]
 pub(crate) struct Skeleton {
     player: PlayerId,
@@ -31,7 +31,7 @@ impl Skeleton {
     }
 }
 
-/// Leaves out a player who has been renamed meanwhile.
+/// Stores the skeletons of names, except for players who have been renamed meanwhile.
 pub(crate) async fn put(connection: &mut Connection, skeletons: &[Skeleton]) -> Result<()> {
     let sql = "UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
         FROM ($rows(player, shown, skeleton, is_ascii)) AS computed WHERE id = player AND name = shown";

@@ -15,8 +15,8 @@ use crate::store::{Access, OpenError};
 
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
 
-/// Every statement is written for an index, and its plan may be kept from when the tables were
-/// empty. A server that vanishes in a transaction must not keep its locks.
+/// The settings of every PostgreSQL connection. Every statement is written for an index, and its plan may be kept from
+/// when the tables were empty. A server that vanishes in a transaction must not keep its locks.
 const SETTINGS: &str = "
     SET enable_seqscan = off; SET enable_bitmapscan = off; SET enable_hashjoin = off; SET enable_mergejoin = off;
     SET jit = off; SET statement_timeout = 0; SET client_min_messages = warning;
@@ -90,7 +90,8 @@ impl Database {
         ))
     }
 
-    /// sqlx has no mode that checks a certificate and yet accepts a server without TLS.
+    /// Connects to PostgreSQL, without TLS if it offers none and the URL allows that. sqlx has no mode that checks a
+    /// certificate and yet accepts a server without TLS.
     async fn connect(&mut self) -> sqlx::Result<PgConnection> {
         match self.options.connect().await {
             Err(error) if tls::may_go_without(&self.parameters, &error) => {
@@ -101,7 +102,7 @@ impl Database {
         }
     }
 
-    /// Says whether migrations are pending.
+    /// Checks that turnkeep can use the database, and says whether migrations are pending.
     async fn check(&self, connection: &mut PgConnection, access: Access) -> sqlx::Result<Result<bool, OpenError>> {
         configure(connection, self.target).await?;
         let sql = "SELECT current_setting('server_encoding'), ARRAY(
@@ -148,7 +149,7 @@ async fn keep_their_sessions(pair: &mut [PgConnection; 2]) -> sqlx::Result<bool>
     Ok(matches!(Vec::from_iter(seen)[..], [(one, _), (other, _)] if one != other))
 }
 
-/// Of servers that start together only the first migrates. The lock is the transaction's, so it cannot be left behind.
+/// Migrates the database, under a lock that lets only the first of several servers do it.
 async fn migrate(connection: &mut PgConnection, is_outdated: bool) -> Result<(), MigrateError> {
     const LOCK: &str = "hashtext('turnkeep migrations'), hashtext(current_schema())";
     let mut transaction = connection.begin().await?;
@@ -192,7 +193,7 @@ pub(super) async fn configure(connection: &mut PgConnection, target: Target) -> 
     sqlx::Executor::execute(connection, SETTINGS).await.map(drop)
 }
 
-/// The table's name marks the database as ours.
+/// PostgreSQL's migrations. The name of their table marks a database as turnkeep's.
 fn migrations() -> Migrator {
     let mut migrations = crate::store::migrations::of("postgres");
     migrations.dangerous_set_table_name("turnkeep_migrations");

@@ -13,7 +13,7 @@ use crate::store::games::writing::chunk_inserts;
 
 const PAUSE: Duration = Duration::from_secs(1);
 const GAMES_PER_STEP: usize = 32;
-/// A longer row gains little from a fold. Leaving it alone bounds a step's memory.
+/// The longest row of `chunks` that is folded. A longer one gains little, and leaving it bounds a step's memory.
 const MAX_ROW_BYTES: usize = 2048;
 
 struct StoredChunk {
@@ -41,7 +41,7 @@ async fn fold_all(connections: &Pool) -> Result<()> {
     Ok(())
 }
 
-/// One transaction. Gives whether it has folded anything.
+/// Folds some finished games in one transaction, and says whether there were any.
 async fn step(connection: &mut Connection) -> Result<bool> {
     connection.postgres().begin("").await?;
     // A deletion would miss the new chunks.
@@ -78,7 +78,7 @@ async fn step(connection: &mut Connection) -> Result<bool> {
     Ok(!games.is_empty())
 }
 
-/// The chunks that each replace several rows. A row that is long or damaged stays, and so does a gap.
+/// Merges a game's neighbouring rows, and gives the chunks that replace several. Long or damaged rows stay as they are.
 fn merge(rows: &[StoredChunk]) -> Vec<Chunk> {
     let mut merged = Vec::<(Chunk, usize)>::new();
     for StoredChunk { first_version, sealed } in rows {

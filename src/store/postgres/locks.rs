@@ -8,15 +8,15 @@ use crate::store::connection::Connection;
 use crate::store::write::{Exclusion, Footprint};
 use crate::store::{Effect, Result, Seating, StoredOptions, Write};
 
-/// "tkep". Alone it is the key of the lock on everything; with a second key, that of a lock on one subject.
+/// The key of the advisory lock on everything, "tkep". With a second key, it names the lock on one subject.
 const KEY: i32 = 0x746b_6570;
-/// PostgreSQL has room for only so many locks, among all its connections.
+/// The most subjects that a transaction locks one by one, since PostgreSQL has room for only so many locks.
 const MAX_SUBJECTS: usize = 128;
 
-/// What a transaction holds from its start to its end.
+/// The advisory locks that a transaction holds from its start to its end.
 pub(super) enum Locks {
     None,
-    /// Hashes of subjects, such as leaderboards. Transactions with different subjects run side by side.
+    /// Locks on subjects such as leaderboards, by their hashes. Transactions with different subjects run side by side.
     Subjects(BTreeSet<i32>),
     Everything,
 }
@@ -39,7 +39,7 @@ impl Locks {
         }
     }
 
-    /// Every server takes them in this order, so that none waits for another in a circle.
+    /// The SQL that takes the locks. All servers take them in one order, so that they cannot deadlock.
     pub(super) fn statements(&self) -> String {
         match self {
             Self::None => String::new(),
@@ -52,7 +52,7 @@ impl Locks {
     }
 }
 
-/// Keeps out the transactions that lock everything, until this one ends. False if one of them runs or waits.
+/// Keeps out the transactions that lock everything until the current one ends. False if one of them runs or waits.
 pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
     Ok(connection.all::<bool>(&format!("SELECT pg_try_advisory_xact_lock_shared({KEY})"), &[]).await? == [true])
 }

@@ -1,4 +1,4 @@
-//! What every request must ask the database, asked for all waiting requests at once. A lookup
+//! Batches the lookups that every request makes into one statement for each sort. A lookup
 //! joins only a statement that is sent after it, so no answer is older than its request.
 
 use std::collections::HashMap;
@@ -15,13 +15,13 @@ use crate::store::games::chunk;
 use crate::store::{Newer, Result, StoreError, players};
 
 const LOOKUPS_AT_ONCE: usize = 1024;
-/// A game that is this many entries behind is quicker to load from a snapshot.
+/// The number of missed entries from which a game is quicker to load from a snapshot.
 const MANY_ENTRIES: Version = 16;
 
 pub(super) trait Lookup: Sized + Send + Sync + 'static {
     type Output: Send;
 
-    /// One answer for each lookup.
+    /// Answers all the lookups with one statement, in their order.
     fn run_all(connection: &mut Connection, lookups: &[Self])
     -> impl Future<Output = Result<Vec<Self::Output>>> + Send;
 }

@@ -1,4 +1,4 @@
-//! PostgreSQL: any number of servers, none of which trusts its memory without asking.
+//! The PostgreSQL backend, for any number of servers. Each checks its caches against the database.
 
 mod database;
 mod folding;
@@ -30,13 +30,13 @@ use pool::Pool;
 
 /// How long a statement may take before its connection counts as lost.
 const STATEMENT_TIMEOUT: Duration = Duration::from_secs(10);
-/// A transaction may wait behind those of every other server.
+/// How long a statement in a transaction may take, since it may wait behind those of every other server.
 const TRANSACTION_TIMEOUT: Duration = Duration::from_secs(60);
 const OFFLINE_TIMEOUT: Duration = Duration::from_hours(6);
 
 pub(super) struct Postgres {
     connections: Pool,
-    /// Writes that are one chunk. They have a writer of their own, so that they wait for no lock.
+    /// The queue of writes that are one chunk. They have a writer of their own, so that they wait for no lock.
     moves: Queue,
     other_writes: Queue,
     players: LookupQueue<PlayerById>,

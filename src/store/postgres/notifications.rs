@@ -21,9 +21,9 @@ use crate::store::connection::args;
 const CHANNEL: &str = "turnkeep";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
-/// A notification holds less than 8,000 bytes.
+/// The most games that one notification names, since it holds less than 8,000 bytes.
 const GAMES_PER_NOTIFICATION: usize = 200;
-/// A listener cannot tell silence from a connection that is gone, so after this long it starts over.
+/// How long the listener waits in silence before it reconnects, since it cannot tell whether its connection is gone.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
 #[derive(Default)]
@@ -51,7 +51,7 @@ impl Notifications {
         let _ = found.wait_for(|&found| found > version).await;
     }
 
-    /// Runs until it is dropped. Whatever fails here, the next poll makes up for it.
+    /// Sends and receives notifications until it is dropped. The next poll makes up for any that is lost.
     pub(super) async fn run(self: Arc<Self>, connections: Pool) {
         let sending = async {
             loop {
@@ -136,7 +136,7 @@ async fn send(connections: &Pool, games: &[GameId]) -> Result<()> {
     Ok(())
 }
 
-/// Games that one task has yet to deal with.
+/// A set of games that waits for one task to announce or check them.
 #[derive(Default)]
 struct Pending {
     games: Mutex<HashSet<GameId>>,
@@ -152,7 +152,7 @@ impl Pending {
         }
     }
 
-    /// Waits until there are some. Cancelling it loses nothing.
+    /// Waits until the set has games, and takes them all. Cancelling it loses nothing.
     async fn take(&self) -> Vec<GameId> {
         while self.games.lock().is_empty() {
             self.added.notified().await;

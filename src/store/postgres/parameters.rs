@@ -13,11 +13,12 @@ use url::Url;
 const MALFORMED: &str = "it cannot be read, or it names several hosts; write postgres://USER:PASSWORD@HOST:PORT/DATABASE, \
     with signs such as / ? # @ in the password percent-encoded";
 
-/// The parameters that a URL may have. The last two restrict nothing, and are ignored.
+/// The parameters that a PostgreSQL URL may have. The last two restrict nothing, and are ignored.
 const ACCEPTED: &str = "host hostaddr port dbname user password application_name options target_session_attrs \
     sslmode sslrootcert sslcert sslkey connect_timeout keepalives";
 
-/// The parameters that ask for a protection which sqlx lacks. Each is refused, as a variable too, unless it is optional.
+/// The URL parameters that ask for a protection which sqlx lacks. Each is refused, as a variable too, unless its value
+/// is `disable` or `prefer`.
 const UNENFORCED: &str = "channel_binding gssencmode require_auth requirepeer requiressl service sslcertmode sslcrl \
     sslcrldir sslnegotiation ssl_min_protocol_version";
 
@@ -53,12 +54,13 @@ impl Parameters {
         self.get(name).map(str::parse).transpose().map_err(|_| format!("{} must be {expected}", self.source(name)))
     }
 
-    /// What the user wrote to set a parameter: its name, or that of its variable.
+    /// The name by which the user set a parameter: its own, or that of its environment variable.
     pub(super) fn source(&self, name: &str) -> String {
         if self.in_url.contains_key(name) { name.into() } else { variable_of(name) }
     }
 
-    /// Everything but the checks of TLS. sqlx reads the variables and `~/.pgpass` itself.
+    /// Converts the parameters to sqlx's options, without the checks of TLS. sqlx reads the variables and `~/.pgpass`
+    /// itself.
     pub(super) fn connect_options(&self) -> Result<PgConnectOptions, String> {
         let mut query = form_urlencoded::Serializer::new(String::new());
         let mut given = self.in_url.clone();
@@ -79,7 +81,7 @@ fn known_names() -> impl Iterator<Item = &'static str> {
     ACCEPTED.split(' ').chain(UNENFORCED.split(' '))
 }
 
-/// The name of a parameter's variable. It is right for all but those that only sqlx reads.
+/// The environment variable for a parameter, such as `PGSSLMODE`. It is wrong for two that only sqlx reads.
 fn variable_of(name: &str) -> String {
     format!("PG{}", name.replace('_', "").to_uppercase())
 }

@@ -15,22 +15,23 @@ use crate::store::connection::Connection;
 use crate::store::connection::postgres::{PostgresConnection, time_limit};
 use crate::store::{Access, Result, StoreError};
 
-/// The writers and the lookups would keep up to five connections, which a smaller pool cannot spare.
+/// The smallest pool in which tasks hold connections, since the writers and the lookups take up to five.
 const SMALLEST_POOL_TO_HOLD: u32 = 8;
 /// How long a request waits for a database that is away.
 const WAIT_FOR_CONNECTION: Duration = Duration::from_secs(2);
-/// Nobody waits on `verify`, whose own queries keep every connection busy.
+/// How long an offline command waits for a connection, since `verify` keeps them all busy by itself.
 const COMMAND_WAIT_FOR_CONNECTION: Duration = Duration::from_secs(60);
-/// A held connection that has been quiet for longer is exchanged for one that the pool has tested.
+/// How long a held connection may be idle before it is exchanged for one that the pool has tested.
 const TRUSTED_FOR: Duration = Duration::from_secs(1);
 
 #[derive(Clone)]
 pub(super) struct Pool {
     pub(super) pool: PgPool,
-    /// A socket is served by the runtime that opened it, which must not be the one of low priority for large requests.
+    /// The runtime that opens connections. It also serves their sockets, so it must not be the one of low priority.
     runtime: Handle,
     max_wait: Duration,
-    /// Connections are seldom lost alone, so each loss retires all that were in use at the time.
+    /// The count of lost connections. They are seldom lost alone, so each loss retires all that were in use at the
+    /// time.
     losses: Arc<AtomicU64>,
 }
 
@@ -84,7 +85,7 @@ pub(super) struct HeldConnection {
 }
 
 impl HeldConnection {
-    /// Called after each use.
+    /// Gives the held connection back after a use, if the pool is too small to spare it.
     pub(super) fn rest(&mut self) {
         self.held.take_if(|_| self.connections.pool.options().get_max_connections() < SMALLEST_POOL_TO_HOLD);
     }

@@ -7,10 +7,10 @@ use sqlx::postgres::PgSslMode::{self, Allow, Disable, Prefer, Require, VerifyCa,
 
 use super::parameters::Parameters;
 
-/// Words of sqlx's error for a server that offers no TLS.
+/// The words in sqlx's error for a server that offers no TLS.
 const NOT_OFFERED: &str = "server does not support TLS";
 
-/// sqlx's options, with the checks that libpq would make. `folder` holds libpq's default files.
+/// Builds sqlx's options, with the checks of TLS that psql would make. `folder` holds psql's default files.
 pub(super) fn configure(parameters: &Parameters, folder: Option<&Path>) -> Result<PgConnectOptions, String> {
     let (mode, options) = (asked_mode(parameters)?, parameters.connect_options()?);
     if options.get_socket().is_some() || options.get_host().starts_with('/') || matches!(mode, Disable | Allow) {
@@ -67,7 +67,7 @@ fn read_root(file: PathBuf, source: &str) -> Result<Vec<u8>, String> {
     if has_certificate { Ok(pem) } else { Err(unusable(&"it holds no certificate")) }
 }
 
-/// libpq's rule: only a key that root owns may be readable by its group.
+/// Refuses a client's key file that other users can read. Only one that root owns may be readable by its group.
 #[cfg(unix)]
 fn check_private(key: &str) -> Result<(), String> {
     use std::os::unix::fs::MetadataExt;

@@ -14,7 +14,7 @@ use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
 use crate::store::{Append, Result, StoreError, write};
 
-/// The update decides which writes win; the others are left out, and fail nothing. `$1` is the first column, by
+/// Stores a group of moves in one statement, and leaves out those whose game has moved on. `$1` is the first column, by
 /// which every plan locks the games in one order.
 const APPEND_ALL: &str = "
     WITH won AS (
@@ -48,7 +48,7 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
     }
 }
 
-/// Gives each write's result, or the error that ended them all.
+/// Commits a group of writes, and gives each one's result, or the error that undid them all.
 async fn commit(held_connection: &mut HeldConnection, group: &[Job]) -> Result<Vec<Result<()>>> {
     let connection = held_connection.connection().await?;
     if let Some(appends) = group.iter().map(|job| one_chunk(&job.write)).collect::<Option<Vec<_>>>() {
@@ -58,7 +58,7 @@ async fn commit(held_connection: &mut HeldConnection, group: &[Job]) -> Result<V
     connection.postgres().roll_back_if_failed(results).await
 }
 
-/// One statement, which is its own transaction.
+/// Stores appends of one chunk each with a single statement, which is its own transaction.
 async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<Vec<Result<()>>> {
     let mut rows = Vec::with_capacity(appends.len());
     for append in appends {

@@ -8,20 +8,21 @@ use crate::engine::{Finish, GameId, Leaderboard, PlayerId};
 use crate::store::connection::{Row, args};
 use crate::store::{RatingChange, Result, Store};
 
-/// What one player's stored entries should be, given their finished games.
+/// The check of one player's stored leaderboard entries against their finished games.
 #[derive(Default)]
 pub(crate) struct RankAudit {
     /// The entries of the lists of games that no finish has accounted for yet.
     unexplained: BTreeMap<(GameId, String), Standing>,
     stored_overall: BTreeMap<String, Standing>,
     expected_overall: BTreeMap<String, Standing>,
-    /// The entries among people or programs, by the list of all players that they should repeat.
+    /// The player's entries in the lists of people or of programs, each under the list of all players that it should
+    /// repeat.
     twins: BTreeMap<String, Standing>,
     in_wrong_twin: Option<String>,
 }
 
 impl Store {
-    /// The ids after `after` of the players who have entries or ratings.
+    /// The ids after `after` of the players who have leaderboard entries or ratings.
     pub(crate) async fn ranked_players(&self, after: PlayerId, limit: usize) -> Result<Vec<PlayerId>> {
         let sql = "SELECT player FROM (SELECT DISTINCT player FROM ranks WHERE player > $1 ORDER BY player LIMIT $2) AS ranked
             UNION SELECT player FROM (SELECT DISTINCT player FROM ratings WHERE player > $1 ORDER BY player LIMIT $2) AS rated
@@ -73,14 +74,14 @@ impl Store {
 }
 
 impl RankAudit {
-    /// The games that the entries name.
+    /// The games that the player's unexplained entries name.
     pub(crate) fn games(&self) -> Vec<GameId> {
         let mut games: Vec<_> = self.unexplained.keys().map(|(game, _)| *game).collect();
         games.dedup();
         games
     }
 
-    /// Accounts for the entries that a finish of this player has earned.
+    /// Accounts for the stored entries that one of the player's finished games has earned.
     pub(crate) fn explain(&mut self, finish: &Finish) {
         let standing = Standing::of(finish);
         for (games, lists_of_players) in lists_of(finish) {
@@ -103,7 +104,7 @@ impl RankAudit {
         self.expected_overall.insert(list, overall);
     }
 
-    /// The first entry that the games do not bear out.
+    /// Describes the first stored entry that does not follow from the player's games.
     pub(crate) fn fault(&self) -> Option<String> {
         if let Some((game, list)) = self.unexplained.keys().next() {
             return Some(format!("the entry for game {game} on {list} is not what that game earned"));

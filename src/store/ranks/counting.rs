@@ -10,7 +10,7 @@ use crate::store::connection::{Connection, FromRow, Row, args, from_row};
 
 pub(super) const PAST_EVERY_KEY: &[u8] = &[0xff; 256];
 
-/// A counted range of a list, or one entry as a range of size 1.
+/// A counted range of a leaderboard's list, or one entry as a range of size 1.
 struct Span {
     start: Vec<u8>,
     size: i64,

@@ -8,7 +8,8 @@ use crate::engine::{BoardId, GameId, Per, PeriodLength, PlayerId, interned};
 use crate::store::Result;
 use crate::store::connection::{Connection, args};
 
-/// Brings them into line with the list, in the single contest or each open period of a `series`.
+/// Brings the rows of listed entrants into line with their list, in a single contest or in each open period of a
+/// series.
 pub(in crate::store) async fn update_all(connection: &mut Connection, series: &str) -> Result<()> {
     let sql = "SELECT id FROM contests WHERE series = $1 AND stage $no_index = 'open' AND closes_at IS NOT NULL";
     for id in connection.all::<String>(sql, &args![series]).await? {

@@ -1,4 +1,4 @@
-//! Adding and replacing entries, for many players at once.
+//! Adding and replacing leaderboard entries, for many players at once.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
@@ -25,19 +25,19 @@ pub(in crate::store) const DELETE_OWN: &str = "DELETE FROM ranks WHERE (list, hi
     SELECT ranks.list, hidden, key FROM ($rows(player, list)) AS outdated $then_join ranks
     WHERE ranks.player = outdated.player AND ranks.list = outdated.list)";
 
-/// What decides where a player's entries go.
+/// The facts about a player that decide where their leaderboard entries go.
 #[derive(Clone, Copy)]
 pub(super) struct Listing {
     hidden: bool,
     bot: bool,
-    /// The player keeps only their rows in contests.
+    /// Whether the player is erased, and so keeps only their entries in contests.
     has_left: bool,
 }
 
 from_row!(Listing { hidden, bot, has_left });
 
 impl Listing {
-    /// `None` for a player who has left that board.
+    /// Reads where a player's entries on a leaderboard go, or `None` if they are erased from it.
     pub(super) async fn of(connection: &mut Connection, player: PlayerId, board: &BoardId) -> Result<Option<Self>> {
         Ok(Self::of_all(connection, BTreeSet::from([player])).await?.remove(&player).filter(|own| own.is_on(board)))
     }
@@ -58,10 +58,10 @@ impl Listing {
     }
 }
 
-/// Changes to lists, which are written together.
+/// Changes to leaderboards' lists, which are written together.
 #[derive(Default)]
 pub(super) struct Changes {
-    /// The ids of boards that may be new, each with its kind.
+    /// The ids of leaderboards that may be new, each with its kind.
     boards: BTreeSet<(BoardId, &'static str)>,
     deleted: Vec<(PlayerId, String)>,
     inserted: Vec<(String, bool, Standing)>,
@@ -72,12 +72,12 @@ impl Changes {
         self.boards.insert((id, kind));
     }
 
-    /// Takes the player off a list of players, and off its twins.
+    /// Takes a player off a list of players, and off the matching lists of people and of programs.
     pub(super) fn delete(&mut self, player: PlayerId, list: &str) {
         self.deleted.extend(['p', 'h', 'b'].map(|letter| (player, sibling(list, letter))));
     }
 
-    /// An entry of a list of players goes into its twin too.
+    /// Adds an entry to a list. An entry in a list of players also goes into that of people or that of programs.
     pub(super) fn insert(&mut self, Listing { hidden, bot, .. }: Listing, list: String, standing: Standing) {
         if list.ends_with("/p") {
             self.inserted.push((sibling(&list, twin_letter(bot)), hidden, standing.clone()));
@@ -99,7 +99,7 @@ impl Changes {
     }
 }
 
-/// Ranks the finishes, and runs `inserts` together with their own.
+/// Adds finished games to their leaderboards, and runs `inserts` in the same round trip.
 pub(in crate::store) async fn add(
     connection: &mut Connection,
     finishes: &[&Finish],
@@ -147,7 +147,7 @@ pub(in crate::store) async fn add(
     retention::release(connection, &of_players_who_left).await
 }
 
-/// Players' entries in lists of players. One that is ahead of the key that is given with it is left out.
+/// Reads players' entries in lists of players, and leaves out each that is ahead of the key given with it.
 pub(super) async fn own_unless_ahead(
     connection: &mut Connection,
     wanted: &[(PlayerId, &str, Option<&[u8]>)],

@@ -7,18 +7,18 @@ use time::Date;
 
 use crate::engine::{BoardId, Finish, Per, Period, PeriodLength, Who};
 
-/// One ordered list of entries.
+/// One ordered list of a leaderboard: its games or its players, in one period.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct List<'a> {
     pub(crate) board: &'a BoardId,
     pub(crate) period: Period,
     pub(crate) per: Per,
-    /// Only for a list of players.
+    /// Whether a list of players holds people, programs or both. A list of games ignores it.
     pub(crate) who: Who,
 }
 
 impl<'a> List<'a> {
-    /// Everyone's list for the period that holds `date`.
+    /// The list of a leaderboard, for people and programs alike, in the period that holds `date`.
     pub(super) fn around(board: &'a BoardId, length: PeriodLength, date: Date, per: Per) -> Self {
         Self { board, period: length.around(date), per, who: Who::All }
     }
@@ -37,13 +37,13 @@ impl<'a> List<'a> {
         format!("{}/{}/{letter}", self.board, label(self.period))
     }
 
-    /// The names of the stored lists that hold its entries. The games of a week or a month are read from its days,
-    /// which halves the rows that a finish writes.
+    /// The names of the stored lists that hold this list's entries. The games of a week or a month are read from its
+    /// days, which halves the rows that a finish writes.
     pub(super) fn stored_names(self) -> Vec<String> {
         if self.per == Per::Game { self.names_by_day() } else { vec![self.name()] }
     }
 
-    /// The names of the same list for each day of its period. For all time, its own.
+    /// The names of the daily lists that make up this list's period. A list of all time gives its own name.
     pub(super) fn names_by_day(self) -> Vec<String> {
         let Some((first, end)) = self.period.days else { return vec![self.name()] };
         let days = successors(Some(first), |day| day.next_day().filter(|&next| next < end));
@@ -51,13 +51,13 @@ impl<'a> List<'a> {
     }
 }
 
-/// The stored lists of games, each with the lists of players that follow from it.
+/// The periods for which lists of games are stored, each with the periods of the lists of players that follow from it.
 pub(super) const LENGTHS: [(PeriodLength, &[PeriodLength]); 2] = [
     (PeriodLength::All, &[PeriodLength::All]),
     (PeriodLength::Day, &[PeriodLength::Day, PeriodLength::Week, PeriodLength::Month]),
 ];
 
-/// The name of each stored list of games that a finish counts for, with those of the lists of players.
+/// The name of each stored list of games that a finish counts for, with the names of the matching lists of players.
 pub(super) fn lists_of(finish: &Finish) -> impl Iterator<Item = (String, Vec<String>)> {
     let date = finish.at.to_utc().date();
     let name = move |length, per| List::around(&finish.board_id, length, date, per).name();
@@ -79,12 +79,12 @@ pub(super) fn names_under(board: &BoardId) -> Range<String> {
     format!("{board}.")..format!("{board}0")
 }
 
-/// The name of another list of the same board and period.
+/// The name of another list of the same leaderboard and period, which ends in `letter`.
 pub(super) fn sibling(list: &str, letter: char) -> String {
     format!("{}{letter}", &list[..list.len() - 1])
 }
 
-/// The last letter of the twin that holds a player's entries.
+/// The last letter in the name of a list of programs, or of a list of people.
 pub(super) fn twin_letter(bot: bool) -> char {
     if bot { 'b' } else { 'h' }
 }

@@ -20,8 +20,8 @@ fn day_of(time: Timestamp) -> i64 {
     time.0.div_euclid(24 * 3_600_000)
 }
 
-/// Games with a player who is `left_out` have a cap of their own: both sides may earn entries, and a resignation may
-/// end the game for the others.
+/// Lists each player of a game with each opponent, as the daily cap counts them. Games with a player who is `left_out`
+/// have a cap of their own: both sides may earn entries, and a resignation may end the game for the others.
 async fn pairs(
     connection: &mut Connection,
     game: GameId,
@@ -55,7 +55,7 @@ async fn is_any_at_cap(connection: &mut Connection, rows: &[[Arg<'_>; 4]]) -> Re
     Ok(connection.all_for_rows::<i64, 4>(sql, rows).await?.iter().any(|&games| games >= GAMES_PER_OPPONENT))
 }
 
-/// Counts a finished game, unless it would pass the cap for any seat. Says whether it did.
+/// Counts a finished game towards the daily cap, unless it would pass the cap for any seat. Says whether it counted.
 pub(super) async fn count(connection: &mut Connection, game: &RatedGame, has_entries: bool) -> Result<bool> {
     let rated: Vec<_> = game.places.iter().map(|&(player, _)| player).collect();
     let pairs =
@@ -89,14 +89,14 @@ pub(in crate::store) async fn forget(connection: &mut Connection, now: Timestamp
 }
 
 impl Store {
-    /// Whether a game among these players would be past the cap if it finished `now`.
+    /// Whether a game among these players would be past the daily cap on rated games if it finished `now`.
     pub(crate) async fn would_pass_cap(&self, game: GameId, players: &[PlayerId], now: Timestamp) -> Result<bool> {
         let mut connection = self.connection().await?;
         let pairs = pairs(&mut connection, game, players, &[]).await?;
         is_any_at_cap(&mut connection, &rows(&pairs, now)).await
     }
 
-    /// Whether [`forget`] would delete anything.
+    /// Whether the daily cap has any rows of finished games or past days to delete.
     pub(in crate::store) async fn has_opponents_to_forget(&self, now: Timestamp) -> Result<bool> {
         let from = format!(
             "FROM opponents WHERE day < $1 UNION ALL SELECT 1 FROM guest_seats {OF_FINISHED_GAMES}

@@ -10,7 +10,7 @@ use crate::engine::{BoardId, GameId, Per, PlayerId};
 use crate::store::connection::{Arg, Row, args};
 use crate::store::{Result, Store};
 
-/// An entry with its rank and its player's details.
+/// A leaderboard entry with its rank and its player's details.
 #[derive(Clone, Debug)]
 pub(crate) struct RankRow {
     pub(crate) rank: u64,
@@ -21,7 +21,7 @@ pub(crate) struct RankRow {
 
 // In these statements `$1` is a key, `$2` a count of entries, and the parameters after them name the stored lists.
 
-/// One statement, so that the page, its first rank and the total are of the same moment.
+/// The query for a page of a leaderboard. It is one statement, so that the page, its first rank and the total agree.
 fn page_sql(lists: &[String], withdrawn: &str) -> String {
     let names = Vec::from_iter((3..3 + lists.len()).map(|number| format!("(${number})"))).join(",");
     let page = merged_sql(lists, withdrawn, "key, player, metrics", "key >= $1", "key");
@@ -62,7 +62,7 @@ fn merged_args<'a>(key: &'a [u8], count: usize, lists: &'a [String]) -> Vec<Arg<
 }
 
 impl Store {
-    /// The entries from the key `from` on, and the length of the whole list.
+    /// Reads a list's entries from the key `from` on, and gives them with the length of the whole list.
     pub(crate) async fn ranks(&self, list: List<'_>, from: &[u8], limit: usize) -> Result<(Vec<RankRow>, u64)> {
         let lists = list.stored_names();
         let sql = page_sql(&lists, withdrawn(list.is_of_contest()));
@@ -77,7 +77,7 @@ impl Store {
         Ok((rows, total))
     }
 
-    /// The key of the player's best entry.
+    /// The key of the player's best entry in a list.
     pub(crate) async fn best_key(&self, list: List<'_>, player: PlayerId) -> Result<Option<Vec<u8>>> {
         let withdrawn = withdrawn(list.is_of_contest());
         let sql = &format!(
@@ -92,7 +92,7 @@ impl Store {
         self.all(sql, &args![player, board]).await?.iter().map(|row| Ok(Standing::read(row)?.game)).collect()
     }
 
-    /// The key `count` entries above `key`, or as near as the list allows; `None` at the top.
+    /// The key of the entry `count` places above `key`, or as near as the list allows. `None` at the top.
     pub(crate) async fn key_above(&self, list: List<'_>, key: &[u8], count: usize) -> Result<Option<Vec<u8>>> {
         let lists = list.stored_names();
         let above = merged_sql(&lists, withdrawn(list.is_of_contest()), "key", "key < $1", "key DESC");
@@ -100,7 +100,7 @@ impl Store {
         self.first(&sql, &merged_args(key, count, &lists)).await
     }
 
-    /// The first `limit` boards that the player has entries on, contests' apart.
+    /// The first `limit` leaderboards outside contests on which the player has entries.
     pub(crate) async fn boards_of(&self, player: PlayerId, limit: usize) -> Result<Vec<BoardId>> {
         let Range { start, end } = OF_CONTESTS;
         let sql = format!("SELECT min(list) FROM (
@@ -120,7 +120,7 @@ impl Store {
         Ok(boards)
     }
 
-    /// The ids after `after` of the boards that have entries. Those of single deals are left out.
+    /// The ids after `after` of the leaderboards that have entries, without those of a contest's single deals.
     pub(crate) async fn board_ids(
         &self,
         kind: Option<&str>,

@@ -12,14 +12,14 @@ use crate::store::{Result, Store};
 pub(crate) struct RatingChange {
     pub(crate) player: PlayerId,
     pub(crate) kind: String,
-    /// The player's rated games of this kind, this one included.
+    /// How many rated games of this kind the player has finished, this one included.
     pub(crate) number: u32,
     pub(crate) game: GameId,
     at: Timestamp,
     pub(crate) place: u32,
     pub(crate) before: Rating,
     pub(crate) after: Rating,
-    /// Otherwise it is the sum over the opponents.
+    /// Whether the rating moved by the mean over the opponents, and not by the sum.
     pub(crate) is_mean: bool,
 }
 
@@ -43,8 +43,8 @@ impl RatingChange {
     }
 }
 
-/// Runs in the transaction that finishes the game. Those of one kind take turns, so each reads the last one's ratings.
-/// A game that is past the daily cap must get no entries either, or a board of wins could be fed in the ratings' place.
+/// Rates a game in the transaction that finishes it, or stores and gives the reason why it is unrated. Games of one
+/// kind take turns, so each reads the last one's ratings. A game past the daily cap must get no entries either.
 pub(in crate::store) async fn apply(
     connection: &mut Connection,
     game: &RatedGame,
@@ -97,14 +97,14 @@ async fn put(connection: &mut Connection, change: &RatingChange, entries: &mut C
 }
 
 impl Store {
-    /// A player's last change in each kind after `after_kind`.
+    /// A player's latest rating change in each kind after `after_kind`.
     pub(crate) async fn ratings(&self, player: PlayerId, after_kind: &str, limit: usize) -> Result<Vec<RatingChange>> {
         let sql = &format!("{SELECT_CHANGES} WHERE (player, kind, number) IN (
             SELECT player, kind, number FROM ratings WHERE player = $1 AND kind > $2 ORDER BY kind LIMIT $3) ORDER BY kind");
         self.all(sql, &args![player, after_kind, limit]).await
     }
 
-    /// A player's changes in one kind after the one numbered `after`, oldest first.
+    /// A player's rating changes in one kind after the one numbered `after`, oldest first.
     pub(crate) async fn rating_history(
         &self,
         player: PlayerId,
@@ -120,7 +120,7 @@ impl Store {
         Ok(self.first::<Option<_>>("SELECT unrated FROM games WHERE id = $1", &args![game]).await?.flatten())
     }
 
-    /// None if the game was not rated.
+    /// The rating changes that a game made, which are none if it was not rated.
     pub(crate) async fn rating_changes(&self, game: GameId) -> Result<Vec<RatingChange>> {
         self.all(&format!("{SELECT_CHANGES} WHERE game = $1 ORDER BY place, player"), &args![game]).await
     }

@@ -12,7 +12,7 @@ use crate::store::{Result, Store};
 pub(crate) struct GameEntry {
     pub(crate) board_id: BoardId,
     standing: Standing,
-    /// `None` if it is not known, which leaves the player their best other game.
+    /// The leaderboard's definition. Without it, the player is left with their best other game.
     pub(crate) board: Option<Leaderboard>,
 }
 
@@ -23,7 +23,8 @@ impl GameEntry {
 }
 
 impl Store {
-    /// A game's entries on the boards of a contest, or on all. It works without the game's history and rules.
+    /// Finds a game's entries on one leaderboard, or on all, without its history or rules. A contest's include its
+    /// deals'.
     pub(crate) async fn entries_of_game(&self, game: GameId, board: Option<&BoardId>) -> Result<Vec<GameEntry>> {
         let sql = "SELECT list, key, metrics FROM seats $then_join ranks
                    WHERE game = $1 AND ranks.player = seats.player AND list >= $3 AND list < $4
@@ -82,7 +83,8 @@ pub(in crate::store) async fn remove(connection: &mut Connection, entries: &[Gam
     Ok(())
 }
 
-/// What the player's entry in a list of players is made of: games, or for a week or a month their entry of each day.
+/// Reads what a player's entry in a list of players is made of: their games, or for a week or a month their daily
+/// entries.
 async fn results_in(
     connection: &mut Connection,
     list: List<'_>,

@@ -1,11 +1,11 @@
-//! Which finished games may be discarded: those on no leaderboard that changed no rating, and are of no open contest.
+//! Finds the finished games that may be discarded: those with no leaderboard entry, rating change or open contest.
 
 use crate::engine::{GameId, Timestamp, Version};
 use crate::store::connection::{Connection, Row, args};
 use crate::store::{Result, Store};
 
 impl Store {
-    /// The oldest of those that finished, and were unsealed, by `time`, with their versions.
+    /// The oldest unranked games that had finished and been unsealed by `time`, with their versions.
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
         let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
                    AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage $no_index = 'open' OR closes_at $no_number_index > $1)) ORDER BY unranked_since LIMIT $2";
@@ -13,7 +13,7 @@ impl Store {
     }
 }
 
-/// For finished games of which a player has left: lets go of those that no other player and no rating keeps.
+/// Lets retention discard these finished games of an erased player, unless another player or a rating keeps them.
 pub(super) async fn release(connection: &mut Connection, games: &[GameId]) -> Result<()> {
     if games.is_empty() {
         return Ok(());

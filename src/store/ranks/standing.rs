@@ -7,15 +7,15 @@ use crate::engine::{Finish, GameId, Leaderboard, Metric, PlayerId, Timestamp};
 use crate::store::connection::Row;
 use crate::store::{Result, StoreError};
 
-/// Flipping it makes signed numbers sort as their big-endian bytes do.
+/// The sign bit of an `i64`. Flipping it makes signed numbers sort as their big-endian bytes do.
 const SIGN_BIT: i64 = i64::MIN;
 
-/// One entry of a list.
+/// One entry in a leaderboard's list.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Standing {
-    /// Bytes that sort in the list's order: the deciding metrics, the finish, the game, the player.
+    /// The bytes by which the entry sorts: the deciding metrics, the finish time, the game and the player.
     pub(crate) key: Vec<u8>,
-    /// One for each of the board's metrics.
+    /// The entry's value for each of the leaderboard's metrics.
     pub(crate) values: Vec<i64>,
     pub(crate) at: Timestamp,
     pub(crate) game: GameId,
@@ -38,7 +38,7 @@ impl Standing {
         Self { key, values, at, game, player }
     }
 
-    /// A listed entrant's, until they have earned one. It has fewer deals than any other, whatever the other metrics are.
+    /// The entry of a contest's listed entrant who has earned none. It has no deals, and so sorts after every other.
     pub(super) fn without_games(player: PlayerId) -> Self {
         Self::new(&Leaderboard::of_totals("", &[DEALS]), vec![0], Timestamp(0), GameId::default(), player)
     }
@@ -47,7 +47,7 @@ impl Standing {
         self.game != GameId::default()
     }
 
-    /// Reads an entry from a row's `key` and `metrics`.
+    /// Reads a leaderboard entry from a row's `key` and `metrics`.
     pub(super) fn read(row: &Row) -> Result<Self> {
         let (key, metrics): (Vec<u8>, Vec<u8>) = (row.get("key")?, row.get("metrics")?);
         let parts = || {
@@ -66,7 +66,7 @@ impl Standing {
         postcard::to_stdvec(&self.values).expect("numbers can be serialised")
     }
 
-    /// A player's entry once `other` counts too: the better of the two, or their sum.
+    /// Combines two results of a player into one entry: the better of the two, or their sum.
     pub(crate) fn with(&self, other: &Self, board: &Leaderboard) -> Self {
         if !board.sums_games || !self.has_games() {
             return if other.key < self.key { other } else { self }.clone();

@@ -13,7 +13,7 @@ use crate::store::{Result, Store, StoreError};
 
 const ENTRIES_PER_STEP: usize = 128;
 
-/// Selects the players whose entries on a board count as gone, wherever they still are.
+/// The query for the players whose entries count as gone, although they are still being hidden or deleted.
 pub(super) fn withdrawn(in_contest: bool) -> &'static str {
     if in_contest {
         "SELECT player FROM rank_updates WHERE action IN ('hide', 'delete')"
@@ -23,13 +23,14 @@ pub(super) fn withdrawn(in_contest: bool) -> &'static str {
 }
 
 impl Store {
-    /// A player whose entries still need steps.
+    /// A player whose leaderboard entries are still being hidden, shown, moved or deleted.
     pub(crate) async fn pending_rank_update(&self) -> Result<Option<PlayerId>> {
         self.first("SELECT player FROM rank_updates ORDER BY player LIMIT 1", &[]).await
     }
 }
 
-/// Replaces any update under way, and takes the first step, which is the only one for most players.
+/// Starts to update a player's leaderboard entries, in place of any update under way. For most players that is all of
+/// it.
 pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerId) -> Result<()> {
     let sql = "INSERT INTO rank_updates (player, action, from_list)
                SELECT id, CASE WHEN keeps_attempts AND NOT banned THEN 'leave' WHEN name_key IS NULL THEN 'delete'
@@ -39,7 +40,7 @@ pub(in crate::store) async fn begin(connection: &mut Connection, player: PlayerI
     step(connection, player).await
 }
 
-/// Refused as missing if nothing is left to do.
+/// Updates the next few of a player's leaderboard entries. It is refused as missing if nothing is left to do.
 pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId) -> Result<()> {
     let sql = "SELECT action, from_list, bot FROM rank_updates JOIN players ON id = player WHERE player = $1";
     let update: Row = connection.first(sql, &args![player]).await?.ok_or(StoreError::Missing)?;

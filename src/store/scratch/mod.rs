@@ -7,7 +7,7 @@ use tempfile::TempDir;
 use super::{Access, Location, Store};
 use postgres::{ScratchPostgres, test_server};
 
-/// An empty database that is removed with this value.
+/// An empty database for a test, which is removed when this value is dropped.
 pub(crate) enum Scratch {
     Sqlite(TempDir),
     Postgres(ScratchPostgres),

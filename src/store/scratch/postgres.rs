@@ -7,7 +7,7 @@ pub(crate) fn test_server() -> Option<String> {
     std::env::var("TURNKEEP_TEST_POSTGRES").ok()
 }
 
-/// An empty database that is dropped with this value.
+/// An empty PostgreSQL database for a test, which is removed when this value is dropped.
 pub(crate) struct ScratchPostgres {
     pub(crate) url: String,
     server: String,
@@ -29,7 +29,7 @@ impl Drop for ScratchPostgres {
     }
 }
 
-/// On a thread of its own, since the caller may be inside a runtime.
+/// Runs SQL on a PostgreSQL database, from a thread of its own, since the caller may be inside a runtime.
 pub(crate) fn execute(url: &str, sql: &str) {
     let run = || {
         tokio::runtime::Builder::new_current_thread().enable_all().build().unwrap().block_on(async {

@@ -14,7 +14,7 @@ use super::readers::Readers;
 use super::temporary::TemporaryFile;
 use crate::store::{Location, OpenError};
 
-/// In UTC. It has no colon, which some systems do not allow in a name.
+/// The format of the UTC time in a backup's name. It has no colon, which some systems do not allow there.
 const TIME_IN_NAME: &[BorrowedFormatItem] =
     format_description!("[year]-[month]-[day]T[hour][minute][second].[subsecond digits:3]Z");
 
@@ -43,7 +43,7 @@ impl Backups {
         Ok(Self { source, is_served_here })
     }
 
-    /// Gives the size of the copy.
+    /// Writes a backup to a new file, and gives its size.
     pub(crate) async fn write_file(&self, out: &Path) -> Result<u64, OpenError> {
         let failure = |cause: &dyn Display| {
             OpenError(format!(
@@ -85,12 +85,13 @@ impl Backups {
         readers.write_copy(&copy, failure).await.map(|()| copy)
     }
 
-    /// The name for a backup of this moment. A `mark` is empty, or starts with `_`.
+    /// The path in `folder` for a backup made now. `mark` follows the time in its name, and is empty or starts with
+    /// `_`.
     pub(crate) fn dated_file_in(&self, folder: &Path, mark: &str) -> PathBuf {
         folder.join(format!("{}{}{mark}.db", self.prefix(), name_of_now()))
     }
 
-    /// The files in `folder` that are named so, oldest first.
+    /// This database's dated backups in `folder`, oldest first.
     pub(crate) fn dated_files_in(&self, folder: &Path) -> io::Result<Vec<(OffsetDateTime, PathBuf)>> {
         let dated = |entry: fs::DirEntry| {
             let name = entry.file_name().into_string().ok()?;

@@ -14,9 +14,9 @@ use super::temporary::TemporaryFile;
 use crate::store::OpenError;
 use crate::store::sqlite_codes::{self, DAMAGED, cause_of};
 
-/// Marks the file as ours: "tkep".
+/// The application id that marks an SQLite file as turnkeep's: "tkep".
 pub(super) const APPLICATION_ID: i32 = 0x746b_6570;
-/// Where SQLite's header has it.
+/// Where SQLite's file header has the application id.
 const APPLICATION_ID_AT: Range<usize> = 68..72;
 const JOURNAL_MODE_AT: usize = 18;
 const WAL_MODE: u8 = 2;
@@ -24,7 +24,7 @@ const JOURNAL_MAGIC: &[u8] = b"\xd9\xd5\x05\xf9\x20\xa1\x63\xd7";
 /// Where a rollback journal has the number of pages that the file had before.
 const JOURNAL_PAGES_AT: Range<usize> = 16..20;
 const WAL_HEADER_BYTES: u64 = 32;
-/// Enough for the log's index and a first commit.
+/// The free bytes that are enough for the index of SQLite's log and a first commit.
 const ROOM_TO_WRITE: usize = 128 << 10;
 const BUSY_TIMEOUT: Duration = Duration::from_secs(5);
 
@@ -81,8 +81,7 @@ impl DatabaseFile {
         Err(self.error(format!("this is not a turnkeep database ({why}); give --database another path")))
     }
 
-    /// SQLite would replay any log into any file. A backup, and a database that was closed in order, are marked as
-    /// having none.
+    /// Refuses a `-wal` file beside a database that is marked as having none, as a backup is. SQLite would replay it.
     fn check_owns_log(&self, has_log: bool) -> Result<(), OpenError> {
         if has_log || self.size_of("-wal") <= WAL_HEADER_BYTES {
             return Ok(());
@@ -100,14 +99,14 @@ impl DatabaseFile {
         sqlx::Connection::close(connection).await.and(ended.map(drop))
     }
 
-    /// Whether nothing was ever committed to it: it is missing or empty, or its first write was cut off.
+    /// Whether nothing was ever committed to the file: it is missing or empty, or its first write was cut off.
     pub(super) fn is_blank(&self) -> bool {
         let journal = first_bytes(&self.beside("-journal"), JOURNAL_PAGES_AT.end).unwrap_or_default();
         !fs::metadata(&self.path).is_ok_and(|found| found.is_dir() || found.len() > 0)
             || journal.starts_with(JOURNAL_MAGIC) && journal.get(JOURNAL_PAGES_AT) == Some(&[0; 4])
     }
 
-    /// Whether the files beside it hold no part of the database.
+    /// Whether the whole database is in the main file, and none of it in a `-wal` or `-journal` file.
     pub(super) fn is_self_contained(&self) -> bool {
         self.size_of("-wal") <= WAL_HEADER_BYTES && self.size_of("-journal") == 0
     }
@@ -120,7 +119,7 @@ impl DatabaseFile {
         fs::metadata(&self.path).and_then(|found| found.modified()).ok()
     }
 
-    /// One of the files beside the database.
+    /// The path of the database with `suffix` added, such as `-wal`.
     pub(super) fn beside(&self, suffix: &str) -> PathBuf {
         let mut name = self.path.clone().into_os_string();
         name.push(suffix);
@@ -136,7 +135,7 @@ impl DatabaseFile {
         options.create(true).write(true).truncate(false).open(self.beside(suffix))
     }
 
-    /// Checks the file for a server, which may start from none at all, and keeps other servers off it.
+    /// Checks and locks the database file for a server. The file need not exist yet.
     pub(super) fn claim(&self) -> Result<File, OpenError> {
         // The check would drop the locks of a server in this process, so the lock comes first, unless
         // that would put a lock file beside somebody else's database.
@@ -186,8 +185,8 @@ impl DatabaseFile {
             .disable_statement_logging()
     }
 
-    /// For a connection that keeps the log's index in memory, unless a server has written one.
-    /// `None` if the log is only a header, which SQLite would try to read for ten seconds, in vain.
+    /// Options for a connection that keeps the log's index in memory, unless a server has written one. `None` if the
+    /// log is only a header, which SQLite would try to read for ten seconds, in vain.
     pub(super) fn options_with_private_index(&self) -> Option<SqliteConnectOptions> {
         let path = self.path.to_string_lossy().replace('%', "%25").replace('?', "%3F").replace('#', "%23");
         (self.size_of("-wal") != WAL_HEADER_BYTES)

@@ -19,7 +19,7 @@ pub(super) async fn write(connection: &mut Connection, row: RowNumber, appends: 
     connection.run("INSERT INTO journal (number, pieces) VALUES ($1, $2)", &args![row as i64, &pieces]).await.map(drop)
 }
 
-/// Writes tails as chunks.
+/// Moves games' journalled entries into chunks of their own.
 pub(super) async fn fold(connection: &mut Connection, mut tails: Vec<(GameId, Chunk)>) -> Result<()> {
     let rows: Vec<_> = tails.iter().map(|(game, tail)| args![*game, tail.last_version(), tail.last_at()]).collect();
     let sql = "UPDATE games SET version = last_version, updated_at = max(updated_at, last_at)
@@ -33,7 +33,7 @@ pub(super) async fn drop_rows_before(connection: &mut Connection, row: i64) -> R
     connection.run("DELETE FROM journal WHERE number < $1", &args![row]).await.map(drop)
 }
 
-/// The entries that the journal holds and the chunks do not.
+/// Reads the entries that the journal holds and the chunks do not.
 pub(crate) async fn read(connection: &mut Connection) -> Result<Tails> {
     // One transaction, since a server may be folding meanwhile.
     connection.run("BEGIN", &[]).await?;
@@ -42,7 +42,7 @@ pub(crate) async fn read(connection: &mut Connection) -> Result<Tails> {
     tails
 }
 
-/// The same, inside a transaction.
+/// Reads the journal's unfolded entries, inside a transaction that the caller has begun.
 pub(super) async fn read_rows(connection: &mut Connection) -> Result<Tails> {
     let mut tails = Tails::default();
     let mut number: RowNumber = 0;

@@ -1,4 +1,4 @@
-//! SQLite: one server, one writer, and a journal that makes a move cost no page of its own.
+//! The SQLite backend: one server, one writer, and a journal in which many moves share a page.
 
 mod backup;
 mod file;
@@ -41,11 +41,12 @@ use writer::Writer;
 
 const CACHED_PLAYERS: usize = 120_000;
 
-/// What the writer shares with those who read.
+/// The state that SQLite's writer shares with its readers.
 struct Shared {
-    /// Replaced only when a [`standby`] ends.
+    /// The connections for reading, which are replaced only when a [`standby`] ends.
     readers: RwLock<Readers>,
-    /// Never stale in a server, since no other process writes. Beside one, they are those of the start.
+    /// Each game's entries that are only in the journal. Beside a running server, they are those of this process's
+    /// start.
     tails: Mutex<Tails>,
     players: Cache<PlayerId, Arc<Player>>,
     revision: AtomicU64,
@@ -71,7 +72,7 @@ pub(super) struct Sqlite {
     shared: Arc<Shared>,
     queue: Queue,
     file: DatabaseFile,
-    /// Keeps a second server off the file.
+    /// The lock file that keeps a second server off the database.
     lock: Mutex<Option<File>>,
 }
 
@@ -90,7 +91,7 @@ impl Sqlite {
     }
 }
 
-/// A connection for a write that no server keeps in memory.
+/// Opens a connection that can write beside a running server. It suits only rows that no server keeps in memory.
 pub(super) async fn writer_beside_server(path: &Path) -> Result<Connection, OpenError> {
     let file = DatabaseFile::at(path)?;
     file.check_ours()?;

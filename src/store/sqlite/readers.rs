@@ -16,25 +16,25 @@ use crate::store::connection::Connection;
 use crate::store::sqlite_codes::{self, DAMAGED, NO_ROOM, UNWRITABLE, cause_of};
 use crate::store::{OpenError, Result, StoreError};
 
-/// 512 KiB each. Every commit empties a reader's cache, and the system's cache holds the same pages.
+/// The page cache of each reading connection, 512 KiB. Every commit empties it, and the system caches the same pages.
 const READER_CACHE: &str = "-512";
 
 pub(super) struct Readers {
     file: DatabaseFile,
     pool: SqlitePool,
-    /// When the file was last changed, if it is read without SQLite's locks.
+    /// When the database file was last changed, if it is read without SQLite's locks.
     modified: Option<SystemTime>,
-    /// What is read in place of the file.
+    /// The temporary copy that is read in place of the database file, if one is needed.
     _copy: Option<TemporaryFile>,
 }
 
 impl Readers {
-    /// For a file whose index can be written.
+    /// Opens ordinary readers, for a database whose `-shm` file can be written.
     pub(super) fn plain(file: &DatabaseFile) -> Self {
         Self::with(file, file.options())
     }
 
-    /// Finds a way to read the file, whatever its schema.
+    /// Finds a way to read a database file, whatever its schema and even if its folder cannot be written.
     pub(super) async fn open(file: &DatabaseFile) -> Result<Self, OpenError> {
         for options in [Some(file.options()), file.options_with_private_index()].into_iter().flatten() {
             match schema_version(&options).await {
@@ -46,12 +46,13 @@ impl Readers {
         if file.is_self_contained() { Ok(Self::without_locks(file)) } else { Self::of_copied_files(file).await }
     }
 
-    /// For a file that [is self-contained](DatabaseFile::is_self_contained). It puts no files beside it.
+    /// Opens readers that put no files beside the database, which must [be
+    /// self-contained](DatabaseFile::is_self_contained).
     pub(super) fn without_locks(file: &DatabaseFile) -> Self {
         Self { modified: file.modified(), ..Self::with(file, file.options().immutable(true)) }
     }
 
-    /// Lets SQLite recover a copy, where it may write.
+    /// Opens readers of a temporary copy of the database's files, where SQLite may write to recover it.
     async fn of_copied_files(file: &DatabaseFile) -> Result<Self, OpenError> {
         let failure = |cause: &dyn Display| copy_failed(file, "its folder cannot be written to", cause);
         let original = Self::without_locks(file);
@@ -86,7 +87,7 @@ impl Readers {
         schema::is_outdated(stored).map_err(|cause| self.file.error(cause))
     }
 
-    /// Reads every page, and holds each index against its table.
+    /// Has SQLite read every page of the database, and compare each index with its table.
     pub(super) async fn check_integrity(&self) -> Result<(), OpenError> {
         match sqlx::query_scalar::<_, String>("PRAGMA integrity_check(1)").fetch_one(&self.pool).await {
             Ok(verdict) if verdict == "ok" => Ok(()),
@@ -95,7 +96,7 @@ impl Readers {
         }
     }
 
-    /// Readers of this build's schema: these, or those of a migrated copy.
+    /// Gives readers of the current schema: these, or those of a migrated temporary copy.
     pub(super) async fn migrated(self) -> Result<Self, OpenError> {
         if !self.is_outdated().await? {
             return Ok(self);
@@ -109,7 +110,8 @@ impl Readers {
         Ok(Self { _copy: Some(temporary), ..Self::with(&self.file, copy.options()) })
     }
 
-    /// Copies the database as of one moment, and closes these readers. `unwritable` words a fault of the target.
+    /// Copies the database as of one moment, and closes these readers. `unwritable` makes the error for a fault of the
+    /// target.
     pub(super) async fn write_copy(
         &self,
         target: &TemporaryFile,

@@ -18,12 +18,12 @@ pub(crate) struct Restore {
     target: DatabaseFile,
     folder: PathBuf,
     copy: TemporaryFile,
-    /// Keeps a server from starting meanwhile.
+    /// The lock file that keeps a server from starting during the restore.
     _lock: File,
 }
 
 impl Restore {
-    /// Refuses a database that a server holds. It may be damaged, or gone with its folder.
+    /// Locks a database for a restore, and refuses one that a server holds. The database may be damaged or missing.
     pub(crate) fn begin(location: &Location) -> Result<Self, OpenError> {
         let Location::Sqlite(path) = location else {
             return Err(OpenError("restore is for an SQLite file; for PostgreSQL, use pg_restore".into()));
@@ -61,7 +61,7 @@ impl Restore {
         self.copy_file(received.path()).await.map_err(named)
     }
 
-    /// Gives the folder to which the old files were moved, if there were any.
+    /// Puts the backup in the database's place, and gives the folder to which any old files were moved.
     pub(crate) fn finish(self) -> Result<Option<PathBuf>, OpenError> {
         let (target, aside) = (&self.target, self.target.beside(&format!("-replaced-{}", name_of_now())));
         let move_aside = |suffix: &str| {

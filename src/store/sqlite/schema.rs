@@ -11,15 +11,15 @@ use sqlx::{AssertSqlSafe, Executor, Sqlite, SqliteConnection};
 use super::file::{APPLICATION_ID, DatabaseFile, pool_options};
 use crate::store::{migrations, sqlite_codes};
 
-/// A database that was closed in order has no log, and any reader keeps it from getting one.
+/// How long a start waits for another process's reader, which keeps SQLite from turning its log on.
 const LONGEST_WAIT_FOR_READER: Duration = Duration::from_mins(10);
 
 static MIGRATIONS: LazyLock<Migrator> = LazyLock::new(|| migrations::of("sqlite"));
 
-/// Without `fullfsync`, macOS leaves a commit in the drive's cache. `journal_size_limit` is the 16 MiB
-/// to which the log shrinks again after a long reader has let it grow. Checkpoints wait until it is nearly that
-/// long, so that each copies a busy page only once. `secure_delete` overwrites what is deleted
-/// wherever that costs no further write.
+/// The settings of SQLite's writing connection. Without `fullfsync`, macOS leaves a commit in the drive's cache.
+/// `journal_size_limit` is the 16 MiB to which the log shrinks again after a long reader has let it grow. Checkpoints
+/// wait until it is nearly that long, so that each copies a busy page only once. `secure_delete` overwrites what is
+/// deleted wherever that costs no further write.
 const WRITER_SETTINGS: &str = "PRAGMA synchronous = FULL; PRAGMA fullfsync = ON; PRAGMA journal_size_limit = 16777216;
     PRAGMA wal_autocheckpoint = 3500; PRAGMA cache_size = -8000;
     PRAGMA secure_delete = FAST";

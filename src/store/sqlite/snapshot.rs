@@ -15,14 +15,14 @@ use crate::store::{OpenError, Result};
 pub(in crate::store) struct Snapshot {
     file: DatabaseFile,
     connection: Connection,
-    /// Keeps the migrated copy, if `connection` reads one.
+    /// The snapshot's readers, which keep a migrated copy of the database alive if it reads one.
     _readers: Readers,
-    /// `None` if no server has left a lock file.
+    /// The database's lock file, or `None` if no server has left one.
     lock: Option<File>,
 }
 
 impl Snapshot {
-    /// Refuses a database that is being served, whose later moves the snapshot would miss.
+    /// Takes a snapshot of an SQLite file. Refuses one that is being served, whose later moves the snapshot would miss.
     pub(in crate::store) async fn of(path: &Path) -> Result<Self, OpenError> {
         let file = DatabaseFile::at(path)?;
         let lock = File::open(file.beside("-lock")).ok();
@@ -54,7 +54,7 @@ impl Snapshot {
         }
     }
 
-    /// The query for all rows of a table.
+    /// The query for all rows of a table, as they would be if the journal were folded.
     pub(in crate::store) fn select(table: &str, columns: &[&str]) -> String {
         let column = |&name| match (table, name) {
             ("games", "version") => "coalesce((SELECT last_version FROM tails WHERE game = id), version)",

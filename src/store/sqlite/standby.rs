@@ -15,7 +15,7 @@ use crate::store::{Result, StoreError};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
-/// Refuses writes until there is room, and then hands them to a [`Writer`].
+/// Refuses writes until the disk has room, and then hands them to a [`Writer`].
 pub(super) async fn run(file: DatabaseFile, shared: Arc<Shared>, mut groups: Groups) {
     while let Some(group) = groups.next_within(RETRY_INTERVAL).await {
         match connect(&file, &shared).await {

@@ -6,12 +6,13 @@ use std::time::{Duration, Instant};
 use crate::engine::{Entry, GameId, Version};
 use crate::store::games::chunk::Chunk;
 
-/// A tail this long is worth a chunk.
+/// The number of a game's journalled entries that is worth a chunk.
 const FULL: usize = 128;
 const MAX_AGE: Duration = Duration::from_secs(60);
-/// Bounds the memory of the tails, and the work of a start after a crash.
+/// The most entries in the journal, which bounds the tails' memory and the work of a start after a crash.
 const MAX_JOURNAL_ENTRIES: u64 = 1_000_000;
-/// Rows can only be dropped oldest first, so one quiet game could keep many folded ones alive.
+/// The folded entries that the journal may still hold. Rows are dropped oldest first, so one quiet game could keep
+/// many.
 const MAX_FOLDED_ENTRIES: u64 = 20_000;
 
 /// A journal row's number. It exceeds that of the row before by at least that row's count of entries.
@@ -24,12 +25,12 @@ struct Tail {
 
 #[derive(Default)]
 pub(super) struct Tails {
-    /// Not a hash table, which doubles under constant removals and never shrinks.
+    /// Each game's journalled entries. Not a hash table, which doubles under constant removals and never shrinks.
     by_game: BTreeMap<GameId, Tail>,
     by_age: BTreeMap<(RowNumber, GameId), Instant>,
     full: BTreeSet<GameId>,
     unfolded_entries: u64,
-    /// The numbers up to this one are taken.
+    /// The highest number that the journal's rows have taken.
     last_number: RowNumber,
 }
 
@@ -60,7 +61,7 @@ impl Tails {
         self.last_number = self.last_number.max(row - 1) + entries.len().max(1) as u64;
     }
 
-    /// Gives the row in which the game's tail began.
+    /// Forgets a game's journalled entries, and gives the journal row in which they began.
     pub(super) fn remove(&mut self, game: GameId) -> Option<RowNumber> {
         let tail = self.by_game.remove(&game)?;
         self.by_age.remove(&(tail.first_row, game));
@@ -69,17 +70,18 @@ impl Tails {
         Some(tail.first_row)
     }
 
-    /// The first row that is still needed once the `folded` games' tails are in chunks.
+    /// The first journal row that is still needed once the `folded` games' entries are in chunks.
     pub(super) fn first_row_without(&self, folded: &[GameId]) -> RowNumber {
         self.by_age.keys().find(|(_, game)| !folded.contains(game)).map_or(self.next_row(), |&(row, _)| row)
     }
 
-    /// Whether some tail should not wait for others to share its fold.
+    /// Whether some game has so many journalled entries that its fold should not wait for others.
     pub(super) fn is_overfull(&self) -> bool {
         self.full.iter().any(|game| self.by_game[game].chunk.len() >= 2 * FULL)
     }
 
-    /// Up to `limit` games whose tails are full, old, or keep the journal too long.
+    /// Up to `limit` games that are due to be folded: their journalled entries are many or old, or keep the journal
+    /// long.
     pub(super) fn due(&self, limit: usize) -> Vec<GameId> {
         let longest_journal = MAX_JOURNAL_ENTRIES.min(MAX_FOLDED_ENTRIES + 3 * self.unfolded_entries);
         let old = self

@@ -12,12 +12,12 @@ const PREFIX: &str = ".turnkeep-partial-";
 pub(super) struct TemporaryFile {
     file: NamedTempFile,
     _folder: TempDir,
-    /// Shows that the folder is in use. `None` where folders cannot be locked.
+    /// The lock that shows other processes that the folder is in use. `None` where folders cannot be locked.
     _lock: Option<File>,
 }
 
 impl TemporaryFile {
-    /// Also removes those that killed processes have left in `parent`.
+    /// Creates a temporary file in `parent`, and removes those that killed processes have left there.
     pub(super) fn new_in(parent: &Path) -> io::Result<Self> {
         remove_abandoned(parent);
         loop {

@@ -17,7 +17,7 @@ use crate::store::queue::{Groups, Job};
 use crate::store::write::Footprint;
 use crate::store::{Append, Result, StoreError, Write, write};
 
-/// Folds wait for this many others, or for `FOLD_INTERVAL`, to share their statements.
+/// How many games a fold waits for, up to `FOLD_INTERVAL`, so that they share their statements.
 const FOLDS_AT_ONCE: usize = 16;
 const FOLD_INTERVAL: Duration = Duration::from_secs(1);
 const FOLDS_WHEN_NOT_SERVING: usize = 4096;
@@ -31,7 +31,7 @@ pub(super) struct Writer {
     /// The journal holds no row before this one.
     first_row: u64,
     last_fold: Instant,
-    /// False after a failed fold, until `FOLD_INTERVAL` has passed.
+    /// Whether folds are being tried. After a failed one, they are not until `FOLD_INTERVAL` has passed.
     can_fold: bool,
 }
 
@@ -66,7 +66,7 @@ impl Writer {
         }
     }
 
-    /// Folds every tail that there is room for.
+    /// Moves all journalled entries into chunks, as far as the disk has room.
     pub(super) async fn empty_journal(&mut self) -> Result<()> {
         let games = self.shared.tails.lock().games();
         let folded = async {
@@ -115,7 +115,7 @@ impl Writer {
         due
     }
 
-    /// Gives each write's result, or the error that undid them all.
+    /// Commits a group of writes and some folds, and gives each write's result, or the error that undid them all.
     async fn commit(&mut self, group: &[Job], folds: &[GameId]) -> Result<Vec<Result<()>>> {
         // A group of plain moves is one statement, which is its own transaction.
         let needs_transaction = !folds.is_empty() || group.iter().any(|job| plain(&job.write).is_none());
@@ -193,7 +193,7 @@ impl Writer {
         self.connection.first("SELECT version FROM games WHERE id = $1", &args![game]).await
     }
 
-    /// Brings memory up to what has just been committed.
+    /// Updates the tails and the caches for what has just been committed.
     fn remember<'a>(&mut self, writes: impl Iterator<Item = &'a Write>, folds: &[GameId]) {
         let mut tails = self.shared.tails.lock();
         let row = tails.next_row();
