@@ -34,7 +34,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 
-pub(crate) use contests::Attempt;
+pub(crate) use contests::ContestGame;
 pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};

@@ -32,7 +32,7 @@ impl Store {
     }
 }
 
-pub(super) async fn beat(connection: &mut Connection, Heartbeat { at, was_away }: Heartbeat) -> Result<()> {
+pub(super) async fn record_heartbeat(connection: &mut Connection, Heartbeat { at, was_away }: Heartbeat) -> Result<()> {
     if was_away {
         let sql = "DELETE FROM outages WHERE ended < (SELECT min(updated_at) FROM games WHERE status <> 'finished')";
         connection.run(sql, &[]).await?;

@@ -162,7 +162,7 @@ impl Write {
             Self::NewSignedInPlayer(new) => players::identities::create_player(connection, &new.0, &new.1).await,
             Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,
             Self::EndErasure(player, purge) => players::erasure::end(connection, *player, *purge).await,
-            Self::Heartbeat(heartbeat) => super::outages::beat(connection, *heartbeat).await,
+            Self::Heartbeat(heartbeat) => super::outages::record_heartbeat(connection, *heartbeat).await,
             Self::ForgetOpponents(now) => ranks::opponents::forget(connection, *now).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
             Self::Contest(id, change) => super::contests::changes::apply(connection, id, change).await,

@@ -15,7 +15,7 @@ use crate::service::players::Identity;
 use crate::service::tasks::retry_on_conflict;
 use crate::service::views::GameView;
 use crate::service::{Code, Error, Result};
-use crate::store::{Attempt, Entering};
+use crate::store::{ContestGame, Entering};
 
 const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";
 
@@ -34,7 +34,8 @@ impl Contests {
     pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
         let games = self.store.games_in_contest(&contest.id, player).await?;
         let counted = self.store.games_on_board(player, &BoardId::of_contest(&contest.id, None)).await?;
-        let own = |Attempt { deal, id, status }| OwnDeal { deal, game_id: id, status, counts: counted.contains(&id) };
+        let own =
+            |ContestGame { deal, id, status }| OwnDeal { deal, game_id: id, status, counts: counted.contains(&id) };
         Ok(games.into_iter().map(own).collect())
     }
 
@@ -86,7 +87,7 @@ impl Contests {
         let (contest, player) = (self.find(id).await?, &entrant.player);
         self.check_open(&contest)?;
         let own = self.store.games_in_contest(id, player.id).await?;
-        let is_wanted = |game: &&Attempt| wanted.map_or(game.status != Status::Finished, |deal| deal == game.deal);
+        let is_wanted = |game: &&ContestGame| wanted.map_or(game.status != Status::Finished, |deal| deal == game.deal);
         if let Some(game) = own.iter().find(is_wanted) {
             let live = self.commands.games.get(game.id).await?;
             return Ok(Some((self.commands.views.own_view(&live, live.position(), player).await?, false)));

@@ -48,11 +48,11 @@ pub(crate) enum ContestChange {
 impl Store {
     /// Whether a contest with this id was ever created as [`NewContest::only_once`], even if it is deleted now.
     pub(crate) async fn has_made_contest(&self, id: &str) -> Result<bool> {
-        Ok(self.server_value(&mark_of(id)).await?.is_some())
+        Ok(self.server_value(&marker_name(id)).await?.is_some())
     }
 }
 
-fn mark_of(id: &str) -> String {
+fn marker_name(id: &str) -> String {
     format!("made {id}")
 }
 
@@ -86,7 +86,7 @@ async fn create(
     connection: &mut Connection,
     NewContest { contest, deals, entrants, only_once }: &NewContest,
 ) -> Result<()> {
-    if *only_once && !server_values::put(connection, &mark_of(&contest.id), &[]).await? {
+    if *only_once && !server_values::put(connection, &marker_name(&contest.id), &[]).await? {
         return Ok(());
     }
     // A period's id is that of its contest and a day, whether or not it is stored.

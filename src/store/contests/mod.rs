@@ -10,7 +10,7 @@ use crate::engine::{GameId, Metric, PlayerId, Status, Timestamp, interned, json}
 use crate::model::{Contest, ContestOrSeries, ContestStatus, Deal, Series};
 
 /// One of a player's games in a contest.
-pub(crate) struct Attempt {
+pub(crate) struct ContestGame {
     pub(crate) deal: u32,
     pub(crate) id: GameId,
     pub(crate) status: Status,
@@ -22,7 +22,7 @@ pub(crate) struct DeletedContest {
     pub(crate) secret: Vec<u8>,
 }
 
-from_row!(Attempt { deal, id, status });
+from_row!(ContestGame { deal, id, status });
 from_row!(Deal { options, level });
 from_row!(DeletedContest { id, secret });
 from_row!(Contest {
@@ -151,7 +151,7 @@ impl Store {
     }
 
     /// A player's games in a contest, in the order of their deals.
-    pub(crate) async fn games_in_contest(&self, contest: &str, player: PlayerId) -> Result<Vec<Attempt>> {
+    pub(crate) async fn games_in_contest(&self, contest: &str, player: PlayerId) -> Result<Vec<ContestGame>> {
         let sql = "SELECT deal, id, status FROM games WHERE creator = $2 AND contest = $1 ORDER BY deal";
         self.all(sql, &args![contest, player]).await
     }

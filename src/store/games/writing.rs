@@ -65,14 +65,15 @@ pub(in crate::store) async fn write_all(
         };
         results.push(if may_create { Ok(()) } else { Err(StoreError::Conflict) });
     }
-    let new_players: Vec<_> = holding(writes, &results).iter().filter_map(|write| write.append.new_player()).collect();
+    let new_players: Vec<_> =
+        unrefused(writes, &results).iter().filter_map(|write| write.append.new_player()).collect();
     let stored_players = players::create_all(connection, &new_players).await?;
     for (write, result) in writes.iter().zip(&mut results) {
         if result.is_ok() && write.append.new_player().is_some_and(|player| !stored_players.contains(&player.id)) {
             *result = Err(StoreError::NameTaken);
         }
     }
-    let stored_games = write_game_rows(connection, &holding(writes, &results)).await?;
+    let stored_games = write_game_rows(connection, &unrefused(writes, &results)).await?;
     for (write, result) in writes.iter().zip(&mut results) {
         if result.is_ok() && !stored_games.contains(&write.append.game) {
             *result = Err(StoreError::Conflict);
@@ -81,7 +82,7 @@ pub(in crate::store) async fn write_all(
             }
         }
     }
-    let stored = holding(writes, &results);
+    let stored = unrefused(writes, &results);
     for new in stored.iter().filter_map(|write| write.new) {
         store_what_games_share(connection, new).await?;
     }
@@ -92,7 +93,7 @@ pub(in crate::store) async fn write_all(
 }
 
 /// The writes that nothing has refused so far.
-fn holding<'a>(writes: &'a [GameWrite<'a>], results: &[Result<()>]) -> Vec<&'a GameWrite<'a>> {
+fn unrefused<'a>(writes: &'a [GameWrite<'a>], results: &[Result<()>]) -> Vec<&'a GameWrite<'a>> {
     writes.iter().zip(results).filter_map(|(write, result)| result.is_ok().then_some(write)).collect()
 }
 

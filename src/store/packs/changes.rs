@@ -47,7 +47,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, change: &PackCh
                 return Err(StoreError::Missing);
             }
             connection.run("DELETE FROM former_levels WHERE pack = $1", &args![id]).await?;
-            empty(connection, id).await
+            remove_levels(connection, id).await
         }
     }
 }
@@ -69,7 +69,7 @@ async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quo
         .await?;
     let rows: Vec<_> = replaced.iter().map(|place| args![id, place.number, &place.level]).collect();
     connection.run_rows("INSERT INTO former_levels (pack, number, level) $rows ON CONFLICT DO NOTHING", &rows).await?;
-    empty(connection, id).await?;
+    remove_levels(connection, id).await?;
     let maps: Vec<_> =
         levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
     connection
@@ -119,7 +119,7 @@ async fn check_uploader(connection: &mut Connection, pack: &Pack, bytes: u64, qu
 }
 
 /// Removes a pack's levels, and the maps that no other pack holds. Games have their maps in their options.
-async fn empty(connection: &mut Connection, pack: &str) -> Result<()> {
+async fn remove_levels(connection: &mut Connection, pack: &str) -> Result<()> {
     let orphans = "DELETE FROM levels WHERE id IN (SELECT level FROM pack_levels WHERE pack = $1)
         AND NOT EXISTS (SELECT 1 FROM pack_levels WHERE level = id AND pack <> $1)";
     connection.run(orphans, &args![pack]).await?;

@@ -61,7 +61,7 @@ impl Database {
                 let cause = cause_of(&error);
                 self.error(format!("cannot connect ({cause}); {}", tls::advice(&cause).unwrap_or(advice)))
             })?;
-        if !keep_their_sessions(&mut pair).await.map_err(|error| self.error(cause_of(&error)))? {
+        if !have_own_sessions(&mut pair).await.map_err(|error| self.error(cause_of(&error)))? {
             return Err(self.behind_transaction_pooler());
         }
         let [mut connection, other] = pair;
@@ -140,7 +140,7 @@ impl Database {
 
 /// Whether each connection has a server process to itself. The order of asking shows a pooler that reuses the last
 /// one, and one that takes them in turn. Nothing is prepared or set, which a pooler would pass on to other clients.
-async fn keep_their_sessions(pair: &mut [PgConnection; 2]) -> sqlx::Result<bool> {
+async fn have_own_sessions(pair: &mut [PgConnection; 2]) -> sqlx::Result<bool> {
     let mut seen = BTreeSet::new();
     for index in [0, 0, 1, 1, 0, 1] {
         let process: i32 = sqlx::raw_sql("SELECT pg_backend_pid()").fetch_one(&mut pair[index]).await?.try_get(0)?;

@@ -59,7 +59,7 @@ async fn serve<Q: Lookup>(mut pending: mpsc::Receiver<Pending<Q>>, mut held_conn
             Ok(answers) => replies.into_iter().zip(answers).for_each(|(reply, answer)| drop(reply.send(Ok(answer)))),
             Err(error) => replies.into_iter().for_each(|reply| drop(reply.send(Err(error.clone())))),
         }
-        held_connection.rest();
+        held_connection.release_if_scarce();
     }
 }
 

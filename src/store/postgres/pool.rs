@@ -86,7 +86,7 @@ pub(super) struct HeldConnection {
 
 impl HeldConnection {
     /// Gives the held connection back after a use, if the pool is too small to spare it.
-    pub(super) fn rest(&mut self) {
+    pub(super) fn release_if_scarce(&mut self) {
         self.held.take_if(|_| self.connections.pool.options().get_max_connections() < SMALLEST_POOL_TO_HOLD);
     }
 

@@ -41,7 +41,7 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
                 results
             }
         };
-        held_connection.rest();
+        held_connection.release_if_scarce();
         let to_known_games = group.iter().map(|job| job.write.footprint()).filter(|write| write.new_game.is_none());
         notifications.announce(to_known_games.flat_map(|write| write.games).copied());
         group.into_iter().zip(results).for_each(|(job, result)| job.complete(result));

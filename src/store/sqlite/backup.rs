@@ -85,10 +85,10 @@ impl Backups {
         readers.write_copy(&copy, failure).await.map(|()| copy)
     }
 
-    /// The path in `folder` for a backup made now. `mark` follows the time in its name, and is empty or starts with
+    /// The path in `folder` for a backup made now. `suffix` follows the time in its name, and is empty or starts with
     /// `_`.
-    pub(crate) fn dated_file_in(&self, folder: &Path, mark: &str) -> PathBuf {
-        folder.join(format!("{}{}{mark}.db", self.prefix(), name_of_now()))
+    pub(crate) fn dated_file_in(&self, folder: &Path, suffix: &str) -> PathBuf {
+        folder.join(format!("{}{}{suffix}.db", self.prefix(), name_of_now()))
     }
 
     /// This database's dated backups in `folder`, oldest first.

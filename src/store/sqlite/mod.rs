@@ -42,7 +42,7 @@ use writer::Writer;
 const CACHED_PLAYERS: usize = 120_000;
 
 /// The state that SQLite's writer shares with its readers.
-struct Shared {
+struct SqliteState {
     /// The connections for reading, which are replaced only when a [`standby`] ends.
     readers: RwLock<Readers>,
     /// Each game's entries that are only in the journal. Beside a running server, they are those of this process's
@@ -52,7 +52,7 @@ struct Shared {
     revision: AtomicU64,
 }
 
-impl Shared {
+impl SqliteState {
     async fn load(file: &DatabaseFile, readers: Readers) -> Result<Arc<Self>, OpenError> {
         let tails = async { journal::read(&mut readers.connection().await?).await };
         let tails = tails.await.map_err(|error| match error {
@@ -69,7 +69,7 @@ impl Shared {
 }
 
 pub(super) struct Sqlite {
-    shared: Arc<Shared>,
+    shared: Arc<SqliteState>,
     queue: Queue,
     file: DatabaseFile,
     /// The lock file that keeps a second server off the database.
@@ -84,7 +84,7 @@ impl Sqlite {
             Access::Serve => (Some(file.claim()?), start_writing(file.clone(), groups).await?),
             Access::Inspect => {
                 file.check_ours()?;
-                (None, Shared::load(&file, Readers::open(&file).await?.migrated().await?).await?)
+                (None, SqliteState::load(&file, Readers::open(&file).await?.migrated().await?).await?)
             }
         };
         Ok(Self { shared, queue, file, lock: Mutex::new(lock) })
@@ -103,7 +103,7 @@ pub(super) async fn writer_beside_server(path: &Path) -> Result<Connection, Open
 }
 
 /// Sets the database up, and starts the task that takes its writes.
-async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>, OpenError> {
+async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<SqliteState>, OpenError> {
     file.roll_back().await;
     // Refuses a file that is too new or damaged, before anything writes to it.
     let is_new = file.is_blank();
@@ -119,7 +119,7 @@ async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>
                     "made a new, empty database; if you expected one, stop and run `turnkeep restore`"
                 );
             }
-            let shared = Shared::load(&file, Readers::plain(&file)).await?;
+            let shared = SqliteState::load(&file, Readers::plain(&file)).await?;
             let mut writer = Writer::new(connection, shared.clone());
             writer.empty_journal().await.map_err(|error| file.error(error))?;
             tokio::spawn(writer.run(groups));
@@ -133,7 +133,7 @@ async fn start_writing(file: DatabaseFile, groups: Groups) -> Result<Arc<Shared>
     }
 }
 
-async fn start_without_room(file: DatabaseFile, groups: Groups, cause: &str) -> Result<Arc<Shared>, OpenError> {
+async fn start_without_room(file: DatabaseFile, groups: Groups, cause: &str) -> Result<Arc<SqliteState>, OpenError> {
     let cannot = |verb| {
         file.error(format!(
             "cannot {verb} it, since its disk is full or failing ({cause}); nothing is lost, so make room and start again"
@@ -147,7 +147,7 @@ async fn start_without_room(file: DatabaseFile, groups: Groups, cause: &str) -> 
         return Err(cannot("migrate"));
     }
     tracing::warn!(cause, "the database cannot be written; serving reads until its disk has room");
-    let shared = Shared::load(&file, readers).await?;
+    let shared = SqliteState::load(&file, readers).await?;
     tokio::spawn(standby::run(file, shared.clone(), groups));
     Ok(shared)
 }

@@ -9,14 +9,14 @@ use sqlx::pool::PoolConnection;
 use super::file::DatabaseFile;
 use super::readers::Readers;
 use super::writer::Writer;
-use super::{Shared, schema};
+use super::{SqliteState, schema};
 use crate::store::queue::Groups;
 use crate::store::{Result, StoreError};
 
 const RETRY_INTERVAL: Duration = Duration::from_secs(1);
 
 /// Refuses writes until the disk has room, and then hands them to a [`Writer`].
-pub(super) async fn run(file: DatabaseFile, shared: Arc<Shared>, mut groups: Groups) {
+pub(super) async fn run(file: DatabaseFile, shared: Arc<SqliteState>, mut groups: Groups) {
     while let Some(group) = groups.next_within(RETRY_INTERVAL).await {
         match connect(&file, &shared).await {
             Ok(connection) => {
@@ -29,7 +29,7 @@ pub(super) async fn run(file: DatabaseFile, shared: Arc<Shared>, mut groups: Gro
     }
 }
 
-async fn connect(file: &DatabaseFile, shared: &Shared) -> Result<PoolConnection<Sqlite>> {
+async fn connect(file: &DatabaseFile, shared: &SqliteState) -> Result<PoolConnection<Sqlite>> {
     file.check_room().map_err(|error| StoreError::Unavailable(format!("the database cannot be written: {error}")))?;
     // All of a process's connections share one index, so those that cannot write it must go first.
     let mut readers = shared.readers.write().await;

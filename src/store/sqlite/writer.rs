@@ -9,7 +9,7 @@ use sqlx::Sqlite;
 use sqlx::pool::PoolConnection;
 
 use super::tails::Tails;
-use super::{Shared, journal};
+use super::{SqliteState, journal};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, args};
 use crate::store::games::chunk::Chunk;
@@ -25,7 +25,7 @@ const CACHED_VERSIONS: usize = 120_000;
 
 pub(super) struct Writer {
     connection: Connection,
-    shared: Arc<Shared>,
+    shared: Arc<SqliteState>,
     /// The versions in the `games` table, to spare a query for each game that has no tail.
     folded_versions: Cache<GameId, Version>,
     /// The journal holds no row before this one.
@@ -36,7 +36,7 @@ pub(super) struct Writer {
 }
 
 impl Writer {
-    pub(crate) fn new(connection: PoolConnection<Sqlite>, shared: Arc<Shared>) -> Self {
+    pub(crate) fn new(connection: PoolConnection<Sqlite>, shared: Arc<SqliteState>) -> Self {
         Self {
             connection: Connection::Sqlite(connection),
             shared,
