@@ -2,7 +2,7 @@
 
 use crate::engine::{BoardId, PlayerId, SessionId, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Name {
     pub(crate) shown: String,
     /// The normalised name, which no two players may share. It is empty once the player is erased.
@@ -19,7 +19,7 @@ impl Name {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub(crate) struct Player {
     pub(crate) id: PlayerId,
     pub(crate) name: Name,
@@ -42,17 +42,7 @@ impl Player {
     /// Makes a guest player with one session.
     pub(crate) fn new(id: PlayerId, name: Name, bot: bool, token: TokenHash) -> Self {
         let sessions = vec![Session { id: SessionId(id.0), token, next_token: None }];
-        Self {
-            id,
-            name,
-            bot,
-            banned: false,
-            name_locked: false,
-            signed_in: false,
-            made_by_admin: false,
-            keeps_attempts: false,
-            sessions,
-        }
+        Self { id, name, bot, sessions, ..Self::default() }
     }
 
     /// Whether the player is a guest. Guests cost nothing to make, so some limits group them by their address.

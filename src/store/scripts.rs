@@ -62,12 +62,10 @@ pub(super) async fn change(connection: &mut Connection, kind: &str, change: &Scr
 async fn add_version(connection: &mut Connection, kind: &str, new: &NewVersion) -> Result<()> {
     let RulesHash(hash) = RulesHash::of(&new.source);
     let sql = "INSERT INTO script_versions VALUES ($1, $2, $3, $4, $5, $6) ON CONFLICT DO NOTHING";
-    if !connection.run(sql, &args![kind, new.version, &hash, new.boards.as_ref(), &new.manifest, new.edition]).await? {
-        return Err(StoreError::Conflict);
-    }
-    connection
-        .run("INSERT INTO script_sources VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![&hash, &new.source])
-        .await?;
+    let version = args![kind, new.version, &hash, new.boards.as_ref(), &new.manifest, new.edition];
+    connection.run_or(sql, &version, StoreError::Conflict).await?;
+    let sql = "INSERT INTO script_sources VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    connection.run(sql, &args![&hash, &new.source]).await?;
     let sql = "INSERT INTO script_kinds VALUES ($1, $2, $3)
         ON CONFLICT (kind) DO UPDATE SET version = excluded.version, retired = excluded.retired";
     connection.run(sql, &args![kind, new.version, false]).await.map(drop)

@@ -11,9 +11,8 @@ impl Store {
 
 /// Stores a value that all servers share, unless one of that name exists. Says whether it did.
 pub(super) async fn put(connection: &mut Connection, name: &str, value: &[u8]) -> Result<bool> {
-    connection
-        .run("INSERT INTO server_values (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING", &args![name, value])
-        .await
+    let sql = "INSERT INTO server_values (name, value) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+    connection.run(sql, &args![name, value]).await
 }
 
 pub(super) async fn replace(connection: &mut Connection, name: &str, value: &[u8]) -> Result<()> {

@@ -125,30 +125,22 @@ impl Rankings {
         }
     }
 
-    async fn contest_board_info(&self, contest: &str, deal: Option<u32>) -> Result<Option<BoardInfo>> {
-        let contest = match self.schedule.find(contest).await {
-            Err(Error::NotFound(_)) => return Ok(None),
-            found => found?,
-        };
-        let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date())).unwrap_or_default();
-        let board = contests::board(&format!("{}{day}", contest.name), contest.metrics, deal);
-        Ok(deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)).then(|| BoardInfo {
-            id: BoardId::of_contest(&contest.id, deal).to_string(),
-            kind: contest.kind,
-            title: board.title.clone(),
-            order: board.order(),
-            level: None,
-            board,
-        }))
-    }
-
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
-        let id = id.trim().to_lowercase();
-        let missing = || Missing::Leaderboard(id.clone());
-        if let BoardId::Contest { id: contest, deal } = BoardId::from(&*id) {
-            return Ok(self.contest_board_info(&contest, deal).await?.ok_or_else(missing)?);
-        }
-        let (kind, board) = self.kinds.leaderboard(&id).await?.ok_or_else(missing)?;
+        let mut id = id.trim().to_lowercase();
+        let found = match BoardId::from(&*id) {
+            BoardId::Kind(id) => self.kinds.leaderboard(&id).await?,
+            BoardId::Contest { id: contest, deal } => match self.schedule.find(&contest).await {
+                Ok(contest) if deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)) => {
+                    id = BoardId::of_contest(&contest.id, deal).to_string();
+                    let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date()));
+                    let name = contest.name.clone() + &day.unwrap_or_default();
+                    Some((contest.kind, contests::board(&name, contest.metrics, deal)))
+                }
+                Ok(_) | Err(Error::NotFound(_)) => None,
+                Err(error) => return Err(error),
+            },
+        };
+        let (kind, board) = found.ok_or_else(|| Missing::Leaderboard(id.clone()))?;
         let level = match &board.level {
             Some(level) => self.levels.find(level, Viewer::Anyone).await?,
             None => None,

@@ -11,7 +11,7 @@ use sqlx::Sqlite;
 use sqlx::pool::PoolConnection;
 use uuid::Uuid;
 
-use super::Result;
+use super::{Result, StoreError};
 pub(super) use arg::Arg;
 pub(super) use batches::Inserts;
 use postgres::PostgresConnection;
@@ -84,6 +84,11 @@ impl Connection {
             Self::Postgres(postgres) => postgres.run(bound!(sqlx::query(sql), args)).await?,
         };
         Ok(changed > 0)
+    }
+
+    /// Runs a statement, and fails with `refusal` if it changes no row.
+    pub(super) async fn run_or(&mut self, sql: &str, args: &[Arg<'_>], refusal: StoreError) -> Result<()> {
+        if self.run(sql, args).await? { Ok(()) } else { Err(refusal) }
     }
 
     /// The PostgreSQL connection inside this one, for statements that only that database runs.

@@ -69,9 +69,8 @@ pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, chang
             return if is_closed { ranks::entrants::update(connection, id).await } else { Ok(()) };
         }
         ContestChange::EndClosing => {
-            connection
-                .run("UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'", &args![id])
-                .await?;
+            let sql = "UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'";
+            connection.run(sql, &args![id]).await?;
             connection.run("DELETE FROM erased_entrants WHERE contest = $1", &args![id]).await?
         }
         ContestChange::BeginDeleting => {
@@ -154,9 +153,7 @@ async fn edit(
 ) -> Result<()> {
     let sql = "UPDATE contests SET closes_at = coalesce($2, closes_at), opens_at = CASE WHEN $2 < opens_at THEN $2 ELSE opens_at END
                WHERE id = $1 AND stage $no_index = 'open'";
-    if !connection.run(sql, &args![id, *closes_at]).await? {
-        return Err(StoreError::Conflict);
-    }
+    connection.run_or(sql, &args![id, *closes_at], StoreError::Conflict).await?;
     let sql = "UPDATE contests SET name = coalesce($2, name), assists = coalesce($3, assists),
                    entry = CASE WHEN closes_at IS NULL OR opens_at > $5 THEN coalesce($4, entry) ELSE entry END
                WHERE series = $1 AND stage $no_index = 'open'";

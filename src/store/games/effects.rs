@@ -65,13 +65,25 @@ pub(super) async fn apply_all(
                 // Storing a player can be refused, so it comes before the game's own rows.
                 Effect::NewPlayer(_) => {}
                 Effect::Seat(player) => seats.push(args![*player, game]),
-                Effect::FreeSeat(player) => seating::free_seat(connection, game, *player).await?,
-                Effect::GuestSeat(player, address) => {
-                    ranks::opponents::add_guest(connection, game, *player, address).await?
+                Effect::FreeSeat(player) => {
+                    for table in ["seats", "match_seats"] {
+                        let sql = format!("DELETE FROM {table} WHERE game = $1 AND player = $2");
+                        connection.run(&sql, &args![game, *player]).await?;
+                    }
                 }
-                Effect::Bar(player) => seating::bar(connection, game, *player).await?,
+                Effect::GuestSeat(player, address) => {
+                    let sql = "INSERT INTO guest_seats (game, player, address) VALUES ($1, $2, $3)
+                        ON CONFLICT (game, player) DO UPDATE SET address = excluded.address";
+                    connection.run(sql, &args![game, *player, address]).await?;
+                }
+                Effect::Bar(player) => {
+                    let sql = "INSERT INTO barred_players (game, player) VALUES ($1, $2) ON CONFLICT DO NOTHING";
+                    connection.run(sql, &args![game, *player]).await?;
+                }
                 Effect::MatchSeat(player, key, at) => {
-                    seating::add_match_seat(connection, game, *player, key, *at).await?;
+                    let sql = "INSERT INTO match_seats (player, match_key, game, asked_at) VALUES ($1, $2, $3, $4)
+                        ON CONFLICT (player, match_key) DO UPDATE SET game = excluded.game, asked_at = excluded.asked_at";
+                    connection.run(sql, &args![*player, key, game, *at]).await?;
                 }
                 Effect::EndMatch => seating::end_match(connection, game).await?,
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),

@@ -51,8 +51,7 @@ pub(crate) struct Summary {
 impl Store {
     pub(crate) async fn shared_options(&self, hash: &OptionsHash) -> Result<String> {
         let sql = "SELECT options FROM shared_options WHERE hash = $1";
-        let found = self.first(sql, &args![hash]).await?;
-        found.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
+        self.first(sql, &args![hash]).await?.ok_or_else(|| StoreError::Damaged("its options are missing".into()))
     }
 
     /// The id of the unfinished game in a room.

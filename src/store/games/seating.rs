@@ -18,7 +18,8 @@ pub(crate) enum Seating {
     Rematch(GameId),
 }
 
-const MATCHED_GAME: &str = "SELECT game FROM match_seats JOIN games ON id = game
+/// Selects the unfinished game that matching has seated player `$1` in, for the key `$2`.
+pub(super) const MATCHED_GAME: &str = "SELECT game FROM match_seats JOIN games ON id = game
     WHERE player = $1 AND match_seats.match_key = $2 AND status $no_index <> 'finished'";
 
 impl Store {
@@ -30,7 +31,7 @@ impl Store {
 
     /// The unfinished game that matching has seated the player in.
     pub(crate) async fn matched_game(&self, player: PlayerId, key: &MatchKey) -> Result<Option<GameId>> {
-        matched_game(&mut self.connection().await?, player, key).await
+        self.first(MATCHED_GAME, &args![player, key]).await
     }
 
     /// When each player at a matched table last asked for a match.
@@ -61,26 +62,6 @@ impl Store {
     }
 }
 
-pub(super) async fn matched_game(
-    connection: &mut Connection,
-    player: PlayerId,
-    key: &MatchKey,
-) -> Result<Option<GameId>> {
-    connection.first(MATCHED_GAME, &args![player, key]).await
-}
-
-pub(super) async fn add_match_seat(
-    connection: &mut Connection,
-    game: GameId,
-    player: PlayerId,
-    key: &MatchKey,
-    at: Timestamp,
-) -> Result<()> {
-    let sql = "INSERT INTO match_seats VALUES ($1, $2, $3, $4)
-        ON CONFLICT (player, match_key) DO UPDATE SET game = excluded.game, asked_at = excluded.asked_at";
-    connection.run(sql, &args![player, key, game, at]).await.map(drop)
-}
-
 pub(in crate::store) async fn renew_match_seat(
     connection: &mut Connection,
     game: GameId,
@@ -91,16 +72,6 @@ pub(in crate::store) async fn renew_match_seat(
     connection.run(sql, &args![game, player, at]).await.map(drop)
 }
 
-pub(super) async fn free_seat(connection: &mut Connection, game: GameId, player: PlayerId) -> Result<()> {
-    connection.run("DELETE FROM seats WHERE game = $1 AND player = $2", &args![game, player]).await?;
-    connection.run("DELETE FROM match_seats WHERE game = $1 AND player = $2", &args![game, player]).await.map(drop)
-}
-
 pub(super) async fn end_match(connection: &mut Connection, game: GameId) -> Result<()> {
     connection.run("DELETE FROM match_seats WHERE game = $1", &args![game]).await.map(drop)
-}
-
-pub(super) async fn bar(connection: &mut Connection, game: GameId, player: PlayerId) -> Result<()> {
-    let sql = "INSERT INTO barred_players (game, player) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-    connection.run(sql, &args![game, player]).await.map(drop)
 }

@@ -25,8 +25,6 @@ pub(crate) async fn postpone(connection: &mut Connection, postponement: &Postpon
 
 pub(crate) async fn detach_from_table(connection: &mut Connection, game: GameId) -> Result<()> {
     super::seating::end_match(connection, game).await?;
-    connection
-        .run("UPDATE games SET room = NULL, match_key = NULL, rematch_of = NULL WHERE id = $1", &args![game])
-        .await
-        .map(drop)
+    let sql = "UPDATE games SET room = NULL, match_key = NULL, rematch_of = NULL WHERE id = $1";
+    connection.run(sql, &args![game]).await.map(drop)
 }

@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use super::chunk::{self, Chunk};
 use super::effects;
-use super::seating::{self, Seating};
+use super::seating::{MATCHED_GAME, Seating};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
@@ -55,15 +55,13 @@ pub(in crate::store) async fn write_all(
     let joiners: Vec<_> = writes.iter().filter_map(|write| write.append.known_joiner()).collect();
     let gone = players::gone_among(connection, &joiners).await?;
     for write in writes {
-        if write.append.known_joiner().is_some_and(|joiner| gone.contains(&joiner)) {
-            results.push(Err(StoreError::PlayerGone));
-            continue;
-        }
-        let may_create = match write.new {
-            Some(new) => may_create(connection, new).await?,
-            None => true,
-        };
-        results.push(if may_create { Ok(()) } else { Err(StoreError::Conflict) });
+        results.push(match write.new {
+            _ if write.append.known_joiner().is_some_and(|joiner| gone.contains(&joiner)) => {
+                Err(StoreError::PlayerGone)
+            }
+            Some(new) if !may_create(connection, new).await? => Err(StoreError::Conflict),
+            _ => Ok(()),
+        });
     }
     let new_players: Vec<_> =
         unrefused(writes, &results).iter().filter_map(|write| write.append.new_player()).collect();
@@ -99,7 +97,7 @@ fn unrefused<'a>(writes: &'a [GameWrite<'a>], results: &[Result<()>]) -> Vec<&'a
 
 async fn may_create(connection: &mut Connection, NewGame { record, entering, .. }: &NewGame) -> Result<bool> {
     if let Seating::Match(key) = &record.seating
-        && seating::matched_game(connection, record.origin.creator, key).await?.is_some()
+        && connection.first::<GameId>(MATCHED_GAME, &args![record.origin.creator, key]).await?.is_some()
     {
         return Ok(false);
     }

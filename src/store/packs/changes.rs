@@ -43,9 +43,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, change: &PackCh
             connection.run(sql, &args![id, name, &folded(name), author.as_ref()]).await.map(drop)
         }
         PackChange::Delete(id) => {
-            if !connection.run("DELETE FROM packs WHERE id = $1", &args![id]).await? {
-                return Err(StoreError::Missing);
-            }
+            connection.run_or("DELETE FROM packs WHERE id = $1", &args![id], StoreError::Missing).await?;
             connection.run("DELETE FROM former_levels WHERE pack = $1", &args![id]).await?;
             remove_levels(connection, id).await
         }
@@ -72,9 +70,8 @@ async fn put(connection: &mut Connection, pack: &Pack, levels: &[PackLevel], quo
     remove_levels(connection, id).await?;
     let maps: Vec<_> =
         levels.iter().map(|PackLevel { map, .. }| args![&map.id, kind, map.width, map.height, &map.json]).collect();
-    connection
-        .run_rows("INSERT INTO levels (id, kind, width, height, map) $rows ON CONFLICT DO NOTHING", &maps)
-        .await?;
+    let sql = "INSERT INTO levels (id, kind, width, height, map) $rows ON CONFLICT DO NOTHING";
+    connection.run_rows(sql, &maps).await?;
     let places: Vec<_> = levels
         .iter()
         .map(|level| args![id, level.number, &level.map.id, level.title.as_ref(), level.author.as_ref(), *created_at])

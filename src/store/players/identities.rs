@@ -13,16 +13,17 @@ pub(crate) enum IdentityOwner {
     Barred,
 }
 
+/// Finds an open contest that guest `$1` has entered, and that identity `$2` entered as a player who was then erased.
+const ENTERED_TWICE: &str = "FROM games $then_join erased_entrants
+    WHERE creator = $1 AND games.contest IS NOT NULL AND erased_entrants.contest = games.contest AND identity = $2";
+
 impl Store {
     pub(crate) async fn identity_owner(&self, identity: &ExternalId) -> Result<IdentityOwner> {
         owner(&mut self.connection().await?, identity).await
     }
 
     pub(crate) async fn may_attach(&self, guest: PlayerId, identity: &ExternalId) -> Result<bool> {
-        match check_one_attempt(&mut self.connection().await?, guest, identity).await {
-            Err(StoreError::Conflict) => Ok(false),
-            checked => checked.map(|()| true),
-        }
+        Ok(!self.exists(ENTERED_TWICE, &args![guest, &identity.hash]).await?)
     }
 
     /// The issuer and subject of each of a player's identities.
@@ -45,22 +46,19 @@ async fn owner(connection: &mut Connection, identity: &ExternalId) -> Result<Ide
     })
 }
 
-pub(super) async fn check_free(connection: &mut Connection, identity: &ExternalId) -> Result<()> {
-    matches!(owner(connection, identity).await?, IdentityOwner::Nobody).then_some(()).ok_or(StoreError::Conflict)
+async fn is_free(connection: &mut Connection, identity: &ExternalId) -> Result<bool> {
+    Ok(matches!(owner(connection, identity).await?, IdentityOwner::Nobody))
 }
 
-/// Refuses a guest who has entered an open contest that the identity has entered before.
-pub(super) async fn check_one_attempt(
-    connection: &mut Connection,
-    guest: PlayerId,
-    identity: &ExternalId,
-) -> Result<()> {
-    let from = "FROM games $then_join erased_entrants
-                WHERE creator = $1 AND games.contest IS NOT NULL AND erased_entrants.contest = games.contest AND identity = $2";
-    if connection.exists(from, &args![guest, &identity.hash]).await? { Err(StoreError::Conflict) } else { Ok(()) }
+/// Gives a guest an identity. It is a conflict if the identity is taken, or if both have entered one contest.
+pub(super) async fn attach_to_guest(connection: &mut Connection, guest: PlayerId, identity: &ExternalId) -> Result<()> {
+    if !is_free(connection, identity).await? || connection.exists(ENTERED_TWICE, &args![guest, &identity.hash]).await? {
+        return Err(StoreError::Conflict);
+    }
+    attach(connection, guest, identity).await
 }
 
-pub(super) async fn attach(connection: &mut Connection, player: PlayerId, identity: &ExternalId) -> Result<()> {
+async fn attach(connection: &mut Connection, player: PlayerId, identity: &ExternalId) -> Result<()> {
     let sql = "INSERT INTO identities (hash, player, issuer, subject, was_banned) VALUES ($1, $2, $3, $4, FALSE)
                ON CONFLICT (hash) DO UPDATE SET player = $2, issuer = $3, subject = $4";
     connection.run(sql, &args![&identity.hash, player, &identity.issuer, &identity.subject]).await?;
@@ -72,7 +70,7 @@ pub(in crate::store) async fn create_player(
     player: &Player,
     identity: &ExternalId,
 ) -> Result<()> {
-    check_free(connection, identity).await?;
+    is_free(connection, identity).await?.then_some(()).ok_or(StoreError::Conflict)?;
     super::create(connection, player).await?;
     attach(connection, player.id, identity).await
 }
@@ -89,8 +87,6 @@ pub(crate) struct UsedSignIn {
 /// Records that a sign-in has come back from the provider. It is a conflict if it has come back before.
 pub(in crate::store) async fn use_sign_in(connection: &mut Connection, used: &UsedSignIn) -> Result<()> {
     let sql = "INSERT INTO used_sign_ins (expires_at, state) VALUES ($1, $2) ON CONFLICT DO NOTHING";
-    if !connection.run(sql, &args![used.expires_at, &used.state]).await? {
-        return Err(StoreError::Conflict);
-    }
+    connection.run_or(sql, &args![used.expires_at, &used.state], StoreError::Conflict).await?;
     connection.run("DELETE FROM used_sign_ins WHERE expires_at < $1", &args![used.forget_before]).await.map(drop)
 }

@@ -115,9 +115,7 @@ pub(super) async fn change(connection: &mut Connection, id: PlayerId, change: &P
         PlayerChange::Edit(fields) => edit(connection, id, fields).await?,
         PlayerChange::Session(change) => sessions::change(connection, id, change).await?,
         PlayerChange::Attach(identity, session) => {
-            identities::check_free(connection, identity).await?;
-            identities::check_one_attempt(connection, id, identity).await?;
-            identities::attach(connection, id, identity).await?;
+            identities::attach_to_guest(connection, id, identity).await?;
             sessions::open(connection, id, session).await?;
         }
         PlayerChange::Erase(extent) => erasure::begin(connection, id, *extent).await?,
@@ -150,8 +148,7 @@ async fn rename(connection: &mut Connection, id: PlayerId, name: &Name) -> Resul
         Some(own) if own.get::<Option<String>>("name_skeleton")?.as_deref() == Some(skeleton.text()) => {}
         _ => skeleton.check_free(connection).await?,
     }
-    connection
-        .run("UPDATE players SET name = $2, name_key = $3 WHERE id = $1", &args![id, &name.shown, &name.key])
-        .await?;
+    let sql = "UPDATE players SET name = $2, name_key = $3 WHERE id = $1";
+    connection.run(sql, &args![id, &name.shown, &name.key]).await?;
     skeletons::put(connection, &[skeleton]).await
 }

@@ -2,7 +2,7 @@
 
 use crate::engine::{PlayerId, SessionId, Timestamp};
 use crate::model::{Session, SessionChange, TokenHash};
-use crate::store::connection::{Arg, Connection, args};
+use crate::store::connection::{Connection, args};
 use crate::store::{Result, Store, StoreError};
 
 /// The most sessions that a player has, since every request reads them all. The oldest makes way for a new one.
@@ -20,7 +20,8 @@ pub(super) async fn change(connection: &mut Connection, player: PlayerId, change
     match change {
         SessionChange::Open(session) => open(connection, player, session).await,
         SessionChange::Redeem(code, session) => {
-            require(connection, "DELETE FROM link_codes WHERE player = $1 AND hash = $2", &args![player, code]).await?;
+            let sql = "DELETE FROM link_codes WHERE player = $1 AND hash = $2";
+            connection.run_or(sql, &args![player, code], StoreError::Missing).await?;
             open(connection, player, session).await
         }
         SessionChange::Reset(session) => {
@@ -30,12 +31,8 @@ pub(super) async fn change(connection: &mut Connection, player: PlayerId, change
         SessionChange::End(session) => end(connection, player, *session).await,
         SessionChange::OfferToken(session, hash) => {
             let (table, row) = place_of(player, *session);
-            require(
-                connection,
-                &format!("UPDATE {table} SET next_token_hash = $3 WHERE {row}"),
-                &args![player, *session, hash],
-            )
-            .await
+            let sql = format!("UPDATE {table} SET next_token_hash = $3 WHERE {row}");
+            connection.run_or(&sql, &args![player, *session, hash], StoreError::Missing).await
         }
         SessionChange::AdoptToken(session, hash) => {
             let (table, row) = place_of(player, *session);
@@ -44,7 +41,7 @@ pub(super) async fn change(connection: &mut Connection, player: PlayerId, change
                 "UPDATE {table} SET token_hash = $3, next_token_hash = NULLIF(next_token_hash, $3)
                  WHERE {row} AND $3 IN (token_hash, next_token_hash)"
             );
-            require(connection, &sql, &args![player, *session, hash]).await
+            connection.run_or(&sql, &args![player, *session, hash], StoreError::Missing).await
         }
         SessionChange::OfferLink { session, hash, expires_at } => {
             let (table, row) = place_of(player, *session);
@@ -52,7 +49,7 @@ pub(super) async fn change(connection: &mut Connection, player: PlayerId, change
                 "INSERT INTO link_codes (player, session, hash, expires_at) SELECT $1, $2, $3, $4 FROM {table} WHERE {row}
                  ON CONFLICT (player) DO UPDATE SET session = $2, hash = $3, expires_at = $4"
             );
-            require(connection, &sql, &args![player, *session, hash, *expires_at]).await
+            connection.run_or(&sql, &args![player, *session, hash, *expires_at], StoreError::Missing).await
         }
     }
 }
@@ -71,7 +68,7 @@ async fn end(connection: &mut Connection, player: PlayerId, session: SessionId) 
         ("players", row) => format!("UPDATE players SET token_hash = NULL, next_token_hash = NULL WHERE {row}"),
         (table, row) => format!("DELETE FROM {table} WHERE {row}"),
     };
-    require(connection, &sql, &args![player, session]).await?;
+    connection.run_or(&sql, &args![player, session], StoreError::Missing).await?;
     connection.run("DELETE FROM link_codes WHERE player = $1 AND session = $2", &args![player, session]).await.map(drop)
 }
 
@@ -94,9 +91,4 @@ fn place_of(player: PlayerId, session: SessionId) -> (&'static str, &'static str
     } else {
         ("sessions", "player = $1 AND session = $2")
     }
-}
-
-/// Runs a statement, and fails as missing if it changes no row.
-async fn require(connection: &mut Connection, sql: &str, args: &[Arg<'_>]) -> Result<()> {
-    if connection.run(sql, args).await? { Ok(()) } else { Err(StoreError::Missing) }
 }

@@ -51,36 +51,20 @@ impl Postgres {
         let mut database = Database::at(url)?;
         let _ = sqlx::Connection::close(database.prepare(access).await?).await;
         let max_wait = if access == Access::Serve { STATEMENT_TIMEOUT } else { OFFLINE_TIMEOUT };
-        let (connections, notifications, mut tasks) =
-            (Pool::new(&database, max_wait, access, connections), Arc::<Notifications>::default(), JoinSet::new());
+        let connections = Pool::new(&database, max_wait, access, connections);
+        let (notifications, mut tasks) = (Arc::<Notifications>::default(), JoinSet::new());
         let ((moves, move_groups), (other_writes, other_groups)) = (queue::channel(), queue::channel());
         if access == Access::Serve {
-            tasks.spawn(writer::run(
-                move_groups,
-                connections.held_connection(STATEMENT_TIMEOUT),
-                notifications.clone(),
-            ));
-            tasks.spawn(writer::run(
-                other_groups,
-                connections.held_connection(TRANSACTION_TIMEOUT),
-                notifications.clone(),
-            ));
+            for (groups, max_wait) in [(move_groups, STATEMENT_TIMEOUT), (other_groups, TRANSACTION_TIMEOUT)] {
+                tasks.spawn(writer::run(groups, connections.held_connection(max_wait), notifications.clone()));
+            }
             tasks.spawn(folding::run(connections.clone()));
             tasks.spawn(notifications.clone().run(connections.clone()));
         }
         let players = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
         let entries = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
         let revision = LookupQueue::start(connections.held_connection(max_wait), &mut tasks);
-        Ok(Self {
-            connections,
-            moves,
-            other_writes,
-            players,
-            entries,
-            revision,
-            notifications,
-            tasks: Mutex::new(tasks),
-        })
+        Ok(Self { connections, moves, other_writes, players, entries, revision, notifications, tasks: tasks.into() })
     }
 }
 

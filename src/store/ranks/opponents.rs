@@ -70,17 +70,6 @@ pub(super) async fn count(connection: &mut Connection, game: &RatedGame, has_ent
     connection.run_rows(sql, &rows).await.map(|()| true)
 }
 
-pub(in crate::store) async fn add_guest(
-    connection: &mut Connection,
-    game: GameId,
-    player: PlayerId,
-    address: &AddressKey,
-) -> Result<()> {
-    let sql = "INSERT INTO guest_seats (game, player, address) VALUES ($1, $2, $3)
-               ON CONFLICT (game, player) DO UPDATE SET address = excluded.address";
-    connection.run(sql, &args![game, player, address]).await.map(drop)
-}
-
 pub(in crate::store) async fn forget(connection: &mut Connection, now: Timestamp) -> Result<()> {
     for table in ["guest_seats", "barred_players"] {
         connection.run(&format!("DELETE FROM {table} {OF_FINISHED_GAMES}"), &[]).await?;

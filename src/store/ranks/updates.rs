@@ -77,8 +77,6 @@ pub(in crate::store) async fn step(connection: &mut Connection, player: PlayerId
     if taken.len() < ENTRIES_PER_STEP {
         return connection.run("DELETE FROM rank_updates WHERE player = $1", &args![player]).await.map(drop);
     }
-    connection
-        .run("UPDATE rank_updates SET from_list = $2 WHERE player = $1", &args![player, last_list])
-        .await
-        .map(drop)
+    let sql = "UPDATE rank_updates SET from_list = $2 WHERE player = $1";
+    connection.run(sql, &args![player, last_list]).await.map(drop)
 }
