@@ -1,4 +1,5 @@
-//! Scripts and their games as format 2 stored them. The files under `tests/fixtures/v2` never change.
+//! Scripts, contests and ratings as format 2 stored them on both databases, and a game of the scripts' second edition.
+//! The files under `tests/fixtures` never change.
 
 use std::collections::HashMap;
 use std::time::Duration;
@@ -16,6 +17,10 @@ const FIXTURE_TOKEN: &str = "tk_AaLVi50DciqSQZ3Sx-4J-_SzyFObyW_edegJo0_oP9WbBkfS
 fn serve(file: &str) -> TestServer {
     let database = Database::sqlite();
     std::fs::write(&database.location, std::fs::read(format!("{FOLDER}/{file}")).unwrap()).unwrap();
+    serve_on(database)
+}
+
+fn serve_on(database: Database) -> TestServer {
     TestServer::with(turnkeep::cli::built_in_games(), database, |settings| {
         // The unfinished game gets older with every run, and must not be abandoned for it.
         settings.idle_expiry = Duration::from_hours(200 * 365 * 24);
@@ -25,7 +30,63 @@ fn serve(file: &str) -> TestServer {
 
 #[test]
 fn every_state_of_every_stored_game_is_what_it_was() {
-    let server = serve("games.db");
+    assert_exports_are_frozen(&serve("games.db"));
+}
+
+#[test]
+fn stored_standings_and_ratings_are_what_they_were() {
+    assert_results_are_frozen(&serve("games.db"));
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn a_stored_postgresql_database_is_migrated_and_loses_nothing() {
+    let database = Database::postgres();
+    database.execute(&std::fs::read_to_string(format!("{FOLDER}/postgres.sql")).unwrap());
+    let server = serve_on(database);
+    assert_exports_are_frozen(&server);
+    assert_results_are_frozen(&server);
+
+    // Each of this game's moves is a row of its own.
+    let ada = server.with_token(FIXTURE_TOKEN);
+    let mut game = ada.seat_in(ada.items("/v1/games?status=active&kind=2048", 9).remove(0));
+    game.fetch();
+    assert_eq!(
+        (game.version(), &game["state"]["board"]),
+        (3, &json!([[2, 0, 4, 2], [0, 0, 0, 0], [0, 0, 2, 0], [0, 0, 0, 0]]))
+    );
+    game.play_out();
+    server.database.assert_sound();
+}
+
+fn assert_results_are_frozen(server: &TestServer) {
+    let ranks = |board: &str, metrics: [&str; 2]| {
+        let entries = server.items(&format!("/v1/leaderboards/{board}"), 9);
+        let row = |entry: &Value| {
+            json!([entry["rank"], entry["player"]["name"], metrics.map(|name| &entry["metrics"][name])])
+        };
+        Value::from_iter(entries.iter().map(row))
+    };
+    assert_eq!(ranks("contest.cup", ["deals", "score"]), json!([[1, "Ada", [2, 20]], [2, "Zoë", [1, 16]]]));
+    assert_eq!(ranks("contest.cup.1", ["score", "moves"]), json!([[1, "Ada", [16, 6]], [2, "Zoë", [16, 6]]]));
+    assert_eq!(ranks("contest.cup.2", ["score", "moves"]), json!([[1, "Ada", [4, 6]]]));
+    let cup = server.get("/v1/contests/cup").ok();
+    assert_eq!(cup["status"], "closed");
+    assert_eq!(cup["seeds"][1], "2428af22a7d20209e6bab59a05219eda722786db4f845655dc561c9f8dd61615");
+
+    let points = ["rating", "games"];
+    assert_eq!(ranks("reversi.rating", points), json!([[1, "Zoë", [1138, 1]], [2, "Ada", [927, 1]]]));
+    assert_eq!(
+        ranks("sticks.rating", points),
+        json!([[1, "Kim", [1367, 2]], [2, "Ada", [1229, 3]], [3, "Zoë", [811, 3]]])
+    );
+    let ada = server.with_token(FIXTURE_TOKEN).get("/v1/players/me").ok();
+    let sticks = server.items(&format!("/v1/players/{}/ratings", text(&ada["id"])), 9).remove(1);
+    let is_near = |field: &str, stored: f64| (sticks[field].as_f64().unwrap() - stored).abs() < 1e-12;
+    assert!(is_near("mu", 27.120_765_627_668_444) && is_near("sigma", 7.129_483_118_800_525), "{sticks}");
+}
+
+fn assert_exports_are_frozen(server: &TestServer) {
     let frozen = std::fs::read_to_string(format!("{FOLDER}/exports.ndjson")).unwrap();
     let exports = server.get("/v1/exports?states=true").body;
     assert_eq!(exports.lines().count(), frozen.lines().count());
@@ -56,6 +117,16 @@ fn the_first_edition_keeps_the_mathematics_of_the_platform() {
     let in_the_second = export.replacen('{', r#"{"edition":2,"#, 1);
     let (holds, output) = turnkeep(&["verify", "-", "--rules", &rules], in_the_second.as_bytes());
     assert!(!holds && output.contains("its `state` is not what the replay gives"), "{output}");
+}
+
+#[test]
+fn the_second_edition_computes_what_it_did_on_every_platform() {
+    let [export, rules] = ["json", "js"].map(|extension| format!("{FOLDER}/../edition2/language.{extension}"));
+    let export = std::fs::read_to_string(export).unwrap();
+    let (holds, output) = turnkeep(&["verify", "-", "--rules", &rules], export.as_bytes());
+    assert!(holds, "{output}");
+    let (holds, output) = turnkeep(&["verify", "-", "--rules", &rules], export.replace("STRASSE", "STRASE").as_bytes());
+    assert!(!holds && output.contains("is not what the replay gives"), "{output}");
 }
 
 #[test]
