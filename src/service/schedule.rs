@@ -33,7 +33,7 @@ impl KnownContests {
         if !self.0.contains_key(id) {
             self.0.insert(
                 id.into(),
-                schedule.stored(id).await?.filter(|contest| contest.stage != ContestStage::Deleting),
+                schedule.load_and_close_if_due(id).await?.filter(|contest| contest.stage != ContestStage::Deleting),
             );
         }
         Ok(self.0[id].as_deref())
@@ -58,8 +58,8 @@ impl Schedule {
             .ok_or_else(|| Missing::Contest(named.into()))?)
     }
 
-    /// What is stored under an id, at any stage.
-    pub(super) async fn stored(&self, id: &str) -> Result<Option<Arc<Contest>>> {
+    /// Loads the stored contest with this id, at any stage, and closes it first if its deadline has passed.
+    pub(super) async fn load_and_close_if_due(&self, id: &str) -> Result<Option<Arc<Contest>>> {
         let Some(ContestOrSeries::Contest(contest)) = self.cached(id).await? else { return Ok(None) };
         self.close_if_due(contest).await
     }
@@ -113,7 +113,7 @@ impl Schedule {
     pub(super) async fn current_period(&self, series: &Series) -> Result<Arc<Contest>> {
         let now = self.clock.now();
         let period = series.period(series.opens_at.max(now).to_utc().date(), now);
-        Ok(self.stored(&period.id).await?.unwrap_or_else(|| period.into()))
+        Ok(self.load_and_close_if_due(&period.id).await?.unwrap_or_else(|| period.into()))
     }
 
     async fn period_named(&self, id: &str) -> Result<Option<Arc<Contest>>> {

@@ -20,7 +20,7 @@ impl Contests {
             for overdue in self.store.contests_to_close(self.clock.now()).await? {
                 if self
                     .schedule
-                    .stored(&overdue.id)
+                    .load_and_close_if_due(&overdue.id)
                     .await?
                     .is_some_and(|contest| contest.stage == ContestStage::Closing)
                 {

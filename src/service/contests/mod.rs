@@ -136,7 +136,7 @@ impl Contests {
         found.dedup_by(|one, other| one.id == other.id);
         let mut page = Page::cut(found, limit, |last| cursor_after(last));
         for overdue in page.items.iter_mut().filter(|contest| contest.is_sealed() && contest.closes_at <= now) {
-            *overdue = self.schedule.stored(&overdue.id).await?.unwrap_or_else(|| overdue.clone());
+            *overdue = self.schedule.load_and_close_if_due(&overdue.id).await?.unwrap_or_else(|| overdue.clone());
         }
         Ok(page)
     }

@@ -39,8 +39,9 @@ impl Games {
 
     async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
         let Some(deal) = &game.origin.contest else { return Ok(None) };
-        let contest =
-            Box::pin(self.schedule.stored(&deal.id)).await?.filter(|contest| contest.stage != ContestStage::Deleting);
+        let contest = Box::pin(self.schedule.load_and_close_if_due(&deal.id))
+            .await?
+            .filter(|contest| contest.stage != ContestStage::Deleting);
         Ok(Some(contest.ok_or(Missing::Game(game.origin.id))?))
     }
 }

@@ -119,7 +119,7 @@ impl Rankings {
         match id {
             BoardId::Kind(id) => self.kinds.leaderboard(id).await,
             BoardId::Contest { id, deal } => {
-                let found = self.schedule.stored(id).await?;
+                let found = self.schedule.load_and_close_if_due(id).await?;
                 Ok(found.map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, *deal))))
             }
         }
