@@ -6,8 +6,8 @@ use crate::engine::export::Seated;
 use crate::engine::export::verify::verify_export;
 use crate::engine::levels::AnyLevels;
 use crate::engine::{
-    Action, AnyKind, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Origin, PlayerId, Position, Replay, Seed,
-    Timestamp, Visibility,
+    Action, AnyKind, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Origin, PlayerId, Position, Replay,
+    RulesAccess, Seed, Timestamp, Visibility,
 };
 use crate::service::games::Placement;
 use crate::service::views::GameView;
@@ -57,11 +57,12 @@ impl Sample {
 
     /// Plays the whole game through its rules, and lists the legal moves after each entry.
     pub fn play(&self) -> usize {
-        let mut position = Position::new(self.halfway.game().clone()).expect("the game starts");
+        let access = RulesAccess::to_rust(&*self.halfway.game().kind).expect("the rules are in Rust");
+        let mut position = Position::new(self.halfway.game().clone(), access).expect("the game starts");
         let known = crate::engine::KnownStates::default();
         let step = |entry| {
             position
-                .replay(std::slice::from_ref(entry), &known, |_, _| ())
+                .replay(std::slice::from_ref(entry), &known, access, |_, _| ())
                 .expect("what was played can be played again");
             position.legal_moves().len()
         };
@@ -93,8 +94,9 @@ fn play_at_random(kind: &Arc<dyn AnyKind>, seed: u8) -> Replay {
     let options = kind.levels().ok().and_then(first_map).unwrap_or_else(|| "{}".into());
     let at = Timestamp(1_800_000_000_000);
     let origin = Origin::new(GameId::default(), Seed([seed; 32]), PlayerId::from_u128(u128::MAX), at);
-    let mut played = Replay::new(Game::new(kind.clone(), &options, origin).expect("the options are valid"))
-        .expect("the game starts");
+    let game = Game::new(kind.clone(), &options, origin).expect("the options are valid");
+    let access = RulesAccess::to_rust(&**kind).expect("the rules are in Rust");
+    let mut played = Replay::new(game, access).expect("the game starts");
     let mut dice = Chance::new([!seed; 32], 0);
     while played.now().outcome().is_none() {
         let now = played.now();

@@ -34,11 +34,12 @@ pub use rules::outcome::Outcome;
 pub use rules::{Rules, Seat};
 
 pub(crate) use contests::ContestDeal;
+pub(crate) use dynamic::access::RulesAccess;
 pub(crate) use dynamic::drawing::{Cell, Drawing};
 pub(crate) use dynamic::fault::{Fault, NotPlayed};
 pub(crate) use dynamic::{AnyKind, AnySetup, AnyState, GameSize, MoveText};
 pub(crate) use export::writer::ExportWriter;
-pub(crate) use history::entry::{Action, By, Entry, Version};
+pub(crate) use history::entry::{Action, By, Entry, PlainAction, Version};
 pub(crate) use history::finishes::Finish;
 pub(crate) use history::game::{Game, Origin, Variant};
 pub(crate) use history::position::{Position, Rewind};

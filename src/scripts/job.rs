@@ -10,7 +10,7 @@ use serde::de::DeserializeOwned;
 use super::process::{Response, Worker};
 use super::protocol::{Cause, Edition, Failure, Purpose, Request, ScriptId, Task, encode};
 use super::source::Source;
-use crate::engine::{Chance, Fault};
+use crate::engine::{Chance, Fault, RulesAccess};
 
 /// Which script some work may call, and for whom.
 #[derive(Clone)]
@@ -82,9 +82,10 @@ pub(super) fn ask_ahead<'a>(jobs: impl Iterator<Item = &'a Job>, mode: Mode) -> 
 }
 
 /// Lets `work` call the job's script, and gives how many of its calls failed.
-pub(super) fn run(job: Job, mode: Mode, first_response: Option<Response>, work: impl FnOnce()) -> u64 {
+#[expect(clippy::disallowed_methods, reason = "the job is set on this thread")]
+pub(super) fn run(job: Job, mode: Mode, first_response: Option<Response>, work: impl FnOnce(RulesAccess)) -> u64 {
     RUNNING.set(Some(Running { job, mode, faults: 0, first_response }));
-    work();
+    work(RulesAccess::unchecked());
     RUNNING.take().map_or(0, |running| running.faults)
 }
 
@@ -110,14 +111,17 @@ impl Answers {
 }
 
 /// Has this thread's worker run a task of `script`, which must be that of the running job.
-pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task: &Task) -> Answers {
-    let (source, purpose, mode, known) = RUNNING.with_borrow_mut(|running| {
-        let running = running.as_mut().filter(|running| running.job.source.hash == script.hash);
-        let Running { job, mode, first_response, .. } = running.expect("a script is called only in a job of its own");
+pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task: &Task, _: RulesAccess) -> Answers {
+    let job = RUNNING.with_borrow_mut(|running| {
+        let Running { job, mode, first_response, .. } =
+            running.as_mut().filter(|own| own.job.source.hash == script.hash)?;
         let is_first =
             |_: &_| job.first_request == chance.map(|chance| FirstRequest::new(script, options, chance, task));
-        (job.source.clone(), job.purpose, *mode, first_response.take().filter(is_first))
+        Some((job.source.clone(), job.purpose, *mode, first_response.take().filter(is_first)))
     });
+    let Some((source, purpose, mode, known)) = job else {
+        return Answers([Err(Fault::transient("the script was called in a job for other rules".into()))].into());
+    };
     // A plain run may be long, and prints nothing that its first run has not.
     let is_plain = matches!(task, Task::PlayPlainly { .. });
     let chance = chance.map_or(([0; 32], 0), Chance::seed_and_step);

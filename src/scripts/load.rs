@@ -9,7 +9,7 @@ use super::kind::ScriptKind;
 use super::pool::{Pool, PoolError};
 use super::protocol::{Edition, Purpose, ScriptId, Task};
 use super::source::Source;
-use crate::engine::{AnyKind, Chance, Fault, Invalid};
+use crate::engine::{AnyKind, Chance, Fault, Invalid, RulesAccess};
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum LoadError {
@@ -36,16 +36,16 @@ pub(super) fn trial_job(source: &Arc<Source>) -> Job {
 /// Loads a script and checks its fields, and starts and draws one game. It gets version 1.
 pub(crate) async fn load(pool: &Pool, source: &Arc<Source>, edition: Edition) -> Result<ScriptKind, LoadError> {
     let (job, source) = (trial_job(source), source.clone());
-    pool.run(job, move || try_out(&source, edition)).await?.0
+    pool.run(job, move |access| try_out(&source, edition, access)).await?.0
 }
 
-fn try_out(source: &Source, edition: Edition) -> Result<ScriptKind, LoadError> {
+fn try_out(source: &Source, edition: Edition, access: RulesAccess) -> Result<ScriptKind, LoadError> {
     let (script, task) = (ScriptId { hash: source.hash, edition }, Task::Call { entry: "manifest", args: Vec::new() });
-    let manifest: Box<RawValue> = job::ask(script, "", None, &task).next()?;
+    let manifest: Box<RawValue> = job::ask(script, "", None, &task, access).next()?;
     let kind = ScriptKind::new(manifest.get(), source.hash, edition, 1).map_err(|flaw| {
         let field = flaw.split_once(": ").and_then(|(path, _)| path.rsplit('.').next());
         Invalid::new(format!("{}: {flaw}", source.place_of(field.unwrap_or_default())))
     })?;
-    kind.set_up("{}")?.start(&mut Chance::new([0; 32], 0))?.draw(Some(0), &[])?;
+    kind.set_up("{}")?.start(&mut Chance::new([0; 32], 0), access)?.draw(Some(0), &[], access)?;
     Ok(kind)
 }

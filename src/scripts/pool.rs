@@ -11,6 +11,7 @@ use tokio::sync::oneshot;
 
 use super::job::{self, Job, Mode};
 use super::queue::{Line, Queue};
+use crate::engine::RulesAccess;
 use crate::priority::{Priority, lower_priority};
 
 /// How long a pool's thread waits for a job before it ends, and its worker with it.
@@ -47,7 +48,7 @@ struct Scheduler {
 struct Task {
     job: Job,
     since: Instant,
-    work: Box<dyn FnOnce() + Send>,
+    work: Box<dyn FnOnce(RulesAccess) + Send>,
     reply: Reply,
 }
 
@@ -91,10 +92,11 @@ impl Pool {
     pub(crate) async fn run<T: Send + 'static>(
         &self,
         job: Job,
-        work: impl FnOnce() -> T + Send + 'static,
+        work: impl FnOnce(RulesAccess) -> T + Send + 'static,
     ) -> Result<(T, Duration), PoolError> {
         let ((output, mut finished), (reply, replied)) = (oneshot::channel(), oneshot::channel());
-        let work = Box::new(move || _ = catch_unwind(AssertUnwindSafe(work)).map(|value| output.send(value)));
+        let work =
+            Box::new(move |access| _ = catch_unwind(AssertUnwindSafe(|| work(access))).map(|value| output.send(value)));
         self.submit(Task { job, since: Instant::now(), work, reply })?;
         let took = replied.await.map_err(|_| PoolError::Panicked)??;
         Ok((finished.try_recv().map_err(|_| PoolError::Panicked)?, took))

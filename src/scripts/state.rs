@@ -18,7 +18,7 @@ use super::protocol::{Event, Facts, GameResult, Returned, Task, Transition};
 use crate::engine::text::quoted;
 use crate::engine::{
     AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Outcome,
-    Position, Seat, Unranked, interned, json, ratings,
+    Position, RulesAccess, Seat, Unranked, interned, json, ratings,
 };
 
 /// The most bytes of all the moves in effect in a script's game, since an export holds them all at once.
@@ -27,7 +27,7 @@ const MAX_MOVE_BYTES: u32 = 16 << 20;
 const MOVES_AHEAD: usize = 255;
 
 pub(super) struct ScriptSetup {
-    rules: Arc<Declared>,
+    pub(super) rules: Arc<Declared>,
     chosen: Map<String, Value>,
     /// The game's options with their defaults, as JSON.
     options: Box<RawValue>,
@@ -44,8 +44,8 @@ impl ScriptSetup {
         self.chosen.get(name).filter(|_| self.rules.about.max_seats > 1)?.as_u64()
     }
 
-    pub(super) fn ask(&self, chance: Option<&Chance>, task: &Task) -> Answers {
-        job::ask(self.rules.script, self.options.get(), chance, task)
+    pub(super) fn ask(&self, chance: Option<&Chance>, task: &Task, access: RulesAccess) -> Answers {
+        job::ask(self.rules.script, self.options.get(), chance, task, access)
     }
 
     /// The state that the next of `answers` lead to.
@@ -59,8 +59,8 @@ impl ScriptSetup {
         }
     }
 
-    pub(super) fn first_state(self: &Arc<Self>, chance: &Chance) -> Result<ScriptState, Fault> {
-        self.read_state(&mut self.ask(Some(chance), &Task::Start)).map_err(|not_played| match not_played {
+    pub(super) fn first_state(self: &Arc<Self>, chance: &Chance, access: RulesAccess) -> Result<ScriptState, Fault> {
+        self.read_state(&mut self.ask(Some(chance), &Task::Start, access)).map_err(|not_played| match not_played {
             NotPlayed::Fault(fault) => fault,
             NotPlayed::Illegal(reason) => Fault::thrown("`start` was refused".into(), reason.to_string()),
         })
@@ -93,14 +93,14 @@ impl AnySetup for ScriptSetup {
         GameSize { shown: self.options.get().len() as u32, snapshot: 0 }
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault> {
-        Ok(Box::new(self.first_state(chance)?))
+    fn start(self: Arc<Self>, chance: &mut Chance, access: RulesAccess) -> Result<Box<dyn AnyState>, Fault> {
+        Ok(Box::new(self.first_state(chance, access)?))
     }
 
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault> {
+    fn restore(self: Arc<Self>, saved: &[u8], access: RulesAccess) -> Result<Option<Box<dyn AnyState>>, Fault> {
         let Ok((move_bytes, state)) = postcard::from_bytes(saved) else { return Ok(None) };
         let Ok(state) = RawValue::from_string(state) else { return Ok(None) };
-        let facts = self.ask(None, &Task::Call { entry: "describe", args: vec![state.get()] }).next()?;
+        let facts = self.ask(None, &Task::Call { entry: "describe", args: vec![state.get()] }, access).next()?;
         Ok(Some(Box::new(ScriptState::new(self, Described { state, facts }.into(), move_bytes))))
     }
 
@@ -199,7 +199,7 @@ impl AnyState for ScriptState {
         !self.ahead.is_empty()
     }
 
-    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed> {
+    fn play(&mut self, step: &str, chance: &mut Chance, access: RulesAccess) -> Result<(), NotPlayed> {
         let (seat, mut expected, mut ahead) =
             (self.turn(), std::mem::take(&mut self.expected), std::mem::take(&mut self.ahead));
         if expected.pop_front().is_none_or(|next| next.0 != seat || next.1 != step) {
@@ -216,22 +216,22 @@ impl AnyState for ScriptState {
         if ahead.is_empty() {
             let later = expected.iter().take(MOVES_AHEAD).map(|(seat, step)| (*seat, step.as_str()));
             let moves = [(seat, step)].into_iter().chain(later).collect();
-            ahead = self.setup.ask(Some(chance), &Task::Play { state: self.described.state.get(), moves });
+            ahead = self.setup.ask(Some(chance), &Task::Play { state: self.described.state.get(), moves }, access);
         }
         let next = self.setup.read_state(&mut ahead)?;
         *self = Self { move_bytes, expected, ahead, ..next };
         Ok(())
     }
 
-    fn bot_move(&self, chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
+    fn bot_move(&self, chance: &mut Chance, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
         let (view, moves) = (self.view_of(Some(self.turn())), json::raw(&self.legal_moves()));
         let task = Task::Call { entry: "bot", args: vec![view.get(), moves.get()] };
-        self.setup.rules.about.has_bot.then(|| self.setup.ask(Some(&chance.split()), &task).next()).transpose()
+        self.setup.rules.about.has_bot.then(|| self.setup.ask(Some(&chance.split()), &task, access).next()).transpose()
     }
 
-    fn search_move(&self, chance: &mut Chance, time: Duration) -> Option<MoveText> {
+    fn search_move(&self, chance: &mut Chance, time: Duration, access: RulesAccess) -> Option<MoveText> {
         let task = Task::Search { state: self.described.state.get(), time };
-        let found: Option<MoveText> = self.setup.ask(Some(&chance.split()), &task).next().ok()?;
+        let found: Option<MoveText> = self.setup.ask(Some(&chance.split()), &task, access).next().ok()?;
         found.filter(|step| self.facts().allows(self.turn(), step))
     }
 
@@ -280,14 +280,13 @@ impl AnyState for ScriptState {
         json::raw(&told.map(|(event, _)| event).collect::<Vec<_>>())
     }
 
-    fn draw(&self, viewer: Option<Seat>, _: &[&str]) -> Result<Drawing, Fault> {
-        Ok(
-            match self.setup.ask(None, &Task::Call { entry: "draw", args: vec![self.view_of(viewer).get()] }).next()? {
-                Drawn::Text(text) if text.ends_with('\n') => Drawing::of_text(text),
-                Drawn::Text(text) => Drawing::of_text(text + "\n"),
-                Drawn::Cells(rows) => Drawing::of_cells(rows),
-            },
-        )
+    fn draw(&self, viewer: Option<Seat>, _: &[&str], access: RulesAccess) -> Result<Drawing, Fault> {
+        let task = Task::Call { entry: "draw", args: vec![self.view_of(viewer).get()] };
+        Ok(match self.setup.ask(None, &task, access).next()? {
+            Drawn::Text(text) if text.ends_with('\n') => Drawing::of_text(text),
+            Drawn::Text(text) => Drawing::of_text(text + "\n"),
+            Drawn::Cells(rows) => Drawing::of_cells(rows),
+        })
     }
 
     fn metrics(&self, _: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>> {

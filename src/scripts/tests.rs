@@ -30,9 +30,9 @@ async fn loaded(source: impl AsRef<[u8]>) -> Result<(Pool, Arc<Source>, ScriptKi
 /// The state after the move `go`, played with step 1 of the seed of sevens.
 async fn played(source: impl AsRef<[u8]>) -> Result<Box<dyn AnyState>, NotPlayed> {
     let (pool, source, kind) = loaded(source).await.unwrap();
-    let play = move || {
-        let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0))?;
-        state.play("go", &mut Chance::new([7; 32], 1)).map(|()| state)
+    let play = move |access| {
+        let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0), access)?;
+        state.play("go", &mut Chance::new([7; 32], 1), access).map(|()| state)
     };
     pool.run(Job::new("trial", source, Purpose::Play), play).await.unwrap().0
 }

@@ -140,6 +140,6 @@ impl<'a> Checker<'a> {
         };
         let (kind, promised): (Arc<dyn AnyKind>, _) = (Arc::new(kind.with_version(export.rules)), self.promised);
         let job = Job::new(kind.about().id, source, Purpose::Replay);
-        Ok(self.pool.run(job, move || verify::check(&kind, &export, promised)).await?.0?)
+        Ok(self.pool.run(job, move |access| verify::check(&kind, &export, promised, access)).await?.0?)
     }
 }

@@ -15,8 +15,8 @@ use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText, lacks};
 use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
 use crate::engine::search::{Budget, Found, Optimize, Search};
 use crate::engine::{
-    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, Seat, Unranked,
-    json,
+    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, RulesAccess, Seat,
+    Unranked, json,
 };
 
 /// A game as it is offered by a server: its rules, and what it adds to them.
@@ -132,12 +132,12 @@ impl<R: Rules> AnySetup for TypedSetup<R> {
         GameSize { shown: shown as u32, snapshot: start.save().len() as u32 }
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault> {
+    fn start(self: Arc<Self>, chance: &mut Chance, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault> {
         let state = self.0.start(chance);
         Ok(self.with_state(state))
     }
 
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault> {
+    fn restore(self: Arc<Self>, saved: &[u8], _: RulesAccess) -> Result<Option<Box<dyn AnyState>>, Fault> {
         Ok(postcard::from_bytes(saved).ok().map(|state| self.with_state(state)))
     }
 
@@ -168,7 +168,7 @@ impl<R: Rules> AnyState for TypedState<R> {
         postcard::to_stdvec(&self.state).expect("a game's state can be serialised")
     }
 
-    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed> {
+    fn play(&mut self, step: &str, chance: &mut Chance, _: RulesAccess) -> Result<(), NotPlayed> {
         let mut events = Events::default();
         self.setup.0.play(&mut self.state, step.parse()?, chance, &mut events)?;
         self.events = events;
@@ -211,7 +211,7 @@ impl<R: Rules> AnyState for TypedState<R> {
         json::raw(&self.events.seen_by(viewer).collect::<Vec<_>>())
     }
 
-    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> Result<Drawing, Fault> {
+    fn draw(&self, viewer: Option<Seat>, names: &[&str], _: RulesAccess) -> Result<Drawing, Fault> {
         Ok(Drawing::of_text(self.setup.0.draw(&self.setup.0.view(&self.state, viewer), viewer, names)))
     }
 

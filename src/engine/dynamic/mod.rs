@@ -1,5 +1,6 @@
 //! Games with their types erased: the traits, in text and JSON, through which the rest of the server plays any game.
 
+pub(super) mod access;
 pub(super) mod catalog;
 pub(super) mod drawing;
 pub(super) mod fault;
@@ -15,7 +16,8 @@ use serde_json::value::RawValue;
 use super::levels::AnyLevels;
 use super::search::{Budget, Found, Optimize};
 use super::{
-    About, Chance, Drawing, Ending, Fault, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesHash, Seat, Unranked,
+    About, Chance, Drawing, Ending, Fault, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesAccess, RulesHash,
+    Seat, Unranked,
 };
 
 /// A move as its game displays it. Short ones need no allocation.
@@ -62,9 +64,9 @@ pub(crate) trait AnySetup: Send + Sync {
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
     /// The size of a game with these options, unless its state gives a size of its own.
     fn size(self: Arc<Self>) -> GameSize;
-    fn start(self: Arc<Self>, chance: &mut Chance) -> Result<Box<dyn AnyState>, Fault>;
+    fn start(self: Arc<Self>, chance: &mut Chance, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault>;
     /// Reads a state that [`AnyState::save`] wrote; `None` if `saved` is no state.
-    fn restore(self: Arc<Self>, saved: &[u8]) -> Result<Option<Box<dyn AnyState>>, Fault>;
+    fn restore(self: Arc<Self>, saved: &[u8], _: RulesAccess) -> Result<Option<Box<dyn AnyState>>, Fault>;
     /// Writes a game's moves as one text. `chance` gives the random numbers of each step.
     fn notation(&self, moves: &[MoveText], chance: &dyn Fn(u32) -> Chance) -> String;
 
@@ -79,7 +81,7 @@ pub(crate) trait AnyState: Any + Send + Sync {
     /// A copy of the state, without the events.
     fn fork(&self) -> Box<dyn AnyState>;
     fn save(&self) -> Vec<u8>;
-    fn play(&mut self, step: &str, chance: &mut Chance) -> Result<(), NotPlayed>;
+    fn play(&mut self, step: &str, chance: &mut Chance, _: RulesAccess) -> Result<(), NotPlayed>;
     fn resign(&mut self, seat: Seat) -> Option<Outcome>;
     fn forget_events(&mut self);
     fn legal_moves(&self) -> Vec<MoveText>;
@@ -90,7 +92,7 @@ pub(crate) trait AnyState: Any + Send + Sync {
     fn score(&self) -> Option<i64>;
     fn view(&self, viewer: Option<Seat>) -> Box<RawValue>;
     fn events(&self, viewer: Option<Seat>) -> Box<RawValue>;
-    fn draw(&self, viewer: Option<Seat>, names: &[&str]) -> Result<Drawing, Fault>;
+    fn draw(&self, viewer: Option<Seat>, names: &[&str], _: RulesAccess) -> Result<Drawing, Fault>;
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>>;
 
     /// The size of this state, if that does not follow from the game's options.
@@ -112,12 +114,12 @@ pub(crate) trait AnyState: Any + Send + Sync {
     }
 
     /// The move that a script's tree search finds in `time`. It sees the whole state, so it is not for secrets.
-    fn search_move(&self, _chance: &mut Chance, _time: Duration) -> Option<MoveText> {
+    fn search_move(&self, _chance: &mut Chance, _time: Duration, _: RulesAccess) -> Option<MoveText> {
         None
     }
 
     /// What the rules' own bot would play for the seat on turn, if they have one.
-    fn bot_move(&self, _chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
+    fn bot_move(&self, _chance: &mut Chance, _: RulesAccess) -> Result<Option<MoveText>, Fault> {
         Ok(None)
     }
 }

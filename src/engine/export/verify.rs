@@ -7,8 +7,8 @@ use serde_json::value::RawValue;
 
 use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
-    Action, AnyKind, By, Catalog, Entry, Game, Origin, Outcome, PlayerId, Position, Replay, Seed, Timestamp,
-    Visibility, json, text,
+    Action, AnyKind, By, Catalog, Entry, Game, Origin, Outcome, PlayerId, Position, Replay, RulesAccess, Seed,
+    Timestamp, Visibility, json, text,
 };
 
 /// A game whose export has passed [`verify`].
@@ -79,7 +79,8 @@ pub(crate) fn check_built_in(
             rules_route(export)
         ));
     }
-    check(catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?, export, promised_hash)
+    let kind = catalog.version(&export.kind, export.rules).map_err(|error| error.to_string())?;
+    check(kind, export, promised_hash, RulesAccess::to_rust(&**kind).ok_or("a catalog holds no scripts")?)
 }
 
 /// The route at which a server offers the script that an export was played by.
@@ -88,7 +89,12 @@ pub(crate) fn rules_route(export: &Export) -> String {
 }
 
 /// Replays a parsed export against `kind`, and gives its last position or the first thing that differs.
-pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Option<Seed>) -> Result<Position, String> {
+pub(crate) fn check(
+    kind: &Arc<dyn AnyKind>,
+    export: &Export,
+    promised: Option<Seed>,
+    access: RulesAccess,
+) -> Result<Position, String> {
     same("kind", &&*export.kind, &kind.about().id)?;
     let seed = export
         .seed
@@ -99,7 +105,7 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
         return Err("it has a `deal_seed`, as only a contest's game without an open seed can".into());
     }
     let is_kept = |promised: &Seed| *promised == export.seed_hash || Some(*promised) == export.deal_seed_hash;
-    if let Some(promised) = promised_hash.filter(|promised| !is_kept(promised)) {
+    if let Some(promised) = promised.filter(|promised| !is_kept(promised)) {
         return Err(format!("`seed_hash` is {}, but {} was promised", export.seed_hash.to_hex(), promised.to_hex()));
     }
     if export.seed_chosen && (kind.about().has_secrets || export.contest.is_some()) {
@@ -115,7 +121,7 @@ pub(crate) fn check(kind: &Arc<dyn AnyKind>, export: &Export, promised_hash: Opt
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
     let (mut replay, mut in_effect) =
-        (Replay::new(game.clone()).map_err(|fault| fault.to_string())?, MovesInEffect::default());
+        (Replay::new(game.clone(), access).map_err(|fault| fault.to_string())?, MovesInEffect::default());
     for (index, (logged, version)) in export.log.iter().zip(1..).enumerate() {
         if index == 0 || export.log[index - 1].r#type != EntryType::Move {
             let moves = export.log[index..].iter().take_while(|next| next.r#type == EntryType::Move);

@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::refusal::Refusal;
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, By, Chance, Fault, MoveText, Outcome, Position};
+use crate::engine::{Action, By, Chance, Fault, MoveText, Outcome, Position, RulesAccess};
 
 impl Position {
     /// Runs the game's own search from this position; `None` if the game has no search.
@@ -13,9 +13,9 @@ impl Position {
     pub(crate) fn search(&self, optimize: Optimize, budget: &Budget) -> Option<Found<MoveText>> {
         let found = self.game().kind.search().ok()?.search(self.state()?, optimize, budget);
         if let Found::Solution { moves, .. } = &found {
-            let mut end = self.state()?.fork();
+            let (mut end, access) = (self.state()?.fork(), RulesAccess::to_rust(&*self.game().kind)?);
             let is_legal = moves.iter().zip(self.move_count() + 1..).all(|(step, number)| {
-                end.outcome().is_none() && end.play(step, &mut self.game().chance(number)).is_ok()
+                end.outcome().is_none() && end.play(step, &mut self.game().chance(number), access).is_ok()
             });
             assert!(
                 is_legal && end.outcome() == Some(Outcome::Won),
@@ -33,27 +33,27 @@ impl Position {
     }
 
     /// Picks the move of the rules' own bot, or a random legal move if they have no bot.
-    pub(crate) fn bot_move(&self, chance: &mut Chance) -> Result<Option<MoveText>, Fault> {
+    pub(crate) fn bot_move(&self, chance: &mut Chance, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
         let Some(state) = self.state().filter(|_| self.outcome().is_none()) else { return Ok(None) };
-        Ok(state.bot_move(chance)?.or_else(|| self.random_move(chance)))
+        Ok(state.bot_move(chance, access)?.or_else(|| self.random_move(chance)))
     }
 
     /// Plays a move for the seat on turn on this copy of the game.
-    pub(crate) fn try_move(&mut self, step: &MoveText) -> Result<(), Refusal> {
+    pub(crate) fn try_move(&mut self, step: &MoveText, access: RulesAccess) -> Result<(), Refusal> {
         let entry = Entry::new(Action::Move(step.clone()), self.turn(), By::Autoplay, self.updated_at());
-        self.record(entry, None).map(drop)
+        self.record(entry, None, access).map(drop)
     }
 
     /// The moves that remain of a solution from `start`, if that solution passes through this position.
     pub(crate) fn rest_of<'a>(&self, start: &Self, solution: &'a [MoveText]) -> Option<&'a [MoveText]> {
         let (here, mut state) = (self.state()?.save(), start.state()?.fork());
-        let mut rest = None;
+        let (mut rest, access) = (None, RulesAccess::to_rust(&*self.game().kind)?);
         for (played, step) in solution.iter().enumerate() {
             // The last visit counts, so that a loop in the solution is left out.
             if state.save() == here {
                 rest = Some(&solution[played..]);
             }
-            state.play(step, &mut self.game().chance(start.move_count() + 1 + played as u32)).ok()?;
+            state.play(step, &mut self.game().chance(start.move_count() + 1 + played as u32), access).ok()?;
         }
         rest
     }

@@ -46,6 +46,30 @@ impl Action {
     }
 }
 
+/// An action that calls no script, and so can be recorded on any thread.
+#[derive(Clone, Copy)]
+pub(crate) enum PlainAction {
+    Undo(u32),
+    Redo(u32),
+    Assist,
+    Resign,
+    Abandon,
+    Leave,
+}
+
+impl From<PlainAction> for Action {
+    fn from(action: PlainAction) -> Self {
+        match action {
+            PlainAction::Undo(count) => Self::Undo(count),
+            PlainAction::Redo(count) => Self::Redo(count),
+            PlainAction::Assist => Self::Assist,
+            PlainAction::Resign => Self::Resign,
+            PlainAction::Abandon => Self::Abandon,
+            PlainAction::Leave => Self::Leave,
+        }
+    }
+}
+
 /// One item of a game's history.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Entry {

@@ -6,8 +6,8 @@ use super::entry::MAX_ENTRIES;
 use super::progress::Progress;
 use super::snapshot::{SCRIPT_SNAPSHOT_EVERY, SNAPSHOT_EVERY, Snapshot};
 use crate::engine::{
-    Action, AnyState, Entry, Fault, Game, Help, MoveText, NotPlayed, Outcome, PlayerId, Refusal, Seat, Timestamp,
-    Version,
+    Action, AnyState, By, Entry, Fault, Game, Help, MoveText, NotPlayed, Outcome, PlainAction, PlayerId, Refusal,
+    RulesAccess, Seat, Timestamp, Version,
 };
 
 /// Where an undo or redo leads: to the first `length` of the moves in effect at version `from`.
@@ -31,9 +31,9 @@ pub(crate) struct Position {
 
 impl Position {
     /// Makes a game's position at version 0.
-    pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
+    pub(crate) fn new(game: Arc<Game>, access: RulesAccess) -> Result<Self, Fault> {
         let mut position = Self::unstarted(game);
-        position.start_if_full(1)?;
+        position.start_if_full(1, access)?;
         Ok(position)
     }
 
@@ -57,11 +57,29 @@ impl Position {
 
     /// Applies a new entry and gives it its version and snapshot, or refuses it and changes nothing. An undo or redo
     /// needs the position that its [`Rewind`] leads to as `target`.
-    pub(crate) fn record(&mut self, mut entry: Entry, target: Option<Self>) -> Result<Entry, Refusal> {
+    pub(crate) fn record(
+        &mut self,
+        mut entry: Entry,
+        target: Option<Self>,
+        access: RulesAccess,
+    ) -> Result<Entry, Refusal> {
         // The history's times never run backwards, even if the clock does.
         entry.at = entry.at.max(self.updated_at);
-        self.apply(&entry, target)?;
+        self.apply(&entry, target, access)?;
         Ok(Entry { version: self.version, snapshot: self.snapshot_after(&entry.action), ..entry })
+    }
+
+    /// Records an action that calls no script, in the way of [`Position::record`].
+    #[expect(clippy::disallowed_methods, reason = "only a move or a join uses the access")]
+    pub(crate) fn record_plain(
+        &mut self,
+        action: PlainAction,
+        seat: Option<Seat>,
+        by: By,
+        at: Timestamp,
+        target: Option<Self>,
+    ) -> Result<Entry, Refusal> {
+        self.record(Entry::new(action.into(), seat, by, at), target, RulesAccess::unchecked())
     }
 
     fn snapshot_after(&self, action: &Action) -> Option<Box<[u8]>> {
@@ -124,13 +142,15 @@ impl Position {
         Ok(())
     }
 
-    pub(super) fn apply(&mut self, entry: &Entry, target: Option<Self>) -> Result<(), Refusal> {
+    pub(super) fn apply(&mut self, entry: &Entry, target: Option<Self>, access: RulesAccess) -> Result<(), Refusal> {
         self.check_open(&entry.action)?;
         match &entry.action {
-            Action::Move(step) => self.play(step, entry.seat)?,
+            Action::Move(step) => self.play(step, entry.seat, access)?,
             Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
             Action::Join(_) | Action::JoinAndReseat(..) if self.state.is_some() => return Err(Refusal::RoomFull),
-            Action::Join(_) | Action::JoinAndReseat(..) => self.start_if_full(self.progress.seats_taken() + 1)?,
+            Action::Join(_) | Action::JoinAndReseat(..) => {
+                self.start_if_full(self.progress.seats_taken() + 1, access)?
+            }
             Action::Leave => self.free_seat(entry.seat)?,
             Action::Assist => {}
             Action::Resign => self.resign(entry.seat)?,
@@ -145,13 +165,13 @@ impl Position {
         Ok(())
     }
 
-    fn play(&mut self, step: &str, seat: Option<Seat>) -> Result<(), Refusal> {
+    fn play(&mut self, step: &str, seat: Option<Seat>, access: RulesAccess) -> Result<(), Refusal> {
         let mut chance = self.game.chance(self.move_count() + 1);
         let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
         if seat != Some(state.turn()) {
             return Err(Refusal::NotYourTurn(state.turn()));
         }
-        state.play(step, &mut chance).map_err(|not_played| match not_played {
+        state.play(step, &mut chance, access).map_err(|not_played| match not_played {
             NotPlayed::Illegal(reason) => Refusal::Illegal { reason, legal_moves: state.legal_moves() },
             NotPlayed::Fault(fault) => fault.into(),
         })?;
@@ -179,9 +199,9 @@ impl Position {
         Ok(())
     }
 
-    fn start_if_full(&mut self, seats_taken: usize) -> Result<(), Fault> {
+    fn start_if_full(&mut self, seats_taken: usize, access: RulesAccess) -> Result<(), Fault> {
         if seats_taken == self.game.seats() {
-            let state = self.game.setup.clone().start(&mut self.game.chance(0))?;
+            let state = self.game.setup.clone().start(&mut self.game.chance(0), access)?;
             self.progress.outcome = state.outcome();
             self.state = Some(state);
         }

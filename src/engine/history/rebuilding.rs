@@ -8,7 +8,7 @@ use parking_lot::Mutex;
 
 use super::position::Position;
 use super::snapshot::{Damaged, SNAPSHOT_EVERY, Snapshot, unreadable};
-use crate::engine::{Action, AnyState, Entry, Fault, Game, Refusal, Version};
+use crate::engine::{Action, AnyState, Entry, Fault, Game, Refusal, RulesAccess, Version};
 
 /// How many states a replay remembers: enough for the moves since a script's last snapshot, and those before it.
 const KNOWN_STATES: usize = 16;
@@ -80,14 +80,15 @@ impl Position {
         window: &[Entry],
         events: LastEvents,
         known: &KnownStates,
+        access: RulesAccess,
     ) -> Result<Self, ReplayError> {
         let (start, rest) = split_at_snapshot(window, events);
         let mut position = match start {
-            Some(entry) => Self::from_snapshot(game, entry, known)?,
-            None => Self::new(game.clone())?,
+            Some(entry) => Self::from_snapshot(game, entry, known, access)?,
+            None => Self::new(game.clone(), access)?,
         };
         known.add(&position);
-        position.replay(rest, known, |_, _| ())?;
+        position.replay(rest, known, access, |_, _| ())?;
         Ok(position)
     }
 
@@ -106,29 +107,48 @@ impl Position {
     }
 
     /// Reads the final position of a script's game from the last entry of `window`, if that holds it. No rules run.
-    pub(crate) fn stored_end(game: &Arc<Game>, window: &[Entry]) -> Result<Option<Self>, ReplayError> {
-        let Some(last) = window.last().filter(|last| Snapshot::of(last).is_ok_and(|snapshot| snapshot.is_final)) else {
+    pub(crate) fn stored_end(game: &Arc<Game>, window: &[Entry]) -> Result<Option<Self>, Damaged> {
+        let Some((last, snapshot)) = window.last().and_then(|last| Some((last, Snapshot::of(last).ok()?))) else {
             return Ok(None);
         };
-        let end = Self::from_snapshot(game, last, &KnownStates::default())?;
-        Ok(Some(Self { resigner: last.seat.filter(|_| last.action == Action::Resign), ..end }))
+        snapshot.is_final.then(|| Self::from_final(game, last, snapshot)).transpose()
     }
 
-    fn from_snapshot(game: &Arc<Game>, entry: &Entry, known: &KnownStates) -> Result<Self, ReplayError> {
-        let mut snapshot = Snapshot::of(entry)?;
+    fn without_state(game: &Arc<Game>, entry: &Entry, snapshot: &mut Snapshot) -> Self {
         let progress = std::mem::take(&mut snapshot.progress);
-        let mut position =
-            Self { version: entry.version, updated_at: entry.at, progress, ..Self::unstarted(game.clone()) };
+        Self { version: entry.version, updated_at: entry.at, progress, ..Self::unstarted(game.clone()) }
+    }
+
+    fn from_final(game: &Arc<Game>, entry: &Entry, mut snapshot: Snapshot) -> Result<Self, Damaged> {
+        let mut end = Self::without_state(game, entry, &mut snapshot);
+        end.resigner = entry.seat.filter(|_| entry.action == Action::Resign);
+        if end.occupants().count() >= game.seats() {
+            let state = snapshot.state().and_then(|saved| game.setup.clone().restore_final(&saved));
+            end.state = Some(state.ok_or_else(|| unreadable(entry))?);
+        }
+        Ok(end)
+    }
+
+    fn from_snapshot(
+        game: &Arc<Game>,
+        entry: &Entry,
+        known: &KnownStates,
+        access: RulesAccess,
+    ) -> Result<Self, ReplayError> {
+        let mut snapshot = Snapshot::of(entry)?;
+        if snapshot.is_final {
+            return Ok(Self::from_final(game, entry, snapshot)?);
+        }
+        let mut position = Self::without_state(game, entry, &mut snapshot);
         if position.occupants().count() < game.seats() {
             return Ok(position);
         }
         let (setup, last_move) = (game.setup.clone(), position.progress.undo_index.last_move());
         let state = match snapshot.state() {
-            Some(saved) if snapshot.is_final => setup.restore_final(&saved),
-            Some(saved) => setup.restore(&saved)?,
+            Some(saved) => setup.restore(&saved, access)?,
             None if snapshot.has_state() || !game.is_scripted() => None,
             None => match known.get(last_move) {
-                None if last_move == 0 => Some(setup.start(&mut game.chance(0))?),
+                None if last_move == 0 => Some(setup.start(&mut game.chance(0), access)?),
                 known => known,
             },
         };
@@ -142,23 +162,24 @@ impl Position {
         &mut self,
         entries: &[Entry],
         known: &KnownStates,
+        access: RulesAccess,
         mut visit: impl FnMut(&Entry, &Self),
     ) -> Result<(), ReplayError> {
         for run in Entry::runs_of_moves(entries) {
             self.expect(run.iter().map_while(Entry::step));
-            run.iter().try_for_each(|entry| self.replay_entry(entry, known).map(|()| visit(entry, self)))?;
+            run.iter().try_for_each(|entry| self.replay_entry(entry, known, access).map(|()| visit(entry, self)))?;
         }
         Ok(())
     }
 
-    fn replay_entry(&mut self, entry: &Entry, known: &KnownStates) -> Result<(), ReplayError> {
+    fn replay_entry(&mut self, entry: &Entry, known: &KnownStates, access: RulesAccess) -> Result<(), ReplayError> {
         if entry.version != self.version + 1 {
             return Err(Damaged(format!("version {} is missing", self.version + 1)).into());
         }
         if entry.action.is_rewind() {
-            *self = Self::from_snapshot(self.game(), entry, known)?;
+            *self = Self::from_snapshot(self.game(), entry, known, access)?;
         } else {
-            self.apply(entry, None).map_err(|refusal| match refusal {
+            self.apply(entry, None, access).map_err(|refusal| match refusal {
                 Refusal::Fault(fault) => ReplayError::Fault(fault),
                 refusal => Damaged(format!("version {}: {refusal}", entry.version)).into(),
             })?;

@@ -3,8 +3,8 @@
 use std::sync::Arc;
 
 use crate::engine::{
-    Action, By, Entry, Fault, Game, KnownStates, LastEvents, MoveText, Position, Refusal, ReplayError, Rewind, Seat,
-    Version, split_at_snapshot, window_of,
+    Action, By, Entry, Fault, Game, KnownStates, LastEvents, MoveText, Position, Refusal, ReplayError, Rewind,
+    RulesAccess, Seat, Version, split_at_snapshot, window_of,
 };
 
 /// A game played from its start with its whole history in memory, trusting no stored snapshot.
@@ -12,11 +12,12 @@ pub(crate) struct Replay {
     entries: Vec<Entry>,
     now: Position,
     known: KnownStates,
+    access: RulesAccess,
 }
 
 impl Replay {
-    pub(crate) fn new(game: Arc<Game>) -> Result<Self, Fault> {
-        Ok(Self { entries: Vec::new(), now: Position::new(game)?, known: KnownStates::default() })
+    pub(crate) fn new(game: Arc<Game>, access: RulesAccess) -> Result<Self, Fault> {
+        Ok(Self { entries: Vec::new(), now: Position::new(game, access)?, known: KnownStates::default(), access })
     }
 
     pub(crate) fn now(&self) -> &Position {
@@ -29,7 +30,7 @@ impl Replay {
 
     pub(crate) fn perform(&mut self, entry: Entry) -> Result<&Entry, Refusal> {
         let target = self.now.rewind(&entry.action)?.map(|rewind| self.target_of(rewind)).transpose()?;
-        let entry = self.now.record(entry, target)?;
+        let entry = self.now.record(entry, target, self.access)?;
         Ok(self.entries.push_mut(entry))
     }
 
@@ -66,7 +67,7 @@ impl Replay {
         if let Some(earlier) = split_at_snapshot(window, events).0.and_then(|entry| self.known.missing_for(entry)) {
             self.rebuild(earlier, LastEvents::Unneeded)?;
         }
-        Position::rebuild(self.now.game(), window, events, &self.known)
+        Position::rebuild(self.now.game(), window, events, &self.known, self.access)
     }
 }
 

@@ -5,7 +5,7 @@ use serde_json::value::RawValue;
 use super::entry::Entry;
 use super::position::Position;
 use super::seed::Seed;
-use crate::engine::{Drawing, Fault, MoveText, PlayerId, Seat, Status, json};
+use crate::engine::{Drawing, Fault, MoveText, PlayerId, RulesAccess, Seat, Status, json};
 
 /// What one viewer may see of a game, as of one position.
 #[derive(Clone, Copy, Debug)]
@@ -79,15 +79,8 @@ impl Visibility {
         if is_public || self.seat == position.turn() { position.legal_moves() } else { Vec::new() }
     }
 
-    pub(crate) fn drawing(self, position: &Position, names: &[&str]) -> Result<Drawing, Fault> {
-        match position.state() {
-            Some(state) => state.draw(self.seat, names),
-            None => Ok(Drawing::of_text(format!(
-                "{} of {} seats taken: {}\n",
-                names.len(),
-                position.game().seats(),
-                names.join(", ")
-            ))),
-        }
+    pub(crate) fn drawing(self, position: &Position, names: &[&str], access: RulesAccess) -> Result<Drawing, Fault> {
+        let waiting = || format!("{} of {} seats taken: {}\n", names.len(), position.game().seats(), names.join(", "));
+        position.state().map_or_else(|| Ok(Drawing::of_text(waiting())), |state| state.draw(self.seat, names, access))
     }
 }

@@ -10,7 +10,7 @@ use super::export::Seated;
 use super::export::verify::verify_export;
 use super::{
     Action, By, Catalog, Chance, Entry, ExportWriter, Game, GameId, Kind, MoveText, Origin, PlayerId, Position, Replay,
-    Rules, Seat, Seed, Status, Timestamp, Visibility, json,
+    Rules, RulesAccess, Seat, Seed, Status, Timestamp, Visibility, json,
 };
 
 pub use secrets::check_secrets;
@@ -100,10 +100,8 @@ impl Trial {
         let again =
             Game::new(Arc::clone(kind), game.options.get(), origin).expect("the game's own options are refused");
         assert_eq!(again.options.get(), game.options.get(), "the options change when they are sent again");
-        let mut trial = Self {
-            replay: Replay::new(game).expect("rules in Rust give no fault"),
-            dice: Chance::new(seed.hash().0, 0),
-        };
+        let replay = Replay::new(game.clone(), access(&game)).expect("rules in Rust give no fault");
+        let mut trial = Self { replay, dice: Chance::new(seed.hash().0, 0) };
         for seat in 1..trial.now().game().seats() {
             trial.perform_as(seat, Action::Join(Some(PlayerId::from_u128(seat as u128))));
         }
@@ -145,14 +143,14 @@ impl Trial {
     }
 
     fn perform_as(&mut self, seat: Seat, action: Action) {
-        if let Err(refusal) = self.replay.perform(entry(seat, action.clone())) {
+        if let Err(refusal) = self.replay.perform(Entry::new(action.clone(), Some(seat), By::Player, Timestamp(0))) {
             panic!("{action:?} is refused: {refusal}");
         }
     }
 }
 
-fn entry(seat: Seat, action: Action) -> Entry {
-    Entry::new(action, Some(seat), By::Player, Timestamp(0))
+fn access(game: &Game) -> RulesAccess {
+    RulesAccess::to_rust(&*game.kind).expect("the rules under test are in Rust")
 }
 
 fn first_seat(position: &Position) -> Visibility {
@@ -168,14 +166,14 @@ fn check_moves(position: &Position, known_moves: &BTreeSet<MoveText>) {
     for step in known_moves {
         assert_eq!(position.game().kind.read_move(step).as_ref(), Ok(step), "a move does not read back");
         let mut after = position.fork();
-        let applies = after.record(entry(position.turn().unwrap_or(0), Action::Move(step.clone())), None).is_ok();
+        let applies = after.try_move(step, access(position.game())).is_ok();
         assert_eq!(applies, legal.contains(step), "`play` and `legal_moves` disagree on {step}");
         assert!(applies || after.snapshot() == position.snapshot(), "the refused move {step} changed the state");
     }
 }
 
 fn drawn(position: &Position, names: &[&str]) -> String {
-    first_seat(position).drawing(position, names).expect("rules in Rust give no fault").text
+    first_seat(position).drawing(position, names, access(position.game())).expect("rules in Rust give no fault").text
 }
 
 fn check_export(catalog: &Catalog, replay: &Replay) {

@@ -16,7 +16,7 @@ use super::pool::Pool;
 use super::protocol::Returned;
 use super::source::Source;
 use super::state::{ScriptSetup, ScriptState};
-use crate::engine::{AnyKind, AnyState, Chance, Fault, MoveText, NotPlayed, Seat, Seed, json};
+use crate::engine::{AnyKind, AnyState, Chance, Fault, MoveText, NotPlayed, RulesAccess, Seat, Seed, json};
 use plain::Seen;
 use spectators::Spectators;
 
@@ -47,12 +47,14 @@ pub(crate) struct Report {
 /// Checks a script by playing random games. An error says what went wrong, and then how to reproduce it.
 pub(crate) async fn check(pool: &Pool, source: &Arc<Source>, kind: &ScriptKind) -> Result<Report, String> {
     let (report, spectators, moves) = Default::default();
-    let checker = Checker { kind: kind.clone(), started: Instant::now(), report, spectators, moves };
-    pool.run(trial_job(source), || checker.run()).await.map_err(|error| error.to_string())?.0
+    let (kind, started) = (kind.clone(), Instant::now());
+    let run = move |access| Checker { kind, access, started, report, spectators, moves }.run();
+    pool.run(trial_job(source), run).await.map_err(|error| error.to_string())?.0
 }
 
 struct Checker {
     kind: ScriptKind,
+    access: RulesAccess,
     started: Instant,
     report: Report,
     spectators: Spectators,
@@ -82,7 +84,7 @@ impl Checker {
             self.moves.clear();
             let checked = self
                 .play(&setup, seed, &mut dice)
-                .and_then(|states| plain::compare(&setup, seed, &states, &mut self.moves, rules.about.has_open_seed));
+                .and_then(|states| plain::compare(&setup, seed, &states, &mut self.moves, self.access));
             checked.map_err(|cause| {
                 let moves = json::raw(&Vec::from_iter(self.moves.iter().map(|(_, step)| step)));
                 format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {moves}")
@@ -111,13 +113,13 @@ impl Checker {
 
     /// Plays one random game, and gives what was seen at its start and after each move.
     fn play(&mut self, setup: &Arc<ScriptSetup>, seed: Seed, dice: &mut Chance) -> Result<Vec<Seen>, String> {
-        let mut state = setup.first_state(&Chance::new(seed.0, 0)).map_err(explained)?;
+        let mut state = setup.first_state(&Chance::new(seed.0, 0), self.access).map_err(explained)?;
         let (mut states, started) = (vec![Seen::of(&state)], self.started);
         let seeks_an_end = self.report.finished == 0 && self.report.games <= FEWEST_GAMES;
         let tries = 0..if seeks_an_end { MOVES_TO_AN_END } else { MOVES_PER_GAME };
         for _ in tries.take_while(|&tried| tried < FEWEST_MOVES || started.elapsed() < PLAYING_TIME) {
-            state.draw(None, &[]).map_err(explained)?;
-            let cells = state.draw(Some(state.turn()), &[]).map_err(explained)?.cells;
+            state.draw(None, &[], self.access).map_err(explained)?;
+            let cells = state.draw(Some(state.turn()), &[], self.access).map_err(explained)?.cells;
             if state.outcome().is_some() {
                 self.report.finished += 1;
                 break;
@@ -131,7 +133,7 @@ impl Checker {
             // A game that chance does not end may be one that its bot can.
             let is_bots_game = seeks_an_end && self.report.games == FEWEST_GAMES;
             let is_bots_turn = if known.is_empty() { !lists_moves } else { is_bots_game || dice.below(BOT_EVERY) == 0 };
-            let advised = if is_bots_turn { state.bot_move(dice).map_err(explained)? } else { None };
+            let advised = if is_bots_turn { state.bot_move(dice, self.access).map_err(explained)? } else { None };
             let is_promised = lists_moves || advised.is_some();
             let Some(step) = advised.or_else(|| (!known.is_empty()).then(|| known[dice.below(known.len())].clone()))
             else {
@@ -155,7 +157,7 @@ impl Checker {
     ) -> Result<bool, String> {
         self.moves.push((state.turn(), step.clone()));
         let started = Instant::now();
-        match state.play(&step, &mut chance) {
+        match state.play(&step, &mut chance, self.access) {
             Err(NotPlayed::Fault(fault)) => return Err(explained(fault)),
             Err(NotPlayed::Illegal(reason)) if is_promised => {
                 return Err(format!("`play` refused the last move, which `legalMoves` or `bot` gave: {reason}"));

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::engine::text::shortened;
-use crate::engine::{Chance, MoveText, NotPlayed, Seat, Seed, json};
+use crate::engine::{Chance, MoveText, NotPlayed, RulesAccess, Seat, Seed, json};
 use crate::scripts::protocol::Task;
 use crate::scripts::state::{ScriptSetup, ScriptState};
 
@@ -65,10 +65,11 @@ pub(super) fn compare(
     seed: Seed,
     states: &[Seen],
     moves: &mut Vec<(Seat, MoveText)>,
-    has_open_seed: bool,
+    access: RulesAccess,
 ) -> Result<(), String> {
     let task = Task::PlayPlainly { moves: moves.iter().map(|(seat, step)| (*seat, step.as_str())).collect() };
-    let (mut answers, mut aliases) = (setup.ask(Some(&Chance::new(seed.0, 0)), &task), Vec::<[String; 2]>::new());
+    let (mut answers, mut aliases) =
+        (setup.ask(Some(&Chance::new(seed.0, 0)), &task, access), Vec::<[String; 2]>::new());
     for place in ["plain JavaScript", "plain JavaScript's second game"] {
         for (number, expected) in states.iter().enumerate() {
             let cause = match setup.read_state(&mut answers).map(|state| expected.difference(&Seen::of(&state))) {
@@ -78,7 +79,7 @@ pub(super) fn compare(
                 }
                 Ok(Some((path, on_server, plainly))) => {
                     let [on_server, plainly] = [&on_server, &plainly].map(|text| shortened(text, VALUE_CHARS));
-                    let cure = cure(&path, &aliases, has_open_seed);
+                    let cure = cure(&path, &aliases, setup.rules.about.has_open_seed);
                     format!("{path} is {on_server} on the server, but {plainly} in {place}; {cure}")
                 }
                 // The harness's own words on what a browser would do.

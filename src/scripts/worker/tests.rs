@@ -70,12 +70,12 @@ async fn a_generated_move_gives_the_same_each_time_and_leaves_nothing_behind() {
     for number in 0..count() {
         let source = Source::new(script(number, true).as_bytes()).unwrap();
         let kind = load(&pool, &source, Edition::NEWEST).await.unwrap();
-        let play_all = move || {
-            let start = kind.set_up("{}").unwrap().start(&mut Chance::new([1; 32], 0)).unwrap();
+        let play_all = move |access| {
+            let start = kind.set_up("{}").unwrap().start(&mut Chance::new([1; 32], 0), access).unwrap();
             ["calm", "wild", "calm", "wild"].map(|step| {
                 let mut state = start.fork();
                 state
-                    .play(step, &mut Chance::new([1; 32], 1))
+                    .play(step, &mut Chance::new([1; 32], 1), access)
                     .map(|()| state.save_final())
                     .map_err(|error| error.to_string())
             })

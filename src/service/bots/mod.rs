@@ -16,7 +16,7 @@ use super::schedule::KnownContests;
 use super::views::GameView;
 use super::{NoHint, Result};
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal};
+use crate::engine::{Action, Chance, Game, LastEvents, MoveText, Position, Refusal, RulesAccess};
 use crate::limits::{self, costs};
 use crate::model::Player;
 use crate::scripts::Purpose;
@@ -134,7 +134,7 @@ impl Bots {
             return Err(NoHint::Lost.into());
         }
         if strategy == Strategy::Random || about.has_bot {
-            let play = move || play_without_search(position.fork(), strategy, limit);
+            let play = move |access| play_without_search(position.fork(), strategy, limit, access);
             return Ok(Advice {
                 moves: self.commands.games.kinds.run(&*game.kind, Purpose::Play, play).await?,
                 plan: None,
@@ -159,19 +159,19 @@ impl Bots {
 
 /// Random moves, or those of a script's own bot. It ends with the first move that fails, and does not try the last, so
 /// that no answer depends on a move that is then thrown away.
-fn play_without_search(mut position: Position, strategy: Strategy, limit: usize) -> Result<Batch> {
+fn play_without_search(mut position: Position, strategy: Strategy, limit: usize, access: RulesAccess) -> Result<Batch> {
     let (mut chance, mut moves, started) = (Chance::new(rand::random(), 0), Vec::new(), Instant::now());
     loop {
         let chosen = match strategy {
             Strategy::Random => Ok(position.random_move(&mut chance)),
-            Strategy::Best => position.bot_move(&mut chance),
+            Strategy::Best => position.bot_move(&mut chance, access),
         };
         let step = match chosen {
             Ok(Some(step)) => moves.push_mut(step).clone(),
             Err(fault) if moves.is_empty() => return Err(fault.into()),
             _ => break,
         };
-        if moves.len() >= limit || started.elapsed() > SCRIPT_BATCH_TIME || position.try_move(&step).is_err() {
+        if moves.len() >= limit || started.elapsed() > SCRIPT_BATCH_TIME || position.try_move(&step, access).is_err() {
             break;
         }
     }
@@ -179,12 +179,13 @@ fn play_without_search(mut position: Position, strategy: Strategy, limit: usize)
 }
 
 fn play_best(mut position: Position, limit: usize, budget: &Budget) -> Result<Advice, NoHint> {
+    let access = RulesAccess::to_rust(&*position.game().kind).ok_or(NoHint::NotOffered)?;
     let mut moves: Vec<MoveText> = Vec::new();
     let mut why_not = NoHint::Unknown;
     // The first search always runs, so that even a late one gives a move where it can.
     while moves.is_empty() || moves.len() < limit && position.outcome().is_none() && !budget.is_spent() {
         match position.search(Optimize::None, budget) {
-            Some(Found::Move(step)) if position.try_move(&step).is_ok() => moves.push(step),
+            Some(Found::Move(step)) if position.try_move(&step, access).is_ok() => moves.push(step),
             Some(Found::Solution { moves: solution, .. }) => {
                 let plan = moves.is_empty().then(|| Plan { version: position.version(), moves: solution.clone() });
                 return Ok(Advice { moves: Batch(moves.into_iter().chain(solution).take(limit).collect()), plan });

@@ -8,7 +8,7 @@ use utoipa::ToSchema;
 
 use super::Bots;
 use crate::engine::search::{Found, Optimize};
-use crate::engine::{AnyKind, MoveText, Position, json};
+use crate::engine::{AnyKind, MoveText, Position, RulesAccess, json};
 use crate::limits;
 use crate::model::Player;
 use crate::service::commands::GameRequest;
@@ -59,9 +59,8 @@ impl Bots {
             Some(Found::Solution { optimal, .. }) => *optimal || optimize == Optimize::None,
             other => *other != Some(Found::Unknown),
         };
-        let found =
-            limits::search(time, move |budget| Position::new(searched).ok()?.search(optimize, budget), is_final)
-                .await?;
+        let start = move || Position::new(searched.clone(), RulesAccess::to_rust(&*searched.kind)?).ok();
+        let found = limits::search(time, move |budget| start()?.search(optimize, budget), is_final).await?;
         self.commands.help.check(&game).await?;
         Ok(match found {
             Some(Found::Solution { moves, optimal }) => {

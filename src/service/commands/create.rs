@@ -77,7 +77,7 @@ impl Commands {
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
-        let start = self.games.kinds.run(&*game.kind, Purpose::Play, || Position::new(started)).await?;
+        let start = self.games.kinds.run(&*game.kind, Purpose::Play, |access| Position::new(started, access)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
         draft.add_player(creator, self.rater.address_key(&game, creator).await?);
         if bots > 0 {
@@ -86,7 +86,7 @@ impl Commands {
         draft.next_lapse = matches!(place.seating, Seating::Match(_)).then(|| game.origin.created_at + SEAT_LAPSE);
         if let Some(batch) = moves.clone() {
             limits::reserve_and_offload(costs::snapshots(&draft.position, batch.len())).await?;
-            draft = self.run_rules(draft, move |draft| draft.play(&batch, Some(0), By::Player)).await?;
+            draft = self.run_rules(draft, move |draft, access| draft.play(&batch, Some(0), By::Player, access)).await?;
         }
         let (applied, rejected, summary) =
             (draft.entries.len(), draft.rejected(), self.games.deadlines.summary(&draft.position, draft.next_lapse));

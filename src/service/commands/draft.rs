@@ -5,7 +5,9 @@ use std::time::{Duration, Instant};
 use super::batch::Batch;
 use super::seat_order::SeatOrder;
 use crate::engine::ratings::RatedGame;
-use crate::engine::{Action, By, Entry, MoveText, Outcome, PlayerId, Position, Refusal, Seat, Timestamp};
+use crate::engine::{
+    Action, By, Entry, MoveText, Outcome, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, Timestamp,
+};
 use crate::limits;
 use crate::service::games::Placement;
 use crate::service::players::Identity;
@@ -33,15 +35,27 @@ impl Draft {
         Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at, now: at }
     }
 
-    /// Adds an entry. An undo or redo needs the position that it leads to as `target`.
+    /// Adds a move or a join.
     pub(super) fn record(
         &mut self,
         action: Action,
         seat: Option<Seat>,
         by: By,
+        access: RulesAccess,
+    ) -> Result<(), Refusal> {
+        self.entries.push(self.position.record(Entry::new(action, seat, by, self.at), None, access)?);
+        Ok(())
+    }
+
+    /// Adds an entry that calls no script. An undo or redo needs the position that it leads to as `target`.
+    pub(super) fn record_plain(
+        &mut self,
+        action: PlainAction,
+        seat: Option<Seat>,
+        by: By,
         target: Option<Position>,
     ) -> Result<(), Refusal> {
-        self.entries.push(self.position.record(Entry::new(action, seat, by, self.at), target)?);
+        self.entries.push(self.position.record_plain(action, seat, by, self.at, target)?);
         Ok(())
     }
 
@@ -54,17 +68,22 @@ impl Draft {
     }
 
     /// Gives the next seat to a player, or with `None` to a server bot.
-    pub(super) fn seat(&mut self, joiner: Option<PlayerId>, order: &SeatOrder) -> Result<(), Refusal> {
+    pub(super) fn seat(
+        &mut self,
+        joiner: Option<PlayerId>,
+        order: &SeatOrder,
+        access: RulesAccess,
+    ) -> Result<(), Refusal> {
         let occupants: Vec<_> = self.position.occupants().chain([joiner]).collect();
         let order = if occupants.len() == self.position.game().seats() { order.of(&occupants) } else { None };
         let action = order.map_or(Action::Join(joiner), |order| Action::JoinAndReseat(joiner, order));
-        self.record(action, Some(occupants.len() - 1), if joiner.is_some() { By::Player } else { By::Bot }, None)
+        self.record(action, Some(occupants.len() - 1), if joiner.is_some() { By::Player } else { By::Bot }, access)
     }
 
     /// Frees a seat at a waiting table.
     pub(super) fn free_seat(&mut self, seat: Seat, by: By) -> Result<(), Refusal> {
         let player = self.position.occupants().nth(seat).flatten();
-        self.record(Action::Leave, Some(seat), by, None)?;
+        self.record_plain(PlainAction::Leave, Some(seat), by, None)?;
         self.effects.extend(player.map(Effect::FreeSeat));
         Ok(())
     }
@@ -72,12 +91,18 @@ impl Draft {
     /// Ends the game as of its last entry.
     pub(super) fn abandon(&mut self) -> Result<(), Refusal> {
         self.at = self.position.updated_at();
-        self.record(Action::Abandon, None, By::Timeout, None)
+        self.record_plain(PlainAction::Abandon, None, By::Timeout, None)
     }
 
     /// Plays up to the first move that is refused or fails. What came before it stays played, or a player could try a
     /// move out by sending one that fails after it. A script's fault in the first move is an error.
-    pub(super) fn play(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
+    pub(super) fn play(
+        &mut self,
+        batch: &Batch,
+        seat: Option<Seat>,
+        by: By,
+        access: RulesAccess,
+    ) -> Result<(), Refusal> {
         let deadline = self.position.game().is_scripted().then(|| Instant::now() + SCRIPT_BATCH_TIME);
         self.position.expect(batch.0.iter().map_while(|step| Some((seat?, step.clone()))));
         let play = |step: &MoveText| {
@@ -89,7 +114,7 @@ impl Draft {
             {
                 return Err(Refusal::OutOfTime);
             }
-            self.record(Action::Move(step.clone()), seat, by, None)
+            self.record(Action::Move(step.clone()), seat, by, access)
         };
         self.refusal = batch.0.iter().try_for_each(play).err();
         self.position.expect(std::iter::empty());
@@ -99,8 +124,14 @@ impl Draft {
     }
 
     /// As [`Draft::play`], but a first move that is refused is an error.
-    pub(super) fn play_some(&mut self, batch: &Batch, seat: Option<Seat>, by: By) -> Result<(), Refusal> {
-        self.play(batch, seat, by)?;
+    pub(super) fn play_some(
+        &mut self,
+        batch: &Batch,
+        seat: Option<Seat>,
+        by: By,
+        access: RulesAccess,
+    ) -> Result<(), Refusal> {
+        self.play(batch, seat, by, access)?;
         self.refusal.take_if(|_| self.entries.is_empty()).map_or(Ok(()), Err)
     }
 

@@ -27,7 +27,7 @@ use std::time::Instant;
 use super::HelpPolicy;
 use super::games::{Games, LiveGame, Placement};
 use super::views::{GameView, GameViews, Rejected};
-use crate::engine::{Action, By, PlayerId, Position, Refusal, Seat, json};
+use crate::engine::{Action, By, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
 use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
@@ -243,7 +243,7 @@ impl Commands {
                 let (batch, by) =
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
                 let first = if let [step] = &*batch.0 { scripts::first_request(before, seat, step) } else { None };
-                let play = move || draft.play_some(&batch, seat, by).map(|()| draft);
+                let play = move |access| draft.play_some(&batch, seat, by, access).map(|()| draft);
                 return self.games.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
@@ -252,16 +252,16 @@ impl Commands {
                 return Box::pin(self.tick(draft, place, *idle_since, choice.as_ref())).await;
             }
             Command::Leave(wanted) => return seats::leave(draft, place, seat, *wanted),
-            Command::Undo(count) => Action::Undo(count.of(before.move_count())),
-            Command::Redo(count) => Action::Redo(count.of(before.redo_count())),
-            Command::Resign => Action::Resign,
-            Command::Hint(_) => Action::Assist,
+            Command::Undo(count) => PlainAction::Undo(count.of(before.move_count())),
+            Command::Redo(count) => PlainAction::Redo(count.of(before.redo_count())),
+            Command::Resign => PlainAction::Resign,
+            Command::Hint(_) => PlainAction::Assist,
         };
-        let target = match before.rewind(&action)? {
+        let target = match before.rewind(&action.into())? {
             Some(rewind) => Some(Box::pin(self.games.replayer(before.game()).target(before, rewind)).await?),
             None => None,
         };
-        draft.record(action, seat, By::Player, target)?;
+        draft.record_plain(action, seat, By::Player, target)?;
         Ok(draft)
     }
 
@@ -269,9 +269,9 @@ impl Commands {
     pub(super) async fn run_rules(
         &self,
         mut draft: Draft,
-        add: impl FnOnce(&mut Draft) -> Result<(), Refusal> + Send + 'static,
+        add: impl FnOnce(&mut Draft, RulesAccess) -> Result<(), Refusal> + Send + 'static,
     ) -> Result<Draft> {
         let kind = draft.position.game().kind.clone();
-        self.games.kinds.run(&*kind, Purpose::Play, move || add(&mut draft).map(|()| draft)).await
+        self.games.kinds.run(&*kind, Purpose::Play, move |access| add(&mut draft, access).map(|()| draft)).await
     }
 }

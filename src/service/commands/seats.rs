@@ -38,7 +38,7 @@ impl Commands {
         }
         draft.add_player(joiner, self.rater.address_key(&game, joiner).await?);
         let order = self.seat_order(place).await?;
-        self.run_rules(draft, move |draft| draft.seat(Some(player), &order)).await
+        self.run_rules(draft, move |draft, access| draft.seat(Some(player), &order, access)).await
     }
 
     pub(super) async fn seat_bots(&self, draft: Draft, place: &Placement, count: usize) -> Result<Draft> {
@@ -47,7 +47,7 @@ impl Commands {
         }
         self.help.check_bot(draft.position.game()).await?;
         let order = self.seat_order(place).await?;
-        self.run_rules(draft, move |draft| (0..count).try_for_each(|_| draft.seat(None, &order))).await
+        self.run_rules(draft, move |draft, access| (0..count).try_for_each(|_| draft.seat(None, &order, access))).await
     }
 }
 

@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 use super::command::Choice;
 use super::draft::Draft;
 use super::{Command, Commands};
-use crate::engine::{Action, By, Chance, Fault, GameId, MoveText, Position, Timestamp};
+use crate::engine::{Action, By, Chance, Fault, GameId, MoveText, PlainAction, Position, RulesAccess, Timestamp};
 use crate::service::games::Placement;
 use crate::service::games::deadlines::TimerAction;
 use crate::service::schedule::KnownContests;
@@ -46,14 +46,14 @@ impl Commands {
             _ => return Ok(draft),
         };
         if let Some(step) = step {
-            match self.run_rules(draft, move |draft| draft.record(Action::Move(step), seat, by, None)).await {
+            match self.run_rules(draft, move |draft, access| draft.record(Action::Move(step), seat, by, access)).await {
                 Err(Error::Refused(_) | Error::ScriptFailed(_)) => {}
                 played => return played,
             }
         }
         // A script's seat forfeits. In Rust, a game in which no move can be made is nobody's loss.
         let mut draft = Draft::new(before, now);
-        if is_scripted { draft.record(Action::Resign, seat, By::Timeout, None) } else { draft.abandon() }?;
+        if is_scripted { draft.record_plain(PlainAction::Resign, seat, By::Timeout, None) } else { draft.abandon() }?;
         Ok(draft)
     }
 
@@ -76,8 +76,8 @@ impl Commands {
         let searches = by == By::Bot && !kind.about().has_bot && !kind.about().has_secrets;
         let players: Vec<_> = position.occupants().flatten().collect();
         let cost = (&players[..], if searches { LEAST_THINKING_TIME } else { Duration::ZERO });
-        let step = match self.games.kinds.think(&*kind, cost, move || think(&position, searches.then_some(due))).await?
-        {
+        let choose = move |access| think(&position, searches.then_some(due), access);
+        let step = match self.games.kinds.think(&*kind, cost, choose).await? {
             Err(fault) if fault.is_transient => return Err(fault.into()),
             step => step.ok().flatten(),
         };
@@ -86,12 +86,12 @@ impl Commands {
 }
 
 /// Searches if it is told since when that has been `due`.
-fn think(position: &Position, due: Option<Instant>) -> Result<Option<MoveText>, Fault> {
+fn think(position: &Position, due: Option<Instant>, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
     let mut chance = Chance::new(rand::random(), 0);
     let time = due.map(|due| THINKING_TIME.saturating_sub(due.elapsed()).max(LEAST_THINKING_TIME));
     let state = position.state().filter(|_| position.legal_moves().len() > 1);
-    match state.zip(time).and_then(|(state, time)| state.search_move(&mut chance, time)) {
+    match state.zip(time).and_then(|(state, time)| state.search_move(&mut chance, time, access)) {
         Some(step) => Ok(Some(step)),
-        None => position.bot_move(&mut chance),
+        None => position.bot_move(&mut chance, access),
     }
 }

@@ -261,7 +261,7 @@ impl Contests {
             return Err(Error::invalid("its leaderboard has other metrics than that of deal 1"));
         }
         let (options, kind) = (game.options.to_string(), game.kind.clone());
-        self.commands.games.kinds.run(&*kind, Purpose::Play, || Position::new(game)).await?;
+        self.commands.games.kinds.run(&*kind, Purpose::Play, |access| Position::new(game, access)).await?;
         Ok((options, metrics))
     }
 

@@ -51,7 +51,9 @@ impl Replayer {
         self.learn_state_of(split_at_snapshot(&window, events).0).await?;
         let (game, known) = (self.game.clone(), self.known.clone());
         self.kinds
-            .run(&*self.game.kind, Purpose::Replay, move || Position::rebuild(&game, &window, events, &known))
+            .run(&*self.game.kind, Purpose::Replay, move |access| {
+                Position::rebuild(&game, &window, events, &known, access)
+            })
             .await
     }
 
@@ -80,8 +82,10 @@ impl Replayer {
         for run in entries.chunk_by(|_, next| !next.action.is_rewind()) {
             self.learn_state_of(run.first().filter(|first| first.action.is_rewind())).await?;
             let (run, known) = (run.to_vec(), self.known.clone());
-            let replay = move || {
-                position.replay(&run, &known, |entry, after| shown.push(show(entry, after))).map(|()| (position, shown))
+            let replay = move |access| {
+                position
+                    .replay(&run, &known, access, |entry, after| shown.push(show(entry, after)))
+                    .map(|()| (position, shown))
             };
             (position, shown) = self.kinds.run(&*self.game.kind, Purpose::Replay, replay).await?;
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 
 use futures_util::{StreamExt, TryStreamExt};
 
-use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, Version, json};
+use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, RulesAccess, Version, json};
 use crate::model::GameFilter;
 use crate::scripts::Purpose;
 use crate::service::contests::seed_of;
@@ -120,9 +120,11 @@ impl Audit {
                     None => None,
                 };
                 let run = run.to_vec();
-                let record = move || {
+                let record = move |access| {
                     now.expect(run.iter().map_while(Entry::step));
-                    run.iter().try_for_each(|entry| record_checking(&mut now, entry, target.take())).map(|()| now)
+                    run.iter()
+                        .try_for_each(|entry| record_checking(&mut now, entry, target.take(), access))
+                        .map(|()| now)
                 };
                 now = self.games.kinds.run(&*game.kind, Purpose::Replay, record).await?;
             }
@@ -158,10 +160,15 @@ fn damaged(entry: &Entry, cause: impl std::fmt::Display) -> Damaged {
     Damaged(format!("version {}: {cause}", entry.version))
 }
 
-fn record_checking(now: &mut Position, entry: &Entry, target: Option<Position>) -> Result<(), Damaged> {
+fn record_checking(
+    now: &mut Position,
+    entry: &Entry,
+    target: Option<Position>,
+    access: RulesAccess,
+) -> Result<(), Damaged> {
     now.check_recorded(entry).map_err(|cause| damaged(entry, cause))?;
     let again = Entry::new(entry.action.clone(), entry.seat, entry.by, entry.at);
-    now.record(again, target).map_err(|refusal| damaged(entry, refusal))?;
+    now.record(again, target, access).map_err(|refusal| damaged(entry, refusal))?;
     now.check_snapshot(entry)
 }
 

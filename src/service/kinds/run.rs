@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::time::{Duration, Instant};
 
 use super::Kinds;
-use crate::engine::{AnyKind, PlayerId, RulesHash};
+use crate::engine::{AnyKind, PlayerId, RulesAccess};
 use crate::limits::{self, costs};
 use crate::scripts::{FirstRequest, Job, Purpose, Source, Usage};
 use crate::service::{Error, Result};
@@ -15,27 +15,29 @@ tokio::task_local! {
 }
 
 impl Kinds {
-    /// Whatever starts, plays, replays or draws a game of `kind` has to go through this.
+    /// Runs `work` with the access that starting, playing, replaying or drawing a game of `kind` needs.
     pub(in crate::service) async fn run<T: Send + 'static, E: Into<Error> + Send + 'static>(
         &self,
         kind: &dyn AnyKind,
         purpose: Purpose,
-        work: impl FnOnce() -> Result<T, E> + Send + 'static,
+        work: impl FnOnce(RulesAccess) -> Result<T, E> + Send + 'static,
     ) -> Result<T> {
         self.run_knowing(kind, purpose, None, work).await
     }
 
-    /// The same for `work` whose first request to a script is known.
+    /// Runs `work` as [`Kinds::run`] does, where its first request to a script is known beforehand.
     pub(in crate::service) async fn run_knowing<T: Send + 'static, E: Into<Error> + Send + 'static>(
         &self,
         kind: &dyn AnyKind,
         purpose: Purpose,
         first_request: Option<FirstRequest>,
-        work: impl FnOnce() -> Result<T, E> + Send + 'static,
+        work: impl FnOnce(RulesAccess) -> Result<T, E> + Send + 'static,
     ) -> Result<T> {
-        let Some(hash) = kind.rules_hash() else { return work().map_err(Into::into) };
+        if let Some(access) = RulesAccess::to_rust(kind) {
+            return work(access).map_err(Into::into);
+        }
         Box::pin(async move {
-            let job = Job { first_request, ..self.job(kind, hash, purpose, limits::client_key()).await? };
+            let job = Job { first_request, ..self.job(kind, purpose, limits::client_key()).await? };
             let (result, took) = self.pool.run(job, work).await?;
             limits::charge_work(took);
             result.map_err(Into::into)
@@ -49,17 +51,20 @@ impl Kinds {
         &self,
         kind: &dyn AnyKind,
         (players, at_least): (&[PlayerId], Duration),
-        work: impl FnOnce() -> T + Send + 'static,
+        work: impl FnOnce(RulesAccess) -> T + Send + 'static,
     ) -> Result<T> {
-        let Some(hash) = kind.rules_hash() else { return Ok(work()) };
+        if let Some(access) = RulesAccess::to_rust(kind) {
+            return Ok(work(access));
+        }
         limits::charge_players(players, at_least);
         let client = players.first().map(|player| player.0.as_u64_pair().1);
-        let (chosen, took) = self.pool.run(self.job(kind, hash, Purpose::Think, client).await?, work).await?;
+        let (chosen, took) = self.pool.run(self.job(kind, Purpose::Think, client).await?, work).await?;
         limits::charge_players(players, took.saturating_sub(at_least));
         Ok(chosen)
     }
 
-    async fn job(&self, kind: &dyn AnyKind, hash: RulesHash, purpose: Purpose, client: Option<u64>) -> Result<Job> {
+    async fn job(&self, kind: &dyn AnyKind, purpose: Purpose, client: Option<u64>) -> Result<Job> {
+        let hash = kind.rules_hash().expect("only a script needs a job");
         let load = async {
             limits::reserve_and_offload(costs::SCRIPT_FILE).await?;
             Ok::<_, Error>(Source::new(&self.store.script_source(hash).await?)?)

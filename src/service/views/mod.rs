@@ -29,7 +29,8 @@ impl GameViews {
     pub(crate) async fn drawing(&self, game: &GameView) -> Result<Drawing> {
         let (position, visibility) = (game.position.clone(), game.visibility);
         let names: Vec<_> = game.players.iter().map(|player| player.name.clone()).collect();
-        let draw = move || visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>());
+        let draw =
+            move |access| visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>(), access);
         self.games.kinds.run(&*game.position.game().kind, Purpose::Play, draw).await
     }
 
