@@ -6,14 +6,15 @@ use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::{Page, Root};
+use super::layout::Page;
 use super::leaderboard::{self, BoardParams};
-use super::{Result, parts};
+use super::{Extracted, Result, parts};
 use crate::engine::json::word;
 use crate::engine::{BoardId, Timestamp};
+use crate::http::App;
 use crate::http::extract::{Params, Segment};
 use crate::model::{Admission, Contest, ContestStage, ContestStatus, Repeat};
-use crate::service::Clock;
+use crate::service::Service;
 use crate::service::contests::{ContestFilter, Contests};
 use crate::service::kinds::Kinds;
 use crate::service::ranking::{BoardQuery, Rankings, Start};
@@ -33,13 +34,9 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(contests): State<Arc<Contests>>,
-    State(clock): State<Clock>,
-    params: crate::service::Result<Params<IndexParams>>,
-) -> Result<Page> {
+pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+    let Service { kinds, contests, clock, .. } = &app.service;
+    let root = &app.site.root;
     let (Params(IndexParams { series, cursor }), now) = (params?, clock.now());
     let mut sections = Vec::new();
     for (status, heading) in
@@ -57,7 +54,7 @@ pub(super) async fn index(
         sections.extend((!page.items.is_empty() && (is_past || cursor.is_none())).then(|| html! {
             section.card.stack {
                 h2 { (heading) }
-                ul.lines { @for contest in &page.items { (line(&root, contest, now)) } }
+                ul.lines { @for contest in &page.items { (line(root, contest, now)) } }
                 @if let Some((cursor, any)) = more {
                     p { a.button href={ "?cursor=" (cursor) @if series.is_some() { "&series=" (any.series) } } { "Earlier contests" } }
                 }
@@ -141,15 +138,13 @@ pub(super) struct DealParams {
 }
 
 pub(super) async fn show(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(contests): State<Arc<Contests>>,
-    State(rankings): State<Arc<Rankings>>,
-    State(clock): State<Clock>,
-    id: crate::service::Result<Segment>,
-    deal: crate::service::Result<Params<DealParams>>,
-    params: crate::service::Result<Params<BoardParams>>,
+    State(app): State<App>,
+    id: Extracted<Segment>,
+    deal: Extracted<Params<DealParams>>,
+    params: Extracted<Params<BoardParams>>,
 ) -> Result<Page> {
+    let Service { kinds, contests, rankings, clock, .. } = &app.service;
+    let root = &app.site.root;
     let (contest, deal, Params(params), now) = (contests.find(&id?.0).await?, deal?.0.deal, params?, clock.now());
     let (query, status) = (params.query()?, contest.status(now));
     let board = rankings.page(&BoardId::of_contest(&contest.id, deal).to_string(), query).await?;
@@ -174,12 +169,12 @@ pub(super) async fn show(
         }
         div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
             data-entry=(word(&contest.entry)) {}
-        div.row.spread { (deal_choice(&root, &contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
+        div.row.spread { (deal_choice(root, &contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
         section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == ContestStage::Closing] {
             h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
             @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
             @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
-            (leaderboard::entries(&root, &board, query, &kept))
+            (leaderboard::entries(root, &board, query, &kept))
         }
         p.muted {
             @if contest.is_sealed() {
@@ -192,7 +187,7 @@ pub(super) async fn show(
                 " to check them yourself."
             }
         }
-        (past_periods(&root, &contests, &contest).await?)
+        (past_periods(root, contests, &contest).await?)
     };
     Ok(Page::new(&contest.name, body).with_styles([STYLE]).with_script(SCRIPT))
 }

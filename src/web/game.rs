@@ -1,20 +1,17 @@
 //! The pages on which a script takes over: a game, a new game, and the designer.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
-use super::layout::{Page, Root};
-use super::{Result, contest, parts};
+use super::layout::Page;
+use super::{Extracted, Result, contest, parts};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Game, GameId, Timestamp};
+use crate::http::App;
 use crate::http::extract::{Id, Segment};
-use crate::service::games::Games;
 use crate::service::kinds::Kinds;
-use crate::service::views::GameViews;
-use crate::service::{Clock, Code, Error, Viewer};
+use crate::service::{Code, Error, Service, Viewer};
 
 /// The element that a page's script fills, with the facts of the kind as data attributes.
 pub(super) fn mount(kind: &dyn AnyKind, files: &GameFiles, game: Option<String>, without_script: Markup) -> Markup {
@@ -52,24 +49,19 @@ fn needs_script(root: &str) -> Markup {
     html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href={ (root) "/docs" } { "plain HTTP" } "." } } }
 }
 
-pub(super) async fn show(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
-    State(views): State<Arc<GameViews>>,
-    State(clock): State<Clock>,
-    id: crate::service::Result<Id<GameId>>,
-) -> Result<Page> {
+pub(super) async fn show(State(app): State<App>, id: Extracted<Id<GameId>>) -> Result<Page> {
+    let Service { kinds, games, views, clock, .. } = &app.service;
+    let root = &app.site.root;
     let live = games.get(id?.0).await?;
     let game = match views.view(&live, live.position(), Viewer::Anyone).await {
         Err(Error::Sealed { opens_at }) => {
-            return sealed(&root, &kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at)
+            return sealed(root, kinds, live.position().game(), contest::countdown(opens_at, clock.now()), opens_at)
                 .await;
         }
         game => game?,
     };
     let (kind, title) = (&*game.position.game().kind, parts::game_title(&game));
-    let (files, text) = (GameFiles::of(&kinds, kind).await?, views.text_or_state(&game).await);
+    let (files, text) = (GameFiles::of(kinds, kind).await?, views.text_or_state(&game).await);
     let drawn = html! { noscript {
         div.card.stack {
             pre { (text) }
@@ -119,27 +111,23 @@ async fn sealed(root: &str, kinds: &Kinds, game: &Game, countdown: Markup, opens
     Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
-pub(super) async fn play(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    id: crate::service::Result<Segment>,
-) -> Result<Page> {
+pub(super) async fn play(State(app): State<App>, id: Extracted<Segment>) -> Result<Page> {
+    let Service { kinds, .. } = &app.service;
+    let root = &app.site.root;
     let kind = kinds.get(&id?.0).await?;
-    let files = GameFiles::of(&kinds, &*kind).await?;
-    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script(&root))) };
+    let files = GameFiles::of(kinds, &*kind).await?;
+    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script(root))) };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
-pub(super) async fn design(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    id: crate::service::Result<Segment>,
-) -> Result<Page> {
+pub(super) async fn design(State(app): State<App>, id: Extracted<Segment>) -> Result<Page> {
+    let Service { kinds, .. } = &app.service;
+    let root = &app.site.root;
     let kind = kinds.get(&id?.0).await?;
-    let files = GameFiles::of(&kinds, &*kind).await?;
+    let files = GameFiles::of(kinds, &*kind).await?;
     kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
-    let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script(&root))) };
+    let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script(root))) };
     Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")
         .with_styles(["/assets/design/design.css"]))
 }

@@ -1,44 +1,33 @@
 //! The home page.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
-use super::layout::{Page, Root};
+use super::layout::Page;
 use super::{Result, parts};
 use crate::engine::{AnyKind, Status};
-use crate::http::{Signups, Site};
+use crate::http::{App, Signups};
 use crate::model::GameFilter;
-use crate::service::contests::Contests;
-use crate::service::games::{Detail, Games};
-use crate::service::kinds::Kinds;
+use crate::service::games::Detail;
 use crate::service::levels::starter_id;
-use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
-use crate::service::views::{GameView, GameViews};
-use crate::service::{Clock, Viewer};
+use crate::service::ranking::{BoardPage, BoardQuery, Start};
+use crate::service::views::GameView;
+use crate::service::{Service, Viewer};
 
 const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
-pub(super) async fn show(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
-    State(views): State<Arc<GameViews>>,
-    State(rankings): State<Arc<Rankings>>,
-    State(contests): State<Arc<Contests>>,
-    State(clock): State<Clock>,
-    State(site): State<Arc<Site>>,
-) -> Result<Page> {
+pub(super) async fn show(State(app): State<App>) -> Result<Page> {
+    let Service { kinds, games, views, rankings, contests, clock, .. } = &app.service;
+    let root = &app.site.root;
     let mut cards = Vec::new();
     for kind in &kinds.current().await? {
         let board = match games.variants.main_board(kind).await {
             Some(id) => Some(rankings.page(&id, BoardQuery::all_time(Start::Top, LEADERS)).await?),
             None => None,
         };
-        cards.push(card(&root, &**kind, &GameFiles::of(&kinds, &**kind).await?, board.as_ref()));
+        cards.push(card(root, &**kind, &GameFiles::of(kinds, &**kind).await?, board.as_ref()));
     }
     let mut lists = Vec::new();
     for (status, heading) in [(Status::Active, "In play"), (Status::Finished, "Finished lately")] {
@@ -51,14 +40,14 @@ pub(super) async fn show(
     let body = html! {
         div.hero {
             h1 { "Your move." }
-            p.muted { @if site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
+            p.muted { @if app.site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
         }
         div #your-games hidden {}
-        (super::contest::challenges(&root, &kinds, &contests, &rankings, clock.now()).await?)
+        (super::contest::challenges(root, kinds, contests, rankings, clock.now()).await?)
         div.games { @for card in cards { (card) } }
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {
-                section.card.stack { h2 { (heading) } (parts::game_list(&root, listed)) }
+                section.card.stack { h2 { (heading) } (parts::game_list(root, listed)) }
             }
         }
     };

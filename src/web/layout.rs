@@ -1,30 +1,17 @@
 //! The frame around every page.
 
-use std::convert::Infallible;
 use std::sync::Arc;
 
 use axum::Extension;
-use axum::extract::{FromRequestParts, State};
+use axum::extract::State;
 use axum::http::header;
-use axum::http::request::Parts;
 use axum::response::{IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
-use crate::http::{App, Signups, Site};
+use crate::http::{Signups, Site};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
-
-/// The path that the site is served under, which a page writes before each of its links.
-pub(super) struct Root(pub(super) String);
-
-impl FromRequestParts<App> for Root {
-    type Rejection = Infallible;
-
-    async fn from_request_parts(_: &mut Parts, app: &App) -> Result<Self, Infallible> {
-        Ok(Self(app.site.root.clone()))
-    }
-}
 
 /// A page's title, body, style sheets and script, before [`render`] puts the site's frame around it.
 #[derive(Clone)]

@@ -1,20 +1,17 @@
 //! The pages of leaderboards.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::{Page, Root};
-use super::{Result, parts};
+use super::layout::Page;
+use super::{Extracted, Result, parts};
 use crate::engine::json::word;
 use crate::engine::{BoardId, Per, PeriodLength, PlayerId, Timestamp, Who};
 use crate::http::extract::{Params, Segment, any_case_option, read_date};
-use crate::http::kind_filter;
-use crate::service::Clock;
-use crate::service::kinds::Kinds;
-use crate::service::ranking::{BoardPage, BoardQuery, Rankings, Start};
+use crate::http::{App, kind_filter};
+use crate::service::Service;
+use crate::service::ranking::{BoardPage, BoardQuery, Start};
 
 const ROWS: usize = 25;
 const BOARDS: usize = 30;
@@ -25,14 +22,11 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(rankings): State<Arc<Rankings>>,
-    params: crate::service::Result<Params<IndexParams>>,
-) -> Result<Page> {
+pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+    let Service { kinds, rankings, .. } = &app.service;
+    let root = &app.site.root;
     let Params(IndexParams { kind, cursor }) = params?;
-    let wanted = kind_filter(&kinds, kind.as_deref()).await?;
+    let wanted = kind_filter(kinds, kind.as_deref()).await?;
     let listed = match wanted {
         Some(id) => vec![kinds.find_played(id).await?],
         None => kinds.current().await?,
@@ -70,7 +64,7 @@ pub(super) struct BoardParams {
 }
 
 impl BoardParams {
-    pub(super) fn query(&self) -> crate::service::Result<BoardQuery<'_>> {
+    pub(super) fn query(&self) -> Extracted<BoardQuery<'_>> {
         let (per, length) = (self.per.unwrap_or_default(), self.period.unwrap_or_default());
         Ok(BoardQuery {
             per,
@@ -91,12 +85,12 @@ fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
 }
 
 pub(super) async fn show(
-    Root(root): Root,
-    State(rankings): State<Arc<Rankings>>,
-    State(clock): State<Clock>,
-    id: crate::service::Result<Segment>,
-    params: crate::service::Result<Params<BoardParams>>,
+    State(app): State<App>,
+    id: Extracted<Segment>,
+    params: Extracted<Params<BoardParams>>,
 ) -> Result<Page> {
+    let Service { rankings, clock, .. } = &app.service;
+    let root = &app.site.root;
     let (Segment(id), Params(params)) = (id?, params?);
     let query = params.query()?;
     let page = rankings.page(&id, query).await?;
@@ -112,25 +106,26 @@ pub(super) async fn show(
             @if page.total == 0 {
                 p.notice { "Nobody is on this leaderboard yet. " a href=(play) { "Take first place" } "." }
             }
-            (entries(&root, &page, query, ""))
+            (entries(root, &page, query, ""))
         }
     };
     Ok(Page::new(&info.title, body))
 }
 
 pub(super) async fn embed(
-    Root(root): Root,
-    State(rankings): State<Arc<Rankings>>,
-    id: crate::service::Result<Segment>,
-    params: crate::service::Result<Params<BoardParams>>,
+    State(app): State<App>,
+    id: Extracted<Segment>,
+    params: Extracted<Params<BoardParams>>,
 ) -> Result<Page> {
+    let Service { rankings, .. } = &app.service;
+    let root = &app.site.root;
     let (Segment(id), Params(params)) = (id?, params?);
     let query = params.query()?;
     let page = rankings.page(&id, query).await?;
     let body = html! {
         section.stack {
             h1.embedded { a href={ (root) "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
-            @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(&root, &page, params.around)) }
+            @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(root, &page, params.around)) }
         }
     };
     Ok(Page::new(&page.info.title, body).embedded())

@@ -49,6 +49,9 @@ pub(crate) fn pages(app: &App) -> Pages {
 
 type Result<T> = std::result::Result<T, ErrorPage>;
 
+/// A request's parameter, or its error, which a handler passes on so that it is shown as a page.
+type Extracted<T> = crate::service::Result<T>;
+
 /// Any error, shown as a page.
 struct ErrorPage(Error);
 

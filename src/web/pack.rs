@@ -1,21 +1,19 @@
 //! The pages of level packs.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::html;
 use serde::Deserialize;
 
 use super::assets::GameFiles;
-use super::layout::{Page, Root};
-use super::{Result, game};
+use super::layout::Page;
+use super::{Extracted, Result, game};
+use crate::engine::PlayerId;
 use crate::engine::text::folded;
-use crate::engine::{Catalog, PlayerId};
+use crate::http::App;
 use crate::http::extract::{Params, Segment};
 use crate::model::PackFilter;
-use crate::service::Viewer;
-use crate::service::kinds::Kinds;
-use crate::service::levels::{Levels, starter_id, title_without_number};
+use crate::service::levels::{starter_id, title_without_number};
+use crate::service::{Service, Viewer};
 
 const STYLE: &str = "/assets/packs/packs.css";
 const PACKS: usize = 40;
@@ -35,12 +33,9 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(levels): State<Arc<Levels>>,
-    params: crate::service::Result<Params<IndexParams>>,
-) -> Result<Page> {
+pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+    let Service { kinds, levels, .. } = &app.service;
+    let root = &app.site.root;
     let Params(IndexParams { name, uploader, cursor }) = params?;
     let name = name.filter(|name| !name.trim().is_empty());
     let filter =
@@ -97,12 +92,12 @@ pub(super) async fn index(
 }
 
 pub(super) async fn show(
-    Root(root): Root,
-    State(catalog): State<Arc<Catalog>>,
-    State(levels): State<Arc<Levels>>,
-    id: crate::service::Result<Segment>,
-    paging: crate::service::Result<Params<Paging>>,
+    State(app): State<App>,
+    id: Extracted<Segment>,
+    paging: Extracted<Params<Paging>>,
 ) -> Result<Page> {
+    let Service { catalog, levels, .. } = &app.service;
+    let root = &app.site.root;
     let (pack, cursor) = (levels.pack(&id?.0, Viewer::Anyone).await?, paging?.0.cursor);
     let (kind, page) =
         (catalog.find(&pack.kind)?, levels.list(&pack, None, cursor.as_deref(), LEVELS, MINIATURE_BYTES).await?);

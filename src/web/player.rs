@@ -1,21 +1,16 @@
 //! A player's page.
 
-use std::sync::Arc;
-
 use axum::extract::State;
 use maud::html;
 
-use super::layout::{Page, Root};
-use super::{Result, parts, plot};
+use super::layout::Page;
+use super::{Extracted, Result, parts, plot};
 use crate::engine::PlayerId;
+use crate::http::App;
 use crate::http::extract::Id;
 use crate::model::GameFilter;
-use crate::service::Viewer;
 use crate::service::games::Detail;
-use crate::service::kinds::Kinds;
-use crate::service::players::Players;
-use crate::service::ranking::Rankings;
-use crate::service::views::GameViews;
+use crate::service::{Service, Viewer};
 
 const BEST_RESULTS: usize = 40;
 const PLOTTED_GAMES: usize = 60;
@@ -23,14 +18,9 @@ const LISTED_GAMES: usize = 10;
 const ACCOUNT_SCRIPT: &str = "/assets/account/account-page.js";
 const ACCOUNT_STYLE: &str = "/assets/account/account.css";
 
-pub(super) async fn show(
-    Root(root): Root,
-    State(kinds): State<Arc<Kinds>>,
-    State(players): State<Arc<Players>>,
-    State(views): State<Arc<GameViews>>,
-    State(rankings): State<Arc<Rankings>>,
-    id: crate::service::Result<Id<PlayerId>>,
-) -> Result<Page> {
+pub(super) async fn show(State(app): State<App>, id: Extracted<Id<PlayerId>>) -> Result<Page> {
+    let Service { kinds, players, views, rankings, .. } = &app.service;
+    let root = &app.site.root;
     let player = players.get(id?.0).await?;
     let name = Viewer::Anyone.name_of(&player);
     let best = rankings.best_results(player.id, BEST_RESULTS).await?;
@@ -69,7 +59,7 @@ pub(super) async fn show(
                                 a href={ (root) "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
                                 div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
                             }
-                            (parts::replay_link(&root, entry))
+                            (parts::replay_link(root, entry))
                         }
                     } }
                 } }
@@ -77,7 +67,7 @@ pub(super) async fn show(
             section.card.stack {
                 h2 { "Recent games" }
                 @if recent.is_empty() { p.muted { "None yet. " a href={ (root) "/" } { "Choose a game" } "." } }
-                @else { (parts::game_list(&root, &recent[..recent.len().min(LISTED_GAMES)])) }
+                @else { (parts::game_list(root, &recent[..recent.len().min(LISTED_GAMES)])) }
             }
         }
     };
