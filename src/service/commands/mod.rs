@@ -27,7 +27,7 @@ use std::time::Instant;
 use super::HelpPolicy;
 use super::games::{Games, LiveGame, Placement};
 use super::views::{GameView, GameViews, Rejected};
-use crate::engine::{Action, By, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
+use crate::engine::{By, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
 use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
@@ -266,7 +266,7 @@ impl Commands {
     }
 
     /// Adds entries to a draft that may start the game or play moves.
-    pub(super) async fn run_rules(
+    async fn run_rules(
         &self,
         mut draft: Draft,
         add: impl FnOnce(&mut Draft, RulesAccess) -> Result<(), Refusal> + Send + 'static,
