@@ -18,8 +18,7 @@ mod listening;
 mod logging;
 mod passwords;
 mod serve;
-mod site;
-mod upkeep;
+mod settings;
 mod values;
 mod verify;
 

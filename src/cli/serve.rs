@@ -52,9 +52,7 @@ pub(super) struct Serve {
     #[arg(long, env = "TURNKEEP_MAX_STREAMS", default_value_t = Settings::MAX_STREAMS)]
     max_streams: u32,
     #[command(flatten)]
-    site: super::site::SiteFlags,
-    #[command(flatten)]
-    upkeep: super::upkeep::UpkeepFlags,
+    flags: super::settings::SettingFlags,
     #[command(flatten)]
     logging: Logging,
 }
@@ -90,7 +88,7 @@ impl Serve {
         // Each connection is an open file, and the usual soft limit is 1,024.
         let files = rlimit::increase_nofile_limit(u64::MAX).unwrap_or(u64::MAX);
         let room = files.saturating_sub(SPARE_FILES).max(files / 2).try_into().unwrap_or(u32::MAX);
-        self.site.apply_to(Settings {
+        self.flags.apply_to(Settings {
             rate_limit: self.rate_limit,
             signup_limit: self.signup_limit,
             trusted_proxies: self.trusted_proxy.clone(),
@@ -101,7 +99,7 @@ impl Serve {
             max_connections_per_address: self.max_connections_per_address,
             keep_alive: self.keep_alive,
             max_streams: self.max_streams.min(room / 10 * 9),
-            ..self.upkeep.apply_to(Settings::new(&self.database.database))?
+            ..Settings::new(&self.database.database)
         })
     }
 }

@@ -1,16 +1,16 @@
-//! The flags of `turnkeep serve` for accounts, retention and the site's own looks. An empty value is no value.
+//! The flags of `turnkeep serve` that may be left blank, and how they make its settings.
 
 use std::path::Path;
 
 use clap::ValueEnum;
 
 use super::CliResult;
-use super::values::{given, read, read_secret, size, time};
+use super::values::{given, read, read_secret, read_switch, size, time};
 use crate::engine::text::quoted;
 use crate::{Assists, Settings, Signups};
 
 #[derive(clap::Args)]
-pub(super) struct SiteFlags {
+pub(super) struct SettingFlags {
     /// Who can become a player: open, signed-in or closed [default: open]
     #[arg(long, env = "TURNKEEP_SIGNUPS", value_name = "WHO")]
     signups: Option<String>,
@@ -47,12 +47,39 @@ pub(super) struct SiteFlags {
     /// Where people reach the server, such as https://example.org/games; the proxy strips its path
     #[arg(long, env = "TURNKEEP_PUBLIC_URL", value_name = "URL")]
     public_url: Option<String>,
+    /// What one address's guests, or one other player, may add to the database in a day; 0 is no limit [default: 256MiB]
+    #[arg(long, env = "TURNKEEP_STORAGE_LIMIT", value_name = "SIZE")]
+    storage_limit: Option<String>,
+    /// The most connections to PostgreSQL, from 4 [default: 12]
+    #[arg(long, env = "TURNKEEP_DATABASE_CONNECTIONS", value_name = "COUNT")]
+    database_connections: Option<String>,
+    /// A folder for backups of an SQLite database, on a schedule
+    #[arg(long, env = "TURNKEEP_BACKUP_DIR", value_name = "FOLDER")]
+    backup_dir: Option<String>,
+    /// The time between scheduled backups [default: 24h]
+    #[arg(long, env = "TURNKEEP_BACKUP_EVERY", value_name = "TIME")]
+    backup_every: Option<String>,
+    /// How many scheduled backups are kept [default: 7]
+    #[arg(long, env = "TURNKEEP_BACKUP_KEEP", value_name = "COUNT")]
+    backup_keep: Option<String>,
+    /// A bearer token that opens /metrics, and nothing else
+    #[arg(long, env = "TURNKEEP_METRICS_TOKEN", hide_env_values = true, value_name = "TOKEN")]
+    metrics_token: Option<String>,
+    /// A file that holds the token for /metrics; it overrides --metrics-token
+    #[arg(long, env = "TURNKEEP_METRICS_TOKEN_FILE", value_name = "FILE")]
+    metrics_token_file: Option<String>,
+    /// Let anyone read /metrics
+    #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = read_switch)]
+    public_metrics: bool,
 }
 
-impl SiteFlags {
+impl SettingFlags {
     pub(super) fn apply_to(&self, defaults: Settings) -> CliResult<Settings> {
         let text = |value: &Option<String>| given(value.as_deref()).map(String::from);
         let secret_file = given(self.oidc_client_secret_file.as_deref()).map(Path::new);
+        let count = |value, flag: &str| read(value, &format!("{flag} takes a whole number"), |text| text.parse().ok());
+        let token_file = given(self.metrics_token_file.as_deref()).map(Path::new);
+        let links = self.footer_link.iter().map(|links| read_links(links)).collect::<CliResult<Vec<_>>>()?;
         Ok(Settings {
             signups: read(&self.signups, "--signups takes open, signed-in or closed", |text| {
                 Signups::from_str(&text.replace('_', "-"), true).ok()
@@ -70,13 +97,18 @@ impl SiteFlags {
             })?
             .unwrap_or_default(),
             site_name: text(&self.site_name).unwrap_or_else(|| defaults.site_name.clone()),
-            footer_links: self
-                .footer_link
-                .iter()
-                .map(|links| read_links(links))
-                .collect::<CliResult<Vec<_>>>()?
-                .concat(),
+            footer_links: links.concat(),
             public_url: text(&self.public_url),
+            storage_limit: read(&self.storage_limit, "--storage-limit takes a size such as 256MiB or 2GiB", size)?
+                .unwrap_or(defaults.storage_limit),
+            database_connections: count(&self.database_connections, "--database-connections")?
+                .unwrap_or(defaults.database_connections),
+            backup_dir: text(&self.backup_dir).map(Into::into),
+            backup_every: read(&self.backup_every, "--backup-every takes a time such as 6h or 7d", time)?
+                .unwrap_or(defaults.backup_every),
+            backup_keep: count(&self.backup_keep, "--backup-keep")?.unwrap_or(defaults.backup_keep),
+            metrics_token: read_secret("--metrics-token", self.metrics_token.as_deref(), token_file)?,
+            public_metrics: self.public_metrics,
             ..defaults
         })
     }
