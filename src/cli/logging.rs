@@ -19,8 +19,7 @@ pub(super) struct Logging {
     /// How the log on standard error is written
     #[arg(long, env = "TURNKEEP_LOG_FORMAT", default_value = "text", ignore_case = true)]
     log_format: Format,
-    /// The least severe level that is logged: error, warn, info or debug; only debug logs successful moves and health
-    /// checks
+    /// What is logged: error, warn, info or debug; only debug logs successful moves and health checks
     #[arg(long, env = "TURNKEEP_LOG_LEVEL", default_value = "info")]
     log_level: Level,
 }

@@ -147,7 +147,6 @@ fn without_passwords(error: &impl ToString) -> String {
     passwords::hide(error.to_string(), std::env::args_os().map(|argument| argument.to_string_lossy().into_owned()))
 }
 
-/// The `--database` flag, which most commands share.
 #[derive(clap::Args)]
 struct Database {
     /// The database: a path, a sqlite: URL or a postgres:// URL

@@ -89,7 +89,6 @@ pub(super) fn run(job: Job, mode: Mode, first_response: Option<Response>, work: 
     RUNNING.take().map_or(0, |running| running.faults)
 }
 
-/// Ends this thread's worker.
 pub(super) fn end_worker() {
     WORKER.take();
 }

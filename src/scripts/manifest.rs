@@ -103,7 +103,6 @@ impl Manifest {
         manifest.flaw(edition).map_or(Ok(manifest), |flaw| Err(flaw.into()))
     }
 
-    /// The fewest and the most players.
     pub(super) fn seats(&self) -> (usize, usize) {
         match self.players.unwrap_or(Players::Exactly(1)) {
             Players::Exactly(count) => (count, count),

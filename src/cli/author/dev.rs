@@ -62,7 +62,7 @@ async fn reload_on_save(folder: &Path, mut loaded: Reading, kinds: &Kinds, url: 
     }
 }
 
-/// Installs the game as its folder was last read, and prints the result.
+/// Installs the game as its folder was last read, and describes the result.
 async fn load(reading: &Reading, kinds: &Kinds, url: &str) -> String {
     let installed = match reading {
         Ok(game) => game.install(kinds).await.map_err(|error| error.to_string()),

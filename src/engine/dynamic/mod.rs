@@ -23,7 +23,6 @@ use super::{
 /// A move as its game displays it. Short ones need no allocation.
 pub(crate) type MoveText = compact_str::CompactString;
 
-/// A kind of game.
 pub(crate) trait AnyKind: Send + Sync {
     fn about(&self) -> &About;
     fn options_schema(&self) -> Value;

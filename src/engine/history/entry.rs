@@ -35,8 +35,7 @@ pub(crate) enum Action {
     Abandon,
     /// The entry's seat at a waiting table is freed, and the later ones move up.
     Leave,
-    /// A player fills the table and the seats are rearranged. The list has, for each seat, the seat that its player
-    /// had.
+    /// A player fills the table and the seats are rearranged. The list has the former seat of each seat's player.
     JoinAndReseat(Option<PlayerId>, Box<[Seat]>),
 }
 

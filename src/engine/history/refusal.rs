@@ -3,7 +3,6 @@
 use super::entry::MAX_ENTRIES;
 use crate::engine::{Fault, Invalid, MoveText, Seat};
 
-/// Why a position does not allow an entry.
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 pub(crate) enum Refusal {
     #[error("the game is finished, and never changes again")]

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 pub(crate) struct Seed(#[serde(with = "hex")] pub(crate) [u8; 32]);
 
 impl Seed {
-    /// 64 hex digits are the bytes themselves; any other text stands for its hash.
+    /// Reads a seed from any text: 64 hex digits are the bytes themselves, and other text stands for its hash.
     pub(crate) fn from_text(text: &str) -> Self {
         Self::from_hex(text).unwrap_or_else(|| Self(Sha256::digest(text).into()))
     }

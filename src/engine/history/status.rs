@@ -51,7 +51,6 @@ impl Position {
         self.state().and_then(|state| state.size()).unwrap_or(self.game().size)
     }
 
-    /// The legal moves of the seat on turn.
     pub(crate) fn legal_moves(&self) -> Vec<MoveText> {
         self.state().filter(|_| self.outcome().is_none()).map_or_else(Vec::new, |state| state.legal_moves())
     }

@@ -10,7 +10,6 @@ use crate::engine::{Invalid, json};
 
 const LABEL_CHARS: usize = 200;
 
-/// A checked map of any game.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct AnyMap {
     /// The id of the level that has this map.
@@ -32,7 +31,6 @@ pub(crate) struct Naming {
 pub(crate) trait AnyLevels: Send + Sync {
     fn starter(&self) -> &'static str;
     fn read_map(&self, map: &Value) -> Result<AnyMap, Invalid>;
-    /// The map in a game's options.
     fn map_in(&self, options: &str) -> Option<AnyMap>;
     /// Fingerprints the map in a game's options: once as a whole, and once for each of its [layouts](Levels::layouts).
     fn fingerprints(&self, options: &str) -> Vec<String>;

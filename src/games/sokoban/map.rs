@@ -47,7 +47,6 @@ impl Map {
         self.0.split('\n')
     }
 
-    /// The map's width and height.
     pub(super) fn size(&self) -> (usize, usize) {
         self.rows().fold((0, 0), |(width, height), row| (width.max(row.len()), height + 1))
     }

@@ -42,7 +42,6 @@ impl<'a> Line<'a> {
         self.raw.trim().trim_start_matches(';').trim_start()
     }
 
-    /// The value of a `Key: value` line.
     pub(super) fn value(&self) -> &'a str {
         self.raw.split_once(':').map_or("", |(_, value)| value)
     }
@@ -51,7 +50,6 @@ impl<'a> Line<'a> {
         !self.raw.trim_start().starts_with(';')
     }
 
-    /// The key of a `Key: value` line.
     pub(super) fn key(&self) -> Option<&'a str> {
         let key = self.text().split_once(':')?.0.trim_end();
         let is_words = key.chars().all(|character| character.is_alphabetic() || " -'/".contains(character));
