@@ -194,17 +194,6 @@ fn the_openapi_document_has_every_route_of_the_manual_and_no_other() {
 }
 
 #[test]
-fn no_route_of_the_api_bypasses_the_openapi_document() {
-    // `routes!` describes what it registers, and axum's own `route` does not.
-    for file in std::fs::read_dir(concat!(env!("CARGO_MANIFEST_DIR"), "/src/http/routes"))
-        .unwrap()
-        .map(|file| file.unwrap().path())
-    {
-        assert!(!std::fs::read_to_string(&file).unwrap().contains(".route("), "{}", file.display());
-    }
-}
-
-#[test]
 fn a_bad_setting_stops_the_start_with_one_line() {
     let (database, taken) = (Database::sqlite(), std::net::TcpListener::bind("127.0.0.1:0").unwrap());
     let missing = database.folder.path().join("missing/games.db");

@@ -1,27 +1,18 @@
 //! The API's handlers, in a file for each resource.
 
 mod access;
-mod accounts;
 mod admin;
-mod bulk;
 mod contests;
-mod events;
 mod games;
 pub(super) mod guide;
-mod help;
-mod history;
 pub(super) mod kinds;
 mod leaderboards;
 mod levels;
-mod moderation;
-mod moves;
 mod operations;
 mod packs;
 mod players;
 mod ratings;
-mod rooms;
 mod scripts;
-mod tables;
 
 use axum::Router;
 use utoipa::OpenApi;
@@ -49,24 +40,24 @@ fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
     let resources = [
         guide::routes(),
         players::routes(),
-        accounts::routes(),
+        players::sessions::routes(),
         kinds::routes(),
         games::routes(),
-        moves::routes(),
-        rooms::routes(),
-        tables::routes(),
-        help::routes(),
-        history::routes(),
-        events::routes(),
+        games::moves::routes(),
+        games::rooms::routes(),
+        games::tables::routes(),
+        games::help::routes(),
+        games::history::routes(),
+        games::events::routes(),
         leaderboards::routes(),
         ratings::routes(),
         contests::routes(),
-        bulk::routes(),
+        games::bulk::routes(),
         packs::routes(),
         levels::routes(),
         scripts::routes(),
         admin::routes(),
-        moderation::routes(),
+        players::moderation::routes(),
         contests::admin_routes(),
         packs::admin_routes(),
         scripts::admin_routes(),
@@ -76,4 +67,41 @@ fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
     let (operations, operations_document) = operations::routes().split_for_parts();
     document.merge(operations_document);
     (api, operations, document)
+}
+
+#[cfg(test)]
+mod tests {
+    use std::collections::BTreeSet;
+
+    use axum::body::Body;
+    use axum::http::{Request, header};
+    use tower::ServiceExt;
+
+    use crate::http::{App, Policy, Settings, Site};
+    use crate::limits::{LimitSettings, Limits};
+    use crate::service::Service;
+    use crate::store::{Access, scratch::Scratch};
+
+    #[tokio::test]
+    async fn the_router_has_exactly_the_paths_and_methods_of_the_document() {
+        let (api, operations, document) = super::all();
+        let router = api.merge(operations);
+        // A router tells its paths in no other way.
+        let dump = format!("{router:?}");
+        let paths: BTreeSet<_> = dump.split('"').filter(|text| text.starts_with('/')).collect();
+        assert_eq!(paths, document.paths.paths.keys().map(String::as_str).collect());
+
+        let (scratch, settings) = (Scratch::new(), Settings::new(""));
+        let (store, limits) = (scratch.open(Access::Serve).await, Limits::new(LimitSettings::OFFLINE));
+        let service = Service::new(Default::default(), store, limits, crate::scripts::Mode::Serve, Default::default());
+        let router =
+            router.with_state(App::new(service, Policy::new(&settings).unwrap(), Site::new(&settings).unwrap()));
+        for (path, item) in serde_json::json!(document.paths).as_object().unwrap() {
+            let request = Request::trace(path.replace(['{', '}'], "")).body(Body::empty()).unwrap();
+            let refusal = router.clone().oneshot(request).await.unwrap();
+            let allowed = refusal.headers()[header::ALLOW].to_str().unwrap().to_lowercase();
+            let allowed: BTreeSet<_> = allowed.split(',').filter(|&method| method != "head").collect();
+            assert_eq!(allowed, item.as_object().unwrap().keys().map(String::as_str).collect(), "{path}");
+        }
+    }
 }

@@ -1,5 +1,13 @@
 //! Creating, listing and fetching games.
 
+pub(super) mod bulk;
+pub(super) mod events;
+pub(super) mod help;
+pub(super) mod history;
+pub(super) mod moves;
+pub(super) mod rooms;
+pub(super) mod tables;
+
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,16 +20,15 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::ViewedGame;
-use super::kinds::{kind_filter, kind_named};
-use super::moves::Moves;
 use crate::engine::{Drawing, PlayerId, Seed, Status};
 use crate::http::body::read_json;
 use crate::http::extract::{Limit, Params, any_case_option, text_of};
 use crate::http::format::{Format, FormatParams, GameFormat, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
+use crate::http::routes::Routes;
+use crate::http::routes::access::ViewedGame;
+use crate::http::routes::kinds::{kind_filter, kind_named};
 use crate::limits::{self, Resource};
 use crate::model::GameFilter;
 use crate::service::commands::{Commands, GameRequest};
@@ -30,6 +37,7 @@ use crate::service::kinds::Kinds;
 use crate::service::tables::Tables;
 use crate::service::views::{GameView, GameViews};
 use crate::service::{Code, Page, Result};
+use moves::Moves;
 
 const MAX_WAIT: Duration = Duration::from_secs(60);
 

@@ -8,12 +8,12 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::SeatedPlayer;
 use crate::engine::{AnyKind, MoveText};
 use crate::http::body::read_json;
 use crate::http::extract::text_of;
 use crate::http::format::FormatParams;
+use crate::http::routes::Routes;
+use crate::http::routes::access::SeatedPlayer;
 use crate::service::commands::{Batch, Command, Count};
 use crate::service::views::GameView;
 use crate::service::{Error, Result};

@@ -10,11 +10,11 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::ViewedGame;
 use crate::engine::export::Export;
 use crate::http::extract::{Limit, Params, flag};
 use crate::http::response::{JSON, Json, with_body};
+use crate::http::routes::Routes;
+use crate::http::routes::access::ViewedGame;
 use crate::limits;
 use crate::service::history::{Histories, HistoryItem};
 use crate::service::{Error, Page, Result, cursor};

@@ -11,21 +11,21 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::{SeatedPlayer, ViewedGame};
-use super::kinds::kind_named;
-use super::players::Nothing;
 use crate::http::body::read_json;
 use crate::http::extract::{Params, any_case_option, flag};
 use crate::http::format::{Format, FormatParams, GameFormat};
 use crate::http::middleware::authentication::Caller;
+use crate::http::routes::Routes;
+use crate::http::routes::access::{SeatedPlayer, ViewedGame};
+use crate::http::routes::kinds::kind_named;
+use crate::http::routes::players::Nothing;
 use crate::service::commands::{Command, GameRequest};
 use crate::service::kinds::Kinds;
 use crate::service::tables::Tables;
 use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Missing, Result};
 
-pub(super) fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(find_match)).routes(routes!(leave)).routes(routes!(ask_for_rematch, get_rematch))
 }
 

@@ -13,14 +13,14 @@ use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::kinds::kind_filter;
 use crate::engine::text::{quoted, shortened};
 use crate::engine::{GameId, PlayerId, Status, Timestamp};
 use crate::http::body::read_json;
 use crate::http::error::Problem;
 use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
+use crate::http::routes::Routes;
+use crate::http::routes::kinds::kind_filter;
 use crate::http::{Caller, ndjson};
 use crate::model::GameFilter;
 use crate::service::commands::{Commands, GameMove, MoveResult};
@@ -31,7 +31,7 @@ use crate::service::{Code, Error, Result};
 
 const MAX_MOVES: usize = 1000;
 
-pub(super) fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(play_in_many_games)).routes(routes!(export_games))
 }
 

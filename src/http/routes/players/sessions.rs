@@ -10,20 +10,20 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::kinds::PageParams;
-use super::players::{Nothing, Token};
+use super::{Nothing, Token};
 use crate::engine::{SessionId, Timestamp};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params};
 use crate::http::response::{Json, created};
+use crate::http::routes::Routes;
+use crate::http::routes::kinds::PageParams;
 use crate::http::{Caller, Site};
 use crate::service::players::{AccountView, Players, SessionView, SignedIn};
 use crate::service::{Code, Error, Page, Result, Viewer};
 
 use qrcodegen::{QrCode, QrCodeEcc};
 
-pub(super) fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(replace_token))
         .routes(routes!(create_link))

@@ -1,5 +1,8 @@
 //! Making, reading, renaming and erasing players.
 
+pub(super) mod moderation;
+pub(super) mod sessions;
+
 use std::sync::Arc;
 
 use axum::body::Body;
@@ -12,14 +15,14 @@ use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::Admin;
 use crate::engine::PlayerId;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params, flag};
 use crate::http::middleware::authentication::Caller;
 use crate::http::ndjson;
 use crate::http::response::{Json, created};
+use crate::http::routes::Routes;
+use crate::http::routes::access::Admin;
 use crate::model::Erasure;
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, PlayerView, Players};

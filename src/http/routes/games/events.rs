@@ -13,12 +13,12 @@ use serde::Deserialize;
 use utoipa::IntoParams;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::ViewedGame;
 use crate::engine::Position;
 use crate::http::extract::Params;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
+use crate::http::routes::Routes;
+use crate::http::routes::access::ViewedGame;
 use crate::limits::{Permit, Resource, permit};
 use crate::service::history::{Follower, Histories};
 use crate::service::views::GameViews;

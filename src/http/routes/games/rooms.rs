@@ -10,13 +10,13 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::ViewedGame;
-use super::kinds::kind_named;
 use crate::http::body::read_json;
 use crate::http::extract::Segment;
 use crate::http::format::{FormatParams, GameFormat};
 use crate::http::middleware::authentication::Caller;
+use crate::http::routes::Routes;
+use crate::http::routes::access::ViewedGame;
+use crate::http::routes::kinds::kind_named;
 use crate::service::Result;
 use crate::service::commands::{Command, Commands, GameRequest};
 use crate::service::kinds::Kinds;

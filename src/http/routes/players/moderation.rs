@@ -11,10 +11,8 @@ use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
-use super::Routes;
-use super::access::Admin;
-use super::accounts::NewSession;
-use super::players::{ErasureParams, Nothing, Token};
+use super::sessions::NewSession;
+use super::{ErasureParams, Nothing, Token};
 use crate::engine::json::any_case;
 use crate::engine::text::is_unprintable;
 use crate::engine::{PlayerId, Timestamp};
@@ -22,6 +20,8 @@ use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, Segment, moment};
 use crate::http::ndjson;
 use crate::http::response::{Json, created};
+use crate::http::routes::Routes;
+use crate::http::routes::access::Admin;
 use crate::model::{self, PlayerChange};
 use crate::service::history::Histories;
 use crate::service::players::{AccountView, Players, UnsavedPlayer};
@@ -30,7 +30,7 @@ use crate::service::{Deletions, Error, Page, Result, Viewer};
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
 
-pub(super) fn routes() -> Routes {
+pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(find_players))
         .routes(routes!(edit_player, erase_player))
