@@ -39,10 +39,10 @@ use crate::store::{Access, Location, Store};
 /// The games that `turnkeep` serves.
 pub fn built_in_games() -> Catalog {
     Catalog::new()
-        .with(Kind::<Twenty48>::new().with_search())
-        .with(Kind::<Sokoban>::new().with_levels().with_search())
-        .with(Kind::<Dunslip>::new().with_levels().with_search())
-        .with(Kind::<SchwarzerPeter>::new())
+        .with(Kind::<Twenty48>::new().with_event_schema().with_search())
+        .with(Kind::<Sokoban>::new().with_event_schema().with_levels().with_search())
+        .with(Kind::<Dunslip>::new().with_event_schema().with_levels().with_search())
+        .with(Kind::<SchwarzerPeter>::new().with_event_schema())
 }
 
 /// The result of a command, whose error is printed as one line.

@@ -22,7 +22,6 @@ use crate::service::ranking::Rankings;
 use crate::service::tables::Tables;
 use crate::service::views::GameViews;
 use crate::service::{Clock, Code, Deletions, Result, Service, admin_token};
-use crate::store::Store;
 
 #[derive(Clone)]
 pub(crate) struct App(Arc<Shared>);
@@ -95,6 +94,5 @@ parts! {
     Arc<Contests> => service.contests;
     Arc<Site> => site;
     Clock => service.clock;
-    Store => service.store;
     CancellationToken => stopping;
 }

@@ -8,7 +8,7 @@ use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Response};
 use mediatype::names::{self, _STAR, Q};
-use mediatype::{MediaTypeList, ReadParams};
+use mediatype::{MediaTypeList, Name, ReadParams};
 use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
@@ -40,22 +40,24 @@ pub(super) struct FormatParams {
 impl Format {
     /// Text only for a client that likes it better than JSON; many libraries list both.
     pub(super) fn accepted(headers: &HeaderMap) -> Self {
-        let Some(accept) = headers.get(header::ACCEPT).and_then(|value| value.to_str().ok()) else { return Self::Json };
-        // The weight of the range that names a type most exactly, and how exactly.
-        let liking = |ty, subty| {
-            let ranges = MediaTypeList::new(accept).flatten().filter_map(|range| {
-                let is_match = (range.ty == ty || range.ty == _STAR) && (range.subty == subty || range.subty == _STAR);
-                let weight = range.get_param(Q).and_then(|weight| weight.as_str().parse().ok()).unwrap_or(1.0_f32);
-                is_match.then_some((weight, u8::from(range.ty == ty) + u8::from(range.subty == subty)))
-            });
-            ranges.max_by_key(|&(_, exactness)| exactness).filter(|&(weight, _)| weight > 0.0)
-        };
-        if liking(names::TEXT, names::PLAIN) > liking(names::APPLICATION, names::JSON) {
-            Self::Text
-        } else {
-            Self::Json
-        }
+        let is_text = liking(headers, names::TEXT, names::PLAIN) > liking(headers, names::APPLICATION, names::JSON);
+        if is_text { Self::Text } else { Self::Json }
     }
+}
+
+/// Whether the client likes a page better than JSON, as a browser does.
+pub(crate) fn wants_page(headers: &HeaderMap) -> bool {
+    liking(headers, names::TEXT, names::HTML) > liking(headers, names::APPLICATION, names::JSON)
+}
+
+/// The weight of the range in `Accept` that names a media type most exactly, and how exactly.
+fn liking(headers: &HeaderMap, ty: Name, subty: Name) -> Option<(f32, u8)> {
+    let ranges = MediaTypeList::new(headers.get(header::ACCEPT)?.to_str().ok()?).flatten().filter_map(|range| {
+        let is_match = (range.ty == ty || range.ty == _STAR) && (range.subty == subty || range.subty == _STAR);
+        let weight = range.get_param(Q).and_then(|weight| weight.as_str().parse().ok()).unwrap_or(1.0);
+        is_match.then_some((weight, u8::from(range.ty == ty) + u8::from(range.subty == subty)))
+    });
+    ranges.max_by_key(|&(_, exactness)| exactness).filter(|&(weight, _)| weight > 0.0)
 }
 
 /// For routes whose only parameter is `format`.

@@ -22,6 +22,7 @@ use axum::Router;
 use axum::middleware::from_fn_with_state;
 
 pub(crate) use app::App;
+pub(crate) use format::wants_page;
 pub(crate) use middleware::authentication::Caller;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;
@@ -40,7 +41,7 @@ pub(crate) struct Pages {
 }
 
 pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
-    let routes::Routers { api, operations, document } = routes::routers(&app.site);
+    let routes::Routers { api, operations, document } = routes::routers(app);
     let in_zone = |zone, routes: Router<App>| {
         routes
             .method_not_allowed_fallback(routes::guide::wrong_method)

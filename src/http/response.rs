@@ -3,6 +3,7 @@
 use axum::body::Body;
 use axum::http::{HeaderMap, HeaderValue, StatusCode, header};
 use axum::response::{IntoResponse, Response};
+use headers::{CacheControl, ETag, HeaderMapExt, IfNoneMatch};
 use serde::Serialize;
 
 pub(super) const JSON: &str = "application/json";
@@ -41,10 +42,12 @@ pub(crate) fn revalidated(
     content_type: &str,
     content: impl Into<Body>,
 ) -> Response {
-    let tag = format!("\"{}\"", hex::encode(&sha256[..12]));
-    let caching = [(header::ETAG, tag.as_str()), (header::CACHE_CONTROL, "no-cache")];
-    if request.get(header::IF_NONE_MATCH).is_some_and(|known| known.as_bytes().ends_with(tag.as_bytes())) {
-        return (StatusCode::NOT_MODIFIED, caching).into_response();
-    }
-    (caching, [(header::CONTENT_TYPE, content_type)], content.into()).into_response()
+    let tag: ETag = format!("\"{}\"", hex::encode(&sha256[..12])).parse().expect("hex digits make a tag");
+    let mut response = match request.typed_get::<IfNoneMatch>() {
+        Some(known) if !known.precondition_passes(&tag) => StatusCode::NOT_MODIFIED.into_response(),
+        _ => ([(header::CONTENT_TYPE, content_type)], content.into()).into_response(),
+    };
+    response.headers_mut().typed_insert(tag);
+    response.headers_mut().typed_insert(CacheControl::new().with_no_cache());
+    response
 }

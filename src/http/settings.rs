@@ -4,9 +4,8 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 use crate::limits::LimitSettings;
-use crate::service::ServiceSettings;
 use crate::service::help::Assists;
-use crate::store::DEFAULT_CONNECTIONS;
+use crate::service::{DEFAULT_CONNECTIONS, ServiceSettings};
 
 /// Who can become a player.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]

@@ -29,6 +29,7 @@ mod weighted_cache;
 use std::sync::Arc;
 use std::time::Duration;
 
+pub(crate) use crate::store::DEFAULT_CONNECTIONS;
 pub(crate) use clock::Clock;
 pub(crate) use commands::timers::Timers;
 pub(crate) use deletions::Deletions;

@@ -15,12 +15,12 @@ mod sign_in;
 
 use axum::Router;
 use axum::body::Body;
-use axum::http::{HeaderMap, StatusCode, Uri, header};
+use axum::http::{HeaderMap, StatusCode, Uri};
 use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use maud::html;
 
-use crate::http::{App, Pages, no_route};
+use crate::http::{App, Pages, no_route, wants_page};
 use crate::service::{Code, Error};
 use layout::Page;
 
@@ -91,11 +91,7 @@ fn in_plain_words(error: &Error) -> String {
 
 /// Answers an unknown address: a browser gets a page, and a program the API's usual problem document.
 async fn unknown_address(uri: Uri, headers: HeaderMap) -> Response {
-    let accepts_pages = headers
-        .get(header::ACCEPT)
-        .and_then(|accept| accept.to_str().ok())
-        .is_some_and(|accept| accept.contains("text/html"));
-    if accepts_pages && !uri.path().starts_with("/v1/") {
+    if wants_page(&headers) && !uri.path().starts_with("/v1/") {
         return ErrorPage(Code::NotFound.with("the link may be mistyped or cut short")).into_response();
     }
     no_route(&uri).into_response()

@@ -13,6 +13,7 @@ mod faults;
 mod fixtures;
 mod help;
 mod hosting;
+mod layout;
 mod leaderboards;
 mod levels;
 mod library;

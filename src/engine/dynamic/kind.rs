@@ -28,12 +28,21 @@ pub struct Kind<R: Rules> {
     rules: PhantomData<fn() -> R>,
     levels: Option<Box<dyn AnyLevels>>,
     search: Option<Box<dyn AnySearch>>,
+    event_schema: Option<Value>,
 }
 
 impl<R: Rules> Kind<R> {
     /// Makes a kind with the rules `R`, and without levels or a search.
     pub fn new() -> Self {
-        Self { rules: PhantomData, levels: None, search: None }
+        Self { rules: PhantomData, levels: None, search: None, event_schema: None }
+    }
+
+    /// Describes the game's events in the OpenAPI document, beside its options and state.
+    pub fn with_event_schema(self) -> Self
+    where
+        R::Event: utoipa::ToSchema,
+    {
+        Self { event_schema: Some(json::schema_of::<R::Event>()), ..self }
     }
 
     /// Adds hints and the `best` autoplay to the kind, and the solver if the kind has levels.
@@ -70,6 +79,10 @@ impl<R: Rules> AnyKind for Kind<R> {
 
     fn state_schema(&self) -> Value {
         json::schema_of::<R::View>()
+    }
+
+    fn type_and_event_schema(&self) -> Option<(&'static str, Option<Value>)> {
+        Some((std::any::type_name::<R>().split('<').next()?.rsplit("::").next()?, self.event_schema.clone()))
     }
 
     fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid> {

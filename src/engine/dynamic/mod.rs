@@ -27,6 +27,10 @@ pub(crate) trait AnyKind: Send + Sync {
     fn about(&self) -> &About;
     fn options_schema(&self) -> Value;
     fn state_schema(&self) -> Value;
+    /// The name of a Rust game's type, and the schema of its events if it gives one. `None` for a script.
+    fn type_and_event_schema(&self) -> Option<(&'static str, Option<Value>)> {
+        None
+    }
     fn set_up(&self, options: &str) -> Result<Arc<dyn AnySetup>, Invalid>;
     fn read_move(&self, text: &str) -> Result<MoveText, Invalid>;
     fn read_moves(&self, notation: &str) -> Result<Vec<MoveText>, Invalid>;

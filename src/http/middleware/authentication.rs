@@ -4,8 +4,10 @@ use std::net::IpAddr;
 use std::sync::Arc;
 
 use axum::extract::{FromRequestParts, Request};
+use axum::http::header;
 use axum::http::request::Parts;
-use axum::http::{HeaderValue, header};
+use headers::authorization::{Basic, Bearer};
+use headers::{Authorization, HeaderMapExt};
 use tokio_util::sync::CancellationToken;
 
 use crate::engine::SessionId;
@@ -28,7 +30,7 @@ pub(crate) struct Caller {
     app: App,
     role: Role,
     address: IpAddr,
-    authorization: Option<HeaderValue>,
+    token: Option<Authorization<Bearer>>,
     /// Ends waits, streams and searches.
     pub(in crate::http) closing: CancellationToken,
 }
@@ -43,12 +45,17 @@ pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>
         role: Role::Spectator,
         closing,
         address: app.policy.client_address(peer, request.headers()),
-        authorization: request
-            .headers_mut()
-            .remove(header::AUTHORIZATION)
-            .filter(|value| takes_tokens && !is_basic(value)),
+        token: request.headers().typed_get().filter(|_| takes_tokens),
     };
-    let identified = caller.identify().await;
+    // Browsers send a proxy's own Basic password along with every request of a page.
+    let is_malformed = takes_tokens
+        && caller.token.is_none()
+        && request.headers().contains_key(header::AUTHORIZATION)
+        && request.headers().typed_get::<Authorization<Basic>>().is_none();
+    let identified = match is_malformed {
+        true => Err(Code::Unauthorized.with("the Authorization header must read `Bearer TOKEN`")),
+        false => caller.identify().await,
+    };
     // A wrong token counts against its address, which slows guessing.
     let meter = caller.meter();
     meter.admit()?;
@@ -58,18 +65,6 @@ pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>
     identified?;
     request.extensions_mut().insert(caller);
     Ok(meter)
-}
-
-/// A proxy's own password, which browsers send along with every request of a page.
-fn is_basic(value: &HeaderValue) -> bool {
-    value.as_bytes().first_chunk::<6>().is_some_and(|scheme| scheme.eq_ignore_ascii_case(b"basic "))
-}
-
-pub(in crate::http) fn bearer(value: &HeaderValue) -> Result<&str> {
-    match value.to_str().ok().and_then(|value| value.trim().split_once(' ')) {
-        Some((scheme, token)) if scheme.eq_ignore_ascii_case("bearer") => Ok(token.trim()),
-        _ => Err(Code::Unauthorized.with("the Authorization header must read `Bearer TOKEN`")),
-    }
 }
 
 impl<S: Send + Sync> FromRequestParts<S> for Caller {
@@ -83,7 +78,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Caller {
 impl Caller {
     /// Finds whom the token stands for at this moment.
     pub(crate) async fn identify(&mut self) -> Result<()> {
-        let Some(token) = self.authorization.as_ref().map(bearer).transpose()? else { return Ok(()) };
+        let Some(token) = self.token.as_ref().map(Authorization::token) else { return Ok(()) };
         self.role = match self.app.service.players.authenticate(token).await {
             Err(Error::UnknownToken) if self.app.is_admin(token).await? => Role::Admin,
             player => Role::Player(player?),
@@ -117,8 +112,7 @@ impl Caller {
 
     /// The session of the token that this route needs.
     pub(crate) fn session(&self) -> Result<SessionId> {
-        let token = self.authorization.as_ref().map(bearer).transpose()?.unwrap_or_default();
-        session_of(self.player()?, token)
+        session_of(self.player()?, self.token.as_ref().map_or("", Authorization::token))
     }
 
     /// The player behind the token that this route needs.

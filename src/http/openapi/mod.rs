@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use utoipa::OpenApi;
 use utoipa_swagger_ui::{Config, SwaggerUi};
 
-use crate::engine::json;
+use crate::engine::{Catalog, json};
 use crate::http::error::{PROBLEM_JSON, Problem, status_of};
 use crate::service::Code;
 
@@ -41,17 +41,17 @@ pub(crate) struct Base;
 const FIRST_STEPS: [&str; 3] = ["create_game", "play_moves", "get_leaderboard"];
 
 /// Serves the document at `/openapi.json`, and the files that let `/docs` show it with no other host.
-pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str) -> SwaggerUi {
+pub(crate) fn routes(from_routes: &utoipa::openapi::OpenApi, root: &str, catalog: &Catalog) -> SwaggerUi {
     let config =
         Config::new([format!("{root}/openapi.json")]).use_base_layout().validator_url("none").try_it_out_enabled(true);
-    let mut document = complete(json!(from_routes));
+    let mut document = complete(json!(from_routes), catalog);
     if !root.is_empty() {
         document["servers"] = json!([{"url": root}]);
     }
     SwaggerUi::new("/docs/ui").external_url_unchecked("/openapi.json", document).config(config)
 }
 
-fn complete(mut document: Value) -> Value {
+fn complete(mut document: Value, catalog: &Catalog) -> Value {
     let bearer = |description| json!({"type": "http", "scheme": "bearer", "description": description});
     document["components"]["securitySchemes"] = json!({"token": bearer("A player's token"), "admin": bearer("From `turnkeep admin-token`, or the server's --admin-token")});
     let mut codes = BTreeMap::<_, Vec<_>>::new();
@@ -75,7 +75,7 @@ fn complete(mut document: Value) -> Value {
             complete_operation(path, method, operation, codes.keys().copied());
         }
     }
-    shapes::suit_generators(&mut document);
+    shapes::suit_generators(&mut document, catalog);
     document
 }
 

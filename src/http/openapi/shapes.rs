@@ -2,7 +2,7 @@
 
 use serde_json::{Map, Value, json};
 
-use crate::games;
+use crate::engine::Catalog;
 
 /// Enums that only requests hold. Any other may gain values, which a client has to take.
 const CLOSED_ENUMS: [&str; 3] = ["Strategy", "Optimize", "BulkAction"];
@@ -13,7 +13,7 @@ fn reference(name: &str) -> Value {
     json!({"$ref": format!("#/components/schemas/{name}")})
 }
 
-pub(super) fn suit_generators(document: &mut Value) {
+pub(super) fn suit_generators(document: &mut Value, catalog: &Catalog) {
     let paths = document["paths"].as_object_mut().into_iter().flatten();
     paths
         .flat_map(|(_, item)| item.as_object_mut().into_iter().flatten())
@@ -28,7 +28,7 @@ pub(super) fn suit_generators(document: &mut Value) {
     }
     let any_object = json!({"type": "object", "additionalProperties": true});
     schemas["DealsField"]["oneOf"][1]["items"] = any_object.clone();
-    let options: Vec<_> = [any_object].into_iter().chain(add_built_in_kinds(schemas)).collect();
+    let options: Vec<_> = [any_object].into_iter().chain(add_kinds(schemas, catalog)).collect();
     for request in WITH_OPTIONS {
         schemas[request]["properties"]["options"]["anyOf"] = json!(options);
     }
@@ -69,16 +69,28 @@ fn refer_to_page_items(schemas: &mut Map<String, Value>) {
     }
 }
 
-/// Names each one's options, state and events, and gives references to the options.
-fn add_built_in_kinds(schemas: &mut Map<String, Value>) -> Vec<Value> {
+/// Adds a schema for the options, state and events of each game in Rust, and gives references to the options.
+fn add_kinds(schemas: &mut Map<String, Value>, catalog: &Catalog) -> Vec<Value> {
     let mut options = Vec::new();
-    for (kind, parts) in games::schemas() {
-        for (part, mut schema) in ["Options", "State", "Event"].into_iter().zip(parts) {
+    for kind in catalog.current() {
+        let Some((game, events)) = kind.type_and_event_schema() else { continue };
+        // A game's own type gets the game's name in front if its name stands for something else already.
+        let parts = [("Options", Some(kind.options_schema())), ("State", Some(kind.state_schema())), ("Event", events)];
+        for (part, mut schema) in parts.into_iter().filter_map(|(part, schema)| Some((part, schema?))) {
             let inner = schema.as_object_mut().and_then(|schema| schema.remove("components")).unwrap_or_default();
-            schemas.extend(inner["schemas"].as_object().cloned().unwrap_or_default());
-            schemas.insert(format!("{kind}{part}"), schema);
+            let mut types = inner["schemas"].as_object().cloned().unwrap_or_default();
+            let clashes = |name: &String| schemas.get(name).is_some_and(|other| *other != types[name]);
+            let renamed: Vec<_> = types.keys().filter(|name| clashes(name)).cloned().collect();
+            types.insert(format!("{game}{part}"), schema);
+            for (name, mut schema) in types {
+                each_schema(&mut schema, &|inner| {
+                    let old = renamed.iter().find(|old| inner.get("$ref") == reference(old).get("$ref"));
+                    inner.extend(old.map(|old| ("$ref".into(), reference(&format!("{game}{old}"))["$ref"].take())));
+                });
+                schemas.insert(if renamed.contains(&name) { format!("{game}{name}") } else { name }, schema);
+            }
         }
-        options.push(reference(&format!("{kind}Options")));
+        options.push(reference(&format!("{game}Options")));
     }
     options
 }

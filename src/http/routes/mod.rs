@@ -18,7 +18,7 @@ use axum::Router;
 use utoipa::OpenApi;
 use utoipa_axum::router::OpenApiRouter;
 
-use super::{App, Site, openapi};
+use super::{App, openapi};
 
 type Routes = OpenApiRouter<App>;
 
@@ -30,9 +30,9 @@ pub(super) struct Routers {
     pub(super) document: Router<App>,
 }
 
-pub(super) fn routers(site: &Site) -> Routers {
+pub(super) fn routers(app: &App) -> Routers {
     let (api, operations, document) = all();
-    Routers { api, operations, document: openapi::routes(&document, &site.root).into() }
+    Routers { api, operations, document: openapi::routes(&document, &app.site.root, &app.service.catalog).into() }
 }
 
 /// The API, the operator's routes, and the document of both.

@@ -4,16 +4,16 @@ use std::sync::Arc;
 
 use axum::extract::State;
 use axum::http::HeaderMap;
-use axum::http::header::{AUTHORIZATION, CONTENT_SECURITY_POLICY};
+use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
+use headers::authorization::Bearer;
+use headers::{Authorization, HeaderMapExt};
 use utoipa_axum::routes;
 
 use super::Routes;
-use crate::http::middleware::authentication::bearer;
 use crate::http::response::with_body;
 use crate::http::{App, Site};
 use crate::service::{Error, Result};
-use crate::store::Store;
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
@@ -27,8 +27,8 @@ async fn healthz() -> &'static str {
 
 /// Whether the database answers
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "It does", body = str)))]
-async fn readyz(State(store): State<Store>) -> Result<&'static str> {
-    store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
+async fn readyz(State(app): State<App>) -> Result<&'static str> {
+    app.service.store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
     Ok("ready\n")
 }
 
@@ -38,7 +38,8 @@ async fn readyz(State(store): State<Store>) -> Result<&'static str> {
 #[utoipa::path(get, path = "/metrics", tag = "Operations", security(("admin" = [])),
     responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
 async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
-    let token = headers.get(AUTHORIZATION).and_then(|value| bearer(value).ok()).unwrap_or_default();
+    let bearer = headers.typed_get::<Authorization<Bearer>>();
+    let token = bearer.as_ref().map_or("", Authorization::token);
     if !(app.policy.public_metrics || app.policy.metrics_token.is(token) || app.is_admin(token).await?) {
         return Err(Error::NoToken("--metrics-token, or the one that `turnkeep admin-token` makes"));
     }

@@ -14,7 +14,7 @@ const GAMES_PER_STEP: usize = 32;
 
 impl Contests {
     /// Ends the games of overdue contests, a few of each in turn, so that a large contest holds up no other.
-    pub(in crate::service) async fn close_overdue(&self, timers: &Arc<Timers>) -> Result<()> {
+    pub(crate) async fn close_overdue(&self, timers: &Arc<Timers>) -> Result<()> {
         loop {
             let mut has_stepped = false;
             for overdue in self.store.contests_to_close(self.clock.now()).await? {

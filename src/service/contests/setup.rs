@@ -82,7 +82,7 @@ impl Contests {
     }
 
     /// Creates the contest `daily-2048`, on a server that offers that game and has never had that contest.
-    pub(in crate::service) async fn start_daily_challenge(&self) -> Result<()> {
+    pub(crate) async fn start_daily_challenge(&self) -> Result<()> {
         let id = format!("daily-{DAILY_KIND}");
         if self.store.has_made_contest(&id).await? {
             return Ok(());

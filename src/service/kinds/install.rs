@@ -6,11 +6,9 @@ use super::Kinds;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, json};
 use crate::scripts::{self, Edition, ScriptKind, Source};
+use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};
 use crate::store::{NewVersion, ScriptChange, StoreError, Write};
-
-/// Each further attempt follows a version that another upload added meanwhile.
-const ATTEMPTS: usize = 20;
 
 /// What came of an upload.
 pub(crate) struct Upload {
@@ -38,12 +36,7 @@ impl Kinds {
         if let Some(expected) = expected_id.filter(|expected| !expected.eq_ignore_ascii_case(id)) {
             return Err(Error::invalid(format!("id: rules.js says {id}, but the path says {}", quoted(expected))));
         }
-        for _ in 0..ATTEMPTS {
-            if let Some(upload) = self.try_install(&kind, file).await? {
-                return Ok(upload);
-            }
-        }
-        Err(Error::Unavailable(format!("other uploads of {id} keep coming first")))
+        retry_on_conflict(|| self.try_install(&kind, file)).await
     }
 
     /// `None` if another upload came first.
@@ -83,7 +76,7 @@ impl Kinds {
     }
 
     /// Checks that a stored version is whole, and that what is stored of its fields is what its source says.
-    pub(in crate::service) async fn audit(&self, id: &str, version: u32) -> Result<()> {
+    pub(crate) async fn audit(&self, id: &str, version: u32) -> Result<()> {
         let stored =
             self.store.script_version(id, version).await?.ok_or_else(|| Error::Damaged("it is missing".into()))?;
         let source = Source::new(&self.store.script_source(stored.hash).await?)?;

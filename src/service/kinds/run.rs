@@ -11,12 +11,12 @@ use crate::service::{Error, Result};
 
 tokio::task_local! {
     /// Within its scope, a script's job that has not begun by this time is refused.
-    pub(in crate::service) static BEGIN_BY: Instant;
+    pub(crate) static BEGIN_BY: Instant;
 }
 
 impl Kinds {
     /// Runs `work` with the access that starting, playing, replaying or drawing a game of `kind` needs.
-    pub(in crate::service) async fn run<T: Send + 'static, E: Into<Error> + Send + 'static>(
+    pub(crate) async fn run<T: Send + 'static, E: Into<Error> + Send + 'static>(
         &self,
         kind: &dyn AnyKind,
         purpose: Purpose,
@@ -26,7 +26,7 @@ impl Kinds {
     }
 
     /// Runs `work` as [`Kinds::run`] does, where its first request to a script is known beforehand.
-    pub(in crate::service) async fn run_knowing<T: Send + 'static, E: Into<Error> + Send + 'static>(
+    pub(crate) async fn run_knowing<T: Send + 'static, E: Into<Error> + Send + 'static>(
         &self,
         kind: &dyn AnyKind,
         purpose: Purpose,
@@ -47,7 +47,7 @@ impl Kinds {
 
     /// Runs `work` that chooses a move at a script's table. Its `players` pay for the time, `at_least` of it at once, so
     /// that nobody can queue more thinking than they are allowed.
-    pub(in crate::service) async fn think<T: Send + 'static>(
+    pub(crate) async fn think<T: Send + 'static>(
         &self,
         kind: &dyn AnyKind,
         (players, at_least): (&[PlayerId], Duration),

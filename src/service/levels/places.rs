@@ -38,7 +38,7 @@ impl From<Level> for PlaceView {
 
 impl Levels {
     /// A game's place as it began, with the words that its pack has for the level now.
-    pub(in crate::service) async fn place_now(&self, began: &LevelPlace, viewer: Viewer) -> Result<PlaceView> {
+    pub(crate) async fn place_now(&self, began: &LevelPlace, viewer: Viewer) -> Result<PlaceView> {
         let LevelPlace { id, pack, number, .. } = began.clone();
         let look_up = || Box::pin(self.store.level(LevelRef::Formerly(began), viewer.is_admin()));
         let now = if viewer.is_admin() {
@@ -57,7 +57,7 @@ impl Levels {
     }
 
     /// Where a level was before its owner replaced it, if `named` is that `PACK/NUMBER` or the level's id.
-    pub(in crate::service) async fn former_place(&self, named: &str, level: &str) -> Result<Option<LevelPlace>> {
+    pub(crate) async fn former_place(&self, named: &str, level: &str) -> Result<Option<LevelPlace>> {
         let place = named.rsplit_once('/').and_then(|(pack, number)| Some((pack, number.parse().ok()?)));
         let place = place.filter(|(pack, _)| !pack.contains('\0'));
         Ok(if place.is_some() || named == level { self.store.former_place(level, place).await? } else { None })

@@ -24,7 +24,7 @@ pub(super) fn is_reserved(name: &Name) -> bool {
 }
 
 /// A room's name with any invisible characters, as older rooms are stored, and the key of a new room.
-pub(in crate::service) fn room_keys(text: &str) -> Result<(String, Result<String, Invalid>), Invalid> {
+pub(crate) fn room_keys(text: &str) -> Result<(String, Result<String, Invalid>), Invalid> {
     const FIELD: &str = "the room's name";
     let name = printable(FIELD, text, 3, 15)?;
     Ok((folded(&name), visible(FIELD, name).map(|name| name.key)))

@@ -7,7 +7,7 @@ use crate::service::tasks::paced;
 use crate::store::{StoreError, Write};
 
 impl Players {
-    pub(in crate::service) async fn finish_rank_updates(&self) -> Result<()> {
+    pub(crate) async fn finish_rank_updates(&self) -> Result<()> {
         while let Some(player) = self.store.pending_rank_update().await? {
             self.finish_rank_update(player).await?;
         }

@@ -73,7 +73,7 @@ impl Rankings {
 }
 
 /// Checks a player's rating in one kind by computing each of its changes again, up to `last`.
-pub(in crate::service) async fn audit_chain(store: &Store, last: &RatingChange) -> Result<()> {
+pub(crate) async fn audit_chain(store: &Store, last: &RatingChange) -> Result<()> {
     let (mut number, mut rating) = (0, Rating::NEW);
     let fault = |number| Error::Internal(format!("change {number} of the rating in {} is missing or wrong", last.kind));
     while number < last.number {

@@ -87,3 +87,15 @@ fn the_kind_describes_and_checks_its_options() {
     assert!(server.items("/v1/kinds", 20)[0]["options_schema"]["properties"]["first"].is_object());
     server.post("/v1/games", json!({"kind": KIND, "options": {"first": 2}})).problem(422, "invalid", "first");
 }
+
+#[test]
+fn the_openapi_document_describes_the_games_of_the_catalog_and_no_others() {
+    let schemas = &serve().get("/openapi.json").ok()["components"]["schemas"];
+    assert!(schemas["TicTacToeOptions"]["properties"]["first"].is_object(), "{schemas}");
+    assert!(schemas["TicTacToeState"]["properties"]["rows"].is_object());
+    assert!(
+        ["Twenty48", "Sokoban", "Dunslip", "SchwarzerPeter"]
+            .iter()
+            .all(|game| !schemas.to_string().contains(&format!("{game}Options")))
+    );
+}

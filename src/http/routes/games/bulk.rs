@@ -5,12 +5,12 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
 use crate::engine::text::{quoted, shortened};
@@ -32,7 +32,7 @@ use crate::service::{Code, Error, Result};
 const MAX_MOVES: usize = 1000;
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(play_in_many_games)).routes(routes!(export_games))
+    Routes::new().routes(routes!(play_in_many_games)).routes(routes!(export_games).layer(ndjson::gzip()))
 }
 
 #[derive(Deserialize, ToSchema)]
@@ -164,7 +164,6 @@ async fn export_games(
     State(stopping): State<CancellationToken>,
     caller: Caller,
     Params(params): Params<ExportParams>,
-    headers: HeaderMap,
 ) -> Result<Response> {
     let ExportParams { kind, player, contest, status, min_moves, since, until, after, states } = params;
     let contest = match contest {
@@ -190,5 +189,5 @@ async fn export_games(
         until,
         with_states: states,
     };
-    ndjson::stream(&headers, stopping, histories.export_all(filter, caller.viewer()))
+    ndjson::stream(stopping, histories.export_all(filter, caller.viewer()))
 }

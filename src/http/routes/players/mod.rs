@@ -7,12 +7,12 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::HeaderMap;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
 use crate::engine::PlayerId;
@@ -32,7 +32,7 @@ pub(crate) fn routes() -> Routes {
     Routes::new()
         .routes(routes!(create_player))
         .routes(routes!(get_me, rename_me, delete_me))
-        .routes(routes!(export_me))
+        .routes(routes!(export_me).layer(ndjson::gzip()))
         .routes(routes!(get_player))
 }
 
@@ -139,9 +139,8 @@ async fn export_me(
     State(histories): State<Arc<Histories>>,
     State(stopping): State<CancellationToken>,
     caller: Caller,
-    headers: HeaderMap,
 ) -> Result<Response> {
-    ndjson::stream(&headers, stopping, histories.personal_data(caller.player()?).await?)
+    ndjson::stream(stopping, histories.personal_data(caller.player()?).await?)
 }
 
 /// Read a player

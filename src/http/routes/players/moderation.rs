@@ -4,11 +4,12 @@ use std::sync::Arc;
 
 use axum::body::Body;
 use axum::extract::State;
-use axum::http::{HeaderMap, StatusCode};
+use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
 use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
+use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
 use super::sessions::NewSession;
@@ -35,7 +36,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(find_players))
         .routes(routes!(edit_player, erase_player))
         .routes(routes!(moderate_players))
-        .routes(routes!(export_player))
+        .routes(routes!(export_player).layer(ndjson::gzip()))
         .routes(routes!(reset_token))
         .routes(routes!(put_identity))
 }
@@ -199,11 +200,10 @@ async fn export_player(
     State(stopping): State<CancellationToken>,
     admin: Admin,
     Id(id): Id<PlayerId>,
-    headers: HeaderMap,
 ) -> Result<Response> {
     let data = histories.personal_data(&*players.get(id).await?).await?;
     admin.log("export player", id);
-    ndjson::stream(&headers, stopping, data)
+    ndjson::stream(stopping, data)
 }
 
 /// Give a player a new token
