@@ -147,7 +147,9 @@ fn no_files_or_folders_use_each_other_in_a_circle() {
 #[test]
 fn no_folder_of_the_source_has_more_than_sixteen_files() {
     let mut counts = BTreeMap::<_, usize>::new();
-    for file in files_in(&Path::new(env!("CARGO_MANIFEST_DIR")).join("src")) {
+    let folders =
+        ["src", "tests/http", "clients/js/turnkeep"].map(|folder| Path::new(env!("CARGO_MANIFEST_DIR")).join(folder));
+    for file in folders.iter().flat_map(|folder| files_in(folder)) {
         *counts.entry(file.parent().unwrap().to_owned()).or_default() += 1;
     }
     counts.retain(|_, count| *count > MOST_FILES);

@@ -3,8 +3,8 @@
 use serde_json::json;
 
 use super::{assert_sound, at_once, two_servers, via};
+use crate::play::seating::{find_match, ids};
 use crate::scripts::{ADMIN, nim, table, upload};
-use crate::seating::{find_match, ids};
 use crate::support::{Database, Game, Process, text, turnkeep};
 
 fn serving(database: &Database) -> [Process; 2] {

@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 use turnkeep::{Catalog, Kind};
 
 use super::tic_tac_toe::TicTacToe;
-use crate::repeats::already_applied;
+use crate::play::repeats::already_applied;
 use crate::support::{Client, Database, Game, TestServer};
 
 const KIND: &str = "tic-tac-toe";

@@ -25,7 +25,7 @@ fn made_of(files: &[(&str, &[u8])]) -> Database {
 
 /// The fixture, as it was before the migration that added plans.
 fn outdated() -> Database {
-    let database = made_of(&[("", include_bytes!("../fixtures/v1/games.db"))]);
+    let database = made_of(&[("", include_bytes!("../../fixtures/v1/games.db"))]);
     database.execute("DROP TABLE plans; DELETE FROM _sqlx_migrations WHERE version = 3");
     database
 }
@@ -118,7 +118,7 @@ fn an_older_schema_is_read_and_left_as_it_was() {
     let database = outdated();
     let before = fs::read(&database.location).unwrap();
     assert_holds(&database, FIXTURE_ENTRIES);
-    let export: serde_json::Value = serde_json::from_str(include_str!("../fixtures/v1/2048.json")).unwrap();
+    let export: serde_json::Value = serde_json::from_str(include_str!("../../fixtures/v1/2048.json")).unwrap();
     let history = succeeds(&["history", text(&export["id"]), "--database", &database.location]);
     assert_eq!(history.lines().count(), 1 + export["log"].as_array().unwrap().len());
     assert!(fs::read(&database.location).unwrap() == before);
@@ -127,7 +127,7 @@ fn an_older_schema_is_read_and_left_as_it_was() {
 
 #[test]
 fn a_file_that_lacks_pages_is_refused_untouched() {
-    let cut = &include_bytes!("../fixtures/v1/games.db")[..5 * PAGE];
+    let cut = &include_bytes!("../../fixtures/v1/games.db")[..5 * PAGE];
     let (database, backup) = (made_of(&[("", cut)]), Database::sqlite());
     for command in [&["serve", "--bind", "127.0.0.1:0"][..], &["verify"], &["backup", &backup.location]] {
         let (succeeded, output) = turnkeep(&[command, &["--database", &database.location]].concat(), b"");

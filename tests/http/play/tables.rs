@@ -155,7 +155,8 @@ fn bots_and_clocks_go_on_after_a_restart() {
 #[test]
 fn the_bot_in_the_guide_plays_a_whole_game() {
     let server = TestServer::start();
-    let source = include_str!("../../docs/bots.md").split("```python\n").nth(1).unwrap().split("```").next().unwrap();
+    let source =
+        include_str!("../../../docs/bots.md").split("```python\n").nth(1).unwrap().split("```").next().unwrap();
     let url = format!("http://{}", server.address());
     let start = |()| {
         Command::new("python3")

@@ -103,7 +103,7 @@ fn a_full_history_takes_only_a_resignation() {
 #[test]
 fn the_manual_lists_every_error_code_under_its_status() {
     let document = TestServer::start().get("/openapi.json").ok();
-    let rows: Vec<_> = include_str!("../../docs/api.md").lines().collect();
+    let rows: Vec<_> = include_str!("../../../docs/api.md").lines().collect();
     let responses = document["components"]["responses"].as_object().unwrap();
     assert!(responses.len() > 10);
     for (status, response) in responses {

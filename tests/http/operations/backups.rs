@@ -30,7 +30,7 @@ fn backup_of(database: &Database) -> Vec<u8> {
 #[cfg(unix)]
 #[test]
 fn the_documented_commands_bring_a_lost_folder_back() {
-    let section = include_str!("../../docs/deployment.md").split("\n## Backup and restore\n").nth(1).unwrap();
+    let section = include_str!("../../../docs/deployment.md").split("\n## Backup and restore\n").nth(1).unwrap();
     let mut blocks = section.split("```sh\n").skip(1).map(|rest| rest.split("```").next().unwrap());
     let home = TempDir::new().unwrap();
     let mut run_next_block = || {

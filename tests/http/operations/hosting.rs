@@ -179,8 +179,9 @@ fn the_openapi_document_has_every_route_of_the_manual_and_no_other() {
             described.extend(served.then(|| format!("{method} {path}")));
         }
     }
-    let in_tables =
-        include_str!("../../docs/api.md").lines().filter_map(|line| line.strip_prefix("| `")?.split(['`', '?']).next());
+    let in_tables = include_str!("../../../docs/api.md")
+        .lines()
+        .filter_map(|line| line.strip_prefix("| `")?.split(['`', '?']).next());
     let documented = in_tables.filter(|cell| cell.contains(" /") && !cell.contains("/openapi"));
     assert_eq!(described, documented.map(String::from).collect());
     for reference in document.to_string().split("\"$ref\":\"#").skip(1) {

@@ -1,0 +1,11 @@
+//! Playing: moves, repeats, refusals, streams, help and tables.
+
+mod bulk;
+mod exports;
+mod help;
+mod live;
+mod playing;
+mod refusals;
+pub mod repeats;
+pub mod seating;
+mod tables;
