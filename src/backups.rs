@@ -29,7 +29,7 @@ impl BackupSchedule {
         Ok(Some(Self { backups, folder, every: settings.backup_every, keep: settings.backup_keep as usize }))
     }
 
-    /// Until it is dropped.
+    /// Writes backups on the schedule, until the future is dropped.
     pub(crate) async fn run(self, app: App) {
         tokio::time::sleep(self.time_to_first()).await;
         loop {
@@ -55,7 +55,8 @@ impl BackupSchedule {
         age.map_or(Duration::ZERO, |age| self.every.saturating_sub(age))
     }
 
-    /// Deletes only files with this database's mark, so that an empty one that took its place cannot wipe them out.
+    /// Writes a backup, and deletes old ones of this same database only, so that an empty replacement cannot wipe them
+    /// out.
     async fn back_up(&self, store: &Store) -> Result<PathBuf, Box<dyn std::error::Error + Send + Sync>> {
         let mark = format!("_{}", &hex::encode(store.secret("backup_mark").await?)[..8]);
         std::fs::create_dir_all(&self.folder)?;

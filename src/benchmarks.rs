@@ -14,7 +14,7 @@ use crate::service::views::GameView;
 
 const MAX_ENTRIES: usize = 200;
 
-/// The longest of a hundred games of seeded random moves.
+/// A game to measure with: the longest of a hundred games of seeded random moves.
 pub struct Sample {
     catalog: Catalog,
     played: Replay,
@@ -24,7 +24,7 @@ pub struct Sample {
 }
 
 impl Sample {
-    /// One for each built-in game, with its default options or its first level.
+    /// A sample of each built-in game, with its default options or its first level.
     pub fn all() -> Vec<Self> {
         let catalog = crate::cli::built_in_games();
         catalog.current().map(|kind| Self::of(&catalog, kind)).collect()
@@ -50,7 +50,7 @@ impl Sample {
         self.halfway.game().about().id
     }
 
-    /// The length of its history.
+    /// The number of entries in the sample's history.
     pub fn entries(&self) -> u64 {
         self.played.entries().len() as u64
     }

@@ -7,7 +7,7 @@ use crate::engine::{BoardId, MAX_BATCH, Visibility, json};
 use crate::service::cursor;
 use crate::service::players::names;
 
-/// Moves that can be read are within the limit, and read alike when they are written out again.
+/// Checks that parsed moves are within the limit, and parse alike when they are written out again.
 pub fn notation(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     for kind in crate::cli::built_in_games().current() {
@@ -20,7 +20,7 @@ pub fn notation(input: &[u8]) {
     }
 }
 
-/// The maps of a level file survive an export and an import.
+/// Checks that the maps of a level file survive an export and an import.
 pub fn level_file(input: &[u8]) {
     let ids = |file: &LevelFile<AnyMap>| {
         file.levels.iter().filter_map(|level| Some(level.map.as_ref().ok()?.id.clone())).collect::<Vec<_>>()
@@ -34,21 +34,21 @@ pub fn level_file(input: &[u8]) {
     }
 }
 
-/// An export is refused, or leads to a position that can be shown.
+/// Checks that an export is either refused, or leads to a position that can be shown.
 pub fn export(input: &[u8]) {
     if let Ok(end) = verify_export(&crate::cli::built_in_games(), input, Default::default()) {
         assert!(json::raw(&Visibility::of_seat(&end, Some(0)).state(&end)).get().starts_with(['{', 'n']));
     }
 }
 
-/// A chunk is refused, or gives entries that can be stored again.
+/// Checks that a stored chunk is either refused, or gives entries that can be stored again.
 pub fn chunk(input: &[u8]) {
     crate::store::check_chunk(input);
     // With the right checksum, so that the bytes behind it are read at all.
     crate::store::check_chunk(&[input, &crc32fast::hash(input).to_le_bytes()].concat());
 }
 
-/// Any text is refused as a cursor or read, and a cursor of another shape is never misread.
+/// Checks that any text is either refused or read as a cursor, and that another list's cursor is never misread.
 pub fn cursor(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     let _ = cursor::read::<crate::engine::GameId>("games", Some(&text));
@@ -57,12 +57,12 @@ pub fn cursor(input: &[u8]) {
     let _ = cursor::read::<(i64, String)>("packs", Some(&written));
 }
 
-/// A script's fields are refused, or give options that read alike twice and boards that are found by their ids.
+/// Checks that a script's fields are either refused, or give stable options and leaderboards that their ids find.
 pub fn manifest(input: &[u8]) {
     crate::scripts::fuzzing::check_manifest(&String::from_utf8_lossy(input));
 }
 
-/// A name that is accepted stays as it is when it is given again, and so does the id of a contest's board.
+/// Checks that an accepted name, and the id of a contest's leaderboard, stay the same when they are read again.
 pub fn name(input: &[u8]) {
     let text = String::from_utf8_lossy(input);
     if let Ok(name) = names::player_name(&text) {

@@ -2,9 +2,9 @@
 
 #[derive(Clone, Copy)]
 pub(crate) enum Priority {
-    /// For short jobs. Any lower, and every answer that wakes a request would interrupt the next job.
+    /// A slightly lower priority, for short jobs. Any lower, and every request that wakes would interrupt the next job.
     Reduced = 3,
-    /// Enough to make progress on a machine that is busy with play.
+    /// A low priority that still makes progress on a machine that is busy with play.
     Low = 10,
     Lowest = 19,
 }

@@ -16,7 +16,7 @@ use crate::service::{Error, RETRY_PAUSE, Service};
 use crate::store::{Access, Store};
 use crate::web;
 
-/// What is acknowledged is on disk already, so a database that hangs need not hold up the exit.
+/// How long the exit waits for the database to close. What is acknowledged is on disk already.
 const CLOSING_TIME: Duration = Duration::from_secs(3);
 
 /// Why a server cannot start, in one line that says what to do.
@@ -40,7 +40,7 @@ pub struct Server {
     backups: Option<BackupSchedule>,
     idle_expiry: Duration,
     keep_unranked: Option<Duration>,
-    /// The database could not take what is built in at the start, as on a full disk.
+    /// Whether the built-in levels and contest are still to be stored, as after a start on a full disk.
     is_unprepared: bool,
 }
 

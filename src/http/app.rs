@@ -28,7 +28,7 @@ pub(crate) struct App(Arc<Shared>);
 
 pub(crate) struct Shared {
     pub(crate) service: Service,
-    /// Cancelled when the server shuts down, which ends streams and waits.
+    /// A token that is cancelled when the server shuts down, which ends streams and waits.
     pub(crate) stopping: CancellationToken,
     pub(super) policy: Policy,
     pub(crate) site: Arc<Site>,
@@ -50,7 +50,7 @@ impl App {
         Ok(self.policy.admin_token.is(token) || admin_token::is_stored(&self.service.store, token).await?)
     }
 
-    /// Refuses what is for the admin, on a server that has none.
+    /// Refuses an admin route on a server that has no admin token at all.
     pub(crate) async fn check_has_admin(&self) -> Result<()> {
         if self.policy.admin_token.is_given() || admin_token::exists(&self.service.store).await? {
             return Ok(());

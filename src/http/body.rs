@@ -12,10 +12,10 @@ use crate::limits;
 use crate::service::{Code, Error, Result};
 
 const TIME_PER_MIB: Duration = Duration::from_secs(15);
-/// Such a body is read before its client is known, so only the connections bound them.
+/// The largest body that is read before its client is known, and so is bounded only by the number of connections.
 const SMALL_BYTES: u64 = 16 << 10;
 
-/// What a route takes as its body.
+/// The limits on one route's request body.
 #[derive(Clone, Copy)]
 pub(super) struct BodyLimit {
     pub(super) mebibytes: u32,
@@ -46,7 +46,7 @@ pub(super) async fn read_json<T: DeserializeOwned>(body: Body) -> Result<T> {
     })
 }
 
-/// Reserves memory as the body arrives, since announcing a length costs a client nothing.
+/// Reads a body, and reserves memory only as it arrives, since announcing a length costs a client nothing.
 pub(super) async fn read_bytes(mut body: Body, limit: BodyLimit) -> Result<Bytes> {
     let allowed = TIME_PER_MIB * limit.mebibytes;
     let mut deadline = None;

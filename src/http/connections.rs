@@ -26,22 +26,22 @@ use tokio_util::task::TaskTracker;
 use super::App;
 use crate::service::Error;
 
-/// For a new connection. Later requests have the keep-alive time.
+/// How long a new connection may take to send its first request. Later requests have the keep-alive time.
 const FIRST_REQUEST_TIME: Duration = Duration::from_secs(20);
 const SHUTDOWN_TIME: Duration = Duration::from_secs(4);
-/// Bounds a request's headers, and what is held for a stream whose reader is slow.
+/// A connection's buffer size, which bounds a request's headers and what is held for a slow reader.
 const BUFFER_BYTES: usize = 32 << 10;
 /// How long a refused client has to finish sending and read its answer.
 const REFUSAL_TIME: Duration = Duration::from_secs(1);
 const MAX_REFUSALS: usize = 256;
-/// A client that closes its sending side may be gone, or wait for its answer. A quick search ends within this time.
+/// How long a wait or search goes on after its client has closed its sending side, as `nc` does before the answer.
 const TIME_AFTER_HALF_CLOSE: Duration = Duration::from_millis(250);
 
 /// The other end of a request's connection.
 #[derive(Clone)]
 pub(super) struct Peer {
     pub(super) address: IpAddr,
-    /// Cancelled when the server stops, and shortly after the client has closed its sending side.
+    /// A token that is cancelled when the server stops, and shortly after the client has closed its sending side.
     pub(super) closing: CancellationToken,
 }
 
@@ -49,7 +49,7 @@ pub(super) struct Peer {
 struct Incoming<'a>(Mutex<ReadHalf<'a>>);
 
 impl Incoming<'_> {
-    /// It shares its task with hyper, which wakes it again once the bytes before the end are read.
+    /// Waits until the client has closed its sending side. hyper's reads wake the task, which the two share.
     async fn ended(&self) {
         poll_fn(|context| match self.0.lock().poll_peek(context, &mut ReadBuf::new(&mut [0])) {
             Poll::Ready(Ok(0) | Err(_)) => Poll::Ready(()),
@@ -147,8 +147,8 @@ async fn refuse(mut socket: TcpStream, refusal: Error) {
     close(socket).await;
 }
 
-/// Tells the client first, so that it sends no further request. Then it reads on, since closing with a refused body
-/// unread would reset the connection, and lose the client its response.
+/// Closes a connection gently. It reads on for a moment, since closing with an unread body would reset the connection,
+/// and the client would lose its response.
 async fn close(mut socket: TcpStream) {
     let _ = socket.shutdown().await;
     let _ = tokio::time::timeout(REFUSAL_TIME, tokio::io::copy(&mut socket, &mut tokio::io::sink())).await;

@@ -8,7 +8,7 @@ use url::{Position, Url};
 
 use crate::engine::text::quoted;
 
-/// With no origins listed, any may.
+/// The CORS layer that allows these origins, or any origin if none is listed.
 pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
     let allowed = if origins.is_empty() || origins.iter().any(|&text| matches!(text, "*" | "any")) {
         AllowOrigin::any()
@@ -25,7 +25,7 @@ pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
         .max_age(Duration::from_hours(2)))
 }
 
-/// An origin as browsers write it, since they are compared as text.
+/// Normalises an origin to how browsers write it, since origins are compared as text.
 fn read_origin(text: &str) -> Result<HeaderValue, String> {
     if text.contains('*') {
         return Err(format!(

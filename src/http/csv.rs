@@ -19,7 +19,7 @@ pub(super) fn one_page(page: &BoardPage) -> Result<Vec<u8>> {
     Ok([mark, &write([heading])?, &rows(page)?].concat())
 }
 
-/// The `first` page and all that follow it.
+/// Streams a leaderboard as CSV, from its `first` page to its end.
 pub(super) fn whole_board(rankings: Arc<Rankings>, query: BoardQuery, first: BoardPage) -> Result<Body> {
     // The day is fixed, since midnight may come during the download.
     let (BoardQuery { per, who, length, limit, .. }, date) =

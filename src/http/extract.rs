@@ -64,12 +64,12 @@ impl<S: Send + Sync, T: DeserializeOwned> FromRequestParts<S> for Params<T> {
     }
 }
 
-/// No name holds one, and not every database takes it as text.
+/// Refuses an address that holds a NUL character, which not every database takes as text.
 fn refuse_nul(encoded: &str) -> Result<()> {
     if encoded.contains("%00") { Err(Code::BadRequest.with("the address holds a NUL character")) } else { Ok(()) }
 }
 
-/// The most items on a page.
+/// The most items on one page of a list, from 1 to 1000.
 #[derive(Clone, Copy, ToSchema)]
 #[schema(value_type = u32, default = 20)]
 pub(super) struct Limit(pub(super) usize);
@@ -92,7 +92,7 @@ impl<'de> Deserialize<'de> for Limit {
     }
 }
 
-/// [`json::any_case`] for a value that may be left out.
+/// Reads an optional enum value in any letter case.
 pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
     source: D,
 ) -> Result<Option<T>, D::Error> {
@@ -102,14 +102,14 @@ pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
     Ok(Option::deserialize(source)?.map(|AnyCase(value)| value))
 }
 
-/// Tells a field that is null from one that is left out.
+/// Reads an optional field so that null, `Some(None)`, differs from a field that is left out, `None`.
 pub(super) fn nullable<'de, T: Deserialize<'de>, D: Deserializer<'de>>(
     source: D,
 ) -> Result<Option<Option<T>>, D::Error> {
     Option::deserialize(source).map(Some)
 }
 
-/// A moment in a query: in RFC 3339, or a day for its start in UTC.
+/// Reads a time in a query: in RFC 3339, or a day for its start in UTC.
 pub(super) fn moment<'de, D: Deserializer<'de>>(source: D) -> Result<Option<Timestamp>, D::Error> {
     // An offset's `+` arrives as a space unless the client has escaped it.
     let text = String::deserialize(source)?.trim().replace(' ', "+");
@@ -129,7 +129,7 @@ pub(super) fn flag<'de, D: Deserializer<'de>>(source: D) -> Result<bool, D::Erro
     }
 }
 
-/// A JSON string's text, or an integer's digits however many there are.
+/// Reads a field that may be a JSON string or an integer of any length, as text.
 pub(super) fn text_of(field: &str, value: &RawValue) -> Result<String> {
     let digits = value.get().strip_prefix('-').unwrap_or(value.get());
     if digits.bytes().all(|mark| mark.is_ascii_digit()) {

@@ -19,7 +19,7 @@ use crate::engine::json::word;
 use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Result};
 
-/// How an answer is written.
+/// Whether an answer is JSON or plain text.
 #[derive(Clone, Copy, PartialEq, Eq, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Format {
@@ -31,14 +31,15 @@ pub(super) enum Format {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct FormatParams {
-    /// `text` gives plain text, as `Accept: text/plain` does.
+    /// The answer's format. `text` gives plain text, as `Accept: text/plain` does.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Format>,
 }
 
 impl Format {
-    /// Text only for a client that likes it better than JSON; many libraries list both.
+    /// The format that `Accept` asks for. It is text only if that is liked better than JSON, since many libraries list
+    /// both.
     pub(super) fn accepted(headers: &HeaderMap) -> Self {
         let is_text = liking(headers, names::TEXT, names::PLAIN) > liking(headers, names::APPLICATION, names::JSON);
         if is_text { Self::Text } else { Self::Json }
@@ -60,7 +61,7 @@ fn liking(headers: &HeaderMap, ty: Name, subty: Name) -> Option<(f32, u8)> {
     ranges.max_by_key(|&(_, exactness)| exactness).filter(|&(weight, _)| weight > 0.0)
 }
 
-/// For routes whose only parameter is `format`.
+/// Reads the format from the query, on routes that have no other parameter, or else from `Accept`.
 impl<S: Send + Sync> FromRequestParts<S> for Format {
     type Rejection = Error;
 
@@ -82,7 +83,7 @@ impl FromRequestParts<App> for GameFormat {
 }
 
 impl GameFormat {
-    /// The answer to a write, which has succeeded even if its board cannot be drawn.
+    /// Writes a game as the answer to a write, which has succeeded even if its board cannot be drawn.
     pub(super) async fn show(&self, game: &GameView) -> Response {
         match self.0 {
             Format::Json => Json(game).into_response(),
@@ -91,7 +92,7 @@ impl GameFormat {
     }
 }
 
-/// The board, then one `name: value` line for each fact, which a shell script can pick out.
+/// A text answer: the drawn board, then one `name: value` line for each fact, which a shell script can pick out.
 pub(super) fn with_facts(mut text: String, game: &GameView) -> Response {
     let rejected = game.rejected.as_ref().and_then(Option::as_ref);
     let facts = [

@@ -35,7 +35,7 @@ use middleware::Zone;
 
 /// What is served beside the API.
 pub(crate) struct Pages {
-    /// They count against rate limits as the API does, and answer unknown addresses too.
+    /// The HTML pages, which count against rate limits as the API does, and answer unknown addresses too.
     pub(crate) pages: Router<App>,
     pub(crate) assets: Router<App>,
 }

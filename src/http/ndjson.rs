@@ -17,9 +17,9 @@ use crate::service::history::Lines;
 use crate::service::{Error, Result, catching_panics};
 
 const PIECE_BYTES: usize = 64 << 10;
-/// A piece is sent after this long however short it is, so that the time spent is charged and paced.
+/// The longest time that lines are gathered before they are sent, so that the time spent is charged and paced.
 const PIECE_TIME: Duration = Duration::from_millis(100);
-/// Lets the last line reach the socket before the connection is cut.
+/// The pause that lets a broken stream's last line reach the socket before the connection is cut.
 const FLUSH_TIME: Duration = Duration::from_millis(100);
 
 enum Progress {

@@ -41,7 +41,7 @@ impl FixedToken {
         self.0.is_some()
     }
 
-    /// Hashes are compared, so the time that this takes tells nothing about the token.
+    /// Whether `token` is the operator's. Hashes are compared, so the time that this takes tells nothing about it.
     pub(super) fn is(&self, token: &str) -> bool {
         self.0.is_some_and(|hash| hash == <[u8; 32]>::from(Sha256::digest(token)))
     }

@@ -35,7 +35,7 @@ pub(super) fn created(location: String, body: impl IntoResponse) -> Response {
     (StatusCode::CREATED, [(header::LOCATION, location)], body).into_response()
 }
 
-/// A file that browsers ask about each time, so that they never have a mixture of old and new ones.
+/// Serves a file that browsers must revalidate each time, so that they never mix old and new files.
 pub(crate) fn revalidated(
     request: &HeaderMap,
     sha256: [u8; 32],

@@ -11,12 +11,12 @@ use crate::service::{DEFAULT_CONNECTIONS, ServiceSettings};
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Signups {
-    /// Anyone.
+    /// Anyone can become a player.
     #[default]
     Open,
-    /// Those whom the OpenID provider or the admin sends.
+    /// New players come only from the OpenID provider or the admin.
     SignedIn,
-    /// Those whom the admin makes.
+    /// Only the admin makes new players.
     Closed,
 }
 
@@ -29,7 +29,7 @@ pub enum Signups {
 #[derive(Clone)]
 #[non_exhaustive]
 pub struct Settings {
-    /// A path, a `sqlite:` URL or a `postgres://` URL.
+    /// The database: a path, a `sqlite:` URL or a `postgres://` URL.
     pub database: String,
     /// Requests a second for one player, or one address without a token. 0 lifts every rate limit
     /// and the daily cap on rated games, and lets one client use the whole of each bound instead of a quarter.
@@ -52,9 +52,9 @@ pub struct Settings {
     pub database_connections: u32,
     /// The folder for backups on a schedule, which only SQLite has.
     pub backup_dir: Option<PathBuf>,
-    /// The time between those backups.
+    /// The time between scheduled backups.
     pub backup_every: Duration,
-    /// How many of them are kept.
+    /// How many scheduled backups are kept.
     pub backup_keep: u32,
     /// How long a game may lie idle before it finishes as abandoned.
     pub idle_expiry: Duration,
@@ -70,9 +70,9 @@ pub struct Settings {
     pub signups: Signups,
     /// The URL of an OpenID Connect provider, which adds "Sign in" to the pages.
     pub oidc_issuer: Option<String>,
-    /// This server's id at that provider.
+    /// This server's client id at the OpenID provider.
     pub oidc_client_id: Option<String>,
-    /// Its secret there, unless it is a public client.
+    /// This server's client secret at the OpenID provider, unless it is a public client.
     pub oidc_client_secret: Option<String>,
     /// How long a finished game that is on no leaderboard is kept. `None` is for ever.
     pub keep_unranked: Option<Duration>,

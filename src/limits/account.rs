@@ -10,13 +10,13 @@ use tokio::sync::Semaphore;
 
 use super::{Client, Error, Resource, Result};
 
-/// Past this, the quietest clients are forgotten, which only gives them a full burst again.
+/// The most clients whose accounts are kept. Forgetting a quiet one only gives them a full burst again.
 const REMEMBERED_CLIENTS: usize = 50_000;
 
 type PerResource<T> = [T; Resource::ALL.len()];
 
 pub(super) struct Account {
-    /// What is left of each share.
+    /// What the client has left of their share of each resource.
     pub(super) shares: PerResource<Semaphore>,
     pub(super) requests: Debt,
     pub(super) signups: Debt,
@@ -54,7 +54,7 @@ struct KeepInUse;
 impl Lifecycle<Client, Arc<Account>> for KeepInUse {
     type RequestState = ();
 
-    /// Forgetting a client who holds permits would give them a second share.
+    /// Keeps the account of a client who holds permits, since a new one would give them a second share.
     fn is_pinned(&self, _: &Client, account: &Arc<Account>) -> bool {
         Arc::strong_count(account) > 1
     }
@@ -62,9 +62,9 @@ impl Lifecycle<Client, Arc<Account>> for KeepInUse {
 
 pub(super) struct Rate {
     pub(super) what: &'static str,
-    /// The time in which one use is paid off; zero for no limit.
+    /// The time that one use adds to a client's debt; zero for no limit.
     pub(super) price: Duration,
-    /// How far ahead of their payments a client may be.
+    /// The largest debt, as a time, at which a client is still served.
     pub(super) credit: Duration,
 }
 
@@ -83,7 +83,7 @@ impl Rate {
     }
 }
 
-/// When a client will have paid off all that they have used.
+/// A client's use of a rate limit, kept as the time at which the rate will have paid it all off.
 pub(super) struct Debt(Mutex<Instant>);
 
 impl Debt {
@@ -91,7 +91,7 @@ impl Debt {
         Self(Mutex::new(now))
     }
 
-    /// Counts one use, unless that would pass the credit.
+    /// Adds one use to the debt, unless that would take it past the rate's credit.
     pub(super) fn admit(&self, rate: &Rate, now: Instant) -> Result<()> {
         let mut paid_off_at = self.0.lock();
         let with_this = now.max(*paid_off_at) + rate.price;
@@ -100,7 +100,7 @@ impl Debt {
         Ok(())
     }
 
-    /// Counts a cost of any size, unless the credit is passed already.
+    /// Adds a cost of any size to the debt, unless it is past the rate's credit already.
     pub(super) fn spend(&self, rate: &Rate, cost: Duration, now: Instant) -> Result<()> {
         let mut paid_off_at = self.0.lock();
         rate.check(*paid_off_at, now)?;
@@ -108,7 +108,7 @@ impl Debt {
         Ok(())
     }
 
-    /// Counts a cost that has arisen already, and gives all that is then owed.
+    /// Adds a cost that has arisen already to the debt, and gives all that is then owed.
     pub(super) fn charge(&self, cost: Duration, now: Instant) -> Duration {
         let mut paid_off_at = self.0.lock();
         *paid_off_at = now.max(*paid_off_at) + cost;

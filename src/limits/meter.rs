@@ -16,14 +16,14 @@ use super::{Client, Holder, Permit, Resource, Result, SMALL_REQUEST_BYTES, catch
 use crate::engine::PlayerId;
 
 const BYTES_PER_SECOND: f64 = (32 << 20) as f64;
-/// Work that takes no longer is covered by the price of a request.
+/// The working time that a request's price covers. Only more than this is charged.
 const ORDINARY_WORK: Duration = Duration::from_micros(500);
-/// A read that takes longer has more likely met a database that is away.
+/// The most time that one read is charged. A longer one has more likely met a database that is away.
 const HIGHEST_READ_COST: Duration = Duration::from_millis(500);
 const LONGEST_WAIT_TO_READ: Duration = Duration::from_secs(5);
-/// For a download that has not begun. One that has waits for as long as it takes.
+/// How long a download waits for memory before it begins. Once begun, it waits for as long as it takes.
 const LONGEST_WAIT_FOR_MEMORY: Duration = Duration::from_secs(30);
-/// A download asks again and again, since a place in the semaphore's queue would refuse everyone behind it.
+/// The pause between a download's tries for memory. It does not queue, which would refuse everyone behind it.
 const MEMORY_RETRY_PAUSE: Duration = Duration::from_millis(50);
 
 tokio::task_local! {
@@ -43,7 +43,7 @@ pub(crate) struct Meter {
 #[derive(Default)]
 struct Memory {
     reserved: usize,
-    /// Empty while the request is small.
+    /// The permits for the reserved memory. A small request needs none.
     permits: Vec<Permit>,
     is_for_read: bool,
     waits: bool,
@@ -108,7 +108,7 @@ impl Meter {
         }
     }
 
-    /// Holds a worker's permit only while `work` is polled, never while it waits.
+    /// Runs `work` on a worker thread, and holds that thread's permit only while `work` is polled.
     async fn run_in_turns<F: Future>(self: Arc<Self>, mut work: Pin<Box<F>>, main_runtime: Handle) -> F::Output {
         loop {
             let permit = self.holder.wait_for(Resource::Workers).await;
@@ -132,7 +132,7 @@ impl Meter {
         poll
     }
 
-    /// Holds just `bytes` of memory from here on.
+    /// Changes the request's reserved memory to exactly `bytes`.
     pub(crate) fn keep_only(&self, bytes: usize) -> Result<()> {
         self.resize(&mut self.memory.lock(), bytes)
     }
@@ -156,7 +156,7 @@ impl Meter {
         Ok(())
     }
 
-    /// A download that has not begun waits as a download and not as a read, which pages would have to queue behind.
+    /// Whether a download may go on waiting for memory. It gives up its read permit, which pages would queue for.
     fn may_wait(&self, memory: &mut Memory) -> bool {
         if self.reading.lock().is_some() {
             let Ok(permit) = self.holder.take(Resource::Downloads, 1) else { return false };
@@ -237,12 +237,12 @@ pub(crate) async fn reserve_anew_and_offload(bytes: usize) -> Result<()> {
     reserve_and_offload(bytes).await
 }
 
-/// From here on the running request, a download, waits for memory and is not refused it.
+/// Makes the running request, a download, wait for memory from here on in place of being refused it.
 pub(crate) fn wait_for_memory() {
     let _ = CURRENT.try_with(|meter| meter.memory.lock().waits = true);
 }
 
-/// One of `resource` for the running request, or a refusal at once.
+/// Takes one unit of `resource` for the running request, or refuses at once.
 pub(crate) fn permit(resource: Resource) -> Result<Option<Permit>> {
     permits(resource, 1)
 }
@@ -267,24 +267,24 @@ pub(crate) fn check_debt() -> Result<()> {
     spend(0)
 }
 
-/// Gives back what was spent on work that was not done.
+/// Gives the running request's client back the price of `requests` whose work was not done.
 pub(crate) fn refund(requests: usize) {
     let _ = CURRENT.try_with(|meter| {
         meter.holder.account.as_ref().inspect(|account| account.requests.refund(meter.price_of(requests)));
     });
 }
 
-/// For a read that is about to wait, which costs nothing.
+/// Gives up the running request's read permit before it waits, so that the wait costs nothing.
 pub(crate) fn end_read() {
     let _ = CURRENT.try_with(|meter| meter.end_read());
 }
 
-/// For work that another thread did for the running request.
+/// Charges the running request for time that another thread worked for it.
 pub(crate) fn charge_work(time: Duration) {
     let _ = CURRENT.try_with(|meter| meter.charge_work(time));
 }
 
-/// Tells the running request's client from any other, if they have only a share.
+/// A number that stands for the running request's client; `None` for a client without limits.
 pub(crate) fn client_key() -> Option<u64> {
     CURRENT.try_with(|meter| Some(Arc::as_ptr(meter.holder.account.as_ref()?).addr() as u64)).ok()?
 }
@@ -301,7 +301,7 @@ pub(crate) fn charge_bytes(bytes: usize) {
     let _ = CURRENT.try_with(|meter| meter.charge_bytes(bytes, false));
 }
 
-/// Counts work as this many more requests, when it is too late to refuse it.
+/// Charges the running request's client for this many more requests, when it is too late to refuse the work.
 pub(crate) fn charge(requests: usize) {
     let _ = CURRENT.try_with(|meter| {
         meter.holder.account.as_ref().map(|account| account.requests.charge(meter.price_of(requests), Instant::now()))

@@ -30,7 +30,7 @@ pub(crate) use meter::{
 pub(crate) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
 pub(crate) use permit::Permit;
 pub(crate) use searches::search;
-pub(crate) use storage::{charge_storage, spend_storage};
+pub(crate) use storage::{charge_storage, refund_storage, spend_storage};
 
 use crate::engine::PlayerId;
 use account::{Account, Accounts, Rate};
@@ -38,18 +38,18 @@ use error::catching_panics;
 use permit::Holder;
 use workers::Workers;
 
-/// A request that needs no more is bounded by its connection alone, and stays on the threads that serve requests.
+/// The most memory of a small request, which needs no permit and stays on the threads that serve requests.
 pub(crate) const SMALL_REQUEST_BYTES: usize = 32 << 10;
 const MEMORY_BYTES: usize = 256 << 20;
 const WRITES: usize = 8192;
 const READS: usize = 1024;
-/// Far under a quarter, since the database has few connections for them.
+/// The most reads at once for one client. It is small, since the database has few connections for them.
 const READS_PER_CLIENT: usize = 4;
 const DOWNLOADS: usize = 256;
 const QUEUED_SEARCHES_PER_THREAD: usize = 32;
 const SMALL_SEARCHES_PER_THREAD: usize = 4;
 
-/// What the operator can set.
+/// The limits that the operator can set.
 #[derive(Clone, Copy)]
 pub(crate) struct LimitSettings {
     /// Requests a second for one client. 0 lifts every rate and every share.
@@ -63,7 +63,7 @@ pub(crate) struct LimitSettings {
 }
 
 impl LimitSettings {
-    /// For work that serves no clients.
+    /// Settings without limits, for commands that serve no clients.
     pub(crate) const OFFLINE: Self = Self {
         rate_limit: 0,
         signup_limit: 0,
@@ -91,9 +91,9 @@ pub(crate) enum Resource {
     Connections,
     /// Event streams and waiting requests.
     Streams,
-    /// The bytes of requests that are not small.
+    /// The bytes of memory that large requests hold.
     Memory,
-    /// The part of those that uploads and other writes may hold, so that some is always left for pages.
+    /// The memory that large writes hold. It is less than all, so that some is always left for pages.
     WriteMemory,
     /// Bulk exports, and other downloads that wait for memory. Their buffers are in use meanwhile.
     Downloads,
@@ -106,7 +106,7 @@ pub(crate) enum Resource {
     /// Searches that run or wait.
     Searches,
     SearchThreads,
-    /// For a first try with little memory, while the search threads are taken.
+    /// Extra threads on which a search first runs with little memory, while the search threads are taken.
     SmallSearchThreads,
 }
 
@@ -125,7 +125,7 @@ impl Resource {
         Self::SmallSearchThreads,
     ];
 
-    /// Completes "too many".
+    /// The words that follow "too many" in a refusal for this resource.
     fn excess(self) -> &'static str {
         match self {
             Self::Connections => "connections are open",
@@ -149,9 +149,9 @@ impl Resource {
 
 struct Bound {
     total: usize,
-    /// The most that one client holds.
+    /// The most of the resource that one client may hold.
     share: usize,
-    /// The most that the guests of one address hold together.
+    /// The most of the resource that the guests of one address may hold together.
     guests_share: usize,
     free: Semaphore,
 }
@@ -179,12 +179,12 @@ impl Bound {
 }
 
 pub(crate) struct Limits {
-    /// By [`Resource`].
+    /// The bound of each [`Resource`], at its index.
     bounds: [Bound; Resource::ALL.len()],
     requests: Rate,
     signups: Rate,
     storage_limit: u64,
-    /// `None` if rates and shares are lifted.
+    /// The clients' accounts; `None` if rates and shares are lifted.
     accounts: Option<Accounts>,
     workers: Workers,
 }
@@ -208,12 +208,13 @@ impl Limits {
         Meter::new(self.holder(client))
     }
 
-    /// The same for a guest, or someone without a token. Guests cost nothing to make, so their address has a share too.
+    /// The meter of a request by a guest or without a token. Guests cost nothing to make, so their address has a share
+    /// too.
     pub(crate) fn guest_meter(self: &Arc<Self>, client: Client, address: IpAddr) -> Arc<Meter> {
         Meter::new(Holder { guests: self.account(Client::Guests(address)), ..self.holder(Some(client)) })
     }
 
-    /// A connection from `address`, or with `None` from a trusted proxy.
+    /// Takes a permit for a connection from `address`, or with `None` from a trusted proxy.
     pub(crate) fn admit_connection(self: &Arc<Self>, address: Option<IpAddr>) -> Result<Permit> {
         self.holder(address.map(Client::Address)).take(Resource::Connections, 1)
     }

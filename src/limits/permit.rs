@@ -8,17 +8,17 @@ use tokio::sync::Semaphore;
 use super::account::Account;
 use super::{Limits, Resource, Result};
 
-/// Someone who takes permits.
+/// The client for whom permits are taken, with the accounts that they count against.
 #[derive(Clone)]
 pub(super) struct Holder {
     pub(super) limits: Arc<Limits>,
     pub(super) account: Option<Arc<Account>>,
-    /// That of the address, for a guest.
+    /// The shared account of the guests of the client's address, if the client is one of them.
     pub(super) guests: Option<Arc<Account>>,
 }
 
 impl Holder {
-    /// What is free of the holder's own share, of that of their address's guests, and of the whole.
+    /// The three semaphores that a permit draws on: the client's share, their address's share, and the server's bound.
     fn free(&self, resource: Resource) -> [Option<&Semaphore>; 3] {
         let [own, guests] =
             [&self.account, &self.guests].map(|account| Some(&account.as_ref()?.shares[resource as usize]));
@@ -31,7 +31,7 @@ impl Holder {
         Ok(permit)
     }
 
-    /// Queues behind the client's own requests first, so that those do not queue ahead of other clients'.
+    /// Waits for a permit. A client's requests queue for their own share first, and so not ahead of other clients'.
     pub(super) async fn wait_for(&self, resource: Resource) -> Permit {
         let mut taken = Vec::new();
         for free in self.free(resource).into_iter().flatten() {
@@ -41,7 +41,7 @@ impl Holder {
         Permit { holder: self.clone(), resource, amount: 1 }
     }
 
-    /// The same, for no longer than `timeout`.
+    /// Waits for a permit for no longer than `timeout`.
     pub(super) async fn wait_at_most(&self, resource: Resource, timeout: Duration) -> Result<Permit> {
         if let Ok(permit) = self.take(resource, 1) {
             return Ok(permit);
@@ -58,7 +58,7 @@ pub(crate) struct Permit {
 }
 
 impl Permit {
-    /// Takes more or gives some back. After a refusal the amount is as before.
+    /// Changes the permit's amount. After a refusal the amount is as before.
     pub(super) fn resize(&mut self, amount: usize) -> Result<()> {
         let (resource, free) = (self.resource, self.holder.free(self.resource));
         if amount > self.amount {

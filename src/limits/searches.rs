@@ -12,10 +12,8 @@ const BYTES_PER_SEARCH: usize = 240_000_000;
 const BYTES_PER_SMALL_SEARCH: usize = 24_000_000;
 const LONGEST_WAIT: Duration = Duration::from_secs(30);
 
-/// Runs `work` with `time` to spend. Dropping the future spends its budget at once.
-///
-/// While the search threads are taken, it first runs beside them with little memory, and the system lets them all
-/// take turns. It waits for one only if what it finds so is not `is_final`.
+/// Runs a search for up to `time`, and ends it at once if the future is dropped. While the search threads are taken, it
+/// first runs beside them with little memory, and waits for one of them only if that result is not `is_final`.
 pub(crate) async fn search<T: Send + 'static>(
     mut time: Duration,
     work: impl FnOnce(&Budget) -> T + Clone + Send + 'static,
@@ -25,7 +23,8 @@ pub(crate) async fn search<T: Send + 'static>(
     if let Ok(thread) = permit(Resource::SearchThreads) {
         return run(thread, BYTES_PER_SEARCH, time, work).await;
     }
-    let (thread, started) = (wait_for_permit(Resource::SmallSearchThreads, LONGEST_WAIT).await?, Instant::now());
+    let thread = wait_for_permit(Resource::SmallSearchThreads, LONGEST_WAIT).await?;
+    let started = Instant::now();
     let found = run(thread, BYTES_PER_SMALL_SEARCH, time, work.clone()).await?;
     time = time.saturating_sub(started.elapsed());
     if time.is_zero() || is_final(&found) {

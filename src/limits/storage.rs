@@ -7,11 +7,11 @@ use super::{Holder, Result, current};
 
 const DAY: Duration = Duration::from_hours(24);
 const RATE: Rate = Rate { what: "bytes stored in a day (the storage limit)", price: Duration::ZERO, credit: DAY };
-/// One guest may take this part of what their address may.
+/// One guest may store the storage limit of their address divided by this.
 const PARTS_FOR_GUESTS: u32 = 4;
 
 impl Holder {
-    /// Each debt that `bytes` add to, and by how much.
+    /// The storage debts that `bytes` add to, each with the amount.
     fn storage_costs(&self, bytes: usize) -> impl Iterator<Item = (&Debt, Duration)> {
         // Capped, so that one large write under a small limit bars its client for a day and no longer.
         let cost =
@@ -34,10 +34,16 @@ pub(crate) fn spend_storage(bytes: usize) -> Result<()> {
     Ok(())
 }
 
-/// Counts bytes that must not be refused.
+/// Counts bytes against the storage limit, for a write that must not be refused.
 pub(crate) fn charge_storage(bytes: usize) {
     let Some(meter) = current() else { return };
     for (debt, cost) in meter.holder.storage_costs(bytes) {
         debt.charge(cost, Instant::now());
     }
+}
+
+/// Gives back what was counted for a write that lost a race, and so stored nothing.
+pub(crate) fn refund_storage(bytes: usize) {
+    let Some(meter) = current() else { return };
+    meter.holder.storage_costs(bytes).for_each(|(debt, cost)| debt.refund(cost));
 }

@@ -97,6 +97,15 @@ async fn a_guest_stores_a_quarter_of_what_their_address_or_another_player_does()
     assert_eq!(counts, [91, 999, 23, 23, 23, 22, 0, 23]);
 }
 
+#[tokio::test]
+async fn a_write_that_lost_a_race_counts_only_once() {
+    let twice = |_: &u32| {
+        let lost = spend_storage(11).map(|()| refund_storage(11));
+        lost.and_then(|()| spend_storage(11)).is_ok()
+    };
+    assert_eq!(limits(500).meter(player(0)).run(async move { (0..999).take_while(twice).count() }).await.unwrap(), 91);
+}
+
 #[test]
 fn without_a_rate_limit_there_are_no_shares() {
     assert!(limits(0).holder(player(0)).take(Resource::Streams, 40).is_ok());

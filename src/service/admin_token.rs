@@ -7,10 +7,10 @@ use super::players::TOKEN_PREFIX;
 use crate::store::{self, Location, OpenError, Store};
 
 const NAME: &str = "admin_token";
-/// Spares the database a lookup for any other token.
+/// What an admin token has after its prefix, which spares the database a lookup for any other token.
 const MARK: &str = "admin.";
 
-/// Makes a token, and ends the last one made so.
+/// Makes and stores a new admin token, which ends the last stored one.
 pub(crate) async fn replace(database: &Location) -> Result<String, OpenError> {
     let token = format!("{TOKEN_PREFIX}{MARK}{}", hex::encode(rand::random::<[u8; 24]>()));
     store::replace_server_value(database, NAME, &Sha256::digest(&token)).await.map(|()| token)

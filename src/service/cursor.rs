@@ -30,7 +30,7 @@ pub(crate) fn read<K: DeserializeOwned>(list: &str, cursor: Option<&str>) -> Res
         .transpose()
 }
 
-/// Text in a key. Anyone can make a cursor up, and not every database takes a NUL.
+/// Text in a cursor's key, without a NUL character. Anyone can make a cursor up, and not every database takes one.
 #[derive(Default, Deserialize)]
 #[serde(try_from = "String")]
 pub(super) struct Text(pub(super) String);

@@ -15,7 +15,7 @@ use crate::model::{Erasure, GameFilter, PackFilter, PlayerChange};
 use crate::store::{ContestChange, Deletion, PackChange, Store, StoreError, Write};
 
 const GAMES_PER_STEP: usize = 64;
-/// A step ends early once its games have this many entries.
+/// The number of history entries at which one step of a deletion takes no further game.
 const ENTRIES_PER_STEP: Version = 20_000;
 const RANKED_GAMES_PER_STEP: usize = 16;
 const ERASURES_AT_ONCE: usize = 8;
@@ -25,7 +25,7 @@ pub(crate) struct Deletions {
     rankings: Arc<Rankings>,
     store: Store,
     clock: Clock,
-    /// Held while pending erasures are worked on, so that one server does not do each twice.
+    /// A lock that is held while pending erasures are worked on, so that one server does not do each twice.
     erasing: Mutex<()>,
     deleting_contests: Mutex<()>,
 }
@@ -99,7 +99,7 @@ impl Deletions {
         }
     }
 
-    /// For games that have no entries, and can earn none.
+    /// Deletes games that have no leaderboard entries and can earn none, in small steps.
     async fn delete_unranked(&self, mut games: &[(GameId, Version)]) -> Result<()> {
         while !games.is_empty() {
             let mut entries = 0;
@@ -123,7 +123,7 @@ impl Deletions {
         Ok(())
     }
 
-    /// Waits for what follows a ban.
+    /// Waits until a banned player has left their tables and resigned their games with others.
     pub(crate) async fn wait_for_ban(&self, player: PlayerId) {
         wait_up_to(REQUEST_WAIT, self.finish_erasure(player, false)).await;
     }
@@ -155,7 +155,7 @@ impl Deletions {
         Ok(self.store.write(Write::EndErasure(player, purge)).await?)
     }
 
-    /// Waiting tables come first, since one may be dealt meanwhile.
+    /// Takes a player out of all games with others. Waiting tables come first, since one may be dealt meanwhile.
     async fn leave_tables(&self, player: PlayerId) -> Result<()> {
         let (filter, mut last) =
             (GameFilter { player: Some(player), status: Some(Status::Waiting), ..GameFilter::default() }, None);
@@ -171,7 +171,7 @@ impl Deletions {
         Ok(())
     }
 
-    /// A game that refuses the command, or cannot be loaded, is passed over.
+    /// Runs a command in a player's name. A game that refuses it, or cannot be loaded, is passed over.
     async fn act_for(&self, player: PlayerId, game: GameId, command: Command) -> Result<()> {
         let act =
             async { self.commands.write(&self.commands.games.get(game).await?, Some(player), command, None).await };

@@ -17,12 +17,12 @@ use crate::store::Store;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 #[non_exhaustive]
 pub enum Assists {
-    /// Unless that could help in a ranked game or a contest.
+    /// The server helps, unless that could be of use in a ranked game or a contest.
     #[default]
     Fair,
-    /// Wherever it can.
+    /// The server helps wherever it can.
     All,
-    /// Never.
+    /// The server never helps.
     None,
 }
 
@@ -42,7 +42,7 @@ pub(crate) struct HelpPolicy {
     assists: Assists,
     schedule: Arc<Schedule>,
     store: Store,
-    /// Those of a contest's levels, by its secret, which its periods share and no other contest has.
+    /// The fingerprints of each contest's levels, by the contest's secret, which only its own periods share.
     fingerprints: WeightedCache<Vec<u8>, Arc<HashSet<String>>>,
 }
 
@@ -51,17 +51,18 @@ impl HelpPolicy {
         Self { assists, schedule, store, fingerprints: weighted_cache(8 << 20, |all| 100 * all.len() as u64 + 100) }
     }
 
-    /// Whatever searches asks again before it answers, since a contest may have opened meanwhile.
+    /// Refuses help that is not allowed in a game. A search asks again before it answers, since a contest may have
+    /// opened.
     pub(super) async fn check(&self, game: &Game) -> Result<()> {
         self.refusal(&*game.kind, Some(game)).await?.map_or(Ok(()), |refusal| Err(Error::HelpRefused(refusal)))
     }
 
-    /// The bots of a game in Rust move at random, which is no help.
+    /// Refuses a script's bot where help is not allowed. The bots of a game in Rust move at random, which is no help.
     pub(super) async fn check_bot(&self, game: &Game) -> Result<()> {
         if game.is_scripted() { self.check(game).await } else { Ok(()) }
     }
 
-    /// Without a `game`, that of a rule for the whole kind.
+    /// The rule that refuses help in `game`, or without a game one that holds for the whole kind.
     pub(crate) async fn refusal(&self, kind: &dyn AnyKind, game: Option<&Game>) -> Result<Option<HelpRefusal>> {
         match self.assists {
             Assists::All => return Ok(None),
@@ -102,7 +103,7 @@ impl HelpPolicy {
     }
 }
 
-/// A ranked game's position can be copied as an option, or by its seed where that is open.
+/// Whether a game could be a copy of a ranked game's position, made through an option or through an open seed.
 fn may_copy_a_ranked_game(game: &Game) -> bool {
     let has_own_position = match game.setup.plays_for(Help::default()) {
         Err(Unranked::CustomStart) => true,
@@ -112,7 +113,7 @@ fn may_copy_a_ranked_game(game: &Game) -> bool {
     game.about().has_chance && (has_own_position || game.origin.seed_chosen && game.about().has_open_seed)
 }
 
-/// Free text is the only option in which a script can take a position.
+/// Whether a script's game has free text of the client's own in an option, the only way to give it a position.
 fn has_own_text(game: &Game) -> bool {
     let (schema, chosen) = (game.kind.options_schema(), serde_json::from_str(game.options.get()));
     let is_own = |(name, value): (String, Value)| {

@@ -59,7 +59,7 @@ use views::GameViews;
 
 pub(crate) type Result<T, E = Error> = std::result::Result<T, E>;
 
-/// What the operator offers players.
+/// The operator's settings that concern the service.
 #[derive(Default)]
 pub(crate) struct ServiceSettings {
     /// The ids of the kinds that take new games; empty for all.
@@ -154,14 +154,14 @@ impl Service {
         }
     }
 
-    /// Stores what is built in, and what an earlier release left out. It can be run again.
+    /// Stores the built-in levels and contest, and fills in what an earlier release left out. It can be run again.
     pub(crate) async fn prepare(&self) -> Result<()> {
         self.levels.install_starters().await?;
         self.store.upgrade().await?;
         self.contests.start_daily_challenge().await
     }
 
-    /// All that the server does by itself, until this is dropped.
+    /// Runs all that the server does by itself, until the future is dropped.
     pub(crate) async fn run_jobs(&self, idle_expiry: Duration, keep_unranked: Option<Duration>) {
         const PAUSE: Duration = Duration::from_secs(1);
         let retention = async {

@@ -5,14 +5,14 @@ use utoipa::ToSchema;
 
 use super::{Result, cursor};
 
-/// A page of a list ends early once it is this long.
+/// The size at which a page of a list ends early.
 pub(super) const PAGE_BYTES: usize = 4 << 20;
 
 /// One page of a list.
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Page<T> {
     pub(crate) items: Vec<T>,
-    /// Send it as `cursor` for the next page; null on the last.
+    /// The `cursor` to send for the next page; null on the last page.
     pub(crate) next_cursor: Option<String>,
 }
 
@@ -34,7 +34,7 @@ impl<T> Page<T> {
         }))
     }
 
-    /// A page from up to `limit + 1` items, of which the last only shows that there are more.
+    /// Makes a page from up to `limit + 1` items, of which the last only shows that there are more.
     pub(crate) fn cut(mut items: Vec<T>, limit: usize, cursor_after: impl FnOnce(&T) -> String) -> Self {
         let has_more = items.len() > limit;
         items.truncate(limit);

@@ -11,15 +11,15 @@ use super::{Clock, Error, Missing, Result};
 use crate::model::{Contest, ContestOrSeries, ContestStage, ContestStatus, Series};
 use crate::store::{ContestChange, Store, StoreError, Write};
 
-/// The length of `-YYYY-MM-DD`.
+/// The length of `-YYYY-MM-DD`, with which the id of a repeating contest's period ends.
 const DAY_SUFFIX: usize = 11;
 
 pub(crate) struct Schedule {
     store: Store,
     clock: Clock,
-    /// By the store's revision, and the id.
+    /// The contests that were looked up lately, by the store's revision and their id.
     cache: Cache<(u64, String), Option<ContestOrSeries>>,
-    /// Those that have not closed, by the store's revision and their kind.
+    /// The contests that have not closed, by the store's revision and their kind.
     sealed: Cache<(u64, &'static str), Arc<[ContestOrSeries]>>,
 }
 
@@ -28,7 +28,7 @@ pub(crate) struct Schedule {
 pub(crate) struct KnownContests(BTreeMap<String, Option<Arc<Contest>>>);
 
 impl KnownContests {
-    /// `None` for one that is deleted.
+    /// The contest with this id; `None` if it is deleted.
     pub(super) async fn get(&mut self, schedule: &Schedule, id: &str) -> Result<Option<&Contest>> {
         if !self.0.contains_key(id) {
             self.0.insert(
@@ -109,7 +109,7 @@ impl Schedule {
         Ok(open)
     }
 
-    /// Before a repeating contest opens, its first period.
+    /// A repeating contest's current period, or before it opens its first.
     pub(super) async fn current_period(&self, series: &Series) -> Result<Arc<Contest>> {
         let now = self.clock.now();
         let period = series.period(series.opens_at.max(now).to_utc().date(), now);
@@ -127,7 +127,7 @@ impl Schedule {
 
 pub(super) const MAX_ID_CHARS: usize = 40;
 
-/// It may be longer than the admin can make it by `more` characters.
+/// Whether `id` is a well-formed id of a contest, of up to `more` characters beyond what the admin may choose.
 pub(super) fn is_contest_id(id: &str, more: usize) -> bool {
     (1..=MAX_ID_CHARS + more).contains(&id.len())
         && !id.starts_with('-')

@@ -9,7 +9,7 @@ use futures_util::{FutureExt, Stream, StreamExt, stream};
 use super::{Error, Result};
 use crate::store::StoreError;
 
-/// How long a write that keeps losing to others is tried again.
+/// How long a write that keeps conflicting with others is tried again.
 pub(super) const RETRYING_TIME: Duration = Duration::from_secs(10);
 /// How long a request waits for a long job that it has begun.
 pub(super) const REQUEST_WAIT: Duration = Duration::from_secs(20);

@@ -7,7 +7,7 @@ use crate::model::{Audience, GameFilter, Player};
 pub(crate) enum Viewer {
     Anyone,
     Player(PlayerId),
-    /// Sees what is hidden from the public, but no game's secrets.
+    /// The admin, who sees what is hidden from the public, but no game's secrets.
     Admin,
 }
 
@@ -20,12 +20,13 @@ impl Viewer {
         self == Self::Admin
     }
 
-    /// Lets a list pass over games without loading them. Their [`Visibility`](crate::engine::Visibility) has the last word.
+    /// Whether the viewer may see a player's games in an open contest. It lets a list pass over games without loading
+    /// them.
     pub(super) fn sees_sealed_games_of(self, player: PlayerId) -> bool {
         self.is_admin() || self == Self::Player(player)
     }
 
-    /// The same for waiting tables. Whoever names a room knows of its tables.
+    /// Narrows a filter to the waiting tables that the viewer may know of. Whoever names a room knows of its tables.
     pub(super) fn narrow(self, filter: GameFilter) -> GameFilter {
         let knows_all = self.is_admin() || filter.room.is_some();
         GameFilter { audience: if knows_all { Audience::KnowsAll } else { Audience::Public(self.player()) }, ..filter }

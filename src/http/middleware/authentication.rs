@@ -31,7 +31,7 @@ pub(crate) struct Caller {
     role: Role,
     address: IpAddr,
     token: Option<Authorization<Bearer>>,
-    /// Ends waits, streams and searches.
+    /// A token that is cancelled when the connection closes, which ends the request's waits, streams and searches.
     pub(in crate::http) closing: CancellationToken,
 }
 
@@ -76,7 +76,7 @@ impl<S: Send + Sync> FromRequestParts<S> for Caller {
 }
 
 impl Caller {
-    /// Finds whom the token stands for at this moment.
+    /// Looks up whom the request's token stands for at this moment.
     pub(crate) async fn identify(&mut self) -> Result<()> {
         let Some(token) = self.token.as_ref().map(Authorization::token) else { return Ok(()) };
         self.role = match self.app.service.players.authenticate(token).await {
@@ -110,12 +110,12 @@ impl Caller {
         }
     }
 
-    /// The session of the token that this route needs.
+    /// The session that the caller's token belongs to, or a refusal without a player's token.
     pub(crate) fn session(&self) -> Result<SessionId> {
         session_of(self.player()?, self.token.as_ref().map_or("", Authorization::token))
     }
 
-    /// The player behind the token that this route needs.
+    /// The player whose token the caller sent, or a refusal without one.
     pub(crate) fn player(&self) -> Result<&Arc<Player>> {
         match &self.role {
             Role::Player(player) => Ok(player),
@@ -124,7 +124,7 @@ impl Caller {
         }
     }
 
-    /// The same, for a route that changes something.
+    /// The caller's player, for a route that changes something and so refuses a banned one.
     pub(crate) fn writer(&self) -> Result<&Arc<Player>> {
         self.check_not_banned()?;
         self.player()
@@ -168,7 +168,7 @@ impl Caller {
         self.admit_signup().map(|()| unsaved)
     }
 
-    /// A new player for someone whom the provider vouches for.
+    /// A new player for someone who has signed in at the OpenID provider, if the server takes any.
     pub(crate) fn unsaved_from_provider(&self) -> Result<UnsavedPlayer> {
         if self.app.site.signups == Signups::Closed {
             return Err(Error::SignupsClosed("ask its admin for a token"));

@@ -12,7 +12,7 @@ use crate::http::metrics::Metrics;
 use crate::service::players::TOKEN_PREFIX;
 
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
-/// Their successes are logged only at the debug level: moves are in their games' histories anyway.
+/// The routes whose successes are logged only at the debug level. Moves are in their games' histories anyway.
 const QUIET_ROUTES: [&str; 5] = ["/assets/{*path}", "/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
 
 pub(super) struct RequestLog {
@@ -81,7 +81,7 @@ fn request_id(request: &Request) -> HeaderValue {
     given.unwrap_or_else(|| hex::encode(rand::random::<[u8; 8]>()).try_into().expect("hex digits make a header value"))
 }
 
-/// Clients can make methods up, and each would be a new series.
+/// A method's label in metrics. Made-up methods share one, or each would be a new series.
 fn method_label(method: &Method) -> &'static str {
     ["GET", "POST", "PATCH", "DELETE", "HEAD", "OPTIONS", "PUT"]
         .into_iter()

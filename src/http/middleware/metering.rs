@@ -33,7 +33,7 @@ pub(super) async fn run(meter: Arc<Meter>, request: Request, next: Next) -> Resu
     Ok(response)
 }
 
-/// A stream keeps the memory that its handler reserved, so it is never refused halfway. It is slowed instead.
+/// Charges a streamed body as it is sent. A client past their limit is slowed, and never refused halfway.
 fn metered_stream(meter: Arc<Meter>, body: Body) -> Body {
     let next_piece = async |(meter, mut pieces, pause): (Arc<Meter>, axum::body::BodyDataStream, Duration)| {
         if !pause.is_zero() {

@@ -21,9 +21,9 @@ use crate::service::catching_panics;
 /// Who may use a route.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Zone {
-    /// Anyone, without limits, but no page of another origin.
+    /// Routes without limits or CORS, such as health checks and assets.
     Open,
-    /// Pages of the allowed origins too, within the client's limits.
+    /// Routes that count against the client's limits, and that pages of the allowed origins may call.
     Metered,
 }
 

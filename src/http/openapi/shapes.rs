@@ -4,7 +4,7 @@ use serde_json::{Map, Value, json};
 
 use crate::engine::Catalog;
 
-/// Enums that only requests hold. Any other may gain values, which a client has to take.
+/// The enums that only requests hold. Any other enum may gain values, which a client has to accept.
 const CLOSED_ENUMS: [&str; 3] = ["Strategy", "Optimize", "BulkAction"];
 /// The requests that have a game's `options`.
 const WITH_OPTIONS: [&str; 3] = ["NewGame", "TableBody", "NewContest"];
@@ -35,7 +35,7 @@ pub(super) fn suit_generators(document: &mut Value, catalog: &Catalog) {
     schemas.values_mut().for_each(|schema| each_schema(schema, &describe_default));
 }
 
-/// Leaves a body one shape and an answer one media type, so that neither becomes a union.
+/// Gives an operation's body one shape and each answer one media type, so that generators make no union of them.
 fn one_type_each(operation: &mut Value) {
     let bytes = json!({"schema": {"type": "string", "format": "binary"}});
     if let Some(content) = operation.pointer_mut("/requestBody/content") {
@@ -59,7 +59,7 @@ fn one_type_each(operation: &mut Value) {
     }
 }
 
-/// Each `Page_X` comes with a copy of `X` inside it.
+/// Replaces the copy of `X` inside each `Page_X` schema with a reference to `X`.
 fn refer_to_page_items(schemas: &mut Map<String, Value>) {
     let names: Vec<_> = schemas.keys().filter_map(|name| name.strip_prefix("Page_").map(String::from)).collect();
     for name in names {
@@ -95,7 +95,7 @@ fn add_kinds(schemas: &mut Map<String, Value>, catalog: &Catalog) -> Vec<Value> 
     options
 }
 
-/// An object without properties is a game's own data. Generators would take it for an empty one.
+/// Drops the type of an object without properties. It is a game's own data, which generators would take for empty.
 fn leave_kinds_data_open(schema: &mut Map<String, Value>) {
     let is_object = schema.get("type").is_some_and(|types| *types == "object" || types[0] == "object");
     if is_object && !schema.contains_key("properties") && !schema.contains_key("additionalProperties") {
@@ -103,7 +103,7 @@ fn leave_kinds_data_open(schema: &mut Map<String, Value>) {
     }
 }
 
-/// Generators make a field with a default a required one, or always send it.
+/// Moves a field's default into its description, since generators make such a field required, or always send it.
 fn describe_default(schema: &mut Map<String, Value>) {
     if let Some(default) = schema.remove("default").filter(|default| !default.is_null()) {
         let said = schema.get("description").and_then(Value::as_str).unwrap_or_default();

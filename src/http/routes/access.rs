@@ -70,7 +70,7 @@ impl FromRequestParts<App> for Admin {
 }
 
 impl Admin {
-    /// Records an act that has succeeded. `subject` is an id, and never what a user wrote.
+    /// Logs an admin's act that has succeeded. `subject` is an id, and never what a user wrote.
     pub(super) fn log(&self, act: &str, subject: impl std::fmt::Display) {
         tracing::info!(act, subject = subject.to_string(), "admin");
     }

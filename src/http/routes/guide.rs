@@ -12,7 +12,7 @@ use crate::http::Site;
 use crate::service::kinds::Kinds;
 use crate::service::{Code, Error, Result};
 
-/// Bounds the work of comparing a path with every route.
+/// How much of an unknown path is compared with every route, which bounds that work.
 const COMPARED_CHARS: usize = 128;
 
 struct Route {
@@ -70,7 +70,7 @@ pub(crate) fn no_route(uri: &Uri) -> Error {
     ))
 }
 
-/// The edits from a path to a route. A parameter stands for the part of the path at its place.
+/// The edit distance from a path to a route. A route's parameter matches the part of the path at its place.
 fn distance(path: &str, route: &str) -> usize {
     let path = path.trim_end_matches('/');
     // The version is the likeliest thing to be left out.
@@ -86,7 +86,7 @@ pub(in crate::http) async fn wrong_method(method: Method, uri: Uri, route: Optio
     Code::MethodNotAllowed.with(format!("{} takes {methods}, not {}", quoted(uri.path()), quoted(method.as_str())))
 }
 
-/// Pages and files are in no list, and take only `GET`.
+/// The methods that a route takes, in words. Pages and files are in no list of routes, and take only `GET`.
 fn methods_of(path: &str) -> String {
     let methods: Vec<_> = ROUTES.iter().filter(|route| route.path == path).map(|route| route.method).collect();
     if methods.is_empty() { "GET".into() } else { methods.join(" or ") }

@@ -39,7 +39,7 @@ pub(super) struct OfKindParams {
     pub(super) cursor: Option<String>,
 }
 
-/// The kind in a body. `2048` is understood without its quotes, too.
+/// Finds the kind that a request's body names. `2048` is understood without its quotes, too.
 pub(super) async fn kind_named(kinds: &Kinds, kind: Option<&RawValue>) -> Result<Arc<dyn AnyKind>> {
     let id = kind.map(|kind| text_of("kind", kind)).transpose()?;
     kinds.find(&id.unwrap_or_default()).await
@@ -72,9 +72,9 @@ pub(super) struct KindView {
     state_schema: Value,
     move_help: &'static str,
     rules_text: &'static str,
-    /// The newest version of its rules, which new games get.
+    /// The newest version of the kind's rules, which new games get.
     rules: u32,
-    /// The SHA-256 of that version's `rules.js`; null for a game in Rust.
+    /// The SHA-256 of the newest version's `rules.js`; null for a game in Rust.
     #[schema(value_type = Option<String>)]
     rules_hash: Option<RulesHash>,
     /// The edition of the runtime that this version of a script runs under; null for a game in Rust.

@@ -42,31 +42,31 @@ enum RowLimit {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct BoardParams {
-    /// Each player's best game, which is the default, or every game.
+    /// Whether to rank each player's best game, which is the default, or every game.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     per: Option<Per>,
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     period: Option<PeriodLength>,
-    /// A day in the period, for a past one.
+    /// Any day in the period to show, for a period that is past.
     #[param(format = Date)]
     date: Option<String>,
-    /// A player's id: the page is centred on their best entry.
+    /// Centres the page on the best entry of the player with this id.
     #[param(value_type = Option<uuid::Uuid>)]
     around: Option<PlayerId>,
-    /// `csv` gives a spreadsheet, as `text/csv`.
+    /// The answer's format. `csv` gives a spreadsheet, as `text/csv`.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Sheet>,
-    /// Ranks only people or only programs, from 1. It needs `per=player`.
+    /// Ranks only people or only programs, numbered from 1. It needs `per=player`.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     who: Option<Who>,
-    /// From 1 to 1000, or with `format=csv` also `all`. The default is 20.
+    /// The most rows: from 1 to 1000, or with `format=csv` also `all`. The default is 20.
     #[param(value_type = Option<RowLimit>, inline)]
     limit: Option<String>,
-    /// A `next_cursor` or a `previous_cursor`.
+    /// Where the page starts: the `next_cursor` or `previous_cursor` of another page.
     cursor: Option<String>,
 }
 

@@ -36,7 +36,7 @@ struct LevelsParams {
 struct LevelView {
     id: String,
     kind: String,
-    /// Normalised. For Sokoban, an array of rows.
+    /// The level's map, in its normal form. For Sokoban it is an array of rows.
     #[schema(value_type = Value)]
     map: Box<RawValue>,
     width: usize,

@@ -24,9 +24,9 @@ type Routes = OpenApiRouter<App>;
 
 pub(super) struct Routers {
     pub(super) api: Router<App>,
-    /// Health checks and metrics.
+    /// The routes of health checks and metrics.
     pub(super) operations: Router<App>,
-    /// The OpenAPI document of both, and the files of its page.
+    /// The routes of the OpenAPI document, and of the files of its page.
     pub(super) document: Router<App>,
 }
 
@@ -35,7 +35,7 @@ pub(super) fn routers(app: &App) -> Routers {
     Routers { api, operations, document: openapi::routes(&document, &app.site.root, &app.service.catalog).into() }
 }
 
-/// The API, the operator's routes, and the document of both.
+/// The API's router, the operator's router, and the OpenAPI document of the two.
 fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
     let resources = [
         guide::routes(),
@@ -88,7 +88,8 @@ mod tests {
         let router = api.merge(operations);
         // A router tells its paths in no other way.
         let dump = format!("{router:?}");
-        let paths: BTreeSet<_> = dump.split('"').filter(|text| text.starts_with('/')).collect();
+        let is_fallback = |path: &str| path == "/" || path.contains("axum_fallback");
+        let paths: BTreeSet<_> = dump.split('"').filter(|text| text.starts_with('/') && !is_fallback(text)).collect();
         assert_eq!(paths, document.paths.paths.keys().map(String::as_str).collect());
 
         let (scratch, settings) = (Scratch::new(), Settings::new(""));

@@ -58,7 +58,7 @@ struct UploadParams {
     kind: Option<String>,
     /// The pack's name, if not the one in the file.
     name: Option<String>,
-    /// Its name if it has no other, such as that of the file.
+    /// The pack's name if neither `name` nor the file gives one, such as the file's own name.
     fallback_name: Option<String>,
     /// The file's encoding, such as `utf-8` or `shift_jis`. Without it, the server guesses.
     encoding: Option<String>,
@@ -88,9 +88,9 @@ struct ListParams {
     kind: Option<String>,
     #[param(value_type = Option<uuid::Uuid>)]
     uploader: Option<PlayerId>,
-    /// What the name starts with, in any letter case.
+    /// Lists only packs whose name starts with this, in any letter case.
     name: Option<String>,
-    /// The default is `oldest`.
+    /// The order of the packs. The default is `oldest` first.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     sort: Option<PackOrder>,
@@ -104,7 +104,7 @@ struct ListParams {
 #[schema(examples(json!({"name": "First steps", "author": "Ada"})))]
 struct PackEdit {
     name: Option<String>,
-    /// Null or empty for none.
+    /// The pack's author. Null or an empty text removes the author.
     #[serde(default, deserialize_with = "nullable")]
     #[schema(value_type = Option<String>)]
     author: Option<Option<String>>,

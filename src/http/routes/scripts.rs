@@ -23,7 +23,7 @@ use crate::service::{Code, Page, Result};
 
 const FILE: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
 const JAVASCRIPT: &str = "text/javascript; charset=utf-8";
-/// An SVG that is opened by itself could otherwise run a script with this origin's tokens in reach.
+/// The content security policy of a game's files. Without it, an SVG could run a script that reads the site's tokens.
 const FILE_POLICY: &str = "default-src 'none'; style-src 'unsafe-inline'; img-src data:; sandbox";
 
 pub(super) fn routes() -> Routes {
@@ -79,7 +79,7 @@ async fn get_file(
 struct ScriptView {
     id: &'static str,
     name: &'static str,
-    /// Its newest version.
+    /// The newest version of the script's rules.
     rules: u32,
     retired: bool,
 }

@@ -43,7 +43,7 @@ impl HelpRequest {
     }
 }
 
-/// At least one move, and the solution that they come from if it is new.
+/// The moves that a search advises, and the whole solution that they come from if that is new.
 struct Advice {
     moves: Batch,
     plan: Option<Plan>,
@@ -147,7 +147,7 @@ impl Bots {
         Ok(limits::search(time, move |budget| play_best(position.fork(), limit, budget), is_final).await??)
     }
 
-    /// The next moves of the solution that earlier help came from, if the player is still on its way.
+    /// The next moves of the solution that an earlier hint came from, if the player has followed it so far.
     async fn planned(&self, position: &Position, limit: usize) -> Result<Option<Batch>> {
         let plan = self.commands.store.plan(position.game().origin.id).await?;
         let Some(plan) = plan.filter(|plan| plan.version <= position.version()) else { return Ok(None) };
@@ -157,8 +157,8 @@ impl Bots {
     }
 }
 
-/// Random moves, or those of a script's own bot. It ends with the first move that fails, and does not try the last, so
-/// that no answer depends on a move that is then thrown away.
+/// Chooses random moves, or those of a script's own bot. It stops at the first move that fails, and does not try the
+/// last, so that no answer depends on a move that is then thrown away.
 fn play_without_search(mut position: Position, strategy: Strategy, limit: usize, access: RulesAccess) -> Result<Batch> {
     let (mut chance, mut moves, started) = (Chance::new(rand::random(), 0), Vec::new(), Instant::now());
     loop {

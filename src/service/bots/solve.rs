@@ -19,9 +19,9 @@ use crate::service::{Error, Result};
 #[serde(rename_all = "snake_case")]
 enum SolveStatus {
     Solved,
-    /// Proved.
+    /// The search has proved that the level cannot be won.
     Unsolvable,
-    /// The time or memory ran out.
+    /// The search ran out of time or memory.
     Unknown,
 }
 

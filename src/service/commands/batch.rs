@@ -6,7 +6,7 @@ use crate::engine::{AnyKind, Invalid, MAX_BATCH, MoveText};
 use crate::limits::costs;
 use crate::service::Result;
 
-/// Moves that have been read, and are all moves of the game, whether or not they will be legal.
+/// Parsed moves of one game, which may still turn out to be illegal.
 #[derive(Clone, Debug)]
 pub(crate) struct Batch(pub(crate) Arc<[MoveText]>);
 
@@ -22,7 +22,8 @@ impl Batch {
         Ok(Self(kind.read_moves(notation)?.into()))
     }
 
-    /// Charges the running request for it. Call it before any wait, since a short notation can make a large batch.
+    /// Charges the running request for the batch. Call it before any wait, since a short notation can make a large
+    /// batch.
     pub(crate) async fn pay_and_offload(self) -> Result<Self> {
         Ok(costs::pay_for_moves_and_offload(self.len()).await.map(|()| self)?)
     }

@@ -22,9 +22,9 @@ use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result, Viewer, catching_panics};
 use crate::store::StoreError;
 
-/// Lets the games share their round trips to the database.
+/// How many games of one request are looked up at once, so that they share their round trips to the database.
 const LOOKUPS_AT_ONCE: usize = 128;
-/// A game that is not in memory takes a connection of its own, and others need some too.
+/// How many games of one request are loaded at once. Each takes a database connection, which others need too.
 const LOADS_AT_ONCE: usize = 2;
 const SCRIPTED_AT_ONCE: usize = 32;
 
@@ -53,7 +53,7 @@ pub(crate) struct MoveResult {
 
 /// A move that has passed the checks that need no lock.
 struct Checked {
-    /// Its place in the request.
+    /// The move's place in its request.
     index: usize,
     game: GameId,
     live: Arc<LiveGame>,
@@ -62,7 +62,7 @@ struct Checked {
 }
 
 impl Commands {
-    /// One result for each move, in their order. No game may be named twice.
+    /// Plays one move in each of many games, and gives the results in the same order. No game may be named twice.
     pub(crate) async fn play_in_many(
         self: &Arc<Self>,
         player: &Player,
@@ -145,6 +145,7 @@ impl Commands {
             let written = match stored {
                 // Another server came first, which the way of a single move deals with.
                 Err(StoreError::Conflict) => {
+                    limits::refund_storage(result.bytes);
                     let again = self.write_locked(
                         &step.live,
                         Some(player),
@@ -165,7 +166,7 @@ impl Commands {
         catching_panics(self.prepare(&step.live, Some(player), &step.command, step.version, contests)).await.flatten()
     }
 
-    /// Moves that wait together share their trip to a worker.
+    /// Plays the moves in scripts' games, several at a time, so that they share their trips to a worker process.
     async fn prepare_scripted(&self, player: PlayerId, steps: &[Checked]) -> Vec<Result<Prepared>> {
         let (deadline, mut prepared) = (Instant::now() + SCRIPT_BATCH_TIME, Vec::with_capacity(steps.len()));
         for some in steps.chunks(SCRIPTED_AT_ONCE).take_while(|_| Instant::now() < deadline) {

@@ -13,19 +13,19 @@ pub(crate) enum Command {
     Resign,
     Join(Identity),
     AddBot,
-    /// Frees that seat at a waiting table, or else the player's own.
+    /// Frees the given seat at a waiting table, or with `None` the player's own.
     Leave(Option<u64>),
     /// Records a hint, with the solution that it comes from if that is new.
     Hint(Option<Plan>),
     Autoplay(Batch, Option<Plan>),
-    /// Whatever the game's deadlines call for.
+    /// A timer's command, which does whatever the game's deadlines call for.
     Tick {
         idle_since: Timestamp,
         choice: Option<Choice>,
     },
 }
 
-/// What the server would play at one version of a game.
+/// The move that the server has chosen for a bot or a late seat, at one version of a game.
 pub(crate) struct Choice {
     pub(super) version: Version,
     /// The move, or `None` if the script failed to give one.
@@ -33,7 +33,7 @@ pub(crate) struct Choice {
 }
 
 impl Command {
-    /// A tick that neither expires the game nor brings a move.
+    /// A timer's command that only enforces deadlines: it neither expires the game nor brings a bot's move.
     pub(crate) const DEADLINES: Self = Self::Tick { idle_since: Timestamp(i64::MIN), choice: None };
 }
 

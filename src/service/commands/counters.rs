@@ -20,7 +20,7 @@ impl Counters {
         self.0.lock().clone()
     }
 
-    /// Counts a write that has led to `position`.
+    /// Counts a stored write of `entries` that has led to `position`, for the metrics.
     pub(super) fn count(&self, entries: usize, position: &Position) {
         let mut by_kind = self.0.lock();
         let counts = by_kind.entry(position.game().about().id).or_default();

@@ -21,7 +21,7 @@ pub(crate) struct GameRequest {
     pub(crate) kind: Arc<dyn AnyKind>,
     pub(crate) options: Option<Box<RawValue>>,
     pub(crate) seed: Option<Seed>,
-    /// A first batch.
+    /// Moves to play at once in the new game.
     pub(crate) moves: Option<Batch>,
     pub(crate) is_listed: bool,
 }
@@ -32,7 +32,7 @@ impl GameRequest {
     }
 }
 
-/// What a new game starts with.
+/// The moves, bots and contest entry that a new game is stored with.
 #[derive(Default)]
 pub(crate) struct Opening {
     pub(crate) moves: Option<Batch>,
@@ -48,7 +48,7 @@ impl Commands {
             .ok_or_else(|| StoreError::Conflict.into())
     }
 
-    /// Checks a request, and gives the game that it describes.
+    /// Checks a request for a new game, and gives the game that it describes without storing it.
     pub(crate) async fn plan_game(&self, creator: &Identity, request: &GameRequest) -> Result<(Arc<Game>, Placement)> {
         let about = request.kind.about();
         if request.seed.is_some() && about.has_secrets {

@@ -23,9 +23,9 @@ pub(super) struct Draft {
     /// Why the batch stopped before its end.
     refusal: Option<Refusal>,
     pub(super) effects: Vec<Effect>,
-    /// At a matched table that waits: when its next seat lapses, which its history does not tell.
+    /// When the next seat at a waiting matched table is freed, unless its player asks again.
     pub(super) next_lapse: Option<Timestamp>,
-    /// The time of its entries.
+    /// The time that the draft's entries get.
     at: Timestamp,
     now: Timestamp,
 }
@@ -88,14 +88,14 @@ impl Draft {
         Ok(())
     }
 
-    /// Ends the game as of its last entry.
+    /// Ends the game as abandoned, at the time of its last entry.
     pub(super) fn abandon(&mut self) -> Result<(), Refusal> {
         self.at = self.position.updated_at();
         self.record_plain(PlainAction::Abandon, None, By::Timeout, None)
     }
 
-    /// Plays up to the first move that is refused or fails. What came before it stays played, or a player could try a
-    /// move out by sending one that fails after it. A script's fault in the first move is an error.
+    /// Plays a batch up to the first move that is refused or fails. What came before stays played, or a player could
+    /// try a move out by sending one that fails after it. A script's fault in the first move is an error.
     pub(super) fn play(
         &mut self,
         batch: &Batch,
@@ -123,7 +123,7 @@ impl Draft {
             .map_or(Ok(()), Err)
     }
 
-    /// As [`Draft::play`], but a first move that is refused is an error.
+    /// Plays a batch as [`Draft::play`] does, and fails if not even its first move is allowed.
     pub(super) fn play_some(
         &mut self,
         batch: &Batch,
@@ -144,7 +144,7 @@ impl Draft {
         self.refusal.as_ref().map(rejected)
     }
 
-    /// What to store. `summary` is `None` if the game is listed as before.
+    /// Turns the draft into a write for the store. `summary` is `None` if the game's status and deadline are as before.
     pub(super) fn into_append(
         self,
         summary: Option<Summary>,

@@ -28,7 +28,7 @@ use super::HelpPolicy;
 use super::games::{Games, LiveGame, Placement};
 use super::views::{GameView, GameViews, Rejected};
 use crate::engine::{By, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
-use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, spend_storage};
+use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, refund_storage, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
 use crate::service::schedule::KnownContests;
@@ -38,11 +38,11 @@ use crate::store::{Append, Effect, Store, StoreError};
 use counters::Counters;
 use draft::Draft;
 
-/// What came of a command.
+/// The result of a command to a game.
 pub(crate) enum Written {
     Done {
         position: Arc<Position>,
-        /// After moves: how many were played, and the one that ended the batch early.
+        /// After a batch of moves: how many were played, and the one that ended the batch early.
         batch: Option<(usize, Option<Rejected>)>,
     },
     /// The game is not at the version that the client saw.
@@ -52,15 +52,17 @@ pub(crate) enum Written {
 /// A command that has been applied to a copy of its game.
 #[expect(clippy::large_enum_variant, reason = "the large one is that of every move, which a box would slow")]
 pub(super) enum Prepared {
-    /// There is nothing to store.
+    /// The command changes nothing, so there is nothing to store.
     Settled(Written),
     Unstored(Append, Unpublished),
 }
 
-/// What a command leads to, once it is stored.
+/// The position that a command leads to, which nobody may see until it is stored.
 pub(super) struct Unpublished {
     position: Position,
     entries: usize,
+    /// What the write was charged against the storage limit.
+    bytes: usize,
     batch: Option<(usize, Option<Rejected>)>,
 }
 
@@ -88,7 +90,7 @@ impl Commands {
         self.view_after(live, written, player).await
     }
 
-    /// So that a late move finds the game forfeited, whether or not the timers have come by.
+    /// Applies a forfeit on time that is due, so that a late move finds it whether or not the timers have come by.
     pub(super) async fn forfeit_if_late(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
         if self.games.deadlines.is_past_forfeit(&live.position(), || self.games.clock.now()) {
             Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
@@ -108,7 +110,7 @@ impl Commands {
         }
     }
 
-    /// What comes of a command that names the version `expected`, if the game at `now` has another.
+    /// The result of a command that names the version `expected`, when the game at `now` has another.
     pub(crate) async fn moved_on(
         &self,
         now: Arc<Position>,
@@ -120,7 +122,7 @@ impl Commands {
         Ok(Written::MovedOn { position: now, already_applied })
     }
 
-    /// Takes the game's lock, and from there on finishes even if the caller is dropped.
+    /// Runs a command under the game's lock. Once it has the lock, it finishes even if the caller is dropped.
     pub(crate) async fn write(
         self: &Arc<Self>,
         live: &Arc<LiveGame>,
@@ -129,10 +131,11 @@ impl Commands {
         expected: Option<u64>,
     ) -> Result<Written> {
         let deadline = Instant::now() + RETRYING_TIME;
-        let permits = (permit(Resource::Writes)?, live.write_lock.clone().lock_owned().await);
+        let permit = permit(Resource::Writes)?;
+        let lock = live.write_lock.clone().lock_owned().await;
         let (commands, live) = (self.clone(), live.clone());
         let written = cancel_safe(async move {
-            let _permits = permits;
+            let _held = (permit, lock);
             commands.write_locked(&live, player, &command, expected, deadline).await
         });
         written.await?
@@ -156,6 +159,7 @@ impl Commands {
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
+                    refund_storage(result.bytes);
                     Box::pin(self.games.catch_up(live)).await?;
                     if live.position().version() <= built_on || Instant::now() >= deadline {
                         return Err(StoreError::Conflict.into());
@@ -166,7 +170,7 @@ impl Commands {
         }
     }
 
-    /// The caller holds the game's lock.
+    /// Applies a command to a copy of its game, and gives the write to store. The caller holds the game's lock.
     pub(super) async fn prepare(
         &self,
         live: &LiveGame,
@@ -209,17 +213,21 @@ impl Commands {
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
         let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
         let has_deadline = || before.game().origin.contest.is_some() || before.game().setup.turn_time().is_some();
+        let bytes = if let Command::Tick { .. } = command { 0 } else { append.stored_bytes() };
         match command {
-            Command::Tick { .. } => {}
             // The limit must neither keep a player in a game, nor lose them one on time.
-            Command::Resign | Command::Leave(_) => charge_storage(append.stored_bytes()),
-            Command::Moves(_) if has_deadline() => charge_storage(append.stored_bytes()),
-            _ => spend_storage(append.stored_bytes())?,
+            Command::Tick { .. } | Command::Resign | Command::Leave(_) => charge_storage(bytes),
+            Command::Moves(_) if has_deadline() => charge_storage(bytes),
+            _ => spend_storage(bytes)?,
         }
-        Ok(Prepared::Unstored(append, Unpublished { position, entries, batch }))
+        Ok(Prepared::Unstored(append, Unpublished { position, entries, bytes, batch }))
     }
 
-    pub(super) fn publish(&self, live: &LiveGame, Unpublished { position, entries, batch }: Unpublished) -> Written {
+    pub(super) fn publish(
+        &self,
+        live: &LiveGame,
+        Unpublished { position, entries, batch, .. }: Unpublished,
+    ) -> Written {
         let position = Arc::new(position);
         self.games.cache.publish(live, &position);
         self.counters.count(entries, &position);
@@ -265,7 +273,7 @@ impl Commands {
         Ok(draft)
     }
 
-    /// Adds entries to a draft that may start the game or play moves.
+    /// Runs `add` on a draft where the game's rules may run, as entries that start the game or play moves need.
     async fn run_rules(
         &self,
         mut draft: Draft,

@@ -21,7 +21,7 @@ pub(crate) struct Rater {
     key: OnceCell<Vec<u8>>,
 }
 
-/// One bit for each seat.
+/// Which seats have had a turn, and which have made a move of their own, with one bit for each seat.
 #[derive(Default)]
 struct Turns {
     had_one: u16,
@@ -46,7 +46,7 @@ impl Rater {
         Self { store, clock, has_cap, key: OnceCell::new() }
     }
 
-    /// What stands for a guest's address, where the cap needs that.
+    /// The keyed hash of a guest's address, if the daily cap on rated games needs it for this game.
     pub(super) async fn address_key(&self, game: &Game, joiner: &Identity) -> Result<Option<AddressKey>> {
         let is_needed = game.seats() > 1 && game.about().has_ratings && joiner.player.is_guest();
         let Some(address) = joiner.address.filter(|_| self.has_cap && is_needed) else {
@@ -56,8 +56,8 @@ impl Rater {
         Ok(keyed_hash(key, &address.to_string()).first_chunk().copied())
     }
 
-    /// For a game that `last_entries` take from `before` to its `end`. It leaves out each seat that had a turn, or
-    /// resigned, and made no move of its own.
+    /// The players to rate in a game that `last_entries` take from `before` to its `end`. It leaves out each seat that
+    /// had a turn, or resigned, and made no move of its own.
     pub(super) async fn rated(
         &self,
         before: &Position,

@@ -7,7 +7,7 @@ use crate::service::Result;
 use crate::store::Store;
 
 const ENTRIES_AT_ONCE: Version = 256;
-/// The search ends after this many entries in a row that are other seats'.
+/// How many entries of other seats in a row end the search for a repeated write.
 const MOST_PASSED_OVER: usize = 1024;
 
 impl Command {
@@ -20,7 +20,7 @@ impl Command {
         }
     }
 
-    /// Whether the command could have made `entry`, after `index` others.
+    /// Whether the command could have made `entry` as its entry number `index`, from 0.
     fn made(&self, entry: &Entry, index: usize, player: PlayerId) -> bool {
         match (self, &entry.action) {
             (Self::Moves(batch), Action::Move(played)) => entry.by == By::Player && batch.0[index] == *played,

@@ -11,12 +11,12 @@ use crate::store::Seating;
 pub(super) enum SeatOrder {
     AsJoined,
     ByLot,
-    /// Each moves on by one from these seats of the game before.
+    /// A rematch's order, in which each player moves on by one from these seats of the game before.
     After(Vec<Option<PlayerId>>),
 }
 
 impl SeatOrder {
-    /// For each seat, the one that its occupant took; `None` if nobody moves.
+    /// The new order of a full table: for each seat, the one that its occupant joined in. `None` if nobody moves.
     pub(super) fn of(&self, occupants: &[Option<PlayerId>]) -> Option<Box<[Seat]>> {
         let mut order: Vec<_> = (0..occupants.len()).collect();
         match self {

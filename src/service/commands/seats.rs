@@ -51,7 +51,7 @@ impl Commands {
     }
 }
 
-/// Frees the `wanted` seat, or without one the player's `own`.
+/// Frees the `wanted` seat at a waiting table, or without one the player's `own`.
 pub(super) fn leave(mut draft: Draft, place: &Placement, own: Option<Seat>, wanted: Option<u64>) -> Result<Draft> {
     let (position, own) = (&draft.position, own.ok_or(Error::NoSeat)?);
     if wanted.is_some() && matches!(place.seating, Seating::Match(_)) {

@@ -13,12 +13,13 @@ use crate::service::schedule::KnownContests;
 use crate::service::{Error, Result};
 use crate::store::Seating;
 
-/// Counted from when the move is due, so that many bots at once think less and do not fall behind.
+/// How long a bot searches. It counts from when the move is due, so that many bots think less and do not fall behind.
 const THINKING_TIME: Duration = Duration::from_millis(300);
 const LEAST_THINKING_TIME: Duration = Duration::from_millis(20);
 
 impl Commands {
-    /// Does what is due, which may be nothing, since the game may have moved on after the sweep found it.
+    /// Adds to a draft what the game's deadlines call for. That may be nothing, if the game has moved on since the
+    /// sweep.
     pub(super) async fn tick(
         &self,
         mut draft: Draft,
@@ -85,7 +86,7 @@ impl Commands {
     }
 }
 
-/// Searches if it is told since when that has been `due`.
+/// Chooses a move for a script's seat, with a search if `due` says since when the move has been due.
 fn think(position: &Position, due: Option<Instant>, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
     let mut chance = Chance::new(rand::random(), 0);
     let time = due.map(|due| THINKING_TIME.saturating_sub(due.elapsed()).max(LEAST_THINKING_TIME));

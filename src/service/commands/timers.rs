@@ -18,7 +18,7 @@ const GAMES_PER_SWEEP: usize = 256;
 const MOST_UNDER_WAY: usize = 2000;
 /// How long a game whose timer failed is left alone, so that it does not hold up the others.
 const RETRY_AFTER_FAULT: Duration = Duration::from_secs(600);
-/// The same once it has expired, in case its kind or its data comes back.
+/// How long an expired game whose timer failed is left alone, in case its kind or its data comes back.
 const RETRY_EXPIRED: Duration = Duration::from_hours(24);
 
 /// The games in which the timers are acting.
@@ -29,7 +29,7 @@ pub(crate) struct Woken {
 }
 
 impl Woken {
-    /// Waits for all of them. Cancelling this loses nothing but an error.
+    /// Waits until the timers have acted in all the games. Cancelling this loses nothing but an error.
     pub(crate) async fn finish(&mut self) -> Result<()> {
         let mut result = Ok(());
         while let Some(finished) = self.tasks.join_next().await {
@@ -51,7 +51,7 @@ pub(crate) struct Timers {
 }
 
 impl Timers {
-    /// Runs until it is dropped. A game that is slow to act goes on beside later sweeps.
+    /// Sweeps for due games until the future is dropped. A game that is slow to act goes on beside later sweeps.
     pub(crate) async fn run(self: Arc<Self>) {
         let mut woken = Woken::default();
         loop {

@@ -21,7 +21,7 @@ pub(crate) const RETRY_PAUSE: Duration = Duration::from_millis(250);
 
 #[derive(Debug, thiserror::Error)]
 pub(crate) enum Error {
-    /// An error that no caller tells from others, with its detail.
+    /// An error that needs no variant of its own, with its code and its detail.
     #[error("{1}")]
     Other(Code, String),
     /// The request has no token. The text says which one it needs.
@@ -127,7 +127,7 @@ pub(crate) enum NoHint {
 pub(crate) struct HelpRefusal {
     pub(crate) reason: NoHint,
     pub(super) detail: String,
-    /// When the contest closes that is the reason; null for any other reason.
+    /// When the contest that prevents help closes; null for any other reason.
     pub(crate) until: Option<Timestamp>,
 }
 

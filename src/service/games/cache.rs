@@ -18,7 +18,7 @@ pub(crate) const CACHE_BYTES: u64 = 110 << 20;
 /// What a game takes in memory apart from its options, roughly.
 const BYTES_PER_GAME: u64 = 800;
 
-/// Where a game is played, which its rules know nothing of.
+/// A game's room, seating and level, which its rules know nothing of.
 #[derive(Clone, Default)]
 pub(crate) struct Placement {
     pub(crate) room: Option<String>,
@@ -36,7 +36,7 @@ impl Placement {
 pub(crate) struct LiveGame {
     pub(crate) place: Placement,
     position: Mutex<Arc<Position>>,
-    /// Held from reading the position until its successor is published.
+    /// The lock that a write holds from reading the position until the next one is published.
     pub(crate) write_lock: Arc<tokio::sync::Mutex<()>>,
     changed: Notify,
     is_deleted: AtomicBool,
@@ -89,7 +89,7 @@ impl LiveGame {
     }
 }
 
-/// The cache needs a weight that stays the same for as long as it holds an item.
+/// A game in the cache, with a weight that stays the same for as long as it is there, as the cache requires.
 #[derive(Clone)]
 struct Cached {
     live: Arc<LiveGame>,
@@ -127,14 +127,14 @@ impl GameCache {
         self.0.remove(&id);
     }
 
-    /// Also tells those who still hold the game.
+    /// Drops a deleted game from the cache, and tells the requests that still hold it.
     pub(crate) fn forget_deleted(&self, id: GameId) {
         if let Some((_, Cached { live, .. })) = self.0.remove(&id) {
             live.mark_deleted();
         }
     }
 
-    /// Of several callers at once, only one loads the game.
+    /// A game from the cache, or else from `load`. Of several callers at once, only one loads it.
     pub(crate) async fn get_or_load<E>(
         &self,
         id: GameId,
@@ -143,7 +143,7 @@ impl GameCache {
         Ok(self.0.get_or_insert_async(&id, async { load.await.map(Cached::new) }).await?.live)
     }
 
-    /// Shows a position that is on disk, unless a later one is shown already.
+    /// Makes a stored position the game's current one, unless a later one is current already.
     pub(crate) fn publish(&self, live: &LiveGame, position: &Arc<Position>) {
         live.publish(position);
         let id = position.game().origin.id;
@@ -168,7 +168,7 @@ impl Weighter<GameId, Cached> for Eviction {
 impl Lifecycle<GameId, Cached> for Eviction {
     type RequestState = ();
 
-    /// A game in use stays, or a second copy could be loaded that misses the first one's write.
+    /// Keeps a game that is in use, or a second copy could be loaded that misses the first one's write.
     fn is_pinned(&self, _: &GameId, cached: &Cached) -> bool {
         Arc::strong_count(&cached.live) > 1
     }

@@ -7,7 +7,7 @@ use super::outages::Outages;
 use crate::engine::{By, Position, Status, Timestamp};
 use crate::store::Summary;
 
-/// Long enough for people to follow what a bot does.
+/// The pause before a bot's move, which lets people follow what it does.
 const BOT_PAUSE: Duration = Duration::from_millis(400);
 /// How long a game waits for its seats to be taken.
 const WAITING_TIME: Duration = Duration::from_secs(3600);
@@ -32,7 +32,7 @@ impl Deadlines {
         Summary { status: position.status(), wake_at }
     }
 
-    /// The end of the turn under way.
+    /// When the turn under way ends, with the time of the server's outages given back.
     pub(crate) fn end_of_turn(&self, position: &Position) -> Option<Timestamp> {
         let length = position.turn().and(position.game().setup.turn_time())?;
         Some(self.outages.end_of_turn(position.updated_at(), length))
@@ -62,7 +62,7 @@ impl Deadlines {
     }
 }
 
-/// The end of a position's turn, by its history alone.
+/// When a position's turn ends by its history alone, without the server's outages.
 pub(crate) fn turn_deadline(position: &Position) -> Option<Timestamp> {
     position.turn().and(position.game().setup.turn_time()).map(|time| position.updated_at() + time)
 }

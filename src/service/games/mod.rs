@@ -36,7 +36,7 @@ pub(crate) struct Games {
 }
 
 impl Games {
-    /// A game, with every write that any server had stored when this was called.
+    /// Finds a game, with every write that any server had stored when this was called.
     pub(crate) async fn get(&self, id: GameId) -> Result<Arc<LiveGame>> {
         let live = match self.cache.get(id) {
             Some(live) => live,
@@ -46,7 +46,7 @@ impl Games {
         self.refresh_for_request(live).await
     }
 
-    /// A game for one use, without pushing games in play out of the cache.
+    /// Finds a game for one use, without pushing games in play out of the cache.
     pub(crate) async fn load_uncached(&self, id: GameId, detail: Detail) -> Result<Arc<LiveGame>> {
         // Catching up with another server would run the script.
         let may_run_script = |position: Arc<Position>| position.game().is_scripted() && position.outcome().is_none();
@@ -73,7 +73,7 @@ impl Games {
         ))
     }
 
-    /// A game that is deleted while it is read looks damaged.
+    /// Turns an error in reading a game into "not found" if the game was deleted meanwhile, which looks like damage.
     pub(crate) async fn unless_deleted<T>(&self, id: GameId, read: Result<T>) -> Result<T> {
         if matches!(read, Err(Error::Damaged(_) | Error::Internal(_))) {
             self.record(id).await?;
@@ -102,7 +102,7 @@ impl Games {
         }
     }
 
-    /// Finishes even if the caller is dropped, so that the cache never keeps a deleted game.
+    /// Deletes games. It finishes even if the caller is dropped, so that the cache never keeps a deleted game.
     pub(crate) async fn delete(self: &Arc<Self>, deletion: Deletion) -> Result<Result<(), StoreError>> {
         let games = self.clone();
         let delete = async move {

@@ -31,7 +31,7 @@ impl Variants {
         variant.setup.plays_for(Help::default()).ok()?.into_iter().next()
     }
 
-    /// The variant of a contest's deal, whose options hold all that it needs.
+    /// The variant of a contest's deal, from the deal's stored options.
     pub(crate) async fn of_deal(&self, kind: &Arc<dyn AnyKind>, deal: &Deal) -> Result<Variant> {
         self.of(kind, &deal.options).await
     }

@@ -9,7 +9,7 @@ use crate::service::Result;
 use crate::store::{Heartbeat, Outage, Store, Write};
 
 const HEARTBEAT_INTERVAL: Duration = Duration::from_secs(1);
-/// A server that has not reached its database for longer was away.
+/// How long a server may fail to reach its database before that counts as an outage.
 const LONGEST_SILENCE: Duration = Duration::from_millis(1500);
 
 #[derive(Default)]
@@ -17,7 +17,7 @@ pub(crate) struct Outages(RwLock<Known>);
 
 #[derive(Default)]
 struct Known {
-    /// Oldest first.
+    /// The stored outages, oldest first.
     outages: Vec<Outage>,
     /// When this server last reached its database. `None` at its start, and after a failure.
     checked_at: Option<Timestamp>,
@@ -45,7 +45,7 @@ impl Outages {
         })
     }
 
-    /// While a clock may be running, tells all servers that this one is here, and learns of their outages.
+    /// Stores this server's heartbeat and reads all servers' outages, while any game has a deadline.
     pub(crate) async fn check_in(&self, store: &Store, now: Timestamp) -> Result<()> {
         let was_away = !self.are_known(now);
         if was_away || now >= self.0.read().next_heartbeat {

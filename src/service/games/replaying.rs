@@ -14,7 +14,7 @@ use crate::store::{Store, Write};
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Detail {
     Whole,
-    /// No script is run, so a script's unfinished game has no state, turn or score.
+    /// Only enough to name the game. No script is run, so a script's unfinished game has no state, turn or score.
     Named,
 }
 
@@ -24,7 +24,7 @@ pub(crate) struct Replayer {
     store: Store,
     game: Arc<Game>,
     known: KnownStates,
-    /// Entries that are at hand, and so need not be read.
+    /// Entries of the game that the caller has read already, and that are therefore not read again.
     pub(crate) page: Arc<[Entry]>,
 }
 
@@ -65,12 +65,12 @@ impl Replayer {
         Ok(())
     }
 
-    /// Steps through stored entries.
+    /// Applies stored entries to `position`.
     pub(crate) async fn replay(&self, position: Position, entries: &[Entry]) -> Result<Position> {
         Ok(self.replay_showing(position, entries, |_, _| ()).await?.0)
     }
 
-    /// The same, and gives what `show` makes of each entry and the position after it.
+    /// Applies stored entries to `position`, and gives what `show` makes of each entry and the position after it.
     pub(crate) async fn replay_showing<T: Send + 'static>(
         &self,
         mut position: Position,
@@ -92,7 +92,7 @@ impl Replayer {
         Ok((position, shown))
     }
 
-    /// The past position that an undo or redo from `now` leads to. Only the last of those on the way needs the rules.
+    /// The past position that an undo or redo from `now` leads to. Only that one is rebuilt with the game's rules.
     pub(crate) async fn target(&self, now: &Position, rewind: Rewind) -> Result<Position> {
         let mut version = now.toward(rewind).filter(|_| rewind.from == now.version()).unwrap_or(rewind.from);
         loop {

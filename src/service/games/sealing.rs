@@ -9,7 +9,7 @@ use crate::service::schedule::KnownContests;
 use crate::service::{Error, Missing, Result, Viewer};
 
 impl Games {
-    /// A game that the viewer may see something of.
+    /// Finds a game, unless a contest seals it from the viewer.
     pub(crate) async fn get_for(&self, id: GameId, viewer: Viewer) -> Result<Arc<LiveGame>> {
         let live = self.get(id).await?;
         let position = live.position();
@@ -19,7 +19,7 @@ impl Games {
         Ok(live)
     }
 
-    /// Whatever shows anything of a game asks this first.
+    /// What a viewer may see of a position. All code that shows anything of a game asks this first.
     pub(crate) async fn visibility(&self, position: &Position, viewer: Viewer) -> Result<Visibility> {
         let mut visibility = match self.contest_of(position.game()).await?.filter(|contest| contest.is_sealed()) {
             None => Visibility::of(position, viewer.player()),
@@ -30,7 +30,7 @@ impl Games {
         Ok(visibility)
     }
 
-    /// Whether its contest's deadline has passed, whether or not the game has been ended yet.
+    /// Whether a game's contest has passed its deadline, even if the game has not been ended yet.
     pub(crate) async fn is_past_deadline(&self, game: &Game, known: &mut KnownContests) -> Result<bool> {
         let Some(deal) = &game.origin.contest else { return Ok(false) };
         let contest = Box::pin(known.get(&self.schedule, &deal.id)).await?.ok_or(Missing::Game(game.origin.id))?;

@@ -14,10 +14,10 @@ use crate::store::{OptionsHash, StoredOptions};
 
 const BYTES: u64 = 24 << 20;
 const BYTES_PER_VARIANT: u64 = 1000;
-/// Longer options are stored once for all games that have them.
+/// The longest options that are stored in their game's row. Longer ones are stored once for all their games.
 const MAX_INLINE_BYTES: usize = 2048;
 
-/// A kind's id and rules version, and what stands for the options.
+/// The key of a cached variant: a kind's id, its rules version, and a hash of the options.
 type Key = (&'static str, u32, OptionsHash);
 
 pub(crate) fn hash_of(options: &str) -> OptionsHash {
@@ -46,7 +46,7 @@ impl Variants {
         self.get_or_parse(kind, hash_of(options), async { Ok(options) }).await
     }
 
-    /// Asks for the `options` only if nothing is known under `key`.
+    /// The cached variant under `key`, or else the one that is parsed from `options`, which is awaited only then.
     pub(crate) async fn get_or_parse(
         &self,
         kind: &Arc<dyn AnyKind>,

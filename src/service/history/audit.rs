@@ -18,7 +18,7 @@ use crate::store::Store;
 const PAGE: usize = 1000;
 
 pub(crate) enum Finding {
-    /// A game of this many entries holds.
+    /// A game with this many entries has passed the check.
     Sound(u32),
     Fault(String),
 }
@@ -34,7 +34,7 @@ impl Audit {
         Self { games, store }
     }
 
-    /// Tells `report` of each game, and of each fault in the scripts and leaderboards.
+    /// Checks the database, and tells `report` of each game, and of each fault in the scripts and leaderboards.
     pub(crate) async fn run(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
         let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);
         for script in self.store.scripts().await? {
@@ -172,7 +172,7 @@ fn record_checking(
     now.check_snapshot(entry)
 }
 
-/// A database that is away ends the check; anything else is a fault of what is being checked.
+/// Turns an error into a finding about `subject`, unless the database is away, which ends the whole check.
 fn fault(subject: &str, error: Error) -> Result<Finding> {
     match error {
         Error::Unavailable(_) => Err(error),

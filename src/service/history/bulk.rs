@@ -18,16 +18,16 @@ use crate::service::{Error, Result, Viewer};
 use crate::store::GameOutline;
 
 const IDS_AT_ONCE: usize = 256;
-/// A filter that matches more games than this is worth a pass over all of them.
+/// The most games that an export takes from a filter's index. With more, it passes over all games.
 const MOST_CANDIDATES: usize = 5000;
 /// How much later than its start a game's id may be dated, by another server's clock.
 const CLOCK_ERROR: Duration = Duration::from_mins(10);
-/// What a piece of the stream takes on its way, compressed too.
+/// The memory that a piece of an export takes on its way, compression included.
 const STREAM_BYTES: usize = 512 << 10;
 
 /// A long text of JSON lines.
 pub(crate) trait Lines: Send + 'static {
-    /// The next bit of text, which may be empty. `None` after the last.
+    /// The next piece of the text, which may be empty; `None` after the last.
     fn next_text(&mut self) -> impl Future<Output = Result<Option<Vec<u8>>>> + Send;
     /// The game that is being written.
     fn game(&self) -> Option<GameId>;
@@ -39,7 +39,7 @@ pub(crate) struct ExportFilter {
     pub(crate) after: GameId,
     pub(crate) min_moves: u32,
     pub(crate) since: Option<Timestamp>,
-    /// The first moment that is too late.
+    /// Only games that finished before this time are exported.
     pub(crate) until: Option<Timestamp>,
     pub(crate) with_states: bool,
 }
@@ -52,10 +52,10 @@ impl ExportFilter {
 
 pub(crate) struct BulkExport {
     histories: Arc<Histories>,
-    /// Its `after` moves on as ids are read.
+    /// Which games to export. Its `after` moves on as their ids are read.
     filter: ExportFilter,
     viewer: Viewer,
-    /// Once they are looked for: the only games that can match, oldest first, or `None` if any can.
+    /// The only games that can match, oldest first, or `None` if any can. They are looked up on first use.
     candidates: OnceCell<Option<Vec<GameId>>>,
     waiting: VecDeque<GameOutline>,
     game: Option<GameId>,
@@ -119,7 +119,7 @@ impl BulkExport {
         Ok(fewest)
     }
 
-    /// Says whether there were any.
+    /// Queues the next games to export, and says whether the store had any left.
     async fn read_ids(&mut self) -> Result<bool> {
         let mut after = self.filter.after;
         if let Some(candidates) = self.candidates.get_or_try_init(|| self.find_candidates()).await? {

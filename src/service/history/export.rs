@@ -13,7 +13,7 @@ const EXPORT_PAGE: Version = 1024;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
-    /// One entry to a line.
+    /// The layout of a single export file, with one history entry to a line.
     File,
     OneLine,
     OneLineWithStates,
@@ -23,7 +23,7 @@ pub(super) enum Layout {
 pub(crate) struct GameExport {
     histories: Arc<Histories>,
     end: Arc<Position>,
-    /// `None` once all is written.
+    /// The writer of the export's text; `None` once all is written.
     writer: Option<ExportWriter>,
     head: Vec<u8>,
     written: Version,
@@ -61,7 +61,7 @@ impl Histories {
 }
 
 impl GameExport {
-    /// `None` after the last.
+    /// The next piece of the export's text; `None` after the last.
     pub(crate) async fn next_piece(&mut self) -> Result<Option<Vec<u8>>> {
         let piece = self.write_piece().await;
         self.histories.games.unless_deleted(self.end.game().origin.id, piece).await

@@ -8,7 +8,7 @@ use crate::engine::{Entry, Position, Version};
 use crate::service::Result;
 use crate::service::games::LiveGame;
 
-/// A reader further behind than this skips to the present.
+/// How many versions a stream's reader may fall behind before it skips to the present.
 const MAX_BEHIND: Version = 1000;
 const CATCH_UP_PAGE: Version = 64;
 
@@ -23,7 +23,7 @@ pub(crate) struct Follower {
 }
 
 impl Histories {
-    /// A follower who starts after version `seen`, or else with the game as it stands.
+    /// Starts to follow a game after the version `seen`, or without one from the game as it stands.
     pub(crate) async fn follow(self: &Arc<Self>, live: Arc<LiveGame>, seen: Option<u64>) -> Result<Follower> {
         let seen = match seen.filter(|&seen| seen <= live.position().version().into()) {
             Some(version) => Some(self.games.position_at(&live, Some(version)).await?),
@@ -42,7 +42,7 @@ impl Follower {
         self.seen.as_ref().is_some_and(|seen| seen.outcome().is_some())
     }
 
-    /// Waits for the next position. Cancelling this loses nothing.
+    /// Waits for the game's next position. Cancelling this loses nothing.
     pub(crate) async fn next(&mut self) -> Result<Arc<Position>> {
         let Some(seen) = &self.seen else { return Ok(self.seen.insert(self.live.position()).clone()) };
         let now = self.histories.games.wait_for_version(&self.live, seen.version().into()).await;

@@ -26,7 +26,7 @@ use crate::engine::{Entry, LastEvents, Position, Version};
 use crate::limits::{self, costs};
 use crate::store::Store;
 
-/// A page ends early once a script has worked on it for this long.
+/// How long a script may work on one page of a history before the page ends early.
 const SCRIPT_PAGE_TIME: Duration = Duration::from_secs(5);
 const STATE_BYTES: u32 = 64 << 10;
 
@@ -58,7 +58,7 @@ pub(crate) struct Histories {
 }
 
 impl Histories {
-    /// The entries after version `after`, as `viewer` may see them.
+    /// A page of a game's history after the version `after`, as `viewer` may see it.
     pub(crate) async fn page(
         &self,
         live: &LiveGame,

@@ -36,7 +36,7 @@ impl FromStr for PageFile {
 }
 
 impl Kinds {
-    /// Stores a file, or with `None` deletes it.
+    /// Stores one of a script's page files, or with `None` deletes it.
     pub(crate) async fn set_file(&self, id: &str, file: PageFile, content: Option<&[u8]>) -> Result<()> {
         let change = match content {
             None => ScriptChange::DeleteFile(file.name()),

@@ -10,10 +10,10 @@ use crate::service::tasks::retry_on_conflict;
 use crate::service::{Error, Result};
 use crate::store::{NewVersion, ScriptChange, StoreError, Write};
 
-/// What came of an upload.
+/// The result of uploading a script.
 pub(crate) struct Upload {
     pub(crate) kind: Arc<dyn AnyKind>,
-    /// False if the newest version had these bytes already.
+    /// Whether the upload made a new version, and did not just repeat the newest one's bytes.
     pub(crate) is_new: bool,
 }
 
@@ -39,7 +39,7 @@ impl Kinds {
         retry_on_conflict(|| self.try_install(&kind, file)).await
     }
 
-    /// `None` if another upload came first.
+    /// Stores a checked script as its kind's newest version; `None` if another upload came first.
     async fn try_install(&self, kind: &ScriptKind, file: &[u8]) -> Result<Option<Upload>> {
         let id = kind.about().id;
         let installed = self.store.script(id).await?;

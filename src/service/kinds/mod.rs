@@ -29,7 +29,7 @@ pub(crate) struct Kinds {
     store: Store,
     pool: Pool,
     versions: Cache<(String, u32), Arc<ScriptKind>>,
-    /// The scripts that were called lately.
+    /// The sources of the scripts that were called lately.
     sources: WeightedCache<RulesHash, Arc<Source>>,
     /// The ids of the kinds that take new games; empty for all.
     offered: Vec<String>,
@@ -72,12 +72,12 @@ impl Kinds {
         }
     }
 
-    /// The same for games that exist already, so it may be a kind that takes no more.
+    /// The kind that a client names to find existing games, even if it takes no new ones.
     pub(crate) async fn find_played(&self, id: &str) -> Result<Arc<dyn AnyKind>> {
         Ok(self.find_with_status(id).await?.0)
     }
 
-    /// The same as [`Kinds::find`], for an id in a path.
+    /// The kind whose id is in a route's path. One that takes no new games is "not found".
     pub(crate) async fn get(&self, id: &str) -> Result<Arc<dyn AnyKind>> {
         match self.find(id).await {
             Err(Error::Invalid(_)) => Err(Missing::Kind(id.into()).into()),
@@ -85,7 +85,7 @@ impl Kinds {
         }
     }
 
-    /// Also says whether it is retired.
+    /// The newest version of a kind, and whether the kind is retired.
     async fn find_with_status(&self, id: &str) -> Result<(Arc<dyn AnyKind>, bool)> {
         if let Ok(kind) = self.catalog.find(id) {
             return Ok((kind.clone(), false));
@@ -114,7 +114,7 @@ impl Kinds {
         self.installed(id).await?.ok_or_else(|| Missing::Script(id.into()).into())
     }
 
-    /// The rules that a stored game began with.
+    /// One version of a kind's rules, such as the one that a stored game began with.
     pub(super) async fn version(&self, id: &str, version: u32) -> Result<Arc<dyn AnyKind>> {
         match self.catalog.version(id, version) {
             Ok(kind) => Ok(kind.clone()),

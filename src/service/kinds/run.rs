@@ -10,7 +10,7 @@ use crate::scripts::{FirstRequest, Job, Purpose, Source, Usage};
 use crate::service::{Error, Result};
 
 tokio::task_local! {
-    /// Within its scope, a script's job that has not begun by this time is refused.
+    /// The time by which a script's job must have begun, for the work within this scope. A later one is refused.
     pub(crate) static BEGIN_BY: Instant;
 }
 

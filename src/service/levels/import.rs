@@ -39,7 +39,7 @@ pub(crate) struct Imported {
 /// What a level file holds.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct FileMaps {
-    /// Those of the levels that can be played, in the file's order.
+    /// The maps of the levels that can be played, in the file's order.
     #[schema(value_type = Vec<Value>)]
     maps: Vec<Box<RawValue>>,
     skipped: Vec<Skipped>,
@@ -48,7 +48,7 @@ pub(crate) struct FileMaps {
 /// A level file as it was sent.
 pub(crate) struct PackFile<'a> {
     pub(crate) bytes: &'a [u8],
-    /// Without one, it is guessed.
+    /// The file's encoding, or `None` to guess it.
     pub(crate) encoding: Option<&'static Encoding>,
     pub(crate) naming: Naming,
 }
@@ -124,7 +124,7 @@ impl Levels {
     }
 }
 
-/// Reads a file, and stores nothing.
+/// Reads the maps in a level file, and stores nothing.
 pub(crate) fn read_maps(kind: &dyn AnyKind, file: PackFile) -> Result<FileMaps> {
     let ReadPack { levels, skipped, .. } = read_pack(kind, file, String::new())?;
     let maps = levels.into_iter().filter_map(|level| RawValue::from_string(level.map.json).ok());
@@ -138,7 +138,7 @@ struct ReadPack {
     skipped: Vec<Skipped>,
 }
 
-/// The pack in a file, as if it were built in.
+/// Reads a level file as a pack that has no uploader yet.
 fn read_pack(
     kind: &dyn AnyKind,
     PackFile { bytes, encoding: given, naming }: PackFile,

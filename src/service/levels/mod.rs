@@ -25,7 +25,7 @@ use crate::store::{LevelRef, Store};
 
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct LevelItem {
-    /// The level's place in its file, skipped ones counted.
+    /// The level's place in its file, from 1, with skipped levels counted.
     pub(crate) number: u32,
     pub(crate) id: String,
     pub(crate) title: Option<String>,
@@ -35,7 +35,7 @@ pub(crate) struct LevelItem {
     /// With a token: whether its player has won this level.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) solved: Option<bool>,
-    /// With `maps=true`.
+    /// The level's map, if the request has `maps=true`.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Value>)]
     pub(crate) map: Option<Box<RawValue>>,
@@ -51,7 +51,7 @@ pub(crate) fn title_without_number(title: Option<&str>, number: u32) -> Option<&
     Some(unquoted.unwrap_or(title)).filter(|title| !title.is_empty())
 }
 
-/// One spelling for each way to name a level.
+/// Normalises a level's `PACK/NUMBER` or id, so that each has one spelling.
 pub(super) fn normal_name(named: &str) -> String {
     let named = named.trim().to_lowercase();
     let in_pack =
@@ -67,7 +67,7 @@ pub(crate) struct Levels {
     /// The most bytes of packs for one player.
     pack_quota: u64,
     places: places::PlaceCache,
-    /// By the store's revision and the name that was asked for.
+    /// The levels that were found lately, by the store's revision and the name that was asked for.
     named: Cache<(u64, String), Level>,
 }
 
@@ -76,7 +76,7 @@ impl Levels {
         Self { catalog, store, clock, pack_quota, places: places::new_cache(), named: Cache::new(1000) }
     }
 
-    /// With each level's map, if that is no longer than `map_bytes`.
+    /// A page of a pack's levels, each with its map if that is no longer than `map_bytes`.
     pub(crate) async fn list(
         &self,
         pack: &PackView,
@@ -111,7 +111,7 @@ impl Levels {
         Ok(Page::cut(items, limit, |last| cursor::write("levels", &last.number)))
     }
 
-    /// With every map, in a page that is as short as the largest of them needs.
+    /// A page of a pack's levels with all their maps. Large maps make the page shorter.
     pub(crate) async fn list_with_maps(
         &self,
         pack: &PackView,

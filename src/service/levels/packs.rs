@@ -20,10 +20,10 @@ pub(crate) struct PackView {
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) level_count: u32,
-    /// The player who uploaded it; null for a built-in pack, and once that player is erased.
+    /// The player who uploaded the pack; null for a built-in pack, and once that player is erased.
     #[schema(value_type = Option<uuid::Uuid>)]
     pub(crate) uploader: Option<PlayerId>,
-    /// The start of 1970 for a built-in pack.
+    /// When the pack was uploaded; the start of 1970 for a built-in pack.
     pub(crate) created_at: Timestamp,
 }
 
@@ -53,7 +53,7 @@ impl Levels {
         may.then_some(pack).ok_or(Error::NotAllowed("only the player who uploaded a pack can change it"))
     }
 
-    /// What is `None` stays as it is.
+    /// Changes a pack's name and author. An argument that is `None` leaves its field as it is.
     pub(crate) async fn edit_pack(
         &self,
         pack: PackView,
@@ -87,7 +87,7 @@ impl Levels {
         Ok(Page::cut(packs, limit, |last| cursor::write(list, &(last.created_at.0, &last.id))).map(PackView::from))
     }
 
-    /// A file that imports again.
+    /// Writes a pack as a level file that can be imported again.
     pub(crate) async fn export_pack(&self, pack: PackView) -> Result<String> {
         let kind = self.catalog.find(&pack.kind)?;
         limits::reserve_and_offload(costs::pack(pack.level_count as usize, self.store.pack_map_bytes(&pack.id).await?))

@@ -9,7 +9,7 @@ use crate::model::{Level, LevelPlace, Pack};
 use crate::service::{Result, Viewer};
 use crate::store::LevelRef;
 
-/// By the store's revision, and the level's id, pack and number.
+/// A cache of games' levels, by the store's revision and the level's id, pack and number.
 pub(super) type PlaceCache = Cache<(u64, String, String, u32), Option<Level>>;
 
 pub(super) fn new_cache() -> PlaceCache {
@@ -23,7 +23,7 @@ pub(crate) struct PlaceView {
     pub(crate) id: String,
     pub(crate) pack: String,
     pub(crate) number: u32,
-    /// Null too once the pack no longer has the level, as are `next` and `pack_name`.
+    /// The level's title. It is null, as are `next` and `pack_name`, once the pack no longer has the level.
     pub(crate) title: Option<String>,
     /// The next level, as `PACK/NUMBER`.
     pub(crate) next: Option<String>,
@@ -37,7 +37,7 @@ impl From<Level> for PlaceView {
 }
 
 impl Levels {
-    /// A game's place as it began, with the words that its pack has for the level now.
+    /// The pack and number at which a game's level was when the game began, with the level's present title.
     pub(crate) async fn place_now(&self, began: &LevelPlace, viewer: Viewer) -> Result<PlaceView> {
         let LevelPlace { id, pack, number, .. } = began.clone();
         let look_up = || Box::pin(self.store.level(LevelRef::Formerly(began), viewer.is_admin()));

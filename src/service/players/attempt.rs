@@ -32,7 +32,7 @@ impl SignInAttempt {
         (now..now + 2 * Self::LIFE).contains(&self.expires_at) && self.derive("state") == state
     }
 
-    /// Its `state`, `nonce` or PKCE `verifier`, none of which gives another away.
+    /// Derives the sign-in's `state`, `nonce` or PKCE `verifier`, so that none of them gives another away.
     pub(super) fn derive(&self, purpose: &str) -> String {
         hex::encode(keyed_hash(&self.secret, &format!("{purpose} {}", self.expires_at.0)))
     }

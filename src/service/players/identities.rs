@@ -13,16 +13,16 @@ use crate::store::{IdentityOwner, StoreError, UsedSignIn, Write};
 /// How far apart two servers' clocks may be, at the worst.
 const CLOCK_SKEW: Duration = Duration::from_hours(1);
 
-/// A new session.
+/// A session that was just opened, with its player and token.
 pub(crate) struct SignedIn {
     pub(crate) player: Arc<Player>,
     pub(crate) token: String,
-    /// The player was made for it.
+    /// Whether the player was made for this session.
     pub(crate) is_new: bool,
 }
 
 impl Players {
-    /// `issuer` is empty for the operator's own site.
+    /// The identity of a person at an OpenID provider, or with an empty `issuer` on the operator's own site.
     pub(crate) async fn external_id(&self, issuer: &str, subject: &str) -> Result<ExternalId> {
         let hash = keyed_hash(&self.store.secret("identities").await?, &format!("{issuer}\n{subject}"));
         Ok(ExternalId { hash, issuer: issuer.into(), subject: subject.into() })
@@ -36,7 +36,7 @@ impl Players {
         }
     }
 
-    /// Opens a session of the identity's player. One that has none is given to `guest`, or else to `new_player`.
+    /// Opens a session of the identity's player. An identity without a player goes to `guest`, or else to `new_player`.
     pub(crate) async fn sign_in(
         &self,
         identity: &ExternalId,
@@ -74,7 +74,8 @@ impl Players {
         Ok(Some(SignedIn { player: Arc::new(Player { signed_in: true, ..player }), token, is_new: true }))
     }
 
-    /// Refuses an attempt that is too old, is not the one that `state` names, or has come back before.
+    /// Uses up a sign-in attempt. It refuses one that is too old, is not the one that `state` names, or was used
+    /// before.
     pub(crate) async fn use_attempt(&self, attempt: Option<SignInAttempt>, state: &str) -> Result<SignInAttempt> {
         let refusal =
             || Code::Unauthorized.with("this sign-in is over, or was begun in another browser; sign in again");

@@ -37,7 +37,7 @@ pub(crate) struct PlayerView {
     pub(crate) id: PlayerId,
     #[schema(examples("ada"))]
     pub(crate) name: String,
-    /// The player's own word that it is a program.
+    /// Whether the player has declared itself to be a program.
     pub(crate) bot: bool,
 }
 
@@ -54,9 +54,9 @@ pub(crate) struct AccountView {
     #[serde(flatten)]
     player: PlayerView,
     banned: bool,
-    /// Only the admin can rename the player.
+    /// Whether only the admin can rename the player.
     name_locked: bool,
-    /// Has an identity, from the server's OpenID provider or its operator's own site.
+    /// Whether the player has an identity from the server's OpenID provider or from its operator's own site.
     signed_in: bool,
     created_at: Timestamp,
 }
@@ -83,13 +83,13 @@ impl UnsavedPlayer {
     }
 }
 
-/// Who takes a seat. A new player is stored with the seat, so a refusal leaves no player behind.
+/// The player who takes a seat. A new one is stored with the seat, so a refusal leaves no player behind.
 #[derive(Clone)]
 pub(crate) struct Identity {
     pub(crate) player: Arc<Player>,
-    /// That of a player who is not stored yet.
+    /// The player's token, if the player is new and not stored yet.
     pub(crate) new_token: Option<String>,
-    /// Where the request has come from.
+    /// The address that the request has come from.
     pub(crate) address: Option<IpAddr>,
 }
 
@@ -126,7 +126,7 @@ impl Players {
         player.ok_or_else(|| Missing::Player(id).into())
     }
 
-    /// Newest first, for the admin. The times are exclusive.
+    /// Finds players for the admin, newest first, by the start of their name and by when they joined, ends excluded.
     pub(crate) async fn find(
         &self,
         name: &str,

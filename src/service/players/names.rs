@@ -9,7 +9,7 @@ use crate::engine::text::{folded, is_unprintable};
 use crate::model::{Name, Player};
 
 const MAX_CHARS: usize = 32;
-/// No character decomposes into more, so longer text is refused before it is normalised.
+/// The longest text that can normalise to a name of the allowed length. Longer text is refused at once.
 const MAX_BYTES: usize = MAX_CHARS * 4 * 4;
 
 pub(crate) fn player_name(text: &str) -> Result<Name, Invalid> {
@@ -23,7 +23,7 @@ pub(super) fn is_reserved(name: &Name) -> bool {
         .any(|reserved| name.key == reserved || look_alike(&name.shown, reserved))
 }
 
-/// A room's name with any invisible characters, as older rooms are stored, and the key of a new room.
+/// The two keys that a room's name may be stored under: with its invisible characters, as older rooms are, and without.
 pub(crate) fn room_keys(text: &str) -> Result<(String, Result<String, Invalid>), Invalid> {
     const FIELD: &str = "the room's name";
     let name = printable(FIELD, text, 3, 15)?;

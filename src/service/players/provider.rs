@@ -24,7 +24,8 @@ use crate::service::{Code, Error, Result};
 const TIMEOUT: Duration = Duration::from_secs(5);
 /// How long a key that the provider has withdrawn may still be trusted.
 const KEYS_LIFE: Duration = Duration::from_mins(10);
-/// Anyone can send a token with an unknown key, so fetches are at least this far apart.
+/// The least time between fetches of the provider's keys, which anyone can cause with a token that names an unknown
+/// key.
 const FETCH_INTERVAL: Duration = Duration::from_secs(1);
 const EXCHANGES_AT_ONCE: usize = 16;
 const MAX_ANSWER_BYTES: u64 = 1 << 20;
@@ -41,7 +42,7 @@ pub(crate) struct ProviderSettings<'a> {
     pub(crate) client_secret: Option<&'a str>,
 }
 
-/// When it was asked for, and what came of it.
+/// When the provider's metadata was asked for, and the metadata or why there is none.
 type Fetched = (Instant, Result<Arc<CoreProviderMetadata>, String>);
 
 pub(crate) struct Provider {
@@ -49,7 +50,7 @@ pub(crate) struct Provider {
     client_id: ClientId,
     client_secret: Option<ClientSecret>,
     agent: ureq::Agent,
-    /// Fetched when it is first needed, so that a provider that is down stops nothing but sign-ins.
+    /// The provider's metadata. It is fetched on first use, so that a provider that is down stops nothing but sign-ins.
     metadata: parking_lot::Mutex<Option<Fetched>>,
     fetching: Mutex<()>,
     exchanges: Arc<Semaphore>,
@@ -76,7 +77,7 @@ impl Provider {
         &self.issuer
     }
 
-    /// Where to send the browser.
+    /// The provider's address to which a browser is sent to sign in.
     pub(crate) async fn authorization_url(&self, attempt: SignInAttempt, callback: Url) -> Result<Url> {
         let (state, nonce) = (CsrfToken::new(attempt.derive("state")), Nonce::new(attempt.derive("nonce")));
         let client = self.client(callback).await?;
@@ -89,7 +90,7 @@ impl Provider {
             .0)
     }
 
-    /// The ID token for the code that the browser brings back. It is not checked yet.
+    /// Exchanges the code that the browser brings back for an ID token, which is not checked yet.
     pub(crate) async fn exchange(&self, attempt: SignInAttempt, code: String, callback: Url) -> Result<String> {
         let (client, agent) = (self.client(callback).await?, self.agent.clone());
         let permit = self
@@ -116,7 +117,7 @@ impl Provider {
         tokio::task::spawn_blocking(exchange).await?
     }
 
-    /// The subject of an ID token that holds, and that belongs to `attempt` if there is one.
+    /// Checks an ID token, which must belong to `attempt` if there is one, and gives its subject.
     pub(crate) async fn subject(&self, id_token: &str, attempt: Option<SignInAttempt>) -> Result<String> {
         let refusal = |cause: &dyn Display| {
             Code::Unauthorized.with(format!("the ID token does not hold: {}", shortened(&cause.to_string(), 200)))
@@ -151,7 +152,7 @@ impl Provider {
             .ok_or_else(|| refusal(&"its subject is empty or too long"))
     }
 
-    /// Knows no secret, and so takes only the provider's own signatures.
+    /// A verifier of ID tokens that knows no client secret, and so accepts only the provider's own signatures.
     fn verifier(&self, metadata: &CoreProviderMetadata) -> CoreIdTokenVerifier<'static> {
         let algorithms = metadata
             .id_token_signing_alg_values_supported()
@@ -217,7 +218,7 @@ fn explain(error: &dyn std::error::Error) -> String {
     }
 }
 
-/// The provider has refused to exchange a code.
+/// Logs the provider's refusal to exchange a code, and turns it into an error.
 fn refused(refusal: &BasicErrorResponse) -> Error {
     let code = refusal.error().as_ref();
     let description = refusal.error_description().map(|text| shortened(text, 200));

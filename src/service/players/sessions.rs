@@ -24,12 +24,12 @@ pub(crate) struct SessionView {
     #[schema(value_type = uuid::Uuid)]
     id: SessionId,
     created_at: Timestamp,
-    /// Whether it is the one that asks.
+    /// Whether this is the session that made the request.
     current: bool,
 }
 
 impl SessionView {
-    /// Oldest first.
+    /// All sessions of a player, oldest first.
     pub(crate) fn all_of(player: &Player, current: Option<SessionId>) -> Vec<Self> {
         let view = |&Session { id, .. }: &Session| Self { id, created_at: time_of(id), current: Some(id) == current };
         player.sessions.iter().map(view).collect()
@@ -37,7 +37,7 @@ impl SessionView {
 }
 
 impl Players {
-    /// A code for another device, and when it expires.
+    /// Makes a code that signs another device in, and says when it expires.
     pub(crate) async fn offer_link(&self, id: PlayerId, session: SessionId) -> Result<(String, Timestamp)> {
         let code: String = CROCKFORD
             .choose_iter(&mut rand::rng())
@@ -92,7 +92,7 @@ impl Players {
     }
 }
 
-/// Reads a code as people copy one: in any case, with gaps, and with letters for the digits that they look like.
+/// Hashes a link code as people copy one: in any case, with gaps, and with letters for the digits that they look like.
 fn hash_of(code: &str) -> TokenHash {
     let marks =
         code.chars().filter(|mark| *mark != '-' && !mark.is_whitespace()).map(|mark| match mark.to_ascii_uppercase() {

@@ -13,7 +13,7 @@ use crate::model::{Player, PlayerChange, Session, SessionChange, TokenHash};
 use crate::service::{Error, Result};
 use crate::store::StoreError;
 
-/// Lets secret scanners, and people, know a token when they see one.
+/// The start of every token, by which secret scanners and people can recognise one.
 pub(crate) const TOKEN_PREFIX: &str = "tk_";
 
 impl Players {
@@ -34,7 +34,7 @@ impl Players {
         Ok(player)
     }
 
-    /// A token that replaces the session's when it is first used.
+    /// Makes a token that replaces the session's present one when it is first used.
     pub(crate) async fn offer_token(&self, id: PlayerId, session: SessionId) -> Result<String> {
         let (token, hash) = new_token(id);
         self.change(id, PlayerChange::Session(SessionChange::OfferToken(session, hash))).await?;
@@ -47,13 +47,13 @@ pub(crate) fn session_of(player: &Player, token: &str) -> Result<SessionId> {
     Ok(session_with(player, Sha256::digest(token).into())?.id)
 }
 
-/// Hashes are compared, so the time that this takes tells nothing about a token.
+/// The player's session that has this token's hash. Comparing hashes gives nothing away through timing.
 fn session_with(player: &Player, hash: TokenHash) -> Result<&Session> {
     let found = player.sessions.iter().find(|session| session.token == hash || session.next_token == Some(hash));
     found.ok_or(Error::UnknownToken)
 }
 
-/// A token is its player's id and 160 random bits, so checking one needs no index.
+/// Makes a token and its hash. A token is its player's id and 160 random bits, so checking one needs no index.
 pub(super) fn new_token(player: PlayerId) -> (String, TokenHash) {
     let secret: [u8; 20] = rand::random();
     let token = format!("{TOKEN_PREFIX}{}", URL_SAFE_NO_PAD.encode([&player.0.as_bytes()[..], &secret].concat()));

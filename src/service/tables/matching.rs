@@ -16,8 +16,8 @@ use crate::service::views::GameView;
 use crate::service::{Error, Result};
 use crate::store::{MatchKey, Seating, Write};
 
-/// Those who ask for the same take turns on each server, since all but one would lose each race. The database
-/// decides the races between servers.
+/// Locks by which players who seek the same match take turns on one server, since all but one would lose each race. The
+/// database decides the races between servers.
 pub(super) struct MatchLocks(Box<[Mutex<()>; 256]>);
 
 impl Default for MatchLocks {
@@ -27,7 +27,8 @@ impl Default for MatchLocks {
 }
 
 impl Tables {
-    /// The player's unfinished game of this kind and options, or else a seat at the table that waits, or a new table.
+    /// Gives the player's unfinished game of this kind and options, or else seats them at the table that waits or at a
+    /// new one.
     pub(crate) async fn find_match(&self, seeker: &Identity, request: &GameRequest) -> Result<GameView> {
         let (wanted, place) = self.commands.plan_game(seeker, request).await?;
         if wanted.seats() == 1 {
@@ -35,11 +36,12 @@ impl Tables {
         }
         let hash = hash_of(&format!("{}\n{}", wanted.about().id, wanted.options));
         let key: MatchKey = *hash.first_chunk().expect("a hash is longer than a key");
-        let _permits = (permit(Resource::Writes)?, self.match_locks.0[usize::from(key[0])].lock().await);
+        let _permit = permit(Resource::Writes)?;
+        let _lock = self.match_locks.0[usize::from(key[0])].lock().await;
         retry_on_conflict(|| self.try_match(seeker, &wanted, &place, key)).await
     }
 
-    /// `None` if another request came first.
+    /// Makes one attempt to find a match; `None` if another request came first.
     async fn try_match(
         &self,
         seeker: &Identity,
@@ -77,7 +79,7 @@ impl Tables {
         }
     }
 
-    /// The timers do so too, but may be behind, as after a restart.
+    /// Frees the seats of players who have stopped asking for a match. The timers do so too, but may be behind.
     async fn free_lapsed_seats(&self, live: &Arc<LiveGame>) -> Result<()> {
         let asked = self.store.last_asked(live.position().game().origin.id).await?;
         if asked.iter().any(|&(_, at)| at + SEAT_LAPSE <= self.games.clock.now()) {

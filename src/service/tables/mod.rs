@@ -30,7 +30,7 @@ impl Tables {
         Self { commands, games, views, store, match_locks: MatchLocks::default() }
     }
 
-    /// For a player who names the game, and so has to be let in.
+    /// Seats a player at a game that they name, unless its seats are kept for matching or for a rematch's players.
     pub(crate) async fn join(
         &self,
         live: &Arc<LiveGame>,
@@ -57,7 +57,8 @@ impl Tables {
             .with_token_of(joiner))
     }
 
-    /// The game that a room, a match or a rematch leads to. One that cannot be loaded gives way, and is `None`.
+    /// Loads the game that a room, a match or a rematch leads to. One that cannot be loaded is detached, and gives
+    /// `None`.
     async fn get_table(&self, id: GameId) -> Result<Option<Arc<LiveGame>>> {
         match catching_panics(self.games.get(id)).await.flatten() {
             Err(Error::Damaged(cause) | Error::Internal(cause)) => {

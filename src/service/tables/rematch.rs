@@ -22,7 +22,7 @@ impl Tables {
         retry_on_conflict(|| self.try_rematch(earlier, asker)).await
     }
 
-    /// `None` if another request came first.
+    /// Makes one attempt to open or join a rematch; `None` if another request came first.
     async fn try_rematch(&self, earlier: &Position, asker: &Identity) -> Result<Option<GameView>> {
         let game = earlier.game();
         let opened = match self.store.rematch_of(game.origin.id).await? {

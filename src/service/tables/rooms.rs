@@ -47,7 +47,7 @@ impl Tables {
     }
 }
 
-/// Only the options that the request gives must agree, and in their normal form.
+/// Refuses a request for a room whose game has another kind, or another value for an option that the request gives.
 fn check_match(playing: &Game, wanted: &Game, request: &GameRequest) -> Result<()> {
     let mismatch = |what: String| {
         Err(Code::RoomMismatch.with(format!("this room's game has {what}; ask for the same, or choose another room")))

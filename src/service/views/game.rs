@@ -39,7 +39,7 @@ pub(crate) struct GameView {
     pub(crate) score: Option<i64>,
     #[schema(value_type = Object)]
     pub(crate) options: Arc<RawValue>,
-    /// As the kind's `state_schema` says; null while the game is waiting.
+    /// The game's state, as its kind's `state_schema` describes it; null while the game is waiting.
     #[schema(value_type = Option<Object>)]
     pub(crate) state: Option<Box<RawValue>>,
     #[schema(value_type = Vec<String>, examples(json!(["up", "left"])))]
@@ -50,40 +50,43 @@ pub(crate) struct GameView {
     /// The seat on turn.
     #[schema(value_type = Option<u32>)]
     pub(crate) turn: Option<Seat>,
-    /// When the server will move for that seat or have it forfeit, in a game with a turn clock.
+    /// When the server will move for the seat on turn, or have it forfeit, in a game with a turn clock.
     pub(crate) turn_deadline: Option<Timestamp>,
     /// The viewer's seat.
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
-    /// Null but for the game's players, the admin, and a list by `room`, unless the game is `listed`.
+    /// The game's room. Unless the game is `listed`, it is null for all but its players, the admin, and a list by
+    /// `room`.
     pub(crate) room: Option<String>,
-    /// Whether strangers find it in lists while it waits.
+    /// Whether strangers find the game in lists while it waits.
     listed: bool,
-    /// Who may take its free seats: anyone, those who are matched, or the players of the game before.
+    /// Who may take the game's free seats: anyone, those who are matched, or the players of the game before.
     #[schema(value_type = String, examples("open", "match", "rematch"))]
     seating: &'static str,
-    /// Null for a playtest, and for games without levels.
+    /// The game's level and its place in its pack; null for a playtest, and for games without levels.
     pub(crate) level: Option<PlaceView>,
     pub(crate) contest: Option<ContestDeal>,
     /// The leaderboards that the game plays for.
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
-    /// Null until the game is finished and any contest of it has closed, unless the client chose it or the kind has an open seed.
+    /// The seed of the game's chance. It is null until the game is finished and any contest of it has closed, unless
+    /// the client chose it or the kind has an open seed.
     #[schema(value_type = Option<String>)]
     pub(crate) seed: Option<Seed>,
     #[schema(value_type = String)]
     pub(crate) seed_hash: Seed,
-    /// The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed.
+    /// The seed of the set-up, in a contest whose games each have their own luck. It is null until the contest has
+    /// closed.
     #[schema(value_type = Option<String>)]
     deal_seed: Option<Seed>,
     #[schema(value_type = Option<String>)]
     deal_seed_hash: Option<Seed>,
     pub(crate) created_at: Timestamp,
     pub(crate) updated_at: Timestamp,
-    /// After moves or autoplay: how many were played.
+    /// After moves or autoplay: how many moves were played.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) applied: Option<usize>,
-    /// After moves: the one that ended the batch early, or null.
+    /// After a batch of moves: the move that ended the batch early, or null.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Rejected>)]
     pub(crate) rejected: Option<Option<Rejected>>,
@@ -91,7 +94,7 @@ pub(crate) struct GameView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<Object>>)]
     pub(crate) events: Option<Box<RawValue>>,
-    /// After a hint: the move that it advises.
+    /// After a request for a hint: the move that the server advises.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<String>)]
     pub(crate) hint: Option<MoveText>,
@@ -168,7 +171,7 @@ impl GameView {
         Self { token: identity.new_token.clone(), ..self }
     }
 
-    /// For a viewer who has named its room.
+    /// Shows the game's room, to a viewer who has named that room.
     pub(super) fn in_room(mut self, room: &str) -> Self {
         self.visibility.knows_table = true;
         Self { room: Some(room.into()), ..self }

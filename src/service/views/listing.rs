@@ -10,9 +10,9 @@ use crate::service::page::PAGE_BYTES;
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
 
-/// Lets the games of a list share their round trips to the database.
+/// How many games of a list are loaded at once, so that they share their round trips to the database.
 const LOADS_AT_ONCE: usize = 8;
-/// A page ends early once it has passed over this many sealed games.
+/// How many sealed games a page of a list passes over before it ends early.
 const MOST_SKIPPED: usize = 1000;
 
 impl GameViews {
@@ -61,8 +61,8 @@ impl GameViews {
         Ok(Page { items, next_cursor: last.map(|last| cursor::write("games", &last)) })
     }
 
-    /// Up to `limit` ids, and if the list goes on, the id after which it does. It passes over sealed games without
-    /// loading them, so that a busy contest does not empty every page.
+    /// The ids of up to `limit` games for a page, and the id after which the list goes on, if it does. It passes over
+    /// sealed games without loading them, so that a busy contest does not empty every page.
     async fn ids_to_show(
         &self,
         filter: &GameFilter,

@@ -44,7 +44,7 @@ impl GameViews {
         self.view_knowing(live, position, viewer, None).await
     }
 
-    /// The same for a player who need not be looked up.
+    /// Shows a position to one of its players, whose row is at hand and need not be looked up.
     pub(crate) async fn own_view(&self, live: &LiveGame, position: Arc<Position>, player: &Player) -> Result<GameView> {
         self.view_knowing(live, position, Viewer::Player(player.id), Some(player)).await
     }

@@ -42,7 +42,7 @@ struct BulkMove {
     game: String,
     #[schema(value_type = String)]
     r#move: Box<RawValue>,
-    /// The version that you saw. If the game has moved on, nothing is played in it.
+    /// The game's version as you last saw it. If the game has moved on, nothing is played in it.
     version: Option<u64>,
 }
 
@@ -56,7 +56,7 @@ struct BulkMovesBody {
 #[derive(Serialize, ToSchema)]
 struct MoveRefusal {
     game: String,
-    /// What the route for one game would answer.
+    /// Why the move was refused, as the route for one game would answer.
     error: Problem,
 }
 
@@ -69,7 +69,7 @@ enum BulkMoveItem {
 
 #[derive(Serialize, ToSchema)]
 struct BulkMovesAnswer {
-    /// In the order of `moves`.
+    /// The result of each move, in the order of the request's `moves`.
     items: Vec<BulkMoveItem>,
 }
 
@@ -89,19 +89,19 @@ struct ExportParams {
     #[param(value_type = Option<uuid::Uuid>)]
     player: Option<PlayerId>,
     contest: Option<String>,
-    /// The default is `finished`.
+    /// Which games to export. The default is `finished`.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     status: Option<ExportStatus>,
-    /// The fewest moves in effect.
+    /// Only games with at least this many moves that were not undone.
     min_moves: Option<u32>,
     /// Only games that finished, or were unsealed, at this time or later. An unfinished game goes by its last entry.
     #[serde(default, deserialize_with = "moment")]
     since: Option<Timestamp>,
-    /// Only those that did so before this time.
+    /// Only games that finished, or were unsealed, before this time.
     #[serde(default, deserialize_with = "moment")]
     until: Option<Timestamp>,
-    /// Resumes after the game with this id.
+    /// Resumes the export after the game with this id.
     #[param(value_type = Option<uuid::Uuid>)]
     after: Option<GameId>,
     /// Adds `state` and `score` to each entry of `log`.

@@ -34,7 +34,7 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct StreamParams {
-    /// Start after this version. `Last-Event-ID` overrides it.
+    /// The version after which the stream starts. The header `Last-Event-ID` overrides it.
     after: Option<u64>,
 }
 
@@ -73,14 +73,14 @@ struct Reader {
     views: Arc<GameViews>,
     caller: Caller,
     follower: Follower,
-    /// What the follower has given, until it is sent.
+    /// The position that is being sent, kept so that a cancelled or failed attempt loses nothing.
     unsent: Option<Arc<Position>>,
     _permit: Option<Permit>,
 }
 
 impl Reader {
-    /// The next message. It waits out a database that is away. After any other fault the stream
-    /// ends, and the client resumes where it was.
+    /// The stream's next message. It waits for a database that is away. Any other fault ends the stream, and the client
+    /// resumes where it was.
     async fn next(&mut self) -> Option<Vec<u8>> {
         if self.follower.has_seen_the_end() && self.unsent.is_none() {
             return None;
@@ -98,7 +98,7 @@ impl Reader {
         closing.run_until_cancelled(event).await?.unwrap_or_else(|_| Some(b": heartbeat\n\n".into()))
     }
 
-    /// Cancelling this loses nothing.
+    /// Waits for the game's next version, and writes it as an event. Cancelling this loses nothing.
     async fn next_event(&mut self) -> Result<Vec<u8>> {
         let position = match &self.unsent {
             Some(position) => position.clone(),

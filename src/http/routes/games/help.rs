@@ -47,7 +47,7 @@ struct AutoplayBody {
     strategy: Strategy,
     #[schema(default = 100, minimum = 1, maximum = 10_000)]
     max_moves: Option<u64>,
-    /// The version that you saw.
+    /// The game's version as you last saw it. If the game has moved on, nothing is played.
     version: Option<u64>,
 }
 
@@ -57,7 +57,7 @@ struct AutoplayBody {
 struct SolveBody {
     #[schema(value_type = String, required)]
     kind: Option<Box<RawValue>>,
-    /// `PACK/NUMBER` or a level's id.
+    /// The level to solve, as `PACK/NUMBER` or by its id. Send this or `map`.
     level: Option<String>,
     #[schema(value_type = Option<Value>)]
     map: Option<Box<RawValue>>,
@@ -126,7 +126,7 @@ async fn solve(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct HelpParams {
-    /// Send this, for the rules that hold for a whole kind, or `game`.
+    /// A kind's id, to ask about the rules that hold for all its games. Send this or `game`.
     kind: Option<String>,
     #[param(value_type = Option<uuid::Uuid>)]
     game: Option<GameId>,
@@ -134,7 +134,7 @@ struct HelpParams {
 
 #[derive(Serialize, ToSchema)]
 struct HelpStatus {
-    /// Null if no rule stands in the way.
+    /// The rule that refuses help, or null if help is allowed.
     refusal: Option<HelpRefusal>,
 }
 

@@ -27,7 +27,7 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct HistoryParams {
-    /// Only entries after this version.
+    /// Lists only the history's entries after this version.
     after: Option<u64>,
     /// Adds `state` and `score` to each entry.
     #[serde(default, deserialize_with = "flag")]

@@ -49,18 +49,18 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"kind": "2048", "options": {"width": 5, "height": 5}})))]
 struct NewGame {
-    /// An `id` from `/v1/kinds`.
+    /// The kind of game, as an `id` from `/v1/kinds`.
     #[schema(value_type = String, required)]
     kind: Option<Box<RawValue>>,
-    /// As the kind's `options_schema` says.
+    /// The game's options, as its kind's `options_schema` describes them.
     #[schema(value_type = Option<Object>)]
     options: Option<Box<RawValue>>,
-    /// A string or an integer. A game with chance and a chosen seed is unranked.
+    /// The seed of the game's chance, as a string or an integer. A game with chance and a chosen seed is unranked.
     #[schema(value_type = Option<Value>)]
     seed: Option<Box<RawValue>>,
-    /// A first batch.
+    /// Moves to play at once in the new game.
     moves: Option<Moves>,
-    /// Strangers find it in lists while it waits for players.
+    /// Whether strangers find the game in lists while it waits for players.
     listed: Option<bool>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,
@@ -86,14 +86,14 @@ struct ListParams {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct GameParams {
-    /// The game as it stood at this version.
+    /// Fetches the game as it stood at this version.
     version: Option<u64>,
     /// With `wait`: wait for a version above this one. The default is the present version.
     after: Option<u64>,
-    /// The most seconds to wait. The game is the answer either way.
+    /// The most seconds to wait for a change. The game is the answer either way.
     #[param(minimum = 0, maximum = 60)]
     wait: Option<f64>,
-    /// `text` gives a drawn board, as `Accept: text/plain` does.
+    /// The answer's format. `text` gives a drawn board, as `Accept: text/plain` does.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Format>,
@@ -188,7 +188,7 @@ async fn get_game(
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct DrawingParams {
-    /// The board as it stood at this version.
+    /// Draws the board as it stood at this version.
     version: Option<u64>,
 }
 

@@ -48,7 +48,7 @@ struct MovesBody {
     #[schema(value_type = Option<String>)]
     r#move: Option<Box<RawValue>>,
     moves: Option<Moves>,
-    /// The version that you saw. If the game has moved on, nothing is played.
+    /// The game's version as you last saw it. If the game has moved on, nothing is played.
     version: Option<u64>,
 }
 
@@ -56,9 +56,9 @@ struct MovesBody {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"count": 1}), json!({"count": "all"})))]
 struct CountBody {
-    /// A number of moves, or `"all"`. The default is 1.
+    /// How many moves to undo or redo: a number, or `"all"`. The default is 1.
     count: Option<Value>,
-    /// The version that you saw.
+    /// The game's version as you last saw it. If the game has moved on, nothing is done.
     version: Option<u64>,
 }
 
@@ -79,7 +79,7 @@ impl CountBody {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({})))]
 pub(super) struct VersionBody {
-    /// The version that you saw.
+    /// The game's version as you last saw it. If the game has moved on, nothing is done.
     pub(super) version: Option<u64>,
 }
 

@@ -31,11 +31,11 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "grace"}), json!({"add_bot": true})))]
 struct JoinBody {
-    /// From a seated player: fills the next seat with a server bot.
+    /// Fills the next seat with a server bot. Only a seated player can ask for this.
     add_bot: Option<bool>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,
-    /// The version that you saw.
+    /// The game's version as you last saw it. If the game has moved on, nothing is done.
     version: Option<u64>,
 }
 
@@ -45,10 +45,10 @@ struct JoinBody {
 struct RoomBody {
     #[schema(value_type = String, required)]
     kind: Option<Box<RawValue>>,
-    /// Those that you give must agree with the room's game.
+    /// The game's options. If the room has a game already, those that you give must agree with it.
     #[schema(value_type = Option<Object>)]
     options: Option<Box<RawValue>>,
-    /// If this opens a game: strangers find it in lists while it waits, with its room.
+    /// Whether strangers find a game that this request opens in lists while it waits, with its room's name.
     listed: Option<bool>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,

@@ -35,7 +35,7 @@ pub(crate) fn routes() -> Routes {
 struct TableBody {
     #[schema(value_type = String, required)]
     kind: Option<Box<RawValue>>,
-    /// A match needs all the same, defaults included.
+    /// The game's options. Players are matched only if all their options are the same, defaults included.
     #[schema(value_type = Option<Object>)]
     options: Option<Box<RawValue>>,
     /// Without a token: the name of the player that this request makes.
@@ -46,9 +46,9 @@ struct TableBody {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({}), json!({"seat": 2})))]
 struct LeaveBody {
-    /// From the table's first player: the seat to free. The default is your own.
+    /// The seat to free. The default is your own, and only the table's first player can name another.
     seat: Option<u64>,
-    /// The version that you saw.
+    /// The game's version as you last saw it. If the game has moved on, nothing is done.
     version: Option<u64>,
 }
 
@@ -56,10 +56,10 @@ struct LeaveBody {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct RematchParams {
-    /// Gives 204 in the place of a 404.
+    /// Answers 204 in place of 404 if the game has no rematch.
     #[serde(default, deserialize_with = "flag")]
     optional: bool,
-    /// `text` gives plain text, as `Accept: text/plain` does.
+    /// The answer's format. `text` gives plain text, as `Accept: text/plain` does.
     #[serde(default, deserialize_with = "any_case_option")]
     #[param(inline)]
     format: Option<Format>,

@@ -40,9 +40,9 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "ada"})))]
 struct NewPlayer {
-    /// 1 to 32 characters. Without one, the player gets a guest's name.
+    /// The player's name, of 1 to 32 characters. Without one, the player gets a guest's name.
     name: Option<String>,
-    /// The player's own word that it is a program.
+    /// Whether the player declares itself to be a program.
     bot: Option<bool>,
 }
 
@@ -57,7 +57,7 @@ struct Rename {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 pub(super) struct ErasureParams {
-    /// Also deletes the player's one-player games and packs.
+    /// Whether the erasure also deletes the player's one-player games and packs.
     #[serde(default, deserialize_with = "flag")]
     pub(super) purge: bool,
 }
@@ -69,7 +69,7 @@ pub(super) struct Nothing {}
 
 #[derive(Serialize, ToSchema)]
 pub(super) struct Token {
-    /// It is shown only this once.
+    /// The new token, which is shown only this once.
     pub(super) token: String,
 }
 
@@ -77,7 +77,7 @@ pub(super) struct Token {
 struct PlayerWithToken {
     #[serde(flatten)]
     player: PlayerView,
-    /// It is shown only this once.
+    /// The player's token, which is shown only this once.
     token: String,
 }
 

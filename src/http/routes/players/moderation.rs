@@ -45,7 +45,7 @@ pub(crate) fn routes() -> Routes {
 #[serde(deny_unknown_fields)]
 #[into_params(parameter_in = Query)]
 struct FindParams {
-    /// What the name starts with, in any letter case.
+    /// Lists only players whose name starts with this, in any letter case.
     name: Option<String>,
     #[serde(default, deserialize_with = "moment")]
     created_after: Option<Timestamp>,
@@ -61,7 +61,7 @@ struct FindParams {
 #[schema(examples(json!({"banned": true})))]
 struct PlayerEdit {
     name: Option<String>,
-    /// A banned player cannot write. Their name, packs and entries are hidden until the ban is lifted.
+    /// Bans the player, or lifts the ban. A banned player cannot write, and their name, packs and entries are hidden.
     banned: Option<bool>,
     bot: Option<bool>,
     /// Keeps the player from renaming themselves.
@@ -89,7 +89,7 @@ struct BulkBody {
 struct BulkResult {
     #[schema(value_type = Vec<uuid::Uuid>)]
     done: Vec<PlayerId>,
-    /// Those who do not exist, or are erased already.
+    /// The ids of the players who do not exist, or are erased already.
     #[schema(value_type = Vec<uuid::Uuid>)]
     missing: Vec<PlayerId>,
 }
@@ -98,9 +98,9 @@ struct BulkResult {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"name": "ada"})))]
 struct IdentityBody {
-    /// For a new player. Without one, they get a guest's name.
+    /// The player's name, if this request makes them. Without one, they get a guest's name.
     name: Option<String>,
-    /// For a new player.
+    /// Whether the player is a program, if this request makes them.
     bot: Option<bool>,
 }
 

@@ -37,7 +37,7 @@ struct LinkCode {
     #[schema(examples("7GQ2M9XK4T"))]
     code: String,
     expires_at: Timestamp,
-    /// The page that takes the code.
+    /// The address of a page that signs a device in with the code.
     url: String,
     /// The QR code of `url`, as rows of `0` and `1`, without the margin that it needs.
     qr: Vec<String>,
@@ -56,7 +56,7 @@ struct SessionBody {
 #[derive(Serialize, ToSchema)]
 pub(super) struct NewSession {
     player: AccountView,
-    /// It is shown only this once.
+    /// The new session's token, which is shown only this once.
     token: String,
 }
 
@@ -98,7 +98,7 @@ async fn create_link(
     Ok(Json(LinkCode { qr: qr_rows(&url), code, expires_at, url }))
 }
 
-/// None for a text that is too long for a QR code.
+/// A text's QR code as rows of `0` and `1`, or no rows if the text is too long for one.
 fn qr_rows(text: &str) -> Vec<String> {
     let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Medium) else { return Vec::new() };
     (0..code.size())
