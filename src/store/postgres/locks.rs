@@ -59,10 +59,15 @@ pub(super) async fn try_to_share(connection: &mut Connection) -> Result<bool> {
 
 fn for_each_subject(footprint: &Footprint, mut lock: impl FnMut(&[u8])) {
     footprint.append.iter().flat_map(|append| append.boards()).for_each(|board| lock(board.to_string().as_bytes()));
-    // The daily cap counts a player's games of every kind.
     for effect in footprint.append.iter().flat_map(|append| &append.effects) {
-        if let Effect::Rate(RatedGame { is_capped: true, places, left_out, .. }) = effect {
-            places.iter().map(|(player, _)| player).chain(left_out).for_each(|player| lock(player.0.as_bytes()));
+        match effect {
+            // The daily cap counts a player's games of every kind.
+            Effect::Rate(RatedGame { is_capped: true, places, left_out, .. }) => {
+                places.iter().map(|(player, _)| player).chain(left_out).for_each(|player| lock(player.0.as_bytes()));
+            }
+            // A player who asks two servers for a match must not open one table while they join another.
+            Effect::MatchSeat(player, ..) => lock(player.0.as_bytes()),
+            _ => {}
         }
     }
     if let Exclusion::Subject(id) = footprint.exclusion {

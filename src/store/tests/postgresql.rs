@@ -101,6 +101,38 @@ async fn a_session_that_is_held_up_keeps_only_its_own_player_waiting() {
 
 #[tokio::test]
 #[ignore = "needs PostgreSQL"]
+async fn a_player_who_is_joining_a_match_opens_no_second_table() {
+    let scratch = Scratch::postgres();
+    let (one, other) = tokio::join!(scratch.open(Access::Serve), scratch.open(Access::Serve));
+    let (key, seeker) = ([7; 16], player(2).id);
+    let open_table = |game, host| {
+        let first = Append { effects: vec![Effect::MatchSeat(host, key, Timestamp(0))], ..append(game, 0, 0) };
+        let Write::NewGame(mut new) = new_game(first, None) else { unreachable!() };
+        (new.record.seating, new.record.origin.creator, new.summary.status) =
+            (Seating::Match(key), host, Status::Waiting);
+        Write::NewGame(new)
+    };
+    one.write(open_table(1, player(1).id)).await.unwrap();
+    // An uncommitted row with the same key holds the join up after it has started the game.
+    let mut blocker = one.connection().await.unwrap();
+    blocker.run("BEGIN", &[]).await.unwrap();
+    let sql = "INSERT INTO chunks (game, first_version, entries) VALUES ($1, 1, '')";
+    blocker.run(sql, &connection::args![GameId::from_u128(1)]).await.unwrap();
+    let summary = Some(Summary { status: Status::Active, wake_at: None });
+    let join = Append { summary, effects: vec![Effect::MatchSeat(seeker, key, Timestamp(0))], ..append(1, 0, 1) };
+    let beside = async {
+        until_waiting(&other, 1).await;
+        let release = async {
+            until_waiting(&other, 2).await;
+            blocker.run("ROLLBACK", &[]).await.unwrap();
+        };
+        tokio::join!(other.write(open_table(2, seeker)), release).0
+    };
+    assert_eq!(tokio::join!(one.write(join), beside), (Ok(()), Err(StoreError::Conflict)));
+}
+
+#[tokio::test]
+#[ignore = "needs PostgreSQL"]
 async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_others() {
     let scratch = Scratch::postgres();
     let (one, other) = tokio::join!(scratch.open(Access::Serve), scratch.open(Access::Serve));
