@@ -75,7 +75,6 @@ pub(super) fn status_of(code: Code) -> StatusCode {
 
 fn hint_for(error: &Error) -> Option<&'static str> {
     Some(match error {
-        Error::NoToken(_) => "send it as `Authorization: Bearer TOKEN`",
         Error::UnknownToken => "POST /v1/players makes a new player",
         Error::NotFound(Missing::Kind(_)) => "GET /v1/kinds lists them",
         Error::NotFound(Missing::Pack(_)) => "GET /v1/packs lists them",

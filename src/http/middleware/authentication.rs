@@ -119,7 +119,8 @@ impl Caller {
     pub(crate) fn player(&self) -> Result<&Arc<Player>> {
         match &self.role {
             Role::Player(player) => Ok(player),
-            Role::Spectator => Err(Error::NoToken("a player's, which creating a player or a game gives you")),
+            Role::Spectator => Err(Code::Unauthorized
+                .with("this needs `Authorization: Bearer TOKEN`; creating a player or a game gives you a token")),
             Role::Admin => Err(Error::NotAllowed("the admin token is no player's; send a player's token")),
         }
     }
@@ -142,7 +143,7 @@ impl Caller {
         match self.role {
             Role::Admin => Ok(()),
             Role::Player(_) => Err(Error::NotAllowed("this needs the admin token, not a player's")),
-            Role::Spectator => Err(Error::NoToken("the admin's")),
+            Role::Spectator => Err(Code::Unauthorized.with("this needs `Authorization: Bearer ADMIN_TOKEN`")),
         }
     }
 

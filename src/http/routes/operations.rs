@@ -13,7 +13,7 @@ use utoipa_axum::routes;
 use super::Routes;
 use crate::http::response::with_body;
 use crate::http::{App, Site};
-use crate::service::{Error, Result};
+use crate::service::{Code, Error, Result};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
@@ -41,7 +41,7 @@ async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response>
     let bearer = headers.typed_get::<Authorization<Bearer>>();
     let token = bearer.as_ref().map_or("", Authorization::token);
     if !(app.policy.public_metrics || app.policy.metrics_token.is(token) || app.is_admin(token).await?) {
-        return Err(Error::NoToken("--metrics-token, or the one that `turnkeep admin-token` makes"));
+        return Err(Code::Unauthorized.with("this needs `Authorization: Bearer TOKEN`, with --metrics-token or the token that `turnkeep admin-token` makes"));
     }
     Ok(with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service)))
 }

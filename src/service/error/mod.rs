@@ -24,9 +24,6 @@ pub(crate) enum Error {
     /// An error that needs no variant of its own, with its code and its detail.
     #[error("{1}")]
     Other(Code, String),
-    /// The request has no token. The text says which one it needs.
-    #[error("this needs a Bearer token: {0}")]
-    NoToken(&'static str),
     #[error("this token is unknown or has been replaced")]
     UnknownToken,
     #[error("you have no seat in this game")]
@@ -147,7 +144,7 @@ impl Error {
     pub(crate) fn code(&self) -> Code {
         match self {
             Self::Other(code, _) => *code,
-            Self::NoToken(_) | Self::UnknownToken => Code::Unauthorized,
+            Self::UnknownToken => Code::Unauthorized,
             Self::NoSeat | Self::NotAllowed(_) => Code::Forbidden,
             Self::SignupsClosed(_) => Code::SignupsClosed,
             Self::QuotaExceeded => Code::QuotaExceeded,

@@ -116,7 +116,7 @@ fn the_manual_lists_every_error_code_under_its_status() {
 #[test]
 fn what_only_a_program_can_use_is_the_hint() {
     let server = TestServer::start();
-    for (path, hint) in [("/v1/kinds/go", "GET /v1/kinds"), ("/v1/players/me", "Authorization: Bearer")] {
+    for (path, hint) in [("/v1/kinds/go", "GET /v1/kinds"), ("/v1/packs/none", "GET /v1/packs")] {
         let problem = server.get(path).json();
         assert!(text(&problem["hint"]).contains(hint) && !text(&problem["detail"]).contains(hint), "{problem}");
     }
