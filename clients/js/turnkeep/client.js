@@ -7,7 +7,6 @@ import { loadSteps } from "./saved-steps.js";
 import { GameSession } from "./session.js";
 import { exportGames, follow } from "./streams.js";
 import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
-
 /** @import { CallOptions, RequestOptions } from "./connection.js" */
 /** @import { SessionOptions } from "./session.js" */
 /** @import { Rules } from "./predictor.js" */

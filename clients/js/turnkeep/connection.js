@@ -2,7 +2,6 @@
 
 import { gatewayError, noAnswerError, responseError, TurnkeepError } from "./error.js";
 import { Backoff } from "./retry.js";
-
 /** @import { RetryOptions } from "./retry.js" */
 /** @import { Query } from "./types.js" */
 

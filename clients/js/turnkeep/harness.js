@@ -141,8 +141,9 @@ function withinLimit(text, name) {
  */
 export function toJson(value, name) {
   const flaw = flawIn(value, 0);
-  if (flaw) fail(`${name}${flaw.path.replace(/^(.{60}).+/s, "$1…")} ${flaw.what}; use plain objects, arrays, strings, finite numbers, booleans and null`);
-  return withinLimit(stringify(value), name);
+  if (!flaw) return withinLimit(stringify(value), name);
+  const path = flaw.path.replace(/^(.{60}).+/s, "$1…");
+  return fail(`${name}${path} ${flaw.what}; use plain objects, arrays, strings, finite numbers, booleans and null`);
 }
 
 /**

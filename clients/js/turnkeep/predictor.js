@@ -3,7 +3,6 @@
 import { words } from "./chance.js";
 import { refusal, TurnkeepError } from "./error.js";
 import * as harness from "./harness.js";
-
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Game, Schemas } from "./types.js" */
 
@@ -12,9 +11,8 @@ import * as harness from "./harness.js";
 /** The harness's host in the library, which cannot see pending promises and has no use for `enter`. */
 const HOST = { enter() {}, edition: () => 1, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
 
-/** @type {(value: unknown) => string} Writes JSON that is the same whatever the order of the keys. */
-const canonical = (value) => JSON.stringify(value, (_, part) =>
-  part?.constructor === Object ? Object.fromEntries(Object.keys(part).sort().map((key) => [key, part[key]])) : part);
+/** @type {(key: string, value: any) => unknown} A replacer that makes JSON the same whatever the order of the keys. */
+const sortKeys = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
 
 export const rulesDiffer = () => new TurnkeepError("the rules give another state here than on the server", { code: "rules_differ" });
 
@@ -63,8 +61,9 @@ export class Predictor {
   load = async (game, options) => {
     if (game.move_count > 0 && !this.#rules.view) return void this.#states.set(game, JSON.stringify(game.state));
     const { log } = game.move_count > 0 ? await this.#connection.request("GET", `/v1/games/${game.id}/replay`, options) : { log: [] };
-    const start = JSON.stringify(this.#run(0, harness.start).played.state);
-    this.#check(game, movesInEffect(log.slice(0, game.version)).reduce((state, move, index) => this.#apply(state, move, index + 1).state, start));
+    let state = JSON.stringify(this.#run(0, harness.start).played.state);
+    for (const [index, move] of movesInEffect(log.slice(0, game.version)).entries()) state = this.#apply(state, move, index + 1).state;
+    this.#check(game, state);
   };
 
   /** @type {(game: Game, predicted: Game) => void} Takes the server's game in the place of its prediction, and throws if they differ. */
@@ -78,12 +77,10 @@ export class Predictor {
     if (this.#rules.legalMoves && !legal_moves.includes(move)) throw refusal(422, "illegal_move", `${move} is not a legal move`, { legal_moves });
     const { state, events } = this.#apply(this.#states.get(game) ?? "", move, move_count + 1);
     const { view, legal_moves: moves, score, result } = this.#describe(state);
-    const next = {
-      ...game,
-      ...{ version: version + 1, move_count: move_count + 1, applied: 1, rejected: null, hint: undefined },
-      ...{ state: view, events, score, legal_moves: moves ?? [], can_undo: !result && !game.contest, can_redo: false },
-      ...(result && { status: "finished", outcome: result.won ? "won" : "lost", turn: null }),
-    };
+    const counts = { version: version + 1, move_count: move_count + 1, applied: 1 };
+    const position = { state: view, events, score, legal_moves: moves ?? [], can_undo: !result && !game.contest, can_redo: false };
+    const ending = result && { status: "finished", outcome: result.won ? "won" : "lost", turn: null };
+    const next = { ...game, hint: undefined, rejected: null, ...counts, ...position, ...ending };
     this.#states.set(next, state);
     return next;
   };
@@ -110,7 +107,8 @@ export class Predictor {
     /** @type {{refused: string, played?: {state: object, events: [event: unknown, seats: number[] | null][]}}} */
     const { refused, played } = this.#run(step, harness.play, before, move, "0");
     if (!played) throw refusal(422, "illegal_move", refused);
-    return { state: JSON.stringify(played.state), events: played.events.filter(([, seats]) => seats?.includes(0) ?? true).map(([event]) => event) };
+    const events = played.events.filter(([, seats]) => seats?.includes(0) ?? true).map(([event]) => event);
+    return { state: JSON.stringify(played.state), events };
   };
 
   /** @param {string} state */
@@ -122,7 +120,7 @@ export class Predictor {
   /** @type {(game: Game, state: string) => void} */
   #check = (game, state) => {
     this.#states.set(game, state);
-    this.agrees &&= canonical(this.#describe(state).view) === canonical(game.state);
+    this.agrees &&= JSON.stringify(this.#describe(state).view, sortKeys) === JSON.stringify(game.state, sortKeys);
     if (!this.agrees) throw rulesDiffer();
   };
 }

@@ -5,7 +5,6 @@ import { rulesDiffer } from "./predictor.js";
 import { LONGEST_WAIT_MS } from "./retry.js";
 import { MAX_BATCH, saveSteps } from "./saved-steps.js";
 import { write } from "./writes.js";
-
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Predictor } from "./predictor.js" */
 /** @import { StepStorage } from "./saved-steps.js" */
@@ -42,6 +41,9 @@ const MOST_SERVER_FAULTS = 5;
 
 /** @type {(game: Game) => boolean} */
 const isSolo = ({ players, status }) => players.length === 1 && status === "active";
+
+/** @type {(error: unknown) => Game | undefined} The server's game, if the error is a version conflict. */
+const conflictingGame = (error) => (error instanceof TurnkeepError && error.code === "version_conflict" ? error.problem?.game : undefined);
 
 /** Sends a player's moves and other writes in order, each for the version that the one before it led to. */
 export class GameSession {
@@ -137,8 +139,10 @@ export class GameSession {
 
   /** @type {(route: WriteRoute, fields?: object, signal?: AbortSignal) => Promise<Game>} Sends a task's write until it is answered. */
   write = async (route, fields = {}, signal = this.#closing.signal) => {
+    const [entry] = this.#queue;
+    if (!entry?.task) throw new TypeError("`write` is for a task that was passed to `enqueue`");
     const answer = await this.#send(route, fields, { signal });
-    this.#queue[0].step = undefined;
+    entry.step = undefined;
     this.#advance(answer, 1);
     return answer;
   };
@@ -245,19 +249,29 @@ export class GameSession {
       while (this.#queue.length > 0) await this.#runFirst();
       this.#isRunning = false;
     } catch (error) {
+      const current = conflictingGame(error);
+      if (current && current.version > this.confirmed.version) this.confirmed = current;
+      // A failure to load comes again with the next move.
+      if (current) await this.#loadState(this.confirmed).catch(() => {});
       this.#isRunning = false;
-      this.#fail(error);
+      this.#fail(current ? movedOnError(this.confirmed, this.pending) : error);
     }
     this.#options.onConnection?.(true);
   }
 
-  async #runFirst() {
+  /** @param {Game} game The game that the predictor has to be able to go on from. */
+  async #loadState(game) {
     const { predictor } = this.#options;
-    if (predictor?.agrees && !predictor.knows(this.game)) await predictor.load(this.game, this.#retrying());
+    if (predictor?.agrees && !predictor.knows(game)) await predictor.load(game, this.#retrying());
+  }
+
+  async #runFirst() {
+    if (this.#options.predictor) await this.#loadState(this.game);
     this.#prepareMoves();
     const [first] = this.#queue;
     if (!first?.task) return first && this.#sendMoves(first);
     const result = this.game.status === "finished" ? undefined : await first.task();
+    await this.#loadState(this.game);
     this.#queue.shift();
     first.resolve(result);
     this.#save();
@@ -267,16 +281,15 @@ export class GameSession {
   async #sendMoves(first) {
     const moves = this.#queue.filter(({ predicted }) => predicted).slice(0, this.#batchSize).map(({ step }) => step);
     first.isSent = true;
-    const { game, applied = 0 } = await (first.predicted
-      ? this.#send("moves", { moves }, { longestWaitMs: LONGEST_WAIT_MS })
-      : this.#send("moves", { move: first.step })
-    ).then((game) => ({ game, applied: game.applied }), (error) => {
-      if (error.code === "version_conflict") return { game: error.problem.game, applied: error.problem.already_applied };
+    const [fields, options] = first.predicted ? [{ moves }, { longestWaitMs: LONGEST_WAIT_MS }] : [{ move: first.step }];
+    const game = await this.#send("moves", fields, options).catch((error) => {
+      if (conflictingGame(error)) return { ...error.problem.game, applied: error.problem.already_applied };
       // A script's fault takes the whole batch back, so the moves before it have to go singly.
       if (error.code !== "script_failed" || moves.length < 2) throw error;
       this.#batchSize = 1;
-      return { game: this.#base, applied: 0 };
     });
+    if (!game) return;
+    const applied = game.applied ?? 0;
     // A move that was rejected goes first in the next batch, which then fails with its error.
     const played = this.#queue.splice(0, applied);
     for (const { resolve } of played) resolve(true);
@@ -315,9 +328,10 @@ export class GameSession {
       return await write(this.#connection, base, route, fields, { ...this.#retrying(), ...options });
     } catch (error) {
       // A hint that was called off can still have been recorded, and leaves the position as it was.
-      const game = error instanceof TurnkeepError && error.code === "version_conflict" && error.problem?.game;
+      const game = conflictingGame(error);
       if (!game || !isSolo(game) || game.move_count !== base.move_count || game.undo_count !== base.undo_count) throw error;
-      this.receive(this.#base = game);
+      this.#base = game;
+      this.receive(game);
       return await this.#send(route, fields, options);
     } finally {
       this.isStalled = false;
@@ -332,15 +346,12 @@ export class GameSession {
     const keepsPredicted = isClosed || failure?.isTemporary || failure?.status === 401 || failure?.status === 403;
     const [first] = this.#queue;
     const lost = this.#queue.filter(({ predicted }) => !(predicted && keepsPredicted));
-    const current = failure?.code === "version_conflict" && failure.problem?.game;
-    if (current && current.version > this.confirmed.version) this.confirmed = current;
-    const reported = current ? movedOnError(this.confirmed, this.pending) : error;
-    for (const { reject } of lost) reject?.(reported);
+    for (const { reject } of lost) reject?.(error);
     this.#drop((entry) => lost.includes(entry));
     this.#batchSize = MAX_BATCH;
     if (isClosed) return;
     this.#show(true);
     this.#save();
-    if (!lost.some(({ reject }) => reject)) this.#options.onError?.(reported, lost.filter((entry) => entry.step && entry !== first).length);
+    if (!lost.some(({ reject }) => reject)) this.#options.onError?.(error, lost.filter((entry) => entry.step && entry !== first).length);
   }
 }

@@ -2,7 +2,6 @@
 
 import { noAnswerError, problemError, TurnkeepError } from "./error.js";
 import { Backoff, LONGEST_WAIT_MS } from "./retry.js";
-
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Game, Query, Schemas } from "./types.js" */
 

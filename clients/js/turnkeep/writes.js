@@ -3,7 +3,6 @@
 
 import { problemError, TurnkeepError } from "./error.js";
 import { Backoff } from "./retry.js";
-
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Game, GameVersion, MoveResult, Problem } from "./types.js" */
 

@@ -8,7 +8,6 @@ import { html } from "./lib/dom.js";
 import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "./lib/signups.js";
 import { unfinishedGames } from "./lib/unfinished.js";
 import { counted } from "./lib/words.js";
-
 /** @import { Game } from "./turnkeep/index.js" */
 
 const MOST_SHOWN = 6;

@@ -6,7 +6,6 @@ import { html } from "./lib/dom.js";
 import { createOwnerTools } from "./packs/owner-tools.js";
 import { explainRefusal } from "./packs/refusals.js";
 import { refusal } from "./packs/report.js";
-
 /** @import { GameScript } from "./lib/types.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));

@@ -104,7 +104,7 @@ test("when another device has moved, its game stands, and the loss is reported",
   assert.deepEqual([errors, reloaded.game], [["version_conflict"], theirs]);
   await assert.rejects(local.flush(), { code: "version_conflict", message: /not played: wide roll$/ });
   assert.deepEqual([local.game.state, local.unsent, storage.items.size], [theirs.state, [], 0]);
-  local.move("wide");
+  assert.equal(local.move("wide").version, 3);
   assert.deepEqual(await movesOf(direct, await local.flush()), ["roll", "shuffle", "wide"]);
 });
 

@@ -10,7 +10,6 @@ import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
 import { adopt, refreshProfile } from "./profile.js";
 import { createSwitchForm } from "./switching.js";
-
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
 
@@ -65,11 +64,12 @@ function visitorPanel(code) {
 function playerPanel(player, token, code) {
   const fixedName = player.banned ? html("p", { class: "error" }, "You are banned from this site, so you cannot play, and others do not see your name.")
     : player.name_locked && html("p", {}, "Only the people who run this site can change your name.");
+  const advice = hasProvider ? " Sign in to keep your results wherever you play." : "";
   return [
     fixedName || createNameForm(player),
     html("p", { class: "muted" }, player.signed_in
       ? "You are signed in."
-      : `You are a guest, known only to the devices that you link.${hasProvider ? " Sign in to keep your results wherever you play." : ""}`),
+      : `You are a guest, known only to the devices that you link.${advice}`),
     createDevices(player, token),
     html("details", { open: code !== null }, html("summary", {}, "Switch to another player"), createSwitchForm(goToOwnPage, code)),
     createDataTools(player),

@@ -6,7 +6,6 @@ import { html } from "../lib/dom.js";
 import { createOutcome } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
 import { askToErase } from "./erasure.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Account"]} player */

@@ -10,7 +10,6 @@ import { confirm } from "../ui/dialogs.js";
 import { createOutcome } from "../ui/forms.js";
 import { drawQrCode } from "./qr.js";
 import { anotherSession } from "./switching.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 const LINK_POLL_MS = 3000;

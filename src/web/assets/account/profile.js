@@ -3,7 +3,6 @@
 import { call, me, setMe } from "../lib/api.js";
 import { isRefusal } from "../lib/problem.js";
 import { load, save } from "../lib/storage.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @type {Promise<Schemas["Account"] | null> | null} */

@@ -6,7 +6,6 @@ import { html } from "../lib/dom.js";
 import { explain, isRefusal } from "../lib/problem.js";
 import { adopt, refreshProfile } from "./profile.js";
 import { costOfLeaving } from "./switching.js";
-
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
 

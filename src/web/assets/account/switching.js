@@ -6,7 +6,6 @@ import { isRefusal } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { adopt, refreshProfile } from "./profile.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 const TOKEN = /tk_[\w-]*/;

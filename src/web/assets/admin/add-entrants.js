@@ -7,7 +7,6 @@ import { admin, adminItems } from "./client.js";
 import { createNamesField } from "./name-columns.js";
 import { idIn } from "./parts.js";
 import { changeEntrants, newNames, rosterOf, saveRoster } from "./roster.js";
-
 /** @import { Outcome } from "../ui/forms.js" */
 
 /**

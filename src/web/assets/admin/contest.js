@@ -8,7 +8,6 @@ import { admin } from "./client.js";
 import { createEntrants } from "./entrants.js";
 import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
 import { forgetRoster } from "./roster.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 
@@ -66,7 +65,8 @@ export function createContestPanel(id) {
     }
 
     async function remove() {
-      const cost = `Its standings and games are gone for good${repeat ? `, those of every past ${repeat} too, and it does not come again` : ""}. Its players stay.`;
+      const repeats = repeat ? `, those of every past ${repeat} too, and it does not come again` : "";
+      const cost = `Its standings and games are gone for good${repeats}. Its players stay.`;
       if (!(await confirm(`Delete ${isolated(name)}?`, cost, "Delete"))) return;
       await admin("DELETE", path);
       forgetRoster(series);

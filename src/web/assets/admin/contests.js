@@ -5,7 +5,6 @@ import { createContestPanel, describeContest } from "./contest.js";
 import { createList } from "./list.js";
 import { createContestForm } from "./new-contest.js";
 import { card, row } from "./parts.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Contest"]} contest */

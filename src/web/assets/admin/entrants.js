@@ -13,7 +13,6 @@ import { card } from "./parts.js";
 import { askForNewToken } from "./player.js";
 import { changeEntrants, completeRoster, replaceTokenInRosters, rosterOf, saveRoster } from "./roster.js";
 import { writeCsv } from "./spreadsheet.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Line } from "./roster.js" */
 

@@ -8,7 +8,6 @@ import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, idIn, markGone, row } from "./parts.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {Game} game */

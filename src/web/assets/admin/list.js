@@ -3,7 +3,6 @@
 import { html } from "../lib/dom.js";
 import { explainFailure } from "../ui/forms.js";
 import { admin } from "./client.js";
-
 /** @import { Item } from "../lib/routes.js" */
 
 const PAGE_SIZE = 25;

@@ -6,7 +6,6 @@ import { counted } from "../lib/words.js";
 import { choice, createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin, adminItems } from "./client.js";
 import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
-
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 

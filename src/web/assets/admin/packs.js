@@ -7,7 +7,6 @@ import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, markGone, row } from "./parts.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Pack"]} pack */

@@ -1,7 +1,6 @@
 // Pieces that the sections of the admin's page share.
 
 import { html } from "../lib/dom.js";
-
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 

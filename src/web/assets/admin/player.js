@@ -10,7 +10,6 @@ import { saveFile } from "../ui/save.js";
 import { admin } from "./client.js";
 import { markGone } from "./parts.js";
 import { replaceTokenInRosters } from "./roster.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @type {{flag: "banned" | "name_locked" | "bot", badge: string, set: string, clear: string}[]} */

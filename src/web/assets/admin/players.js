@@ -8,7 +8,6 @@ import { admin, adminItems } from "./client.js";
 import { createList } from "./list.js";
 import { card, filledIn, readTime, timeInput } from "./parts.js";
 import { drawPlayer } from "./player.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** How many players one bulk request names. The server takes 1,000, but fewer answer sooner, and so show progress. */

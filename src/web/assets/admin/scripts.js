@@ -6,7 +6,6 @@ import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { admin } from "./client.js";
 import { createList } from "./list.js";
 import { card, row } from "./parts.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 const RULES = "rules.js";

@@ -9,7 +9,6 @@ import { createOutcome } from "../ui/forms.js";
 import { enter } from "./enter.js";
 import { ownGames } from "./result.js";
 import { createShare, shareText } from "./share.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {string | undefined} entry */

@@ -2,7 +2,6 @@
 
 import { call, me } from "../lib/api.js";
 import { capitalized, figure } from "../lib/words.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /**

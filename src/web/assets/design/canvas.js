@@ -2,7 +2,6 @@
 
 import { html, svg } from "../lib/dom.js";
 import { ARROWS, outline, placesOn, sideAt, squareAt, STEPS, trail } from "./model/spots.js";
-
 /** @import { Draft } from "./model/draft.js" */
 /** @import { Editor, Spot } from "./model/types.js" */
 

@@ -15,7 +15,6 @@ import { Drafts } from "./model/drafts.js";
 import { createSolver } from "./model/solver.js";
 import { createPackForm } from "./pack-form.js";
 import { createSettings } from "./settings.js";
-
 /** @import { DesignContext } from "./model/context.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));

@@ -7,7 +7,6 @@ import { confirm } from "../ui/dialogs.js";
 import { InputError } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
 import { fetchPublished, isAllPublished, isSameContent, MOST_LEVELS, withLevels } from "./model/published.js";
-
 /** @import { DesignContext } from "./model/context.js" */
 /** @import { StoredDraft } from "./model/types.js" */
 
@@ -54,8 +53,9 @@ export function createDraftPicker({ editor, drafts, draft }) {
 
   async function deleteDraft() {
     const { id, content, published } = draft.stored;
+    const changes = isAllPublished(editor, draft.stored) ? "Nothing is lost" : "The changes that you have not published are lost for good";
     const loss = published
-      ? `${isAllPublished(editor, draft.stored) ? "Nothing is lost" : "The changes that you have not published are lost for good"}. The published pack stays, and its page opens it here again.`
+      ? `${changes}. The published pack stays, and its page opens it here again.`
       : `You lose its ${counted(content.levels.length, "level")} for good.`;
     if (!(await confirm(`Delete “${isolated(nameOf(draft.stored))}”?`, loss, "Yes, delete"))) return;
     drafts.delete(id);

@@ -10,7 +10,6 @@ import { levelName } from "./model/published.js";
 import { describeVerdict } from "./model/solver.js";
 import { createPalette } from "./palette.js";
 import { createPlaytest } from "./playtest.js";
-
 /** @import { Child } from "../lib/dom.js" */
 /** @import { DesignContext } from "./model/context.js" */
 
@@ -18,7 +17,8 @@ import { createPlaytest } from "./playtest.js";
 function historyButtons({ editor, draft }) {
   async function reset() {
     if (isEqual(draft.map, editor.starter)) return;
-    const loss = `All that you drew on ${levelName(draft.content, draft.level)} gives way to the first map. Undo brings it back until you leave the page.`;
+    const name = levelName(draft.content, draft.level);
+    const loss = `All that you drew on ${name} gives way to the first map. Undo brings it back until you leave the page.`;
     if (await confirm("Start this level over?", loss, "Yes, start over")) draft.change(editor.starter);
   }
 

@@ -6,7 +6,6 @@ import { confirm } from "../ui/dialogs.js";
 import { isEqual } from "./model/draft.js";
 import { newLevel } from "./model/drafts.js";
 import { levelName, MOST_LEVELS } from "./model/published.js";
-
 /** @import { DesignContext } from "./model/context.js" */
 /** @import { Level } from "./model/types.js" */
 

@@ -6,7 +6,6 @@ import { createReport, scriptedForm } from "../packs/report.js";
 import { isAllPublished } from "./model/published.js";
 import { publish } from "./publishing.js";
 import { textField } from "./settings.js";
-
 /** @import { DesignContext } from "./model/context.js" */
 
 /** @param {DesignContext} context */

@@ -1,7 +1,6 @@
 // The choice of what to place.
 
 import { html, svg } from "../lib/dom.js";
-
 /** @import { Editor } from "./model/types.js" */
 
 /** @typedef {import("./model/types.js").Piece<any>} Piece */

@@ -8,7 +8,6 @@ import { GameSession } from "../turnkeep/index.js";
 import { confirm } from "../ui/dialogs.js";
 import { bindGestures } from "../ui/input.js";
 import { ARROWS } from "./model/spots.js";
-
 /** @import { GameScript } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 

@@ -7,7 +7,6 @@ import { newestPackTime, packLink, packsAfter } from "../packs/own-packs.js";
 import { refusal } from "../packs/report.js";
 import { confirm } from "../ui/dialogs.js";
 import { fetchPublished, isSameContent, levelFile, levelName, levelsOnlyIn, withLevels } from "./model/published.js";
-
 /** @import { Child } from "../lib/dom.js" */
 /** @import { DesignContext } from "./model/context.js" */
 /** @import { Numbered } from "./model/published.js" */
@@ -51,10 +50,11 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
     const renumbered = keepsGaps(pack) ? [] : afterGap(pack);
     const gone = levelsOnlyIn(editor, pack.content, content);
     const wasChanged = !unanswered && published && !isSameContent(editor, pack.content, published.content);
+    const count = counted(renumbered.length, "level");
     const losses = [
       wasChanged && "The pack has been changed elsewhere since this draft last saw it, and those changes will be lost.",
       gone.length > 0 && `This changes or removes the map of ${named(gone, pack.content)}. A changed map starts a new leaderboard.`,
-      renumbered.length > 0 && `The pack's numbers have gaps where its upload skipped a level. Closing them renumbers ${counted(renumbered.length, "level")}, from number ${renumbered[0]} on, so older links may open another level.`,
+      renumbered.length > 0 && `The pack's numbers have gaps where its upload skipped a level. Closing them renumbers ${count}, from number ${renumbered[0]} on, so older links may open another level.`,
     ].filter(Boolean);
     return losses.length === 0 || confirm("Replace the published pack?", losses.join(" "), "Yes, replace");
   }

@@ -6,7 +6,6 @@ import { labelInput } from "../packs/own-packs.js";
 import { confirm } from "../ui/dialogs.js";
 import { field } from "../ui/forms.js";
 import { isEqual } from "./model/draft.js";
-
 /** @import { DesignContext } from "./model/context.js" */
 /** @import { Draft } from "./model/draft.js" */
 /** @import { Editor, Setting } from "./model/types.js" */

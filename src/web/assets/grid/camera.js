@@ -1,7 +1,6 @@
 // How much of a map is in view: all of it, or where its squares would be too small, the part around the player.
 
 import { animate, html } from "../lib/dom.js";
-
 /** @import { Square } from "./stamps.js" */
 
 /** @typedef {{width: number, height: number}} Size */

@@ -2,7 +2,6 @@
 
 import { html, svg } from "../lib/dom.js";
 import { createCamera } from "./camera.js";
-
 /** @import { Square } from "./stamps.js" */
 
 /**

@@ -5,7 +5,6 @@ import { Client } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
 import { noteServerTime } from "./server-time.js";
 import { load, save } from "./storage.js";
-
 /** @import { Method, RequestOptions } from "../turnkeep/connection.js" */
 /** @import { Game, Query } from "../turnkeep/index.js" */
 /** @import { Answer, Item } from "./routes.js" */

@@ -4,7 +4,6 @@ import { TurnkeepError } from "../turnkeep/index.js";
 import { isSignedOut } from "./api.js";
 import { explainSignups } from "./signups.js";
 import { capitalized, localTime } from "./words.js";
-
 /** @import { Problem } from "../turnkeep/index.js" */
 
 /** @type {(error: unknown) => Problem | undefined} The server's problem document, if the error is its refusal. */

@@ -2,12 +2,9 @@
 
 import { call, me } from "./api.js";
 
-/** @import { Game } from "../turnkeep/index.js" */
-
 /**
  * Fetches the visitor's games in play and then those that wait for players, each newest first.
  * @param {Record<string, string>} [filter] More of the list's query, such as `kind`.
- * @returns {Promise<Game[]>}
  */
 export async function unfinishedGames(filter = {}) {
   const player = me()?.id;

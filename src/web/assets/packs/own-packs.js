@@ -5,7 +5,6 @@ import { html, isolated } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
-
 /** @import { Attributes } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
 
@@ -64,7 +63,8 @@ export function nullIfGone(error) {
  * @returns {Promise<boolean>} Whether the pack is gone.
  */
 export async function withdraw({ id, name, level_count }, remains) {
-  const loss = `The pack and its ${counted(level_count, "level")} leave the site, and links to them stop working. Games already begun go on.`;
+  const levels = counted(level_count, "level");
+  const loss = `The pack and its ${levels} leave the site, and links to them stop working. Games already begun go on.`;
   if (!(await confirm(`Withdraw “${isolated(name)}”?`, `${loss} ${remains}`, "Yes, withdraw"))) return false;
   await call("DELETE", `/v1/packs/${id}`).catch(nullIfGone);
   return true;

@@ -10,7 +10,6 @@ import { labelInput, withdraw } from "./own-packs.js";
 import { loadFaults } from "./refusals.js";
 import { createReport, refusal, scriptedForm } from "./report.js";
 import { describeUpload, readableFile } from "./upload.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Pack"]} pack */
@@ -38,7 +37,8 @@ function createReplaceForm({ id, kind }) {
   const replace = () => report.run("Uploading…", async () => {
     const file = await readableFile(chooser);
     const { level_count } = await call("GET", `/v1/packs/${id}`);
-    const loss = `The file takes the place of the pack's ${counted(level_count, "level")}. Any level that it lacks leaves the pack, and a changed one starts a new leaderboard.`;
+    const levels = counted(level_count, "level");
+    const loss = `The file takes the place of the pack's ${levels}. Any level that it lacks leaves the pack, and a changed one starts a new leaderboard.`;
     if (!(await confirm("Replace the levels?", loss, "Yes, replace"))) return [];
     await loadFaults(kind);
     const pack = await call("PUT", `/v1/packs/${id}`, file);

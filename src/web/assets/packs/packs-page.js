@@ -7,7 +7,6 @@ import { ownPacks, packLink } from "./own-packs.js";
 import { explainRefusal } from "./refusals.js";
 import { refusal } from "./report.js";
 import { createUploadCard } from "./upload.js";
-
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 const MOST_SHOWN = 5;

@@ -2,7 +2,6 @@
 
 import { html } from "../lib/dom.js";
 import { explainRefusal } from "./refusals.js";
-
 /** @import { Child } from "../lib/dom.js" */
 
 /** @param {string} words */

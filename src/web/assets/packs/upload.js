@@ -8,7 +8,6 @@ import { field, InputError } from "../ui/forms.js";
 import { labelInput, newestPackTime, packLink, packsAfter } from "./own-packs.js";
 import { levelFault, loadFaults, TOO_LARGE } from "./refusals.js";
 import { createReport, scriptedForm } from "./report.js";
-
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 const LARGEST_FILE_BYTES = 8 << 20;

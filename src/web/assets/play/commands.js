@@ -8,7 +8,6 @@ import { words } from "../stage/script.js";
 import { isAssisted } from "../stage/standing.js";
 import { kind, offersUndo } from "../table/kind.js";
 import { confirm } from "../ui/dialogs.js";
-
 /** @import { Game, GameSession, Step } from "../turnkeep/index.js" */
 
 /** The least time between two moves of autoplay, which keeps it watchable when there is no animation. */

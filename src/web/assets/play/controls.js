@@ -7,7 +7,6 @@ import { ANOTHER_TABLE, kind, offersUndo } from "../table/kind.js";
 import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
 import { fetchHelpRefusal } from "../ui/help.js";
 import { bindKeys } from "../ui/input.js";
-
 /** @import { IconName } from "../table/parts.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 /** @import { Commands } from "./commands.js" */

@@ -8,7 +8,6 @@ import { app, canPlay, kind } from "../table/kind.js";
 import { GameSession } from "../turnkeep/index.js";
 import { Predictor } from "../turnkeep/predictor.js";
 import { wasTimeout } from "./timeouts.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
@@ -40,10 +39,8 @@ export function openSession(first, predictor, { onGame, onConnection, onError })
   /** @type {Game | null} The last game whose move the turn clock made. */
   let timedOut = null;
   const onPending = () => onConnection(isStreamUp && !session.isStalled, session.pending.length);
-  const session = new GameSession(client, first, {
-    ...{ predictor, canPlay, onPending, onError },
-    onGame: (game, events) => (animation = onGame(game, events, game === timedOut)),
-  });
+  const show = (/** @type {Game} */ game, /** @type {any[]} */ events) => (animation = onGame(game, events, game === timedOut));
+  const session = new GameSession(client, first, { predictor, canPlay, onPending, onError, onGame: show });
 
   /** @param {boolean} isUp */
   function noteStream(isUp) {

@@ -20,7 +20,6 @@ import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
 import { openSession } from "./live.js";
 import { TimeoutNews } from "./timeouts.js";
-
 /** @import { Game, Step } from "../turnkeep/index.js" */
 /** @import { Predictor } from "../turnkeep/predictor.js" */
 

@@ -2,7 +2,6 @@
 
 import { call } from "../lib/api.js";
 import { isolated } from "../lib/dom.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**

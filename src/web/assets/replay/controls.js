@@ -4,7 +4,6 @@ import { html } from "../lib/dom.js";
 import { figure } from "../lib/words.js";
 import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
 import { bindKeys } from "../ui/input.js";
-
 /** @import { IconName } from "../table/parts.js" */
 /** @import { Step } from "../turnkeep/index.js" */
 /** @import { Playback } from "./playback.js" */

@@ -6,7 +6,6 @@ import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { withNotice } from "../table/notices.js";
 import { createProblemLine } from "../table/parts.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {Game} game */

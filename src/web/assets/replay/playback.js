@@ -1,7 +1,6 @@
 // Moves through a game's versions: by hand, or by itself at a chosen speed.
 
 import { pause } from "../lib/dom.js";
-
 /** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 /** @import { Timeline } from "./timeline.js" */
 

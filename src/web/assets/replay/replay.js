@@ -14,7 +14,6 @@ import { createJoinForm } from "./join.js";
 import { Playback } from "./playback.js";
 import { ScorePlot } from "./score-plot.js";
 import { Timeline } from "./timeline.js";
-
 /** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
 /** The wait before the address follows the position, since browsers refuse to rewrite it many times a second. */

@@ -3,7 +3,6 @@
 import { call } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
 import { figure } from "../lib/words.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @typedef {{version: number, score?: number | null}} Point */

@@ -2,7 +2,6 @@
 
 import { call } from "../lib/api.js";
 import { kind } from "../table/kind.js";
-
 /** @import { Game, HistoryEntry } from "../turnkeep/index.js" */
 
 const WINDOW_ENTRIES = 100;

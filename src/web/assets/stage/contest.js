@@ -4,14 +4,10 @@ import { enter } from "../contests/enter.js";
 import { ownGames } from "../contests/result.js";
 import { createShare, shareText } from "../contests/share.js";
 import { visit } from "../lib/address.js";
-import { call } from "../lib/api.js";
+import { client } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { localTime } from "../lib/words.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
-
-/** @param {string} id */
-const fetchContest = (id) => call("GET", `/v1/contests/${id}`);
 
 /**
  * The first deal after this game's that the visitor has not finished, going round. Null if none can be played.
@@ -19,7 +15,7 @@ const fetchContest = (id) => call("GET", `/v1/contests/${id}`);
  */
 export async function nextDeal({ contest }) {
   if (!contest) return null;
-  const [{ status, deals }, games] = await Promise.all([fetchContest(contest.id), ownGames(contest.id)]);
+  const [{ status, deals }, games] = await Promise.all([client.contest(contest.id), ownGames(contest.id)]);
   const finished = new Set(games.filter((game) => game.status === "finished").map(({ deal }) => deal));
   const others = Array.from({ length: deals - 1 }, (_, index) => ((contest.deal + index) % deals) + 1);
   return status === "open" ? (others.find((deal) => !finished.has(deal)) ?? null) : null;
@@ -44,7 +40,7 @@ export function createContestLine({ id, deal }) {
   const name = html("bdi", {}, "Contest");
   const details = html("span", {}, `Deal ${deal}`);
   // The line is true without the answer.
-  fetchContest(id).then((contest) => {
+  client.contest(id).then((contest) => {
     name.textContent = contest.name;
     const deadline = `${contest.status === "closed" ? "Closed" : "Closes"} ${localTime(contest.closes_at)}`;
     details.textContent = contest.deals > 1 ? `Deal ${deal} of ${contest.deals} · ${deadline}` : deadline;

@@ -3,7 +3,6 @@
 import { counted } from "../lib/words.js";
 import { kind } from "../table/kind.js";
 import { words } from "./script.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**

@@ -7,22 +7,18 @@ import { isRefusal } from "../lib/problem.js";
 import { kind } from "../table/kind.js";
 import { withNotice } from "../table/notices.js";
 import { button, createProblemLine } from "../table/parts.js";
-import { fillWithBots, findOpponent, joinRoom, tableIn } from "../table/seating.js";
+import { fillWithBots, joinRoom, tableIn } from "../table/seating.js";
 import { confirm, openDialog } from "../ui/dialogs.js";
 import { costOfNewGame, hasProgress } from "./costs.js";
 import { guarded, script } from "./script.js";
-
 /** @import { NewGame } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 
-/**
- * @param {NewGame} request
- * @returns {Promise<Game>}
- */
+/** @param {NewGame} request */
 export function createGame({ options, room, against, name }) {
   return withPlayerName(name, async () => {
     if (room) return joinRoom(room, options);
-    if (against === "anyone") return findOpponent(options);
+    if (against === "anyone") return client.match({ kind: kind.id, options });
     const game = await call("POST", "/v1/games", { kind: kind.id, options });
     return against === "bots" ? fillWithBots(game) : game;
   });
@@ -73,10 +69,7 @@ export function setupForm(current, onMovedOn) {
   return html("div", { class: "stack" }, guarded(() => script.createSetup?.(start, current)) ?? bareForm(), problem.element);
 }
 
-/**
- * @param {Game} current
- * @returns {Promise<unknown>}
- */
+/** @param {Game} current */
 function askForOptions(current) {
   return new Promise((resolve, reject) => {
     const form = setupForm(current, (conflict) => {

@@ -3,7 +3,6 @@
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { figure } from "../lib/words.js";
-
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */

@@ -3,7 +3,6 @@
 import { call } from "../lib/api.js";
 import { isolated, pause } from "../lib/dom.js";
 import { serverNow } from "../lib/server-time.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 const LOOK_AGAIN_MS = 3000;

@@ -1,7 +1,7 @@
 // How a game ended, and where to go from there.
 
 import { visit } from "../lib/address.js";
-import { call } from "../lib/api.js";
+import { client } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { capitalized, counted, figure } from "../lib/words.js";
 import { ANOTHER_TABLE, kind } from "../table/kind.js";
@@ -12,7 +12,6 @@ import { ratingLines } from "./ratings.js";
 import { announceRematch } from "./rematch.js";
 import { script } from "./script.js";
 import { fetchStanding, standingNote } from "./standing.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
@@ -80,8 +79,7 @@ async function showRank(game, line) {
 /** @param {Game} game */
 async function playAgain({ id, options }) {
   if (kind.isSolo) return switchGame({ options }, null);
-  const rematch = await call("POST", `/v1/games/${id}/rematch`);
-  visit(`/games/${rematch.id}`);
+  visit(`/games/${(await client.rematch(id)).id}`);
 }
 
 /**

@@ -8,7 +8,6 @@ import { authorsNote } from "../table/parts.js";
 import { createRoomForm } from "../table/room-form.js";
 import { createWaitingRoom } from "../table/waiting-room.js";
 import * as plain from "../games/plain/board.js";
-
 /** @import { GameScript } from "../lib/types.js" */
 
 const address = new URL(sitePath(app.dataset.script ?? ""), location.href).href;

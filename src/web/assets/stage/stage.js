@@ -7,7 +7,6 @@ import { createSeats } from "../table/seats.js";
 import { createContestLine } from "./contest.js";
 import { guarded, script } from "./script.js";
 import { Surface } from "./surface.js";
-
 /** @import { Actions } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 

@@ -3,7 +3,6 @@
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { figure } from "../lib/words.js";
-
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */
@@ -41,7 +40,8 @@ export function standingNote(game) {
   const [board] = game.leaderboards;
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
-  if (game.contest) return [`Everyone gets this ${game.deal_seed_hash ? "start" : "deal"}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
+  const shared = game.deal_seed_hash ? "start" : "deal";
+  if (game.contest) return [`Everyone gets this ${shared}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
   if (!board) return [reason ? `This game is unranked: ${reason}.` : "This game is unranked."];
   const name = isAssisted(game) ? "assisted leaderboard" : "leaderboard";
   return ["Playing for the ", html("a", { href: `/leaderboards/${board}` }, name), "."];

@@ -2,7 +2,6 @@
 
 import { html } from "../lib/dom.js";
 import { fallBack, guarded, script, scriptEvents } from "./script.js";
-
 /** @import { Actions, Board } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 

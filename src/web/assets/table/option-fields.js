@@ -3,7 +3,6 @@
 import { html } from "../lib/dom.js";
 import { capitalized } from "../lib/words.js";
 import { kind } from "./kind.js";
-
 /** @import { GameScript } from "../lib/types.js" */
 /** @import { OptionSchema, Value } from "./kind.js" */
 

@@ -4,7 +4,6 @@ import { html, svg } from "../lib/dom.js";
 import { explain, isRefusal } from "../lib/problem.js";
 import { explainSignups, hasProvider } from "../lib/signups.js";
 import { app } from "./kind.js";
-
 /** @import { Attributes, Child } from "../lib/dom.js" */
 
 /** The path of each icon, as strokes on a 24 by 24 grid. */

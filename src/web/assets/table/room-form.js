@@ -5,7 +5,6 @@ import { html } from "../lib/dom.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
-
 /** @import { NewGame } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 /** @import { OptionSchema } from "./kind.js" */

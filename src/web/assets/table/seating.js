@@ -3,7 +3,6 @@
 import { call, client } from "../lib/api.js";
 import { isRefusal } from "../lib/problem.js";
 import { kind } from "./kind.js";
-
 /** @import { Game, GameSession } from "../turnkeep/index.js" */
 
 /** How often the page renews its seat at a matched table, which lapses after 60 seconds. */
@@ -22,28 +21,15 @@ export async function tableIn(room) {
  * Joins a room. The options count only for the first player in it.
  * @param {string} room
  * @param {object} options
- * @returns {Promise<Game>}
  */
 export function joinRoom(room, options) {
-  const path = /** @type {const} */ (`/v1/rooms/${encodeURIComponent(room)}/join`);
-  return call("POST", path, { kind: kind.id, options }).catch((error) => {
+  return client.joinRoom(room, { kind: kind.id, options }).catch((error) => {
     if (!isRefusal(error, "room_mismatch")) throw error;
-    return call("POST", path, { kind: kind.id });
+    return client.joinRoom(room, { kind: kind.id });
   });
 }
 
-/**
- * @param {object} options
- * @param {AbortSignal} [signal]
- */
-export function findOpponent(options, signal) {
-  return call("POST", "/v1/match", { kind: kind.id, options }, { signal });
-}
-
-/**
- * @param {Game} game A game that waits for players.
- * @returns {Promise<Game>}
- */
+/** @param {Game} game A game that waits for players. */
 export async function fillWithBots(game) {
   try {
     while (game.status === "waiting") game = await client.addBot(game);
@@ -65,8 +51,9 @@ export function keepAskingForMatch(session, onMoved) {
     // A tab that is out of sight has no stream, and asking after its game has come and gone would take a new seat.
     if (document.hidden) session.receive(await call("GET", `/v1/games/${session.game.id}`).catch(() => session.game));
     if (!isLooking()) return;
+    const signal = AbortSignal.timeout(ASK_AGAIN_MS / 2);
     // The stream reports a lost connection, and the next attempt may still be in time.
-    const game = await findOpponent(session.game.options, AbortSignal.timeout(ASK_AGAIN_MS / 2)).catch(() => session.game);
+    const game = await client.match({ kind: kind.id, options: session.game.options }, { signal }).catch(() => session.game);
     if (game.id !== session.game.id) onMoved(game);
   }
 

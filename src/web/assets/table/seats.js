@@ -2,7 +2,6 @@
 
 import { html } from "../lib/dom.js";
 import { createClock } from "./clock.js";
-
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {number} place A player's place, from 1 to 16. */

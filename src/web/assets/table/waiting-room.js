@@ -4,7 +4,6 @@ import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind, seatCount } from "./kind.js";
-
 /** @import { Actions, Board } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 

@@ -1,7 +1,6 @@
 // Modal dialogs, which leave the page when they close.
 
 import { html } from "../lib/dom.js";
-
 /** @import { Child } from "../lib/dom.js" */
 
 /**

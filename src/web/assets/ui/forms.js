@@ -2,7 +2,6 @@
 
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
-
 /** @import { Attributes, Child } from "../lib/dom.js" */
 
 /** Input that the page itself refuses. Its message is for the visitor. */

@@ -1,7 +1,6 @@
 // The drafts that the browser keeps for one game. Each has a key of its own, so that tabs never write over each other's.
 
 import { isUnsaved, keysStartingWith, load, remove, save } from "../../lib/storage.js";
-
 /** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 
 /** Makes a random id, without `crypto.randomUUID`, which is missing on a site without HTTPS. */

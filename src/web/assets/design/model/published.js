@@ -5,7 +5,6 @@ import { isolated } from "../../lib/dom.js";
 import { nullIfGone } from "../../packs/own-packs.js";
 import { isEqual } from "./draft.js";
 import { newLevel } from "./drafts.js";
-
 /** @import { Schemas } from "../../turnkeep/index.js" */
 /** @import { Content, Editor, Level, StoredDraft } from "./types.js" */
 

@@ -1,9 +1,8 @@
 // Asks the server whether a map can be won, and puts its answer into words.
 
-import { call, ensurePlayer } from "../../lib/api.js";
+import { client, ensurePlayer } from "../../lib/api.js";
 import { isRefusal } from "../../lib/problem.js";
 import { counted } from "../../lib/words.js";
-
 /** @import { Schemas } from "../../turnkeep/index.js" */
 
 const FOR_FEWEST_MOVES = { optimize: "moves", time_ms: 8000 };
@@ -29,11 +28,10 @@ export function createSolver(kind, hasSolver) {
    * @param {unknown} map
    * @param {AbortSignal} signal
    * @param {object} [effort]
-   * @returns {Promise<Schemas["Solved"]>}
    */
   async function solve(map, signal, effort) {
     await ensurePlayer();
-    const verdict = await call("POST", "/v1/solve", { kind, map, ...effort }, { signal });
+    const verdict = await client.solve({ kind, map, ...effort }, { signal });
     const key = JSON.stringify(map);
     if (known.get(key) !== "solved") known.set(key, verdict.status);
     return verdict;

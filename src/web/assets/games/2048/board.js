@@ -3,7 +3,6 @@
 import { animate, html } from "../../lib/dom.js";
 import { createCheer } from "./cheer.js";
 import { createTile, describe, grouped, shortened } from "./tiles.js";
-
 /** @import { Actions, Board } from "../../lib/types.js" */
 /** @import { Game } from "../../turnkeep/index.js" */
 

@@ -2,7 +2,6 @@
 
 import { html } from "../../lib/dom.js";
 import { grouped } from "./tiles.js";
-
 /** @import { Game } from "../../turnkeep/index.js" */
 
 /** How long the winner's overlay ignores moves, so that it can be read. A later move means "keep going". */

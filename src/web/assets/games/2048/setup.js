@@ -2,7 +2,6 @@
 
 import { html } from "../../lib/dom.js";
 import { grouped } from "./tiles.js";
-
 /** @import { GameScript } from "../../lib/types.js" */
 
 const LARGEST_RANKED_SIDE = 5;

@@ -6,7 +6,6 @@ import { createTutor } from "./lessons.js";
 import { drawMap } from "./picture.js";
 import { createScene } from "./scene.js";
 import { advice, describe, news } from "./words.js";
-
 /** @import { Board, GameScript } from "../../lib/types.js" */
 /** @import { Game } from "../../turnkeep/index.js" */
 

@@ -1,24 +1,11 @@
 // What the designer knows of Dunslip. A draft is the API's map, except that its player and exit may be null.
 
 import { drawMap } from "./picture.js";
-
 /** @import { Editor, Spot } from "../../design/model/types.js" */
+/** @import { Square } from "../../grid/stamps.js" */
 
-/** @typedef {[number, number]} Square */
 /** @typedef {{at: Square, side: "right" | "down"}} Wall */
-/**
- * @typedef {object} Dungeon
- * @property {number} width
- * @property {number} height
- * @property {Square | null} player
- * @property {Square | null} exit
- * @property {Wall[]} walls
- * @property {Square[]} treasures
- * @property {Square[]} goblins
- * @property {Square[]} pits
- * @property {number | null} turn_limit
- * @property {string} exit_opens
- */
+/** @typedef {Omit<Required<import("./picture.js").Dungeon>, "walls"> & {walls: Wall[], turn_limit: number | null}} Dungeon */
 /** @typedef {import("../../design/model/types.js").Piece<Dungeon>} Piece */
 
 /** @type {Dungeon} */

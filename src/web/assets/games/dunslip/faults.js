@@ -1,7 +1,6 @@
 // Why the server refuses a Dunslip map, in a player's words.
 
 import { spell } from "../../grid/words.js";
-
 /** @import { Phrases } from "../../packs/refusals.js" */
 
 /** @type {Record<string, string>} The name of the piece in each field of a map. */

@@ -2,7 +2,6 @@
 
 import { load, save } from "../../lib/storage.js";
 import { encountersOf, outcomeOf } from "./moves.js";
-
 /** @import { Game } from "../../turnkeep/index.js" */
 /** @import { Happening } from "./scene.js" */
 

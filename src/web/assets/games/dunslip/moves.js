@@ -1,7 +1,6 @@
 // What a move did, and what one would run into. The server plays the moves; this only finds words for them.
 
 import { isSame } from "../../grid/stamps.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 /** @import { Game } from "../../turnkeep/index.js" */
 /** @import { Dungeon } from "./picture.js" */

@@ -3,7 +3,6 @@
 import { stamp, stillPicture } from "../../grid/stamps.js";
 import { svg } from "../../lib/dom.js";
 import { CLOSED_EXIT, FLAGSTONE, GLINT, GOBLIN, KNIGHT, OPEN_EXIT, PIT, SEAL, TREASURE } from "./pieces.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 
 /**

@@ -1,7 +1,6 @@
 // What the things in a dungeon look like.
 
 import { oval, pen, slab } from "../../grid/stamps.js";
-
 /** @import { Stamp } from "../../grid/stamps.js" */
 
 const INK = "#232338";

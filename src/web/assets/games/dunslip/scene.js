@@ -5,7 +5,6 @@ import { createGridView, poseAt } from "../../grid/view.js";
 import { animate, svg } from "../../lib/dom.js";
 import { drawExit, drawGround, locksOf } from "./picture.js";
 import { FALLEN_KNIGHT, GOBLIN, KNIGHT, PUFF, TREASURE } from "./pieces.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 /** @import { Dungeon } from "./picture.js" */
 

@@ -3,7 +3,6 @@
 import { choices, list, spell } from "../../grid/words.js";
 import { outcomeOf } from "./moves.js";
 import { locksOf } from "./picture.js";
-
 /** @import { Game } from "../../turnkeep/index.js" */
 /** @import { Happening } from "./scene.js" */
 

@@ -7,7 +7,6 @@ import { canPlay, kind } from "../../table/kind.js";
 import { createCellGrid } from "./cells.js";
 import { createMoveButtons, createMoveField } from "./moves.js";
 import { createTextView } from "./text.js";
-
 /** @import { GameScript } from "../../lib/types.js" */
 /** @import { Game, Schemas } from "../../turnkeep/index.js" */
 

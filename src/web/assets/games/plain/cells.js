@@ -1,7 +1,6 @@
 // Rows of cells, in which a click plays a cell's move. Arrow keys move the focus, so the grid is one stop for Tab.
 
 import { html } from "../../lib/dom.js";
-
 /** @import { Actions } from "../../lib/types.js" */
 /** @import { Schemas } from "../../turnkeep/index.js" */
 

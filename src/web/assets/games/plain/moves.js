@@ -2,7 +2,6 @@
 
 import { html } from "../../lib/dom.js";
 import { isYourTurn } from "../../table/kind.js";
-
 /** @import { Actions } from "../../lib/types.js" */
 /** @import { Game } from "../../turnkeep/index.js" */
 

@@ -2,7 +2,6 @@
 
 import { html } from "../../lib/dom.js";
 import { cardBack, cardFace, laidPair, PETER } from "./cards.js";
-
 /** @import { Game } from "../../turnkeep/index.js" */
 
 /**

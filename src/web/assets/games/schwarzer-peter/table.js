@@ -5,7 +5,6 @@ import { createClock } from "../../table/clock.js";
 import { flyDraw, flyPair } from "./flight.js";
 import { drawSeat } from "./seat.js";
 import { situation, story } from "./words.js";
-
 /** @import { Board, GameScript } from "../../lib/types.js" */
 
 /** @type {Record<string, number>} */

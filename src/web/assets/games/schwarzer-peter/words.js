@@ -2,7 +2,6 @@
 
 import { isolated } from "../../lib/dom.js";
 import { cardName, pairName } from "./cards.js";
-
 /** @import { Game } from "../../turnkeep/index.js" */
 
 /**

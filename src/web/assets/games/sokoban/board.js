@@ -8,7 +8,6 @@ import { animate } from "../../lib/dom.js";
 import { drawGround, drawMap, find, sizeOf } from "./picture.js";
 import { BOX, drawKeeper, GOAL_UNDERFOOT, STORED_BOX } from "./pieces.js";
 import { bindTaps } from "./taps.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 /** @import { Board, GameScript } from "../../lib/types.js" */
 /** @import { Game } from "../../turnkeep/index.js" */

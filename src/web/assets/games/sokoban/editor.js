@@ -3,7 +3,6 @@
 import { spell } from "../../grid/words.js";
 import { drawMap, find, sizeOf } from "./picture.js";
 import { reach } from "./routes.js";
-
 /** @import { Editor, Spot } from "../../design/model/types.js" */
 
 /** @typedef {import("../../design/model/types.js").Piece<string[]>} Piece */

@@ -1,7 +1,6 @@
 // Why the server refuses a Sokoban map, in a player's words.
 
 import { spell } from "../../grid/words.js";
-
 /** @import { Phrases } from "../../packs/refusals.js" */
 
 /** @type {Phrases} */

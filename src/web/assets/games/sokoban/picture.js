@@ -2,7 +2,6 @@
 
 import { stamp, stillPicture } from "../../grid/stamps.js";
 import { BOX, DARKER_TILE, drawKeeper, FLOOR, GOAL, GOAL_UNDERFOOT, SHADE, STORED_BOX, WALL } from "./pieces.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 
 /** @param {string[]} rows */

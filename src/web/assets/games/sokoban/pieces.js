@@ -1,7 +1,6 @@
 // What the things in a warehouse look like.
 
 import { oval, pen, slab, stamp, WHOLE_SQUARE } from "../../grid/stamps.js";
-
 /** @import { Square, Stamp } from "../../grid/stamps.js" */
 
 const INK = "#33241a";

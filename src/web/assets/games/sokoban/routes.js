@@ -1,7 +1,6 @@
 // Where the keeper can walk.
 
 import { isSame } from "../../grid/stamps.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 
 /** @typedef {{square: Square, move?: string, before?: Step}} Step */

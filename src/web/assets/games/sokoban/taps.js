@@ -4,7 +4,6 @@ import { stamp } from "../../grid/stamps.js";
 import { pause } from "../../lib/dom.js";
 import { NO_WAY } from "./pieces.js";
 import { routeTo } from "./routes.js";
-
 /** @import { Square } from "../../grid/stamps.js" */
 /** @import { Actions } from "../../lib/types.js" */
 
