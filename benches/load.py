@@ -56,8 +56,9 @@ class Run:
     refused: int
 
 
-def start(url: str, requests: list[Request], seconds: int, folder: str, count: int | None = None,
-          clients: int = CLIENTS) -> subprocess.Popen[str]:
+def start(
+    url: str, requests: list[Request], seconds: int, folder: str, count: int | None = None, clients: int = CLIENTS
+) -> subprocess.Popen[str]:
     script, listed = Path(folder) / "load.lua", Path(folder) / "requests"
     script.write_text(LUA)
     lines = (f"{one.path}\t{one.token}\t{'' if one.body is None else json.dumps(one.body)}\n" for one in requests)

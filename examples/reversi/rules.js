@@ -14,7 +14,8 @@ const RAYS = NAMES.map((_, square) =>
       ray.push(y * 8 + x);
     }
     return ray;
-  }).filter((ray) => ray.length > 1));
+  }).filter((ray) => ray.length > 1)
+);
 
 /** @type {(board: State["board"], ray: number[], seat: number) => number} How many discs the seat would turn along a ray. */
 function trapped(board, ray, seat) {

@@ -12,7 +12,7 @@ let applied = 0;
 function play() {
   const socket = io(`http://127.0.0.1:${port}/pacing`, { transports: ["websocket"], forceNew: true });
   let match = "";
-  const begin = () => socket.emit("sync", (match = randomUUID()), "0", undefined, 1);
+  const begin = () => socket.emit("sync", match = randomUUID(), "0", undefined, 1);
   /** @param {number} version */
   const move = (version) => {
     const payload = { type: "step", args: [version % 2 ? -1 : 1], playerID: "0" };

@@ -48,8 +48,10 @@ test("a second device is linked after a question, sees a rename, and is signed o
   await laptop.getByText("Your devices").click();
   const [response] = await Promise.all([laptop.waitForResponse("**/link"), press(laptop, "Link another device")]);
   const { code, url, qr } = await response.json();
-  const drawn = await laptop.locator(".qr-code path").evaluate((path, rows) =>
-    rows.map((row, y) => [...row].map((_, x) => Number(path.isPointInFill({ x: x + 0.5, y: y + 0.5 }))).join("")), qr);
+  const drawn = await laptop.locator(".qr-code path").evaluate(
+    (path, rows) => rows.map((row, y) => [...row].map((_, x) => Number(path.isPointInFill({ x: x + 0.5, y: y + 0.5 }))).join("")),
+    qr,
+  );
   assert.deepEqual(drawn, qr);
   const shownCode = laptop.locator(".link-code");
   const usedCode = await shownCode.textContent();
@@ -141,7 +143,9 @@ test("a guest keeps their token when their ID token is refused", async () => {
 
 async function signOutElsewhere({ token }) {
   const { items: [{ id }] } = await site.api("/v1/players/me/sessions", undefined, token);
-  assert.ok((await fetch(`${site.url}/v1/players/me/sessions/${id}`, { method: "DELETE", headers: { Authorization: `Bearer ${token}` } })).ok);
+  assert.ok(
+    (await fetch(`${site.url}/v1/players/me/sessions/${id}`, { method: "DELETE", headers: { Authorization: `Bearer ${token}` } })).ok,
+  );
 }
 
 test("a tab that was signed out from elsewhere says so, and makes no new player unasked", async () => {

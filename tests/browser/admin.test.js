@@ -51,7 +51,9 @@ test("on a phone, a player is renamed, marked and banned, loses a game and a pac
   await page.getByLabel("Name", { exact: true }).fill("Calm");
   await press(page, "Rename");
   await page.locator("summary", { hasText: "Calm" }).waitFor();
-  for (const [act, reverse] of [["Unlock the name", "Lock the name"], ["Lock the name", "Unlock the name"], ["Mark as a bot", "Mark as a person"], ["Ban", "Lift the ban"], ["Lift the ban", "Ban"]]) {
+  for (const [act, reverse] of [["Unlock the name", "Lock the name"], ["Lock the name", "Unlock the name"], ["Mark as a bot",
+    "Mark as a person"], ["Ban", "Lift the ban"], ["Lift the ban", "Ban"]])
+  {
     await press(page, act);
     await page.getByRole("button", { name: reverse, exact: true }).waitFor();
   }
@@ -124,7 +126,9 @@ test("a game in JavaScript is refused with its reason, uploaded, and retired", a
   await page.getByLabel("Files").setInputFiles({ name: "rules.js", mimeType: "text/javascript", buffer: Buffer.from("export default {") });
   await press(page, "Upload");
   await page.getByText(/SyntaxError/).waitFor();
-  await page.getByLabel("Files").setInputFiles(["art.svg", "rules.js"].map((name) => fileURLToPath(new URL(`../../examples/mines/${name}`, import.meta.url))));
+  await page.getByLabel("Files").setInputFiles(
+    ["art.svg", "rules.js"].map((name) => fileURLToPath(new URL(`../../examples/mines/${name}`, import.meta.url))),
+  );
   await press(page, "Upload");
   await page.getByText("is on offer, at version 1").waitFor();
   assert.equal(await statusOf("/v1/kinds/mines/files/art.svg"), 200);

@@ -26,7 +26,7 @@ async function dealt(options) {
 
 /** A game can end at the deal, so this opens tables until one does not. */
 async function seatTwo() {
-  for (let attempt = 1; ; attempt++) {
+  for (let attempt = 1;; attempt++) {
     const host = await site.visit(`/play/schwarzer-peter?room=den-${attempt}`);
     await join(host, `Ada ${attempt}`, "Join the room");
     await host.getByText("Waiting for 1 more player").waitFor();
@@ -127,5 +127,6 @@ test("a player who is safe is not offered Resign, and is told who lost", async (
   assert.equal(await page.getByRole("button", { name: "Resign" }).count(), 0);
   await write(game.turn, "resign", {});
   await page.getByRole("heading", { name: new RegExp(`^.${game.players[game.turn].name}. lost$`) }).waitFor();
-  assert.match(await page.getByRole("link", { name: "See the ratings" }).getAttribute("href"), /^\/leaderboards\/schwarzer-peter\.rating\?/);
+  assert.match(await page.getByRole("link", { name: "See the ratings" }).getAttribute("href"),
+    /^\/leaderboards\/schwarzer-peter\.rating\?/);
 });

@@ -13,7 +13,8 @@ const shownGame = (page, { token }) => site.api(`/v1${new URL(page.url()).pathna
 const buttons = (page) => page.locator(".stage-tools button, .stage-exits button:visible").allTextContents();
 
 test("a contest's deals are played without help, sealed from others, and lead on to the next", async () => {
-  await site.api("/v1/admin/contests", { id: "cup", name: "The Cup", kind: "2048", deals: 2, closes_at: new Date(Date.now() + 3_600_000) }, ADMIN_TOKEN);
+  await site.api("/v1/admin/contests", { id: "cup", name: "The Cup", kind: "2048", deals: 2, closes_at: new Date(Date.now() + 3_600_000) },
+    ADMIN_TOKEN);
   const ada = await newPlayer("Ada");
   const first = await site.api("/v1/contests/cup/games", {}, ada.token);
   const page = await site.visitAs(ada, `/games/${first.id}`, PHONE);

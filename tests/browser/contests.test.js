@@ -50,7 +50,8 @@ test("the daily challenge is played from the home page, and its standings and co
   await page.clock.runFor(10_000);
   await page.locator("#standings").getByText("Rival").waitFor();
   await page.locator("#standings .here").getByText("you", { exact: true }).waitFor();
-  assert.match(await page.getByRole("link", { name: "Where am I?" }).getAttribute("href"), new RegExp(`around=${game.players[0].id}#here$`));
+  assert.match(await page.getByRole("link", { name: "Where am I?" }).getAttribute("href"),
+    new RegExp(`around=${game.players[0].id}#here$`));
   await page.getByText(/rank \d of 2 so far/).waitFor();
   await site.look(page, "contest");
 
@@ -84,8 +85,8 @@ test("a teacher runs a contest from /admin, and loses no token to a taken name o
 
   const csv = await savedBy(teacher, "Download the tokens as CSV");
   const rows = csv.trim().split("\r\n").slice(1).map((line) => JSON.parse(`[${line}]`));
-  assert.deepEqual(rows.map(([listed, name]) => [listed, name]),
-    [["'=cmd ()", "'=cmd ()"], ["Bo Li", "Bo Li 2"], ["Zoë Adams", "Zoë Adams"], ["Zoë Adams", "Zoë Adams 2"]]);
+  assert.deepEqual(rows.map(([listed, name]) => [listed, name]), [["'=cmd ()", "'=cmd ()"], ["Bo Li", "Bo Li 2"], ["Zoë Adams",
+    "Zoë Adams"], ["Zoë Adams", "Zoë Adams 2"]]);
   for (const [, , id, token] of rows) assert.equal((await site.api("/v1/players/me", undefined, token)).id, id);
 
   const pupil = await site.visit("/contests/class-9b-cup");
@@ -107,7 +108,7 @@ test("a teacher runs a contest from /admin, and loses no token to a taken name o
   const standings = await fetch(site.url + (await teacher.getByRole("link", { name: "Standings as CSV" }).getAttribute("href")));
   assert.match(await standings.text(), new RegExp(`\\n1,.*Bo Li 2.*,${score},`));
   await pupil.clock.runFor(10_000);
-  await pupil.locator('#progress[data-status="closed"]').getByRole("link", { name: "Deal 1, finished" }).waitFor();
+  await pupil.locator("#progress[data-status=\"closed\"]").getByRole("link", { name: "Deal 1, finished" }).waitFor();
 
   await press(teacher, "Delete");
   await answer(teacher, "Delete");

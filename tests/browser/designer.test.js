@@ -91,8 +91,16 @@ test("a Dunslip level is designed, reloaded, solved, watched, playtested and pub
 
   const { map } = await publish(page, "Cellars", "One goblin");
   assert.deepEqual(map, {
-    width: 6, height: 5, player: [0, 0], exit: [4, 4], treasures: [[5, 2]], goblins: [[5, 0]], pits: [[0, 3]],
-    walls: [{ at: [1, 1], side: "down" }, { at: [2, 1], side: "down" }], turn_limit: 5, exit_opens: "goblins",
+    width: 6,
+    height: 5,
+    player: [0, 0],
+    exit: [4, 4],
+    treasures: [[5, 2]],
+    goblins: [[5, 0]],
+    pits: [[0, 3]],
+    walls: [{ at: [1, 1], side: "down" }, { at: [2, 1], side: "down" }],
+    turn_limit: 5,
+    exit_opens: "goblins",
   });
 });
 

@@ -3,13 +3,15 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { button, choose, drawnMap, fill, loseNextAnswer, packsOf, pressKeys, sees, startPlaytest, storedContent, stroke } from "./designer.js";
+import { button, choose, drawnMap, fill, loseNextAnswer, packsOf, pressKeys, sees, startPlaytest, storedContent,
+  stroke } from "./designer.js";
 import { useSite } from "./site.js";
 
 const site = useSite();
 
-const draftNames = (page) => page.getByLabel("Draft", { exact: true }).locator("option").allTextContents()
-  .then((captions) => captions.map((caption) => caption.replace(/\p{Cf}/gu, "")));
+const draftNames = (page) =>
+  page.getByLabel("Draft", { exact: true }).locator("option").allTextContents()
+    .then((captions) => captions.map((caption) => caption.replace(/\p{Cf}/gu, "")));
 const levelsOf = async ({ id }) => (await site.api(`/v1/packs/${id}/levels`)).items;
 const tokenOf = (page) => page.evaluate(() => JSON.parse(localStorage.getItem("turnkeep.me")).token);
 
@@ -20,7 +22,7 @@ test("the one level that release 1 kept opens as a draft, once", async () => {
     for (const [key, value] of [["", map], [".name", "Old shed"], [".title", "Kept"]]) {
       localStorage.setItem(`turnkeep.draft.sokoban${key}`, JSON.stringify(value));
     }
-    localStorage.setItem("turnkeep.drafts.sokoban.damaged", '{"content": {"levels": [{"map": 7}]}}');
+    localStorage.setItem("turnkeep.drafts.sokoban.damaged", "{\"content\": {\"levels\": [{\"map\": 7}]}}");
   }, map);
   await page.goto("/design/sokoban");
   await page.getByLabel("Level title").waitFor();
@@ -43,7 +45,7 @@ test("two tabs add to one draft, or work on one each, and nothing is overwritten
   await fill(second, "Author", "Ann");
   await stroke(second, [6, 1]);
   await first.waitForFunction(() => Object.values(localStorage).join().includes("##    ##"));
-  await first.locator('button[aria-disabled="true"]', { hasText: "Undo" }).waitFor();
+  await first.locator("button[aria-disabled=\"true\"]", { hasText: "Undo" }).waitFor();
   assert.equal(await first.getByLabel("Author", { exact: true }).inputValue(), "Ann");
 
   await button(second, "New draft").click();
@@ -64,7 +66,11 @@ test("two tabs add to one draft, or work on one each, and nothing is overwritten
 
 test("a browser that keeps nothing says so, and the designer still works", async () => {
   const page = await site.visit("/you");
-  await page.addInitScript(() => Object.defineProperty(window, "localStorage", { get: () => { throw new Error("blocked"); } }));
+  await page.addInitScript(() =>
+    Object.defineProperty(window, "localStorage", { get: () => {
+      throw new Error("blocked");
+    } })
+  );
   await page.goto("/design/sokoban");
   await sees(page, "This browser is not keeping your draft");
   await fill(page, "Pack name", "Fleeting");
@@ -112,7 +118,11 @@ test("a pack of several levels is published, corrected on another device, and wi
   await button(other, "Yes, replace").click();
   await sees(other, "Published Sheds with 2 levels.");
   const corrected = await levelsOf(pack);
-  assert.deepEqual(corrected.map(({ id, title, author }, index) => [title, author, id === published[index].id]), [["Opener", "Bo", false], ["First", null, true]]);
+  assert.deepEqual(corrected.map(({ id, title, author }, index) => [title, author, id === published[index].id]), [["Opener", "Bo", false], [
+    "First",
+    null,
+    true,
+  ]]);
 
   await fill(page, "Level title", "Late");
   await button(page, "Publish changes").click();

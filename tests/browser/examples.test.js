@@ -163,5 +163,6 @@ test("Flood plays on without a network, and its moves outlive a reload", async (
   await playOn(6);
   assert.equal(await onServer(id, 8), 8);
   const { state } = await gameOn(page);
-  assert.deepEqual(await page.locator(".flood-field span").evaluateAll((squares) => squares.map(({ dataset }) => dataset.colour)), state.squares);
+  assert.deepEqual(await page.locator(".flood-field span").evaluateAll((squares) => squares.map(({ dataset }) => dataset.colour)),
+    state.squares);
 });

@@ -68,7 +68,9 @@ test("every error code that a page or the library names is in the OpenAPI docume
   const known = [...ErrorCode.anyOf[0].enum, "no_answer", "gateway", "rules_differ"];
   const sources = ["src/web/assets", "clients/js/turnkeep"].flatMap((folder) => {
     const root = new URL(`../../${folder}/`, import.meta.url);
-    return readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".js")).map((file) => readFileSync(new URL(file, root), "utf8"));
+    return readdirSync(root, { recursive: true }).filter((file) => file.endsWith(".js")).map((file) =>
+      readFileSync(new URL(file, root), "utf8")
+    );
   }).join("");
   const compared = sources.matchAll(/(?:isRefusal\(\w+,|refusal\(\d+,|(?<!typeof \w+\.)\bcode [=!]==) "(\w+)"/g);
   const worded = sources.match(/const SENTENCES = \{(.*?)\};/s)[1].matchAll(/^ {2}(\w+):/gm);

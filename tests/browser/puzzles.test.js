@@ -39,11 +39,12 @@ async function solve(kind, number) {
 }
 
 /** The middle of a square, in the window, and the length of its side. */
-const placeOf = (page, [x, y]) => page.locator(".sheets > svg").first().evaluate(async (sheet, [x, y]) => {
-  await Promise.all(sheet.parentElement.getAnimations().map(({ finished }) => finished));
-  const { a: side, e: left, f: top } = sheet.getScreenCTM();
-  return { x: left + (x + 0.5) * side, y: top + (y + 0.5) * side, side };
-}, [x, y]);
+const placeOf = (page, [x, y]) =>
+  page.locator(".sheets > svg").first().evaluate(async (sheet, [x, y]) => {
+    await Promise.all(sheet.parentElement.getAnimations().map(({ finished }) => finished));
+    const { a: side, e: left, f: top } = sheet.getScreenCTM();
+    return { x: left + (x + 0.5) * side, y: top + (y + 0.5) * side, side };
+  }, [x, y]);
 
 async function tapSquare(page, square) {
   const { x, y } = await placeOf(page, square);
@@ -76,7 +77,7 @@ for (const kind of ["sokoban", "dunslip"]) {
     assert.equal((await gameOf(page)).level.number, 2);
 
     await page.goto(`/packs/${kind}-starter`);
-    await page.locator('[data-number="1"]').getByText("Solved").waitFor();
+    await page.locator("[data-number=\"1\"]").getByText("Solved").waitFor();
     assert.equal(await page.locator(".levels .badge").count(), 1);
     const { level_count } = await site.api(`/v1/packs/${kind}-starter`);
     assert.equal(await page.locator(".miniature > svg").count(), level_count);
@@ -134,7 +135,8 @@ test("a swipe is kept from the browser, whose fling would take the next tap", as
 });
 
 test("sokoban: a level of 47 by 41 fills a large window, and on a phone the view follows the keeper", async () => {
-  const floor = (y) => Array.from({ length: 45 }, (_, x) => (x % 4 === 2 && y % 4 === 2 ? "#" : x % 8 === 4 && y % 8 === 4 ? "*" : " ")).join("");
+  const floor = (y) =>
+    Array.from({ length: 45 }, (_, x) => (x % 4 === 2 && y % 4 === 2 ? "#" : x % 8 === 4 && y % 8 === 4 ? "*" : " ")).join("");
   const inner = Array.from({ length: 39 }, (_, y) => (y === 0 ? "@".padEnd(42) + "$. " : floor(y)));
   const page = await openMap("sokoban", ["#".repeat(47), ...inner.map((row) => `#${row}#`), "#".repeat(47)], PHONE);
   assert.equal(Math.round((await placeOf(page, [1, 1])).side), 30);
@@ -154,8 +156,15 @@ test("sokoban: a level of 47 by 41 fills a large window, and on a phone the view
 
 test("dunslip: each rule is told when it first matters, and each move says what it did", async () => {
   const map = {
-    width: 6, height: 5, player: [0, 0], exit: [1, 3], exit_opens: "goblins",
-    treasures: [[5, 0]], goblins: [[4, 4], [3, 4], [3, 3]], pits: [[2, 4]], walls: [],
+    width: 6,
+    height: 5,
+    player: [0, 0],
+    exit: [1, 3],
+    exit_opens: "goblins",
+    treasures: [[5, 0]],
+    goblins: [[4, 4], [3, 4], [3, 3]],
+    pits: [[2, 4]],
+    walls: [],
   };
   const page = await openMap("dunslip", map, PHONE);
   const noteIs = async (report, lesson) => {
@@ -166,7 +175,8 @@ test("dunslip: each rule is told when it first matters, and each move says what 
   await swipe(page.locator(".grid-picture"), "right");
   await noteIs("You took a treasure. To open the exit, defeat 3 goblins.", /^Slide at a goblin to kill it/);
   await press(page, "d");
-  await noteIs("You killed a goblin. 2 goblins fled from you and the kill, and 1 fell into a pit. To open the exit, defeat 1 goblin.", /^While the exit is closed/);
+  await noteIs("You killed a goblin. 2 goblins fled from you and the kill, and 1 fell into a pit. To open the exit, defeat 1 goblin.",
+    /^While the exit is closed/);
   await page.keyboard.press("z");
   await shown(page, 3);
   await page.reload();
@@ -183,7 +193,9 @@ test("dunslip: the starter levels each open with the rule that they bring in", a
 });
 
 test("dunslip: what the lessons foresee is what the server then plays", async () => {
-  const solutions = readFileSync(new URL("../../src/games/dunslip/starter-solutions.txt", import.meta.url), "utf8").match(/^[udlr]+(?= )/gm);
+  const solutions = readFileSync(new URL("../../src/games/dunslip/starter-solutions.txt", import.meta.url), "utf8").match(
+    /^[udlr]+(?= )/gm,
+  );
   const { token } = await site.api("/v1/players", {});
   const played = [];
   for (const [index, solution] of solutions.entries()) {

@@ -69,7 +69,7 @@ test("a ranked game shows its plot and its rank", async () => {
   await write(game, "autoplay", { strategy: "random", max_moves: 10_000 });
   const page = await site.visit(`/games/${game.id}?version=20`);
   await page.getByText("Rank 1 of 1").waitFor();
-  await page.locator('.plot-line[d*="L"]').waitFor();
+  await page.locator(".plot-line[d*=\"L\"]").waitFor();
   await site.look(page, "replay-ranked");
 });
 
@@ -80,7 +80,7 @@ test("a game of 100,000 moves opens and scrubs with a few small requests", async
   page.on("response", (response) => response.url().includes("/v1/") && answers.push(response.body()));
   await page.goto(`/games/${game.id}`);
   await atVersion(page, 100_000);
-  await page.locator('.plot-line[d*="L"]').waitFor();
+  await page.locator(".plot-line[d*=\"L\"]").waitFor();
   await page.getByRole("slider").fill("54321");
   await page.getByText("Move 54,321: right").waitFor();
   assert.ok(answers.length <= 20, `${answers.length} requests`);

@@ -62,7 +62,7 @@ test("the form has a field for each option, and says which choices are unranked"
   await page.getByText("Changing Word, Max tries, or Loud makes the game unranked.").waitFor();
   await page.getByLabel("Word", { exact: true }).fill("Mellon");
   await page.getByLabel("Loud").check();
-  await page.getByText('Unranked: a game is ranked only if Word is "Sesame" and Loud is off.').waitFor();
+  await page.getByText("Unranked: a game is ranked only if Word is \"Sesame\" and Loud is off.").waitFor();
   await page.getByLabel("Max tries").fill("10");
   assert.equal(await page.locator("dialog input:invalid").count(), 1);
   await page.getByLabel("Max tries").fill("5");
@@ -138,12 +138,12 @@ test("a game without draw shows its view, field by field", async () => {
   assert.equal(await page.locator(".board pre").textContent(), "steps: [0,0]\nturn: 0\n");
 });
 
-const WORKING = 'export const createBoard = () => ({ element: document.createElement("div"), show() {} });';
+const WORKING = "export const createBoard = () => ({ element: document.createElement(\"div\"), show() {} });";
 const BROKEN_BOARDS = {
   "has a syntax error": ["export function createBoard( {", /SyntaxError/],
   "lacks createBoard": ["export default {};", /does not export createBoard/],
   "returns no element": ["export const createBoard = () => ({});", /must return \{element, show\}/],
-  "throws in show": [WORKING.replace("show() {}", 'async show() { throw new Error("<b>late</b>"); }'), /<b>late<\/b>/],
+  "throws in show": [WORKING.replace("show() {}", "async show() { throw new Error(\"<b>late</b>\"); }"), /<b>late<\/b>/],
   "throws in facts": [`${WORKING} export const facts = () => { throw new Error("no facts"); };`, /no facts/],
 };
 

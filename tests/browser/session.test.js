@@ -57,7 +57,8 @@ test("a page follows its game, and resigns it only as the player last saw it", a
   await press(page, "Yes, resign");
   await says(page, "The game had moved on, so nothing was done.");
 
-  await page.route("**/resign", (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }));
+  await page.route("**/resign",
+    (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }));
   await press(page, "New game");
   await press(page, "Start");
   await page.getByRole("dialog").getByText("This player is banned.").waitFor();
@@ -101,8 +102,11 @@ test("a second walk tapped offline cannot outlast its page, and the next page sa
   const { page, game } = await openYard({ expected: CUT });
   await page.context().setOffline(true);
   for (const square of [[3, 2], [3, 1]]) {
-    await touch(page, await page.locator(".sheets > svg").first().evaluate((sheet, [x, y]) =>
-      new DOMPoint(x + 0.5, y + 0.5).matrixTransform(sheet.getScreenCTM()).toJSON(), square).then(({ x, y }) => ({ x, y })));
+    await touch(page,
+      await page.locator(".sheets > svg").first().evaluate(
+        (sheet, [x, y]) => new DOMPoint(x + 0.5, y + 0.5).matrixTransform(sheet.getScreenCTM()).toJSON(),
+        square,
+      ).then(({ x, y }) => ({ x, y })));
   }
   await swipes(page, "right");
   await says(page, "4 moves are waiting.");
@@ -123,7 +127,8 @@ test("moves that wait behind a cancelled question, a refusal or the game's end a
 
   await cutOff(page);
   await swipes(page, "right", "up");
-  await page.route("**/moves", (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }), { times: 1 });
+  await page.route("**/moves",
+    (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }), { times: 1 });
   await says(page, "This player is banned. Your last move was not played.");
 
   await swipes(page, "right", "up");

@@ -49,10 +49,11 @@ export async function swipe(locator, direction) {
 }
 
 /** Puts a tab out of sight, or back. A headless browser has all its tabs in sight. */
-export const setHidden = (page, isHidden) => page.evaluate((value) => {
-  Object.defineProperty(document, "hidden", { value, configurable: true });
-  document.dispatchEvent(new Event("visibilitychange"));
-}, isHidden);
+export const setHidden = (page, isHidden) =>
+  page.evaluate((value) => {
+    Object.defineProperty(document, "hidden", { value, configurable: true });
+    document.dispatchEvent(new Event("visibilitychange"));
+  }, isHidden);
 
 /** The game that a page shows, as a spectator sees it. */
 export async function gameOn(page) {
@@ -85,7 +86,9 @@ export function useSite(moreFlags = []) {
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack));
       page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
-      page.on("request", (request) => /^http/.test(request.url()) && ![site.url, alsoFrom].some((url) => request.url().startsWith(url)) && errors.push(request.url()));
+      page.on("request",
+        (request) =>
+          /^http/.test(request.url()) && ![site.url, alsoFrom].some((url) => request.url().startsWith(url)) && errors.push(request.url()));
       await page.goto(path);
       return page;
     },
@@ -111,7 +114,9 @@ export function useSite(moreFlags = []) {
       for (const [size, colorScheme] of [["phone", "dark"], ["laptop", "light"]]) {
         await page.setViewportSize(SIZES[size]);
         await page.emulateMedia({ colorScheme });
-        await page.evaluate(() => document.getAnimations().forEach((animation) => animation.effect.getComputedTiming().endTime < Infinity && animation.finish()));
+        await page.evaluate(() =>
+          document.getAnimations().forEach((animation) => animation.effect.getComputedTiming().endTime < Infinity && animation.finish())
+        );
         if (process.env.SCREENSHOTS) await page.screenshot({ path: join(process.env.SCREENSHOTS, `${name}-${size}.png`), fullPage: true });
         const { violations } = await page.evaluate(() => window.axe.run({ preload: false, resultTypes: ["violations"] }));
         const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
@@ -123,7 +128,8 @@ export function useSite(moreFlags = []) {
 
   before(async () => {
     const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--log-level", "error"];
-    server = spawn(BINARY, [...flags, ...moreFlags], { env: { ...process.env, TURNKEEP_RATE_LIMIT: "0" }, stdio: ["ignore", "pipe", "inherit"] });
+    server = spawn(BINARY, [...flags, ...moreFlags], { env: { ...process.env, TURNKEEP_RATE_LIMIT: "0" },
+      stdio: ["ignore", "pipe", "inherit"] });
     [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);
     browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false });
   });

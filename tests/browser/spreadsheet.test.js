@@ -13,7 +13,7 @@ test("names read alike however they were copied", () => {
     "\ufeffName\r\nAda Lovelace\r\nZoë O'Neil\r\n",
     "\u202aAda Lovelace\u202c\n\u200b\nZoë O'Neil\u200e",
     "First name\tSurname\t\rAda\tLovelace\t\r\t\t\rZoe\u0308\tO'Neil\t",
-    '\n Ada\u00a0 Lovelace \n\n"Zoë\nO\'Neil"\n',
+    "\n Ada\u00a0 Lovelace \n\n\"Zoë\nO'Neil\"\n",
     "Name\tEmail\nAda Lovelace\tada@example.org\nZoë O'Neil\tzoe.o'neil@example.org",
     "No.,Vorname,Nachname,Klasse\n1,Ada,Lovelace,9b\n2,Zoë,O'Neil,9b",
     "1.;Ada;Lovelace;ada@example.org\r\n2.;Zoë;O'Neil;\r\n",
@@ -25,8 +25,8 @@ test("names read alike however they were copied", () => {
 });
 
 test("commas, quotes, namesakes and a heading below the first row are names", () => {
-  const pasted = 'Lovelace, Ada\n"Bo ""B"" Li"\n"Cy" Young\n"Di\nEd\nEd\nName';
-  assert.deepEqual(readNames(pasted), ["Lovelace, Ada", 'Bo "B" Li', '"Cy" Young', '"Di', "Ed", "Ed", "Name"]);
+  const pasted = "Lovelace, Ada\n\"Bo \"\"B\"\" Li\"\n\"Cy\" Young\n\"Di\nEd\nEd\nName";
+  assert.deepEqual(readNames(pasted), ["Lovelace, Ada", "Bo \"B\" Li", "\"Cy\" Young", "\"Di", "Ed", "Ed", "Name"]);
   assert.deepEqual(readNames(" \r\n\t\n"), []);
 });
 
@@ -36,6 +36,6 @@ test("an address is no name even in a column that was chosen", () => {
 });
 
 test("no part of a cell can start a formula", () => {
-  const cells = ["=1+1", ' "@a', "x;=1", "x, -1", "＋1", "Anne-Marie"];
+  const cells = ["=1+1", " \"@a", "x;=1", "x, -1", "＋1", "Anne-Marie"];
   assert.equal(writeCsv([cells]), `\ufeff"'=1+1"," ""'@a","x;'=1","x, '-1","'＋1","Anne-Marie"\r\n`);
 });

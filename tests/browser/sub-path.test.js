@@ -27,7 +27,8 @@ const placeholder = createServer((_, response) => response.end());
 const proxyAddress = await listen(placeholder);
 const publicUrl = `http://${proxyAddress}/arcade`;
 const provider = await useProvider(() => publicUrl);
-const site = useSite([...provider.flags, "--public-url", publicUrl, "--trusted-proxy", "127.0.0.1", "--signups", "signed-in", "--admin-token", ADMIN_TOKEN]);
+const site = useSite([...provider.flags, "--public-url", publicUrl, "--trusted-proxy", "127.0.0.1", "--signups", "signed-in",
+  "--admin-token", ADMIN_TOKEN]);
 
 const folder = mkdtempSync(join(tmpdir(), "turnkeep-nginx-"));
 let nginx;
@@ -86,7 +87,9 @@ test("another site frames a board, and no other page", async (context) => {
   const { token } = await site.api("/v1/players", { name: "Champion" }, ADMIN_TOKEN);
   await playOut(site, await site.api("/v1/games", { kind: "2048" }, token), token);
   const frames = `${blockOf("html").replace("https://game.example", publicUrl)}<iframe src="${publicUrl}/admin"></iframe>`;
-  const blog = createServer((_, response) => response.setHeader("Content-Type", "text/html").end(`<!doctype html><link rel="icon" href="data:,">${frames}`));
+  const blog = createServer((_, response) =>
+    response.setHeader("Content-Type", "text/html").end(`<!doctype html><link rel="icon" href="data:,">${frames}`)
+  );
   const blogUrl = `http://${await listen(blog)}`;
   context.after(() => blog.close().closeAllConnections());
 

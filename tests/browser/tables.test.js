@@ -14,8 +14,9 @@ const buttons = (page, name) => page.getByRole("button", { name }).count();
 
 /** Uploads the race under an id of its own, so that tests share no tables. Returns the address to play it at. */
 async function race(id, more = "") {
-  const body = readFileSync(new URL("games/race.js", import.meta.url), "utf8").replace('id: "race",', `id: "${id}", ${more}`);
-  const response = await fetch(`${site.url}/v1/admin/kinds/${id}`, { method: "PUT", body, headers: { Authorization: `Bearer ${ADMIN_TOKEN}` } });
+  const body = readFileSync(new URL("games/race.js", import.meta.url), "utf8").replace("id: \"race\",", `id: "${id}", ${more}`);
+  const response = await fetch(`${site.url}/v1/admin/kinds/${id}`, { method: "PUT", body,
+    headers: { Authorization: `Bearer ${ADMIN_TOKEN}` } });
   assert.ok(response.ok, await response.text());
   return `/play/${id}`;
 }
@@ -181,7 +182,7 @@ test("the clock is right on a device whose own is 90 seconds fast", async () => 
 });
 
 test("a move that the clock made is told as the clock's", async () => {
-  const page = await site.visit(await race("late", 'onTimeout: "move",'));
+  const page = await site.visit(await race("late", "onTimeout: \"move\","));
   await page.getByLabel("Turn seconds").fill("5");
   await press(page, "Play a bot");
   await page.getByText("Time ran out, so the clock moved for you.").waitFor();

@@ -78,7 +78,8 @@ test("tiles slide and merge in a game that is well under way", async () => {
   const [slides, pops] = [events.filter(({ type }) => type === "slide"), events.filter(({ type }) => type !== "slide")];
   const animations = await page.evaluate(() => window.tileKeyframes);
   assert.ok(slides.length > 0 && pops.some(({ type }) => type === "merge"));
-  assert.deepEqual(animations.flatMap(([{ translate }]) => translate ?? []), slides.map(({ from, to }) => `${(from[0] - to[0]) * 100}% ${(from[1] - to[1]) * 100}%`));
+  assert.deepEqual(animations.flatMap(([{ translate }]) => translate ?? []),
+    slides.map(({ from, to }) => `${(from[0] - to[0]) * 100}% ${(from[1] - to[1]) * 100}%`));
   assert.equal(animations.filter((keyframes) => "scale" in keyframes.at(-1)).length, pops.length);
 });
 
@@ -92,7 +93,8 @@ test("every value fits its tile, on the smallest board and the largest", async (
     await site.look(page, `2048-${name}`);
     await page.setViewportSize({ width: 360, height: 740 });
     const overflowing = await page.locator(".tile > span").evaluateAll((faces) =>
-      faces.filter((face) => face.scrollWidth > face.clientWidth + 1).map((face) => face.textContent));
+      faces.filter((face) => face.scrollWidth > face.clientWidth + 1).map((face) => face.textContent)
+    );
     assert.deepEqual(overflowing, []);
   }
 });

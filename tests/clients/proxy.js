@@ -40,7 +40,8 @@ const HANDLERS = {
   "hold the answer": (forward) => forward(),
   "lose the answer in a 502": (forward, response) => forward().then(() => htmlPage(response, 502)),
   "send HTML": (_, response, { status }) => htmlPage(response, status),
-  "send JSON": (_, response, { status }) => answer(response, status, "application/json", '{"code": "upstream", "message": "Bad gateway"}'),
+  "send JSON": (_, response, { status }) =>
+    answer(response, status, "application/json", "{\"code\": \"upstream\", \"message\": \"Bad gateway\"}"),
   refuse: (_, response, fault) =>
     answer(response, fault.status, "application/problem+json", JSON.stringify(problem(fault)), { "Retry-After": fault.retry_after ?? 0 }),
   async "fail the first item"(forward, response, fault) {
@@ -50,7 +51,8 @@ const HANDLERS = {
   stall: async (forward, response, { lines }) => relayLines(await forward(), response, lines),
   cut: async (forward, response, { lines }) => relayLines(await forward(), response, lines).then(() => cut(response)),
   "end cleanly": async (forward, response, { lines }) => relayLines(await forward(), response, lines).then(() => response.end()),
-  "end within a line": async (forward, response, { lines }) => response.end((await relayLines(await forward(), response, lines)).slice(0, 9)),
+  "end within a line": async (forward, response, { lines }) =>
+    response.end((await relayLines(await forward(), response, lines)).slice(0, 9)),
   "end with HTML": async (forward, response, { lines }) => relayLines(await forward(), response, lines).then(() => response.end("<hr>\n")),
   async "break off"(forward, response, fault) {
     await relayLines(await forward(), response, fault.lines);

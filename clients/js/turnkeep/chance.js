@@ -2,7 +2,8 @@
 
 const CONSTANTS = [0x61707865, 0x3320646e, 0x79622d32, 0x6b206574];
 /** The quarter rounds of ChaCha20's double round: the columns, and then the diagonals. */
-const QUARTERS = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15], [0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9, 14]];
+const QUARTERS = [[0, 4, 8, 12], [1, 5, 9, 13], [2, 6, 10, 14], [3, 7, 11, 15], [0, 5, 10, 15], [1, 6, 11, 12], [2, 7, 8, 13], [3, 4, 9,
+  14]];
 
 /** @param {Uint32Array} input */
 function chachaBlock(input) {
@@ -33,5 +34,5 @@ function chachaBlock(input) {
 export function* words(seed, step) {
   const bytes = new DataView(Uint8Array.from(seed.match(/../g) ?? [], (pair) => parseInt(pair, 16)).buffer);
   const key = Array.from({ length: 8 }, (_, index) => bytes.getUint32(4 * index, true));
-  for (let block = 0; ; block++) yield* chachaBlock(Uint32Array.of(...CONSTANTS, ...key, block, 0, step, 0));
+  for (let block = 0;; block++) yield* chachaBlock(Uint32Array.of(...CONSTANTS, ...key, block, 0, step, 0));
 }

@@ -158,7 +158,8 @@ export class Client extends Connection {
   levels = (pack, options) => this.list(`/v1/packs/${escaped(pack)}/levels`, {}, options);
 
   /** @type {(puzzle: Schemas["SolveBody"], options?: CallOptions) => Promise<Schemas["Solved"]>} */
-  solve = (puzzle, options) => this.request("POST", "/v1/solve", { timeoutMs: SEARCH_TIMEOUT_MS, ...options, body: puzzle, repeatable: true });
+  solve = (puzzle, options) =>
+    this.request("POST", "/v1/solve", { timeoutMs: SEARCH_TIMEOUT_MS, ...options, body: puzzle, repeatable: true });
 
   /** @type {(id: string, options?: CallOptions) => Promise<Schemas["Export"]>} */
   exportGame = (id, options) => this.request("GET", `/v1/games/${id}/replay`, options);

@@ -153,7 +153,9 @@ export function toJson(value, name) {
 function settled(result) {
   hasChance = false;
   if (result instanceof Promise) fail("it must not be async; a game has nothing to wait for");
-  if (!isFirstEdition && host.pending() > 0) fail("it left a promise pending or rejected, so a change would be lost; use no async function");
+  if (!isFirstEdition && host.pending() > 0) {
+    fail("it left a promise pending or rejected, so a change would be lost; use no async function");
+  }
   return result;
 }
 
@@ -357,7 +359,7 @@ export function playOn(state, options, before, move, seat) {
   const after = toJson(state, "state");
   const emitted = withinLimit(`[${events}]`, "the events");
   const isNewState = isObject(returned) && returned !== state && after === before;
-  const kind = isNewState ? '"state"' : typeof returned === "string" ? '"text"' : null;
+  const kind = isNewState ? "\"state\"" : typeof returned === "string" ? "\"text\"" : null;
   return `{"played":{"state":${after},"events":${emitted},"returned":${kind}}}`;
 }
 

@@ -12,7 +12,8 @@ import * as harness from "./harness.js";
 const HOST = { enter() {}, edition: () => 1, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
 
 /** @type {(key: string, value: any) => unknown} A replacer that makes JSON the same whatever the order of the keys. */
-const sortKeys = (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
+const sortKeys = (_,
+  value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
 
 export const rulesDiffer = () => new TurnkeepError("the rules give another state here than on the server", { code: "rules_differ" });
 
@@ -74,7 +75,9 @@ export class Predictor {
     const { legal_moves, version, move_count } = game;
     if (game.status === "finished") throw refusal(409, "game_finished", "the game is finished");
     if (!move) throw refusal(422, "invalid", "a move cannot be empty");
-    if (this.#rules.legalMoves && !legal_moves.includes(move)) throw refusal(422, "illegal_move", `${move} is not a legal move`, { legal_moves });
+    if (this.#rules.legalMoves && !legal_moves.includes(move)) {
+      throw refusal(422, "illegal_move", `${move} is not a legal move`, { legal_moves });
+    }
     const { state, events } = this.#apply(this.#states.get(game) ?? "", move, move_count + 1);
     const { view, legal_moves: moves, score, result } = this.#describe(state);
     const counts = { version: version + 1, move_count: move_count + 1, applied: 1 };

@@ -21,7 +21,8 @@ function withStorage(storage, use) {
 /** @type {(game: GameVersion, steps: Step[], storage?: StepStorage) => void} Saves the steps that follow a version of a game. */
 export function saveSteps({ id, version }, moves, storage) {
   const key = `turnkeep.unsent.${id}`;
-  withStorage(storage, (storage) => (moves.length > 0 ? storage.setItem(key, JSON.stringify({ version, moves })) : storage.removeItem(key)));
+  withStorage(storage,
+    (storage) => (moves.length > 0 ? storage.setItem(key, JSON.stringify({ version, moves })) : storage.removeItem(key)));
 }
 
 /** @type {(connection: Connection, game: GameVersion, steps: Step[]) => Promise<number>} Asks how many steps for an old version were applied. */

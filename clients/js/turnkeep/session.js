@@ -194,8 +194,9 @@ export class GameSession {
     for (let entry; (entry = this.#queue.find(({ predicted }) => !predicted)) && !entry.task && !entry.isSent;) {
       const { step, plan, group = entry } = entry;
       if (plan) this.#expand(entry, plan);
-      else if (this.game.status === "finished" || !canPlay(this.game, String(step))) this.#drop((other) => (other.group ?? other) === group && !other.predicted);
-      else if (!this.#tryToPredict(entry)) break;
+      else if (this.game.status === "finished" || !canPlay(this.game, String(step))) {
+        this.#drop((other) => (other.group ?? other) === group && !other.predicted);
+      } else if (!this.#tryToPredict(entry)) break;
     }
     this.#show();
     this.#save();

@@ -83,7 +83,7 @@ async function moveSome(connection, moves, options) {
   let open = [...moves.keys()];
   /** @type {CallOptions["onRetry"]} */
   const onRetry = (error) => {
-    if (error.mayHaveApplied) for (const index of open) inDoubt.add(index);
+    if (error.mayHaveApplied) { for (const index of open) inDoubt.add(index); }
     settings.onRetry?.(error);
   };
   while (open.length > 0) {
@@ -109,4 +109,5 @@ async function moveSome(connection, moves, options) {
 }
 
 /** @type {(game: Game) => MoveResult} */
-const moveResultOf = ({ id, version, status, outcome, score, state, legal_moves }) => ({ game: id, version, status, outcome, score, state, legal_moves });
+const moveResultOf = ({ id, version, status, outcome, score, state, legal_moves }) => ({ game: id, version, status, outcome, score, state,
+  legal_moves });

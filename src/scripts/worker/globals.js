@@ -16,7 +16,8 @@ import { chance, connect, fail, flawIn, rules, toJson } from "./harness.js";
 /** What the clock shows while a module loads: the start of 2000. */
 const LOADING_TIME = 946_684_800_000;
 /** The functions of `Math` whose last bit the language leaves open. */
-export const INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1 log log1p log2 log10 cbrt pow hypot".split(" ");
+export const INEXACT = "sin cos tan asin acos atan atan2 sinh cosh tanh asinh acosh atanh exp expm1 log log1p log2 log10 cbrt pow hypot"
+  .split(" ");
 const SILENT_CONSOLE = "clear count countReset groupEnd profile profileEnd time timeEnd timeLog timeStamp".split(" ");
 const PRINTING_CONSOLE = "log debug info warn error dir dirxml table trace group groupCollapsed".split(" ");
 const { parse, stringify } = JSON;
@@ -61,7 +62,8 @@ function createConsole() {
   const silent = () => {};
   /** @type {(holds: unknown, ...values: unknown[]) => void} */
   const assert = (holds, ...values) => void (holds || log("Assertion failed", ...values));
-  return Object.fromEntries([...SILENT_CONSOLE.map((name) => [name, silent]), ...PRINTING_CONSOLE.map((name) => [name, log]), ["assert", assert]]);
+  return Object.fromEntries([...SILENT_CONSOLE.map((name) => [name, silent]), ...PRINTING_CONSOLE.map((name) => [name, log]), ["assert",
+    assert]]);
 }
 
 /**
@@ -75,7 +77,8 @@ export function prepare(given) {
   removeClock();
   for (const name of ["performance", "WeakRef", "FinalizationRegistry"]) Reflect.deleteProperty(globalThis, name);
   // `structuredClone` is the usual way for a bot to try a move on a copy.
-  Object.assign(globalThis, { console: createConsole(), structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
+  Object.assign(globalThis, { console: createConsole(),
+    structuredClone: (/** @type {unknown} */ value) => parse(toJson(value, "the value")) });
   if (isFirstEdition) return;
   usePortableMathematics();
   // QuickJS converts this limit to a number for each error that it makes, which lets the host see a caught overflow.

@@ -43,8 +43,7 @@ function drawGame(game, kindName) {
   const others = players.filter(({ seat }) => seat !== you).flatMap(({ name }, index) => [index ? ", " : "With ", html("bdi", {}, name)]);
   const standing = status === "waiting" ? "Waiting for players" : turn === you ? "Your turn" : "In play";
   return html("li", {},
-    html("div", {},
-      html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
+    html("div", {}, html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
       html("div", { class: "muted" }, ...others, others.length > 0 && " · ", counted(move_count, "move"))),
     contest && html("a", { class: "badge", href: `/contests/${contest.id}` }, "Contest"),
     isMultiplayer(game) && html("span", { class: turn === you ? "badge strong" : "badge" }, standing));
@@ -56,19 +55,23 @@ async function showYourGames(place) {
     .filter(isWorthResuming)
     .sort((a, b) => sortOrder(a) - sortOrder(b) || Date.parse(b.updated_at) - Date.parse(a.updated_at))
     .slice(0, MOST_SHOWN);
-  const kinds = await Promise.all([...new Set(games.map(({ kind }) => kind))].map((id) => call("GET", `/v1/kinds/${id}`).catch(() => ({ id, name: id }))));
+  const kinds = await Promise.all(
+    [...new Set(games.map(({ kind }) => kind))].map((id) => call("GET", `/v1/kinds/${id}`).catch(() => ({ id, name: id }))),
+  );
   const names = new Map(kinds.map(({ id, name }) => [id, name]));
-  place.replaceChildren(html("section", { class: "card stack" },
-    html("h2", {}, "Your games"),
-    html("ul", { class: "lines" }, ...games.map((game) => drawGame(game, names.get(game.kind) ?? game.kind)))));
+  place.replaceChildren(
+    html("section", { class: "card stack" }, html("h2", {}, "Your games"),
+      html("ul", { class: "lines" }, ...games.map((game) => drawGame(game, names.get(game.kind) ?? game.kind)))),
+  );
   place.hidden = games.length === 0;
 }
 
 /** @param {HTMLElement} place */
 function showHowToJoin(place) {
-  place.replaceChildren(html("section", { class: "card stack" },
-    html("p", {}, explainSignups()),
-    html("p", { class: "row" }, hasProvider && signInLink(), html("a", { class: "button", href: "/you" }, "Use a link code or token"))));
+  place.replaceChildren(
+    html("section", { class: "card stack" }, html("p", {}, explainSignups()),
+      html("p", { class: "row" }, hasProvider && signInLink(), html("a", { class: "button", href: "/you" }, "Use a link code or token"))),
+  );
   place.hidden = false;
 }
 

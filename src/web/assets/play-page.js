@@ -76,7 +76,8 @@ function showRefusal(error) {
   if (!query.get("level") || !isRefusal(error, "invalid")) return showFailure(error);
   showInstead(
     html("p", { role: "alert" }, "That level is not here. Its pack may have been changed or withdrawn, or the link may be mistyped."),
-    html("a", { class: "button primary", href: "/packs" }, "See the levels"));
+    html("a", { class: "button primary", href: "/packs" }, "See the levels"),
+  );
 }
 
 // A form restored by the Back button has been used.

@@ -21,12 +21,14 @@ const positionOf = (game) =>
 
 function newStorage() {
   const items = new Map();
-  return { items, getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value), removeItem: (key) => items.delete(key) };
+  return { items, getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value),
+    removeItem: (key) => items.delete(key) };
 }
 
 test("it agrees with the server on every state of 1,000 seeded games", async () => {
   const { direct } = await servers.player();
-  await direct.request("PUT", "/v1/admin/kinds/flood", { token: ADMIN, body: new Blob([readFileSync(inRepository("examples/flood/rules.js"))]) });
+  await direct.request("PUT", "/v1/admin/kinds/flood", { token: ADMIN,
+    body: new Blob([readFileSync(inRepository("examples/flood/rules.js"))]) });
   const seen = new Set();
 
   async function compare(seed) {
@@ -53,13 +55,17 @@ test("it agrees with the server on every state of 1,000 seeded games", async () 
   await Promise.all(Array.from({ length: 16 }, async () => {
     for (const seed of seeds) await compare(seed);
   }));
-  for (const expected of ["roll", "wide", "shuffle", "Fraction", "dare", "illegal_move", "won", "lost", "red"]) assert.ok(seen.has(expected), expected);
+  for (const expected of ["roll", "wide", "shuffle", "Fraction", "dare", "illegal_move", "won", "lost", "red"]) {
+    assert.ok(seen.has(expected), expected);
+  }
 });
 
 test("moves go by themselves, through any fault, while more are made", async () => {
   const { client, direct } = await servers.player();
   const game = await direct.createGame(LONG_GAME);
-  await servers.fail(...["drop the answer", "drop the request", "lose the answer in a 502"].map((does) => ({ on: "POST", does, times: 3 })));
+  await servers.fail(
+    ...["drop the answer", "drop the request", "lose the answer in a 502"].map((does) => ({ on: "POST", does, times: 3 })),
+  );
   const played = ["wide"];
   let onConnection;
   const isBack = new Promise((resolve) => {
@@ -100,7 +106,8 @@ test("when another device has moved, its game stands, and the loss is reported",
   const theirs = await direct.moves(game, ["roll", "shuffle"]);
 
   const errors = [];
-  const reloaded = await client.playLocally(draws, theirs, { storage: { ...storage, removeItem() {} }, onError: ({ code }) => errors.push(code) });
+  const reloaded = await client.playLocally(draws, theirs, { storage: { ...storage, removeItem() {} },
+    onError: ({ code }) => errors.push(code) });
   assert.deepEqual([errors, reloaded.game], [["version_conflict"], theirs]);
   await assert.rejects(local.flush(), { code: "version_conflict", message: /not played: wide roll$/ });
   assert.deepEqual([local.game.state, local.unsent, storage.items.size], [theirs.state, [], 0]);

@@ -15,20 +15,24 @@ const env = { ...process.env, PATH: `${inRepository("tests/node_modules/.bin")}:
 const examples = [...readFileSync(inRepository("clients/js/README.md"), "utf8").matchAll(/```js\n(.*?)```/gs)].map(([, source]) => source);
 
 async function run(command, ...args) {
-  const { stdout } = await promisify(execFile)(command, args, { cwd: app, env }).catch((error) => assert.fail(error.message + error.stdout));
+  const { stdout } = await promisify(execFile)(command, args, { cwd: app, env }).catch((error) =>
+    assert.fail(error.message + error.stdout)
+  );
   return stdout;
 }
 
 before(async () => {
   mkdirSync(app);
-  writeFileSync(join(app, "package.json"), '{"type": "module"}');
+  writeFileSync(join(app, "package.json"), "{\"type\": \"module\"}");
   const archive = await run("npm", "pack", "--silent", inRepository("clients/js"));
   await run("npm", "install", "--offline", "--no-audit", archive.trim());
   cpSync(inRepository("examples/flood"), join(app, "flood"), { recursive: true });
 });
 
 test("the README's examples run", async () => {
-  const printed = await Promise.all(examples.map((source) => run(process.execPath, "--input-type=module", "-e", source.replace("http://localhost:8080", servers.url))));
+  const printed = await Promise.all(
+    examples.map((source) => run(process.execPath, "--input-type=module", "-e", source.replace("http://localhost:8080", servers.url))),
+  );
   assert.match(printed.join(""), /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nmoves: 3\nconfirmed: finished\n$/);
 });
 
@@ -50,5 +54,6 @@ test("its types reach a TypeScript project, and catch mistakes", async () => {
     // @ts-expect-error: a version is a number.
     const version: string = (await client.game(puzzle.id)).version;
   `);
-  assert.equal(await run("tsc", "--strict", "--noEmit", "--target", "es2023", "--module", "nodenext", "--skipDefaultLibCheck", "main.ts"), "");
+  assert.equal(await run("tsc", "--strict", "--noEmit", "--target", "es2023", "--module", "nodenext", "--skipDefaultLibCheck", "main.ts"),
+    "");
 });

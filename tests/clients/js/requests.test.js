@@ -11,7 +11,9 @@ const servers = useServers();
 
 test("a refusal is one error, with the problem's code", async () => {
   const { client } = await servers.player();
-  const error = await client.move(await client.createGame({ kind: "sokoban", options: { map: "#####\n#@$.#\n#####" } }), "left").catch((error) => error);
+  const error = await client.move(await client.createGame({ kind: "sokoban", options: { map: "#####\n#@$.#\n#####" } }), "left").catch((
+    error,
+  ) => error);
   assert.ok(error instanceof TurnkeepError);
   assert.deepEqual([error.code, error.status, error.problem.legal_moves, error.mayHaveApplied], ["illegal_move", 422, ["right"], false]);
   assert.throws(() => new Client("localhost:8080"), /must start with http/);
@@ -31,9 +33,12 @@ test("a gateway's own answer, and none, have codes of their own", async () => {
 test("temporary failures are retried so often, and lasting ones never", async () => {
   const { client, id } = await servers.player();
   const refusal = (status, code, more) => ({ on: "GET", does: "refuse", status, code, ...more });
-  await servers.fail(refusal(429, "rate_limited"), refusal(503, "unavailable"), refusal(500, "internal"), { on: "GET", does: "send HTML", status: 502 });
+  await servers.fail(refusal(429, "rate_limited"), refusal(503, "unavailable"), refusal(500, "internal"), { on: "GET", does: "send HTML",
+    status: 502 });
   assert.equal((await client.player()).id, id);
-  for (const fault of [refusal(503, "unavailable", { times: 6 }), refusal(500, "damaged"), refusal(429, "rate_limited", { retry_after: 3600 })]) {
+  for (const fault of [refusal(503, "unavailable", { times: 6 }), refusal(500, "damaged"),
+    refusal(429, "rate_limited", { retry_after: 3600 })])
+  {
     await servers.fail(fault);
     await assert.rejects(client.player(), { code: fault.code, retryAfter: fault.retry_after });
   }
@@ -43,7 +48,8 @@ test("a write without a version is retried only when nothing can have happened",
   const { client, direct } = await servers.player();
   const { id } = await client.createGame({ kind: "draws" });
   await servers.fail({ on: "POST", does: "refuse", status: 429, code: "rate_limited" }, { on: "POST", does: "lose the answer in a 502" });
-  await assert.rejects(client.request("POST", `/v1/games/${id}/moves`, { body: { move: "roll" } }), { code: "gateway", mayHaveApplied: true });
+  await assert.rejects(client.request("POST", `/v1/games/${id}/moves`, { body: { move: "roll" } }), { code: "gateway",
+    mayHaveApplied: true });
   assert.equal((await direct.game(id)).version, 1);
 });
 
@@ -120,7 +126,8 @@ test("two players meet in a room and by matching, and are rated", async () => {
 
 test("a contest is entered once, though the answer is lost", async () => {
   const { client } = await servers.player();
-  await client.request("POST", "/v1/admin/contests", { token: ADMIN, body: { id: "cup", kind: "2048", deals: 2, closes_at: "2100-01-01T00:00:00Z" } });
+  await client.request("POST", "/v1/admin/contests", { token: ADMIN,
+    body: { id: "cup", kind: "2048", deals: 2, closes_at: "2100-01-01T00:00:00Z" } });
   await servers.fail({ on: "POST", does: "drop the answer" });
   assert.deepEqual((await client.enterContest("cup")).contest, { id: "cup", deal: 1 });
   assert.equal((await collect(client.list("/v1/contests/cup/games"))).length, 1);

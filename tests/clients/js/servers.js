@@ -43,8 +43,20 @@ export function useServers(games = "tests/clients/games") {
 
   before(async () => {
     servers.url = await start(process.env.TURNKEEP ?? inRepository("target/debug/turnkeep"), [
-      "--bind", "127.0.0.1:0", "--database", join(servers.folder, "games.db"), "--games", inRepository(games), "--assists", "all",
-      "--rate-limit", "0", "--log-level", "error", "--admin-token", ADMIN,
+      "--bind",
+      "127.0.0.1:0",
+      "--database",
+      join(servers.folder, "games.db"),
+      "--games",
+      inRepository(games),
+      "--assists",
+      "all",
+      "--rate-limit",
+      "0",
+      "--log-level",
+      "error",
+      "--admin-token",
+      ADMIN,
     ]);
     servers.proxyUrl = await start(process.execPath, [inRepository("tests/clients/proxy.js"), servers.url]);
   });

@@ -8,7 +8,8 @@ import { refusal } from "../../../clients/js/turnkeep/error.js";
 import { GameSession } from "../../../clients/js/turnkeep/index.js";
 import { loadSteps } from "../../../clients/js/turnkeep/saved-steps.js";
 
-const gameAfter = (moves) => ({ id: "g", status: "active", players: [{}], version: moves.length, move_count: moves.length, undo_count: 0, state: moves });
+const gameAfter = (moves) => ({ id: "g", status: "active", players: [{}], version: moves.length, move_count: moves.length, undo_count: 0,
+  state: moves });
 
 /** A predictor that knows every game, and refuses the move "bad". */
 const predictor = {
@@ -23,7 +24,8 @@ const predictor = {
 
 function setUp(options) {
   const items = new Map();
-  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value), removeItem: (key) => items.delete(key) };
+  const storage = { getItem: (key) => items.get(key) ?? null, setItem: (key, value) => items.set(key, value),
+    removeItem: (key) => items.delete(key) };
   const server = {
     moves: [],
     bodies: [],
@@ -41,7 +43,8 @@ function setUp(options) {
     },
   };
   const [shown, errors] = [[], []];
-  const listeners = { onGame: ({ state }) => shown.push(state.join("")), onError: ({ code, problem }, later) => errors.push([code, problem.dropped ?? later]) };
+  const listeners = { onGame: ({ state }) => shown.push(state.join("")),
+    onError: ({ code, problem }, later) => errors.push([code, problem.dropped ?? later]) };
   return { server, storage, items, shown, errors, session: new GameSession(server, gameAfter([]), { storage, ...listeners, ...options }) };
 }
 
@@ -74,7 +77,8 @@ test("a task runs after the moves before it, and holds back those after it", asy
 
 test("a plan meets the position of its turn, and stops at a move that cannot be played", async () => {
   const { session, server } = setUp({ canPlay: (_, move) => move !== "wall" });
-  const results = [session.play("a"), session.playAll(({ version }) => [`after ${version}`, "wall", "never"]), session.playAll(() => ["z"])];
+  const results = [session.play("a"), session.playAll(({ version }) => [`after ${version}`, "wall", "never"]),
+    session.playAll(() => ["z"])];
   assert.deepEqual([await Promise.all(results), server.moves], [[true, false, true], ["a", "after 1", "z"]]);
 });
 

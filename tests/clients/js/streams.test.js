@@ -20,7 +20,11 @@ async function playerWithGames(options) {
 test("a game is followed without a gap or a repeat", async () => {
   const { client, direct } = await servers.player({ timeoutMs: 300 });
   let game = await direct.moves(await direct.createGame({ kind: "draws", options: { turns: 10 } }), Array(8).fill("roll"));
-  await servers.fail(...BREAKS.map((does) => ({ on: "events", does, lines: 5 })), { on: "events", does: "send HTML", status: 502 }, { on: "events", does: "send HTML", status: 200 });
+  await servers.fail(...BREAKS.map((does) => ({ on: "events", does, lines: 5 })), { on: "events", does: "send HTML", status: 502 }, {
+    on: "events",
+    does: "send HTML",
+    status: 200,
+  });
   const [versions, connections] = [[], []];
   for await (const { version, status } of client.follow(game.id, { after: 0, onConnection: (isUp) => connections.push(isUp) })) {
     versions.push(version);

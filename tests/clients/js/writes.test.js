@@ -50,7 +50,8 @@ test("every other write survives a lost answer", async () => {
   game = await lost("autoplay", game, { strategy: "best", max_moves: 2 });
   assert.equal(game.applied, 2);
   game = await lost("resign", game);
-  assert.deepEqual((await collect(direct.history(game.id))).map(({ type }) => type), ["move", "move", "undo", "redo", "assist", "assist", "move", "move", "resign"]);
+  assert.deepEqual((await collect(direct.history(game.id))).map(({ type }) => type), ["move", "move", "undo", "redo", "assist", "assist",
+    "move", "move", "resign"]);
 
   let table = await lost("addBot", await direct.createGame({ kind: "schwarzer-peter", options: { players: 4 } }));
   table = await lost("leave", await lost("addBot", table), 1);
@@ -105,10 +106,13 @@ test("each of many games gets its move once", async () => {
   let [played] = games;
   for (const [version, fault] of faults.entries()) {
     await servers.fail({ on: "POST", ...fault });
-    const results = await client.moveMany(games.map(({ id }) => ({ game: id, move: played.legal_moves[0], version })).slice(0, version === 0 ? 3 : 2));
+    const results = await client.moveMany(
+      games.map(({ id }) => ({ game: id, move: played.legal_moves[0], version })).slice(0, version === 0 ? 3 : 2),
+    );
     played = await direct.game(games[0].id);
     const { status, outcome, score, state, legal_moves } = played;
-    assert.deepEqual(results.slice(0, 2), games.slice(0, 2).map(({ id }) => ({ game: id, version: version + 1, status, outcome, score, state, legal_moves })));
+    assert.deepEqual(results.slice(0, 2),
+      games.slice(0, 2).map(({ id }) => ({ game: id, version: version + 1, status, outcome, score, state, legal_moves })));
     if (version === 0) assert.equal(results[2].error.code, "version_conflict");
   }
   assert.deepEqual(await logOf(direct, games[2]), ["right"]);

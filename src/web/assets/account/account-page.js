@@ -37,8 +37,7 @@ function createNameForm(player) {
   }
 
   return html("div", { class: "stack" },
-    outcome.form("fields", rename, field("Your name", input), html("button", {}, player ? "Rename" : "Take this name")),
-    outcome.element);
+    outcome.form("fields", rename, field("Your name", input), html("button", {}, player ? "Rename" : "Take this name")), outcome.element);
 }
 
 /**
@@ -62,7 +61,8 @@ function visitorPanel(code) {
  * @returns {Child[]}
  */
 function playerPanel(player, token, code) {
-  const fixedName = player.banned ? html("p", { class: "error" }, "You are banned from this site, so you cannot play, and others do not see your name.")
+  const fixedName = player.banned ?
+    html("p", { class: "error" }, "You are banned from this site, so you cannot play, and others do not see your name.")
     : player.name_locked && html("p", {}, "Only the people who run this site can change your name.");
   const advice = hasProvider ? " Sign in to keep your results wherever you play." : "";
   return [
@@ -93,7 +93,8 @@ async function show(asked) {
     if (player && token) showPanel(playerPanel(player, token, asked.get("link")));
     else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...visitorPanel(asked.get("link"))]);
   } catch (error) {
-    showPanel([html("p", { class: "error", role: "alert" }, explain(error)), html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))]);
+    showPanel([html("p", { class: "error", role: "alert" }, explain(error)),
+      html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))]);
   }
 }
 

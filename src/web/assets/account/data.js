@@ -27,8 +27,6 @@ export function createDataTools(player) {
   return html("details", {}, html("summary", {}, "Your data"),
     html("div", { class: "stack" },
       html("p", {}, "The download holds all that is stored about you: your player, games and level packs, as a line of JSON each."),
-      html("div", { class: "row" },
-        outcome.button("Download my data", download),
-        outcome.button("Erase me", erase, { class: "danger" })),
+      html("div", { class: "row" }, outcome.button("Download my data", download), outcome.button("Erase me", erase, { class: "danger" })),
       outcome.element));
 }

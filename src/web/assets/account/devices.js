@@ -16,12 +16,9 @@ const LINK_POLL_MS = 3000;
 
 /** @param {Schemas["LinkCode"]} link */
 function drawLink({ code, url, qr }) {
-  return html("div", { class: "device-link" },
-    drawQrCode(qr, "QR code of the link"),
-    html("div", { class: "stack" },
-      html("p", {}, "On the other device, scan this, open the link, or open “You” and type the code."),
-      html("p", { class: "link-code" }, `${code.slice(0, 5)}-${code.slice(5)}`),
-      copyable(url, "Copy the link"),
+  return html("div", { class: "device-link" }, drawQrCode(qr, "QR code of the link"),
+    html("div", { class: "stack" }, html("p", {}, "On the other device, scan this, open the link, or open “You” and type the code."),
+      html("p", { class: "link-code" }, `${code.slice(0, 5)}-${code.slice(5)}`), copyable(url, "Copy the link"),
       html("p", { class: "muted" }, "It works once, within 10 minutes. Whoever uses it can play as you.")));
 }
 
@@ -47,7 +44,9 @@ export function createDevices(player, token) {
     const since = localTime(session.created_at);
     return html("li", {},
       html("div", {}, session.current ? "This device" : "Another device or a token", html("div", { class: "muted" }, `Since ${since}`)),
-      outcome.button("Sign out", () => signOut(session), { "aria-label": `Sign out ${session.current ? "this device" : `the session of ${since}`}` }));
+      outcome.button("Sign out", () => signOut(session), {
+        "aria-label": `Sign out ${session.current ? "this device" : `the session of ${since}`}`,
+      }));
   }
 
   async function load() {
@@ -61,8 +60,10 @@ export function createDevices(player, token) {
   async function signOut({ id, current }) {
     await load();
     const isLastSession = sessions.length === 1 && !player.signed_in;
-    const cost = !current ? "The device or program that uses this session can no longer play as you."
-      : isLastSession ? "This is your only session. Without it you cannot get back to your games, ranks and levels."
+    const cost = !current ?
+      "The device or program that uses this session can no longer play as you."
+      : isLastSession ?
+      "This is your only session. Without it you cannot get back to your games, ranks and levels."
       : "This browser forgets you. Your games, ranks and levels stay.";
     if (!(await confirm("Sign out?", cost, "Sign out"))) return;
     await call("DELETE", `/v1/players/me/sessions/${id}`);
@@ -91,8 +92,10 @@ export function createDevices(player, token) {
     showOffer();
     const session = await anotherSession(token);
     showOffer(
-      html("p", {}, "Give this token to a program of yours, or keep it in case this browser forgets you. It is shown once, and whoever has it can play as you."),
-      copyable(session.token, "Copy the token"));
+      html("p", {},
+        "Give this token to a program of yours, or keep it in case this browser forgets you. It is shown once, and whoever has it can play as you."),
+      copyable(session.token, "Copy the token"),
+    );
     await load();
   }
 
@@ -100,7 +103,7 @@ export function createDevices(player, token) {
   const ontoggle = ({ newState }) => newState === "open" && load().catch(() => outcome.run(load));
   return html("details", { ontoggle }, html("summary", {}, "Your devices"),
     html("div", { class: "stack" },
-      !player.banned && html("div", { class: "row" },
-        outcome.button("Link another device", linkDevice, { class: "primary" }), outcome.button("Make a token", makeToken)),
-      outcome.element, offer, list));
+      !player.banned &&
+        html("div", { class: "row" }, outcome.button("Link another device", linkDevice, { class: "primary" }),
+          outcome.button("Make a token", makeToken)), outcome.element, offer, list));
 }

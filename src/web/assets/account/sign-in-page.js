@@ -34,9 +34,9 @@ function askToSwitch(current, cost) {
     html("h2", {}, playerId ? "This account has a player already" : "This account has no player yet"),
     html("p", {}, "Signing in makes you ", html("b", {}, name), "."),
     html("p", {}, cost ?? "The player that this browser has is not merged with it, and has no games or levels to lose."),
-    html("div", { class: "row" },
-      html("button", { class: "primary", onclick: () => attempt(() => signIn(null)) }, "Sign in"),
-      html("a", { class: "button", href: `/players/${current.id}` }, html("span", {}, "Stay ", html("bdi", {}, current.name)))));
+    html("div", { class: "row" }, html("button", { class: "primary", onclick: () => attempt(() => signIn(null)) }, "Sign in"),
+      html("a", { class: "button", href: `/players/${current.id}` }, html("span", {}, "Stay ", html("bdi", {}, current.name)))),
+  );
 }
 
 async function begin() {
@@ -55,7 +55,8 @@ function showFailure(error) {
       isExpired
         ? html("a", { class: "button primary", href: "/sign-in" }, "Sign in again")
         : html("button", { class: "primary", onclick: () => attempt(begin) }, "Try again"),
-      html("a", { class: "button", href: "/" }, "All games")));
+      html("a", { class: "button", href: "/" }, "All games")),
+  );
 }
 
 /** @param {() => Promise<void>} step */

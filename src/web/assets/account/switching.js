@@ -73,7 +73,6 @@ export function createSwitchForm(onSwitched, code) {
   const input = exactInput({ required: true, value: code });
   const submit = async () => (await switchPlayer(input.value)) && onSwitched();
   if (code) outcome.run(submit);
-  return html("div", { class: "stack" },
-    outcome.form("fields", submit, field("Link code or token", input), html("button", {}, "Continue")),
+  return html("div", { class: "stack" }, outcome.form("fields", submit, field("Link code or token", input), html("button", {}, "Continue")),
     outcome.element);
 }

@@ -39,7 +39,9 @@ function createNamesForm(series, outcome, table) {
       counted(names.length, "new name"),
       some && `: ${some}`,
       names.length < pasted.length ? ` (${pasted.length - names.length} on the list already)` : "",
-      pasted.length < rows.length ? `. ${counted(rows.length - pasted.length, "row")} without a name: an e-mail address is never used as one.` : "",
+      pasted.length < rows.length
+        ? `. ${counted(rows.length - pasted.length, "row")} without a name: an e-mail address is never used as one.`
+        : "",
     ].join("");
   }
 
@@ -56,8 +58,7 @@ function createNamesForm(series, outcome, table) {
   }
 
   showPreview();
-  return outcome.form("stack", submit,
-    ...list.elements, preview,
+  return outcome.form("stack", submit, ...list.elements, preview,
     html("div", {}, choice("They cannot change their names", locked), choice("They enter programs, so mark them as bots", bot)),
     html("p", {}, html("button", { class: "primary" }, "Make their tokens")));
 }
@@ -104,8 +105,8 @@ function createExistingForms(series, outcome, table) {
   return html("details", { ontoggle: (event) => event.newState === "open" && outcome.run(listContests) },
     html("summary", {}, "Players who have a token already"),
     html("div", { class: "stack" },
-      outcome.form("fields", async () => add([await findPlayer(player.value.trim())]), field("A player's name or id", player), html("button", {}, "Add")),
-      copying));
+      outcome.form("fields", async () => add([await findPlayer(player.value.trim())]), field("A player's name or id", player),
+        html("button", {}, "Add")), copying));
 }
 
 /**

@@ -43,7 +43,9 @@ function createUnlockForm() {
   return card(
     outcome.form("fields", submit, field("Admin token", input), html("button", { class: "primary" }, "Unlock")),
     outcome.element,
-    html("p", { class: "muted" }, "It is the server's ", html("code", {}, "--admin-token"), ". This tab keeps it until you lock or close it."));
+    html("p", { class: "muted" }, "It is the server's ", html("code", {}, "--admin-token"),
+      ". This tab keeps it until you lock or close it."),
+  );
 }
 
 async function askToLock() {
@@ -55,11 +57,14 @@ function show() {
   if (!isUnlocked()) return place.replaceChildren(createUnlockForm());
   const [, asked, id] = location.hash.match(/^#(\w+)(?:\/([\w.-]+))?$/) ?? [];
   const section = SECTIONS.find(({ name }) => name === asked) ?? SECTIONS[0];
-  const tabs = SECTIONS.map(({ name, label }) => html("a", { class: "tab", href: `#${name}`, "aria-current": name === section.name && "page" }, label));
+  const tabs = SECTIONS.map(({ name, label }) =>
+    html("a", { class: "tab", href: `#${name}`, "aria-current": name === section.name && "page" }, label)
+  );
   place.replaceChildren(
     html("nav", { class: "tabs", "aria-label": "Sections" }, ...tabs),
     ...section.create(id),
-    html("p", {}, html("button", { onclick: askToLock }, "Lock this tab")));
+    html("p", {}, html("button", { onclick: askToLock }, "Lock this tab")),
+  );
 }
 
 // The link that skips to the content names no section.

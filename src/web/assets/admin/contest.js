@@ -16,7 +16,9 @@ const ENTRY = { open: "open to anyone", signed_in: "for those signed in", listed
 
 /** @param {Schemas["Contest"]} contest */
 export function describeContest({ kind, deals, entry, repeat, status, opens_at, closes_at }) {
-  const time = status === "upcoming" ? `opens ${localTime(opens_at)}` : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
+  const time = status === "upcoming"
+    ? `opens ${localTime(opens_at)}`
+    : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
   return [kind, counted(deals, "deal"), ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
 }
 
@@ -37,9 +39,9 @@ function createChangeForm(contest, outcome, change) {
     ...filledIn({ name: name.value.trim(), entry: entry.value, closes_at: closes.value === shownDeadline ? null : readTime(closes) }),
   });
   return outcome.form("stack", save,
-    html("div", { class: "fields" }, field("Name", name), contest.repeat ? field(`Who may enter from the next ${contest.repeat}`, entry) : field("Closes", closes)),
-    contest.entry === "listed" && html("div", {}, choice(ALLOW_HELP, assists)),
-    html("p", {}, html("button", {}, "Save")));
+    html("div", { class: "fields" }, field("Name", name),
+      contest.repeat ? field(`Who may enter from the next ${contest.repeat}`, entry) : field("Closes", closes)),
+    contest.entry === "listed" && html("div", {}, choice(ALLOW_HELP, assists)), html("p", {}, html("button", {}, "Save")));
 }
 
 /** @param {string} id */
@@ -77,15 +79,15 @@ export function createContestPanel(id) {
       card(
         html("div", { class: "row" }, html("h2", {}, html("bdi", {}, name)), html("span", { class: "badge" }, status)),
         html("p", { class: "muted" }, describeContest(contest)),
-        html("p", { class: "admin-links" },
-          html("a", { href: `/contests/${contest.id}` }, "Its page"),
+        html("p", { class: "admin-links" }, html("a", { href: `/contests/${contest.id}` }, "Its page"),
           html("a", { href: `/v1/leaderboards/${leaderboard}?format=csv&limit=all`, download: `${contest.id}.csv` }, "Standings as CSV")),
         status !== "closed" && createChangeForm(contest, outcome, change),
-        html("div", { class: "row" },
-          status === "open" && !repeat && outcome.button("Close now", close),
+        html("div", { class: "row" }, status === "open" && !repeat && outcome.button("Close now", close),
           outcome.button("Delete", remove, { class: "danger" })),
-        outcome.element),
-      ...(contest.entry === "listed" ? createEntrants(contest) : []));
+        outcome.element,
+      ),
+      ...(contest.entry === "listed" ? createEntrants(contest) : []),
+    );
   }
 
   async function load() {

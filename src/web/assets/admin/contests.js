@@ -12,7 +12,8 @@ function drawContest(contest) {
   return row(
     [html("a", { href: `#contests/${contest.id}` }, html("bdi", {}, contest.name)), html("span", { class: "badge" }, contest.status)],
     [describeContest(contest)],
-    []);
+    [],
+  );
 }
 
 /** @param {string} [id] The id of one contest to show in place of the list. */
@@ -20,5 +21,6 @@ export function createContests(id) {
   if (id) return [createContestPanel(id)];
   const list = createList("/v1/contests", drawContest, "There are no contests.");
   list.load();
-  return [card(html("details", {}, html("summary", {}, "Make a contest"), createContestForm())), card(html("h2", {}, "Contests"), list.element)];
+  return [card(html("details", {}, html("summary", {}, "Make a contest"), createContestForm())),
+    card(html("h2", {}, "Contests"), list.element)];
 }

@@ -26,7 +26,9 @@ const REQUESTS_AT_ONCE = 20;
  * @param {(item: T) => Promise<unknown>} request
  */
 async function forEachInBatches(items, request) {
-  for (let start = 0; start < items.length; start += REQUESTS_AT_ONCE) await Promise.all(items.slice(start, start + REQUESTS_AT_ONCE).map(request));
+  for (let start = 0; start < items.length; start += REQUESTS_AT_ONCE) {
+    await Promise.all(items.slice(start, start + REQUESTS_AT_ONCE).map(request));
+  }
 }
 
 /**
@@ -34,11 +36,12 @@ async function forEachInBatches(items, request) {
  * @param {string} series
  */
 function forgetRevokedTokens(series) {
-  return forEachInBatches(rosterOf(series).filter(({ token }) => token), ({ id = "", token }) =>
-    call("GET", "/v1/players/me", undefined, { token }).catch((error) => {
-      if (!isRefusal(error, "unauthorized")) throw error;
-      replaceTokenInRosters(id, undefined);
-    }));
+  return forEachInBatches(rosterOf(series).filter(({ token }) => token),
+    ({ id = "", token }) =>
+      call("GET", "/v1/players/me", undefined, { token }).catch((error) => {
+        if (!isRefusal(error, "unauthorized")) throw error;
+        replaceTokenInRosters(id, undefined);
+      }));
 }
 
 /**
@@ -50,11 +53,12 @@ async function fetchEntrants(series) {
   const ids = contest.entrants ?? [];
   /** @type {Map<string, string>} The entrants' names by id. The standings have nearly all of them. */
   const names = new Map((await adminItems(`/v1/leaderboards/${contest.leaderboard}`)).map(({ player }) => [player.id, player.name]));
-  await forEachInBatches(ids.filter((id) => !names.has(id)), (id) =>
-    admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
-      // The player has been erased.
-      if (!isRefusal(error, "not_found")) throw error;
-    }));
+  await forEachInBatches(ids.filter((id) => !names.has(id)),
+    (id) =>
+      admin("GET", `/v1/players/${id}`).then(({ name }) => names.set(id, name), (error) => {
+        // The player has been erased.
+        if (!isRefusal(error, "not_found")) throw error;
+      }));
   const lines = new Map(rosterOf(series).map((line) => [line.id, line]));
   const entrants = ids.flatMap((id) => {
     const name = names.get(id);
@@ -82,7 +86,8 @@ export function createEntrants({ series, status }) {
 
   /** @param {Entrant} entrant */
   async function remove({ id, name }) {
-    if (!(await confirm(`Take ${isolated(name)} off the list?`, "They can begin no more deals. The player and their games stay.", "Remove"))) return;
+    if (!(await confirm(`Take ${isolated(name)} off the list?`, "They can begin no more deals. The player and their games stay.",
+      "Remove"))) return;
     await changeEntrants(series, (ids) => ids.filter((other) => other !== id));
     saveRoster(series, rosterOf(series).filter((line) => line.id !== id));
     await load();
@@ -95,9 +100,9 @@ export function createEntrants({ series, status }) {
       html("th", { scope: "row" }, html("bdi", {}, name),
         listed !== name && html("div", { class: "muted" }, "Listed as ", html("bdi", {}, listed), note && `. ${note}.`)),
       html("td", {}, token ? html("code", {}, token) : html("span", { class: "muted" }, "Not in this tab")),
-      html("td", {}, html("div", { class: "row" },
-        outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),
-        status !== "closed" && outcome.button("Remove", () => remove(entrant), { "aria-label": `Remove ${name}` }))));
+      html("td", {},
+        html("div", { class: "row" }, outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),
+          status !== "closed" && outcome.button("Remove", () => remove(entrant), { "aria-label": `Remove ${name}` }))));
   }
 
   async function saveTokens() {
@@ -109,7 +114,8 @@ export function createEntrants({ series, status }) {
   function showUnfinished() {
     const count = rosterOf(series).filter(({ isEntered }) => !isEntered).length;
     unfinished.hidden = count === 0 || status === "closed";
-    unfinished.replaceChildren(`${counted(count, "name")} not entered yet.`, outcome.button("Enter the rest", complete, { class: "primary" }));
+    unfinished.replaceChildren(`${counted(count, "name")} not entered yet.`,
+      outcome.button("Enter the rest", complete, { class: "primary" }));
   }
 
   async function load() {
@@ -117,11 +123,17 @@ export function createEntrants({ series, status }) {
     entrants = await fetchEntrants(series);
     heading.textContent = counted(entrants.length, "entrant");
     const headings = [html("th", { scope: "col" }, "Player"), html("th", { scope: "col" }, "Token"), html("td", {})];
-    place.replaceChildren(entrants.length === 0 ? html("p", { class: "muted" }, "Nobody is on the list.") : html("div", { class: "stack" },
-      entrants.some(({ token }) => token) && html("p", { class: "row" },
-        outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
-        html("span", { class: "muted" }, "Only this tab has them. Each entrant pastes theirs on the contest's page, or gives it to their program.")),
-      html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)), html("tbody", {}, ...entrants.map(drawEntrant)))));
+    place.replaceChildren(
+      entrants.length === 0 ?
+        html("p", { class: "muted" }, "Nobody is on the list.") :
+        html("div", { class: "stack" },
+          entrants.some(({ token }) => token) &&
+            html("p", { class: "row" }, outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
+              html("span", { class: "muted" },
+                "Only this tab has them. Each entrant pastes theirs on the contest's page, or gives it to their program.")),
+          html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)),
+            html("tbody", {}, ...entrants.map(drawEntrant)))),
+    );
   }
 
   async function complete() {

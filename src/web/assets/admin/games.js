@@ -13,7 +13,8 @@ import { card, filledIn, idIn, markGone, row } from "./parts.js";
 /** @param {Game} game */
 function describe({ players, outcome, status, score, move_count, updated_at }) {
   const names = players.flatMap(({ name }, index) => [index > 0 && ", ", html("bdi", {}, name)]);
-  const facts = [outcome ?? status, score !== null && `score ${score.toLocaleString("en")}`, counted(move_count, "move"), localTime(updated_at)];
+  const facts = [outcome ?? status, score !== null && `score ${score.toLocaleString("en")}`, counted(move_count, "move"),
+    localTime(updated_at)];
   return [...names, names.length > 0 && " · ", facts.filter(Boolean).join(" · ")];
 }
 
@@ -37,10 +38,12 @@ function drawGame(id, game) {
   }
 
   const item = row(
-    [game ? html("a", { href: `/games/${id}` }, game.kind) : "A game that cannot be loaded", game?.contest && html("span", { class: "badge" }, game.contest.id)],
+    [game ? html("a", { href: `/games/${id}` }, game.kind) : "A game that cannot be loaded",
+      game?.contest && html("span", { class: "badge" }, game.contest.id)],
     game ? describe(game) : [id],
     [game?.status === "finished" && outcome.button("Strike", strike), outcome.button("Delete", remove, { class: "danger" })],
-    outcome);
+    outcome,
+  );
   return item;
 }
 
@@ -64,7 +67,8 @@ export function createGames(player) {
 
   list.load(filledIn({ player }));
   return [
-    card(outcome.form("fields", find, field("A game's address or id", address), html("button", { class: "primary" }, "Find")), outcome.element, found),
+    card(outcome.form("fields", find, field("A game's address or id", address), html("button", { class: "primary" }, "Find")),
+      outcome.element, found),
     card(html("h2", {}, player ? "This player's games" : "The newest games"), list.element),
   ];
 }

@@ -11,8 +11,8 @@ export function createNamesField(onChange) {
   const text = html("textarea", { rows: 6, required: true, spellcheck: "false", oninput: read });
   const headings = html("input", { type: "checkbox", onchange: onChange });
   const columns = html("div", {});
-  const choices = html("fieldset", { class: "admin-columns", hidden: true },
-    html("legend", {}, "The columns that make the public name"), columns, choice("The first row holds headings", headings));
+  const choices = html("fieldset", { class: "admin-columns", hidden: true }, html("legend", {}, "The columns that make the public name"),
+    columns, choice("The first row holds headings", headings));
   /** @type {string[][]} */
   let rows = [];
   /** @type {HTMLInputElement[]} */

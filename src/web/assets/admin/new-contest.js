@@ -11,7 +11,8 @@ import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from
 
 const LONGEST_SUGGESTED_ID = 24;
 const NAMED_SKIPS = 3;
-const FILE_ADVICE = "Anyone can practise the levels of a pack. Those of a file are shown only to whoever begins that deal, until the close.";
+const FILE_ADVICE =
+  "Anyone can practise the levels of a pack. Those of a file are shown only to whoever begins that deal, until the close.";
 const WEEK_MS = 7 * 24 * 3600 * 1000;
 
 /**
@@ -28,7 +29,7 @@ function readOptions(text) {
   try {
     return text.trim() ? JSON.parse(text) : undefined;
   } catch {
-    throw new InputError('The options are not JSON. Write them as in {"width": 5, "height": 5}.');
+    throw new InputError("The options are not JSON. Write them as in {\"width\": 5, \"height\": 5}.");
   }
 }
 
@@ -44,7 +45,8 @@ function createDealFields(outcome) {
   const file = html("input", { type: "file", onchange: () => outcome.run(readFile) });
   const fileNote = html("p", { class: "muted", role: "status" }, FILE_ADVICE);
   const levelFields = html("div", { class: "stack", hidden: true },
-    html("div", { class: "fields" }, field("A level file, which stays secret", file), field("Pack", pack), field("From level", first)), fileNote);
+    html("div", { class: "fields" }, field("A level file, which stays secret", file), field("Pack", pack), field("From level", first)),
+    fileNote);
   /** @type {unknown[] | null} The maps of the chosen level file. */
   let maps = null;
   /** @type {Schemas["Pack"][]} */
@@ -92,14 +94,18 @@ function createDealFields(outcome) {
     const from = first.valueAsNumber || 1;
     const deals = maps?.slice(from - 1).map((map) => ({ map })) ?? (await adminItems(`/v1/packs/${pack.value}/levels`))
       .filter(({ number }) => number >= from).map(({ number }) => ({ level: `${pack.value}/${number}` }));
-    if (deals.length < count.valueAsNumber) throw new InputError(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
+    if (deals.length < count.valueAsNumber) {
+      throw new InputError(`From that level on, the ${maps ? "file" : "pack"} has enough for ${deals.length} of the deals.`);
+    }
     return deals.slice(0, count.valueAsNumber);
   }
 
   outcome.run(load);
   return {
-    elements: [html("div", { class: "fields" }, field("Game", kind), field("Deals", count), field("Options, as JSON", options)), levelFields],
-    read: async () => ({ kind: kind.value, options: readOptions(options.value), deals: levelFields.hidden ? count.valueAsNumber : await levelDeals() }),
+    elements: [html("div", { class: "fields" }, field("Game", kind), field("Deals", count), field("Options, as JSON", options)),
+      levelFields],
+    read: async () => ({ kind: kind.value, options: readOptions(options.value),
+      deals: levelFields.hidden ? count.valueAsNumber : await levelDeals() }),
   };
 }
 
@@ -121,20 +127,19 @@ export function createContestForm() {
 
   async function submit() {
     const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
-    const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times), ...(await deals.read()) };
+    const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times),
+      ...(await deals.read()) };
     const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
-      throw isRefusal(error, "name_taken") ? new InputError("A contest has that id already. Choose another, or reload to see the list.") : error;
+      throw isRefusal(error, "name_taken")
+        ? new InputError("A contest has that id already. Choose another, or reload to see the list.")
+        : error;
     });
     location.hash = `contests/${contest.series}`;
   }
 
-  return outcome.form("stack", submit,
-    html("div", { class: "fields" }, field("Name", name), field("Id, for its address", id)),
-    ...deals.elements,
-    html("div", { class: "fields" }, field("Who may enter", entry), field("Repeats", repeat)),
-    html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)),
-    help,
-    html("p", { class: "muted" }, "Times are in your own time zone. Each player gets one try at each deal."),
-    outcome.element,
+  return outcome.form("stack", submit, html("div", { class: "fields" }, field("Name", name), field("Id, for its address", id)),
+    ...deals.elements, html("div", { class: "fields" }, field("Who may enter", entry), field("Repeats", repeat)),
+    html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)), help,
+    html("p", { class: "muted" }, "Times are in your own time zone. Each player gets one try at each deal."), outcome.element,
     html("p", {}, html("button", { class: "primary" }, "Make the contest")));
 }

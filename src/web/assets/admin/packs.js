@@ -15,16 +15,20 @@ function drawPack({ id, kind, name, level_count, uploader }) {
   const isBuiltIn = id === `${kind}-starter`;
 
   async function remove() {
-    if (!(await confirm(`Delete ${isolated(name)}?`, "The pack and its titles are gone for good. Games of its levels stay.", "Delete"))) return;
+    if (!(await confirm(`Delete ${isolated(name)}?`, "The pack and its titles are gone for good. Games of its levels stay.", "Delete"))) {
+      return;
+    }
     await admin("DELETE", `/v1/admin/packs/${id}`);
     markGone(item, `${isolated(name)} is deleted.`);
   }
 
   const item = row(
     [html("a", { href: `/packs/${id}` }, html("bdi", {}, name))],
-    [`${kind} · ${counted(level_count, "level")}`, isBuiltIn && " · built in", uploader && " · ", uploader && html("a", { href: `/players/${uploader}` }, "Its uploader")],
+    [`${kind} · ${counted(level_count, "level")}`, isBuiltIn && " · built in", uploader && " · ",
+      uploader && html("a", { href: `/players/${uploader}` }, "Its uploader")],
     [!isBuiltIn && outcome.button("Delete", remove, { class: "danger" })],
-    outcome);
+    outcome,
+  );
   return item;
 }
 
@@ -37,5 +41,6 @@ export function createPacks(uploader) {
   return [card(
     uploader && html("h2", {}, "This player's packs"),
     createOutcome().form("fields", find, field("Name begins with", name), html("button", { class: "primary" }, "Find")),
-    list.element)];
+    list.element,
+  )];
 }

@@ -5,7 +5,8 @@ import { html } from "../lib/dom.js";
 /** @import { Outcome } from "../ui/forms.js" */
 
 export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
-export const ALLOW_HELP = "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
+export const ALLOW_HELP =
+  "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
 
 /**
  * Finds a UUID in typed text, which may be a page's whole address.
@@ -61,8 +62,7 @@ export function card(...content) {
 export function row(title, details, buttons, outcome) {
   return html("li", {},
     html("div", { class: "admin-subject" }, html("div", { class: "row" }, ...title), html("div", { class: "muted" }, ...details)),
-    html("div", { class: "row" }, ...buttons),
-    outcome?.element);
+    html("div", { class: "row" }, ...buttons), outcome?.element);
 }
 
 /**

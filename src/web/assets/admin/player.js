@@ -24,7 +24,8 @@ const FLAGS = [
  * @returns {Promise<string | null>} The new token, or null if the admin cancelled.
  */
 export async function askForNewToken({ id, name }) {
-  const isAgreed = await confirm(`A new token for ${isolated(name)}?`, "Their other tokens stop working, and all their devices are signed out.", "New token");
+  const isAgreed = await confirm(`A new token for ${isolated(name)}?`,
+    "Their other tokens stop working, and all their devices are signed out.", "New token");
   if (!isAgreed) return null;
   const { token } = await admin("POST", `/v1/admin/players/${id}/token`);
   replaceTokenInRosters(id, token);
@@ -48,7 +49,9 @@ export function drawPlayer(player, checkbox) {
     summary.replaceChildren(
       html("bdi", {}, player.name),
       ...badges.flatMap((badge) => [" ", html("span", { class: "badge" }, badge)]),
-      " ", html("span", { class: "muted" }, localTime(player.created_at)));
+      " ",
+      html("span", { class: "muted" }, localTime(player.created_at)),
+    );
     FLAGS.forEach(({ flag, set, clear }, index) => (toggles[index].textContent = player[flag] ? clear : set));
   }
 
@@ -79,15 +82,10 @@ export function drawPlayer(player, checkbox) {
 
   const tools = html("div", { class: "stack" },
     outcome.form("fields", () => change({ name: name.value }), field("Name", name), html("button", {}, "Rename")),
-    html("div", { class: "row" }, ...toggles,
-      outcome.button("New token", replaceToken),
-      outcome.button("Export", download),
-      outcome.button("Erase", erase, { class: "danger" })),
-    outcome.element, newToken,
-    html("p", { class: "admin-links" },
-      html("a", { href: `#games/${player.id}` }, "Their games"),
-      html("a", { href: `#packs/${player.id}` }, "Their packs"),
-      html("a", { href: `/players/${player.id}` }, "Public page")));
+    html("div", { class: "row" }, ...toggles, outcome.button("New token", replaceToken), outcome.button("Export", download),
+      outcome.button("Erase", erase, { class: "danger" })), outcome.element, newToken,
+    html("p", { class: "admin-links" }, html("a", { href: `#games/${player.id}` }, "Their games"),
+      html("a", { href: `#packs/${player.id}` }, "Their packs"), html("a", { href: `/players/${player.id}` }, "Public page")));
   const item = html("li", { class: "admin-player" }, checkbox, html("details", {}, summary, tools));
   refresh();
   return item;

@@ -67,7 +67,8 @@ export function createPlayers() {
   function createCheckbox(player) {
     const { id, name } = player;
     const onchange = () => select([...selected.values()].filter((other) => other.id !== id).concat(selected.has(id) ? [] : player));
-    return html("input", { type: "checkbox", name: "selected", value: id, checked: selected.has(id), "aria-label": `Select ${name}`, onchange });
+    return html("input", { type: "checkbox", name: "selected", value: id, checked: selected.has(id), "aria-label": `Select ${name}`,
+      onchange });
   }
 
   /** Lists the players whom the search fields match, and gives that filter. */
@@ -91,7 +92,8 @@ export function createPlayers() {
   async function applyToSelected(action) {
     const { verb, done, cost } = BULK_ACTIONS[action];
     const players = [...selected.values()];
-    const who = html("p", {}, scope && html("b", {}, `All players ${scope}: `), series(players.map(({ name }) => isolated(name)), NAMED), ".");
+    const who = html("p", {}, scope && html("b", {}, `All players ${scope}: `), series(players.map(({ name }) => isolated(name)), NAMED),
+      ".");
     if (!(await openDialog(`${verb} ${counted(players.length, "player")}?`, [who, html("p", {}, cost)], verb))) return;
     let count = 0;
     try {
@@ -114,5 +116,8 @@ export function createPlayers() {
       html("details", {}, html("summary", {}, "By when they joined"),
         html("div", { class: "fields" }, field("Joined after", after), field("Joined before", before)))),
     html("p", {}, outcome.button("Select all that match", selectAll)),
-    outcome.element, list.element, actions)];
+    outcome.element,
+    list.element,
+    actions,
+  )];
 }

@@ -47,7 +47,8 @@ export function createScripts() {
       [html("b", {}, html("bdi", {}, name)), retired && html("span", { class: "badge" }, "retired")],
       [`${id} · `, html("a", { href: `/v1/kinds/${id}/rules/${rules}` }, `version ${rules}`)],
       [!retired && own.button("Retire", retire, { class: "danger" })],
-      own);
+      own,
+    );
   }
 
   async function submit() {
@@ -64,9 +65,11 @@ export function createScripts() {
   return [
     card(
       html("h2", {}, "Upload a game in JavaScript"),
-      html("p", { class: "muted" }, `Choose its ${RULES}, and any of ${PAGE_FILES.join(", ")}. Under an id that exists, they replace that game's files.`),
+      html("p", { class: "muted" },
+        `Choose its ${RULES}, and any of ${PAGE_FILES.join(", ")}. Under an id that exists, they replace that game's files.`),
       outcome.form("fields", submit, field("Id", id), field("Files", files), html("button", { class: "primary" }, "Upload")),
-      outcome.element),
+      outcome.element,
+    ),
     card(html("h2", {}, "Uploaded games"), list.element),
   ];
 }

@@ -2,7 +2,8 @@
 
 /** Byte-order marks, spaces of no width and direction marks, which copying picks up. */
 const INVISIBLE = /[\ufeff\u200b\p{Bidi_Control}]/gu;
-const NAME_HEADING = /^((first|last|full|given|family|sur|fore|user|student|pupil|player|vor|nach|familien)[ _]?)?names?$|^(student|pupil|player)s?$|^(pr[eé])?nom$|^nombre$|^apellidos?$|^(cog)?nome$|^(voor|achter)?naam$/i;
+const NAME_HEADING =
+  /^((first|last|full|given|family|sur|fore|user|student|pupil|player|vor|nach|familien)[ _]?)?names?$|^(student|pupil|player)s?$|^(pr[eé])?nom$|^nombre$|^apellidos?$|^(cog)?nome$|^(voor|achter)?naam$/i;
 const OTHER_HEADING = /^(#|n[or]\.?|number|((student|user)[ _]?)?id|e?-?mail([ _-]?ad+ress?e?)?|class|klasse|group|grade)$/i;
 /** An e-mail address, with any brackets and separators around it. */
 const ADDRESS = /[,;]?\s*[<("]?[^\s@<>(),;"]+@[^\s@<>(),;"]+\.[^\s@<>(),;"]+[>)"]?[,;]?/g;
@@ -23,7 +24,7 @@ function split(text, separator) {
   const rows = [[]];
   for (const match of text.replace(INVISIBLE, "").matchAll(cells)) {
     const { quoted, bare, end } = match.groups ?? {};
-    rows[rows.length - 1].push((quoted?.replaceAll('""', '"') ?? bare).replace(/\s+/g, " ").trim().normalize());
+    rows[rows.length - 1].push((quoted?.replaceAll("\"\"", "\"") ?? bare).replace(/\s+/g, " ").trim().normalize());
     if (end !== separator) rows.push([]);
   }
   return rows.filter((row) => row.some(Boolean));
@@ -53,7 +54,9 @@ export function guessLayout([first = [], ...rest]) {
   const width = rest.reduce((most, row) => Math.max(most, row.length), first.length);
   const holdsNoNames = (/** @type {string[][]} */ rows, /** @type {number} */ column) =>
     rows.filter((row) => isNoName(row[column] ?? "")).length > rows.length / 2;
-  const hasHeadings = first.some((cell, column) => isHeading(cell) || (cell && !isNoName(cell) && first.length > 1 && holdsNoNames(rest, column)));
+  const hasHeadings = first.some((cell, column) =>
+    isHeading(cell) || (cell && !isNoName(cell) && first.length > 1 && holdsNoNames(rest, column))
+  );
   const isName = (/** @type {number} */ column) => {
     const heading = hasHeadings ? (first[column] ?? "") : "";
     if (first.some((cell) => NAME_HEADING.test(cell))) return NAME_HEADING.test(heading);
@@ -76,6 +79,6 @@ export function namesIn(rows, { hasHeadings, columns }) {
  * @param {string[][]} rows
  */
 export function writeCsv(rows) {
-  const writeCell = (/** @type {string} */ cell) => `"${cell.replace(FORMULA, "'$&").replaceAll('"', '""')}"`;
+  const writeCell = (/** @type {string} */ cell) => `"${cell.replace(FORMULA, "'$&").replaceAll("\"", "\"\"")}"`;
   return `\ufeff${rows.map((cells) => `${cells.map(writeCell).join(",")}\r\n`).join("")}`;
 }

@@ -14,14 +14,15 @@ import { createShare, shareText } from "./share.js";
 /** @param {string | undefined} entry */
 function drawAdmission(entry) {
   if (entry === "signed_in" && !isSignedIn()) {
-    return html("section", { class: "card stack" }, html("p", {}, "You have to be signed in to take part."), hasProvider && html("p", {}, signInLink()));
+    return html("section", { class: "card stack" }, html("p", {}, "You have to be signed in to take part."),
+      hasProvider && html("p", {}, signInLink()));
   }
   if (entry !== "listed") return null;
   const player = me();
-  return html("section", { class: "card stack" },
-    html("h2", {}, "Were you given a token?"),
-    player && html("p", {}, "This browser plays as ", html("b", {}, html("bdi", {}, player.name)), ". If that is your name on the list, you need nothing more."),
-    createSwitchForm(() => location.reload()));
+  return html("section", { class: "card stack" }, html("h2", {}, "Were you given a token?"),
+    player &&
+      html("p", {}, "This browser plays as ", html("b", {}, html("bdi", {}, player.name)),
+        ". If that is your name on the list, you need nothing more."), createSwitchForm(() => location.reload()));
 }
 
 /**
@@ -38,7 +39,9 @@ function drawDeals(id, deals, isOpen, games) {
     const [deal, game] = [index + 1, byDeal.get(index + 1)];
     if (!game) return isOpen && html("li", {}, outcome.button(String(deal), () => enter(id, deal), { "aria-label": `Play deal ${deal}` }));
     const [mark, words] = game.status === "active" ? ["…", "in play"] : game.counts ? ["✓", "finished"] : ["✗", "over, and earned nothing"];
-    return html("li", {}, html("a", { class: `button ${game.status === "finished" && !game.counts ? "lost" : game.status}`, href: `/games/${game.game_id}`, "aria-label": `Deal ${deal}, ${words}` }, `${deal} ${mark}`));
+    return html("li", {},
+      html("a", { class: `button ${game.status === "finished" && !game.counts ? "lost" : game.status}`, href: `/games/${game.game_id}`,
+        "aria-label": `Deal ${deal}, ${words}` }, `${deal} ${mark}`));
   });
   return html("div", { class: "stack" }, html("ul", { class: "own-deals" }, ...items), outcome.element);
 }
@@ -56,14 +59,18 @@ export async function showProgress(place) {
 
   const finished = games.filter((game) => game.status === "finished").length;
   const lost = finished - games.filter((game) => game.counts).length;
-  const content = games.length === 0 ? status !== "closed" && drawAdmission(entry) : html("section", { class: "card stack" },
-    html("h2", {}, deals === 1 ? "Your game" : `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
-    deals === 1
-      ? html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))
-      : drawDeals(id, deals, status === "open", games),
-    text && createShare(text),
-    // Entrants may take turns at one computer.
-    entry === "listed" && html("details", {}, html("summary", {}, "Not ", html("bdi", {}, me()?.name), "?"), createSwitchForm(() => location.reload())));
+  const content = games.length === 0 ?
+    status !== "closed" && drawAdmission(entry) :
+    html("section", { class: "card stack" },
+      html("h2", {}, deals === 1
+        ? "Your game"
+        : `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
+      deals === 1
+        ? html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))
+        : drawDeals(id, deals, status === "open", games), text && createShare(text),
+      // Entrants may take turns at one computer.
+      entry === "listed" &&
+        html("details", {}, html("summary", {}, "Not ", html("bdi", {}, me()?.name), "?"), createSwitchForm(() => location.reload())));
   place.replaceChildren(content || "");
   place.hidden = !content;
 }

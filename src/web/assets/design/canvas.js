@@ -27,8 +27,14 @@ export function createCanvas(editor, draft, palette) {
   const overlay = svg("svg", { class: "design-overlay", "aria-hidden": "true" }, grid, marker);
   const position = html("p", { class: "design-position muted", "aria-live": "polite" });
   const surface = html("div", {
-    class: "design-canvas", tabindex: 0, role: "application", "aria-label": "Map", "aria-describedby": "design-keys",
-    onpointerdown: startStroke, onpointermove: movePointer, onlostpointercapture: () => (stroke = null),
+    class: "design-canvas",
+    tabindex: 0,
+    role: "application",
+    "aria-label": "Map",
+    "aria-describedby": "design-keys",
+    onpointerdown: startStroke,
+    onpointermove: movePointer,
+    onlostpointercapture: () => (stroke = null),
     onkeydown: pressKey,
   }, picture, overlay);
 
@@ -147,8 +153,6 @@ export function canvasHelp(editor) {
     ["Delete", "Empty the square"],
     ["Ctrl + Z", "Undo; with Shift, redo"],
   ];
-  return html("details", { class: "design-help" },
-    html("summary", {}, "Keys"),
-    html("dl", { id: "design-keys" },
-      ...keys.flatMap(([key, effect]) => [html("dt", {}, html("kbd", {}, key)), html("dd", {}, effect)])));
+  return html("details", { class: "design-help" }, html("summary", {}, "Keys"),
+    html("dl", { id: "design-keys" }, ...keys.flatMap(([key, effect]) => [html("dt", {}, html("kbd", {}, key)), html("dd", {}, effect)])));
 }

@@ -27,30 +27,27 @@ function createLevelCard(context) {
   const { editor, draft } = context;
   const heading = html("h2");
   draft.watch(() => (heading.textContent = `Level ${draft.index + 1}`));
-  return html("section", { class: "card stack" },
-    heading,
-    createSettings(context),
-    html("p", { class: "muted" }, "Click or drag to place a piece, and again to remove it. ", editor.advice),
-    canvasHelp(editor));
+  return html("section", { class: "card stack" }, heading, createSettings(context),
+    html("p", { class: "muted" }, "Click or drag to place a piece, and again to remove it. ", editor.advice), canvasHelp(editor));
 }
 
 /** @param {string} path The address of the game's editor.js. */
 async function createDesigner(path) {
-  const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)), fetchHelpRefusal({ kind })]);
+  const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)),
+    fetchHelpRefusal({ kind })]);
   const drafts = new Drafts(kind, editor);
   const draft = new Draft(drafts, await askedDraft({ kind, editor, drafts }));
   const context = { kind, editor, script, drafts, draft, solver: createSolver(kind, search !== undefined && !noHelp) };
   return html("div", { class: "designer" },
-    html("div", { class: "stack design-main" }, createDraftPicker(context), createLevelEditor(context), noHelp && html("p", { class: "muted" }, noHelp)),
+    html("div", { class: "stack design-main" }, createDraftPicker(context), createLevelEditor(context),
+      noHelp && html("p", { class: "muted" }, noHelp)),
     html("div", { class: "stack" }, createLevelList(context), createLevelCard(context), createPackForm(context), upload));
 }
 
 /** @param {unknown} error */
 function createFailure(error) {
-  return html("div", { class: "card stack notice", role: "alert" },
-    refusal(explainRefusal(error)),
-    html("div", { class: "row" },
-      html("a", { class: "button primary", href: `/design/${kind}` }, "Open your drafts"),
+  return html("div", { class: "card stack notice", role: "alert" }, refusal(explainRefusal(error)),
+    html("div", { class: "row" }, html("a", { class: "button primary", href: `/design/${kind}` }, "Open your drafts"),
       html("a", { class: "button", href: "/packs" }, "All packs")));
 }
 

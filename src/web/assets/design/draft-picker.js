@@ -34,7 +34,9 @@ export async function askedDraft({ kind, editor, drafts }) {
   if (pack.kind !== kind) throw new InputError("That pack is for another game.");
   if (pack.uploader !== me()?.id) throw new InputError("Only the player who published that pack can change it.");
   if (pack.level_count > MOST_LEVELS) {
-    throw new InputError(`The designer holds up to ${counted(MOST_LEVELS, "level")}. Download this pack, and replace its levels from the file.`);
+    throw new InputError(
+      `The designer holds up to ${counted(MOST_LEVELS, "level")}. Download this pack, and replace its levels from the file.`,
+    );
   }
   const published = await withLevels(editor, pack);
   return drafts.create(published.content, published);
@@ -88,9 +90,6 @@ export function createDraftPicker({ editor, drafts, draft }) {
   });
 
   return html("div", { class: "stack design-drafts" },
-    html("div", { class: "row" },
-      choice,
-      html("button", { "aria-label": "New draft", onclick: () => draft.open(drafts.create()) }, "New"),
-      html("button", { "aria-label": "Delete draft", onclick: deleteDraft }, "Delete")),
-    warning);
+    html("div", { class: "row" }, choice, html("button", { "aria-label": "New draft", onclick: () => draft.open(drafts.create()) }, "New"),
+      html("button", { "aria-label": "Delete draft", onclick: deleteDraft }, "Delete")), warning);
 }

@@ -43,11 +43,8 @@ export function createLevelEditor(context) {
 
   const playButton = html("button", { class: "primary", onclick: () => play() }, "Playtest");
   const solveButton = solver.exists && html("button", { onclick: askSolver }, "Solve");
-  const tools = html("div", { class: "stack design-tools" },
-    palette.element,
-    createCanvas(editor, draft, palette),
-    html("div", { class: "row spread design-actions" },
-      historyButtons(context), html("div", { class: "row" }, solveButton, playButton)));
+  const tools = html("div", { class: "stack design-tools" }, palette.element, createCanvas(editor, draft, palette),
+    html("div", { class: "row spread design-actions" }, historyButtons(context), html("div", { class: "row" }, solveButton, playButton)));
 
   function edit() {
     report.clear();

@@ -63,7 +63,8 @@ export function createLevelList({ editor, draft }) {
 
   async function remove() {
     const { content, level } = draft;
-    if (!(await confirm(`Remove ${levelName(content, level)}?`, "Its map and title leave this draft. Undo does not bring them back.", "Yes, remove"))) return;
+    if (!(await confirm(`Remove ${levelName(content, level)}?`, "Its map and title leave this draft. Undo does not bring them back.",
+      "Yes, remove"))) return;
     draft.edit(({ levels }) => (levels.length > 1 ? { levels: levels.filter(({ key }) => key !== level.key) } : {}));
   }
 
@@ -96,10 +97,8 @@ export function createLevelList({ editor, draft }) {
 
   const hasRoom = (/** @type {number} */ count) => count < MOST_LEVELS;
   return html("section", { class: "card stack" },
-    html("div", { class: "row spread" }, heading, tool("Add a level", hasRoom, () => add(newLevel(editor.starter)))),
-    list,
-    html("div", { class: "row design-buttons" },
-      tool("Earlier", () => draft.index > 0, () => move(-1)),
+    html("div", { class: "row spread" }, heading, tool("Add a level", hasRoom, () => add(newLevel(editor.starter)))), list,
+    html("div", { class: "row design-buttons" }, tool("Earlier", () => draft.index > 0, () => move(-1)),
       tool("Later", (count) => draft.index < count - 1, () => move(1)),
       tool("Copy", hasRoom, () => add(newLevel(draft.map, draft.level.title, draft.level.author))),
       tool("Remove", (count) => count > 1, remove)));

@@ -29,8 +29,8 @@ export function createPackForm(context) {
 
   /** @param {"name" | "author"} field */
   const packField = (field, /** @type {string} */ label) =>
-    textField(draft, label, labelInput({ required: field === "name" }),
-      () => draft.content[field], (text) => draft.edit(() => ({ [field]: text })));
+    textField(draft, label, labelInput({ required: field === "name" }), () => draft.content[field],
+      (text) => draft.edit(() => ({ [field]: text })));
 
   draft.watchValue(() => draft.stored.id, report.clear);
   draft.watchValue(() => [draft.stored.published?.id, draft.stored.published?.content.name, isAllPublished(editor, draft.stored)], () => {
@@ -45,11 +45,7 @@ export function createPackForm(context) {
   draft.watchValue(() => draft.content, report.clearAnswer);
 
   return html("section", { class: "card" },
-    scriptedForm("The pack", () => report.run("Publishing…", (signal, say) => publish(context, signal, say)),
-      html("h2", {}, "The pack"),
-      packField("name", "Pack name"),
-      packField("author", "Author"),
-      standing,
-      html("div", { class: "row design-buttons" }, publishButton, withdrawButton),
-      report.element));
+    scriptedForm("The pack", () => report.run("Publishing…", (signal, say) => publish(context, signal, say)), html("h2", {}, "The pack"),
+      packField("name", "Pack name"), packField("author", "Author"), standing,
+      html("div", { class: "row design-buttons" }, publishButton, withdrawButton), report.element));
 }

@@ -6,8 +6,7 @@ import { html, svg } from "../lib/dom.js";
 /** @typedef {import("./model/types.js").Piece<any>} Piece */
 
 function eraserPicture() {
-  return svg("svg", { viewBox: "0 0 24 24", class: "design-eraser" },
-    svg("path", { d: "M9 20 3.5 14.5 14 4l7 7-9 9zM8 10l7 7M12 20h9" }));
+  return svg("svg", { viewBox: "0 0 24 24", class: "design-eraser" }, svg("path", { d: "M9 20 3.5 14.5 14 4l7 7-9 9zM8 10l7 7M12 20h9" }));
 }
 
 /** @param {Editor} editor */
@@ -15,12 +14,10 @@ export function createPalette(editor) {
   const choices = [...editor.pieces, null];
   const radios = choices.map((_, index) => html("input", { type: "radio", name: "piece", checked: index === 0 }));
   const labels = choices.map((piece, index) =>
-    html("label", {},
-      radios[index],
-      html("span", { class: "design-sample", "aria-hidden": "true" },
-        piece ? editor.draw(piece.sample) : eraserPicture()),
-      piece?.name ?? "Erase",
-      html("kbd", { "aria-hidden": "true" }, index + 1)));
+    html("label", {}, radios[index],
+      html("span", { class: "design-sample", "aria-hidden": "true" }, piece ? editor.draw(piece.sample) : eraserPicture()),
+      piece?.name ?? "Erase", html("kbd", { "aria-hidden": "true" }, index + 1))
+  );
 
   return {
     element: html("div", { class: "design-palette", role: "radiogroup", "aria-label": "Piece" }, ...labels),

@@ -41,18 +41,18 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
   const undoButton = html("button", { onclick: undo }, script.words?.undo ?? "Undo");
   const arrows = Object.entries(CHEVRONS).map(([name, d]) =>
     html("button", { "aria-label": name, onclick: () => move(name.toLowerCase()) },
-      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d }))));
+      svg("svg", { viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d })))
+  );
 
   const element = html("section", { class: "design-playtest stack", tabindex: -1, "aria-label": title },
-    html("div", { class: "row spread" },
-      html("h2", {}, title), html("button", { class: "primary", onclick: leave }, "Back to editing")),
+    html("div", { class: "row spread" }, html("h2", {}, title), html("button", { class: "primary", onclick: leave }, "Back to editing")),
     facts, surface, message,
-    html("div", { class: "row design-controls" },
-      !solution && script.directional && html("div", { class: "row design-arrows" }, ...arrows),
-      !solution && undoButton,
-      html("button", { onclick: askToRestart }, solution ? "Watch again" : "Restart")));
+    html("div", { class: "row design-controls" }, !solution && script.directional && html("div", { class: "row design-arrows" }, ...arrows),
+      !solution && undoButton, html("button", { onclick: askToRestart }, solution ? "Watch again" : "Restart")));
 
-  if (!solution) bindGestures(surface, { onSwipe: script.directional ? move : undefined, onDoubleTap: script.doubleTapUndoes ? undo : undefined });
+  if (!solution) {
+    bindGestures(surface, { onSwipe: script.directional ? move : undefined, onDoubleTap: script.doubleTapUndoes ? undo : undefined });
+  }
 
   async function askToRestart() {
     const isHarmless = solution || game.status === "finished" || game.move_count === 0;
@@ -68,8 +68,9 @@ export function createPlaytest(script, game, { solution, restart, leave, onWin }
 
   /** @type {(game: Game, events: any[]) => Promise<void>} */
   async function show(game, events) {
-    facts.replaceChildren(...(script.facts?.(game) ?? []).map(([label, value]) =>
-      html("div", {}, html("dt", {}, label), html("dd", {}, value))));
+    facts.replaceChildren(
+      ...(script.facts?.(game) ?? []).map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, value))),
+    );
     undoButton.setAttribute("aria-disabled", String(!game.can_undo));
     if (game.outcome === "won") onWin();
     const drawn = board.show(game, events);

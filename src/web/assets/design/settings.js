@@ -114,12 +114,13 @@ export function createSettings({ editor, draft }) {
     const control = choices
       ? html("select", {}, ...Object.entries(choices).map(([value, words]) => html("option", { value }, words)))
       : html("input", { type: "number", min: 1, max, placeholder: "None" });
-    return mapField(label, control, () => draft.map[name], (text) =>
-      draft.change({ ...draft.map, [name]: choices ? text : wholeNumber(text, 1, max) }));
+    return mapField(label, control, () => draft.map[name],
+      (text) => draft.change({ ...draft.map, [name]: choices ? text : wholeNumber(text, 1, max) }));
   }
 
   return html("div", { class: "design-fields" },
     textField(draft, "Level title", labelInput(), () => draft.level.title, (title) => draft.editLevel({ title })),
-    textField(draft, "Made by", labelInput({ placeholder: "Pack's author" }), () => draft.level.author, (author) => draft.editLevel({ author })),
-    sizeField("Width", "width"), sizeField("Height", "height"), ...editor.settings.map(ruleField));
+    textField(draft, "Made by", labelInput({ placeholder: "Pack's author" }), () => draft.level.author,
+      (author) => draft.editLevel({ author })), sizeField("Width", "width"), sizeField("Height", "height"),
+    ...editor.settings.map(ruleField));
 }

@@ -26,7 +26,9 @@ export const boxShape = ({ width, height }) => width / Math.min(height, ROWS_IN_
  */
 function viewStart(start, span, side, focus) {
   if (span >= side + 2 * MARGIN) return (side - span) / 2;
-  const near = Number.isNaN(start) ? focus - span / 2 : Math.max(focus - span * (1 - LOOK_AHEAD), Math.min(start, focus - span * LOOK_AHEAD));
+  const near = Number.isNaN(start)
+    ? focus - span / 2
+    : Math.max(focus - span * (1 - LOOK_AHEAD), Math.min(start, focus - span * LOOK_AHEAD));
   return Math.max(-MARGIN, Math.min(near, side + MARGIN - span));
 }
 

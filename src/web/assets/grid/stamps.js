@@ -34,7 +34,8 @@ export function stamp(layers, squares = [[0, 0]]) {
   for (const [data, attributes] of squares.length ? layers : []) {
     const outlines = [...data.matchAll(/M(-?[\d.]+) (-?[\d.]+)([^M]*)/g)];
     const moved = squares.flatMap(([x, y]) =>
-      outlines.map(([, left, top, rest]) => `M${x * 100 + Number(left)} ${y * 100 + Number(top)}${rest}`));
+      outlines.map(([, left, top, rest]) => `M${x * 100 + Number(left)} ${y * 100 + Number(top)}${rest}`)
+    );
     group.append(svg("path", { d: moved.join(""), ...attributes }));
   }
   return group;

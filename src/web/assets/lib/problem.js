@@ -53,6 +53,8 @@ export function explain(error) {
   const { code, limit } = problem;
   if (code === "unauthorized" && isSignedOut()) return SIGNED_OUT;
   if (code === "signups_closed") return explainSignups();
-  if (code === "too_large" && limit) return `That is too large. The server takes up to ${limit >> 20 ? `${limit >> 20} MiB` : `${limit >> 10} KiB`}.`;
+  if (code === "too_large" && limit) {
+    return `That is too large. The server takes up to ${limit >> 20 ? `${limit >> 20} MiB` : `${limit >> 10} KiB`}.`;
+  }
   return SENTENCES[code] ?? explainCause(problem);
 }

@@ -9,8 +9,9 @@ import { call, me } from "./api.js";
 export async function unfinishedGames(filter = {}) {
   const player = me()?.id;
   if (!player) return [];
-  const lists = await Promise.all(["active", "waiting"].map((status) =>
-    call("GET", `/v1/games?${new URLSearchParams({ ...filter, status, player, limit: "100" })}`)));
+  const lists = await Promise.all(
+    ["active", "waiting"].map((status) => call("GET", `/v1/games?${new URLSearchParams({ ...filter, status, player, limit: "100" })}`)),
+  );
   // The token may just have been refused.
   return lists.flatMap(({ items }) => items).filter(({ you }) => you !== null);
 }

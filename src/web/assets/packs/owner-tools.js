@@ -23,10 +23,7 @@ function createRenameForm(pack) {
     location.reload();
     return [];
   });
-  return scriptedForm("Name and author", save,
-    field("Pack name", name),
-    field("Author", author),
-    html("button", {}, "Save"),
+  return scriptedForm("Name and author", save, field("Pack name", name), field("Author", author), html("button", {}, "Save"),
     report.element);
 }
 
@@ -38,7 +35,8 @@ function createReplaceForm({ id, kind }) {
     const file = await readableFile(chooser);
     const { level_count } = await call("GET", `/v1/packs/${id}`);
     const levels = counted(level_count, "level");
-    const loss = `The file takes the place of the pack's ${levels}. Any level that it lacks leaves the pack, and a changed one starts a new leaderboard.`;
+    const loss =
+      `The file takes the place of the pack's ${levels}. Any level that it lacks leaves the pack, and a changed one starts a new leaderboard.`;
     if (!(await confirm("Replace the levels?", loss, "Yes, replace"))) return [];
     await loadFaults(kind);
     const pack = await call("PUT", `/v1/packs/${id}`, file);
@@ -47,9 +45,7 @@ function createReplaceForm({ id, kind }) {
     redirect(`/packs/${id}`);
     return [];
   });
-  return scriptedForm("Replace the levels", replace,
-    field("Level file", chooser),
-    html("button", {}, "Replace the levels"),
+  return scriptedForm("Replace the levels", replace, field("Level file", chooser), html("button", {}, "Replace the levels"),
     report.element);
 }
 
@@ -64,13 +60,10 @@ export function createOwnerTools(pack, hasEditor) {
     return [];
   });
   return html("section", { class: "card stack", "aria-label": "Your pack" },
-    html("div", { class: "row spread" },
-      html("h2", {}, "Your pack"),
+    html("div", { class: "row spread" }, html("h2", {}, "Your pack"),
       html("div", { class: "row" },
         hasEditor && html("a", { class: "button primary", href: `/design/${pack.kind}?pack=${pack.id}` }, "Edit the levels"),
-        html("button", { onclick: remove }, "Withdraw"))),
-    report.element,
-    html("details", {},
-      html("summary", {}, "Rename, or replace from a file"),
+        html("button", { onclick: remove }, "Withdraw"))), report.element,
+    html("details", {}, html("summary", {}, "Rename, or replace from a file"),
       html("div", { class: "columns" }, createRenameForm(pack), createReplaceForm(pack))));
 }

@@ -20,7 +20,8 @@ const LEVEL_FAULTS = {
 const FILE_FAULTS = {
   no_levels: () => "No level for this game was found in the file.",
   no_usable_level: ({ game, line, first }) =>
-    levelFault(first) && `None of the file's levels can be played in ${game}. The first, on line ${line}, fails because ${levelFault(first)}.`,
+    levelFault(first) &&
+    `None of the file's levels can be played in ${game}. The first, on line ${line}, fails because ${levelFault(first)}.`,
   bad_json({ line, column, breaks_off }) {
     if (line === 1 && column <= 1) return "The file cannot be read from line 1 on. Is it a level file for this game?";
     if (breaks_off) return `The file breaks off on line ${line}, before its last bracket is closed.`;

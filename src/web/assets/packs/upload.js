@@ -27,10 +27,9 @@ export async function readableFile(chooser) {
 /** @param {Schemas["Skipped"][]} skipped */
 function skippedList(skipped) {
   const items = skipped.map(({ number, line, title, reason, problem }) =>
-    html("li", {},
-      html("b", {}, `Level ${number}`, line != null && `, line ${line}`),
-      title ? html("span", {}, " (", html("bdi", {}, title), ")") : null,
-      `: ${levelFault(problem) ?? reason}.`));
+    html("li", {}, html("b", {}, `Level ${number}`, line != null && `, line ${line}`),
+      title ? html("span", {}, " (", html("bdi", {}, title), ")") : null, `: ${levelFault(problem) ?? reason}.`)
+  );
   return [
     html("h3", {}, `${counted(skipped.length, "level")} skipped`),
     html("ul", { class: "skipped-levels", tabindex: 0, "aria-label": "Skipped levels" }, ...items),
@@ -42,7 +41,8 @@ export function describeUpload(pack) {
   const { level_count, encoding = "UTF-8", skipped = [] } = pack;
   return [
     html("p", {}, "Published ", packLink(pack), ` with ${counted(level_count, "level")}.`),
-    !encoding.startsWith("UTF") && html("p", { class: "muted" },
+    !encoding.startsWith("UTF") &&
+    html("p", { class: "muted" },
       `Its letters were read as ${encoding}. If titles look wrong, save the file as UTF-8, and replace the levels from the pack's page.`),
     ...(skipped.length > 0 ? skippedList(skipped) : []),
   ];
@@ -81,11 +81,7 @@ export function createUploadCard(kinds, onPublished) {
     return describeUpload(pack);
   });
 
-  const form = scriptedForm("Upload a level file", upload,
-    kinds.length > 1 && field("Game", game),
-    field("Level file", chooser),
-    field("Collection name", name),
-    html("button", {}, "Upload"),
-    report.element);
+  const form = scriptedForm("Upload a level file", upload, kinds.length > 1 && field("Game", game), field("Level file", chooser),
+    field("Collection name", name), html("button", {}, "Upload"), report.element);
   return html("details", { class: "card" }, html("summary", {}, "Upload a level file"), form);
 }

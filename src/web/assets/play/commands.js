@@ -64,18 +64,22 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     });
   }
 
-  const undo = () => enqueue(async () => {
-    if (!offersUndo(session.game) || !session.game.can_undo) return;
-    if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
-  }, { type: "undo", count: 1 });
+  const undo = () =>
+    enqueue(async () => {
+      if (!offersUndo(session.game) || !session.game.can_undo) return;
+      if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
+    }, { type: "undo", count: 1 });
 
   const redo = () => enqueue(() => session.game.can_redo && session.write("redo"), { type: "redo", count: 1 });
 
-  const restart = () => enqueue(async () => {
-    if (!session.game.can_undo) return;
-    const rank = !kind.hasLevels && helpCostsRank() ? ` ${costOfHelp("It also")}` : "";
-    if (await ask("Restart this game?", costOfRestarting(session.game) + rank, "Yes, restart")) await session.write("undo", { count: "all" });
-  }, { type: "undo", count: "all" });
+  const restart = () =>
+    enqueue(async () => {
+      if (!session.game.can_undo) return;
+      const rank = !kind.hasLevels && helpCostsRank() ? ` ${costOfHelp("It also")}` : "";
+      if (await ask("Restart this game?", costOfRestarting(session.game) + rank, "Yes, restart")) {
+        await session.write("undo", { count: "all" });
+      }
+    }, { type: "undo", count: "all" });
 
   /** @param {symbol} run */
   async function autoplayStep(run) {

@@ -88,17 +88,13 @@ export function createControls(first, commands, isBusy) {
   }
   if (hasHints) fetchHelpRefusal({ game: first.id }).then(hideHelp);
 
-  const essentials = html("div", { class: "stage-at-hand stack" },
-    script.directional && html("div", { class: "direction-pad" }, ...arrows),
+  const essentials = html("div", { class: "stage-at-hand stack" }, script.directional && html("div", { class: "direction-pad" }, ...arrows),
     html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame));
   return {
     /** The controls that belong on the first screen. */
     essentials,
-    element: html("div", { class: "stage-controls stack" },
-      essentials,
-      html("div", { class: "stage-exits" }, next, leave, resign, another),
-      noHelp,
-      keys),
+    element: html("div", { class: "stage-controls stack" }, essentials, html("div", { class: "stage-exits" }, next, leave, resign, another),
+      noHelp, keys),
 
     /** @param {Game} game */
     update(game) {

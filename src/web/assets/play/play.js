@@ -98,8 +98,8 @@ export function play(first, predictor, left) {
     // The page goes on with the server's game, and predicts no more.
     if (error instanceof TurnkeepError && error.code === "rules_differ") return stage.say(explainDropped(dropped));
     const isLate = first.contest && isRefusal(error, "game_finished");
-    stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error),
-      explainDropped(dropped), isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
+    stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error), explainDropped(dropped),
+      isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
   }
 
   function showFacts() {

@@ -17,8 +17,7 @@ export function createReplayControls(playback) {
    * @param {IconName} picture
    * @param {() => number} target
    */
-  const jump = (label, picture, target) =>
-    button(icon(picture), () => playback.seek(target()), { "aria-label": label, title: label });
+  const jump = (label, picture, target) => button(icon(picture), () => playback.seek(target()), { "aria-label": label, title: label });
 
   const first = jump("To the start", "first", () => playback.start);
   const back = jump("Step back", "back", () => playback.position - 1);
@@ -34,13 +33,12 @@ export function createReplayControls(playback) {
 
   bindKeys({ arrowleft: () => back.click(), arrowright: () => forward.click(), " ": () => toggle.click() });
 
-  const essentials = html("div", { class: "replay-at-hand" }, slider, html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
+  const essentials = html("div", { class: "replay-at-hand" }, slider,
+    html("div", { class: "replay-buttons" }, first, back, toggle, forward, last));
   return {
     /** The controls that belong on the first screen. */
     essentials,
-    element: html("div", { class: "replay-transport" },
-      essentials,
-      html("div", { class: "row spread" }, counter, speed),
+    element: html("div", { class: "replay-transport" }, essentials, html("div", { class: "row spread" }, counter, speed),
       keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
 
     update() {

@@ -26,6 +26,6 @@ export function createJoinForm(game) {
     }
   }
 
-  return html("form", { class: "card stack stage-join", onsubmit },
-    html("h2", {}, "A seat is free"), html("label", { class: "field" }, "Your name", name), submit, problem.element);
+  return html("form", { class: "card stack stage-join", onsubmit }, html("h2", {}, "A seat is free"),
+    html("label", { class: "field" }, "Your name", name), submit, problem.element);
 }

@@ -105,8 +105,10 @@ export function replay(opened, version) {
     }
   }
 
-  stage.side.append(html("div", { class: "card stack replay-panel" },
-    html("div", { class: "replay-heading" }, players, badge), plot.element, controls.element));
+  stage.side.append(
+    html("div", { class: "card stack replay-panel" }, html("div", { class: "replay-heading" }, players, badge), plot.element,
+      controls.element),
+  );
   if (joinForm) stage.side.prepend(joinForm);
   if (notice) stage.side.prepend(notice);
   if (opened.you !== null && opened.status !== "finished") stage.side.append(backLink);

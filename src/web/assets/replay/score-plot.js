@@ -37,8 +37,8 @@ export class ScorePlot {
   #peak = html("span");
   element = html("figure", { class: "replay-plot" },
     html("figcaption", { class: "row spread muted" }, html("span", {}, "Score over the game"), this.#peak),
-    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" },
-      this.#area, this.#line, this.#cursor));
+    svg("svg", { viewBox: `0 0 ${WIDTH} ${HEIGHT}`, preserveAspectRatio: "none", "aria-hidden": "true" }, this.#area, this.#line,
+      this.#cursor));
 
   /** @param {Game} game */
   async load(game) {

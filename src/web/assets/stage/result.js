@@ -61,7 +61,10 @@ async function showRank(game, line) {
     const ratings = `${kind.id}.rating`;
     const boards = game.places ? new Set([ratings, board]) : [board];
     for (const id of boards) {
-      line.append(html("a", { href: `/leaderboards/${id}${game.you === null ? "" : ownRow}` }, id === ratings ? "See the ratings" : "See the leaderboard"));
+      line.append(
+        html("a", { href: `/leaderboards/${id}${game.you === null ? "" : ownRow}` },
+          id === ratings ? "See the ratings" : "See the leaderboard"),
+      );
     }
     // A rank on the leaderboard would read as a place at this table.
     return line.prepend(...(await ratingLines(game)));
@@ -173,8 +176,6 @@ export function createResult(game, { offersReplay }) {
   if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
     html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game)), endOfPack(game)),
-    game.contest ? game.you !== null && createShareBox(game.contest.id) : rank,
-    rematch,
-    html("div", { class: "result-ways" }, ...ways),
+    game.contest ? game.you !== null && createShareBox(game.contest.id) : rank, rematch, html("div", { class: "result-ways" }, ...ways),
     problem.element);
 }

@@ -39,8 +39,10 @@ export function fallBack(error) {
   hasFailed = true;
   script = defaults;
   document.head.append(html("link", { rel: "stylesheet", href: "/assets/games/plain/board.css" }));
-  app.before(html("div", { class: "script-fault", role: "alert" },
-    "This game's own board failed, so here is a plain one. ", authorsNote(String(error))));
+  app.before(
+    html("div", { class: "script-fault", role: "alert" }, "This game's own board failed, so here is a plain one. ",
+      authorsNote(String(error))),
+  );
   scriptEvents.dispatchEvent(new Event("fallback"));
 }
 

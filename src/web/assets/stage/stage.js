@@ -91,8 +91,9 @@ export class Stage {
    * @param {[string, string | number][]} [more] Facts that the page adds to the script's.
    */
   showFacts(game, more = []) {
-    const facts = guarded(() => [...factsOf(game), ...more].map(([label, value]) =>
-      html("div", {}, html("dt", {}, label), html("dd", {}, figure(value)))));
+    const facts = guarded(() =>
+      [...factsOf(game), ...more].map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, figure(value))))
+    );
     this.#facts.hidden = facts.length === 0;
     this.#facts.replaceChildren(...facts);
   }

@@ -41,7 +41,9 @@ export function standingNote(game) {
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
   const shared = game.deal_seed_hash ? "start" : "deal";
-  if (game.contest) return [`Everyone gets this ${shared}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
+  if (game.contest) {
+    return [`Everyone gets this ${shared}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
+  }
   if (!board) return [reason ? `This game is unranked: ${reason}.` : "This game is unranked."];
   const name = isAssisted(game) ? "assisted leaderboard" : "leaderboard";
   return ["Playing for the ", html("a", { href: `/leaderboards/${board}` }, name), "."];

@@ -22,8 +22,8 @@ export function withNotice(id, notice) {
 
 /** @param {Notice} notice */
 export function createNotice(notice) {
-  return html("p", { class: "card stage-notice", role: "alert" },
-    NOTICES[notice], " ", html("a", { href: ANOTHER_TABLE }, "Find another table"));
+  return html("p", { class: "card stage-notice", role: "alert" }, NOTICES[notice], " ",
+    html("a", { href: ANOTHER_TABLE }, "Find another table"));
 }
 
 /** The notice that the page's address asks for, if any. */

@@ -80,6 +80,6 @@ export function createOptionsForm(start, current) {
   }
 
   explainChoice();
-  return html("form", { class: "stack", oninput: explainChoice, onsubmit },
-    html("div", { class: "option-fields" }, ...fields.labels), note, html("button", { class: "primary" }, "Start"));
+  return html("form", { class: "stack", oninput: explainChoice, onsubmit }, html("div", { class: "option-fields" }, ...fields.labels), note,
+    html("button", { class: "primary" }, "Start"));
 }

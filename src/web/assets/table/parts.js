@@ -30,8 +30,7 @@ const ICONS = {
 
 /** @param {IconName} name */
 export function icon(name) {
-  return svg("svg", { class: "stage-icon", viewBox: "0 0 24 24", "aria-hidden": "true" },
-    svg("path", { d: ICONS[name] }));
+  return svg("svg", { class: "stage-icon", viewBox: "0 0 24 24", "aria-hidden": "true" }, svg("path", { d: ICONS[name] }));
 }
 
 /**
@@ -97,7 +96,8 @@ export function showSignInOffer() {
  */
 export function showFailure(error) {
   if (isRefusal(error, "signups_closed")) return showSignInOffer();
-  showInstead(html("p", { class: "error", role: "alert" }, explain(error)), button("Try again", () => location.reload(), { class: "primary" }));
+  showInstead(html("p", { class: "error", role: "alert" }, explain(error)),
+    button("Try again", () => location.reload(), { class: "primary" }));
 }
 
 /**
@@ -106,6 +106,8 @@ export function showFailure(error) {
  * @param {HTMLElement} mainAction
  */
 export function showInstead(reason, mainAction) {
-  app.replaceChildren(html("div", { class: "card stack notice" },
-    reason, html("div", { class: "row" }, mainAction, html("a", { class: "button", href: "/" }, "All games"))));
+  app.replaceChildren(
+    html("div", { class: "card stack notice" }, reason,
+      html("div", { class: "row" }, mainAction, html("a", { class: "button", href: "/" }, "All games"))),
+  );
 }

@@ -36,8 +36,14 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
   const invitedTo = new URLSearchParams(location.search).get("room");
   const name = html("input", { name: "name", value: me()?.name, maxlength: 32, autocomplete: "nickname" });
   const room = html("input", {
-    name: "room", value: invitedTo ?? current?.room ?? freshRoom(), minlength: 3, maxlength: 15,
-    autocomplete: "off", autocapitalize: "none", spellcheck: "false", onkeydown: submitRoomOnEnter,
+    name: "room",
+    value: invitedTo ?? current?.room ?? freshRoom(),
+    minlength: 3,
+    maxlength: 15,
+    autocomplete: "off",
+    autocapitalize: "none",
+    spellcheck: "false",
+    onkeydown: submitRoomOnEnter,
   });
   const options = createOptionFields({ ...sizeChoice(players), ...others }, current?.options);
   const withAnyone = html("button", { class: "primary" }, "Find an opponent");
@@ -61,13 +67,10 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
     else start({ ...request, against: event.submitter === withBots ? "bots" : "anyone" });
   }
 
-  return html("form", { class: "stack", onsubmit },
-    html("label", { class: "field" }, "Your name", name),
+  return html("form", { class: "stack", onsubmit }, html("label", { class: "field" }, "Your name", name),
     html("div", { class: "option-fields" }, ...options.labels),
     !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
     !invitedTo && kind.hasBots && kind.isScript && hideBotsIfRefused({ kind: kind.id }, withBots),
-    html("div", { class: "field-and-button setup-room" },
-      html("label", { class: "field" }, "Room", room),
-      withFriends,
+    html("div", { class: "field-and-button setup-room" }, html("label", { class: "field" }, "Room", room), withFriends,
       html("p", { class: "muted" }, "Friends who enter the same room sit at your table. The first one in sets it up.")));
 }

@@ -31,8 +31,8 @@ export function createSeats() {
     const { name } = game.players[seat];
     const turn = seat === game.you ? "Your turn" : "To move";
     const standing = isOnTurn ? turn : [seat === game.you && "You", place && ordinal(place)].filter(Boolean).join(": ");
-    return html("li", { "aria-current": isOnTurn && "true", "data-place": place },
-      html("bdi", { title: name }, name), html("small", {}, standing));
+    return html("li", { "aria-current": isOnTurn && "true", "data-place": place }, html("bdi", { title: name }, name),
+      html("small", {}, standing));
   }
 
   /** @param {Game} game */

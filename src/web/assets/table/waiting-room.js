@@ -9,7 +9,8 @@ import { kind, seatCount } from "./kind.js";
 
 /** @type {Record<string, string>} */
 const WHO_MAY_SIT = {
-  match: "The next to look for an opponent with the same options is seated here, and the seats are then drawn by lot. Keep this page open to keep your seat.",
+  match:
+    "The next to look for an opponent with the same options is seated here, and the seats are then drawn by lot. Keep this page open to keep your seat.",
   rematch: "The seats are kept for the players of the last game, who take them with “Play again”.",
 };
 
@@ -31,10 +32,8 @@ function createInvitation({ id, room }) {
     }
   }
 
-  return html("div", { class: "field-and-button" },
-    html("label", { class: "field" }, "Link to share", link),
-    html("button", { type: "button", onclick: copy }, "Copy"),
-    note);
+  return html("div", { class: "field-and-button" }, html("label", { class: "field" }, "Link to share", link),
+    html("button", { type: "button", onclick: copy }, "Copy"), note);
 }
 
 /**
@@ -56,10 +55,9 @@ function drawChair(game, seat, actions) {
   const badge = seat === game.you ? "you" : player.bot && !player.server_bot && "bot";
   const canFree = actions && game.status === "waiting" && game.seating !== "match" && game.you === 0 && seat > 0;
   const label = `Free the seat of ${player.name}`;
-  return html("li", {},
-    html("bdi", {}, player.name),
-    badge && html("span", { class: "badge" }, badge),
-    canFree && html("button", { type: "button", "aria-label": label, title: label, onclick: onSingleClick(() => actions.freeSeat(seat)) }, "×"));
+  return html("li", {}, html("bdi", {}, player.name), badge && html("span", { class: "badge" }, badge),
+    canFree &&
+      html("button", { type: "button", "aria-label": label, title: label, onclick: onSingleClick(() => actions.freeSeat(seat)) }, "×"));
 }
 
 /**
@@ -71,10 +69,10 @@ function drawChair(game, seat, actions) {
 export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
   const title = html("h2", { "aria-live": "polite" });
   const chairs = html("ol", { class: "chairs" });
-  const addBot = actions && kind.hasBots && html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot");
+  const addBot = actions && kind.hasBots &&
+    html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot");
   const offers = html("div", { class: "stack" },
-    first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]),
-    addBot,
+    first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]), addBot,
     addBot && kind.isScript && hideBotsIfRefused({ game: first.id }, addBot));
   const element = html("div", { class: "board stack" }, panel, offers);
   panel.append(title, chairs);

@@ -17,8 +17,7 @@ export function openDialog(title, content, agreement) {
       dialog.remove();
       resolve(isAgreed);
     }
-    const buttons = html("div", { class: "dialog-buttons" },
-      html("button", { type: "button", onclick: () => close(false) }, "Cancel"),
+    const buttons = html("div", { class: "dialog-buttons" }, html("button", { type: "button", onclick: () => close(false) }, "Cancel"),
       agreement && html("button", { type: "button", class: "primary", onclick: () => close(true) }, agreement));
     const dialog = html("dialog", { "aria-label": title, class: "stage-dialog", onclose: () => close(false) },
       html("div", { class: "stack" }, html("h2", {}, title), ...content, buttons));

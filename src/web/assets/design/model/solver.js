@@ -44,7 +44,8 @@ export function createSolver(kind, hasSolver) {
     shortest: (map, signal) => solve(map, signal, FOR_FEWEST_MOVES),
 
     /** @type {(map: unknown, signal: AbortSignal) => Promise<Schemas["Solved"]["status"] | null>} Finds out whether a map can be won. Null if no solver may be asked. */
-    status: async (map, signal) => known.get(JSON.stringify(map)) ?? (hasSolver ? solve(map, signal).then(({ status }) => status, unlessRefused) : null),
+    status: async (map, signal) =>
+      known.get(JSON.stringify(map)) ?? (hasSolver ? solve(map, signal).then(({ status }) => status, unlessRefused) : null),
 
     /** @param {unknown} map */
     noteWin: (map) => void known.set(JSON.stringify(map), "solved"),

@@ -15,8 +15,7 @@ export const ARROWS = { ArrowUp: "up", ArrowRight: "right", ArrowDown: "down", A
  * @returns {Spot}
  */
 export function squareAt({ x, y }, { width, height }) {
-  const within = (/** @type {number} */ value, /** @type {number} */ count) =>
-    Math.max(0, Math.min(count - 1, Math.floor(value)));
+  const within = (/** @type {number} */ value, /** @type {number} */ count) => Math.max(0, Math.min(count - 1, Math.floor(value)));
   return { x: within(x, width), y: within(y, height) };
 }
 

@@ -42,10 +42,7 @@ export function createSetup(start, current) {
 
   explainChoice();
   return html("form", { class: "stack", onchange: explainChoice, onsubmit },
-    html("div", { class: "tile-setup" },
-      html("label", { class: "field" }, "Width", width),
-      html("label", { class: "field" }, "Height", height),
-      html("label", { class: "field" }, "Goal", goal)),
-    note,
+    html("div", { class: "tile-setup" }, html("label", { class: "field" }, "Width", width),
+      html("label", { class: "field" }, "Height", height), html("label", { class: "field" }, "Goal", goal)), note,
     html("button", { class: "primary" }, "Start"));
 }

@@ -10,8 +10,16 @@ import { drawMap } from "./picture.js";
 
 /** @type {Dungeon} */
 const EMPTY = {
-  width: 1, height: 1, player: null, exit: null, walls: [], treasures: [], goblins: [], pits: [],
-  turn_limit: null, exit_opens: "always",
+  width: 1,
+  height: 1,
+  player: null,
+  exit: null,
+  walls: [],
+  treasures: [],
+  goblins: [],
+  pits: [],
+  turn_limit: null,
+  exit_opens: "always",
 };
 
 /**
@@ -85,7 +93,8 @@ function isSameWall(one, other) {
  */
 function withWalls(map, walls) {
   const inner = walls.filter(({ at: [x, y], side }) =>
-    x >= 0 && y >= 0 && x + Number(side === "right") < map.width && y + Number(side === "down") < map.height);
+    x >= 0 && y >= 0 && x + Number(side === "right") < map.width && y + Number(side === "down") < map.height
+  );
   return { ...map, walls: inner };
 }
 
@@ -119,7 +128,12 @@ function tidy(map) {
 /** @type {Editor<Dungeon>} */
 export const editor = {
   starter: {
-    ...EMPTY, width: 6, height: 5, player: [0, 0], exit: [3, 4], treasures: [[5, 2]],
+    ...EMPTY,
+    width: 6,
+    height: 5,
+    player: [0, 0],
+    exit: [3, 4],
+    treasures: [[5, 2]],
     walls: [{ at: [3, 0], side: "right" }],
   },
   advice: "A wall goes on the side of a square nearest to your click. A level needs a player and an exit.",
@@ -141,8 +155,7 @@ export const editor = {
     },
   ],
   size: ({ width, height }) => ({ width, height }),
-  resize: (map, width, height) =>
-    withWalls(filterOccupants({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
+  resize: (map, width, height) => withWalls(filterOccupants({ ...map, width, height }, ([x, y]) => x < width && y < height), map.walls),
   draw: drawMap,
   tidy,
   fault({ player, exit }) {

@@ -57,7 +57,8 @@ export function drawGround({ width, height, walls, pits }) {
   const drawWalls = (/** @type {string} */ className) => [
     stamp([[rim, { class: className }]]),
     ...Object.entries(SIDES).map(([side, line]) =>
-      stamp([[line, { class: className }]], (walls ?? []).filter((wall) => wall.side === side).map(({ at }) => at))),
+      stamp([[line, { class: className }]], (walls ?? []).filter((wall) => wall.side === side).map(({ at }) => at))
+    ),
   ];
   return [
     svg("rect", { width, height, class: "dungeon-grout" }),

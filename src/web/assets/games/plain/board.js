@@ -17,8 +17,7 @@ export function createBoard(_game, actions) {
   const problem = html("p", { class: "error", role: "alert", hidden: true });
   const buttons = actions && createMoveButtons(actions);
   const field = actions && kind.hasFreeMoves ? createMoveField(actions) : null;
-  const element = html("div", { class: "board plain-board stack" },
-    problem, grid.element, text.element, buttons?.element, field?.element);
+  const element = html("div", { class: "board plain-board stack" }, problem, grid.element, text.element, buttons?.element, field?.element);
   grid.element.hidden = text.element.hidden = true;
   let asked = 0;
   let drawn = 0;

@@ -60,8 +60,12 @@ export function createCellGrid(actions) {
     const hadFocus = grid.contains(document.activeElement);
     const columns = largest(rows.map((row) => row.length));
     squares = rows.map((cells, row) => cells.map((_, column) => createSquare({ row, column })));
-    grid.replaceChildren(...squares.map((row) => html("div", { role: "row", class: row.length < columns && "short" },
-      ...row.map((square) => html("div", { role: actions ? "gridcell" : "cell" }, square)))));
+    grid.replaceChildren(
+      ...squares.map((row) =>
+        html("div", { role: "row", class: row.length < columns && "short" },
+          ...row.map((square) => html("div", { role: actions ? "gridcell" : "cell" }, square)))
+      ),
+    );
     grid.style.setProperty("--columns", String(columns));
     grid.style.setProperty("--rows", String(rows.length));
     looks = [];

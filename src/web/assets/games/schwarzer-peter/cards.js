@@ -31,8 +31,7 @@ function peter() {
     svg("path", { d: "M-12 21c0-16 24-16 24 0zM-16-17l10 7H6l10-7 1 17c0 16-34 16-34 0z" }),
     svg("path", { d: "M-7-26H8L7-13h4v3h-21v-3h4z" }),
     svg("path", { d: "M-6-17H7v3H-6zM0 14l-7-3v7l7-3 7 3v-7zM-2 3h4L0 5.5z", fill: "#e5604f" }),
-    svg("path", { d: "M-12-2q5-6 9 1-5 4-9-1zM12-2q-5-6-9 1 5 4 9-1z", fill: "#ffe27a" }),
-    svg("path", { d: "M-8-4h2v5h-2zM6-4h2v5H6z" }),
+    svg("path", { d: "M-12-2q5-6 9 1-5 4-9-1zM12-2q-5-6-9 1 5 4 9-1z", fill: "#ffe27a" }), svg("path", { d: "M-8-4h2v5h-2zM6-4h2v5H6z" }),
     svg("path", { d: "M-5 6.5q3 3 5 0 2 3 5 0M-9 4l-6-1M9 4l6-1", fill: "none", stroke: "#fff", "stroke-width": 0.8 }));
 }
 
@@ -45,8 +44,7 @@ export function cardFace(card) {
     : [suit("translate(11 27) scale(.5)"), suit("translate(25 50) scale(1.25)")];
   const look = card === PETER ? "peter" : isHeart ? "hearts" : "spades";
   return html("span", { class: `playing-card face ${look}`, role: "img", "aria-label": cardName(card) },
-    svg("svg", { viewBox: "0 0 50 70", "aria-hidden": "true" },
-      svg("text", { x: 4, y: 18 }, rankOf(card)), ...picture));
+    svg("svg", { viewBox: "0 0 50 70", "aria-hidden": "true" }, svg("text", { x: 4, y: 18 }, rankOf(card)), ...picture));
 }
 
 export function cardBack() {

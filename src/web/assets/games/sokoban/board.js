@@ -35,7 +35,7 @@ function describe({ state: { rows, player, pushes }, legal_moves }) {
     `A warehouse of ${width} columns and ${height} rows. You are at ${spell(player)}.`,
     choices(legal_moves),
     list("Boxes to store", find(rows, "$"), player) ||
-      (pushes > 0 ? "Every box is on a goal." : "Every box starts on a goal. Push one, then bring them all back."),
+    (pushes > 0 ? "Every box is on a goal." : "Every box starts on a goal. Push one, then bring them all back."),
     list("Empty goals", find(rows, ".+"), player),
     list("Boxes on goals", find(rows, "*"), player),
     list("Walls", find(rows, "#"), player),

@@ -64,8 +64,7 @@ function stretch(line, length, isClosed, filler) {
 function resize(rows, width, height) {
   const isSolid = (/** @type {string} */ row) => /^#+$/.test(row);
   const isWalledRight = rows.every((row) => row.endsWith("#"));
-  const wide = rows.map((row) =>
-    stretch([...row], width, isWalledRight, isWalledRight && isSolid(row) ? "#" : " ").join(""));
+  const wide = rows.map((row) => stretch([...row], width, isWalledRight, isWalledRight && isSolid(row) ? "#" : " ").join(""));
   const isWalledBelow = isSolid(wide[wide.length - 1]);
   const emptyRow = isWalledBelow && width > 1 ? `#${" ".repeat(width - 2)}#` : " ".repeat(width);
   return stretch(wide, height, isWalledBelow, emptyRow);

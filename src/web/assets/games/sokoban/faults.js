@@ -11,7 +11,8 @@ export const faults = {
   too_many_players: ({ count }) => `it has ${count} players, and needs exactly one`,
   boxes_and_goals_differ: ({ boxes, goals }) => `it needs as many boxes as goals, and has ${boxes} and ${goals}`,
   open_walls: ({ at }) => `its walls have a gap at ${spell(at)}`,
-  unknown_character: ({ row, character }) => `its row ${row} has ${/[\p{C}\p{Z}\p{M}]/u.test(character) ? "a mark that" : `“${character}”, which`} stands for no square`,
+  unknown_character: ({ row, character }) =>
+    `its row ${row} has ${/[\p{C}\p{Z}\p{M}]/u.test(character) ? "a mark that" : `“${character}”, which`} stands for no square`,
   too_wide: ({ limit }) => `it is more than ${limit} squares wide`,
   too_high: ({ limit }) => `it is more than ${limit} squares high`,
   numbered_rows: ({ line }) => `its rows from line ${line} on have numbers in the margin, which have to go`,
