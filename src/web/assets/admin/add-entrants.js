@@ -3,10 +3,10 @@
 import { html, isolated } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 import { choice, exactInput, field, InputError } from "../ui/forms.js";
-import { admin, adminItems } from "./client.js";
+import { admin, adminItems } from "./shared/client.js";
 import { createNamesField } from "./name-columns.js";
-import { idIn } from "./parts.js";
-import { changeEntrants, newNames, rosterOf, saveRoster } from "./roster.js";
+import { idIn } from "./shared/parts.js";
+import { changeEntrants, newNames, rosterOf, saveRoster } from "./shared/roster.js";
 /** @import { Outcome } from "../ui/forms.js" */
 
 /**

@@ -4,13 +4,13 @@ import { html } from "../lib/dom.js";
 import { problemOf } from "../lib/problem.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { isUnlocked, lock, unlock } from "./client.js";
+import { isUnlocked, lock, unlock } from "./shared/client.js";
 import { createContests } from "./contests.js";
 import { createGames } from "./games.js";
 import { createPacks } from "./packs.js";
-import { card } from "./parts.js";
+import { card } from "./shared/parts.js";
 import { createPlayers } from "./players.js";
-import { hasTokensInTab } from "./roster.js";
+import { hasTokensInTab } from "./shared/roster.js";
 import { createScripts } from "./scripts.js";
 
 const WRONG_TOKEN = "That is not this server's admin token.";

@@ -4,10 +4,10 @@ import { html, isolated } from "../lib/dom.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
 import { choice, createOutcome, field } from "../ui/forms.js";
-import { admin } from "./client.js";
+import { admin } from "./shared/client.js";
 import { createEntrants } from "./entrants.js";
-import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
-import { forgetRoster } from "./roster.js";
+import { ALLOW_HELP, card, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./shared/parts.js";
+import { forgetRoster } from "./shared/roster.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 

@@ -2,9 +2,9 @@
 
 import { html } from "../lib/dom.js";
 import { createContestPanel, describeContest } from "./contest.js";
-import { createList } from "./list.js";
+import { createList } from "./shared/list.js";
 import { createContestForm } from "./new-contest.js";
-import { card, row } from "./parts.js";
+import { card, row } from "./shared/parts.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Contest"]} contest */

@@ -8,13 +8,13 @@ import { confirm } from "../ui/dialogs.js";
 import { createOutcome } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
 import { createEntrantForms } from "./add-entrants.js";
-import { admin, adminItems } from "./client.js";
-import { card } from "./parts.js";
+import { admin, adminItems } from "./shared/client.js";
+import { card } from "./shared/parts.js";
 import { askForNewToken } from "./player.js";
-import { changeEntrants, completeRoster, replaceTokenInRosters, rosterOf, saveRoster } from "./roster.js";
+import { changeEntrants, completeRoster, replaceTokenInRosters, rosterOf, saveRoster } from "./shared/roster.js";
 import { writeCsv } from "./spreadsheet.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
-/** @import { Line } from "./roster.js" */
+/** @import { Line } from "./shared/roster.js" */
 
 /** @typedef {Line & {id: string, name: string}} Entrant */
 

@@ -5,9 +5,9 @@ import { problemOf } from "../lib/problem.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { admin } from "./client.js";
-import { createList } from "./list.js";
-import { card, filledIn, idIn, markGone, row } from "./parts.js";
+import { admin } from "./shared/client.js";
+import { createList } from "./shared/list.js";
+import { card, filledIn, idIn, markGone, row } from "./shared/parts.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {Game} game */

@@ -4,8 +4,8 @@ import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
 import { choice, createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { admin, adminItems } from "./client.js";
-import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./parts.js";
+import { admin, adminItems } from "./shared/client.js";
+import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./shared/parts.js";
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 

@@ -4,9 +4,9 @@ import { html, isolated } from "../lib/dom.js";
 import { counted } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field } from "../ui/forms.js";
-import { admin } from "./client.js";
-import { createList } from "./list.js";
-import { card, filledIn, markGone, row } from "./parts.js";
+import { admin } from "./shared/client.js";
+import { createList } from "./shared/list.js";
+import { card, filledIn, markGone, row } from "./shared/parts.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Pack"]} pack */

@@ -7,9 +7,9 @@ import { copyable } from "../ui/copy.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
-import { admin } from "./client.js";
-import { markGone } from "./parts.js";
-import { replaceTokenInRosters } from "./roster.js";
+import { admin } from "./shared/client.js";
+import { markGone } from "./shared/parts.js";
+import { replaceTokenInRosters } from "./shared/roster.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @type {{flag: "banned" | "name_locked" | "bot", badge: string, set: string, clear: string}[]} */

@@ -4,9 +4,9 @@ import { html, isolated } from "../lib/dom.js";
 import { counted, localTime, series } from "../lib/words.js";
 import { openDialog } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field } from "../ui/forms.js";
-import { admin, adminItems } from "./client.js";
-import { createList } from "./list.js";
-import { card, filledIn, readTime, timeInput } from "./parts.js";
+import { admin, adminItems } from "./shared/client.js";
+import { createList } from "./shared/list.js";
+import { card, filledIn, readTime, timeInput } from "./shared/parts.js";
 import { drawPlayer } from "./player.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 

@@ -3,9 +3,9 @@
 import { html, isolated } from "../lib/dom.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { admin } from "./client.js";
-import { createList } from "./list.js";
-import { card, row } from "./parts.js";
+import { admin } from "./shared/client.js";
+import { createList } from "./shared/list.js";
+import { card, row } from "./shared/parts.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 const RULES = "rules.js";

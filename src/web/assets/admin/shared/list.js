@@ -1,9 +1,9 @@
 // A list of the API, shown a page at a time.
 
-import { html } from "../lib/dom.js";
-import { explainFailure } from "../ui/forms.js";
+import { html } from "../../lib/dom.js";
+import { explainFailure } from "../../ui/forms.js";
 import { admin } from "./client.js";
-/** @import { Item } from "../lib/routes.js" */
+/** @import { Item } from "../../lib/routes.js" */
 
 const PAGE_SIZE = 25;
 

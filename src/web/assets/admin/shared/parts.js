@@ -1,8 +1,8 @@
 // Pieces that the sections of the admin's page share.
 
-import { html } from "../lib/dom.js";
-/** @import { Child } from "../lib/dom.js" */
-/** @import { Outcome } from "../ui/forms.js" */
+import { html } from "../../lib/dom.js";
+/** @import { Child } from "../../lib/dom.js" */
+/** @import { Outcome } from "../../ui/forms.js" */
 
 export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
 export const ALLOW_HELP =

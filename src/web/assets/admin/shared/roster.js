@@ -1,7 +1,7 @@
 // Turns a list of names into a contest's entrants, in steps that can each be taken again after a failure.
 
-import { isRefusal } from "../lib/problem.js";
-import { InputError } from "../ui/forms.js";
+import { isRefusal } from "../../lib/problem.js";
+import { InputError } from "../../ui/forms.js";
 import { admin, loadFromTab, saveInTab } from "./client.js";
 
 const LONGEST_NAME = 32;

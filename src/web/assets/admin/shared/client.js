@@ -1,8 +1,8 @@
 // The API as the admin. The token, and all else that this page keeps, lasts as long as the tab.
 
-import { allItems, call } from "../lib/api.js";
-import { isRefusal } from "../lib/problem.js";
-import { InputError } from "../ui/forms.js";
+import { allItems, call } from "../../lib/api.js";
+import { isRefusal } from "../../lib/problem.js";
+import { InputError } from "../../ui/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
 
