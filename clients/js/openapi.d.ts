@@ -1350,18 +1350,18 @@ export interface components {
             /** @description Those who do not exist, or are erased already. */
             missing: string[];
         };
-        /** @description Who made an entry. Later releases may add values. */
+        /** @description Who made an entry of a game's history. Later releases may add values. */
         By: ("player" | "autoplay" | "bot" | "timeout") | string;
         /** @description One square of a drawn board. */
         Cell: {
-            /** @description What a screen reader says of it. */
+            /** @description The text that a screen reader says for the cell. */
             label?: string | null;
-            /** @description What a click on it plays. */
+            /** @description The move that a click on the cell plays. */
             move?: string | null;
             text: string;
             /**
              * Format: int32
-             * @description Picks a colour of the theme.
+             * @description The number of the theme colour that the cell is drawn in.
              */
             tone?: number | null;
         };
@@ -1393,7 +1393,7 @@ export interface components {
         ContestDeal: {
             /**
              * Format: int32
-             * @description From 1.
+             * @description The deal's number in its contest, from 1.
              */
             deal: number;
             id: string;
@@ -1436,7 +1436,7 @@ export interface components {
             [key: string]: unknown;
         }[];
         Drawing: {
-            /** @description The same board as rows of cells, if the game draws it so. */
+            /** @description The board as rows of cells, if the game draws cells. */
             cells?: components["schemas"]["Cell"][][] | null;
             /** @description The board as plain text. */
             text: string;
@@ -1464,10 +1464,10 @@ export interface components {
         EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave") | string;
         /** @description What kind of error occurred. Programs can rely on these names. Later releases may add values. */
         ErrorCode: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "method_not_allowed" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "out_of_time" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable") | string;
-        /** @description All that `turnkeep verify` needs to check a game. */
+        /** @description A game's whole record, with all that `turnkeep verify` needs to check it. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
-            /** @description The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed. */
+            /** @description The seed of the deal, in a contest whose games each have their own luck; null until the contest has closed. */
             deal_seed?: string | null;
             deal_seed_hash?: string | null;
             /**
@@ -1485,19 +1485,19 @@ export interface components {
             log: components["schemas"]["LogEntry"][];
             /** @description The moves in effect; empty while other seats' moves are secret. */
             moves: string[];
-            /** @description The same moves as one string. */
+            /** @description The moves in effect as one string, in the game's notation. */
             notation: string;
             options: unknown;
             players: components["schemas"]["Seated"][];
             result: components["schemas"]["GameResult"];
             /**
              * Format: int32
-             * @description The rules version.
+             * @description The version of the rules that the game was played by.
              */
             rules: number;
             /** @description The SHA-256 of the game's `rules.js`; left out for a game in Rust. */
             rules_hash?: string | null;
-            /** @description Null while the seed is secret. */
+            /** @description The game's seed; null while it is secret. */
             seed?: string | null;
             seed_chosen: boolean;
             seed_hash: string;
@@ -1759,9 +1759,9 @@ export interface components {
              * @description How many moves an undo or redo covers.
              */
             count?: number | null;
-            /** @description Null unless the entry is a move, and for another seat's move while that is secret. */
+            /** @description The move that the entry plays; null for other entries, and for another seat's move while that is secret. */
             move?: string | null;
-            /** @description On a join that fills a table whose players then change seats: for each seat, the one that its occupant had. */
+            /** @description The new seating after a join that fills the table: for each seat, the seat that its player had before. */
             order?: number[] | null;
             /**
              * Format: int64
@@ -2125,12 +2125,12 @@ export interface components {
              */
             rules: number;
         };
-        /** @description A seat and who sits in it. */
+        /** @description A seat at a game, and the player in it. */
         Seated: {
             bot: boolean;
             /**
              * Format: uuid
-             * @description Null for a server bot.
+             * @description The id of the player in the seat; null for a server bot.
              */
             id?: string | null;
             name: string;
@@ -2216,7 +2216,7 @@ export interface components {
         };
         /**
          * Format: date-time
-         * @description Milliseconds since 1970, written as RFC 3339 in UTC.
+         * @description A moment in time: stored as milliseconds since 1970, and written as RFC 3339 in UTC.
          * @example 2026-12-25T10:00:09.250Z
          */
         Timestamp: string;
@@ -2274,11 +2274,11 @@ export interface components {
             width?: number | null;
         };
         Twenty48State: {
-            /** @description Rows from the top; 0 is an empty square. */
+            /** @description The tiles' values, in rows from the top; 0 is an empty square. */
             board: number[][];
             /** Format: int64 */
             max_tile: number;
-            /** @description True while a tile is at least `goal`. */
+            /** @description Whether a tile on the board is at least `goal`. */
             won: boolean;
         };
         Twenty48Event: {
@@ -2301,9 +2301,9 @@ export interface components {
         };
         /** @description The options of every game that has levels. */
         SokobanOptions: {
-            /** @description `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
+            /** @description The level to play, as `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
             level?: string | null;
-            /** @description Alone, a map to playtest, unranked. Beside `level`, it must be that level's map. */
+            /** @description The map to play on. Without `level`, the game is an unranked playtest; with it, this must be that level's map. */
             map?: unknown;
         };
         SokobanState: {
@@ -2328,13 +2328,13 @@ export interface components {
         };
         /** @description The options of every game that has levels. */
         DunslipOptions: {
-            /** @description `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
+            /** @description The level to play, as `PACK/NUMBER` or a level's id. The default is the starter pack's first level. */
             level?: string | null;
-            /** @description Alone, a map to playtest, unranked. Beside `level`, it must be that level's map. */
+            /** @description The map to play on. Without `level`, the game is an unranked playtest; with it, this must be that level's map. */
             map?: unknown;
         };
         /**
-         * @description Why an attempt cannot go on.
+         * @description Why an attempt at a Dunslip level cannot go on.
          * @enum {string}
          */
         Failure: "pit" | "out_of_turns";
@@ -2348,7 +2348,7 @@ export interface components {
             treasures: number[][];
             /**
              * Format: int32
-             * @description Null if the map has no turn limit.
+             * @description How many turns the player has left; null if the map has no turn limit.
              */
             turns_left?: number | null;
         };
@@ -2388,7 +2388,7 @@ export interface components {
             turn_seconds?: number | null;
         };
         SchwarzerPeterState: {
-            /** @description The seat whose hand is on offer; null once the game is over. */
+            /** @description The seat from whose hand the next card is drawn; null once the game is over. */
             draw_from?: number | null;
             /** @description The viewer's own cards in deck order; null for a spectator. */
             hand?: string[] | null;
