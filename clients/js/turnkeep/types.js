@@ -9,8 +9,9 @@
  * @template [State=any]
  * @template [Options=any]
  * @template [Event=any]
- * @typedef {Required<Omit<Schemas["Game"], OccasionalField | "state" | "options">>
+ * @typedef {Required<Omit<Schemas["Game"], OccasionalField | "state" | "options" | "players">>
  *   & Pick<Schemas["Game"], Exclude<OccasionalField, "events">>
+ *   & {status: "waiting" | "active" | "finished", players: Required<Schemas["Seated"]>[]}
  *   & {state: State, options: Options, events?: Event[]}} Game
  */
 

@@ -55,9 +55,8 @@ export async function publish({ kind, editor, draft, solver }, signal, say) {
       wasChanged && "The pack has been changed elsewhere since this draft last saw it, and those changes will be lost.",
       gone.length > 0 && `This changes or removes the map of ${named(gone, pack.content)}. A changed map starts a new leaderboard.`,
       renumbered.length > 0 &&
-      `The pack's numbers have gaps where its upload skipped a level. Closing them renumbers ${count}, from number ${
-        renumbered[0]
-      } on, so older links may open another level.`,
+      "The pack's numbers have gaps where its upload skipped a level. " +
+        `Closing them renumbers ${count}, from number ${renumbered[0]} on, so older links may open another level.`,
     ].filter(Boolean);
     return losses.length === 0 || confirm("Replace the published pack?", losses.join(" "), "Yes, replace");
   }

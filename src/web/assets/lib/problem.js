@@ -52,6 +52,8 @@ export function explain(error) {
   if (!problem) return "The server cannot be reached. Check your connection, and try again.";
   const { code, limit } = problem;
   if (code === "unauthorized" && isSignedOut()) return SIGNED_OUT;
+  // The cause of a syntax error is in a parser's words.
+  if (problem.reason === "bad_json") return "The server cannot read that file. Check it, and try again.";
   if (code === "signups_closed") return explainSignups();
   if (code === "too_large" && limit) {
     return `That is too large. The server takes up to ${limit >> 20 ? `${limit >> 20} MiB` : `${limit >> 10} KiB`}.`;
