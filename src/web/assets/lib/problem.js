@@ -15,6 +15,7 @@ export const isRefusal = (error, code) => error instanceof TurnkeepError && erro
 /** @type {Partial<Record<Problem["code"], string>>} Words for the codes that have one cause. For any other, `detail` is shown. */
 const SENTENCES = {
   bad_request: "The server cannot read that. Check it, and try again.",
+  unauthorized: "You are not signed in on this device.",
   not_found: "That is not here. It may have been deleted, or the link may be mistyped.",
   timeout: "The connection is too slow. Try again.",
   version_conflict: "The game had moved on, so nothing was done.",
