@@ -1271,9 +1271,9 @@ export interface components {
         Account: components["schemas"]["PlayerView"] & {
             banned: boolean;
             created_at: components["schemas"]["Timestamp"];
-            /** @description Only the admin can rename the player. */
+            /** @description Whether only the admin can rename the player. */
             name_locked: boolean;
-            /** @description Has an identity, from the server's OpenID provider or its operator's own site. */
+            /** @description Whether the player has an identity from the server's OpenID provider or from its operator's own site. */
             signed_in: boolean;
         };
         /** @description Who may enter a contest. Later releases may add values. */
@@ -1293,7 +1293,7 @@ export interface components {
             strategy: components["schemas"]["Strategy"];
             /**
              * Format: int64
-             * @description The version that you saw.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is played.
              */
             version?: number | null;
         };
@@ -1301,7 +1301,8 @@ export interface components {
             finished_at?: components["schemas"]["Timestamp"] | null;
             /**
              * Format: uuid
-             * @description On a board of totals, the player's latest game. Null for a contest's listed entrant who has earned nothing.
+             * @description The game that earned the entry, or on a leaderboard of totals the player's latest. Null for a contest's listed
+             *     entrant who has earned nothing.
              */
             game_id?: string | null;
             metrics: {
@@ -1316,7 +1317,7 @@ export interface components {
             next_cursor?: string | null;
             period_end?: components["schemas"]["Timestamp"] | null;
             period_start?: components["schemas"]["Timestamp"] | null;
-            /** @description Send it as `cursor` for the entries before these; null at the top. */
+            /** @description The `cursor` that gives the entries before this page, or null at the top. */
             previous_cursor?: string | null;
             /** Format: int64 */
             total: number;
@@ -1333,13 +1334,13 @@ export interface components {
             move: string;
             /**
              * Format: int64
-             * @description The version that you saw. If the game has moved on, nothing is played in it.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is played in it.
              */
             version?: number | null;
         };
         BulkMoveItem: components["schemas"]["MoveResult"] | components["schemas"]["MoveRefusal"];
         BulkMovesAnswer: {
-            /** @description In the order of `moves`. */
+            /** @description The result of each move, in the order of the request's `moves`. */
             items: components["schemas"]["BulkMoveItem"][];
         };
         BulkMovesBody: {
@@ -1347,7 +1348,7 @@ export interface components {
         };
         BulkResult: {
             done: string[];
-            /** @description Those who do not exist, or are erased already. */
+            /** @description The ids of the players who do not exist, or are erased already. */
             missing: string[];
         };
         /** @description Who made an entry of a game's history. Later releases may add values. */
@@ -1366,12 +1367,12 @@ export interface components {
             tone?: number | null;
         };
         Contest: {
-            /** @description Whether the server helps with other games of its kind, while it is open to a list. */
+            /** @description Whether the server helps with other games of the contest's kind while the contest is open to a list. */
             assists: boolean;
             closes_at: components["schemas"]["Timestamp"];
             /** Format: int32 */
             deals: number;
-            /** @description For the admin, when one contest is asked for. */
+            /** @description The players on the contest's list. Only the admin gets them, when reading one contest. */
             entrants?: string[] | null;
             entry: components["schemas"]["Admission"];
             /** @example daily-2048-2026-12-25 */
@@ -1381,11 +1382,11 @@ export interface components {
             name: string;
             opens_at: components["schemas"]["Timestamp"];
             repeat?: components["schemas"]["Repeat"] | null;
-            /** @description One for each deal. */
+            /** @description The hash of each deal's seed. */
             seed_hashes: string[];
-            /** @description Null until the contest has closed. */
+            /** @description The seed of each deal, or null until the contest has closed. */
             seeds?: string[] | null;
-            /** @description The id that the admin gave: for a period, that of the contest that repeats. */
+            /** @description The id that the admin gave the contest. For a period, it is the id of the repeating contest. */
             series: string;
             status: components["schemas"]["ContestStatus"];
         };
@@ -1412,7 +1413,7 @@ export interface components {
             entry?: components["schemas"]["Admission"] | null;
             name?: string | null;
         };
-        /** @description What its deadline and its opening make of a contest. Later releases may add values. */
+        /** @description Whether a contest has yet to open, takes entries now, or has closed. Later releases may add values. */
         ContestStatus: ("upcoming" | "open" | "closed") | string;
         /**
          * @example {
@@ -1423,11 +1424,11 @@ export interface components {
          *     }
          */
         CountBody: {
-            /** @description A number of moves, or `"all"`. The default is 1. */
+            /** @description How many moves to undo or redo: a number, or `"all"`. The default is 1. */
             count?: unknown;
             /**
              * Format: int64
-             * @description The version that you saw.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is done.
              */
             version?: number | null;
         };
@@ -1505,24 +1506,27 @@ export interface components {
         };
         /** @description What a level file holds. */
         FileMaps: {
-            /** @description Those of the levels that can be played, in the file's order. */
+            /** @description The maps of the levels that can be played, in the file's order. */
             maps: unknown[];
             skipped: components["schemas"]["Skipped"][];
         };
         /** @description A game as one viewer sees it. */
         Game: {
-            /** @description After moves or autoplay: how many were played. */
+            /** @description After moves or autoplay: how many moves were played. */
             applied?: number | null;
             can_redo: boolean;
             can_undo: boolean;
             contest?: components["schemas"]["ContestDeal"] | null;
             created_at: components["schemas"]["Timestamp"];
-            /** @description The seed of the set-up, in a contest whose games each have their own luck. Null until that has closed. */
+            /**
+             * @description The seed of the set-up, in a contest whose games each have their own luck. It is null until the contest has
+             *     closed.
+             */
             deal_seed?: string | null;
             deal_seed_hash?: string | null;
             /** @description After moves, and in a stream: what the last move did. */
             events?: unknown[] | null;
-            /** @description After a hint: the move that it advises. */
+            /** @description After a request for a hint: the move that the server advises. */
             hint?: string | null;
             /** Format: uuid */
             id: string;
@@ -1532,7 +1536,7 @@ export interface components {
             leaderboards: string[];
             legal_moves: string[];
             level?: components["schemas"]["LevelPlace"] | null;
-            /** @description Whether strangers find it in lists while it waits. */
+            /** @description Whether strangers find the game in lists while it waits. */
             listed: boolean;
             /**
              * Format: int32
@@ -1545,7 +1549,10 @@ export interface components {
             places?: number[] | null;
             players: components["schemas"]["Seated"][];
             rejected?: components["schemas"]["Rejected"] | null;
-            /** @description Null but for the game's players, the admin, and a list by `room`, unless the game is `listed`. */
+            /**
+             * @description The game's room. Unless the game is `listed`, it is null for all but its players, the admin, and a list by
+             *     `room`.
+             */
             room?: string | null;
             /**
              * Format: int32
@@ -1555,16 +1562,19 @@ export interface components {
             /** Format: int64 */
             score?: number | null;
             /**
-             * @description Who may take its free seats: anyone, those who are matched, or the players of the game before.
+             * @description Who may take the game's free seats: anyone, those who are matched, or the players of the game before.
              * @example open
              * @example match
              * @example rematch
              */
             seating: string;
-            /** @description Null until the game is finished and any contest of it has closed, unless the client chose it or the kind has an open seed. */
+            /**
+             * @description The seed of the game's chance. It is null until the game is finished and any contest of it has closed, unless
+             *     the client chose it or the kind has an open seed.
+             */
             seed?: string | null;
             seed_hash: string;
-            /** @description As the kind's `state_schema` says; null while the game is waiting. */
+            /** @description The game's state, as its kind's `state_schema` describes it; null while the game is waiting. */
             state?: unknown;
             status: components["schemas"]["Status"];
             /** @description The token of the player that this request made. It is shown only this once. */
@@ -1617,9 +1627,9 @@ export interface components {
          *     }
          */
         IdentityBody: {
-            /** @description For a new player. */
+            /** @description Whether the player is a program, if this request makes them. */
             bot?: boolean | null;
-            /** @description For a new player. Without one, they get a guest's name. */
+            /** @description The player's name, if this request makes them. Without one, they get a guest's name. */
             name?: string | null;
         };
         Imported: components["schemas"]["Pack"] & {
@@ -1639,13 +1649,13 @@ export interface components {
          *     }
          */
         JoinBody: {
-            /** @description From a seated player: fills the next seat with a server bot. */
+            /** @description Fills the next seat with a server bot. Only a seated player can ask for this. */
             add_bot?: boolean | null;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
             /**
              * Format: int64
-             * @description The version that you saw.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is done.
              */
             version?: number | null;
         };
@@ -1664,10 +1674,10 @@ export interface components {
             players: components["schemas"]["PlayerRange"];
             /**
              * Format: int32
-             * @description The newest version of its rules, which new games get.
+             * @description The newest version of the kind's rules, which new games get.
              */
             rules: number;
-            /** @description The SHA-256 of that version's `rules.js`; null for a game in Rust. */
+            /** @description The SHA-256 of the newest version's `rules.js`; null for a game in Rust. */
             rules_hash?: string | null;
             rules_text: string;
             /** @description A JSON Schema of the game's `state`. */
@@ -1678,7 +1688,7 @@ export interface components {
             id: string;
             kind: string;
             level?: components["schemas"]["LevelPlace"] | null;
-            /** @description The deciding metrics; with a `-`, more is better. */
+            /** @description The metrics that decide the leaderboard's order. A leading `-` means that more is better. */
             order: string[];
             title: string;
         };
@@ -1691,12 +1701,12 @@ export interface components {
         LeaveBody: {
             /**
              * Format: int64
-             * @description From the table's first player: the seat to free. The default is your own.
+             * @description The seat to free. The default is your own, and only the table's first player can name another.
              */
             seat?: number | null;
             /**
              * Format: int64
-             * @description The version that you saw.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is done.
              */
             version?: number | null;
         };
@@ -1704,7 +1714,7 @@ export interface components {
             height: number;
             id: string;
             kind: string;
-            /** @description Normalised. For Sokoban, an array of rows. */
+            /** @description The level's map, in its normal form. For Sokoban it is an array of rows. */
             map: unknown;
             width: number;
         };
@@ -1712,11 +1722,11 @@ export interface components {
             author?: string | null;
             height: number;
             id: string;
-            /** @description With `maps=true`. */
+            /** @description The level's map, if the request has `maps=true`. */
             map?: unknown;
             /**
              * Format: int32
-             * @description The level's place in its file, skipped ones counted.
+             * @description The level's place in its file, from 1, with skipped levels counted.
              */
             number: number;
             /** @description With a token: whether its player has won this level. */
@@ -1733,12 +1743,12 @@ export interface components {
             number: number;
             pack: string;
             pack_name?: string | null;
-            /** @description Null too once the pack no longer has the level, as are `next` and `pack_name`. */
+            /** @description The level's title. It is null, as are `next` and `pack_name`, once the pack no longer has the level. */
             title?: string | null;
         };
         /**
          * Format: int32
-         * @description The most items on a page. The default is 20.
+         * @description The most items on one page of a list, from 1 to 1000. The default is 20.
          */
         Limit: number;
         LinkCode: {
@@ -1747,7 +1757,7 @@ export interface components {
             expires_at: components["schemas"]["Timestamp"];
             /** @description The QR code of `url`, as rows of `0` and `1`, without the margin that it needs. */
             qr: string[];
-            /** @description The page that takes the code. */
+            /** @description The address of a page that signs a device in with the code. */
             url: string;
         };
         /** @description One entry of a game's history. */
@@ -1777,7 +1787,7 @@ export interface components {
             version: number;
         };
         MoveRefusal: {
-            /** @description What the route for one game would answer. */
+            /** @description Why the move was refused, as the route for one game would answer. */
             error: components["schemas"]["Problem"];
             game: string;
         };
@@ -1809,7 +1819,7 @@ export interface components {
             moves?: components["schemas"]["Moves"] | null;
             /**
              * Format: int64
-             * @description The version that you saw. If the game has moved on, nothing is played.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is played.
              */
             version?: number | null;
         };
@@ -1849,18 +1859,18 @@ export interface components {
          *     }
          */
         NewGame: {
-            /** @description An `id` from `/v1/kinds`. */
+            /** @description The kind of game, as an `id` from `/v1/kinds`. */
             kind: string;
-            /** @description Strangers find it in lists while it waits for players. */
+            /** @description Whether strangers find the game in lists while it waits for players. */
             listed?: boolean | null;
             moves?: components["schemas"]["Moves"] | null;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
-            /** @description As the kind's `options_schema` says. */
+            /** @description The game's options, as its kind's `options_schema` describes them. */
             options?: {
                 [key: string]: unknown;
             } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
-            /** @description A string or an integer. A game with chance and a chosen seed is unranked. */
+            /** @description The seed of the game's chance, as a string or an integer. A game with chance and a chosen seed is unranked. */
             seed?: unknown;
         };
         /**
@@ -1869,14 +1879,14 @@ export interface components {
          *     }
          */
         NewPlayer: {
-            /** @description The player's own word that it is a program. */
+            /** @description Whether the player declares itself to be a program. */
             bot?: boolean | null;
-            /** @description 1 to 32 characters. Without one, the player gets a guest's name. */
+            /** @description The player's name, of 1 to 32 characters. Without one, the player gets a guest's name. */
             name?: string | null;
         };
         NewSession: {
             player: components["schemas"]["Account"];
-            /** @description It is shown only this once. */
+            /** @description The new session's token, which is shown only this once. */
             token: string;
         };
         /** @description Later releases may add values. */
@@ -1890,7 +1900,7 @@ export interface components {
         Outcome: ("won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned") | string;
         /** @description One of your games in a contest. */
         OwnDeal: {
-            /** @description Whether it has earned an entry. */
+            /** @description Whether the game has earned an entry in the contest's standings. */
             counts: boolean;
             /** Format: int32 */
             deal: number;
@@ -1900,7 +1910,7 @@ export interface components {
         };
         Pack: {
             author?: string | null;
-            /** @description The start of 1970 for a built-in pack. */
+            /** @description When the pack was uploaded; the start of 1970 for a built-in pack. */
             created_at: components["schemas"]["Timestamp"];
             /** @example sokoban-starter */
             id: string;
@@ -1910,7 +1920,7 @@ export interface components {
             name: string;
             /**
              * Format: uuid
-             * @description The player who uploaded it; null for a built-in pack, and once that player is erased.
+             * @description The player who uploaded the pack; null for a built-in pack, and once that player is erased.
              */
             uploader?: string | null;
         };
@@ -1921,86 +1931,86 @@ export interface components {
          *     }
          */
         PackEdit: {
-            /** @description Null or empty for none. */
+            /** @description The pack's author. Null or an empty text removes the author. */
             author?: string | null;
             name?: string | null;
         };
         /** @description One page of a list. */
         Page_Account: {
             items: components["schemas"]["Account"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Contest: {
             items: components["schemas"]["Contest"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Game: {
             items: components["schemas"]["Game"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_HistoryItem: {
             items: components["schemas"]["HistoryItem"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Kind: {
             items: components["schemas"]["Kind"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Leaderboard: {
             items: components["schemas"]["Leaderboard"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_LevelItem: {
             items: components["schemas"]["LevelItem"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_OwnDeal: {
             items: components["schemas"]["OwnDeal"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Pack: {
             items: components["schemas"]["Pack"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Rating: {
             items: components["schemas"]["Rating"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_RatingChange: {
             items: components["schemas"]["RatingChange"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Script: {
             items: components["schemas"]["Script"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
         Page_Session: {
             items: components["schemas"]["Session"][];
-            /** @description Send it as `cursor` for the next page; null on the last. */
+            /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
         /**
@@ -2009,7 +2019,7 @@ export interface components {
          *     }
          */
         PlayerEdit: {
-            /** @description A banned player cannot write. Their name, packs and entries are hidden until the ban is lifted. */
+            /** @description Bans the player, or lifts the ban. A banned player cannot write, and their name, packs and entries are hidden. */
             banned?: boolean | null;
             bot?: boolean | null;
             name?: string | null;
@@ -2021,7 +2031,7 @@ export interface components {
             min: number;
         };
         PlayerView: {
-            /** @description The player's own word that it is a program. */
+            /** @description Whether the player has declared itself to be a program. */
             bot: boolean;
             /** Format: uuid */
             id: string;
@@ -2029,7 +2039,7 @@ export interface components {
             name: string;
         };
         PlayerWithToken: components["schemas"]["PlayerView"] & {
-            /** @description It is shown only this once. */
+            /** @description The player's token, which is shown only this once. */
             token: string;
         };
         /** @description Why a request was refused. */
@@ -2066,7 +2076,7 @@ export interface components {
             mu: number;
             /**
              * Format: int64
-             * @description `1000 + 40 (mu - 3 sigma)`, rounded.
+             * @description The rating in points: `1000 + 40 (mu - 3 sigma)`, rounded.
              */
             rating: number;
             /** Format: double */
@@ -2108,11 +2118,11 @@ export interface components {
          */
         RoomBody: {
             kind: string;
-            /** @description If this opens a game: strangers find it in lists while it waits, with its room. */
+            /** @description Whether strangers find a game that this request opens in lists while it waits, with its room's name. */
             listed?: boolean | null;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
-            /** @description Those that you give must agree with the room's game. */
+            /** @description The game's options. If the room has a game already, those that you give must agree with it. */
             options?: unknown;
         };
         Script: {
@@ -2121,7 +2131,7 @@ export interface components {
             retired: boolean;
             /**
              * Format: int32
-             * @description Its newest version.
+             * @description The newest version of the script's rules.
              */
             rules: number;
         };
@@ -2140,7 +2150,7 @@ export interface components {
         };
         Session: {
             created_at: components["schemas"]["Timestamp"];
-            /** @description Whether it is the one that asks. */
+            /** @description Whether this is the session that made the request. */
             current: boolean;
             /** Format: uuid */
             id: string;
@@ -2175,7 +2185,7 @@ export interface components {
          */
         SolveBody: {
             kind: string;
-            /** @description `PACK/NUMBER` or a level's id. */
+            /** @description The level to solve, as `PACK/NUMBER` or by its id. Send this or `map`. */
             level?: string | null;
             map?: unknown;
             optimize?: components["schemas"]["Optimize"] | null;
@@ -2209,7 +2219,7 @@ export interface components {
             kind: string;
             /** @description Without a token: the name of the player that this request makes. */
             name?: string | null;
-            /** @description A match needs all the same, defaults included. */
+            /** @description The game's options. Players are matched only if all their options are the same, defaults included. */
             options?: {
                 [key: string]: unknown;
             } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
@@ -2221,7 +2231,7 @@ export interface components {
          */
         Timestamp: string;
         Token: {
-            /** @description It is shown only this once. */
+            /** @description The new token, which is shown only this once. */
             token: string;
         };
         /** @description Why a game plays for no leaderboard. Later releases may add values. */
@@ -2232,7 +2242,7 @@ export interface components {
         VersionBody: {
             /**
              * Format: int64
-             * @description The version that you saw.
+             * @description The game's version as you last saw it. If the game has moved on, nothing is done.
              */
             version?: number | null;
         };
@@ -3103,7 +3113,7 @@ export interface operations {
     find_players: {
         parameters: {
             query?: {
-                /** @description What the name starts with, in any letter case. */
+                /** @description Lists only players whose name starts with this, in any letter case. */
                 name?: string;
                 created_after?: components["schemas"]["Timestamp"];
                 created_before?: components["schemas"]["Timestamp"];
@@ -3170,7 +3180,7 @@ export interface operations {
     erase_player: {
         parameters: {
             query?: {
-                /** @description Also deletes the player's one-player games and packs. */
+                /** @description Whether the erasure also deletes the player's one-player games and packs. */
                 purge?: boolean;
             };
             header?: never;
@@ -3392,7 +3402,7 @@ export interface operations {
     enter_contest: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3445,15 +3455,15 @@ export interface operations {
                 kind?: string;
                 player?: string;
                 contest?: string;
-                /** @description The default is `finished`. */
+                /** @description Which games to export. The default is `finished`. */
                 status?: "finished" | "active" | "all";
-                /** @description The fewest moves in effect. */
+                /** @description Only games with at least this many moves that were not undone. */
                 min_moves?: number;
                 /** @description Only games that finished, or were unsealed, at this time or later. An unfinished game goes by its last entry. */
                 since?: components["schemas"]["Timestamp"];
-                /** @description Only those that did so before this time. */
+                /** @description Only games that finished, or were unsealed, before this time. */
                 until?: components["schemas"]["Timestamp"];
-                /** @description Resumes after the game with this id. */
+                /** @description Resumes the export after the game with this id. */
                 after?: string;
                 /** @description Adds `state` and `score` to each entry of `log`. */
                 states?: boolean;
@@ -3520,7 +3530,7 @@ export interface operations {
     create_game: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3557,13 +3567,13 @@ export interface operations {
     get_game: {
         parameters: {
             query?: {
-                /** @description The game as it stood at this version. */
+                /** @description Fetches the game as it stood at this version. */
                 version?: number;
                 /** @description With `wait`: wait for a version above this one. The default is the present version. */
                 after?: number;
-                /** @description The most seconds to wait. The game is the answer either way. */
+                /** @description The most seconds to wait for a change. The game is the answer either way. */
                 wait?: number;
-                /** @description `text` gives a drawn board, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives a drawn board, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3595,7 +3605,7 @@ export interface operations {
     autoplay: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3635,7 +3645,7 @@ export interface operations {
     get_drawing: {
         parameters: {
             query?: {
-                /** @description The board as it stood at this version. */
+                /** @description Draws the board as it stood at this version. */
                 version?: number;
             };
             header?: never;
@@ -3667,7 +3677,7 @@ export interface operations {
     stream_events: {
         parameters: {
             query?: {
-                /** @description Start after this version. `Last-Event-ID` overrides it. */
+                /** @description The version after which the stream starts. The header `Last-Event-ID` overrides it. */
                 after?: number;
             };
             header?: {
@@ -3709,7 +3719,7 @@ export interface operations {
     hint: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3749,7 +3759,7 @@ export interface operations {
     get_history: {
         parameters: {
             query?: {
-                /** @description Only entries after this version. */
+                /** @description Lists only the history's entries after this version. */
                 after?: number;
                 /** @description Adds `state` and `score` to each entry. */
                 states?: boolean;
@@ -3785,7 +3795,7 @@ export interface operations {
     join_game: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3825,7 +3835,7 @@ export interface operations {
     leave: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3865,7 +3875,7 @@ export interface operations {
     play_moves: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3934,7 +3944,7 @@ export interface operations {
     redo: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -3974,9 +3984,9 @@ export interface operations {
     get_rematch: {
         parameters: {
             query?: {
-                /** @description Gives 204 in the place of a 404. */
+                /** @description Answers 204 in place of 404 if the game has no rematch. */
                 optional?: boolean;
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4015,7 +4025,7 @@ export interface operations {
     ask_for_rematch: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4080,7 +4090,7 @@ export interface operations {
     resign: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4120,7 +4130,7 @@ export interface operations {
     undo: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4160,7 +4170,7 @@ export interface operations {
     get_help_refusal: {
         parameters: {
             query?: {
-                /** @description Send this, for the rules that hold for a whole kind, or `game`. */
+                /** @description A kind's id, to ask about the rules that hold for all its games. Send this or `game`. */
                 kind?: string;
                 game?: string;
             };
@@ -4338,20 +4348,20 @@ export interface operations {
     get_leaderboard: {
         parameters: {
             query?: {
-                /** @description Each player's best game, which is the default, or every game. */
+                /** @description Whether to rank each player's best game, which is the default, or every game. */
                 per?: "player" | "game";
                 period?: "all" | "day" | "week" | "month";
-                /** @description A day in the period, for a past one. */
+                /** @description Any day in the period to show, for a period that is past. */
                 date?: string;
-                /** @description A player's id: the page is centred on their best entry. */
+                /** @description Centres the page on the best entry of the player with this id. */
                 around?: string;
-                /** @description `csv` gives a spreadsheet, as `text/csv`. */
+                /** @description The answer's format. `csv` gives a spreadsheet, as `text/csv`. */
                 format?: "json" | "csv";
-                /** @description Ranks only people or only programs, from 1. It needs `per=player`. */
+                /** @description Ranks only people or only programs, numbered from 1. It needs `per=player`. */
                 who?: "all" | "people" | "bots";
-                /** @description From 1 to 1000, or with `format=csv` also `all`. The default is 20. */
+                /** @description The most rows: from 1 to 1000, or with `format=csv` also `all`. The default is 20. */
                 limit?: number | string;
-                /** @description A `next_cursor` or a `previous_cursor`. */
+                /** @description Where the page starts: the `next_cursor` or `previous_cursor` of another page. */
                 cursor?: string;
             };
             header?: never;
@@ -4411,7 +4421,7 @@ export interface operations {
     find_match: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4483,9 +4493,9 @@ export interface operations {
             query?: {
                 kind?: string;
                 uploader?: string;
-                /** @description What the name starts with, in any letter case. */
+                /** @description Lists only packs whose name starts with this, in any letter case. */
                 name?: string;
-                /** @description The default is `oldest`. */
+                /** @description The order of the packs. The default is `oldest` first. */
                 sort?: "oldest" | "newest";
                 limit?: components["schemas"]["Limit"];
                 cursor?: string;
@@ -4520,7 +4530,7 @@ export interface operations {
                 kind: string;
                 /** @description The pack's name, if not the one in the file. */
                 name?: string;
-                /** @description Its name if it has no other, such as that of the file. */
+                /** @description The pack's name if neither `name` nor the file gives one, such as the file's own name. */
                 fallback_name?: string;
                 /** @description The file's encoding, such as `utf-8` or `shift_jis`. Without it, the server guesses. */
                 encoding?: string;
@@ -4559,7 +4569,7 @@ export interface operations {
     get_pack: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
@@ -4792,7 +4802,7 @@ export interface operations {
     delete_me: {
         parameters: {
             query?: {
-                /** @description Also deletes the player's one-player games and packs. */
+                /** @description Whether the erasure also deletes the player's one-player games and packs. */
                 purge?: boolean;
             };
             header?: never;
@@ -5060,7 +5070,7 @@ export interface operations {
     join_room: {
         parameters: {
             query?: {
-                /** @description `text` gives plain text, as `Accept: text/plain` does. */
+                /** @description The answer's format. `text` gives plain text, as `Accept: text/plain` does. */
                 format?: "json" | "text";
             };
             header?: never;
