@@ -1,27 +1,17 @@
-//! The router's state, and the parts of it that a handler can take with `State`.
+//! The router's state, through which a handler reaches the site and each part of the service.
 
+use std::convert::Infallible;
 use std::ops::Deref;
 use std::sync::Arc;
 
-use axum::extract::FromRef;
+use axum::extract::FromRequestParts;
+use axum::http::request::Parts;
 use tokio_util::sync::CancellationToken;
 
 use super::Site;
 use super::metrics::Metrics;
 use super::policy::Policy;
-use crate::engine::Catalog;
-use crate::service::bots::Bots;
-use crate::service::commands::Commands;
-use crate::service::contests::Contests;
-use crate::service::games::Games;
-use crate::service::history::Histories;
-use crate::service::kinds::Kinds;
-use crate::service::levels::Levels;
-use crate::service::players::Players;
-use crate::service::ranking::Rankings;
-use crate::service::tables::Tables;
-use crate::service::views::GameViews;
-use crate::service::{Clock, Code, Deletions, Result, Service, admin_token};
+use crate::service::{Code, Result, Service, admin_token};
 
 #[derive(Clone)]
 pub(crate) struct App(Arc<Shared>);
@@ -31,19 +21,13 @@ pub(crate) struct Shared {
     /// A token that is cancelled when the server shuts down, which ends streams and waits.
     pub(crate) stopping: CancellationToken,
     pub(super) policy: Policy,
-    pub(crate) site: Arc<Site>,
+    pub(crate) site: Site,
     pub(crate) metrics: Metrics,
 }
 
 impl App {
     pub(crate) fn new(service: Service, policy: Policy, site: Site) -> Self {
-        Self(Arc::new(Shared {
-            service,
-            stopping: CancellationToken::new(),
-            policy,
-            site: Arc::new(site),
-            metrics: Metrics::new(),
-        }))
+        Self(Arc::new(Shared { service, stopping: CancellationToken::new(), policy, site, metrics: Metrics::new() }))
     }
 
     pub(super) async fn is_admin(&self, token: &str) -> Result<bool> {
@@ -68,31 +52,18 @@ impl Deref for App {
     }
 }
 
-macro_rules! parts {
-    ($($part:ty => $($field:ident).+;)*) => {$(
-        impl FromRef<App> for $part {
-            fn from_ref(app: &App) -> Self {
-                app.$($field).+.clone()
-            }
-        }
-    )*};
+impl Deref for Shared {
+    type Target = Service;
+
+    fn deref(&self) -> &Service {
+        &self.service
+    }
 }
 
-parts! {
-    Arc<Catalog> => service.catalog;
-    Arc<Kinds> => service.kinds;
-    Arc<Players> => service.players;
-    Arc<Levels> => service.levels;
-    Arc<Rankings> => service.rankings;
-    Arc<Games> => service.games;
-    Arc<GameViews> => service.views;
-    Arc<Commands> => service.commands;
-    Arc<Tables> => service.tables;
-    Arc<Histories> => service.histories;
-    Arc<Bots> => service.bots;
-    Arc<Deletions> => service.deletions;
-    Arc<Contests> => service.contests;
-    Arc<Site> => site;
-    Clock => service.clock;
-    CancellationToken => stopping;
+impl FromRequestParts<Self> for App {
+    type Rejection = Infallible;
+
+    async fn from_request_parts(_: &mut Parts, app: &Self) -> Result<Self, Infallible> {
+        Ok(app.clone())
+    }
 }

@@ -77,7 +77,7 @@ pub(crate) async fn serve(listener: TcpListener, router: Router, app: &App) {
                 continue;
             }
         };
-        match app.service.limits.admit_connection(app.policy.connection_address(peer)) {
+        match app.limits.admit_connection(app.policy.connection_address(peer)) {
             Ok(permit) => {
                 let (keep_alive, stopping) = (app.policy.keep_alive, app.stopping.child_token());
                 let served = serve_connection(socket, peer, router.clone(), keep_alive, stopping);

@@ -78,7 +78,7 @@ impl FromRequestParts<App> for GameFormat {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Ok(Self(Format::from_request_parts(parts, app).await?, app.service.views.clone()))
+        Ok(Self(Format::from_request_parts(parts, app).await?, app.views.clone()))
     }
 }
 

@@ -70,7 +70,7 @@ pub(crate) struct ServiceSettings {
     pub(crate) caps_ratings: bool,
 }
 
-/// Every part of the service, wired together. A handler takes only the parts that it uses.
+/// Every part of the service, wired together.
 pub(crate) struct Service {
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) kinds: Arc<Kinds>,

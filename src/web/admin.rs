@@ -1,13 +1,12 @@
 //! The admin's page. Its script asks for the admin token, so the page itself holds nothing secret.
 
-use axum::extract::State;
 use maud::html;
 
 use super::Result;
 use super::layout::Page;
 use crate::http::App;
 
-pub(super) async fn show(State(app): State<App>) -> Result<Page> {
+pub(super) async fn show(app: App) -> Result<Page> {
     app.check_has_admin().await?;
     let body = html! {
         h1 { "Admin" }

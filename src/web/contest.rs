@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -34,7 +33,7 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> Result<Page> {
     let Service { kinds, contests, clock, .. } = &app.service;
     let root = &app.site.root;
     let (Params(IndexParams { series, cursor }), now) = (params?, clock.now());
@@ -138,7 +137,7 @@ pub(super) struct DealParams {
 }
 
 pub(super) async fn show(
-    State(app): State<App>,
+    app: App,
     id: Extracted<Segment>,
     deal: Extracted<Params<DealParams>>,
     params: Extracted<Params<BoardParams>>,

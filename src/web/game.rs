@@ -1,6 +1,5 @@
 //! The pages on which a script takes over: a game, a new game, and the designer.
 
-use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
@@ -49,7 +48,7 @@ fn needs_script(root: &str) -> Markup {
     html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href={ (root) "/docs" } { "plain HTTP" } "." } } }
 }
 
-pub(super) async fn show(State(app): State<App>, id: Extracted<Id<GameId>>) -> Result<Page> {
+pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
     let Service { kinds, games, views, clock, .. } = &app.service;
     let root = &app.site.root;
     let live = games.get(id?.0).await?;
@@ -111,20 +110,18 @@ async fn sealed(root: &str, kinds: &Kinds, game: &Game, countdown: Markup, opens
     Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
-pub(super) async fn play(State(app): State<App>, id: Extracted<Segment>) -> Result<Page> {
-    let Service { kinds, .. } = &app.service;
+pub(super) async fn play(app: App, id: Extracted<Segment>) -> Result<Page> {
     let root = &app.site.root;
-    let kind = kinds.get(&id?.0).await?;
-    let files = GameFiles::of(kinds, &*kind).await?;
+    let kind = app.kinds.get(&id?.0).await?;
+    let files = GameFiles::of(&app.kinds, &*kind).await?;
     let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script(root))) };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
-pub(super) async fn design(State(app): State<App>, id: Extracted<Segment>) -> Result<Page> {
-    let Service { kinds, .. } = &app.service;
+pub(super) async fn design(app: App, id: Extracted<Segment>) -> Result<Page> {
     let root = &app.site.root;
-    let kind = kinds.get(&id?.0).await?;
-    let files = GameFiles::of(kinds, &*kind).await?;
+    let kind = app.kinds.get(&id?.0).await?;
+    let files = GameFiles::of(&app.kinds, &*kind).await?;
     kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
     let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script(root))) };

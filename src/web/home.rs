@@ -1,6 +1,5 @@
 //! The home page.
 
-use axum::extract::State;
 use maud::{Markup, html};
 
 use super::assets::GameFiles;
@@ -18,7 +17,7 @@ use crate::service::{Service, Viewer};
 const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
-pub(super) async fn show(State(app): State<App>) -> Result<Page> {
+pub(super) async fn show(app: App) -> Result<Page> {
     let Service { kinds, games, views, rankings, contests, clock, .. } = &app.service;
     let root = &app.site.root;
     let mut cards = Vec::new();

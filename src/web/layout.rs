@@ -1,14 +1,11 @@
 //! The frame around every page.
 
-use std::sync::Arc;
-
 use axum::Extension;
-use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
-use crate::http::{Signups, Site};
+use crate::http::{App, Signups, Site};
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
@@ -127,7 +124,7 @@ impl IntoResponse for Page {
     }
 }
 
-pub(super) async fn render(State(site): State<Arc<Site>>, response: Response) -> Response {
+pub(super) async fn render(app: App, response: Response) -> Response {
     let (mut head, body) = response.into_parts();
     let Some(page) = head.extensions.remove::<Page>() else { return Response::from_parts(head, body) };
     let framing = if page.is_embedded { "" } else { "; frame-ancestors 'none'" };
@@ -137,5 +134,5 @@ pub(super) async fn render(State(site): State<Arc<Site>>, response: Response) ->
         (header::CONTENT_SECURITY_POLICY, format!("{CONTENT_SECURITY_POLICY}{framing}")),
         (header::CONTENT_TYPE, "text/html; charset=utf-8".into()),
     ];
-    (headers, Response::from_parts(head, axum::body::Body::from(page.html(&site).into_string()))).into_response()
+    (headers, Response::from_parts(head, axum::body::Body::from(page.html(&app.site).into_string()))).into_response()
 }

@@ -1,6 +1,5 @@
 //! The pages of leaderboards.
 
-use axum::extract::State;
 use maud::{Markup, html};
 use serde::Deserialize;
 
@@ -22,7 +21,7 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> Result<Page> {
     let Service { kinds, rankings, .. } = &app.service;
     let root = &app.site.root;
     let Params(IndexParams { kind, cursor }) = params?;
@@ -84,11 +83,7 @@ fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
     format!("?per={}&period={}{date}{who}", word(&per), word(&length))
 }
 
-pub(super) async fn show(
-    State(app): State<App>,
-    id: Extracted<Segment>,
-    params: Extracted<Params<BoardParams>>,
-) -> Result<Page> {
+pub(super) async fn show(app: App, id: Extracted<Segment>, params: Extracted<Params<BoardParams>>) -> Result<Page> {
     let Service { rankings, clock, .. } = &app.service;
     let root = &app.site.root;
     let (Segment(id), Params(params)) = (id?, params?);
@@ -112,16 +107,11 @@ pub(super) async fn show(
     Ok(Page::new(&info.title, body))
 }
 
-pub(super) async fn embed(
-    State(app): State<App>,
-    id: Extracted<Segment>,
-    params: Extracted<Params<BoardParams>>,
-) -> Result<Page> {
-    let Service { rankings, .. } = &app.service;
+pub(super) async fn embed(app: App, id: Extracted<Segment>, params: Extracted<Params<BoardParams>>) -> Result<Page> {
     let root = &app.site.root;
     let (Segment(id), Params(params)) = (id?, params?);
     let query = params.query()?;
-    let page = rankings.page(&id, query).await?;
+    let page = app.rankings.page(&id, query).await?;
     let body = html! {
         section.stack {
             h1.embedded { a href={ (root) "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }

@@ -1,6 +1,5 @@
 //! The pages of level packs.
 
-use axum::extract::State;
 use maud::html;
 use serde::Deserialize;
 
@@ -33,7 +32,7 @@ pub(super) struct IndexParams {
     cursor: Option<String>,
 }
 
-pub(super) async fn index(State(app): State<App>, params: Extracted<Params<IndexParams>>) -> Result<Page> {
+pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> Result<Page> {
     let Service { kinds, levels, .. } = &app.service;
     let root = &app.site.root;
     let Params(IndexParams { name, uploader, cursor }) = params?;
@@ -91,11 +90,7 @@ pub(super) async fn index(State(app): State<App>, params: Extracted<Params<Index
     Ok(Page::new("Level packs", body).with_styles([STYLE]).with_script("/assets/packs/packs-page.js"))
 }
 
-pub(super) async fn show(
-    State(app): State<App>,
-    id: Extracted<Segment>,
-    paging: Extracted<Params<Paging>>,
-) -> Result<Page> {
+pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Params<Paging>>) -> Result<Page> {
     let Service { catalog, levels, .. } = &app.service;
     let root = &app.site.root;
     let (pack, cursor) = (levels.pack(&id?.0, Viewer::Anyone).await?, paging?.0.cursor);

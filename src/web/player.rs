@@ -1,6 +1,5 @@
 //! A player's page.
 
-use axum::extract::State;
 use maud::html;
 
 use super::layout::Page;
@@ -18,7 +17,7 @@ const LISTED_GAMES: usize = 10;
 const ACCOUNT_SCRIPT: &str = "/assets/account/account-page.js";
 const ACCOUNT_STYLE: &str = "/assets/account/account.css";
 
-pub(super) async fn show(State(app): State<App>, id: Extracted<Id<PlayerId>>) -> Result<Page> {
+pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> {
     let Service { kinds, players, views, rankings, .. } = &app.service;
     let root = &app.site.root;
     let player = players.get(id?.0).await?;

@@ -1,8 +1,5 @@
 //! OpenID Connect's code flow: the way to the provider, and the way back.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::{HeaderMap, header};
 use axum::response::{IntoResponse, Redirect, Response};
 use cookie::{Cookie, SameSite};
@@ -13,10 +10,10 @@ use url::Url;
 use super::Result;
 use super::layout::Page;
 use crate::http::extract::Params;
-use crate::http::{Caller, Site};
+use crate::http::{App, Caller, Site};
 use crate::limits;
-use crate::service::players::{Players, Provider, SignInAttempt};
-use crate::service::{Clock, Code, Viewer};
+use crate::service::players::{Provider, SignInAttempt};
+use crate::service::{Code, Viewer};
 
 pub(super) const CALLBACK: &str = "/sign-in/callback";
 const COOKIE: &str = "turnkeep_sign_in";
@@ -30,13 +27,9 @@ fn cookie_for(callback: &Url, value: String, life: std::time::Duration) -> Strin
     cookie.secure(callback.scheme() == "https").max_age(life.try_into().unwrap_or_default()).to_string()
 }
 
-pub(super) async fn start(
-    State(site): State<Arc<Site>>,
-    State(clock): State<Clock>,
-    headers: HeaderMap,
-) -> Result<Response> {
+pub(super) async fn start(app: App, headers: HeaderMap) -> Result<Response> {
     let (provider, callback, attempt) =
-        (provider_of(&site)?, site.url(&headers, CALLBACK)?, SignInAttempt::new(clock.now()));
+        (provider_of(&app.site)?, app.site.url(&headers, CALLBACK)?, SignInAttempt::new(app.clock.now()));
     limits::end_read();
     let cookie = cookie_for(&callback, attempt.write(), SignInAttempt::LIFE);
     let url = provider.authorization_url(attempt, callback).await?;
@@ -51,25 +44,25 @@ pub(super) struct CallbackParams {
 
 /// Finishes a sign-in by handing the ID token to the page's script, which alone knows if this browser has a guest.
 pub(super) async fn finish(
-    State(site): State<Arc<Site>>,
-    State(players): State<Arc<Players>>,
+    app: App,
     caller: Caller,
     params: crate::service::Result<Params<CallbackParams>>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    let (provider, callback, Params(params)) = (provider_of(&site)?, site.url(&headers, CALLBACK)?, params?);
+    let (provider, callback, Params(params)) = (provider_of(&app.site)?, app.site.url(&headers, CALLBACK)?, params?);
     limits::end_read();
     caller.admit_signup()?;
     let lines = headers.get_all(header::COOKIE).iter().filter_map(|line| str::from_utf8(line.as_bytes()).ok());
     let cookie = lines.flat_map(Cookie::split_parse).flatten().find(|cookie| cookie.name() == COOKIE);
     let attempt = cookie.and_then(|cookie| SignInAttempt::read(cookie.value()));
-    let attempt = players.use_attempt(attempt, &params.state.unwrap_or_default()).await?;
+    let attempt = app.players.use_attempt(attempt, &params.state.unwrap_or_default()).await?;
     let code =
         params.code.ok_or_else(|| Code::Unauthorized.with("the sign-in was cancelled, or the provider refused it"))?;
     let spent = cookie_for(&callback, String::new(), std::time::Duration::ZERO);
     let id_token = provider.exchange(attempt, code, callback).await?;
-    let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, Some(attempt)).await?).await?;
-    let owner = players.owner_of(&identity).await?;
+    let identity =
+        app.players.external_id(provider.issuer(), &provider.subject(&id_token, Some(attempt)).await?).await?;
+    let owner = app.players.owner_of(&identity).await?;
     let body = html! {
         h1 { "Sign in" }
         div #signing-in data-id-token=(id_token) data-player-id=[owner.as_ref().map(|player| player.id)]

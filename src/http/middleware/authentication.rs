@@ -27,7 +27,7 @@ enum Role {
 
 #[derive(Clone)]
 pub(crate) struct Caller {
-    app: App,
+    pub(in crate::http) app: App,
     role: Role,
     address: IpAddr,
     token: Option<Authorization<Bearer>>,
@@ -79,7 +79,7 @@ impl Caller {
     /// Looks up whom the request's token stands for at this moment.
     pub(crate) async fn identify(&mut self) -> Result<()> {
         let Some(token) = self.token.as_ref().map(Authorization::token) else { return Ok(()) };
-        self.role = match self.app.service.players.authenticate(token).await {
+        self.role = match self.app.players.authenticate(token).await {
             Err(Error::UnknownToken) if self.app.is_admin(token).await? => Role::Admin,
             player => Role::Player(player?),
         };
@@ -87,7 +87,7 @@ impl Caller {
     }
 
     fn meter(&self) -> Arc<Meter> {
-        let limits = &self.app.service.limits;
+        let limits = &self.app.limits;
         match &self.role {
             Role::Spectator => limits.guest_meter(Client::Address(self.address), self.address),
             Role::Player(player) if player.is_guest() => limits.guest_meter(Client::Player(player.id), self.address),
@@ -180,6 +180,6 @@ impl Caller {
 
     /// Counts a new player, or a sign-in, against the caller's address.
     pub(crate) fn admit_signup(&self) -> Result<()> {
-        Ok(self.app.service.limits.admit_signup(self.address)?)
+        Ok(self.app.limits.admit_signup(self.address)?)
     }
 }

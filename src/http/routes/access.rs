@@ -10,7 +10,7 @@ use crate::http::App;
 use crate::http::extract::Id;
 use crate::http::format::GameFormat;
 use crate::http::middleware::authentication::Caller;
-use crate::service::commands::{Command, Commands};
+use crate::service::commands::Command;
 use crate::service::games::LiveGame;
 use crate::service::{Error, Result};
 
@@ -26,13 +26,12 @@ impl FromRequestParts<App> for ViewedGame {
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
         let caller = Caller::from_request_parts(parts, app).await?;
         let Id(id) = Id::from_request_parts(parts, app).await?;
-        Ok(Self { live: app.service.games.get_for(id, caller.viewer()).await?, caller })
+        Ok(Self { live: app.games.get_for(id, caller.viewer()).await?, caller })
     }
 }
 
 /// A request by a player to a game in which they have a seat.
 pub(super) struct SeatedPlayer {
-    commands: Arc<Commands>,
     pub(super) caller: Caller,
     pub(super) live: Arc<LiveGame>,
     pub(super) format: GameFormat,
@@ -47,13 +46,13 @@ impl FromRequestParts<App> for SeatedPlayer {
         let ViewedGame { caller, live } = ViewedGame::from_request_parts(parts, app).await?;
         live.position().seat_of(caller.writer()?.id).ok_or(Error::NoSeat)?;
         let format = GameFormat::from_request_parts(parts, app).await?;
-        Ok(Self { commands: app.service.commands.clone(), caller, live, format })
+        Ok(Self { caller, live, format })
     }
 }
 
 impl SeatedPlayer {
     pub(super) async fn run(&self, command: Command, version: Option<u64>) -> Result<Response> {
-        let game = self.commands.run(&self.live, self.caller.player()?, command, version).await?;
+        let game = self.caller.app.commands.run(&self.live, self.caller.player()?, command, version).await?;
         Ok(self.format.show(&game).await)
     }
 }

@@ -1,19 +1,14 @@
 //! What the admin does to games and packs.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::StatusCode;
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::access::Admin;
 use crate::engine::GameId;
+use crate::http::App;
 use crate::http::extract::{Id, Segment};
-use crate::service::games::Games;
-use crate::service::levels::Levels;
-use crate::service::ranking::Rankings;
-use crate::service::{Deletions, Result, Viewer};
+use crate::service::{Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))
@@ -24,8 +19,8 @@ pub(crate) fn routes() -> Routes {
 /// With its leaderboard entries, even if it cannot be loaded. The ratings that it changed stay.
 #[utoipa::path(delete, path = "/v1/admin/games/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 204, description = "The game is gone")))]
-async fn delete_game(State(deletions): State<Arc<Deletions>>, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
-    deletions.delete_game(id).await?;
+async fn delete_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
+    app.deletions.delete_game(id).await?;
     admin.log("delete game", id);
     Ok(StatusCode::NO_CONTENT)
 }
@@ -35,13 +30,8 @@ async fn delete_game(State(deletions): State<Arc<Deletions>>, admin: Admin, Id(i
 /// The game itself stays. Each of its players is ranked by their other games. An unfinished game is refused.
 #[utoipa::path(delete, path = "/v1/admin/games/{id}/entries", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 204, description = "The game has no entries")))]
-async fn strike_game(
-    State(games): State<Arc<Games>>,
-    State(rankings): State<Arc<Rankings>>,
-    admin: Admin,
-    Id(id): Id<GameId>,
-) -> Result<StatusCode> {
-    rankings.strike(&games.get(id).await?.position()).await?;
+async fn strike_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
+    app.rankings.strike(&app.games.get(id).await?.position()).await?;
     admin.log("strike game", id);
     Ok(StatusCode::NO_CONTENT)
 }
@@ -51,8 +41,8 @@ async fn strike_game(
 /// Games of its levels go on, since their options hold the map.
 #[utoipa::path(delete, path = "/v1/admin/packs/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The pack is gone")))]
-async fn delete_pack(State(levels): State<Arc<Levels>>, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
-    levels.delete_pack(levels.pack_to_change(&id, Viewer::Admin).await?).await?;
+async fn delete_pack(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
+    app.levels.delete_pack(app.levels.pack_to_change(&id, Viewer::Admin).await?).await?;
     admin.log("delete pack", id.trim());
     Ok(StatusCode::NO_CONTENT)
 }

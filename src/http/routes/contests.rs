@@ -3,7 +3,6 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
@@ -16,16 +15,15 @@ use super::Routes;
 use super::access::Admin;
 use super::kinds::{PageParams, kind_named};
 use crate::engine::{PlayerId, Timestamp};
-use crate::http::Caller;
 use crate::http::body::read_json;
 use crate::http::extract::{Limit, Params, Segment, any_case_option};
 use crate::http::format::{FormatParams, GameFormat};
 use crate::http::response::{Json, created};
+use crate::http::{App, Caller};
 use crate::model::{Admission, ContestStatus, Repeat};
-use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Contests, Deals, OwnDeal};
-use crate::service::kinds::Kinds;
+use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Deals, OwnDeal};
 use crate::service::views::GameView;
-use crate::service::{Deletions, Page, Result, Viewer};
+use crate::service::{Page, Result, Viewer};
 
 pub(super) fn routes() -> Routes {
     Routes::new()
@@ -132,12 +130,9 @@ struct ContestEdit {
 /// Of a repeating contest: its current period, and the past ones that someone entered.
 #[utoipa::path(get, path = "/v1/contests", tag = "Contests", params(ListParams),
     responses((status = 200, description = "A page of contests", body = Page<ContestView>)))]
-async fn list_contests(
-    State(contests): State<Arc<Contests>>,
-    Params(params): Params<ListParams>,
-) -> Result<Json<Page<ContestView>>> {
+async fn list_contests(app: App, Params(params): Params<ListParams>) -> Result<Json<Page<ContestView>>> {
     let filter = ContestFilter { status: params.status, series: params.series.map(|id| id.trim().to_lowercase()) };
-    Ok(Json(contests.list_views(&filter, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(app.contests.list_views(&filter, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a contest
@@ -145,12 +140,8 @@ async fn list_contests(
 /// The id of a repeating contest stands for its current period.
 #[utoipa::path(get, path = "/v1/contests/{id}", tag = "Contests", params(("id" = String, Path, example = "daily-2048")),
     responses((status = 200, description = "The contest", body = ContestView)))]
-async fn get_contest(
-    State(contests): State<Arc<Contests>>,
-    caller: Caller,
-    Segment(id): Segment,
-) -> Result<Json<ContestView>> {
-    Ok(Json(contests.view(&*contests.find(&id).await?, caller.viewer()).await?))
+async fn get_contest(app: App, caller: Caller, Segment(id): Segment) -> Result<Json<ContestView>> {
+    Ok(Json(app.contests.view(&*app.contests.find(&id).await?, caller.viewer()).await?))
 }
 
 /// Get your game of a deal
@@ -160,18 +151,18 @@ async fn get_contest(
     request_body = Option<EnterBody>,
     responses((status = 201, description = "A new game", body = GameView), (status = 200, description = "The game that you have already", body = GameView)))]
 async fn enter_contest(
-    State(contests): State<Arc<Contests>>,
+    app: App,
 
     caller: Caller,
     Segment(id): Segment,
     format: GameFormat,
     body: Body,
 ) -> Result<Response> {
-    let contest = contests.find(&id).await?;
+    let contest = app.contests.find(&id).await?;
     caller.check_not_banned()?;
     let EnterBody { deal, name } = read_json(body).await?;
-    contests.check_may_enter(&contest, caller.player().ok().map(Arc::as_ref)).await?;
-    let (game, is_new) = contests.enter(&contest, &caller.identity(name.as_deref())?, deal).await?;
+    app.contests.check_may_enter(&contest, caller.player().ok().map(Arc::as_ref)).await?;
+    let (game, is_new) = app.contests.enter(&contest, &caller.identity(name.as_deref())?, deal).await?;
     let shown = format.show(&game).await;
     Ok(if is_new { created(format!("/v1/games/{}", game.id), shown) } else { shown })
 }
@@ -180,33 +171,29 @@ async fn enter_contest(
 #[utoipa::path(get, path = "/v1/contests/{id}/games", tag = "Contests", security(("token" = [])), params(("id" = String, Path, example = "daily-2048"), PageParams),
     responses((status = 200, description = "A page of them, by their deals", body = Page<OwnDeal>)))]
 async fn list_own_deals(
-    State(contests): State<Arc<Contests>>,
+    app: App,
     caller: Caller,
     Segment(id): Segment,
     Params(params): Params<PageParams>,
 ) -> Result<Json<Page<OwnDeal>>> {
     let player = caller.player()?.id;
-    let deals = contests.own_deals(&*contests.find(&id).await?, player).await?;
+    let deals = app.contests.own_deals(&*app.contests.find(&id).await?, player).await?;
     Ok(Json(Page::among(deals, "deals", params.cursor.as_deref(), params.limit.0)?))
 }
 
 /// Make a contest
 #[utoipa::path(post, path = "/v1/admin/contests", tag = "Admin", security(("admin" = [])), request_body = NewContest,
     responses((status = 201, description = "The contest, or the current period of one that repeats", body = ContestView)))]
-async fn create_contest(
-    State(kinds): State<Arc<Kinds>>,
-    State(contests): State<Arc<Contests>>,
-    admin: Admin,
-    body: Body,
-) -> Result<Response> {
+async fn create_contest(app: App, admin: Admin, body: Body) -> Result<Response> {
     let NewContest { id, name, kind, options, deals, opens_at, closes_at, repeat, entry, entrants, assists } =
         read_json(body).await?;
     let deals = match deals.unwrap_or(DealsField::Count(1)) {
         DealsField::Count(count) => Deals::Count(count),
         DealsField::Listed(additions) => Deals::Listed(additions),
     };
-    let (kind, options) = (kind_named(&kinds, kind.as_deref()).await?, options.unwrap_or_default());
-    let contest = contests
+    let (kind, options) = (kind_named(&app.kinds, kind.as_deref()).await?, options.unwrap_or_default());
+    let contest = app
+        .contests
         .create(ContestPlan {
             id,
             name,
@@ -222,24 +209,19 @@ async fn create_contest(
         })
         .await?;
     admin.log("create contest", &contest.series);
-    Ok(created(format!("/v1/contests/{}", contest.series), Json(contests.view(&contest, Viewer::Admin).await?)))
+    Ok(created(format!("/v1/contests/{}", contest.series), Json(app.contests.view(&contest, Viewer::Admin).await?)))
 }
 
 /// Change a contest that has not closed
 #[utoipa::path(patch, path = "/v1/admin/contests/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)), request_body = ContestEdit,
     responses((status = 200, description = "The contest", body = ContestView)))]
-async fn edit_contest(
-    State(contests): State<Arc<Contests>>,
-    admin: Admin,
-    Segment(id): Segment,
-    body: Body,
-) -> Result<Json<ContestView>> {
-    let contest = contests.find_for_admin(&id).await?;
+async fn edit_contest(app: App, admin: Admin, Segment(id): Segment, body: Body) -> Result<Json<ContestView>> {
+    let contest = app.contests.find_for_admin(&id).await?;
     let ContestEdit { name, assists, entry, entrants, closes_at } = read_json(body).await?;
     let closes_at = closes_at.map(|deadline| if let Deadline::At(time) = deadline { Some(time) } else { None });
-    let contest = contests.edit(&contest, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
+    let contest = app.contests.edit(&contest, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
     admin.log("change contest", &contest.series);
-    Ok(Json(contests.view(&contest, Viewer::Admin).await?))
+    Ok(Json(app.contests.view(&contest, Viewer::Admin).await?))
 }
 
 /// Delete a contest
@@ -247,14 +229,9 @@ async fn edit_contest(
 /// With its leaderboards and games, and for one that repeats, with all its periods.
 #[utoipa::path(delete, path = "/v1/admin/contests/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The contest is gone")))]
-async fn delete_contest(
-    State(contests): State<Arc<Contests>>,
-    State(deletions): State<Arc<Deletions>>,
-    admin: Admin,
-    Segment(id): Segment,
-) -> Result<StatusCode> {
-    let contest = contests.find_for_admin(&id).await?;
-    deletions.delete_contest(&contest.series).await?;
+async fn delete_contest(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
+    let contest = app.contests.find_for_admin(&id).await?;
+    app.deletions.delete_contest(&contest.series).await?;
     admin.log("delete contest", &contest.series);
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,15 +1,14 @@
 //! What leads a newcomer to the routes: a short text, and the answers to a wrong path or method.
 
-use std::sync::{Arc, LazyLock};
+use std::sync::LazyLock;
 
-use axum::extract::{MatchedPath, State};
+use axum::extract::MatchedPath;
 use axum::http::{HeaderMap, Method, Uri};
 use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::text::{quoted, shortened};
-use crate::http::Site;
-use crate::service::kinds::Kinds;
+use crate::http::App;
 use crate::service::{Code, Error, Result};
 
 /// How much of an unknown path is compared with every route, which bounds that work.
@@ -43,8 +42,8 @@ pub(super) fn routes() -> Routes {
 
 /// A first game and the routes, as text
 #[utoipa::path(get, path = "/v1", tag = "Operations", responses((status = 200, description = "The text", body = str)))]
-async fn guide(State(site): State<Arc<Site>>, State(kinds): State<Arc<Kinds>>, headers: HeaderMap) -> Result<String> {
-    let (url, kinds) = (site.url(&headers, "/")?, kinds.current().await?);
+async fn guide(app: App, headers: HeaderMap) -> Result<String> {
+    let (url, kinds) = (app.site.url(&headers, "/")?, app.kinds.current().await?);
     let kind = kinds.first().map_or("KIND", |kind| kind.about().id);
     let mut text =
         include_str!("guide.txt").replace("{kind}", kind).replace("{url}", url.as_str().trim_end_matches('/'));
@@ -56,8 +55,8 @@ async fn guide(State(site): State<Arc<Site>>, State(kinds): State<Arc<Kinds>>, h
 
 /// The same text, where models look for it
 #[utoipa::path(get, path = "/llms.txt", tag = "Operations", responses((status = 200, description = "The text", body = str)))]
-async fn llms_txt(site: State<Arc<Site>>, kinds: State<Arc<Kinds>>, headers: HeaderMap) -> Result<String> {
-    guide(site, kinds, headers).await
+async fn llms_txt(app: App, headers: HeaderMap) -> Result<String> {
+    guide(app, headers).await
 }
 
 pub(crate) fn no_route(uri: &Uri) -> Error {

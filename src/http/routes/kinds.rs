@@ -2,7 +2,6 @@
 
 use std::sync::Arc;
 
-use axum::extract::State;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 use serde_json::value::RawValue;
@@ -11,6 +10,7 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use crate::engine::{AnyKind, RulesHash};
+use crate::http::App;
 use crate::http::extract::{Limit, Params, Segment, text_of};
 use crate::http::response::Json;
 use crate::service::kinds::Kinds;
@@ -102,17 +102,14 @@ impl From<&Arc<dyn AnyKind>> for KindView {
 /// List the kinds of game
 #[utoipa::path(get, path = "/v1/kinds", tag = "Games", params(PageParams),
     responses((status = 200, description = "A page of kinds", body = Page<KindView>)))]
-async fn list_kinds(
-    State(kinds): State<Arc<Kinds>>,
-    Params(params): Params<PageParams>,
-) -> Result<Json<Page<KindView>>> {
-    let page = Page::among(kinds.current().await?, "kinds", params.cursor.as_deref(), params.limit.0)?;
+async fn list_kinds(app: App, Params(params): Params<PageParams>) -> Result<Json<Page<KindView>>> {
+    let page = Page::among(app.kinds.current().await?, "kinds", params.cursor.as_deref(), params.limit.0)?;
     Ok(Json(page.map(|kind| KindView::from(&kind))))
 }
 
 /// Fetch a kind of game
 #[utoipa::path(get, path = "/v1/kinds/{id}", tag = "Games", params(("id" = String, Path, example = "2048")),
     responses((status = 200, description = "The kind", body = KindView)))]
-async fn get_kind(State(kinds): State<Arc<Kinds>>, Segment(id): Segment) -> Result<Json<KindView>> {
-    Ok(Json((&kinds.get(&id).await?).into()))
+async fn get_kind(app: App, Segment(id): Segment) -> Result<Json<KindView>> {
+    Ok(Json((&app.kinds.get(&id).await?).into()))
 }

@@ -1,8 +1,5 @@
 //! Leaderboards, as JSON and as CSV.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -12,11 +9,10 @@ use utoipa_axum::routes;
 use super::Routes;
 use super::kinds::{OfKindParams, kind_filter};
 use crate::engine::{Per, PeriodLength, PlayerId, Who};
-use crate::http::csv;
 use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
 use crate::http::response::{Json, with_body};
-use crate::service::kinds::Kinds;
-use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Rankings, Start};
+use crate::http::{App, csv};
+use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Start};
 use crate::service::{Code, Page, Result};
 
 pub(crate) fn routes() -> Routes {
@@ -73,23 +69,15 @@ struct BoardParams {
 /// List the leaderboards that have entries
 #[utoipa::path(get, path = "/v1/leaderboards", tag = "Leaderboards", params(OfKindParams),
     responses((status = 200, description = "A page of leaderboards", body = Page<BoardInfo>)))]
-async fn list_leaderboards(
-    State(kinds): State<Arc<Kinds>>,
-    State(rankings): State<Arc<Rankings>>,
-    Params(params): Params<OfKindParams>,
-) -> Result<Json<Page<BoardInfo>>> {
-    let kind = kind_filter(&kinds, params.kind.as_deref()).await?;
-    Ok(Json(rankings.list(kind, true, params.cursor.as_deref(), params.limit.0).await?))
+async fn list_leaderboards(app: App, Params(params): Params<OfKindParams>) -> Result<Json<Page<BoardInfo>>> {
+    let kind = kind_filter(&app.kinds, params.kind.as_deref()).await?;
+    Ok(Json(app.rankings.list(kind, true, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a leaderboard
 #[utoipa::path(get, path = "/v1/leaderboards/{id}", tag = "Leaderboards", params(("id" = String, Path, example = "2048-4x4"), BoardParams),
     responses((status = 200, description = "A page of entries", body = BoardPage)))]
-async fn get_leaderboard(
-    State(rankings): State<Arc<Rankings>>,
-    Segment(id): Segment,
-    Params(params): Params<BoardParams>,
-) -> Result<Response> {
+async fn get_leaderboard(app: App, Segment(id): Segment, Params(params): Params<BoardParams>) -> Result<Response> {
     let is_whole = params.format == Some(Sheet::Csv)
         && params.limit.as_deref().is_some_and(|limit| limit.trim().eq_ignore_ascii_case("all"));
     let limit = || {
@@ -109,12 +97,13 @@ async fn get_leaderboard(
     if query.who != Who::All && query.per == Per::Game {
         return Err(Code::BadRequest.with("who ranks players, so it cannot go with per=game"));
     }
-    let page = rankings.page(&id, query).await?;
+    let page = app.rankings.page(&id, query).await?;
     if params.format != Some(Sheet::Csv) {
         return Ok(Json(page).into_response());
     }
     let download = [(header::CONTENT_DISPOSITION, format!("attachment; filename=\"{}.csv\"", page.info.id))];
     let next = page.next_cursor.clone().filter(|_| !is_whole).map(|cursor| [("x-next-cursor", cursor)]);
-    let body = if is_whole { csv::whole_board(rankings, query, page)? } else { csv::one_page(&page)?.into() };
+    let body =
+        if is_whole { csv::whole_board(app.rankings.clone(), query, page)? } else { csv::one_page(&page)?.into() };
     Ok((download, next, with_body("text/csv; charset=utf-8", body)).into_response())
 }

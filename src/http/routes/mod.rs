@@ -32,7 +32,7 @@ pub(super) struct Routers {
 
 pub(super) fn routers(app: &App) -> Routers {
     let (api, operations, document) = all();
-    Routers { api, operations, document: openapi::routes(&document, &app.site.root, &app.service.catalog).into() }
+    Routers { api, operations, document: openapi::routes(&document, &app.site.root, &app.catalog).into() }
 }
 
 /// The API's router, the operator's router, and the OpenAPI document of the two.

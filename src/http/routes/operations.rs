@@ -1,8 +1,5 @@
 //! What an operator's tools ask.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::http::header::CONTENT_SECURITY_POLICY;
 use axum::response::{Html, IntoResponse, Response};
@@ -11,8 +8,8 @@ use headers::{Authorization, HeaderMapExt};
 use utoipa_axum::routes;
 
 use super::Routes;
+use crate::http::App;
 use crate::http::response::with_body;
-use crate::http::{App, Site};
 use crate::service::{Code, Error, Result};
 
 pub(crate) fn routes() -> Routes {
@@ -27,8 +24,8 @@ async fn healthz() -> &'static str {
 
 /// Whether the database answers
 #[utoipa::path(get, path = "/readyz", tag = "Operations", responses((status = 200, description = "It does", body = str)))]
-async fn readyz(State(app): State<App>) -> Result<&'static str> {
-    app.service.store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
+async fn readyz(app: App) -> Result<&'static str> {
+    app.store.ping().await.map_err(|error| Error::Unavailable(error.to_string()))?;
     Ok("ready\n")
 }
 
@@ -37,7 +34,7 @@ async fn readyz(State(app): State<App>) -> Result<&'static str> {
 /// It takes the admin token or the server's `--metrics-token`, unless the server has `--public-metrics`.
 #[utoipa::path(get, path = "/metrics", tag = "Operations", security(("admin" = [])),
     responses((status = 200, description = "Every metric", content_type = "application/openmetrics-text", body = str)))]
-async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response> {
+async fn metrics(app: App, headers: HeaderMap) -> Result<Response> {
     let bearer = headers.typed_get::<Authorization<Bearer>>();
     let token = bearer.as_ref().map_or("", Authorization::token);
     if !(app.policy.public_metrics || app.policy.metrics_token.is(token) || app.is_admin(token).await?) {
@@ -48,9 +45,9 @@ async fn metrics(State(app): State<App>, headers: HeaderMap) -> Result<Response>
 
 /// This document as a page
 #[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
-async fn docs(State(site): State<Arc<Site>>) -> impl IntoResponse {
+async fn docs(app: App) -> impl IntoResponse {
     let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";
-    let file = |name| format!("{}/docs/ui/{name}", site.root);
+    let file = |name| format!("{}/docs/ui/{name}", app.site.root);
     let page = maud::html! {
         (maud::DOCTYPE)
         html lang="en" {

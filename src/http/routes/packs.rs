@@ -1,9 +1,6 @@
 //! Packs: uploading, finding, changing and deleting them.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use encoding_rs::Encoding;
@@ -17,13 +14,12 @@ use super::kinds::kind_filter;
 use crate::engine::PlayerId;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
 use crate::engine::text::{folded, quoted};
-use crate::http::Caller;
 use crate::http::body::{BodyLimit, read_bytes, read_json};
 use crate::http::extract::{Limit, Params, Segment, any_case_option, nullable};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
+use crate::http::{App, Caller};
 use crate::model::PackFilter;
-use crate::service::kinds::Kinds;
 use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
 use crate::service::{Code, Page, Result, Viewer};
 
@@ -125,19 +121,13 @@ fn encoding_named(label: &str) -> Result<&'static Encoding> {
 #[utoipa::path(post, path = "/v1/packs", tag = "Levels", security(("token" = [])), params(UploadParams),
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 201, description = "The pack, and the levels that were skipped", body = Imported)))]
-async fn upload_pack(
-    State(kinds): State<Arc<Kinds>>,
-    State(levels): State<Arc<Levels>>,
-    caller: Caller,
-    params: Result<Params<UploadParams>>,
-    body: Body,
-) -> Result<Response> {
+async fn upload_pack(app: App, caller: Caller, params: Result<Params<UploadParams>>, body: Body) -> Result<Response> {
     let (uploader, Params(params)) = (caller.writer()?.id, params?);
-    let kind = kinds.find(&params.kind.unwrap_or_default()).await?;
+    let kind = app.kinds.find(&params.kind.unwrap_or_default()).await?;
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
     let naming = Naming { name: params.name, fallback_name: params.fallback_name, fallback_author: None };
     let file = PackFile { bytes: &read_bytes(body, LEVEL_FILE).await?, encoding, naming };
-    let imported = levels.import_pack(&*kind, file, uploader).await?;
+    let imported = app.levels.import_pack(&*kind, file, uploader).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
 }
 
@@ -147,48 +137,33 @@ async fn upload_pack(
 #[utoipa::path(post, path = "/v1/admin/maps", tag = "Admin", security(("admin" = [])), params(ReadParams),
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 200, description = "The maps, and the levels that were skipped", body = FileMaps)))]
-async fn read_level_file(
-    State(kinds): State<Arc<Kinds>>,
-    _: Admin,
-    Params(params): Params<ReadParams>,
-    body: Body,
-) -> Result<Json<FileMaps>> {
-    let (kind, bytes) = (kinds.find(&params.kind.unwrap_or_default()).await?, read_bytes(body, LEVEL_FILE).await?);
+async fn read_level_file(app: App, _: Admin, Params(params): Params<ReadParams>, body: Body) -> Result<Json<FileMaps>> {
+    let (kind, bytes) = (app.kinds.find(&params.kind.unwrap_or_default()).await?, read_bytes(body, LEVEL_FILE).await?);
     let read = move || read_maps(&*kind, PackFile { bytes: &bytes, encoding: None, naming: Naming::default() });
     Ok(Json(tokio::task::spawn_blocking(read).await??))
 }
 
 /// List packs
 #[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(ListParams), responses((status = 200, description = "A page of packs", body = Page<PackView>)))]
-async fn list_packs(
-    State(kinds): State<Arc<Kinds>>,
-    State(levels): State<Arc<Levels>>,
-    caller: Caller,
-    Params(params): Params<ListParams>,
-) -> Result<Json<Page<PackView>>> {
+async fn list_packs(app: App, caller: Caller, Params(params): Params<ListParams>) -> Result<Json<Page<PackView>>> {
     let filter = PackFilter {
-        kind: kind_filter(&kinds, params.kind.as_deref()).await?,
+        kind: kind_filter(&app.kinds, params.kind.as_deref()).await?,
         uploader: params.uploader,
         name: params.name.as_deref().map(folded),
         with_hidden: caller.viewer().is_admin(),
         newest_first: params.sort == Some(PackOrder::Newest),
     };
-    Ok(Json(levels.list_packs(&filter, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(app.levels.list_packs(&filter, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read or export a pack
 #[utoipa::path(get, path = "/v1/packs/{id}", tag = "Levels", params(("id" = String, Path, example = "sokoban-starter"), FormatParams),
     responses((status = 200, description = "The pack, or as text a file that imports again", body = PackView)))]
-async fn get_pack(
-    State(levels): State<Arc<Levels>>,
-    caller: Caller,
-    Segment(id): Segment,
-    format: Format,
-) -> Result<Response> {
-    let pack = levels.pack(&id, caller.viewer()).await?;
+async fn get_pack(app: App, caller: Caller, Segment(id): Segment, format: Format) -> Result<Response> {
+    let pack = app.levels.pack(&id, caller.viewer()).await?;
     Ok(match format {
         Format::Json => Json(pack).into_response(),
-        Format::Text => with_body(TEXT, levels.export_pack(pack).await?),
+        Format::Text => with_body(TEXT, app.levels.export_pack(pack).await?),
     })
 }
 
@@ -199,34 +174,29 @@ async fn get_pack(
     request_body(content = String, content_type = "text/plain", example = "#####\n#@$.#\n#####\n"),
     responses((status = 200, description = "The pack, and the levels that were skipped", body = Imported)))]
 async fn replace_pack(
-    State(levels): State<Arc<Levels>>,
+    app: App,
     caller: Caller,
     Segment(id): Segment,
     params: Result<Params<ReplaceParams>>,
     body: Body,
 ) -> Result<Json<Imported>> {
-    let (pack, Params(params)) = (own_pack(&levels, &caller, &id).await?, params?);
+    let (pack, Params(params)) = (own_pack(&app.levels, &caller, &id).await?, params?);
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
     let file = PackFile {
         bytes: &read_bytes(body, LEVEL_FILE).await?,
         encoding,
         naming: Naming { name: params.name, ..Naming::default() },
     };
-    Ok(Json(levels.replace_pack(pack, file, caller.player()?.id).await?))
+    Ok(Json(app.levels.replace_pack(pack, file, caller.player()?.id).await?))
 }
 
 /// Change the name or author of your pack
 #[utoipa::path(patch, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path)), request_body = PackEdit,
     responses((status = 200, description = "The pack", body = PackView)))]
-async fn edit_pack(
-    State(levels): State<Arc<Levels>>,
-    caller: Caller,
-    Segment(id): Segment,
-    body: Body,
-) -> Result<Json<PackView>> {
-    let pack = own_pack(&levels, &caller, &id).await?;
+async fn edit_pack(app: App, caller: Caller, Segment(id): Segment, body: Body) -> Result<Json<PackView>> {
+    let pack = own_pack(&app.levels, &caller, &id).await?;
     let PackEdit { name, author } = read_json(body).await?;
-    Ok(Json(levels.edit_pack(pack, name, author).await?))
+    Ok(Json(app.levels.edit_pack(pack, name, author).await?))
 }
 
 /// Delete your pack
@@ -234,8 +204,8 @@ async fn edit_pack(
 /// Games of its levels go on, without its name and titles.
 #[utoipa::path(delete, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The pack is gone")))]
-async fn withdraw_pack(State(levels): State<Arc<Levels>>, caller: Caller, Segment(id): Segment) -> Result<StatusCode> {
-    levels.delete_pack(own_pack(&levels, &caller, &id).await?).await?;
+async fn withdraw_pack(app: App, caller: Caller, Segment(id): Segment) -> Result<StatusCode> {
+    app.levels.delete_pack(own_pack(&app.levels, &caller, &id).await?).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 

@@ -1,8 +1,5 @@
 //! Ratings, by player and by game. Their boards are leaderboards like any other.
 
-use std::sync::Arc;
-
-use axum::extract::State;
 use serde::Serialize;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -12,11 +9,9 @@ use super::access::ViewedGame;
 use super::kinds::PageParams;
 use crate::engine::PlayerId;
 use crate::engine::ratings::Unrated;
+use crate::http::App;
 use crate::http::extract::{Id, Params};
 use crate::http::response::Json;
-use crate::service::commands::Commands;
-use crate::service::players::Players;
-use crate::service::ranking::Rankings;
 use crate::service::ranking::ratings::{ChangeView, RatingView};
 use crate::service::{Page, Result};
 
@@ -36,24 +31,19 @@ struct GameRatings {
 #[utoipa::path(get, path = "/v1/players/{id}/ratings", tag = "Players", params(("id" = uuid::Uuid, Path), PageParams),
     responses((status = 200, description = "One for each kind in which they have a rated game", body = Page<RatingView>)))]
 async fn list_ratings(
-    State(players): State<Arc<Players>>,
-    State(rankings): State<Arc<Rankings>>,
+    app: App,
     Id(id): Id<PlayerId>,
     Params(params): Params<PageParams>,
 ) -> Result<Json<Page<RatingView>>> {
-    players.get(id).await?;
-    Ok(Json(rankings.ratings(id, params.cursor.as_deref(), params.limit.0).await?))
+    app.players.get(id).await?;
+    Ok(Json(app.rankings.ratings(id, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// List what a game did to its players' ratings
 #[utoipa::path(get, path = "/v1/games/{id}/ratings", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "Best place first; none if the game is not rated", body = GameRatings)))]
-async fn list_rating_changes(
-    State(commands): State<Arc<Commands>>,
-    State(rankings): State<Arc<Rankings>>,
-    ViewedGame { caller, live }: ViewedGame,
-) -> Result<Json<GameRatings>> {
+async fn list_rating_changes(app: App, ViewedGame { caller, live }: ViewedGame) -> Result<Json<GameRatings>> {
     let position = live.position();
-    let unrated = commands.rater.unrated(&position, caller.viewer()).await?;
-    Ok(Json(GameRatings { changes: rankings.rating_changes(position.game().origin.id).await?, unrated }))
+    let unrated = app.commands.rater.unrated(&position, caller.viewer()).await?;
+    Ok(Json(GameRatings { changes: app.rankings.rating_changes(position.game().origin.id).await?, unrated }))
 }

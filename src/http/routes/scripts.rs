@@ -1,9 +1,6 @@
 //! Games in JavaScript: uploading them, and fetching their files.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
 use serde::Serialize;
@@ -15,10 +12,11 @@ use super::Routes;
 use super::access::Admin;
 use super::kinds::{KindView, PageParams};
 use crate::engine::text::quoted;
+use crate::http::App;
 use crate::http::body::{BodyLimit, read_bytes};
 use crate::http::extract::{Params, Segment};
 use crate::http::response::{Json, created, revalidated};
-use crate::service::kinds::{Kinds, PageFile};
+use crate::service::kinds::PageFile;
 use crate::service::{Code, Page, Result};
 
 const FILE: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
@@ -48,30 +46,26 @@ fn file_response(request: &HeaderMap, content_type: &str, content: Vec<u8>) -> R
 #[utoipa::path(get, path = "/v1/kinds/{id}/rules/{version}", tag = "Scripts", params(("id" = String, Path), ("version" = u32, Path)),
     responses((status = 200, description = "The file", content_type = "text/javascript", body = String)))]
 async fn get_rules(
-    State(kinds): State<Arc<Kinds>>,
+    app: App,
     Segment((id, version)): Segment<(String, String)>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let no_number =
         |_| Code::BadRequest.with(format!("the version {} in the path is no whole number", quoted(&version)));
-    Ok(file_response(&headers, JAVASCRIPT, kinds.rules_file(&id, version.parse().map_err(no_number)?).await?))
+    Ok(file_response(&headers, JAVASCRIPT, app.kinds.rules_file(&id, version.parse().map_err(no_number)?).await?))
 }
 
 /// Fetch a game's board.js, board.css or art.svg
 #[utoipa::path(get, path = "/v1/kinds/{id}/files/{name}", tag = "Scripts", params(("id" = String, Path), ("name" = String, Path, example = "board.js")),
     responses((status = 200, description = "The file", content((String = "text/javascript"), (String = "text/css"), (String = "image/svg+xml")))))]
-async fn get_file(
-    State(kinds): State<Arc<Kinds>>,
-    Segment((id, name)): Segment<(String, String)>,
-    headers: HeaderMap,
-) -> Result<Response> {
+async fn get_file(app: App, Segment((id, name)): Segment<(String, String)>, headers: HeaderMap) -> Result<Response> {
     let file = name.parse()?;
     let content_type = match file {
         PageFile::Script => JAVASCRIPT,
         PageFile::Style => "text/css; charset=utf-8",
         PageFile::Art => "image/svg+xml",
     };
-    Ok(file_response(&headers, content_type, kinds.file(&id, file).await?))
+    Ok(file_response(&headers, content_type, app.kinds.file(&id, file).await?))
 }
 
 #[derive(Serialize, ToSchema)]
@@ -87,12 +81,8 @@ struct ScriptView {
 /// List the games in JavaScript, retired ones too
 #[utoipa::path(get, path = "/v1/admin/kinds", tag = "Scripts", security(("admin" = [])), params(PageParams),
     responses((status = 200, description = "A page of them", body = Page<ScriptView>)))]
-async fn list_scripts(
-    State(kinds): State<Arc<Kinds>>,
-    _: Admin,
-    Params(params): Params<PageParams>,
-) -> Result<Json<Page<ScriptView>>> {
-    let page = Page::among(kinds.scripts().await?, "scripts", params.cursor.as_deref(), params.limit.0)?;
+async fn list_scripts(app: App, _: Admin, Params(params): Params<PageParams>) -> Result<Json<Page<ScriptView>>> {
+    let page = Page::among(app.kinds.scripts().await?, "scripts", params.cursor.as_deref(), params.limit.0)?;
     Ok(Json(page.map(|(kind, retired)| ScriptView {
         id: kind.about().id,
         name: kind.about().name,
@@ -108,8 +98,8 @@ async fn list_scripts(
     request_body(content = String, content_type = "text/javascript", description = "An ES module of up to 1 MiB, with no imports"),
     responses((status = 201, description = "The kind, at its next rules version", body = KindView),
         (status = 200, description = "The kind, whose newest version has these bytes already", body = KindView)))]
-async fn put_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
-    let upload = kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
+async fn put_kind(app: App, admin: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
+    let upload = app.kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
     admin.log("upload rules", upload.kind.about().id);
     let kind = Json(KindView::from(&upload.kind));
     Ok(if upload.is_new {
@@ -124,8 +114,8 @@ async fn put_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id): Se
 /// It takes no new games until its next upload. Its games go on, and they and its leaderboards stay readable.
 #[utoipa::path(delete, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path)),
     responses((status = 204, description = "The kind is retired")))]
-async fn delete_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
-    kinds.retire(&id).await?;
+async fn delete_kind(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
+    app.kinds.retire(&id).await?;
     admin.log("retire kind", id.trim());
     Ok(StatusCode::NO_CONTENT)
 }
@@ -136,12 +126,12 @@ async fn delete_kind(State(kinds): State<Arc<Kinds>>, admin: Admin, Segment(id):
     request_body(content = String, content_type = "text/plain", description = "The file, of up to 1 MiB"),
     responses((status = 204, description = "The file is stored")))]
 async fn put_file(
-    State(kinds): State<Arc<Kinds>>,
+    app: App,
     admin: Admin,
     Segment((id, name)): Segment<(String, String)>,
     body: Body,
 ) -> Result<StatusCode> {
-    kinds.set_file(&id, name.parse()?, Some(&read_bytes(body, FILE).await?)).await?;
+    app.kinds.set_file(&id, name.parse()?, Some(&read_bytes(body, FILE).await?)).await?;
     admin.log("upload file", format!("{}/{name}", id.trim()));
     Ok(StatusCode::NO_CONTENT)
 }
@@ -150,12 +140,8 @@ async fn put_file(
 #[utoipa::path(delete, path = "/v1/admin/kinds/{id}/files/{name}", tag = "Scripts", security(("admin" = [])),
     params(("id" = String, Path), ("name" = String, Path, example = "board.js")),
     responses((status = 204, description = "The game has no such file")))]
-async fn delete_file(
-    State(kinds): State<Arc<Kinds>>,
-    admin: Admin,
-    Segment((id, name)): Segment<(String, String)>,
-) -> Result<StatusCode> {
-    kinds.set_file(&id, name.parse()?, None).await?;
+async fn delete_file(app: App, admin: Admin, Segment((id, name)): Segment<(String, String)>) -> Result<StatusCode> {
+    app.kinds.set_file(&id, name.parse()?, None).await?;
     admin.log("delete file", format!("{}/{name}", id.trim()));
     Ok(StatusCode::NO_CONTENT)
 }

@@ -1,14 +1,11 @@
 //! Many games in one request: a move in each, or all their exports.
 
 use std::collections::HashSet;
-use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
-use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
@@ -21,12 +18,10 @@ use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
 use crate::http::response::Json;
 use crate::http::routes::Routes;
 use crate::http::routes::kinds::kind_filter;
-use crate::http::{Caller, ndjson};
+use crate::http::{App, Caller, ndjson};
 use crate::model::GameFilter;
-use crate::service::commands::{Commands, GameMove, MoveResult};
-use crate::service::contests::Contests;
-use crate::service::history::{ExportFilter, Histories};
-use crate::service::kinds::Kinds;
+use crate::service::commands::{GameMove, MoveResult};
+use crate::service::history::ExportFilter;
 use crate::service::{Code, Error, Result};
 
 const MAX_MOVES: usize = 1000;
@@ -125,11 +120,7 @@ impl BulkMove {
 /// It answers once all are on disk. One game's refusal leaves the others played.
 #[utoipa::path(post, path = "/v1/moves", tag = "Play", security(("token" = [])), request_body = BulkMovesBody,
     responses((status = 200, description = "One item for each move", body = BulkMovesAnswer)))]
-async fn play_in_many_games(
-    State(commands): State<Arc<Commands>>,
-    caller: Caller,
-    body: Body,
-) -> Result<Json<BulkMovesAnswer>> {
+async fn play_in_many_games(app: App, caller: Caller, body: Body) -> Result<Json<BulkMovesAnswer>> {
     let player = caller.writer()?;
     let BulkMovesBody { moves } = read_json(body).await?;
     if !(1..=MAX_MOVES).contains(&moves.len()) {
@@ -140,7 +131,7 @@ async fn play_in_many_games(
     if let Some(twice) = readable.iter().find(|step| !named.insert(step.game)) {
         return Err(Error::invalid(format!("moves names the game {} twice", twice.game)));
     }
-    let mut played = commands.play_in_many(player, readable).await?.into_iter();
+    let mut played = app.commands.play_in_many(player, readable).await?.into_iter();
     let item = |(given, unreadable): (BulkMove, Option<Error>)| {
         let result = unreadable.map_or_else(|| played.next(), |error| Some(Err(error)))?;
         let refused = |error: Error| {
@@ -157,21 +148,14 @@ async fn play_in_many_games(
 /// last line is `{"error", "game"}` and the connection is cut.
 #[utoipa::path(get, path = "/v1/exports", tag = "Games", params(ExportParams),
     responses((status = 200, description = "The exports", content_type = "application/x-ndjson", body = String)))]
-async fn export_games(
-    State(kinds): State<Arc<Kinds>>,
-    State(contests): State<Arc<Contests>>,
-    State(histories): State<Arc<Histories>>,
-    State(stopping): State<CancellationToken>,
-    caller: Caller,
-    Params(params): Params<ExportParams>,
-) -> Result<Response> {
+async fn export_games(app: App, caller: Caller, Params(params): Params<ExportParams>) -> Result<Response> {
     let ExportParams { kind, player, contest, status, min_moves, since, until, after, states } = params;
     let contest = match contest {
-        Some(id) => Some(contests.find(&id).await?.id.clone()),
+        Some(id) => Some(app.contests.find(&id).await?.id.clone()),
         None => None,
     };
     let games = GameFilter {
-        kind: kind_filter(&kinds, kind.as_deref()).await?,
+        kind: kind_filter(&app.kinds, kind.as_deref()).await?,
         status: match status {
             None | Some(ExportStatus::Finished) => Some(Status::Finished),
             Some(ExportStatus::Active) => Some(Status::Active),
@@ -189,5 +173,5 @@ async fn export_games(
         until,
         with_states: states,
     };
-    ndjson::stream(stopping, histories.export_all(filter, caller.viewer()))
+    ndjson::stream(app.stopping.clone(), app.histories.export_all(filter, caller.viewer()))
 }

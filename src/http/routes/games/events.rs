@@ -5,7 +5,6 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use futures_util::stream;
@@ -14,14 +13,14 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use crate::engine::Position;
+use crate::http::App;
 use crate::http::extract::Params;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{json_line, with_body};
 use crate::http::routes::Routes;
 use crate::http::routes::access::ViewedGame;
 use crate::limits::{Permit, Resource, permit};
-use crate::service::history::{Follower, Histories};
-use crate::service::views::GameViews;
+use crate::service::history::Follower;
 use crate::service::{Code, Error, RETRY_PAUSE, Result};
 
 const HEARTBEAT: Duration = Duration::from_secs(15);
@@ -46,18 +45,17 @@ struct StreamParams {
     responses((status = 200, description = "Server-sent events", content_type = "text/event-stream", body = String),
         (status = 204, description = "You have seen the finish")))]
 async fn stream_events(
-    State(views): State<Arc<GameViews>>,
-    State(histories): State<Arc<Histories>>,
+    app: App,
     ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<StreamParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
     let permit = permit(Resource::Streams)?;
-    let follower = histories.follow(live, last_event_id(&headers)?.or(params.after)).await?;
+    let follower = app.histories.follow(live, last_event_id(&headers)?.or(params.after)).await?;
     if follower.has_seen_the_end() {
         return Ok(StatusCode::NO_CONTENT.into_response());
     }
-    let reader = Reader { _permit: permit, views, caller, follower, unsent: None };
+    let reader = Reader { _permit: permit, caller, follower, unsent: None };
     let events = stream::unfold(reader, async |mut reader| Some((Ok::<_, Infallible>(reader.next().await?), reader)));
     let unbuffered = [("cache-control", "no-store, no-transform"), ("x-accel-buffering", "no")];
     Ok((unbuffered, with_body("text/event-stream", Body::from_stream(events))).into_response())
@@ -70,7 +68,6 @@ fn last_event_id(headers: &HeaderMap) -> Result<Option<u64>> {
 }
 
 struct Reader {
-    views: Arc<GameViews>,
     caller: Caller,
     follower: Follower,
     /// The position that is being sent, kept so that a cancelled or failed attempt loses nothing.
@@ -106,7 +103,8 @@ impl Reader {
         };
         // A token that has been replaced must not go on showing a hand.
         self.caller.identify().await?;
-        let game = self.views.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
+        let game =
+            self.caller.app.views.view(self.follower.live(), position, self.caller.viewer()).await?.with_events();
         self.unsent = None;
         Ok([format!("event: game\nid: {}\ndata: ", game.version).as_bytes(), &json_line(&game), b"\n"].concat())
     }

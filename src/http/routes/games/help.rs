@@ -1,11 +1,9 @@
 //! Hints, autoplay and the solver.
 
 use std::ops::RangeInclusive;
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
@@ -16,6 +14,7 @@ use super::moves::VersionBody;
 use crate::engine::GameId;
 use crate::engine::json::any_case;
 use crate::engine::search::Optimize;
+use crate::http::App;
 use crate::http::body::read_json;
 use crate::http::extract::{Params, any_case_option};
 use crate::http::format::FormatParams;
@@ -24,10 +23,8 @@ use crate::http::response::Json;
 use crate::http::routes::Routes;
 use crate::http::routes::access::SeatedPlayer;
 use crate::http::routes::kinds::kind_named;
-use crate::service::bots::{Bots, HelpRequest, Solved, Strategy};
-use crate::service::commands::Commands;
-use crate::service::games::{Games, LevelChoice};
-use crate::service::kinds::Kinds;
+use crate::service::bots::{HelpRequest, Solved, Strategy};
+use crate::service::games::LevelChoice;
 use crate::service::views::GameView;
 use crate::service::{Code, Error, HelpRefusal, Result};
 
@@ -73,8 +70,9 @@ fn within(field: &str, value: u64, range: RangeInclusive<u64>) -> Result<u64> {
 }
 
 impl SeatedPlayer {
-    async fn help(&self, bots: &Bots, request: HelpRequest, version: Option<u64>) -> Result<Response> {
-        let game = self.caller.until_gone(bots.help(&self.live, self.caller.player()?, request, version)).await?;
+    async fn help(&self, request: HelpRequest, version: Option<u64>) -> Result<Response> {
+        let help = self.caller.app.bots.help(&self.live, self.caller.player()?, request, version);
+        let game = self.caller.until_gone(help).await?;
         Ok(self.format.show(&game).await)
     }
 }
@@ -85,9 +83,9 @@ impl SeatedPlayer {
 #[utoipa::path(post, path = "/v1/games/{id}/hint", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<VersionBody>,
     responses((status = 200, description = "The game, with `hint`", body = GameView)))]
-async fn hint(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn hint(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let VersionBody { version } = read_json(body).await?;
-    seated.help(&bots, HelpRequest::Hint, version).await
+    seated.help(HelpRequest::Hint, version).await
 }
 
 /// Let the server play
@@ -96,28 +94,23 @@ async fn hint(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Body) -
 #[utoipa::path(post, path = "/v1/games/{id}/autoplay", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), request_body = AutoplayBody,
     responses((status = 200, description = "The game, with `applied`", body = GameView)))]
-async fn autoplay(State(bots): State<Arc<Bots>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn autoplay(seated: SeatedPlayer, body: Body) -> Result<Response> {
     let AutoplayBody { strategy, max_moves, version } = read_json(body).await?;
     let max_moves = within("max_moves", max_moves.unwrap_or(100), 1..=10_000)? as usize;
-    seated.help(&bots, HelpRequest::Autoplay { strategy, max_moves }, version).await
+    seated.help(HelpRequest::Autoplay { strategy, max_moves }, version).await
 }
 
 /// Solve a level or a map
 #[utoipa::path(post, path = "/v1/solve", tag = "Levels", security(("token" = [])), request_body = SolveBody,
     responses((status = 200, description = "What the search found", body = Solved)))]
-async fn solve(
-    State(kinds): State<Arc<Kinds>>,
-    State(bots): State<Arc<Bots>>,
-    caller: Caller,
-    body: Body,
-) -> Result<Json<Solved>> {
+async fn solve(app: App, caller: Caller, body: Body) -> Result<Json<Solved>> {
     let player = caller.writer()?;
     let SolveBody { kind, level, map, optimize, time_ms } = read_json(body).await?;
-    let kind = kind_named(&kinds, kind.as_deref()).await?;
+    let kind = kind_named(&app.kinds, kind.as_deref()).await?;
     let time = Duration::from_millis(within("time_ms", time_ms.unwrap_or(2000), 1..=30_000)?);
     Ok(Json(
         caller
-            .until_gone(bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time))
+            .until_gone(app.bots.solve(player, kind, LevelChoice { level, map }, optimize.unwrap_or_default(), time))
             .await?,
     ))
 }
@@ -143,18 +136,12 @@ struct HelpStatus {
 /// Help is a hint, `best` autoplay, the solver, and a bot at a script's table.
 #[utoipa::path(get, path = "/v1/help", tag = "Play", params(HelpParams),
     responses((status = 200, description = "The rule that applies now", body = HelpStatus)))]
-async fn get_help_refusal(
-    State(kinds): State<Arc<Kinds>>,
-    State(games): State<Arc<Games>>,
-    State(commands): State<Arc<Commands>>,
-    caller: Caller,
-    Params(params): Params<HelpParams>,
-) -> Result<Json<HelpStatus>> {
+async fn get_help_refusal(app: App, caller: Caller, Params(params): Params<HelpParams>) -> Result<Json<HelpStatus>> {
     let refusal = match (params.kind, params.game) {
-        (Some(kind), None) => commands.help.refusal(&*kinds.get(&kind).await?, None).await?,
+        (Some(kind), None) => app.commands.help.refusal(&*app.kinds.get(&kind).await?, None).await?,
         (None, Some(id)) => {
-            let game = games.get_for(id, caller.viewer()).await?.position().game().clone();
-            commands.help.refusal(&*game.kind, Some(&game)).await?
+            let game = app.games.get_for(id, caller.viewer()).await?.position().game().clone();
+            app.commands.help.refusal(&*game.kind, Some(&game)).await?
         }
         _ => return Err(Code::BadRequest.with("send either `kind` or `game`")),
     };

@@ -1,9 +1,6 @@
 //! A game's history, and its export.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::response::Response;
 use futures_util::{StreamExt, TryStreamExt, stream};
 use serde::Deserialize;
@@ -11,12 +8,13 @@ use utoipa::IntoParams;
 use utoipa_axum::routes;
 
 use crate::engine::export::Export;
+use crate::http::App;
 use crate::http::extract::{Limit, Params, flag};
 use crate::http::response::{JSON, Json, with_body};
 use crate::http::routes::Routes;
 use crate::http::routes::access::ViewedGame;
 use crate::limits;
-use crate::service::history::{Histories, HistoryItem};
+use crate::service::history::HistoryItem;
 use crate::service::{Error, Page, Result, cursor};
 
 pub(crate) fn routes() -> Routes {
@@ -41,12 +39,12 @@ struct HistoryParams {
 #[utoipa::path(get, path = "/v1/games/{id}/history", tag = "Games", params(("id" = uuid::Uuid, Path), HistoryParams),
     responses((status = 200, description = "A page of entries, which ends early at 4 MiB", body = Page<HistoryItem>)))]
 async fn get_history(
-    State(histories): State<Arc<Histories>>,
+    app: App,
     ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<HistoryParams>,
 ) -> Result<Json<Page<HistoryItem>>> {
     let after = cursor::read("history", params.cursor.as_deref())?.max(params.after).unwrap_or(0);
-    Ok(Json(histories.page(&live, caller.viewer(), after, params.limit.0, params.states).await?))
+    Ok(Json(app.histories.page(&live, caller.viewer(), after, params.limit.0, params.states).await?))
 }
 
 /// Export a game
@@ -54,13 +52,10 @@ async fn get_history(
 /// `turnkeep verify` checks the file offline.
 #[utoipa::path(get, path = "/v1/games/{id}/replay", tag = "Games", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The export", body = Export)))]
-async fn export_game(
-    State(histories): State<Arc<Histories>>,
-    ViewedGame { caller, live }: ViewedGame,
-) -> Result<Response> {
+async fn export_game(app: App, ViewedGame { caller, live }: ViewedGame) -> Result<Response> {
     let id = live.position().game().origin.id;
     limits::wait_for_memory();
-    let mut export = histories.export(&live, caller.viewer()).await?;
+    let mut export = app.histories.export(&live, caller.viewer()).await?;
     // A fault in the first page is an error before any byte is sent.
     let first = stream::iter(export.next_piece().await?.map(Ok));
     let rest = stream::try_unfold(export, async |mut export| {

@@ -8,11 +8,9 @@ pub(super) mod moves;
 pub(super) mod rooms;
 pub(super) mod tables;
 
-use std::sync::Arc;
 use std::time::Duration;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
@@ -21,6 +19,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use crate::engine::{Drawing, PlayerId, Seed, Status};
+use crate::http::App;
 use crate::http::body::read_json;
 use crate::http::extract::{Limit, Params, any_case_option, text_of};
 use crate::http::format::{Format, FormatParams, GameFormat, with_facts};
@@ -31,11 +30,9 @@ use crate::http::routes::access::ViewedGame;
 use crate::http::routes::kinds::{kind_filter, kind_named};
 use crate::limits::{self, Resource};
 use crate::model::GameFilter;
-use crate::service::commands::{Commands, GameRequest};
-use crate::service::games::{Detail, Games};
-use crate::service::kinds::Kinds;
-use crate::service::tables::Tables;
-use crate::service::views::{GameView, GameViews};
+use crate::service::commands::GameRequest;
+use crate::service::games::Detail;
+use crate::service::views::GameView;
 use crate::service::{Code, Page, Result};
 use moves::Moves;
 
@@ -104,23 +101,17 @@ struct GameParams {
 /// Without a token this also makes a player, and the answer carries their `token`.
 #[utoipa::path(post, path = "/v1/games", tag = "Games", params(FormatParams), request_body = NewGame,
     responses((status = 201, description = "The new game", body = GameView)))]
-async fn create_game(
-    State(kinds): State<Arc<Kinds>>,
-    State(commands): State<Arc<Commands>>,
-    caller: Caller,
-    format: GameFormat,
-    body: Body,
-) -> Result<Response> {
+async fn create_game(app: App, caller: Caller, format: GameFormat, body: Body) -> Result<Response> {
     caller.check_not_banned()?;
     let new: NewGame = read_json(body).await?;
-    let kind = kind_named(&kinds, new.kind.as_deref()).await?;
+    let kind = kind_named(&app.kinds, new.kind.as_deref()).await?;
     let seed = new.seed.map(|seed| text_of("seed", &seed)).transpose()?.map(|text| Seed::from_text(&text));
     let moves = match new.moves {
         Some(moves) => Some(moves.read(&*kind)?.pay_and_offload().await?),
         None => None,
     };
     let request = GameRequest { kind, options: new.options, seed, moves, is_listed: new.listed.unwrap_or(false) };
-    let game = commands.create(&caller.identity(new.name.as_deref())?, &request).await?;
+    let game = app.commands.create(&caller.identity(new.name.as_deref())?, &request).await?;
     Ok(created(format!("/v1/games/{}", game.id), format.show(&game).await))
 }
 
@@ -129,32 +120,25 @@ async fn create_game(
 /// A waiting game is left out unless it is `listed`, you sit at it, or you name its `room`.
 #[utoipa::path(get, path = "/v1/games", tag = "Games", params(ListParams),
     responses((status = 200, description = "A page of games", body = Page<GameView>)))]
-async fn list_games(
-    State(kinds): State<Arc<Kinds>>,
-    State(tables): State<Arc<Tables>>,
-    State(views): State<Arc<GameViews>>,
-    caller: Caller,
-    Params(params): Params<ListParams>,
-) -> Result<Json<Page<GameView>>> {
+async fn list_games(app: App, caller: Caller, Params(params): Params<ListParams>) -> Result<Json<Page<GameView>>> {
     let filter = GameFilter {
-        kind: kind_filter(&kinds, params.kind.as_deref()).await?,
+        kind: kind_filter(&app.kinds, params.kind.as_deref()).await?,
         status: params.status,
         player: params.player,
         room: match &params.room {
-            Some(room) => Some(tables.room_key(room).await?),
+            Some(room) => Some(app.tables.room_key(room).await?),
             None => None,
         },
         ..GameFilter::default()
     };
-    Ok(Json(views.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(app.views.list(&filter, caller.viewer(), Detail::Whole, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Fetch a game
 #[utoipa::path(get, path = "/v1/games/{id}", tag = "Games", params(("id" = uuid::Uuid, Path), GameParams),
     responses((status = 200, description = "The game", body = GameView)))]
 async fn get_game(
-    State(games): State<Arc<Games>>,
-    State(views): State<Arc<GameViews>>,
+    app: App,
     ViewedGame { mut caller, live }: ViewedGame,
     Params(params): Params<GameParams>,
     headers: HeaderMap,
@@ -166,21 +150,21 @@ async fn get_game(
         if now.outcome().is_none() {
             let change = tokio::time::timeout(
                 max_wait,
-                games.wait_for_version(&live, params.after.unwrap_or(now.version().into())),
+                app.games.wait_for_version(&live, params.after.unwrap_or(now.version().into())),
             );
             let _permit = limits::permit(Resource::Streams)?;
             limits::end_read();
             caller.closing.run_until_cancelled(change).await;
             // The token may have been replaced meanwhile.
             caller.identify().await?;
-            games.catch_up(&live).await?;
+            app.games.catch_up(&live).await?;
         }
     }
-    let position = games.position_at(&live, params.version).await?;
-    let game = views.view(&live, position, caller.viewer()).await?;
+    let position = app.games.position_at(&live, params.version).await?;
+    let game = app.views.view(&live, position, caller.viewer()).await?;
     Ok(match params.format.unwrap_or_else(|| Format::accepted(&headers)) {
         Format::Json => Json(game).into_response(),
-        Format::Text => with_facts(Box::pin(views.drawing(&game)).await?.text, &game),
+        Format::Text => with_facts(Box::pin(app.views.drawing(&game)).await?.text, &game),
     })
 }
 
@@ -205,12 +189,11 @@ struct DrawnGame {
 #[utoipa::path(get, path = "/v1/games/{id}/drawing", tag = "Games", params(("id" = uuid::Uuid, Path), DrawingParams),
     responses((status = 200, description = "The board", body = DrawnGame)))]
 async fn get_drawing(
-    State(games): State<Arc<Games>>,
-    State(views): State<Arc<GameViews>>,
+    app: App,
     ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<DrawingParams>,
 ) -> Result<Json<DrawnGame>> {
-    let position = games.position_at(&live, params.version).await?;
-    let game = views.view(&live, position, caller.viewer()).await?;
-    Ok(Json(DrawnGame { version: game.version, drawing: views.drawing(&game).await? }))
+    let position = app.games.position_at(&live, params.version).await?;
+    let game = app.views.view(&live, position, caller.viewer()).await?;
+    Ok(Json(DrawnGame { version: game.version, drawing: app.views.drawing(&game).await? }))
 }

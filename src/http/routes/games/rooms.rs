@@ -1,15 +1,13 @@
 //! Taking a seat, in a game or in a room.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::response::Response;
 use serde::Deserialize;
 use serde_json::value::RawValue;
 use utoipa::ToSchema;
 use utoipa_axum::routes;
 
+use crate::http::App;
 use crate::http::body::read_json;
 use crate::http::extract::Segment;
 use crate::http::format::{FormatParams, GameFormat};
@@ -18,9 +16,7 @@ use crate::http::routes::Routes;
 use crate::http::routes::access::ViewedGame;
 use crate::http::routes::kinds::kind_named;
 use crate::service::Result;
-use crate::service::commands::{Command, Commands, GameRequest};
-use crate::service::kinds::Kinds;
-use crate::service::tables::Tables;
+use crate::service::commands::{Command, GameRequest};
 use crate::service::views::GameView;
 
 pub(crate) fn routes() -> Routes {
@@ -60,8 +56,7 @@ struct RoomBody {
 #[utoipa::path(post, path = "/v1/games/{id}/join", tag = "Play", params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<JoinBody>,
     responses((status = 200, description = "The game", body = GameView)))]
 async fn join_game(
-    State(commands): State<Arc<Commands>>,
-    State(tables): State<Arc<Tables>>,
+    app: App,
     ViewedGame { caller, live }: ViewedGame,
     format: GameFormat,
     body: Body,
@@ -69,8 +64,8 @@ async fn join_game(
     caller.check_not_banned()?;
     let JoinBody { add_bot, name, version } = read_json(body).await?;
     let game = match add_bot {
-        Some(true) => commands.run(&live, caller.player()?, Command::AddBot, version).await?,
-        _ => tables.join(&live, &caller.identity(name.as_deref())?, version).await?,
+        Some(true) => app.commands.run(&live, caller.player()?, Command::AddBot, version).await?,
+        _ => app.tables.join(&live, &caller.identity(name.as_deref())?, version).await?,
     };
     Ok(format.show(&game).await)
 }
@@ -82,8 +77,7 @@ async fn join_game(
     params(("name" = String, Path, example = "blue", description = "3 to 15 characters, in any letter case"), FormatParams), request_body = RoomBody,
     responses((status = 200, description = "The room's game", body = GameView)))]
 async fn join_room(
-    State(kinds): State<Arc<Kinds>>,
-    State(tables): State<Arc<Tables>>,
+    app: App,
     caller: Caller,
     Segment(room): Segment,
     format: GameFormat,
@@ -91,8 +85,8 @@ async fn join_room(
 ) -> Result<Response> {
     caller.check_not_banned()?;
     let RoomBody { kind, options, listed, name } = read_json(body).await?;
-    let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
+    let request = GameRequest::new(kind_named(&app.kinds, kind.as_deref()).await?, options);
     let request = GameRequest { is_listed: listed.unwrap_or(false), ..request };
-    let game = tables.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
+    let game = app.tables.join_room(&room, &caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&game).await)
 }

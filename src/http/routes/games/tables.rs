@@ -1,9 +1,6 @@
 //! Being matched, leaving a table, and playing again.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::{IntoResponse, Response};
 use serde::Deserialize;
@@ -11,6 +8,7 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use crate::http::App;
 use crate::http::body::read_json;
 use crate::http::extract::{Params, any_case_option, flag};
 use crate::http::format::{Format, FormatParams, GameFormat};
@@ -20,9 +18,7 @@ use crate::http::routes::access::{SeatedPlayer, ViewedGame};
 use crate::http::routes::kinds::kind_named;
 use crate::http::routes::players::Nothing;
 use crate::service::commands::{Command, GameRequest};
-use crate::service::kinds::Kinds;
-use crate::service::tables::Tables;
-use crate::service::views::{GameView, GameViews};
+use crate::service::views::GameView;
 use crate::service::{Error, Missing, Result};
 
 pub(crate) fn routes() -> Routes {
@@ -71,17 +67,11 @@ struct RematchParams {
 /// The seats are drawn by lot when the table fills.
 #[utoipa::path(post, path = "/v1/match", tag = "Play", params(FormatParams), request_body = TableBody,
     responses((status = 200, description = "Your game", body = GameView)))]
-async fn find_match(
-    State(kinds): State<Arc<Kinds>>,
-    State(tables): State<Arc<Tables>>,
-    caller: Caller,
-    format: GameFormat,
-    body: Body,
-) -> Result<Response> {
+async fn find_match(app: App, caller: Caller, format: GameFormat, body: Body) -> Result<Response> {
     caller.check_not_banned()?;
     let TableBody { kind, options, name } = read_json(body).await?;
-    let request = GameRequest::new(kind_named(&kinds, kind.as_deref()).await?, options);
-    let game = tables.find_match(&caller.identity(name.as_deref())?, &request).await?;
+    let request = GameRequest::new(kind_named(&app.kinds, kind.as_deref()).await?, options);
+    let game = app.tables.find_match(&caller.identity(name.as_deref())?, &request).await?;
     Ok(format.show(&game).await)
 }
 
@@ -102,9 +92,9 @@ async fn leave(seated: SeatedPlayer, body: Body) -> Result<Response> {
 /// every seat has moved on by one.
 #[utoipa::path(post, path = "/v1/games/{id}/rematch", tag = "Play", security(("token" = [])),
     params(("id" = uuid::Uuid, Path), FormatParams), responses((status = 200, description = "The new game", body = GameView)))]
-async fn ask_for_rematch(State(tables): State<Arc<Tables>>, seated: SeatedPlayer, body: Body) -> Result<Response> {
+async fn ask_for_rematch(app: App, seated: SeatedPlayer, body: Body) -> Result<Response> {
     let Nothing {} = read_json(body).await?;
-    let game = tables.ask_for_rematch(&seated.live.position(), &seated.caller.identity(None)?).await?;
+    let game = app.tables.ask_for_rematch(&seated.live.position(), &seated.caller.identity(None)?).await?;
     Ok(seated.format.show(&game).await)
 }
 
@@ -112,14 +102,15 @@ async fn ask_for_rematch(State(tables): State<Arc<Tables>>, seated: SeatedPlayer
 #[utoipa::path(get, path = "/v1/games/{id}/rematch", tag = "Games", params(("id" = uuid::Uuid, Path), RematchParams),
     responses((status = 200, description = "The new game", body = GameView), (status = 204, description = "There is none, and it was `optional`")))]
 async fn get_rematch(
-    State(tables): State<Arc<Tables>>,
-    State(views): State<Arc<GameViews>>,
+    app: App,
     ViewedGame { caller, live }: ViewedGame,
     Params(params): Params<RematchParams>,
     headers: HeaderMap,
 ) -> Result<Response> {
-    match tables.rematch(&live, caller.viewer()).await {
+    match app.tables.rematch(&live, caller.viewer()).await {
         Err(Error::NotFound(Missing::Rematch)) if params.optional => Ok(StatusCode::NO_CONTENT.into_response()),
-        game => Ok(GameFormat(params.format.unwrap_or_else(|| Format::accepted(&headers)), views).show(&game?).await),
+        game => Ok(GameFormat(params.format.unwrap_or_else(|| Format::accepted(&headers)), app.views.clone())
+            .show(&game?)
+            .await),
     }
 }

@@ -3,14 +3,10 @@
 pub(super) mod moderation;
 pub(super) mod sessions;
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::{Deserialize, Serialize};
-use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
@@ -19,14 +15,13 @@ use crate::engine::PlayerId;
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Params, flag};
 use crate::http::middleware::authentication::Caller;
-use crate::http::ndjson;
 use crate::http::response::{Json, created};
 use crate::http::routes::Routes;
 use crate::http::routes::access::Admin;
+use crate::http::{App, ndjson};
 use crate::model::Erasure;
-use crate::service::history::Histories;
-use crate::service::players::{AccountView, PlayerView, Players};
-use crate::service::{Deletions, Result, Viewer};
+use crate::service::players::{AccountView, PlayerView};
+use crate::service::{Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -86,12 +81,12 @@ struct PlayerWithToken {
 /// One whom the admin makes cannot change their name.
 #[utoipa::path(post, path = "/v1/players", tag = "Players", request_body = Option<NewPlayer>,
     responses((status = 201, description = "The player and their token", body = PlayerWithToken)))]
-async fn create_player(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Response> {
+async fn create_player(app: App, caller: Caller, body: Body) -> Result<Response> {
     caller.check_not_banned()?;
     let NewPlayer { name, bot } = read_json(body).await?;
     let (mut unsaved, by_admin) = (caller.unsaved(name.as_deref(), bot.unwrap_or(false))?, caller.viewer().is_admin());
     (unsaved.player.made_by_admin, unsaved.player.name_locked) = (by_admin, by_admin);
-    players.sign_up(&unsaved).await?;
+    app.players.sign_up(&unsaved).await?;
     if by_admin {
         Admin.log("create player", unsaved.player.id);
     }
@@ -109,10 +104,10 @@ async fn get_me(caller: Caller) -> Result<Json<AccountView>> {
 /// Rename yourself
 #[utoipa::path(patch, path = "/v1/players/me", tag = "Players", security(("token" = [])), request_body = Rename,
     responses((status = 200, description = "The renamed player", body = AccountView)))]
-async fn rename_me(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<AccountView>> {
+async fn rename_me(app: App, caller: Caller, body: Body) -> Result<Json<AccountView>> {
     let player = caller.writer()?;
     let Rename { name } = read_json(body).await?;
-    Ok(Json(AccountView::of(&*players.rename(player, name.as_deref()).await?, caller.viewer())))
+    Ok(Json(AccountView::of(&*app.players.rename(player, name.as_deref()).await?, caller.viewer())))
 }
 
 /// Leave
@@ -121,12 +116,8 @@ async fn rename_me(State(players): State<Arc<Players>>, caller: Caller, body: Bo
 /// Your games and rows in contests stay so in any case.
 #[utoipa::path(delete, path = "/v1/players/me", tag = "Players", security(("token" = [])), params(ErasureParams),
     responses((status = 204, description = "The player is gone")))]
-async fn delete_me(
-    State(deletions): State<Arc<Deletions>>,
-    caller: Caller,
-    params: Result<Params<ErasureParams>>,
-) -> Result<StatusCode> {
-    deletions.erase(caller.player()?.id, if params?.0.purge { Erasure::Purge } else { Erasure::Plain }).await?;
+async fn delete_me(app: App, caller: Caller, params: Result<Params<ErasureParams>>) -> Result<StatusCode> {
+    app.deletions.erase(caller.player()?.id, if params?.0.purge { Erasure::Purge } else { Erasure::Plain }).await?;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -135,21 +126,13 @@ async fn delete_me(
 /// One JSON object to a line: you, then each game's export, then each pack.
 #[utoipa::path(get, path = "/v1/players/me/export", tag = "Players", security(("token" = [])),
     responses((status = 200, description = "The lines", content_type = "application/x-ndjson", body = String)))]
-async fn export_me(
-    State(histories): State<Arc<Histories>>,
-    State(stopping): State<CancellationToken>,
-    caller: Caller,
-) -> Result<Response> {
-    ndjson::stream(stopping, histories.personal_data(caller.player()?).await?)
+async fn export_me(app: App, caller: Caller) -> Result<Response> {
+    ndjson::stream(app.stopping.clone(), app.histories.personal_data(caller.player()?).await?)
 }
 
 /// Read a player
 #[utoipa::path(get, path = "/v1/players/{id}", tag = "Players", params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The player", body = PlayerView)))]
-async fn get_player(
-    State(players): State<Arc<Players>>,
-    caller: Caller,
-    Id(id): Id<PlayerId>,
-) -> Result<Json<PlayerView>> {
-    Ok(Json(PlayerView::of(&*players.get(id).await?, caller.viewer())))
+async fn get_player(app: App, caller: Caller, Id(id): Id<PlayerId>) -> Result<Json<PlayerView>> {
+    Ok(Json(PlayerView::of(&*app.players.get(id).await?, caller.viewer())))
 }

@@ -1,13 +1,9 @@
 //! What the admin does to players.
 
-use std::sync::Arc;
-
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::StatusCode;
 use axum::response::{IntoResponse, Response};
 use serde::{Deserialize, Serialize};
-use tokio_util::sync::CancellationToken;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
@@ -19,14 +15,13 @@ use crate::engine::text::is_unprintable;
 use crate::engine::{PlayerId, Timestamp};
 use crate::http::body::read_json;
 use crate::http::extract::{Id, Limit, Params, Segment, moment};
-use crate::http::ndjson;
 use crate::http::response::{Json, created};
 use crate::http::routes::Routes;
 use crate::http::routes::access::Admin;
+use crate::http::{App, ndjson};
 use crate::model::{self, PlayerChange};
-use crate::service::history::Histories;
-use crate::service::players::{AccountView, Players, UnsavedPlayer};
-use crate::service::{Deletions, Error, Page, Result, Viewer};
+use crate::service::players::{AccountView, UnsavedPlayer};
+use crate::service::{Error, Page, Result, Viewer};
 
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
@@ -107,32 +102,25 @@ struct IdentityBody {
 /// Find players, newest first
 #[utoipa::path(get, path = "/v1/admin/players", tag = "Admin", security(("admin" = [])), params(FindParams),
     responses((status = 200, description = "A page of players", body = Page<AccountView>)))]
-async fn find_players(
-    State(players): State<Arc<Players>>,
-    _: Admin,
-    Params(params): Params<FindParams>,
-) -> Result<Json<Page<AccountView>>> {
+async fn find_players(app: App, _: Admin, Params(params): Params<FindParams>) -> Result<Json<Page<AccountView>>> {
     let FindParams { name, created_after, created_before, limit, cursor } = params;
     Ok(Json(
-        players.find(&name.unwrap_or_default(), (created_after, created_before), cursor.as_deref(), limit.0).await?,
+        app.players
+            .find(&name.unwrap_or_default(), (created_after, created_before), cursor.as_deref(), limit.0)
+            .await?,
     ))
 }
 
 /// Change, ban or unban a player
 #[utoipa::path(patch, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)), request_body = PlayerEdit,
     responses((status = 200, description = "The player", body = AccountView)))]
-async fn edit_player(
-    State(players): State<Arc<Players>>,
-    State(deletions): State<Arc<Deletions>>,
-    admin: Admin,
-    Id(id): Id<PlayerId>,
-    body: Body,
-) -> Result<Json<AccountView>> {
-    players.get(id).await?;
+async fn edit_player(app: App, admin: Admin, Id(id): Id<PlayerId>, body: Body) -> Result<Json<AccountView>> {
+    app.players.get(id).await?;
     let PlayerEdit { name, banned, bot, name_locked } = read_json(body).await?;
-    let player = players.edit(id, name.as_deref(), model::PlayerEdit { name: None, banned, bot, name_locked }).await?;
+    let player =
+        app.players.edit(id, name.as_deref(), model::PlayerEdit { name: None, banned, bot, name_locked }).await?;
     if banned == Some(true) {
-        deletions.wait_for_ban(id).await;
+        app.deletions.wait_for_ban(id).await;
     }
     let acts = [
         name.map(|_| "rename player"),
@@ -148,12 +136,12 @@ async fn edit_player(
 #[utoipa::path(delete, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path), ErasureParams),
     responses((status = 204, description = "The player is gone")))]
 async fn erase_player(
-    State(deletions): State<Arc<Deletions>>,
+    app: App,
     admin: Admin,
     Id(id): Id<PlayerId>,
     Params(ErasureParams { purge }): Params<ErasureParams>,
 ) -> Result<StatusCode> {
-    deletions.erase(id, if purge { model::Erasure::Total } else { model::Erasure::Plain }).await?;
+    app.deletions.erase(id, if purge { model::Erasure::Total } else { model::Erasure::Plain }).await?;
     admin.log(if purge { "purge player" } else { "erase player" }, id);
     Ok(StatusCode::NO_CONTENT)
 }
@@ -163,12 +151,7 @@ async fn erase_player(
 /// It can be sent again, if its answer is lost.
 #[utoipa::path(post, path = "/v1/admin/players/bulk", tag = "Admin", security(("admin" = [])), request_body = BulkBody,
     responses((status = 200, description = "Who was found", body = BulkResult)))]
-async fn moderate_players(
-    State(players): State<Arc<Players>>,
-    State(deletions): State<Arc<Deletions>>,
-    admin: Admin,
-    body: Body,
-) -> Result<Json<BulkResult>> {
+async fn moderate_players(app: App, admin: Admin, body: Body) -> Result<Json<BulkResult>> {
     let BulkBody { ids, action } = read_json(body).await?;
     if ids.len() > MAX_BULK {
         return Err(Error::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
@@ -181,12 +164,12 @@ async fn moderate_players(
         BulkAction::Purge => ("purge player", PlayerChange::Erase(model::Erasure::Total)),
     };
     let mut result = BulkResult::default();
-    for (found, id) in players.change_all(&ids, &change).await?.into_iter().zip(ids) {
+    for (found, id) in app.players.change_all(&ids, &change).await?.into_iter().zip(ids) {
         if found { &mut result.done } else { &mut result.missing }.push(id);
     }
     result.done.iter().for_each(|id| admin.log(act, id));
     if let BulkAction::Ban | BulkAction::Purge = action {
-        deletions.wait_for_erasures().await;
+        app.deletions.wait_for_erasures().await;
     }
     Ok(Json(result))
 }
@@ -194,16 +177,10 @@ async fn moderate_players(
 /// Download all that is stored about a player
 #[utoipa::path(get, path = "/v1/admin/players/{id}/export", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "As the player's own export", content_type = "application/x-ndjson", body = String)))]
-async fn export_player(
-    State(players): State<Arc<Players>>,
-    State(histories): State<Arc<Histories>>,
-    State(stopping): State<CancellationToken>,
-    admin: Admin,
-    Id(id): Id<PlayerId>,
-) -> Result<Response> {
-    let data = histories.personal_data(&*players.get(id).await?).await?;
+async fn export_player(app: App, admin: Admin, Id(id): Id<PlayerId>) -> Result<Response> {
+    let data = app.histories.personal_data(&*app.players.get(id).await?).await?;
     admin.log("export player", id);
-    ndjson::stream(stopping, data)
+    ndjson::stream(app.stopping.clone(), data)
 }
 
 /// Give a player a new token
@@ -211,15 +188,10 @@ async fn export_player(
 /// For a token that is lost or stolen: all their sessions end at once.
 #[utoipa::path(post, path = "/v1/admin/players/{id}/token", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 200, description = "The new token", body = Token)))]
-async fn reset_token(
-    State(players): State<Arc<Players>>,
-    admin: Admin,
-    Id(id): Id<PlayerId>,
-    body: Body,
-) -> Result<Json<Token>> {
-    players.get(id).await?;
+async fn reset_token(app: App, admin: Admin, Id(id): Id<PlayerId>, body: Body) -> Result<Json<Token>> {
+    app.players.get(id).await?;
     let Nothing {} = read_json(body).await?;
-    let token = players.reset_sessions(id).await?.token;
+    let token = app.players.reset_sessions(id).await?.token;
     admin.log("reset token", id);
     Ok(Json(Token { token }))
 }
@@ -230,12 +202,7 @@ async fn reset_token(
 #[utoipa::path(put, path = "/v1/admin/identities/{external_id}", tag = "Admin", security(("admin" = [])),
     params(("external_id" = String, Path, example = "user-7")), request_body = Option<IdentityBody>,
     responses((status = 201, description = "A new player", body = NewSession), (status = 200, description = "A new session of the same player", body = NewSession)))]
-async fn put_identity(
-    State(players): State<Arc<Players>>,
-    admin: Admin,
-    Segment(subject): Segment,
-    body: Body,
-) -> Result<Response> {
+async fn put_identity(app: App, admin: Admin, Segment(subject): Segment, body: Body) -> Result<Response> {
     if subject.len() > MAX_EXTERNAL_ID_BYTES || subject.contains(is_unprintable) {
         return Err(Error::invalid(format!(
             "the id must be printable, and at most {MAX_EXTERNAL_ID_BYTES} bytes long"
@@ -243,7 +210,7 @@ async fn put_identity(
     }
     let IdentityBody { name, bot } = read_json(body).await?;
     let new_player = || UnsavedPlayer::new(name.as_deref(), bot.unwrap_or(false));
-    let signed_in = players.sign_in(&players.external_id("", &subject).await?, None, new_player).await?;
+    let signed_in = app.players.sign_in(&app.players.external_id("", &subject).await?, None, new_player).await?;
     let (id, is_new) = (signed_in.player.id, signed_in.is_new);
     admin.log(if is_new { "create player" } else { "open session" }, id);
     let session = Json(NewSession::of(signed_in, Viewer::Admin));

@@ -3,9 +3,9 @@
 use std::sync::Arc;
 
 use axum::body::Body;
-use axum::extract::State;
 use axum::http::{HeaderMap, StatusCode};
 use axum::response::Response;
+use qrcodegen::{QrCode, QrCodeEcc};
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 use utoipa_axum::routes;
@@ -17,11 +17,9 @@ use crate::http::extract::{Id, Params};
 use crate::http::response::{Json, created};
 use crate::http::routes::Routes;
 use crate::http::routes::kinds::PageParams;
-use crate::http::{Caller, Site};
-use crate::service::players::{AccountView, Players, SessionView, SignedIn};
+use crate::http::{App, Caller};
+use crate::service::players::{AccountView, SessionView, SignedIn};
 use crate::service::{Code, Error, Page, Result, Viewer};
-
-use qrcodegen::{QrCode, QrCodeEcc};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -71,10 +69,10 @@ impl NewSession {
 /// The old token stops working when the new one is first used, so a lost answer locks nobody out. Your other sessions go on.
 #[utoipa::path(post, path = "/v1/players/me/token", tag = "Players", security(("token" = [])),
     responses((status = 200, description = "The new token", body = Token)))]
-async fn replace_token(State(players): State<Arc<Players>>, caller: Caller, body: Body) -> Result<Json<Token>> {
+async fn replace_token(app: App, caller: Caller, body: Body) -> Result<Json<Token>> {
     let id = caller.writer()?.id;
     let Nothing {} = read_json(body).await?;
-    Ok(Json(Token { token: players.offer_token(id, caller.session()?).await? }))
+    Ok(Json(Token { token: app.players.offer_token(id, caller.session()?).await? }))
 }
 
 /// Get a code that signs another device in
@@ -82,17 +80,11 @@ async fn replace_token(State(players): State<Arc<Players>>, caller: Caller, body
 /// It is good once, for 10 minutes, and cancels your last one.
 #[utoipa::path(post, path = "/v1/players/me/link", tag = "Players", security(("token" = [])),
     responses((status = 200, description = "The code", body = LinkCode)))]
-async fn create_link(
-    State(players): State<Arc<Players>>,
-    State(site): State<Arc<Site>>,
-    caller: Caller,
-    headers: HeaderMap,
-    body: Body,
-) -> Result<Json<LinkCode>> {
+async fn create_link(app: App, caller: Caller, headers: HeaderMap, body: Body) -> Result<Json<LinkCode>> {
     let id = caller.writer()?.id;
     let Nothing {} = read_json(body).await?;
-    let page = site.url(&headers, "/you")?;
-    let (code, expires_at) = players.offer_link(id, caller.session()?).await?;
+    let page = app.site.url(&headers, "/you")?;
+    let (code, expires_at) = app.players.offer_link(id, caller.session()?).await?;
     // A fragment is sent to no server, so the code reaches no log.
     let url = format!("{page}#link={code}");
     Ok(Json(LinkCode { qr: qr_rows(&url), code, expires_at, url }))
@@ -111,19 +103,20 @@ fn qr_rows(text: &str) -> Vec<String> {
 /// With a link code or an ID token. A new identity makes a player, or with a guest's token becomes that guest's.
 #[utoipa::path(post, path = "/v1/sessions", tag = "Players", request_body = SessionBody,
     responses((status = 201, description = "The player, and the new session's token", body = NewSession)))]
-async fn create_session(
-    State(players): State<Arc<Players>>,
-    State(site): State<Arc<Site>>,
-    caller: Caller,
-    body: Body,
-) -> Result<Response> {
+async fn create_session(app: App, caller: Caller, body: Body) -> Result<Response> {
     let signed_in = match read_json(body).await? {
-        SessionBody { code: Some(code), id_token: None } => players.redeem_link(&code).await?,
+        SessionBody { code: Some(code), id_token: None } => app.players.redeem_link(&code).await?,
         SessionBody { code: None, id_token: Some(id_token) } => {
-            let provider =
-                site.provider.as_ref().ok_or_else(|| Code::Unauthorized.with("this server has no sign-in provider"))?;
-            let identity = players.external_id(provider.issuer(), &provider.subject(&id_token, None).await?).await?;
-            players.sign_in(&identity, caller.player().ok().map(Arc::as_ref), || caller.unsaved_from_provider()).await?
+            let provider = app
+                .site
+                .provider
+                .as_ref()
+                .ok_or_else(|| Code::Unauthorized.with("this server has no sign-in provider"))?;
+            let identity =
+                app.players.external_id(provider.issuer(), &provider.subject(&id_token, None).await?).await?;
+            app.players
+                .sign_in(&identity, caller.player().ok().map(Arc::as_ref), || caller.unsaved_from_provider())
+                .await?
         }
         _ => return Err(Error::invalid("send either `code` or `id_token`")),
     };
@@ -141,11 +134,7 @@ async fn list_sessions(caller: Caller, params: Result<Params<PageParams>>) -> Re
 /// Sign one of your sessions out
 #[utoipa::path(delete, path = "/v1/players/me/sessions/{id}", tag = "Players", security(("token" = [])), params(("id" = uuid::Uuid, Path)),
     responses((status = 204, description = "Its token no longer works")))]
-async fn delete_session(
-    State(players): State<Arc<Players>>,
-    caller: Caller,
-    id: Result<Id<SessionId>>,
-) -> Result<StatusCode> {
-    players.end_session(caller.player()?.id, id?.0).await?;
+async fn delete_session(app: App, caller: Caller, id: Result<Id<SessionId>>) -> Result<StatusCode> {
+    app.players.end_session(caller.player()?.id, id?.0).await?;
     Ok(StatusCode::NO_CONTENT)
 }
