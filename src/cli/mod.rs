@@ -163,13 +163,8 @@ impl Database {
 
 /// Opens a database for reading, beside any server that has it.
 async fn inspect(catalog: Catalog, database: &Location) -> CliResult<Service> {
-    Ok(Service::new(
-        catalog,
-        Store::open(database, Access::Inspect).await?,
-        Limits::new(LimitSettings::OFFLINE),
-        Mode::Serve,
-        ServiceSettings::default(),
-    ))
+    let store = Store::open(database, Access::Inspect).await?;
+    Ok(Service::new(catalog, store, Limits::new(LimitSettings::default()), Mode::Serve, ServiceSettings::default()))
 }
 
 /// Drops `work` on SIGTERM or Ctrl-C, so that it removes its temporary files.

@@ -74,6 +74,16 @@ pub fn any_case<'de, T: DeserializeOwned, D: Deserializer<'de>>(source: D) -> Re
     T::deserialize(word.into_deserializer()).map_err(|error: value::Error| de::Error::custom(error))
 }
 
+/// Reads an optional enum value in any letter case.
+pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
+    source: D,
+) -> Result<Option<T>, D::Error> {
+    #[derive(Deserialize)]
+    #[serde(bound = "T: DeserializeOwned")]
+    struct AnyCase<T>(#[serde(deserialize_with = "any_case")] T);
+    Ok(Option::deserialize(source)?.map(|AnyCase(value)| value))
+}
+
 pub(crate) fn raw(value: &impl Serialize) -> Box<RawValue> {
     serde_json::value::to_raw_value(value).expect("a game's options, views and events can be written as JSON")
 }

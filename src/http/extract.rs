@@ -10,8 +10,8 @@ use time::macros::format_description;
 use time::{Date, OffsetDateTime};
 use utoipa::ToSchema;
 
+use crate::engine::Timestamp;
 use crate::engine::text::quoted;
-use crate::engine::{Timestamp, json};
 use crate::service::{Code, Error, Result};
 
 /// The one variable of a route's path.
@@ -90,16 +90,6 @@ impl<'de> Deserialize<'de> for Limit {
     fn deserialize<D: Deserializer<'de>>(source: D) -> Result<Self, D::Error> {
         Self::read(&String::deserialize(source)?).ok_or_else(|| de::Error::custom("must be a number from 1 to 1000"))
     }
-}
-
-/// Reads an optional enum value in any letter case.
-pub(crate) fn any_case_option<'de, T: DeserializeOwned, D: Deserializer<'de>>(
-    source: D,
-) -> Result<Option<T>, D::Error> {
-    #[derive(Deserialize)]
-    #[serde(bound = "T: DeserializeOwned")]
-    struct AnyCase<T>(#[serde(deserialize_with = "json::any_case")] T);
-    Ok(Option::deserialize(source)?.map(|AnyCase(value)| value))
 }
 
 /// Reads an optional field so that null, `Some(None)`, differs from a field that is left out, `None`.

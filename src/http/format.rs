@@ -13,9 +13,9 @@ use serde::Deserialize;
 use utoipa::{IntoParams, ToSchema};
 
 use super::App;
-use super::extract::{Params, any_case_option};
+use super::extract::Params;
 use super::response::{Json, TEXT, with_body};
-use crate::engine::json::word;
+use crate::engine::json::{any_case_option, word};
 use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Result};
 

@@ -1,11 +1,12 @@
 //! Prometheus metrics. Requests are labelled by route pattern, so no client can add a series.
 
 use std::collections::BTreeMap;
+use std::sync::atomic::AtomicU64;
 use std::time::Duration;
 
 use prometheus_client::encoding::EncodeLabelSet;
 use prometheus_client::encoding::text::encode;
-use prometheus_client::metrics::counter::{ConstCounter, Counter};
+use prometheus_client::metrics::counter::{Atomic, ConstCounter, Counter};
 use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::ConstGauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
@@ -20,6 +21,8 @@ struct Labels {
     route: String,
     status: u16,
 }
+
+type KindLabel = [(&'static str, &'static str); 1];
 
 pub(crate) struct Metrics {
     requests: Family<Labels, Counter>,
@@ -63,22 +66,10 @@ impl Metrics {
         registry.register("backups", "Scheduled backups written", self.backups.clone());
         registry.register("backup_failures", "Scheduled backups that failed", self.backup_failures.clone());
         let scripts = service.kinds.script_usage();
-        registry.register(
-            "kind_entries",
-            "Entries stored, by kind",
-            by_kind(&games, |kind, counter: &Counter| _ = counter.inc_by(kind.entries_stored)),
-        );
-        registry.register(
-            "kind_finishes",
-            "Games finished, by kind",
-            by_kind(&games, |kind, counter: &Counter| _ = counter.inc_by(kind.games_finished)),
-        );
-        registry.register(
-            "script_faults",
-            "Calls to a script that failed",
-            by_kind(&scripts, |usage, counter: &Counter| _ = counter.inc_by(usage.faults)),
-        );
-        let times = by_kind(&scripts, |usage, counter: &Counter<f64>| _ = counter.inc_by(usage.time.as_secs_f64()));
+        registry.register("kind_entries", "Entries stored, by kind", by_kind(&games, |kind| kind.entries_stored));
+        registry.register("kind_finishes", "Games finished, by kind", by_kind(&games, |kind| kind.games_finished));
+        registry.register("script_faults", "Calls to a script that failed", by_kind(&scripts, |usage| usage.faults));
+        let times = by_kind(&scripts, |usage| usage.time.as_secs_f64());
         registry.register_with_unit("script_time", "Time that a script has run", Unit::Seconds, times);
         let in_use = |resource| service.limits.in_use(resource);
         for (name, help, value) in [
@@ -98,12 +89,12 @@ impl Metrics {
     }
 }
 
-/// One series for each kind, which `set` fills from that kind's figures.
-fn by_kind<T, M: Default>(
-    figures: &BTreeMap<&'static str, T>,
-    set: impl Fn(&T, &M),
-) -> Family<[(&'static str, &'static str); 1], M> {
-    let family = Family::default();
-    figures.iter().for_each(|(&kind, figures)| set(figures, &family.get_or_create(&[("kind", kind)])));
+/// One counter for each kind, at the `value` that is read from that kind's figures.
+fn by_kind<T, N>(figures: &BTreeMap<&'static str, T>, value: fn(&T) -> N) -> Family<KindLabel, Counter<N>>
+where
+    AtomicU64: Atomic<N>,
+{
+    let family = Family::<_, Counter<N>>::default();
+    figures.iter().for_each(|(&kind, figures)| _ = family.get_or_create(&[("kind", kind)]).inc_by(value(figures)));
     family
 }

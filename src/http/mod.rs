@@ -41,7 +41,8 @@ pub(crate) struct Pages {
 }
 
 pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
-    let routes::Routers { api, operations, document } = routes::routers(app);
+    let (api, operations, document) = routes::all();
+    let document = openapi::routes(&document, &app.site.root, &app.catalog);
     let in_zone = |zone, routes: Router<App>| {
         routes
             .method_not_allowed_fallback(routes::guide::wrong_method)

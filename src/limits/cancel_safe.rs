@@ -68,7 +68,7 @@ mod tests {
             tokio::task::yield_now().await;
             done.send(limits::current().is_some())
         });
-        assert!(limits::Limits::new(limits::LimitSettings::OFFLINE).meter(None).run(work).now_or_never().is_none());
+        assert!(limits::Limits::new(limits::LimitSettings::default()).meter(None).run(work).now_or_never().is_none());
         assert_eq!(is_done.await, Ok(true));
     }
 }

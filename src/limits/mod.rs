@@ -24,10 +24,9 @@ use tokio::sync::Semaphore;
 pub(crate) use cancel_safe::cancel_safe;
 pub(crate) use error::{Error, Result};
 pub(crate) use meter::{
-    Meter, charge, charge_bytes, check_debt, end_read, permit, refund, reserve_and_offload, reserve_anew_and_offload,
-    spend, wait_for_memory,
+    Meter, charge, charge_bytes, charge_players, charge_work, check_debt, client_key, current, end_read, permit,
+    permits, refund, reserve_and_offload, reserve_anew_and_offload, spend, wait_for_memory, wait_for_permit,
 };
-pub(crate) use meter::{charge_players, charge_work, client_key, current, permits, wait_for_permit};
 pub(crate) use permit::Permit;
 pub(crate) use searches::search;
 pub(crate) use storage::{charge_storage, refund_storage, spend_storage};
@@ -49,8 +48,8 @@ const DOWNLOADS: usize = 256;
 const QUEUED_SEARCHES_PER_THREAD: usize = 32;
 const SMALL_SEARCHES_PER_THREAD: usize = 4;
 
-/// The limits that the operator can set.
-#[derive(Clone, Copy)]
+/// The limits that the operator can set. The default is for commands that serve no clients.
+#[derive(Clone, Copy, Default)]
 pub(crate) struct LimitSettings {
     /// Requests a second for one client. 0 lifts every rate and every share.
     pub(crate) rate_limit: u32,
@@ -60,18 +59,6 @@ pub(crate) struct LimitSettings {
     pub(crate) max_streams: u32,
     /// Bytes a day for the guests of one address, or for one other player. 0 is no limit.
     pub(crate) storage_limit: u64,
-}
-
-impl LimitSettings {
-    /// Settings without limits, for commands that serve no clients.
-    pub(crate) const OFFLINE: Self = Self {
-        rate_limit: 0,
-        signup_limit: 0,
-        max_connections: 0,
-        max_connections_per_address: 0,
-        max_streams: 0,
-        storage_limit: 0,
-    };
 }
 
 /// Whom a share and a rate belong to.

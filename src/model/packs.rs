@@ -1,21 +1,26 @@
 //! Packs and their levels.
 
 use serde::{Deserialize, Serialize};
+use utoipa::ToSchema;
 
 use crate::engine::levels::AnyMap;
 use crate::engine::{PlayerId, Timestamp};
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, ToSchema)]
 pub(crate) struct Pack {
+    #[schema(examples("sokoban-starter"))]
     pub(crate) id: String,
     pub(crate) kind: String,
     pub(crate) name: String,
     pub(crate) author: Option<String>,
     pub(crate) level_count: u32,
-    /// The player who uploaded the pack. `None` for a built-in pack, and once that player is erased.
+    /// The player who uploaded the pack; null for a built-in pack, and once that player is erased.
+    #[schema(value_type = Option<uuid::Uuid>)]
     pub(crate) uploader: Option<PlayerId>,
+    /// When the pack was uploaded; the start of 1970 for a built-in pack.
     pub(crate) created_at: Timestamp,
     /// Whether the pack is hidden, because its uploader is banned or is being purged.
+    #[serde(skip)]
     pub(crate) hidden: bool,
 }
 

@@ -85,9 +85,9 @@ pub(crate) struct Service {
     pub(crate) commands: Arc<Commands>,
     pub(crate) tables: Arc<Tables>,
     pub(crate) histories: Arc<Histories>,
-    pub(crate) bots: Arc<Bots>,
+    pub(crate) bots: Bots,
     pub(crate) deletions: Arc<Deletions>,
-    pub(crate) contests: Arc<Contests>,
+    pub(crate) contests: Contests,
 }
 
 impl Service {
@@ -132,15 +132,14 @@ impl Service {
             rater: Rater::new(store.clone(), clock.clone(), settings.caps_ratings),
             counters: Default::default(),
         });
-        let rankings =
-            Arc::new(Rankings::new(kinds.clone(), store.clone(), levels.clone(), schedule.clone(), clock.clone()));
+        let rankings = Arc::new(Rankings { games: games.clone(), levels: levels.clone(), store: store.clone() });
         Self {
-            players: Arc::new(Players::new(store.clone(), clock.clone())),
+            players: Arc::new(Players { store: store.clone(), clock: clock.clone() }),
             deletions: Arc::new(Deletions::new(commands.clone(), rankings.clone(), store.clone(), clock.clone())),
-            contests: Arc::new(Contests::new(schedule, commands.clone(), store.clone(), clock.clone())),
+            contests: Contests { schedule, commands: commands.clone(), store: store.clone(), clock: clock.clone() },
             rankings,
             histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
-            bots: Arc::new(Bots::new(commands.clone())),
+            bots: Bots { commands: commands.clone() },
             tables: Arc::new(Tables::new(commands.clone())),
             catalog,
             kinds,
@@ -184,7 +183,7 @@ impl Service {
     }
 
     pub(crate) fn audit(&self) -> Arc<Audit> {
-        Arc::new(Audit::new(self.games.clone(), self.store.clone()))
+        Arc::new(Audit { games: self.games.clone(), store: self.store.clone() })
     }
 
     fn timers(&self, idle_expiry: Duration) -> Arc<Timers> {

@@ -1,8 +1,7 @@
 //! Running work: in tasks, in the background, and so that a panic is only an error.
 
 use std::panic::AssertUnwindSafe;
-use std::time::Duration;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
 use futures_util::{FutureExt, Stream, StreamExt, stream};
 

@@ -37,7 +37,7 @@ impl Rig {
         let service = Service::with(
             crate::cli::built_in_games(),
             scratch.open(Access::Serve).await,
-            Limits::new(limits::LimitSettings::OFFLINE),
+            Limits::new(limits::LimitSettings::default()),
             Mode::Serve,
             ServiceSettings::default(),
             cache_bytes,

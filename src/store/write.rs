@@ -8,11 +8,10 @@ use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
 use super::games::{deletion, endings, seating, unloadable};
-use super::players;
 use super::players::skeletons::{self, Skeleton};
 use super::{
     Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, PackChange, Postponement, Result, ScriptChange,
-    Seating, UsedSignIn, packs, ranks, scripts,
+    Seating, UsedSignIn, packs, players, ranks, scripts,
 };
 use crate::engine::{BoardId, Entry, GameId, PlayerId, Timestamp};
 use crate::model::{ExternalId, Name, Player, PlayerChange};

@@ -15,8 +15,7 @@ use crate::http::extract::{Params, Segment};
 use crate::model::{Admission, Contest, ContestStage, ContestStatus, Repeat};
 use crate::service::Service;
 use crate::service::contests::{ContestFilter, Contests};
-use crate::service::kinds::Kinds;
-use crate::service::ranking::{BoardQuery, Rankings, Start};
+use crate::service::ranking::{BoardQuery, Start};
 
 pub(super) const STYLE: &str = "/assets/contests/contests.css";
 const SCRIPT: &str = "/assets/contests/contest-page.js";
@@ -210,13 +209,9 @@ fn deal_choice(root: &str, contest: &Contest, chosen: Option<u32>) -> Markup {
 }
 
 /// A card for each repeating contest that anyone can play now.
-pub(super) async fn challenges(
-    root: &str,
-    kinds: &Kinds,
-    contests: &Contests,
-    rankings: &Rankings,
-    now: Timestamp,
-) -> Result<Markup> {
+pub(super) async fn challenges(app: &App) -> Result<Markup> {
+    let Service { kinds, contests, rankings, clock, .. } = &app.service;
+    let (root, now) = (&app.site.root, clock.now());
     let mut periods = contests.current_periods(None).await?;
     periods.sort_by_key(|period| period.closes_at);
     let is_for_all = |contest: &&Arc<Contest>| {

@@ -13,11 +13,7 @@ use crate::service::kinds::Kinds;
 use crate::service::{Code, Error, Service, Viewer};
 
 /// The element that a page's script fills, with the facts of the kind as data attributes.
-pub(super) fn mount(kind: &dyn AnyKind, files: &GameFiles, game: Option<String>, without_script: Markup) -> Markup {
-    mount_as(kind, files, game, false, without_script)
-}
-
-fn mount_as(
+pub(super) fn mount(
     kind: &dyn AnyKind,
     files: &GameFiles,
     game: Option<String>,
@@ -76,7 +72,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
         @if let Some((level, name)) = game.level.as_ref().and_then(|level| Some((level, level.pack_name.as_ref()?))) {
             p.muted.pack-name { "From " a href={ (root) "/packs/" (level.pack) } { bdi { (name) } } }
         }
-        (mount(kind, &files, Some(game.id.to_string()), drawn))
+        (mount(kind, &files, Some(game.id.to_string()), false, drawn))
         details.card {
             summary { "Check this game yourself" }
             div.stack {
@@ -106,7 +102,7 @@ async fn sealed(root: &str, kinds: &Kinds, game: &Game, countdown: Markup, opens
             @if let Some(contest) = &game.origin.contest { p { a.button href={ (root) "/contests/" (contest.id) } { "See the standings" } } }
         }
     };
-    let body = html! { h1 { (name) } (mount_as(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
+    let body = html! { h1 { (name) } (mount(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
     Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
 }
 
@@ -114,7 +110,7 @@ pub(super) async fn play(app: App, id: Extracted<Segment>) -> Result<Page> {
     let root = &app.site.root;
     let kind = app.kinds.get(&id?.0).await?;
     let files = GameFiles::of(&app.kinds, &*kind).await?;
-    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, needs_script(root))) };
+    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, false, needs_script(root))) };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
 }
 
@@ -124,7 +120,7 @@ pub(super) async fn design(app: App, id: Extracted<Segment>) -> Result<Page> {
     let files = GameFiles::of(&app.kinds, &*kind).await?;
     kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
-    let body = html! { h1 { (title) } (mount(&*kind, &files, None, needs_script(root))) };
+    let body = html! { h1 { (title) } (mount(&*kind, &files, None, false, needs_script(root))) };
     Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")
         .with_styles(["/assets/design/design.css"]))
 }

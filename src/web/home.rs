@@ -18,7 +18,7 @@ const LEADERS: usize = 3;
 const LISTED_GAMES: usize = 5;
 
 pub(super) async fn show(app: App) -> Result<Page> {
-    let Service { kinds, games, views, rankings, contests, clock, .. } = &app.service;
+    let Service { kinds, games, views, rankings, .. } = &app.service;
     let root = &app.site.root;
     let mut cards = Vec::new();
     for kind in &kinds.current().await? {
@@ -42,7 +42,7 @@ pub(super) async fn show(app: App) -> Result<Page> {
             p.muted { @if app.site.signups == Signups::Open { "Pick a game and play at once, with no sign-up. " } "Every result is ranked, and one click from its replay." }
         }
         div #your-games hidden {}
-        (super::contest::challenges(root, kinds, contests, rankings, clock.now()).await?)
+        (super::contest::challenges(&app).await?)
         div.games { @for card in cards { (card) } }
         div.columns {
             @for (heading, listed) in lists.iter().filter(|(_, listed)| !listed.is_empty()) {

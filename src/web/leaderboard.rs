@@ -5,9 +5,9 @@ use serde::Deserialize;
 
 use super::layout::Page;
 use super::{Extracted, Result, parts};
-use crate::engine::json::word;
+use crate::engine::json::{any_case_option, word};
 use crate::engine::{BoardId, Per, PeriodLength, PlayerId, Timestamp, Who};
-use crate::http::extract::{Params, Segment, any_case_option, read_date};
+use crate::http::extract::{Params, Segment, read_date};
 use crate::http::{App, kind_filter};
 use crate::service::Service;
 use crate::service::ranking::{BoardPage, BoardQuery, Start};

@@ -123,7 +123,7 @@ pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Par
             }
         }
         div #owner-tools data-pack=(pack.id) data-uploader=[pack.uploader] hidden {}
-        (game::mount(&**kind, &files, None, grid))
+        (game::mount(&**kind, &files, None, false, grid))
         p.row {
             @if cursor.is_some() { a.button href={ (root) "/packs/" (pack.id) } { "First levels" } }
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }

@@ -41,7 +41,8 @@ impl Publish {
         let game = GameFolder::read(&self.folder)?;
         // Which ids are taken is for that server to say.
         let (id, _) = check(&game, &Catalog::new()).await?;
-        tokio::task::spawn_blocking(move || Remote::new(self.url, token).upload(id, &game)).await?
+        let remote = Remote { agent: crate::outbound::config(TIMEOUT).build().into(), url: self.url, token };
+        tokio::task::spawn_blocking(move || remote.upload(id, &game)).await?
     }
 }
 
@@ -52,10 +53,6 @@ struct Remote {
 }
 
 impl Remote {
-    fn new(url: String, token: String) -> Self {
-        Self { agent: crate::outbound::config(TIMEOUT).build().into(), url, token }
-    }
-
     fn upload(&self, id: &str, game: &GameFolder) -> CliResult {
         let (status, kind) = self.send(id, Some(&game.rules))?;
         for (file, content) in &game.files {

@@ -6,22 +6,20 @@ use axum::body::Body;
 use axum::http::StatusCode;
 use axum::response::Response;
 use serde::Deserialize;
-use serde_json::value::RawValue;
-use serde_json::{Map, Value};
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::access::Admin;
 use super::kinds::{PageParams, kind_named};
-use crate::engine::{PlayerId, Timestamp};
+use crate::engine::json::any_case_option;
 use crate::http::body::read_json;
-use crate::http::extract::{Limit, Params, Segment, any_case_option};
+use crate::http::extract::{Limit, Params, Segment};
 use crate::http::format::{FormatParams, GameFormat};
 use crate::http::response::{Json, created};
 use crate::http::{App, Caller};
-use crate::model::{Admission, ContestStatus, Repeat};
-use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, Deals, OwnDeal};
+use crate::model::ContestStatus;
+use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, OwnDeal};
 use crate::service::views::GameView;
 use crate::service::{Page, Result, Viewer};
 
@@ -57,72 +55,6 @@ struct EnterBody {
     deal: Option<u64>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,
-}
-
-/// How many deals there are, or the options that each adds to the contest's.
-#[derive(Deserialize, ToSchema)]
-#[serde(untagged, expecting = "expected a number from 1 to 1000, or an array of option objects")]
-enum DealsField {
-    Count(u64),
-    #[schema(value_type = Vec<Object>)]
-    Listed(Vec<Map<String, Value>>),
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"id": "weekly", "kind": "2048", "deals": 3, "repeat": "week"})))]
-struct NewContest {
-    /// Up to 40 letters, digits and hyphens.
-    id: String,
-    name: Option<String>,
-    #[schema(value_type = String, required)]
-    kind: Option<Box<RawValue>>,
-    #[schema(value_type = Option<Object>)]
-    options: Option<Map<String, Value>>,
-    deals: Option<DealsField>,
-    /// The default is now.
-    opens_at: Option<Timestamp>,
-    /// Send this or `repeat`.
-    closes_at: Option<Timestamp>,
-    #[serde(default, deserialize_with = "any_case_option")]
-    repeat: Option<Repeat>,
-    #[serde(default, deserialize_with = "any_case_option")]
-    entry: Option<Admission>,
-    /// With these, `entry` is `listed`.
-    #[schema(value_type = Option<Vec<uuid::Uuid>>)]
-    entrants: Option<Vec<PlayerId>>,
-    /// Lets the server help with other games of the kind, while the contest is open to a list.
-    assists: Option<bool>,
-}
-
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "expected a time such as 2026-12-25T10:00:00Z, or \"now\"")]
-enum Deadline {
-    At(Timestamp),
-    Now(Now),
-}
-
-#[derive(Deserialize)]
-#[serde(rename_all = "snake_case")]
-enum Now {
-    Now,
-}
-
-#[derive(Deserialize, ToSchema)]
-#[serde(deny_unknown_fields)]
-#[schema(examples(json!({"closes_at": "now"})))]
-struct ContestEdit {
-    name: Option<String>,
-    assists: Option<bool>,
-    /// Of a repeating contest, from its next period.
-    #[serde(default, deserialize_with = "any_case_option")]
-    entry: Option<Admission>,
-    /// Replaces the list. Without `entry`, it makes that `listed` at once.
-    #[schema(value_type = Option<Vec<uuid::Uuid>>)]
-    entrants: Option<Vec<PlayerId>>,
-    /// A time, or `now`.
-    #[schema(value_type = Option<String>)]
-    closes_at: Option<Deadline>,
 }
 
 /// List contests, from the latest deadline down
@@ -182,44 +114,21 @@ async fn list_own_deals(
 }
 
 /// Make a contest
-#[utoipa::path(post, path = "/v1/admin/contests", tag = "Admin", security(("admin" = [])), request_body = NewContest,
+#[utoipa::path(post, path = "/v1/admin/contests", tag = "Admin", security(("admin" = [])), request_body = ContestPlan,
     responses((status = 201, description = "The contest, or the current period of one that repeats", body = ContestView)))]
 async fn create_contest(app: App, admin: Admin, body: Body) -> Result<Response> {
-    let NewContest { id, name, kind, options, deals, opens_at, closes_at, repeat, entry, entrants, assists } =
-        read_json(body).await?;
-    let deals = match deals.unwrap_or(DealsField::Count(1)) {
-        DealsField::Count(count) => Deals::Count(count),
-        DealsField::Listed(additions) => Deals::Listed(additions),
-    };
-    let (kind, options) = (kind_named(&app.kinds, kind.as_deref()).await?, options.unwrap_or_default());
-    let contest = app
-        .contests
-        .create(ContestPlan {
-            id,
-            name,
-            kind,
-            options,
-            deals,
-            opens_at,
-            closes_at,
-            repeat,
-            entry,
-            entrants,
-            assists: assists.unwrap_or(false),
-        })
-        .await?;
+    let plan: ContestPlan = read_json(body).await?;
+    let contest = app.contests.create(kind_named(&app.kinds, plan.kind.as_deref()).await?, plan).await?;
     admin.log("create contest", &contest.series);
     Ok(created(format!("/v1/contests/{}", contest.series), Json(app.contests.view(&contest, Viewer::Admin).await?)))
 }
 
 /// Change a contest that has not closed
-#[utoipa::path(patch, path = "/v1/admin/contests/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)), request_body = ContestEdit,
+#[utoipa::path(patch, path = "/v1/admin/contests/{id}", tag = "Admin", security(("admin" = [])), params(("id" = String, Path)), request_body = ContestUpdate,
     responses((status = 200, description = "The contest", body = ContestView)))]
 async fn edit_contest(app: App, admin: Admin, Segment(id): Segment, body: Body) -> Result<Json<ContestView>> {
     let contest = app.contests.find_for_admin(&id).await?;
-    let ContestEdit { name, assists, entry, entrants, closes_at } = read_json(body).await?;
-    let closes_at = closes_at.map(|deadline| if let Deadline::At(time) = deadline { Some(time) } else { None });
-    let contest = app.contests.edit(&contest, ContestUpdate { name, entry, entrants, closes_at, assists }).await?;
+    let contest = app.contests.edit(&contest, read_json(body).await?).await?;
     admin.log("change contest", &contest.series);
     Ok(Json(app.contests.view(&contest, Viewer::Admin).await?))
 }

@@ -8,8 +8,9 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::kinds::{OfKindParams, kind_filter};
+use crate::engine::json::any_case_option;
 use crate::engine::{Per, PeriodLength, PlayerId, Who};
-use crate::http::extract::{Limit, Params, Segment, any_case_option, read_date};
+use crate::http::extract::{Limit, Params, Segment, read_date};
 use crate::http::response::{Json, with_body};
 use crate::http::{App, csv};
 use crate::service::ranking::{BoardInfo, BoardPage, BoardQuery, Start};

@@ -22,21 +22,8 @@ use super::{App, openapi};
 
 type Routes = OpenApiRouter<App>;
 
-pub(super) struct Routers {
-    pub(super) api: Router<App>,
-    /// The routes of health checks and metrics.
-    pub(super) operations: Router<App>,
-    /// The routes of the OpenAPI document, and of the files of its page.
-    pub(super) document: Router<App>,
-}
-
-pub(super) fn routers(app: &App) -> Routers {
-    let (api, operations, document) = all();
-    Routers { api, operations, document: openapi::routes(&document, &app.site.root, &app.catalog).into() }
-}
-
 /// The API's router, the operator's router, and the OpenAPI document of the two.
-fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
+pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
     let resources = [
         guide::routes(),
         players::routes(),
@@ -93,7 +80,7 @@ mod tests {
         assert_eq!(paths, document.paths.paths.keys().map(String::as_str).collect());
 
         let (scratch, settings) = (Scratch::new(), Settings::new(""));
-        let (store, limits) = (scratch.open(Access::Serve).await, Limits::new(LimitSettings::OFFLINE));
+        let (store, limits) = (scratch.open(Access::Serve).await, Limits::new(LimitSettings::default()));
         let service = Service::new(Default::default(), store, limits, crate::scripts::Mode::Serve, Default::default());
         let router =
             router.with_state(App::new(service, Policy::new(&settings).unwrap(), Site::new(&settings).unwrap()));

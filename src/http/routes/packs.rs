@@ -12,15 +12,16 @@ use super::Routes;
 use super::access::Admin;
 use super::kinds::kind_filter;
 use crate::engine::PlayerId;
+use crate::engine::json::any_case_option;
 use crate::engine::levels::{MAX_FILE_BYTES, Naming};
 use crate::engine::text::{folded, quoted};
 use crate::http::body::{BodyLimit, read_bytes, read_json};
-use crate::http::extract::{Limit, Params, Segment, any_case_option, nullable};
+use crate::http::extract::{Limit, Params, Segment, nullable};
 use crate::http::format::{Format, FormatParams};
 use crate::http::response::{Json, TEXT, created, with_body};
 use crate::http::{App, Caller};
-use crate::model::PackFilter;
-use crate::service::levels::{FileMaps, Imported, Levels, PackFile, PackView, read_maps};
+use crate::model::{Pack, PackFilter};
+use crate::service::levels::{FileMaps, Imported, Levels, PackFile, read_maps};
 use crate::service::{Code, Page, Result, Viewer};
 
 const LEVEL_FILE: BodyLimit = BodyLimit { mebibytes: (MAX_FILE_BYTES >> 20) as u32, memory_factor: 6 };
@@ -127,7 +128,7 @@ async fn upload_pack(app: App, caller: Caller, params: Result<Params<UploadParam
     let encoding = params.encoding.as_deref().map(encoding_named).transpose()?;
     let naming = Naming { name: params.name, fallback_name: params.fallback_name, fallback_author: None };
     let file = PackFile { bytes: &read_bytes(body, LEVEL_FILE).await?, encoding, naming };
-    let imported = app.levels.import_pack(&*kind, file, uploader).await?;
+    let imported = app.levels.store_file(&*kind, file, uploader, None).await?;
     Ok(created(format!("/v1/packs/{}", imported.pack.id), Json(imported)))
 }
 
@@ -139,13 +140,13 @@ async fn upload_pack(app: App, caller: Caller, params: Result<Params<UploadParam
     responses((status = 200, description = "The maps, and the levels that were skipped", body = FileMaps)))]
 async fn read_level_file(app: App, _: Admin, Params(params): Params<ReadParams>, body: Body) -> Result<Json<FileMaps>> {
     let (kind, bytes) = (app.kinds.find(&params.kind.unwrap_or_default()).await?, read_bytes(body, LEVEL_FILE).await?);
-    let read = move || read_maps(&*kind, PackFile { bytes: &bytes, encoding: None, naming: Naming::default() });
+    let read = move || read_maps(&*kind, PackFile { bytes: &bytes, ..PackFile::default() });
     Ok(Json(tokio::task::spawn_blocking(read).await??))
 }
 
 /// List packs
-#[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(ListParams), responses((status = 200, description = "A page of packs", body = Page<PackView>)))]
-async fn list_packs(app: App, caller: Caller, Params(params): Params<ListParams>) -> Result<Json<Page<PackView>>> {
+#[utoipa::path(get, path = "/v1/packs", tag = "Levels", params(ListParams), responses((status = 200, description = "A page of packs", body = Page<Pack>)))]
+async fn list_packs(app: App, caller: Caller, Params(params): Params<ListParams>) -> Result<Json<Page<Pack>>> {
     let filter = PackFilter {
         kind: kind_filter(&app.kinds, params.kind.as_deref()).await?,
         uploader: params.uploader,
@@ -158,7 +159,7 @@ async fn list_packs(app: App, caller: Caller, Params(params): Params<ListParams>
 
 /// Read or export a pack
 #[utoipa::path(get, path = "/v1/packs/{id}", tag = "Levels", params(("id" = String, Path, example = "sokoban-starter"), FormatParams),
-    responses((status = 200, description = "The pack, or as text a file that imports again", body = PackView)))]
+    responses((status = 200, description = "The pack, or as text a file that imports again", body = Pack)))]
 async fn get_pack(app: App, caller: Caller, Segment(id): Segment, format: Format) -> Result<Response> {
     let pack = app.levels.pack(&id, caller.viewer()).await?;
     Ok(match format {
@@ -192,8 +193,8 @@ async fn replace_pack(
 
 /// Change the name or author of your pack
 #[utoipa::path(patch, path = "/v1/packs/{id}", tag = "Levels", security(("token" = [])), params(("id" = String, Path)), request_body = PackEdit,
-    responses((status = 200, description = "The pack", body = PackView)))]
-async fn edit_pack(app: App, caller: Caller, Segment(id): Segment, body: Body) -> Result<Json<PackView>> {
+    responses((status = 200, description = "The pack", body = Pack)))]
+async fn edit_pack(app: App, caller: Caller, Segment(id): Segment, body: Body) -> Result<Json<Pack>> {
     let pack = own_pack(&app.levels, &caller, &id).await?;
     let PackEdit { name, author } = read_json(body).await?;
     Ok(Json(app.levels.edit_pack(pack, name, author).await?))
@@ -209,6 +210,6 @@ async fn withdraw_pack(app: App, caller: Caller, Segment(id): Segment) -> Result
     Ok(StatusCode::NO_CONTENT)
 }
 
-async fn own_pack(levels: &Levels, caller: &Caller, id: &str) -> Result<PackView> {
+async fn own_pack(levels: &Levels, caller: &Caller, id: &str) -> Result<Pack> {
     levels.pack_to_change(id, Viewer::Player(caller.writer()?.id)).await
 }

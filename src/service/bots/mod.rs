@@ -51,14 +51,10 @@ struct Advice {
 
 /// The server's own players: hints, autoplay and the solver.
 pub(crate) struct Bots {
-    commands: Arc<Commands>,
+    pub(super) commands: Arc<Commands>,
 }
 
 impl Bots {
-    pub(super) fn new(commands: Arc<Commands>) -> Self {
-        Self { commands }
-    }
-
     pub(crate) async fn help(
         &self,
         live: &Arc<LiveGame>,

@@ -2,6 +2,7 @@
 
 mod closing;
 mod entering;
+mod requests;
 mod setup;
 
 use std::sync::Arc;
@@ -10,7 +11,7 @@ use serde::Serialize;
 use utoipa::ToSchema;
 
 pub(crate) use entering::OwnDeal;
-pub(crate) use setup::{ContestPlan, ContestUpdate, Deals};
+pub(crate) use requests::{ContestPlan, ContestUpdate};
 
 use super::commands::Commands;
 use super::keyed_hash::keyed_hash;
@@ -65,17 +66,13 @@ pub(crate) struct ContestFilter {
 }
 
 pub(crate) struct Contests {
-    schedule: Arc<Schedule>,
-    commands: Arc<Commands>,
-    store: Store,
-    clock: Clock,
+    pub(super) schedule: Arc<Schedule>,
+    pub(super) commands: Arc<Commands>,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
 }
 
 impl Contests {
-    pub(super) fn new(schedule: Arc<Schedule>, commands: Arc<Commands>, store: Store, clock: Clock) -> Self {
-        Self { schedule, commands, store, clock }
-    }
-
     pub(crate) async fn find(&self, id: &str) -> Result<Arc<Contest>> {
         self.schedule.find(id).await
     }

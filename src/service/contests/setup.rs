@@ -2,16 +2,17 @@
 
 use std::sync::Arc;
 
-use serde_json::{Map, Value};
+use serde_json::Map;
 
-use super::{Contests, seed_of};
+use super::requests::{Deadline, Deals};
+use super::{ContestPlan, ContestUpdate, Contests, seed_of};
 use crate::engine::contests::DEALS;
-use crate::engine::levels::label;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
 use crate::limits;
 use crate::model::{Admission, Contest, ContestStage, Deal, Repeat};
 use crate::scripts::Purpose;
+use crate::service::players::names::checked_name;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id};
 use crate::service::{Code, Error, Result};
 use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
@@ -22,42 +23,10 @@ const MAX_ENTRANTS: usize = 10_000;
 const MAX_OPTIONS_BYTES: usize = 16 << 20;
 const DAILY_KIND: &str = "2048";
 
-pub(crate) enum Deals {
-    /// A number of deals, all with the contest's options.
-    Count(u64),
-    /// One deal for each item, which holds the options that it adds to the contest's.
-    Listed(Vec<Map<String, Value>>),
-}
-
-/// A contest as the admin asks for it.
-pub(crate) struct ContestPlan {
-    pub(crate) id: String,
-    pub(crate) name: Option<String>,
-    pub(crate) kind: Arc<dyn AnyKind>,
-    pub(crate) options: Map<String, Value>,
-    pub(crate) deals: Deals,
-    pub(crate) opens_at: Option<Timestamp>,
-    pub(crate) closes_at: Option<Timestamp>,
-    pub(crate) repeat: Option<Repeat>,
-    pub(crate) entry: Option<Admission>,
-    pub(crate) entrants: Option<Vec<PlayerId>>,
-    pub(crate) assists: bool,
-}
-
-/// Changes that the admin asks for in a contest. A field that is `None` stays as it is.
-pub(crate) struct ContestUpdate {
-    pub(crate) name: Option<String>,
-    pub(crate) entry: Option<Admission>,
-    pub(crate) entrants: Option<Vec<PlayerId>>,
-    /// The contest's new deadline. `Some(None)` closes the contest now.
-    pub(crate) closes_at: Option<Option<Timestamp>>,
-    pub(crate) assists: Option<bool>,
-}
-
 impl Contests {
     /// Creates a contest and gives it, or its current period if it repeats.
-    pub(crate) async fn create(&self, plan: ContestPlan) -> Result<Arc<Contest>> {
-        let new = self.check(plan).await?;
+    pub(crate) async fn create(&self, kind: Arc<dyn AnyKind>, plan: ContestPlan) -> Result<Arc<Contest>> {
+        let new = self.check(kind, plan).await?;
         let id = new.contest.id.clone();
         match self.change(&id, ContestChange::Create(Box::new(new))).await {
             Err(StoreError::NameTaken) => {
@@ -87,22 +56,9 @@ impl Contests {
         if self.store.has_made_contest(&id).await? {
             return Ok(());
         }
-        let daily = async {
-            self.check(ContestPlan {
-                id: id.clone(),
-                name: Some(format!("Daily {DAILY_KIND}")),
-                kind: self.commands.games.kinds.find(DAILY_KIND).await?,
-                options: Map::new(),
-                deals: Deals::Count(1),
-                opens_at: None,
-                closes_at: None,
-                repeat: Some(Repeat::Day),
-                entry: None,
-                entrants: None,
-                assists: false,
-            })
-            .await
-        };
+        let name = Some(format!("Daily {DAILY_KIND}"));
+        let plan = ContestPlan { id: id.clone(), name, repeat: Some(Repeat::Day), ..ContestPlan::default() };
+        let daily = async { self.check(self.commands.games.kinds.find(DAILY_KIND).await?, plan).await };
         match daily.await {
             Err(Error::Invalid(_)) => Ok(()),
             new => {
@@ -130,7 +86,9 @@ impl Contests {
         if contest.repeat.is_some() && closes_at.is_some() {
             return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));
         }
-        closes_at.flatten().map_or(Ok(()), |closes_at| self.check_deadline(contest.opens_at, closes_at))?;
+        if let Some(Deadline::At(closes_at)) = closes_at {
+            self.check_deadline(contest.opens_at, closes_at)?;
+        }
         let admission = admission(entry, entrants.is_some())?;
         if contest.repeat.is_none() && entry.is_some() && entrants.is_none() && entry != Some(contest.entry) {
             return Err(Error::invalid(
@@ -145,7 +103,7 @@ impl Contests {
                 Some(entrants) => Some(self.present_players(entrants).await?),
                 None => None,
             },
-            closes_at: closes_at.map(|time| time.unwrap_or_else(|| self.clock.now())),
+            closes_at: closes_at.map(|given| if let Deadline::At(time) = given { time } else { self.clock.now() }),
         };
         if admission.is_some() {
             self.store_period(&*self.find(&contest.series).await?).await?;
@@ -157,7 +115,7 @@ impl Contests {
         self.find(&contest.series).await
     }
 
-    async fn check(&self, plan: ContestPlan) -> Result<NewContest> {
+    async fn check(&self, kind: Arc<dyn AnyKind>, plan: ContestPlan) -> Result<NewContest> {
         let (id, now) = (plan.id.trim().to_lowercase(), self.clock.now());
         if !is_contest_id(&id, 0) {
             return Err(Error::invalid(format!(
@@ -175,7 +133,7 @@ impl Contests {
             _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
         };
         let entry = admission(plan.entry, plan.entrants.is_some())?.unwrap_or(Admission::Open);
-        let (count, additions) = match plan.deals {
+        let (count, additions) = match plan.deals.unwrap_or(Deals::Count(1)) {
             Deals::Count(count) => (count, vec![Map::new()]),
             Deals::Listed(additions) => (additions.len() as u64, additions),
         };
@@ -186,7 +144,7 @@ impl Contests {
             name: plan.name.map_or_else(|| Ok(id.clone()), checked_name)?,
             series: id.clone(),
             id,
-            kind: plan.kind.about().id,
+            kind: kind.about().id,
             repeat: plan.repeat,
             secret: rand::random::<[u8; 32]>().into(),
             entry,
@@ -194,20 +152,20 @@ impl Contests {
             opens_at,
             closes_at,
             rules: None,
-            checked_rules: plan.kind.about().version,
+            checked_rules: kind.about().version,
             metrics: &[],
             stage: ContestStage::Open,
-            assists: plan.assists,
+            assists: plan.assists.unwrap_or(false),
             own_luck: None,
         };
         let (mut deals, mut bytes) = (Vec::new(), 0);
         for number in 1..=contest.deals {
             let addition = additions.get(number as usize - 1);
             let options: Map<_, _> =
-                plan.options.clone().into_iter().chain(addition.cloned().unwrap_or_default()).collect();
+                plan.options.clone().into_iter().flatten().chain(addition.cloned().unwrap_or_default()).collect();
             let tried = async {
                 let (variant, level) =
-                    self.commands.games.variants.of_request(&plan.kind, Some(&json::raw(&options))).await?;
+                    self.commands.games.variants.of_request(&kind, Some(&json::raw(&options))).await?;
                 self.try_deal(&contest, variant, number)
                     .await
                     .map(|(options, metrics)| (Deal { options, level }, metrics))
@@ -303,8 +261,4 @@ fn admission(entry: Option<Admission>, has_entrants: bool) -> Result<Option<Admi
         _ if has_entrants => Err(Error::invalid("entrants go with the entry `listed` alone")),
         entry => Ok(entry),
     }
-}
-
-fn checked_name(name: String) -> Result<String> {
-    label(Some(name)).ok_or_else(|| Error::invalid("name has no visible character"))
 }

@@ -25,15 +25,11 @@ pub(crate) enum Finding {
 
 /// What `turnkeep verify --database` runs.
 pub(crate) struct Audit {
-    games: Arc<Games>,
-    store: Store,
+    pub(in crate::service) games: Arc<Games>,
+    pub(in crate::service) store: Store,
 }
 
 impl Audit {
-    pub(crate) fn new(games: Arc<Games>, store: Store) -> Self {
-        Self { games, store }
-    }
-
     /// Checks the database, and tells `report` of each game, and of each fault in the scripts and leaderboards.
     pub(crate) async fn run(self: &Arc<Self>, mut report: impl FnMut(Finding)) -> Result<()> {
         let at_once = 4 * std::thread::available_parallelism().map_or(1, usize::from);

@@ -10,8 +10,7 @@ use super::{ExportFilter, Histories, Lines};
 use crate::engine::levels::MAX_LEVELS;
 use crate::engine::{GameId, Timestamp, json};
 use crate::limits::{self, costs};
-use crate::model::{GameFilter, PackFilter, PackLevel, Player};
-use crate::service::levels::PackView;
+use crate::model::{GameFilter, Pack, PackFilter, PackLevel, Player};
 use crate::service::players::{AccountView, SessionView};
 use crate::service::ranking::ratings::RatingView;
 use crate::service::{Result, Viewer, catching_panics};
@@ -28,7 +27,7 @@ pub(crate) struct PersonalData {
 #[derive(serde::Serialize)]
 struct PackLine {
     #[serde(flatten)]
-    pack: PackView,
+    pack: Pack,
     levels: Vec<LevelLine>,
 }
 
@@ -102,7 +101,7 @@ impl Lines for PersonalData {
         };
         let levels =
             self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?.into_iter().map(level).collect();
-        Ok(Some(line(&PackLine { pack: pack.into(), levels })))
+        Ok(Some(line(&PackLine { pack, levels })))
     }
 
     fn game(&self) -> Option<GameId> {

@@ -7,13 +7,13 @@ use utoipa::ToSchema;
 use uuid::Uuid;
 
 use super::Levels;
-use super::packs::{PackView, starter_id};
+use super::packs::starter_id;
 use crate::engine::levels::{FileError, FileLevel, MAX_LEVELS, Naming};
 use crate::engine::{AnyKind, Invalid, PlayerId, Reason, Timestamp, text};
 use crate::limits::{self, costs};
 use crate::model::{Pack, PackLevel};
 use crate::service::Result;
-use crate::store::{PackChange, Write};
+use crate::store::PackChange;
 
 /// A level of an uploaded file that cannot be played.
 #[derive(Debug, Serialize, ToSchema)]
@@ -29,7 +29,7 @@ pub(crate) struct Skipped {
 #[derive(Debug, Serialize, ToSchema)]
 pub(crate) struct Imported {
     #[serde(flatten)]
-    pub(crate) pack: PackView,
+    pub(crate) pack: Pack,
     /// The encoding that the file was read in.
     #[schema(example = "UTF-8")]
     encoding: &'static str,
@@ -46,6 +46,7 @@ pub(crate) struct FileMaps {
 }
 
 /// A level file as it was sent.
+#[derive(Default)]
 pub(crate) struct PackFile<'a> {
     pub(crate) bytes: &'a [u8],
     /// The file's encoding, or `None` to guess it.
@@ -59,44 +60,26 @@ impl Levels {
         for kind in self.catalog.current() {
             let Ok(levels) = kind.levels() else { continue };
             let id = starter_id(kind.about().id);
-            let ReadPack { pack, levels, .. } = read_pack(
-                &**kind,
-                PackFile { bytes: levels.starter().as_bytes(), encoding: None, naming: Naming::default() },
-                id,
-            )?;
+            let file = PackFile { bytes: levels.starter().as_bytes(), ..PackFile::default() };
+            let ReadPack { pack, levels, .. } = read_pack(&**kind, file, id)?;
             let stored = self.store.pack_levels(&pack.id, 0, MAX_LEVELS, None, u32::MAX).await?;
             if self.store.pack(&pack.id).await?.as_ref() != Some(&pack)
                 || !stored.iter().map(|(level, _)| level).eq(&levels)
             {
-                self.store
-                    .write(Write::Pack(PackChange::Put { pack: Box::new(pack), levels, quota: 0, must_exist: false }))
-                    .await?;
+                self.change(PackChange::Put { pack: Box::new(pack), levels, quota: 0, must_exist: false }).await?;
             }
         }
         Ok(())
     }
 
-    pub(crate) async fn import_pack(
-        &self,
-        kind: &dyn AnyKind,
-        file: PackFile<'_>,
-        uploader: PlayerId,
-    ) -> Result<Imported> {
-        self.store_file(kind, file, uploader, None).await
-    }
-
     /// Replaces a pack's levels. It keeps its name and author where the file has none.
-    pub(crate) async fn replace_pack(
-        &self,
-        old: PackView,
-        mut file: PackFile<'_>,
-        uploader: PlayerId,
-    ) -> Result<Imported> {
+    pub(crate) async fn replace_pack(&self, old: Pack, mut file: PackFile<'_>, uploader: PlayerId) -> Result<Imported> {
         (file.naming.fallback_name, file.naming.fallback_author) = (Some(old.name), old.author);
         self.store_file(&**self.catalog.find(&old.kind)?, file, uploader, Some((old.id, old.created_at))).await
     }
 
-    async fn store_file(
+    /// Stores a level file as a new pack, or under the id and upload time of the pack that is `replaced`.
+    pub(crate) async fn store_file(
         &self,
         kind: &dyn AnyKind,
         file: PackFile<'_>,
@@ -112,15 +95,9 @@ impl Levels {
         limits::reserve_and_offload(costs::pack(levels.len() + skipped.len(), map_bytes)).await?;
         costs::pay_for_pack(levels.len() + skipped.len(), map_bytes)?;
         let pack = Pack { uploader: Some(uploader), created_at, ..pack };
-        self.store
-            .write(Write::Pack(PackChange::Put {
-                pack: Box::new(pack.clone()),
-                levels,
-                quota: self.pack_quota,
-                must_exist,
-            }))
+        self.change(PackChange::Put { pack: Box::new(pack.clone()), levels, quota: self.pack_quota, must_exist })
             .await?;
-        Ok(Imported { pack: pack.into(), encoding, skipped })
+        Ok(Imported { pack, encoding, skipped })
     }
 }
 

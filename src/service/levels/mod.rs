@@ -12,7 +12,7 @@ use serde_json::value::RawValue;
 use utoipa::ToSchema;
 
 pub(crate) use import::{FileMaps, Imported, PackFile, read_maps};
-pub(crate) use packs::{PackView, starter_id};
+pub(crate) use packs::starter_id;
 pub(crate) use places::PlaceView;
 
 use super::page::PAGE_BYTES;
@@ -20,7 +20,7 @@ use super::{Clock, Page, Result, Viewer, cursor};
 use crate::engine::levels::{AnyMap, is_level_id};
 use crate::engine::{Catalog, PlayerId};
 use crate::limits::{self, costs};
-use crate::model::{Level, PackLevel};
+use crate::model::{Level, Pack, PackLevel};
 use crate::store::{LevelRef, Store};
 
 #[derive(Debug, Serialize, ToSchema)]
@@ -79,7 +79,7 @@ impl Levels {
     /// A page of a pack's levels, each with its map if that is no longer than `map_bytes`.
     pub(crate) async fn list(
         &self,
-        pack: &PackView,
+        pack: &Pack,
         viewer: Option<PlayerId>,
         cursor: Option<&str>,
         limit: usize,
@@ -114,7 +114,7 @@ impl Levels {
     /// A page of a pack's levels with all their maps. Large maps make the page shorter.
     pub(crate) async fn list_with_maps(
         &self,
-        pack: &PackView,
+        pack: &Pack,
         viewer: Option<PlayerId>,
         cursor: Option<&str>,
         limit: usize,

@@ -107,15 +107,11 @@ impl From<UnsavedPlayer> for Identity {
 
 /// Signs players up and in, checks their tokens, and changes them.
 pub(crate) struct Players {
-    store: Store,
-    clock: Clock,
+    pub(super) store: Store,
+    pub(super) clock: Clock,
 }
 
 impl Players {
-    pub(super) fn new(store: Store, clock: Clock) -> Self {
-        Self { store, clock }
-    }
-
     pub(crate) async fn sign_up(&self, unsaved: &UnsavedPlayer) -> Result<()> {
         limits::spend_storage(costs::STORED_ROW)?;
         Ok(self.store.write(Write::NewPlayer(unsaved.player.clone())).await?)

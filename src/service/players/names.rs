@@ -4,6 +4,7 @@ use rand::seq::IndexedRandom;
 use unicode_normalization::UnicodeNormalization;
 
 use crate::engine::Invalid;
+use crate::engine::levels::label;
 use crate::engine::look_alike::{is_invisible, look_alike, skeleton};
 use crate::engine::text::{folded, is_unprintable};
 use crate::model::{Name, Player};
@@ -14,6 +15,11 @@ const MAX_BYTES: usize = MAX_CHARS * 4 * 4;
 
 pub(crate) fn player_name(text: &str) -> Result<Name, Invalid> {
     visible("name", printable("name", text, 1, MAX_CHARS)?)
+}
+
+/// Tidies the name of a pack or a contest, and refuses one that shows nothing.
+pub(crate) fn checked_name(name: String) -> Result<String, Invalid> {
+    label(Some(name)).ok_or_else(|| Invalid::new("name has no visible character"))
 }
 
 /// Whether a name could be taken for that of the site, its admin, or players who have left or are banned.
@@ -31,15 +37,12 @@ pub(crate) fn room_keys(text: &str) -> Result<(String, Result<String, Invalid>),
 }
 
 pub(super) fn guest_name() -> Name {
-    let letters = b"abcdefghjkmnpqrstuvwxyz23456789"
-        .choose_iter(&mut rand::rng())
-        .into_iter()
-        .flatten()
-        .take(9)
-        .copied()
-        .collect::<Vec<_>>();
-    let shown = format!("{}{}", Name::GUEST_PREFIX, String::from_utf8_lossy(&letters));
+    let shown = format!("{}{}", Name::GUEST_PREFIX, random_text(b"abcdefghjkmnpqrstuvwxyz23456789", 9));
     Name { key: shown.clone(), shown }
+}
+
+pub(super) fn random_text(alphabet: &[u8], length: usize) -> String {
+    alphabet.choose_iter(&mut rand::rng()).into_iter().flatten().take(length).map(|&byte| char::from(byte)).collect()
 }
 
 fn printable(field: &str, text: &str, min_chars: usize, max_chars: usize) -> Result<String, Invalid> {

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use rand::seq::IndexedRandom;
 use serde::Serialize;
 use sha2::{Digest, Sha256};
 use utoipa::ToSchema;
 
+use super::names::random_text;
 use super::tokens::new_token;
 use super::{Players, SignedIn};
 use crate::engine::{PlayerId, SessionId, Timestamp, time_of};
@@ -39,13 +39,7 @@ impl SessionView {
 impl Players {
     /// Makes a code that signs another device in, and says when it expires.
     pub(crate) async fn offer_link(&self, id: PlayerId, session: SessionId) -> Result<(String, Timestamp)> {
-        let code: String = CROCKFORD
-            .choose_iter(&mut rand::rng())
-            .into_iter()
-            .flatten()
-            .take(CODE_CHARS)
-            .map(|&mark| char::from(mark))
-            .collect();
+        let code = random_text(CROCKFORD, CODE_CHARS);
         let expires_at = self.clock.now() + CODE_LIFE;
         self.change(id, PlayerChange::Session(SessionChange::OfferLink { session, hash: hash_of(&code), expires_at }))
             .await?;

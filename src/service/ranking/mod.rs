@@ -9,11 +9,10 @@ use serde_json::{Map, Value};
 use time::Date;
 use utoipa::ToSchema;
 
-use super::kinds::Kinds;
+use super::games::Games;
 use super::levels::{Levels, PlaceView, title_without_number};
 use super::players::PlayerView;
-use super::schedule::Schedule;
-use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
+use super::{Error, Missing, Page, Result, Viewer, cursor};
 use crate::engine::{BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
 use crate::limits::{self, costs};
 use crate::model::Level;
@@ -96,30 +95,18 @@ pub(crate) struct BoardPage {
 
 /// Reads leaderboards, and strikes games from them. Entries are added by the write that finishes their game.
 pub(crate) struct Rankings {
-    kinds: Arc<Kinds>,
-    store: Store,
-    levels: Arc<Levels>,
-    schedule: Arc<Schedule>,
-    clock: Clock,
+    pub(super) games: Arc<Games>,
+    pub(super) store: Store,
+    pub(super) levels: Arc<Levels>,
 }
 
 impl Rankings {
-    pub(super) fn new(
-        kinds: Arc<Kinds>,
-        store: Store,
-        levels: Arc<Levels>,
-        schedule: Arc<Schedule>,
-        clock: Clock,
-    ) -> Self {
-        Self { kinds, store, levels, schedule, clock }
-    }
-
     /// Finds a leaderboard's definition, and the id of its kind.
     pub(super) async fn definition(&self, id: &BoardId) -> Result<Option<(&'static str, Leaderboard)>> {
         match id {
-            BoardId::Kind(id) => self.kinds.leaderboard(id).await,
+            BoardId::Kind(id) => self.games.kinds.leaderboard(id).await,
             BoardId::Contest { id, deal } => {
-                let found = self.schedule.load_and_close_if_due(id).await?;
+                let found = self.games.schedule.load_and_close_if_due(id).await?;
                 Ok(found.map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, *deal))))
             }
         }
@@ -128,8 +115,8 @@ impl Rankings {
     async fn board_info(&self, id: &str) -> Result<BoardInfo> {
         let mut id = id.trim().to_lowercase();
         let found = match BoardId::from(&*id) {
-            BoardId::Kind(id) => self.kinds.leaderboard(&id).await?,
-            BoardId::Contest { id: contest, deal } => match self.schedule.find(&contest).await {
+            BoardId::Kind(id) => self.games.kinds.leaderboard(&id).await?,
+            BoardId::Contest { id: contest, deal } => match self.games.schedule.find(&contest).await {
                 Ok(contest) if deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)) => {
                     id = BoardId::of_contest(&contest.id, deal).to_string();
                     let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date()));
@@ -212,7 +199,7 @@ impl Rankings {
         let info = self.board_info(id).await?;
         limits::reserve_and_offload(query.limit * costs::ITEM).await?;
         let length = if info.board.is_all_time_only { PeriodLength::All } else { query.length };
-        let period = length.around(query.date.unwrap_or_else(|| self.clock.now().to_utc().date()));
+        let period = length.around(query.date.unwrap_or_else(|| self.games.clock.now().to_utc().date()));
         let per = if info.board.sums_games { Per::Player } else { query.per };
         let list = List { board: &BoardId::from(&*info.id), period, per, who: query.who };
         let backwards = format!("before {}", info.id);

@@ -2,9 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use super::Standing;
 use super::lists::{lists_of, sibling, twin_letter};
-use super::retention;
+use super::{Standing, retention};
 use crate::engine::{BoardId, Finish, PlayerId};
 use crate::store::Result;
 use crate::store::connection::{Connection, FromRow, Inserts, Row, args, from_row};

@@ -10,11 +10,12 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
+use crate::engine::json::any_case_option;
 use crate::engine::text::{quoted, shortened};
 use crate::engine::{GameId, PlayerId, Status, Timestamp};
 use crate::http::body::read_json;
 use crate::http::error::Problem;
-use crate::http::extract::{Params, any_case_option, flag, moment, text_of};
+use crate::http::extract::{Params, flag, moment, text_of};
 use crate::http::response::Json;
 use crate::http::routes::Routes;
 use crate::http::routes::kinds::kind_filter;

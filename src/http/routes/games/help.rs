@@ -12,11 +12,11 @@ use utoipa_axum::routes;
 
 use super::moves::VersionBody;
 use crate::engine::GameId;
-use crate::engine::json::any_case;
+use crate::engine::json::{any_case, any_case_option};
 use crate::engine::search::Optimize;
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{Params, any_case_option};
+use crate::http::extract::Params;
 use crate::http::format::FormatParams;
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::Json;

@@ -18,10 +18,11 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use crate::engine::json::any_case_option;
 use crate::engine::{Drawing, PlayerId, Seed, Status};
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{Limit, Params, any_case_option, text_of};
+use crate::http::extract::{Limit, Params, text_of};
 use crate::http::format::{Format, FormatParams, GameFormat, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};

@@ -8,9 +8,10 @@ use serde_json::value::RawValue;
 use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
+use crate::engine::json::any_case_option;
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{Params, any_case_option, flag};
+use crate::http::extract::{Params, flag};
 use crate::http::format::{Format, FormatParams, GameFormat};
 use crate::http::middleware::authentication::Caller;
 use crate::http::routes::Routes;
