@@ -33,10 +33,10 @@ tokio::task_local! {
 pub(crate) struct Meter {
     pub(super) holder: Holder,
     memory: Mutex<Memory>,
-    /// The request has outgrown the threads that serve everyone.
+    /// Whether the request has reserved so much memory that it must move to a worker thread.
     needs_worker: AtomicBool,
     has_moved_to_worker: AtomicBool,
-    /// A read's permit, and since when it is held.
+    /// The permit that a read-only request holds while it runs, and when it took that.
     reading: Mutex<Option<(Permit, Instant)>>,
 }
 

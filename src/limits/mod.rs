@@ -61,7 +61,7 @@ pub(crate) struct LimitSettings {
     pub(crate) storage_limit: u64,
 }
 
-/// Whom a share and a rate belong to.
+/// Whom a rate limit, and a share of each resource, apply to.
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 pub(crate) enum Client {
     Player(PlayerId),

@@ -73,7 +73,7 @@ pub(crate) struct PlayerEdit {
 pub(crate) enum PlayerChange {
     Edit(PlayerEdit),
     Session(SessionChange),
-    /// Gives a guest an identity, and a new session.
+    /// Ties a guest to an account at a sign-in provider or on the operator's site, and opens a new session.
     Attach(ExternalId, Session),
     Erase(Erasure),
 }

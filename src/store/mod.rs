@@ -99,7 +99,7 @@ trait Backend: Send + Sync {
     /// The queue of the writer that takes this write.
     fn queue_for(&self, write: &Write) -> &queue::Queue;
     async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>>;
-    /// A game's entries that are on disk but in no chunk yet.
+    /// A game's newest history entries, which are on disk but not yet packed into its stored history.
     fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
     async fn newer(&self, game: GameId, version: Version) -> Result<Newer>;
     async fn wait_for_newer(&self, game: GameId, version: Version);

@@ -34,7 +34,7 @@ impl Store {
         }
     }
 
-    /// Computes the skeletons that stored names lack. Each step is a write of its own, so whatever
+    /// Computes the look-alike keys that stored names lack. Each step is a write of its own, so whatever
     /// stops this, the next call goes on from there.
     pub(super) async fn fill_in_skeletons(&self) -> Result<()> {
         while !self.names_without_skeletons(1).await?.is_empty() {

@@ -32,7 +32,7 @@ pub(crate) enum Write {
     Skeletons(Vec<Skeleton>),
     /// The next step in hiding, showing, moving or deleting a player's entries.
     RankUpdate(PlayerId),
-    /// Splits the leaderboards' overfull spans, and changes nothing else.
+    /// Splits the overfull ranges by which leaderboard entries are counted, and changes nothing else.
     SplitSpans,
     Pack(PackChange),
     /// Changes the contest with this id.

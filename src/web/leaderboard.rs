@@ -76,7 +76,7 @@ impl BoardParams {
     }
 }
 
-/// The query string that chooses a list.
+/// The query string that chooses a leaderboard's period, players and entries.
 fn choice(BoardQuery { per, who, length, date, .. }: BoardQuery) -> String {
     let date = date.map(|date| format!("&date={date}")).unwrap_or_default();
     let who = if who == Who::All { String::new() } else { format!("&who={}", word(&who)) };

@@ -23,7 +23,7 @@ pub(crate) enum Finding {
     Fault(String),
 }
 
-/// What `turnkeep verify --database` runs.
+/// The check of a whole database, which `turnkeep verify --database` runs.
 pub(crate) struct Audit {
     pub(in crate::service) games: Arc<Games>,
     pub(in crate::service) store: Store,

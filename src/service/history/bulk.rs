@@ -29,7 +29,7 @@ const STREAM_BYTES: usize = 512 << 10;
 pub(crate) trait Lines: Send + 'static {
     /// The next piece of the text, which may be empty; `None` after the last.
     fn next_text(&mut self) -> impl Future<Output = Result<Option<Vec<u8>>>> + Send;
-    /// The game that is being written.
+    /// The game whose export is being written.
     fn game(&self) -> Option<GameId>;
 }
 

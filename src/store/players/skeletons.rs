@@ -31,7 +31,7 @@ impl Skeleton {
     }
 }
 
-/// Stores the skeletons of names, except for players who have been renamed meanwhile.
+/// Stores the keys by which look-alike names are found, except for players who have been renamed meanwhile.
 pub(crate) async fn put(connection: &mut Connection, skeletons: &[Skeleton]) -> Result<()> {
     let sql = "UPDATE players SET name_skeleton = skeleton, name_is_ascii = is_ascii
         FROM ($rows(player, shown, skeleton, is_ascii)) AS computed WHERE id = player AND name = shown";

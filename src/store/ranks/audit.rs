@@ -11,7 +11,7 @@ use crate::store::{RatingChange, Result, Store};
 /// The check of one player's stored leaderboard entries against their finished games.
 #[derive(Default)]
 pub(crate) struct RankAudit {
-    /// The entries of the lists of games that no finish has accounted for yet.
+    /// The player's stored per-game leaderboard entries that no finished game has accounted for yet.
     unexplained: BTreeMap<(GameId, String), Standing>,
     stored_overall: BTreeMap<String, Standing>,
     expected_overall: BTreeMap<String, Standing>,

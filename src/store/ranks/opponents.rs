@@ -10,7 +10,8 @@ use crate::store::{Result, Store};
 /// The keyed hash of a guest's address.
 pub(crate) type AddressKey = [u8; 16];
 
-/// A player, an opponent's id or address, and whether the game rates both.
+/// What the daily cap on rated games counts by: a player, their opponent's id (or a guest opponent's hashed address),
+/// and whether the game rates both.
 type Pair = (PlayerId, Vec<u8>, bool);
 
 const OF_FINISHED_GAMES: &str =

@@ -27,7 +27,7 @@ pub struct Meter<'a> {
 }
 
 impl<'a> Meter<'a> {
-    /// A meter with `bytes` already claimed.
+    /// Starts to measure a search's time and memory, with `bytes` of memory in use already.
     pub fn new(budget: &'a Budget<'a>, bytes: usize) -> Result<Self, Spent> {
         let meter = Self { budget, totals: Rc::default(), claimed: Cell::new(0) };
         meter.work(0)?;
@@ -35,12 +35,12 @@ impl<'a> Meter<'a> {
         Ok(meter)
     }
 
-    /// A meter with the same totals, whose claims are released when it is dropped.
+    /// Makes a meter for one part of a search. It shares the search's budget, and gives its memory back when dropped.
     pub fn scope(&self) -> Self {
         Self { budget: self.budget, totals: self.totals.clone(), claimed: Cell::new(0) }
     }
 
-    /// Counts work, and now and then reads the clock.
+    /// Counts a search's work, and now and then checks whether its time is up.
     pub fn work(&self, amount: usize) -> Result<(), Spent> {
         let Totals { work, next_clock_read, .. } = &*self.totals;
         work.set(work.get() + amount as u64);
@@ -56,14 +56,14 @@ impl<'a> Meter<'a> {
         self.totals.work.get()
     }
 
-    /// Asks for memory, before it is allocated.
+    /// Counts memory that a search is about to allocate, and fails if that exceeds its budget.
     pub fn claim(&self, bytes: usize) -> Result<(), Spent> {
         self.claimed.update(|claimed| claimed + bytes);
         self.totals.claimed.update(|claimed| claimed + bytes);
         if self.totals.claimed.get() > self.budget.bytes() { Err(Spent) } else { Ok(()) }
     }
 
-    /// Gives back memory that was claimed from this meter.
+    /// Gives memory that a search has freed back to its budget.
     pub fn release(&self, bytes: usize) {
         self.claimed.update(|claimed| claimed - bytes);
         self.totals.claimed.update(|claimed| claimed - bytes);

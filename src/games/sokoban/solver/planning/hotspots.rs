@@ -6,9 +6,10 @@ use crate::games::sokoban::solver::{ALL_SIDES, Board, Haul, Meter, Spent, Spot, 
 const MOST_SPOTS: usize = 1000;
 
 pub struct Hotspots {
-    /// For two boxes, how many of them are in the other's way. Empty on a large board.
+    /// For each pair of squares, how many of two boxes there (0 to 2) hinder the other's way to the targets.
+    /// The table is empty on a large board.
     conflicts: Vec<Vec<u8>>,
-    /// For each spot, the conflicts of a box there with the boxes set out.
+    /// For each square, how often a box there would hinder, or be hindered by, the boxes of the present position.
     heat: Vec<u16>,
     total: usize,
 }
@@ -32,7 +33,7 @@ impl Hotspots {
         Ok(Self { conflicts, heat: vec![0; size], total: 0 })
     }
 
-    /// Sets boxes out, and counts their conflicts.
+    /// Takes a position's boxes, and counts how often one hinders another's way to the targets.
     pub fn arrange(&mut self, boxes: &[Spot]) -> u16 {
         self.heat.fill(0);
         for row in boxes.iter().filter_map(|&spot| self.conflicts.get(spot)) {

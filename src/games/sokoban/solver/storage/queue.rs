@@ -10,7 +10,7 @@ const END: u32 = u32::MAX;
 /// The memory that one key takes in a tree whose nodes are at their emptiest.
 const BYTES_PER_KEY: usize = 64;
 
-/// A position, written as a change to a visited one.
+/// A position that the search may visit, stored as one box's move from a visited position.
 #[derive(Clone, Copy)]
 pub struct Candidate {
     pub parent: u32,
@@ -30,7 +30,7 @@ impl Candidate {
         Self::new(NO_PARENT, 0, (0, 0), player)
     }
 
-    /// Makes a candidate that stands for all the children of a position after the first `queued`.
+    /// Makes one placeholder in the search's queue for all of a position's successors but the `queued` that are in it.
     pub fn rest(parent: u32, queued: usize) -> Self {
         Self::new(parent, queued as u32, (WALL, WALL), WALL)
     }
