@@ -127,7 +127,7 @@ fn each_layer_uses_only_those_below_it() {
         ("http" | "web", "store") => true,
         _ => depth(from) > depth(to),
     };
-    assert_eq!(Vec::from_iter(uses.iter().filter(is_wrong)), [&Default::default(); 0]);
+    assert_eq!(Vec::from_iter(uses.iter().filter(is_wrong)), Vec::<&(String, String)>::new());
 }
 
 #[test]
