@@ -34,8 +34,14 @@ impl Sample {
         let tries = (0..100).map(|seed| play_at_random(kind, seed));
         let played = tries.max_by_key(|played| played.entries().len()).expect("there are tries");
         let end = played.now();
-        let seated =
-            |(seat, id): (_, Option<_>)| Seated { seat, id, name: "ada".into(), bot: false, server_bot: id.is_none() };
+        let seated = |(seat, id): (_, Option<_>)| Seated {
+            seat,
+            id,
+            name: "ada".into(),
+            bot: false,
+            server_bot: id.is_none(),
+            retired: false,
+        };
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
         let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
         let mut export = writer.head(end, players.clone());

@@ -101,11 +101,10 @@ pub(super) fn with_facts(mut text: String, game: &GameView) -> Response {
         ("version", Some(game.version.to_string())),
         ("status", Some(word(&game.status))),
         ("outcome", game.outcome.map(|outcome| word(&outcome))),
-        (
-            "places",
-            game.places.as_ref().map(|places| places.iter().map(usize::to_string).collect::<Vec<_>>().join(" ")),
-        ),
+        ("places", game.places.as_ref().map(|places| spaced(places))),
+        ("scores", game.scores.as_ref().map(|scores| spaced(scores))),
         ("score", game.score.map(|score| score.to_string())),
+        ("turns", Some(spaced(game.turns.iter())).filter(|turns| !turns.is_empty() && game.players.len() > 1)),
         ("applied", game.applied.map(|applied| applied.to_string())),
         ("rejected", rejected.map(|rejected| format!("at index {}, {}", rejected.index, rejected.detail))),
         ("hint", game.hint.as_ref().map(ToString::to_string)),
@@ -115,4 +114,8 @@ pub(super) fn with_facts(mut text: String, game: &GameView) -> Response {
         let _ = writeln!(text, "{name}: {value}");
     }
     with_body(TEXT, text)
+}
+
+fn spaced(numbers: impl IntoIterator<Item: ToString>) -> String {
+    numbers.into_iter().map(|number| number.to_string()).collect::<Vec<_>>().join(" ")
 }

@@ -10,6 +10,7 @@ use crate::engine::{Help, Leaderboard, Metric, Unranked, interned, ratings};
 
 pub(super) const SCORE: &str = "score";
 pub(super) const MOVES: &str = "moves";
+pub(super) const TIME: &str = "time";
 const ASSISTED: &str = "assisted";
 const MAX_METRICS: usize = 8;
 
@@ -20,11 +21,14 @@ pub(crate) struct Leaderboards {
     choices: Vec<(String, Vec<String>)>,
     season: Option<String>,
     order: Vec<String>,
+    /// Whether the order has the server's metric `time`, and not a script's own of that name.
+    #[serde(default)]
+    pub(super) is_by_clock: bool,
 }
 
 impl Leaderboards {
     /// Reads the leaderboards that a script's manifest declares; `None` if it has none.
-    pub(super) fn of(manifest: &Manifest) -> Result<Option<Self>, String> {
+    pub(super) fn of(manifest: &Manifest, is_timed: bool) -> Result<Option<Self>, String> {
         let (order, season) = match &manifest.leaderboard {
             Some(ranking) => (ranking.order.clone(), ranking.season.as_ref().map(spelling)),
             None if manifest.score.is_some() && manifest.seats().1 == 1 => {
@@ -45,6 +49,7 @@ impl Leaderboards {
                 _ if names[..index].contains(&name) => "stands twice",
                 SCORE if manifest.score.is_none() => "needs the function `score`",
                 SCORE | MOVES => continue,
+                TIME if is_timed => continue,
                 _ if has_metrics => continue,
                 _ => "needs the function `leaderboard.metrics` to return it",
             };
@@ -57,7 +62,8 @@ impl Leaderboards {
             .options
             .iter()
             .filter_map(|(name, option)| Some((name.clone(), option.one_of.as_ref()?.iter().map(spelling).collect())));
-        let boards = Self { choices: choices.collect(), season, order };
+        let is_by_clock = is_timed && names.contains(&TIME);
+        let boards = Self { choices: choices.collect(), season, order, is_by_clock };
         if boards.has_an_id_like(&[vec![&ratings::BOARD_SUFFIX[1..]]]) {
             return Err(
                 "leaderboard: the id ID.rating is kept for ratings; rename the season or the option's value".into()
@@ -75,7 +81,7 @@ impl Leaderboards {
         help: Help,
     ) -> Result<String, Unranked> {
         let mut parts = vec![kind.to_owned()];
-        for (option, value) in options.0.values().zip(chosen.values()) {
+        for (option, value) in options.declared.values().zip(chosen.values()) {
             match option.one_of {
                 Some(_) => parts.push(spelling(value)),
                 None if *value != option.default => return Err(Unranked::CustomRules),
@@ -121,16 +127,28 @@ impl Leaderboards {
         Some(Leaderboard::of_games(format!("{name}{}", details.collect::<String>()), interned::metrics(metrics)))
     }
 
-    /// Whether the script's leaderboards are ordered first by the fewest moves.
-    pub(super) fn is_by_fewest_moves(&self) -> bool {
-        self.order[0] == MOVES
+    /// What the leaderboards rank first, in words, if a game that is resigned at once is best at that.
+    pub(super) fn won_by_resigning(&self) -> Option<&'static str> {
+        match &*self.order[0] {
+            MOVES => Some("fewest moves"),
+            TIME if self.is_by_clock => Some("least time"),
+            _ => None,
+        }
     }
 
     /// Refuses a version that orders a leaderboard in another way than an `earlier` version did.
     pub(crate) fn check_follows(&self, earlier: &Self) -> Result<(), String> {
         let shares_an_id =
             || [false, true].iter().any(|&is_assisted| self.has_an_id_like(&earlier.pattern(is_assisted)));
-        if self.order != earlier.order && (self.season == earlier.season || shares_an_id()) {
+        let shares_boards = self.season == earlier.season || shares_an_id();
+        if self.order == earlier.order && self.is_by_clock != earlier.is_by_clock && shares_boards {
+            return Err(
+                "leaderboard.order: `time` is the server's clock, but an earlier version ranks by its own metric \
+                of that name; set a new `leaderboard.season`"
+                    .into(),
+            );
+        }
+        if self.order != earlier.order && shares_boards {
             return Err(format!(
                 "leaderboard.order: an earlier version ranks by {:?}; to change that, set a new `leaderboard.season`",
                 earlier.order

@@ -3,7 +3,7 @@
 use super::boards::Leaderboards;
 use super::manifest::{Manifest, OnTimeout};
 use super::options::Options;
-use super::protocol::ScriptId;
+use super::protocol::{Edition, ScriptId};
 use crate::engine::{About, Invalid, MoveText, interned};
 
 const MAX_MOVE_CHARS: usize = 256;
@@ -17,6 +17,7 @@ pub(super) struct Declared {
     pub(super) options: Options,
     pub(super) boards: Option<Leaderboards>,
     pub(super) ranks_only_wins: bool,
+    pub(super) has_on_retire: bool,
 }
 
 impl Declared {
@@ -36,6 +37,11 @@ impl Declared {
             lists_moves: manifest.legal_moves.is_some(),
             has_bot: manifest.bot.is_some(),
             forfeits_on_timeout: manifest.on_timeout == OnTimeout::Forfeit,
+            is_timed: script.edition >= Edition::Third,
+            plays_on: script.edition >= Edition::Third
+                && (manifest.on_retire.is_some() || manifest.legal_moves.is_some() || manifest.bot.is_some()),
+            has_undo_in_turn: manifest.undo.is_some(),
+            has_view: manifest.view.is_some(),
             move_help: interned::text(&manifest.move_help),
             rules_text: interned::text(&manifest.description),
             ..About::new(interned::text(&manifest.id), interned::text(manifest.name.trim()))
@@ -44,9 +50,10 @@ impl Declared {
             script,
             about,
             manifest: manifest_json.into(),
-            boards: Leaderboards::of(&manifest)?,
+            boards: Leaderboards::of(&manifest, about.is_timed)?,
+            has_on_retire: manifest.on_retire.is_some(),
             ranks_only_wins: manifest.leaderboard.is_some_and(|ranking| ranking.won_only),
-            options: Options::new(manifest.options, (min_seats, max_seats))?,
+            options: Options::new(manifest.options, (min_seats, max_seats), about.is_timed)?,
         })
     }
 }

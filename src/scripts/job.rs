@@ -140,7 +140,8 @@ pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task
     Answers(answers.into_iter().map(Ok).chain(fault.map(report).map(Err)).collect())
 }
 
-fn report(fault: Fault) -> Fault {
+/// Counts and logs a fault of the running job's script.
+pub(super) fn report(fault: Fault) -> Fault {
     RUNNING.with_borrow_mut(|running| {
         let Some(running) = running else { return fault };
         running.faults += 1;

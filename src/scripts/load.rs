@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::job::{self, Job};
 use super::kind::ScriptKind;
 use super::pool::{Pool, PoolError};
-use super::protocol::{Edition, Purpose, ScriptId, Task};
+use super::protocol::{Edition, Moment, Purpose, ScriptId, Task};
 use super::source::Source;
 use crate::engine::{AnyKind, Chance, Fault, Invalid, RulesAccess};
 
@@ -46,6 +46,10 @@ fn try_out(source: &Source, edition: Edition, access: RulesAccess) -> Result<Scr
         let field = flaw.split_once(": ").and_then(|(path, _)| path.rsplit('.').next());
         Invalid::new(format!("{}: {flaw}", source.place_of(field.unwrap_or_default())))
     })?;
-    kind.set_up("{}")?.start(&mut Chance::new([0; 32], 0), access)?.draw(Some(0), &[], access)?;
+    kind.set_up("{}")?.start(&mut Chance::new([0; 32], 0), Moment::of_checked_step(0), access)?.draw(
+        Some(0),
+        &[],
+        access,
+    )?;
     Ok(kind)
 }

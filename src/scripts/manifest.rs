@@ -40,6 +40,19 @@ pub(super) enum OnTimeout {
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub(super) enum Undo {
+    Turn,
+}
+
+#[derive(Deserialize)]
+#[serde(untagged, expecting = "must be a number of seconds, or a function of the options")]
+enum TimeLimit {
+    Seconds(#[expect(dead_code, reason = "the harness reads the value")] f64),
+    Computed(Function),
+}
+
+#[derive(Deserialize)]
 #[serde(deny_unknown_fields, rename_all = "camelCase", expecting = "an object with an `order`")]
 pub(super) struct Ranking {
     pub(super) order: Vec<String>,
@@ -71,7 +84,7 @@ pub(super) struct Manifest {
     pub(super) legal_moves: Option<Function>,
     turn: Option<Function>,
     pub(super) score: Option<Function>,
-    view: Option<Function>,
+    pub(super) view: Option<Function>,
     #[serde(rename = "draw")]
     _draw: Option<Function>,
     secrets: Option<bool>,
@@ -81,6 +94,9 @@ pub(super) struct Manifest {
     #[serde(default)]
     pub(super) on_timeout: OnTimeout,
     pub(super) bot: Option<Function>,
+    pub(super) on_retire: Option<Function>,
+    pub(super) undo: Option<Undo>,
+    time_limit: Option<TimeLimit>,
 }
 
 /// Refuses an id that a script cannot have beside the Rust games `taken`, whose leaderboards start with their ids.
@@ -133,6 +149,10 @@ impl Manifest {
                  or `secrets: false` if it does not",
             ),
             (self.open_seed && (self.has_secrets() || max > 1), "openSeed: is only for one player, without `secrets`"),
+            (self.undo.is_some() && self.has_secrets(), "undo: cannot go with `secrets`, since a move can reveal one"),
+            (self.undo.is_some() && max == 1, "undo: is for several players; a game for one has undo without it"),
+            (self.on_retire.is_some() && max < 3, "onRetire: is only for three or more players; a game of two ends"),
+            (self.time_limit.is_some() && min > 1, "timeLimit: is only for one player; a table has `bank_seconds`"),
             (self.leaderboard.is_some() && max > 1, "leaderboard: is only for one player"),
             (
                 self.on_timeout == OnTimeout::Move && self.bot.is_none() && self.legal_moves.is_none(),

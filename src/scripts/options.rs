@@ -7,10 +7,12 @@ use serde::Deserialize;
 use serde_json::{Map, Value, json};
 
 use crate::engine::text::quoted;
-use crate::engine::{Invalid, json};
+use crate::engine::{Invalid, LONGEST_TURN, json};
 
 pub(super) const PLAYERS: &str = "players";
 pub(super) const TURN_SECONDS: &str = "turn_seconds";
+pub(super) const BANK_SECONDS: &str = "bank_seconds";
+pub(super) const INCREMENT_SECONDS: &str = "increment_seconds";
 pub(super) const ID_FORM: &str = "1 to 32 lower-case letters, digits and hyphens";
 const MAX_ID_CHARS: usize = 32;
 const MAX_OPTIONS: usize = 32;
@@ -115,11 +117,19 @@ impl Declaration {
 }
 
 /// Every option of a game, in the order declared.
-pub(super) struct Options(pub(super) IndexMap<String, Declaration>);
+pub(super) struct Options {
+    pub(super) declared: IndexMap<String, Declaration>,
+    /// Whether the server has added the options for a bank.
+    pub(super) has_banks: bool,
+}
 
 impl Options {
     /// Checks what a script declares, and adds what every game for several players takes.
-    pub(super) fn new(mut declared: IndexMap<String, Declaration>, (min, max): (usize, usize)) -> Result<Self, String> {
+    pub(super) fn new(
+        mut declared: IndexMap<String, Declaration>,
+        (min, max): (usize, usize),
+        is_timed: bool,
+    ) -> Result<Self, String> {
         if declared.len() > MAX_OPTIONS {
             return Err(format!("options: a game has at most {MAX_OPTIONS}"));
         }
@@ -129,24 +139,30 @@ impl Options {
             }
             declaration.check().map_err(|flaw| format!("options.{name}: {flaw}"))?;
         }
+        let longest = LONGEST_TURN.as_secs() as usize;
         let given = [
             (PLAYERS, Declaration::whole_number(min, min, max)),
-            (TURN_SECONDS, Declaration::whole_number(60, 1, 86_400)),
+            (TURN_SECONDS, Declaration::whole_number(60, 1, longest)),
+            (BANK_SECONDS, Declaration::whole_number(0, 0, longest)),
+            (INCREMENT_SECONDS, Declaration::whole_number(0, 0, longest)),
         ];
-        for (name, declaration) in given.into_iter().filter(|_| max > 1) {
+        for (name, declaration) in given.into_iter().take(if is_timed { 4 } else { 2 }).filter(|_| max > 1) {
             if declared.insert(name.into(), declaration).is_some() {
                 return Err(format!("options.{name}: the server adds it to a game for several players; leave it out"));
             }
         }
-        Ok(Self(declared))
+        Ok(Self { declared, has_banks: is_timed && max > 1 })
     }
 
     /// Reads a client's options for a script, and fills in the defaults.
     pub(super) fn read(&self, text: &str) -> Result<Map<String, Value>, Invalid> {
         let given: Map<String, Value> = json::read_options(text)?;
-        if let Some(unknown) = given.keys().find(|name| !self.0.contains_key(*name)) {
-            let known =
-                if self.0.is_empty() { "none".into() } else { self.0.keys().cloned().collect::<Vec<_>>().join(", ") };
+        if let Some(unknown) = given.keys().find(|name| !self.declared.contains_key(*name)) {
+            let known = if self.declared.is_empty() {
+                "none".into()
+            } else {
+                self.declared.keys().cloned().collect::<Vec<_>>().join(", ")
+            };
             return Err(Invalid::new(format!("options: unknown option {}; this game has {known}", quoted(unknown))));
         }
         let choose = |(name, declaration): (&String, &Declaration)| {
@@ -154,11 +170,19 @@ impl Options {
             let value = declaration.read(value).map_err(|flaw| Invalid::new(format!("options: {name} {flaw}")))?;
             Ok((name.clone(), value))
         };
-        self.0.iter().map(choose).collect()
+        let mut chosen = self.declared.iter().map(choose).collect::<Result<Map<_, _>, Invalid>>()?;
+        if self.has_banks && chosen[BANK_SECONDS] == 0 && chosen[INCREMENT_SECONDS] != 0 {
+            return Err(Invalid::new("options: increment_seconds adds to a bank, so it needs bank_seconds"));
+        }
+        if self.has_banks && chosen[BANK_SECONDS] != 0 && given.get(TURN_SECONDS).is_none_or(Value::is_null) {
+            chosen[TURN_SECONDS] = LONGEST_TURN.as_secs().into();
+        }
+        Ok(chosen)
     }
 
     pub(super) fn schema(&self) -> Value {
-        let properties: Map<_, _> = self.0.iter().map(|(name, option)| (name.clone(), option.schema())).collect();
+        let properties: Map<_, _> =
+            self.declared.iter().map(|(name, option)| (name.clone(), option.schema())).collect();
         json!({"type": "object", "additionalProperties": false, "properties": properties})
     }
 }

@@ -3,10 +3,11 @@
 use std::collections::BTreeMap;
 use std::time::Duration;
 
+use compact_str::{CompactString, ToCompactString};
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use crate::engine::{MoveText, RulesHash, Seat};
+use crate::engine::{MoveText, RulesHash, Seat, Timestamp};
 
 /// The argument that makes a program a worker. A test binary takes it as the name of the test to run.
 pub(super) const WORKER_ARGUMENT: &str = "turnkeep_script_worker";
@@ -20,13 +21,15 @@ pub(crate) enum Edition {
     /// The edition with portable mathematics and a date at load. A pending promise and a caught stack overflow are
     /// faults.
     Second = 2,
+    /// The edition with several seats on turn, playing on, banks, undo in a turn, and the time.
+    Third = 3,
 }
 
 impl Edition {
-    pub(crate) const NEWEST: Self = Self::Second;
+    pub(crate) const NEWEST: Self = Self::Third;
 
     pub(crate) fn numbered(number: u32) -> Result<Self, String> {
-        let known = [Self::First, Self::Second].into_iter().find(|&edition| edition as u32 == number);
+        let known = [Self::First, Self::Second, Self::Third].into_iter().find(|&edition| edition as u32 == number);
         known.ok_or_else(|| format!("this build has no edition {number} of the script runtime; a newer turnkeep may"))
     }
 }
@@ -94,14 +97,35 @@ pub(super) struct Request<'a> {
 pub(super) enum Task<'a> {
     /// Calls one export of `harness.js`, whose text is the answer.
     Call { entry: &'a str, args: Vec<&'a str> },
-    /// Starts a game, and answers with a [`Transition`] to the first state and that state's [`Facts`].
-    Start,
+    /// Calls `start` or `retire` of `harness.js`, and answers with its [`Transition`] and the new state's [`Facts`].
+    Change { entry: &'a str, args: Vec<&'a str> },
     /// Plays the first move, and as many of the next as are allowed and quick, with a transition and facts for each.
-    Play { state: &'a str, moves: Vec<(Seat, &'a str)> },
-    /// Answers with the move that a tree search finds, or null.
-    Search { state: &'a str, time: Duration },
-    /// Plays a game twice in one module. Each step has a third answer: pairs of paths that lead to one object.
-    PlayPlainly { moves: Vec<(Seat, &'a str)> },
+    Play { state: &'a str, moves: Vec<(Seat, &'a str, Moment)> },
+    /// Answers with the move that a tree search finds for a seat, or null.
+    Search { state: &'a str, seat: Seat, moment: Moment, time: Duration },
+    /// Plays a game twice in one module, where a step without a move is a retirement. Each step has a third answer:
+    /// pairs of paths that lead to one object.
+    PlayPlainly { steps: Vec<(Seat, Option<&'a str>)> },
+}
+
+/// The time of an entry as the rules are told it, in milliseconds: since 1970, and since the deal.
+#[derive(Clone, Copy, Serialize, Deserialize)]
+pub(super) struct Moment(i64, i64);
+
+impl Moment {
+    pub(super) fn new(at: Timestamp, dealt_at: Timestamp) -> Self {
+        Self(at.0, at.0.saturating_sub(dealt_at.0))
+    }
+
+    /// The time of a step in a game that `turnkeep check` plays, which begins in 2030 and takes a second for each.
+    pub(super) fn of_checked_step(number: usize) -> Timestamp {
+        Timestamp(1_893_456_000_000 + 1000 * number as i64)
+    }
+
+    /// The two numbers as the harness takes them.
+    pub(super) fn texts(self) -> [CompactString; 2] {
+        [self.0, self.1].map(|number| number.to_compact_string())
+    }
 }
 
 #[derive(Serialize, Deserialize)]
@@ -159,6 +183,11 @@ pub(super) enum Transition {
         state: Box<RawValue>,
         events: Vec<Event>,
         returned: Option<Returned>,
+        /// Whether the call drew chance.
+        #[serde(default)]
+        drew: bool,
+        /// After `start`: the time limit of a game for one, in milliseconds.
+        time_limit: Option<u64>,
     },
     Refused(String),
 }
@@ -178,9 +207,16 @@ pub(super) enum Returned {
 pub(super) struct Facts {
     /// The state's view for a spectator and then for each seat; empty if everyone sees the whole state.
     pub(super) views: Vec<Box<RawValue>>,
-    /// The legal moves in the state; `None` if the rules list none, or the game is over.
+    /// The legal moves of the seat `turn`; `None` if the rules list none, or the game is over.
     pub(super) legal_moves: Option<Vec<MoveText>>,
+    /// The first seat on turn.
     pub(super) turn: Seat,
+    /// Each further seat on turn, with its legal moves.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub(super) others: Vec<(Seat, Option<Vec<MoveText>>)>,
+    /// Each seat's score, if the result has them.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(super) scores: Option<Vec<i64>>,
     pub(super) score: Option<i64>,
     pub(super) result: Option<GameResult>,
     pub(super) metrics: BTreeMap<String, i64>,
@@ -194,9 +230,15 @@ pub(super) enum GameResult {
 }
 
 impl Facts {
+    /// Each seat on turn, with its legal moves if the rules list them.
+    pub(super) fn turns(&self) -> impl Iterator<Item = (Seat, Option<&[MoveText]>)> {
+        let others = self.others.iter().map(|(seat, moves)| (*seat, moves.as_deref()));
+        [(self.turn, self.legal_moves.as_deref())].into_iter().chain(others).filter(|_| self.result.is_none())
+    }
+
     /// Whether `play` may be called with this move.
     pub(super) fn allows(&self, seat: Seat, step: &str) -> bool {
-        let is_listed = |moves: &Vec<MoveText>| moves.iter().any(|legal| legal == step);
-        self.result.is_none() && self.turn == seat && self.legal_moves.as_ref().is_none_or(is_listed)
+        let is_listed = |moves: &[MoveText]| moves.iter().any(|legal| legal == step);
+        self.turns().any(|(on_turn, moves)| on_turn == seat && moves.is_none_or(is_listed))
     }
 }

@@ -10,15 +10,15 @@ use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
-use super::boards::{MOVES, SCORE};
+use super::boards::{MOVES, SCORE, TIME};
 use super::declared::{Declared, read_move};
 use super::job::{self, Answers, FirstRequest};
-use super::options::{PLAYERS, TURN_SECONDS};
-use super::protocol::{Event, Facts, GameResult, Returned, Task, Transition};
+use super::options::{BANK_SECONDS, INCREMENT_SECONDS, PLAYERS, TURN_SECONDS};
+use super::protocol::{Event, Facts, GameResult, Moment, Returned, Task, Transition};
 use crate::engine::text::quoted;
 use crate::engine::{
-    AnySetup, AnyState, Cell, Chance, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NotPlayed, Outcome,
-    Position, RulesAccess, Seat, Unranked, interned, json, ratings,
+    AnySetup, AnyState, Cell, Chance, Context, Drawing, Ending, Fault, GameSize, Help, Invalid, MoveText, NextMove,
+    NotPlayed, Outcome, Position, RulesAccess, Seat, Seats, Timestamp, Unranked, interned, json, ratings,
 };
 
 /// The most bytes of all the moves in effect in a script's game, since an export holds them all at once.
@@ -52,18 +52,43 @@ impl ScriptSetup {
     pub(super) fn read_state(self: &Arc<Self>, answers: &mut Answers) -> Result<ScriptState, NotPlayed> {
         match answers.next()? {
             Transition::Refused(reason) => Err(Invalid::new(reason).into()),
-            Transition::Played { state, events, returned } => {
+            Transition::Played { state, events, returned, drew, time_limit } => {
                 let described = Described { state, facts: answers.next()? };
-                Ok(ScriptState { events, returned, ..ScriptState::new(self.clone(), described.into(), 0) })
+                Ok(ScriptState {
+                    events,
+                    returned,
+                    drew,
+                    time_limit,
+                    ..ScriptState::new(self.clone(), described.into(), 0)
+                })
             }
         }
     }
 
-    pub(super) fn first_state(self: &Arc<Self>, chance: &Chance, access: RulesAccess) -> Result<ScriptState, Fault> {
-        self.read_state(&mut self.ask(Some(chance), &Task::Start, access)).map_err(|not_played| match not_played {
+    /// Calls the harness's `entry`, which no rules can refuse, and gives the state that it leads to.
+    fn change(
+        self: &Arc<Self>,
+        entry: &str,
+        args: &[&str],
+        chance: &Chance,
+        moment: Moment,
+        access: RulesAccess,
+    ) -> Result<ScriptState, Fault> {
+        let [now, elapsed] = moment.texts();
+        let task = Task::Change { entry, args: [args, &[&now, &elapsed]].concat() };
+        self.read_state(&mut self.ask(Some(chance), &task, access)).map_err(|not_played| match not_played {
             NotPlayed::Fault(fault) => fault,
-            NotPlayed::Illegal(reason) => Fault::thrown("`start` was refused".into(), reason.to_string()),
+            NotPlayed::Illegal(reason) => Fault::thrown(format!("`{entry}` was refused"), reason.to_string()),
         })
+    }
+
+    pub(super) fn first_state(
+        self: &Arc<Self>,
+        chance: &Chance,
+        at: Timestamp,
+        access: RulesAccess,
+    ) -> Result<ScriptState, Fault> {
+        self.change("start", &[], chance, Moment::new(at, at), access)
     }
 }
 
@@ -80,6 +105,15 @@ impl AnySetup for ScriptSetup {
         self.table_option(TURN_SECONDS).filter(|_| self.seats() > 1).map(Duration::from_secs)
     }
 
+    fn bank_and_increment(&self) -> Option<(Duration, Duration)> {
+        let time = |name| {
+            self.table_option(name)
+                .filter(|_| self.rules.options.has_banks && self.seats() > 1)
+                .map(Duration::from_secs)
+        };
+        time(BANK_SECONDS).filter(|bank| !bank.is_zero()).zip(time(INCREMENT_SECONDS))
+    }
+
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked> {
         let Declared { about, options, boards, .. } = &*self.rules;
         if self.seats() > 1 {
@@ -93,8 +127,13 @@ impl AnySetup for ScriptSetup {
         GameSize { shown: self.options.get().len() as u32, snapshot: 0 }
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance, access: RulesAccess) -> Result<Box<dyn AnyState>, Fault> {
-        Ok(Box::new(self.first_state(chance, access)?))
+    fn start(
+        self: Arc<Self>,
+        chance: &mut Chance,
+        at: Timestamp,
+        access: RulesAccess,
+    ) -> Result<Box<dyn AnyState>, Fault> {
+        Ok(Box::new(self.first_state(chance, at, access)?))
     }
 
     fn restore(self: Arc<Self>, saved: &[u8], access: RulesAccess) -> Result<Option<Box<dyn AnyState>>, Fault> {
@@ -135,8 +174,12 @@ pub(super) struct ScriptState {
     pub(super) events: Vec<Event>,
     /// What the last `play` returned.
     pub(super) returned: Option<Returned>,
+    /// Whether the call that has just led to this state drew chance.
+    drew: bool,
+    /// The time limit that `start` has just given, in milliseconds.
+    time_limit: Option<u64>,
     /// The moves that are announced to come next.
-    expected: VecDeque<(Seat, MoveText)>,
+    expected: VecDeque<NextMove>,
     /// The worker's answers to the first of the announced moves, which it has played ahead.
     ahead: Answers,
 }
@@ -144,11 +187,21 @@ pub(super) struct ScriptState {
 impl ScriptState {
     fn new(setup: Arc<ScriptSetup>, described: Arc<Described>, move_bytes: u32) -> Self {
         let (events, expected, ahead) = Default::default();
-        Self { setup, described, move_bytes, events, returned: None, expected, ahead }
+        Self { setup, described, move_bytes, events, returned: None, drew: false, time_limit: None, expected, ahead }
     }
 
     fn facts(&self) -> &Facts {
         &self.described.facts
+    }
+
+    /// Refuses a state in which rules that deal with retirements have put a `retired` seat on turn.
+    fn check_turns(self, retired: Seats) -> Result<Self, Fault> {
+        match retired.iter().find(|&seat| self.setup.rules.has_on_retire && self.turns().contains(seat)) {
+            Some(seat) => Err(job::report(Fault::new(format!(
+                "`turn` failed: it names seat {seat}, which has retired; let `onRetire` take a seat out of the turns for good"
+            )))),
+            None => Ok(self),
+        }
     }
 
     fn view_of(&self, viewer: Option<Seat>) -> &RawValue {
@@ -157,16 +210,17 @@ impl ScriptState {
 }
 
 /// The request that playing one move at `position` will make, if its game is a script's that allows the move.
-pub(crate) fn first_request(position: &Position, seat: Option<Seat>, step: &str) -> Option<FirstRequest> {
-    let state: &ScriptState = (position.state()? as &dyn Any).downcast_ref()?;
-    let seat = seat.filter(|&seat| position.outcome().is_none() && state.facts().allows(seat, step))?;
-    let (setup, task) = (&state.setup, Task::Play { state: state.described.state.get(), moves: vec![(seat, step)] });
-    Some(FirstRequest::new(
-        setup.rules.script,
-        setup.options.get(),
-        &position.game().chance(position.move_count() + 1),
-        &task,
-    ))
+pub(crate) fn first_request(
+    position: &Position,
+    seat: Option<Seat>,
+    step: &str,
+    at: Timestamp,
+) -> Option<FirstRequest> {
+    let ScriptState { setup, described, .. } = (position.state()? as &dyn Any).downcast_ref()?;
+    let seat = seat.filter(|&seat| position.outcome().is_none() && described.facts.allows(seat, step))?;
+    let Context { chance, dealt_at, .. } = position.context(seat, at);
+    let task = Task::Play { state: described.state.get(), moves: vec![(seat, step, Moment::new(at, dealt_at))] };
+    Some(FirstRequest::new(setup.rules.script, setup.options.get(), &chance, &task))
 }
 
 impl AnyState for ScriptState {
@@ -184,14 +238,17 @@ impl AnyState for ScriptState {
     }
 
     fn size(&self) -> Option<GameSize> {
-        let Described { state, facts: Facts { views, legal_moves, .. } } = &*self.described;
+        let Described { state, facts: facts @ Facts { views, .. } } = &*self.described;
         let texts = views.iter().chain(self.events.iter().map(|(event, _)| event)).chain([state, &self.setup.options]);
-        let moves = legal_moves.iter().flatten().map(|step| size_of::<MoveText>() + step.len());
+        let moves = facts
+            .turns()
+            .flat_map(|(_, moves)| moves.unwrap_or_default())
+            .map(|step| size_of::<MoveText>() + step.len());
         let shown: usize = texts.map(|text| text.get().len()).chain(moves).sum();
         Some(GameSize { shown: shown as u32, snapshot: state.get().len() as u32 })
     }
 
-    fn expect(&mut self, moves: &mut dyn Iterator<Item = (Seat, MoveText)>) {
+    fn expect(&mut self, moves: &mut dyn Iterator<Item = NextMove>) {
         (self.expected, self.ahead) = (moves.collect(), Answers::default());
     }
 
@@ -199,10 +256,10 @@ impl AnyState for ScriptState {
         !self.ahead.is_empty()
     }
 
-    fn play(&mut self, step: &str, chance: &mut Chance, access: RulesAccess) -> Result<(), NotPlayed> {
-        let (seat, mut expected, mut ahead) =
-            (self.turn(), std::mem::take(&mut self.expected), std::mem::take(&mut self.ahead));
-        if expected.pop_front().is_none_or(|next| next.0 != seat || next.1 != step) {
+    fn play(&mut self, step: &str, context: Context, access: RulesAccess) -> Result<(), NotPlayed> {
+        let Context { seat, chance, at, dealt_at, retired } = context;
+        let (mut expected, mut ahead) = (std::mem::take(&mut self.expected), std::mem::take(&mut self.ahead));
+        if expected.pop_front().is_none_or(|next| next.0 != seat || next.1 != step || next.2 != at) {
             (expected, ahead) = Default::default();
         }
         // An export may hold any text as a move.
@@ -214,25 +271,54 @@ impl AnyState for ScriptState {
             return Err(Invalid::new("the game's moves hold their limit of 16 MiB; it can still be resigned").into());
         }
         if ahead.is_empty() {
-            let later = expected.iter().take(MOVES_AHEAD).map(|(seat, step)| (*seat, step.as_str()));
-            let moves = [(seat, step)].into_iter().chain(later).collect();
-            ahead = self.setup.ask(Some(chance), &Task::Play { state: self.described.state.get(), moves }, access);
+            let later = expected.iter().take(MOVES_AHEAD).map(|(seat, step, at)| (*seat, step.as_str(), *at));
+            let moves = [(seat, step, at)].into_iter().chain(later);
+            let moves = moves.map(|(seat, step, at)| (seat, step, Moment::new(at, dealt_at))).collect();
+            ahead = self.setup.ask(Some(&chance), &Task::Play { state: self.described.state.get(), moves }, access);
         }
-        let next = self.setup.read_state(&mut ahead)?;
+        let next = self.setup.read_state(&mut ahead)?.check_turns(retired)?;
         *self = Self { move_bytes, expected, ahead, ..next };
         Ok(())
     }
 
-    fn bot_move(&self, chance: &mut Chance, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
-        let (view, moves) = (self.view_of(Some(self.turn())), json::raw(&self.legal_moves()));
-        let task = Task::Call { entry: "bot", args: vec![view.get(), moves.get()] };
+    fn retire(
+        &mut self,
+        Context { seat, chance, at, dealt_at, retired }: Context,
+        access: RulesAccess,
+    ) -> Result<(), Fault> {
+        if !self.setup.rules.has_on_retire {
+            self.forget_events();
+            return Ok(());
+        }
+        let args = [self.described.state.get(), &seat.to_string()];
+        let next = self.setup.change("retire", &args, &chance, Moment::new(at, dealt_at), access)?;
+        *self = Self { move_bytes: self.move_bytes, ..next.check_turns(retired)? };
+        Ok(())
+    }
+
+    fn drew_chance(&self) -> bool {
+        self.drew
+    }
+
+    fn time_limit(&self) -> Option<Duration> {
+        self.time_limit.map(Duration::from_millis)
+    }
+
+    fn bot_move(&self, seat: Seat, chance: &mut Chance, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
+        let (moves, seat_text) = (json::raw(&self.legal_moves(seat)), seat.to_string());
+        let task = Task::Call { entry: "bot", args: vec![self.view_of(Some(seat)).get(), moves.get(), &seat_text] };
         self.setup.rules.about.has_bot.then(|| self.setup.ask(Some(&chance.split()), &task, access).next()).transpose()
     }
 
-    fn search_move(&self, chance: &mut Chance, time: Duration, access: RulesAccess) -> Option<MoveText> {
-        let task = Task::Search { state: self.described.state.get(), time };
-        let found: Option<MoveText> = self.setup.ask(Some(&chance.split()), &task, access).next().ok()?;
-        found.filter(|step| self.facts().allows(self.turn(), step))
+    fn search_move(
+        &self,
+        Context { seat, chance, at, dealt_at, .. }: Context,
+        time: Duration,
+        access: RulesAccess,
+    ) -> Option<MoveText> {
+        let task = Task::Search { state: self.described.state.get(), seat, moment: Moment::new(at, dealt_at), time };
+        let found: Option<MoveText> = self.setup.ask(Some(&chance), &task, access).next().ok()?;
+        found.filter(|step| self.facts().allows(seat, step))
     }
 
     fn resign(&mut self, _: Seat) -> Option<Outcome> {
@@ -243,8 +329,8 @@ impl AnyState for ScriptState {
         self.events = Vec::new();
     }
 
-    fn legal_moves(&self) -> Vec<MoveText> {
-        self.facts().legal_moves.clone().unwrap_or_default()
+    fn legal_moves(&self, seat: Seat) -> Vec<MoveText> {
+        self.facts().turns().find_map(|(on_turn, moves)| moves.filter(|_| on_turn == seat)).unwrap_or_default().into()
     }
 
     fn outcome(&self) -> Option<Outcome> {
@@ -262,8 +348,12 @@ impl AnyState for ScriptState {
         }
     }
 
-    fn turn(&self) -> Seat {
-        self.facts().turn
+    fn turns(&self) -> Seats {
+        self.facts().turns().map(|(seat, _)| seat).collect()
+    }
+
+    fn scores(&self) -> Option<Vec<i64>> {
+        self.facts().scores.clone()
     }
 
     fn score(&self) -> Option<i64> {
@@ -293,6 +383,8 @@ impl AnyState for ScriptState {
         let is_ranked =
             if self.setup.rules.ranks_only_wins { ending.outcome == Outcome::Won } else { ending.moves > 0 };
         let own = self.facts().metrics.iter().map(|(name, &value)| (interned::text(name), value));
-        is_ranked.then(|| own.chain(self.score().map(|score| (SCORE, score))).chain([(MOVES, ending.moves)]).collect())
+        let time = self.setup.rules.boards.as_ref().filter(|boards| boards.is_by_clock).map(|_| (TIME, ending.time));
+        let given = [self.score().map(|score| (SCORE, score)), Some((MOVES, ending.moves)), time];
+        is_ranked.then(|| own.chain(given.into_iter().flatten()).collect())
     }
 }

@@ -165,7 +165,7 @@ impl Deletions {
         }
         let mut last = GameId::default();
         while let Some(id) = self.store.shared_game(player, last).await? {
-            self.act_for(player, id, Command::Resign).await?;
+            self.act_for(player, id, Command::Expel).await?;
             last = id;
         }
         Ok(())
@@ -173,8 +173,11 @@ impl Deletions {
 
     /// Runs a command in a player's name. A game that refuses it, or cannot be loaded, is passed over.
     async fn act_for(&self, player: PlayerId, game: GameId, command: Command) -> Result<()> {
-        let act =
-            async { self.commands.write(&self.commands.games.get(game).await?, Some(player), command, None).await };
+        let act = async {
+            let live = self.commands.games.get(game).await?;
+            self.commands.settle_clocks(&live).await?;
+            self.commands.write(&live, Some(player), command, None).await
+        };
         match catching_panics(act).await.flatten() {
             Err(error @ (Error::Unavailable(_) | Error::RateLimited { .. } | Error::ScriptBusy(_))) => Err(error),
             _ => Ok(()),

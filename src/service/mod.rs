@@ -131,6 +131,7 @@ impl Service {
             help: HelpPolicy::new(settings.assists, schedule.clone(), store.clone()),
             rater: Rater::new(store.clone(), clock.clone(), settings.caps_ratings),
             counters: Default::default(),
+            timer_is_due: Default::default(),
         });
         let rankings = Arc::new(Rankings { games: games.clone(), levels: levels.clone(), store: store.clone() });
         Self {

@@ -11,12 +11,14 @@
  * @property {() => number} pending How many promises of this call are not fulfilled, and whether a job is queued.
  */
 /** @typedef {{options: Readonly<Record<string, unknown>>, players: number, random: object}} Context */
+/** @typedef {[now?: string, elapsed?: string]} Moment An entry's time in milliseconds: since 1970, and since the deal. */
 /** @typedef {{path: string, what: string}} Flaw */
 
 const MAX_BYTES = 256 * 1024;
 const MAX_DEPTH = 100;
 const MAX_MOVE_CHARS = 256;
 const MAX_REASON_CHARS = 1000;
+const MAX_TIME_LIMIT = 14 * 86_400;
 const WORDS = 2 ** 32;
 const { parse, stringify } = JSON;
 const { isArray } = Array;
@@ -29,7 +31,9 @@ export let rules;
 /** How many words of chance have been drawn. */
 export let draws = 0;
 let hasChance = true;
-let isFirstEdition = false;
+let edition = 1;
+/** The time of the entry that the running function makes, or null if it makes none. @type {number | null} */
+let entryTime = null;
 
 /**
  * Throws an error whose message holds no secret, and so may be shown to a client.
@@ -44,6 +48,26 @@ export function fail(message) {
 function word() {
   draws += 1;
   return hasChance ? host.word() : fail("only start, play and bot have chance; draw there, and keep it in the state");
+}
+
+/** @returns {number} What `Date.now()` gives once the rules have loaded. */
+export function now() {
+  if (edition < 3) fail("a game has no clock, since its replay must come out the same; count moves instead");
+  if (rules.openSeed) fail("a game with `openSeed` has no clock, since a browser plays it ahead of the server; count moves instead");
+  return entryTime ?? fail("a game has no clock outside start, play and onRetire; read it there, and keep it in the state");
+}
+
+/**
+ * Sets the clock for a function that makes an entry, and adds `elapsed` to its `ctx`.
+ * @template {object} T
+ * @param {T} ctx
+ * @param {Moment} moment
+ * @returns {T}
+ */
+export function withClock(ctx, [time, elapsed]) {
+  entryTime = Number(time);
+  if (edition < 3) return ctx;
+  return rules.openSeed ? Object.defineProperty(ctx, "elapsed", { get: now }) : Object.assign(ctx, { elapsed: Number(elapsed) });
 }
 
 /** The source of the rules' `Math.random`, which `turnkeep check` replaces. */
@@ -72,7 +96,7 @@ const random = Object.freeze({
 /** @param {Host} given The host of the calls that follow. */
 export function connect(given) {
   host = given;
-  isFirstEdition = host.edition() === 1;
+  edition = host.edition();
 }
 
 /** @param {{default?: unknown}} exports The exports of the rules.js that later calls run. */
@@ -152,8 +176,9 @@ export function toJson(value, name) {
  */
 function settled(result) {
   hasChance = false;
+  entryTime = null;
   if (result instanceof Promise) fail("it must not be async; a game has nothing to wait for");
-  if (!isFirstEdition && host.pending() > 0) {
+  if (edition > 1 && host.pending() > 0) {
     fail("it left a promise pending or rejected, so a change would be lost; use no async function");
   }
   return result;
@@ -167,7 +192,7 @@ function settled(result) {
  */
 function call(name, ...args) {
   host.enter(name);
-  hasChance = name === "start" || name === "play" || name === "bot";
+  hasChance = name === "start" || name === "play" || name === "bot" || name === "onRetire";
   return settled(rules[name](...args));
 }
 
@@ -178,6 +203,15 @@ function call(name, ...args) {
 export function contextOf(options) {
   const values = Object.freeze(parse(options));
   return Object.freeze({ options: values, players: takesTurns() ? values.players : 1, random });
+}
+
+/**
+ * @param {Context} ctx
+ * @param {number} seat
+ * @returns {Context} The `ctx` of a function that is asked about one seat.
+ */
+function forSeat(ctx, seat) {
+  return edition < 3 ? ctx : /** @type {Context} */ ({ options: ctx.options, players: ctx.players, random, seat });
 }
 
 function takesTurns() {
@@ -219,17 +253,44 @@ export function placesOf({ winners, places }, ctx) {
 }
 
 /**
- * @param {string} state
+ * @param {any} result What the rules' `result` has returned at the end.
  * @param {Context} ctx
- * @returns {{won: boolean} | {places: number[]} | null}
+ * @returns {{won: boolean} | {places: number[]}}
  */
-function resultOf(state, ctx) {
-  const result = call("result", parse(state), ctx) ?? null;
-  if (result === null) return null;
-  if (ctx.players === 1 && typeof result.won === "boolean") return { won: result.won };
+function outcomeOf(result, ctx) {
+  const isShared = edition > 2 && !result.winners && !result.places;
+  if ((ctx.players === 1 || isShared) && typeof result.won === "boolean") return { won: result.won };
   if (!takesTurns()) fail("it must return null while play goes on, and then { won: true } or { won: false }");
   const places = placesOf(result, ctx);
   return ctx.players === 1 ? { won: places[0] === 1 } : { places };
+}
+
+/**
+ * @param {any} result What the rules' `result` has returned at the end.
+ * @param {Context} ctx
+ * @returns {number[] | null}
+ */
+function scoresOf({ scores = null }, ctx) {
+  if (edition < 3 || scores === null) return null;
+  const fits = isArray(scores) && scores.length === ctx.players && [...scores].every(isSafeInteger);
+  return fits ? scores : fail("its scores must be a whole number for each seat");
+}
+
+/**
+ * @param {string} state
+ * @param {Context} ctx
+ * @returns {number[]} The seats on turn, from the lowest.
+ */
+function turnsOf(state, ctx) {
+  const turn = rules.turn ? call("turn", parse(state), ctx) : 0;
+  if (isSeat(turn, ctx)) return [turn];
+  const several = edition > 2 ? ", or an array of seats" : "";
+  if (!several || !isArray(turn) || ![...turn].every((seat) => isSeat(seat, ctx))) {
+    fail(`it must return a seat, from 0 to ${ctx.players - 1}${several}`);
+  }
+  if (turn.length === 0) fail("it returned an empty list, but some seat must be on turn until `result` ends the game");
+  if (new Set(turn).size < turn.length) fail("it named a seat twice");
+  return [...turn].sort((one, other) => one - other);
 }
 
 /**
@@ -255,7 +316,8 @@ function metricsOf(state, ctx) {
   const names = rules.leaderboard.order.map((/** @type {string} */ name) => name.replace("-", ""));
   /** @param {string} name */
   const entry = (name) => [name, isSafeInteger(metrics?.[name]) ? metrics[name] : fail(`${name} is no whole number`)];
-  return Object.fromEntries(names.filter((/** @type {string} */ name) => !/^(score|moves)$/.test(name)).map(entry));
+  const given = edition > 2 ? ["score", "moves", "time"] : ["score", "moves"];
+  return Object.fromEntries(names.filter((/** @type {string} */ name) => !given.includes(name)).map(entry));
 }
 
 /**
@@ -281,30 +343,53 @@ function metricsIfRanked(state, ctx, result) {
  */
 export function describe(options, state) {
   const ctx = contextOf(options);
-  const result = resultOf(state, ctx);
-  const turn = rules.turn && !result ? call("turn", parse(state), ctx) : 0;
-  if (!isSeat(turn, ctx)) fail(`it must return a seat, from 0 to ${ctx.players - 1}`);
-  const moves = rules.legalMoves && !result ? legalMovesOf(state, ctx) : null;
+  const ending = call("result", parse(state), ctx) ?? null;
+  const result = ending === null ? null : outcomeOf(ending, ctx);
+  const scores = result && scoresOf(ending, ctx);
+  const [turn, ...further] = result ? [0] : turnsOf(state, ctx);
+  const movesOf = (/** @type {number} */ seat) => (rules.legalMoves && !result ? legalMovesOf(state, forSeat(ctx, seat)) : null);
+  const turns = `"turn":${turn},"legal_moves":${movesOf(turn)},"others":[${further.map((seat) => `[${seat},${movesOf(seat)}]`)}]`;
   const score = rules.score ? call("score", parse(state), ctx) : null;
   if (rules.score && !isSafeInteger(score)) fail("it must return a whole number; try Math.round");
   const viewers = rules.view ? [null, ...Array(ctx.players).keys()] : [];
   const views = viewers.map((seat) => toJson(call("view", parse(state), seat, ctx), "view"));
   const metrics = stringify(metricsIfRanked(state, ctx, result));
-  return `{"views":[${views}],"legal_moves":${moves},"turn":${turn},"score":${score},"result":${stringify(result)},"metrics":${metrics}}`;
+  return `{"views":[${views}],${turns},"score":${score},"result":${stringify(result)},"scores":${stringify(scores)},"metrics":${metrics}}`;
 }
 
 /**
  * @param {string} options
+ * @param {Moment} moment
  * @returns {object}
  */
-export function firstState(options) {
-  const state = call("start", contextOf(options));
+export function firstState(options, moment) {
+  const state = call("start", Object.freeze(withClock({ ...contextOf(options) }, moment)));
   return isObject(state) ? state : fail("it must return the state, as an object");
 }
 
-/** @param {string} options */
-export function start(options) {
-  return `{"played":{"state":${toJson(firstState(options), "state")},"events":[]}}`;
+/**
+ * @param {Context} ctx
+ * @returns {number | null} The time limit of a game for one, in milliseconds.
+ */
+function timeLimitOf(ctx) {
+  if (ctx.players > 1 || (rules.timeLimit ?? null) === null) return null;
+  host.enter("timeLimit");
+  const seconds = typeof rules.timeLimit === "function" ? call("timeLimit", ctx.options) ?? null : rules.timeLimit;
+  const fits = typeof seconds === "number" && seconds > 0 && seconds <= MAX_TIME_LIMIT;
+  return fits
+    ? Math.ceil(1000 * seconds)
+    : seconds === null
+    ? null
+    : fail("it must be seconds, above 0 and up to 14 days, or null for none");
+}
+
+/**
+ * @param {string} options
+ * @param {Moment} moment
+ */
+export function start(options, ...moment) {
+  const state = toJson(firstState(options, moment), "state");
+  return `{"played":{"state":${state},"events":[],"time_limit":${timeLimitOf(contextOf(options))}}}`;
 }
 
 /**
@@ -323,20 +408,34 @@ function audienceOf(seats, ctx) {
  * @param {string} before The state before the move, as JSON.
  * @param {string} move
  * @param {string} seat
+ * @param {Moment} moment
  */
-export function play(options, before, move, seat) {
-  return playOn(parse(before), options, before, move, seat);
+export function play(options, before, move, seat, ...moment) {
+  return change(parse(before), options, before, move, +seat, moment);
 }
 
 /**
+ * @param {string} options
+ * @param {string} before The state before the seat retires, as JSON.
+ * @param {string} seat
+ * @param {Moment} moment
+ */
+export function retire(options, before, seat, ...moment) {
+  return change(parse(before), options, before, null, +seat, moment);
+}
+
+/**
+ * Has the rules change `state` for a seat's move, or without a move for its retirement.
  * @param {object} state
  * @param {string} options
- * @param {string} before The state before the move, as JSON.
- * @param {string} move
- * @param {string} seat
+ * @param {string} before The state before the change, as JSON.
+ * @param {string | null} move
+ * @param {number} seat
+ * @param {Moment} moment
  */
-export function playOn(state, options, before, move, seat) {
+export function change(state, options, before, move, seat, moment) {
   const ctx = contextOf(options);
+  const drawsBefore = draws;
   /** @type {string[]} */
   const events = [];
   /** @type {string | undefined} */
@@ -350,17 +449,18 @@ export function playOn(state, options, before, move, seat) {
   const emit = (event, seats) => void events.push(`[${toJson(event, "event")},${stringify(audienceOf(seats, ctx))}]`);
   let returned;
   try {
-    returned = call("play", state, move, { options: ctx.options, players: ctx.players, random, seat: +seat, refuse, emit });
+    const own = withClock({ options: ctx.options, players: ctx.players, random, seat, refuse, emit }, moment);
+    returned = move === null ? call("onRetire", state, seat, own) : call("play", state, move, own);
   } catch (error) {
     if (refusal === undefined) throw error;
   }
   // A refusal stands even if the rules catch it, since they may have changed half of the state by then.
-  if (refusal !== undefined) return stringify({ refused: refusal });
+  if (refusal !== undefined) return move === null ? fail("it cannot refuse, since any seat may leave") : stringify({ refused: refusal });
   const after = toJson(state, "state");
   const emitted = withinLimit(`[${events}]`, "the events");
   const isNewState = isObject(returned) && returned !== state && after === before;
   const kind = isNewState ? "\"state\"" : typeof returned === "string" ? "\"text\"" : null;
-  return `{"played":{"state":${after},"events":${emitted},"returned":${kind}}}`;
+  return `{"played":{"state":${after},"events":${emitted},"returned":${kind},"drew":${draws > drawsBefore}}}`;
 }
 
 /**
@@ -393,9 +493,10 @@ export function draw(options, view) {
  * @param {string} options
  * @param {string} view
  * @param {string} legalMoves
+ * @param {string} seat
  */
-export function bot(options, view, legalMoves) {
-  const move = call("bot", parse(view), parse(legalMoves), contextOf(options));
+export function bot(options, view, legalMoves, seat) {
+  const move = call("bot", parse(view), parse(legalMoves), forSeat(contextOf(options), +seat));
   if (!isMove(move)) fail("it must return a move, as a string");
   return rules.legalMoves && !parse(legalMoves).includes(move) ? fail("its move is not among legalMoves") : stringify(move);
 }

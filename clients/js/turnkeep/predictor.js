@@ -9,11 +9,11 @@ import * as harness from "./harness.js";
 /** @typedef {Record<string, any>} Rules The default export of a rules.js. */
 
 /** The harness's host in the library, which cannot see pending promises and has no use for `enter`. */
-const HOST = { enter() {}, edition: () => 1, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
+const HOST = { enter() {}, edition: () => 3, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
 
 /** @type {(key: string, value: any) => unknown} A replacer that makes JSON the same whatever the order of the keys. */
-const sortKeys = (_,
-  value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value);
+const sortKeys = (_, value) =>
+  value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort(([a], [b]) => (a < b ? -1 : 1))) : value;
 
 export const rulesDiffer = () => new TurnkeepError("the rules give another state here than on the server", { code: "rules_differ" });
 

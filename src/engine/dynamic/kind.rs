@@ -15,8 +15,8 @@ use super::{AnyKind, AnySearch, AnySetup, AnyState, MoveText, lacks};
 use crate::engine::levels::{AnyLevels, Levels, LevelsOf};
 use crate::engine::search::{Budget, Found, Optimize, Search};
 use crate::engine::{
-    About, Chance, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules, RulesAccess, Seat,
-    Unranked, json,
+    About, Chance, Context, Ending, Events, GameSize, Help, Invalid, Leaderboard, MAX_BATCH, Outcome, Rules,
+    RulesAccess, Seat, Seats, Timestamp, Unranked, json,
 };
 
 /// A game as it is offered by a server: its rules, and what it adds to them.
@@ -145,7 +145,7 @@ impl<R: Rules> AnySetup for TypedSetup<R> {
         GameSize { shown: shown as u32, snapshot: start.save().len() as u32 }
     }
 
-    fn start(self: Arc<Self>, chance: &mut Chance, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault> {
+    fn start(self: Arc<Self>, chance: &mut Chance, _: Timestamp, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault> {
         let state = self.0.start(chance);
         Ok(self.with_state(state))
     }
@@ -181,9 +181,9 @@ impl<R: Rules> AnyState for TypedState<R> {
         postcard::to_stdvec(&self.state).expect("a game's state can be serialised")
     }
 
-    fn play(&mut self, step: &str, chance: &mut Chance, _: RulesAccess) -> Result<(), NotPlayed> {
+    fn play(&mut self, step: &str, mut context: Context, _: RulesAccess) -> Result<(), NotPlayed> {
         let mut events = Events::default();
-        self.setup.0.play(&mut self.state, step.parse()?, chance, &mut events)?;
+        self.setup.0.play(&mut self.state, step.parse()?, &mut context.chance, &mut events)?;
         self.events = events;
         Ok(())
     }
@@ -196,7 +196,7 @@ impl<R: Rules> AnyState for TypedState<R> {
         self.events = Events::default();
     }
 
-    fn legal_moves(&self) -> Vec<MoveText> {
+    fn legal_moves(&self, _: Seat) -> Vec<MoveText> {
         self.setup.0.legal_moves(&self.state).iter().map(ToCompactString::to_compact_string).collect()
     }
 
@@ -208,8 +208,8 @@ impl<R: Rules> AnyState for TypedState<R> {
         Some(self.setup.0.places(&self.state)?.into_iter().map(u64::from).collect())
     }
 
-    fn turn(&self) -> Seat {
-        self.setup.0.turn(&self.state)
+    fn turns(&self) -> Seats {
+        Seats::from_iter([self.setup.0.turn(&self.state)])
     }
 
     fn score(&self) -> Option<i64> {

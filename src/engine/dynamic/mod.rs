@@ -5,6 +5,7 @@ pub(super) mod catalog;
 pub(super) mod drawing;
 pub(super) mod fault;
 pub(super) mod kind;
+pub(super) mod turns;
 
 use std::any::Any;
 use std::sync::Arc;
@@ -16,8 +17,8 @@ use serde_json::value::RawValue;
 use super::levels::AnyLevels;
 use super::search::{Budget, Found, Optimize};
 use super::{
-    About, Chance, Drawing, Ending, Fault, Help, Invalid, Leaderboard, NotPlayed, Outcome, RulesAccess, RulesHash,
-    Seat, Unranked,
+    About, Chance, Context, Drawing, Ending, Fault, Help, Invalid, Leaderboard, NextMove, NotPlayed, Outcome,
+    RulesAccess, RulesHash, Seat, Seats, Timestamp, Unranked,
 };
 
 /// A move as its game displays it. Short ones need no allocation.
@@ -67,11 +68,16 @@ pub(crate) trait AnySetup: Send + Sync {
     fn plays_for(&self, help: Help) -> Result<Vec<String>, Unranked>;
     /// The size of a game with these options, unless its state gives a size of its own.
     fn size(self: Arc<Self>) -> GameSize;
-    fn start(self: Arc<Self>, chance: &mut Chance, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault>;
+    fn start(self: Arc<Self>, chance: &mut Chance, at: Timestamp, _: RulesAccess) -> Result<Box<dyn AnyState>, Fault>;
     /// Reads a state that [`AnyState::save`] wrote; `None` if `saved` is no state.
     fn restore(self: Arc<Self>, saved: &[u8], _: RulesAccess) -> Result<Option<Box<dyn AnyState>>, Fault>;
     /// Writes a game's moves as one text. `chance` gives the random numbers of each step.
     fn notation(&self, moves: &[MoveText], chance: &dyn Fn(u32) -> Chance) -> String;
+
+    /// Each seat's time for the whole game, and what each of its moves adds to that.
+    fn bank_and_increment(&self) -> Option<(Duration, Duration)> {
+        None
+    }
 
     /// Reads what [`AnyState::save_final`] wrote, without running the rules.
     fn restore_final(self: Arc<Self>, _saved: &[u8]) -> Option<Box<dyn AnyState>> {
@@ -84,19 +90,40 @@ pub(crate) trait AnyState: Any + Send + Sync {
     /// A copy of the state, without the events.
     fn fork(&self) -> Box<dyn AnyState>;
     fn save(&self) -> Vec<u8>;
-    fn play(&mut self, step: &str, chance: &mut Chance, _: RulesAccess) -> Result<(), NotPlayed>;
+    fn play(&mut self, step: &str, context: Context, _: RulesAccess) -> Result<(), NotPlayed>;
     fn resign(&mut self, seat: Seat) -> Option<Outcome>;
     fn forget_events(&mut self);
-    fn legal_moves(&self) -> Vec<MoveText>;
+    /// The legal moves of a seat that is on turn.
+    fn legal_moves(&self, seat: Seat) -> Vec<MoveText>;
     fn outcome(&self) -> Option<Outcome>;
     /// Each seat's place in a finished game, where the lowest number is best.
     fn places(&self) -> Option<Vec<u64>>;
-    fn turn(&self) -> Seat;
+    fn turns(&self) -> Seats;
     fn score(&self) -> Option<i64>;
     fn view(&self, viewer: Option<Seat>) -> Box<RawValue>;
     fn events(&self, viewer: Option<Seat>) -> Box<RawValue>;
     fn draw(&self, viewer: Option<Seat>, names: &[&str], _: RulesAccess) -> Result<Drawing, Fault>;
     fn metrics(&self, seat: Seat, ending: Ending) -> Option<Vec<(&'static str, i64)>>;
+
+    /// Lets the rules deal with a seat that leaves a game which goes on.
+    fn retire(&mut self, _: Context, _: RulesAccess) -> Result<(), Fault> {
+        Ok(())
+    }
+
+    /// Each seat's score in a finished game, if its result has them.
+    fn scores(&self) -> Option<Vec<i64>> {
+        None
+    }
+
+    /// The time limit of a game for one, if this is its first state and it has one.
+    fn time_limit(&self) -> Option<Duration> {
+        None
+    }
+
+    /// Whether the move that has just led to this state drew chance.
+    fn drew_chance(&self) -> bool {
+        true
+    }
 
     /// The size of this state, if that does not follow from the game's options.
     fn size(&self) -> Option<GameSize> {
@@ -109,7 +136,7 @@ pub(crate) trait AnyState: Any + Send + Sync {
     }
 
     /// Announces the moves that come next, each with its seat, so that a script can play many in one request.
-    fn expect(&mut self, _moves: &mut dyn Iterator<Item = (Seat, MoveText)>) {}
+    fn expect(&mut self, _moves: &mut dyn Iterator<Item = NextMove>) {}
 
     /// Whether the script has played the next expected move already.
     fn has_played_ahead(&self) -> bool {
@@ -117,12 +144,12 @@ pub(crate) trait AnyState: Any + Send + Sync {
     }
 
     /// The move that a script's tree search finds in `time`. It sees the whole state, so it is not for secrets.
-    fn search_move(&self, _chance: &mut Chance, _time: Duration, _: RulesAccess) -> Option<MoveText> {
+    fn search_move(&self, _: Context, _time: Duration, _: RulesAccess) -> Option<MoveText> {
         None
     }
 
-    /// What the rules' own bot would play for the seat on turn, if they have one.
-    fn bot_move(&self, _chance: &mut Chance, _: RulesAccess) -> Result<Option<MoveText>, Fault> {
+    /// What the rules' own bot would play for a seat on turn, if they have one.
+    fn bot_move(&self, _: Seat, _chance: &mut Chance, _: RulesAccess) -> Result<Option<MoveText>, Fault> {
         Ok(None)
     }
 }

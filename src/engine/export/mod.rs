@@ -25,6 +25,10 @@ pub(crate) struct Seated {
     pub(crate) name: String,
     pub(crate) bot: bool,
     pub(crate) server_bot: bool,
+    /// Whether the seat has left a game that the others played on.
+    #[serde(default)]
+    #[schema(required)]
+    pub(crate) retired: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
@@ -38,6 +42,9 @@ pub(crate) enum EntryType {
     Resign,
     Abandon,
     Leave,
+    Retire,
+    TimeUp,
+    Pause,
 }
 
 /// One entry of a game's history.
@@ -55,6 +62,9 @@ pub(crate) struct LogEntry {
     /// How many moves an undo or redo covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
+    /// How long the server was away before a `pause`, which running banks and time limits get back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) milliseconds: Option<u64>,
     /// The new seating after a join that fills the table: for each seat, the seat that its player had before.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
@@ -81,6 +91,9 @@ impl From<&Entry> for LogEntry {
             Action::Assist => (EntryType::Assist, None, None),
             Action::Resign => (EntryType::Resign, None, None),
             Action::Abandon => (EntryType::Abandon, None, None),
+            Action::Retire => (EntryType::Retire, None, None),
+            Action::TimeUp => (EntryType::TimeUp, None, None),
+            Action::Pause(_) => (EntryType::Pause, None, None),
         };
         Self {
             version: entry.version,
@@ -89,6 +102,7 @@ impl From<&Entry> for LogEntry {
             by: entry.by,
             r#move,
             count,
+            milliseconds: if let Action::Pause(milliseconds) = entry.action { Some(milliseconds) } else { None },
             order: if let Action::JoinAndReseat(_, order) = &entry.action { Some(order.clone()) } else { None },
             at: entry.at,
             state: None,
@@ -159,6 +173,9 @@ pub(crate) struct Export {
     /// The contest and deal that the game belongs to; left out for other games.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) contest: Option<ContestDeal>,
+    /// When the game was created, for rules that can be told the time; left out for others.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) created_at: Option<Timestamp>,
     pub(crate) players: Vec<Seated>,
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,

@@ -111,12 +111,16 @@ pub(crate) fn check(
     if export.seed_chosen && (kind.about().has_secrets || export.contest.is_some()) {
         return Err("`seed_chosen` is true, but no client may choose this game's seed".into());
     }
+    let created_at = export
+        .created_at
+        .or((!kind.about().is_timed).then_some(Timestamp(i64::MIN)))
+        .ok_or("`created_at` is missing")?;
     // The log names nobody, and whoever has left is not in `players`, so every player gets the same id.
     let origin = Origin {
         seed_chosen: export.seed_chosen,
         contest: export.contest.clone().map(Box::new),
         deal_seed: export.deal_seed.map(Box::new),
-        ..Origin::new(export.id, seed, PlayerId::default(), Timestamp(i64::MIN))
+        ..Origin::new(export.id, seed, PlayerId::default(), created_at)
     };
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
@@ -125,7 +129,7 @@ pub(crate) fn check(
     for (index, (logged, version)) in export.log.iter().zip(1..).enumerate() {
         if index == 0 || export.log[index - 1].r#type != EntryType::Move {
             let moves = export.log[index..].iter().take_while(|next| next.r#type == EntryType::Move);
-            replay.expect(moves.map_while(|next| next.seat.zip(next.r#move.clone())));
+            replay.expect(moves.map_while(|next| Some((next.seat?, next.r#move.clone()?, next.at))));
         }
         same("version", &logged.version, &version)
             .and_then(|()| entry_of(logged))
@@ -174,6 +178,9 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
         (EntryType::Assist, None, None) => Action::Assist,
         (EntryType::Resign, None, None) => Action::Resign,
         (EntryType::Abandon, None, None) => Action::Abandon,
+        (EntryType::Retire, None, None) => Action::Retire,
+        (EntryType::TimeUp, None, None) => Action::TimeUp,
+        (EntryType::Pause, None, None) => Action::Pause(logged.milliseconds.ok_or("a pause has `milliseconds`")?),
         _ => return Err("its `move` and `count` do not fit its `type`".into()),
     };
     Ok(Entry::new(action, logged.seat, logged.by, logged.at))
@@ -212,6 +219,9 @@ fn same_players(players: &[Seated], end: &Position) -> Result<(), String> {
     let seated: Vec<_> = end.occupants().map(|occupant| occupant.is_none()).enumerate().collect();
     if claimed != seated || players.iter().any(|player| player.id.is_none() != player.server_bot) {
         return Err("the seats and server bots in `players` are not those of the log".into());
+    }
+    if players.iter().any(|player| player.retired != end.retired().contains(&player.seat)) {
+        return Err("the retired seats in `players` are not those of the log".into());
     }
     Ok(())
 }

@@ -44,6 +44,7 @@ impl ExportWriter {
             deal_seed: self.visibility.deal_seed(end),
             deal_seed_hash: game.origin.deal_seed_hash(),
             contest: game.origin.contest.as_deref().cloned(),
+            created_at: game.about().is_timed.then_some(game.origin.created_at),
             players,
             unranked: boards.clone().err(),
             leaderboards: boards.unwrap_or_default(),

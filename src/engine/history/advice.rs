@@ -3,7 +3,7 @@
 use super::entry::Entry;
 use super::refusal::Refusal;
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, By, Chance, Fault, MoveText, Outcome, Position, RulesAccess};
+use crate::engine::{Action, By, Chance, Context, Fault, MoveText, Outcome, Position, RulesAccess, Seat};
 
 impl Position {
     /// Runs the game's own search from this position; `None` if the game has no search.
@@ -15,7 +15,7 @@ impl Position {
         if let Found::Solution { moves, .. } = &found {
             let (mut end, access) = (self.state()?.fork(), RulesAccess::to_rust(&*self.game().kind)?);
             let is_legal = moves.iter().zip(self.move_count() + 1..).all(|(step, number)| {
-                end.outcome().is_none() && end.play(step, &mut self.game().chance(number), access).is_ok()
+                end.outcome().is_none() && end.play(step, self.context_of_step(number), access).is_ok()
             });
             assert!(
                 is_legal && end.outcome() == Some(Outcome::Won),
@@ -26,16 +26,26 @@ impl Position {
         Some(found)
     }
 
-    /// Picks a legal move at random; `None` if the rules list none.
-    pub(crate) fn random_move(&self, chance: &mut Chance) -> Option<MoveText> {
-        let mut moves = self.legal_moves();
+    /// The circumstances of the move with this number, in a game for one.
+    fn context_of_step(&self, number: u32) -> Context {
+        Context { chance: self.game().chance(number), ..self.context(0, self.updated_at()) }
+    }
+
+    /// Picks one of a seat's legal moves at random; `None` if the rules list none.
+    pub(crate) fn random_move(&self, seat: Seat, chance: &mut Chance) -> Option<MoveText> {
+        let mut moves = self.legal_moves_of(seat);
         (!moves.is_empty()).then(|| moves.swap_remove(chance.below(moves.len())))
     }
 
-    /// Picks the move of the rules' own bot, or a random legal move if they have no bot.
-    pub(crate) fn bot_move(&self, chance: &mut Chance, access: RulesAccess) -> Result<Option<MoveText>, Fault> {
-        let Some(state) = self.state().filter(|_| self.outcome().is_none()) else { return Ok(None) };
-        Ok(state.bot_move(chance, access)?.or_else(|| self.random_move(chance)))
+    /// Picks the move of the rules' own bot for a seat, or a random legal move if they have no bot.
+    pub(crate) fn bot_move(
+        &self,
+        seat: Seat,
+        chance: &mut Chance,
+        access: RulesAccess,
+    ) -> Result<Option<MoveText>, Fault> {
+        let Some(state) = self.state().filter(|_| self.turns().contains(seat)) else { return Ok(None) };
+        Ok(state.bot_move(seat, chance, access)?.or_else(|| self.random_move(seat, chance)))
     }
 
     /// Plays a move for the seat on turn on this copy of the game.
@@ -53,7 +63,7 @@ impl Position {
             if state.save() == here {
                 rest = Some(&solution[played..]);
             }
-            state.play(step, &mut self.game().chance(start.move_count() + 1 + played as u32), access).ok()?;
+            state.play(step, self.context_of_step(start.move_count() + 1 + played as u32), access).ok()?;
         }
         rest
     }

@@ -3,7 +3,7 @@
 use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
-use crate::engine::{MoveText, PlayerId, Seat, Timestamp};
+use crate::engine::{MoveText, NextMove, PlayerId, Seat, Timestamp};
 
 /// The number of entries in a game's history.
 pub(crate) type Version = u32;
@@ -37,6 +37,12 @@ pub(crate) enum Action {
     Leave,
     /// A player fills the table and the seats are rearranged. The list has the former seat of each seat's player.
     JoinAndReseat(Option<PlayerId>, Box<[Seat]>),
+    /// The entry's seat leaves a game that the others play on.
+    Retire,
+    /// A game for one ends at its time limit.
+    TimeUp,
+    /// The server was away for this many milliseconds, which running banks and time limits get back.
+    Pause(u64),
 }
 
 impl Action {
@@ -54,6 +60,8 @@ pub(crate) enum PlainAction {
     Resign,
     Abandon,
     Leave,
+    TimeUp,
+    Pause(u64),
 }
 
 impl From<PlainAction> for Action {
@@ -65,6 +73,8 @@ impl From<PlainAction> for Action {
             PlainAction::Resign => Self::Resign,
             PlainAction::Abandon => Self::Abandon,
             PlainAction::Leave => Self::Leave,
+            PlainAction::TimeUp => Self::TimeUp,
+            PlainAction::Pause(milliseconds) => Self::Pause(milliseconds),
         }
     }
 }
@@ -74,7 +84,7 @@ impl From<PlainAction> for Action {
 pub(crate) struct Entry {
     pub(crate) version: Version,
     pub(crate) action: Action,
-    /// The seat that made the entry; `None` only when the server abandons the game.
+    /// The seat that made the entry; `None` when the server abandons the game, ends it on time or records a pause.
     pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
     pub(crate) at: Timestamp,
@@ -93,8 +103,8 @@ impl Entry {
         entries.chunk_by(|one, next| matches!((&one.action, &next.action), (Action::Move(_), Action::Move(_))))
     }
 
-    /// The seat and the text of a move; `None` for any other entry.
-    pub(crate) fn step(&self) -> Option<(Seat, MoveText)> {
-        if let Action::Move(step) = &self.action { Some((self.seat?, step.clone())) } else { None }
+    /// The seat, text and time of a move; `None` for any other entry.
+    pub(crate) fn step(&self) -> Option<NextMove> {
+        if let Action::Move(step) = &self.action { Some((self.seat?, step.clone(), self.at)) } else { None }
     }
 }

@@ -39,7 +39,8 @@ impl Position {
     /// The leaderboard entries that the game has earned; none until it is finished.
     pub(crate) fn finishes(&self) -> Vec<Finish> {
         let (Some(outcome), Some(state)) = (self.outcome(), self.state()) else { return Vec::new() };
-        let ending = Ending { outcome, moves: self.move_count().into() };
+        let time = self.updated_at().0.saturating_sub(self.dealt_at().0);
+        let ending = Ending { outcome, moves: self.move_count().into(), time };
         let (game, boards) = (self.game(), self.boards());
         let mut finishes = Vec::new();
         for (seat, player) in self.occupants().enumerate() {

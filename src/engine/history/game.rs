@@ -89,6 +89,16 @@ impl Game {
         self.seats() == 1 && self.about().allows_help && self.origin.contest.is_none()
     }
 
+    /// Whether the one seat on turn at this table may take back its moves of that turn.
+    pub(crate) fn has_undo_in_turn(&self) -> bool {
+        self.seats() > 1 && self.about().has_undo_in_turn
+    }
+
+    /// Whether a seat that resigns or forfeits retires, and the others play on.
+    pub(crate) fn plays_on(&self) -> bool {
+        self.seats() > 2 && self.about().plays_on
+    }
+
     pub(crate) fn is_scripted(&self) -> bool {
         self.kind.rules_hash().is_some()
     }

@@ -12,5 +12,8 @@ pub(super) mod replay;
 pub(super) mod seed;
 pub(super) mod snapshot;
 pub(super) mod status;
+mod table;
+mod turns;
+pub(super) mod undo;
 mod undo_index;
 pub(super) mod visibility;

@@ -5,17 +5,14 @@ use std::sync::Arc;
 use super::entry::MAX_ENTRIES;
 use super::progress::Progress;
 use super::snapshot::{SCRIPT_SNAPSHOT_EVERY, SNAPSHOT_EVERY, Snapshot};
+use super::table::Table;
 use crate::engine::{
-    Action, AnyState, By, Entry, Fault, Game, Help, MoveText, NotPlayed, Outcome, PlainAction, PlayerId, Refusal,
-    RulesAccess, Seat, Timestamp, Version,
+    Action, AnyState, By, Chance, Context, Entry, Fault, Game, Help, NextMove, NotPlayed, Outcome, PlainAction,
+    PlayerId, Refusal, RulesAccess, Seat, Seats, Timestamp, Version,
 };
 
-/// Where an undo or redo leads: to the first `length` of the moves in effect at version `from`.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Rewind {
-    pub(crate) from: Version,
-    pub(crate) length: u32,
-}
+/// The step of the chance for a game's first retirement, which no number of moves reaches.
+const RETIREMENT_STEPS: u64 = 1 << 32;
 
 /// A game as it stands at one version. Its size does not grow with the history.
 pub(crate) struct Position {
@@ -33,7 +30,7 @@ impl Position {
     /// Makes a game's position at version 0.
     pub(crate) fn new(game: Arc<Game>, access: RulesAccess) -> Result<Self, Fault> {
         let mut position = Self::unstarted(game);
-        position.start_if_full(1, access)?;
+        position.start_if_full(1, 0, position.updated_at, access)?;
         Ok(position)
     }
 
@@ -49,7 +46,7 @@ impl Position {
     }
 
     /// Announces the moves that will be recorded or replayed next, each with its seat.
-    pub(crate) fn expect(&mut self, mut moves: impl Iterator<Item = (Seat, MoveText)>) {
+    pub(crate) fn expect(&mut self, mut moves: impl Iterator<Item = NextMove>) {
         if let Some(state) = &mut self.state {
             state.expect(&mut moves);
         }
@@ -70,7 +67,7 @@ impl Position {
     }
 
     /// Records an action that calls no script, in the way of [`Position::record`].
-    #[expect(clippy::disallowed_methods, reason = "only a move or a join uses the access")]
+    #[expect(clippy::disallowed_methods, reason = "only a move, a join or a retirement uses the access")]
     pub(crate) fn record_plain(
         &mut self,
         action: PlainAction,
@@ -84,12 +81,13 @@ impl Position {
 
     fn snapshot_after(&self, action: &Action) -> Option<Box<[u8]>> {
         let is_due = action.is_rewind() || self.version.is_multiple_of(SNAPSHOT_EVERY);
+        let with_state =
+            || Some(Snapshot::new(self.progress.clone(), self.state().map(AnyState::save)).deflated().write());
         match action {
             _ if !self.game.is_scripted() => is_due.then(|| self.snapshot()),
             _ if self.outcome().is_some() => Some(self.final_snapshot()),
-            Action::Move(_) if is_due || self.move_count().is_multiple_of(SCRIPT_SNAPSHOT_EVERY) => {
-                Some(Snapshot::new(self.progress.clone(), self.state().map(AnyState::save)).deflated().write())
-            }
+            Action::Move(_) if is_due || self.move_count().is_multiple_of(SCRIPT_SNAPSHOT_EVERY) => with_state(),
+            Action::Retire => with_state(),
             _ => is_due.then(|| Snapshot::new(self.progress.clone(), None).write()),
         }
     }
@@ -105,38 +103,14 @@ impl Position {
         snapshot.deflated().write()
     }
 
-    /// Checks an undo or redo, and says where it leads. Any other action leads nowhere.
-    pub(crate) fn rewind(&self, action: &Action) -> Result<Option<Rewind>, Refusal> {
-        let (moves, undone) = (self.move_count(), self.redo_count());
-        let rewind = match *action {
-            Action::Undo(count) if (1..=moves).contains(&count) => {
-                Ok(Rewind { from: self.version, length: moves - count })
-            }
-            Action::Undo(_) => Err(Refusal::NothingToUndo(moves)),
-            Action::Redo(count) => match self.progress.redo_end {
-                Some((from, _)) if (1..=undone).contains(&count) => Ok(Rewind { from, length: moves + count }),
-                _ => Err(Refusal::NothingToRedo(undone)),
-            },
-            _ => return Ok(None),
-        };
-        self.check_open(action)?;
-        if !self.game.has_undo() {
-            return Err(Refusal::UndoNotAllowed);
-        }
-        rewind.map(Some)
-    }
-
-    /// The next version to look at on the way to `rewind`, or `None` once this position is it.
-    pub(crate) fn toward(&self, rewind: Rewind) -> Option<Version> {
-        self.progress.undo_index.toward(rewind.length)
-    }
-
     /// Refuses an action that the game would refuse from anyone, whatever the rules say.
     pub(crate) fn check_open(&self, action: &Action) -> Result<(), Refusal> {
         if self.outcome().is_some() {
             return Err(Refusal::Finished);
         }
-        if self.version >= MAX_ENTRIES && !matches!(action, Action::Resign | Action::Abandon) {
+        if self.version >= MAX_ENTRIES
+            && !matches!(action, Action::Resign | Action::Retire | Action::Abandon | Action::TimeUp | Action::Pause(_))
+        {
             return Err(Refusal::LogFull);
         }
         Ok(())
@@ -144,48 +118,84 @@ impl Position {
 
     pub(super) fn apply(&mut self, entry: &Entry, target: Option<Self>, access: RulesAccess) -> Result<(), Refusal> {
         self.check_open(&entry.action)?;
+        let turns = self.table().map(|_| self.turns());
         match &entry.action {
-            Action::Move(step) => self.play(step, entry.seat, access)?,
-            Action::Undo(_) | Action::Redo(_) => self.jump_to(target.expect("an undo or redo comes with its target")),
+            Action::Move(step) => self.play(step, entry, access)?,
+            Action::Undo(_) | Action::Redo(_) => {
+                self.jump_to(target.expect("an undo or redo comes with its target"), entry)?
+            }
             Action::Join(_) | Action::JoinAndReseat(..) if self.state.is_some() => return Err(Refusal::RoomFull),
             Action::Join(_) | Action::JoinAndReseat(..) => {
-                self.start_if_full(self.progress.seats_taken() + 1, access)?
+                self.start_if_full(self.progress.seats_taken() + 1, self.version + 1, entry.at, access)?
             }
             Action::Leave => self.free_seat(entry.seat)?,
-            Action::Assist => {}
+            Action::Assist | Action::Pause(_) => {}
             Action::Resign => self.resign(entry.seat)?,
+            Action::Retire => self.retire(entry, access)?,
             Action::Abandon => self.progress.outcome = Some(Outcome::Abandoned),
+            Action::TimeUp => self.progress.outcome = Some(Outcome::TimeUp),
         }
-        if let Some(state) = self.state.as_mut().filter(|_| !matches!(entry.action, Action::Move(_))) {
+        if let Some(state) = self.state.as_mut().filter(|_| !matches!(entry.action, Action::Move(_) | Action::Retire)) {
             state.forget_events();
         }
         self.version += 1;
+        if let Some(turns) = turns {
+            self.follow_at_table(entry, turns);
+        }
         self.progress.follow(entry, self.version, self.game.origin.creator);
         self.updated_at = entry.at;
         Ok(())
     }
 
-    fn play(&mut self, step: &str, seat: Option<Seat>, access: RulesAccess) -> Result<(), Refusal> {
-        let mut chance = self.game.chance(self.move_count() + 1);
-        let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
-        if seat != Some(state.turn()) {
-            return Err(Refusal::NotYourTurn(state.turn()));
+    /// Updates the clocks and the limit on undo for an entry, before which the seats `before` were on turn.
+    fn follow_at_table(&mut self, entry: &Entry, before: Seats) {
+        let (after, is_move) = (self.turns(), matches!(entry.action, Action::Move(_)));
+        let can_be_undone = entry.by == By::Player
+            && before == after
+            && after.single().is_some()
+            && self.state().is_some_and(|state| !state.drew_chance());
+        let floor = (self.version, self.move_count() + u32::from(is_move));
+        let increment = self.game.setup.bank_and_increment().map_or(0, |(_, increment)| increment.as_millis() as i64);
+        let Some(table) = &mut self.progress.table else { return };
+        table.follow(entry, self.version, (before, after), increment);
+        if is_move && !can_be_undone || entry.action == Action::Retire {
+            table.undo_floor = floor;
         }
-        state.play(step, &mut chance, access).map_err(|not_played| match not_played {
-            NotPlayed::Illegal(reason) => Refusal::Illegal { reason, legal_moves: state.legal_moves() },
+    }
+
+    fn play(&mut self, step: &str, entry: &Entry, access: RulesAccess) -> Result<(), Refusal> {
+        let first = self.turn().ok_or(Refusal::Waiting)?;
+        let seat = entry.seat.filter(|&seat| self.turns().contains(seat)).ok_or(Refusal::NotYourTurn(first))?;
+        if entry.by != By::Bot && self.retired().contains(&seat) {
+            return Err(Refusal::SeatIsOut);
+        }
+        let context = self.context(seat, entry.at);
+        let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
+        state.play(step, context, access).map_err(|not_played| match not_played {
+            NotPlayed::Illegal(reason) => Refusal::Illegal { reason, legal_moves: state.legal_moves(seat) },
             NotPlayed::Fault(fault) => fault.into(),
         })?;
         self.progress.outcome = state.outcome();
         Ok(())
     }
 
-    fn jump_to(&mut self, target: Self) {
-        if target.move_count() < self.move_count() {
-            self.progress.redo_end.get_or_insert((self.version, self.progress.undo_index.length()));
-            self.progress.undo_count += 1;
-        }
-        self.progress.undo_index = target.progress.undo_index;
-        self.state = target.state;
+    /// Takes a seat out of the game, which ends if that leaves only one seat, or only bots.
+    fn retire(&mut self, entry: &Entry, access: RulesAccess) -> Result<(), Refusal> {
+        let seat = entry.seat.filter(|seat| !self.retired().contains(seat)).ok_or(Refusal::SeatIsOut)?;
+        let retired: Seats = self.retired().iter().copied().chain([seat]).collect();
+        let others: Vec<_> = self.occupants().enumerate().filter(|&(other, _)| !retired.contains(other)).collect();
+        // A step of its own, so that what it draws says nothing of the next move's chance.
+        let chance = Chance::new(self.game.origin.seed.0, RETIREMENT_STEPS + self.retired().len() as u64);
+        let context = Context { chance, retired, ..self.context(seat, entry.at) };
+        let state = self.state.as_mut().ok_or(Refusal::Waiting)?;
+        self.progress.outcome = if others.len() < 2 || others.iter().all(|(_, player)| player.is_none()) {
+            state.forget_events();
+            Some(Outcome::Resigned)
+        } else {
+            state.retire(context, access)?;
+            state.outcome()
+        };
+        Ok(())
     }
 
     fn free_seat(&mut self, seat: Option<Seat>) -> Result<(), Refusal> {
@@ -199,9 +209,20 @@ impl Position {
         Ok(())
     }
 
-    fn start_if_full(&mut self, seats_taken: usize, access: RulesAccess) -> Result<(), Fault> {
+    /// Deals the game if `seats_taken` are all, as the entry at `version` and the time `at` does.
+    fn start_if_full(
+        &mut self,
+        seats_taken: usize,
+        version: Version,
+        at: Timestamp,
+        access: RulesAccess,
+    ) -> Result<(), Fault> {
         if seats_taken == self.game.seats() {
-            let state = self.game.setup.clone().start(&mut self.game.chance(0), access)?;
+            let state = self.game.setup.clone().start(&mut self.game.chance(0), at, access)?;
+            let bank = state.time_limit().or(self.game.setup.bank_and_increment().map(|(bank, _)| bank));
+            if self.game.about().is_timed && (seats_taken > 1 || bank.is_some()) {
+                self.progress.table = Some(Table::new(seats_taken, bank, at, version).into());
+            }
             self.progress.outcome = state.outcome();
             self.state = Some(state);
         }

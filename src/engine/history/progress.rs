@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::table::Table;
 use super::undo_index::UndoIndex;
 use crate::engine::{Action, By, Entry, Outcome, PlayerId, Version};
 
@@ -19,6 +20,9 @@ pub(super) struct Progress {
     /// Whether the creator has left, so that `joined` holds every seat. A snapshot stores this among its flags.
     #[serde(skip)]
     pub(super) has_creator_left: bool,
+    /// The clocks and retirements of a script's game that has any. A snapshot stores this after its flags.
+    #[serde(skip)]
+    pub(super) table: Option<Box<Table>>,
 }
 
 impl Progress {
@@ -28,6 +32,11 @@ impl Progress {
 
     pub(super) fn occupants(&self, creator: PlayerId) -> impl Iterator<Item = Option<PlayerId>> {
         (!self.has_creator_left).then_some(Some(creator)).into_iter().chain(self.joined.iter().copied())
+    }
+
+    /// The version of the move in effect or the retirement that last changed the state, or 0 if none has.
+    pub(super) fn last_change(&self) -> Version {
+        self.undo_index.last_move().max(self.table.as_ref().map_or(0, |table| table.last_retirement))
     }
 
     /// Updates the progress for an allowed entry at `version`. The caller deals with an undo, a redo and the outcome.
@@ -49,7 +58,13 @@ impl Progress {
                 _ => self.has_creator_left = true,
             },
             Action::Assist => self.assisted = true,
-            Action::Undo(_) | Action::Redo(_) | Action::Resign | Action::Abandon => {}
+            Action::Retire => {
+                let table = self.table.get_or_insert_default();
+                table.retired.extend(entry.seat);
+                table.last_retirement = version;
+            }
+            Action::Pause(milliseconds) => self.table.get_or_insert_default().paused += milliseconds as i64,
+            Action::Undo(_) | Action::Redo(_) | Action::Resign | Action::Abandon | Action::TimeUp => {}
         }
     }
 }

@@ -35,7 +35,7 @@ pub(crate) enum LastEvents {
     Unneeded,
 }
 
-/// The states that one replay of a script has lately passed, by the version of the last move in effect. The snapshot of
+/// The states that one replay of a script has lately passed, by the version that last changed each. The snapshot of
 /// an undo or redo holds no state of its own, and needs one of these.
 #[derive(Clone, Default)]
 pub(crate) struct KnownStates(Arc<Mutex<VecDeque<KnownState>>>);
@@ -49,7 +49,7 @@ impl KnownStates {
 
     pub(crate) fn add(&self, position: &Position) {
         let Some(state) = position.state().filter(|_| position.game().is_scripted()) else { return };
-        let version = position.progress.undo_index.last_move();
+        let version = position.progress.last_change();
         let mut known = self.0.lock();
         known.retain(|(other, _)| *other != version);
         known.truncate(KNOWN_STATES - 1);
@@ -58,8 +58,7 @@ impl KnownStates {
 
     /// The version that has to be rebuilt before a position can be made from this entry's snapshot.
     pub(crate) fn missing_for(&self, entry: &Entry) -> Option<Version> {
-        let version =
-            Snapshot::of(entry).ok().filter(|snapshot| !snapshot.has_state())?.progress.undo_index.last_move();
+        let version = Snapshot::of(entry).ok().filter(|snapshot| !snapshot.has_state())?.progress.last_change();
         (version > 0 && version < entry.version && self.get(version).is_none()).then_some(version)
     }
 }
@@ -143,12 +142,12 @@ impl Position {
         if position.occupants().count() < game.seats() {
             return Ok(position);
         }
-        let (setup, last_move) = (game.setup.clone(), position.progress.undo_index.last_move());
+        let (setup, last_change) = (game.setup.clone(), position.progress.last_change());
         let state = match snapshot.state() {
             Some(saved) => setup.restore(&saved, access)?,
             None if snapshot.has_state() || !game.is_scripted() => None,
-            None => match known.get(last_move) {
-                None if last_move == 0 => Some(setup.start(&mut game.chance(0), access)?),
+            None => match known.get(last_change) {
+                None if last_change == 0 => Some(setup.start(&mut game.chance(0), position.dealt_at(), access)?),
                 known => known,
             },
         };

@@ -15,6 +15,12 @@ pub(crate) enum Refusal {
     SeatIsOut,
     #[error("cannot undo that many moves: {0} are in effect")]
     NothingToUndo(u32),
+    #[error(
+        "cannot undo that many moves: you can take back {0}, as an undo covers only your own since the last chance in this turn"
+    )]
+    NothingToUndoInTurn(u32),
+    #[error("the time that you had before those moves has run out, so they cannot be undone")]
+    TooLateToUndo,
     #[error("cannot redo that many moves: {0} were undone")]
     NothingToRedo(u32),
     #[error("this game has no undo or redo, as it is for several players, has secrets or is a contest's")]

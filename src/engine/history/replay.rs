@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use crate::engine::{
-    Action, By, Entry, Fault, Game, KnownStates, LastEvents, MoveText, Position, Refusal, ReplayError, Rewind,
+    Action, By, Entry, Fault, Game, KnownStates, LastEvents, NextMove, Position, Refusal, ReplayError, Rewind,
     RulesAccess, Seat, Version, split_at_snapshot, window_of,
 };
 
@@ -29,13 +29,13 @@ impl Replay {
     }
 
     pub(crate) fn perform(&mut self, entry: Entry) -> Result<&Entry, Refusal> {
-        let target = self.now.rewind(&entry.action)?.map(|rewind| self.target_of(rewind)).transpose()?;
+        let target = self.now.rewind(&entry.action, entry.seat)?.map(|rewind| self.target_of(rewind)).transpose()?;
         let entry = self.now.record(entry, target, self.access)?;
         Ok(self.entries.push_mut(entry))
     }
 
     /// Announces the moves that will be performed next, each with its seat.
-    pub(crate) fn expect(&mut self, moves: impl Iterator<Item = (Seat, MoveText)>) {
+    pub(crate) fn expect(&mut self, moves: impl Iterator<Item = NextMove>) {
         self.now.expect(moves);
     }
 
@@ -88,6 +88,9 @@ impl Position {
             return Err("its time is before that of the entry before it".into());
         }
         let occupant = entry.seat.and_then(|seat| self.occupants().nth(seat));
+        let (game, is_retired) = (self.game(), entry.seat.is_some_and(|seat| self.retired().contains(&seat)));
+        let is_played_by_server = occupant == Some(None) || is_retired;
+        let is_late = |seat| self.deadline(seat).is_some_and(|deadline| deadline <= entry.at);
         let is_plausible = match (&entry.action, entry.by) {
             (Action::Abandon, by) => by == By::Timeout && entry.seat.is_none(),
             (Action::JoinAndReseat(_, order), _) if !self.is_order_of_all_seats(order) => false,
@@ -96,20 +99,28 @@ impl Position {
                     && entry.seat == Some(self.occupants().count())
             }
             (Action::Leave, by) => matches!(by, By::Player | By::Timeout) && occupant.is_some(),
-            (Action::Move(_), By::Bot) => occupant == Some(None),
-            (Action::Move(_), By::Timeout) => {
-                self.game().setup.turn_time().is_some() && !self.game().about().forfeits_on_timeout
+            (Action::TimeUp, by) => by == By::Timeout && entry.seat.is_none() && game.seats() == 1 && is_late(0),
+            (&Action::Pause(milliseconds), by) => {
+                let fits = (1..=entry.at.0.saturating_sub(self.updated_at().0) as u64).contains(&milliseconds);
+                by == By::Timeout && entry.seat.is_none() && fits && self.end_of_bank(0).is_some()
             }
-            (Action::Resign, By::Timeout) => {
-                self.game().is_scripted()
-                    && self.game().seats() > 1
-                    && entry.seat.is_some()
-                    && entry.seat == self.turn()
+            (Action::Retire, _) if !game.plays_on() => false,
+            (Action::Move(_), By::Bot) => is_played_by_server,
+            (Action::Move(_), By::Timeout) => {
+                let is_due = |seat| !self.forfeits_if_late(seat) && (self.table().is_none() || is_late(seat));
+                game.setup.turn_time().is_some() && entry.seat.is_some_and(is_due)
+            }
+            (Action::Resign | Action::Retire, By::Timeout) => {
+                // A seat that the server plays forfeits at once if its move fails.
+                let is_due = |seat| {
+                    self.turns().contains(seat) && (self.table().is_none() || is_played_by_server || is_late(seat))
+                };
+                game.is_scripted() && game.seats() > 1 && entry.seat.is_some_and(is_due)
             }
             (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
                 self.game().has_undo() && entry.seat == Some(0)
             }
-            (_, by) => by == By::Player && occupant.flatten().is_some(),
+            (_, by) => by == By::Player && occupant.flatten().is_some() && !is_retired,
         };
         if !is_plausible {
             return Err("its `seat` and `by` do not fit its `type` and the table".into());

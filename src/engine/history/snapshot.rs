@@ -1,5 +1,5 @@
 //! The stored form of a position: its progress and its state in postcard's wire format, then a byte of flags unless
-//! none is set.
+//! none is set, and then its table if it has one.
 
 use std::borrow::Cow;
 use std::io::Read;
@@ -18,6 +18,7 @@ pub(crate) const SCRIPT_SNAPSHOT_EVERY: u32 = 8;
 const CREATOR_HAS_LEFT: u8 = 1;
 const FINAL: u8 = 2;
 const DEFLATED: u8 = 4;
+const HAS_TABLE: u8 = 8;
 /// The shortest state that is compressed. For a shorter one, setting up the compressor costs more than it saves.
 const DEFLATED_FROM_BYTES: usize = 1024;
 
@@ -61,8 +62,12 @@ impl<'a> Snapshot<'a> {
         let mut bytes = postcard::to_stdvec(&(&self.progress, &self.state)).expect("plain numbers can be serialised");
         let flags = u8::from(self.progress.has_creator_left) * CREATOR_HAS_LEFT
             + u8::from(self.is_final) * FINAL
-            + u8::from(self.is_deflated) * DEFLATED;
+            + u8::from(self.is_deflated) * DEFLATED
+            + u8::from(self.progress.table.is_some()) * HAS_TABLE;
         bytes.extend((flags != 0).then_some(flags));
+        if let Some(table) = &self.progress.table {
+            bytes = postcard::to_extend(table, bytes).expect("plain numbers can be serialised");
+        }
         bytes.into()
     }
 
@@ -70,8 +75,10 @@ impl<'a> Snapshot<'a> {
         let read = entry.snapshot.as_deref().and_then(|bytes| postcard::take_from_bytes(bytes).ok());
         let ((progress, state), rest): ((Progress, Option<&[u8]>), _) = read.ok_or_else(|| unreadable(entry))?;
         let has = |flag| rest.first().is_some_and(|flags| flags & flag != 0);
+        let table =
+            has(HAS_TABLE).then(|| postcard::from_bytes(&rest[1..])).transpose().map_err(|_| unreadable(entry))?;
         Ok(Self {
-            progress: Progress { has_creator_left: has(CREATOR_HAS_LEFT), ..progress },
+            progress: Progress { has_creator_left: has(CREATOR_HAS_LEFT), table, ..progress },
             state: state.map(Cow::Borrowed),
             is_final: has(FINAL),
             is_deflated: has(DEFLATED),

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::position::Position;
-use crate::engine::{GameSize, MoveText, Outcome, PlayerId, Seat};
+use crate::engine::{GameSize, Outcome, PlayerId, Seat};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -27,11 +27,6 @@ impl Position {
         self.occupants().position(|occupant| occupant == Some(player))
     }
 
-    /// The seat on turn, while the game is active.
-    pub(crate) fn turn(&self) -> Option<Seat> {
-        self.state().filter(|_| self.outcome().is_none()).map(|state| state.turn())
-    }
-
     pub(crate) fn score(&self) -> Option<i64> {
         self.state()?.score()
     }
@@ -40,18 +35,22 @@ impl Position {
     pub(crate) fn places(&self) -> Option<Vec<usize>> {
         let seats = self.game().seats();
         self.outcome().filter(|&outcome| seats > 1 && outcome != Outcome::Abandoned)?;
-        let order = match self.resigner() {
-            Some(resigner) => (0..seats).map(|seat| u64::from(seat == resigner)).collect(),
-            None => self.state()?.places().filter(|order| order.len() == seats)?,
+        let gone = Vec::from_iter(self.retired().iter().copied().chain(self.resigner()));
+        let order = match self.resigner().is_some() || self.outcome() == Some(Outcome::Resigned) && !gone.is_empty() {
+            true => vec![0; seats],
+            false => self.state()?.places().filter(|order| order.len() == seats)?,
         };
-        Some(order.iter().map(|own| 1 + order.iter().filter(|other| *other < own).count()).collect())
+        // Seats that have gone come last whatever the result says, and the first to go is the very last.
+        let key = |seat| gone.iter().position(|&other| other == seat).map_or((0, order[seat]), |at| (seats - at, 0));
+        Some((0..seats).map(|seat| 1 + (0..seats).filter(|&other| key(other) < key(seat)).count()).collect())
+    }
+
+    /// Each seat's score in a finished game whose result has them.
+    pub(crate) fn scores(&self) -> Option<Vec<i64>> {
+        self.state()?.scores()
     }
 
     pub(crate) fn size(&self) -> GameSize {
         self.state().and_then(|state| state.size()).unwrap_or(self.game().size)
-    }
-
-    pub(crate) fn legal_moves(&self) -> Vec<MoveText> {
-        self.state().filter(|_| self.outcome().is_none()).map_or_else(Vec::new, |state| state.legal_moves())
     }
 }

@@ -73,10 +73,16 @@ impl Visibility {
         position.state().map_or_else(|| json::raw(&[(); 0]), |state| state.events(self.seat))
     }
 
-    /// The legal moves that the viewer is shown. In a game with secrets, only the seat on turn gets them.
+    /// The viewer's seat if that is on turn, and otherwise the first seat that is.
+    pub(crate) fn turn(self, position: &Position) -> Option<Seat> {
+        self.seat.filter(|&seat| position.turns().contains(seat)).or_else(|| position.turn())
+    }
+
+    /// The legal moves that the viewer is shown: their own, or anyone's in a game for one without secret moves.
     pub(crate) fn legal_moves(self, position: &Position) -> Vec<MoveText> {
         let is_public = position.game().seats() == 1 && self.shows_all_moves;
-        if is_public || self.seat == position.turn() { position.legal_moves() } else { Vec::new() }
+        let seat = if is_public { Some(0) } else { self.seat.filter(|seat| !position.retired().contains(seat)) };
+        seat.map_or_else(Vec::new, |seat| position.legal_moves_of(seat))
     }
 
     pub(crate) fn drawing(self, position: &Position, names: &[&str], access: RulesAccess) -> Result<Drawing, Fault> {

@@ -30,6 +30,14 @@ pub struct About {
     pub(crate) has_bot: bool,
     /// Whether a seat that runs out of time resigns, where otherwise the server moves for it.
     pub(crate) forfeits_on_timeout: bool,
+    /// Whether each seat has a clock of its own, and the rules can be told the time.
+    pub(crate) is_timed: bool,
+    /// Whether a table of three or more goes on when a seat resigns or forfeits.
+    pub(crate) plays_on: bool,
+    /// Whether the one seat on turn at a table may take back its moves of that turn.
+    pub(crate) has_undo_in_turn: bool,
+    /// Whether the rules give each seat a view of its own, which may hide something.
+    pub(crate) has_view: bool,
     pub(crate) move_help: &'static str,
     pub(crate) rules_text: &'static str,
 }
@@ -53,6 +61,10 @@ impl About {
             lists_moves: true,
             has_bot: false,
             forfeits_on_timeout: false,
+            is_timed: false,
+            plays_on: false,
+            has_undo_in_turn: false,
+            has_view: false,
             move_help: "",
             rules_text: "",
         }

@@ -40,6 +40,8 @@ pub struct Ending {
     pub outcome: Outcome,
     /// The number of moves in effect.
     pub moves: i64,
+    /// The milliseconds from the deal to the finish.
+    pub(crate) time: i64,
 }
 
 /// One column of a leaderboard.

@@ -21,4 +21,6 @@ pub enum Outcome {
     Resigned,
     /// Nobody moved for too long, or the seats were never all taken.
     Abandoned,
+    /// A game for one has reached its time limit.
+    TimeUp,
 }

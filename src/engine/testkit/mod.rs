@@ -113,7 +113,7 @@ impl Trial {
     }
 
     fn random_move(&mut self) -> Option<MoveText> {
-        self.replay.now().random_move(&mut self.dice)
+        self.replay.now().random_move(self.replay.now().turn()?, &mut self.dice)
     }
 
     /// Plays a random move, undo or redo. `line` holds the state after each move, undone ones too.
@@ -178,7 +178,7 @@ fn drawn(position: &Position, names: &[&str]) -> String {
 
 fn check_export(catalog: &Catalog, replay: &Replay) {
     let end = replay.now();
-    let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false };
+    let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false, retired: false };
     let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
     let mut file = writer.head(end, end.occupants().enumerate().map(seated).collect());
     replay.entries().iter().for_each(|entry| writer.log(&mut file, entry, None));
@@ -190,7 +190,7 @@ fn check_export(catalog: &Catalog, replay: &Replay) {
 
 fn check_metrics(end: &Position) {
     let (Some(state), Some(outcome)) = (end.state(), end.outcome()) else { return };
-    let ending = super::Ending { outcome, moves: end.move_count().into() };
+    let ending = super::Ending { outcome, moves: end.move_count().into(), time: 0 };
     for id in end.plays_for().unwrap_or_default() {
         assert!(
             id.starts_with(end.game().about().id) && !id.contains('/'),

@@ -9,14 +9,17 @@ use std::time::{Duration, Instant};
 use indexmap::IndexSet;
 use serde_json::{Map, Value, json};
 
+use super::boards::Leaderboards;
 use super::kind::ScriptKind;
 use super::load::trial_job;
 use super::options::PLAYERS;
 use super::pool::Pool;
-use super::protocol::Returned;
+use super::protocol::{Moment, Returned};
 use super::source::Source;
 use super::state::{ScriptSetup, ScriptState};
-use crate::engine::{AnyKind, AnyState, Chance, Fault, MoveText, NotPlayed, RulesAccess, Seat, Seed, json};
+use crate::engine::{
+    AnyKind, AnySetup, AnyState, Chance, Context, Fault, MoveText, NotPlayed, RulesAccess, Seat, Seed, json,
+};
 use plain::Seen;
 use spectators::Spectators;
 
@@ -30,6 +33,8 @@ const FEWEST_GAMES: u32 = 3;
 const FEWEST_MOVES: usize = 20;
 /// The number of a check's moves for each that the script's bot makes, since the bot may be slow.
 const BOT_EVERY: usize = 16;
+/// The number of a check's moves for each retirement, in every other game of rules that have `onRetire`.
+const RETIRE_EVERY: usize = 6;
 
 /// The result of checking a script that had no fault.
 #[derive(Default)]
@@ -58,8 +63,8 @@ struct Checker {
     started: Instant,
     report: Report,
     spectators: Spectators,
-    /// The moves so far of the game that is being checked.
-    moves: Vec<(Seat, MoveText)>,
+    /// The steps so far of the game that is being checked. One without a move is a retirement.
+    moves: Vec<(Seat, Option<MoveText>)>,
 }
 
 fn explained(fault: Fault) -> String {
@@ -69,10 +74,13 @@ fn explained(fault: Fault) -> String {
 impl Checker {
     fn run(mut self) -> Result<Report, String> {
         let rules = self.kind.rules.clone();
-        if !rules.ranks_only_wins && rules.boards.as_ref().is_some_and(|boards| boards.is_by_fewest_moves()) {
-            let warning =
-                "the leaderboard is ordered by fewest moves, so resigning after one tops it; add `wonOnly: true`";
-            self.report.warnings.insert(warning.into());
+        if let Some(order) =
+            rules.boards.as_ref().filter(|_| !rules.ranks_only_wins).and_then(Leaderboards::won_by_resigning)
+        {
+            let warning = format!(
+                "the leaderboard is ordered by {order}, so resigning after one move tops it; add `wonOnly: true`"
+            );
+            self.report.warnings.insert(warning);
         }
         while self.report.games < FEWEST_GAMES || self.report.games < GAMES && self.started.elapsed() < PLAYING_TIME {
             self.report.games += 1;
@@ -86,8 +94,10 @@ impl Checker {
                 .play(&setup, seed, &mut dice)
                 .and_then(|states| plain::compare(&setup, seed, &states, &mut self.moves, self.access));
             checked.map_err(|cause| {
-                let moves = json::raw(&Vec::from_iter(self.moves.iter().map(|(_, step)| step)));
-                format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {moves}")
+                let (seats, moves): (Vec<_>, Vec<_>) = self.moves.iter().cloned().unzip();
+                let seats = format!("\n  by the seats: {} (a move that is null retires its seat)", json::raw(&seats));
+                let seats = if setup.seats() > 1 { &seats } else { "" };
+                format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {}{seats}", json::raw(&moves))
             })?;
         }
         self.report.warnings.extend(self.spectators.warning());
@@ -99,27 +109,35 @@ impl Checker {
     fn choose_options(&self, dice: &mut Chance) -> Value {
         let about = self.kind.about();
         let seats: Vec<_> = (about.min_seats..=about.max_seats).map(Value::from).collect();
-        let varied = self.kind.rules.options.0.iter().filter(|_| self.report.games > 1).filter_map(|(name, option)| {
-            let choices = match &option.one_of {
-                Some(choices) => choices,
-                None if option.default.is_boolean() => &vec![json!(false), json!(true)],
-                None if name == PLAYERS && about.max_seats > 1 => &seats,
-                None => return None,
-            };
-            Some((name.clone(), choices[dice.below(choices.len())].clone()))
-        });
+        let varied =
+            self.kind.rules.options.declared.iter().filter(|_| self.report.games > 1).filter_map(|(name, option)| {
+                let choices = match &option.one_of {
+                    Some(choices) => choices,
+                    None if option.default.is_boolean() => &vec![json!(false), json!(true)],
+                    None if name == PLAYERS && about.max_seats > 1 => &seats,
+                    None => return None,
+                };
+                Some((name.clone(), choices[dice.below(choices.len())].clone()))
+            });
         varied.collect::<Map<_, _>>().into()
     }
 
     /// Plays one random game, and gives what was seen at its start and after each move.
     fn play(&mut self, setup: &Arc<ScriptSetup>, seed: Seed, dice: &mut Chance) -> Result<Vec<Seen>, String> {
-        let mut state = setup.first_state(&Chance::new(seed.0, 0), self.access).map_err(explained)?;
+        let mut state =
+            setup.first_state(&Chance::new(seed.0, 0), Moment::of_checked_step(0), self.access).map_err(explained)?;
         let (mut states, started) = (vec![Seen::of(&state)], self.started);
         let seeks_an_end = self.report.finished == 0 && self.report.games <= FEWEST_GAMES;
         let tries = 0..if seeks_an_end { MOVES_TO_AN_END } else { MOVES_PER_GAME };
         for _ in tries.take_while(|&tried| tried < FEWEST_MOVES || started.elapsed() < PLAYING_TIME) {
             state.draw(None, &[], self.access).map_err(explained)?;
-            let cells = state.draw(Some(state.turn()), &[], self.access).map_err(explained)?.cells;
+            let turns = Vec::from_iter(state.turns().iter());
+            let seat = if let [_, _, ..] = turns[..] {
+                turns[dice.below(turns.len())]
+            } else {
+                turns.first().copied().unwrap_or(0)
+            };
+            let cells = state.draw(Some(seat), &[], self.access).map_err(explained)?.cells;
             if state.outcome().is_some() {
                 self.report.finished += 1;
                 break;
@@ -127,24 +145,43 @@ impl Checker {
             if self.kind.about().has_secrets {
                 self.spectators.observe(&state.described);
             }
+            let context = self.context(seat, seed);
+            let staying = Vec::from_iter((0..setup.seats()).filter(|&seat| !context.retired.contains(seat)));
+            let tries_retiring = setup.rules.has_on_retire && self.report.games.is_multiple_of(2) && staying.len() > 2;
+            if tries_retiring && dice.below(RETIRE_EVERY) == 0 {
+                let seat = staying[dice.below(staying.len())];
+                self.moves.push((seat, None));
+                let retired = context.retired.iter().chain([seat]).collect();
+                state.retire(Context { seat, retired, ..context }, self.access).map_err(explained)?;
+                states.push(Seen::of(&state));
+                continue;
+            }
             let lists_moves = self.kind.about().lists_moves;
             let on_cells = || cells.into_iter().flatten().flatten().filter_map(|cell| cell.r#move).collect();
-            let known = if lists_moves { state.legal_moves() } else { on_cells() };
+            let known = if lists_moves { state.legal_moves(seat) } else { on_cells() };
             // A game that chance does not end may be one that its bot can.
             let is_bots_game = seeks_an_end && self.report.games == FEWEST_GAMES;
             let is_bots_turn = if known.is_empty() { !lists_moves } else { is_bots_game || dice.below(BOT_EVERY) == 0 };
-            let advised = if is_bots_turn { state.bot_move(dice, self.access).map_err(explained)? } else { None };
+            let advised = if is_bots_turn { state.bot_move(seat, dice, self.access).map_err(explained)? } else { None };
             let is_promised = lists_moves || advised.is_some();
             let Some(step) = advised.or_else(|| (!known.is_empty()).then(|| known[dice.below(known.len())].clone()))
             else {
                 self.report.stranded += 1;
                 break;
             };
-            if self.play_move(&mut state, step, Chance::new(seed.0, states.len() as u64), is_promised)? {
+            if self.play_move(&mut state, step, context, is_promised)? {
                 states.push(Seen::of(&state));
             }
         }
         Ok(states)
+    }
+
+    /// The circumstances of the checked game's next step.
+    fn context(&self, seat: Seat, seed: Seed) -> Context {
+        let number = self.moves.len() + 1;
+        let retired = self.moves.iter().filter(|(_, step)| step.is_none()).map(|&(seat, _)| seat).collect();
+        let (at, dealt_at) = (Moment::of_checked_step(number), Moment::of_checked_step(0));
+        Context { seat, chance: Chance::new(seed.0, number as u64), at, dealt_at, retired }
     }
 
     /// Tries one move, and says whether it was played. The rules may refuse a move that they have not listed as legal.
@@ -152,12 +189,12 @@ impl Checker {
         &mut self,
         state: &mut ScriptState,
         step: MoveText,
-        mut chance: Chance,
+        context: Context,
         is_promised: bool,
     ) -> Result<bool, String> {
-        self.moves.push((state.turn(), step.clone()));
+        self.moves.push((context.seat, Some(step.clone())));
         let started = Instant::now();
-        match state.play(&step, &mut chance, self.access) {
+        match state.play(&step, context, self.access) {
             Err(NotPlayed::Fault(fault)) => return Err(explained(fault)),
             Err(NotPlayed::Illegal(reason)) if is_promised => {
                 return Err(format!("`play` refused the last move, which `legalMoves` or `bot` gave: {reason}"));

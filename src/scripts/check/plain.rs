@@ -13,10 +13,21 @@ const VALUE_CHARS: usize = 60;
 
 /// All that a step of a game gives, as JSON, in the order of [`Seen::PARTS`].
 #[derive(PartialEq)]
-pub(super) struct Seen([String; 8]);
+pub(super) struct Seen([String; 10]);
 
 impl Seen {
-    const PARTS: [&str; 8] = ["state", "events", "views", "legalMoves", "turn", "score", "result", "metrics"];
+    const PARTS: [&str; 10] = [
+        "state",
+        "events",
+        "views",
+        "legalMoves",
+        "turn",
+        "the further turns",
+        "result.scores",
+        "score",
+        "result",
+        "metrics",
+    ];
 
     pub(super) fn of(state: &ScriptState) -> Self {
         let facts = &state.described.facts;
@@ -26,6 +37,8 @@ impl Seen {
             json::raw(&facts.views),
             json::raw(&facts.legal_moves),
             json::raw(&facts.turn),
+            json::raw(&facts.others),
+            json::raw(&facts.scores),
             json::raw(&facts.score),
             json::raw(&facts.result),
             json::raw(&facts.metrics),
@@ -64,10 +77,10 @@ pub(super) fn compare(
     setup: &Arc<ScriptSetup>,
     seed: Seed,
     states: &[Seen],
-    moves: &mut Vec<(Seat, MoveText)>,
+    moves: &mut Vec<(Seat, Option<MoveText>)>,
     access: RulesAccess,
 ) -> Result<(), String> {
-    let task = Task::PlayPlainly { moves: moves.iter().map(|(seat, step)| (*seat, step.as_str())).collect() };
+    let task = Task::PlayPlainly { steps: moves.iter().map(|(seat, step)| (*seat, step.as_deref())).collect() };
     let (mut answers, mut aliases) =
         (setup.ask(Some(&Chance::new(seed.0, 0)), &task, access), Vec::<[String; 2]>::new());
     for place in ["plain JavaScript", "plain JavaScript's second game"] {
@@ -82,8 +95,12 @@ pub(super) fn compare(
                     let cure = cure(&path, &aliases, setup.rules.about.has_open_seed);
                     format!("{path} is {on_server} on the server, but {plainly} in {place}; {cure}")
                 }
-                // The harness's own words on what a browser would do.
-                Err(NotPlayed::Fault(fault)) if fault.summary.contains("a browser") => fault.with_message(),
+                // The harness's own words on what a browser would do, and on a result's fields.
+                Err(NotPlayed::Fault(fault))
+                    if ["a browser", "unknown field"].iter().any(|words| fault.summary.contains(words)) =>
+                {
+                    fault.with_message()
+                }
                 Err(NotPlayed::Fault(fault)) => {
                     format!("in {place} only, {}; {}", fault.with_message(), cure("", &[], false))
                 }

@@ -1,6 +1,6 @@
 // Prepares QuickJS's globals for a rules.js, so that nothing can differ between a game and its replay.
 
-import { chance, connect, fail, flawIn, rules, toJson } from "./harness.js";
+import { chance, connect, flawIn, now as entryTime, rules, toJson } from "./harness.js";
 
 /**
  * The worker's functions, which include the mathematics of the crate libm.
@@ -27,8 +27,7 @@ export let host;
 let isFirstEdition = false;
 
 function removeClock() {
-  const now = () =>
-    rules || isFirstEdition ? fail("a game has no clock, since its replay must come out the same; count moves instead") : LOADING_TIME;
+  const now = () => (rules || isFirstEdition ? entryTime() : LOADING_TIME);
   Date.now = now;
   Date.prototype.constructor = globalThis.Date = new Proxy(Date, {
     apply: (target) => String(new target(now())),

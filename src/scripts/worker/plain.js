@@ -1,7 +1,7 @@
 // Plays a game as plain JavaScript would, for `turnkeep check`: the module keeps what each call leaves in it, and the
 // state stays one live object. A game with an open seed also runs in browsers, so it meets what they do differently.
 
-import { INEXACT } from "./globals.js";
+import { host, INEXACT } from "./globals.js";
 import * as harness from "./harness.js";
 
 const { fail, rules } = harness;
@@ -11,27 +11,32 @@ let state;
 /** The live state, written as JSON after the last call. */
 let text = "";
 
-/** @param {string} options */
-export function start(options) {
-  state = harness.firstState(options);
+/** @typedef {import("./harness.js").Moment} Moment */
+
+/** @type {(options: string, ...moment: Moment) => string} */
+export const start = (options, ...moment) => {
+  state = harness.firstState(options, moment);
   text = harness.toJson(state, "state");
   return `{"played":{"state":${text},"events":[]}}`;
-}
+};
 
-/**
- * @param {string} options
- * @param {string} move
- * @param {string} seat
- */
-export function play(options, move, seat) {
-  const answer = harness.playOn(state, options, text, move, seat);
+/** @type {(options: string, move: string | null, seat: string, ...moment: Moment) => string} */
+export const play = (options, move, seat, ...moment) => {
+  const answer = harness.change(state, options, text, move, +seat, moment);
   text = harness.toJson(state, "state");
   return answer;
-}
+};
+
+/** @type {(options: string, seat: string, ...moment: Moment) => string} */
+export const retire = (options, seat, ...moment) => play(options, null, seat, ...moment);
 
 /** @param {string} options */
 export function describe(options) {
-  return harness.describe(options, text);
+  const result = rules.result(JSON.parse(text), harness.contextOf(options)) ?? {};
+  const unknown = Object.keys(result).find((field) => !["won", "winners", "places", "scores"].includes(field));
+  if (unknown === undefined) return harness.describe(options, text);
+  host.enter("result");
+  return fail(`it has the unknown field ${unknown}; use won, winners, places or scores`);
 }
 
 /** @returns {string} Every pair of paths that lead to one object of the state, as JSON. */

@@ -4,7 +4,7 @@
 // the seed will bring. A playout changes one live state, and nothing checks it: the server plays the chosen move anew.
 
 import { host } from "./globals.js";
-import { contextOf, placesOf, rules } from "./harness.js";
+import { contextOf, placesOf, rules, withClock } from "./harness.js";
 
 /**
  * @typedef {object} Node
@@ -58,14 +58,16 @@ function shareBeaten(places, seat) {
  * @param {string} options
  * @param {string} rootState
  * @param {string} milliseconds
+ * @param {string} rootSeat The seat on turn to find a move for.
+ * @param {import("./harness.js").Moment} moment
  * @returns {string} The best move that was found, or null, as JSON.
  */
-export function search(options, rootState, milliseconds) {
+export function search(options, rootState, milliseconds, rootSeat, ...moment) {
   const ctx = contextOf(options);
   const refuse = () => {
     throw new Error("refused");
   };
-  const contexts = Array.from({ length: ctx.players }, (_, seat) => ({ ...ctx, seat, refuse, emit() {} }));
+  const contexts = Array.from({ length: ctx.players }, (_, seat) => withClock({ ...ctx, seat, refuse, emit() {} }, moment));
   const root = newNode();
   const time = Number(milliseconds);
   let played = 0;
@@ -73,7 +75,7 @@ export function search(options, rootState, milliseconds) {
 
   // Rules may change the copy of the state that they are asked about. Those that do so get a copy here too.
   const trial = JSON.parse(rootState);
-  for (const name of ["result", "turn", "legalMoves"]) rules[name](trial, ctx);
+  for (const name of ["result", "turn", "legalMoves"]) rules[name](trial, contexts[+rootSeat]);
   const needsCopies = JSON.stringify(trial) !== rootState;
   const copy = (/** @type {unknown} */ state) => JSON.parse(JSON.stringify(state));
 
@@ -88,9 +90,10 @@ export function search(options, rootState, milliseconds) {
     for (let length = 0; length < MAX_PLAYOUT && !isTimeUp(); length++, played++) {
       result = rules.result(needsCopies ? copy(state) : state, ctx);
       if (result) break;
-      const moves = rules.legalMoves(needsCopies ? copy(state) : state, ctx);
+      const turn = length === 0 ? +rootSeat : rules.turn(needsCopies ? copy(state) : state, ctx);
+      const seat = typeof turn === "number" ? turn : Math.min(...turn);
+      const moves = rules.legalMoves(needsCopies ? copy(state) : state, contexts[seat]);
       if (moves.length === 0) break;
-      const seat = rules.turn(needsCopies ? copy(state) : state, ctx);
       /** @type {string} */
       const move = node ? choose(node, moves) : moves[host.word() % moves.length];
       if (node) {
@@ -101,11 +104,11 @@ export function search(options, rootState, milliseconds) {
       }
       rules.play(state, move, contexts[seat]);
     }
-    const places = result && placesOf(result, ctx);
+    const places = (result?.winners || result?.places) && placesOf(result, ctx);
     root.visits += 1;
     for (const [visited, seat] of path) {
       visited.visits += 1;
-      visited.reward += places ? shareBeaten(places, seat) : 0.5;
+      visited.reward += places ? shareBeaten(places, seat) : Number(result?.won ?? 0.5);
     }
   }
 

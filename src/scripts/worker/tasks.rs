@@ -8,7 +8,7 @@ use indexmap::IndexMap;
 use super::host::{self, Worker, failure_of};
 use super::quickjs::{Engine, Image, Realm, Value};
 use crate::engine::Seat;
-use crate::scripts::protocol::{Cause, Facts, Failure, Reply, Request, ScriptId, Task, Transition};
+use crate::scripts::protocol::{Cause, Facts, Failure, Moment, Reply, Request, ScriptId, Task, Transition};
 
 type Module = (&'static CStr, &'static str);
 
@@ -121,16 +121,17 @@ impl Calls<'_> {
         host::call().begin(request, request.chance);
         match task {
             Task::Call { entry, args } => self.harness(entry, args).map(drop),
-            Task::Start => self.transition("start", &[]).map(drop),
+            Task::Change { entry, args } => self.transition(entry, args).map(drop),
             Task::Play { state, moves } => self.play(state, moves),
-            Task::Search { state, time } => {
+            Task::Search { state, seat, moment, time } => {
                 host::call().limits.million_steps = u64::MAX;
-                let time = time.as_millis().to_string();
+                let (time, seat, [now, elapsed]) = (time.as_millis().to_string(), seat.to_string(), moment.texts());
                 self.engine.run(self.image, memory_and_stack(), |realm, _| {
-                    answer(realm, evaluate(realm, SEARCH)?, request, "search", &[state, &time]).map(drop)
+                    answer(realm, evaluate(realm, SEARCH)?, request, "search", &[state, &time, &seat, &now, &elapsed])
+                        .map(drop)
                 })
             }
-            Task::PlayPlainly { moves } => self.play_plainly(moves),
+            Task::PlayPlainly { steps } => self.play_plainly(steps),
         }
     }
 
@@ -139,7 +140,7 @@ impl Calls<'_> {
         self.engine.run(self.image, memory_and_stack(), |realm, harness| answer(realm, harness, request, entry, args))
     }
 
-    /// Calls `start` or `play`, and gives the new state and its facts unless the move is refused. The facts get a call
+    /// Calls `start`, `play` or `retire`, and gives the new state and its facts unless the move is refused. The facts get a call
     /// of their own, since a state that is read from a snapshot has to have the same.
     fn transition(&mut self, entry: &str, args: &[&str]) -> Result<Option<(Box<str>, String)>, Failure> {
         let Ok(Transition::Played { state, .. }) = serde_json::from_str(&self.harness(entry, args)?) else {
@@ -149,10 +150,10 @@ impl Calls<'_> {
         Ok(Some((state.into(), facts)))
     }
 
-    fn play(&mut self, state: &str, moves: &[(Seat, &str)]) -> Result<(), Failure> {
+    fn play(&mut self, state: &str, moves: &[(Seat, &str, Moment)]) -> Result<(), Failure> {
         let ((seed, first_step), started, mut bytes) = (self.request.chance, Instant::now(), 0);
         let mut last: Option<(Box<str>, String)> = None;
-        for (&(seat, step), number) in moves.iter().zip(first_step..) {
+        for (&(seat, step, moment), number) in moves.iter().zip(first_step..) {
             if let Some((state, facts)) = &last {
                 bytes += state.len() + facts.len();
                 let is_allowed = serde_json::from_str(facts).is_ok_and(|facts: Facts| facts.allows(seat, step));
@@ -162,22 +163,29 @@ impl Calls<'_> {
                 host::call().begin(self.request, (seed, number));
             }
             let before = last.as_ref().map_or(state, |(state, _)| state);
-            let Some(next) = self.transition("play", &[before, step, &seat.to_string()])? else { break };
+            let [now, elapsed] = moment.texts();
+            let Some(next) = self.transition("play", &[before, step, &seat.to_string(), &now, &elapsed])? else {
+                break;
+            };
             last = Some(next);
         }
         Ok(())
     }
 
-    fn play_plainly(&mut self, moves: &[(Seat, &str)]) -> Result<(), Failure> {
+    fn play_plainly(&mut self, steps: &[(Seat, Option<&str>)]) -> Result<(), Failure> {
         let request @ &Request { chance: (seed, _), .. } = self.request;
         self.engine.run(self.image, memory_and_stack(), |realm, _| {
             let plain = evaluate(realm, PLAIN)?;
             // The second game meets what the first has left in the module.
-            for number in (0..=moves.len()).chain(0..=moves.len()) {
+            for number in (0..=steps.len()).chain(0..=steps.len()) {
                 host::call().begin(request, (seed, number as u64));
-                match number.checked_sub(1).map(|index| moves[index]) {
-                    Some((seat, step)) => answer(realm, plain, request, "play", &[step, &seat.to_string()])?,
-                    None => answer(realm, plain, request, "start", &[])?,
+                let [now, elapsed] = Moment::new(Moment::of_checked_step(number), Moment::of_checked_step(0)).texts();
+                let call =
+                    |entry, args: &[&str]| answer(realm, plain, request, entry, &[args, &[&now, &elapsed]].concat());
+                match number.checked_sub(1).map(|index| steps[index]) {
+                    Some((seat, Some(step))) => call("play", &[step, &seat.to_string()])?,
+                    Some((seat, None)) => call("retire", &[&seat.to_string()])?,
+                    None => call("start", &[])?,
                 };
                 answer(realm, plain, request, "describe", &[])?;
                 answer(realm, plain, request, "alias", &[])?;

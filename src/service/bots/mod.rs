@@ -81,6 +81,7 @@ impl Bots {
     ) -> Result<GameView> {
         let deadline = Instant::now() + SEARCH_TIME;
         loop {
+            self.commands.settle_clocks(live).await?;
             let before = live.position();
             let searched = u64::from(before.version());
             if let Some(expected) = expected.filter(|&expected| expected != searched) {
@@ -97,6 +98,7 @@ impl Bots {
             // Even that a position is lost is help.
             self.check_allowed(&game, request).await?;
             let advice = advice?;
+            self.commands.settle_clocks(live).await?;
             let hint = (request == HelpRequest::Hint).then(|| advice.moves.0[0].clone());
             match self.commands.write(live, Some(player.id), request.command(advice), Some(searched)).await? {
                 Written::MovedOn { .. } if expected.is_none() && Instant::now() < deadline => {}
@@ -159,8 +161,8 @@ fn play_without_search(mut position: Position, strategy: Strategy, limit: usize,
     let (mut chance, mut moves, started) = (Chance::new(rand::random(), 0), Vec::new(), Instant::now());
     loop {
         let chosen = match strategy {
-            Strategy::Random => Ok(position.random_move(&mut chance)),
-            Strategy::Best => position.bot_move(&mut chance, access),
+            Strategy::Random => Ok(position.random_move(0, &mut chance)),
+            Strategy::Best => position.bot_move(0, &mut chance, access),
         };
         let step = match chosen {
             Ok(Some(step)) => moves.push_mut(step).clone(),

@@ -117,7 +117,7 @@ impl Commands {
         let position = live.position();
         position.seat_of(player).ok_or(Error::NoSeat)?;
         let command = Command::Moves(Batch::from_list(&*position.game().kind, &[step])?);
-        self.forfeit_if_late(&live).await?;
+        self.settle_clocks(&live).await?;
         Ok(Checked { index, game, live, command, version })
     }
 

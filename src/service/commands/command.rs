@@ -1,7 +1,7 @@
 //! What a player or a timer can ask of a game.
 
 use super::batch::Batch;
-use crate::engine::{MoveText, Timestamp, Version};
+use crate::engine::{MoveText, Seat, Version};
 use crate::service::players::Identity;
 use crate::store::Plan;
 
@@ -11,6 +11,8 @@ pub(crate) enum Command {
     Undo(Count),
     Redo(Count),
     Resign,
+    /// Resigns for a player who is banned or erased, even if the rules fail to deal with that.
+    Expel,
     Join(Identity),
     AddBot,
     /// Frees the given seat at a waiting table, or with `None` the player's own.
@@ -20,13 +22,15 @@ pub(crate) enum Command {
     Autoplay(Batch, Option<Plan>),
     /// A timer's command, which does whatever the game's deadlines call for.
     Tick {
-        idle_since: Timestamp,
+        /// The latest version at which the game is abandoned as expired; `None` if it has not expired.
+        expires_at: Option<Version>,
         choice: Option<Choice>,
     },
 }
 
 /// The move that the server has chosen for a bot or a late seat, at one version of a game.
 pub(crate) struct Choice {
+    pub(super) seat: Seat,
     pub(super) version: Version,
     /// The move, or `None` if the script failed to give one.
     pub(super) step: Option<MoveText>,
@@ -34,7 +38,7 @@ pub(crate) struct Choice {
 
 impl Command {
     /// A timer's command that only enforces deadlines: it neither expires the game nor brings a bot's move.
-    pub(crate) const DEADLINES: Self = Self::Tick { idle_since: Timestamp(i64::MIN), choice: None };
+    pub(crate) const DEADLINES: Self = Self::Tick { expires_at: None, choice: None };
 }
 
 /// How many moves an undo or redo covers.

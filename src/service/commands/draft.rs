@@ -26,16 +26,17 @@ pub(super) struct Draft {
     /// When the next seat at a waiting matched table is freed, unless its player asks again.
     pub(super) next_lapse: Option<Timestamp>,
     /// The time that the draft's entries get.
-    at: Timestamp,
+    pub(super) at: Timestamp,
     now: Timestamp,
 }
 
 impl Draft {
-    pub(super) fn new(position: Position, at: Timestamp) -> Self {
-        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at, now: at }
+    pub(super) fn new(position: Position, now: Timestamp) -> Self {
+        let at = now.max(position.updated_at());
+        Self { position, entries: Vec::new(), refusal: None, effects: Vec::new(), next_lapse: None, at, now }
     }
 
-    /// Adds a move or a join.
+    /// Adds a move, a join or a retirement.
     pub(super) fn record(
         &mut self,
         action: Action,
@@ -104,7 +105,7 @@ impl Draft {
         access: RulesAccess,
     ) -> Result<(), Refusal> {
         let deadline = self.position.game().is_scripted().then(|| Instant::now() + SCRIPT_BATCH_TIME);
-        self.position.expect(batch.0.iter().map_while(|step| Some((seat?, step.clone()))));
+        self.position.expect(batch.0.iter().map_while(|step| Some((seat?, step.clone(), self.at))));
         let play = |step: &MoveText| {
             // A move that the script has played is never thrown away for its time.
             let is_unplayed = || self.position.state().is_some_and(|state| !state.has_played_ahead());
@@ -156,6 +157,9 @@ impl Draft {
             let seated =
                 effects.iter().find_map(|effect| if let Effect::Seat(player) = effect { Some(*player) } else { None });
             effects.extend(seated.map(|player| Effect::MatchSeat(player, key, at)));
+            let retired = entries.iter().filter(|entry| entry.action == Action::Retire);
+            effects
+                .extend(retired.filter_map(|entry| position.occupants().nth(entry.seat?)?).map(Effect::FreeMatchSeat));
             effects.extend(position.outcome().map(|_| Effect::EndMatch));
         }
         if let Some(outcome) = position.outcome() {

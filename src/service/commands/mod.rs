@@ -24,10 +24,13 @@ pub(crate) use seats::SEAT_LAPSE;
 use std::sync::Arc;
 use std::time::Instant;
 
+use tokio::sync::Notify;
+
 use super::HelpPolicy;
+use super::games::deadlines::TimerAction;
 use super::games::{Games, LiveGame, Placement};
 use super::views::{GameView, GameViews, Rejected};
-use crate::engine::{By, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
+use crate::engine::{Action, By, Outcome, PlainAction, PlayerId, Position, Refusal, RulesAccess, Seat, json};
 use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, refund_storage, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
@@ -74,6 +77,8 @@ pub(crate) struct Commands {
     pub(crate) help: HelpPolicy,
     pub(crate) rater: Rater,
     pub(crate) counters: Counters,
+    /// Wakes the timers when a retired seat comes on turn, whose move is due at once.
+    pub(crate) timer_is_due: Notify,
 }
 
 impl Commands {
@@ -85,15 +90,28 @@ impl Commands {
         command: Command,
         expected: Option<u64>,
     ) -> Result<GameView> {
-        self.forfeit_if_late(live).await?;
+        self.settle_clocks(live).await?;
         let written = self.write(live, Some(player.id), command, expected).await?;
         self.view_after(live, written, player).await
     }
 
-    /// Applies a forfeit on time that is due, so that a late move finds it whether or not the timers have come by.
-    pub(super) async fn forfeit_if_late(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
-        if self.games.deadlines.is_past_forfeit(&live.position(), || self.games.clock.now()) {
-            Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
+    /// Records the forfeits on time that are due, and an outage that a bank gets back. So a player's command finds the
+    /// same game whether or not the timers have come by.
+    pub(crate) async fn settle_clocks(self: &Arc<Self>, live: &Arc<LiveGame>) -> Result<()> {
+        let (deadlines, mut position) = (&self.games.deadlines, live.position());
+        while position.turn().and_then(|seat| position.deadline(seat)).is_some() {
+            let now = self.games.clock.now();
+            if position.end_of_bank(0).is_some() && !deadlines.outages.are_known(now) {
+                Box::pin(deadlines.outages.check_in(&self.store, now)).await?;
+            }
+            let is_late =
+                matches!(deadlines.due(&position, now), Some(TimerAction::Forfeit(_) | TimerAction::TimeUp(_)));
+            if is_late || deadlines.unrecorded_pause(&position).is_some() {
+                Box::pin(self.write(live, None, Command::DEADLINES, None)).await?;
+            }
+            if std::mem::replace(&mut position, live.position()).version() == position.version() || !is_late {
+                break;
+            }
         }
         Ok(())
     }
@@ -119,6 +137,9 @@ impl Commands {
         expected: u64,
     ) -> Result<Written> {
         let already_applied = Box::pin(command.already_applied(&self.store, &now, player, expected)).await?;
+        if now.outcome() == Some(Outcome::TimeUp) && already_applied == 0 {
+            return Err(Refusal::Finished.into());
+        }
         Ok(Written::MovedOn { position: now, already_applied })
     }
 
@@ -186,7 +207,11 @@ impl Commands {
             Command::Tick { .. } => before.outcome().is_some(),
             _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
         };
-        if let Some((player, expected)) = player.zip(expected.filter(|&seen| seen != u64::from(before.version()))) {
+        let is_stale = |&seen: &u64| match (command, seat) {
+            (Command::Moves(_), Some(seat)) => !before.is_same_turn(seat, seen),
+            _ => seen != u64::from(before.version()),
+        };
+        if let Some((player, expected)) = player.zip(expected.filter(is_stale)) {
             return self.moved_on(before, player, command, expected).await.map(Prepared::Settled);
         }
         if is_done_already {
@@ -212,11 +237,11 @@ impl Commands {
         let is_relisted =
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
         let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
-        let has_deadline = || before.game().origin.contest.is_some() || before.game().setup.turn_time().is_some();
+        let has_deadline = || before.game().origin.contest.is_some() || before.deadline(0).is_some();
         let bytes = if let Command::Tick { .. } = command { 0 } else { append.stored_bytes() };
         match command {
             // The limit must neither keep a player in a game, nor lose them one on time.
-            Command::Tick { .. } | Command::Resign | Command::Leave(_) => charge_storage(bytes),
+            Command::Tick { .. } | Command::Resign | Command::Expel | Command::Leave(_) => charge_storage(bytes),
             Command::Moves(_) if has_deadline() => charge_storage(bytes),
             _ => spend_storage(bytes)?,
         }
@@ -231,6 +256,9 @@ impl Commands {
         let position = Arc::new(position);
         self.games.cache.publish(live, &position);
         self.counters.count(entries, &position);
+        if entries > 0 && position.retired().iter().any(|&seat| position.turns().contains(seat)) {
+            self.timer_is_due.notify_one();
+        }
         Written::Done { position, batch }
     }
 
@@ -250,22 +278,33 @@ impl Commands {
                 limits::reserve_and_offload(costs::snapshots(before, batch.len())).await?;
                 let (batch, by) =
                     (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
-                let first = if let [step] = &*batch.0 { scripts::first_request(before, seat, step) } else { None };
+                let first =
+                    if let [step] = &*batch.0 { scripts::first_request(before, seat, step, draft.at) } else { None };
                 let play = move |access| draft.play_some(&batch, seat, by, access).map(|()| draft);
                 return self.games.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
             Command::AddBot => return Box::pin(self.seat_bots(draft, place, 1)).await,
-            Command::Tick { idle_since, choice } => {
-                return Box::pin(self.tick(draft, place, *idle_since, choice.as_ref())).await;
+            Command::Tick { expires_at, choice } => {
+                let expires = expires_at.is_some_and(|version| before.version() <= version);
+                return Box::pin(self.tick(draft, place, expires, choice.as_ref())).await;
+            }
+            Command::Resign | Command::Expel if before.game().plays_on() && before.turn().is_some() => {
+                let seat = seat.filter(|seat| !before.retired().contains(seat)).ok_or(Refusal::SeatIsOut)?;
+                let retire =
+                    move |draft: &mut Draft, access| draft.record(Action::Retire, Some(seat), By::Player, access);
+                return match command {
+                    Command::Resign => Box::pin(self.run_rules(draft, retire)).await,
+                    _ => Box::pin(self.forfeit(draft, seat, By::Player)).await,
+                };
             }
             Command::Leave(wanted) => return seats::leave(draft, place, seat, *wanted),
-            Command::Undo(count) => PlainAction::Undo(count.of(before.move_count())),
+            Command::Undo(count) => PlainAction::Undo(count.of(before.undoable_moves(seat))),
             Command::Redo(count) => PlainAction::Redo(count.of(before.redo_count())),
-            Command::Resign => PlainAction::Resign,
+            Command::Resign | Command::Expel => PlainAction::Resign,
             Command::Hint(_) => PlainAction::Assist,
         };
-        let target = match before.rewind(&action.into())? {
+        let target = match before.rewind(&action.into(), seat)? {
             Some(rewind) => Some(Box::pin(self.games.replayer(before.game()).target(before, rewind)).await?),
             None => None,
         };

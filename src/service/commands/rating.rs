@@ -1,5 +1,7 @@
 //! Which of a table's players its game rates.
 
+use std::collections::BTreeSet;
+
 use tokio::sync::OnceCell;
 
 use crate::engine::ratings::{RatedGame, Unrated};
@@ -21,24 +23,22 @@ pub(crate) struct Rater {
     key: OnceCell<Vec<u8>>,
 }
 
-/// Which seats have had a turn, and which have made a move of their own, with one bit for each seat.
+/// Which seats have had a turn, and which have made a move of their own.
 #[derive(Default)]
-struct Turns {
-    had_one: u16,
-    moved: u16,
+struct Activity {
+    had_turn: BTreeSet<Seat>,
+    moved: BTreeSet<Seat>,
 }
 
-impl Turns {
+impl Activity {
     fn follow(&mut self, entries: &[Entry]) {
-        for entry in entries.iter().filter(|entry| matches!(entry.action, Action::Move(_) | Action::Resign)) {
-            self.had_one |= bit(entry.seat);
-            self.moved |= bit(entry.seat.filter(|_| entry.action != Action::Resign && entry.by == By::Player));
+        for entry in
+            entries.iter().filter(|entry| matches!(entry.action, Action::Move(_) | Action::Resign | Action::Retire))
+        {
+            self.had_turn.extend(entry.seat);
+            self.moved.extend(entry.seat.filter(|_| matches!(entry.action, Action::Move(_)) && entry.by == By::Player));
         }
     }
-}
-
-fn bit(seat: Option<Seat>) -> u16 {
-    seat.map_or(0, |seat| 1 << (seat % 16))
 }
 
 impl Rater {
@@ -65,14 +65,17 @@ impl Rater {
         end: &Position,
     ) -> Result<Option<RatedGame>> {
         let Some(mut rated) = end.rated() else { return Ok(None) };
-        let (mut turns, mut read) = (Turns { had_one: bit(before.turn()), moved: 0 }, 0);
-        turns.follow(last_entries);
-        while read < before.version() && (turns.moved.count_ones() as usize) < rated.places.len() {
+        let (mut activity, mut read) =
+            (Activity { had_turn: before.turns().iter().collect(), ..Activity::default() }, 0);
+        activity.follow(last_entries);
+        while read < before.version() && activity.moved.len() < rated.places.len() {
             let last = before.version().min(read + ENTRIES_AT_ONCE);
-            turns.follow(&self.store.entries(rated.id, read + 1..=last).await?);
+            activity.follow(&self.store.entries(rated.id, read + 1..=last).await?);
             read = last;
         }
-        rated.leave_out(|player| bit(end.seat_of(player)) & turns.had_one & !turns.moved != 0);
+        rated.leave_out(|player| {
+            end.seat_of(player).is_some_and(|seat| activity.had_turn.contains(&seat) && !activity.moved.contains(&seat))
+        });
         Ok(Some(RatedGame { is_capped: self.has_cap, ..rated }))
     }
 

@@ -31,7 +31,7 @@ impl Command {
             (Self::Join(_), Action::Join(joiner) | Action::JoinAndReseat(joiner, _)) => *joiner == Some(player),
             (Self::AddBot, Action::Join(joiner) | Action::JoinAndReseat(joiner, _)) => joiner.is_none(),
             (Self::Leave(seat), Action::Leave) => entry.by == By::Player && *seat == entry.seat.map(|seat| seat as u64),
-            (Self::Resign, Action::Resign) => entry.by == By::Player,
+            (Self::Resign, Action::Resign | Action::Retire) => entry.by == By::Player,
             (Self::Hint(_), Action::Assist) => true,
             _ => false,
         }

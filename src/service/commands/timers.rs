@@ -59,7 +59,7 @@ impl Timers {
             let next_sweep = Instant::now() + SWEEP_INTERVAL;
             match timeout_at(next_sweep, woken.finish()).await.unwrap_or(Ok(())).and(swept) {
                 Ok(GAMES_PER_SWEEP..) => {}
-                Ok(_) => sleep_until(next_sweep).await,
+                Ok(_) => _ = timeout_at(next_sweep, self.commands.timer_is_due.notified()).await,
                 Err(error) => {
                     self.commands.games.deadlines.outages.set_checked_at(None);
                     tracing::warn!(%error, "the timers are held up");
@@ -77,7 +77,7 @@ impl Timers {
         let limit = (before + GAMES_PER_SWEEP).min(MOST_UNDER_WAY);
         for game in self.store.due_games(self.clock.now(), idle_since, limit).await? {
             if woken.games.len() < MOST_UNDER_WAY && woken.games.insert(game) {
-                let acted = catching_panics(self.clone().wake(game, idle_since));
+                let acted = catching_panics(self.clone().wake(game, Some(idle_since)));
                 woken.tasks.spawn(async move { (game, acted.await.flatten()) });
             }
         }
@@ -86,10 +86,10 @@ impl Timers {
 
     /// Ends a game as if it had lain idle for too long.
     pub(crate) async fn abandon(self: Arc<Self>, game: GameId) -> Result<()> {
-        self.wake(game, Timestamp(i64::MAX)).await
+        self.wake(game, None).await
     }
 
-    async fn wake(self: Arc<Self>, game: GameId, idle_since: Timestamp) -> Result<()> {
+    async fn wake(self: Arc<Self>, game: GameId, idle_since: Option<Timestamp>) -> Result<()> {
         let tick = self.commands.clone().act_if_due(game, idle_since);
         match self.limits.meter(Some(Client::Timers)).run(tick).await.unwrap_or_else(|error| Err(error.into())) {
             // Past the timers' share, a large game or a busy script waits for the next sweep.
@@ -98,6 +98,7 @@ impl Timers {
             Err(error @ Error::Unavailable(_)) => Err(error),
             Err(error) => {
                 tracing::error!(%game, %error, "a game's timer failed");
+                let idle_since = idle_since.unwrap_or(Timestamp(i64::MAX));
                 let (retry_at, retry_expired_at) =
                     (self.clock.now() + RETRY_AFTER_FAULT, self.clock.now() + RETRY_EXPIRED);
                 Ok(self

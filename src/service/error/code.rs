@@ -53,7 +53,7 @@ impl From<&Refusal> for Code {
             Refusal::Finished => Self::GameFinished,
             Refusal::Waiting => Self::GameWaiting,
             Refusal::NotYourTurn(_) | Refusal::SeatIsOut => Self::NotYourTurn,
-            Refusal::NothingToUndo(_) => Self::NothingToUndo,
+            Refusal::NothingToUndo(_) | Refusal::NothingToUndoInTurn(_) | Refusal::TooLateToUndo => Self::NothingToUndo,
             Refusal::NothingToRedo(_) => Self::NothingToRedo,
             Refusal::UndoNotAllowed => Self::UndoNotAllowed,
             Refusal::Started => Self::GameStarted,

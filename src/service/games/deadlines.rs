@@ -4,20 +4,24 @@
 use std::time::Duration;
 
 use super::outages::Outages;
-use crate::engine::{By, Position, Status, Timestamp};
+use crate::engine::{By, LONGEST_TURN, Position, Seat, Status, Timestamp};
 use crate::store::Summary;
 
 /// The pause before a bot's move, which lets people follow what it does.
 const BOT_PAUSE: Duration = Duration::from_millis(400);
-/// How long a game waits for its seats to be taken.
+/// How long a game waits for its seats to be taken, unless its turns are long.
 const WAITING_TIME: Duration = Duration::from_secs(3600);
+/// A game with long turns waits for its seats as long as this many turns take.
+const WAITING_TURNS: u32 = 7;
 
 /// What the server next does in a game.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum TimerAction {
     Abandon,
-    Forfeit,
-    Move(By),
+    /// A game for one ends at its time limit, which is this time.
+    TimeUp(Timestamp),
+    Forfeit(Seat),
+    Move(Seat, By),
 }
 
 #[derive(Default)]
@@ -28,41 +32,70 @@ pub(crate) struct Deadlines {
 impl Deadlines {
     pub(crate) fn summary(&self, position: &Position, next_lapse: Option<Timestamp>) -> Summary {
         let next_lapse = next_lapse.filter(|_| position.status() == Status::Waiting);
-        let wake_at = self.next(position).map(|(time, _)| time).into_iter().chain(next_lapse).min();
+        let wake_at = self.timers(position).map(|(time, _)| time).chain(next_lapse).min();
         Summary { status: position.status(), wake_at }
     }
 
-    /// When the turn under way ends, with the time of the server's outages given back.
-    pub(crate) fn end_of_turn(&self, position: &Position) -> Option<Timestamp> {
-        let length = position.turn().and(position.game().setup.turn_time())?;
-        Some(self.outages.end_of_turn(position.updated_at(), length))
+    /// The time that the server was away since a game's last entry, if a bank or a time limit has to get that back.
+    pub(crate) fn unrecorded_pause(&self, position: &Position) -> Option<Duration> {
+        position.end_of_bank(position.turn()?)?;
+        Some(self.outages.time_since(position.updated_at())).filter(|pause| !pause.is_zero())
     }
 
-    pub(crate) fn is_past_forfeit(&self, position: &Position, now: impl FnOnce() -> Timestamp) -> bool {
-        matches!(self.next(position), Some((_, TimerAction::Forfeit))) && self.due(position, now()).is_some()
+    /// When a seat on turn runs out of time, with the server's outages given back, and what happens then.
+    pub(crate) fn out_of_time(&self, position: &Position, seat: Seat) -> Option<(Timestamp, TimerAction)> {
+        let of_bank = position.end_of_bank(seat).map(|end| {
+            let end = end + self.unrecorded_pause(position).unwrap_or_default();
+            (end, if position.game().seats() == 1 { TimerAction::TimeUp(end) } else { TimerAction::Forfeit(seat) })
+        });
+        let of_turn = position.game().setup.turn_time().map(|length| {
+            let end = self.outages.end_of_turn(position.on_turn_since(seat), length);
+            (
+                end,
+                if position.forfeits_if_late(seat) {
+                    TimerAction::Forfeit(seat)
+                } else {
+                    TimerAction::Move(seat, By::Timeout)
+                },
+            )
+        });
+        of_bank.into_iter().chain(of_turn).min_by_key(|&(end, _)| end)
     }
 
+    /// What is due at `now`: the earliest end on time, or else the earliest move.
     pub(crate) fn due(&self, position: &Position, now: Timestamp) -> Option<TimerAction> {
-        let (time, duty) = self.next(position)?;
-        let is_by_clock = matches!(duty, TimerAction::Forfeit | TimerAction::Move(By::Timeout));
-        (time <= now && (!is_by_clock || self.outages.are_known(now))).then_some(duty)
+        let is_due = |&(time, action): &(Timestamp, TimerAction)| {
+            time <= now
+                && (matches!(action, TimerAction::Abandon | TimerAction::Move(_, By::Bot))
+                    || self.outages.are_known(now))
+        };
+        let order = |&(time, action): &(Timestamp, TimerAction)| (matches!(action, TimerAction::Move(..)), time);
+        self.timers(position).filter(is_due).min_by_key(order).map(|(_, action)| action)
     }
 
-    fn next(&self, position: &Position) -> Option<(Timestamp, TimerAction)> {
-        if position.status() == Status::Waiting {
-            return Some((position.game().origin.created_at + WAITING_TIME, TimerAction::Abandon));
-        }
-        match position.occupants().nth(position.turn()?)? {
-            None => Some((position.updated_at() + BOT_PAUSE, TimerAction::Move(By::Bot))),
-            Some(_) if position.game().about().forfeits_on_timeout => {
-                Some((self.end_of_turn(position)?, TimerAction::Forfeit))
+    /// Whether the server will act in the game by itself, so that it cannot lie idle.
+    pub(crate) fn has_timer(&self, position: &Position) -> bool {
+        self.timers(position).next().is_some()
+    }
+
+    /// The end of a waiting table, or for each seat on turn when the server acts for it.
+    fn timers(&self, position: &Position) -> impl Iterator<Item = (Timestamp, TimerAction)> {
+        let of_seat = |seat| match position.occupants().nth(seat)? {
+            _ if position.retired().contains(&seat) => {
+                Some((position.on_turn_since(seat), TimerAction::Move(seat, By::Bot)))
             }
-            Some(_) => Some((self.end_of_turn(position)?, TimerAction::Move(By::Timeout))),
-        }
+            None => Some((position.on_turn_since(seat) + BOT_PAUSE, TimerAction::Move(seat, By::Bot))),
+            Some(_) => self.out_of_time(position, seat),
+        };
+        let expiry = expires_at(position).map(|time| (time, TimerAction::Abandon));
+        expiry.into_iter().chain(position.turns().iter().filter_map(of_seat))
     }
 }
 
-/// When a position's turn ends by its history alone, without the server's outages.
-pub(crate) fn turn_deadline(position: &Position) -> Option<Timestamp> {
-    position.turn().and(position.game().setup.turn_time()).map(|time| position.updated_at() + time)
+/// When a table that waits for players is given up.
+pub(crate) fn expires_at(position: &Position) -> Option<Timestamp> {
+    let game = Some(position.game()).filter(|_| position.status() == Status::Waiting)?;
+    // Beside a bank, the longest turn is the default, and says nothing of how slow the game is.
+    let turn = game.setup.turn_time().filter(|&turn| turn < LONGEST_TURN || game.setup.bank_and_increment().is_none());
+    Some(game.origin.created_at + WAITING_TIME.max(turn.unwrap_or_default().saturating_mul(WAITING_TURNS)))
 }

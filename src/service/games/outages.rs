@@ -34,6 +34,13 @@ impl Outages {
         self.0.read().checked_at.is_some_and(|checked_at| now <= checked_at + LONGEST_SILENCE)
     }
 
+    /// How long the server has been away since `start`.
+    pub(crate) fn time_since(&self, start: Timestamp) -> Duration {
+        let outages = &self.0.read().outages;
+        let since = &outages[outages.partition_point(|outage| outage.ended <= start)..];
+        Duration::from_millis(since.iter().map(|outage| outage.ended.0.abs_diff(outage.began.max(start).0)).sum())
+    }
+
     /// When a turn ends that began at `start`. One that would have ended in an outage begins anew after it.
     pub(crate) fn end_of_turn(&self, start: Timestamp, length: Duration) -> Timestamp {
         let outages = &self.0.read().outages;

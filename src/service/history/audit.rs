@@ -111,10 +111,11 @@ impl Audit {
         while let Some(page) = pages.try_next().await? {
             replayer.page = page.into();
             for run in Entry::runs_of_moves(&replayer.page) {
-                let mut target = match now.rewind(&run[0].action).map_err(|refusal| damaged(&run[0], refusal))? {
-                    Some(rewind) => Some(replayer.target(&now, rewind).await?),
-                    None => None,
-                };
+                let mut target =
+                    match now.rewind(&run[0].action, run[0].seat).map_err(|refusal| damaged(&run[0], refusal))? {
+                        Some(rewind) => Some(replayer.target(&now, rewind).await?),
+                        None => None,
+                    };
                 let run = run.to_vec();
                 let record = move |access| {
                     now.expect(run.iter().map_while(Entry::step));

@@ -8,11 +8,11 @@ use utoipa::ToSchema;
 
 use crate::engine::export::Seated;
 use crate::engine::{
-    ContestDeal, GameId, MoveText, Outcome, Position, Seat, Seed, Status, Timestamp, Unranked, Visibility,
+    ContestDeal, GameId, MoveText, Outcome, Position, Seat, Seats, Seed, Status, Timestamp, Unranked, Visibility,
 };
 use crate::service::Code;
 use crate::service::games::Placement;
-use crate::service::games::deadlines::turn_deadline;
+use crate::service::games::deadlines::expires_at;
 use crate::service::levels::PlaceView;
 use crate::service::players::Identity;
 use crate::store::Seating;
@@ -31,6 +31,8 @@ pub(crate) struct GameView {
     pub(crate) outcome: Option<Outcome>,
     /// In a finished game for several players: each seat's place. 1 is best, and ties share the better number.
     pub(crate) places: Option<Vec<usize>>,
+    /// In a finished game whose rules give them: each seat's score.
+    pub(crate) scores: Option<Vec<i64>>,
     /// The number of entries in the history.
     pub(crate) version: u32,
     /// The number of moves in effect.
@@ -47,11 +49,18 @@ pub(crate) struct GameView {
     pub(crate) can_undo: bool,
     pub(crate) can_redo: bool,
     pub(crate) players: Vec<Seated>,
-    /// The seat on turn.
+    /// Every seat that may move, from the lowest.
+    #[schema(value_type = Vec<u32>)]
+    pub(crate) turns: Seats,
+    /// The viewer's seat if it may move, and otherwise the first seat that may.
     #[schema(value_type = Option<u32>)]
     pub(crate) turn: Option<Seat>,
-    /// When the server will move for the seat on turn, or have it forfeit, in a game with a turn clock.
+    /// When the seat `turn` runs out of time, in a game with a clock or a time limit.
     pub(crate) turn_deadline: Option<Timestamp>,
+    /// At a table with banks: the milliseconds that each seat has left, as of `updated_at`.
+    pub(crate) clocks: Option<Vec<i64>>,
+    /// When a waiting table is given up, unless its seats are all taken by then.
+    expires_at: Option<Timestamp>,
     /// The viewer's seat.
     #[schema(value_type = Option<u32>)]
     pub(crate) you: Option<Seat>,
@@ -110,7 +119,7 @@ pub(crate) struct GameView {
 impl GameView {
     pub(crate) fn of(position: Arc<Position>, place: &Placement, players: Vec<Seated>, visibility: Visibility) -> Self {
         let (game, boards) = (position.game(), position.plays_for());
-        let has_undo = game.has_undo() && position.outcome().is_none();
+        let turn = visibility.turn(&position);
         Self {
             players,
             id: game.origin.id,
@@ -126,10 +135,14 @@ impl GameView {
             options: game.options.clone(),
             state: visibility.state(&position),
             legal_moves: visibility.legal_moves(&position),
-            can_undo: has_undo && position.move_count() > 0,
-            can_redo: has_undo && position.redo_count() > 0,
-            turn: position.turn(),
-            turn_deadline: turn_deadline(&position),
+            can_undo: position.undoable_moves(visibility.seat) > 0,
+            can_redo: game.has_undo() && position.outcome().is_none() && position.redo_count() > 0,
+            turns: position.turns(),
+            turn,
+            turn_deadline: turn.and_then(|seat| position.deadline(seat)),
+            clocks: position.banks(),
+            expires_at: expires_at(&position),
+            scores: position.scores(),
             you: visibility.seat,
             room: place.room.clone().filter(|_| visibility.knows_table),
             listed: game.origin.is_listed,

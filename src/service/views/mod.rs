@@ -7,13 +7,14 @@ pub(crate) use game::{GameView, Rejected};
 
 use std::sync::Arc;
 
+use futures_util::future::try_join_all;
 use serde_json::value::RawValue;
 
 use super::games::{Games, LiveGame};
 use super::levels::Levels;
 use super::{Result, Viewer};
 use crate::engine::export::Seated;
-use crate::engine::{Drawing, Position};
+use crate::engine::{Drawing, PlayerId, Position, Seat};
 use crate::model::Player;
 use crate::scripts::Purpose;
 use crate::store::Store;
@@ -59,8 +60,14 @@ impl GameViews {
         let visibility = self.games.visibility(&position, viewer).await?;
         let players = self.seated(&position, viewer, known).await?;
         let mut game = GameView::of(position, &live.place, players, visibility);
-        if game.turn_deadline.is_some() && game.version == live.position().version() {
-            game.turn_deadline = self.games.deadlines.end_of_turn(&game.position);
+        if let Some(seat) =
+            game.turn.filter(|_| game.turn_deadline.is_some() && game.version == live.position().version())
+        {
+            let deadlines = &self.games.deadlines;
+            game.turn_deadline = deadlines.out_of_time(&game.position, seat).map(|(time, _)| time);
+            if let Some((clocks, pause)) = game.clocks.as_mut().zip(deadlines.unrecorded_pause(&game.position)) {
+                game.turns.iter().for_each(|seat| clocks[seat] += pause.as_millis() as i64);
+            }
         }
         if let Some(level) = &live.place.level {
             game.level = Some(self.levels.place_now(level, viewer).await?);
@@ -75,8 +82,7 @@ impl GameViews {
         viewer: Viewer,
         known: Option<&Player>,
     ) -> Result<Vec<Seated>> {
-        let mut seated = Vec::with_capacity(position.game().seats());
-        for (seat, id) in position.occupants().enumerate() {
+        let look_up = async |(seat, id): (Seat, Option<PlayerId>)| {
             let details = |player: &Player| (viewer.name_of(player).to_owned(), player.bot);
             let (name, bot) = match (id, known) {
                 (None, _) => (format!("bot {seat}"), true),
@@ -85,8 +91,9 @@ impl GameViews {
                     self.store.player(id).await?.as_deref().map_or((Player::DELETED_NAME.into(), false), details)
                 }
             };
-            seated.push(Seated { seat, id, name, bot, server_bot: id.is_none() });
-        }
-        Ok(seated)
+            Ok(Seated { seat, id, name, bot, server_bot: id.is_none(), retired: position.retired().contains(&seat) })
+        };
+        // All at once, so that the seats share one round trip to the database.
+        try_join_all(position.occupants().enumerate().map(look_up)).await
     }
 }

@@ -22,6 +22,8 @@ pub(crate) enum Effect {
     Bar(PlayerId),
     /// Records that matching has seated the player, and when they asked for it.
     MatchSeat(PlayerId, MatchKey, Timestamp),
+    /// Lets a player who has retired be matched anew, while their game goes on.
+    FreeMatchSeat(PlayerId),
     /// Lets the game's players be matched anew.
     EndMatch,
     Solved {
@@ -46,6 +48,7 @@ impl Effect {
             | Self::GuestSeat(..)
             | Self::Bar(_)
             | Self::MatchSeat(..)
+            | Self::FreeMatchSeat(_)
             | Self::EndMatch
             | Self::Plan(_) => None,
         }
@@ -84,6 +87,10 @@ pub(super) async fn apply_all(
                     let sql = "INSERT INTO match_seats (player, match_key, game, asked_at) VALUES ($1, $2, $3, $4)
                         ON CONFLICT (player, match_key) DO UPDATE SET game = excluded.game, asked_at = excluded.asked_at";
                     connection.run(sql, &args![*player, key, game, *at]).await?;
+                }
+                Effect::FreeMatchSeat(player) => {
+                    let sql = "DELETE FROM match_seats WHERE game = $1 AND player = $2";
+                    connection.run(sql, &args![game, *player]).await?;
                 }
                 Effect::EndMatch => seating::end_match(connection, game).await?,
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),

@@ -70,7 +70,8 @@ impl Store {
     pub(crate) async fn due_games(&self, now: Timestamp, idle_since: Timestamp, limit: usize) -> Result<Vec<GameId>> {
         let sql = "SELECT id FROM (SELECT id FROM games WHERE wake_at <= $1 ORDER BY wake_at LIMIT $3) AS woken
             UNION SELECT id FROM (
-                SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 ORDER BY updated_at LIMIT $3
+                SELECT id FROM games WHERE status <> 'finished' AND updated_at <= $2 AND wake_at IS NULL
+                ORDER BY updated_at LIMIT $3
             ) AS idle";
         self.all(sql, &args![now, idle_since, limit]).await
     }
