@@ -12,8 +12,8 @@ use crate::engine::Help;
 pub(crate) fn check_manifest(input: &str) {
     let (manifest, given) = input.rsplit_once('\n').unwrap_or((input, ""));
     let Ok(manifest) = Manifest::read(manifest, Edition::NEWEST) else { return };
-    let (id, seats, boards) = (manifest.id.clone(), manifest.seats(), Leaderboards::of(&manifest));
-    let (Ok(boards), Ok(options)) = (boards, Options::new(manifest.options, seats)) else { return };
+    let (id, seats, boards) = (manifest.id.clone(), manifest.seats(), Leaderboards::of(&manifest, true));
+    let (Ok(boards), Ok(options)) = (boards, Options::new(manifest.options, seats, true)) else { return };
     assert!(options.schema().is_object() && options.read("{}").is_ok());
     let Ok(chosen) = options.read(given) else { return };
     assert_eq!(options.read(&Value::from(chosen.clone()).to_string()).as_ref(), Ok(&chosen));

@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::*;
-use crate::engine::{AnyKind, AnyState, Chance, Help, NotPlayed, Unranked};
+use crate::engine::{AnyKind, AnyState, Chance, Context, Help, NotPlayed, Timestamp, Unranked};
 
 /// A copy of this test binary is started with this name as its argument, and so becomes a worker.
 #[test]
@@ -27,12 +27,22 @@ async fn loaded(source: impl AsRef<[u8]>) -> Result<(Pool, Arc<Source>, ScriptKi
     Ok((pool, source, kind))
 }
 
+pub(super) fn first_move(seed: [u8; 32]) -> Context {
+    Context {
+        seat: 0,
+        chance: Chance::new(seed, 1),
+        at: Timestamp(0),
+        dealt_at: Timestamp(0),
+        retired: Default::default(),
+    }
+}
+
 /// The state after the move `go`, played with step 1 of the seed of sevens.
 async fn played(source: impl AsRef<[u8]>) -> Result<Box<dyn AnyState>, NotPlayed> {
     let (pool, source, kind) = loaded(source).await.unwrap();
     let play = move |access| {
-        let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0), access)?;
-        state.play("go", &mut Chance::new([7; 32], 1), access).map(|()| state)
+        let mut state = kind.set_up("{}").unwrap().start(&mut Chance::new([7; 32], 0), Timestamp(0), access)?;
+        state.play("go", first_move([7; 32]), access).map(|()| state)
     };
     pool.run(Job::new("trial", source, Purpose::Play), play).await.unwrap().0
 }

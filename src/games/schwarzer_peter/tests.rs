@@ -25,7 +25,7 @@ fn pick(rules: &SchwarzerPeter, state: &mut State, index: usize) -> Result<Event
 }
 
 fn survivals(rules: &SchwarzerPeter, state: &State, outcome: Outcome) -> Vec<Option<i64>> {
-    let survived = |seat| Some(rules.metrics(state, seat, Ending { outcome, moves: 0 })?[0].1);
+    let survived = |seat| Some(rules.metrics(state, seat, Ending { outcome, moves: 0, time: 0 })?[0].1);
     (0..rules.seats()).map(survived).collect()
 }
 

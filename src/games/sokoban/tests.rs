@@ -111,7 +111,10 @@ fn a_level_has_two_leaderboards_for_wins() {
     let ids = level.plays_for(Help { undone: true, assisted: false }).unwrap();
     let orders: Vec<_> = ids.iter().map(|id| Sokoban::leaderboard(id).unwrap().order()).collect();
     assert_eq!(orders, [["moves", "pushes"], ["pushes", "moves"]]);
-    assert_eq!(level.metrics(level.warehouse.start(), 0, Ending { outcome: Outcome::Resigned, moves: 0 }), None);
+    assert_eq!(
+        level.metrics(level.warehouse.start(), 0, Ending { outcome: Outcome::Resigned, moves: 0, time: 0 }),
+        None
+    );
     assert_eq!(level.plays_for(Help { undone: false, assisted: true }), Err(Unranked::Assisted));
     assert_eq!(rules(json!({"map": ROOM})).plays_for(Help::default()), Err(Unranked::CustomStart));
     assert!(Sokoban::leaderboard("sokoban-pushes").is_none());

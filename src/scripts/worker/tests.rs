@@ -4,8 +4,9 @@ use std::fs::File;
 use std::io::Read;
 
 use super::{host, tasks};
-use crate::engine::{AnyKind, Chance, RulesHash};
-use crate::scripts::protocol::{Reply, Request, ScriptId, Task};
+use crate::engine::{AnyKind, Chance, RulesHash, Timestamp};
+use crate::scripts::protocol::{Moment, Reply, Request, ScriptId, Task};
+use crate::scripts::tests::first_move;
 use crate::scripts::{Edition, Job, Mode, Pool, Purpose, Source, init_script_workers, load};
 
 #[rustfmt::skip]
@@ -71,11 +72,11 @@ async fn a_generated_move_gives_the_same_each_time_and_leaves_nothing_behind() {
         let source = Source::new(script(number, true).as_bytes()).unwrap();
         let kind = load(&pool, &source, Edition::NEWEST).await.unwrap();
         let play_all = move |access| {
-            let start = kind.set_up("{}").unwrap().start(&mut Chance::new([1; 32], 0), access).unwrap();
+            let start = kind.set_up("{}").unwrap().start(&mut Chance::new([1; 32], 0), Timestamp(0), access).unwrap();
             ["calm", "wild", "calm", "wild"].map(|step| {
                 let mut state = start.fork();
                 state
-                    .play(step, &mut Chance::new([1; 32], 1), access)
+                    .play(step, first_move([1; 32]), access)
                     .map(|()| state.save_final())
                     .map_err(|error| error.to_string())
             })
@@ -114,7 +115,15 @@ fn generated_scripts_run_in_this_process() {
                 options: "{}",
                 chance,
             };
-            scripts.answer(&request, &Task::Play { state: "{}", moves: vec![(0, "calm"), (0, "wild"), (0, "calm")] });
+            scripts.answer(
+                &request,
+                &Task::Play {
+                    state: "{}",
+                    moves: ["calm", "wild", "calm"]
+                        .map(|step| (0, step, Moment::new(Timestamp(0), Timestamp(0))))
+                        .into(),
+                },
+            );
         }
     };
     std::thread::Builder::new().stack_size(super::STACK_BYTES).spawn(run).unwrap().join().unwrap();

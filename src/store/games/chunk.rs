@@ -150,6 +150,7 @@ mod tests {
             any::<u32>().prop_map(Action::Undo),
             any::<Option<u128>>().prop_map(|id| Action::Join(id.map(crate::engine::PlayerId::from_u128))),
             Just(Action::Resign),
+            any::<u64>().prop_map(Action::Pause),
         ];
         let parts = (action, any::<Option<Seat>>(), any::<i64>(), any::<Option<Box<[u8]>>>());
         prop::collection::vec(parts, 1..20).prop_map(|parts| {

@@ -17,7 +17,7 @@ use std::process::Command;
 use serde_json::{Value, json};
 use tempfile::TempDir;
 
-use crate::support::{Client, Game, Process, eventually, turnkeep};
+use crate::support::{Client, Game, Process, at_once, eventually, turnkeep};
 
 const ROOM: [&str; 4] = ["#######", "#  @  #", "# $ . #", "#######"];
 
@@ -42,19 +42,6 @@ impl Drop for OwnPostgres {
 /// Starts them together.
 fn two_servers(database: &str, flags: &[&str]) -> [Process; 2] {
     at_once([(); 2], |()| Process::serve(database, flags))
-}
-
-fn at_once<T: Send, R: Send, const N: usize>(inputs: [T; N], work: impl Fn(T) -> R + Sync) -> [R; N] {
-    let (start, work) = (&std::sync::Barrier::new(N), &work);
-    std::thread::scope(|scope| {
-        let spawn = |input| {
-            scope.spawn(move || {
-                start.wait();
-                work(input)
-            })
-        };
-        inputs.map(spawn).map(|thread| thread.join().unwrap())
-    })
 }
 
 /// A game in which `lr` is always legal.

@@ -4,6 +4,7 @@ use serde_json::json;
 
 use super::{assert_sound, at_once, two_servers, via};
 use crate::play::seating::{find_match, ids};
+use crate::scripts::board_games::{picking, race};
 use crate::scripts::{ADMIN, nim, table, upload};
 use crate::support::{Database, Game, Process, text, turnkeep};
 
@@ -88,4 +89,16 @@ fn a_copy_has_the_ratings_and_the_tables_that_wait() {
     let new = Process::serve(&target.location, &[]);
     assert_eq!((new.get(&path).body, &find_match(&new, json!({}))["id"]), (ratings, &waiting["id"]));
     assert_sound(&target.location);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn moves_retirements_and_deadlines_that_race_each_count_once() {
+    let database = Database::postgres();
+    let servers = serving(&database);
+    upload(&servers[0], &picking("")).ok();
+    for _ in 0..3 {
+        race(&servers[0], |index, seat| via(&servers[index % 2], seat));
+    }
+    assert_sound(&database.location);
 }

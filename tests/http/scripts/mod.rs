@@ -1,5 +1,6 @@
 //! Games in JavaScript.
 
+pub mod board_games;
 mod commands;
 mod history;
 mod isolation;

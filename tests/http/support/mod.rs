@@ -193,3 +193,17 @@ impl Deref for TestServer {
         self.running.as_ref().unwrap()
     }
 }
+
+/// Does `work` for all inputs at the same moment, each on a thread of its own.
+pub fn at_once<T: Send, R: Send, const N: usize>(inputs: [T; N], work: impl Fn(T) -> R + Sync) -> [R; N] {
+    let (start, work) = (&std::sync::Barrier::new(N), &work);
+    std::thread::scope(|scope| {
+        let spawn = |input| {
+            scope.spawn(move || {
+                start.wait();
+                work(input)
+            })
+        };
+        inputs.map(spawn).map(|thread| thread.join().unwrap())
+    })
+}

@@ -106,7 +106,7 @@ fn only_an_unassisted_level_has_a_leaderboard() {
 #[test]
 fn only_a_win_earns_an_entry() {
     let game = play(worked_puzzle(), "drdruld");
-    let metrics = |outcome| game.rules.metrics(&game.state, 0, Ending { outcome, moves: 7 });
+    let metrics = |outcome| game.rules.metrics(&game.state, 0, Ending { outcome, moves: 7, time: 0 });
     assert_eq!(metrics(Outcome::Won), Some(vec![("moves", 7), ("treasures", 1)]));
     assert_eq!(metrics(Outcome::Resigned), None);
 }

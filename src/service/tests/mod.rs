@@ -1,5 +1,7 @@
 //! What needs a small cache or a clock that tests can set.
 
+mod board_games;
+
 use std::sync::atomic::{AtomicI64, Ordering};
 use std::time::Duration;
 
