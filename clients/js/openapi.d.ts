@@ -1462,12 +1462,13 @@ export interface components {
             name?: string | null;
         };
         /** @description Later releases may add values. */
-        EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave") | string;
+        EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave" | "retire" | "time_up" | "pause") | string;
         /** @description What kind of error occurred. Programs can rely on these names. Later releases may add values. */
         ErrorCode: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "method_not_allowed" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "out_of_time" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable") | string;
         /** @description A game's whole record, with all that `turnkeep verify` needs to check it. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
+            created_at?: components["schemas"]["Timestamp"] | null;
             /** @description The seed of the deal, in a contest whose games each have their own luck; null until the contest has closed. */
             deal_seed?: string | null;
             deal_seed_hash?: string | null;
@@ -1516,6 +1517,8 @@ export interface components {
             applied?: number | null;
             can_redo: boolean;
             can_undo: boolean;
+            /** @description At a table with banks: the milliseconds that each seat has left, as of `updated_at`. */
+            clocks?: number[] | null;
             contest?: components["schemas"]["ContestDeal"] | null;
             created_at: components["schemas"]["Timestamp"];
             /**
@@ -1526,6 +1529,7 @@ export interface components {
             deal_seed_hash?: string | null;
             /** @description After moves, and in a stream: what the last move did. */
             events?: unknown[] | null;
+            expires_at?: components["schemas"]["Timestamp"] | null;
             /** @description After a request for a hint: the move that the server advises. */
             hint?: string | null;
             /** Format: uuid */
@@ -1561,6 +1565,8 @@ export interface components {
             rules: number;
             /** Format: int64 */
             score?: number | null;
+            /** @description In a finished game whose rules give them: each seat's score. */
+            scores?: number[] | null;
             /**
              * @description Who may take the game's free seats: anyone, those who are matched, or the players of the game before.
              * @example open
@@ -1581,10 +1587,12 @@ export interface components {
             token?: string | null;
             /**
              * Format: int32
-             * @description The seat on turn.
+             * @description The viewer's seat if it may move, and otherwise the first seat that may.
              */
             turn?: number | null;
             turn_deadline?: components["schemas"]["Timestamp"] | null;
+            /** @description Every seat that may move, from the lowest. */
+            turns: number[];
             /** Format: int32 */
             undo_count: number;
             unranked?: components["schemas"]["Unranked"] | null;
@@ -1769,6 +1777,11 @@ export interface components {
              * @description How many moves an undo or redo covers.
              */
             count?: number | null;
+            /**
+             * Format: int64
+             * @description How long the server was away before a `pause`, which running banks and time limits get back.
+             */
+            milliseconds?: number | null;
             /** @description The move that the entry plays; null for other entries, and for another seat's move while that is secret. */
             move?: string | null;
             /** @description The new seating after a join that fills the table: for each seat, the seat that its player had before. */
@@ -1897,7 +1910,7 @@ export interface components {
          */
         Optimize: "none" | "moves" | "pushes";
         /** @description How a game ended. Later releases may add values. */
-        Outcome: ("won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned") | string;
+        Outcome: ("won" | "overvictory" | "lost" | "completed" | "resigned" | "abandoned" | "time_up") | string;
         /** @description One of your games in a contest. */
         OwnDeal: {
             /** @description Whether the game has earned an entry in the contest's standings. */
@@ -2144,6 +2157,8 @@ export interface components {
              */
             id?: string | null;
             name: string;
+            /** @description Whether the seat has left a game that the others played on. */
+            retired: boolean;
             /** Format: int32 */
             seat: number;
             server_bot: boolean;

@@ -82,7 +82,7 @@ export class Predictor {
     const { view, legal_moves: moves, score, result } = this.#describe(state);
     const counts = { version: version + 1, move_count: move_count + 1, applied: 1 };
     const position = { state: view, events, score, legal_moves: moves ?? [], can_undo: !result && !game.contest, can_redo: false };
-    const ending = result && { status: "finished", outcome: result.won ? "won" : "lost", turn: null };
+    const ending = result && { status: "finished", outcome: result.won ? "won" : "lost", turn: null, turns: [], turn_deadline: null };
     const next = { ...game, hint: undefined, rejected: null, ...counts, ...position, ...ending };
     this.#states.set(next, state);
     return next;

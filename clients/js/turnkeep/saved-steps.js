@@ -25,16 +25,19 @@ export function saveSteps({ id, version }, moves, storage) {
     (storage) => (moves.length > 0 ? storage.setItem(key, JSON.stringify({ version, moves })) : storage.removeItem(key)));
 }
 
-/** @type {(connection: Connection, game: GameVersion, steps: Step[]) => Promise<number>} Asks how many steps for an old version were applied. */
-async function countApplied(connection, { id, version }, steps) {
+/**
+ * Sends the first steps for an old version again. That conflicts, unless only other seats have moved since, and then plays them.
+ * @type {(connection: Connection, game: GameVersion, steps: Step[]) => Promise<{applied: number, answer?: Game}>}
+ */
+async function sendAgain(connection, { id, version }, steps) {
   const [first] = steps;
-  if (typeof first !== "string" && first.type === "plan") return 0;
+  if (typeof first !== "string" && first.type === "plan") return { applied: 0 };
   const end = [...steps.slice(0, MAX_BATCH), null].findIndex((step) => typeof step !== "string");
   const [route, fields] = typeof first === "string" ? ["moves", { moves: steps.slice(0, end) }] : [first.type, { count: first.count }];
-  // The version is stale, so this write can only conflict.
-  const error = await connection.request("POST", `/v1/games/${id}/${route}`, { body: { ...fields, version } }).catch((error) => error);
-  if (error.isTemporary) throw error;
-  return error.problem?.already_applied ?? 0;
+  return connection.request("POST", `/v1/games/${id}/${route}`, { body: { ...fields, version } }).then(
+    (answer) => ({ applied: answer.applied, answer }),
+    (error) => (error.isTemporary ? Promise.reject(error) : { applied: error.problem?.already_applied ?? 0 }),
+  );
 }
 
 /**
@@ -52,7 +55,8 @@ export async function loadSteps(connection, game, storage) {
   const { version = game.version, moves = [] } = saved ?? {};
   // A game from a cache can be older than the one that the steps follow.
   if (version > game.version) game = await connection.request("GET", `/v1/games/${game.id}`);
-  const applied = version < game.version ? await countApplied(connection, { id: game.id, version }, moves) : 0;
+  const { applied, answer } = version < game.version ? await sendAgain(connection, { id: game.id, version }, moves) : { applied: 0 };
+  game = answer ?? game;
   const rest = moves.slice(applied);
   const [steps, dropped] = game.version === version + applied && game.status !== "finished" ? [rest, []] : [[], rest];
   saveSteps(game, steps, storage);

@@ -18,6 +18,7 @@ import { write } from "./writes.js";
  * @property {StepStorage} [storage] Where unconfirmed steps are saved. `localStorage` by default.
  * @property {(game: Game, move: string) => boolean} [canPlay] Whether a move is worth sending when its turn comes.
  * @property {(game: Game, events: any[]) => void} [onGame] Called with each game to show, and its events if it is one version on.
+ *   A predicted finish is shown again when it is `confirmed`.
  * @property {() => void} [onPending] Called when `pending` or `isStalled` may have changed.
  * @property {(isUp: boolean) => void} [onConnection] Called with false each time that sending fails, and with true when the queue stops.
  * @property {(error: unknown, later: number) => void} [onError] Called with a failure, and the number of later steps that it has dropped.
@@ -32,6 +33,7 @@ import { write } from "./writes.js";
  * @property {() => unknown} [task]
  * @property {(game: Game) => string[]} [plan]
  * @property {Entry} [group] The plan that a move is part of.
+ * @property {Game} [seen] The game on which a move was chosen.
  * @property {Game} [predicted] The game after this move.
  * @property {boolean} [isSent]
  */
@@ -45,6 +47,13 @@ const isSolo = ({ players, status }) => players.length === 1 && status === "acti
 /** @type {(error: unknown) => Game | undefined} The server's game, if the error is a version conflict. */
 const conflictingGame = (error) => (error instanceof TurnkeepError && error.code === "version_conflict" ? error.problem?.game : undefined);
 
+/** @type {(route: WriteRoute, base: Game, game: Game) => boolean} Whether a write that was meant for `base` means the same in a later game. */
+function stillApplies(route, base, game) {
+  // A hint that was called off, or a pause, adds a version and leaves the position as it was.
+  if (isSolo(game)) return game.move_count === base.move_count && game.undo_count === base.undo_count;
+  return route === "resign" && game.status === "active" && game.you !== null && !game.players[game.you].retired;
+}
+
 /** Sends a player's moves and other writes in order, each for the version that the one before it led to. */
 export class GameSession {
   #connection;
@@ -54,6 +63,7 @@ export class GameSession {
   /** The version that the queue is meant for. In a game for one, a change that the queue did not make leaves it behind. */
   #base;
   #shown;
+  #isFinishPredicted = false;
   #isRunning = false;
   /** @type {ReturnType<typeof setTimeout> | undefined} */
   #timer;
@@ -168,7 +178,7 @@ export class GameSession {
   /** @type {(entry: Omit<Entry, "resolve">) => Promise<unknown>} */
   #add = (entry) => new Promise((resolve) => {
     if (this.#queue.length === 0) this.#base = this.confirmed;
-    this.#queue.push({ ...entry, resolve });
+    this.#queue.push({ ...entry, seen: this.game, resolve });
     this.#prepareMoves();
     if (this.backlog > 0 || this.game.status === "finished") this.#run();
     else if (!this.#isRunning) this.#timer ??= setTimeout(() => this.#run(), this.#options.delayMs ?? 250);
@@ -211,7 +221,8 @@ export class GameSession {
       this.#drop((entry) => entry === group);
       return this.#options.onError?.(error, 0);
     }
-    const moves = steps.map((step, index) => ({ step, group, resolve: index === steps.length - 1 ? group.resolve : () => {} }));
+    const seen = this.game;
+    const moves = steps.map((step, index) => ({ step, group, seen, resolve: index === steps.length - 1 ? group.resolve : () => {} }));
     this.#queue.splice(this.#queue.indexOf(group), 1, ...moves);
     if (moves.length === 0) group.resolve(true);
   };
@@ -232,12 +243,13 @@ export class GameSession {
     this.#options.onPending?.();
   }
 
-  /** Tells `onGame` of a newer game, or with `isCorrection` of any other. A finish waits for the server, which alone has its ranks. */
+  /** Tells `onGame` of a newer game, or with `isCorrection` of any other. */
   #show(isCorrection = false) {
     const { game } = this;
     const step = game.version - this.#shown.version;
-    if (game === this.#shown || (step <= 0 && !isCorrection) || (game.status === "finished" && game !== this.confirmed)) return;
+    if (game === this.#shown || (step <= 0 && !isCorrection && !this.#isFinishPredicted)) return;
     this.#shown = game;
+    this.#isFinishPredicted = game.status === "finished" && game !== this.confirmed;
     this.#options.onGame?.(game, (step === 1 && !isCorrection && game.events) || []);
   }
 
@@ -282,6 +294,8 @@ export class GameSession {
   async #sendMoves(first) {
     const moves = this.#queue.filter(({ predicted }) => predicted).slice(0, this.#batchSize).map(({ step }) => step);
     first.isSent = true;
+    // At a table, the server judges by the version seen whether the move's turn still lasts.
+    if (!isSolo(this.#base) && first.seen && first.seen.version > this.#base.version) this.#base = first.seen;
     const [fields, options] = first.predicted ? [{ moves }, { longestWaitMs: LONGEST_WAIT_MS }] : [{ move: first.step }];
     const game = await this.#send("moves", fields, options).catch((error) => {
       if (conflictingGame(error)) return { ...error.problem.game, applied: error.problem.already_applied };
@@ -294,7 +308,22 @@ export class GameSession {
     // A move that was rejected goes first in the next batch, which then fails with its error.
     const played = this.#queue.splice(0, applied);
     for (const { resolve } of played) resolve(true);
+    const isAmongOthers = applied > 0 && game.players.length > 1 && game.version !== this.#base.version + applied;
+    if (isAmongOthers && this.pending.length > 0) return this.#goOnFromOwnMove(game);
     this.#advance(game, applied, played.at(-1)?.predicted);
+  }
+
+  /** @param {Game} game The answer to a move, with other seats' entries before or after it. The next move names the move's own version. */
+  async #goOnFromOwnMove(game) {
+    this.receive(game);
+    const entries = this.#connection.list(`/v1/games/${game.id}/history`, { after: this.#base.version }, this.#retrying());
+    for await (const { seat, version } of entries) {
+      if (seat !== game.you) continue;
+      this.#base = { ...game, version };
+      break;
+    }
+    this.isStalled = false;
+    this.#save();
   }
 
   /** @type {(game: Game, added: number, predicted?: Game) => void} Goes on from the answer to a write that added some versions. */
@@ -322,15 +351,14 @@ export class GameSession {
 
   /** @type {(route: WriteRoute, fields: object, options?: CallOptions) => Promise<Game>} */
   #send = async (route, fields, options) => {
-    if (!isSolo(this.#base)) this.#base = this.confirmed;
+    if (route !== "moves" && !isSolo(this.#base)) this.#base = this.confirmed;
     const base = this.#base;
     this.#save();
     try {
       return await write(this.#connection, base, route, fields, { ...this.#retrying(), ...options });
     } catch (error) {
-      // A hint that was called off can still have been recorded, and leaves the position as it was.
       const game = conflictingGame(error);
-      if (!game || !isSolo(game) || game.move_count !== base.move_count || game.undo_count !== base.undo_count) throw error;
+      if (!game || !stillApplies(route, base, game)) throw error;
       this.#base = game;
       this.receive(game);
       return await this.#send(route, fields, options);

@@ -1,4 +1,4 @@
-// Writes that are applied at most once. Each attempt names the same version, so a second one can only conflict, and the
+// Writes that are applied at most once. Each attempt names the same version, so a repeat can only conflict, and the
 // conflict's `already_applied` then tells whether it is with the first attempt or with someone else.
 
 import { problemError, TurnkeepError } from "./error.js";
@@ -31,8 +31,10 @@ async function lostAnswer(connection, { game, already_applied: applied }, route,
   if (route === "hint") return isLatest ? send(connection, game.id, route, { version: game.version }, options) : null;
   if (route !== "moves" && route !== "autoplay") return game;
   const query = { after: game.version - 1, limit: 1 };
-  const last = isLatest && (await connection.request("GET", `/v1/games/${game.id}/history`, { ...options, query })).items[0];
-  return { ...game, applied, events: last ? last.events : [], ...(route === "moves" && { rejected: null }) };
+  const [last] = (await connection.request("GET", `/v1/games/${game.id}/history`, { ...options, query })).items;
+  // At a table, other seats' moves can have come before this one.
+  const isOwn = isLatest || (game.players.length > 1 && last.type === "move" && last.seat === game.you && last.by === "player");
+  return { ...game, applied, events: isOwn ? last.events : [], ...(route === "moves" && { rejected: null }) };
 }
 
 /**

@@ -18,6 +18,7 @@ class Seat(TypedDict):
     name: str
     bot: bool
     server_bot: bool
+    retired: bool
 
 
 class GameVersion(TypedDict):
@@ -44,6 +45,7 @@ class Game(Position):
     rules: int
     options: Json
     places: list[int] | None
+    scores: list[int] | None
     move_count: int
     undo_count: int
     can_undo: bool
@@ -52,8 +54,11 @@ class Game(Position):
     room: str | None
     listed: bool
     seating: str
+    turns: list[int]
     turn: int | None
     turn_deadline: str | None
+    clocks: list[int] | None
+    expires_at: str | None
     you: int | None
     leaderboards: list[str]
     unranked: str | None
@@ -81,6 +86,7 @@ class HistoryEntry(TypedDict):
     at: str
     events: list[Any]
     count: NotRequired[int]
+    milliseconds: NotRequired[int]
     order: NotRequired[list[int]]
     state: NotRequired[Any]
     score: NotRequired[int | None]

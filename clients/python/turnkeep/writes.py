@@ -36,8 +36,10 @@ def lost_answer(connection: Connection, conflict: Problem, route: str, body: Jso
         return send(connection, game["id"], route, {"version": game["version"]}) if is_latest else None
     if route not in ("moves", "autoplay"):
         return game
-    last = connection.items(f"/v1/games/{game['id']}/history", after=game["version"] - 1, limit=1)
-    played: Game = {**game, "applied": applied, "events": next(last)["events"] if is_latest else []}
+    last = next(connection.items(f"/v1/games/{game['id']}/history", after=game["version"] - 1, limit=1))
+    # At a table, other seats' moves can have come before this one.
+    is_own = len(game["players"]) > 1 and (last["type"], last["seat"], last["by"]) == ("move", game["you"], "player")
+    played: Game = {**game, "applied": applied, "events": last["events"] if is_latest or is_own else []}
     return {**played, "rejected": None} if route == "moves" else played
 
 

@@ -1,6 +1,10 @@
 // The games that the visitor can come back to.
 
 import { call, me } from "./api.js";
+/** @import { Game } from "../turnkeep/index.js" */
+
+/** @type {(game: Game) => boolean} Whether the viewer has left a game that the others play on. */
+export const hasRetired = ({ players, you }) => you !== null && players[you].retired;
 
 /**
  * Fetches the visitor's games in play and then those that wait for players, each newest first.
@@ -13,5 +17,5 @@ export async function unfinishedGames(filter = {}) {
     ["active", "waiting"].map((status) => call("GET", `/v1/games?${new URLSearchParams({ ...filter, status, player, limit: "100" })}`)),
   );
   // The token may just have been refused.
-  return lists.flatMap(({ items }) => items).filter(({ you }) => you !== null);
+  return lists.flatMap(({ items }) => items).filter((game) => game.you !== null && !hasRetired(game));
 }

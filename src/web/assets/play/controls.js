@@ -1,6 +1,7 @@
 // A player's buttons, and the keys that stand for them.
 
 import { html } from "../lib/dom.js";
+import { hasRetired } from "../lib/unfinished.js";
 import { nextDeal } from "../stage/contest.js";
 import { guarded, script, words } from "../stage/script.js";
 import { ANOTHER_TABLE, kind, offersUndo } from "../table/kind.js";
@@ -99,7 +100,7 @@ export function createControls(first, commands, isBusy) {
     /** @param {Game} game */
     update(game) {
       const isWaiting = game.status === "waiting";
-      resign.hidden = game.state === null || !guarded(() => script.canResign(game));
+      resign.hidden = game.state === null || hasRetired(game) || !guarded(() => script.canResign(game));
       if (leave) leave.hidden = !isWaiting;
       if (another) another.hidden = isWaiting;
       if (undo) setAvailable(undo, game.can_undo);

@@ -4,9 +4,10 @@ import * as plain from "../games/plain/board.js";
 import { sitePath } from "../lib/address.js";
 import { client, follow } from "../lib/api.js";
 import { script } from "../stage/script.js";
-import { app, canPlay, kind } from "../table/kind.js";
+import { app, canPlay, isYourTurn, kind } from "../table/kind.js";
 import { GameSession } from "../turnkeep/index.js";
 import { Predictor } from "../turnkeep/predictor.js";
+import { watchPresses } from "../ui/input.js";
 import { wasTimeout } from "./timeouts.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
@@ -36,6 +37,7 @@ export async function loadPredictor(game) {
 export function openSession(first, predictor, { onGame, onConnection, onError }) {
   let animation = Promise.resolve();
   let isStreamUp = true;
+  const endOfPress = watchPresses();
   /** @type {Game | null} The last game whose move the turn clock made. */
   let timedOut = null;
   const onPending = () => onConnection(isStreamUp && !session.isStalled, session.pending.length);
@@ -53,6 +55,8 @@ export function openSession(first, predictor, { onGame, onConnection, onError })
       // Each move of an opponent is seen to its end, however soon the next one follows.
       if (!kind.isSolo) await animation;
       if (await wasTimeout(session.game, game)) timedOut = game;
+      // Redrawing the board for another seat's move would swallow the player's tap.
+      if (!kind.isSolo && isYourTurn(session.game)) await endOfPress();
       session.receive(game);
     }
   }

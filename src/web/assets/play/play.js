@@ -123,6 +123,7 @@ export function play(first, predictor, left) {
   async function show(game, events, timedOut) {
     // No seat is freed once the game has begun, so then this browser has become another player, or none.
     if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
+    const isConfirmed = game === session.confirmed;
     const news = script.drawsSeats ? "" : timeoutNews.after(game, timedOut);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
     stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : news);
@@ -134,7 +135,8 @@ export function play(first, predictor, left) {
     // Replacing a link that has not changed would take the focus from it.
     if (standing.textContent !== note.textContent) note.replaceChildren(...standing.childNodes);
     await stage.showBoard(game, events, timedOut);
-    if (game.status !== "finished") return;
+    // Only the server's own finish has ranks.
+    if (game.status !== "finished" || !isConfirmed) return;
     const result = createResult(game, { offersReplay: true });
     stage.side.replaceChildren(result);
     const mainAction = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));

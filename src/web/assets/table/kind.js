@@ -1,5 +1,6 @@
 // What the server's page says about the kind of game.
 
+import { hasRetired } from "../lib/unfinished.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @typedef {string | number | boolean} Value */
@@ -36,8 +37,9 @@ export const kind = {
 export const ANOTHER_TABLE = `/play/${kind.id}?new`;
 
 /** @param {Game} game */
-export function isYourTurn({ status, turn, you }) {
-  return status === "active" && you !== null && (kind.isSolo || turn === you);
+export function isYourTurn(game) {
+  const { status, turns, you } = game;
+  return status === "active" && you !== null && (kind.isSolo || turns.includes(you)) && !hasRetired(game);
 }
 
 /**
@@ -46,7 +48,7 @@ export function isYourTurn({ status, turn, you }) {
  * @param {string} move
  */
 export function canPlay(game, move) {
-  return kind.hasFreeMoves ? isYourTurn(game) : game.legal_moves.includes(move);
+  return isYourTurn(game) && (kind.hasFreeMoves || game.legal_moves.includes(move));
 }
 
 /** @param {Game} game */

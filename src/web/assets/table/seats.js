@@ -27,7 +27,7 @@ export function createSeats() {
    */
   function drawSeat(game, seat) {
     const place = game.places?.[seat];
-    const isOnTurn = game.status === "active" && game.turn === seat;
+    const isOnTurn = game.status === "active" && game.turns.includes(seat);
     const { name } = game.players[seat];
     const turn = seat === game.you ? "Your turn" : "To move";
     const standing = isOnTurn ? turn : [seat === game.you && "You", place && ordinal(place)].filter(Boolean).join(": ");

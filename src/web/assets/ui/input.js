@@ -59,3 +59,22 @@ export function bindGestures(surface, { onSwipe, onDoubleTap }) {
   });
   addEventListener("pointercancel", () => (press = null));
 }
+
+/** The longest that a press holds the page still, so that a resting finger does not freeze it. */
+const LONGEST_PRESS_MS = 2000;
+/** How long after a finger has lifted its click can still come. */
+const CLICK_DELAY_MS = 100;
+
+/** Starts to watch the page's pointers, and gives a function that resolves once no press is under way. */
+export function watchPresses() {
+  let press = Promise.resolve();
+  let release = () => {};
+  addEventListener("pointerdown", () => {
+    press = new Promise((resolve) => {
+      release = () => setTimeout(resolve, CLICK_DELAY_MS);
+      setTimeout(resolve, LONGEST_PRESS_MS);
+    });
+  }, { capture: true });
+  for (const type of ["pointerup", "pointercancel"]) addEventListener(type, () => release(), { capture: true });
+  return () => press;
+}
