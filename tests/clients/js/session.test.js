@@ -115,3 +115,12 @@ test("saved steps are sorted by what the server has applied, in the form of earl
   storage.setItem("turnkeep.waiting.g", JSON.stringify({ version: 2, steps: [{ type: "move", move: "c" }, undo] }));
   assert.deepEqual((await loadSteps(server, gameAfter(server.moves), storage)).steps, ["c", undo]);
 });
+
+test("a predicted finish is shown at once and again when it is confirmed, and no move waits behind it", async () => {
+  const finishing = { ...predictor, play: (game, move) => ({ ...predictor.play(game, move), status: "finished" }) };
+  const { session, shown } = setUp({ predictor: finishing });
+  const played = ["a", "b"].map(session.play);
+  assert.deepEqual([shown, session.pending], [["a"], ["a"]]);
+  await session.flush();
+  assert.deepEqual([shown, await Promise.all(played)], [["a", "a"], [true, false]]);
+});
