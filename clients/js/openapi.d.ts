@@ -1692,6 +1692,8 @@ export interface components {
             state_schema: unknown;
         };
         Leaderboard: {
+            /** @description True if the metric `time` is the server's: the milliseconds from the deal to the finish. */
+            by_clock?: boolean | null;
             /** @example 2048-4x4 */
             id: string;
             kind: string;

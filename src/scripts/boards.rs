@@ -124,7 +124,8 @@ impl Leaderboards {
             Some(name) => Metric::More(interned::text(name)),
             None => Metric::Fewer(interned::text(metric)),
         });
-        Some(Leaderboard::of_games(format!("{name}{}", details.collect::<String>()), interned::metrics(metrics)))
+        let board = Leaderboard::of_games(format!("{name}{}", details.collect::<String>()), interned::metrics(metrics));
+        Some(Leaderboard { is_by_clock: self.is_by_clock, ..board })
     }
 
     /// What the leaderboards rank first, in words, if a game that is resigned at once is best at that.

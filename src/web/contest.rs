@@ -236,7 +236,7 @@ pub(super) async fn challenges(app: &App) -> Result<Markup> {
                         p.muted {
                             "One try, from the same start for everyone. " (timing(contest, now)) "."
                             @if let Some(leader) = board.items.first().filter(|first| first.game_id.is_some()) {
-                                " " (parts::player_link(root, leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(leader, decisive)) "."
+                                " " (parts::player_link(root, leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(&board.info, leader, decisive)) "."
                             }
                         }
                     }

@@ -5,7 +5,6 @@ use maud::{Markup, html};
 use super::assets::GameFiles;
 use super::layout::Page;
 use super::{Extracted, Result, contest, parts};
-use crate::engine::json::word;
 use crate::engine::{AnyKind, Game, GameId, Timestamp};
 use crate::http::App;
 use crate::http::extract::{Id, Segment};
@@ -20,12 +19,15 @@ pub(super) fn mount(
     is_sealed: bool,
     without_script: Markup,
 ) -> Markup {
-    let about = kind.about();
+    let (about, options) = (kind.about(), kind.options_schema());
+    let turn_seconds = options.pointer("/properties/turn_seconds").filter(|_| about.max_seats > 1);
     html! {
         div #app data-kind=(about.id) data-name=(about.name) data-game=[game] data-sealed[is_sealed] data-seats=(about.max_seats)
             data-levels[kind.levels().is_ok()] data-search[about.allows_help && (about.has_bot || kind.search().is_ok())]
             data-no-undo[!about.allows_help] data-free-moves[!about.lists_moves] data-no-bots[!about.can_play_itself()]
-            data-options=[kind.rules_hash().map(|_| kind.options_schema().to_string())]
+            data-options=[kind.rules_hash().map(|_| options.to_string())]
+            data-turn-seconds=[turn_seconds] data-timed[about.is_timed] data-forfeits[about.forfeits_on_timeout]
+            data-plays-on[about.plays_on] data-undo-in-turn[about.has_undo_in_turn]
             data-script=(files.own_or_plain("board.js")) data-editor=[files.own("editor.js")]
         { (without_script) }
     }
@@ -61,7 +63,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
         div.card.stack {
             pre { (text) }
             p {
-                (parts::sentence(&game.outcome.map_or_else(|| word(&game.status), |outcome| word(&outcome))))
+                (parts::sentence(&parts::standing(&game)))
                 ". Moves: " (game.move_count) "." @if let Some(score) = game.score { " Score: " (parts::number(score)) "." }
             }
         }

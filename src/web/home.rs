@@ -89,7 +89,7 @@ fn leaders(root: &str, board: &BoardPage) -> Markup {
                         li data-player=(entry.player.id) {
                             (parts::rank(entry))
                             div.who { (parts::player_link(root, entry)) }
-                            span.figure { b { (parts::metric(entry, decisive)) } " " span.muted { (decisive.replace('_', " ")) } }
+                            span.figure { b { (parts::metric(&board.info, entry, decisive)) } " " span.muted { (decisive.replace('_', " ")) } }
                             (parts::replay_link(root, entry))
                         }
                     }

@@ -204,7 +204,7 @@ fn table(root: &str, page: &BoardPage, around: Option<PlayerId>) -> Markup {
                     tr.here[around == Some(entry.player.id)] id=[(own_best == Some(entry.rank)).then_some("here")] data-player=(entry.player.id) {
                         td { (parts::rank(entry)) }
                         td.who { (parts::player_link(root, entry)) }
-                        @for (index, name) in metrics() { td.figure.decisive[index == 0].wide[index > 1] { (parts::metric(entry, name)) } }
+                        @for (index, name) in metrics() { td.figure.decisive[index == 0].wide[index > 1] { (parts::metric(&page.info, entry, name)) } }
                         td.figure.wide.muted { @if let Some(time) = entry.finished_at { (parts::day(time)) } }
                         td { (parts::replay_link(root, entry)) }
                     }

@@ -7,7 +7,7 @@ use crate::engine::Timestamp;
 use crate::engine::json::word;
 use crate::model::Player;
 use crate::service::levels::title_without_number;
-use crate::service::ranking::BoardEntry;
+use crate::service::ranking::{BoardEntry, BoardInfo};
 use crate::service::views::GameView;
 
 /// Makes the first letter of a text a capital.
@@ -30,8 +30,20 @@ pub(super) fn day(time: Timestamp) -> Markup {
     html! { time datetime=(time) title=(time) { (shown.unwrap_or_default()) } }
 }
 
-pub(super) fn metric(entry: &BoardEntry, name: &str) -> String {
-    number(entry.metrics.get(name).and_then(|value| value.as_i64()).unwrap_or(0))
+/// Writes an entry's value of a metric. The server's own `time` is written as in "1:07.4".
+pub(super) fn metric(board: &BoardInfo, entry: &BoardEntry, name: &str) -> String {
+    let value = entry.metrics.get(name).and_then(|value| value.as_i64()).unwrap_or(0);
+    match name {
+        "time" if board.board.is_by_clock => {
+            format!("{}:{:02}.{}", value / 60_000, value / 1000 % 60, value / 100 % 10)
+        }
+        _ => number(value),
+    }
+}
+
+/// A game's outcome in words, or its status while it has none.
+pub(super) fn standing(game: &GameView) -> String {
+    game.outcome.map_or_else(|| word(&game.status), |outcome| word(&outcome)).replace('_', " ")
 }
 
 pub(super) fn rank(entry: &BoardEntry) -> Markup {
@@ -92,7 +104,7 @@ pub(super) fn game_list(root: &str, games: &[GameView]) -> Markup {
                             @if let Some(score) = game.score.filter(|_| game.level.is_none()) { " · score " (number(score)) }
                         }
                     }
-                    span.badge.strong[game.outcome.is_none()] { (game.outcome.map_or_else(|| word(&game.status), |outcome| word(&outcome))) }
+                    span.badge.strong[game.outcome.is_none()] { (standing(game)) }
                 }
             }
         }

@@ -56,7 +56,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> 
                             (parts::rank(entry))
                             div.who {
                                 a href={ (root) "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
-                                div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
+                                div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(&page.info, entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
                             }
                             (parts::replay_link(root, entry))
                         }

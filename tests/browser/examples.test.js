@@ -59,7 +59,7 @@ test("Mines is played by touch on a phone, and replayed", async () => {
 test("two browsers meet in a room, and play Reversi to a winner", async () => {
   const host = await site.visit("/play/reversi");
   await host.getByLabel("Your name").fill("Ada");
-  await host.getByLabel("Turn seconds").fill("90");
+  await host.getByLabel("Clock").selectOption("1 minute a move");
   await site.look(host, "reversi-setup");
   await press(host, "Invite friends");
   await host.getByText("Waiting for 1 more player").waitFor();

@@ -128,7 +128,7 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
   await page.getByText("This ends the game for everyone, and puts you last.").waitFor();
   await press(page, "Yes, resign");
   await page.getByRole("heading", { name: "You lost" }).waitFor();
-  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["You: 3rd", "1st", "1st"]);
+  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["You: 3rd, left", "1st", "1st"]);
 });
 
 test("a game without draw shows its view, field by field", async () => {

@@ -1,31 +1,24 @@
 // Getting to a table for several, leaving it, and playing again.
 
 import assert from "node:assert/strict";
-import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
 import { atVersion, gameOn, press, setHidden, useSite } from "./site.js";
+import { ADMIN_TOKEN, answer, playerOn, seatAll, uploadAs } from "./visitors.js";
 
-const ADMIN_TOKEN = "a-token-for-browser-tests";
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
 
 const heading = (page, name) => page.getByRole("heading", { name }).waitFor();
 const buttons = (page, name) => page.getByRole("button", { name }).count();
 
-/** Uploads the race under an id of its own, so that tests share no tables. Returns the address to play it at. */
-async function race(id, more = "") {
-  const body = readFileSync(new URL("games/race.js", import.meta.url), "utf8").replace("id: \"race\",", `id: "${id}", ${more}`);
-  const response = await fetch(`${site.url}/v1/admin/kinds/${id}`, { method: "PUT", body,
-    headers: { Authorization: `Bearer ${ADMIN_TOKEN}` } });
-  assert.ok(response.ok, await response.text());
-  return `/play/${id}`;
-}
+const race = (id, more) => uploadAs(site, "race", id, more);
 
 /** A new visitor fills in the form at `path`, presses `way`, and arrives at the table. */
-async function sit(path, name, way, { players, ...options } = {}) {
+async function sit(path, name, way, { players, clock, ...options } = {}) {
   const page = await site.visit(path, options);
   await page.getByLabel("Your name").fill(name);
   if (players) await page.getByLabel("Players").selectOption(String(players));
+  if (clock) await page.getByLabel("Clock").selectOption(clock);
   await press(page, way);
   await page.locator(".stage-exits, .result").waitFor();
   return page;
@@ -176,15 +169,14 @@ test("one's game against a bot is first on the home page, and Play leads back to
 test("the clock is right on a device whose own is 90 seconds fast", async () => {
   const page = await site.visit(await race("clock"));
   await page.clock.setSystemTime(Date.now() + 90_000);
-  await page.getByLabel("Turn seconds").fill("90");
   await press(page, "Play a bot");
-  await page.getByRole("timer").filter({ hasText: /^[1-9]\ds$/ }).waitFor();
+  await page.getByRole("timer").filter({ hasText: /^[1-6]\ds$/ }).waitFor();
 });
 
 test("a move that the clock made is told as the clock's", async () => {
-  const page = await site.visit(await race("late", "onTimeout: \"move\","));
-  await page.getByLabel("Turn seconds").fill("5");
-  await press(page, "Play a bot");
+  await race("late", "onTimeout: \"move\",");
+  const [first] = await seatAll(site, "late", { turn_seconds: 3 });
+  const page = await first.open();
   await page.getByText("Time ran out, so the clock moved for you.").waitFor();
 });
 
@@ -203,4 +195,121 @@ test("a seeker's tab holds no stream while out of sight, and takes no new seat o
   await page.locator(".result").waitFor();
   assert.deepEqual((await site.api("/v1/games?kind=unseen")).items.map((game) => game.id), [id]);
   assert.equal(reopened, 0);
+});
+
+const clocksOn = (page) => page.getByLabel("Clock").locator("option").allTextContents();
+const BY_THE_MOVE = ["20 seconds a move", "1 minute a move", "5 minutes a move", "1 day a move"];
+
+test("the form names the clocks that a game allows, and the invitation shows the choice and when it expires", async () => {
+  const page = await site.visit(await race("named", "options: { laps: { default: 3 } },"));
+  await page.getByText("Whoever runs out of time loses.").waitFor();
+  assert.deepEqual(await clocksOn(page), [...BY_THE_MOVE, "5 minutes each", "15 minutes each, plus 10 seconds a move"]);
+  assert.equal(await page.getByLabel(/seconds$/).count(), 0);
+  await page.getByLabel("Players").selectOption("3");
+  await page.getByLabel("Clock").selectOption("15 minutes each, plus 10 seconds a move");
+  await site.look(page, "table-clock-form");
+  await press(page, "Invite friends");
+  const guest = await site.visit(await invitation(page));
+  await guest.getByText("Clock: 15 minutes each, plus 10 seconds a move. Whoever runs out of time is out, and the others play on.")
+    .waitFor();
+  await guest.getByText("Laps: 3.").waitFor();
+  await guest.getByText(/^The table closes on .* unless it is full by then\.$/).waitFor();
+  await site.look(guest, "table-invitation");
+  const { options } = await gameOn(page);
+  assert.deepEqual([options.bank_seconds, options.increment_seconds], [900, 10]);
+
+  await page.goto(await race("patient", "onTimeout: \"move\","));
+  await page.getByText("The server moves for a player who is late. Whoever is late three times in a row loses.").waitFor();
+  const cards = await site.visit("/play/schwarzer-peter");
+  await cards.getByText("The server moves for a player who is late.", { exact: true }).waitFor();
+  assert.deepEqual(await clocksOn(cards), BY_THE_MOVE);
+  await cards.getByLabel("Clock").selectOption("1 day a move");
+  await press(cards, "Invite friends");
+  await cards.getByText("Clock: 1 day a move.").waitFor();
+  assert.equal((await gameOn(cards)).options.turn_seconds, 86_400);
+});
+
+test("an invitation to a table that has closed says so, and offers the same table again", async () => {
+  const host = await sit(await race("closed"), "Nia", "Invite friends", { players: 3, clock: "5 minutes each" });
+  const [link, { options }] = [await invitation(host), await gameOn(host)];
+  await press(host, "Leave");
+  await host.getByRole("button", { name: "Invite friends" }).waitFor();
+  const guest = await site.visit(link);
+  await guest.getByText("This invitation has expired: its table closed before the game began.").waitFor();
+  await site.look(guest, "table-expired");
+  await press(guest, "Join the room");
+  await heading(guest, "Waiting for 2 more players");
+  assert.deepEqual((await gameOn(guest)).options, options);
+});
+
+test("an invitation leads to the seat that a rematch keeps, and Play again on an older game to a new one", async () => {
+  const host = await sit(await race("series"), "Oz", "Invite friends");
+  const link = await invitation(host);
+  const guest = await sit(link, "Pia", "Join the game");
+  await runRace([host, guest]);
+  const first = host.url();
+  await press(host, "Play again");
+  await host.getByText("if nobody comes, leave for another table").waitFor();
+  await guest.goto(link);
+  await guest.getByText(/wants to play again/).waitFor();
+  await press(guest, "Play again");
+  await guest.waitForURL(host.url());
+  await guest.goto(link);
+  await guest.waitForURL(host.url());
+  await runRace([guest, host]);
+
+  const stranger = await site.visit(link);
+  await stranger.getByText("This invitation has expired: its game is over.").waitFor();
+  await host.goto(first);
+  await press(host, "Play again");
+  await heading(host, "Waiting for 1 more player");
+});
+
+test("a seeker is told whom they can meet, and why they are back in an unfinished game", async () => {
+  const path = await race("absent");
+  const page = await sit(path, "Quin", "Find an opponent", { clock: "1 day a move" });
+  await page.getByText("You meet only someone who asks for the same clock and options").waitFor();
+  await page.getByText("Clock: 1 day a move.").waitFor();
+  const other = await sit(path, "Ray", "Find an opponent", { clock: "1 day a move" });
+  assert.equal(await other.locator(".stage-notice").count(), 0);
+  await page.getByRole("link", { name: "Another table" }).click();
+  await page.getByLabel("Clock").selectOption("1 day a move");
+  await press(page, "Find an opponent");
+  await page.getByText("You are in this game already.").waitFor();
+  await site.look(page, "table-unfinished");
+});
+
+test("the first player frees seats when a bot has moved up before them, and bots count from 1", async () => {
+  const host = await sit(await race("hostless"), "Sam", "Invite friends", { players: 4 });
+  await press(host, "Add a bot");
+  await heading(host, "Waiting for 2 more players");
+  const guest = await sit(await invitation(host), "Tia", "Join the game");
+  await press(host, "Leave");
+  await press(guest, "Free the seat of bot 1");
+  await heading(guest, "Waiting for 3 more players");
+});
+
+test("resigning says whether a rating is at stake, the result who resigned, and the rating's plot its scale", async () => {
+  await race("stakes");
+  const [first, second] = await seatAll(site, "stakes", {});
+  const page = await first.open();
+  await press(page, "Resign");
+  await page.getByText("This ends the game for everyone, and puts you last. You have made no move, so your rating stays.").waitFor();
+  await answer(page, "Cancel");
+  await press(page, "step");
+  await page.getByText(`Move 1 by ${first.name}: step`).waitFor();
+  await second.write("moves", { move: "step" });
+  await page.getByText(`Move 2 by ${second.name}: step`).waitFor();
+  await press(page, "Resign");
+  await page.getByText("If the game is rated, it counts as a loss.").waitFor();
+  await answer(page, "Yes, resign");
+  await page.getByText("After 2 moves. You resigned.").waitFor();
+
+  const { id } = await playerOn(page);
+  const [{ rating }] = (await site.api(`/v1/players/${id}/ratings`)).items;
+  await page.goto(`/players/${id}`);
+  const [top, bottom] = (await page.locator(".score-plot .scale span").allTextContents()).map((text) => Number(text.replace(",", "")));
+  assert.ok(bottom < rating && rating < top, `${rating} lies between ${bottom} and ${top}`);
+  assert.equal(await page.locator(".score-plot rect").count(), 0);
+  await site.look(page, "player-rating");
 });

@@ -1,5 +1,6 @@
 // What the tests of accounts, the admin's page and contests do alike.
 
+import assert from "node:assert/strict";
 import { readFile } from "node:fs/promises";
 
 import { press } from "./site.js";
@@ -15,6 +16,28 @@ export async function playOut(site, game, token) {
     game = await site.api(`/v1/games/${game.id}/moves`, { moves: `${game.legal_moves[0]} 50(ldrd)` }, token);
   }
   return game;
+}
+
+/** Uploads one of games/ under an id of its own, with `more` properties that replace its own. Returns the address to play it at. */
+export async function uploadAs(site, name, id, more = "") {
+  const source = await readFile(new URL(`games/${name}.js`, import.meta.url), "utf8");
+  const body = `${source.replace("export default", "const rules =")} export default { ...rules, id: "${id}", ${more} };`;
+  const response = await fetch(`${site.url}/v1/admin/kinds/${id}`, { method: "PUT", body,
+    headers: { Authorization: `Bearer ${ADMIN_TOKEN}` } });
+  assert.ok(response.ok, await response.text());
+  return `/play/${id}`;
+}
+
+/** Seats new players at a table through the API. Each has `write`, which acts for them, and `open`, which opens the game as them. */
+export async function seatAll(site, kind, options) {
+  const { id, token } = await site.api("/v1/games", { kind, options });
+  const tokens = [token];
+  while (tokens.length < (options.players ?? 2)) tokens.push((await site.api(`/v1/games/${id}/join`, {})).token);
+  return (await site.api(`/v1/games/${id}`)).players.map((player) => ({
+    ...player,
+    write: (route, body = {}) => site.api(`/v1/games/${id}/${route}`, body, tokens[player.seat]),
+    open: (settings) => site.visitAs({ ...player, token: tokens[player.seat] }, `/games/${id}`, settings),
+  }));
 }
 
 /** Presses a button of the dialog that is open, or about to be. */

@@ -77,6 +77,8 @@ pub struct Leaderboard {
     pub(crate) is_all_time_only: bool,
     /// Whether the leaderboard's [`Metric::Shown`] values are left out of its rows. They are still stored.
     pub(crate) shows_only_order: bool,
+    /// Whether the metric `time` is the server's, and not the game's own of that name.
+    pub(crate) is_by_clock: bool,
     pub(crate) level: Option<String>,
 }
 
@@ -89,6 +91,7 @@ impl Leaderboard {
             sums_games: false,
             is_all_time_only: false,
             shows_only_order: false,
+            is_by_clock: false,
             level: None,
         }
     }

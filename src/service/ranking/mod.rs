@@ -29,6 +29,9 @@ pub(crate) struct BoardInfo {
     /// The metrics that decide the leaderboard's order. A leading `-` means that more is better.
     #[schema(examples(json!(["-score", "moves"])))]
     pub(crate) order: Vec<String>,
+    /// True if the metric `time` is the server's: the milliseconds from the deal to the finish.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) by_clock: Option<bool>,
     /// The level whose games the leaderboard ranks, if it is a level's.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) level: Option<PlaceView>,
@@ -121,7 +124,10 @@ impl Rankings {
                     id = BoardId::of_contest(&contest.id, deal).to_string();
                     let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date()));
                     let name = contest.name.clone() + &day.unwrap_or_default();
-                    Some((contest.kind, contests::board(&name, contest.metrics, deal)))
+                    let rules = contest.rules.unwrap_or(contest.checked_rules);
+                    let is_by_clock = contest.metrics.iter().any(|metric| metric.name() == "time")
+                        && self.kinds.version(contest.kind, rules).await.is_ok_and(|kind| kind.about().is_timed);
+                    Some((contest.kind, Leaderboard { is_by_clock, ..contests::board(&name, contest.metrics, deal) }))
                 }
                 Ok(_) | Err(Error::NotFound(_)) => None,
                 Err(error) => return Err(error),
@@ -145,7 +151,8 @@ impl Rankings {
             }
             None => board.title.clone(),
         };
-        Ok(BoardInfo { id, kind, title, order: board.order(), level: level.map(PlaceView::from), board })
+        let by_clock = board.is_by_clock.then_some(true);
+        Ok(BoardInfo { id, kind, title, order: board.order(), by_clock, level: level.map(PlaceView::from), board })
     }
 
     /// Takes a finished game's entries off their leaderboards, for good.

@@ -22,7 +22,7 @@ async function open() {
   const { game, steps, dropped } = await loadSteps(client, opened);
   if (game.status !== "finished") return play(game, await loadPredictor(game), { steps, dropped });
   if (dropped.length > 0) app.before(html("p", { class: "stage-caution", role: "alert" }, explainMovedOn(dropped.length)));
-  replay(game, version);
+  return replay(game, version);
 }
 
 open().catch((error) => {

@@ -11,7 +11,8 @@ import { createGame, setupForm } from "./stage/new-game.js";
 import { app, kind } from "./table/kind.js";
 import { withNotice } from "./table/notices.js";
 import { showFailure, showInstead, showSignInOffer } from "./table/parts.js";
-import { tableIn } from "./table/seating.js";
+import { followRematches, lastTableIn } from "./table/seating.js";
+/** @import { Game } from "./turnkeep/index.js" */
 
 const query = new URLSearchParams(location.search);
 
@@ -28,21 +29,33 @@ async function firstUnsolvedLevel() {
   return `${pack}/${(items.find(({ solved }) => !solved) ?? items[0]).number}`;
 }
 
-/** The address of the table that the visitor is invited to or seated at, if there is one. */
+/** The table that the visitor is invited to, which may be over, or is seated at. */
 async function knownTable() {
   const room = query.get("room");
   if (!room && query.has("new")) return undefined;
   // The form explains a room's name that is refused.
-  const game = room ? await tableIn(room).catch(() => undefined) : (await ownGames())[0];
-  if (game?.kind !== kind.id) return undefined;
-  return game.you === null && game.status === "active" ? withNotice(game.id, "full") : `/games/${game.id}`;
+  const game = room ? await lastTableIn(room).catch(() => undefined) : (await ownGames())[0];
+  return game?.kind === kind.id ? game : undefined;
+}
+
+/** @param {Game} game The finished game that an invitation was to. */
+function expiredNotice({ id, state }) {
+  const why = state === null ? ["its table closed before the game began"] : [html("a", { href: `/games/${id}` }, "its game"), " is over"];
+  return html("p", { class: "card stage-notice", role: "alert" }, "This invitation has expired: ", ...why,
+    ". You can open a new table in the same room, and the same link will lead to it.");
 }
 
 async function openTable() {
-  const address = await knownTable();
-  if (address) redirect(address);
-  else if (!me() && !isOpenToGuests) showSignInOffer();
-  else app.replaceChildren(html("div", { class: "card stage-setup" }, setupForm(null)));
+  const game = await knownTable();
+  if (game && game.status !== "finished") {
+    return redirect(game.you === null && game.status === "active" ? withNotice(game.id, "full") : `/games/${game.id}`);
+  }
+  const { last, next } = game && game.you !== null ? await followRematches(game) : { last: game };
+  // A seat that is kept for the visitor is taken with "Play again", on the page of the game before.
+  if (last && next) return redirect(`/games/${next.you === null && next.status === "waiting" ? last.id : next.id}`);
+  if (!me() && !isOpenToGuests) return showSignInOffer();
+  const form = html("div", { class: "card stage-setup" }, setupForm(game ?? null));
+  app.replaceChildren(html("div", { class: "stack" }, game && expiredNotice(game), form));
 }
 
 async function levelGame() {

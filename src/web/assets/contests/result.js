@@ -1,7 +1,7 @@
 // Where the visitor stands in a contest.
 
 import { call, me } from "../lib/api.js";
-import { capitalized, figure } from "../lib/words.js";
+import { capitalized, figure, metricValue } from "../lib/words.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /**
@@ -19,12 +19,13 @@ export async function ownGames(id) {
 export async function describeResult({ leaderboard, deals, status }) {
   const player = me()?.id;
   if (!player) return null;
-  const { items: [entry], order, total } = await call("GET", `/v1/leaderboards/${leaderboard}?around=${player}&limit=1`);
+  const board = await call("GET", `/v1/leaderboards/${leaderboard}?around=${player}&limit=1`);
+  const { items: [entry], order, total } = board;
   if (!entry?.game_id) return null;
   const metrics = order.map((metric) => metric.replace(/^-/, "")).filter((name) => name !== "deals");
   const text = [
     ...(deals > 1 ? [`${figure(entry.metrics.deals)} of ${figure(deals)} deals`] : []),
-    ...metrics.map((name) => `${name.replaceAll("_", " ")} ${figure(entry.metrics[name])}`),
+    ...metrics.map((name) => `${name.replaceAll("_", " ")} ${metricValue(board, name, entry.metrics[name])}`),
     `rank ${figure(entry.rank)} of ${figure(total)}${status === "closed" ? "" : " so far"}`,
   ].join(" · ");
   return capitalized(text);

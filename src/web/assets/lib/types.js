@@ -10,7 +10,7 @@
  *   the moves before them are played. It stops at one that is not legal, and resolves to whether all were played.
  * @property {() => void} undo
  * @property {() => void} addBot
- * @property {(seat: number) => void} freeSeat Frees a seat of a waiting table that is not matched. Only the player in seat 0 may.
+ * @property {(seat: number) => void} freeSeat Frees a seat of a waiting table that is not matched. Only its first player may.
  */
 
 /**

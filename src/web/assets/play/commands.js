@@ -67,7 +67,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
   const undo = () =>
     enqueue(async () => {
       if (!offersUndo(session.game) || !session.game.can_undo) return;
-      if (kind.hasLevels || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
+      if (kind.hasLevels || !kind.isSolo || (await mayUse(words.undo))) await session.write("undo", { count: 1 });
     }, { type: "undo", count: 1 });
 
   const redo = () => enqueue(() => session.game.can_redo && session.write("redo"), { type: "redo", count: 1 });
@@ -125,7 +125,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
       onHint((await search("hint"))?.hint);
     }),
     resign: () => enqueue(async () => {
-      if (await ask("Resign this game?", costOfResigning(session.game), "Yes, resign")) await session.write("resign");
+      if (await ask("Resign this game?", await costOfResigning(session.game), "Yes, resign")) await session.write("resign");
     }),
     autoplay() {
       if (autoplayRun) return stopAutoplay();

@@ -59,12 +59,13 @@ export function createControls(first, commands, isBusy) {
   if (script.directional) legend.push(["Arrows", "or"], ["WASD", "move"]);
 
   const hasUndo = offersUndo(first);
-  const hasHints = hasUndo && kind.hasHints;
+  const rewinds = hasUndo && kind.isSolo;
+  const hasHints = rewinds && kind.hasHints;
   const undo = hasUndo && tool(words.undo, "undo", commands.undo, { key: "Z", repeats: true });
-  const redo = hasUndo && tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true });
+  const redo = rewinds && tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true });
   const hint = hasHints && tool("Hint", "hint", commands.hint, { key: "H" });
   const autoplay = hasHints && tool("Autoplay", "play", commands.autoplay, { key: "P" });
-  const restart = hasUndo && tool("Restart", "first", commands.restart, { key: "R" });
+  const restart = rewinds && tool("Restart", "first", commands.restart, { key: "R" });
   const newGame = kind.isSolo && !first.contest && tool("New game", "plus", commands.newGame, { key: "N" });
   const next = first.contest && tool("Next deal", "forward", commands.nextDeal);
   if (next) {
@@ -103,6 +104,8 @@ export function createControls(first, commands, isBusy) {
       resign.hidden = game.state === null || hasRetired(game) || !guarded(() => script.canResign(game));
       if (leave) leave.hidden = !isWaiting;
       if (another) another.hidden = isWaiting;
+      if (undo) undo.hidden = isWaiting || hasRetired(game);
+      if (keys && undo) keys.hidden = undo.hidden;
       if (undo) setAvailable(undo, game.can_undo);
       if (restart) setAvailable(restart, game.can_undo);
       if (redo) setAvailable(redo, game.can_redo);

@@ -10,16 +10,17 @@ import { createResult } from "../stage/result.js";
 import { script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
 import { PersonalBest, standingNote } from "../stage/standing.js";
-import { ANOTHER_TABLE, app, kind, offersUndo } from "../table/kind.js";
-import { withNotice } from "../table/notices.js";
+import { ANOTHER_TABLE, app, kind, offersUndo, seatCount } from "../table/kind.js";
+import { askedNotice, withNotice } from "../table/notices.js";
 import { authorsNote, icon } from "../table/parts.js";
 import { keepAskingForMatch } from "../table/seating.js";
+import { describeTimeControl } from "../table/time-control.js";
 import { TurnkeepError } from "../turnkeep/index.js";
 import { bindGestures } from "../ui/input.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
+import { tellLatest } from "./latest.js";
 import { openSession } from "./live.js";
-import { TimeoutNews } from "./timeouts.js";
 /** @import { Game, Step } from "../turnkeep/index.js" */
 /** @import { Predictor } from "../turnkeep/predictor.js" */
 
@@ -73,9 +74,10 @@ export function play(first, predictor, left) {
   const controls = createControls(first, commands, () => session.backlog > 0);
   const { move, moves, undo, addBot, freeSeat } = commands;
   const stage = new Stage(first, { move, moves, undo, addBot, freeSeat });
-  const timeoutNews = new TimeoutNews();
+  const showLatest = tellLatest(stage.latest, first);
   const best = new PersonalBest(showFacts);
   const note = html("p", { class: "stage-note muted" });
+  const terms = html("p", { class: "stage-note muted" });
   const capNotice = createCapNotice(note);
   let isGoing = false;
 
@@ -94,6 +96,7 @@ export function play(first, predictor, left) {
   /** @param {unknown} error */
   function showError(error, dropped = 0) {
     commands.stopAutoplay();
+    if (session.confirmed.outcome === "time_up") return stage.say("Time ran out before that reached the server.");
     if (isRefusal(error, "version_conflict")) return stage.say(explainMovedOn(error.problem?.dropped?.length ?? 0));
     // The page goes on with the server's game, and predicts no more.
     if (error instanceof TurnkeepError && error.code === "rules_differ") return stage.say(explainDropped(dropped));
@@ -124,9 +127,11 @@ export function play(first, predictor, left) {
     // No seat is freed once the game has begun, so then this browser has become another player, or none.
     if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
     const isConfirmed = game === session.confirmed;
-    const news = script.drawsSeats ? "" : timeoutNews.after(game, timedOut);
+    if (!kind.isSolo && !script.drawsSeats) showLatest(game);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
-    stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : news);
+    stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : "");
+    terms.textContent = game.status === "active" ? describeTimeControl(game.options, seatCount(game)) : "";
+    terms.hidden = !terms.textContent;
     showFacts();
     controls.update(game);
     controls.markHint();
@@ -146,7 +151,7 @@ export function play(first, predictor, left) {
   }
 
   if (isUnsaved("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
-  stage.side.append(controls.element, note, capNotice.element);
+  stage.side.append(askedNotice(true) ?? "", controls.element, note, capNotice.element, terms);
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,

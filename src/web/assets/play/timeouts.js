@@ -1,7 +1,6 @@
 // Tells a move that the turn clock made from a player's own.
 
 import { call } from "../lib/api.js";
-import { isolated } from "../lib/dom.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /**
@@ -14,24 +13,4 @@ export async function wasTimeout(before, game) {
   if (Date.parse(game.updated_at) < Date.parse(before.turn_deadline)) return false;
   const history = await call("GET", `/v1/games/${game.id}/history?after=${before.version}&limit=1`).catch(() => null);
   return history?.items[0]?.type === "move" && history.items[0].by === "timeout";
-}
-
-/** A sentence on the clock's latest move, which stands until that seat moves by itself. */
-export class TimeoutNews {
-  /** @type {number | null} */
-  #onTurn = null;
-  /** @type {number | null} */
-  #late = null;
-
-  /**
-   * @param {Game} game The game's next version. Call it with each, in order.
-   * @param {boolean} timedOut
-   */
-  after(game, timedOut) {
-    if (timedOut) this.#late = this.#onTurn;
-    else if (this.#late === this.#onTurn) this.#late = null;
-    this.#onTurn = game.turn;
-    if (this.#late === null) return "";
-    return `Time ran out, so the clock moved for ${this.#late === game.you ? "you" : isolated(game.players[this.#late].name)}.`;
-  }
 }

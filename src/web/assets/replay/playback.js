@@ -80,7 +80,7 @@ export class Playback {
    */
   extend(game) {
     const wasAtEnd = this.position === this.end;
-    this.#timeline.latest = game;
+    this.#timeline.extend(game);
     if (wasAtEnd || this.position < this.start) this.#goTo(game.version);
     else this.#screen.onChange();
   }

@@ -3,11 +3,9 @@
 import { follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
-import { figure } from "../lib/words.js";
+import { describeEntry } from "../stage/entries.js";
 import { createResult } from "../stage/result.js";
-import { guarded, script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
-import { kind } from "../table/kind.js";
 import { askedNotice, createNotice } from "../table/notices.js";
 import { createReplayControls } from "./controls.js";
 import { createJoinForm } from "./join.js";
@@ -19,31 +17,10 @@ import { Timeline } from "./timeline.js";
 /** The wait before the address follows the position, since browsers refuse to rewrite it many times a second. */
 const ADDRESS_DELAY_MS = 350;
 
-/** @type {Record<string, string>} */
-const MOVED_BY = { autoplay: " (autoplay)", timeout: " (out of time)" };
-
-/**
- * @param {Game} game
- * @param {HistoryEntry | null} entry
- */
+/** @type {(game: Game, entry: HistoryEntry | null) => string} */
 function describe(game, entry) {
-  if (!entry) return game.status === "waiting" ? "Waiting for players" : "The start";
-  const name = kind.isSolo ? null : game.players.find(({ seat }) => seat === entry.seat)?.name;
-  const moves = entry.count === 1 ? "1 move" : `${figure(entry.count ?? "all")} moves`;
-  const { move } = entry;
-  const played = move ? guarded(() => script.describeMove(move)) : "secret";
-  /** @type {Record<string, string>} */
-  const labels = {
-    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${played}${MOVED_BY[entry.by] ?? ""}`,
-    undo: `${words.undo}: ${moves} taken back`,
-    redo: `${words.redo}: ${moves} played again`,
-    join: `${name} joined`,
-    leave: "A seat was freed",
-    assist: "Asked for a hint",
-    resign: name ? `${name} ${entry.by === "timeout" ? "ran out of time" : "resigned"}` : "Resigned",
-    abandon: "Abandoned",
-  };
-  return labels[entry.type] ?? entry.type;
+  if (entry) return describeEntry(game, entry);
+  return game.status === "waiting" ? "Waiting for players" : "The start";
 }
 
 /** @param {Game} game */
@@ -57,8 +34,8 @@ function credits({ players }) {
  * @param {Game} opened The game as it stands.
  * @param {number | null} version The version to begin at, or null for the end.
  */
-export function replay(opened, version) {
-  const timeline = new Timeline(opened);
+export async function replay(opened, version) {
+  const timeline = await Timeline.of(opened);
   const stage = new Stage(opened, null);
   const plot = new ScorePlot();
   const playback = new Playback(timeline, {
@@ -73,7 +50,7 @@ export function replay(opened, version) {
   const controls = createReplayControls(playback);
   const badge = html("span", { class: "badge" });
   const players = html("p", { class: "replay-players" }, ...credits(opened));
-  const notice = opened.you === null ? askedNotice() : null;
+  const notice = opened.you === null ? askedNotice(false) : null;
   const joinForm = opened.status === "waiting" && opened.seating === "open" && opened.you === null ? createJoinForm(opened) : null;
   const backLink = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
   let addressTimer = 0;

@@ -6,21 +6,31 @@ import { kind } from "../table/kind.js";
 
 const WINDOW_ENTRIES = 100;
 const KEPT_ANSWERS = 200;
+const SEATING = ["join", "leave"];
 
 export class Timeline {
   /** @type {Map<string, Promise<any>>} The cached answers by address, oldest first. The past never changes, so none goes stale. */
   #answers = new Map();
+  /** The version of the deal. */
+  start = 0;
 
   /** @param {Game} latest */
   constructor(latest) {
     this.latest = latest;
   }
 
-  /** The version of the deal. After it, a game for several has only moves, and perhaps an entry that ends it early. */
-  get start() {
-    const { state, version, move_count, outcome } = this.latest;
-    if (kind.isSolo || state === null) return 0;
-    return version - move_count - (outcome === "resigned" || outcome === "abandoned" ? 1 : 0);
+  /** @param {Game} latest The game whose timeline to open. A table is dealt at the last of the entries that seat its players. */
+  static async of(latest) {
+    const timeline = new Timeline(latest);
+    if (kind.isSolo || latest.state === null) return timeline;
+    while (timeline.start < latest.version && SEATING.includes((await timeline.#entry(timeline.start + 1)).type)) timeline.start += 1;
+    return timeline;
+  }
+
+  /** @param {Game} game The version that follows the latest. */
+  extend(game) {
+    if (this.latest.state === null && game.state !== null) this.start = game.version;
+    this.latest = game;
   }
 
   /**

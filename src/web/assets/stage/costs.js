@@ -2,6 +2,7 @@
 
 import { counted } from "../lib/words.js";
 import { kind } from "../table/kind.js";
+import { fetchLog } from "./entries.js";
 import { words } from "./script.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
@@ -30,11 +31,25 @@ export function costOfNewGame(game) {
     : "This resigns the game that you are playing, with the moves that you took back.";
 }
 
+/** @param {Game} game A table's game, in which a player who has made no move is not rated. */
+async function costInRating(game) {
+  if (game.leaderboards.length === 0) return "";
+  const log = game.move_count > 0 ? await fetchLog(game).catch(() => null) : [];
+  const hasMoved = log?.some(({ type, seat, by }) => type === "move" && seat === game.you && by === "player") ?? true;
+  return hasMoved ? " If the game is rated, it counts as a loss." : " You have made no move, so your rating stays.";
+}
+
 /** @param {Game} game */
-export function costOfResigning(game) {
+export async function costOfResigning(game) {
   if (game.contest) return `This ends the game after ${progress(game)}, and you cannot play this deal again.`;
   if (kind.isSolo) return `This ends the game after ${progress(game)}, and cannot be undone.`;
-  return `This ends the game for everyone, and puts you last.${game.leaderboards.length > 0 ? " It counts as a ranked loss." : ""}`;
+  const others = game.players.filter(({ seat, retired }) => seat !== game.you && !retired);
+  const playsOn = kind.playsOn && others.length > 1 && others.some(({ server_bot }) => !server_bot);
+  const place = others.length + 1 < game.players.length ? "behind all who stay" : "last";
+  const effect = playsOn
+    ? `The others play on without you, and you come ${place}. You can watch on.`
+    : `This ends the game for everyone, and puts you ${place}.`;
+  return effect + (await costInRating(game));
 }
 
 /** @param {string} help The name of the help, as on its button. */

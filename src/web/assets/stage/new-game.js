@@ -1,13 +1,13 @@
 // Starting a game, from a form or from the game before it.
 
 import { visit } from "../lib/address.js";
-import { call, client, withPlayerName } from "../lib/api.js";
+import { allItems, call, client, me, withPlayerName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { kind } from "../table/kind.js";
 import { withNotice } from "../table/notices.js";
 import { button, createProblemLine } from "../table/parts.js";
-import { fillWithBots, joinRoom, tableIn } from "../table/seating.js";
+import { fillWithBots, joinRoom, lastTableIn } from "../table/seating.js";
 import { confirm, openDialog } from "../ui/dialogs.js";
 import { costOfNewGame, hasProgress } from "./costs.js";
 import { guarded, script } from "./script.js";
@@ -24,6 +24,12 @@ export function createGame({ options, room, against, name }) {
   });
 }
 
+/** Fetches the visitor's games of this kind that are in play, those that they have left too. A match gives one of them again. */
+async function ownActiveGames() {
+  const player = me()?.id;
+  return player ? allItems("/v1/games", { kind: kind.id, status: "active", player }) : [];
+}
+
 /**
  * Goes to a new game. The old one is resigned, so that its score counts and it is not resumed later.
  * That comes second, so that options which are refused cost nothing.
@@ -31,7 +37,9 @@ export function createGame({ options, room, against, name }) {
  * @param {Game | null} old The game to resign, as the player saw it. If it has moved on since, this throws `version_conflict`.
  */
 export async function switchGame(request, old) {
+  const earlier = request.against === "anyone" && !request.room ? await ownActiveGames() : [];
   const game = await createGame(request);
+  if (earlier.some(({ id }) => id === game.id)) return visit(withNotice(game.id, "unfinished"));
   if (old?.status === "active") {
     await client.resign(old).catch((error) => {
       if (!isRefusal(error, "version_conflict") || error.problem?.game?.status !== "finished") throw error;
@@ -57,7 +65,7 @@ export function setupForm(current, onMovedOn) {
     try {
       await switchGame(request, current);
     } catch (error) {
-      const full = request.room && isRefusal(error, "room_full") && (await tableIn(request.room).catch(() => null));
+      const full = request.room && isRefusal(error, "room_full") && (await lastTableIn(request.room).catch(() => null));
       if (full) return visit(withNotice(full.id, "full"));
       if (isRefusal(error, "version_conflict") && onMovedOn) return onMovedOn(error);
       problem.show(error);

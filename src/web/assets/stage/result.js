@@ -3,10 +3,14 @@
 import { visit } from "../lib/address.js";
 import { client } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
-import { capitalized, counted, figure } from "../lib/words.js";
+import { isRefusal } from "../lib/problem.js";
+import { hasRetired } from "../lib/unfinished.js";
+import { capitalized, counted, figure, gameTime } from "../lib/words.js";
 import { ANOTHER_TABLE, kind } from "../table/kind.js";
 import { button, createProblemLine } from "../table/parts.js";
+import { followRematches } from "../table/seating.js";
 import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
+import { describeAbsences } from "./entries.js";
 import { offerNewGame, switchGame } from "./new-game.js";
 import { ratingLines } from "./ratings.js";
 import { announceRematch } from "./rematch.js";
@@ -32,18 +36,25 @@ function placesHeadline({ players, you }, places) {
 function headline(game) {
   const { outcome, you, places } = game;
   if (places) return placesHeadline(game, places);
+  if (!kind.isSolo && (outcome === "won" || outcome === "lost")) {
+    return `${you === null ? "They" : hasRetired(game) ? "The others" : "You"} ${outcome} together${outcome === "won" ? "!" : ""}`;
+  }
   if (outcome === "won" && kind.hasLevels) return "Solved!";
-  if (outcome === "abandoned" && game.contest) return "Time is up";
+  if (outcome === "time_up" || (outcome === "abandoned" && game.contest)) return "Time is up";
   if (outcome === "won" || outcome === "overvictory") return you === null ? "Won!" : "You won!";
   if (outcome === "lost" || outcome === "completed" || !outcome) return "Game over";
   return capitalized(outcome.replaceAll("_", " "));
 }
 
 /** @param {Game} game */
-function summary({ score, move_count, outcome, places }) {
+function createSummary(game) {
+  const { score, move_count } = game;
   const moves = counted(move_count, "move");
-  if (places && outcome === "resigned") return `A player resigned or ran out of time, after ${moves}.`;
-  return score === null || kind.hasLevels ? `After ${moves}.` : `${counted(score, "point")} in ${moves}.`;
+  const line = html("p", { class: "muted" },
+    score === null || kind.hasLevels ? `After ${moves}.` : `${counted(score, "point")} in ${moves}.`);
+  // The replay tells the same.
+  if (!kind.isSolo && game.state !== null) describeAbsences(game).then((text) => line.append(" ", text), () => {});
+  return line;
 }
 
 /**
@@ -67,11 +78,12 @@ async function showRank(game, line) {
       );
     }
     // A rank on the leaderboard would read as a place at this table.
-    return line.prepend(...(await ratingLines(game)));
+    return line.prepend(...(game.places ? await ratingLines(game) : []));
   }
   const link = line.appendChild(html("a", { href: `/leaderboards/${board}` }, "See the leaderboard"));
   const standing = await fetchStanding(game);
   const entry = standing?.items[0];
+  if (standing?.by_clock) link.before(html("span", {}, `Time: ${gameTime(Date.parse(game.updated_at) - Date.parse(game.created_at))}`));
   if (!standing || !entry) return;
   const place = `${figure(entry.rank)} of ${figure(standing.total)}`;
   const whose = game.you === null ? "Their" : "Your";
@@ -80,9 +92,13 @@ async function showRank(game, line) {
 }
 
 /** @param {Game} game */
-async function playAgain({ id, options }) {
-  if (kind.isSolo) return switchGame({ options }, null);
-  visit(`/games/${(await client.rematch(id)).id}`);
+async function playAgain(game) {
+  if (kind.isSolo) return switchGame({ options: game.options }, null);
+  const rematch = await client.rematch((await followRematches(game)).last.id).catch((error) => {
+    if (!isRefusal(error, "room_full")) throw error;
+  });
+  // The others have played on with a bot in the visitor's seat.
+  visit(rematch ? `/games/${rematch.id}` : ANOTHER_TABLE);
 }
 
 /**
@@ -175,7 +191,7 @@ export function createResult(game, { offersReplay }) {
   showRank(game, rank);
   if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
-    html("div", {}, html("h2", { id: "outcome" }, headline(game)), html("p", { class: "muted" }, summary(game)), endOfPack(game)),
+    html("div", {}, html("h2", { id: "outcome" }, headline(game)), createSummary(game), endOfPack(game)),
     game.contest ? game.you !== null && createShareBox(game.contest.id) : rank, rematch, html("div", { class: "result-ways" }, ...ways),
     problem.element);
 }

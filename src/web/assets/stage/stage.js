@@ -2,6 +2,7 @@
 
 import { html } from "../lib/dom.js";
 import { counted, figure } from "../lib/words.js";
+import { createCountdown } from "../table/clock.js";
 import { app, kind, offersUndo, seatCount } from "../table/kind.js";
 import { createSeats } from "../table/seats.js";
 import { createContestLine } from "./contest.js";
@@ -18,6 +19,12 @@ function factsOf(game) {
   if (game.state !== null) return script.facts(game);
   const seated = `${game.players.length} of ${seatCount(game)}`;
   return game.room ? [["Room", game.room], ["Seated", seated]] : [["Seated", seated]];
+}
+
+/** @type {(deadline: string, since: string) => HTMLDivElement} Makes the fact that counts down to a game's time limit. */
+function timeLeft(deadline, since) {
+  const countdown = createCountdown("Time left", Date.parse(deadline) - Date.parse(since), since);
+  return html("div", {}, html("dt", {}, "Time left"), html("dd", {}, countdown));
 }
 
 /** @param {Game} game */
@@ -40,7 +47,9 @@ export class Stage {
   #connection = html("div", { class: "stage-connection", role: "alert" });
   #seats = createSeats();
   #head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
-  #line = html("div", { class: "stage-line" }, this.#news);
+  /** The line on a table's last move, which gives way to any news. */
+  latest = html("p", { class: "stage-latest", role: "status" });
+  #line = html("div", { class: "stage-line" }, this.#news, this.latest);
   #element = html("div", { class: "stage" });
   side = html("div", { class: "stage-side stack" });
 
@@ -94,13 +103,14 @@ export class Stage {
     const facts = guarded(() =>
       [...factsOf(game), ...more].map(([label, value]) => html("div", {}, html("dt", {}, label), html("dd", {}, figure(value))))
     );
+    if (kind.isSolo && game.status === "active" && game.turn_deadline) facts.push(timeLeft(game.turn_deadline, game.updated_at));
     this.#facts.hidden = facts.length === 0;
     this.#facts.replaceChildren(...facts);
   }
 
   /** @param {...(Node | string)} news The content of the line below the board. Nothing clears it. */
   say(...news) {
-    this.#news.replaceChildren(...news);
+    this.#news.replaceChildren(...news.filter(Boolean));
   }
 
   /**

@@ -2,7 +2,8 @@
 
 import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
-import { figure } from "../lib/words.js";
+import { hasRetired } from "../lib/unfinished.js";
+import { figure, gameTime } from "../lib/words.js";
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */
@@ -40,6 +41,7 @@ export function standingNote(game) {
   const [board] = game.leaderboards;
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
+  if (game.status === "active" && hasRetired(game)) return ["You have left this game, and are watching the others play on."];
   const shared = game.deal_seed_hash ? "start" : "deal";
   if (game.contest) {
     return [`Everyone gets this ${shared}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];
@@ -66,14 +68,15 @@ export class PersonalBest {
    */
   facts(game) {
     const [board] = game.leaderboards;
-    if (!board || game.score === null || game.contest) return [];
+    if (!board || game.contest || (game.score === null && game.players.length > 1)) return [];
     if (!this.#byBoard.has(board)) this.#load(board, game);
     const standing = this.#byBoard.get(board);
     if (!standing) return [];
     const metric = standing.order[0].replace(/^-/, "");
     const best = standing.items[0]?.metrics[metric];
-    if (metric === "score") return [["Best", Math.max(best ?? 0, game.score)]];
-    return best === undefined ? [] : [["Best", `${figure(best)} ${metric}`]];
+    if (metric === "score" && game.score !== null) return [["Best", Math.max(best ?? 0, game.score)]];
+    if (best === undefined) return [];
+    return [["Best", standing.by_clock && metric === "time" ? gameTime(best) : `${figure(best)} ${metric}`]];
   }
 
   /**

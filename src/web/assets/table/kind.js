@@ -29,6 +29,15 @@ export const kind = {
   hasBots: !("noBots" in app.dataset),
   /** Whether the game's moves are too many to list, so that only the server can tell if one is legal. */
   hasFreeMoves: "freeMoves" in app.dataset,
+  hasUndoInTurn: "undoInTurn" in app.dataset,
+  /** Whether a table can have banks, and a seat that is late three times in a row forfeits. */
+  isTimed: "timed" in app.dataset,
+  /** Whether a seat that is late for a move forfeits, where otherwise the server moves for it. */
+  forfeitsIfLate: "forfeits" in app.dataset,
+  /** Whether a table of three or more goes on when a seat resigns or forfeits. */
+  playsOn: "playsOn" in app.dataset,
+  /** @type {OptionSchema | null} The schema of the option `turn_seconds`, in a game for several that has it. */
+  turnSeconds: JSON.parse(app.dataset.turnSeconds ?? "null"),
   /** @type {Record<string, OptionSchema>} The schema of each option of a script. It is empty for a game in Rust. */
   options: JSON.parse(app.dataset.options ?? "{}").properties ?? {},
 };
@@ -53,7 +62,7 @@ export function canPlay(game, move) {
 
 /** @param {Game} game */
 export function offersUndo({ contest }) {
-  return kind.isSolo && kind.hasUndo && !contest;
+  return kind.isSolo ? kind.hasUndo && !contest : kind.hasUndoInTurn;
 }
 
 /** @param {Game} game */

@@ -1,4 +1,4 @@
-// Why someone who wanted to play is watching instead.
+// Why someone who wanted a new seat is watching instead, or is back in an earlier game.
 
 import { html } from "../lib/dom.js";
 import { ANOTHER_TABLE } from "./kind.js";
@@ -7,6 +7,7 @@ const NOTICES = {
   full: "This table is full, so you are watching.",
   freed: "Your seat at this table was freed.",
   lapsed: "Your seat was freed, since you left or this page was out of touch for a minute.",
+  unfinished: "You are in this game already. Until it ends, “Find an opponent” leads here if you choose the same clock and options.",
 };
 
 /** @typedef {keyof typeof NOTICES} Notice */
@@ -26,8 +27,8 @@ export function createNotice(notice) {
     html("a", { href: ANOTHER_TABLE }, "Find another table"));
 }
 
-/** The notice that the page's address asks for, if any. */
-export function askedNotice() {
+/** @param {boolean} isSeated Whether the visitor has a seat, since the address that asks for a notice may be out of date. */
+export function askedNotice(isSeated) {
   const notice = new URLSearchParams(location.search).get("notice") ?? "";
-  return Object.hasOwn(NOTICES, notice) ? createNotice(/** @type {Notice} */ (notice)) : null;
+  return Object.hasOwn(NOTICES, notice) && isSeated === (notice === "unfinished") ? createNotice(/** @type {Notice} */ (notice)) : null;
 }

@@ -10,9 +10,12 @@ import { kind } from "./kind.js";
  * Makes a label of an option's name: "turn_seconds" and "turnSeconds" are both "Turn seconds".
  * @param {string} name
  */
-function inWords(name) {
+export function inWords(name) {
   return capitalized(name.replace(/[_-]/g, " ").replace(/(?<=[a-z])[A-Z]/g, (capital) => ` ${capital.toLowerCase()}`));
 }
+
+/** @type {(value: Value) => string} */
+export const shownValue = (value) => (typeof value === "boolean" ? (value ? "on" : "off") : JSON.stringify(value));
 
 /**
  * @param {OptionSchema} schema
@@ -58,8 +61,7 @@ export function createOptionFields(schemas, values = {}) {
 function rankingNote(chosen) {
   const free = Object.keys(kind.options).filter((name) => !kind.options[name].enum);
   const changed = free.filter((name) => chosen[name] !== kind.options[name].default);
-  const shown = (/** @type {Value} */ value) => (typeof value === "boolean" ? (value ? "on" : "off") : JSON.stringify(value));
-  const atDefault = (/** @type {string} */ name) => `${inWords(name)} is ${shown(kind.options[name].default)}`;
+  const atDefault = (/** @type {string} */ name) => `${inWords(name)} is ${shownValue(kind.options[name].default)}`;
   if (changed.length > 0) return `Unranked: a game is ranked only if ${new Intl.ListFormat("en").format(changed.map(atDefault))}.`;
   if (free.length === 0) return "";
   return `Changing ${new Intl.ListFormat("en", { type: "disjunction" }).format(free.map(inWords))} makes the game unranked.`;

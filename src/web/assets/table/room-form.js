@@ -5,6 +5,7 @@ import { html } from "../lib/dom.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
+import { createTimeControlField, TIME_OPTIONS, whenTimeRunsOut } from "./time-control.js";
 /** @import { NewGame } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 /** @import { OptionSchema } from "./kind.js" */
@@ -45,7 +46,10 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
     spellcheck: "false",
     onkeydown: submitRoomOnEnter,
   });
-  const options = createOptionFields({ ...sizeChoice(players), ...others }, current?.options);
+  const own = Object.entries(others).filter(([name]) => !TIME_OPTIONS.includes(name));
+  const options = createOptionFields({ ...sizeChoice(players), ...Object.fromEntries(own) }, current?.options);
+  const clock = createTimeControlField(current?.options);
+  const clockNote = html("p", { class: "muted setup-note", role: "status", hidden: !clock });
   const withAnyone = html("button", { class: "primary" }, "Find an opponent");
   const withBots = html("button", {}, "Play a bot");
   const withFriends = invitedTo ? html("button", { class: "primary" }, "Join the room") : html("button", {}, "Invite friends");
@@ -60,15 +64,20 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
     withFriends.click();
   }
 
+  function explainClock() {
+    clockNote.textContent = whenTimeRunsOut(clock?.read() ?? {}, Number(options.read().players ?? kind.mostSeats));
+  }
+
   /** @param {SubmitEvent} event */
   function onsubmit(event) {
-    const request = { options: options.read(), name: name.value.trim() || undefined };
+    const request = { options: { ...options.read(), ...clock?.read() }, name: name.value.trim() || undefined };
     if (event.submitter === withFriends) start({ ...request, room: room.value.trim() || freshRoom() });
     else start({ ...request, against: event.submitter === withBots ? "bots" : "anyone" });
   }
 
-  return html("form", { class: "stack", onsubmit }, html("label", { class: "field" }, "Your name", name),
-    html("div", { class: "option-fields" }, ...options.labels),
+  explainClock();
+  return html("form", { class: "stack", onchange: explainClock, onsubmit }, html("label", { class: "field" }, "Your name", name),
+    html("div", { class: "option-fields" }, ...options.labels, clock?.label), clockNote,
     !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
     !invitedTo && kind.hasBots && kind.isScript && hideBotsIfRefused({ kind: kind.id }, withBots),
     html("div", { class: "field-and-button setup-room" }, html("label", { class: "field" }, "Room", room), withFriends,

@@ -10,11 +10,22 @@ const ASK_AGAIN_MS = 20_000;
 
 /**
  * @param {string} room
- * @returns {Promise<Game | undefined>} The room's unfinished game, if it has one.
+ * @returns {Promise<Game | undefined>} The room's newest game, if it has had one.
  */
-export async function tableIn(room) {
+export async function lastTableIn(room) {
   const { items } = await call("GET", `/v1/games?${new URLSearchParams({ room, limit: "1" })}`);
-  return items.find(({ status }) => status !== "finished");
+  return items[0];
+}
+
+/**
+ * Follows a finished game's rematches.
+ * @param {Game} game
+ * @returns {Promise<{last: Game, next?: Game}>} The last that was played out with the visitor, and the one after it, if that is unfinished.
+ */
+export async function followRematches(game) {
+  const next = await call("GET", `/v1/games/${game.id}/rematch?optional=true`);
+  if (next && next.status !== "finished") return { last: game, next };
+  return next && next.state !== null && next.you !== null ? followRematches(next) : { last: game };
 }
 
 /**

@@ -2,17 +2,32 @@
 
 import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
+import { localTime } from "../lib/words.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind, seatCount } from "./kind.js";
+import { inWords, shownValue } from "./option-fields.js";
+import { describeTimeControl, TIME_OPTIONS } from "./time-control.js";
 /** @import { Actions, Board } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */
 const WHO_MAY_SIT = {
-  match:
-    "The next to look for an opponent with the same options is seated here, and the seats are then drawn by lot. Keep this page open to keep your seat.",
-  rematch: "The seats are kept for the players of the last game, who take them with “Play again”.",
+  match: "You meet only someone who asks for the same clock and options, so try the usual ones if nobody comes. " +
+    "The seats are drawn by lot. Keep this page open to keep yours.",
+  rematch: "The seats are kept for the players of the last game, who take them with “Play again”. " +
+    "Someone who has gone is not told, so if nobody comes, leave for another table.",
 };
+
+/** @param {Game} game The table whose clock, options and expiry to describe. */
+function describeTerms(game) {
+  const { options, expires_at: expiry } = game;
+  const own = Object.keys(kind.options).filter((name) => name !== "players" && name in options && !TIME_OPTIONS.includes(name));
+  return [
+    describeTimeControl(options, seatCount(game)),
+    own.map((name) => `${inWords(name)}: ${shownValue(options[name])}.`).join(" "),
+    expiry && `The table closes on ${localTime(expiry)} unless it is full by then.`,
+  ].flatMap((text) => (text ? html("p", {}, text) : []));
+}
 
 /** @param {Game} game */
 function createInvitation({ id, room }) {
@@ -53,7 +68,9 @@ function drawChair(game, seat, actions) {
   const player = game.players[seat];
   if (!player) return html("li", { class: "free" }, "Free seat");
   const badge = seat === game.you ? "you" : player.bot && !player.server_bot && "bot";
-  const canFree = actions && game.status === "waiting" && game.seating !== "match" && game.you === 0 && seat > 0;
+  // A bot may have moved up into seat 0.
+  const isHost = game.players.find(({ server_bot }) => !server_bot)?.seat === game.you;
+  const canFree = actions && game.status === "waiting" && game.seating !== "match" && isHost && seat !== game.you;
   const label = `Free the seat of ${player.name}`;
   return html("li", {}, html("bdi", {}, player.name), badge && html("span", { class: "badge" }, badge),
     canFree &&
@@ -71,7 +88,7 @@ export function createWaitingRoom(first, actions, panel = html("div", { class: "
   const chairs = html("ol", { class: "chairs" });
   const addBot = actions && kind.hasBots &&
     html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot");
-  const offers = html("div", { class: "stack" },
+  const offers = html("div", { class: "stack" }, html("div", { class: "table-terms" }, ...describeTerms(first)),
     first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]), addBot,
     addBot && kind.isScript && hideBotsIfRefused({ game: first.id }, addBot));
   const element = html("div", { class: "board stack" }, panel, offers);

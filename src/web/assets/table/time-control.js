@@ -1,0 +1,65 @@
+// A table's time control: the choices that its form offers, and their words.
+
+import { html } from "../lib/dom.js";
+import { duration } from "../lib/words.js";
+import { kind } from "./kind.js";
+
+/** @typedef {{turn_seconds?: number, bank_seconds?: number, increment_seconds?: number}} TimeControl */
+
+/** The options of a game that its time control stands for. Earlier scripts may have their own of the last two names. */
+export const TIME_OPTIONS = kind.isTimed ? ["turn_seconds", "bank_seconds", "increment_seconds"] : ["turn_seconds"];
+
+/** @type {TimeControl[]} The choices are few, since only those who make the same one are matched. */
+const CHOICES = [
+  { turn_seconds: 20 },
+  { turn_seconds: 60 },
+  { turn_seconds: 300 },
+  { turn_seconds: 86_400 },
+  { bank_seconds: 300 },
+  { bank_seconds: 900, increment_seconds: 10 },
+];
+
+/** @type {(options: TimeControl) => number} Each seat's seconds for the whole game, or 0. */
+const bankOf = ({ bank_seconds = 0 }) => (kind.isTimed ? bank_seconds : 0);
+
+/** @type {(options: TimeControl) => number} The seconds for one move, or 0. Beside a bank, the longest turn stands for no limit. */
+export function turnLimit(options) {
+  return bankOf(options) > 0 && options.turn_seconds === kind.turnSeconds?.maximum ? 0 : (options.turn_seconds ?? 0);
+}
+
+/** @type {(options: TimeControl) => string} Names a time control, as in "5 minutes each" or "1 day a move". */
+export function timeControlName(options) {
+  const [bank, turn] = [bankOf(options), turnLimit(options)];
+  if (!bank) return `${duration(turn)} a move`;
+  const increment = options.increment_seconds ? `, plus ${duration(options.increment_seconds)} a move` : "";
+  return `${duration(bank)} each${increment}${turn ? `, and at most ${duration(turn)} for one move` : ""}`;
+}
+
+/** @type {(options: TimeControl, seats: number) => string} Says what happens when a player's time runs out. */
+export function whenTimeRunsOut(options, seats) {
+  const forfeits = kind.playsOn && seats > 2 ? "is out, and the others play on" : "loses";
+  if (kind.forfeitsIfLate || !turnLimit(options)) return `Whoever runs out of time ${forfeits}.`;
+  const moved = "The server moves for a player who is late.";
+  if (!kind.isTimed) return moved;
+  return `${moved} Whoever is late three times in a row${bankOf(options) ? ", or uses up their time," : ""} ${forfeits}.`;
+}
+
+/** @type {(options: TimeControl, seats: number) => string} Describes a table's time control in full, if it has one. */
+export function describeTimeControl(options, seats) {
+  return kind.turnSeconds ? `Clock: ${timeControlName(options)}. ${whenTimeRunsOut(options, seats)}` : "";
+}
+
+/**
+ * Creates the field that offers the time controls which the kind allows. Null if it has no clock.
+ * @param {Record<string, any>} [current] The options to begin with, if not the default.
+ */
+export function createTimeControlField(current) {
+  if (!kind.turnSeconds) return null;
+  const { default: usual, minimum = 1, maximum = Infinity } = kind.turnSeconds;
+  const first = current ? Object.fromEntries(TIME_OPTIONS.map((name) => [name, current[name]])) : { turn_seconds: Number(usual ?? 60) };
+  const allowed = CHOICES.filter(({ turn_seconds: turn }) => (turn ? minimum <= turn && turn <= maximum : kind.isTimed));
+  const byName = new Map([...allowed, first].map((choice) => [timeControlName(choice), choice]));
+  const names = [...byName.keys()];
+  const control = html("select", {}, ...names.map((name) => html("option", { selected: name === timeControlName(first) }, name)));
+  return { label: html("label", { class: "field clock-field" }, "Clock", control), read: () => byName.get(control.value) };
+}
