@@ -59,7 +59,7 @@ test("Mines is played by touch on a phone, and replayed", async () => {
 test("two browsers meet in a room, and play Reversi to a winner", async () => {
   const host = await site.visit("/play/reversi");
   await host.getByLabel("Your name").fill("Ada");
-  await host.getByLabel("Clock").selectOption("1 minute a move");
+  await host.getByLabel("Clock").selectOption("5 minutes a move");
   await site.look(host, "reversi-setup");
   await press(host, "Invite friends");
   await host.getByText("Waiting for 1 more player").waitFor();
@@ -73,11 +73,11 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   const playable = (page) => page.getByRole("grid").getByRole("button", { disabled: false });
   let game = await gameOn(host);
   await Promise.all(pages.map((page) => atVersion(page, game.version)));
-  assert.equal(game.options.turn_seconds, 90);
+  assert.equal(game.options.turn_seconds, 300);
   assert.deepEqual([await playable(host).count(), await playable(guest).count()], [4, 0]);
   assert.match(await host.locator("[aria-current]").textContent(), /^Ada.*Your turn$/);
   assert.equal(await guest.locator("[aria-current]").textContent(), "AdaTo move");
-  assert.match(await guest.getByRole("timer").textContent(), /^\d+s$/);
+  assert.match(await guest.getByRole("timer").textContent(), /^\dm$/);
 
   // One of the shortest games there are: orange has no disc left after nine moves.
   for (const [index, move] of ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].entries()) {

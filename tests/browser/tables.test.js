@@ -203,14 +203,14 @@ const BY_THE_MOVE = ["20 seconds a move", "1 minute a move", "5 minutes a move",
 test("the form names the clocks that a game allows, and the invitation shows the choice and when it expires", async () => {
   const page = await site.visit(await race("named", "options: { laps: { default: 3 } },"));
   await page.getByText("Whoever runs out of time loses.").waitFor();
-  assert.deepEqual(await clocksOn(page), [...BY_THE_MOVE, "5 minutes each", "15 minutes each, plus 10 seconds a move"]);
+  assert.deepEqual(await clocksOn(page), [...BY_THE_MOVE, "5 minutes each", "15 minutes each, +10 s a move"]);
   assert.equal(await page.getByLabel(/seconds$/).count(), 0);
   await page.getByLabel("Players").selectOption("3");
-  await page.getByLabel("Clock").selectOption("15 minutes each, plus 10 seconds a move");
+  await page.getByLabel("Clock").selectOption("15 minutes each, +10 s a move");
   await site.look(page, "table-clock-form");
   await press(page, "Invite friends");
   const guest = await site.visit(await invitation(page));
-  await guest.getByText("Clock: 15 minutes each, plus 10 seconds a move. Whoever runs out of time is out, and the others play on.")
+  await guest.getByText("Clock: 15 minutes each, +10 s a move. Whoever runs out of time is out, and the others play on.")
     .waitFor();
   await guest.getByText("Laps: 3.").waitFor();
   await guest.getByText(/^The table closes on .* unless it is full by then\.$/).waitFor();

@@ -83,6 +83,21 @@ test("only the bank of a seat on turn runs, and the result says who ran out of t
   await says(page, new RegExp(`After 0 moves\\. .${ada.name}. ran out of time\\.$`));
 });
 
+test("a pause after an outage is told in words", async () => {
+  const [ada] = await table("race", "outage", { bank_seconds: 300 });
+  await ada.write("moves", { move: "step" });
+  const page = await ada.open();
+  await page.route("**/history?*", async (route) => {
+    const { items } = await (await route.fetch()).json();
+    const pause = { type: "pause", seat: null, move: null, by: "timeout", milliseconds: 119_500 };
+    await route.fulfill({
+      json: { items: items.map((entry) => (entry.type === "move" ? { ...entry, ...pause } : entry)), next_cursor: null },
+    });
+  });
+  await page.reload();
+  await says(page, "The server was away, so the clocks got 2 minutes back");
+});
+
 test("the result of a game that the clock played says so", async () => {
   const [ada, bo] = await table("vote", "deserted", { turn_seconds: 1 }, "onTimeout: \"move\",");
   await says(await ada.open(), new RegExp(`The clock made 2 moves for you and 2 moves for .${bo.name}.\\.$`));

@@ -77,7 +77,7 @@ export function createRoomForm(start, current, { players, ...others } = kind.opt
 
   explainClock();
   return html("form", { class: "stack", onchange: explainClock, onsubmit }, html("label", { class: "field" }, "Your name", name),
-    html("div", { class: "option-fields" }, ...options.labels, clock?.label), clockNote,
+    html("div", { class: "option-fields", hidden: options.labels.length === 0 }, ...options.labels), clock?.label, clockNote,
     !invitedTo && html("div", { class: "setup-ways" }, withAnyone, kind.hasBots && withBots),
     !invitedTo && kind.hasBots && kind.isScript && hideBotsIfRefused({ kind: kind.id }, withBots),
     html("div", { class: "field-and-button setup-room" }, html("label", { class: "field" }, "Room", room), withFriends,

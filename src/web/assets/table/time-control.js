@@ -31,7 +31,7 @@ export function turnLimit(options) {
 export function timeControlName(options) {
   const [bank, turn] = [bankOf(options), turnLimit(options)];
   if (!bank) return `${duration(turn)} a move`;
-  const increment = options.increment_seconds ? `, plus ${duration(options.increment_seconds)} a move` : "";
+  const increment = options.increment_seconds ? `, +${options.increment_seconds} s a move` : "";
   return `${duration(bank)} each${increment}${turn ? `, and at most ${duration(turn)} for one move` : ""}`;
 }
 
@@ -61,5 +61,5 @@ export function createTimeControlField(current) {
   const byName = new Map([...allowed, first].map((choice) => [timeControlName(choice), choice]));
   const names = [...byName.keys()];
   const control = html("select", {}, ...names.map((name) => html("option", { selected: name === timeControlName(first) }, name)));
-  return { label: html("label", { class: "field clock-field" }, "Clock", control), read: () => byName.get(control.value) };
+  return { label: html("label", { class: "field" }, "Clock", control), read: () => byName.get(control.value) };
 }
