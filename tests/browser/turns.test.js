@@ -49,7 +49,8 @@ test("a move counts while others move, under the finger or on its way, and the p
 
 test("a player who resigns watches the others play on, is free for another table, and is in the result and the replay", async () => {
   const [ada, bo, cy] = await table("vote", "onward", { players: 3, bank_seconds: 300 });
-  const [page, other] = [await ada.open(), await bo.open()];
+  // The resignation may meet another seat's move, and is then sent again.
+  const [page, other] = [await ada.open({ expected: /409/ }), await bo.open()];
   await press(page, "Resign");
   await says(page, "The others play on without you, and you come last.");
   await vote(cy, "yes");

@@ -126,7 +126,7 @@ impl Rankings {
                     let name = contest.name.clone() + &day.unwrap_or_default();
                     let rules = contest.rules.unwrap_or(contest.checked_rules);
                     let is_by_clock = contest.metrics.iter().any(|metric| metric.name() == "time")
-                        && self.kinds.version(contest.kind, rules).await.is_ok_and(|kind| kind.about().is_timed);
+                        && self.games.kinds.version(contest.kind, rules).await.is_ok_and(|kind| kind.about().is_timed);
                     Some((contest.kind, Leaderboard { is_by_clock, ..contests::board(&name, contest.metrics, deal) }))
                 }
                 Ok(_) | Err(Error::NotFound(_)) => None,
