@@ -51,7 +51,7 @@ struct ListParams {
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({}), json!({"deal": 2})))]
 struct EnterBody {
-    /// From 1. Without it you get your unfinished game, or else the first deal that you have not begun.
+    /// The number of the deal to play, from 1. Without it you get your unfinished game, or else the first deal that you have not begun.
     deal: Option<u64>,
     /// Without a token: the name of the player that this request makes.
     name: Option<String>,

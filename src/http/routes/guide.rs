@@ -53,7 +53,7 @@ async fn guide(app: App, headers: HeaderMap) -> Result<String> {
     Ok(text)
 }
 
-/// The same text, where models look for it
+/// A first game and the routes, as text for language models
 #[utoipa::path(get, path = "/llms.txt", tag = "Operations", responses((status = 200, description = "The text", body = str)))]
 async fn llms_txt(app: App, headers: HeaderMap) -> Result<String> {
     guide(app, headers).await

@@ -43,7 +43,7 @@ async fn metrics(app: App, headers: HeaderMap) -> Result<Response> {
     Ok(with_body("application/openmetrics-text; version=1.0.0; charset=utf-8", app.metrics.scrape(&app.service)))
 }
 
-/// This document as a page
+/// Show the API's reference as a page
 #[utoipa::path(get, path = "/docs", tag = "Operations", responses((status = 200, description = "The page", content_type = "text/html", body = str)))]
 async fn docs(app: App) -> impl IntoResponse {
     let policy = "default-src 'self'; style-src 'self' 'unsafe-inline'; img-src 'self' data:; frame-ancestors 'none'";

@@ -23,7 +23,7 @@ pub(crate) enum Deals {
 #[serde(deny_unknown_fields)]
 #[schema(as = NewContest, examples(json!({"id": "weekly", "kind": "2048", "deals": 3, "repeat": "week"})))]
 pub(crate) struct ContestPlan {
-    /// Up to 40 letters, digits and hyphens.
+    /// The contest's id: up to 40 letters, digits and hyphens.
     pub(super) id: String,
     pub(super) name: Option<String>,
     #[schema(value_type = String, required)]
@@ -31,15 +31,15 @@ pub(crate) struct ContestPlan {
     #[schema(value_type = Option<Object>)]
     pub(super) options: Option<Map<String, Value>>,
     pub(super) deals: Option<Deals>,
-    /// The default is now.
+    /// When the contest opens. The default is now.
     pub(super) opens_at: Option<Timestamp>,
-    /// Send this or `repeat`.
+    /// The contest's deadline. Send this or `repeat`.
     pub(super) closes_at: Option<Timestamp>,
     #[serde(default, deserialize_with = "any_case_option")]
     pub(super) repeat: Option<Repeat>,
     #[serde(default, deserialize_with = "any_case_option")]
     pub(super) entry: Option<Admission>,
-    /// With these, `entry` is `listed`.
+    /// The only players who may enter. With these, `entry` is `listed`.
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     pub(super) entrants: Option<Vec<PlayerId>>,
     /// Lets the server help with other games of the kind, while the contest is open to a list.
@@ -65,13 +65,13 @@ pub(super) enum Now {
 pub(crate) struct ContestUpdate {
     pub(super) name: Option<String>,
     pub(super) assists: Option<bool>,
-    /// Of a repeating contest, from its next period.
+    /// Who may enter a repeating contest, from its next period.
     #[serde(default, deserialize_with = "any_case_option")]
     pub(super) entry: Option<Admission>,
-    /// Replaces the list. Without `entry`, it makes that `listed` at once.
+    /// Replaces the list of entrants. Without `entry`, it makes that `listed` at once.
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     pub(super) entrants: Option<Vec<PlayerId>>,
-    /// A time, or `now`.
+    /// The contest's new deadline: a time, or `now`.
     #[schema(value_type = Option<String>)]
     pub(super) closes_at: Option<Deadline>,
 }
