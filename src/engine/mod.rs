@@ -2,6 +2,7 @@
 //!
 //! Nothing here knows of a runtime, a database or a clock.
 
+mod advice;
 mod board_id;
 pub(crate) mod contests;
 mod dynamic;
@@ -17,6 +18,7 @@ mod period;
 pub(crate) mod ratings;
 mod rules;
 pub mod search;
+mod seed;
 pub mod testkit;
 pub mod text;
 mod timestamp;
@@ -47,7 +49,6 @@ pub(crate) use history::position::Position;
 pub(crate) use history::rebuilding::{KnownStates, LastEvents, ReplayError, split_at_snapshot, window_of};
 pub(crate) use history::refusal::Refusal;
 pub(crate) use history::replay::Replay;
-pub(crate) use history::seed::Seed;
 pub(crate) use history::snapshot::Damaged;
 pub(crate) use history::status::Status;
 pub(crate) use history::undo::Rewind;
@@ -56,4 +57,5 @@ pub(crate) use ids::{GameId, PlayerId, RulesHash, SessionId, time_of};
 pub(crate) use period::{Period, PeriodLength};
 pub(crate) use rules::invalid::{Reason, within};
 pub(crate) use rules::leaderboard::{Per, Who};
+pub(crate) use seed::Seed;
 pub(crate) use timestamp::Timestamp;

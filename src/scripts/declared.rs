@@ -38,8 +38,7 @@ impl Declared {
             has_bot: manifest.bot.is_some(),
             forfeits_on_timeout: manifest.on_timeout == OnTimeout::Forfeit,
             is_timed: script.edition >= Edition::Third,
-            plays_on: script.edition >= Edition::Third
-                && (manifest.on_retire.is_some() || manifest.legal_moves.is_some() || manifest.bot.is_some()),
+            plays_on: manifest.on_retire.is_some() || manifest.legal_moves.is_some() || manifest.bot.is_some(),
             has_undo_in_turn: manifest.undo.is_some(),
             has_view: manifest.view.is_some(),
             move_help: interned::text(&manifest.move_help),

@@ -70,7 +70,7 @@ async fn a_script_that_cannot_be_served_is_refused_with_its_field_and_line() {
         ("options: { mode: { default: 'a', oneOf: ['a', 1] } },", "each of `oneOf` must be a string"),
         ("options: { players: { default: 2 } }, players: 2, turn: () => 0,", "the server adds it"),
         ("leaderboard: { order: ['-score'] },", "\"score\" needs the function `score`"),
-        ("leaderboard: { order: ['time'] },", "\"time\" needs the function `leaderboard.metrics`"),
+        ("leaderboard: { order: ['laps'] },", "\"laps\" needs the function `leaderboard.metrics`"),
         ("leaderboard: { order: ['moves', '-moves'] },", "stands twice"),
         ("leaderboard: { order: ['moves'], season: 'Spring' },", "season: must be 1 to 32"),
         ("start: () => [],", "`start` failed at rules.js:2: it must return the state"),
@@ -131,8 +131,6 @@ async fn a_fault_names_the_function_and_the_line_or_the_limit_and_keeps_what_was
         ("queueMicrotask(() => state.n++)", "`play` failed at rules.js:3: it left a promise pending"),
         ("Object.prototype.isPublic = true; throw new Error('swordfish')", "`play` threw at rules.js:3"),
         ("state.text = 'é'.repeat(140000)", "`play` failed at rules.js:3: state passed the limit of 256 KiB"),
-        ("state.n = Date.now()", "`play` failed at rules.js:3: a game has no clock"),
-        ("state.n = +new Date()", "`play` failed at rules.js:3: a game has no clock"),
         ("state.seen = { by: new Map() }", "`play` failed at rules.js:3: state.seen.by is an instance of Map"),
         ("state.row = [1, undefined]", "`play` failed at rules.js:3: state.row[1] is undefined"),
         ("state.row = [[NaN]]", "`play` failed at rules.js:3: state.row[0][0] is NaN"),
@@ -144,6 +142,13 @@ async fn a_fault_names_the_function_and_the_line_or_the_limit_and_keeps_what_was
         let Err(NotPlayed::Fault(fault)) = played(game("", play)).await else { panic!("{play} gave no fault") };
         assert!(fault.summary.starts_with(summary) && !fault.summary.contains("swordfish"), "{play} gave {fault:?}");
         assert_eq!(fault.with_message().contains("swordfish"), play.contains("swordfish"));
+    }
+    for play in ["state.n = Date.now()", "state.n = +new Date()"] {
+        let Err(NotPlayed::Fault(fault)) = played(game("openSeed: true,", play)).await else { panic!("{play} passed") };
+        assert!(
+            fault.summary.starts_with("`play` failed at rules.js:3: ") && fault.summary.contains("clock"),
+            "{fault:?}"
+        );
     }
 }
 

@@ -49,6 +49,7 @@ fn stored_games_export_as_they_did() {
     let server = serve();
     for mut stored in KINDS.map(export) {
         (stored["deal_seed"], stored["deal_seed_hash"]) = Default::default();
+        stored["players"].as_array_mut().unwrap().iter_mut().for_each(|seat| seat["retired"] = json!(false));
         assert_eq!(server.get(&format!("/v1/games/{}/replay", text(&stored["id"]))).ok(), stored);
     }
 }

@@ -1,6 +1,5 @@
 //! A game's history: its entries, the positions that they lead to, undo, and what a viewer may see of them.
 
-mod advice;
 pub(super) mod entry;
 pub(super) mod finishes;
 pub(super) mod game;
@@ -9,7 +8,6 @@ mod progress;
 pub(super) mod rebuilding;
 pub(super) mod refusal;
 pub(super) mod replay;
-pub(super) mod seed;
 pub(super) mod snapshot;
 pub(super) mod status;
 mod table;

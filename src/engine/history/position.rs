@@ -118,7 +118,7 @@ impl Position {
 
     pub(super) fn apply(&mut self, entry: &Entry, target: Option<Self>, access: RulesAccess) -> Result<(), Refusal> {
         self.check_open(&entry.action)?;
-        let turns = self.table().map(|_| self.turns());
+        let turns = (self.table().is_some() || entry.action == Action::Retire).then(|| self.turns());
         match &entry.action {
             Action::Move(step) => self.play(step, entry, access)?,
             Action::Undo(_) | Action::Redo(_) => {
@@ -195,6 +195,10 @@ impl Position {
             state.retire(context, access)?;
             state.outcome()
         };
+        // The stored snapshots of an earlier edition have no table, so such a game gets one only when it needs it.
+        self.progress
+            .table
+            .get_or_insert_with(|| Table::new(self.game.seats(), None, self.updated_at, self.version).into());
         Ok(())
     }
 

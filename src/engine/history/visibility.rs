@@ -4,7 +4,7 @@ use serde_json::value::RawValue;
 
 use super::entry::Entry;
 use super::position::Position;
-use super::seed::Seed;
+use crate::engine::Seed;
 use crate::engine::{Drawing, Fault, MoveText, PlayerId, RulesAccess, Seat, Status, json};
 
 /// What one viewer may see of a game, as of one position.

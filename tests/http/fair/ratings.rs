@@ -102,7 +102,9 @@ fn a_match_draws_its_seats_and_a_rematch_moves_them_on() {
     let order =
         |game: &Game| String::from_iter(game["players"].as_array().unwrap().iter().map(|seat| text(&seat["name"])));
     let ask_all = |path: &str, body: Value| {
-        let [.., mut last] = players.each_ref().map(|player| player.seat_in(player.post(path, body.clone()).ok()));
+        let [mut first, _, mut last] =
+            players.each_ref().map(|player| player.seat_in(player.post(path, body.clone()).ok()));
+        first.act("resign", json!({}));
         last.act("resign", json!({}));
         last
     };
@@ -132,6 +134,7 @@ fn a_guest_who_resigns_at_once_cannot_feed_the_others_ratings() {
         host.act("moves", json!({"move": "1"}));
         honest.act("moves", json!({"move": "1"}));
         spare.act("resign", json!({}));
+        honest.act("resign", json!({}));
     }
     assert_eq!(server.items(&format!("/v1/players/{id}/ratings"), 9)[0]["games"], 5);
 }

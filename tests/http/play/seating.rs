@@ -16,7 +16,7 @@ pub fn find_match(player: &Client, options: Value) -> Game {
 #[test]
 fn a_seat_that_is_left_goes_to_the_next_and_the_game_still_verifies() {
     let mut server = serving(&nim(""));
-    let [mut host, mut guest, third] = table(&server, json!({"players": 4}));
+    let [mut host, mut guest, mut third] = table(&server, json!({"players": 4}));
     let seated = ids(&third.now);
     guest.attempt("leave", json!({"seat": 2})).problem(403, "forbidden", "first player");
     host.attempt("leave", json!({"seat": 3})).problem(422, "invalid", "nobody sits in seat 3");
@@ -34,7 +34,9 @@ fn a_seat_that_is_left_goes_to_the_next_and_the_game_still_verifies() {
         [&seated[1..], &[seated[0].clone(), json!(null)]].concat()
     );
     guest.attempt("leave", json!({})).problem(409, "game_started", "resign");
-    assert_eq!(host.act("resign", json!({}))["places"], json!([1, 1, 4, 1]));
+    host.act("resign", json!({}));
+    third.act("resign", json!({}));
+    assert_eq!(guest.act("resign", json!({}))["places"], json!([2, 3, 4, 1]));
     assert_verifies(&host);
     server.database.assert_sound();
 }
@@ -52,10 +54,11 @@ fn a_table_that_only_bots_are_left_at_is_abandoned() {
 #[test]
 fn a_rematch_has_the_same_options_and_bots_and_is_only_for_the_same_players() {
     let server = serving(&nim(""));
-    let [mut first, second] = table(&server, json!({"players": 3, "sticks": 50}));
+    let [mut first, mut second] = table(&server, json!({"players": 3, "sticks": 50}));
     first.act("join", json!({"add_bot": true}));
     first.attempt("rematch", json!({})).problem(409, "game_not_finished", "rematch");
     first.act("resign", json!({}));
+    second.act("resign", json!({}));
     first.get("/rematch").problem(404, "not_found", "rematch");
     let ask = |seat: &Game| seat.player.seat_in(seat.attempt("rematch", json!({})).ok());
     let mut given_up = ask(&first);

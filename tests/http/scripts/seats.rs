@@ -27,10 +27,11 @@ fn the_winner_is_first_and_whoever_resigns_is_last() {
     assert_eq!(refusal["legal_moves"], json!(["1", "2", "3"]));
     assert_eq!(first.act("moves", json!({"move": "2"}))["places"], json!(null));
     assert_eq!(second.act("moves", json!({"move": "3"}))["outcome"], "completed");
-    let [_, mut quitter, _] = table(&server, json!({"players": 3}));
+    let [_, mut quitter, mut next_quitter] = table(&server, json!({"players": 3}));
     quitter.act("resign", json!({}));
+    next_quitter.act("resign", json!({}));
     server.restart(|_| ());
-    assert_eq!([&second.fetch()["places"], &quitter.fetch()["places"]], [&json!([2, 1, 2]), &json!([1, 3, 1])]);
+    assert_eq!([&second.fetch()["places"], &quitter.fetch()["places"]], [&json!([2, 1, 2]), &json!([1, 3, 2])]);
     assert_verifies(&second);
     server.database.assert_sound();
 }

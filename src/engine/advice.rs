@@ -1,9 +1,9 @@
 //! Searches on a position of any game, with their answers checked against the rules.
 
-use super::entry::Entry;
-use super::refusal::Refusal;
 use crate::engine::search::{Budget, Found, Optimize};
-use crate::engine::{Action, By, Chance, Context, Fault, MoveText, Outcome, Position, RulesAccess, Seat};
+use crate::engine::{
+    Action, By, Chance, Context, Entry, Fault, MoveText, Outcome, Position, Refusal, RulesAccess, Seat,
+};
 
 impl Position {
     /// Runs the game's own search from this position; `None` if the game has no search.
