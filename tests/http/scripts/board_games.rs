@@ -178,7 +178,7 @@ fn a_table_ends_with_a_resignation_if_nobody_can_move_for_the_seat_or_no_player_
 }
 
 #[test]
-fn an_earlier_edition_keeps_its_terms() {
+fn an_earlier_edition_keeps_its_options_and_its_stored_resignations() {
     let folder = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fixtures/v2");
     let [export, rules] = ["json", "js"].map(|end| format!("{folder}/resigned-table.{end}"));
     let (holds, output) = turnkeep(&["verify", &export, "--rules", &rules], b"");
@@ -189,8 +189,9 @@ fn an_earlier_edition_keeps_its_terms() {
     server
         .post("/v1/games", json!({"kind": "counter", "options": {"bank_seconds": 9}}))
         .problem(422, "invalid", "bank");
-    let [_, mut second, _] = table(&server, json!({"players": 3}));
-    assert_eq!(second.act("resign", json!({}))["places"], json!([1, 3, 1]));
+    let [_, mut second, mut third] = table(&server, json!({"players": 3}));
+    second.act("resign", json!({}));
+    assert_eq!(third.act("resign", json!({}))["places"], json!([1, 3, 2]));
     assert_verifies(&second);
 }
 
