@@ -4,15 +4,20 @@ import { call } from "../../lib/api.js";
 import { html } from "../../lib/dom.js";
 import { explain } from "../../lib/problem.js";
 import { canPlay, kind } from "../../table/kind.js";
+import { TurnkeepError } from "../../turnkeep/index.js";
 import { createCellGrid } from "./cells.js";
 import { createMoveButtons, createMoveField } from "./moves.js";
 import { createTextView } from "./text.js";
 /** @import { GameScript } from "../../lib/types.js" */
 /** @import { Game, Schemas } from "../../turnkeep/index.js" */
 
+const RETRY_MS = 1000;
+
 /** @type {GameScript["createBoard"]} */
 export function createBoard(_game, actions) {
-  const grid = createCellGrid(actions);
+  /** Whether the drawing is older than the game, so that a click on it would be a move made blind. */
+  let isStale = false;
+  const grid = createCellGrid(actions && { ...actions, move: async (move) => !isStale && actions.move(move) });
   const text = createTextView();
   const problem = html("p", { class: "error", role: "alert", hidden: true });
   const buttons = actions && createMoveButtons(actions);
@@ -41,6 +46,27 @@ export function createBoard(_game, actions) {
     element.dataset.version = String(game.version);
   }
 
+  /**
+   * @param {Game} game
+   * @param {number} request The number of the call of `show` that asked for this.
+   */
+  async function fetchAndDraw(game, request) {
+    const [answer] = await Promise.allSettled([call("GET", `/v1/games/${game.id}/drawing?version=${game.version}`)]);
+    // Only an overtaken answer is dropped, so that a fast replay on a slow connection still moves.
+    if (request < drawn) return;
+    drawn = request;
+    const failure = answer.status === "rejected" ? answer.reason : null;
+    isStale = failure instanceof TurnkeepError && failure.isTemporary;
+    element.classList.toggle("stale", isStale);
+    const words = isStale ? "The board is out of date. Trying again…" : failure ? `The board cannot be drawn. ${explain(failure)}` : "";
+    problem.hidden = !words;
+    if (problem.textContent !== words) problem.textContent = words;
+    if (!isStale) return draw(game, answer.status === "fulfilled" ? answer.value : null);
+    buttons?.show([]);
+    // The retry is not awaited, since the page holds back later versions until `show` is done.
+    setTimeout(() => request === asked && fetchAndDraw(game, request), RETRY_MS);
+  }
+
   function markHint() {
     for (const button of element.querySelectorAll("button")) button.classList.toggle("hinted", button.dataset.move === hint);
     element.querySelector(".hinted")?.scrollIntoView({ block: "nearest" });
@@ -48,16 +74,9 @@ export function createBoard(_game, actions) {
 
   return {
     element,
-    async show(game) {
-      const request = ++asked;
+    show(game) {
       hint = null;
-      const [answer] = await Promise.allSettled([call("GET", `/v1/games/${game.id}/drawing?version=${game.version}`)]);
-      // Only an overtaken answer is dropped, so that a fast replay on a slow connection still moves.
-      if (request < drawn) return;
-      drawn = request;
-      problem.hidden = answer.status === "fulfilled";
-      problem.textContent = answer.status === "rejected" ? `The board cannot be drawn. ${explain(answer.reason)}` : "";
-      draw(game, answer.status === "fulfilled" ? answer.value : null);
+      return fetchAndDraw(game, ++asked);
     },
     showHint(move) {
       hint = move;

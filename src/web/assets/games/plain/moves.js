@@ -14,11 +14,19 @@ const VERBATIM = { autocomplete: "off", autocapitalize: "none", autocorrect: "of
 export function createMoveButtons(actions) {
   const search = html("input", { type: "search", ...VERBATIM, oninput: drawButtons });
   const count = html("p", { class: "muted", role: "status" });
-  const finder = html("form", { class: "plain-finder", onsubmit }, html("label", { class: "field" }, "Find a move", search), count);
+  const finder = html("form", { class: "plain-finder", hidden: true, onsubmit }, html("label", { class: "field" }, "Find a move", search),
+    count);
   const buttons = html("div", { class: "row plain-moves", role: "group", "aria-label": "Moves", tabindex: -1 });
   const element = html("div", { class: "stack plain-choices" }, finder, buttons);
   /** @type {string[]} */
   let moves = [];
+  let hasMoved = false;
+
+  /** @param {string} move */
+  function play(move) {
+    hasMoved = true;
+    actions.move(move);
+  }
 
   function matches() {
     const wanted = search.value.trim().toLowerCase();
@@ -30,7 +38,7 @@ export function createMoveButtons(actions) {
   function onsubmit() {
     const found = matches();
     const move = found.length === 1 ? found[0] : found.find((move) => move === search.value.trim());
-    if (move) actions.move(move);
+    if (move) play(move);
   }
 
   function drawButtons() {
@@ -38,7 +46,7 @@ export function createMoveButtons(actions) {
     const focusedMove = focused?.getAttribute("data-move");
     const found = matches();
     const shown = found.slice(0, MOST_BUTTONS)
-      .map((move) => html("button", { type: "button", "data-move": move, onclick: () => actions.move(move) }, move));
+      .map((move) => html("button", { type: "button", "data-move": move, onclick: () => play(move) }, move));
     buttons.replaceChildren(...shown);
     count.textContent = `${shown.length} of ${moves.length.toLocaleString("en")} shown`;
     // Between turns the focus rests on the group, so that it comes back to the buttons.
@@ -47,13 +55,15 @@ export function createMoveButtons(actions) {
 
   /** @param {string[]} legal */
   function show(legal) {
+    // Another seat may move while this one is choosing, which must cost it neither its search nor the button under its finger.
+    if (!hasMoved && JSON.stringify(legal) === JSON.stringify(moves)) return;
     moves = legal;
-    search.value = "";
     finder.hidden = moves.length <= MOST_BUTTONS;
+    if (hasMoved || finder.hidden) search.value = "";
+    hasMoved = false;
     drawButtons();
   }
 
-  show([]);
   return { element, show };
 }
 
