@@ -19,7 +19,7 @@ from server import Json
 THINKING_SECONDS = 0.3
 RULES = (Path(__file__).parent.parent / "examples/reversi/rules.js").read_text()
 # `turnkeep dev` prints this line for each playout that reaches the end.
-COUNTING = RULES.replace("const [blue, orange] =", 'console.log("end"); const [blue, orange] =')
+COUNTING = RULES.replace("const [black, white] =", 'console.log("end"); const [black, white] =')
 
 
 def send(url: str, body: Json = None, token: str | None = None) -> Json:

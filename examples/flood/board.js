@@ -1,6 +1,7 @@
 // Flood's own board: squares that change colour in a wave, and a button for each colour. It imports nothing.
 
-/** @typedef {Required<import("../../src/web/assets/lib/types.js").GameScript>} GameScript */
+/** @import { Options, State } from "./rules.js" */
+/** @typedef {Required<import("../../src/cli/template/turnkeep.js").BoardScript<State, Options>>} BoardScript */
 
 /** A shape for each colour, for players who cannot tell colours apart. */
 const SHAPES = new Map([["red", "●"], ["yellow", "▲"], ["green", "■"], ["blue", "◆"], ["purple", "★"], ["orange", "✚"]]);
@@ -17,7 +18,7 @@ function paint(element, colour) {
   element.textContent = SHAPES.get(colour) ?? "";
 }
 
-/** @type {GameScript["createBoard"]} */
+/** @type {BoardScript["createBoard"]} */
 export function createBoard({ state: { side }, options }, actions) {
   const squares = Array.from({ length: side * side }, (_, index) => {
     const square = create("span", { onclick: () => actions?.move(square.dataset.colour ?? "") });
@@ -26,7 +27,7 @@ export function createBoard({ state: { side }, options }, actions) {
     return square;
   });
   const field = create("div", { className: "flood-field", role: "img" });
-  field.style.setProperty("--side", side);
+  field.style.setProperty("--side", String(side));
   field.append(...squares);
 
   const buttons = [...SHAPES.keys()].slice(0, options.colours).map((colour) => {
@@ -57,7 +58,7 @@ export function createBoard({ state: { side }, options }, actions) {
   };
 }
 
-/** @type {GameScript["facts"]} */
+/** @type {BoardScript["facts"]} */
 export function facts({ state, score }) {
   return [["Moves left", state.movesLeft], ["Flooded", `${Math.floor((100 * (score ?? 0)) / state.squares.length)}%`]];
 }

@@ -2,7 +2,7 @@
 
 /** @typedef {{difficulty: keyof typeof FIELDS}} Options */
 /** @typedef {"dig" | "flag"} Tool */
-/** @typedef {{mines: number[], open: number[], flags: number[], tool: Tool, digs: number}} State The minefield, whose squares count in rows from 0. */
+/** @typedef {{mines: number[], open: number[], flags: number[], tool: Tool}} State The minefield, whose squares count in rows from 0. */
 /** @typedef {number | "covered" | "flag" | "mine" | "blast"} Square What a square shows. A number counts the mines around an open square. */
 /** @typedef {{squares: Square[], tool: Tool}} View */
 /** @typedef {{width: number, height: number, mines: number}} Field */
@@ -57,13 +57,15 @@ export default {
   id: "mines",
   name: "Mines",
   description: "Dig up every square that hides no mine. A number counts the mines that touch its square. " +
-    "Your first dig is always safe. Switch to Flag to mark a mine, so that you cannot dig there by mistake.",
+    "Your first dig is always safe. Switch to Flag to mark a mine, so that you cannot dig there by mistake. " +
+    "Wins are ranked by time, which runs from the start of the game.",
   moveHelp: "A square such as c4, on which the tool in hand is used, or dig or flag to change the tool.",
   options: { difficulty: { default: "easy", oneOf: ["easy", "medium", "hard"] } },
   secrets: true,
-  leaderboard: { order: ["-score", "digs"], metrics: ({ digs }) => ({ digs }) },
+  // The server measures `time`. A board keeps its order for good, so a game that was ranked another way before needs a new season.
+  leaderboard: { order: ["time"], wonOnly: true, season: "timed" },
 
-  start: () => ({ mines: [], open: [], flags: [], tool: "dig", digs: 0 }),
+  start: () => ({ mines: [], open: [], flags: [], tool: "dig" }),
 
   legalMoves({ open, flags, tool }, { options }) {
     const field = FIELDS[options.difficulty];
@@ -81,11 +83,10 @@ export default {
       state.flags = state.flags.includes(square) ? state.flags.filter((flag) => flag !== square) : [...state.flags, square];
     } else {
       // The mines are laid at the first dig, and away from it.
-      if (state.digs === 0) {
+      if (state.mines.length === 0) {
         const spared = around(square, field);
         state.mines = random.shuffle(squaresOf(field).filter((other) => !spared.includes(other))).slice(0, field.mines);
       }
-      state.digs += 1;
       dig(state, square, field);
     }
   },

@@ -1,9 +1,13 @@
-// Reversi: two players and a board of cells. The page supplies the seats, the waiting room and the clock.
+// Reversi: two players and a board of cells. The page supplies the seats, the waiting room and the clock,
+// and board.css makes discs of the cells.
 
-/** @typedef {{board: (number | null)[], turn: number}} State Each square, in rows from a1, holds a seat's disc or null. */
+/** @typedef {{board: (number | null)[], turn: number, last: number | null}} State Each square, in rows from a1, holds a seat's disc or null. */
 /** @typedef {State & {you: number | null}} View */
 
-const DISCS = [{ text: "●", tone: 1, colour: "blue" }, { text: "◆", tone: 5, colour: "orange" }];
+const DISCS = [
+  { colour: "black", text: "●", tone: 1, latest: { text: "◉", tone: 4 } },
+  { colour: "white", text: "○", tone: 5, latest: { text: "◎", tone: 7 } },
+];
 const NAMES = Array.from({ length: 64 }, (_, square) => "abcdefgh"[square % 8] + (Math.floor(square / 8) + 1));
 
 /** For each square, the lines that lead from it to the edge and are long enough to trap a disc. */
@@ -46,7 +50,7 @@ export default {
   id: "reversi",
   name: "Reversi",
   description: "Place a disc so that it traps a straight line of the other colour against one of yours, and that line becomes yours. " +
-    "Blue begins. A player who cannot trap anything is skipped. When neither can, whoever has more discs wins.",
+    "Black begins. A player who cannot trap anything is skipped. When neither can, whoever has more discs wins.",
   moveHelp: "A square from a1, at the top left, to h8.",
   players: 2,
   secrets: false,
@@ -56,7 +60,7 @@ export default {
     const board = Array(64).fill(null);
     board[28] = board[35] = 0;
     board[27] = board[36] = 1;
-    return { board, turn: 0 };
+    return { board, turn: 0, last: null };
   },
 
   turn: (state) => state.turn,
@@ -66,6 +70,7 @@ export default {
     const { board } = state;
     const square = NAMES.indexOf(move);
     board[square] = seat;
+    state.last = square;
     for (const ray of RAYS[square]) {
       for (let n = trapped(board, ray, seat) - 1; n >= 0; n--) board[ray[n]] = seat;
     }
@@ -75,14 +80,14 @@ export default {
   // `play` passes the turn only to a seat that can move, so if the seat on turn cannot, neither can.
   result({ board, turn }) {
     if (canMove(board, turn)) return null;
-    const [blue, orange] = discCounts(board);
-    return { winners: blue === orange ? [] : [blue > orange ? 0 : 1] };
+    const [black, white] = discCounts(board);
+    return { winners: black === white ? [] : [black > white ? 0 : 1] };
   },
 
   // Nothing is hidden. The view only tells `draw` who is looking.
   view: (state, seat) => ({ ...state, you: seat }),
 
-  draw({ board, you }) {
+  draw({ board, last, you }) {
     const tally = discCounts(board).map((count, seat) => {
       const { text, tone, colour } = DISCS[seat];
       const suffix = seat === you ? " (you)" : "";
@@ -90,9 +95,12 @@ export default {
     });
     const cells = board.map((disc, square) => {
       if (disc === null) return { text: "·", move: NAMES[square], label: `${NAMES[square]}: empty` };
-      const { text, tone, colour } = DISCS[disc];
+      const { text, tone, colour, latest } = DISCS[disc];
+      if (square === last) return { ...latest, label: `${NAMES[square]}: ${colour}, the last move` };
       return { text, tone, label: `${NAMES[square]}: ${colour}` };
     });
-    return [tally, ...Array.from({ length: 8 }, (_, y) => cells.slice(y * 8, y * 8 + 8))];
+    const coordinate = (/** @type {string} */ text) => ({ text, tone: 0 });
+    const rows = Array.from({ length: 8 }, (_, y) => [coordinate(`${y + 1}`), ...cells.slice(y * 8, y * 8 + 8)]);
+    return [tally, [..." abcdefgh"].map(coordinate), ...rows];
   },
 };

@@ -28,19 +28,25 @@ export interface Rules<State, View = State, Options = Record<string, any>> {
   openSeed?: boolean;
   /** How a game for one player is ranked. A game with `score` has `{ order: ["-score", "moves"] }` by default. */
   leaderboard?: Leaderboard<State, Options>;
-  /** What happens to a seat that runs out of time: it loses (the default), or the server moves for it, which needs `bot` or `legalMoves`. */
+  /** What happens to a seat that runs out of time: it forfeits (the default), or the server moves for it, which needs `bot` or `legalMoves`. The third time in a row, or with its bank used up, it forfeits anyway. */
   onTimeout?: "forfeit" | "move";
+  /** Lets the one seat on turn take back its moves of this turn, as far as the last that drew chance. For several players, without `secrets`. */
+  undo?: "turn";
+  /** The seconds that a game for one player may take, up to 14 days; null is no limit. The server then ends it with the outcome `time_up`. */
+  timeLimit?: number | ((options: Readonly<Options>) => number | null);
 
   /** Makes the first state. */
   start(ctx: StartContext<Options>): State;
   /** Plays a move by changing `state` in place. `move` is trimmed, and in the letter case that was sent. */
   play(state: State, move: string, ctx: PlayContext<Options>): void;
+  /** Takes a seat that has left out of `state`, so that `turn` never names it again. Without it, the server moves for that seat. It is not called if the leaving ends the game. */
+  onRetire?(state: State, seat: number, ctx: ChangeContext<Options>): void;
   /** How the game ended, or null while it goes on. */
   result(state: State, ctx: Context<Options>): Result | null | undefined;
-  /** Every move that is allowed; the server refuses the rest. Without it, `play` must check the move. */
-  legalMoves?(state: State, ctx: Context<Options>): string[];
-  /** The seat to move, from 0. A game for several players must have it. */
-  turn?(state: State, ctx: Context<Options>): number;
+  /** Every move that `ctx.seat` is allowed; the server refuses the rest. Without it, `play` must check the move. */
+  legalMoves?(state: State, ctx: SeatContext<Options>): string[];
+  /** The seat to move, from 0, or all the seats that may move at the same time. A game for several players must have it. */
+  turn?(state: State, ctx: Context<Options>): number | number[];
   /** A whole number that everyone sees. */
   score?(state: State, ctx: Context<Options>): number;
   /** What a seat may see; `seat` is null for a spectator. Without it, everyone sees the whole state. */
@@ -48,7 +54,7 @@ export interface Rules<State, View = State, Options = Record<string, any>> {
   /** The board, as text or as rows of cells. Without it, the view is shown as JSON. */
   draw?(view: View, ctx: Context<Options>): string | Cell[][];
   /** Chooses a move for a server bot or a hint. */
-  bot?(view: View, legalMoves: string[], ctx: StartContext<Options>): string;
+  bot?(view: View, legalMoves: string[], ctx: BotContext<Options>): string;
 }
 
 /** One option, which is a whole number, a boolean or a string, as its default is. */
@@ -65,7 +71,7 @@ export interface Option<Value> {
 
 /** How finished games for one player are ranked. */
 export interface Leaderboard<State, Options = Record<string, any>> {
-  /** The metrics that decide, the weightiest first, with `-` where more is better. `score` and `moves` are built in. */
+  /** The metrics that decide, the weightiest first, with `-` where more is better. `score`, `moves` and `time` (milliseconds from the deal to the finish) are built in. */
   order: string[];
   /** A whole number for each other metric in `order`. It is also asked about a game that was resigned midway. */
   metrics?(state: State, ctx: Context<Options>): Record<string, number>;
@@ -75,10 +81,16 @@ export interface Leaderboard<State, Options = Record<string, any>> {
   season?: string | number;
 }
 
-/** How a game ended. */
-export type Result =
+/** How a game ended. Seats that have left take the last places, whatever it says. */
+export type Result = Verdict & {
+  /** A whole number for each seat, which the game shows as `scores`. */
+  scores?: number[];
+};
+
+/** Who won. */
+export type Verdict =
   | {
-      /** For one player: whether they won. */
+      /** Whether the player won. Several players win or lose together, with no places and no rating. */
       won: boolean;
     }
   | {
@@ -112,18 +124,34 @@ export interface Context<Options = Record<string, any>> {
   readonly players: number;
 }
 
-/** The context of a function that may use chance. */
-export interface StartContext<Options = Record<string, any>> extends Context<Options> {
-  /** Chance from the game's seed, which `Math.random()` draws on too. A bot has its own, unrelated to the seed. */
+/** The context of a function that is about one seat. */
+export interface SeatContext<Options = Record<string, any>> extends Context<Options> {
+  /** The seat that moves or leaves, from 0. */
+  readonly seat: number;
+}
+
+/** The context of `bot`. */
+export interface BotContext<Options = Record<string, any>> extends SeatContext<Options> {
+  /** Chance that is unrelated to the seed, which `Math.random()` draws on too. */
   readonly random: Random;
 }
 
+/** The context of `start`. */
+export interface StartContext<Options = Record<string, any>> extends Context<Options> {
+  /** Chance from the game's seed, which `Math.random()` draws on too. */
+  readonly random: Random;
+  /** The milliseconds since the deal, by the server's clock; a replay gets the same. Not with `openSeed`. */
+  readonly elapsed: number;
+}
+
 /** The context of `play`. */
-export interface PlayContext<Options = Record<string, any>> extends StartContext<Options> {
-  /** The seat that moves, from 0. */
-  readonly seat: number;
+export interface PlayContext<Options = Record<string, any>> extends ChangeContext<Options> {
   /** Ends `play` and leaves the state as it was. The player gets `illegal_move`, with `reason`. */
   refuse(reason: string): never;
+}
+
+/** The context of a function that changes the state: `play` or `onRetire`. */
+export interface ChangeContext<Options = Record<string, any>> extends StartContext<Options>, SeatContext<Options> {
   /** Adds plain JSON to the move's `events`. In a game with `secrets`, `seats` names the only seats that see it. */
   emit(event: object, seats?: number[]): void;
 }
@@ -146,6 +174,14 @@ export interface BoardScript<View, Options = Record<string, any>> {
   directional?: boolean;
   /** Whether a double tap on the board is an undo. */
   doubleTapUndoes?: boolean;
+  /** A line on a directional board's gestures, for touch screens. */
+  touchHelp?: string;
+  /** The picture's width over its height. With it, the board gets a box to fill. */
+  shape?(game: Game<View, Options>): number;
+  /** Whether to offer Resign to the seat `game.you`. */
+  canResign?(game: Game<View, Options>): boolean;
+  /** A move in words, for the replay. */
+  describeMove?(move: string): string;
   /** Whether the board shows the players, the turn and its clock, so that the page need not. */
   drawsSeats?: boolean;
   /** Other names for the Undo and Redo buttons. */
@@ -160,8 +196,8 @@ export interface BoardScript<View, Options = Record<string, any>> {
 export interface Board<View, Options = Record<string, any>> {
   /** What the page shows. */
   element: HTMLElement;
-  /** Draws `game`. `events` is empty unless the game is one move on from the last call. Return a promise to animate. */
-  show(game: Game<View, Options>, events: any[]): Promise<void> | void;
+  /** Draws `game`. `events` is empty unless the game is one move on from the last call. `timedOut` says that the clock made that move. Return a promise to animate. */
+  show(game: Game<View, Options>, events: any[], timedOut?: boolean): Promise<void> | void;
   /** Points out a move until the next `show`. */
   showHint?(move: string): void;
 }
@@ -170,10 +206,14 @@ export interface Board<View, Options = Record<string, any>> {
 export interface Actions {
   /** Plays a move, and resolves to whether it was played. */
   move(move: string): Promise<boolean>;
+  /** Plays the moves that `plan` returns, once those before them are played, and resolves to whether all were. */
+  moves(plan: (game: Game<any, any>) => string[]): Promise<boolean>;
   /** Takes a move back. */
   undo(): void;
   /** Gives the next free seat to a server bot. */
   addBot(): void;
+  /** Frees a seat of a waiting table. Only the player in seat 0 may. */
+  freeSeat(seat: number): void;
 }
 
 /** What a form for a new game asks for. */
@@ -182,8 +222,22 @@ export interface NewGame<Options = Record<string, any>> {
   options: Partial<Options>;
   /** A room to join or open. */
   room?: string;
+  /** Who fills the other seats, without a room. */
+  against?: "anyone" | "bots";
   /** The player's name. */
   name?: string;
+}
+
+/** The options that the server adds to every game for several players. */
+export interface TableOptions {
+  /** The number of seats. */
+  players: number;
+  /** The time for one move, up to 14 days. */
+  turn_seconds: number;
+  /** Each seat's time for the whole game, or 0 for no such limit. */
+  bank_seconds: number;
+  /** What each move adds to its seat's bank. */
+  increment_seconds: number;
 }
 
 /** The parts of the API's game object that a board draws from. */
@@ -193,10 +247,10 @@ export interface Game<View, Options = Record<string, any>> {
   /** The version of `rules.js` that it began with. */
   rules: number;
   /** Its options, with the defaults filled in. */
-  options: Options;
+  options: Options & Partial<TableOptions>;
   /** `waiting` while seats are free. */
   status: "waiting" | "active" | "finished";
-  /** Null until the finish; then `won`, `lost`, `completed`, `resigned` or `abandoned`. */
+  /** Null until the finish; then `won`, `lost`, `completed`, `resigned`, `time_up` or `abandoned`. */
   outcome: string | null;
   /** The number of entries in its history. */
   version: number;
@@ -212,14 +266,24 @@ export interface Game<View, Options = Record<string, any>> {
   can_undo: boolean;
   /** Whether there is a move to restore. */
   can_redo: boolean;
-  /** The seats that are taken. Show a name as text, never as HTML. */
-  players: { seat: number; id: string | null; name: string; bot: boolean; server_bot: boolean }[];
+  /** The seats that are taken. Show a name as text, never as HTML. A seat that has left the game is `retired`. */
+  players: { seat: number; id: string | null; name: string; bot: boolean; server_bot: boolean; retired: boolean }[];
   /** Each seat's place in a finished game for several, where 1 is best. */
   places: number[] | null;
-  /** The seat to move. */
+  /** Each seat's score in a finished game, if `result` gave them. */
+  scores: number[] | null;
+  /** Every seat that may move, from the lowest. */
+  turns: number[];
+  /** This visitor's seat if it may move, and otherwise the first that may. */
   turn: number | null;
   /** When that seat's time runs out, in RFC 3339. */
   turn_deadline: string | null;
+  /** At a table with banks: the milliseconds that each seat has left, as of `updated_at`. */
+  clocks: number[] | null;
+  /** When the game last changed, in RFC 3339. */
+  updated_at: string;
+  /** When a waiting table is given up, in RFC 3339. */
+  expires_at: string | null;
   /** This visitor's seat. */
   you: number | null;
   /** The room's name. */
