@@ -62,7 +62,7 @@ struct Arguments {
 enum Command {
     /// Create or migrate the database, and serve
     Serve(Box<serve::Serve>),
-    /// Write a small game in JavaScript into a folder, to start from
+    /// Write a small game in JavaScript, or an example, into a folder, to start from
     New(author::New),
     /// Serve a game's folder on a temporary database, and reload it on every save
     Dev(author::Dev),

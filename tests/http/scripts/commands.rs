@@ -1,5 +1,6 @@
 //! The author's commands.
 
+use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
 use std::process::{Command, Stdio};
@@ -41,6 +42,39 @@ fn a_new_game_passes_its_check_and_is_served_from_its_folder() {
     write_game(&games.join("twin"), &counter("id: 'my-game',", ""));
     let serve = ["serve", "--bind", "127.0.0.1:0", "--database", &database.location];
     assert_ends(&[&serve[..], &flags].concat(), false, "has the id my-game too");
+}
+
+#[test]
+fn a_new_game_starts_from_any_example_under_its_own_name() {
+    let database = Database::new();
+    let games = database.folder.path().join("games");
+    let names_in = |folder: &Path| -> BTreeSet<_> {
+        folder.read_dir().unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap()).collect()
+    };
+    let checkout = Path::new(env!("CARGO_MANIFEST_DIR")).join("examples");
+    let examples = names_in(&checkout);
+    for example in &examples {
+        let folder = games.join(format!("my {example}"));
+        assert_ends(&["new", folder.to_str().unwrap(), "--from", example], true, "turnkeep dev");
+        let mut expected = names_in(&checkout.join(example));
+        expected.insert("turnkeep.d.ts".into());
+        assert_eq!(names_in(&folder), expected);
+        for file in expected {
+            assert!(!fs::read_to_string(folder.join(&file)).unwrap().contains("../"), "{example}/{file}");
+        }
+        assert_ends(&["check", folder.to_str().unwrap()], true, &format!("my-{example} holds"));
+    }
+    let server = Process::serve(&database.location, &["--games", games.to_str().unwrap()]);
+    assert_eq!(server.get("/v1/kinds/my-liars-dice").ok()["name"], "My liars dice");
+
+    let folder = games.join("taken");
+    let listed = Vec::from_iter(examples).join(", ");
+    assert_ends(&["new", folder.to_str().unwrap(), "--from", "chess"], false, &listed);
+    fs::create_dir(&folder).unwrap();
+    fs::write(folder.join("board.css"), "p {}").unwrap();
+    assert_ends(&["new", folder.to_str().unwrap(), "--from", "flood"], false, "board.css exists already");
+    assert_eq!(names_in(&folder), BTreeSet::from(["board.css".into()]));
+    assert_eq!(fs::read_to_string(folder.join("board.css")).unwrap(), "p {}");
 }
 
 #[test]
