@@ -40,7 +40,7 @@ test("Mines is played by touch on a phone, and replayed", async () => {
     await atVersion(page, game.version + 1);
     game = await gameOn(page);
   }
-  await page.locator(".result").getByText("Rank 1 of 1").waitFor();
+  await page.locator(".result").waitFor();
   await site.look(page, "mines-over");
 
   await page.getByRole("link", { name: "Watch the replay" }).tap();
@@ -54,6 +54,48 @@ test("Mines is played by touch on a phone, and replayed", async () => {
   await page.getByText("Move 2: a1").waitFor();
   await page.locator(".changed").and(page.getByRole("img", { name: "a1: flag" })).waitFor();
   await site.look(page, "mines-replay");
+});
+
+/** The name of a square of an easy field that the numbers prove safe, or else of one that they do not prove a mine. */
+function safestSquare({ squares }) {
+  const all = [...squares.keys()];
+  const touches = (one, other) => Math.abs((one % 8) - (other % 8)) < 2 && Math.abs((one >> 3) - (other >> 3)) < 2;
+  const covered = all.filter((square) => squares[square] === "covered");
+  const clues = all.filter((square) => squares[square] > 0)
+    .map((square) => ({ count: squares[square], around: covered.filter((other) => touches(square, other)) }));
+  const mines = new Set(clues.flatMap(({ count, around }) => (around.length === count ? around : [])));
+  const safe = clues.flatMap(({ count, around }) => (around.filter((square) => mines.has(square)).length === count ? around : []));
+  const square = [...safe, ...covered].find((square) => !mines.has(square));
+  return "abcdefgh"[square % 8] + ((square >> 3) + 1);
+}
+
+test("Mines ranks its wins by time", async () => {
+  const { token } = await site.api("/v1/players", { name: "Sapper" });
+  let game;
+  do {
+    game = await site.api("/v1/games", { kind: "mines" }, token);
+    while (game.status === "active") game = await site.api(`/v1/games/${game.id}/moves`, { move: safestSquare(game.state) }, token);
+  } while (game.outcome !== "won");
+  const { order, items } = await site.api("/v1/leaderboards/mines.easy.timed");
+  const took = Date.parse(game.updated_at) - Date.parse(game.created_at);
+  assert.deepEqual([order, items.map(({ game_id, metrics }) => [game_id, metrics.time])], [["time"], [[game.id, took]]]);
+  const page = await site.visit(`/games/${game.id}`);
+  await page.locator(".result").getByText("Rank 1 of 1").waitFor();
+});
+
+test("the plain board comes back by itself when the network has dropped after a move", async () => {
+  const { page } = await site.play({ kind: "mines" }, { expected: /ERR_/ });
+  await page.route("**/drawing?*", (route) => route.abort());
+  await press(page, "Switch to Flag");
+  await page.getByText("The board is out of date").waitFor();
+  await square(page, "b2").click();
+  await site.look(page, "plain-stale");
+  await page.unroute("**/drawing?*");
+  await page.getByRole("button", { name: "Switch to Dig" }).waitFor();
+  assert.equal(await page.getByText("The board is out of date").count(), 0);
+  assert.equal((await gameOn(page)).version, 1, "a click on the old drawing plays nothing");
+  await square(page, "a1").click();
+  await atVersion(page, 2);
 });
 
 test("two browsers meet in a room, and play Reversi to a winner", async () => {
@@ -79,7 +121,7 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   assert.equal(await guest.locator("[aria-current]").textContent(), "AdaTo move");
   assert.match(await guest.getByRole("timer").textContent(), /^\dm$/);
 
-  // One of the shortest games there are: orange has no disc left after nine moves.
+  // One of the shortest games there are: white has no disc left after nine moves.
   for (const [index, move] of ["e6", "f4", "e3", "f6", "g5", "d6", "e7", "f5", "c5"].entries()) {
     if (index === 6) await site.look(host, "reversi");
     await square(pages[index % 2], move).click();
@@ -87,6 +129,9 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   }
   await host.getByRole("heading", { name: "You won!" }).waitFor();
   await guest.getByRole("heading", { name: /^.Ada. won$/ }).waitFor();
+  assert.deepEqual(await host.getByRole("button", { name: /the last move$/ }).evaluateAll((cells) => cells.map((cell) => cell.ariaLabel)), [
+    "c5: black, the last move",
+  ]);
   game = await gameOn(host);
   assert.deepEqual(game.places, [1, 2]);
   assert.deepEqual(await host.locator(".stage-seats bdi").allTextContents(), ["Ada", "<b>Bo</b>"]);

@@ -106,6 +106,28 @@ test("cells are played by keyboard, and hundreds of other moves are found by nam
   assert.deepEqual((await gameOn(page)).state.drawn, ["1", "499", "13", "0"]);
 });
 
+test("on the plain board, several seats choose at once, and one's move does not disturb another", async () => {
+  await upload("ballot");
+  const pages = [];
+  for (let seat = 0; seat < 3; seat++) {
+    const player = await site.api("/v1/players", {});
+    const { id } = await site.api("/v1/rooms/ballot/join", { kind: "ballot" }, player.token);
+    pages.push(await site.visitAs(player, `/games/${id}`));
+  }
+  const { version } = await gameOn(pages[0]);
+  const playable = (page) =>
+    page.locator(".board [data-move]:not([data-move=''])").evaluateAll((all) => all.map(({ dataset }) => dataset.move));
+  await Promise.all(pages.map((page) => atVersion(page, version)));
+  await pages[2].getByLabel("Find a move").fill("42");
+  const chosen = await pages[2].getByRole("button", { name: "c42" }).elementHandle();
+  await press(pages[1], "?, plays b0");
+  await Promise.all(pages.map((page) => atVersion(page, version + 1)));
+  assert.deepEqual([await playable(pages[1]), await playable(pages[2])], [[], ["c0", "c42"]]);
+  await Promise.all([chosen.click(), press(pages[0], "a7")]);
+  await Promise.all(pages.map((page) => atVersion(page, version + 3)));
+  assert.deepEqual((await gameOn(pages[0])).state.votes, ["a7", "b0", "c42"]);
+});
+
 test("a board.js with only createBoard gets the form, the waiting room, the seats and the result", async () => {
   const board = `export function createBoard({ state }, actions) {
     const element = document.createElement("button");
