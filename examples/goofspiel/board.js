@@ -22,15 +22,14 @@ const card = (look, value, label = `${value}`) =>
 
 /** @type {(game: Game, round: Round) => string} */
 function tell(game, { pot, bids, winner }) {
-  const highest = Math.max(...bids);
-  if (winner !== null) return `${nameOf(game, winner)} took ${points(pot)} with the ${highest}.`;
-  return `A tie at ${highest}: ${points(pot)} ${game.state.prize === null ? "lost" : "carried over"}.`;
+  if (winner !== null) return `${nameOf(game, winner)} took ${points(pot)} with the ${bids[winner]}.`;
+  return `A tie, so ${pot} is ${game.state.prize === null ? "lost" : "carried over"}.`;
 }
 
 /** @param {Game} game */
 function promptOf(game) {
   const { turns, you, state } = game;
-  if (you !== null && turns.includes(you)) return `Your bid for ${points(state.pot)}`;
+  if (you !== null && turns.includes(you)) return `Bid for ${points(state.pot)}`;
   return `Waiting for ${turns.length > 2 ? `${turns.length} players` : listOf(turns.map((seat) => nameOf(game, seat)))}`;
 }
 
@@ -93,7 +92,7 @@ export function createBoard({ options }, actions) {
       prize.replaceChildren(card("gold", state.prize ?? "", `The prize is ${state.prize}`),
         carried ? card("gold carried", `+${carried}`, `and ${carried} carried over`) : "");
       prompt.textContent = promptOf(game);
-      progress.textContent = state.coming.length > 0 ? `Prizes to come: ${state.coming.join(" ")}` : "The last prize";
+      progress.textContent = state.coming.length > 0 ? `To come: ${state.coming.join(" ")}` : "The last prize";
       rows.replaceChildren(...state.seats.map((_, seat) => drawSeat(game, seat)));
       // A screen reader says the news again whenever it is set.
       const told = last ? `Round ${state.rounds.length}: ${tell(game, last)}` : "The highest bid takes the prize.";

@@ -92,7 +92,8 @@ export default {
     const rivals = seats.flatMap((other, index) => (index === seat ? [] : other.hand));
     const rank = coming.filter((prize) => prize < pot).length;
     const isConceded = rank < hand.length / 2 && random.below(3) === 0;
-    const card = hand[isConceded ? 0 : Math.min(rank + random.below(3), hand.length - 1)];
+    const most = Math.min(rank + 2, hand.length - 1);
+    const card = hand[isConceded ? 0 : Math.max(0, most - random.below(seats.length + 1))];
     // The lowest card that is sure to win is enough, and one that is sure to lose may as well be the worst.
     const sure = hand.find((own) => own > Math.max(...rivals)) ?? card;
     const isHopeless = seats.some((other) => other.hand[0] > card);

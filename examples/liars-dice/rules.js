@@ -105,7 +105,7 @@ export default {
     const found = matching(state.cups.flat(), bid.face, options);
     const loser = found >= bid.count ? seat : bid.seat;
     /** @type {Reveal} */
-    const reveal = { type: "reveal", bid, caller: seat, cups: structuredClone(state.cups), found, loser };
+    const reveal = { type: "reveal", bid, caller: seat, cups: state.cups.map((cup) => [...cup]), found, loser };
     emit(reveal);
     state.cups[loser].pop();
     if (state.cups[loser].length === 0) state.out.push(loser);

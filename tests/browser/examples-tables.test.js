@@ -46,7 +46,7 @@ test("three browsers and a bot play Goofspiel to the end", async () => {
   for (const key of [...Array(5).fill("ArrowRight"), "Enter"]) await ada.keyboard.press(key);
   await bo.locator(".goofspiel").getByText(/^Waiting for .Cy.$/).waitFor();
   await button(cy, "Bid 1").tap();
-  await ada.getByText(/^Round 1: A tie at 6: \d points? carried over\.$/).waitFor();
+  await ada.getByText(/^Round 1: A tie, so \d is carried over\.$/).waitFor();
   const { state } = await seenBy(0);
   assert.equal(state.pot, state.prize + state.rounds[0].prize);
 
