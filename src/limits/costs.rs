@@ -39,6 +39,11 @@ pub(crate) fn snapshots(before: &Position, moves: usize) -> usize {
     moves / before.game().moves_per_snapshot() as usize * 3 * before.size().snapshot as usize
 }
 
+/// The memory to read notes and show them. JSON takes six bytes for a control character.
+pub(crate) fn notes(bytes: usize) -> usize {
+    8 * bytes
+}
+
 /// The memory to hold a pack's levels.
 pub(crate) fn pack(levels: usize, map_bytes: usize) -> usize {
     levels * ITEM + 3 * map_bytes

@@ -145,8 +145,11 @@ impl Deletions {
 
     async fn finish_erasure(&self, player: PlayerId, purge: bool) -> Result<()> {
         // A ban may have been lifted since.
-        if self.store.player(player).await?.is_some_and(|player| player.banned || player.has_left()) {
+        if let Some(gone) = self.store.player(player).await?.filter(|player| player.banned || player.has_left()) {
             self.leave_tables(player).await?;
+            while gone.has_left() && self.store.has_notes_by(player).await? {
+                paced(self.store.write(Write::EraseNotes(player))).await?;
+            }
         }
         if purge {
             self.purge_games(player).await?;

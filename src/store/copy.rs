@@ -10,12 +10,13 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, Location, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 38] = [
+pub(super) const TABLES: [&str; 39] = [
     "players",
     "shared_options",
     "games",
     "seats",
     "chunks",
+    "notes",
     "plans",
     "endings",
     "boards",

@@ -44,6 +44,7 @@ pub(crate) use games::chunk::check_chunk;
 pub(crate) use games::deletion::Deletion;
 pub(crate) use games::effects::Effect;
 pub(crate) use games::listing::GameOutline;
+pub(crate) use games::notes::NewNote;
 pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
 pub(crate) use games::unloadable::Postponement;

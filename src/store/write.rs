@@ -7,7 +7,7 @@ use uuid::Uuid;
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
-use super::games::{deletion, endings, seating, unloadable};
+use super::games::{deletion, endings, notes, seating, unloadable};
 use super::players::skeletons::{self, Skeleton};
 use super::{
     Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, PackChange, Postponement, Result, ScriptChange,
@@ -26,6 +26,8 @@ pub(crate) enum Write {
     UseSignIn(UsedSignIn),
     /// Marks a player's ban or erasure, or with `true` their purge, as complete.
     EndErasure(PlayerId, bool),
+    /// The next step in deleting an erased player's notes.
+    EraseNotes(PlayerId),
     /// Stores a value that all servers share, unless one of that name exists.
     ServerValue(&'static str, Vec<u8>),
     Player(PlayerId, PlayerChange),
@@ -135,6 +137,7 @@ impl Write {
             Self::Strike(..) | Self::RankUpdate(_) | Self::SplitSpans => {
                 Footprint { changes_any_board: true, ..exclusive }
             }
+            Self::EraseNotes(player) => Footprint { exclusion: Exclusion::Subject(player.0), ..nothing },
             Self::ServerValue(..) | Self::Skeletons(_) | Self::DetachFromTable(_) | Self::Script(..) => exclusive,
             Self::UseSignIn(_)
             | Self::EndErasure(..)
@@ -161,6 +164,7 @@ impl Write {
             Self::NewSignedInPlayer(new) => players::identities::create_player(connection, &new.0, &new.1).await,
             Self::UseSignIn(used) => players::identities::use_sign_in(connection, used).await,
             Self::EndErasure(player, purge) => players::erasure::end(connection, *player, *purge).await,
+            Self::EraseNotes(player) => notes::erase_some(connection, *player).await,
             Self::Heartbeat(heartbeat) => super::outages::record_heartbeat(connection, *heartbeat).await,
             Self::ForgetOpponents(now) => ranks::opponents::forget(connection, *now).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),

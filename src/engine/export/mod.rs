@@ -59,6 +59,9 @@ pub(crate) struct LogEntry {
     /// The move that the entry plays; null for other entries, and for another seat's move while that is secret.
     #[schema(value_type = Option<String>)]
     pub(crate) r#move: Option<MoveText>,
+    /// What the move's player wrote beside it; left out if there is none, or none that you may see yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) note: Option<String>,
     /// How many moves an undo or redo covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
@@ -101,6 +104,7 @@ impl From<&Entry> for LogEntry {
             seat: entry.seat,
             by: entry.by,
             r#move,
+            note: None,
             count,
             milliseconds: if let Action::Pause(milliseconds) = entry.action { Some(milliseconds) } else { None },
             order: if let Action::JoinAndReseat(_, order) = &entry.action { Some(order.clone()) } else { None },

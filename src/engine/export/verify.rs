@@ -165,6 +165,9 @@ pub(crate) fn read_text(text: &str) -> Result<Export, String> {
 }
 
 fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
+    if logged.note.is_some() && logged.r#type != EntryType::Move {
+        return Err("only a move has a `note`".into());
+    }
     let joiner = (logged.by != By::Bot).then(PlayerId::default);
     let action = match (logged.r#type, &logged.r#move, logged.count) {
         (EntryType::Join, None, None) => {

@@ -59,13 +59,13 @@ impl ExportWriter {
         head
     }
 
-    /// Adds the next entry of the log to `text`, as `with_state` if that is given.
-    pub(crate) fn log(&mut self, text: &mut Vec<u8>, entry: &Entry, with_state: Option<LogEntry>) {
+    /// Adds the next entry of the log to `text`, as `in_full` if that is given, which adds a state or a note.
+    pub(crate) fn log(&mut self, text: &mut Vec<u8>, entry: &Entry, in_full: Option<LogEntry>) {
         // One seat's moves alone are no line of play, and cannot be put into notation.
         if self.visibility.shows_all_moves {
             self.in_effect.follow(&entry.action);
         }
-        let logged = with_state.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
+        let logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
         text.extend((entry.version > 1).then_some(b','));
         write(text, self.line_end, &logged);
     }

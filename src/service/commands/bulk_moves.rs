@@ -10,7 +10,7 @@ use serde_json::value::RawValue;
 use tokio::sync::Semaphore;
 use utoipa::ToSchema;
 
-use super::{Batch, Command, SCRIPT_BATCH_TIME, Written};
+use super::{Batch, Command, Note, SCRIPT_BATCH_TIME, Written};
 use super::{Commands, Prepared};
 use crate::engine::{GameId, MoveText, Outcome, PlayerId, Status, Visibility};
 use crate::limits::{self, Resource, costs};
@@ -31,6 +31,7 @@ const SCRIPTED_AT_ONCE: usize = 32;
 pub(crate) struct GameMove {
     pub(crate) game: GameId,
     pub(crate) step: String,
+    pub(crate) note: Option<Note>,
     pub(crate) version: Option<u64>,
 }
 
@@ -109,14 +110,14 @@ impl Commands {
         self: &Arc<Self>,
         player: PlayerId,
         index: usize,
-        GameMove { game, step, version }: GameMove,
+        GameMove { game, step, note, version }: GameMove,
         loads: &Semaphore,
     ) -> Result<Checked> {
         let _permit = if self.games.cache.get(game).is_none() { loads.acquire().await.ok() } else { None };
         let live = self.games.get_for(game, Viewer::Player(player)).await?;
         let position = live.position();
         position.seat_of(player).ok_or(Error::NoSeat)?;
-        let command = Command::Moves(Batch::from_list(&*position.game().kind, &[step])?);
+        let command = Command::Moves(Batch::from_list(&*position.game().kind, &[step])?, note);
         self.settle_clocks(&live).await?;
         Ok(Checked { index, game, live, command, version })
     }

@@ -1,13 +1,15 @@
 //! What a player or a timer can ask of a game.
 
 use super::batch::Batch;
+use super::note::Note;
 use crate::engine::{MoveText, Seat, Version};
 use crate::service::players::Identity;
 use crate::store::Plan;
 
 /// Any reason to write to a game that exists.
 pub(crate) enum Command {
-    Moves(Batch),
+    /// Plays moves. The note goes on the last one that is played.
+    Moves(Batch, Option<Note>),
     Undo(Count),
     Redo(Count),
     Resign,

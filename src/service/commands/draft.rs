@@ -3,6 +3,7 @@
 use std::time::{Duration, Instant};
 
 use super::batch::Batch;
+use super::note::Note;
 use super::seat_order::SeatOrder;
 use crate::engine::ratings::RatedGame;
 use crate::engine::{
@@ -12,7 +13,7 @@ use crate::limits;
 use crate::service::games::Placement;
 use crate::service::players::Identity;
 use crate::service::views::Rejected;
-use crate::store::{AddressKey, Append, Effect, Plan, Seating, Summary};
+use crate::store::{AddressKey, Append, Effect, NewNote, Plan, Seating, Summary};
 
 /// How long a script may work on one batch. Rules in Rust play the largest in far less.
 pub(crate) const SCRIPT_BATCH_TIME: Duration = Duration::from_secs(2);
@@ -134,6 +135,12 @@ impl Draft {
     ) -> Result<(), Refusal> {
         self.play(batch, seat, by, access)?;
         self.refusal.take_if(|_| self.entries.is_empty()).map_or(Ok(()), Err)
+    }
+
+    /// Puts a note on the draft's last entry.
+    pub(super) fn add_note(&mut self, player: PlayerId, Note(text): &Note) {
+        let on = |entry: &Entry| Effect::Note(NewNote { version: entry.version, player, text: text.clone() });
+        self.effects.extend(self.entries.last().map(on));
     }
 
     pub(super) fn rejected(&self) -> Option<Rejected> {

@@ -6,6 +6,7 @@ mod command;
 mod counters;
 mod create;
 mod draft;
+mod note;
 mod rating;
 mod repeats;
 mod seat_order;
@@ -18,6 +19,7 @@ pub(crate) use bulk_moves::{GameMove, MoveResult};
 pub(crate) use command::{Command, Count};
 pub(crate) use create::{GameRequest, Opening};
 pub(crate) use draft::SCRIPT_BATCH_TIME;
+pub(crate) use note::Note;
 pub(crate) use rating::Rater;
 pub(crate) use seats::SEAT_LAPSE;
 
@@ -208,7 +210,7 @@ impl Commands {
             _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
         };
         let is_stale = |&seen: &u64| match (command, seat) {
-            (Command::Moves(_), Some(seat)) => !before.is_same_turn(seat, seen),
+            (Command::Moves(..), Some(seat)) => !before.is_same_turn(seat, seen),
             _ => seen != u64::from(before.version()),
         };
         if let Some((player, expected)) = player.zip(expected.filter(is_stale)) {
@@ -226,13 +228,16 @@ impl Commands {
         {
             return Err(Error::PLAYER_GONE);
         }
-        let draft = self.apply_command(&before, &live.place, seat, command).await?;
+        let mut draft = self.apply_command(&before, &live.place, seat, command).await?;
+        if let (Command::Moves(_, Some(note)), Some(player)) = (command, player) {
+            draft.add_note(player, note);
+        }
         let rated = match draft.position.outcome() {
             Some(_) => Box::pin(self.rater.rated(&before, &draft.entries, &draft.position)).await?,
             None => None,
         };
         let (entries, listing) = (draft.entries.len(), self.games.deadlines.summary(&draft.position, draft.next_lapse));
-        let batch = matches!(command, Command::Moves(_) | Command::Autoplay(..)).then(|| (entries, draft.rejected()));
+        let batch = matches!(command, Command::Moves(..) | Command::Autoplay(..)).then(|| (entries, draft.rejected()));
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted =
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
@@ -242,7 +247,8 @@ impl Commands {
         match command {
             // The limit must neither keep a player in a game, nor lose them one on time.
             Command::Tick { .. } | Command::Resign | Command::Expel | Command::Leave(_) => charge_storage(bytes),
-            Command::Moves(_) if has_deadline() => charge_storage(bytes),
+            Command::Moves(_, None) if has_deadline() => charge_storage(bytes),
+            Command::Moves(_, Some(_)) if has_deadline() => note::spend_storage_under_deadline(bytes)?,
             _ => spend_storage(bytes)?,
         }
         Ok(Prepared::Unstored(append, Unpublished { position, entries, bytes, batch }))
@@ -274,10 +280,10 @@ impl Commands {
             draft.effects.push(Effect::Plan(plan.clone()));
         }
         let action = match command {
-            Command::Moves(batch) | Command::Autoplay(batch, _) => {
+            Command::Moves(batch, _) | Command::Autoplay(batch, _) => {
                 limits::reserve_and_offload(costs::snapshots(before, batch.len())).await?;
                 let (batch, by) =
-                    (batch.clone(), if let Command::Moves(_) = command { By::Player } else { By::Autoplay });
+                    (batch.clone(), if let Command::Moves(..) = command { By::Player } else { By::Autoplay });
                 let first =
                     if let [step] = &*batch.0 { scripts::first_request(before, seat, step, draft.at) } else { None };
                 let play = move |access| draft.play_some(&batch, seat, by, access).map(|()| draft);

@@ -14,7 +14,7 @@ impl Command {
     /// The most entries that the command can have made.
     fn most_entries(&self) -> usize {
         match self {
-            Self::Moves(batch) => batch.len(),
+            Self::Moves(batch, _) => batch.len(),
             Self::Autoplay(..) => crate::MAX_BATCH,
             _ => 1,
         }
@@ -23,7 +23,7 @@ impl Command {
     /// Whether the command could have made `entry` as its entry number `index`, from 0.
     fn made(&self, entry: &Entry, index: usize, player: PlayerId) -> bool {
         match (self, &entry.action) {
-            (Self::Moves(batch), Action::Move(played)) => entry.by == By::Player && batch.0[index] == *played,
+            (Self::Moves(batch, _), Action::Move(played)) => entry.by == By::Player && batch.0[index] == *played,
             (Self::Autoplay(..), Action::Move(_)) => entry.by == By::Autoplay,
             (Self::Undo(count), &Action::Undo(done)) | (Self::Redo(count), &Action::Redo(done)) => {
                 matches!(count, Count::All) || count.of(0) == done

@@ -37,6 +37,11 @@ impl Games {
         Ok(contest.status(self.clock.now()) == ContestStatus::Closed)
     }
 
+    /// Whether a game belongs to a contest that has no results yet.
+    pub(crate) async fn awaits_results(&self, game: &Game) -> Result<bool> {
+        Ok(self.contest_of(game).await?.is_some_and(|contest| contest.stage != ContestStage::Closed))
+    }
+
     async fn contest_of(&self, game: &Game) -> Result<Option<Arc<Contest>>> {
         let Some(deal) = &game.origin.contest else { return Ok(None) };
         let contest = Box::pin(self.schedule.load_and_close_if_due(&deal.id))

@@ -151,7 +151,7 @@ impl BulkExport {
     }
 
     /// The first piece of a game's export, or nothing if the game is not wanted.
-    async fn begin(&mut self, GameOutline { id, finished, .. }: GameOutline) -> Result<Vec<u8>> {
+    async fn begin(&mut self, GameOutline { id, finished, may_have_notes, .. }: GameOutline) -> Result<Vec<u8>> {
         let (games, filter) = (&self.histories.games, &self.filter);
         let end = games.load_uncached(id, Detail::Whole).await?.position();
         let time = end.updated_at().max(*finished.start());
@@ -163,7 +163,7 @@ impl BulkExport {
             return Ok(Vec::new());
         }
         let layout = if filter.with_states { Layout::OneLineWithStates } else { Layout::OneLine };
-        let mut export = self.histories.export_as(end, self.viewer, layout).await?;
+        let mut export = self.histories.export_as(end, self.viewer, layout, may_have_notes).await?;
         // Nothing is sent of most games until all is read, so one that is deleted meanwhile leaves no trace.
         let mut text = Vec::new();
         while text.len() < STREAM_BYTES / 2

@@ -1,7 +1,9 @@
 //! A game's export, written a page of entries at a time.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
+use super::notes::NoteReader;
 use super::{Histories, entries_at_once, states_at_once};
 use crate::engine::export::LogEntry;
 use crate::engine::{Entry, ExportWriter, LastEvents, Position, Version};
@@ -10,6 +12,8 @@ use crate::service::games::{LiveGame, Replayer};
 use crate::service::{Result, Viewer};
 
 const EXPORT_PAGE: Version = 1024;
+/// The length of notes at which a page of an export ends early.
+const PAGE_NOTE_BYTES: usize = 128 << 10;
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) enum Layout {
@@ -30,11 +34,15 @@ pub(crate) struct GameExport {
     page_length: Version,
     /// The position after what is written, if states are wanted.
     replayed: Option<(Replayer, Position)>,
+    /// The reader of the game's notes; `None` if it has none.
+    notes: Option<NoteReader>,
 }
 
 impl Histories {
     pub(crate) async fn export(self: &Arc<Self>, live: &LiveGame, viewer: Viewer) -> Result<GameExport> {
-        self.export_as(live.position(), viewer, Layout::File).await
+        let end = live.position();
+        let has_notes = self.store.has_notes(end.game().origin.id).await?;
+        self.export_as(end, viewer, Layout::File, has_notes).await
     }
 
     pub(super) async fn export_as(
@@ -42,6 +50,7 @@ impl Histories {
         end: Arc<Position>,
         viewer: Viewer,
         layout: Layout,
+        may_have_notes: bool,
     ) -> Result<GameExport> {
         let writer = ExportWriter::new(self.games.visibility(&end, viewer).await?);
         let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
@@ -55,8 +64,22 @@ impl Histories {
         }
         let page = costs::entries(end.size(), end.version().min(page_length));
         limits::reserve_and_offload(end.version() as usize * costs::EXPORTED_MOVE + page).await?;
+        let mut notes = None;
+        if may_have_notes {
+            // Reserved now, since a download that has begun is not refused.
+            notes.insert(self.note_reader(&end, viewer).await?).reserve(PAGE_NOTE_BYTES).await?;
+        }
         let head = writer.head(&end, self.views.seated(&end, viewer, None).await?);
-        Ok(GameExport { histories: self.clone(), end, writer: Some(writer), head, written: 0, page_length, replayed })
+        Ok(GameExport {
+            histories: self.clone(),
+            end,
+            writer: Some(writer),
+            head,
+            written: 0,
+            page_length,
+            replayed,
+            notes,
+        })
     }
 }
 
@@ -72,6 +95,10 @@ impl GameExport {
         let (store, mut text) = (&self.histories.store, std::mem::take(&mut self.head));
         let length = self.replayed.as_ref().map_or(Version::MAX, |(_, position)| states_at_once(position));
         let last = self.end.version().min(self.written + self.page_length.min(length));
+        let (mut notes, last) = match &mut self.notes {
+            Some(reader) => reader.read(self.written + 1..=last, PAGE_NOTE_BYTES).await?,
+            None => (HashMap::new(), last),
+        };
         let entries = store.entries(self.end.game().origin.id, self.written + 1..=last).await?;
         let visibility = writer.visibility;
         let mut logged = Vec::new();
@@ -83,7 +110,11 @@ impl GameExport {
             self.replayed = Some((replayer, after));
         }
         let mut logged = logged.into_iter();
-        entries.iter().for_each(|entry| writer.log(&mut text, entry, logged.next()));
+        for entry in &entries {
+            let shown = logged.next().unwrap_or_else(|| LogEntry::new(entry, visibility));
+            let note = if notes.is_empty() { None } else { notes.remove(&entry.version) };
+            writer.log(&mut text, entry, Some(LogEntry { note, ..shown }));
+        }
         self.written = last;
         if last == self.end.version() {
             text.extend(writer.tail(self.end.game()));

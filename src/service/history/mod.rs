@@ -4,6 +4,7 @@ mod audit;
 mod bulk;
 mod export;
 mod follower;
+mod notes;
 mod personal_data;
 
 pub(crate) use audit::{Audit, Finding};
@@ -22,7 +23,7 @@ use super::page::PAGE_BYTES;
 use super::views::GameViews;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{Entry, LastEvents, Position, Version};
+use crate::engine::{Entry, LastEvents, Position, Version, json};
 use crate::limits::{self, costs};
 use crate::store::Store;
 
@@ -74,6 +75,7 @@ impl Histories {
         let after = after.min(now.version().into()) as Version;
         let last = now.version().min(after + entries_at_once(&now, limit as Version));
         limits::reserve_and_offload(costs::entries(now.size(), last - after)).await?;
+        let (mut notes, last) = self.note_reader(&now, viewer).await?.read(after + 1..=last, PAGE_BYTES / 4).await?;
         let replayer = self.games.replayer(game);
         let mut position = replayer.rebuild(after, LastEvents::Unneeded).await?;
         let (mut items, mut bytes, started) = (Vec::new(), 0, Instant::now());
@@ -89,11 +91,13 @@ impl Histories {
             let next = &entries[items.len()..entries.len().min(items.len() + states_at_once(&position) as usize)];
             let shown;
             (position, shown) = replayer.replay_showing(position, next, show).await?;
-            for item in shown {
+            for mut item in shown {
+                item.entry.note = notes.remove(&item.entry.version);
                 let json_bytes =
                     item.events.get().len() + item.entry.state.as_ref().map_or(0, |state| state.get().len());
                 limits::reserve_and_offload(2 * json_bytes).await?;
-                bytes += ITEM_BYTES + json_bytes;
+                bytes +=
+                    ITEM_BYTES + json_bytes + item.entry.note.as_ref().map_or(0, |note| json::raw(note).get().len());
                 if bytes > PAGE_BYTES && !items.is_empty() {
                     break 'page;
                 }

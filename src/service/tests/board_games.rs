@@ -59,7 +59,7 @@ impl Rig {
 }
 
 fn moves(text: &str) -> Command {
-    Command::Moves(Batch(text.split(' ').map(Into::into).collect()))
+    Command::Moves(Batch(text.split(' ').map(Into::into).collect()), None)
 }
 
 impl Table<'_> {

@@ -102,7 +102,7 @@ impl Rig {
     }
 
     async fn step(&self, game: &GameView) -> GameView {
-        self.run(game, Command::Moves(Batch(game.legal_moves[..1].into()))).await
+        self.run(game, Command::Moves(Batch(game.legal_moves[..1].into()), None)).await
     }
 
     async fn game_with_a_score(&self) -> GameView {
@@ -180,7 +180,7 @@ async fn a_move_and_the_clock_that_come_together_draw_once() {
             tokio::time::sleep(Duration::from_millis(round % 4)).await;
             rig.service
                 .commands
-                .run(&live, &on_turn.player, Command::Moves(Batch(["draw:0".into()].into())), None)
+                .run(&live, &on_turn.player, Command::Moves(Batch(["draw:0".into()].into()), None), None)
                 .await
         };
         let _ = tokio::join!(draw, rig.sweep());
@@ -291,7 +291,7 @@ async fn a_late_move_saves_nothing_but_by_the_time_that_the_server_was_away() {
         let moved = rig
             .service
             .commands
-            .run(&live, &rig.player.player, Command::Moves(Batch(["go".into()].into())), None)
+            .run(&live, &rig.player.player, Command::Moves(Batch(["go".into()].into()), None), None)
             .await;
         assert_eq!((moved.is_ok(), live.position().places()), (is_played, (!is_played).then(|| vec![2, 1])));
     }

@@ -38,8 +38,10 @@ impl Append {
             let text = if let Action::Move(text) = &entry.action { text.len() } else { 0 };
             BYTES_PER_ENTRY + text + entry.snapshot.as_ref().map_or(0, |snapshot| snapshot.len())
         };
-        let of_effect = |effect: &Effect| {
-            BYTES_PER_EFFECT + if let Effect::Plan(plan) = effect { plan.moves.len() * BYTES_PER_ENTRY } else { 0 }
+        let of_effect = |effect: &Effect| match effect {
+            Effect::Plan(plan) => BYTES_PER_EFFECT + plan.moves.len() * BYTES_PER_ENTRY,
+            Effect::Note(note) => BYTES_PER_EFFECT + note.text.len(),
+            _ => BYTES_PER_EFFECT,
         };
         self.entries.iter().map(of_entry).chain(self.effects.iter().map(of_effect)).sum()
     }
@@ -78,6 +80,10 @@ impl Append {
     pub(in crate::store) fn known_joiner(&self) -> Option<PlayerId> {
         let seated = |effect: &Effect| if let Effect::Seat(player) = effect { Some(*player) } else { None };
         self.effects.iter().find_map(seated).filter(|_| self.new_player().is_none())
+    }
+
+    pub(crate) fn has_note(&self) -> bool {
+        self.effects.iter().any(|effect| matches!(effect, Effect::Note(_)))
     }
 
     pub(crate) fn new_player(&self) -> Option<&Player> {

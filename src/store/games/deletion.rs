@@ -40,7 +40,7 @@ pub(in crate::store) async fn apply(connection: &mut Connection, deletion: &Dele
     let options: Vec<Option<Vec<u8>>> =
         connection.for_ids("SELECT DISTINCT options_hash FROM games WHERE id IN $ids", &deletion.games).await?;
     connection.for_ids::<Row>("DELETE FROM games WHERE id IN $ids", &deletion.games).await?;
-    for table in ["chunks", "seats", "plans", "endings", "match_seats"] {
+    for table in ["chunks", "notes", "seats", "plans", "endings", "match_seats"] {
         connection.for_ids::<Row>(&format!("DELETE FROM {table} WHERE game IN $ids"), &deletion.games).await?;
     }
     for hash in options.iter().flatten() {

@@ -1,5 +1,6 @@
 //! What a write to a game changes outside that game.
 
+use super::notes::{self, NewNote};
 use super::plans::{self, Plan};
 use super::seating::{self, MatchKey};
 use crate::engine::ratings::{self, RatedGame, Unrated};
@@ -31,6 +32,7 @@ pub(crate) enum Effect {
         level: String,
     },
     Plan(Plan),
+    Note(NewNote),
     Rank(Finish),
     Rate(RatedGame),
 }
@@ -50,6 +52,7 @@ impl Effect {
             | Self::MatchSeat(..)
             | Self::FreeMatchSeat(_)
             | Self::EndMatch
+            | Self::Note(_)
             | Self::Plan(_) => None,
         }
     }
@@ -62,6 +65,7 @@ pub(super) async fn apply_all(
     inserts: Inserts<'_>,
 ) -> Result<()> {
     let (mut seats, mut solved, mut finishes, mut rated_games) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
+    let mut new_notes = Vec::new();
     for &(game, effects) in games {
         for effect in effects {
             match effect {
@@ -95,6 +99,7 @@ pub(super) async fn apply_all(
                 Effect::EndMatch => seating::end_match(connection, game).await?,
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),
                 Effect::Plan(plan) => plans::put(connection, game, plan).await?,
+                Effect::Note(note) => new_notes.push((game, note)),
                 Effect::Rank(finish) => finishes.push(finish),
                 Effect::Rate(rated) => rated_games.push(rated),
             }
@@ -102,7 +107,7 @@ pub(super) async fn apply_all(
     }
     let sql = "INSERT INTO seats (player, game, kind, status)
         SELECT player, id, kind, status FROM ($rows(player, game)) AS seated $then_join games WHERE id = game";
-    let inserts = packs::levels::mark_solved(inserts.and(sql, seats), solved);
+    let inserts = packs::levels::mark_solved(notes::add(inserts, new_notes).and(sql, seats), solved);
     for rated in rated_games {
         let has_entries = finishes.iter().any(|finish| finish.game == rated.id);
         if ranks::ratings::apply(connection, rated, has_entries).await? == Some(Unrated::DailyCap) {

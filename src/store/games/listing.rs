@@ -16,9 +16,11 @@ pub(crate) struct GameOutline {
     pub(crate) finished: RangeInclusive<Timestamp>,
     pub(crate) creator: PlayerId,
     pub(crate) contest: Option<String>,
+    /// Whether the game has notes, or can still get some.
+    pub(crate) may_have_notes: bool,
 }
 
-from_row!(GameOutline { id, creator, contest } |row| {
+from_row!(GameOutline { id, creator, contest, may_have_notes } |row| {
     version: row.get::<Option<_>>("last_version")?.unwrap_or(Version::MAX),
     finished: row.get("earliest")?..=row.get::<Option<_>>("latest")?.unwrap_or(Timestamp(i64::MAX)),
 });
@@ -28,7 +30,8 @@ impl Store {
     pub(crate) async fn outlines(&self, ids: &[GameId]) -> Result<Vec<GameOutline>> {
         let sql = "SELECT id, creator, contest, coalesce(finished_at, updated_at) AS earliest,
                 CASE WHEN status = 'finished' THEN coalesce(finished_at, unranked_since, updated_at) END AS latest,
-                CASE WHEN status = 'finished' THEN version END AS last_version
+                CASE WHEN status = 'finished' THEN version END AS last_version,
+                status <> 'finished' OR (SELECT min(notes.version) FROM notes WHERE game = id) IS NOT NULL AS may_have_notes
             FROM games WHERE id IN $ids ORDER BY id";
         self.connection().await?.for_ids(sql, ids).await
     }

@@ -6,6 +6,7 @@ pub(super) mod deletion;
 pub(super) mod effects;
 pub(super) mod endings;
 pub(super) mod listing;
+pub(super) mod notes;
 pub(super) mod plans;
 pub(super) mod seating;
 pub(super) mod unloadable;

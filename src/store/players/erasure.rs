@@ -52,8 +52,11 @@ pub(super) async fn add_pending(connection: &mut Connection, player: PlayerId, p
 
 /// Marks a player's erasure or ban as complete, unless it has become a purge meanwhile.
 pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
-    // A move that was under way may have solved a level since.
-    let sql = "DELETE FROM solved WHERE player = $1 AND (SELECT name_key FROM players WHERE id = $1) IS NULL";
-    connection.run(sql, &args![player]).await?;
+    // A move that was under way may have solved a level since, and a ban may have become an erasure.
+    for table in ["solved", "notes"] {
+        let sql =
+            format!("DELETE FROM {table} WHERE player = $1 AND (SELECT name_key FROM players WHERE id = $1) IS NULL");
+        connection.run(&sql, &args![player]).await?;
+    }
     connection.run("DELETE FROM erasures WHERE player = $1 AND purge = $2", &args![player, purge]).await.map(drop)
 }

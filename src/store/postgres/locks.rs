@@ -23,17 +23,18 @@ pub(super) enum Locks {
 
 impl Locks {
     pub(super) fn for_writes(writes: &[&Write]) -> Self {
-        let (mut subjects, mut takes_a_seat) = (BTreeSet::new(), false);
+        let (mut subjects, mut needs_its_player) = (BTreeSet::new(), false);
         for footprint in writes.iter().map(|write| write.footprint()) {
             if footprint.exclusion == Exclusion::Everything {
                 return Self::Everything;
             }
             for_each_subject(&footprint, |subject| _ = subjects.insert(crc32fast::hash(subject).cast_signed()));
-            // Whoever takes a seat must not be banned or erased meanwhile.
-            takes_a_seat |= footprint.append.is_some_and(|append| append.known_joiner().is_some());
+            // Whoever takes a seat or leaves a note must not be banned or erased meanwhile.
+            needs_its_player |=
+                footprint.append.is_some_and(|append| append.known_joiner().is_some() || append.has_note());
         }
         match subjects.len() {
-            0 if !takes_a_seat => Self::None,
+            0 if !needs_its_player => Self::None,
             0..=MAX_SUBJECTS => Self::Subjects(subjects),
             _ => Self::Everything,
         }

@@ -10,6 +10,7 @@ use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::router::UtoipaMethodRouterExt;
 use utoipa_axum::routes;
 
+use super::moves::read_note;
 use crate::engine::json::any_case_option;
 use crate::engine::text::{quoted, shortened};
 use crate::engine::{GameId, PlayerId, Status, Timestamp};
@@ -38,6 +39,9 @@ struct BulkMove {
     game: String,
     #[schema(value_type = String)]
     r#move: Box<RawValue>,
+    /// A text of up to 16 KiB, kept with the move. Others see it once the game and its contest are over.
+    #[schema(value_type = Option<String>)]
+    note: Option<Box<RawValue>>,
     /// The game's version as you last saw it. If the game has moved on, nothing is played in it.
     version: Option<u64>,
 }
@@ -112,7 +116,12 @@ impl BulkMove {
             .trim()
             .parse()
             .map_err(|_| Code::BadRequest.with(format!("the id {} is no UUID", quoted(&self.game))))?;
-        Ok(GameMove { game, step: text_of("move", &self.r#move)?, version: self.version })
+        Ok(GameMove {
+            game,
+            step: text_of("move", &self.r#move)?,
+            note: read_note(self.note.as_deref())?,
+            version: self.version,
+        })
     }
 }
 

@@ -14,7 +14,7 @@ use crate::http::extract::text_of;
 use crate::http::format::FormatParams;
 use crate::http::routes::Routes;
 use crate::http::routes::access::SeatedPlayer;
-use crate::service::commands::{Batch, Command, Count};
+use crate::service::commands::{Batch, Command, Count, Note};
 use crate::service::views::GameView;
 use crate::service::{Error, Result};
 
@@ -41,6 +41,11 @@ impl Moves {
     }
 }
 
+pub(super) fn read_note(note: Option<&RawValue>) -> Result<Option<Note>> {
+    let text = note.map(|note| serde_json::from_str::<String>(note.get())).transpose();
+    Note::read(text.map_err(|_| Error::invalid("note must be a string, without half of a surrogate pair"))?.as_deref())
+}
+
 #[derive(Deserialize, ToSchema)]
 #[serde(deny_unknown_fields)]
 #[schema(examples(json!({"move": "left"}), json!({"moves": "3l2(ur)"})))]
@@ -48,6 +53,9 @@ struct MovesBody {
     #[schema(value_type = Option<String>)]
     r#move: Option<Box<RawValue>>,
     moves: Option<Moves>,
+    /// A text of up to 16 KiB, kept with the last move that is played. Others see it once the game and its contest are over.
+    #[schema(value_type = Option<String>)]
+    note: Option<Box<RawValue>>,
     /// The game's version as you last saw it. If the game has moved on, nothing is played.
     version: Option<u64>,
 }
@@ -100,7 +108,8 @@ async fn play_moves(seated: SeatedPlayer, body: Body) -> Result<Response> {
     if batch.len() == 0 {
         return Err(Error::invalid("moves holds no move"));
     }
-    seated.run(Command::Moves(batch.pay_and_offload().await?), body.version).await
+    let note = read_note(body.note.as_deref())?;
+    seated.run(Command::Moves(batch.pay_and_offload().await?, note), body.version).await
 }
 
 /// Undo moves
