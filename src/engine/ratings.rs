@@ -108,7 +108,7 @@ impl Position {
     /// The finished game as the ratings see it, with every player, whether or not they have moved.
     pub(crate) fn rated(&self) -> Option<RatedGame> {
         let (game, places) = (self.game(), self.places()?);
-        (game.about().has_ratings && self.plays_for().is_ok()).then(|| RatedGame {
+        (game.about().has_ratings && game.origin.contest.is_none() && self.plays_for().is_ok()).then(|| RatedGame {
             kind: game.about().id,
             id: game.origin.id,
             at: self.updated_at(),

@@ -1,5 +1,6 @@
 //! Contests and their deals.
 
+use std::ops::RangeInclusive;
 use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
@@ -7,7 +8,8 @@ use time::Date;
 use utoipa::ToSchema;
 
 use super::packs::LevelPlace;
-use crate::engine::{About, Metric, PeriodLength, Timestamp};
+use crate::engine::contests::{self, round_robin};
+use crate::engine::{About, Leaderboard, Metric, PeriodLength, Timestamp};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -27,6 +29,14 @@ impl Repeat {
     }
 }
 
+/// Whether a contest's entrants each play the same deals alone, or all meet each other.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
+#[serde(rename_all = "snake_case")]
+pub(crate) enum ContestFormat {
+    Deals,
+    RoundRobin,
+}
+
 /// Who may enter a contest.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -39,9 +49,9 @@ pub(crate) enum Admission {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(crate) enum ContestStage {
-    /// The contest's games are sealed, even past its deadline.
+    /// The contest takes new games until its deadline, and its deals are sealed even past that.
     Open,
-    /// The contest's unfinished games are being ended.
+    /// The contest's unfinished games are being ended, or in a round robin played out.
     Closing,
     Closed,
     Deleting,
@@ -64,6 +74,7 @@ pub(crate) struct Contest {
     pub(crate) series: String,
     pub(crate) name: String,
     pub(crate) kind: &'static str,
+    pub(crate) format: ContestFormat,
     pub(crate) repeat: Option<Repeat>,
     pub(crate) secret: Vec<u8>,
     pub(crate) entry: Admission,
@@ -97,8 +108,23 @@ impl Contest {
         self.own_luck.unwrap_or(self.entry == Admission::Open && !kind.has_open_seed)
     }
 
+    pub(crate) fn is_round_robin(&self) -> bool {
+        self.format == ContestFormat::RoundRobin
+    }
+
+    /// Whether only a game's own player and the admin may see it.
     pub(crate) fn is_sealed(&self) -> bool {
-        matches!(self.stage, ContestStage::Open | ContestStage::Deleting)
+        self.stage == ContestStage::Deleting || self.stage == ContestStage::Open && !self.is_round_robin()
+    }
+
+    /// The numbers of the deals that have a seed and a leaderboard. A round robin has none.
+    pub(crate) fn shared_deals(&self) -> RangeInclusive<u32> {
+        1..=if self.is_round_robin() { 0 } else { self.deals }
+    }
+
+    /// Describes the contest's standings under this title, or with `deal` one deal's leaderboard.
+    pub(crate) fn board(&self, title: &str, deal: Option<u32>) -> Leaderboard {
+        if self.is_round_robin() { round_robin::board(title) } else { contests::board(title, self.metrics, deal) }
     }
 }
 
@@ -135,6 +161,7 @@ impl Series {
             series: self.id.clone(),
             name: self.name.clone(),
             kind,
+            format: ContestFormat::Deals,
             repeat: Some(repeat),
             secret: self.secret.clone(),
             entry,

@@ -5,7 +5,9 @@ mod games;
 mod packs;
 mod players;
 
-pub(crate) use contests::{Admission, Contest, ContestOrSeries, ContestStage, ContestStatus, Deal, Repeat, Series};
+pub(crate) use contests::{
+    Admission, Contest, ContestFormat, ContestOrSeries, ContestStage, ContestStatus, Deal, Repeat, Series,
+};
 pub(crate) use games::{Audience, GameFilter};
 pub(crate) use packs::{Level, LevelPlace, Pack, PackFilter, PackLevel};
 pub(crate) use players::{

@@ -134,14 +134,22 @@ impl Service {
             timer_is_due: Default::default(),
         });
         let rankings = Arc::new(Rankings { games: games.clone(), levels: levels.clone(), store: store.clone() });
+        let tables = Arc::new(Tables::new(commands.clone()));
         Self {
             players: Arc::new(Players { store: store.clone(), clock: clock.clone() }),
             deletions: Arc::new(Deletions::new(commands.clone(), rankings.clone(), store.clone(), clock.clone())),
-            contests: Contests { schedule, commands: commands.clone(), store: store.clone(), clock: clock.clone() },
+            contests: Contests {
+                schedule,
+                commands: commands.clone(),
+                tables: tables.clone(),
+                rankings: rankings.clone(),
+                store: store.clone(),
+                clock: clock.clone(),
+            },
             rankings,
             histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
             bots: Bots { commands: commands.clone() },
-            tables: Arc::new(Tables::new(commands.clone())),
+            tables,
             catalog,
             kinds,
             store,

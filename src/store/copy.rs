@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, Location, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 39] = [
+pub(super) const TABLES: [&str; 40] = [
     "players",
     "shared_options",
     "games",
@@ -45,6 +45,7 @@ pub(super) const TABLES: [&str; 39] = [
     "contest_deals",
     "contest_entrants",
     "erased_entrants",
+    "pairings",
     "guest_seats",
     "opponents",
     "barred_players",

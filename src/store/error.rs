@@ -7,6 +7,8 @@ pub(crate) enum StoreError {
     /// The game is not at the version that the write builds on, or the room has a game already.
     #[error("another write came first")]
     Conflict,
+    #[error("the two entrants cannot meet now")]
+    Unpaired,
     #[error("the name is taken")]
     NameTaken,
     #[error("the uploader's packs would be over their quota")]
@@ -31,7 +33,10 @@ impl StoreError {
 
     /// Whether the write was turned down cleanly, so that the rest of its group can go on.
     pub(super) fn is_refusal(&self) -> bool {
-        matches!(self, Self::Conflict | Self::NameTaken | Self::OverQuota | Self::Missing | Self::PlayerGone)
+        matches!(
+            self,
+            Self::Conflict | Self::Unpaired | Self::NameTaken | Self::OverQuota | Self::Missing | Self::PlayerGone
+        )
     }
 }
 

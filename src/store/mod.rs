@@ -36,6 +36,7 @@ use futures_util::{Stream, StreamExt, stream};
 
 pub(crate) use contests::ContestGame;
 pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
+pub(crate) use contests::pairings::{NewPairing, Pairing};
 pub(crate) use copy::copy;
 pub(crate) use error::{OpenError, StoreError};
 pub(crate) use games::appends::{Append, NewGame};
@@ -57,7 +58,7 @@ pub(crate) use players::identities::{IdentityOwner, UsedSignIn};
 pub(crate) use ranks::opponents::AddressKey;
 pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
-pub(crate) use ranks::{List, RankRow};
+pub(crate) use ranks::{List, RankRow, Standing};
 pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
 pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use write::Write;

@@ -101,7 +101,10 @@ impl<'a> Footprint<'a> {
     /// write.
     fn shares_statements(&self) -> bool {
         let opens_a_match = self.new_game.is_some_and(|new| matches!(new.record.seating, Seating::Match(_)));
-        self.append.is_some() && !self.claims_a_name && !self.revises && !opens_a_match
+        self.append.is_some_and(|append| append.pairing().is_none())
+            && !self.claims_a_name
+            && !self.revises
+            && !opens_a_match
     }
 }
 

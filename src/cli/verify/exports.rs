@@ -11,6 +11,7 @@ use serde::Deserialize;
 use serde_json::Value;
 use serde_json::value::RawValue;
 
+use super::results::Tally;
 use crate::cli::CliResult;
 use crate::cli::author::GameFolder;
 use crate::engine::export::{Export, verify};
@@ -18,7 +19,13 @@ use crate::engine::json::word;
 use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, Position, RulesHash, Seed};
 use crate::scripts::{self, Edition, Job, Mode, Pool, Purpose, ScriptKind, Source};
 
-pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], promised: Option<Seed>) -> CliResult {
+pub(super) async fn verify(
+    catalog: &Catalog,
+    file: &Path,
+    rules: &[PathBuf],
+    promised: Option<Seed>,
+    tally: Option<Tally>,
+) -> CliResult {
     let unreadable = |error| format!("cannot read {}: {error}", file.display());
     let source: Box<dyn Read> = if file == Path::new("-") {
         Box::new(std::io::stdin())
@@ -33,14 +40,14 @@ pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], pr
         .build(source);
     let mut exports =
         serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<Box<RawValue>>().peekable();
-    let mut checker = Checker::new(catalog, rules, promised)?;
-    let first = exports.next().ok_or("this is not a whole turnkeep export: the file is empty")?;
+    let mut checker = Checker { tally, ..Checker::new(catalog, rules, promised)? };
+    let first = exports.next().transpose();
     let first = first.map_err(|error| if error.is_io() { unreadable(error.into()) } else { not_whole(&error) })?;
-    if exports.peek().is_none() {
-        return checker.verify_one(&first).await;
+    if checker.tally.is_none() && exports.peek().is_none() {
+        return checker.verify_one(&first.ok_or("this is not a whole turnkeep export: the file is empty")?).await;
     }
     let (mut sound, mut faults) = (0_u64, 0_u64);
-    for (export, number) in [Ok(first)].into_iter().chain(exports).zip(1..) {
+    for (export, number) in first.map(Ok).into_iter().chain(exports).zip(1..) {
         let (id, checked) = match &export {
             Ok(export) if export.get().ends_with(ExportWriter::TAIL_IF_DELETED.trim_end()) => {
                 say!("export {number}: the game was deleted during the download, and is not counted");
@@ -60,7 +67,13 @@ pub(super) async fn verify(catalog: &Catalog, file: &Path, rules: &[PathBuf], pr
         }
     }
     say!("Games that hold: {sound}.");
-    if faults > 0 { Err(format!("faults found: {faults}").into()) } else { Ok(()) }
+    if faults > 0 {
+        return Err(format!("faults found: {faults}").into());
+    }
+    if let Some(tally) = checker.tally {
+        say!("The results follow from them.\n{}", tally.finish()?);
+    }
+    Ok(())
 }
 
 fn not_whole(error: &serde_json::Error) -> String {
@@ -87,6 +100,7 @@ struct Checker<'a> {
     /// The scripts that have been loaded, each when an export first needed it and in that export's edition.
     scripts: HashMap<(RulesHash, Edition), ScriptKind>,
     promised: Option<Seed>,
+    tally: Option<Tally>,
 }
 
 impl<'a> Checker<'a> {
@@ -96,7 +110,7 @@ impl<'a> Checker<'a> {
             let source = Source::new(&GameFolder::read(path)?.rules)?;
             sources.insert(source.hash, source);
         }
-        Ok(Self { catalog, pool: Pool::new(Mode::Serve), sources, scripts: HashMap::new(), promised })
+        Ok(Self { catalog, pool: Pool::new(Mode::Serve), sources, scripts: HashMap::new(), promised, tally: None })
     }
 
     async fn verify_one(&mut self, export: &RawValue) -> CliResult {
@@ -118,10 +132,13 @@ impl<'a> Checker<'a> {
             Some(error) => format!("the server broke the download off here: {}", error["detail"]),
             None => fault,
         })?;
-        match export.rules_hash.filter(|_| !self.sources.is_empty()) {
-            Some(hash) => self.check_scripted(export, hash).await,
-            None => Ok(verify::check_built_in(self.catalog, &export, self.promised)?),
-        }
+        let players = Vec::from_iter(export.players.iter().filter_map(|seated| seated.id));
+        let end = match export.rules_hash.filter(|_| !self.sources.is_empty()) {
+            Some(hash) => self.check_scripted(export, hash).await?,
+            None => verify::check_built_in(self.catalog, &export, self.promised)?,
+        };
+        self.tally.iter_mut().try_for_each(|tally| tally.add(&end, &players))?;
+        Ok(end)
     }
 
     async fn check_scripted(&mut self, export: Export, wanted: RulesHash) -> CliResult<Position> {

@@ -2,6 +2,7 @@
 
 pub(super) mod database;
 mod exports;
+mod results;
 
 use std::path::PathBuf;
 
@@ -18,6 +19,9 @@ pub(super) struct Verify {
     /// For a game in JavaScript: the rules.js that it was played by, or its folder. Give it once for each version
     #[arg(long, requires = "file", value_name = "PATH")]
     rules: Vec<PathBuf>,
+    /// A contest's results, which must follow from exactly the games in the file
+    #[arg(long, requires = "file", value_name = "FILE")]
+    results: Option<PathBuf>,
     #[command(flatten)]
     database: Database,
 }
@@ -29,7 +33,10 @@ fn read_hash(text: &str) -> Result<Seed, &'static str> {
 impl Verify {
     pub(super) async fn run(self, catalog: Catalog) -> CliResult {
         match &self.file {
-            Some(file) => exports::verify(&catalog, file, &self.rules, self.seed_hash).await,
+            Some(file) => {
+                let tally = self.results.as_deref().map(results::Tally::read).transpose()?;
+                exports::verify(&catalog, file, &self.rules, self.seed_hash, tally).await
+            }
             None => until_signal(database::verify(catalog, &self.database.location()?)).await,
         }
     }

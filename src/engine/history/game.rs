@@ -99,6 +99,10 @@ impl Game {
         self.seats() > 2 && self.about().plays_on
     }
 
+    pub(crate) fn is_in_round_robin(&self) -> bool {
+        self.origin.contest.is_some() && self.seats() == 2
+    }
+
     pub(crate) fn is_scripted(&self) -> bool {
         self.kind.rules_hash().is_some()
     }

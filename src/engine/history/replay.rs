@@ -115,7 +115,7 @@ impl Position {
                 let is_due = |seat| {
                     self.turns().contains(seat) && (self.table().is_none() || is_played_by_server || is_late(seat))
                 };
-                game.is_scripted() && game.seats() > 1 && entry.seat.is_some_and(is_due)
+                (game.is_scripted() && game.seats() > 1 || game.is_in_round_robin()) && entry.seat.is_some_and(is_due)
             }
             (Action::Move(_), By::Autoplay) | (Action::Assist, By::Player) => {
                 self.game().has_undo() && entry.seat == Some(0)

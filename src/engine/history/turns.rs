@@ -66,7 +66,9 @@ impl Position {
 
     /// Whether a seat that is late for its move forfeits, and does not get a move made for it.
     pub(crate) fn forfeits_if_late(&self, seat: Seat) -> bool {
-        self.game().about().forfeits_on_timeout || self.clock(seat).is_some_and(|clock| clock.timeouts >= MOST_TIMEOUTS)
+        self.game().about().forfeits_on_timeout
+            || self.game().is_in_round_robin()
+            || self.clock(seat).is_some_and(|clock| clock.timeouts >= MOST_TIMEOUTS)
     }
 
     /// Each seat's bank in milliseconds as of the last entry, at a table with banks.

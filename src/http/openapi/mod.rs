@@ -94,6 +94,7 @@ fn complete_operation(path: &str, method: &str, operation: &mut Value, statuses:
         409 => {
             has_body && !path.ends_with("/token") && !matches!(path, "/v1/moves" | "/v1/solve")
                 || path.ends_with("/entries")
+                || path.ends_with("/results")
         }
         422 => has_body || has_parameter("kind") || path.starts_with("/v1/admin/contests"),
         _ => true,

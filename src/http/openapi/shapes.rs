@@ -7,7 +7,7 @@ use crate::engine::Catalog;
 /// The enums that only requests hold. Any other enum may gain values, which a client has to accept.
 const CLOSED_ENUMS: [&str; 3] = ["Strategy", "Optimize", "BulkAction"];
 /// The requests that have a game's `options`.
-const WITH_OPTIONS: [&str; 3] = ["NewGame", "TableBody", "NewContest"];
+const WITH_OPTIONS: [&str; 4] = ["NewGame", "ArrangedGame", "TableBody", "NewContest"];
 
 fn reference(name: &str) -> Value {
     json!({"$ref": format!("#/components/schemas/{name}")})

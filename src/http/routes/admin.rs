@@ -1,17 +1,56 @@
 //! What the admin does to games and packs.
 
+use axum::body::Body;
 use axum::http::StatusCode;
+use axum::response::Response;
+use serde::Deserialize;
+use serde_json::value::RawValue;
+use serde_json::{Map, Value};
+use utoipa::ToSchema;
 use utoipa_axum::routes;
 
 use super::Routes;
 use super::access::Admin;
-use crate::engine::GameId;
+use super::kinds::kind_named;
+use crate::engine::{GameId, PlayerId};
 use crate::http::App;
+use crate::http::body::read_json;
 use crate::http::extract::{Id, Segment};
+use crate::http::response::{Json, created};
+use crate::service::views::GameView;
 use crate::service::{Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
-    Routes::new().routes(routes!(delete_game)).routes(routes!(strike_game)).routes(routes!(delete_pack))
+    Routes::new()
+        .routes(routes!(arrange_game))
+        .routes(routes!(delete_game))
+        .routes(routes!(strike_game))
+        .routes(routes!(delete_pack))
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+struct ArrangedGame {
+    #[schema(value_type = String, required)]
+    kind: Option<Box<RawValue>>,
+    #[schema(value_type = Option<Object>)]
+    options: Option<Map<String, Value>>,
+    /// The ids of the game's players, in the order of their seats.
+    #[schema(value_type = Vec<uuid::Uuid>)]
+    seats: Vec<PlayerId>,
+}
+
+/// Begin a game between players
+///
+/// Its clock runs at once, and it is rated as any other.
+#[utoipa::path(post, path = "/v1/admin/games", tag = "Admin", security(("admin" = [])), request_body = ArrangedGame,
+    responses((status = 201, description = "The game, as a spectator sees it", body = GameView)))]
+async fn arrange_game(app: App, admin: Admin, body: Body) -> Result<Response> {
+    let ArrangedGame { kind, options, seats } = read_json(body).await?;
+    let kind = kind_named(&app.kinds, kind.as_deref()).await?;
+    let game = app.tables.arrange(kind, options.unwrap_or_default(), &seats).await?;
+    admin.log("arrange game", game.id);
+    Ok(created(format!("/v1/games/{}", game.id), Json(game)))
 }
 
 /// Delete a game

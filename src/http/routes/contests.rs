@@ -19,7 +19,7 @@ use crate::http::format::{FormatParams, GameFormat};
 use crate::http::response::{Json, created};
 use crate::http::{App, Caller};
 use crate::model::ContestStatus;
-use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, OwnDeal};
+use crate::service::contests::{ContestFilter, ContestPlan, ContestUpdate, ContestView, OwnDeal, PairingView, Results};
 use crate::service::views::GameView;
 use crate::service::{Page, Result, Viewer};
 
@@ -28,6 +28,8 @@ pub(super) fn routes() -> Routes {
         .routes(routes!(list_contests))
         .routes(routes!(get_contest))
         .routes(routes!(enter_contest, list_own_deals))
+        .routes(routes!(list_pairings))
+        .routes(routes!(get_results))
 }
 
 pub(super) fn admin_routes() -> Routes {
@@ -76,15 +78,14 @@ async fn get_contest(app: App, caller: Caller, Segment(id): Segment) -> Result<J
     Ok(Json(app.contests.view(&*app.contests.find(&id).await?, caller.viewer()).await?))
 }
 
-/// Get your game of a deal
+/// Get your next game of a contest
 ///
-/// Asking again gives the same game. In an open contest, a request without a token also makes a player.
+/// Asking again gives the same game. In a round robin, it may wait for an opponent; ask again at least once a minute then. In an open contest, a request without a token also makes a player.
 #[utoipa::path(post, path = "/v1/contests/{id}/games", tag = "Contests", params(("id" = String, Path, example = "daily-2048"), FormatParams),
     request_body = Option<EnterBody>,
     responses((status = 201, description = "A new game", body = GameView), (status = 200, description = "The game that you have already", body = GameView)))]
 async fn enter_contest(
     app: App,
-
     caller: Caller,
     Segment(id): Segment,
     format: GameFormat,
@@ -93,7 +94,10 @@ async fn enter_contest(
     let contest = app.contests.find(&id).await?;
     caller.check_not_banned()?;
     let EnterBody { deal, name } = read_json(body).await?;
-    app.contests.check_may_enter(&contest, caller.player().ok().map(Arc::as_ref)).await?;
+    // In a round robin, an entrant gets their game under way even after the close.
+    if !contest.is_round_robin() || caller.player().is_err() {
+        app.contests.check_may_enter(&contest, caller.player().ok().map(Arc::as_ref)).await?;
+    }
     let (game, is_new) = app.contests.enter(&contest, &caller.identity(name.as_deref())?, deal).await?;
     let shown = format.show(&game).await;
     Ok(if is_new { created(format!("/v1/games/{}", game.id), shown) } else { shown })
@@ -111,6 +115,26 @@ async fn list_own_deals(
     let player = caller.player()?.id;
     let deals = app.contests.own_deals(&*app.contests.find(&id).await?, player).await?;
     Ok(Json(Page::among(deals, "deals", params.cursor.as_deref(), params.limit.0)?))
+}
+
+/// List the games of a round robin that have begun
+#[utoipa::path(get, path = "/v1/contests/{id}/pairings", tag = "Contests", params(("id" = String, Path), PageParams),
+    responses((status = 200, description = "A page of them, oldest first", body = Page<PairingView>)))]
+async fn list_pairings(
+    app: App,
+    Segment(id): Segment,
+    Params(params): Params<PageParams>,
+) -> Result<Json<Page<PairingView>>> {
+    Ok(Json(app.contests.pairings(&app.contests.find(&id).await?.id, params.cursor.as_deref(), params.limit.0).await?))
+}
+
+/// Get a contest's signed results
+///
+/// They exist once it has closed and its last game has ended. `turnkeep verify --results` checks them against the games.
+#[utoipa::path(get, path = "/v1/contests/{id}/results", tag = "Contests", params(("id" = String, Path)),
+    responses((status = 200, description = "The results", body = Results)))]
+async fn get_results(app: App, Segment(id): Segment) -> Result<Json<Results>> {
+    Ok(Json(app.contests.results(&*app.contests.find(&id).await?).await?))
 }
 
 /// Make a contest

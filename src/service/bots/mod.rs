@@ -90,7 +90,7 @@ impl Bots {
                 return self.commands.view_after(live, moved_on, player).await;
             }
             before.check_open(&Action::Assist)?;
-            if self.commands.games.is_past_deadline(before.game(), &mut KnownContests::default()).await? {
+            if self.commands.games.is_past_deadline(&before, &mut KnownContests::default()).await? {
                 return Err(Refusal::Finished.into());
             }
             let (game, time) = (before.game().clone(), deadline.saturating_duration_since(Instant::now()));

@@ -32,9 +32,11 @@ impl GameRequest {
     }
 }
 
-/// The moves, bots and contest entry that a new game is stored with.
+/// The moves, further seats and contest entry that a new game is stored with.
 #[derive(Default)]
 pub(crate) struct Opening {
+    /// The players who take the seats after the creator's.
+    pub(crate) others: Vec<Identity>,
     pub(crate) moves: Option<Batch>,
     pub(crate) bots: usize,
     pub(crate) entering: Option<Entering>,
@@ -73,13 +75,16 @@ impl Commands {
         creator: &Identity,
         game: Arc<Game>,
         place: Placement,
-        Opening { moves, bots, entering }: Opening,
+        Opening { others, moves, bots, entering }: Opening,
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
         let start = self.games.kinds.run(&*game.kind, Purpose::Play, |access| Position::new(started, access)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
         draft.add_player(creator, self.rater.address_key(&game, creator).await?);
+        for other in &others {
+            draft = Box::pin(self.seat_player(draft, &place, other)).await?;
+        }
         if bots > 0 {
             draft = Box::pin(self.seat_bots(draft, &place, bots)).await?;
         }

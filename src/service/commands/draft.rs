@@ -175,6 +175,8 @@ impl Draft {
             effects.extend(won_level.map(|level| Effect::Solved { player, level: level.id.clone() }));
             effects.extend(position.help().assisted.then(|| Effect::Plan(Plan::default())));
             let finishes = position.finishes();
+            let points = finishes.first().filter(|_| position.game().is_in_round_robin()).map(|first| first.values[0]);
+            effects.extend(points.map(Effect::Points));
             // Storing an entry on a leaderboard takes many times as long as storing a move.
             limits::charge(finishes.len() + rated.as_ref().map_or(0, |rated| rated.places.len()));
             effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));

@@ -219,7 +219,7 @@ impl Commands {
         if is_done_already {
             return Ok(Prepared::Settled(Written::Done { position: before, batch: None }));
         }
-        if player.is_some() && self.games.is_past_deadline(before.game(), contests).await? {
+        if player.is_some() && self.games.is_past_deadline(&before, contests).await? {
             return Err(Refusal::Finished.into());
         }
         // A purge keeps this game, and the request may have begun before it.

@@ -48,7 +48,8 @@ impl Rater {
 
     /// The keyed hash of a guest's address, if the daily cap on rated games needs it for this game.
     pub(super) async fn address_key(&self, game: &Game, joiner: &Identity) -> Result<Option<AddressKey>> {
-        let is_needed = game.seats() > 1 && game.about().has_ratings && joiner.player.is_guest();
+        let is_needed =
+            game.seats() > 1 && game.about().has_ratings && !game.is_in_round_robin() && joiner.player.is_guest();
         let Some(address) = joiner.address.filter(|_| self.has_cap && is_needed) else {
             return Ok(None);
         };
@@ -86,7 +87,8 @@ impl Rater {
             return Ok(self.store.unrated(id).await?);
         }
         let is_told = viewer.player().is_some_and(|viewer| players.contains(&viewer));
-        let may_apply = is_told && self.has_cap && position.game().about().has_ratings;
+        let may_apply =
+            is_told && self.has_cap && position.game().about().has_ratings && !position.game().is_in_round_robin();
         Ok((may_apply && self.store.would_pass_cap(id, &players, self.clock.now()).await?).then_some(Unrated::DailyCap))
     }
 }

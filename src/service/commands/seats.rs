@@ -4,11 +4,12 @@ use std::time::Duration;
 
 use super::Commands;
 use super::draft::Draft;
+use super::seat_order::SeatOrder;
 use crate::engine::{By, Refusal, Seat, Status};
 use crate::service::games::Placement;
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
-use crate::store::{Effect, Seating};
+use crate::store::{Effect, NewPairing, Seating};
 
 /// How long a seat at a waiting table is kept after its player last asked.
 pub(crate) const SEAT_LAPSE: Duration = Duration::from_secs(60);
@@ -37,13 +38,23 @@ impl Commands {
             ));
         }
         draft.add_player(joiner, self.rater.address_key(&game, joiner).await?);
-        let order = self.seat_order(place).await?;
+        let order = match &game.origin.contest {
+            Some(contest) => {
+                let seats = self.store.next_seats(&contest.id, [game.origin.creator, player]).await?;
+                draft.effects.push(Effect::Pair(NewPairing { contest: contest.id.clone(), seats, joiner: player }));
+                SeatOrder::Given(seats.map(Some).into())
+            }
+            None => self.seat_order(place).await?,
+        };
         self.run_rules(draft, move |draft, access| draft.seat(Some(player), &order, access)).await
     }
 
     pub(super) async fn seat_bots(&self, draft: Draft, place: &Placement, count: usize) -> Result<Draft> {
         if !draft.position.game().about().can_play_itself() {
             return Err(Error::invalid("add_bot: this game's rules give the server no way to choose a move"));
+        }
+        if draft.position.game().origin.contest.is_some() {
+            return Err(Error::NotAllowed("a contest's games are between its entrants, so no bot can be added"));
         }
         self.help.check_bot(draft.position.game()).await?;
         let order = self.seat_order(place).await?;

@@ -120,7 +120,7 @@ impl Commands {
 
     /// Whether a game is to be abandoned: its contest is over, or it has lain idle since `idle_since` with no timer.
     async fn expires(&self, position: &Position, idle_since: Option<Timestamp>) -> Result<bool> {
-        let is_over = self.games.is_past_deadline(position.game(), &mut KnownContests::default()).await?;
+        let is_over = self.games.is_past_deadline(position, &mut KnownContests::default()).await?;
         let Some(idle_since) = idle_since.filter(|_| !is_over) else { return Ok(true) };
         // A game that expired while it could not be loaded is listed as finished already.
         let was_expired = async || {

@@ -24,8 +24,7 @@ impl Contests {
                     .await?
                     .is_some_and(|contest| contest.stage == ContestStage::Closing)
                 {
-                    paced(self.end_some_games(&overdue.id, timers)).await?;
-                    has_stepped = true;
+                    has_stepped |= paced(self.end_some_games(&overdue.id, timers)).await?;
                 }
             }
             if !has_stepped {
@@ -34,11 +33,13 @@ impl Contests {
         }
     }
 
-    async fn end_some_games(&self, id: &str, timers: &Arc<Timers>) -> Result<()> {
-        let games = self.store.unfinished_in_contest(id, GAMES_PER_STEP).await?;
-        if games.is_empty() {
-            return Ok(self.change(id, ContestChange::EndClosing).await?);
+    /// Takes a step in closing a contest, and says whether there may be another to take at once.
+    async fn end_some_games(&self, id: &str, timers: &Arc<Timers>) -> Result<bool> {
+        let games = self.store.games_to_end(id, GAMES_PER_STEP).await?;
+        if !self.store.has_unfinished_games(id).await? {
+            self.change(id, ContestChange::EndClosing).await?;
         }
-        join_all(games.into_iter().map(|game| timers.clone().abandon(game))).await.into_iter().collect()
+        let ended = join_all(games.into_iter().map(|game| timers.clone().abandon(game))).await;
+        Ok(!Result::<Vec<()>>::from_iter(ended)?.is_empty())
     }
 }

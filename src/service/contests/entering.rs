@@ -5,24 +5,26 @@ use std::sync::Arc;
 use serde::Serialize;
 use utoipa::ToSchema;
 
-use super::{Contests, seed_of};
+use super::{Contests, metrics_of, seed_of};
 use crate::engine::{AnyKind, BoardId, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
 use crate::limits;
 use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::commands::Opening;
 use crate::service::games::Placement;
 use crate::service::players::Identity;
+use crate::service::tables::match_key;
 use crate::service::tasks::retry_on_conflict;
 use crate::service::views::GameView;
 use crate::service::{Code, Error, Result};
-use crate::store::{ContestGame, Entering};
+use crate::store::{ContestGame, Entering, Pairing, Seating};
 
 const ENTERED_BEFORE: &str = "this account has entered the contest before, as a player who was then erased";
 
 /// One of your games in a contest.
 #[derive(Serialize, ToSchema)]
 pub(crate) struct OwnDeal {
-    deal: u32,
+    /// The number of the game's deal; null in a round robin.
+    deal: Option<u32>,
     #[schema(value_type = uuid::Uuid)]
     game_id: GameId,
     status: Status,
@@ -32,10 +34,23 @@ pub(crate) struct OwnDeal {
 
 impl Contests {
     pub(crate) async fn own_deals(&self, contest: &Contest, player: PlayerId) -> Result<Vec<OwnDeal>> {
+        if contest.is_round_robin() {
+            let own = |Pairing { game, status, points, .. }| OwnDeal {
+                deal: None,
+                game_id: game,
+                status,
+                counts: points.is_some(),
+            };
+            return Ok(self.store.pairings_of(&contest.id, player).await?.into_iter().map(own).collect());
+        }
         let games = self.store.games_in_contest(&contest.id, player).await?;
         let counted = self.store.games_on_board(player, &BoardId::of_contest(&contest.id, None)).await?;
-        let own =
-            |ContestGame { deal, id, status }| OwnDeal { deal, game_id: id, status, counts: counted.contains(&id) };
+        let own = |ContestGame { deal, id, status }| OwnDeal {
+            deal: Some(deal),
+            game_id: id,
+            status,
+            counts: counted.contains(&id),
+        };
         Ok(games.into_iter().map(own).collect())
     }
 
@@ -76,6 +91,15 @@ impl Contests {
         entrant: &Identity,
         deal: Option<u64>,
     ) -> Result<(GameView, bool)> {
+        if contest.is_round_robin() {
+            if deal.is_some() {
+                return Err(Error::invalid(
+                    "deal cannot be chosen in a round robin, whose schedule gives you your games",
+                ));
+            }
+            let attempt = async || self.try_to_pair(&*self.find(&contest.id).await?, entrant).await;
+            return self.tables.in_turn(match_key(&contest.id), attempt).await;
+        }
         if let Some(deal) = deal.filter(|deal| !(1..=contest.deals.into()).contains(deal)) {
             return Err(Error::invalid(format!("deal must be from 1 to {}, not {deal}", contest.deals)));
         }
@@ -96,7 +120,7 @@ impl Contests {
         let deal = wanted
             .or_else(first_free)
             .ok_or_else(|| Code::NoDealsLeft.with("you have played every deal of this contest"))?;
-        let begun = self.begin_deal(&contest, entrant, deal).await?;
+        let begun = self.begin_game(&contest, entrant, Some(deal)).await?;
         if begun.is_none() && self.store.has_entered_before(id, player.id).await? {
             return Err(Error::NotAllowed(ENTERED_BEFORE));
         }
@@ -124,7 +148,13 @@ impl Contests {
         Ok(newest)
     }
 
-    async fn begin_deal(&self, contest: &Contest, entrant: &Identity, deal: u32) -> Result<Option<GameView>> {
+    /// Stores an entrant's game of a deal, or without one their waiting table in a round robin.
+    pub(super) async fn begin_game(
+        &self,
+        contest: &Contest,
+        entrant: &Identity,
+        deal: Option<u32>,
+    ) -> Result<Option<GameView>> {
         let kinds = &self.commands.games.kinds;
         if !kinds.is_offered(contest.kind) {
             return Err(Error::invalid(format!("kind {} takes no new games", contest.kind)));
@@ -133,20 +163,22 @@ impl Contests {
             Some(rules) => kinds.version(contest.kind, rules).await?,
             None => self.rules_for_first_entry(contest).await?,
         };
-        let (deal_seed, own_luck) = (seed_of(contest, deal), contest.has_own_luck(kind.about()));
-        let seed = if own_luck { Seed(rand::random()) } else { deal_seed };
+        let (deal_seed, own_luck) = (deal.map(|deal| seed_of(contest, deal)), contest.has_own_luck(kind.about()));
+        let seed = deal_seed.filter(|_| !own_luck).unwrap_or_else(|| Seed(rand::random()));
         let origin = Origin {
             contest: Some(Box::new(ContestDeal { id: contest.id.clone(), deal })),
-            deal_seed: own_luck.then(|| Box::new(deal_seed)),
+            deal_seed: deal_seed.filter(|_| own_luck).map(Box::new),
             ..Origin::new(GameId::generate(), seed, entrant.player.id, self.clock.now())
         };
-        let stored = self.store.deal(&contest.series, deal).await?;
-        let (game, place) = (
+        let stored = self.store.deal(&contest.series, deal.unwrap_or(1)).await?;
+        let (game, mut place) = (
             self.commands.games.variants.of_deal(&kind, &stored).await?.game(origin),
             Placement::of_level(stored.level),
         );
-        let metrics =
-            game.first_board().ok_or_else(|| Error::invalid(format!("deal {deal} plays for no leaderboard")))?.metrics;
+        if deal.is_none() {
+            place.seating = Seating::Match(match_key(&format!("{} {}", contest.id, game.origin.id)));
+        }
+        let metrics = metrics_of(&game, contest.format)?;
         let entering = Entering {
             contest: Contest {
                 rules: Some(kind.about().version),

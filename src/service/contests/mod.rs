@@ -1,8 +1,10 @@
-//! Contests: everyone plays the same deals, once each, before a deadline.
+//! Contests: before a deadline, everyone plays the same deals once each, or meets everyone else.
 
 mod closing;
 mod entering;
 mod requests;
+mod results;
+mod round_robin;
 mod setup;
 
 use std::sync::Arc;
@@ -12,14 +14,19 @@ use utoipa::ToSchema;
 
 pub(crate) use entering::OwnDeal;
 pub(crate) use requests::{ContestPlan, ContestUpdate};
+pub(crate) use results::Results;
+pub(crate) use round_robin::PairingView;
 
 use super::commands::Commands;
 use super::keyed_hash::keyed_hash;
+use super::ranking::Rankings;
 use super::schedule::Schedule;
-use super::{Clock, Page, Result, Viewer, cursor};
-use crate::engine::{BoardId, PlayerId, Seed, Timestamp};
+use super::tables::Tables;
+use super::{Clock, Error, Page, Result, Viewer, cursor};
+use crate::engine::contests::round_robin::METRICS;
+use crate::engine::{BoardId, Game, Metric, PlayerId, Seed, Timestamp};
 use crate::limits::{self, costs};
-use crate::model::{Admission, Contest, ContestStatus, Repeat};
+use crate::model::{Admission, Contest, ContestFormat, ContestStage, ContestStatus, Repeat};
 use crate::store::Store;
 
 /// The number of deals at which a page of contests ends early.
@@ -32,15 +39,17 @@ pub(crate) struct ContestView {
     id: String,
     name: String,
     kind: &'static str,
+    format: ContestFormat,
     status: ContestStatus,
     opens_at: Timestamp,
     closes_at: Timestamp,
+    /// The number of deals, or in a round robin of the games that each pair plays in each order of seats.
     deals: u32,
     entry: Admission,
     /// Whether the server helps with other games of the contest's kind while the contest is open to a list.
     assists: bool,
     leaderboard: String,
-    /// The hash of each deal's seed.
+    /// The hash of each deal's seed. A round robin has none, since each game has its own seed.
     #[schema(value_type = Vec<String>)]
     seed_hashes: Vec<Seed>,
     /// The seed of each deal, or null until the contest has closed.
@@ -59,6 +68,20 @@ pub(super) fn seed_of(contest: &Contest, deal: u32) -> Seed {
     Seed(keyed_hash(&contest.secret, &format!("{} {deal}", contest.id)))
 }
 
+/// The metrics by which a contest of this format ranks a game, or why the game does not fit it.
+fn metrics_of(game: &Game, format: ContestFormat) -> Result<&'static [Metric]> {
+    match (format, game.seats()) {
+        (ContestFormat::Deals, 1) => {
+            Ok(game.first_board().ok_or_else(|| Error::invalid("these options play for no leaderboard"))?.metrics)
+        }
+        (ContestFormat::RoundRobin, 2) if game.setup.turn_time().is_some() => Ok(METRICS),
+        (ContestFormat::RoundRobin, 2) => Err(Error::invalid("a round robin needs a game with a clock")),
+        (_, seats) => Err(Error::invalid(format!(
+            "a contest is for a game of one player, or as a round robin of two, and these options make one for {seats}"
+        ))),
+    }
+}
+
 #[derive(Default)]
 pub(crate) struct ContestFilter {
     pub(crate) status: Option<ContestStatus>,
@@ -68,6 +91,8 @@ pub(crate) struct ContestFilter {
 pub(crate) struct Contests {
     pub(super) schedule: Arc<Schedule>,
     pub(super) commands: Arc<Commands>,
+    pub(super) tables: Arc<Tables>,
+    pub(super) rankings: Arc<Rankings>,
     pub(super) store: Store,
     pub(super) clock: Clock,
 }
@@ -86,13 +111,14 @@ impl Contests {
     fn public_view(&self, contest: &Contest) -> ContestView {
         let Contest { id, series, name, kind, repeat, entry, deals, opens_at, closes_at, assists, .. } =
             contest.clone();
-        let seeds: Vec<_> = (1..=deals).map(|deal| seed_of(contest, deal)).collect();
+        let seeds: Vec<_> = contest.shared_deals().map(|deal| seed_of(contest, deal)).collect();
         ContestView {
             status: contest.status(self.clock.now()),
             leaderboard: BoardId::of_contest(&id, None).to_string(),
             seed_hashes: seeds.iter().map(Seed::hash).collect(),
             seeds: (!contest.is_sealed()).then_some(seeds),
             entrants: None,
+            format: contest.format,
             id,
             name,
             kind,
@@ -132,7 +158,9 @@ impl Contests {
         found.sort_by(|one, other| (other.closes_at, &other.id).cmp(&(one.closes_at, &one.id)));
         found.dedup_by(|one, other| one.id == other.id);
         let mut page = Page::cut(found, limit, |last| cursor_after(last));
-        for overdue in page.items.iter_mut().filter(|contest| contest.is_sealed() && contest.closes_at <= now) {
+        for overdue in
+            page.items.iter_mut().filter(|contest| contest.stage == ContestStage::Open && contest.closes_at <= now)
+        {
             *overdue = self.schedule.load_and_close_if_due(&overdue.id).await?.unwrap_or_else(|| overdue.clone());
         }
         Ok(page)

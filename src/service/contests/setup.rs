@@ -1,16 +1,17 @@
 //! Making and changing contests.
 
+use std::collections::BTreeSet;
 use std::sync::Arc;
 
-use serde_json::Map;
+use serde_json::{Map, Value};
 
 use super::requests::{Deadline, Deals};
-use super::{ContestPlan, ContestUpdate, Contests, seed_of};
+use super::{ContestPlan, ContestUpdate, Contests, metrics_of, seed_of};
 use crate::engine::contests::DEALS;
 use crate::engine::text::quoted;
 use crate::engine::{AnyKind, GameId, Metric, Origin, PlayerId, Position, Timestamp, Variant, json};
 use crate::limits;
-use crate::model::{Admission, Contest, ContestStage, Deal, Repeat};
+use crate::model::{Admission, Contest, ContestFormat, ContestStage, Deal, Repeat};
 use crate::scripts::Purpose;
 use crate::service::players::names::checked_name;
 use crate::service::schedule::{MAX_ID_CHARS, is_contest_id};
@@ -19,6 +20,8 @@ use crate::store::{ContestChange, ContestEdit, NewContest, StoreError, Write};
 
 const MAX_DEALS: usize = 1000;
 const MAX_ENTRANTS: usize = 10_000;
+const MAX_PAIRED_ENTRANTS: usize = 200;
+const MAX_PAIRED_GAMES: usize = 200_000;
 /// The most bytes that the options of all of a contest's deals may take together.
 const MAX_OPTIONS_BYTES: usize = 16 << 20;
 const DAILY_KIND: &str = "2048";
@@ -82,7 +85,7 @@ impl Contests {
     pub(crate) async fn edit(&self, contest: &Contest, update: ContestUpdate) -> Result<Arc<Contest>> {
         let ContestUpdate { name, entry, entrants, closes_at, assists } = update;
         let closed = || Code::ContestNotOpen.with("the contest has closed, and can only be deleted");
-        (contest.repeat.is_some() || contest.is_sealed()).then_some(()).ok_or_else(closed)?;
+        (contest.repeat.is_some() || contest.stage == ContestStage::Open).then_some(()).ok_or_else(closed)?;
         if contest.repeat.is_some() && closes_at.is_some() {
             return Err(Error::invalid("closes_at cannot be set in a contest that repeats; delete it to end it"));
         }
@@ -105,6 +108,9 @@ impl Contests {
             },
             closes_at: closes_at.map(|given| if let Deadline::At(time) = given { time } else { self.clock.now() }),
         };
+        if let Some(entrants) = edit.entrants.as_ref().filter(|_| contest.is_round_robin()) {
+            check_schedule(entrants, contest.deals)?;
+        }
         if admission.is_some() {
             self.store_period(&*self.find(&contest.series).await?).await?;
         }
@@ -133,6 +139,7 @@ impl Contests {
             _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
         };
         let entry = admission(plan.entry, plan.entrants.is_some())?.unwrap_or(Admission::Open);
+        let has_listed_deals = matches!(plan.deals, Some(Deals::Listed(_)));
         let (count, additions) = match plan.deals.unwrap_or(Deals::Count(1)) {
             Deals::Count(count) => (count, vec![Map::new()]),
             Deals::Listed(additions) => (additions.len() as u64, additions),
@@ -140,7 +147,16 @@ impl Contests {
         if !(1..=MAX_DEALS as u64).contains(&count) {
             return Err(Error::invalid(format!("deals must be from 1 to {MAX_DEALS}, not {count}")));
         }
+        let format = self.format_of(&kind, plan.options.as_ref()).await;
+        let entrants = self.present_players(plan.entrants.unwrap_or_default()).await?;
+        if format == ContestFormat::RoundRobin {
+            if plan.repeat.is_some() || has_listed_deals {
+                return Err(Error::invalid("a round robin cannot `repeat`, and its `deals` must be a number"));
+            }
+            check_schedule(&entrants, count as u32)?;
+        }
         let mut contest = Contest {
+            format,
             name: plan.name.map_or_else(|| Ok(id.clone()), checked_name)?,
             series: id.clone(),
             id,
@@ -185,12 +201,20 @@ impl Contests {
             deals.extend(addition.map(|_| deal));
             limits::reserve_anew_and_offload(2 * bytes).await?;
         }
-        Ok(NewContest {
-            contest,
-            deals,
-            entrants: self.present_players(plan.entrants.unwrap_or_default()).await?,
-            only_once: false,
-        })
+        Ok(NewContest { contest, deals, entrants, only_once: false })
+    }
+
+    /// The format of a contest of this kind and options. Options that cannot be read are refused with the first deal.
+    async fn format_of(&self, kind: &Arc<dyn AnyKind>, options: Option<&Map<String, Value>>) -> ContestFormat {
+        let options = options.map(json::raw);
+        let seats = match kind.about().min_seats < kind.about().max_seats {
+            true => self.commands.games.variants.of_request(kind, options.as_deref()).await.ok(),
+            false => None,
+        };
+        match seats.map_or(kind.about().min_seats, |(variant, _)| variant.setup.seats()) {
+            2 => ContestFormat::RoundRobin,
+            _ => ContestFormat::Deals,
+        }
     }
 
     /// Starts a trial game of a deal, and gives its full options and its metrics. A later deal must have the contest's
@@ -207,11 +231,7 @@ impl Contests {
             PlayerId::default(),
             contest.opens_at,
         ));
-        if game.seats() > 1 {
-            return Err(Error::invalid("a contest is for games of one player"));
-        }
-        let metrics =
-            game.first_board().ok_or_else(|| Error::invalid("these options play for no leaderboard"))?.metrics;
+        let metrics = metrics_of(&game, contest.format)?;
         if metrics.iter().any(|metric| metric.name() == DEALS.name()) {
             return Err(Error::invalid("the game has a metric called `deals`, which a contest needs for itself"));
         }
@@ -239,7 +259,7 @@ impl Contests {
             )));
         }
         let mut present = Vec::new();
-        for id in ids {
+        for id in BTreeSet::from_iter(ids) {
             let player = self
                 .store
                 .player(id)
@@ -252,6 +272,21 @@ impl Contests {
 
     pub(super) async fn change(&self, id: &str, change: ContestChange) -> Result<(), StoreError> {
         self.store.write(Write::Contest(id.into(), change)).await
+    }
+}
+
+fn check_schedule(entrants: &[PlayerId], deals: u32) -> Result<()> {
+    let count = entrants.len();
+    if !(2..=MAX_PAIRED_ENTRANTS).contains(&count) {
+        return Err(Error::invalid(format!(
+            "a contest of a game for two is a round robin, and needs 2 to {MAX_PAIRED_ENTRANTS} `entrants`, not {count}"
+        )));
+    }
+    match count * (count - 1) * deals as usize {
+        ..=MAX_PAIRED_GAMES => Ok(()),
+        games => Err(Error::invalid(format!(
+            "these entrants and deals make {games} games, and a round robin has at most {MAX_PAIRED_GAMES}"
+        ))),
     }
 }
 

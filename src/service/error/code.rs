@@ -35,6 +35,7 @@ pub(crate) enum Code {
     NoHint,
     QuotaExceeded,
     ContestNotOpen,
+    ContestNotClosed,
     NoDealsLeft,
     TooLarge,
     Invalid,

@@ -179,6 +179,7 @@ impl Error {
 impl From<StoreError> for Error {
     fn from(error: StoreError) -> Self {
         match error {
+            StoreError::Unpaired => Refusal::RoomFull.into(),
             StoreError::NameTaken => Self::NameTaken,
             StoreError::OverQuota => Self::QuotaExceeded,
             StoreError::PlayerGone => Self::PLAYER_GONE,

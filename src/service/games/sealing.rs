@@ -3,7 +3,7 @@
 use std::sync::Arc;
 
 use super::{Games, LiveGame};
-use crate::engine::{Game, GameId, Position, Visibility};
+use crate::engine::{Game, GameId, Position, Status, Visibility};
 use crate::model::{Contest, ContestStage, ContestStatus};
 use crate::service::schedule::KnownContests;
 use crate::service::{Error, Missing, Result, Viewer};
@@ -30,11 +30,14 @@ impl Games {
         Ok(visibility)
     }
 
-    /// Whether a game's contest has passed its deadline, even if the game has not been ended yet.
-    pub(crate) async fn is_past_deadline(&self, game: &Game, known: &mut KnownContests) -> Result<bool> {
+    /// Whether a game's contest has passed its deadline, even if the game has not been ended yet. A round robin's game
+    /// that has begun goes on.
+    pub(crate) async fn is_past_deadline(&self, position: &Position, known: &mut KnownContests) -> Result<bool> {
+        let game = position.game();
         let Some(deal) = &game.origin.contest else { return Ok(false) };
         let contest = Box::pin(known.get(&self.schedule, &deal.id)).await?.ok_or(Missing::Game(game.origin.id))?;
-        Ok(contest.status(self.clock.now()) == ContestStatus::Closed)
+        let goes_on = contest.is_round_robin() && position.status() != Status::Waiting;
+        Ok(contest.status(self.clock.now()) == ContestStatus::Closed && !goes_on)
     }
 
     /// Whether a game belongs to a contest that has no results yet.

@@ -80,12 +80,12 @@ impl Audit {
             let contest =
                 self.store.contest(id).await?.ok_or_else(|| Error::Damaged(format!("its contest {id} is missing")))?;
             let deal_seed = record.origin.deal_seed.as_deref();
-            if seed_of(&contest, *deal) != *deal_seed.unwrap_or(&record.origin.seed)
+            let is_dealt = |deal| seed_of(&contest, deal) == *deal_seed.unwrap_or(&record.origin.seed);
+            if !deal.map_or(contest.is_round_robin(), |deal| contest.shared_deals().contains(&deal) && is_dealt(deal))
                 || contest.own_luck != Some(deal_seed.is_some())
                 || contest.rules != Some(record.rules)
-                || *deal > contest.deals
             {
-                return Err(Error::Damaged(format!("its seed or rules are not those of deal {deal} of {id}")));
+                return Err(Error::Damaged(format!("its seed or rules are not those of its deal of {id}")));
             }
         }
         let game = self.games.set_up(&record).await?;
@@ -148,6 +148,10 @@ impl Audit {
         for game in audit.games() {
             let end = self.games.load_uncached(game, Detail::Whole).await?.position();
             end.finishes().iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));
+        }
+        for contest in audit.contests_with_walkovers() {
+            let walkovers = self.store.walkovers(&contest).await?;
+            walkovers.iter().filter(|finish| finish.player == player).for_each(|finish| audit.explain(finish));
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }

@@ -136,6 +136,7 @@ impl BulkExport {
         for mut game in self.histories.store.outlines(&ids).await? {
             if let Some(contest) = &game.contest {
                 match contests.get(&self.histories.games.schedule, contest).await? {
+                    Some(public) if public.is_round_robin() => {}
                     Some(closed) if !closed.is_sealed() => game.finished = closed.closes_at..=closed.closes_at,
                     Some(_) if self.viewer.sees_sealed_games_of(game.creator) => {}
                     _ => continue,
@@ -157,6 +158,7 @@ impl BulkExport {
         let time = end.updated_at().max(*finished.start());
         if !filter.overlaps(&(time..=time))
             || end.move_count() < filter.min_moves
+            || end.game().is_in_round_robin() && end.occupants().count() < 2
             || filter.games.status.is_some_and(|status| status != end.status())
             || !games.visibility(&end, self.viewer).await?.lists(&end)
         {

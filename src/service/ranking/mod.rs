@@ -13,7 +13,7 @@ use super::games::Games;
 use super::levels::{Levels, PlaceView, title_without_number};
 use super::players::PlayerView;
 use super::{Error, Missing, Page, Result, Viewer, cursor};
-use crate::engine::{BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who, contests};
+use crate::engine::{BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who};
 use crate::limits::{self, costs};
 use crate::model::Level;
 use crate::service::Code;
@@ -110,7 +110,7 @@ impl Rankings {
             BoardId::Kind(id) => self.games.kinds.leaderboard(id).await,
             BoardId::Contest { id, deal } => {
                 let found = self.games.schedule.load_and_close_if_due(id).await?;
-                Ok(found.map(|contest| (contest.kind, contests::board(&contest.name, contest.metrics, *deal))))
+                Ok(found.map(|contest| (contest.kind, contest.board(&contest.name, *deal))))
             }
         }
     }
@@ -120,14 +120,14 @@ impl Rankings {
         let found = match BoardId::from(&*id) {
             BoardId::Kind(id) => self.games.kinds.leaderboard(&id).await?,
             BoardId::Contest { id: contest, deal } => match self.games.schedule.find(&contest).await {
-                Ok(contest) if deal.is_none_or(|deal| (1..=contest.deals).contains(&deal)) => {
+                Ok(contest) if deal.is_none_or(|deal| contest.shared_deals().contains(&deal)) => {
                     id = BoardId::of_contest(&contest.id, deal).to_string();
                     let day = contest.repeat.map(|_| format!(", {}", contest.opens_at.to_utc().date()));
                     let name = contest.name.clone() + &day.unwrap_or_default();
                     let rules = contest.rules.unwrap_or(contest.checked_rules);
                     let is_by_clock = contest.metrics.iter().any(|metric| metric.name() == "time")
                         && self.games.kinds.version(contest.kind, rules).await.is_ok_and(|kind| kind.about().is_timed);
-                    Some((contest.kind, Leaderboard { is_by_clock, ..contests::board(&name, contest.metrics, deal) }))
+                    Some((contest.kind, Leaderboard { is_by_clock, ..contest.board(&name, deal) }))
                 }
                 Ok(_) | Err(Error::NotFound(_)) => None,
                 Err(error) => return Err(error),
@@ -263,12 +263,11 @@ impl Rankings {
 }
 
 fn entry(board: &Leaderboard, RankRow { rank, standing, name, bot }: RankRow) -> BoardEntry {
-    let value = |index| standing.values.get(index).copied().unwrap_or(0);
     BoardEntry {
         rank,
         player: PlayerView { id: standing.player, name, bot },
         game_id: standing.has_games().then_some(standing.game),
-        metrics: board.columns().map(|(name, index)| (name.to_owned(), value(index).into())).collect(),
+        metrics: standing.metrics_on(board),
         finished_at: standing.has_games().then_some(standing.at),
     }
 }

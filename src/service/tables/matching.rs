@@ -5,8 +5,9 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 
 use super::Tables;
-use crate::engine::{Game, Refusal, Status};
+use crate::engine::{Game, GameId, Refusal, Status};
 use crate::limits::{Resource, permit};
+use crate::model::Player;
 use crate::service::commands::{Command, GameRequest, Opening, SEAT_LAPSE};
 use crate::service::games::variants::hash_of;
 use crate::service::games::{LiveGame, Placement};
@@ -26,6 +27,10 @@ impl Default for MatchLocks {
     }
 }
 
+pub(crate) fn match_key(wish: &str) -> MatchKey {
+    *hash_of(wish).first_chunk().expect("a hash is longer than a key")
+}
+
 impl Tables {
     /// Gives the player's unfinished game of this kind and options, or else seats them at the table that waits or at a
     /// new one.
@@ -34,11 +39,18 @@ impl Tables {
         if wanted.seats() == 1 {
             return Err(Error::invalid("that game is for one player, so there is nobody to match; create it instead"));
         }
-        let hash = hash_of(&format!("{}\n{}", wanted.about().id, wanted.options));
-        let key: MatchKey = *hash.first_chunk().expect("a hash is longer than a key");
+        let key = match_key(&format!("{}\n{}", wanted.about().id, wanted.options));
+        self.in_turn(key, || self.try_match(seeker, &wanted, &place, key)).await
+    }
+
+    /// Repeats an attempt to get a seat until it has won its race, and keeps others with the same key waiting.
+    pub(crate) async fn in_turn<T, F>(&self, key: MatchKey, attempt: impl Fn() -> F) -> Result<T>
+    where
+        F: Future<Output = Result<Option<T>>>,
+    {
         let _permit = permit(Resource::Writes)?;
         let _lock = self.match_locks.0[usize::from(key[0])].lock().await;
-        retry_on_conflict(|| self.try_match(seeker, &wanted, &place, key)).await
+        retry_on_conflict(attempt).await
     }
 
     /// Makes one attempt to find a match; `None` if another request came first.
@@ -53,12 +65,7 @@ impl Tables {
         // In this order: if another request has just seated the player at a table that is gone by now, that shows.
         let waiting = self.store.waiting_table(&key).await?;
         if let Some(own) = self.store.matched_game(player.id, &key).await? {
-            let Some(live) = self.get_table(own).await? else { return Ok(None) };
-            if live.position().status() == Status::Waiting {
-                self.store.write(Write::RenewMatchSeat(own, player.id, self.games.clock.now())).await?;
-            }
-            let game = self.views.own_view(&live, live.position(), player).await?;
-            return Ok(Some(game).filter(|game| game.you.is_some()));
+            return self.return_to_match(own, player).await;
         }
         let Some(waiting) = waiting else {
             return self
@@ -71,6 +78,21 @@ impl Tables {
                 )
                 .await;
         };
+        self.join_match(waiting, seeker).await
+    }
+
+    /// Shows a player their matched game, and keeps their seat if it still waits. `None` if that has lapsed.
+    pub(crate) async fn return_to_match(&self, own: GameId, player: &Player) -> Result<Option<GameView>> {
+        let Some(live) = self.get_table(own).await? else { return Ok(None) };
+        if live.position().status() == Status::Waiting {
+            self.store.write(Write::RenewMatchSeat(own, player.id, self.games.clock.now())).await?;
+        }
+        let game = self.views.own_view(&live, live.position(), player).await?;
+        Ok(Some(game).filter(|game| game.you.is_some()))
+    }
+
+    /// Seats a player at a matched table. `None` if it has filled or been given up meanwhile.
+    pub(crate) async fn join_match(&self, waiting: GameId, seeker: &Identity) -> Result<Option<GameView>> {
         let Some(live) = self.get_table(waiting).await? else { return Ok(None) };
         self.free_lapsed_seats(&live).await?;
         match self.take_seat(&live, seeker, None).await {

@@ -1,5 +1,6 @@
-//! The ways to a seat at a table: by the game's id, a room's name, matching, or a rematch.
+//! The ways to a seat at a table: by the game's id, a room's name, matching, a rematch, or the admin's word.
 
+mod arranged;
 mod matching;
 mod rematch;
 mod rooms;
@@ -14,6 +15,7 @@ use super::{Error, Result, catching_panics};
 use crate::engine::GameId;
 use crate::store::{Seating, Store, Write};
 use matching::MatchLocks;
+pub(crate) use matching::match_key;
 
 /// Finds or opens the table that a player asks for, and seats them there.
 pub(crate) struct Tables {

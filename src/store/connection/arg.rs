@@ -6,7 +6,7 @@ use uuid::Uuid;
 
 use crate::engine::ratings::Unrated;
 use crate::engine::{BoardId, GameId, PlayerId, SessionId, Status, Timestamp, json};
-use crate::model::{Admission, ContestStage, LevelPlace, Repeat};
+use crate::model::{Admission, ContestFormat, ContestStage, LevelPlace, Repeat};
 
 /// A statement's parameter. Even a null has its type.
 #[derive(Clone, Debug)]
@@ -52,7 +52,7 @@ arg_from! {
     Timestamp => Number |time| time.0;
     f64 => Real f64::from;
     &'a str, &'a String, String => Text Cow::from;
-    Admission, ContestStage, Repeat, Status, Unrated => Text |word| json::word(&word).into();
+    Admission, ContestFormat, ContestStage, Repeat, Status, Unrated => Text |word| json::word(&word).into();
     &'a BoardId => Text |id| id.to_string().into();
     &'a LevelPlace => Text |place| json::raw(&place.without_uploaded_title()).to_string().into();
     &'a [u8], &'a Vec<u8>, Vec<u8>, &'a [u8; 16], &'a [u8; 32] => Bytes Cow::from;

@@ -7,7 +7,7 @@ use uuid::Uuid;
 
 use crate::engine::ratings::Unrated;
 use crate::engine::{GameId, PlayerId, RulesHash, Seed, SessionId, Status, Timestamp, Version, interned};
-use crate::model::{Admission, ContestStage, LevelPlace, Repeat};
+use crate::model::{Admission, ContestFormat, ContestStage, LevelPlace, Repeat};
 use crate::store::{Result, StoreError};
 
 /// One row of a statement's result.
@@ -103,7 +103,7 @@ columns! {
     i64 => Timestamp: |millis| Some(Self(millis));
     String => String: Some;
     String => &'static str: |text| Some(interned::text(&text));
-    String => Admission, ContestStage, Repeat, Status, Unrated: |word| serde_json::from_value(word.into()).ok();
+    String => Admission, ContestFormat, ContestStage, Repeat, Status, Unrated: |word| serde_json::from_value(word.into()).ok();
     String => LevelPlace: |json| serde_json::from_str(&json).ok();
     Vec<u8> => Vec<u8>: Some;
     Vec<u8> => [u8; 16], [u8; 32]: |bytes| bytes.try_into().ok();

@@ -1,9 +1,9 @@
 //! Making, changing, entering, closing and removing contests.
 
-use super::{COLUMNS, HAS_ENTERED_BEFORE, write_metrics};
+use super::{COLUMNS, HAS_ENTERED_BEFORE, pairings, write_metrics};
 use crate::engine::{PlayerId, Timestamp};
 use crate::model::{Admission, Contest, Deal};
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Result, Store, StoreError, ranks, server_values};
 
 #[derive(Clone, Debug)]
@@ -37,7 +37,7 @@ pub(crate) enum ContestChange {
     Edit(ContestEdit),
     /// Unseals the contest, unless its deadline has been moved past this time.
     Close(Timestamp),
-    /// Marks the contest as closed, once all its games have ended.
+    /// Marks the contest as closed, once all its games have ended, and scores those that were never begun.
     EndClosing,
     /// Hides the contest and its periods until their games are deleted.
     BeginDeleting,
@@ -70,7 +70,10 @@ pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, chang
         }
         ContestChange::EndClosing => {
             let sql = "UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'";
-            connection.run(sql, &args![id]).await?;
+            if connection.run(sql, &args![id]).await? {
+                let walkovers = pairings::walkovers(connection, id).await?;
+                ranks::entries::add(connection, &Vec::from_iter(&walkovers), Inserts::default()).await?;
+            }
             connection.run("DELETE FROM erased_entrants WHERE contest = $1", &args![id]).await?
         }
         ContestChange::BeginDeleting => {
@@ -135,7 +138,8 @@ async fn insert(connection: &mut Connection, contest: &Contest, closes_at: Optio
         metrics,
         stage,
         assists,
-        own_luck
+        own_luck,
+        contest.format
     ];
     connection.run_rows(&sql, &[row]).await
 }
@@ -160,7 +164,11 @@ async fn edit(
     let (entry, after) = entry.or(entrants.as_ref().map(|_| (Admission::Listed, Timestamp(i64::MIN)))).unzip();
     connection.run(sql, &args![id, name.as_ref(), *assists, entry, after]).await?;
     let Some(entrants) = entrants else { return ranks::entrants::update_all(connection, id).await };
-    connection.run("DELETE FROM contest_entrants WHERE series = $1", &args![id]).await?;
+    // Whoever has played in a round robin stays in its schedule.
+    let sql = "DELETE FROM contest_entrants WHERE series = $1
+               AND NOT EXISTS (SELECT 1 FROM pairings WHERE contest = $1 AND first_seat = player)
+               AND NOT EXISTS (SELECT 1 FROM pairings WHERE contest = $1 AND second_seat = player)";
+    connection.run(sql, &args![id]).await?;
     add_entrants(connection, id, entrants).await
 }
 
@@ -169,8 +177,12 @@ async fn remove(connection: &mut Connection, id: &str) -> Result<()> {
     if !connection.run("DELETE FROM contests WHERE id = $1 AND stage $no_index = 'deleting'", &args![id]).await? {
         return Ok(());
     }
-    for (table, column) in [("contest_deals", "series"), ("contest_entrants", "series"), ("erased_entrants", "contest")]
-    {
+    for (table, column) in [
+        ("contest_deals", "series"),
+        ("contest_entrants", "series"),
+        ("erased_entrants", "contest"),
+        ("pairings", "contest"),
+    ] {
         connection.run(&format!("DELETE FROM {table} WHERE {column} = $1"), &args![id]).await?;
     }
     ranks::removal::remove_contest(connection, id).await
@@ -186,14 +198,15 @@ pub(crate) struct Entering {
 
 impl Entering {
     /// Whether the player can still enter the contest. They cannot if it has closed or gone, if another game has fixed
-    /// other rules, or if they have just signed in as an earlier entrant.
+    /// other rules, if they have just signed in as an earlier entrant, or if they need not wait in a round robin.
     pub(in crate::store) async fn is_possible(&self, connection: &mut Connection, player: PlayerId) -> Result<bool> {
         let Contest { id, series, rules, secret, own_luck, .. } = &self.contest;
         let from = format!(
             "FROM contests WHERE id = $5 AND stage $no_index = 'open' AND secret = $4 AND NOT EXISTS (SELECT 1 {HAS_ENTERED_BEFORE})
              AND NOT EXISTS (SELECT 1 FROM contests WHERE id = $1 AND (stage <> 'open' OR rules <> $3 OR own_luck <> $6))"
         );
-        connection.exists(&from, &args![id, player, *rules, secret, series, *own_luck]).await
+        Ok(connection.exists(&from, &args![id, player, *rules, secret, series, *own_luck]).await?
+            && (!self.contest.is_round_robin() || pairings::may_wait(connection, id, player).await?))
     }
 
     pub(in crate::store) async fn apply(&self, connection: &mut Connection) -> Result<()> {

@@ -1,6 +1,8 @@
 //! Contests, their deals and their entrants.
 
 pub(super) mod changes;
+pub(super) mod pairings;
+mod results;
 
 use serde::{Deserialize, Serialize};
 
@@ -26,7 +28,7 @@ from_row!(ContestGame { deal, id, status });
 from_row!(Deal { options, level });
 from_row!(DeletedContest { id, secret });
 from_row!(Contest {
-    id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules, stage, assists, own_luck
+    id, series, name, kind, format, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules, stage, assists, own_luck
 } |row| { metrics: read_metrics(row.get("metrics")?)? });
 from_row!(Series {
     id, name, kind, repeat, secret, entry, deals, opens_at, checked_rules, stage, assists
@@ -69,7 +71,8 @@ fn read_metrics(json: String) -> Result<&'static [Metric]> {
 }
 
 const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules,
-    metrics, stage, assists, own_luck";
+    metrics, stage, assists, own_luck, format";
+const ENTRANTS: &str = "SELECT player FROM contest_entrants WHERE series = $1 ORDER BY player";
 const HAS_ENTERED_BEFORE: &str =
     "FROM identities $then_join erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";
 
@@ -138,7 +141,7 @@ impl Store {
     }
 
     pub(crate) async fn entrants(&self, series: &str) -> Result<Vec<PlayerId>> {
-        self.all("SELECT player FROM contest_entrants WHERE series = $1 ORDER BY player", &args![series]).await
+        self.all(ENTRANTS, &args![series]).await
     }
 
     pub(crate) async fn is_entrant(&self, series: &str, player: PlayerId) -> Result<bool> {
@@ -156,8 +159,14 @@ impl Store {
         self.all(sql, &args![contest, player]).await
     }
 
-    pub(crate) async fn unfinished_in_contest(&self, contest: &str, limit: usize) -> Result<Vec<GameId>> {
-        let sql = "SELECT id FROM games WHERE contest = $1 AND status <> 'finished' LIMIT $2";
+    /// Some of the games that a contest's close must end: all that are unfinished, but a round robin's under way.
+    pub(crate) async fn games_to_end(&self, contest: &str, limit: usize) -> Result<Vec<GameId>> {
+        let sql = "SELECT id FROM games WHERE contest = $1 AND status <> 'finished'
+                   AND (deal IS NOT NULL OR status $no_index = 'waiting') LIMIT $2";
         self.all(sql, &args![contest, limit]).await
+    }
+
+    pub(crate) async fn has_unfinished_games(&self, contest: &str) -> Result<bool> {
+        self.exists("FROM games WHERE contest = $1 AND status <> 'finished'", &args![contest]).await
     }
 }

@@ -8,7 +8,7 @@ use super::chunk;
 use super::effects::Effect;
 use crate::engine::{Action, BoardId, Entry, GameId, PlayerId, Status, Timestamp, Version};
 use crate::model::Player;
-use crate::store::{Entering, GameRecord, Summary};
+use crate::store::{Entering, GameRecord, NewPairing, Summary};
 
 /// Adds entries to a game's history, if the game is at version `after`.
 #[derive(Clone, Debug, Default)]
@@ -84,6 +84,10 @@ impl Append {
 
     pub(crate) fn has_note(&self) -> bool {
         self.effects.iter().any(|effect| matches!(effect, Effect::Note(_)))
+    }
+
+    pub(in crate::store) fn pairing(&self) -> Option<&NewPairing> {
+        self.effects.iter().find_map(|effect| if let Effect::Pair(pairing) = effect { Some(pairing) } else { None })
     }
 
     pub(crate) fn new_player(&self) -> Option<&Player> {

@@ -43,6 +43,9 @@ pub(in crate::store) async fn apply(connection: &mut Connection, deletion: &Dele
     for table in ["chunks", "notes", "seats", "plans", "endings", "match_seats"] {
         connection.for_ids::<Row>(&format!("DELETE FROM {table} WHERE game IN $ids"), &deletion.games).await?;
     }
+    // Before the close, the two can play that game again.
+    let sql = "DELETE FROM pairings WHERE game IN $ids AND (SELECT stage FROM contests WHERE id = contest) = 'open'";
+    connection.for_ids::<Row>(sql, &deletion.games).await?;
     for hash in options.iter().flatten() {
         let sql =
             "DELETE FROM shared_options WHERE hash = $1 AND NOT EXISTS (SELECT 1 FROM games WHERE options_hash = $1)";

@@ -7,7 +7,7 @@ use crate::engine::ratings::{self, RatedGame, Unrated};
 use crate::engine::{BoardId, Finish, GameId, PlayerId, Timestamp};
 use crate::model::Player;
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{AddressKey, Result, packs, ranks};
+use crate::store::{AddressKey, NewPairing, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
@@ -27,6 +27,10 @@ pub(crate) enum Effect {
     FreeMatchSeat(PlayerId),
     /// Lets the game's players be matched anew.
     EndMatch,
+    /// Records that a round robin's game has begun.
+    Pair(NewPairing),
+    /// Records the points of the first seat in a round robin's game.
+    Points(i64),
     Solved {
         player: PlayerId,
         level: String,
@@ -53,6 +57,8 @@ impl Effect {
             | Self::FreeMatchSeat(_)
             | Self::EndMatch
             | Self::Note(_)
+            | Self::Pair(_)
+            | Self::Points(_)
             | Self::Plan(_) => None,
         }
     }
@@ -97,6 +103,10 @@ pub(super) async fn apply_all(
                     connection.run(sql, &args![game, *player]).await?;
                 }
                 Effect::EndMatch => seating::end_match(connection, game).await?,
+                Effect::Pair(pairing) => pairing.insert(connection, game).await?,
+                Effect::Points(points) => {
+                    connection.run("UPDATE pairings SET points = $2 WHERE game = $1", &args![game, *points]).await?;
+                }
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),
                 Effect::Plan(plan) => plans::put(connection, game, plan).await?,
                 Effect::Note(note) => new_notes.push((game, note)),

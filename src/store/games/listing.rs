@@ -79,23 +79,23 @@ impl Store {
         let is_unfinished = filter.status.is_some_and(|status| status != Status::Finished);
         // The filter that narrows the search most leads, and `$no_index` keeps the others off their indexes.
         let (source, id, kind_column, status_column) = match (filter.player, &filter.room) {
-            _ if filter.contest.is_some() => ("games WHERE", "id", "kind $no_index", "status $no_index"),
+            (None, _) if filter.contest.is_some() => ("games WHERE", "id", "kind $no_index", "status $no_index"),
             (None, None) => ("games WHERE", "id", "kind", "status"),
             (None, Some(_)) if is_unfinished => {
                 ("games WHERE status <> 'finished' AND", "id", "kind $no_index", "status $no_index")
             }
             (None, Some(_)) => ("games WHERE", "id", "kind $no_index", "status $no_index"),
-            (Some(_), Some(_)) => {
+            (Some(_), _) if filter.room.is_some() || filter.contest.is_some() => {
                 ("games $then_join seats WHERE game = id AND", "id", "games.kind $no_index", "games.status $no_index")
             }
-            (Some(_), None) if is_unfinished || filter.kind.is_none() => {
+            (Some(_), _) if is_unfinished || filter.kind.is_none() => {
                 ("seats WHERE", "game", "kind $no_index", "status")
             }
-            (Some(_), None) => ("seats WHERE", "game", "kind", "status $no_index"),
+            (Some(_), _) => ("seats WHERE", "game", "kind", "status $no_index"),
         };
         let mut sql = format!("SELECT {id} FROM {source} {id} {beyond} $1");
         for (column, value) in [
-            (if filter.contest.is_some() { "creator" } else { "player" }, filter.player.map(Arg::from)),
+            ("player", filter.player.map(Arg::from)),
             ("contest", filter.contest.as_ref().map(Arg::from)),
             ("room", filter.room.as_ref().map(Arg::from)),
             (kind_column, filter.kind.map(Arg::from)),

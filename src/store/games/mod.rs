@@ -94,10 +94,10 @@ pub(crate) async fn read(connection: &mut Connection, id: GameId) -> Result<Opti
     let sql = "SELECT version, kind, rules, options, options_hash, seed, seed_chosen, creator, created_at, room, level,
         match_key, rematch_of, contest, deal, deal_seed, listed FROM games WHERE id = $1";
     let Some(row) = connection.first::<Row>(sql, &args![id]).await? else { return Ok(None) };
-    let contest = row.get::<Option<_>>("contest")?.zip(row.get("deal")?);
+    let (contest, deal): (Option<_>, _) = (row.get("contest")?, row.get("deal")?);
     let origin = Origin {
         seed_chosen: row.get("seed_chosen")?,
-        contest: contest.map(|(id, deal)| Box::new(ContestDeal { id, deal })),
+        contest: contest.map(|id| Box::new(ContestDeal { id, deal })),
         deal_seed: row.get::<Option<_>>("deal_seed")?.map(Box::new),
         is_listed: row.get("listed")?,
         ..Origin::new(id, row.get("seed")?, row.get("creator")?, row.get("created_at")?)

@@ -60,7 +60,10 @@ pub(in crate::store) async fn write_all(
                 Err(StoreError::PlayerGone)
             }
             Some(new) if !may_create(connection, new).await? => Err(StoreError::Conflict),
-            _ => Ok(()),
+            _ => match write.append.pairing() {
+                Some(pairing) if !pairing.is_possible(connection).await? => Err(StoreError::Unpaired),
+                _ => Ok(()),
+            },
         });
     }
     let new_players: Vec<_> =
@@ -155,7 +158,7 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
             rematch_of,
             append.unranked_since(Some(*summary)),
             origin.contest.as_ref().map(|contest| &contest.id),
-            origin.contest.as_ref().map(|contest| contest.deal),
+            origin.contest.as_ref().and_then(|contest| contest.deal),
             append.finished_at(Some(*summary)),
             origin.deal_seed.as_ref().map(|seed| &seed.0),
             origin.is_listed

@@ -30,7 +30,8 @@ pub(super) async fn begin(connection: &mut Connection, player: PlayerId, extent:
         "INSERT INTO erased_entrants (contest, identity) SELECT contests.id, hash FROM identities $then_join contests
          WHERE player = $1 AND stage = 'open' AND EXISTS (SELECT 1 FROM games WHERE creator = $1 AND contest = contests.id)
          ON CONFLICT DO NOTHING",
-        "DELETE FROM contest_entrants WHERE player = $1",
+        // A round robin's schedule, and so the points of the others, follows from its list.
+        "DELETE FROM contest_entrants WHERE player = $1 AND (SELECT format FROM contests WHERE id = contest_entrants.series) = 'deals'",
         "UPDATE identities SET player = NULL, issuer = NULL, subject = NULL,
              was_banned = (SELECT banned FROM players WHERE id = $1) WHERE player = $1",
         "DELETE FROM solved WHERE player = $1",

@@ -68,6 +68,7 @@ fn for_each_subject(footprint: &Footprint, mut lock: impl FnMut(&[u8])) {
             }
             // A player who asks two servers for a match must not open one table while they join another.
             Effect::MatchSeat(player, ..) => lock(player.0.as_bytes()),
+            Effect::Pair(pairing) => lock(BoardId::of_contest(&pairing.contest, None).to_string().as_bytes()),
             _ => {}
         }
     }

@@ -78,7 +78,14 @@ impl RankAudit {
     pub(crate) fn games(&self) -> Vec<GameId> {
         let mut games: Vec<_> = self.unexplained.keys().map(|(game, _)| *game).collect();
         games.dedup();
+        games.retain(|&game| game != GameId::default());
         games
+    }
+
+    /// The contests in which the player has an entry without a game, as for a round robin's games that were never begun.
+    pub(crate) fn contests_with_walkovers(&self) -> Vec<String> {
+        let without_game = self.unexplained.keys().filter(|(game, _)| *game == GameId::default());
+        without_game.filter_map(|(_, list)| board_of(list).contest().map(Into::into)).collect()
     }
 
     /// Accounts for the stored entries that one of the player's finished games has earned.

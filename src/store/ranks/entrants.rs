@@ -5,8 +5,18 @@ use std::collections::BTreeSet;
 use super::entries::{Changes, Listing, own_unless_ahead};
 use super::{List, Standing};
 use crate::engine::{BoardId, GameId, Per, PeriodLength, PlayerId, interned};
-use crate::store::Result;
-use crate::store::connection::{Connection, args};
+use crate::store::connection::{Connection, Row, args};
+use crate::store::{Result, Store};
+
+impl Store {
+    /// The entries of all the games that count in a contest's standings.
+    pub(in crate::store) async fn entries_of_contest(&self, contest: &str) -> Result<Vec<Standing>> {
+        let board = BoardId::of_contest(contest, None);
+        let list = List::around(&board, PeriodLength::All, time::Date::MIN, Per::Game).name();
+        let sql = "SELECT key, metrics FROM ranks WHERE list = $1 AND $hidden_or_not";
+        self.all::<Row>(sql, &args![list]).await?.iter().map(Standing::read).collect()
+    }
+}
 
 /// Brings the rows of listed entrants into line with their list, in a single contest or in each open period of a
 /// series.

@@ -16,4 +16,4 @@ pub(super) mod updates;
 
 pub(crate) use lists::List;
 pub(crate) use pages::RankRow;
-use standing::Standing;
+pub(crate) use standing::Standing;

@@ -1,5 +1,6 @@
 //! One entry of a leaderboard, and the key by which it sorts.
 
+use serde_json::{Map, Value};
 use uuid::Uuid;
 
 use crate::engine::contests::DEALS;
@@ -39,12 +40,20 @@ impl Standing {
     }
 
     /// The entry of a contest's listed entrant who has earned none. It has no deals, and so sorts after every other.
-    pub(super) fn without_games(player: PlayerId) -> Self {
+    pub(crate) fn without_games(player: PlayerId) -> Self {
         Self::new(&Leaderboard::of_totals("", &[DEALS]), vec![0], Timestamp(0), GameId::default(), player)
     }
 
     pub(crate) fn has_games(&self) -> bool {
         self.game != GameId::default()
+    }
+
+    /// The entry's metrics as a leaderboard's row shows them.
+    pub(crate) fn metrics_on(&self, board: &Leaderboard) -> Map<String, Value> {
+        board
+            .columns()
+            .map(|(name, index)| (name.into(), self.values.get(index).copied().unwrap_or(0).into()))
+            .collect()
     }
 
     /// Reads a leaderboard entry from a row's `key` and `metrics`.
@@ -68,7 +77,7 @@ impl Standing {
 
     /// Combines two results of a player into one entry: the better of the two, or their sum.
     pub(crate) fn with(&self, other: &Self, board: &Leaderboard) -> Self {
-        if !board.sums_games || !self.has_games() {
+        if !board.sums_games || self.values.len() < other.values.len() {
             return if other.key < self.key { other } else { self }.clone();
         }
         let sums = self.values.iter().zip(&other.values).map(|(ours, theirs)| ours.saturating_add(*theirs));

@@ -16,6 +16,16 @@ fn serving(database: &Database) -> [Process; 2] {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn entrants_who_ask_two_servers_at_once_play_each_pairing_once() {
+    let database = Database::postgres();
+    let servers = serving(&database);
+    upload(&servers[0], &nim("onTimeout: 'move',")).ok();
+    crate::contests::round_robins::race(&servers[0], |way, entrant| entrant.at(servers[way].address()));
+    assert_sound(&database.location);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn leaving_joining_and_rematches_have_one_winner() {
     let database = Database::postgres();
     let [one, other] = serving(&database);

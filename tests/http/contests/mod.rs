@@ -1,5 +1,6 @@
 //! Contests.
 
+pub mod round_robins;
 mod sealing;
 
 use serde_json::{Value, json};
