@@ -44,7 +44,7 @@ impl Sample {
         };
         let players: Vec<_> = end.occupants().enumerate().map(seated).collect();
         let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
-        let mut export = writer.head(end, players.clone());
+        let mut export = writer.head(end, players.clone(), None);
         played.entries().iter().for_each(|entry| writer.log(&mut export, entry, None));
         export.extend(writer.tail(end.game()));
         let halfway = Arc::new(played.position_at(end.version().div_ceil(2)).expect("it was just played"));

@@ -41,6 +41,7 @@ pub(crate) use dynamic::drawing::{Cell, Drawing};
 pub(crate) use dynamic::fault::{Fault, NotPlayed};
 pub(crate) use dynamic::turns::{Context, LONGEST_TURN, NextMove, Seats};
 pub(crate) use dynamic::{AnyKind, AnySetup, AnyState, GameSize, MoveText};
+pub(crate) use export::signing::{KeySet, SiteKey};
 pub(crate) use export::writer::ExportWriter;
 pub(crate) use history::entry::{Action, By, Entry, PlainAction, Version};
 pub(crate) use history::finishes::Finish;

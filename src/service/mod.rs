@@ -162,8 +162,10 @@ impl Service {
         }
     }
 
-    /// Stores the built-in levels and contest, and fills in what an earlier release left out. It can be run again.
+    /// Stores the site's key and the built-in levels and contest, and fills in what an earlier release left out. It can be run again.
     pub(crate) async fn prepare(&self) -> Result<()> {
+        // Made now, so that the first backup has it and a disk that fills later needs no room for it.
+        self.store.site_key().await?;
         self.levels.install_starters().await?;
         self.store.upgrade().await?;
         self.contests.start_daily_challenge().await

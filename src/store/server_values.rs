@@ -1,11 +1,18 @@
 //! Single values that all servers share.
 
 use super::connection::{Connection, args};
-use super::{Result, Store};
+use super::{Result, Store, StoreError};
+use crate::engine::SiteKey;
 
 impl Store {
     pub(crate) async fn server_value(&self, name: &str) -> Result<Option<Vec<u8>>> {
         self.first("SELECT value FROM server_values WHERE name = $1", &args![name]).await
+    }
+
+    /// The key that signs the site's results. Keep it for one request only, since a copy into this database replaces it.
+    pub(crate) async fn site_key(&self) -> Result<SiteKey> {
+        SiteKey::new(&self.secret("site_key").await?)
+            .ok_or_else(|| StoreError::Failed("the site's key is damaged".into()))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Checks a file of exports. It is read one export at a time, so it may be of any size.
 
-use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::collections::{HashMap, HashSet};
 use std::io::{BufReader, Read};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -16,14 +16,17 @@ use crate::cli::CliResult;
 use crate::cli::author::GameFolder;
 use crate::engine::export::{Export, verify};
 use crate::engine::json::word;
-use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, Position, RulesHash, Seed};
+use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, KeySet, Position, RulesHash, Seed};
 use crate::scripts::{self, Edition, Job, Mode, Pool, Purpose, ScriptKind, Source};
+
+const UNCHECKED: &str = "No signature was checked. For that, pass the site's /v1/keys as --keys.";
 
 pub(super) async fn verify(
     catalog: &Catalog,
     file: &Path,
     rules: &[PathBuf],
     promised: Option<Seed>,
+    keys: Option<&KeySet>,
     tally: Option<Tally>,
 ) -> CliResult {
     let unreadable = |error| format!("cannot read {}: {error}", file.display());
@@ -40,7 +43,7 @@ pub(super) async fn verify(
         .build(source);
     let mut exports =
         serde_json::Deserializer::from_reader(BufReader::new(text)).into_iter::<Box<RawValue>>().peekable();
-    let mut checker = Checker { tally, ..Checker::new(catalog, rules, promised)? };
+    let mut checker = Checker { tally, ..Checker::new(catalog, rules, promised, keys)? };
     let first = exports.next().transpose();
     let first = first.map_err(|error| if error.is_io() { unreadable(error.into()) } else { not_whole(&error) })?;
     if checker.tally.is_none() && exports.peek().is_none() {
@@ -67,6 +70,7 @@ pub(super) async fn verify(
         }
     }
     say!("Games that hold: {sound}.");
+    say!("{}", if keys.is_some() { "Each of them has the site's signature." } else { UNCHECKED });
     if faults > 0 {
         return Err(format!("faults found: {faults}").into());
     }
@@ -100,17 +104,33 @@ struct Checker<'a> {
     /// The scripts that have been loaded, each when an export first needed it and in that export's edition.
     scripts: HashMap<(RulesHash, Edition), ScriptKind>,
     promised: Option<Seed>,
+    keys: Option<&'a KeySet>,
+    seen: HashSet<GameId>,
     tally: Option<Tally>,
 }
 
 impl<'a> Checker<'a> {
-    fn new(catalog: &'a Catalog, rules: &[PathBuf], promised: Option<Seed>) -> CliResult<Self> {
+    fn new(
+        catalog: &'a Catalog,
+        rules: &[PathBuf],
+        promised: Option<Seed>,
+        keys: Option<&'a KeySet>,
+    ) -> CliResult<Self> {
         let mut sources = HashMap::new();
         for path in rules {
             let source = Source::new(&GameFolder::read(path)?.rules)?;
             sources.insert(source.hash, source);
         }
-        Ok(Self { catalog, pool: Pool::new(Mode::Serve), sources, scripts: HashMap::new(), promised, tally: None })
+        Ok(Self {
+            catalog,
+            pool: Pool::new(Mode::Serve),
+            sources,
+            scripts: HashMap::new(),
+            promised,
+            keys,
+            tally: None,
+            seen: HashSet::new(),
+        })
     }
 
     async fn verify_one(&mut self, export: &RawValue) -> CliResult {
@@ -118,8 +138,10 @@ impl<'a> Checker<'a> {
         let ending = end.outcome().map_or_else(|| word(&end.status()), |outcome| word(&outcome));
         let score = end.score().map(|score| format!(", score {score}")).unwrap_or_default();
         say!("The game holds: {}, {ending} after {} moves{score}.", end.game().about().id, end.move_count());
+        say!("{}", if self.keys.is_some() { "It has the site's signature." } else { UNCHECKED });
         match self.promised {
             Some(_) => say!("Its seed is the one that was promised."),
+            None if self.keys.is_some() => {}
             None => say!(
                 "This proves only that the file agrees with itself. To tie it to the game as it began, pass --seed-hash."
             ),
@@ -132,6 +154,15 @@ impl<'a> Checker<'a> {
             Some(error) => format!("the server broke the download off here: {}", error["detail"]),
             None => fault,
         })?;
+        if !self.seen.insert(export.id) {
+            return Err("it stands twice in the file".into());
+        }
+        if let Some(keys) = self.keys {
+            if export.signature.is_none() && export.result.outcome.is_none() {
+                return Err("it has no `signature`, which a game gets only once it is finished".into());
+            }
+            keys.check(text.get())?;
+        }
         let players = Vec::from_iter(export.players.iter().filter_map(|seated| seated.id));
         let end = match export.rules_hash.filter(|_| !self.sources.is_empty()) {
             Some(hash) => self.check_scripted(export, hash).await?,

@@ -4,10 +4,10 @@ pub(super) mod database;
 mod exports;
 mod results;
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::{CliResult, Database, until_signal};
-use crate::engine::{Catalog, Seed};
+use crate::engine::{Catalog, KeySet, Seed};
 
 #[derive(clap::Args)]
 pub(super) struct Verify {
@@ -19,6 +19,9 @@ pub(super) struct Verify {
     /// For a game in JavaScript: the rules.js that it was played by, or its folder. Give it once for each version
     #[arg(long, requires = "file", value_name = "PATH")]
     rules: Vec<PathBuf>,
+    /// The site's public keys, as saved from /v1/keys. With them, a missing or wrong signature is a failure
+    #[arg(long, requires = "file", value_name = "FILE")]
+    keys: Option<PathBuf>,
     /// A contest's results, which must follow from exactly the games in the file
     #[arg(long, requires = "file", value_name = "FILE")]
     results: Option<PathBuf>,
@@ -30,12 +33,20 @@ fn read_hash(text: &str) -> Result<Seed, &'static str> {
     Seed::from_hex(text.trim()).ok_or("a seed hash is 64 hex digits")
 }
 
+fn read_keys(path: &Path) -> Result<KeySet, String> {
+    let keys = std::fs::read(path).map_err(|error| error.to_string()).and_then(|file| KeySet::read(&file));
+    keys.map_err(|cause| {
+        format!("--keys: cannot read {}: {cause}; save the site's /v1/keys as a file, and name that", path.display())
+    })
+}
+
 impl Verify {
     pub(super) async fn run(self, catalog: Catalog) -> CliResult {
+        let keys = self.keys.as_deref().map(read_keys).transpose()?;
         match &self.file {
             Some(file) => {
                 let tally = self.results.as_deref().map(results::Tally::read).transpose()?;
-                exports::verify(&catalog, file, &self.rules, self.seed_hash, tally).await
+                exports::verify(&catalog, file, &self.rules, self.seed_hash, keys.as_ref(), tally).await
             }
             None => until_signal(database::verify(catalog, &self.database.location()?)).await,
         }

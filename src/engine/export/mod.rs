@@ -1,5 +1,7 @@
 //! The self-contained record of a game. It is a stored format: fields may be added, never changed.
 
+mod canonical;
+pub(crate) mod signing;
 pub(crate) mod verify;
 pub(super) mod writer;
 
@@ -11,6 +13,7 @@ use super::{
     Action, By, ContestDeal, Entry, Game, GameId, MoveText, Outcome, PlayerId, Position, RulesHash, Seat, Seed, Status,
     Timestamp, Unranked, Version, Visibility, json,
 };
+use signing::Signature;
 
 pub(crate) const FORMAT: u32 = 1;
 
@@ -48,39 +51,40 @@ pub(crate) enum EntryType {
 }
 
 /// One entry of a game's history.
+// The fields are in alphabetical order, so that an entry without a state is written in its canonical form.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct LogEntry {
-    #[schema(value_type = u32)]
-    pub(crate) version: Version,
-    pub(crate) r#type: EntryType,
-    #[schema(value_type = Option<u32>)]
-    pub(crate) seat: Option<Seat>,
+    pub(crate) at: Timestamp,
     pub(crate) by: By,
-    /// The move that the entry plays; null for other entries, and for another seat's move while that is secret.
-    #[schema(value_type = Option<String>)]
-    pub(crate) r#move: Option<MoveText>,
-    /// What the move's player wrote beside it; left out if there is none, or none that you may see yet.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) note: Option<String>,
     /// How many moves an undo or redo covers.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) count: Option<u32>,
     /// How long the server was away before a `pause`, which running banks and time limits get back.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) milliseconds: Option<u64>,
+    /// The move that the entry plays; null for other entries, and for another seat's move while that is secret.
+    #[schema(value_type = Option<String>)]
+    pub(crate) r#move: Option<MoveText>,
+    /// What the move's player wrote beside it; left out if there is none, or none that you may see yet.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) note: Option<String>,
     /// The new seating after a join that fills the table: for each seat, the seat that its player had before.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
     pub(crate) order: Option<Box<[Seat]>>,
-    pub(crate) at: Timestamp,
-    /// With `states=true`: the state after this entry.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<Object>)]
-    pub(crate) state: Option<Box<RawValue>>,
     /// With `states=true`: the score after this entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<i64>)]
     pub(crate) score: Option<Option<i64>>,
+    #[schema(value_type = Option<u32>)]
+    pub(crate) seat: Option<Seat>,
+    /// With `states=true`: the state after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<Object>)]
+    pub(crate) state: Option<Box<RawValue>>,
+    pub(crate) r#type: EntryType,
+    #[schema(value_type = u32)]
+    pub(crate) version: Version,
 }
 
 impl From<&Entry> for LogEntry {
@@ -184,13 +188,16 @@ pub(crate) struct Export {
     pub(crate) leaderboards: Vec<String>,
     pub(crate) unranked: Option<Unranked>,
     pub(crate) result: GameResult,
-    // `ExportWriter` relies on these three being last.
+    // `ExportWriter` relies on these four being last.
     pub(crate) log: Vec<LogEntry>,
     /// The moves in effect; empty while other seats' moves are secret.
     #[schema(value_type = Vec<String>)]
     pub(crate) moves: Vec<MoveText>,
     /// The moves in effect as one string, in the game's notation.
     pub(crate) notation: String,
+    /// The site's signature; left out until the game is finished.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) signature: Option<Signature>,
 }
 
 /// Follows a history to find the moves in effect at its end.

@@ -1,9 +1,16 @@
 //! Writes a game's export.
 
-use serde::Serialize;
+use std::sync::Arc;
 
-use super::{Export, FORMAT, LogEntry, MovesInEffect, Seated};
-use crate::engine::{Entry, Game, Position, Visibility};
+use serde::Serialize;
+use sha2::{Digest, Sha256};
+
+use super::signing::SiteKey;
+use super::{Export, FORMAT, LogEntry, MovesInEffect, Seated, canonical};
+use crate::engine::{Entry, Game, Position, Visibility, json};
+
+/// An export's text from the end of its log to the end of its notation, if the three are empty.
+const EMPTY_MIDDLE: &str = r#"],"moves":[],"notation":"""#;
 
 /// Writes an export piece by piece, since a long game's log is too large to hold at once.
 pub(crate) struct ExportWriter {
@@ -11,6 +18,25 @@ pub(crate) struct ExportWriter {
     in_effect: MovesInEffect,
     /// The text between two entries of an export's log.
     line_end: &'static str,
+    /// The signature in the making. It is dropped if a game in Rust writes JSON that has no canonical form.
+    signer: Option<Signer>,
+}
+
+/// Hashes an export's canonical form while it is written. There too, `log`, `moves` and `notation` are neighbours.
+struct Signer {
+    key: Arc<SiteKey>,
+    hash: Sha256,
+    after_notation: String,
+}
+
+impl Signer {
+    /// Begins to sign an export, given its text with an empty log.
+    fn begin(key: Arc<SiteKey>, empty: &[u8]) -> Option<Self> {
+        let canonical = canonical::of(empty).ok()?;
+        // The options, which could hold the same text, sort later.
+        let (before, after) = canonical.split_once(EMPTY_MIDDLE)?;
+        Some(Self { key, hash: Sha256::new_with_prefix(before), after_notation: after.into() })
+    }
 }
 
 impl ExportWriter {
@@ -18,7 +44,7 @@ impl ExportWriter {
     pub(crate) const TAIL_IF_DELETED: &str = "],\"deleted\":true}\n";
 
     pub(crate) fn new(visibility: Visibility) -> Self {
-        Self { visibility, in_effect: MovesInEffect::default(), line_end: "\n" }
+        Self { visibility, in_effect: MovesInEffect::default(), line_end: "\n", signer: None }
     }
 
     /// Makes the writer keep an export on one line, for a file of many exports.
@@ -26,9 +52,8 @@ impl ExportWriter {
         Self { line_end: "", ..self }
     }
 
-    /// Writes the part of an export that comes before the first entry of its log.
-    pub(crate) fn head(&self, end: &Position, players: Vec<Seated>) -> Vec<u8> {
-        const EMPTY_REST: &str = r#"],"moves":[],"notation":""}"#;
+    /// Writes the part of an export that comes before the first entry of its log. With a `key`, the export is signed.
+    pub(crate) fn head(&mut self, end: &Position, players: Vec<Seated>, key: Option<Arc<SiteKey>>) -> Vec<u8> {
         let (game, boards) = (end.game(), end.plays_for());
         let export = Export {
             format: FORMAT,
@@ -52,10 +77,12 @@ impl ExportWriter {
             log: Vec::new(),
             moves: Vec::new(),
             notation: String::new(),
+            signature: None,
         };
         let mut head = Vec::new();
         write(&mut head, "", &export);
-        head.truncate(head.len() - EMPTY_REST.len());
+        self.signer = key.and_then(|key| Signer::begin(key, &head));
+        head.truncate(head.len() - EMPTY_MIDDLE.len() - "}".len());
         head
     }
 
@@ -65,9 +92,27 @@ impl ExportWriter {
         if self.visibility.shows_all_moves {
             self.in_effect.follow(&entry.action);
         }
-        let logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
-        text.extend((entry.version > 1).then_some(b','));
-        write(text, self.line_end, &logged);
+        let mut logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
+        let comma = if entry.version > 1 { "," } else { "" };
+        text.extend(comma.bytes().chain(self.line_end.bytes()));
+        let start = text.len();
+        write(text, "", &logged);
+        let Some(Signer { hash, .. }) = &mut self.signer else { return };
+        hash.update(comma);
+        let Some(state) = &logged.state else { return hash.update(&text[start..]) };
+        let mut canonical = canonical::of(&text[start..]);
+        if canonical.is_err()
+            && let Ok(mended) = canonical::mended(state)
+        {
+            logged.state = Some(json::raw(&mended));
+            text.truncate(start);
+            write(text, "", &logged);
+            canonical = canonical::of(&text[start..]);
+        }
+        match canonical {
+            Ok(canonical) => hash.update(canonical),
+            Err(_) => self.signer = None,
+        }
     }
 
     /// Writes the part of an export that comes after its log.
@@ -76,6 +121,11 @@ impl ExportWriter {
         text.extend(self.line_end.as_bytes());
         write(&mut text, "],\"moves\":", &self.in_effect.moves());
         write(&mut text, ",\"notation\":", &self.in_effect.notation(game));
+        if let Some(Signer { key, hash, after_notation }) = self.signer {
+            let signature =
+                key.sign_hashed(hash.chain_update(&text[self.line_end.len()..]).chain_update(after_notation));
+            write(&mut text, ",\"signature\":", &signature);
+        }
         text.extend(b"}\n");
         text
     }

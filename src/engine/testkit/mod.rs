@@ -180,7 +180,7 @@ fn check_export(catalog: &Catalog, replay: &Replay) {
     let end = replay.now();
     let seated = |(seat, id)| Seated { seat, id, name: String::new(), bot: false, server_bot: false, retired: false };
     let mut writer = ExportWriter::new(Visibility::of_seat(end, None));
-    let mut file = writer.head(end, end.occupants().enumerate().map(seated).collect());
+    let mut file = writer.head(end, end.occupants().enumerate().map(seated).collect(), None);
     replay.entries().iter().for_each(|entry| writer.log(&mut file, entry, None));
     file.extend(writer.tail(end.game()));
     assert_eq!(verify_export(catalog, &file, None).map(|verified| saved(&verified)), Ok(saved(end)));

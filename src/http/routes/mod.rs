@@ -5,6 +5,7 @@ mod admin;
 mod contests;
 mod games;
 pub(super) mod guide;
+mod keys;
 pub(super) mod kinds;
 mod leaderboards;
 mod levels;
@@ -35,6 +36,7 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         games::tables::routes(),
         games::help::routes(),
         games::history::routes(),
+        keys::routes(),
         games::events::routes(),
         leaderboards::routes(),
         ratings::routes(),

@@ -30,7 +30,7 @@ impl Note {
 pub(super) fn spend_storage_under_deadline(bytes: usize) -> Result<()> {
     spend_storage(bytes).map_err(|error| match error.into() {
         Error::RateLimited { cause, retry_after } => Error::RateLimited {
-            cause: format!("{cause}. Send the move now without its `note`, which alone is refused"),
+            cause: format!("send the move now without its `note`. Only that is refused, for {cause}"),
             retry_after,
         },
         other => other,

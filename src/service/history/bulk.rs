@@ -9,7 +9,7 @@ use tokio::sync::OnceCell;
 
 use super::Histories;
 use super::export::{GameExport, Layout};
-use crate::engine::{ExportWriter, GameId, Status, Timestamp, time_of};
+use crate::engine::{ExportWriter, GameId, SiteKey, Status, Timestamp, time_of};
 use crate::limits;
 use crate::model::GameFilter;
 use crate::service::games::Detail;
@@ -57,6 +57,7 @@ pub(crate) struct BulkExport {
     viewer: Viewer,
     /// The only games that can match, oldest first, or `None` if any can. They are looked up on first use.
     candidates: OnceCell<Option<Vec<GameId>>>,
+    key: OnceCell<Arc<SiteKey>>,
     waiting: VecDeque<GameOutline>,
     game: Option<GameId>,
     export: Option<GameExport>,
@@ -70,6 +71,7 @@ impl Histories {
             filter,
             viewer,
             candidates: OnceCell::new(),
+            key: OnceCell::new(),
             waiting: VecDeque::new(),
             game: None,
             export: None,
@@ -165,7 +167,7 @@ impl BulkExport {
             return Ok(Vec::new());
         }
         let layout = if filter.with_states { Layout::OneLineWithStates } else { Layout::OneLine };
-        let mut export = self.histories.export_as(end, self.viewer, layout, may_have_notes).await?;
+        let mut export = self.histories.export_as(end, self.viewer, layout, may_have_notes, &self.key).await?;
         // Nothing is sent of most games until all is read, so one that is deleted meanwhile leaves no trace.
         let mut text = Vec::new();
         while text.len() < STREAM_BYTES / 2

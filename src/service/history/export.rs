@@ -3,10 +3,13 @@
 use std::collections::HashMap;
 use std::sync::Arc;
 
+use futures_util::TryFutureExt;
+use tokio::sync::OnceCell;
+
 use super::notes::NoteReader;
 use super::{Histories, entries_at_once, states_at_once};
 use crate::engine::export::LogEntry;
-use crate::engine::{Entry, ExportWriter, LastEvents, Position, Version};
+use crate::engine::{Entry, ExportWriter, LastEvents, Position, SiteKey, Version};
 use crate::limits::{self, costs};
 use crate::service::games::{LiveGame, Replayer};
 use crate::service::{Result, Viewer};
@@ -42,18 +45,20 @@ impl Histories {
     pub(crate) async fn export(self: &Arc<Self>, live: &LiveGame, viewer: Viewer) -> Result<GameExport> {
         let end = live.position();
         let has_notes = self.store.has_notes(end.game().origin.id).await?;
-        self.export_as(end, viewer, Layout::File, has_notes).await
+        self.export_as(end, viewer, Layout::File, has_notes, &OnceCell::new()).await
     }
 
+    /// Begins an export. `key` keeps the site's key for the other exports of a request.
     pub(super) async fn export_as(
         self: &Arc<Self>,
         end: Arc<Position>,
         viewer: Viewer,
         layout: Layout,
         may_have_notes: bool,
+        key: &OnceCell<Arc<SiteKey>>,
     ) -> Result<GameExport> {
         let writer = ExportWriter::new(self.games.visibility(&end, viewer).await?);
-        let writer = if layout == Layout::File { writer } else { writer.on_one_line() };
+        let mut writer = if layout == Layout::File { writer } else { writer.on_one_line() };
         let (page_length, mut replayed) = (entries_at_once(&end, EXPORT_PAGE), None);
         if layout == Layout::OneLineWithStates {
             limits::reserve_and_offload(2 * (states_at_once(&end).min(end.version()) * end.size().shown) as usize)
@@ -69,7 +74,11 @@ impl Histories {
             // Reserved now, since a download that has begun is not refused.
             notes.insert(self.note_reader(&end, viewer).await?).reserve(PAGE_NOTE_BYTES).await?;
         }
-        let head = writer.head(&end, self.views.seated(&end, viewer, None).await?);
+        let key = match end.outcome() {
+            Some(_) => Some(key.get_or_try_init(|| self.store.site_key().map_ok(Arc::new)).await?.clone()),
+            None => None,
+        };
+        let head = writer.head(&end, self.views.seated(&end, viewer, None).await?, key);
         Ok(GameExport {
             histories: self.clone(),
             end,

@@ -23,7 +23,7 @@ use super::page::PAGE_BYTES;
 use super::views::GameViews;
 use super::{Page, Result, Viewer, cursor};
 use crate::engine::export::LogEntry;
-use crate::engine::{Entry, LastEvents, Position, Version, json};
+use crate::engine::{Entry, KeySet, LastEvents, Position, Version, json};
 use crate::limits::{self, costs};
 use crate::store::Store;
 
@@ -59,6 +59,11 @@ pub(crate) struct Histories {
 }
 
 impl Histories {
+    /// The keys that check the site's signatures.
+    pub(crate) async fn public_keys(&self) -> Result<KeySet> {
+        Ok(self.store.site_key().await?.public())
+    }
+
     /// A page of a game's history after the version `after`, as `viewer` may see it.
     pub(crate) async fn page(
         &self,

@@ -5,6 +5,7 @@ mod fair;
 mod faults;
 mod hosting;
 mod names;
+mod notes_and_keys;
 mod poolers;
 mod relay;
 mod scripts;
