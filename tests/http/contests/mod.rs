@@ -99,7 +99,7 @@ fn a_contest_that_cannot_be_played_is_refused_by_its_cause() {
         (json!({"kind": "counter", "deals": [{}, {}, {"fails": true}]}), "deal 3: "),
         (json!({"kind": "sokoban", "deals": [{"level": "none/1"}]}), "deal 1: level"),
         (json!({"options": {"board": [[2, 0], [0, 0]]}}), "no leaderboard"),
-        (json!({"kind": "schwarzer-peter"}), "one player"),
+        (json!({"kind": "schwarzer-peter"}), "round robin"),
         (json!({"deals": 1001}), "1000"),
         (json!({"deals": []}), "1000"),
         (json!({"id": "a.b"}), "hyphens"),
