@@ -45,7 +45,8 @@ impl Verify {
         let keys = self.keys.as_deref().map(read_keys).transpose()?;
         match &self.file {
             Some(file) => {
-                let tally = self.results.as_deref().map(results::Tally::read).transpose()?;
+                let tally =
+                    self.results.as_deref().map(|file| results::Tally::read(file, keys.as_ref())).transpose()?;
                 exports::verify(&catalog, file, &self.rules, self.seed_hash, keys.as_ref(), tally).await
             }
             None => until_signal(database::verify(catalog, &self.database.location()?)).await,

@@ -8,7 +8,9 @@ use serde_json::{Map, Value};
 
 use crate::engine::contests::round_robin::{self, NeverBegun, Pair};
 use crate::engine::contests::{Estimate, Struck};
-use crate::engine::{BoardId, Finish, GameId, Leaderboard, PlayerId, Position, RulesHash, Seed, Timestamp, json, text};
+use crate::engine::{
+    BoardId, Finish, GameId, KeySet, Leaderboard, PlayerId, Position, RulesHash, Seed, Timestamp, json, text,
+};
 use crate::model::ContestFormat;
 use crate::store::Standing;
 
@@ -66,10 +68,12 @@ pub(super) struct Tally {
 }
 
 impl Tally {
-    pub(super) fn read(file: &Path) -> Result<Self, String> {
+    pub(super) fn read(file: &Path, keys: Option<&KeySet>) -> Result<Self, String> {
         let bytes = std::fs::read(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-        let claimed: Results = json::read_object(text::decode(&bytes).as_bytes())
+        let text = text::decode(&bytes);
+        let claimed: Results = json::read_object(text.as_bytes())
             .map_err(|error| format!("--results: these are not a contest's results: {error}"))?;
+        keys.map_or(Ok(()), |keys| keys.check(&text)).map_err(|cause| format!("--results: {cause}"))?;
         let board = (claimed.contest.format == ContestFormat::RoundRobin).then(|| round_robin::board(""));
         let (seen, terms, attempts, begun, entries) = Default::default();
         Ok(Self { claimed, seen, terms, attempts, begun, board, entries })

@@ -65,7 +65,6 @@ impl SiteKey {
     }
 
     /// Signs a document that has no member `signature` yet.
-    #[cfg_attr(not(test), expect(dead_code, reason = "a contest's results will be signed with it"))]
     pub(crate) fn sign(&self, document: &impl Serialize) -> serde_json::Result<Signature> {
         Ok(self.sign_hashed(Sha256::new_with_prefix(canonical::of(&serde_json::to_vec(document)?)?)))
     }

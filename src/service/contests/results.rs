@@ -7,11 +7,12 @@ use utoipa::ToSchema;
 use super::{ContestView, Contests};
 use crate::engine::contests::round_robin::NeverBegun;
 use crate::engine::contests::{Estimate, Struck};
+use crate::engine::export::signing::Signature;
 use crate::engine::{BoardId, GameId, PlayerId};
 use crate::limits::{self, costs};
 use crate::model::{Contest, ContestFormat, ContestStage};
 use crate::service::ranking::{BoardEntry, BoardQuery, Start};
-use crate::service::{Code, Result};
+use crate::service::{Code, Error, Result};
 
 const ROWS_AT_ONCE: usize = 1000;
 
@@ -31,6 +32,9 @@ pub(crate) struct Results {
     /// The players who have no row, because the admin has banned or purged them.
     #[schema(value_type = Vec<uuid::Uuid>)]
     removed: Vec<PlayerId>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(required, nullable = false)]
+    signature: Option<Signature>,
 }
 
 #[derive(Serialize, ToSchema)]
@@ -52,7 +56,8 @@ impl Contests {
         let (id, is_round_robin) = (&contest.id, contest.format == ContestFormat::RoundRobin);
         let entrants = if is_round_robin { self.store.entrants(id).await? } else { Vec::new() };
         let items = self.store.count_games_of_contest(id).await? + entrants.len().pow(2) + contest.deals as usize;
-        limits::reserve_and_offload(items * costs::ITEM).await?;
+        // Signing holds them as text twice more.
+        limits::reserve_and_offload(3 * items * costs::ITEM).await?;
         let rows = self.standings(contest).await?;
         let estimates = if is_round_robin {
             let values = |row: &BoardEntry| Vec::from_iter(row.metrics.values().filter_map(Value::as_i64));
@@ -61,7 +66,7 @@ impl Contests {
             let mut values = self.store.first_metrics(id).await?;
             Estimate::of_rows(&Vec::from_iter(rows.iter().map(|row| values.remove(&row.player.id).unwrap_or_default())))
         };
-        Ok(Results {
+        let results = Results {
             contest: self.public_view(contest),
             standings: rows.into_iter().zip(estimates).map(|(entry, estimate)| ResultRow { entry, estimate }).collect(),
             games: self.store.games_of_contest(id).await?,
@@ -69,7 +74,11 @@ impl Contests {
             never_begun: self.store.never_begun(id).await?,
             struck: self.store.struck_games(id).await?,
             removed: self.store.removed_entrants(id).await?,
-        })
+            signature: None,
+        };
+        let signature =
+            self.store.site_key().await?.sign(&results).map_err(|error| Error::Internal(error.to_string()))?;
+        Ok(Results { signature: Some(signature), ..results })
     }
 
     async fn standings(&self, contest: &Contest) -> Result<Vec<BoardEntry>> {

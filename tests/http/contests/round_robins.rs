@@ -174,6 +174,10 @@ fn verify_names_the_first_game_or_row_that_is_wrong() {
     assert!(assert_results_hold(&server).contains("95% interval"));
     let (results, games) = (results(&server), server.get("/v1/exports?contest=cup").body);
     assert_eq!(results["standings"][0]["mean"], results["standings"][0]["metrics"]["score"].as_f64().unwrap() / 2.0);
+    let keys = tempfile::NamedTempFile::new().unwrap();
+    std::fs::write(&keys, server.get("/v1/keys").body).unwrap();
+    let with_keys = ["--keys", keys.path().to_str().unwrap()];
+    assert!(verify(&games, &results, &with_keys).0);
     let (first, rest) = games.split_once('\n').unwrap();
     let first_id = serde_json::from_str::<Value>(first).unwrap()["id"].clone();
     let changed = |pointer: &str, value: Value| {
@@ -181,6 +185,8 @@ fn verify_names_the_first_game_or_row_that_is_wrong() {
         *changed.pointer_mut(pointer).unwrap() = value;
         changed
     };
+    let (holds, output) = verify(&games, &changed("/standings/0/player/name", json!("eve")), &with_keys);
+    assert!(!holds && output.contains("--results: its `signature` is wrong"), "{output}");
     let (rows, hashes) = (&results["standings"], &results["contest"]["seed_hashes"]);
     for (games, results, cause) in [
         (rest, results.clone(), text(&first_id)),
