@@ -78,22 +78,31 @@ impl World {
             .collect()
     }
 
-    /// Every answer, without the ids, times, hashes and port that the two cannot share.
+    /// Every answer, without the ids, times, hashes, keys and port that the two cannot share.
     fn as_seen_by(&self, client: &Client, only_reads: bool) -> BTreeMap<String, String> {
         let contests = self.server.items("/v1/contests", 9);
         let hashes = contests
             .iter()
             .flat_map(|contest| contest["seed_hashes"].as_array().unwrap())
             .map(|hash| text(hash).to_owned());
+        let keys = self.server.get("/v1/keys").ok();
         let own: Vec<_> = self
             .ids
             .iter()
             .filter(|id| id.len() == 36)
             .cloned()
             .chain(hashes)
+            .chain(["kid", "x"].map(|name| text(&keys["keys"][0][name]).to_owned()))
             .chain([self.server.address().to_string()])
             .collect();
         let masked = |text: String| {
+            // A signature follows from the site's key and from what stands beside it.
+            let mut parts = text.split(r#""value":""#);
+            let text = parts
+                .next()
+                .into_iter()
+                .chain(parts.map(|part| part.trim_start_matches(|mark| mark != '"')))
+                .collect::<String>();
             without_times(
                 own.iter().enumerate().fold(text, |text, (index, id)| text.replace(id, &format!("<{index}>"))),
             )
