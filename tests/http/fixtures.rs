@@ -50,7 +50,10 @@ fn stored_games_export_as_they_did() {
     for mut stored in KINDS.map(export) {
         (stored["deal_seed"], stored["deal_seed_hash"]) = Default::default();
         stored["players"].as_array_mut().unwrap().iter_mut().for_each(|seat| seat["retired"] = json!(false));
-        assert_eq!(server.get(&format!("/v1/games/{}/replay", text(&stored["id"]))).ok(), stored);
+        let mut export = server.get(&format!("/v1/games/{}/replay", text(&stored["id"]))).ok();
+        let signature = export.as_object_mut().unwrap().remove("signature");
+        assert_eq!(signature.is_some(), stored["result"]["status"] == "finished");
+        assert_eq!(export, stored);
     }
 }
 

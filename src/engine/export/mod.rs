@@ -51,40 +51,39 @@ pub(crate) enum EntryType {
 }
 
 /// One entry of a game's history.
-// The fields are in alphabetical order, so that an entry without a state is written in its canonical form.
 #[derive(Debug, Serialize, Deserialize, ToSchema)]
 pub(crate) struct LogEntry {
-    pub(crate) at: Timestamp,
+    #[schema(value_type = u32)]
+    pub(crate) version: Version,
+    pub(crate) r#type: EntryType,
+    #[schema(value_type = Option<u32>)]
+    pub(crate) seat: Option<Seat>,
     pub(crate) by: By,
-    /// How many moves an undo or redo covers.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) count: Option<u32>,
-    /// How long the server was away before a `pause`, which running banks and time limits get back.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub(crate) milliseconds: Option<u64>,
     /// The move that the entry plays; null for other entries, and for another seat's move while that is secret.
     #[schema(value_type = Option<String>)]
     pub(crate) r#move: Option<MoveText>,
     /// What the move's player wrote beside it; left out if there is none, or none that you may see yet.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub(crate) note: Option<String>,
+    /// How many moves an undo or redo covers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) count: Option<u32>,
+    /// How long the server was away before a `pause`, which running banks and time limits get back.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub(crate) milliseconds: Option<u64>,
     /// The new seating after a join that fills the table: for each seat, the seat that its player had before.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<u32>>)]
     pub(crate) order: Option<Box<[Seat]>>,
-    /// With `states=true`: the score after this entry.
-    #[serde(skip_serializing_if = "Option::is_none")]
-    #[schema(value_type = Option<i64>)]
-    pub(crate) score: Option<Option<i64>>,
-    #[schema(value_type = Option<u32>)]
-    pub(crate) seat: Option<Seat>,
+    pub(crate) at: Timestamp,
     /// With `states=true`: the state after this entry.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Object>)]
     pub(crate) state: Option<Box<RawValue>>,
-    pub(crate) r#type: EntryType,
-    #[schema(value_type = u32)]
-    pub(crate) version: Version,
+    /// With `states=true`: the score after this entry.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schema(value_type = Option<i64>)]
+    pub(crate) score: Option<Option<i64>>,
 }
 
 impl From<&Entry> for LogEntry {

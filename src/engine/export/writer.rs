@@ -27,6 +27,8 @@ struct Signer {
     key: Arc<SiteKey>,
     hash: Sha256,
     after_notation: String,
+    /// The buffer for one entry's canonical form.
+    entry: Vec<u8>,
 }
 
 impl Signer {
@@ -35,7 +37,20 @@ impl Signer {
         let canonical = canonical::of(empty).ok()?;
         // The options, which could hold the same text, sort later.
         let (before, after) = canonical.split_once(EMPTY_MIDDLE)?;
-        Some(Self { key, hash: Sha256::new_with_prefix(before), after_notation: after.into() })
+        Some(Self { key, hash: Sha256::new_with_prefix(before), after_notation: after.into(), entry: Vec::new() })
+    }
+
+    /// Hashes an entry of the log, and mends its state if that has no canonical form.
+    fn add(&mut self, comma: &str, logged: &mut LogEntry) -> serde_json::Result<()> {
+        self.entry.clear();
+        if canonical::write_entry(&mut self.entry, logged).is_err() {
+            logged.state = logged.state.as_deref().map(canonical::mended).transpose()?.as_ref().map(json::raw);
+            self.entry.clear();
+            canonical::write_entry(&mut self.entry, logged)?;
+        }
+        self.hash.update(comma);
+        self.hash.update(&self.entry);
+        Ok(())
     }
 }
 
@@ -94,25 +109,9 @@ impl ExportWriter {
         }
         let mut logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
         let comma = if entry.version > 1 { "," } else { "" };
-        text.extend(comma.bytes().chain(self.line_end.bytes()));
-        let start = text.len();
-        write(text, "", &logged);
-        let Some(Signer { hash, .. }) = &mut self.signer else { return };
-        hash.update(comma);
-        let Some(state) = &logged.state else { return hash.update(&text[start..]) };
-        let mut canonical = canonical::of(&text[start..]);
-        if canonical.is_err()
-            && let Ok(mended) = canonical::mended(state)
-        {
-            logged.state = Some(json::raw(&mended));
-            text.truncate(start);
-            write(text, "", &logged);
-            canonical = canonical::of(&text[start..]);
-        }
-        match canonical {
-            Ok(canonical) => hash.update(canonical),
-            Err(_) => self.signer = None,
-        }
+        self.signer.take_if(|signer| signer.add(comma, &mut logged).is_err());
+        text.extend(comma.as_bytes());
+        write(text, self.line_end, &logged);
     }
 
     /// Writes the part of an export that comes after its log.
@@ -121,7 +120,7 @@ impl ExportWriter {
         text.extend(self.line_end.as_bytes());
         write(&mut text, "],\"moves\":", &self.in_effect.moves());
         write(&mut text, ",\"notation\":", &self.in_effect.notation(game));
-        if let Some(Signer { key, hash, after_notation }) = self.signer {
+        if let Some(Signer { key, hash, after_notation, .. }) = self.signer {
             let signature =
                 key.sign_hashed(hash.chain_update(&text[self.line_end.len()..]).chain_update(after_notation));
             write(&mut text, ",\"signature\":", &signature);

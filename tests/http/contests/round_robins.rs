@@ -252,3 +252,23 @@ fn the_admin_arranges_a_game() {
     arrange(json!({"kind": "counter", "options": {"players": 3}, "seats": [ada, bo]})).problem(422, "invalid", "for 3");
     server.database.assert_sound();
 }
+
+#[test]
+fn the_notes_of_a_public_game_wait_for_the_last_game_of_its_round_robin() {
+    let server = serve();
+    let [(ada, _), (bo, _)] = open(&server, json!({}));
+    let on_turn = |seats: [Game; 2]| seats.into_iter().find(|game| game["you"] == 0).unwrap();
+    let mut first = on_turn(meet(&ada, &bo));
+    assert_eq!(first.act("moves", json!({"move": "2", "note": "my opening"}))["status"], "finished");
+    let shows_note = || {
+        ["history", "replay"]
+            .map(|route| server.get(&format!("{}/{route}", first.path)).ok().to_string().contains("my opening"))
+    };
+    let mut last = on_turn(meet(&ada, &bo));
+    assert_eq!(shows_note(), [false; 2]);
+    close(&server.with_token(ADMIN));
+    assert_eq!(shows_note(), [false; 2]);
+    last.act("resign", json!({}));
+    results(&server);
+    assert_eq!(shows_note(), [true; 2]);
+}

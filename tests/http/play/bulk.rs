@@ -19,6 +19,9 @@ fn exported_ids(server: &Client, query: &str) -> Vec<Value> {
     server.get(&format!("/v1/exports?{query}")).lines().into_iter().map(|export| export["id"].clone()).collect()
 }
 
+const THREE_HOLD: &str =
+    "Games that hold: 3.\nNo signature was checked. For that, pass the site's /v1/keys as --keys.\n";
+
 #[test]
 fn each_item_is_what_the_route_for_one_game_would_give() {
     let server = serving(&counter("", "if (move === 'throw') null.n; state.n = 5"));
@@ -120,7 +123,7 @@ fn exports_are_filtered_and_resumed() {
 
     let mut with_states = server.get("/v1/exports?states=true").lines();
     let file = |lines: &[Value]| lines.iter().map(|line| format!("{line}\r\n")).collect::<String>();
-    assert_eq!(verify(&file(&with_states), &[]), (true, "Games that hold: 3.\n".into()));
+    assert_eq!(verify(&file(&with_states), &[]), (true, THREE_HOLD.into()));
     with_states[2]["log"][0]["state"] = games[2]["state"].clone();
     let (holds, output) = verify(&file(&with_states), &[]);
     assert!(!holds && output.contains(&format!("game {}: entry 1", text(&games[2]["id"]))), "{output}");
@@ -142,7 +145,7 @@ fn a_file_of_several_rules_versions_verifies_with_them_all() {
     server.twenty48(3).play_out();
     let (file, flags) =
         (server.get("/v1/exports?states=true").body, flags.iter().map(String::as_str).collect::<Vec<_>>());
-    assert_eq!(verify(&file, &flags), (true, "Games that hold: 3.\n".into()));
+    assert_eq!(verify(&file, &flags), (true, THREE_HOLD.into()));
     let (holds, output) = verify(&file, &flags[..2]);
     assert!(!holds && output.contains("/v1/kinds/counter/rules/2") && output.contains("hold: 2"), "{output}");
 }

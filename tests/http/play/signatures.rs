@@ -79,7 +79,7 @@ fn keys_are_read_as_people_save_them() {
 fn a_scripts_odd_states_are_signed() {
     let rules = counter("", "state.n += 5; state.odd = { '\\ud83d': ['😀'[1], 2 ** 63, 1e21, 0.1 + 0.2], b: 5e-324 }");
     let server = serving(&rules);
-    new_game(&server).act("moves", json!({"move": "go"}));
+    assert_eq!(new_game(&server).attempt("moves", json!({"move": "go"})).status, 200);
     let file = server.database.folder.path().join("rules.js");
     std::fs::write(&file, rules).unwrap();
     let exports = server.get("/v1/exports?states=true");
