@@ -3,16 +3,16 @@
 use std::borrow::Cow;
 
 use serde::ser::{SerializeMap, Serializer as _};
-use serde_json::Value;
 use serde_json::value::RawValue;
 use serde_transcode::Transcoder;
 
 use super::LogEntry;
 
-/// The canonical form of a JSON text. It has none if it names a member twice, or holds half of a surrogate pair.
-pub(super) fn of(text: &[u8]) -> serde_json::Result<String> {
+/// The canonical form of a JSON text. It has none if it names a member twice.
+pub(super) fn of(text: &str) -> serde_json::Result<String> {
+    let text = without_lone_surrogates(text);
     // A `Value` in between would drop one of two members of a name, and another reader may drop the other.
-    let mut source = serde_json::Deserializer::from_slice(text);
+    let mut source = serde_json::Deserializer::from_str(&text);
     let canonical = serde_json_canonicalizer::to_string(&Transcoder::new(&mut source))?;
     source.end().map(|()| canonical)
 }
@@ -21,7 +21,7 @@ pub(super) fn of(text: &[u8]) -> serde_json::Result<String> {
 /// and small whole numbers, serde_json writes that form itself.
 pub(super) fn write_entry(text: &mut Vec<u8>, entry: &LogEntry) -> serde_json::Result<()> {
     let LogEntry { at, by, count, milliseconds, r#move, note, order, score, seat, state, r#type, version } = entry;
-    let state = state.as_ref().map(|state| RawValue::from_string(of(state.get().as_bytes())?)).transpose()?;
+    let state = state.as_ref().map(|state| RawValue::from_string(of(state.get())?)).transpose()?;
     let score = score.map(|score| RawValue::from_string(serde_json_canonicalizer::to_string(&score)?)).transpose()?;
     let mut serializer = serde_json::Serializer::new(text);
     let mut members = serializer.serialize_map(None)?;
@@ -40,10 +40,9 @@ pub(super) fn write_entry(text: &mut Vec<u8>, entry: &LogEntry) -> serde_json::R
     members.end()
 }
 
-/// Reads a game's state so that it has a canonical form: half of a surrogate pair, which a script's text may hold,
-/// becomes U+FFFD.
-pub(super) fn mended(state: &RawValue) -> serde_json::Result<Value> {
-    let (mut text, mut from) = (Cow::from(state.get()), 0);
+/// Puts U+FFFD for each half of a surrogate pair, which a script's state may hold and the RFC has no form for.
+fn without_lone_surrogates(text: &str) -> Cow<'_, str> {
+    let (mut text, mut from) = (Cow::from(text), 0);
     while let Some(escape) = text.get(from..).and_then(|rest| rest.find('\\')).map(|found| from + found) {
         let unit_at = |at: usize| u16::from_str_radix(text.get(at..at + 6)?.strip_prefix("\\u")?, 16).ok();
         from = match (unit_at(escape), unit_at(escape + 6)) {
@@ -55,7 +54,7 @@ pub(super) fn mended(state: &RawValue) -> serde_json::Result<Value> {
             _ => escape + 2,
         };
     }
-    serde_json::from_str(&text)
+    text
 }
 
 #[cfg(test)]
@@ -66,7 +65,7 @@ mod tests {
     fn names_sort_by_utf16_and_numbers_are_spelt_as_doubles() {
         let text = r#"{"\ufb33": 1.50, "😀": [1e21, -0.0, 9007199254740993, 0.1], "a": "\u00e9\/\u001F"}"#;
         let canonical = "{\"a\":\"é/\\u001f\",\"😀\":[1e+21,0,9007199254740992,0.1],\"\u{fb33}\":1.5}";
-        assert_eq!(of(text.as_bytes()).unwrap(), canonical);
+        assert_eq!(of(text).unwrap(), canonical);
     }
 
     #[test]
@@ -77,15 +76,13 @@ mod tests {
         for text in [format!("{{{plain}}}"), format!("{{{plain}{rest}}}")] {
             let (entry, mut quick) = (serde_json::from_str(&text).unwrap(), Vec::new());
             write_entry(&mut quick, &entry).unwrap();
-            assert_eq!(String::from_utf8(quick).unwrap(), of(&serde_json::to_vec(&entry).unwrap()).unwrap());
+            assert_eq!(String::from_utf8(quick).unwrap(), of(&serde_json::to_string(&entry).unwrap()).unwrap());
         }
     }
 
     #[test]
-    fn only_lone_surrogates_are_mended() {
-        let state =
-            RawValue::from_string(r#"["\ud83d\ud83d\ude00\uDE00", "\\ud800", {"\udc00": "é\""}]"#.into()).unwrap();
-        assert!(of(state.get().as_bytes()).is_err());
-        assert_eq!(mended(&state).unwrap(), serde_json::json!(["\u{fffd}😀\u{fffd}", "\\ud800", {"\u{fffd}": "é\""}]));
+    fn only_lone_surrogates_are_replaced() {
+        let text = r#"["\ud83d\ud83d\ude00\uDE00", "\\ud800", {"\udc00": "é\""}]"#;
+        assert_eq!(of(text).unwrap(), r#"["?😀?","\\ud800",{"?":"é\""}]"#.replace('?', "\u{fffd}"));
     }
 }

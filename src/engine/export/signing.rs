@@ -66,7 +66,7 @@ impl SiteKey {
 
     /// Signs a document that has no member `signature` yet.
     pub(crate) fn sign(&self, document: &impl Serialize) -> serde_json::Result<Signature> {
-        Ok(self.sign_hashed(Sha256::new_with_prefix(canonical::of(&serde_json::to_vec(document)?)?)))
+        Ok(self.sign_hashed(Sha256::new_with_prefix(canonical::of(&serde_json::to_string(document)?)?)))
     }
 
     pub(super) fn sign_hashed(&self, canonical_form: Sha256) -> Signature {
@@ -97,7 +97,7 @@ impl KeySet {
     /// Checks that a JSON document's `signature` is by one of the keys, and covers all its other members.
     pub(crate) fn check(&self, document: &str) -> Result<(), String> {
         let unreadable = |error| format!("its signature cannot be checked: {error}");
-        let canonical = canonical::of(document.as_bytes()).map_err(unreadable)?;
+        let canonical = canonical::of(document).map_err(unreadable)?;
         let mut members: IndexMap<String, &RawValue> = serde_json::from_str(&canonical).map_err(unreadable)?;
         let signature = members.shift_remove("signature").ok_or("it has no `signature`")?;
         let Signature { key, value } =

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde::{Deserialize, Serialize};
 use serde_json::value::RawValue;
 
-use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated, canonical};
+use super::{EntryType, Export, FORMAT, GameResult, LogEntry, MovesInEffect, Seated};
 use crate::engine::{
     Action, AnyKind, By, Catalog, Entry, Game, Origin, Outcome, PlayerId, Position, Replay, RulesAccess, Seed,
     Timestamp, Visibility, json, text,
@@ -191,7 +191,9 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
 
 /// Checks the state and score of a log entry that was exported with them.
 fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
-    let as_value = |state: &RawValue| canonical::mended(state).map_err(|_| state.to_string());
+    // A script's text may hold half of a surrogate pair, which only compares as it is written.
+    let as_value =
+        |state: &RawValue| serde_json::from_str::<serde_json::Value>(state.get()).map_err(|_| state.to_string());
     let is_seen_by = |seat| Visibility::of_seat(after, seat).state(after).map(|state| as_value(&state));
     let mut viewers = [None].into_iter().chain((0..after.game().seats()).map(Some));
     if let Some(state) = logged.state.as_deref().map(as_value)

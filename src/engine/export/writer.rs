@@ -7,7 +7,7 @@ use sha2::{Digest, Sha256};
 
 use super::signing::SiteKey;
 use super::{Export, FORMAT, LogEntry, MovesInEffect, Seated, canonical};
-use crate::engine::{Entry, Game, Position, Visibility, json};
+use crate::engine::{Entry, Game, Position, Visibility};
 
 /// An export's text from the end of its log to the end of its notation, if the three are empty.
 const EMPTY_MIDDLE: &str = r#"],"moves":[],"notation":"""#;
@@ -34,20 +34,15 @@ struct Signer {
 impl Signer {
     /// Begins to sign an export, given its text with an empty log.
     fn begin(key: Arc<SiteKey>, empty: &[u8]) -> Option<Self> {
-        let canonical = canonical::of(empty).ok()?;
+        let canonical = canonical::of(str::from_utf8(empty).ok()?).ok()?;
         // The options, which could hold the same text, sort later.
         let (before, after) = canonical.split_once(EMPTY_MIDDLE)?;
         Some(Self { key, hash: Sha256::new_with_prefix(before), after_notation: after.into(), entry: Vec::new() })
     }
 
-    /// Hashes an entry of the log, and mends its state if that has no canonical form.
-    fn add(&mut self, comma: &str, logged: &mut LogEntry) -> serde_json::Result<()> {
+    fn add(&mut self, comma: &str, logged: &LogEntry) -> serde_json::Result<()> {
         self.entry.clear();
-        if canonical::write_entry(&mut self.entry, logged).is_err() {
-            logged.state = logged.state.as_deref().map(canonical::mended).transpose()?.as_ref().map(json::raw);
-            self.entry.clear();
-            canonical::write_entry(&mut self.entry, logged)?;
-        }
+        canonical::write_entry(&mut self.entry, logged)?;
         self.hash.update(comma);
         self.hash.update(&self.entry);
         Ok(())
@@ -107,9 +102,9 @@ impl ExportWriter {
         if self.visibility.shows_all_moves {
             self.in_effect.follow(&entry.action);
         }
-        let mut logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
+        let logged = in_full.unwrap_or_else(|| LogEntry::new(entry, self.visibility));
         let comma = if entry.version > 1 { "," } else { "" };
-        self.signer.take_if(|signer| signer.add(comma, &mut logged).is_err());
+        self.signer.take_if(|signer| signer.add(comma, &logged).is_err());
         text.extend(comma.as_bytes());
         write(text, self.line_end, &logged);
     }

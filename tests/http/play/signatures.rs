@@ -83,9 +83,9 @@ fn a_scripts_odd_states_are_signed() {
     let file = server.database.folder.path().join("rules.js");
     std::fs::write(&file, rules).unwrap();
     let exports = server.get("/v1/exports?states=true");
-    assert_eq!(exports.lines()[0]["log"][0]["state"]["odd"]["\u{fffd}"][0], "\u{fffd}");
-    let checked = verify(&exports.body, server.get("/v1/keys").body, &["--rules", file.to_str().unwrap()]);
-    assert_says(checked, true, "has the site's signature");
+    let check = |exports: &str| verify(exports, server.get("/v1/keys").body, &["--rules", file.to_str().unwrap()]);
+    assert_says(check(&exports.body), true, "has the site's signature");
+    assert_says(check(&exports.body.replace("\\ude00", "\\ude01")), false, "`state` is not what the replay gives");
 }
 
 #[test]
