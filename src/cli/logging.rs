@@ -4,7 +4,7 @@ use std::io::IsTerminal;
 
 use tracing::Level;
 use tracing_subscriber::Layer;
-use tracing_subscriber::filter::Targets;
+use tracing_subscriber::filter::{LevelFilter, Targets};
 use tracing_subscriber::layer::SubscriberExt;
 use tracing_subscriber::util::SubscriberInitExt;
 
@@ -41,8 +41,11 @@ impl Logging {
         } else {
             lines.with_ansi(std::io::stderr().is_terminal()).boxed()
         };
-        let levels =
-            Targets::new().with_default(self.log_level.min(Level::WARN)).with_target("turnkeep", self.log_level);
+        let levels = Targets::new()
+            .with_default(self.log_level.min(Level::WARN))
+            .with_target("turnkeep", self.log_level)
+            // Its warnings quote what clients sent, which may be a token.
+            .with_target("rmcp", LevelFilter::OFF);
         // A program that embeds the command line may have a log of its own.
         if tracing_subscriber::registry().with(lines).with(levels).try_init().is_ok() {
             std::panic::set_hook(Box::new(|panic| tracing::error!(cause = panic.to_string(), "a panic")));

@@ -23,17 +23,20 @@ pub(super) struct BodyLimit {
     pub(super) memory_factor: usize,
 }
 
-const JSON: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
+pub(super) const JSON: BodyLimit = BodyLimit { mebibytes: 1, memory_factor: 8 };
 
 /// Reads a small body ahead of its handler, so that a refusal need not end the connection. Says
 /// whether it was small.
 pub(super) async fn read_if_small(body: &mut Body) -> Result<bool> {
-    match body.size_hint().upper() {
-        Some(0) => {}
-        Some(..=SMALL_BYTES) => *body = read_bytes(std::mem::take(body), JSON).await?.into(),
-        _ => return Ok(false),
+    let is_small = is_small(body);
+    if is_small && body.size_hint().upper() != Some(0) {
+        *body = read_bytes(std::mem::take(body), JSON).await?.into();
     }
-    Ok(true)
+    Ok(is_small)
+}
+
+pub(super) fn is_small(body: &Body) -> bool {
+    body.size_hint().upper().is_some_and(|length| length <= SMALL_BYTES)
 }
 
 /// Reads a body as JSON, whatever its content type. Handlers call it after they have checked who

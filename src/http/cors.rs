@@ -8,6 +8,11 @@ use url::{Position, Url};
 
 use crate::engine::text::quoted;
 
+/// The origins that are listed by name, and not by a wildcard.
+pub(super) fn named(origins: &[&str]) -> Vec<HeaderValue> {
+    origins.iter().filter_map(|text| read_origin(text).ok()).collect()
+}
+
 /// The CORS layer that allows these origins, or any origin if none is listed.
 pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
     let allowed = if origins.is_empty() || origins.iter().any(|&text| matches!(text, "*" | "any")) {
@@ -17,10 +22,12 @@ pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
     };
     let [last_event_id, request_id, next_cursor] =
         ["last-event-id", "x-request-id", "x-next-cursor"].map(HeaderName::from_static);
+    let of_api = [header::AUTHORIZATION, header::CONTENT_TYPE, last_event_id, request_id.clone()];
+    let of_mcp = ["mcp-protocol-version", "mcp-method", "mcp-name"].map(HeaderName::from_static);
     Ok(CorsLayer::new()
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
-        .allow_headers([header::AUTHORIZATION, header::CONTENT_TYPE, last_event_id, request_id.clone()])
+        .allow_headers([&of_api[..], &of_mcp].concat())
         .expose_headers([header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
         .max_age(Duration::from_hours(2)))
 }

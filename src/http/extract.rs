@@ -14,6 +14,13 @@ use crate::engine::Timestamp;
 use crate::engine::text::quoted;
 use crate::service::{Code, Error, Result};
 
+/// Marks a request that an MCP tool sends. A player that it makes is a program, and it gets a game in both formats.
+#[derive(Clone, Copy)]
+pub(super) struct FromTool {
+    /// Whether the request has been counted already, as the tool's call.
+    pub(super) is_counted: bool,
+}
+
 /// The one variable of a route's path.
 pub(crate) struct Segment<T = String>(pub(crate) T);
 

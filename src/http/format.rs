@@ -3,6 +3,7 @@
 use std::fmt::Write;
 use std::sync::Arc;
 
+use axum::Extension;
 use axum::extract::FromRequestParts;
 use axum::http::request::Parts;
 use axum::http::{HeaderMap, header};
@@ -10,11 +11,13 @@ use axum::response::{IntoResponse, Response};
 use mediatype::names::{self, _STAR, Q};
 use mediatype::{MediaTypeList, Name, ReadParams};
 use serde::Deserialize;
+use serde_json::{Value, json};
 use utoipa::{IntoParams, ToSchema};
 
 use super::App;
-use super::extract::Params;
+use super::extract::{FromTool, Params};
 use super::response::{Json, TEXT, with_body};
+use crate::engine::About;
 use crate::engine::json::{any_case_option, word};
 use crate::service::views::{GameView, GameViews};
 use crate::service::{Error, Result};
@@ -72,13 +75,13 @@ impl<S: Send + Sync> FromRequestParts<S> for Format {
 }
 
 /// Writes a game in the format that the request asks for.
-pub(super) struct GameFormat(pub(super) Format, pub(super) Arc<GameViews>);
+pub(super) struct GameFormat(pub(super) Format, pub(super) Arc<GameViews>, pub(super) Option<FromTool>);
 
 impl FromRequestParts<App> for GameFormat {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Ok(Self(Format::from_request_parts(parts, app).await?, app.views.clone()))
+        Ok(Self(Format::from_request_parts(parts, app).await?, app.views.clone(), parts.extensions.get().copied()))
     }
 }
 
@@ -86,10 +89,26 @@ impl GameFormat {
     /// Writes a game as the answer to a write, which has succeeded even if its board cannot be drawn.
     pub(super) async fn show(&self, game: &GameView) -> Response {
         match self.0 {
+            _ if self.2.is_some() => Box::pin(for_tool(&self.1, game)).await,
             Format::Json => Json(game).into_response(),
             Format::Text => with_facts(Box::pin(self.1.text_or_state(game)).await, game),
         }
     }
+}
+
+/// What a tool needs beside a game's text, as an extension of the response.
+#[derive(Clone)]
+pub(super) struct GameBehindText {
+    pub(super) object: Value,
+    pub(super) rules_text: &'static str,
+    pub(super) move_help: &'static str,
+}
+
+/// Writes a game in both formats, from one view of it.
+pub(super) async fn for_tool(views: &GameViews, game: &GameView) -> Response {
+    let About { rules_text, move_help, .. } = *game.position.game().about();
+    let text = with_facts(views.text_or_state(game).await, game);
+    (Extension(GameBehindText { object: json!(game), rules_text, move_help }), text).into_response()
 }
 
 /// A text answer: the drawn board, then one `name: value` line for each fact, which a shell script can pick out.

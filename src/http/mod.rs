@@ -8,6 +8,7 @@ mod csv;
 mod error;
 pub(crate) mod extract;
 mod format;
+mod mcp;
 mod metrics;
 mod middleware;
 mod ndjson;
@@ -23,7 +24,7 @@ use axum::middleware::from_fn_with_state;
 
 pub(crate) use app::App;
 pub(crate) use format::wants_page;
-pub(crate) use middleware::authentication::Caller;
+pub(crate) use middleware::authentication::{Caller, MCP_PATH};
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;
 pub(crate) use routes::guide::no_route;
@@ -48,7 +49,8 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
             .method_not_allowed_fallback(routes::guide::wrong_method)
             .layer(from_fn_with_state((app.clone(), zone), middleware::handle))
     };
-    in_zone(Zone::Metered, api.merge(pages).merge(document))
+    let mcp = mcp::routes(in_zone(Zone::Metered, api.clone()).with_state(app.clone()));
+    in_zone(Zone::Metered, api.merge(pages).merge(document).merge(mcp))
         .merge(in_zone(Zone::Open, operations.merge(assets)))
         .with_state(app.clone())
 }

@@ -3,7 +3,7 @@
 use std::net::{IpAddr, Ipv6Addr};
 use std::time::Duration;
 
-use axum::http::HeaderMap;
+use axum::http::{HeaderMap, HeaderValue};
 use ipnet::IpNet;
 use sha2::{Digest, Sha256};
 use tower_http::cors::CorsLayer;
@@ -15,6 +15,7 @@ const MIN_TOKEN_CHARS: usize = 16;
 
 pub(crate) struct Policy {
     pub(super) cors: CorsLayer,
+    pub(super) named_origins: Vec<HeaderValue>,
     pub(super) keep_alive: Duration,
     trusted_proxies: Vec<IpNet>,
     pub(super) admin_token: FixedToken,
@@ -60,8 +61,10 @@ impl Policy {
         if settings.keep_alive < Duration::from_secs(1) || settings.keep_alive > Duration::from_hours(24) {
             return Err("--keep-alive must be from a second to a day, such as 75s or 11m".into());
         }
+        let origins: Vec<_> = listed(&settings.cors_origins).collect();
         Ok(Self {
-            cors: cors::layer(&listed(&settings.cors_origins).collect::<Vec<_>>())?,
+            cors: cors::layer(&origins)?,
+            named_origins: cors::named(&origins),
             keep_alive: settings.keep_alive,
             trusted_proxies: listed(&settings.trusted_proxies).map(network).collect::<Result<_, _>>()?,
             admin_token: FixedToken::new("--admin-token", settings.admin_token.as_deref())?,

@@ -87,7 +87,8 @@ impl Page {
                     @if !self.is_embedded {
                         footer.colophon {
                             "The server plays every move itself, so any result can be replayed and checked. "
-                            a href={ (site.root) "/docs" } { "Write a bot with the API" } "."
+                            a href={ (site.root) "/docs" } { "Write a bot with the API" } ", or "
+                            a href={ (site.root) "/agents" } { "let an agent play" } "."
                             // The operator's links are left as they were given.
                             @for (index, (text, url)) in site.footer_links.iter().enumerate() {
                                 @if index == 0 { br; } @else { " · " }

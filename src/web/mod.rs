@@ -1,6 +1,7 @@
 //! The pages. They are rendered here, and their scripts use only the public API.
 
 mod admin;
+mod agents;
 mod assets;
 mod contest;
 mod game;
@@ -41,6 +42,7 @@ pub(crate) fn pages(app: &App) -> Pages {
         .route(sign_in::CALLBACK, get(sign_in::finish))
         .route("/contests", get(contest::index))
         .route("/contests/{id}", get(contest::show))
+        .route("/agents", get(agents::show))
         .route("/admin", get(admin::show))
         .fallback(unknown_address)
         .layer(axum::middleware::map_response_with_state(app.clone(), layout::render));

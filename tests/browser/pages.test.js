@@ -78,3 +78,10 @@ test("every error code that a page or the library names is in the OpenAPI docume
   assert.ok(named.length > 40);
   assert.deepEqual(named.filter((code) => !known.includes(code)), []);
 });
+
+test("the footer leads to the line that connects an agent", async () => {
+  const page = await site.visit("/");
+  await page.getByRole("link", { name: "let an agent play" }).click();
+  await page.getByText(`claude mcp add --transport http turnkeep ${new URL("/mcp", site.url)}`).waitFor();
+  await site.look(page, "agents");
+});

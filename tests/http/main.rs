@@ -9,6 +9,7 @@ mod layout;
 mod leaderboards;
 mod levels;
 mod library;
+mod mcp;
 mod moderation;
 mod operations;
 mod packs;

@@ -10,13 +10,17 @@ use headers::authorization::{Basic, Bearer};
 use headers::{Authorization, HeaderMapExt};
 use tokio_util::sync::CancellationToken;
 
+use super::token_argument;
 use crate::engine::SessionId;
 use crate::http::connections::Peer;
+use crate::http::extract::FromTool;
 use crate::http::{App, Signups};
 use crate::limits::{Client, Meter};
 use crate::model::Player;
 use crate::service::players::{Identity, UnsavedPlayer, session_of};
 use crate::service::{Code, Error, Result, Viewer};
+
+pub(crate) const MCP_PATH: &str = "/mcp";
 
 #[derive(Clone)]
 enum Role {
@@ -31,34 +35,45 @@ pub(crate) struct Caller {
     role: Role,
     address: IpAddr,
     token: Option<Authorization<Bearer>>,
+    is_program: bool,
     /// A token that is cancelled when the connection closes, which ends the request's waits, streams and searches.
     pub(in crate::http) closing: CancellationToken,
 }
 
-/// Finds who is asking, counts the request against them, and gives its meter. Only the API takes tokens.
+/// Finds who is asking, counts the request against them, and gives its meter. Only the API and MCP take tokens.
 pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>> {
     let Peer { address: peer, closing } =
         request.extensions_mut().remove().ok_or_else(|| Error::Internal("this request has no connection".into()))?;
-    let takes_tokens = request.uri().path().starts_with("/v1/");
+    let (is_mcp, from_tool) = (request.uri().path() == MCP_PATH, request.extensions().get::<FromTool>().copied());
+    let takes_tokens = is_mcp || request.uri().path().starts_with("/v1/");
     let mut caller = Caller {
         app: app.clone(),
         role: Role::Spectator,
         closing,
         address: app.policy.client_address(peer, request.headers()),
         token: request.headers().typed_get().filter(|_| takes_tokens),
+        is_program: from_tool.is_some(),
     };
     // Browsers send a proxy's own Basic password along with every request of a page.
     let is_malformed = takes_tokens
         && caller.token.is_none()
         && request.headers().contains_key(header::AUTHORIZATION)
         && request.headers().typed_get::<Authorization<Basic>>().is_none();
-    let identified = match is_malformed {
+    let mut identified = match is_malformed {
         true => Err(Code::Unauthorized.with("the Authorization header must read `Bearer TOKEN`")),
         false => caller.identify().await,
     };
     // A wrong token counts against its address, which slows guessing.
-    let meter = caller.meter();
-    meter.admit()?;
+    let mut meter = caller.meter();
+    if is_mcp && let Some(token) = Box::pin(token_argument::read(&meter, request.body_mut())).await? {
+        (caller.role, caller.token) = (Role::Spectator, Some(token));
+        // A wrong argument is the model's to mend, so it is refused by the tool's own request, as a tool error.
+        let _ = Box::pin(caller.identify()).await;
+        (meter, identified) = (caller.meter(), Ok(()));
+    }
+    if !from_tool.is_some_and(|request| request.is_counted) {
+        meter.admit()?;
+    }
     if request.uri().path().starts_with("/v1/admin/") && !caller.viewer().is_admin() {
         app.check_has_admin().await?;
     }
@@ -84,6 +99,14 @@ impl Caller {
             player => Role::Player(player?),
         };
         Ok(())
+    }
+
+    /// Makes a request from within the server this caller's, with their address and token.
+    pub(in crate::http) fn sign(&self, request: &mut Request) {
+        request.extensions_mut().insert(Peer { address: self.address, closing: self.closing.clone() });
+        if let Some(token) = &self.token {
+            request.headers_mut().typed_insert(token.clone());
+        }
     }
 
     fn meter(&self) -> Arc<Meter> {
@@ -150,7 +173,7 @@ impl Caller {
     /// The token's player, or without a token a new one called `name`.
     pub(crate) fn identity(&self, name: Option<&str>) -> Result<Identity> {
         let identity = match self.role {
-            Role::Spectator => self.unsaved(name, false)?.into(),
+            Role::Spectator => self.unsaved(name, self.is_program)?.into(),
             _ => self.player()?.clone().into(),
         };
         Ok(Identity { address: Some(self.address), ..identity })

@@ -20,7 +20,8 @@ use crate::service::Code;
         description = "A durable server for turn-based games. Bodies are read as JSON whatever their \
         content type. After a 2xx a write is on disk, and after a 4xx nothing has changed.\n\n\
             **To play a first game:** execute *Create a game* below. Paste the answer's `token` under **Authorize**, \
-            and its `id` into *Play a move or a batch*."
+            and its `id` into *Play a move or a batch*.\n\n\
+            AI agents can play through the Model Context Protocol, at `/mcp`."
     ),
     tags(
         (name = "First steps"),

@@ -92,6 +92,9 @@ impl Client {
         let request = Request::builder().method(method).uri(format!("http://{}{path}", self.address()));
         let request = self.headers.iter().fold(request, |request, (name, value)| request.header(name, value));
         match method {
+            "POST" if self.headers.iter().any(|(name, _)| name == "content-type") => {
+                self.agent.run(request.body(body)?)
+            }
             "POST" | "PATCH" | "PUT" => {
                 self.agent.run(request.header("content-type", "application/x-www-form-urlencoded").body(body)?)
             }

@@ -10,6 +10,7 @@ pub(super) mod tables;
 
 use std::time::Duration;
 
+use axum::Extension;
 use axum::body::Body;
 use axum::http::HeaderMap;
 use axum::response::{IntoResponse, Response};
@@ -22,8 +23,8 @@ use crate::engine::json::any_case_option;
 use crate::engine::{Drawing, PlayerId, Seed, Status};
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{Limit, Params, text_of};
-use crate::http::format::{Format, FormatParams, GameFormat, with_facts};
+use crate::http::extract::{FromTool, Limit, Params, text_of};
+use crate::http::format::{Format, FormatParams, GameFormat, for_tool, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
 use crate::http::routes::Routes;
@@ -143,6 +144,7 @@ async fn get_game(
     ViewedGame { mut caller, live }: ViewedGame,
     Params(params): Params<GameParams>,
     headers: HeaderMap,
+    from_tool: Option<Extension<FromTool>>,
 ) -> Result<Response> {
     if let Some(seconds) = params.wait {
         let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
@@ -164,6 +166,7 @@ async fn get_game(
     let position = app.games.position_at(&live, params.version).await?;
     let game = app.views.view(&live, position, caller.viewer()).await?;
     Ok(match params.format.unwrap_or_else(|| Format::accepted(&headers)) {
+        _ if from_tool.is_some() => Box::pin(for_tool(&app.views, &game)).await,
         Format::Json => Json(game).into_response(),
         Format::Text => with_facts(Box::pin(app.views.drawing(&game)).await?.text, &game),
     })

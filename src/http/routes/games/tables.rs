@@ -110,7 +110,7 @@ async fn get_rematch(
 ) -> Result<Response> {
     match app.tables.rematch(&live, caller.viewer()).await {
         Err(Error::NotFound(Missing::Rematch)) if params.optional => Ok(StatusCode::NO_CONTENT.into_response()),
-        game => Ok(GameFormat(params.format.unwrap_or_else(|| Format::accepted(&headers)), app.views.clone())
+        game => Ok(GameFormat(params.format.unwrap_or_else(|| Format::accepted(&headers)), app.views.clone(), None)
             .show(&game?)
             .await),
     }
