@@ -279,13 +279,13 @@ test("a seeker is told whom they can meet, and why they are back in an unfinishe
   await site.look(page, "table-unfinished");
 });
 
-test("the first player frees seats when a bot has moved up before them, and bots count from 1", async () => {
+test("the first player frees seats when a bot has moved up before them, and no bot is number 0", async () => {
   const host = await sit(await race("hostless"), "Sam", "Invite friends", { players: 4 });
   await press(host, "Add a bot");
   await heading(host, "Waiting for 2 more players");
   const guest = await sit(await invitation(host), "Tia", "Join the game");
   await press(host, "Leave");
-  await press(guest, "Free the seat of bot 1");
+  await press(guest, "Free the seat of bot 4");
   await heading(guest, "Waiting for 3 more players");
 });
 

@@ -61,7 +61,8 @@ pub(super) struct Tally {
     seen: HashSet<GameId>,
     /// The rules and options of each deal's first game, which all its others must share.
     terms: HashMap<Option<u32>, (u32, Option<RulesHash>, String)>,
-    attempts: HashSet<(Option<u32>, Option<PlayerId>, Option<[u8; 32]>)>,
+    attempts: HashSet<(u32, PlayerId)>,
+    seed_hashes: HashSet<[u8; 32]>,
     begun: HashMap<Pair, u32>,
     board: Option<Leaderboard>,
     entries: BTreeMap<PlayerId, Vec<Standing>>,
@@ -75,8 +76,8 @@ impl Tally {
             .map_err(|error| format!("--results: these are not a contest's results: {error}"))?;
         keys.map_or(Ok(()), |keys| keys.check(&text)).map_err(|cause| format!("--results: {cause}"))?;
         let board = (claimed.contest.format == ContestFormat::RoundRobin).then(|| round_robin::board(""));
-        let (seen, terms, attempts, begun, entries) = Default::default();
-        Ok(Self { claimed, seen, terms, attempts, begun, board, entries })
+        let (seen, terms, attempts, seed_hashes, begun, entries) = Default::default();
+        Ok(Self { claimed, seen, terms, attempts, seed_hashes, begun, board, entries })
     }
 
     /// Counts a game that holds, with the ids of its players in the order of their seats.
@@ -101,12 +102,12 @@ impl Tally {
                 if promised != Some(&game.origin.deal_seed_hash().unwrap_or(game.seed_hash)) {
                     return Err(format!("its seed is not that of deal {number}"));
                 }
-                if !self.attempts.insert((deal, Some(player), None)) {
+                if !self.attempts.insert((number, player)) {
                     return Err(format!("its player has another game of deal {number}"));
                 }
             }
             (ContestFormat::RoundRobin, None, &[first, second]) => {
-                if !self.attempts.insert((None, None, Some(game.seed_hash.0))) {
+                if !self.seed_hashes.insert(game.seed_hash.0) {
                     return Err("its seed is that of another game".into());
                 }
                 self.begin([first, second])?;

@@ -85,9 +85,8 @@ impl GameViews {
         let look_up = async |(seat, id): (Seat, Option<PlayerId>)| {
             let details = |player: &Player| (viewer.name_of(player).to_owned(), player.bot);
             let (name, bot) = match (id, known) {
-                (None, _) => {
-                    (format!("bot {}", position.occupants().take(seat + 1).filter(Option::is_none).count()), true)
-                }
+                // A bot goes by its seat, but people do not count from 0.
+                (None, _) => (format!("bot {}", if seat == 0 { position.game().seats() } else { seat }), true),
                 (Some(id), Some(known)) if id == known.id => details(known),
                 (Some(id), _) => {
                     self.store.player(id).await?.as_deref().map_or((Player::DELETED_NAME.into(), false), details)

@@ -16,7 +16,7 @@ pub(crate) struct Pairing {
     pub(crate) points: Option<i64>,
 }
 
-from_row!(Pairing { game, status, points } |row| { seats: seats_in(&row)? });
+from_row!(Pairing { game, status, points } |row| { seats: seats_in(row)? });
 
 fn seats_in(row: &Row) -> Result<Pair> {
     Ok([row.get("first_seat")?, row.get("second_seat")?])
