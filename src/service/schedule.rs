@@ -103,8 +103,11 @@ impl Schedule {
                 }
             }
         }
-        let mut open: Vec<_> =
-            by_id.into_values().filter(|contest| contest.status(now) == ContestStatus::Open).collect();
+        // A round robin's games go on past its deadline.
+        let is_played = |contest: &Contest| {
+            contest.status(now) == ContestStatus::Open || contest.is_round_robin() && contest.closes_at <= now
+        };
+        let mut open: Vec<_> = by_id.into_values().filter(is_played).collect();
         open.sort_by_key(|contest| std::cmp::Reverse(contest.closes_at));
         Ok(open)
     }

@@ -135,7 +135,7 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
     element.onclick = () => actions.move("step");
     return { element, show() {} };
   }`;
-  const page = await site.visit(await upload("race", { board }));
+  const page = await site.visit(await upload("race", { board }), { expected: /409/ }); // A bot may move as the resignation is sent.
   await page.getByLabel("Players").selectOption("3");
   await press(page, "Invite friends");
   for (const missing of [2, 1]) {

@@ -82,9 +82,9 @@ impl Store {
         self.all(&format!("SELECT {COLUMNS} FROM contests WHERE {rest}"), args).await
     }
 
-    /// The single contests, series and stored periods of a kind that have not closed.
+    /// The single contests, series and stored periods of a kind whose games may still go on.
     pub(crate) async fn sealed_contests(&self, kind: &str) -> Result<Vec<ContestOrSeries>> {
-        self.contests_where("stage = 'open' AND kind = $1", &args![kind]).await
+        self.contests_where("stage IN ('open', 'closing') AND kind = $1", &args![kind]).await
     }
 
     pub(crate) async fn options_of_deals(&self, series: &str) -> Result<Vec<String>> {

@@ -129,6 +129,7 @@ fn the_close_lets_games_end_and_scores_those_never_begun() {
     server.restart(|_| ());
     server.get("/v1/contests/cup/results").problem(409, "contest_not_closed", "last game");
     assert_eq!(enter(&cy, json!({}))["id"], loser["id"]);
+    cy.game(json!({"kind": "counter"})).attempt("join", json!({"add_bot": true})).problem(409, "no_hint", "contest");
     loser.act("resign", json!({}));
     assert!(assert_results_hold(&server).contains("never begun: 10."));
     assert_eq!(table(&server), json!([[12, 6, 0, 0], [4, 2, 0, 2], [4, 2, 0, 2], [0, 0, 0, 6]]));
