@@ -11,7 +11,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** This document as a page */
+        /** Show the API's reference as a page */
         get: operations["docs"];
         put?: never;
         post?: never;
@@ -45,7 +45,7 @@ export interface paths {
             path?: never;
             cookie?: never;
         };
-        /** The same text, where models look for it */
+        /** A first game and the routes, as text for language models */
         get: operations["llms_txt"];
         put?: never;
         post?: never;
@@ -145,6 +145,26 @@ export interface paths {
         head?: never;
         /** Change a contest that has not closed */
         patch: operations["edit_contest"];
+        trace?: never;
+    };
+    "/v1/admin/games": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Begin a game between players
+         * @description Its clock runs at once, and it is rated as any other.
+         */
+        post: operations["arrange_game"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
         trace?: never;
     };
     "/v1/admin/games/{id}": {
@@ -398,6 +418,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/admin/qr": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        put?: never;
+        /**
+         * Draw a QR code
+         * @description It serves to hand out entrants' links. Nothing is stored.
+         */
+        post: operations["draw_qr_code"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/contests": {
         parameters: {
             query?: never;
@@ -449,10 +489,47 @@ export interface paths {
         get: operations["list_own_deals"];
         put?: never;
         /**
-         * Get your game of a deal
-         * @description Asking again gives the same game. In an open contest, a request without a token also makes a player.
+         * Get your next game of a contest
+         * @description Asking again gives the same game. In a round robin, it may wait for an opponent; ask again at least once a minute then. In an open contest, a request without a token also makes a player.
          */
         post: operations["enter_contest"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/contests/{id}/pairings": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List the games of a round robin that have begun */
+        get: operations["list_pairings"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/contests/{id}/results": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get a contest's signed results
+         * @description They exist once it has closed and its last game has ended. `turnkeep verify --results` checks them against the games.
+         */
+        get: operations["get_results"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -800,6 +877,26 @@ export interface paths {
          * @description Help is a hint, `best` autoplay, the solver, and a bot at a script's table.
          */
         get: operations["get_help_refusal"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/keys": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Get the key that checks this site's signatures
+         * @description `turnkeep verify` takes the file as `--keys`.
+         */
+        get: operations["get_keys"];
         put?: never;
         post?: never;
         delete?: never;
@@ -1278,6 +1375,14 @@ export interface components {
         };
         /** @description Who may enter a contest. Later releases may add values. */
         Admission: ("open" | "signed_in" | "listed") | string;
+        ArrangedGame: {
+            kind: string;
+            options?: {
+                [key: string]: unknown;
+            } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
+            /** @description The ids of the game's players, in the order of their seats. */
+            seats: string[];
+        };
         /**
          * @example {
          *       "strategy": "best",
@@ -1332,6 +1437,8 @@ export interface components {
             /** Format: uuid */
             game: string;
             move: string;
+            /** @description A text of up to 16 KiB, kept with the move. Others see it once the game and its contest are over. */
+            note?: string | null;
             /**
              * Format: int64
              * @description The game's version as you last saw it. If the game has moved on, nothing is played in it.
@@ -1370,11 +1477,17 @@ export interface components {
             /** @description Whether the server helps with other games of the contest's kind while the contest is open to a list. */
             assists: boolean;
             closes_at: components["schemas"]["Timestamp"];
-            /** Format: int32 */
+            /**
+             * Format: int32
+             * @description The number of deals, or in a round robin of the games that each pair plays in each order of seats.
+             */
             deals: number;
             /** @description The players on the contest's list. Only the admin gets them, when reading one contest. */
             entrants?: string[] | null;
             entry: components["schemas"]["Admission"];
+            format: components["schemas"]["ContestFormat"];
+            /** @description The number of games in each entrant's schedule. It is given when reading one round robin. */
+            games_each?: number | null;
             /** @example daily-2048-2026-12-25 */
             id: string;
             kind: string;
@@ -1382,7 +1495,7 @@ export interface components {
             name: string;
             opens_at: components["schemas"]["Timestamp"];
             repeat?: components["schemas"]["Repeat"] | null;
-            /** @description The hash of each deal's seed. */
+            /** @description The hash of each deal's seed. A round robin has none, since each game has its own seed. */
             seed_hashes: string[];
             /** @description The seed of each deal, or null until the contest has closed. */
             seeds?: string[] | null;
@@ -1394,9 +1507,9 @@ export interface components {
         ContestDeal: {
             /**
              * Format: int32
-             * @description The deal's number in its contest, from 1.
+             * @description The deal's number in its contest, from 1. Null in a round robin.
              */
-            deal: number;
+            deal?: number | null;
             id: string;
         };
         /**
@@ -1406,12 +1519,27 @@ export interface components {
          */
         ContestEdit: {
             assists?: boolean | null;
-            /** @description A time, or `now`. */
+            /** @description The contest's new deadline: a time, or `now`. */
             closes_at?: string | null;
-            /** @description Replaces the list. Without `entry`, it makes that `listed` at once. */
+            /** @description Replaces the list of entrants. Without `entry`, it makes that `listed` at once. */
             entrants?: string[] | null;
             entry?: components["schemas"]["Admission"] | null;
             name?: string | null;
+        };
+        /** @description Whether a contest's entrants each play the same deals alone, or all meet each other. Later releases may add values. */
+        ContestFormat: ("deals" | "round_robin") | string;
+        ContestResults: {
+            contest: components["schemas"]["Contest"];
+            /** @description The entrants of a round robin, whose schedule follows from them. Empty in a contest of deals. */
+            entrants: string[];
+            /** @description The ids of all the contest's games. */
+            games: string[];
+            never_begun: components["schemas"]["NeverBegun"][];
+            /** @description The players who have no row, because the admin has banned or purged them. */
+            removed: string[];
+            signature: components["schemas"]["Signature"];
+            standings: components["schemas"]["ResultRow"][];
+            struck: components["schemas"]["StruckGame"][];
         };
         /** @description Whether a contest has yet to open, takes entries now, or has closed. Later releases may add values. */
         ContestStatus: ("upcoming" | "open" | "closed") | string;
@@ -1455,7 +1583,7 @@ export interface components {
         EnterBody: {
             /**
              * Format: int64
-             * @description From 1. Without it you get your unfinished game, or else the first deal that you have not begun.
+             * @description The number of the deal to play, from 1. Without it you get your unfinished game, or else the first deal that you have not begun.
              */
             deal?: number | null;
             /** @description Without a token: the name of the player that this request makes. */
@@ -1464,7 +1592,16 @@ export interface components {
         /** @description Later releases may add values. */
         EntryType: ("move" | "undo" | "redo" | "join" | "assist" | "resign" | "abandon" | "leave" | "retire" | "time_up" | "pause") | string;
         /** @description What kind of error occurred. Programs can rely on these names. Later releases may add values. */
-        ErrorCode: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "method_not_allowed" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "out_of_time" | "no_hint" | "quota_exceeded" | "contest_not_open" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable") | string;
+        ErrorCode: ("bad_request" | "unauthorized" | "forbidden" | "signups_closed" | "sealed" | "not_found" | "method_not_allowed" | "timeout" | "game_finished" | "version_conflict" | "game_not_finished" | "game_waiting" | "game_started" | "not_your_turn" | "nothing_to_undo" | "nothing_to_redo" | "undo_not_allowed" | "room_full" | "room_mismatch" | "name_taken" | "log_full" | "out_of_time" | "no_hint" | "quota_exceeded" | "contest_not_open" | "contest_not_closed" | "no_deals_left" | "too_large" | "invalid" | "illegal_move" | "rate_limited" | "internal" | "damaged" | "script_failed" | "unavailable") | string;
+        Estimate: {
+            /** @description The mean's 95% confidence interval, as `[low, high]`. Null without a game. */
+            interval?: number[] | null;
+            /**
+             * Format: double
+             * @description The mean for a game of the points, or of the first metric after `deals`. Null without a game.
+             */
+            mean?: number | null;
+        };
         /** @description A game's whole record, with all that `turnkeep verify` needs to check it. */
         Export: {
             contest?: components["schemas"]["ContestDeal"] | null;
@@ -1503,6 +1640,7 @@ export interface components {
             seed?: string | null;
             seed_chosen: boolean;
             seed_hash: string;
+            signature?: components["schemas"]["Signature"] | null;
             unranked?: components["schemas"]["Unranked"] | null;
         };
         /** @description What a level file holds. */
@@ -1667,6 +1805,10 @@ export interface components {
              */
             version?: number | null;
         };
+        /** @description Public keys, as a JWK Set (RFC 7517). */
+        KeySet: {
+            keys: components["schemas"]["PublicKey"][];
+        };
         Kind: {
             /**
              * Format: int32
@@ -1786,6 +1928,8 @@ export interface components {
             milliseconds?: number | null;
             /** @description The move that the entry plays; null for other entries, and for another seat's move while that is secret. */
             move?: string | null;
+            /** @description What the move's player wrote beside it; left out if there is none, or none that you may see yet. */
+            note?: string | null;
             /** @description The new seating after a join that fills the table: for each seat, the seat that its player had before. */
             order?: number[] | null;
             /**
@@ -1832,11 +1976,24 @@ export interface components {
         MovesBody: {
             move?: string | null;
             moves?: components["schemas"]["Moves"] | null;
+            /** @description A text of up to 16 KiB, kept with the last move that is played. Others see it once the game and its contest are over. */
+            note?: string | null;
             /**
              * Format: int64
              * @description The game's version as you last saw it. If the game has moved on, nothing is played.
              */
             version?: number | null;
+        };
+        /** @description The games of a round robin that two entrants never began in one order of seats. */
+        NeverBegun: {
+            /** Format: int32 */
+            games: number;
+            seats: string[];
+            /**
+             * Format: uuid
+             * @description Whichever of the two has played more of their games, or null if they are level.
+             */
+            winner?: string | null;
         };
         /**
          * @example {
@@ -1851,10 +2008,10 @@ export interface components {
             assists?: boolean | null;
             closes_at?: components["schemas"]["Timestamp"] | null;
             deals?: components["schemas"]["DealsField"] | null;
-            /** @description With these, `entry` is `listed`. */
+            /** @description The only players who may enter. With these, `entry` is `listed`. */
             entrants?: string[] | null;
             entry?: components["schemas"]["Admission"] | null;
-            /** @description Up to 40 letters, digits and hyphens. */
+            /** @description The contest's id: up to 40 letters, digits and hyphens. */
             id: string;
             kind: string;
             name?: string | null;
@@ -1917,8 +2074,11 @@ export interface components {
         OwnDeal: {
             /** @description Whether the game has earned an entry in the contest's standings. */
             counts: boolean;
-            /** Format: int32 */
-            deal: number;
+            /**
+             * Format: int32
+             * @description The number of the game's deal; null in a round robin.
+             */
+            deal?: number | null;
             /** Format: uuid */
             game_id: string;
             status: components["schemas"]["Status"];
@@ -2005,6 +2165,12 @@ export interface components {
             next_cursor?: string | null;
         };
         /** @description One page of a list. */
+        Page_Pairing: {
+            items: components["schemas"]["Pairing"][];
+            /** @description The `cursor` to send for the next page; null on the last page. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
         Page_Rating: {
             items: components["schemas"]["Rating"][];
             /** @description The `cursor` to send for the next page; null on the last page. */
@@ -2027,6 +2193,16 @@ export interface components {
             items: components["schemas"]["Session"][];
             /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
+        };
+        /** @description A game of a round robin that has begun. */
+        Pairing: {
+            /** Format: uuid */
+            game_id: string;
+            /** @description Each seat's points. Null while the game goes on, and if it counts for neither. */
+            points?: number[] | null;
+            /** @description The ids of the game's two players, in the order of their seats. */
+            seats: string[];
+            status: components["schemas"]["Status"];
         };
         /**
          * @example {
@@ -2082,6 +2258,29 @@ export interface components {
         } & {
             [key: string]: unknown;
         };
+        /** @description The public half of a key, as a JSON Web Key (RFC 8037). */
+        PublicKey: {
+            crv: string;
+            /** @description The key's thumbprint (RFC 7638). */
+            kid: string;
+            kty: string;
+            use: string;
+            /** @description The key's 32 bytes, in base64url. */
+            x: string;
+        };
+        /**
+         * @example {
+         *       "text": "https://games.example.org/contests/cup"
+         *     }
+         */
+        QrBody: {
+            /** @description A text of up to 1,000 bytes. */
+            text: string;
+        };
+        QrCode: {
+            /** @description The code as rows of `0` and `1`, without the margin that it needs. */
+            qr: string[];
+        };
         /** @description A player's rating in one kind of game. */
         Rating: {
             /** Format: int32 */
@@ -2123,6 +2322,7 @@ export interface components {
         };
         /** @description Later releases may add values. */
         Repeat: ("day" | "week") | string;
+        ResultRow: components["schemas"]["BoardEntry"] & components["schemas"]["Estimate"];
         /**
          * @example {
          *       "kind": "schwarzer-peter",
@@ -2183,6 +2383,13 @@ export interface components {
             /** @description An ID token from the server's OpenID provider. */
             id_token?: string | null;
         };
+        /** @description The site's signature of all other members of a document. */
+        Signature: {
+            /** @description The `kid` of the key, as `/v1/keys` gives it. */
+            key: string;
+            /** @description The Ed25519 signature, in base64url, of the SHA-256 of the other members in RFC 8785's canonical form. */
+            value: string;
+        };
         /** @description A level of an uploaded file that cannot be played. */
         Skipped: {
             line: number;
@@ -2224,6 +2431,13 @@ export interface components {
         Status: ("waiting" | "active" | "finished") | string;
         /** @enum {string} */
         Strategy: "random" | "best";
+        /** @description A contest's game that counts for nobody, since the admin has taken it off the standings or deleted it. */
+        StruckGame: {
+            /** Format: uuid */
+            game: string;
+            /** @description The ids of the game's players, in the order of their seats. */
+            seats: string[];
+        };
         /**
          * @example {
          *       "kind": "schwarzer-peter",
@@ -2497,7 +2711,7 @@ export interface components {
                 "application/problem+json": components["schemas"]["Problem"];
             };
         };
-        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `out_of_time`, `no_hint`, `quota_exceeded`, `contest_not_open`, `no_deals_left` */
+        /** @description `game_finished`, `version_conflict`, `game_not_finished`, `game_waiting`, `game_started`, `not_your_turn`, `nothing_to_undo`, `nothing_to_redo`, `undo_not_allowed`, `room_full`, `room_mismatch`, `name_taken`, `log_full`, `out_of_time`, `no_hint`, `quota_exceeded`, `contest_not_open`, `contest_not_closed`, `no_deals_left` */
         409: {
             headers: {
                 [name: string]: unknown;
@@ -2782,6 +2996,40 @@ export interface operations {
             401: components["responses"]["401"];
             403: components["responses"]["403"];
             404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    arrange_game: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["ArrangedGame"];
+            };
+        };
+        responses: {
+            /** @description The game, as a spectator sees it */
+            201: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Game"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
             408: components["responses"]["408"];
             409: components["responses"]["409"];
             413: components["responses"]["413"];
@@ -3323,6 +3571,40 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    draw_qr_code: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["QrBody"];
+            };
+        };
+        responses: {
+            /** @description The text's QR code */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["QrCode"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     list_contests: {
         parameters: {
             query?: {
@@ -3461,6 +3743,66 @@ export interface operations {
             409: components["responses"]["409"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_pairings: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of them, oldest first */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Pairing"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    get_results: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The results */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["ContestResults"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            404: components["responses"]["404"];
+            409: components["responses"]["409"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
             503: components["responses"]["503"];
@@ -4209,6 +4551,31 @@ export interface operations {
             400: components["responses"]["400"];
             401: components["responses"]["401"];
             422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    get_keys: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A JWK Set */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["KeySet"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
             503: components["responses"]["503"];

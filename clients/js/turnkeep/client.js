@@ -16,6 +16,8 @@ import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 
 /** @typedef {{kind: string, options?: object, name?: string, listed?: boolean}} Table The game to create or join. A match takes no `listed`. */
 
+/** @typedef {CallOptions & {note?: string}} MoveOptions A `note`, a text of up to 16 KiB, is kept with the move, or with a batch's last. */
+
 const escaped = encodeURIComponent;
 
 /** One player's client for one server. Without a token, it keeps that of the first player that it makes. */
@@ -70,11 +72,11 @@ export class Client extends Connection {
    */
   write = (game, route, fields = {}, options = {}) => write(this, game, route, fields, options);
 
-  /** @type {(game: GameVersion, move: string, options?: CallOptions) => Promise<Game>} */
-  move = (game, move, options) => this.write(game, "moves", { move }, options);
+  /** @type {(game: GameVersion, move: string, options?: MoveOptions) => Promise<Game>} */
+  move = (game, move, { note, ...options } = {}) => this.write(game, "moves", { move, note }, options);
 
-  /** @type {(game: GameVersion, moves: string[] | string, options?: CallOptions) => Promise<Game>} Plays a batch of moves; see the answer's `applied` and `rejected`. */
-  moves = (game, moves, options) => this.write(game, "moves", { moves }, options);
+  /** @type {(game: GameVersion, moves: string[] | string, options?: MoveOptions) => Promise<Game>} Plays a batch of moves; see the answer's `applied` and `rejected`. */
+  moves = (game, moves, { note, ...options } = {}) => this.write(game, "moves", { moves, note }, options);
 
   /** @type {(game: GameVersion, count?: number | "all", options?: CallOptions) => Promise<Game>} */
   undo = (game, count, options) => this.write(game, "undo", { count }, options);
@@ -96,7 +98,7 @@ export class Client extends Connection {
 
   /**
    * Plays one move in each of many games. A game's refusal is that result's `error`, and is not thrown.
-   * @param {{game: string, move: string, version: number}[]} moves
+   * @param {{game: string, move: string, version: number, note?: string}[]} moves
    * @param {CallOptions} [options]
    */
   moveMany = (moves, options = {}) => moveMany(this, moves, options);
@@ -139,6 +141,12 @@ export class Client extends Connection {
   /** @type {(id: string, options?: CallOptions) => Promise<Game>} */
   rematch = (id, options) => this.#postAsPlayer(`/v1/games/${id}/rematch`, {}, options);
 
+  /**
+   * Begins a game with these player ids in its seats. It takes the admin's token.
+   * @type {(game: {kind: string, seats: string[], options?: object}, options?: CallOptions) => Promise<Game>}
+   */
+  arrangeGame = (game, options) => this.request("POST", "/v1/admin/games", { ...options, body: game });
+
   /** @type {(filters?: Query, options?: CallOptions) => AsyncGenerator<Schemas["Contest"]>} */
   contests = (filters, options) => this.list("/v1/contests", filters, options);
 
@@ -147,6 +155,12 @@ export class Client extends Connection {
 
   /** @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>} */
   enterContest = (id, entry = {}, options) => this.#postAsPlayer(`/v1/contests/${escaped(id)}/games`, entry, options);
+
+  /** @type {(id: string, options?: CallOptions) => AsyncGenerator<Schemas["Pairing"]>} Lists the games of a round robin that have begun. */
+  pairings = (id, options) => this.list(`/v1/contests/${escaped(id)}/pairings`, { limit: 1000 }, options);
+
+  /** @type {(id: string, options?: CallOptions) => Promise<Schemas["ContestResults"]>} Fetches a closed contest's signed results. */
+  results = (id, options) => this.request("GET", `/v1/contests/${escaped(id)}/results`, options);
 
   /** @type {(id: string, query?: Query, options?: CallOptions) => AsyncGenerator<Schemas["BoardEntry"]>} Lists a leaderboard's entries, best first. */
   leaderboard = (id, query, options) => this.list(`/v1/leaderboards/${escaped(id)}`, query, options);
@@ -160,6 +174,9 @@ export class Client extends Connection {
   /** @type {(puzzle: Schemas["SolveBody"], options?: CallOptions) => Promise<Schemas["Solved"]>} */
   solve = (puzzle, options) =>
     this.request("POST", "/v1/solve", { timeoutMs: SEARCH_TIMEOUT_MS, ...options, body: puzzle, repeatable: true });
+
+  /** @type {(options?: CallOptions) => Promise<Schemas["KeySet"]>} Fetches the JWK Set that checks the site's signatures. */
+  keys = (options) => this.request("GET", "/v1/keys", options);
 
   /** @type {(id: string, options?: CallOptions) => Promise<Schemas["Export"]>} */
   exportGame = (id, options) => this.request("GET", `/v1/games/${id}/replay`, options);

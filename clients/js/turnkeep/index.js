@@ -1,6 +1,7 @@
 // The library's public names.
 
 export { Client } from "./client.js";
+export { playContest } from "./contests.js";
 export { TurnkeepError } from "./error.js";
 export { GameSession } from "./session.js";
 export * from "./types.js";

@@ -1,11 +1,13 @@
 """A client for the turnkeep game server. `turnkeep.gym` has the Gymnasium environments."""
 
 from turnkeep.client import Client
+from turnkeep.contests import RESIGN, play_contest
 from turnkeep.error import TurnkeepError
 from turnkeep.server import LocalServer
 from turnkeep.shapes import Game, HistoryEntry, Move, MoveRefusal, Position, Problem
 
 __all__ = [
+    "RESIGN",
     "Client",
     "Game",
     "HistoryEntry",
@@ -15,4 +17,5 @@ __all__ = [
     "Position",
     "Problem",
     "TurnkeepError",
+    "play_contest",
 ]

@@ -1,6 +1,6 @@
 """The API's routes by name."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Generator, Iterator, Sequence
 from os import PathLike
 from pathlib import Path
 from typing import Any, Literal, cast
@@ -66,18 +66,19 @@ class Client(Connection):
         """Fetches a game's board, drawn as text."""
         return str(self.request("GET", f"/v1/games/{game_id}/drawing")["text"])
 
-    def follow(self, game_id: str, after: int | None = None) -> Iterator[Game]:
+    def follow(self, game_id: str, after: int | None = None) -> Generator[Game, None, None]:
         """Yields each version after `after`, or from the one that stands, up to the finish. It reconnects for ever."""
         return streams.follow(self, game_id, after)
 
     # Writes. Each sends the game's version, so it is applied at most once however often it is retried.
 
-    def move(self, game: GameVersion, move: str) -> Game:
-        return writes.write(self, game, "moves", {"move": move})
+    def move(self, game: GameVersion, move: str, *, note: str | None = None) -> Game:
+        """Plays a move. Its `note`, a text of up to 16 KiB, is kept in the history."""
+        return writes.write(self, game, "moves", {"move": move, "note": note})
 
-    def moves(self, game: GameVersion, moves: Sequence[str]) -> Game:
+    def moves(self, game: GameVersion, moves: Sequence[str], *, note: str | None = None) -> Game:
         """Plays a batch, or one string in the game's notation. See `applied` and `rejected` in the answer."""
-        return writes.write(self, game, "moves", {"moves": moves})
+        return writes.write(self, game, "moves", {"moves": moves, "note": note})
 
     def move_many(self, moves: Sequence[Move]) -> list[Position | MoveRefusal]:
         """Plays one move in each of many games. A game's refusal is that result's `error`, and is not raised."""
@@ -125,6 +126,10 @@ class Client(Connection):
     def rematch(self, game_id: str) -> Game:
         return cast(Game, self._post_as_player(f"/v1/games/{game_id}/rematch", {}))
 
+    def arrange_game(self, kind: str, seats: Sequence[str], options: Json | None = None) -> Game:
+        """Begins a game with these player ids in its seats. It takes the admin's token."""
+        return cast(Game, self.request("POST", "/v1/admin/games", {"kind": kind, "seats": seats, "options": options}))
+
     # Contests and leaderboards
 
     def contests(self, **filters: Any) -> Iterator[Json]:
@@ -134,8 +139,16 @@ class Client(Connection):
         return cast(Json, self.request("GET", f"/v1/contests/{escaped(contest_id)}"))
 
     def enter_contest(self, contest_id: str, deal: int | None = None) -> Game:
-        """Gives your game of a contest's deal: by default your unfinished one, or else the first not yet begun."""
+        """Gives your unfinished game of a contest, or else your next, or that of `deal`. At a table it may wait."""
         return cast(Game, self._post_as_player(f"/v1/contests/{escaped(contest_id)}/games", {"deal": deal}))
+
+    def pairings(self, contest_id: str) -> Iterator[Json]:
+        """Lists the games of a round robin that have begun, oldest first."""
+        return self.items(f"/v1/contests/{escaped(contest_id)}/pairings", limit=1000)
+
+    def results(self, contest_id: str) -> Json:
+        """Fetches the signed results of a contest that has closed, once its last game has ended."""
+        return cast(Json, self.request("GET", f"/v1/contests/{escaped(contest_id)}/results"))
 
     def leaderboard(self, board_id: str, **query: Any) -> Iterator[Json]:
         """Lists a leaderboard's entries, best first."""
@@ -158,6 +171,10 @@ class Client(Connection):
         return cast(Json, self.request("POST", "/v1/solve", body, repeatable=True, timeout=writes.SEARCH_TIMEOUT))
 
     # Exports
+
+    def keys(self) -> Json:
+        """Fetches the JWK Set that checks the site's signatures."""
+        return cast(Json, self.request("GET", "/v1/keys"))
 
     def export_game(self, game_id: str) -> Json:
         return cast(Json, self.request("GET", f"/v1/games/{game_id}/replay"))

@@ -85,6 +85,7 @@ class HistoryEntry(TypedDict):
     move: str | None
     at: str
     events: list[Any]
+    note: NotRequired[str]
     count: NotRequired[int]
     milliseconds: NotRequired[int]
     order: NotRequired[list[int]]
@@ -110,6 +111,7 @@ class Move(TypedDict):
     game: str
     move: str
     version: int
+    note: NotRequired[str]
 
 
 class MoveRefusal(TypedDict):

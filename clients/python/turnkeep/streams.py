@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Iterator
+from collections.abc import Generator, Iterator
 from datetime import timedelta
 from email.utils import parsedate_to_datetime
 from typing import Any
@@ -39,7 +39,7 @@ def parse_line(line: bytearray, response: httpx.Response) -> Any:
         raise no_answer_error(response.url, "a line of the stream is no JSON") from None
 
 
-def follow(connection: Connection, game_id: str, after: int | None) -> Iterator[Game]:
+def follow(connection: Connection, game_id: str, after: int | None) -> Generator[Game, None, None]:
     path = f"/v1/games/{game_id}/events"
     backoff = Backoff(math.inf, connection.first_delay)
     while True:

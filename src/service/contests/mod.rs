@@ -62,6 +62,9 @@ pub(crate) struct ContestView {
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
     entrants: Option<Vec<PlayerId>>,
+    /// The number of games in each entrant's schedule. It is given when reading one round robin.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    games_each: Option<usize>,
 }
 
 pub(super) fn seed_of(contest: &Contest, deal: u32) -> Seed {
@@ -104,8 +107,10 @@ impl Contests {
 
     pub(crate) async fn view(&self, contest: &Contest, viewer: Viewer) -> Result<ContestView> {
         limits::reserve_and_offload(contest.deals as usize * costs::ITEM).await?;
-        let entrants = if viewer.is_admin() { Some(self.store.entrants(&contest.series).await?) } else { None };
-        Ok(ContestView { entrants, ..self.public_view(contest) })
+        let (is_admin, is_round_robin) = (viewer.is_admin(), contest.is_round_robin());
+        let listed = if is_admin || is_round_robin { self.store.entrants(&contest.series).await? } else { Vec::new() };
+        let games_each = is_round_robin.then(|| 2 * contest.deals as usize * listed.len().saturating_sub(1));
+        Ok(ContestView { entrants: is_admin.then_some(listed), games_each, ..self.public_view(contest) })
     }
 
     fn public_view(&self, contest: &Contest) -> ContestView {
@@ -118,6 +123,7 @@ impl Contests {
             seed_hashes: seeds.iter().map(Seed::hash).collect(),
             seeds: (!contest.is_sealed()).then_some(seeds),
             entrants: None,
+            games_each: None,
             format: contest.format,
             id,
             name,

@@ -1,11 +1,13 @@
 """A server, and the faulty proxy in front of it. The `turnkeep` under test is the one on the PATH."""
 
 import subprocess
+import time
+import uuid
 from pathlib import Path
 
 import httpx
 import pytest
-from turnkeep import Client, LocalServer
+from turnkeep import Client, LocalServer, TurnkeepError
 
 TESTS = Path(__file__).parent.parent
 
@@ -51,4 +53,33 @@ def direct(server):
 def client(proxy_url, direct):
     """The same player, through the proxy."""
     with Client(proxy_url + "/", direct.token + "\n", first_delay=0.001) as client:
+        yield client
+
+
+class Organiser(Client):
+    """The admin, who runs contests."""
+
+    def entrants(self, *names):
+        return [self.create_player(name) for name in names]
+
+    def make_contest(self, kind, players, **fields):
+        plan = {"id": uuid.uuid4().hex, "kind": kind, "closes_at": "2099-01-01T00:00:00Z", "assists": True}
+        entrants = [player["id"] for player in players]
+        return self.request("POST", "/v1/admin/contests", plan | fields | {"entrants": entrants})["id"]
+
+    def close_contest(self, contest):
+        """Closes a contest, and gives its results."""
+        self.request("PATCH", f"/v1/admin/contests/{contest}", {"closes_at": "now"})
+        for _ in range(200):
+            try:
+                return self.results(contest)
+            except TurnkeepError as error:
+                assert error.code == "contest_not_closed"
+                time.sleep(0.05)
+        pytest.fail("the contest has no results")
+
+
+@pytest.fixture
+def organiser(server, admin):
+    with Organiser(server.url, admin) as client:
         yield client
