@@ -5,6 +5,7 @@ use std::sync::Arc;
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use super::cross_table::{self, BlockParams};
 use super::layout::Page;
 use super::leaderboard::{self, BoardParams};
 use super::{Extracted, Result, parts};
@@ -61,7 +62,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
     }
     let body = html! {
         h1 { "Contests" }
-        p.muted { "Everyone plays the same deals, once each. Nobody sees another's moves until the deadline." }
+        p.muted { "In a game for one, everyone plays the same deals, once each. In a game for two, everyone meets everyone else." }
         @if sections.is_empty() { p.card { "There is no contest just now. " a href={ (root) "/" } { "Choose a game" } "." } }
         @for section in sections { (section) }
     };
@@ -72,7 +73,7 @@ fn line(root: &str, contest: &Contest, now: Timestamp) -> Markup {
     html! {
         li {
             div { a href={ (root) "/contests/" (contest.id) } { (title(contest)) } div.muted { (timing(contest, now)) } }
-            span.badge { (deals(contest)) }
+            span.badge { @if contest.is_round_robin() { "round robin" } @else { (deals(contest)) } }
         }
     }
 }
@@ -82,7 +83,8 @@ fn title(contest: &Contest) -> Markup {
 }
 
 fn deals(contest: &Contest) -> String {
-    format!("{} deal{}", parts::number(contest.deals.into()), if contest.deals == 1 { "" } else { "s" })
+    let (count, plural) = (parts::number(contest.deals.into()), if contest.deals == 1 { "" } else { "s" });
+    if contest.is_round_robin() { format!("{count} game{plural} each way") } else { format!("{count} deal{plural}") }
 }
 
 fn timing(contest: &Contest, now: Timestamp) -> Markup {
@@ -139,6 +141,7 @@ pub(super) async fn show(
     app: App,
     id: Extracted<Segment>,
     deal: Extracted<Params<DealParams>>,
+    blocks: Extracted<Params<BlockParams>>,
     params: Extracted<Params<BoardParams>>,
 ) -> Result<Page> {
     let Service { kinds, contests, rankings, clock, .. } = &app.service;
@@ -155,7 +158,7 @@ pub(super) async fn show(
             div {
                 h1 { (title(&contest)) }
                 p.muted {
-                    (game) " · " (deals(&contest)) " · " (timing(&contest, now))
+                    (game) " · " @if contest.is_round_robin() { "round robin, " } (deals(&contest)) " · " (timing(&contest, now))
                     @match contest.entry {
                         Admission::Open => {},
                         Admission::SignedIn => " · for players who are signed in",
@@ -166,40 +169,75 @@ pub(super) async fn show(
             @if status == ContestStatus::Open && kinds.is_offered(contest.kind) { (play_button(&contest)) }
         }
         div #progress data-contest=(contest.id) data-deals=(contest.deals) data-status=(word(&status)) data-name=(contest.name)
-            data-entry=(word(&contest.entry)) {}
+            data-entry=(word(&contest.entry)) data-format=(word(&contest.format)) {}
         div.row.spread { (deal_choice(root, &contest, deal)) (leaderboard::tabs(&board, query, &kept)) }
-        section #standings .card.stack data-live[status == ContestStatus::Open || contest.stage == ContestStage::Closing] {
-            h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
-            @if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
-            @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
-            (leaderboard::entries(root, &board, query, &kept))
-        }
-        p.muted {
-            @if contest.is_sealed() {
-                "Everyone plays the same deals, once each, with no undo and no hints. "
-                @if has_own_luck { "Only the start is shared: after it, each game has its own luck. " }
-                "Replays open at the deadline, when unfinished games count as they stand."
-            } @else {
-                "Every game can be replayed. "
-                a href={ (root) "/v1/exports?contest=" (contest.id) } download={ (contest.id) ".ndjson" } { "Download them all" }
-                " to check them yourself."
+        div #standings data-live[status == ContestStatus::Open || contest.stage == ContestStage::Closing] {
+            section.card.stack {
+                h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
+                @if contest.is_round_robin() { p.muted { "A win earns 2 points, and a draw 1." } }
+                @else if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
+                @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
+                (leaderboard::entries(root, &board, query, &kept))
             }
+            @if contest.is_round_robin() { (cross_table::card(&app, &contest, blocks?.0).await?) }
+            @if contest.stage == ContestStage::Closed { (downloads(&app, &contest).await) }
+            @else { p.muted { (terms(&contest, has_own_luck)) } }
         }
         (past_periods(root, contests, &contest).await?)
     };
     Ok(Page::new(&contest.name, body).with_styles([STYLE]).with_script(SCRIPT))
 }
 
+/// Says how a contest that has no results yet is played, or what it waits for.
+fn terms(contest: &Contest, has_own_luck: bool) -> Markup {
+    html! {
+        @if contest.stage != ContestStage::Open {
+            "No more games begin. The results follow when the last one has ended."
+        } @else if contest.is_round_robin() {
+            "Everyone meets everyone else, in both seats. Anyone can watch, and whoever runs out of time loses. "
+            "At the close, a game that was never begun goes to whichever of the two has played more."
+        } @else {
+            "Everyone plays the same deals, once each, with no undo and no hints. "
+            @if has_own_luck { "Only the start is shared: after it, each game has its own luck. " }
+            "Replays open at the deadline, when unfinished games count as they stand."
+        }
+    }
+}
+
+/// The files with which anyone can check a closed contest, and the command that does so.
+async fn downloads(app: &App, contest: &Contest) -> Markup {
+    let (root, id, version) = (&app.site.root, &contest.id, contest.rules.unwrap_or(contest.checked_rules));
+    let is_script = app.kinds.version(contest.kind, version).await.is_ok_and(|kind| kind.rules_hash().is_some());
+    let rules = is_script.then(|| format!("{}-rules-{version}.js", contest.kind));
+    html! {
+        section.card.stack {
+            h2 { "Check the results yourself" }
+            p { "The results and the games are signed. This command replays every game offline, and checks that the standings follow." }
+            pre.command {
+                "turnkeep verify " (id) ".ndjson --results " (id) "-results.json --keys keys.json"
+                @if let Some(rules) = &rules { " --rules " (rules) }
+            }
+            p.row {
+                a.button href={ (root) "/v1/contests/" (id) "/results" } download={ (id) "-results.json" } { "The results" }
+                a.button href={ (root) "/v1/exports?contest=" (id) } download={ (id) ".ndjson" } { "The games" }
+                a.button href={ (root) "/v1/keys" } download="keys.json" { "The site's keys" }
+                @if let Some(rules) = &rules { a.button href={ (root) "/v1/kinds/" (contest.kind) "/rules/" (version) } download=(rules) { "The rules" } }
+            }
+        }
+    }
+}
+
 fn deal_choice(root: &str, contest: &Contest, chosen: Option<u32>) -> Markup {
     let standings = parts::tab("All deals", &format!("{root}/contests/{}", contest.id), chosen.is_none());
+    let deals = *contest.shared_deals().end();
     html! {
-        @if contest.deals > DEAL_TABS {
+        @if deals > DEAL_TABS {
             form.row {
                 nav.tabs aria-label="Deals" { (standings) }
                 label.row { "Deal" input type="number" name="deal" min="1" max=(contest.deals) value=[chosen] required; }
                 button { "Show" }
             }
-        } @else if contest.deals > 1 {
+        } @else if deals > 1 {
             nav.tabs aria-label="Deals" {
                 (standings)
                 @for deal in 1..=contest.deals { (parts::tab(&deal.to_string(), &format!("?deal={deal}"), chosen == Some(deal))) }

@@ -4,6 +4,7 @@ mod admin;
 mod agents;
 mod assets;
 mod contest;
+mod cross_table;
 mod game;
 mod home;
 mod layout;

@@ -5,7 +5,7 @@ use utoipa::ToSchema;
 
 use super::Contests;
 use crate::engine::contests::round_robin::Pair;
-use crate::engine::{GameId, Status};
+use crate::engine::{GameId, PlayerId, Status};
 use crate::limits::{self, costs};
 use crate::model::Contest;
 use crate::service::players::Identity;
@@ -26,6 +26,12 @@ pub(crate) struct PairingView {
     /// Each seat's points. Null while the game goes on, and if it counts for neither.
     #[schema(value_type = Option<Vec<i64>>)]
     pub(crate) points: Option<[i64; 2]>,
+}
+
+impl From<Pairing> for PairingView {
+    fn from(Pairing { game, seats, status, points }: Pairing) -> Self {
+        Self { game_id: game, seats, status, points: points.map(|points| [points, 2 - points]) }
+    }
 }
 
 impl Contests {
@@ -53,13 +59,22 @@ impl Contests {
     pub(crate) async fn pairings(&self, id: &str, cursor: Option<&str>, limit: usize) -> Result<Page<PairingView>> {
         limits::reserve_and_offload(limit * costs::ITEM).await?;
         let found = self.store.pairings(id, cursor::read("pairings", cursor)?.unwrap_or_default(), limit + 1).await?;
-        Ok(Page::cut(found, limit, |last| cursor::write("pairings", &last.game)).map(
-            |Pairing { game, seats, status, points }| PairingView {
-                game_id: game,
-                seats,
-                status,
-                points: points.map(|points| [points, 2 - points]),
-            },
-        ))
+        Ok(Page::cut(found, limit, |last| cursor::write("pairings", &last.game)).map(PairingView::from))
+    }
+
+    /// Lists the games between two groups of entrants, oldest first. The groups are the same, or share nobody.
+    pub(crate) async fn pairings_between(
+        &self,
+        contest: &Contest,
+        some: &[PlayerId],
+        others: &[PlayerId],
+    ) -> Result<Vec<PairingView>> {
+        limits::reserve_and_offload(2 * some.len() * others.len() * contest.deals as usize * costs::ITEM).await?;
+        let mut found = self.store.pairings_with_seats(&contest.id, some, others).await?;
+        if some != others {
+            found.extend(self.store.pairings_with_seats(&contest.id, others, some).await?);
+        }
+        found.sort_by_key(|pairing| pairing.game);
+        Ok(found.into_iter().map(PairingView::from).collect())
     }
 }

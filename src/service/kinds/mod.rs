@@ -115,7 +115,7 @@ impl Kinds {
     }
 
     /// One version of a kind's rules, such as the one that a stored game began with.
-    pub(super) async fn version(&self, id: &str, version: u32) -> Result<Arc<dyn AnyKind>> {
+    pub(crate) async fn version(&self, id: &str, version: u32) -> Result<Arc<dyn AnyKind>> {
         match self.catalog.version(id, version) {
             Ok(kind) => Ok(kind.clone()),
             Err(unknown) => match Box::pin(self.script_version(id, version)).await? {

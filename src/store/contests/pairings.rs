@@ -73,6 +73,25 @@ impl Store {
         self.all(&sql, &args![contest, player]).await
     }
 
+    /// The games that one of `firsts` has begun in the first seat, against one of `seconds`. Neither list is empty.
+    pub(crate) async fn pairings_with_seats(
+        &self,
+        contest: &str,
+        firsts: &[PlayerId],
+        seconds: &[PlayerId],
+    ) -> Result<Vec<Pairing>> {
+        let marks = Vec::from_iter((2..).take(firsts.len() + seconds.len()).map(|number| format!("${number}")));
+        let (first_marks, second_marks) = marks.split_at(firsts.len());
+        let sql = format!(
+            "SELECT {PAIRING} FROM pairings $then_join games
+             WHERE pairings.contest = $1 AND first_seat IN ({}) AND second_seat IN ({}) AND id = game",
+            first_marks.join(", "),
+            second_marks.join(", ")
+        );
+        let players = firsts.iter().chain(seconds).map(|&player| player.into());
+        self.all(&sql, &Vec::from_iter(args![contest].into_iter().chain(players))).await
+    }
+
     pub(crate) async fn never_begun(&self, contest: &str) -> Result<Vec<NeverBegun>> {
         never_begun(&mut self.connection().await?, contest).await
     }

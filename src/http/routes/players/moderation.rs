@@ -25,6 +25,7 @@ use crate::service::{Error, Page, Result, Viewer};
 
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
+const MAX_QR_BYTES: usize = 1000;
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
@@ -34,6 +35,7 @@ pub(crate) fn routes() -> Routes {
         .routes(routes!(export_player).layer(ndjson::gzip()))
         .routes(routes!(reset_token))
         .routes(routes!(put_identity))
+        .routes(routes!(draw_qr_code))
 }
 
 #[derive(Deserialize, IntoParams)]
@@ -215,4 +217,31 @@ async fn put_identity(app: App, admin: Admin, Segment(subject): Segment, body: B
     admin.log(if is_new { "create player" } else { "open session" }, id);
     let session = Json(NewSession::of(signed_in, Viewer::Admin));
     Ok(if is_new { created(format!("/v1/players/{id}"), session) } else { session.into_response() })
+}
+
+#[derive(Deserialize, ToSchema)]
+#[serde(deny_unknown_fields)]
+#[schema(examples(json!({"text": "https://games.example.org/contests/cup"})))]
+struct QrBody {
+    /// A text of up to 1,000 bytes.
+    text: String,
+}
+
+#[derive(Serialize, ToSchema)]
+struct QrCode {
+    /// The code as rows of `0` and `1`, without the margin that it needs.
+    qr: Vec<String>,
+}
+
+/// Draw a QR code
+///
+/// It serves to hand out entrants' links. Nothing is stored.
+#[utoipa::path(post, path = "/v1/admin/qr", tag = "Admin", security(("admin" = [])), request_body = QrBody,
+    responses((status = 200, description = "The text's QR code", body = QrCode)))]
+async fn draw_qr_code(_: Admin, body: Body) -> Result<Json<QrCode>> {
+    let QrBody { text } = read_json(body).await?;
+    if text.len() > MAX_QR_BYTES {
+        return Err(Error::invalid(format!("text must have at most {MAX_QR_BYTES} bytes, not {}", text.len())));
+    }
+    Ok(Json(QrCode { qr: super::sessions::qr_rows(&text) }))
 }

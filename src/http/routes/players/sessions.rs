@@ -91,7 +91,7 @@ async fn create_link(app: App, caller: Caller, headers: HeaderMap, body: Body) -
 }
 
 /// A text's QR code as rows of `0` and `1`, or no rows if the text is too long for one.
-fn qr_rows(text: &str) -> Vec<String> {
+pub(super) fn qr_rows(text: &str) -> Vec<String> {
     let Ok(code) = QrCode::encode_text(text, QrCodeEcc::Medium) else { return Vec::new() };
     (0..code.size())
         .map(|y| (0..code.size()).map(|x| if code.get_module(x, y) { '1' } else { '0' }).collect())

@@ -47,7 +47,7 @@ export async function costOfLeaving({ id, name, signed_in }) {
  * Switches to another player, after asking if results would be left behind. Resolves to whether the visitor went on.
  * @param {string} text A link code, the link that holds one, or a token.
  */
-async function switchPlayer(text) {
+export async function switchPlayer(text) {
   const token = text.match(TOKEN)?.[0];
   const code = text.replace(/.*#link=/, "").trim();
   if (!code) throw new InputError("Type a link code, or paste a token.");

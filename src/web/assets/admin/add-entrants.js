@@ -13,19 +13,18 @@ import { changeEntrants, newNames, rosterOf, saveRoster } from "./shared/roster.
  * The functions of the table of entrants that the forms call.
  * @typedef {object} Table
  * @property {() => string[]} names Gives the names of the entrants who are listed already.
+ * @property {() => number} room Gives the most names that can be added at once.
  * @property {() => Promise<void>} complete Enters the roster's new lines, and shows them.
  * @property {() => Promise<void>} load
  */
 
-const MOST_NAMES = 1000;
 const PREVIEWED_NAMES = 3;
 
 /**
- * @param {string} series
- * @param {Outcome} outcome
- * @param {Table} table
+ * Creates the fields for pasted names, with a preview of the players that they make.
+ * @param {() => string[]} known Gives the names of the entrants who are listed already.
  */
-function createNamesForm(series, outcome, table) {
+export function createPastedNames(known) {
   const list = createNamesField(showPreview);
   const preview = html("p", { class: "muted", role: "status" });
   const [bot, locked] = [html("input", { type: "checkbox" }), html("input", { type: "checkbox", checked: true })];
@@ -33,7 +32,7 @@ function createNamesForm(series, outcome, table) {
   function showPreview() {
     const rows = list.names();
     const pasted = rows.filter(Boolean);
-    const names = newNames(pasted, table.names());
+    const names = newNames(pasted, known());
     const some = [...names.slice(0, PREVIEWED_NAMES).map(isolated), ...(names.length > PREVIEWED_NAMES ? ["…"] : [])].join(" · ");
     preview.textContent = rows.length === 0 ? "Paste the names, or whole rows of a spreadsheet." : [
       counted(names.length, "new name"),
@@ -45,22 +44,45 @@ function createNamesForm(series, outcome, table) {
     ].join("");
   }
 
+  showPreview();
+  return {
+    elements: [...list.elements, preview,
+      html("div", {}, choice("They cannot change their names", locked), choice("They enter programs, so mark them as bots", bot))],
+    /** Gives a roster's line for each new name. */
+    lines: () =>
+      newNames(list.names().filter(Boolean), known()).map((listed) => ({ listed,
+        settings: { bot: bot.checked, name_locked: locked.checked } })
+      ),
+    clear: list.clear,
+  };
+}
+
+/**
+ * @param {string} series
+ * @param {Outcome} outcome
+ * @param {Table} table
+ */
+function createNamesForm(series, outcome, table) {
+  const pasted = createPastedNames(table.names);
+
   async function submit() {
     await table.load();
-    const names = newNames(list.names().filter(Boolean), table.names());
-    if (names.length === 0) throw new InputError("There is no new name to add.");
-    if (names.length > MOST_NAMES) throw new InputError(`Paste at most ${counted(MOST_NAMES, "name")} at a time.`);
-    const settings = { bot: bot.checked, name_locked: locked.checked };
-    saveRoster(series, [...rosterOf(series), ...names.map((listed) => ({ listed, settings }))]);
-    list.clear();
+    const lines = pasted.lines();
+    if (lines.length === 0) throw new InputError("There is no new name to add.");
+    if (lines.length > table.room()) throw new InputError(`There is room for at most ${counted(table.room(), "name")} at a time.`);
+    saveRoster(series, [...rosterOf(series), ...lines]);
+    pasted.clear();
     await table.complete();
-    return `Added ${counted(names.length, "player")}.`;
+    return `Added ${counted(lines.length, "player")}.`;
   }
 
-  showPreview();
-  return outcome.form("stack", submit, ...list.elements, preview,
-    html("div", {}, choice("They cannot change their names", locked), choice("They enter programs, so mark them as bots", bot)),
-    html("p", {}, html("button", { class: "primary" }, "Make their tokens")));
+  return outcome.form("stack", submit, ...pasted.elements, html("p", {}, html("button", { class: "primary" }, "Make their tokens")));
+}
+
+/** @param {string} [except] The series to leave out of the options for the contests that have a list. */
+export async function listedContests(except) {
+  const others = (await adminItems("/v1/contests")).filter(({ entry, series }) => entry === "listed" && series !== except);
+  return [...new Map(others.map(({ series, name }) => [series, name]))].map(([value, name]) => html("option", { value }, name));
 }
 
 /**
@@ -93,10 +115,8 @@ function createExistingForms(series, outcome, table) {
   }
 
   async function listContests() {
-    const others = (await adminItems("/v1/contests")).filter((other) => other.entry === "listed" && other.series !== series);
-    const names = new Map(others.map((other) => [other.series, other.name]));
-    contest.replaceChildren(...[...names].map(([value, name]) => html("option", { value }, name)));
-    copying.hidden = names.size === 0;
+    contest.replaceChildren(...(await listedContests(series)));
+    copying.hidden = contest.length === 0;
   }
 
   const copy = async () => add((await admin("GET", `/v1/contests/${contest.value}`)).entrants ?? []);

@@ -15,11 +15,12 @@ import { forgetRoster } from "./shared/roster.js";
 const ENTRY = { open: "open to anyone", signed_in: "for those signed in", listed: "for listed players" };
 
 /** @param {Schemas["Contest"]} contest */
-export function describeContest({ kind, deals, entry, repeat, status, opens_at, closes_at }) {
+export function describeContest({ kind, format, deals, entry, repeat, status, opens_at, closes_at }) {
   const time = status === "upcoming"
     ? `opens ${localTime(opens_at)}`
     : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
-  return [kind, counted(deals, "deal"), ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
+  const games = format === "deals" ? counted(deals, "deal") : `round robin, ${counted(deals, "game")} each way`;
+  return [kind, games, ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
 }
 
 /**
@@ -62,7 +63,10 @@ export function createContestPanel(id) {
     }
 
     async function close() {
-      const cost = "Unfinished games count as they stand, and every game becomes public. It cannot be opened again.";
+      const effect = contest.format === "deals"
+        ? "Unfinished games count as they stand, and every game becomes public."
+        : "Games under way go on. One that was never begun goes to whichever of the two has played more.";
+      const cost = `${effect} It cannot be opened again.`;
       if (await confirm(`Close ${isolated(name)} now?`, cost, "Close it")) await change({ closes_at: "now" });
     }
 

@@ -9,9 +9,10 @@ import { createOutcome } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
 import { createEntrantForms } from "./add-entrants.js";
 import { admin, adminItems } from "./shared/client.js";
-import { card } from "./shared/parts.js";
+import { addressField, linkFor, showHandouts } from "./handouts.js";
+import { card, MOST_PAIRED } from "./shared/parts.js";
 import { askForNewToken } from "./player.js";
-import { changeEntrants, completeRoster, replaceTokenInRosters, rosterOf, saveRoster } from "./shared/roster.js";
+import { changeEntrants, completeRoster, knownLines, replaceTokenInRosters, rosterOf, saveRoster } from "./shared/roster.js";
 import { writeCsv } from "./spreadsheet.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Line } from "./shared/roster.js" */
@@ -19,6 +20,7 @@ import { writeCsv } from "./spreadsheet.js";
 /** @typedef {Line & {id: string, name: string}} Entrant */
 
 const REQUESTS_AT_ONCE = 20;
+const MOST_NAMES_AT_ONCE = 1000;
 
 /**
  * @template T
@@ -32,11 +34,11 @@ async function forEachInBatches(items, request) {
 }
 
 /**
- * Forgets the roster's tokens that another tab, or their player, has replaced.
- * @param {string} series
+ * Forgets the tokens that another tab, or their player, has replaced.
+ * @param {Line[]} lines
  */
-function forgetRevokedTokens(series) {
-  return forEachInBatches(rosterOf(series).filter(({ token }) => token),
+function forgetRevokedTokens(lines) {
+  return forEachInBatches(lines.filter(({ token }) => token),
     ({ id = "", token }) =>
       call("GET", "/v1/players/me", undefined, { token }).catch((error) => {
         if (!isRefusal(error, "unauthorized")) throw error;
@@ -49,8 +51,10 @@ function forgetRevokedTokens(series) {
  * @returns {Promise<Entrant[]>}
  */
 async function fetchEntrants(series) {
-  const [contest] = await Promise.all([admin("GET", `/v1/contests/${series}`), forgetRevokedTokens(series)]);
+  const contest = await admin("GET", `/v1/contests/${series}`);
   const ids = contest.entrants ?? [];
+  const lines = knownLines(series);
+  await forgetRevokedTokens(ids.flatMap((id) => lines.get(id) ?? []));
   /** @type {Map<string, string>} The entrants' names by id. The standings have nearly all of them. */
   const names = new Map((await adminItems(`/v1/leaderboards/${contest.leaderboard}`)).map(({ player }) => [player.id, player.name]));
   await forEachInBatches(ids.filter((id) => !names.has(id)),
@@ -59,7 +63,6 @@ async function fetchEntrants(series) {
         // The player has been erased.
         if (!isRefusal(error, "not_found")) throw error;
       }));
-  const lines = new Map(rosterOf(series).map((line) => [line.id, line]));
   const entrants = ids.flatMap((id) => {
     const name = names.get(id);
     return name === undefined ? [] : [{ listed: name, ...lines.get(id), id, name }];
@@ -68,7 +71,8 @@ async function fetchEntrants(series) {
 }
 
 /** @param {Schemas["Contest"]} contest */
-export function createEntrants({ series, status }) {
+export function createEntrants(contest) {
+  const { series, status, format } = contest;
   const outcome = createOutcome();
   const heading = html("h2", {}, "Entrants");
   const place = html("div", { class: "stack" });
@@ -86,8 +90,10 @@ export function createEntrants({ series, status }) {
 
   /** @param {Entrant} entrant */
   async function remove({ id, name }) {
-    if (!(await confirm(`Take ${isolated(name)} off the list?`, "They can begin no more deals. The player and their games stay.",
-      "Remove"))) return;
+    const cost = format === "deals"
+      ? "They can begin no more deals. The player and their games stay."
+      : "Someone who has begun a game stays on the list. To stop them from playing, ban them.";
+    if (!(await confirm(`Take ${isolated(name)} off the list?`, cost, "Remove"))) return;
     await changeEntrants(series, (ids) => ids.filter((other) => other !== id));
     saveRoster(series, rosterOf(series).filter((line) => line.id !== id));
     await load();
@@ -101,14 +107,17 @@ export function createEntrants({ series, status }) {
         listed !== name && html("div", { class: "muted" }, "Listed as ", html("bdi", {}, listed), note && `. ${note}.`)),
       html("td", {}, token ? html("code", {}, token) : html("span", { class: "muted" }, "Not in this tab")),
       html("td", {},
-        html("div", { class: "row" }, outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),
+        html("div", { class: "row" },
+          token && outcome.button("Link", () => showHandouts(contest, [entrant]), { "aria-label": `Link for ${name}` }),
+          outcome.button("New token", () => replaceToken(entrant), { "aria-label": `New token for ${name}` }),
           status !== "closed" && outcome.button("Remove", () => remove(entrant), { "aria-label": `Remove ${name}` }))));
   }
 
   async function saveTokens() {
     await load();
-    const rows = entrants.map(({ listed, name, id, token }) => [listed, name, id, token ?? ""]);
-    saveFile(`${series}-tokens.csv`, new Blob([writeCsv([["listed_as", "name", "player_id", "token"], ...rows])], { type: "text/csv" }));
+    const rows = entrants.map(({ listed, name, id, token }) => [listed, name, id, token ?? "", token ? linkFor(series, token) : ""]);
+    saveFile(`${series}-tokens.csv`,
+      new Blob([writeCsv([["listed_as", "name", "player_id", "token", "link"], ...rows])], { type: "text/csv" }));
   }
 
   function showUnfinished() {
@@ -128,9 +137,11 @@ export function createEntrants({ series, status }) {
         html("p", { class: "muted" }, "Nobody is on the list.") :
         html("div", { class: "stack" },
           entrants.some(({ token }) => token) &&
-            html("p", { class: "row" }, outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
-              html("span", { class: "muted" },
-                "Only this tab has them. Each entrant pastes theirs on the contest's page, or gives it to their program.")),
+            html("div", { class: "stack" },
+              html("p", { class: "muted" },
+                "Only this tab has the tokens. An entrant opens their link, or gives their token to their program."),
+              html("div", { class: "fields" }, addressField, outcome.button("Download the tokens as CSV", saveTokens, { class: "primary" }),
+                outcome.button("Links and QR codes", () => showHandouts(contest, entrants)))),
           html("table", { class: "admin-entrants" }, html("thead", {}, html("tr", {}, ...headings)),
             html("tbody", {}, ...entrants.map(drawEntrant)))),
     );
@@ -148,9 +159,10 @@ export function createEntrants({ series, status }) {
 
   /** The names of the entrants who are on the list, or are still being entered. */
   const names = () => [...entrants, ...rosterOf(series).filter(({ isEntered }) => !isEntered)].map(({ listed }) => listed);
+  const room = () => (format === "deals" ? MOST_NAMES_AT_ONCE : MOST_PAIRED - names().length);
   outcome.run(load);
   return [
-    ...(status === "closed" ? [] : [card(...createEntrantForms(series, outcome, { names, complete, load }))]),
+    ...(status === "closed" ? [] : [card(...createEntrantForms(series, outcome, { names, room, complete, load }))]),
     card(heading, outcome.element, unfinished, place),
   ];
 }

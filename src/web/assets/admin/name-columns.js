@@ -8,7 +8,7 @@ const SAMPLE_CHARS = 30;
 
 /** @param {() => void} onChange */
 export function createNamesField(onChange) {
-  const text = html("textarea", { rows: 6, required: true, spellcheck: "false", oninput: read });
+  const text = html("textarea", { rows: 6, spellcheck: "false", oninput: read });
   const headings = html("input", { type: "checkbox", onchange: onChange });
   const columns = html("div", {});
   const choices = html("fieldset", { class: "admin-columns", hidden: true }, html("legend", {}, "The columns that make the public name"),

@@ -4,9 +4,10 @@ import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { counted } from "../lib/words.js";
 import { choice, createOutcome, exactInput, field, InputError } from "../ui/forms.js";
+import { createRoundRobinFields } from "./round-robin.js";
 import { admin, adminItems } from "./shared/client.js";
 import { ALLOW_HELP, ENTRY_CHOICES, filledIn, readTime, select, timeInput } from "./shared/parts.js";
-/** @import { Game, Schemas } from "../turnkeep/index.js" */
+/** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Outcome } from "../ui/forms.js" */
 
 const LONGEST_SUGGESTED_ID = 24;
@@ -36,10 +37,12 @@ function readOptions(text) {
 /**
  * Creates the fields that say what a contest plays. A puzzle's deals are the levels of a secret file or of a pack, in order.
  * @param {Outcome} outcome
+ * @param {(kind: Schemas["Kind"]) => void} onKind Called with the chosen game.
  */
-function createDealFields(outcome) {
+function createDealFields(outcome, onKind) {
   const [kind, pack] = [html("select", { required: true, onchange: showPacks }), html("select", {})];
   const count = html("input", { type: "number", value: 1, min: 1, max: 1000, required: true });
+  const countField = field("Deals", count);
   const first = html("input", { type: "number", value: 1, min: 1 });
   const options = exactInput({ placeholder: "{}" });
   const file = html("input", { type: "file", onchange: () => outcome.run(readFile) });
@@ -51,8 +54,13 @@ function createDealFields(outcome) {
   let maps = null;
   /** @type {Schemas["Pack"][]} */
   let packs = [];
+  /** @type {Schemas["Kind"][]} */
+  let kinds = [];
 
   function showPacks() {
+    const chosen = kinds.find(({ id }) => id === kind.value);
+    countField.hidden = count.disabled = chosen?.players.max !== 1;
+    if (chosen) onKind(chosen);
     pack.replaceChildren(...packs.filter((each) => each.kind === kind.value).map(({ id, name }) => html("option", { value: id }, name)));
     levelFields.hidden = pack.length === 0;
     file.value = "";
@@ -84,9 +92,13 @@ function createDealFields(outcome) {
   }
 
   async function load() {
-    const kinds = (await adminItems("/v1/kinds")).filter(({ players }) => players.max === 1);
+    kinds = await adminItems("/v1/kinds");
     packs = await adminItems("/v1/packs");
-    kind.replaceChildren(...kinds.map(({ id, name }) => html("option", { value: id }, name)));
+    /** @type {(label: string, seats: number) => HTMLElement} */
+    const group = (label, seats) =>
+      html("optgroup", { label },
+        ...kinds.filter(({ players }) => players.min === seats).map(({ id, name }) => html("option", { value: id }, name)));
+    kind.replaceChildren(group("For one: everyone plays the same deals", 1), group("For two: a round robin", 2));
     showPacks();
   }
 
@@ -102,11 +114,19 @@ function createDealFields(outcome) {
 
   outcome.run(load);
   return {
-    elements: [html("div", { class: "fields" }, field("Game", kind), field("Deals", count), field("Options, as JSON", options)),
-      levelFields],
+    elements: [html("div", { class: "fields" }, field("Game", kind), countField, field("Options, as JSON", options)), levelFields],
     read: async () => ({ kind: kind.value, options: readOptions(options.value),
       deals: levelFields.hidden ? count.valueAsNumber : await levelDeals() }),
   };
+}
+
+/** @param {object} request */
+function createContest(request) {
+  return admin("POST", "/v1/admin/contests", request).catch((error) => {
+    throw isRefusal(error, "name_taken")
+      ? new InputError("A contest has that id already. Choose another, or reload to see the list.")
+      : error;
+  });
 }
 
 export function createContestForm() {
@@ -115,31 +135,44 @@ export function createContestForm() {
   const id = exactInput({ required: true });
   // A field shows its default only until someone types in it.
   name.addEventListener("input", () => (id.defaultValue = suggestId(name.value)));
-  const deals = createDealFields(outcome);
+  const roundRobin = createRoundRobinFields(outcome);
+  const deals = createDealFields(outcome, showFormat);
   const entry = select(ENTRY_CHOICES);
   const assists = html("input", { type: "checkbox" });
   const help = html("div", {}, choice(ALLOW_HELP, assists));
-  entry.addEventListener("change", () => (help.hidden = entry.value !== "listed"));
   const repeat = select({ "": "Never", day: "Every day (UTC)", week: "Every week (UTC)" });
   const [opens, closes] = [timeInput(), timeInput(new Date(Date.now() + WEEK_MS).toISOString())];
   closes.required = true;
-  repeat.addEventListener("change", () => (closes.disabled = repeat.value !== ""));
+  const admission = html("div", { class: "fields", onchange: showChoices }, field("Who may enter", entry), field("Repeats", repeat));
+  const paired = html("div", { hidden: true });
+
+  function showChoices() {
+    help.hidden = entry.value !== "listed";
+    closes.disabled = repeat.value !== "";
+  }
+
+  /** @param {Schemas["Kind"]} kind */
+  function showFormat(kind) {
+    const isPaired = kind.players.max > 1;
+    [admission.hidden, paired.hidden] = [isPaired, !isPaired];
+    // A hidden field could still keep the form from being sent.
+    paired.replaceChildren(isPaired ? roundRobin.element : "");
+    if (!isPaired) return;
+    roundRobin.useKind(kind);
+    [entry.value, repeat.value] = ["listed", ""];
+    showChoices();
+  }
 
   async function submit() {
     const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
     const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times),
       ...(await deals.read()) };
-    const contest = await admin("POST", "/v1/admin/contests", request).catch((error) => {
-      throw isRefusal(error, "name_taken")
-        ? new InputError("A contest has that id already. Choose another, or reload to see the list.")
-        : error;
-    });
-    location.hash = `contests/${contest.series}`;
+    location.hash = `contests/${paired.hidden ? (await createContest(request)).series : await roundRobin.make(request, createContest)}`;
   }
 
   return outcome.form("stack", submit, html("div", { class: "fields" }, field("Name", name), field("Id, for its address", id)),
-    ...deals.elements, html("div", { class: "fields" }, field("Who may enter", entry), field("Repeats", repeat)),
+    ...deals.elements, paired, admission,
     html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)), help,
-    html("p", { class: "muted" }, "Times are in your own time zone. Each player gets one try at each deal."), outcome.element,
+    html("p", { class: "muted" }, "Times are in your own time zone."), outcome.element,
     html("p", {}, html("button", { class: "primary" }, "Make the contest")));
 }

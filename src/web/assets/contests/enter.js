@@ -9,7 +9,7 @@ import { ownGames } from "./result.js";
 
 /** @type {Record<string, string>} */
 const NOT_ENTITLED = {
-  listed: "This contest is for listed players only. If you were given a token for it, use it on the contest's page.",
+  listed: "This contest is for listed players only. Open the link that you were given, or use your token on the contest's page.",
   signed_in: `This contest is for players who are signed in${hasProvider ? ", so sign in first" : ""}.`,
 };
 
@@ -34,10 +34,10 @@ async function labelByProgress(button) {
   const id = button.dataset.enter ?? "";
   const games = await ownGames(id);
   if (games.length === 0) return;
-  const { deals } = await call("GET", `/v1/contests/${id}`);
+  const { deals, games_each } = await call("GET", `/v1/contests/${id}`);
   const isPlaying = games.some(({ status }) => status === "active");
-  button.hidden = !isPlaying && games.length === deals;
-  button.textContent = isPlaying ? "Continue" : "Play the next deal";
+  button.hidden = !isPlaying && games.length >= (games_each ?? deals);
+  button.textContent = isPlaying ? "Continue" : `Play the next ${games_each ? "game" : "deal"}`;
   button.removeAttribute("aria-label");
 }
 
@@ -49,6 +49,8 @@ export function connectPlayButtons() {
     // The page comes with it disabled, so that no press is lost while the scripts load.
     button.removeAttribute("disabled");
     // "Play" leads to the same game, so a failure here is not worth an alert.
-    addEventListener("pageshow", () => labelByProgress(button).catch(() => {}));
+    const label = () => labelByProgress(button).catch(() => {});
+    label();
+    addEventListener("pageshow", (event) => event.persisted && label());
   }
 }

@@ -2,7 +2,7 @@
 
 import { isSignedIn } from "../account/profile.js";
 import { createSwitchForm } from "../account/switching.js";
-import { me } from "../lib/api.js";
+import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { hasProvider, signInLink } from "../lib/signups.js";
 import { createOutcome } from "../ui/forms.js";
@@ -19,7 +19,7 @@ function drawAdmission(entry) {
   }
   if (entry !== "listed") return null;
   const player = me();
-  return html("section", { class: "card stack" }, html("h2", {}, "Were you given a token?"),
+  return html("section", { class: "card stack" }, html("h2", {}, "Were you given a link or a token?"),
     player &&
       html("p", {}, "This browser plays as ", html("b", {}, html("bdi", {}, player.name)),
         ". If that is your name on the list, you need nothing more."), createSwitchForm(() => location.reload()));
@@ -46,28 +46,52 @@ function drawDeals(id, deals, isOpen, games) {
   return html("div", { class: "stack" }, html("ul", { class: "own-deals" }, ...items), outcome.element);
 }
 
+/**
+ * The heading and the text on the visitor's games of a round robin, whose cross table has the links.
+ * @param {Schemas["OwnDeal"][]} games
+ * @param {number} total
+ */
+function drawPairings(games, total) {
+  const active = games.find(({ status }) => status === "active");
+  const played = games.length - (active ? 1 : 0);
+  return [html("h2", {}, played >= total ? "You have played all your games" : `Your games: ${played} of ${total} played`),
+    active && html("p", {}, html("a", { href: `/games/${active.game_id}` }, "One is in play"), ", and its clock is running.")];
+}
+
+/**
+ * The heading and the links of the visitor's games of a contest of deals.
+ * @param {string} id
+ * @param {number} deals
+ * @param {boolean} isOpen
+ * @param {Schemas["OwnDeal"][]} games
+ */
+function drawOwnDeals(id, deals, isOpen, games) {
+  const finished = games.filter((game) => game.status === "finished").length;
+  const lost = finished - games.filter((game) => game.counts).length;
+  if (deals === 1) {
+    return [html("h2", {}, "Your game"),
+      html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))];
+  }
+  return [html("h2", {}, `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
+    drawDeals(id, deals, isOpen, games)];
+}
+
 /** @param {HTMLElement} place */
 export async function showProgress(place) {
-  const { contest: id = "", status, entry } = place.dataset;
+  const { contest: id = "", status, entry, format } = place.dataset;
   const deals = Number(place.dataset.deals);
   const games = await ownGames(id);
   const text = games.length > 0 ? await shareText(id) : null;
-  const drawn = JSON.stringify([games, text]);
+  const total = format === "round_robin" && games.length > 0 ? (await call("GET", `/v1/contests/${id}`)).games_each : null;
+  const drawn = JSON.stringify([games, text, total]);
   // Drawing the same again would clear what the visitor is typing or has selected.
   if (place.dataset.drawn === drawn) return;
   place.dataset.drawn = drawn;
 
-  const finished = games.filter((game) => game.status === "finished").length;
-  const lost = finished - games.filter((game) => game.counts).length;
   const content = games.length === 0 ?
     status !== "closed" && drawAdmission(entry) :
-    html("section", { class: "card stack" },
-      html("h2", {}, deals === 1
-        ? "Your game"
-        : `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
-      deals === 1
-        ? html("p", {}, html("a", { href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))
-        : drawDeals(id, deals, status === "open", games), text && createShare(text),
+    html("section", { class: "card stack" }, ...(total ? drawPairings(games, total) : drawOwnDeals(id, deals, status === "open", games)),
+      text && createShare(text),
       // Entrants may take turns at one computer.
       entry === "listed" &&
         html("details", {}, html("summary", {}, "Not ", html("bdi", {}, me()?.name), "?"), createSwitchForm(() => location.reload())));

@@ -27,8 +27,10 @@ async function refresh(standings, onChange) {
   standings.toggleAttribute("data-live", fresh.hasAttribute("data-live"));
   if (fresh.textContent === standings.textContent) return;
   const focused = standings.querySelector("a:focus")?.getAttribute("href");
+  const { scrollLeft = 0, scrollTop = 0 } = standings.querySelector(".cross-table") ?? {};
   standings.replaceChildren(...fresh.childNodes);
-  if (focused) [...standings.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus();
+  standings.querySelector(".cross-table")?.scrollTo(scrollLeft, scrollTop);
+  if (focused) [...standings.querySelectorAll("a")].find((link) => link.getAttribute("href") === focused)?.focus({ preventScroll: true });
   await onChange();
 }
 

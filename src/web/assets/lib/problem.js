@@ -31,7 +31,7 @@ const SENTENCES = {
   room_full: "This table is full.",
   room_mismatch: "Another game is being played in that room.",
   contest_not_open: "This contest is not open.",
-  no_deals_left: "You have played every deal of this contest.",
+  no_deals_left: "You have played all your games of this contest.",
   sealed: "This game is sealed until its contest closes.",
   rate_limited: "That was too much at once. Wait a little, and try again.",
   script_failed: "The game's rules failed, so nothing has changed.",

@@ -67,7 +67,7 @@ export function createControls(first, commands, isBusy) {
   const autoplay = hasHints && tool("Autoplay", "play", commands.autoplay, { key: "P" });
   const restart = rewinds && tool("Restart", "first", commands.restart, { key: "R" });
   const newGame = kind.isSolo && !first.contest && tool("New game", "plus", commands.newGame, { key: "N" });
-  const next = first.contest && tool("Next deal", "forward", commands.nextDeal);
+  const next = kind.isSolo && first.contest && tool("Next deal", "forward", commands.nextDeal);
   if (next) {
     next.hidden = true;
     // Without an answer, the contest's page has the same button.
@@ -76,7 +76,7 @@ export function createControls(first, commands, isBusy) {
   const resign = tool("Resign", "flag", commands.resign);
   resign.classList.add("resign");
   const leave = !kind.isSolo && tool("Leave", "leave", commands.leave);
-  const another = !kind.isSolo && html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
+  const another = !kind.isSolo && !first.contest && html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
   if (autoplay) autoplay.ariaPressed = "false";
   bindKeys(bindings);
   const keys = legend.length > 0 && keyLegend(legend);

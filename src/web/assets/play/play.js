@@ -10,7 +10,7 @@ import { createResult } from "../stage/result.js";
 import { script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
 import { PersonalBest, standingNote } from "../stage/standing.js";
-import { ANOTHER_TABLE, app, kind, offersUndo, seatCount } from "../table/kind.js";
+import { app, isPairing, kind, offersUndo, wayOut } from "../table/kind.js";
 import { askedNotice, withNotice } from "../table/notices.js";
 import { authorsNote, icon } from "../table/parts.js";
 import { keepAskingForMatch } from "../table/seating.js";
@@ -68,7 +68,7 @@ export function play(first, predictor, left) {
     onSearch: () => stage.say("Thinking…"),
     onHint: showHint,
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
-    onLeft: () => goTo(ANOTHER_TABLE),
+    onLeft: () => goTo(wayOut(first)),
     onDropped: (count) => count > 0 && stage.say(explainDropped(count)),
   });
   const controls = createControls(first, commands, () => session.backlog > 0);
@@ -100,7 +100,7 @@ export function play(first, predictor, left) {
     if (isRefusal(error, "version_conflict")) return stage.say(explainMovedOn(error.problem?.dropped?.length ?? 0));
     // The page goes on with the server's game, and predicts no more.
     if (error instanceof TurnkeepError && error.code === "rules_differ") return stage.say(explainDropped(dropped));
-    const isLate = first.contest && isRefusal(error, "game_finished");
+    const isLate = first.contest && !isPairing(first) && isRefusal(error, "game_finished");
     stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error), explainDropped(dropped),
       isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
   }
@@ -130,7 +130,7 @@ export function play(first, predictor, left) {
     if (!kind.isSolo && !script.drawsSeats) showLatest(game);
     const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
     stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : "");
-    terms.textContent = game.status === "active" ? describeTimeControl(game.options, seatCount(game)) : "";
+    terms.textContent = game.status === "active" ? describeTimeControl(game) : "";
     terms.hidden = !terms.textContent;
     showFacts();
     controls.update(game);
@@ -142,7 +142,7 @@ export function play(first, predictor, left) {
     await stage.showBoard(game, events, timedOut);
     // Only the server's own finish has ranks.
     if (game.status !== "finished" || !isConfirmed) return;
-    const result = createResult(game, { offersReplay: true });
+    const result = createResult(game, { offersReplay: true, goesOn: true });
     stage.side.replaceChildren(result);
     const mainAction = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));
     mainAction().focus({ preventScroll: true });
@@ -151,7 +151,7 @@ export function play(first, predictor, left) {
   }
 
   if (isUnsaved("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
-  stage.side.append(askedNotice(true) ?? "", controls.element, note, capNotice.element, terms);
+  stage.side.append(askedNotice(first) ?? "", controls.element, note, capNotice.element, terms);
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,

@@ -3,6 +3,7 @@
 import { follow, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
+import { serverNow } from "../lib/server-time.js";
 import { describeEntry } from "../stage/entries.js";
 import { createResult } from "../stage/result.js";
 import { Stage } from "../stage/stage.js";
@@ -16,6 +17,8 @@ import { Timeline } from "./timeline.js";
 
 /** The wait before the address follows the position, since browsers refuse to rewrite it many times a second. */
 const ADDRESS_DELAY_MS = 350;
+/** The age up to which a finish counts as one that came while its player's page was loading. */
+const FRESH_FINISH_MS = 10_000;
 
 /** @type {(game: Game, entry: HistoryEntry | null) => string} */
 function describe(game, entry) {
@@ -38,11 +41,16 @@ export async function replay(opened, version) {
   const timeline = await Timeline.of(opened);
   const stage = new Stage(opened, null);
   const plot = new ScorePlot();
+  const note = html("p", { class: "replay-note", dir: "auto", tabindex: 0 });
+  const noteCard = html("section", { class: "card stack replay-panel", "aria-label": "Note", hidden: true },
+    html("h2", {}, "Note on this move"), note);
+  const goesOn = version === null && opened.status === "finished" && serverNow() - Date.parse(opened.updated_at) < FRESH_FINISH_MS;
   const playback = new Playback(timeline, {
     onConnection: stage.showConnection,
     onChange: showPosition,
     onFrame(game, entry, events) {
       stage.showFacts(game);
+      [noteCard.hidden, note.textContent] = [!entry?.note, entry?.note ?? ""];
       stage.say(html("span", { class: "replay-entry", "data-type": entry?.type }, describe(game, entry)));
       return stage.showBoard(game, events, entry?.type === "move" && entry.by === "timeout");
     },
@@ -50,7 +58,7 @@ export async function replay(opened, version) {
   const controls = createReplayControls(playback);
   const badge = html("span", { class: "badge" });
   const players = html("p", { class: "replay-players" }, ...credits(opened));
-  const notice = opened.you === null ? askedNotice(false) : null;
+  const notice = opened.you === null ? askedNotice(opened) : null;
   const joinForm = opened.status === "waiting" && opened.seating === "open" && opened.you === null ? createJoinForm(opened) : null;
   const backLink = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
   let addressTimer = 0;
@@ -76,7 +84,7 @@ export async function replay(opened, version) {
     for await (const game of follow(opened.id, { after: opened.version, onConnection: stage.showConnection })) {
       if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
       const isShutOut = game.status === "active" && !game.players.some(({ id }) => id === me()?.id);
-      if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice("full") : "");
+      if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice(game, "full") : "");
       playback.extend(game);
       plot.add([game]);
     }
@@ -85,6 +93,7 @@ export async function replay(opened, version) {
   stage.side.append(
     html("div", { class: "card stack replay-panel" }, html("div", { class: "replay-heading" }, players, badge), plot.element,
       controls.element),
+    noteCard,
   );
   if (joinForm) stage.side.prepend(joinForm);
   if (notice) stage.side.prepend(notice);
@@ -93,6 +102,6 @@ export async function replay(opened, version) {
   playback.seek(version ?? opened.version).then(() => plot.load(opened));
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {
     backLink.remove();
-    stage.side.append(createResult(timeline.latest, { offersReplay: false }));
+    stage.side.append(createResult(timeline.latest, { offersReplay: false, goesOn }));
   }, (error) => stage.say(explain(error)));
 }

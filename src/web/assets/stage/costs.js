@@ -1,7 +1,7 @@
 // What a player stands to lose, for the questions that come before it.
 
 import { counted } from "../lib/words.js";
-import { kind } from "../table/kind.js";
+import { isPairing, kind } from "../table/kind.js";
 import { fetchLog } from "./entries.js";
 import { words } from "./script.js";
 /** @import { Game } from "../turnkeep/index.js" */
@@ -41,6 +41,7 @@ async function costInRating(game) {
 
 /** @param {Game} game */
 export async function costOfResigning(game) {
+  if (isPairing(game)) return "This gives the game and its 2 points to your opponent. You go on with your other games.";
   if (game.contest) return `This ends the game after ${progress(game)}, and you cannot play this deal again.`;
   if (kind.isSolo) return `This ends the game after ${progress(game)}, and cannot be undone.`;
   const others = game.players.filter(({ seat, retired }) => seat !== game.you && !retired);

@@ -26,7 +26,7 @@ export function createCapNotice(usual) {
     /** @param {Game} game */
     async update(game) {
       const players = game.players.flatMap(({ id }) => id ?? []).sort();
-      if (game.status === "finished" || askedFor === players.join()) return;
+      if (game.status === "finished" || game.contest || askedFor === players.join()) return;
       askedFor = players.join();
       element.hidden = players.length < 2 || !(await fetchRatings(game))?.unrated;
       usual.hidden = !element.hidden;

@@ -6,12 +6,13 @@ import { html, isolated } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { hasRetired } from "../lib/unfinished.js";
 import { capitalized, counted, figure, gameTime } from "../lib/words.js";
-import { ANOTHER_TABLE, kind } from "../table/kind.js";
+import { ANOTHER_TABLE, isPairing, kind } from "../table/kind.js";
 import { button, createProblemLine } from "../table/parts.js";
 import { followRematches } from "../table/seating.js";
 import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
 import { describeAbsences } from "./entries.js";
 import { offerNewGame, switchGame } from "./new-game.js";
+import { createNextGame } from "./next-game.js";
 import { ratingLines } from "./ratings.js";
 import { announceRematch } from "./rematch.js";
 import { script } from "./script.js";
@@ -39,6 +40,7 @@ function headline(game) {
   if (!kind.isSolo && (outcome === "won" || outcome === "lost")) {
     return `${you === null ? "They" : hasRetired(game) ? "The others" : "You"} ${outcome} together${outcome === "won" ? "!" : ""}`;
   }
+  if (isPairing(game)) return game.state === null ? "No game began" : "Game over";
   if (outcome === "won" && kind.hasLevels) return "Solved!";
   if (outcome === "time_up" || (outcome === "abandoned" && game.contest)) return "Time is up";
   if (outcome === "won" || outcome === "overvictory") return you === null ? "Won!" : "You won!";
@@ -49,6 +51,7 @@ function headline(game) {
 /** @param {Game} game */
 function createSummary(game) {
   const { score, move_count } = game;
+  if (isPairing(game) && game.state === null) return null;
   const moves = counted(move_count, "move");
   const line = html("p", { class: "muted" },
     score === null || kind.hasLevels ? `After ${moves}.` : `${counted(score, "point")} in ${moves}.`);
@@ -179,19 +182,23 @@ function endOfPack({ outcome, level, you, contest }) {
 
 /**
  * @param {Game} game A finished game.
- * @param {{offersReplay: boolean}} choices
+ * @param {{offersReplay: boolean, goesOn: boolean}} choices With `goesOn`, a round robin's next game follows by itself.
  */
-export function createResult(game, { offersReplay }) {
+export function createResult(game, { offersReplay, goesOn }) {
   const rank = html("p", { class: "result-rank" });
   const problem = createProblemLine();
-  const rematch = !kind.isSolo && game.you !== null && game.state !== null && html("p", { class: "result-rematch", role: "status" });
-  const ways = nextActions(game, problem.show);
+  const { contest } = game;
+  const onward = contest && isPairing(game) && game.you !== null &&
+    createNextGame(game, contest.id, { goesOn, standings: link("See the standings", `/contests/${contest.id}`), onError: problem.show });
+  const rematch = !kind.isSolo && !contest && game.you !== null && game.state !== null &&
+    html("p", { class: "result-rematch", role: "status" });
+  const ways = onward ? onward.ways : nextActions(game, problem.show);
   ways[0].classList.add("primary");
   if (offersReplay && game.state !== null) ways.push(link("Watch the replay", `/games/${game.id}?version=0`));
   showRank(game, rank);
   if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
     html("div", {}, html("h2", { id: "outcome" }, headline(game)), createSummary(game), endOfPack(game)),
-    game.contest ? game.you !== null && createShareBox(game.contest.id) : rank, rematch, html("div", { class: "result-ways" }, ...ways),
-    problem.element);
+    onward ? onward.status : contest ? game.you !== null && createShareBox(contest.id) : rank, rematch,
+    html("div", { class: "result-ways" }, ...ways), problem.element);
 }

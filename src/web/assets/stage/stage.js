@@ -59,7 +59,7 @@ export class Stage {
    */
   constructor(game, actions) {
     this.surface = new Surface(game, actions);
-    if (game.contest) this.#head.prepend(createContestLine(game.contest));
+    if (game.contest) this.#head.prepend(createContestLine(game, game.contest));
     this.#element.append(this.#head, this.surface.element, this.#line, this.side);
     app.replaceChildren(this.#element, this.#connection);
     if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp(game)));

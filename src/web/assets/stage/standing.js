@@ -4,6 +4,7 @@ import { call } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { hasRetired } from "../lib/unfinished.js";
 import { figure, gameTime } from "../lib/words.js";
+import { isPairing } from "../table/kind.js";
 /** @import { Game, Schemas } from "../turnkeep/index.js" */
 
 /** @type {Record<string, string>} */
@@ -42,6 +43,7 @@ export function standingNote(game) {
   const reason = WHY_UNRANKED[game.unranked ?? ""];
   if (game.status === "waiting") return [];
   if (game.status === "active" && hasRetired(game)) return ["You have left this game, and are watching the others play on."];
+  if (isPairing(game)) return ["A win earns 2 points, and a draw 1. Anyone can watch."];
   const shared = game.deal_seed_hash ? "start" : "deal";
   if (game.contest) {
     return [`Everyone gets this ${shared}, once, with no undo and no hints. Nobody else sees your moves until the contest closes.`];

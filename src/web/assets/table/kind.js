@@ -45,6 +45,12 @@ export const kind = {
 /** The address of the form for a new table, which opens even for someone who has such a game unfinished. */
 export const ANOTHER_TABLE = `/play/${kind.id}?new`;
 
+/** @type {(game: Game) => boolean} Whether a game is one of a round robin. */
+export const isPairing = ({ contest }) => Boolean(contest) && !contest?.deal;
+
+/** @type {(game: Game) => string} The address that a player goes on from, once they have left a table. */
+export const wayOut = ({ contest }) => (contest ? `/contests/${contest.id}` : ANOTHER_TABLE);
+
 /** @param {Game} game */
 export function isYourTurn(game) {
   const { status, turns, you } = game;

@@ -1,7 +1,8 @@
 // Why someone who wanted a new seat is watching instead, or is back in an earlier game.
 
 import { html } from "../lib/dom.js";
-import { ANOTHER_TABLE } from "./kind.js";
+import { wayOut } from "./kind.js";
+/** @import { Game } from "../turnkeep/index.js" */
 
 const NOTICES = {
   full: "This table is full, so you are watching.",
@@ -21,14 +22,20 @@ export function withNotice(id, notice) {
   return `/games/${id}?notice=${notice}`;
 }
 
-/** @param {Notice} notice */
-export function createNotice(notice) {
+/**
+ * @param {Game} game
+ * @param {Notice} notice
+ */
+export function createNotice(game, notice) {
   return html("p", { class: "card stage-notice", role: "alert" }, NOTICES[notice], " ",
-    html("a", { href: ANOTHER_TABLE }, "Find another table"));
+    html("a", { href: wayOut(game) }, game.contest ? "Go on with the contest" : "Find another table"));
 }
 
-/** @param {boolean} isSeated Whether the visitor has a seat, since the address that asks for a notice may be out of date. */
-export function askedNotice(isSeated) {
+/** @param {Game} game The game, which tells whether the visitor has a seat, since the address that asks for a notice may be out of date. */
+export function askedNotice(game) {
+  const isSeated = game.you !== null;
   const notice = new URLSearchParams(location.search).get("notice") ?? "";
-  return Object.hasOwn(NOTICES, notice) && isSeated === (notice === "unfinished") ? createNotice(/** @type {Notice} */ (notice)) : null;
+  return Object.hasOwn(NOTICES, notice) && isSeated === (notice === "unfinished")
+    ? createNotice(game, /** @type {Notice} */ (notice))
+    : null;
 }

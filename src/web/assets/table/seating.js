@@ -51,7 +51,7 @@ export async function fillWithBots(game) {
 }
 
 /**
- * Keeps the player's seat at a matched table while it waits.
+ * Keeps the player's seat at a matched table, or a round robin's, while it waits.
  * @param {GameSession} session
  * @param {(game: Game) => void} onMoved Called if the server has seated the player at another table.
  */
@@ -63,8 +63,10 @@ export function keepAskingForMatch(session, onMoved) {
     if (document.hidden) session.receive(await call("GET", `/v1/games/${session.game.id}`).catch(() => session.game));
     if (!isLooking()) return;
     const signal = AbortSignal.timeout(ASK_AGAIN_MS / 2);
-    // The stream reports a lost connection, and the next attempt may still be in time.
-    const game = await client.match({ kind: kind.id, options: session.game.options }, { signal }).catch(() => session.game);
+    const { contest, options } = session.game;
+    const asking = contest ? client.enterContest(contest.id, {}, { signal }) : client.match({ kind: kind.id, options }, { signal });
+    // The stream reports a lost connection or a contest's close, and the next attempt may still be in time.
+    const game = await asking.catch(() => session.game);
     if (game.id !== session.game.id) onMoved(game);
   }
 

@@ -1,23 +1,13 @@
 // A table's time control: the choices that its form offers, and their words.
 
+import { allowedClocks, clockName } from "../lib/clocks.js";
 import { html } from "../lib/dom.js";
-import { duration } from "../lib/words.js";
-import { kind } from "./kind.js";
-
-/** @typedef {{turn_seconds?: number, bank_seconds?: number, increment_seconds?: number}} TimeControl */
+import { isPairing, kind, seatCount } from "./kind.js";
+/** @import { TimeControl } from "../lib/clocks.js" */
+/** @import { Game } from "../turnkeep/index.js" */
 
 /** The options of a game that its time control stands for. Earlier scripts may have their own of the last two names. */
 export const TIME_OPTIONS = kind.isTimed ? ["turn_seconds", "bank_seconds", "increment_seconds"] : ["turn_seconds"];
-
-/** @type {TimeControl[]} The choices are few, since only those who make the same one are matched. */
-const CHOICES = [
-  { turn_seconds: 20 },
-  { turn_seconds: 60 },
-  { turn_seconds: 300 },
-  { turn_seconds: 86_400 },
-  { bank_seconds: 300 },
-  { bank_seconds: 900, increment_seconds: 10 },
-];
 
 /** @type {(options: TimeControl) => number} Each seat's seconds for the whole game, or 0. */
 const bankOf = ({ bank_seconds = 0 }) => (kind.isTimed ? bank_seconds : 0);
@@ -29,10 +19,7 @@ export function turnLimit(options) {
 
 /** @type {(options: TimeControl) => string} Names a time control, as in "5 minutes each" or "1 day a move". */
 export function timeControlName(options) {
-  const [bank, turn] = [bankOf(options), turnLimit(options)];
-  if (!bank) return `${duration(turn)} a move`;
-  const increment = options.increment_seconds ? `, +${options.increment_seconds} s a move` : "";
-  return `${duration(bank)} each${increment}${turn ? `, and at most ${duration(turn)} for one move` : ""}`;
+  return clockName({ ...options, turn_seconds: turnLimit(options), bank_seconds: bankOf(options) });
 }
 
 /** @type {(options: TimeControl, seats: number) => string} Says what happens when a player's time runs out. */
@@ -44,9 +31,11 @@ export function whenTimeRunsOut(options, seats) {
   return `${moved} Whoever is late three times in a row${bankOf(options) ? ", or uses up their time," : ""} ${forfeits}.`;
 }
 
-/** @type {(options: TimeControl, seats: number) => string} Describes a table's time control in full, if it has one. */
-export function describeTimeControl(options, seats) {
-  return kind.turnSeconds ? `Clock: ${timeControlName(options)}. ${whenTimeRunsOut(options, seats)}` : "";
+/** @type {(game: Game) => string} Describes a table's time control in full, if it has one. */
+export function describeTimeControl(game) {
+  if (!kind.turnSeconds) return "";
+  const ifLate = isPairing(game) ? "Whoever runs out of time loses." : whenTimeRunsOut(game.options, seatCount(game));
+  return `Clock: ${timeControlName(game.options)}. ${ifLate}`;
 }
 
 /**
@@ -55,9 +44,9 @@ export function describeTimeControl(options, seats) {
  */
 export function createTimeControlField(current) {
   if (!kind.turnSeconds) return null;
-  const { default: usual, minimum = 1, maximum = Infinity } = kind.turnSeconds;
+  const usual = kind.turnSeconds.default;
   const first = current ? Object.fromEntries(TIME_OPTIONS.map((name) => [name, current[name]])) : { turn_seconds: Number(usual ?? 60) };
-  const allowed = CHOICES.filter(({ turn_seconds: turn }) => (turn ? minimum <= turn && turn <= maximum : kind.isTimed));
+  const allowed = allowedClocks(kind.turnSeconds, kind.isTimed);
   const byName = new Map([...allowed, first].map((choice) => [timeControlName(choice), choice]));
   const names = [...byName.keys()];
   const control = html("select", {}, ...names.map((name) => html("option", { selected: name === timeControlName(first) }, name)));

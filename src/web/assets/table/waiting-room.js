@@ -4,7 +4,7 @@ import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { localTime } from "../lib/words.js";
 import { hideBotsIfRefused } from "../ui/help.js";
-import { kind, seatCount } from "./kind.js";
+import { isPairing, kind, seatCount } from "./kind.js";
 import { inWords, shownValue } from "./option-fields.js";
 import { describeTimeControl, TIME_OPTIONS } from "./time-control.js";
 /** @import { Actions, Board } from "../lib/types.js" */
@@ -12,6 +12,7 @@ import { describeTimeControl, TIME_OPTIONS } from "./time-control.js";
 
 /** @type {Record<string, string>} */
 const WHO_MAY_SIT = {
+  pairing: "The game begins when someone whom you have yet to meet is free. Keep this page in view, since the clock starts at once.",
   match: "You meet only someone who asks for the same clock and options, so try the usual ones if nobody comes. " +
     "The seats are drawn by lot. Keep this page open to keep yours.",
   rematch: "The seats are kept for the players of the last game, who take them with “Play again”. " +
@@ -23,9 +24,9 @@ function describeTerms(game) {
   const { options, expires_at: expiry } = game;
   const own = Object.keys(kind.options).filter((name) => name !== "players" && name in options && !TIME_OPTIONS.includes(name));
   return [
-    describeTimeControl(options, seatCount(game)),
+    describeTimeControl(game),
     own.map((name) => `${inWords(name)}: ${shownValue(options[name])}.`).join(" "),
-    expiry && `The table closes on ${localTime(expiry)} unless it is full by then.`,
+    expiry && !isPairing(game) && `The table closes on ${localTime(expiry)} unless it is full by then.`,
   ].flatMap((text) => (text ? html("p", {}, text) : []));
 }
 
@@ -86,10 +87,12 @@ function drawChair(game, seat, actions) {
 export function createWaitingRoom(first, actions, panel = html("div", { class: "card lobby" })) {
   const title = html("h2", { "aria-live": "polite" });
   const chairs = html("ol", { class: "chairs" });
-  const addBot = actions && kind.hasBots &&
+  const addBot = actions && kind.hasBots && !isPairing(first) &&
     html("button", { type: "button", class: "primary", onclick: onSingleClick(actions.addBot) }, "Add a bot");
   const offers = html("div", { class: "stack" }, html("div", { class: "table-terms" }, ...describeTerms(first)),
-    first.seating === "open" ? createInvitation(first) : actions && html("p", { class: "muted" }, WHO_MAY_SIT[first.seating]), addBot,
+    first.seating === "open"
+      ? createInvitation(first)
+      : actions && html("p", { class: "muted" }, WHO_MAY_SIT[isPairing(first) ? "pairing" : first.seating]), addBot,
     addBot && kind.isScript && hideBotsIfRefused({ game: first.id }, addBot));
   const element = html("div", { class: "board stack" }, panel, offers);
   panel.append(title, chairs);
@@ -100,6 +103,8 @@ export function createWaitingRoom(first, actions, panel = html("div", { class: "
     offers.hidden = game.status !== "waiting";
     title.textContent = offers.hidden
       ? "The table closed before the game began"
+      : isPairing(game)
+      ? "Waiting for an opponent"
       : `Waiting for ${missing} more ${missing === 1 ? "player" : "players"}`;
     chairs.replaceChildren(...Array.from({ length: seatCount(game) }, (_, seat) => drawChair(game, seat, actions)));
   }

@@ -5,6 +5,8 @@ import { html } from "../../lib/dom.js";
 /** @import { Outcome } from "../../ui/forms.js" */
 
 export const ENTRY_CHOICES = { listed: "Players on my list", open: "Anyone", signed_in: "Anyone who is signed in" };
+/** The most entrants of a round robin. */
+export const MOST_PAIRED = 200;
 export const ALLOW_HELP =
   "Keep hints and the solver on. Otherwise nobody on this site gets them for what the contest plays, until it closes";
 

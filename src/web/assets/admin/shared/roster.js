@@ -21,6 +21,7 @@ const TAKEN = "Another player has that name";
  */
 
 /** @typedef {(done: number, all: number) => void} OnProgress */
+/** @typedef {(ids: string[]) => Promise<unknown>} Enter */
 
 let lastRun = Promise.resolve();
 
@@ -32,6 +33,11 @@ function rosters() {
 /** @param {string} series */
 export function rosterOf(series) {
   return Object.hasOwn(rosters(), series) ? rosters()[series] : [];
+}
+
+/** @param {string} series The contest whose own lines prevail, among all that this tab has by player id. */
+export function knownLines(series) {
+  return new Map([...Object.values(rosters()).flat(), ...rosterOf(series)].map((line) => [line.id, line]));
 }
 
 /**
@@ -121,8 +127,9 @@ async function giveName({ id, listed, settings }) {
 /**
  * @param {string} series
  * @param {OnProgress} onProgress
+ * @param {Enter} enter
  */
-async function takeMissingSteps(series, onProgress) {
+async function takeMissingSteps(series, onProgress, enter) {
   const lines = rosterOf(series).filter(({ isEntered }) => !isEntered);
   /** @type {(line: Line, changes: Partial<Line>) => void} */
   const update = (line, changes) => {
@@ -135,7 +142,7 @@ async function takeMissingSteps(series, onProgress) {
     if (!line.id) update(line, await admin("POST", "/v1/players", {}).then(({ id, name, token }) => ({ id, name, token })));
     if (line.settings) update(line, { ...(await giveName(line)), settings: undefined });
   }
-  await changeEntrants(series, (ids) => [...ids, ...lines.flatMap(({ id }) => id ?? [])]);
+  await enter(lines.flatMap(({ id }) => id ?? []));
   for (const line of lines) update(line, { isEntered: true });
 }
 
@@ -144,8 +151,9 @@ async function takeMissingSteps(series, onProgress) {
  * two at once would each make a player for one line.
  * @param {string} series
  * @param {OnProgress} onProgress
+ * @param {Enter} [enter] Enters the players. By default it adds them to the contest's list.
  */
-export function completeRoster(series, onProgress) {
-  lastRun = lastRun.catch(() => {}).then(() => takeMissingSteps(series, onProgress));
+export function completeRoster(series, onProgress, enter = (added) => changeEntrants(series, (ids) => [...ids, ...added])) {
+  lastRun = lastRun.catch(() => {}).then(() => takeMissingSteps(series, onProgress, enter));
   return lastRun;
 }
