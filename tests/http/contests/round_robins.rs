@@ -273,3 +273,17 @@ fn the_notes_of_a_public_game_wait_for_the_last_game_of_its_round_robin() {
     results(&server);
     assert_eq!(shows_note(), [true; 2]);
 }
+
+#[test]
+fn the_blocks_of_the_cross_table_show_each_game_once_for_each_seat() {
+    let server = serve();
+    // So many games each way leave room for two entrants in a block.
+    let [(ada, _), (bo, _), (cy, _)] = open(&server, json!({"deals": 200}));
+    let games = [beat(&ada, &bo), beat(&ada, &cy), beat(&cy, &ada), beat(&ada, &cy)];
+    let block = |query: &str| server.get(&format!("/contests/cup?{query}")).body;
+    let pages = ["rows=1", "rows=2&columns=3", "rows=99&columns=0", "rows=3&columns=3"].map(block).concat();
+    for (game, class) in games.iter().flat_map(|game| [(game, "won"), (game, "lost")]) {
+        assert_eq!(pages.matches(&format!(r#"class="{class}" href="/games/{}""#, text(&game["id"]))).count(), 1);
+    }
+    assert_eq!(server.get("/v1/contests/cup").ok()["games_each"], 800);
+}
