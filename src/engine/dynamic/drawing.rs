@@ -37,7 +37,11 @@ impl Drawing {
 
     pub(crate) fn of_cells(rows: Vec<Vec<Cell>>) -> Self {
         let mut widths = vec![1; rows.iter().map(Vec::len).max().unwrap_or(0)];
-        for (column, cell) in rows.iter().flat_map(|row| row.iter().enumerate()) {
+        // A short row, such as the score above a board, would pull the board's first columns apart.
+        let is_of_board = |row: &&Vec<Cell>| row.len() * 3 > widths.len();
+        for (column, cell) in
+            Vec::from_iter(rows.iter().filter(is_of_board)).into_iter().flat_map(|row| row.iter().enumerate())
+        {
             widths[column] = cell.text.chars().count().clamp(widths[column], MAX_PADDING);
         }
         let line = |row: &Vec<Cell>| {
@@ -46,5 +50,19 @@ impl Drawing {
             format!("{}\n", padded.join(" ").trim_end())
         };
         Self { text: rows.iter().map(line).collect(), cells: Some(rows) }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_short_row_widens_no_column() {
+        let row = |texts: &[&str]| {
+            texts.iter().map(|&text| Cell { text: text.into(), r#move: None, label: None, tone: None }).collect()
+        };
+        let drawing = Drawing::of_cells(vec![row(&["Score 7"]), row(&["a", "b", "c"]), row(&["10", "2", "3"])]);
+        assert_eq!(drawing.text, "Score 7\na  b c\n10 2 3\n");
     }
 }
