@@ -224,6 +224,7 @@ impl Commands {
         }
         // A purge keeps this game, and the request may have begun before it.
         if let Some(player) = player.filter(|_| before.game().origin.contest.is_some())
+            && !matches!(command, Command::Expel | Command::Leave(_))
             && self.store.player(player).await?.is_none_or(|player| player.has_left())
         {
             return Err(Error::PLAYER_GONE);

@@ -70,7 +70,11 @@ impl Deadlines {
                     || self.outages.are_known(now))
         };
         let order = |&(time, action): &(Timestamp, TimerAction)| (matches!(action, TimerAction::Move(..)), time);
-        self.timers(position).filter(is_due).min_by_key(order).map(|(_, action)| action)
+        let (time, action) = self.timers(position).filter(is_due).min_by_key(order)?;
+        // Neither entrant earns points if both run out of time together.
+        let are_both_late = position.game().is_in_round_robin()
+            && self.timers(position).filter(|&(other, _)| other == time).count() == 2;
+        Some(if are_both_late { TimerAction::Abandon } else { action })
     }
 
     /// Whether the server will act in the game by itself, so that it cannot lie idle.

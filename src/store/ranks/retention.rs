@@ -1,4 +1,4 @@
-//! Finds the finished games that may be discarded: those with no leaderboard entry, rating change or open contest.
+//! Finds the finished games that may be discarded: those with no leaderboard entry, rating change, pairing or open contest.
 
 use crate::engine::{GameId, Timestamp, Version};
 use crate::store::connection::{Connection, Row, args};
@@ -8,6 +8,7 @@ impl Store {
     /// The oldest unranked games that had finished and been unsealed by `time`, with their versions.
     pub(crate) async fn discardable_games(&self, time: Timestamp, limit: usize) -> Result<Vec<(GameId, Version)>> {
         let sql = "SELECT id, version FROM games WHERE unranked_since <= $1
+                   AND (contest IS NULL OR (SELECT game FROM pairings WHERE game = id) IS NULL)
                    AND NOT EXISTS (SELECT 1 FROM contests WHERE contests.id = contest AND (stage $no_index = 'open' OR closes_at $no_number_index > $1)) ORDER BY unranked_since LIMIT $2";
         self.all(sql, &args![time, limit]).await
     }

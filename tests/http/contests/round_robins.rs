@@ -287,3 +287,24 @@ fn the_blocks_of_the_cross_table_show_each_game_once_for_each_seat() {
     }
     assert_eq!(server.get("/v1/contests/cup").ok()["games_each"], 800);
 }
+
+#[test]
+fn an_erased_entrant_leaves_their_table_and_loses_their_game() {
+    let server = serve();
+    let [(ada, _), (bo, _), (cy, _)] = open(&server, json!({"options": {"turn_seconds": 86_400}}));
+    let [mut game, _] = meet(&ada, &bo);
+    let waiting = enter(&cy, json!({}));
+    [&bo, &cy].into_iter().for_each(|entrant| assert_eq!(entrant.delete("/v1/players/me"), 204));
+    let seat = game.fetch()["you"].as_u64().unwrap() as usize;
+    assert_eq!((&game["places"][seat], &server.get(&waiting.path).ok()["outcome"]), (&json!(1), &json!("abandoned")));
+}
+
+#[test]
+fn a_game_counts_for_neither_if_both_run_out_of_time_together() {
+    let server = serving(&nim("turn: () => [0, 1],"));
+    let [(ada, _), (bo, _)] = open(&server, json!({"options": {"turn_seconds": 1}}));
+    let [mut game, _] = meet(&ada, &bo);
+    eventually(|| (game.fetch()["status"] == "finished").then_some(()));
+    assert_eq!((&game["outcome"], table(&server)), (&json!("abandoned"), json!(vec![[0; 4]; 2])));
+    server.database.assert_sound();
+}
