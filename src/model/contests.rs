@@ -81,7 +81,7 @@ pub(crate) struct Contest {
     pub(crate) deals: u32,
     pub(crate) opens_at: Timestamp,
     pub(crate) closes_at: Timestamp,
-    /// The version of the rules that all entrants play by. The first entry fixes it.
+    /// The version of the rules that new games get. The first entry fixes it, and only an upgrade changes it.
     pub(crate) rules: Option<u32>,
     /// The version of the rules that the contest's deals were checked with.
     pub(crate) checked_rules: u32,

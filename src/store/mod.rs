@@ -89,6 +89,8 @@ pub(crate) enum Newer {
     Entries(Vec<Entry>),
     /// The game has reached this version, with too many new entries to send along.
     UpTo(Version),
+    /// The game has moved to newer rules, and has to be loaded anew.
+    Upgraded,
     /// The database does not even hold the version that the server knows, as after a restore.
     Lost,
     Deleted,
@@ -103,7 +105,7 @@ trait Backend: Send + Sync {
     async fn player(&self, id: PlayerId) -> Result<Option<Arc<Player>>>;
     /// A game's newest history entries, which are on disk but not yet packed into its stored history.
     fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
-    async fn newer(&self, game: GameId, version: Version) -> Result<Newer>;
+    async fn newer(&self, game: GameId, rules_and_version: (u32, Version)) -> Result<Newer>;
     async fn wait_for_newer(&self, game: GameId, version: Version);
     async fn revision(&self) -> Result<u64>;
     fn queued_writes(&self) -> usize;
@@ -195,8 +197,8 @@ impl Store {
     }
 
     /// What other servers had added to a game after `version`, when this was called.
-    pub(crate) async fn newer(&self, game: GameId, version: Version) -> Result<Newer> {
-        self.backend.newer(game, version).await
+    pub(crate) async fn newer(&self, game: GameId, rules_and_version: (u32, Version)) -> Result<Newer> {
+        self.backend.newer(game, rules_and_version).await
     }
 
     /// Waits until another server has taken a game past `version`. It may end for this server's writes too.

@@ -14,6 +14,8 @@ use crate::cli::CliResult;
 use crate::cli::values::AdminToken;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
+/// An upgrade plays every unfinished game again before it answers.
+const UPGRADE_TIMEOUT: Duration = Duration::from_hours(6);
 
 #[derive(clap::Args)]
 pub(in crate::cli) struct Publish {
@@ -23,6 +25,9 @@ pub(in crate::cli) struct Publish {
     /// The server to upload to, such as https://games.example.org
     #[arg(long, env = "TURNKEEP_URL", value_parser = read_url)]
     url: String,
+    /// Also move open contests to these rules, and each unfinished game that leads to the same state under them
+    #[arg(long)]
+    upgrade: bool,
     #[command(flatten)]
     admin_token: AdminToken,
 }
@@ -41,8 +46,12 @@ impl Publish {
         let game = GameFolder::read(&self.folder)?;
         // Which ids are taken is for that server to say.
         let (id, _) = check(&game, &Catalog::new()).await?;
-        let remote = Remote { agent: crate::outbound::config(TIMEOUT).build().into(), url: self.url, token };
-        tokio::task::spawn_blocking(move || remote.upload(id, &game)).await?
+        let remote = Remote {
+            agent: crate::outbound::config(if self.upgrade { UPGRADE_TIMEOUT } else { TIMEOUT }).build().into(),
+            url: self.url,
+            token,
+        };
+        tokio::task::spawn_blocking(move || remote.upload(id, &game, self.upgrade)).await?
     }
 }
 
@@ -53,14 +62,24 @@ struct Remote {
 }
 
 impl Remote {
-    fn upload(&self, id: &str, game: &GameFolder) -> CliResult {
-        let (status, kind) = self.send(id, Some(&game.rules))?;
+    fn upload(&self, id: &str, game: &GameFolder, upgrade: bool) -> CliResult {
+        let (status, kind) = self.send(&format!("{id}?upgrade={upgrade}"), Some(&game.rules))?;
         for (file, content) in &game.files {
             self.send(&format!("{id}/files/{}", file.name()), content.as_deref())
                 .map_err(|error| format!("the rules are published, but {} is not: {error}", file.name()))?;
         }
         let verb = if status == StatusCode::CREATED { "is published as" } else { "was published already, as" };
         say!("{id} {verb} version {}: {}/play/{id}", kind["rules"], self.url);
+        match (upgrade, &kind["upgraded"], kind["kept"].as_u64().unwrap_or(0)) {
+            (true, upgraded, 0) => say!("Unfinished games that were upgraded: {upgraded}."),
+            (true, upgraded, kept) => say!(
+                "Unfinished games that were upgraded: {upgraded}. Kept on their version: {kept}; `turnkeep replay --rules` shows where one differs."
+            ),
+            (false, _, 0) => {}
+            (false, _, kept) => {
+                say!("Unfinished games that stay on an earlier version: {kept}. Pass --upgrade to move them.")
+            }
+        }
         Ok(())
     }
 

@@ -2,8 +2,10 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use std::path::Path;
+use std::sync::Arc;
 
 use serde::Deserialize;
+use serde_json::value::RawValue;
 use serde_json::{Map, Value};
 
 use crate::engine::contests::round_robin::{self, NeverBegun, Pair};
@@ -59,8 +61,8 @@ struct Player {
 pub(super) struct Tally {
     claimed: Results,
     seen: HashSet<GameId>,
-    /// The rules and options of each deal's first game, which all its others must share.
-    terms: HashMap<Option<u32>, (u32, Option<RulesHash>, String)>,
+    /// The options of the first game of each deal and version of the rules, which all its others must share.
+    options: HashMap<(Option<u32>, Option<RulesHash>), Arc<RawValue>>,
     attempts: HashSet<(u32, PlayerId)>,
     seed_hashes: HashSet<[u8; 32]>,
     begun: HashMap<Pair, u32>,
@@ -76,8 +78,8 @@ impl Tally {
             .map_err(|error| format!("--results: these are not a contest's results: {error}"))?;
         keys.map_or(Ok(()), |keys| keys.check(&text)).map_err(|cause| format!("--results: {cause}"))?;
         let board = (claimed.contest.format == ContestFormat::RoundRobin).then(|| round_robin::board(""));
-        let (seen, terms, attempts, seed_hashes, begun, entries) = Default::default();
-        Ok(Self { claimed, seen, terms, attempts, seed_hashes, begun, board, entries })
+        let (seen, options, attempts, seed_hashes, begun, entries) = Default::default();
+        Ok(Self { claimed, seen, options, attempts, seed_hashes, begun, board, entries })
     }
 
     /// Counts a game that holds, with the ids of its players in the order of their seats.
@@ -92,9 +94,10 @@ impl Tally {
             return Err("it is not among the `games` of the results".into());
         }
         self.seen.insert(id);
-        let terms = (game.about().version, game.kind.rules_hash(), game.options.to_string());
-        if *self.terms.entry(deal).or_insert_with(|| terms.clone()) != terms {
-            return Err("its rules or options are not those of the games before it".into());
+        if self.options.entry((deal, game.kind.rules_hash())).or_insert(game.options.clone()).get()
+            != game.options.get()
+        {
+            return Err("its options are not those of the games before it".into());
         }
         match (contest.format, deal, players) {
             (ContestFormat::Deals, Some(number), &[player]) => {

@@ -4,7 +4,7 @@ use serde::{Deserialize, Serialize};
 use utoipa::ToSchema;
 
 use super::position::Position;
-use crate::engine::{GameSize, Outcome, PlayerId, Seat};
+use crate::engine::{GameSize, Outcome, PlayerId, Seat, Version};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, ToSchema)]
 #[serde(rename_all = "snake_case")]
@@ -21,6 +21,11 @@ impl Position {
             None if self.state().is_some() || self.progress.seats_taken() == self.game().seats() => Status::Active,
             None => Status::Waiting,
         }
+    }
+
+    /// The version of the game's rules, and its own. Of two positions of a stored game, the later has the greater pair.
+    pub(crate) fn rules_and_version(&self) -> (u32, Version) {
+        (self.game().about().version, self.version())
     }
 
     pub(crate) fn seat_of(&self, player: PlayerId) -> Option<Seat> {

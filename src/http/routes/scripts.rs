@@ -3,9 +3,9 @@
 use axum::body::Body;
 use axum::http::{HeaderMap, StatusCode, header};
 use axum::response::{IntoResponse, Response};
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
-use utoipa::ToSchema;
+use utoipa::{IntoParams, ToSchema};
 use utoipa_axum::routes;
 
 use super::Routes;
@@ -14,7 +14,8 @@ use super::kinds::{KindView, PageParams};
 use crate::engine::text::quoted;
 use crate::http::App;
 use crate::http::body::{BodyLimit, read_bytes};
-use crate::http::extract::{Params, Segment};
+use crate::http::extract::Params;
+use crate::http::extract::Segment;
 use crate::http::response::{Json, created, revalidated};
 use crate::service::kinds::PageFile;
 use crate::service::{Code, Page, Result};
@@ -91,17 +92,48 @@ async fn list_scripts(app: App, _: Admin, Params(params): Params<PageParams>) ->
     })))
 }
 
+#[derive(Deserialize, IntoParams)]
+#[serde(deny_unknown_fields)]
+#[into_params(parameter_in = Query)]
+struct UploadParams {
+    /// Also moves open contests to this version, and each unfinished game whose history leads to the same state under it.
+    #[serde(default)]
+    upgrade: bool,
+}
+
+#[derive(Serialize, ToSchema)]
+struct UploadedKind {
+    #[serde(flatten)]
+    kind: KindView,
+    /// How many unfinished games the request has moved to this version.
+    upgraded: u64,
+    /// How many unfinished games stay on an earlier version.
+    kept: u64,
+}
+
 /// Upload a game's rules.js
 ///
-/// It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs.
-#[utoipa::path(put, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path)),
+/// It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs unless you `upgrade` them.
+#[utoipa::path(put, path = "/v1/admin/kinds/{id}", tag = "Scripts", security(("admin" = [])), params(("id" = String, Path), UploadParams),
     request_body(content = String, content_type = "text/javascript", description = "An ES module of up to 1 MiB, with no imports"),
-    responses((status = 201, description = "The kind, at its next rules version", body = KindView),
-        (status = 200, description = "The kind, whose newest version has these bytes already", body = KindView)))]
-async fn put_kind(app: App, admin: Admin, Segment(id): Segment, body: Body) -> Result<Response> {
+    responses((status = 201, description = "The kind, at its next rules version", body = UploadedKind),
+        (status = 200, description = "The kind, whose newest version has these bytes already", body = UploadedKind)))]
+async fn put_kind(
+    app: App,
+    admin: Admin,
+    Segment(id): Segment,
+    Params(params): Params<UploadParams>,
+    body: Body,
+) -> Result<Response> {
     let upload = app.kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
     admin.log("upload rules", upload.kind.about().id);
-    let kind = Json(KindView::from(&upload.kind));
+    let mut upgraded = 0;
+    if params.upgrade {
+        app.contests.upgrade(&upload.kind).await?;
+        upgraded = app.commands.upgrade_games(&upload.kind).await?;
+    }
+    let kept = app.commands.count_outdated(&*upload.kind).await?;
+    let kind = Json(UploadedKind { kind: KindView::from(&upload.kind), upgraded, kept });
     Ok(if upload.is_new {
         created(format!("/v1/kinds/{}", upload.kind.about().id), kind)
     } else {

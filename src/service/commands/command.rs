@@ -1,7 +1,10 @@
 //! What a player or a timer can ask of a game.
 
+use std::sync::Arc;
+
 use super::batch::Batch;
 use super::note::Note;
+use crate::engine::AnyKind;
 use crate::engine::{MoveText, Seat, Version};
 use crate::service::players::Identity;
 use crate::store::Plan;
@@ -22,6 +25,8 @@ pub(crate) enum Command {
     /// Records a hint, with the solution that it comes from if that is new.
     Hint(Option<Plan>),
     Autoplay(Batch, Option<Plan>),
+    /// Moves the game to this newer version of its script, and adds no entry.
+    Upgrade(Arc<dyn AnyKind>),
     /// A timer's command, which does whatever the game's deadlines call for.
     Tick {
         /// The latest version at which the game is abandoned as expired; `None` if it has not expired.

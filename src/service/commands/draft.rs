@@ -182,6 +182,18 @@ impl Draft {
             effects.extend(finishes.into_iter().map(Effect::Rank).chain(rated.map(Effect::Rate)));
         }
         let (game, after) = (position.game().origin.id, position.version() - entries.len() as u32);
-        (Append { game, after, entries, updated_at: position.updated_at(), at: now, summary, effects }, position)
+        (
+            Append {
+                game,
+                after,
+                rules: position.game().about().version,
+                entries,
+                updated_at: position.updated_at(),
+                at: now,
+                summary,
+                effects,
+            },
+            position,
+        )
     }
 }

@@ -13,6 +13,7 @@ mod seat_order;
 mod seats;
 mod server_moves;
 pub(super) mod timers;
+mod upgrade;
 
 pub(crate) use batch::Batch;
 pub(crate) use bulk_moves::{GameMove, MoveResult};
@@ -178,13 +179,13 @@ impl Commands {
                     Prepared::Settled(written) => return Ok(written),
                     Prepared::Unstored(append, result) => (append, result),
                 };
-            let built_on = append.after;
+            let built_on = (append.rules, append.after);
             match self.store.write(append).await {
                 // Another server came first, so the command is applied to what that one wrote.
                 Err(StoreError::Conflict) => {
                     refund_storage(result.bytes);
                     Box::pin(self.games.catch_up(live)).await?;
-                    if live.position().version() <= built_on || Instant::now() >= deadline {
+                    if live.position().rules_and_version() <= built_on || Instant::now() >= deadline {
                         return Err(StoreError::Conflict.into());
                     }
                 }
@@ -207,6 +208,9 @@ impl Commands {
         let is_done_already = match command {
             Command::Join(_) => seat.is_some(),
             Command::Tick { .. } => before.outcome().is_some(),
+            Command::Upgrade(kind) => {
+                before.outcome().is_some() || before.game().about().version >= kind.about().version
+            }
             _ => seat.map(|_| false).ok_or(Error::NoSeat)?,
         };
         let is_stale = |&seen: &u64| match (command, seat) {
@@ -242,12 +246,15 @@ impl Commands {
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted =
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
-        let (append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
+        let (mut append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
+        append.rules = before.game().about().version;
         let has_deadline = || before.game().origin.contest.is_some() || before.deadline(0).is_some();
-        let bytes = if let Command::Tick { .. } = command { 0 } else { append.stored_bytes() };
+        let bytes = if let Command::Tick { .. } | Command::Upgrade(_) = command { 0 } else { append.stored_bytes() };
         match command {
             // The limit must neither keep a player in a game, nor lose them one on time.
-            Command::Tick { .. } | Command::Resign | Command::Expel | Command::Leave(_) => charge_storage(bytes),
+            Command::Tick { .. } | Command::Upgrade(_) | Command::Resign | Command::Expel | Command::Leave(_) => {
+                charge_storage(bytes)
+            }
             Command::Moves(_, None) if has_deadline() => charge_storage(bytes),
             Command::Moves(_, Some(_)) if has_deadline() => note::spend_storage_under_deadline(bytes)?,
             _ => spend_storage(bytes)?,
@@ -291,6 +298,7 @@ impl Commands {
                 return self.games.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
+            Command::Upgrade(kind) => return Box::pin(self.replay_under(before, kind)).await,
             Command::AddBot => return Box::pin(self.seat_bots(draft, place, 1)).await,
             Command::Tick { expires_at, choice } => {
                 let expires = expires_at.is_some_and(|version| before.version() <= version);

@@ -1,13 +1,10 @@
 //! Entering a contest: who may, and which deal they get.
 
-use std::sync::Arc;
-
 use serde::Serialize;
 use utoipa::ToSchema;
 
 use super::{Contests, metrics_of, seed_of};
-use crate::engine::{AnyKind, BoardId, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
-use crate::limits;
+use crate::engine::{BoardId, ContestDeal, GameId, Origin, PlayerId, Seed, Status};
 use crate::model::{Admission, Contest, ContestStatus, Player};
 use crate::service::commands::Opening;
 use crate::service::games::Placement;
@@ -125,27 +122,6 @@ impl Contests {
             return Err(Error::NotAllowed(ENTERED_BEFORE));
         }
         Ok(begun.map(|game| (game, true)))
-    }
-
-    /// Chooses a contest's rules: the newest version if it can play every deal, or else the one that checked them.
-    async fn rules_for_first_entry(&self, contest: &Contest) -> Result<Arc<dyn AnyKind>> {
-        let newest = self.commands.games.kinds.find_played(contest.kind).await?;
-        if newest.about().version == contest.checked_rules {
-            return Ok(newest);
-        }
-        let mut checked = contest.clone();
-        for number in 1..=contest.deals {
-            limits::reserve_anew_and_offload(0).await?;
-            let variant =
-                self.commands.games.variants.of_deal(&newest, &self.store.deal(&contest.series, number).await?).await;
-            match async { self.try_deal(&checked, variant?, number).await }.await {
-                Err(Error::Invalid(_) | Error::ScriptFailed(_)) => {
-                    return self.commands.games.kinds.version(contest.kind, contest.checked_rules).await;
-                }
-                tried => (_, checked.metrics) = tried?,
-            }
-        }
-        Ok(newest)
     }
 
     /// Stores an entrant's game of a deal, or without one their waiting table in a round robin.

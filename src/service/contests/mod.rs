@@ -5,6 +5,7 @@ mod entering;
 mod requests;
 mod results;
 mod round_robin;
+mod rules;
 mod setup;
 
 use std::sync::Arc;

@@ -64,7 +64,7 @@ impl LiveGame {
 
     fn publish(&self, position: &Arc<Position>) {
         let mut now = self.position.lock();
-        if position.version() > now.version() {
+        if position.rules_and_version() > now.rules_and_version() {
             *now = position.clone();
         }
         drop(now);

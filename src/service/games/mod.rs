@@ -118,7 +118,7 @@ impl Games {
     pub(crate) async fn catch_up(&self, live: &LiveGame) -> Result<()> {
         live.check_exists()?;
         let known = live.position();
-        let position = match self.store.newer(known.game().origin.id, known.version()).await? {
+        let position = match self.store.newer(known.game().origin.id, known.rules_and_version()).await? {
             Newer::Nothing => return Ok(()),
             Newer::Deleted => {
                 self.cache.forget(known.game().origin.id);
@@ -129,6 +129,7 @@ impl Games {
                 self.cache.forget(known.game().origin.id);
                 return Err(Error::Unavailable("the database has gone back to an earlier state".into()));
             }
+            Newer::Upgraded => Box::pin(self.load(known.game().origin.id, Detail::Whole)).await?.position().fork(),
             Newer::Entries(entries) => Box::pin(self.replayer(known.game()).replay(known.fork(), &entries)).await?,
             Newer::UpTo(version) => Box::pin(self.replayer(known.game()).latest(version, Detail::Whole)).await?,
         };

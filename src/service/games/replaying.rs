@@ -1,9 +1,13 @@
 //! A game's positions, from its stored history.
 
+use std::pin::pin;
 use std::sync::Arc;
 
+use futures_util::TryStreamExt;
+
 use crate::engine::{
-    Action, By, Entry, Game, KnownStates, LastEvents, Position, Rewind, Version, split_at_snapshot, window_of,
+    Action, By, Damaged, Entry, Game, KnownStates, LastEvents, Position, Rewind, RulesAccess, Version,
+    split_at_snapshot, window_of,
 };
 use crate::scripts::Purpose;
 use crate::service::kinds::Kinds;
@@ -145,6 +149,34 @@ impl Replayer {
         Ok(position)
     }
 
+    /// Plays a game from its start, with one page of its history in memory, and checks each snapshot. An undo or redo
+    /// lands by way of snapshots that the replay has passed, and so has checked.
+    pub(crate) async fn replay_checking(&mut self, version: Version) -> Result<Position> {
+        let mut now = self.rebuild(0, LastEvents::Unneeded).await?;
+        let game = now.game().clone();
+        let store = self.store.clone();
+        let mut pages = pin!(store.entry_pages(game.origin.id, version));
+        while let Some(page) = pages.try_next().await? {
+            self.page = page.into();
+            for run in Entry::runs_of_moves(&self.page) {
+                let mut target =
+                    match now.rewind(&run[0].action, run[0].seat).map_err(|refusal| damaged(&run[0], refusal))? {
+                        Some(rewind) => Some(self.target(&now, rewind).await?),
+                        None => None,
+                    };
+                let run = run.to_vec();
+                let record = move |access| {
+                    now.expect(run.iter().map_while(Entry::step));
+                    run.iter()
+                        .try_for_each(|entry| record_checking(&mut now, entry, target.take(), access))
+                        .map(|()| now)
+                };
+                now = self.kinds.run(&*game.kind, Purpose::Replay, record).await?;
+            }
+        }
+        Ok(now)
+    }
+
     /// Refuses a replayed position whose places and leaderboard entries are not those that were stored.
     pub(crate) async fn check_result(&self, end: &Position) -> Result<()> {
         let (id, finishes) = (self.game.origin.id, end.finishes());
@@ -166,4 +198,20 @@ impl Replayer {
         }
         Ok(())
     }
+}
+
+fn damaged(entry: &Entry, cause: impl std::fmt::Display) -> Damaged {
+    Damaged(format!("version {}: {cause}", entry.version))
+}
+
+fn record_checking(
+    now: &mut Position,
+    entry: &Entry,
+    target: Option<Position>,
+    access: RulesAccess,
+) -> Result<(), Damaged> {
+    now.check_recorded(entry).map_err(|cause| damaged(entry, cause))?;
+    let again = Entry::new(entry.action.clone(), entry.seat, entry.by, entry.at);
+    now.record(again, target, access).map_err(|refusal| damaged(entry, refusal))?;
+    now.check_snapshot(entry)
 }

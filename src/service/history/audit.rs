@@ -1,15 +1,13 @@
 //! Checks a whole database: every script, every game from its seed, then every leaderboard entry and rating.
 
-use std::pin::pin;
 use std::sync::Arc;
 
-use futures_util::{StreamExt, TryStreamExt};
+use futures_util::StreamExt;
 
-use crate::engine::{ContestDeal, Damaged, Entry, GameId, LastEvents, PlayerId, Position, RulesAccess, Version, json};
+use crate::engine::{ContestDeal, GameId, PlayerId, json};
 use crate::model::GameFilter;
-use crate::scripts::Purpose;
 use crate::service::contests::seed_of;
-use crate::service::games::{Detail, Games, Replayer};
+use crate::service::games::{Detail, Games};
 use crate::service::ranking::ratings::audit_chain;
 use crate::service::tasks::each_in_a_task;
 use crate::service::{Error, Result, catching_panics};
@@ -83,14 +81,14 @@ impl Audit {
             let is_dealt = |deal| seed_of(&contest, deal) == *deal_seed.unwrap_or(&record.origin.seed);
             if !deal.map_or(contest.is_round_robin(), |deal| contest.shared_deals().contains(&deal) && is_dealt(deal))
                 || contest.own_luck != Some(deal_seed.is_some())
-                || contest.rules != Some(record.rules)
+                || contest.rules < Some(record.rules)
             {
                 return Err(Error::Damaged(format!("its seed or rules are not those of its deal of {id}")));
             }
         }
         let game = self.games.set_up(&record).await?;
         let mut replayer = self.games.replayer(&game);
-        let end = self.replay_checking(&mut replayer, version).await?;
+        let end = replayer.replay_checking(version).await?;
         // Read again, since a server may be playing the game on meanwhile.
         let (listed_now, _) = self.store.listing(id).await?;
         if listed_as == listed_now && listed_as != json::word(&end.status()) {
@@ -100,33 +98,6 @@ impl Audit {
             end.check_snapshot(&ending)?;
         }
         replayer.check_result(&end).await.map(|()| version)
-    }
-
-    /// Plays a game from its start, with one page of its history in memory, and checks each snapshot. An undo or redo
-    /// lands by way of snapshots that the replay has passed, and so has checked.
-    async fn replay_checking(&self, replayer: &mut Replayer, version: Version) -> Result<Position> {
-        let mut now = replayer.rebuild(0, LastEvents::Unneeded).await?;
-        let game = now.game().clone();
-        let mut pages = pin!(self.store.entry_pages(game.origin.id, version));
-        while let Some(page) = pages.try_next().await? {
-            replayer.page = page.into();
-            for run in Entry::runs_of_moves(&replayer.page) {
-                let mut target =
-                    match now.rewind(&run[0].action, run[0].seat).map_err(|refusal| damaged(&run[0], refusal))? {
-                        Some(rewind) => Some(replayer.target(&now, rewind).await?),
-                        None => None,
-                    };
-                let run = run.to_vec();
-                let record = move |access| {
-                    now.expect(run.iter().map_while(Entry::step));
-                    run.iter()
-                        .try_for_each(|entry| record_checking(&mut now, entry, target.take(), access))
-                        .map(|()| now)
-                };
-                now = self.games.kinds.run(&*game.kind, Purpose::Replay, record).await?;
-            }
-        }
-        Ok(now)
     }
 
     async fn audit_player(self: Arc<Self>, player: PlayerId) -> Result<()> {
@@ -155,22 +126,6 @@ impl Audit {
         }
         audit.fault().map_or(Ok(()), |fault| Err(Error::Internal(fault)))
     }
-}
-
-fn damaged(entry: &Entry, cause: impl std::fmt::Display) -> Damaged {
-    Damaged(format!("version {}: {cause}", entry.version))
-}
-
-fn record_checking(
-    now: &mut Position,
-    entry: &Entry,
-    target: Option<Position>,
-    access: RulesAccess,
-) -> Result<(), Damaged> {
-    now.check_recorded(entry).map_err(|cause| damaged(entry, cause))?;
-    let again = Entry::new(entry.action.clone(), entry.seat, entry.by, entry.at);
-    now.record(again, target, access).map_err(|refusal| damaged(entry, refusal))?;
-    now.check_snapshot(entry)
 }
 
 /// Turns an error into a finding about `subject`, unless the database is away, which ends the whole check.

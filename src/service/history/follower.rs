@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 use std::sync::Arc;
 
 use super::Histories;
-use crate::engine::{Entry, Position, Version};
+use crate::engine::{Entry, LastEvents, Position, Version};
 use crate::service::Result;
 use crate::service::games::LiveGame;
 
@@ -57,7 +57,11 @@ impl Follower {
             self.backlog = Box::pin(self.histories.store.entries(now.game().origin.id, page)).await?.into();
         }
         let replayer = self.histories.games.replayer(now.game());
-        let next = Box::pin(replayer.replay(seen.fork(), std::slice::from_ref(&self.backlog[0]))).await?;
+        let next = match Arc::ptr_eq(seen.game(), now.game()) {
+            true => Box::pin(replayer.replay(seen.fork(), std::slice::from_ref(&self.backlog[0]))).await?,
+            // The game has been upgraded since.
+            false => Box::pin(replayer.rebuild(seen.version() + 1, LastEvents::Needed)).await?,
+        };
         self.backlog.pop_front();
         Ok(self.seen.insert(Arc::new(next)).clone())
     }

@@ -35,6 +35,8 @@ pub(crate) enum ContestChange {
     StorePeriod(Box<Contest>),
     /// Changes a contest's fields. It is refused as a conflict once the contest has closed.
     Edit(ContestEdit),
+    /// Has the later games of an open contest played by this newer version of its rules.
+    Upgrade(u32),
     /// Unseals the contest, unless its deadline has been moved past this time.
     Close(Timestamp),
     /// Marks the contest as closed, once all its games have ended, and scores those that were never begun.
@@ -67,6 +69,10 @@ pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, chang
             // Its entrants have no rows yet if an earlier release made it.
             let is_closed = connection.run(sql, &args![id, *now]).await?;
             return if is_closed { ranks::entrants::update(connection, id).await } else { Ok(()) };
+        }
+        ContestChange::Upgrade(rules) => {
+            let sql = "UPDATE contests SET rules = $2 WHERE id = $1 AND stage $no_index = 'open' AND rules < $2";
+            connection.run(sql, &args![id, *rules]).await?
         }
         ContestChange::EndClosing => {
             let sql = "UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'";

@@ -10,11 +10,12 @@ use crate::engine::{Action, BoardId, Entry, GameId, PlayerId, Status, Timestamp,
 use crate::model::Player;
 use crate::store::{Entering, GameRecord, NewPairing, Summary};
 
-/// Adds entries to a game's history, if the game is at version `after`.
+/// Adds entries to a game's history, if the game is at version `after` and under the version `rules` of its kind.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Append {
     pub(crate) game: GameId,
     pub(crate) after: Version,
+    pub(crate) rules: u32,
     pub(crate) entries: Vec<Entry>,
     /// The time of the game's last entry, once the new entries are added.
     pub(crate) updated_at: Timestamp,

@@ -31,6 +31,8 @@ pub(crate) enum Effect {
     Pair(NewPairing),
     /// Records the points of the first seat in a round robin's game.
     Points(i64),
+    /// Moves the game to this version of its rules.
+    Rules(u32),
     Solved {
         player: PlayerId,
         level: String,
@@ -56,6 +58,7 @@ impl Effect {
             | Self::MatchSeat(..)
             | Self::FreeMatchSeat(_)
             | Self::EndMatch
+            | Self::Rules(_)
             | Self::Note(_)
             | Self::Pair(_)
             | Self::Points(_)
@@ -106,6 +109,9 @@ pub(super) async fn apply_all(
                 Effect::Pair(pairing) => pairing.insert(connection, game).await?,
                 Effect::Points(points) => {
                     connection.run("UPDATE pairings SET points = $2 WHERE game = $1", &args![game, *points]).await?;
+                }
+                Effect::Rules(rules) => {
+                    connection.run("UPDATE games SET rules = $2 WHERE id = $1", &args![game, *rules]).await?;
                 }
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),
                 Effect::Plan(plan) => plans::put(connection, game, plan).await?,

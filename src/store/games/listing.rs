@@ -7,6 +7,8 @@ use crate::model::{Audience, GameFilter};
 use crate::store::connection::{Arg, args, from_row};
 use crate::store::{Result, Store};
 
+const OUTDATED: &str = "FROM games WHERE kind = $1 AND rules < $2";
+
 /// What a game's row tells without its history.
 pub(crate) struct GameOutline {
     pub(crate) id: GameId,
@@ -51,6 +53,28 @@ impl Store {
              SELECT games.id FROM contests $then_join games WHERE closes_at >= $1 AND contest = contests.id LIMIT $2"
         );
         self.all(&sql, &args![since, limit]).await
+    }
+
+    /// The ids after `after` of a kind's unfinished games whose rules are older than `rules`.
+    pub(crate) async fn outdated_games(
+        &self,
+        kind: &str,
+        rules: u32,
+        after: GameId,
+        limit: usize,
+    ) -> Result<Vec<GameId>> {
+        let in_status = |status| {
+            format!(
+                "SELECT id FROM (SELECT id {OUTDATED} AND status = '{status}' AND id > $3 ORDER BY id LIMIT $4) AS {status}"
+            )
+        };
+        let sql = format!("{} UNION ALL {} ORDER BY id LIMIT $4", in_status("waiting"), in_status("active"));
+        self.all(&sql, &args![kind, rules, after, limit]).await
+    }
+
+    pub(crate) async fn count_outdated_games(&self, kind: &str, rules: u32) -> Result<u64> {
+        let sql = format!("SELECT count(*) {OUTDATED} AND status IN ('waiting', 'active')");
+        Ok(self.first(&sql, &args![kind, rules]).await?.unwrap_or(0))
     }
 
     /// The ids of games older than `before`, newest first.

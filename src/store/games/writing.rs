@@ -9,14 +9,14 @@ use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, Inserts, args};
 use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
 
-/// Moves games' rows on to their new versions. Its check of the old version decides a race between servers.
+/// Moves games' rows on to their new versions. Its check of the old version and rules decides a race between servers.
 const ADVANCE: &str = "UPDATE games SET version = new.version, updated_at = new.updated_at,
         status = coalesce(new.status, games.status),
         wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
         unranked_since = CASE WHEN new.status IS NULL THEN games.unranked_since ELSE new.unranked_since END,
         finished_at = CASE WHEN new.status IS NULL THEN games.finished_at ELSE new.finished_at END
-    FROM ($rows(game, folded, version, updated_at, status, wake_at, unranked_since, finished_at)) AS new
-    WHERE id = game AND games.version = folded RETURNING id";
+    FROM ($rows(game, folded, version, updated_at, status, wake_at, unranked_since, finished_at, rules)) AS new
+    WHERE id = game AND games.version = folded AND games.rules = new.rules RETURNING id";
 
 const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator,
         created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at,
@@ -124,7 +124,8 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
                 append.summary.map(|summary| summary.status),
                 append.summary.and_then(|summary| summary.wake_at),
                 append.unranked_since(append.summary),
-                append.finished_at(append.summary)
+                append.finished_at(append.summary),
+                append.rules
             ]);
             continue;
         };

@@ -87,19 +87,20 @@ impl Lookup for Revision {
     }
 }
 
-pub(super) struct EntriesAfter(pub(super) GameId, pub(super) Version);
+/// Asks what a game has beyond a version, which is known under a version of its rules.
+pub(super) struct EntriesAfter(pub(super) GameId, pub(super) Version, pub(super) u32);
 
 impl Lookup for EntriesAfter {
     type Output = Newer;
 
     async fn run_all(connection: &mut Connection, lookups: &[Self]) -> Result<Vec<Newer>> {
-        let sql = "SELECT place, version, ARRAY(
+        let sql = "SELECT place, version, rules > known_rules AS is_upgraded, ARRAY(
                 SELECT entries FROM chunks WHERE game = id AND first_version > known AND version < known + $3 ORDER BY first_version) AS chunks
-            FROM unnest($1, $2) WITH ORDINALITY AS asked (id, known, place) LEFT JOIN games USING (id)
-            WHERE version IS DISTINCT FROM known";
-        let (games, known): (Vec<_>, Vec<_>) =
-            lookups.iter().map(|Self(game, known)| (game.0, i64::from(*known))).unzip();
-        let query = sqlx::query(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES));
+            FROM unnest($1, $2, $4) WITH ORDINALITY AS asked (id, known, known_rules, place) LEFT JOIN games USING (id)
+            WHERE version IS DISTINCT FROM known OR rules > known_rules";
+        let (games, known, rules): (Vec<_>, Vec<_>, Vec<_>) =
+            lookups.iter().map(|&Self(game, known, rules)| (game.0, i64::from(known), i64::from(rules))).collect();
+        let query = sqlx::query(sql).bind(games).bind(known).bind(i64::from(MANY_ENTRIES)).bind(rules);
         let mut answers = vec![Newer::Nothing; lookups.len()];
         for row in connection.postgres().all::<Row>(query).await? {
             let (index, stored) = (row.get::<usize>("place")? - 1, row.get::<Option<Version>>("version")?);
@@ -107,6 +108,10 @@ impl Lookup for EntriesAfter {
                 answers[index] = stored.map_or(Newer::Deleted, |_| Newer::Lost);
                 continue;
             };
+            if row.get("is_upgraded")? {
+                answers[index] = Newer::Upgraded;
+                continue;
+            }
             let Row::Postgres(row) = row else { unreachable!("only PostgreSQL has arrays") };
             let (chunks, mut entries): (Vec<Vec<u8>>, _) = (sqlx::Row::try_get(&row, "chunks")?, Vec::new());
             let missed = lookups[index].1 + 1..=version;

@@ -86,8 +86,8 @@ impl Backend for Postgres {
         None
     }
 
-    async fn newer(&self, game: GameId, version: Version) -> Result<Newer> {
-        self.entries.submit(EntriesAfter(game, version)).await
+    async fn newer(&self, game: GameId, (rules, version): (u32, Version)) -> Result<Newer> {
+        self.entries.submit(EntriesAfter(game, version, rules)).await
     }
 
     async fn wait_for_newer(&self, game: GameId, version: Version) {

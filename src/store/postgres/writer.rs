@@ -21,8 +21,8 @@ const APPEND_ALL: &str = "
         UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
             wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
             finished_at = new.finished_at, unranked_since = new.finished_at
-        FROM ($rows(game, after, version, entries, status, wake_at, finished_at)) AS new
-        WHERE id = game AND id = ANY ($1) AND games.version = after RETURNING game, after + 1, entries)
+        FROM ($rows(game, after, version, entries, status, wake_at, finished_at, rules)) AS new
+        WHERE id = game AND id = ANY ($1) AND games.version = after AND games.rules = new.rules RETURNING game, after + 1, entries)
     INSERT INTO chunks (game, first_version, entries) SELECT * FROM won RETURNING game";
 
 pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection, notifications: Arc<Notifications>) {
@@ -65,7 +65,16 @@ async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<
         let &&Append { game, after, summary, ref entries, .. } = append;
         let (status, wake_at) = (summary.map(|summary| summary.status), summary.and_then(|summary| summary.wake_at));
         let sealed = Chunk::of(entries).seal();
-        rows.push(args![game, after, append.version(), sealed, status, wake_at, append.finished_at(summary)]);
+        rows.push(args![
+            game,
+            after,
+            append.version(),
+            sealed,
+            status,
+            wake_at,
+            append.finished_at(summary),
+            append.rules
+        ]);
     }
     let won: HashSet<GameId> = connection.all_for_rows(APPEND_ALL, &rows).await?.into_iter().collect();
     Ok(appends.iter().map(|append| won.contains(&append.game).then_some(()).ok_or(StoreError::Conflict)).collect())

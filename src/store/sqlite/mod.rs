@@ -179,7 +179,7 @@ impl Backend for Sqlite {
         self.shared.tails.lock().get(game).cloned()
     }
 
-    async fn newer(&self, _: GameId, _: Version) -> Result<Newer> {
+    async fn newer(&self, _: GameId, _: (u32, Version)) -> Result<Newer> {
         Ok(Newer::Nothing)
     }
 

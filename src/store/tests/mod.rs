@@ -24,7 +24,7 @@ fn entry(version: Version) -> Entry {
 
 fn append(game: u128, after: Version, count: u32) -> Append {
     let (entries, updated_at) = ((after + 1..=after + count).map(entry).collect(), Timestamp((after + count).into()));
-    Append { game: GameId::from_u128(game), after, entries, updated_at, ..Append::default() }
+    Append { game: GameId::from_u128(game), after, rules: 1, entries, updated_at, ..Append::default() }
 }
 
 fn new_game(first: Append, room: Option<&str>) -> Write {

@@ -23,7 +23,7 @@ async fn a_finished_game_is_folded_and_takes_no_late_write() {
     let rows = connection.all::<i64>("SELECT first_version FROM chunks ORDER BY first_version", &[]).await;
     assert_eq!(rows, Ok(vec![1, 257]));
     assert_eq!(store.entries(game, 1..=300).await.unwrap(), Vec::from_iter((1..=300).map(entry)));
-    assert_eq!(store.newer(game, 298).await, Ok(Newer::UpTo(300)));
+    assert_eq!(store.newer(game, (1, 298)).await, Ok(Newer::UpTo(300)));
 }
 
 #[tokio::test]
@@ -154,7 +154,7 @@ async fn two_servers_that_race_for_the_same_games_share_the_wins_and_see_each_ot
             );
         }
     }
-    let newer = join_all([20, 18, 0].map(|known| other.newer(GameId::from_u128(7), known))).await;
+    let newer = join_all([20, 18, 0].map(|known| other.newer(GameId::from_u128(7), (1, known)))).await;
     assert_eq!(newer, [Newer::Nothing, Newer::Entries(vec![entry(19), entry(20)]), Newer::UpTo(20)].map(Ok));
 }
 

@@ -112,3 +112,12 @@ fn moves_retirements_and_deadlines_that_race_each_count_once() {
     }
     assert_sound(&database.location);
 }
+
+#[test]
+#[ignore = "needs PostgreSQL"]
+fn an_upgrade_on_one_server_reaches_the_games_on_another() {
+    let database = Database::postgres();
+    let [one, other] = serving(&database);
+    crate::scripts::upgrades::race(&one, |game| via(&other, game));
+    assert_sound(&database.location);
+}

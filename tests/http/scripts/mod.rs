@@ -8,6 +8,7 @@ mod mistakes;
 mod playing;
 mod seats;
 mod stored;
+pub mod upgrades;
 mod uploads;
 #[cfg(target_os = "linux")]
 mod workers;
