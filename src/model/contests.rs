@@ -2,9 +2,11 @@
 
 use std::ops::RangeInclusive;
 use std::sync::Arc;
+use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use time::Date;
+use time::Time;
+use time::macros::format_description;
 use utoipa::ToSchema;
 
 use super::packs::LevelPlace;
@@ -19,13 +21,36 @@ pub(crate) enum Repeat {
 }
 
 impl Repeat {
-    /// The start and the end of the period that holds `day`.
-    pub(crate) fn period_around(self, day: Date) -> (Timestamp, Timestamp) {
+    /// The start and the end of the period that holds `moment`, if periods begin at this time of day.
+    pub(crate) fn period_around(self, moment: Timestamp, turns_over_at: TimeOfDay) -> (Timestamp, Timestamp) {
+        let day = (moment - turns_over_at.0).to_utc().date();
         let period = match self {
             Self::Day => PeriodLength::Day.around(day),
             Self::Week => PeriodLength::Week.around(day),
         };
-        period.start().zip(period.end()).expect("a day or week has both ends")
+        let (start, end) = period.start().zip(period.end()).expect("a day or week has both ends");
+        (start + turns_over_at.0, end + turns_over_at.0)
+    }
+}
+
+/// A time of day in UTC, as `HH:MM`.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize, ToSchema)]
+#[serde(try_from = "String", into = "String")]
+#[schema(value_type = String, examples("05:00"))]
+pub(crate) struct TimeOfDay(pub(crate) Duration);
+
+impl TryFrom<String> for TimeOfDay {
+    type Error = &'static str;
+
+    fn try_from(text: String) -> Result<Self, Self::Error> {
+        let time = Time::parse(text.trim(), format_description!("[hour padding:none]:[minute]"));
+        Ok(Self((time.map_err(|_| "expected a time of day such as 05:00")? - Time::MIDNIGHT).unsigned_abs()))
+    }
+}
+
+impl From<TimeOfDay> for String {
+    fn from(time: TimeOfDay) -> Self {
+        format!("{:02}:{:02}", time.0.as_secs() / 3600, time.0.as_secs() / 60 % 60)
     }
 }
 
@@ -108,6 +133,11 @@ impl Contest {
         self.own_luck.unwrap_or(self.entry == Admission::Open && !kind.has_open_seed)
     }
 
+    /// When the periods of the contest's series begin; `None` if it does not repeat.
+    pub(crate) fn turns_over_at(&self) -> Option<TimeOfDay> {
+        self.repeat.map(|_| TimeOfDay((self.closes_at.to_utc().time() - Time::MIDNIGHT).unsigned_abs()))
+    }
+
     pub(crate) fn is_round_robin(&self) -> bool {
         self.format == ContestFormat::RoundRobin
     }
@@ -141,6 +171,7 @@ pub(crate) struct Series {
     pub(crate) name: String,
     pub(crate) kind: &'static str,
     pub(crate) repeat: Repeat,
+    pub(crate) turns_over_at: TimeOfDay,
     pub(crate) secret: Vec<u8>,
     pub(crate) entry: Admission,
     pub(crate) deals: u32,
@@ -152,10 +183,10 @@ pub(crate) struct Series {
 }
 
 impl Series {
-    /// The period of the series that holds `day`, as it is at `now` if nobody has entered it.
-    pub(crate) fn period(&self, day: Date, now: Timestamp) -> Contest {
+    /// The period of the series that holds `moment`, as it is at `now` if nobody has entered it.
+    pub(crate) fn period(&self, moment: Timestamp, now: Timestamp) -> Contest {
         let &Self { kind, repeat, entry, deals, checked_rules, metrics, stage, assists, .. } = self;
-        let (start, closes_at) = repeat.period_around(day);
+        let (start, closes_at) = repeat.period_around(moment, self.turns_over_at);
         Contest {
             id: format!("{}-{}", self.id, start.to_utc().date()),
             series: self.id.clone(),

@@ -6,7 +6,7 @@ mod packs;
 mod players;
 
 pub(crate) use contests::{
-    Admission, Contest, ContestFormat, ContestOrSeries, ContestStage, ContestStatus, Deal, Repeat, Series,
+    Admission, Contest, ContestFormat, ContestOrSeries, ContestStage, ContestStatus, Deal, Repeat, Series, TimeOfDay,
 };
 pub(crate) use games::{Audience, GameFilter};
 pub(crate) use packs::{Level, LevelPlace, Pack, PackFilter, PackLevel};

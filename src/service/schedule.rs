@@ -8,6 +8,7 @@ use time::Date;
 use time::macros::format_description;
 
 use super::{Clock, Error, Missing, Result};
+use crate::engine::Timestamp;
 use crate::model::{Contest, ContestOrSeries, ContestStage, ContestStatus, Series};
 use crate::store::{ContestChange, Store, StoreError, Write};
 
@@ -98,7 +99,7 @@ impl Schedule {
             match sealed {
                 ContestOrSeries::Contest(stored) => _ = by_id.insert(stored.id.clone(), Contest::clone(stored)),
                 ContestOrSeries::Series(series) => {
-                    let period = series.period(now.to_utc().date(), now);
+                    let period = series.period(now, now);
                     by_id.entry(period.id.clone()).or_insert(period);
                 }
             }
@@ -115,7 +116,7 @@ impl Schedule {
     /// A repeating contest's current period, or before it opens its first.
     pub(super) async fn current_period(&self, series: &Series) -> Result<Arc<Contest>> {
         let now = self.clock.now();
-        let period = series.period(series.opens_at.max(now).to_utc().date(), now);
+        let period = series.period(series.opens_at.max(now), now);
         Ok(self.load_and_close_if_due(&period.id).await?.unwrap_or_else(|| period.into()))
     }
 
@@ -123,7 +124,8 @@ impl Schedule {
         let Some((series, day)) = id.split_at_checked(id.len().saturating_sub(DAY_SUFFIX)) else { return Ok(None) };
         let Ok(day) = Date::parse(day, format_description!("-[year]-[month]-[day]")) else { return Ok(None) };
         let Some(ContestOrSeries::Series(series)) = self.cached(series).await? else { return Ok(None) };
-        let period = (day.year() < 9999).then(|| series.period(day, self.clock.now()));
+        let start = Timestamp::from(day.midnight().assume_utc()) + series.turns_over_at.0;
+        let period = (day.year() < 9999).then(|| series.period(start, self.clock.now()));
         Ok(period.filter(|period| period.id == id && period.opens_at < period.closes_at).map(Arc::new))
     }
 }

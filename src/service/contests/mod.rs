@@ -27,7 +27,7 @@ use super::{Clock, Error, Page, Result, Viewer, cursor};
 use crate::engine::contests::round_robin::METRICS;
 use crate::engine::{BoardId, Game, Metric, PlayerId, Seed, Timestamp};
 use crate::limits::{self, costs};
-use crate::model::{Admission, Contest, ContestFormat, ContestStage, ContestStatus, Repeat};
+use crate::model::{Admission, Contest, ContestFormat, ContestStage, ContestStatus, Repeat, TimeOfDay};
 use crate::store::Store;
 
 /// The number of deals at which a page of contests ends early.
@@ -59,6 +59,8 @@ pub(crate) struct ContestView {
     /// The id that the admin gave the contest. For a period, it is the id of the repeating contest.
     series: String,
     repeat: Option<Repeat>,
+    /// When each day or week of a repeating contest begins.
+    turns_over_at: Option<TimeOfDay>,
     /// The players on the contest's list. Only the admin gets them, when reading one contest.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schema(value_type = Option<Vec<uuid::Uuid>>)]
@@ -126,6 +128,7 @@ impl Contests {
             entrants: None,
             games_each: None,
             format: contest.format,
+            turns_over_at: contest.turns_over_at(),
             id,
             name,
             kind,

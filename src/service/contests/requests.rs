@@ -7,7 +7,7 @@ use utoipa::ToSchema;
 
 use crate::engine::json::any_case_option;
 use crate::engine::{PlayerId, Timestamp};
-use crate::model::{Admission, Repeat};
+use crate::model::{Admission, Repeat, TimeOfDay};
 
 /// How many deals there are, or the options that each adds to the contest's.
 #[derive(Deserialize, ToSchema)]
@@ -37,6 +37,8 @@ pub(crate) struct ContestPlan {
     pub(super) closes_at: Option<Timestamp>,
     #[serde(default, deserialize_with = "any_case_option")]
     pub(super) repeat: Option<Repeat>,
+    /// With `repeat`: when each day or week begins. The default is midnight.
+    pub(super) turns_over_at: Option<TimeOfDay>,
     #[serde(default, deserialize_with = "any_case_option")]
     pub(super) entry: Option<Admission>,
     /// The only players who may enter. With these, `entry` is `listed`.

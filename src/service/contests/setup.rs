@@ -129,12 +129,18 @@ impl Contests {
                 quoted(&plan.id)
             )));
         }
-        let first_start = |repeat: Repeat| repeat.period_around(now.to_utc().date()).0;
+        if plan.turns_over_at.is_some() && plan.repeat.is_none() {
+            return Err(Error::invalid("turns_over_at is for a contest with `repeat`"));
+        }
+        let turns_over_at = plan.turns_over_at.unwrap_or_default();
+        let first_start = |repeat: Repeat| repeat.period_around(now, turns_over_at).0;
         let opens_at = plan.opens_at.or(plan.repeat.map(first_start)).unwrap_or(now);
         let first_day = opens_at.to_utc().date();
         let closes_at = match (plan.closes_at, plan.repeat) {
             (Some(closes_at), None) => self.check_deadline(opens_at, closes_at).map(|()| closes_at)?,
-            (None, Some(repeat)) if (1970..9999).contains(&first_day.year()) => repeat.period_around(first_day).1,
+            (None, Some(repeat)) if (1970..9999).contains(&first_day.year()) => {
+                repeat.period_around(opens_at, turns_over_at).1
+            }
             (None, Some(_)) => return Err(Error::invalid("opens_at must be from 1970 to 9998")),
             _ => return Err(Error::invalid("send either `closes_at` or `repeat`")),
         };

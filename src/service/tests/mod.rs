@@ -355,3 +355,16 @@ async fn retention_counts_from_the_expiry_of_an_idle_game_and_not_from_its_last_
         assert_eq!(rig.service.games.get(game.id).await.is_ok(), is_kept);
     }
 }
+
+#[tokio::test]
+async fn a_week_that_turns_over_at_five_lasts_into_monday() {
+    let rig = Rig::new(1 << 20).await;
+    rig.set_clock(datetime!(2027-01-04 04:59 UTC));
+    let contests = &rig.service.contests;
+    let plan = serde_json::from_str(r#"{"id": "early", "repeat": "week", "turns_over_at": "5:00"}"#).unwrap();
+    let first = contests.create(rig.service.kinds.find("2048").await.unwrap(), plan).await.unwrap();
+    assert_eq!((&*first.id, first.closes_at), ("early-2026-12-28", datetime!(2027-01-04 05:00 UTC).into()));
+    rig.set_clock(datetime!(2027-01-04 05:00 UTC));
+    assert_eq!(contests.find("early").await.unwrap().id, "early-2027-01-04");
+    assert_eq!(contests.find("early-2026-12-28").await.unwrap().closes_at, first.closes_at);
+}

@@ -145,7 +145,8 @@ async fn insert(connection: &mut Connection, contest: &Contest, closes_at: Optio
         stage,
         assists,
         own_luck,
-        contest.format
+        contest.format,
+        contest.turns_over_at().unwrap_or_default().0.as_millis() as i64
     ];
     connection.run_rows(&sql, &[row]).await
 }

@@ -4,12 +4,14 @@ pub(super) mod changes;
 pub(super) mod pairings;
 mod results;
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::connection::{Arg, FromRow, Row, args, from_row};
 use super::{Result, Store, StoreError};
 use crate::engine::{GameId, Metric, PlayerId, Status, Timestamp, interned, json};
-use crate::model::{Contest, ContestOrSeries, ContestStatus, Deal, Series};
+use crate::model::{Contest, ContestOrSeries, ContestStatus, Deal, Series, TimeOfDay};
 
 /// One of a player's games in a contest.
 pub(crate) struct ContestGame {
@@ -32,7 +34,10 @@ from_row!(Contest {
 } |row| { metrics: read_metrics(row.get("metrics")?)? });
 from_row!(Series {
     id, name, kind, repeat, secret, entry, deals, opens_at, checked_rules, stage, assists
-} |row| { metrics: read_metrics(row.get("metrics")?)? });
+} |row| {
+    metrics: read_metrics(row.get("metrics")?)?,
+    turns_over_at: TimeOfDay(Duration::from_millis(row.get("turns_over_at")?)),
+});
 
 impl FromRow for ContestOrSeries {
     fn from_row(row: Row) -> Result<Self> {
@@ -71,7 +76,7 @@ fn read_metrics(json: String) -> Result<&'static [Metric]> {
 }
 
 const COLUMNS: &str = "id, series, name, kind, repeat, secret, entry, deals, opens_at, closes_at, rules, checked_rules,
-    metrics, stage, assists, own_luck, format";
+    metrics, stage, assists, own_luck, format, turns_over_at";
 const ENTRANTS: &str = "SELECT player FROM contest_entrants WHERE series = $1 ORDER BY player";
 const HAS_ENTERED_BEFORE: &str =
     "FROM identities $then_join erased_entrants WHERE player = $2 AND contest = $1 AND identity = hash";

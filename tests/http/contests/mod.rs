@@ -99,6 +99,8 @@ fn a_contest_that_cannot_be_played_is_refused_by_its_cause() {
         (json!({"kind": "counter", "deals": [{}, {}, {"fails": true}]}), "deal 3: "),
         (json!({"kind": "sokoban", "deals": [{"level": "none/1"}]}), "deal 1: level"),
         (json!({"options": {"board": [[2, 0], [0, 0]]}}), "no leaderboard"),
+        (json!({"turns_over_at": "05:00"}), "with `repeat`"),
+        (json!({"turns_over_at": "24:00"}), "time of day"),
         (json!({"kind": "schwarzer-peter"}), "round robin"),
         (json!({"deals": 1001}), "1000"),
         (json!({"deals": []}), "1000"),
