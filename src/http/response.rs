@@ -35,6 +35,15 @@ pub(super) fn created(location: String, body: impl IntoResponse) -> Response {
     (StatusCode::CREATED, [(header::LOCATION, location)], body).into_response()
 }
 
+pub(super) fn entity_tag(sha256: [u8; 32]) -> ETag {
+    format!("\"{}\"", hex::encode(&sha256[..12])).parse().expect("hex digits make a tag")
+}
+
+/// Whether the client says that it has the file with this hash.
+pub(super) fn is_cached(request: &HeaderMap, sha256: [u8; 32]) -> bool {
+    request.typed_get::<IfNoneMatch>().is_some_and(|known| !known.precondition_passes(&entity_tag(sha256)))
+}
+
 /// Serves a file that browsers must revalidate each time, so that they never mix old and new files.
 pub(crate) fn revalidated(
     request: &HeaderMap,
@@ -42,12 +51,12 @@ pub(crate) fn revalidated(
     content_type: &str,
     content: impl Into<Body>,
 ) -> Response {
-    let tag: ETag = format!("\"{}\"", hex::encode(&sha256[..12])).parse().expect("hex digits make a tag");
-    let mut response = match request.typed_get::<IfNoneMatch>() {
-        Some(known) if !known.precondition_passes(&tag) => StatusCode::NOT_MODIFIED.into_response(),
-        _ => ([(header::CONTENT_TYPE, content_type)], content.into()).into_response(),
+    let mut response = if is_cached(request, sha256) {
+        StatusCode::NOT_MODIFIED.into_response()
+    } else {
+        ([(header::CONTENT_TYPE, content_type)], content.into()).into_response()
     };
-    response.headers_mut().typed_insert(tag);
+    response.headers_mut().typed_insert(entity_tag(sha256));
     response.headers_mut().typed_insert(CacheControl::new().with_no_cache());
     response
 }

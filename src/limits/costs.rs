@@ -24,6 +24,11 @@ pub(crate) fn game(size: GameSize) -> usize {
     2 * (ITEM + size.shown as usize)
 }
 
+/// The memory to read one of a script's assets: in the database's driver, and for the response.
+pub(crate) fn asset(bytes: usize) -> usize {
+    3 * bytes
+}
+
 /// The memory to parse JSON, which is many times its length.
 pub(crate) fn parsing(json: &str) -> usize {
     16 * json.len()

@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, Location, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 40] = [
+pub(super) const TABLES: [&str; 41] = [
     "players",
     "shared_options",
     "games",
@@ -31,6 +31,7 @@ pub(super) const TABLES: [&str; 40] = [
     "script_versions",
     "script_kinds",
     "script_files",
+    "script_assets",
     "match_seats",
     "rating_changes",
     "ratings",
@@ -53,7 +54,7 @@ pub(super) const TABLES: [&str; 40] = [
     "outages",
 ];
 
-/// How many rows of a table the copy inserts at once. Scripts' files, deals and endings take up to 1 MiB each.
+/// How many rows of a table the copy inserts at once. Scripts' files, deals and endings take up to 1 MiB each, and assets 4.
 fn rows_per_statement(table: &str) -> usize {
     if table.starts_with("script_") || ["contest_deals", "endings"].contains(&table) { 16 } else { 500 }
 }

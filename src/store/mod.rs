@@ -59,7 +59,7 @@ pub(crate) use ranks::opponents::AddressKey;
 pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
 pub(crate) use ranks::{List, RankRow, Standing};
-pub(crate) use scripts::{Installed, NewVersion, ScriptChange};
+pub(crate) use scripts::{Asset, AssetContent, Installed, MAX_ASSETS, NewVersion, ScriptChange};
 pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use write::Write;
 

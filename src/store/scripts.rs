@@ -1,4 +1,4 @@
-//! Games in JavaScript: their versions, their sources and the files of their pages.
+//! Games in JavaScript: their versions, their sources, the files of their pages and their assets.
 
 use super::connection::{Connection, args, from_row};
 use super::{Result, Store, StoreError};
@@ -32,6 +32,30 @@ pub(crate) struct StoredVersion {
 
 from_row!(StoredVersion { hash, manifest, edition });
 
+/// The most assets of one script.
+pub(crate) const MAX_ASSETS: usize = 200;
+const SELECT_ASSETS: &str =
+    "SELECT kind, path, hash, CAST(length(content) AS bigint) AS size FROM script_assets WHERE kind = $1";
+
+/// A script's picture, sound or font, without its content.
+pub(crate) struct Asset {
+    kind: String,
+    pub(crate) path: String,
+    pub(crate) hash: [u8; 32],
+    pub(crate) size: u32,
+}
+
+from_row!(Asset { kind, path, hash, size });
+
+#[derive(Clone, Debug)]
+pub(crate) struct AssetContent {
+    /// The SHA-256 of `content`.
+    pub(crate) hash: [u8; 32],
+    pub(crate) content: Vec<u8>,
+}
+
+from_row!(AssetContent { hash, content });
+
 #[derive(Clone, Debug)]
 pub(crate) enum ScriptChange {
     /// Adds a version of a script's rules. It is a conflict if another server has added that version first.
@@ -39,6 +63,8 @@ pub(crate) enum ScriptChange {
     SetRetired(bool),
     PutFile(&'static str, Vec<u8>),
     DeleteFile(&'static str),
+    /// Stores or deletes the asset at a path. One more than [`MAX_ASSETS`] is over the quota.
+    SetAsset(String, Option<Box<AssetContent>>),
 }
 
 pub(super) async fn change(connection: &mut Connection, kind: &str, change: &ScriptChange) -> Result<()> {
@@ -54,6 +80,16 @@ pub(super) async fn change(connection: &mut Connection, kind: &str, change: &Scr
         }
         ScriptChange::DeleteFile(name) => {
             connection.run("DELETE FROM script_files WHERE kind = $1 AND name = $2", &args![kind, *name]).await
+        }
+        ScriptChange::SetAsset(path, Some(asset)) => {
+            let sql = "INSERT INTO script_assets SELECT $1, $2, $3, $4
+                WHERE (SELECT count(*) FROM script_assets WHERE kind = $1 AND path <> $2) < $5
+                ON CONFLICT (kind, path) DO UPDATE SET hash = excluded.hash, content = excluded.content";
+            let asset = args![kind, path, &asset.hash, &asset.content, MAX_ASSETS];
+            return connection.run_or(sql, &asset, StoreError::OverQuota).await;
+        }
+        ScriptChange::SetAsset(path, None) => {
+            connection.run("DELETE FROM script_assets WHERE kind = $1 AND path = $2", &args![kind, path]).await
         }
     }
     .map(drop)
@@ -108,5 +144,19 @@ impl Store {
     pub(crate) async fn script_file(&self, kind: &str, name: &str) -> Result<Option<Vec<u8>>> {
         let sql = "SELECT content FROM script_files WHERE kind = $1 AND name = $2";
         self.first(sql, &args![kind, name]).await
+    }
+
+    pub(crate) async fn script_assets(&self, kind: &str) -> Result<Vec<Asset>> {
+        self.all(&format!("{SELECT_ASSETS} ORDER BY path"), &args![kind]).await
+    }
+
+    pub(crate) async fn script_asset(&self, kind: &str, path: &str) -> Result<Option<Asset>> {
+        self.first(&format!("{SELECT_ASSETS} AND path = $2"), &args![kind, path]).await
+    }
+
+    /// An asset's content, with its hash again since an upload may have replaced it.
+    pub(crate) async fn script_asset_content(&self, asset: &Asset) -> Result<Option<AssetContent>> {
+        let sql = "SELECT hash, content FROM script_assets WHERE kind = $1 AND path = $2";
+        self.first(sql, &args![&asset.kind, &asset.path]).await
     }
 }

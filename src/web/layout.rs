@@ -7,7 +7,8 @@ use maud::{DOCTYPE, Markup, html};
 
 use crate::http::{App, Signups, Site};
 
-const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; img-src 'self'; \
+const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
+    img-src 'self' data: blob:; media-src 'self' data: blob:; font-src 'self' data:; \
     connect-src 'self'; form-action 'self'; base-uri 'none'";
 
 /// A page's title, body, style sheets and script, before [`render`] puts the site's frame around it.

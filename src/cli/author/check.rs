@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::GameFolder;
+use super::{GameFolder, RulesFile};
 use crate::cli::CliResult;
 use crate::engine::{AnyKind, Catalog};
 use crate::scripts::{self, Edition, Mode, Pool, Report, Source};
@@ -18,14 +18,14 @@ pub(in crate::cli) struct Check {
 impl Check {
     /// Runs `turnkeep check`, which exits with 2 if no move could be tried.
     pub(in crate::cli) async fn run(self, catalog: &Catalog) -> CliResult<ExitCode> {
-        let (_, has_moved) = check(&GameFolder::read(&self.folder)?, catalog).await?;
+        let (_, has_moved) = check(&GameFolder::read(&self.folder)?.rules, catalog).await?;
         Ok(if has_moved { ExitCode::SUCCESS } else { ExitCode::from(2) })
     }
 }
 
 /// Checks a game and prints what was played. Gives the game's id, and whether any move was played.
-pub(super) async fn check(game: &GameFolder, catalog: &Catalog) -> CliResult<(&'static str, bool)> {
-    let (pool, source) = (Pool::new(Mode::Develop), Source::new(&game.rules)?);
+pub(super) async fn check(game: &RulesFile, catalog: &Catalog) -> CliResult<(&'static str, bool)> {
+    let (pool, source) = (Pool::new(Mode::Develop), Source::new(&game.bytes)?);
     let kind = scripts::load(&pool, &source, Edition::NEWEST).await.map_err(|error| game.blame(error))?;
     let (id, lists_moves) = (kind.about().id, kind.about().lists_moves);
     scripts::check_id(id, catalog.ids()).map_err(|flaw| game.blame(flaw))?;

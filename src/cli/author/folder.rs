@@ -5,6 +5,7 @@ use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 
+use super::assets::{self, AssetFile};
 use crate::cli::CliResult;
 use crate::engine::AnyKind;
 use crate::scripts::Source;
@@ -12,14 +13,20 @@ use crate::service::kinds::{Kinds, PageFile, Upload};
 
 pub(super) const RULES: &str = "rules.js";
 
+/// A game's `rules.js`.
+#[derive(PartialEq)]
+pub(in crate::cli) struct RulesFile {
+    pub(super) path: PathBuf,
+    pub(in crate::cli) bytes: Vec<u8>,
+}
+
 /// The files of a game's folder, as they were read at one moment.
 #[derive(PartialEq)]
 pub(in crate::cli) struct GameFolder {
-    /// The path of the game's `rules.js`.
-    pub(super) path: PathBuf,
-    pub(in crate::cli) rules: Vec<u8>,
+    pub(super) rules: RulesFile,
     /// Every optional file, with its content if the folder has it.
     pub(super) files: Vec<(PageFile, Option<Vec<u8>>)>,
+    pub(super) assets: Vec<AssetFile>,
 }
 
 fn read_if_there(path: &Path) -> CliResult<Option<Vec<u8>>> {
@@ -32,14 +39,28 @@ fn read_if_there(path: &Path) -> CliResult<Option<Vec<u8>>> {
     }
 }
 
-impl GameFolder {
-    /// Reads a game from `path`, which is its folder or the file with its rules.
+impl RulesFile {
+    /// Reads the rules at `path`, which is the file or its folder.
     pub(in crate::cli) fn read(path: &Path) -> CliResult<Self> {
         let path = if path.is_dir() { path.join(RULES) } else { path.to_owned() };
         let missing = || format!("there is no {}; `turnkeep new FOLDER` writes a game to start from", path.display());
-        let rules = read_if_there(&path)?.ok_or_else(missing)?;
-        let files = PageFile::ALL.into_iter().map(|file| Ok((file, read_if_there(&path.with_file_name(file.name()))?)));
-        Ok(Self { files: files.collect::<CliResult<_>>()?, path, rules })
+        Ok(Self { bytes: read_if_there(&path)?.ok_or_else(missing)?, path })
+    }
+
+    /// Puts before an error the path of the rules that it is about, in a form that an editor can open.
+    pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
+        let (error, place) = (error.to_string(), format!("{}:", self.path.display()));
+        if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
+    }
+}
+
+impl GameFolder {
+    /// Reads a game from `path`, which is its folder or the file with its rules.
+    pub(in crate::cli) fn read(path: &Path) -> CliResult<Self> {
+        let rules = RulesFile::read(path)?;
+        let folder = rules.path.parent().unwrap_or(path);
+        let files = PageFile::ALL.into_iter().map(|file| Ok((file, read_if_there(&folder.join(file.name()))?)));
+        Ok(Self { files: files.collect::<CliResult<_>>()?, assets: AssetFile::all_of(folder)?, rules })
     }
 
     /// Reads the game in `folder`, or else the games in its sub-folders.
@@ -59,16 +80,16 @@ impl GameFolder {
         games.iter().map(|game| Self::read(game)).collect()
     }
 
-    /// Puts before an error the path of the rules that it is about, in a form that an editor can open.
-    pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
-        let (error, place) = (error.to_string(), format!("{}:", self.path.display()));
-        if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
-    }
-
     pub(super) async fn install(&self, kinds: &Kinds) -> CliResult<Upload> {
-        let upload = kinds.install(None, &self.rules).await.map_err(|error| self.blame(error))?;
+        let upload = kinds.install(None, &self.rules.bytes).await.map_err(|error| self.rules.blame(error))?;
+        let id = upload.kind.about().id;
         for (file, content) in &self.files {
-            kinds.set_file(upload.kind.about().id, *file, content.as_deref()).await?;
+            kinds.set_file(id, *file, content.as_deref()).await?;
+        }
+        let stored = kinds.assets(id).await?.into_iter().map(|asset| (asset.path, hex::encode(asset.hash)));
+        for change in assets::changes(&self.assets, stored.collect()) {
+            let (path, content) = change?;
+            kinds.set_asset(id, &path, content).await?;
         }
         Ok(upload)
     }
@@ -76,10 +97,10 @@ impl GameFolder {
     /// Installs all the games, or none unless each loads and has an id of its own.
     pub(in crate::cli) async fn install_all(games: &[Self], kinds: &Kinds) -> CliResult {
         let mut paths = HashMap::new();
-        for game in games {
-            let id = kinds.try_out(&game.rules).await.map_err(|error| game.blame(error))?.about().id;
-            if let Some(other) = paths.insert(id, &game.path) {
-                return Err(game
+        for Self { rules, .. } in games {
+            let id = kinds.try_out(&rules.bytes).await.map_err(|error| rules.blame(error))?.about().id;
+            if let Some(other) = paths.insert(id, &rules.path) {
+                return Err(rules
                     .blame(format!("id: {} has the id {id} too; change one of them", other.display()))
                     .into());
             }

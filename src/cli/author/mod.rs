@@ -1,5 +1,6 @@
 //! The commands for the author of a game in JavaScript.
 
+mod assets;
 mod check;
 mod dev;
 mod folder;
@@ -8,6 +9,6 @@ mod publish;
 
 pub(super) use check::Check;
 pub(super) use dev::Dev;
-pub(super) use folder::GameFolder;
+pub(super) use folder::{GameFolder, RulesFile};
 pub(super) use new::New;
 pub(super) use publish::Publish;

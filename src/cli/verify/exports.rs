@@ -13,7 +13,7 @@ use serde_json::value::RawValue;
 
 use super::results::Tally;
 use crate::cli::CliResult;
-use crate::cli::author::GameFolder;
+use crate::cli::author::RulesFile;
 use crate::engine::export::{Export, verify};
 use crate::engine::json::word;
 use crate::engine::{AnyKind, Catalog, ExportWriter, GameId, KeySet, Position, RulesHash, Seed};
@@ -118,7 +118,7 @@ impl<'a> Checker<'a> {
     ) -> CliResult<Self> {
         let mut sources = HashMap::new();
         for path in rules {
-            let source = Source::new(&GameFolder::read(path)?.rules)?;
+            let source = Source::new(&RulesFile::read(path)?.bytes)?;
             sources.insert(source.hash, source);
         }
         Ok(Self {

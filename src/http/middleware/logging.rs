@@ -14,7 +14,15 @@ use crate::service::players::TOKEN_PREFIX;
 const REQUEST_ID: HeaderName = HeaderName::from_static("x-request-id");
 /// The routes whose successes are logged only at the debug level. Moves are in their games' histories anyway,
 /// and a tool's requests have lines of their own.
-const QUIET_ROUTES: [&str; 6] = ["/assets/{*path}", "/mcp", "/v1/games/{id}/moves", "/healthz", "/readyz", "/metrics"];
+const QUIET_ROUTES: [&str; 7] = [
+    "/assets/{*path}",
+    "/v1/kinds/{id}/files/assets/{*path}",
+    "/mcp",
+    "/v1/games/{id}/moves",
+    "/healthz",
+    "/readyz",
+    "/metrics",
+];
 
 pub(super) struct RequestLog {
     started: Instant,

@@ -71,6 +71,9 @@ fn complete(mut document: Value, catalog: &Catalog) -> Value {
         }
         document["components"]["responses"][status.to_string()] = response;
     }
+    // OpenAPI has no mark for a variable that may hold slashes.
+    let paths = document["paths"].as_object_mut().map(std::mem::take).unwrap_or_default();
+    document["paths"] = paths.into_iter().map(|(path, item)| (path.replace("{*", "{"), item)).collect();
     for (path, item) in document["paths"].as_object_mut().into_iter().flatten() {
         for (method, operation) in item.as_object_mut().into_iter().flatten() {
             complete_operation(path, method, operation, codes.keys().copied());

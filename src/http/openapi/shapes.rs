@@ -53,6 +53,8 @@ fn one_type_each(operation: &mut Value) {
             *content = json!({"application/json": json});
         } else if content.get("application/x-ndjson").is_some() {
             *content = json!({"application/octet-stream": bytes, "application/x-ndjson": bytes});
+        } else if content.get("application/octet-stream").is_some() {
+            *content = json!({"application/octet-stream": bytes});
         } else if let Some(text) = content.get("application/openmetrics-text") {
             *content = json!({"text/plain": text, "application/openmetrics-text": text});
         }

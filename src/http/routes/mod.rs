@@ -2,6 +2,7 @@
 
 mod access;
 mod admin;
+mod assets;
 mod contests;
 mod games;
 pub(super) mod guide;
@@ -45,11 +46,13 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         packs::routes(),
         levels::routes(),
         scripts::routes(),
+        assets::routes(),
         admin::routes(),
         players::moderation::routes(),
         contests::admin_routes(),
         packs::admin_routes(),
         scripts::admin_routes(),
+        assets::admin_routes(),
     ];
     let (api, mut document) =
         resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();

@@ -36,9 +36,14 @@ pub(super) fn admin_routes() -> Routes {
         .routes(routes!(put_file, delete_file))
 }
 
+/// Keeps a game's file from running a script when it is opened by itself.
+pub(super) fn sandboxed(file: Response) -> Response {
+    ([(header::CONTENT_SECURITY_POLICY, FILE_POLICY), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")], file)
+        .into_response()
+}
+
 fn file_response(request: &HeaderMap, content_type: &str, content: Vec<u8>) -> Response {
-    let safety = [(header::CONTENT_SECURITY_POLICY, FILE_POLICY), (header::X_CONTENT_TYPE_OPTIONS, "nosniff")];
-    (safety, revalidated(request, Sha256::digest(&content).into(), content_type, content)).into_response()
+    sandboxed(revalidated(request, Sha256::digest(&content).into(), content_type, content))
 }
 
 /// Fetch a version of a game's rules.js

@@ -96,10 +96,12 @@ pub(crate) enum Missing {
     Script(String),
     #[error("the kind has no rules version {wanted}; its newest is {newest}")]
     Rules { wanted: u32, newest: u32 },
-    #[error("a game has no file {}; its optional files are board.js, board.css and art.svg", quoted(.0))]
+    #[error("a game has no file {}; its optional files are board.js, board.css, art.svg and those in assets/", quoted(.0))]
     FileName(String),
     #[error("this game has no {0}")]
     File(&'static str),
+    #[error("this game has no asset {}", quoted(.0))]
+    Asset(String),
     /// What the request names was deleted while the request was under way.
     #[error("it no longer exists")]
     Deleted,

@@ -37,6 +37,9 @@ impl Audit {
                     report(fault(&format!("version {version} of {}", script.id), error)?);
                 }
             }
+            if let Err(error) = self.games.kinds.audit_assets(&script.id).await {
+                report(fault(&format!("the assets of {}", script.id), error)?);
+            }
         }
         let mut games = self.store.game_ids(&GameFilter::default(), None, PAGE).await?;
         while let Some(&last) = games.last() {

@@ -1,6 +1,7 @@
 //! The kinds of game that are served: those in Rust, and the scripts in the database. The store is asked each time
 //! which version of a script is the newest, so every server of a cluster sees an upload at once.
 
+mod assets;
 mod files;
 mod install;
 mod run;
@@ -11,6 +12,7 @@ use std::sync::Arc;
 
 use quick_cache::sync::Cache;
 
+pub(crate) use assets::{ASSET_MEBIBYTES, AssetPath};
 pub(crate) use files::PageFile;
 pub(crate) use install::Upload;
 

@@ -11,12 +11,12 @@ use super::{ADMIN, counter, new_game, serving};
 use crate::support::{Database, Process, eventually, turnkeep};
 
 #[track_caller]
-fn assert_ends(arguments: &[&str], succeeds: bool, says: &str) {
+pub fn assert_ends(arguments: &[&str], succeeds: bool, says: &str) {
     let (succeeded, output) = turnkeep(arguments, b"");
     assert!(succeeded == succeeds && output.contains(says), "{arguments:?}: {output}");
 }
 
-fn write_game(folder: &Path, rules: &str) -> String {
+pub fn write_game(folder: &Path, rules: &str) -> String {
     fs::create_dir_all(folder).unwrap();
     fs::write(folder.join("rules.js"), rules).unwrap();
     folder.to_str().unwrap().into()

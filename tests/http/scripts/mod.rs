@@ -1,5 +1,6 @@
 //! Games in JavaScript.
 
+mod assets;
 pub mod board_games;
 mod commands;
 mod history;
