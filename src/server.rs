@@ -7,12 +7,12 @@ use tokio::net::TcpListener;
 use tokio_util::task::AbortOnDropHandle;
 
 use crate::backups::BackupSchedule;
-use crate::engine::Catalog;
+use crate::engine::{Catalog, Seed};
 use crate::http::{self, App, Policy, Settings, Site};
 use crate::limits::Limits;
 use crate::scripts::Mode;
 use crate::service::kinds::Kinds;
-use crate::service::{Error, RETRY_PAUSE, Service};
+use crate::service::{Error, RETRY_PAUSE, Service, ServiceSettings};
 use crate::store::{Access, Store};
 use crate::web;
 
@@ -50,17 +50,29 @@ impl Server {
     /// # Errors
     /// If a setting is wrong, or the database cannot be opened, is in use, or is not turnkeep's.
     pub async fn open(catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
-        Self::open_in(Mode::Serve, catalog, settings).await
+        Self::open_in(Mode::Serve, None, catalog, settings).await
     }
 
-    pub(crate) async fn open_in(mode: Mode, catalog: Catalog, settings: Settings) -> Result<Self, StartError> {
+    /// Opens a server whose new games get `seed`, if there is one, unless they name their own.
+    pub(crate) async fn open_in(
+        mode: Mode,
+        seed: Option<Seed>,
+        catalog: Catalog,
+        settings: Settings,
+    ) -> Result<Self, StartError> {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let site = Site::new(&settings).map_err(StartError)?;
         let backups = BackupSchedule::new(&settings).map_err(StartError)?;
         let open =
             async { Store::open_with(&settings.database.parse()?, Access::Serve, settings.database_connections).await };
         let store = open.await.map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(catalog, store, Limits::new(settings.limits()), mode, settings.service());
+        let service = Service::new(
+            catalog,
+            store,
+            Limits::new(settings.limits()),
+            mode,
+            ServiceSettings { seed, ..settings.service() },
+        );
         let is_unprepared = match service.prepare().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {

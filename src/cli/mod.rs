@@ -68,6 +68,8 @@ enum Command {
     Dev(author::Dev),
     /// Play random games of a game's folder, and report its mistakes
     Check(author::Check),
+    /// Play a stored or exported game again, and print each move and the board
+    Replay(author::Replay),
     /// Check a game's folder, and upload it to a server
     Publish(author::Publish),
     /// Replay an exported game, or every stored game, and check it against the rules
@@ -115,6 +117,7 @@ pub fn run(catalog: Catalog) -> ExitCode {
             Command::New(command) => command.run(&catalog),
             Command::Dev(command) => command.run(catalog).await,
             Command::Check(command) => return command.run(&catalog).await,
+            Command::Replay(command) => until_signal(command.run(catalog)).await,
             Command::Publish(command) => command.run().await,
             Command::Verify(command) => command.run(catalog).await,
             Command::History(command) => until_signal(command.run(catalog)).await,

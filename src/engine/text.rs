@@ -53,6 +53,11 @@ pub(crate) fn is_unprintable(character: char) -> bool {
         || BidiControl::for_char(character)
 }
 
+/// Lines of text for a terminal, without any character that would steer it.
+pub(crate) fn printable(text: &str) -> String {
+    text.replace(|character| is_unprintable(character) && !matches!(character, '\n' | '\t'), "\u{fffd}")
+}
+
 /// A client's text for an error message: in quotes, escaped, and not too long.
 ///
 /// ```

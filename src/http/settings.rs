@@ -139,6 +139,7 @@ impl Settings {
             pack_quota: self.pack_quota,
             assists: self.assists,
             caps_ratings: self.rate_limit > 0,
+            seed: None,
         }
     }
 

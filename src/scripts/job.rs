@@ -8,14 +8,17 @@ use std::time::Instant;
 use serde::de::DeserializeOwned;
 
 use super::process::{Response, Worker};
-use super::protocol::{Cause, Edition, Failure, Purpose, Request, ScriptId, Task, encode};
-use super::source::Source;
-use crate::engine::{Chance, Fault, RulesAccess};
+use super::protocol::{Cause, Edition, Failure, Frame, Purpose, Request, ScriptId, Task, encode};
+use super::source::{Source, SourceMap};
+use crate::engine::text::printable;
+use crate::engine::{Chance, Fault, GameId, RulesAccess};
 
 /// Which script some work may call, and for whom.
 #[derive(Clone)]
 pub(crate) struct Job {
     pub(crate) kind: &'static str,
+    /// The game that the job is for, which the log names beside a fault.
+    pub(crate) game: Option<GameId>,
     /// The key of the job's client, who gets only a share of the kind's workers and takes turns with other clients.
     pub(crate) client: Option<u64>,
     pub(crate) source: Arc<Source>,
@@ -28,7 +31,7 @@ pub(crate) struct Job {
 
 impl Job {
     pub(crate) fn new(kind: &'static str, source: Arc<Source>, purpose: Purpose) -> Self {
-        Self { kind, client: None, source, purpose, first_request: None, begin_by: None }
+        Self { kind, game: None, client: None, source, purpose, first_request: None, begin_by: None }
     }
 }
 
@@ -50,13 +53,13 @@ impl FirstRequest {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub(crate) enum Mode {
     Serve,
-    /// Scripts run for their author: `console.log` prints, and a client is shown what was thrown.
+    /// Scripts run for their author: `console.log` prints, and a client is shown what was thrown, with its stack.
     Develop,
 }
 
 impl Mode {
     fn log(self) -> fn(&str) {
-        if self == Self::Develop { |line| eprintln!("{line}") } else { |_| () }
+        if self == Self::Develop { |line| eprintln!("{}", printable(line)) } else { |_| () }
     }
 }
 
@@ -104,7 +107,8 @@ impl Answers {
 
     pub(super) fn next<T: DeserializeOwned>(&mut self) -> Result<T, Fault> {
         serde_json::from_str(&self.0.pop_front().unwrap_or(Ok(String::new()))?).map_err(|error| {
-            report(Fault::thrown("the script has changed a built-in that its answers need".into(), error.to_string()))
+            let summary = "the script has changed a built-in that its answers need";
+            report(Fault::thrown(summary.into(), error.to_string()), None, "")
         })
     }
 }
@@ -134,31 +138,51 @@ pub(super) fn ask(script: ScriptId, options: &str, chance: Option<&Chance>, task
         Ok(response)
     });
     let (answers, fault) = match asked {
-        Ok(response) => (response.answers, response.failure.map(|failure| fault_of(failure, &source))),
-        Err(error) => (Vec::new(), Some(Fault::transient(format!("no script worker can run: {error}")))),
+        Ok(Response { answers, failure, .. }) => {
+            // Each move that was played has two answers.
+            let step = if let Task::Play { moves, .. } = task { moves.get(answers.len() / 2) } else { None };
+            let reported = |failure: Failure| {
+                let map = (mode == Mode::Develop).then(|| source.map().unwrap_or_default());
+                let trace = map.as_ref().map(|map| map.trace(&failure.stack)).unwrap_or_default();
+                report(fault_of(failure, &source, &map.unwrap_or_default()), step.map(|(_, text, _)| *text), &trace)
+            };
+            (answers, failure.map(reported))
+        }
+        Err(error) => {
+            (Vec::new(), Some(report(Fault::transient(format!("no script worker can run: {error}")), None, "")))
+        }
     };
-    Answers(answers.into_iter().map(Ok).chain(fault.map(report).map(Err)).collect())
+    Answers(answers.into_iter().map(Ok).chain(fault.map(Err)).collect())
 }
 
-/// Counts and logs a fault of the running job's script.
-pub(super) fn report(fault: Fault) -> Fault {
+/// Counts and logs a fault of the running job's script, in the move `step` if it was in one. Only an author is shown
+/// the `trace` of its stack.
+pub(super) fn report(fault: Fault, step: Option<&str>, trace: &str) -> Fault {
     RUNNING.with_borrow_mut(|running| {
         let Some(running) = running else { return fault };
         running.faults += 1;
-        tracing::error!(kind = running.job.kind, fault = fault.with_message(), "a script failed");
-        match running.mode {
-            Mode::Serve => fault,
-            Mode::Develop => Fault { summary: fault.with_message(), message: None, ..fault },
+        let (kind, game, text) =
+            (running.job.kind, running.job.game.map(tracing::field::display), fault.with_message());
+        if running.mode == Mode::Serve {
+            tracing::error!(kind, game, "move" = step, fault = text, "a script failed");
+            return fault;
         }
+        let summary = printable(&(text + trace));
+        tracing::error!(kind, game, "move" = step, "a script failed: {summary}\n   ");
+        Fault { summary, message: None, ..fault }
     })
 }
 
-fn fault_of(Failure { function, line, cause }: Failure, source: &Source) -> Fault {
+fn fault_of(Failure { function, stack, cause }: Failure, source: &Source, map: &SourceMap) -> Fault {
     const BUNDLE: &str =
         "rename the file to main.js, and bundle it: `esbuild main.js --bundle --format=esm --outfile=rules.js`";
     // What a function returns is checked once it has left the stack, so the failure may have no line.
-    let line = line.or_else(|| source.line_of_field(&function).filter(|_| !function.is_empty()));
-    let place = line.map(|line| format!(" at rules.js:{line}")).unwrap_or_default();
+    let field = || {
+        let line = source.line_of_field(&function).filter(|_| !function.is_empty())?;
+        Some(Frame { function: String::new(), line: line as u32, column: 1 })
+    };
+    let place = stack.into_iter().next().or_else(field).map(|frame| format!(" at {}", map.place_of(&frame)));
+    let place = place.unwrap_or_default();
     let subject = if function.is_empty() { "the module".into() } else { format!("`{function}`") };
     Fault::new(match cause {
         Cause::Limit(limit) => format!("{subject} passed the limit of {limit}{place}"),

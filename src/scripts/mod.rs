@@ -24,7 +24,7 @@ mod tests;
 mod worker;
 
 pub(crate) use boards::Leaderboards;
-pub(crate) use check::{Report, check};
+pub(crate) use check::{Effort, Failed, Report, check, difference};
 pub(crate) use job::{FirstRequest, Job, Mode};
 pub(crate) use kind::ScriptKind;
 pub(crate) use load::{LoadError, load};
@@ -32,7 +32,7 @@ pub(crate) use manifest::check_id;
 pub(crate) use pool::{Pool, PoolError, Usage};
 pub(crate) use protocol::{Edition, Purpose};
 pub(crate) use source::Source;
-pub(crate) use state::first_request;
+pub(crate) use state::{first_request, whole_state};
 
 /// Lets this program serve games in JavaScript, which run in copies of it. Call it first in `main`: in such a copy it
 /// never returns. [`cli::run`](crate::cli::run) calls it itself.

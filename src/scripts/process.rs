@@ -70,7 +70,7 @@ impl Worker {
                 }
                 if request.is_traced && process.has_greeted && !was_ended_from_outside(status) {
                     let (function, cause) = (response.function.clone(), Cause::Crash(status.to_string()));
-                    return Ok(Response { failure: Some(Failure { function, line: None, cause }), ..response });
+                    return Ok(Response { failure: Some(Failure { function, stack: Vec::new(), cause }), ..response });
                 }
                 tracing::warn!(%status, "a script worker was lost, and its call goes to a new one");
             }

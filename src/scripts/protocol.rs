@@ -149,8 +149,18 @@ pub(super) enum Reply<'a> {
 pub(super) struct Failure {
     /// The script's function that ran last; empty while the module loads.
     pub(super) function: String,
-    pub(super) line: Option<usize>,
+    /// The script's calls that were under way, the innermost first.
+    pub(super) stack: Vec<Frame>,
     pub(super) cause: Cause,
+}
+
+/// A place in `rules.js`, counted from 1.
+#[derive(Serialize, Deserialize)]
+pub(super) struct Frame {
+    /// The function that the place is in; empty if that is not known.
+    pub(super) function: String,
+    pub(super) line: u32,
+    pub(super) column: u32,
 }
 
 #[derive(Serialize, Deserialize)]

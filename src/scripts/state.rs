@@ -190,16 +190,25 @@ impl ScriptState {
         Self { setup, described, move_bytes, events, returned: None, drew: false, time_limit: None, expected, ahead }
     }
 
+    /// The state of a position, if its game is a script's and has begun.
+    pub(super) fn of(position: &Position) -> Option<&Self> {
+        (position.state()? as &dyn Any).downcast_ref()
+    }
+
     fn facts(&self) -> &Facts {
         &self.described.facts
     }
 
     /// Refuses a state in which rules that deal with retirements have put a `retired` seat on turn.
-    fn check_turns(self, retired: Seats) -> Result<Self, Fault> {
+    fn check_turns(self, retired: Seats, step: Option<&str>) -> Result<Self, Fault> {
         match retired.iter().find(|&seat| self.setup.rules.has_on_retire && self.turns().contains(seat)) {
-            Some(seat) => Err(job::report(Fault::new(format!(
-                "`turn` failed: it names seat {seat}, which has retired; let `onRetire` take a seat out of the turns for good"
-            )))),
+            Some(seat) => Err(job::report(
+                Fault::new(format!(
+                    "`turn` failed: it names seat {seat}, which has retired; let `onRetire` take a seat out of the turns for good"
+                )),
+                step,
+                "",
+            )),
             None => Ok(self),
         }
     }
@@ -209,6 +218,11 @@ impl ScriptState {
     }
 }
 
+/// The JSON of a script's state, with all its secrets.
+pub(crate) fn whole_state(position: &Position) -> Option<&str> {
+    Some(ScriptState::of(position)?.described.state.get())
+}
+
 /// The request that playing one move at `position` will make, if its game is a script's that allows the move.
 pub(crate) fn first_request(
     position: &Position,
@@ -216,7 +230,7 @@ pub(crate) fn first_request(
     step: &str,
     at: Timestamp,
 ) -> Option<FirstRequest> {
-    let ScriptState { setup, described, .. } = (position.state()? as &dyn Any).downcast_ref()?;
+    let ScriptState { setup, described, .. } = ScriptState::of(position)?;
     let seat = seat.filter(|&seat| position.outcome().is_none() && described.facts.allows(seat, step))?;
     let Context { chance, dealt_at, .. } = position.context(seat, at);
     let task = Task::Play { state: described.state.get(), moves: vec![(seat, step, Moment::new(at, dealt_at))] };
@@ -276,7 +290,7 @@ impl AnyState for ScriptState {
             let moves = moves.map(|(seat, step, at)| (seat, step, Moment::new(at, dealt_at))).collect();
             ahead = self.setup.ask(Some(&chance), &Task::Play { state: self.described.state.get(), moves }, access);
         }
-        let next = self.setup.read_state(&mut ahead)?.check_turns(retired)?;
+        let next = self.setup.read_state(&mut ahead)?.check_turns(retired, Some(step))?;
         *self = Self { move_bytes, expected, ahead, ..next };
         Ok(())
     }
@@ -292,7 +306,7 @@ impl AnyState for ScriptState {
         }
         let args = [self.described.state.get(), &seat.to_string()];
         let next = self.setup.change("retire", &args, &chance, Moment::new(at, dealt_at), access)?;
-        *self = Self { move_bytes: self.move_bytes, ..next.check_turns(retired)? };
+        *self = Self { move_bytes: self.move_bytes, ..next.check_turns(retired, None)? };
         Ok(())
     }
 

@@ -247,7 +247,7 @@ async fn check_finds_each_kind_of_mistake_and_gives_the_moves_that_lead_there() 
         let ending = "legalMoves: () => ['a'], result: (state) => (state.n >= 4 ? { won: true } : null),";
         let (pool, source, kind) =
             loaded(format!("{top} {}", game(&format!("{ending} {fields}"), play))).await.unwrap();
-        check(&pool, &source, &kind).await
+        check(&pool, &source, &kind, Effort::default()).await.map_err(|failed| failed.cause)
     };
     let report = check_of("", "", "state.n += 1").await.unwrap();
     assert_eq!((report.games, report.finished, report.moves), (50, 50, 200));

@@ -39,7 +39,7 @@ pub(crate) use page::Page;
 pub(crate) use tasks::catching_panics;
 pub(crate) use viewer::Viewer;
 
-use crate::engine::Catalog;
+use crate::engine::{Catalog, Seed};
 use crate::limits::Limits;
 use crate::scripts::{Mode, Pool};
 use crate::store::Store;
@@ -68,10 +68,13 @@ pub(crate) struct ServiceSettings {
     pub(crate) assists: help::Assists,
     /// Whether a day has only so many rated games against one opponent.
     pub(crate) caps_ratings: bool,
+    /// The seed of each new game that names none, under `turnkeep dev`.
+    pub(crate) seed: Option<Seed>,
 }
 
 /// Every part of the service, wired together.
 pub(crate) struct Service {
+    pub(crate) mode: Mode,
     pub(crate) catalog: Arc<Catalog>,
     pub(crate) kinds: Arc<Kinds>,
     pub(crate) store: Store,
@@ -130,6 +133,8 @@ impl Service {
             store: store.clone(),
             help: HelpPolicy::new(settings.assists, schedule.clone(), store.clone()),
             rater: Rater::new(store.clone(), clock.clone(), settings.caps_ratings),
+            mode,
+            default_seed: settings.seed,
             counters: Default::default(),
             timer_is_due: Default::default(),
         });
@@ -150,6 +155,7 @@ impl Service {
             histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
             bots: Bots { commands: commands.clone() },
             tables,
+            mode,
             catalog,
             kinds,
             store,

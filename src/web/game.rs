@@ -42,7 +42,7 @@ fn game_page(kind: &dyn AnyKind, files: &GameFiles, title: String, body: Markup,
     Page::new(title, body).with_styles(files.styles()).with_script(script)
 }
 
-fn needs_script(root: &str) -> Markup {
+pub(super) fn needs_script(root: &str) -> Markup {
     html! { noscript { p.card { "This page needs JavaScript. You can also play with " a href={ (root) "/docs" } { "plain HTTP" } "." } } }
 }
 

@@ -6,6 +6,7 @@ use axum::response::{IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
 use crate::http::{App, Signups, Site};
+use crate::scripts::Mode;
 
 const CONTENT_SECURITY_POLICY: &str = "default-src 'none'; script-src 'self'; style-src 'self'; \
     img-src 'self' data: blob:; media-src 'self' data: blob:; font-src 'self' data:; \
@@ -129,7 +130,11 @@ impl IntoResponse for Page {
 pub(super) async fn render(app: App, response: Response) -> Response {
     let (mut head, body) = response.into_parts();
     let Some(page) = head.extensions.remove::<Page>() else { return Response::from_parts(head, body) };
-    let framing = if page.is_embedded { "" } else { "; frame-ancestors 'none'" };
+    let framing = match app.mode {
+        _ if page.is_embedded => "",
+        Mode::Serve => "; frame-ancestors 'none'",
+        Mode::Develop => "; frame-ancestors 'self'; frame-src 'self'",
+    };
     head.headers.entry(header::CACHE_CONTROL).or_insert(header::HeaderValue::from_static("no-cache"));
     head.headers.remove(header::CONTENT_LENGTH);
     let headers = [

@@ -5,6 +5,7 @@ mod agents;
 mod assets;
 mod contest;
 mod cross_table;
+mod dev;
 mod game;
 mod home;
 mod layout;
@@ -34,6 +35,7 @@ pub(crate) fn pages(app: &App) -> Pages {
         .route("/games/{id}", get(game::show))
         .route("/play/{kind}", get(game::play))
         .route("/design/{kind}", get(game::design))
+        .route("/dev/{kind}", get(dev::show))
         .route("/packs", get(pack::index))
         .route("/packs/{id}", get(pack::show))
         .route("/players/{id}", get(player::show))

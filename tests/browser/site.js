@@ -64,8 +64,9 @@ export async function gameOn(page) {
 /**
  * Call it once in a test file. A test fails if any of its pages logs an error or asks another host.
  * @param {string[]} [moreFlags] For the server.
+ * @param {string[]} [command] What to run in place of `serve`.
  */
-export function useSite(moreFlags = []) {
+export function useSite(moreFlags = [], command = undefined) {
   const folder = mkdtempSync(join(tmpdir(), "turnkeep-"));
   let server, browser, errors = [];
 
@@ -127,7 +128,7 @@ export function useSite(moreFlags = []) {
   };
 
   before(async () => {
-    const flags = ["--bind", "127.0.0.1:0", "--database", join(folder, "games.db"), "--log-level", "error"];
+    const flags = [...(command ?? ["--database", join(folder, "games.db"), "--log-level", "error"]), "--bind", "127.0.0.1:0"];
     server = spawn(BINARY, [...flags, ...moreFlags], { env: { ...process.env, TURNKEEP_RATE_LIMIT: "0" },
       stdio: ["ignore", "pipe", "inherit"] });
     [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);

@@ -29,6 +29,10 @@ fn is_litter(entry: &DirEntry) -> bool {
     name.starts_with('.') || name.ends_with('~') || ["thumbs.db", "desktop.ini", "__macosx"].contains(&&*name)
 }
 
+fn leads_out(link: &Path) -> String {
+    format!("{} is a link that leads out of its folder; put a copy there instead", link.display())
+}
+
 impl AssetFile {
     /// Lists the assets of the game in `folder`, and refuses what a server would refuse.
     pub(super) fn all_of(folder: &Path) -> CliResult<Vec<Self>> {
@@ -45,10 +49,13 @@ impl AssetFile {
             .into_iter()
             .filter_entry(|entry| !is_litter(entry))
         {
-            let entry = entry.map_err(|error| format!("cannot read {}: {error}", top.display()))?;
+            let entry = entry.map_err(|error| match error.path().filter(|_| error.loop_ancestor().is_some()) {
+                Some(link) => leads_out(link),
+                None => format!("cannot read {}: {error}", top.display()),
+            })?;
             let (shown, file, about) = (entry.path().display(), resolved(entry.path())?, entry.metadata()?);
             if !file.starts_with(&root) || !root.starts_with(&game) || root == game {
-                return Err(format!("{shown} is a link that leads out of its folder; put a copy there instead").into());
+                return Err(leads_out(entry.path()).into());
             }
             if about.is_dir() {
                 continue;

@@ -4,10 +4,12 @@ use std::collections::HashMap;
 use std::fs::File;
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::assets::{self, AssetFile};
 use crate::cli::CliResult;
 use crate::engine::AnyKind;
+use crate::engine::text::printable;
 use crate::scripts::Source;
 use crate::service::kinds::{Kinds, PageFile, Upload};
 
@@ -39,6 +41,13 @@ fn read_if_there(path: &Path) -> CliResult<Option<Vec<u8>>> {
     }
 }
 
+/// Tells the author if the script in the file `name` has a source map that cannot be used.
+pub(super) fn warn_of_source_map(source: &Source, name: impl std::fmt::Display) {
+    if let Err(flaw) = source.map() {
+        eprintln!("{name}: the source map is ignored, since {}", printable(&flaw));
+    }
+}
+
 impl RulesFile {
     /// Reads the rules at `path`, which is the file or its folder.
     pub(in crate::cli) fn read(path: &Path) -> CliResult<Self> {
@@ -47,10 +56,20 @@ impl RulesFile {
         Ok(Self { bytes: read_if_there(&path)?.ok_or_else(missing)?, path })
     }
 
+    /// The script, after a warning if its source map is broken.
+    pub(super) fn source(&self) -> CliResult<Arc<Source>> {
+        let source = Source::new(&self.bytes)?;
+        warn_of_source_map(&source, self.path.display());
+        Ok(source)
+    }
+
     /// Puts before an error the path of the rules that it is about, in a form that an editor can open.
     pub(super) fn blame(&self, error: impl std::fmt::Display) -> String {
         let (error, place) = (error.to_string(), format!("{}:", self.path.display()));
-        if error.contains("rules.js:") { error.replacen("rules.js:", &place, 1) } else { format!("{place} {error}") }
+        // A source map may name another folder's rules.js.
+        let placed =
+            format!(" {error}").replace("(rules.js:", &format!("({place}")).replace(" rules.js:", &format!(" {place}"));
+        if placed.contains(&place) { placed[1..].into() } else { format!("{place} {error}") }
     }
 }
 

@@ -13,6 +13,7 @@ use super::{GameFolder, assets};
 use crate::Catalog;
 use crate::cli::CliResult;
 use crate::cli::values::AdminToken;
+use crate::scripts::Effort;
 use crate::store::MAX_ASSETS;
 
 const TIMEOUT: Duration = Duration::from_secs(60);
@@ -49,7 +50,7 @@ impl Publish {
             .ok_or("give the server's admin token with --admin-token, --admin-token-file or TURNKEEP_ADMIN_TOKEN")?;
         let game = GameFolder::read(&self.folder)?;
         // Which ids are taken is for that server to say.
-        let (id, _) = check(&game.rules, &Catalog::new()).await?;
+        let (id, _) = check(&game.rules, &Catalog::new(), Effort::default()).await?;
         let remote = Remote {
             agent: crate::outbound::config(if self.upgrade { UPGRADE_TIMEOUT } else { TIMEOUT }).build().into(),
             url: self.url,

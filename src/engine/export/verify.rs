@@ -115,13 +115,7 @@ pub(crate) fn check(
         .created_at
         .or((!kind.about().is_timed).then_some(Timestamp(i64::MIN)))
         .ok_or("`created_at` is missing")?;
-    // The log names nobody, and whoever has left is not in `players`, so every player gets the same id.
-    let origin = Origin {
-        seed_chosen: export.seed_chosen,
-        contest: export.contest.clone().map(Box::new),
-        deal_seed: export.deal_seed.map(Box::new),
-        ..Origin::new(export.id, seed, PlayerId::default(), created_at)
-    };
+    let origin = origin_of(export, seed, created_at);
     let game = Game::new(kind.clone(), export.options.get(), origin).map_err(|error| error.to_string())?;
 
     let (mut replay, mut in_effect) =
@@ -141,13 +135,28 @@ pub(crate) fn check(
     let end = replay.now();
     same_moves(export, &in_effect, &game)?;
     same_players(&export.players, end)?;
-    same("result", &export.result, &GameResult::from(end))?;
+    same_result(export, end)?;
     same("unranked", &export.unranked, &end.plays_for().err())?;
     same("leaderboards", &export.leaderboards, &end.plays_for().unwrap_or_default())?;
     if Visibility::of(end, None).seed.is_none() {
         return Err("`seed` is shown, but the game is not finished and its seed was not chosen".into());
     }
     Ok(end.fork())
+}
+
+/// The origin of an exported game. The log names nobody, and whoever has left is not in `players`, so every player
+/// gets the same id.
+pub(crate) fn origin_of(export: &Export, seed: Seed, created_at: Timestamp) -> Origin {
+    Origin {
+        seed_chosen: export.seed_chosen,
+        contest: export.contest.clone().map(Box::new),
+        deal_seed: export.deal_seed.map(Box::new),
+        ..Origin::new(export.id, seed, PlayerId::default(), created_at)
+    }
+}
+
+pub(crate) fn same_result(export: &Export, end: &Position) -> Result<(), String> {
+    same("result", &export.result, &GameResult::from(end))
 }
 
 pub(crate) fn read_text(text: &str) -> Result<Export, String> {
@@ -164,7 +173,7 @@ pub(crate) fn read_text(text: &str) -> Result<Export, String> {
     }
 }
 
-fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
+pub(crate) fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
     if logged.note.is_some() && logged.r#type != EntryType::Move {
         return Err("only a move has a `note`".into());
     }
@@ -190,7 +199,7 @@ fn entry_of(logged: &LogEntry) -> Result<Entry, String> {
 }
 
 /// Checks the state and score of a log entry that was exported with them.
-fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
+pub(crate) fn same_state(logged: &LogEntry, after: &Position) -> Result<(), String> {
     // A script's text may hold half of a surrogate pair, which only compares as it is written.
     let as_value =
         |state: &RawValue| serde_json::from_str::<serde_json::Value>(state.get()).map_err(|_| state.to_string());

@@ -8,20 +8,27 @@ use crate::engine::{
 };
 
 /// A game played from its start with its whole history in memory, trusting no stored snapshot.
-pub(crate) struct Replay {
+pub(crate) struct Replay<Access = RulesAccess> {
     entries: Vec<Entry>,
     now: Position,
     known: KnownStates,
-    access: RulesAccess,
+    access: Access,
+}
+
+impl<Access> Replay<Access> {
+    pub(crate) fn now(&self) -> &Position {
+        &self.now
+    }
+
+    /// Exchanges the replay's access to the rules. With `()` it can wait, and go on in another job.
+    pub(crate) fn with_access<Other>(self, access: Other) -> Replay<Other> {
+        Replay { entries: self.entries, now: self.now, known: self.known, access }
+    }
 }
 
 impl Replay {
     pub(crate) fn new(game: Arc<Game>, access: RulesAccess) -> Result<Self, Fault> {
         Ok(Self { entries: Vec::new(), now: Position::new(game, access)?, known: KnownStates::default(), access })
-    }
-
-    pub(crate) fn now(&self) -> &Position {
-        &self.now
     }
 
     pub(crate) fn entries(&self) -> &[Entry] {

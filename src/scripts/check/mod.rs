@@ -21,6 +21,7 @@ use crate::engine::{
     AnyKind, AnySetup, AnyState, Chance, Context, Fault, MoveText, NotPlayed, RulesAccess, Seat, Seed, json,
 };
 use plain::Seen;
+pub(crate) use plain::difference;
 use spectators::Spectators;
 
 const GAMES: u32 = 50;
@@ -36,6 +37,35 @@ const BOT_EVERY: usize = 16;
 /// The number of a check's moves for each retirement, in every other game of rules that have `onRetire`.
 const RETIRE_EVERY: usize = 6;
 
+/// The end of a seed's stem that lets the script's bot make every move.
+const BOTS_GAME: &str = "-bot";
+
+/// How hard a check tries. What is left out has its default, unless that would cut short what is asked for.
+#[derive(Clone, Default)]
+pub(crate) struct Effort {
+    /// The name of the first game's seed. A game follows from that name alone, and the next ones count up from it.
+    pub(crate) seed: Option<String>,
+    pub(crate) games: Option<u32>,
+    /// The most moves that one game tries.
+    pub(crate) moves: Option<usize>,
+    pub(crate) time: Option<Duration>,
+}
+
+/// Why a check failed.
+#[derive(Debug)]
+pub(crate) struct Failed {
+    /// What went wrong, and the game that leads there.
+    pub(crate) cause: String,
+    /// The seed and the number of moves with which a check fails in the same way.
+    pub(crate) repeat: Option<(String, usize)>,
+}
+
+impl<E: std::error::Error> From<E> for Failed {
+    fn from(error: E) -> Self {
+        Self { cause: error.to_string(), repeat: None }
+    }
+}
+
 /// The result of checking a script that had no fault.
 #[derive(Default)]
 pub(crate) struct Report {
@@ -49,22 +79,42 @@ pub(crate) struct Report {
     pub(crate) warnings: IndexSet<String>,
 }
 
-/// Checks a script by playing random games. An error says what went wrong, and then how to reproduce it.
-pub(crate) async fn check(pool: &Pool, source: &Arc<Source>, kind: &ScriptKind) -> Result<Report, String> {
-    let (report, spectators, moves) = Default::default();
+/// Checks a script by playing random games.
+pub(crate) async fn check(
+    pool: &Pool,
+    source: &Arc<Source>,
+    kind: &ScriptKind,
+    mut effort: Effort,
+) -> Result<Report, Failed> {
+    match effort {
+        Effort { seed: None, games: None, moves: None, time: None } => {
+            (effort.games, effort.time) = (Some(GAMES), Some(PLAYING_TIME));
+        }
+        Effort { games: None, time: None, .. } => effort.games = Some(if effort.seed.is_some() { 1 } else { GAMES }),
+        _ => {}
+    }
+    let (report, spectators, moves, tries) = Default::default();
     let (kind, started) = (kind.clone(), Instant::now());
-    let run = move |access| Checker { kind, access, started, report, spectators, moves }.run();
-    pool.run(trial_job(source), run).await.map_err(|error| error.to_string())?.0
+    let run = move |access| Checker { kind, access, effort, started, report, spectators, moves, tries }.run();
+    pool.run(trial_job(source), run).await?.0
+}
+
+/// Splits a seed's name, such as `check-7`, into its stem and its number. A name without a number is the first.
+fn stem_and_number(name: &str) -> (&str, u32) {
+    name.rsplit_once('-').and_then(|(stem, number)| Some((stem, number.parse().ok()?))).unwrap_or((name, 1))
 }
 
 struct Checker {
     kind: ScriptKind,
     access: RulesAccess,
+    effort: Effort,
     started: Instant,
     report: Report,
     spectators: Spectators,
     /// The steps so far of the game that is being checked. One without a move is a retirement.
     moves: Vec<(Seat, Option<MoveText>)>,
+    /// How many moves the game that is being checked has tried.
+    tries: usize,
 }
 
 fn explained(fault: Fault) -> String {
@@ -72,7 +122,7 @@ fn explained(fault: Fault) -> String {
 }
 
 impl Checker {
-    fn run(mut self) -> Result<Report, String> {
+    fn run(mut self) -> Result<Report, Failed> {
         let rules = self.kind.rules.clone();
         if let Some(order) =
             rules.boards.as_ref().filter(|_| !rules.ranks_only_wins).and_then(Leaderboards::won_by_resigning)
@@ -82,54 +132,72 @@ impl Checker {
             );
             self.report.warnings.insert(warning);
         }
-        while self.report.games < FEWEST_GAMES || self.report.games < GAMES && self.started.elapsed() < PLAYING_TIME {
+        while self.report.games < self.effort.games.unwrap_or(u32::MAX)
+            && (self.report.games < FEWEST_GAMES || self.has_time())
+        {
+            let name = self.next_seed_name();
             self.report.games += 1;
-            let name = format!("check-{}", self.report.games);
             let seed = Seed::from_text(&name);
             let mut dice = Chance::new(seed.hash().0, 0);
-            let options = self.choose_options(&mut dice).to_string();
-            let setup = ScriptSetup::new(rules.clone(), &options).map_err(|flaw| flaw.to_string())?;
-            self.moves.clear();
+            let options = self.choose_options(stem_and_number(&name).1, &mut dice).to_string();
+            let setup = ScriptSetup::new(rules.clone(), &options)?;
+            (self.moves, self.tries) = Default::default();
             let checked = self
-                .play(&setup, seed, &mut dice)
+                .play(&setup, &name, &mut dice)
                 .and_then(|states| plain::compare(&setup, seed, &states, &mut self.moves, self.access));
             checked.map_err(|cause| {
                 let (seats, moves): (Vec<_>, Vec<_>) = self.moves.iter().cloned().unzip();
                 let seats = format!("\n  by the seats: {} (a move that is null retires its seat)", json::raw(&seats));
                 let seats = if setup.seats() > 1 { &seats } else { "" };
-                format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {}{seats}", json::raw(&moves))
+                let cause =
+                    format!("{cause}\n  seed: {name}\n  options: {options}\n  moves: {}{seats}", json::raw(&moves));
+                Failed { cause, repeat: Some((name, self.tries.max(1))) }
             })?;
         }
         self.report.warnings.extend(self.spectators.warning());
         Ok(self.report)
     }
 
-    /// Picks the options for the next checked game, the defaults first. A number in a range keeps its default, since an
+    fn has_time(&self) -> bool {
+        self.effort.time.is_none_or(|time| self.started.elapsed() < time)
+    }
+
+    fn next_seed_name(&self) -> String {
+        let (first, played) = (self.effort.seed.as_deref().unwrap_or("check-1"), self.report.games);
+        let (stem, number) = stem_and_number(first);
+        // A game that chance does not end may be one that its bot can.
+        let needs_bot = played + 1 == FEWEST_GAMES && self.report.finished == 0 && self.kind.about().has_bot;
+        let mark = if needs_bot { BOTS_GAME } else { "" };
+        if played == 0 { first.into() } else { format!("{stem}{mark}-{}", number.wrapping_add(played)) }
+    }
+
+    /// Picks the options for the game of this number, the defaults first. A number in a range keeps its default, since an
     /// author need not make every mixture work.
-    fn choose_options(&self, dice: &mut Chance) -> Value {
+    fn choose_options(&self, number: u32, dice: &mut Chance) -> Value {
         let about = self.kind.about();
         let seats: Vec<_> = (about.min_seats..=about.max_seats).map(Value::from).collect();
-        let varied =
-            self.kind.rules.options.declared.iter().filter(|_| self.report.games > 1).filter_map(|(name, option)| {
-                let choices = match &option.one_of {
-                    Some(choices) => choices,
-                    None if option.default.is_boolean() => &vec![json!(false), json!(true)],
-                    None if name == PLAYERS && about.max_seats > 1 => &seats,
-                    None => return None,
-                };
-                Some((name.clone(), choices[dice.below(choices.len())].clone()))
-            });
+        let varied = self.kind.rules.options.declared.iter().filter(|_| number > 1).filter_map(|(name, option)| {
+            let choices = match &option.one_of {
+                Some(choices) => choices,
+                None if option.default.is_boolean() => &vec![json!(false), json!(true)],
+                None if name == PLAYERS && about.max_seats > 1 => &seats,
+                None => return None,
+            };
+            Some((name.clone(), choices[dice.below(choices.len())].clone()))
+        });
         varied.collect::<Map<_, _>>().into()
     }
 
     /// Plays one random game, and gives what was seen at its start and after each move.
-    fn play(&mut self, setup: &Arc<ScriptSetup>, seed: Seed, dice: &mut Chance) -> Result<Vec<Seen>, String> {
+    fn play(&mut self, setup: &Arc<ScriptSetup>, name: &str, dice: &mut Chance) -> Result<Vec<Seen>, String> {
+        let (seed, (stem, number)) = (Seed::from_text(name), stem_and_number(name));
         let mut state =
             setup.first_state(&Chance::new(seed.0, 0), Moment::of_checked_step(0), self.access).map_err(explained)?;
-        let (mut states, started) = (vec![Seen::of(&state)], self.started);
+        let mut states = vec![Seen::of(&state)];
         let seeks_an_end = self.report.finished == 0 && self.report.games <= FEWEST_GAMES;
-        let tries = 0..if seeks_an_end { MOVES_TO_AN_END } else { MOVES_PER_GAME };
-        for _ in tries.take_while(|&tried| tried < FEWEST_MOVES || started.elapsed() < PLAYING_TIME) {
+        let most_tries = self.effort.moves.unwrap_or(if seeks_an_end { MOVES_TO_AN_END } else { MOVES_PER_GAME });
+        while self.tries < most_tries && (self.tries < FEWEST_MOVES || self.has_time()) {
+            self.tries += 1;
             state.draw(None, &[], self.access).map_err(explained)?;
             let turns = Vec::from_iter(state.turns().iter());
             let seat = if let [_, _, ..] = turns[..] {
@@ -147,7 +215,7 @@ impl Checker {
             }
             let context = self.context(seat, seed);
             let staying = Vec::from_iter((0..setup.seats()).filter(|&seat| !context.retired.contains(seat)));
-            let tries_retiring = setup.rules.has_on_retire && self.report.games.is_multiple_of(2) && staying.len() > 2;
+            let tries_retiring = setup.rules.has_on_retire && number.is_multiple_of(2) && staying.len() > 2;
             if tries_retiring && dice.below(RETIRE_EVERY) == 0 {
                 let seat = staying[dice.below(staying.len())];
                 self.moves.push((seat, None));
@@ -159,8 +227,7 @@ impl Checker {
             let lists_moves = self.kind.about().lists_moves;
             let on_cells = || cells.into_iter().flatten().flatten().filter_map(|cell| cell.r#move).collect();
             let known = if lists_moves { state.legal_moves(seat) } else { on_cells() };
-            // A game that chance does not end may be one that its bot can.
-            let is_bots_game = seeks_an_end && self.report.games == FEWEST_GAMES;
+            let is_bots_game = stem.ends_with(BOTS_GAME);
             let is_bots_turn = if known.is_empty() { !lists_moves } else { is_bots_game || dice.below(BOT_EVERY) == 0 };
             let advised = if is_bots_turn { state.bot_move(seat, dice, self.access).map_err(explained)? } else { None };
             let is_promised = lists_moves || advised.is_some();

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use serde_json::Value;
 
 use crate::engine::text::shortened;
-use crate::engine::{Chance, MoveText, NotPlayed, RulesAccess, Seat, Seed, json};
+use crate::engine::{Chance, MoveText, NotPlayed, Position, RulesAccess, Seat, Seed, json};
 use crate::scripts::protocol::Task;
 use crate::scripts::state::{ScriptSetup, ScriptState};
 
@@ -54,6 +54,14 @@ impl Seen {
         let found = difference_in((*name).into(), Some(&read(own)), Some(&read(other)));
         found.or_else(|| Some((format!("the order of the fields in {name}"), own.clone(), other.clone())))
     }
+}
+
+/// Where a script's position differs from the one `before` a change of its rules, and whether that is in the state.
+pub(crate) fn difference(now: &Position, before: &Position) -> Option<(String, bool)> {
+    let (now, before) = (Seen::of(ScriptState::of(now)?), Seen::of(ScriptState::of(before)?));
+    let (path, new, old) = now.difference(&before)?;
+    let [new, old] = [&new, &old].map(|text| shortened(text, VALUE_CHARS));
+    Some((format!("{path} is {new}, but was {old}"), now.0[0] != before.0[0]))
 }
 
 fn difference_in(path: String, one: Option<&Value>, other: Option<&Value>) -> Option<(String, String, String)> {

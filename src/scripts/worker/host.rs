@@ -11,13 +11,14 @@ use parking_lot::{Mutex, MutexGuard};
 use super::quickjs::{Host, Native, Realm, Value};
 use crate::engine::Chance;
 use crate::engine::text::shortened;
-use crate::scripts::protocol::{Cause, Edition, Failure, Limits, Purpose, Reply, Request, encode};
+use crate::scripts::protocol::{Cause, Edition, Failure, Frame, Limits, Purpose, Reply, Request, encode};
 
 /// The number of steps after which QuickJS asks whether to stop.
 const STEPS_PER_INTERRUPT: u64 = 10_000;
 /// How long past its time a call may run before the worker exits, so that it can stop by itself and give its line.
 const GRACE: Duration = Duration::from_millis(200);
 const MESSAGE_CHARS: usize = 500;
+const MOST_FRAMES: usize = 10;
 const LOGGED_CHARS: usize = 100_000;
 
 /// The state of the running call, which the thread that runs scripts shares with the one that keeps its time.
@@ -118,12 +119,12 @@ impl Call {
     }
 
     /// The failure of the function that ran last. A limit that was passed stands in for `cause`.
-    pub(super) fn failure(&self, line: Option<usize>, cause: Cause) -> Failure {
-        Failure { function: self.function.clone(), line, cause: self.passed_limit().unwrap_or(cause) }
+    pub(super) fn failure(&self, stack: Vec<Frame>, cause: Cause) -> Failure {
+        Failure { function: self.function.clone(), stack, cause: self.passed_limit().unwrap_or(cause) }
     }
 
     fn exit_with(&mut self, cause: Cause) -> ! {
-        self.send(&Reply::Failed(self.failure(None, cause)));
+        self.send(&Reply::Failed(self.failure(Vec::new(), cause)));
         self.end(&Reply::Exiting(self.elapsed()));
         self.flush();
         std::process::exit(0)
@@ -137,11 +138,20 @@ impl Call {
     }
 }
 
+/// Reads a line of a stack trace, such as `at play (rules.js:3:12)`, if it names a place in the script.
+fn read_frame(text: &str) -> Option<Frame> {
+    let (call, place) = text.rsplit_once("rules.js:")?;
+    let mut numbers = place.split([':', ')']).map(|number| number.parse().ok());
+    let function = call.trim().strip_prefix("at ").unwrap_or_default().trim_end_matches(" (");
+    let (line, column) = (numbers.next()??, numbers.next().flatten().unwrap_or(1));
+    Some(Frame { function: shortened(function, MESSAGE_CHARS), line, column })
+}
+
 /// The failure that a thrown value stands for.
 pub(super) fn failure_of<'r>(realm: &Realm<'r>, thrown: Value<'r>) -> Failure {
     let field = |name| realm.text(realm.get(thrown, name).ok()?);
-    let line_in = |stack: String| stack.split_once("rules.js:")?.1.split([':', ')', '\n']).next()?.parse().ok();
-    let (line, message) = (field("stack").and_then(line_in), field("message").or_else(|| realm.text(thrown)));
+    let stack = field("stack").unwrap_or_default().lines().filter_map(read_frame).take(MOST_FRAMES).collect();
+    let message = field("message").or_else(|| realm.text(thrown));
     let message = shortened(&message.unwrap_or_default(), MESSAGE_CHARS).to_string();
     let cause = match (field("name").as_deref(), &*message) {
         (Some("HarnessError"), _) => Cause::Mistake(message),
@@ -149,7 +159,7 @@ pub(super) fn failure_of<'r>(realm: &Realm<'r>, thrown: Value<'r>) -> Failure {
         (Some(name), _) => Cause::Thrown(format!("{}: {message}", shortened(name, MESSAGE_CHARS))),
         (None, _) => Cause::Thrown(message),
     };
-    call().failure(line, cause)
+    call().failure(stack, cause)
 }
 
 fn text<'r>(realm: &Realm<'r>, args: &[Value<'r>]) -> String {

@@ -85,13 +85,13 @@ fn evaluate<'r>(realm: &Realm<'r>, (name, source): (&CStr, &str)) -> Result<Valu
     let exports = realm.evaluate(name, source).map_err(|thrown| failure_of(realm, thrown))?;
     let mut call = host::call();
     call.pending_promises = 0;
-    exports.ok_or_else(|| call.failure(None, Cause::Mistake("it awaits a promise that is never settled".into())))
+    exports.ok_or_else(|| call.failure(Vec::new(), Cause::Mistake("it awaits a promise that is never settled".into())))
 }
 
 /// Fails a call that has passed a limit even if it returned, as when a promise has swallowed the interruption.
 fn checked<'r, T>(realm: &Realm<'r>, returned: Result<T, Value<'r>>) -> Result<T, Failure> {
     let (value, call) = (returned.map_err(|thrown| failure_of(realm, thrown))?, host::call());
-    if call.was_stopped() { Err(call.failure(None, Cause::Limit("the call stack".into()))) } else { Ok(value) }
+    if call.was_stopped() { Err(call.failure(Vec::new(), Cause::Limit("the call stack".into()))) } else { Ok(value) }
 }
 
 /// Calls an export with the game's options and `args`, and sends the text that it gives as an answer.

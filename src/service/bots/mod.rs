@@ -133,10 +133,7 @@ impl Bots {
         }
         if strategy == Strategy::Random || about.has_bot {
             let play = move |access| play_without_search(position.fork(), strategy, limit, access);
-            return Ok(Advice {
-                moves: self.commands.games.kinds.run(&*game.kind, Purpose::Play, play).await?,
-                plan: None,
-            });
+            return Ok(Advice { moves: self.commands.games.kinds.run(&game, Purpose::Play, play).await?, plan: None });
         }
         if let Some(moves) = self.planned(&position, limit).await? {
             return Ok(Advice { moves, plan: None });

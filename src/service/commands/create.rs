@@ -9,7 +9,7 @@ use super::draft::Draft;
 use super::{Commands, SEAT_LAPSE};
 use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
 use crate::limits::{self, Resource, costs, permit};
-use crate::scripts::Purpose;
+use crate::scripts::{Mode, Purpose};
 use crate::service::games::variants::stored_form;
 use crate::service::games::{LiveGame, Placement};
 use crate::service::players::Identity;
@@ -53,16 +53,17 @@ impl Commands {
     /// Checks a request for a new game, and gives the game that it describes without storing it.
     pub(crate) async fn plan_game(&self, creator: &Identity, request: &GameRequest) -> Result<(Arc<Game>, Placement)> {
         let about = request.kind.about();
-        if request.seed.is_some() && about.has_secrets {
+        let chosen = request.seed.or(self.default_seed);
+        if chosen.is_some() && about.has_secrets && self.mode == Mode::Serve {
             return Err(Error::invalid(format!(
                 "seed cannot be chosen in {}, since it would show what is hidden",
                 about.id
             )));
         }
         let (variant, level) = self.games.variants.of_request(&request.kind, request.options.as_deref()).await?;
-        let seed = request.seed.unwrap_or_else(|| Seed(rand::random()));
+        let seed = chosen.unwrap_or_else(|| Seed(rand::random()));
         let origin = Origin {
-            seed_chosen: request.seed.is_some(),
+            seed_chosen: chosen.is_some(),
             is_listed: request.is_listed,
             ..Origin::new(GameId::generate(), seed, creator.player.id, self.games.clock.now())
         };
@@ -79,7 +80,7 @@ impl Commands {
     ) -> Result<Option<GameView>> {
         let _permit = permit(Resource::Writes)?;
         let started = game.clone();
-        let start = self.games.kinds.run(&*game.kind, Purpose::Play, |access| Position::new(started, access)).await?;
+        let start = self.games.kinds.run(&game, Purpose::Play, |access| Position::new(started, access)).await?;
         let mut draft = Draft::new(start, game.origin.created_at);
         draft.add_player(creator, self.rater.address_key(&game, creator).await?);
         for other in &others {

@@ -79,6 +79,9 @@ pub(crate) struct Commands {
     pub(super) store: Store,
     pub(crate) help: HelpPolicy,
     pub(crate) rater: Rater,
+    pub(super) mode: scripts::Mode,
+    /// The seed of each new game that names none.
+    pub(super) default_seed: Option<crate::engine::Seed>,
     pub(crate) counters: Counters,
     /// Wakes the timers when a retired seat comes on turn, whose move is due at once.
     pub(crate) timer_is_due: Notify,
@@ -295,7 +298,7 @@ impl Commands {
                 let first =
                     if let [step] = &*batch.0 { scripts::first_request(before, seat, step, draft.at) } else { None };
                 let play = move |access| draft.play_some(&batch, seat, by, access).map(|()| draft);
-                return self.games.kinds.run_knowing(&*before.game().kind, Purpose::Play, first, play).await;
+                return self.games.kinds.run_knowing(before.game(), Purpose::Play, first, play).await;
             }
             Command::Join(joiner) => return Box::pin(self.seat_player(draft, place, joiner)).await,
             Command::Upgrade(kind) => return Box::pin(self.replay_under(before, kind)).await,
@@ -333,7 +336,7 @@ impl Commands {
         mut draft: Draft,
         add: impl FnOnce(&mut Draft, RulesAccess) -> Result<(), Refusal> + Send + 'static,
     ) -> Result<Draft> {
-        let kind = draft.position.game().kind.clone();
-        self.games.kinds.run(&*kind, Purpose::Play, move |access| add(&mut draft, access).map(|()| draft)).await
+        let game = draft.position.game().clone();
+        self.games.kinds.run(&game, Purpose::Play, move |access| add(&mut draft, access).map(|()| draft)).await
     }
 }

@@ -86,12 +86,12 @@ impl Commands {
 
     /// Adds an entry that runs the rules, and says whether they allowed it. Only an overloaded script is an error.
     async fn try_recording(&self, mut draft: Draft, action: Action, seat: Seat, by: By) -> Result<(Draft, bool)> {
-        let kind = draft.position.game().kind.clone();
+        let game = draft.position.game().clone();
         let record = move |access| match draft.record(action, Some(seat), by, access) {
             Err(Refusal::Fault(fault)) if fault.is_transient => Err(fault),
             recorded => Ok((draft, recorded.is_ok())),
         };
-        self.games.kinds.run(&*kind, Purpose::Play, record).await
+        self.games.kinds.run(&game, Purpose::Play, record).await
     }
 
     /// Does whatever a game's deadlines call for, and goes on while more is due. With `idle_since`, a game that has
@@ -133,15 +133,15 @@ impl Commands {
     }
 
     async fn choose(&self, position: Arc<Position>, seat: Seat, by: By) -> Result<Choice> {
-        let (kind, version, due) = (position.game().kind.clone(), position.version(), Instant::now());
+        let (game, version, due) = (position.game().clone(), position.version(), Instant::now());
         // A search sees the whole state, and so another seat's move of this same turn, which `view` may hide.
-        let could_peek = kind.about().has_secrets || kind.about().has_view && position.has_others_moves_in_turn(seat);
+        let could_peek = game.about().has_secrets || game.about().has_view && position.has_others_moves_in_turn(seat);
         // A player who is late or gone gets no search, which would reward being away.
-        let searches = by == By::Bot && !position.retired().contains(&seat) && !kind.about().has_bot && !could_peek;
+        let searches = by == By::Bot && !position.retired().contains(&seat) && !game.about().has_bot && !could_peek;
         let players: Vec<_> = position.occupants().flatten().collect();
         let cost = (&players[..], if searches { LEAST_THINKING_TIME } else { Duration::ZERO });
         let choose = move |access| think(&position, seat, searches.then_some(due), access);
-        let step = match self.games.kinds.think(&*kind, cost, choose).await? {
+        let step = match self.games.kinds.think(&game, cost, choose).await? {
             Err(fault) if fault.is_transient => return Err(fault.into()),
             step => step.ok().flatten(),
         };

@@ -244,8 +244,8 @@ impl Contests {
         if number > 1 && metrics != contest.metrics {
             return Err(Error::invalid("its leaderboard has other metrics than that of deal 1"));
         }
-        let (options, kind) = (game.options.to_string(), game.kind.clone());
-        self.commands.games.kinds.run(&*kind, Purpose::Play, |access| Position::new(game, access)).await?;
+        let options = game.options.to_string();
+        self.commands.games.kinds.run(&game.clone(), Purpose::Play, |access| Position::new(game, access)).await?;
         Ok((options, metrics))
     }
 

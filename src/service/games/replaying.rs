@@ -55,9 +55,7 @@ impl Replayer {
         self.learn_state_of(split_at_snapshot(&window, events).0).await?;
         let (game, known) = (self.game.clone(), self.known.clone());
         self.kinds
-            .run(&*self.game.kind, Purpose::Replay, move |access| {
-                Position::rebuild(&game, &window, events, &known, access)
-            })
+            .run(&self.game, Purpose::Replay, move |access| Position::rebuild(&game, &window, events, &known, access))
             .await
     }
 
@@ -91,7 +89,7 @@ impl Replayer {
                     .replay(&run, &known, access, |entry, after| shown.push(show(entry, after)))
                     .map(|()| (position, shown))
             };
-            (position, shown) = self.kinds.run(&*self.game.kind, Purpose::Replay, replay).await?;
+            (position, shown) = self.kinds.run(&self.game, Purpose::Replay, replay).await?;
         }
         Ok((position, shown))
     }
@@ -171,7 +169,7 @@ impl Replayer {
                         .try_for_each(|entry| record_checking(&mut now, entry, target.take(), access))
                         .map(|()| now)
                 };
-                now = self.kinds.run(&*game.kind, Purpose::Replay, record).await?;
+                now = self.kinds.run(&game, Purpose::Replay, record).await?;
             }
         }
         Ok(now)

@@ -84,7 +84,7 @@ impl Table<'_> {
         let (export, end) = (verify::read_text(&file.to_string())?, self.live.position());
         let kind = end.game().kind.clone();
         let check = move |access| Ok::<_, Error>(verify::check(&kind, &export, None, access));
-        let replayed = self.rig.service.kinds.run(&*end.game().kind, Purpose::Replay, check).await.unwrap()?;
+        let replayed = self.rig.service.kinds.run(end.game(), Purpose::Replay, check).await.unwrap()?;
         let shown = |end: &crate::engine::Position| (end.state().unwrap().save(), end.places(), end.banks());
         assert_eq!(shown(&replayed), shown(&end));
         Ok(())

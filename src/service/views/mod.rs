@@ -32,7 +32,7 @@ impl GameViews {
         let names: Vec<_> = game.players.iter().map(|player| player.name.clone()).collect();
         let draw =
             move |access| visibility.drawing(&position, &names.iter().map(String::as_str).collect::<Vec<_>>(), access);
-        self.games.kinds.run(&*game.position.game().kind, Purpose::Play, draw).await
+        self.games.kinds.run(game.position.game(), Purpose::Play, draw).await
     }
 
     /// The board as text, or if a script cannot draw it, the state and why.

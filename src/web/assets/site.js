@@ -4,6 +4,7 @@ import { markOwnEntries } from "./account/own-entries.js";
 import { isSignedIn, refreshProfile } from "./account/profile.js";
 import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
+import { seatHost } from "./lib/frame.js";
 
 function showNavigation() {
   const player = me();
@@ -15,6 +16,7 @@ function showNavigation() {
 
 for (const event of ["playerchange", "storage"]) addEventListener(event, showNavigation);
 showNavigation();
+document.body.classList.toggle("in-seat", Boolean(seatHost));
 markOwnEntries(document);
 // The name that the browser has kept serves until an answer comes.
 refreshProfile().catch(() => {});

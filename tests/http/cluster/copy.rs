@@ -6,7 +6,8 @@ use serde_json::json;
 
 use super::relay::{Fault, Relay};
 use super::{assert_sound, pace, pacing, via};
-use crate::support::{Client, Database, Process, text, turnkeep};
+use crate::scripts::{counter, upload};
+use crate::support::{ADMIN, Client, Database, Process, text, turnkeep};
 
 fn copy(from: &Database, to: &str) -> (bool, String) {
     turnkeep(&["copy", "--from", &from.location, "--to", to], b"")
@@ -36,7 +37,9 @@ fn everything(server: &Client) -> Vec<String> {
 #[ignore = "needs PostgreSQL"]
 fn a_copy_of_a_killed_server_holds_all_that_it_had() {
     let (source, target) = (Database::sqlite(), Database::postgres());
-    let old = Process::serve(&source.location, &[]);
+    let old = Process::serve(&source.location, &["--admin-token", ADMIN]);
+    upload(&old, &counter("", "")).ok();
+    old.with_token(ADMIN).send("PUT", "/v1/admin/kinds/counter/files/assets/a.png", "picture");
     let (zoe, _) = old.player("Zoë \\ '猫'");
     zoe.twenty48(3).play_out();
     old.twenty48(3).play_out();
@@ -58,6 +61,7 @@ fn a_copy_of_a_killed_server_holds_all_that_it_had() {
     assert!(files(&source) == before);
     let new = Process::serve(&target.location, &[]);
     assert_eq!(everything(&new), seen);
+    assert_eq!(new.get("/v1/kinds/counter/files/assets/a.png").body, "picture");
     assert_eq!(via(&new, &unfolded).act("moves", pace())["version"], 404);
     assert_eq!(via(&new, &puzzle).act("hint", json!({}))["hint"], hint);
     new.twenty48(3).play_out();

@@ -144,6 +144,6 @@ fn check_plays_a_long_game_with_a_large_state_and_finds_what_a_browser_does_othe
         ("openSeed: true,", "Int8Array.of(1, 2).sort(() => Math.random() - 0.5)", false, "sort's comparison"),
     ] {
         let rules = counter(&format!("legalMoves: () => ['go'], {fields}"), &format!("state.n += 1; {play}"));
-        assert_ends(&["check", &write_game(folder.path(), &rules)], succeeds, says);
+        assert_ends(&["check", &write_game(folder.path(), &rules), "--games", "1"], succeeds, says);
     }
 }

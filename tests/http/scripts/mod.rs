@@ -3,6 +3,7 @@
 mod assets;
 pub mod board_games;
 mod commands;
+mod debugging;
 mod history;
 mod isolation;
 mod mistakes;

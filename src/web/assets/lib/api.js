@@ -3,6 +3,7 @@
 import { refusal } from "../turnkeep/error.js";
 import { Client } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
+import { seatHost } from "./frame.js";
 import { noteServerTime } from "./server-time.js";
 import { load, save } from "./storage.js";
 /** @import { Method, RequestOptions } from "../turnkeep/connection.js" */
@@ -74,6 +75,11 @@ export const allItems = async (path, query, options) => {
  * @returns {AsyncGenerator<Game>}
  */
 export async function* follow(id, { after, onConnection }) {
+  while (seatHost) {
+    const { version, status } = await seatHost.waitForChange(id, after);
+    while (after < version) yield await client.game(id, { version: ++after });
+    if (status === "finished") return;
+  }
   for (;;) {
     while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
     const stream = new AbortController();

@@ -1,6 +1,10 @@
 // What the browser keeps. Where it refuses to keep anything, values last as long as the page,
 // and those that its scripts go on to.
 
+import { seatHost } from "./frame.js";
+
+const PREFIX = `turnkeep.${seatHost?.storagePrefix ?? ""}`;
+
 /** @type {Map<string, unknown>} */
 const fallback = new Map(history.state?.unkept);
 
@@ -10,7 +14,7 @@ const fallback = new Map(history.state?.unkept);
  */
 export function load(key) {
   try {
-    return fallback.get(key) ?? JSON.parse(localStorage.getItem(`turnkeep.${key}`) ?? "null");
+    return fallback.get(key) ?? JSON.parse(localStorage.getItem(PREFIX + key) ?? "null");
   } catch {
     return null;
   }
@@ -22,7 +26,7 @@ export function load(key) {
  */
 export function save(key, value) {
   try {
-    localStorage.setItem(`turnkeep.${key}`, JSON.stringify(value));
+    localStorage.setItem(PREFIX + key, JSON.stringify(value));
     fallback.delete(key);
   } catch {
     fallback.set(key, value);
@@ -32,7 +36,7 @@ export function save(key, value) {
 /** @param {string} key */
 export function remove(key) {
   fallback.delete(key);
-  if (storedKeys().includes(key)) localStorage.removeItem(`turnkeep.${key}`);
+  if (storedKeys().includes(key)) localStorage.removeItem(PREFIX + key);
 }
 
 /** @param {string} prefix */
@@ -55,7 +59,7 @@ export function unsavedState() {
 
 function storedKeys() {
   try {
-    return Object.keys(localStorage).filter((key) => key.startsWith("turnkeep.")).map((key) => key.slice("turnkeep.".length));
+    return Object.keys(localStorage).filter((key) => key.startsWith(PREFIX)).map((key) => key.slice(PREFIX.length));
   } catch {
     return [];
   }

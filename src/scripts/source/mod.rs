@@ -1,8 +1,11 @@
 //! A `rules.js`, as text.
 
+mod map;
+
 use std::sync::Arc;
 
 use crate::engine::{Invalid, RulesHash, text};
+pub(super) use map::SourceMap;
 
 pub(crate) struct Source {
     /// The SHA-256 of the file's bytes, which anyone can compute.
@@ -18,6 +21,11 @@ impl Source {
             return Err(Invalid::new("rules.js is larger than 1 MiB; minify it, as with `esbuild --minify`"));
         }
         Ok(Arc::new(Self { hash: RulesHash::of(bytes), text: text::decode(bytes).into_owned() }))
+    }
+
+    /// The script's source map, which is empty if it has none. An error says why a map cannot be used.
+    pub(crate) fn map(&self) -> Result<SourceMap<'_>, String> {
+        SourceMap::of(&self.text)
     }
 
     /// The first line that starts with a field of this name, as `name:` or `name(`.
