@@ -254,7 +254,7 @@ export interface paths {
         get?: never;
         /**
          * Upload a game's rules.js
-         * @description It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs.
+         * @description It is loaded and checked, and one game is started and drawn. New games get this version, and others keep theirs unless you `upgrade` them.
          */
         put: operations["put_kind"];
         post?: never;
@@ -263,6 +263,44 @@ export interface paths {
          * @description It takes no new games until its next upload. Its games go on, and they and its leaderboards stay readable.
          */
         delete: operations["delete_kind"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/kinds/{id}/assets": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** List a game's pictures, sounds and fonts */
+        get: operations["list_assets"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/admin/kinds/{id}/files/assets/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        get?: never;
+        /**
+         * Upload a game's picture, sound or font
+         * @description A game has up to 200. The path's extension gives the media type, and one of any other sort of file is refused.
+         */
+        put: operations["put_asset"];
+        post?: never;
+        /** Delete a game's picture, sound or font */
+        delete: operations["delete_asset"];
         options?: never;
         head?: never;
         patch?: never;
@@ -939,6 +977,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/kinds/{id}/files/assets/{path}": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * Fetch a game's picture, sound or font
+         * @description It has the media type of its extension, and an `ETag`.
+         */
+        get: operations["get_asset"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/kinds/{id}/files/{name}": {
         parameters: {
             query?: never;
@@ -1383,6 +1441,16 @@ export interface components {
             /** @description The ids of the game's players, in the order of their seats. */
             seats: string[];
         };
+        Asset: {
+            /** @description The asset's path within `assets/`. */
+            path: string;
+            sha256: string;
+            /**
+             * Format: int32
+             * @description The asset's length in bytes.
+             */
+            size: number;
+        };
         /**
          * @example {
          *       "strategy": "best",
@@ -1502,6 +1570,7 @@ export interface components {
             /** @description The id that the admin gave the contest. For a period, it is the id of the repeating contest. */
             series: string;
             status: components["schemas"]["ContestStatus"];
+            turns_over_at?: components["schemas"]["TimeOfDay"] | null;
         };
         /** @description Which deal of which contest a game is. */
         ContestDeal: {
@@ -2020,6 +2089,7 @@ export interface components {
                 [key: string]: unknown;
             } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
             repeat?: components["schemas"]["Repeat"] | null;
+            turns_over_at?: components["schemas"]["TimeOfDay"] | null;
         };
         /**
          * @example {
@@ -2113,6 +2183,12 @@ export interface components {
         /** @description One page of a list. */
         Page_Account: {
             items: components["schemas"]["Account"][];
+            /** @description The `cursor` to send for the next page; null on the last page. */
+            next_cursor?: string | null;
+        };
+        /** @description One page of a list. */
+        Page_Asset: {
+            items: components["schemas"]["Asset"][];
             /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
@@ -2456,6 +2532,11 @@ export interface components {
             } | components["schemas"]["Twenty48Options"] | components["schemas"]["SokobanOptions"] | components["schemas"]["DunslipOptions"] | components["schemas"]["SchwarzerPeterOptions"];
         };
         /**
+         * @description A time of day in UTC, as `HH:MM`.
+         * @example 05:00
+         */
+        TimeOfDay: string;
+        /**
          * Format: date-time
          * @description A moment in time: stored as milliseconds since 1970, and written as RFC 3339 in UTC.
          * @example 2026-12-25T10:00:09.250Z
@@ -2469,6 +2550,18 @@ export interface components {
         Unranked: ("chosen_seed" | "custom_start" | "custom_rules" | "assisted" | "too_few_players") | string;
         /** @description Why a game that plays for ratings changes none. Later releases may add values. */
         Unrated: ("too_few_moved" | "daily_cap") | string;
+        UploadedKind: components["schemas"]["Kind"] & {
+            /**
+             * Format: int64
+             * @description How many unfinished games stay on an earlier version.
+             */
+            kept: number;
+            /**
+             * Format: int64
+             * @description How many unfinished games the request has moved to this version.
+             */
+            upgraded: number;
+        };
         /** @example {} */
         VersionBody: {
             /**
@@ -3172,7 +3265,10 @@ export interface operations {
     };
     put_kind: {
         parameters: {
-            query?: never;
+            query?: {
+                /** @description Also moves open contests to this version, and each unfinished game whose history leads to the same state under it. */
+                upgrade?: boolean;
+            };
             header?: never;
             path: {
                 id: string;
@@ -3192,7 +3288,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Kind"];
+                    "application/json": components["schemas"]["UploadedKind"];
                 };
             };
             /** @description The kind, at its next rules version */
@@ -3201,7 +3297,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Kind"];
+                    "application/json": components["schemas"]["UploadedKind"];
                 };
             };
             400: components["responses"]["400"];
@@ -3229,6 +3325,105 @@ export interface operations {
         requestBody?: never;
         responses: {
             /** @description The kind is retired */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_assets: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path: {
+                id: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of them */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Asset"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    put_asset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @example dice/six.png */
+                path: string;
+            };
+            cookie?: never;
+        };
+        /** @description The file, of up to 4 MiB */
+        requestBody: {
+            content: {
+                "application/octet-stream": string;
+            };
+        };
+        responses: {
+            /** @description The file is stored */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    delete_asset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @example dice/six.png */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The game has no such file */
             204: {
                 headers: {
                     [name: string]: unknown;
@@ -4628,6 +4823,45 @@ export interface operations {
                 };
                 content: {
                     "application/json": components["schemas"]["Kind"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    get_asset: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path: {
+                id: string;
+                /** @example dice/six.png */
+                path: string;
+            };
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The file */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
+                };
+            };
+            /** @description The one part that `Range` names */
+            206: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/octet-stream": string;
                 };
             };
             400: components["responses"]["400"];
