@@ -28,7 +28,7 @@ pub(super) fn layer(origins: &[&str]) -> Result<CorsLayer, String> {
         .allow_origin(allowed)
         .allow_methods([Method::GET, Method::POST, Method::PUT, Method::PATCH, Method::DELETE])
         .allow_headers([&of_api[..], &of_mcp].concat())
-        .expose_headers([header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
+        .expose_headers([header::DATE, header::LOCATION, header::RETRY_AFTER, request_id, next_cursor])
         .max_age(Duration::from_hours(2)))
 }
 

@@ -1,6 +1,6 @@
 //! Scripts, styles and pictures, from inside the binary.
 
-use axum::http::{HeaderMap, Uri};
+use axum::http::{HeaderMap, HeaderValue, Uri, header};
 use axum::response::{IntoResponse, Response};
 
 use crate::engine::AnyKind;
@@ -23,7 +23,12 @@ pub(super) async fn serve(uri: Uri, headers: HeaderMap) -> Response {
     else {
         return no_route(&uri).into_response();
     };
-    revalidated(&headers, file.metadata.sha256_hash(), file.metadata.mimetype(), file.data)
+    let mut response = revalidated(&headers, file.metadata.sha256_hash(), file.metadata.mimetype(), file.data);
+    // The library is the same for everyone, so any page may import it, whichever origins may call the API.
+    if uri.path().starts_with("/assets/turnkeep/") {
+        response.headers_mut().insert(header::ACCESS_CONTROL_ALLOW_ORIGIN, HeaderValue::from_static("*"));
+    }
+    response
 }
 
 /// Where the files of one kind's pages are.

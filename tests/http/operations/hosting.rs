@@ -99,6 +99,17 @@ fn only_listed_origins_may_read_answers() {
 }
 
 #[test]
+fn any_page_may_import_the_library_and_a_listed_one_read_the_date() {
+    let server = server_with(|settings| settings.cors_origins = vec!["https://game.example".into()]);
+    let stranger = server.with_header("origin", "https://other.example");
+    for (path, allowed) in [("turnkeep/index.js", "*"), ("turnkeep/types.js", "*"), ("lib/api.js", "")] {
+        assert_eq!(stranger.get(&format!("/assets/{path}")).header("access-control-allow-origin"), allowed);
+    }
+    let answer = server.with_header("origin", "https://game.example").get("/v1/kinds");
+    assert!(answer.header("access-control-expose-headers").split(',').any(|name| name == "date"));
+}
+
+#[test]
 fn a_ban_hides_a_player_until_it_is_lifted() {
     let (server, admin) = moderated();
     let (ada, id) = server.player("ada");
