@@ -294,9 +294,6 @@ async fn check_finds_each_kind_of_mistake_and_gives_the_moves_that_lead_there() 
             r#"["a"]"#,
         ),
         ("", "openSeed: true,", "state.n += 1; state.x = Math.sin(state.n)", "last bit of Math.sin", r#"["a"]"#),
-        ("", "openSeed: true,", "state.n += 1 + 'a'.localeCompare('B')", "localeCompare orders", r#"["a"]"#),
-        ("const { random } = Math;", "openSeed: true,", "state.n += 1 + random()", "saved at load", r#"["a"]"#),
-        ("", "openSeed: true,", "state.n += new Date(0).getDate()", "getDate uses the player's time zone", r#"["a"]"#),
     ] {
         let fault = check_of(top, fields, play).await.err().unwrap_or_default();
         assert!(fault.contains(cause) && fault.ends_with(moves), "{play} gave {fault:?}");
@@ -312,6 +309,8 @@ async fn check_finds_each_kind_of_mistake_and_gives_the_moves_that_lead_there() 
             "more than seat 0, in view.card",
         ),
         ("", &*format!("{secret} view: ({{ card }}, seat) => ({{ card: seat === 0 ? card : 0 }}),"), "", ""),
+        ("const { random } = Math;", "openSeed: true,", "state.x = [random(), 'a'.localeCompare('B')]", ""),
+        ("", "openSeed: true,", "state.x = [1e6.toLocaleString(), new Date(2000, 0).getDate()]", ""),
         ("const memo = new Map();", "openSeed: true,", "memo.set(state.n, Math.round(9 * Math.sin(1)))", ""),
     ] {
         let warnings = check_of(top, fields, &format!("state.n += 1; {play}")).await.unwrap().warnings;

@@ -1,7 +1,7 @@
 // The API's routes by name.
 
 import { Connection } from "./connection.js";
-import { movedOnError } from "./error.js";
+import { movedOnError, TurnkeepError } from "./error.js";
 import { Predictor } from "./predictor.js";
 import { loadSteps } from "./saved-steps.js";
 import { GameSession } from "./session.js";
@@ -9,9 +9,8 @@ import { exportGames, follow } from "./streams.js";
 import { moveMany, SEARCH_TIMEOUT_MS, write } from "./writes.js";
 /** @import { CallOptions, RequestOptions } from "./connection.js" */
 /** @import { SessionOptions } from "./session.js" */
-/** @import { Rules } from "./predictor.js" */
 /** @import { FollowOptions } from "./streams.js" */
-/** @import { Game, GameVersion, HistoryEntry, Query, Schemas } from "./types.js" */
+/** @import { Game, GameVersion, HistoryEntry, Query, Rules, Schemas } from "./types.js" */
 /** @import { WriteRoute } from "./writes.js" */
 
 /** @typedef {{kind: string, options?: object, name?: string, listed?: boolean}} Table The game to create or join. A match takes no `listed`. */
@@ -153,8 +152,23 @@ export class Client extends Connection {
   /** @type {(id: string, options?: CallOptions) => Promise<Schemas["Contest"]>} */
   contest = (id, options) => this.request("GET", `/v1/contests/${escaped(id)}`, options);
 
-  /** @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>} */
-  enterContest = (id, entry = {}, options) => this.#postAsPlayer(`/v1/contests/${escaped(id)}/games`, entry, options);
+  /**
+   * Gives the player's unfinished game of a contest, or begins their next. Once they have played every deal, it gives the last.
+   * @type {(id: string, entry?: {deal?: number, name?: string}, options?: CallOptions) => Promise<Game>}
+   */
+  enterContest = async (id, entry = {}, options) => {
+    const path = `/v1/contests/${escaped(id)}/games`;
+    try {
+      return await this.#postAsPlayer(path, entry, options);
+    } catch (error) {
+      if (!(error instanceof TurnkeepError && error.code === "no_deals_left")) throw error;
+      let last;
+      for await (const own of this.list(path, { limit: 1000 }, options)) last = own;
+      // A round robin has no deals, and its entrants ask until they are refused.
+      if (!last?.deal) throw error;
+      return this.game(last.game_id, {}, options);
+    }
+  };
 
   /** @type {(id: string, options?: CallOptions) => AsyncGenerator<Schemas["Pairing"]>} Lists the games of a round robin that have begun. */
   pairings = (id, options) => this.list(`/v1/contests/${escaped(id)}/pairings`, { limit: 1000 }, options);

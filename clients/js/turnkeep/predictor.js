@@ -1,15 +1,10 @@
 // Predicts the server's answers to one player's moves, by running the game's rules.js through the server's own harness.
 
-import { words } from "./chance.js";
 import { refusal, TurnkeepError } from "./error.js";
 import * as harness from "./harness.js";
+import { runHarness } from "./runtime.js";
 /** @import { CallOptions, Connection } from "./connection.js" */
-/** @import { Game, Schemas } from "./types.js" */
-
-/** @typedef {Record<string, any>} Rules The default export of a rules.js. */
-
-/** The harness's host in the library, which cannot see pending promises and has no use for `enter`. */
-const HOST = { enter() {}, edition: () => 3, pending: () => 0, bytes: (/** @type {string} */ text) => new Blob([text]).size };
+/** @import { Game, Rules, Schemas } from "./types.js" */
 
 /** @type {(key: string, value: any) => unknown} A replacer that makes JSON the same whatever the order of the keys. */
 const sortKeys = (_, value) =>
@@ -88,22 +83,8 @@ export class Predictor {
     return next;
   };
 
-  /**
-   * Calls a function of the harness with the game's options and one step's chance, and parses its answer.
-   * @type {(step: number, entry: (...args: string[]) => string, ...args: string[]) => any}
-   */
-  #run = (step, entry, ...args) => {
-    const stream = words(this.#seed, step);
-    const { random } = Math;
-    harness.connect({ ...HOST, word: () => stream.next().value });
-    harness.adopt({ default: this.#rules });
-    Math.random = harness.chance.fraction;
-    try {
-      return JSON.parse(entry(this.#options, ...args));
-    } finally {
-      Math.random = random;
-    }
-  };
+  /** @type {(step: number, entry: (...args: string[]) => string, ...args: string[]) => any} */
+  #run = (step, entry, ...args) => runHarness(this.#rules, this.#seed, step, () => entry(this.#options, ...args));
 
   /** @type {(before: string, move: string, step: number) => {state: string, events: unknown[]}} */
   #apply = (before, move, step) => {

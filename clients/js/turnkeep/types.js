@@ -21,6 +21,7 @@
  * that are not known until their turn.
  * @typedef {string | {type: "undo" | "redo", count: number | "all"} | {type: "plan"}} Step
  */
+/** @typedef {Record<string, any>} Rules The default export of a rules.js. */
 /** @typedef {{id: string, version: number}} GameVersion The part of a game that a write needs. */
 /** @typedef {Omit<Schemas["HistoryItem"], "events" | "state"> & {events: any[], state?: any}} HistoryEntry */
 /** @typedef {Schemas["Problem"] & {game?: Game, limit?: number, dropped?: Step[]}} Problem */

@@ -68,10 +68,6 @@ function replace(owner, names, change) {
 }
 
 function actAsBrowser() {
-  // A page replaces `Math.random` only for each call, long after the module has loaded.
-  Math.random = harness.chance.fraction;
-  harness.chance.fraction = () =>
-    fail("it draws from a Math.random that was saved at load, as lodash does, which in a browser is not the game's; use ctx.random");
   // Each engine compares other pairs, in another order.
   for (const owner of [Array.prototype, Object.getPrototypeOf(Int8Array.prototype)]) {
     replace(owner, ["sort", "toSorted"], (sort) =>
@@ -89,30 +85,6 @@ function actAsBrowser() {
         }));
       });
   }
-  const fold = (/** @type {unknown} */ value) => String(value).normalize("NFD").replace(/\p{M}/gu, "").toLowerCase();
-  replace(String.prototype, ["localeCompare"],
-    (compare) =>
-      /** @this {string} */ function(/** @type {string} */ other, /** @type {unknown[]} */ ...more) {
-        const order = compare.call(this, other);
-        const isAlike = more.length === 0 && Math.sign(order) === Math.sign(compare.call(fold(this), fold(other)));
-        return isAlike ? order : fail("localeCompare orders these texts differently in a browser; compare them with < and >");
-      });
-  replace(Number.prototype, ["toLocaleString"], (write) =>
-    /** @this {number} */ function() {
-      return Number.isInteger(this) && Math.abs(this) < 1000
-        ? write.call(this)
-        : fail("toLocaleString writes this number differently in a browser");
-    });
-  const inLocalTime = Object.getOwnPropertyNames(Date.prototype).filter((name) =>
-    /^(get|set)(?!UTC|Time$)|^to(?!ISO|JSON|UTC|GMT)/.test(name)
-  );
-  replace(Date.prototype, inLocalTime,
-    (_, name) => () => fail(`${name} uses the player's time zone in a browser; use the methods for UTC`));
-  globalThis.Date = new Proxy(Date, {
-    construct: (target, args, derived) => (args.length > 1
-      ? fail("new Date(year, month) uses the player's time zone in a browser; use Date.UTC")
-      : Reflect.construct(target, args, derived)),
-  });
   // A browser's last bit may differ, so this one does, and the states show whether that matters.
   replace(Math, INEXACT, (compute) => (/** @type {number[]} */ ...args) => {
     const value = compute(...args);

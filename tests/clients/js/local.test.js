@@ -6,7 +6,7 @@ import { test } from "node:test";
 
 import flood from "../../../examples/flood/rules.js";
 import draws from "../games/draws/rules.js";
-import { ADMIN, collect, inRepository, useServers } from "./servers.js";
+import { ADMIN, collect, forEachNumber, inRepository, useServers } from "./servers.js";
 
 const servers = useServers();
 
@@ -51,13 +51,21 @@ test("it agrees with the server on every state of 1,000 seeded games", async () 
     assert.deepEqual((await collect(direct.follow(id, { after: 0 }))).map(positionOf), positions, `seed ${seed}`);
   }
 
-  const seeds = Array(1000).keys();
-  await Promise.all(Array.from({ length: 16 }, async () => {
-    for (const seed of seeds) await compare(seed);
-  }));
+  await forEachNumber(1000, compare);
   for (const expected of ["roll", "wide", "shuffle", "Fraction", "dare", "illegal_move", "won", "lost", "red"]) {
     assert.ok(seen.has(expected), expected);
   }
+});
+
+test("it agrees with the server on a saved Math.random, and in any language and time zone", async () => {
+  process.env.TZ = "Asia/Kathmandu";
+  const { default: manners } = await import("../games/manners/rules.js");
+  const { direct } = await servers.player();
+  const local = await direct.playLocally(manners, await direct.createGame({ kind: "manners" }), ON_DEMAND);
+  while (local.game.status === "active") local.move(local.game.legal_moves[0]);
+  const { state } = local.game;
+  assert.deepEqual(state, (await local.flush().catch(() => local.confirmed)).state);
+  assert.deepEqual([local.agrees, Object.keys(state).length, new Date(0).getHours()], [true, 6, 5]);
 });
 
 test("moves go by themselves, through any fault, while more are made", async () => {

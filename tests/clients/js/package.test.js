@@ -26,14 +26,15 @@ before(async () => {
   writeFileSync(join(app, "package.json"), "{\"type\": \"module\"}");
   const archive = await run("npm", "pack", "--silent", inRepository("clients/js"));
   await run("npm", "install", "--offline", "--no-audit", archive.trim());
-  cpSync(inRepository("examples/flood"), join(app, "flood"), { recursive: true });
+  for (const game of ["flood", "goofspiel"]) cpSync(inRepository(`examples/${game}`), join(app, game), { recursive: true });
 });
 
 test("the README's examples run", async () => {
   const printed = await Promise.all(
     examples.map((source) => run(process.execPath, "--input-type=module", "-e", source.replace("http://localhost:8080", servers.url))),
   );
-  assert.match(printed.join(""), /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nmoves: 3\nconfirmed: finished\n$/);
+  assert.match(printed.join(""),
+    /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nmoves: 3\nconfirmed: finished\nstill to bid: \[ 0, 2 \]\nseat 2 is in place 3\n$/);
 });
 
 test("it has the licence, and a README whose links work on a registry", () => {

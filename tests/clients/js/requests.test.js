@@ -134,3 +134,20 @@ test("a contest is entered once, though the answer is lost", async () => {
   assert.equal((await client.contest("cup")).deals, 2);
   assert.ok((await collect(client.contests({ status: "open" }))).some(({ id }) => id === "cup"));
 });
+
+test("entering a contest that is played out gives its last game, unless it is a round robin", async () => {
+  const [ada, bo] = [await servers.player(), await servers.player()];
+  const create = (body) => ada.direct.request("POST", "/v1/admin/contests", { token: ADMIN, body });
+  await create({ id: "daily", kind: "draws", deals: 2, repeat: "day" });
+  await ada.client.resign(await ada.client.enterContest("daily"));
+  const last = await ada.client.resign(await ada.client.enterContest("daily"));
+  const again = await new Client(servers.url).enterContest("daily", {}, { token: ada.direct.token });
+  assert.deepEqual([again.id, again.status, again.you, again.contest.deal], [last.id, "finished", 0, 2]);
+
+  await create({ id: "league", kind: "picks", entrants: [ada.id, bo.id], deals: 1, closes_at: "2100-01-01T00:00:00Z" });
+  for (const [first, second] of [[ada, bo], [bo, ada]]) {
+    await first.client.enterContest("league");
+    await second.client.resign(await second.client.enterContest("league"));
+  }
+  await assert.rejects(ada.client.enterContest("league"), { code: "no_deals_left" });
+});

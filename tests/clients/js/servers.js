@@ -21,6 +21,16 @@ export async function collect(items) {
   return all;
 }
 
+/** Runs a task for each number below `count`, 16 at a time. A failure waits for the others, which would retry for ever once the server is gone. */
+export async function forEachNumber(count, task) {
+  const failures = [];
+  let next = 0;
+  await Promise.all(Array.from({ length: 16 }, async () => {
+    while (next < count && failures.length === 0) await task(next++).catch((error) => failures.push(error));
+  }));
+  if (failures.length > 0) throw failures[0];
+}
+
 /** Call it once in a test file. A test fails if a fault that it asked for has not happened. */
 export function useServers(games = "tests/clients/games") {
   const processes = [];
