@@ -1,4 +1,10 @@
-// Type-checked, not run: a board.js written to turnkeep.d.ts must be one that the pages can use.
+// Type-checked, not run: the game object of turnkeep.d.ts is the API's, less the fields that only a write's answer has.
 
-/** @type {(script: import("../../src/cli/template/turnkeep.js").BoardScript<any>) => import("../../src/web/assets/lib/types.js").GameScript} */
-export const asThePagesSeeIt = (script) => script;
+/** @import { Game as OfAuthor } from "../../src/cli/template/turnkeep.js" */
+/** @import { Game, OccasionalField } from "../../clients/js/turnkeep/index.js" */
+
+/** @type {(game: OfAuthor<any, any>) => Omit<Game, OccasionalField>} */
+export const asTheApiHasIt = (game) => game;
+
+/** @type {(game: Omit<Game, OccasionalField>) => OfAuthor<any, any>} */
+export const asAnAuthorHasIt = (game) => game;

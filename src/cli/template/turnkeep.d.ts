@@ -240,11 +240,13 @@ export interface TableOptions {
   increment_seconds: number;
 }
 
-/** The parts of the API's game object that a board draws from. */
+/** The API's game object. */
 export interface Game<View, Options = Record<string, any>> {
   /** The game's UUID. */
   id: string;
-  /** The version of `rules.js` that it began with. */
+  /** The `id` of its rules. */
+  kind: string;
+  /** The version of `rules.js` that it is played by. */
   rules: number;
   /** Its options, with the defaults filled in. */
   options: Options & Partial<TableOptions>;
@@ -256,6 +258,8 @@ export interface Game<View, Options = Record<string, any>> {
   version: number;
   /** The moves played and not undone. */
   move_count: number;
+  /** The undo requests so far. */
+  undo_count: number;
   /** What `view` gives this visitor. */
   state: View;
   /** What `score` gives. */
@@ -280,6 +284,8 @@ export interface Game<View, Options = Record<string, any>> {
   turn_deadline: string | null;
   /** At a table with banks: the milliseconds that each seat has left, as of `updated_at`. */
   clocks: number[] | null;
+  /** When the game was made, in RFC 3339. */
+  created_at: string;
   /** When the game last changed, in RFC 3339. */
   updated_at: string;
   /** When a waiting table is given up, in RFC 3339. */
@@ -288,6 +294,24 @@ export interface Game<View, Options = Record<string, any>> {
   you: number | null;
   /** The room's name. */
   room: string | null;
+  /** Whether the table is shown to strangers. */
+  listed: boolean;
+  /** Who may take its free seats: `open` for anyone, `match` or `rematch`. */
+  seating: string;
+  /** The ids of the leaderboards that it plays for. */
+  leaderboards: string[];
+  /** Why it plays for no leaderboard, such as `chosen_seed` or `custom_rules`. */
+  unranked: string | null;
+  /** Its contest, and its deal from 1, which is null in a round robin. */
+  contest: { id: string; deal?: number | null } | null;
+  /** The level of a built-in puzzle, and null in any other game. */
+  level: { id: string; pack: string; number: number; title?: string | null; next?: string | null; pack_name?: string | null } | null;
   /** The seed in hex, once it is public. */
   seed: string | null;
+  /** The seed's SHA-256. */
+  seed_hash: string;
+  /** In a contest that anyone can enter, the seed of the set-up, once it is public. */
+  deal_seed: string | null;
+  /** The SHA-256 of `deal_seed`. */
+  deal_seed_hash: string | null;
 }
