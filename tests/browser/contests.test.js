@@ -187,3 +187,17 @@ test("an exam is made from a secret file, takes a class list twice, and turns th
   await pupil.getByText("Because of a contest").waitFor();
   assert.equal(await pupil.getByRole("button", { name: "Solve" }).count(), 0);
 });
+
+test("a repeating contest is given the time at which it turns over", async () => {
+  const page = await visitAsAdmin(site, "contests");
+  await page.getByText("Make a contest").click();
+  await page.getByLabel("Name", { exact: true }).fill("Early bird");
+  await page.getByLabel("Game").selectOption("2048");
+  assert.equal(await page.getByLabel("Turns over at").isVisible(), false);
+  await page.getByLabel("Repeats").selectOption("day");
+  await page.getByLabel("Turns over at").fill("05:30");
+  await site.look(page, "admin-repeating-contest");
+  await press(page, "Make the contest");
+  await page.getByText("every day from 05:30 UTC").waitFor();
+  assert.match((await site.api("/v1/contests/early-bird")).closes_at, /T05:30:00/);
+});

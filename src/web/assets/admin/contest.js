@@ -15,12 +15,12 @@ import { forgetRoster } from "./shared/roster.js";
 const ENTRY = { open: "open to anyone", signed_in: "for those signed in", listed: "for listed players" };
 
 /** @param {Schemas["Contest"]} contest */
-export function describeContest({ kind, format, deals, entry, repeat, status, opens_at, closes_at }) {
+export function describeContest({ kind, format, deals, entry, repeat, turns_over_at, status, opens_at, closes_at }) {
   const time = status === "upcoming"
     ? `opens ${localTime(opens_at)}`
     : `${status === "open" ? "closes" : "closed"} ${localTime(closes_at)}`;
   const games = format === "deals" ? counted(deals, "deal") : `round robin, ${counted(deals, "game")} each way`;
-  return [kind, games, ENTRY[entry], repeat && `every ${repeat}`, time].filter(Boolean).join(" · ");
+  return [kind, games, ENTRY[entry], repeat && `every ${repeat} from ${turns_over_at} UTC`, time].filter(Boolean).join(" · ");
 }
 
 /**

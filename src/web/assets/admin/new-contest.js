@@ -140,15 +140,20 @@ export function createContestForm() {
   const entry = select(ENTRY_CHOICES);
   const assists = html("input", { type: "checkbox" });
   const help = html("div", {}, choice(ALLOW_HELP, assists));
-  const repeat = select({ "": "Never", day: "Every day (UTC)", week: "Every week (UTC)" });
+  const repeat = select({ "": "Never", day: "Every day", week: "Every week" });
+  const turnsOver = html("input", { type: "time", value: "00:00", required: true, disabled: true });
+  const turnsOverField = field("Turns over at, in UTC", turnsOver);
+  turnsOverField.hidden = true;
   const [opens, closes] = [timeInput(), timeInput(new Date(Date.now() + WEEK_MS).toISOString())];
   closes.required = true;
-  const admission = html("div", { class: "fields", onchange: showChoices }, field("Who may enter", entry), field("Repeats", repeat));
+  const admission = html("div", { class: "fields", onchange: showChoices }, field("Who may enter", entry), field("Repeats", repeat),
+    turnsOverField);
   const paired = html("div", { hidden: true });
 
   function showChoices() {
     help.hidden = entry.value !== "listed";
     closes.disabled = repeat.value !== "";
+    turnsOverField.hidden = turnsOver.disabled = !closes.disabled;
   }
 
   /** @param {Schemas["Kind"]} kind */
@@ -164,7 +169,8 @@ export function createContestForm() {
   }
 
   async function submit() {
-    const times = { opens_at: readTime(opens), closes_at: repeat.value ? undefined : readTime(closes), repeat: repeat.value };
+    const ending = repeat.value ? { repeat: repeat.value, turns_over_at: turnsOver.value } : { closes_at: readTime(closes) };
+    const times = { opens_at: readTime(opens), ...ending };
     const request = { id: id.value.trim(), name: name.value.trim(), entry: entry.value, assists: assists.checked, ...filledIn(times),
       ...(await deals.read()) };
     location.hash = `contests/${paired.hidden ? (await createContest(request)).series : await roundRobin.make(request, createContest)}`;
@@ -173,6 +179,6 @@ export function createContestForm() {
   return outcome.form("stack", submit, html("div", { class: "fields" }, field("Name", name), field("Id, for its address", id)),
     ...deals.elements, paired, admission,
     html("div", { class: "fields" }, field("Opens (at once if empty)", opens), field("Closes", closes)), help,
-    html("p", { class: "muted" }, "Times are in your own time zone."), outcome.element,
+    html("p", { class: "muted" }, "The opening and the close are in your own time zone."), outcome.element,
     html("p", {}, html("button", { class: "primary" }, "Make the contest")));
 }
