@@ -16,5 +16,5 @@ export default [
   },
   { files: ["clients/**"], languageOptions: { globals: globals["shared-node-browser"] } },
   { files: ["tests/**"], languageOptions: { globals: globals.node } },
-  { files: ["tests/browser/**"], languageOptions: { globals: globals.browser } },
+  { files: ["tests/browser/**", "tests/guide/own-page.test.js"], languageOptions: { globals: globals.browser } },
 ];

@@ -59,7 +59,7 @@ describe("docs/add-a-game.md", () => {
   follow(reader, "docs/add-a-game.md");
 
   it("has games that fit the types", () => {
-    for (const file of ["knight/rules.js", "matches/rules.js"]) assert.deepEqual(typeErrors(path(file)), [], file);
+    for (const file of ["knight/rules.js", "pig/rules.js", "matches/rules.js"]) assert.deepEqual(typeErrors(path(file)), [], file);
   });
 
   it("has types that catch a wrong field, state or result", () => {

@@ -2,7 +2,7 @@
 //
 // ```sh          is run by bash, and keeps its variables for the next block.
 // ```sh server   runs on a free port until the next such block; later blocks reach it as localhost:8080.
-// ```js, ```ts   is saved as the file that its first line names in a comment, as is ```python.
+// ```js, ```ts   is saved as the file that its first line names in a comment, as are ```python and ```html.
 // ```diff        changes the file that its first line names.
 // ```text        is all that the block before it printed (after a diff: the server). `…` stands for any text.
 
@@ -57,7 +57,8 @@ export class Reader {
     mkdirSync(bin);
     symlinkSync(BINARY, join(bin, "turnkeep"));
     // `npm run` sets npm_config_local_prefix and the like, which would send the page's npm to this package.
-    const inherited = Object.entries(process.env).filter(([name]) => !/^(TURNKEEP_|npm_config_(local_)?prefix$)/.test(name));
+    // NODE_TEST_CONTEXT would make the page's `node --test` run nothing.
+    const inherited = Object.entries(process.env).filter(([name]) => !/^(TURNKEEP_|NODE_TEST_|npm_config_(local_)?prefix$)/.test(name));
     const PATH = bin + delimiter + process.env.PATH;
     this.#variables = { ...Object.fromEntries(inherited), PATH, npm_config_prefer_offline: "true" };
   }
@@ -69,7 +70,7 @@ export class Reader {
     this.#serverIsPrinting = kind === "diff";
     if (kind === "sh") this.#printed = this.run(code);
     else if (kind === "sh server") await this.serve(code);
-    else if (["js", "ts", "python"].includes(kind)) this.#save(code);
+    else if (["js", "ts", "python", "html"].includes(kind)) this.#save(code);
     else if (kind === "diff") this.#edit(code);
     else assert.fail(`a block of the kind "${kind}" cannot be run`);
   }
@@ -117,10 +118,10 @@ export class Reader {
 
   /** @param {string} code */
   #save(code) {
-    const [, name] = code.match(/^(?:\/\/|#) (\S+)\n/) ?? assert.fail("the first line must name the file");
+    const [, name] = code.match(/^(?:\/\/|#|<!--) (\S+)(?: -->)?\n/) ?? assert.fail("the first line must name the file");
     const path = join(this.folder, name);
     mkdirSync(dirname(path), { recursive: true });
-    writeFileSync(path, code);
+    writeFileSync(path, code.replace(ADDRESS_IN_DOCS, this.#address));
   }
 
   /** @param {string} diff */
