@@ -153,16 +153,16 @@ test("entering a contest that is played out gives its last game, unless it is a 
 });
 
 test("`request` upgrades games, and stores an asset byte for byte", async () => {
-  const { client } = await servers.player();
+  const { direct } = await servers.player();
   const put = (path, content, query) =>
-    client.request("PUT", `/v1/admin/kinds/idle${path}`, { token: ADMIN, query, body: new Blob([content]) });
+    direct.request("PUT", `/v1/admin/kinds/idle${path}`, { token: ADMIN, query, body: new Blob([content]) });
   const source = "export default { id: 'idle', name: 'Idle', start: () => ({}), play() {}, result: () => null }";
   await put("", source);
-  const { id } = await client.createGame({ kind: "idle" });
+  const { id } = await direct.createGame({ kind: "idle" });
   const { upgraded } = await put("", `${source};`, { upgrade: true });
-  assert.deepEqual([upgraded, (await client.game(id)).rules], [1, 2]);
+  assert.deepEqual([upgraded, (await direct.game(id)).rules], [1, 2]);
   const bytes = Uint8Array.of(0, 255, 128);
   await put("/files/assets/dot.png", bytes);
-  const stored = await client.request("GET", "/v1/kinds/idle/files/assets/dot.png", { as: "blob" });
+  const stored = await direct.request("GET", "/v1/kinds/idle/files/assets/dot.png", { as: "blob" });
   assert.deepEqual(new Uint8Array(await stored.arrayBuffer()), bytes);
 });
