@@ -121,4 +121,9 @@ impl About {
     pub const fn help(self, move_help: &'static str, rules_text: &'static str) -> Self {
         Self { move_help, rules_text, ..self }
     }
+
+    /// Whether these rules hide what `earlier` ones hid, and do not count on a seed being secret that those showed.
+    pub(crate) fn keeps_secrets_of(&self, earlier: &Self) -> bool {
+        self.has_open_seed == earlier.has_open_seed && self.has_secrets >= earlier.has_secrets
+    }
 }

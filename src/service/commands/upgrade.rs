@@ -8,9 +8,10 @@ use super::draft::Draft;
 use super::{Command, Commands};
 use crate::engine::{AnyKind, AnyState, GameId, Position};
 use crate::limits;
+use crate::service::games::deadlines::TimerAction;
 use crate::service::tasks::paced;
 use crate::service::{Error, Result, catching_panics};
-use crate::store::Effect;
+use crate::store::{Effect, GameRecord};
 
 const GAMES_PER_STEP: usize = 4;
 
@@ -56,13 +57,19 @@ impl Commands {
             Some(own) => self.games.schedule.find(&own.id).await?.rules == Some(version),
             None => true,
         };
-        let game = self.games.variants.of(kind, before.game().options.get()).await?.game(origin.clone());
-        let (old, new) = (before.game().about(), kind.about());
-        // A seed that its player has seen must not become a secret one, nor the other way round.
-        let keeps_seed = old.has_open_seed == new.has_open_seed && !(origin.seed_chosen && new.has_secrets);
-        if contest_follows && keeps_seed && game.seats() == before.game().seats() {
+        // As a later load will set it up. The stored options lack any that an earlier upgrade added.
+        let (record, _) = self.games.record(origin.id).await?;
+        let game = self.games.set_up(&GameRecord { rules: version, ..record }).await?;
+        let as_shown = self.games.variants.of(kind, before.game().options.get()).await?.game(origin.clone());
+        let keeps_terms = game.options.get() == as_shown.options.get() && game.seats() == before.game().seats();
+        let keeps_secrets =
+            kind.about().keeps_secrets_of(before.game().about()) && !(origin.seed_chosen && kind.about().has_secrets);
+        if contest_follows && keeps_terms && keeps_secrets {
             let after = self.games.replayer(&game).replay_checking(before.version()).await?;
-            if after.outcome().is_none() && after.state().map(AnyState::save) == before.state().map(AnyState::save) {
+            let due = self.games.deadlines.due(&after, self.games.clock.now());
+            let would_end = after.outcome().is_some() || due.is_some_and(|due| !matches!(due, TimerAction::Move(..)));
+            let loses_rank = before.plays_for().is_ok() && after.plays_for().is_err();
+            if !would_end && !loses_rank && after.state().map(AnyState::save) == before.state().map(AnyState::save) {
                 let mut draft = Draft::new(after, self.games.clock.now());
                 draft.effects.push(Effect::Rules(version));
                 return Ok(draft);

@@ -26,8 +26,7 @@ impl Contests {
         for found in self.store.sealed_contests(about.id).await? {
             if let ContestOrSeries::Contest(contest) = found
                 && let Some(rules) = contest.rules.filter(|&rules| rules < about.version)
-                && self.commands.games.kinds.version(about.id, rules).await?.about().has_open_seed
-                    == about.has_open_seed
+                && about.keeps_secrets_of(self.commands.games.kinds.version(about.id, rules).await?.about())
                 && self.metrics_under(&contest, kind).await? == Some(contest.metrics)
             {
                 self.change(&contest.id, ContestChange::Upgrade(about.version)).await?;

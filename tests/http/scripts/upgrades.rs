@@ -95,3 +95,21 @@ fn no_move_is_lost_during_an_upgrade() {
     race(&server, Game::clone);
     server.database.assert_sound();
 }
+
+#[test]
+fn a_game_is_kept_if_the_new_rules_would_change_its_terms() {
+    let secret = |fields: &str| counter(&format!("secrets: true, view: () => 0, {fields}"), ADD);
+    let server = serving(&secret(""));
+    let mut game = new_game(&server);
+    assert_eq!(upgrade(&server, &secret("options: { goal: { default: 10 } },")), json!([1, 0]));
+    std::thread::sleep(std::time::Duration::from_secs(1));
+    for changed in [
+        secret("options: { goal: { default: 20 } },"),
+        secret("options: { goal: { default: 10 } }, timeLimit: 1,"),
+        secret("options: { goal: { default: 10 } }, score: undefined,"),
+        counter("options: { goal: { default: 10 } },", ADD),
+    ] {
+        assert_eq!(upgrade(&server, &changed), json!([0, 1]), "{changed}");
+    }
+    assert_eq!(game.fetch()["options"], json!({"goal": 10}));
+}
