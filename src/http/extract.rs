@@ -1,5 +1,7 @@
 //! Reading a request's path and query, so that each fault is a problem document.
 
+use std::time::Duration;
+
 use axum::extract::{FromRequestParts, Path, Query};
 use axum::http::request::Parts;
 use serde::de::DeserializeOwned;
@@ -140,4 +142,11 @@ pub(crate) fn read_date(text: &str) -> Result<Date> {
         .ok()
         .filter(|date| (1..9999).contains(&date.year()));
     date.ok_or_else(|| Code::BadRequest.with(format!("date {} is no day written as YYYY-MM-DD", quoted(text))))
+}
+
+/// Reads the query's `wait`.
+pub(crate) fn read_wait(seconds: f64) -> Result<Duration> {
+    const MAX_WAIT: Duration = Duration::from_secs(60);
+    let wait = Duration::try_from_secs_f64(seconds).ok().filter(|wait| *wait <= MAX_WAIT);
+    wait.ok_or_else(|| Code::BadRequest.with("wait must be from 0 to 60 seconds"))
 }

@@ -21,6 +21,7 @@ mod server_values;
 mod sqlite;
 mod sqlite_codes;
 mod upgrades;
+mod waiters;
 mod write;
 
 #[cfg(test)]
@@ -48,6 +49,7 @@ pub(crate) use games::listing::GameOutline;
 pub(crate) use games::notes::NewNote;
 pub(crate) use games::plans::Plan;
 pub(crate) use games::seating::{MatchKey, Seating};
+pub(crate) use games::turns::{TableOnTurn, Turn};
 pub(crate) use games::unloadable::Postponement;
 pub(crate) use games::{GameRecord, OptionsHash, StoredOptions, Summary};
 pub(crate) use location::Location;
@@ -61,6 +63,7 @@ pub(crate) use ranks::removal::GameEntry;
 pub(crate) use ranks::{List, RankRow, Standing};
 pub(crate) use scripts::{Asset, AssetContent, Installed, MAX_ASSETS, NewVersion, ScriptChange};
 pub(crate) use sqlite::{Backups, Restore};
+pub(crate) use waiters::PlayerWatch;
 pub(crate) use write::Write;
 
 use crate::engine::{Entry, GameId, PlayerId, Timestamp, Version};
@@ -107,6 +110,7 @@ trait Backend: Send + Sync {
     fn unfolded(&self, game: GameId) -> Option<games::chunk::Chunk>;
     async fn newer(&self, game: GameId, rules_and_version: (u32, Version)) -> Result<Newer>;
     async fn wait_for_newer(&self, game: GameId, version: Version);
+    fn waiters(&self) -> &waiters::Waiters;
     async fn revision(&self) -> Result<u64>;
     fn queued_writes(&self) -> usize;
     /// Finishes the writes under way, and closes the database.
@@ -204,6 +208,11 @@ impl Store {
     /// Waits until another server has taken a game past `version`. It may end for this server's writes too.
     pub(crate) async fn wait_for_newer(&self, game: GameId, version: Version) {
         self.backend.wait_for_newer(game, version).await;
+    }
+
+    /// Starts to watch for a player's turns and for changes to their sessions, on any server.
+    pub(crate) fn watch_player(&self, player: PlayerId) -> PlayerWatch<'_> {
+        self.backend.waiters().watch(player)
     }
 
     /// Reads a range of a game's history entries. A version that is missing counts as damage.

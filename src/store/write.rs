@@ -97,6 +97,13 @@ impl<'a> Footprint<'a> {
         Self { games: std::slice::from_ref(&append.game), append: Some(append), claims_a_name, ..Self::default() }
     }
 
+    /// The players whose waiting requests must look again: those whom the write changes, or leaves on turn.
+    pub(super) fn players_to_wake(&self) -> impl Iterator<Item = PlayerId> + use<'a> {
+        let summary = self.new_game.map(|new| &new.summary).or(self.append.and_then(|append| append.summary.as_ref()));
+        let turns = summary.and_then(|summary| summary.turns.as_ref());
+        turns.into_iter().flatten().map(|turn| turn.player).chain(self.player)
+    }
+
     /// Whether the write can share statements with its neighbours: it adds to a game, and depends on no other such
     /// write.
     fn shares_statements(&self) -> bool {

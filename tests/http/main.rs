@@ -11,6 +11,7 @@ mod levels;
 mod library;
 mod mcp;
 mod moderation;
+mod notices;
 mod operations;
 mod packs;
 mod pages;

@@ -30,6 +30,7 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         guide::routes(),
         players::routes(),
         players::sessions::routes(),
+        players::turns::routes(),
         kinds::routes(),
         games::routes(),
         games::moves::routes(),

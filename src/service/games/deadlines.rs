@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use super::outages::Outages;
 use crate::engine::{By, LONGEST_TURN, Position, Seat, Status, Timestamp};
-use crate::store::Summary;
+use crate::store::{Summary, Turn};
 
 /// The pause before a bot's move, which lets people follow what it does.
 const BOT_PAUSE: Duration = Duration::from_millis(400);
@@ -33,7 +33,13 @@ impl Deadlines {
     pub(crate) fn summary(&self, position: &Position, next_lapse: Option<Timestamp>) -> Summary {
         let next_lapse = next_lapse.filter(|_| position.status() == Status::Waiting);
         let wake_at = self.timers(position).map(|(time, _)| time).chain(next_lapse).min();
-        Summary { status: position.status(), wake_at }
+        let turn_of = |seat| {
+            let player = position.occupants().nth(seat)?.filter(|_| !position.retired().contains(&seat))?;
+            let deadline = self.out_of_time(position, seat).map(|(time, _)| time);
+            Some(Turn { player, since: position.on_turn_since(seat), deadline })
+        };
+        let turns = (position.game().seats() > 1).then(|| position.turns().iter().filter_map(turn_of).collect());
+        Summary { status: position.status(), wake_at, turns }
     }
 
     /// The time that the server was away since a game's last entry, if a bank or a time limit has to get that back.

@@ -26,6 +26,23 @@ impl GameViews {
     ) -> Result<Page<GameView>> {
         let filter = &viewer.narrow(filter.clone());
         let (ids, more_after) = self.ids_to_show(filter, viewer, cursor::read("games", cursor)?, limit).await?;
+        let (views, looked_at) = self.show_some(&ids, viewer, detail).await?;
+        let items = views
+            .into_iter()
+            .map(|view| if let Some(room) = &filter.room { view.in_room(room) } else { view })
+            .filter(|view| view.may_be_listed() && filter.status.is_none_or(|status| status == view.status))
+            .collect();
+        let last = if looked_at < ids.len() { Some(ids[looked_at - 1]) } else { more_after };
+        Ok(Page { items, next_cursor: last.map(|last| cursor::write("games", &last)) })
+    }
+
+    /// Shows the first of these games, as many as fill a page, and says how many of them it has looked at.
+    pub(super) async fn show_some(
+        &self,
+        ids: &[GameId],
+        viewer: Viewer,
+        detail: Detail,
+    ) -> Result<(Vec<GameView>, usize)> {
         let (mut items, mut bytes, mut looked_at) = (Vec::new(), 0, 0);
         let show = |id| async move {
             let shown = async {
@@ -34,7 +51,7 @@ impl GameViews {
             };
             (id, catching_panics(shown).await.flatten())
         };
-        let mut games = stream::iter(ids.clone()).map(show).buffered(LOADS_AT_ONCE);
+        let mut games = stream::iter(ids.to_vec()).map(show).buffered(LOADS_AT_ONCE);
         while bytes < PAGE_BYTES
             && let Some((id, shown)) = games.next().await
         {
@@ -42,9 +59,7 @@ impl GameViews {
             match shown {
                 Ok(view) => {
                     bytes += view.options.get().len() + view.state.as_ref().map_or(0, |state| state.get().len());
-                    let view = if let Some(room) = &filter.room { view.in_room(room) } else { view };
-                    let is_wanted = view.may_be_listed() && filter.status.is_none_or(|status| status == view.status);
-                    items.extend(is_wanted.then_some(view));
+                    items.push(view);
                 }
                 // One game that is damaged, or whose rules panic, must not take the list with it.
                 Err(Error::Damaged(cause) | Error::Internal(cause)) => {
@@ -57,8 +72,7 @@ impl GameViews {
                 Err(error) => return Err(error),
             }
         }
-        let last = if looked_at < ids.len() { Some(ids[looked_at - 1]) } else { more_after };
-        Ok(Page { items, next_cursor: last.map(|last| cursor::write("games", &last)) })
+        Ok((items, looked_at))
     }
 
     /// The ids of up to `limit` games for a page, and the id after which the list goes on, if it does. It passes over

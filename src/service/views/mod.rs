@@ -2,6 +2,7 @@
 
 mod game;
 mod listing;
+mod turns;
 
 pub(crate) use game::{GameView, Rejected};
 

@@ -21,7 +21,7 @@ pub(crate) struct Append {
     pub(crate) updated_at: Timestamp,
     /// The time at which the append is made.
     pub(crate) at: Timestamp,
-    /// The game's new status and timer, or `None` if they have not changed.
+    /// The game's new status, timer and turns, or `None` if they have not changed.
     pub(crate) summary: Option<Summary>,
     pub(crate) effects: Vec<Effect>,
 }
@@ -63,12 +63,12 @@ impl Append {
         (1..=chunk::MAX_ENTRIES).contains(&self.entries.len()) && self.effects.is_empty()
     }
 
-    pub(in crate::store) fn finished_at(&self, summary: Option<Summary>) -> Option<Timestamp> {
+    pub(in crate::store) fn finished_at(&self, summary: Option<&Summary>) -> Option<Timestamp> {
         (summary?.status == Status::Finished).then_some(self.at.max(self.updated_at))
     }
 
     /// The time from which the game's retention counts, if the append finishes it without a leaderboard entry.
-    pub(super) fn unranked_since(&self, summary: Option<Summary>) -> Option<Timestamp> {
+    pub(super) fn unranked_since(&self, summary: Option<&Summary>) -> Option<Timestamp> {
         self.finished_at(summary).filter(|_| self.boards().next().is_none())
     }
 

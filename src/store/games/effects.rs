@@ -121,8 +121,9 @@ pub(super) async fn apply_all(
             }
         }
     }
-    let sql = "INSERT INTO seats (player, game, kind, status)
-        SELECT player, id, kind, status FROM ($rows(player, game)) AS seated $then_join games WHERE id = game";
+    let sql = "INSERT INTO seats (player, game, kind, status, table_player)
+        SELECT player, id, kind, status, CASE WHEN turns IS NOT NULL THEN player END
+        FROM ($rows(player, game)) AS seated $then_join games WHERE id = game";
     let inserts = packs::levels::mark_solved(notes::add(inserts, new_notes).and(sql, seats), solved);
     for rated in rated_games {
         let has_entries = finishes.iter().any(|finish| finish.game == rated.id);

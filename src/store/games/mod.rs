@@ -9,6 +9,7 @@ pub(super) mod listing;
 pub(super) mod notes;
 pub(super) mod plans;
 pub(super) mod seating;
+pub(super) mod turns;
 pub(super) mod unloadable;
 pub(super) mod writing;
 
@@ -16,8 +17,9 @@ use std::ops::RangeInclusive;
 
 use super::connection::{Connection, Row, args};
 use super::{Result, Seating, Store, StoreError};
-use crate::engine::{ContestDeal, GameId, Origin, Status, Timestamp, Version};
+use crate::engine::{ContestDeal, GameId, Origin, Status, Timestamp, Version, json};
 use crate::model::LevelPlace;
+use turns::Turn;
 
 /// What is stored of a game when it is created.
 #[derive(Clone, Debug)]
@@ -42,11 +44,24 @@ pub(crate) enum StoredOptions {
 }
 
 /// What lists and timers need to know of a game without replaying it.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub(crate) struct Summary {
     pub(crate) status: Status,
     /// When the server must next act in the game by itself.
     pub(crate) wake_at: Option<Timestamp>,
+    /// The turns of the players who may move; `None` in a game for one.
+    pub(crate) turns: Option<Vec<Turn>>,
+}
+
+impl Summary {
+    pub(super) fn stored_turns(&self) -> Option<String> {
+        self.turns.as_ref().map(|turns| json::raw(turns).to_string())
+    }
+
+    /// The start of the earliest turn.
+    pub(super) fn on_turn_since(&self) -> Option<Timestamp> {
+        self.turns.iter().flatten().map(|turn| turn.since).min()
+    }
 }
 
 impl Store {

@@ -7,20 +7,22 @@ use super::effects;
 use super::seating::{MATCHED_GAME, Seating};
 use crate::engine::{GameId, Version};
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, players};
+use crate::store::{Append, GameRecord, NewGame, Result, StoreError, StoredOptions, Summary, players};
 
 /// Moves games' rows on to their new versions. Its check of the old version and rules decides a race between servers.
 const ADVANCE: &str = "UPDATE games SET version = new.version, updated_at = new.updated_at,
         status = coalesce(new.status, games.status),
         wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
+        turns = CASE WHEN new.status IS NULL THEN games.turns ELSE new.turns END,
+        untold_since = CASE WHEN new.status IS NULL THEN games.untold_since ELSE new.since END,
         unranked_since = CASE WHEN new.status IS NULL THEN games.unranked_since ELSE new.unranked_since END,
         finished_at = CASE WHEN new.status IS NULL THEN games.finished_at ELSE new.finished_at END
-    FROM ($rows(game, folded, version, updated_at, status, wake_at, unranked_since, finished_at, rules)) AS new
+    FROM ($rows(game, folded, version, updated_at, status, wake_at, unranked_since, finished_at, rules, turns, since)) AS new
     WHERE id = game AND games.version = folded AND games.rules = new.rules RETURNING id";
 
 const CREATE: &str = "INSERT INTO games (id, version, updated_at, status, wake_at, kind, rules, seed, seed_chosen, creator,
         created_at, room, level, options, options_hash, match_key, rematch_of, unranked_since, contest, deal, finished_at,
-        deal_seed, listed)
+        deal_seed, listed, turns, untold_since)
     $rows ON CONFLICT DO NOTHING RETURNING id";
 
 pub(in crate::store) struct GameWrite<'a> {
@@ -116,16 +118,19 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
     for write in writes {
         let append = write.append;
         let Some(NewGame { record, summary, .. }) = write.new else {
+            let summary = append.summary.as_ref();
             advanced.push(args![
                 append.game,
                 write.folded_version(),
                 append.version(),
                 append.updated_at,
-                append.summary.map(|summary| summary.status),
-                append.summary.and_then(|summary| summary.wake_at),
-                append.unranked_since(append.summary),
-                append.finished_at(append.summary),
-                append.rules
+                summary.map(|summary| summary.status),
+                summary.and_then(|summary| summary.wake_at),
+                append.unranked_since(summary),
+                append.finished_at(summary),
+                append.rules,
+                summary.and_then(Summary::stored_turns),
+                summary.and_then(Summary::on_turn_since)
             ]);
             continue;
         };
@@ -157,12 +162,14 @@ async fn write_game_rows(connection: &mut Connection, writes: &[&GameWrite<'_>])
             options_hash,
             match_key,
             rematch_of,
-            append.unranked_since(Some(*summary)),
+            append.unranked_since(Some(summary)),
             origin.contest.as_ref().map(|contest| &contest.id),
             origin.contest.as_ref().and_then(|contest| contest.deal),
-            append.finished_at(Some(*summary)),
+            append.finished_at(Some(summary)),
             origin.deal_seed.as_ref().map(|seed| &seed.0),
-            origin.is_listed
+            origin.is_listed,
+            summary.stored_turns(),
+            summary.on_turn_since()
         ]);
     }
     let advanced = connection.all_for_rows(ADVANCE, &advanced).await?;

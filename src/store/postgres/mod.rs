@@ -94,6 +94,10 @@ impl Backend for Postgres {
         self.notifications.wait_for_newer(game, version).await;
     }
 
+    fn waiters(&self) -> &super::waiters::Waiters {
+        &self.notifications.waiters
+    }
+
     async fn revision(&self) -> Result<u64> {
         self.revision.submit(lookups::Revision).await
     }

@@ -1,10 +1,11 @@
-//! Tells those who wait on a game that another server has written to it.
+//! Tells those who wait on a game, or for a player's turn, that another server has written.
 //!
-//! A notification only names a game, and may be lost, so every watched game is polled as well.
+//! A notification only names a game or a player, and may be lost, so all that are watched are polled as well.
 //! `NOTIFY` takes one lock for the whole database, so notifications go in batches, apart from any move.
 
 use std::collections::hash_map::Entry;
 use std::collections::{HashMap, HashSet};
+use std::hash::Hash;
 use std::sync::Arc;
 use std::time::Duration;
 
@@ -12,17 +13,20 @@ use parking_lot::Mutex;
 use sqlx::postgres::{PgListener, PgPoolOptions};
 use tokio::sync::{Notify, watch};
 use tokio::time::{MissedTickBehavior, sleep, timeout};
+use uuid::Uuid;
 
 use super::pool::Pool;
-use crate::engine::{GameId, Version};
+use crate::engine::{GameId, PlayerId, Version};
 use crate::store::Result;
 use crate::store::connection::args;
+use crate::store::games::turns;
+use crate::store::waiters::Waiters;
 
 const CHANNEL: &str = "turnkeep";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
-/// The most games that one notification names, since it holds less than 8,000 bytes.
-const GAMES_PER_NOTIFICATION: usize = 200;
+/// The most ids that one notification names, since it holds less than 8,000 bytes.
+const IDS_PER_NOTIFICATION: usize = 200;
 /// How long the listener waits in silence before it reconnects, since it cannot tell whether its connection is gone.
 const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 
@@ -30,13 +34,20 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(60);
 pub(super) struct Notifications {
     /// The last version found of each game that someone waits on.
     watched: Mutex<HashMap<GameId, watch::Sender<Version>>>,
-    to_check: Pending,
-    to_announce: Pending,
+    pub(super) waiters: Waiters,
+    to_check: Pending<GameId>,
+    /// The ids of games and of players, which never coincide.
+    to_announce: Pending<Uuid>,
 }
 
 impl Notifications {
     pub(super) fn announce(&self, games: impl IntoIterator<Item = GameId>) {
-        self.to_announce.add(games);
+        self.to_announce.add(games.into_iter().map(Uuid::from));
+    }
+
+    pub(super) fn wake_everywhere(&self, players: Vec<PlayerId>) {
+        self.to_announce.add(players.iter().map(|player| player.0));
+        self.waiters.wake(players);
     }
 
     pub(super) async fn wait_for_newer(&self, game: GameId, version: Version) {
@@ -78,7 +89,13 @@ impl Notifications {
                 let _ = self.check(&connections, &games).await;
             }
         };
-        tokio::join!(sending, listening, checking);
+        let finding_turns = async {
+            loop {
+                sleep(POLL_INTERVAL).await;
+                let _ = self.wake_those_on_turn(&connections).await;
+            }
+        };
+        tokio::join!(sending, listening, checking, finding_turns);
     }
 
     async fn listen(&self, connections: &Pool) -> sqlx::Result<()> {
@@ -93,9 +110,18 @@ impl Notifications {
         while let Ok(received) = timeout(LONGEST_SILENCE, listener.try_recv()).await
             && let Some(notification) = received?
         {
+            let ids: Vec<Uuid> = notification.payload().split(' ').filter_map(|id| id.parse().ok()).collect();
+            self.waiters.wake(ids.iter().copied().map(PlayerId));
             let watched = self.watched.lock();
-            let games = notification.payload().split(' ').filter_map(|id| id.parse().ok());
-            self.to_check.add(games.filter(|game| watched.contains_key(game)));
+            self.to_check.add(ids.into_iter().map(GameId).filter(|game| watched.contains_key(game)));
+        }
+        Ok(())
+    }
+
+    async fn wake_those_on_turn(&self, connections: &Pool) -> Result<()> {
+        let players = self.waiters.players();
+        if !players.is_empty() {
+            self.waiters.wake(turns::on_turn_among(&mut connections.connection().await?, &players).await?);
         }
         Ok(())
     }
@@ -127,36 +153,36 @@ impl Notifications {
     }
 }
 
-async fn send(connections: &Pool, games: &[GameId]) -> Result<()> {
+async fn send(connections: &Pool, ids: &[Uuid]) -> Result<()> {
     let mut connection = connections.connection().await?;
-    for games in games.chunks(GAMES_PER_NOTIFICATION) {
-        let ids: Vec<_> = games.iter().map(GameId::to_string).collect();
+    for ids in ids.chunks(IDS_PER_NOTIFICATION) {
+        let ids: Vec<_> = ids.iter().map(Uuid::to_string).collect();
         connection.run("SELECT pg_notify($1, $2)", &args![CHANNEL, &ids.join(" ")]).await?;
     }
     Ok(())
 }
 
-/// A set of games that waits for one task to announce or check them.
+/// A set of ids that waits for one task to announce or check them.
 #[derive(Default)]
-struct Pending {
-    games: Mutex<HashSet<GameId>>,
+struct Pending<Id> {
+    ids: Mutex<HashSet<Id>>,
     added: Notify,
 }
 
-impl Pending {
-    fn add(&self, games: impl IntoIterator<Item = GameId>) {
-        let mut pending = self.games.lock();
-        pending.extend(games);
+impl<Id: Eq + Hash> Pending<Id> {
+    fn add(&self, ids: impl IntoIterator<Item = Id>) {
+        let mut pending = self.ids.lock();
+        pending.extend(ids);
         if !pending.is_empty() {
             self.added.notify_one();
         }
     }
 
-    /// Waits until the set has games, and takes them all. Cancelling it loses nothing.
-    async fn take(&self) -> Vec<GameId> {
-        while self.games.lock().is_empty() {
+    /// Waits until the set has ids, and takes them all. Cancelling it loses nothing.
+    async fn take(&self) -> Vec<Id> {
+        while self.ids.lock().is_empty() {
             self.added.notified().await;
         }
-        self.games.lock().drain().collect()
+        self.ids.lock().drain().collect()
     }
 }

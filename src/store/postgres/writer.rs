@@ -12,7 +12,7 @@ use crate::engine::GameId;
 use crate::store::connection::{Connection, args};
 use crate::store::games::chunk::Chunk;
 use crate::store::queue::{Groups, Job};
-use crate::store::{Append, Result, StoreError, write};
+use crate::store::{Append, Result, StoreError, Summary, write};
 
 /// Stores a group of moves in one statement, and leaves out those whose game has moved on. `$1` is the first column, by
 /// which every plan locks the games in one order.
@@ -20,8 +20,10 @@ const APPEND_ALL: &str = "
     WITH won AS (
         UPDATE games SET version = new.version, status = coalesce(new.status, games.status),
             wake_at = CASE WHEN new.status IS NULL THEN games.wake_at ELSE new.wake_at END,
+            turns = CASE WHEN new.status IS NULL THEN games.turns ELSE new.turns END,
+            untold_since = CASE WHEN new.status IS NULL THEN games.untold_since ELSE new.since END,
             finished_at = new.finished_at, unranked_since = new.finished_at
-        FROM ($rows(game, after, version, entries, status, wake_at, finished_at, rules)) AS new
+        FROM ($rows(game, after, version, entries, status, wake_at, finished_at, rules, turns, since)) AS new
         WHERE id = game AND id = ANY ($1) AND games.version = after AND games.rules = new.rules RETURNING game, after + 1, entries)
     INSERT INTO chunks (game, first_version, entries) SELECT * FROM won RETURNING game";
 
@@ -44,6 +46,7 @@ pub(super) async fn run(mut groups: Groups, mut held_connection: HeldConnection,
         held_connection.release_if_scarce();
         let to_known_games = group.iter().map(|job| job.write.footprint()).filter(|write| write.new_game.is_none());
         notifications.announce(to_known_games.flat_map(|write| write.games).copied());
+        notifications.wake_everywhere(group.iter().flat_map(|job| job.write.footprint().players_to_wake()).collect());
         group.into_iter().zip(results).for_each(|(job, result)| job.complete(result));
     }
 }
@@ -62,7 +65,7 @@ async fn commit(held_connection: &mut HeldConnection, group: &[Job]) -> Result<V
 async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<Vec<Result<()>>> {
     let mut rows = Vec::with_capacity(appends.len());
     for append in appends {
-        let &&Append { game, after, summary, ref entries, .. } = append;
+        let (&&Append { game, after, ref entries, .. }, summary) = (append, append.summary.as_ref());
         let (status, wake_at) = (summary.map(|summary| summary.status), summary.and_then(|summary| summary.wake_at));
         let sealed = Chunk::of(entries).seal();
         rows.push(args![
@@ -73,7 +76,9 @@ async fn append_all(connection: &mut Connection, appends: &[&Append]) -> Result<
             status,
             wake_at,
             append.finished_at(summary),
-            append.rules
+            append.rules,
+            summary.and_then(Summary::stored_turns),
+            summary.and_then(Summary::on_turn_since)
         ]);
     }
     let won: HashSet<GameId> = connection.all_for_rows(APPEND_ALL, &rows).await?.into_iter().collect();

@@ -31,6 +31,7 @@ use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::queue::{self, Groups, Queue};
 use super::sqlite_codes::{self, DAMAGED, NO_ROOM, cause_of};
+use super::waiters::Waiters;
 use super::{Access, Backend, Newer, OpenError, Result, StoreError, Write, players};
 use crate::engine::{GameId, PlayerId, Version};
 use crate::model::Player;
@@ -50,6 +51,7 @@ struct SqliteState {
     tails: Mutex<Tails>,
     players: Cache<PlayerId, Arc<Player>>,
     revision: AtomicU64,
+    waiters: Waiters,
 }
 
 impl SqliteState {
@@ -64,6 +66,7 @@ impl SqliteState {
             tails: tails.into(),
             players: Cache::new(CACHED_PLAYERS),
             revision: AtomicU64::new(0),
+            waiters: Waiters::default(),
         }))
     }
 }
@@ -185,6 +188,10 @@ impl Backend for Sqlite {
 
     async fn wait_for_newer(&self, _: GameId, _: Version) {
         std::future::pending().await
+    }
+
+    fn waiters(&self) -> &Waiters {
+        &self.shared.waiters
     }
 
     async fn revision(&self) -> Result<u64> {

@@ -208,7 +208,7 @@ impl Writer {
                 tails.extend(row, append.game, append.after, &append.entries);
                 continue;
             }
-            let Footprint { games, append, player, revises, .. } = write.footprint();
+            let footprint @ Footprint { games, append, player, revises, .. } = write.footprint();
             for &game in games {
                 tails.remove(game);
                 match append {
@@ -222,6 +222,7 @@ impl Writer {
             if revises {
                 self.shared.revision.fetch_add(1, SeqCst);
             }
+            self.shared.waiters.wake(footprint.players_to_wake());
         }
     }
 }

@@ -41,7 +41,7 @@ fn new_game(first: Append, room: Option<&str>) -> Write {
     Write::NewGame(Box::new(NewGame {
         record,
         options: crate::engine::json::raw(&()).into(),
-        summary: Summary { status: Status::Active, wake_at: None },
+        summary: Summary { status: Status::Active, wake_at: None, turns: None },
         first,
         entering: None,
     }))

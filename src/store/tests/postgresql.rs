@@ -13,7 +13,7 @@ async fn a_finished_game_is_folded_and_takes_no_late_write() {
     for version in 0..299 {
         store.write(append(1, version, 1)).await.unwrap();
     }
-    let summary = Some(Summary { status: Status::Finished, wake_at: None });
+    let summary = Some(Summary { status: Status::Finished, wake_at: None, turns: None });
     store.write(Append { summary, ..append(1, 299, 1) }).await.unwrap();
     let mut connection = store.connection().await.unwrap();
     while connection.exists("FROM games_to_fold", &[]).await.unwrap() {
@@ -118,7 +118,7 @@ async fn a_player_who_is_joining_a_match_opens_no_second_table() {
     blocker.run("BEGIN", &[]).await.unwrap();
     let sql = "INSERT INTO chunks (game, first_version, entries) VALUES ($1, 1, '')";
     blocker.run(sql, &connection::args![GameId::from_u128(1)]).await.unwrap();
-    let summary = Some(Summary { status: Status::Active, wake_at: None });
+    let summary = Some(Summary { status: Status::Active, wake_at: None, turns: None });
     let join = Append { summary, effects: vec![Effect::MatchSeat(seeker, key, Timestamp(0))], ..append(1, 0, 1) };
     let beside = async {
         until_waiting(&other, 1).await;

@@ -8,8 +8,6 @@ pub(super) mod moves;
 pub(super) mod rooms;
 pub(super) mod tables;
 
-use std::time::Duration;
-
 use axum::Extension;
 use axum::body::Body;
 use axum::http::HeaderMap;
@@ -23,7 +21,7 @@ use crate::engine::json::any_case_option;
 use crate::engine::{Drawing, PlayerId, Seed, Status};
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{FromTool, Limit, Params, text_of};
+use crate::http::extract::{FromTool, Limit, Params, read_wait, text_of};
 use crate::http::format::{Format, FormatParams, GameFormat, for_tool, with_facts};
 use crate::http::middleware::authentication::Caller;
 use crate::http::response::{Json, created};
@@ -35,10 +33,8 @@ use crate::model::GameFilter;
 use crate::service::commands::GameRequest;
 use crate::service::games::Detail;
 use crate::service::views::GameView;
-use crate::service::{Code, Page, Result};
+use crate::service::{Page, Result};
 use moves::Moves;
-
-const MAX_WAIT: Duration = Duration::from_secs(60);
 
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(create_game, list_games)).routes(routes!(get_game)).routes(routes!(get_drawing))
@@ -147,8 +143,7 @@ async fn get_game(
     from_tool: Option<Extension<FromTool>>,
 ) -> Result<Response> {
     if let Some(seconds) = params.wait {
-        let max_wait = Duration::try_from_secs_f64(seconds).ok().filter(|max_wait| *max_wait <= MAX_WAIT);
-        let max_wait = max_wait.ok_or_else(|| Code::BadRequest.with("wait must be from 0 to 60 seconds"))?;
+        let max_wait = read_wait(seconds)?;
         let now = live.position();
         if now.outcome().is_none() {
             let change = tokio::time::timeout(

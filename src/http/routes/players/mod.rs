@@ -2,6 +2,7 @@
 
 pub(super) mod moderation;
 pub(super) mod sessions;
+pub(super) mod turns;
 
 use axum::body::Body;
 use axum::http::StatusCode;
