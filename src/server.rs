@@ -63,16 +63,12 @@ impl Server {
         let policy = Policy::new(&settings).map_err(StartError)?;
         let site = Site::new(&settings).map_err(StartError)?;
         let backups = BackupSchedule::new(&settings).map_err(StartError)?;
+        let for_service = settings.service().map_err(StartError)?;
         let open =
             async { Store::open_with(&settings.database.parse()?, Access::Serve, settings.database_connections).await };
         let store = open.await.map_err(|error| StartError(error.to_string()))?;
-        let service = Service::new(
-            catalog,
-            store,
-            Limits::new(settings.limits()),
-            mode,
-            ServiceSettings { seed, ..settings.service() },
-        );
+        let service =
+            Service::new(catalog, store, Limits::new(settings.limits()), mode, ServiceSettings { seed, ..for_service });
         let is_unprepared = match service.prepare().await {
             Ok(()) => false,
             Err(Error::Unavailable(cause)) => {

@@ -64,7 +64,7 @@ impl Serve {
         let shutdown = shutdown_signal()?;
         let listener = self.bind.listen().await?;
         let games = self.games.as_deref().map(GameFolder::all_in).transpose()?.unwrap_or_default();
-        let wanted = settings.service().kinds;
+        let wanted = settings.service()?.kinds;
         let server = Server::open(catalog, settings).await?;
         GameFolder::install_all(&games, &server.kinds()).await?;
         let offered: Vec<_> = server.kinds().current().await?.iter().map(|kind| kind.about().id).collect();

@@ -68,6 +68,24 @@ pub(super) struct SettingFlags {
     /// A file that holds the token for /metrics; it overrides --metrics-token
     #[arg(long, env = "TURNKEEP_METRICS_TOKEN_FILE", value_name = "FILE")]
     metrics_token_file: Option<String>,
+    /// Where events such as a game's finish are posted
+    #[arg(long, env = "TURNKEEP_WEBHOOK_URL", hide_env_values = true, value_name = "URL")]
+    webhook_url: Option<String>,
+    /// The secret that signs webhooks: whsec_ and base64
+    #[arg(long, env = "TURNKEEP_WEBHOOK_SECRET", hide_env_values = true, value_name = "SECRET")]
+    webhook_secret: Option<String>,
+    /// A file that holds the secret for webhooks; it overrides --webhook-secret
+    #[arg(long, env = "TURNKEEP_WEBHOOK_SECRET_FILE", value_name = "FILE")]
+    webhook_secret_file: Option<String>,
+    /// The events to post, with commas between: game.finished, game.turn, contest.closed [default: all]
+    #[arg(long, env = "TURNKEEP_WEBHOOK_EVENTS", value_delimiter = ',', value_name = "TYPE")]
+    webhook_events: Vec<String>,
+    /// How long a player is on turn before the webhook and their browsers are told [default: 2m]
+    #[arg(long, env = "TURNKEEP_NOTICE_AFTER", value_name = "TIME")]
+    notice_after: Option<String>,
+    /// Push services beside the browsers' known ones, with commas between
+    #[arg(long, env = "TURNKEEP_PUSH_HOSTS", value_delimiter = ',', value_name = "HOST")]
+    push_hosts: Vec<String>,
     /// Let anyone read /metrics
     #[arg(long, env = "TURNKEEP_PUBLIC_METRICS", value_parser = read_switch)]
     public_metrics: bool,
@@ -79,6 +97,7 @@ impl SettingFlags {
         let secret_file = given(self.oidc_client_secret_file.as_deref()).map(Path::new);
         let count = |value, flag: &str| read(value, &format!("{flag} takes a whole number"), |text| text.parse().ok());
         let token_file = given(self.metrics_token_file.as_deref()).map(Path::new);
+        let webhook_file = given(self.webhook_secret_file.as_deref()).map(Path::new);
         let links = self.footer_link.iter().map(|links| read_links(links)).collect::<CliResult<Vec<_>>>()?;
         Ok(Settings {
             signups: read(&self.signups, "--signups takes open, signed-in or closed", |text| {
@@ -108,6 +127,12 @@ impl SettingFlags {
                 .unwrap_or(defaults.backup_every),
             backup_keep: count(&self.backup_keep, "--backup-keep")?.unwrap_or(defaults.backup_keep),
             metrics_token: read_secret("--metrics-token", self.metrics_token.as_deref(), token_file)?,
+            webhook_url: text(&self.webhook_url),
+            webhook_secret: read_secret("--webhook-secret", self.webhook_secret.as_deref(), webhook_file)?,
+            webhook_events: self.webhook_events.clone(),
+            notice_after: read(&self.notice_after, "--notice-after takes a time such as 90s or 5m", time)?
+                .unwrap_or(defaults.notice_after),
+            push_hosts: self.push_hosts.clone(),
             public_metrics: self.public_metrics,
             ..defaults
         })

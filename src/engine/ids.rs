@@ -1,4 +1,4 @@
-//! The ids of games, players, sessions and scripts.
+//! The ids of games, players, sessions, notices and scripts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -53,6 +53,7 @@ macro_rules! id {
 }
 
 id!(GameId);
+id!(NoticeId);
 id!(PlayerId);
 id!(SessionId);
 

@@ -65,6 +65,14 @@ impl Metrics {
         registry.register("games_finished", "Games finished", ConstCounter::new(finished));
         registry.register("backups", "Scheduled backups written", self.backups.clone());
         registry.register("backup_failures", "Scheduled backups that failed", self.backup_failures.clone());
+        let (notices, attempts) = (&service.notices, Family::<_, Counter>::default());
+        let webhooks = notices.webhooks.as_ref().map(|webhooks| ("webhook", webhooks.counts()));
+        for (channel, counts) in webhooks.into_iter().chain([("push", notices.pushes.counts())]) {
+            for (result, count) in ["done", "failed"].into_iter().zip(counts) {
+                attempts.get_or_create(&[("channel", channel), ("result", result)]).inc_by(count);
+            }
+        }
+        registry.register("notice_attempts", "Attempts to deliver a notice", attempts);
         let scripts = service.kinds.script_usage();
         registry.register("kind_entries", "Entries stored, by kind", by_kind(&games, |kind| kind.entries_stored));
         registry.register("kind_finishes", "Games finished, by kind", by_kind(&games, |kind| kind.games_finished));

@@ -5,6 +5,7 @@ use std::time::Duration;
 
 use crate::limits::LimitSettings;
 use crate::service::help::Assists;
+use crate::service::notices::{Events, NOTICE_AFTER, NoticeSettings, PushHosts, Webhook};
 use crate::service::{DEFAULT_CONNECTIONS, ServiceSettings};
 
 /// Who can become a player.
@@ -88,6 +89,16 @@ pub struct Settings {
     pub footer_links: Vec<(String, String)>,
     /// Where people reach the server, such as `https://example.org/games`. A proxy has to strip its path.
     pub public_url: Option<String>,
+    /// The URL to which events are posted. Without one, none is stored.
+    pub webhook_url: Option<String>,
+    /// The secret that signs webhooks: `whsec_`, and 24 or more bytes in base64.
+    pub webhook_secret: Option<String>,
+    /// The types of event that are posted. With none listed, all are.
+    pub webhook_events: Vec<String>,
+    /// How long a player is on turn before the webhook and their browsers are told.
+    pub notice_after: Duration,
+    /// The hosts that may take push messages beside the browsers' known services, as `HOST` or `HOST:PORT`.
+    pub push_hosts: Vec<String>,
 }
 
 impl Settings {
@@ -129,18 +140,27 @@ impl Settings {
             site_name: "turnkeep".into(),
             footer_links: Vec::new(),
             public_url: None,
+            webhook_url: None,
+            webhook_secret: None,
+            webhook_events: Vec::new(),
+            notice_after: NOTICE_AFTER,
+            push_hosts: Vec::new(),
         }
     }
 
-    pub(crate) fn service(&self) -> ServiceSettings {
+    pub(crate) fn service(&self) -> Result<ServiceSettings, String> {
         let kinds = self.kinds.iter().map(|id| id.trim().to_lowercase()).filter(|id| !id.is_empty());
-        ServiceSettings {
+        let webhook =
+            self.webhook_url.as_ref().map(|url| Webhook::new(url, self.webhook_secret.as_deref())).transpose()?;
+        let events = Events::new(webhook.is_some(), &self.webhook_events, self.notice_after)?;
+        Ok(ServiceSettings {
             kinds: kinds.collect(),
             pack_quota: self.pack_quota,
             assists: self.assists,
             caps_ratings: self.rate_limit > 0,
             seed: None,
-        }
+            notices: NoticeSettings { events, webhook, push_hosts: PushHosts::new(&self.push_hosts)? },
+        })
     }
 
     pub(crate) fn limits(&self) -> LimitSettings {

@@ -11,5 +11,5 @@ pub(crate) use contests::{
 pub(crate) use games::{Audience, GameFilter};
 pub(crate) use packs::{Level, LevelPlace, Pack, PackFilter, PackLevel};
 pub(crate) use players::{
-    Erasure, ExternalId, Name, Player, PlayerChange, PlayerEdit, Session, SessionChange, TokenHash,
+    Erasure, ExternalId, Name, Player, PlayerChange, PlayerEdit, Session, SessionChange, Subscription, TokenHash,
 };

@@ -127,6 +127,22 @@ pub(crate) enum SessionChange {
         hash: TokenHash,
         expires_at: Timestamp,
     },
+    /// Stores a subscription, in place of its session's earlier one.
+    Subscribe(Box<Subscription>),
+    /// Ends a session's subscription. With an address, it does so only if the subscription still has that one.
+    Unsubscribe(SessionId, Option<String>),
+}
+
+/// Where a session's browser takes push messages, and the keys that they are encrypted for.
+#[derive(Clone, Debug)]
+pub(crate) struct Subscription {
+    pub(crate) session: SessionId,
+    pub(crate) endpoint: String,
+    pub(crate) public_key: Vec<u8>,
+    pub(crate) auth: [u8; 16],
+    /// The origin at which the browser reached this site. The push service is given it as the sender's contact.
+    pub(crate) site: String,
+    pub(crate) created_at: Timestamp,
 }
 
 #[derive(Clone, Debug)]

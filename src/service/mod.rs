@@ -14,6 +14,7 @@ pub(crate) mod history;
 mod keyed_hash;
 pub(crate) mod kinds;
 pub(crate) mod levels;
+pub(crate) mod notices;
 mod page;
 pub(crate) mod players;
 pub(crate) mod ranking;
@@ -52,6 +53,7 @@ use help::HelpPolicy;
 use history::Histories;
 use kinds::Kinds;
 use levels::Levels;
+use notices::{NoticeSettings, Notices};
 use players::Players;
 use ranking::Rankings;
 use tables::Tables;
@@ -70,6 +72,7 @@ pub(crate) struct ServiceSettings {
     pub(crate) caps_ratings: bool,
     /// The seed of each new game that names none, under `turnkeep dev`.
     pub(crate) seed: Option<Seed>,
+    pub(crate) notices: NoticeSettings,
 }
 
 /// Every part of the service, wired together.
@@ -91,6 +94,7 @@ pub(crate) struct Service {
     pub(crate) bots: Bots,
     pub(crate) deletions: Arc<Deletions>,
     pub(crate) contests: Contests,
+    pub(crate) notices: Notices,
 }
 
 impl Service {
@@ -135,6 +139,7 @@ impl Service {
             rater: Rater::new(store.clone(), clock.clone(), settings.caps_ratings),
             mode,
             default_seed: settings.seed,
+            events: settings.notices.events.clone(),
             counters: Default::default(),
             timer_is_due: Default::default(),
         });
@@ -151,6 +156,7 @@ impl Service {
                 store: store.clone(),
                 clock: clock.clone(),
             },
+            notices: Notices::new(settings.notices, kinds.clone(), store.clone(), clock.clone()),
             rankings,
             histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
             bots: Bots { commands: commands.clone() },
@@ -195,6 +201,7 @@ impl Service {
             tasks::repeat("forgetting addresses", 30 * PAUSE, || async {
                 Ok(self.store.forget_opponents(self.clock.now()).await?)
             }),
+            self.notices.run(),
             retention
         );
     }

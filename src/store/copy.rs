@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, Location, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 41] = [
+pub(super) const TABLES: [&str; 43] = [
     "players",
     "shared_options",
     "games",
@@ -52,6 +52,8 @@ pub(super) const TABLES: [&str; 41] = [
     "barred_players",
     "heartbeat",
     "outages",
+    "notices",
+    "push_subscriptions",
 ];
 
 /// How many rows of a table the copy inserts at once. Scripts' files, deals and endings take up to 1 MiB each, and assets 4.

@@ -7,13 +7,14 @@ use uuid::Uuid;
 use super::connection::Connection;
 use super::games::chunk::Chunk;
 use super::games::writing::{self, GameWrite};
-use super::games::{deletion, endings, notes, seating, unloadable};
+use super::games::{deletion, endings, lingering, notes, seating, unloadable};
+use super::notices::outbox;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, PackChange, Postponement, Result, ScriptChange,
-    Seating, UsedSignIn, packs, players, ranks, scripts,
+    Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, OutboxStep, PackChange, Postponement, Result,
+    ScriptChange, Seating, Telling, UsedSignIn, packs, players, ranks, scripts,
 };
-use crate::engine::{BoardId, Entry, GameId, PlayerId, Timestamp};
+use crate::engine::{BoardId, Entry, GameId, NoticeId, PlayerId, Timestamp};
 use crate::model::{ExternalId, Name, Player, PlayerChange};
 
 /// A change to the database, which is stored whole or not at all.
@@ -54,6 +55,10 @@ pub(crate) enum Write {
     Heartbeat(Heartbeat),
     /// Deletes the rows of past days and finished games that the daily cap and the barring of players kept.
     ForgetOpponents(Timestamp),
+    /// Stores the notices of turns that have lingered.
+    TellTurns(Vec<Telling>),
+    Outbox(Box<OutboxStep>),
+    DropNotices(Vec<NoticeId>),
 }
 
 impl From<Append> for Write {
@@ -148,6 +153,10 @@ impl Write {
                 Footprint { changes_any_board: true, ..exclusive }
             }
             Self::EraseNotes(player) => Footprint { exclusion: Exclusion::Subject(player.0), ..nothing },
+            // Two servers could lock the same rows in different orders.
+            Self::TellTurns(_) | Self::Outbox(_) | Self::DropNotices(_) => {
+                Footprint { exclusion: Exclusion::Subject(Uuid::max()), ..nothing }
+            }
             Self::ServerValue(..) | Self::Skeletons(_) | Self::DetachFromTable(_) | Self::Script(..) => exclusive,
             Self::UseSignIn(_)
             | Self::EndErasure(..)
@@ -179,6 +188,9 @@ impl Write {
             Self::ForgetOpponents(now) => ranks::opponents::forget(connection, *now).await,
             Self::ServerValue(name, value) => super::server_values::put(connection, name, value).await.map(drop),
             Self::Contest(id, change) => super::contests::changes::apply(connection, id, change).await,
+            Self::TellTurns(tellings) => lingering::tell(connection, tellings).await,
+            Self::Outbox(step) => outbox::take_step(connection, step).await,
+            Self::DropNotices(ids) => outbox::delete(connection, ids).await,
             Self::SplitSpans => Ok(()),
             Self::Pack(change) => packs::changes::apply(connection, change).await,
             Self::DeleteGames(deleted) => deletion::apply(connection, deleted).await,

@@ -31,6 +31,7 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         players::routes(),
         players::sessions::routes(),
         players::turns::routes(),
+        players::push::routes(),
         kinds::routes(),
         games::routes(),
         games::moves::routes(),

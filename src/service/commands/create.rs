@@ -7,7 +7,7 @@ use serde_json::value::RawValue;
 use super::batch::Batch;
 use super::draft::Draft;
 use super::{Commands, SEAT_LAPSE};
-use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed};
+use crate::engine::{AnyKind, By, Game, GameId, Origin, Position, Seed, Status};
 use crate::limits::{self, Resource, costs, permit};
 use crate::scripts::{Mode, Purpose};
 use crate::service::games::variants::stored_form;
@@ -96,6 +96,8 @@ impl Commands {
         }
         let (applied, rejected, summary) =
             (draft.entries.len(), draft.rejected(), self.games.deadlines.summary(&draft.position, draft.next_lapse));
+        let actor = Some(creator.player.id);
+        draft.effects.extend(self.events.of_write(Status::Waiting, &draft.position, actor, game.origin.created_at));
         let (first, position) = draft.into_append(None, None, &place);
         // A level's map, and a deal's, is stored once for all its games.
         let is_shared = place.level.is_some() || game.origin.contest.is_some();

@@ -37,6 +37,7 @@ use crate::engine::{Action, By, Outcome, PlainAction, PlayerId, Position, Refusa
 use crate::limits::{self, Resource, cancel_safe, charge_storage, costs, permit, refund_storage, spend_storage};
 use crate::model::Player;
 use crate::scripts::{self, Purpose};
+use crate::service::notices::Events;
 use crate::service::schedule::KnownContests;
 use crate::service::tasks::RETRYING_TIME;
 use crate::service::{Error, Result};
@@ -82,6 +83,7 @@ pub(crate) struct Commands {
     pub(super) mode: scripts::Mode,
     /// The seed of each new game that names none.
     pub(super) default_seed: Option<crate::engine::Seed>,
+    pub(super) events: Events,
     pub(crate) counters: Counters,
     /// Wakes the timers when a retired seat comes on turn, whose move is due at once.
     pub(crate) timer_is_due: Notify,
@@ -249,6 +251,7 @@ impl Commands {
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted =
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
+        draft.effects.extend(self.events.of_write(before.status(), &draft.position, player, self.games.clock.now()));
         let (mut append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
         append.rules = before.game().about().version;
         let has_deadline = || before.game().origin.contest.is_some() || before.deadline(0).is_some();

@@ -37,7 +37,8 @@ impl Contests {
     async fn end_some_games(&self, id: &str, timers: &Arc<Timers>) -> Result<bool> {
         let games = self.store.games_to_end(id, GAMES_PER_STEP).await?;
         if !self.store.has_unfinished_games(id).await? {
-            self.change(id, ContestChange::EndClosing).await?;
+            let notice = self.commands.events.of_closing(id, self.clock.now());
+            self.change(id, ContestChange::EndClosing(notice)).await?;
         }
         let ended = join_all(games.into_iter().map(|game| timers.clone().abandon(game))).await;
         Ok(!Result::<Vec<()>>::from_iter(ended)?.is_empty())

@@ -10,7 +10,7 @@ use super::{ExportFilter, Histories, Lines};
 use crate::engine::levels::MAX_LEVELS;
 use crate::engine::{GameId, Timestamp, json};
 use crate::limits::{self, costs};
-use crate::model::{GameFilter, Pack, PackFilter, PackLevel, Player};
+use crate::model::{GameFilter, Pack, PackFilter, PackLevel, Player, Subscription};
 use crate::service::players::{AccountView, SessionView};
 use crate::service::ranking::ratings::RatingView;
 use crate::service::{Result, Viewer, catching_panics};
@@ -45,6 +45,8 @@ impl Histories {
         let identity = |(issuer, subject): (String, String)| json!({"issuer": (!issuer.is_empty()).then_some(issuer), "subject": subject});
         let mut account = json!(AccountView::of(player, Viewer::Admin));
         account["sessions"] = json!(SessionView::all_of(player, None));
+        let subscription = |own: &Subscription| json!({"session": own.session, "endpoint": own.endpoint, "created_at": own.created_at});
+        account["push_subscriptions"] = store.subscriptions(id).await?.iter().map(subscription).collect();
         account["identities"] = store.identities(id).await?.into_iter().map(identity).collect();
         account["ratings"] = store
             .ratings(id, "", u32::MAX as usize)

@@ -12,10 +12,10 @@ use super::players::{Identity, UnsavedPlayer};
 use super::ranking::{BoardQuery, Start};
 use super::views::GameView;
 use super::*;
-use crate::engine::{Outcome, Per, PeriodLength, Timestamp};
+use crate::engine::{NoticeId, Outcome, Per, PeriodLength, Timestamp};
 use crate::limits;
-use crate::store::Access;
 use crate::store::scratch::Scratch;
+use crate::store::{Access, Append, Effect, NewNotice};
 
 const IDLE_EXPIRY: Duration = Duration::from_hours(48);
 
@@ -367,4 +367,16 @@ async fn a_week_that_turns_over_at_five_lasts_into_monday() {
     rig.set_clock(datetime!(2027-01-04 05:00 UTC));
     assert_eq!(contests.find("early").await.unwrap().id, "early-2027-01-04");
     assert_eq!(contests.find("early-2026-12-28").await.unwrap().closes_at, first.closes_at);
+}
+
+#[tokio::test]
+async fn a_full_outbox_drops_its_oldest_notices() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let (store, game) = (&rig.service.store, rig.new_game().await);
+    let ids = [(); 300].map(|()| NoticeId::generate());
+    let notice = |id| NewNotice { id, is_push: false, player: None, body: "{}".into(), at: Timestamp(0) };
+    let effects = ids.map(notice).map(Effect::Notice).into();
+    store.write(Append { game: game.id, rules: game.rules, effects, ..Default::default() }).await.unwrap();
+    rig.service.notices.trim(3).await.unwrap();
+    assert_eq!(store.notices_up_to(ids[299], 300).await.unwrap(), ids[297..]);
 }

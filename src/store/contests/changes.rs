@@ -4,7 +4,8 @@ use super::{COLUMNS, HAS_ENTERED_BEFORE, pairings, write_metrics};
 use crate::engine::{PlayerId, Timestamp};
 use crate::model::{Admission, Contest, Deal};
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{Result, Store, StoreError, ranks, server_values};
+use crate::store::notices::outbox;
+use crate::store::{NewNotice, Result, Store, StoreError, ranks, server_values};
 
 #[derive(Clone, Debug)]
 pub(crate) struct NewContest {
@@ -39,8 +40,9 @@ pub(crate) enum ContestChange {
     Upgrade(u32),
     /// Unseals the contest, unless its deadline has been moved past this time.
     Close(Timestamp),
-    /// Marks the contest as closed, once all its games have ended, and scores those that were never begun.
-    EndClosing,
+    /// Marks the contest as closed, once all its games have ended, and scores those that were never begun. The notice
+    /// is stored if this write is the one that does so.
+    EndClosing(Option<NewNotice>),
     /// Hides the contest and its periods until their games are deleted.
     BeginDeleting,
     /// Deletes the contest's rows, once it has no games left.
@@ -74,11 +76,12 @@ pub(in crate::store) async fn apply(connection: &mut Connection, id: &str, chang
             let sql = "UPDATE contests SET rules = $2 WHERE id = $1 AND stage $no_index = 'open' AND rules < $2";
             connection.run(sql, &args![id, *rules]).await?
         }
-        ContestChange::EndClosing => {
+        ContestChange::EndClosing(notice) => {
             let sql = "UPDATE contests SET stage = 'closed' WHERE id = $1 AND stage $no_index = 'closing'";
             if connection.run(sql, &args![id]).await? {
                 let walkovers = pairings::walkovers(connection, id).await?;
-                ranks::entries::add(connection, &Vec::from_iter(&walkovers), Inserts::default()).await?;
+                ranks::entries::add(connection, &Vec::from_iter(&walkovers), outbox::add(Inserts::default(), notice))
+                    .await?;
             }
             connection.run("DELETE FROM erased_entrants WHERE contest = $1", &args![id]).await?
         }

@@ -7,7 +7,8 @@ use crate::engine::ratings::{self, RatedGame, Unrated};
 use crate::engine::{BoardId, Finish, GameId, PlayerId, Timestamp};
 use crate::model::Player;
 use crate::store::connection::{Connection, Inserts, args};
-use crate::store::{AddressKey, NewPairing, Result, packs, ranks};
+use crate::store::notices::outbox;
+use crate::store::{AddressKey, NewNotice, NewPairing, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
@@ -39,6 +40,7 @@ pub(crate) enum Effect {
     },
     Plan(Plan),
     Note(NewNote),
+    Notice(NewNotice),
     Rank(Finish),
     Rate(RatedGame),
 }
@@ -60,6 +62,7 @@ impl Effect {
             | Self::EndMatch
             | Self::Rules(_)
             | Self::Note(_)
+            | Self::Notice(_)
             | Self::Pair(_)
             | Self::Points(_)
             | Self::Plan(_) => None,
@@ -74,7 +77,7 @@ pub(super) async fn apply_all(
     inserts: Inserts<'_>,
 ) -> Result<()> {
     let (mut seats, mut solved, mut finishes, mut rated_games) = (Vec::new(), Vec::new(), Vec::new(), Vec::new());
-    let mut new_notes = Vec::new();
+    let (mut new_notes, mut notices) = (Vec::new(), Vec::new());
     for &(game, effects) in games {
         for effect in effects {
             match effect {
@@ -116,6 +119,7 @@ pub(super) async fn apply_all(
                 Effect::Solved { player, level } => solved.push((*player, level.as_str())),
                 Effect::Plan(plan) => plans::put(connection, game, plan).await?,
                 Effect::Note(note) => new_notes.push((game, note)),
+                Effect::Notice(notice) => notices.push(notice),
                 Effect::Rank(finish) => finishes.push(finish),
                 Effect::Rate(rated) => rated_games.push(rated),
             }
@@ -124,6 +128,7 @@ pub(super) async fn apply_all(
     let sql = "INSERT INTO seats (player, game, kind, status, table_player)
         SELECT player, id, kind, status, CASE WHEN turns IS NOT NULL THEN player END
         FROM ($rows(player, game)) AS seated $then_join games WHERE id = game";
+    let inserts = outbox::add(inserts, notices);
     let inserts = packs::levels::mark_solved(notes::add(inserts, new_notes).and(sql, seats), solved);
     for rated in rated_games {
         let has_entries = finishes.iter().any(|finish| finish.game == rated.id);

@@ -5,6 +5,7 @@ pub(super) mod chunk;
 pub(super) mod deletion;
 pub(super) mod effects;
 pub(super) mod endings;
+pub(super) mod lingering;
 pub(super) mod listing;
 pub(super) mod notes;
 pub(super) mod plans;

@@ -52,7 +52,7 @@ pub(in crate::store) async fn on_turn_among(
 }
 
 /// Reads a row's column `turns`.
-pub(in crate::store) fn read(row: &Row) -> Result<Vec<Turn>> {
+pub(super) fn read(row: &Row) -> Result<Vec<Turn>> {
     let Some(json) = row.get::<Option<String>>("turns")? else { return Ok(Vec::new()) };
     serde_json::from_str(&json).map_err(|error| StoreError::Damaged(format!("its turns cannot be read: {error}")))
 }

@@ -35,6 +35,7 @@ pub(super) async fn begin(connection: &mut Connection, player: PlayerId, extent:
         "UPDATE identities SET player = NULL, issuer = NULL, subject = NULL,
              was_banned = (SELECT banned FROM players WHERE id = $1) WHERE player = $1",
         "DELETE FROM solved WHERE player = $1",
+        "DELETE FROM notices WHERE player = $1",
         if purge {
             "UPDATE packs SET hidden = TRUE WHERE uploader = $1"
         } else {
@@ -54,7 +55,7 @@ pub(super) async fn add_pending(connection: &mut Connection, player: PlayerId, p
 /// Marks a player's erasure or ban as complete, unless it has become a purge meanwhile.
 pub(in crate::store) async fn end(connection: &mut Connection, player: PlayerId, purge: bool) -> Result<()> {
     // A move that was under way may have solved a level since, and a ban may have become an erasure.
-    for table in ["solved", "notes"] {
+    for table in ["solved", "notes", "notices"] {
         let sql =
             format!("DELETE FROM {table} WHERE player = $1 AND (SELECT name_key FROM players WHERE id = $1) IS NULL");
         connection.run(&sql, &args![player]).await?;

@@ -3,6 +3,7 @@
 use crate::engine::{PlayerId, SessionId, Timestamp};
 use crate::model::{Session, SessionChange, TokenHash};
 use crate::store::connection::{Connection, args};
+use crate::store::notices::subscriptions;
 use crate::store::{Result, Store, StoreError};
 
 /// The most sessions that a player has, since every request reads them all. The oldest makes way for a new one.
@@ -51,6 +52,16 @@ pub(super) async fn change(connection: &mut Connection, player: PlayerId, change
             );
             connection.run_or(&sql, &args![player, *session, hash, *expires_at], StoreError::Missing).await
         }
+        SessionChange::Subscribe(subscription) => {
+            let (table, row) = place_of(player, subscription.session);
+            if !connection.exists(&format!("FROM {table} WHERE {row}"), &args![player, subscription.session]).await? {
+                return Err(StoreError::Missing);
+            }
+            subscriptions::put(connection, player, subscription).await
+        }
+        SessionChange::Unsubscribe(session, endpoint) => {
+            subscriptions::end(connection, player, *session, endpoint.as_deref()).await
+        }
     }
 }
 
@@ -69,6 +80,7 @@ async fn end(connection: &mut Connection, player: PlayerId, session: SessionId) 
         (table, row) => format!("DELETE FROM {table} WHERE {row}"),
     };
     connection.run_or(&sql, &args![player, session], StoreError::Missing).await?;
+    subscriptions::end(connection, player, session, None).await?;
     connection.run("DELETE FROM link_codes WHERE player = $1 AND session = $2", &args![player, session]).await.map(drop)
 }
 
@@ -77,6 +89,7 @@ pub(super) async fn end_all(connection: &mut Connection, player: PlayerId) -> Re
         "UPDATE players SET token_hash = NULL, next_token_hash = NULL WHERE id = $1",
         "DELETE FROM sessions WHERE player = $1",
         "DELETE FROM link_codes WHERE player = $1",
+        "DELETE FROM push_subscriptions WHERE player = $1",
     ] {
         connection.run(sql, &args![player]).await?;
     }

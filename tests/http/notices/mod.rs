@@ -1,8 +1,11 @@
 //! Being told: your turns, webhooks and Web Push.
 
+mod push;
+mod receiver;
 mod turns;
+mod webhooks;
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::support::{Client, Game};
 
@@ -21,4 +24,8 @@ fn hosted(server: &Client, host: &Client, turn_seconds: u32) -> [Game; 2] {
 
 fn take(game: &mut Game, sticks: &str) {
     game.act("moves", json!({"move": sticks}));
+}
+
+fn player_id(game: &Game) -> Value {
+    game["players"][game["you"].as_u64().unwrap() as usize]["id"].clone()
 }

@@ -1,6 +1,7 @@
 //! Making, reading, renaming and erasing players.
 
 pub(super) mod moderation;
+pub(super) mod push;
 pub(super) mod sessions;
 pub(super) mod turns;
 

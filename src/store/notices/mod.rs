@@ -1,0 +1,4 @@
+//! Notices: the outbox, and browsers' subscriptions.
+
+pub(super) mod outbox;
+pub(super) mod subscriptions;
