@@ -1273,6 +1273,28 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/players/me/push": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /** Read this session's push subscription, and the server's key */
+        get: operations["get_push"];
+        /**
+         * Have this session's browser told of your turns
+         * @description It replaces the session's earlier subscription. The address must be at a browser's push service.
+         */
+        put: operations["subscribe_to_push"];
+        post?: never;
+        /** End this session's push subscription */
+        delete: operations["unsubscribe_from_push"];
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/players/me/sessions": {
         parameters: {
             query?: never;
@@ -1321,6 +1343,26 @@ export interface paths {
          * @description The old token stops working when the new one is first used, so a lost answer locks nobody out. Your other sessions go on.
          */
         post: operations["replace_token"];
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
+    "/v1/players/me/turns": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the games in which you may move
+         * @description Only games for several players are listed, from the nearest deadline on.
+         */
+        get: operations["list_turns"];
+        put?: never;
+        post?: never;
         delete?: never;
         options?: never;
         head?: never;
@@ -1494,6 +1536,13 @@ export interface components {
             previous_cursor?: string | null;
             /** Format: int64 */
             total: number;
+        };
+        /** @description The keys of a browser's subscription, in base64url. */
+        BrowserKeys: {
+            /** @description The browser's secret of 16 bytes. */
+            auth: string;
+            /** @description The browser's public key, a point on the curve P-256. */
+            p256dh: string;
         };
         /** @enum {string} */
         BulkAction: "ban" | "unban" | "purge";
@@ -2126,6 +2175,16 @@ export interface components {
             /** @description The player's name, of 1 to 32 characters. Without one, the player gets a guest's name. */
             name?: string | null;
         };
+        /** @description A browser's `PushSubscription`, as its `toJSON` gives it. */
+        NewPushSubscription: {
+            endpoint: string;
+            /**
+             * Format: double
+             * @description It is ignored, since the push service says when a subscription has ended.
+             */
+            expirationTime?: number | null;
+            keys: components["schemas"]["BrowserKeys"];
+        };
         NewSession: {
             player: components["schemas"]["Account"];
             /** @description The new session's token, which is shown only this once. */
@@ -2343,6 +2402,17 @@ export interface components {
             use: string;
             /** @description The key's 32 bytes, in base64url. */
             x: string;
+        };
+        PushState: {
+            /** @description The address of this session's subscription; null without one. */
+            endpoint?: string | null;
+            /**
+             * Format: int64
+             * @description How long a turn lasts before it is told. A table with less time for a move never gets that far.
+             */
+            notice_after_seconds: number;
+            /** @description The server's public key in base64url, which a browser takes as `applicationServerKey`. */
+            public_key: string;
         };
         /**
          * @example {
@@ -5539,6 +5609,91 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    get_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The key and the subscription */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["PushState"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    subscribe_to_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody: {
+            content: {
+                "application/json": components["schemas"]["NewPushSubscription"];
+            };
+        };
+        responses: {
+            /** @description The subscription is stored */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            408: components["responses"]["408"];
+            409: components["responses"]["409"];
+            413: components["responses"]["413"];
+            422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    unsubscribe_from_push: {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description The session has no subscription */
+            204: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content?: never;
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     list_sessions: {
         parameters: {
             query?: {
@@ -5621,6 +5776,38 @@ export interface operations {
             408: components["responses"]["408"];
             413: components["responses"]["413"];
             422: components["responses"]["422"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
+    list_turns: {
+        parameters: {
+            query?: {
+                /** @description The most seconds to wait while the list is empty. */
+                wait?: number;
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of games */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_Game"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            404: components["responses"]["404"];
             429: components["responses"]["429"];
             500: components["responses"]["500"];
             503: components["responses"]["503"];

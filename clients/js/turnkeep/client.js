@@ -141,6 +141,21 @@ export class Client extends Connection {
   rematch = (id, options) => this.#postAsPlayer(`/v1/games/${id}/rematch`, {}, options);
 
   /**
+   * Lists the tables at which you may move, from the nearest deadline on. While there is none, it waits for up to `wait` seconds, at most 60.
+   * @type {(query?: {wait?: number, limit?: number}, options?: CallOptions) => AsyncGenerator<Game>}
+   */
+  turns = (query, options) => this.list("/v1/players/me/turns", query, options);
+
+  /** @type {(options?: CallOptions) => Promise<Schemas["PushState"]>} Fetches the server's key for Web Push, and this session's subscription. */
+  pushState = (options) => this.request("GET", "/v1/players/me/push", options);
+
+  /** @type {(subscription: object, options?: CallOptions) => Promise<null>} Has a browser's `PushSubscription` told of your turns. */
+  subscribeToPush = (subscription, options) => this.request("PUT", "/v1/players/me/push", { ...options, body: subscription });
+
+  /** @type {(options?: CallOptions) => Promise<null>} */
+  unsubscribeFromPush = (options) => this.request("DELETE", "/v1/players/me/push", options);
+
+  /**
    * Begins a game with these player ids in its seats. It takes the admin's token.
    * @type {(game: {kind: string, seats: string[], options?: object}, options?: CallOptions) => Promise<Game>}
    */

@@ -110,7 +110,9 @@ export class Connection {
       if (value != null) url.searchParams.set(name, String(value));
     }
     const token = options.token === undefined ? this.token : options.token;
-    return new Attempt(url.href, { ...options, token, timeoutMs: options.timeoutMs ?? timeoutMs });
+    // The time for which the server is asked to wait does not count against its answer.
+    const waitMs = 1000 * Math.max(Number(options.query?.wait) || 0, 0);
+    return new Attempt(url.href, { ...options, token, timeoutMs: (options.timeoutMs ?? timeoutMs) + waitMs });
   }
 
   /**
@@ -146,16 +148,16 @@ export class Connection {
   /**
    * Yields every item of a list, and fetches each page when it is needed.
    * @param {string} path
-   * @param {Query} [query] The list's query, whose `limit` is the size of a page.
+   * @param {Query} [query] The list's query, whose `limit` is the size of a page. Only the first page has its `wait`.
    * @param {CallOptions} [options]
    * @returns {AsyncGenerator<any>}
    */
   async *list(path, query = {}, options = {}) {
-    let { cursor } = query;
+    let { cursor, wait } = query;
     do {
-      const page = await this.request("GET", path, { ...options, query: { limit: 100, ...query, cursor } });
+      const page = await this.request("GET", path, { ...options, query: { limit: 100, ...query, cursor, wait } });
       yield* page.items;
-      cursor = page.next_cursor;
+      [cursor, wait] = [page.next_cursor, undefined];
     } while (cursor);
   }
 

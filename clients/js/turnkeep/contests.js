@@ -1,20 +1,16 @@
 // Playing a whole contest. All progress is on the server, so either side can be restarted.
 
-import { TurnkeepError } from "./error.js";
+import { isRefusal } from "./error.js";
 import { sleep } from "./retry.js";
+import { playTurn } from "./turns.js";
 /** @import { Client } from "./client.js" */
 /** @import { CallOptions } from "./connection.js" */
-/** @import { Code, Game } from "./types.js" */
-
-/** @typedef {string | {move: string, note?: string} | {resign: true}} Choice */
-/** @typedef {(game: Game) => Choice | Promise<Choice>} Choose */
+/** @import { Choose } from "./turns.js" */
+/** @import { Game } from "./types.js" */
 
 /** How often a waiting seat is renewed. It lapses after 60 seconds. */
 const ASK_AGAIN_SECONDS = 20;
 const UPCOMING_POLL_MS = 2000;
-
-/** @type {(error: unknown, ...codes: Code[]) => boolean} */
-const isRefusal = (error, ...codes) => error instanceof TurnkeepError && codes.includes(error.code);
 
 /**
  * Waits until the player has a game that has begun. Null if there will be no more.
@@ -25,8 +21,7 @@ async function nextGame(client, id, options) {
     try {
       let game = await client.enterContest(id, {}, options);
       if (game.status === "waiting") {
-        const waiting = { query: { after: game.version, wait: ASK_AGAIN_SECONDS }, timeoutMs: 2000 * ASK_AGAIN_SECONDS };
-        game = await client.request("GET", `/v1/games/${game.id}`, { ...options, ...waiting });
+        game = await client.request("GET", `/v1/games/${game.id}`, { ...options, query: { after: game.version, wait: ASK_AGAIN_SECONDS } });
       }
       // A table that still waits, or was given up, has no state.
       if (game.status === "active" || game.state !== null) return game;
@@ -36,23 +31,6 @@ async function nextGame(client, id, options) {
       if ((await client.contest(id, options)).status === "closed") return null;
       await sleep(UPCOMING_POLL_MS, options.signal);
     }
-  }
-}
-
-/**
- * Plays one choice, and gives the game as it then stands, also if the clock or the close came first.
- * @type {(client: Client, game: Game, choice: Choice, options: CallOptions) => Promise<Game>}
- */
-async function playTurn(client, game, choice, options) {
-  const { move, note, resign } = Object(typeof choice === "string" ? { move: choice } : choice);
-  if (!resign && typeof move !== "string") throw new TypeError("`choose` must give a move, {move, note} or {resign: true}");
-  try {
-    return await (resign ? client.resign(game, options) : client.move(game, move, { ...options, note }));
-  } catch (error) {
-    // The storage limit refuses only the note.
-    if (note && isRefusal(error, "rate_limited")) return playTurn(client, game, move, options);
-    if (!isRefusal(error, "version_conflict", "game_finished")) throw error;
-    return client.game(game.id, {}, options);
   }
 }
 

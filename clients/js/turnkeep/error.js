@@ -36,6 +36,9 @@ export class TurnkeepError extends Error {
   }
 }
 
+/** @type {(error: unknown, ...codes: Code[]) => boolean} */
+export const isRefusal = (error, ...codes) => error instanceof TurnkeepError && codes.includes(error.code);
+
 /** @param {Problem} problem */
 export function problemError(problem) {
   return new TurnkeepError(problem.detail, { code: problem.code, status: problem.status, problem });

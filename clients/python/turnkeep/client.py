@@ -126,6 +126,10 @@ class Client(Connection):
     def rematch(self, game_id: str) -> Game:
         return cast(Game, self._post_as_player(f"/v1/games/{game_id}/rematch", {}))
 
+    def turns(self, *, wait: float = 0) -> Iterator[Game]:
+        """Lists the tables at which you may move, by deadline. While there is none, it waits up to `wait` seconds."""
+        return self.items("/v1/players/me/turns", wait=wait)
+
     def arrange_game(self, kind: str, seats: Sequence[str], options: Json | None = None) -> Game:
         """Begins a game with these player ids in its seats. It takes the admin's token."""
         return cast(Game, self.request("POST", "/v1/admin/games", {"kind": kind, "seats": seats, "options": options}))

@@ -110,10 +110,12 @@ class Connection:
         """
         if repeatable is None:
             repeatable = method.upper() != "POST" or (isinstance(body, dict) and body.get("version") is not None)
+        # The time for which the server is asked to wait does not count against its answer.
+        timeout = max(timeout, self.timeout) + max(float((query or {}).get("wait") or 0), 0)
         backoff, may_have_applied = self.backoff(), False
         while True:
             try:
-                with self.open(method, path, body, query, max(timeout, self.timeout)) as response:
+                with self.open(method, path, body, query, timeout) as response:
                     response.read()
                 return response.text if text else parse(response)
             except TurnkeepError as error:
@@ -130,7 +132,8 @@ class Connection:
         while True:
             page = self.request("GET", path, query=query)
             yield from page["items"]
-            query["cursor"] = page["next_cursor"]
+            # Only the first page waits.
+            query |= {"cursor": page["next_cursor"], "wait": None}
             if not query["cursor"]:
                 return
 

@@ -1,37 +1,22 @@
 """Playing a whole contest. All progress is on the server, so either side can be restarted."""
 
-import math
 import time
-import warnings
 from collections.abc import Callable
 from contextlib import closing
 from datetime import UTC, datetime
-from enum import Enum
 from functools import partial
-from typing import TypeVar
 
 from tqdm.auto import tqdm
 
 from turnkeep.client import Client, escaped
 from turnkeep.error import TurnkeepError
-from turnkeep.retry import Backoff
 from turnkeep.shapes import Game
+from turnkeep.turns import Choose, exists, patiently, play_turn
 
 # How often a waiting seat is renewed. It lapses after 60 seconds.
 ASK_AGAIN_SECONDS = 20
 # The least and the most seconds between two looks at an upcoming contest, since this machine's clock may be wrong.
 SHORTEST_NAP, LONGEST_NAP = 0.5, 10
-
-T = TypeVar("T")
-
-
-class Resignation(Enum):
-    RESIGN = "resign"
-
-
-RESIGN = Resignation.RESIGN
-
-Choose = Callable[[Game], str | tuple[str, str | None] | Resignation]
 
 
 def play_contest(client: Client, contest: str, choose: Choose, *, progress: bool = True) -> None:
@@ -60,24 +45,6 @@ def play_contest(client: Client, contest: str, choose: Choose, *, progress: bool
                 # The admin has deleted the game, and the contest says what comes instead.
                 if error.code != "not_found" or exists(client, game):
                     raise
-
-
-def patiently(client: Client, call: Callable[[], T]) -> T:
-    """Repeats a call for as long as it fails for a temporary reason."""
-    backoff = Backoff(math.inf, client.first_delay)
-    while True:
-        try:
-            return call()
-        except TurnkeepError as error:
-            backoff.wait(error)
-
-
-def exists(client: Client, game: Game) -> bool:
-    try:
-        patiently(client, partial(client.game, game["id"]))
-    except TurnkeepError as error:
-        return error.code != "not_found"
-    return True
 
 
 def next_game(client: Client, contest: str, say: Callable[[str], object]) -> Game | None:
@@ -109,7 +76,7 @@ def after_waiting(client: Client, table: Game) -> Game:
     """Gives a waiting table when it has changed, or when it is time to ask for it again."""
     path, query = f"/v1/games/{table['id']}", {"after": table["version"], "wait": ASK_AGAIN_SECONDS}
     try:
-        table = client.request("GET", path, query=query, timeout=ASK_AGAIN_SECONDS + client.timeout)
+        table = client.request("GET", path, query=query)
     except TurnkeepError as error:
         if not error.is_temporary and error.code != "not_found":
             raise
@@ -125,33 +92,3 @@ def play_game(client: Client, game: Game, choose: Choose) -> None:
             else:
                 known = game["version"]
                 game = next((seen for seen in updates if seen["version"] > known), None) or client.game(game["id"])
-
-
-def play_turn(client: Client, game: Game, choose: Choose) -> Game:
-    """Plays one choice, and gives the game as it then stands, also if the clock or the close came first."""
-    match choose(game):
-        case Resignation.RESIGN:
-            write = partial(client.resign, game)
-        case str(move):
-            write = partial(client.move, game, move)
-        case (str(move), str() | None as note):
-            write = partial(move_with_note, client, game, move, note)
-        case other:
-            raise TypeError(f"`choose` must give a move, a move and a note, or turnkeep.RESIGN, not {other!r}")
-    try:
-        return patiently(client, write)
-    except TurnkeepError as error:
-        if error.code not in ("version_conflict", "game_finished"):
-            raise
-        return patiently(client, partial(client.game, game["id"]))
-
-
-def move_with_note(client: Client, game: Game, move: str, note: str | None) -> Game:
-    """Plays a move with its note, or without if the storage limit would otherwise cost the game."""
-    try:
-        return client.move(game, move, note=note)
-    except TurnkeepError as error:
-        if error.code != "rate_limited":
-            raise
-        warnings.warn(f"a move is played without its note: {error.detail}", stacklevel=1)
-        return client.move(game, move)

@@ -34,7 +34,7 @@ test("the README's examples run", async () => {
     examples.map((source) => run(process.execPath, "--input-type=module", "-e", source.replace("http://localhost:8080", servers.url))),
   );
   assert.match(printed.join(""),
-    /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nmoves: 3\nconfirmed: finished\nstill to bid: \[ 0, 2 \]\nseat 2 is in place 3\n$/);
+    /^1 ada \d+\ngame_finished\nplaces: \[ 2, 1 \]\nfinished: 3\nmoves: 3\nconfirmed: finished\nstill to bid: \[ 0, 2 \]\nseat 2 is in place 3\n$/);
 });
 
 test("it has the licence, and a README whose links work on a registry", () => {

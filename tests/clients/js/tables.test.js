@@ -3,9 +3,9 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { GameSession } from "../../../clients/js/turnkeep/index.js";
+import { GameSession, playTurns } from "../../../clients/js/turnkeep/index.js";
 import { loadSteps } from "../../../clients/js/turnkeep/saved-steps.js";
-import { collect, useServers } from "./servers.js";
+import { ADMIN, collect, useServers } from "./servers.js";
 
 const servers = useServers();
 
@@ -88,4 +88,38 @@ test("a session resigns whatever the others have played, and its player can foll
   const [seen] = await Promise.all([collect(ada.client.follow(left.id, { after: left.version })), playOn(bo), playOn(cy)]);
   assert.deepEqual([seen.at(-1).places[0], seen.at(-1).scores.slice(1)], [3, [5, 4]]);
   assert.deepEqual([left, ...seen].flatMap(({ legal_moves }) => legal_moves), []);
+});
+
+test("a wait for a turn outlasts the timeout, and ends with the turn", async () => {
+  const [ada, bo] = await Promise.all([servers.player(), servers.player()]);
+  const { id } = await ada.direct.createGame({ kind: "picks" });
+  assert.deepEqual(await collect(ada.client.turns({ wait: 1.5 }, { timeoutMs: 1000, retries: 0 })), []);
+  const [turns] = await Promise.all([collect(ada.client.turns({ wait: 60 })), bo.direct.join(id)]);
+  assert.deepEqual(turns.map((game) => game.id), [id]);
+});
+
+test("only the first page of turns waits", { timeout: 30_000 }, async () => {
+  const [ada, bo] = await deal();
+  const second = await bo.direct.join((await ada.direct.createGame({ kind: "picks" })).id);
+  const turns = ada.client.turns({ wait: 60, limit: 1 });
+  assert.equal((await turns.next()).value.id, ada.game.id);
+  await bo.direct.resign(second);
+  assert.deepEqual(await collect(turns), []);
+});
+
+test("one loop plays all tables, through faults, a late move and a deleted game", async () => {
+  const [ada, bo] = await Promise.all([servers.player(), servers.player()]);
+  const open = async () => (await bo.direct.join((await ada.direct.createGame({ kind: "picks" })).id)).id;
+  const [late, deleted, ...tables] = await Promise.all(Array.from({ length: 5 }, open));
+
+  async function choose(game) {
+    if (game.id === late) await ada.direct.resign(game);
+    else if (game.id === deleted) await ada.direct.request("DELETE", `/v1/admin/games/${deleted}`, { token: ADMIN });
+    else if (game.turns.includes(1)) await bo.direct.moves(game, ["2", "2"]);
+    return "1";
+  }
+  await servers.fail({ on: "GET.*turns", does: "drop the request", times: 8 }, { ...LOST_ANSWER, times: 3 });
+  const finished = (await collect(playTurns(ada.client, choose, { idleSeconds: 0.2 }))).filter(({ status }) => status === "finished");
+  const movesById = Object.fromEntries(finished.map(({ id, move_count }) => [id, move_count]));
+  assert.deepEqual(movesById, Object.fromEntries([[late, 0], ...tables.map((id) => [id, 8])]));
 });

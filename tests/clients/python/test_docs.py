@@ -61,6 +61,11 @@ def test_two_bots_play_each_other(server):
     assert sorted(output_of(bot)[:19] for bot in bots) == ["finished: my seat 0", "finished: my seat 1"]
 
 
+def test_two_bots_play_three_tables_in_one_loop_each(server):
+    bots = [start(program("tables.py"), server.url, "5", "red", "green", "gold") for _ in range(2)]
+    assert [output_of(bot) for bot in bots] == ["finished: 3\n"] * 2
+
+
 def test_the_agent_learns():
     first, last = map(int, re.findall(r"(\d+)%", output_of(start(program("train.py"), "100"))))
     assert last > first + 20

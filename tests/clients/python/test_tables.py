@@ -3,7 +3,7 @@
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
-from turnkeep import Client, TurnkeepError
+from turnkeep import Client, TurnkeepError, play_turns
 from turnkeep.shapes import Game, Seat
 
 LOST_ANSWER = {"on": "POST", "does": "drop the answer"}
@@ -53,3 +53,32 @@ def test_two_bots_that_follow_a_table_play_it_to_its_end(client, other, game, fa
     fail(LOST_ANSWER | {"times": 3})
     with ThreadPoolExecutor() as pool:
         assert list(pool.map(play, [client, other], ["1", "2"])) == [[4, 8], [4, 8]]
+
+
+def test_a_wait_for_a_turn_outlasts_the_timeout_and_ends_with_the_turn(server, direct, other):
+    table = direct.create_game("picks")
+    with Client(server.url, direct.token, timeout=1, retries=0) as hasty, ThreadPoolExecutor() as pool:
+        assert list(hasty.turns(wait=1.5)) == []
+        waiting = pool.submit(list, hasty.turns(wait=60))
+        other.join(table["id"])
+        assert [game["id"] for game in waiting.result(timeout=30)] == [table["id"]]
+
+
+def test_one_loop_plays_all_tables_through_faults_a_late_move_and_a_deleted_game(
+    client, direct, other, organiser, fail
+):
+    late, deleted, *tables = (other.join(client.create_game("picks")["id"]) for _ in range(5))
+
+    def choose(game):
+        if game["id"] == late["id"]:
+            direct.resign(game)
+        elif game["id"] == deleted["id"]:
+            organiser.request("DELETE", f"/v1/admin/games/{game['id']}")
+        elif 1 in game["turns"]:
+            other.moves(game, ["2", "2"])
+        return "1"
+
+    fail({"on": "GET.*turns", "does": "drop the request", "times": 8}, LOST_ANSWER | {"times": 3})
+    play_turns(client, choose, idle_seconds=0.2)
+    assert [client.game(table["id"])["scores"] for table in tables] == [[4, 8]] * 3
+    assert client.game(late["id"])["move_count"] == 0
