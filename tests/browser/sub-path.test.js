@@ -11,6 +11,7 @@ import { after, test } from "node:test";
 import { setTimeout as sleep } from "node:timers/promises";
 
 import { logIn, useProvider } from "./provider.js";
+import { deliver, shownNotices, stubPushService, tapNotice, usePushService } from "./push.js";
 import { atVersion, press, useSite } from "./site.js";
 import { ADMIN_TOKEN, playerOn, playOut } from "./visitors.js";
 
@@ -27,8 +28,9 @@ const placeholder = createServer((_, response) => response.end());
 const proxyAddress = await listen(placeholder);
 const publicUrl = `http://${proxyAddress}/arcade`;
 const provider = await useProvider(() => publicUrl);
-const site = useSite([...provider.flags, "--public-url", publicUrl, "--trusted-proxy", "127.0.0.1", "--signups", "signed-in",
-  "--admin-token", ADMIN_TOKEN]);
+const pushService = await usePushService();
+const site = useSite([...provider.flags, ...pushService.flags, "--public-url", publicUrl, "--trusted-proxy", "127.0.0.1", "--signups",
+  "signed-in", "--admin-token", ADMIN_TOKEN]);
 
 const folder = mkdtempSync(join(tmpdir(), "turnkeep-nginx-"));
 let nginx;
@@ -99,4 +101,17 @@ test("another site frames a board, and no other page", async (context) => {
   assert.equal(await board.getByRole("navigation").count(), 0);
   assert.ok(await board.evaluate(() => document.documentElement.scrollWidth <= innerWidth));
   assert.equal(await admin.locator("#admin").count(), 0);
+});
+
+test("a notice leads to its game under the path", async () => {
+  await startProxy();
+  const player = await site.api("/v1/players", { name: "Told" }, ADMIN_TOKEN);
+  const page = await site.visitAs(player, `${publicUrl}/`, { permissions: ["notifications"] });
+  await stubPushService(page.context(), pushService.endpoint);
+  await page.goto(`${publicUrl}/you`);
+  await press(page, "Tell me when it is my turn");
+  await page.getByRole("button", { name: "Stop telling me" }).waitFor();
+  await deliver(page, { game: "one", title: "Race", body: "It is your turn." });
+  assert.equal((await shownNotices(page, "It is your turn."))[0].icon, `${publicUrl}/assets/logo.svg`);
+  assert.deepEqual(await tapNotice(page), ["open", `${publicUrl}/games/one`]);
 });

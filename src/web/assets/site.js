@@ -1,10 +1,13 @@
-// Shows who the visitor is, on pages that the server renders alike for everyone.
+// Shows who the visitor is and where it is their turn, on pages that the server renders alike for everyone.
 
 import { markOwnEntries } from "./account/own-entries.js";
 import { isSignedIn, refreshProfile } from "./account/profile.js";
 import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
 import { seatHost } from "./lib/frame.js";
+import { showTurnCount } from "./turns/count.js";
+import { dropFormerSubscription } from "./turns/push.js";
+import { watchTables } from "./turns/watch.js";
 
 function showNavigation() {
   const player = me();
@@ -17,6 +20,11 @@ function showNavigation() {
 for (const event of ["playerchange", "storage"]) addEventListener(event, showNavigation);
 showNavigation();
 document.body.classList.toggle("in-seat", Boolean(seatHost));
+addEventListener("playerchange", dropFormerSubscription);
+dropFormerSubscription();
+showTurnCount(/** @type {Element} */ (document.querySelector(".masthead nav")));
 markOwnEntries(document);
 // The name that the browser has kept serves until an answer comes.
-refreshProfile().catch(() => {});
+const refreshed = refreshProfile().catch(() => {});
+// A seat's frame shows no count.
+if (!seatHost) refreshed.then(watchTables);

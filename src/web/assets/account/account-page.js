@@ -5,6 +5,7 @@ import { call, ensurePlayer, me, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
 import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
+import { createPushSwitch } from "../turns/push.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
@@ -70,6 +71,7 @@ function playerPanel(player, token, code) {
     html("p", { class: "muted" }, player.signed_in
       ? "You are signed in."
       : `You are a guest, known only to the devices that you link.${advice}`),
+    !player.banned && createPushSwitch(),
     createDevices(player, token),
     html("details", { open: code !== null }, html("summary", {}, "Switch to another player"), createSwitchForm(goToOwnPage, code)),
     createDataTools(player),

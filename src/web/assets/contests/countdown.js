@@ -29,8 +29,8 @@ function secondsUntil(time) {
 export async function startCountdowns() {
   const all = /** @type {HTMLTimeElement[]} */ ([...document.querySelectorAll("time[data-countdown]")]);
   if (all.length === 0) return;
-  // Without an answer, the device's own clock serves.
-  await fetch(sitePath("/healthz")).then(noteServerTime, () => {});
+  // Without an answer, the device's own clock serves. A request stays open until its body is read.
+  await fetch(sitePath("/healthz")).then((response) => Promise.all([noteServerTime(response), response.text()])).catch(() => {});
   const isAhead = (/** @type {HTMLTimeElement} */ time) => secondsUntil(time) > -MARGIN_SECONDS;
   const times = all.filter(isAhead);
   const timer = setInterval(() => {

@@ -2,7 +2,7 @@
 
 import { redirect, visit } from "../lib/address.js";
 import { call, client } from "../lib/api.js";
-import { html } from "../lib/dom.js";
+import { html, untilSeen } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { load, save } from "../lib/storage.js";
 import { app, kind } from "../table/kind.js";
@@ -33,9 +33,9 @@ const unless = (code) => (error) => {
 /** @type {SeatHost["waitForChange"]} */
 async function askForChange(id, after) {
   for (;;) {
-    while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
-    const options = { token: null, retries: Infinity, timeoutMs: 2000 * WAIT_SECONDS };
-    const game = await call("GET", `/v1/games/${id}?after=${after}&wait=${WAIT_SECONDS}`, undefined, options);
+    await untilSeen();
+    const options = { token: null, retries: Infinity, query: { after, wait: WAIT_SECONDS } };
+    const game = await call("GET", `/v1/games/${id}`, undefined, options);
     if (game.version > after || game.status === "finished") return game;
   }
 }

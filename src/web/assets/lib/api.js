@@ -3,11 +3,10 @@
 import { refusal } from "../turnkeep/error.js";
 import { Client } from "../turnkeep/index.js";
 import { sitePath } from "./address.js";
-import { seatHost } from "./frame.js";
 import { noteServerTime } from "./server-time.js";
 import { load, save } from "./storage.js";
 /** @import { Method, RequestOptions } from "../turnkeep/connection.js" */
-/** @import { Game, Query } from "../turnkeep/index.js" */
+/** @import { Query } from "../turnkeep/index.js" */
 /** @import { Answer, Item } from "./routes.js" */
 
 /** @typedef {{id: string, name: string, token: string}} Me */
@@ -66,34 +65,6 @@ export const allItems = async (path, query, options) => {
   for await (const item of client.list(path, { limit: 1000, ...query }, options)) items.push(item);
   return items;
 };
-
-/**
- * Yields each version of a game up to its finish, and reconnects by itself.
- * A browser has only six HTTP/1 connections to a site, so a tab that is out of sight holds none, and catches up later.
- * @param {string} id
- * @param {{after: number, onConnection: (isUp: boolean) => void}} options
- * @returns {AsyncGenerator<Game>}
- */
-export async function* follow(id, { after, onConnection }) {
-  while (seatHost) {
-    const { version, status } = await seatHost.waitForChange(id, after);
-    while (after < version) yield await client.game(id, { version: ++after });
-    if (status === "finished") return;
-  }
-  for (;;) {
-    while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
-    const stream = new AbortController();
-    const { signal } = stream;
-    document.addEventListener("visibilitychange", () => stream.abort(), { signal });
-    // A stream from before the network changed is dead, and does not know it yet.
-    addEventListener("online", () => stream.abort(), { signal });
-    for await (const game of client.follow(id, { after, onConnection, signal })) {
-      after = game.version;
-      yield game;
-    }
-    if (!signal.aborted) return;
-  }
-}
 
 /** @type {Promise<void> | null} The sign-up under way, which is shared so that two callers at once do not make two players. */
 let signingUp = null;

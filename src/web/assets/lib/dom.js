@@ -70,3 +70,13 @@ export function isolated(name) {
 export function pause(milliseconds) {
   return new Promise((resolve) => setTimeout(resolve, milliseconds));
 }
+
+/** @param {AbortSignal} signal */
+export async function aborted(signal) {
+  if (!signal.aborted) await new Promise((resolve) => signal.addEventListener("abort", resolve, { once: true }));
+}
+
+/** Resolves once the tab is in sight. */
+export async function untilSeen() {
+  while (document.hidden) await new Promise((resolve) => document.addEventListener("visibilitychange", resolve, { once: true }));
+}

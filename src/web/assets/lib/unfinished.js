@@ -6,6 +6,9 @@ import { call, me } from "./api.js";
 /** @type {(game: Game) => boolean} Whether the viewer has left a game that the others play on. */
 export const hasRetired = ({ players, you }) => you !== null && players[you].retired;
 
+/** @type {(game: Game) => boolean} Whether a game is one for several players. */
+export const isTable = ({ status, players }) => status === "waiting" || players.length > 1;
+
 /**
  * Fetches the visitor's games in play and then those that wait for players, each newest first.
  * @param {Record<string, string>} [filter] More of the list's query, such as `kind`.

@@ -2,7 +2,8 @@
 
 import * as plain from "../games/plain/board.js";
 import { sitePath } from "../lib/address.js";
-import { client, follow } from "../lib/api.js";
+import { client } from "../lib/api.js";
+import { follow } from "../lib/follow.js";
 import { script } from "../stage/script.js";
 import { app, canPlay, isYourTurn, kind } from "../table/kind.js";
 import { GameSession } from "../turnkeep/index.js";

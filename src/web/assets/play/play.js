@@ -14,8 +14,10 @@ import { app, isPairing, kind, offersUndo, wayOut } from "../table/kind.js";
 import { askedNotice, withNotice } from "../table/notices.js";
 import { authorsNote, icon } from "../table/parts.js";
 import { keepAskingForMatch } from "../table/seating.js";
-import { describeTimeControl } from "../table/time-control.js";
+import { describeTimeControl, shortestClock } from "../table/time-control.js";
 import { TurnkeepError } from "../turnkeep/index.js";
+import { createPushSwitch } from "../turns/push.js";
+import { noteShown } from "../turns/standings.js";
 import { bindGestures } from "../ui/input.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
@@ -124,6 +126,7 @@ export function play(first, predictor, left) {
    * @param {boolean} timedOut
    */
   async function show(game, events, timedOut) {
+    if (!kind.isSolo) noteShown(game);
     // No seat is freed once the game has begun, so then this browser has become another player, or none.
     if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
     const isConfirmed = game === session.confirmed;
@@ -152,6 +155,7 @@ export function play(first, predictor, left) {
 
   if (isUnsaved("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
   stage.side.append(askedNotice(first) ?? "", controls.element, note, capNotice.element, terms);
+  if (!kind.isSolo) stage.side.append(createPushSwitch(shortestClock(first.options)));
   bindGestures(stage.surface.element, {
     onSwipe: script.directional ? commands.move : undefined,
     onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,

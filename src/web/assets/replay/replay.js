@@ -1,13 +1,15 @@
 // The page of a game that is only watched: its replay, or live while it is in play.
 
-import { follow, me } from "../lib/api.js";
+import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
+import { follow } from "../lib/follow.js";
 import { explain } from "../lib/problem.js";
 import { serverNow } from "../lib/server-time.js";
 import { describeEntry } from "../stage/entries.js";
 import { createResult } from "../stage/result.js";
 import { Stage } from "../stage/stage.js";
 import { askedNotice, createNotice } from "../table/notices.js";
+import { noteShown } from "../turns/standings.js";
 import { createReplayControls } from "./controls.js";
 import { createJoinForm } from "./join.js";
 import { Playback } from "./playback.js";
@@ -85,6 +87,7 @@ export async function replay(opened, version) {
       if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
       const isShutOut = game.status === "active" && !game.players.some(({ id }) => id === me()?.id);
       if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice(game, "full") : "");
+      noteShown(game);
       playback.extend(game);
       plot.add([game]);
     }
@@ -98,6 +101,7 @@ export async function replay(opened, version) {
   if (joinForm) stage.side.prepend(joinForm);
   if (notice) stage.side.prepend(notice);
   if (opened.you !== null && opened.status !== "finished") stage.side.append(backLink);
+  noteShown(opened);
   stage.leaveRoomFor(controls.essentials);
   playback.seek(version ?? opened.version).then(() => plot.load(opened));
   (opened.status === "finished" ? Promise.resolve() : followLive()).then(() => {

@@ -17,6 +17,9 @@ export function turnLimit(options) {
   return bankOf(options) > 0 && options.turn_seconds === kind.turnSeconds?.maximum ? 0 : (options.turn_seconds ?? 0);
 }
 
+/** @type {(options: TimeControl) => number} The most seconds that a table's first turn can last. */
+export const shortestClock = (options) => Math.min(turnLimit(options) || Infinity, bankOf(options) || Infinity);
+
 /** @type {(options: TimeControl) => string} Names a time control, as in "5 minutes each" or "1 day a move". */
 export function timeControlName(options) {
   return clockName({ ...options, turn_seconds: turnLimit(options), bank_seconds: bankOf(options) });
