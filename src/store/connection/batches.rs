@@ -7,6 +7,9 @@ use sqlx::postgres::PgArguments;
 use super::{Arg, Connection, FromRow, Row, hints, numbered};
 use crate::store::{Result, StoreError};
 
+/// A condition that repeats a join of `id` with the first column. Without it, PostgreSQL reads all of a table that it has
+/// last seen empty, as an outbox mostly is.
+const ID_AMONG_ROWS: &str = "$id_among_rows";
 const SQLITE_ROWS: usize = 128;
 /// The most rows in one PostgreSQL statement. It exceeds the writes in a group, so a group of moves is one statement.
 const POSTGRES_ROWS: usize = 1024;
@@ -68,7 +71,7 @@ impl Connection {
     async fn run_in_parts<T: FromRow>(&mut self, sql: &str, cells: &[Arg<'_>], width: usize) -> Result<Vec<T>> {
         let mut found = Vec::new();
         if let Self::Postgres(postgres) = self {
-            let sql = with_rows(sql, &arrays_source(1, width));
+            let sql = with_rows(sql, &arrays_source(1, width)).replace(ID_AMONG_ROWS, "id = ANY ($1)");
             for cells in cells.chunks(POSTGRES_ROWS * width) {
                 let arrays = with_columns(PgArguments::default(), cells, width)?;
                 found.extend(postgres.all(sqlx::query_with(hints::expand(&*sql), arrays)).await?);
@@ -80,7 +83,8 @@ impl Connection {
             let rows = (cells.len() / width).next_power_of_two();
             let mut padded: Vec<_> = cells.iter().map(Arg::borrowed).collect();
             padded.resize(rows * width, Arg::Number(None));
-            found.extend(self.all(&with_rows(sql, &values_source(rows, width)), &padded).await?);
+            let sql = with_rows(sql, &values_source(rows, width)).replace(ID_AMONG_ROWS, "TRUE");
+            found.extend(self.all(&sql, &padded).await?);
         }
         Ok(found)
     }

@@ -48,7 +48,7 @@ pub(in crate::store) async fn tell(connection: &mut Connection, tellings: &[Tell
     };
     let sql = "UPDATE games SET told_until = now_told, untold_since = still_untold
         FROM ($rows(game, seen, was_told, now_told, still_untold)) AS new
-        WHERE id = game AND version = seen AND coalesce(told_until, 0) = was_told RETURNING id";
+        WHERE id = game AND $id_among_rows AND version = seen AND coalesce(told_until, 0) = was_told RETURNING id";
     let won: Vec<GameId> = connection.all_for_rows(sql, &Vec::from_iter(tellings.iter().map(row))).await?;
     tellings.retain(|telling| won.contains(&telling.table.id));
     let inserts = outbox::add(Inserts::default(), tellings.iter().flat_map(|telling| &telling.notices));

@@ -81,11 +81,13 @@ pub(in crate::store) async fn take_step(connection: &mut Connection, step: &Outb
         delete(connection, &done).await?;
     }
     let retries: Vec<_> = step.ended.iter().filter_map(|&(id, retry)| Some(args![id, retry?])).collect();
-    let sql = "UPDATE notices SET due_at = retry_at FROM ($rows(notice, retry_at)) AS new WHERE id = notice";
+    let sql = "UPDATE notices SET due_at = retry_at FROM ($rows(notice, retry_at)) AS new
+        WHERE id = notice AND $id_among_rows";
     connection.run_rows(sql, &retries).await?;
     let claims: Vec<_> = step.wanted.iter().map(|&id| args![id, step.claim, step.now, step.until]).collect();
     let sql = "UPDATE notices SET due_at = lapses_at, claim = mark, attempts = attempts + 1
-        FROM ($rows(notice, mark, claimed_at, lapses_at)) AS new WHERE id = notice AND due_at $no_number_index <= claimed_at";
+        FROM ($rows(notice, mark, claimed_at, lapses_at)) AS new
+        WHERE id = notice AND $id_among_rows AND due_at $no_number_index <= claimed_at";
     connection.run_rows(sql, &claims).await
 }
 
