@@ -44,7 +44,7 @@ fn leaving_joining_and_rematches_have_one_winner() {
         let seated = ids(host.fetch()).len();
         assert!([(200, 2), (409, 3)].contains(&(left, seated)), "{left} with {seated} seated");
 
-        let seats: [Game; 4] = table(&one, json!({"players": 4}));
+        let seats: [Game; 4] = table(&one, json!({"players": 4, "sticks": 99}));
         seats[..3].iter().for_each(|seat| _ = seat.attempt("resign", json!({})).ok());
         let asked = at_once([0, 1, 2, 3], |seat| {
             via([&one, &other][seat % 2], &seats[seat]).attempt("rematch", json!({})).ok()
