@@ -150,7 +150,8 @@ test("Flood is won on its own board by following the hints", async () => {
   let game;
   do {
     if (game) await press(page, "Hint");
-    await hinted.click();
+    // The page shows a move before the server has it.
+    await Promise.all([page.waitForResponse(/\/moves$/), hinted.click()]);
     await hinted.waitFor({ state: "detached" });
     game = await gameOn(page);
   } while (game.status === "active");
