@@ -20,6 +20,8 @@ async function nextGame(client, id, options) {
   for (;;) {
     try {
       let game = await client.enterContest(id, {}, options);
+      // Once every deal is played, `enterContest` gives the last one again.
+      if (game.status === "finished" && game.contest?.deal) return null;
       if (game.status === "waiting") {
         game = await client.request("GET", `/v1/games/${game.id}`, { ...options, query: { after: game.version, wait: ASK_AGAIN_SECONDS } });
       }
