@@ -21,7 +21,7 @@ impl Verified {
         self.0.game().about().id
     }
 
-    /// The game's outcome; `None` if the game is unfinished, which only one with an open seed can be.
+    /// How the verified game ended; `None` if it goes on. An unfinished game can be verified only if its seed is public.
     pub fn outcome(&self) -> Option<Outcome> {
         self.0.outcome()
     }

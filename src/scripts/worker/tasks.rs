@@ -94,7 +94,7 @@ fn checked<'r, T>(realm: &Realm<'r>, returned: Result<T, Value<'r>>) -> Result<T
     if call.was_stopped() { Err(call.failure(Vec::new(), Cause::Limit("the call stack".into()))) } else { Ok(value) }
 }
 
-/// Calls an export with the game's options and `args`, and sends the text that it gives as an answer.
+/// Calls one of the harness's functions with the game's options and `args`, and sends its result to the server.
 fn answer<'r>(
     realm: &Realm<'r>,
     module: Value<'r>,

@@ -80,7 +80,8 @@ impl Rater {
         Ok(Some(RatedGame { is_capped: self.has_cap, ..rated }))
     }
 
-    /// Why a game that plays for ratings changed none. Before its end, its own players are told if the cap will apply.
+    /// The reason why a finished game changed no rating. While a game goes on, only its players get a reason: that it
+    /// would pass the daily cap on rated games.
     pub(crate) async fn unrated(&self, position: &Position, viewer: Viewer) -> Result<Option<Unrated>> {
         let (id, players) = (position.game().origin.id, Vec::from_iter(position.occupants().flatten()));
         if position.outcome().is_some() {

@@ -12,7 +12,7 @@ use crate::store::{AddressKey, NewNotice, NewPairing, Result, packs, ranks};
 
 #[derive(Clone, Debug)]
 pub(crate) enum Effect {
-    /// Creates a player together with the write, or not at all.
+    /// Creates a player in the transaction of the game's write, so that a refused write leaves no player behind.
     NewPlayer(Box<Player>),
     /// Adds the game to this player's list of games.
     Seat(PlayerId),
