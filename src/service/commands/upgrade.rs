@@ -68,7 +68,8 @@ impl Commands {
             let after = self.games.replayer(&game).replay_checking(before.version()).await?;
             let due = self.games.deadlines.due(&after, self.games.clock.now());
             let would_end = after.outcome().is_some() || due.is_some_and(|due| !matches!(due, TimerAction::Move(..)));
-            let loses_rank = before.plays_for().is_ok() && after.plays_for().is_err();
+            let is_ranked = |position: &Position| position.plays_for().is_ok_and(|boards| !boards.is_empty());
+            let loses_rank = is_ranked(before) && !is_ranked(&after);
             if !would_end && !loses_rank && after.state().map(AnyState::save) == before.state().map(AnyState::save) {
                 let mut draft = Draft::new(after, self.games.clock.now());
                 draft.effects.push(Effect::Rules(version));

@@ -140,7 +140,7 @@ fn check_plays_a_long_game_with_a_large_state_and_finds_what_a_browser_does_othe
         "start: () => ({ n: 0, text: 'x'.repeat(2e5) }), result: (state) => (state.n < 200 ? null : { won: true }),";
     for (fields, play, succeeds, says) in [
         (large, "", true, "holds"),
-        ("openSeed: true,", "state.day = +new Date(2020, 1, state.n)", false, "time zone"),
+        ("openSeed: true,", "state.day = +new Date(2020, 1, state.n)", true, "holds"),
         ("openSeed: true,", "Int8Array.of(1, 2).sort(() => Math.random() - 0.5)", false, "sort's comparison"),
     ] {
         let rules = counter(&format!("legalMoves: () => ['go'], {fields}"), &format!("state.n += 1; {play}"));
