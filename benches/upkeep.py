@@ -1,11 +1,12 @@
 #!/usr/bin/env python3
 """Long jobs beside another player's moves, and what they leave.
 
-Usage: benches/upkeep.py BINARY purge|retention|steady|closing|standings|exports [DATABASE]
+Usage: benches/upkeep.py BINARY purge|retention|upgrade|steady|closing|standings|exports [DATABASE]
 
 Exits 1 if it misses its target.
 """
 
+import json
 import os
 import statistics
 import sys
@@ -17,6 +18,7 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
+from scripts import walker
 from server import ADMIN, Json, Server
 
 T = TypeVar("T")
@@ -104,6 +106,20 @@ def retention(start: Callable[..., Server]) -> bool:
         return beside_moves(server, "Deleting 100,000 old games", job, idle) < float("inf")
 
 
+def upgrade(start: Callable[..., Server]) -> bool:
+    with start() as server:
+        server.install("walker", walker("walker"))
+        begun = {"kind": "walker", "moves": ["left", "right"] * 20}
+        many(server, 10_000, lambda client: len(client.fetch("/v1/games", begun)))
+
+        def job() -> None:
+            mended = walker("walker", top="// mended\n").encode()
+            answer = server.fetch("/v1/admin/kinds/walker?upgrade=true", mended, ADMIN, "PUT")
+            assert json.loads(answer)["upgraded"] == 10_000
+
+        return beside_moves(server, "Upgrading 10,000 unfinished games of 40 moves", job) < float("inf")
+
+
 def steady(start: Callable[..., Server]) -> bool:
     with start("--keep-unranked", "10s") as server:
         token, sizes, began = server.call("/v1/players", {})["token"], [], time.monotonic()
@@ -180,7 +196,8 @@ def exports(start: Callable[..., Server]) -> bool:
 
 
 if __name__ == "__main__":
-    case = {run.__name__: run for run in (purge, retention, steady, closing, standings, exports)}[sys.argv[2]]
+    cases = purge, retention, upgrade, steady, closing, standings, exports
+    case = {run.__name__: run for run in cases}[sys.argv[2]]
     with tempfile.TemporaryDirectory() as folder:
         database = sys.argv[3] if len(sys.argv) > 3 else f"{folder}/upkeep.db"
         sys.exit(not case(partial(Server, sys.argv[1], database, 0)))
