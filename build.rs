@@ -2,7 +2,7 @@
 
 fn main() {
     println!("cargo:rerun-if-changed=migrations");
-    println!("cargo:rerun-if-changed=src/web/assets");
+    println!("cargo:rerun-if-changed=src/web/bundle");
     println!("cargo:rerun-if-changed=clients/js/turnkeep");
     println!("cargo:rerun-if-changed=examples");
 }

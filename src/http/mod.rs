@@ -25,6 +25,7 @@ use axum::middleware::from_fn_with_state;
 pub(crate) use app::App;
 pub(crate) use format::wants_page;
 pub(crate) use middleware::authentication::{Caller, MCP_PATH};
+pub(crate) use ndjson::gzip;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;
 pub(crate) use routes::guide::no_route;

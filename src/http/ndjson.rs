@@ -51,8 +51,8 @@ pub(super) fn stream(stopping: CancellationToken, lines: impl Lines) -> Result<R
     Ok(with_body("application/x-ndjson", Body::from_stream(pieces)))
 }
 
-/// The layer for routes that answer with [`stream`], which gzips the lines if the client accepts that.
-pub(super) fn gzip() -> CompressionLayer {
+/// The layer for pages and for routes that answer with [`stream`], which gzips an answer if the client accepts that.
+pub(crate) fn gzip() -> CompressionLayer {
     CompressionLayer::new().quality(CompressionLevel::Fastest)
 }
 

@@ -12,5 +12,5 @@ pub(super) async fn show(app: App) -> Result<Page> {
         h1 { "Admin" }
         div #admin { noscript { p.card { "This page needs JavaScript." } } }
     };
-    Ok(Page::new("Admin", body).with_styles(["/assets/admin/admin.css"]).with_script("/assets/admin/admin-page.js"))
+    Ok(Page::new("Admin", body).with_styles(["/assets/admin/admin.css"]).with_tool("admin"))
 }

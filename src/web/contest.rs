@@ -19,7 +19,7 @@ use crate::service::contests::{ContestFilter, Contests};
 use crate::service::ranking::{BoardQuery, Start};
 
 pub(super) const STYLE: &str = "/assets/contests/contests.css";
-const SCRIPT: &str = "/assets/contests/contest-page.js";
+const SCRIPT: &str = "contest";
 const LISTED: usize = 30;
 const CHALLENGES: usize = 3;
 const PAST_PERIODS: usize = 5;

@@ -18,5 +18,5 @@ pub(super) async fn show(app: App, id: Extracted<Segment>) -> Result<Page> {
     let kind = app.kinds.get(&id?.0).await?;
     let (files, title) = (GameFiles::of(&app.kinds, &*kind).await?, format!("{} from every seat", kind.about().name));
     let body = html! { h1 { (title) } (mount(&*kind, &files, None, false, needs_script(&app.site.root))) };
-    Ok(Page::new(title, body).with_styles(["/assets/dev/dev.css"]).with_script("/assets/dev/dev-page.js"))
+    Ok(Page::new(title, body).with_styles(["/assets/dev/dev.css"]).with_tool("dev"))
 }

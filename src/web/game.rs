@@ -28,18 +28,22 @@ pub(super) fn mount(
             data-options=[kind.rules_hash().map(|_| options.to_string())]
             data-turn-seconds=[turn_seconds] data-timed[about.is_timed] data-forfeits[about.forfeits_on_timeout]
             data-plays-on[about.plays_on] data-undo-in-turn[about.has_undo_in_turn]
-            data-script=(files.own_or_plain("board.js")) data-editor=[files.own("editor.js")]
+            data-script=[files.own("board.js")] data-built-in=[files.is_built_in().then_some(about.id)]
         { (without_script) }
     }
 }
 
-fn game_page(kind: &dyn AnyKind, files: &GameFiles, title: String, body: Markup, script: &'static str) -> Page {
+fn game_page(kind: &dyn AnyKind, files: &GameFiles, title: String, body: Markup) -> Page {
     let about = kind.about();
     let body = html! {
         (body)
         @if !about.rules_text.is_empty() { details.card { summary { "How to play " (about.name) } p { (about.rules_text) } } }
     };
-    Page::new(title, body).with_styles(files.styles()).with_script(script)
+    let board = files.own("board.js");
+    // The page predicts the moves of such a game with its rules.
+    let is_predicted = board.is_some() && about.has_open_seed && about.max_seats == 1;
+    let rules = is_predicted.then(|| format!("/v1/kinds/{}/rules/{}", about.id, about.version));
+    Page::new(title, body).with_styles(files.styles()).with_preloads(board.into_iter().chain(rules))
 }
 
 pub(super) fn needs_script(root: &str) -> Markup {
@@ -75,7 +79,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
             p.muted.pack-name { "From " a href={ (root) "/packs/" (level.pack) } { bdi { (name) } } }
         }
         (mount(kind, &files, Some(game.id.to_string()), false, drawn))
-        details.card {
+        details #check .card {
             summary { "Check this game yourself" }
             div.stack {
                 p { "The export holds the whole history, and once the game is finished, its seed. This command replays it offline, and compares the result." }
@@ -90,7 +94,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
             }
         }
     };
-    Ok(game_page(kind, &files, title, body, "/assets/game-page.js"))
+    Ok(game_page(kind, &files, title, body).with_script("game"))
 }
 
 /// The page of a sealed game, which names only its kind and contest. The script shows the game to its own player.
@@ -105,7 +109,7 @@ async fn sealed(root: &str, kinds: &Kinds, game: &Game, countdown: Markup, opens
         }
     };
     let body = html! { h1 { (name) } (mount(kind, &files, Some(game.origin.id.to_string()), true, notice)) };
-    Ok(game_page(kind, &files, name.into(), body, "/assets/game-page.js"))
+    Ok(game_page(kind, &files, name.into(), body).with_script("game"))
 }
 
 pub(super) async fn play(app: App, id: Extracted<Segment>) -> Result<Page> {
@@ -113,7 +117,7 @@ pub(super) async fn play(app: App, id: Extracted<Segment>) -> Result<Page> {
     let kind = app.kinds.get(&id?.0).await?;
     let files = GameFiles::of(&app.kinds, &*kind).await?;
     let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, false, needs_script(root))) };
-    Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body, "/assets/play-page.js"))
+    Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body).with_script("play"))
 }
 
 pub(super) async fn design(app: App, id: Extracted<Segment>) -> Result<Page> {
@@ -123,6 +127,5 @@ pub(super) async fn design(app: App, id: Extracted<Segment>) -> Result<Page> {
     kind.levels().map_err(|none| Code::NotFound.with(none.to_string()))?;
     let title = format!("Design {} levels", kind.about().name);
     let body = html! { h1 { (title) } (mount(&*kind, &files, None, false, needs_script(root))) };
-    Ok(game_page(&*kind, &files, title, body, "/assets/design/design-page.js")
-        .with_styles(["/assets/design/design.css"]))
+    Ok(game_page(&*kind, &files, title, body).with_tool("design").with_styles(["/assets/design/design.css"]))
 }

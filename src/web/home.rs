@@ -50,7 +50,7 @@ pub(super) async fn show(app: App) -> Result<Page> {
             }
         }
     };
-    Ok(Page::new("Play, rank, replay", body).with_styles([super::contest::STYLE]).with_script("/assets/home-page.js"))
+    Ok(Page::new("Play, rank, replay", body).with_styles([super::contest::STYLE]).with_script("home"))
 }
 
 /// Whether the home page lists a game: not if it has no move, or is a playtest or solver run of a designer's draft.
@@ -63,7 +63,7 @@ fn card(root: &str, kind: &dyn AnyKind, files: &GameFiles, board: Option<&BoardP
     let about = kind.about();
     html! {
         section.card.game-card {
-            img src={ (root) (files.own_or_plain("art.svg")) } alt="" width="120" height="120";
+            img src={ (root) (files.art()) } alt="" width="120" height="120";
             div.stack {
                 h2 { (about.name) }
                 p.muted { (about.rules_text.split_inclusive(". ").next().unwrap_or_default()) }

@@ -5,6 +5,7 @@ use axum::http::header;
 use axum::response::{IntoResponse, Response};
 use maud::{DOCTYPE, Markup, html};
 
+use super::assets::hashed;
 use crate::http::{App, Signups, Site};
 use crate::scripts::Mode;
 
@@ -18,7 +19,10 @@ pub(super) struct Page {
     title: String,
     body: Markup,
     styles: Vec<String>,
-    script: Option<&'static str>,
+    /// The address of the bundle, and the name in it of the page's own module.
+    script: (&'static str, Option<&'static str>),
+    /// The modules that the script will import, which the browser fetches beside it.
+    preloads: Vec<String>,
     is_embedded: bool,
     is_error: bool,
 }
@@ -28,8 +32,9 @@ impl Page {
         Self {
             title: title.into(),
             body,
-            styles: vec!["/assets/site.css".into(), "/assets/pages.css".into()],
-            script: None,
+            styles: vec!["/assets/site.css".into()],
+            script: ("/assets/site.js", None),
+            preloads: Vec::new(),
             is_embedded: false,
             is_error: false,
         }
@@ -40,8 +45,19 @@ impl Page {
         self
     }
 
-    pub(super) fn with_script(self, script: &'static str) -> Self {
-        Self { script: Some(script), ..self }
+    /// Has the page run one of the modules that `site.js` names.
+    pub(super) fn with_script(self, name: &'static str) -> Self {
+        Self { script: ("/assets/site.js", Some(name)), ..self }
+    }
+
+    /// Has the page run one of the modules that `tools.js` names.
+    pub(super) fn with_tool(self, name: &'static str) -> Self {
+        Self { script: ("/assets/tools.js", Some(name)), ..self }
+    }
+
+    pub(super) fn with_preloads(mut self, modules: impl IntoIterator<Item = String>) -> Self {
+        self.preloads.extend(modules);
+        self
     }
 
     /// Marks a page for embedding in another site, without this site's navigation and without scripts.
@@ -59,10 +75,10 @@ impl Page {
             meta charset="utf-8";
             meta name="viewport" content="width=device-width, initial-scale=1";
             title { (self.title) " · " (site.name) }
-            link rel="icon" href={ (site.root) "/assets/logo.svg" };
-            @for style in &self.styles { link rel="stylesheet" href={ (site.root) (style) }; }
-            @if self.is_embedded { base target="_blank"; } @else { script type="module" src={ (site.root) "/assets/site.js" } {} }
-            @if let Some(script) = self.script { script type="module" src={ (site.root) (script) } {} }
+            link rel="icon" href={ (site.root) (hashed("/assets/logo.svg")) };
+            @for style in &self.styles { link rel="stylesheet" href={ (site.root) (hashed(style)) }; }
+            @if self.is_embedded { base target="_blank"; } @else { script type="module" src={ (site.root) (hashed(self.script.0)) } {} }
+            @for module in &self.preloads { link rel="modulepreload" href={ (site.root) (module) }; }
         }
     }
 
@@ -76,7 +92,7 @@ impl Page {
             (DOCTYPE)
             html lang="en" {
                 head { (self.head(site)) }
-                body data-signups=(signups) {
+                body data-root=(site.root) data-signups=(signups) data-page=[self.script.1] {
                     @if !self.is_embedded { (masthead(site)) }
                     main #main {
                         @if self.is_error {
@@ -87,6 +103,7 @@ impl Page {
                         } @else { (self.body) }
                     }
                     @if !self.is_embedded {
+                        p #not-loaded .card role="alert" { "This page has not finished loading. " a href="" { "Try again" } }
                         footer.colophon {
                             "The server plays every move itself, so any result can be replayed and checked. "
                             a href={ (site.root) "/docs" } { "Write a bot with the API" } ", or "
@@ -108,7 +125,7 @@ fn masthead(site: &Site) -> Markup {
     html! {
         a.skip href="#main" { "Skip to the content" }
         header.masthead {
-            a.brand href={ (site.root) "/" } { img src={ (site.root) "/assets/logo.svg" } alt="" width="28" height="28"; span { (site.name) } }
+            a.brand href={ (site.root) "/" } { img src={ (site.root) (hashed("/assets/logo.svg")) } alt="" width="28" height="28"; span { (site.name) } }
             nav aria-label="Site" {
                 a href={ (site.root) "/leaderboards" } { "Ranks" }
                 a href={ (site.root) "/contests" } { "Contests" }

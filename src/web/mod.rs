@@ -23,7 +23,7 @@ use axum::response::{IntoResponse, Response};
 use axum::routing::get;
 use maud::html;
 
-use crate::http::{App, Pages, no_route, wants_page};
+use crate::http::{App, Pages, gzip, no_route, wants_page};
 use crate::service::{Code, Error};
 use layout::Page;
 
@@ -42,13 +42,15 @@ pub(crate) fn pages(app: &App) -> Pages {
         .route("/you", get(player::you))
         .route("/embed/leaderboards/{id}", get(leaderboard::embed))
         .route("/sign-in", get(sign_in::start))
-        .route(sign_in::CALLBACK, get(sign_in::finish))
         .route("/contests", get(contest::index))
         .route("/contests/{id}", get(contest::show))
         .route("/agents", get(agents::show))
         .route("/admin", get(admin::show))
-        .fallback(unknown_address)
-        .layer(axum::middleware::map_response_with_state(app.clone(), layout::render));
+        .fallback(unknown_address);
+    let render = axum::middleware::map_response_with_state(app.clone(), layout::render);
+    // The size of a compressed page can betray a secret in it, and this page holds an ID token.
+    let signed_in = get(sign_in::finish).layer(render.clone());
+    let pages = pages.layer(render).layer(gzip()).route(sign_in::CALLBACK, signed_in);
     Pages { pages, assets: Router::new().route("/assets/{*path}", get(assets::serve)) }
 }
 

@@ -87,7 +87,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
             @if let Some(more) = more { p { a.button href={ "?" (more) } { "More packs" } } }
         }
     };
-    Ok(Page::new("Level packs", body).with_styles([STYLE]).with_script("/assets/packs/packs-page.js"))
+    Ok(Page::new("Level packs", body).with_styles([STYLE]).with_script("packs"))
 }
 
 pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Params<Paging>>) -> Result<Page> {
@@ -129,8 +129,5 @@ pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Par
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };
-    Ok(Page::new(&pack.name, body)
-        .with_styles([STYLE])
-        .with_styles(files.own("board.css"))
-        .with_script("/assets/pack-page.js"))
+    Ok(Page::new(&pack.name, body).with_styles([STYLE]).with_styles(files.own("board.css")).with_script("pack"))
 }

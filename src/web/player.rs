@@ -14,7 +14,7 @@ use crate::service::{Service, Viewer};
 const BEST_RESULTS: usize = 40;
 const PLOTTED_GAMES: usize = 60;
 const LISTED_GAMES: usize = 10;
-const ACCOUNT_SCRIPT: &str = "/assets/account/account-page.js";
+const ACCOUNT_SCRIPT: &str = "account";
 const ACCOUNT_STYLE: &str = "/assets/account/account.css";
 
 pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> {

@@ -70,9 +70,7 @@ pub(super) async fn finish(
             noscript { p.card { "Signing in needs JavaScript." } }
         }
     };
-    let page = Page::new("Sign in", body)
-        .with_styles(["/assets/account/account.css"])
-        .with_script("/assets/account/sign-in-page.js");
+    let page = Page::new("Sign in", body).with_styles(["/assets/account/account.css"]).with_script("signIn");
     let private =
         [(header::SET_COOKIE, &*spent), (header::CACHE_CONTROL, "no-store"), (header::REFERRER_POLICY, "no-referrer")];
     Ok((private, page).into_response())

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 
 import { button, fill, loseNextAnswer, packsOf, sees } from "./designer.js";
-import { atVersion, gameOn, useSite } from "./site.js";
+import { atVersion, gameOn, serveSources, useSite } from "./site.js";
 
 const site = useSite();
 const AUTHOR = "Ann".repeat(30);
@@ -71,13 +71,15 @@ test("a file is uploaded once, found again, renamed, replaced and withdrawn", as
 test("the server's reasons for refusing a file or a level are put in plain words", async () => {
   const { token } = await site.api("/v1/players", {});
   const page = await site.visit("/packs");
+  await serveSources(page);
   const explainRefusal = (answer) =>
     page.evaluate(async (answer) => {
-      const [{ problemError }, refusals] = await Promise.all([import("/assets/turnkeep/error.js"), import("/assets/packs/refusals.js")]);
+      const [{ problemError }, refusals] = await Promise.all([import("/assets/source/turnkeep/error.js"),
+        import("/assets/source/packs/refusals.js")]);
       return refusals.explainRefusal(problemError(answer));
     }, answer);
   const callRefusals = (name, argument) =>
-    page.evaluate(async ([name, argument]) => (await import("/assets/packs/refusals.js"))[name](argument), [name, argument]);
+    page.evaluate(async ([name, argument]) => (await import("/assets/source/packs/refusals.js"))[name](argument), [name, argument]);
   async function upload(kind, body) {
     await callRefusals("loadFaults", kind);
     return (await fetch(`${site.url}/v1/packs?kind=${kind}`, { method: "POST", body, headers: { Authorization: `Bearer ${token}` } }))

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, swipe, touch, useSite } from "./site.js";
+import { PHONE, serveSources, swipe, touch, useSite } from "./site.js";
 
 const site = useSite();
 const KEYS = { u: "ArrowUp", r: "ArrowRight", d: "ArrowDown", l: "ArrowLeft" };
@@ -208,8 +208,9 @@ test("dunslip: what the lessons foresee is what the server then plays", async ()
     }
   }
   const page = await site.visit("/packs");
+  await serveSources(page);
   const judged = await page.evaluate(async (played) => {
-    const { encountersOf, outcomeOf } = await import("/assets/games/dunslip/moves.js");
+    const { encountersOf, outcomeOf } = await import("/assets/source/games/dunslip/moves.js");
     return played.map(({ before, move, events, where }) => ({ met: encountersOf(before, move), ...outcomeOf(events), where }));
   }, played);
   assert.ok(judged.some(({ frightened }) => frightened) && judged.some(({ scattered }) => scattered));

@@ -17,6 +17,14 @@ const BINARY = process.env.TURNKEEP ?? fileURLToPath(new URL("../../target/debug
 const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, height: 800 } };
 
 export const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
+/** Lets a page import the scripts' sources, which the server does not serve, from `/assets/source/`. */
+export const serveSources = (page) =>
+  page.route("**/assets/source/**", (route) => {
+    const [, file] = route.request().url().split("/assets/source/");
+    const folder = file.startsWith("turnkeep/") ? "clients/js" : "src/web/assets";
+    return route.fulfill({ path: fileURLToPath(new URL(`../../${folder}/${file}`, import.meta.url)) });
+  });
+
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
 /** For `site.visit`: a phone held upright, with a touch screen. */

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, press, useSite } from "./site.js";
+import { atVersion, press, serveSources, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -117,10 +117,12 @@ test("a link to a level opens it as its pack has it, and the last level says so"
   assert.equal(await page.getByRole("link", { name: "Next level" }).count(), 0);
 });
 
-test("refusals are put in players' words, and a page whose scripts do not arrive says so", async () => {
-  const page = await site.visit("/", { expected: /40[014]|413|422|ERR_FAILED/ });
+test("refusals are put in players' words", async () => {
+  const page = await site.visit("/", { expected: /40[014]|413|422/ });
+  await serveSources(page);
   const sentences = await page.evaluate(async () => {
-    const [{ call, ensurePlayer }, { explain }] = await Promise.all([import("/assets/lib/api.js"), import("/assets/lib/problem.js")]);
+    const [{ call, ensurePlayer }, { explain }] = await Promise.all([import("/assets/source/lib/api.js"),
+      import("/assets/source/lib/problem.js")]);
     const refused = (...request) => call(...request).catch(explain);
     const asVisitor = [await refused("GET", "/v1/players/me"), await refused("GET", "/v1/players/me", undefined, { token: "tk_wrong" })];
     await ensurePlayer();
@@ -138,9 +140,6 @@ test("refusals are put in players' words, and a page whose scripts do not arrive
 
   await page.goto("/play/sokoban?level=withdrawn/1");
   await page.getByText("That level is not here.").waitFor();
-  await page.route("**/table/kind.js", (route) => route.abort());
-  await page.goto("/play/2048");
-  assert.match(await page.locator("#app").evaluate((app) => getComputedStyle(app, "::before").content), /load the page again/);
 });
 
 test("a visitor joins a waiting game from its link", async () => {

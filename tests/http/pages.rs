@@ -40,6 +40,7 @@ fn every_page_has_its_policy_its_files_and_names_as_text() {
         assert_eq!(page.body.contains("&lt;img src=x"), with_names.iter().any(|named| named == path), "{path}");
         for file in page.body.split('"').filter(|part| part.starts_with("/assets/")) {
             let asset = server.get(file);
+            assert_eq!(asset.header("cache-control"), "public, max-age=31536000, immutable", "{file}");
             assert_eq!(
                 (asset.status, server.with_header("if-none-match", asset.header("etag")).get(file).status),
                 (200, 304),

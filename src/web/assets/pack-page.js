@@ -1,18 +1,16 @@
 // Draws a pack's levels in miniature, marks those that the visitor has solved, and gives its uploader their tools.
 
-import { sitePath } from "./lib/address.js";
+import { loadBoard } from "./games/load.js";
 import { call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 import { createOwnerTools } from "./packs/owner-tools.js";
 import { explainRefusal } from "./packs/refusals.js";
 import { refusal } from "./packs/report.js";
-/** @import { GameScript } from "./lib/types.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
 const list = /** @type {HTMLElement} */ (app.querySelector(".levels"));
 const tools = document.getElementById("owner-tools");
-/** @type {GameScript} */
-const { miniature } = await import(sitePath(app.dataset.script ?? ""));
+const { miniature } = await loadBoard(app.dataset);
 
 async function markSolved() {
   const { items } = await call("GET", /** @type {`/v1/packs/${string}/levels`} */ (list.dataset.source));
@@ -24,7 +22,7 @@ async function markSolved() {
 /** @param {HTMLElement} place */
 async function showOwnerTools(place) {
   place.append(await call("GET", `/v1/packs/${place.dataset.pack}`)
-    .then((pack) => createOwnerTools(pack, app.dataset.editor !== undefined), (error) => refusal(explainRefusal(error))));
+    .then((pack) => createOwnerTools(pack, "builtIn" in app.dataset), (error) => refusal(explainRefusal(error))));
   place.hidden = false;
 }
 

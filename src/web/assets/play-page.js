@@ -1,17 +1,20 @@
-// /play/KIND: finds or makes the visitor's game, and goes to it.
+// /play/KIND: finds or makes the visitor's game, and becomes that game's page.
 
-import { redirect } from "./lib/address.js";
+import { redirect, sitePath } from "./lib/address.js";
 import { allItems, call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 import { isRefusal } from "./lib/problem.js";
 import { isOpenToGuests } from "./lib/signups.js";
+import { unsavedState } from "./lib/storage.js";
 import { unfinishedGames } from "./lib/unfinished.js";
+import { openGame } from "./open-game.js";
 import { hasProgress } from "./stage/costs.js";
 import { createGame, setupForm } from "./stage/new-game.js";
 import { app, kind } from "./table/kind.js";
 import { withNotice } from "./table/notices.js";
 import { showFailure, showInstead, showSignInOffer } from "./table/parts.js";
 import { followRematches, lastTableIn } from "./table/seating.js";
+import { showTitle } from "./turns/count.js";
 /** @import { Game } from "./turnkeep/index.js" */
 
 const query = new URLSearchParams(location.search);
@@ -22,11 +25,26 @@ async function ownGames() {
   return kind.isSolo ? games.sort((a, b) => Date.parse(b.updated_at) - Date.parse(a.updated_at)) : games;
 }
 
-async function firstUnsolvedLevel() {
-  const pack = `${kind.id}-starter`;
-  if (!me()) return `${pack}/1`;
-  const { items } = await call("GET", `/v1/packs/${pack}/levels?limit=1000`);
-  return `${pack}/${(items.find(({ solved }) => !solved) ?? items[0]).number}`;
+/** @param {string} path The page from which to take the headings, the title and the means to check the game. */
+async function takeHeadings(path) {
+  const page = new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
+  const check = page.getElementById("check");
+  if (!check) return;
+  document.querySelector("main > h1")?.replaceWith(...page.querySelectorAll("main > h1, main > .pack-name"));
+  app.after(check);
+  showTitle(page.title);
+}
+
+/** @param {Game} game The game to show in place, which saves the two round trips of going to its page. */
+async function enter(game) {
+  const path = sitePath(`/games/${game.id}`);
+  history.replaceState(unsavedState(), "", path);
+  app.dataset.game = game.id;
+  // The game can be played without them.
+  const headings = takeHeadings(path).catch(() => {});
+  // A level's headings are taller than its kind's, and would move the board.
+  if (kind.hasLevels) await headings;
+  await openGame(game, null);
 }
 
 /** The table that the visitor is invited to, which may be over, or is seated at. */
@@ -48,7 +66,7 @@ function expiredNotice({ id, state }) {
 async function openTable() {
   const game = await knownTable();
   if (game && game.status !== "finished") {
-    return redirect(game.you === null && game.status === "active" ? withNotice(game.id, "full") : `/games/${game.id}`);
+    return game.you === null && game.status === "active" ? redirect(withNotice(game.id, "full")) : enter(game);
   }
   const { last, next } = game && game.you !== null ? await followRematches(game) : { last: game };
   // A seat that is kept for the visitor is taken with "Play again", on the page of the game before.
@@ -59,19 +77,22 @@ async function openTable() {
 }
 
 async function levelGame() {
-  // A playtest is no level to come back to.
-  const games = (await ownGames()).filter(({ level }) => level);
   const asked = query.get("level");
+  const [pack, number] = asked ? asked.split("/") : [`${kind.id}-starter`];
+  // A visitor without a player has solved nothing, and a level that is named by its id needs no list.
+  const needsLevels = me() && (number || !asked);
+  const [own, levels] = await Promise.all([ownGames(), needsLevels ? allItems(`/v1/packs/${pack}/levels`).catch(() => []) : []]);
+  // A playtest is no level to come back to.
+  const games = own.filter(({ level }) => level);
   const resumed = !asked && games.find(hasProgress);
   if (resumed) return resumed;
-  const wanted = asked || (await firstUnsolvedLevel());
-  const [pack, number] = wanted.split("/");
-  // A game keeps the number that its level had when it began, and has no `pack_name` once the level has left the pack.
-  const candidates = games.filter(({ level }) => !number || (level?.pack_name && level.pack === pack));
-  const levels = number && candidates.length > 0 ? await allItems(`/v1/packs/${pack}/levels`) : null;
-  const id = levels ? (levels.find((level) => level.number === Number(number))?.id ?? null) : wanted;
-  const opened = candidates.filter(({ level }) => level?.id === id);
-  return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: wanted } });
+  // A game keeps the number that its level had when it began, so only the level's id tells which game is of this level.
+  const listed = levels.find((level) => (asked ? level.number === Number(number) : !level.solved)) ?? (asked ? null : levels[0]);
+  // A game has no `pack_name` once its level has left the pack.
+  const opened = games.filter((
+    { level },
+  ) => (listed ? level?.id === listed.id && level.pack === pack && level.pack_name : level?.id === asked));
+  return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: asked || `${pack}/${listed?.number ?? 1}` } });
 }
 
 async function soloGame() {
@@ -81,7 +102,7 @@ async function soloGame() {
 
 async function openSoloGame() {
   if (!me() && !isOpenToGuests) return showSignInOffer();
-  redirect(`/games/${(await (kind.hasLevels ? levelGame() : soloGame())).id}`);
+  await enter(await (kind.hasLevels ? levelGame() : soloGame()));
 }
 
 /** @param {unknown} error */
@@ -93,7 +114,5 @@ function showRefusal(error) {
   );
 }
 
-// A form restored by the Back button has been used.
-addEventListener("pageshow", (event) => event.persisted && location.reload());
 app.replaceChildren(html("p", { class: "notice muted", role: "status" }, "Setting up the board…"));
-(kind.isSolo ? openSoloGame() : openTable()).catch(showRefusal);
+await (kind.isSolo ? openSoloGame() : openTable()).catch(showRefusal);

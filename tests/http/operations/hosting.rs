@@ -102,7 +102,7 @@ fn only_listed_origins_may_read_answers() {
 fn any_page_may_import_the_library_and_a_listed_one_read_the_date() {
     let server = server_with(|settings| settings.cors_origins = vec!["https://game.example".into()]);
     let stranger = server.with_header("origin", "https://other.example");
-    for (path, allowed) in [("turnkeep/index.js", "*"), ("turnkeep/types.js", "*"), ("lib/api.js", "")] {
+    for (path, allowed) in [("turnkeep/index.js", "*"), ("turnkeep/types.js", "*"), ("site.js", "")] {
         assert_eq!(stranger.get(&format!("/assets/{path}")).header("access-control-allow-origin"), allowed);
     }
     let answer = server.with_header("origin", "https://game.example").get("/v1/kinds");

@@ -1,6 +1,6 @@
 // The page on which packs of levels are designed or uploaded.
 
-import { sitePath } from "../lib/address.js";
+import { loadBoard } from "../games/load.js";
 import { html } from "../lib/dom.js";
 import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";
@@ -18,9 +18,9 @@ import { createSettings } from "./settings.js";
 /** @import { DesignContext } from "./model/context.js" */
 
 const app = /** @type {HTMLElement} */ (document.getElementById("app"));
-const { kind = "", name = "", editor: editorPath, script: scriptPath = "", search } = app.dataset;
+const { kind = "", name = "", builtIn, search } = app.dataset;
 const upload = createUploadCard([{ id: kind, name }]);
-upload.open = !editorPath;
+upload.open = !builtIn;
 
 /** @param {DesignContext} context */
 function createLevelCard(context) {
@@ -31,9 +31,8 @@ function createLevelCard(context) {
     html("p", { class: "muted" }, "Click or drag to place a piece, and again to remove it. ", editor.advice), canvasHelp(editor));
 }
 
-/** @param {string} path The address of the game's editor.js. */
-async function createDesigner(path) {
-  const [{ editor }, script, noHelp] = await Promise.all([import(sitePath(path)), import(sitePath(scriptPath)),
+async function createDesigner() {
+  const [{ editor }, script, noHelp] = await Promise.all([import(`../games/${builtIn}/editor.js`), loadBoard(app.dataset),
     fetchHelpRefusal({ kind })]);
   const drafts = new Drafts(kind, editor);
   const draft = new Draft(drafts, await askedDraft({ kind, editor, drafts }));
@@ -51,4 +50,4 @@ function createFailure(error) {
       html("a", { class: "button", href: "/packs" }, "All packs")));
 }
 
-app.replaceChildren(editorPath ? await createDesigner(editorPath).catch(createFailure) : upload);
+app.replaceChildren(builtIn ? await createDesigner().catch(createFailure) : upload);

@@ -2,7 +2,7 @@
 
 import { unsavedState } from "./storage.js";
 
-const ROOT = new URL("../..", import.meta.url).pathname.slice(0, -1);
+const ROOT = document.body.dataset.root ?? "";
 
 /**
  * Prefixes a path with the site's sub-path. Anything that does not start with one slash is left as it is.

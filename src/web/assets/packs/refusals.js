@@ -1,6 +1,6 @@
 // Why a pack or a level file was refused, in a player's words. docs/level-files.md lists the server's reasons and their fields.
 
-import { sitePath } from "../lib/address.js";
+import { loadFaultsOf } from "../games/load.js";
 import { problemOf } from "../lib/problem.js";
 import { figure } from "../lib/words.js";
 import { explainFailure } from "../ui/forms.js";
@@ -43,7 +43,7 @@ let gameFaults = {};
 
 /** @param {string} kind The game whose own words for its levels' faults to load, from its `faults.js` if it has one. */
 export async function loadFaults(kind) {
-  gameFaults = await import(sitePath(`/assets/games/${kind}/faults.js`)).then(({ faults }) => faults, () => ({}));
+  gameFaults = await loadFaultsOf(kind).then(({ faults }) => faults, () => ({}));
 }
 
 /** @type {(problem: any) => string | undefined} A clause on why a level cannot be played, if the page has words for that reason. */

@@ -22,7 +22,7 @@ import { wasTimeout } from "./timeouts.js";
 /** @type {(game: Game) => Promise<Predictor | undefined>} Loads the rules of a game with an open seed, so that moves show at once. */
 export async function loadPredictor(game) {
   // The plain board asks the server to draw each version, so it cannot show a move that has not been sent.
-  if (!app.dataset.script?.startsWith("/v1/kinds/") || !kind.isSolo || !game.seed || script.createBoard === plain.createBoard) return;
+  if (!app.dataset.script || !kind.isSolo || !game.seed || script.createBoard === plain.createBoard) return;
   try {
     const { default: rules } = await import(sitePath(`/v1/kinds/${game.kind}/rules/${game.rules}`));
     if (!rules.openSeed) return;

@@ -7,10 +7,11 @@ import { createOptionsForm } from "../table/option-fields.js";
 import { authorsNote } from "../table/parts.js";
 import { createRoomForm } from "../table/room-form.js";
 import { createWaitingRoom } from "../table/waiting-room.js";
+import { loadBoard } from "../games/load.js";
 import * as plain from "../games/plain/board.js";
 /** @import { GameScript } from "../lib/types.js" */
 
-const address = new URL(sitePath(app.dataset.script ?? ""), location.href).href;
+const address = app.dataset.script && new URL(sitePath(app.dataset.script), location.href).href;
 const defaultForm = kind.isSolo ? createOptionsForm : createRoomForm;
 const defaults = {
   createBoard: plain.createBoard,
@@ -41,7 +42,7 @@ export function fallBack(error) {
   document.head.append(html("link", { rel: "stylesheet", href: "/assets/games/plain/board.css" }));
   app.before(
     html("div", { class: "script-fault", role: "alert" }, "This game's own board failed, so here is a plain one. ",
-      authorsNote(String(error))),
+      html("a", { href: "" }, "Try again"), authorsNote(String(error))),
   );
   scriptEvents.dispatchEvent(new Event("fallback"));
 }
@@ -61,7 +62,7 @@ export function guarded(use) {
 }
 
 try {
-  const own = await import(address);
+  const own = await loadBoard(app.dataset);
   if (typeof own.createBoard !== "function") throw new TypeError("board.js does not export createBoard");
   script = { ...defaults, ...own };
 } catch (error) {
