@@ -25,6 +25,8 @@ const { outputFiles } = await build({
   }],
   loader: { ".svg": "copy" },
   banner: { js: GENERATED, css: GENERATED },
+  // The library's tsconfig.json would be read for some of its files and not others, differently on each run.
+  tsconfigRaw: {},
   bundle: true,
   format: "esm",
   minify: true,
