@@ -109,6 +109,26 @@ export interface paths {
         patch?: never;
         trace?: never;
     };
+    "/v1/admin/acts": {
+        parameters: {
+            query?: never;
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        /**
+         * List the admin's acts, newest first
+         * @description The newest 10,000 are kept.
+         */
+        get: operations["list_acts"];
+        put?: never;
+        post?: never;
+        delete?: never;
+        options?: never;
+        head?: never;
+        patch?: never;
+        trace?: never;
+    };
     "/v1/admin/contests": {
         parameters: {
             query?: never;
@@ -1473,6 +1493,24 @@ export interface components {
             /** @description Whether the player has an identity from the server's OpenID provider or from its operator's own site. */
             signed_in: boolean;
         };
+        AdminAct: {
+            /**
+             * @description What the admin did, in the words of the server's log.
+             * @example ban player
+             */
+            act: string;
+            at: components["schemas"]["Timestamp"];
+            /** @description How many players or other things it was done to. */
+            count: number;
+            /** @description The first ten of those. */
+            subjects: components["schemas"]["AdminActSubject"][];
+        };
+        AdminActSubject: {
+            /** @description The id of a player, a game, a pack, a contest or a kind, or a kind's id with the path of its file. */
+            id: string;
+            /** @description A player's present name. It is null for an erased player, and for anything else. */
+            name?: string | null;
+        };
         /** @description Who may enter a contest. Later releases may add values. */
         Admission: ("open" | "signed_in" | "listed") | string;
         ArrangedGame: {
@@ -1766,6 +1804,13 @@ export interface components {
             /** @description The maps of the levels that can be played, in the file's order. */
             maps: unknown[];
             skipped: components["schemas"]["Skipped"][];
+        };
+        FoundPlayers: {
+            items: components["schemas"]["Account"][];
+            /** @description The `cursor` to send for the next page; null on the last page. */
+            next_cursor?: string | null;
+            /** @description How many players match. Only the first page counts them, and the others have null. */
+            total?: number | null;
         };
         /** @description A game as one viewer sees it. */
         Game: {
@@ -2240,8 +2285,8 @@ export interface components {
             name?: string | null;
         };
         /** @description One page of a list. */
-        Page_Account: {
-            items: components["schemas"]["Account"][];
+        Page_AdminAct: {
+            items: components["schemas"]["AdminAct"][];
             /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
         };
@@ -3069,6 +3114,35 @@ export interface operations {
             503: components["responses"]["503"];
         };
     };
+    list_acts: {
+        parameters: {
+            query?: {
+                limit?: components["schemas"]["Limit"];
+                cursor?: string;
+            };
+            header?: never;
+            path?: never;
+            cookie?: never;
+        };
+        requestBody?: never;
+        responses: {
+            /** @description A page of acts */
+            200: {
+                headers: {
+                    [name: string]: unknown;
+                };
+                content: {
+                    "application/json": components["schemas"]["Page_AdminAct"];
+                };
+            };
+            400: components["responses"]["400"];
+            401: components["responses"]["401"];
+            403: components["responses"]["403"];
+            429: components["responses"]["429"];
+            500: components["responses"]["500"];
+            503: components["responses"]["503"];
+        };
+    };
     create_contest: {
         parameters: {
             query?: never;
@@ -3645,6 +3719,10 @@ export interface operations {
             query?: {
                 /** @description Lists only players whose name starts with this, in any letter case. */
                 name?: string;
+                /** @description Lists only players whose name holds this anywhere, in any letter case, or the player who has this id. */
+                search?: string;
+                /** @description Lists only players who are banned, or with `false` only those who are not. */
+                banned?: boolean;
                 created_after?: components["schemas"]["Timestamp"];
                 created_before?: components["schemas"]["Timestamp"];
                 limit?: components["schemas"]["Limit"];
@@ -3662,7 +3740,7 @@ export interface operations {
                     [name: string]: unknown;
                 };
                 content: {
-                    "application/json": components["schemas"]["Page_Account"];
+                    "application/json": components["schemas"]["FoundPlayers"];
                 };
             };
             400: components["responses"]["400"];

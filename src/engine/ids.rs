@@ -1,4 +1,4 @@
-//! The ids of games, players, sessions, notices and scripts.
+//! The ids of games, players, sessions, notices, scripts and the admin's acts.
 
 use std::fmt;
 use std::str::FromStr;
@@ -52,6 +52,7 @@ macro_rules! id {
     };
 }
 
+id!(ActId);
 id!(GameId);
 id!(NoticeId);
 id!(PlayerId);

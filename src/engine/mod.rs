@@ -54,7 +54,7 @@ pub(crate) use history::snapshot::Damaged;
 pub(crate) use history::status::Status;
 pub(crate) use history::undo::Rewind;
 pub(crate) use history::visibility::Visibility;
-pub(crate) use ids::{GameId, NoticeId, PlayerId, RulesHash, SessionId, time_of};
+pub(crate) use ids::{ActId, GameId, NoticeId, PlayerId, RulesHash, SessionId, time_of};
 pub(crate) use period::{Period, PeriodLength};
 pub(crate) use rules::invalid::{Reason, within};
 pub(crate) use rules::leaderboard::{Per, Who};

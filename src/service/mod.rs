@@ -1,5 +1,6 @@
 //! What the server does, whoever asks, in a folder for each subject. Nothing here knows of HTTP.
 
+pub(crate) mod admin_acts;
 pub(crate) mod admin_token;
 pub(crate) mod bots;
 mod clock;
@@ -44,6 +45,7 @@ use crate::engine::{Catalog, Seed};
 use crate::limits::Limits;
 use crate::scripts::{Mode, Pool};
 use crate::store::Store;
+use admin_acts::AdminActs;
 use bots::Bots;
 use commands::{Commands, Rater};
 use contests::Contests;
@@ -95,6 +97,7 @@ pub(crate) struct Service {
     pub(crate) deletions: Arc<Deletions>,
     pub(crate) contests: Contests,
     pub(crate) notices: Notices,
+    pub(crate) admin_acts: AdminActs,
 }
 
 impl Service {
@@ -157,6 +160,7 @@ impl Service {
                 clock: clock.clone(),
             },
             notices: Notices::new(settings.notices, kinds.clone(), store.clone(), clock.clone()),
+            admin_acts: AdminActs { store: store.clone() },
             rankings,
             histories: Arc::new(Histories { games: games.clone(), views: views.clone(), store: store.clone() }),
             bots: Bots { commands: commands.clone() },

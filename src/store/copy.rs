@@ -10,7 +10,7 @@ use uuid::Uuid;
 use super::sqlite::Snapshot;
 use super::{Access, Location, OpenError, postgres};
 
-pub(super) const TABLES: [&str; 43] = [
+pub(super) const TABLES: [&str; 44] = [
     "players",
     "shared_options",
     "games",
@@ -54,6 +54,7 @@ pub(super) const TABLES: [&str; 43] = [
     "outages",
     "notices",
     "push_subscriptions",
+    "admin_acts",
 ];
 
 /// How many rows of a table the copy inserts at once. Scripts' files, deals and endings take up to 1 MiB each, and assets 4.

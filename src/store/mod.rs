@@ -3,6 +3,7 @@
 //! The statements beside this file run on any database. A [`Backend`] adds what differs: how
 //! writes are committed in groups, and what may be answered from memory.
 
+mod admin_acts;
 mod connection;
 mod contests;
 mod copy;
@@ -36,6 +37,7 @@ use std::sync::Arc;
 use async_trait::async_trait;
 use futures_util::{Stream, StreamExt, stream};
 
+pub(crate) use admin_acts::AdminAct;
 pub(crate) use contests::ContestGame;
 pub(crate) use contests::changes::{ContestChange, ContestEdit, Entering, NewContest};
 pub(crate) use contests::pairings::{NewPairing, Pairing};
@@ -60,6 +62,7 @@ pub(crate) use outages::{Heartbeat, Outage};
 pub(crate) use packs::changes::PackChange;
 pub(crate) use packs::levels::LevelRef;
 pub(crate) use players::identities::{IdentityOwner, UsedSignIn};
+pub(crate) use players::search::PlayerSearch;
 pub(crate) use ranks::opponents::AddressKey;
 pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
@@ -125,6 +128,8 @@ pub(crate) struct Store {
     backend: Arc<dyn Backend>,
     /// The lock that is held for each step of [`Store::fill_in_skeletons`].
     filling: Arc<tokio::sync::Mutex<()>>,
+    /// The lock that is held for [`Store::find_players`], which may read every player, so that it takes one connection.
+    searching: Arc<tokio::sync::Mutex<()>>,
 }
 
 impl Store {
@@ -141,7 +146,7 @@ impl Store {
             Location::Sqlite(path) => Arc::new(sqlite::Sqlite::open(path, access).await?),
             Location::Postgres(url) => Arc::new(postgres::Postgres::open(url, access, connections).await?),
         };
-        let store = Self { backend, filling: Arc::default() };
+        let store = Self { backend, filling: Arc::default(), searching: Arc::default() };
         if access == Access::Serve
             && let Err(error) = store.fill_in_skeletons().await
         {

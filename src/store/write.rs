@@ -11,8 +11,8 @@ use super::games::{deletion, endings, lingering, notes, seating, unloadable};
 use super::notices::outbox;
 use super::players::skeletons::{self, Skeleton};
 use super::{
-    Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, OutboxStep, PackChange, Postponement, Result,
-    ScriptChange, Seating, Telling, UsedSignIn, packs, players, ranks, scripts,
+    AdminAct, Append, ContestChange, Deletion, GameEntry, Heartbeat, NewGame, OutboxStep, PackChange, Postponement,
+    Result, ScriptChange, Seating, Telling, UsedSignIn, packs, players, ranks, scripts,
 };
 use crate::engine::{BoardId, Entry, GameId, NoticeId, PlayerId, Timestamp};
 use crate::model::{ExternalId, Name, Player, PlayerChange};
@@ -59,6 +59,7 @@ pub(crate) enum Write {
     TellTurns(Vec<Telling>),
     Outbox(Box<OutboxStep>),
     DropNotices(Vec<NoticeId>),
+    AdminAct(AdminAct),
 }
 
 impl From<Append> for Write {
@@ -154,7 +155,7 @@ impl Write {
             }
             Self::EraseNotes(player) => Footprint { exclusion: Exclusion::Subject(player.0), ..nothing },
             // Two servers could lock the same rows in different orders.
-            Self::TellTurns(_) | Self::Outbox(_) | Self::DropNotices(_) => {
+            Self::TellTurns(_) | Self::Outbox(_) | Self::DropNotices(_) | Self::AdminAct(_) => {
                 Footprint { exclusion: Exclusion::Subject(Uuid::max()), ..nothing }
             }
             Self::ServerValue(..) | Self::Skeletons(_) | Self::DetachFromTable(_) | Self::Script(..) => exclusive,
@@ -191,6 +192,7 @@ impl Write {
             Self::TellTurns(tellings) => lingering::tell(connection, tellings).await,
             Self::Outbox(step) => outbox::take_step(connection, step).await,
             Self::DropNotices(ids) => outbox::delete(connection, ids).await,
+            Self::AdminAct(act) => super::admin_acts::add(connection, act).await,
             Self::SplitSpans => Ok(()),
             Self::Pack(change) => packs::changes::apply(connection, change).await,
             Self::DeleteGames(deleted) => deletion::apply(connection, deleted).await,

@@ -9,13 +9,15 @@ import { ADMIN_TOKEN, answer, playOut, savedBy, visitAsAdmin } from "./visitors.
 
 const site = useSite(["--admin-token", ADMIN_TOKEN, "--signups", "closed"]);
 
+const SEARCH = "Any part of a name, or an id";
+
 const asAdmin = (path, body) => site.api(path, body, ADMIN_TOKEN);
 const namesOf = async (query) => (await asAdmin(`/v1/admin/players?limit=100&${query}`)).items.map(({ name }) => name);
 const statusOf = async (path) => (await fetch(site.url + path)).status;
 const openSection = (page, name) => page.getByRole("link", { name, exact: true }).click();
 
 async function find(page, name) {
-  await page.getByLabel("Name begins with").fill(name);
+  await page.getByLabel(SEARCH).fill(name);
   await press(page, "Find");
 }
 
@@ -32,9 +34,9 @@ test("a visitor is told that sign-ups are closed, and the admin token stays in i
   await page.getByText("not this server's admin token").waitFor();
   await page.getByLabel("Admin token").fill(` ${ADMIN_TOKEN} `);
   await press(page, "Unlock");
-  await page.getByLabel("Name begins with").waitFor();
+  await page.getByLabel(SEARCH).waitFor();
   await page.reload();
-  await page.getByLabel("Name begins with").waitFor();
+  await page.getByLabel(SEARCH).waitFor();
   assert.ok(!JSON.stringify([page.url(), await page.context().storageState()]).includes(ADMIN_TOKEN));
   await press(page, "Lock this tab");
   await page.reload();
@@ -107,17 +109,61 @@ test("all that match are those of the fields in view, whom the question names, a
   for (const name of ["pest 1", "pest 2", "Bystander"]) await asAdmin("/v1/players", { name });
   const banned = async () => (await asAdmin("/v1/admin/players?limit=100")).items.filter((player) => player.banned).map(({ name }) => name);
   const page = await visitAsAdmin(site, "players");
-  await page.getByLabel("Name begins with").fill("pest");
+  await page.getByLabel(SEARCH).fill("pest");
   for (const [verb, left] of [["Ban", ["pest 2", "pest 1"]], ["Unban", []]]) {
     await press(page, "Select all that match");
     await page.getByText("2 selected").waitFor();
     await press(page, `${verb} the selected`);
-    assert.match(await page.getByRole("dialog").textContent(), /All players whose name begins with “pest”: .pest 2. and .pest 1/);
+    assert.match(await page.getByRole("dialog").textContent(), /All players with “.pest.” in their name: .pest 2. and .pest 1/);
     await site.look(page, "admin-bulk-question");
     await answer(page, verb);
     await page.getByText(`${verb}ned 2 players.`).waitFor();
     assert.deepEqual(await banned(), left);
   }
+});
+
+test("players are found by a part of their name, an id or a ban, with a count, and folded times filter nothing", async () => {
+  const [inner] = [await asAdmin("/v1/players", { name: "The Gnome King" }), await asAdmin("/v1/players", { name: "gnomon" })];
+  await asAdmin("/v1/admin/players/bulk", { ids: [inner.id], action: "ban" });
+  const page = await visitAsAdmin(site, "players", PHONE);
+  await find(page, "NOM");
+  await page.getByText(/^2 players with “.NOM.” in their name$/).waitFor();
+  await page.getByLabel("Show").selectOption("Banned");
+  await page.getByText(/^1 player with .* who are banned$/).waitFor();
+  assert.match(await page.locator(".admin-rows").textContent(), /^The Gnome King banned/);
+
+  await page.getByText("By when they joined").click();
+  await page.getByLabel("Joined after").fill("2099-01-01T12:00");
+  await press(page, "Find");
+  await page.getByText("No player matches").waitFor();
+  const isWhole = (input) => input.offsetWidth >= input.parentNode.parentNode.offsetWidth;
+  assert.ok(await page.getByLabel("Joined after").evaluate(isWhole), "a phone has room for only one time in a row");
+  await site.look(page, "admin-search");
+  await page.getByText("By when they joined").click();
+  await page.getByText(/^1 player with .* who are banned$/).waitFor();
+  await find(page, `${site.url}/players/${inner.id}`);
+  await page.getByText("1 player with that id").waitFor();
+
+  await openSection(page, "History");
+  await page.getByText("Banned The Gnome King").waitFor();
+  await site.look(page, "admin-history");
+  await page.getByRole("link", { name: "gnomon" }).click();
+  await page.getByText("1 player with that id").waitFor();
+  await page.getByLabel("Select gnomon").waitFor();
+});
+
+test("a game of an open contest shows its board in the list, and deleting it says that it gives a fresh try", async () => {
+  const { token } = await asAdmin("/v1/players", { name: "Entrant" });
+  await asAdmin("/v1/admin/contests", { id: "cup", kind: "sokoban", closes_at: "2099-01-01T00:00:00Z" });
+  await site.api("/v1/contests/cup/games", {}, token);
+  const page = await visitAsAdmin(site, "games");
+  const row = page.getByRole("listitem").filter({ hasText: "Entrant" });
+  await press(row, "Show the board");
+  await row.getByText(/####/).waitFor();
+  assert.equal(await row.getByRole("link").count(), 0);
+  await site.look(page, "admin-games");
+  await press(row, "Delete");
+  await page.getByRole("dialog").getByText("gets a fresh try").waitFor();
 });
 
 test("a game in JavaScript is refused with its reason, uploaded, and retired", async () => {

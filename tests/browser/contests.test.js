@@ -126,7 +126,8 @@ test("a puzzle's deals are a pack's levels, and its deadline is in the admin's t
   await page.getByLabel("Who may enter").selectOption("open");
   await page.getByLabel("Closes", { exact: true }).fill("2020-01-01T12:00");
   await press(page, "Make the contest");
-  await page.getByText("closes_at has passed").waitFor();
+  const [, now] = (await page.getByText("the closing time has passed").textContent()).match(/it is now (.*)/);
+  assert.ok(Math.abs(Date.parse(`${now} +0530`) - Date.now()) < 120_000, now);
   await page.getByLabel("Closes", { exact: true }).fill("2099-01-01T12:00");
   await press(page, "Make the contest");
   await page.getByRole("link", { name: "Its page" }).waitFor();

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { guessLayout, namesIn, readTable, writeCsv } from "../../src/web/assets/admin/spreadsheet.js";
+import { guessLayout, namesIn, readTable, writeCsv } from "../../src/web/assets/admin/shared/spreadsheet.js";
 
 const readNames = (text) => namesIn(readTable(text), guessLayout(readTable(text)));
 

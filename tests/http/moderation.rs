@@ -132,6 +132,83 @@ fn the_admin_finds_players_and_acts_on_many() {
 }
 
 #[test]
+fn the_admin_searches_inside_names_and_by_id_and_is_told_how_many_match() {
+    let (server, admin) = with_admin(|_| ());
+    let made = ["Große Straße", "a_b!", "100% strasse", "axb", "gone strasse"].map(|name| server.player(name));
+    assert_eq!(made[4].0.delete("/v1/players/me"), 204);
+    admin.patch(&format!("/v1/admin/players/{}", made[2].1), json!({"banned": true})).ok();
+    let assert_finds = |query: &str, expected: &[&str]| {
+        let path = format!("/v1/admin/players?{query}");
+        assert_eq!(names(admin.items(&path, 1)), expected, "{query}");
+        for limit in [1, 9] {
+            assert_eq!(admin.get(&format!("{path}&limit={limit}")).ok()["total"], expected.len(), "{query}");
+        }
+    };
+    assert_finds("search=TRASS", &["100% strasse", "Große Straße"]);
+    assert_finds("search=tra%E2%80%8B%C3%9F&banned=false", &["Große Straße"]);
+    assert_finds("banned=true", &["100% strasse"]);
+    assert_finds("name=a&search=B", &["axb", "a_b!"]);
+    assert_finds("search=a_b!", &["a_b!"]);
+    assert_finds("search=%25", &["100% strasse"]);
+    assert_finds(&format!("search={}", made[3].1.to_uppercase()), &["axb"]);
+    for query in [
+        "name=trass",
+        "search=%E2%80%8B",
+        &format!("search={}", made[4].1),
+        &format!("search={}&banned=true", made[3].1),
+    ] {
+        assert_finds(query, &[]);
+    }
+    let cursor = admin.get("/v1/admin/players?limit=1").ok()["next_cursor"].clone();
+    assert_eq!(admin.get(&format!("/v1/admin/players?cursor={}", text(&cursor))).ok()["total"], Value::Null);
+    admin.get(&format!("/v1/admin/players?search={}", "a".repeat(201))).problem(400, "bad_request", "200 characters");
+    assert_eq!(admin.get("/v1/admin/players?search=%00").status, 400);
+}
+
+#[test]
+fn the_admins_acts_are_listed_without_a_token_or_an_erased_name() {
+    let (mut server, admin) = with_admin(|_| ());
+    let ids: Vec<_> = (0..12).map(|number| server.player(&format!("RUDE {number}")).1).collect();
+    let path = format!("/v1/admin/players/{}", ids[0]);
+    admin.patch(&path, json!({"name": "RUDE anew", "bot": false, "name_locked": true})).ok();
+    admin.patch(&path, json!({"name": "RUDE 1"})).problem(409, "name_taken", "name");
+    let token = admin.post(&format!("{path}/token"), json!({})).ok()["token"].clone();
+    admin.send("PUT", "/v1/admin/identities/user-7", "{}").ok();
+    admin.post("/v1/admin/players/bulk", json!({"ids": ids, "action": "ban"})).ok();
+    server.restart(|_| ());
+
+    let acts = admin.items("/v1/admin/acts", 3);
+    let done: Vec<_> = acts.iter().map(|act| text(&act["act"])).collect();
+    assert_eq!(done, ["ban player", "reset token", "lock name", "rename player"]);
+    assert_eq!((&acts[0]["count"], acts[0]["subjects"].as_array().unwrap().len()), (&json!(12), 10));
+    assert_eq!(acts[1]["subjects"], json!([{"id": ids[0], "name": "RUDE anew"}]));
+    assert!(!json!(acts).to_string().contains(text(&token)));
+    assert_eq!((server.get("/v1/admin/acts").status, server.player("ada").0.get("/v1/admin/acts").status), (401, 403));
+
+    admin.post("/v1/admin/players/bulk", json!({"ids": ids, "action": "purge"})).ok();
+    let after = admin.get("/v1/admin/acts");
+    assert_eq!(after.ok()["items"][0]["subjects"][0], json!({"id": ids[0], "name": null}));
+    assert!(!after.body.contains("RUDE"), "{}", after.body);
+}
+
+#[test]
+fn only_the_newest_acts_are_kept() {
+    let (mut server, admin) = with_admin(|_| ());
+    server.restart(|database| {
+        let is_postgres = database.location.starts_with("postgres");
+        let id = if is_postgres { "lpad(to_hex(n), 32, '0')::uuid" } else { "unhex(printf('%032x', n))" };
+        database.execute(&format!(
+            "WITH RECURSIVE numbers (n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < 10000)
+             INSERT INTO admin_acts SELECT {id}, 'old', 'cup', n FROM numbers"
+        ));
+    });
+    admin.post("/v1/players", json!({})).ok();
+    assert_eq!(server.database.number("SELECT count(*) FROM admin_acts"), 10_000);
+    assert_eq!(server.database.number("SELECT min(subject_count) FROM admin_acts WHERE act = 'old'"), 2);
+    assert_eq!(admin.get("/v1/admin/acts?limit=1").ok()["items"][0]["act"], "create player");
+}
+
+#[test]
 fn a_deleted_game_takes_its_entries_along_even_if_it_is_damaged() {
     let (mut server, admin) = with_admin(|_| ());
     let (ada, _) = server.player("ada");

@@ -2,14 +2,16 @@
 
 use std::sync::Arc;
 
-use axum::extract::FromRequestParts;
+use axum::extract::{FromRequestParts, Request};
 use axum::http::request::Parts;
+use axum::middleware::Next;
 use axum::response::Response;
 
 use crate::http::App;
 use crate::http::extract::Id;
 use crate::http::format::GameFormat;
 use crate::http::middleware::authentication::Caller;
+use crate::limits::cancel_safe;
 use crate::service::commands::Command;
 use crate::service::games::LiveGame;
 use crate::service::{Error, Result};
@@ -58,19 +60,25 @@ impl SeatedPlayer {
 }
 
 /// Proof that the request has the admin token.
-pub(super) struct Admin;
+pub(super) struct Admin(pub(super) App);
 
 impl FromRequestParts<App> for Admin {
     type Rejection = Error;
 
     async fn from_request_parts(parts: &mut Parts, app: &App) -> Result<Self> {
-        Caller::from_request_parts(parts, app).await?.check_admin().map(|()| Self)
+        Caller::from_request_parts(parts, app).await?.check_admin().map(|()| Self(app.clone()))
     }
 }
 
 impl Admin {
-    /// Logs an admin's act that has succeeded. `subject` is an id, and never what a user wrote.
-    pub(super) fn log(&self, act: &str, subject: impl std::fmt::Display) {
-        tracing::info!(act, subject = subject.to_string(), "admin");
+    /// Records an admin's act that has succeeded. `subject` is an id, and never what a user wrote.
+    pub(super) async fn log(&self, act: &str, subject: impl ToString) {
+        let subjects = vec![subject.to_string()];
+        self.0.admin_acts.record(act, subjects).await;
     }
+}
+
+/// Runs an admin's request to its end even if the client leaves, so that no act is done and then not recorded.
+pub(super) async fn run_to_its_end(request: Request, next: Next) -> Result<Response> {
+    Ok(cancel_safe(next.run(request)).await?)
 }

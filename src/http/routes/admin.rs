@@ -1,4 +1,4 @@
-//! What the admin does to games and packs.
+//! What the admin does to games and packs, and the list of all their acts.
 
 use axum::body::Body;
 use axum::http::StatusCode;
@@ -11,17 +11,19 @@ use utoipa_axum::routes;
 
 use super::Routes;
 use super::access::Admin;
-use super::kinds::kind_named;
+use super::kinds::{PageParams, kind_named};
 use crate::engine::{GameId, PlayerId};
 use crate::http::App;
 use crate::http::body::read_json;
-use crate::http::extract::{Id, Segment};
+use crate::http::extract::{Id, Params, Segment};
 use crate::http::response::{Json, created};
+use crate::service::admin_acts::ActView;
 use crate::service::views::GameView;
-use crate::service::{Result, Viewer};
+use crate::service::{Page, Result, Viewer};
 
 pub(crate) fn routes() -> Routes {
     Routes::new()
+        .routes(routes!(list_acts))
         .routes(routes!(arrange_game))
         .routes(routes!(delete_game))
         .routes(routes!(strike_game))
@@ -40,6 +42,15 @@ struct ArrangedGame {
     seats: Vec<PlayerId>,
 }
 
+/// List the admin's acts, newest first
+///
+/// The newest 10,000 are kept.
+#[utoipa::path(get, path = "/v1/admin/acts", tag = "Admin", security(("admin" = [])), params(PageParams),
+    responses((status = 200, description = "A page of acts", body = Page<ActView>)))]
+async fn list_acts(app: App, _: Admin, Params(params): Params<PageParams>) -> Result<Json<Page<ActView>>> {
+    Ok(Json(app.admin_acts.list(params.cursor.as_deref(), params.limit.0).await?))
+}
+
 /// Begin a game between players
 ///
 /// Its clock runs at once, and it is rated as any other.
@@ -49,7 +60,7 @@ async fn arrange_game(app: App, admin: Admin, body: Body) -> Result<Response> {
     let ArrangedGame { kind, options, seats } = read_json(body).await?;
     let kind = kind_named(&app.kinds, kind.as_deref()).await?;
     let game = app.tables.arrange(kind, options.unwrap_or_default(), &seats).await?;
-    admin.log("arrange game", game.id);
+    admin.log("arrange game", game.id).await;
     Ok(created(format!("/v1/games/{}", game.id), Json(game)))
 }
 
@@ -60,7 +71,7 @@ async fn arrange_game(app: App, admin: Admin, body: Body) -> Result<Response> {
     responses((status = 204, description = "The game is gone")))]
 async fn delete_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
     app.deletions.delete_game(id).await?;
-    admin.log("delete game", id);
+    admin.log("delete game", id).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -71,7 +82,7 @@ async fn delete_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<Statu
     responses((status = 204, description = "The game has no entries")))]
 async fn strike_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<StatusCode> {
     app.rankings.strike(&app.games.get(id).await?.position()).await?;
-    admin.log("strike game", id);
+    admin.log("strike game", id).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -82,6 +93,6 @@ async fn strike_game(app: App, admin: Admin, Id(id): Id<GameId>) -> Result<Statu
     responses((status = 204, description = "The pack is gone")))]
 async fn delete_pack(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
     app.levels.delete_pack(app.levels.pack_to_change(&id, Viewer::Admin).await?).await?;
-    admin.log("delete pack", id.trim());
+    admin.log("delete pack", id.trim()).await;
     Ok(StatusCode::NO_CONTENT)
 }

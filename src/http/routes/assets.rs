@@ -111,7 +111,7 @@ async fn put_asset(
     // The body is read first, so that a client that is still sending hears why its path is refused.
     let content = read_bytes(body, ASSET).await?;
     app.kinds.set_asset(&id, &path.parse()?, Some(content.into())).await?;
-    admin.log("upload file", format!("{}/assets/{path}", id.trim()));
+    admin.log("upload file", format!("{}/assets/{path}", id.trim())).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -122,6 +122,6 @@ async fn put_asset(
 async fn delete_asset(app: App, admin: Admin, Segment((id, path)): Segment<(String, String)>) -> Result<StatusCode> {
     let asset = path.parse().map_err(|_| Missing::Asset(path.clone()))?;
     app.kinds.set_asset(&id, &asset, None).await?;
-    admin.log("delete file", format!("{}/assets/{path}", id.trim()));
+    admin.log("delete file", format!("{}/assets/{path}", id.trim())).await;
     Ok(StatusCode::NO_CONTENT)
 }

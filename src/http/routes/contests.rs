@@ -143,7 +143,7 @@ async fn get_results(app: App, Segment(id): Segment) -> Result<Json<Results>> {
 async fn create_contest(app: App, admin: Admin, body: Body) -> Result<Response> {
     let plan: ContestPlan = read_json(body).await?;
     let contest = app.contests.create(kind_named(&app.kinds, plan.kind.as_deref()).await?, plan).await?;
-    admin.log("create contest", &contest.series);
+    admin.log("create contest", &contest.series).await;
     Ok(created(format!("/v1/contests/{}", contest.series), Json(app.contests.view(&contest, Viewer::Admin).await?)))
 }
 
@@ -153,7 +153,7 @@ async fn create_contest(app: App, admin: Admin, body: Body) -> Result<Response> 
 async fn edit_contest(app: App, admin: Admin, Segment(id): Segment, body: Body) -> Result<Json<ContestView>> {
     let contest = app.contests.find_for_admin(&id).await?;
     let contest = app.contests.edit(&contest, read_json(body).await?).await?;
-    admin.log("change contest", &contest.series);
+    admin.log("change contest", &contest.series).await;
     Ok(Json(app.contests.view(&contest, Viewer::Admin).await?))
 }
 
@@ -165,6 +165,6 @@ async fn edit_contest(app: App, admin: Admin, Segment(id): Segment, body: Body) 
 async fn delete_contest(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
     let contest = app.contests.find_for_admin(&id).await?;
     app.deletions.delete_contest(&contest.series).await?;
-    admin.log("delete contest", &contest.series);
+    admin.log("delete contest", &contest.series).await;
     Ok(StatusCode::NO_CONTENT)
 }

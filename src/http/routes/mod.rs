@@ -49,6 +49,8 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         levels::routes(),
         scripts::routes(),
         assets::routes(),
+    ];
+    let admin_resources = [
         admin::routes(),
         players::moderation::routes(),
         contests::admin_routes(),
@@ -56,8 +58,13 @@ pub(super) fn all() -> (Router<App>, Router<App>, utoipa::openapi::OpenApi) {
         scripts::admin_routes(),
         assets::admin_routes(),
     ];
-    let (api, mut document) =
-        resources.into_iter().fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge).split_for_parts();
+    let admin_resources =
+        admin_resources.map(|routes| routes.route_layer(axum::middleware::from_fn(access::run_to_its_end)));
+    let (api, mut document) = resources
+        .into_iter()
+        .chain(admin_resources)
+        .fold(Routes::with_openapi(openapi::Base::openapi()), Routes::merge)
+        .split_for_parts();
     let (operations, operations_document) = operations::routes().split_for_parts();
     document.merge(operations_document);
     (api, operations, document)

@@ -131,7 +131,7 @@ async fn put_kind(
     body: Body,
 ) -> Result<Response> {
     let upload = app.kinds.install(Some(&id), &read_bytes(body, FILE).await?).await?;
-    admin.log("upload rules", upload.kind.about().id);
+    admin.log("upload rules", upload.kind.about().id).await;
     let mut upgraded = 0;
     if params.upgrade {
         app.contests.upgrade(&upload.kind).await?;
@@ -153,7 +153,7 @@ async fn put_kind(
     responses((status = 204, description = "The kind is retired")))]
 async fn delete_kind(app: App, admin: Admin, Segment(id): Segment) -> Result<StatusCode> {
     app.kinds.retire(&id).await?;
-    admin.log("retire kind", id.trim());
+    admin.log("retire kind", id.trim()).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -169,7 +169,7 @@ async fn put_file(
     body: Body,
 ) -> Result<StatusCode> {
     app.kinds.set_file(&id, name.parse()?, Some(&read_bytes(body, FILE).await?)).await?;
-    admin.log("upload file", format!("{}/{name}", id.trim()));
+    admin.log("upload file", format!("{}/{name}", id.trim())).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -179,6 +179,6 @@ async fn put_file(
     responses((status = 204, description = "The game has no such file")))]
 async fn delete_file(app: App, admin: Admin, Segment((id, name)): Segment<(String, String)>) -> Result<StatusCode> {
     app.kinds.set_file(&id, name.parse()?, None).await?;
-    admin.log("delete file", format!("{}/{name}", id.trim()));
+    admin.log("delete file", format!("{}/{name}", id.trim())).await;
     Ok(StatusCode::NO_CONTENT)
 }

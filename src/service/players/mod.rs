@@ -5,12 +5,12 @@ mod identities;
 pub(crate) mod names;
 mod provider;
 mod rank_updates;
+mod search;
 mod sessions;
 mod tokens;
 
 use std::net::IpAddr;
 use std::sync::Arc;
-use std::time::Duration;
 
 use futures_util::future::join_all;
 use serde::Serialize;
@@ -19,12 +19,12 @@ use utoipa::ToSchema;
 pub(crate) use attempt::SignInAttempt;
 pub(crate) use identities::SignedIn;
 pub(crate) use provider::{Provider, ProviderSettings};
+pub(crate) use search::{FoundPlayers, PlayerFilter};
 pub(crate) use sessions::SessionView;
 pub(crate) use tokens::{TOKEN_PREFIX, session_of};
 
 use super::tasks::{REQUEST_WAIT, paced, wait_up_to};
-use super::{Clock, Error, Missing, Page, Result, Viewer, cursor};
-use crate::engine::text::folded;
+use super::{Clock, Error, Missing, Result, Viewer};
 use crate::engine::{PlayerId, Timestamp, time_of};
 use crate::limits::{self, costs};
 use crate::model::{Name, Player, PlayerChange, PlayerEdit};
@@ -120,25 +120,6 @@ impl Players {
     pub(crate) async fn get(&self, id: PlayerId) -> Result<Arc<Player>> {
         let player = self.store.player(id).await?.filter(|player| !player.has_left());
         player.ok_or_else(|| Missing::Player(id).into())
-    }
-
-    /// Finds players for the admin, newest first, by the start of their name and by when they joined, ends excluded.
-    pub(crate) async fn find(
-        &self,
-        name: &str,
-        (after, before): (Option<Timestamp>, Option<Timestamp>),
-        cursor: Option<&str>,
-        limit: usize,
-    ) -> Result<Page<AccountView>> {
-        let start = after.map_or_else(PlayerId::default, |after| PlayerId::first_at(after + Duration::from_millis(1)));
-        let end = cursor::read("players", cursor)?.into_iter().chain(before.map(PlayerId::first_at)).min();
-        limits::reserve_and_offload(limit * costs::ITEM).await?;
-        let found = self
-            .store
-            .find_players(&folded(name), start..end.unwrap_or(PlayerId::from_u128(u128::MAX)), limit + 1)
-            .await?;
-        Ok(Page::cut(found, limit, |last| cursor::write("players", &last.id))
-            .map(|player| AccountView::of(&player, Viewer::Admin)))
     }
 
     pub(crate) async fn rename(&self, player: &Player, name: Option<&str>) -> Result<Arc<Player>> {

@@ -61,7 +61,12 @@ fn visible(field: &str, shown: String) -> Result<Name, Invalid> {
     if skeleton(&shown).is_empty() {
         return Err(Invalid::new(format!("{field} has no visible character")));
     }
-    Ok(Name { key: folded(&shown.replace(is_invisible, "")), shown })
+    Ok(Name { key: key_of(&shown), shown })
+}
+
+/// The key by which a name, or a part of one, is compared. Text that shows nothing is kept, or it would match any name.
+pub(super) fn key_of(text: &str) -> String {
+    Some(folded(&text.replace(is_invisible, ""))).filter(|key| !key.is_empty()).unwrap_or_else(|| folded(text))
 }
 
 #[cfg(test)]

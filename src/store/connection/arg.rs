@@ -5,7 +5,7 @@ use std::borrow::Cow;
 use uuid::Uuid;
 
 use crate::engine::ratings::Unrated;
-use crate::engine::{BoardId, GameId, NoticeId, PlayerId, SessionId, Status, Timestamp, json};
+use crate::engine::{ActId, BoardId, GameId, NoticeId, PlayerId, SessionId, Status, Timestamp, json};
 use crate::model::{Admission, ContestFormat, ContestStage, LevelPlace, Repeat};
 
 /// A statement's parameter. Even a null has its type.
@@ -56,5 +56,5 @@ arg_from! {
     &'a BoardId => Text |id| id.to_string().into();
     &'a LevelPlace => Text |place| json::raw(&place.without_uploaded_title()).to_string().into();
     &'a [u8], &'a Vec<u8>, Vec<u8>, &'a [u8; 16], &'a [u8; 32] => Bytes Cow::from;
-    GameId, NoticeId, PlayerId, SessionId => Id Uuid::from;
+    ActId, GameId, NoticeId, PlayerId, SessionId => Id Uuid::from;
 }

@@ -6,7 +6,9 @@ use sqlx::{ColumnIndex, Decode, Postgres, Row as _, Sqlite, Type};
 use uuid::Uuid;
 
 use crate::engine::ratings::Unrated;
-use crate::engine::{GameId, NoticeId, PlayerId, RulesHash, Seed, SessionId, Status, Timestamp, Version, interned};
+use crate::engine::{
+    ActId, GameId, NoticeId, PlayerId, RulesHash, Seed, SessionId, Status, Timestamp, Version, interned,
+};
 use crate::model::{Admission, ContestFormat, ContestStage, LevelPlace, Repeat};
 use crate::store::{Result, StoreError};
 
@@ -108,5 +110,5 @@ columns! {
     Vec<u8> => Vec<u8>: Some;
     Vec<u8> => [u8; 16], [u8; 32]: |bytes| bytes.try_into().ok();
     Vec<u8> => RulesHash, Seed: |bytes| bytes.try_into().ok().map(Self);
-    Uuid => GameId, NoticeId, PlayerId, SessionId: |id| Some(Self(id));
+    Uuid => ActId, GameId, NoticeId, PlayerId, SessionId: |id| Some(Self(id));
 }

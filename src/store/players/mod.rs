@@ -1,11 +1,14 @@
-//! Players: their names and bans, and finding them.
+//! Players: their names and bans.
 
 pub(super) mod erasure;
 pub(super) mod identities;
+pub(super) mod search;
 pub(super) mod sessions;
 pub(super) mod skeletons;
 
-use super::connection::{Connection, Row, args, from_row, past_prefix};
+use std::collections::HashMap;
+
+use super::connection::{Connection, Row, args, from_row};
 use super::ranks::updates;
 use super::{Result, Store, StoreError};
 use crate::engine::PlayerId;
@@ -14,30 +17,14 @@ use crate::model::{Erasure, Name, Player, PlayerChange, PlayerEdit, Session};
 use skeletons::Skeleton;
 
 impl Store {
-    /// The players with ids in this range whose name's key starts with `prefix`, newest first.
-    pub(crate) async fn find_players(
-        &self,
-        prefix: &str,
-        ids: std::ops::Range<PlayerId>,
-        limit: usize,
-    ) -> Result<Vec<Player>> {
-        const COMMON_PREFIX: usize = 500;
-        let (mut connection, past) = (self.connection().await?, past_prefix(prefix));
-        // A rare prefix is quick to find by the index of names, and a common one among the newest players.
-        let sql = "SELECT id FROM players WHERE name_key >= $1 AND name_key < $2 AND name_key <> '' ORDER BY name_key LIMIT $3";
-        let mut named: Vec<PlayerId> = connection.all(sql, &args![prefix, &past, COMMON_PREFIX]).await?;
-        let ids = if named.len() < COMMON_PREFIX {
-            named.sort_unstable();
-            named.into_iter().rev().filter(|id| ids.contains(id)).take(limit).collect()
-        } else {
-            let sql =
-                "SELECT id FROM players WHERE name_key $no_index >= $4 AND name_key $no_index < $5 AND name_key $no_index <> ''
-                       AND id >= $1 AND id < $2 ORDER BY id DESC LIMIT $3";
-            connection.all(sql, &args![ids.start, ids.end, limit, prefix, &past]).await?
-        };
-        let mut players = read(&mut connection, &ids).await?;
-        players.reverse();
-        Ok(players)
+    /// The names of those of these players who are not erased.
+    pub(crate) async fn player_names(&self, ids: &[PlayerId]) -> Result<HashMap<PlayerId, String>> {
+        let mut names = HashMap::new();
+        for some in ids.chunks(512) {
+            let players = read(&mut self.connection().await?, some).await?.into_iter();
+            names.extend(players.filter(|player| !player.has_left()).map(|player| (player.id, player.name.shown)));
+        }
+        Ok(names)
     }
 }
 

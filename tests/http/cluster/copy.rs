@@ -52,6 +52,7 @@ fn a_copy_of_a_killed_server_holds_all_that_it_had() {
     let (copied, output) = copy(&source, &target.location);
     assert!(!copied && output.contains("stop it first"), "{output}");
     let seen = everything(&old);
+    let acts = old.with_token(ADMIN).items("/v1/admin/acts", 9);
     drop(old);
 
     drop(Process::serve(&target.location, &[]));
@@ -59,8 +60,9 @@ fn a_copy_of_a_killed_server_holds_all_that_it_had() {
     let (copied, output) = copy(&source, &target.location);
     assert!(copied && output.contains("Players: 2. Games: 4. Packs: 3."), "{output}");
     assert!(files(&source) == before);
-    let new = Process::serve(&target.location, &[]);
+    let new = Process::serve(&target.location, &["--admin-token", ADMIN]);
     assert_eq!(everything(&new), seen);
+    assert_eq!((acts.len(), new.with_token(ADMIN).items("/v1/admin/acts", 9)), (2, acts));
     assert_eq!(new.get("/v1/kinds/counter/files/assets/a.png").body, "picture");
     assert_eq!(via(&new, &unfolded).act("moves", pace())["version"], 404);
     assert_eq!(via(&new, &puzzle).act("hint", json!({}))["hint"], hint);

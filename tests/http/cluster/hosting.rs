@@ -22,6 +22,8 @@ fn what_one_server_hides_or_deletes_is_gone_from_the_other_at_once() {
     }
     assert_eq!(admin.delete(&format!("{}?purge=true", rude.admin_path)), 204);
     assert_eq!((rude.shown_on(&other), rude.player.get("/v1/players/me").status), (vec![], 401));
+    let acts = other.with_token(ADMIN).get("/v1/admin/acts");
+    assert_eq!((&acts.ok()["items"][0]["act"], acts.body.contains("RUDE")), (&json!("purge player"), false));
     let stream = other.stream(&format!("{}/events?after=0", game.path));
     assert_eq!(admin.delete(&game.path.replace("/v1/", "/v1/admin/")), 204);
     assert_eq!((stream.count(), game.get("").status), (0, 404));

@@ -90,7 +90,7 @@ async fn create_player(app: App, caller: Caller, body: Body) -> Result<Response>
     (unsaved.player.made_by_admin, unsaved.player.name_locked) = (by_admin, by_admin);
     app.players.sign_up(&unsaved).await?;
     if by_admin {
-        Admin.log("create player", unsaved.player.id);
+        Admin(app).log("create player", unsaved.player.id).await;
     }
     let answer = PlayerWithToken { player: PlayerView::of(&unsaved.player, Viewer::Anyone), token: unsaved.token };
     Ok(created(format!("/v1/players/{}", answer.player.id), Json(answer)))

@@ -20,8 +20,8 @@ use crate::http::routes::Routes;
 use crate::http::routes::access::Admin;
 use crate::http::{App, ndjson};
 use crate::model::{self, PlayerChange};
-use crate::service::players::{AccountView, UnsavedPlayer};
-use crate::service::{Error, Page, Result, Viewer};
+use crate::service::players::{AccountView, FoundPlayers, PlayerFilter, UnsavedPlayer};
+use crate::service::{Error, Result, Viewer};
 
 const MAX_BULK: usize = 1000;
 const MAX_EXTERNAL_ID_BYTES: usize = 255;
@@ -44,6 +44,10 @@ pub(crate) fn routes() -> Routes {
 struct FindParams {
     /// Lists only players whose name starts with this, in any letter case.
     name: Option<String>,
+    /// Lists only players whose name holds this anywhere, in any letter case, or the player who has this id.
+    search: Option<String>,
+    /// Lists only players who are banned, or with `false` only those who are not.
+    banned: Option<bool>,
     #[serde(default, deserialize_with = "moment")]
     created_after: Option<Timestamp>,
     #[serde(default, deserialize_with = "moment")]
@@ -103,34 +107,36 @@ struct IdentityBody {
 
 /// Find players, newest first
 #[utoipa::path(get, path = "/v1/admin/players", tag = "Admin", security(("admin" = [])), params(FindParams),
-    responses((status = 200, description = "A page of players", body = Page<AccountView>)))]
-async fn find_players(app: App, _: Admin, Params(params): Params<FindParams>) -> Result<Json<Page<AccountView>>> {
-    let FindParams { name, created_after, created_before, limit, cursor } = params;
-    Ok(Json(
-        app.players
-            .find(&name.unwrap_or_default(), (created_after, created_before), cursor.as_deref(), limit.0)
-            .await?,
-    ))
+    responses((status = 200, description = "A page of players", body = FoundPlayers)))]
+async fn find_players(app: App, _: Admin, Params(params): Params<FindParams>) -> Result<Json<FoundPlayers>> {
+    let FindParams { name, search, banned, created_after, created_before, limit, cursor } = params;
+    let (name, search) = (name.unwrap_or_default(), search.unwrap_or_default());
+    let filter = PlayerFilter { name, search, banned, created_after, created_before };
+    Ok(Json(app.players.find(filter, cursor.as_deref(), limit.0).await?))
 }
 
 /// Change, ban or unban a player
 #[utoipa::path(patch, path = "/v1/admin/players/{id}", tag = "Admin", security(("admin" = [])), params(("id" = uuid::Uuid, Path)), request_body = PlayerEdit,
     responses((status = 200, description = "The player", body = AccountView)))]
 async fn edit_player(app: App, admin: Admin, Id(id): Id<PlayerId>, body: Body) -> Result<Json<AccountView>> {
-    app.players.get(id).await?;
+    let before = app.players.get(id).await?;
     let PlayerEdit { name, banned, bot, name_locked } = read_json(body).await?;
     let player =
         app.players.edit(id, name.as_deref(), model::PlayerEdit { name: None, banned, bot, name_locked }).await?;
+    let acts = [
+        (player.name != before.name, "rename player"),
+        (player.banned != before.banned, if player.banned { "ban player" } else { "unban player" }),
+        (player.bot != before.bot, if player.bot { "mark player as a program" } else { "mark player as a person" }),
+        (player.name_locked != before.name_locked, if player.name_locked { "lock name" } else { "unlock name" }),
+    ];
+    for (is_done, act) in acts {
+        if is_done {
+            admin.log(act, id).await;
+        }
+    }
     if banned == Some(true) {
         app.deletions.wait_for_ban(id).await;
     }
-    let acts = [
-        name.map(|_| "rename player"),
-        banned.map(|is| if is { "ban player" } else { "unban player" }),
-        bot.map(|is| if is { "mark player as a program" } else { "mark player as a person" }),
-        name_locked.map(|is| if is { "lock name" } else { "unlock name" }),
-    ];
-    acts.into_iter().flatten().for_each(|act| admin.log(act, id));
     Ok(Json(AccountView::of(&player, Viewer::Admin)))
 }
 
@@ -144,7 +150,7 @@ async fn erase_player(
     Params(ErasureParams { purge }): Params<ErasureParams>,
 ) -> Result<StatusCode> {
     app.deletions.erase(id, if purge { model::Erasure::Total } else { model::Erasure::Plain }).await?;
-    admin.log(if purge { "purge player" } else { "erase player" }, id);
+    admin.log(if purge { "purge player" } else { "erase player" }, id).await;
     Ok(StatusCode::NO_CONTENT)
 }
 
@@ -153,7 +159,7 @@ async fn erase_player(
 /// It can be sent again, if its answer is lost.
 #[utoipa::path(post, path = "/v1/admin/players/bulk", tag = "Admin", security(("admin" = [])), request_body = BulkBody,
     responses((status = 200, description = "Who was found", body = BulkResult)))]
-async fn moderate_players(app: App, admin: Admin, body: Body) -> Result<Json<BulkResult>> {
+async fn moderate_players(app: App, _: Admin, body: Body) -> Result<Json<BulkResult>> {
     let BulkBody { ids, action } = read_json(body).await?;
     if ids.len() > MAX_BULK {
         return Err(Error::invalid(format!("ids holds {} players, and one request takes {MAX_BULK}", ids.len())));
@@ -169,7 +175,7 @@ async fn moderate_players(app: App, admin: Admin, body: Body) -> Result<Json<Bul
     for (found, id) in app.players.change_all(&ids, &change).await?.into_iter().zip(ids) {
         if found { &mut result.done } else { &mut result.missing }.push(id);
     }
-    result.done.iter().for_each(|id| admin.log(act, id));
+    app.admin_acts.record(act, result.done.iter().map(PlayerId::to_string).collect()).await;
     if let BulkAction::Ban | BulkAction::Purge = action {
         app.deletions.wait_for_erasures().await;
     }
@@ -181,7 +187,7 @@ async fn moderate_players(app: App, admin: Admin, body: Body) -> Result<Json<Bul
     responses((status = 200, description = "As the player's own export", content_type = "application/x-ndjson", body = String)))]
 async fn export_player(app: App, admin: Admin, Id(id): Id<PlayerId>) -> Result<Response> {
     let data = app.histories.personal_data(&*app.players.get(id).await?).await?;
-    admin.log("export player", id);
+    admin.log("export player", id).await;
     ndjson::stream(app.stopping.clone(), data)
 }
 
@@ -194,7 +200,7 @@ async fn reset_token(app: App, admin: Admin, Id(id): Id<PlayerId>, body: Body) -
     app.players.get(id).await?;
     let Nothing {} = read_json(body).await?;
     let token = app.players.reset_sessions(id).await?.token;
-    admin.log("reset token", id);
+    admin.log("reset token", id).await;
     Ok(Json(Token { token }))
 }
 
@@ -204,7 +210,7 @@ async fn reset_token(app: App, admin: Admin, Id(id): Id<PlayerId>, body: Body) -
 #[utoipa::path(put, path = "/v1/admin/identities/{external_id}", tag = "Admin", security(("admin" = [])),
     params(("external_id" = String, Path, example = "user-7")), request_body = Option<IdentityBody>,
     responses((status = 201, description = "A new player", body = NewSession), (status = 200, description = "A new session of the same player", body = NewSession)))]
-async fn put_identity(app: App, admin: Admin, Segment(subject): Segment, body: Body) -> Result<Response> {
+async fn put_identity(app: App, _: Admin, Segment(subject): Segment, body: Body) -> Result<Response> {
     if subject.len() > MAX_EXTERNAL_ID_BYTES || subject.contains(is_unprintable) {
         return Err(Error::invalid(format!(
             "the id must be printable, and at most {MAX_EXTERNAL_ID_BYTES} bytes long"
@@ -214,7 +220,8 @@ async fn put_identity(app: App, admin: Admin, Segment(subject): Segment, body: B
     let new_player = || UnsavedPlayer::new(name.as_deref(), bot.unwrap_or(false));
     let signed_in = app.players.sign_in(&app.players.external_id("", &subject).await?, None, new_player).await?;
     let (id, is_new) = (signed_in.player.id, signed_in.is_new);
-    admin.log(if is_new { "create player" } else { "open session" }, id);
+    // A site's backend calls this at each login, which would soon push all else out of the list of acts.
+    tracing::info!(act = if is_new { "create player" } else { "open session" }, subject = id.to_string(), "admin");
     let session = Json(NewSession::of(signed_in, Viewer::Admin));
     Ok(if is_new { created(format!("/v1/players/{id}"), session) } else { session.into_response() })
 }

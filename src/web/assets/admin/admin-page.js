@@ -7,6 +7,7 @@ import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { isUnlocked, lock, unlock } from "./shared/client.js";
 import { createContests } from "./contests.js";
 import { createGames } from "./games.js";
+import { createHistory } from "./history.js";
 import { createPacks } from "./packs.js";
 import { card } from "./shared/parts.js";
 import { createPlayers } from "./players.js";
@@ -22,6 +23,7 @@ const SECTIONS = [
   { name: "packs", label: "Packs", create: createPacks },
   { name: "scripts", label: "Scripts", create: createScripts },
   { name: "contests", label: "Contests", create: createContests },
+  { name: "history", label: "History", create: createHistory },
 ];
 
 const place = /** @type {HTMLElement} */ (document.getElementById("admin"));
@@ -43,8 +45,8 @@ function createUnlockForm() {
   return card(
     outcome.form("fields", submit, field("Admin token", input), html("button", { class: "primary" }, "Unlock")),
     outcome.element,
-    html("p", { class: "muted" }, "It is the server's ", html("code", {}, "--admin-token"),
-      ". This tab keeps it until you lock or close it."),
+    html("p", { class: "muted" }, "The command ", html("code", {}, "turnkeep admin-token"), " makes one, or the server was started with ",
+      html("code", {}, "--admin-token"), ". This tab keeps it until you lock or close it."),
   );
 }
 

@@ -13,7 +13,7 @@ import { addressField, linkFor, showHandouts } from "./handouts.js";
 import { card, MOST_PAIRED } from "./shared/parts.js";
 import { askForNewToken } from "./player.js";
 import { changeEntrants, completeRoster, knownLines, replaceTokenInRosters, rosterOf, saveRoster } from "./shared/roster.js";
-import { writeCsv } from "./spreadsheet.js";
+import { writeCsv } from "./shared/spreadsheet.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 /** @import { Line } from "./shared/roster.js" */
 

@@ -5,10 +5,13 @@ import { problemOf } from "../lib/problem.js";
 import { counted, localTime } from "../lib/words.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { admin } from "./shared/client.js";
+import { admin, adminItems } from "./shared/client.js";
 import { createList } from "./shared/list.js";
 import { card, filledIn, idIn, markGone, row } from "./shared/parts.js";
 /** @import { Game } from "../turnkeep/index.js" */
+
+const FRESH_TRY = "Its contest is still open, so its player gets a fresh try at this deal. Striking a finished game gives none.";
+const FRESH_PAIRING = "Its contest is still open, so the two play this game again. A finished game that you strike counts for neither.";
 
 /** @param {Game} game */
 function describe({ players, outcome, status, score, move_count, updated_at }) {
@@ -21,8 +24,9 @@ function describe({ players, outcome, status, score, move_count, updated_at }) {
 /**
  * @param {string} id
  * @param {Game | null} game The game, or null if the server cannot load it.
+ * @param {Set<string>} openContests
  */
-function drawGame(id, game) {
+function drawGame(id, game, openContests) {
   const outcome = createOutcome();
 
   async function strike() {
@@ -32,16 +36,28 @@ function drawGame(id, game) {
   }
 
   async function remove() {
-    if (!(await confirm("Delete this game?", "It is gone for good, with its replay and its places on the leaderboards.", "Delete"))) return;
+    const contest = game?.contest && (await admin("GET", `/v1/contests/${game.contest.id}`));
+    const retry = contest?.status === "open" ? (game?.contest?.deal ? FRESH_TRY : FRESH_PAIRING) : "";
+    const cost = `It is gone for good, with its replay and its places on the leaderboards. ${retry}`;
+    if (!(await confirm("Delete this game?", cost, "Delete"))) return;
     await admin("DELETE", `/v1/admin/games/${id}`);
     markGone(item, "The game is deleted.");
   }
 
+  // A game's own page does not have the admin's token, and so shows nothing of a deal while its contest is open.
+  async function showBoard() {
+    board.textContent = String(await admin("GET", `/v1/games/${id}?format=text`, undefined, { as: "text" }));
+    if (!board.isConnected) item.append(board);
+  }
+
+  const board = html("pre", { tabindex: 0 });
+  const isSealed = game?.contest?.deal && openContests.has(game.contest.id);
   const item = row(
-    [game ? html("a", { href: `/games/${id}` }, game.kind) : "A game that cannot be loaded",
+    [isSealed ? html("b", {}, game.kind) : game ? html("a", { href: `/games/${id}` }, game.kind) : "A game that cannot be loaded",
       game?.contest && html("span", { class: "badge" }, game.contest.id)],
     game ? describe(game) : [id],
-    [game?.status === "finished" && outcome.button("Strike", strike), outcome.button("Delete", remove, { class: "danger" })],
+    [isSealed && outcome.button("Show the board", showBoard), game?.status === "finished" && outcome.button("Strike", strike),
+      outcome.button("Delete", remove, { class: "danger" })],
     outcome,
   );
   return item;
@@ -52,7 +68,9 @@ export function createGames(player) {
   const outcome = createOutcome();
   const address = exactInput({ required: true });
   const found = html("ul", { class: "admin-rows" });
-  const list = createList("/v1/games", (game) => drawGame(game.id, game), "No games.");
+  /** @type {Set<string>} */
+  let openContests = new Set();
+  const list = createList("/v1/games", (game) => drawGame(game.id, game, openContests), "No games.");
 
   async function find() {
     found.replaceChildren();
@@ -62,10 +80,12 @@ export function createGames(player) {
       if (problemOf(error)?.status === 500) return null;
       throw error;
     });
-    found.replaceChildren(drawGame(id, game));
+    found.replaceChildren(drawGame(id, game, openContests));
   }
 
-  list.load(filledIn({ player }));
+  // If the contests cannot be fetched, the list still loads, or says why it cannot.
+  adminItems("/v1/contests", { status: "open" }).then((open) => (openContests = new Set(open.map(({ id }) => id))), () => {})
+    .then(() => list.load(filledIn({ player })));
   return [
     card(outcome.form("fields", find, field("A game's address or id", address), html("button", { class: "primary" }, "Find")),
       outcome.element, found),

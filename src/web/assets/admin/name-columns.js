@@ -2,7 +2,7 @@
 
 import { html, isolated } from "../lib/dom.js";
 import { choice, field } from "../ui/forms.js";
-import { guessLayout, namesIn, readTable } from "./spreadsheet.js";
+import { guessLayout, namesIn, readTable } from "./shared/spreadsheet.js";
 
 const SAMPLE_CHARS = 30;
 

@@ -86,7 +86,7 @@ export function drawPlayer(player, checkbox) {
       outcome.button("Erase", erase, { class: "danger" })), outcome.element, newToken,
     html("p", { class: "admin-links" }, html("a", { href: `#games/${player.id}` }, "Their games"),
       html("a", { href: `#packs/${player.id}` }, "Their packs"), html("a", { href: `/players/${player.id}` }, "Public page")));
-  const item = html("li", { class: "admin-player" }, checkbox, html("details", {}, summary, tools));
+  const item = html("li", { class: "admin-player" }, html("label", {}, checkbox), html("details", {}, summary, tools));
   refresh();
   return item;
 }

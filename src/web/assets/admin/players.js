@@ -6,7 +6,7 @@ import { openDialog } from "../ui/dialogs.js";
 import { createOutcome, exactInput, field } from "../ui/forms.js";
 import { admin, adminItems } from "./shared/client.js";
 import { createList } from "./shared/list.js";
-import { card, filledIn, readTime, timeInput } from "./shared/parts.js";
+import { card, filledIn, idIn, readTime, select as dropdown, timeInput } from "./shared/parts.js";
 import { drawPlayer } from "./player.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
@@ -28,19 +28,24 @@ const BULK_ACTIONS = {
  * Describes a filter of players, in words that follow "all players".
  * @param {Record<string, string>} query
  */
-function describe({ name, created_after, created_before }) {
+function describe({ search, banned, created_after, created_before }) {
   const terms = [
-    name && `whose name begins with “${name}”`,
+    search && (idIn(search) ? "with that id" : `with “${isolated(search)}” in their name`),
+    banned && `who are ${banned === "true" ? "" : "not "}banned`,
     created_after && `who joined after ${localTime(created_after)}`,
     created_before && `who joined before ${localTime(created_before)}`,
   ];
-  return series(terms.filter(Boolean)) || "on this site";
+  return terms.filter(Boolean).join(", ") || "on this site";
 }
 
-export function createPlayers() {
+/** @param {string} [id] The id of a player to look for at once. */
+export function createPlayers(id) {
   const outcome = createOutcome();
-  const [name, after, before] = [exactInput({ type: "search" }), timeInput(), timeInput()];
-  const list = createList("/v1/admin/players", (player) => drawPlayer(player, createCheckbox(player)), "No player matches.");
+  const [search, after, before] = [exactInput({ type: "search", maxlength: 200, value: id }), timeInput(), timeInput()];
+  const banned = dropdown({ "": "Everyone", true: "Banned", false: "Not banned" });
+  banned.addEventListener("change", () => outcome.run(find));
+  const matches = html("p", { class: "muted", role: "status" });
+  const list = createList("/v1/admin/players", (player) => drawPlayer(player, createCheckbox(player)), "No player matches.", showCount);
   const tally = html("b", {});
   const actions = html("div", { class: "row admin-bulk" }, tally,
     outcome.button("Ban", () => applyToSelected("ban"), { "aria-label": "Ban the selected" }),
@@ -73,10 +78,24 @@ export function createPlayers() {
 
   /** Lists the players whom the search fields match, and gives that filter. */
   function find() {
-    const query = filledIn({ name: name.value.trim(), created_after: readTime(after), created_before: readTime(before) });
+    const query = filledIn({ search: idIn(search.value) ?? search.value.trim(), banned: banned.value, created_after: readTime(after),
+      created_before: readTime(before) });
+    matches.textContent = "";
     select([]);
     list.load(query);
     return query;
+  }
+
+  /** @type {(total: number, query: Record<string, string>) => void} */
+  function showCount(total, query) {
+    matches.textContent = total > 0 ? `${counted(total, "player")} ${describe(query)}` : "";
+  }
+
+  /** Drops the join times when they are folded away, so that nothing filters unseen. */
+  function dropTimes() {
+    if (!after.value && !before.value) return;
+    after.value = before.value = "";
+    find();
   }
 
   async function selectAll() {
@@ -112,10 +131,11 @@ export function createPlayers() {
   find();
   return [card(
     outcome.form("stack", find,
-      html("div", { class: "fields" }, field("Name begins with", name), html("button", { class: "primary" }, "Find")),
-      html("details", {}, html("summary", {}, "By when they joined"),
+      html("div", { class: "fields" }, field("Any part of a name, or an id", search), field("Show", banned),
+        html("button", { class: "primary" }, "Find")),
+      html("details", { ontoggle: (event) => event.newState === "closed" && dropTimes() }, html("summary", {}, "By when they joined"),
         html("div", { class: "fields" }, field("Joined after", after), field("Joined before", before)))),
-    html("p", {}, outcome.button("Select all that match", selectAll)),
+    html("div", { class: "row spread" }, matches, outcome.button("Select all that match", selectAll)),
     outcome.element,
     list.element,
     actions,

@@ -2,6 +2,7 @@
 
 import { allItems, call } from "../../lib/api.js";
 import { isRefusal } from "../../lib/problem.js";
+import { localTime } from "../../lib/words.js";
 import { InputError } from "../../ui/forms.js";
 
 const STORAGE_KEY = "turnkeep.admin";
@@ -49,7 +50,7 @@ export function isUnlocked() {
  * @param {string} token
  */
 export async function unlock(token) {
-  await call("GET", "/v1/admin/players?limit=1", undefined, { token });
+  await call("GET", "/v1/admin/acts?limit=1", undefined, { token });
   saveInTab("token", token);
 }
 
@@ -59,12 +60,21 @@ export function lock() {
 }
 
 /**
+ * Rewords a refusal to match the forms, which show times in the admin's own zone.
+ * @param {string} detail
+ */
+function inFormWords(detail) {
+  return detail.replace(/\d{4}-\d\d-\d\dT[\d:.]+Z/g, (time) => localTime(time)).replaceAll("closes_at", "the closing time")
+    .replaceAll("opens_at", "the opening time");
+}
+
+/**
  * Rethrows the failure of an admin's request: invalid input as a `InputError`, and a refused token after locking the page.
  * @param {unknown} error
  * @returns {never}
  */
 function rethrow(error) {
-  if (isRefusal(error, "invalid")) throw new InputError(`Refused: ${error.message}`);
+  if (isRefusal(error, "invalid")) throw new InputError(`Refused: ${inFormWords(error.message)}`);
   // The server has another admin token. Players' tokens in this tab are kept for when that one is given.
   if (isRefusal(error, "unauthorized") && isUnlocked()) {
     saveInTab("token", undefined);

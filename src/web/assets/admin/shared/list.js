@@ -12,8 +12,9 @@ const PAGE_SIZE = 25;
  * @param {P} path
  * @param {(item: Item<P>) => HTMLLIElement} drawItem
  * @param {string} noneText
+ * @param {(total: number, query: Record<string, string>) => void} [onCount] Told how many items match, if the route counts them.
  */
-export function createList(path, drawItem, noneText) {
+export function createList(path, drawItem, noneText, onCount) {
   const rows = html("ul", { class: "admin-rows" });
   const foot = html("div", { class: "row" });
   /** @type {Record<string, string>} */
@@ -31,7 +32,8 @@ export function createList(path, drawItem, noneText) {
       const retry = html("button", { onclick: () => loadPage(cursor) }, "Try again");
       return void foot.replaceChildren(html("p", { class: "error", role: "alert" }, explainFailure(result.reason)), retry);
     }
-    const page = /** @type {{items: Item<P>[], next_cursor?: string}} */ (result.value);
+    const page = /** @type {{items: Item<P>[], next_cursor?: string, total?: number | null}} */ (result.value);
+    if (typeof page.total === "number") onCount?.(page.total, query);
     rows.append(...page.items.map(drawItem));
     if (page.next_cursor) foot.replaceChildren(html("button", { onclick: () => loadPage(page.next_cursor) }, "Show more"));
     else foot.replaceChildren(rows.hasChildNodes() ? "" : html("p", { class: "muted", role: "status" }, noneText));
