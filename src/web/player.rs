@@ -75,6 +75,6 @@ pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> 
 
 /// The page `/you`, whose script finds the visitor's player, since only their browser has their token.
 pub(super) async fn you() -> Page {
-    let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since your token is kept in your browser." } } } };
+    let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since only your browser knows who you are." } } } };
     Page::new("You", body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT)
 }

@@ -7,8 +7,8 @@ use maud::html;
 use serde::Deserialize;
 use url::Url;
 
-use super::Result;
 use super::layout::Page;
+use super::{Extracted, Result};
 use crate::http::extract::Params;
 use crate::http::{App, Caller, Site};
 use crate::limits;
@@ -27,12 +27,18 @@ fn cookie_for(callback: &Url, value: String, life: std::time::Duration) -> Strin
     cookie.secure(callback.scheme() == "https").max_age(life.try_into().unwrap_or_default()).to_string()
 }
 
-pub(super) async fn start(app: App, headers: HeaderMap) -> Result<Response> {
+#[derive(Deserialize)]
+pub(super) struct StartParams {
+    /// Present if this browser has signed out, after which someone else may be at it.
+    anew: Option<String>,
+}
+
+pub(super) async fn start(app: App, params: Extracted<Params<StartParams>>, headers: HeaderMap) -> Result<Response> {
     let (provider, callback, attempt) =
         (provider_of(&app.site)?, app.site.url(&headers, CALLBACK)?, SignInAttempt::new(app.clock.now()));
     limits::end_read();
     let cookie = cookie_for(&callback, attempt.write(), SignInAttempt::LIFE);
-    let url = provider.authorization_url(attempt, callback).await?;
+    let url = provider.authorization_url(attempt, callback, params?.0.anew.is_some()).await?;
     Ok(([(header::SET_COOKIE, cookie)], Redirect::to(url.as_str())).into_response())
 }
 

@@ -61,7 +61,11 @@ test("a second device is linked after a question, sees a rename, and is signed o
   const phone = await site.visitAs(other, url, { expected: /401/ });
   await phone.getByRole("dialog", { name: /Switch to .Bo/ }).getByText(/Left behind.*stay behind/).waitFor();
   assert.equal(phone.url(), `${site.url}/you`);
+  await laptop.clock.runFor(3000);
+  await laptop.getByText("Another device has opened the code").waitFor();
   await Promise.all([phone.waitForResponse("**/sessions/*"), answer(phone, "Cancel")]);
+  await laptop.clock.runFor(3000);
+  await laptop.getByText("The other device is not linked").waitFor();
   assert.equal((await site.api("/v1/players/me/sessions", undefined, bo.token)).items.length, 1);
   await press(phone, "Continue");
   await phone.getByText("That code is wrong, used").waitFor();
@@ -71,16 +75,16 @@ test("a second device is linked after a question, sees a rename, and is signed o
   await answer(phone, "Switch");
   await heading(phone, "Bo");
   await laptop.clock.runFor(3000);
-  await laptop.getByText("The other device is linked").waitFor();
+  await laptop.getByText("Another device has opened the code").waitFor();
 
   await submit(phone, "Your name", "Bo B.");
   await heading(phone, "Bo B.");
   await laptop.reload();
   await laptop.locator("#you", { hasText: "Bo B." }).waitFor();
   await laptop.getByText("Your devices").click();
-  await laptop.getByRole("button", { name: "Sign out the session" }).click();
+  await laptop.getByRole("button", { name: "Sign out the device added" }).click();
   await answer(laptop, "Sign out");
-  await laptop.getByText("Another device or a token").waitFor({ state: "detached" });
+  await laptop.getByText("Another device or a program").waitFor({ state: "detached" });
   await phone.goto("/you");
   await phone.getByRole("button", { name: "Take this name" }).waitFor();
 });
@@ -114,13 +118,14 @@ test("a token outlives the browser that used it, whose player downloads their da
 
 test("a guest who signs in keeps their player, and a second guest is told first that nothing is merged", async () => {
   const [di, second] = [await guestWithGame("Di"), await guestWithGame("Second guest")];
-  const laptop = await site.visitAs(di, "/", { alsoFrom: provider.url });
+  const laptop = await site.visitAs(di, "/you", { alsoFrom: provider.url });
   await logIn(laptop, "di@example.org");
   await laptop.getByText("You are signed in").waitFor();
   assert.equal((await playerOn(laptop)).id, di.id);
   assert.ok(await laptop.locator("#sign-in").isHidden());
+  assert.equal((await site.api("/v1/players/me/sessions", undefined, (await playerOn(laptop)).token)).items.length, 1);
 
-  const phone = await site.visitAs(second, "/", { alsoFrom: provider.url });
+  const phone = await site.visitAs(second, `/players/${second.id}`, { alsoFrom: provider.url });
   await logIn(phone, "di@example.org");
   await phone.getByText(/Second guest.*not merged/).waitFor();
   assert.equal(phone.url(), `${site.url}/you`);
@@ -130,6 +135,25 @@ test("a guest who signs in keeps their player, and a second guest is told first 
   await heading(phone, "Di");
   assert.equal((await site.api("/v1/players/me", undefined, second.token)).signed_in, false);
   assert.deepEqual((await site.api(`/v1/games?player=${di.id}`)).items.map(({ id }) => id), [di.game.id]);
+});
+
+test("a newcomer who signs in is asked for a name, returns to their contest, and after signing out must log in again", async () => {
+  const page = await site.visit("/contests", { alsoFrom: provider.url });
+  await site.look(page, "contests-first");
+  await page.goto("/contests/daily-2048?who=people");
+  await logIn(page, "flo@example.org");
+  await heading(page, "You are signed in");
+  await site.look(page, "sign-in-name");
+  await submit(page, "Your name", "Flo");
+  await page.waitForURL("**/contests/daily-2048?who=people");
+  await page.locator("#you", { hasText: "Flo" }).click();
+  await page.getByText("Your devices").click();
+  await press(page, "Sign out this device");
+  await answer(page, "Sign out");
+  await page.getByRole("button", { name: "Take this name" }).waitFor();
+
+  await logIn(page, "flo@example.org");
+  await heading(page, "Flo");
 });
 
 test("a guest keeps their token when their ID token is refused", async () => {

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use openidconnect::core::{
-    CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreErrorResponseType, CoreIdToken, CoreIdTokenVerifier,
-    CoreJwsSigningAlgorithm, CoreProviderMetadata,
+    CoreAuthPrompt, CoreAuthenticationFlow, CoreClient, CoreClientAuthMethod, CoreErrorResponseType, CoreIdToken,
+    CoreIdTokenVerifier, CoreJwsSigningAlgorithm, CoreProviderMetadata,
 };
 use openidconnect::{
     AuthType, AuthorizationCode, ClaimsVerificationError, ClientId, ClientSecret, CsrfToken, EndpointMaybeSet,
@@ -77,11 +77,13 @@ impl Provider {
         &self.issuer
     }
 
-    /// The provider's address to which a browser is sent to sign in.
-    pub(crate) async fn authorization_url(&self, attempt: SignInAttempt, callback: Url) -> Result<Url> {
+    /// The provider's address to which a browser is sent to sign in. With `asks_who`, the provider asks for a login
+    /// even if it remembers one.
+    pub(crate) async fn authorization_url(&self, attempt: SignInAttempt, callback: Url, asks_who: bool) -> Result<Url> {
         let (state, nonce) = (CsrfToken::new(attempt.derive("state")), Nonce::new(attempt.derive("nonce")));
         let client = self.client(callback).await?;
         let request = client.authorize_url(CoreAuthenticationFlow::AuthorizationCode, || state, || nonce);
+        let request = if asks_who { request.add_prompt(CoreAuthPrompt::Login) } else { request };
         Ok(request
             .set_pkce_challenge(PkceCodeChallenge::from_code_verifier_sha256(&PkceCodeVerifier::new(
                 attempt.derive("verifier"),

@@ -2,6 +2,7 @@
 
 import { markOwnEntries } from "./account/own-entries.js";
 import { isSignedIn, refreshProfile } from "./account/profile.js";
+import { connectSignInLinks } from "./account/sign-in-link.js";
 import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
 import { seatHost } from "./lib/frame.js";
@@ -24,6 +25,7 @@ addEventListener("playerchange", dropFormerSubscription);
 dropFormerSubscription();
 showTurnCount(/** @type {Element} */ (document.querySelector(".masthead nav")));
 markOwnEntries(document);
+connectSignInLinks();
 // The name that the browser has kept serves until an answer comes.
 const refreshed = refreshProfile().catch(() => {});
 // A seat's frame shows no count.

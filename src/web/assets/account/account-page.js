@@ -1,15 +1,15 @@
 // The visitor's account, on /you and on their own player's page.
 
 import { redirect } from "../lib/address.js";
-import { call, ensurePlayer, me, signUp } from "../lib/api.js";
+import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain } from "../lib/problem.js";
 import { explainSignups, hasProvider, isOpenToGuests, signInLink } from "../lib/signups.js";
 import { createPushSwitch } from "../turns/push.js";
-import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
 import { createDataTools } from "./data.js";
 import { createDevices } from "./devices.js";
-import { adopt, refreshProfile } from "./profile.js";
+import { createNameForm } from "./name-form.js";
+import { refreshProfile } from "./profile.js";
 import { createSwitchForm } from "./switching.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
@@ -23,34 +23,17 @@ function goToOwnPage() {
   redirect(`/players/${me()?.id}`);
 }
 
-/** @param {Schemas["Account"] | null} player */
-function createNameForm(player) {
-  const outcome = createOutcome();
-  const input = exactInput({ value: player?.name, required: true, autocapitalize: "words" });
-
-  async function rename() {
-    const name = input.value.trim();
-    if (!name) throw new InputError("A name needs more than spaces.");
-    if (!player) await signUp();
-    const { token } = await ensurePlayer();
-    adopt({ player: await call("PATCH", "/v1/players/me", { name }), token });
-    goToOwnPage();
-  }
-
-  return html("div", { class: "stack" },
-    outcome.form("fields", rename, field("Your name", input), html("button", {}, player ? "Rename" : "Take this name")), outcome.element);
-}
-
 /**
  * @param {string | null} code
  * @returns {Child[]}
  */
 function visitorPanel(code) {
   return [
-    isOpenToGuests ? createNameForm(null) : html("p", {}, explainSignups()),
-    html("h2", {}, "Played here before, or been given a token?"),
+    isOpenToGuests ? createNameForm(null, goToOwnPage) : html("p", {}, explainSignups()),
+    html("h2", {}, "Played here before?"),
     hasProvider && html("p", {}, signInLink()),
-    html("p", { class: "muted" }, "For a link code, open your own page on the device where you have played, and choose “Your devices”."),
+    html("p", { class: "muted" },
+      "On the device where you have played, open your own page and choose “Your devices” to get a link code. If you were given a token, paste that."),
     createSwitchForm(goToOwnPage, code),
   ];
 }
@@ -67,10 +50,10 @@ function playerPanel(player, token, code) {
     : player.name_locked && html("p", {}, "Only the people who run this site can change your name.");
   const advice = hasProvider ? " Sign in to keep your results wherever you play." : "";
   return [
-    fixedName || createNameForm(player),
+    fixedName || createNameForm(player, goToOwnPage),
     html("p", { class: "muted" }, player.signed_in
       ? "You are signed in."
-      : `You are a guest, known only to the devices that you link.${advice}`),
+      : `You are a guest. Your results stay with this browser, and any device that you link to it.${advice}`),
     !player.banned && createPushSwitch(),
     createDevices(player, token),
     html("details", { open: code !== null }, html("summary", {}, "Switch to another player"), createSwitchForm(goToOwnPage, code)),

@@ -6,6 +6,7 @@ import { html } from "../lib/dom.js";
 import { createOutcome } from "../ui/forms.js";
 import { saveFile } from "../ui/save.js";
 import { askToErase } from "./erasure.js";
+import { noteSignOut } from "./sign-in-link.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
 /** @param {Schemas["Account"]} player */
@@ -20,13 +21,14 @@ export function createDataTools(player) {
     const answer = await askToErase(player.name);
     if (!answer) return;
     await call("DELETE", `/v1/players/me?purge=${answer.purge}`);
+    noteSignOut();
     setMe(null);
     visit("/you#erased");
   }
 
   return html("details", {}, html("summary", {}, "Your data"),
     html("div", { class: "stack" },
-      html("p", {}, "The download holds all that is stored about you: your player, games and level packs, as a line of JSON each."),
+      html("p", {}, "The download holds all that is stored about you: your name, your games and your level packs."),
       html("div", { class: "row" }, outcome.button("Download my data", download), outcome.button("Erase me", erase, { class: "danger" })),
       outcome.element));
 }

@@ -2,13 +2,14 @@
 
 import { visit } from "../lib/address.js";
 import { call, setMe } from "../lib/api.js";
-import { html } from "../lib/dom.js";
+import { html, pause } from "../lib/dom.js";
 import { serverNow } from "../lib/server-time.js";
 import { localTime } from "../lib/words.js";
 import { copyable } from "../ui/copy.js";
 import { confirm } from "../ui/dialogs.js";
 import { createOutcome } from "../ui/forms.js";
 import { drawQrCode } from "./qr.js";
+import { noteSignOut } from "./sign-in-link.js";
 import { anotherSession } from "./switching.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
 
@@ -28,10 +29,12 @@ function drawLink({ code, url, qr }) {
  */
 export function createDevices(player, token) {
   const outcome = createOutcome();
-  const list = html("ul", { class: "lines", "aria-label": "Sessions" });
+  const list = html("ul", { class: "lines", "aria-label": "Devices" });
   const offer = html("div", { class: "stack", hidden: true });
   /** @type {Schemas["Session"][]} */
   let sessions = [];
+  /** @type {Schemas["LinkCode"] | undefined} The code whose use is being waited for. */
+  let watched;
 
   /** @param {...Node} content */
   function showOffer(...content) {
@@ -43,9 +46,9 @@ export function createDevices(player, token) {
   function drawSession(session) {
     const since = localTime(session.created_at);
     return html("li", {},
-      html("div", {}, session.current ? "This device" : "Another device or a token", html("div", { class: "muted" }, `Since ${since}`)),
+      html("div", {}, session.current ? "This device" : "Another device or a program", html("div", { class: "muted" }, `Since ${since}`)),
       outcome.button("Sign out", () => signOut(session), {
-        "aria-label": `Sign out ${session.current ? "this device" : `the session of ${since}`}`,
+        "aria-label": `Sign out ${session.current ? "this device" : `the device added ${since}`}`,
       }));
   }
 
@@ -61,13 +64,14 @@ export function createDevices(player, token) {
     await load();
     const isLastSession = sessions.length === 1 && !player.signed_in;
     const cost = !current ?
-      "The device or program that uses this session can no longer play as you."
+      "That device or program can no longer play as you."
       : isLastSession ?
-      "This is your only session. Without it you cannot get back to your games, ranks and levels."
+      "This is your only device. Once it is signed out, you cannot get back to your games, ranks and levels."
       : "This browser forgets you. Your games, ranks and levels stay.";
     if (!(await confirm("Sign out?", cost, "Sign out"))) return;
     await call("DELETE", `/v1/players/me/sessions/${id}`);
     if (!current) return load();
+    noteSignOut();
     setMe(null);
     visit("/you");
   }
@@ -76,19 +80,37 @@ export function createDevices(player, token) {
     await load();
     const known = new Set(sessions.map(({ id }) => id));
     const link = await call("POST", "/v1/players/me/link", {});
-    const shown = drawLink(link);
-    showOffer(shown);
-    const timer = setInterval(async () => {
+    showOffer(drawLink(link));
+    watchLink(link, known);
+  }
+
+  /**
+   * Says what becomes of a link code.
+   * @param {Schemas["LinkCode"]} link
+   * @param {Set<string>} known The ids of the sessions from before the code.
+   */
+  async function watchLink(link, known) {
+    watched = link;
+    let wasUsed = false;
+    while (serverNow() < Date.parse(link.expires_at)) {
+      await pause(LINK_POLL_MS);
       if (!document.hidden) await load().catch(() => {});
-      if (!shown.isConnected) return clearInterval(timer);
+      if (watched !== link) return;
+      // The other device uses the code to learn whose it is, and signs out again if its owner then declines to switch.
       const isUsed = sessions.some(({ id }) => !known.has(id));
-      if (!isUsed && serverNow() < Date.parse(link.expires_at)) return;
+      if (isUsed === wasUsed) continue;
       showOffer();
-      outcome.say(isUsed ? "The other device is linked." : "The code has run out. Ask for a new one.");
-    }, LINK_POLL_MS);
+      outcome.say(isUsed ? "Another device has opened the code." : "The other device is not linked. To try again, ask for a new code.");
+      if (wasUsed) return;
+      wasUsed = true;
+    }
+    if (wasUsed) return;
+    showOffer();
+    outcome.say("The code has run out. Ask for a new one.");
   }
 
   async function makeToken() {
+    watched = undefined;
     showOffer();
     const session = await anotherSession(token);
     showOffer(

@@ -13,7 +13,7 @@ export async function askToErase(name, { byAdmin = false } = {}) {
   const purge = html("input", { type: "checkbox" });
   const afterPurge = byAdmin ? ", unless you purge" : ", even after a purge";
   const content = [
-    html("p", {}, "The name, ranks, sessions and sign-in are deleted for good. Games and level packs stay, without the name."),
+    html("p", {}, "The name, ranks, devices and sign-in are deleted for good. Games and level packs stay, without the name."),
     choice("Purge: delete the one-player games and the packs too", purge),
     html("p", { class: "muted" }, `Games and ranks in contests stay as “deleted player”${afterPurge}. Games with others are resigned.`),
   ];

@@ -4,8 +4,10 @@ import { redirect, sitePath } from "../lib/address.js";
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain, isRefusal } from "../lib/problem.js";
+import { createNameForm, hasChosenName } from "./name-form.js";
 import { adopt, refreshProfile } from "./profile.js";
-import { costOfLeaving } from "./switching.js";
+import { endSignIn } from "./sign-in-link.js";
+import { costOfLeaving, endSession } from "./switching.js";
 /** @import { Child } from "../lib/dom.js" */
 /** @import { Schemas } from "../turnkeep/index.js" */
 
@@ -17,11 +19,22 @@ function show(...content) {
   place.replaceChildren(html("div", { class: "card stack" }, ...content));
 }
 
+/** @param {Schemas["Account"]} player */
+function goOn(player) {
+  const leave = () => redirect(endSignIn(player.id));
+  if (hasChosenName(player) || player.name_locked || player.banned) return leave();
+  show(html("h2", {}, "You are signed in"), createNameForm(player, leave), html("p", {}, html("button", { onclick: leave }, "Not now")));
+  place.querySelector("input")?.focus();
+}
+
 /** @param {string | null} guestToken The token of the guest whom a new identity is attached to. */
 async function signIn(guestToken) {
-  const session = await call("POST", "/v1/sessions", { id_token: idToken }, { token: guestToken });
-  adopt(session);
-  redirect(`/players/${session.player.id}`);
+  const { player, token } = await call("POST", "/v1/sessions", { id_token: idToken }, { token: guestToken });
+  // A browser that stays the same player keeps its session, or it would be listed as two devices.
+  const kept = me()?.id === player.id ? me()?.token : undefined;
+  adopt({ player, token: kept ?? token });
+  if (kept) await endSession(token).catch(() => {});
+  goOn(player);
 }
 
 /**

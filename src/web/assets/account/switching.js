@@ -27,7 +27,7 @@ export async function anotherSession(token) {
 }
 
 /** @param {string} token */
-async function endSession(token) {
+export async function endSession(token) {
   const { items } = await call("GET", "/v1/players/me/sessions?limit=1000", undefined, { token });
   await call("DELETE", `/v1/players/me/sessions/${items.find(({ current }) => current)?.id}`, undefined, { token });
 }
