@@ -110,12 +110,15 @@ async fn serve_connection(
         request.extensions_mut().insert(peer.clone());
         router.call(request)
     });
-    let mut builder = http1::Builder::new();
-    builder.timer(TokioTimer::new()).header_read_timeout(keep_alive);
-    builder.max_header_size(BUFFER_BYTES).max_buf_size(BUFFER_BYTES).half_close(true);
     let (incoming, outgoing) = socket.split();
     let incoming = Incoming(incoming.into());
-    let mut connection = builder.serve_connection(TokioIo::new(tokio::io::join(&incoming, outgoing)), service);
+    let mut connection = http1::Builder::new()
+        .timer(TokioTimer::new())
+        .header_read_timeout(keep_alive)
+        .max_header_size(BUFFER_BYTES)
+        .max_buf_size(BUFFER_BYTES)
+        .half_close(true)
+        .serve_connection(TokioIo::new(tokio::io::join(&incoming, outgoing)), service);
     let watched = async {
         incoming.ended().await;
         tokio::time::sleep(TIME_AFTER_HALF_CLOSE).await;
@@ -136,7 +139,7 @@ async fn serve_connection(
         return;
     }
     drop(connection);
-    close(socket).await;
+    Box::pin(close(socket)).await;
 }
 
 async fn refuse(mut socket: TcpStream, refusal: Error) {

@@ -86,11 +86,18 @@ impl Meter {
 
     /// Runs `work` under this meter, and turns a panic into an error. It starts in the caller's task, and moves
     /// to a worker once it has reserved more than a small request may.
-    pub(crate) async fn run<T: Send + 'static>(
+    pub(crate) fn run<T: Send + 'static>(
         self: &Arc<Self>,
         work: impl Future<Output = T> + Send + 'static,
+    ) -> impl Future<Output = Result<T>> {
+        // An `async fn` would keep room for `work` beside the box.
+        self.run_boxed(Box::pin(CURRENT.scope(self.clone(), catching_panics(work))))
+    }
+
+    async fn run_boxed<T: Send + 'static>(
+        self: &Arc<Self>,
+        mut work: Pin<Box<impl Future<Output = Result<T>> + Send + 'static>>,
     ) -> Result<T> {
-        let mut work = Box::pin(CURRENT.scope(self.clone(), catching_panics(work)));
         let while_small = poll_fn(|context| {
             if !self.needs_worker.load(Relaxed)
                 && let Poll::Ready(output) = self.poll_charged(work.as_mut(), context)

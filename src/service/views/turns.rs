@@ -1,10 +1,16 @@
 //! The list of the tables at which a player may move.
 
+use tokio::sync::Semaphore;
+
 use super::{GameView, GameViews};
 use crate::engine::{GameId, PlayerId};
 use crate::service::games::Detail;
 use crate::service::{Page, RETRY_PAUSE, Result, Viewer, cursor};
 use crate::store::{PlayerWatch, TableOnTurn};
+
+/// The permits to look up turns. A crowd that asks at once waits here, which takes far less memory than waiting for
+/// the database does.
+static LOOKUPS: Semaphore = Semaphore::const_new(16);
 
 /// One request's look at a player's turns, which it can repeat when they change.
 pub(crate) struct Turns<'a> {
@@ -25,9 +31,16 @@ impl Turns<'_> {
     /// A page of the games, by the nearest deadline.
     pub(crate) async fn page(&mut self, cursor: Option<&str>, limit: usize) -> Result<Page<GameView>> {
         let after: Option<(i64, GameId)> = cursor::read("turns", cursor)?;
-        let mut tables = self.views.store.tables_on_turn(self.player).await?;
+        let permit = LOOKUPS.acquire().await;
+        // Both steps are boxed, so that a waiting request does not hold room for them.
+        let mut tables = Box::pin(self.views.store.tables_on_turn(self.player)).await?;
+        drop(permit);
         tables.retain(|table| Some((table.deadline, table.game)) > after);
         tables.sort_unstable();
+        Box::pin(self.show(&tables, limit)).await
+    }
+
+    async fn show(&mut self, tables: &[TableOnTurn], limit: usize) -> Result<Page<GameView>> {
         let mut ids = Vec::new();
         for &TableOnTurn { game, version, .. } in tables.iter().take(limit) {
             // A write is stored a moment before the cache has it, and holds the game's lock until then.

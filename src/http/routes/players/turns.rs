@@ -38,8 +38,7 @@ async fn list_turns(app: App, mut caller: Caller, params: Result<Params<TurnsPar
     let (mut turns, Params(params)) = (app.views.turns(caller.player()?.id), params?);
     let end = Instant::now() + read_wait(params.wait.unwrap_or(0.0))?;
     loop {
-        // Boxed, so that a waiting request does not hold room for it.
-        let page = Box::pin(turns.page(params.cursor.as_deref(), params.limit.0)).await?;
+        let page = turns.page(params.cursor.as_deref(), params.limit.0).await?;
         if !page.items.is_empty() || page.next_cursor.is_some() || Instant::now() >= end {
             return Ok(Json(page));
         }
