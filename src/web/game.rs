@@ -116,7 +116,12 @@ pub(super) async fn play(app: App, id: Extracted<Segment>) -> Result<Page> {
     let root = &app.site.root;
     let kind = app.kinds.get(&id?.0).await?;
     let files = GameFiles::of(&app.kinds, &*kind).await?;
-    let body = html! { h1 { (kind.about().name) } (mount(&*kind, &files, None, false, needs_script(root))) };
+    let body = html! {
+        h1 { (kind.about().name) }
+        // The script puts the pack's name here, which must not move the board.
+        @if kind.levels().is_ok() { p.pack-name { "\u{a0}" } }
+        (mount(&*kind, &files, None, false, needs_script(root)))
+    };
     Ok(game_page(&*kind, &files, format!("Play {}", kind.about().name), body).with_script("play"))
 }
 

@@ -23,6 +23,20 @@ for (const [file, pattern] of [["script", "**/assets/site.*.js"], ["style sheet"
   }
 }
 
+test("a game's page takes under 100 kB, and none of its files is asked for on the next visit", async () => {
+  const page = await site.visit("/healthz");
+  const loaded = async () => {
+    await page.goto("/play/dunslip");
+    await atVersion(page, 0);
+    const entries = await page.evaluate(() => performance.getEntries().map((entry) => entry.toJSON()));
+    return entries.filter(({ transferSize }) => transferSize > 0);
+  };
+  const first = await loaded();
+  assert.ok(first.some(({ name }) => /site\.\w+\.js$/.test(name)));
+  assert.ok(first.reduce((sum, { transferSize }) => sum + transferSize, 0) < 100_000);
+  assert.deepEqual((await loaded()).map(({ name }) => name).filter((name) => name.includes("/assets/")), []);
+});
+
 test("a page whose first request hangs says so", async () => {
   const page = await site.visit("/");
   await page.route("**/v1/**", () => {});
@@ -38,7 +52,7 @@ test("a page under /play/ becomes its game's page without loading again", async 
   await atVersion(page, 0);
   const { id, level } = await gameOn(page);
   assert.equal(new URL(page.url()).pathname, `/games/${id}`);
-  assert.ok((await page.getByRole("heading", { level: 1 }).textContent()).includes(level.title));
+  await page.getByRole("heading", { level: 1, name: level.title }).waitFor();
   assert.ok((await page.title()).includes(level.title));
   await page.getByText("Check this game yourself").waitFor();
   assert.equal(loads, 1);

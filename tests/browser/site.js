@@ -1,5 +1,6 @@
 // A server on a database of its own, and Chromium to visit it.
 // TURNKEEP names the binary, CHROMIUM the browser, and SCREENSHOTS a folder for `look` to save into.
+// BACK_FORWARD_CACHE=off makes Back load each page again.
 
 import assert from "node:assert/strict";
 import { spawn } from "node:child_process";
@@ -15,6 +16,12 @@ import { chromium } from "playwright-core";
 
 const BINARY = process.env.TURNKEEP ?? fileURLToPath(new URL("../../target/debug/turnkeep", import.meta.url));
 const SIZES = { phone: { width: 360, height: 740 }, laptop: { width: 1280, height: 800 } };
+
+function launch() {
+  // Playwright turns the back/forward cache off, where a visitor's browser has it on.
+  const ignoreDefaultArgs = process.env.BACK_FORWARD_CACHE === "off" ? [] : ["--disable-back-forward-cache"];
+  return chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false, ignoreDefaultArgs });
+}
 
 export const atVersion = (page, version) => page.locator(`.board[data-version="${version}"]`).waitFor();
 /** Lets a page import the scripts' sources, which the server does not serve, from `/assets/source/`. */
@@ -140,7 +147,7 @@ export function useSite(moreFlags = [], command = undefined) {
     server = spawn(BINARY, [...flags, ...moreFlags], { env: { ...process.env, TURNKEEP_RATE_LIMIT: "0" },
       stdio: ["ignore", "pipe", "inherit"] });
     [site.url] = String(await once(server.stdout, "data")).match(/http:\S+/);
-    browser = await chromium.launch({ executablePath: process.env.CHROMIUM ?? "/usr/bin/chromium", chromiumSandbox: false });
+    browser = await launch();
   });
 
   afterEach(async () => {

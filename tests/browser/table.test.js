@@ -154,9 +154,10 @@ test("a visitor joins a waiting game from its link", async () => {
 
 test("a game without a script is played from its drawing and its legal moves", async () => {
   const { page } = await openCorridor();
-  await page.route("**/games/sokoban/*", async (route) => {
-    const response = await route.fetch({ url: route.request().url().replace("sokoban", "plain") });
-    await route.fulfill({ response });
+  await page.route(page.url(), async (route) => {
+    const response = await route.fetch();
+    const body = (await response.text()).replace("data-built-in=\"sokoban\"", "").replace(/sokoban\/board\.\w+\.css/, "plain/board.css");
+    await route.fulfill({ response, body });
   });
   await page.reload();
   await press(page, "right");

@@ -1,7 +1,7 @@
 // /play/KIND: finds or makes the visitor's game, and becomes that game's page.
 
 import { redirect, sitePath } from "./lib/address.js";
-import { allItems, call, me } from "./lib/api.js";
+import { allItems, call, isSignedOut, me, setMe } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 import { isRefusal } from "./lib/problem.js";
 import { isOpenToGuests } from "./lib/signups.js";
@@ -30,6 +30,7 @@ async function takeHeadings(path) {
   const page = new DOMParser().parseFromString(await (await fetch(path)).text(), "text/html");
   const check = page.getElementById("check");
   if (!check) return;
+  document.querySelector("main > .pack-name")?.remove();
   document.querySelector("main > h1")?.replaceWith(...page.querySelectorAll("main > h1, main > .pack-name"));
   app.after(check);
   showTitle(page.title);
@@ -41,9 +42,7 @@ async function enter(game) {
   history.replaceState(unsavedState(), "", path);
   app.dataset.game = game.id;
   // The game can be played without them.
-  const headings = takeHeadings(path).catch(() => {});
-  // A level's headings are taller than its kind's, and would move the board.
-  if (kind.hasLevels) await headings;
+  takeHeadings(path).catch(() => {});
   await openGame(game, null);
 }
 
@@ -76,6 +75,15 @@ async function openTable() {
   app.replaceChildren(html("div", { class: "stack" }, game && expiredNotice(game), form));
 }
 
+/** @param {Record<string, string>} options */
+async function newGame(options) {
+  if (me() || isSignedOut()) return createGame({ options });
+  // Without a token, the one request also makes the player.
+  const { token, ...game } = await call("POST", "/v1/games", { kind: kind.id, options });
+  setMe({ id: String(game.players[0].id), name: game.players[0].name, token: String(token) });
+  return game;
+}
+
 async function levelGame() {
   const asked = query.get("level");
   const [pack, number] = asked ? asked.split("/") : [`${kind.id}-starter`];
@@ -92,12 +100,12 @@ async function levelGame() {
   const opened = games.filter((
     { level },
   ) => (listed ? level?.id === listed.id && level.pack === pack && level.pack_name : level?.id === asked));
-  return opened.find(hasProgress) ?? opened[0] ?? createGame({ options: { level: asked || `${pack}/${listed?.number ?? 1}` } });
+  return opened.find(hasProgress) ?? opened[0] ?? newGame({ level: asked || `${pack}/${listed?.number ?? 1}` });
 }
 
 async function soloGame() {
   const games = await ownGames();
-  return games.find(hasProgress) ?? games[0] ?? createGame({ options: {} });
+  return games.find(hasProgress) ?? games[0] ?? newGame({});
 }
 
 async function openSoloGame() {
