@@ -48,7 +48,8 @@ function greediest(state, colours) {
 export default {
   id: "flood",
   name: "Flood",
-  description: "Your flood starts in the top left corner. Each move gives it a new colour, and it takes in the squares of that " +
+  description: "Fill the board with one colour. " +
+    "Your flood starts in the top left corner. Each move gives it a new colour, and it takes in the squares of that " +
     "colour that it touches. Fill the board before your moves run out. Every board can be won.",
   moveHelp: `A colour: ${COLOURS.join(", ")}.`,
   options: {

@@ -39,7 +39,8 @@ function tell({ pot, bids, winner }) {
 export default {
   id: "goofspiel",
   name: "Goofspiel",
-  description: "Everyone holds the same cards, from 1 up, and the prizes have those values too. Each round turns up one prize, " +
+  description: "Outbid the others for prizes, in secret. " +
+    "Everyone holds the same cards, from 1 up, and the prizes have those values too. Each round turns up one prize, " +
     "and everyone bids a card for it at the same time, in secret. The highest bid takes the prize, and every card that was bid is gone. " +
     "If the highest bid is tied, the prize is added to the next one, or lost in the last round. Whoever has the most points at the end wins.",
   moveHelp: "A card from your hand, such as 7.",

@@ -67,7 +67,8 @@ function tell(ending) {
 export default {
   id: "liars-dice",
   name: "Liar's Dice",
-  description: "Everyone rolls their dice, and sees only their own. A bid such as “four 5s” claims that the whole table has at least " +
+  description: "Bluff about your dice, or call the bluff. " +
+    "Everyone rolls their dice, and sees only their own. A bid such as “four 5s” claims that the whole table has at least " +
     "four dice that show 5. Ones are wild, unless you turn that off: they count as any face, and cannot be bid. On your turn, bid more " +
     "dice, or as many of a higher face, or call the last bidder a liar. Then all dice are shown. If the bid was true, the caller loses " +
     "a die, and otherwise the bidder does. The loser opens the next round. The last player with dice wins.",

@@ -49,7 +49,8 @@ const discCounts = (board) => [0, 1].map((seat) => board.filter((disc) => disc =
 export default {
   id: "reversi",
   name: "Reversi",
-  description: "Place a disc so that it traps a straight line of the other colour against one of yours, and that line becomes yours. " +
+  description: "Trap discs to turn them to your colour. " +
+    "Place a disc so that it traps a straight line of the other colour against one of yours, and that line becomes yours. " +
     "Black begins. A player who cannot trap anything is skipped. When neither can, whoever has more discs wins.",
   moveHelp: "A square from a1, at the top left, to h8.",
   players: 2,

@@ -40,9 +40,11 @@ pub(crate) struct Pages {
     /// The HTML pages, which count against rate limits as the API does, and answer unknown addresses too.
     pub(crate) pages: Router<App>,
     pub(crate) assets: Router<App>,
+    /// Wraps the pages outside their limits, where it can turn a refusal into a page.
+    pub(crate) around_limits: fn(&App, Router<App>) -> Router<App>,
 }
 
-pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
+pub(crate) fn router(app: &App, Pages { pages, assets, around_limits }: Pages) -> Router {
     let (api, operations, document) = routes::all();
     let document = openapi::routes(&document, &app.site.root, &app.catalog);
     let in_zone = |zone, routes: Router<App>| {
@@ -51,7 +53,8 @@ pub(crate) fn router(app: &App, Pages { pages, assets }: Pages) -> Router {
             .layer(from_fn_with_state((app.clone(), zone), middleware::handle))
     };
     let mcp = mcp::routes(in_zone(Zone::Metered, api.clone()).with_state(app.clone()));
-    in_zone(Zone::Metered, api.merge(pages).merge(document).merge(mcp))
+    in_zone(Zone::Metered, api.merge(document).merge(mcp))
+        .merge(around_limits(app, in_zone(Zone::Metered, pages)))
         .merge(in_zone(Zone::Open, operations.merge(assets)))
         .with_state(app.clone())
 }

@@ -66,7 +66,7 @@ pub(crate) use players::search::PlayerSearch;
 pub(crate) use ranks::opponents::AddressKey;
 pub(crate) use ranks::ratings::RatingChange;
 pub(crate) use ranks::removal::GameEntry;
-pub(crate) use ranks::{List, RankRow, Standing};
+pub(crate) use ranks::{List, PlacedBoard, RankRow, Standing};
 pub(crate) use scripts::{Asset, AssetContent, Installed, MAX_ASSETS, NewVersion, ScriptChange};
 pub(crate) use sqlite::{Backups, Restore};
 pub(crate) use waiters::PlayerWatch;

@@ -18,7 +18,7 @@ use crate::service::Service;
 use crate::service::contests::{ContestFilter, Contests};
 use crate::service::ranking::{BoardQuery, Start};
 
-pub(super) const STYLE: &str = "/assets/contests/contests.css";
+const STYLE: &str = "/assets/contests/contests.css";
 const SCRIPT: &str = "contest";
 const LISTED: usize = 30;
 const CHALLENGES: usize = 3;
@@ -66,7 +66,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
         @if sections.is_empty() { p.card { "There is no contest just now. " a href={ (root) "/" } { "Choose a game" } "." } }
         @for section in sections { (section) }
     };
-    Ok(Page::new("Contests", body).with_styles([STYLE]).with_script(SCRIPT))
+    Ok(Page::new("Contests", body).snapshot().with_styles([STYLE]).with_script(SCRIPT))
 }
 
 fn line(root: &str, contest: &Contest, now: Timestamp) -> Markup {
@@ -185,7 +185,7 @@ pub(super) async fn show(
         }
         (past_periods(root, contests, &contest).await?)
     };
-    Ok(Page::new(&contest.name, body).with_styles([STYLE]).with_script(SCRIPT))
+    Ok(Page::new(&contest.name, body).snapshot().with_styles([STYLE]).with_script(SCRIPT))
 }
 
 /// Says how a contest that has no results yet is played, or what it waits for.
@@ -274,7 +274,7 @@ pub(super) async fn challenges(app: &App) -> Result<Markup> {
                         p.muted {
                             "One try, from the same start for everyone. " (timing(contest, now)) "."
                             @if let Some(leader) = board.items.first().filter(|first| first.game_id.is_some()) {
-                                " " (parts::player_link(root, leader)) " leads with " (decisive.replace('_', " ")) " " (parts::metric(&board.info, leader, decisive)) "."
+                                " " (parts::player_link(root, leader)) " leads with " (parts::result(&board.info, leader, decisive)) "."
                             }
                         }
                     }

@@ -3,7 +3,7 @@
 use maud::{Markup, html};
 use serde::Deserialize;
 
-use super::layout::Page;
+use super::layout::{Look, Page};
 use super::{Extracted, Result, parts};
 use crate::engine::json::{any_case_option, word};
 use crate::engine::{BoardId, Per, PeriodLength, PlayerId, Timestamp, Who};
@@ -14,38 +14,82 @@ use crate::service::ranking::{BoardPage, BoardQuery, Start};
 
 const ROWS: usize = 25;
 const BOARDS: usize = 30;
+/// How many boards of each game are shown where all games are.
+const BOARDS_OF_EACH: usize = 4;
 
 #[derive(Deserialize)]
 pub(super) struct IndexParams {
     kind: Option<String>,
-    cursor: Option<String>,
+    #[serde(default)]
+    search: String,
+    #[serde(default)]
+    skip: u16,
 }
 
 pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> Result<Page> {
     let Service { kinds, rankings, .. } = &app.service;
     let root = &app.site.root;
-    let Params(IndexParams { kind, cursor }) = params?;
-    let wanted = kind_filter(kinds, kind.as_deref()).await?;
-    let listed = match wanted {
-        Some(id) => vec![kinds.find_played(id).await?],
-        None => kinds.current().await?,
+    let Params(IndexParams { kind, search, skip }) = params?;
+    let (wanted, search) = (kind_filter(kinds, kind.as_deref()).await?, search.trim());
+    let (listed, skip, limit) = match wanted {
+        Some(id) => (vec![kinds.find_played(id).await?], usize::from(skip), BOARDS),
+        None => (kinds.current().await?, 0, BOARDS_OF_EACH),
     };
-    let mut sections = Vec::new();
-    for about in listed.iter().map(|kind| kind.about()) {
-        let boards = rankings.list(Some(about.id), false, wanted.and(cursor.as_deref()), BOARDS).await?;
+    let (mut sections, mut unplayed) = (Vec::new(), Vec::new());
+    for kind in &listed {
+        let about = kind.about();
+        let ids = rankings.search(kind, search, skip + limit + 1).await?;
+        if ids.is_empty() {
+            unplayed.push(about);
+            continue;
+        }
+        let mut boards = Vec::new();
+        for id in ids.iter().skip(skip).take(limit) {
+            boards.push(rankings.page(id, BoardQuery::all_time(Start::Top, 1)).await?);
+        }
+        let from = |skip: usize| {
+            let fields = [("kind", about.id), ("search", search), ("skip", &skip.to_string())];
+            format!(
+                "{root}/leaderboards?{}",
+                form_urlencoded::Serializer::new(String::new()).extend_pairs(fields).finish()
+            )
+        };
+        let has_more = ids.len() > skip + limit;
         sections.push(html! {
             section.card.stack {
                 h2 { (about.name) }
-                @if boards.items.is_empty() { p.muted { "No results yet. " a href={ (root) "/play/" (about.id) } { "Play the first game" } "." } }
-                @else { ul.lines { @for board in &boards.items { li { a href={ (root) "/leaderboards/" (board.id) } { (board.title) } } } } }
-                @if let Some(cursor) = boards.next_cursor { p { a.button href={ (root) "/leaderboards?kind=" (about.id) "&cursor=" (cursor) } { "More" } } }
+                ul.lines { @for board in &boards { (parts::board_line(root, board)) } }
+                @if skip > 0 || has_more {
+                    p.row {
+                        @if skip > 0 { a.button href=(from(skip.saturating_sub(limit))) { "Previous" } }
+                        @if has_more && wanted.is_some() { a.button href=(from(skip + limit)) { "Next" } }
+                        @else if has_more { a.button href=(from(0)) { "More of " (about.name) } }
+                    }
+                }
             }
         });
     }
-    Ok(Page::new(
-        "Leaderboards",
-        html! { h1 { "Leaderboards" } div.columns { @for section in sections { (section) } } },
-    ))
+    let body = html! {
+        div.row.spread {
+            h1 { "Leaderboards" }
+            form.row.search role="search" action={ (root) "/leaderboards" } {
+                @if let Some(kind) = wanted { input type="hidden" name="kind" value=(kind); }
+                input type="search" name="search" value=(search) aria-label="Game, pack or level" placeholder="Game, pack or level";
+                button { "Find" }
+            }
+        }
+        @if !sections.is_empty() { div.packed { @for section in &sections { (section) } } }
+        @else if !search.is_empty() { p.card { "No leaderboard with results has those words in its title." } }
+        @if search.is_empty() && !unplayed.is_empty() {
+            section.card.stack {
+                h2 { "No results yet" }
+                p.muted { "Finish a game, and first place is yours." }
+                p.row { @for about in unplayed { a.button href={ (root) "/play/" (about.id) } { "Play " (about.name) } } }
+            }
+        }
+        @if wanted.is_some() || !search.is_empty() { p { a.button href={ (root) "/leaderboards" } { "All leaderboards" } } }
+    };
+    Ok(Page::new("Leaderboards", body).snapshot())
 }
 
 #[derive(Deserialize)]
@@ -104,21 +148,26 @@ pub(super) async fn show(app: App, id: Extracted<Segment>, params: Extracted<Par
             (entries(root, &page, query, ""))
         }
     };
-    Ok(Page::new(&info.title, body))
+    Ok(Page::new(&info.title, body).snapshot())
 }
 
-pub(super) async fn embed(app: App, id: Extracted<Segment>, params: Extracted<Params<BoardParams>>) -> Result<Page> {
+pub(super) async fn embed(
+    app: App,
+    id: Extracted<Segment>,
+    params: Extracted<Params<BoardParams>>,
+    look: Extracted<Params<Look>>,
+) -> Result<Page> {
     let root = &app.site.root;
-    let (Segment(id), Params(params)) = (id?, params?);
+    let (Segment(id), Params(params), _) = (id?, params?, look?);
     let query = params.query()?;
     let page = app.rankings.page(&id, query).await?;
     let body = html! {
         section.stack {
-            h1.embedded { a href={ (root) "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
+            h1 { a href={ (root) "/leaderboards/" (page.info.id) (choice(query)) } { (page.info.title) } }
             @if page.items.is_empty() { p.muted { "Nobody is on this leaderboard yet." } } @else { (table(root, &page, params.around)) }
         }
     };
-    Ok(Page::new(&page.info.title, body).embedded())
+    Ok(Page::new(&page.info.title, body).snapshot())
 }
 
 /// The tabs that choose a leaderboard's period, players and entries. Each link's query ends with `kept`.
@@ -167,6 +216,12 @@ pub(super) fn entries(root: &str, page: &BoardPage, query: BoardQuery, kept: &st
     let here = choice(query) + kept;
     let around = if let Start::Around(player) = query.start { Some(player) } else { None };
     html! {
+        @if page.total > 0 {
+            div.row.spread.above-ranks {
+                p.muted { (parts::number(page.total as i64)) " ranked" }
+                a.button #find-me hidden href=(here) { "Where am I?" }
+            }
+        }
         @if !page.items.is_empty() {
             (table(root, page, around))
         } @else if page.total > 0 {
@@ -176,12 +231,10 @@ pub(super) fn entries(root: &str, page: &BoardPage, query: BoardQuery, kept: &st
             div.row {
                 @if let Some(cursor) = &page.previous_cursor { a.button href={ (here) "&cursor=" (cursor) } { "Previous" } }
                 @if let Some(cursor) = &page.next_cursor { a.button href={ (here) "&cursor=" (cursor) } { "Next" } }
-                @if page.total > 0 { a.button #find-me hidden href=(here) { "Where am I?" } }
             }
-            p.muted {
-                (parts::number(page.total as i64)) " ranked · "
-                a href={ (root) "/v1/leaderboards/" (page.info.id) (choice(query)) "&format=csv&limit=all" } { "CSV" }
-                " · " a href={ (root) "/leaderboards?kind=" (page.info.kind) } { "Other leaderboards" }
+            p.row.links {
+                a href={ (root) "/v1/leaderboards/" (page.info.id) (choice(query)) "&format=csv&limit=all" } { "Download as CSV" }
+                a href={ (root) "/leaderboards?kind=" (page.info.kind) } { "Other leaderboards" }
             }
         }
     }
@@ -195,7 +248,7 @@ fn table(root: &str, page: &BoardPage, around: Option<PlayerId>) -> Markup {
             thead { tr {
                 th scope="col" { span.wide { "Rank" } span.narrow { "#" } }
                 th.who scope="col" { "Player" }
-                @for (index, name) in metrics() { th.figure.wide[index > 1] scope="col" { (parts::label(name)) } }
+                @for (index, name) in metrics() { th.figure.wide[index > 1] scope="col" { (parts::sentence(&parts::label(name))) } }
                 th.figure.wide scope="col" { "Finished" }
                 th scope="col" { span.visually-hidden { "Replay" } }
             } }

@@ -5,7 +5,7 @@ use serde::Deserialize;
 
 use super::assets::GameFiles;
 use super::layout::Page;
-use super::{Extracted, Result, game};
+use super::{Extracted, Result, game, parts};
 use crate::engine::PlayerId;
 use crate::engine::text::folded;
 use crate::http::App;
@@ -78,7 +78,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
                     li {
                         div {
                             a href={ (root) "/packs/" (pack.id) } { bdi { (pack.name) } }
-                            div.muted { "Levels: " (pack.level_count) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
+                            div.muted { (parts::counted(pack.level_count.into(), "levels")) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
                         }
                         span.badge { (name_of(&pack.kind).unwrap_or_default()) }
                     }
@@ -87,7 +87,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
             @if let Some(more) = more { p { a.button href={ "?" (more) } { "More packs" } } }
         }
     };
-    Ok(Page::new("Level packs", body).with_styles([STYLE]).with_script("packs"))
+    Ok(Page::new("Level packs", body).snapshot().with_styles([STYLE]).with_script("packs"))
 }
 
 pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Params<Paging>>) -> Result<Page> {
@@ -115,7 +115,7 @@ pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Par
         div.row.spread {
             div {
                 h1 { bdi { (pack.name) } }
-                p.muted { (kind.about().name) " · levels: " (pack.level_count) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
+                p.muted { (kind.about().name) " · " (parts::counted(pack.level_count.into(), "levels")) @if let Some(author) = &pack.author { " · by " bdi { (author) } } }
             }
             div.row {
                 a.button href={ (root) "/v1/packs/" (pack.id) "?format=text" } download={ (pack.id) ".txt" } { "Download" }
@@ -129,5 +129,9 @@ pub(super) async fn show(app: App, id: Extracted<Segment>, paging: Extracted<Par
             @if let Some(cursor) = page.next_cursor { a.button href={ "?cursor=" (cursor) } { "More levels" } }
         }
     };
-    Ok(Page::new(&pack.name, body).with_styles([STYLE]).with_styles(files.own("board.css")).with_script("pack"))
+    Ok(Page::new(&pack.name, body)
+        .snapshot()
+        .with_styles([STYLE])
+        .with_styles(files.own("board.css"))
+        .with_script("pack"))
 }

@@ -3,11 +3,11 @@
 use maud::{Markup, html};
 use time::macros::format_description;
 
-use crate::engine::Timestamp;
 use crate::engine::json::word;
+use crate::engine::{Outcome, Status, Timestamp};
 use crate::model::Player;
 use crate::service::levels::title_without_number;
-use crate::service::ranking::{BoardEntry, BoardInfo};
+use crate::service::ranking::{BoardEntry, BoardInfo, BoardPage};
 use crate::service::views::GameView;
 
 /// Makes the first letter of a text a capital.
@@ -16,8 +16,20 @@ pub(super) fn sentence(text: &str) -> String {
     letters.next().into_iter().flat_map(char::to_uppercase).chain(letters).collect()
 }
 
-pub(crate) fn label(name: &str) -> String {
-    sentence(&name.replace('_', " "))
+/// A metric's name in words, as in "highest tile" for `max_tile`.
+pub(super) fn label(name: &str) -> String {
+    let in_full = |word| match word {
+        "max" => "highest",
+        "min" => "lowest",
+        _ => word,
+    };
+    Vec::from_iter(name.split('_').map(in_full)).join(" ")
+}
+
+/// Writes a count with its noun, as in "1 push" or "1,200 pushes".
+pub(super) fn counted(count: i64, plural: &str) -> String {
+    let ending = if ["shes", "ches", "sses", "xes"].iter().any(|end| plural.ends_with(end)) { "es" } else { "s" };
+    format!("{} {}", number(count), plural.strip_suffix(ending).filter(|_| count == 1).unwrap_or(plural))
 }
 
 /// Writes a number with commas between its thousands, as in "20,480".
@@ -41,9 +53,38 @@ pub(super) fn metric(board: &BoardInfo, entry: &BoardEntry, name: &str) -> Strin
     }
 }
 
+/// Writes an entry's value of a metric with its name, as in "12 moves" or "score 2,340".
+pub(super) fn result(board: &BoardInfo, entry: &BoardEntry, name: &str) -> String {
+    let is_plural = name.ends_with('s') && !name.ends_with("ss") && !name.ends_with("us");
+    match entry.metrics.get(name).and_then(|value| value.as_i64()) {
+        Some(count) if is_plural => counted(count, &label(name)),
+        _ => format!("{} {}", label(name), metric(board, entry, name)),
+    }
+}
+
+/// A leaderboard as a line of a list: its title, and who leads it with what.
+pub(super) fn board_line(root: &str, BoardPage { info, items, total, .. }: &BoardPage) -> Markup {
+    let (Some(leader), Some(decisive)) = (items.first(), info.board.metrics.first()) else { return html! {} };
+    html! {
+        li {
+            div {
+                a href={ (root) "/leaderboards/" (info.id) } { bdi { (info.title) } }
+                div.muted { bdi { (leader.player.name) } " leads with " span.unbroken { (result(info, leader, decisive.name())) } }
+            }
+            span.muted.unbroken { (counted(*total as i64, "players")) }
+        }
+    }
+}
+
 /// A game's outcome in words, or its status while it has none.
 pub(super) fn standing(game: &GameView) -> String {
-    game.outcome.map_or_else(|| word(&game.status), |outcome| word(&outcome)).replace('_', " ")
+    match game.outcome {
+        Some(Outcome::Overvictory) => "won".into(),
+        Some(Outcome::Completed) => "finished".into(),
+        Some(outcome) => word(&outcome).replace('_', " "),
+        None if game.status == Status::Active => "in play".into(),
+        None => word(&game.status),
+    }
 }
 
 pub(super) fn rank(entry: &BoardEntry) -> Markup {
@@ -100,8 +141,8 @@ pub(super) fn game_list(root: &str, games: &[GameView]) -> Markup {
                         div.muted {
                             @for (index, player) in game.players.iter().enumerate() { @if index > 0 { ", " } bdi { (player.name) } }
                             @if let Some(variant) = variant_of(game) { " · " (variant) }
-                            " · " (number(game.move_count.into())) @if game.move_count == 1 { " move" } @else { " moves" }
-                            @if let Some(score) = game.score.filter(|_| game.level.is_none()) { " · score " (number(score)) }
+                            " · " span.unbroken { (counted(game.move_count.into(), "moves")) }
+                            @if let Some(score) = game.score.filter(|_| game.level.is_none()) { " · " span.unbroken { "score " (number(score)) } }
                         }
                     }
                     span.badge.strong[game.outcome.is_none()] { (standing(game)) }

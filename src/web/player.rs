@@ -9,6 +9,7 @@ use crate::http::App;
 use crate::http::extract::Id;
 use crate::model::GameFilter;
 use crate::service::games::Detail;
+use crate::service::ranking::BoardPage;
 use crate::service::{Service, Viewer};
 
 const BEST_RESULTS: usize = 40;
@@ -22,7 +23,10 @@ pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> 
     let root = &app.site.root;
     let player = players.get(id?.0).await?;
     let name = Viewer::Anyone.name_of(&player);
-    let best = rankings.best_results(player.id, BEST_RESULTS).await?;
+    let mut best = rankings.best_results(player.id, BEST_RESULTS).await?;
+    best.sort_by_cached_key(|BoardPage { info, .. }| {
+        (info.kind, info.level.as_ref().map(|level| (level.pack.clone(), level.number)), info.id.clone())
+    });
     let filter = GameFilter { player: Some(player.id), ..GameFilter::default() };
     let recent = views.list(&filter, Viewer::Anyone, Detail::Named, None, PLOTTED_GAMES).await?.items;
     let (kinds, mut rated) = (kinds.current().await?, Vec::new());
@@ -56,7 +60,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> 
                             (parts::rank(entry))
                             div.who {
                                 a href={ (root) "/leaderboards/" (page.info.id) "?around=" (player.id) } { (page.info.title) }
-                                div.muted { @for name in entry.metrics.keys() { (name.replace('_', " ")) " " (parts::metric(&page.info, entry, name)) " · " } "of " (parts::number(page.total as i64)) " ranked" }
+                                div.muted { @for name in entry.metrics.keys() { span.unbroken { (parts::result(&page.info, entry, name)) } " · " } span.unbroken { (parts::counted(page.total as i64, "players")) } }
                             }
                             (parts::replay_link(root, entry))
                         }
@@ -70,11 +74,11 @@ pub(super) async fn show(app: App, id: Extracted<Id<PlayerId>>) -> Result<Page> 
             }
         }
     };
-    Ok(Page::new(name, body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT))
+    Ok(Page::new(name, body).snapshot().with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT))
 }
 
 /// The page `/you`, whose script finds the visitor's player, since only their browser has their token.
 pub(super) async fn you() -> Page {
     let body = html! { h1 { "You" } div #account { noscript { p.card { "This page needs JavaScript, since only your browser knows who you are." } } } };
-    Page::new("You", body).with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT)
+    Page::new("You", body).snapshot().with_styles([ACCOUNT_STYLE]).with_script(ACCOUNT_SCRIPT)
 }

@@ -208,3 +208,18 @@ test("a playtest takes swipes and taps, and one that is left is not kept open", 
   await button(page, "Back to editing").click();
   assert.equal((await (await resigned).json()).move_count, 4);
 });
+
+test("a button stays under the pointer whose press ends the typing in a field", async () => {
+  const page = await site.visit("/design/dunslip", { viewport: { width: 1280, height: 600 } });
+  await fill(page, "Turn limit", "1");
+  await button(page, "Solve").click();
+  await sees(page, "cannot be won");
+  await page.getByLabel("Turn limit").fill("50");
+  await page.evaluate(() => scrollTo(0, document.body.scrollHeight));
+  await button(page, "Solve").hover();
+  const before = await button(page, "Solve").boundingBox();
+  await page.mouse.down();
+  assert.deepEqual(await button(page, "Solve").boundingBox(), before);
+  await page.mouse.up();
+  await sees(page, "It can be won in");
+});

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readdirSync, readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { useSite } from "./site.js";
+import { PHONE, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -22,12 +22,14 @@ async function veteran(name, games) {
 
 test("an empty server invites a first game, and a wrong address leads back", async () => {
   const page = await site.visit("/", { expected: /404/ });
-  assert.equal(await page.getByText("first place is yours").count(), 4);
+  await page.getByText("first place is yours").waitFor();
+  assert.equal(await page.getByRole("link", { name: /^Play / }).count(), 4);
   await site.look(page, "home-empty");
   await page.goto("/no/such/page");
   await site.look(page, "not-found");
   await page.getByRole("link", { name: "See the leaderboards" }).click();
-  await page.getByRole("link", { name: "Play the first game" }).first().waitFor();
+  await page.getByRole("link", { name: "Play 2048" }).waitFor();
+  await site.look(page, "leaderboards-empty");
 });
 
 test("a player sees their scores, and finds their rank", async () => {
@@ -40,7 +42,10 @@ test("a player sees their scores, and finds their rank", async () => {
   await site.look(page, "player");
 
   await page.goto("/leaderboards/2048-4x4?period=month");
-  await page.getByRole("link", { name: "Where am I?" }).click();
+  await page.setViewportSize(PHONE.viewport);
+  const finder = page.getByRole("link", { name: "Where am I?" });
+  assert.ok((await finder.boundingBox()).y < (await page.locator(".ranks").boundingBox()).y);
+  await finder.click();
   await page.waitForURL(/around=.*#here$/);
   await page.locator("tr.here", { hasText: "ada" }).getByText("you", { exact: true }).waitFor();
   await site.look(page, "leaderboard");
@@ -58,9 +63,20 @@ test("without scripts, an entry is one click from its game", async () => {
   assert.match(await page.locator("#app pre").textContent(), /^\+-+\+/);
 });
 
-test("the API's page lists its routes with no other host", async () => {
-  const page = await site.visit("/docs");
-  await page.locator(".opblock-summary-description", { hasText: "Play a move or a batch" }).first().waitFor();
+test("the API's page lists its routes with no other host, within a phone's width", async () => {
+  const page = await site.visit("/docs", { viewport: { width: 360, height: 740 } });
+  await page.locator(".opblock-summary-description", { hasText: "Play a move or a batch" }).first().click();
+  await page.locator(".responses-table").first().waitFor();
+  assert.equal(await page.evaluate(() => document.documentElement.scrollWidth), 360);
+});
+
+test("an embedded board is light unless its address asks otherwise", async () => {
+  const page = await site.visit("/embed/leaderboards/2048-4x4", { colorScheme: "dark" });
+  for (const [query, isLight] of [["", true], ["?theme=dark", false], ["?theme=auto", false]]) {
+    await page.goto(`/embed/leaderboards/2048-4x4${query}`);
+    assert.equal(await page.evaluate(() => getComputedStyle(document.body).backgroundColor === "rgb(255, 255, 255)"), isLight, query);
+  }
+  await site.look(page, "embed");
 });
 
 test("every error code that a page or the library names is in the OpenAPI document", async () => {

@@ -25,7 +25,7 @@ pub const MAX_LEVELS: usize = 20_000;
 pub const MAX_SIDE: usize = 100;
 /// The size of the largest file that can be uploaded.
 pub const MAX_FILE_BYTES: usize = 8 << 20;
-const ID_DIGITS: usize = 20;
+pub(crate) const ID_DIGITS: usize = 20;
 
 /// A game that has levels. Its options are [`PuzzleOptions`]; the server fills in a level's map.
 pub trait Levels: Rules<Options = PuzzleOptions> {

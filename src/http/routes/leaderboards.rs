@@ -72,7 +72,7 @@ struct BoardParams {
     responses((status = 200, description = "A page of leaderboards", body = Page<BoardInfo>)))]
 async fn list_leaderboards(app: App, Params(params): Params<OfKindParams>) -> Result<Json<Page<BoardInfo>>> {
     let kind = kind_filter(&app.kinds, params.kind.as_deref()).await?;
-    Ok(Json(app.rankings.list(kind, true, params.cursor.as_deref(), params.limit.0).await?))
+    Ok(Json(app.rankings.list(kind, params.cursor.as_deref(), params.limit.0).await?))
 }
 
 /// Read a leaderboard

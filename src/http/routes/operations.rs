@@ -12,6 +12,11 @@ use crate::http::App;
 use crate::http::response::with_body;
 use crate::service::{Code, Error, Result};
 
+/// Styles that keep the API's reference within a phone's width.
+const DOCS_STYLE: &str = "body { margin: 0; overflow-wrap: break-word }
+    .swagger-ui :is(.markdown, .renderedMarkdown, .opblock-body, .responses-inner, .model-box, .json-schema-2020-12) { max-width: 100%; overflow-x: auto }
+    .swagger-ui :is(.markdown, .renderedMarkdown) { min-width: 0 }";
+
 pub(crate) fn routes() -> Routes {
     Routes::new().routes(routes!(healthz)).routes(routes!(readyz)).routes(routes!(metrics)).routes(routes!(docs))
 }
@@ -57,6 +62,7 @@ async fn docs(app: App) -> impl IntoResponse {
                 title { "The API · turnkeep" }
                 link rel="icon" href=(file("favicon-32x32.png"));
                 link rel="stylesheet" href=(file("swagger-ui.css"));
+                style { (maud::PreEscaped(DOCS_STYLE)) }
             }
             body {
                 div #swagger-ui {}

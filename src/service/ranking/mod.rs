@@ -13,11 +13,15 @@ use super::games::Games;
 use super::levels::{Levels, PlaceView, title_without_number};
 use super::players::PlayerView;
 use super::{Error, Missing, Page, Result, Viewer, cursor};
-use crate::engine::{BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who};
+use crate::engine::text::folded;
+use crate::engine::{AnyKind, BoardId, GameId, Leaderboard, Per, PeriodLength, PlayerId, Position, Timestamp, Who};
 use crate::limits::{self, costs};
 use crate::model::Level;
 use crate::service::Code;
-use crate::store::{GameEntry, List, RankRow, Store, Write};
+use crate::store::{GameEntry, List, PlacedBoard, RankRow, Store, Write};
+
+/// How many of one kind's leaderboards a search reads.
+const MOST_SEARCHED: usize = 10_000;
 
 #[derive(Debug, Serialize, ToSchema)]
 #[schema(as = Leaderboard)]
@@ -138,19 +142,9 @@ impl Rankings {
             Some(level) => self.levels.find(level, Viewer::Anyone).await?,
             None => None,
         };
-        let title = match &level {
-            Some(Level { pack_name, place, .. }) => {
-                let title = title_without_number(place.title.as_deref(), place.number);
-                let prefix =
-                    if pack_name.starts_with(&board.title) { String::new() } else { format!("{}: ", board.title) };
-                format!(
-                    "{prefix}{pack_name} {}{}",
-                    place.number,
-                    title.map(|title| format!(", {title}")).unwrap_or_default()
-                )
-            }
-            None => board.title.clone(),
-        };
+        let place =
+            level.as_ref().map(|Level { pack_name, place, .. }| (&**pack_name, place.number, place.title.as_deref()));
+        let title = title_of(&board, place);
         let by_clock = board.is_by_clock.then_some(true);
         Ok(BoardInfo { id, kind, title, order: board.order(), by_clock, level: level.map(PlaceView::from), board })
     }
@@ -179,18 +173,11 @@ impl Rankings {
         Ok(pages)
     }
 
-    pub(crate) async fn list(
-        &self,
-        kind: Option<&str>,
-        with_contests: bool,
-        cursor: Option<&str>,
-        limit: usize,
-    ) -> Result<Page<BoardInfo>> {
+    pub(crate) async fn list(&self, kind: Option<&str>, cursor: Option<&str>, limit: usize) -> Result<Page<BoardInfo>> {
         let cursor::Text(after) = cursor::read("boards", cursor)?.unwrap_or_default();
         limits::reserve_and_offload(limit * costs::ITEM).await?;
-        let ids = Page::cut(self.store.board_ids(kind, with_contests, &after, limit + 1).await?, limit, |id| {
-            cursor::write("boards", id)
-        });
+        let ids =
+            Page::cut(self.store.board_ids(kind, &after, limit + 1).await?, limit, |id| cursor::write("boards", id));
         let mut items = Vec::new();
         for id in ids.items {
             match self.board_info(&id).await {
@@ -200,6 +187,35 @@ impl Rankings {
             }
         }
         Ok(Page { items, next_cursor: ids.next_cursor })
+    }
+
+    /// The ids of the first `limit` of a kind's leaderboards whose titles have all the words of `search`. The board that
+    /// a new game plays for comes first, and levels are in the order of their packs.
+    pub(crate) async fn search(&self, kind: &Arc<dyn AnyKind>, search: &str, limit: usize) -> Result<Vec<String>> {
+        let (search, main) = (folded(search), self.games.variants.main_board(kind).await.unwrap_or_default());
+        let most = if search.is_empty() { limit.min(MOST_SEARCHED) } else { MOST_SEARCHED };
+        limits::reserve_and_offload(most * costs::ITEM).await?;
+        let mut found = Vec::new();
+        for PlacedBoard { id, pack_name, number, title } in
+            self.store.boards_in_order(kind.about().id, &main, most).await?
+        {
+            // A board of a script's former options has no definition.
+            let Some((_, board)) = self.games.kinds.leaderboard(&id).await? else { continue };
+            let place = pack_name.as_deref().zip(number).map(|(pack, number)| (pack, number, title.as_deref()));
+            let title = folded(&title_of(&board, place));
+            // A number must match whole, or "Starter 1" would find level 10.
+            let has = |word: &str| match word.parse::<u32>() {
+                Ok(_) => title.split(|mark: char| !mark.is_ascii_digit()).any(|number| number == word),
+                Err(_) => title.contains(word),
+            };
+            if search.split_whitespace().all(has) {
+                found.push(id);
+            }
+            if found.len() == limit {
+                break;
+            }
+        }
+        Ok(found)
     }
 
     pub(crate) async fn page(&self, id: &str, query: BoardQuery<'_>) -> Result<BoardPage> {
@@ -259,6 +275,20 @@ impl Rankings {
             if rows.len() < limit { self.store.key_above(list, &from, limit - rows.len()).await? } else { None };
         let Some(earlier) = earlier else { return Ok((rows, total)) };
         Ok(self.store.ranks(list, &earlier, limit).await?)
+    }
+}
+
+/// A leaderboard's title. `place` is its level's pack, number and title, if a pack holds that level.
+fn title_of(board: &Leaderboard, place: Option<(&str, u32, Option<&str>)>) -> String {
+    let Some((pack, number, title)) = place else {
+        return board.title.clone() + if board.level.is_some() { ": a former level" } else { "" };
+    };
+    let title = title_without_number(title, number).map(|title| format!(", {title}")).unwrap_or_default();
+    // A pack that is named after its game need not repeat that.
+    match board.title.split_once(", ") {
+        _ if pack.starts_with(&board.title) => format!("{pack} {number}{title}"),
+        Some((game, order)) if pack.starts_with(game) => format!("{pack} {number}{title} ({order})"),
+        _ => format!("{}: {pack} {number}{title}", board.title),
     }
 }
 

@@ -1,9 +1,13 @@
 //! Lists of games.
 
+use std::cmp::Reverse;
+use std::collections::HashSet;
+use std::sync::Arc;
+
 use futures_util::{StreamExt, stream};
 
 use super::{GameView, GameViews};
-use crate::engine::GameId;
+use crate::engine::{AnyKind, GameId, Status};
 use crate::model::{Contest, GameFilter};
 use crate::service::games::Detail;
 use crate::service::page::PAGE_BYTES;
@@ -14,6 +18,8 @@ use crate::service::{Error, Page, Result, Viewer, catching_panics, cursor};
 const LOADS_AT_ONCE: usize = 8;
 /// How many sealed games a page of a list passes over before it ends early.
 const MOST_SKIPPED: usize = 1000;
+/// How many times the search for games to watch loads some, since it cannot tell beforehand which have no move.
+const MOST_ROUNDS: usize = 4;
 
 impl GameViews {
     pub(crate) async fn list(
@@ -34,6 +40,35 @@ impl GameViews {
             .collect();
         let last = if looked_at < ids.len() { Some(ids[looked_at - 1]) } else { more_after };
         Ok(Page { items, next_cursor: last.map(|last| cursor::write("games", &last)) })
+    }
+
+    /// Up to `limit` of the newest games in a status that a stranger may care to watch. A player has at most one of each
+    /// kind among them, and each kind is searched apart, so that nobody's games crowd out the rest.
+    pub(crate) async fn worth_watching(
+        &self,
+        kinds: &[Arc<dyn AnyKind>],
+        status: Status,
+        limit: usize,
+    ) -> Result<Vec<GameView>> {
+        let mut ids = Vec::new();
+        for kind in kinds {
+            let games = self.store.public_games(kind.about().id, status, kind.levels().is_ok()).await?;
+            let mut creators = HashSet::new();
+            ids.extend(
+                games.into_iter().filter(|&(_, creator)| creators.insert(creator)).map(|(id, _)| id).take(limit),
+            );
+        }
+        ids.sort_unstable_by_key(|&id| Reverse(id));
+        let mut shown = Vec::new();
+        for some in ids.chunks(limit).take(MOST_ROUNDS) {
+            let (views, _) = self.show_some(some, Viewer::Anyone, Detail::Named).await?;
+            shown.extend(views.into_iter().filter(|game| game.move_count > 0 && game.status == status));
+            if shown.len() >= limit {
+                break;
+            }
+        }
+        shown.truncate(limit);
+        Ok(shown)
     }
 
     /// Shows the first of these games, as many as fill a page, and says how many of them it has looked at.

@@ -4,7 +4,7 @@ use std::ops::RangeInclusive;
 
 use crate::engine::{GameId, PlayerId, Status, Timestamp, Version};
 use crate::model::{Audience, GameFilter};
-use crate::store::connection::{Arg, args, from_row};
+use crate::store::connection::{Arg, Row, args, from_row};
 use crate::store::{Result, Store};
 
 const OUTDATED: &str = "FROM games WHERE kind = $1 AND rules < $2";
@@ -75,6 +75,23 @@ impl Store {
     pub(crate) async fn count_outdated_games(&self, kind: &str, rules: u32) -> Result<u64> {
         let sql = format!("SELECT count(*) {OUTDATED} AND status IN ('waiting', 'active')");
         Ok(self.first(&sql, &args![kind, rules]).await?.unwrap_or(0))
+    }
+
+    /// The ids and creators of a kind's newest games in a status, without contests' games and finished games that are
+    /// unranked. With `needs_level`, it leaves out games on a map of the player's own too.
+    pub(crate) async fn public_games(
+        &self,
+        kind: &str,
+        status: Status,
+        needs_level: bool,
+    ) -> Result<Vec<(GameId, PlayerId)>> {
+        // The inner `LIMIT` bounds the search among games that are left out.
+        let sql = "SELECT id, creator FROM (
+                SELECT id, creator, contest, unranked_since, level IS NOT NULL AS has_level
+                FROM games WHERE kind = $1 AND status = $2 ORDER BY id DESC LIMIT 1000
+            ) AS newest WHERE contest IS NULL AND unranked_since IS NULL AND (has_level OR NOT $3) ORDER BY id DESC LIMIT 25";
+        let rows = self.all::<Row>(sql, &args![kind, status, needs_level]).await?;
+        rows.iter().map(|row| Ok((row.get("id")?, row.get("creator")?))).collect()
     }
 
     /// The ids of games older than `before`, newest first.

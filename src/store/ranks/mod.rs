@@ -15,5 +15,5 @@ mod standing;
 pub(super) mod updates;
 
 pub(crate) use lists::List;
-pub(crate) use pages::RankRow;
+pub(crate) use pages::{PlacedBoard, RankRow};
 pub(crate) use standing::Standing;

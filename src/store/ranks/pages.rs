@@ -6,8 +6,9 @@ use std::ops::Range;
 use super::lists::{OF_CONTESTS, board_of};
 use super::updates::withdrawn;
 use super::{List, Standing};
+use crate::engine::levels::ID_DIGITS;
 use crate::engine::{BoardId, GameId, Per, PlayerId};
-use crate::store::connection::{Arg, Row, args};
+use crate::store::connection::{Arg, Row, args, from_row};
 use crate::store::{Result, Store};
 
 /// A leaderboard entry with its rank and its player's details.
@@ -18,6 +19,16 @@ pub(crate) struct RankRow {
     pub(crate) name: String,
     pub(crate) bot: bool,
 }
+
+/// A leaderboard, with the place of its level if a pack holds that.
+pub(crate) struct PlacedBoard {
+    pub(crate) id: String,
+    pub(crate) pack_name: Option<String>,
+    pub(crate) number: Option<u32>,
+    pub(crate) title: Option<String>,
+}
+
+from_row!(PlacedBoard { id, pack_name, number, title });
 
 // In these statements `$1` is a key, `$2` a count of entries, and the parameters after them name the stored lists.
 
@@ -121,23 +132,42 @@ impl Store {
     }
 
     /// The ids after `after` of the leaderboards that have entries, without those of a contest's single deals.
-    pub(crate) async fn board_ids(
-        &self,
-        kind: Option<&str>,
-        with_contests: bool,
-        after: &str,
-        limit: usize,
-    ) -> Result<Vec<String>> {
-        let withdrawn = withdrawn(false);
-        let left_out = format!("{}{}", OF_CONTESTS.start, if with_contests { "%.%" } else { "%" });
+    pub(crate) async fn board_ids(&self, kind: Option<&str>, after: &str, limit: usize) -> Result<Vec<String>> {
+        let (of_deals, has_entries) = (format!("{}%.%", OF_CONTESTS.start), has_entries());
         let of_kind = if kind.is_some() { "kind = $3" } else { "$3 IS NULL" };
-        // Not `EXISTS`, which PostgreSQL may plan as a scan of all ranks for each board.
         let sql = format!(
-            "SELECT id FROM boards WHERE {of_kind} AND id > $1 AND id NOT LIKE $4
-            AND (SELECT key FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({withdrawn})
-                 ORDER BY key LIMIT 1) IS NOT NULL
-            ORDER BY id LIMIT $2"
+            "SELECT id FROM boards WHERE {of_kind} AND id > $1 AND id NOT LIKE $4 AND {has_entries} ORDER BY id LIMIT $2"
         );
-        self.all(&sql, &args![after, limit, kind, left_out]).await
+        self.all(&sql, &args![after, limit, kind, of_deals]).await
     }
+
+    /// A kind's leaderboards that have entries, outside contests. The one named `first` leads, and those of levels
+    /// follow by their pack's age and their number.
+    pub(crate) async fn boards_in_order(&self, kind: &str, first: &str, limit: usize) -> Result<Vec<PlacedBoard>> {
+        const ORDER: &str = "id <> $2, number IS NULL, created_at, pack, number, id";
+        let (level, has_entries) = (format!("substr(boards.id, length(boards.kind) + 2, {ID_DIGITS})"), has_entries());
+        // The inner `LIMIT` keeps the sort apart, so that only the boards that are taken are checked for entries.
+        let sql = format!(
+            "SELECT id, (SELECT name FROM packs WHERE packs.id = pack) AS pack_name, number, title FROM (
+                SELECT id, created_at, pack, number, title FROM boards LEFT JOIN pack_levels ON level = {level}
+                    AND pack $no_index = (SELECT pack FROM pack_levels AS place $then_join packs
+                        WHERE place.level = {level} AND packs.id = place.pack AND NOT hidden ORDER BY place.created_at, place.pack LIMIT 1)
+                    AND number $no_number_index = (SELECT min(number) FROM pack_levels AS twin
+                        WHERE twin.level = {level} AND twin.created_at = pack_levels.created_at AND twin.pack $no_index = pack_levels.pack)
+                WHERE kind = $1 AND id NOT LIKE $3 ORDER BY {ORDER} LIMIT {}
+            ) AS sorted WHERE {has_entries} ORDER BY {ORDER} LIMIT $4",
+            i64::MAX
+        );
+        self.all(&sql, &args![kind, first, format!("{}%", OF_CONTESTS.start), limit]).await
+    }
+}
+
+/// The condition that the board `id` shows an entry. It is not `EXISTS`, which PostgreSQL may plan as a scan of all
+/// ranks for each board.
+fn has_entries() -> String {
+    format!(
+        "(SELECT key FROM ranks WHERE list = id || '/all/p' AND hidden = FALSE AND player NOT IN ({})
+          ORDER BY key LIMIT 1) IS NOT NULL",
+        withdrawn(false)
+    )
 }

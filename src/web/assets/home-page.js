@@ -29,7 +29,5 @@ const ownResults = /** @type {HTMLElement[]} */ ([...document.querySelectorAll("
 startCountdowns();
 connectPlayButtons();
 keepYourGames(yourGames, () => (isOpenToGuests ? (yourGames.hidden = true) : showHowToJoin(yourGames)));
-addEventListener("pageshow", () => {
-  // The page is whole without these, so a failure is not worth an alert.
-  if (me()) Promise.allSettled(ownResults.map(showOwnResult));
-});
+// The page is whole without these, so a failure is not worth an alert.
+if (me()) Promise.allSettled(ownResults.map(showOwnResult));

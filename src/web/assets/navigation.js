@@ -10,15 +10,20 @@ import { showTurnCount } from "./turns/count.js";
 import { dropFormerSubscription } from "./turns/push.js";
 import { watchTables } from "./turns/watch.js";
 
+/** The start of a name that the server made up. */
+const GUEST_PREFIX = "guest-";
+
 function showNavigation() {
   const player = me();
   const link = /** @type {HTMLAnchorElement} */ (document.getElementById("you"));
-  link.textContent = player?.name ?? "You";
+  link.textContent = player && !player.name.startsWith(GUEST_PREFIX) ? player.name : "You";
   link.href = sitePath(player ? `/players/${player.id}` : "/you");
   document.getElementById("sign-in")?.toggleAttribute("hidden", isSignedIn());
 }
 
-for (const event of ["playerchange", "storage"]) addEventListener(event, showNavigation);
+for (const event of ["playerchange", "storage", "pageshow"]) addEventListener(event, showNavigation);
+// The Back button can restore a page whole, with the results of before the game that was just played.
+addEventListener("pageshow", (event) => event.persisted && "snapshot" in document.body.dataset && location.reload());
 showNavigation();
 document.body.classList.toggle("in-seat", Boolean(seatHost));
 addEventListener("playerchange", dropFormerSubscription);

@@ -62,9 +62,10 @@ fn a_finished_game_and_the_pages_that_name_games_run_no_script() {
     server.restart(|_| ());
     assert_eq!(finished.fetch(), &end);
     assert_eq!(server.items("/v1/games?status=finished", 9)[0]["state"], end["state"]);
-    for page in ["/".into(), format!("/players/{id}")] {
+    // The player's page names the finished game among their best results too.
+    for (page, mentions) in [("/".into(), 2), (format!("/players/{id}"), 3)] {
         let page = server.get(&page).body;
-        assert!(page.contains(&unfinished.path[3..]) && page.matches("21 moves").count() == 2, "{page}");
+        assert!(page.contains(&unfinished.path[3..]) && page.matches("21 moves").count() == mentions, "{page}");
     }
     assert!(!has_run_a_script(&server));
     unfinished.get("").ok();

@@ -44,6 +44,5 @@ addEventListener("hashchange", followEntrantLink);
 if (!(await followEntrantLink())) {
   connectPlayButtons();
   updateProgress();
-  addEventListener("pageshow", (event) => event.persisted && updateProgress());
 }
 if (standings) followStandings(standings, updateProgress);

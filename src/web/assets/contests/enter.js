@@ -49,8 +49,6 @@ export function connectPlayButtons() {
     // The page comes with it disabled, so that no press is lost while the scripts load.
     button.removeAttribute("disabled");
     // "Play" leads to the same game, so a failure here is not worth an alert.
-    const label = () => labelByProgress(button).catch(() => {});
-    label();
-    addEventListener("pageshow", (event) => event.persisted && label());
+    labelByProgress(button).catch(() => {});
   }
 }

@@ -61,6 +61,12 @@ export function textField(draft, label, input, read, write) {
 export function createSettings({ editor, draft }) {
   /** @type {{from: unknown, to: unknown} | null} The last resize. Sizes tried in a row all start from its first map, so going back restores that. */
   let resizing = null;
+  /** @type {Promise<unknown> | null} The press of a button that is under way, which resolves just before its click. */
+  let buttonPress = null;
+  addEventListener("mousedown", ({ button, target }) => {
+    if (button !== 0 || !(target instanceof Element && target.closest("button"))) return;
+    buttonPress = new Promise((resolve) => addEventListener("mouseup", () => resolve(buttonPress = null), { once: true }));
+  });
 
   /**
    * A field that changes the map once its value is complete.
@@ -72,7 +78,10 @@ export function createSettings({ editor, draft }) {
   function mapField(label, control, read, write) {
     const refresh = () => void (control.value = String(read() ?? ""));
     control.addEventListener("change", async () => {
-      await write(control.value);
+      const text = control.value;
+      // A change can move the buttons, so the one whose press has ended the typing would miss its click.
+      if (buttonPress) await buttonPress;
+      await write(text);
       refresh();
     });
     // Any other change leaves alone what is being typed.

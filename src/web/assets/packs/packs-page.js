@@ -20,7 +20,7 @@ const own = html("section", { class: "card stack", "aria-label": "Your packs", h
 function line(pack) {
   const game = kinds.find(({ id }) => id === pack.kind);
   return html("li", {},
-    html("div", {}, packLink(pack), html("div", { class: "muted" }, `${game?.name ?? pack.kind} · ${counted(pack.level_count, "level")}`)),
+    html("div", {}, packLink(pack), html("div", { class: "muted" }, game && `${game.name} · `, counted(pack.level_count, "level"))),
     game && html("a", { class: "button", href: `/design/${pack.kind}?pack=${pack.id}`, "aria-label": `Edit ${pack.name}` }, "Edit"));
 }
 

@@ -14,8 +14,10 @@ const MOST_OTHERS = 6;
 const REFRESH_MS = 10_000;
 const LEAST_PAUSE_MS = 1000;
 
-/** @type {Map<string, string>} */
-const kindNames = new Map();
+/** The games' names by their ids. The page has those of the games on offer. */
+const kindNames = new Map(
+  [...document.querySelectorAll(".game-card")].map((card) => [card.getAttribute("data-kind"), card.querySelector("h2")?.textContent]),
+);
 /** @type {Map<string, Game | null>} The games with an unseen result, which need fetching only once. */
 const results = new Map();
 
@@ -43,7 +45,7 @@ function drawStanding(game) {
 /** @param {Game} game */
 function drawGame(game) {
   const { id, kind, level, players, you, move_count, contest } = game;
-  const kindName = kindNames.get(kind) ?? kind;
+  const kindName = kindNames.get(kind) ?? "A game";
   const others = players.filter(({ seat }) => seat !== you).flatMap(({ name }, index) => [index ? ", " : "With ", html("bdi", {}, name)]);
   return html("li", {},
     html("div", {}, html("a", { href: `/games/${id}` }, html("bdi", {}, level ? `${kindName} ${level.number}` : kindName)),
