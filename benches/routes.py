@@ -26,7 +26,6 @@ QUERIES = [
     *(f"/v1/exports?{query}" for query in ["kind=dunslip", "player={player}", "min_moves=500", "status=active"]),
     *(f"/v1/exports?{query}" for query in ["since=2999-01-01T00:00:00Z", "until=2001-01-01T00:00:00Z"]),
     *(f"/v1/admin/players?name={name}" for name in ["guest", "ada", "nobody"]),
-    *(f"/v1/admin/players?{query}" for query in ["search=uest", "search=nobody", "banned=true"]),
     "/v1/leaderboards?kind=sokoban",
 ]
 # The whole export grows with its answer, and a stream has no end. The others need a script or an identity.

@@ -1809,7 +1809,7 @@ export interface components {
             items: components["schemas"]["Account"][];
             /** @description The `cursor` to send for the next page; null on the last page. */
             next_cursor?: string | null;
-            /** @description How many players match. Only the first page counts them, and the others have null. */
+            /** @description How many players match. It is null without `count`, and on all pages but the first. */
             total?: number | null;
         };
         /** @description A game as one viewer sees it. */
@@ -3723,6 +3723,8 @@ export interface operations {
                 search?: string;
                 /** @description Lists only players who are banned, or with `false` only those who are not. */
                 banned?: boolean;
+                /** @description Also counts all who match, which may read every player. */
+                count?: boolean;
                 created_after?: components["schemas"]["Timestamp"];
                 created_before?: components["schemas"]["Timestamp"];
                 limit?: components["schemas"]["Limit"];

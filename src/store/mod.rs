@@ -128,8 +128,8 @@ pub(crate) struct Store {
     backend: Arc<dyn Backend>,
     /// The lock that is held for each step of [`Store::fill_in_skeletons`].
     filling: Arc<tokio::sync::Mutex<()>>,
-    /// The lock that is held for [`Store::find_players`], which may read every player, so that it takes one connection.
-    searching: Arc<tokio::sync::Mutex<()>>,
+    /// When the next [`Store::find_players`] may begin. Each holds the lock, since it may read every player.
+    searching: Arc<tokio::sync::Mutex<Option<tokio::time::Instant>>>,
 }
 
 impl Store {

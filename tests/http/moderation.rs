@@ -141,7 +141,7 @@ fn the_admin_searches_inside_names_and_by_id_and_is_told_how_many_match() {
         let path = format!("/v1/admin/players?{query}");
         assert_eq!(names(admin.items(&path, 1)), expected, "{query}");
         for limit in [1, 9] {
-            assert_eq!(admin.get(&format!("{path}&limit={limit}")).ok()["total"], expected.len(), "{query}");
+            assert_eq!(admin.get(&format!("{path}&limit={limit}&count=true")).ok()["total"], expected.len(), "{query}");
         }
     };
     assert_finds("search=TRASS", &["100% strasse", "Große Straße"]);
@@ -159,8 +159,9 @@ fn the_admin_searches_inside_names_and_by_id_and_is_told_how_many_match() {
     ] {
         assert_finds(query, &[]);
     }
-    let cursor = admin.get("/v1/admin/players?limit=1").ok()["next_cursor"].clone();
-    assert_eq!(admin.get(&format!("/v1/admin/players?cursor={}", text(&cursor))).ok()["total"], Value::Null);
+    let first = admin.get("/v1/admin/players?limit=1").ok();
+    let second = admin.get(&format!("/v1/admin/players?count=true&cursor={}", text(&first["next_cursor"]))).ok();
+    assert_eq!((&first["total"], &second["total"]), (&Value::Null, &Value::Null));
     admin.get(&format!("/v1/admin/players?search={}", "a".repeat(201))).problem(400, "bad_request", "200 characters");
     assert_eq!(admin.get("/v1/admin/players?search=%00").status, 400);
 }

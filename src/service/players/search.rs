@@ -29,13 +29,19 @@ pub(crate) struct FoundPlayers {
     items: Vec<AccountView>,
     /// The `cursor` to send for the next page; null on the last page.
     next_cursor: Option<String>,
-    /// How many players match. Only the first page counts them, and the others have null.
+    /// How many players match. It is null without `count`, and on all pages but the first.
     total: Option<usize>,
 }
 
 impl Players {
     /// Finds the players who match, newest first.
-    pub(crate) async fn find(&self, filter: PlayerFilter, cursor: Option<&str>, limit: usize) -> Result<FoundPlayers> {
+    pub(crate) async fn find(
+        &self,
+        filter: PlayerFilter,
+        counts: bool,
+        cursor: Option<&str>,
+        limit: usize,
+    ) -> Result<FoundPlayers> {
         let PlayerFilter { name, search, banned, created_after, created_before } = filter;
         if search.chars().count() > MAX_SEARCH_CHARS {
             return Err(Code::BadRequest.with(format!("search must have at most {MAX_SEARCH_CHARS} characters")));
@@ -53,7 +59,7 @@ impl Players {
             ids: after.max(id).unwrap_or_default()..=last.unwrap_or(PlayerId::from_u128(u128::MAX)),
         };
         limits::reserve_and_offload(limit * costs::ITEM).await?;
-        let (found, total) = self.store.find_players(&search, limit + 1, last_seen.is_none()).await?;
+        let (found, total) = self.store.find_players(&search, limit + 1, counts && last_seen.is_none()).await?;
         let Page { items, next_cursor } = Page::cut(found, limit, |last| cursor::write("players", &last.id))
             .map(|player| AccountView::of(&player, Viewer::Admin));
         Ok(FoundPlayers { items, next_cursor, total })

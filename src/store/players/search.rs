@@ -2,6 +2,8 @@
 
 use std::ops::RangeInclusive;
 
+use tokio::time::{Instant, sleep_until};
+
 use crate::engine::PlayerId;
 use crate::model::Player;
 use crate::store::connection::{args, past_prefix};
@@ -27,7 +29,12 @@ impl Store {
         counts: bool,
     ) -> Result<(Vec<Player>, Option<usize>)> {
         const COMMON_PREFIX: usize = 500;
-        let _alone = self.searching.lock().await;
+        // Searches take turns, and rest as long as they ran, which leaves the database to play.
+        let mut next = self.searching.lock().await;
+        if let Some(next) = next.filter(|next| *next > Instant::now()) {
+            sleep_until(next).await;
+        }
+        let started = Instant::now();
         let (mut connection, past) = (self.connection().await?, past_prefix(prefix));
         // A rare prefix is quick to find by the index of names, and a common one among the newest players.
         let by_name = |start, end| {
@@ -51,6 +58,7 @@ impl Store {
         };
         let mut players = super::read(&mut connection, &found).await?;
         players.reverse();
+        *next = Some(Instant::now() + started.elapsed());
         Ok((players, total))
     }
 }

@@ -48,6 +48,9 @@ struct FindParams {
     search: Option<String>,
     /// Lists only players who are banned, or with `false` only those who are not.
     banned: Option<bool>,
+    /// Also counts all who match, which may read every player.
+    #[serde(default)]
+    count: bool,
     #[serde(default, deserialize_with = "moment")]
     created_after: Option<Timestamp>,
     #[serde(default, deserialize_with = "moment")]
@@ -109,10 +112,10 @@ struct IdentityBody {
 #[utoipa::path(get, path = "/v1/admin/players", tag = "Admin", security(("admin" = [])), params(FindParams),
     responses((status = 200, description = "A page of players", body = FoundPlayers)))]
 async fn find_players(app: App, _: Admin, Params(params): Params<FindParams>) -> Result<Json<FoundPlayers>> {
-    let FindParams { name, search, banned, created_after, created_before, limit, cursor } = params;
+    let FindParams { name, search, banned, count, created_after, created_before, limit, cursor } = params;
     let (name, search) = (name.unwrap_or_default(), search.unwrap_or_default());
     let filter = PlayerFilter { name, search, banned, created_after, created_before };
-    Ok(Json(app.players.find(filter, cursor.as_deref(), limit.0).await?))
+    Ok(Json(app.players.find(filter, count, cursor.as_deref(), limit.0).await?))
 }
 
 /// Change, ban or unban a player

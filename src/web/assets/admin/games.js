@@ -46,7 +46,7 @@ function drawGame(id, game, openContests) {
 
   // A game's own page does not have the admin's token, and so shows nothing of a deal while its contest is open.
   async function showBoard() {
-    board.textContent = String(await admin("GET", `/v1/games/${id}?format=text`, undefined, { as: "text" }));
+    [board.textContent] = String(await admin("GET", `/v1/games/${id}?format=text`, undefined, { as: "text" })).split(`id: ${id}`);
     if (!board.isConnected) item.append(board);
   }
 

@@ -1,7 +1,7 @@
 // The list of the admin's acts.
 
 import { html } from "../lib/dom.js";
-import { capitalized, localTime } from "../lib/words.js";
+import { capitalized, counted, localTime } from "../lib/words.js";
 import { createList } from "./shared/list.js";
 import { card } from "./shared/parts.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
@@ -10,12 +10,12 @@ import { card } from "./shared/parts.js";
 const PLAYER_ACTS = {
   "ban player": "Banned _",
   "unban player": "Lifted the ban on _",
-  "rename player": "Renamed a player, who is now _",
+  "rename player": "Renamed _",
   "lock name": "Locked the name of _",
   "unlock name": "Unlocked the name of _",
   "mark player as a program": "Marked _ as a bot",
   "mark player as a person": "Marked _ as a person",
-  "create player": "Made the player _",
+  "create player": "Added _",
   "reset token": "Gave _ a new token",
   "export player": "Exported the data of _",
   "erase player": "Erased _",
@@ -43,7 +43,7 @@ const OTHER_ACTS = {
  */
 function drawPlayers({ subjects, count }) {
   const links = subjects.flatMap(({ id, name }) => (name ? [html("a", { href: `#players/${id}` }, html("bdi", {}, name))] : []));
-  if (links.length === 0) return [count > 1 ? `${count.toLocaleString("en")} players` : "a player"];
+  if (links.length === 0) return [count > 1 ? counted(count, "player") : "a player who is gone"];
   const more = count > links.length && ` and ${(count - links.length).toLocaleString("en")} more`;
   return [...links.flatMap((link, index) => [index > 0 && ", ", link]), more];
 }

@@ -114,7 +114,7 @@ function createDealFields(outcome, onKind) {
 
   outcome.run(load);
   return {
-    elements: [html("div", { class: "fields" }, field("Game", kind), countField, field("Options, as JSON", options)), levelFields],
+    elements: [html("div", { class: "fields" }, field("Game", kind), countField, field("Options as JSON, if any", options)), levelFields],
     read: async () => ({ kind: kind.value, options: readOptions(options.value),
       deals: levelFields.hidden ? count.valueAsNumber : await levelDeals() }),
   };

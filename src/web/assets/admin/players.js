@@ -45,6 +45,7 @@ export function createPlayers(id) {
   const banned = dropdown({ "": "Everyone", true: "Banned", false: "Not banned" });
   banned.addEventListener("change", () => outcome.run(find));
   const matches = html("p", { class: "muted", role: "status" });
+  const found = html("div", { class: "row spread" }, matches, outcome.button("Select all that match", selectAll));
   const list = createList("/v1/admin/players", (player) => drawPlayer(player, createCheckbox(player)), "No player matches.", showCount);
   const tally = html("b", {});
   const actions = html("div", { class: "row admin-bulk" }, tally,
@@ -81,14 +82,16 @@ export function createPlayers(id) {
     const query = filledIn({ search: idIn(search.value) ?? search.value.trim(), banned: banned.value, created_after: readTime(after),
       created_before: readTime(before) });
     matches.textContent = "";
+    found.hidden = false;
     select([]);
-    list.load(query);
+    list.load({ ...query, count: "true" });
     return query;
   }
 
   /** @type {(total: number, query: Record<string, string>) => void} */
   function showCount(total, query) {
-    matches.textContent = total > 0 ? `${counted(total, "player")} ${describe(query)}` : "";
+    matches.textContent = `${counted(total, "player")} ${describe(query)}`;
+    found.hidden = total === 0;
   }
 
   /** Drops the join times when they are folded away, so that nothing filters unseen. */
@@ -135,7 +138,7 @@ export function createPlayers(id) {
         html("button", { class: "primary" }, "Find")),
       html("details", { ontoggle: (event) => event.newState === "closed" && dropTimes() }, html("summary", {}, "By when they joined"),
         html("div", { class: "fields" }, field("Joined after", after), field("Joined before", before)))),
-    html("div", { class: "row spread" }, matches, outcome.button("Select all that match", selectAll)),
+    found,
     outcome.element,
     list.element,
     actions,
