@@ -1,10 +1,12 @@
 //! The pages of contests, and today's challenges on the home page.
 
+use std::collections::HashMap;
 use std::sync::Arc;
 
 use maud::{Markup, html};
 use serde::Deserialize;
 
+use super::assets::GameFiles;
 use super::cross_table::{self, BlockParams};
 use super::layout::Page;
 use super::leaderboard::{self, BoardParams};
@@ -37,7 +39,7 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
     let Service { kinds, contests, clock, .. } = &app.service;
     let root = &app.site.root;
     let (Params(IndexParams { series, cursor }), now) = (params?, clock.now());
-    let mut sections = Vec::new();
+    let (mut sections, mut games) = (Vec::new(), HashMap::new());
     for (status, heading) in
         [(ContestStatus::Open, "Open now"), (ContestStatus::Upcoming, "Coming up"), (ContestStatus::Closed, "Closed")]
     {
@@ -49,11 +51,16 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
             page.items.retain(|contest| kinds.is_offered(contest.kind));
             page.items.reverse();
         }
+        for contest in &page.items {
+            if !games.contains_key(contest.kind) {
+                games.insert(contest.kind, name_and_art(&app, contest).await?);
+            }
+        }
         let more = page.next_cursor.filter(|_| is_past).zip(page.items.first());
         sections.extend((!page.items.is_empty() && (is_past || cursor.is_none())).then(|| html! {
-            section.card.stack {
+            section.stack {
                 h2 { (heading) }
-                ul.lines { @for contest in &page.items { (line(root, contest, now)) } }
+                div.contest-cards { @for contest in &page.items { (card(root, contest, &games[contest.kind], now)) } }
                 @if let Some((cursor, any)) = more {
                     p { a.button href={ "?cursor=" (cursor) @if series.is_some() { "&series=" (any.series) } } { "Earlier contests" } }
                 }
@@ -62,18 +69,25 @@ pub(super) async fn index(app: App, params: Extracted<Params<IndexParams>>) -> R
     }
     let body = html! {
         h1 { "Contests" }
-        p.muted { "In a game for one, everyone plays the same deals, once each. In a game for two, everyone meets everyone else." }
+        p.muted { "Play the same deals as everyone else, or meet them all face to face, and see who is best when time is up." }
         @if sections.is_empty() { p.card { "There is no contest just now. " a href={ (root) "/" } { "Choose a game" } "." } }
         @for section in sections { (section) }
     };
     Ok(Page::new("Contests", body).snapshot().with_styles([STYLE]).with_script(SCRIPT))
 }
 
-fn line(root: &str, contest: &Contest, now: Timestamp) -> Markup {
+/// The name and the picture of the game that a contest plays. One that this server no longer has goes by its id.
+async fn name_and_art(app: &App, contest: &Contest) -> Result<(&'static str, Markup)> {
+    let Ok(kind) = app.kinds.find_played(contest.kind).await else { return Ok((contest.kind, html! {})) };
+    let art = GameFiles::of(&app.kinds, &*kind).await?.art();
+    Ok((kind.about().name, html! { img src={ (app.site.root) (art) } alt="" width="72" height="72"; }))
+}
+
+fn card(root: &str, contest: &Contest, (game, art): &(&str, Markup), now: Timestamp) -> Markup {
     html! {
-        li {
-            div { a href={ (root) "/contests/" (contest.id) } { (title(contest)) } div.muted { (timing(contest, now)) } }
-            span.badge { @if contest.is_round_robin() { "round robin" } @else { (deals(contest)) } }
+        a.card.contest-head href={ (root) "/contests/" (contest.id) } {
+            (art)
+            div { h3 { (title(contest)) } p.muted { (game) " · " (deals(contest)) } p.muted { (timing(contest, now)) } }
         }
     }
 }
@@ -84,7 +98,11 @@ fn title(contest: &Contest) -> Markup {
 
 fn deals(contest: &Contest) -> String {
     let (count, plural) = (parts::number(contest.deals.into()), if contest.deals == 1 { "" } else { "s" });
-    if contest.is_round_robin() { format!("{count} game{plural} each way") } else { format!("{count} deal{plural}") }
+    match (contest.is_round_robin(), contest.deals) {
+        (true, _) => format!("round robin, {count} game{plural} each way"),
+        (false, 1) => "one try".into(),
+        (false, _) => format!("{count} deals"),
+    }
 }
 
 fn timing(contest: &Contest, now: Timestamp) -> Markup {
@@ -150,19 +168,22 @@ pub(super) async fn show(
     let (query, status) = (params.query()?, contest.status(now));
     let board = rankings.page(&BoardId::of_contest(&contest.id, deal).to_string(), query).await?;
     let about = kinds.find_played(contest.kind).await.map(|kind| *kind.about()).ok();
-    let game = about.map_or(contest.kind, |about| about.name);
+    let (game, art) = name_and_art(&app, &contest).await?;
     let has_own_luck = about.is_some_and(|about| about.has_chance && contest.has_own_luck(&about));
     let kept = deal.map(|deal| format!("&deal={deal}")).unwrap_or_default();
     let body = html! {
         div.row.spread {
-            div {
-                h1 { (title(&contest)) }
-                p.muted {
-                    (game) " · " @if contest.is_round_robin() { "round robin, " } (deals(&contest)) " · " (timing(&contest, now))
-                    @match contest.entry {
-                        Admission::Open => {},
-                        Admission::SignedIn => " · for players who are signed in",
-                        Admission::Listed => " · for the players on its list",
+            div.contest-head {
+                (art)
+                div {
+                    h1 { (title(&contest)) }
+                    p.muted {
+                        (game) " · " (deals(&contest)) " · " (timing(&contest, now))
+                        @match contest.entry {
+                            Admission::Open => {},
+                            Admission::SignedIn => " · for players who are signed in",
+                            Admission::Listed => " · for the players on its list",
+                        }
                     }
                 }
             }
@@ -175,7 +196,7 @@ pub(super) async fn show(
             section.card.stack {
                 h2 { @if let Some(deal) = deal { "Deal " (deal) } @else { "Standings" } }
                 @if contest.is_round_robin() { p.muted { "A win earns 2 points, and a draw 1." } }
-                @else if board.total == 0 { p.notice { "Nobody has finished a deal yet." } }
+                @else if board.total == 0 { p.notice { @if status == ContestStatus::Open { "Nobody has finished yet. You could be the first." } @else if status == ContestStatus::Upcoming { "It has not begun yet." } @else { "Nobody finished." } } }
                 @else if deal.is_none() && contest.deals > 1 { p.muted { "Each figure is the sum over a player's deals." } }
                 (leaderboard::entries(root, &board, query, &kept))
             }

@@ -138,9 +138,7 @@ test("a guest who signs in keeps their player, and a second guest is told first 
 });
 
 test("a newcomer who signs in is asked for a name, returns to their contest, and after signing out must log in again", async () => {
-  const page = await site.visit("/contests", { alsoFrom: provider.url });
-  await site.look(page, "contests-first");
-  await page.goto("/contests/daily-2048?who=people");
+  const page = await site.visit("/contests/daily-2048?who=people", { alsoFrom: provider.url });
   await logIn(page, "flo@example.org");
   await heading(page, "You are signed in");
   await site.look(page, "sign-in-name");

@@ -18,6 +18,16 @@ async function begin(page) {
   return { token, game: await site.api(`/v1${new URL(page.url()).pathname}`, undefined, token) };
 }
 
+test("a first visitor finds the daily challenge among the contests, with its picture", async () => {
+  const page = await site.visit("/contests");
+  const card = page.getByRole("link", { name: /Daily 2048.* 2048 · one try Closes in/ });
+  await card.locator("img").evaluate((picture) => picture.decode());
+  await site.look(page, "contests-first");
+  await card.click();
+  await page.getByText("You could be the first").waitFor();
+  await site.look(page, "contest-first");
+});
+
 test("the daily challenge is played from the home page, and its standings and countdown move", async (context) => {
   const today = await site.api("/v1/contests/daily-2048");
   if (Date.parse(today.closes_at) - Date.now() < 120_000) return context.skip("the day is about to end");

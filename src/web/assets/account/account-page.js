@@ -19,6 +19,11 @@ const panel = /** @type {HTMLElement} */ (document.getElementById("account"));
 /** @type {string | undefined} The id of the player whose account is on show. */
 let shown;
 
+/** @param {...Child} content */
+function card(...content) {
+  return html("div", { class: "card stack" }, ...content);
+}
+
 function goToOwnPage() {
   redirect(`/players/${me()?.id}`);
 }
@@ -29,12 +34,11 @@ function goToOwnPage() {
  */
 function visitorPanel(code) {
   return [
-    isOpenToGuests ? createNameForm(null, goToOwnPage) : html("p", {}, explainSignups()),
-    html("h2", {}, "Played here before?"),
-    hasProvider && html("p", {}, signInLink()),
-    html("p", { class: "muted" },
-      "On the device where you have played, open your own page and choose “Your devices” to get a link code. If you were given a token, paste that."),
-    createSwitchForm(goToOwnPage, code),
+    card(isOpenToGuests ? createNameForm(null, goToOwnPage) : html("p", {}, explainSignups())),
+    card(html("h2", {}, "Played here before?"), hasProvider && html("p", {}, signInLink()),
+      html("p", { class: "muted" },
+        "Get a link code from “Your devices” on the device where you played, or paste a token that you were given."),
+      createSwitchForm(goToOwnPage, code)),
   ];
 }
 
@@ -63,7 +67,7 @@ function playerPanel(player, token, code) {
 
 /** @param {Child[]} content */
 function showPanel(content) {
-  panel.replaceChildren(html("div", { class: "card stack" }, ...content));
+  panel.replaceChildren(html("div", { class: "stack" }, ...content));
   panel.hidden = false;
 }
 
@@ -75,11 +79,13 @@ async function show(asked) {
     const player = await refreshProfile();
     const token = me()?.token;
     shown = player?.id;
-    if (player && token) showPanel(playerPanel(player, token, asked.get("link")));
+    if (player && token) showPanel([card(...playerPanel(player, token, asked.get("link")))]);
     else showPanel([asked.has("erased") && html("p", { role: "status" }, "Your player is erased."), ...visitorPanel(asked.get("link"))]);
   } catch (error) {
-    showPanel([html("p", { class: "error", role: "alert" }, explain(error)),
-      html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))]);
+    showPanel([
+      card(html("p", { class: "error", role: "alert" }, explain(error)),
+        html("p", {}, html("button", { onclick: () => show(asked) }, "Try again"))),
+    ]);
   }
 }
 

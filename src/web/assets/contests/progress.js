@@ -70,8 +70,7 @@ function drawOwnDeals(id, deals, isOpen, games) {
   const lost = finished - games.filter((game) => game.counts).length;
   if (deals === 1) {
     return [html("h2", {}, "Your game"),
-      html("p", {},
-        html("a", { class: "button", href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "It is still in play"))];
+      html("p", {}, html("a", { class: "button", href: `/games/${games[0].game_id}` }, finished ? "See your replay" : "Go on playing"))];
   }
   return [html("h2", {}, `Your deals: ${finished - lost} of ${deals} finished${lost > 0 ? `, ${lost} over with nothing earned` : ""}`),
     drawDeals(id, deals, isOpen, games)];
