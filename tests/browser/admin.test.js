@@ -166,6 +166,38 @@ test("a game of an open contest shows its board in the list, and deleting it say
   await page.getByRole("dialog").getByText("gets a fresh try").waitFor();
 });
 
+/** The controls of a page's content that are too small for a finger, and its text that is too small to read. */
+const smallParts = (page) =>
+  page.evaluate(() => {
+    document.querySelectorAll("main details").forEach((details) => (details.open = true));
+    const isInSentence = (element) => element.matches("p a:not(.button)") && getComputedStyle(element).display === "inline";
+    const isSmall = (element) => {
+      const isControl = element.matches("a, button, input, select, summary") && !isInSentence(element);
+      const { height } = (element.closest("label") ?? element).getBoundingClientRect();
+      return (isControl && height < 39.5) || parseFloat(getComputedStyle(element).fontSize) < 11;
+    };
+    return [...document.querySelectorAll("main *")].filter((element) => element.checkVisibility() && isSmall(element))
+      .map(({ outerHTML }) => outerHTML.slice(0, 120));
+  });
+
+test("on a phone, the admin's page, an account and the contests have nothing too small to tap or read", async () => {
+  const player = await asAdmin("/v1/players", { name: "Thumb" });
+  await site.api("/v1/games", { kind: "2048" }, player.token);
+  await asAdmin("/v1/admin/contests", { id: "thumbs", kind: "2048", deals: 3, entrants: [player.id], closes_at: "2099-01-01T00:00:00Z" });
+  const [admin, own] = [await visitAsAdmin(site, "players", PHONE), await site.visitAs(player, "/you", PHONE)];
+  const visits = [[admin, "/admin#players", "Thumb"], [admin, "/admin#games", "Thumb"], [admin, "/admin#packs", "built in"],
+    [admin, "/admin#scripts", "Upload"], [admin, "/admin#history", "Thumb"], [admin, "/admin#contests", "thumbs"],
+    [admin, "/admin#contests/thumbs", "1 entrant"], [own, "/you", "Your devices"], [own, "/contests", "thumbs"],
+    [own, "/contests/thumbs", "Were you given a link"]];
+  const found = [];
+  for (const [page, path, lastToLoad] of visits) {
+    await page.goto(path);
+    await page.locator("main").getByText(lastToLoad).first().waitFor();
+    found.push(...(await smallParts(page)).map((part) => `${path}: ${part}`));
+  }
+  assert.deepEqual(found, []);
+});
+
 test("a game in JavaScript is refused with its reason, uploaded, and retired", async () => {
   const page = await visitAsAdmin(site, "scripts", { expected: /422/ });
   await page.getByLabel("Id").fill("mines");
