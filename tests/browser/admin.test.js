@@ -185,10 +185,9 @@ test("on a phone, the admin's page, an account and the contests have nothing too
   await site.api("/v1/games", { kind: "2048" }, player.token);
   await asAdmin("/v1/admin/contests", { id: "thumbs", kind: "2048", deals: 3, entrants: [player.id], closes_at: "2099-01-01T00:00:00Z" });
   const [admin, own] = [await visitAsAdmin(site, "players", PHONE), await site.visitAs(player, "/you", PHONE)];
-  const visits = [[admin, "/admin#players", "Thumb"], [admin, "/admin#games", "Thumb"], [admin, "/admin#packs", "built in"],
-    [admin, "/admin#scripts", "Upload"], [admin, "/admin#history", "Thumb"], [admin, "/admin#contests", "thumbs"],
-    [admin, "/admin#contests/thumbs", "1 entrant"], [own, "/you", "Your devices"], [own, "/contests", "thumbs"],
-    [own, "/contests/thumbs", "Were you given a link"]];
+  const visits = [[admin, "/admin#players", "Thumb"], [admin, "/admin#games", "Thumb"], [admin, "/admin#packs", "built in"], [admin,
+    "/admin#scripts", "Upload"], [admin, "/admin#history", "Thumb"], [admin, "/admin#contests", "thumbs"], [admin, "/admin#contests/thumbs",
+    "1 entrant"], [own, "/you", "Your devices"], [own, "/contests", "thumbs"], [own, "/contests/thumbs", "Were you given a link"]];
   const found = [];
   for (const [page, path, lastToLoad] of visits) {
     await page.goto(path);

@@ -64,6 +64,9 @@ test("a visitor signs in and plays, while another watches live", async () => {
   const page = await site.visit(`${publicUrl}/`, { alsoFrom: provider.url });
   await page.getByText("This site has no guests").waitFor();
   await logIn(page, "ada@example.org");
+  await press(page, "Not now");
+  await page.waitForURL(`${publicUrl}/`);
+  await page.locator("#you").click();
   await page.getByText("Your devices").click();
   await press(page, "Link another device");
   await page.getByText(`${publicUrl}/you#link=`).waitFor();
