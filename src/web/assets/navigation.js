@@ -1,7 +1,7 @@
 // Shows who the visitor is and where it is their turn, on pages that the server renders alike for everyone.
 
 import { markOwnEntries } from "./account/own-entries.js";
-import { isSignedIn, refreshProfile } from "./account/profile.js";
+import { hasChosenName, isSignedIn, refreshProfile } from "./account/profile.js";
 import { connectSignInLinks } from "./account/sign-in-link.js";
 import { sitePath } from "./lib/address.js";
 import { me } from "./lib/api.js";
@@ -10,13 +10,10 @@ import { showTurnCount } from "./turns/count.js";
 import { dropFormerSubscription } from "./turns/push.js";
 import { watchTables } from "./turns/watch.js";
 
-/** The start of a name that the server made up. */
-const GUEST_PREFIX = "guest-";
-
 function showNavigation() {
   const player = me();
   const link = /** @type {HTMLAnchorElement} */ (document.getElementById("you"));
-  link.textContent = player && !player.name.startsWith(GUEST_PREFIX) ? player.name : "You";
+  link.textContent = player && hasChosenName(player) ? player.name : "You";
   link.href = sitePath(player ? `/players/${player.id}` : "/you");
   document.getElementById("sign-in")?.toggleAttribute("hidden", isSignedIn());
 }

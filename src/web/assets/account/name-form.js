@@ -3,13 +3,8 @@
 import { call, ensurePlayer, signUp } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { createOutcome, exactInput, field, InputError } from "../ui/forms.js";
-import { adopt } from "./profile.js";
+import { adopt, hasChosenName } from "./profile.js";
 /** @import { Schemas } from "../turnkeep/index.js" */
-
-/** @param {{name: string}} player */
-export function hasChosenName({ name }) {
-  return !name.startsWith("guest-");
-}
 
 /**
  * @param {Schemas["Account"] | null} player

@@ -8,6 +8,11 @@ import { load, save } from "../lib/storage.js";
 /** @type {Promise<Schemas["Account"] | null> | null} */
 let refreshing = null;
 
+/** @param {{name: string}} player */
+export function hasChosenName({ name }) {
+  return !name.startsWith("guest-");
+}
+
 export function isSignedIn() {
   const player = me();
   return player !== null && load("signed-in") === player.id;

@@ -4,8 +4,8 @@ import { redirect, sitePath } from "../lib/address.js";
 import { call, me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { explain, isRefusal } from "../lib/problem.js";
-import { createNameForm, hasChosenName } from "./name-form.js";
-import { adopt, refreshProfile } from "./profile.js";
+import { createNameForm } from "./name-form.js";
+import { adopt, hasChosenName, refreshProfile } from "./profile.js";
 import { endSignIn } from "./sign-in-link.js";
 import { costOfLeaving, endSession } from "./switching.js";
 /** @import { Child } from "../lib/dom.js" */
