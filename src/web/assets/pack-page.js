@@ -1,6 +1,6 @@
 // Draws a pack's levels in miniature, marks those that the visitor has solved, and gives its uploader their tools.
 
-import { loadBoard } from "./games/load.js";
+import { loadBoard } from "./ui/game-modules.js";
 import { call, me } from "./lib/api.js";
 import { html } from "./lib/dom.js";
 import { createOwnerTools } from "./packs/owner-tools.js";

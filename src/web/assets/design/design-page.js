@@ -1,6 +1,6 @@
 // The page on which packs of levels are designed or uploaded.
 
-import { loadBoard } from "../games/load.js";
+import { loadBoard } from "../ui/game-modules.js";
 import { html } from "../lib/dom.js";
 import { explainRefusal } from "../packs/refusals.js";
 import { refusal } from "../packs/report.js";

@@ -1,6 +1,6 @@
 // Why a pack or a level file was refused, in a player's words. docs/level-files.md lists the server's reasons and their fields.
 
-import { loadFaultsOf } from "../games/load.js";
+import { loadFaultsOf } from "../ui/game-modules.js";
 import { problemOf } from "../lib/problem.js";
 import { figure } from "../lib/words.js";
 import { explainFailure } from "../ui/forms.js";

@@ -7,7 +7,7 @@ import { createOptionsForm } from "../table/option-fields.js";
 import { authorsNote } from "../table/parts.js";
 import { createRoomForm } from "../table/room-form.js";
 import { createWaitingRoom } from "../table/waiting-room.js";
-import { loadBoard } from "../games/load.js";
+import { loadBoard } from "../ui/game-modules.js";
 import * as plain from "../games/plain/board.js";
 /** @import { GameScript } from "../lib/types.js" */
 

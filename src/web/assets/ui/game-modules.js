@@ -4,7 +4,9 @@ import { sitePath } from "../lib/address.js";
 /** @import { GameScript } from "../lib/types.js" */
 
 /** @type {(data: DOMStringMap) => Promise<GameScript>} Loads the board.js that the data attributes of a page's `#app` name. */
-export const loadBoard = async ({ script, builtIn = "plain" }) => (script ? import(sitePath(script)) : import(`./${builtIn}/board.js`));
+export const loadBoard = async (
+  { script, builtIn = "plain" },
+) => (script ? import(sitePath(script)) : import(`../games/${builtIn}/board.js`));
 
 /** @type {(kind: string) => Promise<any>} Loads a built-in puzzle's faults.js, and rejects for any other game. */
-export const loadFaultsOf = async (kind) => import(`./${kind}/faults.js`);
+export const loadFaultsOf = async (kind) => import(`../games/${kind}/faults.js`);
