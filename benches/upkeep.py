@@ -18,8 +18,9 @@ from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 from typing import TypeVar
 
-from scripts import walker
 from server import ADMIN, Json, Server
+
+from scripts import walker
 
 T = TypeVar("T")
 CORRIDOR = "#######\n#@  $.#\n#######"
