@@ -82,7 +82,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
         details #check .card {
             summary { "Check this game yourself" }
             div.stack {
-                p { "The export holds the whole history, and once the game is finished, its seed. This command replays it offline, and compares the result." }
+                p { "The export holds every move, and once the game is finished, the number that decided its luck. This command replays it offline, and compares the result." }
                 pre.command {
                     "turnkeep verify " (game.id) ".json --seed-hash " (game.seed_hash.to_hex())
                     @if let Some(rules) = &rules_file { " --rules " (rules) }

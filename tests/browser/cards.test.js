@@ -12,7 +12,7 @@ const onOffer = (page) => page.getByRole("button", { name: /^Draw card/ });
 async function join(page, name, way) {
   await page.getByLabel("Your name").fill(name);
   await press(page, way);
-  await page.locator(".stage-exits, .result").waitFor();
+  await page.locator(".stage-tools, .result").waitFor();
 }
 
 /** A table with at least three pairs still to be made, and its tokens. It may take several deals. */
@@ -124,7 +124,7 @@ test("a player who is safe is not offered Resign, and is told who lost", async (
   const seat = game.state.hand_sizes.indexOf(0);
   const page = await site.visitAs({ ...game.players[seat], token: tokens[seat] }, `/games/${game.id}`);
   await page.getByRole("link", { name: "Another table" }).waitFor();
-  assert.equal(await page.getByRole("button", { name: "Resign" }).count(), 0);
+  assert.equal(await page.locator("button:not([hidden])", { hasText: "Resign" }).count(), 0);
   await write(game.turn, "resign", {});
   await page.getByRole("heading", { name: new RegExp(`^.${game.players[game.turn].name}. lost$`) }).waitFor();
   assert.match(await page.getByRole("link", { name: "See the ratings" }).getAttribute("href"),

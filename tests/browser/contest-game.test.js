@@ -3,14 +3,14 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, PHONE, press, swipe, useSite } from "./site.js";
+import { atVersion, fromMenu, PHONE, press, swipe, useSite } from "./site.js";
 
 const ADMIN_TOKEN = "a-token-for-browser-tests";
 const site = useSite(["--admin-token", ADMIN_TOKEN, "--signups", "closed"]);
 
 const newPlayer = (name) => site.api("/v1/players", { name }, ADMIN_TOKEN);
 const shownGame = (page, { token }) => site.api(`/v1${new URL(page.url()).pathname}`, undefined, token);
-const buttons = (page) => page.locator(".stage-tools button, .stage-exits button:visible").allTextContents();
+const buttons = (page) => page.locator(".stage-tools button, .menu-items button").allTextContents();
 
 test("a contest's deals are played without help, sealed from others, and lead on to the next", async () => {
   await site.api("/v1/admin/contests", { id: "cup", name: "The Cup", kind: "2048", deals: 2, closes_at: new Date(Date.now() + 3_600_000) },
@@ -21,7 +21,7 @@ test("a contest's deals are played without help, sealed from others, and lead on
   await page.locator(".stage-contest").getByRole("link", { name: "The Cup" }).waitFor();
   await page.getByText("Deal 1 of 2").waitFor();
   await page.getByRole("button", { name: "Next deal" }).waitFor();
-  assert.deepEqual(await buttons(page), ["Next deal", "Resign"]);
+  assert.deepEqual(await buttons(page), ["Next deal", "Menu", "Arrow buttons", "Resign"]);
   await swipe(page.locator(".board"), first.legal_moves[0]);
   await atVersion(page, 1);
   for (const key of "zrhpn") await page.keyboard.press(key);
@@ -40,7 +40,7 @@ test("a contest's deals are played without help, sealed from others, and lead on
   let second = await shownGame(page, ada);
   while (second.score === 0) second = await site.api(`/v1/games/${second.id}/moves`, { move: second.legal_moves[0] }, ada.token);
   await atVersion(page, second.version);
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await page.getByRole("dialog").getByText("you cannot play this deal again").waitFor();
   await press(page, "Yes, resign");
   await page.locator(".result-share").getByText(/^The Cup\s+1 of 2 deals/).waitFor();

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { gameOn, PHONE, press, useSite } from "./site.js";
+import { fromMenu, gameOn, PHONE, press, useSite } from "./site.js";
 
 const site = useSite(["--games", fileURLToPath(new URL("../../examples", import.meta.url))]);
 
@@ -84,7 +84,7 @@ test("Liar's Dice goes on after one of four leaves", async () => {
   assert.deepEqual((await seenBy(null)).state.cup, []);
   assert.equal(await ed.getByRole("img", { name: "2 hidden" }).count(), 3);
 
-  await press(ed, "Resign");
+  await fromMenu(ed, "Resign");
   await ed.getByRole("dialog").getByRole("button", { name: /resign/i }).click();
   await news(flo).getByText("left, so the dice were rolled again").waitFor();
   let game = await seenBy(2);

@@ -4,19 +4,19 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { atVersion, gameOn, press, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, menuSays, press, useSite } from "./site.js";
 
 const site = useSite(["--games", fileURLToPath(new URL("../../examples", import.meta.url))]);
 
 const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true };
 const square = (page, name) => page.getByRole("button", { name: new RegExp(`^${name}:`) });
-const toolNames = (page) => page.locator(".stage-controls button").allTextContents();
+const toolNames = (page) => page.locator(".stage-tools button, .menu-items button").allTextContents();
 
 test("Mines is played by touch on a phone, and replayed", async () => {
   const page = await site.visit("/play/mines", PHONE);
   await atVersion(page, 0);
-  assert.deepEqual(await toolNames(page), ["New game", "Resign"]);
-  await page.getByRole("button", { name: "New game" }).tap();
+  assert.deepEqual(await toolNames(page), ["New game", "Menu", "Other options", "Resign"]);
+  await fromMenu(page, "Other options");
   await page.getByLabel("Difficulty").selectOption("hard");
   await page.getByRole("button", { name: "Start" }).tap();
   await square(page, "l13").waitFor();
@@ -109,7 +109,7 @@ test("two browsers meet in a room, and play Reversi to a winner", async () => {
   const guest = await site.visit(await host.getByLabel("Link to share").inputValue());
   await guest.getByLabel("Your name").fill("<b>Bo</b>");
   await press(guest, "Join the game");
-  await guest.locator(".stage-exits").waitFor();
+  await guest.locator(".stage-tools").waitFor();
 
   const pages = [host, guest];
   const playable = (page) => page.getByRole("grid").getByRole("button", { disabled: false });
@@ -144,7 +144,7 @@ test("Flood is won on its own board by following the hints", async () => {
   await press(page, "Hint");
   await press(page, "Continue");
   await hinted.waitFor();
-  await page.getByRole("link", { name: "assisted leaderboard" }).waitFor();
+  await menuSays(page, "leaderboard of games with help");
   await site.look(page, "flood");
 
   let game;

@@ -25,8 +25,8 @@ async function fitsFirstScreen(page, selector) {
 test("the board, the tools and the line of help share the first screen, as do a replay's buttons", async () => {
   const name = "Wolfeschlegelsteinhausenberger I";
   const { page, game, player } = await site.play({ kind: "2048", name }, PHONE);
-  const playing = ".board, .stage-line, .stage-at-hand button, .masthead a";
-  await page.getByText("Swipe on the board to move.").waitFor();
+  const playing = ".board, .stage-line, .stage-tools button, .masthead a";
+  await page.locator(".stage-line").getByText("Swipe on the board to move.").waitFor();
   await fitsFirstScreen(page, playing);
   await swipe(page.locator(".board"), game.legal_moves[0]);
   await atVersion(page, 1);

@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { PHONE, serveSources, swipe, touch, useSite } from "./site.js";
+import { fromMenu, PHONE, serveSources, swipe, touch, useSite } from "./site.js";
 
 const site = useSite();
 const KEYS = { u: "ArrowUp", r: "ArrowRight", d: "ArrowDown", l: "ArrowLeft" };
@@ -231,7 +231,7 @@ test("dunslip: a failed attempt says why, and can be rewound and fast-forwarded"
   await page.getByRole("button", { name: "Rewind" }).click();
   await page.getByText("The exit is open.").waitFor();
   assert.equal(await fact(page, "Turns left"), "2");
-  await page.getByRole("button", { name: "Fast-forward" }).click();
+  await fromMenu(page, "Fast-forward");
   await page.getByText("You fell into a pit.").waitFor();
   await page.getByRole("button", { name: "Rewind" }).click();
   await shown(page, 4);

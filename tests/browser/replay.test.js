@@ -57,7 +57,7 @@ test("a game in play is followed live, unless the viewer has stepped back", asyn
   await atVersion(page, 2);
   await press(page, "Step back");
   await write(game, "moves", { move: "right" });
-  await page.getByText("Version 1 of 3").waitFor();
+  await page.getByText("1 of 3 moves").waitFor();
   await press(page, "To the end");
   await write(game, "moves", { move: "right" });
   await atVersion(page, 4);

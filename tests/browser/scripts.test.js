@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { readFileSync } from "node:fs";
 import { test } from "node:test";
 
-import { atVersion, gameOn, press, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, menuSays, press, useSite } from "./site.js";
 
 const ADMIN_TOKEN = "a-token-for-browser-tests";
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
@@ -57,7 +57,7 @@ test("a typed move is played, and one that is refused or fails says why and stay
 test("the form has a field for each option, and says which choices are unranked", async () => {
   const page = await site.visit(await upload("password"));
   await atVersion(page, 0);
-  await press(page, "New game");
+  await fromMenu(page, "Other options");
   await page.getByLabel("Door").selectOption("iron");
   await page.getByText("Changing Word, Max tries, or Loud makes the game unranked.").waitFor();
   await page.getByLabel("Word", { exact: true }).fill("Mellon");
@@ -68,9 +68,9 @@ test("the form has a field for each option, and says which choices are unranked"
   await page.getByLabel("Max tries").fill("5");
   await site.look(page, "plain-options");
   await press(page, "Start");
-  await page.getByText("This game is unranked").waitFor();
+  await menuSays(page, "This game is unranked");
   assert.deepEqual((await gameOn(page)).options, { word: "Mellon", maxTries: 5, loud: true, door: "iron" });
-  await press(page, "New game");
+  await fromMenu(page, "Other options");
   assert.equal(await page.getByLabel("Door").inputValue(), "iron");
 });
 
@@ -146,11 +146,11 @@ test("a board.js with only createBoard gets the form, the waiting room, the seat
   await site.look(page, "own-board-seats");
   await press(page, "Run against 2");
   await page.locator("[aria-current]").getByText("To move").waitFor();
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await page.getByText("This ends the game for everyone, and puts you last.").waitFor();
   await press(page, "Yes, resign");
   await page.getByRole("heading", { name: "You lost" }).waitFor();
-  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["You: 3rd, left", "1st", "1st"]);
+  assert.deepEqual(await page.locator(".stage-seats small").allTextContents(), ["3rd, left", "1st", "1st"]);
 });
 
 test("a game without draw shows its view, field by field", async () => {

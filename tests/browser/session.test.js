@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, PHONE, press, swipe, touch, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, PHONE, press, swipe, touch, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -29,7 +29,7 @@ async function cutOff(page) {
 test("Restart, by button or key, first says what it takes back", async () => {
   const { page } = await site.play({ kind: "2048", seed: 1, moves: "10(ldru)" });
   const { move_count, score } = await gameOn(page);
-  await press(page, "Restart");
+  await fromMenu(page, "Restart");
   await page.getByRole("dialog").getByText(`This takes back your ${move_count} moves and ${score} points.`).waitFor();
   await press(page, "Cancel");
   await page.keyboard.press("r");
@@ -44,13 +44,13 @@ test("a page follows its game, and resigns it only as the player last saw it", a
   const { page, game, write } = await site.play({ kind: "2048" }, { expected: /409|403/ });
   const moved = await write("moves", { move: game.legal_moves[0] });
   await atVersion(page, 1);
-  await press(page, "New game");
+  await fromMenu(page, "Other options");
   await page.getByRole("dialog").getByText("This resigns the game that you are playing, after 1 move").waitFor();
   const again = await write("moves", { move: moved.legal_moves[0] });
   await press(page, "Start");
   await says(page, "The game had moved on, so nothing was done.");
 
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await page.getByRole("dialog").getByText("after 2 moves").waitFor();
   await write("moves", { move: again.legal_moves[0] });
   await atVersion(page, 3);
@@ -59,7 +59,7 @@ test("a page follows its game, and resigns it only as the player last saw it", a
 
   await page.route("**/resign",
     (route) => route.fulfill({ status: 403, json: { status: 403, code: "forbidden", detail: "this player is banned" } }));
-  await press(page, "New game");
+  await fromMenu(page, "Other options");
   await press(page, "Start");
   await page.getByRole("dialog").getByText("This player is banned.").waitFor();
   assert.equal((await gameOn(page)).status, "active");
@@ -80,6 +80,8 @@ test("swipes made offline are counted, and played after a reload", async () => {
 
 /** Leaves a page that is offline or cut off, and opens its game again with the network back. */
 async function comeBack(page, game) {
+  // A route lets go while its page unloads, and a retry would then slip through.
+  await page.evaluate(() => void (window.fetch = () => new Promise(() => {})));
   await page.goto("about:blank");
   await page.unrouteAll();
   await page.context().setOffline(false);
@@ -119,7 +121,7 @@ test("moves that wait behind a cancelled question, a refusal or the game's end a
   const { page, game, write } = await openYard({ expected: /ERR_FAILED|403|409/ });
   const reconnect = await cutOff(page);
   await swipes(page, "right");
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await swipes(page, "right", "up");
   reconnect();
   await press(page, "Cancel");
@@ -223,7 +225,7 @@ test("a move calls off a hint or autoplay that is still being thought about", as
   await swipes(page, "up");
   await atVersion(page, 3);
 
-  await Promise.all([page.waitForRequest("**/autoplay"), press(page, "Autoplay")]);
+  await Promise.all([page.waitForRequest("**/autoplay"), fromMenu(page, "Autoplay")]);
   await swipes(page, "right");
   await atVersion(page, 4);
   assert.deepEqual(await playedMoves(game), ["right", "up", "right"]);
@@ -256,12 +258,12 @@ test("without storage, a game can be played, reloaded and followed by another, a
   await page.goto("/play/2048");
   await says(page, "yours only until you leave this page");
   const first = await gameOn(page);
-  await page.locator(`[data-direction="${first.legal_moves[0]}"]`).click();
+  await page.keyboard.press({ up: "w", left: "a", down: "s", right: "d" }[first.legal_moves[0]]);
   await atVersion(page, 1);
   await page.reload();
-  await press(page, "New game");
+  await fromMenu(page, "Other options");
   await press(page, "Start");
   await atVersion(page, 0);
-  await page.getByRole("button", { name: "Resign" }).waitFor();
+  await page.getByRole("button", { name: "Menu" }).waitFor();
   assert.deepEqual((await gameOn(page)).players, first.players);
 });

@@ -34,6 +34,19 @@ export const serveSources = (page) =>
 
 export const press = (page, name) => page.getByRole("button", { name, exact: true }).click();
 
+/** Opens a game's menu, and presses one of its buttons or links. */
+export async function fromMenu(page, name) {
+  await press(page, "Menu");
+  await page.locator(".menu-items").getByText(name, { exact: true }).click();
+}
+
+/** Opens a game's menu, waits for a note in it, and closes it. */
+export async function menuSays(page, text) {
+  await press(page, "Menu");
+  await page.getByRole("dialog").getByText(text).waitFor();
+  await press(page, "Close");
+}
+
 /** For `site.visit`: a phone held upright, with a touch screen. */
 export const PHONE = { viewport: { width: 390, height: 720 }, hasTouch: true, isMobile: true };
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, press, serveSources, useSite } from "./site.js";
+import { atVersion, fromMenu, menuSays, press, serveSources, useSite } from "./site.js";
 
 const site = useSite();
 
@@ -17,7 +17,7 @@ function openCorridor(options) {
 
 async function playAnyMove(page) {
   const { legal_moves, version } = await site.api(gamePath(page));
-  await page.locator(`[data-direction="${legal_moves[0]}"]`).click();
+  await page.keyboard.press({ up: "w", left: "a", down: "s", right: "d" }[legal_moves[0]]);
   await atVersion(page, version + 1);
 }
 
@@ -53,7 +53,7 @@ test("help warns once before it takes a game off the unassisted leaderboard", as
   await atVersion(page, 0);
   await playAnyMove(page);
   await press(page, "Undo");
-  await page.getByRole("dialog").getByText("off the unassisted leaderboard").waitFor();
+  await page.getByRole("dialog").getByText("off the main leaderboard").waitFor();
   await site.look(page, "table-warning");
   await press(page, "Cancel");
   assert.deepEqual((await site.api(gamePath(page))).leaderboards, ["2048-4x4"]);
@@ -61,16 +61,16 @@ test("help warns once before it takes a game off the unassisted leaderboard", as
   await page.keyboard.press("z");
   await press(page, "Continue");
   await atVersion(page, 2);
-  await page.getByRole("link", { name: "assisted leaderboard" }).waitFor();
+  await menuSays(page, "leaderboard of games with help");
   await press(page, "Hint");
   await page.getByText(/^Hint: (up|right|down|left)$/).waitFor();
   await site.look(page, "table-hint");
 
-  await press(page, "Autoplay");
+  await fromMenu(page, "Autoplay");
   await page.waitForFunction(() => document.querySelector(".board").dataset.version > 5);
-  await press(page, "Autoplay");
-  await page.getByRole("button", { name: "Autoplay", pressed: false }).waitFor();
-  await press(page, "Resign");
+  await press(page, "Stop");
+  await page.getByRole("button", { name: "Hint" }).waitFor();
+  await fromMenu(page, "Resign");
   await press(page, "Yes, resign");
   await page.locator(".result").getByText("Resigned").waitFor();
   await press(page, "Play again");
@@ -92,9 +92,9 @@ test("a solved level shows its rank, and Play opens the next level, not one that
   await atVersion(page, 0);
   assert.equal((await site.api(gamePath(page))).level.number, 2);
 
-  await press(page, "Autoplay");
+  await fromMenu(page, "Autoplay");
   await press(page, "Continue");
-  await page.locator(".result").getByText("unranked: the server helped").waitFor();
+  await page.locator(".result").getByText("unranked: it was played with help").waitFor();
 });
 
 test("a link to a level opens it as its pack has it, and the last level says so", async () => {
@@ -104,7 +104,8 @@ test("a link to a level opens it as its pack has it, and the last level says so"
   const pack = await send("POST", "/v1/packs?kind=sokoban&name=Tiny", "######\n#@ $.#\n######");
   const link = `/play/sokoban?level=${pack.id}/1`;
   const page = await site.visitAs(player, link);
-  await press(page, "Right");
+  await atVersion(page, 0);
+  await page.keyboard.press("d");
   await atVersion(page, 1);
   await page.goto(link);
   await atVersion(page, 1);
@@ -112,7 +113,7 @@ test("a link to a level opens it as its pack has it, and the last level says so"
   await send("PUT", `/v1/packs/${pack.id}`, "#####\n#@$.#\n#####");
   await page.goto(link);
   await atVersion(page, 0);
-  await press(page, "Right");
+  await page.keyboard.press("d");
   await page.getByText("That was the last level of Tiny.").waitFor();
   assert.equal(await page.getByRole("link", { name: "Next level" }).count(), 0);
 });
@@ -148,7 +149,7 @@ test("a visitor joins a waiting game from its link", async () => {
   await page.getByLabel("Your name").fill("<b>friend</b>");
   await site.look(page, "table-join");
   await press(page, "Join the game");
-  await page.getByRole("button", { name: "Resign" }).or(page.locator(".result")).waitFor();
+  await page.getByRole("button", { name: "Menu" }).or(page.locator(".result")).waitFor();
   assert.deepEqual((await site.api(gamePath(page))).players.map(({ name }) => name), ["host", "<b>friend</b>"]);
 });
 

@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, press, setHidden, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, press, setHidden, useSite } from "./site.js";
 import { ADMIN_TOKEN, answer, playerOn, seatAll, uploadAs } from "./visitors.js";
 
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
@@ -20,7 +20,7 @@ async function sit(path, name, way, { players, clock, ...options } = {}) {
   if (players) await page.getByLabel("Players").selectOption(String(players));
   if (clock) await page.getByLabel("Clock").selectOption(clock);
   await press(page, way);
-  await page.locator(".stage-exits, .result").waitFor();
+  await page.locator(".stage-tools, .result").waitFor();
   return page;
 }
 
@@ -52,7 +52,7 @@ test("three browsers finish a game, see their ratings, and play another with one
   const [ada, bo, cy] = pages;
   for (const page of [cy, ada, bo]) {
     await press(page, "Play again");
-    await page.locator(".stage-exits").waitFor();
+    await page.locator(".stage-tools").waitFor();
     if (page !== cy) continue;
     await heading(cy, "Waiting for 2 more players");
     assert.equal(await cy.getByLabel("Link to share").count(), 0);
@@ -116,7 +116,7 @@ test("a guest leaves, and the host frees a bot's seat and a guest's, who is told
   const host = await sit(await race("seats"), "Gus", "Invite friends", { players: 4 });
   const link = await invitation(host);
   const [leaver, stayer] = [await sit(link, "Hal", "Join the game"), await sit(link, "Ivy", "Join the game")];
-  assert.deepEqual([await buttons(leaver, "Resign"), await buttons(leaver, /^Free the seat/)], [0, 0]);
+  assert.deepEqual([await buttons(leaver, /Resign|Menu/), await buttons(leaver, /^Free the seat/)], [0, 0]);
   await heading(leaver, "Waiting for 1 more player");
   await press(leaver, "Leave");
   await leaver.getByRole("button", { name: "Invite friends" }).waitFor();
@@ -162,7 +162,7 @@ test("one's game against a bot is first on the home page, and Play leads back to
   await site.look(page, "home-your-games");
   await page.goto(path);
   await page.waitForURL(`**/games/${id}`);
-  await page.getByRole("link", { name: "Another table" }).click();
+  await fromMenu(page, "Another table");
   await page.getByRole("button", { name: "Play a bot" }).waitFor();
 });
 
@@ -272,7 +272,7 @@ test("a seeker is told whom they can meet, and why they are back in an unfinishe
   await page.getByText("Clock: 1 day a move.").waitFor();
   const other = await sit(path, "Ray", "Find an opponent", { clock: "1 day a move" });
   assert.equal(await other.locator(".stage-notice").count(), 0);
-  await page.getByRole("link", { name: "Another table" }).click();
+  await fromMenu(page, "Another table");
   await page.getByLabel("Clock").selectOption("1 day a move");
   await press(page, "Find an opponent");
   await page.getByText("You are in this game already.").waitFor();
@@ -293,14 +293,14 @@ test("resigning says whether a rating is at stake, the result who resigned, and 
   await race("stakes");
   const [first, second] = await seatAll(site, "stakes", {});
   const page = await first.open();
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await page.getByText("This ends the game for everyone, and puts you last. You have made no move, so your rating stays.").waitFor();
   await answer(page, "Cancel");
   await press(page, "step");
-  await page.getByText(`Move 1 by ${first.name}: step`).waitFor();
+  await page.getByText("Move 1 by you: step").waitFor();
   await second.write("moves", { move: "step" });
   await page.getByText(`Move 2 by ${second.name}: step`).waitFor();
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await page.getByText("If the game is rated, it counts as a loss.").waitFor();
   await answer(page, "Yes, resign");
   await page.getByText("After 2 moves. You resigned.").waitFor();

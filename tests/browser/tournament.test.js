@@ -4,7 +4,7 @@ import assert from "node:assert/strict";
 import { test } from "node:test";
 import { fileURLToPath } from "node:url";
 
-import { atVersion, PHONE, press, useSite } from "./site.js";
+import { atVersion, fromMenu, PHONE, press, useSite } from "./site.js";
 import { ADMIN_TOKEN, answer, savedBy, visitAsAdmin } from "./visitors.js";
 
 const site = useSite(["--admin-token", ADMIN_TOKEN, "--games", fileURLToPath(new URL("../../examples", import.meta.url))]);
@@ -75,7 +75,7 @@ test("a teacher makes a tournament at /admin, and two entrants play it from thei
   for (const number of [1, 2]) {
     for (const page of [ada, bo]) {
       await page.getByText(`Game ${number} of 2`).waitFor();
-      await page.getByRole("button", { name: "Resign" }).waitFor();
+      await page.getByRole("button", { name: "Menu" }).waitFor();
     }
     const { players, version } = await site.api(`/v1/games/${gameIdOn(ada)}`);
     const [first, second] = players.map(({ name }) => (name === "Ada" ? ada : bo));
@@ -83,7 +83,7 @@ test("a teacher makes a tournament at /admin, and two entrants play it from thei
     await second.getByRole("button", { name: /^c3/ }).click();
     await atVersion(first, version + 2);
     await assertNoTableControls(first);
-    await press(bo, "Resign");
+    await fromMenu(bo, "Resign");
     await answer(bo, "Yes, resign");
     await heading(ada, "You won!");
     await bo.getByText(number === 1 ? "Your next game follows" : "You have played all your games.").waitFor();
@@ -132,7 +132,7 @@ test("the next game waits for an entrant who takes a break or has run out of tim
   const page = await site.visitAs(ada, "/");
   await page.clock.install();
   await page.goto(`/games/${id}`);
-  await page.getByRole("button", { name: "Resign" }).waitFor();
+  await page.getByRole("button", { name: "Menu" }).waitFor();
   await site.api(`/v1/games/${id}/resign`, {}, bo.token);
   await press(page, "Take a break");
   await page.clock.runFor(10_000);

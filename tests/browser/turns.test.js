@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, press, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, press, useSite } from "./site.js";
 import { ADMIN_TOKEN, answer, loseNextAnswer, seatAll, uploadAs } from "./visitors.js";
 
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
@@ -30,7 +30,8 @@ test("a move counts while others move, under the finger or on its way, and the p
   await page.waitForTimeout(500);
   await page.mouse.up();
   await atVersion(page, version + 2);
-  assert.deepEqual(await standings(page), ["You", "", "To move"]);
+  assert.deepEqual(await standings(page), ["", "", "To move"]);
+  assert.deepEqual(await page.locator(".stage-seats bdi").allTextContents(), ["You", bo.name, cy.name]);
   await vote(cy, "yes");
   await says(page, `Move 3 by ${cy.name}: yes`);
   await atVersion(page, version + 3);
@@ -51,13 +52,13 @@ test("a player who resigns watches the others play on, is free for another table
   const [ada, bo, cy] = await table("vote", "onward", { players: 3, bank_seconds: 300 });
   // The resignation may meet another seat's move, and is then sent again.
   const [page, other] = [await ada.open({ expected: /409/ }), await bo.open()];
-  await press(page, "Resign");
+  await fromMenu(page, "Resign");
   await says(page, "The others play on without you, and you come last.");
   await vote(cy, "yes");
   await answer(page, "Yes, resign");
   await says(page, "You have left this game, and are watching the others play on.");
-  assert.equal(await page.getByRole("button", { name: /Resign|yes/ }).count(), 0);
-  await says(other, new RegExp(`^Move 2 by ${ada.name}: (yes|no) \\(by the server\\)$`));
+  assert.equal(await page.getByRole("button", { name: /Resign|Menu|yes/ }).count(), 0);
+  await says(other, new RegExp(`^Move 2 by ${ada.name}: (yes|no) \\(automatic\\)$`));
   assert.deepEqual(await standings(other), ["left", "Your turn", ""]);
   await site.look(other, "turns-retired");
 
@@ -68,11 +69,11 @@ test("a player who resigns watches the others play on, is free for another table
   await page.getByRole("link", { name: "Another table" }).waitFor();
   await bo.write("resign");
   await says(page, new RegExp(`You resigned\\. .${bo.name}. resigned\\.$`));
-  assert.deepEqual(await standings(page), ["You: 3rd, left", "2nd, left", "1st"]);
+  assert.deepEqual(await standings(page), ["3rd, left", "2nd, left", "1st"]);
   await page.getByRole("link", { name: "Watch the replay" }).click();
   await says(page, "The start");
   for (let step = 0; step < 2; step++) await press(page, "Step forward");
-  await says(page, `${ada.name} resigned, and the others play on`);
+  await says(page, "You resigned, and the others play on");
 });
 
 test("only the bank of a seat on turn runs, and the result says who ran out of time", async () => {
@@ -80,7 +81,7 @@ test("only the bank of a seat on turn runs, and the result says who ran out of t
   const page = await bo.open();
   const bank = ({ name }) => page.getByRole("timer", { name: `Time left for ${name}` });
   await bank(ada).filter({ hasText: /^0:0[0-3]$/ }).waitFor();
-  assert.deepEqual([await bank(bo).textContent(), await page.getByRole("timer").count()], ["0:06", 2]);
+  assert.deepEqual([await bank({ name: "you" }).textContent(), await page.getByRole("timer").count()], ["0:06", 2]);
   await says(page, new RegExp(`After 0 moves\\. .${ada.name}. ran out of time\\.$`));
 });
 

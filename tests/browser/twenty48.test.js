@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, gameOn, useSite } from "./site.js";
+import { atVersion, fromMenu, gameOn, useSite } from "./site.js";
 
 const site = useSite();
 const KEYS = { up: "ArrowUp", right: "ArrowRight", down: "ArrowDown", left: "ArrowLeft" };
@@ -29,7 +29,7 @@ function openAsPlayer({ id, token, players: [player] }) {
 test("a player chooses a size and a goal, wins, keeps going and plays to the end", async () => {
   const page = await site.visit("/play/2048", { reducedMotion: "reduce" });
   await atVersion(page, 0);
-  await page.getByRole("button", { name: "New game" }).click();
+  await fromMenu(page, "Other options");
   await page.getByLabel("Width").selectOption("6");
   await page.getByText("Unranked: only boards up to 5 × 5").waitFor();
   await page.getByLabel("Width").selectOption("3");

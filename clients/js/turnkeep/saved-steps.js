@@ -29,7 +29,7 @@ export function saveSteps({ id, version }, moves, storage) {
  * Sends the first steps for an old version again. That conflicts, unless only other seats have moved since, and then plays them.
  * @type {(connection: Connection, game: GameVersion, steps: Step[]) => Promise<{applied: number, answer?: Game}>}
  */
-async function sendAgain(connection, { id, version }, steps) {
+export async function sendAgain(connection, { id, version }, steps) {
   const [first] = steps;
   if (typeof first !== "string" && first.type === "plan") return { applied: 0 };
   const end = [...steps.slice(0, MAX_BATCH), null].findIndex((step) => typeof step !== "string");

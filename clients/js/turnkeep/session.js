@@ -3,7 +3,7 @@
 import { movedOnError, TurnkeepError } from "./error.js";
 import { rulesDiffer } from "./predictor.js";
 import { LONGEST_WAIT_MS } from "./retry.js";
-import { MAX_BATCH, saveSteps } from "./saved-steps.js";
+import { MAX_BATCH, saveSteps, sendAgain } from "./saved-steps.js";
 import { write } from "./writes.js";
 /** @import { CallOptions, Connection } from "./connection.js" */
 /** @import { Predictor } from "./predictor.js" */
@@ -304,13 +304,23 @@ export class GameSession {
       this.#batchSize = 1;
     });
     if (!game) return;
-    const applied = game.applied ?? 0;
+    const applied = await this.#countPlayed(game);
     // A move that was rejected goes first in the next batch, which then fails with its error.
     const played = this.#queue.splice(0, applied);
     for (const { resolve } of played) resolve(true);
     const isAmongOthers = applied > 0 && game.players.length > 1 && game.version !== this.#base.version + applied;
     if (isAmongOthers && this.pending.length > 0) return this.#goOnFromOwnMove(game);
     this.#advance(game, applied, played.at(-1)?.predicted);
+  }
+
+  /** @param {Game} game The answer to a move. If it is further on than that, another tab may have played the later ones from the storage. */
+  async #countPlayed(game) {
+    const [version, applied] = [game.version, game.applied ?? 0];
+    const moves = [...this.#queue, { step: undefined }].findIndex(({ step }) => typeof step !== "string");
+    const most = Math.min(moves, version - this.#base.version);
+    if (!isSolo(this.#base) || applied === 0 || applied >= most) return applied;
+    const all = await sendAgain(this.#connection, this.#base, this.pending.slice(0, most)).catch(() => ({ applied }));
+    return Math.max(applied, all.applied);
   }
 
   /** @param {Game} game The answer to a move, with other seats' entries before or after it. The next move names the move's own version. */

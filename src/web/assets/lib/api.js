@@ -31,8 +31,24 @@ export function setMe(player) {
   dispatchEvent(new Event("playerchange"));
 }
 
+class PageClient extends Client {
+  /** @type {(path: string, options: RequestOptions, answer: Promise<unknown>) => void} Called as each request sets out. */
+  onRequest = () => {};
+
+  /**
+   * @param {Method} method
+   * @param {string} path
+   * @param {RequestOptions} [options]
+   */
+  request(method, path, options = {}) {
+    const answer = super.request(method, path, options);
+    this.onRequest(path, options, answer);
+    return answer;
+  }
+}
+
 // Someone is waiting for the answer, so this client gives up sooner than a program would.
-export const client = new Client(location.origin + sitePath("/"), {
+export const client = new PageClient(location.origin + sitePath("/"), {
   token: () => me()?.token,
   retries: 2,
   longestWaitMs: 3000,

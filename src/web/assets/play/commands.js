@@ -1,12 +1,13 @@
 // What a player can ask for. Each request is judged when its turn comes, on the position that it then meets.
 
 import { pause } from "../lib/dom.js";
+import { isRefusal } from "../lib/problem.js";
 import { goToNextDeal } from "../stage/contest.js";
 import { costOfHelp, costOfResigning, costOfRestarting } from "../stage/costs.js";
-import { offerNewGame } from "../stage/new-game.js";
+import { askForOptions, offerNewGame } from "../stage/new-game.js";
 import { words } from "../stage/script.js";
 import { isAssisted } from "../stage/standing.js";
-import { kind, offersUndo } from "../table/kind.js";
+import { isStuck, kind, offersUndo } from "../table/kind.js";
 import { confirm } from "../ui/dialogs.js";
 /** @import { Game, GameSession, Step } from "../turnkeep/index.js" */
 
@@ -17,9 +18,9 @@ const SHORTEST_AUTOPLAY_STEP_MS = 120;
  * @param {GameSession} session
  * @param {() => Promise<void>} animation Gives the animation of the last move.
  * @param {{onSearch: () => void, onHint: (move?: string | null) => void, onAutoplay: (isOn: boolean) => void, onLeft: () => void,
- *   onDropped: (count: number) => void}} listener
+ *   onDropped: (count: number) => void, onStuck: () => void}} listener
  */
-export function createCommands(session, animation, { onSearch, onHint, onAutoplay, onLeft, onDropped }) {
+export function createCommands(session, animation, { onSearch, onHint, onAutoplay, onLeft, onDropped, onStuck }) {
   let wasWarned = false;
   /** @type {symbol | null} The id of the current run of autoplay, which tells it from one that was stopped. */
   let autoplayRun = null;
@@ -40,6 +41,9 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     return !helpCostsRank() || (wasWarned = await ask("Play on with help?", costOfHelp(help), "Continue"));
   }
 
+  /** @param {string} help The name of a search, which is not worth a question where no move is left. */
+  const maySearch = async (help) => (isStuck(session.game) ? onStuck() : mayUse(help));
+
   function stopAutoplay() {
     autoplayRun = null;
     searching.abort();
@@ -59,6 +63,8 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
     if (session.backlog > 1) return;
     const { signal } = (searching = new AbortController());
     return session.write(route, fields, signal).catch((error) => {
+      // A search that finds nothing costs nothing, so the next one asks again.
+      if (isRefusal(error, "no_hint")) wasWarned = false;
       if (!signal.aborted) throw error;
       return route === "autoplay" ? session.refresh() : undefined;
     });
@@ -84,7 +90,7 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
   /** @param {symbol} run */
   async function autoplayStep(run) {
     if (run !== autoplayRun) return;
-    if (!(await mayUse("Autoplay"))) return stopAutoplay();
+    if (!(await maySearch("Autoplay"))) return stopAutoplay();
     await search("autoplay", { strategy: "best", max_moves: 1 });
     // The wait is outside the queue, so that the player can step in at once.
     Promise.all([animation(), pause(SHORTEST_AUTOPLAY_STEP_MS)])
@@ -118,9 +124,10 @@ export function createCommands(session, animation, { onSearch, onHint, onAutopla
       enqueue(() => session.game.version === version && session.write("leave", { seat }));
     },
     newGame: () => enqueue(() => offerNewGame(session.game)),
+    otherOptions: () => enqueue(() => askForOptions(session.game)),
     nextDeal: () => enqueue(() => goToNextDeal(session.game)),
     hint: () => enqueue(async () => {
-      if (session.backlog > 1 || !(await mayUse("A hint"))) return;
+      if (session.backlog > 1 || !(await maySearch("A hint"))) return;
       onSearch();
       onHint((await search("hint"))?.hint);
     }),

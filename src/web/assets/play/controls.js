@@ -1,13 +1,16 @@
-// A player's buttons, and the keys that stand for them.
+// A player's buttons, and the keys that stand for them. Those that the moment needs are at hand, and the rest are in the menu.
 
 import { html } from "../lib/dom.js";
+import { load, save } from "../lib/storage.js";
 import { hasRetired } from "../lib/unfinished.js";
 import { nextDeal } from "../stage/contest.js";
 import { guarded, script, words } from "../stage/script.js";
-import { ANOTHER_TABLE, kind, offersUndo } from "../table/kind.js";
+import { touchHelp } from "../stage/stage.js";
+import { ANOTHER_TABLE, isStuck, kind, offersUndo } from "../table/kind.js";
 import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
 import { fetchHelpRefusal } from "../ui/help.js";
 import { bindKeys } from "../ui/input.js";
+import { createMenu } from "./menu.js";
 /** @import { IconName } from "../table/parts.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 /** @import { Commands } from "./commands.js" */
@@ -18,6 +21,16 @@ export const DIRECTIONS = /** @type {const} */ ([
   { move: "down", label: "Down", letter: "s" },
   { move: "right", label: "Right", letter: "d" },
 ]);
+
+/**
+ * Gives a parent these children, and leaves it alone if it has them, since moving a button takes the focus from it.
+ * @param {HTMLElement} parent
+ * @param {HTMLElement[]} children
+ */
+function arrange(parent, children) {
+  const isSame = children.length === parent.children.length && children.every((child, index) => parent.children[index] === child);
+  if (!isSame) parent.replaceChildren(...children);
+}
 
 /**
  * @param {Game} first
@@ -65,8 +78,10 @@ export function createControls(first, commands, isBusy) {
   const redo = rewinds && tool(words.redo, "redo", commands.redo, { key: "Y", repeats: true });
   const hint = hasHints && tool("Hint", "hint", commands.hint, { key: "H" });
   const autoplay = hasHints && tool("Autoplay", "play", commands.autoplay, { key: "P" });
-  const restart = rewinds && tool("Restart", "first", commands.restart, { key: "R" });
+  const restart = rewinds && tool("Restart", "restart", commands.restart, { key: "R" });
   const newGame = kind.isSolo && !first.contest && tool("New game", "plus", commands.newGame, { key: "N" });
+  const options = newGame && script.createSetup && tool("Other options", "options", commands.otherOptions);
+  const stop = hasHints && tool("Stop", "pause", commands.stopAutoplay);
   const next = kind.isSolo && first.contest && tool("Next deal", "forward", commands.nextDeal);
   if (next) {
     next.hidden = true;
@@ -74,13 +89,15 @@ export function createControls(first, commands, isBusy) {
     nextDeal(first).then((deal) => (next.hidden = !deal), () => {});
   }
   const resign = tool("Resign", "flag", commands.resign);
-  resign.classList.add("resign");
   const leave = !kind.isSolo && tool("Leave", "leave", commands.leave);
   const another = !kind.isSolo && !first.contest && html("a", { class: "button", href: ANOTHER_TABLE }, "Another table");
-  if (autoplay) autoplay.ariaPressed = "false";
+  const pad = html("div", { class: "direction-pad", hidden: !script.directional || !load("arrows") }, ...arrows);
+  const padSwitch = script.directional && tool("Arrow buttons", "arrows", switchPad);
+  if (padSwitch) padSwitch.ariaPressed = String(!pad.hidden);
+  let [shown, isAutoplaying] = [first, false];
   bindKeys(bindings);
   const keys = legend.length > 0 && keyLegend(legend);
-  const noHelp = html("p", { class: "stage-note muted", hidden: true });
+  const noHelp = html("p", { class: "muted", hidden: true });
 
   /** @param {string | null} why */
   function hideHelp(why) {
@@ -90,13 +107,31 @@ export function createControls(first, commands, isBusy) {
   }
   if (hasHints) fetchHelpRefusal({ game: first.id }).then(hideHelp);
 
-  const essentials = html("div", { class: "stage-at-hand stack" }, script.directional && html("div", { class: "direction-pad" }, ...arrows),
-    html("div", { class: "stage-tools" }, undo, redo, hint, autoplay, restart, newGame));
+  const menu = createMenu((key) => key in bindings);
+  if (script.directional) menu.notes.append(html("p", { class: "by-touch muted" }, touchHelp(first)));
+  menu.notes.append(noHelp, keys || "");
+  const row = html("div", { class: "stage-tools" });
+
+  function switchPad() {
+    save("arrows", pad.hidden);
+    if (padSwitch) padSwitch.ariaPressed = String(pad.hidden);
+    pad.hidden = !pad.hidden;
+  }
+
+  function placeControls() {
+    const atHand = [undo, isAutoplaying ? stop : hint, kind.hasLevels && restart ? restart : newGame, next, leave,
+      isStuck(shown) && !undo && !newGame && resign, resign.hidden && another, menu.opener].filter((control) => !!control);
+    const all = [redo, autoplay, restart, newGame, options, padSwitch, another, resign].filter((control) => !!control);
+    const focused = row.contains(document.activeElement);
+    arrange(row, atHand);
+    arrange(menu.items, all.filter((control) => !atHand.includes(control)));
+    if (focused && !row.contains(document.activeElement)) menu.opener.focus({ preventScroll: true });
+  }
+
   return {
-    /** The controls that belong on the first screen. */
-    essentials,
-    element: html("div", { class: "stage-controls stack" }, essentials, html("div", { class: "stage-exits" }, next, leave, resign, another),
-      noHelp, keys),
+    element: html("div", { class: "stage-at-hand stack" }, pad, row, menu.element),
+    /** The part of the menu for what there is to say about the game. */
+    notes: menu.notes,
 
     /** @param {Game} game */
     update(game) {
@@ -109,6 +144,9 @@ export function createControls(first, commands, isBusy) {
       if (undo) setAvailable(undo, game.can_undo);
       if (restart) setAvailable(restart, game.can_undo);
       if (redo) setAvailable(redo, game.can_redo);
+      menu.opener.hidden = isWaiting || hasRetired(game);
+      shown = game;
+      placeControls();
     },
 
     /** @param {string} [move] */
@@ -118,9 +156,8 @@ export function createControls(first, commands, isBusy) {
 
     /** @param {boolean} isOn */
     markAutoplay(isOn) {
-      if (!autoplay || autoplay.ariaPressed === String(isOn)) return;
-      autoplay.ariaPressed = String(isOn);
-      autoplay.replaceChildren(icon(isOn ? "pause" : "play"), "Autoplay");
+      isAutoplaying = isOn;
+      placeControls();
     },
   };
 }

@@ -4,13 +4,15 @@ import { redirect } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { explain, isRefusal, problemOf } from "../lib/problem.js";
 import { isUnsaved } from "../lib/storage.js";
+import { hasRetired } from "../lib/unfinished.js";
 import { counted } from "../lib/words.js";
+import { showConnection } from "../stage/connection.js";
 import { createCapNotice } from "../stage/ratings.js";
 import { createResult } from "../stage/result.js";
-import { script, words } from "../stage/script.js";
+import { guarded, script, words } from "../stage/script.js";
 import { Stage } from "../stage/stage.js";
-import { PersonalBest, standingNote } from "../stage/standing.js";
-import { app, isPairing, kind, offersUndo, wayOut } from "../table/kind.js";
+import { isAssisted, PersonalBest, standingNote } from "../stage/standing.js";
+import { app, isPairing, isStuck, kind, offersUndo, wayOut } from "../table/kind.js";
 import { askedNotice, withNotice } from "../table/notices.js";
 import { authorsNote, icon } from "../table/parts.js";
 import { keepAskingForMatch } from "../table/seating.js";
@@ -21,6 +23,7 @@ import { noteShown } from "../turns/standings.js";
 import { bindGestures } from "../ui/input.js";
 import { createCommands } from "./commands.js";
 import { createControls, DIRECTIONS } from "./controls.js";
+import { createHeard } from "./heard.js";
 import { tellLatest } from "./latest.js";
 import { openSession } from "./live.js";
 /** @import { Game, Step } from "../turnkeep/index.js" */
@@ -51,8 +54,7 @@ function explainRefusal(error) {
 
 /** @param {Game} game A game with no legal move left, whose player is told what to do. */
 function adviceWhenStuck(game) {
-  if (offersUndo(game)) return `${words.undo} or restart`;
-  return game.contest ? "Resign to end it" : "Start a new game";
+  return `No move is left. ${offersUndo(game) ? `${words.undo} or restart` : game.contest ? "Resign to end it" : "Start a new game"}.`;
 }
 
 /**
@@ -63,7 +65,7 @@ function adviceWhenStuck(game) {
 export function play(first, predictor, left) {
   const { session, animation } = openSession(first, predictor, {
     onGame: show,
-    onConnection: (isUp, waiting) => stage.showConnection(isUp, waiting),
+    onConnection: showConnection,
     onError: showError,
   });
   const commands = createCommands(session, animation, {
@@ -72,14 +74,18 @@ export function play(first, predictor, left) {
     onAutoplay: (isOn) => controls.markAutoplay(isOn),
     onLeft: () => goTo(wayOut(first)),
     onDropped: (count) => count > 0 && stage.say(explainDropped(count)),
+    onStuck: () => stage.say(adviceWhenStuck(session.game)),
   });
-  const controls = createControls(first, commands, () => session.backlog > 0);
-  const { move, moves, undo, addBot, freeSeat } = commands;
+  const heard = createHeard(animation);
+  const [move, moves, undo] = [heard.showing(commands.move), heard.showing(commands.moves), heard.showing(commands.undo)];
+  const controls = createControls(first, { ...commands, move, undo, redo: heard.showing(commands.redo) }, () => session.backlog > 0);
+  const { addBot, freeSeat } = commands;
   const stage = new Stage(first, { move, moves, undo, addBot, freeSeat });
   const showLatest = tellLatest(stage.latest, first);
   const best = new PersonalBest(showFacts);
-  const note = html("p", { class: "stage-note muted" });
-  const terms = html("p", { class: "stage-note muted" });
+  const note = html("p", { class: "muted" });
+  const terms = html("p", { class: "muted" });
+  const watching = html("p", { class: "stage-note muted" }, "You have left this game, and are watching the others play on.");
   const capNotice = createCapNotice(note);
   let isGoing = false;
 
@@ -102,6 +108,8 @@ export function play(first, predictor, left) {
     if (isRefusal(error, "version_conflict")) return stage.say(explainMovedOn(error.problem?.dropped?.length ?? 0));
     // The page goes on with the server's game, and predicts no more.
     if (error instanceof TurnkeepError && error.code === "rules_differ") return stage.say(explainDropped(dropped));
+    const isRankKept = isRefusal(error, "no_hint") && session.game.leaderboards.length > 0 && !isAssisted(session.game);
+    if (isRankKept) return stage.say(explainRefusal(error), " You got no help, so the game is still ranked.", explainDropped(dropped));
     const isLate = first.contest && !isPairing(first) && isRefusal(error, "game_finished");
     stage.say(isLate ? "The contest has closed, so that move came too late." : explainRefusal(error), explainDropped(dropped),
       isRefusal(error, "script_failed") ? authorsNote(error.message) : "");
@@ -117,7 +125,10 @@ export function play(first, predictor, left) {
     const direction = DIRECTIONS.find((direction) => direction.move === move);
     controls.markHint(move);
     stage.surface.showHint(move);
-    stage.say(html("strong", { class: "stage-hint" }, `Hint: ${move}`, direction && icon(direction.move)));
+    stage.say(
+      html("strong", { class: "stage-hint" }, `Hint: ${guarded(() => script.describeMove(move)) || move}`,
+        direction && icon(direction.move)),
+    );
   }
 
   /**
@@ -131,8 +142,8 @@ export function play(first, predictor, left) {
     if (game.you === null) return first.status === "waiting" ? reportFreedSeat() : goTo(`/games/${first.id}`);
     const isConfirmed = game === session.confirmed;
     if (!kind.isSolo && !script.drawsSeats) showLatest(game);
-    const isStuck = kind.isSolo && !kind.hasFreeMoves && game.status === "active" && game.legal_moves.length === 0;
-    stage.say(isStuck ? `No move is left. ${adviceWhenStuck(game)}.` : "");
+    stage.say(isStuck(game) ? adviceWhenStuck(game) : "");
+    watching.hidden = !hasRetired(game);
     terms.textContent = game.status === "active" ? describeTimeControl(game) : "";
     terms.hidden = !terms.textContent;
     showFacts();
@@ -145,7 +156,7 @@ export function play(first, predictor, left) {
     await stage.showBoard(game, events, timedOut);
     // Only the server's own finish has ranks.
     if (game.status !== "finished" || !isConfirmed) return;
-    const result = createResult(game, { offersReplay: true, goesOn: true });
+    const result = createResult(game, { offersReplay: true, goesOn: true, former: best.former(game) });
     stage.side.replaceChildren(result);
     const mainAction = () => /** @type {HTMLElement} */ (result.querySelector(".primary"));
     mainAction().focus({ preventScroll: true });
@@ -154,14 +165,17 @@ export function play(first, predictor, left) {
   }
 
   if (isUnsaved("me")) app.before(html("p", { class: "stage-caution", role: "alert" }, NO_STORAGE));
-  stage.side.append(askedNotice(first) ?? "", controls.element, note, capNotice.element, terms);
+  stage.side.append(askedNotice(first) ?? "", controls.element, watching, capNotice.element);
+  controls.notes.prepend(note, terms);
+  stage.line.append(heard.element);
+  heard.watch(stage.surface.element);
   if (!kind.isSolo) stage.side.append(createPushSwitch(shortestClock(first.options)));
   bindGestures(stage.surface.element, {
-    onSwipe: script.directional ? commands.move : undefined,
-    onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? commands.undo : undefined,
+    onSwipe: script.directional ? move : undefined,
+    onDoubleTap: script.doubleTapUndoes && offersUndo(first) ? undo : undefined,
   });
   show(first, [], false);
-  stage.leaveRoomFor(controls.essentials);
+  stage.leaveRoomFor(controls.element);
   if (left.dropped.length > 0) stage.say(explainMovedOn(left.dropped.length));
   commands.resume(left.steps);
   keepAskingForMatch(session, ({ id }) => goTo(`/games/${id}`));

@@ -1,7 +1,7 @@
 // A replay's slider, buttons and keys.
 
 import { html } from "../lib/dom.js";
-import { figure } from "../lib/words.js";
+import { counted, figure } from "../lib/words.js";
 import { button, icon, keyLegend, setAvailable } from "../table/parts.js";
 import { bindKeys } from "../ui/input.js";
 /** @import { IconName } from "../table/parts.js" */
@@ -25,7 +25,7 @@ export function createReplayControls(playback) {
   const last = jump("To the end", "last", () => playback.end);
   const toggle = button(null, () => playback.toggle(), { class: "primary" });
   const counter = html("span", { class: "replay-counter" });
-  const slider = html("input", { type: "range", "aria-label": "Version" });
+  const slider = html("input", { type: "range", "aria-label": "Position in the game" });
   slider.addEventListener("input", () => playback.seek(slider.valueAsNumber));
   const speed = html("select", { "aria-label": "Speed" },
     ...SPEEDS.map((value) => html("option", { value, selected: value === playback.speed }, `${value}×`)));
@@ -41,12 +41,19 @@ export function createReplayControls(playback) {
     element: html("div", { class: "replay-transport" }, essentials, html("div", { class: "row spread" }, counter, speed),
       keyLegend([["Arrows", "step"], ["Space", "play or pause"]])),
 
+    /**
+     * @param {number} moves The number of moves in the position on show, which before an undo may be more than the game ends with.
+     * @param {number} all
+     */
+    count(moves, all) {
+      slider.ariaValueText = counter.textContent = moves > all ? counted(moves, "move") : `${figure(moves)} of ${counted(all, "move")}`;
+    },
+
     update() {
       const { position, start, end, isPlaying } = playback;
       slider.min = String(start);
       slider.max = String(end);
       slider.value = String(position);
-      counter.textContent = `Version ${figure(position)} of ${figure(end)}`;
       for (const control of [first, back]) setAvailable(control, position > start);
       for (const control of [forward, last]) setAvailable(control, position < end);
       const label = isPlaying ? "Pause" : "Play";

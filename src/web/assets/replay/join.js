@@ -1,16 +1,16 @@
 // Lets a visitor take a free seat.
 
 import { redirect } from "../lib/address.js";
-import { call, me, withPlayerName } from "../lib/api.js";
+import { call, withPlayerName } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { withNotice } from "../table/notices.js";
-import { createProblemLine } from "../table/parts.js";
+import { createNameInput, createProblemLine } from "../table/parts.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {Game} game */
 export function createJoinForm(game) {
-  const name = html("input", { value: me()?.name, maxlength: 32, autocomplete: "nickname", placeholder: "Optional" });
+  const name = createNameInput();
   const problem = createProblemLine();
   const submit = html("button", { class: "primary" }, "Join the game");
 

@@ -5,9 +5,11 @@ import { html } from "../lib/dom.js";
 import { follow } from "../lib/follow.js";
 import { explain } from "../lib/problem.js";
 import { serverNow } from "../lib/server-time.js";
+import { showConnection } from "../stage/connection.js";
 import { describeEntry } from "../stage/entries.js";
 import { createResult } from "../stage/result.js";
 import { Stage } from "../stage/stage.js";
+import { nameOf } from "../table/kind.js";
 import { askedNotice, createNotice } from "../table/notices.js";
 import { noteShown } from "../turns/standings.js";
 import { createReplayControls } from "./controls.js";
@@ -29,9 +31,12 @@ function describe(game, entry) {
 }
 
 /** @param {Game} game */
-function credits({ players }) {
-  if (players.length === 0) return ["Nobody is seated"];
-  const names = players.map(({ id, name }) => html("bdi", {}, id ? html("a", { href: `/players/${id}` }, name) : name));
+function credits(game) {
+  if (game.players.length === 0) return ["Nobody is seated"];
+  const names = game.players.map((player) => {
+    const name = nameOf(game, player, "you");
+    return html("bdi", {}, player.id ? html("a", { href: `/players/${player.id}` }, name) : name);
+  });
   return ["Played by ", ...names.flatMap((name, index) => (index > 0 ? [", ", name] : [name]))];
 }
 
@@ -48,9 +53,11 @@ export async function replay(opened, version) {
     html("h2", {}, "Note on this move"), note);
   const goesOn = version === null && opened.status === "finished" && serverNow() - Date.parse(opened.updated_at) < FRESH_FINISH_MS;
   const playback = new Playback(timeline, {
-    onConnection: stage.showConnection,
+    onConnection: showConnection,
     onChange: showPosition,
     onFrame(game, entry, events) {
+      shownMoves = game.move_count;
+      controls.count(shownMoves, timeline.latest.move_count);
       stage.showFacts(game);
       [noteCard.hidden, note.textContent] = [!entry?.note, entry?.note ?? ""];
       stage.say(html("span", { class: "replay-entry", "data-type": entry?.type }, describe(game, entry)));
@@ -64,6 +71,7 @@ export async function replay(opened, version) {
   const joinForm = opened.status === "waiting" && opened.seating === "open" && opened.you === null ? createJoinForm(opened) : null;
   const backLink = html("a", { class: "button primary", href: `/games/${opened.id}` }, "Back to your game");
   let addressTimer = 0;
+  let shownMoves = 0;
 
   function showPosition() {
     const isLive = timeline.latest.status !== "finished" && playback.position === playback.end;
@@ -83,12 +91,13 @@ export async function replay(opened, version) {
   }
 
   async function followLive() {
-    for await (const game of follow(opened.id, { after: opened.version, onConnection: stage.showConnection })) {
+    for await (const game of follow(opened.id, { after: opened.version, onConnection: showConnection })) {
       if (game.players.length !== timeline.latest.players.length) players.replaceChildren(...credits(game));
       const isShutOut = game.status === "active" && !game.players.some(({ id }) => id === me()?.id);
       if (game.status !== "waiting") joinForm?.replaceWith(isShutOut ? createNotice(game, "full") : "");
       noteShown(game);
       playback.extend(game);
+      controls.count(shownMoves, game.move_count);
       plot.add([game]);
     }
   }

@@ -57,5 +57,5 @@ export async function costOfResigning(game) {
 export function costOfHelp(help) {
   return kind.hasLevels
     ? `${help} takes this game off the leaderboard. You can play the level again later for a rank.`
-    : `${help} takes this game off the unassisted leaderboard for good. It is then ranked with assisted games.`;
+    : `${help} takes this game off the main leaderboard for good. It is then ranked among games with help.`;
 }

@@ -3,7 +3,7 @@
 import { client } from "../lib/api.js";
 import { isolated } from "../lib/dom.js";
 import { counted, duration, figure, series } from "../lib/words.js";
-import { kind } from "../table/kind.js";
+import { kind, nameOf } from "../table/kind.js";
 import { guarded, script, words } from "./script.js";
 /** @import { Game, HistoryEntry, Schemas } from "../turnkeep/index.js" */
 
@@ -16,14 +16,14 @@ const howLeft = ({ by }) => (by === "timeout" ? "ran out of time" : "resigned");
 /** @type {(game: Game, entry: HistoryEntry) => string} Describes the entry that led to a version of a game. */
 export function describeEntry(game, entry) {
   const player = kind.isSolo ? undefined : game.players.find(({ seat }) => seat === entry.seat);
-  const name = player?.name;
+  const name = player && nameOf(game, player);
   const moves = entry.count === 1 ? "1 move" : `${figure(entry.count ?? "all")} moves`;
   const { move } = entry;
   const played = move ? guarded(() => script.describeMove(move)) : "secret";
-  const how = player?.retired ? " (by the server)" : (MOVED_BY[entry.by] ?? "");
+  const how = player?.retired ? " (automatic)" : (MOVED_BY[entry.by] ?? "");
   /** @type {Record<HistoryEntry["type"], string>} */
   const labels = {
-    move: `Move ${figure(game.move_count)}${name ? ` by ${name}` : ""}: ${played}${how}`,
+    move: `Move ${figure(game.move_count)}${player ? ` by ${nameOf(game, player, "you")}` : ""}${played && `: ${played}`}${how}`,
     undo: name ? `${name} took back ${moves}` : `${words.undo}: ${moves} taken back`,
     redo: `${words.redo}: ${moves} played again`,
     join: `${name} joined`,

@@ -12,6 +12,7 @@ import { confirm, openDialog } from "../ui/dialogs.js";
 import { costOfNewGame, hasProgress } from "./costs.js";
 import { guarded, script } from "./script.js";
 /** @import { NewGame } from "../lib/types.js" */
+/** @import { Notice } from "../table/notices.js" */
 /** @import { Game } from "../turnkeep/index.js" */
 
 /** @param {NewGame} request */
@@ -35,8 +36,9 @@ async function ownActiveGames() {
  * That comes second, so that options which are refused cost nothing.
  * @param {NewGame} request
  * @param {Game | null} old The game to resign, as the player saw it. If it has moved on since, this throws `version_conflict`.
+ * @param {Notice} [notice] What the new game's page is to say.
  */
-export async function switchGame(request, old) {
+export async function switchGame(request, old, notice) {
   const earlier = request.against === "anyone" && !request.room ? await ownActiveGames() : [];
   const game = await createGame(request);
   if (earlier.some(({ id }) => id === game.id)) return visit(withNotice(game.id, "unfinished"));
@@ -45,7 +47,22 @@ export async function switchGame(request, old) {
       if (!isRefusal(error, "version_conflict") || error.problem?.game?.status !== "finished") throw error;
     });
   }
-  visit(`/games/${game.id}`);
+  visit(notice ? withNotice(game.id, notice) : `/games/${game.id}`);
+}
+
+/** @param {string} level The level's id, or PACK/NUMBER. */
+export const addressOfLevel = (level) => `/play/${kind.id}?${new URLSearchParams({ level })}`;
+
+/** @param {Game} game The game to follow with one of the same options. A level that has left its pack gives way to what the pack has now. */
+export async function playAfresh(game) {
+  const { level } = game.level ? await client.game(game.id) : game;
+  if (!level || level.pack_name) return switchGame({ options: game.options }, game);
+  const successor = `${level.pack}/${level.number}`;
+  await switchGame({ options: { level: successor } }, game, "corrected").catch((error) => {
+    if (!isRefusal(error, "invalid")) throw error;
+    // That page says that the level is gone, and leads to others.
+    visit(addressOfLevel(successor));
+  });
 }
 
 /**
@@ -78,7 +95,7 @@ export function setupForm(current, onMovedOn) {
 }
 
 /** @param {Game} current */
-function askForOptions(current) {
+export function askForOptions(current) {
   return new Promise((resolve, reject) => {
     const form = setupForm(current, (conflict) => {
       reject(conflict);
@@ -90,8 +107,5 @@ function askForOptions(current) {
 
 /** @param {Game} current */
 export async function offerNewGame(current) {
-  if (script.createSetup) await askForOptions(current);
-  else if (!hasProgress(current) || (await confirm("Start afresh?", costOfNewGame(current), "Start afresh"))) {
-    await switchGame({ options: current.options }, current);
-  }
+  if (!hasProgress(current) || (await confirm("Start afresh?", costOfNewGame(current), "Start afresh"))) await playAfresh(current);
 }

@@ -5,19 +5,22 @@ import { client } from "../lib/api.js";
 import { html, isolated } from "../lib/dom.js";
 import { isRefusal } from "../lib/problem.js";
 import { hasRetired } from "../lib/unfinished.js";
-import { capitalized, counted, figure, gameTime } from "../lib/words.js";
+import { capitalized, counted } from "../lib/words.js";
 import { ANOTHER_TABLE, isPairing, kind } from "../table/kind.js";
 import { button, createProblemLine } from "../table/parts.js";
 import { followRematches } from "../table/seating.js";
+import { compare } from "./comparison.js";
 import { createShareBox, goToNextDeal, nextDeal } from "./contest.js";
 import { describeAbsences } from "./entries.js";
-import { offerNewGame, switchGame } from "./new-game.js";
+import { createNameOffer } from "./name-offer.js";
+import { addressOfLevel, askForOptions, playAfresh } from "./new-game.js";
 import { createNextGame } from "./next-game.js";
 import { ratingLines } from "./ratings.js";
 import { announceRematch } from "./rematch.js";
 import { script } from "./script.js";
-import { fetchStanding, standingNote } from "./standing.js";
+import { standingNote } from "./standing.js";
 /** @import { Game } from "../turnkeep/index.js" */
+/** @import { Standing } from "./standing.js" */
 
 /**
  * @param {Game} game
@@ -63,8 +66,9 @@ function createSummary(game) {
 /**
  * @param {Game} game
  * @param {HTMLElement} line
+ * @param {Standing | null} [former]
  */
-async function showRank(game, line) {
+async function showRank(game, line, former) {
   const [board] = game.leaderboards;
   // A contest's rank is of all its deals, and is in the text to share.
   if (game.state === null || game.contest) return;
@@ -84,19 +88,21 @@ async function showRank(game, line) {
     return line.prepend(...(game.places ? await ratingLines(game) : []));
   }
   const link = line.appendChild(html("a", { href: `/leaderboards/${board}` }, "See the leaderboard"));
-  const standing = await fetchStanding(game);
-  const entry = standing?.items[0];
-  if (standing?.by_clock) link.before(html("span", {}, `Time: ${gameTime(Date.parse(game.updated_at) - Date.parse(game.created_at))}`));
-  if (!standing || !entry) return;
-  const place = `${figure(entry.rank)} of ${figure(standing.total)}`;
-  const whose = game.you === null ? "Their" : "Your";
-  link.href += ownRow;
-  line.prepend(html("strong", {}, entry.game_id === game.id ? `Rank ${place}` : `${whose} best ranks ${place}`), " ");
+  const { lines, isBest, isListed } = await compare(game, former);
+  if (isListed) link.href += ownRow;
+  line.prepend(...lines);
+  if (isBest) line.after(createNameOffer(game));
+}
+
+/** @param {Game} game A finished game. One for a single player outside a contest is judged by its leaderboard instead. */
+function isWorthAName({ contest, places, you, outcome, score }) {
+  if (contest) return Boolean(contest.deal) && (outcome === "won" || (!kind.hasLevels && Boolean(score)));
+  return !kind.isSolo && you !== null && (places ? places[you] === 1 : outcome === "won");
 }
 
 /** @param {Game} game */
 async function playAgain(game) {
-  if (kind.isSolo) return switchGame({ options: game.options }, null);
+  if (kind.isSolo) return playAfresh(game);
   const rematch = await client.rematch((await followRematches(game)).last.id).catch((error) => {
     if (!isRefusal(error, "room_full")) throw error;
   });
@@ -126,9 +132,6 @@ function leavingButton(label, leave, onError) {
  * @param {string} href
  */
 const link = (label, href) => html("a", { class: "button", href }, label);
-
-/** @param {string} level The level's id, or PACK/NUMBER. */
-const addressOfLevel = (level) => `/play/${kind.id}?${new URLSearchParams({ level })}`;
 
 /**
  * Makes the link to a contest's page, and puts a button for the next deal before it once one is known.
@@ -169,7 +172,7 @@ function nextActions(game, onError) {
   return [
     ...(game.outcome === "won" && level ? [onward] : []),
     again,
-    ...(script.createSetup ? [button("New game", () => offerNewGame(game))] : []),
+    ...(script.createSetup ? [button("Other options", () => askForOptions(game))] : []),
     ...(level?.pack_name ? [link("All levels", `/packs/${level.pack}`)] : []),
   ];
 }
@@ -182,9 +185,10 @@ function endOfPack({ outcome, level, you, contest }) {
 
 /**
  * @param {Game} game A finished game.
- * @param {{offersReplay: boolean, goesOn: boolean}} choices With `goesOn`, a round robin's next game follows by itself.
+ * @param {{offersReplay: boolean, goesOn: boolean, former?: Standing | null}} choices With `goesOn`, a round robin's next game follows
+ *   by itself. `former` is the player's standing before this game.
  */
-export function createResult(game, { offersReplay, goesOn }) {
+export function createResult(game, { offersReplay, goesOn, former }) {
   const rank = html("p", { class: "result-rank" });
   const problem = createProblemLine();
   const { contest } = game;
@@ -195,10 +199,10 @@ export function createResult(game, { offersReplay, goesOn }) {
   const ways = onward ? onward.ways : nextActions(game, problem.show);
   ways[0].classList.add("primary");
   if (offersReplay && game.state !== null) ways.push(link("Watch the replay", `/games/${game.id}?version=0`));
-  showRank(game, rank);
+  showRank(game, rank, former);
   if (rematch) announceRematch(game, rematch);
   return html("section", { class: "result card stack", "data-outcome": game.outcome, "aria-labelledby": "outcome" },
     html("div", {}, html("h2", { id: "outcome" }, headline(game)), createSummary(game), endOfPack(game)),
-    onward ? onward.status : contest ? game.you !== null && createShareBox(contest.id) : rank, rematch,
-    html("div", { class: "result-ways" }, ...ways), problem.element);
+    onward ? onward.status : contest ? game.you !== null && createShareBox(contest.id) : rank, isWorthAName(game) && createNameOffer(game),
+    rematch, html("div", { class: "result-ways" }, ...ways), problem.element);
 }

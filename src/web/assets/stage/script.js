@@ -18,7 +18,8 @@ const defaults = {
   facts: plain.facts,
   createWaitingRoom,
   canResign: /** @type {NonNullable<GameScript["canResign"]>} */ (() => true),
-  describeMove: (/** @type {string} */ move) => move,
+  // Bare coordinates, such as "4 3", tell a player less than the board does.
+  describeMove: (/** @type {string} */ move) => (/^\d+([ ,:;]+\d+)+$/.test(move) ? "" : move),
   createSetup: !kind.isSolo || Object.keys(kind.options).length > 0 ? defaultForm : undefined,
 };
 

@@ -1,7 +1,7 @@
 // The frame around a board: facts and players above it, a line of news below, and a column for controls.
 
 import { html } from "../lib/dom.js";
-import { counted, figure } from "../lib/words.js";
+import { figure } from "../lib/words.js";
 import { createCountdown } from "../table/clock.js";
 import { app, kind, offersUndo, seatCount } from "../table/kind.js";
 import { createSeats } from "../table/seats.js";
@@ -10,6 +10,9 @@ import { guarded, script } from "./script.js";
 import { Surface } from "./surface.js";
 /** @import { Actions } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
+
+/** For how many moves the line below the board says how to move. */
+const HELPED_MOVES = 5;
 
 /**
  * @param {Game} game
@@ -28,7 +31,7 @@ function timeLeft(deadline, since) {
 }
 
 /** @param {Game} game */
-function touchHelp(game) {
+export function touchHelp(game) {
   const help = script.touchHelp ?? "Swipe on the board to move.";
   return script.doubleTapUndoes && offersUndo(game) ? `${help} Tap twice to undo.` : help;
 }
@@ -44,12 +47,12 @@ function setLayout(variable, value) {
 export class Stage {
   #facts = html("dl", { class: "facts" });
   #news = html("div", { class: "stage-news", role: "status" });
-  #connection = html("div", { class: "stage-connection", role: "alert" });
   #seats = createSeats();
   #head = html("div", { class: "stage-head stack" }, this.#facts, this.#seats.element);
   /** The line on a table's last move, which gives way to any news. */
   latest = html("p", { class: "stage-latest", role: "status" });
-  #line = html("div", { class: "stage-line" }, this.#news, this.latest);
+  line = html("div", { class: "stage-line" }, this.#news, this.latest);
+  #help = html("p", { class: "stage-help muted" });
   #element = html("div", { class: "stage" });
   side = html("div", { class: "stage-side stack" });
 
@@ -60,9 +63,12 @@ export class Stage {
   constructor(game, actions) {
     this.surface = new Surface(game, actions);
     if (game.contest) this.#head.prepend(createContestLine(game, game.contest));
-    this.#element.append(this.#head, this.surface.element, this.#line, this.side);
-    app.replaceChildren(this.#element, this.#connection);
-    if (actions && script.directional) this.#line.append(html("p", { class: "touch-help muted" }, touchHelp(game)));
+    this.#element.append(this.#head, this.surface.element, this.line, this.side);
+    app.replaceChildren(this.#element);
+    if (!actions || !script.directional) return;
+    this.#help.append(html("span", { class: "by-touch" }, touchHelp(game)),
+      html("span", { class: "by-keys" }, "Use the arrow keys to move."));
+    this.line.append(this.#help);
   }
 
   /**
@@ -87,6 +93,7 @@ export class Stage {
    * @param {boolean} timedOut Whether the turn clock made the move.
    */
   showBoard(game, events, timedOut) {
+    this.#help.hidden = game.move_count >= HELPED_MOVES || game.status !== "active";
     this.#seats.element.hidden = kind.isSolo || Boolean(script.drawsSeats) || game.state === null;
     if (!this.#seats.element.hidden) this.#seats.show(game);
     const shape = game.state === null ? undefined : guarded(() => script.shape?.(game));
@@ -112,14 +119,4 @@ export class Stage {
   say(...news) {
     this.#news.replaceChildren(...news.filter(Boolean));
   }
-
-  /**
-   * @param {boolean} isUp
-   * @param {number} [waiting] The number of moves that are yet to be sent.
-   */
-  showConnection = (isUp, waiting = 0) => {
-    const kept = waiting > 0 ? ` ${counted(waiting, "move")} ${waiting === 1 ? "is" : "are"} waiting.` : "";
-    const text = isUp ? "" : `Connection lost.${kept} Trying again…`;
-    if (this.#connection.textContent !== text) this.#connection.textContent = text;
-  };
 }

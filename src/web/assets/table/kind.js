@@ -1,5 +1,6 @@
 // What the server's page says about the kind of game.
 
+import { hasChosenName } from "../account/profile.js";
 import { hasRetired } from "../lib/unfinished.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
@@ -51,6 +52,9 @@ export const isPairing = ({ contest }) => Boolean(contest) && !contest?.deal;
 /** @type {(game: Game) => string} The address that a player goes on from, once they have left a table. */
 export const wayOut = ({ contest }) => (contest ? `/contests/${contest.id}` : ANOTHER_TABLE);
 
+/** @type {(game: Game, player: Game["players"][number], you?: string) => string} A player's name, or to a guest "You" for their own. */
+export const nameOf = (game, { seat, name }, you = "You") => (seat === game.you && !hasChosenName({ name }) ? you : name);
+
 /** @param {Game} game */
 export function isYourTurn(game) {
   const { status, turns, you } = game;
@@ -65,6 +69,9 @@ export function isYourTurn(game) {
 export function canPlay(game, move) {
   return isYourTurn(game) && (kind.hasFreeMoves || game.legal_moves.includes(move));
 }
+
+/** @type {(game: Game) => boolean} Whether a game for one has no move left, and yet goes on. */
+export const isStuck = ({ status, legal_moves }) => kind.isSolo && !kind.hasFreeMoves && status === "active" && legal_moves.length === 0;
 
 /** @param {Game} game */
 export function offersUndo({ contest }) {

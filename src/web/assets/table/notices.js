@@ -1,4 +1,4 @@
-// Why someone who wanted a new seat is watching instead, or is back in an earlier game.
+// Why someone who wanted a new seat is watching instead, is back in an earlier game, or has another level than before.
 
 import { html } from "../lib/dom.js";
 import { wayOut } from "./kind.js";
@@ -8,6 +8,7 @@ const NOTICES = {
   full: "This table is full, so you are watching.",
   freed: "Your seat at this table was freed.",
   lapsed: "Your seat was freed, since you left or this page was out of touch for a minute.",
+  corrected: "The pack has changed since your last game, so this is the level that now has its number.",
   unfinished: "You are in this game already. Until it ends, “Find an opponent” leads here if you choose the same clock and options.",
 };
 
@@ -28,14 +29,14 @@ export function withNotice(id, notice) {
  */
 export function createNotice(game, notice) {
   return html("p", { class: "card stage-notice", role: "alert" }, NOTICES[notice], " ",
-    html("a", { href: wayOut(game) }, game.contest ? "Go on with the contest" : "Find another table"));
+    notice !== "corrected" && html("a", { href: wayOut(game) }, game.contest ? "Go on with the contest" : "Find another table"));
 }
 
 /** @param {Game} game The game, which tells whether the visitor has a seat, since the address that asks for a notice may be out of date. */
 export function askedNotice(game) {
   const isSeated = game.you !== null;
   const notice = new URLSearchParams(location.search).get("notice") ?? "";
-  return Object.hasOwn(NOTICES, notice) && isSeated === (notice === "unfinished")
+  return Object.hasOwn(NOTICES, notice) && isSeated === ["unfinished", "corrected"].includes(notice)
     ? createNotice(game, /** @type {Notice} */ (notice))
     : null;
 }

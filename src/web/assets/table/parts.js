@@ -1,5 +1,7 @@
 // Small pieces that playing and replaying share.
 
+import { hasChosenName } from "../account/profile.js";
+import { me } from "../lib/api.js";
 import { html, svg } from "../lib/dom.js";
 import { explain, isRefusal } from "../lib/problem.js";
 import { explainSignups, hasProvider } from "../lib/signups.js";
@@ -24,6 +26,11 @@ const ICONS = {
   flag: "M6 21V4h13l-3 4.5 3 4.5H6",
   leave: "M10 4H5v16h5M10 12h10M16 8l4 4-4 4",
   plus: "M12 5v14M5 12h14",
+  menu: "M4 6h16M4 12h16M4 18h16",
+  close: "m6 6 12 12M18 6 6 18",
+  restart: "M4 4v5h5M4.5 9a8 8 0 1 1-.3 5",
+  options: "M4 8h16M9 5v6M4 16h16M15 13v6",
+  arrows: "M12 3v18M3 12h18M9 6l3-3 3 3M9 18l3 3 3-3M6 9l-3 3 3 3M18 9l3 3-3 3",
 };
 
 /** @typedef {keyof typeof ICONS} IconName */
@@ -49,6 +56,13 @@ export function button(content, onclick, attributes = {}) {
  */
 export function setAvailable(control, isAvailable) {
   control.setAttribute("aria-disabled", String(!isAvailable));
+}
+
+/** Creates the field for the name under which the visitor takes a seat. It is empty for a guest. */
+export function createNameInput() {
+  const name = me()?.name ?? "";
+  return html("input", { name: "name", value: hasChosenName({ name }) && name, maxlength: 32, autocomplete: "nickname",
+    placeholder: "Optional" });
 }
 
 /** @param {[string, string][]} keys Each key, and what it does. */

@@ -1,10 +1,10 @@
 // The form for a game for several: against whoever is looking too, against bots, or with friends in a room.
 
-import { me } from "../lib/api.js";
 import { html } from "../lib/dom.js";
 import { hideBotsIfRefused } from "../ui/help.js";
 import { kind } from "./kind.js";
 import { createOptionFields } from "./option-fields.js";
+import { createNameInput } from "./parts.js";
 import { createTimeControlField, TIME_OPTIONS, whenTimeRunsOut } from "./time-control.js";
 /** @import { NewGame } from "../lib/types.js" */
 /** @import { Game } from "../turnkeep/index.js" */
@@ -35,7 +35,7 @@ function sizeChoice(players) {
  */
 export function createRoomForm(start, current, { players, ...others } = kind.options) {
   const invitedTo = new URLSearchParams(location.search).get("room");
-  const name = html("input", { name: "name", value: me()?.name, maxlength: 32, autocomplete: "nickname" });
+  const name = createNameInput();
   const room = html("input", {
     name: "room",
     value: invitedTo ?? current?.room ?? freshRoom(),

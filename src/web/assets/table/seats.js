@@ -3,7 +3,7 @@
 import { html, isolated } from "../lib/dom.js";
 import { counted, series } from "../lib/words.js";
 import { createClock, createCountdown } from "./clock.js";
-import { isYourTurn } from "./kind.js";
+import { isYourTurn, nameOf } from "./kind.js";
 import { turnLimit } from "./time-control.js";
 /** @import { Game } from "../turnkeep/index.js" */
 
@@ -23,16 +23,20 @@ function whoseTurn(game) {
 
 /** @type {(game: Game, player: Game["players"][number]) => HTMLElement} */
 function drawSeat(game, player) {
-  const { seat, name, retired } = player;
+  const { seat, retired } = player;
+  const name = nameOf(game, player);
   const [place, score, bank] = [game.places?.[seat], game.scores?.[seat], game.clocks?.[seat]];
   const [isYou, isOnTurn] = [seat === game.you, awaited(game).includes(player)];
-  const standing = [isYou && "You", [place && ordinal(place), retired && "left"].filter(Boolean).join(", ")].filter(Boolean).join(": ");
+  const standing = [isYou && name === player.name && "You", [place && ordinal(place), retired && "left"].filter(Boolean).join(", ")].filter(
+    Boolean,
+  ).join(": ");
   // A replay's past versions have no deadline, and their clocks stand still.
   const runsSince = isOnTurn && game.turn_deadline ? game.updated_at : null;
   return html("li", { "aria-current": isOnTurn && "true", "data-place": place, class: retired && "retired" },
     html("bdi", { title: name }, name), html("small", {}, isOnTurn ? (isYou ? "Your turn" : "To move") : standing),
     score !== undefined && html("span", { class: "seat-score" }, counted(score, "point")),
-    bank !== undefined && !retired && score === undefined && createCountdown(`Time left for ${name}`, bank, runsSince));
+    bank !== undefined && !retired && score === undefined &&
+      createCountdown(`Time left for ${nameOf(game, player, "you")}`, bank, runsSince));
 }
 
 export function createSeats() {

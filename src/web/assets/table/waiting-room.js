@@ -4,7 +4,7 @@ import { sitePath } from "../lib/address.js";
 import { html } from "../lib/dom.js";
 import { localTime } from "../lib/words.js";
 import { hideBotsIfRefused } from "../ui/help.js";
-import { isPairing, kind, seatCount } from "./kind.js";
+import { isPairing, kind, nameOf, seatCount } from "./kind.js";
 import { inWords, shownValue } from "./option-fields.js";
 import { describeTimeControl, TIME_OPTIONS } from "./time-control.js";
 /** @import { Actions, Board } from "../lib/types.js" */
@@ -68,12 +68,13 @@ function onSingleClick(action) {
 function drawChair(game, seat, actions) {
   const player = game.players[seat];
   if (!player) return html("li", { class: "free" }, "Free seat");
-  const badge = seat === game.you ? "you" : player.bot && !player.server_bot && "bot";
+  const name = nameOf(game, player);
+  const badge = seat === game.you ? name === player.name && "you" : player.bot && !player.server_bot && "bot";
   // A bot may have moved up into seat 0.
   const isHost = game.players.find(({ server_bot }) => !server_bot)?.seat === game.you;
   const canFree = actions && game.status === "waiting" && game.seating !== "match" && isHost && seat !== game.you;
   const label = `Free the seat of ${player.name}`;
-  return html("li", {}, html("bdi", {}, player.name), badge && html("span", { class: "badge" }, badge),
+  return html("li", {}, html("bdi", {}, name), badge && html("span", { class: "badge" }, badge),
     canFree &&
       html("button", { type: "button", "aria-label": label, title: label, onclick: onSingleClick(() => actions.freeSeat(seat)) }, "×"));
 }

@@ -1,6 +1,7 @@
 // One player's place at the table: their name, their hand and their pairs.
 
 import { html } from "../../lib/dom.js";
+import { nameOf } from "../../table/kind.js";
 import { cardBack, cardFace, laidPair, PETER } from "./cards.js";
 /** @import { Game } from "../../turnkeep/index.js" */
 
@@ -49,14 +50,14 @@ function cardsOf(game, seat, take) {
  * @param {((index: number) => void) | null} take The action that draws a card, if this hand is on offer to the reader.
  */
 export function drawSeat(game, seat, take) {
-  const { name } = game.players[seat];
+  const name = nameOf(game, game.players[seat]);
   const size = game.state.hand_sizes[seat];
   const [look, label] = standing(game, seat);
   const slots = cardsOf(game, seat, take).map((card) => html("span", { class: "slot" }, card));
   const hand = html("div", { class: "hand" }, ...slots, size === 0 && html("span", { class: "no-cards" }, "Out"));
   const pairs = html("div", { class: "laid-pairs" }, ...game.state.pairs[seat].map(laidPair));
   const plate = html("div", { class: "name-plate" }, html("bdi", { title: name }, name), label && html("b", {}, label));
-  const summary = `${name}${seat === game.you ? " (you)" : ""}, ${size} ${size === 1 ? "card" : "cards"}`;
+  const summary = `${name}${seat === game.you && name !== "You" ? " (you)" : ""}, ${size} ${size === 1 ? "card" : "cards"}`;
   const classes = `seat ${compassPoint(game, seat)} ${look}`;
   const element = html("div", { class: classes, role: "group", "aria-label": summary }, plate, hand, pairs);
   return { element, hand, pairs };
