@@ -3,7 +3,7 @@
 import assert from "node:assert/strict";
 import { test } from "node:test";
 
-import { atVersion, press, useSite } from "./site.js";
+import { atVersion, menuSays, press, useSite } from "./site.js";
 import { ADMIN_TOKEN, answer, loseNextAnswer, playerOn, playOut, savedBy, visitAsAdmin } from "./visitors.js";
 
 const site = useSite(["--admin-token", ADMIN_TOKEN]);
@@ -191,8 +191,8 @@ test("an exam is made from a secret file, takes a class list twice, and turns th
   await site.look(pupil, "exam");
 
   await pupil.goto(`/play/sokoban?level=${practice.level.id}`);
-  await pupil.getByText("Because of a contest, the server gives no help here until").waitFor();
-  assert.equal(await pupil.getByRole("button", { name: /Hint|Autoplay/ }).count(), 0);
+  await menuSays(pupil, "Because of a contest, the server gives no help here until");
+  assert.equal(await pupil.locator("button:not([hidden])", { hasText: /Hint|Autoplay/ }).count(), 0);
   await site.look(pupil, "no-help");
   await pupil.goto("/design/sokoban");
   await pupil.getByText("Because of a contest").waitFor();
