@@ -86,6 +86,14 @@ class Connection:
         except httpx.RequestError as error:
             raise no_answer_error(url, error) from error
 
+    def attempt(
+        self, method: str, path: str, body: Json | bytes | None, query: Json | None, timeout: float, text: bool
+    ) -> Any:
+        """Makes one attempt at a request, and gives its answer as text or as parsed JSON."""
+        with self.open(method, path, body, query, timeout) as response:
+            response.read()
+        return response.text if text else parse(response)
+
     def request(
         self,
         method: str,
@@ -115,9 +123,7 @@ class Connection:
         backoff, may_have_applied = self.backoff(), False
         while True:
             try:
-                with self.open(method, path, body, query, timeout) as response:
-                    response.read()
-                return response.text if text else parse(response)
+                return self.attempt(method, path, body, query, timeout, text)
             except TurnkeepError as error:
                 may_have_applied = error.may_have_applied = error.may_have_applied or may_have_applied
                 if may_have_applied and not repeatable:

@@ -8,9 +8,8 @@ import tempfile
 import weakref
 from typing import Self
 
-import httpx
-
 from turnkeep.client import Client
+from turnkeep.loopback import LoopbackClient
 
 GUARDIAN = os.path.join(os.path.dirname(__file__), "guardian.py")
 
@@ -33,7 +32,7 @@ class LocalServer:
         # The settings of a real server must not reach this one. As variables, these yield to `flags`.
         environment = {name: value for name, value in os.environ.items() if not name.startswith("TURNKEEP_")} | {
             "TURNKEEP_BIND": "127.0.0.1:0",
-            "TURNKEEP_DATABASE": os.path.join(folder, "games.db"),
+            "TURNKEEP_DATABASE": os.path.join(folder, "games.unsynced"),
             "TURNKEEP_RATE_LIMIT": "0",
             "TURNKEEP_SIGNUP_LIMIT": "0",
             "TURNKEEP_LOG_LEVEL": "error",
@@ -65,8 +64,8 @@ class LocalServer:
         self.close()
 
     def client(self) -> Client:
-        """A new client for this server, which passes by any proxy that the environment names."""
-        return Client(self.url, http=httpx.Client(trust_env=False))
+        """Makes a client for this server, which is several times quicker than one for any server, and uses no proxy."""
+        return LoopbackClient(self.url)
 
     def close(self) -> None:
         """Stops the server, and deletes its database."""

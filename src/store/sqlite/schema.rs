@@ -40,6 +40,10 @@ pub(super) async fn prepare(file: &DatabaseFile) -> sqlx::Result<PoolConnection<
         connection.close().await?;
         return Err(error);
     }
+    // Only a throwaway database has such a name, as that of the Python library's private server does.
+    if file.beside("").extension().is_some_and(|extension| extension == "unsynced") {
+        connection.execute("PRAGMA synchronous = OFF").await?;
+    }
     Ok(connection)
 }
 

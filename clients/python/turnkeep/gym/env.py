@@ -8,7 +8,7 @@ from gymnasium.error import ResetNeeded
 from gymnasium.spaces import Discrete
 from numpy.typing import NDArray
 
-from turnkeep.gym.episode import METADATA, Episode, Session
+from turnkeep.gym.episode import METADATA, Episode, Session, action_masks
 from turnkeep.gym.tasks import ACTIONS, Observation
 from turnkeep.shapes import Json
 
@@ -55,7 +55,7 @@ class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal, under the name that MaskablePPO calls."""
-        return np.array(self._running().action_mask())
+        return np.array(action_masks([self._running()])[0], bool)
 
     def render(self) -> Any:
         return self._session.render(self._running(), self.render_mode) if self.render_mode else None
@@ -71,4 +71,4 @@ class TurnkeepEnv(gymnasium.Env[Observation, int | np.integer[Any]]):
 
     def _info(self) -> Json:
         episode = self._running()
-        return {"action_mask": np.array(episode.action_mask(), np.int8), "score": episode.position["score"]}
+        return {"action_mask": action_masks([episode])[0], "score": episode.position["score"]}

@@ -2,9 +2,11 @@
 
 from collections.abc import Iterable
 from contextlib import ExitStack, suppress
+from functools import cache
 from typing import Any
 
 import numpy as np
+from numpy.typing import NDArray
 
 from turnkeep.client import Client
 from turnkeep.error import TurnkeepError
@@ -88,5 +90,13 @@ class Episode:
     def observation(self) -> Observation:
         return self.task.observe(self.options, self.position["state"])
 
-    def action_mask(self) -> list[bool]:
-        return [move in self.position["legal_moves"] for move in ACTIONS]
+
+def action_masks(episodes: Iterable[Episode]) -> NDArray[np.int8]:
+    """Which actions are legal, in a row for each episode."""
+    rows = bytearray().join([mask_of(*episode.position["legal_moves"]) for episode in episodes])
+    return np.frombuffer(rows, np.int8).reshape(-1, len(ACTIONS))
+
+
+@cache
+def mask_of(*legal_moves: str) -> bytes:
+    return bytes(move in legal_moves for move in ACTIONS)

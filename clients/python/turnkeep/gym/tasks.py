@@ -1,9 +1,10 @@
 """Each kind of game as a task: how an episode starts, what is observed, and what is rewarded."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Callable, Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import chain
 from os import PathLike
-from typing import Any
+from typing import Any, ClassVar
 
 import numpy as np
 from gymnasium.spaces import Box, Space
@@ -40,6 +41,10 @@ class Task(ABC):
     def observe(self, options: Json, state: Any) -> Observation:
         """Gives the observation of a game's `state`, which may depend on the game's `options`."""
 
+    def observe_many(self, games: Sequence[tuple[Json, Any]]) -> Observation:
+        """Stacks the observations of several games, each given by its options and its state."""
+        return np.array([self.observe(options, state) for options, state in games])
+
     @abstractmethod
     def layers(self, observation: Observation) -> Iterable[picture.Layer]:
         """Gives the layers of an observation's picture, from the bottom up."""
@@ -53,20 +58,27 @@ class Twenty48(Task):
 
     # An exponent above the highest tile that any play reaches from the highest that a start may have.
     MAX_EXPONENT = 63
+    EXPONENTS: ClassVar = {0: 0} | {2**exponent: exponent for exponent in range(1, MAX_EXPONENT + 1)}
 
     def __init__(self, client: Client, **options: Any) -> None:
         self.client = client
         self.options = plain(options)
         # The server checks the options, and knows their defaults.
-        shape = np.shape(client.create_game("2048", self.options, seed=0)["state"]["board"])
-        self.observation_space = Box(0, self.MAX_EXPONENT, shape, np.uint8)
+        self.shape = np.shape(client.create_game("2048", self.options, seed=0)["state"]["board"])
+        self.observation_space = Box(0, self.MAX_EXPONENT, self.shape, np.uint8)
 
     def start(self, random: np.random.Generator, options: Json) -> Game:
         seed = reset_options(options, "seed").get("seed")
         return self.client.create_game("2048", self.options, seed=random.bytes(32).hex() if seed is None else seed)
 
     def observe(self, options: Json, state: Any) -> Observation:
-        return np.array([[(tile >> 1).bit_length() for tile in row] for row in state["board"]], np.uint8)
+        return self.exponents(state["board"]).reshape(self.shape)
+
+    def observe_many(self, games: Sequence[tuple[Json, Any]]) -> Observation:
+        return self.exponents(chain.from_iterable(state["board"] for _, state in games)).reshape(-1, *self.shape)
+
+    def exponents(self, rows: Iterable[list[int]]) -> Observation:
+        return np.frombuffer(bytearray(map(self.EXPONENTS.__getitem__, chain.from_iterable(rows))), np.uint8)
 
     def layers(self, observation: Observation) -> Iterable[picture.Layer]:
         for exponent in np.unique(observation).tolist():

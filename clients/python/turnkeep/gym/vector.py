@@ -15,7 +15,7 @@ from gymnasium.vector.utils import batch_space
 from numpy.typing import NDArray
 
 from turnkeep.error import TurnkeepError
-from turnkeep.gym.episode import METADATA, Episode, Session
+from turnkeep.gym.episode import METADATA, Episode, Session, action_masks
 from turnkeep.gym.tasks import ACTIONS, Observation
 from turnkeep.shapes import Json, MoveRefusal, Position
 
@@ -136,7 +136,7 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
 
     def action_masks(self) -> NDArray[np.bool_]:
         """Which actions are legal, in a row for each game."""
-        return np.array([episode.action_mask() for episode in self._running()])
+        return action_masks(self._running()).astype(bool)
 
     def render(self) -> Any:
         mode = self.render_mode
@@ -164,11 +164,11 @@ class TurnkeepVectorEnv(VectorEnv[Observation, Array, Array]):
         return self._latest[index]
 
     def _observations(self) -> Observation:
-        return np.array([episode.observation() for episode in self._episodes])
+        return self._session.task.observe_many([(each.options, each.position["state"]) for each in self._episodes])
 
     def _infos(self, mask: Array) -> Json:
         infos = {
-            "action_mask": self.action_masks().astype(np.int8),
+            "action_mask": action_masks(self._episodes),
             "score": np.array([episode.position["score"] for episode in self._episodes]),
         }
         for values in infos.values():
