@@ -4,6 +4,7 @@ import os
 import shutil
 import subprocess
 import sys
+import sysconfig
 import tempfile
 import weakref
 from typing import Self
@@ -25,7 +26,8 @@ class LocalServer:
     """
 
     def __init__(self, *flags: str, binary: str = "turnkeep") -> None:
-        program = shutil.which(binary)
+        # A wheel installs the program among the scripts of its environment, which need not be on the PATH.
+        program = shutil.which(binary, path=os.pathsep.join([*os.get_exec_path(), sysconfig.get_path("scripts")]))
         if program is None:
             raise FileNotFoundError(f"cannot find the program {binary!r}; put it on the PATH, or use a server's URL")
         folder = tempfile.mkdtemp(prefix="turnkeep-")
