@@ -70,3 +70,18 @@ async fn set_up(connection: &mut SqliteConnection) -> sqlx::Result<()> {
     // Fails if the file is read-only, and needs no room.
     connection.execute("DELETE FROM journal WHERE FALSE").await.map(drop)
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[tokio::test]
+    async fn only_a_database_that_is_named_for_it_is_not_synced() {
+        let folder = tempfile::tempdir().unwrap();
+        for (name, level) in [("games.db", 2), ("unsynced", 2), ("games.unsynced.db", 2), ("games.unsynced", 0)] {
+            let mut writer = prepare(&DatabaseFile::at(&folder.path().join(name)).unwrap()).await.unwrap();
+            let set: i32 = sqlx::query_scalar("PRAGMA synchronous").fetch_one(&mut *writer).await.unwrap();
+            assert_eq!(set, level, "{name}");
+        }
+    }
+}
