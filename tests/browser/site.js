@@ -89,6 +89,24 @@ export async function gameOn(page) {
   return (await fetch(`${origin}/v1${pathname}`)).json();
 }
 
+/** Runs in a page, and lists its texts under 11 pixels and its links under 40 pixels high. A link in a sentence may be lower. */
+function findTooSmall() {
+  const ownText = (element) => [...element.childNodes].filter((node) => node instanceof Text).map(({ data }) => data).join("");
+  const isShown = (element) => element.checkVisibility({ visibilityProperty: true }) && element.getBoundingClientRect().width > 1;
+  const isInSentence = (link) => {
+    let line = link;
+    while (getComputedStyle(line).display.startsWith("inline")) line = line.parentElement;
+    return line !== link && /\p{L}/u.test(ownText(link.parentElement) + ownText(line));
+  };
+  // Pictures, and the tiles of 2048, are as large as their board allows.
+  return [...document.body.querySelectorAll(":not(svg *, [data-power])")].filter(isShown).flatMap((element) => {
+    const [size, { height }] = [parseFloat(getComputedStyle(element).fontSize), element.getBoundingClientRect()];
+    const isTiny = size > 0 && size < 11 && ownText(element).trim();
+    const isLow = element.matches("a[href]") && height < 39.5 && !isInSentence(element);
+    return isTiny || isLow ? [`${isTiny ? `text of ${size}` : `link of ${height}`} pixels: ${element.outerHTML.slice(0, 120)}`] : [];
+  });
+}
+
 /**
  * Call it once in a test file. A test fails if any of its pages logs an error or asks another host.
  * @param {string[]} [moreFlags] For the server.
@@ -137,7 +155,7 @@ export function useSite(moreFlags = [], command = undefined) {
       return { page, game, player, write: (route, body = {}) => site.api(`/v1/games/${game.id}/${route}`, body, game.token) };
     },
 
-    /** Holds a page to axe-core and to the window's width: light on a laptop, and dark on a phone. */
+    /** Holds a page to axe-core, to the window's width, and to the least sizes of text and links: light on a laptop, and dark on a phone. */
     async look(page, name) {
       await page.evaluate(axe.source);
       for (const [size, colorScheme] of [["phone", "dark"], ["laptop", "light"]]) {
@@ -151,6 +169,7 @@ export function useSite(moreFlags = [], command = undefined) {
         const serious = violations.filter(({ impact }) => ["serious", "critical"].includes(impact));
         assert.deepEqual(serious.map(({ id, nodes }) => `${id}: ${nodes[0].html} ${nodes[0].failureSummary}`), [], `${name} on a ${size}`);
         assert.ok(await page.evaluate(() => document.documentElement.scrollWidth <= innerWidth), `${name} is wider than a ${size}`);
+        assert.deepEqual(await page.evaluate(findTooSmall), [], `${name} on a ${size}`);
       }
     },
   };
