@@ -73,10 +73,13 @@ pub(super) struct Tally {
 impl Tally {
     pub(super) fn read(file: &Path, keys: Option<&KeySet>) -> Result<Self, String> {
         let bytes = std::fs::read(file).map_err(|error| format!("cannot read {}: {error}", file.display()))?;
-        let text = text::decode(&bytes);
+        Self::of(&text::decode(&bytes), keys)
+    }
+
+    pub(super) fn of(text: &str, keys: Option<&KeySet>) -> Result<Self, String> {
         let claimed: Results = json::read_object(text.as_bytes())
             .map_err(|error| format!("--results: these are not a contest's results: {error}"))?;
-        keys.map_or(Ok(()), |keys| keys.check(&text)).map_err(|cause| format!("--results: {cause}"))?;
+        keys.map_or(Ok(()), |keys| keys.check(text)).map_err(|cause| format!("--results: {cause}"))?;
         let board = (claimed.contest.format == ContestFormat::RoundRobin).then(|| round_robin::board(""));
         let (seen, options, attempts, seed_hashes, begun, entries) = Default::default();
         Ok(Self { claimed, seen, options, attempts, seed_hashes, begun, board, entries })
@@ -221,7 +224,7 @@ impl Results {
             let (mean, interval) = estimate.figures().map(shown).unwrap_or_default();
             lines.push(format!(
                 "{rank:>4}{values}{mean:>12}  {interval:<24}{}",
-                player.name.replace(char::is_control, " ")
+                player.name.replace(text::is_unprintable, " ")
             ));
         }
         for (count, what) in [
