@@ -22,6 +22,9 @@ mod settings;
 mod values;
 mod verify;
 
+#[cfg(any(fuzzing, test))]
+pub(crate) use verify::check_lines;
+
 use std::io::Write;
 use std::process::ExitCode;
 use std::time::Duration;

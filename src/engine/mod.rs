@@ -51,6 +51,8 @@ pub(crate) use history::rebuilding::{KnownStates, LastEvents, ReplayError, split
 pub(crate) use history::refusal::Refusal;
 pub(crate) use history::replay::Replay;
 pub(crate) use history::snapshot::Damaged;
+#[cfg(any(fuzzing, test))]
+pub(crate) use history::snapshot::check_snapshot;
 pub(crate) use history::status::Status;
 pub(crate) use history::undo::Rewind;
 pub(crate) use history::visibility::Visibility;

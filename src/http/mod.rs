@@ -25,6 +25,8 @@ use axum::middleware::from_fn_with_state;
 pub(crate) use app::App;
 pub(crate) use format::wants_page;
 pub(crate) use middleware::authentication::{Caller, MCP_PATH};
+#[cfg(any(fuzzing, test))]
+pub(crate) use middleware::token_argument::check_token_argument;
 pub(crate) use ndjson::gzip;
 pub(crate) use policy::Policy;
 pub(crate) use response::revalidated;

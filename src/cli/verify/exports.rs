@@ -191,3 +191,38 @@ impl<'a> Checker<'a> {
         Ok(self.pool.run(job, move |access| verify::check(&kind, &export, promised, access)).await?.0?)
     }
 }
+
+/// Checks, for fuzzing, lines of exports that may follow a line of results, and gives how many lines hold. What holds
+/// can be shown, and results never hold without their last game.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn check_lines(input: &str) -> usize {
+    use std::sync::LazyLock;
+
+    use crate::engine::{Visibility, json, text};
+
+    static CATALOG: LazyLock<Catalog> = LazyLock::new(crate::cli::built_in_games);
+    static CHECKER: LazyLock<parking_lot::Mutex<Checker>> = LazyLock::new(|| {
+        let rules = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/fuzz/rules.js");
+        Checker::new(&CATALOG, &[rules.into()], None, None).unwrap().into()
+    });
+    let (mut checker, runtime) = (CHECKER.lock(), tokio::runtime::Builder::new_current_thread().enable_all().build());
+    let (runtime, results) = (runtime.unwrap(), input.lines().next().unwrap_or_default());
+    let exports: Vec<&RawValue> = input.lines().filter_map(|line| serde_json::from_str(line).ok()).collect();
+    let mut check = |exports: &[&RawValue]| {
+        (checker.tally, checker.seen) = (Tally::of(results, None).ok(), HashSet::new());
+        let ends: Vec<_> = exports.iter().map(|export| runtime.block_on(checker.check(export)).ok()).collect();
+        (ends, checker.tally.take().and_then(|tally| tally.finish().ok()))
+    };
+    let (ends, table) = check(&exports);
+    for end in ends.iter().flatten() {
+        let shown = json::raw(&Visibility::of_seat(end, Some(0)).state(end));
+        assert!(shown.get().starts_with(['{', 'n']));
+    }
+    if let Some(table) = &table {
+        assert_eq!(&text::printable(table), table);
+        if let Some(last) = ends.iter().rposition(Option::is_some) {
+            assert!(check(&exports[..last]).1.is_none());
+        }
+    }
+    ends.iter().flatten().count() + usize::from(table.is_some())
+}

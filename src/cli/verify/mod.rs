@@ -6,6 +6,9 @@ mod results;
 
 use std::path::{Path, PathBuf};
 
+#[cfg(any(fuzzing, test))]
+pub(crate) use exports::check_lines;
+
 use super::{CliResult, Database, until_signal};
 use crate::engine::{Catalog, KeySet, Seed};
 

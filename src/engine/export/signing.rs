@@ -113,6 +113,27 @@ impl KeySet {
     }
 }
 
+/// Asserts, for fuzzing, that keys and canonical forms read back the same, and that a signature holds for its own
+/// document alone.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn check_signed(input: &[u8]) {
+    if let Ok(keys) = KeySet::read(input) {
+        let written = json::raw(&keys);
+        assert_eq!(json::raw(&KeySet::read(written.get().as_bytes()).unwrap()).get(), written.get());
+    }
+    let (key, text) = (SiteKey::new(&[7; 32]).unwrap(), String::from_utf8_lossy(input));
+    assert!(key.public().check(&text).is_err());
+    let Ok(canonical) = canonical::of(&text) else { return };
+    assert_eq!(canonical::of(&canonical).unwrap(), canonical);
+    let Ok(signature) = RawValue::from_string(format!(r#"{{"é": {text}}}"#)).and_then(|inside| key.sign(&inside))
+    else {
+        return;
+    };
+    let check = |text: &str| key.public().check(&format!(r#"{{"é": {text}, "signature": {}}}"#, json::raw(&signature)));
+    assert_eq!([check(&text), check(&canonical)], [Ok(()), Ok(())]);
+    assert!(check(&format!("[{text}]")).is_err());
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;

@@ -95,3 +95,17 @@ impl<'a> Snapshot<'a> {
         if self.is_deflated { read_to_end(DeflateDecoder::new(state)).map(Cow::Owned) } else { Some(state.into()) }
     }
 }
+
+/// Asserts, for fuzzing, that whatever can be read from a snapshot survives being compressed and stored again.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn check_snapshot(bytes: &[u8]) {
+    use crate::engine::{Action, By, Timestamp};
+
+    let stored = |bytes| Entry { snapshot: Some(bytes), ..Entry::new(Action::Assist, None, By::Player, Timestamp(0)) };
+    let entry = stored(bytes.into());
+    let Ok(read) = Snapshot::of(&entry) else { return };
+    let plain = Snapshot::new(read.progress.clone(), read.state().map(Cow::into_owned));
+    let entry = stored(Snapshot { is_final: read.is_final, ..plain }.deflated().write());
+    let again = Snapshot::of(&entry).unwrap();
+    assert_eq!((&again.progress, again.state(), again.is_final), (&read.progress, read.state(), read.is_final));
+}

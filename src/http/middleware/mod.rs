@@ -4,7 +4,7 @@
 pub(super) mod authentication;
 mod logging;
 mod metering;
-mod token_argument;
+pub(super) mod token_argument;
 
 use std::convert::Infallible;
 

@@ -48,3 +48,13 @@ fn token_in(message: &[u8]) -> Option<Authorization<Bearer>> {
     // A text that no header can carry must be a wrong token, and not a missing one.
     Authorization::bearer(&token.escape_default().to_string()).ok()
 }
+
+/// Asserts, for fuzzing, that any text is found as a token unless it is blank, and is taken for no other token.
+#[cfg(any(fuzzing, test))]
+pub(crate) fn check_token_argument(text: &str) {
+    let _ = token_in(text.as_bytes());
+    let message = serde_json::json!({"params": {"arguments": {"token": text}}}).to_string();
+    let found = token_in(message.as_bytes());
+    assert_eq!(found.is_none(), text.trim().is_empty());
+    assert!(found.is_none_or(|found| found.token() == text.trim() || found.token().contains('\\')));
+}

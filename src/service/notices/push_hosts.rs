@@ -30,7 +30,7 @@ impl PushHosts {
     }
 
     /// Gives an address in the one spelling in which it may be used, or says why it may not.
-    pub(super) fn check(&self, endpoint: &str) -> Result<Url, &'static str> {
+    pub(crate) fn check(&self, endpoint: &str) -> Result<Url, &'static str> {
         let url = Url::parse(endpoint)
             .ok()
             .filter(|url| url.scheme() == "https")
