@@ -6,7 +6,7 @@ import globals from "globals";
 const MARKUP_SETTERS = ["innerHTML", "outerHTML", "insertAdjacentHTML"];
 
 export default [
-  { ignores: ["src/web/bundle", "tests/clients/generated/build", "tests/fixtures"] },
+  { ignores: ["src/web/bundle", "tests/clients/generated/build", "tests/fixtures", "tests/fuzz/target"] },
   js.configs.recommended,
   { rules: { "prefer-const": "error", "no-var": "error", eqeqeq: ["error", "always", { null: "ignore" }] } },
   {
