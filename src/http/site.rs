@@ -39,6 +39,10 @@ impl Site {
         })
     }
 
+    pub(super) fn has_public_url(&self) -> bool {
+        self.origin.is_some()
+    }
+
     /// The full address of one of the site's paths, for the client who sent these headers.
     pub(crate) fn url(&self, request: &HeaderMap, path: &str) -> Result<Url> {
         let origin = self.origin.clone().unwrap_or_else(|| {

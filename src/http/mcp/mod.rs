@@ -65,12 +65,15 @@ async fn serve(router: Router, caller: Caller, request: Request) -> Result<Respo
 
 /// Refuses a page of another site, as the protocol demands, unless the operator has named that site.
 fn check_origin(app: &App, headers: &HeaderMap) -> Result<()> {
-    for origin in headers.get_all(header::ORIGIN) {
-        if !app.policy.named_origins.contains(origin)
-            && *origin != app.site.url(headers, "/")?.origin().ascii_serialization()
-        {
+    for origin in headers.get_all(header::ORIGIN).iter().filter(|origin| !app.policy.named_origins.contains(origin)) {
+        let own = app.site.url(headers, "/")?;
+        // Any page can point its own domain name at this server, and is then named by the request's `Host`.
+        let may_be_rebound = !app.site.has_public_url()
+            && own.scheme() == "http"
+            && own.domain().is_some_and(|name| name != "localhost");
+        if may_be_rebound || *origin != own.origin().ascii_serialization() {
             return Err(Error::NotAllowed(
-                "/mcp takes only this site's own Origin, and those that --cors-origin names",
+                "/mcp takes only the Origin of this site's --public-url, and those that --cors-origin names",
             ));
         }
     }

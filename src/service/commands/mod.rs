@@ -319,6 +319,10 @@ impl Commands {
                     _ => Box::pin(self.forfeit(draft, seat, By::Player)).await,
                 };
             }
+            // One who gives up before the game has begun must not close the table on the others.
+            Command::Resign if before.state().is_none() && before.occupants().flatten().count() > 1 => {
+                return seats::leave(draft, place, seat, None);
+            }
             Command::Leave(wanted) => return seats::leave(draft, place, seat, *wanted),
             Command::Undo(count) => PlainAction::Undo(count.of(before.undoable_moves(seat))),
             Command::Redo(count) => PlainAction::Redo(count.of(before.redo_count())),

@@ -77,10 +77,13 @@ impl Deadlines {
         };
         let order = |&(time, action): &(Timestamp, TimerAction)| (matches!(action, TimerAction::Move(..)), time);
         let (time, action) = self.timers(position).filter(is_due).min_by_key(order)?;
-        // Neither entrant earns points if both run out of time together.
-        let are_both_late = position.game().is_in_round_robin()
-            && self.timers(position).filter(|&(other, _)| other == time).count() == 2;
-        Some(if are_both_late { TimerAction::Abandon } else { action })
+        // If all seats run out of time together, the order of their numbers must not make one a winner.
+        let is_out_too = |&(other, action): &(Timestamp, TimerAction)| {
+            other == time && (matches!(action, TimerAction::Forfeit(_)) || position.game().is_in_round_robin())
+        };
+        let in_play = position.game().seats() - position.retired().len();
+        let are_all_late = in_play > 1 && self.timers(position).filter(is_out_too).count() == in_play;
+        Some(if are_all_late { TimerAction::Abandon } else { action })
     }
 
     /// Whether the server will act in the game by itself, so that it cannot lie idle.

@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::*;
 use crate::engine::export::verify;
-use crate::engine::{Refusal, json};
+use crate::engine::{Refusal, Status, json};
 use crate::scripts::Purpose;
 use crate::service::games::LiveGame;
 
@@ -101,6 +101,39 @@ async fn only_the_banks_of_the_seats_on_turn_run_and_each_move_earns_the_increme
     let late = table.at(12_000, 0, moves("end")).await;
     assert!(matches!(late, Err(Error::Refused(Refusal::SeatIsOut))), "{late:?}");
     assert_eq!(table.at(12_999, 1, moves("walk")).await.unwrap().clocks.unwrap(), [0, 2001, 11_000]);
+}
+
+#[tokio::test]
+async fn nobody_wins_when_all_seats_run_out_of_time_together() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let mut tables = Vec::new();
+    for players in [2, 3, 4] {
+        tables.push(rig.table(ON_RETIRE, json!({"players": players, "bank_seconds": 10})).await);
+        tables.last().unwrap().at(0, 0, moves("all")).await.unwrap();
+    }
+    tables[2].run(1, Command::Resign, None).await.unwrap();
+    rig.set_millis(10_000);
+    rig.sweep().await;
+    for table in &tables {
+        let end = table.live.position();
+        assert_eq!((end.outcome(), end.places()), (Some(Outcome::Abandoned), None));
+        assert_eq!(table.verify(|_| ()).await, Ok(()));
+    }
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
+async fn a_resignation_before_the_start_leaves_the_table_to_the_others() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let kind = rig.service.kinds.install(None, RULES.replace("FIELDS", "").as_bytes()).await.unwrap().kind;
+    let players = vec![stranger(), stranger()];
+    let request = GameRequest::new(kind, Some(json::raw(&json!({"players": 3}))));
+    let id = rig.service.commands.create(&players[0], &request).await.unwrap().id;
+    let table = Table { rig: &rig, live: rig.service.games.get(id).await.unwrap(), players };
+    rig.service.tables.join(&table.live, &table.players[1], None).await.unwrap();
+    let left = table.run(1, Command::Resign, None).await.unwrap();
+    assert_eq!((left.status, left.players.len(), left.you), (Status::Waiting, 1, None));
+    assert_eq!(table.run(0, Command::Resign, None).await.unwrap().outcome, Some(Outcome::Abandoned));
 }
 
 #[tokio::test]

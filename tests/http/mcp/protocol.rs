@@ -38,6 +38,9 @@ fn status_from(client: &Client, origin: &str) -> u16 {
 fn only_the_sites_own_pages_and_named_origins_may_call() {
     let server = TestServer::start();
     assert_eq!(status_from(&server, &format!("http://{}", server.address())), 200);
+    for (host, status) in [("localhost:8080", 200), ("[::1]", 200), ("rebound.example", 403)] {
+        assert_eq!(status_from(&server.with_header("host", host), &format!("http://{host}")), status, "{host}");
+    }
     send_call(&server.with_header("origin", "https://other.example"), "new_game", json!({"kind": "2048"})).problem(
         403,
         "forbidden",
