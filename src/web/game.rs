@@ -79,6 +79,8 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
             p.muted.pack-name { "From " a href={ (root) "/packs/" (level.pack) } { bdi { (name) } } }
         }
         (mount(kind, &files, Some(game.id.to_string()), false, drawn))
+    };
+    let check = html! {
         details #check .card {
             summary { "Check this game yourself" }
             div.stack {
@@ -94,7 +96,7 @@ pub(super) async fn show(app: App, id: Extracted<Id<GameId>>) -> Result<Page> {
             }
         }
     };
-    Ok(game_page(kind, &files, title, body).with_script("game"))
+    Ok(game_page(kind, &files, title, body).followed_by(check).with_script("game"))
 }
 
 /// The page of a sealed game, which names only its kind and contest. The script shows the game to its own player.

@@ -59,6 +59,10 @@ impl Page {
         }
     }
 
+    pub(super) fn followed_by(self, more: Markup) -> Self {
+        Self { body: html! { (self.body) (more) }, ..self }
+    }
+
     pub(super) fn with_styles(mut self, styles: impl IntoIterator<Item = impl Into<String>>) -> Self {
         self.styles.extend(styles.into_iter().map(Into::into));
         self
@@ -127,7 +131,7 @@ impl Page {
                         p #not-loaded .card role="alert" { "This page has not finished loading. " a href="" { "Try again" } }
                         footer.colophon {
                             "The server plays every move itself, so any result can be replayed and checked. "
-                            a href={ (site.root) "/docs" } { "Write a bot with the API" } ", or "
+                            a href={ (site.root) "/docs" } { "Write a bot" } ", or "
                             a href={ (site.root) "/agents" } { "let an agent play" } "."
                             // The operator's links are left as they were given.
                             @for (index, (text, url)) in site.footer_links.iter().enumerate() {

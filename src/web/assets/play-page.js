@@ -32,7 +32,7 @@ async function takeHeadings(path) {
   if (!check) return;
   document.querySelector("main > .pack-name")?.remove();
   document.querySelector("main > h1")?.replaceWith(...page.querySelectorAll("main > h1, main > .pack-name"));
-  app.after(check);
+  app.parentElement?.append(check);
   showTitle(page.title);
 }
 
