@@ -57,7 +57,8 @@ test("a player who resigns watches the others play on, is free for another table
   await vote(cy, "yes");
   await answer(page, "Yes, resign");
   await says(page, "You have left this game, and are watching the others play on.");
-  assert.equal(await page.getByRole("button", { name: /Resign|Menu|yes/ }).count(), 0);
+  // The plain board is redrawn only once its picture has arrived.
+  await page.getByRole("button", { name: /Resign|Menu|yes/ }).first().waitFor({ state: "hidden" });
   await says(other, new RegExp(`^Move 2 by ${ada.name}: (yes|no) \\(automatic\\)$`));
   assert.deepEqual(await standings(other), ["left", "Your turn", ""]);
   await site.look(other, "turns-retired");
