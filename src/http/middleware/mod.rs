@@ -70,7 +70,8 @@ async fn enter(app: &App, zone: Zone, mut request: Request, next: Next) -> Respo
     if zone == Zone::Open {
         return catching_panics(next.run(request)).await.into_response();
     }
-    match authentication::admit(app, &mut request).await {
+    // Boxed, so that a request that goes on to wait does not hold room for it.
+    match Box::pin(authentication::admit(app, &mut request)).await {
         Ok(meter) => metering::run(meter, request, next).await.into_response(),
         Err(refusal) => refusal.into_response(),
     }

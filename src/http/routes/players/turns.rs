@@ -38,9 +38,9 @@ async fn list_turns(app: App, mut caller: Caller, params: Result<Params<TurnsPar
     let (mut turns, Params(params)) = (app.views.turns(caller.player()?.id), params?);
     let end = Instant::now() + read_wait(params.wait.unwrap_or(0.0))?;
     loop {
-        let page = turns.page(params.cursor.as_deref(), params.limit.0).await?;
-        if !page.items.is_empty() || page.next_cursor.is_some() || Instant::now() >= end {
-            return Ok(Json(page));
+        match turns.page(params.cursor.as_deref(), params.limit.0).await? {
+            page if page.items.is_empty() && page.next_cursor.is_none() && Instant::now() < end => {}
+            page => return Ok(Json(page)),
         }
         let _permit = limits::permit(Resource::Streams)?;
         limits::end_read();
@@ -48,7 +48,7 @@ async fn list_turns(app: App, mut caller: Caller, params: Result<Params<TurnsPar
         // The token may have been replaced meanwhile.
         Box::pin(caller.identify()).await?;
         if waited != Some(Ok(())) {
-            return Ok(Json(page));
+            return Ok(Json(Page { items: Vec::new(), next_cursor: None }));
         }
     }
 }
