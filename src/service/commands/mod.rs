@@ -319,8 +319,7 @@ impl Commands {
                     _ => Box::pin(self.forfeit(draft, seat, By::Player)).await,
                 };
             }
-            // One who gives up before the game has begun must not close the table on the others.
-            Command::Resign if before.state().is_none() && before.occupants().flatten().count() > 1 => {
+            Command::Resign if seats::must_leave_open(before, place, seat) => {
                 return seats::leave(draft, place, seat, None);
             }
             Command::Leave(wanted) => return seats::leave(draft, place, seat, *wanted),

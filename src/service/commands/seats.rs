@@ -5,7 +5,7 @@ use std::time::Duration;
 use super::Commands;
 use super::draft::Draft;
 use super::seat_order::SeatOrder;
-use crate::engine::{By, Refusal, Seat, Status};
+use crate::engine::{By, Position, Refusal, Seat, Status};
 use crate::service::games::Placement;
 use crate::service::players::Identity;
 use crate::service::{Error, Result};
@@ -60,6 +60,14 @@ impl Commands {
         let order = self.seat_order(place).await?;
         self.run_rules(draft, move |draft, access| (0..count).try_for_each(|_| draft.seat(None, &order, access))).await
     }
+}
+
+/// Whether a seat that resigns only leaves a waiting table. A host may close it on the others, but a guest or a stranger
+/// from a match may not.
+pub(super) fn must_leave_open(position: &Position, place: &Placement, seat: Option<Seat>) -> bool {
+    let is_host =
+        !matches!(place.seating, Seating::Match(_)) && position.occupants().position(|taken| taken.is_some()) == seat;
+    position.state().is_none() && position.occupants().flatten().count() > 1 && !is_host
 }
 
 /// Frees the `wanted` seat at a waiting table, or without one the player's `own`.
