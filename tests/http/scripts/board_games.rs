@@ -57,14 +57,14 @@ pub fn race(server: &Client, route: impl Fn(usize, &Game) -> Game + Sync) {
     );
     assert_verifies(&seats[0]);
 
-    // A move against its seat's deadline either counts or forfeits.
+    // A move against its seat's deadline either counts, or leaves both seats late together.
     let mut seats: [Game; 2] = table(server, json!({"turn_seconds": 1}));
     std::thread::sleep(std::time::Duration::from_millis(990));
     let is_played = route(1, &seats[0]).attempt("moves", json!({"move": "1"})).status == 200;
-    let places = eventually(|| Some(seats[0].fetch()["places"].clone()).filter(Value::is_array));
+    eventually(|| (seats[0].fetch()["status"] == "finished").then_some(()));
     assert_eq!(
-        (places, seats[0]["move_count"].clone()),
-        if is_played { (json!([1, 2]), json!(1)) } else { (json!([2, 1]), json!(0)) }
+        json!([seats[0]["outcome"], seats[0]["places"], seats[0]["move_count"]]),
+        if is_played { json!(["resigned", [1, 2], 1]) } else { json!(["abandoned", null, 0]) }
     );
 }
 
