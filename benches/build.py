@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
-"""The processor time of a cold release build, against that of an earlier commit.
+"""The time of a cold release build, against that of an earlier commit.
 
-Usage: benches/build.py [COMMIT]     Exits 1 if it takes longer than COMMIT (bfeae91).
+Usage: benches/build.py [COMMIT]     Exits 1 if it takes over 0.8 as long by the clock as COMMIT (f2443ee).
 """
 
 import os
@@ -24,12 +24,12 @@ def cold_build(source: Path) -> tuple[float, float]:
 
 
 if __name__ == "__main__":
-    commit = sys.argv[1] if len(sys.argv) > 1 else "bfeae91"
+    commit = sys.argv[1] if len(sys.argv) > 1 else "f2443ee"
     with tempfile.TemporaryDirectory() as folder:
         archive = subprocess.check_output(["git", "archive", commit], cwd=ROOT)
         subprocess.run(["tar", "-x", "-C", folder], input=archive, check=True)
         earlier, present = cold_build(Path(folder)), cold_build(ROOT)
     for name, (processor, clock) in ((commit, earlier), ("this code", present)):
         print(f"{name}: {processor:.1f} minutes of processor time, {clock:.1f} by the clock")
-    print(f"This code takes {present[0] / earlier[0]:.2f} of the processor time")
-    sys.exit(present[0] > earlier[0])
+    print(f"This code takes {present[1] / earlier[1]:.2f} as long by the clock")
+    sys.exit(present[1] > 0.8 * earlier[1])
