@@ -62,11 +62,15 @@ impl Commands {
     }
 }
 
+/// The seat of a table's first player, which need not be seat 0, since a bot may have moved up there.
+fn first_player(position: &Position) -> Option<Seat> {
+    position.occupants().position(|occupant| occupant.is_some())
+}
+
 /// Whether a seat that resigns only leaves a waiting table. A host may close it on the others, but a guest or a stranger
 /// from a match may not.
 pub(super) fn must_leave_open(position: &Position, place: &Placement, seat: Option<Seat>) -> bool {
-    let is_host =
-        !matches!(place.seating, Seating::Match(_)) && position.occupants().position(|taken| taken.is_some()) == seat;
+    let is_host = !matches!(place.seating, Seating::Match(_)) && first_player(position) == seat;
     position.state().is_none() && position.occupants().flatten().count() > 1 && !is_host
 }
 
@@ -79,8 +83,7 @@ pub(super) fn leave(mut draft: Draft, place: &Placement, own: Option<Seat>, want
         ));
     }
     let seat = wanted.map_or(own, |wanted| wanted.try_into().unwrap_or(Seat::MAX));
-    // A bot may have moved up into seat 0.
-    if seat != own && position.occupants().position(|occupant| occupant.is_some()) != Some(own) {
+    if seat != own && first_player(position) != Some(own) {
         return Err(Error::NotAllowed("only the table's first player can free another's seat"));
     }
     let barred = position.occupants().nth(seat).flatten().filter(|_| seat != own);
