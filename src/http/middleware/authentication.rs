@@ -75,7 +75,7 @@ pub(super) async fn admit(app: &App, request: &mut Request) -> Result<Arc<Meter>
         meter.admit()?;
     }
     if request.uri().path().starts_with("/v1/admin/") && !caller.viewer().is_admin() {
-        Box::pin(app.check_has_admin()).await?;
+        app.check_has_admin().await?;
     }
     identified?;
     request.extensions_mut().insert(caller);
@@ -95,7 +95,7 @@ impl Caller {
     pub(crate) async fn identify(&mut self) -> Result<()> {
         let Some(token) = self.token.as_ref().map(Authorization::token) else { return Ok(()) };
         self.role = match self.app.players.authenticate(token).await {
-            Err(Error::UnknownToken) if Box::pin(self.app.is_admin(token)).await? => Role::Admin,
+            Err(Error::UnknownToken) if self.app.is_admin(token).await? => Role::Admin,
             player => Role::Player(player?),
         };
         Ok(())

@@ -24,9 +24,7 @@ impl Players {
         let hash = Sha256::digest(token).into();
         let session = session_with(&player, hash)?;
         if session.next_token == Some(hash) {
-            let adoption = PlayerChange::Session(SessionChange::AdoptToken(session.id, hash));
-            // Boxed, since every request would otherwise hold room for this rare write.
-            match Box::pin(self.change(player.id, adoption)).await {
+            match self.change(player.id, PlayerChange::Session(SessionChange::AdoptToken(session.id, hash))).await {
                 Err(StoreError::Missing) => return Err(Error::UnknownToken),
                 // The token is good all the same, and a later use ends the old one.
                 Err(StoreError::Unavailable(_)) => {}
