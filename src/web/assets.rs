@@ -112,7 +112,7 @@ impl GameFiles {
             Some(files) => {
                 files.iter().any(|file| file.name() == name).then(|| format!("/v1/kinds/{kind}/files/{name}"))
             }
-            None => ASSETS.get(&format!("/assets/games/{kind}/{name}")).map(|asset| asset.hashed_path.clone()),
+            None => Some(format!("/assets/games/{kind}/{name}")).filter(|path| ASSETS.contains_key(path)),
         }
     }
 
@@ -123,7 +123,7 @@ impl GameFiles {
 
     /// The address of the game's picture, or else of the one that serves for any game.
     pub(super) fn art(&self) -> String {
-        self.own("art.svg").unwrap_or_else(|| hashed("/assets/games/plain/art.svg").into())
+        hashed(self.own("art.svg").as_deref().unwrap_or("/assets/games/plain/art.svg")).into()
     }
 
     /// The addresses of a game page's style sheets. A game with styles but no script of its own restyles the plain
