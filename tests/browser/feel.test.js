@@ -72,8 +72,13 @@ test("a move shows that it was heard before the server answers, on every board",
   await tap(yard.locator(".grid-picture"));
   await yard.locator(".heard-spot").waitFor();
 
-  const seats = await seatAll(site, "schwarzer-peter", {});
-  const cards = await seats[(await site.api("/v1/games?kind=schwarzer-peter")).items[0].turn].open(PHONE);
+  let onTurn;
+  // A game can end at the deal.
+  while (!onTurn) {
+    const seats = await seatAll(site, "schwarzer-peter", {});
+    onTurn = seats[(await site.api("/v1/games?kind=schwarzer-peter")).items[0].turn];
+  }
+  const cards = await onTurn.open(PHONE);
   await hold(cards, "**/moves");
   await cards.locator("button.playing-card").last().click();
   await cards.locator("button.playing-card[data-heard]").waitFor();

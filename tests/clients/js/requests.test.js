@@ -113,7 +113,8 @@ test("a pack is uploaded, solved and ranked", async () => {
 test("two players meet in a room and by matching, and are rated", async () => {
   const [ada, bo] = [await servers.player(), await servers.player()];
   const table = { kind: "schwarzer-peter", options: { players: 2 } };
-  const room = await ada.client.joinRoom("blue", table);
+  // This table stays unfilled, since a game that ends at the deal would be rated too.
+  const room = await ada.client.joinRoom("blue", { ...table, options: { players: 3 } });
   assert.equal((await bo.client.join(room.id)).you, 1);
   const { id } = await ada.client.match(table);
   await bo.client.match(table);

@@ -98,7 +98,8 @@ def test_two_players_meet_and_are_rated(client, server):
         return player.rematch(table["id"])["id"]
 
     with server.client() as other, ThreadPoolExecutor() as threads:
-        assert other.join(client.join_room("green", "schwarzer-peter", {"players": 2})["id"])["you"] == 1
+        # This table stays unfilled, since a game that ends at the deal would be rated too.
+        assert other.join(client.join_room("green", "schwarzer-peter", {"players": 3})["id"])["you"] == 1
         for player in (client, other):
             table = player.match("schwarzer-peter", {"players": 2})
         assert len(set(threads.map(play, [client, other]))) == 1

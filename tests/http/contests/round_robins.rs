@@ -19,7 +19,8 @@ pub fn open<const N: usize>(server: &Client, fields: Value) -> [(Client, String)
 /// Has two entrants begin a game, and gives their seats with the winner's first.
 fn meet(winner: &Client, loser: &Client) -> [Game; 2] {
     let mut seats = [winner, loser].map(|entrant| enter(entrant, json!({})));
-    assert_eq!(seats[0].fetch()["status"], "active");
+    // A short clock may have run out by the time of the fetch, so the status is that of the answer that filled the table.
+    assert_eq!(json!([seats[1]["id"], seats[1]["status"]]), json!([seats[0].fetch()["id"], "active"]));
     seats
 }
 
@@ -223,10 +224,13 @@ fn a_round_robin_that_cannot_be_played_is_refused() {
 
 #[test]
 fn a_game_in_rust_is_forfeited_too() {
-    let server = serve();
-    let [(ada, _), (bo, _)] =
-        open(&server, json!({"kind": "schwarzer-peter", "options": {"players": 2, "turn_seconds": 1}}));
-    let [mut game, _] = meet(&ada, &bo);
+    // One deal in 347 ends the game at once.
+    let (server, mut game) = eventually(|| {
+        let server = serve();
+        let entrants = open(&server, json!({"kind": "schwarzer-peter", "options": {"players": 2, "turn_seconds": 1}}));
+        let [_, game] = entrants.map(|(entrant, _)| enter(&entrant, json!({})));
+        (game["status"] == "active").then_some((server, game))
+    });
     eventually(|| (game.fetch()["outcome"] == "resigned").then_some(()));
     close(&server.with_token(ADMIN));
     assert_results_hold(&server);
