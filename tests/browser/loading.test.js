@@ -11,7 +11,7 @@ const notice = (page) => page.getByText("This page has not finished loading.");
 for (const [file, pattern] of [["script", "**/assets/site.*.js"], ["style sheet", "**/assets/games/2048/board.*.css"]]) {
   for (const [fault, answer] of [["is cut off", (route) => route.abort()], ["is missing", (route) => route.fulfill({ status: 404 })]]) {
     test(`a page whose ${file} ${fault} says so, and loads when asked again`, async () => {
-      const page = await site.visit("/healthz", { expected: /ERR_FAILED|404|MIME type/ });
+      const page = await site.visit("about:blank", { expected: /ERR_FAILED|404|MIME type/ });
       await page.route(pattern, answer);
       await page.goto("/play/2048");
       await notice(page).waitFor({ timeout: 4000 });
@@ -24,7 +24,7 @@ for (const [file, pattern] of [["script", "**/assets/site.*.js"], ["style sheet"
 }
 
 test("a game's page takes under 100 kB, and none of its files is asked for on the next visit", async () => {
-  const page = await site.visit("/healthz");
+  const page = await site.visit("about:blank");
   const loaded = async () => {
     await page.goto("/play/dunslip");
     await atVersion(page, 0);

@@ -132,7 +132,9 @@ export function useSite(moreFlags = [], command = undefined) {
       const context = await browser.newContext({ viewport: SIZES.laptop, baseURL: site.url, ...options });
       const page = await context.newPage();
       page.on("pageerror", (error) => errors.push(error.stack));
-      page.on("console", (message) => message.type() === "error" && !expected?.test(message.text()) && errors.push(message.text()));
+      page.on("console",
+        (message) =>
+          message.type() === "error" && !expected?.test(message.text()) && errors.push(`${message.text()} ${message.location().url}`));
       page.on("request",
         (request) =>
           /^http/.test(request.url()) && ![site.url, alsoFrom].some((url) => request.url().startsWith(url)) && errors.push(request.url()));

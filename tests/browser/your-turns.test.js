@@ -47,7 +47,7 @@ test("ten windows of tables and replays leave the site usable, and each table's 
   const [ada, bo, cy] = await Promise.all([newPlayer(), newPlayer(), newPlayer()]);
   const games = [];
   for (let index = 0; index < 10; index++) games.push(await race(bo, index < 7 ? ada : cy));
-  const blank = await site.visitAs(ada, "/healthz", { expected: /404/ });
+  const blank = await site.visitAs(ada, "about:blank");
   const context = blank.context();
   const requests = watchRequests(context);
   const errors = [];
@@ -153,7 +153,7 @@ test("Your games stays current, and keeps a result until it is seen or cleared",
 test("once the last table is over or deleted, the browser asks for no more turns", async () => {
   const [ada, bo] = await Promise.all([newPlayer(), newPlayer()]);
   const [deleted, played] = [await race(ada, bo), await race(bo, ada)];
-  const page = await site.visitAs(ada, "/healthz", { expected: /404/ });
+  const page = await site.visitAs(ada, "about:blank", { expected: /404/ });
   const requests = watchRequests(page.context());
   await page.goto(played.path);
   await titled(page, "(1) Race");
