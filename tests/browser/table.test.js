@@ -143,6 +143,18 @@ test("refusals are put in players' words", async () => {
   await page.getByText("That level is not here.").waitFor();
 });
 
+test("a failure to list the levels is shown, and opens no level by guess", async () => {
+  const player = await site.api("/v1/players", {});
+  const page = await site.visitAs(player, "about:blank", { expected: /500/ });
+  await page.route("**/levels?*", (route) => route.fulfill({ status: 500, json: { status: 500, code: "internal", detail: "a fault" } }));
+  await page.goto("/play/sokoban");
+  await page.getByRole("button", { name: "Try again" }).waitFor();
+  assert.deepEqual((await site.api(`/v1/games?player=${player.id}`)).items, []);
+  await page.unroute("**/levels?*");
+  await press(page, "Try again");
+  await atVersion(page, 0);
+});
+
 test("a visitor joins a waiting game from its link", async () => {
   const game = await site.api("/v1/games", { kind: "schwarzer-peter", name: "host" });
   const page = await site.visit(`/games/${game.id}`);

@@ -84,12 +84,17 @@ async function newGame(options) {
   return game;
 }
 
+/** @param {string} pack A pack that is not there has no levels, and the request for a game of it is refused with the reason. */
+function levelsOf(pack) {
+  return allItems(`/v1/packs/${pack}/levels`).catch((error) => (isRefusal(error, "not_found") ? [] : Promise.reject(error)));
+}
+
 async function levelGame() {
   const asked = query.get("level");
   const [pack, number] = asked ? asked.split("/") : [`${kind.id}-starter`];
   // A visitor without a player has solved nothing, and a level that is named by its id needs no list.
   const needsLevels = me() && (number || !asked);
-  const [own, levels] = await Promise.all([ownGames(), needsLevels ? allItems(`/v1/packs/${pack}/levels`).catch(() => []) : []]);
+  const [own, levels] = await Promise.all([ownGames(), needsLevels ? levelsOf(pack) : []]);
   // A playtest is no level to come back to.
   const games = own.filter(({ level }) => level);
   const resumed = !asked && games.find(hasProgress);
