@@ -764,7 +764,7 @@ export interface paths {
         put?: never;
         /**
          * Take a seat, or add a bot
-         * @description Joining twice is harmless. Without a token this also makes a player.
+         * @description Joining again changes nothing, but renews your seat at a matched table that waits. Without a token this also makes a player.
          */
         post: operations["join_game"];
         delete?: never;

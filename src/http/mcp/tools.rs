@@ -85,17 +85,17 @@ async fn get_game(api: &mut Api, arguments: &Arguments) -> Result<Game> {
     }
 }
 
-/// Asks again for a seat that would otherwise lapse. The answer may be another table.
+/// Renews a seat that would otherwise lapse. Asking for a match again would take a new seat if the game has just ended.
 async fn keep_seat(api: &mut Api, game: Game) -> Result<Game> {
     let now = &game.object;
-    if now["status"] != "waiting" || now["you"].is_null() {
-        Ok(game)
-    } else if let Some(contest) = now["contest"]["id"].as_str() {
-        api.post_game(&format!("/v1/contests/{contest}/games"), json!({})).await
-    } else if now["seating"] == "match" {
-        api.post_game("/v1/match", json!({"kind": now["kind"], "options": now["options"]})).await
-    } else {
-        Ok(game)
+    if now["status"] != "waiting" || now["you"].is_null() || now["seating"] != "match" {
+        return Ok(game);
+    }
+    let path = format!("/v1/games/{}", plain(&now["id"]));
+    match api.post_game(&format!("{path}/join"), json!({})).await {
+        // The seat has just been freed.
+        Err(Refusal(problem)) if problem["code"] == "forbidden" => api.get_game(&path).await,
+        outcome => outcome,
     }
 }
 

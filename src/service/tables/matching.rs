@@ -5,7 +5,7 @@ use std::sync::Arc;
 use tokio::sync::Mutex;
 
 use super::Tables;
-use crate::engine::{Game, GameId, Refusal, Status};
+use crate::engine::{Game, GameId, PlayerId, Refusal, Status};
 use crate::limits::{Resource, permit};
 use crate::model::Player;
 use crate::service::commands::{Command, GameRequest, Opening, SEAT_LAPSE};
@@ -84,11 +84,18 @@ impl Tables {
     /// Shows a player their matched game, and keeps their seat if it still waits. `None` if that has lapsed.
     pub(crate) async fn return_to_match(&self, own: GameId, player: &Player) -> Result<Option<GameView>> {
         let Some(live) = self.get_table(own).await? else { return Ok(None) };
-        if live.position().status() == Status::Waiting {
-            self.store.write(Write::RenewMatchSeat(own, player.id, self.games.clock.now())).await?;
-        }
+        self.renew_seat(&live, player.id).await?;
         let game = self.views.own_view(&live, live.position(), player).await?;
         Ok(Some(game).filter(|game| game.you.is_some()))
+    }
+
+    /// Keeps a player's seat at a matched table for another minute, if the table still waits.
+    pub(super) async fn renew_seat(&self, live: &LiveGame, player: PlayerId) -> Result<()> {
+        let position = live.position();
+        if position.status() == Status::Waiting {
+            self.store.write(Write::RenewMatchSeat(position.game().origin.id, player, self.games.clock.now())).await?;
+        }
+        Ok(())
     }
 
     /// Seats a player at a matched table. `None` if it has filled or been given up meanwhile.

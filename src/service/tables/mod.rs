@@ -32,7 +32,8 @@ impl Tables {
         Self { commands, games, views, store, match_locks: MatchLocks::default() }
     }
 
-    /// Seats a player at a game that they name, unless its seats are kept for matching or for a rematch's players.
+    /// Seats a player at a game that they name, unless its seats are kept for matching or for a rematch's players. A
+    /// seat that they have at a matched table is renewed.
     pub(crate) async fn join(
         &self,
         live: &Arc<LiveGame>,
@@ -43,6 +44,10 @@ impl Tables {
         match live.place.seating {
             Seating::Match(_) if live.position().seat_of(player).is_none() => {
                 Err(Error::NotAllowed("this table's seats are given out by matching alone"))
+            }
+            Seating::Match(_) => {
+                self.renew_seat(live, player).await?;
+                self.take_seat(live, joiner, expected).await
             }
             Seating::Rematch(earlier) if !self.store.has_seat(player, earlier).await? => {
                 Err(Error::NotAllowed("this table is a rematch, and only for the players of the game before"))

@@ -267,6 +267,23 @@ async fn a_matched_seat_lapses_a_minute_after_its_player_last_asked() {
 }
 
 #[tokio::test]
+async fn joining_ones_own_matched_table_renews_the_seat_but_gives_none() {
+    let rig = Rig::new(games::CACHE_BYTES).await;
+    let (tables, duel) = (&rig.service.tables, rig.endless_duel().await);
+    let live = rig.service.games.get(tables.find_match(&rig.player, &duel).await.unwrap().id).await.unwrap();
+    rig.set_millis(50_000);
+    assert_eq!(tables.join(&live, &rig.player, None).await.unwrap().you, Some(0));
+    for (millis, outcome) in [(109_999, None), (110_000, Some(Outcome::Abandoned))] {
+        rig.set_millis(millis);
+        rig.sweep().await;
+        assert_eq!(live.position().outcome(), outcome);
+    }
+    let late = tables.join(&live, &rig.player, None).await;
+    assert!(matches!(late, Err(Error::NotAllowed(_))), "{late:?}");
+    rig.assert_sound().await;
+}
+
+#[tokio::test]
 async fn a_late_move_saves_nothing_but_by_the_time_that_the_server_was_away() {
     let rig = Rig::new(games::CACHE_BYTES).await;
     let (games, duel) = (&rig.service.games, rig.endless_duel().await);

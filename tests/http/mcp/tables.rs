@@ -5,6 +5,7 @@ use std::time::{Duration, Instant};
 use serde_json::{Value, json};
 
 use super::{call, seated};
+use crate::scripts::{nim, serving};
 use crate::support::{Client, Database, Process, TestServer, at_once, eventually, text, with_admin};
 
 fn table(server: &Client, mut how: Value) -> super::Answer {
@@ -29,7 +30,11 @@ fn bots_fill_the_other_seats() {
     let server = TestServer::start();
     for against in [json!("bots"), json!(null)] {
         let asked = json!({"kind": "schwarzer-peter", "options": {"players": 3}, "against": against});
-        let game = call(&server, "new_game", asked).says("You are a new player");
+        // A small hand can be gone at the deal, or before the resignation.
+        let game = eventually(|| {
+            Some(call(&server, "new_game", asked.clone()).says("You are a new player"))
+                .filter(|game| game["state"]["hand_sizes"][0].as_u64().unwrap() >= 4)
+        });
         let bots = game["players"].as_array().unwrap().iter().filter(|seat| seat["server_bot"] == true);
         assert_eq!((&game["status"], bots.count()), (&json!("active"), 2));
         call(&server, "resign", seated(&game, json!({}))).says("your place is 3");
@@ -69,6 +74,22 @@ fn a_matched_seat_is_kept_while_its_agent_waits_and_freed_by_resigning() {
 }
 
 #[test]
+fn a_wait_gives_the_game_that_ends_as_it_begins_and_takes_no_new_seat() {
+    let server = serving(&nim("result: () => ({ winners: [0] }),"));
+    let [ada, bo] = ["ada", "bo"].map(|name| server.player(name).0);
+    let seek = json!({"kind": "counter", "against": "anyone"});
+    for _ in 0..30 {
+        let id = call(&ada, "new_game", seek.clone()).says("Seats are still free")["id"].clone();
+        let calls = [(&ada, "get_game", json!({"game": id, "wait": 5})), (&bo, "new_game", seek.clone())];
+        for game in at_once(calls, |(player, tool, arguments)| call(player, tool, arguments).says("next: ")) {
+            assert_eq!(game["id"], id);
+        }
+    }
+    assert_eq!(server.database.number("SELECT count(*) FROM games WHERE status = 'finished'"), 30);
+    assert_eq!(server.database.number("SELECT count(*) FROM games"), 30);
+}
+
+#[test]
 fn two_agents_play_a_round_robin_and_a_waiting_seat_is_kept() {
     let (server, admin) = with_admin(|_| ());
     let players = [(); 2].map(|()| admin.post("/v1/players", json!({})).ok());
@@ -87,11 +108,10 @@ fn two_agents_play_a_round_robin_and_a_waiting_seat_is_kept() {
         assert_eq!(kept["id"], waiting["id"]);
         (last_asked() > before).then_some(())
     });
-    at_once(entrants, |entrant| {
-        for _ in 0..2 {
-            assert!(play_out(&[&entrant], &enter(&entrant).says("Rules: "))["places"].is_array());
-        }
-        enter(&entrant).refuses("no_deals_left", "You are done");
+    at_once([(&entrants[0], waiting), (&entrants[1], enter(&entrants[1]).says("Rules: "))], |(entrant, first)| {
+        assert!(play_out(&[entrant], &first)["places"].is_array());
+        assert!(play_out(&[entrant], &enter(entrant).says("Rules: "))["places"].is_array());
+        enter(entrant).refuses("no_deals_left", "You are done");
     });
     assert_eq!(call(&server, "leaderboard", json!({"id": "contest.cup"})).says("\"points\":")["total"], 2);
 }

@@ -52,7 +52,7 @@ struct RoomBody {
 
 /// Take a seat, or add a bot
 ///
-/// Joining twice is harmless. Without a token this also makes a player.
+/// Joining again changes nothing, but renews your seat at a matched table that waits. Without a token this also makes a player.
 #[utoipa::path(post, path = "/v1/games/{id}/join", tag = "Play", params(("id" = uuid::Uuid, Path), FormatParams), request_body = Option<JoinBody>,
     responses((status = 200, description = "The game", body = GameView)))]
 async fn join_game(
