@@ -9,6 +9,7 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row};
 
+use super::notifications::CHANNEL;
 use super::parameters::Parameters;
 use super::tls;
 use crate::store::{Access, OpenError};
@@ -113,13 +114,15 @@ impl Database {
             Err(format!("its encoding {encoding} cannot hold every name; create one with ENCODING 'UTF8'"))
         } else if tables.iter().any(|table| *table == migrations().table_name) {
             let sql = "SELECT coalesce(max(version), 0) FROM turnkeep_migrations";
-            match crate::store::migrations::is_outdated(
-                sqlx::query_scalar(sql).fetch_one(connection).await?,
-                &migrations(),
-            ) {
+            let stored = sqlx::query_scalar(sql).fetch_one(&mut *connection).await?;
+            match crate::store::migrations::is_outdated(stored, &migrations()) {
                 Ok(true) if access == Access::Inspect => {
                     Err("it has an older schema; run `turnkeep serve` on it once to migrate it".into())
                 }
+                Ok(true) if is_still_served(connection, stored).await? => Err(
+                    "it needs a migration, but a server of an earlier release still uses it; stop all servers first"
+                        .into(),
+                ),
                 Ok(true) => {
                     crate::store::migrations::announce();
                     Ok(true)
@@ -147,6 +150,27 @@ async fn have_own_sessions(pair: &mut [PgConnection; 2]) -> sqlx::Result<bool> {
         seen.insert((process, index));
     }
     Ok(matches!(Vec::from_iter(seen)[..], [(one, _), (other, _)] if one != other))
+}
+
+/// Whether a server goes on using the schema of the migration `stored` for longer than one takes to stop. After a
+/// migration it would write rows that lack what the migration added.
+///
+/// A server of any release shows by its listener, but for the moment in which that reconnects. A listener does not show
+/// its schema, so this is false in a database that holds several of turnkeep's.
+async fn is_still_served(connection: &mut PgConnection, stored: i64) -> sqlx::Result<bool> {
+    let sql = "SELECT EXISTS (SELECT FROM pg_stat_activity WHERE datname = current_database() AND query = $2)
+        AND (SELECT max(version) FROM turnkeep_migrations) IS NOT DISTINCT FROM $1
+        AND (SELECT count(*) FROM pg_class WHERE relname = 'turnkeep_migrations') = 1";
+    let (listen, mut was_served) = (format!("LISTEN \"{CHANNEL}\""), true);
+    for _ in 0..20 {
+        let is_served: bool = sqlx::query_scalar(sql).bind(stored).bind(&listen).fetch_one(&mut *connection).await?;
+        if !is_served && !was_served {
+            return Ok(false);
+        }
+        was_served = is_served;
+        tokio::time::sleep(Duration::from_millis(500)).await;
+    }
+    Ok(true)
 }
 
 /// Migrates the database, under a lock that lets only the first of several servers do it.

@@ -22,7 +22,7 @@ use crate::store::connection::args;
 use crate::store::games::turns;
 use crate::store::waiters::Waiters;
 
-const CHANNEL: &str = "turnkeep";
+pub(super) const CHANNEL: &str = "turnkeep";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
 /// The most ids that one notification names, since it holds less than 8,000 bytes.

@@ -156,6 +156,22 @@ fn bots_clocks_and_expiry_act_once_whichever_servers_are_alive() {
 
 #[test]
 #[ignore = "needs PostgreSQL"]
+fn a_database_is_not_migrated_under_a_running_server() {
+    let database = Database::postgres();
+    let earlier = Process::serve(&database.location, &[]);
+    let listeners =
+        "SELECT count(*) FROM pg_stat_activity WHERE datname = current_database() AND query LIKE 'LISTEN %'";
+    eventually(|| (database.number(listeners) == 1).then_some(()));
+    let last = database.number("SELECT max(version) FROM turnkeep_migrations");
+    database.execute("DELETE FROM turnkeep_migrations WHERE version = (SELECT max(version) FROM turnkeep_migrations)");
+    let (started, output) = turnkeep(&["--bind", "127.0.0.1:0", "--database", &database.location], b"");
+    assert!(!started && output.contains("stop all servers first"), "{output}");
+    assert_eq!(database.number("SELECT max(version) FROM turnkeep_migrations"), last - 1);
+    earlier.twenty48(4);
+}
+
+#[test]
+#[ignore = "needs PostgreSQL"]
 fn a_database_that_is_not_ours_or_too_new_is_refused() {
     let (foreign, newer) = (Database::postgres(), Database::postgres());
     foreign.execute("CREATE TABLE recipes (name text)");
