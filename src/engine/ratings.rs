@@ -78,7 +78,7 @@ pub(crate) fn board(name: &str) -> Leaderboard {
 pub(crate) enum Unrated {
     /// Fewer than two players count, once those who had a turn and made no move of their own are left out.
     TooFewMoved,
-    /// A player has had the day's rated games against one of these opponents.
+    /// When the game began, a player had begun the day's rated games against one of these opponents.
     DailyCap,
 }
 
@@ -87,6 +87,8 @@ pub(crate) enum Unrated {
 pub(crate) struct RatedGame {
     pub(crate) kind: &'static str,
     pub(crate) id: GameId,
+    /// When play began, or an earlier time if the game does not record that.
+    pub(crate) dealt_at: Timestamp,
     pub(crate) at: Timestamp,
     /// The players whom the game rates, with their places: none, or at least two.
     pub(crate) places: Vec<(PlayerId, u32)>,
@@ -105,12 +107,17 @@ impl RatedGame {
 }
 
 impl Position {
+    pub(crate) fn plays_for_ratings(&self) -> bool {
+        self.game().about().has_ratings && self.game().origin.contest.is_none() && self.plays_for().is_ok()
+    }
+
     /// The finished game as the ratings see it, with every player, whether or not they have moved.
     pub(crate) fn rated(&self) -> Option<RatedGame> {
         let (game, places) = (self.game(), self.places()?);
-        (game.about().has_ratings && game.origin.contest.is_none() && self.plays_for().is_ok()).then(|| RatedGame {
+        self.plays_for_ratings().then(|| RatedGame {
             kind: game.about().id,
             id: game.origin.id,
+            dealt_at: self.dealt_at(),
             at: self.updated_at(),
             places: self.occupants().zip(places).filter_map(|(player, place)| Some((player?, place as u32))).collect(),
             left_out: Vec::new(),

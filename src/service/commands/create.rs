@@ -97,6 +97,7 @@ impl Commands {
         let (applied, rejected, summary) =
             (draft.entries.len(), draft.rejected(), self.games.deadlines.summary(&draft.position, draft.next_lapse));
         let actor = Some(creator.player.id);
+        draft.effects.extend(self.rater.effect_of_start(Status::Waiting, &draft.position));
         draft.effects.extend(self.events.of_write(Status::Waiting, &draft.position, actor, game.origin.created_at));
         let (first, position) = draft.into_append(None, None, &place);
         // A level's map, and a deal's, is stored once for all its games.

@@ -251,6 +251,7 @@ impl Commands {
         // A tick is stored even if nothing was due, so that the timers stop finding the game.
         let is_relisted =
             matches!(command, Command::Tick { .. }) || listing != self.games.deadlines.summary(&before, None);
+        draft.effects.extend(self.rater.effect_of_start(before.status(), &draft.position));
         draft.effects.extend(self.events.of_write(before.status(), &draft.position, player, self.games.clock.now()));
         let (mut append, position) = draft.into_append(is_relisted.then_some(listing), rated, &live.place);
         append.rules = before.game().about().version;

@@ -5,11 +5,11 @@ use std::collections::BTreeSet;
 use tokio::sync::OnceCell;
 
 use crate::engine::ratings::{RatedGame, Unrated};
-use crate::engine::{Action, By, Entry, Game, Position, Seat, Version};
+use crate::engine::{Action, By, Entry, Game, Position, Seat, Status, Version};
 use crate::service::keyed_hash::keyed_hash;
 use crate::service::players::Identity;
 use crate::service::{Clock, Result, Viewer};
-use crate::store::{AddressKey, Store};
+use crate::store::{AddressKey, Effect, Store};
 
 const ENTRIES_AT_ONCE: Version = 128;
 
@@ -57,6 +57,13 @@ impl Rater {
         Ok(keyed_hash(key, &address.to_string()).first_chunk().copied())
     }
 
+    /// What the daily cap on rated games needs of a write that takes a game from `before` to `position`, if that begins it.
+    pub(super) fn effect_of_start(&self, before: Status, position: &Position) -> Option<Effect> {
+        let begins = before == Status::Waiting && position.state().is_some();
+        (begins && self.has_cap && position.game().seats() > 1 && position.plays_for_ratings())
+            .then(|| Effect::CountOpponents(position.occupants().flatten().collect(), position.updated_at()))
+    }
+
     /// The players to rate in a game that `last_entries` take from `before` to its `end`. It leaves out each seat that
     /// had a turn, or resigned, and made no move of its own.
     pub(super) async fn rated(
@@ -80,16 +87,17 @@ impl Rater {
         Ok(Some(RatedGame { is_capped: self.has_cap, ..rated }))
     }
 
-    /// The reason why a finished game changed no rating. While a game goes on, only its players get a reason: that it
-    /// would pass the daily cap on rated games.
+    /// The reason why a finished game changed no rating. Before that, only its players get a reason: that it is past
+    /// the daily cap on rated games, or would be if it began now.
     pub(crate) async fn unrated(&self, position: &Position, viewer: Viewer) -> Result<Option<Unrated>> {
         let (id, players) = (position.game().origin.id, Vec::from_iter(position.occupants().flatten()));
-        if position.outcome().is_some() {
+        if position.outcome().is_none() && viewer.player().is_none_or(|viewer| !players.contains(&viewer)) {
+            return Ok(None);
+        }
+        if position.status() != Status::Waiting {
             return Ok(self.store.unrated(id).await?);
         }
-        let is_told = viewer.player().is_some_and(|viewer| players.contains(&viewer));
-        let may_apply =
-            is_told && self.has_cap && position.game().about().has_ratings && !position.game().is_in_round_robin();
+        let may_apply = self.has_cap && position.game().about().has_ratings && !position.game().is_in_round_robin();
         Ok((may_apply && self.store.would_pass_cap(id, &players, self.clock.now()).await?).then_some(Unrated::DailyCap))
     }
 }

@@ -20,6 +20,8 @@ pub(crate) enum Effect {
     FreeSeat(PlayerId),
     /// Records the address from which a guest took their seat, for the daily cap on rated games.
     GuestSeat(PlayerId, AddressKey),
+    /// Counts a game that begins among these players towards the daily cap on rated games.
+    CountOpponents(Vec<PlayerId>, Timestamp),
     /// Bars the player from taking a seat in this game again.
     Bar(PlayerId),
     /// Records that matching has seated the player, and when they asked for it.
@@ -56,6 +58,7 @@ impl Effect {
             | Self::Solved { .. }
             | Self::FreeSeat(_)
             | Self::GuestSeat(..)
+            | Self::CountOpponents(..)
             | Self::Bar(_)
             | Self::MatchSeat(..)
             | Self::FreeMatchSeat(_)
@@ -94,6 +97,9 @@ pub(super) async fn apply_all(
                     let sql = "INSERT INTO guest_seats (game, player, address) VALUES ($1, $2, $3)
                         ON CONFLICT (game, player) DO UPDATE SET address = excluded.address";
                     connection.run(sql, &args![game, *player, address]).await?;
+                }
+                Effect::CountOpponents(players, at) => {
+                    ranks::opponents::count_at_start(connection, game, players, *at).await?;
                 }
                 Effect::Bar(player) => {
                     let sql = "INSERT INTO barred_players (game, player) VALUES ($1, $2) ON CONFLICT DO NOTHING";

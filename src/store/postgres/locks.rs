@@ -63,8 +63,8 @@ fn for_each_subject(footprint: &Footprint, mut lock: impl FnMut(&[u8])) {
     for effect in footprint.append.iter().flat_map(|append| &append.effects) {
         match effect {
             // The daily cap counts a player's games of every kind.
-            Effect::Rate(RatedGame { is_capped: true, places, left_out, .. }) => {
-                places.iter().map(|(player, _)| player).chain(left_out).for_each(|player| lock(player.0.as_bytes()));
+            Effect::CountOpponents(players, _) | Effect::Rate(RatedGame { is_capped: true, left_out: players, .. }) => {
+                players.iter().for_each(|player| lock(player.0.as_bytes()));
             }
             // A player who asks two servers for a match must not open one table while they join another.
             Effect::MatchSeat(player, ..) => lock(player.0.as_bytes()),

@@ -50,7 +50,7 @@ pub(in crate::store) async fn apply(
     game: &RatedGame,
     has_entries: bool,
 ) -> Result<Option<Unrated>> {
-    let is_past_cap = game.is_capped && !opponents::count(connection, game, has_entries).await?;
+    let is_past_cap = opponents::settle(connection, game, has_entries).await?;
     if !is_past_cap && !game.places.is_empty() {
         return rate(connection, game).await.map(|()| None);
     }

@@ -23,7 +23,16 @@ fn of_a_fifth_and_a_sixth_game_at_once_one_is_rated() {
     for round in 0..3 {
         let [farmer, feeder] = ["a", "b"].map(|name| servers[0].with_token(ADMIN).player(&format!("{name}{round}")).0);
         (0..4).for_each(|_| assert_eq!(win(&about_to_win(&farmer, &feeder)), Value::Null));
-        let games = servers.each_ref().map(|server| via(server, &about_to_win(&farmer, &feeder)));
+        let seats = servers.each_ref().map(|server| {
+            let host = feeder.game(json!({"kind": "counter"}));
+            let seat = via(server, &farmer.seat_in(host.get("").ok()));
+            (host, seat)
+        });
+        let games = at_once(seats, |(mut host, seat)| {
+            seat.attempt("join", json!({})).ok();
+            host.act("moves", json!({"move": "2"}));
+            seat
+        });
         assert_eq!(at_once(games, |game| win(&game)).iter().filter(|unrated| unrated.is_null()).count(), 1);
     }
     assert_sound(&database.location);

@@ -58,6 +58,34 @@ fn five_games_a_day_are_rated_against_one_opponent_or_the_guests_of_one_address(
 }
 
 #[test]
+fn the_cap_is_settled_when_a_game_begins() {
+    wait_out_midnight();
+    let (server, admin) = with_admin(|settings| settings.rate_limit = 10_000);
+    upload(&server, &nim("")).ok();
+    let [cheat, spare, honest] = ["cheat", "spare", "honest"].map(|name| admin.player(name).0);
+    let join =
+        |player: &Client, game: &Game| player.seat_in(player.post(&format!("{}/join", game.path), json!({})).ok());
+    let mut lost = cheat.game(json!({"kind": "counter", "options": {"players": 3}}));
+    let [mut second, mut third] = [&spare, &honest].map(|player| join(player, &lost));
+    lost.act("moves", json!({"move": "1"}));
+    second.act("moves", json!({"move": "1"}));
+
+    // The table of three has the first of the day's five places, and a game that nobody plays gives its place back.
+    let mut unplayed = join(&spare, &cheat.game(json!({"kind": "counter"})));
+    let mut others = Vec::from_iter((0..4).map(|_| about_to_win(&cheat, &spare)));
+    unplayed.act("resign", json!({}));
+    assert_eq!(unplayed.get("/ratings").ok()["unrated"], "too_few_moved");
+    others.extend((0..2).map(|_| about_to_win(&cheat, &spare)));
+    let expected = json!([null, null, null, "daily_cap", null, "daily_cap"]);
+    assert_eq!(Value::from_iter(others.iter().map(|game| game.get("/ratings").ok()["unrated"].clone())), expected);
+    assert_eq!(Value::from_iter(others.iter().map(win)), expected);
+
+    third.act("moves", json!({"move": "3"}));
+    assert_eq!(lost.get("/ratings").ok()["items"].as_array().unwrap().len(), 3);
+    server.database.assert_sound();
+}
+
+#[test]
 fn guests_who_resign_cannot_feed_a_board_of_wins_and_their_address_is_not_kept() {
     wait_out_midnight();
     let (mut server, _) = with_admin(|settings| settings.rate_limit = 10_000);

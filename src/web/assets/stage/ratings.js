@@ -8,7 +8,7 @@ import { figure } from "../lib/words.js";
 /** @type {Record<string, string>} */
 const WHY_UNRATED = {
   too_few_moved: "it takes two players who have made a move of their own",
-  daily_cap: "a player has had five rated games against this opponent today (UTC), and guests who share a network count as one",
+  daily_cap: "a player has had five rated games against this opponent in one day (UTC), and guests who share a network count as one",
 };
 
 /** @param {Game} game The game whose rating changes to fetch. They are null if the request fails. */
@@ -26,8 +26,10 @@ export function createCapNotice(usual) {
     /** @param {Game} game */
     async update(game) {
       const players = game.players.flatMap(({ id }) => id ?? []).sort();
-      if (game.status === "finished" || game.contest || askedFor === players.join()) return;
-      askedFor = players.join();
+      // The cap is settled when the game begins, which a bot's joining can bring about.
+      const table = [game.status, players].join();
+      if (game.status === "finished" || game.contest || askedFor === table) return;
+      askedFor = table;
       element.hidden = players.length < 2 || !(await fetchRatings(game))?.unrated;
       usual.hidden = !element.hidden;
       element.textContent = element.hidden ? "" : `This game will count for no leaderboard: ${WHY_UNRATED.daily_cap}.`;
