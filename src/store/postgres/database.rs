@@ -9,11 +9,12 @@ use sqlx::migrate::{MigrateError, Migrator};
 use sqlx::postgres::{PgConnectOptions, PgSslMode};
 use sqlx::{AssertSqlSafe, ConnectOptions, Connection, PgConnection, Row};
 
-use super::notifications::CHANNEL;
 use super::parameters::Parameters;
 use super::tls;
 use crate::store::{Access, OpenError};
 
+/// The channel on which every server listens. It never changes, so that a server can find those of earlier releases.
+pub(super) const CHANNEL: &str = "turnkeep";
 const CONNECTING_TIME: Duration = Duration::from_secs(10);
 
 /// The settings of every PostgreSQL connection. Every statement is written for an index, and its plan may be kept from

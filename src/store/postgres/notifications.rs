@@ -15,6 +15,7 @@ use tokio::sync::{Notify, watch};
 use tokio::time::{MissedTickBehavior, sleep, timeout};
 use uuid::Uuid;
 
+use super::database::CHANNEL;
 use super::pool::Pool;
 use crate::engine::{GameId, PlayerId, Version};
 use crate::store::Result;
@@ -22,7 +23,6 @@ use crate::store::connection::args;
 use crate::store::games::turns;
 use crate::store::waiters::Waiters;
 
-pub(super) const CHANNEL: &str = "turnkeep";
 const POLL_INTERVAL: Duration = Duration::from_secs(1);
 const PAUSE_BETWEEN_BATCHES: Duration = Duration::from_millis(10);
 /// The most ids that one notification names, since it holds less than 8,000 bytes.
